@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.20)
+project(Parlance VERSION 0.1.0 LANGUAGES C CXX ASM)
+
+option(PARLANCE_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build tree has the layout of an installation, so programs find each other the same way in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(PARLANCE_PRIVATE_DIR ${PROJECT_BINARY_DIR}/lib/parlance)
+
+add_compile_definitions(_GNU_SOURCE PARLANCE_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra $<$<COMPILE_LANGUAGE:C>:-Wshadow> $<$<BOOL:${PARLANCE_WERROR}>:-Werror>)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+
+find_package(PkgConfig REQUIRED)
+enable_testing()
+
+foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel viewer cli testsuite)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
+    add_subdirectory(${part})
+  endif()
+endforeach()

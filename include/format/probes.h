@@ -1,0 +1,111 @@
+/* What instrumented code and the runtime share in memory.
+ *
+ * The pass pastes this file, less its directives, in front of every unit. It must therefore be
+ * C89 and C++98 with GNU extensions, use no macro, and keep to reserved names.
+ *
+ * Every probe has a gate. A gate whose `offset` is zero is dormant, and its probe does nothing.
+ * The runtime finds each unit through an ELF note, numbers its gates and opens them. */
+#ifndef PARLANCE_FORMAT_PROBES_H
+#define PARLANCE_FORMAT_PROBES_H
+
+enum {
+  __parlance_probes_version = 1,
+  /* The note is named "Parlance"; it holds a 32-bit offset from its payload to the unit. */
+  __parlance_note_type = 1,
+  __parlance_max_depth = 255,
+  __parlance_max_stack_arrays = 127,
+  __parlance_max_tallies = 48,
+  /* Code in a template does not know its element size until it is compiled, so it puts the size
+   * above this bit of the address. Zero there stands for one. */
+  __parlance_size_shift = 48
+};
+
+/* A request is a gate's address plus one of these, and comes with one value. */
+enum {
+  /* One execution. The value is the address touched, or zero where no lookup is wanted. */
+  __parlance_request_touch = 0,
+  /* The value is `work << 8 | n`. The thread's first n tallies belong to this gate and to the
+   * n - 1 gates after it. */
+  __parlance_request_tally = 1,
+  /* A static array inside a function: the first tally holds its address and size. */
+  __parlance_request_announce = 2,
+  __parlance_request_mask = 7
+};
+
+/* A gate's traits are constant. A counting gate has the flags below.
+ *
+ * A call's gate says what becomes of memory allocated during the call. Such memory leaves a
+ * function by a channel: its result, its object, or an argument. Nibble c holds one more than the
+ * channel by which memory that arrives on channel c leaves the calling function, or zero where
+ * the caller keeps it. The top nibble is the channel that applies where the callee is not
+ * instrumented. */
+enum {
+  __parlance_trait_never_thin = 1,
+  __parlance_trait_once_per_team = 2,
+
+  __parlance_channel_result = 0,
+  __parlance_channel_object = 1,
+  __parlance_channel_first_argument = 2,
+  __parlance_channel_count = 15
+};
+
+struct __parlance_gate {
+  /* From the thread pointer to a `long` countdown. A touch subtracts one from it, a tally its
+   * work, and either makes its request only when the result is not positive. The gates of calls,
+   * announcements and stack arrays use no countdown. */
+  int offset;
+  /* Unique in the process, consecutive in a unit, and never zero. */
+  unsigned id;
+} __attribute__((__aligned__(8)));
+
+struct __parlance_tally {
+  unsigned long address;
+  unsigned long count;
+};
+
+struct __parlance_stack_array {
+  unsigned long begin;
+  unsigned size;
+  unsigned gate_id;
+};
+
+/* Lives in the runtime's static thread-local storage, and starts as all zeroes. */
+struct __parlance_thread {
+  /* The set of active sentences, as gate ids from the outermost call inwards. A function reads
+   * `depth` on entry; before each call it stores the call's id at that index and sets `depth` just
+   * above it. Any call thus repairs what a longjmp or a tail call left behind. The runtime may
+   * replace an id by a value of its own with the top bit set. */
+  unsigned depth;
+  unsigned stack_array_count;
+  unsigned sentences[__parlance_max_depth + 1];
+  struct __parlance_tally tallies[__parlance_max_tallies];
+  /* Innermost last. Entries that a longjmp skipped linger, below the stack pointer. */
+  struct __parlance_stack_array stack_arrays[__parlance_max_stack_arrays + 1];
+};
+
+struct __parlance_static_array {
+  const volatile void *begin;
+  unsigned long size;
+  unsigned long gate;
+};
+
+struct __parlance_unit {
+  /* Set by the runtime before it opens a gate: the offset from the thread pointer to the
+   * `__parlance_thread`, and the two ways to make a request. */
+  long thread;
+  void (*request)(unsigned long request, unsigned long value);
+  /* x86-64 only. The caller pushes the value and then the request, and pops both. The stack is
+   * not aligned, and every register but the flags must survive. */
+  void (*preserving_request)(void);
+
+  unsigned long version;
+  /* Equal to `unit_id` in the unit's static table. */
+  unsigned long id;
+  unsigned long gate_count;
+  struct __parlance_gate *gates;
+  const unsigned long *traits;
+  /* Ends with an entry of size zero. */
+  const struct __parlance_static_array *static_arrays;
+};
+
+#endif

@@ -1,0 +1,153 @@
+/* The file that one profiled process writes, through a shared mapping, as it runs.
+ *
+ * A header is followed by chunks, each holding entries of one kind. An entry is filled before its
+ * chunk's `count` includes it, so the file is valid at every moment, and after SIGKILL too. Times
+ * are nanoseconds on the host's CLOCK_MONOTONIC. */
+#ifndef PARLANCE_FORMAT_SEGMENT_H
+#define PARLANCE_FORMAT_SEGMENT_H
+
+#include <stdint.h>
+
+/* The runtime records only if this variable names a folder. */
+#define SEGMENT_FOLDER_VARIABLE "PARLANCE_SEGMENTS"
+#define SEGMENT_SUFFIX ".segment"
+#define SEGMENT_MAGIC "PRLNSEG"
+#define SEGMENT_VERSION 1
+
+/* What the runtime had no room for. */
+enum segment_loss {
+  LOSS_NODES,
+  LOSS_CONTEXTS,
+  LOSS_RECORDS,
+  LOSS_THREADS,
+  LOSS_ARRAYS,
+  LOSS_SAMPLER, /* threads that got no timer */
+  LOSS_KINDS = 16,
+};
+
+enum segment_flag {
+  SEGMENT_ENDED = 1, /* the process reached exit or exec, so that no count is pending */
+  SEGMENT_MEASURES_STALLS = 2,
+};
+
+struct segment_header {
+  char magic[8];
+  uint32_t version;
+  uint32_t flags;
+  uint64_t used; /* bytes from the start of the file; chunks start after this header */
+  uint64_t start_time;
+  uint64_t last_time; /* of the latest sign of life */
+  int32_t pid;
+  int32_t parent_pid;
+  int32_t rank; /* zero outside MPI */
+  uint32_t reserved;
+  uint64_t losses[LOSS_KINDS];
+};
+
+enum chunk_kind {
+  CHUNK_UNUSED, /* reserved and never filled: skip it if it has a size, else stop */
+  CHUNK_MODULES,
+  CHUNK_UNITS,
+  CHUNK_THREADS,
+  CHUNK_NODES,
+  CHUNK_CONTEXTS,
+  CHUNK_RECORDS,
+};
+
+struct segment_chunk {
+  uint32_t kind;
+  uint32_t size; /* with this header */
+  uint32_t count;
+  uint32_t thread; /* whose records these are */
+};
+
+/* An executable or library. The first is the program. */
+struct segment_module {
+  uint64_t bias; /* added to the file's addresses */
+  uint64_t begin;
+  uint64_t end;
+  uint32_t id;
+  uint32_t build_id_size;
+  uint8_t build_id[32];
+  char path[1024];
+};
+
+/* Gate g of the unit's static table has the id `first_gate + g`. */
+struct segment_unit {
+  uint64_t unit_id;
+  uint32_t module;
+  uint32_t first_gate;
+  uint32_t gate_count;
+  uint32_t reserved;
+};
+
+struct segment_thread {
+  uint32_t id; /* in order of creation, from zero */
+  int32_t tid;
+  uint64_t start_time;
+  uint64_t end_time;   /* zero while it runs */
+  uint64_t wait_start; /* of a wait that is in no record yet; else zero */
+};
+
+/* An interned set of active sentences: the parent's, and one call more. Node zero is the empty
+ * set, and has no entry. */
+struct segment_node {
+  uint32_t id;
+  uint32_t parent;
+  uint32_t gate;
+  uint32_t reserved;
+};
+
+enum context_kind { CONTEXT_HEAP, CONTEXT_STATIC, CONTEXT_STACK };
+
+/* Memory of one origin. Context zero is memory that is no known array, and has no entry. */
+struct segment_context {
+  uint32_t id;
+  uint32_t kind;
+  /* For the heap, a node holding just the calls through which the memory flows, from the one that
+   * keeps it down to the one that allocates it. Otherwise the gate id of the declared array. */
+  uint32_t origin;
+  uint32_t reserved;
+  uint64_t allocations;
+  uint64_t allocated_bytes;
+  uint64_t live_bytes;
+  uint64_t peak_bytes;
+  uint64_t first_time; /* of the first allocation */
+  uint64_t last_time;  /* at which `live_bytes` last fell to zero, roughly */
+};
+
+enum record_kind {
+  /* `where` is a gate id; `amount` is executions, times the size that came with the address. */
+  RECORD_COUNT,
+  /* `where` is the sampled instruction; `amount` is the time that the samples stand for. Where
+   * `context` is set, the instruction was held up by that memory. Waiting threads give none. */
+  RECORD_SAMPLE,
+  /* `amount` is time waited under `node`. The thread that caused it was at `cause_node`, in
+   * instruction `where` (zero if unknown), held up by `context`. `detail` is a wait_kind. */
+  RECORD_WAIT,
+  /* Samples that fell into the runtime itself. */
+  RECORD_OVERHEAD,
+};
+
+enum wait_kind { WAIT_BARRIER, WAIT_IDLE, WAIT_LOCK };
+
+enum record_flag { RECORD_ESTIMATED = 1 };
+
+/* Costs of one thread. Several records may have the same key; they add up.
+ *
+ * The last calls of a node may be ones that have returned: a function's latest call stays in the
+ * set until its next. Where a node holds a call from the function that `where` is in, that call
+ * and those after it are over. */
+struct segment_record {
+  uint8_t kind;
+  uint8_t detail;
+  uint16_t flags;
+  uint32_t node;
+  uint32_t context;
+  uint32_t cause_node;
+  uint64_t where;
+  uint64_t events; /* requests, samples or waits */
+  uint64_t amount;
+};
+
+#endif

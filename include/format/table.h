@@ -1,0 +1,163 @@
+/* The static noun/verb mapping table that each compiled unit carries in its binary.
+ *
+ * The linker joins the tables of all units in one section that is not loaded. Each table starts
+ * with a header, followed by its parts in the order of the header's counts, then its strings.
+ * Tables are padded with zeroes to a multiple of eight bytes. A unit that was not instrumented
+ * has a header and strings only. */
+#ifndef PARLANCE_FORMAT_TABLE_H
+#define PARLANCE_FORMAT_TABLE_H
+
+#include <stdint.h>
+
+#define TABLE_SECTION ".parlance_tables"
+#define TABLE_MAGIC "PRLNTBL"
+#define TABLE_VERSION 1
+/* An absent index or gate. */
+#define TABLE_NONE UINT32_MAX
+
+/* An offset into the table's strings, which end in NUL. Offset zero is the empty string. */
+typedef uint32_t table_string;
+
+struct table_header {
+  char magic[8];
+  uint32_t version;
+  uint32_t size; /* of the whole table, padding included */
+  uint64_t unit_id;
+  table_string file;
+  table_string reason; /* why the unit was not instrumented; empty if it was */
+  uint32_t file_count;
+  uint32_t scope_count;
+  uint32_t array_count;
+  uint32_t site_count;
+  uint32_t call_count;
+  uint32_t flow_count;
+  uint32_t string_bytes;
+  uint32_t gate_count;
+};
+
+struct table_file {
+  uint64_t source_hash; /* finds the text in SOURCE_SECTION; zero if it is not there */
+  table_string path;    /* as the compiler was given it */
+  uint32_t reserved;
+};
+
+enum table_scope_kind { SCOPE_FUNCTION, SCOPE_LOOP, SCOPE_CONSTRUCT };
+
+/* A noun that executes. Parents come before their children. An inline function has a scope in
+ * every unit that uses it. */
+struct table_scope {
+  uint32_t kind;
+  uint32_t parent;     /* TABLE_NONE for a function, a lambda too */
+  table_string name;   /* `Grid::fill`, `while`, `parallel for` */
+  table_string reason; /* why it was left alone; empty if it was not */
+  uint32_t file;
+  uint32_t line;
+  uint32_t last_line;
+  uint32_t entries_gate; /* functions have none */
+  uint32_t iterations_gate;
+  uint32_t reserved;
+};
+
+enum table_storage { STORAGE_GLOBAL, STORAGE_STATIC, STORAGE_STACK, STORAGE_THREAD };
+
+enum table_array_flag {
+  /* Declared `extern` here. Global arrays of one name are one array, at its definition. */
+  ARRAY_DEFINED_ELSEWHERE = 1,
+  /* Some accesses to it cannot be seen. */
+  ARRAY_PARTLY_COUNTED = 2,
+};
+
+/* An array that has a declaration. */
+struct table_array {
+  uint64_t size; /* zero where only the run knows it */
+  table_string name;
+  table_string element_type;
+  uint32_t element_size;
+  uint32_t row_length; /* elements in the last dimension, if there are several; else zero */
+  uint32_t storage;
+  uint32_t flags;
+  uint32_t scope; /* TABLE_NONE outside functions */
+  uint32_t file;
+  uint32_t line;
+  uint32_t gate; /* under which the runtime knows its address; TABLE_NONE if it never does */
+};
+
+enum table_verb {
+  VERB_READS = 1,
+  VERB_WRITES = 2,
+  /* Gives the array to the function named in `field`. Unless that is instrumented in some unit,
+   * the array's counts are incomplete. */
+  VERB_HANDS_OVER = 4,
+  /* An access that has no probe: arrays of `element_type` are counted incompletely. */
+  VERB_UNCOUNTED = 8,
+};
+
+enum table_pattern {
+  PATTERN_UNKNOWN,
+  PATTERN_REPEATED,
+  PATTERN_SEQUENTIAL,
+  PATTERN_STRIDED,
+  PATTERN_IRREGULAR,
+};
+
+/* An access in the source. Sites that always run together on one array share a gate. A site moves
+ * `bytes` times the amount recorded for its gate. */
+struct table_site {
+  int64_t stride; /* bytes per iteration of the innermost loop, where that is constant */
+  uint32_t verbs;
+  uint32_t gate;
+  uint32_t bytes;
+  uint32_t array;     /* the declared array that it names; TABLE_NONE where the run decides */
+  table_string name;  /* what the source calls the array here: `v`, `mesh.height`, `rows[]` */
+  table_string field; /* the member of the element, if any */
+  table_string element_type;
+  uint32_t element_size;
+  uint32_t pattern;
+  uint32_t scope; /* innermost */
+  uint32_t file;
+  uint32_t line;
+};
+
+/* A place that enters the set of active sentences: a call, or the start of a loop or construct.
+ * All the scopes around it are active with it. */
+struct table_call {
+  uint32_t gate;
+  table_string callee; /* empty for a loop, a construct, or a call through a pointer */
+  uint32_t scope;      /* innermost; the loop or construct itself; TABLE_NONE outside functions */
+  uint32_t file;
+  uint32_t line;
+  uint32_t library_channel; /* the channel that applies if the callee is not instrumented */
+  uint32_t first_flow;
+  uint32_t flow_count;
+};
+
+/* Where a call's caller puts the memory that comes out of it on one channel (see probes.h).
+ *
+ * A name is built from the allocator outwards, with a suffix that starts empty. At each call the
+ * name so far is `name` + suffix. If `to` is a channel, the suffix becomes `path` + suffix and the
+ * caller's caller goes on from that channel. `m->data = malloc(n); return m;` has name `m.data`
+ * and path `.data`, so `lhs = new_matrix()` makes it `lhs.data`. */
+struct table_flow {
+  uint32_t from;
+  uint32_t to;       /* TABLE_NONE where the caller keeps it */
+  table_string name; /* empty where the memory only passes through */
+  table_string path;
+  table_string element_type; /* empty for `void` */
+  uint32_t element_size;
+  uint32_t file;
+  uint32_t line;
+};
+
+/* Sources as they were compiled, in a second section. Each is this header and then a zlib stream,
+ * padded with zeroes to a multiple of eight bytes. */
+#define SOURCE_SECTION ".parlance_sources"
+#define SOURCE_MAGIC "PRLNSRC"
+
+struct source_header {
+  char magic[8];
+  uint64_t hash;
+  uint32_t size;
+  uint32_t compressed_size;
+};
+
+#endif
