@@ -1,0 +1,17 @@
+/* The compiler wrapper: runs a compiler as the user asked, and swaps in instrumented outputs. */
+#ifndef PARLANCE_WRAPPER_WRAPPER_H
+#define PARLANCE_WRAPPER_WRAPPER_H
+
+#include <stdbool.h>
+
+/* `parlance COMPILER ARGS...`; argv[0] is the compiler and argv[argc] is NULL.
+ * Returns the compiler's exit status, or does not return (exec, or the compiler's own signal). */
+int wrapper_main(int argc, char **argv);
+
+/* Whether WORD (a name or a path) is spelled like a compiler or a compiler launcher. */
+bool wrapper_is_compiler(const char *word);
+
+/* `parlance build COMMAND...`; argv[0] is the command. Returns the command's exit status. */
+int wrapper_build(int argc, char **argv);
+
+#endif
