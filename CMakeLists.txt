@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(Parlance VERSION 0.1.0 LANGUAGES C CXX ASM)
 
 option(PARLANCE_WERROR "Treat warnings as errors" OFF)
+# Left alone, the tests are built where cmocka is found, so that the product does not need it.
+set(BUILD_TESTING AUTO CACHE STRING "Build the tests: ON, OFF or AUTO")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
@@ -21,8 +23,16 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 find_package(PkgConfig REQUIRED)
 enable_testing()
 
-foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel viewer cli testsuite)
+foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel viewer cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()
 endforeach()
+
+if(BUILD_TESTING STREQUAL "AUTO")
+  pkg_check_modules(CMOCKA QUIET cmocka)
+  set(BUILD_TESTING ${CMOCKA_FOUND})
+endif()
+if(BUILD_TESTING)
+  add_subdirectory(testsuite)
+endif()
