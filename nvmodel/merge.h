@@ -1,0 +1,25 @@
+/* Builds one profile from the segments that the processes of a run left in a folder. */
+#ifndef PARLANCE_NVMODEL_MERGE_H
+#define PARLANCE_NVMODEL_MERGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What only the process that started the run can know. */
+struct run_facts {
+  const char *command; /* as the user would type it */
+  int exit_status;     /* ignored if `signal` is set */
+  int signal;          /* that ended the command; else zero */
+  /* Nanoseconds on CLOCK_MONOTONIC. `end_time` closes the processes that never said they ended.
+   * Zero means unknown, and the segments' own times are used. */
+  uint64_t start_time;
+  uint64_t end_time;
+};
+
+/* Replaces `profile_path` only once the new profile is whole, and leaves the folder as it is.
+ * Damaged segments, or none at all, give a profile whose `notes` say so. On failure, `*error` is
+ * one line without a newline, for the caller to free(). */
+bool merge_segments(const char *segment_folder, const struct run_facts *facts,
+                    const char *profile_path, char **error);
+
+#endif

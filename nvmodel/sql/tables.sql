@@ -1,0 +1,110 @@
+-- The tables of a profile. Every figure comes from `cost`; the other tables say what its keys mean.
+-- Text that came from the user (names, paths, source) is stored as it came: it may not be UTF-8.
+
+CREATE TABLE launch (
+  command TEXT NOT NULL,
+  ending TEXT NOT NULL,
+  exit_status INTEGER,
+  signal INTEGER,
+  seconds REAL,
+  date TEXT NOT NULL,
+  host TEXT NOT NULL,
+  counted INTEGER NOT NULL,        -- some unit was instrumented
+  stalls_measured INTEGER NOT NULL
+);
+
+CREATE TABLE note (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, text TEXT NOT NULL UNIQUE);
+
+CREATE TABLE file (id INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, text TEXT);
+
+CREATE TABLE process (
+  id INTEGER PRIMARY KEY,
+  pid INTEGER NOT NULL,
+  parent_pid INTEGER NOT NULL,
+  rank INTEGER NOT NULL,
+  program TEXT,
+  ended INTEGER NOT NULL           -- it reached exit or exec, so that no count is missing
+);
+
+CREATE TABLE thread (
+  id INTEGER PRIMARY KEY,
+  process INTEGER NOT NULL REFERENCES process,
+  number INTEGER NOT NULL,         -- in order of creation within its process
+  tid INTEGER NOT NULL,
+  seconds REAL NOT NULL
+);
+
+CREATE TABLE noun (
+  id INTEGER PRIMARY KEY,
+  kind TEXT NOT NULL,              -- function, loop, construct or array
+  name TEXT NOT NULL,
+  file INTEGER REFERENCES file,
+  line INTEGER,
+  last_line INTEGER,
+  parent INTEGER REFERENCES noun,  -- the noun that encloses it in the source
+  function INTEGER REFERENCES noun,
+  library TEXT,                    -- of a function that has no source
+  counts_entries INTEGER NOT NULL,
+  counts_iterations INTEGER NOT NULL
+);
+
+CREATE TABLE array (
+  noun INTEGER PRIMARY KEY REFERENCES noun,
+  storage TEXT NOT NULL,           -- heap, global, static, stack or thread
+  element_type TEXT,
+  element_size INTEGER,
+  size_bytes INTEGER,
+  allocations INTEGER,
+  allocated_bytes INTEGER,
+  inexact_because TEXT             -- NULL where its bytes are exact
+);
+
+CREATE TABLE verb (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, level TEXT NOT NULL);
+
+-- A set of active sentences, with its innermost noun of each kind.
+CREATE TABLE sas (
+  id INTEGER PRIMARY KEY,
+  parent INTEGER REFERENCES sas,   -- the same set without `scope`
+  scope INTEGER NOT NULL REFERENCES noun,
+  function INTEGER REFERENCES noun,
+  loop INTEGER REFERENCES noun,
+  construct INTEGER REFERENCES noun
+);
+
+-- All the nouns of each set that has costs, once each.
+CREATE TABLE active (
+  sas INTEGER NOT NULL REFERENCES sas,
+  noun INTEGER NOT NULL REFERENCES noun,
+  PRIMARY KEY (sas, noun)
+) WITHOUT ROWID;
+
+-- Each second and each byte is in one row, so that any grouping has the same total.
+CREATE TABLE cost (
+  thread INTEGER NOT NULL REFERENCES thread,
+  sas INTEGER REFERENCES sas,
+  scope INTEGER REFERENCES noun,
+  file INTEGER REFERENCES file,
+  line INTEGER,
+  array INTEGER REFERENCES noun,   -- for a wait, the array of its cause
+  field TEXT,
+  verb INTEGER NOT NULL REFERENCES verb,
+  pattern TEXT,                    -- of a read or write
+  cause_sas INTEGER REFERENCES sas,
+  seconds REAL NOT NULL,
+  bytes INTEGER NOT NULL,
+  count REAL NOT NULL,             -- samples, waits, entries or iterations; split as seconds are
+  estimated INTEGER NOT NULL
+);
+
+-- `cost`, with a column for each metric.
+CREATE VIEW metrics AS
+SELECT c.thread, c.sas, c.scope, c.file, c.line, c.array, c.field, c.pattern, c.cause_sas,
+  v.name AS verb, v.level, c.estimated, c.seconds,
+  iif(v.name = 'stalls', c.seconds, 0.0) AS stall_seconds,
+  iif(v.name IN ('waits at barrier', 'idles', 'waits for lock'), c.seconds, 0.0) AS wait_seconds,
+  iif(v.name IN ('executes', 'stalls'), c.count, 0.0) AS samples,
+  iif(v.name = 'reads', c.bytes, 0) AS bytes_read,
+  iif(v.name = 'writes', c.bytes, 0) AS bytes_written,
+  iif(v.name = 'enters', CAST(c.count AS INTEGER), 0) AS entries,
+  iif(v.name = 'iterates', CAST(c.count AS INTEGER), 0) AS iterations
+FROM cost c JOIN verb v ON v.id = c.verb;

@@ -1,0 +1,107 @@
+-- What readers of a profile select from. NULL means not measured. `exact` is 0, 1 or NULL.
+-- Rows come in no particular order, but for `notes`.
+
+CREATE VIEW run AS
+SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
+  (SELECT count(*) FROM process) AS processes, (SELECT count(*) FROM thread) AS threads,
+  t.thread_seconds, t.wait_seconds, t.samples,
+  iif(t.samples, t.overhead_seconds, NULL) AS overhead_seconds, t.unsampled_seconds,
+  l.counted, l.stalls_measured
+FROM launch l, run_total t;
+
+CREATE VIEW notes AS SELECT kind, text FROM note ORDER BY id;
+
+CREATE VIEW sources AS SELECT path AS file, text FROM file WHERE text IS NOT NULL;
+
+-- Multiplying by one of these turns a figure that was not measured into NULL.
+CREATE VIEW measured AS
+SELECT iif(t.samples, 1, NULL) AS time, iif(t.samples AND l.stalls_measured, 1, NULL) AS stalls,
+  iif(l.counted, 1, NULL) AS bytes, t.ended
+FROM launch l, run_total t;
+
+CREATE VIEW arrays AS
+WITH t AS (
+  SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
+    total(wait_seconds) AS wait_seconds, total(samples) AS samples,
+    CAST(total(bytes_read) AS INTEGER) AS bytes_read,
+    CAST(total(bytes_written) AS INTEGER) AS bytes_written
+  FROM line_total GROUP BY array
+), ids AS (
+  SELECT noun AS id FROM array UNION ALL SELECT NULL WHERE EXISTS (SELECT 1 FROM thread)
+)
+SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_bytes,
+  iif(n.id, coalesce(t.bytes_read, 0) * m.bytes, NULL) AS bytes_read,
+  iif(n.id, coalesce(t.bytes_written, 0) * m.bytes, NULL) AS bytes_written,
+  iif(n.id, a.inexact_because IS NULL, NULL) AS exact,
+  coalesce(t.seconds, 0.0) * m.time AS seconds,
+  coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
+  coalesce(t.wait_seconds, 0.0) AS wait_seconds,
+  NULL AS page_faults, NULL AS io_bytes, NULL AS sent_bytes, NULL AS received_bytes,
+  CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples,
+  a.storage, a.element_type, a.allocations, a.inexact_because,
+  hf.path AS hottest_loop_file, hn.line AS hottest_loop_line, h.pattern
+FROM ids CROSS JOIN measured m
+LEFT JOIN t ON t.array IS ids.id
+LEFT JOIN array a ON a.noun = ids.id
+LEFT JOIN noun n ON n.id = ids.id
+LEFT JOIN file f ON f.id = n.file
+LEFT JOIN array_loop_total h ON h.rowid =
+  (SELECT rowid FROM array_loop_total WHERE array = ids.id ORDER BY seconds DESC, bytes DESC LIMIT 1)
+LEFT JOIN noun hn ON hn.id = h.loop
+LEFT JOIN file hf ON hf.id = hn.file;
+
+-- The functions, loops and constructs that ran. Their seconds include all that ran inside them.
+CREATE VIEW scopes AS
+SELECT n.id, n.kind, n.name, f.path AS file, n.line, n.last_line, fn.name AS function, n.library,
+  iif(n.counts_entries, t.entries, NULL) AS entries,
+  iif(n.counts_iterations, t.iterations, NULL) AS iterations,
+  iif(n.counts_entries OR n.counts_iterations, m.ended AND NOT t.estimated, NULL) AS exact,
+  t.seconds * m.time AS seconds, t.self_seconds * m.time AS self_seconds,
+  t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds,
+  CAST(round(t.samples) AS INTEGER) AS samples
+FROM scope_total t CROSS JOIN measured m
+JOIN noun n ON n.id = t.noun
+LEFT JOIN noun fn ON fn.id = n.function
+LEFT JOIN file f ON f.id = n.file;
+
+CREATE VIEW loops AS
+SELECT file, line, function, entries, iterations, seconds, self_seconds, stall_seconds, exact,
+  samples
+FROM scopes WHERE kind = 'loop';
+
+CREATE VIEW constructs AS
+SELECT name AS kind, file, line, entries AS count, seconds, wait_seconds, function, exact, samples
+FROM scopes WHERE kind = 'construct';
+
+CREATE VIEW functions AS
+SELECT name, file, line, seconds, self_seconds, stall_seconds, wait_seconds, library, samples
+FROM scopes WHERE kind = 'function';
+
+CREATE VIEW threads AS
+SELECT p.rank, h.number AS thread, h.seconds, coalesce(t.wait_seconds, 0.0) AS wait_seconds,
+  coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
+  coalesce(t.unsampled_seconds, 0.0) AS unsampled_seconds,
+  CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples, p.pid, p.program
+FROM thread h CROSS JOIN measured m
+JOIN process p ON p.id = h.process
+LEFT JOIN thread_total t ON t.thread = h.id;
+
+-- A line's seconds are its own, with those of the library code that it calls.
+CREATE VIEW lines AS
+SELECT f.path AS file, t.line, total(t.seconds) * m.time AS seconds,
+  total(t.stall_seconds) * m.stalls AS stall_seconds, total(t.wait_seconds) AS wait_seconds,
+  CAST(total(t.bytes_read) AS INTEGER) * m.bytes AS bytes_read,
+  CAST(total(t.bytes_written) AS INTEGER) * m.bytes AS bytes_written,
+  CAST(round(total(t.samples)) AS INTEGER) AS samples
+FROM line_total t CROSS JOIN measured m JOIN file f ON f.id = t.file
+WHERE t.line IS NOT NULL GROUP BY t.file, t.line;
+
+CREATE VIEW line_arrays AS
+SELECT f.path AS file, t.line, n.name AS array, t.bytes_read * m.bytes AS bytes_read,
+  t.bytes_written * m.bytes AS bytes_written, a.inexact_because IS NULL AS exact,
+  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds
+FROM line_total t CROSS JOIN measured m
+JOIN file f ON f.id = t.file
+JOIN noun n ON n.id = t.array
+JOIN array a ON a.noun = t.array
+WHERE t.line IS NOT NULL;
