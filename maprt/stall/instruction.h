@@ -1,0 +1,63 @@
+// The little that the operand decoder needs to know of one x86-64 instruction.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { LONGEST_INSTRUCTION = 15 };
+
+// General registers have their numbers in the encoding, 0 to 15; vector registers follow.
+typedef int8_t Register;
+enum { NO_REGISTER = -1, RCX = 1, RSP = 4, RSI = 6, RDI = 7, FIRST_VECTOR = 16 };
+
+// base + index * scale + offset
+typedef struct {
+  int64_t offset;
+  Register base, index;
+  uint8_t scale;
+  uint8_t lane_bytes; // of a gather's vector of indices
+  bool thread_local;  // relative to fs
+} Sum;
+
+typedef enum {
+  ROLE_QUICK,  // done in a cycle or so: it never holds the thread up
+  ROLE_SLOW,   // arithmetic that may be what holds the thread up
+  ROLE_LOAD,   // of `memory`, perhaps fused with arithmetic
+  ROLE_STORE,  // to `memory`, perhaps after reading it
+  ROLE_STRING, // movs, stos and their kin, at `memory`
+  ROLE_BRANCH, // to `target`, or on to the next instruction
+  ROLE_JUMP,   // to `target`
+  ROLE_LEAVE,  // a call, return, system call or computed jump: any register may change
+} Role;
+
+// How the instruction computes its `result` register, where that can be replayed or undone.
+typedef enum {
+  FORMULA_NONE,
+  FORMULA_SUM,      // `sum`
+  FORMULA_LOAD,     // `memory`
+  FORMULA_ADD_LOAD, // itself plus `memory`
+  FORMULA_SUBTRACT, // itself minus `sum`
+} Formula;
+
+typedef struct {
+  Sum memory, sum;
+  uintptr_t target;
+  uint64_t written; // a bit for each Register
+  Role role;
+  Formula formula;
+  Register result;
+  uint8_t result_bytes; // the formula's value is cut to this width,
+  bool sign_extends;    // and then widened
+  uint8_t length;
+  uint8_t element_bytes; // of `memory`
+  bool repeats;          // has a rep prefix
+} Instruction;
+
+void stall_prepare_decoder(void);
+
+// Returns 0 if the bytes are no instruction.
+size_t stall_instruction_length(const uint8_t *bytes, size_t size);
+
+// Decodes bytes that were copied from `address`.
+bool stall_decode(const uint8_t *bytes, size_t size, uintptr_t address, Instruction *instruction);

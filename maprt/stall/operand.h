@@ -1,0 +1,20 @@
+// Finds the memory operand that held a sampled thread up, from its saved registers alone.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <ucontext.h>
+
+// False on processors whose instructions are not decoded: stalls are then not measured.
+bool stall_can_decode(void);
+
+// Call once, outside any signal handler, before the first stall_address.
+void stall_prepare(void);
+
+// Gives the address that the thread interrupted in `context` was waiting for, or returns false if
+// it was not waiting for memory. Where the registers that formed the address are gone, it is that
+// of another element of the same array. It need not be mapped: look it up, never read it.
+//
+// Call it on the interrupted thread. It is async-signal-safe, keeps errno, reads only memory that
+// it found readable, and needs about 3 KiB of stack.
+bool stall_address(const ucontext_t *context, uintptr_t *address);
