@@ -9,18 +9,38 @@ typedef struct {
   uintptr_t next; // the address of the next instruction
 } Decoded;
 
-static ZydisDecoder full_decoder, length_decoder;
+static ZydisDecoder full_decoder, outline_decoder;
 
 void stall_prepare_decoder(void) {
   ZydisDecoderInit(&full_decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  length_decoder = full_decoder;
-  ZydisDecoderEnableMode(&length_decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
+  outline_decoder = full_decoder;
+  ZydisDecoderEnableMode(&outline_decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
 }
 
-size_t stall_instruction_length(const uint8_t *bytes, size_t size) {
+static int jump_condition(const ZydisDecodedInstruction *head) {
+  if (head->encoding != ZYDIS_INSTRUCTION_ENCODING_LEGACY) return NEVER;
+  int row = head->opcode & 0xf0, code = head->opcode & 0x0f;
+  if (head->opcode_map == ZYDIS_OPCODE_MAP_0F) return row == 0x80 ? code : NEVER;
+  if (head->opcode_map != ZYDIS_OPCODE_MAP_DEFAULT) return NEVER;
+  if (head->opcode == 0xe9 || head->opcode == 0xeb) return ALWAYS;
+  return row == 0x70 ? code : NEVER;
+}
+
+Outline stall_outline(const uint8_t *bytes, size_t size) {
   ZydisDecodedInstruction head;
-  ZyanStatus status = ZydisDecoderDecodeInstruction(&length_decoder, NULL, bytes, size, &head);
-  return ZYAN_SUCCESS(status) ? head.length : 0;
+  if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&outline_decoder, NULL, bytes, size, &head)))
+    return (Outline){.condition = NEVER};
+  return (Outline){head.length, jump_condition(&head), head.raw.imm[0].value.s};
+}
+
+// Condition codes come in pairs: the odd one is the opposite of the even one.
+bool stall_condition_holds(int condition, uint64_t flags) {
+  if (condition == NEVER || condition == ALWAYS) return condition == ALWAYS;
+  bool carry = flags & ZYDIS_CPUFLAG_CF, zero = flags & ZYDIS_CPUFLAG_ZF;
+  bool sign = flags & ZYDIS_CPUFLAG_SF, overflow = flags & ZYDIS_CPUFLAG_OF;
+  bool parity = flags & ZYDIS_CPUFLAG_PF, less = sign != overflow;
+  bool even[] = {overflow, carry, zero, carry || zero, sign, parity, less, less || zero};
+  return even[condition / 2] != condition % 2;
 }
 
 static Register register_number(ZydisRegister name) {
@@ -63,7 +83,7 @@ static bool only_names_memory(const ZydisDecodedInstruction *head) {
 }
 
 // The stack slots of push and pop are hidden operands, and hold no array. A string instruction's
-// are hidden too, and its first is the destination.
+// operands are hidden too.
 static const ZydisDecodedOperand *accessed_operand(const Decoded *decoded) {
   if (only_names_memory(&decoded->head)) return NULL;
   bool string = decoded->head.meta.category == ZYDIS_CATEGORY_STRINGOP;
@@ -74,6 +94,11 @@ static const ZydisDecodedOperand *accessed_operand(const Decoded *decoded) {
       return operand;
   }
   return NULL;
+}
+
+static bool has_two_arrays(const Decoded *decoded) {
+  return decoded->operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY &&
+         decoded->operands[1].type == ZYDIS_OPERAND_TYPE_MEMORY;
 }
 
 static bool is_quick(const ZydisDecodedInstruction *head) {
@@ -198,9 +223,8 @@ bool stall_decode(const uint8_t *bytes, size_t size, uintptr_t address, Instruct
       .element_bytes = accessed ? (uint8_t)(accessed->size / 8) : 0,
       .repeats = decoded.head.attributes &
                  (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE),
+      .two_arrays = has_two_arrays(&decoded),
   };
-  if (instruction->role == ROLE_BRANCH || instruction->role == ROLE_JUMP)
-    instruction->target = decoded.next + decoded.operands[0].imm.value.u;
   describe_result(&decoded, instruction);
   return true;
 }

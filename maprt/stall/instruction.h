@@ -5,11 +5,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { LONGEST_INSTRUCTION = 15 };
-
 // General registers have their numbers in the encoding, 0 to 15; vector registers follow.
 typedef int8_t Register;
-enum { NO_REGISTER = -1, RCX = 1, RSP = 4, RSI = 6, RDI = 7, FIRST_VECTOR = 16 };
+enum { NO_REGISTER = -1, RSI = 6, FIRST_VECTOR = 16 };
 
 // base + index * scale + offset
 typedef struct {
@@ -26,8 +24,8 @@ typedef enum {
   ROLE_LOAD,   // of `memory`, perhaps fused with arithmetic
   ROLE_STORE,  // to `memory`, perhaps after reading it
   ROLE_STRING, // movs, stos and their kin, at `memory`
-  ROLE_BRANCH, // to `target`, or on to the next instruction
-  ROLE_JUMP,   // to `target`
+  ROLE_BRANCH, // conditional
+  ROLE_JUMP,   // to a fixed place
   ROLE_LEAVE,  // a call, return, system call or computed jump: any register may change
 } Role;
 
@@ -42,7 +40,6 @@ typedef enum {
 
 typedef struct {
   Sum memory, sum;
-  uintptr_t target;
   uint64_t written; // a bit for each Register
   Role role;
   Formula formula;
@@ -52,12 +49,23 @@ typedef struct {
   uint8_t length;
   uint8_t element_bytes; // of `memory`
   bool repeats;          // has a rep prefix
+  bool two_arrays;       // movs and cmps, at rsi and rdi
 } Instruction;
+
+enum { NEVER = -1, ALWAYS = 16 };
+
+// What is cheap to learn of an instruction.
+typedef struct {
+  int length;       // 0 if the bytes are no instruction
+  int condition;    // under which it jumps: NEVER, ALWAYS, or a condition code from 0 to 15
+  int64_t distance; // from its end to its target
+} Outline;
 
 void stall_prepare_decoder(void);
 
-// Returns 0 if the bytes are no instruction.
-size_t stall_instruction_length(const uint8_t *bytes, size_t size);
+Outline stall_outline(const uint8_t *bytes, size_t size);
+
+bool stall_condition_holds(int condition, uint64_t flags);
 
 // Decodes bytes that were copied from `address`.
 bool stall_decode(const uint8_t *bytes, size_t size, uintptr_t address, Instruction *instruction);

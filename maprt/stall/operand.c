@@ -1,21 +1,34 @@
-// Chooses the instruction to blame for a sample.
+// Chooses the instruction to blame for a sample. An interrupt is taken once the instruction that
+// held up retirement is done, so that is usually the one before the program counter.
 #include "maprt/stall/operand.h"
 
+#include "maprt/stall/peek.h"
 #include "maprt/stall/rewind.h"
 
-enum { NO_STEP = -1, RESUME_FLAG = 1 << 16, LOOK_BACK = 4 };
+enum { NO_STEP = -1, DIRECTION_FLAG = 1 << 10, RESUME_FLAG = 1 << 16 };
+
+// How many instructions may retire together with the guilty one, itself included.
+enum { LOOK_BACK = 4 };
 
 bool stall_can_decode(void) { return true; }
 
 void stall_prepare(void) { stall_prepare_decoder(); }
 
 static bool accesses(const Instruction *instruction) {
-  return instruction->role == ROLE_LOAD || instruction->role == ROLE_STORE;
+  return instruction->role == ROLE_LOAD || instruction->role == ROLE_STORE ||
+         instruction->role == ROLE_STRING;
+}
+
+// The processor sets the resume flag when an instruction faults, and a timer that expires while the
+// kernel serves the fault is delivered before the instruction runs again. Repeated string
+// instructions can be interrupted half-way.
+static bool is_under_way(const Instruction *instruction, const greg_t *saved) {
+  if (saved[REG_EFL] & RESUME_FLAG) return true;
+  return instruction->role == ROLE_STRING && instruction->repeats && saved[REG_RCX] != 0;
 }
 
 static int guilty_step(const Trail *trail, const greg_t *saved) {
-  if (trail->steps[0].role == ROLE_STRING) return 0;
-  if (saved[REG_EFL] & RESUME_FLAG && accesses(&trail->steps[0])) return 0;
+  if (is_under_way(&trail->steps[0], saved)) return accesses(&trail->steps[0]) ? 0 : NO_STEP;
   for (int step = 1; step < trail->count && step <= LOOK_BACK; step++) {
     if (accesses(&trail->steps[step])) return step;
     if (trail->steps[step].role == ROLE_SLOW) break;
@@ -23,10 +36,29 @@ static int guilty_step(const Trail *trail, const greg_t *saved) {
   return NO_STEP;
 }
 
+// Nothing tells which side of a copy is the slow one, so a hash of its progress shares the samples
+// evenly. A fault as the destination enters a page is the destination's.
+static bool blames_source(const Instruction *string, const greg_t *saved) {
+  if (!string->two_arrays) return string->memory.base == RSI;
+  if (saved[REG_EFL] & RESUME_FLAG && saved[REG_RDI] % STALL_PAGE_BYTES < 64) return false;
+  return (uint64_t)saved[REG_RSI] * UINT64_C(0x9e3779b97f4a7c15) >> 63;
+}
+
+// A finished string instruction leaves its pointers one element past what it touched.
+static bool string_address(const Trail *trail, int step, const greg_t *saved, uintptr_t *address) {
+  if (step > 1) return false;
+  const Instruction *string = &trail->steps[step];
+  greg_t stride = saved[REG_EFL] & DIRECTION_FLAG ? -string->element_bytes : string->element_bytes;
+  *address = (uintptr_t)saved[blames_source(string, saved) ? REG_RSI : REG_RDI] - step * stride;
+  return true;
+}
+
 bool stall_address(const ucontext_t *context, uintptr_t *address) {
   const greg_t *saved = context->uc_mcontext.gregs;
   Trail trail;
-  if (!stall_follow_trail(saved[REG_RIP], &trail)) return false;
+  if (!stall_follow_trail(saved[REG_RIP], saved[REG_EFL], &trail)) return false;
   int step = guilty_step(&trail, saved);
-  return step != NO_STEP && stall_rewind(&trail, step, context, address);
+  if (step == NO_STEP) return false;
+  if (trail.steps[step].role == ROLE_STRING) return string_address(&trail, step, saved, address);
+  return stall_rewind(&trail, step, context, address);
 }

@@ -25,7 +25,7 @@ bool stall_peek(void *copy, uintptr_t address, size_t size) {
   if (last / STALL_PAGE_BYTES != address / STALL_PAGE_BYTES && !page_is_readable(last))
     return false;
   // Volatile, or this becomes a call to memcpy, which a sanitizer would check.
-  const volatile uint8_t *source = (const uint8_t *)address; // NOLINT(performance-no-int-to-ptr)
+  const volatile uint8_t *source = (const uint8_t *)address;
   for (size_t i = 0; i < size; i++) ((uint8_t *)copy)[i] = source[i];
   return true;
 }

@@ -4,8 +4,6 @@
 
 #include "maprt/stall/peek.h"
 
-// NOLINTBEGIN(misc-no-recursion): each call moves along the trail, which is short.
-
 typedef struct {
   const Trail *trail;
   const ucontext_t *context;
@@ -90,6 +88,7 @@ static Value undo(const Past *past, int step, Register name) {
   return value;
 }
 
+// The recursion is shallow: each round moves to an earlier step of the trail.
 static Value value_before(const Past *past, int step, Register name);
 
 static Value index_term(const Past *past, int step, const Sum *sum) {
@@ -148,8 +147,6 @@ static Value value_before(const Past *past, int step, Register name) {
   }
   return lost;
 }
-
-// NOLINTEND(misc-no-recursion)
 
 // `p = p->next` destroys the only copy of p, but the next node is usually of the same array.
 static Value next_node(const Past *past, int step) {

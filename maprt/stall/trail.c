@@ -5,7 +5,7 @@
 
 // Decoding from a wrong start falls into step within a few instructions, so BEHIND leaves room for
 // that before the oldest step. AHEAD is how far off a loop's closing branch is still found.
-enum { BEHIND = 112, AHEAD = 240, WINDOW = BEHIND + AHEAD, NOWHERE = -1 };
+enum { BEHIND = 112, AHEAD = 176, WINDOW = BEHIND + AHEAD, NOWHERE = -1 };
 
 // A copy of the code around the program counter. Positions count from `origin`.
 typedef struct {
@@ -41,7 +41,7 @@ static void find_boundaries(Code *code) {
   uint8_t starts[BEHIND + 1] = {0};
   uint8_t most[BEHIND + 1] = {0};
   for (int at = code->begin; at < BEHIND; at++) {
-    int length = (int)stall_instruction_length(code->bytes + at, BEHIND - at);
+    int length = stall_outline(code->bytes + at, BEHIND - at).length;
     if (length == 0) continue;
     uint8_t votes = starts[at] + 1;
     starts[at + length] += votes;
@@ -51,43 +51,73 @@ static void find_boundaries(Code *code) {
   }
 }
 
-// From the branch's target to just past the branch.
+// Control went from the instruction that ends at `from` to the one at `to`.
 typedef struct {
-  int head, end;
-} Loop;
+  int from, to;
+} Jump;
 
-// The innermost loop around the program counter closes with the first branch that leads back to it
-// or before it.
-static Loop find_loop(Code *code) {
-  Instruction instruction;
-  for (int at = BEHIND; at < code->end && decode_at(code, at, &instruction);) {
-    at += instruction.length;
-    code->previous_length[at] = instruction.length;
-    if (instruction.role != ROLE_BRANCH && instruction.role != ROLE_JUMP) continue;
-    if (instruction.target - code->origin <= BEHIND)
-      return (Loop){(int)(instruction.target - code->origin), at};
-  }
-  return (Loop){NOWHERE, NOWHERE};
+static const Jump no_jump = {NOWHERE, NOWHERE};
+
+static bool decode_before(const Code *code, int end, Instruction *instruction) {
+  int length = code->previous_length[end];
+  return length && decode_at(code, end - length, instruction);
 }
 
-// A loop's head is reached from its closing branch far more often than from above.
-static void walk_back(const Code *code, Loop loop, Trail *trail) {
+static Outline outline_at(const Code *code, int at) {
+  return stall_outline(code->bytes + at, code->end - at);
+}
+
+// Marks the boundaries after the program counter, and returns the last.
+static int read_ahead(Code *code) {
+  int at = BEHIND;
+  for (int length; at < code->end && (length = outline_at(code, at).length);) {
+    at += length;
+    code->previous_length[at] = (uint8_t)length;
+  }
+  return at;
+}
+
+static bool follows_load(const Code *code, int at) {
+  Instruction previous;
+  return decode_before(code, at, &previous) && previous.role == ROLE_LOAD;
+}
+
+// Finds the jump most likely to have led here. A comparison with memory retires together with the
+// branch after it, so its samples land on the branch's target, with the flags still as it set them.
+// Failing that, the innermost loop closes with the nearest jump back over the program counter.
+static Jump find_jump(const Code *code, int last, uint64_t flags) {
+  Jump loop = no_jump;
+  for (int end = last; code->previous_length[end]; end -= code->previous_length[end]) {
+    int at = end - code->previous_length[end];
+    Outline outline = outline_at(code, at);
+    int64_t target = end + outline.distance;
+    if (outline.condition == NEVER || target < 0 || target > BEHIND) continue;
+    if (target == BEHIND) {
+      if (!stall_condition_holds(outline.condition, flags)) continue;
+      if (outline.condition != ALWAYS && follows_load(code, at)) return (Jump){end, BEHIND};
+    }
+    if (end > BEHIND) loop = (Jump){end, (int)target};
+  }
+  return loop;
+}
+
+static void walk_back(const Code *code, Jump jump, Trail *trail) {
   for (int at = BEHIND; trail->count < TRAIL_STEPS; trail->count++) {
-    bool wraps = at == loop.head;
-    if (wraps) at = loop.end;
-    if (code->previous_length[at] == 0) return;
-    at -= code->previous_length[at];
+    bool jumped = at == jump.to;
+    if (jumped) at = jump.from;
     Instruction *step = &trail->steps[trail->count];
-    if (!decode_at(code, at, step) || step->role == ROLE_LEAVE) return;
-    if (step->role == ROLE_JUMP && !wraps) return;
+    if (!decode_before(code, at, step) || step->role == ROLE_LEAVE) return;
+    if (step->role == ROLE_JUMP && !jumped) return;
+    at -= step->length;
   }
 }
 
-bool stall_follow_trail(uintptr_t pc, Trail *trail) {
+bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail) {
   Code code = {0};
   if (!copy_code(&code, pc) || !decode_at(&code, BEHIND, &trail->steps[0])) return false;
   trail->count = 1;
   find_boundaries(&code);
-  walk_back(&code, find_loop(&code), trail);
+  int last = read_ahead(&code);
+  walk_back(&code, find_jump(&code, last, flags), trail);
   return true;
 }

@@ -13,4 +13,4 @@ typedef struct {
 } Trail;
 
 // Returns false if there is no readable instruction at `pc`.
-bool stall_follow_trail(uintptr_t pc, Trail *trail);
+bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail);
