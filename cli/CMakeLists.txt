@@ -1,0 +1,3 @@
+add_executable(parlance
+  build.c child.c files.c html.c listing.c main.c map.c message.c options.c preload.c report.c run.c)
+target_link_libraries(parlance PRIVATE viewer nvmodel wrapper)

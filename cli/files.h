@@ -1,0 +1,19 @@
+/* Finds the profile that a command reads, and checks the file that it will write. */
+#ifndef PARLANCE_CLI_FILES_H
+#define PARLANCE_CLI_FILES_H
+
+#include <sqlite3.h>
+#include <stdbool.h>
+
+/* A copy of FILE, or if that is NULL, the name of the newest profile in the current folder. Dies
+ * if there is none. Free it with g_free. */
+char *files_choose_profile(const char *file);
+
+/* Dies if the file is no profile. */
+sqlite3 *files_open_profile(const char *path);
+
+bool files_is_profile(const char *path);
+
+_Noreturn void files_die_unwritable(const char *path, const char *cause);
+
+#endif

@@ -1,0 +1,18 @@
+/* The options of the subcommands that print rows. */
+#ifndef PARLANCE_CLI_LISTING_H
+#define PARLANCE_CLI_LISTING_H
+
+#include "cli/commands.h"
+#include "viewer/report.h"
+
+#define LISTING_USAGE                                                                              \
+  "  --format FORMAT   text (default), json or csv\n"                                              \
+  "  --sort KEY        a column's title or a JSON key; the largest figure comes first\n"           \
+  "  --top N           the first N rows, or 'all'\n"
+
+/* Reads `[FILE] [--view V] [--format F] [--sort KEY] [--top N]` into REQUEST, or dies. Text shows
+ * TEXT_TOP rows unless told otherwise. Returns FILE, or NULL. */
+const char *listing_parse(const struct command *command, const struct view *views, int text_top,
+                          int argc, char **argv, struct report_request *request);
+
+#endif

@@ -1,0 +1,79 @@
+/* Parses options with getopt_long, and words its complaints. */
+#include "cli/options.h"
+
+#include "cli/message.h"
+
+#include <getopt.h>
+#include <glib.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_OPTIONS = 16, FIRST_LONG_CODE = 256, OPERAND = 1 };
+
+struct parser {
+  const struct command *command;
+  const struct option_slot *slots;
+  char letters[2 * MOST_OPTIONS + 4];
+  struct option names[MOST_OPTIONS + 2];
+};
+
+/* MODE is getopt's: '+' stops at the first operand, '-' returns each in turn. */
+static struct parser parser_for(const struct command *command, const struct option_slot *slots,
+                                char mode) {
+  struct parser parser = {command, slots, {mode, ':', 'h'}, {{"help", no_argument, NULL, 'h'}}};
+  char *letter = parser.letters + 3;
+  for (int i = 0; slots[i].name; i++) {
+    g_assert(i < MOST_OPTIONS);
+    int code = slots[i].letter ? slots[i].letter : FIRST_LONG_CODE + i;
+    parser.names[i + 1] = (struct option){slots[i].name, required_argument, NULL, code};
+    if (!slots[i].letter) continue;
+    *letter++ = slots[i].letter;
+    *letter++ = ':';
+  }
+  return parser;
+}
+
+/* Stores options up to the next operand. Returns OPERAND, or -1 where the options end. */
+static int read_options(const struct parser *parser, int argc, char **argv) {
+  const char *name = parser->command->name;
+  for (;;) {
+    const char *word = argv[optind];
+    int code = getopt_long(argc, argv, parser->letters, parser->names, NULL);
+    if (code == -1 || code == OPERAND) return code;
+    if (code == 'h') {
+      printf("usage: parlance %s %s", name, parser->command->usage);
+      exit(finish_output());
+    }
+    if (code == '?') die(STATUS_USAGE, "unknown option '%s'; see 'parlance %s --help'", word, name);
+    if (code == ':' || !*optarg)
+      die(STATUS_USAGE, "'%s' needs a value; see 'parlance %s --help'", word, name);
+    for (int i = 0; parser->slots[i].name; i++)
+      if (parser->names[i + 1].val == code) *parser->slots[i].value = optarg;
+  }
+}
+
+static void keep_file(const struct command *command, const char **file, const char *operand) {
+  if (*file)
+    die(STATUS_USAGE, "%s takes one file, not both '%s' and '%s'; see 'parlance %s --help'",
+        command->name, *file, operand, command->name);
+  *file = operand;
+}
+
+const char *options_with_file(const struct command *command, const struct option_slot *slots,
+                              int argc, char **argv) {
+  struct parser parser = parser_for(command, slots, '-');
+  const char *file = NULL;
+  while (read_options(&parser, argc, argv) == OPERAND) keep_file(command, &file, optarg);
+  for (int i = optind; i < argc; i++) keep_file(command, &file, argv[i]);
+  return file;
+}
+
+char **options_with_command(const struct command *command, const struct option_slot *slots,
+                            int argc, char **argv) {
+  struct parser parser = parser_for(command, slots, '+');
+  read_options(&parser, argc, argv);
+  if (optind >= argc)
+    die(STATUS_USAGE, "%s needs a command after it; see 'parlance %s --help'", command->name,
+        command->name);
+  return argv + optind;
+}

@@ -1,0 +1,22 @@
+/* Reads a subcommand's arguments. Whatever is wrong with them ends the program with one line. */
+#ifndef PARLANCE_CLI_OPTIONS_H
+#define PARLANCE_CLI_OPTIONS_H
+
+#include "cli/commands.h"
+
+/* An option that takes a value. A list of them ends with a null name. */
+struct option_slot {
+  const char *name;
+  char letter; /* or zero */
+  const char **value;
+};
+
+/* For `[FILE] [OPTIONS]` in any order. Returns FILE, or NULL. Answers --help. */
+const char *options_with_file(const struct command *command, const struct option_slot *slots,
+                              int argc, char **argv);
+
+/* For `[OPTIONS] [--] COMMAND...`. Returns COMMAND, which is not empty. Answers --help. */
+char **options_with_command(const struct command *command, const struct option_slot *slots,
+                            int argc, char **argv);
+
+#endif

@@ -1,0 +1,90 @@
+/* Formats cells by their column's kind, and marks the estimates. */
+#include "viewer/cell.h"
+
+#include "viewer/text.h"
+#include "viewer/units.h"
+
+#include <math.h>
+#include <string.h>
+
+#define HOT_SHARE 0.2
+
+static bool other_path_ends_with(GHashTable *paths, const char *path, const char *slash) {
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, paths);
+  for (void *other; g_hash_table_iter_next(&iterator, &other, NULL);)
+    if (strcmp(other, path) != 0 && (g_str_has_suffix(other, slash) || !strcmp(other, slash + 1)))
+      return true;
+  return false;
+}
+
+/* The file's name, with as many folders as tell it from the other files. */
+static const char *short_path(GHashTable *paths, const char *path) {
+  for (const char *p = path + strlen(path); p-- > path;)
+    if (*p == '/' && !other_path_ends_with(paths, path, p)) return p + 1;
+  return path;
+}
+
+struct cell_source cell_source_new(const struct view *view, const struct rows *rows,
+                                   double thread_seconds) {
+  GHashTable *paths = g_hash_table_new(g_str_hash, g_str_equal);
+  for (const struct column *column = view->columns; column->title; column++)
+    for (int row = 0; column->kind == COLUMN_LOCATION && row < rows->count; row++) {
+      const char *path = rows_text(rows, row, column->key);
+      if (path) g_hash_table_add(paths, (char *)path);
+    }
+  g_autoptr(GList) all = g_hash_table_get_keys(paths);
+  for (GList *path = all; path; path = path->next)
+    g_hash_table_insert(paths, path->data, (char *)short_path(paths, path->data));
+  return (struct cell_source){rows, thread_seconds, paths};
+}
+
+void cell_source_clear(struct cell_source *source) { g_hash_table_unref(source->short_paths); }
+
+static char *location(const struct cell_source *source, int row, const struct column *column) {
+  const char *path = rows_text(source->rows, row, column->key);
+  if (!path) return NULL;
+  g_autofree char *file = text_printable(g_hash_table_lookup(source->short_paths, path));
+  double line = rows_number(source->rows, row, column->line_key);
+  return line > 0 ? g_strdup_printf("%s:%.0f", file, line) : g_steal_pointer(&file);
+}
+
+static char *figure(enum column_kind kind, double value) {
+  switch (kind) {
+  case COLUMN_FLAG: return g_strdup(value ? "yes" : "no");
+  case COLUMN_COUNT: return units_count(value);
+  case COLUMN_BYTES: return units_bytes(value);
+  case COLUMN_SECONDS: return units_seconds(value);
+  case COLUMN_SHARE: return units_share(value);
+  default: return g_strdup_printf("%.0f", value);
+  }
+}
+
+static bool is_estimate(const struct rows *rows, int row, enum column_basis basis, double value) {
+  if (basis == BASIS_COUNTED) return rows_number(rows, row, "exact") == 0;
+  return basis == BASIS_SAMPLED && value > 0 &&
+         rows_number(rows, row, "samples") < CELL_FEW_SAMPLES;
+}
+
+static struct cell figure_cell(const struct cell_source *source, int row,
+                               const struct column *column) {
+  double value = rows_number(source->rows, row, column->key);
+  if (column->kind == COLUMN_SHARE) value /= source->thread_seconds;
+  if (!isfinite(value)) return (struct cell){NULL};
+  bool marked = is_estimate(source->rows, row, column->basis, value);
+  g_autofree char *text = figure(column->kind, value);
+  struct cell cell = {g_strconcat(marked ? "~" : "", text, NULL), STYLE_PLAIN,
+                      marked ? column->basis : BASIS_KNOWN};
+  if (column->kind == COLUMN_SHARE && value >= HOT_SHARE) cell.style = STYLE_HOT;
+  if (column->kind != COLUMN_NUMBER && value == 0)
+    cell.style = column->kind == COLUMN_FLAG ? STYLE_NOTE : STYLE_FAINT;
+  return cell;
+}
+
+struct cell cell_at(const struct cell_source *source, int row, const struct column *column) {
+  if (column->kind == COLUMN_LOCATION) return (struct cell){.text = location(source, row, column)};
+  if (column->kind != COLUMN_TEXT) return figure_cell(source, row, column);
+  const char *text = rows_text(source->rows, row, column->key);
+  return (struct cell){.text = text ? text_printable(text) : NULL,
+                       .style = column->drop_rank ? STYLE_PLAIN : STYLE_NAME};
+}

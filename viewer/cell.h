@@ -1,0 +1,30 @@
+/* Words one value of a row for people to read. */
+#ifndef PARLANCE_VIEWER_CELL_H
+#define PARLANCE_VIEWER_CELL_H
+
+#include "viewer/rows.h"
+#include "viewer/terminal.h"
+
+/* A time that rests on fewer samples is off by a third or more, and is marked. */
+enum { CELL_FEW_SAMPLES = 10 };
+
+struct cell {
+  char *text; /* printable; NULL where there is no value. Free it with g_free. */
+  enum style style;
+  enum column_basis doubt; /* why it is marked as an estimate; BASIS_KNOWN if it is not */
+};
+
+/* What the cells of one table share. */
+struct cell_source {
+  const struct rows *rows;
+  double thread_seconds;
+  GHashTable *short_paths;
+};
+
+struct cell_source cell_source_new(const struct view *view, const struct rows *rows,
+                                   double thread_seconds);
+void cell_source_clear(struct cell_source *source);
+
+struct cell cell_at(const struct cell_source *source, int row, const struct column *column);
+
+#endif

@@ -1,0 +1,52 @@
+/* Finds a terminal's width, and writes in colour where that is wanted. */
+#include "viewer/terminal.h"
+
+#include "viewer/text.h"
+
+#include <glib.h>
+#include <limits.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { USUAL_WIDTH = 80, HANGING_INDENT = 2 };
+
+static int width_of(int descriptor) {
+  const char *columns = g_getenv("COLUMNS");
+  gint64 width;
+  if (columns && g_ascii_string_to_signed(columns, 10, 1, INT_MAX, &width, NULL)) return (int)width;
+  if (!isatty(descriptor)) return INT_MAX;
+  struct winsize size;
+  return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
+}
+
+struct terminal terminal_for(FILE *out) {
+  const char *no_colour = g_getenv("NO_COLOR");
+  bool refused = (no_colour && *no_colour) || g_strcmp0(g_getenv("TERM"), "dumb") == 0;
+  return (struct terminal){out, width_of(fileno(out)), isatty(fileno(out)) && !refused};
+}
+
+static void begin_style(const struct terminal *terminal, enum style style) {
+  static const char *const codes[] = {[STYLE_HEADING] = "1",
+                                      [STYLE_FAINT] = "2",
+                                      [STYLE_NAME] = "36",
+                                      [STYLE_HOT] = "1;31",
+                                      [STYLE_NOTE] = "33"};
+  if (terminal->colours && style != STYLE_PLAIN) fprintf(terminal->out, "\033[%sm", codes[style]);
+}
+
+static void end_style(const struct terminal *terminal, enum style style) {
+  if (terminal->colours && style != STYLE_PLAIN) fputs("\033[0m", terminal->out);
+}
+
+void terminal_write(const struct terminal *terminal, enum style style, const char *printable) {
+  begin_style(terminal, style);
+  fputs(printable, terminal->out);
+  end_style(terminal, style);
+}
+
+void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text) {
+  g_autofree char *printable = text_printable(text);
+  g_autofree char *wrapped = text_wrap(printable, terminal->width, HANGING_INDENT);
+  terminal_write(terminal, style, wrapped);
+  fputc('\n', terminal->out);
+}

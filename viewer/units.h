@@ -1,0 +1,10 @@
+/* Figures as people read them: about three digits and a unit. Free each result with g_free. */
+#ifndef PARLANCE_VIEWER_UNITS_H
+#define PARLANCE_VIEWER_UNITS_H
+
+char *units_bytes(double bytes);     /* 256 MiB */
+char *units_seconds(double seconds); /* 12.5 ms */
+char *units_count(double count);     /* 9999, 1.25 M */
+char *units_share(double fraction);  /* 61.2 % */
+
+#endif

@@ -1,0 +1,148 @@
+/* Declares the views. To add one, define its SQL view in nvmodel and list it here. */
+#include "viewer/view.h"
+
+#include <glib.h>
+#include <string.h>
+
+static const struct column array_columns[] = {
+    {"array", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"allocated at", "file", COLUMN_LOCATION, 2, BASIS_KNOWN, "line"},
+    {"size", "size_bytes", COLUMN_BYTES, 3, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 1, BASIS_SAMPLED, NULL},
+    {"waited", "wait_seconds", COLUMN_SHARE, 6, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 4, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
+    {"hottest loop", "hottest_loop_file", COLUMN_LOCATION, 7, BASIS_KNOWN, "hottest_loop_line"},
+    {"access", "pattern", COLUMN_TEXT, 8, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column loop_columns[] = {
+    {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 2, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"self", "self_seconds", COLUMN_SHARE, 3, BASIS_SAMPLED, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 5, BASIS_SAMPLED, NULL},
+    {"entries", "entries", COLUMN_COUNT, 4, BASIS_COUNTED, NULL},
+    {"iterations", "iterations", COLUMN_COUNT, 1, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+static const struct column construct_columns[] = {
+    {"construct", "kind", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"waited", "wait_seconds", COLUMN_SHARE, 1, BASIS_KNOWN, NULL},
+    {"count", "count", COLUMN_COUNT, 2, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+static const struct column function_columns[] = {
+    {"function", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 2, BASIS_KNOWN, "line"},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"self", "self_seconds", COLUMN_SHARE, 1, BASIS_SAMPLED, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 3, BASIS_SAMPLED, NULL},
+    {"waited", "wait_seconds", COLUMN_SHARE, 4, BASIS_KNOWN, NULL},
+    {"library", "library", COLUMN_LOCATION, 5, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column thread_columns[] = {
+    {"rank", "rank", COLUMN_NUMBER, 2, BASIS_KNOWN, NULL},
+    {"program", "program", COLUMN_LOCATION, 6, BASIS_KNOWN, NULL},
+    {"pid", "pid", COLUMN_NUMBER, 4, BASIS_KNOWN, NULL},
+    {"thread", "thread", COLUMN_NUMBER, 0, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SECONDS, 0, BASIS_KNOWN, NULL},
+    {"waited", "wait_seconds", COLUMN_SECONDS, 1, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SECONDS, 3, BASIS_SAMPLED, NULL},
+    {"unsampled", "unsampled_seconds", COLUMN_SECONDS, 5, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+#define REBUILD "build the program with CC=\"parlance gcc\", and run it again"
+
+const struct view profile_views[] = {
+    {"arrays", "seconds DESC, bytes_read + bytes_written DESC, size_bytes DESC, name, file, line",
+     "(no array)", "no arrays were recorded; if the program has some, " REBUILD, array_columns},
+    {"loops", "seconds DESC, iterations DESC, file, line", NULL,
+     "no instrumented loop ran; if the program has loops, " REBUILD, loop_columns},
+    {"constructs", "seconds DESC, count DESC, file, line", NULL,
+     "no instrumented OpenMP construct ran; if the program has some, build it with "
+     "CC=\"parlance gcc\" and -fopenmp",
+     construct_columns},
+    {"functions", "seconds DESC, self_seconds DESC, name", NULL,
+     "no function was seen running; give the program more work, or " REBUILD, function_columns},
+    {"threads", "rank, pid, thread", NULL,
+     "no thread was recorded; link the program dynamically, and run it again", thread_columns},
+    {NULL},
+};
+
+static const struct column unit_columns[] = {
+    {"file", "file", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"instrumented", "instrumented", COLUMN_FLAG, 0, BASIS_KNOWN, NULL},
+    {"functions", "functions", COLUMN_NUMBER, 2, BASIS_KNOWN, NULL},
+    {"with probes", "functions_instrumented", COLUMN_NUMBER, 3, BASIS_KNOWN, NULL},
+    {"reason", "reason", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column noun_columns[] = {
+    {"kind", "kind", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"name", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"type", "type", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"size", "size_bytes", COLUMN_BYTES, 2, BASIS_KNOWN, NULL},
+    {"left alone because", "reason", COLUMN_TEXT, 4, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column verb_columns[] = {
+    {"verb", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"level", "level", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"sites", "sites", COLUMN_NUMBER, 0, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column mapping_columns[] = {
+    {"at", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 4, BASIS_KNOWN, NULL},
+    {"scope", "scope", COLUMN_TEXT, 6, BASIS_KNOWN, NULL},
+    {"verb", "verb", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"noun", "noun", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"field", "field", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"bytes", "bytes", COLUMN_NUMBER, 1, BASIS_KNOWN, NULL},
+    {"access", "pattern", COLUMN_TEXT, 2, BASIS_KNOWN, NULL},
+    {"stride", "stride", COLUMN_NUMBER, 5, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+#define SEE_UNITS "; --view units says what was instrumented"
+
+const struct view binary_views[] = {
+    {"units", "file", NULL, "the file has no units; build it with CC=\"parlance gcc\"",
+     unit_columns},
+    {"nouns", "file, line", NULL, "the file has no nouns" SEE_UNITS, noun_columns},
+    {"verbs", "sites DESC, name", NULL, "the file has no verbs" SEE_UNITS, verb_columns},
+    {"mappings", "file, line", NULL, "the file has no mappings" SEE_UNITS, mapping_columns},
+    {NULL},
+};
+
+const struct view *view_find(const struct view *views, const char *name) {
+  for (const struct view *view = views; view->name; view++)
+    if (strcmp(view->name, name) == 0) return view;
+  return NULL;
+}
+
+bool view_key_is_flag(const char *key) {
+  static const char *const keys[] = {"exact", "instrumented", "counted", "stalls_measured", NULL};
+  return g_strv_contains(keys, key);
+}
+
+bool view_key_is_ordinal(const char *key) {
+  static const char *const keys[] = {"rank", "thread", "pid", NULL};
+  return g_strv_contains(keys, key) || g_str_has_suffix(key, "line");
+}
