@@ -1,0 +1,32 @@
+add_subdirectory(stall)
+
+# All that a probe's request can reach. The probe saves no vector register, so this code may use
+# none, nor the C library, which does.
+add_library(maprt_requests OBJECT
+  arrays.c contexts.c gates.c images.c records.c requests.c sas.c segment.c shadow.c slivers.c
+  system.c thinning.c thread.c x86_64.S)
+target_compile_options(maprt_requests PRIVATE
+  "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-ffreestanding;-fno-stack-protector>"
+  $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-loop-distribute-patterns>)
+
+add_library(maprt_events OBJECT events.c heap.c units.c waits.c)
+
+add_library(maprt SHARED
+  interpose.c modules.c process.c publish.c sampler.c
+  adaptors/allocator.c adaptors/exits.c adaptors/gomp.c adaptors/gomp_tasks.c
+  adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c adaptors/ompt.c adaptors/signals.c
+  adaptors/threads.c)
+target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall ${CMAKE_DL_LIBS})
+# Binding lazily would run the loader inside a signal handler.
+target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)
+set_target_properties(maprt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
+set_target_properties(maprt maprt_requests maprt_events PROPERTIES
+  C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+# The compiler must not take a stand-in for the function that it knows by that name.
+set_source_files_properties(adaptors/allocator.c adaptors/exits.c PROPERTIES
+  COMPILE_OPTIONS -fno-builtin)
+
+# The header lies among Clang's own, which must not hide those of the compiler in use.
+file(GLOB clang_header_folders /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/clang/*/include)
+find_path(OMP_TOOLS_FOLDER omp-tools.h HINTS ${clang_header_folders} REQUIRED)
+set_source_files_properties(adaptors/ompt.c PROPERTIES COMPILE_OPTIONS -idirafter${OMP_TOOLS_FOLDER})

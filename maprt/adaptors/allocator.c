@@ -1,0 +1,136 @@
+/* Stands in for the malloc family, in front of whichever allocator comes next. */
+#include "maprt/heap.h"
+#include "maprt/interpose.h"
+
+#include <errno.h>
+#include <malloc.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { EARLY_BYTES = 16 << 10, EARLY_ALIGNMENT = 16 };
+
+extern void *__libc_malloc(size_t size);
+
+static struct {
+  void *(*malloc)(size_t);
+  void *(*calloc)(size_t, size_t);
+  void *(*realloc)(void *, size_t);
+  void (*free)(void *);
+} next;
+
+/* Looking up the next allocator may itself allocate, from here. */
+static _Alignas(EARLY_ALIGNMENT) char early[EARLY_BYTES];
+static size_t early_used;
+
+static void *allocate_early(size_t size) {
+  if (size >= EARLY_BYTES - early_used) return NULL;
+  void *block = early + early_used;
+  early_used += (size + EARLY_ALIGNMENT) & -(size_t)EARLY_ALIGNMENT;
+  return block;
+}
+
+static bool is_early(const void *block) {
+  return (uintptr_t)block - (uintptr_t)early < EARLY_BYTES;
+}
+
+static SLOW_PATH bool find_allocator(void) {
+  static volatile bool finding;
+  if (finding) return false;
+  finding = true;
+  next.malloc = NEXT(malloc);
+  next.calloc = NEXT(calloc);
+  next.realloc = NEXT(realloc);
+  if (next.malloc == __libc_malloc) heap_header_size = sizeof(size_t);
+  STORE(next.free, NEXT(free));
+  return true;
+}
+
+static FAST_PATH bool has_allocator(void) { return LIKELY(LOAD(next.free)) || find_allocator(); }
+
+static FAST_PATH void *noted(void *block, size_t size, const void *caller) {
+  heap_allocated(block, size, caller, 0);
+  return block;
+}
+
+EXPORTED void *malloc(size_t size) {
+  return has_allocator() ? noted(next.malloc(size), size, CALLER) : allocate_early(size);
+}
+
+EXPORTED void *calloc(size_t count, size_t size) {
+  if (!has_allocator()) return allocate_early(count * size);
+  return noted(next.calloc(count, size), count * size, CALLER);
+}
+
+EXPORTED void free(void *block) {
+  if (!block || is_early(block) || !has_allocator()) return;
+  heap_freeing(block);
+  next.free(block);
+}
+
+static SLOW_PATH void *move_early(const void *old, size_t size) {
+  void *block = malloc(size);
+  size_t rest = old ? (size_t)(early + EARLY_BYTES - (const char *)old) : 0;
+  if (block && old) memmove(block, old, size < rest ? size : rest);
+  return block;
+}
+
+EXPORTED void *realloc(void *old, size_t size) {
+  if (is_early(old) || !has_allocator()) return move_early(old, size);
+  struct shadow_block was = heap_freeing(old);
+  void *block = next.realloc(old, size);
+  if (block)
+    heap_allocated(block, size, CALLER, was.owner);
+  else if (size && was.owner)
+    heap_allocated(old, was.size, CALLER, was.owner);
+  return block;
+}
+
+EXPORTED int posix_memalign(void **block, size_t alignment, size_t size) {
+  has_allocator();
+  int error = NEXT(posix_memalign)(block, alignment, size);
+  if (!error) noted(*block, size, CALLER);
+  return error;
+}
+
+EXPORTED void *aligned_alloc(size_t alignment, size_t size) {
+  has_allocator();
+  return noted(NEXT(aligned_alloc)(alignment, size), size, CALLER);
+}
+
+EXPORTED void *memalign(size_t alignment, size_t size) {
+  has_allocator();
+  return noted(NEXT(memalign)(alignment, size), size, CALLER);
+}
+
+EXPORTED void *valloc(size_t size) {
+  has_allocator();
+  return noted(NEXT(valloc)(size), size, CALLER);
+}
+
+EXPORTED void *pvalloc(size_t size) {
+  has_allocator();
+  return noted(NEXT(pvalloc)(size), size, CALLER);
+}
+
+/* In the C library these three would seem to allocate for the library itself. They go through
+ * the public names, which the program may have replaced. */
+EXPORTED void *reallocarray(void *old, size_t count, size_t size) {
+  size_t bytes;
+  if (!__builtin_mul_overflow(count, size, &bytes)) return realloc(old, bytes);
+  errno = ENOMEM;
+  return NULL;
+}
+
+EXPORTED char *strndup(const char *text, size_t limit) {
+  size_t length = strnlen(text, limit);
+  char *copy = malloc(length + 1);
+  if (!copy) return NULL;
+  copy[length] = '\0';
+  return memcpy(copy, text, length);
+}
+
+EXPORTED char *strdup(const char *text) {
+  size_t size = strlen(text) + 1;
+  char *copy = malloc(size);
+  return copy ? memcpy(copy, text, size) : NULL;
+}

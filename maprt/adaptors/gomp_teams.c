@@ -1,0 +1,121 @@
+/* Reports libgomp's parallel regions, barriers and locks. */
+#include "maprt/adaptors/gomp.h"
+#include "maprt/events.h"
+
+int omp_get_thread_num(void);
+
+typedef void body_function(void *);
+
+/* A region, as the runtime is to be given it. */
+struct team_call {
+  body_function *body;
+  void *data;
+  struct region *region;
+};
+
+static void run_member(void *data) {
+  struct region *region = data;
+  event_team_join(region, (uint32_t)GOMP(omp_get_thread_num)());
+  region->body(region->data);
+  event_team_close();
+}
+
+static struct team_call begin_region(body_function *body, void *data) {
+  struct region *region = gomp_is_watched() ? event_region_begin() : NULL;
+  if (!region) return (struct team_call){body, data, NULL};
+  region->body = body;
+  region->data = data;
+  return (struct team_call){run_member, region, region};
+}
+
+#define UNWRAP(...) __VA_ARGS__
+#define PARALLEL(name, parameters, arguments)                                                      \
+  EXPORTED void name(body_function *body, void *data, unsigned threads, UNWRAP parameters) {       \
+    struct team_call call = begin_region(body, data);                                              \
+    GOMP(name)(call.body, call.data, threads, UNWRAP arguments);                                   \
+    event_region_end(call.region);                                                                 \
+  }
+#define PARALLEL_LOOP(name)                                                                        \
+  PARALLEL(name, (long start, long end, long step, long chunk, unsigned flags),                    \
+           (start, end, step, chunk, flags))
+#define PARALLEL_RUNTIME_LOOP(name)                                                                \
+  PARALLEL(name, (long start, long end, long step, unsigned flags), (start, end, step, flags))
+
+PARALLEL(GOMP_parallel, (unsigned flags), (flags))
+PARALLEL(GOMP_parallel_sections, (unsigned count, unsigned flags), (count, flags))
+PARALLEL_LOOP(GOMP_parallel_loop_static)
+PARALLEL_LOOP(GOMP_parallel_loop_dynamic)
+PARALLEL_LOOP(GOMP_parallel_loop_guided)
+PARALLEL_LOOP(GOMP_parallel_loop_nonmonotonic_dynamic)
+PARALLEL_LOOP(GOMP_parallel_loop_nonmonotonic_guided)
+PARALLEL_RUNTIME_LOOP(GOMP_parallel_loop_runtime)
+PARALLEL_RUNTIME_LOOP(GOMP_parallel_loop_nonmonotonic_runtime)
+PARALLEL_RUNTIME_LOOP(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
+
+/* For task reductions, the runtime reads the first word of the data. */
+struct reducing_call {
+  void *reductions;
+  struct team_call call;
+};
+
+static void run_reducing_member(void *data) {
+  const struct reducing_call *reducing = data;
+  reducing->call.body(reducing->call.data);
+}
+
+EXPORTED unsigned GOMP_parallel_reductions(body_function *body, void *data, unsigned threads,
+                                           unsigned flags) {
+  struct reducing_call reducing = {*(void **)data, begin_region(body, data)};
+  unsigned size = GOMP(GOMP_parallel_reductions)(run_reducing_member, &reducing, threads, flags);
+  event_region_end(reducing.call.region);
+  return size;
+}
+
+static bool begin_wait(enum activity activity) {
+  bool watched = gomp_is_watched();
+  if (watched) event_wait_begin(activity);
+  return watched;
+}
+
+#define WAIT(name, activity)                                                                       \
+  EXPORTED void name(void) {                                                                       \
+    bool watched = begin_wait(activity);                                                           \
+    GOMP(name)();                                                                                  \
+    if (watched) event_wait_end();                                                                 \
+  }
+#define CANCELLABLE_BARRIER(name)                                                                  \
+  EXPORTED bool name(void) {                                                                       \
+    bool watched = begin_wait(AT_BARRIER);                                                         \
+    bool cancelled = GOMP(name)();                                                                 \
+    if (watched) event_wait_end();                                                                 \
+    return cancelled;                                                                              \
+  }
+
+WAIT(GOMP_barrier, AT_BARRIER)
+WAIT(GOMP_loop_end, AT_BARRIER)
+WAIT(GOMP_sections_end, AT_BARRIER)
+WAIT(GOMP_taskwait, AWAITING_TASKS)
+WAIT(GOMP_taskgroup_end, AWAITING_TASKS)
+CANCELLABLE_BARRIER(GOMP_barrier_cancel)
+CANCELLABLE_BARRIER(GOMP_loop_end_cancel)
+CANCELLABLE_BARRIER(GOMP_sections_end_cancel)
+
+#define LOCK(acquire, release, parameters, arguments, lock)                                        \
+  EXPORTED void acquire parameters {                                                               \
+    bool watched = gomp_is_watched();                                                              \
+    if (watched) event_lock_request();                                                             \
+    GOMP(acquire) arguments;                                                                       \
+    if (watched) event_lock_acquired((uintptr_t)(lock));                                           \
+  }                                                                                                \
+  EXPORTED void release parameters {                                                               \
+    if (gomp_is_watched()) event_lock_release((uintptr_t)(lock));                                  \
+    GOMP(release) arguments;                                                                       \
+  }
+
+enum { UNNAMED_CRITICAL = 1, ORDERED = 2 };
+
+LOCK(GOMP_critical_start, GOMP_critical_end, (void), (), UNNAMED_CRITICAL)
+LOCK(GOMP_ordered_start, GOMP_ordered_end, (void), (), ORDERED)
+LOCK(GOMP_critical_name_start, GOMP_critical_name_end, (void **name), (name), name)
+LOCK(omp_set_lock, omp_unset_lock, (void *lock), (lock), lock)
+LOCK(omp_set_nest_lock, omp_unset_nest_lock, (void *lock), (lock), lock)

@@ -1,0 +1,63 @@
+/* Stands in for the calls that map memory. */
+#include "maprt/heap.h"
+#include "maprt/interpose.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <sys/mman.h>
+
+/* Shadowing a mapping takes time and memory in proportion, even if it is never touched. */
+#define LARGEST_SPARSE_ARRAY ((size_t)16 << 30)
+
+/* An allocator may map memory while it is being looked up, when `dlsym` cannot be called. */
+static void *result_of(long result) {
+  if (result >= 0) return (void *)result;
+  errno = (int)-result;
+  return MAP_FAILED;
+}
+
+static void *map(void *hint, size_t size, int protection, int flags, int descriptor, off_t offset,
+                 const void *caller) {
+  if (!recording && !local.thread && !heap_header_size)
+    return result_of(
+        system_call6(SYS_mmap, (long)hint, (long)size, protection, flags, descriptor, offset));
+  void *begin = NEXT(mmap)(hint, size, protection, flags, descriptor, offset);
+  if (begin == MAP_FAILED) return begin;
+  if (size > LARGEST_SPARSE_ARRAY && (protection == PROT_NONE || flags & MAP_NORESERVE))
+    return begin;
+  if (protection == PROT_NONE || flags & MAP_STACK)
+    heap_reserved(begin, size);
+  else
+    heap_mapped(begin, size, caller, 0);
+  return begin;
+}
+
+EXPORTED void *mmap(void *hint, size_t size, int protection, int flags, int descriptor,
+                    off_t offset) {
+  return map(hint, size, protection, flags, descriptor, offset, CALLER);
+}
+
+EXPORTED void *mmap64(void *hint, size_t size, int protection, int flags, int descriptor,
+                      off_t offset) {
+  return map(hint, size, protection, flags, descriptor, offset, CALLER);
+}
+
+EXPORTED int munmap(void *begin, size_t size) {
+  heap_unmapping(begin, size);
+  return NEXT(munmap)(begin, size);
+}
+
+EXPORTED void *mremap(void *old, size_t old_size, size_t size, int flags, ...) {
+  va_list rest;
+  va_start(rest, flags);
+  void *target = flags & MREMAP_FIXED ? va_arg(rest, void *) : NULL;
+  va_end(rest);
+  struct shadow_block was = heap_unmapping(old, old_size);
+  void *begin = NEXT(mremap)(old, old_size, size, flags, target);
+  if (!was.owner) return begin;
+  if (begin == MAP_FAILED)
+    heap_mapped(old, old_size, CALLER, was.owner);
+  else
+    heap_mapped(begin, size, CALLER, was.owner);
+  return begin;
+}

@@ -1,0 +1,134 @@
+/* Reports what LLVM's OpenMP runtime tells its tool. */
+#include "maprt/events.h"
+#include "maprt/interpose.h"
+#include "maprt/process.h"
+#include "maprt/sas.h"
+
+#include <omp-tools.h>
+#include <stdlib.h>
+
+/* All that is kept of a task fits the word that the runtime provides. */
+union task {
+  struct {
+    uint64_t node : NODE_BITS, wait_node : NODE_BITS, depth : 9, activity : 3;
+    uint64_t is_explicit : 1, is_suspended : 1;
+  };
+  uint64_t word;
+};
+
+static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *parallel,
+                              unsigned threads, int flags, const void *code) {
+  (void)task, (void)frame, (void)threads, (void)code;
+  parallel->ptr = (unsigned)flags & ompt_parallel_league ? NULL : event_region_begin();
+}
+
+static void on_parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *code) {
+  (void)task, (void)code;
+  if (!((unsigned)flags & ompt_parallel_league)) event_region_end(parallel->ptr);
+}
+
+static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
+                             ompt_data_t *task, unsigned threads, unsigned index, int flags) {
+  (void)threads;
+  if (endpoint != ompt_scope_begin || !(flags & ompt_task_implicit)) return;
+  task->value = 0;
+  if (parallel) event_team_join(parallel->ptr, index);
+}
+
+/* A worker is told of the closing barrier's end only at its next region, so that is not used. */
+static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
+                    ompt_data_t *task, const void *code) {
+  (void)task, (void)code;
+  if (kind == ompt_sync_region_reduction || kind == ompt_sync_region_barrier_teams) return;
+  bool for_tasks = kind == ompt_sync_region_taskwait || kind == ompt_sync_region_taskgroup;
+  if (kind == ompt_sync_region_barrier_implicit_parallel) {
+    if (endpoint == ompt_scope_begin && parallel && parallel->ptr) event_team_close();
+  } else if (endpoint == ompt_scope_begin) {
+    event_wait_begin(for_tasks ? AWAITING_TASKS : AT_BARRIER);
+  } else {
+    event_wait_end();
+  }
+}
+
+static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implementation,
+                             ompt_wait_id_t lock, const void *code) {
+  (void)hint, (void)implementation, (void)lock, (void)code;
+  if (kind != ompt_mutex_test_lock && kind != ompt_mutex_test_nest_lock &&
+      kind != ompt_mutex_atomic)
+    event_lock_request();
+}
+
+static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
+  (void)code;
+  if (kind != ompt_mutex_atomic) event_lock_acquired(lock);
+}
+
+static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
+  (void)code;
+  if (kind != ompt_mutex_atomic) event_lock_release(lock);
+}
+
+static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t lock, const void *code) {
+  (void)code;
+  if (endpoint == ompt_scope_begin) event_lock_acquired(lock);
+}
+
+static void on_task_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *created,
+                           int flags, int has_dependences, const void *code) {
+  (void)parent, (void)frame, (void)has_dependences, (void)code;
+  if (!(flags & ompt_task_explicit)) return;
+  union task task = {.word = 0};
+  task.node = event_task_create();
+  task.is_explicit = true;
+  created->value = task.word;
+}
+
+static void suspend(ompt_data_t *data, struct suspension suspended) {
+  union task task = {.word = data->value};
+  task.depth = suspended.depth;
+  task.wait_node = suspended.wait_node;
+  task.activity = suspended.activity;
+  task.is_suspended = true;
+  data->value = task.word;
+}
+
+/* Tasks nest on a thread's stack. An untied one that moves on looks like one that has ended. */
+static void on_task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
+  if (!prior || !next) return;
+  union task task = {.word = next->value};
+  if (task.is_suspended) {
+    task.is_suspended = false;
+    next->value = task.word;
+    event_task_end((struct suspension){task.depth, task.wait_node, (enum activity)task.activity});
+  } else if (task.is_explicit && (status == ompt_task_switch || status == ompt_task_yield)) {
+    suspend(prior, event_task_begin(task.node));
+  }
+}
+
+static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *tool) {
+  (void)device, (void)tool;
+  ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
+  if (!set) return 0;
+  set(ompt_callback_parallel_begin, (ompt_callback_t)on_parallel_begin);
+  set(ompt_callback_parallel_end, (ompt_callback_t)on_parallel_end);
+  set(ompt_callback_implicit_task, (ompt_callback_t)on_implicit_task);
+  set(ompt_callback_sync_region_wait, (ompt_callback_t)on_wait);
+  set(ompt_callback_mutex_acquire, (ompt_callback_t)on_mutex_acquire);
+  set(ompt_callback_mutex_acquired, (ompt_callback_t)on_mutex_acquired);
+  set(ompt_callback_mutex_released, (ompt_callback_t)on_mutex_released);
+  set(ompt_callback_nest_lock, (ompt_callback_t)on_nest_lock);
+  set(ompt_callback_task_create, (ompt_callback_t)on_task_create);
+  set(ompt_callback_task_schedule, (ompt_callback_t)on_task_schedule);
+  return 1;
+}
+
+static void finalize(ompt_data_t *tool) { (void)tool; }
+
+/* There can be one tool only, and the program's own comes first. */
+EXPORTED ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
+  static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
+  __typeof__(ompt_start_tool) *next = NEXT(ompt_start_tool);
+  ompt_start_tool_result_t *other = next ? next(version, runtime) : NULL;
+  const char *libraries = getenv("OMP_TOOL_LIBRARIES");
+  return other || !recording || (libraries && *libraries) ? other : &tool;
+}

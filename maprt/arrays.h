@@ -1,0 +1,23 @@
+/* The live arrays: from an address to the context of the array that holds it. */
+#ifndef PARLANCE_MAPRT_ARRAYS_H
+#define PARLANCE_MAPRT_ARRAYS_H
+
+#include "maprt/shadow.h"
+#include "maprt/thread.h"
+
+/* In the address map, an owner is a context, or this plus the slot of a stack's thread. */
+enum { FIRST_STACK_OWNER = MAX_CONTEXTS };
+
+void arrays_add_stack(struct thread *thread, uintptr_t begin, size_t size);
+void arrays_add_static(uint32_t gate, uintptr_t begin, size_t size);
+/* Returns whether the gate may bring more, as it does where each thread has its own array. */
+bool arrays_announce(uint32_t gate, uintptr_t begin, size_t size);
+uint32_t arrays_find_on_stack(const struct thread *owner, uintptr_t address);
+
+static FAST_PATH uint32_t arrays_find(const struct thread *thread, uintptr_t address) {
+  uint32_t owner = shadow_find(address);
+  if (LIKELY(owner - 1 < FIRST_STACK_OWNER - 1)) return owner;
+  return arrays_find_on_stack(owner ? thread_in_slot(owner - FIRST_STACK_OWNER) : thread, address);
+}
+
+#endif

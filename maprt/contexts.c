@@ -1,0 +1,153 @@
+/* Finds the context of an allocation or a declaration, and keeps its totals. */
+#include "maprt/contexts.h"
+
+#include "maprt/gates.h"
+#include "maprt/sas.h"
+
+enum { MAX_FLOW = 8, NIBBLE = 4, NIBBLE_MASK = 15 };
+
+/* The sizes of small blocks are not kept, so each counts as the mean of its context's. */
+struct context {
+  _Alignas(CACHE_LINE) struct segment_context *entry;
+  enum context_kind kind;
+  uint32_t origin;
+  int64_t large_bytes;
+  int64_t small_blocks;
+  uint64_t small_allocations;
+  uint64_t small_bytes;
+};
+
+static struct context *contexts;
+static uint32_t context_count = 1;
+static struct series entries = {.kind = CHUNK_CONTEXTS,
+                                .entry_size = sizeof(struct segment_context)};
+
+bool contexts_begin(void) {
+  contexts = system_reserve(MAX_CONTEXTS * sizeof *contexts);
+  return contexts != NULL;
+}
+
+static bool write_context(uint32_t id, uint64_t time) {
+  struct context *context = &contexts[id];
+  struct segment_context *entry = series_next(&entries);
+  if (!entry) return false;
+  entry->id = id;
+  entry->kind = context->kind;
+  entry->origin = context->origin;
+  entry->first_time = time;
+  series_commit(&entries);
+  context->entry = entry;
+  context->large_bytes = context->small_blocks = 0;
+  return true;
+}
+
+void contexts_rewrite(void) {
+  series_restart(&entries);
+  for (uint32_t id = 1; id < context_count; id++) write_context(id, segment->start_time);
+}
+
+static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32_t origin) {
+  if (LOAD(context_count) < MAX_CONTEXTS && tables_lock()) {
+    if (!*place && context_count < MAX_CONTEXTS) {
+      contexts[context_count].kind = kind;
+      contexts[context_count].origin = origin;
+      if (write_context(context_count, system_time(CLOCK_MONOTONIC)))
+        STORE(*place, (uint16_t)context_count++);
+    }
+    tables_unlock();
+  }
+  if (!LOAD(*place)) segment_count_loss(LOSS_CONTEXTS);
+  return LOAD(*place);
+}
+
+static unsigned nibble(uint32_t gate, unsigned index) {
+  return gate_traits[gate] >> (NIBBLE * index) & NIBBLE_MASK;
+}
+
+/* Follows the memory outwards, from the innermost call to the one whose caller keeps it. */
+static uint32_t origin_of(uint32_t node) {
+  uint32_t calls[MAX_FLOW];
+  int count = 0;
+  unsigned channel = nibble(sas_nodes[node].gate, __parlance_channel_count);
+  for (; node && count < MAX_FLOW; node = sas_nodes[node].parent) {
+    uint32_t gate = sas_nodes[node].gate;
+    calls[count++] = gate;
+    if (channel >= __parlance_channel_count || nibble(gate, channel) == 0) break;
+    channel = nibble(gate, channel) - 1;
+  }
+  uint32_t origin = 0;
+  while (count > 0) origin = sas_child(origin, calls[--count]);
+  return origin;
+}
+
+uint32_t context_of_allocation(uint32_t node) {
+  uint32_t id = LOAD(sas_nodes[node].heap_context);
+  if (LIKELY(id)) return id;
+  uint32_t origin = origin_of(node);
+  id = create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
+  STORE(sas_nodes[node].heap_context, (uint16_t)id);
+  return id;
+}
+
+uint32_t context_of_declaration(uint32_t gate, enum context_kind kind) {
+  if (gate == 0 || gate >= MAX_GATES) return 0;
+  uint32_t id = LOAD(gate_contexts[gate]);
+  return LIKELY(id) ? id : create(&gate_contexts[gate], kind, gate);
+}
+
+static void raise_peak(struct segment_context *entry, uint64_t bytes) {
+  uint64_t peak = LOAD(entry->peak_bytes);
+  while (peak < bytes && !REPLACE(entry->peak_bytes, &peak, bytes)) continue;
+}
+
+void context_observe(uint32_t id, uint64_t size) {
+  struct segment_context *entry = contexts[id].entry;
+  if (LIKELY(id == 0 || size <= entry->peak_bytes)) return;
+  raise_peak(entry, size);
+  entry->allocations = 1;
+  entry->allocated_bytes = entry->live_bytes = size;
+}
+
+/* Either total is negative while frees are known whose allocations are not. */
+static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int64_t small_blocks) {
+  uint64_t bytes = large_bytes > 0 ? (uint64_t)large_bytes : 0;
+  uint64_t allocations = LOAD(context->small_allocations);
+  if (small_blocks <= 0 || allocations == 0) return bytes;
+  uint64_t blocks = (uint64_t)small_blocks;
+  uint64_t total = LOAD(context->small_bytes);
+  return bytes + blocks * (total / allocations) + blocks * (total % allocations) / allocations;
+}
+
+static void set_live_bytes(struct segment_context *entry, uint64_t bytes) {
+  entry->live_bytes = bytes;
+  if (bytes == 0) entry->last_time = segment->last_time; /* the sampler keeps it recent */
+}
+
+void context_allocate(uint32_t id, uint64_t size) {
+  struct context *context = &contexts[id];
+  uint64_t live = bytes_of(context, ADD(context->large_bytes, size), context->small_blocks);
+  ADD(context->entry->allocations, 1);
+  ADD(context->entry->allocated_bytes, size);
+  raise_peak(context->entry, live);
+  set_live_bytes(context->entry, live);
+}
+
+void context_free(uint32_t id, uint64_t size) {
+  struct context *context = &contexts[id];
+  int64_t large_bytes = ADD(context->large_bytes, -(int64_t)size);
+  set_live_bytes(context->entry, bytes_of(context, large_bytes, context->small_blocks));
+}
+
+void context_settle(struct batch *batch) {
+  if (batch->changes == 0) return;
+  struct context *context = &contexts[batch->context];
+  ADD(context->small_bytes, batch->bytes);
+  ADD(context->small_allocations, batch->allocations);
+  ADD(context->entry->allocations, batch->allocations);
+  ADD(context->entry->allocated_bytes, batch->bytes);
+  int64_t blocks = ADD(context->small_blocks, batch->blocks);
+  int64_t most = blocks - batch->blocks + batch->most_blocks;
+  if (batch->allocations) raise_peak(context->entry, bytes_of(context, context->large_bytes, most));
+  set_live_bytes(context->entry, bytes_of(context, context->large_bytes, blocks));
+  *batch = (struct batch){.context = batch->context};
+}

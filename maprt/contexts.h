@@ -1,0 +1,34 @@
+/* Allocation contexts: where memory comes from, and how much of it there is. */
+#ifndef PARLANCE_MAPRT_CONTEXTS_H
+#define PARLANCE_MAPRT_CONTEXTS_H
+
+#include "maprt/segment.h"
+
+enum { MAX_CONTEXTS = 1 << 15 };
+
+/* A thread's small allocations and frees in one context, not yet added to the shared totals. */
+struct batch {
+  uint32_t context;
+  uint32_t allocations;
+  uint32_t bytes;
+  int32_t blocks; /* allocated less freed */
+  int32_t most_blocks;
+  uint32_t changes;
+};
+
+bool contexts_begin(void);
+/* Writes the contexts to a child's new segment. What it inherits is the parent's to count. */
+void contexts_rewrite(void);
+
+/* Both return zero if there is no room. */
+uint32_t context_of_allocation(uint32_t node);
+uint32_t context_of_declaration(uint32_t gate, enum context_kind kind);
+
+/* A declared array has been seen with this size. */
+void context_observe(uint32_t id, uint64_t size);
+void context_allocate(uint32_t id, uint64_t size);
+void context_free(uint32_t id, uint64_t size);
+/* Adds the batch to its context, and empties it. */
+void context_settle(struct batch *batch);
+
+#endif

@@ -1,0 +1,170 @@
+/* Hands the set of active sentences on to teams and tasks, and notes who holds up whom. */
+#include "maprt/events.h"
+
+#include "maprt/sas.h"
+#include "maprt/waits.h"
+
+enum { LOCK_BITS = 8 };
+
+/* What each lock's latest holder did with it. Locks that collide share an entry. */
+static struct {
+  _Alignas(CACHE_LINE) struct cause cause;
+} holders[1 << LOCK_BITS];
+
+static const struct cause no_cause;
+
+static struct cause *holder_of(uintptr_t lock) {
+  return &holders[scatter(lock) >> (64 - LOCK_BITS)].cause;
+}
+
+static struct cause stretch_cause(const struct thread *thread) {
+  return waits_own_cause(thread, thread->teamwork.samples_at_stretch);
+}
+
+static void begin_stretch(struct thread *thread, struct cause cause) {
+  if (thread->teamwork.activity != WORKING) wait_end(thread, waits_now(), cause);
+  thread->teamwork.samples_at_stretch = thread->teamwork.samples;
+}
+
+/* Each arrival overwrites the one before, so that the last is left. */
+static void arrive(struct thread *thread, enum activity activity, uint32_t node,
+                   struct cause cause) {
+  const struct membership *membership = &thread->teamwork.membership;
+  struct region *region = membership->region;
+  wait_begin(thread, activity, node);
+  if (!region) return;
+  if (activity == AT_CLOSING_BARRIER) region->last_to_close = cause;
+  if (activity == AT_BARRIER) region->last_to_arrive[membership->barriers % 2] = cause;
+}
+
+static struct region *lead_region(struct thread *thread) {
+  struct teamwork *work = &thread->teamwork;
+  uint64_t serial = ++work->regions_led[work->level];
+  struct region *region = &work->regions[work->level++][serial % REGIONS_PER_LEVEL];
+  STORE(region->serial, serial);
+  STORE(region->end_time, 0);
+  region->node = sas_current(&local.probes);
+  region->master = thread;
+  region->serial_work = stretch_cause(thread);
+  region->last_task = (struct cause){.node = region->node};
+  region->outer = work->membership;
+  region->outer_depth = local.probes.depth;
+  return region;
+}
+
+struct region *event_region_begin(void) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return NULL;
+  struct region *region = thread->teamwork.level < MAX_REGION_LEVELS ? lead_region(thread) : NULL;
+  runtime_leave();
+  return region;
+}
+
+void event_team_join(struct region *region, uint32_t index) {
+  struct thread *thread = region ? runtime_enter() : NULL;
+  if (!thread) return;
+  begin_stretch(thread, region->serial_work);
+  thread->teamwork.membership = (struct membership){region, region->serial, index, 0};
+  if (thread != region->master) {
+    local.probes.depth = 0;
+    sas_hand_on(&local.probes, region->node);
+  }
+  runtime_leave();
+}
+
+void event_team_close(void) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  const struct region *region = thread->teamwork.membership.region;
+  if (region) {
+    /* Without a sample, the region says more than whichever call was its latest. */
+    bool sampled = thread->teamwork.samples > thread->teamwork.samples_at_stretch;
+    arrive(thread, AT_CLOSING_BARRIER, region->node,
+           sampled ? thread->teamwork.latest_sample : (struct cause){.node = region->node});
+  }
+  runtime_leave();
+}
+
+void event_region_end(struct region *region) {
+  struct thread *thread = region ? runtime_enter() : NULL;
+  if (!thread) return;
+  if (thread == region->master) {
+    uint64_t time = waits_now();
+    STORE(region->end_time, time);
+    wait_end(thread, time, no_cause);
+    begin_stretch(thread, no_cause);
+    thread->teamwork.membership = region->outer;
+    thread->teamwork.level--;
+    local.probes.depth = region->outer_depth;
+  }
+  runtime_leave();
+}
+
+void event_wait_begin(enum activity activity) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  arrive(thread, activity, sas_current(&local.probes), stretch_cause(thread));
+  runtime_leave();
+}
+
+void event_wait_end(void) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  enum activity activity = thread->teamwork.activity;
+  if (activity != AT_CLOSING_BARRIER) begin_stretch(thread, no_cause);
+  if (activity == AT_BARRIER) thread->teamwork.membership.barriers++;
+  runtime_leave();
+}
+
+void event_lock_request(void) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  wait_begin(thread, AWAITING_LOCK, sas_current(&local.probes));
+  runtime_leave();
+}
+
+void event_lock_acquired(uintptr_t lock) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  if (thread->teamwork.activity == AWAITING_LOCK) wait_end(thread, waits_now(), *holder_of(lock));
+  thread->teamwork.samples_at_lock = thread->teamwork.samples;
+  runtime_leave();
+}
+
+void event_lock_release(uintptr_t lock) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  *holder_of(lock) = waits_own_cause(thread, thread->teamwork.samples_at_lock);
+  runtime_leave();
+}
+
+uint32_t event_task_create(void) {
+  if (!runtime_enter()) return 0;
+  uint32_t node = sas_current(&local.probes);
+  runtime_leave();
+  return node;
+}
+
+struct suspension event_task_begin(uint32_t node) {
+  struct suspension suspended = {local.probes.depth, 0, WORKING};
+  struct thread *thread = runtime_enter();
+  if (!thread) return suspended;
+  suspended.activity = thread->teamwork.activity;
+  suspended.wait_node = thread->teamwork.wait_node;
+  if (suspended.activity != WORKING) begin_stretch(thread, no_cause);
+  sas_hand_on(&local.probes, node);
+  runtime_leave();
+  return suspended;
+}
+
+void event_task_end(struct suspension suspended) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  if (suspended.activity != WORKING) {
+    struct cause cause = stretch_cause(thread);
+    if (thread->teamwork.membership.region) thread->teamwork.membership.region->last_task = cause;
+    arrive(thread, suspended.activity, suspended.wait_node, cause);
+  }
+  local.probes.depth = suspended.depth;
+  runtime_leave();
+}

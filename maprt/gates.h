@@ -1,0 +1,18 @@
+/* What the runtime knows of each gate, by id. It outlives the gate's module. */
+#ifndef PARLANCE_MAPRT_GATES_H
+#define PARLANCE_MAPRT_GATES_H
+
+#include "maprt/system.h"
+
+enum { MAX_GATES = 1 << 22 };
+
+extern HIDDEN unsigned long *gate_traits;
+/* Of a declared array; zero until it is first seen. */
+extern HIDDEN uint16_t *gate_contexts;
+
+bool gates_begin(void);
+/* Gives consecutive ids to gates with these traits, and returns the first, or zero if there are
+ * too many. One caller at a time. */
+uint32_t gates_number(const unsigned long *traits, unsigned long count);
+
+#endif

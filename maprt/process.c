@@ -1,0 +1,215 @@
+/* Starts and ends the recording of a process and of its threads. */
+#include "maprt/process.h"
+
+#include "maprt/arrays.h"
+#include "maprt/heap.h"
+#include "maprt/modules.h"
+#include "maprt/publish.h"
+#include "maprt/sampler.h"
+#include "maprt/sas.h"
+#include "maprt/units.h"
+#include "maprt/waits.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { LARGEST_MAIN_STACK = 1 << 30 };
+
+extern void *__libc_stack_end;
+/* These sanitizers take over signals and threads, and must see every store. */
+extern void __tsan_init(void) __attribute__((weak, visibility("default")));
+extern void __msan_init(void) __attribute__((weak, visibility("default")));
+
+static pthread_key_t ending_key;
+static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
+
+static struct cause own_cause(const struct thread *thread) {
+  return waits_own_cause(thread, thread->teamwork.samples_at_stretch);
+}
+
+/* Puts itself off to the last round of destructors, since the program's own may count too. */
+static void end_thread(void *round) {
+  if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
+    pthread_setspecific(ending_key, (char *)round + 1);
+    return;
+  }
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  uint64_t time = waits_now();
+  sampler_stop(thread);
+  wait_end(thread, time, (struct cause){0});
+  heap_settle(thread);
+  thread_end(thread, time);
+  runtime_leave();
+}
+
+static void watch_thread(struct thread *thread, uintptr_t stack_begin, uintptr_t stack_end) {
+  if (stack_begin < stack_end) arrays_add_stack(thread, stack_begin, stack_end - stack_begin);
+  pthread_setspecific(ending_key, (void *)1);
+  sampler_start(thread);
+}
+
+static void watch_main_thread(struct thread *thread) {
+  struct rlimit limit;
+  uintptr_t size = LARGEST_MAIN_STACK;
+  if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < size) size = limit.rlim_cur;
+  watch_thread(thread, (uintptr_t)__libc_stack_end - size, (uintptr_t)__libc_stack_end);
+}
+
+static bool begin_tables(void) {
+  return segment_begin() && gates_begin() && sas_begin() && contexts_begin() &&
+         pthread_key_create(&ending_key, end_thread) == 0 &&
+         pthread_atfork(process_before_fork, process_after_fork_in_parent,
+                        process_after_fork_in_child) == 0;
+}
+
+static void begin_process(void) {
+  if (__tsan_init || __msan_init || !publish_prepare() || !begin_tables()) return;
+  publish_set_rank();
+  sampler_begin(publish_if_busy);
+  STORE(recording, true);
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  watch_main_thread(thread);
+  modules_discover();
+  publish_if_first();
+  runtime_leave();
+}
+
+void process_notice_load(void) {
+  static bool tried;
+  int saved_errno = errno;
+  if (!tried && environ) {
+    tried = true;
+    begin_process();
+  }
+  if (runtime_enter()) {
+    modules_discover();
+    if (units_exist()) publish();
+    runtime_leave();
+  }
+  errno = saved_errno;
+}
+
+void process_notice_unload(void) {
+  if (!runtime_enter()) return;
+  modules_forget_unloaded();
+  runtime_leave();
+}
+
+struct thread *process_prepare_thread(struct launch launch) {
+  if (!runtime_enter()) return NULL;
+  publish();
+  struct thread *thread = thread_claim();
+  launch.node = sas_current(&local.probes);
+  if (thread) thread->launch = launch;
+  runtime_leave();
+  return thread;
+}
+
+void process_abandon_thread(struct thread *thread) {
+  if (!runtime_enter()) return;
+  thread_give_back(thread);
+  runtime_leave();
+}
+
+void process_begin_thread(struct thread *thread) {
+  struct launch launch = thread->launch;
+  int saved_errno = errno;
+  local.busy = true;
+  /* A sanitizer or a signal handler may have had the thread adopted already. */
+  if (local.thread) thread_give_back(thread);
+  if (local.thread || thread_start(thread)) {
+    /* The thread pointer lies within a page of the top of the stack's memory. */
+    uintptr_t top = (uintptr_t)__builtin_thread_pointer() + SYSTEM_PAGE;
+    sas_hand_on(&local.probes, launch.node);
+    watch_thread(local.thread, top - launch.stack_size, (uintptr_t)__builtin_frame_address(0));
+  }
+  runtime_leave();
+  errno = saved_errno;
+}
+
+void process_before_fork(void) {
+  if (!runtime_enter()) return;
+  is_forking = tables_lock();
+  if (!is_forking) runtime_leave();
+}
+
+void process_after_fork_in_parent(void) {
+  if (!is_forking) return;
+  is_forking = false;
+  tables_unlock();
+  runtime_leave();
+}
+
+static void rewrite_tables(void) {
+  publish_set_rank();
+  modules_rewrite();
+  units_rewrite();
+  sas_rewrite();
+  contexts_rewrite();
+  threads_restart();
+}
+
+void process_after_fork_in_child(void) {
+  int saved_errno = errno;
+  bool tables_are_whole = is_forking;
+  is_forking = false;
+  tables_unlock();
+  publish_forget();
+  if (segment_begin() && tables_are_whole) {
+    rewrite_tables();
+    if (local.thread) sampler_start(local.thread);
+  } else {
+    recording = false;
+    local.thread = NULL;
+  }
+  runtime_leave();
+  errno = saved_errno;
+}
+
+static struct thread *enter_own_process(void) {
+  return recording && segment->pid == system_call(SYS_getpid, 0, 0, 0, 0) ? runtime_enter() : NULL;
+}
+
+/* Workers that are still there have been waiting for the caller. */
+static void end_threads(struct thread *caller, uint64_t time) {
+  struct cause cause = own_cause(caller);
+  struct thread *thread;
+  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
+    if (!LOAD(thread->probes)) continue;
+    thread->entry->end_time = time;
+    if (!LOAD(thread->entry->wait_start) && thread != caller) continue;
+    heap_settle(thread);
+    wait_cut_short(thread, time, cause);
+  }
+}
+
+void process_end(void) {
+  struct thread *thread = enter_own_process();
+  if (!thread) return;
+  if (!(segment->flags & SEGMENT_ENDED)) {
+    segment->last_time = waits_now();
+    end_threads(thread, segment->last_time);
+    __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
+    /* The one record that every thread has is for overhead. */
+    if (units_exist() && thread->records.count > 1) publish();
+  }
+  runtime_leave();
+}
+
+void process_resume(void) {
+  if (!enter_own_process()) return;
+  __atomic_and_fetch(&segment->flags, ~SEGMENT_ENDED, __ATOMIC_RELEASE);
+  struct thread *thread;
+  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
+    if (!LOAD(thread->probes)) continue;
+    thread->entry->end_time = 0;
+    if (thread->teamwork.activity != WORKING) thread->entry->wait_start = segment->last_time;
+  }
+  runtime_leave();
+}

@@ -1,0 +1,55 @@
+/* Creates records and grows their index. */
+#include "maprt/records.h"
+
+enum { GROWTH = 4, MAX_SLOTS = 1 << 23 };
+
+static void release_slots(struct records *records) {
+  if (records->slots && records->slots != records->first_slots)
+    system_release((void *)records->slots, (records->mask + (size_t)1) * sizeof(void *));
+}
+
+void records_begin(struct records *records, uint32_t thread) {
+  release_slots(records);
+  for (int i = 0; i < RECORDS_FIRST_SLOTS; i++) records->first_slots[i] = NULL;
+  records->slots = records->first_slots;
+  records->mask = RECORDS_FIRST_SLOTS - 1;
+  records->count = 0;
+  records->series.kind = CHUNK_RECORDS;
+  records->series.entry_size = sizeof(struct segment_record);
+  records->series.thread = thread;
+  series_restart(&records->series);
+}
+
+static void place(struct segment_record **slots, uint32_t mask, struct segment_record *record) {
+  uint32_t slot = record_hash(record);
+  while (slots[slot & mask]) slot++;
+  slots[slot & mask] = record;
+}
+
+static bool grow(struct records *records) {
+  uint32_t size = (records->mask + 1) * GROWTH;
+  struct segment_record **slots =
+      size <= MAX_SLOTS ? (struct segment_record **)system_reserve(size * sizeof(void *)) : NULL;
+  if (!slots) return false;
+  for (uint32_t i = 0; i <= records->mask; i++)
+    if (records->slots[i]) place(slots, size - 1, records->slots[i]);
+  release_slots(records);
+  records->slots = slots;
+  records->mask = size - 1;
+  return true;
+}
+
+struct segment_record *records_create(struct records *records, const struct segment_record *key) {
+  bool has_slot = records->count < records->mask / 3 || grow(records);
+  struct segment_record *record = has_slot ? series_next(&records->series) : NULL;
+  if (!record) {
+    segment_count_loss(LOSS_RECORDS);
+    return NULL;
+  }
+  *record = *key;
+  record->events = record->amount = 0;
+  series_commit(&records->series);
+  place(records->slots, records->mask, record);
+  records->count++;
+  return record;
+}

@@ -1,0 +1,157 @@
+/* The timers and their signal handler. The kernel drops both timers and their pending signals at
+ * an exec, and a child inherits neither. */
+#include "maprt/sampler.h"
+
+#include "maprt/arrays.h"
+#include "maprt/heap.h"
+#include "maprt/images.h"
+#include "maprt/interpose.h"
+#include "maprt/sas.h"
+#include "maprt/stall/operand.h"
+#include "maprt/waits.h"
+
+#include <errno.h>
+#include <ucontext.h>
+
+enum {
+  /* The kernel rounds this up to its tick. */
+  PERIOD_NANOSECONDS = 2000000,
+  /* The signal's frame and the decoder must both fit. */
+  DECODING_STACK_SIZE = 16 << 10,
+};
+
+extern void __asan_init(void) __attribute__((weak, visibility("default")));
+
+static bool installed;
+static bool may_add_signal_stacks;
+static struct sigaction programs_action;
+static void (*after_sample)(void);
+
+static uint32_t stalling_context(const struct thread *thread, const ucontext_t *machine) {
+  uintptr_t address;
+  size_t stack_size = machine->uc_stack.ss_size;
+  if (stack_size != 0 && stack_size < DECODING_STACK_SIZE) return 0;
+  return stall_address(machine, &address) ? arrays_find(thread, address) : 0;
+}
+
+static void record_sample(struct thread *thread, const ucontext_t *machine, uint64_t time) {
+  struct segment_record sample = {.kind = RECORD_OVERHEAD, .amount = time};
+  uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
+  sample.node = sas_current(&local.probes);
+  if (images_role_of(instruction) != IMAGE_OWN) {
+    sample.kind = RECORD_SAMPLE;
+    sample.where = instruction;
+    sample.context = stalling_context(thread, machine);
+    thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context};
+    thread->teamwork.samples++;
+  }
+  records_add(&thread->records, sample);
+}
+
+/* A sample that finds the thread waiting is dropped with its time, which leaves the others to
+ * stand for the time that it worked, whether it waits by spinning or by sleeping. */
+static void take_sample(struct thread *thread, const ucontext_t *machine) {
+  uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t time = cpu_time - thread->sampled_cpu_time;
+  thread->sampled_cpu_time = cpu_time;
+  segment->last_time = waits_now();
+  if (thread->teamwork.activity != WORKING || thread->entry->end_time) return;
+  if (!runtime_enter()) {
+    /* The interrupted code may be changing the index of records. */
+    if (thread->overhead) thread->overhead->events++, thread->overhead->amount += time;
+    return;
+  }
+  record_sample(thread, machine, time);
+  heap_settle(thread);
+  after_sample();
+  runtime_leave();
+}
+
+static void pass_on(int signal, siginfo_t *info, void *machine) {
+  if (programs_action.sa_handler == SIG_IGN) return;
+  if (programs_action.sa_handler == SIG_DFL) {
+    NEXT(sigaction)(signal, &programs_action, NULL);
+    (void)raise(signal);
+  } else if (programs_action.sa_flags & SA_SIGINFO) {
+    programs_action.sa_sigaction(signal, info, machine);
+  } else {
+    programs_action.sa_handler(signal);
+  }
+}
+
+static void on_signal(int signal, siginfo_t *info, void *machine) {
+  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &installed) {
+    pass_on(signal, info, machine);
+    return;
+  }
+  int saved_errno = errno;
+  if (local.thread) take_sample(local.thread, machine);
+  errno = saved_errno;
+}
+
+void sampler_begin(void (*on_sample)(void)) {
+  struct sigaction action = {.sa_sigaction = on_signal,
+                             .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
+  sigfillset(&action.sa_mask);
+  after_sample = on_sample;
+  /* AddressSanitizer unmaps whichever signal stack a thread ends with. */
+  may_add_signal_stacks = !__asan_init;
+  stall_prepare();
+  installed = NEXT(sigaction)(SAMPLER_SIGNAL, &action, &programs_action) == 0;
+}
+
+/* The program may be running on a coroutine's stack, with no room for a signal. */
+static void add_signal_stack(struct thread *thread) {
+  stack_t stack;
+  if (!may_add_signal_stacks || sigaltstack(NULL, &stack) || !(stack.ss_flags & SS_DISABLE)) return;
+  stack = (stack_t){.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack};
+  sigaltstack(&stack, NULL);
+}
+
+static void remove_signal_stack(const struct thread *thread) {
+  stack_t stack;
+  if (sigaltstack(NULL, &stack) == 0 && stack.ss_sp == thread->signal_stack)
+    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+}
+
+static bool create_timer(struct thread *thread) {
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
+                           .sigev_signo = SAMPLER_SIGNAL,
+                           .sigev_value.sival_ptr = &installed};
+  event._sigev_un._tid = (int)system_call(SYS_gettid, 0, 0, 0, 0);
+  return system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, (long)&event, (long)&thread->timer,
+                     0) == 0;
+}
+
+void sampler_start(struct thread *thread) {
+  /* The first expiry is at once, so that a thread too short for a period can still be sampled. */
+  static const struct itimerspec period = {{0, PERIOD_NANOSECONDS}, {0, PERIOD_NANOSECONDS / 100}};
+  static const uint64_t signal_set = 1UL << (SAMPLER_SIGNAL - 1);
+  if (stall_can_decode())
+    __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
+  thread->has_timer = installed && create_timer(thread);
+  if (!thread->has_timer) {
+    segment_count_loss(LOSS_SAMPLER);
+    return;
+  }
+  thread->overhead =
+      records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
+  thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID);
+  add_signal_stack(thread);
+  system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
+  system_call(SYS_timer_settime, thread->timer, 0, (long)&period, 0);
+}
+
+void sampler_stop(struct thread *thread) {
+  if (thread->has_timer) system_call(SYS_timer_delete, thread->timer, 0, 0, 0);
+  thread->has_timer = false;
+  remove_signal_stack(thread);
+}
+
+bool sampler_owns(int signal) { return signal == SAMPLER_SIGNAL && installed; }
+
+void sampler_share_signal(const struct sigaction *action, struct sigaction *old) {
+  struct sigaction before = programs_action;
+  if (action) programs_action = *action;
+  if (old) *old = before;
+}

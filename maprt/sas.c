@@ -1,0 +1,98 @@
+/* The tree of nodes. Edges are kept apart from nodes, since recursion makes some point back. */
+#include "maprt/sas.h"
+
+#include "maprt/gates.h"
+#include "maprt/segment.h"
+
+enum { MAX_EDGES = 2 * MAX_NODES, BUCKET_BITS = 16 };
+
+struct edge {
+  uint32_t parent;
+  uint32_t gate;
+  uint32_t child;
+  uint32_t next;
+};
+
+struct node *sas_nodes;
+static struct edge *edges;
+static uint32_t buckets[1 << BUCKET_BITS];
+static uint32_t node_count = 1;
+static uint32_t edge_count = 1;
+static struct series entries = {.kind = CHUNK_NODES, .entry_size = sizeof(struct segment_node)};
+
+bool sas_begin(void) {
+  sas_nodes = system_reserve(MAX_NODES * sizeof *sas_nodes);
+  edges = system_reserve(MAX_EDGES * sizeof *edges);
+  return sas_nodes && edges;
+}
+
+static bool write_node(uint32_t id) {
+  struct segment_node *entry = series_next(&entries);
+  if (!entry) return false;
+  *entry = (struct segment_node){id, sas_nodes[id].parent, sas_nodes[id].gate, 0};
+  series_commit(&entries);
+  return true;
+}
+
+void sas_rewrite(void) {
+  series_restart(&entries);
+  for (uint32_t id = 1; id < node_count; id++) write_node(id);
+}
+
+static FAST_PATH uint32_t *bucket_of(uint32_t parent, uint32_t gate) {
+  return &buckets[scatter((uint64_t)parent << 22 ^ gate) >> (64 - BUCKET_BITS)];
+}
+
+static FAST_PATH uint32_t follow_edge(uint32_t parent, uint32_t gate) {
+  for (uint32_t i = LOAD(*bucket_of(parent, gate)); i; i = edges[i].next)
+    if (edges[i].parent == parent && edges[i].gate == gate) return edges[i].child;
+  return 0;
+}
+
+static uint32_t fold_or_create(uint32_t parent, uint32_t gate) {
+  for (uint32_t ancestor = parent; ancestor; ancestor = sas_nodes[ancestor].parent)
+    if (sas_nodes[ancestor].gate == gate) return ancestor;
+  if (node_count == MAX_NODES) return 0;
+  sas_nodes[node_count] = (struct node){.parent = parent, .gate = gate};
+  return write_node(node_count) ? node_count++ : 0;
+}
+
+static uint32_t add_edge(uint32_t parent, uint32_t gate) {
+  uint32_t child = follow_edge(parent, gate);
+  if (child || edge_count == MAX_EDGES) return child;
+  child = fold_or_create(parent, gate);
+  if (!child) return 0;
+  uint32_t *bucket = bucket_of(parent, gate);
+  edges[edge_count] = (struct edge){parent, gate, child, *bucket};
+  STORE(*bucket, edge_count++);
+  return child;
+}
+
+static SLOW_PATH uint32_t first_visit(uint32_t parent, uint32_t gate) {
+  if (gate == 0 || gate >= MAX_GATES) return parent; /* a call in a dormant unit */
+  uint32_t child = 0;
+  if (LOAD(node_count) < MAX_NODES && tables_lock()) {
+    child = add_edge(parent, gate);
+    tables_unlock();
+  }
+  if (!child) segment_count_loss(LOSS_NODES);
+  return child ? child : parent;
+}
+
+uint32_t sas_child(uint32_t parent, uint32_t gate) {
+  uint32_t child = follow_edge(parent, gate);
+  return LIKELY(child) ? child : first_visit(parent, gate);
+}
+
+uint32_t sas_intern(struct __parlance_thread *probes) {
+  unsigned *sentences = probes->sentences;
+  unsigned depth = probes->depth <= __parlance_max_depth ? probes->depth : __parlance_max_depth + 1;
+  unsigned known = depth;
+  while (known > 0 && !(sentences[known - 1] & SAS_INTERNED)) known--;
+  uint32_t node = known ? sentences[known - 1] & ~SAS_INTERNED : 0;
+  for (; known < depth; known++) {
+    node = sas_child(node, sentences[known]);
+    sentences[known] = node | SAS_INTERNED;
+  }
+  return node;
+}

@@ -1,0 +1,265 @@
+/* The levels of the address map.
+ *
+ * A lookup tries the finest level first, so a new block wins over dead ones of coarser levels. It
+ * wipes the finer levels under it, to win over those too. Neighbours may be added by different
+ * threads at once, so a cell that two of them share is changed only by compare-and-swap. */
+#include "maprt/shadow.h"
+
+#include "maprt/slivers.h"
+
+enum {
+  ADDRESS_BITS = 47,
+  LEAF_BITS = 28,
+  LARGE_BITS = 16,
+  MEDIUM_BITS = 9,
+  SMALL_BITS = 5,
+  LARGE_CELL = 1 << LARGE_BITS,
+  MEDIUM_CELL = 1 << MEDIUM_BITS,
+  SMALL_CELL = 1 << SMALL_BITS,
+  HALF_CELL = SMALL_CELL / 2,
+};
+
+/* A small cell is an owner, who has all of it unless one of these is set. */
+enum {
+  UPPER_HALF = 1 << 15, /* the lower half goes with the cell before */
+  LOWER_HALF = 1 << 14, /* the upper half is nobody's */
+};
+
+/* A block of the two coarser levels is at least as long as their cells. A cell therefore meets at
+ * most one that starts in it, and one that comes in from before. */
+union medium_start {
+  struct {
+    uint32_t owner : 16, offset : MEDIUM_BITS, present : 1, live : 1;
+  };
+  uint32_t bits;
+};
+
+struct medium_cell {
+  union medium_start start;
+  uint16_t incoming_owner;
+  uint16_t incoming_bytes; /* from the start of this cell to the end of that block */
+};
+
+enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SLIVERS = 4 };
+
+struct large_cell {
+  uintptr_t start_begin; /* zero if none */
+  uintptr_t start_end;
+  uintptr_t incoming_end;
+  uint16_t start_owner;
+  uint16_t incoming_owner;
+  bool start_live;
+  uint8_t finer_levels;
+};
+
+struct leaf {
+  struct large_cell large[1 << (LEAF_BITS - LARGE_BITS)];
+  struct medium_cell medium[1 << (LEAF_BITS - MEDIUM_BITS)];
+  uint16_t small[1 << (LEAF_BITS - SMALL_BITS)];
+};
+
+static struct leaf *leaves[1 << (ADDRESS_BITS - LEAF_BITS)];
+
+static FAST_PATH struct leaf *leaf_of(uintptr_t address) {
+  return address >> ADDRESS_BITS ? NULL : LOAD(leaves[address >> LEAF_BITS]);
+}
+
+static FAST_PATH size_t cell_index(uintptr_t address, int bits) {
+  return (address & ((1 << LEAF_BITS) - 1)) >> bits;
+}
+
+static FAST_PATH struct large_cell *large_at(uintptr_t address) {
+  return &leaves[address >> LEAF_BITS]->large[cell_index(address, LARGE_BITS)];
+}
+
+static FAST_PATH struct medium_cell *medium_at(uintptr_t address) {
+  return &leaves[address >> LEAF_BITS]->medium[cell_index(address, MEDIUM_BITS)];
+}
+
+static FAST_PATH uint16_t *small_at(uintptr_t address) {
+  return &leaves[address >> LEAF_BITS]->small[cell_index(address, SMALL_BITS)];
+}
+
+static uintptr_t next_cell(uintptr_t address, uintptr_t cell) { return (address | (cell - 1)) + 1; }
+
+static SLOW_PATH bool create_leaf(struct leaf **place) {
+  struct leaf *none = NULL;
+  struct leaf *leaf = system_reserve(sizeof *leaf);
+  if (leaf && !REPLACE(*place, &none, leaf)) system_release(leaf, sizeof *leaf);
+  return leaf != NULL;
+}
+
+/* The byte at `end` is included, for the cell after a block's first. */
+static FAST_PATH bool provide_leaves(uintptr_t begin, uintptr_t end) {
+  if (end < begin || end >> ADDRESS_BITS) return false;
+  for (uintptr_t i = begin >> LEAF_BITS; i <= end >> LEAF_BITS; i++)
+    if (UNLIKELY(!LOAD(leaves[i])) && !create_leaf(&leaves[i])) return false;
+  return true;
+}
+
+static FAST_PATH void note_level(uintptr_t address, enum finer_level level) {
+  uint8_t *levels = &large_at(address)->finer_levels;
+  if (UNLIKELY(!(*levels & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELAXED);
+}
+
+static FAST_PATH void paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  uintptr_t at = begin & -(uintptr_t)SMALL_CELL;
+  *small_at(at) = begin & HALF_CELL ? owner | UPPER_HALF : owner;
+  for (at += SMALL_CELL; at + HALF_CELL < end; at += SMALL_CELL) *small_at(at) = owner;
+  if (at >= end) return;
+  uint16_t old = *small_at(at);
+  uint16_t tail = owner | LOWER_HALF;
+  if (!(old & UPPER_HALF) && old != tail) REPLACE(*small_at(at), &old, tail);
+}
+
+/* Drops a dead block that starts in the cell, between these offsets. */
+static void drop_medium_start(struct medium_cell *cell, uintptr_t from, uintptr_t to) {
+  union medium_start old = {.bits = LOAD(cell->start.bits)};
+  if (old.present && old.offset >= from && old.offset < to) REPLACE(cell->start.bits, &old.bits, 0);
+}
+
+static void paint_medium(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  union medium_start start = {.bits = 0};
+  start.owner = owner;
+  start.offset = begin % MEDIUM_CELL;
+  start.present = start.live = true;
+  STORE(medium_at(begin)->start.bits, start.bits);
+  for (uintptr_t at = next_cell(begin, MEDIUM_CELL); at <= end; at += MEDIUM_CELL) {
+    struct medium_cell *cell = medium_at(at);
+    cell->incoming_owner = owner;
+    cell->incoming_bytes = (uint16_t)(end - at);
+    drop_medium_start(cell, 0, end - at);
+  }
+}
+
+static void wipe_medium(uintptr_t begin, uintptr_t end) {
+  for (uintptr_t at = begin & -(uintptr_t)MEDIUM_CELL; at < end; at += MEDIUM_CELL) {
+    struct medium_cell *cell = medium_at(at);
+    uintptr_t from = begin > at ? begin - at : 0;
+    if (cell->incoming_bytes > from) cell->incoming_bytes = 0;
+    drop_medium_start(cell, 0, end - at); /* any block that starts before `from` runs into ours */
+  }
+}
+
+static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
+  for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
+    unsigned levels = leaf_of(at) ? large_at(at)->finer_levels & wanted : 0;
+    if (!levels) continue;
+    uintptr_t stop = end < next_cell(at, LARGE_CELL) ? end : next_cell(at, LARGE_CELL);
+    uintptr_t half = next_cell(at - 1, HALF_CELL); /* the bytes before may be a neighbour's */
+    if (levels & HAS_SMALL && half < stop) paint_small(half, stop, 0);
+    if (levels & HAS_MEDIUM) wipe_medium(at, stop);
+    if (levels & HAS_SLIVERS) slivers_erase(at, stop);
+    if (stop - at == LARGE_CELL) large_at(at)->finer_levels &= ~levels;
+  }
+}
+
+static void drop_large_start(struct large_cell *cell, uintptr_t end) {
+  uintptr_t old = LOAD(cell->start_begin);
+  if (old && old < end) REPLACE(cell->start_begin, &old, 0);
+}
+
+static void paint_large(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  struct large_cell *cell = large_at(begin);
+  cell->start_end = end;
+  cell->start_owner = owner;
+  cell->start_live = true;
+  STORE(cell->start_begin, begin);
+  for (uintptr_t at = next_cell(begin, LARGE_CELL); at < end; at += LARGE_CELL) {
+    cell = large_at(at);
+    cell->incoming_owner = owner;
+    cell->incoming_end = end;
+    drop_large_start(cell, end);
+  }
+}
+
+bool shadow_add(uintptr_t begin, size_t size, uint32_t owner) {
+  uintptr_t end = begin + (size ? size : 1);
+  if (!provide_leaves(begin, end)) return false;
+  if (size < SHADOW_SMALL_LIMIT) {
+    bool fits = owner <= SHADOW_MAX_SMALL_OWNER;
+    note_level(begin, HAS_SMALL);
+    note_level(end - 1, HAS_SMALL);
+    paint_small(begin, end, fits ? owner : 0);
+    return fits;
+  }
+  if (size < LARGE_CELL) {
+    wipe_levels(begin, end, HAS_SMALL);
+    note_level(begin, HAS_MEDIUM);
+    note_level(end - 1, HAS_MEDIUM);
+    paint_medium(begin, end, owner);
+  } else {
+    wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM);
+    paint_large(begin, end, owner);
+  }
+  return true;
+}
+
+bool shadow_add_exactly(uintptr_t begin, size_t size, uint32_t owner) {
+  if (size >= SHADOW_SMALL_LIMIT) return shadow_add(begin, size, owner);
+  if (size == 0 || !provide_leaves(begin, begin + size)) return false;
+  note_level(begin, HAS_SLIVERS);
+  note_level(begin + size - 1, HAS_SLIVERS);
+  return slivers_add(begin, begin + size, owner);
+}
+
+struct shadow_block shadow_remove(uintptr_t begin) {
+  if (!leaf_of(begin)) return (struct shadow_block){0, 0};
+  struct large_cell *large = large_at(begin);
+  if (large->start_begin == begin && large->start_live) {
+    large->start_live = false;
+    return (struct shadow_block){large->start_owner, large->start_end - begin};
+  }
+  if (!(large->finer_levels & HAS_MEDIUM)) return (struct shadow_block){0, 0};
+  union medium_start start = {.bits = LOAD(medium_at(begin)->start.bits)};
+  if (!start.live || start.offset != begin % MEDIUM_CELL) return (struct shadow_block){0, 0};
+  start.live = false;
+  STORE(medium_at(begin)->start.bits, start.bits);
+  uintptr_t next = next_cell(begin, MEDIUM_CELL);
+  return (struct shadow_block){start.owner, next - begin + medium_at(next)->incoming_bytes};
+}
+
+void shadow_erase(uintptr_t begin, size_t size) {
+  uintptr_t end = begin + size;
+  wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM | HAS_SLIVERS);
+  for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
+    if (!leaf_of(at)) continue;
+    struct large_cell *cell = large_at(at);
+    if (cell->incoming_end > at) cell->incoming_end = at;
+    drop_large_start(cell, end);
+  }
+}
+
+static FAST_PATH uint32_t find_small(const struct leaf *leaf, uintptr_t address) {
+  uint16_t cell = leaf->small[cell_index(address, SMALL_BITS)];
+  if (address & HALF_CELL) return cell & LOWER_HALF ? 0 : cell & SHADOW_MAX_SMALL_OWNER;
+  if (cell & UPPER_HALF) {
+    cell = leaf_of(address - SMALL_CELL) ? *small_at(address - SMALL_CELL) : 0;
+    if (cell & LOWER_HALF) return 0;
+  }
+  return cell & SHADOW_MAX_SMALL_OWNER;
+}
+
+static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address) {
+  const struct medium_cell *cell = &leaf->medium[cell_index(address, MEDIUM_BITS)];
+  union medium_start start = {.bits = LOAD(cell->start.bits)};
+  uintptr_t offset = address % MEDIUM_CELL;
+  if (start.present && offset >= start.offset) return start.owner;
+  return offset < cell->incoming_bytes ? cell->incoming_owner : 0;
+}
+
+uint32_t shadow_find(uintptr_t address) {
+  const struct leaf *leaf = leaf_of(address);
+  if (!leaf) return 0;
+  const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
+  unsigned levels = cell->finer_levels;
+  if (levels) {
+    uint32_t owner = levels & HAS_SLIVERS ? slivers_find(address) : 0;
+    if (!owner && levels & HAS_SMALL) owner = find_small(leaf, address);
+    if (!owner && levels & HAS_MEDIUM) owner = find_medium(leaf, address);
+    if (owner) return owner;
+  }
+  uintptr_t start = LOAD(cell->start_begin);
+  if (start && address >= start) return cell->start_owner;
+  return address < cell->incoming_end ? cell->incoming_owner : 0;
+}

@@ -1,0 +1,38 @@
+/* Adds to and erases from the hash table of slivers. */
+#include "maprt/slivers.h"
+
+enum { MAX_SLIVERS = 1 << 16 };
+
+struct sliver *sliver_buckets[1 << SLIVER_BUCKET_BITS];
+static struct sliver slivers[MAX_SLIVERS];
+static uint32_t sliver_count;
+
+static struct sliver *vacant_sliver(struct sliver **bucket, uintptr_t begin) {
+  for (struct sliver *sliver = *bucket; sliver; sliver = sliver->next)
+    if (sliver->size == 0 || sliver->begin == begin) return sliver;
+  if (sliver_count == MAX_SLIVERS) return NULL;
+  struct sliver *sliver = &slivers[sliver_count++];
+  sliver->next = *bucket;
+  STORE(*bucket, sliver);
+  return sliver;
+}
+
+bool slivers_add(uintptr_t begin, uintptr_t end, uint32_t owner) {
+  if (!tables_lock()) return false;
+  uintptr_t line = begin & -(uintptr_t)CACHE_LINE;
+  for (; line < end; line += CACHE_LINE) {
+    struct sliver *sliver = vacant_sliver(sliver_bucket(line), begin);
+    if (!sliver) break;
+    sliver->begin = begin;
+    sliver->owner = owner;
+    STORE(sliver->size, (uint32_t)(end - begin));
+  }
+  tables_unlock();
+  return line >= end;
+}
+
+void slivers_erase(uintptr_t begin, uintptr_t end) {
+  for (uintptr_t line = begin & -(uintptr_t)CACHE_LINE; line < end; line += CACHE_LINE)
+    for (struct sliver *sliver = LOAD(*sliver_bucket(line)); sliver; sliver = sliver->next)
+      if (sliver->begin < end && sliver->begin + sliver->size > begin) STORE(sliver->size, 0);
+}

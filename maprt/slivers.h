@@ -1,0 +1,32 @@
+/* Small static arrays, which lie too close together for the shadow's cells. */
+#ifndef PARLANCE_MAPRT_SLIVERS_H
+#define PARLANCE_MAPRT_SLIVERS_H
+
+#include "maprt/system.h"
+
+bool slivers_add(uintptr_t begin, uintptr_t end, uint32_t owner);
+void slivers_erase(uintptr_t begin, uintptr_t end);
+
+enum { SLIVER_BUCKET_BITS = 13 };
+
+/* There is one for each cache line that an array meets. */
+struct sliver {
+  uintptr_t begin;
+  uint32_t size; /* zero once erased */
+  uint32_t owner;
+  struct sliver *next;
+};
+
+extern HIDDEN struct sliver *sliver_buckets[1 << SLIVER_BUCKET_BITS];
+
+static FAST_PATH struct sliver **sliver_bucket(uintptr_t address) {
+  return &sliver_buckets[address / CACHE_LINE % (1 << SLIVER_BUCKET_BITS)];
+}
+
+static FAST_PATH uint32_t slivers_find(uintptr_t address) {
+  for (const struct sliver *sliver = LOAD(*sliver_bucket(address)); sliver; sliver = sliver->next)
+    if (address - sliver->begin < sliver->size) return sliver->owner;
+  return 0;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* Raw system calls, private memory and the tables' lock. */
+#include "maprt/system.h"
+
+#include <sys/mman.h>
+
+enum { LOCK_YIELDS = 100, LOCK_NAPS = 10000, NAP_NANOSECONDS = 100000 };
+
+static bool locked;
+static bool holder_is_stuck;
+
+void *system_reserve(size_t size) {
+  long address = system_call6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (address < 0) return NULL;
+  /* A huge page would make a sparse table dense. */
+  system_call(SYS_madvise, address, (long)size, MADV_NOHUGEPAGE, 0);
+  return (void *)address;
+}
+
+void system_release(void *memory, size_t size) {
+  system_call(SYS_munmap, (long)memory, (long)size, 0, 0);
+}
+
+uint64_t system_time(clockid_t clock) {
+  struct timespec time = {0, 0};
+  system_call(SYS_clock_gettime, clock, (long)&time, 0, 0);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+bool tables_lock(void) {
+  static const struct timespec nap = {0, NAP_NANOSECONDS};
+  for (int tries = 0; __atomic_exchange_n(&locked, true, __ATOMIC_ACQUIRE); tries++) {
+    if (tries == LOCK_YIELDS + LOCK_NAPS) STORE(holder_is_stuck, true);
+    if (LOAD(holder_is_stuck)) return false;
+    system_call(tries < LOCK_YIELDS ? SYS_sched_yield : SYS_nanosleep, (long)&nap, 0, 0, 0);
+  }
+  STORE(holder_is_stuck, false);
+  return true;
+}
+
+void tables_unlock(void) { STORE(locked, false); }

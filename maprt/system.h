@@ -1,0 +1,45 @@
+/* The operating system, without the C library: safe in a probe and in a signal handler, and
+ * leaves errno alone. */
+#ifndef PARLANCE_MAPRT_SYSTEM_H
+#define PARLANCE_MAPRT_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/syscall.h>
+#include <time.h>
+
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define SLOW_PATH __attribute__((noinline, cold))
+#define FAST_PATH inline __attribute__((always_inline))
+#define HIDDEN __attribute__((visibility("hidden")))
+#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)
+#define ADD(place, amount) __atomic_add_fetch(&(place), (amount), __ATOMIC_RELAXED)
+#define REPLACE(place, expected, value)                                                            \
+  __atomic_compare_exchange_n(&(place), (expected), (value), false, __ATOMIC_ACQ_REL,              \
+                              __ATOMIC_ACQUIRE)
+
+enum { SYSTEM_PAGE = 4096, CACHE_LINE = 64 };
+
+/* Returns the result, or the error number negated. */
+long system_call6(long number, long a, long b, long c, long d, long e, long f);
+
+static inline long system_call(long number, long a, long b, long c, long d) {
+  return system_call6(number, a, b, c, d, 0, 0);
+}
+
+/* Zeroed private memory that costs nothing until it is touched, or null. */
+void *system_reserve(size_t size);
+void system_release(void *memory, size_t size);
+uint64_t system_time(clockid_t clock);
+
+/* The one lock, for adding to the process's tables; readers take none. It gives up rather than
+ * hang the program, whose own signal handler may have stopped the holder for good. */
+bool tables_lock(void);
+void tables_unlock(void);
+
+static inline uint64_t scatter(uint64_t key) { return key * 0x9e3779b97f4a7c15U; }
+
+#endif

@@ -1,0 +1,60 @@
+/* The part of a thread's state that concerns teams and waiting. */
+#ifndef PARLANCE_MAPRT_TEAM_H
+#define PARLANCE_MAPRT_TEAM_H
+
+#include "maprt/system.h"
+
+enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4 };
+
+/* What a thread was doing while another waited for it. */
+struct cause {
+  uint64_t instruction;
+  uint32_t node;
+  uint32_t context;
+};
+
+struct membership {
+  struct region *region; /* null outside any */
+  uint64_t serial;       /* of the region, whose memory is reused */
+  uint32_t index;
+  uint32_t barriers;
+};
+
+/* One execution of a parallel construct. It lives with its master and stays readable for a while
+ * after its end, which a worker only learns of when it is next needed. Members are grouped by who
+ * writes them, so that few cache lines travel between threads. */
+struct region {
+  _Alignas(CACHE_LINE) uint64_t serial;
+  uint32_t node;
+  struct thread *master;
+  struct cause serial_work;
+  void (*body)(void *); /* these two are the adaptor's */
+  void *data;
+
+  _Alignas(CACHE_LINE) uint64_t end_time;
+  /* Of the thread that came last to the closing barrier, and to the even and odd ones before. */
+  struct cause last_to_close;
+  struct cause last_to_arrive[2];
+
+  _Alignas(CACHE_LINE) struct cause last_task;
+  struct membership outer;
+  uint32_t outer_depth;
+};
+
+enum activity { WORKING, AT_BARRIER, AT_CLOSING_BARRIER, AWAITING_TASKS, AWAITING_LOCK };
+
+struct teamwork {
+  struct membership membership;
+  enum activity activity;
+  uint32_t wait_node;
+  struct cause latest_sample;
+  /* Samples so far, and at the start of this stretch of work and of the latest lock's holding. */
+  uint64_t samples;
+  uint64_t samples_at_stretch;
+  uint64_t samples_at_lock;
+  uint32_t level;
+  uint64_t regions_led[MAX_REGION_LEVELS];
+  struct region regions[MAX_REGION_LEVELS][REGIONS_PER_LEVEL];
+};
+
+#endif

@@ -1,0 +1,121 @@
+/* The pool of thread states, and the threads' entries in the segment. */
+#include "maprt/thread.h"
+
+/* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
+enum { MAX_THREAD_ENTRIES = 1 << 14 };
+
+_Thread_local struct local local;
+bool recording;
+
+static struct thread *slots[MAX_LIVE_THREADS];
+static uint32_t slot_count;
+static struct thread *vacant;
+static uint32_t entry_count;
+static struct series entries = {.kind = CHUNK_THREADS, .entry_size = sizeof(struct segment_thread)};
+
+static struct thread *create_state(void) {
+  struct thread *thread = slot_count < MAX_LIVE_THREADS ? system_reserve(sizeof *thread) : NULL;
+  if (!thread) return NULL;
+  thread->slot = slot_count;
+  thread->random = scatter(slot_count + 1);
+  STORE(slots[slot_count++], thread);
+  return thread;
+}
+
+struct thread *thread_claim(void) {
+  struct thread *thread = NULL;
+  if (tables_lock()) {
+    thread = vacant ? vacant : create_state();
+    if (vacant) vacant = vacant->next_vacant;
+    tables_unlock();
+  }
+  if (!thread) segment_count_loss(LOSS_THREADS);
+  return thread;
+}
+
+void thread_give_back(struct thread *thread) {
+  if (!tables_lock()) return;
+  thread->next_vacant = vacant;
+  vacant = thread;
+  tables_unlock();
+}
+
+static bool write_entry(struct thread *thread, uint64_t time) {
+  int32_t tid = (int32_t)system_call(SYS_gettid, 0, 0, 0, 0);
+  if (!tables_lock()) return false;
+  struct segment_thread *entry = series_next(&entries);
+  if (entry) {
+    *entry = (struct segment_thread){.id = entry_count++, .tid = tid, .start_time = time};
+    series_commit(&entries);
+  }
+  tables_unlock();
+  if (!entry) return false;
+  thread->entry = entry;
+  records_begin(&thread->records, entry->id);
+  return true;
+}
+
+static bool open_entry(struct thread *thread) {
+  uint64_t time = system_time(CLOCK_MONOTONIC);
+  if ((entry_count < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
+    return true;
+  segment_count_loss(LOSS_THREADS);
+  if (!thread->entry) return false;
+  thread->entry->start_time += time - thread->entry->end_time;
+  thread->entry->end_time = 0;
+  return true;
+}
+
+bool thread_start(struct thread *thread) {
+  if (!open_entry(thread)) {
+    thread_give_back(thread);
+    return false;
+  }
+  if (thread->generation++)
+    for (int i = 0; i < COUNTDOWNS; i++) thread->intervals[i] = 0;
+  thread->stack_begin = thread->stack_size = 0;
+  thread->teamwork.membership = (struct membership){0};
+  thread->teamwork.activity = WORKING;
+  thread->teamwork.level = 0;
+  thread->teamwork.samples_at_stretch = thread->teamwork.samples;
+  STORE(thread->probes, &local.probes);
+  local.thread = thread;
+  return true;
+}
+
+void thread_end(struct thread *thread, uint64_t time) {
+  if (!thread->entry->end_time) thread->entry->end_time = time;
+  STORE(thread->probes, NULL);
+  local.thread = NULL;
+  local.ended = true;
+  thread_give_back(thread);
+}
+
+struct thread *thread_adopt(void) {
+  if (!LOAD(recording) || local.ended) return NULL;
+  struct thread *thread = thread_claim();
+  if (thread && thread_start(thread)) return thread;
+  local.ended = true;
+  return NULL;
+}
+
+struct thread *thread_in_slot(uint32_t slot) {
+  return slot < MAX_LIVE_THREADS ? LOAD(slots[slot]) : NULL;
+}
+
+void threads_restart(void) {
+  series_restart(&entries);
+  entry_count = 0;
+  vacant = NULL;
+  for (uint32_t slot = 0; slot < slot_count; slot++) {
+    struct thread *thread = slots[slot];
+    for (int i = 0; i < BATCHES; i++) thread->batches[i] = (struct batch){0};
+    thread->entry = NULL;
+    thread->has_timer = false;
+    if (thread == local.thread) continue;
+    thread->probes = NULL;
+    thread->records.slots = NULL; /* its thread may have been in the middle of replacing them */
+    thread_give_back(thread);
+  }
+  if (local.thread && !open_entry(local.thread)) local.thread = NULL;
+}

@@ -1,0 +1,103 @@
+/* The runtime's state for each thread. Only what probes address is thread-local, since that comes
+ * out of every stack. The rest is pooled, and is never unmapped. */
+#ifndef PARLANCE_MAPRT_THREAD_H
+#define PARLANCE_MAPRT_THREAD_H
+
+#include "format/probes.h"
+#include "maprt/contexts.h"
+#include "maprt/gates.h"
+#include "maprt/records.h"
+#include "maprt/team.h"
+
+enum {
+  MAX_LIVE_THREADS = 1 << 13,
+  COUNTDOWNS = 1024,
+  SITES_PER_PAGE = 2048,
+  BATCHES = 64,
+  SIGNAL_STACK_SIZE = 256 << 10,
+};
+
+/* What a thread has seen of one gate. */
+struct site {
+  uint64_t requests;
+  uint64_t work;
+  uint64_t generation;
+};
+
+/* What a new thread is to run, and on whose behalf. */
+struct launch {
+  void *(*routine)(void *);
+  int (*c11_routine)(void *);
+  void *argument;
+  size_t stack_size;
+  uint32_t node;
+};
+
+struct thread {
+  uintptr_t stack_begin;
+  uintptr_t stack_size;
+  struct __parlance_thread *probes; /* null unless the thread is running */
+  struct segment_thread *entry;
+  uint64_t random;
+  uint64_t generation; /* how many threads have had this state */
+  uint64_t sampled_cpu_time;
+  struct segment_record *overhead; /* for samples that interrupt the runtime */
+  int timer;
+  bool has_timer;
+  uint32_t slot;
+  struct thread *next_vacant;
+  struct launch launch;
+  struct records records;
+  struct teamwork teamwork;
+  struct batch batches[BATCHES];
+  long intervals[COUNTDOWNS]; /* what each countdown last started from */
+  struct site *sites[MAX_GATES / SITES_PER_PAGE];
+  _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
+};
+
+struct local {
+  struct thread *thread;
+  /* Set while the runtime runs, so that a signal handler does not enter it again. */
+  volatile bool busy;
+  bool ended;
+  struct __parlance_thread probes;
+  long countdowns[COUNTDOWNS]; /* the first is for all gates that are not thinned */
+};
+
+extern HIDDEN _Thread_local struct local local __attribute__((tls_model("initial-exec")));
+/* Whether this process is being profiled. */
+extern HIDDEN bool recording;
+
+static FAST_PATH long local_offset(const void *member) {
+  return (long)((uintptr_t)member - (uintptr_t)__builtin_thread_pointer());
+}
+
+/* State for a thread that is about to start, or null. */
+struct thread *thread_claim(void);
+void thread_give_back(struct thread *thread);
+/* Makes it the calling thread's, or gives it back and returns false. */
+bool thread_start(struct thread *thread);
+void thread_end(struct thread *thread, uint64_t time);
+/* Starts the calling thread, whose creation was not seen. */
+struct thread *thread_adopt(void);
+/* Null beyond the last. */
+struct thread *thread_in_slot(uint32_t slot);
+/* In a child, of whose threads only the caller is left. */
+void threads_restart(void);
+
+static FAST_PATH void runtime_leave(void) {
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  local.busy = false;
+}
+
+/* Returns the calling thread, which must then leave; or null if nothing may be recorded now. */
+static FAST_PATH struct thread *runtime_enter(void) {
+  if (UNLIKELY(local.busy)) return NULL;
+  local.busy = true;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  struct thread *thread = LIKELY(local.thread) ? local.thread : thread_adopt();
+  if (UNLIKELY(!thread)) runtime_leave();
+  return thread;
+}
+
+#endif

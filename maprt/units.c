@@ -1,0 +1,57 @@
+/* Numbers a unit's gates, the same way each time that it is loaded, and opens them. */
+#include "maprt/units.h"
+
+#include "maprt/arrays.h"
+#include "maprt/requests.h"
+#include "maprt/thinning.h"
+
+enum { MAX_UNITS = 1 << 15 };
+
+static struct segment_unit units[MAX_UNITS];
+static uint32_t unit_count;
+static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
+
+static bool write_unit(const struct segment_unit *unit) {
+  struct segment_unit *entry = series_next(&entries);
+  if (!entry) return false;
+  *entry = *unit;
+  series_commit(&entries);
+  return true;
+}
+
+void units_rewrite(void) {
+  series_restart(&entries);
+  for (uint32_t i = 0; i < unit_count; i++) write_unit(&units[i]);
+}
+
+bool units_exist(void) { return unit_count > 0; }
+
+static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t module) {
+  for (uint32_t i = 0; i < unit_count; i++)
+    if (units[i].unit_id == unit->id && units[i].gate_count == unit->gate_count)
+      return units[i].first_gate;
+  uint32_t first = unit_count < MAX_UNITS ? gates_number(unit->traits, unit->gate_count) : 0;
+  if (!first) return 0;
+  units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->gate_count, 0};
+  if (!write_unit(&units[unit_count])) return 0;
+  unit_count++;
+  return first;
+}
+
+void unit_open(struct __parlance_unit *unit, uint32_t module) {
+  if (unit->version != __parlance_probes_version || unit->request) return;
+  uint32_t first = first_gate_of(unit, module);
+  if (!first) {
+    segment_count_loss(LOSS_RECORDS);
+    return;
+  }
+  unit->thread = local_offset(&local.probes);
+  unit->request = request_serve;
+  unit->preserving_request = request_preserving;
+  for (const struct __parlance_static_array *array = unit->static_arrays; array && array->size;
+       array++)
+    arrays_add_static(first + (uint32_t)array->gate, (uintptr_t)array->begin, array->size);
+  for (uint32_t i = 0; i < unit->gate_count; i++) unit->gates[i].id = first + i;
+  for (uint32_t i = 0; i < unit->gate_count; i++)
+    STORE(unit->gates[i].offset, thinning_open_offset());
+}

@@ -1,0 +1,14 @@
+/* Opens the gates of instrumented units. One caller at a time. */
+#ifndef PARLANCE_MAPRT_UNITS_H
+#define PARLANCE_MAPRT_UNITS_H
+
+#include "format/probes.h"
+#include "maprt/system.h"
+
+/* Does nothing to a unit that is open already, or of another version. */
+void unit_open(struct __parlance_unit *unit, uint32_t module);
+bool units_exist(void);
+/* Writes the units to a child's new segment. */
+void units_rewrite(void);
+
+#endif

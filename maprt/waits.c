@@ -1,0 +1,82 @@
+/* Turns the start and end of a wait into records. */
+#include "maprt/waits.h"
+
+#include "maprt/sas.h"
+
+uint64_t waits_now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+struct cause waits_own_cause(const struct thread *thread, uint64_t since) {
+  if (thread->teamwork.samples > since) return thread->teamwork.latest_sample;
+  return (struct cause){.node = sas_current(&local.probes)};
+}
+
+void wait_begin(struct thread *thread, enum activity activity, uint32_t node) {
+  thread->teamwork.activity = activity;
+  thread->teamwork.wait_node = node;
+  if (!thread->entry->end_time) STORE(thread->entry->wait_start, waits_now());
+}
+
+static void record(struct records *records, enum wait_kind kind, uint32_t node, uint64_t begin,
+                   uint64_t end, struct cause cause) {
+  if (end <= begin) return;
+  records_add(records, (struct segment_record){.kind = RECORD_WAIT,
+                                               .detail = kind,
+                                               .node = node,
+                                               .context = cause.context,
+                                               .cause_node = cause.node,
+                                               .where = cause.instruction,
+                                               .amount = end - begin});
+}
+
+/* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
+ * and idling after. If the region is forgotten, it is long past. */
+static void record_closing(const struct teamwork *work, struct records *records, uint64_t begin,
+                           uint64_t end, struct cause idle_cause) {
+  const struct region *region = work->membership.region;
+  uint64_t split = begin;
+  if (region) {
+    uint64_t region_end = LOAD(region->end_time);
+    struct cause late = region->last_to_close;
+    if (LOAD(region->serial) == work->membership.serial)
+      split = region_end && region_end < end ? region_end : end;
+    if (split < begin) split = begin;
+    record(records, WAIT_BARRIER, work->wait_node, begin, split, late);
+  }
+  record(records, WAIT_IDLE, 0, split, end, idle_cause);
+}
+
+static struct cause cause_in_team(const struct teamwork *work) {
+  const struct region *region = work->membership.region;
+  if (!region) return (struct cause){.node = work->wait_node};
+  if (work->activity == AWAITING_TASKS) return region->last_task;
+  return region->last_to_arrive[work->membership.barriers % 2];
+}
+
+static void record_open_wait(struct thread *thread, struct records *records, uint64_t end,
+                             struct cause cause) {
+  const struct teamwork *work = &thread->teamwork;
+  uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
+  if (!begin) return;
+  if (work->activity == AT_CLOSING_BARRIER)
+    record_closing(work, records, begin, end, cause);
+  else if (work->activity == AWAITING_LOCK)
+    record(records, WAIT_LOCK, work->wait_node, begin, end, cause);
+  else
+    record(records, WAIT_BARRIER, work->wait_node, begin, end, cause_in_team(work));
+}
+
+void wait_end(struct thread *thread, uint64_t time, struct cause cause) {
+  if (thread->teamwork.activity == WORKING) return;
+  record_open_wait(thread, &thread->records, time, cause);
+  thread->teamwork.activity = WORKING;
+}
+
+void wait_cut_short(struct thread *other, uint64_t time, struct cause cause) {
+  static struct records records; /* the other thread may be using its own */
+  records_begin(&records, other->entry->id);
+  record_open_wait(other, &records, time, cause);
+}
