@@ -1,0 +1,3 @@
+foreach(test bad-input dispatch run)
+  parlance_shell_test(cli-${test} ${test}.sh)
+endforeach()

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Each way to call parlance reaches the right command.
+source "$(dirname "$0")/../check.sh"
+
+SUM=$HERE/programs/sum.c
+
+expect_instrumented() {
+  expect_json '.view == "units" and [.rows[].instrumented] == [true]' \
+    "$PARLANCE" map "$1" --format json
+}
+
+test_help_and_version() {
+  expect_status 0 "$PARLANCE" --version
+  expect_match '^parlance [0-9]+\.[0-9]+' "$OUT"
+  local command
+  for command in build run report html map; do
+    expect_status 0 "$PARLANCE" --help
+    expect_match "^  $command " "$OUT"
+    expect_status 0 "$PARLANCE" $command --help
+    expect_match "^usage: parlance $command " "$OUT"
+    "$PARLANCE" help $command | cmp - "$OUT"
+  done
+}
+
+test_compiler_as_argument() {
+  "$PARLANCE" gcc "$SUM" -o sum
+  expect_instrumented sum
+}
+
+test_compiler_in_the_name() {
+  ln -s "$PARLANCE" parlance-gcc
+  ln -s "$PARLANCE" gcc
+  ./parlance-gcc -c "$SUM" -o one.o
+  PATH=$PWD:$PATH gcc -c "$SUM" -o two.o
+  expect_instrumented one.o
+  expect_instrumented two.o
+}
+
+test_a_versioned_name_is_parlance_itself() {
+  ln -s "$PARLANCE" parlance-0.1
+  expect_equal "$("$PARLANCE" --version)" "$(./parlance-0.1 --version)"
+}
+
+test_build() {
+  expect_status 0 "$PARLANCE" build -- gcc "$SUM" -o sum
+  expect_instrumented sum
+  expect_status 3 "$PARLANCE" build sh -c 'exit 3'
+}
+
+test_map_views() {
+  "$PARLANCE" gcc "$SUM" -o sum
+  expect_status 0 "$PARLANCE" map sum
+  expect_match 'sum.c +yes +1 +1$' "$OUT"
+  expect_status 0 "$PARLANCE" map sum --view nouns
+  expect_match '^function +main +sum.c:5' "$OUT"
+  expect_status 0 "$PARLANCE" map sum --view verbs
+  expect_match '^reads +source' "$OUT"
+  expect_status 0 "$PARLANCE" map sum --view mappings
+  expect_match '^sum.c:11 .* reads +values' "$OUT"
+}
+
+test_from_compiler_to_report() {
+  "$PARLANCE" gcc -O2 "$SUM" -o sum
+  expect_status 0 "$PARLANCE" run ./sum 100
+  expect_equal 49950000 "$(cat "$OUT")"
+  expect_match '^values +sum.c:7 .* 781 KiB' "$ERR"
+  expect_json 'any(.rows[]; .name == "values" and .bytes_read == 800000)' \
+    "$PARLANCE" report --format json
+  expect_status 0 "$PARLANCE" html
+  expect_match 'Sums an array' sum.html
+}
+
+run_tests

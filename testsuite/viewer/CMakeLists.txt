@@ -1,0 +1,5 @@
+foreach(unit fit text units)
+  parlance_unit_test(viewer-${unit} SOURCES ${unit}_test.c LIBRARIES viewer)
+endforeach()
+parlance_shell_test(viewer-report report.sh)
+parlance_shell_test(viewer-html html.sh)

@@ -1,0 +1,16 @@
+# shellcheck shell=bash
+# Makes profiles with known figures from nvmodel's own schema.
+
+profile_constant() { awk -v name="$1" '$2 == name { print $3 }' "$ROOT/nvmodel/profile.h"; }
+
+# make_profile FILE [SQL]: the run of fixture.sql, changed by SQL.
+make_profile() {
+  {
+    echo "PRAGMA synchronous = OFF;"
+    echo "PRAGMA application_id = $(($(profile_constant PROFILE_APPLICATION_ID)));"
+    echo "PRAGMA user_version = $(profile_constant PROFILE_VERSION);"
+    cat "$ROOT/nvmodel/sql/tables.sql" "$HERE/fixture.sql"
+    echo "${2:-};"
+    cat "$ROOT/nvmodel/sql/totals.sql" "$ROOT/nvmodel/sql/views.sql"
+  } | sqlite3 -bail "$1"
+}

@@ -1,0 +1,185 @@
+#!/usr/bin/env bash
+# `parlance report` on profiles whose figures are known.
+source "$(dirname "$0")/../check.sh"
+source "$HERE/fixture.sh"
+
+make_profile known.parlance
+KNOWN=$PWD/known.parlance
+
+report() { expect_status 0 "$PARLANCE" report "$@"; }
+
+# The first word of each row of the table in $OUT.
+first_words() { sed '1,/^$/d' "$OUT" | sed '1d; /^[~0-9]/d' | awk '{ print $1 }' | xargs; }
+
+on_terminal() { TERM=xterm script -qec "$*" /dev/null </dev/null >"$OUT"; }
+
+test_array_view() {
+  report "$KNOWN"
+  expect_match '^array +allocated at +size +time +stalled +waited +read +written +hottest loop' "$OUT"
+  expect_match '^mesh.field +setup.c:2 +256 MiB +60.0 % +50.0 % +10.0 % +2.5 GiB +0 B +flux.c:3 +irregular$' "$OUT"
+  expect_match '^\(no array\) +25.0 %' "$OUT"
+  expect_equal "mesh.field weight cell (no" "$(first_words)"
+  expect_no_match $'\033| $' "$OUT"
+}
+
+test_other_views() {
+  report "$KNOWN" --view loops
+  expect_match '^flux.c:3 +flux +75.0 % .* 7 +1.25 M$' "$OUT"
+  report "$KNOWN" --view constructs
+  expect_match '^parallel for +flux.c:2 +flux +75.0 % +10.0 % +7$' "$OUT"
+  report "$KNOWN" --view functions
+  expect_match '^flux +flux.c:1 +100.0 %' "$OUT"
+  report "$KNOWN" --view threads
+  expect_match ' 1 +5 s +1 s ' "$OUT"
+}
+
+test_estimates_are_marked() {
+  report "$KNOWN"
+  expect_match '^cell .* ~0.2 % .* ~1 GiB' "$OUT"
+  expect_match '^~ marks an estimate' "$OUT"
+  report "$KNOWN" --top 2
+  expect_no_match '~' "$OUT"
+}
+
+test_json() {
+  expect_json '.schema == 1 and .view == "arrays" and (.rows | length) == 4 and (.rows[0] |
+    .name == "mesh.field" and .line == 2 and .bytes_read == 2684354560 and .seconds == 6 and
+    .exact == true and has("page_faults") and .page_faults == null) and .rows[3].exact == false' \
+    "$PARLANCE" report --format json "$KNOWN"
+}
+
+test_csv() {
+  report "$KNOWN" --format=csv
+  expect_match '^name,file,line,size_bytes,bytes_read,bytes_written,exact,seconds,' "$OUT"
+  expect_match '^mesh.field,/src/setup.c,2,268435456,2684354560,0,true,6,5,1,' "$OUT"
+  expect_equal 5 "$(wc -l <"$OUT")"
+}
+
+test_sort() {
+  report "$KNOWN" --sort bytes_read
+  expect_equal "weight mesh.field cell (no" "$(first_words)"
+  report "$KNOWN" --sort size
+  expect_equal "cell mesh.field weight (no" "$(first_words)"
+  report "$KNOWN" --sort name
+  expect_equal "cell mesh.field weight (no" "$(first_words)"
+  expect_json '[.rows[].line] == [1, 1, 2, null]' "$PARLANCE" report "$KNOWN" --sort line --format json
+  COLUMNS=40 report "$KNOWN" --sort written
+  expect_match 'written' "$OUT"
+  expect_refusal "cannot sort arrays by '1; DROP'.*bytes_read" "$PARLANCE" report "$KNOWN" --sort '1; DROP'
+}
+
+test_top() {
+  report "$KNOWN" --top 1
+  expect_equal "mesh.field (no" "$(first_words)"
+  expect_match '^1 of 3 shown' "$OUT"
+  expect_json '.rows | length == 2' "$PARLANCE" report "$KNOWN" --top 2 --format json
+}
+
+make_long_profile() {
+  make_profile long.parlance "
+    WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 2096)
+    INSERT INTO noun (id, kind, name, counts_entries, counts_iterations)
+    SELECT i, 'array', 'a' || i, 0, 0 FROM n;
+    INSERT INTO array (noun, storage) SELECT id, 'heap' FROM noun WHERE id >= 100"
+}
+
+test_only_text_is_cut_short_by_default() {
+  make_long_profile
+  report
+  expect_match '^20 of 2000 shown' "$OUT"
+  report --top all
+  expect_equal 1997 "$(grep -c '^a[0-9]' "$OUT")"
+  expect_json '.rows | length == 2001' "$PARLANCE" report --format json
+}
+
+test_quiet_under_head() {
+  make_long_profile
+  { "$PARLANCE" report --format json 2>"$ERR" || true; } | head -1 >"$OUT"
+  { env --ignore-signal=PIPE "$PARLANCE" report --format json 2>>"$ERR" || true; } | head -1 >"$OUT"
+  expect_equal "" "$(cat "$ERR")"
+}
+
+test_full_disk_is_reported() {
+  "$PARLANCE" report "$KNOWN" >/dev/full 2>"$ERR" && fail "the lost output went unnoticed"
+  expect_match 'cannot write the output: No space' "$ERR"
+}
+
+test_fits_the_terminal() {
+  make_profile wide.parlance "UPDATE noun SET name = printf('%.60c', '配') || '.end' WHERE id = 4"
+  local width view
+  for width in 30 50 80 120; do
+    for view in loops constructs functions threads arrays; do
+      COLUMNS=$width report --view $view
+      (($(wc -L <"$OUT") <= width)) || fail "wider than $width: $(cat "$OUT")"
+    done
+    expect_match '^配+…配+\.end .*60.0 %' "$OUT"
+  done
+  on_terminal "stty cols 50; NO_COLOR=1 '$PARLANCE' report"
+  (($(wc -L <"$OUT") <= 50)) || fail "wider than the terminal: $(cat "$OUT")"
+}
+
+test_colours() {
+  on_terminal "'$PARLANCE' report '$KNOWN'"
+  expect_match $'\033\\[[0-9;]+mmesh.field' "$OUT"
+  on_terminal "NO_COLOR=1 '$PARLANCE' report '$KNOWN'"
+  expect_match mesh.field "$OUT"
+  expect_no_match $'\033' "$OUT"
+}
+
+test_files_of_one_name_are_told_apart() {
+  make_profile twins.parlance "UPDATE file SET path = '/src/' || id || '/main.c'"
+  report
+  expect_match ' 1/main.c:2 .* 2/main.c:3 ' "$OUT"
+}
+
+test_names_stay_text() {
+  make_profile odd.parlance "UPDATE noun SET name = '=a,\"' || CAST(x'1b0aff' AS TEXT) WHERE id = 4"
+  report
+  expect_match '^=a,"\?\?� ' "$OUT"
+  expect_json '.rows[0].name == "=a,\"\u001b\n\ufffd"' "$PARLANCE" report --format json
+  report --format csv
+  expect_match "^\"'=a,\"\"" "$OUT"
+}
+
+test_notes_are_shown_in_every_format() {
+  make_profile noted.parlance "INSERT INTO note (kind, text) VALUES ('kind', 'mind this')"
+  report
+  expect_match '^note: mind this$' "$OUT"
+  expect_json '.notes[0].text == "mind this"' "$PARLANCE" report --format json
+  report --format csv
+  expect_match 'mind this' "$ERR"
+}
+
+test_an_empty_view_says_why() {
+  make_profile serial.parlance "DELETE FROM active WHERE noun = 2"
+  report --view constructs
+  expect_match 'no instrumented OpenMP construct ran.*-fopenmp' "$OUT"
+  expect_json '.rows == []' "$PARLANCE" report --view constructs --format json
+  expect_match 'no instrumented OpenMP construct ran' "$ERR"
+}
+
+test_unmeasured_is_not_zero() {
+  make_profile short.parlance "DELETE FROM cost WHERE verb IN (1, 2)"
+  expect_json 'all(.rows[]; .seconds == null)' "$PARLANCE" report --format json
+  report
+  expect_no_match 'stalled' "$OUT"
+  expect_equal "weight mesh.field cell (no" "$(first_words)"
+}
+
+test_newest_profile() {
+  make_profile b.parlance "UPDATE launch SET command = 'newest'"
+  cp "$KNOWN" a.parlance
+  cp "$KNOWN" c.parlance
+  touch -d '1 hour ago' a.parlance c.parlance
+  mkdir folder.parlance
+  report
+  expect_match '^newest$' "$OUT"
+}
+
+test_a_damaged_profile_prints_nothing() {
+  cp "$KNOWN" damaged.parlance
+  sqlite3 damaged.parlance 'DROP TABLE line_total'
+  expect_refusal "damaged.parlance.*parlance run" "$PARLANCE" report --format json
+}
+
+run_tests
