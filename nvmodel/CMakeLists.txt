@@ -1,0 +1,27 @@
+pkg_check_modules(NVMODEL_PUBLIC REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
+pkg_check_modules(NVMODEL_PRIVATE REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libelf zlib)
+find_path(DWARF_INCLUDE_DIR libdwarf.h PATH_SUFFIXES libdwarf REQUIRED)
+find_library(DWARF_LIBRARY dwarf REQUIRED)
+find_path(IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)
+find_library(IBERTY_LIBRARY iberty REQUIRED)
+
+# Each SQL file becomes a C string that sql.h declares.
+set(embedded "#include \"nvmodel/sql.h\"\n")
+foreach(name tables totals views binary_map)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/sql/${name}.sql)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
+  file(READ ${script} hex HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${hex})
+  string(APPEND embedded "const char ${name}_sql[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT embedded_sql.c CONTENT "${embedded}" @ONLY)
+
+add_library(nvmodel STATIC
+  arrays.c attribution.c binary_map.c code_ranges.c costs.c debug_info.c elf_file.c line_table.c
+  merge.c module.c naming.c notes.c nouns.c place.c process.c profile.c sas.c segment_file.c
+  sql.c symbols.c touches.c unit_table.c writer.c
+  ${CMAKE_CURRENT_BINARY_DIR}/embedded_sql.c)
+target_include_directories(nvmodel SYSTEM PRIVATE ${DWARF_INCLUDE_DIR} ${IBERTY_INCLUDE_DIR})
+target_link_libraries(nvmodel
+  PUBLIC PkgConfig::NVMODEL_PUBLIC
+  PRIVATE PkgConfig::NVMODEL_PRIVATE ${DWARF_LIBRARY} ${IBERTY_LIBRARY})

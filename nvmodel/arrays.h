@@ -1,0 +1,50 @@
+/* The arrays of a run: which origins are one array, what it is called, and whether it is exact. */
+#ifndef PARLANCE_NVMODEL_ARRAYS_H
+#define PARLANCE_NVMODEL_ARRAYS_H
+
+#include "nvmodel/nouns.h"
+
+struct array {
+  struct noun *noun;
+  const char *storage;
+  const char *element_type; /* NULL if unknown */
+  uint32_t element_size;
+  uint64_t declared_size;                      /* zero where only the run knows it */
+  uint64_t size, allocations, allocated_bytes; /* summed over processes */
+  const char *inexact_because;
+  bool is_shown; /* as a row of the profile */
+  /* Sets of interned names, which decide on exactness once all units are known. */
+  GHashTable *accessed_as, *handed_to;
+};
+
+struct arrays {
+  struct nouns *nouns;
+  GPtrArray *all;
+  GHashTable *by_key;
+  GHashTable *uncounted_types, *instrumented_functions; /* sets of interned names */
+};
+
+struct arrays *arrays_new(struct nouns *nouns);
+void arrays_free(struct arrays *arrays);
+
+/* `storage` is a table_storage. */
+struct array *arrays_declared(struct arrays *arrays, const char *name, struct position at,
+                              uint32_t storage, bool is_definition);
+/* Heap memory that the program keeps under `name`. */
+struct array *arrays_allocated(struct arrays *arrays, const char *name, struct position at,
+                               bool is_reallocation);
+
+/* Types and names that are empty are ignored. */
+void arrays_set_element(struct arrays *arrays, struct array *array, const char *type,
+                        uint32_t size);
+void arrays_access_as(struct arrays *arrays, struct array *array, const char *type);
+void arrays_hand_over(struct arrays *arrays, struct array *array, const char *function);
+void arrays_add_uncounted_type(struct arrays *arrays, const char *type);
+void arrays_add_instrumented_function(struct arrays *arrays, const char *function);
+/* The first reason stays. It is not copied. */
+void array_mark_inexact(struct array *array, const char *because);
+
+/* After the last process: decides on exactness, and makes the names of shown arrays unique. */
+void arrays_finish(struct arrays *arrays);
+
+#endif

@@ -1,0 +1,234 @@
+/* Maps counts, samples and waits up to arrays and scopes, conserving each thread's time. */
+#include "nvmodel/attribution.h"
+
+#include "nvmodel/naming.h"
+#include "nvmodel/touches.h"
+
+static const double nanosecond = 1e-9;
+
+struct attribution {
+  const struct process *process;
+  struct naming *naming;
+  struct touches *touches;
+};
+
+struct thread_work {
+  const struct segment_thread *entry; /* NULL if the runtime had no room for it */
+  uint32_t id;
+  unsigned first_record, end_record;
+  struct costs *costs;
+};
+
+static const struct segment_record *record_at(const struct attribution *attribution, unsigned i) {
+  return &g_array_index(attribution->process->segment->records, struct thread_record, i).record;
+}
+
+static struct cost cost_in(const struct situation *situation, enum cost_verb verb) {
+  return (struct cost){
+      .verb = verb, .sas = situation->sas, .file = situation->at.file, .line = situation->at.line};
+}
+
+static void count_scopes(const struct attribution *attribution, const struct segment_record *record,
+                         const GSList *scopes, enum cost_verb verb, struct costs *costs) {
+  for (; scopes; scopes = scopes->next) {
+    const struct noun *scope = scopes->data;
+    struct situation situation = process_at_position(
+        attribution->process, record->node, (struct position){scope, scope->file, scope->line});
+    struct cost cost = cost_in(&situation, verb);
+    cost.count = record->amount;
+    cost.is_estimated = record->flags & RECORD_ESTIMATED;
+    costs_add(costs, &cost);
+  }
+}
+
+static void count_bytes(const struct attribution *attribution, const struct situation *situation,
+                        struct cost cost, uint32_t verbs, struct costs *costs) {
+  for (cost.verb = COST_READS; cost.verb <= COST_WRITES; cost.verb++) {
+    if (!(verbs & (cost.verb == COST_READS ? VERB_READS : VERB_WRITES))) continue;
+    costs_add(costs, &cost);
+    touches_add(attribution->touches, situation, (struct share){cost.array, cost.bytes});
+  }
+}
+
+static void count_site(const struct attribution *attribution, const struct segment_record *record,
+                       const struct unit *unit, const struct table_site *site,
+                       struct costs *costs) {
+  const struct model *model = attribution->process->model;
+  struct array *array = naming_site(attribution->naming, unit, site, record->context);
+  const char *field = table_text(&unit->table, site->field);
+  if (!array) return;
+  if (site->verbs & VERB_HANDS_OVER) arrays_hand_over(model->arrays, array, field);
+  if (!(site->verbs & (VERB_READS | VERB_WRITES))) return;
+  struct situation situation = process_at_position(
+      attribution->process, record->node, unit_position(unit, site->scope, site->file, site->line));
+  struct cost cost = cost_in(&situation, COST_READS);
+  cost.array = array;
+  cost.field =
+      *field && !(site->verbs & VERB_HANDS_OVER) ? nouns_intern(model->nouns, field) : NULL;
+  cost.pattern = site->pattern;
+  cost.bytes = site->bytes * record->amount;
+  cost.is_estimated = record->flags & RECORD_ESTIMATED;
+  if (cost.is_estimated) array_mark_inexact(array, "its busiest accesses were sampled");
+  arrays_access_as(model->arrays, array, table_text(&unit->table, site->element_type));
+  count_bytes(attribution, &situation, cost, site->verbs, costs);
+}
+
+static void add_counts(const struct attribution *attribution, const struct thread_work *thread) {
+  for (unsigned i = thread->first_record; i < thread->end_record; i++) {
+    const struct segment_record *record = record_at(attribution, i);
+    if (record->kind != RECORD_COUNT || !record->amount) continue;
+    const struct gate *gate = process_gate(attribution->process, record->where);
+    if (!gate) continue;
+    for (const GSList *site = gate->sites; site; site = site->next)
+      count_site(attribution, record, gate->unit, site->data, thread->costs);
+    count_scopes(attribution, record, gate->entered, COST_ENTERS, thread->costs);
+    count_scopes(attribution, record, gate->iterated, COST_ITERATES, thread->costs);
+  }
+}
+
+/* Gives a cost that has no array yet to those that `situation` touches, by their bytes. */
+static void split(const struct attribution *attribution, const struct situation *situation,
+                  const struct cost *whole, struct costs *costs) {
+  const struct shares *shares = whole->array ? NULL : touches_find(attribution->touches, situation);
+  if (!shares) costs_add(costs, whole);
+  for (unsigned i = 0; shares && i < shares->each->len; i++) {
+    const struct share *share = &g_array_index(shares->each, struct share, i);
+    struct cost part = *whole;
+    part.array = share->array;
+    part.seconds *= share->bytes / shares->bytes;
+    part.count *= share->bytes / shares->bytes;
+    costs_add(costs, &part);
+  }
+}
+
+static void add_sample(const struct attribution *attribution, const struct segment_record *record,
+                       double scale, struct costs *costs) {
+  struct situation situation =
+      process_at_address(attribution->process, record->node, record->where);
+  struct array *array = naming_context(attribution->naming, record->context);
+  struct cost cost = cost_in(&situation, array ? COST_STALLS : COST_EXECUTES);
+  cost.array = array;
+  cost.seconds = record->amount * nanosecond * scale;
+  cost.count = record->events;
+  split(attribution, &situation, &cost, costs);
+}
+
+static void add_wait(const struct attribution *attribution, const struct segment_record *record,
+                     double scale, struct costs *costs) {
+  const struct process *process = attribution->process;
+  struct situation suffered = process_at_address(process, record->node, 0);
+  struct situation cause = process_at_address(process, record->cause_node, record->where);
+  struct cost cost = cost_in(&suffered, record->detail == WAIT_LOCK   ? COST_WAITS_FOR_LOCK
+                                        : record->detail == WAIT_IDLE ? COST_IDLES
+                                                                      : COST_WAITS_AT_BARRIER);
+  cost.cause = cause.sas;
+  cost.array = naming_context(attribution->naming, record->context);
+  cost.seconds = record->amount * nanosecond * scale;
+  cost.count = record->events;
+  split(attribution, &cause, &cost, costs);
+}
+
+static void add_unplaced(struct costs *costs, enum cost_verb verb, double seconds) {
+  if (seconds > 0) costs_add(costs, &(struct cost){.verb = verb, .seconds = seconds});
+}
+
+static double seconds_between(uint64_t start, uint64_t end) {
+  return end > start ? (end - start) * nanosecond : 0;
+}
+
+static double recorded_seconds(const struct attribution *attribution,
+                               const struct thread_work *thread, enum record_kind kind) {
+  double seconds = 0;
+  for (unsigned i = thread->first_record; i < thread->end_record; i++)
+    if (record_at(attribution, i)->kind == kind)
+      seconds += record_at(attribution, i)->amount * nanosecond;
+  return seconds;
+}
+
+static double scale_to_fit(double seconds, double room) {
+  return seconds > 0 && seconds > room ? MAX(room, 0) / seconds : 1;
+}
+
+/* Waits are timed and samples are not, so samples give way where both exceed the thread's life.
+ * Returns the length of that life. */
+static double add_times(const struct attribution *attribution, const struct thread_work *thread,
+                        uint64_t end_time) {
+  const struct segment_thread *entry = thread->entry;
+  if (entry && entry->end_time) end_time = entry->end_time;
+  double pending = entry && entry->wait_start ? seconds_between(entry->wait_start, end_time) : 0;
+  double waited = pending + recorded_seconds(attribution, thread, RECORD_WAIT);
+  double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
+  double sampled = overhead + recorded_seconds(attribution, thread, RECORD_SAMPLE);
+  double seconds = entry ? seconds_between(entry->start_time, end_time) : waited + sampled;
+  double wait_scale = scale_to_fit(waited, seconds);
+  double sample_scale = scale_to_fit(sampled, seconds - waited);
+  for (unsigned i = thread->first_record; i < thread->end_record; i++) {
+    const struct segment_record *record = record_at(attribution, i);
+    if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread->costs);
+    if (record->kind == RECORD_WAIT) add_wait(attribution, record, wait_scale, thread->costs);
+  }
+  add_unplaced(thread->costs, COST_IDLES, pending * wait_scale);
+  add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
+  add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - waited - sampled);
+  return seconds;
+}
+
+static int compare_ids(const void *left, const void *right) {
+  const struct thread_work *a = left, *b = right;
+  return (a->id > b->id) - (a->id < b->id);
+}
+
+/* Records may name a thread that has no entry. */
+static GArray *list_threads(const struct segment_file *segment) {
+  GArray *threads = g_array_new(FALSE, FALSE, sizeof(struct thread_work));
+  g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < segment->threads->len; i++) {
+    const struct segment_thread *entry = &g_array_index(segment->threads, struct segment_thread, i);
+    g_array_append_val(threads, ((struct thread_work){.entry = entry, .id = entry->id}));
+    g_hash_table_insert(numbers, GUINT_TO_POINTER(entry->id), GUINT_TO_POINTER(threads->len));
+  }
+  const struct thread_record *records = (const void *)segment->records->data;
+  for (unsigned first = 0, end = 0; first < segment->records->len; first = end) {
+    uint32_t id = records[first].thread;
+    while (end < segment->records->len && records[end].thread == id) end++;
+    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(numbers, GUINT_TO_POINTER(id)));
+    if (!number) number = g_array_append_val(threads, (struct thread_work){.id = id})->len;
+    g_array_index(threads, struct thread_work, number - 1).first_record = first;
+    g_array_index(threads, struct thread_work, number - 1).end_record = end;
+  }
+  g_array_sort(threads, compare_ids);
+  return threads;
+}
+
+static const char *why_counts_are_missing(const struct process *process) {
+  const struct segment_header *header = &process->segment->header;
+  if (!(header->flags & SEGMENT_ENDED)) return "its process was cut short";
+  if (process->segment->is_damaged) return "its process left a damaged segment";
+  if (process->lacks_tables) return "the tables of some units are missing";
+  if (header->losses[LOSS_RECORDS] || header->losses[LOSS_CONTEXTS] ||
+      header->losses[LOSS_THREADS] || header->losses[LOSS_ARRAYS])
+    return "the runtime ran out of room";
+  return NULL;
+}
+
+void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,
+                       void *receiver) {
+  struct attribution attribution = {process, naming_new(process), touches_new()};
+  g_autoptr(GArray) threads = list_threads(process->segment);
+  naming_mark_inexact(attribution.naming, why_counts_are_missing(process));
+  /* Any thread's time may be split by any other's counts. */
+  for (unsigned i = 0; i < threads->len; i++) {
+    struct thread_work *thread = &g_array_index(threads, struct thread_work, i);
+    thread->costs = costs_new();
+    add_counts(&attribution, thread);
+  }
+  for (unsigned i = 0; i < threads->len; i++) {
+    struct thread_work *thread = &g_array_index(threads, struct thread_work, i);
+    double seconds = add_times(&attribution, thread, end_time);
+    struct segment_thread unlisted = {.id = thread->id};
+    receive(receiver, thread->entry ? thread->entry : &unlisted, seconds, thread->costs);
+    costs_free(thread->costs);
+  }
+  touches_free(attribution.touches);
+  naming_free(attribution.naming);
+}

@@ -1,0 +1,55 @@
+/* The costs of one thread, summed by key: its rows of the profile's `cost` table. */
+#ifndef PARLANCE_NVMODEL_COSTS_H
+#define PARLANCE_NVMODEL_COSTS_H
+
+#include "nvmodel/arrays.h"
+#include "nvmodel/sas.h"
+
+enum cost_verb {
+  COST_READS,
+  COST_WRITES,
+  COST_ENTERS,
+  COST_ITERATES,
+  COST_WAITS_AT_BARRIER,
+  COST_IDLES,
+  COST_WAITS_FOR_LOCK,
+  COST_IS_PROFILED,
+  COST_EXECUTES,
+  COST_STALLS,
+  COST_IS_UNSAMPLED,
+  COST_VERBS,
+};
+
+struct verb {
+  const char *name, *level;
+};
+
+extern const struct verb cost_verbs[COST_VERBS];
+
+struct cost {
+  /* The key. */
+  enum cost_verb verb;
+  const struct sas *sas, *cause;
+  const struct source_file *file;
+  uint32_t line;
+  struct array *array;
+  const char *field; /* interned */
+  uint32_t pattern;
+
+  double seconds;
+  uint64_t bytes;
+  double count;
+  bool is_estimated;
+};
+
+struct costs {
+  GPtrArray *rows;
+  GHashTable *by_key;
+};
+
+struct costs *costs_new(void);
+void costs_free(struct costs *costs);
+/* An array that has a cost is shown. */
+void costs_add(struct costs *costs, const struct cost *cost);
+
+#endif

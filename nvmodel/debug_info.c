@@ -1,0 +1,219 @@
+/* Reads DWARF one compilation unit at a time, and only the units that samples fall into. */
+#include "nvmodel/debug_info.h"
+
+#include "nvmodel/by_address.h"
+#include "nvmodel/code_ranges.h"
+#include "nvmodel/line_table.h"
+
+#include <dwarf.h>
+
+enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ORIGINS = 8, MAX_ROWS_BACK = 64 };
+
+/* The code of a function, out of line or inlined into `caller`. */
+struct instance {
+  Dwarf_Off entry;
+  int caller;
+  unsigned call_file, call_line;
+};
+
+struct debug_unit {
+  Dwarf_Off entry;
+  Dwarf_Addr base;
+  struct line_table lines;
+  GArray *instances; /* NULL until the unit is read */
+  GArray *ranges;
+};
+
+struct debug_info {
+  Dwarf_Debug dwarf;
+  GArray *units;
+  GArray *ranges;
+};
+
+static Dwarf_Unsigned number_of(Dwarf_Die entry, Dwarf_Half name) {
+  Dwarf_Attribute attribute;
+  Dwarf_Unsigned number = 0;
+  if (dwarf_attr(entry, name, &attribute, NULL) != DW_DLV_OK) return 0;
+  if (name == DW_AT_abstract_origin || name == DW_AT_specification)
+    dwarf_global_formref(attribute, &number, NULL);
+  else
+    dwarf_formudata(attribute, &number, NULL);
+  dwarf_dealloc_attribute(attribute);
+  return number;
+}
+
+static const char *text_of(Dwarf_Die entry, Dwarf_Half name) {
+  char *text;
+  return dwarf_die_text(entry, name, &text, NULL) == DW_DLV_OK ? text : NULL;
+}
+
+static int add_instance(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die entry, int caller) {
+  int index = unit->instances->len;
+  if (!code_ranges_add(unit->ranges, dwarf, entry, unit->base, index)) return caller;
+  struct instance instance = {0, caller, number_of(entry, DW_AT_call_file),
+                              number_of(entry, DW_AT_call_line)};
+  dwarf_dieoffset(entry, &instance.entry, NULL);
+  g_array_append_val(unit->instances, instance);
+  return index;
+}
+
+struct walk {
+  int instance;
+  int depth;
+  bool in_function;
+};
+
+static void read_children(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die parent,
+                          struct walk walk);
+
+/* Types hold most of a unit's entries, but only local ones, such as lambdas, hold code. */
+static void read_entry(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die entry,
+                       struct walk walk) {
+  Dwarf_Half tag = 0;
+  dwarf_tag(entry, &tag, NULL);
+  switch (tag) {
+  case DW_TAG_subprogram:
+    walk.instance = add_instance(dwarf, unit, entry, NO_INSTANCE);
+    walk.in_function = true;
+    break;
+  case DW_TAG_inlined_subroutine:
+    walk.instance = add_instance(dwarf, unit, entry, walk.instance);
+    break;
+  case DW_TAG_class_type:
+  case DW_TAG_structure_type:
+    if (!walk.in_function) return;
+    break;
+  case DW_TAG_lexical_block:
+  case DW_TAG_namespace: break;
+  default: return;
+  }
+  read_children(dwarf, unit, entry, walk);
+}
+
+static void read_children(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die parent,
+                          struct walk walk) {
+  Dwarf_Die child, next = NULL;
+  if (++walk.depth > MAX_NESTING || dwarf_child(parent, &child, NULL) != DW_DLV_OK) return;
+  for (bool more = true; more; child = next) {
+    read_entry(dwarf, unit, child, walk);
+    more = dwarf_siblingof_b(dwarf, child, true, &next, NULL) == DW_DLV_OK;
+    dwarf_dealloc_die(child);
+  }
+}
+
+static bool read_unit(Dwarf_Debug dwarf, struct debug_unit *unit) {
+  Dwarf_Die entry;
+  if (dwarf_offdie_b(dwarf, unit->entry, true, &entry, NULL) != DW_DLV_OK) return false;
+  unit->instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
+  unit->ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
+  line_table_read(&unit->lines, dwarf, entry);
+  read_children(dwarf, unit, entry, (struct walk){.instance = NO_INSTANCE});
+  code_ranges_sort(unit->ranges);
+  dwarf_dealloc_die(entry);
+  return true;
+}
+
+static void clear_unit(void *element) {
+  struct debug_unit *unit = element;
+  line_table_clear(&unit->lines);
+  g_clear_pointer(&unit->instances, g_array_unref);
+  g_clear_pointer(&unit->ranges, g_array_unref);
+}
+
+static bool index_next_unit(struct debug_info *info) {
+  Dwarf_Die entry;
+  struct debug_unit unit = {0};
+  if (dwarf_next_cu_header_d(info->dwarf, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+                             &(Dwarf_Unsigned){0}, &(Dwarf_Half){0}, NULL) != DW_DLV_OK)
+    return false;
+  if (dwarf_siblingof_b(info->dwarf, NULL, true, &entry, NULL) != DW_DLV_OK) return true;
+  dwarf_dieoffset(entry, &unit.entry, NULL);
+  dwarf_lowpc(entry, &unit.base, NULL);
+  if (code_ranges_add(info->ranges, info->dwarf, entry, unit.base, info->units->len))
+    g_array_append_val(info->units, unit);
+  dwarf_dealloc_die(entry);
+  return true;
+}
+
+/* Without a handler, libdwarf aborts on an error. With one, the call just fails. */
+static void ignore_error(Dwarf_Error error, Dwarf_Ptr argument) {
+  (void)error;
+  (void)argument;
+}
+
+struct debug_info *debug_info_open(const struct elf_file *file) {
+  Dwarf_Debug dwarf;
+  if (dwarf_init_b(file->fd, DW_DLC_READ, DW_GROUPNUMBER_ANY, ignore_error, NULL, &dwarf, NULL) !=
+      DW_DLV_OK)
+    return NULL;
+  struct debug_info *info = g_new(struct debug_info, 1);
+  info->dwarf = dwarf;
+  info->units = g_array_new(FALSE, FALSE, sizeof(struct debug_unit));
+  info->ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
+  g_array_set_clear_func(info->units, clear_unit);
+  while (index_next_unit(info)) continue;
+  code_ranges_sort(info->ranges);
+  if (!info->units->len) g_clear_pointer(&info, debug_info_close);
+  return info;
+}
+
+void debug_info_close(struct debug_info *info) {
+  if (!info) return;
+  g_array_unref(info->units);
+  g_array_unref(info->ranges);
+  dwarf_finish(info->dwarf, NULL);
+  g_free(info);
+}
+
+static int instance_at(const struct debug_unit *unit, uint64_t address) {
+  const struct code_range *range = code_ranges_find(unit->ranges, address);
+  return range ? (int)range->owner : NO_INSTANCE;
+}
+
+/* Code with line zero takes the nearest line before it in the same instance. */
+static struct debug_frame line_at(const struct debug_unit *unit, uint64_t address, int instance) {
+  size_t count = count_at_or_below(unit->lines.rows, address);
+  for (size_t back = 1; back <= MIN(count, MAX_ROWS_BACK); back++) {
+    const struct line_row *row = &g_array_index(unit->lines.rows, struct line_row, count - back);
+    if (row->ends_sequence) break;
+    if (row->line && (back == 1 || instance_at(unit, row->address) == instance))
+      return (struct debug_frame){.path = line_table_path(&unit->lines, row->file),
+                                  .line = row->line};
+  }
+  return (struct debug_frame){0};
+}
+
+/* An instance leaves its name to the entries that it refers to. */
+static void name_frame(Dwarf_Debug dwarf, Dwarf_Off offset, struct debug_frame *frame) {
+  Dwarf_Die entry;
+  for (int i = 0; offset && i < MAX_ORIGINS; i++) {
+    if (dwarf_offdie_b(dwarf, offset, true, &entry, NULL) != DW_DLV_OK) return;
+    if (!frame->function) frame->function = text_of(entry, DW_AT_name);
+    if (!frame->symbol) frame->symbol = text_of(entry, DW_AT_linkage_name);
+    if (!frame->function_line) frame->function_line = number_of(entry, DW_AT_decl_line);
+    offset = number_of(entry, DW_AT_abstract_origin);
+    if (!offset) offset = number_of(entry, DW_AT_specification);
+    dwarf_dealloc_die(entry);
+  }
+}
+
+GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
+  GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct debug_frame));
+  const struct code_range *range = code_ranges_find(info->ranges, address);
+  if (!range) return frames;
+  struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, range->owner);
+  if (!unit->instances && !read_unit(info->dwarf, unit)) return frames;
+  int index = instance_at(unit, address);
+  struct debug_frame frame = line_at(unit, address, index);
+  /* The skeleton of a split unit has lines, but no functions. */
+  if (index == NO_INSTANCE) g_array_append_val(frames, frame);
+  while (index != NO_INSTANCE) {
+    const struct instance *instance = &g_array_index(unit->instances, struct instance, index);
+    name_frame(info->dwarf, instance->entry, &frame);
+    g_array_append_val(frames, frame);
+    frame = (struct debug_frame){.path = line_table_path(&unit->lines, instance->call_file),
+                                 .line = instance->call_line};
+    index = instance->caller;
+  }
+  return frames;
+}

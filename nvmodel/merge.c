@@ -1,0 +1,230 @@
+/* Takes the segments of a run through attribution to the writer, one at a time, and notes what the
+ * run as a whole failed to measure. */
+#include "nvmodel/merge.h"
+
+#include "nvmodel/attribution.h"
+#include "nvmodel/writer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { FEW_SAMPLES = 20 };
+/* A process that is not instrumented, and is on a processor for less than this share of its life,
+ * only starts others. */
+static const double launcher_share = 0.1;
+
+struct listed_segment {
+  char *path;
+  int32_t rank;
+  uint64_t start_time;
+  bool is_launcher;
+};
+
+struct merge {
+  const struct run_facts *facts;
+  struct model model;
+  GHashTable *binaries;
+  struct writer *writer;
+  unsigned processes, cut_short, launchers;
+  bool is_instrumented, is_counted, lacks_stalls;
+  uint64_t samples, start_time, end_time;
+  uint64_t losses[LOSS_KINDS];
+};
+
+static uint64_t end_of(const struct merge *merge, const struct segment_header *header) {
+  if (header->flags & SEGMENT_ENDED) return header->last_time;
+  return MAX(header->last_time, merge->facts->end_time);
+}
+
+struct sampling {
+  uint64_t samples, time;
+};
+
+static struct sampling sampling_of(const struct segment_file *segment) {
+  struct sampling sum = {0};
+  for (unsigned i = 0; i < segment->records->len; i++) {
+    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
+    if (record.kind != RECORD_SAMPLE) continue;
+    sum.samples += record.events;
+    sum.time += record.amount;
+  }
+  return sum;
+}
+
+static bool is_launcher(const struct merge *merge, const struct segment_file *segment) {
+  double life = end_of(merge, &segment->header) - segment->header.start_time;
+  return !segment->units->len && sampling_of(segment).time <= launcher_share * life;
+}
+
+static void list_segment(struct merge *merge, GArray *list, const char *path) {
+  const char *fault;
+  struct segment_file *segment = segment_file_read(path, &fault);
+  if (fault)
+    notes_add(merge->model.notes, NOTE_DAMAGED,
+              "Segment %s %s, so %s of its process is missing; check for a full disk, and repeat "
+              "the run.",
+              file_name(path), fault, segment ? "part" : "all");
+  if (!segment) return;
+  struct listed_segment listed = {g_strdup(path), segment->header.rank, segment->header.start_time,
+                                  is_launcher(merge, segment)};
+  g_array_append_val(list, listed);
+  merge->is_instrumented |= segment->units->len > 0;
+  segment_file_free(segment);
+}
+
+static int compare_segments(const void *left, const void *right) {
+  const struct listed_segment *a = left, *b = right;
+  if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+  if (a->start_time != b->start_time) return a->start_time < b->start_time ? -1 : 1;
+  return strcmp(a->path, b->path);
+}
+
+static void clear_listed(void *element) { g_free(((struct listed_segment *)element)->path); }
+
+static GArray *list_segments(struct merge *merge, GDir *folder, const char *folder_path) {
+  GArray *list = g_array_new(FALSE, FALSE, sizeof(struct listed_segment));
+  g_array_set_clear_func(list, clear_listed);
+  for (const char *name; (name = g_dir_read_name(folder));) {
+    g_autofree char *path = g_build_filename(folder_path, name, NULL);
+    if (g_str_has_suffix(name, SEGMENT_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      list_segment(merge, list, path);
+  }
+  g_array_sort(list, compare_segments);
+  return list;
+}
+
+static void sum_up(struct merge *merge, const struct segment_file *segment) {
+  const struct segment_header *header = &segment->header;
+  merge->start_time =
+      merge->processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
+  merge->end_time = MAX(merge->end_time, end_of(merge, header));
+  merge->cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
+  merge->lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
+  merge->samples += sampling_of(segment).samples;
+  for (int kind = 0; kind < LOSS_KINDS; kind++) merge->losses[kind] += header->losses[kind];
+}
+
+static void merge_segment(struct merge *merge, const char *path) {
+  const char *fault;
+  struct segment_file *segment = segment_file_read(path, &fault);
+  if (!segment) return;
+  struct process *process = process_new(&merge->model, merge->binaries, segment);
+  merge->is_counted |= process->units->len > 0;
+  sum_up(merge, segment);
+  writer_add_process(merge->writer, segment);
+  attribute_process(process, end_of(merge, &segment->header), writer_add_thread, merge->writer);
+  process_free(process);
+  segment_file_free(segment);
+}
+
+static void note_losses(const struct merge *merge) {
+  static const char *const losses[] = {
+      [LOSS_NODES] = "call paths found no room, so their costs went to their callers",
+      [LOSS_CONTEXTS] = "allocation sites found no room, so their memory counts as no array",
+      [LOSS_RECORDS] = "records found no room, so their bytes and time are missing",
+      [LOSS_THREADS] = "threads found no room, so their costs are missing",
+      [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
+      [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
+  };
+  for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
+    if (merge->losses[kind])
+      notes_add(merge->model.notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", merge->losses[kind],
+                losses[kind], kind == LOSS_SAMPLER ? "raise 'ulimit -i'" : "try a smaller input");
+}
+
+static void note_sampling(const struct merge *merge) {
+  struct notes *notes = merge->model.notes;
+  if (!merge->samples)
+    notes_add(notes, NOTE_TOO_SHORT,
+              "The run was too short to sample, so it has no times; use an input that computes "
+              "for a second or more.");
+  else if (merge->samples < FEW_SAMPLES)
+    notes_add(notes, NOTE_TOO_SHORT,
+              "The run was too short to sample well (%" PRIu64
+              " sample%s), so its times are rough; "
+              "use an input that computes for a second or more.",
+              merge->samples, merge->samples == 1 ? "" : "s");
+  if (merge->samples && merge->lacks_stalls)
+    notes_add(notes, NOTE_NO_STALLS,
+              "Stalls are not measured on this machine, so a loop's time is split among its arrays "
+              "by their bytes.");
+}
+
+static void note_run(const struct merge *merge, const char *ending) {
+  struct notes *notes = merge->model.notes;
+  if (!merge->processes) {
+    notes_add(notes, NOTE_NO_PROCESS,
+              "No process was recorded; if the program is linked statically or is setuid, link it "
+              "dynamically and run it as yourself.");
+    return;
+  }
+  if (!merge->is_instrumented)
+    notes_add(notes, NOTE_NOT_INSTRUMENTED,
+              "The program is not instrumented, so it has no arrays or loops; rebuild it with "
+              "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
+  if (merge->cut_short)
+    notes_add(notes, NOTE_CUT_SHORT,
+              "%s %s, so the counts of the loops then running are missing and none is exact; let "
+              "it finish for exact counts.",
+              merge->facts->signal ? "The run was" : "A process",
+              merge->facts->signal ? ending : "did not reach its exit");
+  if (merge->launchers)
+    notes_add(notes, NOTE_PROCESS_LEFT_OUT,
+              "Left out: %u process%s with no instrumented code and little work, such as a shell.",
+              merge->launchers, merge->launchers == 1 ? "" : "es");
+  note_losses(merge);
+  note_sampling(merge);
+}
+
+static char *describe_ending(const struct run_facts *facts) {
+  if (!facts->signal) return g_strdup_printf("exited with status %d", facts->exit_status);
+  return g_strdup_printf("ended by signal %d (%s)", facts->signal, strsignal(facts->signal));
+}
+
+static bool finish(struct merge *merge, char **error) {
+  const struct run_facts *facts = merge->facts;
+  g_autofree char *ending = describe_ending(facts);
+  uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
+  uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
+  struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
+                          merge->is_counted, merge->processes && !merge->lacks_stalls};
+  note_run(merge, ending);
+  notes_abridge(merge->model.notes);
+  arrays_finish(merge->model.arrays);
+  return writer_finish(merge->writer, &merge->model, &launch, error);
+}
+
+static bool merge_folder(struct merge *merge, const char *folder_path, const char *profile_path,
+                         char **error) {
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GDir) folder = g_dir_open(folder_path, 0, &failure);
+  if (!folder) {
+    *error = g_strdup_printf("cannot read the run's segments: %s", failure->message);
+    return false;
+  }
+  if (!(merge->writer = writer_open(profile_path, error))) return false;
+  g_autoptr(GArray) list = list_segments(merge, folder, folder_path);
+  for (unsigned i = 0; i < list->len; i++) {
+    const struct listed_segment *listed = &g_array_index(list, struct listed_segment, i);
+    if (listed->is_launcher && merge->is_instrumented)
+      merge->launchers++;
+    else
+      merge_segment(merge, listed->path);
+  }
+  return finish(merge, error);
+}
+
+bool merge_segments(const char *segment_folder, const struct run_facts *facts,
+                    const char *profile_path, char **error) {
+  struct nouns *nouns = nouns_new();
+  struct merge merge = {.facts = facts,
+                        .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new()},
+                        .binaries = binaries_new()};
+  bool is_written = merge_folder(&merge, segment_folder, profile_path, error);
+  g_hash_table_unref(merge.binaries);
+  notes_free(merge.model.notes);
+  sas_table_free(merge.model.sets);
+  arrays_free(merge.model.arrays);
+  nouns_free(nouns);
+  return is_written;
+}

@@ -1,0 +1,21 @@
+/* Which array each context of a process is. */
+#ifndef PARLANCE_NVMODEL_NAMING_H
+#define PARLANCE_NVMODEL_NAMING_H
+
+#include "nvmodel/process.h"
+
+struct naming;
+
+/* Names all the contexts, and adds the process's sizes to their arrays. */
+struct naming *naming_new(const struct process *process);
+void naming_free(struct naming *naming);
+
+/* These return NULL for memory that is no array. */
+struct array *naming_context(const struct naming *naming, uint32_t context);
+struct array *naming_site(const struct naming *naming, const struct unit *unit,
+                          const struct table_site *site, uint32_t context);
+
+/* Marks all the arrays of this process. */
+void naming_mark_inexact(const struct naming *naming, const char *because);
+
+#endif

@@ -1,0 +1,22 @@
+/* Where a sampled instruction is, in terms of the source's nouns. */
+#ifndef PARLANCE_NVMODEL_PLACE_H
+#define PARLANCE_NVMODEL_PLACE_H
+
+#include "nvmodel/module.h"
+
+struct place {
+  /* The function, if it is not the user's. Then there are no positions. */
+  const struct noun *library_function;
+  unsigned count;
+  struct position positions[]; /* through inlined functions, outermost first; each has a scope */
+};
+
+/* The places of one module's addresses, each found once. */
+struct places;
+
+struct places *places_new(struct model *model, struct module *module);
+void places_free(struct places *places);
+/* Code counts as the user's if it is in the program itself, or in a module with static tables. */
+const struct place *places_find(struct places *places, uint64_t address, bool is_program);
+
+#endif

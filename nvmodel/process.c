@@ -1,0 +1,207 @@
+/* Resolves a segment's ids, and works out which sentences were active at a cost. */
+#include "nvmodel/process.h"
+
+#include "nvmodel/by_address.h"
+#include "nvmodel/place.h"
+
+/* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
+enum { MAX_NODE_DEPTH = 4096 };
+
+struct binary {
+  struct module *module;
+  struct places *places;
+};
+
+struct mapping {
+  const struct segment_module *entry;
+  struct binary *binary;
+};
+
+struct numbered_unit {
+  uint64_t first_gate;
+  const struct unit *unit;
+};
+
+static void free_binary(void *value) {
+  struct binary *binary = value;
+  places_free(binary->places);
+  module_free(binary->module);
+  g_free(binary);
+}
+
+GHashTable *binaries_new(void) {
+  return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_binary);
+}
+
+static struct binary *load_binary(struct model *model, GHashTable *binaries,
+                                  const struct segment_module *entry) {
+  g_autofree char *build_id = build_id_text(entry->build_id, entry->build_id_size);
+  g_autofree char *key = g_strconcat(build_id, " ", entry->path, NULL);
+  struct binary *binary = g_hash_table_lookup(binaries, key);
+  if (binary) return binary;
+  binary = g_new(struct binary, 1);
+  binary->module = module_load(model, entry->path, build_id);
+  binary->places = places_new(model, binary->module);
+  g_hash_table_insert(binaries, g_steal_pointer(&key), binary);
+  return binary;
+}
+
+static const struct module *module_with_id(const struct process *process, uint32_t id) {
+  for (unsigned i = 0; i < process->mappings->len; i++) {
+    const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
+    if (mapping->entry->id == id) return mapping->binary->module;
+  }
+  return NULL;
+}
+
+static void note_changed(struct notes *notes, const struct module *module) {
+  notes_add(
+      notes, NOTE_BINARY_CHANGED,
+      "%s %s, so some of its costs have no names; keep it as it was built until the run ends.",
+      module->path,
+      module->is_gone ? "is gone or unreadable"
+      : module->file  ? "lacks the tables of the code that ran"
+                      : "changed during the run");
+}
+
+static void number_unit(struct process *process, const struct segment_unit *entry) {
+  const struct module *module = module_with_id(process, entry->module);
+  const struct unit *unit = module ? g_hash_table_lookup(module->units, &entry->unit_id) : NULL;
+  bool fits = unit && unit->table.header->gate_count == entry->gate_count;
+  struct numbered_unit numbered = {entry->first_gate, unit};
+  if (fits && entry->gate_count) g_array_append_val(process->units, numbered);
+  process->lacks_tables |= !fits;
+  if (module && (!fits || !module->file)) note_changed(process->model->notes, module);
+}
+
+static struct position position_of_call(const struct gate *gate) {
+  return unit_position(gate->unit, gate->call->scope, gate->call->file, gate->call->line);
+}
+
+static const struct node *resolve_node(struct process *process, GHashTable *entries, uint32_t id,
+                                       int depth) {
+  const struct segment_node *entry = g_hash_table_lookup(entries, GUINT_TO_POINTER(id));
+  if (!entry || depth > MAX_NODE_DEPTH) return process_node(process, id);
+  g_hash_table_remove(entries, GUINT_TO_POINTER(id));
+  const struct node *parent = resolve_node(process, entries, entry->parent, depth + 1);
+  const struct gate *gate = process_gate(process, entry->gate);
+  struct node *node = g_new0(struct node, 1);
+  if (parent) *node = (struct node){parent, NULL, parent->at, parent->sas};
+  if (gate && gate->call) {
+    node->gate = gate;
+    node->at = position_of_call(gate);
+    node->sas = sas_enter(process->model->sets, node->sas, node->at.scope);
+  }
+  g_hash_table_insert(process->nodes, GUINT_TO_POINTER(id), node);
+  return node;
+}
+
+static void resolve_nodes(struct process *process) {
+  const GArray *nodes = process->segment->nodes;
+  g_autoptr(GHashTable) unresolved = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < nodes->len; i++) {
+    struct segment_node *entry = &g_array_index(nodes, struct segment_node, i);
+    if (entry->id) g_hash_table_insert(unresolved, GUINT_TO_POINTER(entry->id), entry);
+  }
+  for (unsigned i = 0; i < nodes->len; i++)
+    resolve_node(process, unresolved, g_array_index(nodes, struct segment_node, i).id, 0);
+}
+
+struct process *process_new(struct model *model, GHashTable *binaries,
+                            const struct segment_file *segment) {
+  struct process *process = g_new(struct process, 1);
+  *process = (struct process){model,
+                              segment,
+                              g_array_new(FALSE, FALSE, sizeof(struct mapping)),
+                              g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
+                              g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                              false};
+  for (unsigned i = 0; i < segment->modules->len; i++) {
+    const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
+    struct mapping mapping = {entry, load_binary(model, binaries, entry)};
+    g_array_append_val(process->mappings, mapping);
+  }
+  for (unsigned i = 0; i < segment->units->len; i++)
+    number_unit(process, &g_array_index(segment->units, struct segment_unit, i));
+  g_array_sort(process->units, compare_addresses);
+  resolve_nodes(process);
+  return process;
+}
+
+void process_free(struct process *process) {
+  g_array_unref(process->mappings);
+  g_array_unref(process->units);
+  g_hash_table_unref(process->nodes);
+  g_free(process);
+}
+
+const struct gate *process_gate(const struct process *process, uint64_t id) {
+  size_t count = count_at_or_below(process->units, id);
+  if (!count) return NULL;
+  struct numbered_unit found = g_array_index(process->units, struct numbered_unit, count - 1);
+  uint64_t index = id - found.first_gate;
+  return index < found.unit->table.header->gate_count ? &found.unit->gates[index] : NULL;
+}
+
+const struct node *process_node(const struct process *process, uint32_t id) {
+  return g_hash_table_lookup(process->nodes, GUINT_TO_POINTER(id));
+}
+
+static bool is_from(const struct node *node, const struct noun *function) {
+  return node && node->gate && node->at.scope && node->at.scope->function == function;
+}
+
+/* A loop or construct enters the set at its own line, and calls nothing. */
+static bool starts_scope(const struct node *node) {
+  const struct noun *scope = node->at.scope;
+  return scope->kind != NOUN_FUNCTION && scope->line == node->at.line &&
+         !*table_text(&node->gate->unit->table, node->gate->call->callee);
+}
+
+/* The thread is in `function`, so that function's latest call is over, and all calls after it.
+ * Its constructs go too: the position in the function brings back those that still run. */
+static const struct node *drop_returned(const struct node *node, const struct noun *function) {
+  const struct node *call = node;
+  while (call && !is_from(call, function)) call = call->parent;
+  if (!call) return node;
+  do call = call->parent;
+  while (is_from(call, function) && starts_scope(call));
+  return call;
+}
+
+static struct situation at_positions(const struct process *process, const struct node *node,
+                                     const struct position *positions, unsigned count) {
+  for (unsigned i = count; i-- > 0;)
+    if (positions[i].scope) node = drop_returned(node, positions[i].scope->function);
+  struct situation situation = {node ? node->sas : NULL, positions[count - 1], false};
+  for (unsigned i = 0; i < count; i++)
+    situation.sas = sas_enter(process->model->sets, situation.sas, positions[i].scope);
+  return situation;
+}
+
+struct situation process_at_position(const struct process *process, uint32_t node,
+                                     struct position at) {
+  return at_positions(process, process_node(process, node), &at, 1);
+}
+
+/* Of libraries that were loaded at one address in turn, the last is taken. */
+static const struct place *find_place(const struct process *process, uint64_t address) {
+  for (unsigned i = process->mappings->len; i-- > 0;) {
+    const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
+    if (address >= mapping->entry->begin && address < mapping->entry->end)
+      return places_find(mapping->binary->places, address - mapping->entry->bias, i == 0);
+  }
+  return NULL;
+}
+
+struct situation process_at_address(const struct process *process, uint32_t node_id,
+                                    uint64_t address) {
+  const struct node *node = process_node(process, node_id);
+  const struct place *place = address ? find_place(process, address) : NULL;
+  if (place && place->count) return at_positions(process, node, place->positions, place->count);
+  struct situation situation = {0};
+  if (node) situation = (struct situation){node->sas, node->at, address != 0};
+  if (place)
+    situation.sas = sas_enter(process->model->sets, situation.sas, place->library_function);
+  return situation;
+}

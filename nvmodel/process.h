@@ -1,0 +1,48 @@
+/* One segment bound to its binaries: what its gate ids, nodes and addresses mean. */
+#ifndef PARLANCE_NVMODEL_PROCESS_H
+#define PARLANCE_NVMODEL_PROCESS_H
+
+#include "nvmodel/module.h"
+#include "nvmodel/segment_file.h"
+
+/* A node of the segment: a chain of calls. NULL is the empty chain. */
+struct node {
+  const struct node *parent;
+  const struct gate *gate; /* NULL if the call's table is missing */
+  struct position at;      /* of the last call that is known */
+  const struct sas *sas;
+};
+
+/* What a thread was doing when it incurred a cost. */
+struct situation {
+  const struct sas *sas;
+  struct position at;
+  bool in_library;
+};
+
+struct process {
+  struct model *model;
+  const struct segment_file *segment;
+  GArray *mappings, *units;
+  GHashTable *nodes;
+  bool lacks_tables; /* some unit that ran is not in its binary */
+};
+
+/* The binaries that earlier processes loaded. Release it with g_hash_table_unref(). */
+GHashTable *binaries_new(void);
+
+struct process *process_new(struct model *model, GHashTable *binaries,
+                            const struct segment_file *segment);
+void process_free(struct process *process);
+
+/* These return NULL for an id that leads nowhere. */
+const struct gate *process_gate(const struct process *process, uint64_t id);
+const struct node *process_node(const struct process *process, uint32_t id);
+
+/* Under a node, at a position in the source, or at an instruction. Calls that have returned are
+ * dropped. An address of zero stands for the node's last call. */
+struct situation process_at_position(const struct process *process, uint32_t node,
+                                     struct position at);
+struct situation process_at_address(const struct process *process, uint32_t node, uint64_t address);
+
+#endif

@@ -1,0 +1,66 @@
+/* Tells a profile from any other file by its header, before SQLite reads further. */
+#include "nvmodel/profile.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Offsets in the header of an SQLite file. Its numbers are big-endian. */
+enum { PAGE_SIZE_AT = 16, PAGE_COUNT_AT = 28, VERSION_AT = 60, APPLICATION_AT = 68 };
+enum { HEADER_SIZE = 100 };
+static const char sqlite_magic[] = "SQLite format 3";
+
+static uint32_t number_at(const uint8_t *header, int offset, int size) {
+  uint32_t number = 0;
+  for (int i = 0; i < size; i++) number = number << 8 | header[offset + i];
+  return number;
+}
+
+static char *check_header(const char *path, const uint8_t *header, uint64_t file_size) {
+  bool is_sqlite = memcmp(header, sqlite_magic, sizeof sqlite_magic) == 0;
+  if (!is_sqlite ||
+      (file_size >= HEADER_SIZE && number_at(header, APPLICATION_AT, 4) != PROFILE_APPLICATION_ID))
+    return g_strdup_printf("%s is not a profile; make one with 'parlance run COMMAND'", path);
+  uint64_t size =
+      (uint64_t)number_at(header, PAGE_SIZE_AT, 2) * number_at(header, PAGE_COUNT_AT, 4);
+  if (file_size < HEADER_SIZE || file_size < size)
+    return g_strdup_printf("%s is truncated; copy it again, or repeat the run", path);
+  uint32_t version = number_at(header, VERSION_AT, 4);
+  if (version > PROFILE_VERSION)
+    return g_strdup_printf(
+        "%s has format %u, newer than this Parlance reads (%d); upgrade Parlance", path, version,
+        PROFILE_VERSION);
+  return NULL;
+}
+
+static char *check_file(const char *path) {
+  uint8_t header[HEADER_SIZE] = {0};
+  struct stat status = {0};
+  char *error = NULL;
+  int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0 || fstat(fd, &status) != 0 || pread(fd, header, sizeof header, 0) < 0)
+    error = g_strdup_printf("cannot read %s: %s; name a profile that 'parlance run' wrote", path,
+                            g_strerror(errno));
+  if (fd >= 0) close(fd);
+  return error ? error : check_header(path, header, status.st_size);
+}
+
+sqlite3 *profile_open(const char *path, char **error) {
+  if ((*error = check_file(path))) return NULL;
+  /* SQLite gives a meaning to names such as `:memory:` and `file:x`. */
+  g_autofree char *plain_path = g_strconcat(path[0] == '/' ? "" : "./", path, NULL);
+  sqlite3 *db = NULL;
+  if (sqlite3_open_v2(plain_path, &db, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
+      sqlite3_exec(db, "PRAGMA trusted_schema = OFF; SELECT * FROM run", NULL, NULL, NULL) ==
+          SQLITE_OK)
+    return db;
+  *error = g_strdup_printf("%s is damaged (%s); copy it again, or repeat the run", path,
+                           sqlite3_errmsg(db));
+  sqlite3_close(db);
+  return NULL;
+}

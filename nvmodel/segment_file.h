@@ -1,0 +1,33 @@
+/* One segment, read into memory and checked. */
+#ifndef PARLANCE_NVMODEL_SEGMENT_FILE_H
+#define PARLANCE_NVMODEL_SEGMENT_FILE_H
+
+#include "format/segment.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct thread_record {
+  struct segment_record record;
+  uint32_t thread;
+};
+
+/* The entries are whole, but the ids in them may lead nowhere. */
+struct segment_file {
+  struct segment_header header;
+  GArray *modules, *units, *threads, *nodes, *contexts;
+  GArray *records; /* struct thread_record, by thread */
+  bool is_damaged;
+};
+
+/* `*fault` says what is wrong with the file, and is NULL if nothing is. What can be saved of a
+ * faulty file is returned; NULL if that is nothing. */
+struct segment_file *segment_file_read(const char *path, const char **fault);
+void segment_file_free(struct segment_file *segment);
+
+/* The path of the executable; empty if unknown. */
+const char *segment_program(const struct segment_file *segment);
+/* Did the process count, and stop with counts that it never recorded? */
+bool segment_was_cut_short(const struct segment_file *segment);
+
+#endif

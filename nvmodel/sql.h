@@ -1,0 +1,61 @@
+/* The scripts in sql/, and the insertion of rows. */
+#ifndef PARLANCE_NVMODEL_SQL_H
+#define PARLANCE_NVMODEL_SQL_H
+
+#include <sqlite3.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+extern const char tables_sql[], totals_sql[], views_sql[], binary_map_sql[];
+
+struct sql_value {
+  int type; /* SQLITE_INTEGER and so on */
+  int64_t integer;
+  double real;
+  const char *text;
+};
+
+static inline struct sql_value sql_null(void) { return (struct sql_value){.type = SQLITE_NULL}; }
+
+static inline struct sql_value sql_integer(int64_t value) {
+  return (struct sql_value){.type = SQLITE_INTEGER, .integer = value};
+}
+
+static inline struct sql_value sql_nonzero(int64_t value) {
+  return value ? sql_integer(value) : sql_null();
+}
+
+static inline struct sql_value sql_real(double value) {
+  return (struct sql_value){.type = SQLITE_FLOAT, .real = value};
+}
+
+static inline struct sql_value sql_text(const char *text) {
+  return text ? (struct sql_value){.type = SQLITE_TEXT, .text = text} : sql_null();
+}
+
+static inline struct sql_value sql_nonempty(const char *text) {
+  return sql_text(text && *text ? text : NULL);
+}
+
+/* A database being filled. After its first failure it does nothing, so callers check only once. */
+struct sql_output {
+  sqlite3 *db;
+  char *failure;
+  sqlite3_stmt *insert; /* the latest, since rows come table by table */
+  const char *insert_table;
+};
+
+void sql_open(struct sql_output *output, const char *path);
+void sql_execute(struct sql_output *output, const char *script);
+void sql_insert_row(struct sql_output *output, const char *table, const struct sql_value *values,
+                    size_t count);
+/* Ends the filling. The caller then owns `db` and `failure`. */
+void sql_finish(struct sql_output *output);
+
+/* Takes a value for each column of the table. */
+#define SQL_INSERT(output, table, ...)                                                             \
+  sql_insert_row(output, table, (struct sql_value[]){__VA_ARGS__},                                 \
+                 sizeof((struct sql_value[]){__VA_ARGS__}) / sizeof(struct sql_value))
+
+#endif

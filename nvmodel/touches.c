@@ -1,0 +1,93 @@
+/* Sums bytes by array for each line, function, loop and construct. A construct counts as a loop
+ * here, since compilers put much of a worksharing loop's code on the line of its pragma. */
+#include "nvmodel/touches.h"
+
+/* Each table maps a key to its `struct shares`. The scopes' tables are keyed twice: by set, for one
+ * call context, and by noun, for any. */
+struct touches {
+  GHashTable *of_line;
+  /* A scope's own accesses. A loop's include those of its callees, outside the callees' loops. */
+  GHashTable *own;
+  /* The accesses of the loops inside a loop, in the same function. */
+  GHashTable *nested;
+};
+
+static void free_shares(void *value) {
+  struct shares *shares = value;
+  g_array_unref(shares->each);
+  g_free(shares);
+}
+
+struct touches *touches_new(void) {
+  struct touches *touches = g_new(struct touches, 1);
+  touches->of_line = g_hash_table_new_full(NULL, NULL, NULL, free_shares);
+  touches->own = g_hash_table_new_full(NULL, NULL, NULL, free_shares);
+  touches->nested = g_hash_table_new_full(NULL, NULL, NULL, free_shares);
+  return touches;
+}
+
+void touches_free(struct touches *touches) {
+  g_hash_table_unref(touches->of_line);
+  g_hash_table_unref(touches->own);
+  g_hash_table_unref(touches->nested);
+  g_free(touches);
+}
+
+static void add_share(GHashTable *table, const void *key, struct share share) {
+  struct shares *shares = g_hash_table_lookup(table, key);
+  if (!shares) {
+    shares = g_new0(struct shares, 1);
+    shares->each = g_array_new(FALSE, FALSE, sizeof share);
+    g_hash_table_insert(table, (void *)key, shares);
+  }
+  shares->bytes += share.bytes;
+  for (unsigned i = 0; i < shares->each->len; i++) {
+    struct share *known = &g_array_index(shares->each, struct share, i);
+    if (known->array != share.array) continue;
+    known->bytes += share.bytes;
+    return;
+  }
+  g_array_append_val(shares->each, share);
+}
+
+static void add_to_scope(GHashTable *table, const struct sas *sas, struct share share) {
+  add_share(table, sas, share);
+  add_share(table, sas->scope, share);
+}
+
+static const void *key_of_line(struct position at) {
+  return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
+}
+
+static bool is_function(const struct sas *sas) { return sas->scope->kind == NOUN_FUNCTION; }
+
+void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
+  const struct sas *sas = situation->sas;
+  if (!sas || share.bytes <= 0) return;
+  add_share(touches->of_line, key_of_line(situation->at), share);
+  if (is_function(sas)) add_to_scope(touches->own, sas, share);
+  while (sas && is_function(sas)) sas = sas->parent;
+  if (!sas) return;
+  add_to_scope(touches->own, sas, share);
+  while ((sas = sas->parent) && !is_function(sas)) add_to_scope(touches->nested, sas, share);
+}
+
+static const struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
+  const struct shares *shares = g_hash_table_lookup(touches->own, sas);
+  if (!shares) shares = g_hash_table_lookup(touches->nested, sas);
+  if (!shares) shares = g_hash_table_lookup(touches->own, sas->scope);
+  if (!shares) shares = g_hash_table_lookup(touches->nested, sas->scope);
+  return shares;
+}
+
+/* A function's accesses outside loops count only for its own time outside loops: one `a[0]` in
+ * `main` is not to blame for all that `main` calls. */
+const struct shares *touches_find(const struct touches *touches,
+                                  const struct situation *situation) {
+  const struct shares *shares = NULL;
+  if (situation->in_library)
+    shares = g_hash_table_lookup(touches->of_line, key_of_line(situation->at));
+  for (const struct sas *sas = situation->sas; sas && !shares; sas = sas->parent)
+    if (sas == situation->sas || !is_function(sas)) shares = of_scope(touches, sas);
+  return shares;
+}

@@ -1,0 +1,202 @@
+/* Fills the tables of sql/tables.sql. */
+#include "nvmodel/writer.h"
+
+#include "nvmodel/profile.h"
+#include "nvmodel/sql.h"
+#include "nvmodel/unit_table.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ID_OF(item) sql_nonzero((item) ? (item)->id : 0)
+
+struct writer {
+  char *path, *temporary_path;
+  struct sql_output output;
+  int64_t process_count, thread_count;
+  GHashTable *sets_with_costs;
+};
+
+static char *cannot_write(const char *path, const char *why) {
+  return g_strdup_printf("cannot write %s: %s; choose another file with -o", path, why);
+}
+
+/* The final rename must not replace a folder or a device such as /dev/null. */
+static char *create_temporary(const char *path, char **error) {
+  struct stat status;
+  if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    *error = cannot_write(path, "it is not a regular file");
+    return NULL;
+  }
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autofree char *temporary =
+      g_strconcat(folder[0] == '/' ? "" : "./", folder, "/.parlance-XXXXXX", NULL);
+  int fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
+  if (fd < 0) {
+    *error = cannot_write(path, g_strerror(errno));
+    return NULL;
+  }
+  close(fd);
+  return g_steal_pointer(&temporary);
+}
+
+struct writer *writer_open(const char *path, char **error) {
+  char *temporary_path = create_temporary(path, error);
+  if (!temporary_path) return NULL;
+  struct writer *writer = g_new0(struct writer, 1);
+  writer->path = g_strdup(path);
+  writer->temporary_path = temporary_path;
+  writer->sets_with_costs = g_hash_table_new(NULL, NULL);
+  g_autofree char *identity =
+      g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                      PROFILE_APPLICATION_ID, PROFILE_VERSION);
+  sql_open(&writer->output, temporary_path);
+  sql_execute(&writer->output, identity);
+  sql_execute(&writer->output, tables_sql);
+  for (int verb = 0; verb < COST_VERBS; verb++)
+    SQL_INSERT(&writer->output, "verb", sql_integer(verb), sql_text(cost_verbs[verb].name),
+               sql_text(cost_verbs[verb].level));
+  return writer;
+}
+
+void writer_add_process(struct writer *writer, const struct segment_file *segment) {
+  const struct segment_header *header = &segment->header;
+  SQL_INSERT(&writer->output, "process", sql_integer(++writer->process_count),
+             sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
+             sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)));
+}
+
+static void add_cost(struct writer *writer, const struct cost *cost) {
+  if (cost->sas) g_hash_table_add(writer->sets_with_costs, (void *)cost->sas);
+  if (cost->cause) g_hash_table_add(writer->sets_with_costs, (void *)cost->cause);
+  const struct noun *scope = cost->sas ? cost->sas->scope : NULL;
+  const struct noun *array = cost->array ? cost->array->noun : NULL;
+  struct sql_value row[] = {sql_integer(writer->thread_count),
+                            ID_OF(cost->sas),
+                            ID_OF(scope),
+                            ID_OF(cost->file),
+                            sql_nonzero(cost->line),
+                            ID_OF(array),
+                            sql_text(cost->field),
+                            sql_integer(cost->verb),
+                            sql_text(table_pattern_name(cost->pattern)),
+                            ID_OF(cost->cause),
+                            sql_real(cost->seconds),
+                            sql_integer(cost->bytes),
+                            sql_real(cost->count),
+                            sql_integer(cost->is_estimated)};
+  sql_insert_row(&writer->output, "cost", row, G_N_ELEMENTS(row));
+}
+
+void writer_add_thread(void *receiver, const struct segment_thread *thread, double seconds,
+                       const struct costs *costs) {
+  struct writer *writer = receiver;
+  writer->thread_count++;
+  SQL_INSERT(&writer->output, "thread", sql_integer(writer->thread_count),
+             sql_integer(writer->process_count), sql_integer(thread->id), sql_integer(thread->tid),
+             sql_real(seconds));
+  for (unsigned i = 0; i < costs->rows->len; i++) add_cost(writer, costs->rows->pdata[i]);
+}
+
+static void add_noun(struct sql_output *output, const struct noun *noun) {
+  SQL_INSERT(output, "noun", sql_integer(noun->id), sql_text(noun_kind_name(noun->kind)),
+             sql_text(noun->name), ID_OF(noun->file), sql_nonzero(noun->line),
+             sql_nonzero(noun->last_line), ID_OF(noun->parent), ID_OF(noun->function),
+             sql_text(noun->library), sql_integer(noun->counts_entries),
+             sql_integer(noun->counts_iterations));
+}
+
+static void add_files_and_scopes(struct sql_output *output, const struct nouns *nouns) {
+  for (unsigned i = 0; i < nouns->files->len; i++) {
+    const struct source_file *file = nouns->files->pdata[i];
+    SQL_INSERT(output, "file", sql_integer(file->id), sql_text(file->shown_path),
+               sql_text(file->text));
+  }
+  for (unsigned i = 0; i < nouns->all->len; i++) {
+    const struct noun *noun = nouns->all->pdata[i];
+    if (noun->kind != NOUN_ARRAY) add_noun(output, noun);
+  }
+}
+
+static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
+  for (unsigned i = 0; i < arrays->all->len; i++) {
+    const struct array *array = arrays->all->pdata[i];
+    if (!array->is_shown) continue;
+    add_noun(output, array->noun);
+    SQL_INSERT(output, "array", sql_integer(array->noun->id), sql_text(array->storage),
+               sql_text(array->element_type), sql_nonzero(array->element_size),
+               sql_nonzero(array->size), sql_nonzero(array->allocations),
+               sql_nonzero(array->allocated_bytes), sql_text(array->inexact_because));
+  }
+}
+
+/* Under recursion a set holds a noun more than once. */
+static void add_active(struct sql_output *output, const struct sas *sas) {
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  for (const struct sas *outer = sas; outer; outer = outer->parent)
+    if (g_hash_table_add(seen, (void *)outer->scope))
+      SQL_INSERT(output, "active", sql_integer(sas->id), sql_integer(outer->scope->id));
+}
+
+static void add_sets(struct writer *writer, const GPtrArray *sets) {
+  for (unsigned i = 0; i < sets->len; i++) {
+    const struct sas *sas = sets->pdata[i];
+    SQL_INSERT(&writer->output, "sas", sql_integer(sas->id), ID_OF(sas->parent),
+               sql_integer(sas->scope->id), ID_OF(sas->function), ID_OF(sas->loop),
+               ID_OF(sas->construct));
+  }
+  for (unsigned i = 0; i < sets->len; i++)
+    if (g_hash_table_contains(writer->sets_with_costs, sets->pdata[i]))
+      add_active(&writer->output, sets->pdata[i]);
+}
+
+static void add_notes(struct sql_output *output, const struct notes *notes) {
+  for (int kind = 0; kind < NOTE_KINDS; kind++)
+    for (unsigned i = 0; i < notes->texts[kind]->len; i++)
+      SQL_INSERT(output, "note", sql_null(), sql_text(note_kind_name(kind)),
+                 sql_text(notes->texts[kind]->pdata[i]));
+}
+
+static void add_launch(struct sql_output *output, const struct launch *launch) {
+  const struct run_facts *facts = launch->facts;
+  char date[32];
+  struct tm now;
+  strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
+  SQL_INSERT(output, "launch", sql_text(facts->command ? facts->command : ""),
+             sql_text(launch->ending), facts->signal ? sql_null() : sql_integer(facts->exit_status),
+             sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
+             sql_text(date), sql_text(g_get_host_name()), sql_integer(launch->is_counted),
+             sql_integer(launch->measures_stalls));
+}
+
+static char *publish(struct writer *writer) {
+  sql_finish(&writer->output);
+  sqlite3_close(writer->output.db);
+  const char *why = writer->output.failure;
+  if (!why && rename(writer->temporary_path, writer->path) == 0) return NULL;
+  char *error = cannot_write(writer->path, why ? why : g_strerror(errno));
+  unlink(writer->temporary_path);
+  return error;
+}
+
+bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
+                   char **error) {
+  add_launch(&writer->output, launch);
+  add_notes(&writer->output, model->notes);
+  add_files_and_scopes(&writer->output, model->nouns);
+  add_arrays(&writer->output, model->arrays);
+  add_sets(writer, model->sets->all);
+  sql_execute(&writer->output, totals_sql);
+  sql_execute(&writer->output, views_sql);
+  *error = publish(writer);
+  g_hash_table_unref(writer->sets_with_costs);
+  g_free(writer->output.failure);
+  g_free(writer->temporary_path);
+  g_free(writer->path);
+  g_free(writer);
+  return !*error;
+}
