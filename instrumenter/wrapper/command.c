@@ -1,0 +1,158 @@
+/* Takes a compiler's command line apart, by the table of flags. */
+#include "instrumenter/wrapper/command.h"
+
+#include "instrumenter/wrapper/response.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#define IS_ONE_OF(word, ...) g_strv_contains((const char *const[]){__VA_ARGS__, NULL}, word)
+
+static enum argument_kind kind_of_language(const char *language) {
+  if (IS_ONE_OF(language, "c", "c++")) return ARGUMENT_SOURCE;
+  if (IS_ONE_OF(language, "cpp-output", "c++-cpp-output")) return ARGUMENT_PREPROCESSED;
+  return g_str_has_suffix(language, "-header") ? ARGUMENT_HEADER : ARGUMENT_OTHER_SOURCE;
+}
+
+static enum argument_kind kind_of_file(const char *path) {
+  const char *dot = strrchr(path, '.');
+  const char *suffix = dot ? dot + 1 : "";
+  if (IS_ONE_OF(suffix, "c", "cc", "cp", "cpp", "cxx", "c++", "C", "CPP")) return ARGUMENT_SOURCE;
+  if (IS_ONE_OF(suffix, "i", "ii")) return ARGUMENT_PREPROCESSED;
+  if (IS_ONE_OF(suffix, "h", "hh", "hp", "hpp", "hxx", "h++", "H", "HPP", "tcc"))
+    return ARGUMENT_HEADER;
+  if (IS_ONE_OF(suffix, "o", "a", "so", "lo", "obj") || strstr(path, ".so."))
+    return ARGUMENT_LINKER_INPUT;
+  return ARGUMENT_OTHER_SOURCE;
+}
+
+static const char *keep(struct command *command, const char *text) {
+  return g_string_chunk_insert(command->strings, text);
+}
+
+static void refuse(struct command *command, const char *word, const char *why) {
+  g_autofree char *refusal = g_strdup_printf("%s: %s", word, why);
+  if (!command->refusal) command->refusal = keep(command, refusal);
+}
+
+static bool is_stream(const char *path) {
+  return IS_ONE_OF(path, "/dev/stdin") || g_str_has_prefix(path, "/dev/fd/") ||
+         g_str_has_prefix(path, "/proc/self/fd/");
+}
+
+static void add(struct command *command, struct argument argument) {
+  struct stat file;
+  bool is_pipe =
+      argument_is_unit(&argument) && stat(argument.word, &file) == 0 && S_ISFIFO(file.st_mode);
+  if (argument.routes && (is_pipe || is_stream(argument.word))) {
+    command->reads_stream = true;
+    refuse(command, argument.word, "a stream can be read only once; use a file or -");
+  }
+  argument.word = keep(command, argument.word);
+  g_array_append_val(command->arguments, argument);
+}
+
+static void add_input(struct command *command, const char *word, const char *language) {
+  enum argument_kind kind = language ? kind_of_language(language) : kind_of_file(word);
+  if (kind == ARGUMENT_HEADER) command->makes_code = false;
+  if (strcmp(word, "-") == 0) command->reads_stdin = true;
+  add(command, (struct argument){word, kind, TO_LINK, language});
+}
+
+/* `-Wp,-DNDEBUG,-MD,main.d`: here, unlike elsewhere, -MD and -MMD take a file. */
+static void add_preprocessor_list(struct command *command, const char *list) {
+  g_auto(GStrv) words = g_strsplit(list, ",", 0);
+  g_autoptr(GString) kept = g_string_new("-Wp");
+  for (char **at = words; *at;) {
+    struct flag_match match = flag_find(at);
+    size_t count = IS_ONE_OF(*at, "-MD", "-MMD") && at[1] ? 2 : match.word_count;
+    for (; count; count--, at++)
+      if (match.flag->routes & TO_PREPROCESS) g_string_append_printf(kept, ",%s", *at);
+  }
+  if (strchr(kept->str, ','))
+    add(command, (struct argument){kept->str, ARGUMENT_FLAG, TO_PREPROCESS, NULL});
+}
+
+static void take_effect(struct command *command, enum flag_effect effect, const char *value,
+                        const char **language) {
+  switch (effect) {
+  case EFFECT_NONE: break;
+  case EFFECT_NO_CODE: command->makes_code = false; break;
+  case EFFECT_NO_LINK: command->links = false; break;
+  case EFFECT_OUTPUT: command->output = value; break;
+  case EFFECT_LANGUAGE: *language = strcmp(value, "none") == 0 ? NULL : value; break;
+  case EFFECT_DEBUG_ON: command->has_debug_info = true; break;
+  case EFFECT_DEBUG_OFF: command->has_debug_info = false; break;
+  case EFFECT_LTO_ON: command->uses_lto = true; break;
+  case EFFECT_LTO_OFF: command->uses_lto = false; break;
+  case EFFECT_SEED: command->has_seed = true; break;
+  case EFFECT_PORTABLE: command->needs_portable_probes = true; break;
+  case EFFECT_PREFIX_MAP: g_ptr_array_add(command->prefix_maps, (char *)value); break;
+  case EFFECT_PREPROCESSOR_LIST: add_preprocessor_list(command, value); break;
+  }
+}
+
+/* Returns the number of words that it took. */
+static size_t add_flag(struct command *command, char *const *words, const char **language) {
+  struct flag_match match = flag_find(words);
+  const struct flag *flag = match.flag;
+  if (!match.value) {
+    command->makes_code = false;
+    return match.word_count;
+  }
+  if (flag->refusal) refuse(command, words[0], flag->refusal);
+  if (IS_ONE_OF(flag->name, "-Xpreprocessor") && g_str_has_prefix(match.value, "-M"))
+    refuse(command, "-Xpreprocessor -M", "give dependency flags directly, or with -Wp");
+  if (flag->routes & TO_SIDE_FILES) command->has_side_files = true;
+  take_effect(command, flag->effect, keep(command, match.value), language);
+  for (size_t i = 0; i < match.word_count; i++)
+    add(command, (struct argument){words[i], ARGUMENT_FLAG, flag->routes, NULL});
+  return match.word_count;
+}
+
+struct command *command_parse(char *const *words) {
+  g_auto(GStrv) expanded = response_expand(words);
+  struct command *command = g_new0(struct command, 1);
+  command->arguments = g_array_new(FALSE, FALSE, sizeof(struct argument));
+  command->prefix_maps = g_ptr_array_new();
+  command->strings = g_string_chunk_new(1024);
+  command->makes_code = expanded != NULL;
+  command->links = true;
+  const char *language = NULL;
+  for (char **at = expanded; at && *at;) {
+    if ((*at)[0] == '-' && (*at)[1])
+      at += add_flag(command, at, &language);
+    else
+      add_input(command, *at++, language);
+  }
+  return command;
+}
+
+void command_free(struct command *command) {
+  g_array_unref(command->arguments);
+  g_ptr_array_unref(command->prefix_maps);
+  g_string_chunk_free(command->strings);
+  g_free(command);
+}
+
+void command_add_flags(const struct command *command, unsigned routes, GStrvBuilder *line) {
+  for (size_t i = 0; i < command->arguments->len; i++) {
+    const struct argument *argument = command_argument(command, i);
+    if (argument->kind == ARGUMENT_FLAG && (argument->routes & routes))
+      g_strv_builder_add(line, argument->word);
+  }
+}
+
+char *source_stem(const char *source) {
+  char *name = g_path_get_basename(source);
+  char *dot = strrchr(name, '.');
+  if (dot && dot != name) *dot = '\0';
+  return name;
+}
+
+char *command_output_of(const struct command *command, const char *source) {
+  if (command->output) return g_strdup(command->output);
+  if (command->links) return g_strdup("a.out");
+  g_autofree char *stem = source_stem(source);
+  return g_strconcat(stem, ".o", NULL);
+}
