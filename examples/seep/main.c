@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_STEPS = 20, DEFAULT_PORES = 450000, FEWEST_PORES = 100, LIMIT = 1000000000 };
+enum { DEFAULT_STEPS = 12, DEFAULT_PORES = 450000, FEWEST_PORES = 100, LIMIT = 1000000000 };
 
 static const double TIME_STEP = 0.5;
 

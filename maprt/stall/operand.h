@@ -16,5 +16,5 @@ void stall_prepare(void);
 // of another element of the same array. It need not be mapped: look it up, never read it.
 //
 // Call it on the interrupted thread. It is async-signal-safe, keeps errno, reads only memory that
-// it found readable, and needs about 3 KiB of stack.
+// it found readable, and needs under 4 KiB of stack.
 bool stall_address(const ucontext_t *context, uintptr_t *address);
