@@ -201,8 +201,8 @@ static void copy_is_shared_between_its_arrays(void **state) {
   STOP(NOP, REP_MOVS);
   REGISTER(RCX) = 1;
   for (uintptr_t done = 0; done < 64000; done += 64) {
-    REGISTER(RSI) = (greg_t)(A + done);
-    REGISTER(RDI) = (greg_t)(B + done);
+    REGISTER(RSI) = A + (greg_t)done;
+    REGISTER(RDI) = B + (greg_t)done;
     uintptr_t address = blamed_address();
     assert_true(address == A + done || address == B + done);
     on_source += address < B;
