@@ -13,9 +13,9 @@ add_library(maprt_events OBJECT events.c heap.c units.c waits.c)
 
 add_library(maprt SHARED
   interpose.c modules.c process.c publish.c sampler.c
-  adaptors/allocator.c adaptors/exits.c adaptors/gomp.c adaptors/gomp_tasks.c
-  adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c adaptors/ompt.c adaptors/signals.c
-  adaptors/threads.c)
+  adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
+  adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c
+  adaptors/ompt.c adaptors/signals.c adaptors/threads.c)
 target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall ${CMAKE_DL_LIBS})
 # Binding lazily would run the loader inside a signal handler.
 target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)
@@ -23,7 +23,7 @@ set_target_properties(maprt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PARLANCE_PRIVA
 set_target_properties(maprt maprt_requests maprt_events PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 # The compiler must not take a stand-in for the function that it knows by that name.
-set_source_files_properties(adaptors/allocator.c adaptors/exits.c PROPERTIES
+set_source_files_properties(adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c PROPERTIES
   COMPILE_OPTIONS -fno-builtin)
 
 # The header lies among Clang's own, which must not hide those of the compiler in use.

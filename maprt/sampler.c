@@ -58,7 +58,9 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   if (thread->teamwork.activity != WORKING || thread->entry->end_time) return;
   if (!runtime_enter()) {
     /* The interrupted code may be changing the index of records. */
-    if (thread->overhead) thread->overhead->events++, thread->overhead->amount += time;
+    if (!thread->overhead) return;
+    thread->overhead->events++;
+    thread->overhead->amount += time;
     return;
   }
   record_sample(thread, machine, time);
@@ -136,14 +138,16 @@ void sampler_start(struct thread *thread) {
   }
   thread->overhead =
       records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
-  thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID);
+  thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->unsampled_time;
   add_signal_stack(thread);
   system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
   system_call(SYS_timer_settime, thread->timer, 0, (long)&period, 0);
 }
 
 void sampler_stop(struct thread *thread) {
-  if (thread->has_timer) system_call(SYS_timer_delete, thread->timer, 0, 0, 0);
+  if (!thread->has_timer) return;
+  system_call(SYS_timer_delete, thread->timer, 0, 0, 0);
+  thread->unsampled_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->sampled_cpu_time;
   thread->has_timer = false;
   remove_signal_stack(thread);
 }

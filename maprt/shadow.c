@@ -102,14 +102,18 @@ static FAST_PATH void note_level(uintptr_t address, enum finer_level level) {
   if (UNLIKELY(!(*levels & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELAXED);
 }
 
-static FAST_PATH void paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
-  uintptr_t at = begin & -(uintptr_t)SMALL_CELL;
-  *small_at(at) = begin & HALF_CELL ? owner | UPPER_HALF : owner;
-  for (at += SMALL_CELL; at + HALF_CELL < end; at += SMALL_CELL) *small_at(at) = owner;
+/* Carries a block on from the start of a cell. */
+static FAST_PATH void continue_small(uintptr_t at, uintptr_t end, uint16_t owner) {
+  for (; at + HALF_CELL < end; at += SMALL_CELL) *small_at(at) = owner;
   if (at >= end) return;
   uint16_t old = *small_at(at);
   uint16_t tail = owner | LOWER_HALF;
   if (!(old & UPPER_HALF) && old != tail) REPLACE(*small_at(at), &old, tail);
+}
+
+static FAST_PATH void paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  *small_at(begin) = begin & HALF_CELL ? owner | UPPER_HALF : owner;
+  continue_small(next_cell(begin, SMALL_CELL), end, owner);
 }
 
 /* Drops a dead block that starts in the cell, between these offsets. */
@@ -141,13 +145,18 @@ static void wipe_medium(uintptr_t begin, uintptr_t end) {
   }
 }
 
+static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_part) {
+  uintptr_t half = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
+  if (!is_first_part) continue_small(begin, end, 0);
+  else if (half < end) paint_small(half, end, 0);
+}
+
 static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
   for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
     unsigned levels = leaf_of(at) ? large_at(at)->finer_levels & wanted : 0;
     if (!levels) continue;
     uintptr_t stop = end < next_cell(at, LARGE_CELL) ? end : next_cell(at, LARGE_CELL);
-    uintptr_t half = next_cell(at - 1, HALF_CELL); /* the bytes before may be a neighbour's */
-    if (levels & HAS_SMALL && half < stop) paint_small(half, stop, 0);
+    if (levels & HAS_SMALL) wipe_small(at, stop, at - begin < HALF_CELL);
     if (levels & HAS_MEDIUM) wipe_medium(at, stop);
     if (levels & HAS_SLIVERS) slivers_erase(at, stop);
     if (stop - at == LARGE_CELL) large_at(at)->finer_levels &= ~levels;

@@ -4,7 +4,7 @@
 /* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
 enum { MAX_THREAD_ENTRIES = 1 << 14 };
 
-_Thread_local struct local local;
+_Thread_local struct local local __attribute__((tls_model("initial-exec")));
 bool recording;
 
 static struct thread *slots[MAX_LIVE_THREADS];
@@ -112,6 +112,7 @@ void threads_restart(void) {
     for (int i = 0; i < BATCHES; i++) thread->batches[i] = (struct batch){0};
     thread->entry = NULL;
     thread->has_timer = false;
+    thread->unsampled_time = 0;
     if (thread == local.thread) continue;
     thread->probes = NULL;
     thread->records.slots = NULL; /* its thread may have been in the middle of replacing them */

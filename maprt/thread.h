@@ -41,6 +41,9 @@ struct thread {
   uint64_t random;
   uint64_t generation; /* how many threads have had this state */
   uint64_t sampled_cpu_time;
+  /* Left by the last thread that had this state. Threads shorter than a tick get few samples, and
+   * those must stand for them all. */
+  uint64_t unsampled_time;
   struct segment_record *overhead; /* for samples that interrupt the runtime */
   int timer;
   bool has_timer;

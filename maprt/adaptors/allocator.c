@@ -2,7 +2,6 @@
 #include "maprt/heap.h"
 #include "maprt/interpose.h"
 
-#include <errno.h>
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,27 +109,4 @@ EXPORTED void *valloc(size_t size) {
 EXPORTED void *pvalloc(size_t size) {
   has_allocator();
   return noted(NEXT(pvalloc)(size), size, CALLER);
-}
-
-/* In the C library these three would seem to allocate for the library itself. They go through
- * the public names, which the program may have replaced. */
-EXPORTED void *reallocarray(void *old, size_t count, size_t size) {
-  size_t bytes;
-  if (!__builtin_mul_overflow(count, size, &bytes)) return realloc(old, bytes);
-  errno = ENOMEM;
-  return NULL;
-}
-
-EXPORTED char *strndup(const char *text, size_t limit) {
-  size_t length = strnlen(text, limit);
-  char *copy = malloc(length + 1);
-  if (!copy) return NULL;
-  copy[length] = '\0';
-  return memcpy(copy, text, length);
-}
-
-EXPORTED char *strdup(const char *text) {
-  size_t size = strlen(text) + 1;
-  char *copy = malloc(size);
-  return copy ? memcpy(copy, text, size) : NULL;
 }

@@ -2,25 +2,14 @@
 #include "maprt/heap.h"
 #include "maprt/interpose.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <sys/mman.h>
 
 /* Shadowing a mapping takes time and memory in proportion, even if it is never touched. */
 #define LARGEST_SPARSE_ARRAY ((size_t)16 << 30)
 
-/* An allocator may map memory while it is being looked up, when `dlsym` cannot be called. */
-static void *result_of(long result) {
-  if (result >= 0) return (void *)result;
-  errno = (int)-result;
-  return MAP_FAILED;
-}
-
 static void *map(void *hint, size_t size, int protection, int flags, int descriptor, off_t offset,
                  const void *caller) {
-  if (!recording && !local.thread && !heap_header_size)
-    return result_of(
-        system_call6(SYS_mmap, (long)hint, (long)size, protection, flags, descriptor, offset));
   void *begin = NEXT(mmap)(hint, size, protection, flags, descriptor, offset);
   if (begin == MAP_FAILED) return begin;
   if (size > LARGEST_SPARSE_ARRAY && (protection == PROT_NONE || flags & MAP_NORESERVE))

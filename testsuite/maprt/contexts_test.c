@@ -1,0 +1,101 @@
+/* Which context memory gets, and the totals of each. */
+#include "maprt/arrays.h"
+#include "maprt/heap.h"
+#include "maprt/images.h"
+#include "maprt/sas.h"
+#include "testsuite/maprt/fixture.h"
+
+#define AREA(number) ((char *)((uintptr_t)(number) << 32))
+#define FLOWS(from, to) ((unsigned long)((to) + 1) << (4 * (from)))
+
+enum { RESULT = __parlance_channel_result, ARGUMENT = __parlance_channel_first_argument };
+
+static uint32_t context_at(const void *address) {
+  return arrays_find(local.thread, (uintptr_t)address);
+}
+
+static const struct segment_context *totals_at(const void *address) {
+  heap_settle(local.thread);
+  return context_with_id(segment, context_at(address));
+}
+
+static uint32_t allocate_under(uint32_t outer, uint32_t keeper, uint32_t wrapper, uint32_t inner) {
+  call_at(0, outer);
+  call_at(1, keeper);
+  call_at(2, wrapper);
+  call_at(3, inner);
+  return context_of_allocation(sas_current(&local.probes));
+}
+
+static void a_context_is_the_calls_that_memory_flows_through(void **state) {
+  (void)state;
+  uint32_t inner = new_gate(FLOWS(RESULT, RESULT));
+  uint32_t wrapper = new_gate(FLOWS(RESULT, ARGUMENT));
+  uint32_t keeper = new_gate(FLOWS(RESULT, RESULT));
+  uint32_t context = allocate_under(new_gate(0), keeper, wrapper, inner);
+  assert_int_equal(allocate_under(new_gate(0), keeper, wrapper, inner), context);
+  assert_int_not_equal(allocate_under(new_gate(0), new_gate(0), wrapper, inner), context);
+  assert_int_equal(context_with_id(segment, context)->origin,
+                   sas_child(sas_child(sas_child(0, keeper), wrapper), inner));
+}
+
+static void the_peak_is_what_was_live_at_once(void **state) {
+  (void)state;
+  static const size_t sizes[] = {24, 511, 512, 100000};
+  heap_header_size = 8;
+  for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    size_t step = (sizes[i] + 23) / 16 * 16;
+    call_at(0, new_gate(0));
+    for (int round = 0; round < 3; round++) {
+      for (size_t n = 0; n < 1500; n++) heap_allocated(AREA(1) + n * step, sizes[i], NULL, 0);
+      for (size_t n = 0; n < 1500; n++) heap_freeing(AREA(1) + n * step);
+    }
+    assert_int_equal(totals_at(AREA(1))->peak_bytes, 1500 * sizes[i]);
+    assert_int_equal(totals_at(AREA(1))->allocations, 4500);
+    assert_int_equal(totals_at(AREA(1))->live_bytes, 0);
+  }
+}
+
+static void the_c_librarys_memory_is_not_the_users(void **state) {
+  (void)state;
+  images_set(0, 0x1000, 0x2000, IMAGE_SYSTEM);
+  call_at(0, new_gate(0));
+  heap_allocated(AREA(2), 1000, NULL, 0);
+  heap_allocated(AREA(3), 4096, (void *)0x1800, 0);
+  assert_int_equal(totals_at(AREA(2))->peak_bytes, 1000);
+  assert_int_equal(totals_at(AREA(3))->origin, 0);
+}
+
+static void a_mapping_outlives_its_first_pages(void **state) {
+  (void)state;
+  call_at(0, new_gate(0));
+  heap_mapped(AREA(4), 1 << 20, NULL, 0);
+  heap_unmapping(AREA(4), 8192);
+  assert_int_equal(totals_at(AREA(4) + 8192)->live_bytes, (1 << 20) - 8192);
+  heap_unmapping(AREA(4) + 8192, (1 << 20) - 8192);
+  assert_int_equal(totals_at(AREA(4) + 8192)->live_bytes, 0);
+}
+
+static void the_innermost_stack_array_wins(void **state) {
+  (void)state;
+  uint32_t stale = new_gate(0);
+  uint32_t fresh = new_gate(0);
+  local.probes.stack_arrays[0] = (struct __parlance_stack_array){(uintptr_t)AREA(5), 100, stale};
+  local.probes.stack_arrays[1] = (struct __parlance_stack_array){(uintptr_t)AREA(5), 40, fresh};
+  local.probes.stack_array_count = 2;
+  assert_int_equal(totals_at(AREA(5) + 39)->origin, fresh);
+  assert_int_equal(totals_at(AREA(5) + 40)->origin, stale);
+  assert_int_equal(totals_at(AREA(5))->peak_bytes, 40);
+  assert_int_equal(context_at(AREA(5) + 100), 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_context_is_the_calls_that_memory_flows_through),
+      cmocka_unit_test(the_peak_is_what_was_live_at_once),
+      cmocka_unit_test(the_c_librarys_memory_is_not_the_users),
+      cmocka_unit_test(a_mapping_outlives_its_first_pages),
+      cmocka_unit_test(the_innermost_stack_array_wins),
+  };
+  return cmocka_run_group_tests(tests, begin_runtime, NULL);
+}
