@@ -31,7 +31,7 @@ endforeach()
 
 if(BUILD_TESTING STREQUAL "AUTO")
   pkg_check_modules(CMOCKA QUIET cmocka)
-  set(BUILD_TESTING ${CMOCKA_FOUND})
+  set(BUILD_TESTING "${CMOCKA_FOUND}")
 endif()
 if(BUILD_TESTING)
   add_subdirectory(testsuite)
