@@ -6,8 +6,7 @@ add_library(maprt_requests OBJECT
   arrays.c contexts.c gates.c images.c records.c requests.c sas.c segment.c shadow.c slivers.c
   system.c thinning.c thread.c x86_64.S)
 target_compile_options(maprt_requests PRIVATE
-  "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-ffreestanding;-fno-stack-protector>"
-  $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-loop-distribute-patterns>)
+  "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-ffreestanding;-fno-stack-protector>")
 
 add_library(maprt_events OBJECT events.c heap.c units.c waits.c)
 

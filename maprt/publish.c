@@ -65,7 +65,8 @@ void publish_if_first(void) {
 }
 
 void publish_if_busy(void) {
-  if (samples < BUSY_SAMPLES && ++samples == BUSY_SAMPLES) publish();
+  if (samples < BUSY_SAMPLES) samples++;
+  if (samples == BUSY_SAMPLES) publish();
 }
 
 void publish_forget(void) {

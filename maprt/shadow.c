@@ -145,10 +145,19 @@ static void wipe_medium(uintptr_t begin, uintptr_t end) {
   }
 }
 
+/* Within one large cell, where small cells are contiguous. */
 static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_part) {
-  uintptr_t half = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
-  if (!is_first_part) continue_small(begin, end, 0);
-  else if (half < end) paint_small(half, end, 0);
+  typedef uint64_t four_cells __attribute__((may_alias, aligned(sizeof(uint16_t))));
+  if (is_first_part) {
+    begin = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
+    if (begin >= end) return;
+    *small_at(begin) = begin & HALF_CELL ? UPPER_HALF : 0;
+    begin = next_cell(begin, SMALL_CELL);
+    if (begin >= end) return;
+  }
+  four_cells *cells = (four_cells *)small_at(begin);
+  for (; begin + 4 * SMALL_CELL <= end; begin += 4 * SMALL_CELL) *cells++ = 0;
+  continue_small(begin, end, 0);
 }
 
 static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {

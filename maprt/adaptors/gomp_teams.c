@@ -100,22 +100,22 @@ CANCELLABLE_BARRIER(GOMP_barrier_cancel)
 CANCELLABLE_BARRIER(GOMP_loop_end_cancel)
 CANCELLABLE_BARRIER(GOMP_sections_end_cancel)
 
-#define LOCK(acquire, release, parameters, arguments, lock)                                        \
-  EXPORTED void acquire parameters {                                                               \
+#define LOCK(acquire, release, parameter, argument, lock)                                          \
+  EXPORTED void acquire(parameter) {                                                               \
     bool watched = gomp_is_watched();                                                              \
     if (watched) event_lock_request();                                                             \
-    GOMP(acquire) arguments;                                                                       \
+    GOMP(acquire)(argument);                                                                       \
     if (watched) event_lock_acquired((uintptr_t)(lock));                                           \
   }                                                                                                \
-  EXPORTED void release parameters {                                                               \
+  EXPORTED void release(parameter) {                                                               \
     if (gomp_is_watched()) event_lock_release((uintptr_t)(lock));                                  \
-    GOMP(release) arguments;                                                                       \
+    GOMP(release)(argument);                                                                       \
   }
 
 enum { UNNAMED_CRITICAL = 1, ORDERED = 2 };
 
-LOCK(GOMP_critical_start, GOMP_critical_end, (void), (), UNNAMED_CRITICAL)
-LOCK(GOMP_ordered_start, GOMP_ordered_end, (void), (), ORDERED)
-LOCK(GOMP_critical_name_start, GOMP_critical_name_end, (void **name), (name), name)
-LOCK(omp_set_lock, omp_unset_lock, (void *lock), (lock), lock)
-LOCK(omp_set_nest_lock, omp_unset_nest_lock, (void *lock), (lock), lock)
+LOCK(GOMP_critical_start, GOMP_critical_end, void, , UNNAMED_CRITICAL)
+LOCK(GOMP_ordered_start, GOMP_ordered_end, void, , ORDERED)
+LOCK(GOMP_critical_name_start, GOMP_critical_name_end, void **name, name, name)
+LOCK(omp_set_lock, omp_unset_lock, void *lock, lock, lock)
+LOCK(omp_set_nest_lock, omp_unset_nest_lock, void *lock, lock, lock)

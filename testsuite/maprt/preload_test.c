@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_SEGMENTS = 8 };
@@ -24,8 +25,9 @@ __attribute__((format(printf, 1, 2))) static int shell(const char *format, ...) 
 
 static const struct segment_header *map_file(const char *path) {
   int file = open(path, O_RDONLY);
-  assert_true(file >= 0);
-  void *bytes = mmap(NULL, (size_t)lseek(file, 0, SEEK_END), PROT_READ, MAP_PRIVATE, file, 0);
+  struct stat status = {0};
+  assert_true(file >= 0 && fstat(file, &status) == 0);
+  void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
   assert_ptr_not_equal(bytes, MAP_FAILED);
   close(file);
   return bytes;
