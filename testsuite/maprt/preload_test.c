@@ -25,7 +25,7 @@ __attribute__((format(printf, 1, 2))) static int shell(const char *format, ...) 
 
 static const struct segment_header *map_file(const char *path) {
   int file = open(path, O_RDONLY);
-  struct stat status = {0};
+  struct stat status = {.st_size = 1};
   assert_true(file >= 0 && fstat(file, &status) == 0);
   void *bytes = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, file, 0);
   assert_ptr_not_equal(bytes, MAP_FAILED);
