@@ -9,11 +9,11 @@
 
 struct unit {
   const struct argument *source;
-  char *output;       /* the user's object, or the program */
-  char *folder;       /* of its temporary files */
-  char *instrumented; /* the text that the pass writes */
-  char *object;       /* compiled from that */
-  char *seed;
+  char *output;           /* the user's object, or the program */
+  char *folder;           /* of its temporary files */
+  char *instrumented;     /* the text that the pass writes */
+  char *object;           /* compiled from that */
+  char *seed;             /* keeps the section names of gcc's LTO the same from build to build */
   char *reason;           /* why it is not instrumented; NULL while all goes well */
   char *first_left_alone; /* `file:line: function: reason`, or NULL */
   unsigned functions;

@@ -12,6 +12,14 @@ static char *file_of(const struct unit *unit, const char *name) {
   return g_build_filename(unit->folder, name, NULL);
 }
 
+static char *digest_of(const char *path) {
+  g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
+  if (!file) return NULL;
+  return g_compute_checksum_for_data(G_CHECKSUM_MD5,
+                                     (const guchar *)g_mapped_file_get_contents(file),
+                                     g_mapped_file_get_length(file));
+}
+
 /* Looks only among the predefined macros: a program may well define __clang__ itself. */
 static bool predefines(GMappedFile *file, const char *macro) {
   const char *text = g_mapped_file_get_contents(file);
@@ -34,9 +42,7 @@ static void learn_from_macros(struct job *job, struct unit *unit, const char *pa
   job->is_clang = predefines(text, "__clang__");
   unit->is_cxx = predefines(text, "__cplusplus");
   if (job->command->uses_lto && !job->is_clang && !job->command->has_seed)
-    unit->seed = g_compute_checksum_for_data(G_CHECKSUM_MD5,
-                                             (const guchar *)g_mapped_file_get_contents(text),
-                                             g_mapped_file_get_length(text));
+    unit->seed = digest_of(path);
 }
 
 /* The wrapper's flags come first, where an unknown flag cannot take one for its value. */
@@ -161,15 +167,22 @@ static bool gather_errors(const char *log, const char *all_errors) {
   return fclose(file) == 0 && written;
 }
 
+/* Returns whether the pass wrote another text, which is worth compiling. */
+static bool give_up_faulty_functions(const struct job *job, struct unit *unit, const char *log) {
+  g_autofree char *all_errors = file_of(unit, "errors.log");
+  if (!gather_errors(log, all_errors)) return false;
+  g_autofree char *before = digest_of(unit->instrumented);
+  run_pass(job, unit, all_errors);
+  g_autofree char *after = digest_of(unit->instrumented);
+  return g_strcmp0(before, after) != 0;
+}
+
 void unit_compile(const struct job *job, struct unit *unit) {
   g_autofree char *log = file_of(unit, "compile.log");
-  g_autofree char *all_errors = file_of(unit, "errors.log");
   for (int retries = 0; !unit->reason; retries++) {
     g_autofree char *failure = compile(job, unit, log);
     if (!failure) return;
-    unsigned instrumented_before = unit->functions_instrumented;
-    if (retries < MAX_RETRIES && gather_errors(log, all_errors)) run_pass(job, unit, all_errors);
-    if (unit->functions_instrumented == instrumented_before)
+    if (retries == MAX_RETRIES || !give_up_faulty_functions(job, unit, log))
       unit_leave_alone(unit, "the instrumented text did not compile: %s", failure);
   }
 }

@@ -1,0 +1,191 @@
+#!/usr/bin/env bash
+# The ways to call a compiler.
+# shellcheck source=testsuite/wrapper/project.sh
+source "$(dirname "$0")/project.sh"
+
+test_several_sources() {
+  write_project
+  expect_as_plain -O2 main.c sum.c
+  expect_program ./a.out 2
+  expect_as_plain -c main.c sum.c
+  wrapped main.o sum.o -o prog
+  expect_program ./prog 2
+}
+
+test_diagnostics_are_the_compilers() {
+  echo 'int f(int *v) { int unused; return v[0]; }' >warns.c
+  expect_as_plain -Wall -c warns.c
+  expect_match unused "$ERR"
+  expect_equal 1 "$(count_instrumented warns.o)"
+  expect_as_plain -Wall -Werror -c warns.c -o other.o
+  expect_as_plain -c missing.c
+  expect_as_plain -c warns.c -o missing/warns.o
+  expect_as_plain -c warns.c -fno-such-flag -o other.o
+}
+
+test_commands_without_code_are_untouched() {
+  write_project
+  for flag in -E -MM -fsyntax-only --version -dumpmachine -S; do expect_as_plain "$flag" sum.c; done
+  cmp sum.s "$PLAIN/sum.s"
+  expect_as_plain -c sum.s
+  cmp sum.o "$PLAIN/sum.o"
+  expect_as_plain -c sum.c -o /dev/null
+}
+
+test_dependency_files() {
+  write_project
+  expect_as_plain -MMD -MP -c sum.c
+  expect_as_plain -Wp,-MMD,main.dep -c main.c
+  cmp sum.d "$PLAIN/sum.d"
+  cmp main.dep "$PLAIN/main.dep"
+  expect_as_plain -MMD main.c sum.c -o prog
+  diff -r --exclude=prog . "$PLAIN"
+  expect_program ./prog 2
+}
+
+test_standard_input_and_x() {
+  write_project
+  wrapped -x c - -x none main.c -o prog <sum.c
+  expect_program ./prog 2
+  cp sum.c sum.txt
+  wrapped -c -x c sum.txt
+  wrapped -x c <(cat main.c) -I. -x none sum.o -o piped
+  expect_program ./piped 1
+  expect_reason 'only once' piped
+}
+
+test_response_files_and_spaces() {
+  mkdir 'my "sources"'
+  (cd 'my "sources"' && write_project)
+  echo "'my \"sources\"/sum.c' -o my\\ prog" >inner
+  echo "-O1 @inner 'my \"sources\"/main.c'" >outer
+  expect_as_plain @outer
+  expect_program './my prog' 2
+}
+
+test_a_long_command_line() {
+  write_project
+  seq -f '-L/nonexistent/folder/with/a/long/name/%g' 2500 >long
+  wrapped @long main.c sum.c
+  expect_program ./a.out 2
+}
+
+test_assembler_beside_c() {
+  write_project
+  printf '.data\n.globl NAME\nNAME: .long 1\n.section .note.GNU-stack,"",%%progbits\n' >extra.S
+  expect_as_plain -DNAME=chosen main.c extra.S sum.c
+  expect_program ./a.out 2
+  nm a.out >symbols
+  expect_match chosen symbols
+}
+
+test_forced_and_precompiled_headers() {
+  write_project
+  echo 'static const int start = 0;' >first.h
+  sed -i 's/total = 0/total = start/' sum.c
+  expect_as_plain -x c-header first.h -o first.h.gch
+  expect_as_plain -include first.h main.c sum.c
+  expect_program ./a.out 2
+  [[ $FAMILY == clang ]] || return 0
+  expect_as_plain -include-pch first.h.gch main.c sum.c
+  expect_program ./a.out 2
+}
+
+test_libraries_and_link_modes() {
+  write_project
+  wrapped -O2 -fPIC -shared sum.c -Wl,--no-undefined -o libsum.so
+  expect_equal 1 "$(count_instrumented libsum.so)"
+  wrapped main.c -L. -lsum -Wl,-rpath,"$PWD" -o dynamic
+  expect_program ./dynamic 1
+  for flags in -static '-flto -ffunction-sections -Wl,--gc-sections' -fsanitize=undefined; do
+    # shellcheck disable=SC2086
+    "$cc" -O2 $flags main.c sum.c || continue
+    # shellcheck disable=SC2086
+    expect_as_plain -O2 $flags main.c sum.c
+    expect_program ./a.out 2
+  done
+}
+
+test_a_cxx_driver_reads_c_as_cxx() {
+  write_project
+  sed -i 's/^int printf/extern "C" &/' main.c
+  "$PARLANCE" "$cxx" -w main.c sum.c
+  expect_program ./a.out 2
+}
+
+test_objects_are_reproducible() {
+  write_project
+  for flags in -O2 -g '-g -flto' '-g -gsplit-dwarf'; do
+    # shellcheck disable=SC2086
+    wrapped $flags -c sum.c && mv sum.o first.o && wrapped $flags -c sum.c
+    cmp first.o sum.o
+    expect_no_match "$TMPDIR" sum.o
+  done
+}
+
+test_line_tables_name_the_source() {
+  mkdir src
+  (cd src && write_project)
+  wrapped -O2 -g0 -c src/sum.c
+  readelf --debug-dump=info sum.o >info
+  expect_match 'DW_AT_name.*: src/sum.c$' info
+}
+
+test_side_files_belong_to_the_object() {
+  write_project
+  mkdir out
+  expect_as_plain -g -gsplit-dwarf -fstack-usage -c sum.c -o out/sum.o
+  expect_equal 1 "$(count_instrumented out/sum.o)"
+  expect_equal "$(readelf -wi -wN out/sum.o | grep -m1 'DWO ID')" \
+    "$(readelf -wi out/sum.dwo 2>/dev/null | grep -m1 'DWO ID')"
+  expect_as_plain -g -gsplit-dwarf main.c sum.c -o out/prog
+  expect_program out/prog 2
+  expect_as_plain -gsplit-dwarf -c main.c
+  expect_as_plain -save-temps -c sum.c
+  expect_match Parlance sum.s
+}
+
+test_the_output_keeps_its_mode() {
+  write_project
+  umask 027
+  wrapped -c sum.c
+  wrapped main.c sum.o
+  expect_equal '640 750' "$(stat -c %a sum.o a.out | xargs)"
+}
+
+test_one_word_names_and_double_wrapping() {
+  write_project
+  "$PARLANCE-$cc" main.c sum.c -o one
+  expect_program ./one 2
+  "$PARLANCE" "$PARLANCE-$cc" main.c sum.c -o two
+  expect_program ./two 2
+  printf '#!/bin/sh\nexec "%s" %s "$@"\n' "$PARLANCE" "$cc" >mycc
+  chmod +x mycc
+  "$PARLANCE" ./mycc main.c sum.c -o three
+  expect_program ./three 2
+  expect_refusal 'not found' "$PARLANCE" gcc-0.1 -c sum.c
+}
+
+test_ccache_on_either_side() {
+  needs ccache
+  write_project
+  for _ in miss hit; do
+    "$PARLANCE" ccache "$cc" -c sum.c
+    ccache "$PARLANCE-$cc" -c main.c
+    wrapped main.o sum.o
+    expect_program ./a.out 2
+  done
+  ccache "$cc" -c sum.c
+  expect_equal 0 "$(count_instrumented sum.o)"
+}
+
+test_mpicc() {
+  needs mpicc
+  write_project
+  sed -i '1i #include <mpi.h>' sum.c
+  OMPI_CC=$cc "$PARLANCE" build mpicc main.c sum.c 2>summary
+  expect_program ./a.out 2
+  expect_match 'instrumented 2 of 2 files' summary
+}
+
+run_tests
