@@ -4,6 +4,7 @@
 
 #include "instrumenter/wrapper/journal.h"
 #include "instrumenter/wrapper/outputs.h"
+#include "instrumenter/wrapper/precompiled.h"
 #include "instrumenter/wrapper/scratch.h"
 #include "instrumenter/wrapper/unit.h"
 
@@ -139,5 +140,6 @@ int wrapper_main(G_GNUC_UNUSED int argc, char **argv) {
   if (job.invocation.is_nested) return process_exec(job.invocation.words);
   job.settings = settings_read();
   job.command = command_parse(job.invocation.arguments);
+  precompiled_headers_resolve(job.command);
   return find_units(&job) ? run_job(&job) : process_exec(job.invocation.words);
 }
