@@ -26,6 +26,7 @@ struct debug_unit {
 
 struct debug_info {
   Dwarf_Debug dwarf;
+  GBytes *line_section;
   GArray *units;
   GArray *ranges;
 };
@@ -101,12 +102,13 @@ static void read_children(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die 
   }
 }
 
-static bool read_unit(Dwarf_Debug dwarf, struct debug_unit *unit) {
+static bool read_unit(const struct debug_info *info, struct debug_unit *unit) {
+  Dwarf_Debug dwarf = info->dwarf;
   Dwarf_Die entry;
   if (dwarf_offdie_b(dwarf, unit->entry, true, &entry, NULL) != DW_DLV_OK) return false;
   unit->instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
   unit->ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
-  line_table_read(&unit->lines, dwarf, entry);
+  line_table_read(&unit->lines, dwarf, entry, info->line_section);
   read_children(dwarf, unit, entry, (struct walk){.instance = NO_INSTANCE});
   code_ranges_sort(unit->ranges);
   dwarf_dealloc_die(entry);
@@ -148,6 +150,7 @@ struct debug_info *debug_info_open(const struct elf_file *file) {
     return NULL;
   struct debug_info *info = g_new(struct debug_info, 1);
   info->dwarf = dwarf;
+  info->line_section = elf_file_section(file, ".debug_line");
   info->units = g_array_new(FALSE, FALSE, sizeof(struct debug_unit));
   info->ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
   g_array_set_clear_func(info->units, clear_unit);
@@ -161,6 +164,7 @@ void debug_info_close(struct debug_info *info) {
   if (!info) return;
   g_array_unref(info->units);
   g_array_unref(info->ranges);
+  g_bytes_unref(info->line_section);
   dwarf_finish(info->dwarf, NULL);
   g_free(info);
 }
@@ -202,7 +206,7 @@ GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
   const struct code_range *range = code_ranges_find(info->ranges, address);
   if (!range) return frames;
   struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, range->owner);
-  if (!unit->instances && !read_unit(info->dwarf, unit)) return frames;
+  if (!unit->instances && !read_unit(info, unit)) return frames;
   int index = instance_at(unit, address);
   struct debug_frame frame = line_at(unit, address, index);
   /* The skeleton of a split unit has lines, but no functions. */

@@ -44,7 +44,8 @@ GBytes *elf_file_section(const struct elf_file *file, const char *name) {
     GElf_Shdr header;
     if (!gelf_getshdr(section, &header)) continue;
     if (g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name) != 0) continue;
-    const Elf_Data *data = elf_rawdata(section, NULL);
+    if (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0) continue;
+    const Elf_Data *data = elf_getdata(section, NULL);
     if (data && data->d_buf && data->d_size < G_MAXINT - bytes->len)
       g_byte_array_append(bytes, data->d_buf, data->d_size);
   }

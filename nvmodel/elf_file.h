@@ -15,7 +15,7 @@ struct elf_file {
 struct elf_file *elf_file_open(const char *path, const char **why);
 void elf_file_close(struct elf_file *file);
 
-/* An aligned copy of all the sections of that name; empty if there is none. */
+/* An aligned, uncompressed copy of all the sections of that name; empty if there is none. */
 GBytes *elf_file_section(const struct elf_file *file, const char *name);
 
 /* In hexadecimal, for the caller to free; empty if there is none. */

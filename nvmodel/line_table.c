@@ -2,6 +2,7 @@
 #include "nvmodel/line_table.h"
 
 #include "nvmodel/by_address.h"
+#include "nvmodel/default_file.h"
 
 static void read_paths(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit, int version) {
   char **paths;
@@ -31,10 +32,12 @@ static struct line_row read_row(Dwarf_Line line) {
 
 /* Of the rows at one address, only the last describes an instruction. A sequence that starts at
  * zero is code that the linker discarded. */
-static void read_rows(GArray *rows, Dwarf_Line *lines, Dwarf_Signed count) {
+static void read_rows(GArray *rows, Dwarf_Line *lines, Dwarf_Signed count,
+                      const GByteArray *defaults) {
   unsigned start = 0;
   for (Dwarf_Signed i = 0; i < count; i++) {
     struct line_row row = read_row(lines[i]);
+    if (defaults && defaults->len == count && defaults->data[i]) row.file = 1;
     if (rows->len > start &&
         g_array_index(rows, struct line_row, rows->len - 1).address == row.address)
       g_array_set_size(rows, rows->len - 1);
@@ -50,8 +53,8 @@ static int compare_rows(const void *left, const void *right) {
   return a->address != b->address ? compare_addresses(a, b) : b->ends_sequence - a->ends_sequence;
 }
 
-void line_table_read(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit) {
-  Dwarf_Unsigned version;
+void line_table_read(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit, GBytes *section) {
+  Dwarf_Unsigned version, offset = 0;
   Dwarf_Small table_count;
   Dwarf_Line_Context context;
   Dwarf_Line *lines;
@@ -59,8 +62,10 @@ void line_table_read(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit
   table->rows = g_array_new(FALSE, FALSE, sizeof(struct line_row));
   table->paths = g_ptr_array_new_with_free_func(g_free);
   if (dwarf_srclines_b(unit, &version, &table_count, &context, NULL) != DW_DLV_OK) return;
+  dwarf_srclines_table_offset(context, &offset, NULL);
+  g_autoptr(GByteArray) defaults = version >= 5 ? rows_in_default_file(section, offset) : NULL;
   if (dwarf_srclines_from_linecontext(context, &lines, &count, NULL) == DW_DLV_OK)
-    read_rows(table->rows, lines, count);
+    read_rows(table->rows, lines, count, defaults);
   dwarf_srclines_dealloc_b(context);
   g_array_sort(table->rows, compare_rows);
   read_paths(table, dwarf, unit, version);

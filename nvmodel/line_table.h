@@ -19,8 +19,8 @@ struct line_table {
   GPtrArray *paths; /* by file number */
 };
 
-/* A unit without a readable table gets an empty one. */
-void line_table_read(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit);
+/* A unit without a readable table gets an empty one. `section` is `.debug_line`. */
+void line_table_read(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit, GBytes *section);
 void line_table_clear(struct line_table *table);
 /* NULL for an unknown file. */
 const char *line_table_path(const struct line_table *table, uint64_t file);

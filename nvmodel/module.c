@@ -35,9 +35,9 @@ static struct source_file *bind_file(const struct binding *binding,
 static void bind_function(const struct binding *binding, struct noun *function,
                           const char *reason) {
   GHashTable *functions = binding->module->functions;
-  void *namesake = function;
-  g_hash_table_lookup_extended(functions, function->name, NULL, &namesake);
-  g_hash_table_insert(functions, (void *)function->name, namesake == function ? function : NULL);
+  bool is_unique = !g_hash_table_contains(functions, function->name) ||
+                   g_hash_table_lookup(functions, function->name) == function;
+  g_hash_table_insert(functions, (void *)function->name, is_unique ? function : NULL);
   if (!*reason)
     arrays_add_instrumented_function(binding->model->arrays, function->name);
   else
