@@ -52,9 +52,9 @@ static bool find_units(struct job *job) {
   job->units = g_new0(struct unit, job->command->arguments->len);
   for (size_t i = 0; i < job->command->arguments->len; i++) {
     const struct argument *argument = command_argument(job->command, i);
-    if (argument_is_unit(argument)) job->units[job->unit_count++] = make_unit(job, argument);
-  }
-  FOR_EACH_UNIT(unit, job) {
+    if (!argument_is_unit(argument)) continue;
+    struct unit *unit = &job->units[job->unit_count++];
+    *unit = make_unit(job, argument);
     if (is_configure_check(unit) || !can_replace(unit->output)) return false;
   }
   return job->unit_count > 0;
