@@ -1,0 +1,34 @@
+set(PARLANCE_LLVM_VERSION 19 CACHE STRING "Major version of the LLVM to build the pass with")
+find_program(LLVM_CONFIG NAMES llvm-config-${PARLANCE_LLVM_VERSION} llvm-config REQUIRED)
+foreach(fact includedir libdir version)
+  execute_process(COMMAND ${LLVM_CONFIG} --${fact} OUTPUT_VARIABLE llvm_${fact}
+                  OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
+find_library(CLANG_LIBRARY clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+find_library(LLVM_LIBRARY NAMES LLVM-${llvm_major} LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+
+# The prelude is pasted into every unit, so the pass carries its text.
+set(prelude ${PROJECT_SOURCE_DIR}/instrumenter/prelude)
+set(prelude_text "")
+foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=${prelude}/unit.h
+              x86_64=${prelude}/x86_64.h portable=${prelude}/portable.h probes=${prelude}/probes.h
+              cxx=${prelude}/cxx.hpp)
+  string(REGEX MATCH "^([^=]+)=(.*)" _ ${entry})
+  file(READ ${CMAKE_MATCH_2} text)
+  string(APPEND prelude_text "constexpr const char *${CMAKE_MATCH_1}_text = R\"text(${text})text\";\n")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_MATCH_2})
+endforeach()
+file(CONFIGURE OUTPUT prelude_text.h CONTENT "@prelude_text@" @ONLY)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(parlance-pass ${sources})
+set_target_properties(parlance-pass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
+target_include_directories(parlance-pass SYSTEM PRIVATE ${llvm_includedir} ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(parlance-pass PRIVATE CLANG_RESOURCE_DIR="${llvm_libdir}/clang/${llvm_major}")
+# The pass spends its time inside Clang, and Clang's headers are slow to optimise.
+target_compile_options(parlance-pass PRIVATE -O1 -g1 -Wno-missing-field-initializers
+                       $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull -Wno-maybe-uninitialized>)
+target_precompile_headers(parlance-pass PRIVATE <clang/AST/ASTContext.h> <clang/AST/Attr.h>
+                          <clang/AST/ExprCXX.h> <clang/AST/StmtOpenMP.h>)
+target_link_libraries(parlance-pass PRIVATE ${CLANG_LIBRARY} ${LLVM_LIBRARY})

@@ -1,0 +1,60 @@
+// Orders edits so that wraps nest, and keeps added code off the lines of directives.
+#include "instrumenter/pass/edits.h"
+
+#include <algorithm>
+
+namespace parlance {
+
+void Edits::wrap(Span span, Layer layer, std::string before, std::string after) {
+  edits.push_back({span.begin, Edit::Opens, span.end, layer, edits.size(), std::move(before)});
+  edits.push_back({span.end, Edit::Closes, span.begin, layer, edits.size(), std::move(after)});
+}
+
+void Edits::insert(unsigned offset, std::string text) {
+  edits.push_back({offset, Edit::Stands, offset, {}, edits.size(), std::move(text)});
+}
+
+void Edits::replace(Span span, std::string text) {
+  edits.push_back({span.begin, Edit::Replaces, span.end, {}, edits.size(), std::move(text)});
+}
+
+bool Edits::precedes(const Edit &a, const Edit &b) {
+  if (a.offset != b.offset || a.kind != b.kind)
+    return std::tie(a.offset, a.kind) < std::tie(b.offset, b.kind);
+  if (a.otherEnd != b.otherEnd) return a.otherEnd > b.otherEnd;
+  auto first = std::tie(a.layer, a.serial), second = std::tie(b.layer, b.serial);
+  return a.kind == Edit::Closes ? second < first : first < second;
+}
+
+std::string Edits::apply() const {
+  std::vector<Edit> all = edits;
+  for (const Expansion::Replacement &replacement : expansion.replacements())
+    all.push_back({replacement.span.begin, Edit::Replaces, replacement.span.end, {}, all.size(),
+                   replacement.text});
+  std::sort(all.begin(), all.end(), precedes);
+
+  llvm::StringRef text = expansion.text();
+  std::string result;
+  unsigned copied = expansion.preludeOffset();
+  for (auto edit = all.begin(); edit != all.end();) {
+    unsigned offset = edit->offset;
+    std::string added;
+    for (; edit != all.end() && edit->offset == offset && edit->kind != Edit::Replaces; ++edit)
+      added += edit->text;
+    if (offset > copied) result += text.slice(copied, offset);
+    copied = std::max(copied, offset);
+    if (!added.empty()) {
+      unsigned lineStart = expansion.skipBlanks(expansion.lineAt(offset).begin);
+      bool afterPragma = lineStart < offset && expansion.isPragmaAt(lineStart);
+      result += (afterPragma ? expansion.marker(offset) : " ") + added;
+      if (expansion.isPragmaAt(offset)) result += expansion.marker(offset);
+    }
+    if (edit != all.end() && edit->offset == offset) {
+      result += edit->text;
+      copied = (edit++)->otherEnd;
+    }
+  }
+  return result + text.drop_front(copied).str();
+}
+
+} // namespace parlance

@@ -1,0 +1,230 @@
+// Collects effects over statements and, through calls, over the unit's functions.
+#include "instrumenter/pass/effects.h"
+
+#include "instrumenter/pass/place.h"
+#include "instrumenter/pass/spelling.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+void replace(const Expr *lvalue, Effects &effects) {
+  effects.replaced.insert(cellOf(lvalue));
+  if (const RecordDecl *record = lvalue->getType()->getAsRecordDecl())
+    for (const FieldDecl *field : record->fields()) effects.replaced.insert(field);
+}
+
+// What a library call, which has no body to look into, does to its operand.
+void collectOperand(const Invocation &call, const Expr *operand, Effects &effects) {
+  bool steps = llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_PlusEqual, OO_MinusEqual},
+                                  call.operatorKind());
+  const auto *address = dyn_cast<UnaryOperator>(bare(operand));
+  if (address && address->getOpcode() == UO_AddrOf)
+    replace(address->getSubExpr(), effects);
+  else if (operand->getType()->isPointerType() && operand->isPRValue())
+    effects.replaced.insert(cellOfType(bare(operand)->getType()->getPointeeType()));
+  else if (operand->isGLValue() && !operand->getType().isConstQualified() && steps)
+    effects.stepped.insert(cellOf(operand));
+  else if (operand->isGLValue() && !operand->getType().isConstQualified())
+    replace(operand, effects);
+}
+
+bool failsProcess(const Invocation &call) {
+  const auto *status = dyn_cast<IntegerLiteral>(bare(call.arguments.at(0)));
+  return status ? status->getValue() != 0 : isa<UnaryOperator>(bare(call.arguments[0]));
+}
+
+bool readsOwnMember(const Expr *lvalue) {
+  const auto *member = dyn_cast<MemberExpr>(lvalue->IgnoreParens());
+  return member && isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts());
+}
+
+bool holdsAccess(const Stmt *node, bool inAccessor) {
+  const Expr *lvalue = nullptr;
+  const auto *cast = dyn_cast<ImplicitCastExpr>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  if (cast && cast->getCastKind() == CK_LValueToRValue) lvalue = cast->getSubExpr();
+  if (binary && binary->isAssignmentOp()) lvalue = binary->getLHS();
+  if (unary && unary->isIncrementDecrementOp()) lvalue = unary->getSubExpr();
+  if (lvalue && !(inAccessor && readsOwnMember(lvalue)) && Place::of(lvalue)) return true;
+  return llvm::any_of(evaluatedChildren(node),
+                      [&](const Stmt *child) { return holdsAccess(child, inAccessor); });
+}
+
+} // namespace
+
+Cell cellOfType(QualType type) {
+  return type.isNull() ? nullptr : type.getCanonicalType().getTypePtr();
+}
+
+Cell cellOf(const Expr *lvalue) {
+  const Expr *node = bare(lvalue);
+  const VarDecl *variable = variableOf(node);
+  if (variable && !variable->getType()->isReferenceType()) return variable;
+  const auto *member = dyn_cast<MemberExpr>(node);
+  return member ? Cell(member->getMemberDecl()) : cellOfType(node->getType());
+}
+
+void Effects::add(const Effects &other) {
+  replaced.insert(other.replaced.begin(), other.replaced.end());
+  stepped.insert(other.stepped.begin(), other.stepped.end());
+  escapes |= other.escapes;
+  recurs |= other.recurs;
+  changesMemory |= other.changesMemory;
+  callsMathematics |= other.callsMathematics;
+  loops |= other.loops;
+  callsLoops |= other.callsLoops;
+  probed |= other.probed;
+}
+
+bool isLoop(const Stmt *node) {
+  if (const auto *loop = dyn_cast<DoStmt>(node)) {
+    const Expr *condition = loop->getCond()->IgnoreParenImpCasts();
+    const auto *number = dyn_cast<IntegerLiteral>(condition);
+    const auto *truth = dyn_cast<CXXBoolLiteralExpr>(condition);
+    return !(number && number->getValue() == 0) && !(truth && !truth->getValue());
+  }
+  return isa<ForStmt, WhileStmt, CXXForRangeStmt>(node);
+}
+
+bool isAccessor(const FunctionDecl *function) {
+  const auto *method = dyn_cast<CXXMethodDecl>(function);
+  const auto *body = dyn_cast_or_null<CompoundStmt>(function->getBody());
+  if (!method || !body || body->size() > 3 || !isa_and_nonnull<ReturnStmt>(body->body_back()) ||
+      llvm::any_of(body->body(), isLoop))
+    return false;
+  return llvm::any_of(method->getParent()->fields(), [](const FieldDecl *field) {
+    QualType type = field->getType();
+    return type->isPointerType() || type->isReferenceType() || type.isDestructedType() ||
+           isContiguousContainer(type);
+  });
+}
+
+llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr, OffsetOfExpr, ConstantExpr,
+          SubstNonTypeTemplateParmExpr, OpaqueValueExpr, PredefinedExpr>(node))
+    return {};
+  if (const auto *choice = dyn_cast<GenericSelectionExpr>(node)) return {choice->getResultExpr()};
+  if (const auto *choice = dyn_cast<ChooseExpr>(node)) return {choice->getChosenSubExpr()};
+  if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(node))
+    return {rewritten->getLHS(), rewritten->getRHS()};
+  if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(node))
+    return {suspension->getOperand()};
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) {
+    if (directive->isStandaloneDirective()) return {};
+    return {directive->getRawStmt()};
+  }
+  if (const auto *call = dyn_cast<CallExpr>(node)) {
+    StringRef name = plainName(call->getDirectCallee());
+    if (name.ends_with("object_size") || name == "__builtin_constant_p" ||
+        name == "__builtin_assume" || name == "__builtin_classify_type")
+      return {};
+  }
+  llvm::SmallVector<const Stmt *, 4> children;
+  const auto *lambda = dyn_cast<LambdaExpr>(node);
+  for (const Stmt *child : node->children())
+    if (child && !(lambda && child == lambda->getBody())) children.push_back(child);
+  return children;
+}
+
+const Effects &EffectsAnalysis::of(const Stmt *statement) {
+  if (auto known = statements.find(statement); known != statements.end()) return known->second;
+  Effects effects;
+  collect(statement, effects);
+  return statements[statement] = std::move(effects);
+}
+
+const Effects &EffectsAnalysis::ofIterations(const Stmt *loop) {
+  if (auto known = iterations.find(loop); known != iterations.end()) return known->second;
+  llvm::SmallVector<const Stmt *, 4> parts = evaluatedChildren(loop);
+  if (const auto *counted = dyn_cast<ForStmt>(loop)) llvm::erase(parts, counted->getInit());
+  if (const auto *range = dyn_cast<CXXForRangeStmt>(loop))
+    parts = {range->getInc(), range->getLoopVarStmt(), range->getBody()};
+  Effects effects;
+  for (const Stmt *part : parts)
+    if (part) collect(part, effects);
+  return iterations[loop] = std::move(effects);
+}
+
+const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
+  static const Effects none;
+  static const Effects unknown = [] {
+    Effects effects;
+    effects.escapes = effects.recurs = effects.changesMemory = effects.probed = true;
+    return effects;
+  }();
+  if (!call.callee || call.isVirtual()) return unknown;
+  if (call.isLibrary()) return libraryCallEscapes(call) ? unknown : none;
+  const FunctionDecl *definition = nullptr;
+  const Stmt *body = call.callee->getBody(definition);
+  if (!body) return call.callee->isDefaulted() || call.callee->isTrivial() ? none : unknown;
+  // Recursion meets the entry that is still being worked out, and so counts as unknown.
+  auto [entry, added] = functions.try_emplace(definition, unknown);
+  if (!added) return entry->second;
+  Effects effects;
+  collect(body, effects);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      collect(initializer->getInit(), effects);
+  effects.probed |= effects.loops || holdsAccess(body, isAccessor(definition));
+  return functions[definition] = std::move(effects);
+}
+
+bool EffectsAnalysis::needsMark(const Invocation &call) {
+  return call.isLibrary() && !call.isVirtual() ? !isInertLibraryCall(call) : ofCallee(call).probed;
+}
+
+void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
+  collectOwn(node, effects);
+  for (const Stmt *child : evaluatedChildren(node)) collect(child, effects);
+}
+
+void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
+  effects.jumps |= isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt, LabelStmt, SwitchCase,
+                       OMPCancelDirective, OMPCancellationPointDirective>(node);
+  effects.escapes |= isa<CXXThrowExpr, IndirectGotoStmt, CoroutineSuspendExpr, CoreturnStmt>(node);
+  effects.loops |= isLoop(node);
+  effects.probed |= isa<CXXNewExpr, OMPExecutableDirective>(node);
+  if (const auto *assembly = dyn_cast<GCCAsmStmt>(node)) effects.escapes |= assembly->isAsmGoto();
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node))
+    effects.callsLoops |= !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(directive);
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->hasLocalStorage())
+        effects.replaced.insert(variable);
+  if (const auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp()) {
+    const VarDecl *variable = variableOf(bare(binary->getLHS()));
+    effects.changesMemory |= !variable || !variable->hasLocalStorage();
+    if (binary->isCompoundAssignmentOp()) effects.stepped.insert(cellOf(binary->getLHS()));
+    else replace(binary->getLHS(), effects);
+  }
+  if (const auto *unary = dyn_cast<UnaryOperator>(node); unary && unary->isIncrementDecrementOp()) {
+    effects.stepped.insert(cellOf(unary->getSubExpr()));
+    effects.changesMemory = true;
+  }
+  if (auto call = Invocation::of(node)) collectCall(*call, effects);
+}
+
+void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
+  const Effects &callee = ofCallee(call);
+  effects.add(callee);
+  effects.callsLoops |= callee.loops;
+  effects.probed |= needsMark(call);
+  if (call.isLibrary()) {
+    effects.changesMemory |= !isInertLibraryCall(call) || call.name().starts_with("omp_");
+    effects.callsMathematics |= isMathematics(call.callee) && call.whole->getType()->isFloatingType();
+  }
+  if (endsProcess(call)) effects.escapes |= !failsProcess(call);
+  bool opaque = call.isLibrary() || (call.callee && call.callee->isDefaulted());
+  if (!opaque || onlyLooks(call) || yieldsElement(call)) return;
+  if (call.object) collectOperand(call, call.object, effects);
+  for (const Expr *argument : call.arguments) collectOperand(call, argument, effects);
+}
+
+} // namespace parlance

@@ -1,0 +1,60 @@
+// What a statement may change, and how it may leave, with all the functions that it calls.
+//
+// The answers steer where counts are kept. A wrong one can charge the wrong array, but never
+// changes the program, so aliasing is judged by declarations and types alone.
+#pragma once
+
+#include "instrumenter/pass/library.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <unordered_map>
+
+namespace parlance {
+
+// Somewhere a value is stored: a variable, a field of any record, or any memory of one type.
+using Cell = const void *;
+
+Cell cellOfType(clang::QualType type);
+Cell cellOf(const clang::Expr *lvalue);
+
+struct Effects {
+  llvm::DenseSet<Cell> replaced; // given a new value
+  llvm::DenseSet<Cell> stepped;  // only added to, so a pointer stays in its array
+  bool escapes = false;          // runs unknown code, or leaves in a way that has no place for a flush
+  bool recurs = false; // may call itself, for all that the unit shows
+  bool changesMemory = false; // other than by declaring or assigning locals
+  bool callsMathematics = false;
+  bool jumps = false;            // holds a jump or a label
+  bool loops = false;
+  bool callsLoops = false;
+  bool probed = false; // needs probes of its own
+
+  void add(const Effects &other);
+};
+
+class EffectsAnalysis {
+public:
+  const Effects &of(const clang::Stmt *statement);
+  // Of all that repeats in a loop, which leaves out its initialisation.
+  const Effects &ofIterations(const clang::Stmt *loop);
+  // Of the callee's body alone.
+  const Effects &ofCallee(const Invocation &call);
+  // Whether the call has to be in the set of active sentences.
+  bool needsMark(const Invocation &call);
+
+private:
+  void collect(const clang::Stmt *node, Effects &effects);
+  void collectOwn(const clang::Stmt *node, Effects &effects);
+  void collectCall(const Invocation &call, Effects &effects);
+
+  std::unordered_map<const void *, Effects> statements, iterations, functions;
+};
+
+bool isLoop(const clang::Stmt *node);
+// A member function of one statement, in a class that holds arrays. Its reads of its own members
+// get no probes, so that it still vanishes into the loop that calls it.
+bool isAccessor(const clang::FunctionDecl *function);
+// Children that run when the node does: not a lambda's body, nor the operand of `sizeof`.
+llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *node);
+
+} // namespace parlance

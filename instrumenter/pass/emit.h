@@ -1,0 +1,20 @@
+// Turns outlines into edits and table entries. This is the only place that writes probes.
+#pragma once
+
+#include "instrumenter/pass/edits.h"
+#include "instrumenter/pass/table_builder.h"
+
+namespace parlance {
+
+struct Output {
+  const Expansion &expansion;
+  Edits &edits;
+  TableBuilder &table;
+};
+
+// Accesses, entries and iterations.
+void emitCounts(const Outline &outline, const Output &output);
+// Marks, the frames that they need, and local arrays.
+void emitSentences(const Outline &outline, const Output &output);
+
+} // namespace parlance

@@ -1,0 +1,254 @@
+// Writes the code that counts: locals and a report around each host, and probes on the spot.
+//
+// Probes of one block share a counter, and probes in one array share a captured address. Each
+// pair of the two that is in use is a tally, with a gate of its own.
+#include "instrumenter/pass/emit.h"
+
+#include "format/probes.h"
+
+#include <llvm/ADT/MapVector.h>
+
+using std::string;
+using std::to_string;
+
+namespace parlance {
+namespace {
+
+struct Member {
+  ProbeKey key;
+  Probe probe;
+};
+
+// The probes that one gate counts. The first is the one that gets the code.
+using Tally = std::vector<const Member *>;
+
+bool needsAddress(const Probe &probe) {
+  return probe.role == Probe::Access && !probe.site.declared.first;
+}
+
+// A size that differs between instantiations has to travel with the element's address.
+bool canCount(const Probe &probe) {
+  return probe.anchor.kind != Anchor::None &&
+         (!probe.site.sizeVaries || (needsAddress(probe) && probe.addressIsElement));
+}
+
+class CountWriter {
+public:
+  CountWriter(const Outline &outline, const Output &output) : outline(outline), out(output) {
+    for (const auto &[key, probe] : outline.probes) members.push_back({key, probe});
+  }
+
+  void write() {
+    std::map<unsigned, llvm::MapVector<string, Tally, std::map<string, unsigned>>> byHost;
+    for (const Member &member : members) {
+      if (canCount(member.probe)) byHost[member.probe.host][tallyName(member)].push_back(&member);
+      else addUncounted(member);
+    }
+    for (auto &[host, named] : byHost) {
+      std::vector<Tally> tallies;
+      for (auto &entry : named) tallies.push_back(std::move(entry.second));
+      if (host) writeHost(outline.hosts.at(host), tallies);
+      else for (const Tally &tally : tallies) writeOnTheSpot(tally);
+    }
+    for (const auto &[start, scope] : outline.scopes)
+      if (scope.enteredWith)
+        out.table.scope(start).entries_gate = out.table.scope(scope.enteredWith).entries_gate;
+  }
+
+private:
+  static string unique(const Member &member) {
+    return "#" + to_string(member.key.span.begin) + "-" + to_string(member.key.span.end) + "." +
+           to_string(member.key.part);
+  }
+
+  static string counterName(const Member &member) {
+    const Probe &probe = member.probe;
+    bool alone = !probe.amount.empty() || probe.anchor.kind == Anchor::After ||
+                 (probe.traits & __parlance_trait_once_per_team) ||
+                 (probe.role == Probe::Entries && probe.anchor.span.begin == probe.host);
+    return alone ? unique(member) : probe.block;
+  }
+
+  static string addressName(const Member &member) {
+    const Probe &probe = member.probe;
+    return !needsAddress(probe) ? "" : probe.site.sizeVaries ? unique(member) : "@" + probe.key;
+  }
+
+  static string tallyName(const Member &member) {
+    return counterName(member) + " " + addressName(member) +
+           (member.probe.host ? "" : to_string(member.probe.traits));
+  }
+
+  void addUncounted(const Member &member) {
+    Site site = member.probe.site;
+    if (member.probe.role != Probe::Access) return;
+    site.verbs = VERB_UNCOUNTED;
+    if (site.declared.first) {
+      out.table.array(site.declared).flags |= ARRAY_PARTLY_COUNTED;
+      site.elementType.clear();
+    }
+    out.table.addSite(site, member.probe.scope, member.key.span.begin, TABLE_NONE);
+  }
+
+  unsigned addGate(const Tally &tally) {
+    unsigned gate = out.table.addGate(0);
+    for (const Member *member : tally) {
+      const Probe &probe = member->probe;
+      out.table.addTraits(gate, probe.traits);
+      if (probe.role == Probe::Entries) out.table.scope(probe.scope).entries_gate = gate;
+      if (probe.role == Probe::Iterations) out.table.scope(probe.scope).iterations_gate = gate;
+      if (probe.role == Probe::Access)
+        out.table.addSite(probe.site, probe.scope, member->key.span.begin, gate);
+    }
+    return gate;
+  }
+
+  string fresh(const char *prefix) {
+    return string("__parlance_") + prefix + to_string(outline.scopes.begin()->first) + "_" +
+           to_string(serial++);
+  }
+
+  static string tagged(const Probe &probe) { return probe.site.sizeVaries ? "<true>" : "<false>"; }
+
+  string addressOf(const Probe &probe, const string &pointer) const {
+    if (probe.site.sizeVaries) return "::__parlance_element<true>(" + pointer + ")";
+    return (out.expansion.isCxx() ? "__parlance_address(" : "(unsigned long)(") + pointer + ")";
+  }
+
+  // Runs an expression each time the probe does.
+  void run(const Probe &probe, const string &code) {
+    Span span = probe.anchor.span;
+    switch (probe.anchor.kind) {
+    case Anchor::Range: return out.edits.wrap(probe.anchor.body, Layer::Iteration, "{" + code + ";", "}");
+    case Anchor::Statement: return out.edits.wrap(span, layerOf(probe), "{" + code + ";", "}");
+    case Anchor::After: return out.edits.wrap(span, Layer::Entry, "((void)", ",(void)(" + code + "))");
+    case Anchor::Following: return out.edits.insert(span.end, code + ";");
+    case Anchor::Lvalue:
+      if (!out.expansion.isCxx()) return out.edits.wrap(span, Layer::Count, "(*(" + code + ",&", "))");
+      [[fallthrough]];
+    default: return out.edits.wrap(span, Layer::Count, "((void)(" + code + "),", ")");
+    }
+  }
+
+  Layer layerOf(const Probe &probe) const {
+    if (probe.role == Probe::Iterations) return Layer::Iteration;
+    bool ownHost = probe.host == probe.anchor.span.begin;
+    return ownHost ? Layer::Entry : Layer::Construct;
+  }
+
+  // Takes the probe's address. In C, `use` makes the code that gets it. In C++, the helper named
+  // `verb` gets it along with `argument`.
+  void takeAddress(const Probe &probe, const string &verb, const string &argument,
+                   llvm::function_ref<string(const string &)> use) {
+    Span span = probe.anchor.span;
+    bool lvalue = probe.anchor.kind == Anchor::Lvalue;
+    if (!lvalue && probe.anchor.kind != Anchor::Pointer) return run(probe, use(addressOf(probe, probe.address)));
+    if (out.expansion.isCxx())
+      return out.edits.wrap(span, Layer::PassThrough,
+                            "::__parlance_" + verb + (lvalue ? tagged(probe) : "_pointer") + "((",
+                            ")," + argument + ")");
+    string pointer = fresh("t");
+    out.edits.wrap(span, Layer::PassThrough,
+                   (lvalue ? "(*({__auto_type " : "(({__auto_type ") + pointer + (lvalue ? "=&(" : "=("),
+                   ");" + use(addressOf(probe, pointer)) + ";" + pointer + ";}))");
+  }
+
+  // Returns the variable that gets the address of a range's first element.
+  string captureRange(const Probe &probe) {
+    string variable = fresh("p");
+    Span around = probe.host ? outline.hosts.at(probe.host).whole : outline.scopes.at(probe.scope).whole;
+    out.edits.wrap(around, Layer::Host, "{unsigned long " + variable + "=0;", "}");
+    out.edits.wrap(probe.anchor.span, Layer::PassThrough,
+                   "::__parlance_keep_range" + tagged(probe) + "((", ")," + variable + ")");
+    return variable;
+  }
+
+  void writeOnTheSpot(const Tally &tally) {
+    const Probe &probe = tally.front()->probe;
+    string gate = to_string(addGate(tally));
+    auto touch = [&](const string &address) {
+      return probe.amount.empty() ? "__parlance_touch(" + gate + "," + address + ")"
+                                  : "__parlance_touch_many(" + gate + "," + address + "," + probe.amount + ")";
+    };
+    if (!needsAddress(probe)) run(probe, touch("0"));
+    else if (probe.anchor.kind == Anchor::Range) run(probe, touch(captureRange(probe)));
+    else takeAddress(probe, "pass", gate, touch);
+  }
+
+  // The locals of one host.
+  struct Locals {
+    std::map<string, string> counters;
+    std::map<string, std::vector<std::pair<const Probe *, string>>> addresses;
+    string declarations;
+    string work = "1";
+  };
+
+  string counterFor(const Member &member, Locals &locals) {
+    auto [counter, added] = locals.counters.try_emplace(counterName(member));
+    if (!added) return counter->second;
+    const Probe &probe = member.probe;
+    string name = counter->second = fresh("c");
+    locals.declarations += "unsigned long " + name + "=0;";
+    run(probe, probe.amount.empty() ? "++" + name : name + "+=" + probe.amount);
+    if (probe.role == Probe::Iterations) locals.work += "+" + name;
+    return name;
+  }
+
+  string addressFor(const Member &member, Locals &locals) {
+    const Probe &probe = member.probe;
+    if (!needsAddress(probe)) return "0";
+    if (probe.anchor.kind == Anchor::Range) return captureRange(probe);
+    auto &captures = locals.addresses[addressName(member)];
+    // What runs in every iteration of a loop has run if anything else in that loop has.
+    for (const auto &[other, variable] : captures)
+      if (other->block == probe.block || (other->leads && llvm::is_contained(probe.loopsAround, other->leads) &&
+                                          !probe.inHeader))
+        return variable;
+    string variable = fresh("p");
+    bool early = !probe.addressAtHost.empty() && !probe.site.sizeVaries;
+    locals.declarations += "unsigned long " + variable + "=" +
+                           (early ? addressOf(probe, probe.addressAtHost) : "0") + ";";
+    if (!early) takeAddress(probe, "keep", variable, [&](const string &a) { return variable + "=" + a; });
+    captures.emplace_back(&probe, variable);
+    return variable;
+  }
+
+  void writeHost(const Host &host, std::vector<Tally> &tallies) {
+    Locals locals;
+    // An iteration's own counter comes first, and is the cheapest to keep.
+    for (const Member &member : members)
+      if (member.probe.host == host.whole.begin && member.probe.role == Probe::Iterations)
+        counterFor(member, locals);
+    std::vector<string> puts;
+    std::vector<unsigned> gates;
+    for (const Tally &tally : tallies) {
+      gates.push_back(addGate(tally));
+      string address = addressFor(*tally.front(), locals);
+      puts.push_back(address + "," + counterFor(*tally.front(), locals));
+    }
+    string report;
+    for (size_t first = 0; first < puts.size(); first += __parlance_max_tallies) {
+      size_t count = std::min<size_t>(__parlance_max_tallies, puts.size() - first);
+      string gate = to_string(gates[first]);
+      report += "if(__builtin_expect(__parlance_due(" + gate + "," + locals.work + "),0)){";
+      for (size_t i = 0; i < count; i++) {
+        report += "__parlance_put(" + to_string(i) + "," + puts[first + i] + ");";
+        out.table.addTraits(gates[first], out.table.traits()[gates[first + i]]);
+      }
+      report += "__parlance_send(" + gate + "," + to_string(count) + "," + locals.work + ");}";
+    }
+    out.edits.wrap(host.whole, Layer::Counters, "{" + locals.declarations, report + "}");
+    for (Span exit : host.exits) out.edits.wrap(exit, Layer::Exit, "{" + report, "}");
+  }
+
+  const Outline &outline;
+  const Output &out;
+  std::vector<Member> members;
+  unsigned serial = 0;
+};
+
+} // namespace
+
+void emitCounts(const Outline &outline, const Output &output) { CountWriter(outline, output).write(); }
+
+} // namespace parlance

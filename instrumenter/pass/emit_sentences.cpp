@@ -1,0 +1,86 @@
+// Writes the code that keeps the set of active sentences, and tells the runtime of local arrays.
+#include "instrumenter/pass/emit.h"
+
+using std::string;
+using std::to_string;
+
+namespace parlance {
+namespace {
+
+const string leave = "__parlance_leave(__parlance_depth);";
+
+void emitMark(Span span, const Mark &mark, const Output &out) {
+  unsigned offset = mark.kind == Mark::Statement ? mark.scope : span.begin;
+  string gate = to_string(out.table.addCall(mark, offset));
+  string push = "__parlance_call(" + gate + ",__parlance_depth)";
+  switch (mark.kind) {
+  case Mark::Value: return out.edits.wrap(span, Layer::Mark, "((void)" + push + ",", ")");
+  case Mark::Statement: return out.edits.wrap(span, Layer::Construct, "{" + push + ";", "}");
+  case Mark::Declaration: return out.edits.insert(span.begin, push + ";");
+  case Mark::Declarator:
+    return out.edits.insert(span.end, "*__parlance_d" + gate + "=((void)" + push + ",nullptr),");
+  case Mark::Initializer:
+    return out.edits.wrap(span, Layer::Mark, "((void)::__parlance_initializer(" + gate + "),", ")");
+  }
+}
+
+void emitReturn(Span statement, const Frame::Return &how, const Output &out) {
+  if (how.kind == Frame::Return::Before)
+    return out.edits.wrap(statement, Layer::Return, "{" + leave, "}");
+  bool value = how.kind == Frame::Return::AfterValue;
+  string keep = out.expansion.isCxx() ? "auto __parlance_result=(" : "__auto_type __parlance_result=((void)0,";
+  out.edits.replace({statement.begin, statement.begin + unsigned(sizeof "return" - 1)}, "");
+  out.edits.wrap({statement.begin, how.value.end}, Layer::Return, value ? "{" + keep : "{(", ")");
+  out.edits.wrap(statement, Layer::Return, "", leave + (value ? "return __parlance_result;}" : "return;}"));
+}
+
+string announcementCode(const Announcement &announcement, const Outline &outline, const Output &out) {
+  const Declared &array = outline.arrays.at(announcement.array);
+  table_array &entry = out.table.array(announcement.array);
+  if (entry.gate == TABLE_NONE) entry.gate = out.table.addGate(0);
+  string address = out.expansion.isCxx() ? "__builtin_addressof(" : "&(";
+  string where = address + array.expression + "),sizeof(" + array.expression + "));";
+  if (array.storage != STORAGE_STACK && !announcement.privateCopy)
+    return "__parlance_static_array(" + to_string(entry.gate) + "," + where;
+  return "__parlance_stack_array(" + to_string(entry.gate) + ",__parlance_arrays+" +
+         to_string(announcement.index) + "," + where;
+}
+
+void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const Output &out) {
+  bool marks = llvm::any_of(outline.marks, [&](const auto &m) { return m.second.frame == start; });
+  bool holdsArrays = false;
+  string opening;
+  for (const auto &[offset, announcement] : outline.announcements) {
+    const Declared &array = outline.arrays.at(announcement.array);
+    if (announcement.frame != start || array.expression.empty()) continue;
+    holdsArrays |= array.storage == STORAGE_STACK || announcement.privateCopy;
+    string code = announcementCode(announcement, outline, out);
+    if (announcement.privateCopy || offset == start + 1) opening += code;
+    else out.edits.insert(offset, code);
+  }
+  if (holdsArrays)
+    opening = "unsigned __parlance_arrays __attribute__((__cleanup__(__parlance_forget_stack_arrays)))"
+              "=__parlance_stack_arrays();" + opening;
+  if (marks) opening = "unsigned long __parlance_depth=__parlance_enter();" + opening;
+  if (opening.empty()) return;
+  bool region = outline.splits.count(frame.body);
+  out.edits.wrap(frame.body, region ? Layer::Frame : Layer::OuterFrame, "{" + opening,
+                 (marks && frame.leavesAtEnd ? leave : "") + "}");
+  if (marks)
+    for (const auto &[statement, how] : frame.returns) emitReturn(statement, how, out);
+}
+
+} // namespace
+
+void emitSentences(const Outline &outline, const Output &out) {
+  for (const auto &[span, mark] : outline.marks) emitMark(span, mark, out);
+  for (const auto &[start, frame] : outline.frames)
+    if (start) emitFrame(start, frame, outline, out);
+  for (const auto &[whole, split] : outline.splits) {
+    string marker = out.expansion.marker(split.pragma.begin);
+    out.edits.wrap(whole, Layer::Region, marker + split.outer + marker + "{", "}");
+    out.edits.replace(split.pragma, split.inner);
+  }
+}
+
+} // namespace parlance

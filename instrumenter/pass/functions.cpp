@@ -1,0 +1,166 @@
+// Finds the user's functions, instantiations and lambdas too, and decides which to leave alone.
+#include "instrumenter/pass/functions.h"
+
+#include "instrumenter/pass/declared.h"
+#include "instrumenter/pass/survey.h"
+
+#include <clang/AST/RecursiveASTVisitor.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/Support/Path.h>
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+class Finder : public RecursiveASTVisitor<Finder> {
+public:
+  bool shouldVisitTemplateInstantiations() const { return true; }
+  bool shouldWalkTypesOfTypeLocs() const { return false; }
+
+  bool TraverseDecl(Decl *declaration) {
+    bool foreign = declaration && !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(declaration) &&
+                   !isUsers(declaration) && !isa<FunctionDecl>(declaration);
+    const auto *function = dyn_cast_or_null<FunctionDecl>(declaration);
+    return foreign || (function && !isUsers(function)) ||
+           RecursiveASTVisitor::TraverseDecl(declaration);
+  }
+
+  bool VisitFunctionDecl(FunctionDecl *function) {
+    if (function->doesThisDeclarationHaveABody() && function->getBody() &&
+        !function->isDependentContext() && !function->isDefaulted() && !function->isConsteval())
+      functions.insert(function);
+    return true;
+  }
+
+  bool VisitLambdaExpr(LambdaExpr *lambda) {
+    VisitFunctionDecl(lambda->getCallOperator());
+    if (FunctionTemplateDecl *generic = lambda->getDependentCallOperator())
+      for (FunctionDecl *instance : generic->specializations()) {
+        VisitFunctionDecl(instance);
+        TraverseStmt(instance->getBody());
+      }
+    return true;
+  }
+
+  bool VisitVarDecl(VarDecl *variable) {
+    if (variable->isFileVarDecl() && !variable->isTemplated() && !variable->isInvalidDecl() &&
+        variable->isThisDeclarationADefinition())
+      globals.insert(variable->getCanonicalDecl());
+    return true;
+  }
+
+  bool VisitOMPExecutableDirective(OMPExecutableDirective *directive) {
+    if (isOpenMPTargetExecutionDirective(directive->getDirectiveKind())) noteOffloaded(directive);
+    return true;
+  }
+
+  // What a target region calls is compiled for the device too.
+  void noteOffloaded(const Stmt *node) {
+    std::optional<Invocation> call = Invocation::of(node);
+    const Stmt *body = call && call->callee && !call->isLibrary() ? call->callee->getBody() : nullptr;
+    if (const auto *lambda = dyn_cast<LambdaExpr>(node)) body = lambda->getBody();
+    if (body && offloaded.insert(body).second) noteOffloaded(body);
+    for (const Stmt *child : evaluatedChildren(node)) noteOffloaded(child);
+  }
+
+  llvm::SetVector<const FunctionDecl *> functions;
+  llvm::SetVector<const VarDecl *> globals;
+  llvm::DenseSet<const Stmt *> offloaded;
+};
+
+bool matches(const std::vector<llvm::GlobPattern> &patterns, std::initializer_list<StringRef> names) {
+  return llvm::any_of(patterns, [&](const llvm::GlobPattern &pattern) {
+    return llvm::any_of(names, [&](StringRef name) { return pattern.match(name); });
+  });
+}
+
+class Judge {
+public:
+  Judge(const Spelling &spelling, const std::vector<Complaint> &complaints,
+        const Exclusions &exclusions, const Finder &finder)
+      : expansion(spelling.expansion), complaints(complaints), exclusions(exclusions),
+        finder(finder) {}
+
+  bool isExcluded(const FunctionDecl *function, Span span) const {
+    StringRef file = expansion.files()[expansion.position(span.begin).file];
+    return matches(exclusions.files, {file, llvm::sys::path::filename(file)}) ||
+           matches(exclusions.functions, {shortName(function), plainName(function)});
+  }
+
+  std::string objectionAt(Span span) const {
+    for (const Complaint &complaint : complaints)
+      if (span.holds(complaint.offset)) return "Clang cannot parse it: " + complaint.message;
+    Position first = expansion.position(span.begin), last = expansion.position(span.end - 1);
+    for (const Exclusions::Rejection &rejection : exclusions.rejections)
+      if (rejection.file == expansion.files()[first.file] && first.line <= rejection.line &&
+          rejection.line <= last.line)
+        return "the compiler rejects its probes: " + rejection.message;
+    return "";
+  }
+
+  std::string objectionTo(const FunctionDecl *function, Span span) const {
+    if (function->hasAttr<NakedAttr>()) return "it is naked";
+    if (function->hasAttr<OMPDeclareTargetDeclAttr>() || finder.offloaded.contains(function->getBody()))
+      return "it may run on a device";
+    std::string objection = objectionAt(span);
+    return objection.empty() && function->isInvalidDecl() ? "Clang cannot parse its type" : objection;
+  }
+
+private:
+  const Expansion &expansion;
+  const std::vector<Complaint> &complaints;
+  const Exclusions &exclusions;
+  const Finder &finder;
+};
+
+Outline leftAlone(const FunctionDecl *function, Span span, std::string reason, bool excluded) {
+  Outline outline;
+  outline.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span};
+  outline.reason = std::move(reason);
+  outline.excluded = excluded;
+  return outline;
+}
+
+void addGlobal(UnitOutline &unit, const VarDecl *variable, const Spelling &spelling,
+               EffectsAnalysis &effects) {
+  // An array that nothing uses would not be emitted at all.
+  if (canBeListed(variable) && (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
+    llvm::append_range(unit.globalArrays, arraysIn(variable, spelling));
+  const VarDecl *definition = variable->getInitializingDeclaration();
+  if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
+      !definition->hasConstantInitialization() && !definition->getTemplateSpecializationKind())
+    unit.globalInitializers.push_back(
+        Survey(nullptr, definition->getInit(), spelling, effects).ofGlobal(definition));
+}
+
+} // namespace
+
+UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
+                        const std::vector<Complaint> &complaints, const Exclusions &exclusions) {
+  Finder finder;
+  finder.TraverseAST(context);
+  Spelling spelling(context, expansion);
+  Judge judge(spelling, complaints, exclusions, finder);
+  EffectsAnalysis effects;
+  UnitOutline unit;
+  for (const FunctionDecl *function : finder.functions) {
+    const Stmt *body = function->getBody();
+    Span span{spelling.offset(function->getLocation()), spelling.offset(body->getEndLoc()) + 1};
+    unsigned start = spelling.offset(body->getBeginLoc());
+    if (!span.begin || !start || span.end <= span.begin) continue;
+    bool excluded = judge.isExcluded(function, span);
+    std::string reason = excluded ? "excluded by pattern" : judge.objectionTo(function, span);
+    Outline outline = reason.empty() ? Survey(function, body, spelling, effects).ofFunction()
+                                     : leftAlone(function, span, reason, excluded);
+    if (auto [entry, added] = unit.functions.try_emplace(start, outline); !added)
+      entry->second.merge(outline);
+  }
+  for (const VarDecl *variable : finder.globals) {
+    Span span = spelling.span(variable->getMostRecentDecl()->getSourceRange());
+    if (!span.empty() && judge.objectionAt(span).empty()) addGlobal(unit, variable, spelling, effects);
+  }
+  return unit;
+}
+
+} // namespace parlance

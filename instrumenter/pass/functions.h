@@ -1,0 +1,31 @@
+// Outlines a whole unit: every function of the user's that it can, and its global arrays.
+#pragma once
+
+#include "instrumenter/pass/outline.h"
+#include "instrumenter/pass/parse.h"
+
+#include <llvm/Support/GlobPattern.h>
+
+namespace parlance {
+
+struct Exclusions {
+  std::vector<llvm::GlobPattern> files, functions;
+  // Where the user's compiler rejected an earlier attempt.
+  struct Rejection {
+    std::string file;
+    unsigned line;
+    std::string message;
+  };
+  std::vector<Rejection> rejections;
+};
+
+struct UnitOutline {
+  std::map<unsigned, Outline> functions; // by the start of the body
+  std::vector<Outline> globalInitializers;
+  std::vector<Declared> globalArrays;
+};
+
+UnitOutline outlineUnit(clang::ASTContext &context, const Expansion &expansion,
+                        const std::vector<Complaint> &complaints, const Exclusions &exclusions);
+
+} // namespace parlance

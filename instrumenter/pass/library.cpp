@@ -1,0 +1,239 @@
+// Classifies library types and calls by their names and signatures.
+#include "instrumenter/pass/library.h"
+
+#include "format/probes.h"
+#include "instrumenter/pass/spelling.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Basic/SourceManager.h>
+
+using namespace clang;
+using llvm::is_contained;
+
+namespace parlance {
+namespace {
+
+QualType objectType(const Invocation &call) {
+  if (!call.object) return {};
+  QualType type = call.object->IgnoreParenImpCasts()->getType();
+  return type->isPointerType() ? type->getPointeeType() : type;
+}
+
+bool isIterator(QualType type) {
+  StringRef name = libraryClass(type);
+  return name.ends_with("iterator") || name.ends_with("iterator_base") || name == "__wrap_iter";
+}
+
+bool ownsResources(QualType type) {
+  return !type.isNull() && type.getNonReferenceType().isDestructedType() != QualType::DK_none;
+}
+
+bool isCallable(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  return type->isFunctionPointerType() || type->isFunctionType() || (record && record->isLambda());
+}
+
+bool isSmallCopy(const Invocation &call) {
+  StringRef name = call.name();
+  Expr::EvalResult size;
+  return is_contained({"memcpy", "memmove", "memset"}, name) && call.arguments.size() == 3 &&
+         call.arguments[2]->EvaluateAsInt(size, call.callee->getASTContext()) &&
+         size.Val.getInt().getLimitedValue() <= 128;
+}
+
+} // namespace
+
+std::optional<Invocation> Invocation::of(const Stmt *node) {
+  Invocation call;
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(node)) {
+    call.whole = construction;
+    call.callee = construction->getConstructor();
+    call.arguments.assign(construction->arg_begin(), construction->arg_end());
+    return call;
+  }
+  const auto *plain = dyn_cast<CallExpr>(node);
+  if (!plain || isa<CXXPseudoDestructorExpr>(plain->getCallee()->IgnoreParens())) return {};
+  call.whole = plain;
+  call.callee = plain->getDirectCallee();
+  call.arguments.assign(plain->arg_begin(), plain->arg_end());
+  if (const auto *member = dyn_cast<CXXMemberCallExpr>(plain)) {
+    call.object = member->getImplicitObjectArgument();
+  } else if (isa<CXXOperatorCallExpr>(plain) && isa_and_nonnull<CXXMethodDecl>(call.callee)) {
+    call.object = call.arguments.front();
+    call.arguments.erase(call.arguments.begin());
+  }
+  return call;
+}
+
+StringRef Invocation::name() const {
+  StringRef name = plainName(callee);
+  name.consume_front("__builtin_");
+  return name;
+}
+
+OverloadedOperatorKind Invocation::operatorKind() const {
+  return callee ? callee->getOverloadedOperator() : OO_None;
+}
+
+bool Invocation::isLibrary() const { return callee && !isUsers(callee); }
+
+bool Invocation::isVirtual() const {
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  return method && method->isVirtual() && !method->hasAttr<FinalAttr>();
+}
+
+QualType Invocation::parameterType(size_t index) const {
+  return callee && index < callee->getNumParams() ? callee->getParamDecl(index)->getType()
+                                                  : QualType();
+}
+
+StringRef libraryClass(QualType type) {
+  const CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
+  return record && !isUsers(record) ? plainName(record) : "";
+}
+
+bool isStdArray(QualType type) { return libraryClass(type) == "array" && !elementOf(type).isNull(); }
+
+bool isContiguousContainer(QualType type) {
+  StringRef name = libraryClass(type);
+  return is_contained({"vector", "array", "valarray", "span", "basic_string"}, name) &&
+         !elementOf(type).isNull() && !(name == "vector" && elementOf(type)->isBooleanType());
+}
+
+bool isContiguousIterator(QualType type) {
+  return is_contained({"__normal_iterator", "__wrap_iter"}, libraryClass(type));
+}
+
+QualType elementOf(QualType type) {
+  if (type->isPointerType()) return type->getPointeeType();
+  if (const ArrayType *array = type->getAsArrayTypeUnsafe()) return array->getElementType();
+  const auto *record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsRecordDecl());
+  if (!record || !(record->isInStdNamespace() || isContiguousIterator(type))) return {};
+  const TemplateArgumentList &arguments = record->getTemplateArgs();
+  if (!arguments.size() || arguments[0].getKind() != TemplateArgument::Type) return {};
+  QualType first = arguments[0].getAsType();
+  return isContiguousIterator(type) || first->isIncompleteArrayType() ? elementOf(first) : first;
+}
+
+bool yieldsElement(const Invocation &call) {
+  if (!call.isLibrary() || !call.object || !call.whole->isLValue()) return false;
+  return call.operatorKind() == OO_Subscript || is_contained({"at", "front", "back"}, call.name()) ||
+         (call.operatorKind() == OO_Star && call.arguments.empty());
+}
+
+const Expr *pointsInto(const Invocation &call) {
+  if (!call.isLibrary()) return nullptr;
+  const Expr *operand = call.object ? call.object : call.arguments.empty() ? nullptr : call.arguments[0];
+  if (!operand) return nullptr;
+  if (is_contained({"data", "c_str", "begin", "end", "cbegin", "cend"}, call.name()) ||
+      call.operatorKind() == OO_Arrow ||
+      (call.object && call.name() == "get" && call.whole->getType()->isPointerType()))
+    return operand;
+  bool steps = is_contained({OO_Plus, OO_Minus, OO_PlusPlus, OO_MinusMinus}, call.operatorKind()) ||
+               isa<CXXConstructExpr>(call.whole);
+  return steps && isContiguousIterator(call.whole->getType()) &&
+                 isContiguousIterator(operand->getType())
+             ? operand
+             : nullptr;
+}
+
+bool onlyLooks(const Invocation &call) {
+  if (!call.isLibrary() || is_contained({OO_PlusPlus, OO_MinusMinus}, call.operatorKind()))
+    return false;
+  QualType operand = call.object              ? objectType(call)
+                     : call.arguments.empty() ? QualType()
+                                              : call.arguments[0]->IgnoreImpCasts()->getType();
+  if (operand.isNull()) return false;
+  if (!isContiguousContainer(operand) && !isContiguousIterator(operand) && !operand->isArrayType() &&
+      libraryClass(operand) != "unique_ptr")
+    return false;
+  return pointsInto(call) || is_contained({"size", "length", "empty"}, call.name()) ||
+         (yieldsElement(call) && call.name() != "at") ||
+         (isContiguousIterator(operand) && call.operatorKind() == OO_Minus);
+}
+
+bool isMathematics(const FunctionDecl *callee) {
+  unsigned builtin = callee->getBuiltinID();
+  const Builtin::Context &builtins = callee->getASTContext().BuiltinInfo;
+  if (builtin && (!builtins.isLibFunction(builtin) && !builtins.isPredefinedLibFunction(builtin)))
+    return true;
+  if (builtin && (builtins.isConst(builtin) || builtins.isConstWithoutErrnoAndExceptions(builtin)))
+    return true;
+  const SourceManager &sources = callee->getASTContext().getSourceManager();
+  return callee->hasAttr<ConstAttr>() ||
+         sources.getFilename(sources.getExpansionLoc(callee->getLocation())).contains("mathcalls");
+}
+
+bool isInertLibraryCall(const Invocation &call) {
+  StringRef name = call.name();
+  if (isMathematics(call.callee) || call.callee->isTrivial() || isSmallCopy(call) ||
+      name.starts_with("_mm") || name.starts_with("omp_get_") || name.starts_with("__assert") ||
+      name == "abort")
+    return !is_contained({"_mm_malloc", "_mm_free"}, name);
+  if (!call.callee->isInlined() && !call.callee->isTemplateInstantiation()) return false;
+  if (pointsInto(call) || is_contained({"size", "length", "empty", "capacity", "min", "max", "abs",
+                                        "move", "forward", "swap", "get", "addressof"},
+                                       name))
+    return !ownsResources(call.callee->getReturnType()) || call.whole->isGLValue();
+  if (yieldsElement(call)) return !libraryClass(objectType(call)).ends_with("map");
+  if (isIterator(objectType(call)) ||
+      (call.operatorKind() && !call.object && isIterator(call.arguments[0]->getType())))
+    return true;
+  if (ownsResources(objectType(call)) || ownsResources(call.whole->getType()) ||
+      name.contains("lock") || name.contains("wait") || name.contains("alloc") ||
+      call.callee->isExternC())
+    return false;
+  return llvm::none_of(call.arguments, [](const Expr *argument) {
+    QualType type = argument->getType();
+    return type->isPointerType() || isIterator(type) || isCallable(type) || ownsResources(type);
+  });
+}
+
+bool libraryCallEscapes(const Invocation &call) {
+  StringRef name = call.name();
+  if (name.contains("jmp") || name.ends_with("context") || name.ends_with("fork") ||
+      name.starts_with("exec") || name.starts_with("pthread_") || name.starts_with("MPI_") ||
+      is_contained({"thrd_exit", "rethrow_exception", "resume"}, name))
+    return true;
+  if (libraryClass(objectType(call)) == "function") return true;
+  return llvm::any_of(call.arguments, [](const Expr *a) { return isCallable(a->getType()); });
+}
+
+bool endsProcess(const Invocation &call) {
+  return call.isLibrary() && is_contained({"exit", "_exit", "_Exit", "quick_exit"}, call.name());
+}
+
+bool ignoresPointees(const Invocation &call) {
+  if (isa<CXXConstructExpr>(call.whole) || call.object) {
+    StringRef owner = libraryClass(call.object ? objectType(call) : call.whole->getType());
+    if (owner.ends_with("_ptr") || is_contained({"span", "thread", "pair", "tuple"}, owner) ||
+        is_contained({"push_back", "emplace_back", "resize", "reserve", "clear", "pop_back",
+                      "shrink_to_fit", "capacity", "deallocate"},
+                     call.name()))
+      return true;
+  }
+  return call.operatorKind() == OO_Delete || call.operatorKind() == OO_Array_Delete ||
+         (call.operatorKind() && !call.object && isIterator(call.arguments[0]->getType())) ||
+         isIterator(objectType(call)) || pointsInto(call) || yieldsElement(call) ||
+         is_contained({"free", "realloc", "reallocarray", "_mm_free", "omp_free", "munmap", "mremap",
+                       "mmap", "madvise", "mlock", "mprotect", "msync", "posix_memalign", "swap",
+                       "prefetch", "_mm_prefetch", "assume_aligned", "pthread_create", "thrd_create",
+                       "move", "forward", "ref", "cref", "size", "length", "empty", "min", "max",
+                       "distance", "addressof", "get", "malloc_usable_size", "va_start", "va_end",
+                       "va_copy"},
+                      call.name());
+}
+
+unsigned allocationChannel(const Invocation &call) {
+  if (is_contained({"posix_memalign", "getline", "getdelim", "asprintf"}, call.name()))
+    return __parlance_channel_first_argument;
+  if (call.name() == "MPI_Alloc_mem") return __parlance_channel_first_argument + 2;
+  bool changesObject = call.object && !(call.whole->isPRValue() && ownsResources(call.whole->getType())) &&
+                       !call.whole->getType()->isPointerType();
+  return changesObject || isa<CXXConstructExpr>(call.whole) ? __parlance_channel_object
+                                                            : __parlance_channel_result;
+}
+
+} // namespace parlance

@@ -1,0 +1,53 @@
+// What the pass knows about code in system headers and libraries, which it does not instrument.
+#pragma once
+
+#include <clang/AST/ExprCXX.h>
+#include <optional>
+#include <vector>
+
+namespace parlance {
+
+// A call or a construction, with its object apart from its arguments.
+struct Invocation {
+  static std::optional<Invocation> of(const clang::Stmt *node);
+
+  const clang::Expr *whole = nullptr;
+  const clang::FunctionDecl *callee = nullptr; // null through a pointer
+  const clang::Expr *object = nullptr;
+  std::vector<const clang::Expr *> arguments;
+
+  llvm::StringRef name() const;
+  clang::OverloadedOperatorKind operatorKind() const;
+  bool isLibrary() const;
+  bool isVirtual() const;
+  // Null for the arguments of an ellipsis.
+  clang::QualType parameterType(size_t index) const;
+};
+
+// The name of a library's class, such as `vector`; empty for every other type.
+llvm::StringRef libraryClass(clang::QualType type);
+bool isStdArray(clang::QualType type);
+bool isContiguousContainer(clang::QualType type);
+bool isContiguousIterator(clang::QualType type);
+// The element of an array, a pointer, or one of the three above.
+clang::QualType elementOf(clang::QualType type);
+
+// `v[i]`, `v.front()`, `*it`: yields an element of its object.
+bool yieldsElement(const Invocation &call);
+// `v.data()`, `v.begin()`, `it + 1`, `it++`: yields a pointer into its operand, which it returns.
+const clang::Expr *pointsInto(const Invocation &call);
+// Reads no element and changes nothing, so it may be evaluated twice.
+bool onlyLooks(const Invocation &call);
+bool isMathematics(const clang::FunctionDecl *callee);
+// Arithmetic and the like: quick, and allocates nothing.
+bool isInertLibraryCall(const Invocation &call);
+// May run code of the user's that the pass cannot see, or never return to its caller.
+bool libraryCallEscapes(const Invocation &call);
+// `exit` and its kin, as opposed to an abort, after which no count matters.
+bool endsProcess(const Invocation &call);
+// Frees, compares or stores the pointers that it is given, and touches nothing behind them.
+bool ignoresPointees(const Invocation &call);
+// The channel by which memory that the call allocates comes out.
+unsigned allocationChannel(const Invocation &call);
+
+} // namespace parlance

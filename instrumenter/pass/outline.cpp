@@ -1,0 +1,111 @@
+// Merges the outlines of a template's instantiations.
+#include "instrumenter/pass/outline.h"
+
+#include <algorithm>
+
+namespace parlance {
+namespace {
+
+void giveUp(Probe &probe) {
+  probe.anchor = probe.wrapper = {};
+  probe.site.verbs = VERB_UNCOUNTED;
+  probe.host = 0;
+}
+
+void mergeAnchors(Probe &probe, const Probe &other) {
+  if (!(probe.wrapper == other.wrapper)) probe.wrapper = {};
+  if (probe.anchor == other.anchor && probe.address == other.address &&
+      probe.amount == other.amount && probe.site.declared == other.site.declared)
+    return;
+  probe.anchor = probe.wrapper;
+  probe.address.clear();
+  probe.site.declared = {};
+  if (probe.anchor.kind == Anchor::None) giveUp(probe);
+}
+
+void mergeProbe(Probe &probe, const Probe &other) {
+  probe.site.verbs |= other.site.verbs;
+  probe.site.sizeVaries |= other.site.sizeVaries || probe.site.bytes != other.site.bytes;
+  if (probe.site.pattern != other.site.pattern) probe.site.pattern = PATTERN_UNKNOWN;
+  // The later host is the inner one.
+  probe.host = probe.host && other.host ? std::max(probe.host, other.host) : 0;
+  probe.block += "/" + other.block;
+  probe.key += "/" + other.key;
+  if (probe.leads != other.leads) probe.leads = 0;
+  if (probe.addressAtHost != other.addressAtHost) probe.addressAtHost.clear();
+  mergeAnchors(probe, other);
+  if (other.site.verbs & VERB_UNCOUNTED) giveUp(probe);
+}
+
+bool isDiscarded(const Outline &outline, Span span) {
+  return std::any_of(outline.discarded.begin(), outline.discarded.end(),
+                     [&](Span branch) { return branch.holds(span); });
+}
+
+// What only one instantiation has may be of another kind in the other, such as a proxy.
+void settleLoner(Probe &probe, const Outline &without, Span span) {
+  if (!isDiscarded(without, span)) giveUp(probe);
+}
+
+void mergeProbes(Outline &into, const Outline &other) {
+  for (auto &[key, probe] : into.probes)
+    if (!other.probes.count(key)) settleLoner(probe, other, key.span);
+  for (const auto &[key, probe] : other.probes) {
+    auto [entry, added] = into.probes.try_emplace(key, probe);
+    if (added) settleLoner(entry->second, into, key.span);
+    else mergeProbe(entry->second, probe);
+  }
+}
+
+void mergeFrame(Frame &frame, const Frame &other) {
+  frame.leavesAtEnd &= other.leavesAtEnd;
+  for (auto entry = frame.returns.begin(); entry != frame.returns.end();) {
+    auto twin = other.returns.find(entry->first);
+    bool agreed = twin != other.returns.end() && twin->second.kind == entry->second.kind;
+    entry = agreed ? std::next(entry) : frame.returns.erase(entry);
+  }
+}
+
+void mergeArrays(Outline &into, const Outline &other) {
+  for (const auto &[key, array] : other.arrays) {
+    auto [entry, added] = into.arrays.try_emplace(key, array);
+    entry->second.flags |= array.flags;
+    entry->second.announced |= array.announced;
+    entry->second.size = std::max(entry->second.size, array.size);
+  }
+  // A name that is an array in one instantiation may have no such member in another.
+  for (auto entry = into.announcements.begin(); entry != into.announcements.end();) {
+    bool everywhere = other.arrays.count(entry->second.array) ||
+                      isDiscarded(other, {entry->first, entry->first});
+    if (!everywhere) into.arrays[entry->second.array].flags |= ARRAY_PARTLY_COUNTED;
+    entry = everywhere ? std::next(entry) : into.announcements.erase(entry);
+  }
+}
+
+} // namespace
+
+void Outline::add(ProbeKey key, Probe probe) {
+  auto [entry, added] = probes.try_emplace(key, probe);
+  if (added) return;
+  probe.host = 0;
+  probe.block = probe.key = "repeated at " + std::to_string(key.span.begin);
+  mergeProbe(entry->second, probe);
+}
+
+void Outline::merge(const Outline &other) {
+  if (reason.empty()) reason = other.reason;
+  mergeProbes(*this, other);
+  mergeArrays(*this, other);
+  scopes.insert(other.scopes.begin(), other.scopes.end());
+  marks.insert(other.marks.begin(), other.marks.end());
+  splits.insert(other.splits.begin(), other.splits.end());
+  for (const auto &[start, host] : other.hosts)
+    hosts.try_emplace(start, host).first->second.exits.insert(host.exits.begin(), host.exits.end());
+  for (const auto &[start, frame] : other.frames)
+    if (auto [entry, added] = frames.try_emplace(start, frame); !added)
+      mergeFrame(entry->second, frame);
+  auto instantiated = [&](Span branch) { return !isDiscarded(other, branch); };
+  discarded.erase(std::remove_if(discarded.begin(), discarded.end(), instantiated), discarded.end());
+}
+
+} // namespace parlance

@@ -1,0 +1,52 @@
+// Takes an lvalue apart into the array that it lies in and the field that it names.
+#pragma once
+
+#include <clang/AST/Expr.h>
+#include <optional>
+#include <string>
+
+namespace parlance {
+
+struct Place {
+  // Empty for an lvalue that is no element of anything, such as a plain variable.
+  static std::optional<Place> of(const clang::Expr *lvalue);
+
+  // Exactly one of these says which array: a variable that holds it, or an expression that leads
+  // to it. That is a pointer, a reference variable, or a call that returns a reference.
+  const clang::DeclRefExpr *declared = nullptr;
+  const clang::Expr *source = nullptr;
+
+  // Members between the declared variable and the array in it, such as `.cells`.
+  std::string member;
+  std::string field;
+  clang::QualType elementType;
+  // The element, with all its subscripts and none of its fields.
+  const clang::Expr *element = nullptr;
+  // The last subscript's index, else the pointer: a value, before which a comma can go.
+  const clang::Expr *operand = nullptr;
+  // Outermost dimension last. Each has the type that it steps over.
+  std::vector<std::pair<const clang::Expr *, clang::QualType>> indices;
+  // A union, a packed record or a typedef's attribute would not survive a pointer to the element.
+  bool fragile = false;
+};
+
+// How the programmer would write where something is kept: `mesh.height`, `rows[]`.
+struct Path {
+  // Of an lvalue, or of the variable that a pointer came from.
+  static std::optional<Path> of(const clang::Expr *expression);
+
+  const clang::VarDecl *root = nullptr; // null for `this`
+  std::string steps;
+  bool dereferences = false;
+
+  std::string name() const;
+};
+
+// The variable that an expression names, a static member too.
+const clang::VarDecl *variableOf(const clang::Expr *expression);
+
+// May be written a second time: it has no side effect, calls nothing of the user's, and makes no
+// object.
+bool isRepeatable(const clang::Stmt *expression);
+
+} // namespace parlance

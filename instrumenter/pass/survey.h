@@ -1,0 +1,122 @@
+// Walks one function and draws its outline.
+//
+// The walk is split by subject: survey_statements.cpp follows control flow, survey_accesses.cpp
+// finds reads and writes, survey_calls.cpp finds calls, survey_arrays.cpp finds declared arrays,
+// and survey_openmp.cpp handles directives.
+#pragma once
+
+#include "instrumenter/pass/effects.h"
+#include "instrumenter/pass/flows.h"
+#include "instrumenter/pass/identity.h"
+#include "instrumenter/pass/outline.h"
+#include "instrumenter/pass/transfers.h"
+
+#include <clang/AST/StmtCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+
+namespace parlance {
+
+class Survey {
+public:
+  // `function` is null for the initialisers of a unit's globals, which `body` is then one of.
+  Survey(const clang::FunctionDecl *function, const clang::Stmt *body, const Spelling &spelling,
+         EffectsAnalysis &effects);
+
+  Outline ofFunction();
+  Outline ofGlobal(const clang::VarDecl *variable);
+
+private:
+  // A loop that the walk is in.
+  struct Loop {
+    const clang::Stmt *statement;
+    unsigned start;
+    unsigned host;    // the statement that would hold its counters; zero if none can
+    bool joinsOuter;  // counts from inside may be held around the next loop out
+    bool innermost;
+    unsigned leadBlock = 0;
+  };
+
+  // What holds at a point of the walk, and is put back after each nested part.
+  struct Context {
+    unsigned scope = 0;
+    unsigned frame = 0;
+    size_t firstLoop = 0; // loops before it are in other frames, or left by the current statement
+    unsigned block = 0;
+    unsigned stackArrays = 0;
+    bool vectorOnly = false; // inside `simd`, where nothing but counters may go
+    bool sealed = false;     // where nothing may go
+    bool underMark = false;  // among the arguments of a marked call
+    const clang::Stmt *detachTo = nullptr; // probes go in front of this statement
+  };
+
+  // survey_statements.cpp
+  void walk(const clang::Stmt *node);
+  void walkChildren(const clang::Stmt *node);
+  void walkFull(const clang::Stmt *node);
+  void walkBranch(const clang::Stmt *branch);
+  void walkIf(const clang::IfStmt *node);
+  void walkExit(const clang::Stmt *exit, const clang::Stmt *target);
+  void walkLoop(const clang::Stmt *node, const clang::Stmt *holder);
+  void walkLoopBody(const clang::Stmt *loop, bool countIterations);
+  void walkFrame(const clang::Stmt *body, llvm::function_ref<void()> walkBody);
+  void beginBlock(unsigned offset);
+  void addScope(table_scope_kind kind, std::string name, unsigned start, Span whole);
+  Loop describeLoop(const clang::Stmt *node, const clang::Stmt *holder, Span whole);
+  void addCount(Probe::Role role, Span statement, unsigned traits = 0);
+  void noteReturn(const clang::ReturnStmt *node, bool marked);
+  bool endsInRiskyCall(const clang::Stmt *node);
+
+  // survey_accesses.cpp
+  void walkExpression(const clang::Expr *node);
+  void addAccess(const clang::Expr *lvalue, unsigned verbs);
+  void addOperand(const clang::Expr *call, int part, const Transfer &transfer, std::string callee);
+  void addRangeReads(const clang::CXXForRangeStmt *loop);
+  Site describeSite(const Place &place, const clang::Expr *lvalue, unsigned verbs);
+  void anchorAccess(Probe &probe, const Place &place, const clang::Expr *lvalue);
+  void place(Probe &probe, const clang::Expr *source);
+  void shareOnTheSpot(Probe &probe, const clang::Expr *source);
+  void add(ProbeKey key, Probe probe, const clang::Expr *source);
+
+  // survey_calls.cpp
+  void walkCall(const Invocation &call);
+  void walkLibraryOperands(const Invocation &call);
+  void walkDeclarations(const clang::DeclStmt *node);
+  void walkInitializer(const Path &path, const clang::Expr *initializer);
+  void addHandOvers(const Invocation &call);
+  bool addMark(Span span, Mark::Kind kind, const clang::Expr *call);
+  bool needsMark(const clang::Expr *expression);
+
+  // survey_arrays.cpp
+  std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable, const std::string &member);
+  void noteEscape(const clang::DeclRefExpr *name);
+  void noteLocalArrays(const clang::VarDecl *variable, unsigned after);
+  void settleAnnouncements();
+
+  // survey_openmp.cpp
+  void walkDirective(const clang::OMPExecutableDirective *node);
+  void walkLoopDirective(const clang::OMPLoopDirective *node, bool hosts);
+  void walkParallelLoop(const clang::OMPLoopDirective *node, Span whole);
+  void walkSealed(const clang::OMPExecutableDirective *node);
+  void notePrivateArrays(const clang::OMPExecutableDirective *node, unsigned at);
+
+  const clang::FunctionDecl *function;
+  const clang::Stmt *body;
+  const Spelling &spelling;
+  EffectsAnalysis &effects;
+  Locals locals;
+  FlowAnalysis flows;
+
+  Outline outline;
+  Context at;
+  std::vector<Loop> loops;
+  const clang::Stmt *fullExpression = nullptr;
+  const clang::Stmt *unusedValue = nullptr;
+  // Arrays that the current block has touched and that nothing has changed since, with the name
+  // under which their probes are shared.
+  std::vector<std::pair<Identity, std::string>> recent;
+  llvm::DenseSet<const clang::DeclRefExpr *> namedDirectly;
+  bool canMark = true;
+  bool hasRiskyTailCall = false;
+};
+
+} // namespace parlance

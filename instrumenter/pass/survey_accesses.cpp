@@ -1,0 +1,296 @@
+// Finds the reads and writes in expressions, and decides where each is counted.
+#include "instrumenter/pass/survey.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+using namespace clang;
+using llvm::SaveAndRestore;
+
+namespace parlance {
+namespace {
+
+constexpr unsigned readsAndWrites = VERB_READS | VERB_WRITES;
+
+// A bit-field or a vector lane has no address, but what holds it has.
+const Expr *addressable(const Expr *lvalue, bool &isPointer) {
+  for (;;) {
+    lvalue = lvalue->IgnoreParens();
+    const auto *member = dyn_cast<MemberExpr>(lvalue);
+    const auto *lane = dyn_cast<ArraySubscriptExpr>(lvalue);
+    const auto *part = dyn_cast<UnaryOperator>(lvalue);
+    if (member && lvalue->refersToBitField()) {
+      isPointer = member->isArrow();
+      lvalue = member->getBase();
+      if (isPointer) return lvalue;
+    } else if (lane && lane->getBase()->getType()->isVectorType()) {
+      lvalue = lane->getBase();
+    } else if (part && part->getOpcode() != UO_Deref) {
+      lvalue = part->getSubExpr();
+    } else {
+      return lvalue;
+    }
+  }
+}
+
+bool isImplicitThis(const Expr *expression) {
+  const auto *self = dyn_cast<CXXThisExpr>(expression->IgnoreParenImpCasts());
+  return self && self->isImplicit();
+}
+
+bool isArrowCall(const Expr *expression) {
+  const auto *call = dyn_cast<CXXOperatorCallExpr>(expression->IgnoreImpCasts());
+  return call && call->getOperator() == OO_Arrow;
+}
+
+// Whether a comma can go in front of it: the operand is written out, and is no braced list.
+bool takesComma(const Expr *operand) {
+  return operand && !isImplicitThis(operand) && !isArrowCall(operand) &&
+         !isa<InitListExpr>(operand->IgnoreImplicit());
+}
+
+// An object whose only pointer is to a scalar variable is no array.
+bool pointsToPlainVariable(const Expr *pointer) {
+  const auto *address = dyn_cast<UnaryOperator>(bare(pointer));
+  return address && address->getOpcode() == UO_AddrOf && !Place::of(address->getSubExpr()) &&
+         !address->getSubExpr()->getType()->isAggregateType();
+}
+
+std::string nameOf(const Expr *source) {
+  std::optional<Path> path = Path::of(source);
+  if (!path) return "";
+  // An element of a container is named by the container.
+  std::string name = path->name();
+  return source->isGLValue() && isa<CallExpr>(source) && StringRef(name).ends_with("[]")
+             ? name.substr(0, name.size() - 2)
+             : name;
+}
+
+} // namespace
+
+void Survey::walkExpression(const Expr *node) {
+  const auto *cast = dyn_cast<ImplicitCastExpr>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  if (cast && cast->getCastKind() == CK_LValueToRValue) addAccess(cast->getSubExpr(), VERB_READS);
+  if (binary && binary->isAssignmentOp())
+    addAccess(binary->getLHS(), binary->isCompoundAssignmentOp() ? readsAndWrites : +VERB_WRITES);
+  if (unary && unary->isIncrementDecrementOp()) addAccess(unary->getSubExpr(), readsAndWrites);
+  if (const auto *name = dyn_cast<DeclRefExpr>(node)) return noteEscape(name);
+  if (const auto *atomic = dyn_cast<AtomicExpr>(node)) {
+    StringRef name = atomic->getOpAsString();
+    unsigned verbs = name.contains("load")                             ? +VERB_READS
+                     : name.contains("store") || name.contains("init") ? +VERB_WRITES
+                                                                       : readsAndWrites;
+    addOperand(node, 0, {atomic->getPtr(), verbs, spelling.sizeOf(atomic->getValueType()), ""}, "");
+  }
+
+  if (binary && binary->isLogicalOp()) {
+    walk(binary->getLHS());
+    walkBranch(binary->getRHS());
+  } else if (const auto *choice = dyn_cast<ConditionalOperator>(node)) {
+    walk(choice->getCond());
+    walkBranch(choice->getTrueExpr());
+    walkBranch(choice->getFalseExpr());
+  } else if (const auto *fallback = dyn_cast<BinaryConditionalOperator>(node)) {
+    walk(fallback->getCommon());
+    walkBranch(fallback->getFalseExpr());
+  } else if (auto call = Invocation::of(node)) {
+    walkCall(*call);
+  } else if (const auto *allocation = dyn_cast<CXXNewExpr>(node)) {
+    SaveAndRestore under(at.underMark, addMark(spelling.span(node), Mark::Value, node) || at.underMark);
+    walkChildren(allocation);
+  } else if (const auto *lambda = dyn_cast<LambdaExpr>(node)) {
+    for (const LambdaCapture &capture : lambda->captures())
+      if (lambda->isInitCapture(&capture))
+        walk(llvm::cast<VarDecl>(capture.getCapturedVar())->getInit());
+  } else if (isa<StmtExpr>(node)) {
+    SaveAndRestore under(at.underMark, false);
+    walkChildren(node);
+  } else {
+    walkChildren(node);
+  }
+}
+
+Site Survey::describeSite(const Place &place, const Expr *lvalue, unsigned verbs) {
+  Site site;
+  site.verbs = verbs;
+  site.bytes = spelling.sizeOf(lvalue->getType());
+  site.field = place.field;
+  site.elementType = spelling.typeName(place.elementType);
+  site.elementSize = spelling.sizeOf(place.elementType);
+  if (!place.declared) {
+    site.name = nameOf(place.source);
+  } else if (auto key = noteDeclared(variableOf(place.declared), place.member)) {
+    site.declared = *key;
+    site.name = key->second;
+    namedDirectly.insert(place.declared);
+  }
+  return site;
+}
+
+// The best anchor leaves the access as it is and works its address out beside it, which keeps
+// what the compiler knows about alignment and aliasing.
+void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) {
+  bool cxx = spelling.context.getLangOpts().CPlusPlus;
+  if (place.element && !place.fragile && place.element->isLValue()) {
+    probe.wrapper = {Anchor::Lvalue, spelling.span(place.element), {}};
+    probe.addressIsElement = place.element == lvalue->IgnoreParenImpCasts();
+  } else if (!place.element && takesComma(place.operand)) {
+    probe.wrapper = {Anchor::Pointer, spelling.span(place.operand), {}};
+  } else if (!place.element && isArrowCall(place.operand) && !lvalue->refersToBitField()) {
+    probe.wrapper = {Anchor::Lvalue, spelling.span(lvalue), {}};
+    probe.addressIsElement = true;
+  }
+  if (probe.wrapper.span.empty()) probe.wrapper = {};
+  probe.anchor = probe.wrapper;
+
+  const Expr *comma = takesComma(place.operand) ? place.operand : cxx ? lvalue : nullptr;
+  bool named = probe.site.declared.first;
+  // The library's subscripts are repeatable, but cheaper to compile when passed through.
+  bool callsLibrary = place.source && isa<CallExpr>(place.source) && !at.detachTo;
+  if (!comma || spelling.span(comma).empty() || !(named || (isRepeatable(lvalue) && !callsLibrary)))
+    return;
+  bool isPointer = false;
+  const Expr *target = addressable(lvalue, isPointer);
+  if (!named && spelling.span(target).empty()) return;
+  probe.anchor = {Anchor::Value, spelling.span(comma), {}};
+  if (named) return;
+  std::string text = isImplicitThis(target) ? "this" : "(" + spelling.text(target) + ")";
+  bool overloadable = cxx && target->getType()->isRecordType();
+  probe.address = isPointer ? text : (overloadable ? "__builtin_addressof" : "&") + text;
+  probe.addressIsElement = target == lvalue->IgnoreParens();
+}
+
+void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
+  if (const auto *choice = dyn_cast<ConditionalOperator>(lvalue->IgnoreParens())) {
+    // In C++ the arms are lvalues, and the one that is chosen is read outside its branch.
+    for (const Expr *arm : {choice->getTrueExpr(), choice->getFalseExpr()}) {
+      SaveAndRestore block(at.block, spelling.offset(arm->getBeginLoc()));
+      SaveAndRestore known(recent, {});
+      addAccess(arm, verbs);
+    }
+    return;
+  }
+  std::optional<Place> found = lvalue->isGLValue() ? Place::of(lvalue) : std::nullopt;
+  if (!found || (found->source && pointsToPlainVariable(found->source))) return;
+  Probe probe;
+  probe.site = describeSite(*found, lvalue, verbs);
+  if (!probe.site.bytes || (found->declared && !probe.site.declared.first)) return;
+  bool ownMember = found->source && isa<CXXThisExpr>(bare(found->source)) && !found->element;
+  if (!(ownMember && function && isAccessor(function))) anchorAccess(probe, *found, lvalue);
+  Span span = spelling.span(lvalue);
+  if (span.empty()) span.begin = span.end = spelling.offset(lvalue->getBeginLoc());
+  add({span, 0}, probe, found->source);
+}
+
+// An array that a library call reads or writes, or that some other code is handed.
+void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, std::string callee) {
+  const Expr *operand = transfer.operand;
+  QualType type = bare(operand)->getType();
+  if (pointsToPlainVariable(operand) || isa<StringLiteral, PredefinedExpr>(bare(operand))) return;
+  Probe probe;
+  probe.site.verbs = transfer.verbs;
+  probe.site.bytes = transfer.bytes;
+  probe.site.name = nameOf(bare(operand));
+  probe.site.field = std::move(callee);
+  probe.site.elementType = spelling.typeName(elementOf(type));
+  probe.site.elementSize = spelling.sizeOf(elementOf(type));
+  probe.amount = transfer.amount;
+  Span span = spelling.span(call), written = spelling.span(operand);
+  bool container = isContiguousContainer(operand->getType());
+  if (isRepeatable(operand) && !written.empty() && !span.empty()) {
+    std::string text = "(" + spelling.text(operand) + ")";
+    probe.address = container ? "__parlance_first" + text
+                    : isContiguousIterator(operand->getType()) ? text + ".base()"
+                                                               : text;
+    probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.elementSize;
+    bool unused = unusedValue && isa<Expr>(unusedValue) && bare(llvm::cast<Expr>(unusedValue)) == call;
+    if (!transfer.afterCall) probe.anchor = {Anchor::Value, span, {}};
+    else if (unused || call->getType()->isVoidType()) probe.anchor = {Anchor::After, span, {}};
+  } else if (operand->getType()->isPointerType() && type->isPointerType() && !written.empty()) {
+    probe.anchor = {Anchor::Pointer, written, {}};
+  }
+  if (probe.anchor.kind == Anchor::None && transfer.verbs == VERB_HANDS_OVER) return;
+  add({span, part + 1}, probe, transfer.afterCall ? nullptr : bare(operand));
+}
+
+// `for (double x : v)` reads an element in every iteration, with no text to show for it.
+void Survey::addRangeReads(const CXXForRangeStmt *loop) {
+  const Expr *range = loop->getRangeInit();
+  if (loop->getLoopVariable()->getType()->isReferenceType()) return;
+  QualType type = range->getType();
+  Probe probe;
+  probe.site.verbs = VERB_READS;
+  probe.site.name = nameOf(bare(range));
+  QualType element = elementOf(type).isNull() ? loop->getLoopVariable()->getType() : elementOf(type);
+  probe.site.bytes = probe.site.elementSize = spelling.sizeOf(element);
+  probe.site.elementType = spelling.typeName(element);
+  probe.site.pattern = PATTERN_SEQUENTIAL;
+  probe.addressIsElement = true;
+  const auto *record = type->getAsCXXRecordDecl();
+  // The user's own range counts through its iterator's probes or not at all.
+  if (!range->isLValue() || (record && !isContiguousContainer(type) && !isUsers(record))) return;
+  if (type->isConstantArrayType() || isContiguousContainer(type))
+    probe.anchor = {Anchor::Range, spelling.span(range), spelling.statement(loop->getBody())};
+  if (probe.anchor.span.empty() || probe.anchor.body.empty() || at.vectorOnly ||
+      outline.scopes.at(at.scope).whole.empty())
+    probe.anchor = {};
+  add({spelling.span(range), 1}, probe, range);
+}
+
+// Finds the outermost loop through which the probe stays in one array.
+void Survey::place(Probe &probe, const Expr *source) {
+  probe.block = std::to_string(at.block);
+  bool needsAddress = probe.role == Probe::Access && !probe.site.declared.first;
+  for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
+    const Loop &loop = loops[depth - 1];
+    std::optional<Identity> identity;
+    if (source && loop.host)
+      identity = identify(source, effects.ofIterations(loop.statement), locals, loop.statement);
+    if (!loop.host || (needsAddress && !identity)) break;
+    probe.host = loop.host;
+    probe.loopsAround.push_back(loop.start);
+    probe.addressAtHost.clear();
+    if (needsAddress && identity) probe.key = identity->key;
+    const VarDecl *pointer = needsAddress && identity ? identity->pointer : nullptr;
+    if (pointer && pointer->getType()->isPointerType() && loops.back().innermost &&
+        at.block != loops.back().leadBlock && spelling.offset(pointer->getLocation()) < loop.host &&
+        !effects.of(loop.statement).replaced.contains(pointer) &&
+        !effects.of(loop.statement).stepped.contains(pointer))
+      probe.addressAtHost = pointer->getNameAsString();
+    if (!loop.joinsOuter) break;
+  }
+  if (probe.host && at.block == loops.back().leadBlock) probe.leads = loops.back().start;
+  if (probe.host) probe.inHeader = !loops.back().leadBlock;
+  if (!probe.host && needsAddress) shareOnTheSpot(probe, source);
+}
+
+// Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
+void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
+  probe.key = "at " + std::to_string(probe.anchor.span.begin) + " " + probe.address;
+  std::optional<Identity> identity;
+  if (source && fullExpression) identity = identify(source, effects.of(fullExpression), locals);
+  if (!identity) return;
+  auto known = llvm::find_if(recent, [&](const auto &r) { return r.first.key == identity->key; });
+  if (known != recent.end()) probe.key = known->second;
+  else recent.emplace_back(*identity, probe.key);
+}
+
+void Survey::add(ProbeKey key, Probe probe, const Expr *source) {
+  probe.scope = at.scope;
+  if (at.detachTo && probe.anchor.kind != Anchor::Statement) {
+    bool movable = probe.anchor.kind == Anchor::Value;
+    probe.anchor = {movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
+    probe.wrapper = {};
+  }
+  if (probe.anchor.kind != Anchor::None) place(probe, source);
+  if (probe.anchor.kind == Anchor::None || at.sealed || (at.vectorOnly && !probe.host)) {
+    if (probe.role != Probe::Access) return;
+    probe.anchor = probe.wrapper = {};
+    probe.host = 0;
+    probe.site.verbs = VERB_UNCOUNTED;
+  }
+  outline.add(key, std::move(probe));
+}
+
+} // namespace parlance

@@ -1,0 +1,170 @@
+// Finds the calls that enter the set of active sentences, and what libraries do to their operands.
+#include "instrumenter/pass/survey.h"
+
+#include "format/probes.h"
+
+#include <llvm/Support/SaveAndRestore.h>
+
+using namespace clang;
+using llvm::SaveAndRestore;
+
+namespace parlance {
+namespace {
+
+// Clang gives calls that nobody wrote the place of their operand.
+bool isWrittenOut(const Invocation &call, const Spelling &spelling) {
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(call.whole))
+    return isa<CXXTemporaryObjectExpr>(construction);
+  if (isa<UserDefinedLiteral>(call.whole) || call.operatorKind() == OO_Arrow) return false;
+  if (isa<CXXOperatorCallExpr>(call.whole)) return true;
+  Span span = spelling.span(call.whole);
+  return !isa_and_nonnull<CXXConversionDecl>(call.callee) && !span.empty() &&
+         spelling.expansion.text()[span.end - 1] == ')';
+}
+
+// It must stay a constant expression, or is run before there is a frame to count in.
+bool hasConstantInitializer(const VarDecl *variable) {
+  return !variable->hasLocalStorage() || variable->isConstexpr() ||
+         (variable->getASTContext().getLangOpts().CPlusPlus &&
+          variable->isUsableInConstantExpressions(variable->getASTContext()));
+}
+
+// An argument that means the same after a comma, which a null constant or a list would not.
+const Expr *commaSafeArgument(const Expr *initializer, const Spelling &spelling) {
+  const auto *construction = dyn_cast<CXXConstructExpr>(initializer->IgnoreImplicit());
+  if (const auto *list = dyn_cast<InitListExpr>(initializer->IgnoreImplicit()))
+    return list->getNumInits() == 1 ? commaSafeArgument(list->getInit(0), spelling) : nullptr;
+  if (!construction || isa<CXXTemporaryObjectExpr>(construction)) return initializer;
+  for (const Expr *argument : construction->arguments()) {
+    const Expr *written = argument->IgnoreImplicit();
+    Span span = spelling.span(argument);
+    if (span.empty() || spelling.expansion.text()[span.begin] == '{' ||
+        isa<CXXDefaultArgExpr, CXXConstructExpr>(written) ||
+        !(written->getType()->isScalarType() || written->getType()->isRecordType()) ||
+        spelling.expansion.text().drop_front(span.end).ltrim().starts_with("..."))
+      continue;
+    bool narrows = construction->isListInitialization() && written->getType() != argument->getType();
+    if (!narrows && (written->getType()->isPointerType() || !argument->getType()->isPointerType()))
+      return argument;
+  }
+  return nullptr;
+}
+
+// Could be an array of the user's, as a `FILE *` or a function cannot.
+bool leadsToArray(const Expr *argument, bool toLibrary) {
+  QualType type = bare(argument)->getType();
+  if (isContiguousContainer(type)) return argument->isLValue() && libraryClass(type) != "basic_string";
+  if (isContiguousIterator(type)) return true;
+  if (!type->isPointerType() && !type->isArrayType()) return false;
+  QualType element = elementOf(type);
+  const RecordDecl *record = element->getAsRecordDecl();
+  // Pointers to records are mostly handles, and go between the user's own units all the time.
+  if (record) return toLibrary && isUsers(record);
+  return !element->isFunctionType();
+}
+
+} // namespace
+
+bool Survey::needsMark(const Expr *expression) {
+  std::optional<Invocation> call = Invocation::of(expression);
+  return call ? effects.needsMark(*call) : isa<CXXNewExpr>(expression);
+}
+
+bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call) {
+  if (span.empty() || at.sealed || at.vectorOnly || at.underMark ||
+      (kind != Mark::Initializer && (!canMark || !at.frame)) || (call && at.detachTo))
+    return false;
+  Mark mark{kind, kind == Mark::Initializer ? 0 : at.frame, at.scope, "", 0, {}};
+  std::optional<Invocation> invocation = call ? Invocation::of(call) : std::nullopt;
+  if (call) mark.flows = flows.of(call);
+  if (call) mark.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
+  if (invocation) mark.libraryChannel = allocationChannel(*invocation);
+  outline.marks.try_emplace(span, mark);
+  return true;
+}
+
+// A library function that takes an element by reference reads or writes it on the spot.
+void Survey::walkLibraryOperands(const Invocation &call) {
+  if (pointsInto(call) || yieldsElement(call) || onlyLooks(call) || call.operatorKind() == OO_Amp ||
+      llvm::is_contained({"move", "forward", "addressof", "get", "ref", "cref"}, call.name()))
+    return;
+  auto touch = [&](const Expr *operand) {
+    QualType type = operand->getType();
+    if (!operand->isGLValue() || !type.isTriviallyCopyableType(spelling.context) ||
+        isContiguousIterator(type) || type->isArrayType())
+      return;
+    bool assigned = operand == call.object && call.operatorKind() == OO_Equal;
+    bool read = type.isConstQualified() || operand->isXValue() || isa<CXXConstructExpr>(call.whole);
+    addAccess(operand, assigned ? VERB_WRITES : read ? VERB_READS : VERB_READS | VERB_WRITES);
+  };
+  if (call.object) touch(call.object);
+  for (const Expr *argument : call.arguments) touch(argument);
+}
+
+void Survey::addHandOvers(const Invocation &call) {
+  bool library = call.isLibrary();
+  if (!call.callee || (library ? ignoresPointees(call) : call.callee->isDefined() || call.isVirtual()))
+    return;
+  if (!isWrittenOut(call, spelling) || call.callee->isTrivial()) return;
+  std::vector<const Expr *> operands = call.arguments;
+  if (library && call.object) operands.push_back(call.object);
+  for (auto [index, operand] : llvm::enumerate(operands))
+    if (leadsToArray(operand, library) && (library || !isContiguousContainer(operand->getType())))
+      addOperand(call.whole, int(index), {operand, VERB_HANDS_OVER, 0, ""}, shortName(call.callee));
+}
+
+void Survey::walkCall(const Invocation &call) {
+  if (call.callee && call.callee->isConsteval()) return;
+  bool marked = isWrittenOut(call, spelling) && effects.needsMark(call) &&
+                addMark(spelling.span(call.whole), Mark::Value, call.whole);
+  std::vector<Transfer> transfers = transfersOf(call, spelling);
+  for (auto [index, transfer] : llvm::enumerate(transfers))
+    addOperand(call.whole, int(index), transfer, "");
+  if (transfers.empty()) addHandOvers(call);
+  if (call.isLibrary() || (call.callee && call.callee->isTrivial())) walkLibraryOperands(call);
+  SaveAndRestore under(at.underMark, at.underMark || marked);
+  walkChildren(call.whole);
+}
+
+void Survey::walkDeclarations(const DeclStmt *node) {
+  Span whole = spelling.span(node);
+  bool standsAlone = unusedValue == node && !whole.empty();
+  unsigned previousEnd = 0;
+  for (const Decl *declaration : node->decls()) {
+    const auto *variable = dyn_cast<VarDecl>(declaration);
+    if (!variable) continue;
+    const Expr *initializer = hasConstantInitializer(variable) ? nullptr : variable->getInit();
+    // A constructor has no expression to mark, so its mark goes in front of its declarator.
+    const Expr *construction = initializer ? bare(initializer) : nullptr;
+    bool marked = false;
+    if (construction && isa<CXXConstructExpr>(construction) && standsAlone &&
+        !isa<CXXTemporaryObjectExpr>(construction) && needsMark(construction)) {
+      unsigned comma = spelling.expansion.skipBlanks(previousEnd);
+      if (!previousEnd)
+        marked = addMark({whole.begin, whole.begin + 1}, Mark::Declaration, construction);
+      else if (!variable->getType()->getContainedDeducedType() && spelling.expansion.text()[comma] == ',')
+        marked = addMark({comma, comma + 1}, Mark::Declarator, construction);
+    }
+    SaveAndRestore under(at.underMark, at.underMark || marked);
+    walk(initializer);
+    previousEnd = spelling.span(variable->getSourceRange()).end;
+    noteLocalArrays(variable, standsAlone ? whole.end : 0);
+  }
+}
+
+// A member's or a global's initialiser runs outside every frame.
+void Survey::walkInitializer(const Path &path, const Expr *initializer) {
+  const Expr *value = bare(initializer);
+  if (const auto *list = dyn_cast<InitListExpr>(value); list && list->getNumInits() == 1)
+    value = bare(list->getInit(0));
+  const Expr *argument = needsMark(value) ? commaSafeArgument(initializer, spelling) : nullptr;
+  if (!argument || !addMark(spelling.span(argument), Mark::Initializer, value)) return;
+  outline.marks.at(spelling.span(argument)).flows = flows.into(path, initializer);
+}
+
+Outline Survey::ofGlobal(const VarDecl *variable) {
+  walkInitializer(Path{variable, "", false}, variable->getInit());
+  return outline;
+}
+
+} // namespace parlance

@@ -1,0 +1,172 @@
+// Lays the static table and the compressed sources out as assembler directives.
+#include "instrumenter/pass/table_builder.h"
+
+#include "format/probes.h"
+
+#include <cstring>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Compression.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/xxhash.h>
+
+using llvm::StringRef;
+
+namespace parlance {
+namespace {
+
+template <class Entry> std::string bytesOf(const Entry *entries, size_t count) {
+  return {reinterpret_cast<const char *>(entries), count * sizeof(Entry)};
+}
+
+template <class Entry> std::string bytesOf(const std::vector<Entry> &entries) {
+  return bytesOf(entries.data(), entries.size());
+}
+
+// Whole words need no escapes, and the assembler reads them fast.
+std::string directivesFor(const std::string &section, std::string bytes) {
+  bytes.resize(llvm::alignTo(bytes.size(), 8));
+  std::string text = ".pushsection " + section + "\n.balign 8";
+  for (size_t at = 0; at < bytes.size(); at += 8) {
+    uint64_t word = 0;
+    std::memcpy(&word, &bytes[at], sizeof word);
+    text += (at % 512 ? ",0x" : "\n.quad 0x") + llvm::utohexstr(word);
+  }
+  return text + "\n.popsection\n";
+}
+
+} // namespace
+
+table_string TableBuilder::intern(StringRef text) {
+  if (text.empty()) return 0;
+  auto [entry, added] = interned.try_emplace(text, strings.size());
+  if (added) strings.append(text.data(), text.size()).push_back('\0');
+  return entry->second;
+}
+
+unsigned TableBuilder::scopeIndex(unsigned start) const {
+  auto found = scopeIndices.find(start);
+  return found == scopeIndices.end() ? TABLE_NONE : found->second;
+}
+
+template <class Entry> void TableBuilder::locate(Entry &entry, unsigned offset) {
+  Position position = expansion.position(offset);
+  entry.file = llvm::find(files, position.file) - files.begin();
+  if (entry.file == files.size()) files.push_back(position.file);
+  entry.line = position.line;
+}
+
+unsigned TableBuilder::addGate(uint64_t traits) {
+  traits_.push_back(traits);
+  return traits_.size() - 1;
+}
+
+void TableBuilder::addScope(const Scope &scope, const std::string &reason) {
+  table_scope entry{};
+  entry.kind = scope.kind;
+  entry.parent = scopeIndex(scope.parent);
+  entry.name = intern(scope.name);
+  entry.reason = intern(reason);
+  locate(entry, scope.start);
+  entry.last_line = std::max(entry.line, expansion.position(std::max(scope.whole.end, 1U) - 1).line);
+  entry.entries_gate = entry.iterations_gate = TABLE_NONE;
+  scopeIndices[scope.start] = scopes.size();
+  scopes.push_back(entry);
+}
+
+table_array &TableBuilder::addArray(const Declared &array) {
+  auto [index, added] = arrayIndices.try_emplace({array.offset, array.name}, arrays.size());
+  if (added) {
+    table_array entry{};
+    entry.size = array.size;
+    entry.name = intern(array.name);
+    entry.element_type = intern(array.elementType);
+    entry.element_size = array.elementSize;
+    entry.row_length = array.rowLength;
+    entry.storage = array.storage;
+    entry.scope = entry.gate = TABLE_NONE;
+    locate(entry, array.offset);
+    arrays.push_back(entry);
+  }
+  table_array &entry = arrays[index->second];
+  entry.flags |= array.flags;
+  if (array.scope) entry.scope = scopeIndex(array.scope);
+  return entry;
+}
+
+void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate) {
+  table_site entry{};
+  entry.stride = site.stride;
+  entry.verbs = site.verbs;
+  entry.gate = gate;
+  entry.bytes = site.sizeVaries ? 1 : site.bytes;
+  entry.array = site.declared.first ? arrayIndices.at(site.declared) : TABLE_NONE;
+  entry.name = intern(site.name);
+  entry.field = intern(site.field);
+  entry.element_type = intern(site.elementType);
+  entry.element_size = site.elementSize;
+  entry.pattern = site.pattern;
+  entry.scope = scopeIndex(scope);
+  locate(entry, offset);
+  sites.push_back(entry);
+}
+
+unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {
+  table_call entry{};
+  uint64_t traits = uint64_t(mark.libraryChannel) << (4 * __parlance_channel_count);
+  entry.callee = intern(mark.callee);
+  entry.scope = scopeIndex(mark.scope);
+  entry.library_channel = mark.libraryChannel;
+  entry.first_flow = flows.size();
+  entry.flow_count = mark.flows.size();
+  locate(entry, offset);
+  for (const Flow &flow : mark.flows) {
+    if (flow.to != TABLE_NONE) traits |= uint64_t(flow.to + 1) << (4 * flow.from);
+    flows.push_back({flow.from, flow.to, intern(flow.name), intern(flow.path),
+                     intern(flow.elementType), unsigned(flow.elementSize), 0, 0});
+    locate(flows.back(), flow.offset ? flow.offset : offset);
+  }
+  entry.gate = addGate(traits);
+  calls.push_back(entry);
+  return entry.gate;
+}
+
+std::string TableBuilder::mapped(StringRef path) const {
+  for (const auto &[from, to] : llvm::reverse(facts.prefixMap))
+    if (path.consume_front(from)) return to + path.str();
+  return path.str();
+}
+
+// A group named by the hash lets the linker keep one copy of a header that many units include.
+std::string TableBuilder::embedSource(table_file &file, StringRef path) const {
+  auto source = llvm::MemoryBuffer::getFile(path == "<stdin>" ? facts.standardInput : path);
+  if (!source || (*source)->getBufferSize() > UINT32_MAX) return "";
+  llvm::ArrayRef<uint8_t> text = llvm::arrayRefFromStringRef((*source)->getBuffer());
+  llvm::SmallVector<uint8_t, 0> packed;
+  llvm::compression::zlib::compress(text, packed);
+  file.source_hash = llvm::xxh3_64bits(text) | 1;
+  source_header header{SOURCE_MAGIC, file.source_hash, uint32_t(text.size()), uint32_t(packed.size())};
+  std::string section = SOURCE_SECTION ",\"G\",%progbits,__parlance_source_" +
+                        llvm::utohexstr(file.source_hash) + ",comdat";
+  return directivesFor(section, bytesOf(&header, 1) + llvm::toStringRef(packed).str());
+}
+
+std::string TableBuilder::assembly(uint64_t unitId) {
+  std::string sources;
+  std::vector<table_file> entries;
+  for (unsigned number : files) {
+    const std::string &path = expansion.files()[number];
+    entries.push_back({0, intern(mapped(path)), 0});
+    sources += embedSource(entries.back(), path);
+  }
+  table_header header{TABLE_MAGIC, TABLE_VERSION, 0, unitId, intern(mapped(facts.name)), 0,
+                      uint32_t(entries.size()), uint32_t(scopes.size()), uint32_t(arrays.size()),
+                      uint32_t(sites.size()), uint32_t(calls.size()), uint32_t(flows.size()), 0,
+                      uint32_t(traits_.size())};
+  header.string_bytes = strings.size();
+  std::string parts = bytesOf(entries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
+                      bytesOf(calls) + bytesOf(flows) + strings;
+  header.size = llvm::alignTo(sizeof header + parts.size(), 8);
+  return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts) + sources;
+}
+
+} // namespace parlance

@@ -1,0 +1,59 @@
+// Assembles a unit's static table and its gates, as include/format defines them.
+#pragma once
+
+#include "instrumenter/pass/expansion.h"
+#include "instrumenter/pass/outline.h"
+
+#include <cstdint>
+
+namespace parlance {
+
+struct UnitFacts {
+  std::string name;
+  std::string standardInput; // a file with the source's text, where that came from a pipe
+  std::vector<std::pair<std::string, std::string>> prefixMap;
+};
+
+class TableBuilder {
+public:
+  TableBuilder(const Expansion &expansion, UnitFacts facts)
+      : expansion(expansion), facts(std::move(facts)) {}
+
+  unsigned addGate(uint64_t traits);
+  void addTraits(unsigned gate, uint64_t more) { traits_[gate] |= more; }
+  const std::vector<uint64_t> &traits() const { return traits_; }
+
+  void addScope(const Scope &scope, const std::string &reason);
+  // By its start.
+  table_scope &scope(unsigned start) { return scopes[scopeIndex(start)]; }
+  table_array &addArray(const Declared &array);
+  table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
+  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate);
+  unsigned addCall(const Mark &mark, unsigned offset);
+
+  // Assembler directives for the table and the sources.
+  std::string assembly(uint64_t unitId);
+
+private:
+  table_string intern(llvm::StringRef text);
+  unsigned scopeIndex(unsigned start) const;
+  template <class Entry> void locate(Entry &entry, unsigned offset);
+  std::string mapped(llvm::StringRef path) const;
+  std::string embedSource(table_file &file, llvm::StringRef path) const;
+
+  const Expansion &expansion;
+  UnitFacts facts;
+  std::vector<uint64_t> traits_;
+  std::vector<table_scope> scopes;
+  std::vector<table_array> arrays;
+  std::vector<table_site> sites;
+  std::vector<table_call> calls;
+  std::vector<table_flow> flows;
+  std::vector<unsigned> files; // the expansion's numbers for them
+  std::string strings{'\0'};
+  llvm::StringMap<table_string> interned;
+  std::map<unsigned, unsigned> scopeIndices;
+  std::map<DeclaredKey, unsigned> arrayIndices;
+};
+
+} // namespace parlance

@@ -1,0 +1,21 @@
+// The library calls whose reads and writes are known: `memcpy` and its kin, SIMD loads and
+// stores, atomics, and the common algorithms and container calls.
+#pragma once
+
+#include "instrumenter/pass/library.h"
+#include "instrumenter/pass/spelling.h"
+
+namespace parlance {
+
+struct Transfer {
+  const clang::Expr *operand; // a pointer, an iterator or a container
+  unsigned verbs;
+  uint64_t bytes;     // for each of `amount`
+  std::string amount; // code; empty for one
+  bool afterCall = false;
+};
+
+// Empty where the call is not modelled, or its operands cannot be evaluated again.
+std::vector<Transfer> transfersOf(const Invocation &call, const Spelling &spelling);
+
+} // namespace parlance

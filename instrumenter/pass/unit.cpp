@@ -1,0 +1,114 @@
+// Writes what surrounds the user's text.
+#include "instrumenter/pass/unit.h"
+
+#include "format/probes.h"
+#include "instrumenter/pass/dialect.h"
+#include "instrumenter/pass/emit.h"
+#include "prelude_text.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/xxhash.h>
+
+using llvm::StringRef;
+using std::string;
+using std::to_string;
+
+namespace parlance {
+namespace {
+
+void substitute(string &text, const string &word, const string &replacement) {
+  for (size_t at = 0; (at = text.find(word, at)) != string::npos; at += replacement.size())
+    text.replace(at, word.size(), replacement);
+}
+
+string prelude(const Expansion &expansion, bool portable) {
+  portable |= expansion.predefined("__x86_64__").empty();
+  string headers = string(probes_format_text) + unit_text + (portable ? portable_text : x86_64_text) +
+                   probes_text + (expansion.isCxx() ? cxx_text : "");
+  string text;
+  for (StringRef line : llvm::split(headers, '\n'))
+    if (!line.starts_with("#")) text += line.str() + "\n";
+  bool constant = cxxStandard(expansion) >= 201103;
+  substitute(text, "__parlance_inline",
+             string("static __inline__ __attribute__((__always_inline__,__no_instrument_function__,") +
+                 (expansion.isFromClang() ? "__nodebug__))" : "__artificial__))"));
+  substitute(text, "__parlance_constexpr", constant ? "constexpr" : "");
+  substitute(text, "__parlance_folding", constant ? "__builtin_is_constant_evaluated()" : "0");
+  return "# 1 \"<parlance>\" 3\n" + text;
+}
+
+string asmStatement(StringRef assembly) {
+  string text = "__asm__(";
+  for (StringRef line : llvm::split(assembly.rtrim(), '\n')) {
+    string escaped = line.str();
+    substitute(escaped, "\"", "\\\"");
+    text += "\"" + escaped + "\\n\"\n";
+  }
+  return text + ");\n";
+}
+
+// The definitions are weak, since one source may be linked in twice.
+string unitData(const TableBuilder &table, const string &staticArrays, uint64_t id) {
+  string traits;
+  for (uint64_t bits : table.traits()) traits += bits ? "0x" + llvm::utohexstr(bits) + "UL," : "0,";
+  string gates = to_string(table.traits().size());
+  string shared = "__attribute__((__weak__,__used__,__visibility__(\"hidden\")))";
+  return "\n# 1 \"<parlance>\" 3\nstruct __parlance_gate __parlance_gates[" + gates + "+1]" + shared +
+         ";\nstatic const unsigned long __parlance_traits[]={" + traits + "0};\n" +
+         "static const struct __parlance_static_array __parlance_static_arrays[]={" + staticArrays +
+         "{0,0,0}};\nstruct __parlance_unit __parlance_this_unit " + shared + "={0,0,0," +
+         to_string(__parlance_probes_version) + ",0x" + llvm::utohexstr(id) + "UL," + gates +
+         ",__parlance_gates,__parlance_traits,__parlance_static_arrays};\n";
+}
+
+string note() {
+  return ".pushsection .note.parlance,\"a\",%note\n.balign 4\n.long 9,4," +
+         to_string(__parlance_note_type) +
+         "\n.asciz \"Parlance\"\n.balign 4\n.long __parlance_this_unit-.\n.popsection\n";
+}
+
+string listStaticArrays(const UnitOutline &unit, const Output &out) {
+  string list;
+  for (const Declared &array : unit.globalArrays) {
+    table_array &entry = out.table.addArray(array);
+    if (!array.size || array.expression.empty()) continue;
+    entry.gate = out.table.addGate(0);
+    list += (out.expansion.isCxx() ? "{__builtin_addressof(::" : "{&(") + array.expression + ")," +
+            to_string(array.size) + "UL," + to_string(entry.gate) + "},";
+  }
+  return list;
+}
+
+void emitFunction(const Outline &outline, const Output &out) {
+  if (!outline.reason.empty()) return out.table.addScope(outline.scopes.begin()->second, outline.reason);
+  for (const auto &[start, scope] : outline.scopes) out.table.addScope(scope, "");
+  for (const auto &[key, array] : outline.arrays) out.table.addArray(array);
+  emitCounts(outline, out);
+  emitSentences(outline, out);
+}
+
+} // namespace
+
+string writeUnit(const Expansion &expansion, const UnitOutline &unit, const UnitFacts &facts,
+                 bool portable) {
+  Edits edits(expansion);
+  TableBuilder table(expansion, facts);
+  Output out{expansion, edits, table};
+  for (const auto &[start, outline] : unit.functions) emitFunction(outline, out);
+  for (const Outline &outline : unit.globalInitializers) emitSentences(outline, out);
+  string staticArrays = listStaticArrays(unit, out);
+
+  // The table holds no path that the prefix map hides, so the same source gets the same id.
+  uint64_t id = llvm::xxh3_64bits(table.assembly(0) + unitData(table, staticArrays, 0));
+  string suffix = "_" + llvm::utohexstr(id);
+  string before = prelude(expansion, portable);
+  string after = unitData(table, staticArrays, id) + asmStatement(note());
+  for (string *text : {&before, &after})
+    for (const char *symbol : {"__parlance_this_unit", "__parlance_gates"})
+      substitute(*text, symbol, symbol + suffix);
+  StringRef head = expansion.text().take_front(expansion.preludeOffset());
+  return head.str() + before + head.split('\n').first.str() + "\n" + edits.apply() + after +
+         asmStatement(table.assembly(id));
+}
+
+} // namespace parlance

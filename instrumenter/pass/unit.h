@@ -1,0 +1,13 @@
+// Puts an instrumented unit together: the prelude, the edited text, and the unit's own data.
+#pragma once
+
+#include "instrumenter/pass/functions.h"
+#include "instrumenter/pass/table_builder.h"
+
+namespace parlance {
+
+// With `portable`, probes use no inline assembly.
+std::string writeUnit(const Expansion &expansion, const UnitOutline &unit, const UnitFacts &facts,
+                      bool portable);
+
+} // namespace parlance

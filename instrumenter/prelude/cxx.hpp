@@ -1,0 +1,65 @@
+/* Probes for C++ expressions that cannot be written twice: each passes its operand through.
+ *
+ * `__tagged` adds the element's size to the address, for code whose instantiations differ in it. */
+#include "instrumenter/prelude/probes.h"
+
+template <bool __tagged, class _Element>
+__parlance_inline __parlance_constexpr unsigned long __parlance_element(_Element *__pointer) {
+  return __parlance_address(__pointer) +
+         (__tagged ? (unsigned long)sizeof(_Element) << __parlance_size_shift : 0);
+}
+
+template <bool __tagged, class _Element>
+__parlance_inline __parlance_constexpr _Element &__parlance_keep(_Element &__element,
+                                                                 unsigned long &__address) {
+  return (void)(__address = __parlance_element<__tagged>(__builtin_addressof(__element))),
+         __element;
+}
+
+template <bool __tagged, class _Element>
+__parlance_inline __parlance_constexpr _Element &__parlance_pass(_Element &__element,
+                                                                 unsigned __gate) {
+  return (void)__parlance_touch(__gate,
+                                __parlance_element<__tagged>(__builtin_addressof(__element))),
+         __element;
+}
+
+template <class _Element>
+__parlance_inline __parlance_constexpr _Element *__parlance_keep_pointer(_Element *__pointer,
+                                                                         unsigned long &__address) {
+  return (void)(__address = __parlance_address(__pointer)), __pointer;
+}
+
+template <class _Element>
+__parlance_inline __parlance_constexpr _Element *__parlance_pass_pointer(_Element *__pointer,
+                                                                         unsigned __gate) {
+  return (void)__parlance_touch(__gate, __parlance_address(__pointer)), __pointer;
+}
+
+/* The first element of an array or of a contiguous container. */
+template <class _Element, unsigned long __length>
+__parlance_inline __parlance_constexpr _Element *__parlance_first(_Element (&__array)[__length]) {
+  return __array;
+}
+
+template <class _Container>
+__parlance_inline __parlance_constexpr const typename _Container::value_type *
+__parlance_first(const _Container &__container) {
+  return __container.size() ? __builtin_addressof(__container[0]) : 0;
+}
+
+template <bool __tagged, class _Range>
+__parlance_inline __parlance_constexpr _Range &__parlance_keep_range(_Range &__range,
+                                                                     unsigned long &__address) {
+  return (void)(__address = __parlance_element<__tagged>(__parlance_first(__range))), __range;
+}
+
+/* Keeps a call active for one full expression, where no function body is there to do it. */
+struct __parlance_initializer {
+  unsigned long __depth;
+  __attribute__((__always_inline__)) explicit __parlance_initializer(unsigned __gate)
+      : __depth(__parlance_enter()) {
+    __parlance_call(__gate, __depth);
+  }
+  __attribute__((__always_inline__)) ~__parlance_initializer() { __parlance_leave(__depth); }
+};
