@@ -116,15 +116,16 @@ static struct position at_start_of(const struct noun *function) {
                            function ? function->line : 0};
 }
 
-/* An outlined body is declared at its pragma, so a function's line is the least that is seen. */
+/* An outlined body is declared at its pragma or nowhere, so a function's line is the least that is
+ * seen. */
 static struct position in_plain_function(struct places *places, const struct debug_frame *frame,
                                          const char *name) {
   struct nouns *nouns = places->model->nouns;
   struct source_file *file = nouns_file(nouns, frame->path, 0);
   struct noun *function =
       nouns_scope(nouns, (struct noun){.kind = NOUN_FUNCTION, .name = name, .file = file}, 0);
-  if (frame->function_line && (!function->line || frame->function_line < function->line))
-    function->line = frame->function_line;
+  unsigned line = frame->function_line ? frame->function_line : frame->line;
+  if (line && (!function->line || line < function->line)) function->line = line;
   return (struct position){function, file, frame->line};
 }
 

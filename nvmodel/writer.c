@@ -65,7 +65,8 @@ struct writer *writer_open(const char *path, char **error) {
 
 void writer_add_process(struct writer *writer, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
-  SQL_INSERT(&writer->output, "process", sql_integer(++writer->process_count),
+  writer->process_count++;
+  SQL_INSERT(&writer->output, "process", sql_integer(writer->process_count),
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
              sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)));
 }

@@ -9,7 +9,13 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   l.counted, l.stalls_measured
 FROM launch l, run_total t;
 
-CREATE VIEW notes AS SELECT kind, text FROM note ORDER BY id;
+CREATE VIEW notes AS
+SELECT kind, text FROM (SELECT kind, text FROM note ORDER BY id)
+UNION ALL
+SELECT 'unsampled', printf('%.0f %% of the threads'' time was off the processor or unsampled, and '
+  || 'counts under (no array); unless the program sleeps or waits for input, run it on an idle '
+  || 'machine with no more threads than cores.', 100 * unsampled_seconds / thread_seconds)
+FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds;
 
 CREATE VIEW sources AS SELECT path AS file, text FROM file WHERE text IS NOT NULL;
 

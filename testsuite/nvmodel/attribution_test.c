@@ -72,6 +72,7 @@ static void time_is_split_by_bytes_and_conserved(void **state G_GNUC_UNUSED) {
               "(prog) 4 4;main 6 0;work 6 2;helper 4 0");
   assert_rows("SELECT line, seconds FROM lines WHERE seconds", "12 2;21 4");
   assert_rows("SELECT total(seconds) FROM threads", "20");
+  assert_rows("SELECT substr(text, 1, 4) FROM notes WHERE kind = 'unsampled'", "70 %");
 }
 
 static void the_split_keeps_to_its_call_context(void **state G_GNUC_UNUSED) {
@@ -123,12 +124,12 @@ static void what_was_not_measured_is_null(void **state G_GNUC_UNUSED) {
   build_program();
   merge();
   assert_rows(TIMES, "(no array) - - 0;a - - 0;b - - 0");
-  assert_rows("SELECT kind FROM notes", "too-short");
+  assert_rows("SELECT kind FROM " NOTES, "too-short");
   fixture.header.flags = SEGMENT_ENDED;
   add_sample(0, 0, 0, 1);
   merge();
   assert_rows(TIMES, "(no array) 20 - 0;a 0 - 0;b 0 - 0");
-  assert_rows("SELECT kind FROM notes", "no-stalls");
+  assert_rows("SELECT kind FROM " NOTES, "no-stalls");
 }
 
 static void nothing_is_exact_after_a_signal(void **state G_GNUC_UNUSED) {
@@ -140,7 +141,7 @@ static void nothing_is_exact_after_a_signal(void **state G_GNUC_UNUSED) {
   merge();
   assert_rows("SELECT max(exact) FROM arrays UNION ALL SELECT max(exact) FROM loops", "0;0");
   assert_rows("SELECT seconds FROM threads", "20;20");
-  assert_rows("SELECT kind, text LIKE '%signal 9%' FROM notes", "cut-short 1");
+  assert_rows("SELECT kind, text LIKE '%signal 9%' FROM " NOTES, "cut-short 1");
 }
 
 int main(void) {

@@ -53,11 +53,11 @@ static void an_unwritable_profile_is_an_error(void **state G_GNUC_UNUSED) {
 
 static void an_empty_run_says_why(void **state G_GNUC_UNUSED) {
   merge_folder();
-  assert_rows("SELECT kind FROM notes", "no-process");
+  assert_rows("SELECT kind FROM " NOTES, "no-process");
   assert_rows("SELECT * FROM arrays", "");
   add_sample(0, 0, 0, 5);
   merge();
-  assert_rows("SELECT kind FROM notes", "not-instrumented");
+  assert_rows("SELECT kind FROM " NOTES, "not-instrumented");
 }
 
 static void a_launcher_is_left_out(void **state G_GNUC_UNUSED) {
@@ -66,17 +66,17 @@ static void a_launcher_is_left_out(void **state G_GNUC_UNUSED) {
   write_file(path, shell);
   build_program();
   merge();
-  assert_rows("SELECT processes, kind FROM run, notes", "1 process-left-out");
+  assert_rows("SELECT processes, kind FROM run, " NOTES, "1 process-left-out");
 }
 
 static void a_lost_binary_and_losses_are_noted(void **state G_GNUC_UNUSED) {
   build_program();
   fixture.header.losses[LOSS_RECORDS] = 3;
   merge();
-  assert_rows("SELECT kind, exact FROM notes, arrays WHERE name = 'a'", "losses 0");
+  assert_rows("SELECT kind, exact FROM " NOTES ", arrays WHERE name = 'a'", "losses 0");
   unlink(fixture.program);
   merge_folder();
-  assert_rows("SELECT kind FROM notes", "binary-changed;losses");
+  assert_rows("SELECT kind FROM " NOTES, "binary-changed;losses");
   assert_rows("SELECT name, seconds FROM arrays WHERE stall_seconds",
               "(allocated in other code) 1");
 }
@@ -87,7 +87,7 @@ static void a_truncated_segment_keeps_its_start(void **state G_GNUC_UNUSED) {
   g_autoptr(GByteArray) segment = segment_bytes();
   assert_int_equal(truncate(fixture.segment, segment->len - 1), 0);
   merge_folder();
-  assert_rows("SELECT kind FROM notes", "damaged;too-short");
+  assert_rows("SELECT kind FROM " NOTES, "damaged;too-short");
   assert_rows("SELECT bytes_read, exact FROM arrays WHERE name = 'a'", "40 0");
 }
 
@@ -103,7 +103,7 @@ static void the_map_shows_units_and_reasons(void **state G_GNUC_UNUSED) {
   sqlite3_close(db);
   assert_string_equal(units, "prog.c 1 odd: does not parse 2 1");
   assert_string_equal(mappings, "calls malloc;calls sin;keeps a;reads a");
-  assert_rows("SELECT kind FROM notes", "function-left-alone");
+  assert_rows("SELECT kind FROM " NOTES, "function-left-alone");
 }
 
 static void the_map_tells_absent_tables_from_broken_ones(void **state G_GNUC_UNUSED) {

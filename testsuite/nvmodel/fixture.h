@@ -14,6 +14,8 @@
 #include <cmocka.h>
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, fixture_start, fixture_end)
+/* Hand-made threads are mostly unsampled. */
+#define NOTES "(SELECT * FROM notes WHERE kind != 'unsampled')"
 #define NONE TABLE_NONE
 #define SECOND UINT64_C(1000000000)
 #define SOURCE_TEXT "int main(void) {}\n"
