@@ -1,7 +1,8 @@
 /* Creates records and grows their index. */
 #include "maprt/records.h"
 
-enum { GROWTH = 4, MAX_SLOTS = 1 << 23 };
+/* A collision costs a mispredicted branch and a cache miss, which a sparse index makes rare. */
+enum { GROWTH = 2, SPARSENESS = 8, MAX_SLOTS = 1 << 23 };
 
 static void release_slots(struct records *records) {
   if (records->slots && records->slots != records->first_slots)
@@ -40,7 +41,7 @@ static bool grow(struct records *records) {
 }
 
 struct segment_record *records_create(struct records *records, const struct segment_record *key) {
-  bool has_slot = records->count < records->mask / 3 || grow(records);
+  bool has_slot = records->count < records->mask / SPARSENESS || grow(records);
   struct segment_record *record = has_slot ? series_next(&records->series) : NULL;
   if (!record) {
     segment_count_loss(LOSS_RECORDS);

@@ -20,8 +20,10 @@ void records_begin(struct records *records, uint32_t thread);
 struct segment_record *records_create(struct records *records, const struct segment_record *key);
 
 static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
-  uint64_t sets = (uint64_t)(key->node ^ key->cause_node << 10) << 24;
-  return (uint32_t)(scatter(key->where ^ sets ^ (uint64_t)key->context << 16) >> 40);
+  uint64_t sets = scatter(key->node | (uint64_t)key->cause_node << 20) >> 40;
+  /* A request's gates are consecutive, so its records' slots share a cache line or two. */
+  uint64_t where = key->kind == RECORD_COUNT ? key->where : scatter(key->where) >> 40;
+  return (uint32_t)(sets + (scatter(key->context) >> 40) + where * 3);
 }
 
 static FAST_PATH bool record_has_key(const struct segment_record *record,

@@ -11,6 +11,7 @@
 #include "maprt/waits.h"
 
 #include <errno.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 
 enum {
@@ -48,13 +49,26 @@ static void record_sample(struct thread *thread, const ucontext_t *machine, uint
   records_add(&thread->records, sample);
 }
 
+/* The time since the last sample. A thread that the kernel took off its processor was still at
+ * its work, so that counts; a thread that went to sleep was not. */
+static uint64_t time_to_stand_for(struct thread *thread) {
+  struct rusage usage = {0};
+  system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
+  uint64_t now = waits_now(), cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID);
+  uint64_t running = cpu_time - thread->sampled_cpu_time, passed = now - thread->sampled_time;
+  bool slept = usage.ru_nvcsw != thread->sleeps;
+  thread->sampled_cpu_time = cpu_time;
+  thread->sampled_time = segment->last_time = now;
+  thread->sleeps = usage.ru_nvcsw;
+  if (slept || passed < running) return running;
+  thread->entry->preempted_time += passed - running;
+  return passed;
+}
+
 /* A sample that finds the thread waiting is dropped with its time, which leaves the others to
  * stand for the time that it worked, whether it waits by spinning or by sleeping. */
 static void take_sample(struct thread *thread, const ucontext_t *machine) {
-  uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID);
-  uint64_t time = cpu_time - thread->sampled_cpu_time;
-  thread->sampled_cpu_time = cpu_time;
-  segment->last_time = waits_now();
+  uint64_t time = time_to_stand_for(thread);
   if (thread->teamwork.activity != WORKING || thread->entry->end_time) return;
   if (!runtime_enter()) {
     /* The interrupted code may be changing the index of records. */
@@ -139,6 +153,7 @@ void sampler_start(struct thread *thread) {
   thread->overhead =
       records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
   thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->unsampled_time;
+  thread->sleeps = -1;
   add_signal_stack(thread);
   system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
   system_call(SYS_timer_settime, thread->timer, 0, (long)&period, 0);

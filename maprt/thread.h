@@ -40,7 +40,10 @@ struct thread {
   struct segment_thread *entry;
   uint64_t random;
   uint64_t generation; /* how many threads have had this state */
+  /* The clocks and the count of voluntary context switches at the latest sample. */
   uint64_t sampled_cpu_time;
+  uint64_t sampled_time;
+  long sleeps;
   /* Left by the last thread that had this state. Threads shorter than a tick get few samples, and
    * those must stand for them all. */
   uint64_t unsampled_time;

@@ -43,10 +43,12 @@ static void count_scopes(const struct attribution *attribution, const struct seg
 
 static void count_bytes(const struct attribution *attribution, const struct situation *situation,
                         struct cost cost, uint32_t verbs, struct costs *costs) {
+  /* What a loop reads from one place over and over, the compiler keeps in a register. */
+  double weight = cost.pattern == PATTERN_REPEATED ? 1.0 / 64 : 1;
   for (cost.verb = COST_READS; cost.verb <= COST_WRITES; cost.verb++) {
     if (!(verbs & (cost.verb == COST_READS ? VERB_READS : VERB_WRITES))) continue;
     costs_add(costs, &cost);
-    touches_add(attribution->touches, situation, (struct share){cost.array, cost.bytes});
+    touches_add(attribution->touches, situation, (struct share){cost.array, weight * cost.bytes});
   }
 }
 

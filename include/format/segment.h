@@ -85,8 +85,9 @@ struct segment_thread {
   uint32_t id; /* in order of creation, from zero */
   int32_t tid;
   uint64_t start_time;
-  uint64_t end_time;   /* zero while it runs */
-  uint64_t wait_start; /* of a wait that is in no record yet; else zero */
+  uint64_t end_time;       /* zero while it runs */
+  uint64_t wait_start;     /* of a wait that is in no record yet; else zero */
+  uint64_t preempted_time; /* ready to run, and given no processor; the samples include it */
 };
 
 /* An interned set of active sentences: the parent's, and one call more. Node zero is the empty

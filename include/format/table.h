@@ -113,6 +113,9 @@ struct table_site {
   table_string element_type;
   uint32_t element_size;
   uint32_t pattern;
+  /* Where the stride is not constant: its amount is the sum, over this site's executions, of the
+   * stride's magnitude in bytes. TABLE_NONE if the run does not measure it. */
+  uint32_t stride_gate;
   uint32_t scope; /* innermost */
   uint32_t file;
   uint32_t line;

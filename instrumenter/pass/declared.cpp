@@ -74,9 +74,7 @@ std::vector<Declared> arraysIn(const VarDecl *variable, const Spelling &spelling
   if (!definition) definition = variable->getActingDefinition();
   const VarDecl *best = definition ? definition : variable->getMostRecentDecl();
   Declared array;
-  array.name = variable->isLocalVarDeclOrParm()
-                   ? variable->getNameAsString()
-                   : shortName(variable);
+  array.name = variable->isLocalVarDeclOrParm() ? variable->getNameAsString() : shortName(variable);
   array.expression = array.name;
   array.storage = storageOf(variable);
   array.offset = spelling.offset(best->getLocation());

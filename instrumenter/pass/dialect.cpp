@@ -77,7 +77,8 @@ bool isCompilersOwn(StringRef folder) {
 
 // The user's folders in the user's order, but Clang's own headers in place of the compiler's.
 void addIncludeFolders(Command &command, StringRef searchLog) {
-  StringRef list = searchLog.split("search starts here:\n").second.split("End of search list").first;
+  StringRef list =
+      searchLog.split("search starts here:\n").second.split("End of search list").first;
   bool ownAdded = false;
   for (StringRef line : llvm::split(list, '\n')) {
     if (!line.consume_front(" ")) continue;
@@ -94,10 +95,20 @@ void addIncludeFolders(Command &command, StringRef searchLog) {
 long cxxStandard(const Expansion &expansion) { return number(expansion, "__cplusplus"); }
 
 Command dialectCommand(const Expansion &expansion, StringRef searchLog) {
-  Command command{"clang", "-fsyntax-only", "-x", expansion.isCxx() ? "c++" : "c",
-                  standardFlag(expansion), "-resource-dir", CLANG_RESOURCE_DIR, "-w",
-                  "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
-                  "-fno-caret-diagnostics", "-fbracket-depth=4096", "-fno-trigraphs"};
+  Command command{"clang",
+                  "-fsyntax-only",
+                  "-x",
+                  expansion.isCxx() ? "c++" : "c",
+                  standardFlag(expansion),
+                  "-resource-dir",
+                  CLANG_RESOURCE_DIR,
+                  "-w",
+                  "-Wno-everything",
+                  "-ferror-limit=0",
+                  "-fno-spell-checking",
+                  "-fno-caret-diagnostics",
+                  "-fbracket-depth=4096",
+                  "-fno-trigraphs"};
   addFeatures(command, expansion);
   if (!expansion.isFromClang()) addGccWords(command, expansion);
   addIncludeFolders(command, searchLog);

@@ -29,7 +29,11 @@ bool Edits::precedes(const Edit &a, const Edit &b) {
 std::string Edits::apply() const {
   std::vector<Edit> all = edits;
   for (const Expansion::Replacement &replacement : expansion.replacements())
-    all.push_back({replacement.span.begin, Edit::Replaces, replacement.span.end, {}, all.size(),
+    all.push_back({replacement.span.begin,
+                   Edit::Replaces,
+                   replacement.span.end,
+                   {},
+                   all.size(),
                    replacement.text});
   std::sort(all.begin(), all.end(), precedes);
 

@@ -193,16 +193,20 @@ void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
   effects.probed |= isa<CXXNewExpr, OMPExecutableDirective>(node);
   if (const auto *assembly = dyn_cast<GCCAsmStmt>(node)) effects.escapes |= assembly->isAsmGoto();
   if (const auto *directive = dyn_cast<OMPExecutableDirective>(node))
-    effects.callsLoops |= !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(directive);
+    effects.callsLoops |=
+        !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(directive);
   if (const auto *declarations = dyn_cast<DeclStmt>(node))
     for (const Decl *declaration : declarations->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->hasLocalStorage())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration);
+          variable && variable->hasLocalStorage())
         effects.replaced.insert(variable);
   if (const auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp()) {
     const VarDecl *variable = variableOf(bare(binary->getLHS()));
     effects.changesMemory |= !variable || !variable->hasLocalStorage();
-    if (binary->isCompoundAssignmentOp()) effects.stepped.insert(cellOf(binary->getLHS()));
-    else replace(binary->getLHS(), effects);
+    if (binary->isCompoundAssignmentOp())
+      effects.stepped.insert(cellOf(binary->getLHS()));
+    else
+      replace(binary->getLHS(), effects);
   }
   if (const auto *unary = dyn_cast<UnaryOperator>(node); unary && unary->isIncrementDecrementOp()) {
     effects.stepped.insert(cellOf(unary->getSubExpr()));
@@ -218,7 +222,8 @@ void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
   effects.probed |= needsMark(call);
   if (call.isLibrary()) {
     effects.changesMemory |= !isInertLibraryCall(call) || call.name().starts_with("omp_");
-    effects.callsMathematics |= isMathematics(call.callee) && call.whole->getType()->isFloatingType();
+    effects.callsMathematics |=
+        isMathematics(call.callee) && call.whole->getType()->isFloatingType();
   }
   if (endsProcess(call)) effects.escapes |= !failsProcess(call);
   bool opaque = call.isLibrary() || (call.callee && call.callee->isDefaulted());

@@ -20,11 +20,11 @@ Cell cellOf(const clang::Expr *lvalue);
 struct Effects {
   llvm::DenseSet<Cell> replaced; // given a new value
   llvm::DenseSet<Cell> stepped;  // only added to, so a pointer stays in its array
-  bool escapes = false;          // runs unknown code, or leaves in a way that has no place for a flush
-  bool recurs = false; // may call itself, for all that the unit shows
+  bool escapes = false;       // runs unknown code, or leaves in a way that has no place for a flush
+  bool recurs = false;        // may call itself, for all that the unit shows
   bool changesMemory = false; // other than by declaring or assigning locals
   bool callsMathematics = false;
-  bool jumps = false;            // holds a jump or a label
+  bool jumps = false; // holds a jump or a label
   bool loops = false;
   bool callsLoops = false;
   bool probed = false; // needs probes of its own

@@ -32,6 +32,9 @@ bool canCount(const Probe &probe) {
          (!probe.site.sizeVaries || (needsAddress(probe) && probe.addressIsElement));
 }
 
+// In a branch, keeping the stride could stop the loop from vectorising.
+bool measuresStride(const Probe &probe) { return probe.leads && !probe.site.strideCode.empty(); }
+
 class CountWriter {
 public:
   CountWriter(const Outline &outline, const Output &output) : outline(outline), out(output) {
@@ -41,14 +44,18 @@ public:
   void write() {
     std::map<unsigned, llvm::MapVector<string, Tally, std::map<string, unsigned>>> byHost;
     for (const Member &member : members) {
-      if (canCount(member.probe)) byHost[member.probe.host][tallyName(member)].push_back(&member);
-      else addUncounted(member);
+      if (canCount(member.probe))
+        byHost[member.probe.host][tallyName(member)].push_back(&member);
+      else
+        addUncounted(member);
     }
     for (auto &[host, named] : byHost) {
       std::vector<Tally> tallies;
       for (auto &entry : named) tallies.push_back(std::move(entry.second));
-      if (host) writeHost(outline.hosts.at(host), tallies);
-      else for (const Tally &tally : tallies) writeOnTheSpot(tally);
+      if (host)
+        writeHost(outline.hosts.at(host), tallies);
+      else
+        for (const Tally &tally : tallies) writeOnTheSpot(tally);
     }
     for (const auto &[start, scope] : outline.scopes)
       if (scope.enteredWith)
@@ -90,15 +97,18 @@ private:
     out.table.addSite(site, member.probe.scope, member.key.span.begin, TABLE_NONE);
   }
 
-  unsigned addGate(const Tally &tally) {
+  // With a stride to measure, the gate after this one is for that.
+  unsigned addGate(const Tally &tally, const string &strideCode = "") {
     unsigned gate = out.table.addGate(0);
+    unsigned strideGate = strideCode.empty() ? TABLE_NONE : out.table.addGate(0);
     for (const Member *member : tally) {
       const Probe &probe = member->probe;
       out.table.addTraits(gate, probe.traits);
       if (probe.role == Probe::Entries) out.table.scope(probe.scope).entries_gate = gate;
       if (probe.role == Probe::Iterations) out.table.scope(probe.scope).iterations_gate = gate;
       if (probe.role == Probe::Access)
-        out.table.addSite(probe.site, probe.scope, member->key.span.begin, gate);
+        out.table.addSite(probe.site, probe.scope, member->key.span.begin, gate,
+                          probe.site.strideCode == strideCode ? strideGate : TABLE_NONE);
     }
     return gate;
   }
@@ -119,12 +129,15 @@ private:
   void run(const Probe &probe, const string &code) {
     Span span = probe.anchor.span;
     switch (probe.anchor.kind) {
-    case Anchor::Range: return out.edits.wrap(probe.anchor.body, Layer::Iteration, "{" + code + ";", "}");
+    case Anchor::Range:
+      return out.edits.wrap(probe.anchor.body, Layer::Iteration, "{" + code + ";", "}");
     case Anchor::Statement: return out.edits.wrap(span, layerOf(probe), "{" + code + ";", "}");
-    case Anchor::After: return out.edits.wrap(span, Layer::Entry, "((void)", ",(void)(" + code + "))");
+    case Anchor::After:
+      return out.edits.wrap(span, Layer::Entry, "((void)", ",(void)(" + code + "))");
     case Anchor::Following: return out.edits.insert(span.end, code + ";");
     case Anchor::Lvalue:
-      if (!out.expansion.isCxx()) return out.edits.wrap(span, Layer::Count, "(*(" + code + ",&", "))");
+      if (!out.expansion.isCxx())
+        return out.edits.wrap(span, Layer::Count, "(*(" + code + ",&", "))");
       [[fallthrough]];
     default: return out.edits.wrap(span, Layer::Count, "((void)(" + code + "),", ")");
     }
@@ -142,21 +155,24 @@ private:
                    llvm::function_ref<string(const string &)> use) {
     Span span = probe.anchor.span;
     bool lvalue = probe.anchor.kind == Anchor::Lvalue;
-    if (!lvalue && probe.anchor.kind != Anchor::Pointer) return run(probe, use(addressOf(probe, probe.address)));
+    if (!lvalue && probe.anchor.kind != Anchor::Pointer)
+      return run(probe, use(addressOf(probe, probe.address)));
     if (out.expansion.isCxx())
       return out.edits.wrap(span, Layer::PassThrough,
                             "::__parlance_" + verb + (lvalue ? tagged(probe) : "_pointer") + "((",
                             ")," + argument + ")");
     string pointer = fresh("t");
     out.edits.wrap(span, Layer::PassThrough,
-                   (lvalue ? "(*({__auto_type " : "(({__auto_type ") + pointer + (lvalue ? "=&(" : "=("),
+                   (lvalue ? "(*({__auto_type " : "(({__auto_type ") + pointer +
+                       (lvalue ? "=&(" : "=("),
                    ");" + use(addressOf(probe, pointer)) + ";" + pointer + ";}))");
   }
 
   // Returns the variable that gets the address of a range's first element.
   string captureRange(const Probe &probe) {
     string variable = fresh("p");
-    Span around = probe.host ? outline.hosts.at(probe.host).whole : outline.scopes.at(probe.scope).whole;
+    Span around =
+        probe.host ? outline.hosts.at(probe.host).whole : outline.scopes.at(probe.scope).whole;
     out.edits.wrap(around, Layer::Host, "{unsigned long " + variable + "=0;", "}");
     out.edits.wrap(probe.anchor.span, Layer::PassThrough,
                    "::__parlance_keep_range" + tagged(probe) + "((", ")," + variable + ")");
@@ -167,12 +183,16 @@ private:
     const Probe &probe = tally.front()->probe;
     string gate = to_string(addGate(tally));
     auto touch = [&](const string &address) {
-      return probe.amount.empty() ? "__parlance_touch(" + gate + "," + address + ")"
-                                  : "__parlance_touch_many(" + gate + "," + address + "," + probe.amount + ")";
+      return probe.amount.empty()
+                 ? "__parlance_touch(" + gate + "," + address + ")"
+                 : "__parlance_touch_many(" + gate + "," + address + "," + probe.amount + ")";
     };
-    if (!needsAddress(probe)) run(probe, touch("0"));
-    else if (probe.anchor.kind == Anchor::Range) run(probe, touch(captureRange(probe)));
-    else takeAddress(probe, "pass", gate, touch);
+    if (!needsAddress(probe))
+      run(probe, touch("0"));
+    else if (probe.anchor.kind == Anchor::Range)
+      run(probe, touch(captureRange(probe)));
+    else
+      takeAddress(probe, "pass", gate, touch);
   }
 
   // The locals of one host.
@@ -201,16 +221,27 @@ private:
     auto &captures = locals.addresses[addressName(member)];
     // What runs in every iteration of a loop has run if anything else in that loop has.
     for (const auto &[other, variable] : captures)
-      if (other->block == probe.block || (other->leads && llvm::is_contained(probe.loopsAround, other->leads) &&
-                                          !probe.inHeader))
+      if (other->block == probe.block ||
+          (other->leads && llvm::is_contained(probe.loopsAround, other->leads) && !probe.inHeader))
         return variable;
     string variable = fresh("p");
     bool early = !probe.addressAtHost.empty() && !probe.site.sizeVaries;
     locals.declarations += "unsigned long " + variable + "=" +
                            (early ? addressOf(probe, probe.addressAtHost) : "0") + ";";
-    if (!early) takeAddress(probe, "keep", variable, [&](const string &a) { return variable + "=" + a; });
+    if (!early)
+      takeAddress(probe, "keep", variable, [&](const string &a) { return variable + "=" + a; });
     captures.emplace_back(&probe, variable);
     return variable;
+  }
+
+  string strideFor(const Probe &probe, Locals &locals) {
+    auto [variable, added] =
+        locals.counters.try_emplace("stride " + probe.block + probe.site.strideCode);
+    if (!added) return variable->second;
+    variable->second = fresh("s");
+    locals.declarations += "long " + variable->second + "=0;";
+    run(probe, variable->second + "=" + probe.site.strideCode);
+    return variable->second;
   }
 
   void writeHost(const Host &host, std::vector<Tally> &tallies) {
@@ -222,9 +253,16 @@ private:
     std::vector<string> puts;
     std::vector<unsigned> gates;
     for (const Tally &tally : tallies) {
-      gates.push_back(addGate(tally));
-      string address = addressFor(*tally.front(), locals);
-      puts.push_back(address + "," + counterFor(*tally.front(), locals));
+      auto strided = llvm::find_if(tally, [](const Member *m) { return measuresStride(m->probe); });
+      gates.push_back(
+          addGate(tally, strided == tally.end() ? "" : (*strided)->probe.site.strideCode));
+      string address = addressFor(*tally.front(), locals),
+             counter = counterFor(*tally.front(), locals);
+      puts.push_back(address + "," + counter);
+      if (strided == tally.end()) continue;
+      gates.push_back(gates.back() + 1);
+      puts.push_back("0," + counter + "*__builtin_labs(" + strideFor((*strided)->probe, locals) +
+                     ")");
     }
     string report;
     for (size_t first = 0; first < puts.size(); first += __parlance_max_tallies) {
@@ -249,6 +287,8 @@ private:
 
 } // namespace
 
-void emitCounts(const Outline &outline, const Output &output) { CountWriter(outline, output).write(); }
+void emitCounts(const Outline &outline, const Output &output) {
+  CountWriter(outline, output).write();
+}
 
 } // namespace parlance

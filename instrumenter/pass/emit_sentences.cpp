@@ -28,13 +28,16 @@ void emitReturn(Span statement, const Frame::Return &how, const Output &out) {
   if (how.kind == Frame::Return::Before)
     return out.edits.wrap(statement, Layer::Return, "{" + leave, "}");
   bool value = how.kind == Frame::Return::AfterValue;
-  string keep = out.expansion.isCxx() ? "auto __parlance_result=(" : "__auto_type __parlance_result=((void)0,";
+  string keep = out.expansion.isCxx() ? "auto __parlance_result=("
+                                      : "__auto_type __parlance_result=((void)0,";
   out.edits.replace({statement.begin, statement.begin + unsigned(sizeof "return" - 1)}, "");
   out.edits.wrap({statement.begin, how.value.end}, Layer::Return, value ? "{" + keep : "{(", ")");
-  out.edits.wrap(statement, Layer::Return, "", leave + (value ? "return __parlance_result;}" : "return;}"));
+  out.edits.wrap(statement, Layer::Return, "",
+                 leave + (value ? "return __parlance_result;}" : "return;}"));
 }
 
-string announcementCode(const Announcement &announcement, const Outline &outline, const Output &out) {
+string announcementCode(const Announcement &announcement, const Outline &outline,
+                        const Output &out) {
   const Declared &array = outline.arrays.at(announcement.array);
   table_array &entry = out.table.array(announcement.array);
   if (entry.gate == TABLE_NONE) entry.gate = out.table.addGate(0);
@@ -55,12 +58,16 @@ void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const
     if (announcement.frame != start || array.expression.empty()) continue;
     holdsArrays |= array.storage == STORAGE_STACK || announcement.privateCopy;
     string code = announcementCode(announcement, outline, out);
-    if (announcement.privateCopy || offset == start + 1) opening += code;
-    else out.edits.insert(offset, code);
+    if (announcement.privateCopy || offset == start + 1)
+      opening += code;
+    else
+      out.edits.insert(offset, code);
   }
   if (holdsArrays)
-    opening = "unsigned __parlance_arrays __attribute__((__cleanup__(__parlance_forget_stack_arrays)))"
-              "=__parlance_stack_arrays();" + opening;
+    opening =
+        "unsigned __parlance_arrays __attribute__((__cleanup__(__parlance_forget_stack_arrays)))"
+        "=__parlance_stack_arrays();" +
+        opening;
   if (marks) opening = "unsigned long __parlance_depth=__parlance_enter();" + opening;
   if (opening.empty()) return;
   bool region = outline.splits.count(frame.body);

@@ -14,9 +14,9 @@ bool isPragma(StringRef line) { return line.ltrim().starts_with("#pragma"); }
 
 bool appliesToNextLoop(StringRef pragma) {
   StringRef words = pragma.ltrim().drop_front(sizeof "#pragma" - 1).ltrim();
-  static const char *const prefixes[] = {"GCC unroll",  "GCC ivdep", "GCC novector", "GCC nounroll",
-                                         "clang loop",  "unroll",    "nounroll",     "omp simd",
-                                         "omp for simd", "omp loop", "acc ",         "ivdep"};
+  static const char *const prefixes[] = {
+      "GCC unroll", "GCC ivdep", "GCC novector", "GCC nounroll", "clang loop", "unroll",
+      "nounroll",   "omp simd",  "omp for simd", "omp loop",     "acc ",       "ivdep"};
   return llvm::any_of(prefixes, [&](StringRef prefix) { return words.starts_with(prefix); }) ||
          (words.starts_with("omp ") && words.contains(" simd"));
 }

@@ -69,7 +69,8 @@ void FlowAnalysis::noteDestination(const Expr *value, const Destination &destina
     const auto *last = dyn_cast_or_null<Expr>(block->getSubStmt()->body_back());
     const VarDecl *temporary = last ? variableOf(bare(last)) : nullptr;
     if (temporary)
-      for (const Store &store : locals.storesTo(temporary)) noteDestination(store.value, destination);
+      for (const Store &store : locals.storesTo(temporary))
+        noteDestination(store.value, destination);
     if (last) noteDestination(last, destination);
   } else if (const auto *literal = dyn_cast<CompoundLiteralExpr>(node)) {
     noteDestination(literal->getInitializer(), destination);
@@ -133,8 +134,7 @@ void FlowAnalysis::followLocal(Path &path, Flow &flow, int hops) const {
   followLocal(*next, flow, hops + 1);
 }
 
-Flow FlowAnalysis::follow(const Destination &destination, unsigned from,
-                                         unsigned offset) const {
+Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigned offset) const {
   QualType element = elementOf(destination.type);
   Flow flow;
   flow.from = from;

@@ -19,7 +19,8 @@ public:
   bool shouldWalkTypesOfTypeLocs() const { return false; }
 
   bool TraverseDecl(Decl *declaration) {
-    bool foreign = declaration && !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(declaration) &&
+    bool foreign = declaration &&
+                   !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(declaration) &&
                    !isUsers(declaration) && !isa<FunctionDecl>(declaration);
     const auto *function = dyn_cast_or_null<FunctionDecl>(declaration);
     return foreign || (function && !isUsers(function)) ||
@@ -58,7 +59,8 @@ public:
   // What a target region calls is compiled for the device too.
   void noteOffloaded(const Stmt *node) {
     std::optional<Invocation> call = Invocation::of(node);
-    const Stmt *body = call && call->callee && !call->isLibrary() ? call->callee->getBody() : nullptr;
+    const Stmt *body =
+        call && call->callee && !call->isLibrary() ? call->callee->getBody() : nullptr;
     if (const auto *lambda = dyn_cast<LambdaExpr>(node)) body = lambda->getBody();
     if (body && offloaded.insert(body).second) noteOffloaded(body);
     for (const Stmt *child : evaluatedChildren(node)) noteOffloaded(child);
@@ -69,7 +71,8 @@ public:
   llvm::DenseSet<const Stmt *> offloaded;
 };
 
-bool matches(const std::vector<llvm::GlobPattern> &patterns, std::initializer_list<StringRef> names) {
+bool matches(const std::vector<llvm::GlobPattern> &patterns,
+             std::initializer_list<StringRef> names) {
   return llvm::any_of(patterns, [&](const llvm::GlobPattern &pattern) {
     return llvm::any_of(names, [&](StringRef name) { return pattern.match(name); });
   });
@@ -101,10 +104,12 @@ public:
 
   std::string objectionTo(const FunctionDecl *function, Span span) const {
     if (function->hasAttr<NakedAttr>()) return "it is naked";
-    if (function->hasAttr<OMPDeclareTargetDeclAttr>() || finder.offloaded.contains(function->getBody()))
+    if (function->hasAttr<OMPDeclareTargetDeclAttr>() ||
+        finder.offloaded.contains(function->getBody()))
       return "it may run on a device";
     std::string objection = objectionAt(span);
-    return objection.empty() && function->isInvalidDecl() ? "Clang cannot parse its type" : objection;
+    return objection.empty() && function->isInvalidDecl() ? "Clang cannot parse its type"
+                                                          : objection;
   }
 
 private:
@@ -125,7 +130,8 @@ Outline leftAlone(const FunctionDecl *function, Span span, std::string reason, b
 void addGlobal(UnitOutline &unit, const VarDecl *variable, const Spelling &spelling,
                EffectsAnalysis &effects) {
   // An array that nothing uses would not be emitted at all.
-  if (canBeListed(variable) && (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
+  if (canBeListed(variable) &&
+      (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
     llvm::append_range(unit.globalArrays, arraysIn(variable, spelling));
   const VarDecl *definition = variable->getInitializingDeclaration();
   if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
@@ -158,7 +164,8 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
   }
   for (const VarDecl *variable : finder.globals) {
     Span span = spelling.span(variable->getMostRecentDecl()->getSourceRange());
-    if (!span.empty() && judge.objectionAt(span).empty()) addGlobal(unit, variable, spelling, effects);
+    if (!span.empty() && judge.objectionAt(span).empty())
+      addGlobal(unit, variable, spelling, effects);
   }
   return unit;
 }

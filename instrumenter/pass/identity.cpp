@@ -1,6 +1,7 @@
 // Traces a pointer back to the variables and fields that it is computed from.
 #include "instrumenter/pass/identity.h"
 
+#include "instrumenter/pass/accessor.h"
 #include "instrumenter/pass/place.h"
 #include "instrumenter/pass/spelling.h"
 
@@ -14,23 +15,9 @@ namespace {
 
 constexpr int maxSteps = 200;
 
-// While an accessor is looked into, its parameters stand for the caller's arguments.
-struct Frame {
-  const Invocation *call;
-  const Frame *caller;
-};
-
 bool isInside(const Stmt *inner, const Stmt *outer, const VarDecl *anyDeclaration) {
   return anyDeclaration->getASTContext().getSourceManager().isPointWithin(
       inner->getBeginLoc(), outer->getBeginLoc(), outer->getEndLoc());
-}
-
-const Expr *returnedBy(const Invocation &call) {
-  if (!call.callee || call.isVirtual() || call.isLibrary()) return nullptr;
-  const auto *body = dyn_cast_or_null<CompoundStmt>(call.callee->getBody());
-  const auto *result = body ? dyn_cast_or_null<ReturnStmt>(body->body_back()) : nullptr;
-  auto straight = [&](const Stmt *s) { return s == result || isa<Expr, DeclStmt, NullStmt>(s); };
-  return result && llvm::all_of(body->body(), straight) ? result->getRetValue() : nullptr;
 }
 
 class Tracer {
@@ -39,7 +26,7 @@ public:
       : effects(effects), locals(locals), loop(loop) {}
 
   // The array that a pointer, an iterator or a container leads to.
-  bool pointee(const Expr *pointer, const Frame *frame) {
+  bool pointee(const Expr *pointer, const AccessorCall *frame) {
     if (++steps > maxSteps) return false;
     const Expr *node = bare(pointer);
     if (node->getType()->isArrayType() || isStdArray(node->getType())) return around(node, frame);
@@ -66,7 +53,7 @@ public:
   }
 
   // The array that an lvalue lies in.
-  bool around(const Expr *lvalue, const Frame *frame) {
+  bool around(const Expr *lvalue, const AccessorCall *frame) {
     if (++steps > maxSteps) return false;
     const Expr *node = bare(lvalue);
     if (const Expr *argument = argumentFor(node, frame)) return around(argument, frame->caller);
@@ -85,14 +72,14 @@ public:
     return address(node, frame);
   }
 
-  bool source(const Expr *expression, const Frame *frame) {
+  bool source(const Expr *expression, const AccessorCall *frame) {
     return expression->isGLValue() ? around(expression, frame) : pointee(expression, frame);
   }
 
   Identity identity;
 
 private:
-  using Trace = bool (Tracer::*)(const Expr *, const Frame *);
+  using Trace = bool (Tracer::*)(const Expr *, const AccessorCall *);
 
   bool note(const std::string &text) {
     identity.key += text + " ";
@@ -103,38 +90,31 @@ private:
     return note(kind + llvm::utohexstr(reinterpret_cast<uintptr_t>(declaration)));
   }
 
-  bool name(const char *kind, const VarDecl *variable, const Frame *frame) {
+  bool name(const char *kind, const VarDecl *variable, const AccessorCall *frame) {
     if (frame && variable->hasLocalStorage()) return false;
     if (variable->hasLocalStorage()) identity.bases.push_back(variable);
     return note(kind, variable);
   }
 
   // The object of a library call, which `->` reaches through a pointer.
-  bool container(const Expr *object, const Frame *frame) {
+  bool container(const Expr *object, const AccessorCall *frame) {
     if (!object->getType()->isPointerType()) return pointee(object, frame);
     identity.readsMemory = true;
     identity.bases.push_back(cellOfType(object->getType()->getPointeeType()));
     return note("*") && value(object, frame);
   }
 
-  bool self(const Frame *frame, Trace ofPointer, Trace ofObject) {
+  bool self(const AccessorCall *frame, Trace ofPointer, Trace ofObject) {
     if (!frame) return note("this");
     const Expr *object = frame->call->object;
     return object && (this->*(object->getType()->isPointerType() ? ofPointer : ofObject))(
                          object, frame->caller);
   }
 
-  bool lookInto(const Invocation &call, const Frame *frame, Trace trace) {
+  bool lookInto(const Invocation &call, const AccessorCall *frame, Trace trace) {
     const Expr *result = returnedBy(call);
-    Frame inner{&call, frame};
+    AccessorCall inner{&call, frame};
     return result && (this->*trace)(result, &inner);
-  }
-
-  static const Expr *argumentFor(const Expr *node, const Frame *frame) {
-    const auto *parameter = dyn_cast_or_null<ParmVarDecl>(variableOf(node));
-    if (!frame || !parameter) return nullptr;
-    unsigned index = parameter->getFunctionScopeIndex();
-    return index < frame->call->arguments.size() ? frame->call->arguments[index] : nullptr;
   }
 
   bool isReassigned(const VarDecl *variable) const {
@@ -142,7 +122,7 @@ private:
   }
 
   // `row = a + i * n` keeps `row` in `a`, and `p = p + 2` keeps `p` where it was.
-  bool traceStores(const VarDecl *variable, const Frame *frame) {
+  bool traceStores(const VarDecl *variable, const AccessorCall *frame) {
     if (variable == tracing) return note("");
     if (variable->getType()->isReferenceType())
       return variable->getInit() && pointee(variable->getInit(), frame);
@@ -165,20 +145,21 @@ private:
     return !setOutside && note(*agreed);
   }
 
-  bool load(const Expr *lvalue, const Frame *frame, std::vector<Cell> &cells) {
+  bool load(const Expr *lvalue, const AccessorCall *frame, std::vector<Cell> &cells) {
     const VarDecl *variable = variableOf(lvalue);
     bool direct = variable && !variable->getType()->isReferenceType();
     cells.push_back(cellOf(lvalue));
     if (!direct || locals.isExposed(variable)) {
       identity.readsMemory = true;
-      // An integer is seldom changed through a pointer, and arrays of them are written all the time.
+      // An integer is seldom changed through a pointer, and arrays of them are written all the
+      // time.
       if (!lvalue->getType()->isArithmeticType()) cells.push_back(cellOfType(lvalue->getType()));
     }
     return note("*") && address(lvalue, frame);
   }
 
   // The very address of an lvalue must stay the same.
-  bool address(const Expr *lvalue, const Frame *frame) {
+  bool address(const Expr *lvalue, const AccessorCall *frame) {
     if (++steps > maxSteps) return false;
     const Expr *node = bare(lvalue);
     if (const Expr *argument = argumentFor(node, frame)) return address(argument, frame->caller);
@@ -196,12 +177,12 @@ private:
            llvm::all_of(call->arguments, [&](const Expr *index) { return value(index, frame); });
   }
 
-  bool operand(const Expr *base, const Frame *frame) {
+  bool operand(const Expr *base, const AccessorCall *frame) {
     return base->getType()->isPointerType() ? value(base, frame) : address(base, frame);
   }
 
   // The very value of an expression must stay the same.
-  bool value(const Expr *expression, const Frame *frame) {
+  bool value(const Expr *expression, const AccessorCall *frame) {
     if (++steps > maxSteps) return false;
     const Expr *node = bare(expression);
     if (const Expr *argument = argumentFor(node, frame)) return value(argument, frame->caller);

@@ -94,7 +94,9 @@ StringRef libraryClass(QualType type) {
   return record && !isUsers(record) ? plainName(record) : "";
 }
 
-bool isStdArray(QualType type) { return libraryClass(type) == "array" && !elementOf(type).isNull(); }
+bool isStdArray(QualType type) {
+  return libraryClass(type) == "array" && !elementOf(type).isNull();
+}
 
 bool isContiguousContainer(QualType type) {
   StringRef name = libraryClass(type);
@@ -119,13 +121,16 @@ QualType elementOf(QualType type) {
 
 bool yieldsElement(const Invocation &call) {
   if (!call.isLibrary() || !call.object || !call.whole->isLValue()) return false;
-  return call.operatorKind() == OO_Subscript || is_contained({"at", "front", "back"}, call.name()) ||
+  return call.operatorKind() == OO_Subscript ||
+         is_contained({"at", "front", "back"}, call.name()) ||
          (call.operatorKind() == OO_Star && call.arguments.empty());
 }
 
 const Expr *pointsInto(const Invocation &call) {
   if (!call.isLibrary()) return nullptr;
-  const Expr *operand = call.object ? call.object : call.arguments.empty() ? nullptr : call.arguments[0];
+  const Expr *operand = call.object              ? call.object
+                        : call.arguments.empty() ? nullptr
+                                                 : call.arguments[0];
   if (!operand) return nullptr;
   if (is_contained({"data", "c_str", "begin", "end", "cbegin", "cend"}, call.name()) ||
       call.operatorKind() == OO_Arrow ||
@@ -146,8 +151,8 @@ bool onlyLooks(const Invocation &call) {
                      : call.arguments.empty() ? QualType()
                                               : call.arguments[0]->IgnoreImpCasts()->getType();
   if (operand.isNull()) return false;
-  if (!isContiguousContainer(operand) && !isContiguousIterator(operand) && !operand->isArrayType() &&
-      libraryClass(operand) != "unique_ptr")
+  if (!isContiguousContainer(operand) && !isContiguousIterator(operand) &&
+      !operand->isArrayType() && libraryClass(operand) != "unique_ptr")
     return false;
   return pointsInto(call) || is_contained({"size", "length", "empty"}, call.name()) ||
          (yieldsElement(call) && call.name() != "at") ||
@@ -217,11 +222,40 @@ bool ignoresPointees(const Invocation &call) {
   return call.operatorKind() == OO_Delete || call.operatorKind() == OO_Array_Delete ||
          (call.operatorKind() && !call.object && isIterator(call.arguments[0]->getType())) ||
          isIterator(objectType(call)) || pointsInto(call) || yieldsElement(call) ||
-         is_contained({"free", "realloc", "reallocarray", "_mm_free", "omp_free", "munmap", "mremap",
-                       "mmap", "madvise", "mlock", "mprotect", "msync", "posix_memalign", "swap",
-                       "prefetch", "_mm_prefetch", "assume_aligned", "pthread_create", "thrd_create",
-                       "move", "forward", "ref", "cref", "size", "length", "empty", "min", "max",
-                       "distance", "addressof", "get", "malloc_usable_size", "va_start", "va_end",
+         is_contained({"free",
+                       "realloc",
+                       "reallocarray",
+                       "_mm_free",
+                       "omp_free",
+                       "munmap",
+                       "mremap",
+                       "mmap",
+                       "madvise",
+                       "mlock",
+                       "mprotect",
+                       "msync",
+                       "posix_memalign",
+                       "swap",
+                       "prefetch",
+                       "_mm_prefetch",
+                       "assume_aligned",
+                       "pthread_create",
+                       "thrd_create",
+                       "move",
+                       "forward",
+                       "ref",
+                       "cref",
+                       "size",
+                       "length",
+                       "empty",
+                       "min",
+                       "max",
+                       "distance",
+                       "addressof",
+                       "get",
+                       "malloc_usable_size",
+                       "va_start",
+                       "va_end",
                        "va_copy"},
                       call.name());
 }
@@ -230,7 +264,8 @@ unsigned allocationChannel(const Invocation &call) {
   if (is_contained({"posix_memalign", "getline", "getdelim", "asprintf"}, call.name()))
     return __parlance_channel_first_argument;
   if (call.name() == "MPI_Alloc_mem") return __parlance_channel_first_argument + 2;
-  bool changesObject = call.object && !(call.whole->isPRValue() && ownsResources(call.whole->getType())) &&
+  bool changesObject = call.object &&
+                       !(call.whole->isPRValue() && ownsResources(call.whole->getType())) &&
                        !call.whole->getType()->isPointerType();
   return changesObject || isa<CXXConstructExpr>(call.whole) ? __parlance_channel_object
                                                             : __parlance_channel_result;

@@ -43,7 +43,8 @@ void Locals::collect(const Stmt *node) {
   if (result && result->getRetValue()) add({node, result->getRetValue()});
   if (call && call->object && call->arguments.size() == 1) {
     bool appends = call->name().ends_with("_back");
-    if (call->operatorKind() == OO_Equal || (call->isLibrary() && (appends || call->name() == "reset")))
+    if (call->operatorKind() == OO_Equal ||
+        (call->isLibrary() && (appends || call->name() == "reset")))
       add({node, call->arguments[0], nullptr, call->object, appends});
   }
   collectUses(node);
@@ -52,7 +53,8 @@ void Locals::collect(const Stmt *node) {
 
 void Locals::collectUses(const Stmt *node) {
   const auto *unary = dyn_cast<UnaryOperator>(node);
-  if (unary && unary->getOpcode() == UO_AddrOf) exposed.insert(variableOf(bare(unary->getSubExpr())));
+  if (unary && unary->getOpcode() == UO_AddrOf)
+    exposed.insert(variableOf(bare(unary->getSubExpr())));
   if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node))
     workedWith.insert(variableOf(bare(subscript->getBase())));
   if (const auto *lambda = dyn_cast<LambdaExpr>(node))

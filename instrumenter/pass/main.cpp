@@ -68,23 +68,33 @@ Options readOptions(llvm::ArrayRef<char *> words) {
     if (flag == "--portable") continue;
     if (++i == words.size()) fail(flag + " needs a value");
     StringRef value = words[i];
-    if (flag == "--input") options.input = value;
-    else if (flag == "--output") options.output = value;
-    else if (flag == "--unit") options.facts.name = value;
-    else if (flag == "--source-text") options.facts.standardInput = value;
-    else if (flag == "--search-log") options.searchLog = readFile(value.str());
-    else if (flag == "--errors") readRejections(readFile(value.str()), options.exclusions);
-    else if (flag == "--exclude-file") options.exclusions.files.push_back(readPattern(value));
-    else if (flag == "--exclude-function") options.exclusions.functions.push_back(readPattern(value));
+    if (flag == "--input")
+      options.input = value;
+    else if (flag == "--output")
+      options.output = value;
+    else if (flag == "--unit")
+      options.facts.name = value;
+    else if (flag == "--source-text")
+      options.facts.standardInput = value;
+    else if (flag == "--search-log")
+      options.searchLog = readFile(value.str());
+    else if (flag == "--errors")
+      readRejections(readFile(value.str()), options.exclusions);
+    else if (flag == "--exclude-file")
+      options.exclusions.files.push_back(readPattern(value));
+    else if (flag == "--exclude-function")
+      options.exclusions.functions.push_back(readPattern(value));
     else if (flag == "--prefix-map")
       options.facts.prefixMap.emplace_back(value.split('=').first, value.split('=').second);
-    else fail("unknown option " + flag);
+    else
+      fail("unknown option " + flag);
   }
   return options;
 }
 
 void printSummary(const UnitOutline &unit, const Expansion &expansion) {
-  auto instrumented = llvm::count_if(unit.functions, [](auto &f) { return f.second.reason.empty(); });
+  auto instrumented =
+      llvm::count_if(unit.functions, [](auto &f) { return f.second.reason.empty(); });
   llvm::outs() << unit.functions.size() << " " << instrumented << "\n";
   for (const auto &[start, outline] : unit.functions) {
     if (outline.reason.empty() || outline.excluded) continue;

@@ -26,6 +26,7 @@ void mergeAnchors(Probe &probe, const Probe &other) {
 void mergeProbe(Probe &probe, const Probe &other) {
   probe.site.verbs |= other.site.verbs;
   probe.site.sizeVaries |= other.site.sizeVaries || probe.site.bytes != other.site.bytes;
+  if (probe.site.strideCode != other.site.strideCode) probe.site.strideCode.clear();
   if (probe.site.pattern != other.site.pattern) probe.site.pattern = PATTERN_UNKNOWN;
   // The later host is the inner one.
   probe.host = probe.host && other.host ? std::max(probe.host, other.host) : 0;
@@ -52,8 +53,10 @@ void mergeProbes(Outline &into, const Outline &other) {
     if (!other.probes.count(key)) settleLoner(probe, other, key.span);
   for (const auto &[key, probe] : other.probes) {
     auto [entry, added] = into.probes.try_emplace(key, probe);
-    if (added) settleLoner(entry->second, into, key.span);
-    else mergeProbe(entry->second, probe);
+    if (added)
+      settleLoner(entry->second, into, key.span);
+    else
+      mergeProbe(entry->second, probe);
   }
 }
 
@@ -75,8 +78,8 @@ void mergeArrays(Outline &into, const Outline &other) {
   }
   // A name that is an array in one instantiation may have no such member in another.
   for (auto entry = into.announcements.begin(); entry != into.announcements.end();) {
-    bool everywhere = other.arrays.count(entry->second.array) ||
-                      isDiscarded(other, {entry->first, entry->first});
+    bool everywhere =
+        other.arrays.count(entry->second.array) || isDiscarded(other, {entry->first, entry->first});
     if (!everywhere) into.arrays[entry->second.array].flags |= ARRAY_PARTLY_COUNTED;
     entry = everywhere ? std::next(entry) : into.announcements.erase(entry);
   }
@@ -105,7 +108,8 @@ void Outline::merge(const Outline &other) {
     if (auto [entry, added] = frames.try_emplace(start, frame); !added)
       mergeFrame(entry->second, frame);
   auto instantiated = [&](Span branch) { return !isDiscarded(other, branch); };
-  discarded.erase(std::remove_if(discarded.begin(), discarded.end(), instantiated), discarded.end());
+  discarded.erase(std::remove_if(discarded.begin(), discarded.end(), instantiated),
+                  discarded.end());
 }
 
 } // namespace parlance

@@ -76,6 +76,7 @@ struct Site {
   uint64_t elementSize = 0;
   table_pattern pattern = PATTERN_UNKNOWN;
   int64_t stride = 0;
+  std::string strideCode; // where only the run knows the stride
 };
 
 // Something to count: an access, or the entries or iterations of a scope.
@@ -156,7 +157,7 @@ struct Frame {
 struct Announcement {
   DeclaredKey array;
   unsigned frame = 0;
-  unsigned index = 0; // among the frame's arrays that are in scope
+  unsigned index = 0;       // among the frame's arrays that are in scope
   bool privateCopy = false; // goes at the start of the frame
 };
 

@@ -120,7 +120,8 @@ std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
   command.emplace_back(unitPath);
 
   auto unit = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  auto disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto disk =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   disk->pushOverlay(unit);
   unit->addFile(unitPath, 0, llvm::MemoryBuffer::getMemBuffer(expansion.textToParse()));
   auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);

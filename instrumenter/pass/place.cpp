@@ -1,7 +1,7 @@
 // Walks lvalues from the field inwards to the array.
 #include "instrumenter/pass/place.h"
 
-#include "instrumenter/pass/library.h"
+#include "instrumenter/pass/accessor.h"
 #include "instrumenter/pass/spelling.h"
 
 #include <clang/AST/Attr.h>
@@ -35,8 +35,10 @@ public:
   std::optional<Place> find(const Expr *lvalue) {
     for (const Expr *next = lvalue; next;) next = step(next->IgnoreParens());
     if (!place.source && !(place.declared && place.element)) return {};
-    if (place.declared) place.member = members;
-    else place.field = members + place.field;
+    if (place.declared)
+      place.member = members;
+    else
+      place.field = members + place.field;
     if (!place.field.empty()) place.field.erase(0, 1);
     return place;
   }
@@ -79,7 +81,6 @@ private:
     place.fragile |= hasLayoutTypedef(element->getType());
     if (!place.element) place.element = element;
     if (!place.operand) place.operand = index;
-    if (index) place.indices.emplace_back(index, element->getType());
     place.field.insert(0, std::exchange(members, ""));
     place.elementType = element->getType();
   }
@@ -116,7 +117,6 @@ private:
       noteElement(call.whole, call.arguments[0]);
       return call.object;
     }
-    if (indexed) place.indices.emplace_back(call.arguments[0], call.whole->getType());
     return endAt(call.whole, call.whole);
   }
 
@@ -141,12 +141,11 @@ std::optional<Path> extend(const Expr *base, const std::string &step, bool deref
 
 // `double &x(int i) { return x_[i]; }` called on `mesh` is `mesh.x_[]`.
 std::optional<Path> pathOfAccessor(const Invocation &call) {
-  const auto *body = dyn_cast_or_null<CompoundStmt>(call.callee->getBody());
-  const auto *result = body ? dyn_cast_or_null<ReturnStmt>(body->body_back()) : nullptr;
-  if (!call.object || !result || !result->getRetValue()) return {};
-  auto inner = Invocation::of(bare(result->getRetValue()));
+  const Expr *result = returnedBy(call);
+  if (!call.object || !result) return {};
+  auto inner = Invocation::of(bare(result));
   if (inner && !inner->isLibrary()) return {};
-  std::optional<Path> path = Path::of(result->getRetValue());
+  std::optional<Path> path = Path::of(result);
   return path && !path->root ? extend(call.object, path->steps, true) : std::nullopt;
 }
 

@@ -24,8 +24,6 @@ struct Place {
   const clang::Expr *element = nullptr;
   // The last subscript's index, else the pointer: a value, before which a comma can go.
   const clang::Expr *operand = nullptr;
-  // Outermost dimension last. Each has the type that it steps over.
-  std::vector<std::pair<const clang::Expr *, clang::QualType>> indices;
   // A union, a packed record or a typedef's attribute would not survive a pointer to the element.
   bool fragile = false;
 };

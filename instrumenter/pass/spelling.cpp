@@ -103,7 +103,8 @@ std::string shortName(const NamedDecl *declaration) {
     return shortName(closure);
   std::string name = declaration->getNameAsString();
   if (record && record->isLambda()) name = "lambda";
-  if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration)) name = name.substr(0, name.find('<'));
+  if (isa<CXXConstructorDecl, CXXDestructorDecl>(declaration))
+    name = name.substr(0, name.find('<'));
   for (; owner; owner = owner->getParent()) {
     const auto *named = dyn_cast<NamedDecl>(owner);
     if (named && !owner->isInlineNamespace() && (named->getDeclName() || owner->isRecord()))
@@ -129,7 +130,8 @@ const Expr *bare(const Expr *expression) {
       expression = copy->getArg(0);
     else if (call && call->getNumArgs() == 1 && call->getDirectCallee() &&
              call->getDirectCallee()->isInStdNamespace() &&
-             llvm::is_contained({"move", "forward", "as_const"}, plainName(call->getDirectCallee())))
+             llvm::is_contained({"move", "forward", "as_const"},
+                                plainName(call->getDirectCallee())))
       expression = call->getArg(0);
     else
       return expression;

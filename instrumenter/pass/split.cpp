@@ -51,7 +51,8 @@ std::optional<std::vector<Clause>> readClauses(StringRef text) {
 
 } // namespace
 
-std::optional<Split> splitParallelLoop(const OMPLoopDirective *directive, const Spelling &spelling) {
+std::optional<Split> splitParallelLoop(const OMPLoopDirective *directive,
+                                       const Spelling &spelling) {
   Span line = spelling.expansion.lineAt(spelling.offset(directive->getBeginLoc()));
   line.begin = spelling.expansion.skipBlanks(line.begin);
   bool simd = isa<OMPParallelForSimdDirective>(directive);

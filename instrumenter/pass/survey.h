@@ -28,10 +28,11 @@ public:
 private:
   // A loop that the walk is in.
   struct Loop {
-    const clang::Stmt *statement;
+    const clang::Stmt *own;
+    const clang::Stmt *statement; // itself, or the whole nest that OpenMP collapses it into
     unsigned start;
-    unsigned host;    // the statement that would hold its counters; zero if none can
-    bool joinsOuter;  // counts from inside may be held around the next loop out
+    unsigned host;   // the statement that would hold its counters; zero if none can
+    bool joinsOuter; // counts from inside may be held around the next loop out
     bool innermost;
     unsigned leadBlock = 0;
   };
@@ -43,9 +44,9 @@ private:
     size_t firstLoop = 0; // loops before it are in other frames, or left by the current statement
     unsigned block = 0;
     unsigned stackArrays = 0;
-    bool vectorOnly = false; // inside `simd`, where nothing but counters may go
-    bool sealed = false;     // where nothing may go
-    bool underMark = false;  // among the arguments of a marked call
+    bool vectorOnly = false;               // inside `simd`, where nothing but counters may go
+    bool sealed = false;                   // where nothing may go
+    bool underMark = false;                // among the arguments of a marked call
     const clang::Stmt *detachTo = nullptr; // probes go in front of this statement
   };
 
@@ -87,7 +88,8 @@ private:
   bool needsMark(const clang::Expr *expression);
 
   // survey_arrays.cpp
-  std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable, const std::string &member);
+  std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable,
+                                          const std::string &member);
   void noteEscape(const clang::DeclRefExpr *name);
   void noteLocalArrays(const clang::VarDecl *variable, unsigned after);
   void settleAnnouncements();

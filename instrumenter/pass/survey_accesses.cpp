@@ -1,6 +1,8 @@
 // Finds the reads and writes in expressions, and decides where each is counted.
 #include "instrumenter/pass/survey.h"
 
+#include "instrumenter/pass/pattern.h"
+
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
@@ -97,7 +99,8 @@ void Survey::walkExpression(const Expr *node) {
   } else if (auto call = Invocation::of(node)) {
     walkCall(*call);
   } else if (const auto *allocation = dyn_cast<CXXNewExpr>(node)) {
-    SaveAndRestore under(at.underMark, addMark(spelling.span(node), Mark::Value, node) || at.underMark);
+    SaveAndRestore under(at.underMark,
+                         addMark(spelling.span(node), Mark::Value, node) || at.underMark);
     walkChildren(allocation);
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(node)) {
     for (const LambdaCapture &capture : lambda->captures())
@@ -118,6 +121,14 @@ Site Survey::describeSite(const Place &place, const Expr *lvalue, unsigned verbs
   site.field = place.field;
   site.elementType = spelling.typeName(place.elementType);
   site.elementSize = spelling.sizeOf(place.elementType);
+  if (loops.size() > at.firstLoop) {
+    const Stmt *loop = loops.back().own;
+    Pattern pattern = patternOf(lvalue, std::max(site.elementSize, site.bytes), loop,
+                                effects.ofIterations(loop), locals, spelling);
+    site.pattern = pattern.kind;
+    site.stride = pattern.stride;
+    site.strideCode = pattern.strideCode;
+  }
   if (!place.declared) {
     site.name = nameOf(place.source);
   } else if (auto key = noteDeclared(variableOf(place.declared), place.member)) {
@@ -196,17 +207,21 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
   probe.site.elementType = spelling.typeName(elementOf(type));
   probe.site.elementSize = spelling.sizeOf(elementOf(type));
   probe.amount = transfer.amount;
+  if (!probe.amount.empty() || transfer.afterCall) probe.site.pattern = PATTERN_SEQUENTIAL;
   Span span = spelling.span(call), written = spelling.span(operand);
   bool container = isContiguousContainer(operand->getType());
   if (isRepeatable(operand) && !written.empty() && !span.empty()) {
     std::string text = "(" + spelling.text(operand) + ")";
-    probe.address = container ? "__parlance_first" + text
+    probe.address = container                                  ? "__parlance_first" + text
                     : isContiguousIterator(operand->getType()) ? text + ".base()"
                                                                : text;
     probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.elementSize;
-    bool unused = unusedValue && isa<Expr>(unusedValue) && bare(llvm::cast<Expr>(unusedValue)) == call;
-    if (!transfer.afterCall) probe.anchor = {Anchor::Value, span, {}};
-    else if (unused || call->getType()->isVoidType()) probe.anchor = {Anchor::After, span, {}};
+    bool unused =
+        unusedValue && isa<Expr>(unusedValue) && bare(llvm::cast<Expr>(unusedValue)) == call;
+    if (!transfer.afterCall)
+      probe.anchor = {Anchor::Value, span, {}};
+    else if (unused || call->getType()->isVoidType())
+      probe.anchor = {Anchor::After, span, {}};
   } else if (operand->getType()->isPointerType() && type->isPointerType() && !written.empty()) {
     probe.anchor = {Anchor::Pointer, written, {}};
   }
@@ -222,10 +237,12 @@ void Survey::addRangeReads(const CXXForRangeStmt *loop) {
   Probe probe;
   probe.site.verbs = VERB_READS;
   probe.site.name = nameOf(bare(range));
-  QualType element = elementOf(type).isNull() ? loop->getLoopVariable()->getType() : elementOf(type);
+  QualType element =
+      elementOf(type).isNull() ? loop->getLoopVariable()->getType() : elementOf(type);
   probe.site.bytes = probe.site.elementSize = spelling.sizeOf(element);
   probe.site.elementType = spelling.typeName(element);
   probe.site.pattern = PATTERN_SEQUENTIAL;
+  probe.site.stride = int64_t(probe.site.bytes);
   probe.addressIsElement = true;
   const auto *record = type->getAsCXXRecordDecl();
   // The user's own range counts through its iterator's probes or not at all.
@@ -272,15 +289,18 @@ void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
   if (source && fullExpression) identity = identify(source, effects.of(fullExpression), locals);
   if (!identity) return;
   auto known = llvm::find_if(recent, [&](const auto &r) { return r.first.key == identity->key; });
-  if (known != recent.end()) probe.key = known->second;
-  else recent.emplace_back(*identity, probe.key);
+  if (known != recent.end())
+    probe.key = known->second;
+  else
+    recent.emplace_back(*identity, probe.key);
 }
 
 void Survey::add(ProbeKey key, Probe probe, const Expr *source) {
   probe.scope = at.scope;
   if (at.detachTo && probe.anchor.kind != Anchor::Statement) {
     bool movable = probe.anchor.kind == Anchor::Value;
-    probe.anchor = {movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
+    probe.anchor = {
+        movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
     probe.wrapper = {};
   }
   if (probe.anchor.kind != Anchor::None) place(probe, source);

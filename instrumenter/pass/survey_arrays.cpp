@@ -14,7 +14,8 @@ constexpr uint64_t smallestSampledArray = 512;
 
 } // namespace
 
-std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable, const std::string &member) {
+std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
+                                                const std::string &member) {
   std::vector<Declared> arrays = arraysIn(variable, spelling);
   auto named = llvm::find_if(arrays, [&](const Declared &array) {
     return StringRef(array.name).ends_with(variable->getName().str() + member);
@@ -31,8 +32,8 @@ void Survey::noteEscape(const DeclRefExpr *name) {
   for (const Declared &array : arraysIn(variable, spelling)) {
     Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
     known.announced = true;
-    bool unknown = variable->isLocalVarDeclOrParm() ? array.storage == STORAGE_THREAD
-                                                    : !canBeListed(variable);
+    bool unknown =
+        variable->isLocalVarDeclOrParm() ? array.storage == STORAGE_THREAD : !canBeListed(variable);
     if (unknown) known.flags |= ARRAY_PARTLY_COUNTED;
   }
 }
@@ -44,8 +45,9 @@ void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
     array.scope = at.scope;
     Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
     bool constant = function->isConstexpr() || variable->isConstexpr();
-    if (after && !constant && canMark && !at.sealed && !at.vectorOnly && !array.expression.empty() &&
-        array.storage != STORAGE_THREAD && variable->getStorageClass() != SC_Register)
+    if (after && !constant && canMark && !at.sealed && !at.vectorOnly &&
+        !array.expression.empty() && array.storage != STORAGE_THREAD &&
+        variable->getStorageClass() != SC_Register)
       outline.announcements.insert({after, {keyOf(array), at.frame, at.stackArrays++}});
     else
       known.expression.clear();

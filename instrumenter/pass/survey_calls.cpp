@@ -43,7 +43,8 @@ const Expr *commaSafeArgument(const Expr *initializer, const Spelling &spelling)
         !(written->getType()->isScalarType() || written->getType()->isRecordType()) ||
         spelling.expansion.text().drop_front(span.end).ltrim().starts_with("..."))
       continue;
-    bool narrows = construction->isListInitialization() && written->getType() != argument->getType();
+    bool narrows =
+        construction->isListInitialization() && written->getType() != argument->getType();
     if (!narrows && (written->getType()->isPointerType() || !argument->getType()->isPointerType()))
       return argument;
   }
@@ -53,7 +54,8 @@ const Expr *commaSafeArgument(const Expr *initializer, const Spelling &spelling)
 // Could be an array of the user's, as a `FILE *` or a function cannot.
 bool leadsToArray(const Expr *argument, bool toLibrary) {
   QualType type = bare(argument)->getType();
-  if (isContiguousContainer(type)) return argument->isLValue() && libraryClass(type) != "basic_string";
+  if (isContiguousContainer(type))
+    return argument->isLValue() && libraryClass(type) != "basic_string";
   if (isContiguousIterator(type)) return true;
   if (!type->isPointerType() && !type->isArrayType()) return false;
   QualType element = elementOf(type);
@@ -77,7 +79,8 @@ bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call) {
   Mark mark{kind, kind == Mark::Initializer ? 0 : at.frame, at.scope, "", 0, {}};
   std::optional<Invocation> invocation = call ? Invocation::of(call) : std::nullopt;
   if (call) mark.flows = flows.of(call);
-  if (call) mark.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
+  if (call)
+    mark.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
   if (invocation) mark.libraryChannel = allocationChannel(*invocation);
   outline.marks.try_emplace(span, mark);
   return true;
@@ -103,7 +106,8 @@ void Survey::walkLibraryOperands(const Invocation &call) {
 
 void Survey::addHandOvers(const Invocation &call) {
   bool library = call.isLibrary();
-  if (!call.callee || (library ? ignoresPointees(call) : call.callee->isDefined() || call.isVirtual()))
+  if (!call.callee ||
+      (library ? ignoresPointees(call) : call.callee->isDefined() || call.isVirtual()))
     return;
   if (!isWrittenOut(call, spelling) || call.callee->isTrivial()) return;
   std::vector<const Expr *> operands = call.arguments;
@@ -142,7 +146,8 @@ void Survey::walkDeclarations(const DeclStmt *node) {
       unsigned comma = spelling.expansion.skipBlanks(previousEnd);
       if (!previousEnd)
         marked = addMark({whole.begin, whole.begin + 1}, Mark::Declaration, construction);
-      else if (!variable->getType()->getContainedDeducedType() && spelling.expansion.text()[comma] == ',')
+      else if (!variable->getType()->getContainedDeducedType() &&
+               spelling.expansion.text()[comma] == ',')
         marked = addMark({comma, comma + 1}, Mark::Declarator, construction);
     }
     SaveAndRestore under(at.underMark, at.underMark || marked);

@@ -62,11 +62,13 @@ void Survey::walkSealed(const OMPExecutableDirective *node) {
 void Survey::notePrivateArrays(const OMPExecutableDirective *node, unsigned after) {
   for (const OMPClause *clause : node->clauses()) {
     bool early = isa<OMPPrivateClause>(clause) || !isa<OMPLoopDirective>(node);
-    if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause>(clause))
+    if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause>(
+            clause))
       continue;
     for (const Stmt *item : clause->children()) {
       const VarDecl *variable = variableOf(bare(cast<Expr>(item)));
-      for (const Declared &array : variable ? arraysIn(variable, spelling) : std::vector<Declared>()) {
+      for (const Declared &array :
+           variable ? arraysIn(variable, spelling) : std::vector<Declared>()) {
         Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
         if (after && early && canMark && !known.expression.empty())
           outline.announcements.insert({after, {keyOf(array), at.frame, at.stackArrays++, true}});
@@ -104,7 +106,8 @@ void Survey::walkLoopDirective(const OMPLoopDirective *node, bool hosts) {
     walkLoopBody(nest.back(), true);
   } else {
     const auto *counted = dyn_cast<ForStmt>(nest.back());
-    const Stmt *loopBody = counted ? counted->getBody() : cast<CXXForRangeStmt>(nest.back())->getBody();
+    const Stmt *loopBody =
+        counted ? counted->getBody() : cast<CXXForRangeStmt>(nest.back())->getBody();
     walkFrame(loopBody, [&] { walkLoopBody(nest.back(), true); });
   }
   loops.resize(depth);
@@ -121,7 +124,8 @@ void Survey::walkParallelLoop(const OMPLoopDirective *node, Span whole) {
       if (effects.of(part).escapes || effects.of(part).changesMemory) split.reset();
   }
   for (const auto *schedule : node->getClausesOfKind<OMPScheduleClause>())
-    if (schedule->getChunkSize() && effects.of(schedule->getChunkSize()).changesMemory) split.reset();
+    if (schedule->getChunkSize() && effects.of(schedule->getChunkSize()).changesMemory)
+      split.reset();
   if (!split || (plain && plain->hasCancel()) || at.sealed) {
     notePrivateArrays(node, 0);
     return walkLoopDirective(node, false);

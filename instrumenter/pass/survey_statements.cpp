@@ -132,8 +132,10 @@ void Survey::walkFull(const Stmt *node) {
     llvm::erase_if(recent, [&](const auto &entry) { return !entry.first.survives(changes); });
   };
   forget();
-  if (const auto *declarations = dyn_cast<DeclStmt>(node)) walkDeclarations(declarations);
-  else walkExpression(cast<Expr>(node));
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    walkDeclarations(declarations);
+  else
+    walkExpression(cast<Expr>(node));
   forget();
   if (changes.escapes || changes.jumps) beginBlock(spelling.offset(node->getEndLoc()) + 1);
 }
@@ -160,7 +162,8 @@ void Survey::walkIf(const IfStmt *node) {
   }
   // Clang leaves an empty statement where it discards a branch, or none for an `else`.
   const Stmt *first = node->getThen();
-  if (node->isConstexpr() && (isa<NullStmt>(first) || (isa<CompoundStmt>(first) && first->children().empty())))
+  if (node->isConstexpr() &&
+      (isa<NullStmt>(first) || (isa<CompoundStmt>(first) && first->children().empty())))
     outline.discarded.push_back({spelling.offset(node->getRParenLoc()),
                                  node->getElse() ? spelling.offset(node->getElse()->getBeginLoc())
                                                  : outline.scopes.begin()->second.whole.end});
@@ -183,8 +186,10 @@ void Survey::walkExit(const Stmt *exit, const Stmt *target) {
   {
     SaveAndRestore outside(at.firstLoop, loops.size());
     size_t marks = outline.marks.size();
-    if (isa<Expr>(exit)) walkFull(exit);
-    else walkChildren(exit);
+    if (isa<Expr>(exit))
+      walkFull(exit);
+    else
+      walkChildren(exit);
     if (const auto *result = dyn_cast<ReturnStmt>(exit))
       noteReturn(result, outline.marks.size() > marks);
   }
@@ -198,7 +203,8 @@ bool Survey::endsInRiskyCall(const Stmt *node) {
   if (const auto *branch = dyn_cast<IfStmt>(node))
     return endsInRiskyCall(branch->getThen()) || endsInRiskyCall(branch->getElse());
   if (isa<SwitchStmt, SwitchCase, LabelStmt>(node))
-    return anyNode(node, [&](const Stmt *part) { return isa<CallExpr>(part) && endsInRiskyCall(part); });
+    return anyNode(node,
+                   [&](const Stmt *part) { return isa<CallExpr>(part) && endsInRiskyCall(part); });
   const auto *expression = dyn_cast<Expr>(node);
   if (!expression) return false;
   expression = bare(expression);
@@ -220,13 +226,15 @@ void Survey::noteReturn(const ReturnStmt *node, bool marked) {
     bool risky = endsInRiskyCall(value);
     hasRiskyTailCall |= risky;
     QualType type = function->getReturnType();
-    bool plain = type->isScalarType() || type->isVoidType() || !spelling.context.getLangOpts().CPlusPlus;
+    bool plain =
+        type->isScalarType() || type->isVoidType() || !spelling.context.getLangOpts().CPlusPlus;
     // The value waits in a variable of its own type, which must convert as the expression did.
     const Expr *written = value->IgnoreUnlessSpelledInSource();
     bool converts = written->getType()->isScalarType() || written->getType()->isVoidType() ||
                     !spelling.context.getLangOpts().CPlusPlus;
     if (risky || !plain || !converts || leave.value.empty() || isa<InitListExpr>(written)) return;
-    leave.kind = value->getType()->isVoidType() ? Frame::Return::AfterVoid : Frame::Return::AfterValue;
+    leave.kind =
+        value->getType()->isVoidType() ? Frame::Return::AfterVoid : Frame::Return::AfterValue;
   }
   if (!statement.empty()) outline.frames[at.frame].returns[statement] = leave;
 }
@@ -242,13 +250,15 @@ void Survey::addCount(Probe::Role role, Span statement, unsigned traits) {
 // `holder` is the loop with its attributes, or the directive that it belongs to.
 Survey::Loop Survey::describeLoop(const Stmt *node, const Stmt *holder, Span whole) {
   const Effects &changes = effects.ofIterations(node);
-  bool hosts = !changes.escapes && !whole.empty() && !at.sealed &&
-               !isEnteredSideways(node, body, spelling);
+  bool hosts =
+      !changes.escapes && !whole.empty() && !at.sealed && !isEnteredSideways(node, body, spelling);
   if (hosts) outline.hosts[whole.begin].whole = whole;
   bool joins = !isa<OMPExecutableDirective>(holder) || isa<OMPSimdDirective>(holder);
   // Counts held around a long loop would be lost to a crash, and stale in a live view.
-  if (loops.size() > at.firstLoop) joins &= !effects.ofIterations(loops.back().statement).callsLoops;
-  return {node, spelling.offset(node->getBeginLoc()), hosts ? whole.begin : 0, joins, !changes.loops};
+  if (loops.size() > at.firstLoop)
+    joins &= !effects.ofIterations(loops.back().statement).callsLoops;
+  return {node,  node,          spelling.offset(node->getBeginLoc()), hosts ? whole.begin : 0,
+          joins, !changes.loops};
 }
 
 void Survey::walkLoopBody(const Stmt *loop, bool countIterations) {
@@ -300,16 +310,20 @@ void Survey::walk(const Stmt *node) {
   if (isa<Expr, DeclStmt>(node)) return walkFull(node);
   if (isLoop(node)) return walkLoop(node, node);
   if (marked && isLoop(marked->getSubStmt())) return walkLoop(marked->getSubStmt(), node);
-  if (marked && isa<ReturnStmt>(marked->getSubStmt()) && hasSpecificAttr<MustTailAttr>(marked->getAttrs())) {
+  if (marked && isa<ReturnStmt>(marked->getSubStmt()) &&
+      hasSpecificAttr<MustTailAttr>(marked->getAttrs())) {
     hasRiskyTailCall = true;
     return;
   }
   if (const auto *branch = dyn_cast<IfStmt>(node)) return walkIf(branch);
-  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) return walkDirective(directive);
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node))
+    return walkDirective(directive);
   if (isa<ReturnStmt>(node)) return walkExit(node, nullptr);
-  if (const auto *jump = dyn_cast<GotoStmt>(node)) return walkExit(node, jump->getLabel()->getStmt());
+  if (const auto *jump = dyn_cast<GotoStmt>(node))
+    return walkExit(node, jump->getLabel()->getStmt());
   if (isa<AsmStmt>(node)) return;
-  if (isa<LabelStmt, SwitchCase, CXXCatchStmt>(node)) beginBlock(spelling.offset(node->getBeginLoc()));
+  if (isa<LabelStmt, SwitchCase, CXXCatchStmt>(node))
+    beginBlock(spelling.offset(node->getBeginLoc()));
   SaveAndRestore arrays(at.stackArrays);
   if (const auto *label = dyn_cast<SwitchCase>(node)) {
     walk(label->getSubStmt());
@@ -319,7 +333,8 @@ void Survey::walk(const Stmt *node) {
       walk(child);
     }
   }
-  if (isa<BreakStmt, ContinueStmt, IndirectGotoStmt, SwitchStmt, CXXCatchStmt, CoreturnStmt>(node) ||
+  if (isa<BreakStmt, ContinueStmt, IndirectGotoStmt, SwitchStmt, CXXCatchStmt, CoreturnStmt>(
+          node) ||
       (isa<DoStmt>(node) && effects.of(node).jumps))
     beginBlock(spelling.offset(node->getEndLoc()) + 1);
 }

@@ -67,7 +67,8 @@ void TableBuilder::addScope(const Scope &scope, const std::string &reason) {
   entry.name = intern(scope.name);
   entry.reason = intern(reason);
   locate(entry, scope.start);
-  entry.last_line = std::max(entry.line, expansion.position(std::max(scope.whole.end, 1U) - 1).line);
+  entry.last_line =
+      std::max(entry.line, expansion.position(std::max(scope.whole.end, 1U) - 1).line);
   entry.entries_gate = entry.iterations_gate = TABLE_NONE;
   scopeIndices[scope.start] = scopes.size();
   scopes.push_back(entry);
@@ -93,7 +94,8 @@ table_array &TableBuilder::addArray(const Declared &array) {
   return entry;
 }
 
-void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate) {
+void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate,
+                           unsigned strideGate) {
   table_site entry{};
   entry.stride = site.stride;
   entry.verbs = site.verbs;
@@ -105,6 +107,7 @@ void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, un
   entry.element_type = intern(site.elementType);
   entry.element_size = site.elementSize;
   entry.pattern = site.pattern;
+  entry.stride_gate = strideGate;
   entry.scope = scopeIndex(scope);
   locate(entry, offset);
   sites.push_back(entry);
@@ -144,7 +147,8 @@ std::string TableBuilder::embedSource(table_file &file, StringRef path) const {
   llvm::SmallVector<uint8_t, 0> packed;
   llvm::compression::zlib::compress(text, packed);
   file.source_hash = llvm::xxh3_64bits(text) | 1;
-  source_header header{SOURCE_MAGIC, file.source_hash, uint32_t(text.size()), uint32_t(packed.size())};
+  source_header header{SOURCE_MAGIC, file.source_hash, uint32_t(text.size()),
+                       uint32_t(packed.size())};
   std::string section = SOURCE_SECTION ",\"G\",%progbits,__parlance_source_" +
                         llvm::utohexstr(file.source_hash) + ",comdat";
   return directivesFor(section, bytesOf(&header, 1) + llvm::toStringRef(packed).str());
@@ -158,9 +162,19 @@ std::string TableBuilder::assembly(uint64_t unitId) {
     entries.push_back({0, intern(mapped(path)), 0});
     sources += embedSource(entries.back(), path);
   }
-  table_header header{TABLE_MAGIC, TABLE_VERSION, 0, unitId, intern(mapped(facts.name)), 0,
-                      uint32_t(entries.size()), uint32_t(scopes.size()), uint32_t(arrays.size()),
-                      uint32_t(sites.size()), uint32_t(calls.size()), uint32_t(flows.size()), 0,
+  table_header header{TABLE_MAGIC,
+                      TABLE_VERSION,
+                      0,
+                      unitId,
+                      intern(mapped(facts.name)),
+                      0,
+                      uint32_t(entries.size()),
+                      uint32_t(scopes.size()),
+                      uint32_t(arrays.size()),
+                      uint32_t(sites.size()),
+                      uint32_t(calls.size()),
+                      uint32_t(flows.size()),
+                      0,
                       uint32_t(traits_.size())};
   header.string_bytes = strings.size();
   std::string parts = bytesOf(entries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +

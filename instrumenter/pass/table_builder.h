@@ -28,7 +28,8 @@ public:
   table_scope &scope(unsigned start) { return scopes[scopeIndex(start)]; }
   table_array &addArray(const Declared &array);
   table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
-  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate);
+  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate,
+               unsigned strideGate = TABLE_NONE);
   unsigned addCall(const Mark &mark, unsigned offset);
 
   // Assembler directives for the table and the sources.

@@ -25,18 +25,30 @@ struct Model {
 };
 
 const Model models[] = {
-    {"memcpy", "wr-", Extent::Bytes, 2},         {"memmove", "wr-", Extent::Bytes, 2},
-    {"mempcpy", "wr-", Extent::Bytes, 2},        {"bcopy", "rw-", Extent::Bytes, 2},
-    {"memset", "w--", Extent::Bytes, 2},         {"bzero", "w-", Extent::Bytes, 1},
-    {"explicit_bzero", "w-", Extent::Bytes, 1},  {"wmemcpy", "wr-", Extent::Elements, 2},
-    {"wmemmove", "wr-", Extent::Elements, 2},    {"wmemset", "w--", Extent::Elements, 2},
-    {"strlen", "r", Extent::String, 0},          {"strcpy", "wr", Extent::String, 1},
-    {"stpcpy", "wr", Extent::String, 1},         {"fill", "w--", Extent::Range},
-    {"iota", "w--", Extent::Range},              {"copy", "r-w", Extent::Range},
-    {"move", "r-w", Extent::Range},              {"accumulate", "r--", Extent::Range},
-    {"reduce", "r-", Extent::Range},             {"reduce", "r--", Extent::Range},
-    {"count", "r--", Extent::Range},             {"inner_product", "r-r-", Extent::Range},
-    {"fill_n", "w--", Extent::Elements, 1},      {"copy_n", "r-w", Extent::Elements, 1},
+    {"memcpy", "wr-", Extent::Bytes, 2},
+    {"memmove", "wr-", Extent::Bytes, 2},
+    {"mempcpy", "wr-", Extent::Bytes, 2},
+    {"bcopy", "rw-", Extent::Bytes, 2},
+    {"memset", "w--", Extent::Bytes, 2},
+    {"bzero", "w-", Extent::Bytes, 1},
+    {"explicit_bzero", "w-", Extent::Bytes, 1},
+    {"wmemcpy", "wr-", Extent::Elements, 2},
+    {"wmemmove", "wr-", Extent::Elements, 2},
+    {"wmemset", "w--", Extent::Elements, 2},
+    {"strlen", "r", Extent::String, 0},
+    {"strcpy", "wr", Extent::String, 1},
+    {"stpcpy", "wr", Extent::String, 1},
+    {"fill", "w--", Extent::Range},
+    {"iota", "w--", Extent::Range},
+    {"copy", "r-w", Extent::Range},
+    {"move", "r-w", Extent::Range},
+    {"accumulate", "r--", Extent::Range},
+    {"reduce", "r-", Extent::Range},
+    {"reduce", "r--", Extent::Range},
+    {"count", "r--", Extent::Range},
+    {"inner_product", "r-r-", Extent::Range},
+    {"fill_n", "w--", Extent::Elements, 1},
+    {"copy_n", "r-w", Extent::Elements, 1},
     {"swap_ranges", "x-x", Extent::Range},
 };
 
@@ -53,10 +65,14 @@ public:
   Modeller(const Invocation &call, const Spelling &spelling) : call(call), spelling(spelling) {}
 
   std::vector<Transfer> run() {
-    if (call.object) modelMember();
-    else if (call.name().starts_with("_mm")) modelIntrinsic();
-    else if (call.name().starts_with("__sync_")) modelAtomic();
-    else modelListed();
+    if (call.object)
+      modelMember();
+    else if (call.name().starts_with("_mm"))
+      modelIntrinsic();
+    else if (call.name().starts_with("__sync_"))
+      modelAtomic();
+    else
+      modelListed();
     if (!repeatable) transfers.clear();
     return transfers;
   }

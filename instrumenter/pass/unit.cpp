@@ -23,15 +23,17 @@ void substitute(string &text, const string &word, const string &replacement) {
 
 string prelude(const Expansion &expansion, bool portable) {
   portable |= expansion.predefined("__x86_64__").empty();
-  string headers = string(probes_format_text) + unit_text + (portable ? portable_text : x86_64_text) +
-                   probes_text + (expansion.isCxx() ? cxx_text : "");
+  string headers = string(probes_format_text) + unit_text +
+                   (portable ? portable_text : x86_64_text) + probes_text +
+                   (expansion.isCxx() ? cxx_text : "");
   string text;
   for (StringRef line : llvm::split(headers, '\n'))
     if (!line.starts_with("#")) text += line.str() + "\n";
   bool constant = cxxStandard(expansion) >= 201103;
-  substitute(text, "__parlance_inline",
-             string("static __inline__ __attribute__((__always_inline__,__no_instrument_function__,") +
-                 (expansion.isFromClang() ? "__nodebug__))" : "__artificial__))"));
+  substitute(
+      text, "__parlance_inline",
+      string("static __inline__ __attribute__((__always_inline__,__no_instrument_function__,") +
+          (expansion.isFromClang() ? "__nodebug__))" : "__artificial__))"));
   substitute(text, "__parlance_constexpr", constant ? "constexpr" : "");
   substitute(text, "__parlance_folding", constant ? "__builtin_is_constant_evaluated()" : "0");
   return "# 1 \"<parlance>\" 3\n" + text;
@@ -53,8 +55,8 @@ string unitData(const TableBuilder &table, const string &staticArrays, uint64_t 
   for (uint64_t bits : table.traits()) traits += bits ? "0x" + llvm::utohexstr(bits) + "UL," : "0,";
   string gates = to_string(table.traits().size());
   string shared = "__attribute__((__weak__,__used__,__visibility__(\"hidden\")))";
-  return "\n# 1 \"<parlance>\" 3\nstruct __parlance_gate __parlance_gates[" + gates + "+1]" + shared +
-         ";\nstatic const unsigned long __parlance_traits[]={" + traits + "0};\n" +
+  return "\n# 1 \"<parlance>\" 3\nstruct __parlance_gate __parlance_gates[" + gates + "+1]" +
+         shared + ";\nstatic const unsigned long __parlance_traits[]={" + traits + "0};\n" +
          "static const struct __parlance_static_array __parlance_static_arrays[]={" + staticArrays +
          "{0,0,0}};\nstruct __parlance_unit __parlance_this_unit " + shared + "={0,0,0," +
          to_string(__parlance_probes_version) + ",0x" + llvm::utohexstr(id) + "UL," + gates +
@@ -80,7 +82,8 @@ string listStaticArrays(const UnitOutline &unit, const Output &out) {
 }
 
 void emitFunction(const Outline &outline, const Output &out) {
-  if (!outline.reason.empty()) return out.table.addScope(outline.scopes.begin()->second, outline.reason);
+  if (!outline.reason.empty())
+    return out.table.addScope(outline.scopes.begin()->second, outline.reason);
   for (const auto &[start, scope] : outline.scopes) out.table.addScope(scope, "");
   for (const auto &[key, array] : outline.arrays) out.table.addArray(array);
   emitCounts(outline, out);

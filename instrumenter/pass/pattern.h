@@ -1,0 +1,21 @@
+// How an access moves through memory from one iteration of its loop to the next.
+#pragma once
+
+#include "format/table.h"
+#include "instrumenter/pass/effects.h"
+#include "instrumenter/pass/locals.h"
+#include "instrumenter/pass/spelling.h"
+
+namespace parlance {
+
+struct Pattern {
+  table_pattern kind = PATTERN_UNKNOWN;
+  int64_t stride = 0;     // in bytes, if it is constant
+  std::string strideCode; // else code for it, if that can be written where the access is
+};
+
+// `elementSize` is the largest stride that still visits every element.
+Pattern patternOf(const clang::Expr *lvalue, uint64_t elementSize, const clang::Stmt *loop,
+                  const Effects &iteration, const Locals &locals, const Spelling &spelling);
+
+} // namespace parlance
