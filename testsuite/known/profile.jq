@@ -1,0 +1,53 @@
+# The words of an `// expect:` line. Each takes the object that by_view makes.
+
+def by_view: map({(.view): .rows}) | add;
+
+def refute($text; claim):
+  try (if [claim] == [true] then empty else "\($text): false" end) catch "\($text): \(.)";
+
+def is($wanted): . == $wanted or error("saw \(tojson), not \($wanted | tojson)");
+
+def only($what): if length == 1 then .[0] else error("\(length) rows for \($what)") end;
+
+def at($tag): .tags[$tag] // error("no line is tagged \($tag)");
+
+# `height` also names `mesh.height`, `mesh->height` and `main::height`.
+def named($name): .name | . == $name or any(endswith((".", "->", "::") + $name); .);
+
+def array($name):
+  [.arrays[].name] as $all | [.arrays[] | select(named($name))] | only("\($name) in \($all)");
+
+def loop($tag): at($tag) as $line | [.loops[] | select(.line == $line)] | only("loop \($tag)");
+
+def construct($tag):
+  at($tag) as $line | [.constructs[] | select(.line == $line)] | only("construct \($tag)");
+
+def exact: .exact or error("inexact: \(.inexact_because)");
+
+def moves($name; $read; $written):
+  array($name) | ([.bytes_read, .bytes_written] | is([$read, $written])) and exact;
+
+# A container's own zero fill may be counted or not.
+def moves($name; $read; $written; $zeroed):
+  array($name)
+  | [.bytes_read, .bytes_written]
+  | . == [$read, $written + $zeroed] or is([$read, $written]);
+
+# For code that we need not follow: the figures are right, or else marked.
+def honest($name; $read; $written): (array($name).exact | not) or moves($name; $read; $written);
+
+def size($name; $bytes): array($name).size_bytes | is($bytes);
+
+def kept($name; $tag): at($tag) as $line | array($name).line | is($line);
+
+def runs($tag; $entries; $iterations):
+  loop($tag) | [.entries, .iterations] | is([$entries, $iterations]);
+
+def happens($tag; $kind; $count): construct($tag) | [.kind, .count] | is([$kind, $count]);
+
+def instrumented:
+  all(.units[]; .instrumented and .functions == .functions_instrumented) or error(.units | tojson);
+
+def conserved:
+  ([.threads[].seconds] | add) as $total
+  | (([.arrays[].seconds] | add) - $total | fabs) <= 0.01 * $total;

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# run.sh PROGRAM: profiles programs/PROGRAM, a source or a folder of sources, under gcc and Clang.
+#
+# Comments in the sources say what to do:
+#   // expect: FILTER   must be true, in jq with the words of profile.jq
+#   // also: VARIANT    another build besides -O2: compiler flags, or `portable` for the C probes
+#   // flags: FLAGS     for every build
+#   ... // @TAG         names its line, for at("TAG")
+source "$(dirname "$0")/../check.sh"
+
+program=$HERE/programs/$1
+if [[ -d $program ]]; then cp "$program"/* .; else cp "$program" .; fi
+shopt -s nullglob
+texts=(*) sources=(*.c *.cpp) compilers=(gcc clang-19)
+[[ ${sources[-1]} != *.cpp ]] || compilers=(g++ clang++-19)
+
+comments() { sed -n "s|^ *// $1: ||p" "${texts[@]}"; }
+
+# Writes one filter that prints each expectation that does not hold.
+write_filter() {
+  echo 'include "profile"; by_view |'
+  awk '/\/\/ @[a-z_]+$/ { print ".tags." substr($NF, 2) " = " FNR " |" }' "${texts[@]}"
+  comments expect | sed 'h; s/["\]/\\&/g; s/.*/refute("&";/; G; s/$/),/'
+  echo empty
+}
+
+# profile COMPILER VARIANT: prints the views that expectations may ask about.
+profile() {
+  local view flags portable=0
+  read -ra flags <<<"$(comments flags) ${2/portable/-O2}"
+  [[ $2 != portable ]] || portable=1
+  PARLANCE_PORTABLE=$portable expect_status 0 \
+    "$PARLANCE" "$1" -g -fopenmp "${flags[@]}" "${sources[@]}" -o prog -lm
+  expect_status 0 "$PARLANCE" run -o prog.parlance ./prog
+  "$PARLANCE" map prog --view units --format json
+  for view in arrays loops constructs threads; do
+    "$PARLANCE" report prog.parlance --view $view --format json 2>"$ERR" || fail "$(cat "$ERR")"
+  done
+}
+
+[[ $(comments expect) ]] || fail "$1 expects nothing"
+write_filter >filter.jq
+mapfile -t variants < <(echo -O2 && comments also)
+for compiler in "${compilers[@]}"; do
+  for variant in "${variants[@]}"; do
+    profile "$compiler" "$variant" >views.json
+    jq -rs -L "$HERE" -f filter.jq views.json | sed "s|^|$compiler $variant: |" >>faults
+  done
+done
+[[ ! -s faults ]] || fail "$1"$'\n'"$(cat faults)"
