@@ -30,7 +30,6 @@ static void value(struct place at, int budget);
 static void condition(struct place at, int budget);
 static void element(struct place at);
 static void block(struct place at);
-
 static void subscript(struct place at);
 
 /* Prints a form, in which each of these stands for something:
@@ -66,7 +65,7 @@ static void subscript(struct place at) {
 static void element(struct place at) {
   static const char *const forms[] = {
       "fixed[~]",   "plane[@][@]", "narrow[~]", "cells[~].wide", "(cells + (~))->thin", "p[~]",
-      "*(q + (~))", "p[~]",        "first[~]",  "*walk",         "(@ % 2 ? p : q)[~]",
+      "*(q + (~))", "p[~]",        "first[~]",  "*walk",         "(@ % 2 ? p : q)[~]",  "slot(~)",
   };
   emit(at, 0, forms[below(COUNT(forms))]);
 }
@@ -147,6 +146,7 @@ static void move_pointer(struct place at) {
       "{ unsigned *held = p; p = q; q = held; }\n",
       "if (`C) p = fixed;\n",
       "walk = q + @;\n",
+      "ENTER for (walk = p; walk < p + 6; walk++) { ITERATE if (`C) break; RW(*walk) += `V; }\n",
       "walk = second; W(*walk++) = 1;\n",
   };
   emit(at, 1, forms[below(COUNT(forms))]);
@@ -154,7 +154,14 @@ static void move_pointer(struct place at) {
 
 static void assignment(struct place at) {
   static const char *const forms[] = {
-      "W(`E) = `V;\n", "RW(`E) += `V;\n", "sum += `V;\n", "RW(`E)++;\n", "if (`C) W(`E) = `V;\n",
+      "W(`E) = `V;\n",
+      "RW(`E) += `V;\n",
+      "sum += `V;\n",
+      "RW(`E)++;\n",
+      "W(cells[@]) = R(cells[@ + 20]);\n",
+      "{ unsigned *row = `C ? p : q + @; if (`C) W(row[@]) = `V; }\n",
+      "`C ? (void)RW(`E)-- : (void)0;\n",
+      "if (`C) W(`E) = `V;\n",
   };
   emit(at, 2, forms[below(COUNT(forms))]);
 }

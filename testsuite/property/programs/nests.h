@@ -6,10 +6,21 @@
 // Only `keys`, which no nest writes, steers control: so threads may race on the other arrays.
 enum { LENGTH = 256 };
 unsigned char keys[LENGTH];
-unsigned fixed[LENGTH], plane[16][16];
-unsigned short *narrow;
+unsigned fixed[LENGTH];
 unsigned *first, *second;
 struct cell { unsigned long wide; unsigned thin; } *cells;
+
+#ifdef __cplusplus
+#include <array>
+#include <memory>
+std::array<std::array<unsigned, 16>, 16> plane;
+std::unique_ptr<unsigned short[]> narrow;
+static unsigned &slot(int i) { return second[i]; }
+#else
+unsigned plane[16][16];
+unsigned short *narrow;
+#define slot(i) second[i]
+#endif
 
 #ifdef NAIVE
 enum { READS = 1, WRITES = 2, ARRAYS = 7, LINES = 1 << 16 };
@@ -53,10 +64,14 @@ static void print_counts(void) {
 static unsigned peek(unsigned *v, int i) { return R(v[i]); }
 
 static void prepare(void) {
+#ifdef __cplusplus
+  narrow.reset(new unsigned short[LENGTH]);
+#else
   narrow = calloc(LENGTH, sizeof *narrow);
-  first = calloc(LENGTH, sizeof *first);
-  second = calloc(LENGTH, sizeof *second);
-  cells = calloc(LENGTH, sizeof *cells);
+#endif
+  first = (unsigned *)calloc(LENGTH, sizeof *first);
+  second = (unsigned *)calloc(LENGTH, sizeof *second);
+  cells = (struct cell *)calloc(LENGTH, sizeof *cells);
 #ifdef NAIVE
   WATCH(0, keys), WATCH(1, fixed), WATCH(2, narrow), WATCH(3, first), WATCH(4, second);
   WATCH(5, cells), WATCH(6, plane);
