@@ -23,7 +23,7 @@ int main(int argc, char **argv) {
   memset(empty, 0, argc - 1);
   // expect: honest("cleared"; 0; 400)
   int *cleared = memset(malloc(400), 0, 400);
-  // expect: moves("sized"; 0; 1 + 2 + 3)
+  // expect: honest("sized"; 0; 1 + 2 + 3)
   char *sized = malloc(16);
   for (int n = 1; n < 4;) memset(sized, 0, n++);
   free(sized);

@@ -13,8 +13,8 @@ void plain(int n, double *a) {
 }
 
 // CHECK-LABEL: void team_clauses(
-// CHECK: #pragma omp parallel if(n > (9)) num_threads(2) shared(a, n) copyin(seed) proc_bind(close) private(t){{$}}
-// CHECK: #pragma omp for nowait{{$}}
+// CHECK: #pragma omp parallel if(n > (9)) num_threads(2) shared(a, n) copyin(seed) proc_bind(close){{$}}
+// CHECK: #pragma omp for private(t) nowait{{$}}
 void team_clauses(int n, double *a) {
   double t;
 #pragma omp parallel for if(n > (9)) num_threads(2), default(none) shared(a, n) copyin(seed) proc_bind(close) private(t)
