@@ -138,6 +138,8 @@ void context_free(uint32_t id, uint64_t size) {
   set_live_bytes(context->entry, bytes_of(context, large_bytes, context->small_blocks));
 }
 
+bool context_is_young(uint32_t id) { return contexts[id].small_allocations < 4096; }
+
 void context_settle(struct batch *batch) {
   if (batch->changes == 0) return;
   struct context *context = &contexts[batch->context];

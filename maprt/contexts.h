@@ -28,6 +28,8 @@ uint32_t context_of_declaration(uint32_t gate, enum context_kind kind);
 void context_observe(uint32_t id, uint64_t size);
 void context_allocate(uint32_t id, uint64_t size);
 void context_free(uint32_t id, uint64_t size);
+/* Whether it has had so few small blocks that each is worth settling, for an exact peak. */
+bool context_is_young(uint32_t id);
 /* Adds the batch to its context, and empties it. */
 void context_settle(struct batch *batch);
 

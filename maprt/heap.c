@@ -33,11 +33,14 @@ static void count_allocation(struct thread *thread, uint32_t context, size_t siz
   batch->allocations++;
   batch->bytes += size;
   if (++batch->blocks > batch->most_blocks) batch->most_blocks = batch->blocks;
+  if (context_is_young(context)) context_settle(batch);
 }
 
 static void count_free(struct thread *thread, struct shadow_block block) {
   if (block.size == 0) {
-    batch_of(thread, block.owner)->blocks--;
+    struct batch *batch = batch_of(thread, block.owner);
+    batch->blocks--;
+    if (context_is_young(block.owner)) context_settle(batch);
     return;
   }
   context_settle(&thread->batches[block.owner % BATCHES]);

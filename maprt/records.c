@@ -1,8 +1,7 @@
 /* Creates records and grows their index. */
 #include "maprt/records.h"
 
-/* A collision costs a mispredicted branch and a cache miss, which a sparse index makes rare. */
-enum { GROWTH = 2, SPARSENESS = 8, MAX_SLOTS = 1 << 23 };
+enum { GROWTH = 2, SPARSENESS = 4, MAX_SLOTS = 1 << 23 };
 
 static void release_slots(struct records *records) {
   if (records->slots && records->slots != records->first_slots)
@@ -12,6 +11,7 @@ static void release_slots(struct records *records) {
 void records_begin(struct records *records, uint32_t thread) {
   release_slots(records);
   for (int i = 0; i < RECORDS_FIRST_SLOTS; i++) records->first_slots[i] = NULL;
+  for (int i = 0; records->count && i < RECENT_COUNTS; i++) records->recent[i].key = 0;
   records->slots = records->first_slots;
   records->mask = RECORDS_FIRST_SLOTS - 1;
   records->count = 0;

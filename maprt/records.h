@@ -4,7 +4,14 @@
 
 #include "maprt/segment.h"
 
-enum { RECORDS_FIRST_SLOTS = 128 };
+enum { RECORDS_FIRST_SLOTS = 128, RECENT_COUNTS = 1024 };
+
+/* The index is spread over more pages than the processor keeps track of, so counts go through a
+ * small cache in front of it, where the gates of one request are neighbours. */
+struct recent_count {
+  uint64_t key;
+  struct segment_record *record;
+};
 
 struct records {
   struct segment_record **slots;
@@ -12,6 +19,7 @@ struct records {
   uint32_t count;
   struct series series;
   struct segment_record *first_slots[RECORDS_FIRST_SLOTS];
+  struct recent_count recent[RECENT_COUNTS];
 };
 
 /* Empties the index, which must be zeroed or in use. */
@@ -20,10 +28,10 @@ void records_begin(struct records *records, uint32_t thread);
 struct segment_record *records_create(struct records *records, const struct segment_record *key);
 
 static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
-  uint64_t sets = scatter(key->node | (uint64_t)key->cause_node << 20) >> 40;
-  /* A request's gates are consecutive, so its records' slots share a cache line or two. */
-  uint64_t where = key->kind == RECORD_COUNT ? key->where : scatter(key->where) >> 40;
-  return (uint32_t)(sets + (scatter(key->context) >> 40) + where * 3);
+  uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;
+  /* A request's gates are consecutive, so that its slots tend to share cache lines. */
+  if (key->kind == RECORD_COUNT) return (uint32_t)((scatter(others) >> 40) + key->where);
+  return (uint32_t)(scatter(scatter(others) ^ key->where) >> 40);
 }
 
 static FAST_PATH bool record_has_key(const struct segment_record *record,
@@ -34,19 +42,43 @@ static FAST_PATH bool record_has_key(const struct segment_record *record,
           (record->detail == key->detail && record->cause_node == key->cause_node));
 }
 
+/* Null if there is no room. */
+static FAST_PATH struct segment_record *records_find(struct records *records,
+                                                     struct segment_record wanted) {
+  struct segment_record *record;
+  uint32_t slot = record_hash(&wanted);
+  while ((record = records->slots[slot & records->mask]) && !record_has_key(record, &wanted))
+    slot++;
+  if (LIKELY(record)) return record;
+  struct segment_record key = wanted; /* keeps `wanted` in registers on the fast path */
+  return records_create(records, &key);
+}
+
 /* Adds one event of `cost.amount` to the record with the same key. */
 static FAST_PATH void records_add(struct records *records, struct segment_record cost) {
-  struct segment_record *record;
-  uint32_t slot = record_hash(&cost);
-  while ((record = records->slots[slot & records->mask]) && !record_has_key(record, &cost)) slot++;
-  if (UNLIKELY(!record)) {
-    struct segment_record key = cost; /* keeps `cost` in registers on the fast path */
-    record = records_create(records, &key);
-    if (!record) return;
-  }
-  if (cost.flags) record->flags |= cost.flags;
+  struct segment_record *record = records_find(records, cost);
+  if (!record) return;
+  record->flags |= cost.flags;
   record->events++;
   record->amount += cost.amount;
+}
+
+/* The record of counts with this key, or null if there is no room. The records of one request
+ * were mostly made one after the other, so the one after `previous` is tried first. What follows a
+ * chunk's last record is zeroes or a header, and matches no key. */
+static FAST_PATH struct segment_record *records_of_count(struct records *records,
+                                                         struct segment_record *previous,
+                                                         uint32_t node, uint32_t gate,
+                                                         uint32_t context) {
+  struct segment_record wanted = {RECORD_COUNT, .node = node, .context = context, .where = gate};
+  if (previous && (uintptr_t)previous % SYSTEM_PAGE + 2 * sizeof *previous <= SYSTEM_PAGE &&
+      record_has_key(previous + 1, &wanted))
+    return previous + 1;
+  struct recent_count *recent = &records->recent[((scatter(node) >> 48) + gate) % RECENT_COUNTS];
+  uint64_t key = (uint64_t)node << 40 | (uint64_t)gate << 16 | context;
+  if (LIKELY(recent->key == key)) return recent->record;
+  *recent = (struct recent_count){key, records_find(records, wanted)};
+  return recent->record;
 }
 
 #endif

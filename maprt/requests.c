@@ -5,40 +5,30 @@
 #include "maprt/sas.h"
 #include "maprt/thinning.h"
 
-enum {
-  TALLY_COUNT_BITS = 8,
-  /* A pointer that is indexed from one lies just before its array. */
-  LEAD_STEP = 8,
-  LONGEST_LEAD = 16,
-};
+enum { TALLY_COUNT_BITS = 8 };
 
-static SLOW_PATH uint32_t find_just_after(const struct thread *thread, uintptr_t address) {
-  uint32_t context = 0;
-  for (uintptr_t lead = LEAD_STEP; !context && lead <= LONGEST_LEAD; lead += LEAD_STEP)
-    context = arrays_find(thread, address + lead);
-  return context;
-}
-
-static FAST_PATH void count(struct thread *thread, uint32_t node, uint32_t gate,
-                            struct __parlance_tally tally, bool estimated) {
+/* Returns the record that it added to, else `previous`. */
+static FAST_PATH struct segment_record *count(struct thread *thread,
+                                              struct segment_record *previous, uint32_t node,
+                                              uint32_t gate, struct __parlance_tally tally,
+                                              bool estimated) {
   if (thread->teamwork.membership.index != 0 && gate_traits[gate] & __parlance_trait_once_per_team)
-    return;
+    return previous;
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   uint64_t size = tally.address >> __parlance_size_shift;
   uint32_t context = address ? arrays_find(thread, address) : 0;
-  if (UNLIKELY(address && !context)) context = find_just_after(thread, address);
-  records_add(&thread->records, (struct segment_record){.kind = RECORD_COUNT,
-                                                        .flags = estimated ? RECORD_ESTIMATED : 0,
-                                                        .node = node,
-                                                        .context = context,
-                                                        .where = gate,
-                                                        .amount = tally.count * (size ? size : 1)});
+  struct segment_record *record = records_of_count(&thread->records, previous, node, gate, context);
+  if (UNLIKELY(!record)) return previous;
+  if (estimated) record->flags |= RECORD_ESTIMATED;
+  record->events++;
+  record->amount += tally.count * (size ? size : 1);
+  return record;
 }
 
 static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate *gate,
                                   unsigned long address) {
   struct weight weight = thinning_weigh(thread, gate, 1);
-  count(thread, sas_current(&local.probes), gate->id,
+  count(thread, NULL, sas_current(&local.probes), gate->id,
         (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
 }
 
@@ -50,11 +40,12 @@ static FAST_PATH void serve_tallies(struct thread *thread, struct __parlance_gat
   bool estimated = weight.elapsed != weight.work;
   uint32_t node = sas_current(&local.probes);
   uint32_t first = gate->id;
+  struct segment_record *previous = NULL;
   for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++) {
     struct __parlance_tally tally = local.probes.tallies[i];
     if (tally.count == 0) continue;
     if (UNLIKELY(estimated)) tally.count = thinning_scale(thread, tally.count, weight);
-    count(thread, node, first + i, tally, estimated);
+    previous = count(thread, previous, node, first + i, tally, estimated);
   }
 }
 

@@ -100,6 +100,7 @@ void arrays_access_as(struct arrays *arrays, struct array *array, const char *ty
 }
 
 void arrays_hand_over(struct arrays *arrays, struct array *array, const char *function) {
+  array->is_shown = true;
   add_name(arrays, array->handed_to, *function ? function : "a function pointer");
 }
 

@@ -66,9 +66,11 @@ void addGccWords(Command &command, const Expansion &expansion) {
   if (expansion.isCxx()) return;
   if (!expansion.predefined("__x86_64__").empty()) command.emplace_back("-D_Float128=__float128");
   if (!expansion.wasEverMacro("atomic_load_explicit")) return;
+  // gcc lets these take an _Atomic object, and Clang does not.
   for (StringRef verb : {"load", "store", "exchange", "compare_exchange", "fetch_add", "fetch_sub",
                          "fetch_or", "fetch_and", "fetch_xor"})
-    command.push_back("-D__atomic_" + verb.str() + "(object,...)=((void)(__VA_ARGS__),*(object))");
+    command.push_back("-D__atomic_" + verb.str() + "(object,...)=__atomic_" + verb.str() +
+                      "((__typeof__((void)0,*(object))*)(object),__VA_ARGS__)");
 }
 
 bool isCompilersOwn(StringRef folder) {

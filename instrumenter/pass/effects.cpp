@@ -182,6 +182,7 @@ bool EffectsAnalysis::needsMark(const Invocation &call) {
 
 void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
   collectOwn(node, effects);
+  if (const auto *member = dyn_cast<CXXDefaultInitExpr>(node)) collect(member->getExpr(), effects);
   for (const Stmt *child : evaluatedChildren(node)) collect(child, effects);
 }
 

@@ -22,6 +22,8 @@ struct Member {
 // The probes that one gate counts. The first is the one that gets the code.
 using Tally = std::vector<const Member *>;
 
+using Tallies = llvm::MapVector<string, Tally, std::map<string, unsigned>>;
+
 bool needsAddress(const Probe &probe) {
   return probe.role == Probe::Access && !probe.site.declared.first;
 }
@@ -42,10 +44,22 @@ public:
   }
 
   void write() {
-    std::map<unsigned, llvm::MapVector<string, Tally, std::map<string, unsigned>>> byHost;
+    std::map<unsigned, Tallies> byHost;
+    // A count that needs no address is read off an access that runs equally often, if there is one:
+    // the runtime records that whether or not it finds an array.
+    std::stable_partition(members.begin(), members.end(),
+                          [](const Member &member) { return needsAddress(member.probe); });
+    std::map<std::pair<unsigned, string>, string> carriers;
     for (const Member &member : members) {
-      if (canCount(member.probe))
-        byHost[member.probe.host][tallyName(member)].push_back(&member);
+      const Probe &probe = member.probe;
+      string name = tallyName(member);
+      std::pair<unsigned, string> counter{probe.host, counterName(member)};
+      if (canCount(probe) && needsAddress(probe) && !probe.site.sizeVaries)
+        carriers.try_emplace(counter, name);
+      if (!needsAddress(probe) && !probe.traits && carriers.count(counter))
+        name = carriers[counter];
+      if (canCount(probe))
+        byHost[probe.host][name].push_back(&member);
       else
         addUncounted(member);
     }
@@ -214,6 +228,17 @@ private:
     return name;
   }
 
+  // Compilers vectorise a sum under a condition, but not an assignment. The mean of the addresses
+  // is in the array too, even where the base pointer is not.
+  string meanAddress(const Member &member, Locals &locals) {
+    const Probe &probe = member.probe;
+    string base = fresh("b"), sum = fresh("o"), counter = counterFor(member, locals);
+    locals.declarations +=
+        "unsigned long " + base + "=" + addressOf(probe, probe.addressAtHost) + "," + sum + "=0;";
+    run(probe, sum + "+=" + addressOf(probe, probe.address) + "-" + base);
+    return base + "+(unsigned long)((long)" + sum + "/(long)(" + counter + "+!" + counter + "))";
+  }
+
   string addressFor(const Member &member, Locals &locals) {
     const Probe &probe = member.probe;
     if (!needsAddress(probe)) return "0";
@@ -225,11 +250,11 @@ private:
           (other->leads && llvm::is_contained(probe.loopsAround, other->leads) && !probe.inHeader))
         return variable;
     string variable = fresh("p");
-    bool early = !probe.addressAtHost.empty() && !probe.site.sizeVaries;
-    locals.declarations += "unsigned long " + variable + "=" +
-                           (early ? addressOf(probe, probe.addressAtHost) : "0") + ";";
-    if (!early)
-      takeAddress(probe, "keep", variable, [&](const string &a) { return variable + "=" + a; });
+    if (!probe.addressAtHost.empty() && !probe.site.sizeVaries && !probe.address.empty() &&
+        probe.amount.empty())
+      return meanAddress(member, locals);
+    locals.declarations += "unsigned long " + variable + "=0;";
+    takeAddress(probe, "keep", variable, [&](const string &a) { return variable + "=" + a; });
     captures.emplace_back(&probe, variable);
     return variable;
   }

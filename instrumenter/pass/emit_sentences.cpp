@@ -36,14 +36,11 @@ void emitReturn(Span statement, const Frame::Return &how, const Output &out) {
                  leave + (value ? "return __parlance_result;}" : "return;}"));
 }
 
-string announcementCode(const Announcement &announcement, const Outline &outline,
-                        const Output &out) {
-  const Declared &array = outline.arrays.at(announcement.array);
+string announcementCode(const Announcement &announcement, const Output &out) {
   table_array &entry = out.table.array(announcement.array);
   if (entry.gate == TABLE_NONE) entry.gate = out.table.addGate(0);
-  string address = out.expansion.isCxx() ? "__builtin_addressof(" : "&(";
-  string where = address + array.expression + "),sizeof(" + array.expression + "));";
-  if (array.storage != STORAGE_STACK && !announcement.privateCopy)
+  string where = announcement.address + "," + announcement.size + ");";
+  if (!announcement.onStack)
     return "__parlance_static_array(" + to_string(entry.gate) + "," + where;
   return "__parlance_stack_array(" + to_string(entry.gate) + ",__parlance_arrays+" +
          to_string(announcement.index) + "," + where;
@@ -54,11 +51,12 @@ void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const
   bool holdsArrays = false;
   string opening;
   for (const auto &[offset, announcement] : outline.announcements) {
-    const Declared &array = outline.arrays.at(announcement.array);
-    if (announcement.frame != start || array.expression.empty()) continue;
-    holdsArrays |= array.storage == STORAGE_STACK || announcement.privateCopy;
-    string code = announcementCode(announcement, outline, out);
-    if (announcement.privateCopy || offset == start + 1)
+    if (announcement.frame != start) continue;
+    holdsArrays |= announcement.onStack;
+    string code = announcementCode(announcement, out);
+    if (announcement.where == Announcement::InBody)
+      out.edits.wrap(announcement.body, Layer::Iteration, "{" + code, "}");
+    else if (announcement.where == Announcement::InFrame || offset == start + 1)
       opening += code;
     else
       out.edits.insert(offset, code);

@@ -38,11 +38,22 @@ unsigned channelOf(const Path &path) {
 
 bool isLocal(const Path &path) { return path.root && path.root->hasLocalStorage(); }
 
+// A local reference is only another name for where the memory is kept.
+Path pastReferences(const Path &path) {
+  bool bound = isLocal(path) && !isa<ParmVarDecl>(path.root) &&
+               path.root->getType()->isReferenceType() && path.root->getInit();
+  std::optional<Path> target = bound ? Path::of(path.root->getInit()) : std::nullopt;
+  if (!target || target->root == path.root) return path;
+  target->steps += (path.root->isCXXForRangeDecl() ? "[]" : "") + path.steps;
+  return pastReferences(*target);
+}
+
 // What a container of containers allocates is mostly its rows.
 bool fillsRows(const Invocation &call, QualType type) {
   return isContiguousContainer(type) && isContiguousContainer(elementOf(type)) &&
          !isStdArray(elementOf(type)) && call.isLibrary() &&
-         (call.arguments.size() > 1 || call.name().ends_with("_back"));
+         ((call.arguments.size() > 1 && !isa<CXXDefaultArgExpr>(call.arguments[1])) ||
+          call.name().ends_with("_back"));
 }
 
 } // namespace
@@ -141,6 +152,10 @@ Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigne
   flow.offset = offset;
   flow.elementType = spelling.typeName(element);
   flow.elementSize = spelling.sizeOf(element);
+  flow.partlyCounted =
+      isLooseContainer(destination.type) || libraryClass(destination.type) == "basic_string";
+  if (flow.partlyCounted)
+    flow.elementType = "std::" + libraryClass(destination.type).str() + " storage";
   flow.to = __parlance_channel_result;
   if (!destination.path) return flow;
   Path path = *destination.path;
@@ -149,6 +164,7 @@ Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigne
     flow.name = steps.ltrim('.').str();
     return flow;
   }
+  path = pastReferences(path);
   flow.name = path.root || !path.steps.empty() ? path.name() : "";
   followLocal(path, flow, 0);
   return flow;

@@ -51,6 +51,14 @@ public:
     return true;
   }
 
+  bool VisitFieldDecl(FieldDecl *field) {
+    const auto *record = dyn_cast<CXXRecordDecl>(field->getParent());
+    if (record && !record->isDependentContext() && !record->isLiteral() &&
+        field->getInClassInitializer())
+      initializedFields.push_back(field);
+    return true;
+  }
+
   bool VisitOMPExecutableDirective(OMPExecutableDirective *directive) {
     if (isOpenMPTargetExecutionDirective(directive->getDirectiveKind())) noteOffloaded(directive);
     return true;
@@ -68,6 +76,7 @@ public:
 
   llvm::SetVector<const FunctionDecl *> functions;
   llvm::SetVector<const VarDecl *> globals;
+  std::vector<const FieldDecl *> initializedFields;
   llvm::DenseSet<const Stmt *> offloaded;
 };
 
@@ -127,6 +136,13 @@ Outline leftAlone(const FunctionDecl *function, Span span, std::string reason, b
   return outline;
 }
 
+void addInitializer(UnitOutline &unit, const Path &path, const Expr *initializer,
+                    const Spelling &spelling, EffectsAnalysis &effects) {
+  unit.initializers.try_emplace(
+      spelling.offset(initializer->getBeginLoc()),
+      Survey(nullptr, initializer, spelling, effects).ofInitializer(path));
+}
+
 void addGlobal(UnitOutline &unit, const VarDecl *variable, const Spelling &spelling,
                EffectsAnalysis &effects) {
   // An array that nothing uses would not be emitted at all.
@@ -136,8 +152,7 @@ void addGlobal(UnitOutline &unit, const VarDecl *variable, const Spelling &spell
   const VarDecl *definition = variable->getInitializingDeclaration();
   if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
       !definition->hasConstantInitialization() && !definition->getTemplateSpecializationKind())
-    unit.globalInitializers.push_back(
-        Survey(nullptr, definition->getInit(), spelling, effects).ofGlobal(definition));
+    addInitializer(unit, Path{definition, "", false}, definition->getInit(), spelling, effects);
 }
 
 } // namespace
@@ -167,6 +182,10 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
     if (!span.empty() && judge.objectionAt(span).empty())
       addGlobal(unit, variable, spelling, effects);
   }
+  for (const FieldDecl *field : finder.initializedFields)
+    if (judge.objectionAt(spelling.span(field->getSourceRange())).empty())
+      addInitializer(unit, Path{nullptr, "." + field->getNameAsString(), false},
+                     field->getInClassInitializer(), spelling, effects);
   return unit;
 }
 

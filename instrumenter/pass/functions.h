@@ -20,8 +20,8 @@ struct Exclusions {
 };
 
 struct UnitOutline {
-  std::map<unsigned, Outline> functions; // by the start of the body
-  std::vector<Outline> globalInitializers;
+  std::map<unsigned, Outline> functions;    // by the start of the body
+  std::map<unsigned, Outline> initializers; // of globals and of members, outside any function
   std::vector<Declared> globalArrays;
 };
 

@@ -104,6 +104,13 @@ bool isContiguousContainer(QualType type) {
          !elementOf(type).isNull() && !(name == "vector" && elementOf(type)->isBooleanType());
 }
 
+bool isLooseContainer(QualType type) {
+  StringRef name = libraryClass(type);
+  return name.ends_with("map") || name.ends_with("set") || name.ends_with("list") ||
+         name.ends_with("queue") || is_contained({"deque", "stack"}, name) ||
+         (name == "vector" && !isContiguousContainer(type));
+}
+
 bool isContiguousIterator(QualType type) {
   return is_contained({"__normal_iterator", "__wrap_iter"}, libraryClass(type));
 }

@@ -28,6 +28,8 @@ struct Invocation {
 llvm::StringRef libraryClass(clang::QualType type);
 bool isStdArray(clang::QualType type);
 bool isContiguousContainer(clang::QualType type);
+// A list, a map, a `vector<bool>`: the library does most of the reading and writing in these.
+bool isLooseContainer(clang::QualType type);
 bool isContiguousIterator(clang::QualType type);
 // The element of an array, a pointer, or one of the three above.
 clang::QualType elementOf(clang::QualType type);

@@ -103,7 +103,7 @@ struct Probe {
   unsigned leads = 0;
   std::vector<unsigned> loopsAround;
   bool inHeader = false; // of the innermost of those, so that it may run when its body never does
-  // Stands in for `address` in front of the host, where capturing it would stop vectorisation.
+  // For an access in a branch of an innermost loop: its base pointer, in front of the host.
   std::string addressAtHost;
   unsigned traits = 0;
 };
@@ -123,6 +123,7 @@ struct Flow {
   std::string name, path, elementType;
   uint64_t elementSize = 0;
   unsigned offset = 0;
+  bool partlyCounted = false;
 };
 
 // A place that enters the set of active sentences.
@@ -157,8 +158,11 @@ struct Frame {
 struct Announcement {
   DeclaredKey array;
   unsigned frame = 0;
-  unsigned index = 0;       // among the frame's arrays that are in scope
-  bool privateCopy = false; // goes at the start of the frame
+  unsigned index = 0; // among the frame's arrays that are in scope
+  enum { AtOffset, InFrame, InBody } where = AtOffset;
+  Span body;
+  bool onStack = false;
+  std::string address, size; // code
 };
 
 // A combined `parallel for`, as its two directives.

@@ -149,6 +149,23 @@ std::optional<Path> pathOfAccessor(const Invocation &call) {
   return path && !path->root ? extend(call.object, path->steps, true) : std::nullopt;
 }
 
+bool readsElements(const Stmt *node) {
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  const auto *member = dyn_cast<MemberExpr>(node);
+  std::optional<Invocation> call = Invocation::of(node);
+  return isa<ArraySubscriptExpr>(node) || (unary && unary->getOpcode() == UO_Deref) ||
+         (member && member->isArrow() && !isa<CXXThisExpr>(bare(member->getBase()))) ||
+         (call && (!call->isLibrary() || yieldsElement(*call))) ||
+         llvm::any_of(node->children(), readsElements);
+}
+
+// `int size() const { return n_; }`
+bool isGetter(const Invocation &call) {
+  const Expr *result = call.object ? returnedBy(call) : nullptr;
+  return result && llvm::hasSingleElement(call.callee->getBody()->children()) &&
+         !readsElements(result) && isRepeatable(result);
+}
+
 } // namespace
 
 std::optional<Place> Place::of(const Expr *lvalue) { return PlaceFinder().find(lvalue); }
@@ -208,7 +225,7 @@ bool isRepeatable(const Stmt *expression) {
     if (binary->isAssignmentOp()) return false;
   } else if (auto call = Invocation::of(expression)) {
     bool measures = call->isLibrary() && call->name() == "strlen";
-    if (!measures && !onlyLooks(*call)) return false;
+    if (!measures && !onlyLooks(*call) && !isGetter(*call)) return false;
   } else if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ParenExpr, ConditionalOperator,
                   IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
                   CXXThisExpr, MaterializeTemporaryExpr>(expression)) {

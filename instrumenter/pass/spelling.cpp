@@ -27,6 +27,18 @@ const Stmt *lastSubstatement(const Stmt *node) {
   return nullptr;
 }
 
+// In an instantiation, Clang may end a `new` expression at its keyword.
+unsigned endOfNew(StringRef text, unsigned at) {
+  for (int depth = 0, angles = 0; at < text.size(); at++) {
+    char c = text[at];
+    bool colon = c == ':' && text[at + 1] != ':' && text[at - 1] != ':';
+    if (!depth && (StringRef(")]};").contains(c) || (!angles && (c == ',' || colon)))) break;
+    depth += StringRef("([{").contains(c) - StringRef(")]}").contains(c);
+    if (!depth) angles += (c == '<') - (c == '>');
+  }
+  return at;
+}
+
 } // namespace
 
 Span Spelling::span(SourceRange range) const {
@@ -35,7 +47,12 @@ Span Spelling::span(SourceRange range) const {
   CharSourceRange characters = Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range),
                                                         sources, context.getLangOpts());
   if (characters.isInvalid() || !sources.isWrittenInMainFile(characters.getBegin())) return {};
-  return {sources.getFileOffset(characters.getBegin()), sources.getFileOffset(characters.getEnd())};
+  Span found{sources.getFileOffset(characters.getBegin()),
+             sources.getFileOffset(characters.getEnd())};
+  StringRef last = expansion.text().slice(offset(range.getEnd()), found.end);
+  if (context.getLangOpts().CPlusPlus && last == "new")
+    found.end = endOfNew(expansion.text(), found.end);
+  return found;
 }
 
 unsigned Spelling::offset(SourceLocation location) const {

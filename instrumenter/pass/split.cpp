@@ -62,8 +62,6 @@ std::optional<Split> splitParallelLoop(const OMPLoopDirective *directive,
   Split split{line, "#pragma omp parallel", simd ? "#pragma omp for simd" : "#pragma omp for"};
   for (const Clause &clause : llvm::drop_begin(*clauses, words)) {
     Goes goes = destinationOf(clause, simd);
-    // Private arrays must exist before the loop, to be announced there.
-    if (clause.name == "private" && !simd) goes = Goes::Outer;
     if (goes == Goes::Unknown) return {};
     if (goes != Goes::Nowhere) (goes == Goes::Outer ? split.outer : split.inner) += clause.text();
   }

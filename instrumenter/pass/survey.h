@@ -18,12 +18,13 @@ namespace parlance {
 
 class Survey {
 public:
-  // `function` is null for the initialisers of a unit's globals, which `body` is then one of.
+  // `function` is null where `body` initialises a global, or a member in its class.
   Survey(const clang::FunctionDecl *function, const clang::Stmt *body, const Spelling &spelling,
          EffectsAnalysis &effects);
 
   Outline ofFunction();
-  Outline ofGlobal(const clang::VarDecl *variable);
+  // For a body that initialises what `path` leads to.
+  Outline ofInitializer(const Path &path);
 
 private:
   // A loop that the walk is in.
@@ -52,6 +53,7 @@ private:
 
   // survey_statements.cpp
   void walk(const clang::Stmt *node);
+  void noteUnused(const clang::Stmt *statement);
   void walkChildren(const clang::Stmt *node);
   void walkFull(const clang::Stmt *node);
   void walkBranch(const clang::Stmt *branch);
@@ -81,6 +83,7 @@ private:
   // survey_calls.cpp
   void walkCall(const Invocation &call);
   void walkLibraryOperands(const Invocation &call);
+  void addConstruction(const clang::Expr *construction, const std::string &name, unsigned after);
   void walkDeclarations(const clang::DeclStmt *node);
   void walkInitializer(const Path &path, const clang::Expr *initializer);
   void addHandOvers(const Invocation &call);
@@ -90,6 +93,9 @@ private:
   // survey_arrays.cpp
   std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable,
                                           const std::string &member);
+  bool canAnnounce() const;
+  Announcement &announce(unsigned offset, const Declared &array, const std::string &expression);
+  void noteAlloca(const clang::VarDecl *variable, unsigned after);
   void noteEscape(const clang::DeclRefExpr *name);
   void noteLocalArrays(const clang::VarDecl *variable, unsigned after);
   void settleAnnouncements();
@@ -99,7 +105,8 @@ private:
   void walkLoopDirective(const clang::OMPLoopDirective *node, bool hosts);
   void walkParallelLoop(const clang::OMPLoopDirective *node, Span whole);
   void walkSealed(const clang::OMPExecutableDirective *node);
-  void notePrivateArrays(const clang::OMPExecutableDirective *node, unsigned at);
+  void notePrivateArrays(const clang::OMPExecutableDirective *node, const clang::Stmt *block);
+  void noteReducedSections(const clang::OMPExecutableDirective *node);
 
   const clang::FunctionDecl *function;
   const clang::Stmt *body;
@@ -112,7 +119,9 @@ private:
   Context at;
   std::vector<Loop> loops;
   const clang::Stmt *fullExpression = nullptr;
-  const clang::Stmt *unusedValue = nullptr;
+  const clang::Stmt *valueOfBlock = nullptr; // of the statement expression that the walk is in
+  // Statements in a block, after which another can go; and expressions whose value is not used.
+  llvm::DenseSet<const clang::Stmt *> inBlock, unused;
   // Arrays that the current block has touched and that nothing has changed since, with the name
   // under which their probes are shared.
   std::vector<std::pair<Identity, std::string>> recent;

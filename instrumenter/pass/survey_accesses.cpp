@@ -106,7 +106,10 @@ void Survey::walkExpression(const Expr *node) {
     for (const LambdaCapture &capture : lambda->captures())
       if (lambda->isInitCapture(&capture))
         walk(llvm::cast<VarDecl>(capture.getCapturedVar())->getInit());
-  } else if (isa<StmtExpr>(node)) {
+    for (const Expr *captured : lambda->capture_inits())
+      if (const auto *name = dyn_cast_or_null<DeclRefExpr>(captured)) noteEscape(name);
+  } else if (const auto *block = dyn_cast<StmtExpr>(node)) {
+    SaveAndRestore value(valueOfBlock, block->getSubStmt()->body_back());
     SaveAndRestore under(at.underMark, false);
     walkChildren(node);
   } else {
@@ -197,6 +200,7 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
 // An array that a library call reads or writes, or that some other code is handed.
 void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, std::string callee) {
   const Expr *operand = transfer.operand;
+  if (spelling.span(operand).empty()) operand = bare(operand);
   QualType type = bare(operand)->getType();
   if (pointsToPlainVariable(operand) || isa<StringLiteral, PredefinedExpr>(bare(operand))) return;
   Probe probe;
@@ -216,16 +220,17 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
                     : isContiguousIterator(operand->getType()) ? text + ".base()"
                                                                : text;
     probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.elementSize;
-    bool unused =
-        unusedValue && isa<Expr>(unusedValue) && bare(llvm::cast<Expr>(unusedValue)) == call;
+
     if (!transfer.afterCall)
       probe.anchor = {Anchor::Value, span, {}};
-    else if (unused || call->getType()->isVoidType())
+    else if (unused.contains(call) || call->getType()->isVoidType())
       probe.anchor = {Anchor::After, span, {}};
   } else if (operand->getType()->isPointerType() && type->isPointerType() && !written.empty()) {
     probe.anchor = {Anchor::Pointer, written, {}};
   }
   if (probe.anchor.kind == Anchor::None && transfer.verbs == VERB_HANDS_OVER) return;
+  if (probe.anchor.kind == Anchor::None && transfer.afterCall)
+    return addOperand(call, part, {operand, VERB_HANDS_OVER, 0, ""}, "emplace_back");
   add({span, part + 1}, probe, transfer.afterCall ? nullptr : bare(operand));
 }
 
@@ -245,9 +250,17 @@ void Survey::addRangeReads(const CXXForRangeStmt *loop) {
   probe.site.stride = int64_t(probe.site.bytes);
   probe.addressIsElement = true;
   const auto *record = type->getAsCXXRecordDecl();
-  // The user's own range counts through its iterator's probes or not at all.
-  if (!range->isLValue() || (record && !isContiguousContainer(type) && !isUsers(record))) return;
-  if (type->isConstantArrayType() || isContiguousContainer(type))
+  const auto *begin = cast<VarDecl>(loop->getBeginStmt()->getSingleDecl());
+  bool walksArray = record && isUsers(record) && isa<CXXMemberCallExpr>(bare(begin->getInit())) &&
+                    isRepeatable(bare(begin->getInit())) &&
+                    (begin->getType()->isPointerType() || isContiguousIterator(begin->getType()));
+  if (walksArray) {
+    probe.site.bytes = probe.site.elementSize = spelling.sizeOf(elementOf(begin->getType()));
+    probe.site.elementType = spelling.typeName(elementOf(begin->getType()));
+  }
+  // Other containers of the library's are known to be partly counted.
+  if (!range->isLValue() || isLooseContainer(type)) return;
+  if (type->isConstantArrayType() || isContiguousContainer(type) || walksArray)
     probe.anchor = {Anchor::Range, spelling.span(range), spelling.statement(loop->getBody())};
   if (probe.anchor.span.empty() || probe.anchor.body.empty() || at.vectorOnly ||
       outline.scopes.at(at.scope).whole.empty())

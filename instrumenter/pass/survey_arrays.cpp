@@ -25,6 +25,44 @@ std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
   return keyOf(*named);
 }
 
+bool Survey::canAnnounce() const {
+  return function && !function->isConstexpr() && canMark && at.frame && !at.sealed &&
+         !at.vectorOnly;
+}
+
+Announcement &Survey::announce(unsigned offset, const Declared &array,
+                               const std::string &expression) {
+  Announcement announcement;
+  announcement.array = keyOf(array);
+  announcement.frame = at.frame;
+  announcement.onStack = array.storage == STORAGE_STACK;
+  announcement.index = at.stackArrays++;
+  announcement.address =
+      (spelling.expansion.isCxx() ? "__builtin_addressof(" : "&(") + expression + ")";
+  announcement.size = "sizeof(" + expression + ")";
+  return outline.announcements.insert({offset, announcement})->second;
+}
+
+// `p = alloca(n)` declares an array in all but type.
+void Survey::noteAlloca(const VarDecl *variable, unsigned after) {
+  std::optional<Invocation> call =
+      variable->getInit() ? Invocation::of(bare(variable->getInit())) : std::nullopt;
+  if (!call || call->name() != "alloca" || !after || !canAnnounce() ||
+      !variable->getType()->isPointerType() || !isRepeatable(call->arguments[0]))
+    return;
+  Declared array;
+  array.name = array.expression = variable->getNameAsString();
+  array.elementType = spelling.typeName(elementOf(variable->getType()));
+  array.elementSize = spelling.sizeOf(elementOf(variable->getType()));
+  array.storage = STORAGE_STACK;
+  array.offset = spelling.offset(variable->getLocation());
+  array.scope = at.scope;
+  outline.arrays.try_emplace(keyOf(array), array);
+  Announcement &announcement = announce(after, array, array.name);
+  announcement.address = array.name;
+  announcement.size = spelling.text(call->arguments[0]);
+}
+
 // A name that is not subscripted on the spot may give other code a pointer to the array.
 void Survey::noteEscape(const DeclRefExpr *name) {
   const VarDecl *variable = variableOf(name);
@@ -32,23 +70,30 @@ void Survey::noteEscape(const DeclRefExpr *name) {
   for (const Declared &array : arraysIn(variable, spelling)) {
     Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
     known.announced = true;
-    bool unknown =
-        variable->isLocalVarDeclOrParm() ? array.storage == STORAGE_THREAD : !canBeListed(variable);
-    if (unknown) known.flags |= ARRAY_PARTLY_COUNTED;
+    if (variable->isLocalVarDeclOrParm() || canBeListed(variable)) continue;
+    // The unit cannot list it, so each function that lets it out says where it is.
+    std::string expression = spelling.text(name) + array.name.substr(shortName(variable).size());
+    bool told =
+        llvm::any_of(llvm::make_second_range(outline.announcements), [&](const Announcement &a) {
+          return a.array == keyOf(array) && a.frame == at.frame;
+        });
+    if (!array.size || !canAnnounce())
+      known.flags |= ARRAY_PARTLY_COUNTED;
+    else if (!told)
+      announce(at.frame, array, expression).where = Announcement::InFrame;
   }
 }
 
 // `after` is where a statement can go once the variable exists; zero if there is no such place.
 void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
   if (variable->hasExternalStorage() || variable->isImplicit()) return;
+  if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
   for (Declared array : arraysIn(variable, spelling)) {
     array.scope = at.scope;
     Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
-    bool constant = function->isConstexpr() || variable->isConstexpr();
-    if (after && !constant && canMark && !at.sealed && !at.vectorOnly &&
-        !array.expression.empty() && array.storage != STORAGE_THREAD &&
+    if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&
         variable->getStorageClass() != SC_Register)
-      outline.announcements.insert({after, {keyOf(array), at.frame, at.stackArrays++}});
+      announce(after, array, array.expression);
     else
       known.expression.clear();
   }

@@ -130,9 +130,42 @@ void Survey::walkCall(const Invocation &call) {
   walkChildren(call.whole);
 }
 
+// A container that starts with values, rather than zeroes, has had them written. `after` is where
+// a statement can name it.
+void Survey::addConstruction(const Expr *construction, const std::string &name, unsigned after) {
+  std::optional<Invocation> call = Invocation::of(construction);
+  QualType type = construction->getType();
+  if (!call || !isa<CXXConstructExpr>(construction) || !isContiguousContainer(type) ||
+      !llvm::is_contained({"vector", "valarray"}, libraryClass(type)) ||
+      elementOf(type).isDestructedType())
+    return;
+  llvm::erase_if(call->arguments, llvm::IsaPred<CXXDefaultArgExpr>);
+  if (call->arguments.empty() ||
+      (call->arguments.size() == 1 && call->arguments[0]->getType()->isIntegerType()))
+    return;
+  Probe probe;
+  probe.site.verbs = VERB_WRITES;
+  probe.site.bytes = probe.site.elementSize = spelling.sizeOf(elementOf(type));
+  probe.site.name = name;
+  probe.site.elementType = spelling.typeName(elementOf(type));
+  probe.site.pattern = PATTERN_SEQUENTIAL;
+  probe.anchor = {Anchor::Following, {after, after}, {}};
+  probe.address = "__parlance_first(" + name + ")";
+  probe.addressIsElement = true;
+  probe.amount = name + ".size()";
+  add({spelling.span(construction), 1}, probe, nullptr);
+  const Expr *source = call->arguments[0];
+  if (call->arguments.size() != 1 || !isContiguousContainer(source->getType()) ||
+      !isRepeatable(source))
+    return;
+  probe.site.verbs = VERB_READS;
+  probe.address = "__parlance_first(" + spelling.text(source) + ")";
+  add({spelling.span(construction), 2}, probe, nullptr);
+}
+
 void Survey::walkDeclarations(const DeclStmt *node) {
   Span whole = spelling.span(node);
-  bool standsAlone = unusedValue == node && !whole.empty();
+  bool standsAlone = inBlock.contains(node) && !whole.empty();
   unsigned previousEnd = 0;
   for (const Decl *declaration : node->decls()) {
     const auto *variable = dyn_cast<VarDecl>(declaration);
@@ -152,6 +185,8 @@ void Survey::walkDeclarations(const DeclStmt *node) {
     }
     SaveAndRestore under(at.underMark, at.underMark || marked);
     walk(initializer);
+    if (construction && standsAlone)
+      addConstruction(construction, variable->getNameAsString(), whole.end);
     previousEnd = spelling.span(variable->getSourceRange()).end;
     noteLocalArrays(variable, standsAlone ? whole.end : 0);
   }
@@ -167,8 +202,8 @@ void Survey::walkInitializer(const Path &path, const Expr *initializer) {
   outline.marks.at(spelling.span(argument)).flows = flows.into(path, initializer);
 }
 
-Outline Survey::ofGlobal(const VarDecl *variable) {
-  walkInitializer(Path{variable, "", false}, variable->getInit());
+Outline Survey::ofInitializer(const Path &path) {
+  walkInitializer(path, cast<Expr>(body));
   return outline;
 }
 

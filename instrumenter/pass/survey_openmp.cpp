@@ -42,12 +42,38 @@ bool isMetByTeam(OpenMPDirectiveKind kind) {
 
 std::vector<const Stmt *> associatedLoops(const OMPLoopDirective *node) {
   std::vector<const Stmt *> loops;
-  OMPLoopBasedDirective::doForAllLoops(node->getRawStmt(), true, node->getLoopsNumber(),
+  const auto *ordered = node->getSingleClause<OMPOrderedClause>();
+  unsigned depth = std::max<unsigned>(
+      node->getLoopsNumber(),
+      ordered && ordered->getNumForLoops() ? ordered->getLoopNumIterations().size() : 0);
+  OMPLoopBasedDirective::doForAllLoops(node->getRawStmt(), true, depth,
                                        [&](unsigned, const Stmt *loop) {
                                          loops.push_back(loop);
                                          return false;
                                        });
   return loops;
+}
+
+const Expr *baseOfSection(const Expr *item) {
+  while (const auto *section = dyn_cast<ArraySectionExpr>(item->IgnoreParenImpCasts()))
+    item = section->getBase();
+  return item;
+}
+
+std::vector<const VarDecl *> privateVariables(const OMPExecutableDirective *node) {
+  std::vector<const VarDecl *> variables;
+  for (const OMPClause *clause : node->clauses())
+    if (isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause>(
+            clause))
+      for (const Stmt *item : clause->children())
+        if (const VarDecl *variable = variableOf(bare(baseOfSection(cast<Expr>(item)))))
+          variables.push_back(variable);
+  return variables;
+}
+
+const Stmt *bodyOfFor(const Stmt *loop) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  return counted ? counted->getBody() : cast<CXXForRangeStmt>(loop)->getBody();
 }
 
 } // namespace
@@ -58,25 +84,31 @@ void Survey::walkSealed(const OMPExecutableDirective *node) {
   walk(node->getRawStmt());
 }
 
-// A private copy is another piece of memory under the same name.
-void Survey::notePrivateArrays(const OMPExecutableDirective *node, unsigned after) {
-  for (const OMPClause *clause : node->clauses()) {
-    bool early = isa<OMPPrivateClause>(clause) || !isa<OMPLoopDirective>(node);
-    if (!isa<OMPPrivateClause, OMPFirstprivateClause, OMPLastprivateClause, OMPReductionClause>(
-            clause))
-      continue;
-    for (const Stmt *item : clause->children()) {
-      const VarDecl *variable = variableOf(bare(cast<Expr>(item)));
-      for (const Declared &array :
-           variable ? arraysIn(variable, spelling) : std::vector<Declared>()) {
-        Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
-        if (after && early && canMark && !known.expression.empty())
-          outline.announcements.insert({after, {keyOf(array), at.frame, at.stackArrays++, true}});
-        else
-          known.expression.clear();
+// A private copy is another piece of memory under the same name. It exists only in `block`.
+void Survey::notePrivateArrays(const OMPExecutableDirective *node, const Stmt *block) {
+  Span inside = block ? spelling.statement(block) : Span{};
+  for (const VarDecl *variable : privateVariables(node))
+    for (const Declared &array : arraysIn(variable, spelling)) {
+      Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
+      if (inside.empty() || !canAnnounce() || array.expression.empty()) {
+        known.flags |= ARRAY_PARTLY_COUNTED * !isa<OMPSimdDirective>(node);
+        continue;
       }
+      Announcement &copy = announce(inside.begin, array, array.expression);
+      copy.where = Announcement::InBody;
+      copy.body = inside;
+      copy.onStack = true;
     }
-  }
+}
+
+// A reduction over `p[:n]` works on copies that have no name, and OpenMP then adds them to `p`.
+void Survey::noteReducedSections(const OMPExecutableDirective *node) {
+  SaveAndRestore<const Stmt *> detached(at.detachTo, node);
+  for (const auto *clause : node->getClausesOfKind<OMPReductionClause>())
+    for (const Expr *item : llvm::make_range(clause->varlist_begin(), clause->varlist_end()))
+      if (const Expr *base = baseOfSection(item);
+          base != item && bare(base)->getType()->isPointerType())
+        addOperand(base, 0, {base, VERB_HANDS_OVER, 0, ""}, "an OpenMP reduction");
 }
 
 // The headers of these loops must keep their form, so only the innermost body gets probes.
@@ -102,14 +134,14 @@ void Survey::walkLoopDirective(const OMPLoopDirective *node, bool hosts) {
     if (loop != nest.front()) loops.back().host = loops[depth].host;
   }
   at.vectorOnly |= isOpenMPSimdDirective(kind);
-  if (hosts || !isOutlined(kind)) {
+  auto walkBody = [&] {
+    notePrivateArrays(node, bodyOfFor(nest.back()));
     walkLoopBody(nest.back(), true);
-  } else {
-    const auto *counted = dyn_cast<ForStmt>(nest.back());
-    const Stmt *loopBody =
-        counted ? counted->getBody() : cast<CXXForRangeStmt>(nest.back())->getBody();
-    walkFrame(loopBody, [&] { walkLoopBody(nest.back(), true); });
-  }
+  };
+  if (hosts || !isOutlined(kind))
+    walkBody();
+  else
+    walkFrame(bodyOfFor(nest.back()), walkBody);
   loops.resize(depth);
 }
 
@@ -126,15 +158,9 @@ void Survey::walkParallelLoop(const OMPLoopDirective *node, Span whole) {
   for (const auto *schedule : node->getClausesOfKind<OMPScheduleClause>())
     if (schedule->getChunkSize() && effects.of(schedule->getChunkSize()).changesMemory)
       split.reset();
-  if (!split || (plain && plain->hasCancel()) || at.sealed) {
-    notePrivateArrays(node, 0);
-    return walkLoopDirective(node, false);
-  }
+  if (!split || (plain && plain->hasCancel()) || at.sealed) return walkLoopDirective(node, false);
   outline.splits[whole] = *split;
-  walkFrame(node, [&] {
-    notePrivateArrays(node, plain ? whole.begin : 0);
-    walkLoopDirective(node, true);
-  });
+  walkFrame(node, [&] { walkLoopDirective(node, true); });
 }
 
 void Survey::walkDirective(const OMPExecutableDirective *node) {
@@ -155,6 +181,7 @@ void Survey::walkDirective(const OMPExecutableDirective *node) {
              (kind == OMPD_simd ? 0 : __parlance_trait_never_thin) |
                  (isMetByTeam(kind) ? __parlance_trait_once_per_team : 0));
   }
+  noteReducedSections(node);
   if (!cheap) addMark(whole, Mark::Statement, nullptr);
 
   const auto *loop = dyn_cast<OMPLoopDirective>(node);
@@ -168,22 +195,23 @@ void Survey::walkDirective(const OMPExecutableDirective *node) {
   } else if (kind == OMPD_parallel_for || kind == OMPD_parallel_for_simd) {
     walkParallelLoop(loop, whole);
   } else if (loop) {
-    notePrivateArrays(node, 0);
     walkLoopDirective(loop, !isOutlined(kind) && kind != OMPD_loop);
   } else if (kind == OMPD_parallel_sections) {
-    notePrivateArrays(node, 0);
     for (const Stmt *section : block->children()) {
       const auto *directive = dyn_cast<OMPSectionDirective>(section);
       const Stmt *part = directive ? directive->getRawStmt() : section;
-      walkFrame(part, [&] { walk(part); });
+      walkFrame(part, [&] {
+        notePrivateArrays(node, part);
+        walk(part);
+      });
     }
   } else if (isOutlined(kind)) {
     walkFrame(block, [&] {
-      notePrivateArrays(node, at.frame);
+      notePrivateArrays(node, block);
       walk(block);
     });
   } else {
-    notePrivateArrays(node, 0);
+    notePrivateArrays(node, kind == OMPD_sections ? nullptr : block);
     walkBranch(block);
   }
   at = outer;

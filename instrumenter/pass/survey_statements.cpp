@@ -86,6 +86,12 @@ Outline Survey::ofFunction() {
   walkFrame(block, [&] {
     for (const ParmVarDecl *parameter : function->parameters())
       noteLocalArrays(parameter, spelling.span(block).begin + 1);
+    if (constructor && !function->isConstexpr())
+      for (const CXXCtorInitializer *member : constructor->inits())
+        if (member->isWritten() && member->getMember())
+          addConstruction(bare(member->getInit()),
+                          "this->" + member->getMember()->getNameAsString(),
+                          spelling.span(block).begin + 1);
     walk(block);
   });
   bool tailCall = function->getReturnType()->isVoidType() && endsInRiskyCall(block);
@@ -117,6 +123,15 @@ void Survey::walkFrame(const Stmt *frameBody, llvm::function_ref<void()> walkBod
   beginBlock(span.begin);
   walkBody();
   recent.clear();
+}
+
+void Survey::noteUnused(const Stmt *statement) {
+  const auto *expression = dyn_cast_or_null<Expr>(statement);
+  if (!expression || expression == valueOfBlock) return;
+  unused.insert(bare(expression));
+  const auto *sequence = dyn_cast<BinaryOperator>(bare(expression));
+  if (sequence && sequence->isCommaOp())
+    for (const Stmt *part : sequence->children()) noteUnused(part);
 }
 
 void Survey::walkChildren(const Stmt *node) {
@@ -170,6 +185,8 @@ void Survey::walkIf(const IfStmt *node) {
   else if (node->isConstexpr())
     outline.discarded.push_back(
         {spelling.offset(first->getEndLoc()), outline.scopes.begin()->second.whole.end});
+  noteUnused(first);
+  noteUnused(node->getElse());
   walkBranch(first);
   walkBranch(node->getElse());
 }
@@ -267,6 +284,7 @@ void Survey::walkLoopBody(const Stmt *loop, bool countIterations) {
   loops.back().leadBlock = at.block;
   if (countIterations) addCount(Probe::Iterations, spelling.statement(loopBody));
   if (const auto *range = dyn_cast<CXXForRangeStmt>(loop)) addRangeReads(range);
+  noteUnused(loopBody);
   walk(loopBody);
 }
 
@@ -326,10 +344,12 @@ void Survey::walk(const Stmt *node) {
     beginBlock(spelling.offset(node->getBeginLoc()));
   SaveAndRestore arrays(at.stackArrays);
   if (const auto *label = dyn_cast<SwitchCase>(node)) {
+    noteUnused(label->getSubStmt());
     walk(label->getSubStmt());
   } else {
     for (const Stmt *child : evaluatedChildren(node)) {
-      if (isa<CompoundStmt>(node) && !at.underMark) unusedValue = child;
+      if (isa<CompoundStmt>(node)) inBlock.insert(child);
+      if (isa<CompoundStmt, LabelStmt>(node)) noteUnused(child);
       walk(child);
     }
   }

@@ -127,6 +127,11 @@ unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {
     flows.push_back({flow.from, flow.to, intern(flow.name), intern(flow.path),
                      intern(flow.elementType), unsigned(flow.elementSize), 0, 0});
     locate(flows.back(), flow.offset ? flow.offset : offset);
+    if (!flow.partlyCounted || !uncountedTypes.insert(flow.elementType).second) continue;
+    Site site;
+    site.verbs = VERB_UNCOUNTED;
+    site.elementType = flow.elementType;
+    addSite(site, mark.scope, offset, TABLE_NONE);
   }
   entry.gate = addGate(traits);
   calls.push_back(entry);

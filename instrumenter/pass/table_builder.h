@@ -53,6 +53,7 @@ private:
   std::vector<unsigned> files; // the expansion's numbers for them
   std::string strings{'\0'};
   llvm::StringMap<table_string> interned;
+  llvm::StringSet<> uncountedTypes;
   std::map<unsigned, unsigned> scopeIndices;
   std::map<DeclaredKey, unsigned> arrayIndices;
 };

@@ -23,13 +23,13 @@ void substitute(string &text, const string &word, const string &replacement) {
 
 string prelude(const Expansion &expansion, bool portable) {
   portable |= expansion.predefined("__x86_64__").empty();
+  bool constant = cxxStandard(expansion) >= 201103;
   string headers = string(probes_format_text) + unit_text +
                    (portable ? portable_text : x86_64_text) + probes_text +
-                   (expansion.isCxx() ? cxx_text : "");
+                   (expansion.isCxx() ? cxx_text : "") + (constant ? ranges_text : "");
   string text;
   for (StringRef line : llvm::split(headers, '\n'))
     if (!line.starts_with("#")) text += line.str() + "\n";
-  bool constant = cxxStandard(expansion) >= 201103;
   substitute(
       text, "__parlance_inline",
       string("static __inline__ __attribute__((__always_inline__,__no_instrument_function__,") +
@@ -74,7 +74,7 @@ string listStaticArrays(const UnitOutline &unit, const Output &out) {
   for (const Declared &array : unit.globalArrays) {
     table_array &entry = out.table.addArray(array);
     if (!array.size || array.expression.empty()) continue;
-    entry.gate = out.table.addGate(0);
+    if (entry.gate == TABLE_NONE) entry.gate = out.table.addGate(0);
     list += (out.expansion.isCxx() ? "{__builtin_addressof(::" : "{&(") + array.expression + ")," +
             to_string(array.size) + "UL," + to_string(entry.gate) + "},";
   }
@@ -98,7 +98,7 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
   TableBuilder table(expansion, facts);
   Output out{expansion, edits, table};
   for (const auto &[start, outline] : unit.functions) emitFunction(outline, out);
-  for (const Outline &outline : unit.globalInitializers) emitSentences(outline, out);
+  for (const auto &[start, outline] : unit.initializers) emitSentences(outline, out);
   string staticArrays = listStaticArrays(unit, out);
 
   // The table holds no path that the prefix map hides, so the same source gets the same id.

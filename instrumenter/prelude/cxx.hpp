@@ -48,12 +48,6 @@ __parlance_first(const _Container &__container) {
   return __container.size() ? __builtin_addressof(__container[0]) : 0;
 }
 
-template <bool __tagged, class _Range>
-__parlance_inline __parlance_constexpr _Range &__parlance_keep_range(_Range &__range,
-                                                                     unsigned long &__address) {
-  return (void)(__address = __parlance_element<__tagged>(__parlance_first(__range))), __range;
-}
-
 /* Keeps a call active for one full expression, where no function body is there to do it. */
 struct __parlance_initializer {
   unsigned long __depth;

@@ -38,18 +38,8 @@ void shared_lanes(int n, float *a, const float *b) {
   for (int i = 0; i < n; i++) a[i] += b[i];
 }
 
-void guarded(int n, float *restrict a, const float *restrict b) {
-  for (int i = 0; i < n; i++) if (b[i] > 0) a[i] = b[i];
-}
-
 void clamp(int n, int *a) {
   for (int i = 0; i < n; i++) a[i] = a[i] < 0 ? 0 : a[i];
-}
-
-int largest(int n, const int *a) {
-  int best = 0;
-  for (int i = 0; i < n; i++) if (a[i] > best) best = a[i];
-  return best;
 }
 
 void walk(unsigned char *p, unsigned char *end) {
@@ -71,17 +61,12 @@ void multiply(int n, double c[restrict n][n], double a[n][n], double b[n][n]) {
       for (int j = 0; j < n; j++) c[i][j] += a[i][k] * b[k][j];
 }
 
-void gather(int n, double *restrict a, const double *x, const int *index) {
-  for (int i = 0; i < n; i++) a[i] = x[index[i]];
-}
-
 void lengths(int n, float *restrict a, const struct point *p) {
   for (int i = 0; i < n; i++) a[i] = sqrtf(p[i].x * p[i].x + p[i].y * p[i].y);
 }
 
 static inline double square(double x) { return x * x; }
-static inline double at(const double *v, int i) { return v[i]; }
 
 void through_helpers(int n, double *a, const double *b) {
-  for (int i = 0; i < n; i++) a[i] = square(at(b, i));
+  for (int i = 0; i < n; i++) a[i] = square(b[i]);
 }

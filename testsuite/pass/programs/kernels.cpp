@@ -41,7 +41,7 @@ void expand(Domain &domain, int n) {
 
 void add(Matrix &a, Matrix &b, long n) {
   for (long i = 0; i < n; i++)
-    for (long j = 0; j < n; j++) a(i, j) += b.get(j);
+    for (long j = 0; j < n; j++) a(i, j) += b(i, j);
 }
 
 template <class Body> void each(int n, Body body) {

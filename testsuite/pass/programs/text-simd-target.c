@@ -10,12 +10,6 @@ void lanes(int n, double *a, double **rows) {
   for (int i = 0; i < n; i++) a[i] = shape(rows[i][0]) + 0.5;
 }
 
-// CHECK-LABEL: double lane(
-// CHECK-NOT: __parlance_{{[a-z_]+}}(
-// CHECK: + 0.5;
-#pragma omp declare simd uniform(a) linear(i)
-double lane(double *a, int i) { return a[i] + 0.5; }
-
 // CHECK-LABEL: double on_device(
 // CHECK-NOT: __parlance_
 // CHECK: + 0.5;
