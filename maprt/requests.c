@@ -7,6 +7,19 @@
 
 enum { TALLY_COUNT_BITS = 8 };
 
+/* A function's latest call says nothing about its own accesses. Leaving it out saves interning it,
+ * and a record for each call that an access might follow. */
+static FAST_PATH uint32_t node_around(uint32_t gate) {
+  const struct __parlance_thread *probes = &local.probes;
+  uint64_t traits = gate_traits[gate];
+  uint32_t first_call = gate - (traits >> __parlance_trait_calls_before_shift & 0xffffff);
+  unsigned depth = probes->depth & __parlance_max_depth;
+  if (depth == 0) return 0;
+  uint32_t top = probes->sentences[depth - 1];
+  bool is_own = top - first_call < traits >> __parlance_trait_call_count_shift;
+  return sas_below(&local.probes, depth - is_own);
+}
+
 /* Returns the record that it added to, else `previous`. */
 static FAST_PATH struct segment_record *count(struct thread *thread,
                                               struct segment_record *previous, uint32_t node,
@@ -28,7 +41,7 @@ static FAST_PATH struct segment_record *count(struct thread *thread,
 static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate *gate,
                                   unsigned long address) {
   struct weight weight = thinning_weigh(thread, gate, 1);
-  count(thread, NULL, sas_current(&local.probes), gate->id,
+  count(thread, NULL, node_around(gate->id), gate->id,
         (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
 }
 
@@ -38,7 +51,7 @@ static FAST_PATH void serve_tallies(struct thread *thread, struct __parlance_gat
   uint32_t tallies = value & ((1 << TALLY_COUNT_BITS) - 1);
   struct weight weight = thinning_weigh(thread, gate, work ? work : 1);
   bool estimated = weight.elapsed != weight.work;
-  uint32_t node = sas_current(&local.probes);
+  uint32_t node = node_around(gate->id);
   uint32_t first = gate->id;
   struct segment_record *previous = NULL;
   for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++) {

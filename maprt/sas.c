@@ -4,7 +4,7 @@
 #include "maprt/gates.h"
 #include "maprt/segment.h"
 
-enum { MAX_EDGES = 2 * MAX_NODES, BUCKET_BITS = 16 };
+enum { MAX_EDGES = 2 * MAX_NODES, BUCKET_BITS = 14 };
 
 struct edge {
   uint32_t parent;
@@ -84,14 +84,14 @@ uint32_t sas_child(uint32_t parent, uint32_t gate) {
   return LIKELY(child) ? child : first_visit(parent, gate);
 }
 
-uint32_t sas_intern(struct __parlance_thread *probes) {
+uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth) {
   unsigned *sentences = probes->sentences;
-  unsigned depth = probes->depth <= __parlance_max_depth ? probes->depth : __parlance_max_depth + 1;
   unsigned known = depth;
   while (known > 0 && !(sentences[known - 1] & SAS_INTERNED)) known--;
   uint32_t node = known ? sentences[known - 1] & ~SAS_INTERNED : 0;
   for (; known < depth; known++) {
-    node = sas_child(node, sentences[known]);
+    uint32_t child = follow_edge(node, sentences[known]);
+    node = LIKELY(child) ? child : first_visit(node, sentences[known]);
     sentences[known] = node | SAS_INTERNED;
   }
   return node;

@@ -25,12 +25,18 @@ void sas_rewrite(void);
 /* The parent with one call more. A recursive call gives the ancestor that made it first, and a
  * full table gives the parent. */
 uint32_t sas_child(uint32_t parent, uint32_t gate);
-uint32_t sas_intern(struct __parlance_thread *probes);
+uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth);
+
+/* The node for the sentences under `depth`. */
+static FAST_PATH uint32_t sas_below(struct __parlance_thread *probes, unsigned depth) {
+  if (depth == 0) return 0;
+  uint32_t top = probes->sentences[depth - 1];
+  return top & SAS_INTERNED ? top & ~SAS_INTERNED : sas_intern(probes, depth);
+}
 
 static FAST_PATH uint32_t sas_current(struct __parlance_thread *probes) {
-  if (probes->depth == 0) return 0;
-  uint32_t top = probes->sentences[(probes->depth - 1) & __parlance_max_depth];
-  return top & SAS_INTERNED ? top & ~SAS_INTERNED : sas_intern(probes);
+  return sas_below(probes, probes->depth <= __parlance_max_depth ? probes->depth
+                                                                 : __parlance_max_depth + 1);
 }
 
 /* Hands a set on to this thread. It hides the thread's own until `depth` is restored. */

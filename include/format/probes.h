@@ -32,7 +32,8 @@ enum {
   __parlance_request_mask = 7
 };
 
-/* A gate's traits are constant. A counting gate has the flags below.
+/* A gate's traits are constant. A counting gate has the flags below, and two fields that give the
+ * gates of its function's calls: how far before it they start, and how many they are.
  *
  * A call's gate says what becomes of memory allocated during the call. Such memory leaves a
  * function by a channel: its result, its object, or an argument. Nibble c holds one more than the
@@ -42,6 +43,8 @@ enum {
 enum {
   __parlance_trait_never_thin = 1,
   __parlance_trait_once_per_team = 2,
+  __parlance_trait_calls_before_shift = 16,
+  __parlance_trait_call_count_shift = 40,
 
   __parlance_channel_result = 0,
   __parlance_channel_object = 1,

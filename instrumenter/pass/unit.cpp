@@ -86,8 +86,13 @@ void emitFunction(const Outline &outline, const Output &out) {
     return out.table.addScope(outline.scopes.begin()->second, outline.reason);
   for (const auto &[start, scope] : outline.scopes) out.table.addScope(scope, "");
   for (const auto &[key, array] : outline.arrays) out.table.addArray(array);
-  emitCounts(outline, out);
+  uint64_t firstCall = out.table.traits().size();
   emitSentences(outline, out);
+  uint64_t firstCount = out.table.traits().size();
+  emitCounts(outline, out);
+  for (uint64_t gate = firstCount; gate < out.table.traits().size(); gate++)
+    out.table.addTraits(gate, (gate - firstCall) << __parlance_trait_calls_before_shift |
+                                  (firstCount - firstCall) << __parlance_trait_call_count_shift);
 }
 
 } // namespace

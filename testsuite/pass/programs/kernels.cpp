@@ -43,11 +43,3 @@ void add(Matrix &a, Matrix &b, long n) {
   for (long i = 0; i < n; i++)
     for (long j = 0; j < n; j++) a(i, j) += b(i, j);
 }
-
-template <class Body> void each(int n, Body body) {
-  for (int i = 0; i < n; i++) body(i);
-}
-
-void halve(float *a, int n) {
-  each(n, [=](int i) { a[i] /= 2; });
-}
