@@ -39,12 +39,7 @@ bool failsProcess(const Invocation &call) {
   return status ? status->getValue() != 0 : isa<UnaryOperator>(bare(call.arguments[0]));
 }
 
-bool readsOwnMember(const Expr *lvalue) {
-  const auto *member = dyn_cast<MemberExpr>(lvalue->IgnoreParens());
-  return member && isa<CXXThisExpr>(member->getBase()->IgnoreParenImpCasts());
-}
-
-bool holdsAccess(const Stmt *node, bool inAccessor) {
+bool holdsAccess(const Stmt *node, const FunctionDecl *function, const Handles &handles) {
   const Expr *lvalue = nullptr;
   const auto *cast = dyn_cast<ImplicitCastExpr>(node);
   const auto *binary = dyn_cast<BinaryOperator>(node);
@@ -52,9 +47,10 @@ bool holdsAccess(const Stmt *node, bool inAccessor) {
   if (cast && cast->getCastKind() == CK_LValueToRValue) lvalue = cast->getSubExpr();
   if (binary && binary->isAssignmentOp()) lvalue = binary->getLHS();
   if (unary && unary->isIncrementDecrementOp()) lvalue = unary->getSubExpr();
-  if (lvalue && !(inAccessor && readsOwnMember(lvalue)) && Place::of(lvalue)) return true;
+  std::optional<Place> place = lvalue ? Place::of(lvalue) : std::nullopt;
+  if (place && !handles.covers(*place, function)) return true;
   return llvm::any_of(evaluatedChildren(node),
-                      [&](const Stmt *child) { return holdsAccess(child, inAccessor); });
+                      [&](const Stmt *child) { return holdsAccess(child, function, handles); });
 }
 
 } // namespace
@@ -91,19 +87,6 @@ bool isLoop(const Stmt *node) {
     return !(number && number->getValue() == 0) && !(truth && !truth->getValue());
   }
   return isa<ForStmt, WhileStmt, CXXForRangeStmt>(node);
-}
-
-bool isAccessor(const FunctionDecl *function) {
-  const auto *method = dyn_cast<CXXMethodDecl>(function);
-  const auto *body = dyn_cast_or_null<CompoundStmt>(function->getBody());
-  if (!method || !body || body->size() > 3 || !isa_and_nonnull<ReturnStmt>(body->body_back()) ||
-      llvm::any_of(body->body(), isLoop))
-    return false;
-  return llvm::any_of(method->getParent()->fields(), [](const FieldDecl *field) {
-    QualType type = field->getType();
-    return type->isPointerType() || type->isReferenceType() || type.isDestructedType() ||
-           isContiguousContainer(type);
-  });
 }
 
 llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
@@ -172,7 +155,7 @@ const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition))
     for (const CXXCtorInitializer *initializer : constructor->inits())
       collect(initializer->getInit(), effects);
-  effects.probed |= effects.loops || holdsAccess(body, isAccessor(definition));
+  effects.probed |= effects.loops || holdsAccess(body, definition, handles);
   return functions[definition] = std::move(effects);
 }
 

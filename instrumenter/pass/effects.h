@@ -4,6 +4,7 @@
 // changes the program, so aliasing is judged by declarations and types alone.
 #pragma once
 
+#include "instrumenter/pass/handles.h"
 #include "instrumenter/pass/library.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -34,6 +35,9 @@ struct Effects {
 
 class EffectsAnalysis {
 public:
+  explicit EffectsAnalysis(const Handles &handles) : handles(handles) {}
+
+  const Handles &handles;
   const Effects &of(const clang::Stmt *statement);
   // Of all that repeats in a loop, which leaves out its initialisation.
   const Effects &ofIterations(const clang::Stmt *loop);
@@ -51,9 +55,6 @@ private:
 };
 
 bool isLoop(const clang::Stmt *node);
-// A member function of one statement, in a class that holds arrays. Its reads of its own members
-// get no probes, so that it still vanishes into the loop that calls it.
-bool isAccessor(const clang::FunctionDecl *function);
 // Children that run when the node does: not a lambda's body, nor the operand of `sizeof`.
 llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *node);
 

@@ -51,6 +51,24 @@ public:
     return true;
   }
 
+  bool VisitValueDecl(ValueDecl *declaration) {
+    QualType type = declaration->getType().getNonReferenceType();
+    if (!type->isDependentType() && (type->isArrayType() || isContiguousContainer(type)))
+      handles.noteElement(elementOf(type));
+    return true;
+  }
+
+  bool VisitExpr(Expr *expression) {
+    const auto *binary = dyn_cast<BinaryOperator>(expression);
+    const auto *unary = dyn_cast<UnaryOperator>(expression);
+    bool steps = (binary && (binary->isAdditiveOp() || binary->isCompoundAssignmentOp())) ||
+                 (unary && unary->isIncrementDecrementOp());
+    if (steps && expression->getType()->isPointerType())
+      handles.noteElement(expression->getType()->getPointeeType());
+    if (isa<ArraySubscriptExpr>(expression)) handles.noteElement(expression->getType());
+    return true;
+  }
+
   bool VisitFieldDecl(FieldDecl *field) {
     const auto *record = dyn_cast<CXXRecordDecl>(field->getParent());
     if (record && !record->isDependentContext() && !record->isLiteral() &&
@@ -78,6 +96,7 @@ public:
   llvm::SetVector<const VarDecl *> globals;
   std::vector<const FieldDecl *> initializedFields;
   llvm::DenseSet<const Stmt *> offloaded;
+  Handles handles;
 };
 
 bool matches(const std::vector<llvm::GlobPattern> &patterns,
@@ -163,7 +182,7 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
   finder.TraverseAST(context);
   Spelling spelling(context, expansion);
   Judge judge(spelling, complaints, exclusions, finder);
-  EffectsAnalysis effects;
+  EffectsAnalysis effects(finder.handles);
   UnitOutline unit;
   for (const FunctionDecl *function : finder.functions) {
     const Stmt *body = function->getBody();

@@ -81,6 +81,7 @@ private:
     place.fragile |= hasLayoutTypedef(element->getType());
     if (!place.element) place.element = element;
     if (!place.operand) place.operand = index;
+    place.indexed |= index != nullptr;
     place.field.insert(0, std::exchange(members, ""));
     place.elementType = element->getType();
   }
@@ -111,6 +112,7 @@ private:
   const Expr *stepCall(const Invocation &call) {
     if (!call.whole->isLValue()) return nullptr;
     if (!yieldsElement(call)) return call.isLibrary() ? nullptr : endAt(call.whole, call.whole);
+    place.indexed = true;
     bool indexed = call.operatorKind() == OO_Subscript && call.arguments.size() == 1 &&
                    call.arguments[0]->getType()->isIntegerType();
     if (indexed && isStdArray(call.object->getType())) {

@@ -26,6 +26,7 @@ struct Place {
   const clang::Expr *operand = nullptr;
   // A union, a packed record or a typedef's attribute would not survive a pointer to the element.
   bool fragile = false;
+  bool indexed = false;
 };
 
 // How the programmer would write where something is kept: `mesh.height`, `rows[]`.

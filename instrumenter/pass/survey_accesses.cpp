@@ -190,8 +190,7 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
   Probe probe;
   probe.site = describeSite(*found, lvalue, verbs);
   if (!probe.site.bytes || (found->declared && !probe.site.declared.first)) return;
-  bool ownMember = found->source && isa<CXXThisExpr>(bare(found->source)) && !found->element;
-  if (!(ownMember && function && isAccessor(function))) anchorAccess(probe, *found, lvalue);
+  if (!effects.handles.covers(*found, function)) anchorAccess(probe, *found, lvalue);
   Span span = spelling.span(lvalue);
   if (span.empty()) span.begin = span.end = spelling.offset(lvalue->getBeginLoc());
   add({span, 0}, probe, found->source);
