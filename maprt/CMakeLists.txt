@@ -1,3 +1,9 @@
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$"
+    OR NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "Parlance's runtime needs 64-bit Linux on x86-64, and this build is for "
+    "${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR}; build it on an x86-64 machine.")
+endif()
+
 add_subdirectory(stall)
 
 # All that a probe's request can reach. The probe saves no vector register, so this code may use
@@ -11,7 +17,8 @@ target_compile_options(maprt_requests PRIVATE
 add_library(maprt_events OBJECT events.c heap.c units.c waits.c)
 
 add_library(maprt SHARED
-  interpose.c modules.c process.c publish.c sampler.c
+  interpose.c modules.c process.c publish.c sampler.c signal_stack.c timer_signal.c
+  adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c
   adaptors/ompt.c adaptors/signals.c adaptors/threads.c)
@@ -22,7 +29,8 @@ set_target_properties(maprt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PARLANCE_PRIVA
 set_target_properties(maprt maprt_requests maprt_events PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
 # The compiler must not take a stand-in for the function that it knows by that name.
-set_source_files_properties(adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c PROPERTIES
+set_source_files_properties(adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c
+  adaptors/jumps.c PROPERTIES
   COMPILE_OPTIONS -fno-builtin)
 
 # The header lies among Clang's own, which must not hide those of the compiler in use.

@@ -11,6 +11,8 @@ extern HIDDEN unsigned long *gate_traits;
 extern HIDDEN uint16_t *gate_contexts;
 
 bool gates_begin(void);
+/* Keeps the tables to a small share of the limit, before they begin or after. */
+void gates_fit(uint64_t memory_limit);
 /* Gives consecutive ids to gates with these traits, and returns the first, or zero if there are
  * too many. One caller at a time. */
 uint32_t gates_number(const unsigned long *traits, unsigned long count);

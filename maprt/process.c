@@ -37,6 +37,7 @@ static void end_thread(void *round) {
     pthread_setspecific(ending_key, (char *)round + 1);
     return;
   }
+  runtime_abandon(); /* it may have been cancelled at any instruction */
   struct thread *thread = runtime_enter();
   if (!thread) return;
   uint64_t time = waits_now();
@@ -60,7 +61,14 @@ static void watch_main_thread(struct thread *thread) {
   watch_thread(thread, (uintptr_t)__libc_stack_end - size, (uintptr_t)__libc_stack_end);
 }
 
+static void fit_tables(void) {
+  uint64_t limit = system_memory_limit();
+  segment_fit(limit);
+  gates_fit(limit);
+}
+
 static bool begin_tables(void) {
+  fit_tables();
   return segment_begin() && gates_begin() && sas_begin() && contexts_begin() &&
          pthread_key_create(&ending_key, end_thread) == 0 &&
          pthread_atfork(process_before_fork, process_after_fork_in_parent,
@@ -127,7 +135,11 @@ void process_begin_thread(struct thread *thread) {
     /* The thread pointer lies within a page of the top of the stack's memory. */
     uintptr_t top = (uintptr_t)__builtin_thread_pointer() + SYSTEM_PAGE;
     sas_hand_on(&local.probes, launch.node);
-    watch_thread(local.thread, top - launch.stack_size, (uintptr_t)__builtin_frame_address(0));
+    uintptr_t own = (uintptr_t)launch.own_stack;
+    if (own)
+      watch_thread(local.thread, own, own + launch.stack_size);
+    else
+      watch_thread(local.thread, top - launch.stack_size, (uintptr_t)__builtin_frame_address(0));
   }
   runtime_leave();
   errno = saved_errno;
@@ -187,6 +199,15 @@ static void end_threads(struct thread *caller, uint64_t time) {
     heap_settle(thread);
     wait_cut_short(thread, time, cause);
   }
+}
+
+void process_notice_limit(void) {
+  if (!enter_own_process()) return;
+  if (tables_lock()) {
+    fit_tables();
+    tables_unlock();
+  }
+  runtime_leave();
 }
 
 void process_end(void) {

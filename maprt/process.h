@@ -7,6 +7,8 @@
 /* Starts recording if that is wanted and has not happened, and looks for new modules. */
 void process_notice_load(void);
 void process_notice_unload(void);
+/* After the limit on memory has changed. */
+void process_notice_limit(void);
 
 /* State for a thread that the caller is about to create, or null if it is to go unprofiled. */
 struct thread *process_prepare_thread(struct launch launch);

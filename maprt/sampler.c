@@ -5,9 +5,10 @@
 #include "maprt/arrays.h"
 #include "maprt/heap.h"
 #include "maprt/images.h"
-#include "maprt/interpose.h"
 #include "maprt/sas.h"
+#include "maprt/signal_stack.h"
 #include "maprt/stall/operand.h"
+#include "maprt/timer_signal.h"
 #include "maprt/waits.h"
 
 #include <errno.h>
@@ -21,11 +22,7 @@ enum {
   DECODING_STACK_SIZE = 16 << 10,
 };
 
-extern void __asan_init(void) __attribute__((weak, visibility("default")));
-
 static bool installed;
-static bool may_add_signal_stacks;
-static struct sigaction programs_action;
 static void (*after_sample)(void);
 
 static uint32_t stalling_context(const struct thread *thread, const ucontext_t *machine) {
@@ -83,57 +80,20 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   runtime_leave();
 }
 
-static void pass_on(int signal, siginfo_t *info, void *machine) {
-  if (programs_action.sa_handler == SIG_IGN) return;
-  if (programs_action.sa_handler == SIG_DFL) {
-    NEXT(sigaction)(signal, &programs_action, NULL);
-    (void)raise(signal);
-  } else if (programs_action.sa_flags & SA_SIGINFO) {
-    programs_action.sa_sigaction(signal, info, machine);
-  } else {
-    programs_action.sa_handler(signal);
-  }
-}
-
-static void on_signal(int signal, siginfo_t *info, void *machine) {
-  if (info->si_code != SI_TIMER || info->si_value.sival_ptr != &installed) {
-    pass_on(signal, info, machine);
-    return;
-  }
+static void on_expiry(const ucontext_t *machine) {
   int saved_errno = errno;
   if (local.thread) take_sample(local.thread, machine);
   errno = saved_errno;
 }
 
 void sampler_begin(void (*on_sample)(void)) {
-  struct sigaction action = {.sa_sigaction = on_signal,
-                             .sa_flags = SA_SIGINFO | SA_RESTART | SA_ONSTACK};
-  sigfillset(&action.sa_mask);
   after_sample = on_sample;
-  /* AddressSanitizer unmaps whichever signal stack a thread ends with. */
-  may_add_signal_stacks = !__asan_init;
   stall_prepare();
-  installed = NEXT(sigaction)(SAMPLER_SIGNAL, &action, &programs_action) == 0;
-}
-
-/* The program may be running on a coroutine's stack, with no room for a signal. */
-static void add_signal_stack(struct thread *thread) {
-  stack_t stack;
-  if (!may_add_signal_stacks || sigaltstack(NULL, &stack) || !(stack.ss_flags & SS_DISABLE)) return;
-  stack = (stack_t){.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack};
-  sigaltstack(&stack, NULL);
-}
-
-static void remove_signal_stack(const struct thread *thread) {
-  stack_t stack;
-  if (sigaltstack(NULL, &stack) == 0 && stack.ss_sp == thread->signal_stack)
-    sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+  installed = timer_signal_install(on_expiry);
 }
 
 static bool create_timer(struct thread *thread) {
-  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID,
-                           .sigev_signo = SAMPLER_SIGNAL,
-                           .sigev_value.sival_ptr = &installed};
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TIMER_SIGNAL};
   event._sigev_un._tid = (int)system_call(SYS_gettid, 0, 0, 0, 0);
   return system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, (long)&event, (long)&thread->timer,
                      0) == 0;
@@ -142,7 +102,7 @@ static bool create_timer(struct thread *thread) {
 void sampler_start(struct thread *thread) {
   /* The first expiry is at once, so that a thread too short for a period can still be sampled. */
   static const struct itimerspec period = {{0, PERIOD_NANOSECONDS}, {0, PERIOD_NANOSECONDS / 100}};
-  static const uint64_t signal_set = 1UL << (SAMPLER_SIGNAL - 1);
+  static const uint64_t signal_set = TIMER_SIGNAL_BIT;
   if (stall_can_decode())
     __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
   thread->has_timer = installed && create_timer(thread);
@@ -154,7 +114,7 @@ void sampler_start(struct thread *thread) {
       records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
   thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->unsampled_time;
   thread->sleeps = -1;
-  add_signal_stack(thread);
+  signal_stack_add(thread);
   system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
   system_call(SYS_timer_settime, thread->timer, 0, (long)&period, 0);
 }
@@ -164,13 +124,5 @@ void sampler_stop(struct thread *thread) {
   system_call(SYS_timer_delete, thread->timer, 0, 0, 0);
   thread->unsampled_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->sampled_cpu_time;
   thread->has_timer = false;
-  remove_signal_stack(thread);
-}
-
-bool sampler_owns(int signal) { return signal == SAMPLER_SIGNAL && installed; }
-
-void sampler_share_signal(const struct sigaction *action, struct sigaction *old) {
-  struct sigaction before = programs_action;
-  if (action) programs_action = *action;
-  if (old) *old = before;
+  signal_stack_remove(thread);
 }

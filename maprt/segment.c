@@ -12,7 +12,10 @@
 
 enum { SEGMENT_CAPACITY = 256 << 20, FIRST_CHUNK_ENTRIES = 8, LARGE_CHUNK = 32 << 10 };
 
+enum { SHARE_OF_MEMORY_LIMIT = 32, SMALLEST_CAPACITY = 1 << 20 };
+
 struct segment_header *segment;
+static uint64_t reserved = SEGMENT_CAPACITY;
 static uint64_t capacity;
 static bool published;
 
@@ -21,15 +24,30 @@ static bool map_over_segment(uint64_t size, int flags, long descriptor) {
                       flags | MAP_FIXED, descriptor, 0) >= 0;
 }
 
+void segment_fit(uint64_t memory_limit) {
+  uint64_t size =
+      (memory_limit / SHARE_OF_MEMORY_LIMIT + SMALLEST_CAPACITY) & -(uint64_t)SYSTEM_PAGE;
+  if (size >= reserved) return;
+  if (segment) {
+    if (size < capacity) STORE(capacity, size);
+    /* Other threads may be claiming chunks by the old capacity. */
+    size = ((LOAD(segment->used) > size ? LOAD(segment->used) : size) + SMALLEST_CAPACITY) &
+           -(uint64_t)SYSTEM_PAGE;
+    if (size >= reserved) return;
+    system_release((char *)segment + size, reserved - size);
+  }
+  reserved = size;
+}
+
 bool segment_begin(void) {
   if (!segment) {
-    segment = system_reserve(SEGMENT_CAPACITY);
+    segment = system_reserve(reserved);
     if (!segment) return false;
-  } else if (!map_over_segment(SEGMENT_CAPACITY, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1)) {
+  } else if (!map_over_segment(reserved, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1)) {
     return false;
   }
   published = false;
-  capacity = SEGMENT_CAPACITY;
+  capacity = reserved;
   for (size_t i = 0; i < sizeof segment->magic; i++) segment->magic[i] = SEGMENT_MAGIC[i];
   segment->version = SEGMENT_VERSION;
   segment->used = sizeof *segment;
@@ -45,8 +63,7 @@ bool segment_is_published(void) { return published; }
 static uint64_t allowed_file_size(void) {
   struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
   system_call(SYS_getrlimit, RLIMIT_FSIZE, (long)&limit, 0, 0);
-  return limit.rlim_cur < SEGMENT_CAPACITY ? limit.rlim_cur & -(uint64_t)SYSTEM_PAGE
-                                           : SEGMENT_CAPACITY;
+  return limit.rlim_cur < reserved ? limit.rlim_cur & -(uint64_t)SYSTEM_PAGE : reserved;
 }
 
 static bool move_into(long descriptor) {

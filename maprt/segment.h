@@ -20,6 +20,8 @@ extern HIDDEN struct segment_header *segment;
 
 /* Starts an empty segment, in place of the parent's after a fork. */
 bool segment_begin(void);
+/* Keeps the segment to a small share of the limit, before it begins or after. */
+void segment_fit(uint64_t memory_limit);
 bool segment_is_published(void);
 /* Moves the segment into a new file. No other thread may be writing. */
 bool segment_publish(const char *path);

@@ -2,10 +2,11 @@
 #include "maprt/system.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 enum { LOCK_YIELDS = 100, LOCK_NAPS = 10000, NAP_NANOSECONDS = 100000 };
 
-static bool locked;
+static void *holder; /* its thread pointer */
 static bool holder_is_stuck;
 
 void *system_reserve(size_t size) {
@@ -21,15 +22,27 @@ void system_release(void *memory, size_t size) {
   system_call(SYS_munmap, (long)memory, (long)size, 0, 0);
 }
 
+uint64_t system_memory_limit(void) {
+  struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
+  system_call(SYS_getrlimit, RLIMIT_AS, (long)&space, 0, 0);
+  system_call(SYS_getrlimit, RLIMIT_DATA, (long)&data, 0, 0);
+  return space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
+}
+
 uint64_t system_time(clockid_t clock) {
   struct timespec time = {0, 0};
   system_call(SYS_clock_gettime, clock, (long)&time, 0, 0);
   return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
+static bool try_lock(void) {
+  void *nobody = NULL;
+  return REPLACE(holder, &nobody, __builtin_thread_pointer());
+}
+
 bool tables_lock(void) {
   static const struct timespec nap = {0, NAP_NANOSECONDS};
-  for (int tries = 0; __atomic_exchange_n(&locked, true, __ATOMIC_ACQUIRE); tries++) {
+  for (int tries = 0; !try_lock(); tries++) {
     if (tries == LOCK_YIELDS + LOCK_NAPS) STORE(holder_is_stuck, true);
     if (LOAD(holder_is_stuck)) return false;
     system_call(tries < LOCK_YIELDS ? SYS_sched_yield : SYS_nanosleep, (long)&nap, 0, 0, 0);
@@ -38,4 +51,6 @@ bool tables_lock(void) {
   return true;
 }
 
-void tables_unlock(void) { STORE(locked, false); }
+void tables_unlock(void) { STORE(holder, NULL); }
+
+bool tables_are_held(void) { return LOAD(holder) == __builtin_thread_pointer(); }

@@ -33,12 +33,16 @@ static inline long system_call(long number, long a, long b, long c, long d) {
 /* Zeroed private memory that costs nothing until it is touched, or null. */
 void *system_reserve(size_t size);
 void system_release(void *memory, size_t size);
+/* The lower of the limits on address space and on data. */
+uint64_t system_memory_limit(void);
 uint64_t system_time(clockid_t clock);
 
 /* The one lock, for adding to the process's tables; readers take none. It gives up rather than
  * hang the program, whose own signal handler may have stopped the holder for good. */
 bool tables_lock(void);
 void tables_unlock(void);
+/* By the calling thread. */
+bool tables_are_held(void);
 
 static inline uint64_t scatter(uint64_t key) { return key * 0x9e3779b97f4a7c15U; }
 

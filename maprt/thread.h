@@ -9,6 +9,8 @@
 #include "maprt/records.h"
 #include "maprt/team.h"
 
+#include <signal.h>
+
 enum {
   MAX_LIVE_THREADS = 1 << 13,
   COUNTDOWNS = 1024,
@@ -30,6 +32,7 @@ struct launch {
   int (*c11_routine)(void *);
   void *argument;
   size_t stack_size;
+  void *own_stack; /* the program's, if the routine is to be moved onto it */
   uint32_t node;
 };
 
@@ -50,6 +53,7 @@ struct thread {
   struct segment_record *overhead; /* for samples that interrupt the runtime */
   int timer;
   bool has_timer;
+  stack_t displaced_stack; /* what the program takes for its signal stack while ours is in place */
   uint32_t slot;
   struct thread *next_vacant;
   struct launch launch;
@@ -94,6 +98,14 @@ void threads_restart(void);
 static FAST_PATH void runtime_leave(void) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   local.busy = false;
+}
+
+/* For a thread that will not return to whatever a signal interrupted. */
+static inline void runtime_abandon(void) {
+  if (LIKELY(!local.busy)) return;
+  if (tables_are_held()) tables_unlock();
+  if (recording) segment_count_loss(LOSS_RECORDS);
+  runtime_leave();
 }
 
 /* Returns the calling thread, which must then leave; or null if nothing may be recorded now. */

@@ -1,4 +1,4 @@
-/* The two entries that C cannot express: from a probe's inline assembly, and into the kernel. */
+/* What C cannot express: the entry from a probe, the ways into the kernel, a change of stack. */
 	.text
 
 /* The request lies above the return address, and the value above that. The code called from here
@@ -57,5 +57,35 @@ system_call6:
 	ret
 	.cfi_endproc
 	.size	system_call6, . - system_call6
+
+/* void *call_on_stack(void *argument, void *(*routine)(void *), void *top) */
+	.globl	call_on_stack
+	.hidden	call_on_stack
+	.type	call_on_stack, @function
+call_on_stack:
+	.cfi_startproc
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register rbp
+	and	$-16, %rdx
+	mov	%rdx, %rsp
+	call	*%rsi
+	leave
+	.cfi_def_cfa rsp, 8
+	ret
+	.cfi_endproc
+	.size	call_on_stack, . - call_on_stack
+
+/* Unwinders know a signal's frame by exactly these bytes, if no table covers the one before. */
+	nop
+	.globl	signal_return
+	.hidden	signal_return
+	.type	signal_return, @function
+signal_return:
+	movq	$15, %rax	/* rt_sigreturn */
+	syscall
+	.size	signal_return, . - signal_return
 
 	.section .note.GNU-stack, "", @progbits

@@ -153,12 +153,18 @@ static void note_sampling(const struct merge *merge) {
 static void note_run(const struct merge *merge, const char *ending) {
   struct notes *notes = merge->model.notes;
   if (!merge->processes) {
-    notes_add(notes, NOTE_NO_PROCESS,
-              "No process was recorded; if the program is linked statically or is setuid, link it "
-              "dynamically and run it as yourself.");
+    notes_add(
+        notes, NOTE_NO_PROCESS,
+        "No process was recorded; the runtime cannot join a program that is linked statically, is "
+        "setuid, or has ThreadSanitizer or MemorySanitizer, so build it without these.");
     return;
   }
-  if (!merge->is_instrumented)
+  const GPtrArray *left_alone = notes->texts[NOTE_UNIT_LEFT_ALONE];
+  if (!merge->is_instrumented && left_alone->len)
+    notes_add(notes, NOTE_NOT_INSTRUMENTED,
+              "No file of the program could be instrumented, so it has no arrays or loops. %s",
+              (const char *)left_alone->pdata[0]);
+  else if (!merge->is_instrumented)
     notes_add(notes, NOTE_NOT_INSTRUMENTED,
               "The program is not instrumented, so it has no arrays or loops; rebuild it with "
               "'parlance' before the compiler, as in make CC=\"parlance gcc\".");

@@ -2,6 +2,7 @@
 #include "maprt/interpose.h"
 #include "maprt/process.h"
 
+#include <sched.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -51,6 +52,36 @@ EXPORTED pid_t _Fork(void) {
   return child;
 }
 #endif
+
+struct cloning {
+  int (*routine)(void *);
+  void *argument;
+};
+
+static int run_clone(void *state) {
+  const struct cloning *cloning = state;
+  process_after_fork_in_child();
+  int status = cloning->routine(cloning->argument);
+  process_end();
+  return status;
+}
+
+/* A child with memory of its own is a fork, and must not write to its parent's segment. */
+EXPORTED int clone(int (*routine)(void *), void *stack, int flags, void *argument, ...) {
+  va_list rest;
+  va_start(rest, argument);
+  void *parent_tid = va_arg(rest, void *), *tls = va_arg(rest, void *);
+  void *child_tid = va_arg(rest, void *);
+  va_end(rest);
+  /* With CLONE_VFORK, the parent would hold the tables' lock for the child's whole life. */
+  if (!recording || !routine || flags & (CLONE_VM | CLONE_SETTLS | CLONE_VFORK))
+    return NEXT(clone)(routine, stack, flags, argument, parent_tid, tls, child_tid);
+  struct cloning cloning = {routine, argument};
+  process_before_fork();
+  int child = NEXT(clone)(run_clone, stack, flags, &cloning, parent_tid, tls, child_tid);
+  process_after_fork_in_parent();
+  return child;
+}
 
 EXPORTED int execve(const char *path, char *const arguments[], char *const environment[]) {
   end_process();

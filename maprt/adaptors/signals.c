@@ -1,43 +1,44 @@
-/* Keeps the sampler's signal handled and unblocked when the program resets or blocks them all. */
+/* Keeps the sampler out of the way of the program's signal stacks, and out of its sight. */
 #include "maprt/interpose.h"
-#include "maprt/sampler.h"
+#include "maprt/signal_stack.h"
+#include "maprt/timer_signal.h"
 
 #include <pthread.h>
 
+/* A stack that the program sized for one handler has no room for a sample on top of it. glibc's
+ * functions on sets refuse its own signals. */
 EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
-  if (!sampler_owns(number)) return NEXT(sigaction)(number, action, old);
-  sampler_share_signal(action, old);
+  struct sigaction copy;
+  if (recording && action && action->sa_flags & SA_ONSTACK) {
+    copy = *action;
+    copy.sa_mask.__val[0] |= TIMER_SIGNAL_BIT;
+    action = &copy;
+  }
+  int result = NEXT(sigaction)(number, action, old);
+  if (recording && result == 0 && old) old->sa_mask.__val[0] &= ~TIMER_SIGNAL_BIT;
+  return result;
+}
+
+EXPORTED int sigaltstack(const stack_t *stack, stack_t *old) {
+  int result = NEXT(sigaltstack)(stack, old);
+  struct thread *thread = local.thread;
+  if (result != 0 || !thread || !thread->has_timer) return result;
+  if (old) signal_stack_hide(thread, old);
+  if (stack) signal_stack_add(thread);
   return 0;
 }
 
-static sighandler_t share_handler(sighandler_t handler) {
-  struct sigaction old;
-  sampler_share_signal(&(struct sigaction){.sa_handler = handler}, &old);
-  return old.sa_handler;
+/* The first call installs glibc's handler, which ignores the timers' signals. */
+EXPORTED int pthread_cancel(pthread_t handle) {
+  int error = NEXT(pthread_cancel)(handle);
+  timer_signal_reclaim();
+  return error;
 }
 
-EXPORTED sighandler_t signal(int number, sighandler_t handler) {
-  return sampler_owns(number) ? share_handler(handler) : NEXT(signal)(number, handler);
-}
-
-/* This is `signal` in strict ISO C. */
-EXPORTED sighandler_t __sysv_signal(int number, sighandler_t handler) {
-  return sampler_owns(number) ? share_handler(handler) : NEXT(__sysv_signal)(number, handler);
-}
-
-static const sigset_t *sparing_sampler(int how, const sigset_t *set, sigset_t *copy) {
-  if (!set || how == SIG_UNBLOCK || !sampler_owns(SAMPLER_SIGNAL)) return set;
-  *copy = *set;
-  sigdelset(copy, SAMPLER_SIGNAL);
-  return copy;
-}
-
-EXPORTED int sigprocmask(int how, const sigset_t *set, sigset_t *old) {
-  sigset_t copy;
-  return NEXT(sigprocmask)(how, sparing_sampler(how, set, &copy), old);
-}
-
-EXPORTED int pthread_sigmask(int how, const sigset_t *set, sigset_t *old) {
-  sigset_t copy;
-  return NEXT(pthread_sigmask)(how, sparing_sampler(how, set, &copy), old);
+/* A signal handler must not be the one to look these up. */
+__attribute__((constructor)) static void find_next(void) {
+  struct sigaction action;
+  stack_t stack;
+  sigaction(SIGINT, NULL, &action);
+  sigaltstack(NULL, &stack);
 }

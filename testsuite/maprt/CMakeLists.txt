@@ -15,3 +15,5 @@ parlance_unit_test(maprt-preload SOURCES preload_test.c LIBRARIES maprt_test_sup
 target_compile_definitions(test-maprt-preload PRIVATE
   RUNTIME="$<TARGET_FILE:maprt>" ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(test-maprt-preload maprt)
+
+parlance_shell_test(maprt-endings endings.sh)

@@ -1,0 +1,28 @@
+/* Lends a thread a signal stack for as long as the program gives it none. */
+#include "maprt/signal_stack.h"
+
+/* The kernel's frame alone takes 3.5 KiB with AVX-512, which is more than MINSIGSTKSZ. */
+enum { SMALLEST_USABLE_STACK = 6 << 10 };
+
+extern void __asan_init(void) __attribute__((weak, visibility("default")));
+
+static stack_t exchange(const stack_t *stack) {
+  stack_t old = {0};
+  system_call(SYS_sigaltstack, (long)stack, (long)&old, 0, 0);
+  return old;
+}
+
+void signal_stack_add(struct thread *thread) {
+  /* AddressSanitizer unmaps whichever signal stack a thread ends with. */
+  if (__asan_init || exchange(NULL).ss_size >= SMALLEST_USABLE_STACK) return;
+  thread->displaced_stack =
+      exchange(&(stack_t){.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack});
+}
+
+void signal_stack_remove(struct thread *thread) {
+  if (exchange(NULL).ss_sp == thread->signal_stack) exchange(&(stack_t){.ss_flags = SS_DISABLE});
+}
+
+void signal_stack_hide(const struct thread *thread, stack_t *stack) {
+  if (stack->ss_sp == thread->signal_stack) *stack = thread->displaced_stack;
+}
