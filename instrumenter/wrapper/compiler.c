@@ -32,13 +32,18 @@ bool compiler_deserves_shim(const char *name) {
                  name);
 }
 
-bool wrapper_is_compiler(const char *word) {
+bool compiler_is_known(const char *word) {
   const char *name = name_of(word);
   return strcmp(name, "parlance") == 0 || g_strv_contains(launchers, name) ||
          compiler_deserves_shim(name) ||
          matches("(cc|CC|cxx|\\+\\+|clang|fortran|flang(-new)?|mpif(77|90|ort)|^ic(x|px|pc)|"
                  "^if(x|ort)|^f(77|95)|^nvc)(-?[0-9.]+|-mp-[0-9.]+|-posix|-win32|\\.[a-z]+)?$",
                  name);
+}
+
+bool wrapper_is_compiler(const char *word) {
+  return compiler_is_known(word) ||
+         (strchr(word, '/') && g_file_test(word, G_FILE_TEST_IS_REGULAR) && !access(word, X_OK));
 }
 
 static bool is_shim_folder(const char *folder) {

@@ -17,6 +17,9 @@ struct invocation {
 /* Also sets the environment, so that nothing the compiler starts is wrapped a second time. */
 struct invocation compiler_resolve(char *const *argv);
 
+/* Whether WORD (a name or a path) is spelled like a compiler or a compiler launcher. */
+bool compiler_is_known(const char *word);
+
 /* Whether NAME is that of a C or C++ compiler which takes gcc's flags: `x86_64-linux-gnu-gcc-12`.
  */
 bool compiler_deserves_shim(const char *name);

@@ -65,6 +65,18 @@ static Elf_Scn *find_tables(Elf *elf, size_t names) {
   return NULL;
 }
 
+bool elf_has_tables(const char *path) {
+  int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file < 0) return false;
+  elf_version(EV_CURRENT);
+  Elf *elf = elf_begin(file, ELF_C_READ_MMAP, NULL);
+  size_t names = 0;
+  bool found = elf && elf_getshdrstrndx(elf, &names) == 0 && find_tables(elf, names);
+  elf_end(elf);
+  close(file);
+  return found;
+}
+
 static bool write_at_end(struct image *image, const void *bytes, size_t size) {
   image->end += size;
   return pwrite(image->file, bytes, size, (off_t)(image->end - size)) == (ssize_t)size;

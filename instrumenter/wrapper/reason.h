@@ -12,6 +12,9 @@ void reason_add_table(GByteArray *tables, const char *file, const char *reason);
  * use after a failure, so work on a copy. */
 bool reason_append_to_elf(const char *path, const GByteArray *tables);
 
+/* Whether the file at PATH is ELF and came out of the wrapper. */
+bool elf_has_tables(const char *path);
+
 /* The text of a header that does the same when it is compiled. */
 char *reason_as_source(const GByteArray *tables);
 

@@ -3,6 +3,7 @@
 #include "instrumenter/wrapper/wrapper.h"
 
 #include "instrumenter/wrapper/journal.h"
+#include "instrumenter/wrapper/mistake.h"
 #include "instrumenter/wrapper/outputs.h"
 #include "instrumenter/wrapper/precompiled.h"
 #include "instrumenter/wrapper/scratch.h"
@@ -14,7 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { STATUS_NOT_FOUND = 127, TOLERATED_COMPILE_SLOWDOWN = 10 };
+enum { STATUS_MISTAKE = 2, STATUS_NOT_FOUND = 127, TOLERATED_COMPILE_SLOWDOWN = 10 };
 
 /* Configure checks look into objects, and are many and tiny. */
 static bool is_configure_check(const struct unit *unit) {
@@ -131,6 +132,7 @@ static int run_job(struct job *job) {
 int wrapper_main(G_GNUC_UNUSED int argc, char **argv) {
   /* Static, as it lasts until the process ends. */
   static struct job job;
+  if (mistake_report(argv)) return STATUS_MISTAKE;
   job.invocation = compiler_resolve(argv);
   if (!job.invocation.compiler) {
     (void)fprintf(stderr, "parlance: the only %s on PATH is Parlance's link; install it\n",

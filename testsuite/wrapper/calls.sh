@@ -166,6 +166,25 @@ test_one_word_names_and_double_wrapping() {
   expect_refusal 'not found' "$PARLANCE" gcc-0.1 -c sum.c
 }
 
+test_a_forgotten_run_gets_a_hint() {
+  write_project
+  wrapped main.c sum.c -o solver
+  expect_refusal "'parlance run ./solver'" "$PARLANCE" ./solver
+  expect_refusal "'parlance run ./solver ...'" "$PARLANCE" ./solver -c 3 input.dat
+  cp solver fcc
+  expect_refusal 'parlance run ./fcc' "$PARLANCE" ./fcc input.dat
+  expect_refusal 'parlance run env' "$PARLANCE" env ./solver
+  # Compilers go by any name, and may be instrumented.
+  printf '#!/bin/sh\nexec %s "$@"\n' "$cc" >translate
+  chmod +x translate
+  expect_equal "$("$cc" -dumpmachine)" "$("$PARLANCE" ./translate -dumpmachine)"
+  "$PARLANCE" ./translate main.c sum.c
+  expect_program ./a.out 2
+  expect_equal 6 "$("$PARLANCE" ./fcc --version)"
+  cp translate configure
+  expect_refusal 'parlance build ./configure' "$PARLANCE" ./configure --quiet
+}
+
 test_ccache_on_either_side() {
   needs ccache
   write_project
