@@ -30,8 +30,11 @@ std::string standardFlag(const Expansion &expansion) {
                    : year > 199711 ? "++11"
                                    : "++98");
   long year = number(expansion, "__STDC_VERSION__");
-  // gcc's draft of C2x has none of the keywords that Clang's has.
-  bool keywords = year >= 202311 || expansion.isFromClang();
+  // gcc's draft of C2x has none of the keywords that Clang's has, so they may be names there.
+  bool keywords =
+      year >= 202311 || expansion.isFromClang() ||
+      llvm::none_of(std::array{"bool", "true", "nullptr", "constexpr", "alignof", "static_assert"},
+                    [&](const char *word) { return expansion.usesWord(word); });
   return flag + (year > 201710 && keywords ? "2x"
                  : year > 199901           ? "17"
                  : year > 199409           ? "99"
@@ -64,6 +67,7 @@ void addGccWords(Command &command, const Expansion &expansion) {
   command.emplace_back("-D__builtin_shuffle(vector,...)=(vector)");
   command.emplace_back("-D__builtin_has_attribute(...)=0");
   if (expansion.isCxx()) return;
+  command.emplace_back("-D__builtin_tgmath(...)=(__VA_ARGS__)");
   if (!expansion.predefined("__x86_64__").empty()) command.emplace_back("-D_Float128=__float128");
   if (!expansion.wasEverMacro("atomic_load_explicit")) return;
   // gcc lets these take an _Atomic object, and Clang does not.

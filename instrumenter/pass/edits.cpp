@@ -14,6 +14,11 @@ void Edits::insert(unsigned offset, std::string text) {
   edits.push_back({offset, Edit::Stands, offset, {}, edits.size(), std::move(text)});
 }
 
+void Edits::line(Span block, std::string first, std::string last) {
+  edits.push_back({block.begin + 1, Edit::Leads, 0, {}, edits.size(), std::move(first)});
+  edits.push_back({block.end - 1, Edit::Trails, 0, {}, edits.size(), std::move(last)});
+}
+
 void Edits::replace(Span span, std::string text) {
   edits.push_back({span.begin, Edit::Replaces, span.end, {}, edits.size(), std::move(text)});
 }

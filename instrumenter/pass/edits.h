@@ -29,6 +29,8 @@ public:
   void wrap(Span span, Layer layer, std::string before, std::string after);
   // Goes after all that ends at the offset, and before all that starts there.
   void insert(unsigned offset, std::string text);
+  // Goes just inside the braces of a block, around all else that is added there.
+  void line(Span block, std::string first, std::string last);
   void replace(Span span, std::string text);
   // The text from the prelude's place on.
   std::string apply() const;
@@ -36,7 +38,7 @@ public:
 private:
   struct Edit {
     unsigned offset;
-    enum { Closes, Stands, Opens, Replaces } kind;
+    enum { Leads, Closes, Stands, Trails, Opens, Replaces } kind;
     unsigned otherEnd;
     Layer layer;
     size_t serial;

@@ -46,6 +46,14 @@ string announcementCode(const Announcement &announcement, const Output &out) {
          to_string(announcement.index) + "," + where;
 }
 
+// More braces would stop gcc from building a returned local in place. But some pragmas, and
+// declarations of labels, must come first in their block.
+bool takesCodeInside(Span body, const Expansion &expansion) {
+  llvm::StringRef first = expansion.text().drop_front(expansion.skipBlanks(body.begin + 1));
+  return expansion.isCxx() && !first.starts_with("__label__") &&
+         (!first.starts_with("#pragma") || first.starts_with("#pragma omp"));
+}
+
 void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const Output &out) {
   bool marks = llvm::any_of(outline.marks, [&](const auto &m) { return m.second.frame == start; });
   bool holdsArrays = false;
@@ -68,9 +76,12 @@ void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const
         opening;
   if (marks) opening = "unsigned long __parlance_depth=__parlance_enter();" + opening;
   if (opening.empty()) return;
-  bool region = outline.splits.count(frame.body);
-  out.edits.wrap(frame.body, region ? Layer::Frame : Layer::OuterFrame, "{" + opening,
-                 (marks && frame.leavesAtEnd ? leave : "") + "}");
+  string closing = marks && frame.leavesAtEnd ? leave : "";
+  if (start == outline.frames.begin()->first && takesCodeInside(frame.body, out.expansion))
+    out.edits.line(frame.body, opening, closing);
+  else
+    out.edits.wrap(frame.body, outline.splits.count(frame.body) ? Layer::Frame : Layer::OuterFrame,
+                   "{" + opening, closing + "}");
   if (marks)
     for (const auto &[statement, how] : frame.returns) emitReturn(statement, how, out);
 }

@@ -41,6 +41,7 @@ public:
   bool isCxx() const { return !predefined("__cplusplus").empty(); }
   bool isFromClang() const { return !predefined("__clang__").empty(); }
   bool wasEverMacro(llvm::StringRef name) const { return everMacros_.contains(name); }
+  bool usesWord(llvm::StringRef word) const { return userWords_.contains(word); }
   // Words of the user's text that also name macros, and must not be expanded again.
   std::vector<std::string> survivingMacros() const;
 

@@ -104,7 +104,10 @@ private:
     line.end = scanWords(text, line.begin, [&](StringRef word) {
       if (!inSystem()) out.userWords_.insert(word);
     });
-    for (unsigned offset = firstEnd; offset < line.end; offset++)
+    // Clang writes the lines of a raw string, and then as many empty ones, having missed them.
+    if (out.isFromClang() && line.end != firstEnd)
+      out.replacements_.push_back({{line.end, line.end}, "\n#line " + std::to_string(at.line)});
+    for (unsigned offset = firstEnd; offset < line.end && !out.isFromClang(); offset++)
       if (text[offset] == '\n') countLine(offset + 1);
     if (!inSystem()) keep(line);
   }

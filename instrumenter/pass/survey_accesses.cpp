@@ -158,14 +158,16 @@ void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) 
   if (probe.wrapper.span.empty()) probe.wrapper = {};
   probe.anchor = probe.wrapper;
 
-  const Expr *comma = takesComma(place.operand) ? place.operand : cxx ? lvalue : nullptr;
+  bool isPointer = false;
+  const Expr *target = addressable(lvalue, isPointer);
+  const Expr *comma = takesComma(place.operand) ? place.operand
+                      : cxx && !isPointer       ? target
+                                                : nullptr;
   bool named = probe.site.declared.first;
   // The library's subscripts are repeatable, but cheaper to compile when passed through.
   bool callsLibrary = place.source && isa<CallExpr>(place.source) && !at.detachTo;
   if (!comma || spelling.span(comma).empty() || !(named || (isRepeatable(lvalue) && !callsLibrary)))
     return;
-  bool isPointer = false;
-  const Expr *target = addressable(lvalue, isPointer);
   if (!named && spelling.span(target).empty()) return;
   probe.anchor = {Anchor::Value, spelling.span(comma), {}};
   if (named) return;

@@ -179,7 +179,8 @@ void Survey::walkDeclarations(const DeclStmt *node) {
       unsigned comma = spelling.expansion.skipBlanks(previousEnd);
       if (!previousEnd)
         marked = addMark({whole.begin, whole.begin + 1}, Mark::Declaration, construction);
-      else if (!variable->getType()->getContainedDeducedType() &&
+      else if (spelling.context.getLangOpts().CPlusPlus11 &&
+               !variable->getType()->getContainedDeducedType() &&
                spelling.expansion.text()[comma] == ',')
         marked = addMark({comma, comma + 1}, Mark::Declarator, construction);
     }

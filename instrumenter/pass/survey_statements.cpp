@@ -249,7 +249,10 @@ void Survey::noteReturn(const ReturnStmt *node, bool marked) {
     const Expr *written = value->IgnoreUnlessSpelledInSource();
     bool converts = written->getType()->isScalarType() || written->getType()->isVoidType() ||
                     !spelling.context.getLangOpts().CPlusPlus;
-    if (risky || !plain || !converts || leave.value.empty() || isa<InitListExpr>(written)) return;
+    long standard = cxxStandard(spelling.expansion);
+    if (risky || (standard && standard < 201103) || !plain || !converts || leave.value.empty() ||
+        isa<InitListExpr>(written))
+      return;
     leave.kind =
         value->getType()->isVoidType() ? Frame::Return::AfterVoid : Frame::Return::AfterValue;
   }
