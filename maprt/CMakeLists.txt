@@ -32,6 +32,9 @@ set_target_properties(maprt maprt_requests maprt_events PROPERTIES
 set_source_files_properties(adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c
   adaptors/jumps.c PROPERTIES
   COMPILE_OPTIONS -fno-builtin)
+# Sanitizers follow frame pointers from their allocator to the program.
+set_property(SOURCE adaptors/allocator.c adaptors/duplicates.c APPEND PROPERTY
+  COMPILE_OPTIONS -fno-omit-frame-pointer)
 
 # The header lies among Clang's own, which must not hide those of the compiler in use.
 file(GLOB clang_header_folders /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/clang/*/include)

@@ -5,10 +5,12 @@
 #include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 
-enum { EARLY_BYTES = 16 << 10, EARLY_ALIGNMENT = 16 };
+enum { EARLY_BYTES = 16 << 10, EARLY_ALIGNMENT = 16, LOADER_SIZE = 256 << 10 };
 
 extern void *__libc_malloc(size_t size);
+extern void __lsan_ignore_object(const void *block) __attribute__((weak, visibility("default")));
 
 static struct {
   void *(*malloc)(size_t);
@@ -46,7 +48,13 @@ static SLOW_PATH bool find_allocator(void) {
 
 static FAST_PATH bool has_allocator(void) { return LIKELY(LOAD(next.free)) || find_allocator(); }
 
+/* LeakSanitizer forgives the loader's blocks by who called it, and that is now us. */
+static SLOW_PATH void excuse_loader(const void *block, const void *caller) {
+  if (block && (uintptr_t)caller - getauxval(AT_BASE) < LOADER_SIZE) __lsan_ignore_object(block);
+}
+
 static FAST_PATH void *noted(void *block, size_t size, const void *caller) {
+  if (UNLIKELY(__lsan_ignore_object)) excuse_loader(block, caller);
   heap_allocated(block, size, caller, 0);
   return block;
 }
@@ -77,6 +85,7 @@ EXPORTED void *realloc(void *old, size_t size) {
   if (is_early(old) || !has_allocator()) return move_early(old, size);
   struct shadow_block was = heap_freeing(old);
   void *block = next.realloc(old, size);
+  if (UNLIKELY(__lsan_ignore_object)) excuse_loader(block, CALLER);
   if (block)
     heap_allocated(block, size, CALLER, was.owner);
   else if (size && was.owner)

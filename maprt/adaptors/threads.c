@@ -83,7 +83,7 @@ static void copy_all_but_stack(pthread_attr_t *to, const pthread_attr_t *from) {
 
 static int create_posix_thread(pthread_t *handle, const pthread_attr_t *attributes,
                                struct thread *thread) {
-  if (!thread->launch.own_stack)
+  if (!attributes || !thread->launch.own_stack)
     return NEXT(pthread_create)(handle, attributes, run_posix_thread, thread);
   pthread_attr_t roomy;
   copy_all_but_stack(&roomy, attributes);

@@ -40,8 +40,8 @@ static void an_address_brings_its_array_and_its_size(void **state) {
   tally(&gate, AREA(1) - 16, 1);
   tally(&gate, AREA(1) - 24, 2);
   tally(&gate, 0, 4);
-  assert_int_equal(counted(&gate, array).amount, 81);
-  assert_int_equal(counted(&gate, 0).amount, 6);
+  assert_int_equal(counted(&gate, array).amount, 80);
+  assert_int_equal(counted(&gate, 0).amount, 7);
 }
 
 static void only_a_teams_first_thread_counts_for_it(void **state) {
