@@ -3,13 +3,14 @@
 
 enum { GROWTH = 2, SPARSENESS = 4, MAX_SLOTS = 1 << 23 };
 
-static void release_slots(struct records *records) {
-  if (records->slots && records->slots != records->first_slots)
-    system_release((void *)records->slots, (records->mask + (size_t)1) * sizeof(void *));
+static void release_slots(const struct records *records, struct segment_record **slots,
+                          uint32_t mask) {
+  if (slots && slots != records->first_slots)
+    system_release((void *)slots, (mask + (size_t)1) * sizeof(void *));
 }
 
 void records_begin(struct records *records, uint32_t thread) {
-  release_slots(records);
+  release_slots(records, records->slots, records->mask);
   for (int i = 0; i < RECORDS_FIRST_SLOTS; i++) records->first_slots[i] = NULL;
   for (int i = 0; records->count && i < RECENT_COUNTS; i++) records->recent[i].key = 0;
   records->slots = records->first_slots;
@@ -34,9 +35,12 @@ static bool grow(struct records *records) {
   if (!slots) return false;
   for (uint32_t i = 0; i <= records->mask; i++)
     if (records->slots[i]) place(slots, size - 1, records->slots[i]);
-  release_slots(records);
-  records->slots = slots;
-  records->mask = size - 1;
+  /* In this order, the index is whole if a signal handler jumps out at any point. */
+  struct segment_record **old = records->slots;
+  uint32_t old_mask = records->mask;
+  STORE(records->slots, slots);
+  STORE(records->mask, size - 1);
+  release_slots(records, old, old_mask);
   return true;
 }
 

@@ -29,7 +29,7 @@ void collectOperand(const Invocation &call, const Expr *operand, Effects &effect
   else if (operand->getType()->isPointerType() && operand->isPRValue())
     effects.replaced.insert(cellOfType(bare(operand)->getType()->getPointeeType()));
   else if (operand->isGLValue() && !operand->getType().isConstQualified() && steps)
-    effects.stepped.insert(cellOf(operand));
+    effects.stepped[cellOf(operand)] = call.whole;
   else if (operand->isGLValue() && !operand->getType().isConstQualified())
     replace(operand, effects);
 }
@@ -188,12 +188,12 @@ void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
     const VarDecl *variable = variableOf(bare(binary->getLHS()));
     effects.changesMemory |= !variable || !variable->hasLocalStorage();
     if (binary->isCompoundAssignmentOp())
-      effects.stepped.insert(cellOf(binary->getLHS()));
+      effects.stepped[cellOf(binary->getLHS())] = binary;
     else
       replace(binary->getLHS(), effects);
   }
   if (const auto *unary = dyn_cast<UnaryOperator>(node); unary && unary->isIncrementDecrementOp()) {
-    effects.stepped.insert(cellOf(unary->getSubExpr()));
+    effects.stepped[cellOf(unary->getSubExpr())] = unary;
     effects.changesMemory = true;
   }
   if (auto call = Invocation::of(node)) collectCall(*call, effects);

@@ -20,7 +20,8 @@ Cell cellOf(const clang::Expr *lvalue);
 
 struct Effects {
   llvm::DenseSet<Cell> replaced; // given a new value
-  llvm::DenseSet<Cell> stepped;  // only added to, so a pointer stays in its array
+  // Only added to, so that a pointer stays in its array; with the last expression that does it.
+  llvm::DenseMap<Cell, const clang::Expr *> stepped;
   bool escapes = false;       // runs unknown code, or leaves in a way that has no place for a flush
   bool recurs = false;        // may call itself, for all that the unit shows
   bool changesMemory = false; // other than by declaring or assigning locals

@@ -44,20 +44,6 @@ struct Step {
   }
 };
 
-// Lists the expressions that step a variable.
-void findSteps(const Stmt *node, const VarDecl *variable, std::vector<const Expr *> &steps) {
-  const auto *unary = dyn_cast<UnaryOperator>(node);
-  const auto *binary = dyn_cast<CompoundAssignOperator>(node);
-  std::optional<Invocation> call = Invocation::of(node);
-  const Expr *target =
-      unary && unary->isIncrementDecrementOp() ? unary->getSubExpr()
-      : binary                                 ? binary->getLHS()
-      : call && call->whole->getType() == variable->getType() && call->operatorKind() ? call->object
-                                                                                      : nullptr;
-  if (target && variableOf(bare(target)) == variable) steps.push_back(cast<Expr>(node));
-  for (const Stmt *child : evaluatedChildren(node)) findSteps(child, variable, steps);
-}
-
 class Differentiator {
 public:
   Differentiator(const Stmt *loop, const Effects &iteration, const Locals &locals,
@@ -142,8 +128,9 @@ private:
     if (const auto *unary = dyn_cast<UnaryOperator>(change))
       return unit * (unary->isIncrementOp() ? 1 : -1);
     const auto *binary = dyn_cast<CompoundAssignOperator>(change);
-    if (!binary)
-      return unit * (cast<CXXOperatorCallExpr>(change)->getOperator() == OO_MinusMinus ? -1 : 1);
+    if (const auto *call = dyn_cast<CXXOperatorCallExpr>(change))
+      return unit * (call->getOperator() == OO_MinusMinus ? -1 : 1);
+    if (!binary) return Step::irregular();
     bool adds = binary->getOpcode() == BO_AddAssign;
     if ((!adds && binary->getOpcode() != BO_SubAssign) ||
         !value(binary->getRHS(), nullptr).isZero())
@@ -156,12 +143,11 @@ private:
       return variable->getInit() ? value(variable->getInit(), frame) : Step::irregular();
     if (!active.insert(variable).second) return Step::irregular();
     Step step;
-    std::vector<const Expr *> changes;
-    if (iteration.stepped.contains(variable)) findSteps(loop, variable, changes);
+    const Expr *change = iteration.stepped.lookup(variable);
     if (iteration.replaced.contains(variable)) step = ofAssignments(variable);
     // Steps in different branches are alternatives, so one stands for them all.
-    else if (!changes.empty())
-      step = ofStep(changes.back(), variable);
+    else if (change)
+      step = ofStep(change, variable);
     active.erase(variable);
     return step;
   }
