@@ -45,7 +45,7 @@ static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate 
         (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
 }
 
-static FAST_PATH void serve_tallies(struct thread *thread, struct __parlance_gate *gate,
+static __attribute__((noinline)) void serve_tallies(struct thread *thread, struct __parlance_gate *gate,
                                     unsigned long value) {
   uint64_t work = value >> TALLY_COUNT_BITS;
   uint32_t tallies = value & ((1 << TALLY_COUNT_BITS) - 1);
