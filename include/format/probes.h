@@ -29,6 +29,9 @@ enum {
   __parlance_request_tally = 1,
   /* A static array inside a function: the first tally holds its address and size. */
   __parlance_request_announce = 2,
+  /* The call that is on top of the set of active sentences has returned memory, which may be a
+   * piece of a larger array. The first tally holds its address and size. */
+  __parlance_request_carve = 3,
   __parlance_request_mask = 7
 };
 
@@ -43,6 +46,8 @@ enum {
 enum {
   __parlance_trait_never_thin = 1,
   __parlance_trait_once_per_team = 2,
+  __parlance_trait_reads = 4,
+  __parlance_trait_writes = 8,
   __parlance_trait_calls_before_shift = 16,
   __parlance_trait_call_count_shift = 40,
 

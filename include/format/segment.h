@@ -99,7 +99,8 @@ struct segment_node {
   uint32_t reserved;
 };
 
-enum context_kind { CONTEXT_HEAP, CONTEXT_STATIC, CONTEXT_STACK };
+/* Memory that was carved out of another array has an origin as the heap's has. */
+enum context_kind { CONTEXT_HEAP, CONTEXT_STATIC, CONTEXT_STACK, CONTEXT_CARVED };
 
 /* Memory of one origin. Context zero is memory that is no known array, and has no entry. */
 struct segment_context {
@@ -115,6 +116,10 @@ struct segment_context {
   uint64_t peak_bytes;
   uint64_t first_time; /* of the first allocation */
   uint64_t last_time;  /* at which `live_bytes` last fell to zero, roughly */
+  uint64_t largest_block;
+  /* Summed over the blocks whose life was timed, which may be a sample of them. */
+  uint64_t lifetime;
+  uint64_t timed_lives;
 };
 
 enum record_kind {
@@ -128,6 +133,33 @@ enum record_kind {
   RECORD_WAIT,
   /* Samples that fell into the runtime itself. */
   RECORD_OVERHEAD,
+  /* `amount` page faults in `context`, by instruction `where` (zero if unknown). */
+  RECORD_FAULT,
+  /* Something was seen in part `where` of a block of `context`, which has SEGMENT_PARTS equal
+   * parts. `detail` is a part_use, `events` how often, and `node` is zero. */
+  RECORD_PART,
+  /* Sampled time, in `amount`, in bin `where` of the history, under `node` and held up by
+   * `context`. `detail` is the bin's scale: it is SEGMENT_BIN_TIME << scale wide, from the
+   * segment's start. A run keeps at most SEGMENT_BINS bins of each scale. */
+  RECORD_HISTORY,
+};
+
+enum { SEGMENT_PARTS = 1024, SEGMENT_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
+
+/* The `detail` of a sample. In the allocator, `context` is that of the block. */
+enum sample_kind {
+  SAMPLE_PLAIN,
+  SAMPLE_ON_STACK,
+  SAMPLE_UNNAMED_MEMORY,
+  SAMPLE_IN_FAULT,
+  SAMPLE_IN_ALLOCATOR
+};
+
+enum part_use {
+  PART_READ, /* by a probe */
+  PART_WRITTEN,
+  PART_STALLED,     /* by a sample, whose time is the `amount` */
+  PART_FIRST_TOUCH, /* `amount` pages */
 };
 
 enum wait_kind { WAIT_BARRIER, WAIT_IDLE, WAIT_LOCK };
@@ -149,6 +181,8 @@ struct segment_record {
   uint64_t where;
   uint64_t events; /* requests, samples or waits */
   uint64_t amount;
+  /* No part of the key. For a sample or a part, the latest address, as an offset into its block. */
+  uint64_t offset;
 };
 
 #endif
