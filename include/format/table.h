@@ -112,6 +112,8 @@ struct table_site {
   table_string field; /* the member of the element, if any */
   table_string element_type;
   uint32_t element_size;
+  uint32_t field_offset; /* in the element; of the whole member, where that is an array */
+  uint32_t field_size;
   uint32_t pattern;
   /* Where the stride is not constant: its amount is the sum, over this site's executions, of the
    * stride's magnitude in bytes. TABLE_NONE if the run does not measure it. */
