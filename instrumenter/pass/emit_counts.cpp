@@ -117,7 +117,9 @@ private:
     unsigned strideGate = strideCode.empty() ? TABLE_NONE : out.table.addGate(0);
     for (const Member *member : tally) {
       const Probe &probe = member->probe;
-      out.table.addTraits(gate, probe.traits);
+      out.table.addTraits(gate, probe.traits |
+                                    (probe.site.verbs & VERB_READS ? __parlance_trait_reads : 0) |
+                                    (probe.site.verbs & VERB_WRITES ? __parlance_trait_writes : 0));
       if (probe.role == Probe::Entries) out.table.scope(probe.scope).entries_gate = gate;
       if (probe.role == Probe::Iterations) out.table.scope(probe.scope).iterations_gate = gate;
       if (probe.role == Probe::Access)
@@ -296,7 +298,8 @@ private:
       report += "if(__builtin_expect(__parlance_due(" + gate + "," + locals.work + "),0)){";
       for (size_t i = 0; i < count; i++) {
         report += "__parlance_put(" + to_string(i) + "," + puts[first + i] + ");";
-        out.table.addTraits(gates[first], out.table.traits()[gates[first + i]]);
+        out.table.addTraits(gates[first],
+                            out.table.traits()[gates[first + i]] & __parlance_trait_never_thin);
       }
       report += "__parlance_send(" + gate + "," + to_string(count) + "," + locals.work + ");}";
     }

@@ -9,10 +9,19 @@ namespace {
 
 const string leave = "__parlance_leave(__parlance_depth);";
 
+void emitCarving(Span call, const string &arguments, const Output &out) {
+  if (out.expansion.isCxx())
+    return out.edits.wrap(call, Layer::Entry, "::__parlance_carved(", "," + arguments + ")");
+  string piece = "__parlance_piece" + to_string(call.begin);
+  out.edits.wrap(call, Layer::Entry, "({__auto_type " + piece + "=",
+                 ";__parlance_carve(" + piece + "," + arguments + ");" + piece + ";})");
+}
+
 void emitMark(Span span, const Mark &mark, const Output &out) {
   unsigned offset = mark.kind == Mark::Statement ? mark.scope : span.begin;
   string gate = to_string(out.table.addCall(mark, offset));
   string push = "__parlance_call(" + gate + ",__parlance_depth)";
+  if (!mark.pieceSize.empty()) emitCarving(span, gate + ",__parlance_depth," + mark.pieceSize, out);
   switch (mark.kind) {
   case Mark::Value: return out.edits.wrap(span, Layer::Mark, "((void)" + push + ",", ")");
   case Mark::Statement: return out.edits.wrap(span, Layer::Construct, "{" + push + ";", "}");

@@ -100,7 +100,10 @@ void Outline::merge(const Outline &other) {
   mergeProbes(*this, other);
   mergeArrays(*this, other);
   scopes.insert(other.scopes.begin(), other.scopes.end());
-  marks.insert(other.marks.begin(), other.marks.end());
+  for (const auto &[span, mark] : other.marks)
+    if (auto [entry, added] = marks.try_emplace(span, mark);
+        entry->second.pieceSize != mark.pieceSize)
+      entry->second.pieceSize.clear();
   splits.insert(other.splits.begin(), other.splits.end());
   for (const auto &[start, host] : other.hosts)
     hosts.try_emplace(start, host).first->second.exits.insert(host.exits.begin(), host.exits.end());

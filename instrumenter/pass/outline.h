@@ -73,7 +73,7 @@ struct Site {
   bool sizeVaries = false; // between instantiations
   DeclaredKey declared;    // where the source names the array itself
   std::string name, field, elementType;
-  uint64_t elementSize = 0;
+  uint64_t elementSize = 0, fieldOffset = 0, fieldSize = 0;
   table_pattern pattern = PATTERN_UNKNOWN;
   int64_t stride = 0;
   std::string strideCode; // where only the run knows the stride
@@ -141,6 +141,7 @@ struct Mark {
   std::string callee;
   unsigned libraryChannel = 0;
   std::vector<Flow> flows;
+  std::string pieceSize; // code, where the call may return a piece of a pool
 };
 
 // A body with locals of its own: a function's, or one that OpenMP runs on other threads.

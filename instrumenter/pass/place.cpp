@@ -39,6 +39,8 @@ public:
       place.member = members;
     else
       place.field = members + place.field;
+    if (place.declared)
+      place.fields.erase(place.fields.begin(), place.fields.end() - fieldsOfElement);
     if (!place.field.empty()) place.field.erase(0, 1);
     return place;
   }
@@ -67,6 +69,7 @@ private:
     const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
     if (!field) return nullptr;
     if (field->getType()->isReferenceType()) return endAt(member, member);
+    place.fields.insert(place.fields.begin(), field);
     if (field->getIdentifier()) members.insert(0, "." + field->getName().str());
     place.fragile |= place.element && isFragile(field);
     if (!member->isArrow()) return member->getBase();
@@ -83,6 +86,7 @@ private:
     if (!place.operand) place.operand = index;
     place.indexed |= index != nullptr;
     place.field.insert(0, std::exchange(members, ""));
+    fieldsOfElement = place.fields.size();
     place.elementType = element->getType();
   }
 
@@ -99,6 +103,8 @@ private:
       const auto *member = dyn_cast_or_null<MemberExpr>(binding->getBinding());
       if (!member || !binding->getDecomposedDecl()->getType()->isReferenceType()) return nullptr;
       members.insert(0, "." + member->getMemberDecl()->getNameAsString());
+      if (const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl()))
+        place.fields.insert(place.fields.begin(), field);
       endAt(name, member->getBase());
       place.elementType = member->getBase()->getType();
       return nullptr;
@@ -130,6 +136,7 @@ private:
   }
 
   Place place;
+  long fieldsOfElement = 0;
   std::string members; // met since the last subscript
 };
 

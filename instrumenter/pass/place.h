@@ -19,6 +19,8 @@ struct Place {
   // Members between the declared variable and the array in it, such as `.cells`.
   std::string member;
   std::string field;
+  // From the outermost inwards.
+  std::vector<const clang::FieldDecl *> fields;
   clang::QualType elementType;
   // The element, with all its subscripts and none of its fields.
   const clang::Expr *element = nullptr;

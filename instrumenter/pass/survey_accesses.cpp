@@ -122,6 +122,11 @@ Site Survey::describeSite(const Place &place, const Expr *lvalue, unsigned verbs
   site.verbs = verbs;
   site.bytes = spelling.sizeOf(lvalue->getType());
   site.field = place.field;
+  for (const FieldDecl *field : place.fields) {
+    if (field->isInvalidDecl() || field->getParent()->isInvalidDecl()) break;
+    site.fieldOffset += spelling.context.getFieldOffset(field) / 8;
+    site.fieldSize = spelling.sizeOf(field->getType());
+  }
   site.elementType = spelling.typeName(place.elementType);
   site.elementSize = spelling.sizeOf(place.elementType);
   if (loops.size() > at.firstLoop) {

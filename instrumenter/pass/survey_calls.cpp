@@ -2,6 +2,7 @@
 #include "instrumenter/pass/survey.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/pools.h"
 
 #include <llvm/Support/SaveAndRestore.h>
 
@@ -82,6 +83,8 @@ bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call) {
   if (call)
     mark.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
   if (invocation) mark.libraryChannel = allocationChannel(*invocation);
+  if (invocation && kind == Mark::Value) mark.pieceSize = sizeOfPiece(*invocation, spelling);
+  if (!mark.pieceSize.empty()) mark.libraryChannel = __parlance_channel_result;
   outline.marks.try_emplace(span, mark);
   return true;
 }
@@ -119,7 +122,8 @@ void Survey::addHandOvers(const Invocation &call) {
 
 void Survey::walkCall(const Invocation &call) {
   if (call.callee && call.callee->isConsteval()) return;
-  bool marked = isWrittenOut(call, spelling) && effects.needsMark(call) &&
+  bool marked = isWrittenOut(call, spelling) &&
+                (effects.needsMark(call) || !sizeOfPiece(call, spelling).empty()) &&
                 addMark(spelling.span(call.whole), Mark::Value, call.whole);
   std::vector<Transfer> transfers = transfersOf(call, spelling);
   for (auto [index, transfer] : llvm::enumerate(transfers))

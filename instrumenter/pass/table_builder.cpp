@@ -106,6 +106,8 @@ void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, un
   entry.field = intern(site.field);
   entry.element_type = intern(site.elementType);
   entry.element_size = site.elementSize;
+  entry.field_offset = site.fieldOffset;
+  entry.field_size = site.fieldSize;
   entry.pattern = site.pattern;
   entry.stride_gate = strideGate;
   entry.scope = scopeIndex(scope);

@@ -48,6 +48,13 @@ __parlance_first(const _Container &__container) {
   return __container.size() ? __builtin_addressof(__container[0]) : 0;
 }
 
+template <class _Element>
+__parlance_inline __parlance_constexpr _Element *
+__parlance_carved(_Element *__piece, unsigned __gate, unsigned long __depth, unsigned long __size) {
+  return (void)(__parlance_folding ? 0 : __parlance_carve(__piece, __gate, __depth, __size)),
+         __piece;
+}
+
 /* Keeps a call active for one full expression, where no function body is there to do it. */
 struct __parlance_initializer {
   unsigned long __depth;

@@ -58,6 +58,15 @@ __parlance_inline int __parlance_static_array(unsigned __gate, const volatile vo
   return __parlance_machine_request(__gate, __parlance_request_announce, 0);
 }
 
+/* The call is made active again, since its callee may have left calls of its own on top. */
+__parlance_inline int __parlance_carve(const volatile void *__piece, unsigned __gate,
+                                       unsigned long __depth, unsigned long __size) {
+  if (!*(volatile int *)&__parlance_gates[__gate].offset || !__piece) return 0;
+  __parlance_machine_push(__gate, __depth);
+  __parlance_machine_put(0, (unsigned long)__piece, __size);
+  return __parlance_machine_request(__gate, __parlance_request_carve, 0);
+}
+
 __parlance_inline unsigned __parlance_stack_arrays(void) {
   return __parlance_this_unit.thread ? __parlance_machine_thread()->stack_array_count : 0;
 }
