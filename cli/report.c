@@ -25,6 +25,7 @@ const struct command report_command = {
     "print a view of a profile",
     "[FILE] [OPTIONS]\n\n"
     "Without FILE, reads the newest profile in this folder. Text shows the first 20 rows.\n\n"
-    "  --view VIEW       arrays (default), loops, constructs, functions or threads\n" LISTING_USAGE,
+    "  --view VIEW       arrays (default), fields, loops, constructs, functions or "
+    "threads\n" LISTING_USAGE,
     report,
 };

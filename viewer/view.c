@@ -18,6 +18,15 @@ static const struct column array_columns[] = {
     {NULL},
 };
 
+static const struct column field_columns[] = {
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"field", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 1, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
 static const struct column loop_columns[] = {
     {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
     {"function", "function", COLUMN_TEXT, 2, BASIS_KNOWN, NULL},
@@ -67,6 +76,9 @@ static const struct column thread_columns[] = {
 const struct view profile_views[] = {
     {"arrays", "seconds DESC, bytes_read + bytes_written DESC, size_bytes DESC, name, file, line",
      "(no array)", "no arrays were recorded; if the program has some, " REBUILD, array_columns},
+    {"fields", "stall_seconds DESC, bytes_read + bytes_written DESC, array, name", NULL,
+     "no field of an array of structs was accessed; if the program has some, " REBUILD,
+     field_columns},
     {"loops", "seconds DESC, iterations DESC, file, line", NULL,
      "no instrumented loop ran; if the program has loops, " REBUILD, loop_columns},
     {"constructs", "seconds DESC, count DESC, file, line", NULL,

@@ -25,7 +25,7 @@ test_usage() {
   expect_refusal "'-o' needs a value" "$PARLANCE" run -o
   expect_refusal "unknown option '--wide'" "$PARLANCE" report --wide
   expect_refusal "takes one file" "$PARLANCE" report a b
-  expect_refusal "no view 'loop'.*arrays, loops" "$PARLANCE" report --view loop
+  expect_refusal "no view 'loop'.*arrays, fields, loops" "$PARLANCE" report --view loop
   expect_refusal "no view 'arrays'.*units, nouns" "$PARLANCE" map x --view arrays
   expect_refusal "no format 'xml'.*json" "$PARLANCE" report --format xml
   expect_refusal "--top takes a number.*'-1'" "$PARLANCE" report --top -1

@@ -17,6 +17,15 @@ def named($name): .name | . == $name or any(endswith((".", "->", "::") + $name);
 def array($name):
   [.arrays[].name] as $all | [.arrays[] | select(named($name))] | only("\($name) in \($all)");
 
+def field($array; $name):
+  array($array).name as $owner
+  | [.fields[] | select(.array == $owner)]
+  | map(.name) as $all
+  | map(select(.name == $name)) | only("field \($name) of \($owner) in \($all)");
+
+def field_moves($array; $name; $read; $written):
+  field($array; $name) | [.bytes_read, .bytes_written] | is([$read, $written]);
+
 def loop($tag): at($tag) as $line | [.loops[] | select(.line == $line)] | only("loop \($tag)");
 
 def construct($tag):

@@ -33,12 +33,14 @@ profile() {
     "$PARLANCE" "$1" -g -fopenmp "${flags[@]}" "${sources[@]}" -o prog -lm
   expect_status 0 "$PARLANCE" run -o prog.parlance ./prog
   "$PARLANCE" map prog --view units --format json
-  for view in arrays loops constructs threads; do
+  for view in "${views[@]}"; do
     "$PARLANCE" report prog.parlance --view $view --format json 2>"$ERR" || fail "$(cat "$ERR")"
   done
 }
 
 [[ $(comments expect) ]] || fail "$1 expects nothing"
+views=(arrays loops constructs threads)
+[[ $(comments expect) != *field* ]] || views+=(fields)
 write_filter >filter.jq
 mapfile -t variants < <(echo -O2 && comments also)
 for compiler in "${compilers[@]}"; do
