@@ -11,6 +11,9 @@ struct array {
   uint32_t element_size;
   uint64_t declared_size;                      /* zero where only the run knows it */
   uint64_t size, allocations, allocated_bytes; /* summed over processes */
+  uint64_t block_bytes;                        /* of the largest instance */
+  uint64_t row_length;                         /* in elements; zero if unknown */
+  uint64_t lifetime, timed_lives;
   const char *inexact_because;
   bool is_shown; /* as a row of the profile */
   /* Sets of interned names, which decide on exactness once all units are known. */

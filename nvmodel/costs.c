@@ -2,17 +2,24 @@
 #include "nvmodel/costs.h"
 
 const struct verb cost_verbs[COST_VERBS] = {
-    [COST_READS] = {"reads", "source"},
-    [COST_WRITES] = {"writes", "source"},
-    [COST_ENTERS] = {"enters", "source"},
-    [COST_ITERATES] = {"iterates", "source"},
-    [COST_WAITS_AT_BARRIER] = {"waits at barrier", "runtime"},
-    [COST_IDLES] = {"idles", "runtime"},
-    [COST_WAITS_FOR_LOCK] = {"waits for lock", "runtime"},
-    [COST_IS_PROFILED] = {"is profiled", "runtime"},
-    [COST_EXECUTES] = {"executes", "machine"},
-    [COST_STALLS] = {"stalls", "machine"},
-    [COST_IS_UNSAMPLED] = {"is unsampled", "machine"},
+    [COST_READS] = {.name = "reads", .level = "source"},
+    [COST_WRITES] = {.name = "writes", .level = "source"},
+    [COST_ENTERS] = {.name = "enters", .level = "source"},
+    [COST_ITERATES] = {.name = "iterates", .level = "source"},
+    [COST_WAITS_AT_BARRIER] = {.name = "waits at barrier", .level = "runtime", .is_wait = true},
+    [COST_IDLES] = {.name = "idles", .level = "runtime", .is_wait = true},
+    [COST_WAITS_FOR_LOCK] = {.name = "waits for lock", .level = "runtime", .is_wait = true},
+    [COST_IS_PROFILED] = {.name = "is profiled", .level = "runtime"},
+    [COST_ALLOCATES] = {.name = "allocates", .level = "runtime", .is_sampled = true},
+    [COST_EXECUTES] = {.name = "executes", .level = "machine", .is_sampled = true},
+    [COST_USES_STACK] = {.name = "uses the stack", .level = "machine", .is_sampled = true},
+    [COST_STALLS] = {.name = "stalls", .level = "machine", .is_sampled = true},
+    [COST_STALLS_UNNAMED] = {.name = "stalls on unnamed memory",
+                             .level = "machine",
+                             .is_sampled = true},
+    [COST_FAULTS] = {.name = "faults", .level = "machine"},
+    [COST_AWAITS_PAGE] = {.name = "awaits page", .level = "machine", .is_sampled = true},
+    [COST_IS_UNSAMPLED] = {.name = "is unsampled", .level = "machine"},
 };
 
 static guint hash_key(const void *key) {

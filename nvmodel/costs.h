@@ -14,14 +14,20 @@ enum cost_verb {
   COST_IDLES,
   COST_WAITS_FOR_LOCK,
   COST_IS_PROFILED,
+  COST_ALLOCATES,
   COST_EXECUTES,
+  COST_USES_STACK,
   COST_STALLS,
+  COST_STALLS_UNNAMED,
+  COST_FAULTS,
+  COST_AWAITS_PAGE,
   COST_IS_UNSAMPLED,
   COST_VERBS,
 };
 
 struct verb {
   const char *name, *level;
+  bool is_wait, is_sampled;
 };
 
 extern const struct verb cost_verbs[COST_VERBS];

@@ -59,7 +59,8 @@ struct writer *writer_open(const char *path, char **error) {
   sql_execute(&writer->output, tables_sql);
   for (int verb = 0; verb < COST_VERBS; verb++)
     SQL_INSERT(&writer->output, "verb", sql_integer(verb), sql_text(cost_verbs[verb].name),
-               sql_text(cost_verbs[verb].level));
+               sql_text(cost_verbs[verb].level), sql_integer(cost_verbs[verb].is_wait),
+               sql_integer(cost_verbs[verb].is_sampled));
   return writer;
 }
 
@@ -89,7 +90,11 @@ static void add_cost(struct writer *writer, const struct cost *cost) {
                             sql_real(cost->seconds),
                             sql_integer(cost->bytes),
                             sql_real(cost->count),
-                            sql_integer(cost->is_estimated)};
+                            sql_integer(cost->is_estimated),
+                            sql_null(),
+                            sql_null(),
+                            sql_null(),
+                            sql_integer(0)};
   sql_insert_row(&writer->output, "cost", row, G_N_ELEMENTS(row));
 }
 
@@ -99,7 +104,7 @@ void writer_add_thread(void *receiver, const struct segment_thread *thread, doub
   writer->thread_count++;
   SQL_INSERT(&writer->output, "thread", sql_integer(writer->thread_count),
              sql_integer(writer->process_count), sql_integer(thread->id), sql_integer(thread->tid),
-             sql_real(seconds));
+             sql_real(seconds), sql_real(thread->preempted_time / 1e9));
   for (unsigned i = 0; i < costs->rows->len; i++) add_cost(writer, costs->rows->pdata[i]);
 }
 
@@ -131,7 +136,10 @@ static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
     SQL_INSERT(output, "array", sql_integer(array->noun->id), sql_text(array->storage),
                sql_text(array->element_type), sql_nonzero(array->element_size),
                sql_nonzero(array->size), sql_nonzero(array->allocations),
-               sql_nonzero(array->allocated_bytes), sql_text(array->inexact_because));
+               sql_nonzero(array->allocated_bytes), sql_text(array->inexact_because),
+               sql_nonzero(array->block_bytes), sql_nonzero(array->row_length),
+               array->timed_lives ? sql_real(array->lifetime / 1e9 / array->timed_lives)
+                                  : sql_null());
   }
 }
 
@@ -162,6 +170,11 @@ static void add_notes(struct sql_output *output, const struct notes *notes) {
                  sql_text(notes->texts[kind]->pdata[i]));
 }
 
+static long cache_bytes(void) {
+  long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  return bytes > 0 ? bytes : 1L << 20;
+}
+
 static void add_launch(struct sql_output *output, const struct launch *launch) {
   const struct run_facts *facts = launch->facts;
   char date[32];
@@ -171,7 +184,7 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
              sql_text(launch->ending), facts->signal ? sql_null() : sql_integer(facts->exit_status),
              sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
              sql_text(date), sql_text(g_get_host_name()), sql_integer(launch->is_counted),
-             sql_integer(launch->measures_stalls));
+             sql_integer(launch->measures_stalls), sql_integer(cache_bytes()));
 }
 
 static char *publish(struct writer *writer) {
@@ -193,6 +206,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   add_sets(writer, model->sets->all);
   sql_execute(&writer->output, totals_sql);
   sql_execute(&writer->output, views_sql);
+  sql_execute(&writer->output, array_views_sql);
   *error = publish(writer);
   g_hash_table_unref(writer->sets_with_costs);
   g_free(writer->output.failure);

@@ -10,7 +10,8 @@ CREATE TABLE launch (
   date TEXT NOT NULL,
   host TEXT NOT NULL,
   counted INTEGER NOT NULL,        -- some unit was instrumented
-  stalls_measured INTEGER NOT NULL
+  stalls_measured INTEGER NOT NULL,
+  cache_bytes INTEGER NOT NULL     -- of one core's own cache
 );
 
 CREATE TABLE note (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, text TEXT NOT NULL UNIQUE);
@@ -31,7 +32,8 @@ CREATE TABLE thread (
   process INTEGER NOT NULL REFERENCES process,
   number INTEGER NOT NULL,         -- in order of creation within its process
   tid INTEGER NOT NULL,
-  seconds REAL NOT NULL
+  seconds REAL NOT NULL,
+  preempted_seconds REAL NOT NULL
 );
 
 CREATE TABLE noun (
@@ -50,16 +52,51 @@ CREATE TABLE noun (
 
 CREATE TABLE array (
   noun INTEGER PRIMARY KEY REFERENCES noun,
-  storage TEXT NOT NULL,           -- heap, global, static, stack or thread
+  storage TEXT NOT NULL,           -- heap, pool, global, static, stack or thread
   element_type TEXT,
   element_size INTEGER,
   size_bytes INTEGER,
   allocations INTEGER,
   allocated_bytes INTEGER,
-  inexact_because TEXT             -- NULL where its bytes are exact
+  inexact_because TEXT,            -- NULL where its bytes are exact
+  block_bytes INTEGER,             -- of its largest instance
+  row_length INTEGER,              -- in elements
+  mean_lifetime_seconds REAL
 );
 
-CREATE TABLE verb (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, level TEXT NOT NULL);
+-- What the source calls an array in one function.
+CREATE TABLE alias (id INTEGER PRIMARY KEY, name TEXT NOT NULL, function INTEGER REFERENCES noun);
+
+-- Arrays among which some time was split.
+CREATE TABLE array_set (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
+
+-- `part` and `history` show some of what `cost` holds again, by place in the array and by time.
+CREATE TABLE part (
+  thread INTEGER NOT NULL REFERENCES thread,
+  array INTEGER NOT NULL REFERENCES noun,
+  part INTEGER NOT NULL,           -- of 1024 equal ones
+  reads INTEGER NOT NULL,          -- times seen: they compare parts, and are no totals
+  writes INTEGER NOT NULL,
+  stall_seconds REAL NOT NULL,
+  first_touches INTEGER NOT NULL   -- pages
+);
+
+CREATE TABLE history (
+  thread INTEGER NOT NULL REFERENCES thread,
+  array INTEGER REFERENCES noun,
+  start REAL NOT NULL,             -- on the host's monotonic clock
+  width REAL NOT NULL,
+  seconds REAL NOT NULL,
+  stall_seconds REAL NOT NULL
+);
+
+CREATE TABLE verb (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  level TEXT NOT NULL,
+  is_wait INTEGER NOT NULL,
+  is_sampled INTEGER NOT NULL
+);
 
 -- A set of active sentences, with its innermost noun of each kind.
 CREATE TABLE sas (
@@ -92,17 +129,25 @@ CREATE TABLE cost (
   cause_sas INTEGER REFERENCES sas,
   seconds REAL NOT NULL,
   bytes INTEGER NOT NULL,
-  count REAL NOT NULL,             -- samples, waits, entries or iterations; split as seconds are
-  estimated INTEGER NOT NULL
+  count REAL NOT NULL,             -- of samples, waits, faults, entries or iterations
+  estimated INTEGER NOT NULL,
+  alias INTEGER REFERENCES alias,
+  among INTEGER REFERENCES array_set, -- if this is one array's share of a split cost
+  stride INTEGER,                  -- in bytes
+  line_bytes INTEGER NOT NULL      -- of the cache lines that a read or write passes over
 );
 
 -- `cost`, with a column for each metric.
 CREATE VIEW metrics AS
-SELECT c.thread, c.sas, c.scope, c.file, c.line, c.array, c.field, c.pattern, c.cause_sas,
-  v.name AS verb, v.level, c.estimated, c.seconds,
+SELECT c.thread, c.sas, c.scope, c.file, c.line, c.array, c.field, c.pattern, c.cause_sas, c.alias,
+  c.among, c.stride, c.line_bytes, v.name AS verb, v.level, c.estimated, c.seconds, c.count,
   iif(v.name = 'stalls', c.seconds, 0.0) AS stall_seconds,
-  iif(v.name IN ('waits at barrier', 'idles', 'waits for lock'), c.seconds, 0.0) AS wait_seconds,
-  iif(v.name IN ('executes', 'stalls'), c.count, 0.0) AS samples,
+  iif(v.is_wait, c.seconds, 0.0) AS wait_seconds,
+  iif(v.name = 'awaits page', c.seconds, 0.0) AS fault_seconds,
+  iif(v.name = 'allocates', c.seconds, 0.0) AS allocator_seconds,
+  iif(v.is_sampled, c.count, 0.0) AS samples,
+  iif(v.name = 'stalls', c.count, 0.0) AS stall_samples,
+  iif(v.name = 'faults', c.count, 0.0) AS page_faults,
   iif(v.name = 'reads', c.bytes, 0) AS bytes_read,
   iif(v.name = 'writes', c.bytes, 0) AS bytes_written,
   iif(v.name = 'enters', CAST(c.count AS INTEGER), 0) AS entries,

@@ -1,50 +1,77 @@
 -- Sums of `cost`, taken once when the profile is written, so that the time to open a report does
 -- not grow with the number of threads. They hold nothing that `cost` does not.
 
-CREATE TABLE thread_total AS
-SELECT thread, total(wait_seconds) AS wait_seconds, total(stall_seconds) AS stall_seconds,
-  total(samples) AS samples,
-  total(iif(verb = 'is profiled', seconds, 0)) AS overhead_seconds,
-  total(iif(verb = 'is unsampled', seconds, 0)) AS unsampled_seconds
-FROM metrics GROUP BY thread;
+CREATE TEMP TABLE by_thread AS
+SELECT thread, verb, array IS NOT NULL AS is_named, total(seconds) AS seconds, total(count) AS count
+FROM cost WHERE seconds > 0 OR verb IN (SELECT id FROM verb WHERE is_sampled OR name = 'faults')
+GROUP BY 1, 2, 3;
 
-CREATE TEMP TABLE summed AS
-SELECT sas, scope, file, line, array, pattern, cause_sas,
-  total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
-  total(wait_seconds) AS wait_seconds, total(samples) AS samples,
-  total(bytes_read) AS bytes_read, total(bytes_written) AS bytes_written,
-  total(entries) AS entries, total(iterations) AS iterations,
-  max(estimated AND verb IN ('enters', 'iterates')) AS estimated
-FROM metrics GROUP BY sas, scope, file, line, array, pattern, cause_sas;
+CREATE TABLE thread_total AS
+SELECT thread, total(seconds * is_wait) AS wait_seconds,
+  total(iif(name = 'stalls', seconds, 0)) AS stall_seconds, total(count * is_sampled) AS samples,
+  total(iif(name = 'is profiled', seconds, 0)) AS overhead_seconds,
+  total(iif(name = 'is unsampled', seconds, 0)) AS unsampled_seconds
+FROM by_thread JOIN verb ON verb.id = by_thread.verb GROUP BY thread;
+
+CREATE TABLE verb_total AS
+SELECT name AS verb, is_wait, is_named, total(seconds) AS seconds, total(count) AS count
+FROM by_thread JOIN verb ON verb.id = by_thread.verb GROUP BY name, is_named;
 
 CREATE TABLE line_total AS
 SELECT file, line, array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   total(wait_seconds) AS wait_seconds, total(samples) AS samples,
   CAST(total(bytes_read) AS INTEGER) AS bytes_read,
   CAST(total(bytes_written) AS INTEGER) AS bytes_written
-FROM summed GROUP BY file, line, array;
+FROM metrics GROUP BY file, line, array;
 
--- A wait counts for the loop of its cause.
+-- A wait counts for the loop of its cause. A pattern's weight is the cache lines that it passes.
+CREATE TEMP TABLE by_pattern AS
+SELECT c.array, s.loop, c.pattern, c.stride, total(seconds) AS seconds,
+  total(stall_seconds) AS stall_seconds, total(wait_seconds) AS wait_seconds,
+  total(fault_seconds) AS fault_seconds, total(allocator_seconds) AS allocator_seconds,
+  total(samples) AS samples, total(stall_samples) AS stall_samples,
+  total(page_faults) AS page_faults, total(bytes_read) AS bytes_read,
+  total(bytes_written) AS bytes_written, total(line_bytes) AS line_bytes,
+  iif(c.pattern = 'repeated', total(bytes_read + bytes_written) / 64,
+    max(total(line_bytes), total(bytes_read + bytes_written))) AS weight
+FROM metrics c LEFT JOIN sas s ON s.id = coalesce(c.cause_sas, c.sas)
+GROUP BY 1, 2, 3, 4;
+
+-- SQLite takes the bare columns `pattern` and `stride` from the row that has the maximum.
 CREATE TABLE array_loop_total AS
-WITH by_pattern AS (
-  SELECT c.array, s.loop, c.pattern, total(c.seconds) AS seconds,
-    total(c.bytes_read + c.bytes_written) AS bytes
-  FROM summed c JOIN sas s ON s.id = coalesce(c.cause_sas, c.sas)
-  WHERE c.array IS NOT NULL AND s.loop IS NOT NULL
-  GROUP BY c.array, s.loop, c.pattern
-)
--- SQLite takes the bare column `pattern` from the row that has the maximum.
-SELECT array, loop, total(seconds) AS seconds, CAST(total(bytes) AS INTEGER) AS bytes, pattern,
-  CAST(max(bytes) AS INTEGER) AS pattern_bytes
-FROM by_pattern GROUP BY array, loop;
-CREATE INDEX array_loop_total_by_cost ON array_loop_total (array, seconds, bytes);
+SELECT array, loop, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
+  total(wait_seconds) AS wait_seconds, total(samples) AS samples,
+  total(stall_samples) AS stall_samples, total(page_faults) AS page_faults,
+  CAST(total(bytes_read) AS INTEGER) AS bytes_read,
+  CAST(total(bytes_written) AS INTEGER) AS bytes_written,
+  total(iif(line_bytes, bytes_read + bytes_written, 0)) / total(line_bytes) AS line_use,
+  pattern, stride, max(weight) AS weight
+FROM by_pattern WHERE array IS NOT NULL
+GROUP BY array, loop HAVING total(bytes_read + bytes_written + stall_seconds) > 0;
+CREATE INDEX array_loop_total_by_array ON array_loop_total (array);
+
+CREATE TABLE array_total AS
+SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
+  total(wait_seconds) AS wait_seconds, total(fault_seconds) AS fault_seconds,
+  total(allocator_seconds) AS allocator_seconds, total(samples) AS samples,
+  total(stall_samples) AS stall_samples, total(page_faults) AS page_faults,
+  CAST(total(bytes_read) AS INTEGER) AS bytes_read,
+  CAST(total(bytes_written) AS INTEGER) AS bytes_written,
+  total(iif(pattern = 'sequential', stall_seconds, 0)) AS sequential_seconds,
+  total(iif(pattern = 'strided', stall_seconds, 0)) AS strided_seconds,
+  total(iif(pattern = 'irregular', stall_seconds, 0)) AS irregular_seconds,
+  total(iif(pattern IS NULL, stall_seconds, 0)) AS unknown_seconds
+FROM by_pattern GROUP BY array;
 
 CREATE TABLE scope_total AS
 WITH by_sas AS (
   SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
     total(wait_seconds) AS wait_seconds, total(samples) AS samples, total(entries) AS entries,
-    total(iterations) AS iterations, max(estimated) AS estimated
-  FROM summed GROUP BY sas
+    total(iterations) AS iterations,
+    max(estimated AND verb IN ('enters', 'iterates')) AS estimated
+  FROM metrics WHERE verb NOT IN ('reads', 'writes') GROUP BY sas
+  UNION ALL
+  SELECT DISTINCT sas, 0, 0, 0, 0, 0, 0, 0 FROM cost WHERE bytes
 )
 SELECT a.noun, total(c.seconds) AS seconds, total(c.stall_seconds) AS stall_seconds,
   total(c.wait_seconds) AS wait_seconds, total(c.samples) AS samples,
@@ -59,7 +86,9 @@ CREATE TABLE run_total AS
 SELECT CAST(round(total(samples)) AS INTEGER) AS samples, total(wait_seconds) AS wait_seconds,
   total(overhead_seconds) AS overhead_seconds, total(unsampled_seconds) AS unsampled_seconds,
   (SELECT total(seconds) FROM thread) AS thread_seconds,
+  (SELECT total(count) FROM verb_total WHERE verb = 'faults') AS page_faults,
   (SELECT coalesce(min(ended), 1) FROM process) AS ended
 FROM thread_total;
 
-DROP TABLE summed;
+DROP TABLE by_thread;
+DROP TABLE by_pattern;

@@ -6,7 +6,10 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT count(*) FROM process) AS processes, (SELECT count(*) FROM thread) AS threads,
   t.thread_seconds, t.wait_seconds, t.samples,
   iif(t.samples, t.overhead_seconds, NULL) AS overhead_seconds, t.unsampled_seconds,
-  l.counted, l.stalls_measured
+  l.counted, l.stalls_measured,
+  (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
+  (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
+   WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share
 FROM launch l, run_total t;
 
 CREATE VIEW notes AS
@@ -15,46 +18,36 @@ UNION ALL
 SELECT 'unsampled', printf('%.0f %% of the threads'' time was off the processor or unsampled, and '
   || 'counts under (no array); unless the program sleeps or waits for input, run it on an idle '
   || 'machine with no more threads than cores.', 100 * unsampled_seconds / thread_seconds)
-FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds;
+FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds
+UNION ALL
+SELECT 'no-array-to-blame', 'No array is to blame: the time goes to arithmetic, to data that is in '
+  || 'the cache, or to other code; see the views of functions and loops.'
+FROM run r WHERE counted AND stalls_measured AND samples >= 50
+  AND (SELECT total(seconds) FROM arrays WHERE cause <> 'arithmetic')
+    < 0.1 * (thread_seconds - unsampled_seconds)
+  AND (SELECT total(seconds) FROM verb_total WHERE verb = 'stalls on unnamed memory')
+    < 0.25 * (thread_seconds - unsampled_seconds);
+
+-- Where the threads' time went. The shares add up to one.
+CREATE VIEW coverage AS
+SELECT CASE
+    WHEN is_named THEN 'named arrays'
+    WHEN is_wait THEN 'waiting'
+    WHEN verb = 'uses the stack' THEN 'stack scalars'
+    WHEN verb IN ('stalls on unnamed memory', 'awaits page', 'allocates') THEN 'unnamed memory'
+    WHEN verb = 'is profiled' THEN 'profiler'
+    WHEN verb = 'is unsampled' THEN 'off the processor'
+    ELSE 'code with no arrays' END AS what,
+  total(seconds) AS seconds, total(seconds) / (SELECT thread_seconds FROM run_total) AS share
+FROM verb_total WHERE seconds > 0 GROUP BY what;
 
 CREATE VIEW sources AS SELECT path AS file, text FROM file WHERE text IS NOT NULL;
 
 -- Multiplying by one of these turns a figure that was not measured into NULL.
 CREATE VIEW measured AS
 SELECT iif(t.samples, 1, NULL) AS time, iif(t.samples AND l.stalls_measured, 1, NULL) AS stalls,
-  iif(l.counted, 1, NULL) AS bytes, t.ended
+  iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes
 FROM launch l, run_total t;
-
-CREATE VIEW arrays AS
-WITH t AS (
-  SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
-    total(wait_seconds) AS wait_seconds, total(samples) AS samples,
-    CAST(total(bytes_read) AS INTEGER) AS bytes_read,
-    CAST(total(bytes_written) AS INTEGER) AS bytes_written
-  FROM line_total GROUP BY array
-), ids AS (
-  SELECT noun AS id FROM array UNION ALL SELECT NULL WHERE EXISTS (SELECT 1 FROM thread)
-)
-SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_bytes,
-  iif(n.id, coalesce(t.bytes_read, 0) * m.bytes, NULL) AS bytes_read,
-  iif(n.id, coalesce(t.bytes_written, 0) * m.bytes, NULL) AS bytes_written,
-  iif(n.id, a.inexact_because IS NULL, NULL) AS exact,
-  coalesce(t.seconds, 0.0) * m.time AS seconds,
-  coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
-  coalesce(t.wait_seconds, 0.0) AS wait_seconds,
-  NULL AS page_faults, NULL AS io_bytes, NULL AS sent_bytes, NULL AS received_bytes,
-  CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples,
-  a.storage, a.element_type, a.allocations, a.inexact_because,
-  hf.path AS hottest_loop_file, hn.line AS hottest_loop_line, h.pattern
-FROM ids CROSS JOIN measured m
-LEFT JOIN t ON t.array IS ids.id
-LEFT JOIN array a ON a.noun = ids.id
-LEFT JOIN noun n ON n.id = ids.id
-LEFT JOIN file f ON f.id = n.file
-LEFT JOIN array_loop_total h ON h.rowid =
-  (SELECT rowid FROM array_loop_total WHERE array = ids.id ORDER BY seconds DESC, bytes DESC LIMIT 1)
-LEFT JOIN noun hn ON hn.id = h.loop
-LEFT JOIN file hf ON hf.id = hn.file;
 
 -- The functions, loops and constructs that ran. Their seconds include all that ran inside them.
 CREATE VIEW scopes AS
@@ -87,7 +80,8 @@ CREATE VIEW threads AS
 SELECT p.rank, h.number AS thread, h.seconds, coalesce(t.wait_seconds, 0.0) AS wait_seconds,
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
   coalesce(t.unsampled_seconds, 0.0) AS unsampled_seconds,
-  CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples, p.pid, p.program
+  CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples, p.pid, p.program,
+  h.preempted_seconds
 FROM thread h CROSS JOIN measured m
 JOIN process p ON p.id = h.process
 LEFT JOIN thread_total t ON t.thread = h.id;
