@@ -69,7 +69,7 @@ public:
       if (host)
         writeHost(outline.hosts.at(host), tallies);
       else
-        for (const Tally &tally : tallies) writeOnTheSpot(tally);
+        writeBlocks(tallies);
     }
     for (const auto &[start, scope] : outline.scopes)
       if (scope.enteredWith)
@@ -209,6 +209,54 @@ private:
       run(probe, touch(captureRange(probe)));
     else
       takeAddress(probe, "pass", gate, touch);
+  }
+
+  // Whether the tally can be reported early, with the one that leads its group.
+  static bool canJoin(const Probe &probe, const Probe &leader) {
+    return probe.block == leader.block && isPlain(probe) &&
+           (!needsAddress(probe) || probe.steadySince <= leader.anchor.span.begin);
+  }
+
+  static bool isPlain(const Probe &probe) {
+    return !probe.traits && probe.amount.empty() &&
+           (probe.anchor.kind == Anchor::Value || probe.anchor.kind == Anchor::Statement);
+  }
+
+  // The tallies of one block share a check and a request, as far as their addresses are known.
+  void writeBlocks(std::vector<Tally> &tallies) {
+    auto start = [](const Tally &tally) { return tally.front()->probe.anchor.span.begin; };
+    llvm::stable_sort(tallies, [&](const Tally &a, const Tally &b) { return start(a) < start(b); });
+    std::vector<std::vector<const Tally *>> groups;
+    std::map<string, size_t> latest; // by block
+    for (const Tally &tally : tallies) {
+      const Probe &probe = tally.front()->probe;
+      auto open = latest.find(probe.block);
+      if (open != latest.end() && groups[open->second].size() < __parlance_max_tallies &&
+          canJoin(probe, groups[open->second].front()->front()->probe)) {
+        groups[open->second].push_back(&tally);
+        continue;
+      }
+      if (isPlain(probe)) latest[probe.block] = groups.size();
+      groups.push_back({&tally});
+    }
+    for (const std::vector<const Tally *> &group : groups)
+      if (group.size() == 1)
+        writeOnTheSpot(*group.front());
+      else
+        writeGroup(group);
+  }
+
+  void writeGroup(const std::vector<const Tally *> &group) {
+    string gate = to_string(out.table.traits().size()), puts;
+    for (auto [index, tally] : llvm::enumerate(group)) {
+      const Probe &probe = tally->front()->probe;
+      addGate(*tally);
+      puts += "__parlance_put(" + to_string(index) + "," +
+              (needsAddress(probe) ? addressOf(probe, probe.address) : "0") + ",1),";
+    }
+    run(group.front()->front()->probe, "__builtin_expect(__parlance_due(" + gate + ",1),0)?(" +
+                                           puts + "__parlance_send(" + gate + "," +
+                                           to_string(group.size()) + ",1)):0");
   }
 
   // The locals of one host.

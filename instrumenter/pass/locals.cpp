@@ -17,6 +17,12 @@ const std::vector<Store> &Locals::storesTo(const VarDecl *variable) const {
   return found == byVariable.end() ? none : found->second;
 }
 
+llvm::ArrayRef<const Stmt *> Locals::changesTo(const VarDecl *variable) const {
+  auto found = changes.find(variable);
+  if (found == changes.end()) return {};
+  return found->second;
+}
+
 bool Locals::isExposed(const VarDecl *variable) const {
   return !variable->hasLocalStorage() || exposed.contains(variable);
 }
@@ -53,6 +59,14 @@ void Locals::collect(const Stmt *node) {
 
 void Locals::collectUses(const Stmt *node) {
   const auto *unary = dyn_cast<UnaryOperator>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  if (unary && unary->isIncrementDecrementOp())
+    changes[variableOf(bare(unary->getSubExpr()))].push_back(node);
+  if (binary && binary->isAssignmentOp())
+    changes[variableOf(bare(binary->getLHS()))].push_back(node);
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls())
+      changes[dyn_cast<VarDecl>(declaration)].push_back(node);
   if (unary && unary->getOpcode() == UO_AddrOf)
     exposed.insert(variableOf(bare(unary->getSubExpr())));
   if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node))

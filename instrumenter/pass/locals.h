@@ -26,6 +26,8 @@ public:
   const std::vector<Store> &stores() const { return stores_; }
   // Assignments and the initialiser, but none of a null pointer.
   const std::vector<Store> &storesTo(const clang::VarDecl *variable) const;
+  // Declarations, assignments and steps.
+  llvm::ArrayRef<const clang::Stmt *> changesTo(const clang::VarDecl *variable) const;
   // Whether code that does not name the variable can change it.
   bool isExposed(const clang::VarDecl *variable) const;
   // Whether it is subscripted, dereferenced or passed on, and so more than a go-between.
@@ -38,6 +40,7 @@ private:
 
   std::vector<Store> stores_;
   llvm::DenseMap<const clang::VarDecl *, std::vector<Store>> byVariable;
+  llvm::DenseMap<const clang::VarDecl *, std::vector<const clang::Stmt *>> changes;
   llvm::DenseSet<const clang::VarDecl *> exposed, workedWith;
 };
 

@@ -32,6 +32,7 @@ void mergeProbe(Probe &probe, const Probe &other) {
   probe.host = probe.host && other.host ? std::max(probe.host, other.host) : 0;
   probe.block += "/" + other.block;
   probe.key += "/" + other.key;
+  probe.steadySince = std::max(probe.steadySince, other.steadySince);
   if (probe.leads != other.leads) probe.leads = 0;
   if (probe.addressAtHost != other.addressAtHost) probe.addressAtHost.clear();
   mergeAnchors(probe, other);

@@ -7,6 +7,7 @@
 #include "format/table.h"
 #include "instrumenter/pass/span.h"
 
+#include <climits>
 #include <map>
 #include <set>
 #include <string>
@@ -93,6 +94,8 @@ struct Probe {
   bool addressIsElement = false; // so that it has the size of what is accessed
   // Passes the access through, for instantiations in which `address` cannot be repeated.
   Anchor wrapper;
+  // From this offset on, `address` has the value that it has at the anchor and reads no memory.
+  unsigned steadySince = UINT_MAX;
   std::string amount; // elements, where it is more than one
 
   unsigned host = 0; // its start; zero for a probe that reports on the spot

@@ -75,6 +75,7 @@ private:
   void addOperand(const clang::Expr *call, int part, const Transfer &transfer, std::string callee);
   void addRangeReads(const clang::CXXForRangeStmt *loop);
   Site describeSite(const Place &place, const clang::Expr *lvalue, unsigned verbs);
+  unsigned steadySince(const clang::Stmt *node, unsigned offset) const;
   void anchorAccess(Probe &probe, const Place &place, const clang::Expr *lvalue);
   void place(Probe &probe, const clang::Expr *source);
   void shareOnTheSpot(Probe &probe, const clang::Expr *source);

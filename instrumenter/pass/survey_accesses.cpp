@@ -147,6 +147,29 @@ Site Survey::describeSite(const Place &place, const Expr *lvalue, unsigned verbs
   return site;
 }
 
+unsigned Survey::steadySince(const Stmt *node, unsigned offset) const {
+  unsigned since = 0;
+  const auto *cast = dyn_cast<ImplicitCastExpr>(node);
+  const auto *name = dyn_cast<DeclRefExpr>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  if (isa<CallExpr>(node) ||
+      (binary && binary->isMultiplicativeOp() && binary->getOpcode() != BO_Mul))
+    return UINT_MAX;
+  if (cast && cast->getCastKind() == CK_LValueToRValue) {
+    const VarDecl *variable = variableOf(cast->getSubExpr()->IgnoreParens());
+    if (!variable || locals.isExposed(variable) || variable->getType()->isReferenceType())
+      return UINT_MAX;
+  }
+  if (name && isa<BindingDecl>(name->getDecl())) return UINT_MAX;
+  for (const Stmt *change :
+       name ? locals.changesTo(variableOf(name)) : llvm::ArrayRef<const Stmt *>())
+    if (spelling.offset(change->getBeginLoc()) <= offset)
+      since = std::max(since, spelling.offset(change->getEndLoc()) + 1);
+  for (const Stmt *child : evaluatedChildren(node))
+    since = std::max(since, steadySince(child, offset));
+  return since;
+}
+
 // The best anchor leaves the access as it is and works its address out beside it, which keeps
 // what the compiler knows about alignment and aliasing.
 void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) {
@@ -180,6 +203,8 @@ void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) 
   bool overloadable = cxx && target->getType()->isRecordType();
   probe.address = isPointer ? text : (overloadable ? "__builtin_addressof" : "&") + text;
   probe.addressIsElement = target == lvalue->IgnoreParens();
+  if (fullExpression && !at.detachTo)
+    probe.steadySince = steadySince(target, spelling.offset(fullExpression->getEndLoc()));
 }
 
 void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
