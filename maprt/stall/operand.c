@@ -10,6 +10,8 @@ enum { NO_STEP = -1, DIRECTION_FLAG = 1 << 10, RESUME_FLAG = 1 << 16 };
 // How many instructions may retire together with the guilty one, itself included.
 enum { LOOK_BACK = 4 };
 
+enum { REUSE_BYTES = 512 << 10 }; // about what a core's own caches hold
+
 bool stall_can_decode(void) { return true; }
 
 void stall_prepare(void) { stall_prepare_decoder(); }
@@ -36,11 +38,27 @@ static int guilty_step(const Trail *trail, const greg_t *saved) {
   return NO_STEP;
 }
 
-// Nothing tells which side of a copy is the slow one, so a hash of its progress shares the samples
-// evenly. A fault as the destination enters a page is the destination's.
+// Where the thread's last sampled copy was. This TLS model never allocates, so a handler may use
+// it.
+static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
+  greg_t source, destination;
+} last_copy;
+
+// Between two samples a copy moves megabytes, so a side that is still this near is being reused.
+static bool has_moved_on(greg_t *last, greg_t now) {
+  uint64_t distance = (uint64_t)now - (uint64_t)*last;
+  *last = now;
+  return distance + REUSE_BYTES > 2 * (uint64_t)REUSE_BYTES;
+}
+
+// A fault as the destination enters a page is the destination's. A side that is reused is in cache,
+// so the other is the slow one. Failing that, a hash of the progress shares the samples evenly.
 static bool blames_source(const Instruction *string, const greg_t *saved) {
   if (!string->two_arrays) return string->memory.base == RSI;
+  bool source_moved = has_moved_on(&last_copy.source, saved[REG_RSI]);
+  bool destination_moved = has_moved_on(&last_copy.destination, saved[REG_RDI]);
   if (saved[REG_EFL] & RESUME_FLAG && saved[REG_RDI] % STALL_PAGE_BYTES < 64) return false;
+  if (source_moved != destination_moved) return source_moved;
   return (uint64_t)saved[REG_RSI] * UINT64_C(0x9e3779b97f4a7c15) >> 63;
 }
 

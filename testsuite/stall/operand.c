@@ -210,6 +210,25 @@ static void copy_is_shared_between_its_arrays(void **state) {
   assert_in_range(on_source, 450, 550);
 }
 
+// Copies between a small buffer and ever new parts of a large array, and checks who is blamed.
+static void expect_sweep_blamed(int sweeping, int buffer) {
+  STOP(NOP, REP_MOVS);
+  REGISTER(RCX) = 1;
+  greg_t *saved = sample.uc_mcontext.gregs;
+  for (greg_t turn = 0; turn < 20; turn++) {
+    saved[sweeping] = A + (turn << 22);
+    saved[buffer] = B + turn % 3 * 4096;
+    uintptr_t address = blamed_address();
+    if (turn > 0) assert_int_equal(address, saved[sweeping]);
+  }
+}
+
+static void copy_spares_a_reused_buffer(void **state) {
+  (void)state;
+  expect_sweep_blamed(REG_RSI, REG_RDI);
+  expect_sweep_blamed(REG_RDI, REG_RSI);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(previous_instruction_is_blamed),
@@ -231,6 +250,7 @@ int main(void) {
       cmocka_unit_test(gather_blames_its_first_lane),
       cmocka_unit_test(fill_is_blamed_during_and_after),
       cmocka_unit_test(copy_is_shared_between_its_arrays),
+      cmocka_unit_test(copy_spares_a_reused_buffer),
   };
   return cmocka_run_group_tests(tests, map_code_page, NULL);
 }
