@@ -38,6 +38,25 @@ unsigned channelOf(const Path &path) {
 
 bool isLocal(const Path &path) { return path.root && path.root->hasLocalStorage(); }
 
+// Also through the integer arithmetic that aligns a pointer.
+bool derivesFrom(const Expr *value, const VarDecl *variable) {
+  const Expr *node = bare(value);
+  if (const auto *choice = dyn_cast<ConditionalOperator>(node))
+    return derivesFrom(choice->getTrueExpr(), variable) ||
+           derivesFrom(choice->getFalseExpr(), variable);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  if (binary && binary->getType()->isIntegerType())
+    return (binary->isAdditiveOp() || binary->isBitwiseOp() || binary->isMultiplicativeOp()) &&
+           !binary->getRHS()->getType()->isPointerType() && derivesFrom(binary->getLHS(), variable);
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  const auto *element = unary && unary->getOpcode() == UO_AddrOf
+                            ? dyn_cast<ArraySubscriptExpr>(bare(unary->getSubExpr()))
+                            : nullptr;
+  if (unary && unary->getOpcode() == UO_Deref && !node->getType()->isRecordType()) return false;
+  std::optional<Path> path = Path::of(element ? element->getBase() : node);
+  return path && path->root == variable && path->steps.empty();
+}
+
 // A local reference is only another name for where the memory is kept.
 Path pastReferences(const Path &path) {
   bool bound = isLocal(path) && !isa<ParmVarDecl>(path.root) &&
@@ -100,27 +119,36 @@ void FlowAnalysis::noteDestination(const Expr *value, const Destination &destina
     }
   } else {
     destinations[node] = destination;
+    // `checked(malloc(n))` returns what it is given.
+    const auto *call = dyn_cast<CallExpr>(node);
+    if (!call || !call->getType()->isPointerType()) return;
+    for (const Expr *argument : call->arguments())
+      if (argument->getType()->isPointerType() && isa<CallExpr, CXXNewExpr>(bare(argument)))
+        noteDestination(argument, destination);
   }
 }
 
 // The first place after `after` where a variable's value goes on to something that outlasts it.
 const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) const {
   for (const Store &store : locals.stores()) {
-    std::optional<Path> value = Path::of(store.value);
-    if (!value || value->root != variable || !value->steps.empty() ||
-        !canHoldMemory(store.value->getType().getUnqualifiedType()) ||
+    bool keepsPointer = canHoldMemory(store.value->getType().getUnqualifiedType()) ||
+                        (store.variable && store.variable->hasLocalStorage());
+    if (!keepsPointer || !derivesFrom(store.value, variable) ||
         spelling.offset(store.where->getEndLoc()) < after)
       continue;
     std::optional<Path> target = isReturn(store) ? std::nullopt : pathOf(store);
     if (isReturn(store)) return &store;
     if (!target || target->root == variable) continue;
-    bool goBetween = !locals.isWorkedWith(variable) && !target->steps.empty();
+    bool goBetween = !locals.isWorkedWith(variable) && store.value->getType()->isPointerType() &&
+                     (!target->steps.empty() || variable->getType()->isVoidPointerType());
     if (!isLocal(*target) || channelOf(*target) != TABLE_NONE || goBetween ||
         StringRef(target->steps).ends_with("[]"))
       return &store;
     unsigned from = spelling.offset(store.where->getEndLoc()) + 1;
     const Store *onward = nextMove(target->root, from);
-    if (onward && (isReturn(*onward) || !target->steps.empty() || !onward->variable)) return &store;
+    bool rounded = store.value->getType()->isIntegerType();
+    if (onward && (rounded || isReturn(*onward) || !target->steps.empty() || !onward->variable))
+      return &store;
   }
   return nullptr;
 }

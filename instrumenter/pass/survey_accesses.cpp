@@ -98,10 +98,12 @@ void Survey::walkExpression(const Expr *node) {
     walkBranch(fallback->getFalseExpr());
   } else if (auto call = Invocation::of(node)) {
     walkCall(*call);
-  } else if (const auto *allocation = dyn_cast<CXXNewExpr>(node)) {
+  } else if (isa<CXXNewExpr>(node) ||
+             (isa<CXXFunctionalCastExpr>(node) && isa<CXXConstructExpr>(bare(node)) &&
+              needsMark(bare(node)))) {
     SaveAndRestore under(at.underMark,
-                         addMark(spelling.span(node), Mark::Value, node) || at.underMark);
-    walkChildren(allocation);
+                         addMark(spelling.span(node), Mark::Value, bare(node)) || at.underMark);
+    walkChildren(node);
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(node)) {
     for (const LambdaCapture &capture : lambda->captures())
       if (lambda->isInitCapture(&capture))

@@ -1,4 +1,5 @@
 // No probe is called inside `simd`, and nothing at all is written into code for a device.
+// UNIT: "reason": "on_device: it may run on a device", "functions": 3, "functions_instrumented": 2
 double shape(double);
 
 // CHECK-LABEL: void lanes(
