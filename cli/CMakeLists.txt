@@ -1,3 +1,4 @@
 add_executable(parlance
-  build.c child.c files.c html.c listing.c main.c map.c message.c options.c preload.c report.c run.c)
+  array.c build.c child.c files.c html.c listing.c main.c map.c message.c options.c preload.c
+  report.c run.c)
 target_link_libraries(parlance PRIVATE viewer nvmodel wrapper)

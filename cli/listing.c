@@ -1,4 +1,4 @@
-/* Checks the values of --view, --format and --top. */
+/* Checks the values of --view, --policy, --level, --format and --top. */
 #include "cli/listing.h"
 
 #include "cli/message.h"
@@ -16,7 +16,24 @@ static const struct view *parse_view(const struct view *views, const char *name)
   die(STATUS_USAGE, "there is no view '%s'; use one of: %s", name, names->str);
 }
 
-static enum report_format parse_format(const char *name) {
+/* The other views split no cost among their rows, so they are the same under both policies. */
+static const struct view *apply_policy(const struct view *view, const char *policy) {
+  if (strcmp(policy, "split") == 0) return view;
+  if (strcmp(policy, "merge") == 0) return view == profile_views ? &merged_view : view;
+  die(STATUS_USAGE, "there is no policy '%s'; use split or merge", policy);
+}
+
+static const struct view *apply_level(const struct view *view, const char *level) {
+  const struct view *peeled = view_at_level(level);
+  if (!peeled)
+    die(STATUS_USAGE, "there is no level '%s'; use one of: source, runtime, machine", level);
+  if (view != profile_views)
+    die(STATUS_USAGE, "--level peels back the split array view; leave out %s",
+        view == &merged_view ? "--policy" : "--view");
+  return peeled;
+}
+
+enum report_format listing_parse_format(const char *name) {
   if (strcmp(name, "text") == 0) return FORMAT_TEXT;
   if (strcmp(name, "json") == 0) return FORMAT_JSON;
   if (strcmp(name, "csv") == 0) return FORMAT_CSV;
@@ -34,10 +51,20 @@ static int parse_top(const char *text) {
 const char *listing_parse(const struct command *command, const struct view *views, int text_top,
                           int argc, char **argv, struct report_request *request) {
   const char *view = views->name, *format = "text", *sort = NULL, *top = NULL;
-  const struct option_slot slots[] = {
-      {"view", 0, &view}, {"format", 0, &format}, {"sort", 0, &sort}, {"top", 0, &top}, {NULL}};
+  const char *policy = "split", *level = NULL;
+  bool of_profile = views == profile_views;
+  const struct option_slot slots[] = {{"view", 0, &view},
+                                      {"format", 0, &format},
+                                      {"sort", 0, &sort},
+                                      {"top", 0, &top},
+                                      {of_profile ? "policy" : NULL, 0, &policy},
+                                      {"level", 0, &level},
+                                      {NULL}};
   const char *file = options_with_file(command, slots, argc, argv);
-  *request = (struct report_request){parse_view(views, view), parse_format(format), sort, 0};
+  *request =
+      (struct report_request){parse_view(views, view), listing_parse_format(format), sort, 0};
+  request->view = apply_policy(request->view, policy);
+  if (level) request->view = apply_level(request->view, level);
   if (request->format == FORMAT_TEXT) request->top = text_top;
   if (top) request->top = parse_top(top);
   return file;

@@ -10,8 +10,12 @@
   "  --sort KEY        a column's title or a JSON key; the largest figure comes first\n"           \
   "  --top N           the first N rows, or 'all'\n"
 
-/* Reads `[FILE] [--view V] [--format F] [--sort KEY] [--top N]` into REQUEST, or dies. Text shows
- * TEXT_TOP rows unless told otherwise. Returns FILE, or NULL. */
+/* Dies if there is no format of that name. */
+enum report_format listing_parse_format(const char *name);
+
+/* Reads `[FILE] [--view V] [--format F] [--sort KEY] [--top N]` into REQUEST, or dies; for a
+ * profile's views, also `[--policy P] [--level L]`. Text shows TEXT_TOP rows unless told otherwise.
+ * Returns FILE, or NULL. */
 const char *listing_parse(const struct command *command, const struct view *views, int text_top,
                           int argc, char **argv, struct report_request *request);
 

@@ -68,6 +68,19 @@ const char *options_with_file(const struct command *command, const struct option
   return file;
 }
 
+const char *options_with_word(const struct command *command, const struct option_slot *slots,
+                              int argc, char **argv, const char *what, const char **file) {
+  struct parser parser = parser_for(command, slots, '-');
+  g_autoptr(GPtrArray) operands = g_ptr_array_new();
+  while (read_options(&parser, argc, argv) == OPERAND) g_ptr_array_add(operands, optarg);
+  for (int i = optind; i < argc; i++) g_ptr_array_add(operands, argv[i]);
+  if (operands->len < 1 || operands->len > 2)
+    die(STATUS_USAGE, "%s takes %s, after the profile if you name one; see 'parlance %s --help'",
+        command->name, what, command->name);
+  *file = operands->len == 2 ? operands->pdata[0] : NULL;
+  return operands->pdata[operands->len - 1];
+}
+
 char **options_with_command(const struct command *command, const struct option_slot *slots,
                             int argc, char **argv) {
   struct parser parser = parser_for(command, slots, '+');

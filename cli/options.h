@@ -15,6 +15,11 @@ struct option_slot {
 const char *options_with_file(const struct command *command, const struct option_slot *slots,
                               int argc, char **argv);
 
+/* For `[FILE] WORD [OPTIONS]`, where WHAT says what the word is. Returns the word, and sets FILE,
+ * or NULL. Answers --help. */
+const char *options_with_word(const struct command *command, const struct option_slot *slots,
+                              int argc, char **argv, const char *what, const char **file);
+
 /* For `[OPTIONS] [--] COMMAND...`. Returns COMMAND, which is not empty. Answers --help. */
 char **options_with_command(const struct command *command, const struct option_slot *slots,
                             int argc, char **argv);

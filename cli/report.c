@@ -26,6 +26,10 @@ const struct command report_command = {
     "[FILE] [OPTIONS]\n\n"
     "Without FILE, reads the newest profile in this folder. Text shows the first 20 rows.\n\n"
     "  --view VIEW       arrays (default), fields, loops, constructs, functions or "
-    "threads\n" LISTING_USAGE,
+    "threads\n"
+    "  --policy POLICY   time that several arrays share: split (default) it, or merge them in a "
+    "row\n"
+    "  --level LEVEL     each array's costs at one level: source, runtime or "
+    "machine\n" LISTING_USAGE,
     report,
 };

@@ -15,6 +15,7 @@ static const struct {
 } parts[] = {
     {"run", "SELECT * FROM run"},
     {"notes", "SELECT * FROM notes"},
+    {"coverage", "SELECT * FROM coverage ORDER BY what <> 'named arrays', seconds DESC"},
     {"lines", "SELECT * FROM lines ORDER BY file, line"},
     {"line_arrays", "SELECT * FROM line_arrays ORDER BY seconds DESC, bytes_read DESC, array"},
     {"sources", "SELECT * FROM sources ORDER BY file"},

@@ -1,25 +1,28 @@
 /* Puts a view's rows together with what the profile says about the run. */
 #include "viewer/report.h"
 
+#include "viewer/coverage.h"
 #include "viewer/table.h"
 #include "viewer/text.h"
 #include "viewer/units.h"
 
 #include <string.h>
 
-enum { JSON_SCHEMA = 1, SUMMARY_ARRAYS = 5 };
+enum { SUMMARY_ARRAYS = 5 };
 
 struct report {
   const struct report_request *request;
   struct rows *rows;
-  struct rows *run; /* this and `notes` are NULL for a binary's map */
+  struct rows *run; /* this and the rest are NULL for a binary's map */
   struct rows *notes;
+  struct rows *coverage;
 };
 
 static bool load_profile(struct report *report, sqlite3 *profile, char **error) {
   const struct report_request *request = report->request;
   return (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
          (report->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
+         (report->coverage = coverage_load(profile, error)) &&
          (report->rows = rows_of_view(profile, request->view, request->sort, error));
 }
 
@@ -27,6 +30,7 @@ static void clear_report(struct report *report) {
   rows_free(report->rows);
   rows_free(report->run);
   rows_free(report->notes);
+  rows_free(report->coverage);
 }
 
 static int row_count(const struct report *report) {
@@ -82,15 +86,19 @@ static void write_title(const struct terminal *terminal, const struct report *re
   fputc('\n', terminal->out);
   g_autofree char *facts = describe_run(report->run, has_shares(report->request->view));
   terminal_write_paragraph(terminal, STYLE_FAINT, facts);
+  coverage_write(terminal, report->coverage, report->run);
   write_notes(terminal, report, "note: ");
   fputc('\n', terminal->out);
 }
 
 static void write_table(const struct terminal *terminal, const struct report *report) {
   const struct report_request *request = report->request;
-  double thread_seconds = report->run ? rows_number(report->run, 0, "thread_seconds") : 0;
-  table_write(terminal, &(struct table_request){request->view, report->rows, request->top,
-                                                request->sort, thread_seconds});
+  struct table_marks marks = {0};
+  table_write(terminal,
+              &(struct table_request){request->view, report->rows, request->top, request->sort,
+                                      cell_time_scale(report->run)},
+              &marks);
+  table_write_legend(terminal, marks);
 }
 
 static void write_text(FILE *out, const struct report *report) {
@@ -113,6 +121,8 @@ static void write_json(FILE *out, const struct report *report) {
   if (report->notes) {
     fputs("\"notes\": ", out);
     rows_write_json(out, report->notes, 0);
+    fputs(", \"coverage\": ", out);
+    rows_write_json(out, report->coverage, 0);
     fputs(", ", out);
   }
   fputs("\"rows\": ", out);
@@ -157,6 +167,7 @@ static void write_summary(FILE *out, const struct report *report) {
     g_autofree char *line = g_strconcat("parlance: ", facts, NULL);
     terminal_write_paragraph(&terminal, STYLE_PLAIN, line);
     write_table(&terminal, report);
+    coverage_write(&terminal, report->coverage, report->run);
   } else if (!note_count(report)) {
     write_remark(&terminal, "parlance: ", report->request->view->when_empty);
   }

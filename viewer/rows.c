@@ -34,10 +34,11 @@ static struct rows *read_all(sqlite3_stmt *statement) {
   return status == SQLITE_DONE ? g_steal_pointer(&rows) : NULL;
 }
 
-struct rows *rows_query(sqlite3 *database, const char *sql, char **error) {
+struct rows *rows_query_about(sqlite3 *database, const char *sql, const char *text, char **error) {
   sqlite3_stmt *statement = NULL;
   struct rows *rows = NULL;
-  if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK)
+  if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK &&
+      (!text || sqlite3_bind_text(statement, 1, text, -1, SQLITE_STATIC) == SQLITE_OK))
     rows = read_all(statement);
   if (!rows)
     *error = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
@@ -46,9 +47,17 @@ struct rows *rows_query(sqlite3 *database, const char *sql, char **error) {
   return rows;
 }
 
+struct rows *rows_query(sqlite3 *database, const char *sql, char **error) {
+  return rows_query_about(database, sql, NULL, error);
+}
+
+static const char *source_of(const struct view *view) {
+  return view->source ? view->source : view->name;
+}
+
 /* Only a name that the database itself has is put into a query. */
 static char *sort_key(sqlite3 *database, const struct view *view, const char *sort, char **error) {
-  g_autofree char *sql = g_strdup_printf("SELECT * FROM %s LIMIT 0", view->name);
+  g_autofree char *sql = g_strdup_printf("SELECT * FROM %s LIMIT 0", source_of(view));
   g_autoptr(Rows) empty = rows_query(database, sql, error);
   if (!empty) return NULL;
   if (g_strv_contains((const char *const *)empty->keys, sort)) return g_strdup(sort);
@@ -71,7 +80,7 @@ struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char
   g_autofree char *key = sort ? sort_key(database, view, sort, error) : NULL;
   if (sort && !key) return NULL;
   char *first = key ? order_by(key) : NULL;
-  g_autofree char *sql = g_strdup_printf("SELECT * FROM %s ORDER BY %s%s", view->name,
+  g_autofree char *sql = g_strdup_printf("SELECT * FROM %s ORDER BY %s%s", source_of(view),
                                          first ? first : "", view->order);
   sqlite3_free(first);
   return rows_query(database, sql, error);
@@ -109,6 +118,18 @@ const char *rows_text(const struct rows *rows, int row, const char *key) {
 double rows_number(const struct rows *rows, int row, const char *key) {
   sqlite3_value *value = value_of(rows, row, key);
   return value && is_number(value) ? sqlite3_value_double(value) : NAN;
+}
+
+double rows_total(const struct rows *rows, const char *key) {
+  double total = 0;
+  for (int row = 0; row < rows->count; row++) total += fmax(rows_number(rows, row, key), 0);
+  return total;
+}
+
+double rows_largest(const struct rows *rows, const char *key) {
+  double largest = 0;
+  for (int row = 0; row < rows->count; row++) largest = fmax(largest, rows_number(rows, row, key));
+  return largest;
 }
 
 static void write_number(FILE *out, const char *key, sqlite3_value *value) {

@@ -18,6 +18,9 @@ struct rows {
 
 struct rows *rows_query(sqlite3 *database, const char *sql, char **error);
 
+/* The same, with TEXT for the query's parameter. */
+struct rows *rows_query_about(sqlite3 *database, const char *sql, const char *text, char **error);
+
 /* SORT is a key, a column's title, or NULL for the view's own order. */
 struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char *sort,
                           char **error);
@@ -32,6 +35,10 @@ const char *rows_text(const struct rows *rows, int row, const char *key);
 
 /* NaN where the value is no number, or there is no such row or key. */
 double rows_number(const struct rows *rows, int row, const char *key);
+
+/* Of the numbers under KEY; zero if there are none. */
+double rows_total(const struct rows *rows, const char *key);
+double rows_largest(const struct rows *rows, const char *key);
 
 /* Write the first LIMIT rows, or all if that is zero: a JSON array of objects, or CSV with a
  * heading. */

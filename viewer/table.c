@@ -57,9 +57,9 @@ static void add_row(struct table *table, const struct cell_source *source, int r
   }
 }
 
-static void add_rows(struct table *table, const struct table_request *request) {
+static void add_rows(struct table *table, const struct table_request *request, bool unicode) {
   const struct rows *rows = request->rows;
-  struct cell_source source = cell_source_new(request->view, rows, request->thread_seconds);
+  struct cell_source source = cell_source_new(request->view, rows, request->scale, unicode);
   for (int row = 0; row < rows->count && (!request->top || line_count(table) <= request->top);
        row++)
     if (!is_remainder(request->view, rows, row)) add_row(table, &source, row, false);
@@ -105,9 +105,8 @@ static bool shows_doubt(const struct table *table, enum column_basis doubt) {
   return false;
 }
 
-static void write_legend(const struct terminal *terminal, const struct table *table) {
-  bool counts = shows_doubt(table, BASIS_COUNTED);
-  bool times = shows_doubt(table, BASIS_SAMPLED);
+void table_write_legend(const struct terminal *terminal, struct table_marks marks) {
+  bool counts = marks.counts, times = marks.times;
   if (!counts && !times) return;
   g_autoptr(GString) legend = g_string_new("~ marks an estimate: ");
   if (counts) g_string_append(legend, "an amount that was not counted in full");
@@ -118,17 +117,19 @@ static void write_legend(const struct terminal *terminal, const struct table *ta
 
 static void clear_cell(void *cell) { g_free(((struct cell *)cell)->text); }
 
-void table_write(const struct terminal *terminal, const struct table_request *request) {
+void table_write(const struct terminal *terminal, const struct table_request *request,
+                 struct table_marks *marks) {
   struct table table = {.columns = request->view->columns, .column_count = 1};
   while (table.columns[table.column_count].title) table.column_count++;
   table.fits = g_new0(struct fit, table.column_count);
   table.cells = g_array_new(FALSE, FALSE, sizeof(struct cell));
   g_array_set_clear_func(table.cells, clear_cell);
   add_heading(&table);
-  add_rows(&table, request);
+  add_rows(&table, request, terminal->unicode);
   fit_table(&table, request->sort, terminal->width);
   for (int line = 0; line < line_count(&table); line++) write_line(terminal, &table, line);
-  write_legend(terminal, &table);
+  marks->counts |= shows_doubt(&table, BASIS_COUNTED);
+  marks->times |= shows_doubt(&table, BASIS_SAMPLED);
   g_array_unref(table.cells);
   g_free(table.fits);
 }

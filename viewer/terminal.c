@@ -19,18 +19,27 @@ static int width_of(int descriptor) {
   return ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_WIDTH;
 }
 
+/* Read from the names alone, since a locale that is not installed still tells the terminal's. */
+static bool locale_is_utf8(void) {
+  static const char *const variables[] = {"LC_ALL", "LC_CTYPE", "LANG"};
+  for (size_t i = 0; i < G_N_ELEMENTS(variables); i++) {
+    const char *locale = g_getenv(variables[i]);
+    if (locale && *locale) return g_regex_match_simple("utf-?8", locale, G_REGEX_CASELESS, 0);
+  }
+  return false;
+}
+
 struct terminal terminal_for(FILE *out) {
   const char *no_colour = g_getenv("NO_COLOR");
   bool refused = (no_colour && *no_colour) || g_strcmp0(g_getenv("TERM"), "dumb") == 0;
-  return (struct terminal){out, width_of(fileno(out)), isatty(fileno(out)) && !refused};
+  return (struct terminal){out, width_of(fileno(out)), isatty(fileno(out)) && !refused,
+                           locale_is_utf8()};
 }
 
 static void begin_style(const struct terminal *terminal, enum style style) {
-  static const char *const codes[] = {[STYLE_HEADING] = "1",
-                                      [STYLE_FAINT] = "2",
-                                      [STYLE_NAME] = "36",
-                                      [STYLE_HOT] = "1;31",
-                                      [STYLE_NOTE] = "33"};
+  static const char *const codes[] = {
+      [STYLE_HEADING] = "1", [STYLE_FAINT] = "2", [STYLE_NAME] = "36",
+      [STYLE_HOT] = "1;31",  [STYLE_NOTE] = "33", [STYLE_CHART] = "35"};
   if (terminal->colours && style != STYLE_PLAIN) fprintf(terminal->out, "\033[%sm", codes[style]);
 }
 
@@ -40,7 +49,12 @@ static void end_style(const struct terminal *terminal, enum style style) {
 
 void terminal_write(const struct terminal *terminal, enum style style, const char *printable) {
   begin_style(terminal, style);
-  fputs(printable, terminal->out);
+  g_autoptr(GString) text = g_string_new(printable);
+  if (!terminal->unicode) {
+    g_string_replace(text, " µs", " us", 0);
+    g_string_replace(text, "…", "*", 0);
+  }
+  fputs(text->str, terminal->out);
   end_style(terminal, style);
 }
 
@@ -49,4 +63,9 @@ void terminal_write_paragraph(const struct terminal *terminal, enum style style,
   g_autofree char *wrapped = text_wrap(printable, terminal->width, HANGING_INDENT);
   terminal_write(terminal, style, wrapped);
   fputc('\n', terminal->out);
+}
+
+void terminal_write_section(const struct terminal *terminal, const char *title) {
+  fputc('\n', terminal->out);
+  terminal_write_paragraph(terminal, STYLE_NAME, title);
 }

@@ -9,9 +9,18 @@ struct terminal {
   FILE *out;
   int width; /* INT_MAX for a file or a pipe, unless COLUMNS is set */
   bool colours;
+  bool unicode; /* the locale is UTF-8 */
 };
 
-enum style { STYLE_PLAIN, STYLE_HEADING, STYLE_FAINT, STYLE_NAME, STYLE_HOT, STYLE_NOTE };
+enum style {
+  STYLE_PLAIN,
+  STYLE_HEADING,
+  STYLE_FAINT,
+  STYLE_NAME,
+  STYLE_HOT,
+  STYLE_NOTE,
+  STYLE_CHART
+};
 
 struct terminal terminal_for(FILE *out);
 
@@ -19,5 +28,8 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
 
 /* Writes any text as a paragraph that fits. */
 void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text);
+
+/* Writes an empty line and a heading. */
+void terminal_write_section(const struct terminal *terminal, const char *title);
 
 #endif

@@ -2,7 +2,11 @@
 #include "viewer/units.h"
 
 #include <glib.h>
+#include <math.h>
 #include <string.h>
+
+/* A digit is shown while the standard error is at most this many of its units. */
+#define ERROR_IN_LAST_DIGIT 3
 
 static char *three_digits(double value, const char *unit) {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
@@ -39,4 +43,17 @@ char *units_count(double count) {
 char *units_share(double fraction) {
   if (fraction > 0 && fraction < 0.0005) return g_strdup("<0.1 %");
   return g_strdup_printf("%.1f %%", 100 * fraction);
+}
+
+char *units_rough_share(double fraction, double error) {
+  if (!(fraction > 0 && error > ERROR_IN_LAST_DIGIT * 0.001)) return units_share(fraction);
+  double step = error > ERROR_IN_LAST_DIGIT * 0.01 ? 10 : 1;
+  double percent = round(100 * fraction / step) * step;
+  return percent ? g_strdup_printf("%.0f %%", percent) : g_strdup_printf("<%.0f %%", step);
+}
+
+char *units_rough_seconds(double seconds, double error) {
+  if (!(seconds > 0 && error > 0)) return units_seconds(seconds);
+  double step = pow(10, fmin(ceil(log10(error / ERROR_IN_LAST_DIGIT)), floor(log10(seconds))));
+  return units_seconds(round(seconds / step) * step);
 }

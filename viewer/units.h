@@ -7,4 +7,8 @@ char *units_seconds(double seconds); /* 12.5 ms */
 char *units_count(double count);     /* 9999, 1.25 M */
 char *units_share(double fraction);  /* 61.2 % */
 
+/* The same for a sampled figure, without the digits that its standard error makes meaningless. */
+char *units_rough_share(double fraction, double error); /* 61 %, <1 % */
+char *units_rough_seconds(double seconds, double error);
+
 #endif

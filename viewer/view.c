@@ -6,15 +6,16 @@
 
 static const struct column array_columns[] = {
     {"array", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
-    {"allocated at", "file", COLUMN_LOCATION, 2, BASIS_KNOWN, "line"},
-    {"size", "size_bytes", COLUMN_BYTES, 3, BASIS_KNOWN, NULL},
+    {"allocated at", "file", COLUMN_LOCATION, 3, BASIS_KNOWN, "line"},
+    {"size", "size_bytes", COLUMN_BYTES, 4, BASIS_KNOWN, NULL},
     {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
-    {"stalled", "stall_seconds", COLUMN_SHARE, 1, BASIS_SAMPLED, NULL},
-    {"waited", "wait_seconds", COLUMN_SHARE, 6, BASIS_KNOWN, NULL},
-    {"read", "bytes_read", COLUMN_BYTES, 4, BASIS_COUNTED, NULL},
-    {"written", "bytes_written", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
-    {"hottest loop", "hottest_loop_file", COLUMN_LOCATION, 7, BASIS_KNOWN, "hottest_loop_line"},
-    {"access", "pattern", COLUMN_TEXT, 8, BASIS_KNOWN, NULL},
+    {"cause", "cause", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 2, BASIS_SAMPLED, NULL},
+    {"waited", "wait_seconds", COLUMN_SHARE, 7, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
+    {"hottest loop", "hottest_loop_file", COLUMN_LOCATION, 8, BASIS_KNOWN, "hottest_loop_line"},
+    {"access", "pattern", COLUMN_TEXT, 9, BASIS_KNOWN, NULL},
     {NULL},
 };
 
@@ -72,25 +73,60 @@ static const struct column thread_columns[] = {
 };
 
 #define REBUILD "build the program with CC=\"parlance gcc\", and run it again"
+#define NO_ARRAYS "no arrays were recorded; if the program has some, " REBUILD
+#define ARRAY_ORDER                                                                                \
+  "seconds DESC, bytes_read + bytes_written DESC, size_bytes DESC, name, file, line"
 
 const struct view profile_views[] = {
-    {"arrays", "seconds DESC, bytes_read + bytes_written DESC, size_bytes DESC, name, file, line",
-     "(no array)", "no arrays were recorded; if the program has some, " REBUILD, array_columns},
+    {"arrays", ARRAY_ORDER, "(no array)", NO_ARRAYS, array_columns, NULL},
     {"fields", "stall_seconds DESC, bytes_read + bytes_written DESC, array, name", NULL,
      "no field of an array of structs was accessed; if the program has some, " REBUILD,
-     field_columns},
+     field_columns, NULL},
     {"loops", "seconds DESC, iterations DESC, file, line", NULL,
-     "no instrumented loop ran; if the program has loops, " REBUILD, loop_columns},
+     "no instrumented loop ran; if the program has loops, " REBUILD, loop_columns, NULL},
     {"constructs", "seconds DESC, count DESC, file, line", NULL,
      "no instrumented OpenMP construct ran; if the program has some, build it with "
      "CC=\"parlance gcc\" and -fopenmp",
-     construct_columns},
+     construct_columns, NULL},
     {"functions", "seconds DESC, self_seconds DESC, name", NULL,
-     "no function was seen running; give the program more work, or " REBUILD, function_columns},
+     "no function was seen running; give the program more work, or " REBUILD, function_columns,
+     NULL},
     {"threads", "rank, pid, thread", NULL,
-     "no thread was recorded; link the program dynamically, and run it again", thread_columns},
+     "no thread was recorded; link the program dynamically, and run it again", thread_columns,
+     NULL},
     {NULL},
 };
+
+const struct view merged_view = {"arrays",  ARRAY_ORDER,   "(no array)",
+                                 NO_ARRAYS, array_columns, "merged_arrays"};
+
+static const struct column level_columns[] = {
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"verb", "verb", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"in", "place", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"bytes", "bytes", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    {"events", "count", COLUMN_COUNT, 4, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+/* A row of bytes has no time, and a row of time no bytes. */
+#define LEVEL_VIEW(level)                                                                          \
+  {level,                                                                                          \
+   "seconds DESC, bytes DESC, count DESC, array, verb, file, line",                                \
+   NULL,                                                                                           \
+   "nothing was recorded at the " level " level; try another --level",                             \
+   level_columns,                                                                                  \
+   "(SELECT array, level, verb, place, file, line, iif(bytes, NULL, seconds) AS seconds, "         \
+   "nullif(bytes, 0) AS bytes, nullif(count, 0) AS count, exact FROM array_levels "                \
+   "LEFT JOIN (SELECT name, exact FROM arrays) ON name = array WHERE level = '" level "')"}
+
+const struct view *view_at_level(const char *name) {
+  static const struct view levels[] = {
+      LEVEL_VIEW("source"), LEVEL_VIEW("runtime"), LEVEL_VIEW("machine"), {NULL}};
+  return view_find(levels, name);
+}
 
 static const struct column unit_columns[] = {
     {"file", "file", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
@@ -136,10 +172,10 @@ static const struct column mapping_columns[] = {
 
 const struct view binary_views[] = {
     {"units", "file", NULL, "the file has no units; build it with CC=\"parlance gcc\"",
-     unit_columns},
-    {"nouns", "file, line", NULL, "the file has no nouns" SEE_UNITS, noun_columns},
-    {"verbs", "sites DESC, name", NULL, "the file has no verbs" SEE_UNITS, verb_columns},
-    {"mappings", "file, line", NULL, "the file has no mappings" SEE_UNITS, mapping_columns},
+     unit_columns, NULL},
+    {"nouns", "file, line", NULL, "the file has no nouns" SEE_UNITS, noun_columns, NULL},
+    {"verbs", "sites DESC, name", NULL, "the file has no verbs" SEE_UNITS, verb_columns, NULL},
+    {"mappings", "file, line", NULL, "the file has no mappings" SEE_UNITS, mapping_columns, NULL},
     {NULL},
 };
 

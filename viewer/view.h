@@ -8,19 +8,21 @@
 enum column_kind {
   COLUMN_TEXT,
   COLUMN_LOCATION, /* a file, with the line in `line_key` if there is one */
+  COLUMN_BAR,      /* against the largest value of its column */
   COLUMN_FLAG,
   COLUMN_NUMBER, /* an identifier, printed in full */
   COLUMN_COUNT,
   COLUMN_BYTES,
   COLUMN_SECONDS,
-  COLUMN_SHARE, /* seconds, as a part of all thread time */
+  COLUMN_FRACTION, /* from 0 to 1 */
+  COLUMN_SHARE,    /* seconds, as a part of all thread time */
 };
 
 /* What decides whether a figure is marked as an estimate. */
 enum column_basis {
   BASIS_KNOWN,
   BASIS_COUNTED, /* the row's `exact` */
-  BASIS_SAMPLED, /* the row's `samples` */
+  BASIS_SAMPLED, /* the row's `samples`, or for stalls its `stall_samples` */
 };
 
 struct column {
@@ -38,11 +40,18 @@ struct view {
   const char *remainder;        /* names the row that the text shows last, whatever the order */
   const char *when_empty;       /* says why there may be no rows */
   const struct column *columns; /* up to a null title */
+  const char *source;           /* SQL for its rows, if that is not its name */
 };
 
 /* Each list ends with a null name, and begins with its default. */
 extern const struct view profile_views[];
 extern const struct view binary_views[];
+
+/* The array view under the merge policy. */
+extern const struct view merged_view;
+
+/* The arrays' costs at one level, which NAME names. NULL if there is no such level. */
+const struct view *view_at_level(const char *name);
 
 /* NULL if there is none of that name. */
 const struct view *view_find(const struct view *views, const char *name);

@@ -13,7 +13,7 @@ test_help_and_version() {
   expect_status 0 "$PARLANCE" --version
   expect_match '^parlance [0-9]+\.[0-9]+' "$OUT"
   local command
-  for command in build run report html map; do
+  for command in build run report array html map; do
     expect_status 0 "$PARLANCE" --help
     expect_match "^  $command " "$OUT"
     expect_status 0 "$PARLANCE" $command --help

@@ -38,9 +38,10 @@ test_in_a_browser() {
   # The sandbox does not start as root or in a container, and the page is our own.
   expect_status 0 chromium --headless --no-sandbox --disable-background-networking \
     --user-data-dir="$PWD/browser" --dump-dom "file://$PWD/odd.html"
-  expect_match '>mesh.field</button>.*>256 MiB<.*>60.0 %<' "$OUT"
-  expect_match '>75.0 %<.*mesh.field\[cell\[i\]\];</td><td class="touched"><button[^>]*>mesh.field<' "$OUT"
+  expect_match '>mesh.field</button>.*>256 MiB<.*>60 %<.*>irregular<' "$OUT"
+  expect_match '>75 %<.*mesh.field\[cell\[i\]\];</td><td class="touched"><button[^>]*>mesh.field<' "$OUT"
   expect_match '&lt;/script&gt;&lt;!--&lt;b id="odd"&gt;' "$OUT"
+  expect_match '>Coverage: 75 % named arrays' "$OUT"
   expect_no_match '<b id=' "$OUT"
 }
 

@@ -15,22 +15,67 @@ on_terminal() { TERM=xterm script -qec "$*" /dev/null </dev/null >"$OUT"; }
 
 test_array_view() {
   report "$KNOWN"
-  expect_match '^array +allocated at +size +time +stalled +waited +read +written +hottest loop' "$OUT"
-  expect_match '^mesh.field +setup.c:2 +256 MiB +60.0 % +50.0 % +10.0 % +2.5 GiB +0 B +flux.c:3 +irregular$' "$OUT"
-  expect_match '^\(no array\) +25.0 %' "$OUT"
+  expect_match '^array +allocated at +size +time +cause +stalled +waited +read +written +hottest loop' "$OUT"
+  expect_match '^mesh.field +setup.c:2 +256 MiB +60 % +irregular +50 % +10.0 % +2.5 GiB +0 B +flux.c:3 +irregular$' "$OUT"
+  expect_match '^\(no array\) +25 %' "$OUT"
   expect_equal "mesh.field weight cell (no" "$(first_words)"
   expect_no_match $'\033| $' "$OUT"
 }
 
 test_other_views() {
   report "$KNOWN" --view loops
-  expect_match '^flux.c:3 +flux +75.0 % .* 7 +1.25 M$' "$OUT"
+  expect_match '^flux.c:3 +flux +75 % .* 7 +1.25 M$' "$OUT"
   report "$KNOWN" --view constructs
-  expect_match '^parallel for +flux.c:2 +flux +75.0 % +10.0 % +7$' "$OUT"
+  expect_match '^parallel for +flux.c:2 +flux +75 % +10.0 % +7$' "$OUT"
   report "$KNOWN" --view functions
   expect_match '^flux +flux.c:1 +100.0 %' "$OUT"
   report "$KNOWN" --view threads
   expect_match ' 1 +5 s +1 s ' "$OUT"
+}
+
+test_coverage() {
+  report "$KNOWN" --view loops
+  expect_match '^coverage: 75 % on named arrays; 25 % code with no arrays$' "$OUT"
+  expect_json '.coverage[0] | .what == "named arrays" and .share == 0.75' \
+    "$PARLANCE" report "$KNOWN" --format json
+}
+
+test_digits_follow_the_samples() {
+  make_profile many.parlance "UPDATE cost SET count = count * 100"
+  report
+  expect_match '^weight .* 14.8 % ' "$OUT"
+  make_profile few.parlance "UPDATE cost SET count = count / 30"
+  report few.parlance
+  expect_match '^weight .* 10 % ' "$OUT"
+}
+
+test_no_array_to_blame() {
+  make_profile computing.parlance "UPDATE cost SET verb = 1, array = NULL WHERE verb IN (2, 3)"
+  report
+  expect_match '^note: No array is to blame' "$OUT"
+}
+
+test_policies() {
+  make_profile shared.parlance "INSERT INTO array_set VALUES (1, '{cell, weight}');
+    UPDATE cost SET among = 1 WHERE array = 5 AND verb = 1"
+  report --policy merge
+  expect_match '^\{cell, weight\} +.* 15 % ' "$OUT"
+  expect_json '.view == "arrays" and ([.rows[].seconds] | add | round) == 10' \
+    "$PARLANCE" report --policy merge --format json
+  report --policy split
+  expect_no_match '\{' "$OUT"
+  expect_refusal "no policy 'both'.*split or merge" "$PARLANCE" report --policy both
+}
+
+test_levels() {
+  report "$KNOWN" --level source
+  expect_match '^cell +reads +loop in flux +flux.c:3 +- +~1 GiB' "$OUT"
+  report "$KNOWN" --level runtime
+  expect_match '^mesh.field +waits at barrier +parallel for +flux.c:2 +10 % +7$' "$OUT"
+  report "$KNOWN" --level machine --sort time
+  expect_match '^mesh.field +stalls .* 50 % +1250$' "$OUT"
+  expect_refusal "no level 'low'.*machine" "$PARLANCE" report "$KNOWN" --level low
+  expect_refusal "leave out --view" "$PARLANCE" report "$KNOWN" --level source --view loops
 }
 
 test_estimates_are_marked() {
@@ -108,11 +153,11 @@ test_fits_the_terminal() {
   make_profile wide.parlance "UPDATE noun SET name = printf('%.60c', '配') || '.end' WHERE id = 4"
   local width view
   for width in 30 50 80 120; do
-    for view in loops constructs functions threads arrays; do
+    for view in fields loops constructs functions threads arrays; do
       COLUMNS=$width report --view $view
       (($(wc -L <"$OUT") <= width)) || fail "wider than $width: $(cat "$OUT")"
     done
-    expect_match '^配+…配+\.end .*60.0 %' "$OUT"
+    expect_match '^配+…配+\.end .*60 %' "$OUT"
   done
   on_terminal "stty cols 50; NO_COLOR=1 '$PARLANCE' report"
   (($(wc -L <"$OUT") <= 50)) || fail "wider than the terminal: $(cat "$OUT")"
@@ -178,7 +223,7 @@ test_newest_profile() {
 
 test_a_damaged_profile_prints_nothing() {
   cp "$KNOWN" damaged.parlance
-  sqlite3 damaged.parlance 'DROP TABLE line_total'
+  sqlite3 damaged.parlance 'DROP TABLE array_total'
   expect_refusal "damaged.parlance.*parlance run" "$PARLANCE" report --format json
 }
 

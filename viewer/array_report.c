@@ -1,0 +1,137 @@
+/* Puts the sections about one array in order, and declares its tables. */
+#include "viewer/array_report.h"
+
+#include "viewer/array_charts.h"
+#include "viewer/array_summary.h"
+#include "viewer/coverage.h"
+#include "viewer/table.h"
+
+enum { TABLE_ROWS = 8 };
+
+static const struct column loop_columns[] = {
+    {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 7, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 5, BASIS_SAMPLED, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 8, BASIS_COUNTED, NULL},
+    {"access", "pattern", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"stride", "stride", COLUMN_BYTES, 2, BASIS_KNOWN, NULL},
+    {"line use", "line_use", COLUMN_FRACTION, 3, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column field_columns[] = {
+    {"field", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "stall_seconds", COLUMN_BAR, 3, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 1, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+static const struct column loop_field_columns[] = {
+    {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"time", "seconds", COLUMN_SHARE, 1, BASIS_SAMPLED, NULL},
+    {"line use", "line_use", COLUMN_FRACTION, 2, BASIS_KNOWN, NULL},
+    {"fields", "fields", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column name_columns[] = {
+    {"name", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"function", "function", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 5, BASIS_KNOWN, "line"},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 3, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+/* The first two tell processes apart, and are skipped where there is only one. */
+enum { PROCESS_COLUMNS = 2 };
+static const struct column thread_columns[] = {
+    {"rank", "rank", COLUMN_NUMBER, 2, BASIS_KNOWN, NULL},
+    {"pid", "pid", COLUMN_NUMBER, 1, BASIS_KNOWN, NULL},
+    {"thread", "thread", COLUMN_NUMBER, 0, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "seconds", COLUMN_BAR, 7, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 6, BASIS_SAMPLED, NULL},
+    {"waited", "wait_seconds", COLUMN_SHARE, 5, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 3, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 4, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+struct sheet {
+  struct terminal terminal;
+  const struct array_facts *facts;
+  struct table_marks marks;
+};
+
+static void write_table(struct sheet *sheet, const char *title, enum array_topic topic,
+                        const struct column *columns) {
+  const struct rows *rows = sheet->facts->about[topic];
+  if (!rows->count) return;
+  terminal_write_section(&sheet->terminal, title);
+  struct table_request request = {&(struct view){.columns = columns}, rows, TABLE_ROWS, NULL,
+                                  cell_time_scale(sheet->facts->about[TOPIC_RUN])};
+  table_write(&sheet->terminal, &request, &sheet->marks);
+  if (rows->count <= TABLE_ROWS) return;
+  g_autofree char *rest =
+      g_strdup_printf("%d of %d shown; --format json has them all", TABLE_ROWS, rows->count);
+  terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, rest);
+}
+
+/* A name that is the array's own, and the only one, tells nothing. */
+static bool has_other_names(const struct array_facts *facts) {
+  const struct rows *names = facts->about[TOPIC_NAMES];
+  for (int row = 0; row < names->count; row++)
+    if (g_strcmp0(rows_text(names, row, "name"), array_text(facts, "name")) != 0) return true;
+  return false;
+}
+
+static void write_threads(struct sheet *sheet) {
+  const struct array_facts *facts = sheet->facts;
+  if (facts->about[TOPIC_THREADS]->count < 2) return;
+  bool one_process = rows_number(facts->about[TOPIC_RUN], 0, "processes") < 2;
+  write_table(sheet, "Threads", TOPIC_THREADS,
+              thread_columns + (one_process ? PROCESS_COLUMNS : 0));
+}
+
+static void write_footer(const struct sheet *sheet) {
+  const struct rows *notes = sheet->facts->about[TOPIC_NOTES];
+  fputc('\n', sheet->terminal.out);
+  table_write_legend(&sheet->terminal, sheet->marks);
+  coverage_write(&sheet->terminal, sheet->facts->about[TOPIC_COVERAGE],
+                 sheet->facts->about[TOPIC_RUN]);
+  for (int row = 0; row < notes->count; row++) {
+    g_autofree char *note = g_strconcat("note: ", rows_text(notes, row, "text"), NULL);
+    terminal_write_paragraph(&sheet->terminal, STYLE_NOTE, note);
+  }
+}
+
+static void write_text(FILE *out, const struct array_facts *facts) {
+  struct sheet sheet = {.terminal = terminal_for(out), .facts = facts};
+  array_write_summary(&sheet.terminal, facts);
+  write_table(&sheet, "Loops", TOPIC_LOOPS, loop_columns);
+  write_table(&sheet, "Fields", TOPIC_FIELDS, field_columns);
+  write_table(&sheet, "Fields used together", TOPIC_LOOP_FIELDS, loop_field_columns);
+  if (has_other_names(facts)) write_table(&sheet, "Local names", TOPIC_NAMES, name_columns);
+  write_threads(&sheet);
+  array_write_charts(&sheet.terminal, facts);
+  write_footer(&sheet);
+}
+
+bool array_report_write(FILE *out, sqlite3 *profile, const char *name, enum report_format format,
+                        char **error) {
+  struct array_facts facts;
+  bool loaded = array_facts_load(&facts, profile, name, error);
+  if (loaded && format == FORMAT_TEXT) write_text(out, &facts);
+  if (loaded && format == FORMAT_JSON) array_facts_write_json(out, &facts);
+  if (loaded && format == FORMAT_CSV) rows_write_csv(out, facts.about[TOPIC_LOOPS], 0);
+  array_facts_clear(&facts);
+  return loaded;
+}
