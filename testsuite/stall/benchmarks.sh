@@ -45,6 +45,18 @@ test_takes_the_median_of_ratios_within_rounds() {
   expect_equal 3.00 "$(median_ratio . b a)"
 }
 
+test_scores_accuracy_with_ties_only_within_noise() {
+  source "$ROOT/benchmarks/accuracy.sh"
+  printf '%s\n' 'clear a .9 .01' 'clear b .1 .01' 'close a .32 .02' 'close b .3 .02' \
+    'missed a .4 .01' 'missed b .3 .01' 'unseen a .5 .01' >'true'
+  printf '%s\n' 'clear none 6 0' 'clear a 3 2' 'clear b 1 0' 'close b 1 1' 'missed b 1 1' >profiled
+  score_accuracy . >score
+  expect_equal 'right tie WRONG WRONG' "$(awk '{ print $2 }' score | xargs)"
+  expect_match '^clear +right +a +90 +30 +20 +b +10 +10 +0$' score
+  sum_up_accuracy score >summary
+  expect_match 'first in 2 of 4 kernels \(50 %\), 1 of them ties' summary
+}
+
 test_refuses_bad_arguments() {
   expect_refusal 'whole number' bench --rounds 0
   expect_refusal "no program 'absent'" bench absent
