@@ -12,11 +12,19 @@ static void free_array(void *element) {
   g_free(array);
 }
 
+static void free_set(void *value) {
+  struct array_set *set = value;
+  g_ptr_array_unref(set->members);
+  g_free(set);
+}
+
 struct arrays *arrays_new(struct nouns *nouns) {
   struct arrays *arrays = g_new(struct arrays, 1);
   arrays->nouns = nouns;
   arrays->all = g_ptr_array_new_with_free_func(free_array);
   arrays->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  arrays->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+  arrays->sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_set);
   arrays->uncounted_types = g_hash_table_new(NULL, NULL);
   arrays->instrumented_functions = g_hash_table_new(NULL, NULL);
   return arrays;
@@ -25,6 +33,8 @@ struct arrays *arrays_new(struct nouns *nouns) {
 void arrays_free(struct arrays *arrays) {
   g_ptr_array_unref(arrays->all);
   g_hash_table_unref(arrays->by_key);
+  g_hash_table_unref(arrays->aliases);
+  g_hash_table_unref(arrays->sets);
   g_hash_table_unref(arrays->uncounted_types);
   g_hash_table_unref(arrays->instrumented_functions);
   g_free(arrays);
@@ -69,18 +79,71 @@ struct array *arrays_declared(struct arrays *arrays, const char *name, struct po
 /* A member, or memory that is reallocated, stays one array over the lines of its function. Other
  * variables of one name may be in different blocks, so each line has its own. */
 struct array *arrays_allocated(struct arrays *arrays, const char *name, struct position at,
-                               bool is_reallocation) {
+                               const char *storage, bool is_reallocation) {
   const struct noun *function = at.scope ? at.scope->function : NULL;
-  g_autofree char *line_key = key_of_line("heap", name, at);
-  if (!function) return find_or_add(arrays, line_key, name, at, "heap");
-  g_autofree char *function_key = g_strdup_printf("latest in %u %s", function->id, name);
+  g_autofree char *kept = g_strdup_printf("%s in %u", storage, function ? function->id : 0);
+  g_autofree char *line_key = key_of_line(kept, name, at);
+  if (!function) return find_or_add(arrays, line_key, name, at, storage);
+  g_autofree char *function_key = g_strdup_printf("latest %s %s", kept, name);
   struct array *array = g_hash_table_lookup(arrays->by_key, line_key);
   if (!array && (is_reallocation || strchr(name, '.')))
     array = g_hash_table_lookup(arrays->by_key, function_key);
-  if (!array) array = find_or_add(arrays, line_key, name, at, "heap");
+  if (!array) array = find_or_add(arrays, line_key, name, at, storage);
   g_hash_table_insert(arrays->by_key, g_steal_pointer(&line_key), array);
   g_hash_table_insert(arrays->by_key, g_steal_pointer(&function_key), array);
   return array;
+}
+
+struct array *arrays_of_records(struct arrays *arrays, const char *type, struct position at,
+                                const char *storage) {
+  g_autofree char *key = g_strconcat("records ", type, NULL);
+  at.scope = NULL;
+  return find_or_add(arrays, key, type, at, storage);
+}
+
+const struct alias *arrays_alias(struct arrays *arrays, const char *name,
+                                 const struct noun *function) {
+  if (!*name) return NULL;
+  g_autofree char *key = g_strdup_printf("%u %s", function ? function->id : 0, name);
+  struct alias *alias = g_hash_table_lookup(arrays->aliases, key);
+  if (alias) return alias;
+  alias = g_new(struct alias, 1);
+  *alias = (struct alias){g_hash_table_size(arrays->aliases) + 1, nouns_intern(arrays->nouns, name),
+                          function};
+  g_hash_table_insert(arrays->aliases, g_steal_pointer(&key), alias);
+  return alias;
+}
+
+static int compare_members(const void *left, const void *right) {
+  const struct noun *a = (*(struct array *const *)left)->noun;
+  const struct noun *b = (*(struct array *const *)right)->noun;
+  int order = strcmp(a->name, b->name);
+  return order ? order : (a->id > b->id) - (a->id < b->id);
+}
+
+const struct array_set *arrays_set(struct arrays *arrays, GPtrArray *members) {
+  g_autoptr(GPtrArray) owned = members;
+  g_autoptr(GString) key = g_string_new(NULL);
+  g_ptr_array_sort(members, compare_members);
+  for (unsigned i = members->len; i-- > 0;)
+    if (i && members->pdata[i] == members->pdata[i - 1])
+      g_ptr_array_remove_index(members, i);
+    else
+      g_string_append_printf(key, "%u ", ((struct array *)members->pdata[i])->noun->id);
+  struct array_set *set = g_hash_table_lookup(arrays->sets, key->str);
+  if (set || owned->len < 2) return set;
+  set = g_new(struct array_set, 1);
+  *set = (struct array_set){g_hash_table_size(arrays->sets) + 1, g_ptr_array_ref(members)};
+  g_hash_table_insert(arrays->sets, g_strdup(key->str), set);
+  return set;
+}
+
+char *array_set_name(const struct array_set *set) {
+  GString *name = g_string_new(NULL);
+  for (unsigned i = 0; i < set->members->len; i++)
+    g_string_append_printf(name, "%s%s", i ? ", " : "{",
+                           ((struct array *)set->members->pdata[i])->noun->name);
+  return g_string_free(g_string_append_c(name, '}'), FALSE);
 }
 
 static void add_name(struct arrays *arrays, GHashTable *set, const char *name) {
@@ -137,7 +200,7 @@ static void decide_exactness(struct arrays *arrays, struct array *array) {
   array_mark_inexact(array, nouns_intern(arrays->nouns, because));
 }
 
-enum qualifier { PLAIN, BY_FUNCTION, BY_FILE, BY_LINE, BY_ID };
+enum qualifier { PLAIN, BY_FUNCTION, BY_FILE, BY_LINE, BY_FILE_AND_LINE, BY_ID };
 
 static char *qualified_name(const struct array *array, enum qualifier qualifier) {
   const struct noun *noun = array->noun;
@@ -147,7 +210,9 @@ static char *qualified_name(const struct array *array, enum qualifier qualifier)
   if (qualifier == BY_FUNCTION && noun->function)
     return g_strdup_printf("%s::%s", noun->function->name, noun->name);
   if (qualifier <= BY_FILE) return g_strdup_printf("%s::%s", file, noun->name);
-  if (qualifier == BY_LINE) return g_strdup_printf("%s:%u::%s", file, noun->line, noun->name);
+  if (qualifier == BY_LINE) return g_strdup_printf("%u::%s", noun->line, noun->name);
+  if (qualifier == BY_FILE_AND_LINE)
+    return g_strdup_printf("%s:%u::%s", file, noun->line, noun->name);
   return g_strdup_printf("#%u:%s:%u::%s", noun->id, file, noun->line, noun->name);
 }
 

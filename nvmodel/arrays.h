@@ -13,6 +13,7 @@ struct array {
   uint64_t size, allocations, allocated_bytes; /* summed over processes */
   uint64_t block_bytes;                        /* of the largest instance */
   uint64_t row_length;                         /* in elements; zero if unknown */
+  bool has_declared_shape, has_stalls;
   uint64_t lifetime, timed_lives;
   const char *inexact_because;
   bool is_shown; /* as a row of the profile */
@@ -20,10 +21,24 @@ struct array {
   GHashTable *accessed_as, *handed_to;
 };
 
+/* What the source calls an array in one function. */
+struct alias {
+  uint32_t id;
+  const char *name;
+  const struct noun *function;
+};
+
+/* Arrays among which a cost was split. */
+struct array_set {
+  uint32_t id;
+  GPtrArray *members;
+};
+
 struct arrays {
   struct nouns *nouns;
   GPtrArray *all;
   GHashTable *by_key;
+  GHashTable *aliases, *sets; /* the values are those of the two structs above */
   GHashTable *uncounted_types, *instrumented_functions; /* sets of interned names */
 };
 
@@ -33,9 +48,19 @@ void arrays_free(struct arrays *arrays);
 /* `storage` is a table_storage. */
 struct array *arrays_declared(struct arrays *arrays, const char *name, struct position at,
                               uint32_t storage, bool is_definition);
-/* Heap memory that the program keeps under `name`. */
+/* Memory that the function of `at.scope` keeps under `name`. `storage` is not copied. */
 struct array *arrays_allocated(struct arrays *arrays, const char *name, struct position at,
-                               bool is_reallocation);
+                               const char *storage, bool is_reallocation);
+/* All the small records of one type, wherever they are allocated. */
+struct array *arrays_of_records(struct arrays *arrays, const char *type, struct position at,
+                                const char *storage);
+/* NULL for an empty name. */
+const struct alias *arrays_alias(struct arrays *arrays, const char *name,
+                                 const struct noun *function);
+/* Takes over `members`, which may repeat. NULL if they are one array. */
+const struct array_set *arrays_set(struct arrays *arrays, GPtrArray *members);
+/* `{a, b, c}`, once names are final. The caller frees it. */
+char *array_set_name(const struct array_set *set);
 
 /* Types and names that are empty are ignored. */
 void arrays_set_element(struct arrays *arrays, struct array *array, const char *type,

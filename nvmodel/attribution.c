@@ -1,14 +1,18 @@
 /* Maps counts, samples and waits up to arrays and scopes, conserving each thread's time. */
 #include "nvmodel/attribution.h"
 
+#include "nvmodel/accesses.h"
 #include "nvmodel/naming.h"
+#include "nvmodel/sizes.h"
 #include "nvmodel/touches.h"
 
 static const double nanosecond = 1e-9;
 
 struct attribution {
   const struct process *process;
+  GHashTable *sizes;
   struct naming *naming;
+  struct accesses *accesses;
   struct touches *touches;
 };
 
@@ -17,6 +21,7 @@ struct thread_work {
   uint32_t id;
   unsigned first_record, end_record;
   struct costs *costs;
+  struct activity *activity;
 };
 
 static const struct segment_record *record_at(const struct attribution *attribution, unsigned i) {
@@ -43,18 +48,17 @@ static void count_scopes(const struct attribution *attribution, const struct seg
 
 static void count_bytes(const struct attribution *attribution, const struct situation *situation,
                         struct cost cost, uint32_t verbs, struct costs *costs) {
-  /* What a loop reads from one place over and over, the compiler keeps in a register. */
-  double weight = cost.pattern == PATTERN_REPEATED ? 1.0 / 64 : 1;
   for (cost.verb = COST_READS; cost.verb <= COST_WRITES; cost.verb++) {
     if (!(verbs & (cost.verb == COST_READS ? VERB_READS : VERB_WRITES))) continue;
     costs_add(costs, &cost);
-    touches_add(attribution->touches, situation, (struct share){cost.array, weight * cost.bytes});
+    touches_add(attribution->touches, situation,
+                (struct share){cost.array, cost.alias, cost_weight(&cost)});
   }
 }
 
 static void count_site(const struct attribution *attribution, const struct segment_record *record,
                        const struct unit *unit, const struct table_site *site,
-                       struct costs *costs) {
+                       const struct thread_work *thread) {
   const struct model *model = attribution->process->model;
   struct array *array = naming_site(attribution->naming, unit, site, record->context);
   const char *field = table_text(&unit->table, site->field);
@@ -65,14 +69,13 @@ static void count_site(const struct attribution *attribution, const struct segme
       attribution->process, record->node, unit_position(unit, site->scope, site->file, site->line));
   struct cost cost = cost_in(&situation, COST_READS);
   cost.array = array;
-  cost.field =
-      *field && !(site->verbs & VERB_HANDS_OVER) ? nouns_intern(model->nouns, field) : NULL;
-  cost.pattern = site->pattern;
   cost.bytes = site->bytes * record->amount;
   cost.is_estimated = record->flags & RECORD_ESTIMATED;
+  accesses_describe(attribution->accesses, record, site, &cost);
+  sizes_add_use(attribution->sizes, array, situation.sas, thread->entry);
   if (cost.is_estimated) array_mark_inexact(array, "its busiest accesses were sampled");
   arrays_access_as(model->arrays, array, table_text(&unit->table, site->element_type));
-  count_bytes(attribution, &situation, cost, site->verbs, costs);
+  count_bytes(attribution, &situation, cost, site->verbs, thread->costs);
 }
 
 static void add_counts(const struct attribution *attribution, const struct thread_work *thread) {
@@ -82,37 +85,76 @@ static void add_counts(const struct attribution *attribution, const struct threa
     const struct gate *gate = process_gate(attribution->process, record->where);
     if (!gate) continue;
     for (const GSList *site = gate->sites; site; site = site->next)
-      count_site(attribution, record, gate->unit, site->data, thread->costs);
+      count_site(attribution, record, gate->unit, site->data, thread);
     count_scopes(attribution, record, gate->entered, COST_ENTERS, thread->costs);
     count_scopes(attribution, record, gate->iterated, COST_ITERATES, thread->costs);
   }
 }
 
-/* Gives a cost that has no array yet to those that `situation` touches, by their bytes. */
-static void split(const struct attribution *attribution, const struct situation *situation,
-                  const struct cost *whole, struct costs *costs) {
-  const struct shares *shares = whole->array ? NULL : touches_find(attribution->touches, situation);
+/* Gives a cost that has no array yet to those that `situation` touches, by their bytes. Returns
+ * their shares; NULL if it was not split. */
+static const struct shares *split(const struct attribution *attribution,
+                                  const struct situation *situation, const struct cost *whole,
+                                  struct costs *costs) {
+  struct shares *shares = whole->array ? NULL : touches_find(attribution->touches, situation);
   if (!shares) costs_add(costs, whole);
   for (unsigned i = 0; shares && i < shares->each->len; i++) {
     const struct share *share = &g_array_index(shares->each, struct share, i);
-    struct cost part = *whole;
+    struct cost part = cost_share(whole, share->weight / shares->weight);
     part.array = share->array;
-    part.seconds *= share->bytes / shares->bytes;
-    part.count *= share->bytes / shares->bytes;
+    part.alias = share->alias;
+    part.among = shares_set(shares, attribution->process->model->arrays);
     costs_add(costs, &part);
+  }
+  return shares;
+}
+
+static enum cost_verb verb_of_sample(const struct segment_record *record, bool has_array) {
+  if (record->detail == SAMPLE_IN_FAULT) return COST_AWAITS_PAGE;
+  if (record->detail == SAMPLE_IN_ALLOCATOR) return COST_ALLOCATES;
+  if (has_array) return COST_STALLS;
+  if (record->detail == SAMPLE_UNNAMED_MEMORY || record->context) return COST_STALLS_UNNAMED;
+  return record->detail == SAMPLE_ON_STACK ? COST_USES_STACK : COST_EXECUTES;
+}
+
+static void note_split(struct activity *activity, uint32_t node, const struct shares *shares,
+                       double seconds) {
+  if (!shares) activity_note_split(activity, node, NULL, seconds);
+  for (unsigned i = 0; shares && i < shares->each->len; i++) {
+    const struct share *share = &g_array_index(shares->each, struct share, i);
+    activity_note_split(activity, node, share->array, seconds * share->weight / shares->weight);
   }
 }
 
 static void add_sample(const struct attribution *attribution, const struct segment_record *record,
-                       double scale, struct costs *costs) {
+                       double scale, const struct thread_work *thread) {
   struct situation situation =
       process_at_address(attribution->process, record->node, record->where);
   struct array *array = naming_context(attribution->naming, record->context);
-  struct cost cost = cost_in(&situation, array ? COST_STALLS : COST_EXECUTES);
+  struct cost cost = cost_in(&situation, verb_of_sample(record, array));
+  const struct shares *shares = NULL;
   cost.array = array;
   cost.seconds = record->amount * nanosecond * scale;
   cost.count = record->events;
-  split(attribution, &situation, &cost, costs);
+  if (cost.verb == COST_STALLS)
+    accesses_add_stall(attribution->accesses, &cost,
+                       record->flags & RECORD_NO_OFFSET ? NULL : &record->offset, thread->costs);
+  else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
+    costs_add(thread->costs, &cost);
+  else
+    shares = split(attribution, &situation, &cost, thread->costs);
+  if (!array) note_split(thread->activity, record->node, shares, cost.seconds);
+}
+
+static void add_faults(const struct attribution *attribution, const struct segment_record *record,
+                       struct costs *costs) {
+  struct situation situation =
+      process_at_address(attribution->process, record->node, record->where);
+  struct cost cost = cost_in(&situation, COST_FAULTS);
+  cost.array = naming_context(attribution->naming, record->context);
+  cost.count = record->amount;
+  cost.is_estimated = record->flags & RECORD_ESTIMATED;
+  costs_add(costs, &cost);
 }
 
 static void add_wait(const struct attribution *attribution, const struct segment_record *record,
@@ -166,9 +208,12 @@ static double add_times(const struct attribution *attribution, const struct thre
   double sample_scale = scale_to_fit(sampled, seconds - waited);
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
-    if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread->costs);
+    if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
+    if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
     if (record->kind == RECORD_WAIT) add_wait(attribution, record, wait_scale, thread->costs);
   }
+  for (unsigned i = thread->first_record; i < thread->end_record; i++)
+    activity_add(thread->activity, attribution->naming, record_at(attribution, i), sample_scale);
   add_unplaced(thread->costs, COST_IDLES, pending * wait_scale);
   add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
   add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - waited - sampled);
@@ -210,12 +255,16 @@ static const char *why_counts_are_missing(const struct process *process) {
   if (header->losses[LOSS_RECORDS] || header->losses[LOSS_CONTEXTS] ||
       header->losses[LOSS_THREADS] || header->losses[LOSS_ARRAYS])
     return "the runtime ran out of room";
+  if (header->losses[LOSS_INTERRUPTED]) return "a signal handler interrupted the runtime";
   return NULL;
 }
 
 void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,
                        void *receiver) {
-  struct attribution attribution = {process, naming_new(process), touches_new()};
+  g_autoptr(GHashTable) sizes = sizes_new();
+  struct attribution attribution = {process, sizes, naming_new(process, sizes),
+                                    accesses_new(process), touches_new()};
+  unsigned scale = history_scale(process->segment);
   g_autoptr(GArray) threads = list_threads(process->segment);
   naming_mark_inexact(attribution.naming, why_counts_are_missing(process));
   /* Any thread's time may be split by any other's counts. */
@@ -226,11 +275,16 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
   }
   for (unsigned i = 0; i < threads->len; i++) {
     struct thread_work *thread = &g_array_index(threads, struct thread_work, i);
+    thread->activity = activity_new(process->segment, scale);
     double seconds = add_times(&attribution, thread, end_time);
     struct segment_thread unlisted = {.id = thread->id};
-    receive(receiver, thread->entry ? thread->entry : &unlisted, seconds, thread->costs);
+    receive(receiver, &(struct thread_result){thread->entry ? thread->entry : &unlisted, seconds,
+                                              thread->costs, thread->activity});
+    activity_free(thread->activity);
     costs_free(thread->costs);
   }
+  sizes_finish(sizes);
+  accesses_free(attribution.accesses);
   touches_free(attribution.touches);
   naming_free(attribution.naming);
 }

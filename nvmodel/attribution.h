@@ -2,12 +2,19 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_H
 
+#include "nvmodel/activity.h"
 #include "nvmodel/costs.h"
 #include "nvmodel/process.h"
 
-/* Gets each thread once. The seconds of its costs add up to `seconds`. */
-typedef void thread_receiver(void *receiver, const struct segment_thread *thread, double seconds,
-                             const struct costs *costs);
+struct thread_result {
+  const struct segment_thread *entry;
+  double seconds; /* those of its costs add up to this */
+  const struct costs *costs;
+  const struct activity *activity;
+};
+
+/* Gets each thread once. */
+typedef void thread_receiver(void *receiver, const struct thread_result *thread);
 
 /* `end_time` closes the threads that were still running. */
 void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,

@@ -1,6 +1,8 @@
 /* Adds up the costs that have one key. */
 #include "nvmodel/costs.h"
 
+#include "format/table.h"
+
 const struct verb cost_verbs[COST_VERBS] = {
     [COST_READS] = {.name = "reads", .level = "source"},
     [COST_WRITES] = {.name = "writes", .level = "source"},
@@ -24,8 +26,13 @@ const struct verb cost_verbs[COST_VERBS] = {
 
 static guint hash_key(const void *key) {
   const struct cost *cost = key;
-  uintptr_t parts[] = {cost->verb, (uintptr_t)cost->sas,   (uintptr_t)cost->cause,
-                       cost->line, (uintptr_t)cost->array, (uintptr_t)cost->field};
+  uintptr_t parts[] = {cost->verb,
+                       (uintptr_t)cost->sas,
+                       (uintptr_t)cost->cause,
+                       cost->line,
+                       (uintptr_t)cost->array,
+                       (uintptr_t)cost->field,
+                       (uintptr_t)cost->alias};
   uint64_t hash = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) hash = (hash ^ parts[i]) * 0x9E3779B97F4A7C15U;
   return hash >> 32;
@@ -35,7 +42,20 @@ static gboolean has_same_key(const void *left, const void *right) {
   const struct cost *a = left, *b = right;
   return a->verb == b->verb && a->sas == b->sas && a->cause == b->cause && a->file == b->file &&
          a->line == b->line && a->array == b->array && a->field == b->field &&
-         a->pattern == b->pattern;
+         a->pattern == b->pattern && a->stride == b->stride && a->alias == b->alias &&
+         a->among == b->among;
+}
+
+/* What a loop reads from one place over and over, the compiler keeps in a register. */
+double cost_weight(const struct cost *cost) {
+  return cost->pattern == PATTERN_REPEATED ? cost->bytes / 64.0 : cost->bytes;
+}
+
+struct cost cost_share(const struct cost *whole, double share) {
+  struct cost part = *whole;
+  part.seconds *= share;
+  part.count *= share;
+  return part;
 }
 
 struct costs *costs_new(void) {
@@ -62,6 +82,7 @@ void costs_add(struct costs *costs, const struct cost *cost) {
   }
   row->seconds += cost->seconds;
   row->bytes += cost->bytes;
+  row->line_bytes += cost->line_bytes;
   row->count += cost->count;
   row->is_estimated |= cost->is_estimated;
 }

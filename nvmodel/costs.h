@@ -41,9 +41,13 @@ struct cost {
   struct array *array;
   const char *field; /* interned */
   uint32_t pattern;
+  uint64_t stride;
+  const struct alias *alias;
+  const struct array_set *among;
 
   double seconds;
   uint64_t bytes;
+  double line_bytes; /* of the cache lines that those bytes are in; zero if unknown */
   double count;
   bool is_estimated;
 };
@@ -52,6 +56,10 @@ struct costs {
   GPtrArray *rows;
   GHashTable *by_key;
 };
+
+/* The bytes by which reads or writes get their share of time. */
+double cost_weight(const struct cost *cost);
+struct cost cost_share(const struct cost *whole, double share);
 
 struct costs *costs_new(void);
 void costs_free(struct costs *costs);

@@ -125,11 +125,19 @@ static void note_losses(const struct merge *merge) {
       [LOSS_THREADS] = "threads found no room, so their costs are missing",
       [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
       [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
+      [LOSS_INTERRUPTED] = "counts came from signal handlers that interrupted the profiler, so "
+                           "their bytes are missing",
+      [LOSS_PARTS] = "sightings found no room, so some heat maps are fainter than they should be",
+  };
+  static const char *const remedies[LOSS_KINDS] = {
+      [LOSS_SAMPLER] = "raise 'ulimit -i'",
+      [LOSS_INTERRUPTED] = "keep array accesses out of handlers for exact counts",
+      [LOSS_PARTS] = "no other figure is affected",
   };
   for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
     if (merge->losses[kind])
       notes_add(merge->model.notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", merge->losses[kind],
-                losses[kind], kind == LOSS_SAMPLER ? "raise 'ulimit -i'" : "try a smaller input");
+                losses[kind], remedies[kind] ? remedies[kind] : "try a smaller input");
 }
 
 static void note_sampling(const struct merge *merge) {

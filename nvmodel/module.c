@@ -90,6 +90,8 @@ static struct array *bind_array(const struct binding *binding, const struct tabl
   struct array *array =
       arrays_declared(arrays, text(binding, entry->name), at, entry->storage, is_definition);
   if (is_definition || !array->declared_size) array->declared_size = entry->size;
+  if (entry->row_length) array->row_length = entry->row_length;
+  array->has_declared_shape |= entry->row_length != 0;
   arrays_set_element(arrays, array, text(binding, entry->element_type), entry->element_size);
   if (entry->flags & ARRAY_PARTLY_COUNTED)
     array_mark_inexact(array, "some accesses to it have no probe");

@@ -1,14 +1,20 @@
 /* Gives allocation contexts the names under which the program keeps their memory. */
 #include "nvmodel/naming.h"
 
-#include "nvmodel/by_address.h"
+#include "nvmodel/flows.h"
+#include "nvmodel/sizes.h"
 
 #include <string.h>
 
+enum { MASS_OF_RECORDS = 1000, LARGEST_SMALL_RECORD = 1024 };
+
 struct context {
   const struct segment_context *entry;
-  bool has_costs;
+  bool has_costs, has_stalls;
   GHashTable *bytes_by_site; /* struct site_use, by its site */
+  struct heap_name found;
+  const char *record_type; /* interned; set if each block is about one small record */
+  uint32_t record_size;
   struct array *array;
 };
 
@@ -22,31 +28,12 @@ struct naming {
   const struct process *process;
   struct context *all; /* in the segment's order */
   GHashTable *by_id;
-  GHashTable *lives; /* each array of this process to a GArray of its struct size_change */
-};
-
-struct size_change {
-  uint64_t time;
-  int64_t bytes;
-};
-
-struct heap_name {
-  char *name;
-  struct position at;
-  const char *element_type;
-  uint32_t element_size;
+  GHashTable *sizes;
+  GHashTable *records_of_type; /* how many were allocated */
 };
 
 static struct context *find_context(const struct naming *naming, uint32_t id) {
   return id ? g_hash_table_lookup(naming->by_id, GUINT_TO_POINTER(id)) : NULL;
-}
-
-static GArray *life_of(const struct naming *naming, struct array *array) {
-  GArray *life = g_hash_table_lookup(naming->lives, array);
-  if (life) return life;
-  life = g_array_new(FALSE, FALSE, sizeof(struct size_change));
-  g_hash_table_insert(naming->lives, array, life);
-  return life;
 }
 
 static void observe_site(struct context *context, struct site_use seen) {
@@ -63,59 +50,21 @@ static void observe_site(struct context *context, struct site_use seen) {
 static void observe(const struct naming *naming, const struct segment_record *record) {
   struct context *context = find_context(naming, record->context);
   if (record->kind != RECORD_COUNT) {
-    if (context) context->has_costs = true;
+    if (!context || record->kind == RECORD_PART || record->kind == RECORD_HISTORY) return;
+    context->has_costs = true;
+    context->has_stalls |= record->kind == RECORD_SAMPLE && record->detail != SAMPLE_IN_FAULT &&
+                           record->detail != SAMPLE_IN_ALLOCATOR;
     return;
   }
   const struct gate *gate = process_gate(naming->process, record->where);
   for (const GSList *link = gate ? gate->sites : NULL; link && record->amount; link = link->next) {
     const struct table_site *site = link->data;
     if (site->array != TABLE_NONE)
-      life_of(naming, gate->unit->arrays[site->array]);
+      sizes_add_array(naming->sizes, gate->unit->arrays[site->array]);
     else if (context)
       observe_site(context,
                    (struct site_use){gate->unit, site, (double)site->bytes * record->amount});
   }
-}
-
-static const struct table_flow *find_flow(const struct gate *gate, uint32_t channel) {
-  for (uint32_t i = 0; i < gate->call->flow_count; i++) {
-    const struct table_flow *flow = &gate->unit->table.flows[gate->call->first_flow + i];
-    if (flow->from == channel) return flow;
-  }
-  return NULL;
-}
-
-static void take_flow(struct heap_name *found, const struct node *node,
-                      const struct table_flow *flow, const char *suffix) {
-  const struct unit *unit = node->gate->unit;
-  const char *name = table_text(&unit->table, flow->name);
-  const char *type = table_text(&unit->table, flow->element_type);
-  if (*name) {
-    g_free(found->name);
-    found->name = g_strconcat(name, suffix, NULL);
-    found->at = unit_position(unit, node->gate->call->scope, flow->file, flow->line);
-  }
-  /* With a suffix, the type is that of the owner. */
-  if (*type && !*suffix) {
-    found->element_type = type;
-    found->element_size = flow->element_size;
-  }
-}
-
-/* Follows the memory from its allocator outwards, as format/table.h describes. */
-static struct heap_name follow_flows(const struct node *node) {
-  struct heap_name found = {.element_type = ""};
-  if (!node || !node->gate) return found;
-  g_autoptr(GString) suffix = g_string_new(NULL);
-  uint32_t channel = node->gate->call->library_channel;
-  for (; node && node->gate && channel != TABLE_NONE; node = node->parent) {
-    const struct table_flow *flow = find_flow(node->gate, channel);
-    if (!flow) break;
-    take_flow(&found, node, flow, suffix->str);
-    g_string_prepend(suffix, table_text(&node->gate->unit->table, flow->path));
-    channel = flow->to;
-  }
-  return found;
 }
 
 static const struct site_use *busiest_site(const struct context *context) {
@@ -143,19 +92,91 @@ static void name_by_use(struct heap_name *found, const struct site_use *use,
   if (origin && origin->gate) found->at = origin->at;
 }
 
-static struct array *name_heap(const struct naming *naming, const struct context *context) {
+static uint64_t mean_block(const struct segment_context *entry) {
+  return entry->allocations ? entry->allocated_bytes / entry->allocations : 0;
+}
+
+/* Of the types through which a block is used, the largest that fits is its own: the others are
+ * common headers. */
+static void consider_type(const struct naming *naming, struct context *context, const char *type,
+                          uint32_t size) {
+  uint64_t block = mean_block(context->entry);
+  if (!*type || size > LARGEST_SMALL_RECORD || size > block || block >= 2 * (uint64_t)size) return;
+  if (size < context->record_size) return;
+  if (size == context->record_size && strcmp(type, context->record_type) >= 0) return;
+  context->record_type = nouns_intern(naming->process->model->nouns, type);
+  context->record_size = size;
+}
+
+static bool is_record_type(const char *type, uint32_t size) {
+  return !strpbrk(type, "*[") &&
+         (g_str_has_prefix(type, "struct ") || (size > sizeof(double) && !strstr(type, "double")));
+}
+
+static void find_record_type(const struct naming *naming, struct context *context) {
+  const struct heap_name *found = &context->found;
+  GHashTableIter uses;
+  if (is_record_type(found->element_type, found->element_size))
+    consider_type(naming, context, found->element_type, found->element_size);
+  if (!context->bytes_by_site) return;
+  g_hash_table_iter_init(&uses, context->bytes_by_site);
+  for (void *value; g_hash_table_iter_next(&uses, NULL, &value);) {
+    const struct site_use *use = value;
+    if (use->site->field && !(use->site->verbs & VERB_HANDS_OVER))
+      consider_type(naming, context, table_text(&use->unit->table, use->site->element_type),
+                    use->site->element_size);
+  }
+}
+
+static bool is_allocated(const struct context *context) {
+  return context->entry->kind == CONTEXT_HEAP || context->entry->kind == CONTEXT_CARVED;
+}
+
+static uint64_t records_like(const struct naming *naming, const struct context *context) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(naming->records_of_type, context->record_type));
+}
+
+static void survey_heap(const struct naming *naming, struct context *context) {
+  context->found = follow_flows(process_node(naming->process, context->entry->origin),
+                                context->entry->kind == CONTEXT_CARVED);
+  find_record_type(naming, context);
+  if (context->record_type)
+    g_hash_table_insert(
+        naming->records_of_type, (void *)context->record_type,
+        GSIZE_TO_POINTER(records_like(naming, context) + context->entry->allocations));
+}
+
+static gboolean shows_an_array(void *key, void *value G_GNUC_UNUSED, void *unused G_GNUC_UNUSED) {
+  const struct table_site *site = key;
+  return site->field_size > site->bytes || site->stride || site->stride_gate != TABLE_NONE;
+}
+
+/* Such as the struct that holds a matrix's size and data: it is never indexed, nor is a member. */
+static bool is_lone_record(const struct context *context) {
+  return context->record_type && context->entry->peak_bytes == context->record_size &&
+         !context->has_stalls &&
+         !(context->bytes_by_site &&
+           g_hash_table_find(context->bytes_by_site, shows_an_array, NULL));
+}
+
+static struct array *name_heap(const struct naming *naming, struct context *context) {
   struct arrays *arrays = naming->process->model->arrays;
   const struct node *origin = process_node(naming->process, context->entry->origin);
   const struct gate *gate = origin ? origin->gate : NULL;
   const char *allocator = gate ? table_text(&gate->unit->table, gate->call->callee) : "";
+  const char *storage = context->entry->kind == CONTEXT_CARVED ? "pool" : "heap";
   const struct site_use *use = busiest_site(context);
-  struct heap_name found = follow_flows(origin);
-  if (!found.name && !context->has_costs) return NULL;
-  if (!found.name) name_by_use(&found, use, origin, allocator);
+  struct heap_name *found = &context->found;
+  bool is_in_mass = records_like(naming, context) > MASS_OF_RECORDS;
+  if (!is_in_mass && (is_lone_record(context) || (!found->name && !context->has_costs)))
+    return NULL;
+  if (!found->name) name_by_use(found, use, origin, allocator);
   struct array *array =
-      arrays_allocated(arrays, found.name, found.at, strstr(allocator, "realloc"));
-  g_free(found.name);
-  arrays_set_element(arrays, array, found.element_type, found.element_size);
+      is_in_mass
+          ? arrays_of_records(arrays, context->record_type, found->at, storage)
+          : arrays_allocated(arrays, found->name, found->at, storage, strstr(allocator, "realloc"));
+  if (is_in_mass) arrays_set_element(arrays, array, context->record_type, context->record_size);
+  arrays_set_element(arrays, array, found->element_type, found->element_size);
   if (use)
     arrays_set_element(arrays, array, table_text(&use->unit->table, use->site->element_type),
                        use->site->element_size);
@@ -163,52 +184,26 @@ static struct array *name_heap(const struct naming *naming, const struct context
   return array;
 }
 
-static void add_life(const struct naming *naming, const struct context *context) {
-  const struct segment_context *entry = context->entry;
-  uint64_t end = entry->live_bytes ? UINT64_MAX : MAX(entry->last_time, entry->first_time + 1);
-  int64_t peak = MIN(entry->peak_bytes, (uint64_t)INT64_MAX);
-  struct size_change changes[] = {{entry->first_time, peak}, {end, -peak}};
-  g_array_append_vals(life_of(naming, context->array), changes, G_N_ELEMENTS(changes));
-  context->array->allocations += entry->allocations;
-  context->array->allocated_bytes += entry->allocated_bytes;
-}
-
 static void name_context(const struct naming *naming, struct context *context) {
-  if (context->entry->kind == CONTEXT_HEAP) {
+  if (is_allocated(context)) {
     context->array = name_heap(naming, context);
   } else {
     const struct gate *gate = process_gate(naming->process, context->entry->origin);
     context->array = gate ? gate->declared : NULL;
   }
-  if (context->array) add_life(naming, context);
-  g_clear_pointer(&context->bytes_by_site, g_hash_table_unref);
-}
-
-static int compare_changes(const void *left, const void *right) {
-  const struct size_change *a = left, *b = right;
-  return a->time != b->time ? compare_addresses(a, b) : (a->bytes > 0) - (b->bytes > 0);
-}
-
-/* Contexts whose lives overlap are taken to peak together. */
-static void add_size(void *key, void *value, void *unused) {
-  struct array *array = key;
-  GArray *life = value;
-  uint64_t live = 0, peak = 0;
-  (void)unused;
-  g_array_sort(life, compare_changes);
-  for (unsigned i = 0; i < life->len; i++) {
-    live += g_array_index(life, struct size_change, i).bytes;
-    peak = MAX(peak, live);
+  if (context->array) {
+    sizes_add_context(naming->sizes, context->array, context->entry);
+    context->array->has_stalls |= context->has_stalls;
   }
-  array->size += array->declared_size ? array->declared_size : peak;
+  g_clear_pointer(&context->bytes_by_site, g_hash_table_unref);
+  g_clear_pointer(&context->found.name, g_free);
 }
 
-struct naming *naming_new(const struct process *process) {
+struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   const GArray *contexts = process->segment->contexts, *records = process->segment->records;
   struct naming *naming = g_new(struct naming, 1);
-  *naming =
-      (struct naming){process, g_new0(struct context, contexts->len), g_hash_table_new(NULL, NULL),
-                      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref)};
+  *naming = (struct naming){process, g_new0(struct context, contexts->len),
+                            g_hash_table_new(NULL, NULL), sizes, g_hash_table_new(NULL, NULL)};
   for (unsigned i = 0; i < contexts->len; i++) {
     struct context *context = &naming->all[i];
     context->entry = &g_array_index(contexts, struct segment_context, i);
@@ -216,14 +211,15 @@ struct naming *naming_new(const struct process *process) {
   }
   for (unsigned i = 0; i < records->len; i++)
     observe(naming, &g_array_index(records, struct thread_record, i).record);
+  for (unsigned i = 0; i < contexts->len; i++)
+    if (is_allocated(&naming->all[i])) survey_heap(naming, &naming->all[i]);
   for (unsigned i = 0; i < contexts->len; i++) name_context(naming, &naming->all[i]);
-  g_hash_table_foreach(naming->lives, add_size, NULL);
   return naming;
 }
 
 void naming_free(struct naming *naming) {
   g_hash_table_unref(naming->by_id);
-  g_hash_table_unref(naming->lives);
+  g_hash_table_unref(naming->records_of_type);
   g_free(naming->all);
   g_free(naming);
 }
@@ -240,7 +236,7 @@ struct array *naming_site(const struct naming *naming, const struct unit *unit,
 
 void naming_mark_inexact(const struct naming *naming, const char *because) {
   GHashTableIter arrays;
-  g_hash_table_iter_init(&arrays, naming->lives);
+  g_hash_table_iter_init(&arrays, naming->sizes);
   for (void *array; g_hash_table_iter_next(&arrays, &array, NULL);)
     array_mark_inexact(array, because);
 }

@@ -6,8 +6,8 @@
 
 struct naming;
 
-/* Names all the contexts, and adds the process's sizes to their arrays. */
-struct naming *naming_new(const struct process *process);
+/* Names all the contexts, and adds their lives to `sizes`. */
+struct naming *naming_new(const struct process *process, GHashTable *sizes);
 void naming_free(struct naming *naming);
 
 /* These return NULL for memory that is no array. */

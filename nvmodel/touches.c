@@ -18,11 +18,13 @@ static void free_shares(void *value) {
   g_free(shares);
 }
 
+GHashTable *shares_table_new(void) { return g_hash_table_new_full(NULL, NULL, NULL, free_shares); }
+
 struct touches *touches_new(void) {
   struct touches *touches = g_new(struct touches, 1);
-  touches->of_line = g_hash_table_new_full(NULL, NULL, NULL, free_shares);
-  touches->own = g_hash_table_new_full(NULL, NULL, NULL, free_shares);
-  touches->nested = g_hash_table_new_full(NULL, NULL, NULL, free_shares);
+  touches->of_line = shares_table_new();
+  touches->own = shares_table_new();
+  touches->nested = shares_table_new();
   return touches;
 }
 
@@ -33,26 +35,35 @@ void touches_free(struct touches *touches) {
   g_free(touches);
 }
 
-static void add_share(GHashTable *table, const void *key, struct share share) {
+void shares_add(GHashTable *table, const void *key, struct share share) {
   struct shares *shares = g_hash_table_lookup(table, key);
   if (!shares) {
     shares = g_new0(struct shares, 1);
     shares->each = g_array_new(FALSE, FALSE, sizeof share);
     g_hash_table_insert(table, (void *)key, shares);
   }
-  shares->bytes += share.bytes;
+  shares->weight += share.weight;
   for (unsigned i = 0; i < shares->each->len; i++) {
     struct share *known = &g_array_index(shares->each, struct share, i);
-    if (known->array != share.array) continue;
-    known->bytes += share.bytes;
+    if (known->array != share.array || known->alias != share.alias) continue;
+    known->weight += share.weight;
     return;
   }
   g_array_append_val(shares->each, share);
 }
 
+const struct array_set *shares_set(struct shares *shares, struct arrays *arrays) {
+  if (shares->knows_set) return shares->set;
+  GPtrArray *members = g_ptr_array_new();
+  for (unsigned i = 0; i < shares->each->len; i++)
+    g_ptr_array_add(members, g_array_index(shares->each, struct share, i).array);
+  shares->knows_set = true;
+  return shares->set = arrays_set(arrays, members);
+}
+
 static void add_to_scope(GHashTable *table, const struct sas *sas, struct share share) {
-  add_share(table, sas, share);
-  add_share(table, sas->scope, share);
+  shares_add(table, sas, share);
+  shares_add(table, sas->scope, share);
 }
 
 static const void *key_of_line(struct position at) {
@@ -63,8 +74,8 @@ static bool is_function(const struct sas *sas) { return sas->scope->kind == NOUN
 
 void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
   const struct sas *sas = situation->sas;
-  if (!sas || share.bytes <= 0) return;
-  add_share(touches->of_line, key_of_line(situation->at), share);
+  if (!sas || share.weight <= 0) return;
+  shares_add(touches->of_line, key_of_line(situation->at), share);
   if (is_function(sas)) add_to_scope(touches->own, sas, share);
   while (sas && is_function(sas)) sas = sas->parent;
   if (!sas) return;
@@ -72,8 +83,8 @@ void touches_add(struct touches *touches, const struct situation *situation, str
   while ((sas = sas->parent) && !is_function(sas)) add_to_scope(touches->nested, sas, share);
 }
 
-static const struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
-  const struct shares *shares = g_hash_table_lookup(touches->own, sas);
+static struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
+  struct shares *shares = g_hash_table_lookup(touches->own, sas);
   if (!shares) shares = g_hash_table_lookup(touches->nested, sas);
   if (!shares) shares = g_hash_table_lookup(touches->own, sas->scope);
   if (!shares) shares = g_hash_table_lookup(touches->nested, sas->scope);
@@ -82,9 +93,8 @@ static const struct shares *of_scope(const struct touches *touches, const struct
 
 /* A function's accesses outside loops count only for its own time outside loops: one `a[0]` in
  * `main` is not to blame for all that `main` calls. */
-const struct shares *touches_find(const struct touches *touches,
-                                  const struct situation *situation) {
-  const struct shares *shares = NULL;
+struct shares *touches_find(const struct touches *touches, const struct situation *situation) {
+  struct shares *shares = NULL;
   if (situation->in_library)
     shares = g_hash_table_lookup(touches->of_line, key_of_line(situation->at));
   for (const struct sas *sas = situation->sas; sas && !shares; sas = sas->parent)

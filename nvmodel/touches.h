@@ -6,13 +6,22 @@
 
 struct share {
   struct array *array;
-  double bytes;
+  const struct alias *alias;
+  double weight;
 };
 
 struct shares {
   GArray *each; /* struct share */
-  double bytes;
+  double weight;
+  bool knows_set;
+  const struct array_set *set;
 };
+
+/* Maps any pointers to struct shares. Release it with g_hash_table_unref(). */
+GHashTable *shares_table_new(void);
+void shares_add(GHashTable *table, const void *key, struct share share);
+/* NULL for one array. No share may be added afterwards. */
+const struct array_set *shares_set(struct shares *shares, struct arrays *arrays);
 
 struct touches;
 
@@ -20,6 +29,6 @@ struct touches *touches_new(void);
 void touches_free(struct touches *touches);
 void touches_add(struct touches *touches, const struct situation *situation, struct share share);
 /* The arrays that time spent in this situation counts for; NULL if none. */
-const struct shares *touches_find(const struct touches *touches, const struct situation *situation);
+struct shares *touches_find(const struct touches *touches, const struct situation *situation);
 
 #endif

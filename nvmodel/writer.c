@@ -91,21 +91,60 @@ static void add_cost(struct writer *writer, const struct cost *cost) {
                             sql_integer(cost->bytes),
                             sql_real(cost->count),
                             sql_integer(cost->is_estimated),
-                            sql_null(),
-                            sql_null(),
-                            sql_null(),
-                            sql_integer(0)};
+                            ID_OF(cost->alias),
+                            ID_OF(cost->among),
+                            sql_nonzero(cost->stride),
+                            sql_real(cost->line_bytes)};
   sql_insert_row(&writer->output, "cost", row, G_N_ELEMENTS(row));
 }
 
-void writer_add_thread(void *receiver, const struct segment_thread *thread, double seconds,
-                       const struct costs *costs) {
+static void add_part(void *key G_GNUC_UNUSED, void *value, void *receiver) {
   struct writer *writer = receiver;
+  const struct part *part = value;
+  SQL_INSERT(&writer->output, "part", sql_integer(writer->thread_count),
+             sql_integer(part->array->noun->id), sql_integer(part->number),
+             sql_integer(part->reads), sql_integer(part->writes), sql_real(part->stall_seconds),
+             sql_integer(part->first_touches));
+}
+
+static void add_histories(struct writer *writer, const struct activity *activity) {
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, activity->histories);
+  for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+    const struct noun *array = key ? ((struct array *)key)->noun : NULL;
+    const struct history *history = value;
+    for (int bin = 0; bin < SEGMENT_BINS; bin++)
+      if (history->seconds[bin] > 0)
+        SQL_INSERT(&writer->output, "history", sql_integer(writer->thread_count), ID_OF(array),
+                   sql_real(activity->start + bin * activity->bin_seconds),
+                   sql_real(activity->bin_seconds), sql_real(history->seconds[bin]),
+                   sql_real(history->stall_seconds[bin]));
+  }
+}
+
+void writer_add_thread(void *receiver, const struct thread_result *thread) {
+  struct writer *writer = receiver;
+  const GPtrArray *rows = thread->costs->rows;
   writer->thread_count++;
   SQL_INSERT(&writer->output, "thread", sql_integer(writer->thread_count),
-             sql_integer(writer->process_count), sql_integer(thread->id), sql_integer(thread->tid),
-             sql_real(seconds), sql_real(thread->preempted_time / 1e9));
-  for (unsigned i = 0; i < costs->rows->len; i++) add_cost(writer, costs->rows->pdata[i]);
+             sql_integer(writer->process_count), sql_integer(thread->entry->id),
+             sql_integer(thread->entry->tid), sql_real(thread->seconds),
+             sql_real(thread->entry->preempted_time / 1e9));
+  for (unsigned i = 0; i < rows->len; i++) add_cost(writer, rows->pdata[i]);
+  g_hash_table_foreach(thread->activity->parts, add_part, writer);
+  add_histories(writer, thread->activity);
+}
+
+static void add_alias(void *key G_GNUC_UNUSED, void *value, void *output) {
+  const struct alias *alias = value;
+  SQL_INSERT(output, "alias", sql_integer(alias->id), sql_text(alias->name),
+             ID_OF(alias->function));
+}
+
+static void add_array_set(void *key G_GNUC_UNUSED, void *value, void *output) {
+  const struct array_set *set = value;
+  g_autofree char *name = array_set_name(set);
+  SQL_INSERT(output, "array_set", sql_integer(set->id), sql_text(name));
 }
 
 static void add_noun(struct sql_output *output, const struct noun *noun) {
@@ -129,10 +168,15 @@ static void add_files_and_scopes(struct sql_output *output, const struct nouns *
 }
 
 static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
+  g_hash_table_foreach(arrays->aliases, add_alias, output);
+  g_hash_table_foreach(arrays->sets, add_array_set, output);
+  for (unsigned i = 0; i < arrays->all->len; i++) {
+    const struct array *array = arrays->all->pdata[i];
+    if (array->is_shown) add_noun(output, array->noun);
+  }
   for (unsigned i = 0; i < arrays->all->len; i++) {
     const struct array *array = arrays->all->pdata[i];
     if (!array->is_shown) continue;
-    add_noun(output, array->noun);
     SQL_INSERT(output, "array", sql_integer(array->noun->id), sql_text(array->storage),
                sql_text(array->element_type), sql_nonzero(array->element_size),
                sql_nonzero(array->size), sql_nonzero(array->allocations),

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_WRITER_H
 #define PARLANCE_NVMODEL_WRITER_H
 
-#include "nvmodel/costs.h"
+#include "nvmodel/attribution.h"
 #include "nvmodel/merge.h"
 #include "nvmodel/model.h"
 #include "nvmodel/segment_file.h"
@@ -25,7 +25,6 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
 
 void writer_add_process(struct writer *writer, const struct segment_file *segment);
 /* Adds a thread to the latest process. A thread_receiver. */
-void writer_add_thread(void *writer, const struct segment_thread *thread, double seconds,
-                       const struct costs *costs);
+void writer_add_thread(void *writer, const struct thread_result *thread);
 
 #endif

@@ -134,7 +134,7 @@ CREATE TABLE cost (
   alias INTEGER REFERENCES alias,
   among INTEGER REFERENCES array_set, -- if this is one array's share of a split cost
   stride INTEGER,                  -- in bytes
-  line_bytes INTEGER NOT NULL      -- of the cache lines that a read or write passes over
+  line_bytes REAL NOT NULL         -- of the cache lines that a read or write passes over
 );
 
 -- `cost`, with a column for each metric.

@@ -2,7 +2,8 @@
 -- not grow with the number of threads. They hold nothing that `cost` does not.
 
 CREATE TEMP TABLE by_thread AS
-SELECT thread, verb, array IS NOT NULL AS is_named, total(seconds) AS seconds, total(count) AS count
+SELECT thread, verb, array IS NOT NULL AS is_named, total(seconds) AS seconds, total(count) AS count,
+  max(estimated) AS estimated
 FROM cost WHERE seconds > 0 OR verb IN (SELECT id FROM verb WHERE is_sampled OR name = 'faults')
 GROUP BY 1, 2, 3;
 
@@ -14,7 +15,8 @@ SELECT thread, total(seconds * is_wait) AS wait_seconds,
 FROM by_thread JOIN verb ON verb.id = by_thread.verb GROUP BY thread;
 
 CREATE TABLE verb_total AS
-SELECT name AS verb, is_wait, is_named, total(seconds) AS seconds, total(count) AS count
+SELECT name AS verb, is_wait, is_named, total(seconds) AS seconds, total(count) AS count,
+  max(estimated) AS estimated
 FROM by_thread JOIN verb ON verb.id = by_thread.verb GROUP BY name, is_named;
 
 CREATE TABLE line_total AS

@@ -7,6 +7,7 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   t.thread_seconds, t.wait_seconds, t.samples,
   iif(t.samples, t.overhead_seconds, NULL) AS overhead_seconds, t.unsampled_seconds,
   l.counted, l.stalls_measured,
+  (SELECT NOT max(estimated) FROM verb_total WHERE verb = 'faults') AS faults_exact,
   (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
    WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share
@@ -22,7 +23,8 @@ FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds
 UNION ALL
 SELECT 'no-array-to-blame', 'No array is to blame: the time goes to arithmetic, to data that is in '
   || 'the cache, or to other code; see the views of functions and loops.'
-FROM run r WHERE counted AND stalls_measured AND samples >= 50
+FROM run r WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
+  AND NOT EXISTS (SELECT 1 FROM note WHERE kind IN ('cut-short', 'damaged', 'binary-changed'))
   AND (SELECT total(seconds) FROM arrays WHERE cause <> 'arithmetic')
     < 0.1 * (thread_seconds - unsampled_seconds)
   AND (SELECT total(seconds) FROM verb_total WHERE verb = 'stalls on unnamed memory')

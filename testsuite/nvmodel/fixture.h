@@ -20,7 +20,7 @@
 #define SECOND UINT64_C(1000000000)
 #define SOURCE_TEXT "int main(void) {}\n"
 
-enum { FIRST_GATE = 100, BIAS = 0x10000000, RESULT = 0, ARGUMENT = 2 };
+enum { FIRST_GATE = 100, BIAS = 0x10000000, RESULT = 0, OBJECT = 1, ARGUMENT = 2 };
 enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, STRINGS, PARTS };
 
 /* It starts as one process that ends well, with two threads that live for ten seconds. */

@@ -1,7 +1,7 @@
 /* Which memory is one array, what it is called, how large it is, and when it is exact. */
 #include "testsuite/nvmodel/fixture.h"
 
-#define NAMED " FROM arrays WHERE file IS NOT NULL ORDER BY line"
+#define NAMED " FROM arrays WHERE file IS NOT NULL ORDER BY line, name"
 
 static uint32_t add_function(const char *name, uint32_t line) {
   return add_scope(SCOPE_FUNCTION, NONE, name, line, line + 9);
@@ -21,7 +21,7 @@ static void names_follow_flows_outwards(void **state G_GNUC_UNUSED) {
   add_heap(add_node(add_node(add_node(0, has_no_flow), in_init), in_checked), 32);
   merge();
   assert_rows("SELECT name, file, line, size_bytes" NAMED,
-              "m.data prog.c 21 32;lhs.data prog.c 31 64");
+              "lhs.data prog.c 21 64;m.data prog.c 21 32");
 }
 
 static void memory_without_a_flow_is_named_by_use(void **state G_GNUC_UNUSED) {
@@ -43,7 +43,7 @@ static void different_arrays_never_share_a_name(void **state G_GNUC_UNUSED) {
   add_allocation(second, 22, "tmp");
   add_allocation(second, 23, "alone");
   merge();
-  assert_rows("SELECT name" NAMED, "first::tmp;prog.c:21::tmp;prog.c:22::tmp;alone");
+  assert_rows("SELECT name" NAMED, "first::tmp;21::tmp;22::tmp;alone");
 }
 
 static void members_and_reallocations_are_one_array(void **state G_GNUC_UNUSED) {
@@ -118,6 +118,60 @@ static void unseen_accesses_make_an_array_inexact(void **state G_GNUC_UNUSED) {
   assert_rows("SELECT name, exact" NAMED, "ours 1;sorted 0;thinned 0;shorts 0;partly 0");
 }
 
+static void only_a_constructor_moves_a_members_line(void **state G_GNUC_UNUSED) {
+  uint32_t assigns = add_call(add_function("Grid::allocate", 10), 11, "malloc");
+  add_flow(RESULT, OBJECT, "cells", ".cells");
+  uint32_t caller = add_function("main", 30);
+  const char *calls[][2] = {{"Grid::Grid", "built"}, {"Grid::step", "grid"}, {"Grid::fit", "grid"}};
+  for (int i = 0; i < 3; i++) {
+    uint32_t call = add_call(caller, 31 + i, calls[i][0]);
+    add_flow(OBJECT, NONE, calls[i][1], "");
+    add_heap(add_node(add_node(0, call), assigns), 64);
+  }
+  merge();
+  assert_rows("SELECT name, line" NAMED, "grid.cells 11;built.cells 31");
+}
+
+static void allocate_records(uint32_t line, const char *name, const char *type, uint64_t count) {
+  uint32_t function = add_function("main", 1), call = add_call(function, line, "malloc");
+  add_flow(RESULT, NONE, name, "");
+  uint32_t context = add_context((struct segment_context){.origin = add_node(0, call),
+                                                          .allocations = count,
+                                                          .allocated_bytes = 16 * count,
+                                                          .peak_bytes = 16 * count});
+  add_count(0, add_site(function, 9, VERB_READS, "p"), context, count);
+  last_site()->element_type = text(type);
+  last_site()->element_size = 16;
+  if (g_str_has_prefix(type, "struct")) last_site()->field = text("next");
+}
+
+static void masses_of_records_go_under_their_type(void **state G_GNUC_UNUSED) {
+  allocate_records(2, "left", "struct node", 600);
+  allocate_records(3, "right", "struct node", 600);
+  allocate_records(4, "rows[]", "long double", 2000);
+  allocate_records(5, "few", "struct edge", 5);
+  allocate_records(6, "lone", "struct options", 1);
+  merge();
+  assert_rows("SELECT name, allocations, bytes_read" NAMED,
+              "struct node 1200 9600;rows[] 2000 16000;few 5 40");
+}
+
+static void a_private_stack_array_counts_for_each_thread(void **state G_GNUC_UNUSED) {
+  uint32_t function = add_function("main", 1);
+  uint32_t region = add_scope(SCOPE_CONSTRUCT, function, "parallel", 3, 8);
+  for (int is_private = 0; is_private < 2; is_private++) {
+    uint32_t array = add_array(is_private ? "own" : "shared", STORAGE_STACK, 0, 2 + 2 * is_private);
+    array_at(array)->scope = is_private ? region : function;
+    uint32_t gate = add_site(region, 5, VERB_READS, "v");
+    last_site()->array = array;
+    for (uint32_t thread = 0; thread < 2; thread++)
+      add_record(thread,
+                 (struct segment_record){RECORD_COUNT, .where = FIRST_GATE + gate, .amount = 1});
+  }
+  merge();
+  assert_rows("SELECT name, size_bytes" NAMED, "shared 80;own 160");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(names_follow_flows_outwards),
@@ -126,6 +180,9 @@ int main(void) {
       TEST(members_and_reallocations_are_one_array),
       TEST(size_is_the_peak_summed_over_processes),
       TEST(a_global_is_one_array_at_its_definition),
+      TEST(only_a_constructor_moves_a_members_line),
+      TEST(masses_of_records_go_under_their_type),
+      TEST(a_private_stack_array_counts_for_each_thread),
       TEST(unseen_accesses_make_an_array_inexact),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,90 @@
+/* Sums parts and history over the contexts of each array, and brings history to one scale. */
+#include "nvmodel/activity.h"
+
+#include "nvmodel/touches.h"
+
+enum { MAX_SCALE = 32 };
+
+static bool is_history(const struct segment_record *record) {
+  return record->kind == RECORD_HISTORY && record->detail <= MAX_SCALE &&
+         record->where < SEGMENT_BINS;
+}
+
+unsigned history_scale(const struct segment_file *segment) {
+  unsigned scale = 0;
+  for (unsigned i = 0; i < segment->records->len; i++) {
+    const struct segment_record *record =
+        &g_array_index(segment->records, struct thread_record, i).record;
+    if (is_history(record)) scale = MAX(scale, record->detail);
+  }
+  return scale;
+}
+
+struct activity *activity_new(const struct segment_file *segment, unsigned scale) {
+  struct activity *activity = g_new(struct activity, 1);
+  *activity = (struct activity){.parts = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                .histories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                .start = segment->header.start_time / 1e9,
+                                .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
+                                .scale = scale,
+                                .splits = shares_table_new()};
+  return activity;
+}
+
+void activity_free(struct activity *activity) {
+  g_hash_table_unref(activity->parts);
+  g_hash_table_unref(activity->histories);
+  g_hash_table_unref(activity->splits);
+  g_free(activity);
+}
+
+void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
+                         double seconds) {
+  if (seconds > 0)
+    shares_add(activity->splits, GUINT_TO_POINTER(node),
+               (struct share){.array = array, .weight = seconds});
+}
+
+static void add_part(struct activity *activity, const struct array *array,
+                     const struct segment_record *record, double seconds) {
+  void *key = GSIZE_TO_POINTER((uint64_t)array->noun->id * SEGMENT_PARTS + record->where);
+  struct part *part = g_hash_table_lookup(activity->parts, key);
+  if (!part) g_hash_table_insert(activity->parts, key, part = g_new0(struct part, 1));
+  part->array = array;
+  part->number = record->where;
+  if (record->detail == PART_READ) part->reads += record->events;
+  if (record->detail == PART_WRITTEN) part->writes += record->events;
+  if (record->detail == PART_STALLED) part->stall_seconds += seconds;
+  if (record->detail == PART_FIRST_TOUCH) part->first_touches += record->amount;
+}
+
+static struct history *history_of(struct activity *activity, struct array *array) {
+  struct history *history = g_hash_table_lookup(activity->histories, array);
+  if (!history)
+    g_hash_table_insert(activity->histories, array, history = g_new0(struct history, 1));
+  return history;
+}
+
+static void add_history(struct activity *activity, struct array *array,
+                        const struct segment_record *record, double seconds) {
+  uint64_t bin = record->where >> (activity->scale - record->detail);
+  const struct shares *shares =
+      array ? NULL : g_hash_table_lookup(activity->splits, GUINT_TO_POINTER(record->node));
+  if (array) history_of(activity, array)->stall_seconds[bin] += seconds;
+  if (!shares) history_of(activity, array)->seconds[bin] += seconds;
+  for (unsigned i = 0; shares && i < shares->each->len; i++) {
+    const struct share *share = &g_array_index(shares->each, struct share, i);
+    history_of(activity, share->array)->seconds[bin] += seconds * share->weight / shares->weight;
+  }
+}
+
+void activity_add(struct activity *activity, const struct naming *naming,
+                  const struct segment_record *record, double time_scale) {
+  if (record->kind != RECORD_PART && !is_history(record)) return;
+  struct array *array = naming_context(naming, record->context);
+  double seconds = record->amount / 1e9 * time_scale;
+  if (record->kind == RECORD_HISTORY)
+    add_history(activity, array, record, seconds);
+  else if (array && record->where < SEGMENT_PARTS)
+    add_part(activity, array, record, seconds);
+}

@@ -1,0 +1,38 @@
+/* Where in each array, and when, one thread was busy: its rows of `part` and `history`. */
+#ifndef PARLANCE_NVMODEL_ACTIVITY_H
+#define PARLANCE_NVMODEL_ACTIVITY_H
+
+#include "nvmodel/naming.h"
+
+struct part {
+  const struct array *array;
+  uint32_t number;
+  uint64_t reads, writes, first_touches;
+  double stall_seconds;
+};
+
+struct history {
+  double seconds[SEGMENT_BINS], stall_seconds[SEGMENT_BINS];
+};
+
+struct activity {
+  GHashTable *parts;     /* the values are struct part */
+  GHashTable *histories; /* struct history, by array; NULL is no array */
+  double start, bin_seconds;
+  unsigned scale;
+  GHashTable *splits; /* by node, the struct shares of its samples that no array held up */
+};
+
+/* All the threads of a process have the scale that this gives. */
+unsigned history_scale(const struct segment_file *segment);
+
+struct activity *activity_new(const struct segment_file *segment, unsigned scale);
+void activity_free(struct activity *activity);
+/* The history knows no instruction, so it is split as the samples under the same node were. */
+void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
+                         double seconds);
+/* After the samples. Ignores records of other kinds. `time_scale` is that of the samples. */
+void activity_add(struct activity *activity, const struct naming *naming,
+                  const struct segment_record *record, double time_scale);
+
+#endif
