@@ -6,6 +6,8 @@
 #include "viewer/coverage.h"
 #include "viewer/table.h"
 
+#define NOTABLE_PART 0.05
+
 enum { TABLE_ROWS = 8 };
 
 static const struct column loop_columns[] = {
@@ -85,6 +87,20 @@ static void write_table(struct sheet *sheet, const char *title, enum array_topic
   terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, rest);
 }
 
+/* Time in a loop that has no access of its own to the array has no row. */
+static void write_loops(struct sheet *sheet) {
+  const struct rows *loops = sheet->facts->about[TOPIC_LOOPS];
+  double seconds = array_figure(sheet->facts, "seconds");
+  double rest = seconds - rows_total(loops, "seconds");
+  write_table(sheet, "Loops", TOPIC_LOOPS, loop_columns);
+  if (!(loops->count && rest > NOTABLE_PART * seconds)) return;
+  g_autofree char *share =
+      cell_sampled_share(cell_time_scale(sheet->facts->about[TOPIC_RUN]), rest);
+  g_autofree char *line = g_strdup_printf(
+      "%s more is in the code around these loops (see report --level source)", share);
+  terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, line);
+}
+
 /* A name that is the array's own, and the only one, tells nothing. */
 static bool has_other_names(const struct array_facts *facts) {
   const struct rows *names = facts->about[TOPIC_NAMES];
@@ -116,7 +132,7 @@ static void write_footer(const struct sheet *sheet) {
 static void write_text(FILE *out, const struct array_facts *facts) {
   struct sheet sheet = {.terminal = terminal_for(out), .facts = facts};
   array_write_summary(&sheet.terminal, facts);
-  write_table(&sheet, "Loops", TOPIC_LOOPS, loop_columns);
+  write_loops(&sheet);
   write_table(&sheet, "Fields", TOPIC_FIELDS, field_columns);
   write_table(&sheet, "Fields used together", TOPIC_LOOP_FIELDS, loop_field_columns);
   if (has_other_names(facts)) write_table(&sheet, "Local names", TOPIC_NAMES, name_columns);

@@ -109,6 +109,7 @@ static struct cell figure_cell(const struct cell_source *source, int row,
   g_autofree char *text = column->basis == BASIS_SAMPLED
                               ? sampled_time(source->scale, column->kind, seconds)
                               : figure(column->kind, value);
+  marked = marked && *text != '<'; /* a bound is rough already */
   struct cell cell = {g_strconcat(marked ? "~" : "", text, NULL), STYLE_PLAIN,
                       marked ? column->basis : BASIS_KNOWN};
   if (column->kind == COLUMN_SHARE && value >= HOT_SHARE) cell.style = STYLE_HOT;

@@ -4,7 +4,7 @@
 #include "viewer/cell.h"
 
 #define NAMED "named arrays"
-#define SMALLEST_SHARE 0.005
+#define SMALLEST_SHARE 0.01
 
 struct rows *coverage_load(sqlite3 *profile, char **error) {
   return rows_query(profile, "SELECT * FROM coverage ORDER BY seconds DESC, what", error);

@@ -8,6 +8,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+/* With a no-break space, which keeps the sign on its number's line. */
+#define UNBROKEN_PERCENT "\u00a0%"
+
 enum { USUAL_WIDTH = 80, HANGING_INDENT = 2 };
 
 static int width_of(int descriptor) {
@@ -60,8 +63,12 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
 
 void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text) {
   g_autofree char *printable = text_printable(text);
-  g_autofree char *wrapped = text_wrap(printable, terminal->width, HANGING_INDENT);
-  terminal_write(terminal, style, wrapped);
+  g_autoptr(GString) line = g_string_new(printable);
+  g_string_replace(line, " %", UNBROKEN_PERCENT, 0);
+  g_autofree char *wrapped = text_wrap(line->str, terminal->width, HANGING_INDENT);
+  g_string_assign(line, wrapped);
+  g_string_replace(line, UNBROKEN_PERCENT, " %", 0);
+  terminal_write(terminal, style, line->str);
   fputc('\n', terminal->out);
 }
 

@@ -53,6 +53,7 @@ test_fits_any_terminal() {
   for width in 40 80; do
     COLUMNS=$width array "$KNOWN" field
     (($(wc -L <"$OUT") <= width)) || fail "wider than $width: $(cat "$OUT")"
+    expect_no_match '^ *%' "$OUT"
   done
   LC_ALL=C array "$KNOWN" field
   expect_match '^thread 1 +\| {32}#{32}\|$' "$OUT"
@@ -63,6 +64,12 @@ test_empty_sections_are_left_out() {
   array "$KNOWN" cell
   expect_match '^bytes: 1 GiB read, 0 B written; not exact: sampled$' "$OUT"
   expect_no_match '^(Fields|Local|Heat|Who|Activity|page faults|allocations)' "$OUT"
+}
+
+test_time_outside_its_loops_is_not_lost() {
+  make_profile outer.parlance "UPDATE cost SET sas = 2 WHERE verb = 3"
+  array field
+  expect_match '^10 % more is in the code around these loops|^\(none\) +10 %' "$OUT"
 }
 
 test_data() {

@@ -43,7 +43,7 @@ test_coverage() {
 test_digits_follow_the_samples() {
   make_profile many.parlance "UPDATE cost SET count = count * 100"
   report
-  expect_match '^weight .* 14.8 % ' "$OUT"
+  expect_match '^weight .* 14.8 % .* 0 % ' "$OUT"
   make_profile few.parlance "UPDATE cost SET count = count / 30"
   report few.parlance
   expect_match '^weight .* 10 % ' "$OUT"
