@@ -34,7 +34,7 @@ profile() {
   expect_status 0 "$PARLANCE" run -o prog.parlance ./prog
   "$PARLANCE" map prog --view units --format json
   for view in "${views[@]}"; do
-    "$PARLANCE" report prog.parlance --view $view --format json 2>"$ERR" || fail "$(cat "$ERR")"
+    "$PARLANCE" report prog.parlance --view "$view" --format json 2>"$ERR" || fail "$(cat "$ERR")"
   done
 }
 
