@@ -85,6 +85,7 @@ uint32_t add_site(uint32_t scope, uint32_t line, uint32_t verbs, const char *nam
   struct table_site site = {.verbs = verbs,
                             .gate = new_gate(),
                             .bytes = 8,
+                            .stride_gate = NONE,
                             .array = NONE,
                             .name = text(name),
                             .scope = scope,
