@@ -11,7 +11,7 @@ using namespace clang;
 namespace parlance {
 namespace {
 
-constexpr int maxSteps = 400;
+constexpr int maxVisits = 400;
 // No array is walked in steps this long; a hash function multiplies by them.
 constexpr int64_t longestStride = int64_t(1) << 28;
 
@@ -52,7 +52,7 @@ public:
 
   // In bytes.
   Step address(const Expr *lvalue, const AccessorCall *frame) {
-    if (++steps > maxSteps) return Step::irregular();
+    if (++visits > maxVisits) return Step::irregular();
     const Expr *node = bare(lvalue);
     if (const Expr *argument = argumentFor(node, frame)) return address(argument, frame->caller);
     if (const auto *name = dyn_cast<DeclRefExpr>(node); name && isa<BindingDecl>(name->getDecl()))
@@ -205,7 +205,7 @@ private:
 
   // In bytes for a pointer, an iterator or a container's data.
   Step value(const Expr *expression, const AccessorCall *frame) {
-    if (++steps > maxSteps) return Step::irregular();
+    if (++visits > maxVisits) return Step::irregular();
     const Expr *node = bare(expression);
     if (const Expr *argument = argumentFor(node, frame)) return value(argument, frame->caller);
     if (isa<CXXThisExpr>(node))
@@ -242,7 +242,7 @@ private:
   const Locals &locals;
   const Spelling &spelling;
   llvm::DenseSet<const VarDecl *> active;
-  int steps = 0;
+  int visits = 0;
 };
 
 } // namespace
