@@ -188,11 +188,25 @@ static void remember_places(struct accesses *accesses, const struct cost *cost,
              &(struct access){.site = site, .field = cost->field, .weight = access.weight});
 }
 
+/* The site's idea of an element may not be the array's: it may point into a member, or name the
+ * struct of which the array is one. */
+static const char *field_in(const struct array *array, const struct table_site *site,
+                            const char *field) {
+  if (field)
+    return site->element_size > array->element_size && g_str_has_suffix(array->noun->name, field)
+               ? NULL
+               : field;
+  bool is_copy = site->pattern == PATTERN_SEQUENTIAL && !site->stride;
+  return !is_copy && site->element_size && site->element_size < array->element_size
+             ? "(through a pointer)"
+             : NULL;
+}
+
 void accesses_describe(struct accesses *accesses, const struct segment_record *record,
                        const struct table_site *site, struct cost *cost) {
   const struct site_facts *facts = facts_of(accesses, record->where, site);
   cost->alias = facts->alias;
-  cost->field = facts->field;
+  cost->field = field_in(cost->array, site, facts->field);
   find_pattern(accesses, record, site, facts->bytes_together, cost);
   double share = share_of_line(cost, facts->bytes_together);
   cost->line_bytes = share ? cost->bytes / share : 0;
@@ -218,7 +232,8 @@ static bool share_out(const GArray *list, const struct cost *stall, const uint64
     if (offset && !holds(&each[i], stall->array, *offset)) continue;
     struct cost part = cost_share(stall, each[i].weight / weight);
     part.alias = each[i].alias;
-    part.field = each[i].field;
+    /* The copy of a whole element stays whole. */
+    if (!part.field || !each[i].field) part.field = each[i].field;
     part.pattern = each[i].pattern;
     part.stride = each[i].stride;
     costs_add(costs, &part);
@@ -226,26 +241,25 @@ static bool share_out(const GArray *list, const struct cost *stall, const uint64
   return weight > 0;
 }
 
-static bool names_fields_only(const GArray *list) {
-  for (unsigned i = 0; list && i < list->len; i++)
-    if (!g_array_index(list, struct access, i).field) return false;
-  return true;
+static const char *field_at(const GArray *fields, const struct array *array, uint64_t offset) {
+  for (unsigned i = 0; fields && i < fields->len; i++)
+    if (holds(&g_array_index(fields, struct access, i), array, offset))
+      return g_array_index(fields, struct access, i).field;
+  return NULL;
 }
 
 void accesses_add_stall(const struct accesses *accesses, const struct cost *stall,
                         const uint64_t *offset, struct costs *costs) {
   const struct sas *sas = stall->sas;
-  const GArray *near[] = {
-      g_hash_table_lookup(accesses->on_line, key_of_line(stall)),
-      sas ? g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, sas->scope)) : NULL,
-      sas && sas->loop ? g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, sas->loop))
-                       : NULL};
-  const GArray *nearest = near[0] ? near[0] : near[1] ? near[1] : near[2];
-  const GArray *fields = g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, NULL));
-  if (share_out(nearest, stall, offset, costs)) return;
-  if (offset && names_fields_only(nearest) &&
-      (share_out(near[1], stall, offset, costs) || share_out(near[2], stall, offset, costs) ||
-       share_out(fields, stall, offset, costs)))
-    return;
-  if (!share_out(nearest, stall, NULL, costs)) costs_add(costs, stall);
+  const GArray *nearest = g_hash_table_lookup(accesses->on_line, key_of_line(stall));
+  if (!nearest && sas)
+    nearest = g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, sas->scope));
+  if (!nearest && sas && sas->loop)
+    nearest = g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, sas->loop));
+  if (offset && share_out(nearest, stall, offset, costs)) return;
+  struct cost placed = *stall;
+  if (offset)
+    placed.field = field_at(g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, NULL)),
+                            stall->array, *offset);
+  if (!share_out(nearest, &placed, NULL, costs)) costs_add(costs, &placed);
 }

@@ -12,7 +12,7 @@ WITH rated AS (
 ), parts AS (
   SELECT *, sequential_seconds + iif(ns_per_byte > 0.25, 0, unknown_seconds) AS streaming,
     irregular_seconds + iif(ns_per_byte > 0.25, unknown_seconds, 0) AS irregular,
-    iif(size_bytes <= cache_bytes AND coalesce(ns_per_byte, 0) < 0.5, 0,
+    iif(size_bytes <= cache_bytes AND (coalesce(ns_per_byte, 0) < 0.5 OR stall_samples < 20), 0,
       sequential_seconds + strided_seconds + irregular_seconds + unknown_seconds) AS memory
   FROM rated
 )
@@ -111,7 +111,7 @@ SELECT n.name AS array, coalesce(c.field, '(whole)') AS name,
   a.inexact_because IS NULL AS exact
 FROM metrics c CROSS JOIN measured m JOIN noun n ON n.id = c.array JOIN array a ON a.noun = c.array
 WHERE verb IN ('reads', 'writes', 'stalls')
-  AND c.array IN (SELECT array FROM cost WHERE field IS NOT NULL)
+  AND c.array IN (SELECT array FROM cost WHERE field <> '(through a pointer)')
 GROUP BY c.array, c.field;
 
 -- The row with no line holds the accesses outside all loops. `pattern` is NULL where the source
@@ -134,7 +134,7 @@ LEFT JOIN file f ON f.id = l.file;
 CREATE VIEW loop_fields AS
 WITH used AS (
   SELECT c.array, s.loop, c.field, total(c.bytes) AS bytes
-  FROM cost c JOIN sas s ON s.id = c.sas WHERE c.field IS NOT NULL AND c.bytes
+  FROM cost c JOIN sas s ON s.id = c.sas WHERE c.field <> '(through a pointer)' AND c.bytes
   GROUP BY 1, 2, 3 ORDER BY 1, 2, 4 DESC, 3
 )
 SELECT n.name AS array, f.path AS file, l.line, fn.name AS function,
