@@ -91,7 +91,8 @@ static void write_heat(const struct canvas *canvas) {
 }
 
 struct map {
-  double rows; /* of the array */
+  double rows;                    /* of the array */
+  double accesses, stall_seconds; /* totals, so that both weigh the same */
   int lines;
   double cells[MAP_LINES][MOST_CELLS];
 };
@@ -113,7 +114,10 @@ static void add_to_map(const struct canvas *canvas, struct map *map, int row) {
   struct span span = span_of(canvas, row, false);
   double from = span.from * map->rows, to = span.to * map->rows;
   double seen =
-      rows_number(canvas->parts, row, "reads") + rows_number(canvas->parts, row, "writes");
+      fmax(rows_number(canvas->parts, row, "stall_seconds") / map->stall_seconds, 0) +
+      fmax((rows_number(canvas->parts, row, "reads") + rows_number(canvas->parts, row, "writes")) /
+               map->accesses,
+           0);
   for (int line = 0; line < map->lines; line++) {
     double top = first_row(map, line), bottom = first_row(map, line + 1);
     if (from < bottom && to > top)
@@ -126,13 +130,15 @@ static void write_map(const struct canvas *canvas) {
   double row_length = array_figure(canvas->facts, "row_length");
   struct map map = {.rows = ceil(canvas->elements / row_length)};
   if (!(row_length > 1 && map.rows > 1)) return;
+  map.accesses = rows_total(canvas->parts, "reads") + rows_total(canvas->parts, "writes");
+  map.stall_seconds = rows_total(canvas->parts, "stall_seconds");
   map.lines = (int)fmin(map.rows, MAP_LINES);
   for (int row = 0; row < canvas->parts->count; row++) add_to_map(canvas, &map, row);
   double peak = 0;
   for (int line = 0; line < map.lines; line++)
     peak = fmax(peak, chart_peak(map.cells[line], canvas->width));
   if (!(peak > 0)) return;
-  terminal_write_section(canvas->terminal, "Accesses by row and column");
+  terminal_write_section(canvas->terminal, "Heat by row and column (accesses and stalls seen)");
   for (int line = 0; line < map.lines; line++) {
     g_autofree char *label = g_strdup_printf("row %.0f", first_row(&map, line));
     write_shades(canvas, label, map.cells[line], peak);
@@ -193,6 +199,7 @@ static void write_places(const struct canvas *canvas) {
   if (thread_run(parts, 0).end < parts->count) {
     write_owners(canvas, "Who reads which part", "reads");
     write_owners(canvas, "Who writes which part", "writes");
+    write_owners(canvas, "Who stalls on which part", "stall_seconds");
   }
   if (rows_number(canvas->facts->about[TOPIC_RUN], 0, "threads") > 1)
     write_owners(canvas, "Who touched which pages first", "first_touches");

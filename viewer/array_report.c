@@ -12,12 +12,12 @@ enum { TABLE_ROWS = 8 };
 
 static const struct column loop_columns[] = {
     {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
-    {"function", "function", COLUMN_TEXT, 7, BASIS_KNOWN, NULL},
+    {"function", "function", COLUMN_TEXT, 8, BASIS_KNOWN, NULL},
     {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
     {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
-    {"stalled", "stall_seconds", COLUMN_SHARE, 5, BASIS_SAMPLED, NULL},
-    {"read", "bytes_read", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
-    {"written", "bytes_written", COLUMN_BYTES, 8, BASIS_COUNTED, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 7, BASIS_SAMPLED, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
     {"access", "pattern", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
     {"stride", "stride", COLUMN_BYTES, 2, BASIS_KNOWN, NULL},
     {"line use", "line_use", COLUMN_FRACTION, 3, BASIS_KNOWN, NULL},

@@ -48,7 +48,7 @@ char *units_share(double fraction) {
 char *units_rough_share(double fraction, double error) {
   if (!(fraction > 0)) return g_strdup("0 %");
   if (!(error > ERROR_IN_LAST_DIGIT * 0.001)) return units_share(fraction);
-  double step = error > ERROR_IN_LAST_DIGIT * 0.01 ? 10 : 1;
+  double step = error > ERROR_IN_LAST_DIGIT * 0.01 && fraction >= 0.1 ? 10 : 1;
   double percent = round(100 * fraction / step) * step;
   return percent ? g_strdup_printf("%.0f %%", percent) : g_strdup_printf("<%.0f %%", step);
 }
