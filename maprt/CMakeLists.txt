@@ -9,15 +9,15 @@ add_subdirectory(stall)
 # All that a probe's request can reach. The probe saves no vector register, so this code may use
 # none, nor the C library, which does.
 add_library(maprt_requests OBJECT
-  arrays.c contexts.c gates.c images.c records.c requests.c sas.c segment.c shadow.c slivers.c
-  system.c thinning.c thread.c x86_64.S)
+  arrays.c contexts.c fault_ring.c faults.c gates.c images.c lives.c parts.c pieces.c records.c
+  requests.c sas.c segment.c shadow.c slivers.c system.c thinning.c thread.c x86_64.S)
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-ffreestanding;-fno-stack-protector>")
 
 add_library(maprt_events OBJECT events.c heap.c units.c waits.c)
 
 add_library(maprt SHARED
-  interpose.c modules.c process.c publish.c sampler.c signal_stack.c timer_signal.c
+  interpose.c modules.c process.c publish.c sampler.c samples.c signal_stack.c timer_signal.c
   adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c

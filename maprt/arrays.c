@@ -3,6 +3,10 @@
 
 #include "maprt/images.h"
 
+enum { HEAP_ALIGNMENT = 16 };
+
+size_t heap_header_size;
+
 void arrays_add_stack(struct thread *thread, uintptr_t begin, size_t size) {
   thread->stack_begin = begin;
   thread->stack_size = size;
@@ -30,10 +34,11 @@ bool arrays_announce(uint32_t gate, uintptr_t begin, size_t size) {
   return true;
 }
 
-uint32_t arrays_find_on_stack(const struct thread *owner, uintptr_t address) {
+static FAST_PATH struct extent locate_on_stack(const struct thread *owner, uintptr_t address) {
   const struct __parlance_thread *probes = LOAD(owner->probes);
-  if (!probes) return 0;
-  if (probes != &local.probes && address - owner->stack_begin >= owner->stack_size) return 0;
+  if (!probes) return (struct extent){0};
+  if (probes != &local.probes && address - owner->stack_begin >= owner->stack_size)
+    return (struct extent){0};
   unsigned count = probes->stack_array_count;
   if (count > __parlance_max_stack_arrays) count = __parlance_max_stack_arrays + 1;
   while (count-- > 0) {
@@ -41,7 +46,34 @@ uint32_t arrays_find_on_stack(const struct thread *owner, uintptr_t address) {
     if (address - array.begin >= array.size) continue;
     uint32_t context = context_of_declaration(array.gate_id, CONTEXT_STACK);
     context_observe(context, array.size);
-    return context;
+    return (struct extent){array.begin, array.size, context};
   }
-  return 0;
+  return (struct extent){0};
+}
+
+uint32_t arrays_find_on_stack(const struct thread *owner, uintptr_t address) {
+  return locate_on_stack(owner, address).owner;
+}
+
+struct extent arrays_block_at(uintptr_t address) {
+  struct extent block = shadow_extent(address);
+  if (block.owner >= FIRST_STACK_OWNER) return (struct extent){0};
+  /* A mapping has no header, and is aligned. */
+  if (block.size && block.begin % HEAP_ALIGNMENT && context_kind_of(block.owner) == CONTEXT_HEAP) {
+    block.begin += heap_header_size;
+    block.size -= heap_header_size;
+  }
+  return block;
+}
+
+struct extent arrays_locate(const struct thread *thread, uintptr_t address) {
+  uint32_t owner = shadow_find(address);
+  if (owner == 0) return locate_on_stack(thread, address);
+  if (owner >= FIRST_STACK_OWNER)
+    return locate_on_stack(thread_in_slot(owner - FIRST_STACK_OWNER), address);
+  struct extent array = context_kind_of(owner) == CONTEXT_CARVED
+                            ? shadow_first_piece(address, address + 1)
+                            : arrays_block_at(address);
+  bool is_inside = array.owner == owner && address - array.begin < array.size;
+  return is_inside ? array : (struct extent){.owner = owner};
 }

@@ -8,11 +8,19 @@
 /* In the address map, an owner is a context, or this plus the slot of a stack's thread. */
 enum { FIRST_STACK_OWNER = MAX_CONTEXTS };
 
+/* The allocator keeps this many bytes before every block for itself. They count as the block's,
+ * so that a pointer indexed from one finds it, and not a dead block that was there before. */
+extern HIDDEN size_t heap_header_size;
+
 void arrays_add_stack(struct thread *thread, uintptr_t begin, size_t size);
 void arrays_add_static(uint32_t gate, uintptr_t begin, size_t size);
 /* Returns whether the gate may bring more, as it does where each thread has its own array. */
 bool arrays_announce(uint32_t gate, uintptr_t begin, size_t size);
 uint32_t arrays_find_on_stack(const struct thread *owner, uintptr_t address);
+/* The block or static array around an address, whatever has been carved out of it. */
+struct extent arrays_block_at(uintptr_t address);
+/* Slower than `arrays_find`. The size is zero where the array's bounds are not known. */
+struct extent arrays_locate(const struct thread *thread, uintptr_t address);
 
 static FAST_PATH uint32_t arrays_find(const struct thread *thread, uintptr_t address) {
   uint32_t owner = shadow_find(address);

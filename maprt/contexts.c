@@ -65,10 +65,9 @@ static unsigned nibble(uint32_t gate, unsigned index) {
 }
 
 /* Follows the memory outwards, from the innermost call to the one whose caller keeps it. */
-static uint32_t origin_of(uint32_t node) {
+static uint32_t origin_of(uint32_t node, unsigned channel) {
   uint32_t calls[MAX_FLOW];
   int count = 0;
-  unsigned channel = nibble(sas_nodes[node].gate, __parlance_channel_count);
   for (; node && count < MAX_FLOW; node = sas_nodes[node].parent) {
     uint32_t gate = sas_nodes[node].gate;
     calls[count++] = gate;
@@ -83,9 +82,18 @@ static uint32_t origin_of(uint32_t node) {
 uint32_t context_of_allocation(uint32_t node) {
   uint32_t id = LOAD(sas_nodes[node].heap_context);
   if (LIKELY(id)) return id;
-  uint32_t origin = origin_of(node);
+  uint32_t origin = origin_of(node, nibble(sas_nodes[node].gate, __parlance_channel_count));
   id = create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
   STORE(sas_nodes[node].heap_context, (uint16_t)id);
+  return id;
+}
+
+uint32_t context_of_piece(uint32_t node) {
+  uint32_t id = LOAD(sas_nodes[node].piece_context);
+  if (LIKELY(id)) return id;
+  uint32_t origin = origin_of(node, __parlance_channel_result);
+  id = create(&sas_nodes[origin].piece_origin_context, CONTEXT_CARVED, origin);
+  STORE(sas_nodes[node].piece_context, (uint16_t)id);
   return id;
 }
 
@@ -93,6 +101,26 @@ uint32_t context_of_declaration(uint32_t gate, enum context_kind kind) {
   if (gate == 0 || gate >= MAX_GATES) return 0;
   uint32_t id = LOAD(gate_contexts[gate]);
   return LIKELY(id) ? id : create(&gate_contexts[gate], kind, gate);
+}
+
+enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
+
+bool context_is_new(uint32_t id) { return contexts[id].entry->allocations <= 64; }
+
+uint64_t context_uniform_size(uint32_t id) {
+  const struct segment_context *entry = contexts[id].entry;
+  uint64_t size = entry->largest_block;
+  return size * entry->allocations == entry->allocated_bytes ? size : 0;
+}
+
+void context_add_life(uint32_t id, uint64_t time) {
+  ADD(contexts[id].entry->lifetime, time);
+  ADD(contexts[id].entry->timed_lives, 1);
+}
+
+static void raise_largest(struct segment_context *entry, uint64_t size) {
+  uint64_t largest = LOAD(entry->largest_block);
+  while (largest < size && !REPLACE(entry->largest_block, &largest, size)) continue;
 }
 
 static void raise_peak(struct segment_context *entry, uint64_t bytes) {
@@ -104,6 +132,7 @@ void context_observe(uint32_t id, uint64_t size) {
   struct segment_context *entry = contexts[id].entry;
   if (LIKELY(id == 0 || size <= entry->peak_bytes)) return;
   raise_peak(entry, size);
+  raise_largest(entry, size);
   entry->allocations = 1;
   entry->allocated_bytes = entry->live_bytes = size;
 }
@@ -128,6 +157,7 @@ void context_allocate(uint32_t id, uint64_t size) {
   uint64_t live = bytes_of(context, ADD(context->large_bytes, size), context->small_blocks);
   ADD(context->entry->allocations, 1);
   ADD(context->entry->allocated_bytes, size);
+  raise_largest(context->entry, size);
   raise_peak(context->entry, live);
   set_live_bytes(context->entry, live);
 }
@@ -147,6 +177,7 @@ void context_settle(struct batch *batch) {
   ADD(context->small_allocations, batch->allocations);
   ADD(context->entry->allocations, batch->allocations);
   ADD(context->entry->allocated_bytes, batch->bytes);
+  raise_largest(context->entry, batch->largest);
   int64_t blocks = ADD(context->small_blocks, batch->blocks);
   int64_t most = blocks - batch->blocks + batch->most_blocks;
   if (batch->allocations) raise_peak(context->entry, bytes_of(context, context->large_bytes, most));

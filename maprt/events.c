@@ -1,6 +1,7 @@
 /* Hands the set of active sentences on to teams and tasks, and notes who holds up whom. */
 #include "maprt/events.h"
 
+#include "maprt/faults.h"
 #include "maprt/sas.h"
 #include "maprt/waits.h"
 
@@ -31,6 +32,7 @@ static void arrive(struct thread *thread, enum activity activity, uint32_t node,
                    struct cause cause) {
   const struct membership *membership = &thread->teamwork.membership;
   struct region *region = membership->region;
+  faults_collect(thread);
   wait_begin(thread, activity, node);
   if (!region) return;
   if (activity == AT_CLOSING_BARRIER) region->last_to_close = cause;
@@ -38,6 +40,7 @@ static void arrive(struct thread *thread, enum activity activity, uint32_t node,
 }
 
 static struct region *lead_region(struct thread *thread) {
+  faults_collect(thread);
   struct teamwork *work = &thread->teamwork;
   uint64_t serial = ++work->regions_led[work->level];
   struct region *region = &work->regions[work->level++][serial % REGIONS_PER_LEVEL];
@@ -64,6 +67,7 @@ void event_team_join(struct region *region, uint32_t index) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
   begin_stretch(thread, region->serial_work);
+  faults_join_team(thread);
   thread->teamwork.membership = (struct membership){region, region->serial, index, 0};
   if (thread != region->master) {
     local.probes.depth = 0;

@@ -2,12 +2,14 @@
 #include "maprt/heap.h"
 
 #include "maprt/arrays.h"
+#include "maprt/faults.h"
 #include "maprt/images.h"
+#include "maprt/lives.h"
+#include "maprt/pieces.h"
 #include "maprt/sas.h"
+#include "maprt/units.h"
 
-enum { BATCH_CHANGES = 1024 };
-
-size_t heap_header_size;
+enum { BATCH_CHANGES = 1024, HUGE_BLOCK = 1 << 20 };
 
 void heap_settle(struct thread *thread) {
   for (int i = 0; i < BATCHES; i++) context_settle(&thread->batches[i]);
@@ -23,20 +25,26 @@ static struct batch *batch_of(struct thread *thread, uint32_t context) {
   return batch;
 }
 
-static void count_allocation(struct thread *thread, uint32_t context, size_t size) {
+static void count_allocation(struct thread *thread, uint32_t context, uintptr_t begin,
+                             size_t size) {
   if (size >= SHADOW_SMALL_LIMIT) {
     context_settle(&thread->batches[context % BATCHES]); /* the peak depends on their order */
     context_allocate(context, size);
+    life_begin(thread, begin, context_is_new(context));
     return;
   }
   struct batch *batch = batch_of(thread, context);
   batch->allocations++;
   batch->bytes += size;
   if (++batch->blocks > batch->most_blocks) batch->most_blocks = batch->blocks;
-  if (context_is_young(context)) context_settle(batch);
+  if (size > batch->largest) batch->largest = (uint32_t)size;
+  bool is_young = context_is_young(context);
+  if (is_young) context_settle(batch);
+  life_begin(thread, begin, is_young && context_is_new(context));
 }
 
-static void count_free(struct thread *thread, struct shadow_block block) {
+static void count_free(struct thread *thread, uintptr_t begin, struct shadow_block block) {
+  life_end(begin, block.owner);
   if (block.size == 0) {
     struct batch *batch = batch_of(thread, block.owner);
     batch->blocks--;
@@ -45,6 +53,13 @@ static void count_free(struct thread *thread, struct shadow_block block) {
   }
   context_settle(&thread->batches[block.owner % BATCHES]);
   context_free(block.owner, block.size);
+  if (block.size >= HUGE_BLOCK)
+    faults_settle(thread);
+  else
+    faults_collect(thread);
+  pieces_end_within(begin, block.size);
+  if (thread->doubtful_piece.begin - begin < block.size)
+    thread->doubtful_piece = (struct handout){0};
 }
 
 /* What the system's libraries allocate for themselves is not the array of whichever call happens
@@ -54,15 +69,28 @@ static uint32_t context_for(const void *caller) {
   return context_of_allocation(is_users ? sas_current(&local.probes) : 0);
 }
 
+uint32_t heap_context_in_hand(void) {
+  uintptr_t client = local.allocator_client;
+  return client <= MAX_CONTEXTS ? (uint32_t)client - 1 : context_for((const void *)client);
+}
+
+static void notice_large(struct thread *thread, uintptr_t begin, size_t size) {
+  thread->latest_handout = (struct handout){begin, size, sas_current(&local.probes)};
+  if (size < HUGE_BLOCK) return;
+  if (!thread->paging.ring) faults_settle(thread);
+  if (units_exist()) faults_expect(thread);
+}
+
 static void add_block(uintptr_t begin, size_t size, size_t header, const void *caller,
                       uint32_t context) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   if (!context) context = context_for(caller);
+  if (size >= SHADOW_SMALL_LIMIT) notice_large(thread, begin, size);
   if (!shadow_add(begin - header, size + header, context))
     segment_count_loss(LOSS_ARRAYS);
   else if (context)
-    count_allocation(thread, context, size);
+    count_allocation(thread, context, begin, size);
   runtime_leave();
 }
 
@@ -84,7 +112,7 @@ struct shadow_block heap_freeing(const void *block) {
   else
     freed.owner = shadow_find((uintptr_t)block);
   if (is_array(freed))
-    count_free(thread, freed);
+    count_free(thread, (uintptr_t)block, freed);
   else
     freed.owner = 0;
   runtime_leave();
@@ -97,6 +125,7 @@ void heap_mapped(const void *begin, size_t size, const void *caller, uint32_t co
 
 void heap_reserved(const void *begin, size_t size) {
   if (!runtime_enter()) return;
+  pieces_end_within((uintptr_t)begin, size);
   shadow_erase((uintptr_t)begin, size);
   runtime_leave();
 }
@@ -113,7 +142,7 @@ struct shadow_block heap_unmapping(const void *begin, size_t size) {
     shadow_add((uintptr_t)begin + pages, freed.size - pages, freed.owner);
     freed.size = pages;
   }
-  if (freed.owner) count_free(thread, freed);
+  if (freed.owner) count_free(thread, (uintptr_t)begin, freed);
   runtime_leave();
   return freed;
 }

@@ -2,12 +2,27 @@
 #ifndef PARLANCE_MAPRT_HEAP_H
 #define PARLANCE_MAPRT_HEAP_H
 
-#include "maprt/shadow.h"
+#include "maprt/arrays.h"
 #include "maprt/thread.h"
 
-/* The allocator keeps this many bytes before every block for itself. They count as the block's,
- * so that a pointer indexed from one finds it, and not a dead block that was there before. */
-extern HIDDEN size_t heap_header_size;
+/* These bracket the allocator's own work, for the sampler. The first two return what the last
+ * needs, since an allocator may map memory in its turn. */
+static FAST_PATH uintptr_t heap_enter_for(const void *caller) {
+  uintptr_t outer = local.allocator_client;
+  local.allocator_client = (uintptr_t)caller;
+  return outer;
+}
+
+static FAST_PATH uintptr_t heap_enter_with(struct shadow_block block) {
+  uintptr_t outer = local.allocator_client;
+  local.allocator_client = block.owner + 1;
+  return outer;
+}
+
+static FAST_PATH void heap_leave(uintptr_t outer) { local.allocator_client = outer; }
+
+/* The context of the block that the allocator is busy with. */
+uint32_t heap_context_in_hand(void);
 
 /* `caller` is the code that asked. `context` is that of the block that this one replaces, or 0. */
 void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context);

@@ -2,6 +2,7 @@
 #include "maprt/modules.h"
 
 #include "maprt/images.h"
+#include "maprt/pieces.h"
 #include "maprt/segment.h"
 #include "maprt/shadow.h"
 #include "maprt/units.h"
@@ -140,6 +141,7 @@ static void set_loaded(struct module *module, bool loaded) {
   const struct segment_module *entry = &module->entry;
   if (module->loaded == loaded || entry->end <= entry->begin) return;
   module->loaded = loaded;
+  pieces_end_within(entry->begin, entry->end - entry->begin);
   shadow_erase(entry->begin, entry->end - entry->begin);
   images_set(entry->id, entry->begin, entry->end, loaded ? role_of(entry) : IMAGE_ABSENT);
 }

@@ -2,6 +2,8 @@
 #include "maprt/process.h"
 
 #include "maprt/arrays.h"
+#include "maprt/fault_ring.h"
+#include "maprt/faults.h"
 #include "maprt/heap.h"
 #include "maprt/modules.h"
 #include "maprt/publish.h"
@@ -14,6 +16,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -42,6 +45,7 @@ static void end_thread(void *round) {
   if (!thread) return;
   uint64_t time = waits_now();
   sampler_stop(thread);
+  faults_end(thread);
   wait_end(thread, time, (struct cause){0});
   heap_settle(thread);
   thread_end(thread, time);
@@ -75,9 +79,15 @@ static bool begin_tables(void) {
                         process_after_fork_in_child) == 0;
 }
 
+static bool may_use_perf(void) {
+  const char *refusal = getenv(SEGMENT_NO_PERF_VARIABLE);
+  return !refusal || !*refusal || strcmp(refusal, "0") == 0;
+}
+
 static void begin_process(void) {
   if (__tsan_init || __msan_init || !publish_prepare() || !begin_tables()) return;
   publish_set_rank();
+  if (may_use_perf()) fault_rings_allow();
   sampler_begin(publish_if_busy);
   STORE(recording, true);
   struct thread *thread = runtime_enter();
@@ -85,6 +95,7 @@ static void begin_process(void) {
   watch_main_thread(thread);
   modules_discover();
   publish_if_first();
+  faults_skip(thread);
   runtime_leave();
 }
 
@@ -214,6 +225,7 @@ void process_end(void) {
   struct thread *thread = enter_own_process();
   if (!thread) return;
   if (!(segment->flags & SEGMENT_ENDED)) {
+    faults_settle(thread);
     segment->last_time = waits_now();
     end_threads(thread, segment->last_time);
     __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);

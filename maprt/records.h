@@ -38,17 +38,23 @@ static FAST_PATH bool record_has_key(const struct segment_record *record,
                                      const struct segment_record *key) {
   return record->where == key->where && record->node == key->node &&
          record->context == key->context && record->kind == key->kind &&
-         (key->kind != RECORD_WAIT ||
+         (key->kind == RECORD_COUNT ||
           (record->detail == key->detail && record->cause_node == key->cause_node));
+}
+
+/* Null if there is none yet. */
+static FAST_PATH struct segment_record *records_look_up(const struct records *records,
+                                                        const struct segment_record *wanted) {
+  struct segment_record *record;
+  uint32_t slot = record_hash(wanted);
+  while ((record = records->slots[slot & records->mask]) && !record_has_key(record, wanted)) slot++;
+  return record;
 }
 
 /* Null if there is no room. */
 static FAST_PATH struct segment_record *records_find(struct records *records,
                                                      struct segment_record wanted) {
-  struct segment_record *record;
-  uint32_t slot = record_hash(&wanted);
-  while ((record = records->slots[slot & records->mask]) && !record_has_key(record, &wanted))
-    slot++;
+  struct segment_record *record = records_look_up(records, &wanted);
   if (LIKELY(record)) return record;
   struct segment_record key = wanted; /* keeps `wanted` in registers on the fast path */
   return records_create(records, &key);

@@ -2,6 +2,9 @@
 #include "maprt/requests.h"
 
 #include "maprt/arrays.h"
+#include "maprt/faults.h"
+#include "maprt/parts.h"
+#include "maprt/pieces.h"
 #include "maprt/sas.h"
 #include "maprt/thinning.h"
 
@@ -38,18 +41,40 @@ static FAST_PATH struct segment_record *count(struct thread *thread,
   return record;
 }
 
+static SLOW_PATH void look_at(struct thread *thread, uint32_t gate, uintptr_t address,
+                              uint64_t requests) {
+  address &= (1UL << __parlance_size_shift) - 1;
+  if (!address) return;
+  struct extent array = arrays_locate(thread, address);
+  faults_collect(thread);
+  if (gate_traits[gate] & __parlance_trait_reads)
+    parts_note(thread, array, address, (struct sighting){PART_READ, .events = requests});
+  if (!(gate_traits[gate] & __parlance_trait_writes)) return;
+  parts_note(thread, array, address, (struct sighting){PART_WRITTEN, .events = requests});
+  faults_notice_write(thread, array, address);
+}
+
+static SLOW_PATH void look_at_tallies(struct thread *thread, uint32_t first, uint32_t tallies,
+                                      uint64_t requests) {
+  for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++)
+    if (local.probes.tallies[i].count)
+      look_at(thread, first + i, local.probes.tallies[i].address, requests);
+}
+
 static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate *gate,
                                   unsigned long address) {
   struct weight weight = thinning_weigh(thread, gate, 1);
+  if (UNLIKELY(weight.look)) look_at(thread, gate->id, address, weight.look);
   count(thread, NULL, node_around(gate->id), gate->id,
         (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
 }
 
-static __attribute__((noinline)) void serve_tallies(struct thread *thread, struct __parlance_gate *gate,
-                                    unsigned long value) {
+static __attribute__((noinline)) void
+serve_tallies(struct thread *thread, struct __parlance_gate *gate, unsigned long value) {
   uint64_t work = value >> TALLY_COUNT_BITS;
   uint32_t tallies = value & ((1 << TALLY_COUNT_BITS) - 1);
   struct weight weight = thinning_weigh(thread, gate, work ? work : 1);
+  if (UNLIKELY(weight.look)) look_at_tallies(thread, gate->id, tallies, weight.look);
   bool estimated = weight.elapsed != weight.work;
   uint32_t node = node_around(gate->id);
   uint32_t first = gate->id;
@@ -67,10 +92,15 @@ static SLOW_PATH void serve_announcement(struct __parlance_gate *gate) {
   if (!arrays_announce(gate->id, array->address, array->count)) STORE(gate->offset, 0);
 }
 
+static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_gate *gate) {
+  const struct __parlance_tally *piece = &local.probes.tallies[0];
+  if (!pieces_carve(thread, gate->id, piece->address, piece->count)) STORE(gate->offset, 0);
+}
+
 void request_serve(unsigned long request, unsigned long value) {
   struct thread *thread = runtime_enter();
   if (UNLIKELY(!thread)) {
-    if (recording) segment_count_loss(LOSS_RECORDS);
+    if (recording) segment_count_loss(local.busy ? LOSS_INTERRUPTED : LOSS_RECORDS);
     return;
   }
   unsigned long kind = request & __parlance_request_mask;
@@ -81,5 +111,7 @@ void request_serve(unsigned long request, unsigned long value) {
     serve_touch(thread, gate, value);
   else if (kind == __parlance_request_announce)
     serve_announcement(gate);
+  else if (kind == __parlance_request_carve)
+    serve_carving(thread, gate);
   runtime_leave();
 }

@@ -2,10 +2,8 @@
  * an exec, and a child inherits neither. */
 #include "maprt/sampler.h"
 
-#include "maprt/arrays.h"
 #include "maprt/heap.h"
-#include "maprt/images.h"
-#include "maprt/sas.h"
+#include "maprt/samples.h"
 #include "maprt/signal_stack.h"
 #include "maprt/stall/operand.h"
 #include "maprt/timer_signal.h"
@@ -18,45 +16,20 @@
 enum {
   /* The kernel rounds this up to its tick. */
   PERIOD_NANOSECONDS = 2000000,
-  /* The signal's frame and the decoder must both fit. */
-  DECODING_STACK_SIZE = 16 << 10,
 };
 
 static bool installed;
 static void (*after_sample)(void);
 
-static uint32_t stalling_context(const struct thread *thread, const ucontext_t *machine) {
-  uintptr_t address;
-  size_t stack_size = machine->uc_stack.ss_size;
-  if (stack_size != 0 && stack_size < DECODING_STACK_SIZE) return 0;
-  return stall_address(machine, &address) ? arrays_find(thread, address) : 0;
-}
-
-static void record_sample(struct thread *thread, const ucontext_t *machine, uint64_t time) {
-  struct segment_record sample = {.kind = RECORD_OVERHEAD, .amount = time};
-  uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
-  sample.node = sas_current(&local.probes);
-  if (images_role_of(instruction) != IMAGE_OWN) {
-    sample.kind = RECORD_SAMPLE;
-    sample.where = instruction;
-    sample.context = stalling_context(thread, machine);
-    thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context};
-    thread->teamwork.samples++;
-  }
-  records_add(&thread->records, sample);
-}
-
 /* The time since the last sample. A thread that the kernel took off its processor was still at
  * its work, so that counts; a thread that went to sleep was not. */
-static uint64_t time_to_stand_for(struct thread *thread) {
-  struct rusage usage = {0};
-  system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
+static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
   uint64_t now = waits_now(), cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID);
   uint64_t running = cpu_time - thread->sampled_cpu_time, passed = now - thread->sampled_time;
-  bool slept = usage.ru_nvcsw != thread->sleeps;
+  bool slept = sleeps != thread->sleeps;
   thread->sampled_cpu_time = cpu_time;
   thread->sampled_time = segment->last_time = now;
-  thread->sleeps = usage.ru_nvcsw;
+  thread->sleeps = sleeps;
   if (slept || passed < running) return running;
   thread->entry->preempted_time += passed - running;
   return passed;
@@ -65,7 +38,9 @@ static uint64_t time_to_stand_for(struct thread *thread) {
 /* A sample that finds the thread waiting is dropped with its time, which leaves the others to
  * stand for the time that it worked, whether it waits by spinning or by sleeping. */
 static void take_sample(struct thread *thread, const ucontext_t *machine) {
-  uint64_t time = time_to_stand_for(thread);
+  struct rusage usage = {0};
+  system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
+  uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
   if (thread->teamwork.activity != WORKING || thread->entry->end_time) return;
   if (!runtime_enter()) {
     /* The interrupted code may be changing the index of records. */
@@ -74,7 +49,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
     thread->overhead->amount += time;
     return;
   }
-  record_sample(thread, machine, time);
+  sample_record(thread, machine, time, (uint64_t)(usage.ru_minflt + usage.ru_majflt));
   heap_settle(thread);
   after_sample();
   runtime_leave();

@@ -15,6 +15,8 @@ struct node {
   uint32_t gate;
   uint16_t heap_context;   /* of memory allocated under this node, once known */
   uint16_t origin_context; /* whose origin this node is */
+  uint16_t piece_context;  /* these two are the same for carved memory */
+  uint16_t piece_origin_context;
 };
 
 extern HIDDEN struct node *sas_nodes;

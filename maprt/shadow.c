@@ -8,7 +8,7 @@
 #include "maprt/slivers.h"
 
 enum {
-  ADDRESS_BITS = 47,
+  ADDRESS_BITS = 48,
   LEAF_BITS = 28,
   LARGE_BITS = 16,
   MEDIUM_BITS = 9,
@@ -18,6 +18,9 @@ enum {
   SMALL_CELL = 1 << SMALL_BITS,
   HALF_CELL = SMALL_CELL / 2,
 };
+
+/* Pieces are kept as blocks at their address plus this, which no program's memory has. */
+#define PIECE_PLANE ((uintptr_t)1 << (ADDRESS_BITS - 1))
 
 /* A small cell is an owner, who has all of it unless one of these is set. */
 enum {
@@ -40,7 +43,7 @@ struct medium_cell {
   uint16_t incoming_bytes; /* from the start of this cell to the end of that block */
 };
 
-enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SLIVERS = 4 };
+enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SLIVERS = 4, HAS_PIECES = 8 };
 
 struct large_cell {
   uintptr_t start_begin; /* zero if none */
@@ -54,6 +57,7 @@ struct large_cell {
 
 struct leaf {
   struct large_cell large[1 << (LEAF_BITS - LARGE_BITS)];
+  uintptr_t incoming_begins[1 << (LEAF_BITS - LARGE_BITS)]; /* apart, as lookups need none */
   struct medium_cell medium[1 << (LEAF_BITS - MEDIUM_BITS)];
   uint16_t small[1 << (LEAF_BITS - SMALL_BITS)];
 };
@@ -187,6 +191,7 @@ static void paint_large(uintptr_t begin, uintptr_t end, uint16_t owner) {
     cell = large_at(at);
     cell->incoming_owner = owner;
     cell->incoming_end = end;
+    leaf_of(at)->incoming_begins[cell_index(at, LARGE_BITS)] = begin;
     drop_large_start(cell, end);
   }
 }
@@ -272,7 +277,8 @@ uint32_t shadow_find(uintptr_t address) {
   const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
   unsigned levels = cell->finer_levels;
   if (levels) {
-    uint32_t owner = levels & HAS_SLIVERS ? slivers_find(address) : 0;
+    uint32_t owner = UNLIKELY(levels & HAS_PIECES) ? shadow_find(address + PIECE_PLANE) : 0;
+    if (!owner && levels & HAS_SLIVERS) owner = slivers_find(address);
     if (!owner && levels & HAS_SMALL) owner = find_small(leaf, address);
     if (!owner && levels & HAS_MEDIUM) owner = find_medium(leaf, address);
     if (owner) return owner;
@@ -280,4 +286,66 @@ uint32_t shadow_find(uintptr_t address) {
   uintptr_t start = LOAD(cell->start_begin);
   if (start && address >= start) return cell->start_owner;
   return address < cell->incoming_end ? cell->incoming_owner : 0;
+}
+
+static struct extent medium_extent(uintptr_t address, uint32_t owner) {
+  uintptr_t at = address & -(uintptr_t)MEDIUM_CELL;
+  for (; leaf_of(at) && address - at < LARGE_CELL + MEDIUM_CELL; at -= MEDIUM_CELL) {
+    union medium_start start = {.bits = LOAD(medium_at(at)->start.bits)};
+    if (!start.present || at + start.offset > address) continue;
+    uintptr_t begin = at + start.offset, next = at + MEDIUM_CELL;
+    uintptr_t end = next + medium_at(next)->incoming_bytes;
+    if (start.owner != owner || address >= end) break;
+    return (struct extent){begin, end - begin, owner};
+  }
+  return (struct extent){.owner = owner};
+}
+
+static struct extent large_extent(const struct leaf *leaf, uintptr_t address) {
+  size_t index = cell_index(address, LARGE_BITS);
+  const struct large_cell *cell = &leaf->large[index];
+  uintptr_t begin = LOAD(cell->start_begin);
+  if (begin && address >= begin)
+    return (struct extent){begin, cell->start_end - begin, cell->start_owner};
+  if (address >= cell->incoming_end) return (struct extent){0};
+  begin = leaf->incoming_begins[index];
+  return (struct extent){begin, cell->incoming_end - begin, cell->incoming_owner};
+}
+
+struct extent shadow_extent(uintptr_t address) {
+  const struct leaf *leaf = leaf_of(address);
+  if (!leaf) return (struct extent){0};
+  unsigned levels = large_at(address)->finer_levels;
+  const struct sliver *sliver = levels & HAS_SLIVERS ? sliver_at(address) : NULL;
+  if (sliver) return (struct extent){sliver->begin, sliver->size, sliver->owner};
+  uint32_t owner = levels & HAS_SMALL ? find_small(leaf, address) : 0;
+  if (owner) return (struct extent){.owner = owner};
+  owner = levels & HAS_MEDIUM ? find_medium(leaf, address) : 0;
+  return owner ? medium_extent(address, owner) : large_extent(leaf, address);
+}
+
+bool shadow_add_piece(struct extent piece) {
+  if (!shadow_add(piece.begin + PIECE_PLANE, piece.size, piece.owner)) return false;
+  for (uintptr_t at = piece.begin; at < piece.begin + piece.size; at = next_cell(at, LARGE_CELL))
+    note_level(at, HAS_PIECES);
+  return true;
+}
+
+void shadow_remove_piece(struct extent piece) {
+  shadow_erase(piece.begin + PIECE_PLANE, piece.size);
+}
+
+/* No piece fits between two of the addresses that are tried. */
+struct extent shadow_first_piece(uintptr_t begin, uintptr_t end) {
+  for (uintptr_t at = begin; at < end;) {
+    if (!leaf_of(at) || !(large_at(at)->finer_levels & HAS_PIECES)) {
+      at = next_cell(at, LARGE_CELL);
+      continue;
+    }
+    struct extent piece = shadow_extent(at + PIECE_PLANE);
+    if (piece.size) return (struct extent){piece.begin - PIECE_PLANE, piece.size, piece.owner};
+    if (at == end - 1) break;
+    at = next_cell(at, MEDIUM_CELL) < end ? next_cell(at, MEDIUM_CELL) : end - 1;
+  }
+  return (struct extent){0};
 }

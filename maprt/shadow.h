@@ -18,6 +18,13 @@ struct shadow_block {
   size_t size; /* zero for a small block */
 };
 
+/* Where a block lies. A small one has an owner and no size. */
+struct extent {
+  uintptr_t begin;
+  size_t size;
+  uint32_t owner;
+};
+
 /* Both return false if there was no room. */
 bool shadow_add(uintptr_t begin, size_t size, uint32_t owner);
 /* Keeps a small block to the byte, too. It stays until it is erased. */
@@ -28,5 +35,13 @@ struct shadow_block shadow_remove(uintptr_t begin);
 /* Forgets all blocks in a range. */
 void shadow_erase(uintptr_t begin, size_t size);
 uint32_t shadow_find(uintptr_t address);
+
+/* Pieces lie over blocks, and hide them from `shadow_find`. None is small, and none may overlap. */
+bool shadow_add_piece(struct extent piece);
+void shadow_remove_piece(struct extent piece);
+/* The first piece that meets the range. It has no owner if there is none. */
+struct extent shadow_first_piece(uintptr_t begin, uintptr_t end);
+/* Slower than `shadow_find`, and blind to pieces. */
+struct extent shadow_extent(uintptr_t address);
 
 #endif

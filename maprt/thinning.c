@@ -10,6 +10,9 @@ enum {
   INTERVALS_SO_FAR = 1 << 14,
   SHORTEST_INTERVAL = 64,
   LONGEST_INTERVAL = 8192,
+  /* A gate's first requests are all looked at, and then ever fewer. */
+  LOOKS_SO_FAR = 128,
+  LONGEST_LOOK_GAP = 8192,
 };
 
 static unsigned countdowns_given;
@@ -21,7 +24,7 @@ static uint64_t draw_below(struct thread *thread, uint64_t limit) {
   return (uint64_t)((unsigned __int128)bits * limit >> 64);
 }
 
-static struct site *site_of(struct thread *thread, uint32_t gate) {
+struct site *thinning_site_of(struct thread *thread, uint32_t gate) {
   struct site **page = &thread->sites[gate / SITES_PER_PAGE];
   if (!*page) *page = system_reserve(SITES_PER_PAGE * sizeof **page);
   return *page ? &(*page)[gate % SITES_PER_PAGE] : NULL;
@@ -31,7 +34,7 @@ static struct site *site_of(struct thread *thread, uint32_t gate) {
 static void consider_thinning(struct __parlance_gate *gate, struct site *site) {
   if (gate_traits[gate->id] & __parlance_trait_never_thin ||
       site->work / site->requests > HEAVY_WORK) {
-    site->requests = site->work = 0;
+    site->requests = site->work = site->next_look = 0;
     return;
   }
   unsigned slot = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
@@ -60,13 +63,13 @@ static uint64_t restart_countdown(struct thread *thread, struct site *site, long
   return elapsed;
 }
 
-uint64_t thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, uint64_t work) {
-  struct site *site = site_of(thread, gate->id);
-  if (!site) return work;
+static uint64_t elapsed_work(struct thread *thread, struct __parlance_gate *gate, struct site *site,
+                             uint64_t work) {
   long slot = ((long)LOAD(gate->offset) - thinning_open_offset()) / (long)sizeof(long);
   if (slot > 0 && slot < COUNTDOWNS) {
     /* The history may be that of a thread that has ended, whose state this one took over. */
-    if (site->generation != thread->generation) *site = (struct site){0, 0, thread->generation};
+    if (site->generation != thread->generation)
+      *site = (struct site){.generation = thread->generation};
     return restart_countdown(thread, site, slot, work);
   }
   site->requests++;
@@ -74,6 +77,25 @@ uint64_t thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, u
   site->generation = thread->generation;
   if (site->requests > THINNING_EXACT_REQUESTS) consider_thinning(gate, site);
   return work;
+}
+
+/* Also brings an open gate back here when it is due for thinning. */
+static uint64_t take_look(struct thread *thread, struct site *site) {
+  if (site->requests <= site->next_look) return 0;
+  uint64_t look = site->look_gap + 1;
+  uint64_t mean = site->requests / LOOKS_SO_FAR;
+  site->look_gap = draw_below(thread, 2 * (mean < LONGEST_LOOK_GAP ? mean : LONGEST_LOOK_GAP));
+  site->next_look = site->requests + site->look_gap;
+  if (site->requests <= THINNING_EXACT_REQUESTS && site->next_look > THINNING_EXACT_REQUESTS)
+    site->next_look = THINNING_EXACT_REQUESTS;
+  return look;
+}
+
+struct weight thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, uint64_t work) {
+  struct site *site = thinning_site_of(thread, gate->id);
+  if (!site) return (struct weight){work, work, 0};
+  uint64_t elapsed = elapsed_work(thread, gate, site, work);
+  return (struct weight){elapsed, work, take_look(thread, site)};
 }
 
 uint64_t thinning_scale(struct thread *thread, uint64_t count, struct weight weight) {

@@ -11,12 +11,16 @@ enum { THINNING_EXACT_REQUESTS = 1000000 };
 struct weight {
   uint64_t elapsed;
   uint64_t work;
+  /* Now and then it is time to look where the accesses go, on behalf of this many requests. */
+  uint64_t look;
 };
 
 /* The `offset` of a gate that fires every time. */
 static FAST_PATH int thinning_open_offset(void) { return (int)local_offset(&local.countdowns[0]); }
 
-uint64_t thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, uint64_t work);
+/* Null if there is no room. */
+struct site *thinning_site_of(struct thread *thread, uint32_t gate);
+struct weight thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, uint64_t work);
 /* Rounds at random, so that sums are unbiased. */
 uint64_t thinning_scale(struct thread *thread, uint64_t count, struct weight weight);
 
@@ -27,13 +31,13 @@ static FAST_PATH struct weight thinning_weigh(struct thread *thread, struct __pa
   local.countdowns[0] = 0;
   if (LIKELY(sites && gate->offset == thinning_open_offset())) {
     struct site *site = &sites[gate->id % SITES_PER_PAGE];
-    if (LIKELY(site->requests < THINNING_EXACT_REQUESTS)) {
+    if (LIKELY(site->requests < site->next_look)) {
       site->requests++;
       site->work += work;
-      return (struct weight){work, work};
+      return (struct weight){work, work, 0};
     }
   }
-  return (struct weight){thinning_reweigh(thread, gate, work), work};
+  return thinning_reweigh(thread, gate, work);
 }
 
 #endif

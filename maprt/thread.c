@@ -52,6 +52,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   if (!entry) return false;
   thread->entry = entry;
   records_begin(&thread->records, entry->id);
+  records_begin(&thread->sketches, entry->id);
   return true;
 }
 
@@ -73,6 +74,7 @@ bool thread_start(struct thread *thread) {
   }
   if (thread->generation++)
     for (int i = 0; i < COUNTDOWNS; i++) thread->intervals[i] = 0;
+  thread->paging = (struct paging){0};
   thread->stack_begin = thread->stack_size = 0;
   thread->teamwork.membership = (struct membership){0};
   thread->teamwork.activity = WORKING;
@@ -113,9 +115,11 @@ void threads_restart(void) {
     thread->entry = NULL;
     thread->has_timer = false;
     thread->unsampled_time = 0;
+    thread->paging = (struct paging){0}; /* a child inherits no ring */
     if (thread == local.thread) continue;
     thread->probes = NULL;
-    thread->records.slots = NULL; /* its thread may have been in the middle of replacing them */
+    /* Its thread may have been in the middle of replacing these. */
+    thread->records.slots = thread->sketches.slots = NULL;
     thread_give_back(thread);
   }
   if (local.thread && !open_entry(local.thread)) local.thread = NULL;

@@ -7,6 +7,7 @@
 #include "maprt/contexts.h"
 #include "maprt/gates.h"
 #include "maprt/records.h"
+#include "maprt/shadow.h"
 #include "maprt/team.h"
 
 #include <signal.h>
@@ -24,6 +25,26 @@ struct site {
   uint64_t requests;
   uint64_t work;
   uint64_t generation;
+  uint64_t next_look; /* the value of `requests` at which to look where the gate's accesses go */
+  uint64_t look_gap;
+};
+
+/* Memory that the program was given under this node. */
+struct handout {
+  uintptr_t begin;
+  size_t size;
+  uint32_t node;
+};
+
+/* What a thread knows of its page faults. */
+struct paging {
+  struct perf_event_mmap_page *ring; /* null while they are estimated */
+  bool has_tried_ring;
+  bool was_in_fault; /* at the latest sample */
+  uint64_t placed;   /* of the kernel's count */
+  uint64_t sampled;  /* that count at the latest sample */
+  uintptr_t latest_address;
+  uintptr_t latest_instruction;
 };
 
 /* What a new thread is to run, and on whose behalf. */
@@ -58,6 +79,12 @@ struct thread {
   struct thread *next_vacant;
   struct launch launch;
   struct records records;
+  /* Parts, history and faults, which would come between the counts of one request. */
+  struct records sketches;
+  struct paging paging;
+  struct handout latest_handout;
+  struct handout doubtful_piece;
+  uint32_t untimed_blocks;
   struct teamwork teamwork;
   struct batch batches[BATCHES];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
@@ -70,6 +97,8 @@ struct local {
   /* Set while the runtime runs, so that a signal handler does not enter it again. */
   volatile bool busy;
   bool ended;
+  /* While the allocator runs: its caller, or one more than the context of the block being freed. */
+  volatile uintptr_t allocator_client;
   struct __parlance_thread probes;
   long countdowns[COUNTDOWNS]; /* the first is for all gates that are not thinned */
 };
@@ -104,7 +133,7 @@ static FAST_PATH void runtime_leave(void) {
 static inline void runtime_abandon(void) {
   if (LIKELY(!local.busy)) return;
   if (tables_are_held()) tables_unlock();
-  if (recording) segment_count_loss(LOSS_RECORDS);
+  if (recording) segment_count_loss(LOSS_INTERRUPTED);
   runtime_leave();
 }
 

@@ -21,7 +21,9 @@ enum segment_loss {
   LOSS_RECORDS,
   LOSS_THREADS,
   LOSS_ARRAYS,
-  LOSS_SAMPLER, /* threads that got no timer */
+  LOSS_SAMPLER,     /* threads that got no timer */
+  LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
+  LOSS_PARTS,       /* sightings that the heat maps had no room for */
   LOSS_KINDS = 16,
 };
 
@@ -146,6 +148,9 @@ enum record_kind {
 
 enum { SEGMENT_PARTS = 1024, SEGMENT_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
 
+/* Set to anything but zero, this has page faults estimated without perf. */
+#define SEGMENT_NO_PERF_VARIABLE "PARLANCE_NO_PERF"
+
 /* The `detail` of a sample. In the allocator, `context` is that of the block. */
 enum sample_kind {
   SAMPLE_PLAIN,
@@ -164,7 +169,10 @@ enum part_use {
 
 enum wait_kind { WAIT_BARRIER, WAIT_IDLE, WAIT_LOCK };
 
-enum record_flag { RECORD_ESTIMATED = 1 };
+enum record_flag {
+  RECORD_ESTIMATED = 1,
+  RECORD_NO_OFFSET = 2, /* of a sample: the start of its block was never found */
+};
 
 /* Costs of one thread. Several records may have the same key; they add up.
  *

@@ -53,6 +53,15 @@ static SLOW_PATH void excuse_loader(const void *block, const void *caller) {
   if (block && (uintptr_t)caller - getauxval(AT_BASE) < LOADER_SIZE) __lsan_ignore_object(block);
 }
 
+/* Evaluates a call to the real allocator, on behalf of our own caller. */
+#define ALLOCATING(call)                                                                           \
+  __extension__({                                                                                  \
+    uintptr_t outer = heap_enter_for(CALLER);                                                      \
+    __auto_type result = (call);                                                                   \
+    heap_leave(outer);                                                                             \
+    result;                                                                                        \
+  })
+
 static FAST_PATH void *noted(void *block, size_t size, const void *caller) {
   if (UNLIKELY(__lsan_ignore_object)) excuse_loader(block, caller);
   heap_allocated(block, size, caller, 0);
@@ -60,18 +69,20 @@ static FAST_PATH void *noted(void *block, size_t size, const void *caller) {
 }
 
 EXPORTED void *malloc(size_t size) {
-  return has_allocator() ? noted(next.malloc(size), size, CALLER) : allocate_early(size);
+  return has_allocator() ? noted(ALLOCATING(next.malloc(size)), size, CALLER)
+                         : allocate_early(size);
 }
 
 EXPORTED void *calloc(size_t count, size_t size) {
   if (!has_allocator()) return allocate_early(count * size);
-  return noted(next.calloc(count, size), count * size, CALLER);
+  return noted(ALLOCATING(next.calloc(count, size)), count * size, CALLER);
 }
 
 EXPORTED void free(void *block) {
   if (!block || is_early(block) || !has_allocator()) return;
-  heap_freeing(block);
+  uintptr_t outer = heap_enter_with(heap_freeing(block));
   next.free(block);
+  heap_leave(outer);
 }
 
 static SLOW_PATH void *move_early(const void *old, size_t size) {
@@ -84,7 +95,9 @@ static SLOW_PATH void *move_early(const void *old, size_t size) {
 EXPORTED void *realloc(void *old, size_t size) {
   if (is_early(old) || !has_allocator()) return move_early(old, size);
   struct shadow_block was = heap_freeing(old);
+  uintptr_t outer = was.owner ? heap_enter_with(was) : heap_enter_for(CALLER);
   void *block = next.realloc(old, size);
+  heap_leave(outer);
   if (UNLIKELY(__lsan_ignore_object)) excuse_loader(block, CALLER);
   if (block)
     heap_allocated(block, size, CALLER, was.owner);
@@ -95,27 +108,27 @@ EXPORTED void *realloc(void *old, size_t size) {
 
 EXPORTED int posix_memalign(void **block, size_t alignment, size_t size) {
   has_allocator();
-  int error = NEXT(posix_memalign)(block, alignment, size);
+  int error = ALLOCATING(NEXT(posix_memalign)(block, alignment, size));
   if (!error) noted(*block, size, CALLER);
   return error;
 }
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t size) {
   has_allocator();
-  return noted(NEXT(aligned_alloc)(alignment, size), size, CALLER);
+  return noted(ALLOCATING(NEXT(aligned_alloc)(alignment, size)), size, CALLER);
 }
 
 EXPORTED void *memalign(size_t alignment, size_t size) {
   has_allocator();
-  return noted(NEXT(memalign)(alignment, size), size, CALLER);
+  return noted(ALLOCATING(NEXT(memalign)(alignment, size)), size, CALLER);
 }
 
 EXPORTED void *valloc(size_t size) {
   has_allocator();
-  return noted(NEXT(valloc)(size), size, CALLER);
+  return noted(ALLOCATING(NEXT(valloc)(size)), size, CALLER);
 }
 
 EXPORTED void *pvalloc(size_t size) {
   has_allocator();
-  return noted(NEXT(pvalloc)(size), size, CALLER);
+  return noted(ALLOCATING(NEXT(pvalloc)(size)), size, CALLER);
 }

@@ -10,11 +10,14 @@
 
 static void *map(void *hint, size_t size, int protection, int flags, int descriptor, off_t offset,
                  const void *caller) {
+  bool is_array = protection != PROT_NONE && !(flags & MAP_STACK);
+  uintptr_t outer = is_array ? heap_enter_for(caller) : heap_enter_with((struct shadow_block){0});
   void *begin = NEXT(mmap)(hint, size, protection, flags, descriptor, offset);
+  heap_leave(outer);
   if (begin == MAP_FAILED) return begin;
   if (size > LARGEST_SPARSE_ARRAY && (protection == PROT_NONE || flags & MAP_NORESERVE))
     return begin;
-  if (protection == PROT_NONE || flags & MAP_STACK)
+  if (!is_array)
     heap_reserved(begin, size);
   else
     heap_mapped(begin, size, caller, 0);
@@ -32,8 +35,10 @@ EXPORTED void *mmap64(void *hint, size_t size, int protection, int flags, int de
 }
 
 EXPORTED int munmap(void *begin, size_t size) {
-  heap_unmapping(begin, size);
-  return NEXT(munmap)(begin, size);
+  uintptr_t outer = heap_enter_with(heap_unmapping(begin, size));
+  int result = NEXT(munmap)(begin, size);
+  heap_leave(outer);
+  return result;
 }
 
 EXPORTED void *mremap(void *old, size_t old_size, size_t size, int flags, ...) {
@@ -42,7 +47,9 @@ EXPORTED void *mremap(void *old, size_t old_size, size_t size, int flags, ...) {
   void *target = flags & MREMAP_FIXED ? va_arg(rest, void *) : NULL;
   va_end(rest);
   struct shadow_block was = heap_unmapping(old, old_size);
+  uintptr_t outer = heap_enter_with(was);
   void *begin = NEXT(mremap)(old, old_size, size, flags, target);
+  heap_leave(outer);
   if (!was.owner) return begin;
   if (begin == MAP_FAILED)
     heap_mapped(old, old_size, CALLER, was.owner);

@@ -1,0 +1,18 @@
+/* Heat maps: what each thread was seen to do in each part of an array. */
+#ifndef PARLANCE_MAPRT_PARTS_H
+#define PARLANCE_MAPRT_PARTS_H
+
+#include "maprt/thread.h"
+
+struct sighting {
+  enum part_use use;
+  uint16_t flags;
+  uint64_t events;
+  uint64_t amount;
+};
+
+/* Does nothing unless the address is within the array's known bounds. */
+void parts_note(struct thread *thread, struct extent array, uintptr_t address,
+                struct sighting sighting);
+
+#endif

@@ -1,0 +1,96 @@
+/* Tells a piece of a pool from a block that a wrapper hands on, and follows the pieces' lives. */
+#include "maprt/pieces.h"
+
+#include "maprt/arrays.h"
+#include "maprt/faults.h"
+#include "maprt/lives.h"
+#include "maprt/sas.h"
+#include "maprt/thinning.h"
+
+/* A call that has returned this often, and never a piece, is no longer asked. */
+enum { MAX_FRUITLESS_RETURNS = 4096 };
+
+static bool any_carved;
+
+/* Under the tables' lock. A piece's life is timed by its second byte, as the first may be the
+ * pool's too. */
+static void end_overlapping(uintptr_t begin, uintptr_t end) {
+  struct extent old;
+  for (; (old = shadow_first_piece(begin, end)).owner; begin = old.begin + old.size) {
+    shadow_remove_piece(old);
+    context_free(old.owner, old.size);
+    life_end(old.begin + 1, old.owner);
+  }
+}
+
+void pieces_end_within(uintptr_t begin, size_t size) {
+  if (LIKELY(!LOAD(any_carved)) || !shadow_first_piece(begin, begin + size).owner) return;
+  if (!tables_lock()) return;
+  end_overlapping(begin, begin + size);
+  tables_unlock();
+}
+
+static void add_piece(struct thread *thread, struct handout handout) {
+  struct extent piece = {handout.begin, handout.size, context_of_piece(handout.node)};
+  faults_collect(thread);
+  if (!piece.owner || !tables_lock()) return;
+  STORE(any_carved, true);
+  end_overlapping(piece.begin, piece.begin + piece.size);
+  if (shadow_add_piece(piece)) {
+    context_allocate(piece.owner, piece.size);
+    life_begin(thread, piece.begin + 1, context_is_new(piece.owner));
+  } else {
+    segment_count_loss(LOSS_ARRAYS);
+  }
+  tables_unlock();
+}
+
+static bool is_within_call(uint32_t node, uint32_t call) {
+  while (node > call) node = sas_nodes[node].parent; /* parents are made first */
+  return node == call;
+}
+
+/* Whether the memory is of a block or piece that was made during the call that returns it. */
+static bool is_fresh(const struct handout *latest, struct handout piece) {
+  return piece.begin - latest->begin < latest->size && is_within_call(latest->node, piece.node);
+}
+
+/* A pool that grows hands out the start of a fresh block, just as a wrapper does. It shows itself
+ * only with the next piece. */
+static void add_doubtful(struct thread *thread, struct extent pool, struct handout next) {
+  struct handout first = thread->doubtful_piece;
+  if (first.begin - pool.begin >= pool.size) return;
+  thread->doubtful_piece = (struct handout){0};
+  uintptr_t end = first.begin + first.size;
+  bool is_apart = end <= next.begin || next.begin + next.size <= first.begin;
+  if (is_apart && end <= pool.begin + pool.size && !shadow_first_piece(first.begin, end).owner)
+    add_piece(thread, first);
+}
+
+static bool carve(struct thread *thread, struct handout piece) {
+  if (piece.size < SHADOW_SMALL_LIMIT) return false;
+  struct extent pool = arrays_block_at(piece.begin);
+  uintptr_t offset = piece.begin - pool.begin;
+  if (piece.size >= pool.size || offset > pool.size - piece.size) return false;
+  if (is_fresh(&thread->latest_handout, piece)) {
+    thread->doubtful_piece = piece;
+    return false;
+  }
+  add_doubtful(thread, pool, piece);
+  add_piece(thread, piece);
+  thread->latest_handout = piece;
+  return true;
+}
+
+bool pieces_carve(struct thread *thread, uint32_t gate, uintptr_t begin, size_t size) {
+  struct handout piece = {begin, size, sas_current(&local.probes)};
+  bool carved = piece.node && carve(thread, piece);
+  /* It stays fresh for the calls around this one, and is not for this call's next time. */
+  if (is_within_call(thread->latest_handout.node, piece.node))
+    thread->latest_handout.node = sas_nodes[piece.node].parent;
+  struct site *site = thinning_site_of(thread, gate);
+  if (!site) return true;
+  if (!carved && size < SHADOW_SMALL_LIMIT) pieces_end_within(begin, size);
+  site->work += carved;
+  return site->work || ++site->requests < MAX_FRUITLESS_RETURNS;
+}

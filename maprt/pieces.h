@@ -1,0 +1,13 @@
+/* Arrays that the program carves out of a pool. */
+#ifndef PARLANCE_MAPRT_PIECES_H
+#define PARLANCE_MAPRT_PIECES_H
+
+#include "maprt/thread.h"
+
+/* The call on top of the set of active sentences has returned this memory. Returns whether that
+ * call is worth hearing from again. */
+bool pieces_carve(struct thread *thread, uint32_t gate, uintptr_t begin, size_t size);
+/* Their pool has been freed. */
+void pieces_end_within(uintptr_t begin, size_t size);
+
+#endif

@@ -1,0 +1,136 @@
+/* Finds a sample's kind and its array, and adds it to the heat map and the history. */
+#include "maprt/samples.h"
+
+#include "maprt/arrays.h"
+#include "maprt/fault_ring.h"
+#include "maprt/faults.h"
+#include "maprt/heap.h"
+#include "maprt/images.h"
+#include "maprt/parts.h"
+#include "maprt/sas.h"
+#include "maprt/stall/operand.h"
+#include "maprt/stall/peek.h"
+
+enum {
+  /* The signal's frame and the decoder must both fit. */
+  DECODING_STACK_SIZE = 16 << 10,
+  /* Set while an instruction that faulted is yet to run again. */
+  RESUME_FLAG = 1 << 16,
+  CHUNK_ALIGNMENT = 16,
+  SMALLEST_CHUNK = 32,
+  CHUNK_FLAGS = 7,
+  NEAR_STACK_POINTER = 4096,
+};
+
+struct finding {
+  enum sample_kind kind;
+  uintptr_t address; /* zero if it was not waiting for memory */
+  struct extent array;
+};
+
+static uintptr_t operand_of(const ucontext_t *machine) {
+  uintptr_t address;
+  size_t stack_size = machine->uc_stack.ss_size;
+  if (stack_size != 0 && stack_size < DECODING_STACK_SIZE) return 0;
+  return stall_address(machine, &address) ? address : 0;
+}
+
+/* A coroutine's stack is known only by the stack pointer. */
+static bool is_on_stack(const ucontext_t *machine, uintptr_t address) {
+  uintptr_t top = (uintptr_t)machine->uc_mcontext.gregs[REG_RSP];
+  return shadow_find(address) >= FIRST_STACK_OWNER || address - top < NEAR_STACK_POINTER;
+}
+
+static struct finding examine(const struct thread *thread, const ucontext_t *machine,
+                              const struct fault *fault) {
+  if (local.allocator_client)
+    return (struct finding){SAMPLE_IN_ALLOCATOR, .array.owner = heap_context_in_hand()};
+  struct finding found = {fault ? SAMPLE_IN_FAULT : SAMPLE_PLAIN,
+                          .address = fault ? fault->address : operand_of(machine)};
+  if (!found.address) return found;
+  found.array = arrays_locate(thread, found.address);
+  if (!found.array.owner && !fault)
+    found.kind = is_on_stack(machine, found.address) ? SAMPLE_ON_STACK : SAMPLE_UNNAMED_MEMORY;
+  return found;
+}
+
+/* The map does not know where a small block starts. Where all of a context's have one size, the
+ * header in which glibc's allocator keeps that size gives it away. */
+static uintptr_t start_of_small_block(uint32_t context, uintptr_t address) {
+  uint64_t size = heap_header_size ? context_uniform_size(context) : 0;
+  if (size == 0 || size >= SHADOW_SMALL_LIMIT) return 0;
+  uint64_t chunk = (size + heap_header_size + CHUNK_ALIGNMENT - 1) & -(uint64_t)CHUNK_ALIGNMENT;
+  if (chunk < SMALLEST_CHUNK) chunk = SMALLEST_CHUNK;
+  uint64_t header;
+  for (uintptr_t at = address & -(uintptr_t)CHUNK_ALIGNMENT; address - at < size;
+       at -= CHUNK_ALIGNMENT)
+    if (stall_peek(&header, at - sizeof header, sizeof header) &&
+        (header & ~(uint64_t)CHUNK_FLAGS) == chunk)
+      return at;
+  return 0;
+}
+
+static void add_sample(struct thread *thread, struct segment_record sample, struct finding found) {
+  uintptr_t begin = found.array.begin;
+  if (!begin && found.array.owner && found.address)
+    begin = start_of_small_block(found.array.owner, found.address);
+  if (found.array.owner) sample.flags = RECORD_NO_OFFSET;
+  struct segment_record *record = records_find(&thread->records, sample);
+  if (!record) return;
+  record->events++;
+  record->amount += sample.amount;
+  if (!begin) return;
+  record->flags &= ~RECORD_NO_OFFSET;
+  record->offset = found.address - begin;
+}
+
+static void add_to_history(struct thread *thread, const struct segment_record *sample) {
+  uint64_t bin = (thread->sampled_time - segment->start_time) / SEGMENT_BIN_TIME;
+  uint8_t scale = 0;
+  for (; bin >= SEGMENT_BINS; bin /= 2) scale++;
+  records_add(&thread->sketches,
+              (struct segment_record){RECORD_HISTORY, scale, .node = sample->node,
+                                      .context = sample->context, .where = bin,
+                                      .amount = sample->amount});
+}
+
+/* The kernel's log knows better than the decoder which operand it was. */
+static uintptr_t faulting_address(struct thread *thread, const ucontext_t *machine) {
+  faults_collect(thread);
+  const struct paging *paging = &thread->paging;
+  uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
+  bool is_logged = paging->ring && paging->latest_instruction == instruction;
+  return is_logged ? paging->latest_address : operand_of(machine);
+}
+
+/* Some processors also set the flag when they interrupt a repeated string instruction. */
+static bool is_in_fault(struct thread *thread, const ucontext_t *machine, uint64_t faults) {
+  bool has_faulted = faults != thread->paging.sampled;
+  thread->paging.sampled = faults;
+  return has_faulted && machine->uc_mcontext.gregs[REG_EFL] & RESUME_FLAG;
+}
+
+void sample_record(struct thread *thread, const ucontext_t *machine, uint64_t time,
+                   uint64_t faults) {
+  uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
+  struct segment_record sample = {RECORD_OVERHEAD, .node = sas_current(&local.probes),
+                                  .amount = time};
+  if (images_role_of(instruction) == IMAGE_OWN) {
+    records_add(&thread->records, sample);
+    faults_collect(thread);
+    return;
+  }
+  bool in_fault = is_in_fault(thread, machine, faults);
+  struct fault fault = {instruction, in_fault ? faulting_address(thread, machine) : 0, 0};
+  struct finding found = examine(thread, machine, in_fault ? &fault : NULL);
+  faults_notice_sample(thread, faults, in_fault ? &fault : NULL);
+  sample.kind = RECORD_SAMPLE;
+  sample.detail = found.kind;
+  sample.where = instruction;
+  sample.context = found.array.owner;
+  add_sample(thread, sample, found);
+  add_to_history(thread, &sample);
+  parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
+  thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context};
+  thread->teamwork.samples++;
+}

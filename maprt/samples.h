@@ -1,0 +1,11 @@
+/* Says what a sampled thread was doing, and records it. */
+#ifndef PARLANCE_MAPRT_SAMPLES_H
+#define PARLANCE_MAPRT_SAMPLES_H
+
+#include "maprt/thread.h"
+
+/* `time` is what the sample stands for, and `faults` the kernel's count for the thread. */
+void sample_record(struct thread *thread, const ucontext_t *machine, uint64_t time,
+                   uint64_t faults);
+
+#endif
