@@ -65,24 +65,33 @@ SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   total(iif(pattern IS NULL, stall_seconds, 0)) AS unknown_seconds
 FROM by_pattern GROUP BY array;
 
+CREATE TEMP TABLE by_sas (sas INTEGER PRIMARY KEY, seconds, stall_seconds, wait_seconds, samples,
+  entries, iterations, estimated);
+INSERT INTO by_sas
+SELECT sas, total(seconds), total(stall_seconds), total(wait_seconds), total(samples),
+  total(entries), total(iterations), max(estimated AND verb IN ('enters', 'iterates'))
+FROM metrics WHERE sas IS NOT NULL AND verb NOT IN ('reads', 'writes') GROUP BY sas;
+
+-- Most sets have counts and no time, so only those with time are summed over all their nouns.
 CREATE TABLE scope_total AS
-WITH by_sas AS (
-  SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
-    total(wait_seconds) AS wait_seconds, total(samples) AS samples, total(entries) AS entries,
-    total(iterations) AS iterations,
-    max(estimated AND verb IN ('enters', 'iterates')) AS estimated
-  FROM metrics WHERE verb NOT IN ('reads', 'writes') GROUP BY sas
+WITH parts AS (
+  SELECT a.noun, c.seconds, c.stall_seconds, c.wait_seconds, c.samples,
+    iif(a.noun IN (s.function, s.loop, s.construct), c.seconds, 0) AS self_seconds, 0 AS entries,
+    0 AS iterations, 0 AS estimated
+  FROM by_sas c CROSS JOIN sas s ON s.id = c.sas CROSS JOIN active a ON a.sas = c.sas
+  WHERE c.seconds > 0 OR c.samples > 0
   UNION ALL
-  SELECT DISTINCT sas, 0, 0, 0, 0, 0, 0, 0 FROM cost WHERE bytes
+  SELECT s.scope, 0, 0, 0, 0, 0, entries, iterations, estimated
+  FROM by_sas c CROSS JOIN sas s ON s.id = c.sas
+  UNION ALL
+  SELECT id, 0, 0, 0, 0, 0, 0, 0, 0 FROM noun
+  WHERE id IN (SELECT noun FROM active WHERE sas IN (SELECT sas FROM cost))
 )
-SELECT a.noun, total(c.seconds) AS seconds, total(c.stall_seconds) AS stall_seconds,
-  total(c.wait_seconds) AS wait_seconds, total(c.samples) AS samples,
-  total(iif(a.noun IN (s.function, s.loop, s.construct), c.seconds, 0)) AS self_seconds,
-  CAST(total(iif(a.noun = s.scope, c.entries, 0)) AS INTEGER) AS entries,
-  CAST(total(iif(a.noun = s.scope, c.iterations, 0)) AS INTEGER) AS iterations,
-  max(a.noun = s.scope AND c.estimated) AS estimated
-FROM by_sas c JOIN sas s ON s.id = c.sas JOIN active a ON a.sas = c.sas
-GROUP BY a.noun;
+SELECT noun, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
+  total(wait_seconds) AS wait_seconds, total(samples) AS samples,
+  total(self_seconds) AS self_seconds, CAST(total(entries) AS INTEGER) AS entries,
+  CAST(total(iterations) AS INTEGER) AS iterations, max(estimated) AS estimated
+FROM parts GROUP BY noun;
 
 CREATE TABLE run_total AS
 SELECT CAST(round(total(samples)) AS INTEGER) AS samples, total(wait_seconds) AS wait_seconds,
@@ -94,3 +103,4 @@ FROM thread_total;
 
 DROP TABLE by_thread;
 DROP TABLE by_pattern;
+DROP TABLE by_sas;
