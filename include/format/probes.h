@@ -48,6 +48,8 @@ enum {
   __parlance_trait_once_per_team = 2,
   __parlance_trait_reads = 4,
   __parlance_trait_writes = 8,
+  /* Twelve bits, signed: the bytes from one execution to the next, if they are few and constant. */
+  __parlance_trait_stride_shift = 4,
   __parlance_trait_calls_before_shift = 16,
   __parlance_trait_call_count_shift = 40,
 

@@ -115,6 +115,11 @@ private:
   unsigned addGate(const Tally &tally, const string &strideCode = "") {
     unsigned gate = out.table.addGate(0);
     unsigned strideGate = strideCode.empty() ? TABLE_NONE : out.table.addGate(0);
+    // A mean address is not where the run of addresses ends.
+    const Probe &first = tally.front()->probe;
+    if (first.addressAtHost.empty() && std::abs(first.site.stride) < 2048)
+      out.table.addTraits(gate, uint64_t(first.site.stride & 0xfff)
+                                    << __parlance_trait_stride_shift);
     for (const Member *member : tally) {
       const Probe &probe = member->probe;
       out.table.addTraits(gate, probe.traits |

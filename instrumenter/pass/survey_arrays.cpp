@@ -43,6 +43,18 @@ Announcement &Survey::announce(unsigned offset, const Declared &array,
   return outline.announcements.insert({offset, announcement})->second;
 }
 
+void Survey::addInitialWrite(const Declared &array, unsigned after) {
+  Probe probe;
+  probe.site.verbs = VERB_WRITES;
+  probe.site.bytes = array.size;
+  probe.site.declared = keyOf(array);
+  probe.site.name = array.name;
+  probe.site.elementType = array.elementType;
+  probe.site.elementSize = array.elementSize;
+  probe.anchor = {Anchor::Following, {after, after}, {}};
+  add({{array.offset, array.offset}, int(outline.arrays.size())}, probe, nullptr);
+}
+
 // `p = alloca(n)` declares an array in all but type.
 void Survey::noteAlloca(const VarDecl *variable, unsigned after) {
   std::optional<Invocation> call =
@@ -91,6 +103,10 @@ void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
   for (Declared array : arraysIn(variable, spelling)) {
     array.scope = at.scope;
     Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
+    if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
+        !isa<ParmVarDecl>(variable) && variable->getInit() &&
+        isa<InitListExpr, StringLiteral>(bare(variable->getInit())))
+      addInitialWrite(array, after);
     if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&
         variable->getStorageClass() != SC_Register)
       announce(after, array, array.expression);
