@@ -2,7 +2,8 @@
 
 -- The main cause of an array's time. Stalls on an array that fits the cache, and is quick for each
 -- byte, are part of the arithmetic. Where the source shows no pattern, the time for each byte
--- tells: no stream takes 16 ns for a cache line.
+-- tells: no stream takes 16 ns for a cache line. One cached place that is slow again and again is
+-- waiting for another core.
 CREATE VIEW array_cause AS
 WITH rated AS (
   SELECT t.*, a.size_bytes, m.cache_bytes, m.stalls,
@@ -21,6 +22,8 @@ SELECT array, CASE
     WHEN samples < 3 THEN NULL
     WHEN paging >= max(memory, 0.33 * (seconds - wait_seconds)) THEN 'faults'
     WHEN stalls IS NULL THEN NULL
+    WHEN size_bytes <= cache_bytes AND stall_samples >= 20 AND ns_per_byte > 1.5
+      AND repeated_seconds >= 0.4 * seconds THEN 'waiting'
     WHEN memory < 0.4 * (seconds - wait_seconds - paging) THEN 'arithmetic'
     WHEN irregular >= max(streaming, strided_seconds) THEN 'irregular'
     WHEN strided_seconds >= streaming THEN 'strided'
@@ -188,7 +191,8 @@ JOIN noun n ON n.id = t.array
 JOIN thread h ON h.id = t.thread
 JOIN process p ON p.id = h.process;
 
--- Sampled time in bins of one width, counted from zero. Empty bins have no row.
+-- Sampled time in bins of one width, counted from zero. Empty bins have no row. Here alone,
+-- `stall_seconds` include page faults and the allocator.
 CREATE VIEW array_history AS
 WITH span AS (
   SELECT min(start) AS first, max(start + width) - min(start) AS length,

@@ -62,6 +62,7 @@ SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   total(iif(pattern = 'sequential', stall_seconds, 0)) AS sequential_seconds,
   total(iif(pattern = 'strided', stall_seconds, 0)) AS strided_seconds,
   total(iif(pattern = 'irregular', stall_seconds, 0)) AS irregular_seconds,
+  total(iif(pattern = 'repeated', stall_seconds, 0)) AS repeated_seconds,
   total(iif(pattern IS NULL, stall_seconds, 0)) AS unknown_seconds
 FROM by_pattern GROUP BY array;
 
