@@ -224,9 +224,10 @@ static bool holds(const struct access *access, const struct array *array, uint64
 /* `offset` is NULL to take all the accesses. Says whether there was any. */
 static bool share_out(const GArray *list, const struct cost *stall, const uint64_t *offset,
                       struct costs *costs) {
-  const struct access *each = list ? (const void *)list->data : NULL;
+  if (!list) return false;
+  const struct access *each = (const void *)list->data;
   double weight = 0;
-  for (unsigned i = 0; list && i < list->len; i++)
+  for (unsigned i = 0; i < list->len; i++)
     if (!offset || holds(&each[i], stall->array, *offset)) weight += each[i].weight;
   for (unsigned i = 0; weight && i < list->len; i++) {
     if (offset && !holds(&each[i], stall->array, *offset)) continue;

@@ -125,8 +125,7 @@ static void note_losses(const struct merge *merge) {
       [LOSS_THREADS] = "threads found no room, so their costs are missing",
       [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
       [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
-      [LOSS_INTERRUPTED] = "counts came from signal handlers that interrupted the profiler, so "
-                           "their bytes are missing",
+      [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
       [LOSS_PARTS] = "sightings found no room, so some heat maps are fainter than they should be",
   };
   static const char *const remedies[LOSS_KINDS] = {
