@@ -9,6 +9,8 @@
 
 /* A call that has returned this often, and never a piece, is no longer asked. */
 enum { MAX_FRUITLESS_RETURNS = 4096 };
+/* Nor is one that has carved this many small pieces in new places: the rest stay the pool's. */
+enum { MAX_SMALL_PIECES = 1024 };
 
 static bool any_carved;
 
@@ -36,13 +38,13 @@ static void add_piece(struct thread *thread, struct handout handout) {
   if (!piece.owner || !tables_lock()) return;
   STORE(any_carved, true);
   end_overlapping(piece.begin, piece.begin + piece.size);
+  tables_unlock();
   if (shadow_add_piece(piece)) {
     context_allocate(piece.owner, piece.size);
     life_begin(thread, piece.begin + 1, context_is_new(piece.owner));
   } else {
     segment_count_loss(LOSS_ARRAYS);
   }
-  tables_unlock();
 }
 
 static bool is_within_call(uint32_t node, uint32_t call) {
@@ -68,7 +70,7 @@ static void add_doubtful(struct thread *thread, struct extent pool, struct hando
 }
 
 static bool carve(struct thread *thread, struct handout piece) {
-  if (piece.size < SHADOW_SMALL_LIMIT) return false;
+  if (piece.size == 0) return false;
   struct extent pool = arrays_block_at(piece.begin);
   uintptr_t offset = piece.begin - pool.begin;
   if (piece.size >= pool.size || offset > pool.size - piece.size) return false;
@@ -84,13 +86,17 @@ static bool carve(struct thread *thread, struct handout piece) {
 
 bool pieces_carve(struct thread *thread, uint32_t gate, uintptr_t begin, size_t size) {
   struct handout piece = {begin, size, sas_current(&local.probes)};
+  bool is_new_and_small = size < SHADOW_SMALL_LIMIT && !shadow_first_piece(begin, begin + 1).owner;
   bool carved = piece.node && carve(thread, piece);
   /* It stays fresh for the calls around this one, and is not for this call's next time. */
   if (is_within_call(thread->latest_handout.node, piece.node))
     thread->latest_handout.node = sas_nodes[piece.node].parent;
   struct site *site = thinning_site_of(thread, gate);
   if (!site) return true;
-  if (!carved && size < SHADOW_SMALL_LIMIT) pieces_end_within(begin, size);
+  if (carved && !site->work) site->requests = 0;
   site->work += carved;
-  return site->work || ++site->requests < MAX_FRUITLESS_RETURNS;
+  if (!site->work) return ++site->requests < MAX_FRUITLESS_RETURNS;
+  if (!carved || !is_new_and_small || ++site->requests < MAX_SMALL_PIECES) return true;
+  segment_count_loss(LOSS_ARRAYS);
+  return false;
 }

@@ -325,7 +325,7 @@ struct extent shadow_extent(uintptr_t address) {
 }
 
 bool shadow_add_piece(struct extent piece) {
-  if (!shadow_add(piece.begin + PIECE_PLANE, piece.size, piece.owner)) return false;
+  if (!shadow_add_exactly(piece.begin + PIECE_PLANE, piece.size, piece.owner)) return false;
   for (uintptr_t at = piece.begin; at < piece.begin + piece.size; at = next_cell(at, LARGE_CELL))
     note_level(at, HAS_PIECES);
   return true;
@@ -335,17 +335,26 @@ void shadow_remove_piece(struct extent piece) {
   shadow_erase(piece.begin + PIECE_PLANE, piece.size);
 }
 
-/* No piece fits between two of the addresses that are tried. */
+/* Only a sliver fits between the two ends of a medium cell. */
+static struct extent first_within_cell(uintptr_t begin, uintptr_t end) {
+  struct extent first = shadow_extent(begin);
+  if (first.size || !leaf_of(begin)) return first;
+  bool has_slivers = large_at(begin)->finer_levels & HAS_SLIVERS;
+  const struct sliver *sliver = has_slivers ? slivers_first(begin, end) : NULL;
+  if (sliver) return (struct extent){sliver->begin, sliver->size, sliver->owner};
+  return shadow_extent(end - 1);
+}
+
 struct extent shadow_first_piece(uintptr_t begin, uintptr_t end) {
   for (uintptr_t at = begin; at < end;) {
     if (!leaf_of(at) || !(large_at(at)->finer_levels & HAS_PIECES)) {
       at = next_cell(at, LARGE_CELL);
       continue;
     }
-    struct extent piece = shadow_extent(at + PIECE_PLANE);
+    uintptr_t stop = next_cell(at, MEDIUM_CELL) < end ? next_cell(at, MEDIUM_CELL) : end;
+    struct extent piece = first_within_cell(at + PIECE_PLANE, stop + PIECE_PLANE);
     if (piece.size) return (struct extent){piece.begin - PIECE_PLANE, piece.size, piece.owner};
-    if (at == end - 1) break;
-    at = next_cell(at, MEDIUM_CELL) < end ? next_cell(at, MEDIUM_CELL) : end - 1;
+    at = stop;
   }
   return (struct extent){0};
 }

@@ -36,7 +36,7 @@ struct shadow_block shadow_remove(uintptr_t begin);
 void shadow_erase(uintptr_t begin, size_t size);
 uint32_t shadow_find(uintptr_t address);
 
-/* Pieces lie over blocks, and hide them from `shadow_find`. None is small, and none may overlap. */
+/* Pieces lie over blocks, and hide them from `shadow_find`. None may overlap another. */
 bool shadow_add_piece(struct extent piece);
 void shadow_remove_piece(struct extent piece);
 /* The first piece that meets the range. It has no owner if there is none. */

@@ -36,3 +36,13 @@ void slivers_erase(uintptr_t begin, uintptr_t end) {
     for (struct sliver *sliver = LOAD(*sliver_bucket(line)); sliver; sliver = sliver->next)
       if (sliver->begin < end && sliver->begin + sliver->size > begin) STORE(sliver->size, 0);
 }
+
+const struct sliver *slivers_first(uintptr_t begin, uintptr_t end) {
+  const struct sliver *first = NULL;
+  for (uintptr_t line = begin & -(uintptr_t)CACHE_LINE; line < end && !first; line += CACHE_LINE)
+    for (const struct sliver *sliver = LOAD(*sliver_bucket(line)); sliver; sliver = sliver->next)
+      if (sliver->size && sliver->begin < end && sliver->begin < line + CACHE_LINE &&
+          sliver->begin + sliver->size > begin && (!first || sliver->begin < first->begin))
+        first = sliver;
+  return first;
+}

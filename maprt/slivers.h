@@ -5,6 +5,8 @@
 #include "maprt/system.h"
 
 bool slivers_add(uintptr_t begin, uintptr_t end, uint32_t owner);
+/* The lowest that meets the range, or null. */
+const struct sliver *slivers_first(uintptr_t begin, uintptr_t end);
 void slivers_erase(uintptr_t begin, uintptr_t end);
 
 enum { SLIVER_BUCKET_BITS = 13 };

@@ -47,6 +47,18 @@ static void pieces_leave_the_rest_to_the_pool_and_end_with_it(void **state) {
   assert_int_equal(shadow_find(AREA(1)), pool);
 }
 
+static void small_pieces_are_kept_to_the_byte_until_there_are_masses(void **state) {
+  (void)state;
+  struct __parlance_gate call = open_gate(0);
+  uint32_t pool = allocate_in(new_gate(0), AREA(5), POOL), piece = carve(&call, AREA(5) + 3, 40);
+  assert_int_equal(shadow_find(AREA(5) + 42), piece);
+  assert_int_equal(shadow_find(AREA(5) + 43), pool);
+  for (uintptr_t i = 1; i < 2000 && call.offset; i++) carve(&call, AREA(5) + 3 + 40 * i, 40);
+  assert_int_equal(call.offset, 0);
+  heap_freeing((void *)AREA(5));
+  assert_int_equal(context_with_id(segment, piece)->live_bytes, 0);
+}
+
 static void a_wrapper_carves_nothing_and_is_closed(void **state) {
   (void)state;
   struct __parlance_gate call = open_gate(0);
@@ -83,6 +95,7 @@ static void probes_see_the_parts_that_are_written(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(pieces_leave_the_rest_to_the_pool_and_end_with_it),
+      cmocka_unit_test(small_pieces_are_kept_to_the_byte_until_there_are_masses),
       cmocka_unit_test(a_wrapper_carves_nothing_and_is_closed),
       cmocka_unit_test(a_growing_pool_shows_itself_with_its_second_piece),
       cmocka_unit_test(probes_see_the_parts_that_are_written)};
