@@ -15,4 +15,15 @@ struct sighting {
 void parts_note(struct thread *thread, struct extent array, uintptr_t address,
                 struct sighting sighting);
 
+/* A run of accesses, seen once for so many `repeats`. */
+struct sweep {
+  uintptr_t last;
+  int64_t stride; /* zero if unknown */
+  uint64_t accesses;
+  uint64_t repeats;
+};
+
+void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
+                      enum part_use use);
+
 #endif

@@ -6,6 +6,7 @@
 #include "maprt/faults.h"
 #include "maprt/heap.h"
 #include "maprt/modules.h"
+#include "maprt/names.h"
 #include "maprt/publish.h"
 #include "maprt/sampler.h"
 #include "maprt/sas.h"
@@ -173,6 +174,7 @@ static void rewrite_tables(void) {
   publish_set_rank();
   modules_rewrite();
   units_rewrite();
+  names_rewrite();
   sas_rewrite();
   contexts_rewrite();
   threads_restart();

@@ -31,7 +31,7 @@ static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
   uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;
   /* A request's gates are consecutive, so that its slots tend to share cache lines. */
   if (key->kind == RECORD_COUNT) return (uint32_t)((scatter(others) >> 40) + key->where);
-  return (uint32_t)(scatter(scatter(others) ^ key->where) >> 40);
+  return (uint32_t)(scatter((scatter(others) ^ key->where) + ((uint64_t)key->object << 32)) >> 40);
 }
 
 static FAST_PATH bool record_has_key(const struct segment_record *record,
@@ -39,7 +39,8 @@ static FAST_PATH bool record_has_key(const struct segment_record *record,
   return record->where == key->where && record->node == key->node &&
          record->context == key->context && record->kind == key->kind &&
          (key->kind == RECORD_COUNT ||
-          (record->detail == key->detail && record->cause_node == key->cause_node));
+          (record->detail == key->detail && record->cause_node == key->cause_node &&
+           record->object == key->object));
 }
 
 /* Null if there is none yet. */

@@ -41,16 +41,20 @@ static FAST_PATH struct segment_record *count(struct thread *thread,
   return record;
 }
 
-static SLOW_PATH void look_at(struct thread *thread, uint32_t gate, uintptr_t address,
+static SLOW_PATH void look_at(struct thread *thread, uint32_t gate, struct __parlance_tally tally,
                               uint64_t requests) {
-  address &= (1UL << __parlance_size_shift) - 1;
+  uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   if (!address) return;
+  uint64_t traits = gate_traits[gate];
+  struct sweep sweep = {address,
+                        (int16_t)(traits & -(1 << __parlance_trait_stride_shift)) >>
+                            __parlance_trait_stride_shift,
+                        tally.count, requests};
   struct extent array = arrays_locate(thread, address);
   faults_collect(thread);
-  if (gate_traits[gate] & __parlance_trait_reads)
-    parts_note(thread, array, address, (struct sighting){PART_READ, .events = requests});
-  if (!(gate_traits[gate] & __parlance_trait_writes)) return;
-  parts_note(thread, array, address, (struct sighting){PART_WRITTEN, .events = requests});
+  if (traits & __parlance_trait_reads) parts_note_sweep(thread, array, sweep, PART_READ);
+  if (!(traits & __parlance_trait_writes)) return;
+  parts_note_sweep(thread, array, sweep, PART_WRITTEN);
   faults_notice_write(thread, array, address);
 }
 
@@ -58,13 +62,14 @@ static SLOW_PATH void look_at_tallies(struct thread *thread, uint32_t first, uin
                                       uint64_t requests) {
   for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++)
     if (local.probes.tallies[i].count)
-      look_at(thread, first + i, local.probes.tallies[i].address, requests);
+      look_at(thread, first + i, local.probes.tallies[i], requests);
 }
 
 static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate *gate,
                                   unsigned long address) {
   struct weight weight = thinning_weigh(thread, gate, 1);
-  if (UNLIKELY(weight.look)) look_at(thread, gate->id, address, weight.look);
+  if (UNLIKELY(weight.look))
+    look_at(thread, gate->id, (struct __parlance_tally){address, 1}, weight.look);
   count(thread, NULL, node_around(gate->id), gate->id,
         (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
 }

@@ -10,6 +10,7 @@
 #include "maprt/sas.h"
 #include "maprt/stall/operand.h"
 #include "maprt/stall/peek.h"
+#include "maprt/units.h"
 
 enum {
   /* The signal's frame and the decoder must both fit. */
@@ -124,6 +125,11 @@ void sample_record(struct thread *thread, const ucontext_t *machine, uint64_t ti
   struct fault fault = {instruction, in_fault ? faulting_address(thread, machine) : 0, 0};
   struct finding found = examine(thread, machine, in_fault ? &fault : NULL);
   faults_notice_sample(thread, faults, in_fault ? &fault : NULL);
+  if (found.kind == SAMPLE_UNNAMED_MEMORY || found.kind == SAMPLE_ON_STACK)
+    if (found.address - (uintptr_t)&local < sizeof local || units_hold(found.address)) {
+      records_add(&thread->records, sample); /* a probe held it up */
+      return;
+    }
   sample.kind = RECORD_SAMPLE;
   sample.detail = found.kind;
   sample.where = instruction;

@@ -8,6 +8,10 @@
 enum { MAX_UNITS = 1 << 15 };
 
 static struct segment_unit units[MAX_UNITS];
+/* Only ever compared, since a module may be unloaded. */
+static struct place {
+  uintptr_t unit, gates;
+} places[MAX_UNITS];
 static uint32_t unit_count;
 static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
 
@@ -24,6 +28,14 @@ void units_rewrite(void) {
   for (uint32_t i = 0; i < unit_count; i++) write_unit(&units[i]);
 }
 
+bool units_hold(uintptr_t address) {
+  for (uint32_t i = 0; i < unit_count; i++)
+    if (address - places[i].gates < units[i].gate_count * sizeof(struct __parlance_gate) ||
+        address - places[i].unit < sizeof(struct __parlance_unit))
+      return true;
+  return false;
+}
+
 bool units_exist(void) { return unit_count > 0; }
 
 static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t module) {
@@ -33,6 +45,7 @@ static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t modul
   uint32_t first = unit_count < MAX_UNITS ? gates_number(unit->traits, unit->gate_count) : 0;
   if (!first) return 0;
   units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->gate_count, 0};
+  places[unit_count] = (struct place){(uintptr_t)unit, (uintptr_t)unit->gates};
   if (!write_unit(&units[unit_count])) return 0;
   unit_count++;
   return first;

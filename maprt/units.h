@@ -8,6 +8,8 @@
 /* Does nothing to a unit that is open already, or of another version. */
 void unit_open(struct __parlance_unit *unit, uint32_t module);
 bool units_exist(void);
+/* Whether this is memory that only probes read. */
+bool units_hold(uintptr_t address);
 /* Writes the units to a child's new segment. */
 void units_rewrite(void);
 

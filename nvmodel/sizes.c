@@ -46,7 +46,8 @@ static void add_span(GArray *changes, uint64_t start, uint64_t end, uint64_t amo
 void sizes_add_context(GHashTable *sizes, struct array *array,
                        const struct segment_context *entry) {
   add_span(life_of(sizes, array)->bytes, entry->first_time,
-           entry->live_bytes ? UINT64_MAX : entry->last_time, entry->peak_bytes);
+           entry->live_bytes ? UINT64_MAX : entry->last_time,
+           MAX(entry->peak_bytes, entry->largest_block));
   array->allocations += entry->allocations;
   array->allocated_bytes += entry->allocated_bytes;
   array->block_bytes = MAX(array->block_bytes, entry->largest_block);

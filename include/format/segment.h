@@ -24,6 +24,7 @@ enum segment_loss {
   LOSS_SAMPLER,     /* threads that got no timer */
   LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
   LOSS_PARTS,       /* sightings that the heat maps had no room for */
+  LOSS_NAMES,
   LOSS_KINDS = 16,
 };
 
@@ -41,8 +42,8 @@ struct segment_header {
   uint64_t last_time; /* of the latest sign of life */
   int32_t pid;
   int32_t parent_pid;
-  int32_t rank; /* zero outside MPI */
-  uint32_t reserved;
+  int32_t rank;        /* zero outside MPI */
+  uint32_t rank_count; /* of the job; zero outside MPI */
   uint64_t losses[LOSS_KINDS];
 };
 
@@ -54,6 +55,7 @@ enum chunk_kind {
   CHUNK_NODES,
   CHUNK_CONTEXTS,
   CHUNK_RECORDS,
+  CHUNK_NAMES,
 };
 
 struct segment_chunk {
@@ -101,8 +103,35 @@ struct segment_node {
   uint32_t reserved;
 };
 
+enum name_kind {
+  NAME_FILE, /* a path, or `<stdout>`, `<pipe>`, `<socket>` */
+  NAME_LOCK, /* no text: `address` and `node` are there to name it by */
+  NAME_COMMUNICATOR,
+  NAME_WINDOW,
+  NAME_ARRAY, /* the rest are given through parlance.h */
+  NAME_PHASE,
+  NAME_SENTENCE, /* its text is the level, the verb and the noun, with a tab between */
+};
+
+/* A noun that only the run knows. A later entry with the same id renames it. A phase or a sentence
+ * has a gate id, by which it is in nodes, before all their calls. */
+struct segment_name {
+  uint32_t id; /* from one */
+  uint32_t kind;
+  uint32_t gate;
+  uint32_t node; /* under which it was first seen */
+  uint64_t address;
+  char text[488];
+};
+
 /* Memory that was carved out of another array has an origin as the heap's has. */
-enum context_kind { CONTEXT_HEAP, CONTEXT_STATIC, CONTEXT_STACK, CONTEXT_CARVED };
+enum context_kind {
+  CONTEXT_HEAP,
+  CONTEXT_STATIC,
+  CONTEXT_STACK,
+  CONTEXT_CARVED,
+  CONTEXT_NAMED, /* by the program; its origin is the id of a name */
+};
 
 /* Memory of one origin. Context zero is memory that is no known array, and has no entry. */
 struct segment_context {
@@ -144,7 +173,14 @@ enum record_kind {
    * `context`. `detail` is the bin's scale: it is SEGMENT_BIN_TIME << scale wide, from the
    * segment's start. A run keeps at most SEGMENT_BINS bins of each scale. */
   RECORD_HISTORY,
+  /* `events` calls moved `amount` bytes of `context` to or from the file, communicator or window
+   * `object`. `detail` is a transfer_kind. For a message, `where` is one more than the other rank
+   * in the job, or zero if there is no single one. `time` is what the calls took, less the part
+   * that is in waits. No sample is taken during them. */
+  RECORD_TRANSFER,
 };
+
+enum transfer_kind { TRANSFER_READ, TRANSFER_WRITE, TRANSFER_SEND, TRANSFER_RECEIVE };
 
 enum { SEGMENT_PARTS = 1024, SEGMENT_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
 
@@ -167,7 +203,20 @@ enum part_use {
   PART_FIRST_TOUCH, /* `amount` pages */
 };
 
-enum wait_kind { WAIT_BARRIER, WAIT_IDLE, WAIT_LOCK };
+/* A wait for a message or at a collective has no cause in this process: its `context` is the
+ * array that is awaited, and its `object` the communicator or window. */
+enum wait_kind {
+  WAIT_BARRIER,
+  WAIT_IDLE,
+  WAIT_LOCK,
+  WAIT_TASKS,
+  WAIT_CONDITION,
+  WAIT_JOIN,
+  WAIT_LATE_SENDER,
+  WAIT_LATE_RECEIVER,
+  WAIT_COLLECTIVE, /* MPI's start and end too */
+  WAIT_SLEEP,      /* sleep, poll and the like: off the processor, but for nobody in the program */
+};
 
 enum record_flag {
   RECORD_ESTIMATED = 1,
@@ -186,11 +235,14 @@ struct segment_record {
   uint32_t node;
   uint32_t context;
   uint32_t cause_node;
+  uint32_t object; /* the id of a name, or zero */
+  uint32_t reserved;
   uint64_t where;
   uint64_t events; /* requests, samples or waits */
   uint64_t amount;
   /* No part of the key. For a sample or a part, the latest address, as an offset into its block. */
   uint64_t offset;
+  uint64_t time; /* of transfers */
 };
 
 #endif

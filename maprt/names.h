@@ -1,0 +1,16 @@
+/* Nouns that only the run knows: files, locks, communicators, and what parlance.h declares.
+ * The caller must have entered the runtime. Each returns zero if there is no room. */
+#ifndef PARLANCE_MAPRT_NAMES_H
+#define PARLANCE_MAPRT_NAMES_H
+
+#include "maprt/segment.h"
+
+/* The id for this kind, text and address, which is new only the first time. Finding a known one
+ * takes no lock. */
+uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address);
+/* The gate of a phase or a sentence. */
+uint32_t name_gate(uint32_t id);
+/* Writes the names to a child's new segment. */
+void names_rewrite(void);
+
+#endif
