@@ -13,6 +13,7 @@ extern const struct command array_command;
 extern const struct command build_command;
 extern const struct command html_command;
 extern const struct command map_command;
+extern const struct command merge_command;
 extern const struct command report_command;
 extern const struct command run_command;
 
