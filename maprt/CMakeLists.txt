@@ -18,7 +18,7 @@ add_library(maprt_events OBJECT events.c heap.c names.c units.c waits.c)
 
 add_library(maprt SHARED
   interpose.c modules.c process.c publish.c sampler.c samples.c signal_stack.c timer_signal.c
-  adaptors/jumps.c adaptors/limits.c
+  adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c
   adaptors/ompt.c adaptors/signals.c adaptors/threads.c)

@@ -103,6 +103,12 @@ uint32_t context_of_declaration(uint32_t gate, enum context_kind kind) {
   return LIKELY(id) ? id : create(&gate_contexts[gate], kind, gate);
 }
 
+uint32_t context_of_name(uint32_t gate, uint32_t name) {
+  if (gate == 0) return 0;
+  uint32_t id = LOAD(gate_contexts[gate]);
+  return id ? id : create(&gate_contexts[gate], CONTEXT_NAMED, name);
+}
+
 enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
 
 bool context_is_new(uint32_t id) { return contexts[id].entry->allocations <= 64; }

@@ -24,6 +24,7 @@ void contexts_rewrite(void);
 /* These return zero if there is no room. */
 uint32_t context_of_allocation(uint32_t node);
 uint32_t context_of_piece(uint32_t node);
+uint32_t context_of_name(uint32_t gate, uint32_t name);
 uint32_t context_of_declaration(uint32_t gate, enum context_kind kind);
 
 enum context_kind context_kind_of(uint32_t id);

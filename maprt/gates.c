@@ -31,3 +31,5 @@ uint32_t gates_number(const unsigned long *traits, unsigned long count) {
   for (unsigned long i = 0; i < count; i++) gate_traits[next_id++] = traits[i];
   return first;
 }
+
+bool gates_hold(uint32_t id) { return id && id < next_id; }

@@ -17,4 +17,6 @@ void gates_fit(uint64_t memory_limit);
  * too many. One caller at a time. */
 uint32_t gates_number(const unsigned long *traits, unsigned long count);
 
+bool gates_hold(uint32_t id);
+
 #endif

@@ -43,13 +43,12 @@ static uint32_t find(const uint32_t *bucket, enum name_kind kind, const char *te
 }
 
 static uint32_t add(uint32_t *bucket, struct segment_name entry, const char *text) {
-  static const unsigned long no_traits;
+  unsigned long traits = entry.kind == NAME_ARRAY ? 0 : name_traits(entry.kind);
   if (!names) names = system_reserve(MAX_NAMES * sizeof *names);
   if (!names || name_count == MAX_NAMES) return 0;
   entry.id = name_count;
   memcpy(entry.text, text, strnlen(text, sizeof entry.text - 1));
-  if (entry.kind == NAME_PHASE || entry.kind == NAME_SENTENCE)
-    entry.gate = gates_number(&no_traits, 1);
+  if (entry.kind >= NAME_ARRAY) entry.gate = gates_number(&traits, 1);
   names[entry.id] = (struct name){entry, *bucket};
   if (!write_name(entry.id)) return 0;
   STORE(*bucket, name_count++);

@@ -32,8 +32,7 @@ void pieces_end_within(uintptr_t begin, size_t size) {
   tables_unlock();
 }
 
-static void add_piece(struct thread *thread, struct handout handout) {
-  struct extent piece = {handout.begin, handout.size, context_of_piece(handout.node)};
+void pieces_add(struct thread *thread, struct extent piece) {
   faults_collect(thread);
   if (!piece.owner || !tables_lock()) return;
   STORE(any_carved, true);
@@ -45,6 +44,10 @@ static void add_piece(struct thread *thread, struct handout handout) {
   } else {
     segment_count_loss(LOSS_ARRAYS);
   }
+}
+
+static void add_piece(struct thread *thread, struct handout handout) {
+  pieces_add(thread, (struct extent){handout.begin, handout.size, context_of_piece(handout.node)});
 }
 
 static bool is_within_call(uint32_t node, uint32_t call) {

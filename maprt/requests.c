@@ -17,7 +17,7 @@ static FAST_PATH uint32_t node_around(uint32_t gate) {
   uint64_t traits = gate_traits[gate];
   uint32_t first_call = gate - (traits >> __parlance_trait_calls_before_shift & 0xffffff);
   unsigned depth = probes->depth & __parlance_max_depth;
-  if (depth == 0) return 0;
+  if (depth == 0) return probes->root;
   uint32_t top = probes->sentences[depth - 1];
   bool is_own = top - first_call < traits >> __parlance_trait_call_count_shift;
   return sas_below(&local.probes, depth - is_own);

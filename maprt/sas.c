@@ -88,7 +88,7 @@ uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth) {
   unsigned *sentences = probes->sentences;
   unsigned known = depth;
   while (known > 0 && !(sentences[known - 1] & SAS_INTERNED)) known--;
-  uint32_t node = known ? sentences[known - 1] & ~SAS_INTERNED : 0;
+  uint32_t node = known ? sentences[known - 1] & ~SAS_INTERNED : probes->root;
   for (; known < depth; known++) {
     uint32_t child = follow_edge(node, sentences[known]);
     node = LIKELY(child) ? child : first_visit(node, sentences[known]);

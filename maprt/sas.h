@@ -31,7 +31,7 @@ uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth);
 
 /* The node for the sentences under `depth`. */
 static FAST_PATH uint32_t sas_below(struct __parlance_thread *probes, unsigned depth) {
-  if (depth == 0) return 0;
+  if (depth == 0) return probes->root;
   uint32_t top = probes->sentences[depth - 1];
   return top & SAS_INTERNED ? top & ~SAS_INTERNED : sas_intern(probes, depth);
 }

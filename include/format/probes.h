@@ -91,6 +91,8 @@ struct __parlance_thread {
   struct __parlance_tally tallies[__parlance_max_tallies];
   /* Innermost last. Entries that a longjmp skipped linger, below the stack pointer. */
   struct __parlance_stack_array stack_arrays[__parlance_max_stack_arrays + 1];
+  /* The runtime's own: what is active below the first sentence. */
+  unsigned root;
 };
 
 struct __parlance_static_array {
