@@ -16,14 +16,17 @@ struct parlance_runtime {
   void (*end)(unsigned outer);
 };
 
-#if defined(PARLANCE_DISABLE) || !defined(__linux__) || !defined(__GNUC__)
+#ifdef __GNUC__
+#define PARLANCE_FUNCTION static __inline__ __attribute__((__unused__))
+#else
 #define PARLANCE_FUNCTION static
+#endif
+
+#if defined(PARLANCE_DISABLE) || !defined(__linux__) || !defined(__GNUC__)
 PARLANCE_FUNCTION const struct parlance_runtime *parlance_find_runtime(void) { return NULL; }
 #else
 #include <dlfcn.h>
 #include <errno.h>
-#pragma GCC system_header
-#define PARLANCE_FUNCTION static __inline__ __attribute__((__unused__))
 
 PARLANCE_FUNCTION const struct parlance_runtime *parlance_find_runtime(void) {
   static char unknown;
