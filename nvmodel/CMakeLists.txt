@@ -7,7 +7,7 @@ find_library(IBERTY_LIBRARY iberty REQUIRED)
 
 # Each SQL file becomes a C string that sql.h declares.
 set(embedded "#include \"nvmodel/sql.h\"\n")
-foreach(name tables totals views array_views binary_map)
+foreach(name tables totals views array_views runtime_views binary_map)
   set(script ${CMAKE_CURRENT_SOURCE_DIR}/sql/${name}.sql)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
   file(READ ${script} hex HEX)

@@ -22,6 +22,22 @@ const struct verb cost_verbs[COST_VERBS] = {
     [COST_FAULTS] = {.name = "faults", .level = "machine"},
     [COST_AWAITS_PAGE] = {.name = "awaits page", .level = "machine", .is_sampled = true},
     [COST_IS_UNSAMPLED] = {.name = "is unsampled", .level = "machine"},
+    [COST_WAITS_FOR_TASKS] = {.name = "waits for tasks", .level = "runtime", .is_wait = true},
+    [COST_WAITS_FOR_CONDITION] = {.name = "waits for condition",
+                                  .level = "runtime",
+                                  .is_wait = true},
+    [COST_WAITS_TO_JOIN] = {.name = "waits to join", .level = "runtime", .is_wait = true},
+    [COST_WAITS_FOR_SENDER] = {.name = "waits for sender", .level = "runtime", .is_wait = true},
+    [COST_WAITS_FOR_RECEIVER] = {.name = "waits for receiver", .level = "runtime", .is_wait = true},
+    [COST_WAITS_AT_COLLECTIVE] = {.name = "waits at collective",
+                                  .level = "runtime",
+                                  .is_wait = true},
+    [COST_SLEEPS] = {.name = "sleeps", .level = "machine"},
+    [COST_STARTS_OR_ENDS_MPI] = {.name = "starts or ends MPI", .level = "runtime"},
+    [COST_READS_FILE] = {.name = "reads file", .level = "runtime"},
+    [COST_WRITES_FILE] = {.name = "writes file", .level = "runtime"},
+    [COST_SENDS] = {.name = "sends", .level = "runtime"},
+    [COST_RECEIVES] = {.name = "receives", .level = "runtime"},
 };
 
 static guint hash_key(const void *key) {
@@ -32,7 +48,9 @@ static guint hash_key(const void *key) {
                        cost->line,
                        (uintptr_t)cost->array,
                        (uintptr_t)cost->field,
-                       (uintptr_t)cost->alias};
+                       (uintptr_t)cost->alias,
+                       (uintptr_t)cost->object,
+                       cost->peer};
   uint64_t hash = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) hash = (hash ^ parts[i]) * 0x9E3779B97F4A7C15U;
   return hash >> 32;
@@ -43,7 +61,7 @@ static gboolean has_same_key(const void *left, const void *right) {
   return a->verb == b->verb && a->sas == b->sas && a->cause == b->cause && a->file == b->file &&
          a->line == b->line && a->array == b->array && a->field == b->field &&
          a->pattern == b->pattern && a->stride == b->stride && a->alias == b->alias &&
-         a->among == b->among;
+         a->among == b->among && a->object == b->object && a->peer == b->peer;
 }
 
 /* What a loop reads from one place over and over, the compiler keeps in a register. */

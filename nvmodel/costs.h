@@ -22,6 +22,18 @@ enum cost_verb {
   COST_FAULTS,
   COST_AWAITS_PAGE,
   COST_IS_UNSAMPLED,
+  COST_WAITS_FOR_TASKS,
+  COST_WAITS_FOR_CONDITION,
+  COST_WAITS_TO_JOIN,
+  COST_WAITS_FOR_SENDER,
+  COST_WAITS_FOR_RECEIVER,
+  COST_WAITS_AT_COLLECTIVE,
+  COST_SLEEPS,
+  COST_STARTS_OR_ENDS_MPI,
+  COST_READS_FILE,
+  COST_WRITES_FILE,
+  COST_SENDS,
+  COST_RECEIVES,
   COST_VERBS,
 };
 
@@ -44,6 +56,8 @@ struct cost {
   uint64_t stride;
   const struct alias *alias;
   const struct array_set *among;
+  const struct noun *object;
+  uint32_t peer; /* one more than the other rank; zero if there is none */
 
   double seconds;
   uint64_t bytes;

@@ -22,6 +22,7 @@ struct listed_segment {
 
 struct merge {
   const struct run_facts *facts;
+  const struct merge_progress *progress;
   struct model model;
   GHashTable *binaries;
   struct writer *writer;
@@ -207,6 +208,11 @@ static bool finish(struct merge *merge, char **error) {
   return writer_finish(merge->writer, &merge->model, &launch, error);
 }
 
+/* Summing up takes about as long as the segments did. */
+static void report_progress(const struct merge *merge, unsigned done, unsigned segments) {
+  if (merge->progress) merge->progress->report(merge->progress->context, done, 2 * segments + 1);
+}
+
 static bool merge_folder(struct merge *merge, const char *folder_path, const char *profile_path,
                          char **error) {
   g_autoptr(GError) failure = NULL;
@@ -223,14 +229,24 @@ static bool merge_folder(struct merge *merge, const char *folder_path, const cha
       merge->launchers++;
     else
       merge_segment(merge, listed->path);
+    report_progress(merge, i + 1, list->len);
   }
-  return finish(merge, error);
+  if (!finish(merge, error)) return false;
+  report_progress(merge, 2 * list->len + 1, list->len);
+  return true;
 }
 
 bool merge_segments(const char *segment_folder, const struct run_facts *facts,
                     const char *profile_path, char **error) {
+  return merge_segments_with_progress(segment_folder, facts, profile_path, NULL, error);
+}
+
+bool merge_segments_with_progress(const char *segment_folder, const struct run_facts *facts,
+                                  const char *profile_path, const struct merge_progress *progress,
+                                  char **error) {
   struct nouns *nouns = nouns_new();
   struct merge merge = {.facts = facts,
+                        .progress = progress,
                         .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new()},
                         .binaries = binaries_new()};
   bool is_written = merge_folder(&merge, segment_folder, profile_path, error);

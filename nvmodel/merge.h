@@ -22,4 +22,16 @@ struct run_facts {
 bool merge_segments(const char *segment_folder, const struct run_facts *facts,
                     const char *profile_path, char **error);
 
+/* `report` is called as the work advances, last with `done` equal to `total`. The steps are about
+ * equally long, and are not segments. */
+struct merge_progress {
+  void (*report)(void *context, unsigned done, unsigned total);
+  void *context;
+};
+
+/* The same, for a caller that shows a progress bar. `progress` may be NULL. */
+bool merge_segments_with_progress(const char *segment_folder, const struct run_facts *facts,
+                                  const char *profile_path, const struct merge_progress *progress,
+                                  char **error);
+
 #endif

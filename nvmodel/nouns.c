@@ -85,7 +85,8 @@ struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned twin
 }
 
 const char *noun_kind_name(enum noun_kind kind) {
-  static const char *const names[] = {"function", "loop", "construct", "array"};
+  static const char *const names[] = {"function", "loop",         "construct", "array", "file",
+                                      "lock",     "communicator", "window",    "phase", "sentence"};
   return names[kind];
 }
 

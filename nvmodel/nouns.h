@@ -15,7 +15,18 @@ struct source_file {
 };
 
 /* The first three are those of table_scope_kind. */
-enum noun_kind { NOUN_FUNCTION, NOUN_LOOP, NOUN_CONSTRUCT, NOUN_ARRAY };
+enum noun_kind {
+  NOUN_FUNCTION,
+  NOUN_LOOP,
+  NOUN_CONSTRUCT,
+  NOUN_ARRAY,
+  NOUN_FILE,
+  NOUN_LOCK,
+  NOUN_COMMUNICATOR,
+  NOUN_WINDOW,
+  NOUN_PHASE,
+  NOUN_SENTENCE,
+};
 
 struct noun {
   uint32_t id;
@@ -26,6 +37,7 @@ struct noun {
   const struct noun *parent;
   const struct noun *function; /* a function's is itself */
   const char *library;
+  const char *level, *verb; /* of a sentence; interned */
   bool counts_entries, counts_iterations;
   bool is_listed; /* among its file's scopes */
 };

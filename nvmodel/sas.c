@@ -37,6 +37,8 @@ static const struct sas *intern(struct sas_table *table, const struct sas *paren
   if (scope->kind == NOUN_FUNCTION) sas->function = scope;
   if (scope->kind == NOUN_LOOP) sas->loop = scope;
   if (scope->kind == NOUN_CONSTRUCT) sas->construct = scope;
+  if (scope->kind == NOUN_PHASE) sas->phase = scope;
+  if (scope->kind == NOUN_SENTENCE) sas->sentence = scope;
   g_hash_table_add(table->interned, sas);
   return sas;
 }

@@ -9,7 +9,8 @@ struct sas {
   const struct sas *parent;
   const struct noun *scope;
   uint32_t id;
-  const struct noun *function, *loop, *construct; /* the innermost of each kind */
+  const struct noun *function, *loop, *construct, *phase,
+      *sentence; /* the innermost of each kind */
 };
 
 struct sas_table {

@@ -94,7 +94,9 @@ static void add_cost(struct writer *writer, const struct cost *cost) {
                             ID_OF(cost->alias),
                             ID_OF(cost->among),
                             sql_nonzero(cost->stride),
-                            sql_real(cost->line_bytes)};
+                            sql_real(cost->line_bytes),
+                            ID_OF(cost->object),
+                            cost->peer ? sql_integer(cost->peer - 1) : sql_null()};
   sql_insert_row(&writer->output, "cost", row, G_N_ELEMENTS(row));
 }
 
@@ -152,7 +154,7 @@ static void add_noun(struct sql_output *output, const struct noun *noun) {
              sql_text(noun->name), ID_OF(noun->file), sql_nonzero(noun->line),
              sql_nonzero(noun->last_line), ID_OF(noun->parent), ID_OF(noun->function),
              sql_text(noun->library), sql_integer(noun->counts_entries),
-             sql_integer(noun->counts_iterations));
+             sql_integer(noun->counts_iterations), sql_text(noun->level), sql_text(noun->verb));
 }
 
 static void add_files_and_scopes(struct sql_output *output, const struct nouns *nouns) {
@@ -200,7 +202,7 @@ static void add_sets(struct writer *writer, const GPtrArray *sets) {
     const struct sas *sas = sets->pdata[i];
     SQL_INSERT(&writer->output, "sas", sql_integer(sas->id), ID_OF(sas->parent),
                sql_integer(sas->scope->id), ID_OF(sas->function), ID_OF(sas->loop),
-               ID_OF(sas->construct));
+               ID_OF(sas->construct), ID_OF(sas->phase), ID_OF(sas->sentence));
   }
   for (unsigned i = 0; i < sets->len; i++)
     if (g_hash_table_contains(writer->sets_with_costs, sets->pdata[i]))
@@ -251,6 +253,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   sql_execute(&writer->output, totals_sql);
   sql_execute(&writer->output, views_sql);
   sql_execute(&writer->output, array_views_sql);
+  sql_execute(&writer->output, runtime_views_sql);
   *error = publish(writer);
   g_hash_table_unref(writer->sets_with_costs);
   g_free(writer->output.failure);

@@ -19,6 +19,8 @@ WITH rated AS (
 )
 SELECT array, CASE
     WHEN wait_seconds > 0.001 AND wait_seconds >= 0.4 * seconds THEN 'waiting'
+    WHEN io_seconds > 0.001 AND io_seconds >= 0.4 * seconds THEN 'input and output'
+    WHEN message_seconds > 0.001 AND message_seconds >= 0.4 * seconds THEN 'messages'
     WHEN samples < 3 THEN NULL
     WHEN paging >= max(memory, 0.33 * (seconds - wait_seconds)) THEN 'faults'
     WHEN stalls IS NULL THEN NULL
@@ -43,7 +45,8 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
   coalesce(t.wait_seconds, 0.0) AS wait_seconds,
   CAST(round(coalesce(t.page_faults, 0)) AS INTEGER) * m.faults AS page_faults,
-  NULL AS io_bytes, NULL AS sent_bytes, NULL AS received_bytes,
+  coalesce(t.io_bytes, 0) AS io_bytes, coalesce(t.sent_bytes, 0) AS sent_bytes,
+  coalesce(t.received_bytes, 0) AS received_bytes,
   CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples,
   a.storage, a.element_type, a.allocations, a.inexact_because,
   hf.path AS hottest_loop_file, hn.line AS hottest_loop_line, h.pattern, h.stride, c.cause,
@@ -51,11 +54,12 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
   coalesce(t.allocator_seconds, 0.0) * m.time AS allocator_seconds,
   a.mean_lifetime_seconds, a.allocated_bytes,
   CAST(round(coalesce(t.stall_samples, 0)) AS INTEGER) AS stall_samples,
-  iif(n.id, t.seconds - t.wait_seconds,
-    t.seconds - t.wait_seconds - r.unsampled_seconds - r.overhead_seconds)
+  (t.seconds - t.wait_seconds - t.io_seconds - t.message_seconds
+    - iif(n.id, 0, r.unsampled_seconds + r.overhead_seconds + r.resting_seconds))
     / sqrt(t.samples) AS seconds_error,
   t.stall_seconds / sqrt(t.stall_samples) AS stall_seconds_error,
-  a.element_size, a.block_bytes / a.element_size AS elements, a.row_length
+  a.element_size, a.block_bytes / a.element_size AS elements, a.row_length,
+  coalesce(t.io_seconds, 0.0) AS io_seconds, coalesce(t.message_seconds, 0.0) AS message_seconds
 FROM ids CROSS JOIN measured m CROSS JOIN run_total r
 LEFT JOIN array_total t ON t.array IS ids.id
 LEFT JOIN array_cause c ON c.array = ids.id
@@ -92,7 +96,7 @@ SELECT name, file, line, size_bytes, bytes_read, bytes_written, exact, own_secon
   hottest_loop_line, pattern, stride, cause, fault_seconds, allocator_seconds,
   mean_lifetime_seconds, allocated_bytes, stall_samples,
   iif(gave, (own_seconds - own_wait) / sqrt(own_samples), seconds_error) AS seconds_error,
-  stall_seconds_error, element_size, elements, row_length
+  stall_seconds_error, element_size, elements, row_length, io_seconds, message_seconds
 FROM kept
 UNION ALL
 SELECT s.name, NULL, NULL, NULL, NULL, NULL, NULL, total(seconds) * m.time, 0.0 * m.stalls,
@@ -100,7 +104,7 @@ SELECT s.name, NULL, NULL, NULL, NULL, NULL, NULL, total(seconds) * m.time, 0.0 
   NULL, NULL, NULL, NULL, NULL, NULL,
   iif(total(wait_seconds) >= 0.4 * total(seconds), 'waiting', iif(m.stalls, 'arithmetic', NULL)),
   0.0 * m.time, 0.0 * m.time, NULL, NULL, 0,
-  total(seconds - wait_seconds) / sqrt(total(samples)), NULL, NULL, NULL, NULL
+  total(seconds - wait_seconds) / sqrt(total(samples)), NULL, NULL, NULL, NULL, 0.0, 0.0
 FROM shared JOIN array_set s ON s.id = shared.among CROSS JOIN measured m GROUP BY s.id;
 
 -- `(whole)` is what names no field, such as the copy of an element.

@@ -38,7 +38,8 @@ CREATE TABLE thread (
 
 CREATE TABLE noun (
   id INTEGER PRIMARY KEY,
-  kind TEXT NOT NULL,              -- function, loop, construct or array
+  -- function, loop, construct, array, file, lock, communicator, window, phase or sentence
+  kind TEXT NOT NULL,
   name TEXT NOT NULL,
   file INTEGER REFERENCES file,
   line INTEGER,
@@ -47,7 +48,9 @@ CREATE TABLE noun (
   function INTEGER REFERENCES noun,
   library TEXT,                    -- of a function that has no source
   counts_entries INTEGER NOT NULL,
-  counts_iterations INTEGER NOT NULL
+  counts_iterations INTEGER NOT NULL,
+  sentence_level TEXT,             -- of a sentence that the program declares, whose noun is `name`
+  sentence_verb TEXT
 );
 
 CREATE TABLE array (
@@ -105,7 +108,9 @@ CREATE TABLE sas (
   scope INTEGER NOT NULL REFERENCES noun,
   function INTEGER REFERENCES noun,
   loop INTEGER REFERENCES noun,
-  construct INTEGER REFERENCES noun
+  construct INTEGER REFERENCES noun,
+  phase INTEGER REFERENCES noun,
+  sentence INTEGER REFERENCES noun
 );
 
 -- All the nouns of each set that has costs, once each.
@@ -129,18 +134,21 @@ CREATE TABLE cost (
   cause_sas INTEGER REFERENCES sas,
   seconds REAL NOT NULL,
   bytes INTEGER NOT NULL,
-  count REAL NOT NULL,             -- of samples, waits, faults, entries or iterations
+  count REAL NOT NULL,             -- of samples, waits, faults, entries, iterations or calls
   estimated INTEGER NOT NULL,
   alias INTEGER REFERENCES alias,
   among INTEGER REFERENCES array_set, -- if this is one array's share of a split cost
   stride INTEGER,                  -- in bytes
-  line_bytes REAL NOT NULL         -- of the cache lines that a read or write passes over
+  line_bytes REAL NOT NULL,        -- of the cache lines that a read or write passes over
+  object INTEGER REFERENCES noun,  -- the file, lock, communicator or window
+  peer INTEGER                     -- the other rank of a message
 );
 
 -- `cost`, with a column for each metric.
 CREATE VIEW metrics AS
 SELECT c.thread, c.sas, c.scope, c.file, c.line, c.array, c.field, c.pattern, c.cause_sas, c.alias,
-  c.among, c.stride, c.line_bytes, v.name AS verb, v.level, c.estimated, c.seconds, c.count,
+  c.among, c.stride, c.line_bytes, c.object, c.peer, v.name AS verb, v.level, c.estimated,
+  c.seconds, c.count,
   iif(v.name = 'stalls', c.seconds, 0.0) AS stall_seconds,
   iif(v.is_wait, c.seconds, 0.0) AS wait_seconds,
   iif(v.name = 'awaits page', c.seconds, 0.0) AS fault_seconds,
@@ -150,6 +158,14 @@ SELECT c.thread, c.sas, c.scope, c.file, c.line, c.array, c.field, c.pattern, c.
   iif(v.name = 'faults', c.count, 0.0) AS page_faults,
   iif(v.name = 'reads', c.bytes, 0) AS bytes_read,
   iif(v.name = 'writes', c.bytes, 0) AS bytes_written,
+  iif(v.name IN ('reads file', 'writes file'), c.bytes, 0) AS io_bytes,
+  iif(v.name = 'sends', c.bytes, 0) AS sent_bytes,
+  iif(v.name = 'receives', c.bytes, 0) AS received_bytes,
+  iif(v.name IN ('reads file', 'writes file'), c.seconds, 0.0) AS io_seconds,
+  iif(v.name IN ('sends', 'receives'), c.seconds, 0.0) AS message_seconds,
+  iif(v.name = 'sleeps', c.seconds, 0.0) AS sleep_seconds,
+  iif(v.name IN ('reads file', 'writes file'), CAST(c.count AS INTEGER), 0) AS io_calls,
+  iif(v.name IN ('sends', 'receives'), CAST(c.count AS INTEGER), 0) AS message_calls,
   iif(v.name = 'enters', CAST(c.count AS INTEGER), 0) AS entries,
   iif(v.name = 'iterates', CAST(c.count AS INTEGER), 0) AS iterations
 FROM cost c JOIN verb v ON v.id = c.verb;

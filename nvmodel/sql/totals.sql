@@ -34,6 +34,9 @@ SELECT c.array, s.loop, c.pattern, c.stride, total(seconds) AS seconds,
   total(samples) AS samples, total(stall_samples) AS stall_samples,
   total(page_faults) AS page_faults, total(bytes_read) AS bytes_read,
   total(bytes_written) AS bytes_written, total(line_bytes) AS line_bytes,
+  total(io_bytes) AS io_bytes, total(sent_bytes) AS sent_bytes,
+  total(received_bytes) AS received_bytes, total(io_seconds) AS io_seconds,
+  total(message_seconds) AS message_seconds,
   iif(c.pattern = 'repeated', total(bytes_read + bytes_written) / 64,
     max(total(line_bytes), total(bytes_read + bytes_written))) AS weight
 FROM metrics c LEFT JOIN sas s ON s.id = coalesce(c.cause_sas, c.sas)
@@ -59,6 +62,9 @@ SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   total(stall_samples) AS stall_samples, total(page_faults) AS page_faults,
   CAST(total(bytes_read) AS INTEGER) AS bytes_read,
   CAST(total(bytes_written) AS INTEGER) AS bytes_written,
+  CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(sent_bytes) AS INTEGER) AS sent_bytes,
+  CAST(total(received_bytes) AS INTEGER) AS received_bytes, total(io_seconds) AS io_seconds,
+  total(message_seconds) AS message_seconds,
   total(iif(pattern = 'sequential', stall_seconds, 0)) AS sequential_seconds,
   total(iif(pattern = 'strided', stall_seconds, 0)) AS strided_seconds,
   total(iif(pattern = 'irregular', stall_seconds, 0)) AS irregular_seconds,
@@ -94,10 +100,51 @@ SELECT noun, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   CAST(total(iterations) AS INTEGER) AS iterations, max(estimated) AS estimated
 FROM parts GROUP BY noun;
 
+-- A wait's place is the construct or function that it is in; its cause's, the innermost loop too.
+CREATE TABLE wait_total AS
+SELECT c.verb, iif(p.kind = 'loop', s.function, c.scope) AS place, c.file, c.line, c.object,
+  c.array, iif(cl.function = cs.function, cs.loop, cs.scope) AS cause, total(c.seconds) AS seconds,
+  total(c.count) AS count
+FROM cost c
+LEFT JOIN sas s ON s.id = c.sas
+LEFT JOIN noun p ON p.id = c.scope
+LEFT JOIN sas cs ON cs.id = c.cause_sas
+LEFT JOIN noun cl ON cl.id = cs.loop
+WHERE c.verb IN (SELECT id FROM verb WHERE is_wait) GROUP BY 1, 2, 3, 4, 5, 6, 7;
+
+CREATE TABLE transfer_total AS
+SELECT c.verb, c.array, c.object, p.rank, c.peer, total(io_bytes) AS io_bytes,
+  total(sent_bytes) AS sent_bytes, total(received_bytes) AS received_bytes,
+  total(c.count) AS count, total(c.seconds) AS seconds
+FROM metrics c CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
+WHERE c.verb IN ('reads file', 'writes file', 'sends', 'receives') GROUP BY 1, 2, 3, 4, 5;
+
+CREATE TABLE declared_total AS
+WITH inside AS (
+  SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
+    total(wait_seconds) AS wait_seconds, total(bytes_read) AS bytes_read,
+    total(bytes_written) AS bytes_written, total(io_bytes) AS io_bytes,
+    total(sent_bytes) AS sent_bytes, total(received_bytes) AS received_bytes,
+    total(samples) AS samples
+  FROM metrics WHERE sas IN (SELECT id FROM sas WHERE phase OR sentence) GROUP BY sas
+)
+SELECT a.noun, total(seconds) AS seconds,
+  total(iif(a.noun IN (s.phase, s.sentence), seconds, 0)) AS self_seconds,
+  total(stall_seconds) AS stall_seconds, total(wait_seconds) AS wait_seconds,
+  CAST(total(bytes_read) AS INTEGER) AS bytes_read,
+  CAST(total(bytes_written) AS INTEGER) AS bytes_written,
+  CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(sent_bytes) AS INTEGER) AS sent_bytes,
+  CAST(total(received_bytes) AS INTEGER) AS received_bytes,
+  CAST(round(total(samples)) AS INTEGER) AS samples
+FROM inside c CROSS JOIN sas s ON s.id = c.sas CROSS JOIN active a ON a.sas = c.sas
+CROSS JOIN noun n ON n.id = a.noun WHERE n.kind IN ('phase', 'sentence') GROUP BY a.noun;
+
 CREATE TABLE run_total AS
 SELECT CAST(round(total(samples)) AS INTEGER) AS samples, total(wait_seconds) AS wait_seconds,
   total(overhead_seconds) AS overhead_seconds, total(unsampled_seconds) AS unsampled_seconds,
   (SELECT total(seconds) FROM thread) AS thread_seconds,
+  (SELECT total(seconds) FROM verb_total WHERE verb IN ('sleeps', 'starts or ends MPI'))
+    AS resting_seconds,
   (SELECT total(count) FROM verb_total WHERE verb = 'faults') AS page_faults,
   (SELECT coalesce(min(ended), 1) FROM process) AS ended
 FROM thread_total;

@@ -23,12 +23,14 @@ FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds
 UNION ALL
 SELECT 'no-array-to-blame', 'No array is to blame: the time goes to arithmetic, to data that is in '
   || 'the cache, or to other code; see the views of functions and loops.'
-FROM run r WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
+FROM run, (SELECT thread_seconds - unsampled_seconds - overhead_seconds - resting_seconds
+           AS working_seconds FROM run_total)
+WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
   AND NOT EXISTS (SELECT 1 FROM note WHERE kind IN ('cut-short', 'damaged', 'binary-changed'))
   AND (SELECT total(seconds) FROM arrays WHERE cause <> 'arithmetic')
-    < 0.1 * (thread_seconds - unsampled_seconds)
+    < 0.1 * working_seconds
   AND (SELECT total(seconds) FROM verb_total WHERE verb = 'stalls on unnamed memory')
-    < 0.25 * (thread_seconds - unsampled_seconds);
+    < 0.25 * working_seconds;
 
 -- Where the threads' time went. The shares add up to one.
 CREATE VIEW coverage AS
@@ -37,6 +39,10 @@ SELECT CASE
     WHEN is_wait THEN 'waiting'
     WHEN verb = 'uses the stack' THEN 'stack scalars'
     WHEN verb IN ('stalls on unnamed memory', 'awaits page', 'allocates') THEN 'unnamed memory'
+    WHEN verb IN ('reads file', 'writes file') THEN 'other input and output'
+    WHEN verb IN ('sends', 'receives') THEN 'other messages'
+    WHEN verb = 'starts or ends MPI' THEN 'starting and ending MPI'
+    WHEN verb = 'sleeps' THEN 'sleeping'
     WHEN verb = 'is profiled' THEN 'profiler'
     WHEN verb = 'is unsampled' THEN 'off the processor'
     ELSE 'code with no arrays' END AS what,
@@ -63,7 +69,8 @@ SELECT n.id, n.kind, n.name, f.path AS file, n.line, n.last_line, fn.name AS fun
 FROM scope_total t CROSS JOIN measured m
 JOIN noun n ON n.id = t.noun
 LEFT JOIN noun fn ON fn.id = n.function
-LEFT JOIN file f ON f.id = n.file;
+LEFT JOIN file f ON f.id = n.file
+WHERE n.kind IN ('function', 'loop', 'construct');
 
 CREATE VIEW loops AS
 SELECT file, line, function, entries, iterations, seconds, self_seconds, stall_seconds, exact,

@@ -1,0 +1,78 @@
+-- The views of waits, files, messages and the program's own sentences.
+
+-- Each wait twice over: where it was suffered, and what its cause was working on. A wait for a
+-- message has no cause in its process, and its array is the one that was awaited.
+CREATE VIEW waits AS
+SELECT v.name AS kind, iif(p.kind = 'loop', 'loop in ' || fn.name, p.name) AS place,
+  f.path AS file, t.line, fn.name AS function, o.name AS object,
+  coalesce(n.name, '(no array)') AS array, cn.name AS cause_function, cf.path AS cause_file,
+  c.line AS cause_line, iif(c.kind = 'construct', c.name, c.kind) AS cause_kind, t.seconds,
+  CAST(round(t.count) AS INTEGER) AS count
+FROM wait_total t JOIN verb v ON v.id = t.verb
+LEFT JOIN noun p ON p.id = t.place
+LEFT JOIN noun fn ON fn.id = p.function
+LEFT JOIN file f ON f.id = t.file
+LEFT JOIN noun o ON o.id = t.object
+LEFT JOIN noun n ON n.id = t.array
+LEFT JOIN noun c ON c.id = t.cause
+LEFT JOIN noun cn ON cn.id = c.function
+LEFT JOIN file cf ON cf.id = c.file;
+
+CREATE VIEW files AS
+SELECT coalesce(o.name, '(unknown)') AS name, coalesce(n.name, '(no array)') AS array,
+  CAST(total(iif(verb = 'reads file', io_bytes, 0)) AS INTEGER) AS bytes_read,
+  CAST(total(iif(verb = 'writes file', io_bytes, 0)) AS INTEGER) AS bytes_written,
+  CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(count) AS INTEGER) AS calls,
+  total(seconds) AS seconds
+FROM transfer_total t LEFT JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
+WHERE verb IN ('reads file', 'writes file') GROUP BY t.object, t.array;
+
+-- The rank-by-rank matrix of each array. Both ends record a message, each with its own array, so
+-- take one `direction` at a time. The other rank is NULL where there is no single one.
+CREATE VIEW messages AS
+SELECT coalesce(n.name, '(no array)') AS array, o.name AS communicator,
+  iif(verb = 'sends', 'sent', 'received') AS direction,
+  iif(verb = 'sends', t.rank, t.peer) AS from_rank, iif(verb = 'sends', t.peer, t.rank) AS to_rank,
+  CAST(sent_bytes + received_bytes AS INTEGER) AS bytes, CAST(count AS INTEGER) AS calls, seconds
+FROM transfer_total t LEFT JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
+WHERE verb IN ('sends', 'receives');
+
+-- The arrays behind a message buffer: those read by a loop that fills it, or written by one that
+-- empties it. An array that the program uses far more than it sends or receives is no buffer.
+CREATE VIEW packed_from AS
+WITH buffers AS (
+  SELECT array, 1 AS sends FROM array_total WHERE sent_bytes AND bytes_written <= 4 * sent_bytes
+  UNION ALL
+  SELECT array, 0 FROM array_total WHERE received_bytes AND bytes_read <= 4 * received_bytes
+)
+SELECT bn.name AS buffer, iif(sends, 'source', 'destination') AS role, n.name AS array,
+  f.path AS file, l.line, fn.name AS function,
+  iif(sends, other.bytes_read, other.bytes_written) AS bytes
+FROM buffers b
+JOIN array_loop_total own ON own.array = b.array AND iif(sends, own.bytes_written, own.bytes_read)
+JOIN array_loop_total other ON other.loop = own.loop AND other.array <> b.array
+  AND iif(sends, other.bytes_read, other.bytes_written)
+JOIN noun bn ON bn.id = b.array
+JOIN noun n ON n.id = other.array
+JOIN noun l ON l.id = own.loop
+LEFT JOIN noun fn ON fn.id = l.function
+LEFT JOIN file f ON f.id = l.file;
+
+-- What the program declares through parlance.h. The figures include all that ran meanwhile.
+CREATE VIEW declared AS
+SELECT n.kind, n.sentence_level AS level, n.sentence_verb AS verb, n.name,
+  t.seconds * m.time AS seconds,
+  t.self_seconds * m.time AS self_seconds, t.stall_seconds * m.stalls AS stall_seconds,
+  t.wait_seconds, t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
+  t.io_bytes, t.sent_bytes, t.received_bytes, t.samples
+FROM declared_total t CROSS JOIN measured m JOIN noun n ON n.id = t.noun;
+
+CREATE VIEW sentences AS
+SELECT level, verb, name AS noun, seconds, self_seconds, stall_seconds, wait_seconds, bytes_read,
+  bytes_written, io_bytes, sent_bytes, received_bytes, samples
+FROM declared WHERE kind = 'sentence';
+
+CREATE VIEW phases AS
+SELECT name, seconds, self_seconds, stall_seconds, wait_seconds, bytes_read, bytes_written,
+  io_bytes, sent_bytes, received_bytes, samples
+FROM declared WHERE kind = 'phase';
