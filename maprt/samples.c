@@ -137,6 +137,6 @@ void sample_record(struct thread *thread, const ucontext_t *machine, uint64_t ti
   add_sample(thread, sample, found);
   add_to_history(thread, &sample);
   parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
-  thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context};
+  thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context, 0};
   thread->teamwork.samples++;
 }

@@ -11,6 +11,7 @@ struct cause {
   uint64_t instruction;
   uint32_t node;
   uint32_t context;
+  uint32_t object; /* the name of the lock, if it was one */
 };
 
 struct membership {
@@ -41,7 +42,17 @@ struct region {
   uint32_t outer_depth;
 };
 
-enum activity { WORKING, AT_BARRIER, AT_CLOSING_BARRIER, AWAITING_TASKS, AWAITING_LOCK };
+enum activity {
+  WORKING,
+  AT_BARRIER,
+  AT_CLOSING_BARRIER,
+  AWAITING_TASKS,
+  AWAITING_LOCK,
+  IN_CALL, /* this and the rest are calls that a thread may jump out of */
+  AWAITING_SIGNAL,
+  AWAITING_THREAD,
+  AT_THREAD_BARRIER,
+};
 
 struct teamwork {
   struct membership membership;

@@ -14,10 +14,17 @@ struct cause waits_own_cause(const struct thread *thread, uint64_t since) {
   return (struct cause){.node = sas_current(&local.probes)};
 }
 
-void wait_begin(struct thread *thread, enum activity activity, uint32_t node) {
+uint64_t wait_begin(struct thread *thread, enum activity activity, uint32_t node) {
   thread->teamwork.activity = activity;
   thread->teamwork.wait_node = node;
-  if (!thread->entry->end_time) STORE(thread->entry->wait_start, waits_now());
+  uint64_t time = waits_now();
+  if (!thread->entry->end_time) STORE(thread->entry->wait_start, time);
+  return time;
+}
+
+void wait_cancel(struct thread *thread) {
+  STORE(thread->entry->wait_start, 0);
+  thread->teamwork.activity = WORKING;
 }
 
 static void record(struct records *records, enum wait_kind kind, uint32_t node, uint64_t begin,
@@ -28,6 +35,7 @@ static void record(struct records *records, enum wait_kind kind, uint32_t node, 
                                                .node = node,
                                                .context = cause.context,
                                                .cause_node = cause.node,
+                                               .object = cause.object,
                                                .where = cause.instruction,
                                                .amount = end - begin});
 }
@@ -49,9 +57,17 @@ static void record_closing(const struct teamwork *work, struct records *records,
   record(records, WAIT_IDLE, 0, split, end, idle_cause);
 }
 
-static struct cause cause_in_team(const struct teamwork *work) {
+static const enum wait_kind kinds[] = {
+    [AT_BARRIER] = WAIT_BARRIER,        [AWAITING_TASKS] = WAIT_TASKS,
+    [AWAITING_LOCK] = WAIT_LOCK,        [IN_CALL] = WAIT_SLEEP,
+    [AWAITING_SIGNAL] = WAIT_CONDITION, [AWAITING_THREAD] = WAIT_JOIN,
+    [AT_THREAD_BARRIER] = WAIT_BARRIER,
+};
+
+static struct cause cause_of_wait(const struct teamwork *work, struct cause given) {
   const struct region *region = work->membership.region;
-  if (!region) return (struct cause){.node = work->wait_node};
+  if (work->activity >= AWAITING_LOCK && work->activity != IN_CALL) return given;
+  if (!region || work->activity == IN_CALL) return (struct cause){.node = work->wait_node};
   if (work->activity == AWAITING_TASKS) return region->last_task;
   return region->last_to_arrive[work->membership.barriers % 2];
 }
@@ -63,10 +79,8 @@ static void record_open_wait(struct thread *thread, struct records *records, uin
   if (!begin) return;
   if (work->activity == AT_CLOSING_BARRIER)
     record_closing(work, records, begin, end, cause);
-  else if (work->activity == AWAITING_LOCK)
-    record(records, WAIT_LOCK, work->wait_node, begin, end, cause);
   else
-    record(records, WAIT_BARRIER, work->wait_node, begin, end, cause_in_team(work));
+    record(records, kinds[work->activity], work->wait_node, begin, end, cause_of_wait(work, cause));
 }
 
 void wait_end(struct thread *thread, uint64_t time, struct cause cause) {

@@ -1,4 +1,5 @@
 /* Stands in for the longjmp family, by which a signal handler may leave the runtime for good. */
+#include "maprt/calls.h"
 #include "maprt/interpose.h"
 #include "maprt/thread.h"
 
@@ -11,6 +12,7 @@
   EXPORTED _Noreturn void name(void *target, int value) {                                          \
     if (!next_##name) find_##name();                                                               \
     runtime_abandon();                                                                             \
+    call_abandon();                                                                                \
     next_##name(target, value);                                                                    \
     __builtin_unreachable();                                                                       \
   }

@@ -1,0 +1,93 @@
+/* A call is a kind of wait while it lasts, which keeps out samples and the calls inside it. */
+#include "maprt/calls.h"
+
+#include "maprt/arrays.h"
+#include "maprt/names.h"
+#include "maprt/sas.h"
+#include "maprt/waits.h"
+
+bool call_is_wanted(void) {
+  const struct thread *thread = local.thread;
+  if (local.busy || local.allocator_client) return false;
+  return thread ? thread->teamwork.activity == WORKING : LOAD(recording) && !local.ended;
+}
+
+bool call_begin(struct call *call) {
+  struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
+  if (!thread) return false;
+  call->node = sas_current(&local.probes);
+  call->start = wait_begin(thread, IN_CALL, call->node);
+  runtime_leave();
+  return true;
+}
+
+uint64_t call_end(const struct call *call) {
+  struct thread *thread = local.thread;
+  /* Otherwise the process's end, a jump or a team inside the call has recorded the time. */
+  if (!thread || thread->teamwork.activity != IN_CALL) return 0;
+  bool is_open = LOAD(thread->entry->wait_start) != 0;
+  wait_cancel(thread);
+  return is_open ? waits_now() - call->start : 0;
+}
+
+void call_abandon(void) {
+  struct thread *thread = local.thread;
+  if (!thread || thread->teamwork.activity < IN_CALL || !runtime_enter()) return;
+  wait_end(thread, waits_now(), (struct cause){.node = thread->teamwork.wait_node});
+  runtime_leave();
+}
+
+uint32_t call_node(void) {
+  if (!runtime_enter()) return 0;
+  uint32_t node = sas_current(&local.probes);
+  runtime_leave();
+  return node;
+}
+
+static uint32_t context_of(const struct thread *thread, const void *address) {
+  return address ? arrays_find(thread, (uintptr_t)address) : 0;
+}
+
+uint32_t call_context(const void *address) {
+  const struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  uint32_t context = context_of(thread, address);
+  runtime_leave();
+  return context;
+}
+
+uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address) {
+  if (!runtime_enter()) return 0;
+  uint32_t id = name_intern(kind, text, address);
+  runtime_leave();
+  return id;
+}
+
+struct segment_record *call_record_transfer(struct transfer transfer) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return NULL;
+  uint32_t context = transfer.context ? transfer.context : context_of(thread, transfer.buffer);
+  struct segment_record *record = records_find(
+      &thread->records, (struct segment_record){RECORD_TRANSFER, (uint8_t)transfer.kind,
+                                                .node = transfer.node, .context = context,
+                                                .object = transfer.object, .where = transfer.peer});
+  if (record) {
+    record->flags |= transfer.flags;
+    record->events += !transfer.is_time_only;
+    record->amount += transfer.bytes;
+    record->time += transfer.time;
+  }
+  runtime_leave();
+  return record;
+}
+
+void call_record_wait(struct outside_wait wait) {
+  struct thread *thread = wait.time ? runtime_enter() : NULL;
+  if (!thread) return;
+  uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
+  records_add(&thread->records,
+              (struct segment_record){RECORD_WAIT, (uint8_t)wait.kind, wait.flags, wait.node,
+                                      context, .cause_node = wait.node, .object = wait.object,
+                                      .amount = wait.time});
+  runtime_leave();
+}
