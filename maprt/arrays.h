@@ -23,8 +23,7 @@ struct extent arrays_block_at(uintptr_t address);
 struct extent arrays_locate(const struct thread *thread, uintptr_t address);
 
 static FAST_PATH uint32_t arrays_find(const struct thread *thread, uintptr_t address) {
-  if (address - thread->stack_begin < thread->stack_size)
-    return arrays_find_on_stack(thread, address);
+
   uint32_t owner = shadow_find(address);
   if (LIKELY(owner - 1 < FIRST_STACK_OWNER - 1)) return owner;
   return arrays_find_on_stack(owner ? thread_in_slot(owner - FIRST_STACK_OWNER) : thread, address);

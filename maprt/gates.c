@@ -5,6 +5,7 @@ enum { MEMORY_LIMIT_PER_GATE = 512 };
 
 unsigned long *gate_traits;
 uint16_t *gate_contexts;
+uint32_t *gate_requests;
 static uint32_t next_id = 1;
 static uint32_t capacity = MAX_GATES;
 
@@ -14,6 +15,7 @@ void gates_fit(uint64_t memory_limit) {
   if (count >= capacity) return;
   if (gate_traits) {
     system_release(gate_traits + count, (capacity - count) * sizeof *gate_traits);
+    system_release(gate_requests + count, (capacity - count) * sizeof *gate_requests);
     system_release(gate_contexts + count, (capacity - count) * sizeof *gate_contexts);
   }
   capacity = (uint32_t)count;
@@ -22,7 +24,8 @@ void gates_fit(uint64_t memory_limit) {
 bool gates_begin(void) {
   gate_traits = system_reserve(capacity * sizeof *gate_traits);
   gate_contexts = system_reserve(capacity * sizeof *gate_contexts);
-  return gate_traits && gate_contexts;
+  gate_requests = system_reserve(capacity * sizeof *gate_requests);
+  return gate_traits && gate_contexts && gate_requests;
 }
 
 uint32_t gates_number(const unsigned long *traits, unsigned long count) {

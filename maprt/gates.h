@@ -10,6 +10,9 @@ extern HIDDEN unsigned long *gate_traits;
 /* Of a declared array; zero until it is first seen. */
 extern HIDDEN uint16_t *gate_contexts;
 
+/* By all threads, as far as they have said. */
+extern HIDDEN uint32_t *gate_requests;
+
 bool gates_begin(void);
 /* Keeps the tables to a small share of the limit, before they begin or after. */
 void gates_fit(uint64_t memory_limit);

@@ -29,8 +29,8 @@ void parts_note(struct thread *thread, struct extent array, uintptr_t address,
   record->offset = offset;
 }
 
-/* The longer the loop took, the more points it can pay for. A nest that went over the same memory
- * several times is taken to have started at the array's edge. */
+/* The longer the loop took, the more points it can pay for; later sweeps only fill gaps. A nest
+ * that went over the same memory several times is taken to have started at the array's edge. */
 void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
                       enum part_use use) {
   enum { ACCESSES_PER_POINT = 16, MOST_POINTS = 128 };
@@ -41,11 +41,13 @@ void parts_note_sweep(struct thread *thread, struct extent array, struct sweep s
       (sweep.accesses - 1) * (uint64_t)(sweep.stride > 0 ? sweep.stride : -sweep.stride);
   if (length > room) length = room;
   uint64_t points = length ? sweep.accesses / ACCESSES_PER_POINT + 1 : 1;
-  if (points > MOST_POINTS) points = MOST_POINTS;
+  uint64_t most = MOST_POINTS / (1 + sweep.earlier / 2) + 1;
+  if (points > most) points = most;
+  uint64_t shift = scatter(sweep.earlier + 1) >> 56;
   /* One address tells little of where a loop with no stride has been. */
   uint64_t events = sweep.repeats * (length ? sweep.accesses / points : 1);
   for (uint64_t i = 0; i < points; i++) {
-    uint64_t back = length * (2 * i + 1) / (2 * points);
+    uint64_t back = length * (256 * i + shift) / (256 * points);
     parts_note(thread, array, sweep.stride > 0 ? sweep.last - back : sweep.last + back,
                (struct sighting){use, .events = events});
   }

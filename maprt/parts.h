@@ -21,6 +21,7 @@ struct sweep {
   int64_t stride; /* zero if unknown */
   uint64_t accesses;
   uint64_t repeats;
+  uint64_t earlier; /* sweeps by the same code */
 };
 
 void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,

@@ -23,6 +23,24 @@ static FAST_PATH uint32_t node_around(uint32_t gate) {
   return sas_below(&local.probes, depth - is_own);
 }
 
+/* A gate mostly meets the same one of the thread's stack arrays as the last time. */
+static FAST_PATH uint32_t find_context(struct thread *thread, uint32_t gate, uintptr_t address) {
+  if (address - thread->stack_begin >= thread->stack_size) return arrays_find(thread, address);
+  const struct __parlance_thread *probes = &local.probes;
+  uint8_t *hint = &thread->stack_hints[gate % STACK_HINTS];
+  const struct __parlance_stack_array *array = &probes->stack_arrays[*hint];
+  if (LIKELY(*hint < probes->stack_array_count && address - array->begin < array->size &&
+             gate_contexts[array->gate_id]))
+    return gate_contexts[array->gate_id];
+  unsigned index = probes->stack_array_count & __parlance_max_stack_arrays;
+  while (index-- > 0)
+    if (address - probes->stack_arrays[index].begin < probes->stack_arrays[index].size) {
+      *hint = (uint8_t)index;
+      return arrays_find_on_stack(thread, address);
+    }
+  return 0;
+}
+
 /* Returns the record that it added to, else `previous`. */
 static FAST_PATH struct segment_record *count(struct thread *thread,
                                               struct segment_record *previous, uint32_t node,
@@ -32,7 +50,7 @@ static FAST_PATH struct segment_record *count(struct thread *thread,
     return previous;
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   uint64_t size = tally.address >> __parlance_size_shift;
-  uint32_t context = address ? arrays_find(thread, address) : 0;
+  uint32_t context = address ? find_context(thread, gate, address) : 0;
   struct segment_record *record = records_of_count(&thread->records, previous, node, gate, context);
   if (UNLIKELY(!record)) return previous;
   if (estimated) record->flags |= RECORD_ESTIMATED;
@@ -42,14 +60,14 @@ static FAST_PATH struct segment_record *count(struct thread *thread,
 }
 
 static SLOW_PATH void look_at(struct thread *thread, uint32_t gate, struct __parlance_tally tally,
-                              uint64_t requests) {
+                              uint64_t requests, uint64_t earlier) {
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   if (!address) return;
   uint64_t traits = gate_traits[gate];
   struct sweep sweep = {address,
                         (int16_t)(traits & -(1 << __parlance_trait_stride_shift)) >>
                             __parlance_trait_stride_shift,
-                        tally.count, requests};
+                        tally.count, requests, earlier};
   struct extent array = arrays_locate(thread, address);
   faults_collect(thread);
   if (traits & __parlance_trait_reads) parts_note_sweep(thread, array, sweep, PART_READ);
@@ -62,14 +80,15 @@ static SLOW_PATH void look_at_tallies(struct thread *thread, uint32_t first, uin
                                       uint64_t requests) {
   for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++)
     if (local.probes.tallies[i].count)
-      look_at(thread, first + i, local.probes.tallies[i], requests);
+      look_at(thread, first + i, local.probes.tallies[i], requests,
+              thinning_site_of(thread, first)->requests);
 }
 
 static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate *gate,
                                   unsigned long address) {
   struct weight weight = thinning_weigh(thread, gate, 1);
   if (UNLIKELY(weight.look))
-    look_at(thread, gate->id, (struct __parlance_tally){address, 1}, weight.look);
+    look_at(thread, gate->id, (struct __parlance_tally){address, 1}, weight.look, 0);
   count(thread, NULL, node_around(gate->id), gate->id,
         (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
 }

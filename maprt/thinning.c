@@ -34,7 +34,8 @@ struct site *thinning_site_of(struct thread *thread, uint32_t gate) {
 static void consider_thinning(struct __parlance_gate *gate, struct site *site) {
   if (gate_traits[gate->id] & __parlance_trait_never_thin ||
       site->work / site->requests > HEAVY_WORK) {
-    site->requests = site->work = site->next_look = 0;
+    site->requests = site->work = site->next_look = site->look_gap = 0;
+    STORE(gate_requests[gate->id], 0);
     return;
   }
   unsigned slot = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
@@ -75,7 +76,11 @@ static uint64_t elapsed_work(struct thread *thread, struct __parlance_gate *gate
   site->requests++;
   site->work += work;
   site->generation = thread->generation;
-  if (site->requests > THINNING_EXACT_REQUESTS) consider_thinning(gate, site);
+  /* Threads pool their requests at each look, so that a team pays for one million and not for many.
+   */
+  bool is_past = site->requests > site->next_look &&
+                 ADD(gate_requests[gate->id], site->look_gap + 1) > THINNING_EXACT_REQUESTS + 1U;
+  if (is_past || site->requests > THINNING_EXACT_REQUESTS) consider_thinning(gate, site);
   return work;
 }
 
@@ -87,7 +92,7 @@ static uint64_t take_look(struct thread *thread, struct site *site) {
   site->look_gap = draw_below(thread, 2 * (mean < LONGEST_LOOK_GAP ? mean : LONGEST_LOOK_GAP));
   site->next_look = site->requests + site->look_gap;
   if (site->requests <= THINNING_EXACT_REQUESTS && site->next_look > THINNING_EXACT_REQUESTS)
-    site->next_look = THINNING_EXACT_REQUESTS;
+    site->look_gap = (site->next_look = THINNING_EXACT_REQUESTS) - site->requests;
   return look;
 }
 

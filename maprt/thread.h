@@ -16,6 +16,7 @@ enum {
   MAX_LIVE_THREADS = 1 << 13,
   COUNTDOWNS = 1024,
   SITES_PER_PAGE = 2048,
+  STACK_HINTS = 2048,
   BATCHES = 64,
   SIGNAL_STACK_SIZE = 256 << 10,
 };
@@ -87,6 +88,7 @@ struct thread {
   uint32_t untimed_blocks;
   struct teamwork teamwork;
   struct batch batches[BATCHES];
+  uint8_t stack_hints[STACK_HINTS];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
   struct site *sites[MAX_GATES / SITES_PER_PAGE];
   _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
