@@ -35,7 +35,8 @@ void collectOperand(const Invocation &call, const Expr *operand, Effects &effect
 }
 
 bool failsProcess(const Invocation &call) {
-  const auto *status = dyn_cast<IntegerLiteral>(bare(call.arguments.at(0)));
+  if (call.arguments.empty()) return true;
+  const auto *status = dyn_cast<IntegerLiteral>(bare(call.arguments[0]));
   return status ? status->getValue() != 0 : isa<UnaryOperator>(bare(call.arguments[0]));
 }
 

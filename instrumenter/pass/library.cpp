@@ -206,15 +206,17 @@ bool isInertLibraryCall(const Invocation &call) {
 bool libraryCallEscapes(const Invocation &call) {
   StringRef name = call.name();
   if (name.contains("jmp") || name.ends_with("context") || name.ends_with("fork") ||
-      name.starts_with("exec") || name.starts_with("pthread_") || name.starts_with("MPI_") ||
-      is_contained({"thrd_exit", "rethrow_exception", "resume"}, name))
+      name.starts_with("exec") || name.contains("sleep") || name.starts_with("pthread_") ||
+      name.starts_with("MPI_") ||
+      is_contained({"thrd_exit", "rethrow_exception", "resume", "raise", "kill", "pause"}, name))
     return true;
   if (libraryClass(objectType(call)) == "function") return true;
   return llvm::any_of(call.arguments, [](const Expr *a) { return isCallable(a->getType()); });
 }
 
 bool endsProcess(const Invocation &call) {
-  return call.isLibrary() && is_contained({"exit", "_exit", "_Exit", "quick_exit"}, call.name());
+  return call.isLibrary() &&
+         is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort"}, call.name());
 }
 
 bool ignoresPointees(const Invocation &call) {

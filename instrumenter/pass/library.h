@@ -45,7 +45,7 @@ bool isMathematics(const clang::FunctionDecl *callee);
 bool isInertLibraryCall(const Invocation &call);
 // May run code of the user's that the pass cannot see, or never return to its caller.
 bool libraryCallEscapes(const Invocation &call);
-// `exit` and its kin, as opposed to an abort, after which no count matters.
+// `exit`, `abort` and their kin.
 bool endsProcess(const Invocation &call);
 // Frees, compares or stores the pointers that it is given, and touches nothing behind them.
 bool ignoresPointees(const Invocation &call);

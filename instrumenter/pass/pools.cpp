@@ -79,8 +79,8 @@ std::string sizeOfPiece(const Invocation &call, const Spelling &spelling) {
         parameter->getName().contains_insensitive("align"))
       continue;
     if (body && !locals) locals.emplace(body);
-    if (body ? !advancesBy(body, parameter, *locals)
-             : spelling.sizeOf(parameter->getType()) < sizeof(size_t))
+    if (locals ? !advancesBy(body, parameter, *locals)
+               : spelling.sizeOf(parameter->getType()) < sizeof(size_t))
       continue;
     if (!isRepeatable(argument) || spelling.span(argument).empty()) return "";
     size += "(" + spelling.text(argument) + ")*";

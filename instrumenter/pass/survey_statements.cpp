@@ -48,6 +48,20 @@ const char *keywordOf(const Stmt *loop) {
   return isa<WhileStmt>(loop) ? "while" : isa<DoStmt>(loop) ? "do" : "for";
 }
 
+bool isCounted(const Stmt *loop) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  return isa<CXXForRangeStmt>(loop) || (counted && counted->getCond());
+}
+
+// Such as a loop over the three dimensions.
+bool isShort(const Stmt *loop, const Spelling &spelling) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  const auto *test = counted ? dyn_cast_or_null<BinaryOperator>(counted->getCond()) : nullptr;
+  Expr::EvalResult bound;
+  return test && test->getRHS()->EvaluateAsInt(bound, spelling.context) &&
+         bound.Val.getInt().getLimitedValue() <= 32;
+}
+
 bool isBroken(const Stmt *node) {
   const auto *expression = dyn_cast<Expr>(node);
   const auto *declarations = dyn_cast<DeclStmt>(node);
@@ -275,8 +289,12 @@ Survey::Loop Survey::describeLoop(const Stmt *node, const Stmt *holder, Span who
   if (hosts) outline.hosts[whole.begin].whole = whole;
   bool joins = !isa<OMPExecutableDirective>(holder) || isa<OMPSimdDirective>(holder);
   // Counts held around a long loop would be lost to a crash, and stale in a live view.
-  if (loops.size() > at.firstLoop)
-    joins &= !effects.ofIterations(loops.back().statement).callsLoops;
+  if (loops.size() > at.firstLoop) {
+    const Stmt *outer = loops.back().statement;
+    bool outermost = loops.size() == at.firstLoop + 1;
+    joins &= !effects.ofIterations(outer).callsLoops &&
+             !(outermost && !isShort(node, spelling) && (changes.loops || !isCounted(outer)));
+  }
   return {node,  node,          spelling.offset(node->getBeginLoc()), hosts ? whole.begin : 0,
           joins, !changes.loops};
 }
