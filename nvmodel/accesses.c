@@ -211,6 +211,9 @@ void accesses_describe(struct accesses *accesses, const struct segment_record *r
   double share = share_of_line(cost, facts->bytes_together);
   cost->line_bytes = share ? cost->bytes / share : 0;
   learn_shape(cost);
+  /* One field of each wide struct in turn is no stream: most of each line is fetched in vain. */
+  if (cost->pattern == PATTERN_SEQUENTIAL && cost->stride >= CACHE_LINE && share && share < 0.5)
+    cost->pattern = PATTERN_STRIDED;
   if (cost->array->has_stalls) remember_places(accesses, cost, site);
 }
 

@@ -101,6 +101,11 @@ struct array *arrays_of_records(struct arrays *arrays, const char *type, struct 
   return find_or_add(arrays, key, type, at, storage);
 }
 
+struct array *arrays_named(struct arrays *arrays, const char *name, struct position at) {
+  g_autofree char *key = g_strconcat("named ", name, NULL);
+  return find_or_add(arrays, key, name, at, "named");
+}
+
 const struct alias *arrays_alias(struct arrays *arrays, const char *name,
                                  const struct noun *function) {
   if (!*name) return NULL;
@@ -179,6 +184,11 @@ void array_mark_inexact(struct array *array, const char *because) {
   if (!array->inexact_because) array->inexact_because = because;
 }
 
+void arrays_mark_all_inexact(struct arrays *arrays, const char *because) {
+  for (unsigned i = 0; i < arrays->all->len; i++)
+    array_mark_inexact(arrays->all->pdata[i], because);
+}
+
 /* The alphabetically first name in `set` that is, or is not, in `other`. */
 static const char *first_name(GHashTable *set, GHashTable *other, bool is_in_other) {
   const char *first = NULL;
@@ -206,7 +216,9 @@ static char *qualified_name(const struct array *array, enum qualifier qualifier)
   const struct noun *noun = array->noun;
   const char *file = noun->file ? file_name(noun->file->shown_path) : "library";
   bool is_global = strcmp(array->storage, "global") == 0;
-  if (qualifier == PLAIN || (qualifier == BY_FUNCTION && is_global)) return g_strdup(noun->name);
+  bool is_chosen = strcmp(array->storage, "named") == 0 && qualifier < BY_ID;
+  if (qualifier == PLAIN || is_chosen || (qualifier == BY_FUNCTION && is_global))
+    return g_strdup(noun->name);
   if (qualifier == BY_FUNCTION && noun->function)
     return g_strdup_printf("%s::%s", noun->function->name, noun->name);
   if (qualifier <= BY_FILE) return g_strdup_printf("%s::%s", file, noun->name);

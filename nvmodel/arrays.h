@@ -54,6 +54,8 @@ struct array *arrays_allocated(struct arrays *arrays, const char *name, struct p
 /* All the small records of one type, wherever they are allocated. */
 struct array *arrays_of_records(struct arrays *arrays, const char *type, struct position at,
                                 const char *storage);
+/* All the memory to which the program gives this name. */
+struct array *arrays_named(struct arrays *arrays, const char *name, struct position at);
 /* NULL for an empty name. */
 const struct alias *arrays_alias(struct arrays *arrays, const char *name,
                                  const struct noun *function);
@@ -71,6 +73,7 @@ void arrays_add_uncounted_type(struct arrays *arrays, const char *type);
 void arrays_add_instrumented_function(struct arrays *arrays, const char *function);
 /* The first reason stays. It is not copied. */
 void array_mark_inexact(struct array *array, const char *because);
+void arrays_mark_all_inexact(struct arrays *arrays, const char *because);
 
 /* After the last process: decides on exactness, and makes the names of shown arrays unique. */
 void arrays_finish(struct arrays *arrays);

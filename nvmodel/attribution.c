@@ -157,19 +157,60 @@ static void add_faults(const struct attribution *attribution, const struct segme
   costs_add(costs, &cost);
 }
 
+static enum cost_verb verb_of_wait(const struct segment_record *record) {
+  switch (record->detail) {
+  case WAIT_IDLE: return COST_IDLES;
+  case WAIT_LOCK: return COST_WAITS_FOR_LOCK;
+  case WAIT_TASKS: return COST_WAITS_FOR_TASKS;
+  case WAIT_CONDITION: return COST_WAITS_FOR_CONDITION;
+  case WAIT_JOIN: return COST_WAITS_TO_JOIN;
+  case WAIT_LATE_SENDER: return COST_WAITS_FOR_SENDER;
+  case WAIT_LATE_RECEIVER: return COST_WAITS_FOR_RECEIVER;
+  case WAIT_COLLECTIVE:
+    return record->context || record->object ? COST_WAITS_AT_COLLECTIVE : COST_STARTS_OR_ENDS_MPI;
+  case WAIT_SLEEP: return COST_SLEEPS;
+  default: return COST_WAITS_AT_BARRIER;
+  }
+}
+
+static struct cost cost_of_calls(const struct attribution *attribution,
+                                 const struct segment_record *record, enum cost_verb verb) {
+  struct situation situation = process_at_address(attribution->process, record->node, 0);
+  struct cost cost = cost_in(&situation, verb);
+  cost.array = naming_context(attribution->naming, record->context);
+  cost.object = process_object(attribution->process, record->object);
+  cost.count = record->events;
+  return cost;
+}
+
+static bool has_cause(const struct segment_record *wait) { return wait->detail < WAIT_LATE_SENDER; }
+
 static void add_wait(const struct attribution *attribution, const struct segment_record *record,
                      double scale, struct costs *costs) {
-  const struct process *process = attribution->process;
-  struct situation suffered = process_at_address(process, record->node, 0);
-  struct situation cause = process_at_address(process, record->cause_node, record->where);
-  struct cost cost = cost_in(&suffered, record->detail == WAIT_LOCK   ? COST_WAITS_FOR_LOCK
-                                        : record->detail == WAIT_IDLE ? COST_IDLES
-                                                                      : COST_WAITS_AT_BARRIER);
+  struct cost cost = cost_of_calls(attribution, record, verb_of_wait(record));
+  struct situation cause = {0};
+  if (has_cause(record))
+    cause = process_at_address(attribution->process, record->cause_node, record->where);
   cost.cause = cause.sas;
-  cost.array = naming_context(attribution->naming, record->context);
   cost.seconds = record->amount * nanosecond * scale;
-  cost.count = record->events;
   split(attribution, &cause, &cost, costs);
+}
+
+static bool is_transfer(const struct segment_record *record) {
+  return record->kind == RECORD_TRANSFER && record->detail <= TRANSFER_RECEIVE;
+}
+
+static void add_transfer(const struct attribution *attribution, const struct segment_record *record,
+                         double scale, struct costs *costs) {
+  static const enum cost_verb verbs[] = {[TRANSFER_READ] = COST_READS_FILE,
+                                         [TRANSFER_WRITE] = COST_WRITES_FILE,
+                                         [TRANSFER_SEND] = COST_SENDS,
+                                         [TRANSFER_RECEIVE] = COST_RECEIVES};
+  struct cost cost = cost_of_calls(attribution, record, verbs[record->detail]);
+  if (record->detail >= TRANSFER_SEND) cost.peer = record->where;
+  cost.bytes = record->amount;
+  cost.seconds = record->time * nanosecond * scale;
+  costs_add(costs, &cost);
 }
 
 static void add_unplaced(struct costs *costs, enum cost_verb verb, double seconds) {
@@ -183,9 +224,12 @@ static double seconds_between(uint64_t start, uint64_t end) {
 static double recorded_seconds(const struct attribution *attribution,
                                const struct thread_work *thread, enum record_kind kind) {
   double seconds = 0;
-  for (unsigned i = thread->first_record; i < thread->end_record; i++)
-    if (record_at(attribution, i)->kind == kind)
-      seconds += record_at(attribution, i)->amount * nanosecond;
+  for (unsigned i = thread->first_record; i < thread->end_record; i++) {
+    const struct segment_record *record = record_at(attribution, i);
+    if (record->kind != kind) continue;
+    if (kind != RECORD_TRANSFER) seconds += record->amount * nanosecond;
+    if (is_transfer(record)) seconds += record->time * nanosecond;
+  }
   return seconds;
 }
 
@@ -193,30 +237,32 @@ static double scale_to_fit(double seconds, double room) {
   return seconds > 0 && seconds > room ? MAX(room, 0) / seconds : 1;
 }
 
-/* Waits are timed and samples are not, so samples give way where both exceed the thread's life.
- * Returns the length of that life. */
+/* Waits and transfers are timed and samples are not, so samples give way where both exceed the
+ * thread's life. Returns the length of that life. */
 static double add_times(const struct attribution *attribution, const struct thread_work *thread,
                         uint64_t end_time) {
   const struct segment_thread *entry = thread->entry;
   if (entry && entry->end_time) end_time = entry->end_time;
   double pending = entry && entry->wait_start ? seconds_between(entry->wait_start, end_time) : 0;
-  double waited = pending + recorded_seconds(attribution, thread, RECORD_WAIT);
+  double timed = pending + recorded_seconds(attribution, thread, RECORD_WAIT) +
+                 recorded_seconds(attribution, thread, RECORD_TRANSFER);
   double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
   double sampled = overhead + recorded_seconds(attribution, thread, RECORD_SAMPLE);
-  double seconds = entry ? seconds_between(entry->start_time, end_time) : waited + sampled;
-  double wait_scale = scale_to_fit(waited, seconds);
-  double sample_scale = scale_to_fit(sampled, seconds - waited);
+  double seconds = entry ? seconds_between(entry->start_time, end_time) : timed + sampled;
+  double timed_scale = scale_to_fit(timed, seconds);
+  double sample_scale = scale_to_fit(sampled, seconds - timed);
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
     if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
-    if (record->kind == RECORD_WAIT) add_wait(attribution, record, wait_scale, thread->costs);
+    if (record->kind == RECORD_WAIT) add_wait(attribution, record, timed_scale, thread->costs);
+    if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);
   }
   for (unsigned i = thread->first_record; i < thread->end_record; i++)
     activity_add(thread->activity, attribution->naming, record_at(attribution, i), sample_scale);
-  add_unplaced(thread->costs, COST_IDLES, pending * wait_scale);
+  add_unplaced(thread->costs, COST_IDLES, pending * timed_scale);
   add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
-  add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - waited - sampled);
+  add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - timed - sampled);
   return seconds;
 }
 

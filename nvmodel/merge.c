@@ -3,6 +3,7 @@
 #include "nvmodel/merge.h"
 
 #include "nvmodel/attribution.h"
+#include "nvmodel/ranks.h"
 #include "nvmodel/writer.h"
 
 #include <inttypes.h>
@@ -17,7 +18,7 @@ struct listed_segment {
   char *path;
   int32_t rank;
   uint64_t start_time;
-  bool is_launcher;
+  bool is_launcher, is_rank, is_instrumented;
 };
 
 struct merge {
@@ -27,7 +28,8 @@ struct merge {
   GHashTable *binaries;
   struct writer *writer;
   unsigned processes, cut_short, launchers;
-  bool is_instrumented, is_counted, lacks_stalls;
+  bool is_instrumented, is_counted, lacks_stalls, has_ranks;
+  struct ranks ranks;
   uint64_t samples, start_time, end_time;
   uint64_t losses[LOSS_KINDS];
 };
@@ -52,9 +54,18 @@ static struct sampling sampling_of(const struct segment_file *segment) {
   return sum;
 }
 
+static bool uses_mpi(const struct segment_file *segment) {
+  for (unsigned i = 0; i < segment->records->len; i++) {
+    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
+    if (record.kind == RECORD_WAIT && record.detail == WAIT_COLLECTIVE) return true;
+  }
+  return false;
+}
+
 static bool is_launcher(const struct merge *merge, const struct segment_file *segment) {
   double life = end_of(merge, &segment->header) - segment->header.start_time;
-  return !segment->units->len && sampling_of(segment).time <= launcher_share * life;
+  return !segment->units->len && !uses_mpi(segment) &&
+         sampling_of(segment).time <= launcher_share * life;
 }
 
 static void list_segment(struct merge *merge, GArray *list, const char *path) {
@@ -66,10 +77,15 @@ static void list_segment(struct merge *merge, GArray *list, const char *path) {
               "the run.",
               file_name(path), fault, segment ? "part" : "all");
   if (!segment) return;
-  struct listed_segment listed = {g_strdup(path), segment->header.rank, segment->header.start_time,
-                                  is_launcher(merge, segment)};
+  struct listed_segment listed = {g_strdup(path),
+                                  segment->header.rank,
+                                  segment->header.start_time,
+                                  is_launcher(merge, segment),
+                                  segment->header.rank_count > 0,
+                                  segment->units->len > 0};
   g_array_append_val(list, listed);
-  merge->is_instrumented |= segment->units->len > 0;
+  merge->is_instrumented |= listed.is_instrumented;
+  merge->has_ranks |= listed.is_rank;
   segment_file_free(segment);
 }
 
@@ -99,16 +115,29 @@ static void sum_up(struct merge *merge, const struct segment_file *segment) {
   merge->start_time =
       merge->processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
   merge->end_time = MAX(merge->end_time, end_of(merge, header));
+  ranks_add(&merge->ranks, header);
   merge->cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
   merge->lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
   merge->samples += sampling_of(segment).samples;
   for (int kind = 0; kind < LOSS_KINDS; kind++) merge->losses[kind] += header->losses[kind];
 }
 
+/* Each host has its own clock. A rank that seems to have lived outside the run is on another, and
+ * is taken to have started with the run. */
+static void align_clock(const struct merge *merge, struct segment_file *segment) {
+  const struct run_facts *facts = merge->facts;
+  const struct segment_header *header = &segment->header;
+  uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
+  uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
+  if (header->rank_count && start && end && (header->start_time > end || header->last_time < start))
+    segment_file_move(segment, start);
+}
+
 static void merge_segment(struct merge *merge, const char *path) {
   const char *fault;
   struct segment_file *segment = segment_file_read(path, &fault);
   if (!segment) return;
+  align_clock(merge, segment);
   struct process *process = process_new(&merge->model, merge->binaries, segment);
   merge->is_counted |= process->units->len > 0;
   sum_up(merge, segment);
@@ -128,11 +157,14 @@ static void note_losses(const struct merge *merge) {
       [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
       [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
       [LOSS_PARTS] = "sightings found no room, so some heat maps are fainter than they should be",
+      [LOSS_NAMES] = "names of files, locks, communicators or phases found no room, so their costs "
+                     "are shown without them",
   };
   static const char *const remedies[LOSS_KINDS] = {
       [LOSS_SAMPLER] = "raise 'ulimit -i'",
       [LOSS_INTERRUPTED] = "keep array accesses out of handlers for exact counts",
       [LOSS_PARTS] = "no other figure is affected",
+      [LOSS_NAMES] = "the totals are not affected",
   };
   for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
     if (merge->losses[kind])
@@ -203,9 +235,20 @@ static bool finish(struct merge *merge, char **error) {
   struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
                           merge->is_counted, merge->processes && !merge->lacks_stalls};
   note_run(merge, ending);
+  if (ranks_note_missing(&merge->ranks, merge->model.notes))
+    arrays_mark_all_inexact(merge->model.arrays, "some ranks are missing");
   notes_abridge(merge->model.notes);
   arrays_finish(merge->model.arrays);
   return writer_finish(merge->writer, &merge->model, &launch, error);
+}
+
+/* Beside ranks, a process that is none, and is not instrumented, belongs to MPI's launcher. */
+static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
+  if (merge->has_ranks && !listed->is_rank && !listed->is_instrumented) return;
+  if (listed->is_launcher && merge->is_instrumented)
+    merge->launchers++;
+  else
+    merge_segment(merge, listed->path);
 }
 
 /* Summing up takes about as long as the segments did. */
@@ -224,11 +267,7 @@ static bool merge_folder(struct merge *merge, const char *folder_path, const cha
   if (!(merge->writer = writer_open(profile_path, error))) return false;
   g_autoptr(GArray) list = list_segments(merge, folder, folder_path);
   for (unsigned i = 0; i < list->len; i++) {
-    const struct listed_segment *listed = &g_array_index(list, struct listed_segment, i);
-    if (listed->is_launcher && merge->is_instrumented)
-      merge->launchers++;
-    else
-      merge_segment(merge, listed->path);
+    take_or_leave(merge, &g_array_index(list, struct listed_segment, i));
     report_progress(merge, i + 1, list->len);
   }
   if (!finish(merge, error)) return false;

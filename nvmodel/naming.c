@@ -184,9 +184,25 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   return array;
 }
 
+static struct array *name_as_given(const struct naming *naming, const struct context *context) {
+  struct arrays *arrays = naming->process->model->arrays;
+  const struct segment_name *name = process_name(naming->process, context->entry->origin);
+  const struct site_use *use = busiest_site(context);
+  if (!name) return NULL;
+  struct array *array = arrays_named(arrays, *name->text ? name->text : "(unnamed)",
+                                     process_at_address(naming->process, name->node, 0).at);
+  if (use)
+    arrays_set_element(arrays, array, table_text(&use->unit->table, use->site->element_type),
+                       use->site->element_size);
+  array->is_shown = true;
+  return array;
+}
+
 static void name_context(const struct naming *naming, struct context *context) {
   if (is_allocated(context)) {
     context->array = name_heap(naming, context);
+  } else if (context->entry->kind == CONTEXT_NAMED) {
+    context->array = name_as_given(naming, context);
   } else {
     const struct gate *gate = process_gate(naming->process, context->entry->origin);
     context->array = gate ? gate->declared : NULL;

@@ -52,6 +52,7 @@ const char *note_kind_name(enum note_kind kind) {
       [NOTE_NO_PROCESS] = "no-process",
       [NOTE_NOT_INSTRUMENTED] = "not-instrumented",
       [NOTE_BINARY_CHANGED] = "binary-changed",
+      [NOTE_RANKS_MISSING] = "ranks-missing",
       [NOTE_DAMAGED] = "damaged",
       [NOTE_CUT_SHORT] = "cut-short",
       [NOTE_LOSSES] = "losses",

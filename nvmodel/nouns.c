@@ -73,10 +73,10 @@ struct noun *nouns_add(struct nouns *nouns, struct noun pattern) {
 }
 
 struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned twin) {
-  g_autofree char *key =
-      g_strdup_printf("%d %u %u %u %u %s/%s", pattern.kind, pattern.file ? pattern.file->id : 0,
-                      pattern.line, pattern.parent ? pattern.parent->id : 0, twin,
-                      pattern.library ? pattern.library : "", pattern.name);
+  g_autofree char *key = g_strdup_printf(
+      "%d %u %u %u %u %p %p %s/%s", pattern.kind, pattern.file ? pattern.file->id : 0, pattern.line,
+      pattern.parent ? pattern.parent->id : 0, twin, (const void *)pattern.level,
+      (const void *)pattern.verb, pattern.library ? pattern.library : "", pattern.name);
   struct noun *noun = g_hash_table_lookup(nouns->scopes_by_key, key);
   if (noun) return noun;
   noun = nouns_add(nouns, pattern);

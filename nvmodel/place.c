@@ -97,11 +97,15 @@ static const struct noun *find_static_scope(const struct module *module,
   return best.scope;
 }
 
-/* For the caller to free; NULL if the address has no symbol. */
-static char *name_at(struct places *places, uint64_t address) {
+const char *places_symbol(struct places *places, uint64_t address) {
   if (!places->module->file) return NULL;
   if (!places->symbols) places->symbols = symbols_read(places->module->file);
-  const char *symbol = symbols_find(places->symbols, address);
+  return symbols_find(places->symbols, address);
+}
+
+/* For the caller to free; NULL if the address has no symbol. */
+static char *name_at(struct places *places, uint64_t address) {
+  const char *symbol = places_symbol(places, address);
   return symbol ? symbol_source_name(symbol) : NULL;
 }
 

@@ -18,5 +18,7 @@ struct places *places_new(struct model *model, struct module *module);
 void places_free(struct places *places);
 /* Code counts as the user's if it is in the program itself, or in a module with static tables. */
 const struct place *places_find(struct places *places, uint64_t address, bool is_program);
+/* The symbol that covers an address; NULL if none. */
+const char *places_symbol(struct places *places, uint64_t address);
 
 #endif

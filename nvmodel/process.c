@@ -3,6 +3,7 @@
 
 #include "nvmodel/by_address.h"
 #include "nvmodel/place.h"
+#include "nvmodel/run_names.h"
 
 /* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
 enum { MAX_NODE_DEPTH = 4096 };
@@ -78,6 +79,23 @@ static struct position position_of_call(const struct gate *gate) {
   return unit_position(gate->unit, gate->call->scope, gate->call->file, gate->call->line);
 }
 
+static void index_names(struct process *process) {
+  const GArray *names = process->segment->names;
+  for (unsigned i = 0; i < names->len; i++) {
+    struct segment_name *name = &g_array_index(names, struct segment_name, i);
+    if (name->id) g_hash_table_insert(process->names, GUINT_TO_POINTER(name->id), name);
+    if (name->kind == NAME_PHASE || name->kind == NAME_SENTENCE)
+      g_hash_table_insert(process->name_of_gate, GUINT_TO_POINTER(name->gate),
+                          GUINT_TO_POINTER(name->id));
+  }
+}
+
+/* The phase or sentence that a gate stands for; NULL if none. */
+static const struct noun *declared_at(const struct process *process, uint32_t gate) {
+  void *id = g_hash_table_lookup(process->name_of_gate, GUINT_TO_POINTER(gate));
+  return process_object(process, GPOINTER_TO_UINT(id));
+}
+
 static const struct node *resolve_node(struct process *process, GHashTable *entries, uint32_t id,
                                        int depth) {
   const struct segment_node *entry = g_hash_table_lookup(entries, GUINT_TO_POINTER(id));
@@ -91,6 +109,8 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
     node->gate = gate;
     node->at = position_of_call(gate);
     node->sas = sas_enter(process->model->sets, node->sas, node->at.scope);
+  } else {
+    node->sas = sas_enter(process->model->sets, node->sas, declared_at(process, entry->gate));
   }
   g_hash_table_insert(process->nodes, GUINT_TO_POINTER(id), node);
   return node;
@@ -115,6 +135,9 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                               g_array_new(FALSE, FALSE, sizeof(struct mapping)),
                               g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
                               g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
                               false};
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
@@ -124,6 +147,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
   for (unsigned i = 0; i < segment->units->len; i++)
     number_unit(process, &g_array_index(segment->units, struct segment_unit, i));
   g_array_sort(process->units, compare_addresses);
+  index_names(process);
   resolve_nodes(process);
   return process;
 }
@@ -132,6 +156,9 @@ void process_free(struct process *process) {
   g_array_unref(process->mappings);
   g_array_unref(process->units);
   g_hash_table_unref(process->nodes);
+  g_hash_table_unref(process->names);
+  g_hash_table_unref(process->name_of_gate);
+  g_hash_table_unref(process->objects);
   g_free(process);
 }
 
@@ -145,6 +172,10 @@ const struct gate *process_gate(const struct process *process, uint64_t id) {
 
 const struct node *process_node(const struct process *process, uint32_t id) {
   return g_hash_table_lookup(process->nodes, GUINT_TO_POINTER(id));
+}
+
+const struct segment_name *process_name(const struct process *process, uint32_t id) {
+  return g_hash_table_lookup(process->names, GUINT_TO_POINTER(id));
 }
 
 static bool is_from(const struct node *node, const struct noun *function) {
@@ -185,13 +216,45 @@ struct situation process_at_position(const struct process *process, uint32_t nod
 }
 
 /* Of libraries that were loaded at one address in turn, the last is taken. */
-static const struct place *find_place(const struct process *process, uint64_t address) {
+static const struct mapping *find_mapping(const struct process *process, uint64_t address) {
   for (unsigned i = process->mappings->len; i-- > 0;) {
     const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
-    if (address >= mapping->entry->begin && address < mapping->entry->end)
-      return places_find(mapping->binary->places, address - mapping->entry->bias, i == 0);
+    if (address >= mapping->entry->begin && address < mapping->entry->end) return mapping;
   }
   return NULL;
+}
+
+static bool is_program(const struct process *process, const struct mapping *mapping) {
+  return mapping == &g_array_index(process->mappings, struct mapping, 0);
+}
+
+static const struct place *find_place(const struct process *process, uint64_t address) {
+  const struct mapping *mapping = find_mapping(process, address);
+  if (!mapping) return NULL;
+  return places_find(mapping->binary->places, address - mapping->entry->bias,
+                     is_program(process, mapping));
+}
+
+/* What a library calls its own locks, such as that of all critical sections, tells users nothing.
+ */
+static const char *users_symbol_at(const struct process *process, uint64_t address) {
+  const struct mapping *mapping = find_mapping(process, address);
+  if (!mapping) return NULL;
+  if (!is_program(process, mapping) && !g_hash_table_size(mapping->binary->module->units))
+    return NULL;
+  return places_symbol(mapping->binary->places, address - mapping->entry->bias);
+}
+
+const struct noun *process_object(const struct process *process, uint32_t name_id) {
+  const struct segment_name *name = process_name(process, name_id);
+  const struct noun *noun = g_hash_table_lookup(process->objects, GUINT_TO_POINTER(name_id));
+  if (noun || !name) return noun;
+  struct nouns *nouns = process->model->nouns;
+  noun = name->kind == NAME_LOCK ? noun_of_lock(nouns, users_symbol_at(process, name->address),
+                                                process_at_address(process, name->node, 0).at)
+                                 : noun_of_name(nouns, name);
+  g_hash_table_insert(process->objects, GUINT_TO_POINTER(name_id), (void *)noun);
+  return noun;
 }
 
 struct situation process_at_address(const struct process *process, uint32_t node_id,

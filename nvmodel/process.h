@@ -8,7 +8,7 @@
 /* A node of the segment: a chain of calls. NULL is the empty chain. */
 struct node {
   const struct node *parent;
-  const struct gate *gate; /* NULL if the call's table is missing */
+  const struct gate *gate; /* NULL for a phase or sentence, or if the call's table is missing */
   struct position at;      /* of the last call that is known */
   const struct sas *sas;
 };
@@ -25,7 +25,9 @@ struct process {
   const struct segment_file *segment;
   GArray *mappings, *units;
   GHashTable *nodes;
-  bool lacks_tables; /* some unit that ran is not in its binary */
+  GHashTable *names, *name_of_gate; /* the latest entry for each id, and ids by gate */
+  GHashTable *objects;              /* the nouns of the names that were asked for, by id */
+  bool lacks_tables;                /* some unit that ran is not in its binary */
 };
 
 /* The binaries that earlier processes loaded. Release it with g_hash_table_unref(). */
@@ -38,6 +40,8 @@ void process_free(struct process *process);
 /* These return NULL for an id that leads nowhere. */
 const struct gate *process_gate(const struct process *process, uint64_t id);
 const struct node *process_node(const struct process *process, uint32_t id);
+const struct segment_name *process_name(const struct process *process, uint32_t id);
+const struct noun *process_object(const struct process *process, uint32_t name_id);
 
 /* Under a node, at a position in the source, or at an instruction. Calls that have returned are
  * dropped. An address of zero stands for the node's last call. */

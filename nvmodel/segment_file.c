@@ -13,6 +13,7 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   case CHUNK_NODES: return segment->nodes;
   case CHUNK_CONTEXTS: return segment->contexts;
   case CHUNK_RECORDS: return segment->records;
+  case CHUNK_NAMES: return segment->names;
   default: return NULL;
   }
 }
@@ -59,6 +60,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->threads = g_array_new(FALSE, FALSE, sizeof(struct segment_thread));
   segment->nodes = g_array_new(FALSE, FALSE, sizeof(struct segment_node));
   segment->contexts = g_array_new(FALSE, FALSE, sizeof(struct segment_context));
+  segment->names = g_array_new(FALSE, FALSE, sizeof(struct segment_name));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
   return segment;
 }
@@ -81,6 +83,10 @@ static struct segment_file *read_segment(FILE *in, const char **fault) {
     module->path[sizeof module->path - 1] = '\0';
     module->build_id_size = MIN(module->build_id_size, sizeof module->build_id);
   }
+  for (unsigned i = 0; i < segment->names->len; i++) {
+    struct segment_name *name = &g_array_index(segment->names, struct segment_name, i);
+    name->text[sizeof name->text - 1] = '\0';
+  }
   return segment;
 }
 
@@ -95,9 +101,21 @@ struct segment_file *segment_file_read(const char *path, const char **fault) {
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_RECORDS; kind++)
+  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_NAMES; kind++)
     g_array_unref(entries_of(segment, kind));
   g_free(segment);
+}
+
+void segment_file_move(struct segment_file *segment, uint64_t start_time) {
+  uint64_t shift = start_time - segment->header.start_time;
+  segment->header.start_time += shift;
+  segment->header.last_time += shift;
+  for (unsigned i = 0; i < segment->threads->len; i++) {
+    struct segment_thread *thread = &g_array_index(segment->threads, struct segment_thread, i);
+    thread->start_time += shift;
+    if (thread->end_time) thread->end_time += shift;
+    if (thread->wait_start) thread->wait_start += shift;
+  }
 }
 
 const char *segment_program(const struct segment_file *segment) {

@@ -15,7 +15,7 @@ struct thread_record {
 /* The entries are whole, but the ids in them may lead nowhere. */
 struct segment_file {
   struct segment_header header;
-  GArray *modules, *units, *threads, *nodes, *contexts;
+  GArray *modules, *units, *threads, *nodes, *contexts, *names;
   GArray *records; /* struct thread_record, by thread */
   bool is_damaged;
 };
@@ -24,6 +24,9 @@ struct segment_file {
  * faulty file is returned; NULL if that is nothing. */
 struct segment_file *segment_file_read(const char *path, const char **fault);
 void segment_file_free(struct segment_file *segment);
+
+/* Moves the process and its threads in time, so that it starts at `start_time`. */
+void segment_file_move(struct segment_file *segment, uint64_t start_time);
 
 /* The path of the executable; empty if unknown. */
 const char *segment_program(const struct segment_file *segment);

@@ -1,4 +1,4 @@
-/* Looks up and demangles function symbols. */
+/* Looks up and demangles the symbols of functions and variables. */
 #include "nvmodel/symbols.h"
 
 #include "nvmodel/by_address.h"
@@ -22,7 +22,8 @@ static void add_section(struct symbols *symbols, Elf *elf, Elf_Scn *section, siz
   Elf_Data *data = elf_getdata(section, NULL);
   GElf_Sym entry;
   for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-    if (GELF_ST_TYPE(entry.st_info) != STT_FUNC || !entry.st_size) continue;
+    int type = GELF_ST_TYPE(entry.st_info);
+    if ((type != STT_FUNC && type != STT_OBJECT) || !entry.st_size) continue;
     const char *name = elf_strptr(elf, names, entry.st_name);
     if (!name || entry.st_shndx == SHN_UNDEF) continue;
     struct symbol symbol = {entry.st_value, entry.st_value + entry.st_size,

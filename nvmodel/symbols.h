@@ -1,4 +1,4 @@
-/* The function symbols of a binary, for code that has no DWARF. */
+/* The symbols of a binary, for locks, and for code that has no DWARF. */
 #ifndef PARLANCE_NVMODEL_SYMBOLS_H
 #define PARLANCE_NVMODEL_SYMBOLS_H
 

@@ -70,17 +70,19 @@ static const void *key_of_line(struct position at) {
   return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
 }
 
-static bool is_function(const struct sas *sas) { return sas->scope->kind == NOUN_FUNCTION; }
+static bool is_loop(const struct sas *sas) {
+  return sas->scope->kind == NOUN_LOOP || sas->scope->kind == NOUN_CONSTRUCT;
+}
 
 void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
   const struct sas *sas = situation->sas;
   if (!sas || share.weight <= 0) return;
   shares_add(touches->of_line, key_of_line(situation->at), share);
-  if (is_function(sas)) add_to_scope(touches->own, sas, share);
-  while (sas && is_function(sas)) sas = sas->parent;
+  if (!is_loop(sas)) add_to_scope(touches->own, sas, share);
+  while (sas && !is_loop(sas)) sas = sas->parent;
   if (!sas) return;
   add_to_scope(touches->own, sas, share);
-  while ((sas = sas->parent) && !is_function(sas)) add_to_scope(touches->nested, sas, share);
+  while ((sas = sas->parent) && is_loop(sas)) add_to_scope(touches->nested, sas, share);
 }
 
 static struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
@@ -98,6 +100,6 @@ struct shares *touches_find(const struct touches *touches, const struct situatio
   if (situation->in_library)
     shares = g_hash_table_lookup(touches->of_line, key_of_line(situation->at));
   for (const struct sas *sas = situation->sas; sas && !shares; sas = sas->parent)
-    if (sas == situation->sas || !is_function(sas)) shares = of_scope(touches, sas);
+    if (sas == situation->sas || is_loop(sas)) shares = of_scope(touches, sas);
   return shares;
 }

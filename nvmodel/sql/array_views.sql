@@ -225,7 +225,7 @@ WITH placed AS (
   WHERE seconds > 0 OR bytes_read + bytes_written > 0
   UNION ALL
   SELECT c.array, level, verb, iif(wait_seconds, coalesce(s.construct, c.scope), c.scope), seconds,
-    0, count
+    io_bytes + sent_bytes + received_bytes, count
   FROM metrics c LEFT JOIN sas s ON s.id = c.sas WHERE level <> 'source'
 )
 SELECT coalesce(n.name, '(no array)') AS array, level, verb,

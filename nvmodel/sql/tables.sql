@@ -55,7 +55,7 @@ CREATE TABLE noun (
 
 CREATE TABLE array (
   noun INTEGER PRIMARY KEY REFERENCES noun,
-  storage TEXT NOT NULL,           -- heap, pool, global, static, stack or thread
+  storage TEXT NOT NULL,           -- heap, pool, global, static, stack, thread or named
   element_type TEXT,
   element_size INTEGER,
   size_bytes INTEGER,

@@ -17,7 +17,7 @@ CREATE VIEW notes AS
 SELECT kind, text FROM (SELECT kind, text FROM note ORDER BY id)
 UNION ALL
 SELECT 'unsampled', printf('%.0f %% of the threads'' time was off the processor or unsampled, and '
-  || 'counts under (no array); unless the program sleeps or waits for input, run it on an idle '
+  || 'counts under (no array); unless the program blocks in other system calls, run it on an idle '
   || 'machine with no more threads than cores.', 100 * unsampled_seconds / thread_seconds)
 FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds
 UNION ALL
@@ -26,7 +26,8 @@ SELECT 'no-array-to-blame', 'No array is to blame: the time goes to arithmetic, 
 FROM run, (SELECT thread_seconds - unsampled_seconds - overhead_seconds - resting_seconds
            AS working_seconds FROM run_total)
 WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
-  AND NOT EXISTS (SELECT 1 FROM note WHERE kind IN ('cut-short', 'damaged', 'binary-changed'))
+  AND NOT EXISTS (SELECT 1 FROM note
+                  WHERE kind IN ('cut-short', 'damaged', 'binary-changed', 'ranks-missing'))
   AND (SELECT total(seconds) FROM arrays WHERE cause <> 'arithmetic')
     < 0.1 * working_seconds
   AND (SELECT total(seconds) FROM verb_total WHERE verb = 'stalls on unnamed memory')

@@ -64,6 +64,25 @@ static void measured_strides_decide_the_pattern(void **state G_GNUC_UNUSED) {
   assert_rows("SELECT cause FROM arrays WHERE line ORDER BY name", "strided;streaming");
 }
 
+static void one_field_of_a_wide_struct_is_strided(void **state G_GNUC_UNUSED) {
+  build_program();
+  read_with(is.a, "a", PATTERN_SEQUENTIAL, 64, 10)->element_size = 64;
+  read_with(is.b, "b", PATTERN_SEQUENTIAL, 32, 10)->element_size = 32;
+  merge();
+  assert_rows("SELECT array, pattern, line_use FROM array_loops ORDER BY 1",
+              "a strided 0.125;b sequential 0.25");
+}
+
+static void the_profilers_time_does_not_acquit_arrays(void **state G_GNUC_UNUSED) {
+  build_program();
+  read_with(is.a, "a", PATTERN_IRREGULAR, 0, 10);
+  sample(SAMPLE_PLAIN, is.a, 1, 0);
+  for (uint32_t thread = 0; thread < 2; thread++)
+    add_record(thread, (struct segment_record){RECORD_OVERHEAD, .amount = 9 * SECOND});
+  merge();
+  assert_rows("SELECT count(*) FROM notes WHERE kind = 'no-array-to-blame'", "0");
+}
+
 static void neighbours_fill_a_line_together(void **state G_GNUC_UNUSED) {
   build_program();
   struct table_site even = *read_with(is.a, "a", PATTERN_STRIDED, 16, 10);
@@ -123,9 +142,10 @@ static void history_comes_to_one_scale(void **state G_GNUC_UNUSED) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(a_stalls_offset_gives_its_field),  TEST(measured_strides_decide_the_pattern),
-      TEST(neighbours_fill_a_line_together),  TEST(faults_are_time_and_no_stall),
-      TEST(policies_and_names_conserve_time), TEST(history_comes_to_one_scale),
+      TEST(a_stalls_offset_gives_its_field),       TEST(measured_strides_decide_the_pattern),
+      TEST(one_field_of_a_wide_struct_is_strided), TEST(the_profilers_time_does_not_acquit_arrays),
+      TEST(neighbours_fill_a_line_together),       TEST(faults_are_time_and_no_stall),
+      TEST(policies_and_names_conserve_time),      TEST(history_comes_to_one_scale),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -131,6 +131,12 @@ uint32_t add_context(struct segment_context context) {
   return context.id;
 }
 
+uint32_t add_name(struct segment_name name) {
+  if (!name.id) name.id = ++fixture.name_count;
+  add_chunk(fixture.chunks, CHUNK_NAMES, 0, &name, sizeof name);
+  return name.id;
+}
+
 uint32_t add_heap(uint32_t origin, uint64_t bytes) {
   return add_context(
       (struct segment_context){.origin = origin, .live_bytes = bytes, .peak_bytes = bytes});

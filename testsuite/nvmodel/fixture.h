@@ -27,7 +27,7 @@ enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, STRINGS, PARTS };
 extern struct fixture {
   char *folder, *program, *segment, *profile;
   GByteArray *parts[PARTS], *chunks;
-  uint32_t gate_count, node_count, context_count;
+  uint32_t gate_count, node_count, context_count, name_count;
   struct segment_header header;
   struct segment_thread threads[2];
   struct run_facts facts;
@@ -53,6 +53,8 @@ void add_flow(uint32_t from, uint32_t to, const char *name, const char *path);
 /* These return an id in the segment. */
 uint32_t add_node(uint32_t parent, uint32_t gate);
 uint32_t add_context(struct segment_context context);
+/* With an id, it renames. */
+uint32_t add_name(struct segment_name name);
 uint32_t add_heap(uint32_t origin, uint64_t bytes);
 /* `name = malloc(800)` */
 uint32_t add_allocation(uint32_t scope, uint32_t line, const char *name);
