@@ -14,17 +14,22 @@ add_library(maprt_requests OBJECT
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-ffreestanding;-fno-stack-protector>")
 
-add_library(maprt_events OBJECT calls.c events.c heap.c names.c units.c waits.c)
+add_library(maprt_events OBJECT calls.c events.c files.c heap.c locks.c names.c units.c waits.c)
 
 add_library(maprt SHARED
   interpose.c modules.c process.c publish.c sampler.c samples.c signal_stack.c timer_signal.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c
-  adaptors/ompt.c adaptors/signals.c adaptors/threads.c)
+  adaptors/ompt.c adaptors/signals.c adaptors/threads.c
+  adaptors/descriptors.c adaptors/iostreams.c adaptors/pthread_waits.c adaptors/sleeps.c
+  adaptors/stdio.c)
 target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall ${CMAKE_DL_LIBS})
 # Binding lazily would run the loader inside a signal handler.
 target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)
+set(versions ${CMAKE_CURRENT_SOURCE_DIR}/versions.map)
+target_link_options(maprt PRIVATE "LINKER:--version-script=${versions}")
+set_property(TARGET maprt APPEND PROPERTY LINK_DEPENDS ${versions})
 set_target_properties(maprt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
 set_target_properties(maprt maprt_requests maprt_events PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)

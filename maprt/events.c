@@ -5,21 +5,17 @@
 #include "maprt/sas.h"
 #include "maprt/waits.h"
 
-enum { LOCK_BITS = 8 };
-
-/* What each lock's latest holder did with it. Locks that collide share an entry. */
-static struct {
-  _Alignas(CACHE_LINE) struct cause cause;
-} holders[1 << LOCK_BITS];
-
 static const struct cause no_cause;
 
-static struct cause *holder_of(uintptr_t lock) {
-  return &holders[scatter(lock) >> (64 - LOCK_BITS)].cause;
-}
-
-static struct cause stretch_cause(const struct thread *thread) {
-  return waits_own_cause(thread, thread->teamwork.samples_at_stretch);
+/* A sample from the stretch of work that ends at this node. Most short stretches have none, and
+ * then one from an earlier stretch that ended the same way says more than the bare node. */
+static struct cause stretch_cause(struct thread *thread, enum activity end, uint32_t node) {
+  struct teamwork *work = &thread->teamwork;
+  uint64_t key = ((uint64_t)node + 1) << 32 | end;
+  struct stretch *earlier = &work->earlier[scatter(key) >> (64 - STRETCH_BITS)];
+  if (work->samples > work->samples_at_stretch)
+    *earlier = (struct stretch){key, work->latest_sample};
+  return earlier->key == key ? earlier->cause : (struct cause){.node = node};
 }
 
 static void begin_stretch(struct thread *thread, struct cause cause) {
@@ -48,7 +44,7 @@ static struct region *lead_region(struct thread *thread) {
   STORE(region->end_time, 0);
   region->node = sas_current(&local.probes);
   region->master = thread;
-  region->serial_work = stretch_cause(thread);
+  region->serial_work = stretch_cause(thread, WORKING, region->node);
   region->last_task = (struct cause){.node = region->node};
   region->outer = work->membership;
   region->outer_depth = local.probes.depth;
@@ -80,12 +76,9 @@ void event_team_close(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   const struct region *region = thread->teamwork.membership.region;
-  if (region) {
-    /* Without a sample, the region says more than whichever call was its latest. */
-    bool sampled = thread->teamwork.samples > thread->teamwork.samples_at_stretch;
+  if (region)
     arrive(thread, AT_CLOSING_BARRIER, region->node,
-           sampled ? thread->teamwork.latest_sample : (struct cause){.node = region->node});
-  }
+           stretch_cause(thread, AT_CLOSING_BARRIER, region->node));
   runtime_leave();
 }
 
@@ -107,7 +100,8 @@ void event_region_end(struct region *region) {
 void event_wait_begin(enum activity activity) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  arrive(thread, activity, sas_current(&local.probes), stretch_cause(thread));
+  uint32_t node = sas_current(&local.probes);
+  arrive(thread, activity, node, stretch_cause(thread, activity, node));
   runtime_leave();
 }
 
@@ -120,26 +114,8 @@ void event_wait_end(void) {
   runtime_leave();
 }
 
-void event_lock_request(void) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return;
-  wait_begin(thread, AWAITING_LOCK, sas_current(&local.probes));
-  runtime_leave();
-}
-
-void event_lock_acquired(uintptr_t lock) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return;
-  if (thread->teamwork.activity == AWAITING_LOCK) wait_end(thread, waits_now(), *holder_of(lock));
-  thread->teamwork.samples_at_lock = thread->teamwork.samples;
-  runtime_leave();
-}
-
-void event_lock_release(uintptr_t lock) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return;
-  *holder_of(lock) = waits_own_cause(thread, thread->teamwork.samples_at_lock);
-  runtime_leave();
+void event_wait_cancel(void) {
+  if (local.thread) wait_cancel(local.thread);
 }
 
 uint32_t event_task_create(void) {
@@ -165,7 +141,7 @@ void event_task_end(struct suspension suspended) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   if (suspended.activity != WORKING) {
-    struct cause cause = stretch_cause(thread);
+    struct cause cause = stretch_cause(thread, suspended.activity, sas_current(&local.probes));
     if (thread->teamwork.membership.region) thread->teamwork.membership.region->last_task = cause;
     arrive(thread, suspended.activity, suspended.wait_node, cause);
   }

@@ -15,10 +15,8 @@ void event_region_end(struct region *region);
 /* For AT_BARRIER and AWAITING_TASKS. */
 void event_wait_begin(enum activity activity);
 void event_wait_end(void);
-
-void event_lock_request(void);
-void event_lock_acquired(uintptr_t lock);
-void event_lock_release(uintptr_t lock);
+/* It turned out to be none. */
+void event_wait_cancel(void);
 
 /* What a thread put aside to run a task. */
 struct suspension {

@@ -18,6 +18,30 @@
 /* The definition that ours hides. */
 #define NEXT(name) FOUND_BY(interpose_find_next, name)
 
+/* A later look-up would free what `dlerror` has returned, and is not safe in a signal handler. So
+ * the definitions behind stand-ins are listed, and all found as the runtime is loaded. */
+struct hidden_definition {
+  const char *name;
+  void *address;
+};
+
+/* Begins the definition of `name`, whatever the system's headers make of that word. */
+#define STAND_IN(type, name, parameters)                                                           \
+  static struct hidden_definition hidden_##name                                                    \
+      __attribute__((used, section("hidden_definitions"))) = {#name, NULL};                        \
+  EXPORTED type stand_in_##name parameters __asm__(#name);                                         \
+  type stand_in_##name parameters
+#define REAL(name) ((__typeof__(&stand_in_##name))interpose_address(&hidden_##name))
+#define UNWRAP(...) __VA_ARGS__
+
+void *interpose_resolve(struct hidden_definition *definition);
+
+/* Other libraries' initialisers may run before ours. */
+static FAST_PATH void *interpose_address(struct hidden_definition *definition) {
+  void *address = LOAD(definition->address);
+  return LIKELY(address) ? address : interpose_resolve(definition);
+}
+
 void *interpose_find_next(const char *name);
 
 #endif

@@ -5,6 +5,7 @@
 #include "maprt/fault_ring.h"
 #include "maprt/faults.h"
 #include "maprt/heap.h"
+#include "maprt/locks.h"
 #include "maprt/modules.h"
 #include "maprt/names.h"
 #include "maprt/publish.h"
@@ -48,6 +49,7 @@ static void end_thread(void *round) {
   sampler_stop(thread);
   faults_end(thread);
   wait_end(thread, time, (struct cause){0});
+  lock_ending_thread(thread, (uintptr_t)pthread_self());
   heap_settle(thread);
   thread_end(thread, time);
   runtime_leave();

@@ -4,7 +4,7 @@
 
 #include "maprt/system.h"
 
-enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4 };
+enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, STRETCH_BITS = 7 };
 
 /* What a thread was doing while another waited for it. */
 struct cause {
@@ -54,6 +54,11 @@ enum activity {
   AT_THREAD_BARRIER,
 };
 
+struct stretch {
+  uint64_t key;
+  struct cause cause;
+};
+
 struct teamwork {
   struct membership membership;
   enum activity activity;
@@ -63,6 +68,7 @@ struct teamwork {
   uint64_t samples;
   uint64_t samples_at_stretch;
   uint64_t samples_at_lock;
+  struct stretch earlier[1 << STRETCH_BITS];
   uint32_t level;
   uint64_t regions_led[MAX_REGION_LEVELS];
   struct region regions[MAX_REGION_LEVELS][REGIONS_PER_LEVEL];

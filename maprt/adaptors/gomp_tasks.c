@@ -4,7 +4,12 @@
 
 #include <string.h>
 
-enum { TASK_IS_DETACHED = 1 << 13, LOOP_HAS_REDUCTION = 1 << 12, INLINE_BYTES = 512 };
+enum {
+  LOOP_HAS_NO_GROUP = 1 << 11,
+  TASK_IS_DETACHED = 1 << 13,
+  LOOP_HAS_REDUCTION = 1 << 12,
+  INLINE_BYTES = 512
+};
 
 typedef void task_function(void *);
 typedef void copy_function(void *, void *);
@@ -90,6 +95,7 @@ static struct task_call wrap_loop(union parcel *parcel, struct task_call task, u
   return wrapped;
 }
 
+/* The wait at the end of the loop's group is inside the call. */
 #define TASKLOOP(name, index)                                                                      \
   EXPORTED void name(task_function *body, void *data, copy_function *copy, long size,              \
                      long alignment, unsigned flags, unsigned long tasks, int priority,            \
@@ -97,9 +103,12 @@ static struct task_call wrap_loop(union parcel *parcel, struct task_call task, u
     union parcel parcel;                                                                           \
     struct task_call task = {body, data, copy, size, alignment};                                   \
     if (gomp_is_watched()) task = wrap_loop(&parcel, task, flags);                                 \
+    bool waits = gomp_is_watched() && !(flags & LOOP_HAS_NO_GROUP);                                \
+    if (waits) event_wait_begin(AWAITING_TASKS);                                                   \
     GOMP(name)                                                                                     \
     (task.body, task.data, task.copy, task.size, task.alignment, flags, tasks, priority, start,    \
      end, step);                                                                                   \
+    if (waits) event_wait_end();                                                                   \
   }
 
 TASKLOOP(GOMP_taskloop, long)

@@ -1,6 +1,7 @@
 /* Reports libgomp's parallel regions, barriers and locks. */
 #include "maprt/adaptors/gomp.h"
 #include "maprt/events.h"
+#include "maprt/locks.h"
 
 int omp_get_thread_num(void);
 
@@ -28,7 +29,6 @@ static struct team_call begin_region(body_function *body, void *data) {
   return (struct team_call){run_member, region, region};
 }
 
-#define UNWRAP(...) __VA_ARGS__
 #define PARALLEL(name, parameters, arguments)                                                      \
   EXPORTED void name(body_function *body, void *data, unsigned threads, UNWRAP parameters) {       \
     struct team_call call = begin_region(body, data);                                              \
@@ -100,21 +100,42 @@ CANCELLABLE_BARRIER(GOMP_barrier_cancel)
 CANCELLABLE_BARRIER(GOMP_loop_end_cancel)
 CANCELLABLE_BARRIER(GOMP_sections_end_cancel)
 
+EXPORTED void GOMP_taskwait_depend(void **dependences) {
+  bool watched = begin_wait(AWAITING_TASKS);
+  GOMP(GOMP_taskwait_depend)(dependences);
+  if (watched) event_wait_end();
+}
+
+/* With `copyprivate`, the thread that gets null runs the block, and meets the others at its end. */
+EXPORTED void *GOMP_single_copy_start(void) {
+  bool watched = begin_wait(AT_BARRIER);
+  void *copy = GOMP(GOMP_single_copy_start)();
+  if (watched) (copy ? event_wait_end : event_wait_cancel)();
+  return copy;
+}
+
+EXPORTED void GOMP_single_copy_end(void *copy) {
+  bool watched = begin_wait(AT_BARRIER);
+  GOMP(GOMP_single_copy_end)(copy);
+  if (watched) event_wait_end();
+}
+
 #define LOCK(acquire, release, parameter, argument, lock)                                          \
   EXPORTED void acquire(parameter) {                                                               \
-    bool watched = gomp_is_watched();                                                              \
-    if (watched) event_lock_request();                                                             \
+    bool waits = gomp_is_watched() && lock_wait_begin((uintptr_t)(lock), AWAITING_LOCK);           \
     GOMP(acquire)(argument);                                                                       \
-    if (watched) event_lock_acquired((uintptr_t)(lock));                                           \
+    if (waits) lock_wait_end((uintptr_t)(lock), true);                                             \
+    lock_acquired();                                                                               \
   }                                                                                                \
   EXPORTED void release(parameter) {                                                               \
-    if (gomp_is_watched()) event_lock_release((uintptr_t)(lock));                                  \
+    if (gomp_is_watched()) lock_releasing((uintptr_t)(lock));                                      \
     GOMP(release)(argument);                                                                       \
   }
 
-enum { UNNAMED_CRITICAL = 1, ORDERED = 2 };
+enum { UNNAMED_CRITICAL = 1, ORDERED = 2, ATOMIC = 3 };
 
 LOCK(GOMP_critical_start, GOMP_critical_end, void, , UNNAMED_CRITICAL)
+LOCK(GOMP_atomic_start, GOMP_atomic_end, void, , ATOMIC)
 LOCK(GOMP_ordered_start, GOMP_ordered_end, void, , ORDERED)
 LOCK(GOMP_critical_name_start, GOMP_critical_name_end, void **name, name, name)
 LOCK(omp_set_lock, omp_unset_lock, void *lock, lock, lock)

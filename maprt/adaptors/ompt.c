@@ -1,6 +1,7 @@
 /* Reports what LLVM's OpenMP runtime tells its tool. */
 #include "maprt/events.h"
 #include "maprt/interpose.h"
+#include "maprt/locks.h"
 #include "maprt/process.h"
 #include "maprt/sas.h"
 
@@ -10,7 +11,7 @@
 /* All that is kept of a task fits the word that the runtime provides. */
 union task {
   struct {
-    uint64_t node : NODE_BITS, wait_node : NODE_BITS, depth : 9, activity : 3;
+    uint64_t node : NODE_BITS, wait_node : NODE_BITS, depth : 9, activity : 4;
     uint64_t is_explicit : 1, is_suspended : 1;
   };
   uint64_t word;
@@ -52,25 +53,29 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
 
 static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implementation,
                              ompt_wait_id_t lock, const void *code) {
-  (void)hint, (void)implementation, (void)lock, (void)code;
-  if (kind != ompt_mutex_test_lock && kind != ompt_mutex_test_nest_lock &&
-      kind != ompt_mutex_atomic)
-    event_lock_request();
+  (void)hint, (void)implementation, (void)code;
+  if (kind != ompt_mutex_test_lock && kind != ompt_mutex_test_nest_lock)
+    lock_wait_begin(lock, AWAITING_LOCK);
+}
+
+static void note_acquired(ompt_wait_id_t lock) {
+  if (local.thread && local.thread->teamwork.activity == AWAITING_LOCK) lock_wait_end(lock, true);
+  lock_acquired();
 }
 
 static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
-  (void)code;
-  if (kind != ompt_mutex_atomic) event_lock_acquired(lock);
+  (void)kind, (void)code;
+  note_acquired(lock);
 }
 
 static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
-  (void)code;
-  if (kind != ompt_mutex_atomic) event_lock_release(lock);
+  (void)kind, (void)code;
+  lock_releasing(lock);
 }
 
 static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t lock, const void *code) {
   (void)code;
-  if (endpoint == ompt_scope_begin) event_lock_acquired(lock);
+  if (endpoint == ompt_scope_begin) note_acquired(lock);
 }
 
 static void on_task_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *created,

@@ -1,4 +1,4 @@
-/* The whole library, preloaded into subject.c as each compiler builds it. */
+/* The whole library, preloaded into subject.c and blocking.cpp as each compiler builds them. */
 #include "testsuite/maprt/reading.h"
 #include "testsuite/maprt/subject.h"
 
@@ -6,6 +6,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -106,7 +107,75 @@ static void a_plain_program_leaves_a_segment(void **state) {
   assert_null(entry_at(segments[0], CHUNK_UNITS, sizeof(struct segment_unit), 0));
 }
 
-static int test_with(const char *compiler) {
+static bool is_named(uint32_t id, const char *file) {
+  const struct segment_name *name =
+      id ? entry_at(segments[0], CHUNK_NAMES, sizeof *name, id - 1) : NULL;
+  const char *last = name ? strrchr(name->text, '/') : NULL;
+  return last && strcmp(last + 1, file) == 0;
+}
+
+static uint64_t bytes(enum transfer_kind kind, const char *file, bool only_of_arrays) {
+  uint64_t sum = 0;
+  const struct segment_record *record;
+  for (size_t i = 0; (record = entry_at(segments[0], CHUNK_RECORDS, sizeof *record, i)); i++)
+    if (record->kind == RECORD_TRANSFER && record->detail == kind &&
+        is_named(record->object, file) && (record->context || !only_of_arrays))
+      sum += record->amount;
+  return sum;
+}
+
+static void bytes_go_to_their_array_and_their_file(void **state) {
+  (void)state;
+  assert_int_equal(run(":", "./blocking descriptors", true), 1);
+  assert_int_equal(bytes(TRANSFER_WRITE, "first", true), 1100);
+  assert_int_equal(bytes(TRANSFER_READ, "first", true), 1100);
+  assert_int_equal(bytes(TRANSFER_WRITE, "second", true), 7);
+}
+
+static void buffered_bytes_count_once(void **state) {
+  (void)state;
+  assert_int_equal(run(":", "./blocking stdio", true), 1);
+  assert_int_equal(bytes(TRANSFER_WRITE, "stdio", true), 10000);
+  assert_int_equal(
+      total_of(segments[0], (struct query){RECORD_TRANSFER, ANY, ANY, ANY, ANY}).amount, 2 * 10006);
+  assert_int_equal(run(":", "./blocking streams", true), 1);
+  assert_int_equal(bytes(TRANSFER_WRITE, "stream", false), 60122);
+  assert_int_equal(bytes(TRANSFER_READ, "stream", false), 60122);
+  assert_true(bytes(TRANSFER_WRITE, "stream", true) >= 60110);
+  assert_true(bytes(TRANSFER_READ, "stream", true) >= 60111);
+}
+
+/* Those of them that are blamed on a sample, and have a name if they are for a lock. */
+static uint64_t explained_waits(enum wait_kind kind) {
+  uint64_t sum = 0;
+  const struct segment_record *record;
+  for (size_t i = 0; (record = entry_at(segments[0], CHUNK_RECORDS, sizeof *record, i)); i++)
+    if (record->kind == RECORD_WAIT && record->detail == kind && record->where &&
+        (record->object || kind != WAIT_LOCK))
+      sum += record->events;
+  return sum;
+}
+
+static void threads_wait_for_one_anothers_work(void **state) {
+  (void)state;
+  assert_int_equal(run(":", "./blocking threads", true), 1);
+  assert_int_equal(waits(WAIT_LOCK, ANY), 2);
+  assert_int_equal(explained_waits(WAIT_LOCK), 2);
+  assert_int_equal(explained_waits(WAIT_CONDITION), 2);
+  assert_int_equal(explained_waits(WAIT_BARRIER), 2);
+  assert_int_equal(explained_waits(WAIT_JOIN), 1);
+  assert_int_equal(waits(WAIT_SLEEP, ANY), 1);
+}
+
+static void openmp_waits_count_once(void **state) {
+  (void)state;
+  assert_int_equal(run(":", "./blocking openmp", true), 1);
+  assert_int_equal(waits(WAIT_LOCK, ANY), 4);
+  assert_true(waits(WAIT_TASKS, ANY) >= 1);
+  assert_true(explained_waits(WAIT_BARRIER) >= 1);
+}
+
+static int test_with(const char *compiler, const char *cxx) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(teams_and_tasks_get_their_sentences_and_waits),
       cmocka_unit_test(short_threads_get_their_creators_sentences),
@@ -114,10 +183,17 @@ static int test_with(const char *compiler) {
       cmocka_unit_test(samples_survive_blocked_signals_and_a_kill),
       cmocka_unit_test(a_lack_of_room_does_not_stop_the_program),
       cmocka_unit_test(a_plain_program_leaves_a_segment),
+      cmocka_unit_test(bytes_go_to_their_array_and_their_file),
+      cmocka_unit_test(buffered_bytes_count_once),
+      cmocka_unit_test(threads_wait_for_one_anothers_work),
+      cmocka_unit_test(openmp_waits_count_once),
   };
   if (shell("command -v %s", compiler)) return 0;
   if (shell("%s -O1 -fopenmp -I'%s' -I'%s/include' '%s/testsuite/maprt/subject.c' -o subject",
             compiler, ROOT, ROOT, ROOT))
+    return 1;
+  if (shell("%s -std=c++17 -fopenmp '%s/testsuite/maprt/programs/blocking.cpp' -o blocking", cxx,
+            ROOT))
     return 1;
   return cmocka_run_group_tests_name(compiler, tests, NULL, NULL);
 }
@@ -125,6 +201,6 @@ static int test_with(const char *compiler) {
 int main(void) {
   char folder[] = "preload-XXXXXX";
   if (!mkdtemp(folder) || chdir(folder)) return 1;
-  int failures = test_with("gcc") + test_with("clang-19");
+  int failures = test_with("gcc", "g++") + test_with("clang-19", "clang++-19");
   return shell("cd .. && rm -r %s", folder) || failures;
 }

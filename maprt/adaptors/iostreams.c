@@ -1,0 +1,83 @@
+/* Stands in for the two members of libstdc++'s basic_filebuf<char> through which blocks pass, to
+ * see the program's array rather than the stream's buffer. Their object's layout is fixed by the
+ * library's ABI. String streams never come here, and the standard streams go through stdio. */
+#include "maprt/adaptors/iostreams.h"
+
+#include "maprt/files.h"
+#include "maprt/interpose.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+
+#define PUT "_ZNSt13basic_filebufIcSt11char_traitsIcEE6xsputnEPKcl"
+#define GET "_ZNSt13basic_filebufIcSt11char_traitsIcEE6xsgetnEPcl"
+
+struct filebuf {
+  const void *members;
+  char *get_begin, *get_next, *get_end;
+  char *put_begin, *put_next, *put_end;
+  void *locale;
+  pthread_mutex_t lock;
+  FILE *file;
+};
+
+typedef long block_function(struct filebuf *buffer, char *data, long size);
+
+EXPORTED block_function put_block __asm__(PUT), get_block __asm__(GET);
+
+static _Thread_local bool is_getting __attribute__((tls_model("initial-exec")));
+
+/* The handle is never closed, so that what was found in it stays valid. */
+static void *find_in(const char *library, const char *name) {
+  void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  return handle ? dlsym(handle, name) : NULL;
+}
+
+/* The library may be one that only a plugin can see, or a copy inside the plugin. */
+static block_function *find(void **found, const char *name, const struct filebuf *buffer) {
+  void *symbol = LOAD(*found);
+  if (LIKELY(symbol)) return (block_function *)symbol;
+  int saved_errno = errno;
+  Dl_info info;
+  symbol = interpose_find_next(name);
+  if (!symbol) symbol = find_in("libstdc++.so.6", name);
+  if (!symbol && dladdr(buffer->members, &info)) symbol = find_in(info.dli_fname, name);
+  if (dladdr(symbol, &info)) find_in(info.dli_fname, name);
+  STORE(*found, symbol);
+  errno = saved_errno;
+  return (block_function *)symbol;
+}
+
+long put_block(struct filebuf *buffer, char *data, long size) {
+  static void *found;
+  block_function *real = find(&found, PUT, buffer);
+  long before = buffer->put_next - buffer->put_begin;
+  struct file_call call;
+  /* A large block goes straight to the file, though there is room for it. */
+  enum { DIRECT_SIZE = 1024 };
+  file_begin(&call, file_descriptor_of(buffer->file), TRANSFER_WRITE,
+             size >= DIRECT_SIZE || size >= buffer->put_end - buffer->put_next);
+  long bytes = real(buffer, data, size);
+  file_end_buffered_write(&call, data, bytes, before, buffer->put_next - buffer->put_begin);
+  return bytes;
+}
+
+long get_block(struct filebuf *buffer, char *data, long size) {
+  static void *found;
+  block_function *real = find(&found, GET, buffer);
+  long before = buffer->get_end - buffer->get_next;
+  struct file_call call;
+  file_begin(&call, file_descriptor_of(buffer->file), TRANSFER_READ, size > before);
+  is_getting = call.is_timed;
+  long bytes = real(buffer, data, size);
+  is_getting = false;
+  file_end_buffered_read(&call, data, bytes, before, buffer->get_end - buffer->get_next);
+  return bytes;
+}
+
+void iostreams_notice_failure(void) {
+  if (!is_getting || errno == EINTR) return;
+  is_getting = false;
+  call_abandon();
+}
