@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { FEW_SAMPLES = 20 };
+enum { FEW_SAMPLES = 20, RANKS_WITH_HEAT_MAPS = 8 };
 /* A process that is not instrumented, and is on a processor for less than this share of its life,
  * only starts others. */
 static const double launcher_share = 0.1;
@@ -18,7 +18,8 @@ struct listed_segment {
   char *path;
   int32_t rank;
   uint64_t start_time;
-  bool is_launcher, is_rank, is_instrumented;
+  bool is_launcher, is_instrumented;
+  uint32_t rank_count;
 };
 
 struct merge {
@@ -68,24 +69,30 @@ static bool is_launcher(const struct merge *merge, const struct segment_file *se
          sampling_of(segment).time <= launcher_share * life;
 }
 
-static void list_segment(struct merge *merge, GArray *list, const char *path) {
+static struct segment_file *read_noting_faults(const struct merge *merge, const char *path,
+                                               enum segment_depth depth) {
   const char *fault;
-  struct segment_file *segment = segment_file_read(path, &fault);
+  struct segment_file *segment = segment_file_read(path, depth, &fault);
   if (fault)
     notes_add(merge->model.notes, NOTE_DAMAGED,
               "Segment %s %s, so %s of its process is missing; check for a full disk, and repeat "
               "the run.",
               file_name(path), fault, segment ? "part" : "all");
+  return segment;
+}
+
+static void list_segment(struct merge *merge, GArray *list, const char *path) {
+  struct segment_file *segment = read_noting_faults(merge, path, DEPTH_FIRST_UNITS);
   if (!segment) return;
   struct listed_segment listed = {g_strdup(path),
                                   segment->header.rank,
                                   segment->header.start_time,
                                   is_launcher(merge, segment),
-                                  segment->header.rank_count > 0,
-                                  segment->units->len > 0};
+                                  segment->units->len > 0,
+                                  segment->header.rank_count};
   g_array_append_val(list, listed);
   merge->is_instrumented |= listed.is_instrumented;
-  merge->has_ranks |= listed.is_rank;
+  merge->has_ranks |= listed.rank_count > 0;
   segment_file_free(segment);
 }
 
@@ -133,9 +140,19 @@ static void align_clock(const struct merge *merge, struct segment_file *segment)
     segment_file_move(segment, start);
 }
 
-static void merge_segment(struct merge *merge, const char *path) {
-  const char *fault;
-  struct segment_file *segment = segment_file_read(path, &fault);
+/* Heat maps are most of a profile, and nobody reads a thousand: evenly spaced ranks keep theirs. */
+static enum segment_depth depth_for(const struct merge *merge,
+                                    const struct listed_segment *listed) {
+  if (listed->rank_count <= RANKS_WITH_HEAT_MAPS) return DEPTH_ALL;
+  uint32_t step = (listed->rank_count - 1) / RANKS_WITH_HEAT_MAPS + 1;
+  if ((uint32_t)listed->rank % step == 0) return DEPTH_ALL;
+  notes_add(merge->model.notes, NOTE_FEW_HEAT_MAPS,
+            "Heat maps are kept for one rank in %u; all other figures cover every rank.", step);
+  return DEPTH_NO_PARTS;
+}
+
+static void merge_segment(struct merge *merge, const struct listed_segment *listed) {
+  struct segment_file *segment = read_noting_faults(merge, listed->path, depth_for(merge, listed));
   if (!segment) return;
   align_clock(merge, segment);
   struct process *process = process_new(&merge->model, merge->binaries, segment);
@@ -244,16 +261,17 @@ static bool finish(struct merge *merge, char **error) {
 
 /* Beside ranks, a process that is none, and is not instrumented, belongs to MPI's launcher. */
 static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
-  if (merge->has_ranks && !listed->is_rank && !listed->is_instrumented) return;
+  if (merge->has_ranks && !listed->rank_count && !listed->is_instrumented) return;
   if (listed->is_launcher && merge->is_instrumented)
     merge->launchers++;
   else
-    merge_segment(merge, listed->path);
+    merge_segment(merge, listed);
 }
 
-/* Summing up takes about as long as the segments did. */
+/* Summing up takes about an eighth as long as the segments did. */
 static void report_progress(const struct merge *merge, unsigned done, unsigned segments) {
-  if (merge->progress) merge->progress->report(merge->progress->context, done, 2 * segments + 1);
+  unsigned total = segments + segments / 8 + 1;
+  if (merge->progress) merge->progress->report(merge->progress->context, MIN(done, total), total);
 }
 
 static bool merge_folder(struct merge *merge, const char *folder_path, const char *profile_path,
@@ -271,7 +289,7 @@ static bool merge_folder(struct merge *merge, const char *folder_path, const cha
     report_progress(merge, i + 1, list->len);
   }
   if (!finish(merge, error)) return false;
-  report_progress(merge, 2 * list->len + 1, list->len);
+  report_progress(merge, G_MAXUINT, list->len);
   return true;
 }
 

@@ -62,6 +62,7 @@ const char *note_kind_name(enum note_kind kind) {
       [NOTE_UNIT_LEFT_ALONE] = "unit-left-alone",
       [NOTE_FUNCTION_LEFT_ALONE] = "function-left-alone",
       [NOTE_PROCESS_LEFT_OUT] = "process-left-out",
+      [NOTE_FEW_HEAT_MAPS] = "few-heat-maps",
   };
   return names[kind];
 }

@@ -2,8 +2,9 @@
  * that outlives the run may still be writing. */
 #include "nvmodel/segment_file.h"
 
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   switch (kind) {
@@ -18,38 +19,89 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   }
 }
 
-static bool read_chunk(struct segment_file *segment, const struct segment_chunk *chunk, FILE *in) {
-  GArray *entries = entries_of(segment, chunk->kind);
-  if (!entries) return chunk->kind == CHUNK_UNUSED;
-  bool records = chunk->kind == CHUNK_RECORDS;
-  size_t size = records ? sizeof(struct segment_record) : g_array_get_element_size(entries);
-  if (chunk->count > (chunk->size - sizeof *chunk) / size) return false;
-  for (uint32_t i = 0; i < chunk->count; i++) {
-    union {
-      struct segment_module largest;
-      struct thread_record of_thread;
-    } entry;
-    if (fread(&entry, size, 1, in) != 1) return false;
-    if (records) entry.of_thread.thread = chunk->thread;
-    g_array_append_val(entries, entry);
-  }
-  return true;
-}
+union batch {
+  struct segment_record records[512];
+  struct segment_module largest;
+};
 
-static bool read_chunks(struct segment_file *segment, FILE *in) {
+struct reader {
+  struct segment_file *segment;
+  enum segment_depth depth;
+  int fd;
+  GArray *chunks; /* struct placed_chunk */
+};
+
+struct placed_chunk {
   struct segment_chunk chunk;
-  for (uint64_t at = sizeof segment->header; at + sizeof chunk <= segment->header.used;
-       at += chunk.size) {
-    if (fseeko(in, at, SEEK_SET) != 0 || fread(&chunk, sizeof chunk, 1, in) != 1) return false;
-    if (chunk.kind == CHUNK_UNUSED && !chunk.size) break;
-    if (chunk.size < sizeof chunk || !read_chunk(segment, &chunk, in)) return false;
+  uint64_t offset; /* of its entries */
+};
+
+/* Returns how many whole ones there were. */
+static size_t read_entries(const struct reader *reader, void *entries, size_t size, size_t count,
+                           uint64_t offset) {
+  ssize_t bytes = pread(reader->fd, entries, size * count, (off_t)offset);
+  return bytes < 0 ? 0 : (size_t)bytes / size;
+}
+
+static void keep(const struct reader *reader, const struct segment_chunk *chunk,
+                 const union batch *batch, size_t count) {
+  GArray *entries = entries_of(reader->segment, chunk->kind);
+  if (chunk->kind != CHUNK_RECORDS) {
+    g_array_append_vals(entries, batch, count);
+    return;
+  }
+  for (size_t i = 0; i < count; i++)
+    if (reader->depth == DEPTH_ALL || batch->records[i].kind != RECORD_PART)
+      g_array_append_val(entries, ((struct thread_record){batch->records[i], chunk->thread}));
+}
+
+static bool read_chunk(const struct reader *reader, struct placed_chunk placed) {
+  const struct segment_chunk *chunk = &placed.chunk;
+  GArray *entries = entries_of(reader->segment, chunk->kind);
+  if (!entries) return chunk->kind == CHUNK_UNUSED;
+  size_t size = chunk->kind == CHUNK_RECORDS ? sizeof(struct segment_record)
+                                             : g_array_get_element_size(entries);
+  if (chunk->count > (chunk->size - sizeof *chunk) / size) return false;
+  union batch batch;
+  for (size_t done = 0; done < chunk->count;) {
+    size_t wanted = MIN(chunk->count - done, sizeof batch / size);
+    size_t count = read_entries(reader, &batch, size, wanted, placed.offset + done * size);
+    keep(reader, chunk, &batch, count);
+    if (count < wanted) return false;
+    done += count;
   }
   return true;
 }
 
-static int compare_threads(const void *left, const void *right) {
-  const struct thread_record *a = left, *b = right;
-  return (a->thread > b->thread) - (a->thread < b->thread);
+static bool find_chunks(const struct reader *reader) {
+  struct segment_chunk chunk;
+  for (uint64_t at = sizeof(struct segment_header);
+       at + sizeof chunk <= reader->segment->header.used; at += chunk.size) {
+    if (!read_entries(reader, &chunk, sizeof chunk, 1, at)) return false;
+    if (chunk.kind == CHUNK_UNUSED && !chunk.size) break;
+    if (chunk.size < sizeof chunk) return false;
+    struct placed_chunk placed = {chunk, at + sizeof chunk};
+    bool is_last = reader->depth == DEPTH_FIRST_UNITS && chunk.kind == CHUNK_UNITS && chunk.count;
+    g_array_append_val(reader->chunks, placed);
+    if (is_last) break;
+  }
+  return true;
+}
+
+/* Records come last, by thread. The sort is stable. */
+static int compare_chunks(const void *left, const void *right) {
+  const struct segment_chunk *a = left, *b = right;
+  int64_t first = a->kind == CHUNK_RECORDS ? (int64_t)a->thread : -1;
+  int64_t second = b->kind == CHUNK_RECORDS ? (int64_t)b->thread : -1;
+  return (first > second) - (first < second);
+}
+
+static bool read_chunks(const struct reader *reader) {
+  bool is_whole = find_chunks(reader);
+  g_array_sort(reader->chunks, compare_chunks);
+  for (unsigned i = 0; i < reader->chunks->len; i++)
+    is_whole &= read_chunk(reader, g_array_index(reader->chunks, struct placed_chunk, i));
+  return is_whole;
 }
 
 static struct segment_file *new_segment(const struct segment_header *header) {
@@ -65,19 +117,19 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   return segment;
 }
 
-static struct segment_file *read_segment(FILE *in, const char **fault) {
+static struct segment_file *read_segment(int fd, enum segment_depth depth, const char **fault) {
   struct segment_header header;
   *fault = "is damaged";
-  if (fread(&header, sizeof header, 1, in) != 1) return NULL;
+  if (read(fd, &header, sizeof header) != sizeof header) return NULL;
   if (memcmp(header.magic, SEGMENT_MAGIC, sizeof header.magic) != 0) return NULL;
   if (header.version != SEGMENT_VERSION) {
     *fault = "comes from another version of Parlance";
     return NULL;
   }
   struct segment_file *segment = new_segment(&header);
-  segment->is_damaged = !read_chunks(segment, in);
+  g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(struct placed_chunk));
+  segment->is_damaged = !read_chunks(&(struct reader){segment, depth, fd, chunks});
   if (!segment->is_damaged) *fault = NULL;
-  g_array_sort(segment->records, compare_threads);
   for (unsigned i = 0; i < segment->modules->len; i++) {
     struct segment_module *module = &g_array_index(segment->modules, struct segment_module, i);
     module->path[sizeof module->path - 1] = '\0';
@@ -90,12 +142,13 @@ static struct segment_file *read_segment(FILE *in, const char **fault) {
   return segment;
 }
 
-struct segment_file *segment_file_read(const char *path, const char **fault) {
-  FILE *in = fopen(path, "rbe");
+struct segment_file *segment_file_read(const char *path, enum segment_depth depth,
+                                       const char **fault) {
+  int fd = open(path, O_RDONLY | O_CLOEXEC);
   *fault = "cannot be read";
-  if (!in) return NULL;
-  struct segment_file *segment = read_segment(in, fault);
-  fclose(in);
+  if (fd < 0) return NULL;
+  struct segment_file *segment = read_segment(fd, depth, fault);
+  close(fd);
   return segment;
 }
 

@@ -20,9 +20,16 @@ struct segment_file {
   bool is_damaged;
 };
 
+enum segment_depth {
+  DEPTH_FIRST_UNITS, /* stops once the process is known to be instrumented */
+  DEPTH_NO_PARTS,    /* leaves out the heat maps, which are most of the records */
+  DEPTH_ALL,
+};
+
 /* `*fault` says what is wrong with the file, and is NULL if nothing is. What can be saved of a
  * faulty file is returned; NULL if that is nothing. */
-struct segment_file *segment_file_read(const char *path, const char **fault);
+struct segment_file *segment_file_read(const char *path, enum segment_depth depth,
+                                       const char **fault);
 void segment_file_free(struct segment_file *segment);
 
 /* Moves the process and its threads in time, so that it starts at `start_time`. */

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,6 +20,7 @@ struct writer {
   struct sql_output output;
   int64_t process_count, thread_count;
   GHashTable *sets_with_costs;
+  struct costs *pooled; /* of all threads together */
 };
 
 static char *cannot_write(const char *path, const char *why) {
@@ -51,6 +53,7 @@ struct writer *writer_open(const char *path, char **error) {
   writer->path = g_strdup(path);
   writer->temporary_path = temporary_path;
   writer->sets_with_costs = g_hash_table_new(NULL, NULL);
+  writer->pooled = costs_new();
   g_autofree char *identity =
       g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                       PROFILE_APPLICATION_ID, PROFILE_VERSION);
@@ -72,9 +75,7 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
              sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)));
 }
 
-static void add_cost(struct writer *writer, const struct cost *cost) {
-  if (cost->sas) g_hash_table_add(writer->sets_with_costs, (void *)cost->sas);
-  if (cost->cause) g_hash_table_add(writer->sets_with_costs, (void *)cost->cause);
+static void add_cost(struct writer *writer, const char *table, const struct cost *cost) {
   const struct noun *scope = cost->sas ? cost->sas->scope : NULL;
   const struct noun *array = cost->array ? cost->array->noun : NULL;
   struct sql_value row[] = {sql_integer(writer->thread_count),
@@ -97,7 +98,28 @@ static void add_cost(struct writer *writer, const struct cost *cost) {
                             sql_real(cost->line_bytes),
                             ID_OF(cost->object),
                             cost->peer ? sql_integer(cost->peer - 1) : sql_null()};
-  sql_insert_row(&writer->output, "cost", row, G_N_ELEMENTS(row));
+  sql_insert_row(&writer->output, table, row, G_N_ELEMENTS(row));
+}
+
+static void add_threads_cost(struct writer *writer, struct cost cost) {
+  add_cost(writer, "cost", &cost);
+  cost.peer = 0;
+  costs_add(writer->pooled, &cost);
+}
+
+/* Totals read these in place of `cost` and `metrics`, and need not sort the rows of every rank. */
+static void add_pooled_costs(struct writer *writer) {
+  const char *view = strstr(tables_sql, "VIEW metrics");
+  g_autofree char *temporary_view =
+      g_strdup_printf("CREATE TEMP %.*s", (int)strcspn(view, ";"), view);
+  sql_execute(&writer->output, "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE 0");
+  sql_execute(&writer->output, temporary_view);
+  for (unsigned i = 0; i < writer->pooled->rows->len; i++) {
+    const struct cost *cost = writer->pooled->rows->pdata[i];
+    if (cost->sas) g_hash_table_add(writer->sets_with_costs, (void *)cost->sas);
+    if (cost->cause) g_hash_table_add(writer->sets_with_costs, (void *)cost->cause);
+    add_cost(writer, "temp.cost", cost);
+  }
 }
 
 static void add_part(void *key G_GNUC_UNUSED, void *value, void *receiver) {
@@ -132,7 +154,7 @@ void writer_add_thread(void *receiver, const struct thread_result *thread) {
              sql_integer(writer->process_count), sql_integer(thread->entry->id),
              sql_integer(thread->entry->tid), sql_real(thread->seconds),
              sql_real(thread->entry->preempted_time / 1e9));
-  for (unsigned i = 0; i < rows->len; i++) add_cost(writer, rows->pdata[i]);
+  for (unsigned i = 0; i < rows->len; i++) add_threads_cost(writer, *(struct cost *)rows->pdata[i]);
   g_hash_table_foreach(thread->activity->parts, add_part, writer);
   add_histories(writer, thread->activity);
 }
@@ -249,6 +271,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   add_notes(&writer->output, model->notes);
   add_files_and_scopes(&writer->output, model->nouns);
   add_arrays(&writer->output, model->arrays);
+  add_pooled_costs(writer);
   add_sets(writer, model->sets->all);
   sql_execute(&writer->output, totals_sql);
   sql_execute(&writer->output, views_sql);
@@ -256,6 +279,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   sql_execute(&writer->output, runtime_views_sql);
   *error = publish(writer);
   g_hash_table_unref(writer->sets_with_costs);
+  costs_free(writer->pooled);
   g_free(writer->output.failure);
   g_free(writer->temporary_path);
   g_free(writer->path);

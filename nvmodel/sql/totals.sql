@@ -1,10 +1,14 @@
 -- Sums of `cost`, taken once when the profile is written, so that the time to open a report does
 -- not grow with the number of threads. They hold nothing that `cost` does not.
+--
+-- The writer hides `cost` and `metrics` behind copies that are already summed over threads, so what
+-- needs a thread or a peer must read `main.cost` or `main.metrics`.
 
 CREATE TEMP TABLE by_thread AS
 SELECT thread, verb, array IS NOT NULL AS is_named, total(seconds) AS seconds, total(count) AS count,
   max(estimated) AS estimated
-FROM cost WHERE seconds > 0 OR verb IN (SELECT id FROM verb WHERE is_sampled OR name = 'faults')
+FROM main.cost
+WHERE seconds > 0 OR verb IN (SELECT id FROM verb WHERE is_sampled OR name = 'faults')
 GROUP BY 1, 2, 3;
 
 CREATE TABLE thread_total AS
@@ -116,8 +120,9 @@ CREATE TABLE transfer_total AS
 SELECT c.verb, c.array, c.object, p.rank, c.peer, total(io_bytes) AS io_bytes,
   total(sent_bytes) AS sent_bytes, total(received_bytes) AS received_bytes,
   total(c.count) AS count, total(c.seconds) AS seconds
-FROM metrics c CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
-WHERE c.verb IN ('reads file', 'writes file', 'sends', 'receives') GROUP BY 1, 2, 3, 4, 5;
+FROM main.metrics c
+CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
+WHERE c.pattern IS NULL AND c.verb IN ('reads file', 'writes file', 'sends', 'receives') GROUP BY 1, 2, 3, 4, 5;
 
 CREATE TABLE declared_total AS
 WITH inside AS (

@@ -159,6 +159,18 @@ static void another_hosts_clock_does_not_stretch_the_run(void **state G_GNUC_UNU
   assert_rows("SELECT seconds, thread_seconds FROM run", "10 40");
 }
 
+static void few_ranks_of_many_keep_their_heat_maps(void **state G_GNUC_UNUSED) {
+  build_program();
+  add_record(0, (struct segment_record){RECORD_PART, PART_READ, .context = is.a, .events = 1});
+  transfer(TRANSFER_SEND, is.a, 0, 1, 8);
+  for (int32_t rank = 1; rank < 10; rank++) write_rank(rank, 10);
+  fixture.header.rank = 0;
+  merge();
+  assert_rows("SELECT rank FROM array_parts ORDER BY 1", "0;2;4;6;8");
+  assert_rows("SELECT sent_bytes FROM arrays WHERE name = 'a'", "80");
+  assert_rows("SELECT count(*) FROM notes WHERE kind = 'few-heat-maps'", "1");
+}
+
 static void lost_names_are_noted(void **state G_GNUC_UNUSED) {
   build_program();
   add_sample(0, 0, 0, 1);
@@ -177,6 +189,7 @@ int main(void) {
       TEST(the_program_declares_its_own_nouns),
       TEST(the_launcher_stays_out_and_lost_ranks_are_named),
       TEST(another_hosts_clock_does_not_stretch_the_run),
+      TEST(few_ranks_of_many_keep_their_heat_maps),
       TEST(lost_names_are_noted),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
