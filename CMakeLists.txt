@@ -23,7 +23,7 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 find_package(PkgConfig REQUIRED)
 enable_testing()
 
-foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel viewer cli)
+foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question viewer cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

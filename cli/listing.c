@@ -25,8 +25,6 @@ static const struct view *apply_policy(const struct view *view, const char *poli
 
 static const struct view *apply_level(const struct view *view, const char *level) {
   const struct view *peeled = view_at_level(level);
-  if (!peeled)
-    die(STATUS_USAGE, "there is no level '%s'; use one of: source, runtime, machine", level);
   if (view != profile_views)
     die(STATUS_USAGE, "--level peels back the split array view; leave out %s",
         view == &merged_view ? "--policy" : "--view");
@@ -40,7 +38,7 @@ enum report_format listing_parse_format(const char *name) {
   die(STATUS_USAGE, "there is no format '%s'; use one of: text, json, csv", name);
 }
 
-static int parse_top(const char *text) {
+int listing_parse_top(const char *text) {
   guint64 count = 0;
   if (strcmp(text, "all") != 0 &&
       !g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT64, &count, NULL))
@@ -61,11 +59,11 @@ const char *listing_parse(const struct command *command, const struct view *view
                                       {"level", 0, &level},
                                       {NULL}};
   const char *file = options_with_file(command, slots, argc, argv);
-  *request =
-      (struct report_request){parse_view(views, view), listing_parse_format(format), sort, 0};
+  *request = (struct report_request){parse_view(views, view), listing_parse_format(format), sort, 0,
+                                     level};
   request->view = apply_policy(request->view, policy);
   if (level) request->view = apply_level(request->view, level);
   if (request->format == FORMAT_TEXT) request->top = text_top;
-  if (top) request->top = parse_top(top);
+  if (top) request->top = listing_parse_top(top);
   return file;
 }

@@ -13,6 +13,9 @@
 /* Dies if there is no format of that name. */
 enum report_format listing_parse_format(const char *name);
 
+/* Zero for `all`. Dies if it is no number of rows. */
+int listing_parse_top(const char *text);
+
 /* Reads `[FILE] [--view V] [--format F] [--sort KEY] [--top N]` into REQUEST, or dies; for a
  * profile's views, also `[--policy P] [--level L]`. Text shows TEXT_TOP rows unless told otherwise.
  * Returns FILE, or NULL. */

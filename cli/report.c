@@ -25,11 +25,11 @@ const struct command report_command = {
     "print a view of a profile",
     "[FILE] [OPTIONS]\n\n"
     "Without FILE, reads the newest profile in this folder. Text shows the first 20 rows.\n\n"
-    "  --view VIEW       arrays (default), fields, loops, constructs, functions or "
-    "threads\n"
+    "  --view VIEW       arrays (default), fields, loops, constructs, functions, threads,\n"
+    "                    waits, files, messages, phases or sentences\n"
     "  --policy POLICY   time that several arrays share: split (default) it, or merge them in a "
     "row\n"
-    "  --level LEVEL     each array's costs at one level: source, runtime or "
-    "machine\n" LISTING_USAGE,
+    "  --level LEVEL     each array's costs at one level: source, runtime or machine;\n"
+    "                    or the sentences of a level that the program declared\n" LISTING_USAGE,
     report,
 };

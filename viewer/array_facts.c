@@ -28,6 +28,20 @@ static const struct {
     [TOPIC_THREADS] = {"threads", WITH_EXACT "array_threads" ITS "rank, pid, thread"},
     [TOPIC_PARTS] = {"parts", "SELECT * FROM array_parts" ITS "rank, pid, thread, part"},
     [TOPIC_HISTORY] = {"history", "SELECT * FROM array_history" ITS "bin"},
+    [TOPIC_WAITS] = {"waits", "SELECT * FROM waits" ITS "seconds DESC, kind, file, line"},
+    [TOPIC_FILES] = {"files", "SELECT * FROM files" ITS "io_bytes DESC, name"},
+    [TOPIC_MESSAGE_TOTALS] =
+        {"message_totals",
+         "SELECT communicator, direction, CAST(total(bytes) AS INTEGER) AS bytes, "
+         "CAST(total(calls) AS INTEGER) AS calls, total(seconds) AS seconds FROM messages WHERE "
+         "array = ?1 GROUP BY 1, 2 ORDER BY 3 DESC, 1, 2 DESC"},
+    [TOPIC_MESSAGES] = {"messages",
+                        "SELECT * FROM messages" ITS "direction DESC, from_rank, to_rank"},
+    [TOPIC_PACKED_FROM] =
+        {"packed_from",
+         "SELECT * FROM packed_from WHERE buffer = ?1 ORDER BY role DESC, bytes DESC, array"},
+    [TOPIC_PACKED_INTO] = {"packed_into",
+                           "SELECT * FROM packed_from" ITS "role DESC, bytes DESC, buffer"},
 };
 
 bool array_facts_load(struct array_facts *facts, sqlite3 *profile, const char *typed,

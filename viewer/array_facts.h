@@ -16,6 +16,12 @@ enum array_topic {
   TOPIC_THREADS,
   TOPIC_PARTS, /* thread after thread */
   TOPIC_HISTORY,
+  TOPIC_WAITS,
+  TOPIC_FILES,
+  TOPIC_MESSAGE_TOTALS, /* for each communicator and direction */
+  TOPIC_MESSAGES,
+  TOPIC_PACKED_FROM, /* the arrays behind it, if it is a message buffer */
+  TOPIC_PACKED_INTO, /* the buffers that carry it */
   TOPIC_COUNT,
 };
 

@@ -4,6 +4,7 @@
 #include "viewer/array_charts.h"
 #include "viewer/array_summary.h"
 #include "viewer/coverage.h"
+#include "viewer/rank_matrix.h"
 #include "viewer/table.h"
 
 #define NOTABLE_PART 0.05
@@ -67,6 +68,46 @@ static const struct column thread_columns[] = {
     {NULL},
 };
 
+static const struct column wait_columns[] = {
+    {"wait", "kind", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"on", "object", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"suffered at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
+    {"in", "place", COLUMN_TEXT, 6, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_KNOWN, NULL},
+    {"count", "count", COLUMN_COUNT, 4, BASIS_KNOWN, NULL},
+    {"caused at", "cause_file", COLUMN_LOCATION, 2, BASIS_KNOWN, "cause_line"},
+    {"by", "cause_function", COLUMN_TEXT, 5, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column file_columns[] = {
+    {"file", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_TRANSFER, 0, BASIS_KNOWN, NULL},
+    {"written", "bytes_written", COLUMN_TRANSFER, 0, BASIS_KNOWN, NULL},
+    {"calls", "calls", COLUMN_COUNT, 1, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column message_columns[] = {
+    {"communicator", "communicator", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"direction", "direction", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"bytes", "bytes", COLUMN_BYTES, 0, BASIS_KNOWN, NULL},
+    {"calls", "calls", COLUMN_COUNT, 3, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 2, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column packing_columns[] = {
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"is the", "role", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"of buffer", "buffer", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"loop", "file", COLUMN_LOCATION, 2, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"bytes", "bytes", COLUMN_BYTES, 1, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
 struct sheet {
   struct terminal terminal;
   const struct array_facts *facts;
@@ -117,6 +158,14 @@ static void write_threads(struct sheet *sheet) {
               thread_columns + (one_process ? PROCESS_COLUMNS : 0));
 }
 
+static void write_messages(struct sheet *sheet) {
+  write_table(sheet, "Messages", TOPIC_MESSAGE_TOTALS, message_columns);
+  rank_matrix_write(&sheet->terminal, sheet->facts->about[TOPIC_MESSAGES], "sent");
+  rank_matrix_write(&sheet->terminal, sheet->facts->about[TOPIC_MESSAGES], "received");
+  write_table(sheet, "Packed from, or unpacked into", TOPIC_PACKED_FROM, packing_columns);
+  write_table(sheet, "Message buffers", TOPIC_PACKED_INTO, packing_columns);
+}
+
 static void write_footer(const struct sheet *sheet) {
   const struct rows *notes = sheet->facts->about[TOPIC_NOTES];
   fputc('\n', sheet->terminal.out);
@@ -137,6 +186,9 @@ static void write_text(FILE *out, const struct array_facts *facts) {
   write_table(&sheet, "Fields used together", TOPIC_LOOP_FIELDS, loop_field_columns);
   if (has_other_names(facts)) write_table(&sheet, "Local names", TOPIC_NAMES, name_columns);
   write_threads(&sheet);
+  write_table(&sheet, "Waits", TOPIC_WAITS, wait_columns);
+  write_table(&sheet, "Files", TOPIC_FILES, file_columns);
+  write_messages(&sheet);
   array_write_charts(&sheet.terminal, facts);
   write_footer(&sheet);
 }

@@ -62,6 +62,8 @@ static void describe_cause(GString *line, const struct array_facts *facts) {
       {"strided", "its loops skip over memory, and use little of each cache line"},
       {"faults", "the time goes to getting its memory, not to using it"},
       {"waiting", "threads wait for another that is working on it"},
+      {"input and output", "the time goes to moving it to or from files"},
+      {"messages", "the time goes to sending or receiving it"},
       {"arithmetic", "the time goes to computing, not to waiting for its memory"},
   };
   const char *cause = array_text(facts, "cause");

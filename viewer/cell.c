@@ -82,6 +82,7 @@ static char *figure(enum column_kind kind, double value) {
   switch (kind) {
   case COLUMN_FLAG: return g_strdup(value ? "yes" : "no");
   case COLUMN_COUNT: return units_count(value);
+  case COLUMN_TRANSFER:
   case COLUMN_BYTES: return units_bytes(value);
   case COLUMN_SECONDS: return units_seconds(value);
   case COLUMN_FRACTION: return g_strdup_printf("%.0f %%", 100 * value);
@@ -104,7 +105,7 @@ static struct cell figure_cell(const struct cell_source *source, int row,
   double value = rows_number(source->rows, row, column->key);
   double seconds = value;
   if (column->kind == COLUMN_SHARE) value /= source->scale.thread_seconds;
-  if (!isfinite(value)) return (struct cell){NULL};
+  if (!isfinite(value) || (column->kind == COLUMN_TRANSFER && !value)) return (struct cell){NULL};
   bool marked = is_estimate(source->rows, row, column, value);
   g_autofree char *text = column->basis == BASIS_SAMPLED
                               ? sampled_time(source->scale, column->kind, seconds)

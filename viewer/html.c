@@ -22,7 +22,8 @@ static const struct {
 };
 
 static bool write_data(FILE *out, sqlite3 *profile, char **error) {
-  g_autoptr(Rows) arrays = rows_of_view(profile, view_find(profile_views, "arrays"), NULL, error);
+  g_autoptr(Rows) arrays =
+      rows_of_view(profile, view_find(profile_views, "arrays"), NULL, NULL, error);
   if (!arrays) return false;
   fputs("{\"arrays\": ", out);
   rows_write_json(out, arrays, 0);

@@ -18,12 +18,28 @@ struct report {
   struct rows *coverage;
 };
 
+static bool check_level(sqlite3 *profile, const char *level, char **error) {
+  g_autoptr(Rows) levels = rows_query(
+      profile, "SELECT DISTINCT sentence_level AS name FROM noun WHERE sentence_level NOT NULL",
+      error);
+  if (!levels) return false;
+  g_autoptr(GString) names = g_string_new("source, runtime, machine");
+  for (int row = 0; row < levels->count; row++) {
+    if (g_strcmp0(rows_text(levels, row, "name"), level) == 0) return true;
+    g_string_append_printf(names, ", %s", rows_text(levels, row, "name"));
+  }
+  *error = g_strdup_printf("there is no level '%s'; use one of: %s", level, names->str);
+  return false;
+}
+
 static bool load_profile(struct report *report, sqlite3 *profile, char **error) {
   const struct report_request *request = report->request;
-  return (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
+  const char *level = request->view == &declared_level_view ? request->level : NULL;
+  return (!level || check_level(profile, level, error)) &&
+         (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
          (report->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
          (report->coverage = coverage_load(profile, error)) &&
-         (report->rows = rows_of_view(profile, request->view, request->sort, error));
+         (report->rows = rows_of_view(profile, request->view, level, request->sort, error));
 }
 
 static void clear_report(struct report *report) {
@@ -154,7 +170,7 @@ bool report_write_profile(FILE *out, FILE *aside, sqlite3 *profile,
 
 bool report_write_map(FILE *out, FILE *aside, sqlite3 *map, const struct report_request *request,
                       char **error) {
-  g_autoptr(Rows) rows = rows_of_view(map, request->view, request->sort, error);
+  g_autoptr(Rows) rows = rows_of_view(map, request->view, NULL, request->sort, error);
   if (rows) write_report(out, aside, &(struct report){.request = request, .rows = rows});
   return rows != NULL;
 }

@@ -15,8 +15,9 @@ enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 struct report_request {
   const struct view *view;
   enum report_format format;
-  const char *sort; /* NULL for the view's own order */
-  int top;          /* zero for every row */
+  const char *sort;  /* NULL for the view's own order */
+  int top;           /* zero for every row */
+  const char *level; /* for declared_level_view */
 };
 
 /* What has no place in JSON or CSV, but must not go unsaid, is written to ASIDE. */

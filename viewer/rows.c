@@ -34,15 +34,24 @@ static struct rows *read_all(sqlite3_stmt *statement) {
   return status == SQLITE_DONE ? g_steal_pointer(&rows) : NULL;
 }
 
+static char *word_damage(sqlite3 *database) {
+  return g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
+                         sqlite3_db_filename(database, "main"), sqlite3_errmsg(database));
+}
+
+struct rows *rows_read(sqlite3_stmt *statement, char **error) {
+  struct rows *rows = read_all(statement);
+  if (!rows) *error = word_damage(sqlite3_db_handle(statement));
+  return rows;
+}
+
 struct rows *rows_query_about(sqlite3 *database, const char *sql, const char *text, char **error) {
   sqlite3_stmt *statement = NULL;
   struct rows *rows = NULL;
   if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK &&
       (!text || sqlite3_bind_text(statement, 1, text, -1, SQLITE_STATIC) == SQLITE_OK))
     rows = read_all(statement);
-  if (!rows)
-    *error = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
-                             sqlite3_db_filename(database, "main"), sqlite3_errmsg(database));
+  if (!rows) *error = word_damage(database);
   sqlite3_finalize(statement);
   return rows;
 }
@@ -75,15 +84,15 @@ static char *order_by(const char *key) {
                          key, key, key, key, view_key_is_ordinal(key) ? "ASC" : "DESC");
 }
 
-struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char *sort,
-                          char **error) {
+struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char *parameter,
+                          const char *sort, char **error) {
   g_autofree char *key = sort ? sort_key(database, view, sort, error) : NULL;
   if (sort && !key) return NULL;
   char *first = key ? order_by(key) : NULL;
   g_autofree char *sql = g_strdup_printf("SELECT * FROM %s ORDER BY %s%s", source_of(view),
                                          first ? first : "", view->order);
   sqlite3_free(first);
-  return rows_query(database, sql, error);
+  return rows_query_about(database, sql, parameter, error);
 }
 
 static sqlite3_value *value_at(const struct rows *rows, int row, int index) {
@@ -159,14 +168,18 @@ static int limited(const struct rows *rows, int limit) {
   return limit ? MIN(limit, rows->count) : rows->count;
 }
 
+void rows_write_json_members(FILE *out, const struct rows *rows, int row) {
+  for (int i = 0; i < rows->key_count; i++) {
+    if (i) fputs(", ", out);
+    write_json_member(out, rows->keys[i], value_at(rows, row, i));
+  }
+}
+
 void rows_write_json(FILE *out, const struct rows *rows, int limit) {
   fputc('[', out);
   for (int row = 0; row < limited(rows, limit); row++) {
     fputs(row ? ",\n {" : "\n {", out);
-    for (int i = 0; i < rows->key_count; i++) {
-      if (i) fputs(", ", out);
-      write_json_member(out, rows->keys[i], value_at(rows, row, i));
-    }
+    rows_write_json_members(out, rows, row);
     fputc('}', out);
   }
   fputs(rows->count ? "\n]" : "]", out);

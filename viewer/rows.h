@@ -21,9 +21,13 @@ struct rows *rows_query(sqlite3 *database, const char *sql, char **error);
 /* The same, with TEXT for the query's parameter. */
 struct rows *rows_query_about(sqlite3 *database, const char *sql, const char *text, char **error);
 
-/* SORT is a key, a column's title, or NULL for the view's own order. */
-struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char *sort,
-                          char **error);
+/* Runs a statement, which stays the caller's. */
+struct rows *rows_read(sqlite3_stmt *statement, char **error);
+
+/* SORT is a key, a column's title, or NULL for the view's own order. PARAMETER is for a source
+ * that has one, else NULL. */
+struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char *parameter,
+                          const char *sort, char **error);
 
 void rows_free(struct rows *rows);
 
@@ -44,5 +48,8 @@ double rows_largest(const struct rows *rows, const char *key);
  * heading. */
 void rows_write_json(FILE *out, const struct rows *rows, int limit);
 void rows_write_csv(FILE *out, const struct rows *rows, int limit);
+
+/* Writes one row as the inside of a JSON object. */
+void rows_write_json_members(FILE *out, const struct rows *rows, int row);
 
 #endif

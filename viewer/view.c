@@ -1,6 +1,8 @@
 /* Declares the views. To add one, define its SQL view in nvmodel and list it here. */
 #include "viewer/view.h"
 
+#include "viewer/event_views.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -14,6 +16,9 @@ static const struct column array_columns[] = {
     {"waited", "wait_seconds", COLUMN_SHARE, 7, BASIS_KNOWN, NULL},
     {"read", "bytes_read", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
     {"written", "bytes_written", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
+    {"I/O", "io_bytes", COLUMN_TRANSFER, 5, BASIS_KNOWN, NULL},
+    {"sent", "sent_bytes", COLUMN_TRANSFER, 5, BASIS_KNOWN, NULL},
+    {"received", "received_bytes", COLUMN_TRANSFER, 6, BASIS_KNOWN, NULL},
     {"hottest loop", "hottest_loop_file", COLUMN_LOCATION, 8, BASIS_KNOWN, "hottest_loop_line"},
     {"access", "pattern", COLUMN_TEXT, 9, BASIS_KNOWN, NULL},
     {NULL},
@@ -77,6 +82,9 @@ static const struct column thread_columns[] = {
 #define ARRAY_ORDER                                                                                \
   "seconds DESC, bytes_read + bytes_written DESC, size_bytes DESC, name, file, line"
 
+#define SENTENCE_ORDER "seconds DESC, level, verb, noun"
+#define NO_SENTENCES "no sentence of the program's own ran; see parlance_declare in parlance.h"
+
 const struct view profile_views[] = {
     {"arrays", ARRAY_ORDER, "(no array)", NO_ARRAYS, array_columns, NULL},
     {"fields", "stall_seconds DESC, bytes_read + bytes_written DESC, array, name", NULL,
@@ -94,6 +102,16 @@ const struct view profile_views[] = {
     {"threads", "rank, pid, thread", NULL,
      "no thread was recorded; link the program dynamically, and run it again", thread_columns,
      NULL},
+    {"waits", "seconds DESC, kind, file, line, array", NULL, "no thread waited for another",
+     wait_columns, NULL},
+    {"files", "seconds DESC, io_bytes DESC, name, array", NULL, "no file was read or written",
+     file_columns, NULL},
+    {"messages", "bytes DESC, array, direction DESC, from_rank, to_rank", NULL,
+     "no MPI message was recorded; if the program has some, link MPI dynamically", message_columns,
+     NULL},
+    {"phases", "seconds DESC, name", NULL,
+     "the program marked no phase; see parlance_phase in parlance.h", phase_columns, NULL},
+    {"sentences", SENTENCE_ORDER, NULL, NO_SENTENCES, sentence_columns, NULL},
     {NULL},
 };
 
@@ -122,10 +140,15 @@ static const struct column level_columns[] = {
    "nullif(bytes, 0) AS bytes, nullif(count, 0) AS count, exact FROM array_levels "                \
    "LEFT JOIN (SELECT name, exact FROM arrays) ON name = array WHERE level = '" level "')"}
 
+const struct view declared_level_view = {
+    "sentences",  SENTENCE_ORDER,   NULL,
+    NO_SENTENCES, sentence_columns, "(SELECT * FROM sentences WHERE level = ?1)"};
+
 const struct view *view_at_level(const char *name) {
   static const struct view levels[] = {
       LEVEL_VIEW("source"), LEVEL_VIEW("runtime"), LEVEL_VIEW("machine"), {NULL}};
-  return view_find(levels, name);
+  const struct view *view = view_find(levels, name);
+  return view ? view : &declared_level_view;
 }
 
 static const struct column unit_columns[] = {
@@ -191,6 +214,6 @@ bool view_key_is_flag(const char *key) {
 }
 
 bool view_key_is_ordinal(const char *key) {
-  static const char *const keys[] = {"rank", "thread", "pid", NULL};
+  static const char *const keys[] = {"rank", "thread", "pid", "from_rank", "to_rank", NULL};
   return g_strv_contains(keys, key) || g_str_has_suffix(key, "line");
 }

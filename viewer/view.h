@@ -13,6 +13,7 @@ enum column_kind {
   COLUMN_NUMBER, /* an identifier, printed in full */
   COLUMN_COUNT,
   COLUMN_BYTES,
+  COLUMN_TRANSFER, /* bytes; left out while every row has zero */
   COLUMN_SECONDS,
   COLUMN_FRACTION, /* from 0 to 1 */
   COLUMN_SHARE,    /* seconds, as a part of all thread time */
@@ -50,8 +51,11 @@ extern const struct view binary_views[];
 /* The array view under the merge policy. */
 extern const struct view merged_view;
 
-/* The arrays' costs at one level, which NAME names. NULL if there is no such level. */
+/* The arrays' costs at one of our levels. For any other NAME, the sentences of a level that the
+ * program declared: its source takes the name as a parameter. */
 const struct view *view_at_level(const char *name);
+
+extern const struct view declared_level_view;
 
 /* NULL if there is none of that name. */
 const struct view *view_find(const struct view *views, const char *name);

@@ -1,6 +1,8 @@
 # The words of an `// expect:` line. Each takes the object that by_view makes.
 
-def by_view: map({(.view): .rows}) | add;
+def by_view:
+  reduce .[] as $one ({};
+    if $one.asked then .answers[$one.asked] = $one else .[$one.view] = $one.rows end);
 
 def refute($text; claim):
   try (if [claim] == [true] then empty else "\($text): false" end) catch "\($text): \(.)";
@@ -56,6 +58,17 @@ def happens($tag; $kind; $count): construct($tag) | [.kind, .count] | is([$kind,
 
 def instrumented:
   all(.units[]; .instrumented and .functions == .functions_instrumented) or error(.units | tojson);
+
+# The question must be written out in the expectation, which is where run.sh finds it.
+def answer($question): .answers[$question] // error("\($question) was not asked");
+
+def ask($question): answer($question).value;
+
+def answers($question; $value): ask($question) | is($value);
+
+# The rows of a question with `by`, as an object from name to value.
+def breakdown($question):
+  reduce answer($question).rows[] as $row ({}; .[$row.name] += $row.value);
 
 def conserved:
   ([.threads[].seconds] | add) as $total

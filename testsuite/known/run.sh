@@ -2,7 +2,8 @@
 # run.sh PROGRAM: profiles programs/PROGRAM, a source or a folder of sources, under gcc and Clang.
 #
 # Comments in the sources say what to do:
-#   // expect: FILTER   must be true, in jq with the words of profile.jq
+#   // expect: FILTER   must be true, in jq with the words of profile.jq, such as
+#                       moves("a"; 800; 0) or answers("bytes_read of a while sum"; 800)
 #   // also: VARIANT    another build besides -O2: compiler flags, or `portable` for the C probes
 #   // flags: FLAGS     for every build
 #   ... // @TAG         names its line, for at("TAG")
@@ -26,7 +27,7 @@ write_filter() {
 
 # profile COMPILER VARIANT: prints the views that expectations may ask about.
 profile() {
-  local view flags portable=0
+  local view question flags portable=0
   read -ra flags <<<"$(comments flags) ${2/portable/-O2}"
   [[ $2 != portable ]] || portable=1
   PARLANCE_PORTABLE=$portable expect_status 0 \
@@ -36,11 +37,20 @@ profile() {
   for view in "${views[@]}"; do
     "$PARLANCE" report prog.parlance --view "$view" --format json 2>"$ERR" || fail "$(cat "$ERR")"
   done
+  for question in "${questions[@]}"; do
+    expect_status 0 "$PARLANCE" ask prog.parlance "$question" --format json
+    jq --arg asked "$question" '.asked = $asked' "$OUT"
+  done
 }
 
 [[ $(comments expect) ]] || fail "$1 expects nothing"
 views=(arrays loops constructs threads)
 [[ $(comments expect) != *field* ]] || views+=(fields)
+for view in functions waits files messages phases sentences; do
+  [[ $(comments expect) != *".$view"* ]] || views+=("$view")
+done
+mapfile -t questions < <(comments expect |
+  grep -oP '\b(ask|answers?|breakdown)\("\K[^"]*' | sort -u)
 write_filter >filter.jq
 mapfile -t variants < <(echo -O2 && comments also)
 for compiler in "${compilers[@]}"; do

@@ -1,0 +1,38 @@
+/* Puts a question's metric, clauses and grouping together. */
+#include "nvmodel/question/answer.h"
+
+#include "nvmodel/question/clause.h"
+#include "nvmodel/question/grouping.h"
+
+static bool prepare(struct answer *answer, struct query *query, const struct question *question) {
+  if (!metric_resolve(query, question->metric, &answer->metric) ||
+      !clauses_resolve(query, question))
+    return false;
+  g_autofree char *figures = metric_columns(query, &answer->metric);
+  g_autofree char *total =
+      g_strdup_printf("SELECT %s FROM metrics c WHERE 1%s", figures, query->conditions->str);
+  answer->total = query_prepare(query, total);
+  if (!answer->total || span_is_empty(question->by)) return answer->total != NULL;
+  answer->kind = span_text(question->text, question->by);
+  g_autofree char *rows = grouping_sql(query, question->by, figures);
+  answer->rows = rows ? query_prepare(query, rows) : NULL;
+  return answer->rows != NULL;
+}
+
+bool answer_prepare(struct answer *answer, sqlite3 *profile, const struct question *question,
+                    struct question_fault *fault) {
+  *answer = (struct answer){0};
+  struct query query = query_new(profile, question->text, fault);
+  bool prepared = prepare(answer, &query, question);
+  answer->reading = g_strdup(query.reading->str);
+  query_clear(&query);
+  return prepared;
+}
+
+void answer_clear(struct answer *answer) {
+  g_free(answer->metric.name);
+  g_free(answer->reading);
+  g_free(answer->kind);
+  sqlite3_finalize(answer->total);
+  sqlite3_finalize(answer->rows);
+}

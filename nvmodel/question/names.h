@@ -1,0 +1,31 @@
+/* Compares a name that the user typed with the names in a profile. */
+#ifndef PARLANCE_NVMODEL_QUESTION_NAMES_H
+#define PARLANCE_NVMODEL_QUESTION_NAMES_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* From the weakest to the strongest. */
+enum name_match {
+  MATCH_NONE,
+  MATCH_SUFFIX, /* `ight` for `mesh.height` */
+  MATCH_STEM,   /* `rows` for `rows[]` */
+  MATCH_PART,   /* `height` for `mesh.height` */
+  MATCH_WHOLE,
+};
+
+enum name_match name_match(const char *name, const char *typed);
+
+/* Whether NAME, with or without its namespaces or folders, fits a pattern with `*` and `?`. */
+bool name_fits(const char *name, const char *pattern);
+
+/* The first few NAMES, quoted, and how many more there are. Free it with g_free. */
+char *names_join(const GPtrArray *names, unsigned most);
+
+/* "did you mean ...?" with the NAMES nearest to TYPED, or NULL if none is near. Of equals, the
+ * earlier comes first. Free it with g_free. */
+char *names_suggest(const GPtrArray *names, const char *typed);
+
+enum { NAMES_MOST_CANDIDATES = 8, NAMES_MOST_SUGGESTIONS = 4 };
+
+#endif
