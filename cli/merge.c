@@ -1,11 +1,95 @@
 /* `parlance merge`: joins segments that were gathered by hand. */
-#include "cli/commands.h"
 #include "cli/message.h"
+#include "cli/options.h"
+#include "cli/output.h"
+#include "format/segment.h"
+#include "nvmodel/profile.h"
 
-static int merge(int argc, char **argv) {
-  (void)argc, (void)argv;
-  die(STATUS_USAGE, "name a folder of segments");
+#include <errno.h>
+#include <glib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_OUTPUT "merged" PROFILE_SUFFIX
+
+/* What tells one process from all others, so that a segment copied twice counts once. */
+static char *identity_of(const char *path) {
+  struct segment_header header;
+  FILE *file = fopen(path, "re");
+  bool is_read = file && fread(&header, sizeof header, 1, file) == 1;
+  if (file) fclose(file);
+  if (!is_read) return g_strdup(path);
+  return g_strdup_printf("%" G_GUINT64_FORMAT " %d %d", header.start_time, header.pid, header.rank);
 }
 
-const struct command merge_command = {"merge", "join segments into a profile", "FOLDER...\n",
-                                      merge};
+/* Returns how many there are. `run --keep-segments` gives each job a folder in the user's. */
+static unsigned find_segments(const char *path, GHashTable *segments) {
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  if (!folder)
+    die(STATUS_FAILED, "cannot read '%s': %s; name a folder of segments", path, strerror(errno));
+  unsigned count = 0;
+  g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_free);
+  for (const char *name; (name = g_dir_read_name(folder));) {
+    g_autofree char *file = g_build_filename(path, name, NULL);
+    if (g_str_has_prefix(name, "parlance-segments-")) g_ptr_array_add(jobs, g_strdup(file));
+    if (!g_str_has_suffix(name, SEGMENT_SUFFIX) || !g_file_test(file, G_FILE_TEST_IS_REGULAR))
+      continue;
+    g_hash_table_insert(segments, identity_of(file), realpath(file, NULL));
+    count++;
+  }
+  if (count || !jobs->len) return count;
+  if (jobs->len > 1)
+    die(STATUS_FAILED, "'%s' holds %u runs; name the folder of one, such as '%s'", path, jobs->len,
+        (char *)jobs->pdata[0]);
+  return find_segments(jobs->pdata[0], segments);
+}
+
+/* One folder of links, numbered because the files of several folders may have the same name. */
+static char *gather(const struct output *output, GHashTable *segments) {
+  char *folder = output_make_segment_folder(output);
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, segments);
+  void *path;
+  for (unsigned i = 0; g_hash_table_iter_next(&iterator, NULL, &path); i++) {
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *link = g_strdup_printf("%s/%u-%s", folder, i, name);
+    if (symlink(path, link) == 0) continue;
+    int error = errno;
+    output_remove_segment_folder(folder);
+    die(STATUS_FAILED, "cannot make links beside '%s': %s; write the profile elsewhere with -o",
+        output->name, strerror(error));
+  }
+  return folder;
+}
+
+static int merge(int argc, char **argv) {
+  const char *name = DEFAULT_OUTPUT;
+  const struct option_slot slots[] = {{"output", 'o', &name}, {NULL}};
+  g_autofree const char **folders =
+      options_with_operands(&merge_command, slots, argc, argv, "a folder of segments");
+  g_autoptr(GHashTable) segments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free);
+  for (const char **folder = folders; *folder; folder++)
+    if (!find_segments(*folder, segments))
+      die(STATUS_FAILED, "'%s' holds no segment; get them with 'parlance run --keep-segments'",
+          *folder);
+  struct output output = output_prepare(name);
+  g_autofree char *gathered = gather(&output, segments);
+  char *error = NULL;
+  bool is_written =
+      output_write(&output, gathered, &(struct run_facts){.command = "parlance merge"}, &error);
+  output_remove_segment_folder(gathered);
+  if (!is_written) die(STATUS_FAILED, "%s", error);
+  output_summarize(&output);
+  return 0;
+}
+
+const struct command merge_command = {
+    "merge",
+    "join the segments of a run into a profile",
+    "[-o FILE] FOLDER...\n\n"
+    "The folders are left as they are. The program must be where it was when it ran.\n\n"
+    "  -o, --output FILE   the profile to write (default: " DEFAULT_OUTPUT ")\n",
+    merge,
+};

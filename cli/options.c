@@ -90,3 +90,14 @@ char **options_with_command(const struct command *command, const struct option_s
         command->name);
   return argv + optind;
 }
+
+const char **options_with_operands(const struct command *command, const struct option_slot *slots,
+                                   int argc, char **argv, const char *what) {
+  struct parser parser = parser_for(command, slots, '-');
+  const char **operands = g_new0(const char *, argc), **next = operands;
+  while (read_options(&parser, argc, argv) == OPERAND) *next++ = optarg;
+  for (int i = optind; i < argc; i++) *next++ = argv[i];
+  if (next == operands)
+    die(STATUS_USAGE, "%s needs %s; see 'parlance %s --help'", command->name, what, command->name);
+  return operands;
+}

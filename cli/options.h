@@ -20,6 +20,11 @@ const char *options_with_file(const struct command *command, const struct option
 const char *options_with_word(const struct command *command, const struct option_slot *slots,
                               int argc, char **argv, const char *what, const char **file);
 
+/* For `OPERAND... [OPTIONS]`, where WHAT says what an operand is. Returns at least one, and then
+ * NULL, in an array to g_free. Answers --help. */
+const char **options_with_operands(const struct command *command, const struct option_slot *slots,
+                                   int argc, char **argv, const char *what);
+
 /* For `[OPTIONS] [--] COMMAND...`. Returns COMMAND, which is not empty. Answers --help. */
 char **options_with_command(const struct command *command, const struct option_slot *slots,
                             int argc, char **argv);

@@ -1,76 +1,69 @@
 /* `parlance run`: profiles a command and its children. */
 #include "cli/child.h"
 #include "cli/files.h"
+#include "cli/job.h"
+#include "cli/launcher.h"
 #include "cli/message.h"
 #include "cli/options.h"
+#include "cli/output.h"
 #include "cli/preload.h"
-#include "nvmodel/merge.h"
+#include "format/segment.h"
 #include "nvmodel/profile.h"
-#include "viewer/report.h"
 
 #include <errno.h>
 #include <glib.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 struct run {
   char **command;
-  char *output; /* as the user knows it */
-  char *target; /* absolute, with links resolved */
+  struct output output;
+  const char *kept_folder; /* where the user wants the segments, or NULL */
+  struct job job;          /* of size zero unless a launcher started us as one of its ranks */
   char *segment_folder;
   struct run_facts facts;
   int wait_status;
 };
 
-static char *default_output(const char *program) {
-  g_autofree char *name = g_path_get_basename(program);
+static char *default_output(char **command) {
+  g_autofree char *name = g_path_get_basename(launcher_program(command));
   return g_strconcat(name, PROFILE_SUFFIX, NULL);
 }
 
-/* A long run must not be lost to a bad -o, nor a source file to a slip of the hand. */
-static void check_output(const char *path) {
-  struct stat status;
-  if (stat(path, &status)) {
-    if (errno != ENOENT || g_str_has_suffix(path, "/")) files_die_unwritable(path, strerror(errno));
+static bool holds_segments(const char *path) {
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  for (const char *name; folder && (name = g_dir_read_name(folder));)
+    if (g_str_has_suffix(name, SEGMENT_SUFFIX)) return true;
+  return false;
+}
+
+/* Ranks share the folder, and so cannot ask that it be empty. */
+static char *make_kept_folder(const struct run *run) {
+  const char *path = run->kept_folder;
+  if (g_mkdir_with_parents(path, 0777) || access(path, W_OK))
+    die(STATUS_FAILED, "cannot keep segments in '%s': %s; name another folder", path,
+        strerror(errno));
+  if (!run->job.size && holds_segments(path))
+    die(STATUS_FAILED, "'%s' holds the segments of another run; name an empty folder", path);
+  return realpath(path, NULL);
+}
+
+static void make_segment_folder(struct run *run) {
+  char *kept = run->kept_folder ? make_kept_folder(run) : NULL;
+  if (!run->job.size) {
+    run->segment_folder = kept ? kept : output_make_segment_folder(&run->output);
     return;
   }
-  if (!S_ISREG(status.st_mode)) files_die_unwritable(path, "it is not a regular file");
-  if (access(path, W_OK)) files_die_unwritable(path, strerror(errno));
-  if (status.st_size && !g_str_has_suffix(path, PROFILE_SUFFIX) && !files_is_profile(path))
-    files_die_unwritable(path, "it exists and is not a profile");
+  int error = job_join(&run->job, kept ? kept : run->output.folder);
+  free(kept);
+  if (error) files_die_unwritable(run->output.name, strerror(error));
+  run->segment_folder = run->job.folder;
 }
 
-/* Beside the output, where there is room for a profile and every rank of a cluster can write. */
-static void make_segment_folder(struct run *run) {
-  char resolved[PATH_MAX];
-  run->target = g_strdup(realpath(run->output, resolved) ? resolved : run->output);
-  g_autofree char *parent = g_path_get_dirname(run->target);
-  g_autofree char *name = g_path_get_basename(run->target);
-  if (!realpath(parent, resolved)) files_die_unwritable(run->output, strerror(errno));
-  g_free(run->target);
-  run->target = g_build_filename(resolved, name, NULL);
-  run->segment_folder = g_build_filename(resolved, ".parlance-segments-XXXXXX", NULL);
-  if (!mkdtemp(run->segment_folder)) files_die_unwritable(run->output, strerror(errno));
-}
-
-static void remove_segment_folder(const char *path) {
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *segment = g_build_filename(path, name, NULL);
-    unlink(segment);
-  }
-  rmdir(path);
-}
-
-/* Quoted where a shell would need it. */
-static char *shell_word(const char *word) {
-  for (const char *p = word; *p; p++)
-    if (!g_ascii_isalnum(*p) && !strchr("%+,-./:=@_", *p)) return g_shell_quote(word);
-  return g_strdup(*word ? word : "''");
+static void discard_segments(const struct run *run) {
+  if (!run->kept_folder) output_remove_segment_folder(run->segment_folder);
 }
 
 static char *shell_line(char **words) {
@@ -100,66 +93,88 @@ static void execute(struct run *run, const char *runtime) {
   struct preload preload;
   int error = preload_open(&preload, runtime);
   if (error) {
-    remove_segment_folder(run->segment_folder);
+    discard_segments(run);
     die(STATUS_FAILED, "cannot link to the runtime: %s; set TMPDIR to a writable folder",
         strerror(error));
   }
   g_auto(GStrv) environment = preload_environment(&preload, run->segment_folder);
+  environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = now();
   error = child_run(run->command, environment, &run->wait_status);
   run->facts.end_time = now();
   preload_close(&preload);
   if (error) {
-    remove_segment_folder(run->segment_folder);
+    discard_segments(run);
     die_unstarted(run->command[0], error);
   }
   run->facts.exit_status = WIFEXITED(run->wait_status) ? WEXITSTATUS(run->wait_status) : 0;
   run->facts.signal = WIFSIGNALED(run->wait_status) ? WTERMSIG(run->wait_status) : 0;
 }
 
-static void summarize(const struct run *run) {
+static bool write_profile(const struct run *run, bool is_whole) {
   char *error = NULL;
-  sqlite3 *profile = profile_open(run->target, &error);
-  if (profile) report_write_summary(stderr, profile, &error);
-  if (error) say("%s", error);
-  free(error);
-  sqlite3_close(profile);
-  g_autofree char *word = shell_word(run->output);
-  say("wrote %s; see 'parlance report' or 'parlance html'", word);
-}
-
-static bool write_profile(const struct run *run) {
-  char *error = NULL;
-  if (!merge_segments(run->segment_folder, &run->facts, run->target, &error)) {
+  if (!output_write(&run->output, run->segment_folder, &run->facts, &error)) {
     say("%s; the measurements are kept in '%s'", error, run->segment_folder);
     free(error);
     return false;
   }
-  remove_segment_folder(run->segment_folder);
-  summarize(run);
+  output_summarize(&run->output);
+  if (is_whole) discard_segments(run);
   return true;
+}
+
+static void say_how_to_merge(const struct run *run, const char *cause) {
+  g_autofree char *output = shell_word(run->output.name);
+  g_autofree char *folder = shell_word(run->segment_folder);
+  say("%s; run 'parlance merge -o %s %s'", cause, output, folder);
+}
+
+/* A launcher kills the other ranks when one fails, so that one cannot leave the merge to them. */
+static bool end_as_rank(struct run *run) {
+  bool has_failed = run->wait_status != 0;
+  job_leave(&run->job, &run->facts);
+  if (run->facts.signal && job_is_first_to(&run->job, "advise"))
+    say_how_to_merge(run, "a rank was lost; if no profile is written");
+  else if (job_is_scattered(&run->job))
+    say_how_to_merge(run, "not all ranks share this folder; if no profile is written, copy the "
+                          "other hosts' segments into it");
+  enum job_duty duty = job_take_duty(&run->job, has_failed);
+  if (duty == JOB_NO_DUTY) return true;
+  job_read_ending(&run->job, &run->facts);
+  bool is_written = write_profile(run, duty == JOB_MERGE_WHOLE);
+  if (is_written && duty == JOB_MERGE_PART)
+    say_how_to_merge(run, "other ranks were still running; for their latest figures");
+  job_end_duty(&run->job);
+  return is_written;
 }
 
 static int profile_command(int argc, char **argv) {
   const char *output = NULL;
-  const struct option_slot slots[] = {{"output", 'o', &output}, {NULL}};
-  struct run run = {.command = options_with_command(&run_command, slots, argc, argv)};
-  run.output = output ? g_strdup(output) : default_output(run.command[0]);
+  struct run run = {NULL};
+  const struct option_slot slots[] = {
+      {"output", 'o', &output}, {"keep-segments", 0, &run.kept_folder}, {NULL}};
+  run.command = options_with_command(&run_command, slots, argc, argv);
+  g_autofree char *name = output ? g_strdup(output) : default_output(run.command);
+  run.output = output_prepare(name);
   run.facts.command = shell_line(run.command);
-  check_output(run.output);
+  run.job = job_from_environment();
   g_autofree char *runtime = preload_find_runtime();
   child_hold_signals();
   make_segment_folder(&run);
   execute(&run, runtime);
-  if (!write_profile(&run) && run.wait_status == 0) exit(STATUS_FAILED);
+  bool is_written = run.job.size ? end_as_rank(&run) : write_profile(&run, true);
+  if (!is_written && run.wait_status == 0) exit(STATUS_FAILED);
   child_end_alike(run.wait_status);
 }
 
 const struct command run_command = {
     "run",
     "profile a command and its children",
-    "[-o FILE] [--] COMMAND...\n\n"
-    "The command keeps its input, output and exit status. A summary goes to standard error.\n\n"
-    "  -o, --output FILE   the profile to write (default: PROGRAM" PROFILE_SUFFIX ")\n",
+    "[-o FILE] [--keep-segments FOLDER] [--] COMMAND...\n\n"
+    "The command keeps its input, output and exit status. A summary goes to standard error.\n"
+    "Both 'parlance run mpirun ... PROGRAM' and 'mpirun ... parlance run PROGRAM' give one "
+    "profile.\n\n"
+    "  -o, --output FILE        the profile to write (default: PROGRAM" PROFILE_SUFFIX ")\n"
+    "  --keep-segments FOLDER   leave each process's measurements there, for 'parlance merge'\n",
     profile_command,
 };

@@ -45,3 +45,5 @@ set_property(SOURCE adaptors/allocator.c adaptors/duplicates.c APPEND PROPERTY
 file(GLOB clang_header_folders /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/clang/*/include)
 find_path(OMP_TOOLS_FOLDER omp-tools.h HINTS ${clang_header_folders} REQUIRED)
 set_source_files_properties(adaptors/ompt.c PROPERTIES COMPILE_OPTIONS -idirafter${OMP_TOOLS_FOLDER})
+
+add_subdirectory(mpi)

@@ -5,6 +5,7 @@
 #include "maprt/faults.h"
 #include "maprt/images.h"
 #include "maprt/lives.h"
+#include "maprt/mpi/binding.h"
 #include "maprt/pieces.h"
 #include "maprt/sas.h"
 #include "maprt/units.h"
@@ -65,7 +66,7 @@ static void count_free(struct thread *thread, uintptr_t begin, struct shadow_blo
 /* What the system's libraries allocate for themselves is not the array of whichever call happens
  * to be the user's latest. It still gets a context, so that it replaces dead blocks. */
 static uint32_t context_for(const void *caller) {
-  bool is_users = images_role_of((uintptr_t)caller) != IMAGE_SYSTEM;
+  bool is_users = images_role_of((uintptr_t)caller) != IMAGE_SYSTEM && mpi_place == OUTSIDE_MPI;
   return context_of_allocation(is_users ? sas_current(&local.probes) : 0);
 }
 

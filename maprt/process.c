@@ -7,6 +7,7 @@
 #include "maprt/heap.h"
 #include "maprt/locks.h"
 #include "maprt/modules.h"
+#include "maprt/mpi/binding.h"
 #include "maprt/names.h"
 #include "maprt/publish.h"
 #include "maprt/sampler.h"
@@ -111,6 +112,7 @@ void process_notice_load(void) {
   }
   if (runtime_enter()) {
     modules_discover();
+    mpi_bind_modules();
     if (units_exist()) publish();
     runtime_leave();
   }
@@ -128,6 +130,7 @@ struct thread *process_prepare_thread(struct launch launch) {
   publish();
   struct thread *thread = thread_claim();
   launch.node = sas_current(&local.probes);
+  launch.is_helper = mpi_place == STARTING_MPI;
   if (thread) thread->launch = launch;
   runtime_leave();
   return thread;
@@ -144,8 +147,9 @@ void process_begin_thread(struct thread *thread) {
   int saved_errno = errno;
   local.busy = true;
   /* A sanitizer or a signal handler may have had the thread adopted already. */
-  if (local.thread) thread_give_back(thread);
-  if (local.thread || thread_start(thread)) {
+  if (local.thread || launch.is_helper) thread_give_back(thread);
+  if (launch.is_helper && !local.thread) local.ended = true;
+  if (local.thread || (!launch.is_helper && thread_start(thread))) {
     /* The thread pointer lies within a page of the top of the stack's memory. */
     uintptr_t top = (uintptr_t)__builtin_thread_pointer() + SYSTEM_PAGE;
     sas_hand_on(&local.probes, launch.node);

@@ -1,10 +1,13 @@
 /* The pool of thread states, and the threads' entries in the segment. */
 #include "maprt/thread.h"
 
+#include "maprt/mpi/binding.h"
+
 /* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
 enum { MAX_THREAD_ENTRIES = 1 << 14 };
 
 _Thread_local struct local local __attribute__((tls_model("initial-exec")));
+_Thread_local enum mpi_place mpi_place __attribute__((tls_model("initial-exec")));
 bool recording;
 
 static struct thread *slots[MAX_LIVE_THREADS];

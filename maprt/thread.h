@@ -55,6 +55,7 @@ struct launch {
   void *argument;
   size_t stack_size;
   void *own_stack; /* the program's, if the routine is to be moved onto it */
+  bool is_helper;  /* of the MPI library, and so not profiled */
   uint32_t node;
 };
 

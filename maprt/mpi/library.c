@@ -1,0 +1,84 @@
+/* Tells an MPI's binary interface by the name of its library, and looks symbols up in it. */
+#include "maprt/mpi/library.h"
+
+#include "maprt/interpose.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <string.h>
+
+/* The linker gathers each interface's wrappers in a section, unless it was not built. */
+#define SECTION_BOUNDS(abi)                                                                        \
+  extern const struct wrapper __start_wrappers_##abi[] __attribute__((weak)) HIDDEN;               \
+  extern const struct wrapper __stop_wrappers_##abi[] __attribute__((weak)) HIDDEN
+SECTION_BOUNDS(openmpi);
+SECTION_BOUNDS(mpich);
+
+static const struct interface {
+  const char *soname;
+  const struct wrapper *begin, *end;
+} interfaces[] =
+    {
+        {"libmpi.so.40", __start_wrappers_openmpi, __stop_wrappers_openmpi},
+        {"libmpich.so.12", __start_wrappers_mpich, __stop_wrappers_mpich},
+        {"libmpi.so.12", __start_wrappers_mpich, __stop_wrappers_mpich},
+},
+  *loaded;
+
+static bool has_soname(const char *path, const char *soname) {
+  const char *slash = strrchr(path, '/');
+  return strncmp(slash ? slash + 1 : path, soname, strlen(soname)) == 0;
+}
+
+/* A library that was opened by the name of a link still has its own name inside. */
+static const char *soname_of(const struct dl_phdr_info *info) {
+  uintptr_t strings = 0, offset = 0;
+  for (int i = 0; i < info->dlpi_phnum; i++) {
+    if (info->dlpi_phdr[i].p_type != PT_DYNAMIC) continue;
+    for (const ElfW(Dyn) *tag = (void *)(info->dlpi_addr + info->dlpi_phdr[i].p_vaddr); tag->d_tag;
+         tag++) {
+      if (tag->d_tag == DT_STRTAB) strings = tag->d_un.d_ptr;
+      if (tag->d_tag == DT_SONAME) offset = tag->d_un.d_val;
+    }
+  }
+  return offset && strings > info->dlpi_addr ? (const char *)(strings + offset) : "";
+}
+
+static int recognise(struct dl_phdr_info *info, size_t size, void *unused) {
+  (void)size, (void)unused;
+  if (!strstr(info->dlpi_name, "libmpi")) return 0;
+  for (size_t i = 0; i < sizeof interfaces / sizeof *interfaces; i++)
+    if (has_soname(soname_of(info), interfaces[i].soname)) loaded = &interfaces[i];
+  return loaded != NULL;
+}
+
+bool library_is_loaded(void) {
+  if (!loaded) dl_iterate_phdr(recognise, NULL);
+  return loaded != NULL;
+}
+
+bool library_is_named(const char *path) { return has_soname(path, loaded->soname); }
+
+void *library_wrapper(const char *name) {
+  for (const struct wrapper *wrapper = loaded->begin; wrapper < loaded->end; wrapper++)
+    if (strcmp(wrapper->name, name) == 0) return wrapper->function;
+  return NULL;
+}
+
+/* A plugin may have it to itself. The handle is never closed, so that what was found stays valid.
+ */
+static void *find_in_library(const char *name) {
+  void *library = dlopen(loaded->soname, RTLD_LAZY | RTLD_NOLOAD);
+  return library ? dlsym(library, name) : NULL;
+}
+
+void *library_find_next(const char *name) {
+  void *own = find_in_library(name), *next = interpose_find_next(name);
+  return next ? next : own;
+}
+
+/* The executable may hold the copy of an object that everyone uses. */
+void *library_find(const char *name) {
+  void *symbol = dlsym(RTLD_DEFAULT, name);
+  return symbol ? symbol : find_in_library(name);
+}

@@ -1,0 +1,24 @@
+/* The MPI library that is loaded, and the wrappers that fit it. */
+#ifndef PARLANCE_MAPRT_MPI_LIBRARY_H
+#define PARLANCE_MAPRT_MPI_LIBRARY_H
+
+#include "maprt/system.h"
+
+struct wrapper {
+  const char *name;
+  void *function;
+};
+
+/* Looks for it among the loaded modules, until it is found. */
+bool library_is_loaded(void);
+/* Whether this path, or name of a needed library, is the library's. */
+bool library_is_named(const char *path);
+/* Null if the function has none. */
+void *library_wrapper(const char *name);
+
+/* What the program would have called without us, which may be another tool's wrapper. */
+void *library_find_next(const char *name);
+/* A function or an object as the library itself sees it. */
+void *library_find(const char *name);
+
+#endif

@@ -1,0 +1,94 @@
+/* Wraps MPI's start and end, and the calls that make its objects. None of their time or memory is
+ * any array's. */
+#include "maprt/mpi/operation.h"
+
+#include "maprt/mpi/binding.h"
+#include "maprt/publish.h"
+#include "maprt/thread.h"
+
+static bool has_started;
+
+/* The program may have started MPI past us, from Fortran say, or have called stubs of its own. */
+bool job_notice_start(void) {
+  if (LIKELY(LOAD(has_started))) return true;
+  int is_started = 0, is_over = 0, rank = 0, size = 0;
+  PMPI(Initialized)(&is_started);
+  PMPI(Finalized)(&is_over);
+  if (!is_started || is_over || !recording) return false;
+  PMPI(Comm_rank)(MPI_COMM_WORLD, &rank);
+  PMPI(Comm_size)(MPI_COMM_WORLD, &size);
+  segment->rank = rank;
+  segment->rank_count = (uint32_t)size;
+  STORE(has_started, true);
+  return true;
+}
+
+static bool begin_turn(struct call *call, enum mpi_place place) {
+  if (mpi_place != OUTSIDE_MPI || !runtime_enter()) return false;
+  publish();
+  runtime_leave();
+  if (!call_begin(call)) return false;
+  mpi_place = place;
+  return true;
+}
+
+static int end_turn(const struct call *call, int error) {
+  timing_add_wait(&(struct message){.wait_kind = WAIT_COLLECTIVE},
+                  (struct spell){call->node, 0, call_end(call)});
+  job_notice_start();
+  mpi_place = OUTSIDE_MPI;
+  return error;
+}
+
+WRAPPER(Init, int *argc, char ***argv) {
+  struct call call;
+  bool is_measured = begin_turn(&call, STARTING_MPI);
+  int error = ONWARD(Init)(argc, argv);
+  return is_measured ? end_turn(&call, error) : error;
+}
+
+WRAPPER(Init_thread, int *argc, char ***argv, int required, int *provided) {
+  struct call call;
+  bool is_measured = begin_turn(&call, STARTING_MPI);
+  int error = ONWARD(Init_thread)(argc, argv, required, provided);
+  return is_measured ? end_turn(&call, error) : error;
+}
+
+WRAPPER(Finalize, void) {
+  struct call call;
+  timing_release_probe(0);
+  bool is_measured = begin_turn(&call, INSIDE_MPI);
+  int error = ONWARD(Finalize)();
+  return is_measured ? end_turn(&call, error) : error;
+}
+
+#define MAKING(name, parameters, arguments)                                                        \
+  BLOCKING(name, parameters, arguments, operation->work.channel = channel_of_communicator(comm))
+
+MAKING(Comm_dup, (MPI_Comm comm, MPI_Comm *made), (comm, made))
+MAKING(Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made), (comm, info, made))
+MAKING(Comm_create, (MPI_Comm comm, MPI_Group group, MPI_Comm *made), (comm, group, made))
+MAKING(Comm_create_group, (MPI_Comm comm, MPI_Group group, int tag, MPI_Comm *made),
+       (comm, group, tag, made))
+MAKING(Comm_split, (MPI_Comm comm, int colour, int key, MPI_Comm *made), (comm, colour, key, made))
+MAKING(Comm_split_type, (MPI_Comm comm, int type, int key, MPI_Info info, MPI_Comm *made),
+       (comm, type, key, info, made))
+MAKING(Cart_create,
+       (MPI_Comm comm, int count, const int *sizes, const int *periods, int reorder,
+        MPI_Comm *made),
+       (comm, count, sizes, periods, reorder, made))
+MAKING(Cart_sub, (MPI_Comm comm, const int *kept, MPI_Comm *made), (comm, kept, made))
+MAKING(Intercomm_create,
+       (MPI_Comm comm, int leader, MPI_Comm bridge, int other, int tag, MPI_Comm *made),
+       (comm, leader, bridge, other, tag, made))
+MAKING(Intercomm_merge, (MPI_Comm comm, int high, MPI_Comm *made), (comm, high, made))
+MAKING(Win_create,
+       (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *made),
+       (base, size, unit, info, comm, made))
+MAKING(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made))
+MAKING(Win_allocate,
+       (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
+       (size, unit, info, comm, base, made))
+MAKING(Win_allocate_shared,
+       (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
+       (size, unit, info, comm, base, made))

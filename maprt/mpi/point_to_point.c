@@ -1,0 +1,91 @@
+/* Wraps sends, receives and probes. */
+#include "maprt/mpi/operation.h"
+
+static void add_send(struct operation *operation, struct buffer buffer, int rank, MPI_Comm comm) {
+  operation->work.channel = channel_of_communicator(comm);
+  operation->wait_kind = WAIT_LATE_RECEIVER;
+  if (rank != MPI_PROC_NULL) operation_add(operation, TRANSFER_SEND, buffer, rank);
+}
+
+static void add_receive(struct operation *operation, struct buffer buffer, int rank,
+                        struct channel channel) {
+  operation->work.channel = channel;
+  operation->wait_kind = WAIT_LATE_SENDER;
+  if (rank != MPI_PROC_NULL)
+    operation_add(operation, TRANSFER_RECEIVE, buffer, rank)->awaits_status = true;
+}
+
+#define BUFFER ((struct buffer){address, count, type})
+#define ENVELOPE int count, MPI_Datatype type, int rank, int tag, MPI_Comm comm
+#define ARGUMENTS (address, count, type, rank, tag, comm)
+
+#define SEND(FORM, name)                                                                           \
+  FORM(name, (const void *address, ENVELOPE), ARGUMENTS, add_send(operation, BUFFER, rank, comm))
+#define SENDS(name, immediate)                                                                     \
+  SEND(BLOCKING, name) SEND(IMMEDIATE, immediate) SEND(PERSISTENT, name##_init)
+
+SENDS(Send, Isend)
+SENDS(Bsend, Ibsend)
+SENDS(Ssend, Issend)
+SENDS(Rsend, Irsend)
+
+#define RECEIVE(FORM, name)                                                                        \
+  FORM(name, (void *address, ENVELOPE), ARGUMENTS,                                                 \
+       add_receive(operation, BUFFER, rank, channel_of_communicator(comm)))
+
+RECEIVE(WITH_STATUS, Recv)
+RECEIVE(IMMEDIATE, Irecv)
+RECEIVE(PERSISTENT, Recv_init)
+
+WITH_STATUS(Sendrecv,
+            (const void *out, int out_count, MPI_Datatype out_type, int to, int out_tag,
+             void *address, ENVELOPE),
+            (out, out_count, out_type, to, out_tag, address, count, type, rank, tag, comm),
+            add_send(operation, (struct buffer){out, out_count, out_type}, to, comm);
+            add_receive(operation, BUFFER, rank, operation->work.channel))
+
+WITH_STATUS(Sendrecv_replace,
+            (void *address, int count, MPI_Datatype type, int to, int out_tag, int rank, int tag,
+             MPI_Comm comm),
+            (address, count, type, to, out_tag, rank, tag, comm),
+            add_send(operation, BUFFER, to, comm);
+            add_receive(operation, BUFFER, rank, operation->work.channel))
+
+/* `match` is null unless the probe has claimed a message. */
+static void probe(struct operation *operation, MPI_Comm comm, const MPI_Message *match) {
+  struct channel channel = channel_of_communicator(comm);
+  uint32_t node = operation->call.node;
+  timing_hold_probe(channel.name, (struct spell){node, node, operation->time});
+  operation->time = 0;
+  if (match && *match != MPI_MESSAGE_NO_PROC)
+    handles_put_channel(HANDLE_MESSAGE, (uintptr_t)*match, &channel);
+}
+
+BLOCKING(Probe, (int rank, int tag, MPI_Comm comm, MPI_Status *status), (rank, tag, comm, status),
+         probe(operation, comm, NULL))
+BLOCKING(Iprobe, (int rank, int tag, MPI_Comm comm, int *flag, MPI_Status *status),
+         (rank, tag, comm, flag, status), probe(operation, comm, NULL))
+BLOCKING(Mprobe, (int rank, int tag, MPI_Comm comm, MPI_Message *match, MPI_Status *status),
+         (rank, tag, comm, match, status), probe(operation, comm, match))
+BLOCKING(Improbe,
+         (int rank, int tag, MPI_Comm comm, int *flag, MPI_Message *match, MPI_Status *status),
+         (rank, tag, comm, flag, match, status), probe(operation, comm, *flag ? match : NULL))
+
+/* Returns the rank to receive from. */
+static int take_match(struct operation *operation, const MPI_Message *match) {
+  if (!match || !handles_get_channel(HANDLE_MESSAGE, (uintptr_t)*match, &operation->work.channel))
+    return MPI_PROC_NULL;
+  handles_drop_channel(HANDLE_MESSAGE, (uintptr_t)*match);
+  return MPI_ANY_SOURCE;
+}
+
+PREPARED(Mrecv,
+         (void *address, int count, MPI_Datatype type, MPI_Message *match, MPI_Status *status),
+         (address, count, type, match, status), int rank = take_match(operation, match);
+         NEED_STATUS, operation->status = status;
+         add_receive(operation, BUFFER, rank, operation->work.channel))
+PREPARED(Imrecv,
+         (void *address, int count, MPI_Datatype type, MPI_Message *match, MPI_Request *request),
+         (address, count, type, match, request), int rank = take_match(operation, match),
+         operation->request = request;
+         add_receive(operation, BUFFER, rank, operation->work.channel))

@@ -1,0 +1,108 @@
+/* Calls are alike if they have the same thread, sentences, array, communicator, peer and
+ * direction, and sizes within a factor of two. */
+#include "maprt/mpi/timing.h"
+
+#include "maprt/thread.h"
+
+/* A rank that is kept waiting every time never sees a prompt call. So the shortest is taken to be
+ * no longer than this, which is slow for gigabit Ethernet. */
+enum { SLOWEST_LATENCY = 200000, SLOWEST_BYTE_TIME = 10 };
+
+enum { LIKENESS_BITS = 14, MOST_PROBES = 16 };
+
+/* The key holds a record's address, so that each belongs to one thread. */
+static struct likeness {
+  uint64_t key;
+  uint64_t calls;
+  uint64_t shortest;
+} likenesses[1 << LIKENESS_BITS];
+
+static _Thread_local struct {
+  uint32_t object;
+  struct spell spell;
+} held_probe __attribute__((tls_model("initial-exec")));
+
+static struct transfer transfer_of(const struct message *message, uint32_t node) {
+  return (struct transfer){message->kind, node, .context = message->context,
+                           .object = message->object, .peer = message->peer};
+}
+
+void timing_count(const struct message *message, uint32_t node) {
+  struct transfer transfer = transfer_of(message, node);
+  transfer.bytes = message->bytes;
+  call_record_transfer(transfer);
+}
+
+static struct segment_record *add_time(const struct message *message, uint32_t node,
+                                       uint64_t time) {
+  struct transfer transfer = transfer_of(message, node);
+  transfer.is_time_only = true;
+  transfer.time = time;
+  return call_record_transfer(transfer);
+}
+
+void timing_add_work(const struct message *message, struct spell spell) {
+  add_time(message, spell.node, spell.time);
+}
+
+static void add_wait(const struct message *message, struct spell spell, uint16_t flags) {
+  struct thread *thread = spell.time ? runtime_enter() : NULL;
+  if (!thread) return;
+  records_add(&thread->records,
+              (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
+                                      message->context, spell.cause_node, message->object,
+                                      .amount = spell.time});
+  runtime_leave();
+}
+
+void timing_add_wait(const struct message *message, struct spell spell) {
+  add_wait(message, spell, 0);
+}
+
+/* Null if there is no room. */
+static struct likeness *likeness_of(const struct segment_record *record, uint64_t bytes) {
+  uint64_t key = (uintptr_t)record << 8 | (unsigned)__builtin_clzll(bytes | 1);
+  uint64_t first = scatter(key) >> (64 - LIKENESS_BITS);
+  for (uint64_t i = first; i < first + MOST_PROBES; i++) {
+    struct likeness *likeness = &likenesses[i % (1 << LIKENESS_BITS)];
+    uint64_t found = LOAD(likeness->key);
+    if (found == key || (!found && REPLACE(likeness->key, &found, key))) return likeness;
+  }
+  return NULL;
+}
+
+static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
+
+void timing_add_completion(const struct message *message, struct spell spell) {
+  bool is_file = message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE;
+  struct segment_record *record = add_time(message, spell.node, is_file ? spell.time : 0);
+  if (!record || is_file) return;
+  uint64_t shortest = least(spell.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
+  struct likeness *like = likeness_of(record, message->bytes);
+  if (like) {
+    if (like->calls) shortest = least(shortest, like->shortest);
+    /* A new shortest shows that the earlier calls waited longer than was thought. */
+    uint64_t hindsight = like->calls++ * (like->shortest - shortest);
+    like->shortest = shortest;
+    record->time -= hindsight;
+    spell.time += hindsight;
+  }
+  record->time += shortest;
+  spell.time -= shortest;
+  add_wait(message, spell, RECORD_ESTIMATED);
+}
+
+void timing_hold_probe(uint32_t object, struct spell spell) {
+  if (held_probe.spell.node != spell.node || held_probe.object != object) timing_release_probe(0);
+  spell.time += held_probe.spell.time;
+  held_probe.spell = spell;
+  held_probe.object = object;
+}
+
+void timing_release_probe(uint32_t context) {
+  if (!held_probe.spell.time) return;
+  struct message awaited = {
+      .wait_kind = WAIT_LATE_SENDER, .context = context, .object = held_probe.object};
+  timing_add_wait(&awaited, held_probe.spell);
+  held_probe.spell.time = 0;
+}
