@@ -1,0 +1,88 @@
+#!/usr/bin/env bash
+# usage: jobs.sh openmpi|mpich
+# Counts and bytes of small jobs, and the ways to launch them.
+source "$(dirname "$0")/../check.sh"
+
+MPI=$1
+MPICC=mpicc.$MPI
+command -v "$MPICC" "mpirun.$MPI" >/dev/null || skip "$MPI is not installed"
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
+export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
+MPIRUN=("mpirun.$MPI" -np)
+PING=$PWD/ping
+"$PARLANCE" "$MPICC" -O1 -no-pie -fno-pie "$HERE/programs/ping.c" -o "$PING"
+
+expect_ball() {
+  expect_json '.rows[] | select(.name == "ball") | .sent_bytes == 100 and .received_bytes == 100' \
+    "$PARLANCE" report "$1" --format json
+}
+
+test_each_call_counts_its_buffers() {
+  "$PARLANCE" "$MPICC" -w -O1 -fopenmp -Wl,-z,now "$HERE/programs/calls.c" -o calls
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 3 ./calls
+  expect_equal "2 2" "$(cat "$OUT")"
+  expect_status 0 "$PARLANCE" report calls.parlance --format json
+  jq -r '.rows[] | select((.name | startswith("(") | not) and .sent_bytes + .received_bytes + .io_bytes > 0)
+    | "\(.name) \(.sent_bytes) \(.received_bytes) \(.io_bytes)"' "$OUT" | sort >bytes
+  diff - bytes <<'END'
+across 40 40 0
+announced 40 80 0
+backwards 40 40 0
+column 120 120 0
+dealt 120 0 0
+gathered 0 24 0
+got 0 72 0
+hand 0 120 0
+in_place 120 120 0
+lasting 180 180 0
+later 40 80 0
+loaded 0 0 360
+many 0 144 0
+matched 24 24 0
+mine 24 0 0
+put 48 0 0
+ring 120 0 0
+roomy 0 120 0
+saved 0 0 120
+swapped 360 360 0
+END
+  expect_json '[.rows[].rank] | sort == [0, 0, 1, 1, 2, 2]' \
+    "$PARLANCE" report calls.parlance --view threads --format json
+  expect_json '.value == 120' "$PARLANCE" ask calls.parlance 'received_bytes while post' --format json
+}
+
+test_each_rank_has_its_own_run() {
+  expect_status 0 "${MPIRUN[@]}" 2 "$PARLANCE" run "$PING"
+  expect_equal 1 "$(grep -c 'wrote ping.parlance' "$ERR")"
+  expect_equal ping.parlance "$(ls -A)"
+  expect_ball ping.parlance
+}
+
+test_segments_are_merged_by_hand() {
+  expect_status 0 "$PARLANCE" run --keep-segments here "${MPIRUN[@]}" 2 "$PING"
+  cp -r here there
+  rm "$(find here -name '*-*.segment' | sort | tail -1)"
+  expect_status 0 "$PARLANCE" merge here there -o joined.parlance
+  expect_ball joined.parlance
+}
+
+test_a_lost_rank_leaves_its_segments() {
+  capture "${MPIRUN[@]}" 2 "$PARLANCE" run "$PING" die
+  [[ $STATUS != 0 ]] || fail "the job succeeded"
+  expect_match "a rank was lost.*parlance merge -o ping.parlance" "$ERR"
+  [[ -e ping.parlance ]] || expect_status 0 "$PARLANCE" merge -o ping.parlance parlance-segments-*
+  expect_ball ping.parlance
+}
+
+test_a_plugin_with_another_tool_is_measured() {
+  gcc "$HERE/programs/host.c" -o host
+  "$MPICC" -shared -fPIC "$HERE/programs/tool.c" -o libtool.so
+  "$PARLANCE" "$MPICC" -shared -fPIC "$HERE/programs/ping.c" -o plugin.so
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./host ./plugin.so
+  expect_ball host.parlance
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 sh -c "LD_PRELOAD=\$LD_PRELOAD:./libtool.so $PING"
+  expect_equal "tool saw 25" "$(cat "$OUT")"
+  expect_ball "mpirun.$MPI.parlance"
+}
+
+run_tests
