@@ -126,7 +126,7 @@ static bool write_profile(const struct run *run, bool is_whole) {
 static void say_how_to_merge(const struct run *run, const char *cause) {
   g_autofree char *output = shell_word(run->output.name);
   g_autofree char *folder = shell_word(run->segment_folder);
-  say("%s; run 'parlance merge -o %s %s'", cause, output, folder);
+  say("%s, run 'parlance merge -o %s %s'", cause, output, folder);
 }
 
 /* A launcher kills the other ranks when one fails, so that one cannot leave the merge to them. */
@@ -137,9 +137,10 @@ static bool end_as_rank(struct run *run) {
     say_how_to_merge(run, "a rank was lost; if no profile is written");
   else if (job_is_scattered(&run->job))
     say_how_to_merge(run, "not all ranks share this folder; if no profile is written, copy the "
-                          "other hosts' segments into it");
+                          "other hosts' segments into it, and then");
   enum job_duty duty = job_take_duty(&run->job, has_failed);
   if (duty == JOB_NO_DUTY) return true;
+  if (duty == JOB_MERGE_PART) run->facts.end_time = now();
   job_read_ending(&run->job, &run->facts);
   bool is_written = write_profile(run, duty == JOB_MERGE_WHOLE);
   if (is_written && duty == JOB_MERGE_PART)

@@ -12,6 +12,7 @@ static bool has_started;
 bool job_notice_start(void) {
   if (LIKELY(LOAD(has_started))) return true;
   int is_started = 0, is_over = 0, rank = 0, size = 0;
+  if (!PMPI(Initialized)) return false;
   PMPI(Initialized)(&is_started);
   PMPI(Finalized)(&is_over);
   if (!is_started || is_over || !recording) return false;

@@ -9,9 +9,9 @@ test_a_probe_finds_no_mpi() {
 }
 
 test_stubs_are_called() {
-  echo 'int MPI_Init(char *text) { return *text; }' | gcc -shared -fPIC -xc - -o libmpi.so.40
+  echo 'int MPI_Init(char *text) { return *text; }' | gcc -shared -fPIC -Wl,-soname,libmpi.so.40 -xc - -o libmpi.so.40
   echo 'int MPI_Init(char *); int main(void) { return MPI_Init("*"); }' >serial.c
-  gcc serial.c ./libmpi.so.40 -o serial
+  gcc serial.c ./libmpi.so.40 -Wl,-rpath,"$PWD" -o serial
   expect_status 42 "$PARLANCE" run ./serial
 }
 
