@@ -5,7 +5,7 @@ MERGE_ROW='%6s %10s %10s %12s %12s\n'
 
 # record_example FOLDER COMPILER, in a subshell, which keeps the example's functions to itself.
 record_example() (
-  # shellcheck source=programs/seep.sh
+  # shellcheck source=/dev/null
   source "$ROOT/benchmarks/programs/seep.sh"
   build_in "$1/program" "$(basename "$PARLANCE")" "$2"
   set_command

@@ -174,8 +174,7 @@ static void note_losses(const struct merge *merge) {
       [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
       [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
       [LOSS_PARTS] = "sightings found no room, so some heat maps are fainter than they should be",
-      [LOSS_NAMES] = "names of files, locks, communicators or phases found no room, so their costs "
-                     "are shown without them",
+      [LOSS_NAMES] = "names found no room, so some files, locks or phases are missing",
   };
   static const char *const remedies[LOSS_KINDS] = {
       [LOSS_SAMPLER] = "raise 'ulimit -i'",

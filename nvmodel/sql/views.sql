@@ -28,7 +28,8 @@ FROM run, (SELECT thread_seconds - unsampled_seconds - overhead_seconds - restin
 WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
   AND NOT EXISTS (SELECT 1 FROM note
                   WHERE kind IN ('cut-short', 'damaged', 'binary-changed', 'ranks-missing'))
-  AND (SELECT total(seconds) FROM arrays WHERE cause <> 'arithmetic')
+  AND (SELECT total(iif(cause = 'arithmetic', wait_seconds + io_seconds + message_seconds, seconds))
+       FROM arrays WHERE cause IS NOT NULL)
     < 0.1 * working_seconds
   AND (SELECT total(seconds) FROM verb_total WHERE verb = 'stalls on unnamed memory')
     < 0.25 * working_seconds;

@@ -98,6 +98,16 @@ static void waits_have_a_place_and_a_cause(void **state G_GNUC_UNUSED) {
               "sleeping 4;starting and ending MPI 3");
 }
 
+static void an_awaited_array_is_to_blame(void **state G_GNUC_UNUSED) {
+  build_program();
+  add_count(0, add_site(is.loop, 5, VERB_READS, "a"), is.a, 10);
+  add_sample(is.in_loop, 0, 0, 7);
+  wait_for(WAIT_LATE_SENDER, is.a, 0, 3);
+  merge();
+  assert_rows("SELECT cause FROM arrays WHERE name = 'a'", "arithmetic");
+  assert_rows("SELECT count(*) FROM " NOTES, "0");
+}
+
 static void locks_take_their_variables_names(void **state G_GNUC_UNUSED) {
   static const char *const symbols[] = {
       "tally",     "tally.0",          "main.tally",
@@ -185,6 +195,7 @@ int main(void) {
       TEST(messages_make_a_matrix_under_the_latest_name),
       TEST(a_buffer_shows_what_it_was_packed_from),
       TEST(waits_have_a_place_and_a_cause),
+      TEST(an_awaited_array_is_to_blame),
       TEST(locks_take_their_variables_names),
       TEST(the_program_declares_its_own_nouns),
       TEST(the_launcher_stays_out_and_lost_ranks_are_named),
