@@ -137,8 +137,11 @@ static void write_loops(struct sheet *sheet) {
   if (!(loops->count && rest > NOTABLE_PART * seconds)) return;
   g_autofree char *share =
       cell_sampled_share(cell_time_scale(sheet->facts->about[TOPIC_RUN]), rest);
-  g_autofree char *line = g_strdup_printf(
-      "%s more is in the code around these loops (see report --level source)", share);
+  bool travels =
+      sheet->facts->about[TOPIC_FILES]->count || sheet->facts->about[TOPIC_MESSAGES]->count;
+  g_autofree char *line =
+      g_strdup_printf("%s more is in %sthe code around these loops (see report --level source)",
+                      share, travels ? "transfers, waits for them, or " : "");
   terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, line);
 }
 

@@ -26,8 +26,11 @@ bool span_is_empty(struct span span) { return span.end <= span.start; }
 
 /* Past the closing quote, or zero if there is none. A doubled quote stands for itself. */
 static int quote_end(const char *text, int start) {
-  for (int i = start + 1; text[i]; i++)
-    if (text[i] == text[start] && text[++i] != text[start]) return i;
+  for (int i = start + 1; text[i]; i++) {
+    if (text[i] != text[start]) continue;
+    i++;
+    if (text[i] != text[start]) return i;
+  }
   return 0;
 }
 
