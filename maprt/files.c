@@ -2,6 +2,7 @@
 #include "maprt/files.h"
 
 #include "maprt/images.h"
+#include "maprt/sas.h"
 #include "maprt/thread.h"
 
 #include <errno.h>
@@ -19,6 +20,14 @@ static struct file {
   struct segment_record *latest_read;
 } files[KEPT_DESCRIPTORS];
 static int highest_known;
+static uint64_t forgettings;
+
+static _Thread_local struct {
+  const FILE *stream;
+  struct segment_record *record;
+  uint64_t forgettings;
+  int32_t process;
+} latest_character __attribute__((tls_model("initial-exec")));
 
 /* One beyond the table is named afresh each time. */
 static struct file *file_of(int descriptor) {
@@ -126,6 +135,32 @@ void file_end(struct file_call *call, const void *buffer, long bytes) {
     add_part(call, buffer, uncounted(file, moved));
 }
 
+void file_end_character(struct file_call *call, const FILE *stream, long bytes) {
+  if (!stop(call)) return;
+  latest_character.stream = NULL;
+  latest_character.record = add_part(call, NULL, (uint64_t)bytes);
+  latest_character.forgettings = LOAD(forgettings);
+  latest_character.process = segment->pid;
+  if (latest_character.record) latest_character.stream = stream;
+}
+
+bool file_count_character(const FILE *stream) {
+  if (stream != latest_character.stream || latest_character.forgettings != LOAD(forgettings))
+    return false;
+  const struct thread *thread = runtime_enter();
+  if (!thread) return false;
+  struct segment_record *record = latest_character.record;
+  bool is_alike = latest_character.process == segment->pid &&
+                  thread->teamwork.activity == WORKING &&
+                  record->node == sas_current(&local.probes);
+  if (is_alike) {
+    record->events++;
+    record->amount++;
+  }
+  runtime_leave();
+  return is_alike;
+}
+
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes) {
   if (!stop(call)) return;
   if (bytes <= 0) add_part(call, NULL, 0);
@@ -177,6 +212,7 @@ int file_descriptor_of(FILE *stream) {
 }
 
 void files_forget(unsigned first, unsigned last) {
+  ADD(forgettings, 1);
   last = (unsigned)least(least(last, KEPT_DESCRIPTORS - 1), (unsigned)LOAD(highest_known));
   for (unsigned descriptor = first; descriptor <= last; descriptor++)
     files[descriptor] = (struct file){0};

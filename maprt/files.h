@@ -23,6 +23,11 @@ void file_end_scattered(struct file_call *call, const struct iovec *parts, long 
 /* For a call that moves no bytes of the program's. */
 void file_end_empty(struct file_call *call);
 
+/* Single characters are too cheap for all that. Once one has been through `file_end_character`, its
+ * like are counted by `file_count_character`, which returns false for any other. */
+void file_end_character(struct file_call *call, const FILE *stream, long bytes);
+bool file_count_character(const FILE *stream);
+
 /* The kind of the latest call, for one that has no direction of its own. */
 enum transfer_kind file_direction(int descriptor);
 /* Negative for a stream in memory. */

@@ -45,7 +45,15 @@ static void begin_write(struct file_call *call, FILE *stream, size_t size) {
   MOVE(int, name, parameters, arguments, begin_write, stream, strlen(text) + (extra), text,        \
        result < 0 ? 0 : strlen(text) + (extra))
 #define PUT_CHARACTER(name, parameters, arguments, stream)                                         \
-  MOVE(int, name, parameters, arguments, begin_write, stream, 1, NULL, result != EOF)
+  STAND_IN(int, name, parameters) {                                                                \
+    if ((stream)->_IO_write_ptr < (stream)->_IO_write_end && file_count_character(stream))         \
+      return REAL(name) arguments;                                                                 \
+    struct file_call call;                                                                         \
+    begin_write(&call, stream, 1);                                                                 \
+    int result = REAL(name) arguments;                                                             \
+    file_end_character(&call, stream, result != EOF);                                              \
+    return result;                                                                                 \
+  }
 #define PRINT_LIST(name, parameters, arguments, stream)                                            \
   MOVE(int, name, (UNWRAP parameters, const char *format, va_list rest),                           \
        (UNWRAP arguments, format, rest), begin_write, stream, SIZE_MAX, NULL, result)

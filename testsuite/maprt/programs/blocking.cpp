@@ -35,7 +35,8 @@ static int use_stdio() {
   FILE *file = fopen("stdio", "w+"), *memory = fmemopen(text, sizeof text, "w");
   dlopen("/no/such/library", RTLD_NOW);
   fputs("none", memory);
-  fprintf(file, "%d\n", 12345);
+  fprintf(file, "%d", 12);
+  for (char character : {'3', '4', '5', '\n'}) putc(character, file);
   for (int i = 0; i < 1000; i++) fwrite(block, 10, 1, file);
   rewind(file);
   bool is_read = fgets(text, sizeof text, file) && fread(block, 1, 50000, file) == 10000;
