@@ -9,7 +9,7 @@
 
 #ifdef OPEN_MPI /* Its constants are the addresses of objects in the library. */
 #undef OMPI_PREDEFINED_GLOBAL
-#define OMPI_PREDEFINED_GLOBAL(type, global) ((type)(void *)FOUND_BY(library_find, global))
+#define OMPI_PREDEFINED_GLOBAL(type, global) ((type)FOUND_BY(library_find, global))
 #endif
 
 /* Ends the declaration of a function that exists once for each MPI. */

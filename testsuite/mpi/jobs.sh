@@ -48,6 +48,10 @@ swapped 360 360 0
 END
   expect_json '[.rows[].rank] | sort == [0, 0, 1, 1, 2, 2]' \
     "$PARLANCE" report calls.parlance --view threads --format json
+  expect_status 0 "$PARLANCE" report calls.parlance --view messages --format csv
+  expect_match '^backwards,reversed,received,0,2,40,1,' "$OUT"
+  expect_match '^put,shop window,sent,2,0,16,1,' "$OUT"
+  expect_match '^roomy,MPI_COMM_WORLD,received,1,2,40,1,' "$OUT"
   expect_json '.value == 120' "$PARLANCE" ask calls.parlance 'received_bytes while post' --format json
 }
 
