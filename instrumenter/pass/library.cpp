@@ -219,6 +219,14 @@ bool endsProcess(const Invocation &call) {
          is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort"}, call.name());
 }
 
+bool isTransfer(const Invocation &call) {
+  StringRef name = call.name();
+  if (name.starts_with("MPI_"))
+    return !name.contains_insensitive("pack") && name != "MPI_Reduce_local";
+  return is_contained({"read", "write", "pread", "pwrite", "fread", "fwrite", "send", "recv"},
+                      name);
+}
+
 bool ignoresPointees(const Invocation &call) {
   if (isa<CXXConstructExpr>(call.whole) || call.object) {
     StringRef owner = libraryClass(call.object ? objectType(call) : call.whole->getType());

@@ -47,6 +47,8 @@ bool isInertLibraryCall(const Invocation &call);
 bool libraryCallEscapes(const Invocation &call);
 // `exit`, `abort` and their kin.
 bool endsProcess(const Invocation &call);
+// Input, output or a message, whose bytes the runtime counts under metrics of their own.
+bool isTransfer(const Invocation &call);
 // Frees, compares or stores the pointers that it is given, and touches nothing behind them.
 bool ignoresPointees(const Invocation &call);
 // The channel by which memory that the call allocates comes out.

@@ -112,7 +112,7 @@ void Survey::addHandOvers(const Invocation &call) {
   if (!call.callee ||
       (library ? ignoresPointees(call) : call.callee->isDefined() || call.isVirtual()))
     return;
-  if (!isWrittenOut(call, spelling) || call.callee->isTrivial()) return;
+  if (!isWrittenOut(call, spelling) || call.callee->isTrivial() || isTransfer(call)) return;
   std::vector<const Expr *> operands = call.arguments;
   if (library && call.object) operands.push_back(call.object);
   for (auto [index, operand] : llvm::enumerate(operands))

@@ -18,7 +18,7 @@ WITH rated AS (
   FROM rated
 )
 SELECT array, CASE
-    WHEN wait_seconds > 0.001 AND wait_seconds >= 0.4 * seconds THEN 'waiting'
+    WHEN wait_seconds > max(0.001, memory) AND wait_seconds >= 0.4 * seconds THEN 'waiting'
     WHEN io_seconds > 0.001 AND io_seconds >= 0.4 * seconds THEN 'input and output'
     WHEN message_seconds > 0.001 AND message_seconds >= 0.4 * seconds THEN 'messages'
     WHEN samples < 3 THEN NULL
