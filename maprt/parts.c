@@ -29,18 +29,18 @@ void parts_note(struct thread *thread, struct extent array, uintptr_t address,
   record->offset = offset;
 }
 
-/* The longer the loop took, the more points it can pay for; later sweeps only fill gaps. A nest
+/* The first sweeps get many points, and later ones only fill gaps. A nest
  * that went over the same memory several times is taken to have started at the array's edge. */
 void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
                       enum part_use use) {
-  enum { ACCESSES_PER_POINT = 16, MOST_POINTS = 128 };
+  enum { MOST_POINTS = 128 };
   uint64_t offset = sweep.last - array.begin;
   if (offset >= array.size) return;
   uint64_t room = sweep.stride > 0 ? offset : array.size - 1 - offset;
   uint64_t length =
       (sweep.accesses - 1) * (uint64_t)(sweep.stride > 0 ? sweep.stride : -sweep.stride);
   if (length > room) length = room;
-  uint64_t points = length ? sweep.accesses / ACCESSES_PER_POINT + 1 : 1;
+  uint64_t points = length ? sweep.accesses : 1;
   uint64_t most = MOST_POINTS / (1 + sweep.earlier / 2) + 1;
   if (points > most) points = most;
   uint64_t shift = scatter(sweep.earlier + 1) >> 56;

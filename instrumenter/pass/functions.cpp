@@ -189,6 +189,10 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
     Span span{spelling.offset(function->getLocation()), spelling.offset(body->getEndLoc()) + 1};
     unsigned start = spelling.offset(body->getBeginLoc());
     if (!span.begin || !start || span.end <= span.begin) continue;
+    // Our own header is no part of the program, and what it declares is declared by its caller.
+    if (llvm::sys::path::filename(expansion.files()[expansion.position(start).file]) ==
+        "parlance.h")
+      continue;
     bool excluded = judge.isExcluded(function, span);
     std::string reason = excluded ? "excluded by pattern" : judge.objectionTo(function, span);
     Outline outline = reason.empty() ? Survey(function, body, spelling, effects).ofFunction()

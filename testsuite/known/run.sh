@@ -31,7 +31,7 @@ profile() {
   read -ra flags <<<"$(comments flags) ${2/portable/-O2}"
   [[ $2 != portable ]] || portable=1
   PARLANCE_PORTABLE=$portable expect_status 0 \
-    "$PARLANCE" "$1" -g -fopenmp "${flags[@]}" "${sources[@]}" -o prog -lm
+    "$PARLANCE" "$1" -I"$HERE/../../include" -g -fopenmp "${flags[@]}" "${sources[@]}" -o prog -lm
   expect_status 0 "$PARLANCE" run -o prog.parlance ./prog
   "$PARLANCE" map prog --view units --format json
   for view in "${views[@]}"; do
