@@ -11,13 +11,14 @@ const Expr *returnedBy(const Invocation &call) {
   if (!call.callee || call.isVirtual() || call.isLibrary()) return nullptr;
   const auto *body = dyn_cast_or_null<CompoundStmt>(call.callee->getBody());
   const auto *result = body ? dyn_cast_or_null<ReturnStmt>(body->body_back()) : nullptr;
-  // A check that throws or aborts leaves the result as it is.
+  // A check that throws or aborts leaves the result as it is, as an assignment might not.
   auto straight = [&](const Stmt *statement) {
     const auto *check = dyn_cast<IfStmt>(statement);
     const Stmt *failure =
         check && !check->getElse() ? check->getThen()->IgnoreContainers() : nullptr;
-    return statement == result || isa<Expr, DeclStmt, NullStmt>(statement) ||
-           (isa_and_nonnull<Expr>(failure) && cast<Expr>(failure)->getType()->isVoidType());
+    const auto *action = dyn_cast<Expr>(failure ? failure : statement);
+    return statement == result || isa<DeclStmt, NullStmt>(statement) ||
+           (action && action->getType()->isVoidType());
   };
   return result && llvm::all_of(body->body(), straight) ? result->getRetValue() : nullptr;
 }

@@ -18,7 +18,7 @@ enum class Extent {
 
 struct Model {
   const char *name;
-  // One letter for each argument: read, written, or neither.
+  // One letter for each argument: read, written, both (x), a function of the elements, or none.
   StringRef verbs;
   Extent extent;
   unsigned count = 0;
@@ -50,6 +50,8 @@ const Model models[] = {
     {"fill_n", "w--", Extent::Elements, 1},
     {"copy_n", "r-w", Extent::Elements, 1},
     {"swap_ranges", "x-x", Extent::Range},
+    {"transform", "r-wf", Extent::Range},
+    {"transform", "r-rwf", Extent::Range},
 };
 
 unsigned verbsOf(char letter) {
@@ -58,6 +60,14 @@ unsigned verbsOf(char letter) {
 
 bool isContiguous(const Expr *operand) {
   return operand->getType()->isPointerType() || isContiguousIterator(operand->getType());
+}
+
+// A function that takes references has probes of its own for what it reads.
+bool takesCopies(const Expr *function) {
+  const CXXRecordDecl *closure = function->getType()->getAsCXXRecordDecl();
+  return closure && closure->isLambda() &&
+         llvm::none_of(closure->getLambdaCallOperator()->parameters(),
+                       [](const ParmVarDecl *p) { return p->getType()->isReferenceType(); });
 }
 
 class Modeller {
@@ -109,7 +119,8 @@ private:
     for (const Model &model : models) {
       if (call.name() != model.name || call.arguments.size() != model.verbs.size()) continue;
       for (auto [letter, operand] : llvm::zip(model.verbs, call.arguments)) {
-        if (letter == '-') continue;
+        if (letter == 'f') repeatable &= takesCopies(operand);
+        if (letter == '-' || letter == 'f') continue;
         repeatable &= isContiguous(operand);
         if (!repeatable) return;
         Expr::EvalResult fixed;
@@ -145,6 +156,8 @@ private:
 
   void modelMember() {
     const Expr *object = call.object->IgnoreImpCasts();
+    if (isStdArray(object->getType()) && call.name() == "fill")
+      return add(object, VERB_WRITES, elementSize(object), text(object) + ".size()");
     if (libraryClass(object->getType()) != "vector" || !isContiguousContainer(object->getType()) ||
         elementOf(object->getType()).isDestructedType())
       return;

@@ -1,6 +1,7 @@
 // What the standard library does to an array is counted, or the array is marked.
 // expect: instrumented
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <valarray>
 #include <vector>
@@ -21,8 +22,11 @@ int main() {
   // expect: array("sorted").exact | not
   for (int i = 0; i < 100; i++) sorted[i] = i * 7 % 100;
   std::sort(sorted, sorted + 100);
-  // expect: honest("mapped"; 400; 400)
+  // expect: moves("mapped"; 400; 400)
   std::transform(mapped, mapped + 100, mapped, [](int v) { return v + 1; });
+  // expect: moves("fixed"; 0; 48)
+  std::array<int, 12> fixed;
+  fixed.fill(1);
   // expect: honest("traded"; 80; 80)
   for (int i = 0; i < 10; i++) std::swap(traded[0], traded[1]);
   // expect: honest("larger"; 400; 0)

@@ -39,6 +39,17 @@ int main(void) {
     arena.used = used;
   }
 
+  // expect: moves("before"; 0; 5 * 512) and moves("after"; 0; 5 * 128)
+  for (int step = 0; step < 5; step++) {
+    size_t used = arena.used;
+    double *before = take(&arena, 512, 8);
+    for (int i = 0; i < 64; i++) before[i] = i;
+    arena.used = used;
+    int *after = take(&arena, 128, 8);
+    for (int i = 0; i < 32; i++) after[i] = i;
+    arena.used = used;
+  }
+
   // A function that only points into an array carves nothing.
   // expect: moves("left"; 0; 800 + 80) and moves("right"; 0; 1600)
   double *left = doubles(100), *right = doubles(200), *row = row_of(left, 3);
