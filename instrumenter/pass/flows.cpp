@@ -141,6 +141,9 @@ const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) con
     if (!target || target->root == variable) continue;
     bool goBetween = !locals.isWorkedWith(variable) && store.value->getType()->isPointerType() &&
                      (!target->steps.empty() || variable->getType()->isVoidPointerType());
+    // `bigger = realloc(list, n); list = bigger;`
+    goBetween |= target->steps.empty() && locals.isReleased(target->root) &&
+                 !locals.isReleased(variable) && store.value->getType()->isPointerType();
     if (!isLocal(*target) || channelOf(*target) != TABLE_NONE || goBetween ||
         StringRef(target->steps).ends_with("[]"))
       return &store;

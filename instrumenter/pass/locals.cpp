@@ -76,7 +76,12 @@ void Locals::collectUses(const Stmt *node) {
       if (capture.capturesVariable() && capture.getCaptureKind() == LCK_ByRef)
         exposed.insert(dyn_cast<VarDecl>(capture.getCapturedVar()));
   std::optional<Invocation> call = Invocation::of(node);
+  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(node))
+    released.insert(variableOf(bare(deletion->getArgument())));
   if (!call) return;
+  if (!call->arguments.empty() &&
+      (call->name().contains("free") || call->name().contains("realloc")))
+    released.insert(variableOf(bare(call->arguments[0])));
   for (const Expr *argument : call->arguments) {
     const VarDecl *variable = variableOf(bare(argument));
     if (argument->isGLValue() && !call->isLibrary()) exposed.insert(variable);

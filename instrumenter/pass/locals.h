@@ -33,6 +33,9 @@ public:
   // Whether it is subscripted, dereferenced or passed on, and so more than a go-between.
   bool isWorkedWith(const clang::VarDecl *variable) const { return workedWith.contains(variable); }
 
+  // Whether it is freed or reallocated, and so owns what it points to.
+  bool isReleased(const clang::VarDecl *variable) const { return released.contains(variable); }
+
 private:
   void collect(const clang::Stmt *node);
   void collectUses(const clang::Stmt *node);
@@ -41,7 +44,7 @@ private:
   std::vector<Store> stores_;
   llvm::DenseMap<const clang::VarDecl *, std::vector<Store>> byVariable;
   llvm::DenseMap<const clang::VarDecl *, std::vector<const clang::Stmt *>> changes;
-  llvm::DenseSet<const clang::VarDecl *> exposed, workedWith;
+  llvm::DenseSet<const clang::VarDecl *> exposed, workedWith, released;
 };
 
 } // namespace parlance

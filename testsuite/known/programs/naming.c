@@ -71,6 +71,16 @@ int main(void) {
   struct list queue = {0}, stack = {0};
   for (int i = 0; i < 100; i++) append(&queue, i);
   for (int i = 0; i < 10; i++) append(&stack, i);
+  // expect: moves("grown"; 0; 4000) and size("grown"; 4096)
+  int *grown = NULL;
+  for (int i = 0, room = 0; i < 1000; i++) {
+    if (i == room) {
+      int *bigger = realloc(grown, (room = room ? 2 * room : 8) * sizeof *grown);
+      if (!bigger) return 1;
+      grown = bigger;
+    }
+    grown[i] = i;
+  }
   // expect: moves("mapped"; 0; 4000) and size("mapped"; 8192) and moves("paged"; 0; 80)
   int *mapped = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   int *paged = (int *)memalign(4096, 80);
