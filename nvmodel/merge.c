@@ -192,8 +192,8 @@ static void note_sampling(const struct merge *merge) {
   struct notes *notes = merge->model.notes;
   if (!merge->samples)
     notes_add(notes, NOTE_TOO_SHORT,
-              "The run was too short to sample, so it has no times; use an input that computes "
-              "for a second or more.");
+              "The run was too short to sample, so its computing has no times; use an input that "
+              "computes for a second or more.");
   else if (merge->samples < FEW_SAMPLES)
     notes_add(notes, NOTE_TOO_SHORT,
               "The run was too short to sample well (%" PRIu64
