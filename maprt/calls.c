@@ -4,6 +4,7 @@
 #include "maprt/arrays.h"
 #include "maprt/names.h"
 #include "maprt/sas.h"
+#include "maprt/timeline.h"
 #include "maprt/waits.h"
 
 bool call_is_wanted(void) {
@@ -77,6 +78,8 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
     record->amount += transfer.bytes;
     record->time += transfer.time;
   }
+  timeline_note(&thread->teamwork, (struct cause){.node = transfer.node, .context = context},
+                transfer.time);
   runtime_leave();
   return record;
 }
@@ -89,5 +92,7 @@ void call_record_wait(struct outside_wait wait) {
               (struct segment_record){RECORD_WAIT, (uint8_t)wait.kind, wait.flags, wait.node,
                                       context, .cause_node = wait.node, .object = wait.object,
                                       .amount = wait.time});
+  timeline_note(&thread->teamwork, (struct cause){.node = wait.node, .context = context},
+                wait.time);
   runtime_leave();
 }

@@ -3,6 +3,7 @@
 
 #include "maprt/faults.h"
 #include "maprt/sas.h"
+#include "maprt/timeline.h"
 #include "maprt/waits.h"
 
 static const struct cause no_cause;
@@ -43,6 +44,7 @@ static struct region *lead_region(struct thread *thread) {
   STORE(region->serial, serial);
   STORE(region->end_time, 0);
   region->node = sas_current(&local.probes);
+  region->is_outermost = !work->membership.region;
   region->master = thread;
   region->serial_work = stretch_cause(thread, WORKING, region->node);
   region->last_task = (struct cause){.node = region->node};
@@ -62,6 +64,8 @@ struct region *event_region_begin(void) {
 void event_team_join(struct region *region, uint32_t index) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
+  if (thread->teamwork.activity != WORKING && region->is_outermost)
+    wait_end_after(thread, waits_now(), region->serial_work, &region->master->teamwork.timeline);
   begin_stretch(thread, region->serial_work);
   faults_join_team(thread);
   thread->teamwork.membership = (struct membership){region, region->serial, index, 0};
@@ -91,6 +95,7 @@ void event_region_end(struct region *region) {
     wait_end(thread, time, no_cause);
     begin_stretch(thread, no_cause);
     thread->teamwork.membership = region->outer;
+    if (region->is_outermost) timeline_clear(&thread->teamwork.timeline);
     thread->teamwork.level--;
     local.probes.depth = region->outer_depth;
   }

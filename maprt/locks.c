@@ -100,7 +100,11 @@ void lock_arriving(uintptr_t barrier) {
   if (local.thread) leave_word(barrier, local.thread->teamwork.samples_at_stretch);
 }
 
+/* A thread often ends just after a barrier or a signal, with no sample since. */
 void lock_ending_thread(const struct thread *thread, uintptr_t handle) {
-  handover_of(handle)->cause = waits_own_cause(thread, thread->teamwork.samples_at_stretch);
+  const struct timeline *life = &thread->teamwork.timeline;
+  struct cause cause = waits_own_cause(thread, thread->teamwork.samples_at_stretch);
+  if (!cause.instruction && life->count) cause = life->moments[life->count - 1];
+  handover_of(handle)->cause = cause;
   STORE(handover_of(handle)->lock, handle);
 }

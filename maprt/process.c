@@ -210,13 +210,15 @@ static struct thread *enter_own_process(void) {
 /* Workers that are still there have been waiting for the caller. */
 static void end_threads(struct thread *caller, uint64_t time) {
   struct cause cause = own_cause(caller);
+  const struct teamwork *work = &caller->teamwork;
+  const struct timeline *serial = work->membership.region ? NULL : &work->timeline;
   struct thread *thread;
   for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = time;
     if (!LOAD(thread->entry->wait_start) && thread != caller) continue;
     heap_settle(thread);
-    wait_cut_short(thread, time, cause);
+    wait_cut_short(thread, time, cause, serial);
   }
 }
 

@@ -10,6 +10,7 @@
 #include "maprt/sas.h"
 #include "maprt/stall/operand.h"
 #include "maprt/stall/peek.h"
+#include "maprt/timeline.h"
 #include "maprt/units.h"
 
 enum {
@@ -139,4 +140,5 @@ void sample_record(struct thread *thread, const ucontext_t *machine, uint64_t ti
   parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
   thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context, 0};
   thread->teamwork.samples++;
+  timeline_note(&thread->teamwork, thread->teamwork.latest_sample, time);
 }

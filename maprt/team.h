@@ -4,7 +4,7 @@
 
 #include "maprt/system.h"
 
-enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, STRETCH_BITS = 7 };
+enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, STRETCH_BITS = 7, TIMELINE_MOMENTS = 64 };
 
 /* What a thread was doing while another waited for it. */
 struct cause {
@@ -27,6 +27,7 @@ struct membership {
 struct region {
   _Alignas(CACHE_LINE) uint64_t serial;
   uint32_t node;
+  bool is_outermost;
   struct thread *master;
   struct cause serial_work;
   void (*body)(void *); /* these two are the adaptor's */
@@ -59,6 +60,13 @@ struct stretch {
   struct cause cause;
 };
 
+struct timeline {
+  _Alignas(CACHE_LINE) uint32_t count;
+  uint32_t doublings; /* of the step between moments */
+  uint64_t rest;      /* the time since the last moment */
+  struct cause moments[TIMELINE_MOMENTS];
+};
+
 struct teamwork {
   struct membership membership;
   enum activity activity;
@@ -72,6 +80,7 @@ struct teamwork {
   uint32_t level;
   uint64_t regions_led[MAX_REGION_LEVELS];
   struct region regions[MAX_REGION_LEVELS][REGIONS_PER_LEVEL];
+  struct timeline timeline; /* since the last outermost region */
 };
 
 #endif

@@ -82,6 +82,7 @@ bool thread_start(struct thread *thread) {
   thread->teamwork.membership = (struct membership){0};
   thread->teamwork.activity = WORKING;
   thread->teamwork.level = 0;
+  thread->teamwork.timeline.count = thread->teamwork.timeline.doublings = 0;
   thread->teamwork.samples_at_stretch = thread->teamwork.samples;
   STORE(thread->probes, &local.probes);
   local.thread = thread;

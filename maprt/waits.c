@@ -27,23 +27,42 @@ void wait_cancel(struct thread *thread) {
   thread->teamwork.activity = WORKING;
 }
 
+static struct segment_record wait_record(enum wait_kind kind, uint32_t node, uint64_t time,
+                                         struct cause cause) {
+  return (struct segment_record){.kind = RECORD_WAIT,
+                                 .detail = kind,
+                                 .node = node,
+                                 .context = cause.context,
+                                 .cause_node = cause.node,
+                                 .object = cause.object,
+                                 .where = cause.instruction,
+                                 .amount = time};
+}
+
 static void record(struct records *records, enum wait_kind kind, uint32_t node, uint64_t begin,
                    uint64_t end, struct cause cause) {
-  if (end <= begin) return;
-  records_add(records, (struct segment_record){.kind = RECORD_WAIT,
-                                               .detail = kind,
-                                               .node = node,
-                                               .context = cause.context,
-                                               .cause_node = cause.node,
-                                               .object = cause.object,
-                                               .where = cause.instruction,
-                                               .amount = end - begin});
+  if (end > begin) records_add(records, wait_record(kind, node, end - begin, cause));
+}
+
+/* The last share counts as the wait, and the others only add their time. */
+static void record_idling(struct records *records, uint64_t begin, uint64_t end, struct cause cause,
+                          const struct timeline *serial) {
+  uint32_t count = serial && end > begin ? serial->count : 0;
+  for (uint32_t i = 0; i + 1 < count; i++) {
+    uint64_t share = (end - begin) / (count - i);
+    struct segment_record *part =
+        records_find(records, wait_record(WAIT_IDLE, 0, 0, serial->moments[i]));
+    if (!part) continue;
+    part->amount += share;
+    begin += share;
+  }
+  record(records, WAIT_IDLE, 0, begin, end, count ? serial->moments[count - 1] : cause);
 }
 
 /* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
  * and idling after. If the region is forgotten, it is long past. */
 static void record_closing(const struct teamwork *work, struct records *records, uint64_t begin,
-                           uint64_t end, struct cause idle_cause) {
+                           uint64_t end, struct cause idle_cause, const struct timeline *serial) {
   const struct region *region = work->membership.region;
   uint64_t split = begin;
   if (region) {
@@ -54,7 +73,7 @@ static void record_closing(const struct teamwork *work, struct records *records,
     if (split < begin) split = begin;
     record(records, WAIT_BARRIER, work->wait_node, begin, split, late);
   }
-  record(records, WAIT_IDLE, 0, split, end, idle_cause);
+  record_idling(records, split, end, idle_cause, serial);
 }
 
 static const enum wait_kind kinds[] = {
@@ -73,24 +92,30 @@ static struct cause cause_of_wait(const struct teamwork *work, struct cause give
 }
 
 static void record_open_wait(struct thread *thread, struct records *records, uint64_t end,
-                             struct cause cause) {
+                             struct cause cause, const struct timeline *serial) {
   const struct teamwork *work = &thread->teamwork;
   uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
   if (!begin) return;
   if (work->activity == AT_CLOSING_BARRIER)
-    record_closing(work, records, begin, end, cause);
+    record_closing(work, records, begin, end, cause, serial);
   else
     record(records, kinds[work->activity], work->wait_node, begin, end, cause_of_wait(work, cause));
 }
 
 void wait_end(struct thread *thread, uint64_t time, struct cause cause) {
+  wait_end_after(thread, time, cause, NULL);
+}
+
+void wait_end_after(struct thread *thread, uint64_t time, struct cause cause,
+                    const struct timeline *serial) {
   if (thread->teamwork.activity == WORKING) return;
-  record_open_wait(thread, &thread->records, time, cause);
+  record_open_wait(thread, &thread->records, time, cause, serial);
   thread->teamwork.activity = WORKING;
 }
 
-void wait_cut_short(struct thread *other, uint64_t time, struct cause cause) {
+void wait_cut_short(struct thread *other, uint64_t time, struct cause cause,
+                    const struct timeline *serial) {
   static struct records records; /* the other thread may be using its own */
   records_begin(&records, other->entry->id);
-  record_open_wait(other, &records, time, cause);
+  record_open_wait(other, &records, time, cause, serial);
 }

@@ -15,7 +15,11 @@ void wait_cancel(struct thread *thread);
 /* Records the open wait, if any. `cause` is to blame for the idling that follows a closing
  * barrier, and for all waits but a team's, whose causes its region knows. */
 void wait_end(struct thread *thread, uint64_t time, struct cause cause);
+/* The same, with the idling shared among the moments of `serial`, unless that is null or empty. */
+void wait_end_after(struct thread *thread, uint64_t time, struct cause cause,
+                    const struct timeline *serial);
 /* The same, for another thread, as the process ends. */
-void wait_cut_short(struct thread *other, uint64_t time, struct cause cause);
+void wait_cut_short(struct thread *other, uint64_t time, struct cause cause,
+                    const struct timeline *serial);
 
 #endif

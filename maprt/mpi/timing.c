@@ -3,6 +3,7 @@
 #include "maprt/mpi/timing.h"
 
 #include "maprt/thread.h"
+#include "maprt/timeline.h"
 
 /* A rank that is kept waiting every time never sees a prompt call. So the shortest is taken to be
  * no longer than this, which is slow for gigabit Ethernet. */
@@ -52,6 +53,9 @@ static void add_wait(const struct message *message, struct spell spell, uint16_t
               (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
                                       message->context, spell.cause_node, message->object,
                                       .amount = spell.time});
+  if (message->context)
+    timeline_note(&thread->teamwork,
+                  (struct cause){.node = spell.node, .context = message->context}, spell.time);
   runtime_leave();
 }
 
