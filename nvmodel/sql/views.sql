@@ -56,7 +56,8 @@ CREATE VIEW sources AS SELECT path AS file, text FROM file WHERE text IS NOT NUL
 -- Multiplying by one of these turns a figure that was not measured into NULL. A run that only
 -- waits, sleeps or writes is timed without a sample.
 CREATE VIEW measured AS
-SELECT iif(t.samples OR t.unsampled_seconds < 0.1 * t.thread_seconds, 1, NULL) AS time,
+SELECT iif(t.samples OR 0.9 * t.thread_seconds <
+    (SELECT total(seconds) FROM verb_total WHERE verb <> 'is unsampled'), 1, NULL) AS time,
   iif(t.samples AND l.stalls_measured, 1, NULL) AS stalls,
   iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes
 FROM launch l, run_total t;

@@ -212,6 +212,11 @@ test_unmeasured_is_not_zero() {
   expect_equal "weight mesh.field cell (no" "$(first_words)"
 }
 
+test_a_run_that_only_waits_has_times() {
+  make_profile idle.parlance "DELETE FROM cost WHERE verb IN (1, 2); UPDATE thread SET seconds = 0.5"
+  expect_json '[.rows[].seconds] | add == 1' "$PARLANCE" report --format json
+}
+
 test_newest_profile() {
   make_profile b.parlance "UPDATE launch SET command = 'newest'"
   cp "$KNOWN" a.parlance
