@@ -9,7 +9,7 @@
 
 static int array(int argc, char **argv) {
   const char *format_name = "text", *file;
-  const struct option_slot slots[] = {{"format", 0, &format_name}, {NULL}};
+  const struct option_slot slots[] = {{"format", 0, &format_name, NULL}, {NULL}};
   const char *name =
       options_with_word(&array_command, slots, argc, argv, "one array's name", &file);
   enum report_format format = listing_parse_format(format_name);

@@ -17,7 +17,7 @@ static _Noreturn void die_of(const struct question_fault *fault, const char *tex
 
 static int ask(int argc, char **argv) {
   const char *format = "text", *top = NULL, *file;
-  const struct option_slot slots[] = {{"format", 0, &format}, {"top", 0, &top}, {NULL}};
+  const struct option_slot slots[] = {{"format", 0, &format, NULL}, {"top", 0, &top, NULL}, {NULL}};
   const char *text =
       options_with_word(&ask_command, slots, argc, argv, "one question, in quotes", &file);
   struct report_request request = {.format = listing_parse_format(format)};

@@ -39,7 +39,7 @@ static void save(const char *page, const char *path) {
 
 static int html(int argc, char **argv) {
   const char *output = NULL;
-  const struct option_slot slots[] = {{"output", 'o', &output}, {NULL}};
+  const struct option_slot slots[] = {{"output", 'o', &output, NULL}, {NULL}};
   g_autofree char *path = files_choose_profile(options_with_file(&html_command, slots, argc, argv));
   g_autofree char *page = render(path);
   g_autofree char *target = output ? g_strdup(output) : default_output(path);

@@ -2,6 +2,7 @@
  * Open MPI's only what it is told to. */
 #include "cli/launcher.h"
 
+#include "cli/budget.h"
 #include "format/segment.h"
 
 #include <glib.h>
@@ -11,7 +12,8 @@
 #define LIST_VARIABLE "OMPI_MCA_mca_base_env_list"
 #define FILE_VARIABLE "OMPI_MCA_mca_base_envar_file_prefix"
 
-static const char *const forwarded[] = {"LD_PRELOAD", "ASAN_OPTIONS", SEGMENT_FOLDER_VARIABLE};
+static const char *const forwarded[] = {"LD_PRELOAD", "ASAN_OPTIONS", SEGMENT_FOLDER_VARIABLE,
+                                        BUDGET_VARIABLE, EXACT_VARIABLE};
 
 static bool is_launcher(const char *path) {
   static const char *const names[] = {"mpirun", "mpiexec", "orterun", "srun", NULL};
@@ -33,7 +35,8 @@ static char **forward_in_list(char **environment) {
   const char *delimiter = g_environ_getenv(environment, LIST_VARIABLE "_delimiter");
   g_autoptr(GString) list = g_string_new(g_environ_getenv(environment, LIST_VARIABLE));
   for (size_t i = 0; i < G_N_ELEMENTS(forwarded); i++)
-    g_string_append_printf(list, "%s%s", delimiter ? delimiter : ";", forwarded[i]);
+    if (g_environ_getenv(environment, forwarded[i]))
+      g_string_append_printf(list, "%s%s", delimiter ? delimiter : ";", forwarded[i]);
   return g_environ_setenv(environment, LIST_VARIABLE, list->str, TRUE);
 }
 
@@ -41,7 +44,8 @@ static char **forward_in_file(char **environment, const char *folder) {
   g_autofree char *path = g_build_filename(folder, "forwarded", NULL);
   g_autoptr(GString) text = g_string_new(NULL);
   for (size_t i = 0; i < G_N_ELEMENTS(forwarded); i++)
-    g_string_append_printf(text, "-x %s\n", forwarded[i]);
+    if (g_environ_getenv(environment, forwarded[i]))
+      g_string_append_printf(text, "-x %s\n", forwarded[i]);
   if (strpbrk(path, ",:") || !g_file_set_contents(path, text->str, -1, NULL)) return environment;
   return g_environ_setenv(environment, FILE_VARIABLE, path, FALSE);
 }

@@ -51,12 +51,12 @@ const char *listing_parse(const struct command *command, const struct view *view
   const char *view = views->name, *format = "text", *sort = NULL, *top = NULL;
   const char *policy = "split", *level = NULL;
   bool of_profile = views == profile_views;
-  const struct option_slot slots[] = {{"view", 0, &view},
-                                      {"format", 0, &format},
-                                      {"sort", 0, &sort},
-                                      {"top", 0, &top},
-                                      {of_profile ? "policy" : NULL, 0, &policy},
-                                      {"level", 0, &level},
+  const struct option_slot slots[] = {{"view", 0, &view, NULL},
+                                      {"format", 0, &format, NULL},
+                                      {"sort", 0, &sort, NULL},
+                                      {"top", 0, &top, NULL},
+                                      {of_profile ? "policy" : NULL, 0, &policy, NULL},
+                                      {"level", 0, &level, NULL},
                                       {NULL}};
   const char *file = options_with_file(command, slots, argc, argv);
   *request = (struct report_request){parse_view(views, view), listing_parse_format(format), sort, 0,

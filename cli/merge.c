@@ -66,7 +66,7 @@ static char *gather(const struct output *output, GHashTable *segments) {
 
 static int merge(int argc, char **argv) {
   const char *name = DEFAULT_OUTPUT;
-  const struct option_slot slots[] = {{"output", 'o', &name}, {NULL}};
+  const struct option_slot slots[] = {{"output", 'o', &name, NULL}, {NULL}};
   g_autofree const char **folders =
       options_with_operands(&merge_command, slots, argc, argv, "a folder of segments");
   g_autoptr(GHashTable) segments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free);

@@ -25,12 +25,20 @@ static struct parser parser_for(const struct command *command, const struct opti
   for (int i = 0; slots[i].name; i++) {
     g_assert(i < MOST_OPTIONS);
     int code = slots[i].letter ? slots[i].letter : FIRST_LONG_CODE + i;
-    parser.names[i + 1] = (struct option){slots[i].name, required_argument, NULL, code};
+    int argument = slots[i].flag ? no_argument : required_argument;
+    parser.names[i + 1] = (struct option){slots[i].name, argument, NULL, code};
     if (!slots[i].letter) continue;
     *letter++ = slots[i].letter;
-    *letter++ = ':';
+    if (!slots[i].flag) *letter++ = ':';
   }
   return parser;
+}
+
+static void store(const struct option_slot *slot) {
+  if (slot->flag)
+    *slot->flag = true;
+  else
+    *slot->value = optarg;
 }
 
 /* Stores options up to the next operand. Returns OPERAND, or -1 where the options end. */
@@ -44,11 +52,14 @@ static int read_options(const struct parser *parser, int argc, char **argv) {
       printf("usage: parlance %s %s", name, parser->command->usage);
       exit(finish_output());
     }
+    if (code == '?' && optopt >= FIRST_LONG_CODE)
+      die(STATUS_USAGE, "'--%s' takes no value; see 'parlance %s --help'",
+          parser->slots[optopt - FIRST_LONG_CODE].name, name);
     if (code == '?') die(STATUS_USAGE, "unknown option '%s'; see 'parlance %s --help'", word, name);
-    if (code == ':' || !*optarg)
+    if (code == ':' || (optarg && !*optarg))
       die(STATUS_USAGE, "'%s' needs a value; see 'parlance %s --help'", word, name);
     for (int i = 0; parser->slots[i].name; i++)
-      if (parser->names[i + 1].val == code) *parser->slots[i].value = optarg;
+      if (parser->names[i + 1].val == code) store(&parser->slots[i]);
   }
 }
 

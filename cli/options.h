@@ -4,11 +4,14 @@
 
 #include "cli/commands.h"
 
-/* An option that takes a value. A list of them ends with a null name. */
+#include <stdbool.h>
+
+/* A list of options ends with a null name. */
 struct option_slot {
   const char *name;
   char letter; /* or zero */
   const char **value;
+  bool *flag; /* in place of `value`, for an option that takes none */
 };
 
 /* For `[FILE] [OPTIONS]` in any order. Returns FILE, or NULL. Answers --help. */

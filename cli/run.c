@@ -1,4 +1,5 @@
 /* `parlance run`: profiles a command and its children. */
+#include "cli/budget.h"
 #include "cli/child.h"
 #include "cli/files.h"
 #include "cli/job.h"
@@ -98,6 +99,7 @@ static void execute(struct run *run, const char *runtime) {
         strerror(error));
   }
   g_auto(GStrv) environment = preload_environment(&preload, run->segment_folder);
+  environment = budget_export(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = now();
   error = child_run(run->command, environment, &run->wait_status);
@@ -150,11 +152,15 @@ static bool end_as_rank(struct run *run) {
 }
 
 static int profile_command(int argc, char **argv) {
-  const char *output = NULL;
+  const char *output = NULL, *budget = NULL;
   struct run run = {NULL};
-  const struct option_slot slots[] = {
-      {"output", 'o', &output}, {"keep-segments", 0, &run.kept_folder}, {NULL}};
+  const struct option_slot slots[] = {{"output", 'o', &output, NULL},
+                                      {"keep-segments", 0, &run.kept_folder, NULL},
+                                      {"budget", 0, &budget, NULL},
+                                      {"exact", 0, NULL, &run.facts.is_exact},
+                                      {NULL}};
   run.command = options_with_command(&run_command, slots, argc, argv);
+  budget_settle(&run.facts, budget);
   g_autofree char *name = output ? g_strdup(output) : default_output(run.command);
   run.output = output_prepare(name);
   run.facts.command = shell_line(run.command);
@@ -171,11 +177,13 @@ static int profile_command(int argc, char **argv) {
 const struct command run_command = {
     "run",
     "profile a command and its children",
-    "[-o FILE] [--keep-segments FOLDER] [--] COMMAND...\n\n"
+    "[-o FILE] [--budget PERCENT] [--exact] [--keep-segments FOLDER] [--] COMMAND...\n\n"
     "The command keeps its input, output and exit status. A summary goes to standard error.\n"
     "Both 'parlance run mpirun ... PROGRAM' and 'mpirun ... parlance run PROGRAM' give one "
     "profile.\n\n"
     "  -o, --output FILE        the profile to write (default: PROGRAM" PROFILE_SUFFIX ")\n"
+    "  --budget PERCENT         the overhead to stay under, by thinning probes (default: 3)\n"
+    "  --exact                  thin no probe, whatever that costs\n"
     "  --keep-segments FOLDER   leave each process's measurements there, for 'parlance merge'\n",
     profile_command,
 };

@@ -14,6 +14,8 @@ struct run_facts {
    * Zero means unknown, and the segments' own times are used. */
   uint64_t start_time;
   uint64_t end_time;
+  double budget; /* the overhead allowed, as a share; zero if that and `is_exact` are unknown */
+  bool is_exact;
 };
 
 /* Replaces `profile_path` only once the new profile is whole, and leaves the folder as it is.

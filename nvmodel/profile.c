@@ -1,6 +1,8 @@
 /* Tells a profile from any other file by its header, before SQLite reads further. */
 #include "nvmodel/profile.h"
 
+#include "nvmodel/schema.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -50,17 +52,27 @@ static char *check_file(const char *path) {
   return error ? error : check_header(path, header, status.st_size);
 }
 
+static sqlite3 *open_current(const char *path, char **failure) {
+  sqlite3 *db = NULL, *copy = NULL;
+  if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK ||
+      sqlite3_exec(db, "PRAGMA trusted_schema = OFF; SELECT * FROM launch, run_total", NULL, NULL,
+                   NULL) != SQLITE_OK)
+    *failure = g_strdup(sqlite3_errmsg(db));
+  else if (schema_is_current(db))
+    return db;
+  else
+    copy = schema_upgraded_copy(db, failure);
+  sqlite3_close(db);
+  return copy;
+}
+
 sqlite3 *profile_open(const char *path, char **error) {
   if ((*error = check_file(path))) return NULL;
   /* SQLite gives a meaning to names such as `:memory:` and `file:x`. */
   g_autofree char *plain_path = g_strconcat(path[0] == '/' ? "" : "./", path, NULL);
-  sqlite3 *db = NULL;
-  if (sqlite3_open_v2(plain_path, &db, SQLITE_OPEN_READONLY, NULL) == SQLITE_OK &&
-      sqlite3_exec(db, "PRAGMA trusted_schema = OFF; SELECT * FROM run", NULL, NULL, NULL) ==
-          SQLITE_OK)
-    return db;
-  *error = g_strdup_printf("%s is damaged (%s); copy it again, or repeat the run", path,
-                           sqlite3_errmsg(db));
-  sqlite3_close(db);
-  return NULL;
+  g_autofree char *failure = NULL;
+  sqlite3 *db = open_current(plain_path, &failure);
+  if (!db)
+    *error = g_strdup_printf("%s is damaged (%s); copy it again, or repeat the run", path, failure);
+  return db;
 }

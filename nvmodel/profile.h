@@ -6,10 +6,11 @@
 
 #define PROFILE_SUFFIX ".parlance"
 #define PROFILE_APPLICATION_ID 0x50524C4E /* "PRLN" */
-#define PROFILE_VERSION 1
+#define PROFILE_VERSION 2
 
-/* Returns a read-only database, to be closed with sqlite3_close(). On failure returns NULL, and
- * `*error` is one line that names the file and says what to do, for the caller to free(). */
+/* Returns a read-only database in today's format, whatever the file's, to be closed with
+ * sqlite3_close(). On failure returns NULL, and `*error` is one line that names the file and says
+ * what to do, for the caller to free(). */
 sqlite3 *profile_open(const char *path, char **error);
 
 #endif

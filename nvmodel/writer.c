@@ -2,7 +2,7 @@
 #include "nvmodel/writer.h"
 
 #include "nvmodel/profile.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/schema.h"
 #include "nvmodel/unit_table.h"
 
 #include <errno.h>
@@ -60,6 +60,7 @@ struct writer *writer_open(const char *path, char **error) {
   sql_open(&writer->output, temporary_path);
   sql_execute(&writer->output, identity);
   sql_execute(&writer->output, tables_sql);
+  sql_execute(&writer->output, metrics_sql);
   for (int verb = 0; verb < COST_VERBS; verb++)
     SQL_INSERT(&writer->output, "verb", sql_integer(verb), sql_text(cost_verbs[verb].name),
                sql_text(cost_verbs[verb].level), sql_integer(cost_verbs[verb].is_wait),
@@ -109,7 +110,7 @@ static void add_threads_cost(struct writer *writer, struct cost cost) {
 
 /* Totals read these in place of `cost` and `metrics`, and need not sort the rows of every rank. */
 static void add_pooled_costs(struct writer *writer) {
-  const char *view = strstr(tables_sql, "VIEW metrics");
+  const char *view = strstr(metrics_sql, "VIEW metrics");
   g_autofree char *temporary_view =
       g_strdup_printf("CREATE TEMP %.*s", (int)strcspn(view, ";"), view);
   sql_execute(&writer->output, "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE 0");
@@ -252,7 +253,9 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
              sql_text(launch->ending), facts->signal ? sql_null() : sql_integer(facts->exit_status),
              sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
              sql_text(date), sql_text(g_get_host_name()), sql_integer(launch->is_counted),
-             sql_integer(launch->measures_stalls), sql_integer(cache_bytes()));
+             sql_integer(launch->measures_stalls), sql_integer(cache_bytes()),
+             facts->budget ? sql_real(facts->budget) : sql_null(),
+             facts->budget ? sql_integer(facts->is_exact) : sql_null());
 }
 
 static char *publish(struct writer *writer) {
@@ -274,9 +277,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   add_pooled_costs(writer);
   add_sets(writer, model->sets->all);
   sql_execute(&writer->output, totals_sql);
-  sql_execute(&writer->output, views_sql);
-  sql_execute(&writer->output, array_views_sql);
-  sql_execute(&writer->output, runtime_views_sql);
+  schema_add_views(&writer->output);
   *error = publish(writer);
   g_hash_table_unref(writer->sets_with_costs);
   costs_free(writer->pooled);

@@ -1,6 +1,7 @@
 /* Shows an answer as one figure, with a table under it if the question has `by`. */
 #include "viewer/answer_report.h"
 
+#include "viewer/overhead.h"
 #include "viewer/table.h"
 #include "viewer/text.h"
 
@@ -81,6 +82,7 @@ static void write_text(FILE *out, const struct reply *reply) {
   write_total(&terminal, reply, &marks);
   if (reply->rows && reply->rows->count) write_rows(&terminal, reply, &marks);
   table_write_legend(&terminal, marks);
+  overhead_write(&terminal, reply->run);
   write_notes(out, reply, "note: ");
 }
 

@@ -4,6 +4,7 @@
 #include "viewer/array_charts.h"
 #include "viewer/array_summary.h"
 #include "viewer/coverage.h"
+#include "viewer/overhead.h"
 #include "viewer/rank_matrix.h"
 #include "viewer/table.h"
 
@@ -175,6 +176,7 @@ static void write_footer(const struct sheet *sheet) {
   table_write_legend(&sheet->terminal, sheet->marks);
   coverage_write(&sheet->terminal, sheet->facts->about[TOPIC_COVERAGE],
                  sheet->facts->about[TOPIC_RUN]);
+  overhead_write(&sheet->terminal, sheet->facts->about[TOPIC_RUN]);
   for (int row = 0; row < notes->count; row++) {
     g_autofree char *note = g_strconcat("note: ", rows_text(notes, row, "text"), NULL);
     terminal_write_paragraph(&sheet->terminal, STYLE_NOTE, note);

@@ -2,6 +2,7 @@
 #include "viewer/report.h"
 
 #include "viewer/coverage.h"
+#include "viewer/overhead.h"
 #include "viewer/table.h"
 #include "viewer/text.h"
 #include "viewer/units.h"
@@ -103,6 +104,7 @@ static void write_title(const struct terminal *terminal, const struct report *re
   g_autofree char *facts = describe_run(report->run, has_shares(report->request->view));
   terminal_write_paragraph(terminal, STYLE_FAINT, facts);
   coverage_write(terminal, report->coverage, report->run);
+  overhead_write(terminal, report->run);
   write_notes(terminal, report, "note: ");
   fputc('\n', terminal->out);
 }
@@ -187,6 +189,7 @@ static void write_summary(FILE *out, const struct report *report) {
   } else if (!note_count(report)) {
     write_remark(&terminal, "parlance: ", report->request->view->when_empty);
   }
+  overhead_write(&terminal, report->run);
 }
 
 bool report_write_summary(FILE *out, sqlite3 *profile, char **error) {

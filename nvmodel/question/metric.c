@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* The other columns are keys, which `metrics` passes on from `cost` and `verb`. */
-static const char metrics_sql[] =
+static const char metric_names_sql[] =
     "SELECT name FROM pragma_table_info('metrics') WHERE name IN ('seconds', 'count') "
     "OR name NOT IN (SELECT name FROM pragma_table_info('cost') "
     "UNION SELECT name FROM pragma_table_info('verb')) ORDER BY cid";
@@ -34,7 +34,7 @@ static enum metric_unit unit_of(const char *metric) {
 }
 
 bool metric_resolve(struct query *query, struct span word, struct metric *metric) {
-  g_autoptr(GPtrArray) names = query_names(query, metrics_sql);
+  g_autoptr(GPtrArray) names = query_names(query, metric_names_sql);
   if (!names) return false;
   g_autofree char *name = span_text(query->text, word);
   if (!g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))

@@ -1,6 +1,8 @@
 -- What readers of a profile select from. NULL means not measured. `exact` is 0, 1 or NULL.
 -- Rows come in no particular order, but for `notes`.
 
+-- The overhead is set against the time in which threads got on with the program: a wait is for
+-- another thread's work, and grows with that thread's overhead.
 CREATE VIEW run AS
 SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT count(*) FROM process) AS processes, (SELECT count(*) FROM thread) AS threads,
@@ -10,7 +12,10 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT NOT max(estimated) FROM verb_total WHERE verb = 'faults') AS faults_exact,
   (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
-   WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share
+   WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share,
+  iif(t.samples, t.overhead_seconds / nullif(max(t.thread_seconds - t.overhead_seconds
+    - t.wait_seconds - t.unsampled_seconds, 0), 0), NULL) AS overhead_share,
+  l.budget, l.exact
 FROM launch l, run_total t;
 
 CREATE VIEW notes AS

@@ -38,6 +38,26 @@ test_output_option() {
   expect_equal out "$(ls -A 'a b')"
 }
 
+test_budget_reaches_the_command_and_the_profile() {
+  local show=(sh -c 'echo "$PARLANCE_BUDGET ${PARLANCE_EXACT-unset}"')
+  seen() { "$PARLANCE" run -o out "$@" "${show[@]}" 2>"$ERR"; }
+  expect_equal '0.03 unset' "$(seen)"
+  expect_equal '0.1 unset' "$(seen --budget 10)"
+  expect_equal '1.0 unset' "$(PARLANCE_BUDGET=0.2 PARLANCE_EXACT=0 seen --budget=100%)"
+  expect_equal '0.2 1' "$(PARLANCE_BUDGET=0.2 PARLANCE_EXACT=1 seen)"
+  expect_equal '0.005 1' "$(seen --budget 0.5% --exact)"
+  expect_equal '0.005|1' "$(sqlite3 out 'SELECT budget, exact FROM run')"
+}
+
+test_bad_budget_is_refused() {
+  for value in 0 -3 101 much 3x 3%% nan 0x3 % 1.2.3; do
+    expect_refusal 'is no budget; give a percentage' "$PARLANCE" run --budget "$value" touch ran
+  done
+  expect_refusal "'--exact' takes no value" "$PARLANCE" run --exact=1 touch ran
+  expect_refusal 'PARLANCE_BUDGET is' env PARLANCE_BUDGET=3 "$PARLANCE" run touch ran
+  expect_files ''
+}
+
 test_output_through_a_link() {
   touch real.parlance
   ln -s real.parlance link.parlance

@@ -31,7 +31,7 @@ static void only_whole_profiles_open(void **state G_GNUC_UNUSED) {
   assert_refused(profile_open, fixture.program, "not a profile");
   sqlite3 *db;
   sqlite3_open(fixture.profile, &db);
-  assert_int_equal(sqlite3_exec(db, "PRAGMA user_version = 2", NULL, NULL, NULL), SQLITE_OK);
+  assert_int_equal(sqlite3_exec(db, "PRAGMA user_version = 9999", NULL, NULL, NULL), SQLITE_OK);
   assert_refused(profile_open, fixture.profile, "newer");
   assert_int_equal(sqlite3_exec(db, "PRAGMA application_id = 0", NULL, NULL, NULL), SQLITE_OK);
   assert_refused(profile_open, fixture.profile, "not a profile");

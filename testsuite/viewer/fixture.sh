@@ -9,7 +9,7 @@ make_profile() {
     echo "PRAGMA synchronous = OFF;"
     echo "PRAGMA application_id = $(($(profile_constant PROFILE_APPLICATION_ID)));"
     echo "PRAGMA user_version = $(profile_constant PROFILE_VERSION);"
-    cat "$ROOT/nvmodel/sql/tables.sql" "$ROOT/testsuite/viewer/fixture.sql"
+    cat "$ROOT"/nvmodel/sql/{tables,metrics}.sql "$ROOT/testsuite/viewer/fixture.sql"
     echo "${2:-};"
     cat "$ROOT"/nvmodel/sql/{totals,views,array_views,runtime_views}.sql
   } | sqlite3 -bail "$1"

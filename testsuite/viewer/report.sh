@@ -22,6 +22,23 @@ test_array_view() {
   expect_no_match $'\033| $' "$OUT"
 }
 
+test_overhead() {
+  local profiled="INSERT INTO verb VALUES (30, 'is profiled', 'runtime', 0, 1);
+    INSERT INTO cost (thread, verb, seconds, bytes, count, estimated, line_bytes)
+    VALUES (1, 30, 1.0, 0, 0, 0, 0); UPDATE launch SET"
+  report "$KNOWN"
+  expect_match '^estimated overhead: under 1 %$' "$OUT"
+  make_profile within "$profiled budget = 0.2, exact = 0"
+  report within
+  expect_match '^estimated overhead: about 1[0-9] %$' "$OUT"
+  make_profile over "$profiled budget = 0.005, exact = 0"
+  report over
+  expect_match 'over the budget of 0.5 %: .*first million calls' "$OUT"
+  make_profile exact "$profiled budget = 0.03, exact = 1"
+  report exact
+  expect_match 'over the budget of 3 %: --exact' "$OUT"
+}
+
 test_other_views() {
   report "$KNOWN" --view loops
   expect_match '^flux.c:3 +flux +75 % .* 7 +1.25 M$' "$OUT"
