@@ -8,7 +8,7 @@ record_example() (
   # shellcheck source=/dev/null
   source "$ROOT/benchmarks/programs/seep.sh"
   build_in "$1/program" "$(basename "$PARLANCE")" "$2"
-  set_command
+  set_command 100
   cd "$1/program" && OMP_NUM_THREADS=2 "$PARLANCE" run --keep-segments ../recorded -- "${COMMAND[@]}"
 )
 

@@ -1,8 +1,8 @@
-# shellcheck shell=bash disable=SC2034 # COMMAND is read by benchmarks/run.
+# shellcheck shell=bash disable=SC2034 # COMMAND is read by the driver.
 # The example: a sparse solver that waits for memory.
 
 fetch_source() { cp "$ROOT"/examples/seep/{*.c,*.h,Makefile} .; }
 
 build_program() { make -s CC="$*"; }
 
-set_command() { COMMAND=(./seep); }
+set_command() { COMMAND=(./seep "$(percent_of 12 "$1")"); }

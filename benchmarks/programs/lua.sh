@@ -1,0 +1,13 @@
+# shellcheck shell=bash disable=SC2034 # COMMAND is read by the driver.
+# Lua: an interpreter, with one large loop, many small functions and many small blocks.
+
+fetch_source() { copy_debian_source lua5.4 && copy_own_source mixed.lua; }
+
+# Debian's Makefile goes through libtool, for the sake of shared libraries.
+build_program() {
+  rm src/luac.c
+  printf '%s\n' src/*.c | xargs -n 1 -P "$(nproc)" "$@" -std=gnu99 -O2 -g -DLUA_USE_LINUX -c &&
+    "$@" -o lua ./*.o -lm -ldl
+}
+
+set_command() { COMMAND=(./lua mixed.lua "$(percent_of 30 "$1")"); }

@@ -1,0 +1,8 @@
+# shellcheck shell=bash disable=SC2034 # COMMAND is read by the driver.
+# Inner loops of five iterations, with a gather.
+
+fetch_source() { copy_own_source sparse.c; }
+
+build_program() { "$@" -O2 -g -fopenmp -o sparse sparse.c; }
+
+set_command() { COMMAND=(./sparse "$(percent_of 1500 "$1")"); }
