@@ -9,10 +9,11 @@ add_subdirectory(stall)
 # All that a probe's request can reach. The probe saves no vector register, so this code may use
 # none, nor the C library, which does.
 add_library(maprt_requests OBJECT
-  arrays.c contexts.c fault_ring.c faults.c gates.c images.c lives.c parts.c pieces.c records.c
-  requests.c sas.c segment.c shadow.c slivers.c system.c thinning.c thread.c x86_64.S)
+  arrays.c budget.c contexts.c fault_ring.c faults.c gates.c images.c lives.c parts.c pieces.c
+  quick_path.c records.c requests.c sas.c segment.c shadow.c shortcuts.c slivers.c system.c
+  thinning.c thread.c x86_64.S)
 target_compile_options(maprt_requests PRIVATE
-  "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-ffreestanding;-fno-stack-protector>")
+  "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
 
 add_library(maprt_events OBJECT
   calls.c events.c files.c heap.c locks.c names.c timeline.c units.c waits.c)

@@ -12,7 +12,6 @@ static void release_slots(const struct records *records, struct segment_record *
 void records_begin(struct records *records, uint32_t thread) {
   release_slots(records, records->slots, records->mask);
   for (int i = 0; i < RECORDS_FIRST_SLOTS; i++) records->first_slots[i] = NULL;
-  for (int i = 0; records->count && i < RECENT_COUNTS; i++) records->recent[i].key = 0;
   records->slots = records->first_slots;
   records->mask = RECORDS_FIRST_SLOTS - 1;
   records->count = 0;

@@ -4,14 +4,7 @@
 
 #include "maprt/segment.h"
 
-enum { RECORDS_FIRST_SLOTS = 128, RECENT_COUNTS = 1024 };
-
-/* The index is spread over more pages than the processor keeps track of, so counts go through a
- * small cache in front of it, where the gates of one request are neighbours. */
-struct recent_count {
-  uint64_t key;
-  struct segment_record *record;
-};
+enum { RECORDS_FIRST_SLOTS = 128 };
 
 struct records {
   struct segment_record **slots;
@@ -19,7 +12,6 @@ struct records {
   uint32_t count;
   struct series series;
   struct segment_record *first_slots[RECORDS_FIRST_SLOTS];
-  struct recent_count recent[RECENT_COUNTS];
 };
 
 /* Empties the index, which must be zeroed or in use. */
@@ -68,24 +60,6 @@ static FAST_PATH void records_add(struct records *records, struct segment_record
   record->flags |= cost.flags;
   record->events++;
   record->amount += cost.amount;
-}
-
-/* The record of counts with this key, or null if there is no room. The records of one request
- * were mostly made one after the other, so the one after `previous` is tried first. What follows a
- * chunk's last record is zeroes or a header, and matches no key. */
-static FAST_PATH struct segment_record *records_of_count(struct records *records,
-                                                         struct segment_record *previous,
-                                                         uint32_t node, uint32_t gate,
-                                                         uint32_t context) {
-  struct segment_record wanted = {RECORD_COUNT, .node = node, .context = context, .where = gate};
-  if (previous && (uintptr_t)previous % SYSTEM_PAGE + 2 * sizeof *previous <= SYSTEM_PAGE &&
-      record_has_key(previous + 1, &wanted))
-    return previous + 1;
-  struct recent_count *recent = &records->recent[((scatter(node) >> 48) + gate) % RECENT_COUNTS];
-  uint64_t key = (uint64_t)node << 40 | (uint64_t)gate << 16 | context;
-  if (LIKELY(recent->key == key)) return recent->record;
-  *recent = (struct recent_count){key, records_find(records, wanted)};
-  return recent->record;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Turns the probes' requests into counts. */
+/* Turns the probes' requests into counts, whatever it takes: the full path behind the quick one. */
 #include "maprt/requests.h"
 
 #include "maprt/arrays.h"
@@ -8,53 +8,42 @@
 #include "maprt/sas.h"
 #include "maprt/thinning.h"
 
-enum { TALLY_COUNT_BITS = 8 };
+/* A touch is one tally. */
+struct request {
+  const struct __parlance_tally *tallies;
+  unsigned done, count;
+  uint64_t work;
+};
 
-/* A function's latest call says nothing about its own accesses. Leaving it out saves interning it,
- * and a record for each call that an access might follow. */
-static FAST_PATH uint32_t node_around(uint32_t gate) {
-  const struct __parlance_thread *probes = &local.probes;
-  uint64_t traits = gate_traits[gate];
-  uint32_t first_call = gate - (traits >> __parlance_trait_calls_before_shift & 0xffffff);
-  unsigned depth = probes->depth & __parlance_max_depth;
-  if (depth == 0) return probes->root;
-  uint32_t top = probes->sentences[depth - 1];
-  bool is_own = top - first_call < traits >> __parlance_trait_call_count_shift;
-  return sas_below(&local.probes, depth - is_own);
+static uint32_t node_around(uint32_t gate) {
+  unsigned depth = local.probes.depth & __parlance_max_depth;
+  return sas_below(&local.probes, depth ? sas_depth_around(&local.probes, depth, gate) : 0);
 }
 
-/* A gate mostly meets the same one of the thread's stack arrays as the last time. */
-static FAST_PATH uint32_t find_context(struct thread *thread, uint32_t gate, uintptr_t address) {
-  if (address - thread->stack_begin >= thread->stack_size) return arrays_find(thread, address);
-  const struct __parlance_thread *probes = &local.probes;
-  uint8_t *hint = &thread->stack_hints[gate % STACK_HINTS];
-  const struct __parlance_stack_array *array = &probes->stack_arrays[*hint];
-  if (LIKELY(*hint < probes->stack_array_count && address - array->begin < array->size &&
-             gate_contexts[array->gate_id]))
-    return gate_contexts[array->gate_id];
-  unsigned index = probes->stack_array_count & __parlance_max_stack_arrays;
-  while (index-- > 0)
-    if (address - probes->stack_arrays[index].begin < probes->stack_arrays[index].size) {
-      *hint = (uint8_t)index;
-      return arrays_find_on_stack(thread, address);
-    }
-  return 0;
+static uint32_t find_context(const struct thread *thread, uintptr_t address) {
+  if (!address) return 0;
+  bool is_on_stack = address - thread->stack_begin < thread->stack_size;
+  return is_on_stack ? arrays_find_on_stack(thread, address) : arrays_find(thread, address);
 }
 
-/* Returns the record that it added to, else `previous`. */
-static FAST_PATH struct segment_record *count(struct thread *thread,
-                                              struct segment_record *previous, uint32_t node,
-                                              uint32_t gate, struct __parlance_tally tally,
-                                              bool estimated) {
-  if (thread->teamwork.membership.index != 0 && gate_traits[gate] & __parlance_trait_once_per_team)
-    return previous;
+/* Returns the record that it added to, if any. */
+static struct segment_record *count(struct thread *thread, uint32_t node, uint32_t gate,
+                                    struct __parlance_tally tally, bool estimated) {
+  bool is_for_team = gate_traits[gate] & __parlance_trait_once_per_team;
+  if (is_for_team && thread->teamwork.membership.index != 0) return NULL;
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   uint64_t size = tally.address >> __parlance_size_shift;
-  uint32_t context = address ? find_context(thread, gate, address) : 0;
-  struct segment_record *record = records_of_count(&thread->records, previous, node, gate, context);
-  if (UNLIKELY(!record)) return previous;
+  uint32_t context = find_context(thread, address);
+  struct segment_record *record = shortcuts_find(&thread->shortcuts, node, gate, context);
+  if (!record) {
+    record =
+        records_find(&thread->records, (struct segment_record){RECORD_COUNT, .node = node,
+                                                               .context = context, .where = gate});
+    if (UNLIKELY(!record)) return NULL;
+    /* The quick path knows nothing of teams. */
+    if (!is_for_team) shortcuts_add(&thread->shortcuts, record);
+  }
   if (estimated) record->flags |= RECORD_ESTIMATED;
-  record->events++;
   record->amount += tally.count * (size ? size : 1);
   return record;
 }
@@ -76,39 +65,39 @@ static SLOW_PATH void look_at(struct thread *thread, uint32_t gate, struct __par
   faults_notice_write(thread, array, address);
 }
 
-static SLOW_PATH void look_at_tallies(struct thread *thread, uint32_t first, uint32_t tallies,
-                                      uint64_t requests) {
-  for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++)
-    if (local.probes.tallies[i].count)
-      look_at(thread, first + i, local.probes.tallies[i], requests,
-              thinning_site_of(thread, first)->requests);
-}
-
-static FAST_PATH void serve_touch(struct thread *thread, struct __parlance_gate *gate,
-                                  unsigned long address) {
-  struct weight weight = thinning_weigh(thread, gate, 1);
-  if (UNLIKELY(weight.look))
-    look_at(thread, gate->id, (struct __parlance_tally){address, 1}, weight.look, 0);
-  count(thread, NULL, node_around(gate->id), gate->id,
-        (struct __parlance_tally){address, weight.elapsed}, weight.elapsed != 1);
-}
-
-static __attribute__((noinline)) void
-serve_tallies(struct thread *thread, struct __parlance_gate *gate, unsigned long value) {
-  uint64_t work = value >> TALLY_COUNT_BITS;
-  uint32_t tallies = value & ((1 << TALLY_COUNT_BITS) - 1);
-  struct weight weight = thinning_weigh(thread, gate, work ? work : 1);
-  if (UNLIKELY(weight.look)) look_at_tallies(thread, gate->id, tallies, weight.look);
+/* Returns the first record that it added to. */
+static struct segment_record *count_tallies(struct thread *thread, uint32_t first,
+                                            struct request request, struct weight weight) {
   bool estimated = weight.elapsed != weight.work;
-  uint32_t node = node_around(gate->id);
-  uint32_t first = gate->id;
-  struct segment_record *previous = NULL;
-  for (uint32_t i = 0; i < tallies && i < __parlance_max_tallies; i++) {
-    struct __parlance_tally tally = local.probes.tallies[i];
+  uint32_t node = node_around(first);
+  struct segment_record *leader = NULL;
+  for (unsigned i = request.done; i < request.count; i++) {
+    struct __parlance_tally tally = request.tallies[i];
     if (tally.count == 0) continue;
-    if (UNLIKELY(estimated)) tally.count = thinning_scale(thread, tally.count, weight);
-    previous = count(thread, previous, node, first + i, tally, estimated);
+    if (estimated) tally.count = thinning_scale(thread, tally.count, weight);
+    struct segment_record *record = count(thread, node, first + i, tally, estimated);
+    if (!leader) leader = record;
   }
+  return leader;
+}
+
+static void serve_counts(struct thread *thread, struct __parlance_gate *gate,
+                         struct request request) {
+  struct weight weight = {request.work, request.work};
+  struct site *site = request.done ? NULL : thinning_site_of(thread, gate->id);
+  if (site) weight = thinning_weigh(thread, gate, site, request.work);
+  struct segment_record *leader = count_tallies(thread, gate->id, request, weight);
+  uint64_t look = site ? thinning_settle(thread, gate, site, leader, request.work) : 0;
+  for (unsigned i = 0; look && i < request.count; i++)
+    if (request.tallies[i].count)
+      look_at(thread, gate->id + i, request.tallies[i], look, site->requests);
+}
+
+static struct request tally_request(unsigned long value, unsigned long done) {
+  uint64_t work = value >> TALLY_COUNT_BITS;
+  unsigned count = value & ((1 << TALLY_COUNT_BITS) - 1);
+  if (count > __parlance_max_tallies) count = __parlance_max_tallies;
+  return (struct request){local.probes.tallies, (unsigned)done, count, work ? work : 1};
 }
 
 static SLOW_PATH void serve_announcement(struct __parlance_gate *gate) {
@@ -121,7 +110,7 @@ static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_gat
   if (!pieces_carve(thread, gate->id, piece->address, piece->count)) STORE(gate->offset, 0);
 }
 
-void request_serve(unsigned long request, unsigned long value) {
+void request_finish(unsigned long request, unsigned long value, unsigned long done) {
   struct thread *thread = runtime_enter();
   if (UNLIKELY(!thread)) {
     if (recording) segment_count_loss(local.busy ? LOSS_INTERRUPTED : LOSS_RECORDS);
@@ -130,9 +119,9 @@ void request_serve(unsigned long request, unsigned long value) {
   unsigned long kind = request & __parlance_request_mask;
   struct __parlance_gate *gate = (struct __parlance_gate *)(request - kind);
   if (kind == __parlance_request_tally)
-    serve_tallies(thread, gate, value);
+    serve_counts(thread, gate, tally_request(value, done));
   else if (kind == __parlance_request_touch)
-    serve_touch(thread, gate, value);
+    serve_counts(thread, gate, (struct request){&(struct __parlance_tally){value, 1}, 0, 1, 1});
   else if (kind == __parlance_request_announce)
     serve_announcement(gate);
   else if (kind == __parlance_request_carve)

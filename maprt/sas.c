@@ -4,20 +4,13 @@
 #include "maprt/gates.h"
 #include "maprt/segment.h"
 
-enum { MAX_EDGES = 2 * MAX_NODES, BUCKET_BITS = 14 };
-
-struct edge {
-  uint32_t parent;
-  uint32_t gate;
-  uint32_t child;
-  uint32_t next;
-};
+enum { MAX_EDGES = 2 * MAX_NODES };
 
 struct node *sas_nodes;
 static struct edge *edges;
-static uint32_t buckets[1 << BUCKET_BITS];
+const struct edge *sas_buckets[SAS_BUCKETS];
 static uint32_t node_count = 1;
-static uint32_t edge_count = 1;
+static uint32_t edge_count;
 static struct series entries = {.kind = CHUNK_NODES, .entry_size = sizeof(struct segment_node)};
 
 bool sas_begin(void) {
@@ -39,16 +32,6 @@ void sas_rewrite(void) {
   for (uint32_t id = 1; id < node_count; id++) write_node(id);
 }
 
-static FAST_PATH uint32_t *bucket_of(uint32_t parent, uint32_t gate) {
-  return &buckets[scatter((uint64_t)parent << 22 ^ gate) >> (64 - BUCKET_BITS)];
-}
-
-static FAST_PATH uint32_t follow_edge(uint32_t parent, uint32_t gate) {
-  for (uint32_t i = LOAD(*bucket_of(parent, gate)); i; i = edges[i].next)
-    if (edges[i].parent == parent && edges[i].gate == gate) return edges[i].child;
-  return 0;
-}
-
 static uint32_t fold_or_create(uint32_t parent, uint32_t gate) {
   for (uint32_t ancestor = parent; ancestor; ancestor = sas_nodes[ancestor].parent)
     if (sas_nodes[ancestor].gate == gate) return ancestor;
@@ -58,13 +41,13 @@ static uint32_t fold_or_create(uint32_t parent, uint32_t gate) {
 }
 
 static uint32_t add_edge(uint32_t parent, uint32_t gate) {
-  uint32_t child = follow_edge(parent, gate);
+  uint32_t child = sas_known_child(parent, gate);
   if (child || edge_count == MAX_EDGES) return child;
   child = fold_or_create(parent, gate);
   if (!child) return 0;
-  uint32_t *bucket = bucket_of(parent, gate);
+  const struct edge **bucket = sas_bucket(parent, gate);
   edges[edge_count] = (struct edge){parent, gate, child, *bucket};
-  STORE(*bucket, edge_count++);
+  STORE(*bucket, &edges[edge_count++]);
   return child;
 }
 
@@ -80,7 +63,7 @@ static SLOW_PATH uint32_t first_visit(uint32_t parent, uint32_t gate) {
 }
 
 uint32_t sas_child(uint32_t parent, uint32_t gate) {
-  uint32_t child = follow_edge(parent, gate);
+  uint32_t child = sas_known_child(parent, gate);
   return LIKELY(child) ? child : first_visit(parent, gate);
 }
 
@@ -90,7 +73,7 @@ uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth) {
   while (known > 0 && !(sentences[known - 1] & SAS_INTERNED)) known--;
   uint32_t node = known ? sentences[known - 1] & ~SAS_INTERNED : probes->root;
   for (; known < depth; known++) {
-    uint32_t child = follow_edge(node, sentences[known]);
+    uint32_t child = sas_known_child(node, sentences[known]);
     node = LIKELY(child) ? child : first_visit(node, sentences[known]);
     sentences[known] = node | SAS_INTERNED;
   }

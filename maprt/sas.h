@@ -3,9 +3,9 @@
 #define PARLANCE_MAPRT_SAS_H
 
 #include "format/probes.h"
-#include "maprt/system.h"
+#include "maprt/gates.h"
 
-enum { NODE_BITS = 18, MAX_NODES = 1 << NODE_BITS };
+enum { NODE_BITS = 18, MAX_NODES = 1 << NODE_BITS, SAS_BUCKETS = 1 << 15 };
 
 /* Marks a sentence that has been replaced by the node for it and all before it. */
 #define SAS_INTERNED 0x80000000U
@@ -19,7 +19,15 @@ struct node {
   uint16_t piece_origin_context;
 };
 
+struct edge {
+  uint32_t parent;
+  uint32_t gate;
+  uint32_t child;
+  const struct edge *next;
+};
+
 extern HIDDEN struct node *sas_nodes;
+extern HIDDEN const struct edge *sas_buckets[SAS_BUCKETS];
 
 bool sas_begin(void);
 /* Writes the nodes to a child's new segment. */
@@ -28,6 +36,18 @@ void sas_rewrite(void);
  * full table gives the parent. */
 uint32_t sas_child(uint32_t parent, uint32_t gate);
 uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth);
+
+/* The calls of one function under one node are neighbours. */
+static FAST_PATH const struct edge **sas_bucket(uint32_t parent, uint32_t gate) {
+  return &sas_buckets[(parent * 20251 + gate) % SAS_BUCKETS];
+}
+
+/* Zero if this call has not been made there before. */
+static FAST_PATH uint32_t sas_known_child(uint32_t parent, uint32_t gate) {
+  for (const struct edge *edge = LOAD(*sas_bucket(parent, gate)); LIKELY(edge); edge = edge->next)
+    if (LIKELY(edge->parent == parent && edge->gate == gate)) return edge->child;
+  return 0;
+}
 
 /* The node for the sentences under `depth`. */
 static FAST_PATH uint32_t sas_below(struct __parlance_thread *probes, unsigned depth) {
@@ -39,6 +59,17 @@ static FAST_PATH uint32_t sas_below(struct __parlance_thread *probes, unsigned d
 static FAST_PATH uint32_t sas_current(struct __parlance_thread *probes) {
   return sas_below(probes, probes->depth <= __parlance_max_depth ? probes->depth
                                                                  : __parlance_max_depth + 1);
+}
+
+/* How many of the sentences a counting gate is under. Its function's latest call says nothing of
+ * its accesses. Leaving that out saves interning it, and a record for each call that an access
+ * might follow. */
+static FAST_PATH unsigned sas_depth_around(const struct __parlance_thread *probes, unsigned depth,
+                                           uint32_t gate) {
+  uint64_t traits = gate_traits[gate];
+  uint32_t first_call = gate - (traits >> __parlance_trait_calls_before_shift & 0xffffff);
+  uint32_t top = probes->sentences[depth - 1];
+  return depth - (top - first_call < traits >> __parlance_trait_call_count_shift);
 }
 
 /* Hands a set on to this thread. It hides the thread's own until `depth` is restored. */

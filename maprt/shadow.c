@@ -5,84 +5,9 @@
  * threads at once, so a cell that two of them share is changed only by compare-and-swap. */
 #include "maprt/shadow.h"
 
-#include "maprt/slivers.h"
+#include "maprt/shadow_cells.h"
 
-enum {
-  ADDRESS_BITS = 48,
-  LEAF_BITS = 28,
-  LARGE_BITS = 16,
-  MEDIUM_BITS = 9,
-  SMALL_BITS = 5,
-  LARGE_CELL = 1 << LARGE_BITS,
-  MEDIUM_CELL = 1 << MEDIUM_BITS,
-  SMALL_CELL = 1 << SMALL_BITS,
-  HALF_CELL = SMALL_CELL / 2,
-};
-
-/* Pieces are kept as blocks at their address plus this, which no program's memory has. */
-#define PIECE_PLANE ((uintptr_t)1 << (ADDRESS_BITS - 1))
-
-/* A small cell is an owner, who has all of it unless one of these is set. */
-enum {
-  UPPER_HALF = 1 << 15, /* the lower half goes with the cell before */
-  LOWER_HALF = 1 << 14, /* the upper half is nobody's */
-};
-
-/* A block of the two coarser levels is at least as long as their cells. A cell therefore meets at
- * most one that starts in it, and one that comes in from before. */
-union medium_start {
-  struct {
-    uint32_t owner : 16, offset : MEDIUM_BITS, present : 1, live : 1;
-  };
-  uint32_t bits;
-};
-
-struct medium_cell {
-  union medium_start start;
-  uint16_t incoming_owner;
-  uint16_t incoming_bytes; /* from the start of this cell to the end of that block */
-};
-
-enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SLIVERS = 4, HAS_PIECES = 8 };
-
-struct large_cell {
-  uintptr_t start_begin; /* zero if none */
-  uintptr_t start_end;
-  uintptr_t incoming_end;
-  uint16_t start_owner;
-  uint16_t incoming_owner;
-  bool start_live;
-  uint8_t finer_levels;
-};
-
-struct leaf {
-  struct large_cell large[1 << (LEAF_BITS - LARGE_BITS)];
-  uintptr_t incoming_begins[1 << (LEAF_BITS - LARGE_BITS)]; /* apart, as lookups need none */
-  struct medium_cell medium[1 << (LEAF_BITS - MEDIUM_BITS)];
-  uint16_t small[1 << (LEAF_BITS - SMALL_BITS)];
-};
-
-static struct leaf *leaves[1 << (ADDRESS_BITS - LEAF_BITS)];
-
-static FAST_PATH struct leaf *leaf_of(uintptr_t address) {
-  return address >> ADDRESS_BITS ? NULL : LOAD(leaves[address >> LEAF_BITS]);
-}
-
-static FAST_PATH size_t cell_index(uintptr_t address, int bits) {
-  return (address & ((1 << LEAF_BITS) - 1)) >> bits;
-}
-
-static FAST_PATH struct large_cell *large_at(uintptr_t address) {
-  return &leaves[address >> LEAF_BITS]->large[cell_index(address, LARGE_BITS)];
-}
-
-static FAST_PATH struct medium_cell *medium_at(uintptr_t address) {
-  return &leaves[address >> LEAF_BITS]->medium[cell_index(address, MEDIUM_BITS)];
-}
-
-static FAST_PATH uint16_t *small_at(uintptr_t address) {
-  return &leaves[address >> LEAF_BITS]->small[cell_index(address, SMALL_BITS)];
-}
+struct leaf *shadow_leaves[LEAVES];
 
 static uintptr_t next_cell(uintptr_t address, uintptr_t cell) { return (address | (cell - 1)) + 1; }
 
@@ -97,7 +22,7 @@ static SLOW_PATH bool create_leaf(struct leaf **place) {
 static FAST_PATH bool provide_leaves(uintptr_t begin, uintptr_t end) {
   if (end < begin || end >> ADDRESS_BITS) return false;
   for (uintptr_t i = begin >> LEAF_BITS; i <= end >> LEAF_BITS; i++)
-    if (UNLIKELY(!LOAD(leaves[i])) && !create_leaf(&leaves[i])) return false;
+    if (UNLIKELY(!LOAD(shadow_leaves[i])) && !create_leaf(&shadow_leaves[i])) return false;
   return true;
 }
 
@@ -253,39 +178,12 @@ void shadow_erase(uintptr_t begin, size_t size) {
   }
 }
 
-static FAST_PATH uint32_t find_small(const struct leaf *leaf, uintptr_t address) {
-  uint16_t cell = leaf->small[cell_index(address, SMALL_BITS)];
-  if (address & HALF_CELL) return cell & LOWER_HALF ? 0 : cell & SHADOW_MAX_SMALL_OWNER;
-  if (cell & UPPER_HALF) {
-    cell = leaf_of(address - SMALL_CELL) ? *small_at(address - SMALL_CELL) : 0;
-    if (cell & LOWER_HALF) return 0;
-  }
-  return cell & SHADOW_MAX_SMALL_OWNER;
-}
-
-static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address) {
-  const struct medium_cell *cell = &leaf->medium[cell_index(address, MEDIUM_BITS)];
-  union medium_start start = {.bits = LOAD(cell->start.bits)};
-  uintptr_t offset = address % MEDIUM_CELL;
-  if (start.present && offset >= start.offset) return start.owner;
-  return offset < cell->incoming_bytes ? cell->incoming_owner : 0;
-}
-
 uint32_t shadow_find(uintptr_t address) {
   const struct leaf *leaf = leaf_of(address);
   if (!leaf) return 0;
-  const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
-  unsigned levels = cell->finer_levels;
-  if (levels) {
-    uint32_t owner = UNLIKELY(levels & HAS_PIECES) ? shadow_find(address + PIECE_PLANE) : 0;
-    if (!owner && levels & HAS_SLIVERS) owner = slivers_find(address);
-    if (!owner && levels & HAS_SMALL) owner = find_small(leaf, address);
-    if (!owner && levels & HAS_MEDIUM) owner = find_medium(leaf, address);
-    if (owner) return owner;
-  }
-  uintptr_t start = LOAD(cell->start_begin);
-  if (start && address >= start) return cell->start_owner;
-  return address < cell->incoming_end ? cell->incoming_owner : 0;
+  bool has_pieces = large_at(address)->finer_levels & HAS_PIECES;
+  uint32_t owner = UNLIKELY(has_pieces) ? shadow_find(address + PIECE_PLANE) : 0;
+  return owner ? owner : find_in_leaf(leaf, address, 0);
 }
 
 static struct extent medium_extent(uintptr_t address, uint32_t owner) {

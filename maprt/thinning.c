@@ -30,14 +30,13 @@ struct site *thinning_site_of(struct thread *thread, uint32_t gate) {
   return *page ? &(*page)[gate % SITES_PER_PAGE] : NULL;
 }
 
-/* The estimate holds for gates that share a countdown too, so they take them in turn. */
-static void consider_thinning(struct __parlance_gate *gate, struct site *site) {
+/* The hottest gates come here first and most often. The estimate holds for gates that share a
+ * countdown too, so they take them in turn. */
+static void consider_thinning(const struct thread *thread, struct __parlance_gate *gate,
+                              const struct site *site) {
   if (gate_traits[gate->id] & __parlance_trait_never_thin ||
-      site->work / site->requests > HEAVY_WORK) {
-    site->requests = site->work = site->next_look = site->look_gap = 0;
-    STORE(gate_requests[gate->id], 0);
+      site->work / site->requests > HEAVY_WORK || budget_allows_exactness(&thread->account))
     return;
-  }
   unsigned slot = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
   int open = thinning_open_offset();
   REPLACE(gate->offset, &open, (int)local_offset(&local.countdowns[slot]));
@@ -45,7 +44,8 @@ static void consider_thinning(struct __parlance_gate *gate, struct site *site) {
 
 static long draw_interval(struct thread *thread, const struct site *site) {
   if (site->requests < WARM_UP_REQUESTS) return 0;
-  uint64_t requests = site->requests / INTERVALS_SO_FAR;
+  unsigned doublings = thread->account.thrift > 0;
+  uint64_t requests = site->requests / INTERVALS_SO_FAR << doublings;
   if (requests < SHORTEST_INTERVAL) requests = SHORTEST_INTERVAL;
   if (requests > LONGEST_INTERVAL) requests = LONGEST_INTERVAL;
   uint64_t mean = requests * site->work / site->requests;
@@ -58,49 +58,67 @@ static uint64_t restart_countdown(struct thread *thread, struct site *site, long
   /* The gate was thinned after the probe read it, so the probe used the other countdown. */
   if (*countdown > 0 || thread->intervals[slot] - *countdown < (long)work) return work;
   uint64_t elapsed = (uint64_t)(thread->intervals[slot] - *countdown);
-  site->requests += elapsed / work;
+  uint64_t requests = work == 1 ? elapsed : elapsed / work;
+  site->requests += requests;
   site->work += elapsed;
+  /* One request's work may be far from the mean. */
+  uint64_t mean_work = site->work / site->requests;
+  thread->account.silent_probes += (elapsed - work) / (mean_work > work ? mean_work : work);
   *countdown = thread->intervals[slot] = draw_interval(thread, site);
   return elapsed;
 }
 
-static uint64_t elapsed_work(struct thread *thread, struct __parlance_gate *gate, struct site *site,
-                             uint64_t work) {
+struct weight thinning_weigh(struct thread *thread, const struct __parlance_gate *gate,
+                             struct site *site, uint64_t work) {
   long slot = ((long)LOAD(gate->offset) - thinning_open_offset()) / (long)sizeof(long);
-  if (slot > 0 && slot < COUNTDOWNS) {
-    /* The history may be that of a thread that has ended, whose state this one took over. */
-    if (site->generation != thread->generation)
-      *site = (struct site){.generation = thread->generation};
-    return restart_countdown(thread, site, slot, work);
+  local.countdowns[0] = 0;
+  if (slot <= 0 || slot >= COUNTDOWNS) {
+    site->generation = thread->generation;
+    return (struct weight){work, work};
   }
-  site->requests++;
-  site->work += work;
-  site->generation = thread->generation;
-  /* Threads pool their requests at each look, so that a team pays for one million and not for many.
-   */
-  bool is_past = site->requests > site->next_look &&
-                 ADD(gate_requests[gate->id], site->look_gap + 1) > THINNING_EXACT_REQUESTS + 1U;
-  if (is_past || site->requests > THINNING_EXACT_REQUESTS) consider_thinning(gate, site);
-  return work;
+  /* The history may be that of a thread that has ended, whose state this one took over. */
+  if (site->generation != thread->generation)
+    *site = (struct site){.generation = thread->generation};
+  return (struct weight){restart_countdown(thread, site, slot, work), work};
 }
 
-/* Also brings an open gate back here when it is due for thinning. */
 static uint64_t take_look(struct thread *thread, struct site *site) {
   if (site->requests <= site->next_look) return 0;
-  uint64_t look = site->look_gap + 1;
+  uint64_t look = site->requests - site->last_look;
   uint64_t mean = site->requests / LOOKS_SO_FAR;
-  site->look_gap = draw_below(thread, 2 * (mean < LONGEST_LOOK_GAP ? mean : LONGEST_LOOK_GAP));
-  site->next_look = site->requests + site->look_gap;
+  if (mean > LONGEST_LOOK_GAP) mean = LONGEST_LOOK_GAP;
+  site->last_look = site->requests;
+  site->next_look = site->requests + draw_below(thread, 2 * mean << thread->account.thrift);
   if (site->requests <= THINNING_EXACT_REQUESTS && site->next_look > THINNING_EXACT_REQUESTS)
-    site->look_gap = (site->next_look = THINNING_EXACT_REQUESTS) - site->requests;
+    site->next_look = THINNING_EXACT_REQUESTS;
   return look;
 }
 
-struct weight thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, uint64_t work) {
-  struct site *site = thinning_site_of(thread, gate->id);
-  if (!site) return (struct weight){work, work, 0};
-  uint64_t elapsed = elapsed_work(thread, gate, site, work);
-  return (struct weight){elapsed, work, take_look(thread, site)};
+/* A gate has many records, each of which holds back what it was allowed. So that is a part of what
+ * the record has had, and a gate is thinned a little after its million, and never before. */
+static void allow_quick_path(const struct site *site, struct segment_record *leader) {
+  uint64_t until_look = site->next_look - site->requests, most = leader->events / 2;
+  leader->offset = leader->events + (until_look < most ? until_look : most);
+}
+
+uint64_t thinning_settle(struct thread *thread, struct __parlance_gate *gate, struct site *site,
+                         struct segment_record *leader, uint64_t work) {
+  uint64_t requests = 1;
+  if (leader) {
+    requests = (uint32_t)++leader->events - leader->settled;
+    leader->settled = (uint32_t)leader->events;
+  }
+  thread->account.requests += requests;
+  if (LOAD(gate->offset) != thinning_open_offset()) return take_look(thread, site);
+  site->requests += requests;
+  site->work += requests * work;
+  uint64_t look = take_look(thread, site);
+  /* Threads pool their requests at each look, so that a team pays for one million, not for many. */
+  if (look && (LOAD(gate_requests[gate->id]) > THINNING_EXACT_REQUESTS ||
+               ADD(gate_requests[gate->id], look) > THINNING_EXACT_REQUESTS))
+    consider_thinning(thread, gate, site);
+  if (leader) allow_quick_path(site, leader);
+  return look;
 }
 
 uint64_t thinning_scale(struct thread *thread, uint64_t count, struct weight weight) {

@@ -11,8 +11,6 @@ enum { THINNING_EXACT_REQUESTS = 1000000 };
 struct weight {
   uint64_t elapsed;
   uint64_t work;
-  /* Now and then it is time to look where the accesses go, on behalf of this many requests. */
-  uint64_t look;
 };
 
 /* The `offset` of a gate that fires every time. */
@@ -20,24 +18,15 @@ static FAST_PATH int thinning_open_offset(void) { return (int)local_offset(&loca
 
 /* Null if there is no room. */
 struct site *thinning_site_of(struct thread *thread, uint32_t gate);
-struct weight thinning_reweigh(struct thread *thread, struct __parlance_gate *gate, uint64_t work);
+/* Sets the countdown for the next firing, and returns the weight of this one. */
+struct weight thinning_weigh(struct thread *thread, const struct __parlance_gate *gate,
+                             struct site *site, uint64_t work);
+/* Books a request whose first count went to `leader`, which may be null, with those that the quick
+ * path has served from that record, and allows it some more. Now and then it is time to look where
+ * the accesses go: the result is on behalf of how many requests, and otherwise zero. */
+uint64_t thinning_settle(struct thread *thread, struct __parlance_gate *gate, struct site *site,
+                         struct segment_record *leader, uint64_t work);
 /* Rounds at random, so that sums are unbiased. */
 uint64_t thinning_scale(struct thread *thread, uint64_t count, struct weight weight);
-
-/* Sets the countdown for the next firing, and returns the weight of this one. */
-static FAST_PATH struct weight thinning_weigh(struct thread *thread, struct __parlance_gate *gate,
-                                              uint64_t work) {
-  struct site *sites = thread->sites[gate->id / SITES_PER_PAGE];
-  local.countdowns[0] = 0;
-  if (LIKELY(sites && gate->offset == thinning_open_offset())) {
-    struct site *site = &sites[gate->id % SITES_PER_PAGE];
-    if (LIKELY(site->requests < site->next_look)) {
-      site->requests++;
-      site->work += work;
-      return (struct weight){work, work, 0};
-    }
-  }
-  return thinning_reweigh(thread, gate, work);
-}
 
 #endif

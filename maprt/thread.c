@@ -10,7 +10,7 @@ _Thread_local struct local local __attribute__((tls_model("initial-exec")));
 _Thread_local enum mpi_place mpi_place __attribute__((tls_model("initial-exec")));
 bool recording;
 
-static struct thread *slots[MAX_LIVE_THREADS];
+struct thread *thread_slots[MAX_LIVE_THREADS];
 static uint32_t slot_count;
 static struct thread *vacant;
 static uint32_t entry_count;
@@ -21,7 +21,7 @@ static struct thread *create_state(void) {
   if (!thread) return NULL;
   thread->slot = slot_count;
   thread->random = scatter(slot_count + 1);
-  STORE(slots[slot_count++], thread);
+  STORE(thread_slots[slot_count++], thread);
   return thread;
 }
 
@@ -54,6 +54,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   tables_unlock();
   if (!entry) return false;
   thread->entry = entry;
+  shortcuts_clear(&thread->shortcuts);
   records_begin(&thread->records, entry->id);
   records_begin(&thread->sketches, entry->id);
   return true;
@@ -106,7 +107,7 @@ struct thread *thread_adopt(void) {
 }
 
 struct thread *thread_in_slot(uint32_t slot) {
-  return slot < MAX_LIVE_THREADS ? LOAD(slots[slot]) : NULL;
+  return slot < MAX_LIVE_THREADS ? LOAD(thread_slots[slot]) : NULL;
 }
 
 void threads_restart(void) {
@@ -114,7 +115,7 @@ void threads_restart(void) {
   entry_count = 0;
   vacant = NULL;
   for (uint32_t slot = 0; slot < slot_count; slot++) {
-    struct thread *thread = slots[slot];
+    struct thread *thread = thread_slots[slot];
     for (int i = 0; i < BATCHES; i++) thread->batches[i] = (struct batch){0};
     thread->entry = NULL;
     thread->has_timer = false;

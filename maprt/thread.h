@@ -4,10 +4,12 @@
 #define PARLANCE_MAPRT_THREAD_H
 
 #include "format/probes.h"
+#include "maprt/budget.h"
 #include "maprt/contexts.h"
 #include "maprt/gates.h"
 #include "maprt/records.h"
 #include "maprt/shadow.h"
+#include "maprt/shortcuts.h"
 #include "maprt/team.h"
 
 #include <signal.h>
@@ -16,7 +18,6 @@ enum {
   MAX_LIVE_THREADS = 1 << 13,
   COUNTDOWNS = 1024,
   SITES_PER_PAGE = 2048,
-  STACK_HINTS = 2048,
   BATCHES = 64,
   SIGNAL_STACK_SIZE = 256 << 10,
 };
@@ -27,7 +28,7 @@ struct site {
   uint64_t work;
   uint64_t generation;
   uint64_t next_look; /* the value of `requests` at which to look where the gate's accesses go */
-  uint64_t look_gap;
+  uint64_t last_look;
 };
 
 /* Memory that the program was given under this node. */
@@ -74,6 +75,7 @@ struct thread {
    * those must stand for them all. */
   uint64_t unsampled_time;
   struct segment_record *overhead; /* for samples that interrupt the runtime */
+  struct account account;
   int timer;
   bool has_timer;
   stack_t displaced_stack; /* what the program takes for its signal stack while ours is in place */
@@ -89,9 +91,9 @@ struct thread {
   uint32_t untimed_blocks;
   struct teamwork teamwork;
   struct batch batches[BATCHES];
-  uint8_t stack_hints[STACK_HINTS];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
   struct site *sites[MAX_GATES / SITES_PER_PAGE];
+  struct shortcuts shortcuts;
   _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
 };
 
@@ -107,6 +109,8 @@ struct local {
 };
 
 extern HIDDEN _Thread_local struct local local __attribute__((tls_model("initial-exec")));
+/* Null beyond the last. */
+extern HIDDEN struct thread *thread_slots[MAX_LIVE_THREADS];
 /* Whether this process is being profiled. */
 extern HIDDEN bool recording;
 

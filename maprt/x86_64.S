@@ -1,8 +1,8 @@
 /* What C cannot express: the entry from a probe, the ways into the kernel, a change of stack. */
 	.text
 
-/* The request lies above the return address, and the value above that. The code called from here
- * is built without vector registers, so only the integer ones need saving. */
+/* The request lies above the return address, and the value above that. Each of the two quick
+ * paths saves just the registers that it uses. */
 	.globl	request_preserving
 	.hidden	request_preserving
 	.type	request_preserving, @function
@@ -11,6 +11,21 @@ request_preserving:
 	.cfi_startproc
 	.cfi_undefined rip	/* the probe has moved the stack pointer behind its function's back */
 	endbr64
+	testb	$7, 8(%rsp)
+	jz	quick_touch
+	jmp	quick_tallies
+	.cfi_endproc
+	.size	request_preserving, . - request_preserving
+
+/* Takes the arguments of `request_finish` on the stack. The code called from here is built without
+ * vector registers, so only the integer ones need saving. */
+	.globl	request_finish_preserving
+	.hidden	request_finish_preserving
+	.type	request_finish_preserving, @function
+	.p2align 4
+request_finish_preserving:
+	.cfi_startproc
+	.cfi_undefined rip
 	push	%rbp
 	mov	%rsp, %rbp
 	and	$-16, %rsp
@@ -26,7 +41,8 @@ request_preserving:
 	push	%r11
 	mov	16(%rbp), %rdi
 	mov	24(%rbp), %rsi
-	call	request_serve
+	mov	32(%rbp), %rdx
+	call	request_finish
 	pop	%r11
 	pop	%r10
 	pop	%r9
@@ -37,9 +53,9 @@ request_preserving:
 	pop	%rcx
 	pop	%rax
 	leave
-	ret
+	ret	$24
 	.cfi_endproc
-	.size	request_preserving, . - request_preserving
+	.size	request_finish_preserving, . - request_finish_preserving
 
 	.globl	system_call6
 	.hidden	system_call6

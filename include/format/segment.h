@@ -187,6 +187,11 @@ enum { SEGMENT_PARTS = 1024, SEGMENT_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
 /* Set to anything but zero, this has page faults estimated without perf. */
 #define SEGMENT_NO_PERF_VARIABLE "PARLANCE_NO_PERF"
 
+/* The share of a thread's time that profiling should stay under, such as 0.03. */
+#define SEGMENT_BUDGET_VARIABLE "PARLANCE_BUDGET"
+/* Set to anything but zero, this keeps every gate from being thinned. */
+#define SEGMENT_EXACT_VARIABLE "PARLANCE_EXACT"
+
 /* The `detail` of a sample. In the allocator, `context` is that of the block. */
 enum sample_kind {
   SAMPLE_PLAIN,
@@ -235,10 +240,10 @@ struct segment_record {
   uint32_t node;
   uint32_t context;
   uint32_t cause_node;
-  uint32_t object; /* the id of a name, or zero */
-  uint32_t reserved;
+  uint32_t object;  /* the id of a name, or zero */
+  uint32_t settled; /* the runtime's own, as is a count's `offset` */
   uint64_t where;
-  uint64_t events; /* requests, samples or waits */
+  uint64_t events; /* samples, waits, or the requests whose first count went here */
   uint64_t amount;
   /* No part of the key. For a sample or a part, the latest address, as an offset into its block. */
   uint64_t offset;
