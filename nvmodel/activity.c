@@ -1,4 +1,5 @@
-/* Sums parts and history over the contexts of each array, and brings history to one scale. */
+/* Gathers sightings and history over the contexts of each array, and brings history to one scale.
+ */
 #include "nvmodel/activity.h"
 
 #include "nvmodel/touches.h"
@@ -22,17 +23,18 @@ unsigned history_scale(const struct segment_file *segment) {
 
 struct activity *activity_new(const struct segment_file *segment, unsigned scale) {
   struct activity *activity = g_new(struct activity, 1);
-  *activity = (struct activity){.parts = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                                .histories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                                .start = segment->header.start_time / 1e9,
-                                .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
-                                .scale = scale,
-                                .splits = shares_table_new()};
+  *activity = (struct activity){
+      .sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+      .histories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+      .start = segment->header.start_time / 1e9,
+      .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
+      .scale = scale,
+      .splits = shares_table_new()};
   return activity;
 }
 
 void activity_free(struct activity *activity) {
-  g_hash_table_unref(activity->parts);
+  g_hash_table_unref(activity->sightings);
   g_hash_table_unref(activity->histories);
   g_hash_table_unref(activity->splits);
   g_free(activity);
@@ -45,17 +47,17 @@ void activity_note_split(struct activity *activity, uint32_t node, struct array 
                (struct share){.array = array, .weight = seconds});
 }
 
-static void add_part(struct activity *activity, const struct array *array,
+static void add_part(struct activity *activity, struct array *array,
                      const struct segment_record *record, double seconds) {
-  void *key = GSIZE_TO_POINTER((uint64_t)array->noun->id * SEGMENT_PARTS + record->where);
-  struct part *part = g_hash_table_lookup(activity->parts, key);
-  if (!part) g_hash_table_insert(activity->parts, key, part = g_new0(struct part, 1));
-  part->array = array;
-  part->number = record->where;
-  if (record->detail == PART_READ) part->reads += record->events;
-  if (record->detail == PART_WRITTEN) part->writes += record->events;
-  if (record->detail == PART_STALLED) part->stall_seconds += seconds;
-  if (record->detail == PART_FIRST_TOUCH) part->first_touches += record->amount;
+  GArray *sightings = g_hash_table_lookup(activity->sightings, array);
+  if (!sightings) {
+    sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+    g_hash_table_insert(activity->sightings, array, sightings);
+  }
+  struct sighting sighting = {record->where, record->detail, record->events};
+  if (record->detail == PART_STALLED) sighting.amount = seconds;
+  if (record->detail == PART_FIRST_TOUCH) sighting.amount = record->amount;
+  g_array_append_val(sightings, sighting);
 }
 
 static struct history *history_of(struct activity *activity, struct array *array) {

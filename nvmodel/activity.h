@@ -4,11 +4,10 @@
 
 #include "nvmodel/naming.h"
 
-struct part {
-  const struct array *array;
-  uint32_t number;
-  uint64_t reads, writes, first_touches;
-  double stall_seconds;
+struct sighting {
+  uint16_t part;
+  uint16_t use;  /* a part_use */
+  double amount; /* times seen, seconds stalled or pages touched */
 };
 
 struct history {
@@ -16,7 +15,7 @@ struct history {
 };
 
 struct activity {
-  GHashTable *parts;     /* the values are struct part */
+  GHashTable *sightings; /* a GArray for each array */
   GHashTable *histories; /* struct history, by array; NULL is no array */
   double start, bin_seconds;
   unsigned scale;

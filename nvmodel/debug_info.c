@@ -1,4 +1,5 @@
-/* Reads DWARF one compilation unit at a time, and only the units that samples fall into. */
+/* Reads DWARF piece by piece: only the units, functions and inlined calls that samples fall into.
+ */
 #include "nvmodel/debug_info.h"
 
 #include "nvmodel/by_address.h"
@@ -13,7 +14,7 @@ enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ORIGINS = 8, MAX_ROWS_BACK = 64 
 struct instance {
   Dwarf_Off entry;
   int caller;
-  unsigned call_file, call_line;
+  GArray *inlined; /* the ranges of the instances just inside it; NULL until they are read */
 };
 
 struct debug_unit {
@@ -21,7 +22,7 @@ struct debug_unit {
   Dwarf_Addr base;
   struct line_table lines;
   GArray *instances; /* NULL until the unit is read */
-  GArray *ranges;
+  GArray *ranges;    /* of the functions that are out of line */
 };
 
 struct debug_info {
@@ -48,70 +49,87 @@ static const char *text_of(Dwarf_Die entry, Dwarf_Half name) {
   return dwarf_die_text(entry, name, &text, NULL) == DW_DLV_OK ? text : NULL;
 }
 
-static int add_instance(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die entry, int caller) {
-  int index = unit->instances->len;
-  if (!code_ranges_add(unit->ranges, dwarf, entry, unit->base, index)) return caller;
-  struct instance instance = {0, caller, number_of(entry, DW_AT_call_file),
-                              number_of(entry, DW_AT_call_line)};
-  dwarf_dieoffset(entry, &instance.entry, NULL);
-  g_array_append_val(unit->instances, instance);
-  return index;
-}
-
+/* A search for the functions of a unit, or else for the calls that are inlined into `caller`. */
 struct walk {
-  int instance;
+  Dwarf_Debug dwarf;
+  struct debug_unit *unit;
+  GArray *ranges;
+  int caller;
   int depth;
   bool in_function;
 };
 
-static void read_children(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die parent,
-                          struct walk walk);
-
-/* Types hold most of a unit's entries, but only local ones, such as lambdas, hold code. */
-static void read_entry(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die entry,
-                       struct walk walk) {
-  Dwarf_Half tag = 0;
-  dwarf_tag(entry, &tag, NULL);
-  switch (tag) {
-  case DW_TAG_subprogram:
-    walk.instance = add_instance(dwarf, unit, entry, NO_INSTANCE);
-    walk.in_function = true;
-    break;
-  case DW_TAG_inlined_subroutine:
-    walk.instance = add_instance(dwarf, unit, entry, walk.instance);
-    break;
-  case DW_TAG_class_type:
-  case DW_TAG_structure_type:
-    if (!walk.in_function) return;
-    break;
-  case DW_TAG_lexical_block:
-  case DW_TAG_namespace: break;
-  default: return;
-  }
-  read_children(dwarf, unit, entry, walk);
+static void add_instance(struct walk walk, Dwarf_Die entry) {
+  GArray *instances = walk.unit->instances;
+  if (!code_ranges_add(walk.ranges, walk.dwarf, entry, walk.unit->base, instances->len)) return;
+  struct instance instance = {0, walk.caller, NULL};
+  dwarf_dieoffset(entry, &instance.entry, NULL);
+  g_array_append_val(instances, instance);
 }
 
-static void read_children(Dwarf_Debug dwarf, struct debug_unit *unit, Dwarf_Die parent,
-                          struct walk walk) {
+static void read_children(struct walk walk, Dwarf_Die parent);
+
+/* Types hold most of a unit's entries, but only local ones, such as lambdas, hold code. */
+static void seek_functions(struct walk walk, Dwarf_Die entry, Dwarf_Half tag) {
+  if (tag == DW_TAG_subprogram) {
+    add_instance(walk, entry);
+    walk.in_function = true;
+  }
+  bool is_type = tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
+  if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
+      (is_type && walk.in_function))
+    read_children(walk, entry);
+}
+
+static void read_entry(struct walk walk, Dwarf_Die entry) {
+  Dwarf_Half tag = 0;
+  dwarf_tag(entry, &tag, NULL);
+  if (walk.caller == NO_INSTANCE)
+    seek_functions(walk, entry, tag);
+  else if (tag == DW_TAG_inlined_subroutine)
+    add_instance(walk, entry);
+  else if (tag == DW_TAG_lexical_block)
+    read_children(walk, entry);
+}
+
+static void read_children(struct walk walk, Dwarf_Die parent) {
   Dwarf_Die child, next = NULL;
   if (++walk.depth > MAX_NESTING || dwarf_child(parent, &child, NULL) != DW_DLV_OK) return;
   for (bool more = true; more; child = next) {
-    read_entry(dwarf, unit, child, walk);
-    more = dwarf_siblingof_b(dwarf, child, true, &next, NULL) == DW_DLV_OK;
+    read_entry(walk, child);
+    more = dwarf_siblingof_b(walk.dwarf, child, true, &next, NULL) == DW_DLV_OK;
     dwarf_dealloc_die(child);
   }
 }
 
-static bool read_unit(const struct debug_info *info, struct debug_unit *unit) {
-  Dwarf_Debug dwarf = info->dwarf;
+static struct instance *instance_of(const struct debug_unit *unit, int index) {
+  return &g_array_index(unit->instances, struct instance, index);
+}
+
+/* The sorted ranges of what lies just inside an instance, or inside the unit for NO_INSTANCE. */
+static GArray *read_inside(Dwarf_Debug dwarf, struct debug_unit *unit, int index) {
+  GArray *ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
+  Dwarf_Off offset = index == NO_INSTANCE ? unit->entry : instance_of(unit, index)->entry;
   Dwarf_Die entry;
-  if (dwarf_offdie_b(dwarf, unit->entry, true, &entry, NULL) != DW_DLV_OK) return false;
-  unit->instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
-  unit->ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
-  line_table_read(&unit->lines, dwarf, entry, info->line_section);
-  read_children(dwarf, unit, entry, (struct walk){.instance = NO_INSTANCE});
-  code_ranges_sort(unit->ranges);
+  if (dwarf_offdie_b(dwarf, offset, true, &entry, NULL) != DW_DLV_OK) return ranges;
+  read_children((struct walk){dwarf, unit, ranges, index, 0, false}, entry);
   dwarf_dealloc_die(entry);
+  code_ranges_sort(ranges);
+  return ranges;
+}
+
+static void clear_instance(void *element) {
+  g_clear_pointer(&((struct instance *)element)->inlined, g_array_unref);
+}
+
+static bool read_unit(const struct debug_info *info, struct debug_unit *unit) {
+  Dwarf_Die entry;
+  if (dwarf_offdie_b(info->dwarf, unit->entry, true, &entry, NULL) != DW_DLV_OK) return false;
+  line_table_read(&unit->lines, info->dwarf, entry, info->line_section);
+  dwarf_dealloc_die(entry);
+  unit->instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
+  g_array_set_clear_func(unit->instances, clear_instance);
+  unit->ranges = read_inside(info->dwarf, unit, NO_INSTANCE);
   return true;
 }
 
@@ -145,6 +163,7 @@ static void ignore_error(Dwarf_Error error, Dwarf_Ptr argument) {
 
 struct debug_info *debug_info_open(const struct elf_file *file) {
   Dwarf_Debug dwarf;
+  dwarf_set_de_alloc_flag(0); /* We free what we take, and its own list of that doubles the time. */
   if (dwarf_init_b(file->fd, DW_DLC_READ, DW_GROUPNUMBER_ANY, ignore_error, NULL, &dwarf, NULL) !=
       DW_DLV_OK)
     return NULL;
@@ -169,18 +188,27 @@ void debug_info_close(struct debug_info *info) {
   g_free(info);
 }
 
-static int instance_at(const struct debug_unit *unit, uint64_t address) {
-  const struct code_range *range = code_ranges_find(unit->ranges, address);
-  return range ? (int)range->owner : NO_INSTANCE;
+/* The innermost. */
+static int instance_at(Dwarf_Debug dwarf, struct debug_unit *unit, uint64_t address) {
+  int index = NO_INSTANCE;
+  GArray *ranges = unit->ranges;
+  for (const struct code_range *range; (range = code_ranges_find(ranges, address));) {
+    index = (int)range->owner;
+    ranges = instance_of(unit, index)->inlined;
+    if (!ranges) ranges = read_inside(dwarf, unit, index);
+    instance_of(unit, index)->inlined = ranges;
+  }
+  return index;
 }
 
 /* Code with line zero takes the nearest line before it in the same instance. */
-static struct debug_frame line_at(const struct debug_unit *unit, uint64_t address, int instance) {
+static struct debug_frame line_at(Dwarf_Debug dwarf, struct debug_unit *unit, uint64_t address,
+                                  int instance) {
   size_t count = count_at_or_below(unit->lines.rows, address);
   for (size_t back = 1; back <= MIN(count, MAX_ROWS_BACK); back++) {
     const struct line_row *row = &g_array_index(unit->lines.rows, struct line_row, count - back);
     if (row->ends_sequence) break;
-    if (row->line && (back == 1 || instance_at(unit, row->address) == instance))
+    if (row->line && (back == 1 || instance_at(dwarf, unit, row->address) == instance))
       return (struct debug_frame){.path = line_table_path(&unit->lines, row->file),
                                   .line = row->line};
   }
@@ -201,22 +229,34 @@ static void name_frame(Dwarf_Debug dwarf, Dwarf_Off offset, struct debug_frame *
   }
 }
 
+static struct debug_frame call_of(Dwarf_Debug dwarf, const struct debug_unit *unit,
+                                  const struct instance *instance) {
+  Dwarf_Die entry;
+  if (instance->caller == NO_INSTANCE ||
+      dwarf_offdie_b(dwarf, instance->entry, true, &entry, NULL) != DW_DLV_OK)
+    return (struct debug_frame){0};
+  struct debug_frame call = {.path =
+                                 line_table_path(&unit->lines, number_of(entry, DW_AT_call_file)),
+                             .line = number_of(entry, DW_AT_call_line)};
+  dwarf_dealloc_die(entry);
+  return call;
+}
+
 GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
   GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct debug_frame));
   const struct code_range *range = code_ranges_find(info->ranges, address);
   if (!range) return frames;
   struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, range->owner);
   if (!unit->instances && !read_unit(info, unit)) return frames;
-  int index = instance_at(unit, address);
-  struct debug_frame frame = line_at(unit, address, index);
+  int index = instance_at(info->dwarf, unit, address);
+  struct debug_frame frame = line_at(info->dwarf, unit, address, index);
   /* The skeleton of a split unit has lines, but no functions. */
   if (index == NO_INSTANCE) g_array_append_val(frames, frame);
   while (index != NO_INSTANCE) {
-    const struct instance *instance = &g_array_index(unit->instances, struct instance, index);
+    const struct instance *instance = instance_of(unit, index);
     name_frame(info->dwarf, instance->entry, &frame);
     g_array_append_val(frames, frame);
-    frame = (struct debug_frame){.path = line_table_path(&unit->lines, instance->call_file),
-                                 .line = instance->call_line};
+    frame = call_of(info->dwarf, unit, instance);
     index = instance->caller;
   }
   return frames;

@@ -6,12 +6,26 @@
 #include <glib.h>
 #include <string.h>
 
+/* A total that is a view stands for a table, and changes only by a migration. */
+#define IS_PLAIN_VIEW "type = 'view' AND name NOT GLOB '*_total'"
+
 /* Each makes the format of its index out of the one before. A released one never changes. */
 static const char *const migrations[] = {[2] = to_format_2_sql};
 G_STATIC_ASSERT(G_N_ELEMENTS(migrations) == PROFILE_VERSION + 1);
 
 static const char *const view_scripts[] = {metrics_sql, views_sql, array_views_sql,
                                            runtime_views_sql};
+
+/* A view that names `main` could not be read in a profile that a client attaches to another. */
+void schema_add_totals(struct sql_output *output, bool has_few_costs) {
+  g_autoptr(GString) details = g_string_new(detail_totals_sql);
+  if (has_few_costs) {
+    g_string_replace(details, "CREATE TABLE ", "CREATE VIEW ", 0);
+    g_string_replace(details, " main.", " ", 0);
+  }
+  sql_execute(output, totals_sql);
+  sql_execute(output, details->str);
+}
 
 void schema_add_views(struct sql_output *output) {
   for (size_t i = 1; i < G_N_ELEMENTS(view_scripts); i++) sql_execute(output, view_scripts[i]);
@@ -46,7 +60,7 @@ static bool has_views_of(sqlite3_stmt *definitions, const char *script) {
 
 bool schema_is_current(sqlite3 *profile) {
   sqlite3_stmt *definitions =
-      prepare(profile, "SELECT sql FROM sqlite_schema WHERE type = 'view' ORDER BY rowid");
+      prepare(profile, "SELECT sql FROM sqlite_schema WHERE " IS_PLAIN_VIEW " ORDER BY rowid");
   bool is_current = format_of(profile) == PROFILE_VERSION;
   for (size_t i = 0; i < G_N_ELEMENTS(view_scripts); i++)
     is_current = is_current && has_views_of(definitions, view_scripts[i]);
@@ -57,7 +71,7 @@ bool schema_is_current(sqlite3 *profile) {
 static void drop_views(struct sql_output *output) {
   sqlite3_stmt *drops =
       prepare(output->db,
-              "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE type = 'view'");
+              "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE " IS_PLAIN_VIEW);
   g_autoptr(GString) script = g_string_new(NULL);
   for (const char *drop; (drop = next_text(drops));) g_string_append(script, drop);
   sqlite3_finalize(drops);

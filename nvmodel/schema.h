@@ -1,8 +1,11 @@
-/* Today's views of a profile, and the way to them from any earlier format. */
+/* Today's totals and views of a profile, and the way to them from any earlier format. */
 #ifndef PARLANCE_NVMODEL_SCHEMA_H
 #define PARLANCE_NVMODEL_SCHEMA_H
 
 #include "nvmodel/sql.h"
+
+/* With few rows in `cost`, those of sql/detail_totals.sql are left to be taken when read. */
+void schema_add_totals(struct sql_output *output, bool has_few_costs);
 
 /* All but `metrics`, which the totals need earlier. */
 void schema_add_views(struct sql_output *output);

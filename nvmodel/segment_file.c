@@ -50,9 +50,13 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
     g_array_append_vals(entries, batch, count);
     return;
   }
+  unsigned kept = entries->len;
+  g_array_set_size(entries, kept + count);
   for (size_t i = 0; i < count; i++)
     if (reader->depth == DEPTH_ALL || batch->records[i].kind != RECORD_PART)
-      g_array_append_val(entries, ((struct thread_record){batch->records[i], chunk->thread}));
+      g_array_index(entries, struct thread_record, kept++) =
+          (struct thread_record){batch->records[i], chunk->thread};
+  g_array_set_size(entries, kept);
 }
 
 static bool read_chunk(const struct reader *reader, struct placed_chunk placed) {

@@ -8,11 +8,19 @@ static void check(struct sql_output *output, int status) {
   output->failure = g_strdup(sqlite3_errmsg(output->db));
 }
 
+/* Counting its memory makes SQLite lock a mutex for each allocation. This must precede its use. */
+__attribute__((constructor)) static void configure(void) {
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  sqlite3_config(SQLITE_CONFIG_MULTITHREAD);
+}
+
 void sql_open(struct sql_output *output, const char *path) {
   int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
   *output = (struct sql_output){0};
   check(output, sqlite3_open_v2(path, &output->db, flags, NULL));
-  sql_execute(output, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; BEGIN");
+  sql_execute(output,
+              "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
+              "PRAGMA temp_store = MEMORY; BEGIN");
 }
 
 void sql_execute(struct sql_output *output, const char *script) {

@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-extern const char tables_sql[], metrics_sql[], totals_sql[], views_sql[], array_views_sql[],
-    runtime_views_sql[], binary_map_sql[], to_format_2_sql[];
+extern const char tables_sql[], metrics_sql[], totals_sql[], detail_totals_sql[], views_sql[],
+    array_views_sql[], runtime_views_sql[], binary_map_sql[], to_format_2_sql[];
 
 struct sql_value {
   int type; /* SQLITE_INTEGER and so on */

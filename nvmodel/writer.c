@@ -1,12 +1,14 @@
 /* Fills the tables of sql/tables.sql. */
 #include "nvmodel/writer.h"
 
+#include "nvmodel/heat_maps.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/schema.h"
 #include "nvmodel/unit_table.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -15,12 +17,15 @@
 
 #define ID_OF(item) sql_nonzero((item) ? (item)->id : 0)
 
+/* A total over so many rows takes a reader a few hundredths of a second. */
+enum { FEW_COSTS = 20000 };
+
 struct writer {
   char *path, *temporary_path;
   struct sql_output output;
-  int64_t process_count, thread_count;
-  GHashTable *sets_with_costs;
+  int64_t process_count, thread_count, cost_count;
   struct costs *pooled; /* of all threads together */
+  struct heat_maps *heat_maps;
 };
 
 static char *cannot_write(const char *path, const char *why) {
@@ -52,8 +57,8 @@ struct writer *writer_open(const char *path, char **error) {
   struct writer *writer = g_new0(struct writer, 1);
   writer->path = g_strdup(path);
   writer->temporary_path = temporary_path;
-  writer->sets_with_costs = g_hash_table_new(NULL, NULL);
   writer->pooled = costs_new();
+  writer->heat_maps = heat_maps_new();
   g_autofree char *identity =
       g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
                       PROFILE_APPLICATION_ID, PROFILE_VERSION);
@@ -70,6 +75,7 @@ struct writer *writer_open(const char *path, char **error) {
 
 void writer_add_process(struct writer *writer, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
+  heat_maps_write(writer->heat_maps, &writer->output);
   writer->process_count++;
   SQL_INSERT(&writer->output, "process", sql_integer(writer->process_count),
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
@@ -104,6 +110,7 @@ static void add_cost(struct writer *writer, const char *table, const struct cost
 
 static void add_threads_cost(struct writer *writer, struct cost cost) {
   add_cost(writer, "cost", &cost);
+  writer->cost_count++;
   cost.peer = 0;
   costs_add(writer->pooled, &cost);
 }
@@ -115,22 +122,11 @@ static void add_pooled_costs(struct writer *writer) {
       g_strdup_printf("CREATE TEMP %.*s", (int)strcspn(view, ";"), view);
   sql_execute(&writer->output, "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE 0");
   sql_execute(&writer->output, temporary_view);
-  for (unsigned i = 0; i < writer->pooled->rows->len; i++) {
-    const struct cost *cost = writer->pooled->rows->pdata[i];
-    if (cost->sas) g_hash_table_add(writer->sets_with_costs, (void *)cost->sas);
-    if (cost->cause) g_hash_table_add(writer->sets_with_costs, (void *)cost->cause);
-    add_cost(writer, "temp.cost", cost);
-  }
+  for (unsigned i = 0; i < writer->pooled->rows->len; i++)
+    add_cost(writer, "temp.cost", writer->pooled->rows->pdata[i]);
 }
 
-static void add_part(void *key G_GNUC_UNUSED, void *value, void *receiver) {
-  struct writer *writer = receiver;
-  const struct part *part = value;
-  SQL_INSERT(&writer->output, "part", sql_integer(writer->thread_count),
-             sql_integer(part->array->noun->id), sql_integer(part->number),
-             sql_integer(part->reads), sql_integer(part->writes), sql_real(part->stall_seconds),
-             sql_integer(part->first_touches));
-}
+static struct sql_value nanoseconds(double seconds) { return sql_integer(llround(seconds * 1e9)); }
 
 static void add_histories(struct writer *writer, const struct activity *activity) {
   GHashTableIter each;
@@ -141,9 +137,8 @@ static void add_histories(struct writer *writer, const struct activity *activity
     for (int bin = 0; bin < SEGMENT_BINS; bin++)
       if (history->seconds[bin] > 0)
         SQL_INSERT(&writer->output, "history", sql_integer(writer->thread_count), ID_OF(array),
-                   sql_real(activity->start + bin * activity->bin_seconds),
-                   sql_real(activity->bin_seconds), sql_real(history->seconds[bin]),
-                   sql_real(history->stall_seconds[bin]));
+                   sql_integer(bin), nanoseconds(history->seconds[bin]),
+                   nanoseconds(history->stall_seconds[bin]));
   }
 }
 
@@ -154,9 +149,10 @@ void writer_add_thread(void *receiver, const struct thread_result *thread) {
   SQL_INSERT(&writer->output, "thread", sql_integer(writer->thread_count),
              sql_integer(writer->process_count), sql_integer(thread->entry->id),
              sql_integer(thread->entry->tid), sql_real(thread->seconds),
-             sql_real(thread->entry->preempted_time / 1e9));
+             sql_real(thread->entry->preempted_time / 1e9), sql_real(thread->activity->start),
+             sql_real(thread->activity->bin_seconds));
   for (unsigned i = 0; i < rows->len; i++) add_threads_cost(writer, *(struct cost *)rows->pdata[i]);
-  g_hash_table_foreach(thread->activity->parts, add_part, writer);
+  heat_maps_add_thread(writer->heat_maps, writer->thread_count, thread);
   add_histories(writer, thread->activity);
 }
 
@@ -212,15 +208,36 @@ static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
   }
 }
 
-/* Under recursion a set holds a noun more than once. */
+static int compare_ids(const void *left, const void *right) {
+  unsigned a = *(const unsigned *)left, b = *(const unsigned *)right;
+  return (a > b) - (a < b);
+}
+
+/* In the order of the table's key, which is the quickest. Under recursion a set holds a noun more
+ * than once. */
 static void add_active(struct sql_output *output, const struct sas *sas) {
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  g_autoptr(GArray) nouns = g_array_new(FALSE, FALSE, sizeof(unsigned));
   for (const struct sas *outer = sas; outer; outer = outer->parent)
-    if (g_hash_table_add(seen, (void *)outer->scope))
-      SQL_INSERT(output, "active", sql_integer(sas->id), sql_integer(outer->scope->id));
+    g_array_append_val(nouns, (unsigned){outer->scope->id});
+  g_array_sort(nouns, compare_ids);
+  const unsigned *ids = (const void *)nouns->data;
+  for (unsigned i = 0; i < nouns->len; i++)
+    if (!i || ids[i] != ids[i - 1])
+      SQL_INSERT(output, "active", sql_integer(sas->id), sql_integer(ids[i]));
+}
+
+static GHashTable *sets_of(const struct costs *costs) {
+  GHashTable *sets = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < costs->rows->len; i++) {
+    const struct cost *cost = costs->rows->pdata[i];
+    if (cost->sas) g_hash_table_add(sets, (void *)cost->sas);
+    if (cost->cause) g_hash_table_add(sets, (void *)cost->cause);
+  }
+  return sets;
 }
 
 static void add_sets(struct writer *writer, const GPtrArray *sets) {
+  g_autoptr(GHashTable) with_costs = sets_of(writer->pooled);
   for (unsigned i = 0; i < sets->len; i++) {
     const struct sas *sas = sets->pdata[i];
     SQL_INSERT(&writer->output, "sas", sql_integer(sas->id), ID_OF(sas->parent),
@@ -228,7 +245,7 @@ static void add_sets(struct writer *writer, const GPtrArray *sets) {
                ID_OF(sas->construct), ID_OF(sas->phase), ID_OF(sas->sentence));
   }
   for (unsigned i = 0; i < sets->len; i++)
-    if (g_hash_table_contains(writer->sets_with_costs, sets->pdata[i]))
+    if (g_hash_table_contains(with_costs, sets->pdata[i]))
       add_active(&writer->output, sets->pdata[i]);
 }
 
@@ -270,17 +287,18 @@ static char *publish(struct writer *writer) {
 
 bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
                    char **error) {
+  heat_maps_write(writer->heat_maps, &writer->output);
   add_launch(&writer->output, launch);
   add_notes(&writer->output, model->notes);
   add_files_and_scopes(&writer->output, model->nouns);
   add_arrays(&writer->output, model->arrays);
-  add_pooled_costs(writer);
+  if (writer->cost_count > 2 * (int64_t)writer->pooled->rows->len) add_pooled_costs(writer);
   add_sets(writer, model->sets->all);
-  sql_execute(&writer->output, totals_sql);
+  schema_add_totals(&writer->output, writer->cost_count <= FEW_COSTS);
   schema_add_views(&writer->output);
   *error = publish(writer);
-  g_hash_table_unref(writer->sets_with_costs);
   costs_free(writer->pooled);
+  heat_maps_free(writer->heat_maps);
   g_free(writer->output.failure);
   g_free(writer->temporary_path);
   g_free(writer->path);

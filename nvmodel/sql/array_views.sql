@@ -187,7 +187,7 @@ GROUP BY n.name, c.thread;
 
 -- Part p of `parts` starts at element p * elements / parts. Unseen parts have no row.
 CREATE VIEW array_parts AS
-SELECT n.name AS array, p.rank, h.number AS thread, p.pid, t.part, 1024 AS parts, t.reads, t.writes,
+SELECT n.name AS array, p.rank, h.number AS thread, p.pid, t.part, t.parts, t.reads, t.writes,
   t.stall_seconds, t.first_touches, a.block_bytes / a.element_size AS elements, a.row_length
 FROM part t
 JOIN array a ON a.noun = t.array
@@ -198,14 +198,18 @@ JOIN process p ON p.id = h.process;
 -- Sampled time in bins of one width, counted from zero. Empty bins have no row. Here alone,
 -- `stall_seconds` include page faults and the allocator.
 CREATE VIEW array_history AS
-WITH span AS (
+WITH timed AS (
+  SELECT array, t.history_start + bin * t.bin_seconds AS start, t.bin_seconds AS width,
+    nanoseconds / 1e9 AS seconds, stall_nanoseconds / 1e9 AS stall_seconds
+  FROM history JOIN thread t ON t.id = history.thread
+), span AS (
   SELECT min(start) AS first, max(start + width) - min(start) AS length,
     max(max(width), (max(start + width) - min(start)) / 64) AS width
-  FROM history
+  FROM timed
 ), binned AS (
   SELECT array, CAST((start - first) / s.width + 1e-4 AS INTEGER) AS bin, s.width, s.length,
     seconds, stall_seconds
-  FROM history, span s
+  FROM timed, span s
 )
 SELECT coalesce(n.name, '(no array)') AS array, bin,
   CAST(length / width + 0.9999 AS INTEGER) AS bins, bin * width AS start_seconds,

@@ -35,7 +35,9 @@ CREATE TABLE thread (
   number INTEGER NOT NULL,         -- in order of creation within its process
   tid INTEGER NOT NULL,
   seconds REAL NOT NULL,
-  preempted_seconds REAL NOT NULL
+  preempted_seconds REAL NOT NULL,
+  history_start REAL,              -- of its first bin, on the host's monotonic clock
+  bin_seconds REAL
 );
 
 CREATE TABLE noun (
@@ -79,20 +81,20 @@ CREATE TABLE array_set (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 CREATE TABLE part (
   thread INTEGER NOT NULL REFERENCES thread,
   array INTEGER NOT NULL REFERENCES noun,
-  part INTEGER NOT NULL,           -- of 1024 equal ones
+  part INTEGER NOT NULL,           -- of `parts` equal ones
   reads INTEGER NOT NULL,          -- times seen: they compare parts, and are no totals
   writes INTEGER NOT NULL,
   stall_seconds REAL NOT NULL,
-  first_touches INTEGER NOT NULL   -- pages
+  first_touches INTEGER NOT NULL,  -- pages
+  parts INTEGER NOT NULL           -- the same for all the rows of one array
 );
 
 CREATE TABLE history (
   thread INTEGER NOT NULL REFERENCES thread,
   array INTEGER REFERENCES noun,
-  start REAL NOT NULL,             -- on the host's monotonic clock
-  width REAL NOT NULL,
-  seconds REAL NOT NULL,
-  stall_seconds REAL NOT NULL
+  bin INTEGER NOT NULL,
+  nanoseconds INTEGER NOT NULL,    -- whole numbers take half the room
+  stall_nanoseconds INTEGER NOT NULL
 );
 
 CREATE TABLE verb (

@@ -1,7 +1,7 @@
 -- Sums of `cost`, taken once when the profile is written, so that the time to open a report does
 -- not grow with the number of threads. They hold nothing that `cost` does not.
 --
--- The writer hides `cost` and `metrics` behind copies that are already summed over threads, so what
+-- The writer may hide `cost` and `metrics` behind copies that are already summed over threads, so what
 -- needs a thread or a peer must read `main.cost` or `main.metrics`.
 
 CREATE TEMP TABLE by_thread AS
@@ -22,13 +22,6 @@ CREATE TABLE verb_total AS
 SELECT name AS verb, is_wait, is_named, total(seconds) AS seconds, total(count) AS count,
   max(estimated) AS estimated
 FROM by_thread JOIN verb ON verb.id = by_thread.verb GROUP BY name, is_named;
-
-CREATE TABLE line_total AS
-SELECT file, line, array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
-  total(wait_seconds) AS wait_seconds, total(samples) AS samples,
-  CAST(total(bytes_read) AS INTEGER) AS bytes_read,
-  CAST(total(bytes_written) AS INTEGER) AS bytes_written
-FROM metrics GROUP BY file, line, array;
 
 -- A wait counts for the loop of its cause. A pattern's weight is the cache lines that it passes.
 CREATE TEMP TABLE by_pattern AS
@@ -76,74 +69,6 @@ SELECT array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   total(iif(pattern IS NULL, stall_seconds, 0)) AS unknown_seconds
 FROM by_pattern GROUP BY array;
 
-CREATE TEMP TABLE by_sas (sas INTEGER PRIMARY KEY, seconds, stall_seconds, wait_seconds, samples,
-  entries, iterations, estimated);
-INSERT INTO by_sas
-SELECT sas, total(seconds), total(stall_seconds), total(wait_seconds), total(samples),
-  total(entries), total(iterations), max(estimated AND verb IN ('enters', 'iterates'))
-FROM metrics WHERE sas IS NOT NULL AND verb NOT IN ('reads', 'writes') GROUP BY sas;
-
--- Most sets have counts and no time, so only those with time are summed over all their nouns.
-CREATE TABLE scope_total AS
-WITH parts AS (
-  SELECT a.noun, c.seconds, c.stall_seconds, c.wait_seconds, c.samples,
-    iif(a.noun IN (s.function, s.loop, s.construct), c.seconds, 0) AS self_seconds, 0 AS entries,
-    0 AS iterations, 0 AS estimated
-  FROM by_sas c CROSS JOIN sas s ON s.id = c.sas CROSS JOIN active a ON a.sas = c.sas
-  WHERE c.seconds > 0 OR c.samples > 0
-  UNION ALL
-  SELECT s.scope, 0, 0, 0, 0, 0, entries, iterations, estimated
-  FROM by_sas c CROSS JOIN sas s ON s.id = c.sas
-  UNION ALL
-  SELECT id, 0, 0, 0, 0, 0, 0, 0, 0 FROM noun
-  WHERE id IN (SELECT noun FROM active WHERE sas IN (SELECT sas FROM cost))
-)
-SELECT noun, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
-  total(wait_seconds) AS wait_seconds, total(samples) AS samples,
-  total(self_seconds) AS self_seconds, CAST(total(entries) AS INTEGER) AS entries,
-  CAST(total(iterations) AS INTEGER) AS iterations, max(estimated) AS estimated
-FROM parts GROUP BY noun;
-
--- A wait's place is the construct or function that it is in; its cause's, the innermost loop too.
-CREATE TABLE wait_total AS
-SELECT c.verb, iif(p.kind = 'loop', s.function, c.scope) AS place, c.file, c.line, c.object,
-  c.array, iif(cl.function = cs.function, cs.loop, cs.scope) AS cause, total(c.seconds) AS seconds,
-  total(c.count) AS count
-FROM cost c
-LEFT JOIN sas s ON s.id = c.sas
-LEFT JOIN noun p ON p.id = c.scope
-LEFT JOIN sas cs ON cs.id = c.cause_sas
-LEFT JOIN noun cl ON cl.id = cs.loop
-WHERE c.verb IN (SELECT id FROM verb WHERE is_wait) GROUP BY 1, 2, 3, 4, 5, 6, 7;
-
-CREATE TABLE transfer_total AS
-SELECT c.verb, c.array, c.object, p.rank, c.peer, total(io_bytes) AS io_bytes,
-  total(sent_bytes) AS sent_bytes, total(received_bytes) AS received_bytes,
-  total(c.count) AS count, total(c.seconds) AS seconds
-FROM main.metrics c
-CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
-WHERE c.pattern IS NULL AND c.verb IN ('reads file', 'writes file', 'sends', 'receives') GROUP BY 1, 2, 3, 4, 5;
-
-CREATE TABLE declared_total AS
-WITH inside AS (
-  SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
-    total(wait_seconds) AS wait_seconds, total(bytes_read) AS bytes_read,
-    total(bytes_written) AS bytes_written, total(io_bytes) AS io_bytes,
-    total(sent_bytes) AS sent_bytes, total(received_bytes) AS received_bytes,
-    total(samples) AS samples
-  FROM metrics WHERE sas IN (SELECT id FROM sas WHERE phase OR sentence) GROUP BY sas
-)
-SELECT a.noun, total(seconds) AS seconds,
-  total(iif(a.noun IN (s.phase, s.sentence), seconds, 0)) AS self_seconds,
-  total(stall_seconds) AS stall_seconds, total(wait_seconds) AS wait_seconds,
-  CAST(total(bytes_read) AS INTEGER) AS bytes_read,
-  CAST(total(bytes_written) AS INTEGER) AS bytes_written,
-  CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(sent_bytes) AS INTEGER) AS sent_bytes,
-  CAST(total(received_bytes) AS INTEGER) AS received_bytes,
-  CAST(round(total(samples)) AS INTEGER) AS samples
-FROM inside c CROSS JOIN sas s ON s.id = c.sas CROSS JOIN active a ON a.sas = c.sas
-CROSS JOIN noun n ON n.id = a.noun WHERE n.kind IN ('phase', 'sentence') GROUP BY a.noun;
-
 CREATE TABLE run_total AS
 SELECT CAST(round(total(samples)) AS INTEGER) AS samples, total(wait_seconds) AS wait_seconds,
   total(overhead_seconds) AS overhead_seconds, total(unsampled_seconds) AS unsampled_seconds,
@@ -156,4 +81,3 @@ FROM thread_total;
 
 DROP TABLE by_thread;
 DROP TABLE by_pattern;
-DROP TABLE by_sas;

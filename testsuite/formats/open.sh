@@ -45,7 +45,8 @@ test_every_command_opens_them() { for_each_format every_command_opens; }
 
 columns_of() {
   sqlite3 "$1" "SELECT t.name, c.name FROM sqlite_schema t, pragma_table_info(t.name) c
-                WHERE t.type = 'table' UNION SELECT name, '' FROM sqlite_schema WHERE type = 'index'"
+                WHERE t.type = 'table' OR t.name GLOB '*_total'
+                UNION SELECT name, '' FROM sqlite_schema WHERE type = 'index'"
 }
 
 has_todays_tables() {

@@ -15,9 +15,10 @@ DEEP="
   INSERT INTO cost (thread, array, verb, seconds, bytes, count, estimated, line_bytes)
   VALUES (1, 4, 7, 0, 0, 1024, 0, 0);
   WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 1023)
-  INSERT INTO part SELECT 1, 4, i, i < 512, 9 * (i % 16 < 4), 0, 1 FROM n
-  UNION ALL SELECT 2, 4, i, 1, 0, 0, 0 FROM n WHERE i >= 512;
-  INSERT INTO history VALUES (1, NULL, 100, 2.5, 2.5, 0), (1, 4, 102.5, 2.5, 2.5, 1.25)"
+  INSERT INTO part SELECT 1, 4, i, i < 512, 9 * (i % 16 < 4), 0, 1, 1024 FROM n
+  UNION ALL SELECT 2, 4, i, 1, 0, 0, 0, 1024 FROM n WHERE i >= 512;
+  UPDATE thread SET history_start = 100, bin_seconds = 2.5;
+  INSERT INTO history VALUES (1, NULL, 0, 2.5e9, 0), (1, 4, 1, 2.5e9, 1.25e9)"
 make_profile deep.parlance "$DEEP"
 KNOWN=$PWD/deep.parlance
 

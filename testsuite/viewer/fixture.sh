@@ -11,6 +11,6 @@ make_profile() {
     echo "PRAGMA user_version = $(profile_constant PROFILE_VERSION);"
     cat "$ROOT"/nvmodel/sql/{tables,metrics}.sql "$ROOT/testsuite/viewer/fixture.sql"
     echo "${2:-};"
-    cat "$ROOT"/nvmodel/sql/{totals,views,array_views,runtime_views}.sql
+    cat "$ROOT"/nvmodel/sql/{totals,detail_totals,views,array_views,runtime_views}.sql
   } | sqlite3 -bail "$1"
 }

@@ -55,7 +55,7 @@ test_nothing_is_lost() {
   make_profile solver.parlance
   expect_refusal "it is a profile" "$PARLANCE" html -o solver.parlance
   echo earlier >solver.html
-  sqlite3 solver.parlance 'DROP TABLE line_total'
+  sqlite3 solver.parlance 'DROP TABLE array_total'
   expect_refusal "damaged" "$PARLANCE" html
   expect_equal earlier "$(cat solver.html)"
 }
