@@ -17,13 +17,12 @@ static const char *const view_scripts[] = {metrics_sql, views_sql, array_views_s
                                            runtime_views_sql};
 
 /* A view that names `main` could not be read in a profile that a client attaches to another. */
-void schema_add_totals(struct sql_output *output, bool has_few_costs) {
+void schema_add_detail_totals(struct sql_output *output, bool as_views) {
   g_autoptr(GString) details = g_string_new(detail_totals_sql);
-  if (has_few_costs) {
+  if (as_views) {
     g_string_replace(details, "CREATE TABLE ", "CREATE VIEW ", 0);
     g_string_replace(details, " main.", " ", 0);
   }
-  sql_execute(output, totals_sql);
   sql_execute(output, details->str);
 }
 

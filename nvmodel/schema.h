@@ -4,8 +4,8 @@
 
 #include "nvmodel/sql.h"
 
-/* With few rows in `cost`, those of sql/detail_totals.sql are left to be taken when read. */
-void schema_add_totals(struct sql_output *output, bool has_few_costs);
+/* Those of sql/detail_totals.sql. As views, they are taken each time that they are read. */
+void schema_add_detail_totals(struct sql_output *output, bool as_views);
 
 /* All but `metrics`, which the totals need earlier. */
 void schema_add_views(struct sql_output *output);

@@ -2,6 +2,20 @@
 #include "nvmodel/sql.h"
 
 #include <glib.h>
+#include <string.h>
+
+/* Starting a statement costs as much as a short row does. */
+enum { BATCH_ROWS = 16 };
+
+/* The rows that are yet to go into one table. */
+struct batch {
+  struct batch *next;
+  const char *table;
+  size_t columns, count; /* `count` is of values */
+  GStringChunk *texts;
+  sqlite3_stmt *insert; /* for a full batch */
+  struct sql_value values[];
+};
 
 static void check(struct sql_output *output, int status) {
   if (status == SQLITE_OK || status == SQLITE_DONE || output->failure) return;
@@ -23,18 +37,16 @@ void sql_open(struct sql_output *output, const char *path) {
               "PRAGMA temp_store = MEMORY; BEGIN");
 }
 
-void sql_execute(struct sql_output *output, const char *script) {
-  if (!output->failure) check(output, sqlite3_exec(output->db, script, NULL, NULL, NULL));
-}
-
-static void prepare_insert(struct sql_output *output, const char *table, size_t count) {
+static sqlite3_stmt *prepare_insert(struct sql_output *output, const struct batch *batch,
+                                    size_t rows) {
   g_autoptr(GString) text = g_string_new(NULL);
-  g_string_printf(text, "INSERT INTO %s VALUES (?", table);
-  for (size_t i = 1; i < count; i++) g_string_append(text, ", ?");
+  g_string_printf(text, "INSERT INTO %s VALUES (?", batch->table);
+  for (size_t i = 1; i < rows * batch->columns; i++)
+    g_string_append(text, i % batch->columns ? ",?" : "),(?");
   g_string_append_c(text, ')');
-  sqlite3_finalize(output->insert);
-  check(output, sqlite3_prepare_v2(output->db, text->str, -1, &output->insert, NULL));
-  output->insert_table = table;
+  sqlite3_stmt *statement = NULL;
+  check(output, sqlite3_prepare_v2(output->db, text->str, -1, &statement, NULL));
+  return statement;
 }
 
 static int bind_value(sqlite3_stmt *statement, int index, const struct sql_value *value) {
@@ -46,16 +58,55 @@ static int bind_value(sqlite3_stmt *statement, int index, const struct sql_value
   }
 }
 
-void sql_insert_row(struct sql_output *output, const char *table, const struct sql_value *values,
-                    size_t count) {
-  if (!output->failure && table != output->insert_table) prepare_insert(output, table, count);
+static void insert(struct sql_output *output, sqlite3_stmt *statement,
+                   const struct sql_value *values, size_t count) {
   if (output->failure) return;
-  for (size_t i = 0; i < count; i++) check(output, bind_value(output->insert, i + 1, &values[i]));
-  check(output, sqlite3_step(output->insert));
-  sqlite3_reset(output->insert);
+  for (size_t i = 0; i < count; i++) check(output, bind_value(statement, i + 1, &values[i]));
+  check(output, sqlite3_step(statement));
+  sqlite3_reset(statement);
 }
 
-void sql_finish(struct sql_output *output) {
-  g_clear_pointer(&output->insert, sqlite3_finalize);
-  sql_execute(output, "COMMIT");
+static void end_batch(struct sql_output *output, struct batch *batch) {
+  sqlite3_stmt *one_row = batch->count ? prepare_insert(output, batch, 1) : NULL;
+  for (size_t i = 0; i < batch->count; i += batch->columns)
+    insert(output, one_row, batch->values + i, batch->columns);
+  sqlite3_finalize(one_row);
+  sqlite3_finalize(batch->insert);
+  g_string_chunk_free(batch->texts);
+  g_free(batch);
 }
+
+void sql_execute(struct sql_output *output, const char *script) {
+  for (struct batch *batch; (batch = output->batches);) {
+    output->batches = batch->next;
+    end_batch(output, batch);
+  }
+  if (!output->failure) check(output, sqlite3_exec(output->db, script, NULL, NULL, NULL));
+}
+
+static struct batch *batch_for(struct sql_output *output, const char *table, size_t columns) {
+  struct batch *batch = output->batches;
+  while (batch && batch->table != table && strcmp(batch->table, table) != 0) batch = batch->next;
+  if (batch) return batch;
+  batch = g_malloc(sizeof *batch + BATCH_ROWS * columns * sizeof *batch->values);
+  *batch = (struct batch){output->batches, table, columns, 0, g_string_chunk_new(1024), NULL};
+  return output->batches = batch;
+}
+
+void sql_insert_row(struct sql_output *output, const char *table, const struct sql_value *values,
+                    size_t count) {
+  struct batch *batch = batch_for(output, table, count);
+  g_assert(count == batch->columns);
+  for (size_t i = 0; i < count; i++) {
+    struct sql_value *kept = &batch->values[batch->count++];
+    *kept = values[i];
+    if (kept->text) kept->text = g_string_chunk_insert(batch->texts, kept->text);
+  }
+  if (batch->count < BATCH_ROWS * count) return;
+  if (!batch->insert) batch->insert = prepare_insert(output, batch, BATCH_ROWS);
+  insert(output, batch->insert, batch->values, batch->count);
+  batch->count = 0;
+  g_string_chunk_clear(batch->texts);
+}
+
+void sql_finish(struct sql_output *output) { sql_execute(output, "COMMIT"); }

@@ -43,12 +43,12 @@ static inline struct sql_value sql_nonempty(const char *text) {
 struct sql_output {
   sqlite3 *db;
   char *failure;
-  sqlite3_stmt *insert; /* the latest, since rows come table by table */
-  const char *insert_table;
+  struct batch *batches;
 };
 
 void sql_open(struct sql_output *output, const char *path);
 void sql_execute(struct sql_output *output, const char *script);
+/* The row is in its table by the next sql_execute(). TABLE must last until then. */
 void sql_insert_row(struct sql_output *output, const char *table, const struct sql_value *values,
                     size_t count);
 /* Ends the filling. The caller then owns `db` and `failure`. */

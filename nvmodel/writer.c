@@ -115,17 +115,6 @@ static void add_threads_cost(struct writer *writer, struct cost cost) {
   costs_add(writer->pooled, &cost);
 }
 
-/* Totals read these in place of `cost` and `metrics`, and need not sort the rows of every rank. */
-static void add_pooled_costs(struct writer *writer) {
-  const char *view = strstr(metrics_sql, "VIEW metrics");
-  g_autofree char *temporary_view =
-      g_strdup_printf("CREATE TEMP %.*s", (int)strcspn(view, ";"), view);
-  sql_execute(&writer->output, "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE 0");
-  sql_execute(&writer->output, temporary_view);
-  for (unsigned i = 0; i < writer->pooled->rows->len; i++)
-    add_cost(writer, "temp.cost", writer->pooled->rows->pdata[i]);
-}
-
 static struct sql_value nanoseconds(double seconds) { return sql_integer(llround(seconds * 1e9)); }
 
 static void add_histories(struct writer *writer, const struct activity *activity) {
@@ -275,6 +264,28 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
              facts->budget ? sql_integer(facts->is_exact) : sql_null());
 }
 
+/* Totals read these in place of `cost` and `metrics`, and so have far fewer rows to sort. */
+static void stand_in_for_costs(struct writer *writer, const struct costs *sums) {
+  const char *view = strstr(metrics_sql, "VIEW metrics");
+  g_autofree char *script =
+      g_strconcat("DROP VIEW IF EXISTS temp.metrics; DROP TABLE IF EXISTS temp.cost; "
+                  "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE 0; CREATE TEMP ",
+                  view, NULL);
+  sql_execute(&writer->output, script);
+  for (unsigned i = 0; i < sums->rows->len; i++)
+    add_cost(writer, "temp.cost", sums->rows->pdata[i]);
+}
+
+static void add_totals(struct writer *writer) {
+  struct costs *by_loop = costs_by_loop(writer->pooled);
+  stand_in_for_costs(writer, by_loop);
+  costs_free(by_loop);
+  sql_execute(&writer->output, totals_sql);
+  bool has_few_costs = writer->cost_count <= FEW_COSTS;
+  if (!has_few_costs) stand_in_for_costs(writer, writer->pooled);
+  schema_add_detail_totals(&writer->output, has_few_costs);
+}
+
 static char *publish(struct writer *writer) {
   sql_finish(&writer->output);
   sqlite3_close(writer->output.db);
@@ -292,9 +303,8 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   add_notes(&writer->output, model->notes);
   add_files_and_scopes(&writer->output, model->nouns);
   add_arrays(&writer->output, model->arrays);
-  if (writer->cost_count > 2 * (int64_t)writer->pooled->rows->len) add_pooled_costs(writer);
   add_sets(writer, model->sets->all);
-  schema_add_totals(&writer->output, writer->cost_count <= FEW_COSTS);
+  add_totals(writer);
   schema_add_views(&writer->output);
   *error = publish(writer);
   costs_free(writer->pooled);

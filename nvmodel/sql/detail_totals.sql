@@ -1,6 +1,9 @@
 -- The totals that a run's summary does not need; see totals.sql. Where `cost` is small, they are
 -- quick to take when asked for, and the writer makes each a view. So each is one statement, and its
 -- name ends in `_total`.
+--
+-- Here `cost` and `metrics` may be summed over threads, so what needs a thread or a peer must read
+-- `main.cost` or `main.metrics`.
 
 CREATE TABLE line_total AS
 SELECT file, line, array, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,

@@ -1,8 +1,8 @@
 -- Sums of `cost`, taken once when the profile is written, so that the time to open a report does
 -- not grow with the number of threads. They hold nothing that `cost` does not.
 --
--- The writer may hide `cost` and `metrics` behind copies that are already summed over threads, so what
--- needs a thread or a peer must read `main.cost` or `main.metrics`.
+-- The writer hides `cost` and `metrics` behind sums that keep only the verb, array, pattern, stride
+-- and loop. What needs any other key must read `main.cost` or `main.metrics`.
 
 CREATE TEMP TABLE by_thread AS
 SELECT thread, verb, array IS NOT NULL AS is_named, total(seconds) AS seconds, total(count) AS count,
