@@ -197,45 +197,13 @@ static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
   }
 }
 
-static int compare_ids(const void *left, const void *right) {
-  unsigned a = *(const unsigned *)left, b = *(const unsigned *)right;
-  return (a > b) - (a < b);
-}
-
-/* In the order of the table's key, which is the quickest. Under recursion a set holds a noun more
- * than once. */
-static void add_active(struct sql_output *output, const struct sas *sas) {
-  g_autoptr(GArray) nouns = g_array_new(FALSE, FALSE, sizeof(unsigned));
-  for (const struct sas *outer = sas; outer; outer = outer->parent)
-    g_array_append_val(nouns, (unsigned){outer->scope->id});
-  g_array_sort(nouns, compare_ids);
-  const unsigned *ids = (const void *)nouns->data;
-  for (unsigned i = 0; i < nouns->len; i++)
-    if (!i || ids[i] != ids[i - 1])
-      SQL_INSERT(output, "active", sql_integer(sas->id), sql_integer(ids[i]));
-}
-
-static GHashTable *sets_of(const struct costs *costs) {
-  GHashTable *sets = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < costs->rows->len; i++) {
-    const struct cost *cost = costs->rows->pdata[i];
-    if (cost->sas) g_hash_table_add(sets, (void *)cost->sas);
-    if (cost->cause) g_hash_table_add(sets, (void *)cost->cause);
-  }
-  return sets;
-}
-
 static void add_sets(struct writer *writer, const GPtrArray *sets) {
-  g_autoptr(GHashTable) with_costs = sets_of(writer->pooled);
   for (unsigned i = 0; i < sets->len; i++) {
     const struct sas *sas = sets->pdata[i];
     SQL_INSERT(&writer->output, "sas", sql_integer(sas->id), ID_OF(sas->parent),
                sql_integer(sas->scope->id), ID_OF(sas->function), ID_OF(sas->loop),
                ID_OF(sas->construct), ID_OF(sas->phase), ID_OF(sas->sentence));
   }
-  for (unsigned i = 0; i < sets->len; i++)
-    if (g_hash_table_contains(with_costs, sets->pdata[i]))
-      add_active(&writer->output, sets->pdata[i]);
 }
 
 static void add_notes(struct sql_output *output, const struct notes *notes) {

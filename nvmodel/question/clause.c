@@ -150,14 +150,19 @@ static void append_subject(struct query *query, const struct sentence *sentence)
     return;
   }
   static const char *const tests[] = {
-      [ROLE_SCOPE] = "c.sas IN (SELECT sas FROM active WHERE noun",
+      [ROLE_SCOPE] = "c.sas IN (WITH RECURSIVE under(id) AS (SELECT id FROM sas WHERE scope",
       [ROLE_ARRAY] = "(c.array",
       [ROLE_FIELD] = "(hex(c.array || ' ' || c.field)",
       [ROLE_OBJECT] = "(c.object",
       [ROLE_LINE] = "(hex(c.file || ' ' || c.line)",
   };
   int keys = add_keys(query, sentence->terms, role != ROLE_FIELD && role != ROLE_LINE);
-  g_string_append_printf(sql, "%s IN " LISTED ")", tests[role], keys);
+  g_string_append_printf(sql, "%s IN " LISTED, tests[role], keys);
+  if (role == ROLE_SCOPE)
+    g_string_append(
+        sql,
+        " UNION SELECT s.id FROM under JOIN sas s ON s.parent = under.id) SELECT id FROM under");
+  g_string_append_c(sql, ')');
 }
 
 static void append_verb(struct query *query, const char *verb) {

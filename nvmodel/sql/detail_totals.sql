@@ -14,23 +14,28 @@ FROM metrics GROUP BY file, line, array;
 
 -- Most sets have counts and no time, so only those with time are summed over all their nouns.
 CREATE TABLE scope_total AS
-WITH by_sas AS MATERIALIZED (
+WITH RECURSIVE by_sas AS MATERIALIZED (
   SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
     total(wait_seconds) AS wait_seconds, total(samples) AS samples, total(entries) AS entries,
     total(iterations) AS iterations, max(estimated AND verb IN ('enters', 'iterates')) AS estimated
   FROM metrics WHERE sas IS NOT NULL AND verb NOT IN ('reads', 'writes') GROUP BY sas
+), outward(sas, around) AS (
+  SELECT sas, sas FROM by_sas WHERE seconds > 0 OR samples > 0
+  UNION SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.parent NOT NULL
+), held AS (
+  SELECT DISTINCT o.sas, s.scope AS noun FROM outward o JOIN sas s ON s.id = o.around
+), entered(id) AS (
+  SELECT sas FROM cost UNION SELECT parent FROM entered JOIN sas USING (id)
 ), parts AS (
   SELECT a.noun, c.seconds, c.stall_seconds, c.wait_seconds, c.samples,
     iif(a.noun IN (s.function, s.loop, s.construct), c.seconds, 0) AS self_seconds, 0 AS entries,
     0 AS iterations, 0 AS estimated
-  FROM by_sas c CROSS JOIN sas s ON s.id = c.sas CROSS JOIN active a ON a.sas = c.sas
-  WHERE c.seconds > 0 OR c.samples > 0
+  FROM held a JOIN by_sas c ON c.sas = a.sas JOIN sas s ON s.id = a.sas
   UNION ALL
   SELECT s.scope, 0, 0, 0, 0, 0, entries, iterations, estimated
   FROM by_sas c CROSS JOIN sas s ON s.id = c.sas
   UNION ALL
-  SELECT id, 0, 0, 0, 0, 0, 0, 0, 0 FROM noun
-  WHERE id IN (SELECT noun FROM active WHERE sas IN (SELECT sas FROM cost))
+  SELECT DISTINCT scope, 0, 0, 0, 0, 0, 0, 0, 0 FROM entered JOIN sas USING (id)
 )
 SELECT noun, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
   total(wait_seconds) AS wait_seconds, total(samples) AS samples,
@@ -59,13 +64,18 @@ CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
 WHERE c.pattern IS NULL AND c.verb IN ('reads file', 'writes file', 'sends', 'receives') GROUP BY 1, 2, 3, 4, 5;
 
 CREATE TABLE declared_total AS
-WITH inside AS (
+WITH RECURSIVE inside AS MATERIALIZED (
   SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
     total(wait_seconds) AS wait_seconds, total(bytes_read) AS bytes_read,
     total(bytes_written) AS bytes_written, total(io_bytes) AS io_bytes,
     total(sent_bytes) AS sent_bytes, total(received_bytes) AS received_bytes,
     total(samples) AS samples
   FROM metrics WHERE sas IN (SELECT id FROM sas WHERE phase OR sentence) GROUP BY sas
+), outward(sas, around) AS (
+  SELECT sas, sas FROM inside
+  UNION SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.parent NOT NULL
+), held AS (
+  SELECT DISTINCT o.sas, s.scope AS noun FROM outward o JOIN sas s ON s.id = o.around
 )
 SELECT a.noun, total(seconds) AS seconds,
   total(iif(a.noun IN (s.phase, s.sentence), seconds, 0)) AS self_seconds,
@@ -75,5 +85,5 @@ SELECT a.noun, total(seconds) AS seconds,
   CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(sent_bytes) AS INTEGER) AS sent_bytes,
   CAST(total(received_bytes) AS INTEGER) AS received_bytes,
   CAST(round(total(samples)) AS INTEGER) AS samples
-FROM inside c CROSS JOIN sas s ON s.id = c.sas CROSS JOIN active a ON a.sas = c.sas
-CROSS JOIN noun n ON n.id = a.noun WHERE n.kind IN ('phase', 'sentence') GROUP BY a.noun;
+FROM held a JOIN inside c ON c.sas = a.sas JOIN sas s ON s.id = a.sas
+JOIN noun n ON n.id = a.noun WHERE n.kind IN ('phase', 'sentence') GROUP BY a.noun;

@@ -117,13 +117,6 @@ CREATE TABLE sas (
   sentence INTEGER REFERENCES noun
 );
 
--- All the nouns of each set that has costs, once each.
-CREATE TABLE active (
-  sas INTEGER NOT NULL REFERENCES sas,
-  noun INTEGER NOT NULL REFERENCES noun,
-  PRIMARY KEY (sas, noun)
-) WITHOUT ROWID;
-
 -- Each second and each byte is in one row, so that any grouping has the same total.
 CREATE TABLE cost (
   thread INTEGER NOT NULL REFERENCES thread,

@@ -18,3 +18,5 @@ FROM history h JOIN thread t ON t.id = h.thread;
 DROP TABLE history;
 CREATE TABLE history AS SELECT * FROM temp.binned;
 DROP TABLE temp.binned;
+
+DROP TABLE active; -- now a view

@@ -56,6 +56,15 @@ SELECT CASE
   total(seconds) AS seconds, total(seconds) / (SELECT thread_seconds FROM run_total) AS share
 FROM verb_total WHERE seconds > 0 GROUP BY what;
 
+-- All the nouns of each set, once each. It walks every set, so queries that need only some walk
+-- `sas` themselves.
+CREATE VIEW active AS
+WITH RECURSIVE outward(sas, around) AS (
+  SELECT id, id FROM sas
+  UNION SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.parent NOT NULL
+)
+SELECT DISTINCT o.sas, s.scope AS noun FROM outward o JOIN sas s ON s.id = o.around;
+
 CREATE VIEW sources AS SELECT path AS file, text FROM file WHERE text IS NOT NULL;
 
 -- Multiplying by one of these turns a figure that was not measured into NULL. A run that only

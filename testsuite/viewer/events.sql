@@ -30,9 +30,6 @@ INSERT INTO sas (id, parent, scope, function, loop, phase, sentence) VALUES
   (10, NULL, 20, NULL, NULL, 20, NULL), (11, 10, 21, NULL, NULL, 20, 21),
   (12, 11, 12, 12, NULL, 20, 21), (13, 12, 13, 12, 13, 20, 21), (14, 13, 10, 10, 13, 20, 21),
   (15, NULL, 22, NULL, NULL, NULL, 22), (16, 15, 11, 11, NULL, NULL, 22);
-INSERT INTO active (sas, noun) VALUES
-  (12, 20), (12, 21), (12, 12), (13, 20), (13, 21), (13, 12), (13, 13),
-  (14, 20), (14, 21), (14, 12), (14, 13), (14, 10), (16, 22), (16, 11);
 
 INSERT INTO cost (thread, sas, scope, file, line, array, field, verb, cause_sas, object, peer,
                   seconds, bytes, count, estimated, line_bytes) VALUES

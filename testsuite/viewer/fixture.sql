@@ -32,7 +32,6 @@ INSERT INTO verb (id, name, level, is_wait, is_sampled) VALUES
 
 INSERT INTO sas (id, parent, scope, function, loop, construct) VALUES
   (1, NULL, 1, 1, NULL, NULL), (2, 1, 2, 1, NULL, 2), (3, 2, 3, 1, 3, 2);
-INSERT INTO active (sas, noun) VALUES (1, 1), (2, 1), (2, 2), (3, 1), (3, 2), (3, 3);
 
 INSERT INTO cost (thread, sas, scope, file, line, array, verb, pattern, seconds, bytes, count,
                   estimated, line_bytes) VALUES

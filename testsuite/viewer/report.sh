@@ -213,7 +213,7 @@ test_notes_are_shown_in_every_format() {
 }
 
 test_an_empty_view_says_why() {
-  make_profile serial.parlance "DELETE FROM active WHERE noun = 2; DELETE FROM cost WHERE sas = 2;
+  make_profile serial.parlance "DELETE FROM cost WHERE sas = 2;
     DELETE FROM sas WHERE id = 2; UPDATE sas SET parent = 1, construct = NULL WHERE id = 3"
   report --view constructs
   expect_match 'no instrumented OpenMP construct ran.*-fopenmp' "$OUT"
