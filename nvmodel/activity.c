@@ -47,17 +47,28 @@ void activity_note_split(struct activity *activity, uint32_t node, struct array 
                (struct share){.array = array, .weight = seconds});
 }
 
-static void add_part(struct activity *activity, struct array *array,
-                     const struct segment_record *record, double seconds) {
+static GArray *sightings_in(struct activity *activity, struct array *array) {
   GArray *sightings = g_hash_table_lookup(activity->sightings, array);
-  if (!sightings) {
-    sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
-    g_hash_table_insert(activity->sightings, array, sightings);
+  if (sightings) return sightings;
+  sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+  g_hash_table_insert(activity->sightings, array, sightings);
+  return sightings;
+}
+
+/* A sweep leaves a run of sightings in one context. */
+void activity_add_sightings(struct activity *activity, const struct naming *naming,
+                            const GArray *sightings, double time_scale) {
+  const struct sighting *each = sightings ? (const void *)sightings->data : NULL;
+  for (unsigned first = 0, end = 0; sightings && first < sightings->len; first = end) {
+    while (end < sightings->len && each[end].context == each[first].context) end++;
+    struct array *array = naming_context(naming, each[first].context);
+    if (!array) continue;
+    GArray *own = g_array_append_vals(sightings_in(activity, array), each + first, end - first);
+    for (unsigned i = own->len - (end - first); i < own->len; i++) {
+      struct sighting *sighting = &g_array_index(own, struct sighting, i);
+      if (sighting->use == PART_STALLED) sighting->amount *= time_scale;
+    }
   }
-  struct sighting sighting = {record->where, record->detail, record->events};
-  if (record->detail == PART_STALLED) sighting.amount = seconds;
-  if (record->detail == PART_FIRST_TOUCH) sighting.amount = record->amount;
-  g_array_append_val(sightings, sighting);
 }
 
 static struct history *history_of(struct activity *activity, struct array *array) {
@@ -82,11 +93,7 @@ static void add_history(struct activity *activity, struct array *array,
 
 void activity_add(struct activity *activity, const struct naming *naming,
                   const struct segment_record *record, double time_scale) {
-  if (record->kind != RECORD_PART && !is_history(record)) return;
-  struct array *array = naming_context(naming, record->context);
-  double seconds = record->amount / 1e9 * time_scale;
-  if (record->kind == RECORD_HISTORY)
-    add_history(activity, array, record, seconds);
-  else if (array && record->where < SEGMENT_PARTS)
-    add_part(activity, array, record, seconds);
+  if (is_history(record))
+    add_history(activity, naming_context(naming, record->context), record,
+                record->amount / 1e9 * time_scale);
 }

@@ -4,12 +4,6 @@
 
 #include "nvmodel/naming.h"
 
-struct sighting {
-  uint16_t part;
-  uint16_t use;  /* a part_use */
-  double amount; /* times seen, seconds stalled or pages touched */
-};
-
 struct history {
   double seconds[SEGMENT_BINS], stall_seconds[SEGMENT_BINS];
 };
@@ -30,8 +24,11 @@ void activity_free(struct activity *activity);
 /* The history knows no instruction, so it is split as the samples under the same node were. */
 void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
                          double seconds);
-/* After the samples. Ignores records of other kinds. `time_scale` is that of the samples. */
+/* After the samples. Ignores all but history. `time_scale` is that of the samples. */
 void activity_add(struct activity *activity, const struct naming *naming,
                   const struct segment_record *record, double time_scale);
+/* Takes all of the thread's, or NULL. */
+void activity_add_sightings(struct activity *activity, const struct naming *naming,
+                            const GArray *sightings, double time_scale);
 
 #endif

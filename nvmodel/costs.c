@@ -105,25 +105,19 @@ void costs_add(struct costs *costs, const struct cost *cost) {
   row->is_estimated |= cost->is_estimated;
 }
 
-struct costs *costs_by_loop(const struct costs *costs) {
-  struct costs *sums = costs_new();
-  g_autoptr(GHashTable) set_of_loop = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < costs->rows->len; i++) {
-    const struct cost *cost = costs->rows->pdata[i];
-    const struct sas *sas = cost->cause ? cost->cause : cost->sas;
-    void *loop = sas ? (void *)sas->loop : NULL;
-    if (loop && !g_hash_table_contains(set_of_loop, loop))
-      g_hash_table_insert(set_of_loop, loop, (void *)sas);
-    costs_add(sums, &(struct cost){.verb = cost->verb,
-                                   .sas = g_hash_table_lookup(set_of_loop, loop),
-                                   .array = cost->array,
-                                   .pattern = cost->pattern,
-                                   .stride = cost->stride,
-                                   .seconds = cost->seconds,
-                                   .bytes = cost->bytes,
-                                   .line_bytes = cost->line_bytes,
-                                   .count = cost->count,
-                                   .is_estimated = cost->is_estimated});
-  }
-  return sums;
+struct cost cost_by_loop(const struct cost *cost, GHashTable *set_of_loop) {
+  const struct sas *sas = cost->cause ? cost->cause : cost->sas;
+  void *loop = sas ? (void *)sas->loop : NULL;
+  const struct sas *chosen = loop ? g_hash_table_lookup(set_of_loop, loop) : NULL;
+  if (loop && !chosen) g_hash_table_insert(set_of_loop, loop, (void *)(chosen = sas));
+  return (struct cost){.verb = cost->verb,
+                       .sas = chosen,
+                       .array = cost->array,
+                       .pattern = cost->pattern,
+                       .stride = cost->stride,
+                       .seconds = cost->seconds,
+                       .bytes = cost->bytes,
+                       .line_bytes = cost->line_bytes,
+                       .count = cost->count,
+                       .is_estimated = cost->is_estimated};
 }

@@ -79,8 +79,9 @@ struct costs *costs_new(void);
 void costs_free(struct costs *costs);
 /* An array that has a cost is shown. */
 void costs_add(struct costs *costs, const struct cost *cost);
-/* New sums whose only keys are the verb, array, pattern, stride and loop, which for a wait is that
- * of its cause. One set stands for all that have the same innermost loop. */
-struct costs *costs_by_loop(const struct costs *costs);
+/* The same cost with no key but the verb, array, pattern, stride and loop, which for a wait is that
+ * of its cause. SET_OF_LOOP gathers the one set that stands for all with the same innermost loop.
+ */
+struct cost cost_by_loop(const struct cost *cost, GHashTable *set_of_loop);
 
 #endif

@@ -43,6 +43,21 @@ static size_t read_entries(const struct reader *reader, void *entries, size_t si
   return bytes < 0 ? 0 : (size_t)bytes / size;
 }
 
+static GArray *sightings_of(struct segment_file *segment, uint32_t thread) {
+  GArray *sightings = g_hash_table_lookup(segment->sightings, GUINT_TO_POINTER(thread));
+  if (sightings) return sightings;
+  sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
+  g_hash_table_insert(segment->sightings, GUINT_TO_POINTER(thread), sightings);
+  return sightings;
+}
+
+static void add_sighting(GArray *sightings, const struct segment_record *record) {
+  struct sighting sighting = {record->context, record->where, record->detail, record->events};
+  if (record->detail == PART_STALLED) sighting.amount = record->amount / 1e9;
+  if (record->detail == PART_FIRST_TOUCH) sighting.amount = record->amount;
+  g_array_append_val(sightings, sighting);
+}
+
 static void keep(const struct reader *reader, const struct segment_chunk *chunk,
                  const union batch *batch, size_t count) {
   GArray *entries = entries_of(reader->segment, chunk->kind);
@@ -50,13 +65,15 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
     g_array_append_vals(entries, batch, count);
     return;
   }
-  unsigned kept = entries->len;
-  g_array_set_size(entries, kept + count);
-  for (size_t i = 0; i < count; i++)
-    if (reader->depth == DEPTH_ALL || batch->records[i].kind != RECORD_PART)
-      g_array_index(entries, struct thread_record, kept++) =
-          (struct thread_record){batch->records[i], chunk->thread};
-  g_array_set_size(entries, kept);
+  GArray *sightings =
+      reader->depth == DEPTH_ALL ? sightings_of(reader->segment, chunk->thread) : NULL;
+  for (size_t i = 0; i < count; i++) {
+    const struct segment_record *record = &batch->records[i];
+    if (record->kind != RECORD_PART)
+      g_array_append_val(entries, ((struct thread_record){*record, chunk->thread}));
+    else if (sightings && record->where < SEGMENT_PARTS)
+      add_sighting(sightings, record);
+  }
 }
 
 static bool read_chunk(const struct reader *reader, struct placed_chunk placed) {
@@ -118,6 +135,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->contexts = g_array_new(FALSE, FALSE, sizeof(struct segment_context));
   segment->names = g_array_new(FALSE, FALSE, sizeof(struct segment_name));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
+  segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return segment;
 }
 
@@ -160,6 +178,7 @@ void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
   for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_NAMES; kind++)
     g_array_unref(entries_of(segment, kind));
+  g_hash_table_unref(segment->sightings);
   g_free(segment);
 }
 

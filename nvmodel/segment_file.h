@@ -13,10 +13,19 @@ struct thread_record {
 };
 
 /* The entries are whole, but the ids in them may lead nowhere. */
+/* What a RECORD_PART says. These are most of a segment, so they are kept small and apart. */
+struct sighting {
+  uint32_t context;
+  uint16_t part;
+  uint16_t use;  /* a part_use */
+  double amount; /* times seen, seconds stalled or pages touched */
+};
+
 struct segment_file {
   struct segment_header header;
   GArray *modules, *units, *threads, *nodes, *contexts, *names;
-  GArray *records; /* struct thread_record, by thread */
+  GArray *records;       /* struct thread_record, by thread */
+  GHashTable *sightings; /* a GArray for each thread's id */
   bool is_damaged;
 };
 

@@ -34,7 +34,7 @@ void sql_open(struct sql_output *output, const char *path) {
   check(output, sqlite3_open_v2(path, &output->db, flags, NULL));
   sql_execute(output,
               "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
-              "PRAGMA temp_store = MEMORY; BEGIN");
+              "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512; BEGIN");
 }
 
 static sqlite3_stmt *prepare_insert(struct sql_output *output, const struct batch *batch,

@@ -24,7 +24,9 @@ struct writer {
   char *path, *temporary_path;
   struct sql_output output;
   int64_t process_count, thread_count, cost_count;
-  struct costs *pooled; /* of all threads together */
+  struct costs *pooled;  /* the rows after the first FEW_COSTS, summed over threads */
+  struct costs *by_loop; /* the first FEW_COSTS, and in the end all */
+  GHashTable *set_of_loop;
   struct heat_maps *heat_maps;
 };
 
@@ -58,6 +60,8 @@ struct writer *writer_open(const char *path, char **error) {
   writer->path = g_strdup(path);
   writer->temporary_path = temporary_path;
   writer->pooled = costs_new();
+  writer->by_loop = costs_new();
+  writer->set_of_loop = g_hash_table_new(NULL, NULL);
   writer->heat_maps = heat_maps_new();
   g_autofree char *identity =
       g_strdup_printf("PRAGMA application_id = %d; PRAGMA user_version = %d",
@@ -108,11 +112,18 @@ static void add_cost(struct writer *writer, const char *table, const struct cost
   sql_insert_row(&writer->output, table, row, G_N_ELEMENTS(row));
 }
 
+static void add_to_loop(struct writer *writer, const struct cost *cost) {
+  struct cost sum = cost_by_loop(cost, writer->set_of_loop);
+  costs_add(writer->by_loop, &sum);
+}
+
 static void add_threads_cost(struct writer *writer, struct cost cost) {
   add_cost(writer, "cost", &cost);
-  writer->cost_count++;
   cost.peer = 0;
-  costs_add(writer->pooled, &cost);
+  if (++writer->cost_count > FEW_COSTS)
+    costs_add(writer->pooled, &cost);
+  else
+    add_to_loop(writer, &cost);
 }
 
 static struct sql_value nanoseconds(double seconds) { return sql_integer(llround(seconds * 1e9)); }
@@ -232,26 +243,25 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
              facts->budget ? sql_integer(facts->is_exact) : sql_null());
 }
 
-/* Totals read these in place of `cost` and `metrics`, and so have far fewer rows to sort. */
-static void stand_in_for_costs(struct writer *writer, const struct costs *sums) {
-  const char *view = strstr(metrics_sql, "VIEW metrics");
-  g_autofree char *script =
-      g_strconcat("DROP VIEW IF EXISTS temp.metrics; DROP TABLE IF EXISTS temp.cost; "
-                  "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE 0; CREATE TEMP ",
-                  view, NULL);
+/* Totals read SUMS, and the first KEPT rows, in place of all of `cost` and `metrics`, and so have
+ * far fewer rows to sort. */
+static void stand_in_for_costs(struct writer *writer, int kept, const struct costs *sums) {
+  g_autofree char *script = g_strdup_printf(
+      "DROP VIEW IF EXISTS temp.metrics; DROP TABLE IF EXISTS temp.cost; "
+      "CREATE TEMP TABLE cost AS SELECT * FROM main.cost WHERE rowid <= %d; CREATE TEMP %s",
+      kept, strstr(metrics_sql, "VIEW metrics"));
   sql_execute(&writer->output, script);
   for (unsigned i = 0; i < sums->rows->len; i++)
     add_cost(writer, "temp.cost", sums->rows->pdata[i]);
 }
 
 static void add_totals(struct writer *writer) {
-  struct costs *by_loop = costs_by_loop(writer->pooled);
-  stand_in_for_costs(writer, by_loop);
-  costs_free(by_loop);
+  const GPtrArray *pooled = writer->pooled->rows;
+  for (unsigned i = 0; i < pooled->len; i++) add_to_loop(writer, pooled->pdata[i]);
+  stand_in_for_costs(writer, 0, writer->by_loop);
   sql_execute(&writer->output, totals_sql);
-  bool has_few_costs = writer->cost_count <= FEW_COSTS;
-  if (!has_few_costs) stand_in_for_costs(writer, writer->pooled);
-  schema_add_detail_totals(&writer->output, has_few_costs);
+  if (pooled->len) stand_in_for_costs(writer, FEW_COSTS, writer->pooled);
+  schema_add_detail_totals(&writer->output, !pooled->len);
 }
 
 static char *publish(struct writer *writer) {
@@ -276,6 +286,8 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   schema_add_views(&writer->output);
   *error = publish(writer);
   costs_free(writer->pooled);
+  costs_free(writer->by_loop);
+  g_hash_table_unref(writer->set_of_loop);
   heat_maps_free(writer->heat_maps);
   g_free(writer->output.failure);
   g_free(writer->temporary_path);
