@@ -260,6 +260,10 @@ static double add_times(const struct attribution *attribution, const struct thre
   }
   for (unsigned i = thread->first_record; i < thread->end_record; i++)
     activity_add(thread->activity, attribution->naming, record_at(attribution, i), sample_scale);
+  GHashTable *sightings = attribution->process->segment->sightings;
+  activity_add_sightings(thread->activity, attribution->naming,
+                         g_hash_table_lookup(sightings, GUINT_TO_POINTER(thread->id)),
+                         sample_scale);
   add_unplaced(thread->costs, COST_IDLES, pending * timed_scale);
   add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
   add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - timed - sampled);
