@@ -36,6 +36,11 @@ every_command_opens() {
   done
   expect_status 0 "$PARLANCE" array old.parlance bed.pores
   expect_match 'transport.c:17' "$OUT"
+  expect_json "[(.history | length), (.history | map(.bin) | add), (.parts | length)] == [$(
+    sqlite3 -readonly -csv old.parlance "SELECT count(*), sum(bin),
+      (SELECT count(*) FROM array_parts WHERE array = 'bed.pores')
+      FROM array_history WHERE array = 'bed.pores'"
+  )]" "$PARLANCE" array old.parlance bed.pores --format json
   expect_json '.value > 1e8' "$PARLANCE" ask old.parlance 'bytes_read of inflow by loop' --format json
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
   expect_match 'overhead_share.*build_network' <(tr -d '\n' <page.html)

@@ -140,12 +140,52 @@ static void history_comes_to_one_scale(void **state G_GNUC_UNUSED) {
   assert_rows("SELECT array, thread, part, first_touches FROM array_parts", "b 1 1023 3");
 }
 
+static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UNUSED) {
+  build_program();
+  for (int i = 0; i < 20; i++) {
+    g_autofree char *name = g_strdup_printf("v%02d", i);
+    uint32_t context = add_allocation(is.main, 2, name);
+    read_with(context, name, PATTERN_SEQUENTIAL, 8, 100 - i);
+    for (uint64_t part = 0; part < SEGMENT_PARTS; part++)
+      add_record(0, (struct segment_record){RECORD_PART, PART_READ, .context = context,
+                                            .where = part, .events = 2});
+  }
+  merge();
+  assert_rows("SELECT parts, min(array), max(array), count(*), max(part), sum(reads) "
+              "FROM array_parts GROUP BY parts",
+              "64 v12 v19 512 63 16384;1024 v00 v11 12288 1023 24576");
+}
+
+/* With so many rows, all totals are tables, and are taken from sums over the threads. */
+static void totals_of_many_costs_are_whole(void **state G_GNUC_UNUSED) {
+  build_program();
+  for (uint32_t line = 10; line < 10 + 11000; line++) {
+    uint32_t gate = FIRST_GATE + add_site(is.loop, line, VERB_READS, "a");
+    for (uint32_t thread = 0; thread < 2; thread++)
+      add_record(thread, (struct segment_record){RECORD_COUNT, .context = is.a, .where = gate,
+                                                 .amount = 1});
+  }
+  add_sample(is.in_loop, 0, 0, 3);
+  merge();
+  assert_rows("SELECT type FROM sqlite_schema WHERE name = 'line_total'", "table");
+  assert_rows("SELECT count(*), min(bytes_read), max(bytes_read) FROM lines WHERE bytes_read",
+              "11000 16 16");
+  assert_rows("SELECT bytes_read, seconds FROM arrays WHERE name = 'a'", "176000 3");
+  assert_rows("SELECT name, seconds FROM functions", "main 3");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(a_stalls_offset_gives_its_field),       TEST(measured_strides_decide_the_pattern),
-      TEST(one_field_of_a_wide_struct_is_strided), TEST(the_profilers_time_does_not_acquit_arrays),
-      TEST(neighbours_fill_a_line_together),       TEST(faults_are_time_and_no_stall),
-      TEST(policies_and_names_conserve_time),      TEST(history_comes_to_one_scale),
+      TEST(a_stalls_offset_gives_its_field),
+      TEST(measured_strides_decide_the_pattern),
+      TEST(one_field_of_a_wide_struct_is_strided),
+      TEST(the_profilers_time_does_not_acquit_arrays),
+      TEST(neighbours_fill_a_line_together),
+      TEST(faults_are_time_and_no_stall),
+      TEST(policies_and_names_conserve_time),
+      TEST(history_comes_to_one_scale),
+      TEST(only_the_costliest_arrays_have_fine_heat_maps),
+      TEST(totals_of_many_costs_are_whole),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
