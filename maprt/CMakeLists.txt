@@ -16,7 +16,7 @@ target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
 
 add_library(maprt_events OBJECT
-  calls.c events.c files.c heap.c locks.c names.c timeline.c units.c waits.c)
+  calls.c clock.c events.c files.c heap.c locks.c names.c timeline.c units.c waits.c)
 
 add_library(maprt SHARED
   interpose.c modules.c process.c publish.c sampler.c samples.c signal_stack.c timer_signal.c

@@ -28,12 +28,6 @@ static uint64_t parse_share(const char *text) {
       exponent -= step;
     }
   }
-  if (text[0] == 'e' && text[1] == '-') {
-    int power = 0;
-    for (text += 2; *text >= '0' && *text <= '9' && power < 100; text++)
-      power = power * 10 + *text - '0';
-    exponent -= power;
-  }
   if (*text || digits == 0) return DEFAULT_BUDGET_PER_MILLION;
   for (; exponent > 0; exponent--) digits *= 10;
   for (; exponent < 0; exponent++) digits /= 10;

@@ -1,12 +1,15 @@
 /* Records sightings, within a budget for each thread and one for the process. */
 #include "maprt/parts.h"
 
-enum { MAX_THREAD_PARTS = 1 << 17, MAX_PARTS = 1 << 18 };
+/* Each thread adds its share to what the process may keep, which is 7 MiB to begin with. */
+enum { FIRST_PARTS = 112 << 10, PARTS_PER_THREAD = 8 << 10, MAX_PARTS = 1 << 18 };
 
 static uint32_t part_count;
 
 static struct segment_record *create(struct records *records, const struct segment_record *key) {
-  if (records->count >= MAX_THREAD_PARTS || LOAD(part_count) >= MAX_PARTS) {
+  uint32_t count = LOAD(part_count);
+  if (count >= MAX_PARTS ||
+      (count >= FIRST_PARTS && !thread_in_slot((count - FIRST_PARTS) / PARTS_PER_THREAD))) {
     segment_count_loss(LOSS_PARTS);
     return NULL;
   }

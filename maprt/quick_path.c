@@ -1,75 +1,151 @@
 /* Serves the common request in a few dozen instructions: one at an open gate, whose node, arrays
- * and records are all known. It calls nothing, so that it saves few registers, and changes only
- * single words, so that it may be interrupted anywhere. Addresses are looked up afresh each time,
- * so a block that is freed or reused has nothing to invalidate. */
+ * and records are all known. Addresses are looked up afresh each time, so a block that is freed or
+ * reused has nothing to invalidate. It changes no table, so that it need not enter the runtime.
+ *
+ * Every register that a function here uses must be saved. So whatever is less common is in a
+ * function of its own, which saves its own, and is called behind the compiler's back. */
 #include "maprt/arrays.h"
 #include "maprt/requests.h"
 #include "maprt/sas.h"
 #include "maprt/shadow_cells.h"
 #include "maprt/thinning.h"
 
-/* As a node or a context, this matches no record, and so leads to the full path. */
-enum { UNKNOWN = 1 << 30 };
-enum { ALL_DONE = 1 << TALLY_COUNT_BITS };
+/* These match no record, and so lead to the full path. */
+enum { UNKNOWN_NODE = MAX_NODES, UNKNOWN_CONTEXT = MAX_CONTEXTS };
+enum { ALL_DONE = 1 << TALLY_COUNT_BITS, SIZE_BITS = 64 - __parlance_size_shift };
+
+_Static_assert((int)PLACE_ON_STACK >= MAX_GATES && (uint64_t)UNKNOWN_NODE << PLACE_NODE_SHIFT,
+               "a place's key has room for its parts");
+
+/* What a probe has pushed. A structure of this size is passed on the stack, which is where the two
+ * entries find it, after a jump from `request_preserving`. */
+struct pushed {
+  volatile unsigned long request, value, unused;
+};
+
+#define PRESERVING HIDDEN __attribute__((no_caller_saved_registers, used, aligned(CACHE_LINE)))
+PRESERVING void quick_touch(struct pushed pushed);
+PRESERVING void quick_tallies(struct pushed pushed);
+PRESERVING void quick_find_record(struct place *place, uint64_t key);
+PRESERVING void quick_find_array(struct place *place, uint64_t key, uintptr_t address);
+
+/* The probe has moved the stack pointer behind its function's back. */
+static FAST_PATH void stop_unwinders(void) {
+#ifdef __GCC_HAVE_DWARF2_CFI_ASM
+  __asm__ volatile(".cfi_undefined rip");
+#endif
+}
 
 static FAST_PATH uint32_t intern_known(unsigned long depth) {
   unsigned *sentences = local.probes.sentences;
   unsigned long known = depth;
   uint32_t node;
-  do node = known ? sentences[known - 1] : local.probes.root | SAS_INTERNED;
+  do node = LIKELY(known) ? sentences[known - 1] : local.probes.root | SAS_INTERNED;
   while (!(node & SAS_INTERNED) && known--);
   for (node &= ~SAS_INTERNED; known < depth; known++) {
     node = sas_known_child(node, sentences[known]);
-    if (UNLIKELY(!node)) return UNKNOWN;
+    if (UNLIKELY(!node)) return UNKNOWN_NODE;
     sentences[known] = node | SAS_INTERNED;
   }
   return node;
 }
 
 static FAST_PATH uint32_t known_node(uint32_t gate) {
-  unsigned depth = local.probes.depth & __parlance_max_depth;
+  unsigned long depth = local.probes.depth & __parlance_max_depth;
   if (UNLIKELY(depth == 0)) return local.probes.root;
   uint32_t top = local.probes.sentences[depth - 1];
   if (LIKELY(top & SAS_INTERNED)) return top & ~SAS_INTERNED;
-  return intern_known(sas_depth_around(&local.probes, depth, gate));
+  return intern_known(sas_depth_around(&local.probes, (unsigned)depth, gate));
 }
 
 static FAST_PATH bool holds(const struct __parlance_stack_array *array, uintptr_t address) {
   return address - array->begin < array->size;
 }
 
-static FAST_PATH uint32_t known_on_stack(const struct __parlance_thread *probes, uint8_t *hint,
-                                         uintptr_t address) {
-  unsigned long slot = *hint;
-  if (UNLIKELY(slot >= probes->stack_array_count || !holds(&probes->stack_arrays[slot], address))) {
-    slot = probes->stack_array_count & __parlance_max_stack_arrays;
-    do
-      if (slot-- == 0) return 0;
-    while (!holds(&probes->stack_arrays[slot], address));
-    *hint = (uint8_t)slot;
-  }
-  uint32_t context = gate_contexts[probes->stack_arrays[slot].gate_id];
-  return LIKELY(context) ? context : UNKNOWN;
+/* Leaves the place without a record if there is none at hand. */
+static FAST_PATH void fill(struct place *place, uint64_t key, uint32_t context) {
+  const struct segment_record *record =
+      shortcuts_find(&local.thread->shortcuts, key >> PLACE_NODE_SHIFT,
+                     (key >> PLACE_GATE_SHIFT) % MAX_GATES, context);
+  STORE(place->key, 0);
+  STORE(place->record, record ? (uint32_t)((const char *)record - (const char *)segment) : 0);
+  if (LIKELY(record)) STORE(place->key, key);
 }
 
-/* The address has no size in it. */
-static FAST_PATH uint32_t known_context(struct thread *thread, uint32_t place, uintptr_t address) {
-  const struct thread *owner = thread;
-  if (address - thread->stack_begin >= thread->stack_size) {
-    if (!address) return 0;
-    const struct leaf *leaf = shadow_leaves[address >> LEAF_BITS];
-    uint32_t found = LIKELY(leaf) ? find_in_leaf(leaf, address, UNKNOWN) : 0;
-    if (LIKELY(found - 1 < FIRST_STACK_OWNER - 1) || found == UNKNOWN) return found;
-    if (found) owner = thread_slots[found - FIRST_STACK_OWNER];
-    if (found && address - owner->stack_begin >= owner->stack_size) return UNKNOWN;
+void quick_find_record(struct place *place, uint64_t key) {
+  stop_unwinders();
+  fill(place, key, key % PLACE_ON_STACK);
+}
+
+static FAST_PATH void fill_from_stack(struct place *place, uint64_t key, uintptr_t address,
+                                      const struct __parlance_thread *probes) {
+  uint32_t slot = probes->stack_array_count & __parlance_max_stack_arrays, context = 0;
+  while (slot > 0 && !holds(&probes->stack_arrays[slot - 1], address)) slot--;
+  if (slot > 0) {
+    uint32_t gate = probes->stack_arrays[slot - 1].gate_id;
+    context = gate_contexts[gate] ? gate_contexts[gate] : UNKNOWN_CONTEXT;
+    place->slot = slot - 1;
+    key += PLACE_ON_STACK + gate;
   }
-  const struct __parlance_thread *probes = LOAD(owner->probes);
-  if (UNLIKELY(!probes)) return UNKNOWN;
-  return known_on_stack(probes, &thread->shortcuts.stack_slots[place], address);
+  if (place->key != key) fill(place, key, context);
+}
+
+/* For addresses on any stack, in pools, and in no array. */
+void quick_find_array(struct place *place, uint64_t key, uintptr_t address) {
+  stop_unwinders();
+  const struct thread *thread = local.thread;
+  const struct __parlance_thread *probes = thread->probes;
+  uint32_t owner = address - thread->stack_begin < thread->stack_size ? 0 : find_owner(address);
+  if (owner >= FIRST_STACK_OWNER) {
+    thread = thread_slots[owner - FIRST_STACK_OWNER];
+    probes = LOAD(thread->probes);
+    owner = probes && address - thread->stack_begin < thread->stack_size ? 0 : UNKNOWN_CONTEXT;
+  }
+  if (!owner)
+    fill_from_stack(place, key, address, probes);
+  else if (place->key != key + owner)
+    fill(place, key + owner, owner);
+}
+
+/* Zero if it takes more than this to tell. */
+static FAST_PATH uint64_t common_array(const struct thread *thread, const struct place *place,
+                                       uintptr_t address) {
+  if (address - thread->stack_begin < thread->stack_size) {
+    const struct __parlance_thread *probes = thread->probes;
+    const struct __parlance_stack_array *array = &probes->stack_arrays[place->slot];
+    bool is_there = place->slot < probes->stack_array_count && holds(array, address);
+    return LIKELY(is_there) ? (uint64_t)array->gate_id + PLACE_ON_STACK : 0;
+  }
+  const struct leaf *leaf = shadow_leaves[address >> LEAF_BITS];
+  return LIKELY(leaf) ? find_in_leaf(leaf, address, HAS_PIECES) : 0;
+}
+
+/* Null if it is not at hand. `key` is the place's. */
+static FAST_PATH struct segment_record *
+known_record(const struct thread *thread, struct place *place, uint64_t key, uintptr_t value) {
+  uintptr_t address = value << SIZE_BITS >> SIZE_BITS;
+  uint64_t array = address ? common_array(thread, place, address) : 0;
+  bool is_told = array || !address;
+  if (UNLIKELY(!is_told || place->key != key + array)) {
+    if (is_told && array < FIRST_STACK_OWNER)
+      __asm__ volatile("addq %2,%1; call quick_find_record; subq %2,%1"
+                       :
+                       : "D"(place), "S"(key), "d"(array)
+                       : "cc", "memory");
+    else
+      __asm__ volatile("call quick_find_array"
+                       :
+                       : "D"(place), "S"(key), "d"(address)
+                       : "cc", "memory");
+    if (UNLIKELY(!place->record)) return NULL;
+  }
+  struct segment_record *record = (void *)((char *)segment + place->record);
+  if (!record) __builtin_unreachable();
+  return record;
 }
 
 static FAST_PATH bool may_serve(const struct thread *thread, const struct __parlance_gate *gate) {
-  return thread && gate->offset == thinning_open_offset();
+  return LIKELY(thread) && LIKELY(gate->offset == thread->open_offset);
 }
 
 /* The full path says how many requests a record may lead before it wants to see one again. */
@@ -79,96 +155,77 @@ static FAST_PATH bool take_turn(struct segment_record *leader) {
   return true;
 }
 
-static FAST_PATH bool serve_touch(const struct __parlance_gate *gate, uintptr_t value) {
-  struct thread *thread = local.thread;
-  if (UNLIKELY(!may_serve(thread, gate))) return false;
-  uint32_t id = gate->id, node = known_node(id);
-  uintptr_t address = value & ((1UL << __parlance_size_shift) - 1);
-  uint32_t context = known_context(thread, id % PLACES, address);
-  struct segment_record *record = shortcuts_find(&thread->shortcuts, node, id, context);
-  if (UNLIKELY(!record || !take_turn(record))) return false;
+static FAST_PATH uint64_t amount_of(uintptr_t value, uint64_t count) {
   uint64_t size = value >> __parlance_size_shift;
-  record->amount += size ? size : 1;
+  return count * (size ? size : 1);
+}
+
+/* Keeps the compiler from working out other forms of a value ahead, and holding them in registers.
+ */
+#define OPAQUE(value) __asm__("" : "+r"(value))
+
+static FAST_PATH bool serve_touch(const struct __parlance_gate *gate, const struct pushed *pushed) {
+  uint32_t node = known_node(gate->id);
+  struct thread *thread = local.thread;
+  if (!may_serve(thread, gate)) return false;
+  struct place *place = &thread->shortcuts.places[shortcut_place(node, gate->id)];
+  uint64_t key = place_key(node, gate->id);
+  OPAQUE(place);
+  OPAQUE(key);
+  struct segment_record *record = known_record(thread, place, key, pushed->value);
+  if (UNLIKELY(!record || !take_turn(record))) return false;
+  record->amount += amount_of(pushed->value, 1);
   return true;
 }
 
-static FAST_PATH struct segment_record *known_record(struct thread *thread, uint32_t node,
-                                                     uint32_t gate, uintptr_t address) {
-  struct shortcuts *shortcuts = &thread->shortcuts;
-  uint32_t place = shortcut_place(node, gate);
-  uint32_t context = known_context(thread, place, address);
-  struct segment_record *record = shortcuts->by_place[place];
-  if (LIKELY(shortcut_leads_to(record, node_and_context(node, context), gate))) return record;
-  return shortcuts->by_place[place] = shortcuts_find(shortcuts, node, gate, context);
-}
-
 /* Returns how many tallies are done with. */
-static FAST_PATH unsigned long serve_tallies(unsigned long request, unsigned long value) {
-  const struct __parlance_gate *gate = (const void *)(request - __parlance_request_tally);
+static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
+  unsigned long request = pushed->request - __parlance_request_tally;
+  if (UNLIKELY(request & __parlance_request_mask)) return 0;
+  const struct __parlance_gate *gate = (const void *)request;
+  uint32_t node = known_node(gate->id);
   struct thread *thread = local.thread;
-  unsigned long count = value & ((1 << TALLY_COUNT_BITS) - 1);
-  if (UNLIKELY((request & __parlance_request_mask) != __parlance_request_tally ||
-               !may_serve(thread, gate) || count > __parlance_max_tallies))
-    return 0;
+  unsigned long count = pushed->value & ((1 << TALLY_COUNT_BITS) - 1);
+  if (!may_serve(thread, gate) || UNLIKELY(count - 1 >= __parlance_max_tallies)) return 0;
   local.countdowns[0] = 0;
-  uint32_t first = gate->id, node = known_node(first);
-  bool has_leader = false;
-  for (unsigned long i = 0; i < count; i++) {
-    const struct __parlance_tally *tally = &local.probes.tallies[i];
-    if (tally->count == 0) continue;
-    struct segment_record *record = known_record(
-        thread, node, first + (uint32_t)i, tally->address & ((1UL << __parlance_size_shift) - 1));
-    if (UNLIKELY(!record)) return has_leader ? i : 0;
-    if (!has_leader && !take_turn(record)) return 0;
-    has_leader = true;
-    uint64_t size = tally->address >> __parlance_size_shift;
-    record->amount += tally->count * (size ? size : 1);
+  struct place *place = &thread->shortcuts.places[shortcut_place(node, gate->id)];
+  uint64_t key = place_key(node, gate->id);
+  const struct __parlance_tally *tally = thread->probes->tallies, *end = tally + count;
+  for (; UNLIKELY(tally->count == 0); place++, key += 1 << PLACE_GATE_SHIFT)
+    if (++tally == end) return 0;
+  OPAQUE(place);
+  struct segment_record *record = known_record(thread, place, key, tally->address);
+  if (UNLIKELY(!record || !take_turn(record))) return 0;
+  record->amount += amount_of(tally->address, tally->count);
+  while (++tally != end) {
+    place++;
+    key += 1 << PLACE_GATE_SHIFT;
+    OPAQUE(tally);
+    OPAQUE(place);
+    OPAQUE(key);
+    if (UNLIKELY(tally->count == 0)) continue;
+    record = known_record(thread, place, key, tally->address);
+    if (UNLIKELY(!record)) return (unsigned long)(tally - thread->probes->tallies);
+    record->amount += amount_of(tally->address, tally->count);
   }
-  return has_leader ? ALL_DONE : 0;
+  return ALL_DONE;
 }
 
-void request_serve(unsigned long request, unsigned long value) {
-  unsigned long done = 0;
-  if ((request & __parlance_request_mask) != __parlance_request_touch)
-    done = serve_tallies(request, value);
-  else if (serve_touch((const struct __parlance_gate *)request, value))
-    done = ALL_DONE;
-  if (done != ALL_DONE) request_finish(request, value, done);
-}
-
-/* What a probe has pushed. A structure of this size is passed on the stack, which is where the
- * functions below find it, after a jump from `request_preserving`. */
-struct pushed {
-  volatile unsigned long request, value, unused;
-};
-
-#define PRESERVING __attribute__((no_caller_saved_registers, aligned(CACHE_LINE)))
-HIDDEN PRESERVING void quick_touch(struct pushed pushed);
-HIDDEN PRESERVING void quick_tallies(struct pushed pushed);
-
-/* The probe has moved the stack pointer behind its function's back. */
-static FAST_PATH void stop_unwinders(void) {
-#ifdef __GCC_HAVE_DWARF2_CFI_ASM
-  __asm__ volatile(".cfi_undefined rip");
-#endif
-}
-
-/* The compiler would save every register around a call that it knew of. */
-static FAST_PATH void finish(unsigned long request, unsigned long value, unsigned long done) {
+static FAST_PATH void finish(const struct pushed *pushed, unsigned long done) {
   __asm__ volatile("pushq %2; pushq %1; pushq %0; call request_finish_preserving"
                    :
-                   : "r"(request), "r"(value), "re"(done)
+                   : "r"(pushed->request), "r"(pushed->value), "re"(done)
                    : "cc", "memory");
 }
 
 void quick_touch(struct pushed pushed) {
   stop_unwinders();
-  if (UNLIKELY(!serve_touch((const struct __parlance_gate *)pushed.request, pushed.value)))
-    finish(pushed.request, pushed.value, 0);
+  if (UNLIKELY(!serve_touch((const struct __parlance_gate *)pushed.request, &pushed)))
+    finish(&pushed, 0);
 }
 
 void quick_tallies(struct pushed pushed) {
   stop_unwinders();
-  unsigned long done = serve_tallies(pushed.request, pushed.value);
-  if (UNLIKELY(done != ALL_DONE)) finish(pushed.request, pushed.value, done);
+  unsigned long done = serve_tallies(&pushed);
+  if (UNLIKELY(done != ALL_DONE)) finish(&pushed, done);
 }

@@ -1,7 +1,7 @@
 /* Creates records and grows their index. */
 #include "maprt/records.h"
 
-enum { GROWTH = 2, SPARSENESS = 4, MAX_SLOTS = 1 << 23 };
+enum { GROWTH = 2, SPARSENESS = 2, MAX_SLOTS = 1 << 23 };
 
 static void release_slots(const struct records *records, struct segment_record **slots,
                           uint32_t mask) {

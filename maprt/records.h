@@ -4,7 +4,7 @@
 
 #include "maprt/segment.h"
 
-enum { RECORDS_FIRST_SLOTS = 128 };
+enum { RECORDS_FIRST_SLOTS = 128, RECORDS_PER_RUN = 4 };
 
 struct records {
   struct segment_record **slots;
@@ -23,7 +23,10 @@ static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
   uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;
   /* A request's gates are consecutive, so that its slots tend to share cache lines. */
   if (key->kind == RECORD_COUNT) return (uint32_t)((scatter(others) >> 40) + key->where);
-  return (uint32_t)(scatter((scatter(others) ^ key->where) + ((uint64_t)key->object << 32)) >> 40);
+  /* So are the parts that a sweep meets. */
+  uint64_t rest = (uint64_t)key->object << 32 | (uint64_t)key->detail << 24;
+  uint64_t line = scatter((scatter(others) ^ key->where / RECORDS_PER_RUN) + rest) >> 40;
+  return (uint32_t)(line * RECORDS_PER_RUN + key->where % RECORDS_PER_RUN);
 }
 
 static FAST_PATH bool record_has_key(const struct segment_record *record,

@@ -112,33 +112,31 @@ static bool is_in_fault(struct thread *thread, const ucontext_t *machine, uint64
   return has_faulted && machine->uc_mcontext.gregs[REG_EFL] & RESUME_FLAG;
 }
 
-void sample_record(struct thread *thread, const ucontext_t *machine, uint64_t time,
-                   uint64_t faults) {
+enum sample_target sample_record(struct thread *thread, const ucontext_t *machine, uint64_t time,
+                                 uint64_t faults) {
   uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
-  struct segment_record sample = {RECORD_OVERHEAD, .node = sas_current(&local.probes),
-                                  .amount = time};
   if (images_role_of(instruction) == IMAGE_OWN) {
-    records_add(&thread->records, sample);
     faults_collect(thread);
-    return;
+    return IN_RUNTIME;
   }
   bool in_fault = is_in_fault(thread, machine, faults);
   struct fault fault = {instruction, in_fault ? faulting_address(thread, machine) : 0, 0};
   struct finding found = examine(thread, machine, in_fault ? &fault : NULL);
   faults_notice_sample(thread, faults, in_fault ? &fault : NULL);
   if (found.kind == SAMPLE_UNNAMED_MEMORY || found.kind == SAMPLE_ON_STACK)
-    if (found.address - (uintptr_t)&local < sizeof local || units_hold(found.address)) {
-      records_add(&thread->records, sample); /* a probe held it up */
-      return;
-    }
-  sample.kind = RECORD_SAMPLE;
-  sample.detail = found.kind;
-  sample.where = instruction;
-  sample.context = found.array.owner;
+    if (found.address - (uintptr_t)&local < sizeof local || units_hold(found.address))
+      return IN_PROBE;
+  struct segment_record sample = {RECORD_SAMPLE,
+                                  found.kind,
+                                  .node = sas_current(&local.probes),
+                                  .context = found.array.owner,
+                                  .where = instruction,
+                                  .amount = time};
   add_sample(thread, sample, found);
   add_to_history(thread, &sample);
   parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
   thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context, 0};
   thread->teamwork.samples++;
   timeline_note(&thread->teamwork, thread->teamwork.latest_sample, time);
+  return IN_PROGRAM;
 }

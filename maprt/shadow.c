@@ -178,13 +178,7 @@ void shadow_erase(uintptr_t begin, size_t size) {
   }
 }
 
-uint32_t shadow_find(uintptr_t address) {
-  const struct leaf *leaf = leaf_of(address);
-  if (!leaf) return 0;
-  bool has_pieces = large_at(address)->finer_levels & HAS_PIECES;
-  uint32_t owner = UNLIKELY(has_pieces) ? shadow_find(address + PIECE_PLANE) : 0;
-  return owner ? owner : find_in_leaf(leaf, address, 0);
-}
+uint32_t shadow_find(uintptr_t address) { return find_owner(address); }
 
 static struct extent medium_extent(uintptr_t address, uint32_t owner) {
   uintptr_t at = address & -(uintptr_t)MEDIUM_CELL;

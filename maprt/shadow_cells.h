@@ -101,22 +101,30 @@ static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address
   return offset < cell->incoming_bytes ? cell->incoming_owner : 0;
 }
 
-/* Blind to pieces: unless it is zero, `under_pieces` is the answer where there may be some. */
-static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t address,
-                                       uint32_t under_pieces) {
+/* Blind to pieces. Where the cell has any of the `rare` levels, the answer is just zero. */
+static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t address, unsigned rare) {
   const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
   unsigned levels = cell->finer_levels;
   if (levels) {
     uint32_t owner;
-    if (UNLIKELY(levels & (HAS_PIECES | HAS_SLIVERS))) {
-      if (under_pieces && levels & HAS_PIECES) return under_pieces;
-      if ((owner = slivers_find(address))) return owner;
-    }
+    if (UNLIKELY(levels & rare)) return 0;
+    if (levels & HAS_SLIVERS & ~rare && (owner = slivers_find(address))) return owner;
     if (levels & HAS_SMALL && (owner = find_small(leaf, address))) return owner;
     if (levels & HAS_MEDIUM && (owner = find_medium(leaf, address))) return owner;
   }
   if (cell->start_begin - 1 < address) return cell->start_owner;
   return address < cell->incoming_end ? cell->incoming_owner : 0;
+}
+
+static FAST_PATH uint32_t find_owner(uintptr_t address) {
+  const struct leaf *leaf = leaf_of(address);
+  if (!leaf) return 0;
+  if (UNLIKELY(large_at(address)->finer_levels & HAS_PIECES)) {
+    const struct leaf *plane = leaf_of(address + PIECE_PLANE);
+    uint32_t owner = plane ? find_in_leaf(plane, address + PIECE_PLANE, 0) : 0;
+    if (owner) return owner;
+  }
+  return find_in_leaf(leaf, address, 0);
 }
 
 #endif

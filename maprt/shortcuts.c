@@ -17,8 +17,8 @@ void shortcuts_add(struct shortcuts *shortcuts, struct segment_record *record) {
 /* Most of many threads have used few pages, and the others should stay untouched. */
 void shortcuts_clear(struct shortcuts *shortcuts) {
   if (!shortcuts->used_pages) return;
-  for (int i = 0; i < PLACES; i++)
-    if (shortcuts->by_place[i]) shortcuts->by_place[i] = NULL;
+  for (int i = 0; i < ALL_PLACES; i++)
+    if (shortcuts->places[i].key) shortcuts->places[i].key = 0;
   for (unsigned page = 0; page < SHORTCUTS / PER_PAGE; page++)
     for (unsigned i = 0; shortcuts->used_pages >> page & 1 && i < PER_PAGE; i++)
       shortcuts->by_key[page * PER_PAGE + i] = NULL;

@@ -1,19 +1,29 @@
-/* A thread's caches in front of its index of records, for counts only. An entry is one word, and is
- * checked against the record's own key. So none goes stale, nor is any left half written. */
+/* A thread's caches in front of its index of records, for counts only. They hold no address,
+ * so they stay true until the thread gets new records. */
 #ifndef PARLANCE_MAPRT_SHORTCUTS_H
 #define PARLANCE_MAPRT_SHORTCUTS_H
 
+#include "format/probes.h"
 #include "maprt/segment.h"
 
 enum { SHORTCUT_BITS = 13, SHORTCUTS = 1 << SHORTCUT_BITS, PLACES = 2048 };
+/* A request runs on past the last place. */
+enum { ALL_PLACES = PLACES + __parlance_max_tallies };
+/* A place's array is a context, or this plus the gate that declares it on the thread's stack. */
+enum { PLACE_ON_STACK = 1 << 22, PLACE_GATE_SHIFT = 23, PLACE_NODE_SHIFT = 45 };
+
+/* What was last met at a place, which is a node and a gate. The places of one request are
+ * neighbours, whatever arrays it meets. */
+struct place {
+  uint64_t key;    /* zero, or `place_key` plus the array */
+  uint32_t record; /* its offset in the segment */
+  uint32_t slot;   /* among the stack's arrays */
+};
 
 struct shortcuts {
   uint32_t used_pages; /* of `by_key` */
-  /* By place, which is a node and a gate: the latest record, and the latest of the stack's arrays.
-   * The places of one request are neighbours, whatever arrays it meets. */
-  uint8_t stack_slots[PLACES];
-  struct segment_record *by_place[PLACES];
-  /* A key has two entries, half the table apart. */
+  _Alignas(CACHE_LINE) struct place places[ALL_PLACES];
+  /* For places that meet several arrays. A key has two entries, half the table apart. */
   struct segment_record *by_key[SHORTCUTS];
 };
 
@@ -36,6 +46,10 @@ static FAST_PATH bool shortcut_leads_to(const struct segment_record *record, uin
 
 static FAST_PATH uint32_t shortcut_place(uint32_t node, uint32_t gate) {
   return (node * 1265 + gate) % PLACES;
+}
+
+static FAST_PATH uint64_t place_key(uint32_t node, uint32_t gate) {
+  return (uint64_t)node << PLACE_NODE_SHIFT | (uint64_t)gate << PLACE_GATE_SHIFT;
 }
 
 static FAST_PATH uint32_t shortcut_index(uint32_t node, uint32_t gate, uint32_t context) {

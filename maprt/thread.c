@@ -4,7 +4,7 @@
 #include "maprt/mpi/binding.h"
 
 /* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
-enum { MAX_THREAD_ENTRIES = 1 << 14 };
+enum { MAX_THREAD_ENTRIES = 1 << 14, SEPARATE_ENTRIES = 1024 };
 
 _Thread_local struct local local __attribute__((tls_model("initial-exec")));
 _Thread_local enum mpi_place mpi_place __attribute__((tls_model("initial-exec")));
@@ -20,6 +20,7 @@ static struct thread *create_state(void) {
   struct thread *thread = slot_count < MAX_LIVE_THREADS ? system_reserve(sizeof *thread) : NULL;
   if (!thread) return NULL;
   thread->slot = slot_count;
+  thread->open_offset = (int)local_offset(&local.countdowns[0]);
   thread->random = scatter(slot_count + 1);
   STORE(thread_slots[slot_count++], thread);
   return thread;
@@ -46,6 +47,8 @@ void thread_give_back(struct thread *thread) {
 static bool write_entry(struct thread *thread, uint64_t time) {
   int32_t tid = (int32_t)system_call(SYS_gettid, 0, 0, 0, 0);
   if (!tables_lock()) return false;
+  /* A thread writes its entry at every wait, and a chunk of its own gives it a cache line too. */
+  if (entry_count < SEPARATE_ENTRIES) series_restart(&entries);
   struct segment_thread *entry = series_next(&entries);
   if (entry) {
     *entry = (struct segment_thread){.id = entry_count++, .tid = tid, .start_time = time};

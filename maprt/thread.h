@@ -64,6 +64,7 @@ struct thread {
   uintptr_t stack_begin;
   uintptr_t stack_size;
   struct __parlance_thread *probes; /* null unless the thread is running */
+  int open_offset;                  /* of a gate that fires every time */
   struct segment_thread *entry;
   uint64_t random;
   uint64_t generation; /* how many threads have had this state */
@@ -75,6 +76,7 @@ struct thread {
    * those must stand for them all. */
   uint64_t unsampled_time;
   struct segment_record *overhead; /* for samples that interrupt the runtime */
+  uint64_t sample_cost;            /* of the latest, which is in the time of the next */
   struct account account;
   int timer;
   bool has_timer;
@@ -91,6 +93,7 @@ struct thread {
   uint32_t untimed_blocks;
   struct teamwork teamwork;
   struct batch batches[BATCHES];
+  struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
   struct site *sites[MAX_GATES / SITES_PER_PAGE];
   struct shortcuts shortcuts;

@@ -9,7 +9,7 @@ enum { MAX_UNITS = 1 << 15 };
 
 static struct segment_unit units[MAX_UNITS];
 /* Only ever compared, since a module may be unloaded. */
-static struct place {
+static struct whereabouts {
   uintptr_t unit, gates;
 } places[MAX_UNITS];
 static uint32_t unit_count;
@@ -45,7 +45,7 @@ static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t modul
   uint32_t first = unit_count < MAX_UNITS ? gates_number(unit->traits, unit->gate_count) : 0;
   if (!first) return 0;
   units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->gate_count, 0};
-  places[unit_count] = (struct place){(uintptr_t)unit, (uintptr_t)unit->gates};
+  places[unit_count] = (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->gates};
   if (!write_unit(&units[unit_count])) return 0;
   unit_count++;
   return first;

@@ -17,6 +17,23 @@ request_preserving:
 	.cfi_endproc
 	.size	request_preserving, . - request_preserving
 
+/* The same, for probes in plain C. */
+	.globl	request_serve
+	.hidden	request_serve
+	.type	request_serve, @function
+request_serve:
+	.cfi_startproc
+	endbr64
+	push	%rsi
+	push	%rdi
+	.cfi_adjust_cfa_offset 16
+	call	request_preserving
+	add	$16, %rsp
+	.cfi_adjust_cfa_offset -16
+	ret
+	.cfi_endproc
+	.size	request_serve, . - request_serve
+
 /* Takes the arguments of `request_finish` on the stack. The code called from here is built without
  * vector registers, so only the integer ones need saving. */
 	.globl	request_finish_preserving

@@ -162,7 +162,8 @@ enum record_kind {
   /* `amount` is time waited under `node`. The thread that caused it was at `cause_node`, in
    * instruction `where` (zero if unknown), held up by `context`. `detail` is a wait_kind. */
   RECORD_WAIT,
-  /* Samples that fell into the runtime itself. */
+  /* `amount` is time that went to profiling, as far as samples and the cost model know. It is in
+   * no other record of the thread. `detail` is an overhead_kind. */
   RECORD_OVERHEAD,
   /* `amount` page faults in `context`, by instruction `where` (zero if unknown). */
   RECORD_FAULT,
@@ -199,6 +200,12 @@ enum sample_kind {
   SAMPLE_UNNAMED_MEMORY,
   SAMPLE_IN_FAULT,
   SAMPLE_IN_ALLOCATOR
+};
+
+enum overhead_kind {
+  OVERHEAD_RUNTIME, /* requests and adaptors */
+  OVERHEAD_PROBES,  /* their instructions in the program, whether or not they fire */
+  OVERHEAD_SAMPLING,
 };
 
 enum part_use {

@@ -7,12 +7,16 @@
 // that before the oldest step. AHEAD is how far off a loop's closing branch is still found.
 enum { BEHIND = 112, AHEAD = 176, WINDOW = BEHIND + AHEAD, NOWHERE = -1 };
 
+// One of this many bytes of code starts an instruction.
+enum { LONGEST_INSTRUCTION = 15 };
+
 // A copy of the code around the program counter. Positions count from `origin`.
 typedef struct {
   uintptr_t origin;
   int begin, end; // the readable part
   uint8_t bytes[WINDOW];
   uint8_t previous_length[WINDOW + 1]; // of the instruction that ends here, or 0
+  bool is_jump[WINDOW];                // the instruction that starts here, if it was outlined
 } Code;
 
 static bool copy_part(Code *code, int begin, int end) {
@@ -35,15 +39,26 @@ static bool decode_at(const Code *code, int at, Instruction *instruction) {
   return stall_decode(code->bytes + at, code->end - at, code->origin + at, instruction);
 }
 
-// Decodes from every byte before the program counter. Of the instructions that end at one place,
-// the one that the most starts lead to is taken for the real one.
-static void find_boundaries(Code *code) {
+static Outline outline_at(const Code *code, int at) {
+  return stall_outline(code->bytes + at, code->end - at);
+}
+
+// The length of the instruction that starts here, or 0 if there is none that ends by `end`.
+static int measure(Code *code, int at, int end) {
+  Outline outline = stall_outline(code->bytes + at, end - at);
+  code->is_jump[at] = outline.length && outline.condition != NEVER;
+  return outline.length;
+}
+
+// Decodes on from each of the first `seeds` bytes. Of the instructions that end at one place, the
+// one that the most starts lead to is taken for the real one.
+static void find_boundaries(Code *code, int seeds) {
   uint8_t starts[BEHIND + 1] = {0};
   uint8_t most[BEHIND + 1] = {0};
   for (int at = code->begin; at < BEHIND; at++) {
-    int length = stall_outline(code->bytes + at, BEHIND - at).length;
+    uint8_t votes = starts[at] + (at < code->begin + seeds);
+    int length = votes ? measure(code, at, BEHIND) : 0;
     if (length == 0) continue;
-    uint8_t votes = starts[at] + 1;
     starts[at + length] += votes;
     if (votes <= most[at + length]) continue;
     most[at + length] = votes;
@@ -63,14 +78,10 @@ static bool decode_before(const Code *code, int end, Instruction *instruction) {
   return length && decode_at(code, end - length, instruction);
 }
 
-static Outline outline_at(const Code *code, int at) {
-  return stall_outline(code->bytes + at, code->end - at);
-}
-
 // Marks the boundaries after the program counter, and returns the last.
 static int read_ahead(Code *code) {
   int at = BEHIND;
-  for (int length; at < code->end && (length = outline_at(code, at).length);) {
+  for (int length; at < code->end && (length = measure(code, at, code->end));) {
     at += length;
     code->previous_length[at] = (uint8_t)length;
   }
@@ -89,6 +100,7 @@ static Jump find_jump(const Code *code, int last, uint64_t flags) {
   Jump loop = no_jump;
   for (int end = last; code->previous_length[end]; end -= code->previous_length[end]) {
     int at = end - code->previous_length[end];
+    if (!code->is_jump[at]) continue;
     Outline outline = outline_at(code, at);
     int64_t target = end + outline.distance;
     if (outline.condition == NEVER || target < 0 || target > BEHIND) continue;
@@ -116,7 +128,8 @@ bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail) {
   Code code = {0};
   if (!copy_code(&code, pc) || !decode_at(&code, BEHIND, &trail->steps[0])) return false;
   trail->count = 1;
-  find_boundaries(&code);
+  find_boundaries(&code, LONGEST_INSTRUCTION);
+  if (!code.previous_length[BEHIND]) find_boundaries(&code, BEHIND); // there is data in between
   int last = read_ahead(&code);
   walk_back(&code, find_jump(&code, last, flags), trail);
   return true;

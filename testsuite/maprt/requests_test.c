@@ -8,6 +8,8 @@
 
 #define AREA(number) ((uintptr_t)(number) << 32)
 
+enum { OFTEN = 10000 };
+
 static struct __parlance_gate open_gate(unsigned long traits) {
   return (struct __parlance_gate){thinning_open_offset(), new_gate(traits)};
 }
@@ -44,14 +46,135 @@ static void an_address_brings_its_array_and_its_size(void **state) {
   assert_int_equal(counted(&gate, 0).amount, 7);
 }
 
+/* Often enough for the quick path to serve most of them. */
+static void touch_often(struct __parlance_gate *gate, uintptr_t address) {
+  for (int i = 0; i < OFTEN / 2; i++) {
+    request_serve((unsigned long)gate, address);
+    tally(gate, address, 1);
+  }
+}
+
+static void memory_that_is_reused_counts_for_its_new_array(void **state) {
+  (void)state;
+  static const size_t sizes[] = {1 << 20, 48, 4096, 1 << 20, 4096, 48};
+  struct __parlance_gate gate = open_gate(0);
+  for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    uint32_t array = context_of_declaration(new_gate(0), CONTEXT_STATIC);
+    assert_true(shadow_add(AREA(4), sizes[i], array));
+    touch_often(&gate, AREA(4) + 16);
+    shadow_remove(AREA(4));
+    assert_int_equal(counted(&gate, array).amount, OFTEN);
+  }
+  shadow_erase(AREA(4), 1 << 20);
+  touch_often(&gate, AREA(4) + 16);
+  assert_int_equal(counted(&gate, 0).amount, OFTEN);
+}
+
+static void a_piece_hides_its_pool_while_it_lives(void **state) {
+  (void)state;
+  struct __parlance_gate gate = open_gate(0);
+  uint32_t pool = new_array(AREA(5));
+  struct extent piece = {AREA(5), 64, context_of_declaration(new_gate(0), CONTEXT_STATIC)};
+  touch_often(&gate, AREA(5));
+  assert_true(shadow_add_piece(piece));
+  touch_often(&gate, AREA(5));
+  touch_often(&gate, AREA(5) + 64);
+  shadow_remove_piece(piece);
+  touch_often(&gate, AREA(5));
+  assert_int_equal(counted(&gate, piece.owner).amount, OFTEN);
+  assert_int_equal(counted(&gate, pool).amount, 3 * OFTEN);
+}
+
+static void a_stack_array_counts_only_while_in_scope(void **state) {
+  (void)state;
+  struct __parlance_gate gate = open_gate(0);
+  uint32_t first = new_gate(0), second = new_gate(0), outer = new_gate(0);
+  arrays_add_stack(local.thread, AREA(6), 1 << 20);
+  local.probes.stack_arrays[0] = (struct __parlance_stack_array){AREA(6) + 64, 64, outer};
+  local.probes.stack_arrays[1] = (struct __parlance_stack_array){AREA(6), 64, first};
+  local.probes.stack_array_count = 2;
+  touch_often(&gate, AREA(6));
+  local.probes.stack_arrays[1].gate_id = second;
+  touch_often(&gate, AREA(6));
+  touch_often(&gate, AREA(6) + 64);
+  touch_often(&gate, AREA(6));
+  local.probes.stack_array_count = 1;
+  touch_often(&gate, AREA(6));
+  local.probes.stack_array_count = 0;
+  assert_int_equal(counted(&gate, gate_contexts[first]).amount, OFTEN);
+  assert_int_equal(counted(&gate, gate_contexts[second]).amount, 2 * OFTEN);
+  assert_int_equal(counted(&gate, gate_contexts[outer]).amount, OFTEN);
+  assert_int_equal(counted(&gate, 0).amount, OFTEN);
+}
+
+static void more_callers_than_shortcuts_are_told_apart(void **state) {
+  (void)state;
+  enum { CALLERS = 2 * SHORTCUTS, ROUNDS = 5 };
+  struct __parlance_gate gate = open_gate(0);
+  uint32_t first = new_gate(0);
+  for (int i = 1; i < CALLERS; i++) new_gate(0);
+  for (uint32_t i = 0; i < ROUNDS * CALLERS; i++) {
+    call_at(0, first + i % CALLERS);
+    for (int again = 0; again < 2; again++) tally(&gate, 0, 1 + i % CALLERS);
+  }
+  local.probes.depth = 0;
+  for (uint32_t i = 0; i < CALLERS; i += CALLERS / 8 + 1) {
+    struct query query = {RECORD_COUNT, gate.id, ANY, first + i, ANY};
+    assert_int_equal(total_of(segment, query).amount, 2 * ROUNDS * (1 + i));
+  }
+}
+
+/* The quick path gives up at an array that is new to the gate, in the middle of a request. */
+static void each_tally_of_a_request_counts_once(void **state) {
+  (void)state;
+  struct __parlance_gate gates[] = {open_gate(0), open_gate(0), open_gate(0), open_gate(0)};
+  uint32_t usual = new_array(AREA(7)), late = new_array(AREA(8));
+  for (int i = 0; i < OFTEN; i++) {
+    for (int j = 0; j < 4; j++) local.probes.tallies[j] = (struct __parlance_tally){AREA(7), 2};
+    local.probes.tallies[0].count = i % 2;
+    if (i >= OFTEN - 10) local.probes.tallies[2].address = AREA(8);
+    request_serve((unsigned long)gates + __parlance_request_tally, 1 << 8 | 4);
+  }
+  assert_int_equal(counted(&gates[0], usual).amount, OFTEN / 2);
+  assert_int_equal(counted(&gates[1], usual).amount, 2 * OFTEN);
+  assert_int_equal(counted(&gates[2], usual).amount, 2 * OFTEN - 20);
+  assert_int_equal(counted(&gates[2], late).amount, 20);
+  assert_int_equal(counted(&gates[3], usual).amount, 2 * OFTEN);
+}
+
+/* Returns what is in the thread's own record. */
+static void *touch_and_end(void *argument) {
+  struct __parlance_gate *gate = argument;
+  touch_often(gate, 0);
+  const struct segment_record *record = records_look_up(
+      &local.thread->records, &(struct segment_record){RECORD_COUNT, .where = gate->id});
+  thread_end(local.thread, 1);
+  return (void *)(record ? record->amount : 0);
+}
+
+static void a_thread_never_counts_into_the_records_of_one_that_ended(void **state) {
+  (void)state;
+  struct __parlance_gate gate = open_gate(0);
+  for (int i = 0; i < 3; i++) {
+    pthread_t thread;
+    void *amount;
+    assert_int_equal(pthread_create(&thread, NULL, touch_and_end, &gate), 0);
+    pthread_join(thread, &amount);
+    assert_int_equal((uintptr_t)amount, OFTEN);
+  }
+}
+
 static void only_a_teams_first_thread_counts_for_it(void **state) {
   (void)state;
   struct __parlance_gate gate = open_gate(__parlance_trait_once_per_team);
   for (int index = 3; index >= 0; index--) {
     local.thread->teamwork.membership.index = index;
-    tally(&gate, 0, 1);
+    touch_often(&gate, 0);
   }
-  assert_int_equal(counted(&gate, ANY).amount, 1);
+  local.thread->teamwork.membership.index = 1;
+  touch_often(&gate, 0);
+  local.thread->teamwork.membership.index = 0;
+  assert_int_equal(counted(&gate, ANY).amount, OFTEN);
 }
 
 static void the_first_million_are_exact(void **state) {
@@ -110,14 +233,50 @@ static void short_threads_lose_nothing_at_a_thinned_gate(void **state) {
   assert_int_equal(counted(&gate, ANY).amount - before, 100000);
 }
 
+static bool is_thinned_after_two_million(void) {
+  struct __parlance_gate gate = open_gate(0);
+  for (int i = 0; i < 2 * THINNING_EXACT_REQUESTS; i++) tally(&gate, 0, 1);
+  assert_near(counted(&gate, ANY).amount, 2 * THINNING_EXACT_REQUESTS, 1);
+  return counted(&gate, ANY).estimated;
+}
+
+static void the_budget_decides_past_the_million(void **state) {
+  (void)state;
+  local.thread->account = (struct account){.time = 100000000000};
+  assert_false(is_thinned_after_two_million());
+  local.thread->account.spent = local.thread->account.time / 20;
+  assert_true(is_thinned_after_two_million());
+  budget_set(NULL, "1");
+  assert_false(is_thinned_after_two_million());
+  budget_set(NULL, NULL);
+  local.thread->account = (struct account){0};
+}
+
+static void no_budget_touches_the_first_million(void **state) {
+  budget_set("0.000001", NULL);
+  local.thread->account = (struct account){.time = 1, .spent = 1, .thrift = MOST_THRIFT};
+  the_first_million_are_exact(state);
+  thinning_is_unbiased(state);
+  budget_set(NULL, NULL);
+  local.thread->account = (struct account){0};
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_address_brings_its_array_and_its_size),
+      cmocka_unit_test(memory_that_is_reused_counts_for_its_new_array),
+      cmocka_unit_test(a_piece_hides_its_pool_while_it_lives),
+      cmocka_unit_test(a_stack_array_counts_only_while_in_scope),
+      cmocka_unit_test(more_callers_than_shortcuts_are_told_apart),
+      cmocka_unit_test(each_tally_of_a_request_counts_once),
+      cmocka_unit_test(a_thread_never_counts_into_the_records_of_one_that_ended),
       cmocka_unit_test(only_a_teams_first_thread_counts_for_it),
       cmocka_unit_test(the_first_million_are_exact),
       cmocka_unit_test(some_gates_are_never_thinned),
       cmocka_unit_test(thinning_is_unbiased),
       cmocka_unit_test(short_threads_lose_nothing_at_a_thinned_gate),
+      cmocka_unit_test(the_budget_decides_past_the_million),
+      cmocka_unit_test(no_budget_touches_the_first_million),
   };
   return cmocka_run_group_tests(tests, begin_runtime, NULL);
 }

@@ -1,0 +1,82 @@
+/* The cost model's decisions, on made-up samples. */
+#include "maprt/budget.h"
+#include "testsuite/maprt/fixture.h"
+
+enum { SAMPLE = 4000000, PERCENT = SAMPLE / 100, SECOND = 250 };
+
+static void work(struct account *account, int samples, struct expense each) {
+  each.time = SAMPLE;
+  for (int i = 0; i < samples; i++) budget_book(account, each);
+}
+
+static bool is_over(const char *share, uint64_t percent) {
+  struct account account = {0};
+  budget_set(share, NULL);
+  work(&account, SECOND, (struct expense){.runtime = percent * PERCENT});
+  budget_set(NULL, NULL);
+  return account.thrift > 0;
+}
+
+static void the_share_is_read_or_left_at_three_percent(void **state) {
+  (void)state;
+  assert_true(is_over("0.105", 11) && !is_over("0.105", 10));
+  assert_true(is_over(".5", 51) && !is_over("0.50000000000000000000000001", 49));
+  assert_true(is_over("0.00000100", 1) && !is_over("1.0", 99));
+  static const char *const bad[] = {
+      NULL, "", "0", "-1", "3", "3%", "0.1.2", "nan", "99999999999999"};
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++)
+    assert_true(is_over(bad[i], 4) && !is_over(bad[i], 2));
+}
+
+static void thrift_lasts_until_the_total_is_back_under(void **state) {
+  (void)state;
+  struct account account = {0};
+  work(&account, SECOND, (struct expense){.runtime = 5 * PERCENT, .probes = 4 * PERCENT});
+  work(&account, SECOND, (struct expense){0});
+  assert_int_equal(account.thrift, MOST_THRIFT);
+  work(&account, 2 * SECOND, (struct expense){0});
+  assert_int_equal(account.thrift, 0);
+  assert_false(budget_allows_exactness(&account));
+  work(&account, 10 * SECOND, (struct expense){0});
+  assert_true(budget_allows_exactness(&account));
+}
+
+static void requests_that_no_sample_met_still_count(void **state) {
+  (void)state;
+  struct account account = {.requests = 5000000};
+  work(&account, SECOND, (struct expense){0});
+  assert_false(budget_allows_exactness(&account));
+}
+
+static void the_sample_rate_answers_only_to_its_own_cost(void **state) {
+  (void)state;
+  struct account account = {0};
+  work(&account, SECOND, (struct expense){.runtime = 50 * PERCENT, .sampling = PERCENT / 2});
+  assert_int_equal(account.sample_doublings, 0);
+  work(&account, SECOND, (struct expense){.sampling = 5 * PERCENT});
+  assert_int_equal(account.sample_doublings, MOST_SAMPLE_DOUBLINGS);
+  work(&account, SECOND, (struct expense){.sampling = PERCENT / 10});
+  assert_int_equal(account.sample_doublings, 0);
+}
+
+static void silent_probes_are_charged_once(void **state) {
+  (void)state;
+  struct account account = {.silent_probes = 10000000};
+  budget_set_probe_cost(500);
+  assert_int_equal(budget_unseen_probe_time(&account), 5000000);
+  work(&account, 1, (struct expense){.probes = SAMPLE});
+  assert_int_equal(budget_unseen_probe_time(&account), 1000000);
+  work(&account, 1, (struct expense){.probes = SAMPLE});
+  assert_int_equal(budget_unseen_probe_time(&account), 0);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(the_share_is_read_or_left_at_three_percent),
+      cmocka_unit_test(thrift_lasts_until_the_total_is_back_under),
+      cmocka_unit_test(requests_that_no_sample_met_still_count),
+      cmocka_unit_test(the_sample_rate_answers_only_to_its_own_cost),
+      cmocka_unit_test(silent_probes_are_charged_once),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
