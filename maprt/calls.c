@@ -27,14 +27,16 @@ uint64_t call_end(const struct call *call) {
   /* Otherwise the process's end, a jump or a team inside the call has recorded the time. */
   if (!thread || thread->teamwork.activity != IN_CALL) return 0;
   bool is_open = LOAD(thread->entry->wait_start) != 0;
+  uint64_t time = waits_time(thread);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
   wait_cancel(thread);
-  return is_open ? waits_now() - call->start : 0;
+  return is_open ? time - call->start : 0;
 }
 
 void call_abandon(void) {
   struct thread *thread = local.thread;
   if (!thread || thread->teamwork.activity < IN_CALL || !runtime_enter()) return;
-  wait_end(thread, waits_now(), (struct cause){.node = thread->teamwork.wait_node});
+  wait_end(thread, waits_time(thread), (struct cause){.node = thread->teamwork.wait_node});
   runtime_leave();
 }
 
@@ -69,9 +71,9 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
   if (!thread) return NULL;
   uint32_t context = transfer.context ? transfer.context : context_of(thread, transfer.buffer);
   struct segment_record *record = records_find(
-      &thread->records, (struct segment_record){RECORD_TRANSFER, (uint8_t)transfer.kind,
-                                                .node = transfer.node, .context = context,
-                                                .object = transfer.object, .where = transfer.peer});
+      &thread->records,
+      (struct segment_record){RECORD_TRANSFER, (uint8_t)transfer.kind, .node = transfer.node,
+                              .context = context, .object = transfer.object});
   if (record) {
     record->flags |= transfer.flags;
     record->events += !transfer.is_time_only;

@@ -36,7 +36,6 @@ struct transfer {
   const void *buffer; /* names the array, unless `context` does */
   uint32_t context;
   uint32_t object;
-  uint32_t peer;     /* one more than the other rank, or zero */
   bool is_time_only; /* adds to the bytes and the time, but is not counted as a call */
   uint16_t flags;
   uint64_t bytes;

@@ -88,6 +88,18 @@ uint32_t context_of_allocation(uint32_t node) {
   return id;
 }
 
+bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]) {
+  for (int i = 0; i < DECIDING_CALLS; i++)
+    if (sentences[i] & SAS_INTERNED) return true;
+  unsigned channel = nibble(sas_nodes[node].gate, __parlance_channel_count);
+  for (int i = 0; i < DECIDING_CALLS && sas_nodes[node].gate == sentences[i]; i++) {
+    if (channel >= __parlance_channel_count || nibble(sentences[i], channel) == 0) return node != 0;
+    channel = nibble(sentences[i], channel) - 1;
+    node = sas_nodes[node].parent;
+  }
+  return false;
+}
+
 uint32_t context_of_piece(uint32_t node) {
   uint32_t id = LOAD(sas_nodes[node].piece_context);
   if (LIKELY(id)) return id;
@@ -174,19 +186,28 @@ void context_free(uint32_t id, uint64_t size) {
   set_live_bytes(context->entry, bytes_of(context, large_bytes, context->small_blocks));
 }
 
-bool context_is_young(uint32_t id) { return contexts[id].small_allocations < 4096; }
+bool context_is_young(uint32_t id) { return LOAD(contexts[id].entry->allocations) < 4096; }
+
+static uint64_t bytes_with(const struct context *context, int64_t large_bytes, int64_t small_blocks,
+                           struct holding more) {
+  return bytes_of(context, large_bytes + more.large_bytes, small_blocks + more.blocks);
+}
 
 void context_settle(struct batch *batch) {
-  if (batch->changes == 0) return;
+  if (batch->room == 0) return;
   struct context *context = &contexts[batch->context];
-  ADD(context->small_bytes, batch->bytes);
-  ADD(context->small_allocations, batch->allocations);
-  ADD(context->entry->allocations, batch->allocations);
-  ADD(context->entry->allocated_bytes, batch->bytes);
-  raise_largest(context->entry, batch->largest);
-  int64_t blocks = ADD(context->small_blocks, batch->blocks);
-  int64_t most = blocks - batch->blocks + batch->most_blocks;
-  if (batch->allocations) raise_peak(context->entry, bytes_of(context, context->large_bytes, most));
-  set_live_bytes(context->entry, bytes_of(context, context->large_bytes, blocks));
+  struct segment_context *entry = context->entry;
+  int64_t large = ADD(context->large_bytes, batch->now.large_bytes) - batch->now.large_bytes;
+  int64_t small = ADD(context->small_blocks, batch->now.blocks) - batch->now.blocks;
+  if (batch->allocations || batch->large_allocations) {
+    ADD(context->small_bytes, batch->bytes);
+    ADD(context->small_allocations, batch->allocations);
+    ADD(entry->allocations, batch->allocations + batch->large_allocations);
+    ADD(entry->allocated_bytes, batch->bytes + batch->large_bytes);
+    raise_largest(entry, batch->largest);
+    raise_peak(entry, bytes_with(context, large, small, batch->at_most_blocks));
+    raise_peak(entry, bytes_with(context, large, small, batch->at_most_bytes));
+  }
+  set_live_bytes(entry, bytes_with(context, large, small, batch->now));
   *batch = (struct batch){.context = batch->context};
 }

@@ -4,17 +4,29 @@
 
 #include "maprt/segment.h"
 
-enum { MAX_CONTEXTS = 1 << 15 };
+enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4, KNOWN_ALLOCATION_BITS = 8 };
 
-/* A thread's small allocations and frees in one context, not yet added to the shared totals. */
+/* What is live of a batch: allocated less freed. */
+struct holding {
+  int32_t blocks; /* that are small */
+  int32_t large_bytes;
+};
+
+/* A thread's allocations and frees in one context, not yet added to the shared totals. */
 struct batch {
   uint32_t context;
-  uint32_t allocations;
-  uint32_t bytes;
-  int32_t blocks; /* allocated less freed */
-  int32_t most_blocks;
-  uint32_t changes;
+  uint32_t room; /* for more changes; zero if it is settled */
+  uint32_t allocations, bytes;
+  uint32_t large_allocations, large_bytes;
   uint32_t largest;
+  struct holding now, at_most_blocks, at_most_bytes;
+};
+
+/* The context that some code got under these innermost sentences, whatever was outside them. */
+struct known_allocation {
+  const void *caller;
+  uint64_t sentences[DECIDING_CALLS / 2];
+  uint32_t context;
 };
 
 bool contexts_begin(void);
@@ -27,6 +39,9 @@ uint32_t context_of_piece(uint32_t node);
 uint32_t context_of_name(uint32_t gate, uint32_t name);
 uint32_t context_of_declaration(uint32_t gate, enum context_kind kind);
 
+/* Whether the node's innermost sentences, from the inside out, say all about its allocations. */
+bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]);
+
 enum context_kind context_kind_of(uint32_t id);
 /* Whether it has had so few blocks that each is worth timing. */
 bool context_is_new(uint32_t id);
@@ -38,7 +53,7 @@ void context_add_life(uint32_t id, uint64_t time);
 void context_observe(uint32_t id, uint64_t size);
 void context_allocate(uint32_t id, uint64_t size);
 void context_free(uint32_t id, uint64_t size);
-/* Whether it has had so few small blocks that each is worth settling, for an exact peak. */
+/* Whether it has had so few blocks that each is worth settling, for an exact peak. */
 bool context_is_young(uint32_t id);
 /* Adds the batch to its context, and empties it. */
 void context_settle(struct batch *batch);

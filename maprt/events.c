@@ -10,7 +10,8 @@ static const struct cause no_cause;
 
 /* A sample from the stretch of work that ends at this node. Most short stretches have none, and
  * then one from an earlier stretch that ended the same way says more than the bare node. */
-static struct cause stretch_cause(struct thread *thread, enum activity end, uint32_t node) {
+static FAST_PATH struct cause stretch_cause(struct thread *thread, enum activity end,
+                                            uint32_t node) {
   struct teamwork *work = &thread->teamwork;
   uint64_t key = ((uint64_t)node + 1) << 32 | end;
   struct stretch *earlier = &work->earlier[scatter(key) >> (64 - STRETCH_BITS)];
@@ -19,21 +20,21 @@ static struct cause stretch_cause(struct thread *thread, enum activity end, uint
   return earlier->key == key ? earlier->cause : (struct cause){.node = node};
 }
 
-static void begin_stretch(struct thread *thread, struct cause cause) {
-  if (thread->teamwork.activity != WORKING) wait_end(thread, waits_now(), cause);
+static FAST_PATH void begin_stretch(struct thread *thread, struct cause cause) {
+  if (thread->teamwork.activity != WORKING) wait_end(thread, waits_time(thread), cause);
   thread->teamwork.samples_at_stretch = thread->teamwork.samples;
 }
 
 /* Each arrival overwrites the one before, so that the last is left. */
-static void arrive(struct thread *thread, enum activity activity, uint32_t node,
-                   struct cause cause) {
+static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint32_t node,
+                             struct cause cause) {
   const struct membership *membership = &thread->teamwork.membership;
   struct region *region = membership->region;
   faults_collect(thread);
   wait_begin(thread, activity, node);
   if (!region) return;
-  if (activity == AT_CLOSING_BARRIER) region->last_to_close = cause;
-  if (activity == AT_BARRIER) region->last_to_arrive[membership->barriers % 2] = cause;
+  if (activity == AT_CLOSING_BARRIER) cause_tell(&region->last_to_close, cause);
+  if (activity == AT_BARRIER) cause_tell(&region->last_to_arrive[membership->barriers % 2], cause);
 }
 
 static struct region *lead_region(struct thread *thread) {
@@ -61,11 +62,19 @@ struct region *event_region_begin(void) {
   return region;
 }
 
+/* So that a worker waits for its old region's cache line and its new one's at the same time. */
+static FAST_PATH void fetch_ending(const struct region *region) {
+  if (region) __builtin_prefetch(&region->end_time);
+}
+
 void event_team_join(struct region *region, uint32_t index) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
+  if (thread->teamwork.activity == AT_CLOSING_BARRIER)
+    fetch_ending(thread->teamwork.membership.region);
   if (thread->teamwork.activity != WORKING && region->is_outermost)
-    wait_end_after(thread, waits_now(), region->serial_work, &region->master->teamwork.timeline);
+    wait_end_after(thread, waits_time(thread), region->serial_work,
+                   &region->master->teamwork.timeline);
   begin_stretch(thread, region->serial_work);
   faults_join_team(thread);
   thread->teamwork.membership = (struct membership){region, region->serial, index, 0};
@@ -90,7 +99,7 @@ void event_region_end(struct region *region) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
   if (thread == region->master) {
-    uint64_t time = waits_now();
+    uint64_t time = waits_time(thread);
     STORE(region->end_time, time);
     wait_end(thread, time, no_cause);
     begin_stretch(thread, no_cause);
@@ -147,7 +156,8 @@ void event_task_end(struct suspension suspended) {
   if (!thread) return;
   if (suspended.activity != WORKING) {
     struct cause cause = stretch_cause(thread, suspended.activity, sas_current(&local.probes));
-    if (thread->teamwork.membership.region) thread->teamwork.membership.region->last_task = cause;
+    struct region *region = thread->teamwork.membership.region;
+    if (region) cause_tell(&region->last_task, cause);
     arrive(thread, suspended.activity, suspended.wait_node, cause);
   }
   local.probes.depth = suspended.depth;

@@ -8,52 +8,88 @@
 #include "maprt/mpi/binding.h"
 #include "maprt/pieces.h"
 #include "maprt/sas.h"
+#include "maprt/small_blocks.h"
 #include "maprt/units.h"
 
-enum { BATCH_CHANGES = 1024, HUGE_BLOCK = 1 << 20 };
+#include <stdlib.h>
+
+enum { BATCH_CHANGES = 1024, BATCH_BYTES = 32 << 10, HUGE_BLOCK = 1 << 20 };
 
 void heap_settle(struct thread *thread) {
   for (int i = 0; i < BATCHES; i++) context_settle(&thread->batches[i]);
 }
 
-static struct batch *batch_of(struct thread *thread, uint32_t context) {
+static FAST_PATH bool has_room(const struct batch *batch, uint32_t context) {
+  return batch->context == context && batch->room > 1;
+}
+
+/* The caller is to close it. */
+static struct batch *open_batch(struct thread *thread, uint32_t context) {
   struct batch *batch = &thread->batches[context % BATCHES];
-  if (UNLIKELY(batch->context != context || batch->changes == BATCH_CHANGES)) {
-    context_settle(batch);
-    batch->context = context;
-  }
-  batch->changes++;
+  if (has_room(batch, context)) return batch;
+  context_settle(batch);
+  batch->context = context;
+  batch->room = context_is_young(context) ? 1 : BATCH_CHANGES;
   return batch;
+}
+
+/* Other threads' peaks leave out what a batch holds, so that must stay little. */
+static void close_batch(struct batch *batch) {
+  if (batch->room == 1 || abs(batch->now.large_bytes) >= BATCH_BYTES)
+    context_settle(batch);
+  else
+    batch->room--;
+}
+
+static FAST_PATH void batch_small(struct batch *batch, uint32_t size) {
+  batch->allocations++;
+  batch->bytes += size;
+  if (UNLIKELY(++batch->now.blocks > batch->at_most_blocks.blocks))
+    batch->at_most_blocks = batch->now;
+  batch->largest = size > batch->largest ? size : batch->largest;
+}
+
+static void batch_large(struct batch *batch, uint32_t size) {
+  batch->large_allocations++;
+  batch->large_bytes += size;
+  batch->now.large_bytes += (int32_t)size;
+  if (batch->now.large_bytes > batch->at_most_bytes.large_bytes) batch->at_most_bytes = batch->now;
+  if (size > batch->largest) batch->largest = size;
 }
 
 static void count_allocation(struct thread *thread, uint32_t context, uintptr_t begin,
                              size_t size) {
-  if (size >= SHADOW_SMALL_LIMIT) {
+  if (size >= BATCH_BYTES) {
     context_settle(&thread->batches[context % BATCHES]); /* the peak depends on their order */
     context_allocate(context, size);
     life_begin(thread, begin, context_is_new(context));
     return;
   }
-  struct batch *batch = batch_of(thread, context);
-  batch->allocations++;
-  batch->bytes += size;
-  if (++batch->blocks > batch->most_blocks) batch->most_blocks = batch->blocks;
-  if (size > batch->largest) batch->largest = (uint32_t)size;
-  bool is_young = context_is_young(context);
-  if (is_young) context_settle(batch);
-  life_begin(thread, begin, is_young && context_is_new(context));
+  struct batch *batch = open_batch(thread, context);
+  if (size < SHADOW_SMALL_LIMIT)
+    batch_small(batch, (uint32_t)size);
+  else
+    batch_large(batch, (uint32_t)size);
+  close_batch(batch);
+  life_begin(thread, begin, batch->room == 0 && context_is_new(context));
+}
+
+static void subtract_block(struct thread *thread, struct shadow_block block) {
+  if (block.size >= BATCH_BYTES) {
+    context_settle(&thread->batches[block.owner % BATCHES]);
+    context_free(block.owner, block.size);
+    return;
+  }
+  struct batch *batch = open_batch(thread, block.owner);
+  batch->now.blocks -= block.size == 0;
+  batch->now.large_bytes -= (int32_t)block.size;
+  close_batch(batch);
 }
 
 static void count_free(struct thread *thread, uintptr_t begin, struct shadow_block block) {
   life_end(begin, block.owner);
-  if (block.size == 0) {
-    struct batch *batch = batch_of(thread, block.owner);
-    batch->blocks--;
-    if (context_is_young(block.owner)) context_settle(batch);
-    return;
-  }
-  context_settle(&thread->batches[block.owner % BATCHES]);
-  context_free(block.owner, block.size);
+  subtract_block(thread, block);
+  if (block.size == 0) return;
   if (block.size >= HUGE_BLOCK)
     faults_settle(thread);
   else
@@ -70,6 +106,42 @@ static uint32_t context_for(const void *caller) {
   return context_of_allocation(is_users ? sas_current(&local.probes) : 0);
 }
 
+static OUT_OF_LINE uint32_t learn_context(struct known_allocation *known, const void *caller,
+                                          uint64_t inner, uint64_t outer) {
+  uint32_t sentences[DECIDING_CALLS] = {inner, inner >> 32, outer, outer >> 32};
+  uint32_t context = context_for(caller);
+  known->caller = known; /* no code is there, should a signal handler jump out of here */
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (!context_is_decided_by(sas_current(&local.probes), sentences)) return context;
+  known->sentences[0] = inner;
+  known->sentences[1] = outer;
+  known->context = context;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  known->caller = caller;
+  return context;
+}
+
+/* The nth from the inside. Each was just stored alone, and a wider load would have to wait. */
+static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
+  const volatile unsigned *sentences = local.probes.sentences;
+  return nth < depth ? sentences[depth - 1 - nth] : local.probes.root | SAS_INTERNED;
+}
+
+/* As `context_for`, mostly without interning the sentences. */
+static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller) {
+  unsigned depth = local.probes.depth;
+  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI))
+    return context_for(caller);
+  uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
+  uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
+  uint64_t hash = scatter((uintptr_t)caller + inner + (outer << 11));
+  struct known_allocation *known = &thread->known_allocations[hash >> (64 - KNOWN_ALLOCATION_BITS)];
+  if (LIKELY(known->caller == caller && known->sentences[0] == inner &&
+             known->sentences[1] == outer))
+    return known->context;
+  return learn_context(known, caller, inner, outer);
+}
+
 uint32_t heap_context_in_hand(void) {
   uintptr_t client = local.allocator_client;
   return client <= MAX_CONTEXTS ? (uint32_t)client - 1 : context_for((const void *)client);
@@ -82,31 +154,43 @@ static void notice_large(struct thread *thread, uintptr_t begin, size_t size) {
   if (units_exist()) faults_expect(thread);
 }
 
-static void add_block(uintptr_t begin, size_t size, size_t header, const void *caller,
-                      uint32_t context) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return;
-  if (!context) context = context_for(caller);
+static OUT_OF_LINE void add_block(struct thread *thread, uintptr_t begin, size_t size,
+                                  size_t header, uint32_t context) {
   if (size >= SHADOW_SMALL_LIMIT) notice_large(thread, begin, size);
   if (!shadow_add(begin - header, size + header, context))
     segment_count_loss(LOSS_ARRAYS);
   else if (context)
     count_allocation(thread, context, begin, size);
-  runtime_leave();
+}
+
+/* Returns false, having done nothing, unless it is a small block like the latest ones. */
+static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size_t size,
+                                    uint32_t context) {
+  struct batch *batch = &thread->batches[context % BATCHES];
+  if (size >= SHADOW_SMALL_LIMIT || !has_room(batch, context)) return false;
+  if (!small_block_is_mapped(begin, size, context) && !shadow_add(begin, size, context))
+    return false;
+  batch->room--;
+  batch_small(batch, (uint32_t)size);
+  life_begin(thread, begin, false);
+  return true;
 }
 
 void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context) {
-  size_t header = size < SHADOW_SMALL_LIMIT ? 0 : heap_header_size;
-  if (block) add_block((uintptr_t)block, size, header, caller, context);
+  struct thread *thread = block ? runtime_enter() : NULL;
+  if (!thread) return;
+  if (!context) context = recall_context(thread, caller);
+  if (UNLIKELY(!add_routinely(thread, (uintptr_t)block, size, context)))
+    add_block(thread, (uintptr_t)block, size, size < SHADOW_SMALL_LIMIT ? 0 : heap_header_size,
+              context);
+  runtime_leave();
 }
 
 static bool is_array(struct shadow_block block) {
   return block.owner != 0 && block.owner < FIRST_STACK_OWNER;
 }
 
-struct shadow_block heap_freeing(const void *block) {
-  struct thread *thread = block ? runtime_enter() : NULL;
-  if (!thread) return (struct shadow_block){0, 0};
+static OUT_OF_LINE struct shadow_block remove_block(struct thread *thread, const void *block) {
   struct shadow_block freed = shadow_remove((uintptr_t)block - heap_header_size);
   if (freed.size)
     freed.size -= heap_header_size;
@@ -116,12 +200,30 @@ struct shadow_block heap_freeing(const void *block) {
     count_free(thread, (uintptr_t)block, freed);
   else
     freed.owner = 0;
+  return freed;
+}
+
+struct shadow_block heap_freeing(const void *block) {
+  struct thread *thread = block ? runtime_enter() : NULL;
+  if (!thread) return (struct shadow_block){0, 0};
+  struct shadow_block freed = {small_block_owner((uintptr_t)block), 0};
+  struct batch *batch = &thread->batches[freed.owner % BATCHES];
+  if (LIKELY(has_room(batch, freed.owner))) {
+    batch->room--;
+    batch->now.blocks--;
+    life_end((uintptr_t)block, freed.owner);
+  } else {
+    freed = remove_block(thread, block);
+  }
   runtime_leave();
   return freed;
 }
 
 void heap_mapped(const void *begin, size_t size, const void *caller, uint32_t context) {
-  add_block((uintptr_t)begin, size, 0, caller, context);
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  add_block(thread, (uintptr_t)begin, size, 0, context ? context : context_for(caller));
+  runtime_leave();
 }
 
 void heap_reserved(const void *begin, size_t size) {

@@ -19,7 +19,9 @@ enum {
 static struct handover {
   _Alignas(CACHE_LINE) uintptr_t lock;
   struct cause cause;
-  uint32_t waiters;
+  uint32_t waiters; /* for all but locks */
+  /* A lock's waiters only set this, and leave the line shared, until a sample clears it. */
+  bool is_sought;
   uint64_t named; /* a lock above its name, so that both change at once */
 } handovers[1 << HANDOVER_BITS];
 
@@ -45,7 +47,11 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
   wait_begin(thread, activity, sas_current(&local.probes));
-  ADD(handover_of(lock)->waiters, 1);
+  struct handover *handover = handover_of(lock);
+  if (activity != AWAITING_LOCK)
+    ADD(handover->waiters, 1);
+  else if (!LOAD(handover->is_sought))
+    STORE(handover->is_sought, true);
   runtime_leave();
   return true;
 }
@@ -53,9 +59,9 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
 static void end_wait(struct thread *thread, uintptr_t lock, bool succeeded) {
   struct teamwork *work = &thread->teamwork;
   struct handover *handover = handover_of(lock);
-  uint64_t time = waits_now();
+  uint64_t time = waits_time(thread);
   struct cause cause = {.node = work->wait_node};
-  ADD(handover->waiters, -1);
+  if (work->activity != AWAITING_LOCK) ADD(handover->waiters, -1);
   if (succeeded && LOAD(handover->lock) == lock) cause = handover->cause;
   if (work->activity != AWAITING_LOCK)
     work->samples_at_stretch = work->samples;
@@ -78,8 +84,8 @@ static void leave_word(uintptr_t lock, uint64_t since) {
   struct handover *handover = handover_of(lock);
   if (thread->teamwork.samples > since || LOAD(handover->lock) != lock ||
       !handover->cause.instruction) {
-    handover->cause = waits_own_cause(thread, since);
-    STORE(handover->lock, lock);
+    cause_tell(&handover->cause, waits_own_cause(thread, since));
+    if (LOAD(handover->lock) != lock) STORE(handover->lock, lock);
   }
   runtime_leave();
 }
@@ -88,8 +94,10 @@ void lock_releasing(uintptr_t lock) {
   const struct thread *thread = local.thread;
   if (!thread) return;
   uint64_t since = thread->teamwork.samples_at_lock;
-  if (UNLIKELY(thread->teamwork.samples > since || LOAD(handover_of(lock)->waiters)))
-    leave_word(lock, since);
+  struct handover *handover = handover_of(lock);
+  bool was_sampled = thread->teamwork.samples > since;
+  if (UNLIKELY(was_sampled || LOAD(handover->is_sought))) leave_word(lock, since);
+  if (UNLIKELY(was_sampled)) STORE(handover->is_sought, false);
 }
 
 void lock_signalling(uintptr_t condition) {

@@ -12,6 +12,7 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define SLOW_PATH __attribute__((noinline, cold))
+#define OUT_OF_LINE __attribute__((noinline))
 #define FAST_PATH inline __attribute__((always_inline))
 #define HIDDEN __attribute__((visibility("hidden")))
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_MAPRT_TEAM_H
 #define PARLANCE_MAPRT_TEAM_H
 
-#include "maprt/system.h"
+#include "maprt/clock.h"
 
 enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, STRETCH_BITS = 7, TIMELINE_MOMENTS = 64 };
 
@@ -13,6 +13,13 @@ struct cause {
   uint32_t context;
   uint32_t object; /* the name of the lock, if it was one */
 };
+
+/* Leaves the cache line shared if it already says the same. */
+static FAST_PATH void cause_tell(struct cause *shared, struct cause cause) {
+  if (shared->instruction != cause.instruction || shared->node != cause.node ||
+      shared->context != cause.context || shared->object != cause.object)
+    *shared = cause;
+}
 
 struct membership {
   struct region *region; /* null outside any */
@@ -71,6 +78,7 @@ struct teamwork {
   struct membership membership;
   enum activity activity;
   uint32_t wait_node;
+  struct clock clock;
   struct cause latest_sample;
   /* Samples so far, and at the start of this stretch of work and of the latest lock's holding. */
   uint64_t samples;

@@ -1,20 +1,15 @@
 /* Keeps a bounded timeline by doubling its step whenever it is full. */
 #include "maprt/timeline.h"
 
-static const uint64_t first_step = 1000000;
-
 static void drop_every_other(struct timeline *timeline) {
   timeline->count /= 2;
   for (size_t i = 0; i < timeline->count; i++) timeline->moments[i] = timeline->moments[2 * i + 1];
   timeline->doublings++;
 }
 
-void timeline_note(struct teamwork *work, struct cause cause, uint64_t nanoseconds) {
-  struct timeline *timeline = &work->timeline;
-  if (work->level || work->membership.region) return;
-  timeline->rest += nanoseconds;
-  while (timeline->rest >= first_step << timeline->doublings) {
-    timeline->rest -= first_step << timeline->doublings;
+void timeline_add_moments(struct timeline *timeline, struct cause cause) {
+  while (timeline->rest >= TIMELINE_FIRST_STEP << timeline->doublings) {
+    timeline->rest -= TIMELINE_FIRST_STEP << timeline->doublings;
     timeline->moments[timeline->count++] = cause;
     if (timeline->count == TIMELINE_MOMENTS) drop_every_other(timeline);
   }

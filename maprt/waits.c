@@ -14,19 +14,6 @@ struct cause waits_own_cause(const struct thread *thread, uint64_t since) {
   return (struct cause){.node = sas_current(&local.probes)};
 }
 
-uint64_t wait_begin(struct thread *thread, enum activity activity, uint32_t node) {
-  thread->teamwork.activity = activity;
-  thread->teamwork.wait_node = node;
-  uint64_t time = waits_now();
-  if (!thread->entry->end_time) STORE(thread->entry->wait_start, time);
-  return time;
-}
-
-void wait_cancel(struct thread *thread) {
-  STORE(thread->entry->wait_start, 0);
-  thread->teamwork.activity = WORKING;
-}
-
 static struct segment_record wait_record(enum wait_kind kind, uint32_t node, uint64_t time,
                                          struct cause cause) {
   return (struct segment_record){.kind = RECORD_WAIT,
@@ -39,8 +26,8 @@ static struct segment_record wait_record(enum wait_kind kind, uint32_t node, uin
                                  .amount = time};
 }
 
-static void record(struct records *records, enum wait_kind kind, uint32_t node, uint64_t begin,
-                   uint64_t end, struct cause cause) {
+static FAST_PATH void record(struct records *records, enum wait_kind kind, uint32_t node,
+                             uint64_t begin, uint64_t end, struct cause cause) {
   if (end > begin) records_add(records, wait_record(kind, node, end - begin, cause));
 }
 
@@ -83,7 +70,7 @@ static const enum wait_kind kinds[] = {
     [AT_THREAD_BARRIER] = WAIT_BARRIER,
 };
 
-static struct cause cause_of_wait(const struct teamwork *work, struct cause given) {
+static FAST_PATH struct cause cause_of_wait(const struct teamwork *work, struct cause given) {
   const struct region *region = work->membership.region;
   if (work->activity >= AWAITING_LOCK && work->activity != IN_CALL) return given;
   if (!region || work->activity == IN_CALL) return (struct cause){.node = work->wait_node};

@@ -34,7 +34,7 @@ static bool is_early(const void *block) {
   return (uintptr_t)block - (uintptr_t)early < EARLY_BYTES;
 }
 
-static SLOW_PATH bool find_allocator(void) {
+static OUT_OF_LINE bool find_allocator(void) {
   static volatile bool finding;
   if (finding) return false;
   finding = true;

@@ -1,4 +1,6 @@
-/* A chained hash table under a spin lock, which is only ever held for one look-up. */
+/* A chained hash table. Each chain has a spin lock, which is only ever held for one look-up, so
+ * threads with different requests share nothing. Communicators, which they do share, are
+ * remembered by each thread. */
 #include "maprt/mpi/handles.h"
 
 #include "maprt/segment.h"
@@ -6,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKET_BITS = 12 };
+enum { BUCKET_BITS = 12, REMEMBERED_BITS = 2 };
 
 struct entry {
   struct entry *next;
@@ -21,59 +23,86 @@ struct rank_list {
   int ranks[];
 };
 
-static struct entry *buckets[1 << BUCKET_BITS], *vacant;
-static struct rank_list *rank_lists;
-static uint32_t serials;
-static bool is_locked;
+static struct bucket {
+  _Alignas(CACHE_LINE) bool is_locked;
+  uint32_t serials;
+  struct entry *first, *vacant;
+} buckets[1 << BUCKET_BITS];
 
-static void lock(void) {
-  while (__atomic_test_and_set(&is_locked, __ATOMIC_ACQUIRE))
+static struct rank_list *rank_lists;
+
+/* How often a communicator has been dropped, plus one. */
+static _Alignas(CACHE_LINE) uint64_t era = 1;
+
+static _Thread_local struct remembered {
+  uintptr_t handle;
+  uint64_t era;
+  struct channel channel;
+} remembered[1 << REMEMBERED_BITS] __attribute__((tls_model("initial-exec")));
+
+static struct bucket *lock(uintptr_t handle) {
+  struct bucket *bucket = &buckets[scatter(handle) >> (64 - BUCKET_BITS)];
+  while (__atomic_test_and_set(&bucket->is_locked, __ATOMIC_ACQUIRE))
     system_call(SYS_sched_yield, 0, 0, 0, 0);
+  return bucket;
 }
 
-static void unlock(void) { __atomic_clear(&is_locked, __ATOMIC_RELEASE); }
+static void unlock(struct bucket *bucket) { __atomic_clear(&bucket->is_locked, __ATOMIC_RELEASE); }
 
 /* The link that leads to the entry, or the null one at the end of its chain. */
-static struct entry **link_to(enum handle_kind kind, uintptr_t handle) {
-  struct entry **link = &buckets[scatter(handle) >> (64 - BUCKET_BITS)];
+static struct entry **link_to(struct bucket *bucket, enum handle_kind kind, uintptr_t handle) {
+  struct entry **link = &bucket->first;
   while (*link && ((*link)->handle != handle || (*link)->kind != kind)) link = &(*link)->next;
   return link;
 }
 
-static struct entry *new_entry(void) {
-  struct entry *entry = vacant;
+static struct entry *new_entry(struct bucket *bucket) {
+  struct entry *entry = bucket->vacant;
   if (!entry) return malloc(sizeof *entry);
-  vacant = entry->next;
+  bucket->vacant = entry->next;
   return entry;
 }
 
 static void put(enum handle_kind kind, uintptr_t handle, const struct request *request) {
-  lock();
-  struct entry **link = link_to(kind, handle);
+  struct bucket *bucket = lock(handle);
+  struct entry **link = link_to(bucket, kind, handle);
   struct entry *next = *link ? (*link)->next : NULL;
-  if (!*link) *link = new_entry();
+  if (!*link) *link = new_entry(bucket);
   if (*link) {
     **link = (struct entry){next, handle, kind, *request};
-    (*link)->request.serial = ++serials;
+    (*link)->request.serial = ++bucket->serials;
   } else {
     segment_count_loss(LOSS_RECORDS);
   }
-  unlock();
+  unlock(bucket);
 }
 
-static void vacate(struct entry **link) {
+static void vacate(struct bucket *bucket, struct entry **link) {
   struct entry *entry = *link;
   *link = entry->next;
-  entry->next = vacant;
-  vacant = entry;
+  entry->next = bucket->vacant;
+  bucket->vacant = entry;
+}
+
+static bool look_up_channel(enum handle_kind kind, uintptr_t handle, struct channel *channel) {
+  struct bucket *bucket = lock(handle);
+  const struct entry *entry = *link_to(bucket, kind, handle);
+  if (entry) *channel = entry->request.channel;
+  unlock(bucket);
+  return entry != NULL;
 }
 
 bool handles_get_channel(enum handle_kind kind, uintptr_t handle, struct channel *channel) {
-  lock();
-  const struct entry *entry = *link_to(kind, handle);
-  if (entry) *channel = entry->request.channel;
-  unlock();
-  return entry != NULL;
+  if (kind != HANDLE_COMMUNICATOR) return look_up_channel(kind, handle, channel);
+  struct remembered *known = &remembered[scatter(handle) >> (64 - REMEMBERED_BITS)];
+  uint64_t now = LOAD(era);
+  if (UNLIKELY(known->handle != handle || known->era != now)) {
+    if (!look_up_channel(kind, handle, &known->channel)) return false;
+    known->handle = handle;
+    known->era = now;
+  }
+  *channel = known->channel;
+  return true;
 }
 
 void handles_put_channel(enum handle_kind kind, uintptr_t handle, const struct channel *channel) {
@@ -81,17 +110,18 @@ void handles_put_channel(enum handle_kind kind, uintptr_t handle, const struct c
 }
 
 void handles_drop_channel(enum handle_kind kind, uintptr_t handle) {
-  lock();
-  struct entry **link = link_to(kind, handle);
-  if (*link) vacate(link);
-  unlock();
+  struct bucket *bucket = lock(handle);
+  struct entry **link = link_to(bucket, kind, handle);
+  if (*link) vacate(bucket, link);
+  unlock(bucket);
+  if (kind == HANDLE_COMMUNICATOR) __atomic_add_fetch(&era, 1, __ATOMIC_RELEASE);
 }
 
 bool handles_get_request(uintptr_t handle, struct request *request) {
-  lock();
-  const struct entry *entry = *link_to(HANDLE_REQUEST, handle);
+  struct bucket *bucket = lock(handle);
+  const struct entry *entry = *link_to(bucket, HANDLE_REQUEST, handle);
   if (entry) *request = entry->request;
-  unlock();
+  unlock(bucket);
   return entry != NULL;
 }
 
@@ -100,10 +130,10 @@ void handles_put_request(uintptr_t handle, const struct request *request) {
 }
 
 void handles_drop_request(uintptr_t handle, uint32_t serial) {
-  lock();
-  struct entry **link = link_to(HANDLE_REQUEST, handle);
-  if (*link && (*link)->request.serial == serial) vacate(link);
-  unlock();
+  struct bucket *bucket = lock(handle);
+  struct entry **link = link_to(bucket, HANDLE_REQUEST, handle);
+  if (*link && (*link)->request.serial == serial) vacate(bucket, link);
+  unlock(bucket);
 }
 
 const int *handles_intern_ranks(const int *ranks, int count) {

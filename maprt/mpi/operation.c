@@ -3,9 +3,20 @@
 
 #include "maprt/mpi/binding.h"
 
+/* Clearing the messages too would delay every call, and they are written when they are added. */
+static FAST_PATH void clear(struct operation *operation) {
+  struct request *work = &operation->work;
+  operation->wait_kind = WAIT_COLLECTIVE;
+  operation->request = NULL;
+  operation->status = NULL;
+  work->message_count = 0;
+  work->is_persistent = work->is_active = false;
+  work->channel = (struct channel){0};
+}
+
 bool operation_begin(struct operation *operation) {
   if (mpi_place != OUTSIDE_MPI || !job_notice_start()) return false;
-  *operation = (struct operation){.wait_kind = WAIT_COLLECTIVE};
+  clear(operation);
   if (!call_begin(&operation->call)) return false;
   operation->work.node = operation->call.node;
   mpi_place = INSIDE_MPI;
@@ -18,14 +29,44 @@ bool operation_return(struct operation *operation, int error) {
 }
 
 /* A derived type may start far from the buffer's address, which may even be MPI_BOTTOM. */
+struct layout {
+  MPI_Count size;
+  MPI_Count start;
+};
+
+static struct layout ask_layout(MPI_Datatype type) {
+  struct layout layout = {0, 0};
+  MPI_Count extent;
+  PMPI(Type_size_x)(type, &layout.size);
+  PMPI(Type_get_true_extent_x)(type, &layout.start, &extent);
+  return layout;
+}
+
+/* Predefined types are never freed, so their sizes can be kept. They are known by their handles,
+ * since asking about a derived type that has large counts is an error. */
+static bool is_common(MPI_Datatype type) {
+  return type == MPI_DOUBLE || type == MPI_FLOAT || type == MPI_INT || type == MPI_LONG ||
+         type == MPI_BYTE || type == MPI_CHAR || type == MPI_UNSIGNED ||
+         type == MPI_UNSIGNED_LONG || type == MPI_LONG_LONG || type == MPI_INT64_T ||
+         type == MPI_UINT64_T;
+}
+
+static struct layout layout_of(MPI_Datatype type) {
+  static _Thread_local struct {
+    MPI_Datatype type;
+    MPI_Count size;
+  } latest __attribute__((tls_model("initial-exec")));
+  if (LIKELY(latest.type == type && latest.size)) return (struct layout){latest.size, 0};
+  struct layout layout = ask_layout(type);
+  if (is_common(type)) latest.type = type, latest.size = layout.size;
+  return layout;
+}
+
 static void measure(struct message *message, struct buffer buffer) {
-  MPI_Count size = 0, start = 0, extent;
-  if (buffer.count > 0) {
-    PMPI(Type_size_x)(buffer.type, &size);
-    PMPI(Type_get_true_extent_x)(buffer.type, &start, &extent);
-  }
-  message->bytes = (uint64_t)size * (uint64_t)buffer.count;
-  message->context = call_context((const void *)((uintptr_t)buffer.address + (uintptr_t)start));
+  struct layout layout = buffer.count > 0 ? layout_of(buffer.type) : (struct layout){0, 0};
+  message->bytes = (uint64_t)layout.size * (uint64_t)buffer.count;
+  message->context =
+      call_context((const void *)((uintptr_t)buffer.address + (uintptr_t)layout.start));
 }
 
 struct message *operation_add(struct operation *operation, enum transfer_kind kind,
@@ -44,17 +85,29 @@ void request_start(struct request *request) {
     if (!request->messages[i].awaits_status) timing_count(&request->messages[i], request->node);
 }
 
-/* The type may have been freed by now. Both libraries keep a status's size in bytes. */
+/* The type may have been freed by now. Both libraries keep a status's size in bytes, and
+ * `Get_count` is the faster way to it where it fits. */
+static uint64_t bytes_in(const MPI_Status *status, uint64_t most) {
+  int count = MPI_UNDEFINED;
+  PMPI(Get_count)(status, MPI_BYTE, &count);
+  MPI_Count bytes = count;
+  if (UNLIKELY(count == MPI_UNDEFINED)) PMPI(Get_elements_x)(status, MPI_BYTE, &bytes);
+  return bytes >= 0 && (uint64_t)bytes < most ? (uint64_t)bytes : most;
+}
+
+static void read_status(const struct request *request, struct message *message,
+                        const MPI_Status *status) {
+  message->bytes = bytes_in(status, message->bytes);
+  if (message->kind == TRANSFER_RECEIVE && !message->peer)
+    message->peer = channel_peer(&request->channel, status->MPI_SOURCE);
+}
+
 static void finish_message(const struct request *request, struct message *message,
                            const MPI_Status *status) {
   int is_cancelled = 0;
   if (message->kind == TRANSFER_RECEIVE) PMPI(Test_cancelled)(status, &is_cancelled);
   if (is_cancelled) return;
-  MPI_Count bytes = 0;
-  PMPI(Get_elements_x)(status, MPI_BYTE, &bytes);
-  if (bytes >= 0 && (uint64_t)bytes < message->bytes) message->bytes = (uint64_t)bytes;
-  if (message->kind == TRANSFER_RECEIVE && !message->peer)
-    message->peer = channel_peer(&request->channel, status->MPI_SOURCE);
+  read_status(request, message, status);
   timing_count(message, request->node);
 }
 
@@ -66,15 +119,16 @@ void request_finish(struct request *request, const MPI_Status *status) {
 static void record_work(struct operation *operation, struct spell spell) {
   struct request *work = &operation->work;
   /* What is received comes last, and is what the call waits for. */
-  const struct message *awaited = &work->messages[work->message_count - 1];
+  struct message *awaited = &work->messages[work->message_count - 1];
   if (awaited->kind == TRANSFER_RECEIVE) timing_release_probe(awaited->context);
-  if (!work->is_persistent) request_start(work);
   if (operation->request) {
+    if (!work->is_persistent) request_start(work);
     timing_add_work(awaited, spell);
     return;
   }
-  if (operation->status) request_finish(work, operation->status);
-  timing_add_completion(awaited, spell);
+  if (awaited != work->messages) timing_count(work->messages, work->node);
+  if (awaited->awaits_status) read_status(work, awaited, operation->status);
+  timing_count_completion(awaited, spell);
 }
 
 void operation_end(struct operation *operation) {

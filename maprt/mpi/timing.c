@@ -13,7 +13,7 @@ enum { LIKENESS_BITS = 14, MOST_PROBES = 16 };
 
 /* The key holds a record's address, so that each belongs to one thread. */
 static struct likeness {
-  uint64_t key;
+  _Alignas(CACHE_LINE) uint64_t key;
   uint64_t calls;
   uint64_t shortest;
 } likenesses[1 << LIKENESS_BITS];
@@ -23,48 +23,67 @@ static _Thread_local struct {
   struct spell spell;
 } held_probe __attribute__((tls_model("initial-exec")));
 
-static struct transfer transfer_of(const struct message *message, uint32_t node) {
-  return (struct transfer){message->kind, node, .context = message->context,
-                           .object = message->object, .peer = message->peer};
+/* Null if there is no room. */
+static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
+                                                    const struct message *message, uint32_t node) {
+  return records_find(&thread->records,
+                      (struct segment_record){RECORD_TRANSFER, (uint8_t)message->kind, .node = node,
+                                              .context = message->context,
+                                              .object = message->object, .where = message->peer});
 }
 
-void timing_count(const struct message *message, uint32_t node) {
-  struct transfer transfer = transfer_of(message, node);
-  transfer.bytes = message->bytes;
-  call_record_transfer(transfer);
+static FAST_PATH void count(struct segment_record *transfer, const struct message *message) {
+  transfer->events++;
+  transfer->amount += message->bytes;
 }
 
-static struct segment_record *add_time(const struct message *message, uint32_t node,
-                                       uint64_t time) {
-  struct transfer transfer = transfer_of(message, node);
-  transfer.is_time_only = true;
-  transfer.time = time;
-  return call_record_transfer(transfer);
+static FAST_PATH void note_moment(struct thread *thread, const struct message *message,
+                                  struct spell spell) {
+  timeline_note(&thread->teamwork, (struct cause){.node = spell.node, .context = message->context},
+                spell.time);
 }
 
-void timing_add_work(const struct message *message, struct spell spell) {
-  add_time(message, spell.node, spell.time);
+static void add_work(struct thread *thread, struct segment_record *transfer,
+                     const struct message *message, struct spell spell) {
+  transfer->time += spell.time;
+  note_moment(thread, message, spell);
 }
 
-static void add_wait(const struct message *message, struct spell spell, uint16_t flags) {
-  struct thread *thread = spell.time ? runtime_enter() : NULL;
-  if (!thread) return;
+static FAST_PATH void add_wait(struct thread *thread, const struct message *message,
+                               struct spell spell, uint16_t flags) {
+  if (!spell.time) return;
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
                                       message->context, spell.cause_node, message->object,
                                       .amount = spell.time});
-  if (message->context)
-    timeline_note(&thread->teamwork,
-                  (struct cause){.node = spell.node, .context = message->context}, spell.time);
+  if (message->context) note_moment(thread, message, spell);
+}
+
+void timing_count(const struct message *message, uint32_t node) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  struct segment_record *transfer = transfer_of(thread, message, node);
+  if (transfer) count(transfer, message);
+  runtime_leave();
+}
+
+void timing_add_work(const struct message *message, struct spell spell) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  struct segment_record *transfer = transfer_of(thread, message, spell.node);
+  if (transfer) add_work(thread, transfer, message, spell);
   runtime_leave();
 }
 
 void timing_add_wait(const struct message *message, struct spell spell) {
-  add_wait(message, spell, 0);
+  struct thread *thread = spell.time ? runtime_enter() : NULL;
+  if (!thread) return;
+  add_wait(thread, message, spell, 0);
+  runtime_leave();
 }
 
 /* Null if there is no room. */
-static struct likeness *likeness_of(const struct segment_record *record, uint64_t bytes) {
+static FAST_PATH struct likeness *likeness_of(const struct segment_record *record, uint64_t bytes) {
   uint64_t key = (uintptr_t)record << 8 | (unsigned)__builtin_clzll(bytes | 1);
   uint64_t first = scatter(key) >> (64 - LIKENESS_BITS);
   for (uint64_t i = first; i < first + MOST_PROBES; i++) {
@@ -77,10 +96,8 @@ static struct likeness *likeness_of(const struct segment_record *record, uint64_
 
 static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
-void timing_add_completion(const struct message *message, struct spell spell) {
-  bool is_file = message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE;
-  struct segment_record *record = add_time(message, spell.node, is_file ? spell.time : 0);
-  if (!record || is_file) return;
+static FAST_PATH void divide_time(struct thread *thread, struct segment_record *record,
+                                  const struct message *message, struct spell spell) {
   uint64_t shortest = least(spell.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
   struct likeness *like = likeness_of(record, message->bytes);
   if (like) {
@@ -93,7 +110,30 @@ void timing_add_completion(const struct message *message, struct spell spell) {
   }
   record->time += shortest;
   spell.time -= shortest;
-  add_wait(message, spell, RECORD_ESTIMATED);
+  add_wait(thread, message, spell, RECORD_ESTIMATED);
+}
+
+static FAST_PATH void complete(const struct message *message, struct spell spell,
+                               bool is_uncounted) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  struct segment_record *transfer = transfer_of(thread, message, spell.node);
+  if (transfer) {
+    if (is_uncounted) count(transfer, message);
+    if (message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
+      add_work(thread, transfer, message, spell);
+    else
+      divide_time(thread, transfer, message, spell);
+  }
+  runtime_leave();
+}
+
+void timing_add_completion(const struct message *message, struct spell spell) {
+  complete(message, spell, false);
+}
+
+void timing_count_completion(const struct message *message, struct spell spell) {
+  complete(message, spell, true);
 }
 
 void timing_hold_probe(uint32_t object, struct spell spell) {

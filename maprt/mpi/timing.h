@@ -29,6 +29,8 @@ void timing_add_work(const struct message *message, struct spell spell);
 void timing_add_wait(const struct message *message, struct spell spell);
 /* The time of a call that saw the message through. Beyond the shortest like call, it is a wait. */
 void timing_add_completion(const struct message *message, struct spell spell);
+/* That and the count at once, for a message that began in the same call. */
+void timing_count_completion(const struct message *message, struct spell spell);
 
 /* A probe has no buffer, so its wait is held back for the receive that the thread makes next. */
 void timing_hold_probe(uint32_t object, struct spell spell);

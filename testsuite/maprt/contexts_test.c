@@ -56,6 +56,65 @@ static void the_peak_is_what_was_live_at_once(void **state) {
   }
 }
 
+/* Past its first thousands of blocks, a context's totals go through a thread's batches. */
+static void totals_stay_exact_under_churn(void **state) {
+  (void)state;
+  static const size_t sizes[] = {40, 600, 20000, 40000};
+  for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
+    call_at(0, new_gate(0));
+    for (int round = 0; round < 6000; round++) {
+      size_t blocks = round == 5500 ? 3 : 1;
+      for (size_t n = 0; n < blocks; n++) heap_allocated(AREA(6) + (n << 16), sizes[i], NULL, 0);
+      for (size_t n = 0; n < blocks; n++) heap_freeing(AREA(6) + (n << 16));
+    }
+    assert_int_equal(totals_at(AREA(6))->peak_bytes, 3 * sizes[i]);
+    assert_int_equal(totals_at(AREA(6))->allocations, 6002);
+    assert_int_equal(totals_at(AREA(6))->allocated_bytes, 6002 * sizes[i]);
+    assert_int_equal(totals_at(AREA(6))->live_bytes, 0);
+  }
+}
+
+/* Two contexts take turns with the same memory, cut up anew each time as an allocator would. */
+static void reused_memory_is_its_latest_owners(void **state) {
+  (void)state;
+  enum { BLOCKS = 6 };
+  uint32_t gates[] = {new_gate(0), new_gate(0)}, contexts[BLOCKS];
+  uint64_t random = 1;
+  for (int round = 0; round < 8000; round++) {
+    char *blocks[BLOCKS], *next = AREA(7) + 16 * (round % 3);
+    size_t sizes[BLOCKS];
+    for (int i = 0; i < BLOCKS; i++) {
+      random = scatter(random) + 1;
+      sizes[i] = 1 + (random >> 32) % (round % 2 ? 511 : 60);
+      blocks[i] = next;
+      next += sizes[i] <= 24 ? 32 : (sizes[i] + 23) / 16 * 16;
+      call_at(0, gates[random >> 61 == 0]);
+      heap_allocated(blocks[i], sizes[i], NULL, 0);
+      contexts[i] = context_of_allocation(sas_current(&local.probes));
+    }
+    for (int i = 0; i < BLOCKS; i++) {
+      for (size_t at = 0; at < sizes[i]; at += 16)
+        assert_int_equal(context_at(blocks[i] + at), contexts[i]);
+      assert_int_equal(heap_freeing(blocks[i]).owner, contexts[i]);
+    }
+  }
+}
+
+static void a_keeper_is_told_apart_however_many_wrappers_hide_it(void **state) {
+  (void)state;
+  for (unsigned wrappers = 0; wrappers < 7; wrappers++) {
+    uint32_t keepers[] = {new_gate(0), new_gate(0)}, inner[7];
+    for (unsigned i = 0; i < wrappers; i++) inner[i] = new_gate(FLOWS(RESULT, RESULT));
+    for (int round = 0; round < 6; round++) {
+      call_at(0, keepers[round % 2]);
+      for (unsigned i = 0; i < wrappers; i++) call_at(i + 1, inner[i]);
+      heap_allocated(AREA(8), 32, AREA(9), 0);
+      assert_int_equal(heap_freeing(AREA(8)).owner,
+                       context_of_allocation(sas_current(&local.probes)));
+    }
+  }
+}
+
 static void the_c_librarys_memory_is_not_the_users(void **state) {
   (void)state;
   images_set(0, 0x1000, 0x2000, IMAGE_SYSTEM);
@@ -93,6 +152,9 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_context_is_the_calls_that_memory_flows_through),
       cmocka_unit_test(the_peak_is_what_was_live_at_once),
+      cmocka_unit_test(totals_stay_exact_under_churn),
+      cmocka_unit_test(reused_memory_is_its_latest_owners),
+      cmocka_unit_test(a_keeper_is_told_apart_however_many_wrappers_hide_it),
       cmocka_unit_test(the_c_librarys_memory_is_not_the_users),
       cmocka_unit_test(a_mapping_outlives_its_first_pages),
       cmocka_unit_test(the_innermost_stack_array_wins),
