@@ -6,6 +6,8 @@ fetch_source() { copy_debian_source lua5.4 && copy_own_source mixed.lua; }
 # Debian's Makefile goes through libtool, for the sake of shared libraries.
 build_program() {
   rm src/luac.c
+  echo "#define DEB_HOST_MULTIARCH \"$(dpkg-architecture -q DEB_HOST_MULTIARCH)\"" \
+    >src/lua5.4-deb-multiarch.h
   printf '%s\n' src/*.c | xargs -n 1 -P "$(nproc)" "$@" -std=gnu99 -O2 -g -DLUA_USE_LINUX -c &&
     "$@" -o lua ./*.o -lm -ldl
 }
