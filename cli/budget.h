@@ -4,9 +4,6 @@
 
 #include "nvmodel/merge.h"
 
-#define BUDGET_VARIABLE "PARLANCE_BUDGET"
-#define EXACT_VARIABLE "PARLANCE_EXACT"
-
 /* PERCENT is the text of --budget, or NULL. What the options leave open comes from our own
  * environment, or else is the default. A bad value ends the program. */
 void budget_settle(struct run_facts *facts, const char *percent);

@@ -2,7 +2,6 @@
  * Open MPI's only what it is told to. */
 #include "cli/launcher.h"
 
-#include "cli/budget.h"
 #include "format/segment.h"
 
 #include <glib.h>
@@ -13,7 +12,7 @@
 #define FILE_VARIABLE "OMPI_MCA_mca_base_envar_file_prefix"
 
 static const char *const forwarded[] = {"LD_PRELOAD", "ASAN_OPTIONS", SEGMENT_FOLDER_VARIABLE,
-                                        BUDGET_VARIABLE, EXACT_VARIABLE};
+                                        SEGMENT_BUDGET_VARIABLE, SEGMENT_EXACT_VARIABLE};
 
 static bool is_launcher(const char *path) {
   static const char *const names[] = {"mpirun", "mpiexec", "orterun", "srun", NULL};

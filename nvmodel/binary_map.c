@@ -39,6 +39,7 @@ static void add_nouns(const struct unit_map *unit) {
   const struct unit_table *table = unit->table;
   for (uint32_t i = 0; i < table->header->scope_count; i++) {
     const struct table_scope *scope = &table->scopes[i];
+    if (scope->kind == SCOPE_CALLED) continue;
     SQL_INSERT(unit->output, "noun", sql_integer(unit->id), sql_text(kinds[scope->kind]),
                text(unit, scope->name), path(unit, scope->file), sql_nonzero(scope->line),
                function_around(unit, scope->parent), sql_null(), sql_null(),
@@ -69,6 +70,8 @@ static void add_mapping(const struct unit_map *unit, struct mapping row) {
 
 static void add_site(const struct unit_map *unit, const struct table_site *site) {
   static const char *const verbs[] = {"reads", "writes", "hands over", "touches uncounted"};
+  /* The callee has the same access under its own scope. */
+  if (site->scope != TABLE_NONE && unit->table->scopes[site->scope].kind == SCOPE_CALLED) return;
   for (size_t bit = 0; bit < G_N_ELEMENTS(verbs); bit++)
     if (site->verbs >> bit & 1)
       add_mapping(unit, (struct mapping){site->scope, site->file, site->line, verbs[bit],

@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdbool.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static const char *find_fault(Elf *elf) {
@@ -36,6 +38,26 @@ void elf_file_close(struct elf_file *file) {
   g_free(file);
 }
 
+static void append_inflated(GByteArray *bytes, Elf_Scn *section, bool is_gnu) {
+  int status = is_gnu ? elf_compress_gnu(section, 0, 0) : elf_compress(section, 0, 0);
+  const Elf_Data *data = status < 0 ? NULL : elf_getdata(section, NULL);
+  if (data && data->d_buf && data->d_size < G_MAXINT - bytes->len)
+    g_byte_array_append(bytes, data->d_buf, data->d_size);
+}
+
+/* libelf would keep a copy of its own until the file is closed. */
+static void append_stored(GByteArray *bytes, int fd, const GElf_Shdr *header) {
+  struct stat status;
+  unsigned start = bytes->len;
+  if (fstat(fd, &status) || header->sh_size > (uint64_t)status.st_size ||
+      header->sh_size >= G_MAXINT - start || !header->sh_size)
+    return;
+  g_byte_array_set_size(bytes, start + header->sh_size);
+  if (pread(fd, bytes->data + start, header->sh_size, (off_t)header->sh_offset) !=
+      (ssize_t)header->sh_size)
+    g_byte_array_set_size(bytes, start);
+}
+
 GBytes *elf_file_section(const struct elf_file *file, const char *name) {
   GByteArray *bytes = g_byte_array_new();
   size_t names = 0;
@@ -43,11 +65,14 @@ GBytes *elf_file_section(const struct elf_file *file, const char *name) {
   for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
     GElf_Shdr header;
     if (!gelf_getshdr(section, &header)) continue;
-    if (g_strcmp0(elf_strptr(file->elf, names, header.sh_name), name) != 0) continue;
-    if (header.sh_flags & SHF_COMPRESSED && elf_compress(section, 0, 0) < 0) continue;
-    const Elf_Data *data = elf_getdata(section, NULL);
-    if (data && data->d_buf && data->d_size < G_MAXINT - bytes->len)
-      g_byte_array_append(bytes, data->d_buf, data->d_size);
+    const char *own_name = elf_strptr(file->elf, names, header.sh_name);
+    /* GNU's older way to compress makes `.zdebug_line` of `.debug_line`. */
+    bool is_gnu = own_name && g_str_has_prefix(own_name, ".z") && !strcmp(own_name + 2, name + 1);
+    if (!is_gnu && g_strcmp0(own_name, name) != 0) continue;
+    if (is_gnu || header.sh_flags & SHF_COMPRESSED)
+      append_inflated(bytes, section, is_gnu);
+    else if (header.sh_type != SHT_NOBITS)
+      append_stored(bytes, file->fd, &header);
   }
   return g_byte_array_free_to_bytes(bytes);
 }

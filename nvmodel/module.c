@@ -64,21 +64,29 @@ static struct noun *find_scope(const struct binding *binding, const struct table
   return twin ? nouns_scope(binding->model->nouns, pattern, twin) : first;
 }
 
-static const struct noun *bind_scope(const struct binding *binding, const struct table_scope *scope,
-                                     GHashTable *twins) {
+static struct noun *bind_own_scope(const struct binding *binding, const struct table_scope *scope,
+                                   GHashTable *twins) {
   struct noun *noun = find_scope(binding, scope, twins);
-  struct gate *gates = binding->unit->gates;
   if (noun->file && !noun->is_listed) g_ptr_array_add(noun->file->scopes, noun);
   noun->is_listed = true;
   if (scope->kind == SCOPE_FUNCTION) bind_function(binding, noun, text(binding, scope->reason));
+  return noun;
+}
+
+static struct noun *bind_scope(const struct binding *binding, const struct table_scope *scope,
+                               GHashTable *twins) {
+  struct noun *noun = scope->kind == SCOPE_CALLED ? binding->unit->scopes[scope->callee]
+                                                  : bind_own_scope(binding, scope, twins);
+  struct gate *gates = binding->unit->gates;
   if (scope->entries_gate != TABLE_NONE) {
+    struct gate *gate = &gates[scope->entries_gate];
     noun->counts_entries = true;
-    gates[scope->entries_gate].entered = g_slist_prepend(gates[scope->entries_gate].entered, noun);
+    gate->entered = g_slist_prepend(gate->entered, (void *)scope);
   }
   if (scope->iterations_gate != TABLE_NONE) {
     struct gate *gate = &gates[scope->iterations_gate];
     noun->counts_iterations = true;
-    gate->iterated = g_slist_prepend(gate->iterated, noun);
+    gate->iterated = g_slist_prepend(gate->iterated, (void *)scope);
   }
   return noun;
 }
@@ -145,7 +153,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
   if (g_hash_table_contains(binding.module->units, &header->unit_id)) return;
   binding.unit = g_new(struct unit, 1);
   *binding.unit = (struct unit){*table, g_new0(struct source_file *, header->file_count),
-                                g_new0(const struct noun *, header->scope_count),
+                                g_new0(struct noun *, header->scope_count),
                                 g_new0(struct array *, header->array_count),
                                 g_new0(struct gate, header->gate_count)};
   g_hash_table_insert(binding.module->units, (void *)&header->unit_id, binding.unit);

@@ -10,8 +10,8 @@
 struct gate {
   const struct unit *unit;
   GSList *sites;    /* const struct table_site */
-  GSList *entered;  /* const struct noun: the scopes whose entries it counts */
-  GSList *iterated; /* const struct noun */
+  GSList *entered;  /* const struct table_scope: those whose entries it counts */
+  GSList *iterated; /* const struct table_scope */
   const struct table_call *call;
   struct array *declared;
 };
@@ -20,7 +20,7 @@ struct gate {
 struct unit {
   struct unit_table table;
   struct source_file **files;
-  const struct noun **scopes;
+  struct noun **scopes;
   struct array **arrays;
   struct gate *gates;
 };

@@ -56,6 +56,8 @@ static bool is_in_function(const struct noun *scope, const char *declared_name) 
   if (!declared_name || !scope->function) return false;
   const char *name = unqualified(scope->function->name);
   size_t length = strcspn(declared_name, "<");
+  const char *twin = strstr(declared_name, TABLE_TWIN_SUFFIX);
+  if (twin) length = twin - declared_name;
   return strcspn(name, "<") == length && strncmp(name, declared_name, length) == 0;
 }
 

@@ -210,9 +210,15 @@ static struct situation at_positions(const struct process *process, const struct
   return situation;
 }
 
-struct situation process_at_position(const struct process *process, uint32_t node,
-                                     struct position at) {
-  return at_positions(process, process_node(process, node), &at, 1);
+struct situation process_at_place(const struct process *process, uint32_t node,
+                                  const struct unit *unit, uint32_t scope, uint32_t file,
+                                  uint32_t line) {
+  struct position at = unit_position(unit, scope, file, line);
+  if (scope == TABLE_NONE || unit->table.scopes[scope].kind != SCOPE_CALLED)
+    return at_positions(process, process_node(process, node), &at, 1);
+  struct situation caller =
+      process_at_place(process, node, unit, unit->table.scopes[scope].parent, file, line);
+  return (struct situation){sas_enter(process->model->sets, caller.sas, at.scope), at, false};
 }
 
 /* Of libraries that were loaded at one address in turn, the last is taken. */

@@ -43,10 +43,11 @@ const struct node *process_node(const struct process *process, uint32_t id);
 const struct segment_name *process_name(const struct process *process, uint32_t id);
 const struct noun *process_object(const struct process *process, uint32_t name_id);
 
-/* Under a node, at a position in the source, or at an instruction. Calls that have returned are
+/* Under a node, at a place in a unit's table, or at an instruction. Calls that have returned are
  * dropped. An address of zero stands for the node's last call. */
-struct situation process_at_position(const struct process *process, uint32_t node,
-                                     struct position at);
+struct situation process_at_place(const struct process *process, uint32_t node,
+                                  const struct unit *unit, uint32_t scope, uint32_t file,
+                                  uint32_t line);
 struct situation process_at_address(const struct process *process, uint32_t node, uint64_t address);
 
 #endif

@@ -1,6 +1,8 @@
 /* Looks up and demangles the symbols of functions and variables. */
 #include "nvmodel/symbols.h"
 
+#include "format/table.h"
+
 #include "nvmodel/by_address.h"
 
 #include <string.h>
@@ -105,5 +107,7 @@ char *symbol_source_name(const char *symbol) {
   char *name = cplus_demangle_v3(stem, DMGL_ANSI);
   if (!name) name = g_steal_pointer(&stem);
   drop_template_arguments(name);
+  char *twin = strstr(name, TABLE_TWIN_SUFFIX);
+  if (twin) *twin = 0;
   return name;
 }

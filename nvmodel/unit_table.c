@@ -19,7 +19,10 @@ static bool scopes_are_sound(const struct unit_table *table) {
   g_autofree uint32_t *depths = g_new0(uint32_t, header->scope_count);
   for (uint32_t i = 0; i < header->scope_count; i++) {
     const struct table_scope *scope = &table->scopes[i];
-    if (scope->kind > SCOPE_CONSTRUCT || !is_index(scope->parent, i) ||
+    if (scope->kind == SCOPE_CALLED && (scope->callee >= i || scope->parent >= i ||
+                                        table->scopes[scope->callee].kind == SCOPE_CALLED))
+      return false;
+    if (scope->kind > SCOPE_CALLED || !is_index(scope->parent, i) ||
         !is_index(scope->file, header->file_count) ||
         !is_index(scope->entries_gate, header->gate_count) ||
         !is_index(scope->iterations_gate, header->gate_count))

@@ -92,6 +92,7 @@ int main(void) {
       WITH(finds_the_inline_chain, "gcc -O2 -g -flto"),
       WITH(finds_the_inline_chain, "gcc -O2 -g -flto -gz"),
       WITH_BOTH(a_skeleton_gives_lines, "-O2 -g -gsplit-dwarf"),
+      WITH_BOTH(finds_the_inline_chain, "-O2 -gdwarf-3 -Wl,--compress-debug-sections=zlib-gnu"),
       WITH_BOTH(a_skeleton_gives_lines, "-O2 -gdwarf-4 -gsplit-dwarf"),
       WITH_BOTH(symbols_give_functions, "-O2"),
       WITH_BOTH(plain_code_has_functions_and_lines, "-O2 -g"),
