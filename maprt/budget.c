@@ -10,6 +10,8 @@ enum {
   /* The rest is kept for the gates whose first million is yet to come. */
   EXACTNESS_DIVISOR = 3,
   SAMPLING_DIVISOR = 3,
+  /* Times need this many samples at each rate, unless the user wants it cheaper than usual. */
+  SAMPLES_PER_RATE = 500,
 };
 
 static uint64_t per_million = DEFAULT_BUDGET_PER_MILLION;
@@ -52,7 +54,10 @@ uint64_t budget_unseen_probe_time(const struct account *account) {
  * only to their own cost. */
 static void review_sampling(struct account *account) {
   uint64_t share = allowance(account->recent_time) / SAMPLING_DIVISOR;
-  if (account->recent_sampling > share && account->sample_doublings < MOST_SAMPLE_DOUBLINGS)
+  bool has_enough = per_million < DEFAULT_BUDGET_PER_MILLION ||
+                    account->samples / SAMPLES_PER_RATE > account->sample_doublings;
+  if (account->recent_sampling > share && has_enough &&
+      account->sample_doublings < MOST_SAMPLE_DOUBLINGS)
     account->sample_doublings++;
   else if (account->recent_sampling < share / 3 && account->sample_doublings > 0)
     account->sample_doublings--;
@@ -67,6 +72,7 @@ static void review(struct account *account) {
 }
 
 void budget_book(struct account *account, struct expense expense) {
+  account->samples++;
   account->time += expense.time;
   account->spent += expense.sampling + expense.runtime + expense.probes;
   account->inline_spent += expense.probes;

@@ -9,6 +9,7 @@ enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_THRIFT = 3, MOST_SAMPLE_DOUBLING
 
 /* Times are nanoseconds. An account outlives its thread, so that short ones learn from others. */
 struct account {
+  uint64_t samples;
   uint64_t requests;
   uint64_t silent_probes; /* that ran at thinned gates and made no request */
   uint64_t time;          /* that the thread has worked */

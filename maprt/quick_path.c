@@ -14,7 +14,7 @@
 enum { UNKNOWN_NODE = MAX_NODES, UNKNOWN_CONTEXT = MAX_CONTEXTS };
 enum { ALL_DONE = 1 << TALLY_COUNT_BITS, SIZE_BITS = 64 - __parlance_size_shift };
 
-_Static_assert((int)PLACE_ON_STACK >= MAX_GATES && (uint64_t)UNKNOWN_NODE << PLACE_NODE_SHIFT,
+_Static_assert((int)PLACE_ON_STACK >= MAX_GATES && NODE_BITS + PLACE_NODE_SHIFT < 64,
                "a place's key has room for its parts");
 
 /* What a probe has pushed. A structure of this size is passed on the stack, which is where the two

@@ -8,7 +8,8 @@ enum { MAX_EDGES = 2 * MAX_NODES };
 
 struct node *sas_nodes;
 static struct edge *edges;
-const struct edge *sas_buckets[SAS_BUCKETS];
+uint64_t sas_first_edges[SAS_BUCKETS];
+const struct edge *sas_more_edges[SAS_BUCKETS];
 static uint32_t node_count = 1;
 static uint32_t edge_count;
 static struct series entries = {.kind = CHUNK_NODES, .entry_size = sizeof(struct segment_node)};
@@ -45,9 +46,13 @@ static uint32_t add_edge(uint32_t parent, uint32_t gate) {
   if (child || edge_count == MAX_EDGES) return child;
   child = fold_or_create(parent, gate);
   if (!child) return 0;
-  const struct edge **bucket = sas_bucket(parent, gate);
-  edges[edge_count] = (struct edge){parent, gate, child, *bucket};
-  STORE(*bucket, &edges[edge_count++]);
+  uint32_t bucket = sas_bucket(parent, gate);
+  if (sas_first_edges[bucket]) {
+    edges[edge_count] = (struct edge){parent, gate, child, sas_more_edges[bucket]};
+    STORE(sas_more_edges[bucket], &edges[edge_count++]);
+  } else {
+    STORE(sas_first_edges[bucket], sas_edge_key(parent, gate) << NODE_BITS | child);
+  }
   return child;
 }
 

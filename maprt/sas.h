@@ -27,7 +27,10 @@ struct edge {
 };
 
 extern HIDDEN struct node *sas_nodes;
-extern HIDDEN const struct edge *sas_buckets[SAS_BUCKETS];
+/* A bucket's first edge is one word, its key above its child, and so costs one miss of the cache.
+ */
+extern HIDDEN uint64_t sas_first_edges[SAS_BUCKETS];
+extern HIDDEN const struct edge *sas_more_edges[SAS_BUCKETS];
 
 bool sas_begin(void);
 /* Writes the nodes to a child's new segment. */
@@ -38,14 +41,21 @@ uint32_t sas_child(uint32_t parent, uint32_t gate);
 uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth);
 
 /* The calls of one function under one node are neighbours. */
-static FAST_PATH const struct edge **sas_bucket(uint32_t parent, uint32_t gate) {
-  return &sas_buckets[(parent * 20251 + gate) % SAS_BUCKETS];
+static FAST_PATH uint32_t sas_bucket(uint32_t parent, uint32_t gate) {
+  return (parent * 20251 + gate) % SAS_BUCKETS;
+}
+
+static FAST_PATH uint64_t sas_edge_key(uint32_t parent, uint32_t gate) {
+  return (uint64_t)gate << NODE_BITS | parent;
 }
 
 /* Zero if this call has not been made there before. */
 static FAST_PATH uint32_t sas_known_child(uint32_t parent, uint32_t gate) {
-  for (const struct edge *edge = LOAD(*sas_bucket(parent, gate)); LIKELY(edge); edge = edge->next)
-    if (LIKELY(edge->parent == parent && edge->gate == gate)) return edge->child;
+  uint64_t first = LOAD(sas_first_edges[sas_bucket(parent, gate)]);
+  if (LIKELY(first >> NODE_BITS == sas_edge_key(parent, gate))) return first % MAX_NODES;
+  for (const struct edge *edge = LOAD(sas_more_edges[sas_bucket(parent, gate)]); edge;
+       edge = edge->next)
+    if (edge->parent == parent && edge->gate == gate) return edge->child;
   return 0;
 }
 

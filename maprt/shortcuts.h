@@ -6,7 +6,7 @@
 #include "format/probes.h"
 #include "maprt/segment.h"
 
-enum { SHORTCUT_BITS = 13, SHORTCUTS = 1 << SHORTCUT_BITS, PLACES = 2048 };
+enum { SHORTCUT_BITS = 14, SHORTCUTS = 1 << SHORTCUT_BITS, PLACES = 4096 };
 /* A request runs on past the last place. */
 enum { ALL_PLACES = PLACES + __parlance_max_tallies };
 /* A place's array is a context, or this plus the gate that declares it on the thread's stack. */
@@ -45,7 +45,7 @@ static FAST_PATH bool shortcut_leads_to(const struct segment_record *record, uin
 }
 
 static FAST_PATH uint32_t shortcut_place(uint32_t node, uint32_t gate) {
-  return (node * 1265 + gate) % PLACES;
+  return (node * 2531 + gate) % PLACES;
 }
 
 static FAST_PATH uint64_t place_key(uint32_t node, uint32_t gate) {
@@ -53,7 +53,7 @@ static FAST_PATH uint64_t place_key(uint32_t node, uint32_t gate) {
 }
 
 static FAST_PATH uint32_t shortcut_index(uint32_t node, uint32_t gate, uint32_t context) {
-  return (node * 5063 + context * 3391 + gate) % SHORTCUTS;
+  return (node * 10125 + context * 6787 + gate) % SHORTCUTS;
 }
 
 /* Null if it is not at hand. */

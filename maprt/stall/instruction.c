@@ -43,6 +43,18 @@ bool stall_condition_holds(int condition, uint64_t flags) {
   return even[condition / 2] != condition % 2;
 }
 
+uint64_t stall_flags_tested(int condition) {
+  enum {
+    CF = ZYDIS_CPUFLAG_CF,
+    ZF = ZYDIS_CPUFLAG_ZF,
+    SF = ZYDIS_CPUFLAG_SF,
+    OF = ZYDIS_CPUFLAG_OF
+  };
+  static const uint16_t tested[] = {OF,      CF,          ZF, CF | ZF, SF, ZYDIS_CPUFLAG_PF,
+                                    SF | OF, SF | OF | ZF};
+  return condition == NEVER || condition == ALWAYS ? 0 : tested[condition / 2];
+}
+
 static Register register_number(ZydisRegister name) {
   ZydisRegister whole = ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, name);
   if (whole >= ZYDIS_REGISTER_RAX && whole <= ZYDIS_REGISTER_R15)

@@ -66,6 +66,7 @@ void stall_prepare_decoder(void);
 Outline stall_outline(const uint8_t *bytes, size_t size);
 
 bool stall_condition_holds(int condition, uint64_t flags);
+uint64_t stall_flags_tested(int condition);
 
 // Decodes bytes that were copied from `address`.
 bool stall_decode(const uint8_t *bytes, size_t size, uintptr_t address, Instruction *instruction);

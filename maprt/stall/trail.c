@@ -2,6 +2,7 @@
 #include "maprt/stall/trail.h"
 
 #include "maprt/stall/peek.h"
+#include "maprt/stall/trail_memory.h"
 
 // Decoding from a wrong start falls into step within a few instructions, so BEHIND leaves room for
 // that before the oldest step. AHEAD is how far off a loop's closing branch is still found.
@@ -17,6 +18,7 @@ typedef struct {
   uint8_t bytes[WINDOW];
   uint8_t previous_length[WINDOW + 1]; // of the instruction that ends here, or 0
   bool is_jump[WINDOW];                // the instruction that starts here, if it was outlined
+  uint64_t deciding_flags;
 } Code;
 
 static bool copy_part(Code *code, int begin, int end) {
@@ -96,7 +98,7 @@ static bool follows_load(const Code *code, int at) {
 // Finds the jump most likely to have led here. A comparison with memory retires together with the
 // branch after it, so its samples land on the branch's target, with the flags still as it set them.
 // Failing that, the innermost loop closes with the nearest jump back over the program counter.
-static Jump find_jump(const Code *code, int last, uint64_t flags) {
+static Jump find_jump(Code *code, int last, uint64_t flags) {
   Jump loop = no_jump;
   for (int end = last; code->previous_length[end]; end -= code->previous_length[end]) {
     int at = end - code->previous_length[end];
@@ -105,6 +107,7 @@ static Jump find_jump(const Code *code, int last, uint64_t flags) {
     int64_t target = end + outline.distance;
     if (outline.condition == NEVER || target < 0 || target > BEHIND) continue;
     if (target == BEHIND) {
+      code->deciding_flags |= stall_flags_tested(outline.condition);
       if (!stall_condition_holds(outline.condition, flags)) continue;
       if (outline.condition != ALWAYS && follows_load(code, at)) return (Jump){end, BEHIND};
     }
@@ -124,13 +127,27 @@ static void walk_back(const Code *code, Jump jump, Trail *trail) {
   }
 }
 
+static uint64_t hash_of(const Code *code) {
+  typedef uint64_t Word __attribute__((may_alias, aligned(1)));
+  uint64_t hash = 0;
+  for (size_t at = 0; at < WINDOW; at += sizeof(Word)) {
+    hash = (hash ^ *(const Word *)(code->bytes + at)) * UINT64_C(0x9e3779b97f4a7c15);
+    hash ^= hash >> 32;
+  }
+  return hash;
+}
+
 bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail) {
   Code code = {0};
-  if (!copy_code(&code, pc) || !decode_at(&code, BEHIND, &trail->steps[0])) return false;
+  if (!copy_code(&code, pc)) return false;
+  TrailKey key = {pc, hash_of(&code), flags};
+  if (stall_recall_trail(key, trail)) return true;
+  if (!decode_at(&code, BEHIND, &trail->steps[0])) return false;
   trail->count = 1;
   find_boundaries(&code, LONGEST_INSTRUCTION);
   if (!code.previous_length[BEHIND]) find_boundaries(&code, BEHIND); // there is data in between
   int last = read_ahead(&code);
   walk_back(&code, find_jump(&code, last, flags), trail);
+  stall_remember_trail(key, code.deciding_flags, trail);
   return true;
 }

@@ -51,12 +51,23 @@ static void requests_that_no_sample_met_still_count(void **state) {
 static void the_sample_rate_answers_only_to_its_own_cost(void **state) {
   (void)state;
   struct account account = {0};
-  work(&account, SECOND, (struct expense){.runtime = 50 * PERCENT, .sampling = PERCENT / 2});
+  work(&account, 8 * SECOND, (struct expense){.runtime = 50 * PERCENT, .sampling = PERCENT / 2});
   assert_int_equal(account.sample_doublings, 0);
   work(&account, SECOND, (struct expense){.sampling = 5 * PERCENT});
   assert_int_equal(account.sample_doublings, MOST_SAMPLE_DOUBLINGS);
   work(&account, SECOND, (struct expense){.sampling = PERCENT / 10});
   assert_int_equal(account.sample_doublings, 0);
+}
+
+static void a_short_run_keeps_its_samples_unless_the_budget_is_tight(void **state) {
+  (void)state;
+  struct account usual = {0}, tight = {0};
+  work(&usual, SECOND, (struct expense){.sampling = 2 * PERCENT});
+  budget_set("0.01", NULL);
+  work(&tight, SECOND, (struct expense){.sampling = 2 * PERCENT});
+  budget_set(NULL, NULL);
+  assert_int_equal(usual.sample_doublings, 0);
+  assert_int_equal(tight.sample_doublings, MOST_SAMPLE_DOUBLINGS);
 }
 
 static void silent_probes_are_charged_once(void **state) {
@@ -76,6 +87,7 @@ int main(void) {
       cmocka_unit_test(thrift_lasts_until_the_total_is_back_under),
       cmocka_unit_test(requests_that_no_sample_met_still_count),
       cmocka_unit_test(the_sample_rate_answers_only_to_its_own_cost),
+      cmocka_unit_test(a_short_run_keeps_its_samples_unless_the_budget_is_tight),
       cmocka_unit_test(silent_probes_are_charged_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
