@@ -20,7 +20,8 @@ static bool read_share(const char *text, double whole, const char *unit, double 
 
 void budget_settle(struct run_facts *facts, const char *percent) {
   const char *inherited = getenv(SEGMENT_BUDGET_VARIABLE);
-  facts->is_exact |= g_strcmp0(getenv(SEGMENT_EXACT_VARIABLE), "1") == 0;
+  const char *exact = getenv(SEGMENT_EXACT_VARIABLE);
+  facts->is_exact |= exact && *exact && strcmp(exact, "0") != 0;
   facts->budget = default_share;
   if (percent && !read_share(percent, 100, "%", &facts->budget))
     die(STATUS_USAGE,

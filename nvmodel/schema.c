@@ -96,8 +96,8 @@ sqlite3 *schema_upgraded_copy(sqlite3 *profile, char **failure) {
   sql_execute(&copy, "BEGIN");
   drop_views(&copy);
   sql_execute(&copy, metrics_sql);
-  for (int next = MAX(format, 1) + 1; next <= PROFILE_VERSION; next++)
-    sql_execute(&copy, migrations[next]);
+  for (int next = 2; next <= PROFILE_VERSION; next++)
+    if (next > format) sql_execute(&copy, migrations[next]);
   schema_add_views(&copy);
   sql_execute(&copy, "PRAGMA user_version = " G_STRINGIFY(PROFILE_VERSION));
   sql_execute(&copy, "COMMIT; PRAGMA query_only = ON");
