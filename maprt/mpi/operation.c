@@ -25,6 +25,7 @@ bool operation_begin(struct operation *operation) {
 
 bool operation_return(struct operation *operation, int error) {
   operation->time = call_end(&operation->call);
+  if (error != MPI_SUCCESS) operation->work.message_count = 0;
   return error == MPI_SUCCESS;
 }
 
@@ -51,12 +52,15 @@ static bool is_common(MPI_Datatype type) {
          type == MPI_UINT64_T;
 }
 
+static _Thread_local struct {
+  MPI_Datatype type;
+  MPI_Count size;
+} latest __attribute__((tls_model("initial-exec")));
+
+bool operation_knows_type(MPI_Datatype type) { return latest.type == type && latest.size; }
+
 static struct layout layout_of(MPI_Datatype type) {
-  static _Thread_local struct {
-    MPI_Datatype type;
-    MPI_Count size;
-  } latest __attribute__((tls_model("initial-exec")));
-  if (LIKELY(latest.type == type && latest.size)) return (struct layout){latest.size, 0};
+  if (LIKELY(operation_knows_type(type))) return (struct layout){latest.size, 0};
   struct layout layout = ask_layout(type);
   if (is_common(type)) latest.type = type, latest.size = layout.size;
   return layout;

@@ -1,4 +1,4 @@
-/* One MPI call, from its start to its records. A wrapper describes the call only once it has
+/* One MPI call, from its start to its records. A wrapper asks MPI about the call only once it has
  * succeeded, so that bad arguments are MPI's to report, and we never pass them on. */
 #ifndef PARLANCE_MAPRT_MPI_OPERATION_H
 #define PARLANCE_MAPRT_MPI_OPERATION_H
@@ -29,6 +29,9 @@ void operation_end(struct operation *operation) PER_ABI(operation_end);
 /* Adds a message on the operation's channel. `rank` is negative if there is no single one. */
 struct message *operation_add(struct operation *operation, enum transfer_kind kind,
                               struct buffer buffer, int rank) PER_ABI(operation_add);
+
+/* Whether a message of this type can be added without asking MPI, and so before the call. */
+bool operation_knows_type(MPI_Datatype type) PER_ABI(operation_knows_type);
 
 /* Counts those of the messages that are known at their start. */
 void request_start(struct request *request) PER_ABI(request_start);

@@ -33,7 +33,21 @@ SENDS(Rsend, Irsend)
   FORM(name, (void *address, ENVELOPE), ARGUMENTS,                                                 \
        add_receive(operation, BUFFER, rank, channel_of_communicator(comm)))
 
-RECEIVE(WITH_STATUS, Recv)
+/* What is done while the message is still on its way delays nobody. */
+static bool foresee_receive(struct operation *operation, struct buffer buffer, int rank,
+                            MPI_Comm comm) {
+  struct channel channel;
+  if (!operation_knows_type(buffer.type) ||
+      !handles_get_channel(HANDLE_COMMUNICATOR, (uintptr_t)comm, &channel))
+    return false;
+  add_receive(operation, buffer, rank, channel);
+  return true;
+}
+
+PREPARED(Recv, (void *address, ENVELOPE, MPI_Status *status), (LIST ARGUMENTS, status),
+         bool is_described = foresee_receive(operation, BUFFER, rank, comm);
+         NEED_STATUS, operation->status = status;
+         if (!is_described) add_receive(operation, BUFFER, rank, channel_of_communicator(comm)))
 RECEIVE(IMMEDIATE, Irecv)
 RECEIVE(PERSISTENT, Recv_init)
 

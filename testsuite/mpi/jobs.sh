@@ -55,6 +55,15 @@ END
   expect_json '.value == 120' "$PARLANCE" ask calls.parlance 'received_bytes while post' --format json
 }
 
+test_repeated_receives_count_what_came() {
+  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/again.c" -o again
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./again
+  expect_status 0 "$PARLANCE" report again.parlance --view messages --format csv
+  expect_match '^rally,before,received,0,1,40,4,' "$OUT"
+  expect_match '^renamed,after,received,0,1,20,1,' "$OUT"
+  expect_no_match '^refused' "$OUT"
+}
+
 test_each_rank_has_its_own_run() {
   expect_status 0 "${MPIRUN[@]}" 2 "$PARLANCE" run "$PING"
   expect_equal 1 "$(grep -c 'wrote ping.parlance' "$ERR")"
