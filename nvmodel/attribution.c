@@ -34,11 +34,13 @@ static struct cost cost_in(const struct situation *situation, enum cost_verb ver
 }
 
 static void count_scopes(const struct attribution *attribution, const struct segment_record *record,
-                         const GSList *scopes, enum cost_verb verb, struct costs *costs) {
+                         const struct unit *unit, const GSList *scopes, enum cost_verb verb,
+                         struct costs *costs) {
   for (; scopes; scopes = scopes->next) {
-    const struct noun *scope = scopes->data;
-    struct situation situation = process_at_position(
-        attribution->process, record->node, (struct position){scope, scope->file, scope->line});
+    const struct table_scope *scope = scopes->data;
+    struct situation situation =
+        process_at_place(attribution->process, record->node, unit, scope - unit->table.scopes,
+                         scope->file, scope->line);
     struct cost cost = cost_in(&situation, verb);
     cost.count = record->amount;
     cost.is_estimated = record->flags & RECORD_ESTIMATED;
@@ -65,8 +67,8 @@ static void count_site(const struct attribution *attribution, const struct segme
   if (!array) return;
   if (site->verbs & VERB_HANDS_OVER) arrays_hand_over(model->arrays, array, field);
   if (!(site->verbs & (VERB_READS | VERB_WRITES))) return;
-  struct situation situation = process_at_position(
-      attribution->process, record->node, unit_position(unit, site->scope, site->file, site->line));
+  struct situation situation = process_at_place(attribution->process, record->node, unit,
+                                                site->scope, site->file, site->line);
   struct cost cost = cost_in(&situation, COST_READS);
   cost.array = array;
   cost.bytes = site->bytes * record->amount;
@@ -86,8 +88,8 @@ static void add_counts(const struct attribution *attribution, const struct threa
     if (!gate) continue;
     for (const GSList *site = gate->sites; site; site = site->next)
       count_site(attribution, record, gate->unit, site->data, thread);
-    count_scopes(attribution, record, gate->entered, COST_ENTERS, thread->costs);
-    count_scopes(attribution, record, gate->iterated, COST_ITERATES, thread->costs);
+    count_scopes(attribution, record, gate->unit, gate->entered, COST_ENTERS, thread->costs);
+    count_scopes(attribution, record, gate->unit, gate->iterated, COST_ITERATES, thread->costs);
   }
 }
 

@@ -12,6 +12,8 @@
 #define TABLE_SECTION ".parlance_tables"
 #define TABLE_MAGIC "PRLNTBL"
 #define TABLE_VERSION 1
+/* Follows a function's name in that of its copy, whose callers keep its counts. */
+#define TABLE_TWIN_SUFFIX "__parlance_twin"
 /* An absent index or gate. */
 #define TABLE_NONE UINT32_MAX
 
@@ -41,7 +43,14 @@ struct table_file {
   uint32_t reserved;
 };
 
-enum table_scope_kind { SCOPE_FUNCTION, SCOPE_LOOP, SCOPE_CONSTRUCT };
+enum table_scope_kind {
+  SCOPE_FUNCTION,
+  SCOPE_LOOP,
+  SCOPE_CONSTRUCT,
+  /* No noun of its own: the scope `callee` of another function, while `parent` calls that function
+   * and keeps its counts. No such call is in the nodes of those counts. */
+  SCOPE_CALLED,
+};
 
 /* A noun that executes. Parents come before their children. An inline function has a scope in
  * every unit that uses it. */
@@ -55,7 +64,7 @@ struct table_scope {
   uint32_t last_line;
   uint32_t entries_gate; /* functions have none */
   uint32_t iterations_gate;
-  uint32_t reserved;
+  uint32_t callee;
 };
 
 enum table_storage { STORAGE_GLOBAL, STORAGE_STATIC, STORAGE_STACK, STORAGE_THREAD };

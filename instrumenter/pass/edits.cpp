@@ -2,8 +2,19 @@
 #include "instrumenter/pass/edits.h"
 
 #include <algorithm>
+#include <llvm/ADT/StringExtras.h>
 
 namespace parlance {
+
+void substitute(std::string &text, llvm::StringRef word, llvm::StringRef replacement) {
+  llvm::SmallVector<llvm::StringRef> pieces;
+  llvm::StringRef(text).split(pieces, word);
+  text = llvm::join(pieces, replacement);
+}
+
+void Edits::follow(Span declaration, std::string text) {
+  edits.push_back({declaration.end, Edit::Follows, 0, {}, edits.size(), std::move(text)});
+}
 
 void Edits::wrap(Span span, Layer layer, std::string before, std::string after) {
   edits.push_back({span.begin, Edit::Opens, span.end, layer, edits.size(), std::move(before)});
@@ -31,20 +42,23 @@ bool Edits::precedes(const Edit &a, const Edit &b) {
   return a.kind == Edit::Closes ? second < first : first < second;
 }
 
-std::string Edits::apply() const {
-  std::vector<Edit> all = edits;
+std::string Edits::apply(Span span) const {
+  std::vector<Edit> all;
+  llvm::copy_if(edits, std::back_inserter(all),
+                [&](const Edit &edit) { return span.holds({edit.offset, edit.offset}); });
   for (const Expansion::Replacement &replacement : expansion.replacements())
-    all.push_back({replacement.span.begin,
-                   Edit::Replaces,
-                   replacement.span.end,
-                   {},
-                   all.size(),
-                   replacement.text});
+    if (span.holds(replacement.span))
+      all.push_back({replacement.span.begin,
+                     Edit::Replaces,
+                     replacement.span.end,
+                     {},
+                     all.size(),
+                     replacement.text});
   std::sort(all.begin(), all.end(), precedes);
 
   llvm::StringRef text = expansion.text();
   std::string result;
-  unsigned copied = expansion.preludeOffset();
+  unsigned copied = span.begin;
   for (auto edit = all.begin(); edit != all.end();) {
     unsigned offset = edit->offset;
     std::string added;
@@ -63,7 +77,7 @@ std::string Edits::apply() const {
       copied = (edit++)->otherEnd;
     }
   }
-  return result + text.drop_front(copied).str();
+  return result + text.slice(copied, span.end).str();
 }
 
 } // namespace parlance

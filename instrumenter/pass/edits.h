@@ -20,7 +20,10 @@ enum class Layer {
   Mark,
   Count,
   PassThrough,
+  Guest,
 };
+
+void substitute(std::string &text, llvm::StringRef word, llvm::StringRef replacement);
 
 class Edits {
 public:
@@ -32,13 +35,14 @@ public:
   // Goes just inside the braces of a block, around all else that is added there.
   void line(Span block, std::string first, std::string last);
   void replace(Span span, std::string text);
-  // The text from the prelude's place on.
-  std::string apply() const;
+  // Adds whole lines after a declaration.
+  void follow(Span declaration, std::string text);
+  std::string apply(Span span) const;
 
 private:
   struct Edit {
     unsigned offset;
-    enum { Leads, Closes, Stands, Trails, Opens, Replaces } kind;
+    enum { Leads, Closes, Follows, Stands, Trails, Opens, Replaces } kind;
     unsigned otherEnd;
     Layer layer;
     size_t serial;

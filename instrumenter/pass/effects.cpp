@@ -36,8 +36,9 @@ void collectOperand(const Invocation &call, const Expr *operand, Effects &effect
 
 bool failsProcess(const Invocation &call) {
   if (call.arguments.empty()) return true;
-  const auto *status = dyn_cast<IntegerLiteral>(bare(call.arguments[0]));
-  return status ? status->getValue() != 0 : isa<UnaryOperator>(bare(call.arguments[0]));
+  std::optional<llvm::APSInt> status =
+      call.arguments[0]->getIntegerConstantExpr(call.callee->getASTContext());
+  return status && *status != 0;
 }
 
 bool holdsAccess(const Stmt *node, const FunctionDecl *function, const Handles &handles) {
@@ -75,6 +76,7 @@ void Effects::add(const Effects &other) {
   recurs |= other.recurs;
   changesMemory |= other.changesMemory;
   callsMathematics |= other.callsMathematics;
+  storesPointers |= other.storesPointers;
   loops |= other.loops;
   callsLoops |= other.callsLoops;
   probed |= other.probed;
@@ -88,6 +90,26 @@ bool isLoop(const Stmt *node) {
     return !(number && number->getValue() == 0) && !(truth && !truth->getValue());
   }
   return isa<ForStmt, WhileStmt, CXXForRangeStmt>(node);
+}
+
+const Stmt *bodyOf(const Stmt *loop) {
+  if (const auto *counted = dyn_cast<ForStmt>(loop)) return counted->getBody();
+  if (const auto *range = dyn_cast<CXXForRangeStmt>(loop)) return range->getBody();
+  if (const auto *tested = dyn_cast<WhileStmt>(loop)) return tested->getBody();
+  return cast<DoStmt>(loop)->getBody();
+}
+
+bool isCounted(const Stmt *loop) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  return isa<CXXForRangeStmt>(loop) || (counted && counted->getCond());
+}
+
+bool isShort(const Stmt *loop, const Spelling &spelling) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  const auto *test = counted ? dyn_cast_or_null<BinaryOperator>(counted->getCond()) : nullptr;
+  Expr::EvalResult bound;
+  return test && test->getRHS()->EvaluateAsInt(bound, spelling.context) &&
+         bound.Val.getInt().getLimitedValue() <= 32;
 }
 
 llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
@@ -164,6 +186,23 @@ bool EffectsAnalysis::needsMark(const Invocation &call) {
   return call.isLibrary() && !call.isVirtual() ? !isInertLibraryCall(call) : ofCallee(call).probed;
 }
 
+unsigned EffectsAnalysis::sweepsOf(const Stmt *statement) {
+  constexpr unsigned unbounded = 100;
+  // Recursion meets this entry before it is known.
+  auto [known, added] = sweeps.try_emplace(statement, unbounded);
+  if (!added) return known->second;
+  unsigned depth =
+      isa<OMPExecutableDirective>(statement) &&
+              !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(statement)
+          ? unbounded
+          : 0;
+  std::optional<Invocation> call = Invocation::of(statement);
+  if (call && call->callee && !call->isLibrary() && call->callee->getBody())
+    depth = sweepsOf(call->callee->getBody());
+  for (const Stmt *child : evaluatedChildren(statement)) depth = std::max(depth, sweepsOf(child));
+  return sweeps[statement] = depth + (isLoop(statement) && !isShort(statement, spelling));
+}
+
 void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
   collectOwn(node, effects);
   if (const auto *member = dyn_cast<CXXDefaultInitExpr>(node)) collect(member->getExpr(), effects);
@@ -187,7 +226,10 @@ void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
         effects.replaced.insert(variable);
   if (const auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp()) {
     const VarDecl *variable = variableOf(bare(binary->getLHS()));
-    effects.changesMemory |= !variable || !variable->hasLocalStorage();
+    bool outlives = !variable || !variable->hasLocalStorage();
+    effects.changesMemory |= outlives;
+    effects.storesPointers |= (outlives || variable->getType()->isReferenceType()) &&
+                              !binary->getType()->isArithmeticType();
     if (binary->isCompoundAssignmentOp())
       effects.stepped[cellOf(binary->getLHS())] = binary;
     else
@@ -203,7 +245,7 @@ void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
 void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
   const Effects &callee = ofCallee(call);
   effects.add(callee);
-  effects.callsLoops |= callee.loops;
+  effects.callsLoops |= callee.loops && sweepsOf(call.callee->getBody());
   effects.probed |= needsMark(call);
   if (call.isLibrary()) {
     effects.changesMemory |= !isInertLibraryCall(call) || call.name().starts_with("omp_");

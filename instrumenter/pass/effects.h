@@ -6,6 +6,7 @@
 
 #include "instrumenter/pass/handles.h"
 #include "instrumenter/pass/library.h"
+#include "instrumenter/pass/spelling.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <unordered_map>
@@ -26,7 +27,8 @@ struct Effects {
   bool recurs = false;        // may call itself, for all that the unit shows
   bool changesMemory = false; // other than by declaring or assigning locals
   bool callsMathematics = false;
-  bool jumps = false; // holds a jump or a label
+  bool storesPointers = false; // other than in its own locals
+  bool jumps = false;          // holds a jump or a label
   bool loops = false;
   bool callsLoops = false;
   bool probed = false; // needs probes of its own
@@ -36,7 +38,8 @@ struct Effects {
 
 class EffectsAnalysis {
 public:
-  explicit EffectsAnalysis(const Handles &handles) : handles(handles) {}
+  EffectsAnalysis(const Handles &handles, const Spelling &spelling)
+      : handles(handles), spelling(spelling) {}
 
   const Handles &handles;
   const Effects &of(const clang::Stmt *statement);
@@ -46,16 +49,24 @@ public:
   const Effects &ofCallee(const Invocation &call);
   // Whether the call has to be in the set of active sentences.
   bool needsMark(const Invocation &call);
+  // How deeply loops that are not short nest in it and in its callees.
+  unsigned sweepsOf(const clang::Stmt *statement);
 
 private:
   void collect(const clang::Stmt *node, Effects &effects);
   void collectOwn(const clang::Stmt *node, Effects &effects);
   void collectCall(const Invocation &call, Effects &effects);
 
+  const Spelling &spelling;
   std::unordered_map<const void *, Effects> statements, iterations, functions;
+  llvm::DenseMap<const clang::Stmt *, unsigned> sweeps;
 };
 
 bool isLoop(const clang::Stmt *node);
+bool isCounted(const clang::Stmt *loop);
+// Such as a loop over the three dimensions.
+bool isShort(const clang::Stmt *loop, const Spelling &spelling);
+const clang::Stmt *bodyOf(const clang::Stmt *loop);
 // Children that run when the node does: not a lambda's body, nor the operand of `sizeof`.
 llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *node);
 

@@ -12,8 +12,13 @@ struct Output {
   TableBuilder &table;
 };
 
+class Guests;
+struct Lodging;
+
 // Accesses, entries and iterations.
-void emitCounts(const Outline &outline, const Output &output);
+void emitCounts(const Outline &outline, const Output &output, Guests &guests);
+// The same for a twin, whose counts go to its caller's slots.
+void lodgeCounts(const Outline &outline, const Output &output, Guests &guests, Lodging &lodging);
 // Marks, the frames that they need, and local arrays.
 void emitSentences(const Outline &outline, const Output &output);
 

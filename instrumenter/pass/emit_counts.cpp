@@ -1,10 +1,12 @@
 // Writes the code that counts: locals and a report around each host, and probes on the spot.
 //
 // Probes of one block share a counter, and probes in one array share a captured address. Each
-// pair of the two that is in use is a tally, with a gate of its own.
-#include "instrumenter/pass/emit.h"
+// pair of the two that is in use is a tally, with a gate of its own. In a twin, slots take the
+// place of gates.
+#include "instrumenter/pass/guests.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/report.h"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -39,7 +41,9 @@ bool measuresStride(const Probe &probe) { return probe.leads && !probe.site.stri
 
 class CountWriter {
 public:
-  CountWriter(const Outline &outline, const Output &output) : outline(outline), out(output) {
+  // `lodging` is null for the original.
+  CountWriter(const Outline &outline, const Output &output, Guests &guests, Lodging *lodging)
+      : outline(outline), out(output), guests(guests), lodging(lodging) {
     for (const auto &[key, probe] : outline.probes) members.push_back({key, probe});
   }
 
@@ -60,14 +64,21 @@ public:
         name = carriers[counter];
       if (canCount(probe))
         byHost[probe.host][name].push_back(&member);
-      else
+      else if (!lodging)
         addUncounted(member);
     }
+    for (const auto &[call, guest] : outline.guests)
+      if (lodging)
+        lodgeGuest(call, guest);
+      else
+        byHost[guest.host];
     for (auto &[host, named] : byHost) {
       std::vector<Tally> tallies;
       for (auto &entry : named) tallies.push_back(std::move(entry.second));
       if (host)
         writeHost(outline.hosts.at(host), tallies);
+      else if (lodging)
+        lodgeOnTheSpot(tallies);
       else
         writeBlocks(tallies);
     }
@@ -111,28 +122,13 @@ private:
     out.table.addSite(site, member.probe.scope, member.key.span.begin, TABLE_NONE);
   }
 
-  // With a stride to measure, the gate after this one is for that.
-  unsigned addGate(const Tally &tally, const string &strideCode = "") {
-    unsigned gate = out.table.addGate(0);
-    unsigned strideGate = strideCode.empty() ? TABLE_NONE : out.table.addGate(0);
-    // A mean address is not where the run of addresses ends.
-    const Probe &first = tally.front()->probe;
-    if (first.addressAtHost.empty() && std::abs(first.site.stride) < 2048)
-      out.table.addTraits(gate, uint64_t(first.site.stride & 0xfff)
-                                    << __parlance_trait_stride_shift);
-    for (const Member *member : tally) {
-      const Probe &probe = member->probe;
-      out.table.addTraits(gate, probe.traits |
-                                    (probe.site.verbs & VERB_READS ? __parlance_trait_reads : 0) |
-                                    (probe.site.verbs & VERB_WRITES ? __parlance_trait_writes : 0));
-      if (probe.role == Probe::Entries) out.table.scope(probe.scope).entries_gate = gate;
-      if (probe.role == Probe::Iterations) out.table.scope(probe.scope).iterations_gate = gate;
-      if (probe.role == Probe::Access)
-        out.table.addSite(probe.site, probe.scope, member->key.span.begin, gate,
-                          probe.site.strideCode == strideCode ? strideGate : TABLE_NONE);
-    }
-    return gate;
+  static std::vector<Lodger> lodgersOf(const Tally &tally) {
+    std::vector<Lodger> lodgers;
+    for (const Member *member : tally) lodgers.push_back({member->key, member->probe});
+    return lodgers;
   }
+
+  unsigned addGate(const Tally &tally) { return addGates(lodgersOf(tally), out.table); }
 
   string fresh(const char *prefix) {
     return string("__parlance_") + prefix + to_string(outline.scopes.begin()->first) + "_" +
@@ -270,14 +266,23 @@ private:
     std::map<string, std::vector<std::pair<const Probe *, string>>> addresses;
     string declarations;
     string work = "1";
+    bool areSlots = false;
   };
+
+  string newSlot() { return slotsName + ("[" + to_string(lodging->slots++)) + "]"; }
+
+  string declare(const char *prefix, Locals &locals) {
+    if (locals.areSlots) return newSlot();
+    string name = fresh(prefix);
+    locals.declarations += "unsigned long " + name + "=0;";
+    return name;
+  }
 
   string counterFor(const Member &member, Locals &locals) {
     auto [counter, added] = locals.counters.try_emplace(counterName(member));
     if (!added) return counter->second;
     const Probe &probe = member.probe;
-    string name = counter->second = fresh("c");
-    locals.declarations += "unsigned long " + name + "=0;";
+    string name = counter->second = declare("c", locals);
     run(probe, probe.amount.empty() ? "++" + name : name + "+=" + probe.amount);
     if (probe.role == Probe::Iterations) locals.work += "+" + name;
     return name;
@@ -296,7 +301,6 @@ private:
 
   string addressFor(const Member &member, Locals &locals) {
     const Probe &probe = member.probe;
-    if (!needsAddress(probe)) return "0";
     if (probe.anchor.kind == Anchor::Range) return captureRange(probe);
     auto &captures = locals.addresses[addressName(member)];
     // What runs in every iteration of a loop has run if anything else in that loop has.
@@ -304,11 +308,10 @@ private:
       if (other->block == probe.block ||
           (other->leads && llvm::is_contained(probe.loopsAround, other->leads) && !probe.inHeader))
         return variable;
-    string variable = fresh("p");
-    if (!probe.addressAtHost.empty() && !probe.site.sizeVaries && !probe.address.empty() &&
-        probe.amount.empty())
+    if (probe.host && !probe.addressAtHost.empty() && !probe.site.sizeVaries &&
+        !probe.address.empty() && probe.amount.empty())
       return meanAddress(member, locals);
-    locals.declarations += "unsigned long " + variable + "=0;";
+    string variable = declare("p", locals);
     takeAddress(probe, "keep", variable, [&](const string &a) { return variable + "=" + a; });
     captures.emplace_back(&probe, variable);
     return variable;
@@ -324,52 +327,94 @@ private:
     return variable->second;
   }
 
-  void writeHost(const Host &host, std::vector<Tally> &tallies) {
+  // Writes the code that counts a tally, and says where its totals are.
+  std::vector<Lodger> count(const Tally &tally, Locals &locals) {
+    auto strided = llvm::find_if(tally, [](const Member *m) { return measuresStride(m->probe); });
+    string address = needsAddress(tally.front()->probe) ? addressFor(*tally.front(), locals) : "";
+    string counter = counterFor(*tally.front(), locals);
+    std::vector<Lodger> lodgers = lodgersOf(tally);
+    for (Lodger &lodger : lodgers) {
+      lodger.count = counter;
+      if (needsAddress(lodger.probe)) lodger.address = address;
+      if (strided != tally.end() && !locals.areSlots &&
+          lodger.probe.site.strideCode == (*strided)->probe.site.strideCode)
+        lodger.strides = counter + "*__builtin_labs(" + strideFor((*strided)->probe, locals) + ")";
+    }
+    return lodgers;
+  }
+
+  void lodgeOnTheSpot(const std::vector<Tally> &tallies) {
+    Locals locals;
+    locals.areSlots = true;
+    for (const Tally &tally : tallies) llvm::append_range(lodging->lodgers, count(tally, locals));
+  }
+
+  void lodgeGuest(Span call, const GuestCall &guest) {
+    string slots = "(" + (slotsName + ("+" + to_string(lodging->slots))) + ")";
+    lodging->slots += guests.slotsOf(guest);
+    llvm::append_range(lodging->lodgers, guests.redirect(call, guest, slots, out.edits));
+  }
+
+  // Returns the code that moves a host's totals to slots.
+  string lodge(std::vector<Lodger> lodgers) {
+    string code;
+    std::map<string, string> slots;
+    auto move = [&](string &total, const string &guard, const char *assignment) {
+      if (total.empty()) return;
+      auto [slot, added] = slots.try_emplace(guard + total);
+      if (added) slot->second = newSlot();
+      // A mean costs a division, so the first will do.
+      bool isMean = total.find('/') != string::npos;
+      if (added && !guard.empty())
+        code += "if(" + guard + (isMean ? "&&!" + slot->second : "") + ")";
+      if (added) code += slot->second + assignment + total + ";";
+      total = slot->second;
+    };
+    for (Lodger &lodger : lodgers) {
+      move(lodger.address, lodger.count, "=");
+      move(lodger.count, "", "+=");
+      move(lodger.strides, "", "+=");
+    }
+    llvm::append_range(lodging->lodgers, lodgers);
+    return code;
+  }
+
+  void writeHost(const Host &host, const std::vector<Tally> &tallies) {
     Locals locals;
     // An iteration's own counter comes first, and is the cheapest to keep.
     for (const Member &member : members)
       if (member.probe.host == host.whole.begin && member.probe.role == Probe::Iterations)
         counterFor(member, locals);
-    std::vector<string> puts;
-    std::vector<unsigned> gates;
-    for (const Tally &tally : tallies) {
-      auto strided = llvm::find_if(tally, [](const Member *m) { return measuresStride(m->probe); });
-      gates.push_back(
-          addGate(tally, strided == tally.end() ? "" : (*strided)->probe.site.strideCode));
-      string address = addressFor(*tally.front(), locals),
-             counter = counterFor(*tally.front(), locals);
-      puts.push_back(address + "," + counter);
-      if (strided == tally.end()) continue;
-      gates.push_back(gates.back() + 1);
-      puts.push_back("0," + counter + "*__builtin_labs(" + strideFor((*strided)->probe, locals) +
-                     ")");
+    std::vector<Lodger> lodgers;
+    for (const Tally &tally : tallies) llvm::append_range(lodgers, count(tally, locals));
+    for (const auto &[call, guest] : outline.guests) {
+      if (lodging || guest.host != host.whole.begin) continue;
+      string slots = fresh("g");
+      locals.declarations += "unsigned long " + slots + "[" +
+                             to_string(std::max(1U, guests.slotsOf(guest))) + "]={0};";
+      llvm::append_range(lodgers, guests.redirect(call, guest, slots, out.edits));
     }
-    string report;
-    for (size_t first = 0; first < puts.size(); first += __parlance_max_tallies) {
-      size_t count = std::min<size_t>(__parlance_max_tallies, puts.size() - first);
-      string gate = to_string(gates[first]);
-      report += "if(__builtin_expect(__parlance_due(" + gate + "," + locals.work + "),0)){";
-      for (size_t i = 0; i < count; i++) {
-        report += "__parlance_put(" + to_string(i) + "," + puts[first + i] + ");";
-        out.table.addTraits(gates[first],
-                            out.table.traits()[gates[first + i]] & __parlance_trait_never_thin);
-      }
-      report += "__parlance_send(" + gate + "," + to_string(count) + "," + locals.work + ");}";
-    }
+    string report = lodging ? lodge(lodgers) : reportOf(lodgers, locals.work, out.table);
     out.edits.wrap(host.whole, Layer::Counters, "{" + locals.declarations, report + "}");
     for (Span exit : host.exits) out.edits.wrap(exit, Layer::Exit, "{" + report, "}");
   }
 
   const Outline &outline;
   const Output &out;
+  Guests &guests;
+  Lodging *lodging;
   std::vector<Member> members;
   unsigned serial = 0;
 };
 
 } // namespace
 
-void emitCounts(const Outline &outline, const Output &output) {
-  CountWriter(outline, output).write();
+void emitCounts(const Outline &outline, const Output &output, Guests &guests) {
+  CountWriter(outline, output, guests, nullptr).write();
+}
+
+void lodgeCounts(const Outline &outline, const Output &output, Guests &guests, Lodging &lodging) {
+  CountWriter(outline, output, guests, &lodging).write();
 }
 
 } // namespace parlance

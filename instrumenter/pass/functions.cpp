@@ -147,6 +147,11 @@ private:
   const Finder &finder;
 };
 
+Span spanOf(const FunctionDecl *function, const Spelling &spelling) {
+  return {spelling.offset(function->getLocation()),
+          spelling.offset(function->getBody()->getEndLoc()) + 1};
+}
+
 Outline leftAlone(const FunctionDecl *function, Span span, std::string reason, bool excluded) {
   Outline outline;
   outline.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span};
@@ -156,14 +161,13 @@ Outline leftAlone(const FunctionDecl *function, Span span, std::string reason, b
 }
 
 void addInitializer(UnitOutline &unit, const Path &path, const Expr *initializer,
-                    const Spelling &spelling, EffectsAnalysis &effects) {
-  unit.initializers.try_emplace(
-      spelling.offset(initializer->getBeginLoc()),
-      Survey(nullptr, initializer, spelling, effects).ofInitializer(path));
+                    Surveys &surveys) {
+  unit.initializers.try_emplace(surveys.spelling.offset(initializer->getBeginLoc()),
+                                Survey(nullptr, initializer, surveys).ofInitializer(path));
 }
 
-void addGlobal(UnitOutline &unit, const VarDecl *variable, const Spelling &spelling,
-               EffectsAnalysis &effects) {
+void addGlobal(UnitOutline &unit, const VarDecl *variable, Surveys &surveys) {
+  const Spelling &spelling = surveys.spelling;
   // An array that nothing uses would not be emitted at all.
   if (canBeListed(variable) &&
       (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
@@ -171,7 +175,7 @@ void addGlobal(UnitOutline &unit, const VarDecl *variable, const Spelling &spell
   const VarDecl *definition = variable->getInitializingDeclaration();
   if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
       !definition->hasConstantInitialization() && !definition->getTemplateSpecializationKind())
-    addInitializer(unit, Path{definition, "", false}, definition->getInit(), spelling, effects);
+    addInitializer(unit, Path{definition, "", false}, definition->getInit(), surveys);
 }
 
 } // namespace
@@ -182,33 +186,35 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
   finder.TraverseAST(context);
   Spelling spelling(context, expansion);
   Judge judge(spelling, complaints, exclusions, finder);
-  EffectsAnalysis effects(finder.handles);
+  EffectsAnalysis effects(finder.handles, spelling);
+  Surveys surveys(spelling, effects, [&](const FunctionDecl *function) -> std::optional<Outline> {
+    Span span = spanOf(function, spelling);
+    bool excluded = judge.isExcluded(function, span);
+    std::string reason = excluded ? "excluded by pattern" : judge.objectionTo(function, span);
+    if (reason.empty()) return {};
+    return leftAlone(function, span, reason, excluded);
+  });
   UnitOutline unit;
   for (const FunctionDecl *function : finder.functions) {
-    const Stmt *body = function->getBody();
-    Span span{spelling.offset(function->getLocation()), spelling.offset(body->getEndLoc()) + 1};
-    unsigned start = spelling.offset(body->getBeginLoc());
+    Span span = spanOf(function, spelling);
+    unsigned start = spelling.offset(function->getBody()->getBeginLoc());
     if (!span.begin || !start || span.end <= span.begin) continue;
     // Our own header is no part of the program, and what it declares is declared by its caller.
     if (llvm::sys::path::filename(expansion.files()[expansion.position(start).file]) ==
         "parlance.h")
       continue;
-    bool excluded = judge.isExcluded(function, span);
-    std::string reason = excluded ? "excluded by pattern" : judge.objectionTo(function, span);
-    Outline outline = reason.empty() ? Survey(function, body, spelling, effects).ofFunction()
-                                     : leftAlone(function, span, reason, excluded);
+    const Outline &outline = surveys.of(function).outline;
     if (auto [entry, added] = unit.functions.try_emplace(start, outline); !added)
       entry->second.merge(outline);
   }
   for (const VarDecl *variable : finder.globals) {
     Span span = spelling.span(variable->getMostRecentDecl()->getSourceRange());
-    if (!span.empty() && judge.objectionAt(span).empty())
-      addGlobal(unit, variable, spelling, effects);
+    if (!span.empty() && judge.objectionAt(span).empty()) addGlobal(unit, variable, surveys);
   }
   for (const FieldDecl *field : finder.initializedFields)
     if (judge.objectionAt(spelling.span(field->getSourceRange())).empty())
       addInitializer(unit, Path{nullptr, "." + field->getNameAsString(), false},
-                     field->getInClassInitializer(), spelling, effects);
+                     field->getInClassInitializer(), surveys);
   return unit;
 }
 

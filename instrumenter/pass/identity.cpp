@@ -20,6 +20,10 @@ bool isInside(const Stmt *inner, const Stmt *outer, const VarDecl *anyDeclaratio
       inner->getBeginLoc(), outer->getBeginLoc(), outer->getEndLoc());
 }
 
+bool isReference(const VarDecl *variable) {
+  return variable && variable->getType()->isReferenceType();
+}
+
 class Tracer {
 public:
   Tracer(const Effects &effects, const Locals &locals, const Stmt *loop)
@@ -47,6 +51,7 @@ public:
     }
     if (const Expr *argument = argumentFor(node, frame)) return pointee(argument, frame->caller);
     const VarDecl *variable = variableOf(node);
+    if (!frame && !isReference(variable)) noteInput(variable, Identity::Input::Pointee);
     if (variable && isReassigned(variable)) return traceStores(variable, frame);
     if (variable && steps == 1 && !locals.isExposed(variable)) identity.pointer = variable;
     return node->isGLValue() && load(node, frame, identity.bases);
@@ -60,6 +65,7 @@ public:
     if (const VarDecl *variable = variableOf(node)) {
       if (variable->getType()->isReferenceType() && isReassigned(variable))
         return variable->getInit() && around(variable->getInit(), frame);
+      if (!frame && isReference(variable)) noteInput(variable, Identity::Input::Around);
       return name("&", variable, frame);
     }
     if (auto call = Invocation::of(node))
@@ -76,10 +82,26 @@ public:
     return expression->isGLValue() ? around(expression, frame) : pointee(expression, frame);
   }
 
+  bool input(const Invocation &call, Identity::Input wanted) {
+    AccessorCall frame{&call, nullptr};
+    if (wanted.index == objectInput)
+      return wanted.use == Identity::Input::Pointee
+                 ? self(&frame, &Tracer::pointee, &Tracer::around)
+                 : self(&frame, &Tracer::value, &Tracer::address);
+    constexpr Trace traces[] = {&Tracer::pointee, &Tracer::around, &Tracer::address,
+                                &Tracer::value};
+    return (this->*traces[wanted.use])(call.arguments[wanted.index], nullptr);
+  }
+
   Identity identity;
 
 private:
   using Trace = bool (Tracer::*)(const Expr *, const AccessorCall *);
+
+  void noteInput(const VarDecl *variable, Identity::Input::Use use) {
+    if (const auto *parameter = dyn_cast_or_null<ParmVarDecl>(variable))
+      identity.inputs.push_back({int(parameter->getFunctionScopeIndex()), use});
+  }
 
   bool note(const std::string &text) {
     identity.key += text + " ";
@@ -105,7 +127,12 @@ private:
   }
 
   bool self(const AccessorCall *frame, Trace ofPointer, Trace ofObject) {
-    if (!frame) return note("this");
+    if (!frame) {
+      identity.inputs.push_back({objectInput, ofPointer == &Tracer::pointee
+                                                  ? Identity::Input::Pointee
+                                                  : Identity::Input::Value});
+      return note("this");
+    }
     const Expr *object = frame->call->object;
     return object && (this->*(object->getType()->isPointerType() ? ofPointer : ofObject))(
                          object, frame->caller);
@@ -163,7 +190,13 @@ private:
     if (++steps > maxSteps) return false;
     const Expr *node = bare(lvalue);
     if (const Expr *argument = argumentFor(node, frame)) return address(argument, frame->caller);
-    if (const VarDecl *variable = variableOf(node)) return name("v", variable, frame);
+    if (const VarDecl *variable = variableOf(node)) {
+      // A record that is passed by value is a copy of the caller's.
+      if (!frame && (isReference(variable) || variable->getType()->isRecordType()))
+        noteInput(variable,
+                  isReference(variable) ? Identity::Input::Address : Identity::Input::Value);
+      return name("v", variable, frame);
+    }
     if (const auto *member = dyn_cast<MemberExpr>(node))
       return note(".", member->getMemberDecl()) && operand(member->getBase(), frame);
     if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node))
@@ -200,6 +233,8 @@ private:
       if (call->operatorKind() == OO_Arrow && call->isLibrary()) return value(call->object, frame);
       return lookInto(*call, frame, &Tracer::value);
     }
+    if (!frame && !isReference(variableOf(node)))
+      noteInput(variableOf(node), Identity::Input::Value);
     if (node->isGLValue()) return load(node, frame, identity.values);
     const auto *constant = dyn_cast<DeclRefExpr>(node);
     return constant && note("=", constant->getDecl());
@@ -219,6 +254,26 @@ bool Identity::survives(const Effects &effects) const {
   auto changed = [&](Cell cell) { return replaced(cell) || effects.stepped.contains(cell); };
   return !(readsMemory && effects.escapes) && llvm::none_of(bases, replaced) &&
          llvm::none_of(values, changed);
+}
+
+int Identity::soleInput() const {
+  auto isFirst = [&](const Input &input) {
+    return input.index == inputs.front().index && input.use <= Input::Around;
+  };
+  return !inputs.empty() && !readsMemory && llvm::all_of(inputs, isFirst) ? inputs.front().index
+                                                                          : noInput;
+}
+
+std::optional<Identity> identifyAcross(const Invocation &call, const Identity &inCallee,
+                                       const Effects &effects, const Locals &locals,
+                                       const Stmt *loop) {
+  Tracer tracer(effects, locals, loop);
+  tracer.identity = inCallee;
+  tracer.identity.inputs.clear();
+  for (Identity::Input input : inCallee.inputs)
+    if (!tracer.input(call, input)) return {};
+  if (!tracer.identity.survives(effects)) return {};
+  return tracer.identity;
 }
 
 std::optional<Identity> identify(const Expr *source, const Effects &effects, const Locals &locals,

@@ -6,6 +6,8 @@
 #include "instrumenter/pass/effects.h"
 #include "instrumenter/pass/locals.h"
 
+#include "instrumenter/pass/outline.h"
+
 #include <optional>
 #include <string>
 
@@ -21,12 +23,25 @@ struct Identity {
   std::vector<Cell> values; // must not change at all
   bool readsMemory = false;
 
+  // What it takes from the function's callers.
+  struct Input {
+    int index;
+    enum Use { Pointee, Around, Address, Value } use;
+  };
+  std::vector<Input> inputs;
+
   bool survives(const Effects &effects) const;
+  // The input that points straight into the array, if one does.
+  int soleInput() const;
 };
 
 // The array that `source` (see Place) leads to, if it is the same throughout code with these
 // effects. Where that code is `loop`, pointers that it assigns are traced to their own source.
 std::optional<Identity> identify(const clang::Expr *source, const Effects &effects,
                                  const Locals &locals, const clang::Stmt *loop = nullptr);
+// The same for an array that the callee of `call` stays in.
+std::optional<Identity> identifyAcross(const Invocation &call, const Identity &inCallee,
+                                       const Effects &effects, const Locals &locals,
+                                       const clang::Stmt *loop);
 
 } // namespace parlance

@@ -70,11 +70,38 @@ void mergeFrame(Frame &frame, const Frame &other) {
   }
 }
 
+// A call must go to one and the same twin, with the same arrays, in every instantiation.
+void mergeGuests(Outline &into, const Outline &other) {
+  for (auto &[span, guest] : into.guests)
+    if (!other.guests.count(span) && !isDiscarded(other, span)) guest.host = guest.inTwin = false;
+  for (const auto &[span, theirs] : other.guests) {
+    auto [entry, added] = into.guests.try_emplace(span, theirs);
+    GuestCall &ours = entry->second;
+    bool agreed = added ? isDiscarded(into, span)
+                        : ours.callee == theirs.callee && ours.named == theirs.named &&
+                              ours.redirection.tokens == theirs.redirection.tokens;
+    ours.host = agreed && ours.host && theirs.host ? std::max(ours.host, theirs.host) : 0;
+    ours.inTwin &= agreed && theirs.inTwin && ours.forwarded == theirs.forwarded;
+  }
+}
+
+void mergeTwins(Outline &into, const Outline &other) {
+  bool sameInputs = std::all_of(other.probes.begin(), other.probes.end(), [&](const auto &theirs) {
+    auto ours = into.probes.find(theirs.first);
+    return ours == into.probes.end() || (ours->second.input == theirs.second.input &&
+                                         ours->second.site.declared == theirs.second.site.declared);
+  });
+  if (!into.twin || !other.twin || !sameInputs || into.twin->literals != other.twin->literals)
+    return into.twin.reset();
+  into.twin->keepsPointers |= other.twin->keepsPointers;
+}
+
 void mergeArrays(Outline &into, const Outline &other) {
   for (const auto &[key, array] : other.arrays) {
     auto [entry, added] = into.arrays.try_emplace(key, array);
     entry->second.flags |= array.flags;
     entry->second.announced |= array.announced;
+    entry->second.lentTo.insert(array.lentTo.begin(), array.lentTo.end());
     entry->second.size = std::max(entry->second.size, array.size);
   }
   // A name that is an array in one instantiation may have no such member in another.
@@ -91,6 +118,7 @@ void mergeArrays(Outline &into, const Outline &other) {
 void Outline::add(ProbeKey key, Probe probe) {
   auto [entry, added] = probes.try_emplace(key, probe);
   if (added) return;
+  twin.reset();
   probe.host = 0;
   probe.block = probe.key = "repeated at " + std::to_string(key.span.begin);
   mergeProbe(entry->second, probe);
@@ -98,6 +126,8 @@ void Outline::add(ProbeKey key, Probe probe) {
 
 void Outline::merge(const Outline &other) {
   if (reason.empty()) reason = other.reason;
+  mergeGuests(*this, other);
+  mergeTwins(*this, other);
   mergeProbes(*this, other);
   mergeArrays(*this, other);
   scopes.insert(other.scopes.begin(), other.scopes.end());

@@ -9,11 +9,15 @@
 
 #include <climits>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 namespace parlance {
+
+// A function's inputs are its parameters, by their index, and its object.
+constexpr int objectInput = -1, noInput = -2;
 
 // A function, a loop or a construct.
 struct Scope {
@@ -63,6 +67,8 @@ struct Declared {
   unsigned scope = 0;
   // Whether the runtime is told its address.
   bool announced = false;
+  // Calls that get a pointer to it, and make no request with it if they are guests.
+  std::set<Span> lentTo;
 };
 
 // An array's place in the text and its name: one declaration may hold several.
@@ -109,6 +115,7 @@ struct Probe {
   // For an access in a branch of an innermost loop: its base pointer, in front of the host.
   std::string addressAtHost;
   unsigned traits = 0;
+  int input = noInput; // that points straight into its array
 };
 
 struct ProbeKey {
@@ -175,6 +182,46 @@ struct Split {
   std::string outer, inner;
 };
 
+// How a function's text becomes that of its twin (see guests.h).
+struct Twin {
+  struct Header {
+    Span whole; // with its body or its semicolon
+    unsigned specifiers = 0;
+    Span name;
+    Span opening; // of the parameters, with a lone `void`
+    bool hasParameters = false;
+    std::string added;
+    std::vector<Span> dropped;
+  };
+  std::vector<Header> headers; // an earlier declaration, if there is one, and the definition
+  std::map<Span, std::string> literals; // for `__func__` and its kin
+  std::string name;
+  unsigned nodes = 0;
+  bool isExported = false;
+  bool keepsPointers = false;
+};
+
+// Turns a call to a twin. `@` stands for the twin's name, and `$` for the slots.
+struct Redirection {
+  std::string before, after;
+  std::map<Span, std::string> tokens;
+};
+
+// A call whose counts the caller keeps.
+struct GuestCall {
+  unsigned callee = 0; // the start of its body
+  unsigned scope = 0;
+  Redirection redirection;
+  unsigned host = 0;   // in the original
+  bool inTwin = false; // it holds for the whole of the calling function
+  bool mustBeSmall = false;
+  // By the callee's input: the array that the call names, which is empty for what is no array; or
+  // else the caller's own input.
+  std::map<int, DeclaredKey> named;
+  std::map<int, int> forwarded;
+  std::map<ProbeKey, std::pair<table_pattern, int64_t>> patterns;
+};
+
 struct Outline {
   std::string reason; // why the function is left alone
   bool excluded = false;
@@ -186,6 +233,8 @@ struct Outline {
   std::map<DeclaredKey, Declared> arrays;
   std::multimap<unsigned, Announcement> announcements; // by the offset where they go
   std::map<Span, Split> splits;                        // by the whole construct
+  std::map<Span, GuestCall> guests;
+  std::optional<Twin> twin;
   // Branches of `if constexpr` that were never instantiated.
   std::vector<Span> discarded;
 

@@ -248,8 +248,9 @@ private:
 } // namespace
 
 Pattern patternOf(const Expr *lvalue, uint64_t elementSize, const Stmt *loop,
-                  const Effects &iteration, const Locals &locals, const Spelling &spelling) {
-  Step step = Differentiator(loop, iteration, locals, spelling).address(lvalue, nullptr);
+                  const Effects &iteration, const Locals &locals, const Spelling &spelling,
+                  const AccessorCall *frame) {
+  Step step = Differentiator(loop, iteration, locals, spelling).address(lvalue, frame);
   if (!step.regular || std::abs(step.constant) > longestStride) return {PATTERN_IRREGULAR, 0, ""};
   if (step.isZero()) return {PATTERN_REPEATED, 0, ""};
   if (!step.isConstant()) return {PATTERN_STRIDED, 0, step.hidden ? "" : step.text()};

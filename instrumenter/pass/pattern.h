@@ -2,6 +2,7 @@
 #pragma once
 
 #include "format/table.h"
+#include "instrumenter/pass/accessor.h"
 #include "instrumenter/pass/effects.h"
 #include "instrumenter/pass/locals.h"
 #include "instrumenter/pass/spelling.h"
@@ -14,8 +15,10 @@ struct Pattern {
   std::string strideCode; // else code for it, if that can be written where the access is
 };
 
-// `elementSize` is the largest stride that still visits every element.
+// `elementSize` is the largest stride that still visits every element. With a frame, the lvalue is
+// in a function that the loop calls.
 Pattern patternOf(const clang::Expr *lvalue, uint64_t elementSize, const clang::Stmt *loop,
-                  const Effects &iteration, const Locals &locals, const Spelling &spelling);
+                  const Effects &iteration, const Locals &locals, const Spelling &spelling,
+                  const AccessorCall *frame = nullptr);
 
 } // namespace parlance

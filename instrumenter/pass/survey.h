@@ -1,14 +1,16 @@
 // Walks one function and draws its outline.
 //
 // The walk is split by subject: survey_statements.cpp follows control flow, survey_accesses.cpp
-// finds reads and writes, survey_calls.cpp finds calls, survey_arrays.cpp finds declared arrays,
-// and survey_openmp.cpp handles directives.
+// finds reads and writes, survey_calls.cpp finds calls, survey_guests.cpp those whose counts
+// the caller can keep, survey_arrays.cpp finds declared arrays, and survey_openmp.cpp handles
+// directives.
 #pragma once
 
 #include "instrumenter/pass/effects.h"
 #include "instrumenter/pass/flows.h"
 #include "instrumenter/pass/identity.h"
 #include "instrumenter/pass/outline.h"
+#include "instrumenter/pass/surveys.h"
 #include "instrumenter/pass/transfers.h"
 
 #include <clang/AST/StmtCXX.h>
@@ -19,10 +21,9 @@ namespace parlance {
 class Survey {
 public:
   // `function` is null where `body` initialises a global, or a member in its class.
-  Survey(const clang::FunctionDecl *function, const clang::Stmt *body, const Spelling &spelling,
-         EffectsAnalysis &effects);
+  Survey(const clang::FunctionDecl *function, const clang::Stmt *body, Surveys &surveys);
 
-  Outline ofFunction();
+  Surveyed ofFunction();
   // For a body that initialises what `path` leads to.
   Outline ofInitializer(const Path &path);
 
@@ -91,6 +92,18 @@ private:
   bool addMark(Span span, Mark::Kind kind, const clang::Expr *call);
   bool needsMark(const clang::Expr *expression);
 
+  // survey_guests.cpp
+  bool addGuest(const Invocation &call);
+  bool dependsOnOrder(const Invocation &call);
+  std::vector<const Identity *> bindInputs(const Invocation &call, const Surveyed &callee,
+                                           GuestCall &guest);
+  bool canHostSweep(const Invocation &call, const Loop &loop);
+  void placeGuest(const Invocation &call, llvm::ArrayRef<const Identity *> arrays, bool sweeps,
+                  GuestCall &guest);
+  void findGuestPatterns(const Invocation &call, const Surveyed &callee, GuestCall &guest);
+  void noteForTwin(Probe &probe, const clang::Expr *source);
+  void addTwinArray(const Identity &identity);
+
   // survey_arrays.cpp
   std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable,
                                           const std::string &member);
@@ -112,6 +125,7 @@ private:
 
   const clang::FunctionDecl *function;
   const clang::Stmt *body;
+  Surveys &surveys;
   const Spelling &spelling;
   EffectsAnalysis &effects;
   Locals locals;
@@ -128,6 +142,9 @@ private:
   // under which their probes are shared.
   std::vector<std::pair<Identity, std::string>> recent;
   llvm::DenseSet<const clang::DeclRefExpr *> namedDirectly;
+  llvm::DenseMap<const clang::DeclRefExpr *, Span> lent; // to these calls
+  std::vector<Identity> twinArrays;
+  std::map<ProbeKey, const clang::Expr *> straightAccesses;
   bool canMark = true;
   bool hasRiskyTailCall = false;
 };

@@ -227,6 +227,7 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
   if (!effects.handles.covers(*found, function)) anchorAccess(probe, *found, lvalue);
   Span span = spelling.span(lvalue);
   if (span.empty()) span.begin = span.end = spelling.offset(lvalue->getBeginLoc());
+  if (outline.twin && loops.empty()) straightAccesses[{span, 0}] = lvalue;
   add({span, 0}, probe, found->source);
 }
 
@@ -356,6 +357,7 @@ void Survey::add(ProbeKey key, Probe probe, const Expr *source) {
     probe.host = 0;
     probe.site.verbs = VERB_UNCOUNTED;
   }
+  noteForTwin(probe, source);
   outline.add(key, std::move(probe));
 }
 

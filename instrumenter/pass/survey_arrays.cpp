@@ -81,7 +81,10 @@ void Survey::noteEscape(const DeclRefExpr *name) {
   if (!variable || namedDirectly.contains(name)) return;
   for (const Declared &array : arraysIn(variable, spelling)) {
     Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
-    known.announced = true;
+    if (auto call = lent.find(name); call != lent.end() && !known.expression.empty())
+      known.lentTo.insert(call->second);
+    else
+      known.announced = true;
     if (variable->isLocalVarDeclOrParm() || canBeListed(variable)) continue;
     // The unit cannot list it, so each function that lets it out says where it is.
     std::string expression = spelling.text(name) + array.name.substr(shortName(variable).size());
@@ -121,7 +124,8 @@ void Survey::settleAnnouncements() {
     // Forgetting a stack array on the way out would stop a tail call.
     bool large = array.size >= smallestSampledArray || !array.size;
     array.announced |= large && !(hasRiskyTailCall && array.storage == STORAGE_STACK);
-    entry = array.announced ? std::next(entry) : outline.announcements.erase(entry);
+    entry = array.announced || !array.lentTo.empty() ? std::next(entry)
+                                                     : outline.announcements.erase(entry);
   }
   for (auto &[key, array] : outline.arrays)
     if (array.announced && array.scope && array.expression.empty())

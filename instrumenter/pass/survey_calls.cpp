@@ -122,9 +122,11 @@ void Survey::addHandOvers(const Invocation &call) {
 
 void Survey::walkCall(const Invocation &call) {
   if (call.callee && call.callee->isConsteval()) return;
-  bool marked = isWrittenOut(call, spelling) &&
-                (effects.needsMark(call) || !sizeOfPiece(call, spelling).empty()) &&
-                addMark(spelling.span(call.whole), Mark::Value, call.whole);
+  bool carves = !sizeOfPiece(call, spelling).empty();
+  bool wanted = isWrittenOut(call, spelling) && (effects.needsMark(call) || carves);
+  // A guest may lose its mark, so it cannot stand for the calls among its arguments.
+  bool isGuest = wanted && !carves && addGuest(call);
+  bool marked = wanted && addMark(spelling.span(call.whole), Mark::Value, call.whole) && !isGuest;
   std::vector<Transfer> transfers = transfersOf(call, spelling);
   for (auto [index, transfer] : llvm::enumerate(transfers))
     addOperand(call.whole, int(index), transfer, "");

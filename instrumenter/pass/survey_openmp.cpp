@@ -71,11 +71,6 @@ std::vector<const VarDecl *> privateVariables(const OMPExecutableDirective *node
   return variables;
 }
 
-const Stmt *bodyOfFor(const Stmt *loop) {
-  const auto *counted = dyn_cast<ForStmt>(loop);
-  return counted ? counted->getBody() : cast<CXXForRangeStmt>(loop)->getBody();
-}
-
 } // namespace
 
 // Counts nothing inside, so that each access marks the arrays that it might be in.
@@ -135,13 +130,13 @@ void Survey::walkLoopDirective(const OMPLoopDirective *node, bool hosts) {
   }
   at.vectorOnly |= isOpenMPSimdDirective(kind);
   auto walkBody = [&] {
-    notePrivateArrays(node, bodyOfFor(nest.back()));
+    notePrivateArrays(node, bodyOf(nest.back()));
     walkLoopBody(nest.back(), true);
   };
   if (hosts || !isOutlined(kind))
     walkBody();
   else
-    walkFrame(bodyOfFor(nest.back()), walkBody);
+    walkFrame(bodyOf(nest.back()), walkBody);
   loops.resize(depth);
 }
 

@@ -3,6 +3,7 @@
 #include "instrumenter/pass/survey.h"
 
 #include "instrumenter/pass/dialect.h"
+#include "instrumenter/pass/twin.h"
 
 #include <clang/AST/Attr.h>
 #include <llvm/Support/SaveAndRestore.h>
@@ -37,29 +38,8 @@ bool isEnteredSideways(const Stmt *loop, const Stmt *function, const Spelling &s
   });
 }
 
-const Stmt *bodyOf(const Stmt *loop) {
-  if (const auto *counted = dyn_cast<ForStmt>(loop)) return counted->getBody();
-  if (const auto *range = dyn_cast<CXXForRangeStmt>(loop)) return range->getBody();
-  if (const auto *tested = dyn_cast<WhileStmt>(loop)) return tested->getBody();
-  return cast<DoStmt>(loop)->getBody();
-}
-
 const char *keywordOf(const Stmt *loop) {
   return isa<WhileStmt>(loop) ? "while" : isa<DoStmt>(loop) ? "do" : "for";
-}
-
-bool isCounted(const Stmt *loop) {
-  const auto *counted = dyn_cast<ForStmt>(loop);
-  return isa<CXXForRangeStmt>(loop) || (counted && counted->getCond());
-}
-
-// Such as a loop over the three dimensions.
-bool isShort(const Stmt *loop, const Spelling &spelling) {
-  const auto *counted = dyn_cast<ForStmt>(loop);
-  const auto *test = counted ? dyn_cast_or_null<BinaryOperator>(counted->getCond()) : nullptr;
-  Expr::EvalResult bound;
-  return test && test->getRHS()->EvaluateAsInt(bound, spelling.context) &&
-         bound.Val.getInt().getLimitedValue() <= 32;
 }
 
 bool isBroken(const Stmt *node) {
@@ -72,12 +52,11 @@ bool isBroken(const Stmt *node) {
 
 } // namespace
 
-Survey::Survey(const FunctionDecl *function, const Stmt *body, const Spelling &spelling,
-               EffectsAnalysis &effects)
-    : function(function), body(body), spelling(spelling), effects(effects), locals(body),
-      flows(spelling, locals) {}
+Survey::Survey(const FunctionDecl *function, const Stmt *body, Surveys &surveys)
+    : function(function), body(body), surveys(surveys), spelling(surveys.spelling),
+      effects(surveys.effects), locals(body), flows(spelling, locals) {}
 
-Outline Survey::ofFunction() {
+Surveyed Survey::ofFunction() {
   Span whole{spelling.offset(function->getLocation()), spelling.span(body).end};
   addScope(SCOPE_FUNCTION, shortName(function), whole.begin, whole);
   const Stmt *block = body;
@@ -85,8 +64,14 @@ Outline Survey::ofFunction() {
   if (const auto *guarded = dyn_cast<CXXTryStmt>(block)) block = guarded->getTryBlock();
   if (anyNode(block, isBroken) || spelling.span(block).empty()) {
     outline.reason = "it uses a declaration that Clang cannot parse";
-    return outline;
+    return {outline};
   }
+  if (surveys.hasTwins && !effects.of(body).escapes && effects.sweepsOf(body) <= 1)
+    outline.twin = twinOf(function, spelling);
+  if (outline.twin)
+    outline.twin->keepsPointers =
+        effects.of(body).storesPointers ||
+        !(function->getReturnType()->isVoidType() || function->getReturnType()->isArithmeticType());
   // A coroutine's depth is stale once it resumes, and C++11 allows a constexpr function no local.
   canMark = !isa<CoroutineBodyStmt>(body) &&
             !(function->isConstexpr() && cxxStandard(spelling.expansion) < 201402);
@@ -112,7 +97,7 @@ Outline Survey::ofFunction() {
   hasRiskyTailCall |= tailCall;
   outline.frames[spelling.span(block).begin].leavesAtEnd = !tailCall;
   settleAnnouncements();
-  return outline;
+  return {std::move(outline), std::move(twinArrays), std::move(straightAccesses)};
 }
 
 void Survey::addScope(table_scope_kind kind, std::string name, unsigned start, Span whole) {
@@ -289,7 +274,7 @@ Survey::Loop Survey::describeLoop(const Stmt *node, const Stmt *holder, Span who
   if (hosts) outline.hosts[whole.begin].whole = whole;
   bool joins = !isa<OMPExecutableDirective>(holder) || isa<OMPSimdDirective>(holder);
   // Counts held around a long loop would be lost to a crash, and stale in a live view.
-  if (loops.size() > at.firstLoop) {
+  if (loops.size() > at.firstLoop && effects.sweepsOf(node)) {
     const Stmt *outer = loops.back().statement;
     bool outermost = loops.size() == at.firstLoop + 1;
     joins &= !effects.ofIterations(outer).callsLoops &&

@@ -74,6 +74,24 @@ void TableBuilder::addScope(const Scope &scope, const std::string &reason) {
   scopes.push_back(entry);
 }
 
+unsigned TableBuilder::addCalledScope(unsigned caller, unsigned callee) {
+  table_scope entry = scope(callee);
+  entry.kind = SCOPE_CALLED;
+  entry.parent = scopeIndex(caller);
+  entry.callee = scopeIndex(callee);
+  entry.entries_gate = entry.iterations_gate = TABLE_NONE;
+  unsigned start = UINT_MAX - scopes.size();
+  scopeIndices[start] = scopes.size();
+  scopes.push_back(entry);
+  return start;
+}
+
+unsigned TableBuilder::calledScope(unsigned caller, unsigned callee) {
+  auto [known, added] = calledScopes.try_emplace({caller, callee});
+  if (added) known->second = addCalledScope(caller, callee);
+  return known->second;
+}
+
 table_array &TableBuilder::addArray(const Declared &array) {
   auto [index, added] = arrayIndices.try_emplace({array.offset, array.name}, arrays.size());
   if (added) {

@@ -26,6 +26,12 @@ public:
   void addScope(const Scope &scope, const std::string &reason);
   // By its start.
   table_scope &scope(unsigned start) { return scopes[scopeIndex(start)]; }
+  unsigned scopeIndex(unsigned start) const;
+  // Adds a callee's scope as it is seen from a scope that keeps its counts, and returns a number
+  // that serves as its start.
+  unsigned addCalledScope(unsigned caller, unsigned callee);
+  // The same, but once for each pair.
+  unsigned calledScope(unsigned caller, unsigned callee);
   table_array &addArray(const Declared &array);
   table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
   void addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate,
@@ -37,7 +43,7 @@ public:
 
 private:
   table_string intern(llvm::StringRef text);
-  unsigned scopeIndex(unsigned start) const;
+
   template <class Entry> void locate(Entry &entry, unsigned offset);
   std::string mapped(llvm::StringRef path) const;
   std::string embedSource(table_file &file, llvm::StringRef path) const;
@@ -55,6 +61,7 @@ private:
   llvm::StringMap<table_string> interned;
   llvm::StringSet<> uncountedTypes;
   std::map<unsigned, unsigned> scopeIndices;
+  std::map<std::pair<unsigned, unsigned>, unsigned> calledScopes;
   std::map<DeclaredKey, unsigned> arrayIndices;
 };
 

@@ -3,7 +3,7 @@
 
 #include "format/probes.h"
 #include "instrumenter/pass/dialect.h"
-#include "instrumenter/pass/emit.h"
+#include "instrumenter/pass/guests.h"
 #include "prelude_text.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -15,11 +15,6 @@ using std::to_string;
 
 namespace parlance {
 namespace {
-
-void substitute(string &text, const string &word, const string &replacement) {
-  for (size_t at = 0; (at = text.find(word, at)) != string::npos; at += replacement.size())
-    text.replace(at, word.size(), replacement);
-}
 
 string prelude(const Expansion &expansion, bool portable) {
   portable |= expansion.predefined("__x86_64__").empty();
@@ -81,15 +76,18 @@ string listStaticArrays(const UnitOutline &unit, const Output &out) {
   return list;
 }
 
-void emitFunction(const Outline &outline, const Output &out) {
+void addNouns(const Outline &outline, TableBuilder &table) {
   if (!outline.reason.empty())
-    return out.table.addScope(outline.scopes.begin()->second, outline.reason);
-  for (const auto &[start, scope] : outline.scopes) out.table.addScope(scope, "");
-  for (const auto &[key, array] : outline.arrays) out.table.addArray(array);
+    return table.addScope(outline.scopes.begin()->second, outline.reason);
+  for (const auto &[start, scope] : outline.scopes) table.addScope(scope, "");
+  for (const auto &[key, array] : outline.arrays) table.addArray(array);
+}
+
+void emitFunction(const Outline &outline, const Output &out, Guests &guests) {
   uint64_t firstCall = out.table.traits().size();
   emitSentences(outline, out);
   uint64_t firstCount = out.table.traits().size();
-  emitCounts(outline, out);
+  emitCounts(outline, out, guests);
   for (uint64_t gate = firstCount; gate < out.table.traits().size(); gate++)
     out.table.addTraits(gate, (gate - firstCall) << __parlance_trait_calls_before_shift |
                                   (firstCount - firstCall) << __parlance_trait_call_count_shift);
@@ -102,7 +100,10 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
   Edits edits(expansion);
   TableBuilder table(expansion, facts);
   Output out{expansion, edits, table};
-  for (const auto &[start, outline] : unit.functions) emitFunction(outline, out);
+  Guests guests(unit.functions, out);
+  for (const auto &[start, outline] : unit.functions) addNouns(outline, table);
+  for (const auto &[start, outline] : unit.functions)
+    if (outline.reason.empty()) emitFunction(guests.settle(outline, false), out, guests);
   for (const auto &[start, outline] : unit.initializers) emitSentences(outline, out);
   string staticArrays = listStaticArrays(unit, out);
 
@@ -114,8 +115,11 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
   for (string *text : {&before, &after})
     for (const char *symbol : {"__parlance_this_unit", "__parlance_gates"})
       substitute(*text, symbol, symbol + suffix);
+  string program = edits.apply({expansion.preludeOffset(), unsigned(expansion.text().size())});
+  // Another unit may lay out the slots of the same inline function differently.
+  substitute(program, TABLE_TWIN_SUFFIX, TABLE_TWIN_SUFFIX + suffix);
   StringRef head = expansion.text().take_front(expansion.preludeOffset());
-  return head.str() + before + head.split('\n').first.str() + "\n" + edits.apply() + after +
+  return head.str() + before + head.split('\n').first.str() + "\n" + program + after +
          asmStatement(table.assembly(id));
 }
 

@@ -70,3 +70,10 @@ static inline double square(double x) { return x * x; }
 void through_helpers(int n, double *a, const double *b) {
   for (int i = 0; i < n; i++) a[i] = square(b[i]);
 }
+
+static double element(const double *values, int i) { return values[i]; }
+static void store(double *values, int i, double value) { values[i] = value; }
+
+void through_accessors(int n, double *a, const double *b) {
+  for (int i = 0; i < n; i++) store(a, i, 2 * element(b, i));
+}

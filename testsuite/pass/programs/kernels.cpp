@@ -43,3 +43,16 @@ void add(Matrix &a, Matrix &b, long n) {
   for (long i = 0; i < n; i++)
     for (long j = 0; j < n; j++) a(i, j) += b(i, j);
 }
+
+void copy(Matrix &a, const Matrix &b, long n) {
+  for (long i = 0; i < n; i++) a(0, i) = 2 * b.get(i);
+}
+
+struct Pair {
+  float x, y;
+  Pair operator+(const Pair &other) const { return {x + other.x, y + other.y}; }
+};
+
+void add(Pair *__restrict sums, const Pair *a, const Pair *b, long n) {
+  for (long i = 0; i < n; i++) sums[i] = a[i] + b[i];
+}

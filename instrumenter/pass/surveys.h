@@ -1,0 +1,39 @@
+// Surveys each function once, so that a caller can build on what is known of its callee.
+#pragma once
+
+#include "instrumenter/pass/identity.h"
+#include "instrumenter/pass/outline.h"
+#include "instrumenter/pass/spelling.h"
+
+#include <functional>
+
+namespace parlance {
+
+// One instantiation's outline, with the facts that mean nothing outside its tree.
+struct Surveyed {
+  Outline outline;
+  // If it has a twin: what its arrays depend on, and its accesses outside loops.
+  std::vector<Identity> arrays;
+  std::map<ProbeKey, const clang::Expr *> straightAccesses;
+};
+
+class Surveys {
+public:
+  // Gives the outline of a function that is to be left alone.
+  using Objection = std::function<std::optional<Outline>(const clang::FunctionDecl *)>;
+
+  Surveys(const Spelling &spelling, EffectsAnalysis &effects, Objection objection);
+
+  // `function` is a definition.
+  const Surveyed &of(const clang::FunctionDecl *function);
+
+  const Spelling &spelling;
+  EffectsAnalysis &effects;
+  const bool hasTwins;
+
+private:
+  Objection objection;
+  std::unordered_map<const clang::FunctionDecl *, Surveyed> known;
+};
+
+} // namespace parlance
