@@ -36,7 +36,7 @@ void parts_note(struct thread *thread, struct extent array, uintptr_t address,
  * that went over the same memory several times is taken to have started at the array's edge. */
 void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
                       enum part_use use) {
-  enum { MOST_POINTS = 128 };
+  enum { MOST_POINTS = 128, FIRST_SWEEPS = 4 };
   uint64_t offset = sweep.last - array.begin;
   if (offset >= array.size) return;
   uint64_t room = sweep.stride > 0 ? offset : array.size - 1 - offset;
@@ -44,7 +44,8 @@ void parts_note_sweep(struct thread *thread, struct extent array, struct sweep s
       (sweep.accesses - 1) * (uint64_t)(sweep.stride > 0 ? sweep.stride : -sweep.stride);
   if (length > room) length = room;
   uint64_t points = length ? sweep.accesses : 1;
-  uint64_t most = MOST_POINTS / (1 + sweep.earlier / 2) + 1;
+  unsigned thrift = sweep.earlier > FIRST_SWEEPS ? thread->account.thrift : 0;
+  uint64_t most = (MOST_POINTS >> thrift) / (1 + sweep.earlier / 2) + 1;
   if (points > most) points = most;
   uint64_t shift = scatter(sweep.earlier + 1) >> 56;
   /* One address tells little of where a loop with no stride has been. */

@@ -1,7 +1,7 @@
 add_library(maprt_test_support STATIC reading.c)
 target_link_libraries(maprt_test_support PUBLIC PkgConfig::CMOCKA)
 
-foreach(part budget clock contexts faults pieces requests sas shadow)
+foreach(part budget clock contexts faults pieces registers requests sas shadow)
   parlance_unit_test(maprt-${part} SOURCES ${part}_test.c fixture.c
     LIBRARIES maprt_requests maprt_events maprt_test_support)
 endforeach()
@@ -17,3 +17,4 @@ target_compile_definitions(test-maprt-preload PRIVATE
 add_dependencies(test-maprt-preload maprt)
 
 parlance_shell_test(maprt-endings endings.sh)
+parlance_shell_test(maprt-thinning thinning.sh)
