@@ -3,6 +3,8 @@
 
 OVERHEAD_ROW='%-14s %-9s %8s %6s %8s %9s %10s %6s %7s\n'
 DHAT_PERCENT=2
+# Watching for BPF programs would add a second to every run.
+PERF_RECORD=(perf record -q --no-buildid-cache --no-bpf-event)
 
 # run_variant VARIANT ROUND
 run_variant() {
@@ -10,7 +12,7 @@ run_variant() {
   plain | again) start_in "$builds/plain" ;;
   dormant) start_in "$builds/instrumented" ;;
   profiled) start_in "$builds/instrumented" "$PARLANCE" run -o "../$2.parlance" -- ;;
-  perf) start_in "$builds/plain" perf record -q --no-buildid-cache -o ../perf.data -- ;;
+  perf) start_in "$builds/plain" "${PERF_RECORD[@]}" -o ../perf.data -- ;;
   dhat) start_dhat ;;
   esac
 }
@@ -92,7 +94,7 @@ geometric_means() {
 choose_other_tools() {
   if ! command -v perf >/dev/null; then
     remark "perf is left out, as it is not installed."
-  elif ! perf record -q --no-buildid-cache -o "$WORK/perf.data" true &>"$WORK/perf.log"; then
+  elif ! "${PERF_RECORD[@]}" -o "$WORK/perf.data" true &>"$WORK/perf.log"; then
     remark "perf is left out, as it cannot record here; see $WORK/perf.log."
   else
     variants+=(perf)
