@@ -41,6 +41,8 @@ void budget_set(const char *share, const char *exact) {
   is_exact = exact && *exact && (exact[0] != '0' || exact[1]);
 }
 
+bool budget_is_exact(void) { return is_exact; }
+
 void budget_set_probe_cost(uint64_t picoseconds) { probe_picoseconds = picoseconds; }
 
 static uint64_t allowance(uint64_t time) { return time / 1000 * per_million / 1000; }

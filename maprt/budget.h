@@ -32,6 +32,7 @@ struct expense {
 
 /* Null or empty texts leave the defaults, as does a share that is no number from 0 to 1. */
 void budget_set(const char *share, const char *exact);
+bool budget_is_exact(void);
 /* What one probe that makes no request takes. */
 void budget_set_probe_cost(uint64_t picoseconds);
 

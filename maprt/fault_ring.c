@@ -19,22 +19,22 @@ void fault_rings_allow(void) {
             system_call(SYS_madvise, (long)rings_are_mapped, SYSTEM_PAGE, MADV_WIPEONFORK, 0) == 0;
 }
 
-static long open_event(void) {
-  static struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
-                                         .size = PERF_ATTR_SIZE_VER0,
-                                         .config = PERF_COUNT_SW_PAGE_FAULTS,
-                                         .sample_period = 1,
-                                         .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR,
-                                         .exclude_kernel = 1,
-                                         .exclude_hv = 1};
+static long open_event(uint64_t period) {
+  struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
+                                  .size = PERF_ATTR_SIZE_VER0,
+                                  .config = PERF_COUNT_SW_PAGE_FAULTS,
+                                  .sample_period = period,
+                                  .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_ADDR,
+                                  .exclude_kernel = 1,
+                                  .exclude_hv = 1};
   /* A filter on system calls may answer this one by killing the program. */
   if (system_call(SYS_prctl, PR_GET_SECCOMP, 0, 0, 0) > 0) return -EPERM;
   return system_call6(SYS_perf_event_open, (long)&event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC, 0);
 }
 
-struct perf_event_mmap_page *fault_ring_open(void) {
+struct perf_event_mmap_page *fault_ring_open(uint64_t period) {
   if (!LOAD(allowed)) return NULL;
-  long descriptor = open_event();
+  long descriptor = open_event(period);
   if (descriptor < 0) {
     if (descriptor != -EMFILE) STORE(allowed, false);
     return NULL;

@@ -16,8 +16,8 @@ struct fault {
 
 /* No ring opens before this. */
 void fault_rings_allow(void);
-/* For the calling thread. Null where perf is denied. */
-struct perf_event_mmap_page *fault_ring_open(void);
+/* Logs one in `period` of the calling thread's faults. Null where perf is denied. */
+struct perf_event_mmap_page *fault_ring_open(uint64_t period);
 void fault_ring_close(struct perf_event_mmap_page *ring);
 /* Returns false if the ring is empty. */
 bool fault_ring_take(struct perf_event_mmap_page *ring, struct fault *fault);

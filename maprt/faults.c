@@ -15,6 +15,10 @@ enum {
   /* Opened on a mere expectation, which thousands of short threads may raise. */
   MAX_EARLY_RINGS = 256,
   SMALLEST_SUSPECT = 64 << 10,
+  /* Logging a fault adds a fifth to its cost, so later ones are sampled. The period is prime, since
+   * a loop may fault on several arrays in turn. */
+  EXACT_FAULTS = 1 << 15,
+  THIN_PERIOD = 31,
 };
 
 static uint32_t early_rings;
@@ -53,18 +57,30 @@ static void remember(struct paging *paging, struct fault fault) {
   paging->latest_address = fault.address;
 }
 
+static void thin_ring(struct paging *paging) {
+  struct perf_event_mmap_page *thin = fault_ring_open(THIN_PERIOD);
+  paging->logged = 0;
+  if (!thin) return;
+  fault_ring_close(paging->ring);
+  paging->ring = thin;
+  paging->period = THIN_PERIOD;
+}
+
 void faults_read_ring(struct thread *thread) {
-  struct fault fault;
-  while (fault_ring_take(thread->paging.ring, &fault)) {
+  struct paging *paging = &thread->paging;
+  uint16_t flags = paging->period > 1 ? RECORD_ESTIMATED : 0;
+  for (struct fault fault; fault_ring_take(paging->ring, &fault); paging->logged++) {
     if (fault.lost) {
-      guess(thread, latest_fault(&thread->paging), fault.lost, true);
+      guess(thread, latest_fault(paging), fault.lost * paging->period, true);
     } else if (images_role_of(fault.instruction) != IMAGE_OWN) {
       struct extent array = arrays_locate(thread, fault.address);
-      charge(thread, array.owner, fault.instruction, 1, 0);
-      parts_note(thread, array, fault.address, (struct sighting){PART_FIRST_TOUCH, 0, 1, 1});
-      remember(&thread->paging, fault);
+      charge(thread, array.owner, fault.instruction, paging->period, flags);
+      parts_note(thread, array, fault.address,
+                 (struct sighting){PART_FIRST_TOUCH, flags, 1, paging->period});
+      remember(paging, fault);
     }
   }
+  if (paging->period == 1 && paging->logged > EXACT_FAULTS && !budget_is_exact()) thin_ring(paging);
 }
 
 static uint64_t take_unplaced(struct paging *paging, uint64_t count) {
@@ -90,7 +106,8 @@ void faults_settle(struct thread *thread) {
 
 static void open_ring(struct thread *thread) {
   thread->paging.has_tried_ring = true;
-  thread->paging.ring = fault_ring_open();
+  thread->paging.period = 1;
+  thread->paging.ring = fault_ring_open(1);
 }
 
 void faults_expect(struct thread *thread) {

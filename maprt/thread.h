@@ -41,6 +41,8 @@ struct handout {
 /* What a thread knows of its page faults. */
 struct paging {
   struct perf_event_mmap_page *ring; /* null while they are estimated */
+  uint64_t logged;
+  uint32_t period; /* the faults that each entry of the ring stands for */
   bool has_tried_ring;
   bool was_in_fault; /* at the latest sample */
   uint64_t placed;   /* of the kernel's count */
