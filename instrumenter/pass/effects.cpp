@@ -167,9 +167,11 @@ const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
   }();
   if (!call.callee || call.isVirtual()) return unknown;
   if (call.isLibrary()) return libraryCallEscapes(call) ? unknown : none;
+  // Clang gives a trivial assignment a body, but its caller counts the copy.
+  if (call.callee->isTrivial()) return none;
   const FunctionDecl *definition = nullptr;
   const Stmt *body = call.callee->getBody(definition);
-  if (!body) return call.callee->isDefaulted() || call.callee->isTrivial() ? none : unknown;
+  if (!body) return call.callee->isDefaulted() ? none : unknown;
   // Recursion meets the entry that is still being worked out, and so counts as unknown.
   auto [entry, added] = functions.try_emplace(definition, unknown);
   if (!added) return entry->second;
@@ -253,6 +255,9 @@ void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
         isMathematics(call.callee) && call.whole->getType()->isFloatingType();
   }
   if (endsProcess(call)) effects.escapes |= !failsProcess(call);
+  // A record may hold pointers.
+  effects.storesPointers |= call.operatorKind() == OO_Equal;
+  effects.changesMemory |= call.operatorKind() == OO_Equal;
   bool opaque = call.isLibrary() || (call.callee && call.callee->isDefaulted());
   if (!opaque || onlyLooks(call) || yieldsElement(call)) return;
   if (call.object) collectOperand(call, call.object, effects);
