@@ -21,9 +21,11 @@ add_compile_options(-Wall -Wextra $<$<COMPILE_LANGUAGE:C>:-Wshadow> $<$<BOOL:${P
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
+include(cmake/Embed.cmake)
 enable_testing()
 
-foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question viewer cli)
+foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question
+    nvmodel/diagnosis viewer cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

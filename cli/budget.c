@@ -2,6 +2,7 @@
 #include "cli/budget.h"
 
 #include "cli/message.h"
+#include "cli/options.h"
 #include "format/segment.h"
 
 #include <glib.h>
@@ -10,12 +11,8 @@
 
 static const double default_share = 0.03, least_share = 1e-6;
 
-/* Only plain decimals: strtod alone would also take signs, `nan` and hexadecimal. */
-static bool read_share(const char *text, double whole, const char *unit, double *share) {
-  char *end;
-  *share = g_ascii_strtod(text, &end) / whole;
-  if (end != text + strspn(text, "0123456789.")) return false;
-  return (!*end || strcmp(end + (*end == ' '), unit) == 0) && *share >= least_share && *share <= 1;
+static bool read_share(const char *text, double whole, double *share) {
+  return options_read_share(text, whole, share) && *share >= least_share;
 }
 
 void budget_settle(struct run_facts *facts, const char *percent) {
@@ -23,10 +20,10 @@ void budget_settle(struct run_facts *facts, const char *percent) {
   const char *exact = getenv(SEGMENT_EXACT_VARIABLE);
   facts->is_exact |= exact && *exact && strcmp(exact, "0") != 0;
   facts->budget = default_share;
-  if (percent && !read_share(percent, 100, "%", &facts->budget))
+  if (percent && !read_share(percent, 100, &facts->budget))
     die(STATUS_USAGE,
         "'%s' is no budget; give a percentage above 0 and up to 100, as in --budget 3", percent);
-  if (!percent && inherited && *inherited && !read_share(inherited, 1, "", &facts->budget))
+  if (!percent && inherited && *inherited && !read_share(inherited, 1, &facts->budget))
     die(STATUS_USAGE,
         SEGMENT_BUDGET_VARIABLE
         " is '%s'; unset it, or give a share above 0 and up to 1, such as 0.03",

@@ -10,7 +10,7 @@ struct command {
 };
 
 extern const struct command array_command;
-extern const struct command ask_command;
+extern const struct command ask_command, diagnose_command;
 extern const struct command build_command;
 extern const struct command html_command;
 extern const struct command map_command;

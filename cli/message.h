@@ -5,6 +5,7 @@
 enum exit_status {
   STATUS_FAILED = 1,
   STATUS_USAGE = 2,
+  STATUS_ABOVE_LIMIT = 3, /* of --fail-above */
   STATUS_NOT_EXECUTABLE = 126,
   STATUS_NOT_FOUND = 127,
 };

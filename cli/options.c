@@ -112,3 +112,11 @@ const char **options_with_operands(const struct command *command, const struct o
     die(STATUS_USAGE, "%s needs %s; see 'parlance %s --help'", command->name, what, command->name);
   return operands;
 }
+
+/* strtod alone would also take signs, `nan` and hexadecimal. */
+bool options_read_share(const char *text, double whole, double *share) {
+  char *end;
+  *share = g_ascii_strtod(text, &end) / whole;
+  if (end == text || end != text + strspn(text, "0123456789.")) return false;
+  return (!*end || (whole == 100 && strcmp(end + (*end == ' '), "%") == 0)) && *share <= 1;
+}

@@ -32,4 +32,7 @@ const char **options_with_operands(const struct command *command, const struct o
 char **options_with_command(const struct command *command, const struct option_slot *slots,
                             int argc, char **argv);
 
+/* Reads a plain decimal from 0 to WHOLE as a share. With a WHOLE of 100, `%` may follow. */
+bool options_read_share(const char *text, double whole, double *share);
+
 #endif

@@ -3,8 +3,9 @@
 
 #include "cli/files.h"
 #include "cli/message.h"
+#include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
-#include "viewer/report.h"
+#include "viewer/findings_report.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -90,10 +91,18 @@ bool output_write(const struct output *output, const char *segment_folder,
   return is_written;
 }
 
+/* A search would add much to a run that is too short to judge. */
+static bool is_worth_a_search(sqlite3 *profile, char **error) {
+  g_autoptr(Rows) run = rows_query(profile, "SELECT thread_seconds FROM run_total", error);
+  return run && rows_number(run, 0, "thread_seconds") >= 0.25;
+}
+
 void output_summarize(const struct output *output) {
   char *error = NULL;
   sqlite3 *profile = profile_open(output->target, &error);
-  if (profile) report_write_summary(stderr, profile, &error);
+  if (profile && report_write_summary(stderr, profile, &error) &&
+      is_worth_a_search(profile, &error) && diagnosis_search(profile, NULL, &error))
+    findings_report_write_summary(stderr, profile, &error);
   if (error) say("%s", error);
   free(error);
   sqlite3_close(profile);

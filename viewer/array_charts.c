@@ -1,9 +1,9 @@
 /* Lays an array's parts and history out in labelled strips of one width. */
 #include "viewer/array_charts.h"
 
+#include "nvmodel/units.h"
 #include "viewer/chart.h"
 #include "viewer/text.h"
-#include "viewer/units.h"
 
 #include <math.h>
 

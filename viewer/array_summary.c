@@ -1,8 +1,8 @@
 /* Words an array's row of the array view as sentences. */
 #include "viewer/array_summary.h"
 
+#include "nvmodel/units.h"
 #include "viewer/cell.h"
-#include "viewer/units.h"
 
 #include <math.h>
 #include <string.h>

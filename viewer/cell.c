@@ -1,9 +1,9 @@
 /* Formats cells by their column's kind, and marks the estimates. */
 #include "viewer/cell.h"
 
+#include "nvmodel/units.h"
 #include "viewer/chart.h"
 #include "viewer/text.h"
-#include "viewer/units.h"
 
 #include <math.h>
 #include <string.h>

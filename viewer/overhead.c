@@ -1,7 +1,7 @@
 /* Words the estimated overhead, and why it is over the budget if it is. */
 #include "viewer/overhead.h"
 
-#include "viewer/units.h"
+#include "nvmodel/units.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Sums messages into a square of rank groups, and draws it. */
 #include "viewer/rank_matrix.h"
 
+#include "nvmodel/units.h"
 #include "viewer/chart.h"
-#include "viewer/units.h"
 
 #include <math.h>
 

@@ -1,11 +1,11 @@
 /* Puts a view's rows together with what the profile says about the run. */
 #include "viewer/report.h"
 
+#include "nvmodel/units.h"
 #include "viewer/coverage.h"
 #include "viewer/overhead.h"
 #include "viewer/table.h"
 #include "viewer/text.h"
-#include "viewer/units.h"
 
 #include <string.h>
 

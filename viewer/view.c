@@ -209,7 +209,8 @@ const struct view *view_find(const struct view *views, const char *name) {
 }
 
 bool view_key_is_flag(const char *key) {
-  static const char *const keys[] = {"exact", "instrumented", "counted", "stalls_measured", NULL};
+  static const char *const keys[] = {"exact",           "instrumented", "counted",
+                                     "stalls_measured", "minor",        NULL};
   return g_strv_contains(keys, key);
 }
 

@@ -1,6 +1,6 @@
 /* Figures as people read them: about three digits and a unit. Free each result with g_free. */
-#ifndef PARLANCE_VIEWER_UNITS_H
-#define PARLANCE_VIEWER_UNITS_H
+#ifndef PARLANCE_NVMODEL_UNITS_H
+#define PARLANCE_NVMODEL_UNITS_H
 
 char *units_bytes(double bytes);     /* 256 MiB */
 char *units_seconds(double seconds); /* 12.5 ms */

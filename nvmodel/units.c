@@ -1,5 +1,5 @@
 /* Scales figures to human units. */
-#include "viewer/units.h"
+#include "nvmodel/units.h"
 
 #include <glib.h>
 #include <math.h>

@@ -1,0 +1,83 @@
+/* Walks the rulebook from the top, between the SQL scripts that open and close a search. */
+#include "nvmodel/diagnosis/search.h"
+
+#include "embedded.h"
+#include "nvmodel/diagnosis/experiment.h"
+#include "nvmodel/diagnosis/rulebook.h"
+#include "nvmodel/diagnosis/wording.h"
+
+#include <string.h>
+
+extern const struct embedded_file search_scripts[], evidence_views[];
+
+struct search {
+  sqlite3 *profile;
+  struct rulebook *book;
+  int hypotheses;
+  char **error;
+};
+
+static bool execute(const struct search *search, const char *sql) {
+  if (sqlite3_exec(search->profile, sql, NULL, NULL, NULL) == SQLITE_OK) return true;
+  *search->error =
+      g_strdup_printf("the profile cannot be diagnosed: %s", sqlite3_errmsg(search->profile));
+  return false;
+}
+
+static bool run_script(const struct search *search, const char *name) {
+  const struct embedded_file *script = search_scripts;
+  while (strcmp(script->name, name) != 0) script++;
+  return execute(search, script->text);
+}
+
+static bool add_hypothesis(struct search *search, const struct rule *rule, int parent, int depth,
+                           bool is_tested) {
+  char *sql = sqlite3_mprintf(
+      "INSERT INTO hypothesis VALUES (%d, nullif(%d, 0), %d, %Q, %Q, %d, %d)", ++search->hypotheses,
+      parent, depth, rule->name, rule_text(rule, "title"), !!rule_text(rule, "advice"), is_tested);
+  bool is_added = execute(search, sql);
+  sqlite3_free(sql);
+  return is_added;
+}
+
+static bool holds(const struct search *search, int hypothesis) {
+  sqlite3_stmt *row = NULL;
+  sqlite3_prepare_v2(search->profile, "SELECT 1 FROM tested WHERE hypothesis = ? AND holds", -1,
+                     &row, NULL);
+  sqlite3_bind_int(row, 1, hypothesis);
+  bool is_true = sqlite3_step(row) == SQLITE_ROW;
+  sqlite3_finalize(row);
+  return is_true;
+}
+
+/* A user's rule is checked even where it is not tested, so that its faults show on any profile. */
+static bool refine(struct search *search, const char *name, int parent, int depth, bool is_true) {
+  g_autoptr(GPtrArray) children = rulebook_children(search->book, name);
+  for (unsigned i = 0; i < children->len && !*search->error; i++) {
+    const struct rule *rule = children->pdata[i];
+    if (!add_hypothesis(search, rule, parent, depth, is_true)) break;
+    int id = search->hypotheses;
+    bool is_sound =
+        is_true ? experiment_run(search->profile, rule, id, search->error)
+                : rule->is_built_in || experiment_check(search->profile, rule, search->error);
+    if (is_sound) refine(search, rule->name, id, depth + 1, holds(search, id));
+  }
+  return !*search->error;
+}
+
+static bool open_search(const struct search *search) {
+  wording_add_functions(search->profile);
+  if (!execute(search, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
+  for (const struct embedded_file *views = evidence_views; views->name; views++)
+    if (!execute(search, views->text)) return false;
+  return run_script(search, "opening.sql");
+}
+
+bool diagnosis_search(sqlite3 *profile, const char *rules, char **error) {
+  struct search search = {profile, rulebook_load(rules, error), 0, error};
+  if (!search.book) return false;
+  bool is_done = open_search(&search) && refine(&search, NULL, 0, 0, true) &&
+                 run_script(&search, "narrowing.sql") && run_script(&search, "closing.sql");
+  rulebook_free(search.book);
+  return is_done;
+}

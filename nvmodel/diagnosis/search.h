@@ -1,0 +1,13 @@
+/* The search for what is wrong: it tests each hypothesis, and refines only those that hold. */
+#ifndef PARLANCE_NVMODEL_DIAGNOSIS_SEARCH_H
+#define PARLANCE_NVMODEL_DIAGNOSIS_SEARCH_H
+
+#include <sqlite3.h>
+#include <stdbool.h>
+
+/* Gives the connection the temporary views `findings`, `search` and `verdict`; the profile itself
+ * is not changed. Call it once. `rules` is a folder, or NULL. On failure `*error` is one line, for
+ * g_free(). */
+bool diagnosis_search(sqlite3 *profile, const char *rules, char **error);
+
+#endif

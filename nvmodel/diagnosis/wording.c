@@ -1,0 +1,100 @@
+/* Turns a rule's text into SQL, and defines the functions that docs/rules.md lists. */
+#include "nvmodel/diagnosis/wording.h"
+
+#include "nvmodel/units.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* A brace in a string or a quoted name does not end the hole. */
+static const char *end_of_hole(const char *at) {
+  for (; at && *at && *at != '}'; at += at != NULL)
+    if (*at == '\'' || *at == '"') at = strchr(at + 1, *at);
+  return at && *at ? at : NULL;
+}
+
+char *wording_as_sql(const char *text, bool keeps_lines) {
+  g_autoptr(GString) sql = g_string_new("nullif(trim('");
+  for (const char *at = text; *at; at++) {
+    bool is_brace = *at == '{' || *at == '}';
+    const char *end = *at == '{' ? end_of_hole(at) : NULL;
+    if (is_brace && at[1] == *at) {
+      g_string_append_c(sql, *at++);
+    } else if (end) {
+      g_string_append_printf(sql, "' || coalesce((%.*s\n), '') || '", (int)(end - at - 1), at + 1);
+      at = end;
+    } else if (is_brace) {
+      return NULL;
+    } else {
+      if (*at == '\'') g_string_append_c(sql, '\'');
+      g_string_append_c(sql, *at == '\n' && !keeps_lines ? ' ' : *at);
+    }
+  }
+  return g_strconcat(sql->str, "', ' ' || char(10)), '')", NULL);
+}
+
+static const struct unit {
+  const char *function;
+  char *(*spell)(double);
+} units[] = {{"size", units_bytes},
+             {"duration", units_seconds},
+             {"amount", units_count},
+             {"percent", units_share}};
+
+static void spell(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  const struct unit *unit = sqlite3_user_data(call);
+  if (sqlite3_value_type(arguments[count - 1]) != SQLITE_NULL)
+    sqlite3_result_text(call, unit->spell(sqlite3_value_double(arguments[0])), -1, g_free);
+}
+
+static void place(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  const char *path = (const char *)sqlite3_value_text(arguments[0]);
+  if (!path) return;
+  g_autofree char *name = g_path_get_basename(path);
+  sqlite3_result_text(call, g_strdup_printf("%s:%d", name, sqlite3_value_int(arguments[count - 1])),
+                      -1, g_free);
+}
+
+static const char *skip_lines(const char *text, sqlite3_int64 lines) {
+  for (; text && lines > 0; lines--)
+    if ((text = strchr(text, '\n'))) text++;
+  return text;
+}
+
+static void source_line(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  sqlite3_stmt *source = NULL;
+  sqlite3_int64 line = sqlite3_value_int64(arguments[count - 1]);
+  sqlite3_prepare_v2(sqlite3_context_db_handle(call), "SELECT text FROM file WHERE path = ?", -1,
+                     &source, NULL);
+  sqlite3_bind_value(source, 1, arguments[0]);
+  const char *text = line > 0 && sqlite3_step(source) == SQLITE_ROW
+                         ? skip_lines((const char *)sqlite3_column_text(source, 0), line - 1)
+                         : NULL;
+  if (text) sqlite3_result_text(call, g_strstrip(g_strndup(text, strcspn(text, "\n"))), -1, g_free);
+  sqlite3_finalize(source);
+}
+
+static void share_of_run(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  const double *thread_seconds = sqlite3_user_data(call);
+  if (*thread_seconds > 0)
+    sqlite3_result_double(call, sqlite3_value_double(arguments[count - 1]) / *thread_seconds);
+}
+
+static double *read_thread_seconds(sqlite3 *profile) {
+  sqlite3_stmt *row = NULL;
+  double *seconds = g_new0(double, 1);
+  sqlite3_prepare_v2(profile, "SELECT thread_seconds FROM run_total", -1, &row, NULL);
+  if (sqlite3_step(row) == SQLITE_ROW) *seconds = sqlite3_column_double(row, 0);
+  sqlite3_finalize(row);
+  return seconds;
+}
+
+void wording_add_functions(sqlite3 *profile) {
+  const int traits = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+  for (const struct unit *unit = units; unit < units + G_N_ELEMENTS(units); unit++)
+    sqlite3_create_function(profile, unit->function, 1, traits, (void *)unit, spell, NULL, NULL);
+  sqlite3_create_function(profile, "place", 2, traits, NULL, place, NULL, NULL);
+  sqlite3_create_function(profile, "source_line", 2, traits, NULL, source_line, NULL, NULL);
+  sqlite3_create_function_v2(profile, "share_of_run", 1, traits, read_thread_seconds(profile),
+                             share_of_run, NULL, NULL, g_free);
+}

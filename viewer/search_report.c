@@ -1,0 +1,52 @@
+/* One indented line for each hypothesis and focus, with the evidence under it. */
+#include "viewer/search_report.h"
+
+#include "nvmodel/units.h"
+#include "viewer/findings_report.h"
+#include "viewer/text.h"
+
+#include <string.h>
+
+enum { STEP = 2, STATE_WIDTH = 13, PROSE_WIDTH = 100 };
+
+static char *describe_node(const struct rows *search, int row) {
+  bool is_focus = strcmp(rows_text(search, row, "kind"), "focus") == 0;
+  const char *title = rows_text(search, row, "title");
+  const char *evidence = rows_text(search, row, "evidence");
+  const char *other = rows_text(search, row, "explained_by");
+  g_autofree char *focus = findings_describe_focus(search, row);
+  GString *line = g_string_new(!is_focus ? rows_text(search, row, "property")
+                               : *focus  ? focus
+                                         : "the whole run");
+  if (is_focus && rows_text(search, row, "severity")) {
+    g_autofree char *share = units_rough_share(rows_number(search, row, "severity"), 0.01);
+    g_string_append_printf(line, " (%s)", share);
+  }
+  if (other) g_string_append_printf(line, ", see %s", other);
+  if (title || evidence) g_string_append_printf(line, ": %s", title ? title : evidence);
+  return g_string_free(line, FALSE);
+}
+
+static void write_node(const struct terminal *terminal, const struct rows *search, int row) {
+  const char *state = rows_text(search, row, "state");
+  bool is_true = !strcmp(state, "true") || !strcmp(state, "finding");
+  g_autofree char *start = g_strdup_printf(
+      "%-*s%*s%s", STATE_WIDTH, state, STEP * (int)rows_number(search, row, "depth"), "",
+      strcmp(rows_text(search, row, "kind"), "focus") ? "" : "- ");
+  int indent = (int)strlen(start);
+  g_autofree char *node = describe_node(search, row);
+  g_autofree char *printable = text_printable(node);
+  g_autofree char *wrapped =
+      text_wrap(printable, MAX(20, MIN(terminal->width, PROSE_WIDTH) - indent), 0);
+  g_autoptr(GString) body = g_string_new(wrapped);
+  g_autofree char *line_break = g_strdup_printf("\n%*s", indent, "");
+  g_string_replace(body, "\n", line_break, 0);
+  terminal_write(terminal, is_true ? STYLE_HOT : STYLE_FAINT, start);
+  terminal_write(terminal, is_true ? STYLE_PLAIN : STYLE_FAINT, body->str);
+  fputc('\n', terminal->out);
+}
+
+void search_report_write(const struct terminal *terminal, const struct rows *search) {
+  terminal_write_section(terminal, "The search");
+  for (int row = 0; row < search->count; row++) write_node(terminal, search, row);
+}
