@@ -42,6 +42,7 @@ every_command_opens() {
       FROM array_history WHERE array = 'bed.pores'"
   )]" "$PARLANCE" array old.parlance bed.pores --format json
   expect_json '.value > 1e8' "$PARLANCE" ask old.parlance 'bytes_read of inflow by loop' --format json
+  expect_json 'any(.rows[]; .array == "inflow")' "$PARLANCE" diagnose old.parlance --format json
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
   expect_match 'overhead_share.*build_network' <(tr -d '\n' <page.html)
 }
