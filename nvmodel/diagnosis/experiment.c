@@ -117,7 +117,7 @@ static char *compose(sqlite3 *profile, const struct rule *rule, char **error) {
     return NULL;
   g_string_append_printf(sql,
                          " FROM (SELECT *, (%s\n) IS TRUE AS \"it holds\" FROM (%s\n) focus "
-                         "ORDER BY \"it holds\" DESC, (%s\n) DESC LIMIT %d) focus",
+                         "ORDER BY \"it holds\" DESC, 0.0 + (%s\n) DESC LIMIT %d) focus",
                          rule_text(rule, "condition"), focus, rule_text(rule, "severity"),
                          MAX_FOCI);
   if (is_sound(profile, sql->str, rule, "", error)) return g_strdup(sql->str);

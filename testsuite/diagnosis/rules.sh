@@ -117,9 +117,9 @@ test_broken_rules_are_named() {
   expect_refusal 'rules' diagnose
   mkdir rules
   expect_refusal 'rules has no rules' diagnose
-  simple bad nothing
-  expect_refusal 'rules/bad.rule:2: severity: no such column: nothing' diagnose
-  simple bad nothing 'refines: messaging'
+  simple bad absent
+  expect_refusal 'rules/bad.rule:2: severity: no such column: absent' diagnose
+  simple bad absent 'refines: messaging'
   expect_refusal 'rules/bad.rule:2: severity' diagnose
   simple bad 1 'colour: red'
   expect_refusal "rules/bad.rule:4: there is no key 'colour'" diagnose
