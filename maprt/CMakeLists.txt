@@ -19,7 +19,8 @@ add_library(maprt_events OBJECT
   calls.c clock.c events.c files.c heap.c locks.c names.c timeline.c units.c waits.c)
 
 add_library(maprt SHARED
-  interpose.c modules.c process.c publish.c sampler.c samples.c signal_stack.c timer_signal.c
+  interpose.c modules.c process.c processors.c publish.c sampler.c samples.c signal_stack.c spots.c
+  timer_signal.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c

@@ -8,6 +8,7 @@
 #include "maprt/images.h"
 #include "maprt/parts.h"
 #include "maprt/sas.h"
+#include "maprt/spots.h"
 #include "maprt/stall/operand.h"
 #include "maprt/stall/peek.h"
 #include "maprt/timeline.h"
@@ -28,13 +29,14 @@ struct finding {
   enum sample_kind kind;
   uintptr_t address; /* zero if it was not waiting for memory */
   struct extent array;
+  enum spot_access access;
 };
 
-static uintptr_t operand_of(const ucontext_t *machine) {
+static uintptr_t operand_of(const ucontext_t *machine, enum spot_access *access) {
   uintptr_t address;
   size_t stack_size = machine->uc_stack.ss_size;
   if (stack_size != 0 && stack_size < DECODING_STACK_SIZE) return 0;
-  return stall_address(machine, &address) ? address : 0;
+  return stall_access(machine, &address, access) ? address : 0;
 }
 
 /* A coroutine's stack is known only by the stack pointer. */
@@ -47,8 +49,8 @@ static struct finding examine(const struct thread *thread, const ucontext_t *mac
                               const struct fault *fault) {
   if (local.allocator_client)
     return (struct finding){SAMPLE_IN_ALLOCATOR, .array.owner = heap_context_in_hand()};
-  struct finding found = {fault ? SAMPLE_IN_FAULT : SAMPLE_PLAIN,
-                          .address = fault ? fault->address : operand_of(machine)};
+  struct finding found = {.kind = fault ? SAMPLE_IN_FAULT : SAMPLE_PLAIN};
+  found.address = fault ? fault->address : operand_of(machine, &found.access);
   if (!found.address) return found;
   found.array = arrays_locate(thread, found.address);
   if (!found.array.owner && !fault)
@@ -76,11 +78,14 @@ static void add_sample(struct thread *thread, struct segment_record sample, stru
   uintptr_t begin = found.array.begin;
   if (!begin && found.array.owner && found.address)
     begin = start_of_small_block(found.array.owner, found.address);
+  if (found.address && found.kind != SAMPLE_IN_FAULT)
+    spots_note(thread, &sample, (struct spot){found.address, begin, found.access});
   if (found.array.owner) sample.flags = RECORD_NO_OFFSET;
   struct segment_record *record = records_find(&thread->records, sample);
   if (!record) return;
   record->events++;
   record->amount += sample.amount;
+  record_extend_span(record, thread->sampled_time);
   if (!begin) return;
   record->flags &= ~RECORD_NO_OFFSET;
   record->offset = found.address - begin;
@@ -102,7 +107,8 @@ static uintptr_t faulting_address(struct thread *thread, const ucontext_t *machi
   const struct paging *paging = &thread->paging;
   uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
   bool is_logged = paging->ring && paging->latest_instruction == instruction;
-  return is_logged ? paging->latest_address : operand_of(machine);
+  enum spot_access access;
+  return is_logged ? paging->latest_address : operand_of(machine, &access);
 }
 
 /* Some processors also set the flag when they interrupt a repeated string instruction. */

@@ -89,6 +89,7 @@ struct thread {
   struct records records;
   /* Parts, history and faults, which would come between the counts of one request. */
   struct records sketches;
+  uint32_t spots, samples_since_spot;
   struct paging paging;
   struct handout latest_handout;
   struct handout doubtful_piece;

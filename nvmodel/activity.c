@@ -24,7 +24,9 @@ unsigned history_scale(const struct segment_file *segment) {
 struct activity *activity_new(const struct segment_file *segment, unsigned scale) {
   struct activity *activity = g_new(struct activity, 1);
   *activity = (struct activity){
+      .spots = g_array_new(FALSE, FALSE, sizeof(struct spot)),
       .sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+      .spans = g_hash_table_new_full(NULL, NULL, NULL, g_free),
       .histories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
       .start = segment->header.start_time / 1e9,
       .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
@@ -34,7 +36,9 @@ struct activity *activity_new(const struct segment_file *segment, unsigned scale
 }
 
 void activity_free(struct activity *activity) {
+  g_array_unref(activity->spots);
   g_hash_table_unref(activity->sightings);
+  g_hash_table_unref(activity->spans);
   g_hash_table_unref(activity->histories);
   g_hash_table_unref(activity->splits);
   g_free(activity);
@@ -45,6 +49,17 @@ void activity_note_split(struct activity *activity, uint32_t node, struct array 
   if (seconds > 0)
     shares_add(activity->splits, GUINT_TO_POINTER(node),
                (struct share){.array = array, .weight = seconds});
+}
+
+void activity_add_span(struct activity *activity, const struct sas *sas,
+                       const struct segment_record *record) {
+  struct span seen = {record->time >> SPAN_BITS, (uint32_t)record->time};
+  if (!sas || !seen.first || seen.last < seen.first) return;
+  struct span *span = g_hash_table_lookup(activity->spans, sas);
+  if (span)
+    *span = (struct span){MIN(span->first, seen.first), MAX(span->last, seen.last)};
+  else
+    g_hash_table_insert(activity->spans, (void *)sas, g_memdup2(&seen, sizeof seen));
 }
 
 static GArray *sightings_in(struct activity *activity, struct array *array) {

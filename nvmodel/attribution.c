@@ -146,6 +146,26 @@ static void add_sample(const struct attribution *attribution, const struct segme
   else
     shares = split(attribution, &situation, &cost, thread->costs);
   if (!array) note_split(thread->activity, record->node, shares, cost.seconds);
+  activity_add_span(thread->activity, situation.sas, record);
+}
+
+static void add_span(const struct attribution *attribution, const struct segment_record *record,
+                     struct activity *activity) {
+  activity_add_span(activity, process_at_address(attribution->process, record->node, 0).sas,
+                    record);
+}
+
+static void add_spot(const struct attribution *attribution, const struct segment_record *record,
+                     double scale, struct activity *activity) {
+  struct spot spot = {.array = naming_context(attribution->naming, record->context),
+                      .situation =
+                          process_at_address(attribution->process, record->node, record->time),
+                      .address = record->where,
+                      .samples = record->events,
+                      .offset = (int64_t)record->offset,
+                      .access = record->detail,
+                      .seconds = record->amount * nanosecond * scale};
+  g_array_append_val(activity->spots, spot);
 }
 
 static void add_faults(const struct attribution *attribution, const struct segment_record *record,
@@ -256,6 +276,8 @@ static double add_times(const struct attribution *attribution, const struct thre
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
+    if (record->kind == RECORD_SPOT) add_spot(attribution, record, sample_scale, thread->activity);
+    if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
     if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
     if (record->kind == RECORD_WAIT) add_wait(attribution, record, timed_scale, thread->costs);
     if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);

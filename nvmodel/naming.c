@@ -50,7 +50,7 @@ static void observe_site(struct context *context, struct site_use seen) {
 static void observe(const struct naming *naming, const struct segment_record *record) {
   struct context *context = find_context(naming, record->context);
   if (record->kind != RECORD_COUNT) {
-    if (!context || record->kind == RECORD_HISTORY) return;
+    if (!context || record->kind == RECORD_HISTORY || record->kind == RECORD_SPOT) return;
     context->has_costs = true;
     context->has_stalls |= record->kind == RECORD_SAMPLE && record->detail != SAMPLE_IN_FAULT &&
                            record->detail != SAMPLE_IN_ALLOCATOR;

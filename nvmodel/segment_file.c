@@ -69,6 +69,7 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
       reader->depth == DEPTH_ALL ? sightings_of(reader->segment, chunk->thread) : NULL;
   for (size_t i = 0; i < count; i++) {
     const struct segment_record *record = &batch->records[i];
+    if (record->kind == RECORD_SPOT && reader->depth != DEPTH_ALL) continue;
     if (record->kind != RECORD_PART)
       g_array_append_val(entries, ((struct thread_record){*record, chunk->thread}));
     else if (sightings && record->where < SEGMENT_PARTS)

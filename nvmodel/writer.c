@@ -3,6 +3,7 @@
 
 #include "nvmodel/heat_maps.h"
 #include "nvmodel/profile.h"
+#include "nvmodel/quota.h"
 #include "nvmodel/schema.h"
 #include "nvmodel/unit_table.h"
 
@@ -83,7 +84,8 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
   writer->process_count++;
   SQL_INSERT(&writer->output, "process", sql_integer(writer->process_count),
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
-             sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)));
+             sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)),
+             sql_nonzero(header->processors), sql_nonzero(header->processor_set));
 }
 
 static void add_cost(struct writer *writer, const char *table, const struct cost *cost) {
@@ -128,6 +130,17 @@ static void add_threads_cost(struct writer *writer, struct cost cost) {
 
 static struct sql_value nanoseconds(double seconds) { return sql_integer(llround(seconds * 1e9)); }
 
+static void add_spans(struct writer *writer, const struct activity *activity) {
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, activity->spans);
+  for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
+    const struct sas *sas = key;
+    const struct span *span = value;
+    SQL_INSERT(&writer->output, "span", sql_integer(writer->thread_count), sql_integer(sas->id),
+               sql_integer(span->first - 1), sql_integer(span->last));
+  }
+}
+
 static void add_histories(struct writer *writer, const struct activity *activity) {
   GHashTableIter each;
   g_hash_table_iter_init(&each, activity->histories);
@@ -142,6 +155,18 @@ static void add_histories(struct writer *writer, const struct activity *activity
   }
 }
 
+static void add_spots(struct writer *writer, const GArray *spots) {
+  for (unsigned i = 0; i < spots->len; i++) {
+    const struct spot *spot = &g_array_index(spots, struct spot, i);
+    const struct noun *array = spot->array && spot->array->is_shown ? spot->array->noun : NULL;
+    SQL_INSERT(&writer->output, "spot", sql_integer(writer->thread_count), ID_OF(array),
+               ID_OF(spot->situation.sas), ID_OF(spot->situation.at.file),
+               sql_nonzero(spot->situation.at.line), sql_integer(spot->address),
+               spot->offset < 0 ? sql_null() : sql_integer(spot->offset), sql_integer(spot->access),
+               sql_integer(spot->samples), nanoseconds(spot->seconds));
+  }
+}
+
 void writer_add_thread(void *receiver, const struct thread_result *thread) {
   struct writer *writer = receiver;
   const GPtrArray *rows = thread->costs->rows;
@@ -150,10 +175,12 @@ void writer_add_thread(void *receiver, const struct thread_result *thread) {
              sql_integer(writer->process_count), sql_integer(thread->entry->id),
              sql_integer(thread->entry->tid), sql_real(thread->seconds),
              sql_real(thread->entry->preempted_time / 1e9), sql_real(thread->activity->start),
-             sql_real(thread->activity->bin_seconds));
+             sql_real(thread->activity->bin_seconds), sql_real(thread->entry->start_time / 1e9));
   for (unsigned i = 0; i < rows->len; i++) add_threads_cost(writer, *(struct cost *)rows->pdata[i]);
   heat_maps_add_thread(writer->heat_maps, writer->thread_count, thread);
   add_histories(writer, thread->activity);
+  add_spans(writer, thread->activity);
+  add_spots(writer, thread->activity->spots);
 }
 
 static void add_alias(void *key G_GNUC_UNUSED, void *value, void *output) {
@@ -205,6 +232,7 @@ static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
                sql_nonzero(array->block_bytes), sql_nonzero(array->row_length),
                array->timed_lives ? sql_real(array->lifetime / 1e9 / array->timed_lives)
                                   : sql_null());
+    layouts_write(arrays->layouts, array->element_type, array->element_size, output);
   }
 }
 
@@ -233,6 +261,7 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
   const struct run_facts *facts = launch->facts;
   char date[32];
   struct tm now;
+  double quota = launch->seconds ? quota_of_processors() : 0; /* a merge may be on another host */
   strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
   SQL_INSERT(output, "launch", sql_text(facts->command ? facts->command : ""),
              sql_text(launch->ending), facts->signal ? sql_null() : sql_integer(facts->exit_status),
@@ -240,7 +269,8 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
              sql_text(date), sql_text(g_get_host_name()), sql_integer(launch->is_counted),
              sql_integer(launch->measures_stalls), sql_integer(cache_bytes()),
              facts->budget ? sql_real(facts->budget) : sql_null(),
-             facts->budget ? sql_integer(facts->is_exact) : sql_null());
+             facts->budget ? sql_integer(facts->is_exact) : sql_null(),
+             quota ? sql_real(quota) : sql_null());
 }
 
 /* Totals read SUMS, and the first KEPT rows, in place of all of `cost` and `metrics`, and so have

@@ -25,7 +25,7 @@ enum segment_loss {
   LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
   LOSS_PARTS,       /* sightings that the heat maps had no room for */
   LOSS_NAMES,
-  LOSS_KINDS = 16,
+  LOSS_KINDS = 15,
 };
 
 enum segment_flag {
@@ -45,6 +45,8 @@ struct segment_header {
   int32_t rank;        /* zero outside MPI */
   uint32_t rank_count; /* of the job; zero outside MPI */
   uint64_t losses[LOSS_KINDS];
+  uint32_t processors;    /* that some thread may run on; zero if unknown */
+  uint32_t processor_set; /* a hash of them and of their host */
 };
 
 enum chunk_kind {
@@ -179,7 +181,18 @@ enum record_kind {
    * in the job, or zero if there is no single one. `time` is what the calls took, less the part
    * that is in waits. No sample is taken during them. */
   RECORD_TRANSFER,
+  /* Samples of `amount` in all were held up at address `where`, the latest by instruction `time`.
+   * `detail` is a spot_access. A thread keeps only some, and scales their time up for the rest. */
+  RECORD_SPOT,
+  /* Timed calls were made under `node`, in the span that is in `time`. Only some are noted. */
+  RECORD_SPAN,
 };
+
+enum spot_access { SPOT_LOAD, SPOT_STORE, SPOT_ATOMIC };
+
+/* A span has its first moment in the high half, and its last in the low. They count this many
+ * nanoseconds from the segment's start, from one. */
+enum { SPAN_UNIT = 1000000, SPAN_BITS = 32 };
 
 enum transfer_kind { TRANSFER_READ, TRANSFER_WRITE, TRANSFER_SEND, TRANSFER_RECEIVE };
 
@@ -254,7 +267,7 @@ struct segment_record {
   uint64_t amount;
   /* No part of the key. For a sample or a part, the latest address, as an offset into its block. */
   uint64_t offset;
-  uint64_t time; /* of transfers */
+  uint64_t time; /* of transfers; for samples, their span */
 };
 
 #endif

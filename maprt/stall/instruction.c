@@ -233,6 +233,7 @@ bool stall_decode(const uint8_t *bytes, size_t size, uintptr_t address, Instruct
       .result = NO_REGISTER,
       .length = decoded.head.length,
       .element_bytes = accessed ? (uint8_t)(accessed->size / 8) : 0,
+      .is_atomic = decoded.head.attributes & ZYDIS_ATTRIB_HAS_LOCK,
       .repeats = decoded.head.attributes &
                  (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE),
       .two_arrays = has_two_arrays(&decoded),

@@ -49,6 +49,7 @@ typedef struct {
   uint8_t length;
   uint8_t element_bytes; // of `memory`
   bool repeats;          // has a rep prefix
+  bool is_atomic;        // has a lock prefix
   bool two_arrays;       // movs and cmps, at rsi and rdi
 } Instruction;
 

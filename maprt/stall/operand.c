@@ -71,12 +71,23 @@ static bool string_address(const Trail *trail, int step, const greg_t *saved, ui
   return true;
 }
 
+static enum spot_access access_of(const Instruction *instruction) {
+  if (instruction->is_atomic) return SPOT_ATOMIC;
+  return instruction->role == ROLE_STORE ? SPOT_STORE : SPOT_LOAD;
+}
+
 bool stall_address(const ucontext_t *context, uintptr_t *address) {
+  enum spot_access access;
+  return stall_access(context, address, &access);
+}
+
+bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access) {
   const greg_t *saved = context->uc_mcontext.gregs;
   Trail trail;
   if (!stall_follow_trail(saved[REG_RIP], saved[REG_EFL], &trail)) return false;
   int step = guilty_step(&trail, saved);
   if (step == NO_STEP) return false;
+  *access = access_of(&trail.steps[step]);
   if (trail.steps[step].role == ROLE_STRING) return string_address(&trail, step, saved, address);
   return stall_rewind(&trail, step, context, address);
 }

@@ -1,6 +1,8 @@
 // Finds the memory operand that held a sampled thread up, from its saved registers alone.
 #pragma once
 
+#include "format/segment.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <ucontext.h>
@@ -18,3 +20,6 @@ void stall_prepare(void);
 // Call it on the interrupted thread. It is async-signal-safe, keeps errno, reads only memory that
 // it found readable, and needs under 4 KiB of stack.
 bool stall_address(const ucontext_t *context, uintptr_t *address);
+
+// The same, and also says what the instruction did there.
+bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access);

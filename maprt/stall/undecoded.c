@@ -10,3 +10,8 @@ bool stall_address(const ucontext_t *context, uintptr_t *address) {
   *address = 0;
   return false;
 }
+
+bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access) {
+  *access = SPOT_LOAD;
+  return stall_address(context, address);
+}

@@ -3,8 +3,11 @@ file(GLOB scripts CONFIGURE_DEPENDS *.sql)
 file(GLOB views CONFIGURE_DEPENDS views/*.sql)
 file(GLOB rules CONFIGURE_DEPENDS ../rules/*)
 
+find_library(METIS_LIBRARY metis REQUIRED)
+
 add_library(diagnosis STATIC ${sources})
 parlance_embed(diagnosis search_scripts ${scripts})
 parlance_embed(diagnosis evidence_views ${views})
 parlance_embed(diagnosis built_in_rules ${rules})
 target_link_libraries(diagnosis PUBLIC nvmodel PkgConfig::NVMODEL_PRIVATE)
+target_link_libraries(diagnosis PRIVATE ${METIS_LIBRARY} m)

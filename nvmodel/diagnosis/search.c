@@ -2,6 +2,7 @@
 #include "nvmodel/diagnosis/search.h"
 
 #include "embedded.h"
+#include "nvmodel/diagnosis/distribution.h"
 #include "nvmodel/diagnosis/experiment.h"
 #include "nvmodel/diagnosis/rulebook.h"
 #include "nvmodel/diagnosis/wording.h"
@@ -67,6 +68,7 @@ static bool refine(struct search *search, const char *name, int parent, int dept
 
 static bool open_search(const struct search *search) {
   wording_add_functions(search->profile);
+  distribution_add_functions(search->profile);
   if (!execute(search, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
   for (const struct embedded_file *views = evidence_views; views->name; views++)
     if (!execute(search, views->text)) return false;

@@ -13,7 +13,8 @@ CREATE TABLE launch (
   stalls_measured INTEGER NOT NULL,
   cache_bytes INTEGER NOT NULL,    -- of one core's own cache
   budget REAL,                     -- the overhead allowed, as a share; NULL if unknown
-  exact INTEGER                    -- no probe was to be thinned
+  exact INTEGER,                   -- no probe was to be thinned
+  processor_quota REAL             -- a control group's limit, in processors; NULL if none
 );
 
 CREATE TABLE note (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, text TEXT NOT NULL UNIQUE);
@@ -26,7 +27,9 @@ CREATE TABLE process (
   parent_pid INTEGER NOT NULL,
   rank INTEGER NOT NULL,
   program TEXT,
-  ended INTEGER NOT NULL           -- it reached exit or exec, so that no count is missing
+  ended INTEGER NOT NULL,          -- it reached exit or exec, so that no count is missing
+  processors INTEGER,              -- that its threads may run on
+  processor_set INTEGER            -- the same for processes that have the same ones
 );
 
 CREATE TABLE thread (
@@ -37,7 +40,8 @@ CREATE TABLE thread (
   seconds REAL NOT NULL,
   preempted_seconds REAL NOT NULL,
   history_start REAL,              -- of its first bin, on the host's monotonic clock
-  bin_seconds REAL
+  bin_seconds REAL,
+  started REAL                     -- on the same clock
 );
 
 CREATE TABLE noun (
@@ -71,6 +75,18 @@ CREATE TABLE array (
   mean_lifetime_seconds REAL
 );
 
+-- The members of the plain structs that arrays hold, used or not.
+CREATE TABLE member (
+  type TEXT NOT NULL,
+  type_size INTEGER NOT NULL,
+  has_tag INTEGER NOT NULL,        -- else only a typedef names the struct
+  position INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  declaration TEXT NOT NULL,
+  offset_bytes INTEGER NOT NULL,
+  size_bytes INTEGER NOT NULL
+);
+
 -- What the source calls an array in one function.
 CREATE TABLE alias (id INTEGER PRIMARY KEY, name TEXT NOT NULL, function INTEGER REFERENCES noun);
 
@@ -89,12 +105,34 @@ CREATE TABLE part (
   parts INTEGER NOT NULL           -- the same for all the rows of one array
 );
 
+-- Some of the addresses at which samples were held up, in processes of several threads.
+CREATE TABLE spot (
+  thread INTEGER NOT NULL REFERENCES thread,
+  array INTEGER REFERENCES noun,
+  sas INTEGER REFERENCES sas,
+  file INTEGER REFERENCES file,
+  line INTEGER,
+  address INTEGER NOT NULL,
+  offset INTEGER,                  -- in bytes, into its block
+  access INTEGER NOT NULL,         -- 0 is a load, 1 a store, and 2 an atomic update
+  samples INTEGER NOT NULL,
+  nanoseconds INTEGER NOT NULL     -- scaled up for the addresses that were not kept
+);
+
 CREATE TABLE history (
   thread INTEGER NOT NULL REFERENCES thread,
   array INTEGER REFERENCES noun,
   bin INTEGER NOT NULL,
   nanoseconds INTEGER NOT NULL,    -- whole numbers take half the room
   stall_nanoseconds INTEGER NOT NULL
+);
+
+-- When a thread was first and last seen in a set of sentences, from its `history_start`.
+CREATE TABLE span (
+  thread INTEGER NOT NULL REFERENCES thread,
+  sas INTEGER NOT NULL REFERENCES sas,
+  start_milliseconds INTEGER NOT NULL,
+  end_milliseconds INTEGER NOT NULL
 );
 
 CREATE TABLE verb (

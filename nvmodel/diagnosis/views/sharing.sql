@@ -1,0 +1,87 @@
+-- Cache lines that threads take from each other, from the addresses at which samples stalled.
+
+-- `line_rivals` and `address_rivals` are the other threads' samples in the same cache line, and at
+-- the same address. A library's own memory, such as a lock, is left to the rules about waits.
+CREATE TEMP VIEW contested_spots AS
+WITH placed AS MATERIALIZED (
+  SELECT p.*, t.process, s.loop, address >> 6 AS cache_line
+  FROM spot p JOIN thread t ON t.id = p.thread JOIN sas s ON s.id = p.sas
+  JOIN noun n ON n.id = s.scope WHERE n.library IS NULL
+), contested AS MATERIALIZED (
+  SELECT process, cache_line, total(samples) AS line_samples, max(access) AS line_access
+  FROM placed GROUP BY 1, 2 HAVING min(thread) < max(thread)
+)
+SELECT p.*, line_access,
+  total(samples) OVER (PARTITION BY thread, cache_line) AS own_samples,
+  line_samples - total(samples) OVER (PARTITION BY thread, cache_line) AS line_rivals,
+  total(samples) OVER (PARTITION BY process, address)
+    - total(samples) OVER (PARTITION BY thread, address) AS address_rivals
+FROM placed p JOIN contested USING (process, cache_line);
+
+-- Two samples of different threads in one line are a pair. Where threads use the same data, at
+-- least one pair in 16 or so has the same address; where they only share lines, none has.
+-- A large array has too few pairs, but there threads can be seen to take turns along it.
+CREATE TEMP VIEW shared_in_loops AS
+WITH paired AS (
+  SELECT array, loop, iif(array IS NULL, line, NULL) AS scalar_line, max(file) AS file,
+    min(line) AS line, count(DISTINCT thread) AS threads, count(DISTINCT cache_line) AS lines,
+    total(samples) AS samples,
+    total(nanoseconds * min(1, 5 * line_rivals / own_samples)) / 1e9 AS seconds,
+    total(samples * line_rivals) AS pairs, total(samples * address_rivals) AS same_pairs,
+    max(line_access) AS access, NULL AS chunk,
+    count(DISTINCT address - offset) > count(DISTINCT process) AS has_blocks
+  FROM contested_spots GROUP BY 1, 2, 3
+), interleaved AS MATERIALIZED (
+  SELECT t.array, t.loop, t.stall_samples, t.stall_seconds, interleaving(t.array, t.loop) AS chunk
+  FROM array_loop_total t JOIN array a ON a.noun = t.array
+  WHERE t.bytes_written > 0 AND t.stall_samples >= 16 AND a.block_bytes > 4096
+)
+SELECT *, iif(same_pairs >= 0.02 * pairs, 'true', 'false') AS kind FROM paired p
+WHERE samples >= 8 AND iif(same_pairs >= 0.02 * pairs, same_pairs >= 8, pairs >= 8 * samples)
+  AND NOT EXISTS (SELECT 1 FROM interleaved i WHERE i.array = p.array AND i.loop = p.loop AND chunk)
+UNION ALL
+SELECT i.array, i.loop, NULL, NULL, NULL, count(DISTINCT thread), NULL, stall_samples,
+  stall_seconds, NULL, NULL, max(1, max(access)), chunk, 0, 'false'
+FROM interleaved i CROSS JOIN spot p ON p.array = i.array WHERE chunk GROUP BY i.array, i.loop;
+
+-- An update of a line that the core already has costs about 2 ns if it is atomic, and else 0.4.
+-- Threads that sweep the same elements may do so at different times, so that must cost more.
+CREATE TEMP VIEW sharing AS
+WITH counted AS MATERIALIZED (
+  SELECT s.*, t.pattern, t.stall_seconds,
+    coalesce(nullif(t.bytes_written, 0) / min(a.element_size, 8), t.bytes_read / 8,
+      (SELECT total(count) FROM cost JOIN sas ON sas.id = cost.sas
+       WHERE verb = (SELECT id FROM verb WHERE name = 'iterates') AND sas.scope = s.loop))
+      * min(1, coalesce(s.seconds / t.stall_seconds, 1)) AS updates
+  FROM shared_in_loops s
+  LEFT JOIN array_loop_total t ON t.array = s.array AND t.loop IS s.loop
+  LEFT JOIN array a ON a.noun = s.array
+  WHERE s.access > 0 OR t.bytes_written > 0
+), priced AS (
+  SELECT *, min(seconds, coalesce(stall_seconds, seconds)) AS lost,
+    updates * iif(access = 2 AND kind = 'false', 2e-9, 0.4e-9) AS needed
+  FROM counted
+  WHERE kind = 'false' OR access = 2 OR coalesce(pattern, 'repeated') IN ('repeated', 'irregular')
+    OR seconds > 5e-9 * updates
+), summed AS (
+  SELECT *, max(lost), total(lost) AS all_seconds, total(samples) AS all_samples,
+    total(max(lost - needed, 0.05 * lost)) AS saving_seconds
+  FROM priced GROUP BY kind, array, scalar_line
+)
+SELECT kind_of_sharing AS kind, n.name AS array,
+  substr(n.name, length(rtrim(n.name, replace(n.name, ':', ''))) + 1) AS variable,
+  f.path AS file, coalesce(l.line, s.line) AS line, sf.path AS access_file, s.line AS access_line,
+  threads, lines, chunk, access = 2 AS is_atomic, has_blocks, s.pattern, all_seconds AS seconds,
+  all_samples AS samples, lost / nullif(updates, 0) AS seconds_per_update, saving_seconds,
+  a.storage, a.element_type, a.element_size, a.block_bytes, a.row_length,
+  a.block_bytes / a.element_size AS elements, df.path AS declared_file, n.line AS declared_line,
+  iif(f.path GLOB '*.[ch]', '_Alignas(64)', 'alignas(64)') AS aligned,
+  EXISTS (SELECT 1 FROM cost WHERE array = s.array AND field NOT NULL) AS has_fields,
+  (SELECT c.construct FROM sas c WHERE c.loop = s.loop) NOT NULL AS is_openmp
+FROM (SELECT *, kind AS kind_of_sharing FROM summed) s
+LEFT JOIN noun n ON n.id = s.array
+LEFT JOIN array a ON a.noun = s.array
+LEFT JOIN noun l ON l.id = s.loop
+LEFT JOIN file f ON f.id = coalesce(l.file, s.file)
+LEFT JOIN file sf ON sf.id = s.file
+LEFT JOIN file df ON df.id = n.file;
