@@ -9,6 +9,7 @@
 #include "maprt/modules.h"
 #include "maprt/mpi/binding.h"
 #include "maprt/names.h"
+#include "maprt/processors.h"
 #include "maprt/publish.h"
 #include "maprt/sampler.h"
 #include "maprt/sas.h"
@@ -48,6 +49,7 @@ static void end_thread(void *round) {
   if (!thread) return;
   uint64_t time = waits_now();
   sampler_stop(thread);
+  processors_notice(0);
   faults_end(thread);
   wait_end(thread, time, (struct cause){0});
   lock_ending_thread(thread, (uintptr_t)pthread_self());
@@ -59,6 +61,7 @@ static void end_thread(void *round) {
 static void watch_thread(struct thread *thread, uintptr_t stack_begin, uintptr_t stack_end) {
   if (stack_begin < stack_end) arrays_add_stack(thread, stack_begin, stack_end - stack_begin);
   pthread_setspecific(ending_key, (void *)1);
+  processors_notice(0);
   sampler_start(thread);
 }
 
@@ -178,6 +181,7 @@ void process_after_fork_in_parent(void) {
 
 static void rewrite_tables(void) {
   publish_set_rank();
+  processors_forget();
   modules_rewrite();
   units_rewrite();
   names_rewrite();
@@ -216,6 +220,7 @@ static void end_threads(struct thread *caller, uint64_t time) {
   for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = time;
+    processors_notice(thread->entry->tid);
     if (!LOAD(thread->entry->wait_start) && thread != caller) continue;
     heap_settle(thread);
     wait_cut_short(thread, time, cause, serial);

@@ -1,0 +1,189 @@
+-- How threads share out their work, and where they wait for each other.
+
+-- `threads` is the most that lived at once. A thread of format 1 has only its first bin for a start.
+CREATE TEMP VIEW process_threads AS
+WITH lives AS (
+  SELECT process, seconds, preempted_seconds, coalesce(started, history_start) AS start FROM thread
+), steps AS (
+  SELECT process, start AS time, 1 AS step, seconds, preempted_seconds FROM lives WHERE start NOT NULL
+  UNION ALL SELECT process, start + seconds, -1, 0, 0 FROM lives WHERE start NOT NULL
+), stretches AS (
+  SELECT *, sum(step) OVER w AS live, lead(time) OVER w - time AS length
+  FROM steps WINDOW w AS (PARTITION BY process ORDER BY time, step)
+)
+SELECT process, max(live) AS threads, max(stretches.seconds) AS seconds,
+  total(iif(live = 1, length, 0)) AS solo_seconds, total(preempted_seconds) AS preempted_seconds,
+  min(coalesce(processors, 1e9), coalesce(CAST(processor_quota + 0.999 AS INTEGER), 1e9))
+    AS processors
+FROM stretches JOIN process p ON p.id = stretches.process CROSS JOIN launch GROUP BY process;
+
+-- A thread that only starts and joins the others is not of the team, so `seconds`, the time that
+-- the team had for work, may be less than all thread time.
+CREATE TEMP VIEW team AS
+WITH sized AS (
+  SELECT *, min(processors, threads - (threads > 2 AND EXISTS (
+    SELECT 1 FROM verb_total WHERE verb = 'waits to join'))) AS size
+  FROM process_threads
+)
+SELECT max(size) AS threads, total(size * seconds) AS seconds, total(solo_seconds) AS solo_seconds,
+  total(preempted_seconds) AS preempted_seconds
+FROM sized;
+
+-- A thread wants a processor unless it sleeps, or waits for a lock, a signal, a file or a thread's
+-- end. A pool's unused threads idle and never meet a barrier. Other programs on the host add
+-- nothing to `wanting`, since a thread counts once whether it runs or is kept from running.
+CREATE TEMP VIEW processor_demand AS
+WITH spent AS (
+  SELECT thread, total(c.seconds * is_sampled) AS sampled,
+    total(iif(name IN ('waits at barrier', 'waits for tasks', 'waits for sender',
+      'waits for receiver', 'waits at collective'), c.seconds, 0)) AS meeting,
+    total(iif(name = 'waits at barrier', count, 0)) AS barriers,
+    total(iif(name = 'idles', c.seconds, 0)) AS idle,
+    total(iif(name IN ('sends', 'receives', 'is profiled'), c.seconds, 0)) AS other,
+    total(iif(name = 'is unsampled', c.seconds, 0)) AS unsampled
+  FROM cost c JOIN verb v ON v.id = c.verb WHERE c.seconds > 0 GROUP BY thread
+), threads AS (
+  SELECT t.*, p.rank, p.processors, p.processor_set, max(sampled - preempted_seconds, 0) AS running,
+    meeting + iif(barriers >= 10, idle + unsampled, 0) AS waiting, sampled + other AS working
+  FROM spent JOIN thread t ON t.id = spent.thread JOIN process p ON p.id = t.process
+), sets AS (
+  SELECT count(DISTINCT process) AS processes, count(DISTINCT rank) AS ranks,
+    min(processors, coalesce(CAST(processor_quota + 0.999 AS INTEGER), processors)) AS processors,
+    processor_quota < processors AS by_quota, max(started + t.seconds) - min(started) AS seconds,
+    total(working + waiting) AS wanting_seconds, total(waiting) AS wait_seconds,
+    total(running) AS running_seconds, max(running) AS longest_running_seconds
+  FROM threads t CROSS JOIN launch WHERE processor_set NOT NULL GROUP BY processor_set
+)
+SELECT *, wanting_seconds / seconds AS wanting FROM sets;
+
+-- A place is a construct or, outside all of them, a function. A wait at a barrier or a join counts
+-- for the place where the late thread was working.
+CREATE TEMP VIEW thread_places AS
+WITH summed AS (
+  SELECT thread, sas, iif(is_wait, cause_sas, NULL) AS cause_sas, v.name AS verb, is_sampled,
+    total(seconds) AS seconds, total(count) AS count
+  FROM cost c JOIN verb v ON v.id = c.verb
+  WHERE c.verb NOT IN (SELECT id FROM verb WHERE name IN ('reads', 'writes', 'faults'))
+  GROUP BY 1, 2, 3, 4
+)
+SELECT thread,
+  CASE WHEN verb IN ('waits at barrier', 'waits to join', 'idles')
+    THEN coalesce(cs.construct, s.construct, cs.function)
+    ELSE coalesce(s.construct, s.function) END AS place,
+  total(seconds * is_sampled) AS busy_seconds, total(count * is_sampled) AS samples,
+  total(iif(is_sampled AND (n.kind = 'construct' OR n.library GLOB 'lib*omp*'), seconds, 0))
+    AS runtime_seconds,
+  total(iif(verb = 'awaits page', seconds, 0)) AS fault_seconds,
+  total(iif(verb = 'waits at barrier', seconds, 0)) AS barrier_seconds,
+  total(iif(verb = 'waits at barrier', count, 0)) AS barriers,
+  total(iif(verb = 'waits to join', seconds, 0)) AS join_seconds,
+  total(iif(verb = 'idles', seconds, 0)) AS idle_seconds,
+  total(iif(verb = 'waits for lock', seconds, 0)) AS lock_seconds,
+  total(iif(verb = 'enters' AND s.scope = s.construct, count, 0)) AS entries,
+  total(iif(verb = 'iterates', count, 0)) AS iterations,
+  total(iif(verb = 'iterates' AND n.parent = s.construct, count, 0)) AS shared_iterations
+FROM summed c LEFT JOIN sas s ON s.id = c.sas LEFT JOIN sas cs ON cs.id = c.cause_sas
+LEFT JOIN noun n ON n.id = s.scope
+GROUP BY 1, 2;
+
+-- `pragma` is joined from up to three lines, and `schedule` is its clause, or ''.
+CREATE TEMP VIEW pragmas AS
+WITH written AS (
+  SELECT n.id AS construct, n.name AS kind, f.path AS file, n.line, n.parent, n.function,
+    source_line(f.path, n.line) AS first, source_line(f.path, n.line + 1) AS second
+  FROM noun n JOIN file f ON f.id = n.file WHERE n.kind = 'construct'
+), joined AS (
+  SELECT *, CASE WHEN first IS NULL OR first NOT GLOB '#*pragma*' THEN '#pragma omp ' || kind
+    WHEN first NOT GLOB '*\' THEN substr(first, 1,
+      min(instr(first || '//', '//'), instr(first || '/*', '/*')) - 1)
+    ELSE rtrim(first, '\ ') || ' ' || rtrim(second, '\ ')
+      || iif(second GLOB '*\', ' ' || source_line(file, line + 2), '') END AS text
+  FROM written
+)
+SELECT construct, kind, file, line, parent, function, rtrim(text) AS pragma,
+  iif(instr(text, ' schedule'), substr(text, instr(text, ' schedule'),
+    instr(substr(text, instr(text, ' schedule')), ')')), '') AS schedule
+FROM joined;
+
+-- The array and the loop that the late thread was most often working on.
+CREATE TEMP VIEW late_work AS
+WITH caused AS (
+  SELECT coalesce(s.construct, s.function) AS place, array, s.loop, total(seconds) AS seconds
+  FROM cost c JOIN sas s ON s.id = c.cause_sas GROUP BY 1, 2, 3
+)
+SELECT place, a.name AS array, l.line AS loop_line, max(seconds) AS seconds
+FROM caused LEFT JOIN noun a ON a.id = caused.array LEFT JOIN noun l ON l.id = caused.loop
+GROUP BY place;
+
+-- Noise and the barrier's own cost fall on all threads alike, so `uneven_seconds` counts only the
+-- waiting beyond that of the thread that waits least. Threads that are joined do not wait: they
+-- end early. `skew` is the share of time that the counted iterations alone would leave idle.
+CREATE TEMP VIEW place_balance AS
+WITH by_process AS (
+  SELECT place, process, count(*) AS threads, total(busy_seconds) AS busy, max(busy_seconds) AS most,
+    total(barrier_seconds) AS waited, min(barrier_seconds) AS least, total(barriers) AS barriers,
+    total(lock_seconds + fault_seconds) AS explained, total(entries) AS entries,
+    total(shared_iterations) AS shared, total(iterations) AS iterations,
+    max(iterations) AS most_iterations, min(iterations) AS fewest_iterations,
+    max(printf('%020d%020d%08d', iterations, busy_seconds * 1e6, number)) AS heaviest
+  FROM thread_places w JOIN thread t ON t.id = w.thread
+  WHERE busy_seconds + barrier_seconds + iterations > 0
+    AND join_seconds < 0.8 * (t.seconds - busy_seconds) + 1e-3
+  GROUP BY place, process HAVING count(*) > 1
+)
+SELECT place, max(threads) AS threads, total(busy + waited) AS seconds, total(waited) AS wait_seconds,
+  total(iif(barriers, waited - threads * least, threads * most - busy)) AS uneven_seconds,
+  total(barriers) AS barriers, total(explained) AS explained_seconds, total(entries) AS entries,
+  total(shared) / total(entries) AS trip_count,
+  1 - total(iterations) / total(threads * most_iterations) AS skew,
+  max(most_iterations) AS most_iterations, min(fewest_iterations) AS fewest_iterations,
+  CAST(substr(max(heaviest), 41) AS INTEGER) AS heaviest_thread
+FROM by_process GROUP BY place;
+
+-- Tasks of one function are taken together, since they share a cut-off.
+CREATE TEMP VIEW construct_grains AS
+SELECT place, n.name AS kind, min(n.line) AS line, count(DISTINCT thread) AS threads,
+  total(entries) AS entries, total(shared_iterations) AS iterations,
+  total(busy_seconds) AS busy_seconds, total(runtime_seconds) AS runtime_seconds,
+  total(barrier_seconds) AS barrier_seconds, total(idle_seconds) AS idle_seconds,
+  total(samples) AS samples
+FROM thread_places w JOIN noun n ON n.id = w.place WHERE n.kind = 'construct'
+GROUP BY iif(n.name = 'task', -n.function, place);
+
+-- A short wait does not learn its lock's name, so waits are first gathered by line. `line` is where
+-- most of the waiting was, and `held_seconds` the time sampled inside a critical section.
+CREATE TEMP VIEW lock_waits AS
+WITH waited AS MATERIALIZED (
+  SELECT c.file, c.line, object, array, thread, s.construct, cs.loop, total(seconds) AS seconds,
+    total(count) AS count
+  FROM cost c LEFT JOIN sas s ON s.id = c.sas LEFT JOIN sas cs ON cs.id = c.cause_sas
+  WHERE verb = (SELECT id FROM verb WHERE name = 'waits for lock') GROUP BY 1, 2, 3, 4, 5, 6, 7
+), sites AS (
+  SELECT file, line, max(object) AS object, max(construct) AS construct, total(seconds) AS seconds,
+    total(count) AS count, total(iif(object, seconds, 0)) AS blocked_seconds
+  FROM waited GROUP BY file, line
+), causes AS (
+  SELECT file, line, array, loop, max(seconds * iif(array, 4, 1) * iif(EXISTS (
+    SELECT 1 FROM array_loop_total a WHERE a.array = w.array AND a.loop IS w.loop AND bytes_written), 4, 1))
+  FROM (SELECT file, line, array, loop, total(seconds) AS seconds FROM waited GROUP BY 1, 2, 3, 4) w
+  GROUP BY file, line
+), locks AS (
+  SELECT file, line, object, construct, max(seconds), total(seconds) AS seconds,
+    total(count) AS count, total(blocked_seconds) AS blocked_seconds, count(*) AS sites
+  FROM sites GROUP BY coalesce(object, file || ':' || line)
+)
+SELECT f.path AS file, k.line, o.name AS lock, a.name AS array, lf.path AS held_file,
+  l.line AS held_line, iif(n.line = k.line, n.name, NULL) AS kind, k.seconds, k.count,
+  blocked_seconds, sites, n.id AS construct,
+  (SELECT total(seconds) FROM cost c JOIN sas s ON s.id = coalesce(c.cause_sas, c.sas)
+   WHERE n.line = k.line AND seconds > 0 AND s.construct = n.id
+     AND verb IN (SELECT id FROM verb WHERE is_sampled)) AS held_seconds
+FROM locks k LEFT JOIN causes c ON c.file IS k.file AND c.line IS k.line
+LEFT JOIN file f ON f.id = k.file LEFT JOIN noun o ON o.id = k.object
+LEFT JOIN noun a ON a.id = c.array AND a.name NOT GLOB '(*' LEFT JOIN noun n ON n.id = k.construct
+LEFT JOIN noun l ON l.id = c.loop LEFT JOIN file lf ON lf.id = l.file;
+
+-- Whether the search has found too many threads, which explains their waits.
+CREATE TEMP VIEW crowding AS
+SELECT 'oversubscription' AS cause FROM tested t JOIN hypothesis h ON h.id = t.hypothesis
+WHERE property = 'oversubscription' AND holds AND severity >= 0.02 LIMIT 1;
