@@ -7,6 +7,10 @@
 #include "maprt/timeline.h"
 #include "maprt/waits.h"
 
+enum { SPAN_INTERVAL = 2 * SPAN_UNIT };
+
+static _Thread_local uint64_t next_span_time __attribute__((tls_model("initial-exec")));
+
 bool call_is_wanted(void) {
   const struct thread *thread = local.thread;
   if (local.busy || local.allocator_client) return false;
@@ -22,6 +26,21 @@ bool call_begin(struct call *call) {
   return true;
 }
 
+/* No sample falls in a call, so now and then a call itself says when its place was active. */
+static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  next_span_time = time + SPAN_INTERVAL;
+  struct segment_record *record =
+      records_find(&thread->records, (struct segment_record){RECORD_SPAN, .node = call->node});
+  if (record) {
+    record->events++;
+    record_extend_span(record, call->start);
+    record_extend_span(record, time);
+  }
+  runtime_leave();
+}
+
 uint64_t call_end(const struct call *call) {
   struct thread *thread = local.thread;
   /* Otherwise the process's end, a jump or a team inside the call has recorded the time. */
@@ -30,6 +49,7 @@ uint64_t call_end(const struct call *call) {
   uint64_t time = waits_time(thread);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
   wait_cancel(thread);
+  if (UNLIKELY(time >= next_span_time)) note_span(call, time);
   return is_open ? time - call->start : 0;
 }
 

@@ -56,6 +56,13 @@ static FAST_PATH struct segment_record *records_find(struct records *records,
   return records_create(records, &key);
 }
 
+/* Makes the record's span reach `time`, which is no earlier than those before it. */
+static inline void record_extend_span(struct segment_record *record, uint64_t time) {
+  uint64_t since_start = time > segment->start_time ? time - segment->start_time : 0;
+  uint64_t moment = (uint32_t)(since_start / SPAN_UNIT + 1), first = record->time >> SPAN_BITS;
+  record->time = (first ? first : moment) << SPAN_BITS | moment;
+}
+
 /* Adds one event of `cost.amount` to the record with the same key. */
 static FAST_PATH void records_add(struct records *records, struct segment_record cost) {
   struct segment_record *record = records_find(records, cost);

@@ -24,7 +24,7 @@ struct span {
 };
 
 struct activity {
-  GHashTable *spans;     /* struct span, by sas */
+  GHashTable *spans; /* struct span, by sas */
   GArray *spots;
   GHashTable *sightings; /* a GArray for each array */
   GHashTable *histories; /* struct history, by array; NULL is no array */

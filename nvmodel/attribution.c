@@ -222,6 +222,12 @@ static bool is_transfer(const struct segment_record *record) {
   return record->kind == RECORD_TRANSFER && record->detail <= TRANSFER_RECEIVE;
 }
 
+/* A stream that was ever seen with a buffer has one. */
+static const char *buffering_of(const struct segment_record *record) {
+  if (record->flags & RECORD_BUFFERED) return g_intern_static_string("buffered");
+  return g_intern_static_string(record->flags & RECORD_UNBUFFERED ? "unbuffered" : "direct");
+}
+
 static void add_transfer(const struct attribution *attribution, const struct segment_record *record,
                          double scale, struct costs *costs) {
   static const enum cost_verb verbs[] = {[TRANSFER_READ] = COST_READS_FILE,
@@ -230,6 +236,7 @@ static void add_transfer(const struct attribution *attribution, const struct seg
                                          [TRANSFER_RECEIVE] = COST_RECEIVES};
   struct cost cost = cost_of_calls(attribution, record, verbs[record->detail]);
   if (record->detail >= TRANSFER_SEND) cost.peer = record->where;
+  if (record->detail < TRANSFER_SEND) cost.buffering = buffering_of(record);
   cost.bytes = record->amount;
   cost.seconds = record->time * nanosecond * scale;
   costs_add(costs, &cost);

@@ -61,7 +61,8 @@ static gboolean has_same_key(const void *left, const void *right) {
   return a->verb == b->verb && a->sas == b->sas && a->cause == b->cause && a->file == b->file &&
          a->line == b->line && a->array == b->array && a->field == b->field &&
          a->pattern == b->pattern && a->stride == b->stride && a->alias == b->alias &&
-         a->among == b->among && a->object == b->object && a->peer == b->peer;
+         a->among == b->among && a->object == b->object && a->peer == b->peer &&
+         a->buffering == b->buffering;
 }
 
 /* What a loop reads from one place over and over, the compiler keeps in a register. */

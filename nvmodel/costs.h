@@ -57,7 +57,8 @@ struct cost {
   const struct alias *alias;
   const struct array_set *among;
   const struct noun *object;
-  uint32_t peer; /* one more than the other rank; zero if there is none */
+  uint32_t peer;         /* one more than the other rank; zero if there is none */
+  const char *buffering; /* of a file call; interned */
 
   double seconds;
   uint64_t bytes;

@@ -110,7 +110,8 @@ static void add_cost(struct writer *writer, const char *table, const struct cost
                             sql_nonzero(cost->stride),
                             sql_real(cost->line_bytes),
                             ID_OF(cost->object),
-                            cost->peer ? sql_integer(cost->peer - 1) : sql_null()};
+                            cost->peer ? sql_integer(cost->peer - 1) : sql_null(),
+                            sql_text(cost->buffering)};
   sql_insert_row(&writer->output, table, row, G_N_ELEMENTS(row));
 }
 

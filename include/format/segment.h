@@ -246,6 +246,9 @@ enum wait_kind {
 enum record_flag {
   RECORD_ESTIMATED = 1,
   RECORD_NO_OFFSET = 2, /* of a sample: the start of its block was never found */
+  /* Of a transfer through a stream. One that is line-buffered counts as unbuffered. */
+  RECORD_BUFFERED = 4,
+  RECORD_UNBUFFERED = 8,
 };
 
 /* Costs of one thread. Several records may have the same key; they add up.

@@ -49,6 +49,11 @@ static block_function *find(void **found, const char *name, const struct filebuf
   return (block_function *)symbol;
 }
 
+/* An unbuffered one has room for a single character. */
+static uint16_t buffering_of(const char *begin, const char *end) {
+  return end - begin > 1 ? RECORD_BUFFERED : RECORD_UNBUFFERED;
+}
+
 long put_block(struct filebuf *buffer, char *data, long size) {
   static void *found;
   block_function *real = find(&found, PUT, buffer);
@@ -59,6 +64,7 @@ long put_block(struct filebuf *buffer, char *data, long size) {
   file_begin(&call, file_descriptor_of(buffer->file), TRANSFER_WRITE,
              size >= DIRECT_SIZE || size >= buffer->put_end - buffer->put_next);
   long bytes = real(buffer, data, size);
+  call.transfer.flags = buffering_of(buffer->put_begin, buffer->put_end);
   file_end_buffered_write(&call, data, bytes, before, buffer->put_next - buffer->put_begin);
   return bytes;
 }
@@ -72,6 +78,7 @@ long get_block(struct filebuf *buffer, char *data, long size) {
   is_getting = call.is_timed;
   long bytes = real(buffer, data, size);
   is_getting = false;
+  call.transfer.flags = buffering_of(buffer->get_begin, buffer->get_end);
   file_end_buffered_read(&call, data, bytes, before, buffer->get_end - buffer->get_next);
   return bytes;
 }

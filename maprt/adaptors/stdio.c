@@ -6,10 +6,19 @@
 #include <stdarg.h>
 #include <string.h>
 
+/* glibc keeps these flags of a stream in a private header, but its ABI fixes them. */
+enum { STREAM_UNBUFFERED = 0x2, STREAM_LINE_BUFFERED = 0x200 };
+
+static void note_buffering(struct file_call *call, const FILE *stream, int unbuffered) {
+  if (call->is_measured)
+    call->transfer.flags = stream->_flags & unbuffered ? RECORD_UNBUFFERED : RECORD_BUFFERED;
+}
+
 static void begin_read(struct file_call *call, FILE *stream, size_t size) {
   int file = file_descriptor_of(stream);
   file_begin(call, file, TRANSFER_READ,
              file >= 0 && (size_t)(stream->_IO_read_end - stream->_IO_read_ptr) < size);
+  note_buffering(call, stream, STREAM_UNBUFFERED);
 }
 
 /* A stream that is not fully buffered shows no room. */
@@ -18,6 +27,7 @@ static void begin_write(struct file_call *call, FILE *stream, size_t size) {
   file_begin(call, file, TRANSFER_WRITE,
              file >= 0 && (stream->_IO_write_end <= stream->_IO_write_ptr ||
                            (size_t)(stream->_IO_write_end - stream->_IO_write_ptr) < size));
+  note_buffering(call, stream, STREAM_UNBUFFERED | STREAM_LINE_BUFFERED);
 }
 
 #define MOVE(type, name, parameters, arguments, begin, stream, most, data, bytes)                  \
@@ -84,7 +94,7 @@ STAND_IN(int, __isoc99_vfscanf, (FILE * stream, const char *format, va_list rest
   struct file_call call;
   begin_read(&call, stream, SIZE_MAX);
   int result = REAL(__isoc99_vfscanf)(stream, format, rest);
-  call.transfer.flags = RECORD_ESTIMATED;
+  call.transfer.flags |= RECORD_ESTIMATED;
   file_end(&call, NULL, 0);
   return result;
 }

@@ -176,5 +176,6 @@ CREATE TABLE cost (
   stride INTEGER,                  -- in bytes
   line_bytes REAL NOT NULL,        -- of the cache lines that a read or write passes over
   object INTEGER REFERENCES noun,  -- the file, lock, communicator or window
-  peer INTEGER                     -- the other rank of a message
+  peer INTEGER,                    -- the other rank of a message
+  buffering TEXT                   -- of a file call: buffered, unbuffered, or direct with no stream
 );

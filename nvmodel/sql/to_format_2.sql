@@ -23,6 +23,7 @@ DROP TABLE history;
 CREATE TABLE history AS SELECT * FROM temp.binned;
 DROP TABLE temp.binned;
 
+ALTER TABLE cost ADD COLUMN buffering TEXT;
 CREATE TABLE span (thread, sas, start_milliseconds, end_milliseconds);
 
 DROP TABLE active; -- now a view

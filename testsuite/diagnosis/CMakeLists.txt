@@ -1,4 +1,6 @@
 parlance_shell_test(diagnosis-rules rules.sh)
+parlance_shell_test(diagnosis-narrowing narrowing.sh)
+set_tests_properties(diagnosis-narrowing PROPERTIES RUN_SERIAL ON)
 
 # What threads do to each other shows only while they have the processors to themselves.
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/programs programs/*)
