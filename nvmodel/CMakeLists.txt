@@ -19,8 +19,8 @@ file(CONFIGURE OUTPUT embedded_sql.c CONTENT "${embedded}" @ONLY)
 
 add_library(nvmodel STATIC
   accesses.c activity.c arrays.c attribution.c binary_map.c code_ranges.c costs.c debug_info.c
-  elf_file.c flows.c heat_maps.c line_program.c line_table.c merge.c module.c naming.c notes.c
-  nouns.c place.c process.c profile.c ranks.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c
+  elf_file.c flows.c heat_maps.c layouts.c line_program.c line_table.c merge.c module.c naming.c notes.c
+  nouns.c place.c process.c profile.c quota.c ranks.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c
   touches.c unit_table.c units.c writer.c ${CMAKE_CURRENT_BINARY_DIR}/embedded_sql.c)
 target_include_directories(nvmodel SYSTEM PRIVATE ${DWARF_INCLUDE_DIR} ${IBERTY_INCLUDE_DIR})
 target_link_libraries(nvmodel

@@ -20,6 +20,7 @@ static void free_set(void *value) {
 
 struct arrays *arrays_new(struct nouns *nouns) {
   struct arrays *arrays = g_new(struct arrays, 1);
+  arrays->layouts = layouts_new();
   arrays->nouns = nouns;
   arrays->all = g_ptr_array_new_with_free_func(free_array);
   arrays->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -31,6 +32,7 @@ struct arrays *arrays_new(struct nouns *nouns) {
 }
 
 void arrays_free(struct arrays *arrays) {
+  layouts_free(arrays->layouts);
   g_ptr_array_unref(arrays->all);
   g_hash_table_unref(arrays->by_key);
   g_hash_table_unref(arrays->aliases);

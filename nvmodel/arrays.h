@@ -2,6 +2,7 @@
 #ifndef PARLANCE_NVMODEL_ARRAYS_H
 #define PARLANCE_NVMODEL_ARRAYS_H
 
+#include "nvmodel/layouts.h"
 #include "nvmodel/nouns.h"
 
 struct array {
@@ -35,6 +36,7 @@ struct array_set {
 };
 
 struct arrays {
+  struct layouts *layouts;
   struct nouns *nouns;
   GPtrArray *all;
   GHashTable *by_key;

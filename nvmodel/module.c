@@ -158,6 +158,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
                                 g_new0(struct gate, header->gate_count)};
   g_hash_table_insert(binding.module->units, (void *)&header->unit_id, binding.unit);
   bind_parts(&binding);
+  layouts_add(binding.model->arrays->layouts, table);
 }
 
 static void free_unit(void *value) {

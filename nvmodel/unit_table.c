@@ -82,6 +82,9 @@ static bool read_table(const struct table_header *header, struct unit_table *tab
   table->strings = take_part(header, &used, header->string_bytes);
   if (used > header->size || header->gate_count > header->size) return false;
   if (header->string_bytes && table->strings[header->string_bytes - 1]) return false;
+  used = (used + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  table->member_count = (header->size - used) / sizeof *table->members;
+  table->members = take_part(header, &used, table->member_count * sizeof *table->members);
   return scopes_are_sound(table) && accesses_are_sound(table) && calls_are_sound(table);
 }
 

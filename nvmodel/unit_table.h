@@ -2,6 +2,7 @@
 #ifndef PARLANCE_NVMODEL_UNIT_TABLE_H
 #define PARLANCE_NVMODEL_UNIT_TABLE_H
 
+#include "format/members.h"
 #include "format/table.h"
 
 #include <glib.h>
@@ -17,6 +18,8 @@ struct unit_table {
   const struct table_call *calls;
   const struct table_flow *flows;
   const char *strings;
+  const struct table_member *members;
+  uint32_t member_count;
 };
 
 /* Returns the sound tables as `struct unit_table`, pointing into `section`. `*fault` says what is

@@ -2,6 +2,7 @@
 //
 // It prints how many functions the unit has and how many got probes, then a line for each that it
 // had to leave alone. If it fails, the first line of its standard error says why.
+#include "instrumenter/pass/layouts.h"
 #include "instrumenter/pass/unit.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -112,9 +113,10 @@ void instrument(const Options &options) {
     fail("only 64-bit ELF targets are supported");
   auto write = [&](clang::ASTContext &context, const std::vector<Complaint> &complaints) {
     UnitOutline unit = outlineUnit(context, expansion, complaints, options.exclusions);
+    std::vector<Layout> layouts = layoutsOf(context, expansion, unit);
     std::error_code error;
     llvm::raw_fd_ostream output(options.output, error);
-    if (!error) output << writeUnit(expansion, unit, options.facts, options.portable);
+    if (!error) output << writeUnit(expansion, unit, options.facts, layouts, options.portable);
     if (!error) output.close();
     if (error || output.has_error()) fail("cannot write " + options.output);
     printSummary(unit, expansion);

@@ -1,6 +1,7 @@
 // Lays the static table and the compressed sources out as assembler directives.
 #include "instrumenter/pass/table_builder.h"
 
+#include "format/members.h"
 #include "format/probes.h"
 
 #include <cstring>
@@ -179,8 +180,18 @@ std::string TableBuilder::embedSource(table_file &file, StringRef path) const {
   return directivesFor(section, bytesOf(&header, 1) + llvm::toStringRef(packed).str());
 }
 
-std::string TableBuilder::assembly(uint64_t unitId) {
-  std::string sources;
+std::string TableBuilder::memberBytes(const std::vector<Layout> &layouts) {
+  std::vector<table_member> members;
+  for (const Layout &layout : layouts)
+    for (const auto &[position, member] : llvm::enumerate(layout.members))
+      members.push_back({intern(layout.type), uint32_t(layout.size), layout.hasTag,
+                         uint32_t(position), intern(member.name), intern(member.declaration),
+                         uint32_t(member.offset), uint32_t(member.size)});
+  return bytesOf(members);
+}
+
+std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &layouts) {
+  std::string sources, members = memberBytes(layouts);
   std::vector<table_file> entries;
   for (unsigned number : files) {
     const std::string &path = expansion.files()[number];
@@ -204,7 +215,9 @@ std::string TableBuilder::assembly(uint64_t unitId) {
   header.string_bytes = strings.size();
   std::string parts = bytesOf(entries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
                       bytesOf(calls) + bytesOf(flows) + strings;
-  header.size = llvm::alignTo(sizeof header + parts.size(), 8);
+  parts.resize(llvm::alignTo(parts.size(), 8));
+  parts += members;
+  header.size = sizeof header + parts.size();
   return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts) + sources;
 }
 

@@ -14,6 +14,17 @@ struct UnitFacts {
   std::vector<std::pair<std::string, std::string>> prefixMap;
 };
 
+struct Layout {
+  struct Member {
+    std::string name, declaration;
+    uint64_t offset, size;
+  };
+  std::string type;
+  uint64_t size;
+  bool hasTag;
+  std::vector<Member> members;
+};
+
 class TableBuilder {
 public:
   TableBuilder(const Expansion &expansion, UnitFacts facts)
@@ -39,7 +50,7 @@ public:
   unsigned addCall(const Mark &mark, unsigned offset);
 
   // Assembler directives for the table and the sources.
-  std::string assembly(uint64_t unitId);
+  std::string assembly(uint64_t unitId, const std::vector<Layout> &layouts);
 
 private:
   table_string intern(llvm::StringRef text);
@@ -47,6 +58,7 @@ private:
   template <class Entry> void locate(Entry &entry, unsigned offset);
   std::string mapped(llvm::StringRef path) const;
   std::string embedSource(table_file &file, llvm::StringRef path) const;
+  std::string memberBytes(const std::vector<Layout> &layouts);
 
   const Expansion &expansion;
   UnitFacts facts;

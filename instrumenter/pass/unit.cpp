@@ -96,7 +96,7 @@ void emitFunction(const Outline &outline, const Output &out, Guests &guests) {
 } // namespace
 
 string writeUnit(const Expansion &expansion, const UnitOutline &unit, const UnitFacts &facts,
-                 bool portable) {
+                 const std::vector<Layout> &layouts, bool portable) {
   Edits edits(expansion);
   TableBuilder table(expansion, facts);
   Output out{expansion, edits, table};
@@ -108,7 +108,7 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
   string staticArrays = listStaticArrays(unit, out);
 
   // The table holds no path that the prefix map hides, so the same source gets the same id.
-  uint64_t id = llvm::xxh3_64bits(table.assembly(0) + unitData(table, staticArrays, 0));
+  uint64_t id = llvm::xxh3_64bits(table.assembly(0, layouts) + unitData(table, staticArrays, 0));
   string suffix = "_" + llvm::utohexstr(id);
   string before = prelude(expansion, portable);
   string after = unitData(table, staticArrays, id) + asmStatement(note());
@@ -120,7 +120,7 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
   substitute(program, TABLE_TWIN_SUFFIX, TABLE_TWIN_SUFFIX + suffix);
   StringRef head = expansion.text().take_front(expansion.preludeOffset());
   return head.str() + before + head.split('\n').first.str() + "\n" + program + after +
-         asmStatement(table.assembly(id));
+         asmStatement(table.assembly(id, layouts));
 }
 
 } // namespace parlance

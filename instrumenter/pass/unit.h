@@ -8,6 +8,6 @@ namespace parlance {
 
 // With `portable`, probes use no inline assembly.
 std::string writeUnit(const Expansion &expansion, const UnitOutline &unit, const UnitFacts &facts,
-                      bool portable);
+                      const std::vector<Layout> &layouts, bool portable);
 
 } // namespace parlance

@@ -1,6 +1,7 @@
 /* Turns a rule's text into SQL, and defines the functions that docs/rules.md lists. */
 #include "nvmodel/diagnosis/wording.h"
 
+#include "nvmodel/diagnosis/excerpts.h"
 #include "nvmodel/units.h"
 
 #include <glib.h>
@@ -93,6 +94,7 @@ void wording_add_functions(sqlite3 *profile) {
   const int traits = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
   for (const struct unit *unit = units; unit < units + G_N_ELEMENTS(units); unit++)
     sqlite3_create_function(profile, unit->function, 1, traits, (void *)unit, spell, NULL, NULL);
+  excerpts_add_functions(profile);
   sqlite3_create_function(profile, "place", 2, traits, NULL, place, NULL, NULL);
   sqlite3_create_function(profile, "source_line", 2, traits, NULL, source_line, NULL, NULL);
   sqlite3_create_function_v2(profile, "share_of_run", 1, traits, read_thread_seconds(profile),

@@ -1,0 +1,43 @@
+/* Defines `lines_of` and `capture`, which docs/rules.md describes. */
+#include "nvmodel/diagnosis/excerpts.h"
+
+#include <glib.h>
+#include <string.h>
+
+static const char *after_lines(const char *text, sqlite3_int64 lines) {
+  for (; *text && lines > 0; lines--) {
+    text += strcspn(text, "\n");
+    text += *text != '\0';
+  }
+  return text;
+}
+
+static void lines_of(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **arguments) {
+  const char *text = (const char *)sqlite3_value_text(arguments[0]);
+  sqlite3_int64 first = sqlite3_value_int(arguments[1]), last = sqlite3_value_int(arguments[2]);
+  if (!text || first < 1) return;
+  text = after_lines(text, first - 1);
+  sqlite3_result_text(call, text, (int)(after_lines(text, last - first + 1) - text),
+                      SQLITE_TRANSIENT);
+}
+
+/* Sources need not be UTF-8, so patterns match bytes. */
+static void capture(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **arguments) {
+  const char *text = (const char *)sqlite3_value_text(arguments[0]);
+  const char *pattern = (const char *)sqlite3_value_text(arguments[1]);
+  if (!text || !pattern) return;
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, &error);
+  g_autoptr(GMatchInfo) match = NULL;
+  if (!regex)
+    sqlite3_result_error(call, error->message, -1);
+  else if (g_regex_match(regex, text, 0, &match))
+    sqlite3_result_text(call, g_match_info_fetch(match, g_regex_get_capture_count(regex) > 0), -1,
+                        g_free);
+}
+
+void excerpts_add_functions(sqlite3 *profile) {
+  const int traits = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
+  sqlite3_create_function(profile, "lines_of", 3, traits, NULL, lines_of, NULL, NULL);
+  sqlite3_create_function(profile, "capture", 2, traits, NULL, capture, NULL, NULL);
+}

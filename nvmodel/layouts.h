@@ -1,0 +1,21 @@
+/* The members of the structs that arrays hold, by the struct's name and size. */
+#ifndef PARLANCE_NVMODEL_LAYOUTS_H
+#define PARLANCE_NVMODEL_LAYOUTS_H
+
+#include <stdint.h>
+
+struct layouts;
+struct sql_output;
+struct unit_table;
+
+struct layouts *layouts_new(void);
+void layouts_free(struct layouts *layouts);
+
+/* Copies the unit's layouts. The first unit to describe a struct stands for all. */
+void layouts_add(struct layouts *layouts, const struct unit_table *table);
+/* Adds the struct's rows to the table `member`, if it is known and they are not there yet. `type`
+ * may be NULL. */
+void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
+                   struct sql_output *output);
+
+#endif
