@@ -1,9 +1,9 @@
 -- What one thread does while the others have nothing to do.
 
 -- The samples of first threads outside all constructs, and those of any thread in a `single` or a
--- `master`. Each goes to the loop that would best take a pragma: one that holds no construct, and
--- runs long enough. Among those it is the innermost that writes an array, or else the outermost.
--- With no such loop, it goes to its function.
+-- `master`. Each goes to the loop that would best take a pragma: one that holds no construct or
+-- join, and runs long enough. Among those it is the innermost that writes an array, or else the
+-- outermost. With no such loop, it goes to its function.
 CREATE TEMP VIEW serial_code AS
 WITH RECURSIVE sampled AS MATERIALIZED (
   SELECT sas, array, s.construct, total(c.seconds) AS seconds, total(count * is_sampled) AS samples,
@@ -15,6 +15,7 @@ WITH RECURSIVE sampled AS MATERIALIZED (
   GROUP BY sas, array
 ), parallel(id) AS (
   SELECT id FROM sas WHERE scope = construct
+  UNION SELECT sas FROM cost WHERE verb = (SELECT id FROM verb WHERE name = 'waits to join') AND sas
   UNION SELECT parent FROM parallel JOIN sas USING (id) WHERE parent NOT NULL
 ), outward(sas, around, depth) AS (
   SELECT DISTINCT sas, sas, 0 FROM sampled

@@ -140,16 +140,6 @@ SELECT place, max(threads) AS threads, total(busy + waited) AS seconds, total(wa
   CAST(substr(max(heaviest), 41) AS INTEGER) AS heaviest_thread
 FROM by_process GROUP BY place;
 
--- Tasks of one function are taken together, since they share a cut-off.
-CREATE TEMP VIEW construct_grains AS
-SELECT place, n.name AS kind, min(n.line) AS line, count(DISTINCT thread) AS threads,
-  total(entries) AS entries, total(shared_iterations) AS iterations,
-  total(busy_seconds) AS busy_seconds, total(runtime_seconds) AS runtime_seconds,
-  total(barrier_seconds) AS barrier_seconds, total(idle_seconds) AS idle_seconds,
-  total(samples) AS samples
-FROM thread_places w JOIN noun n ON n.id = w.place WHERE n.kind = 'construct'
-GROUP BY iif(n.name = 'task', -n.function, place);
-
 -- A short wait does not learn its lock's name, so waits are first gathered by line. `line` is where
 -- most of the waiting was, and `held_seconds` the time sampled inside a critical section.
 CREATE TEMP VIEW lock_waits AS

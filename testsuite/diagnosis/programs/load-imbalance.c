@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  int n = 6000, steps = 8 * (argc > 1 ? atoi(argv[1]) : 1);
+  int n = 6000, steps = 5 * (argc > 1 ? atoi(argv[1]) : 1);
   double *place = malloc(n * sizeof *place), *pull = malloc(n * sizeof *pull);
   for (int i = 0; i < n; i++) place[i] = i;
   for (int step = 0; step < steps; step++) {
