@@ -1,6 +1,7 @@
 // Collects effects over statements and, through calls, over the unit's functions.
 #include "instrumenter/pass/effects.h"
 
+#include "instrumenter/pass/operands.h"
 #include "instrumenter/pass/place.h"
 #include "instrumenter/pass/spelling.h"
 
@@ -49,8 +50,14 @@ bool holdsAccess(const Stmt *node, const FunctionDecl *function, const Handles &
   if (cast && cast->getCastKind() == CK_LValueToRValue) lvalue = cast->getSubExpr();
   if (binary && binary->isAssignmentOp()) lvalue = binary->getLHS();
   if (unary && unary->isIncrementDecrementOp()) lvalue = unary->getSubExpr();
-  std::optional<Place> place = lvalue ? Place::of(lvalue) : std::nullopt;
-  if (place && !handles.covers(*place, function)) return true;
+  auto isCounted = [&](const Expr *accessed) {
+    std::optional<Place> place = Place::of(accessed);
+    return place && !handles.covers(*place, function);
+  };
+  if (lvalue && isCounted(lvalue)) return true;
+  if (std::optional<Invocation> call = Invocation::of(node))
+    for (TouchedOperand operand : touchedOperands(*call))
+      if (isCounted(operand.lvalue)) return true;
   return llvm::any_of(evaluatedChildren(node),
                       [&](const Stmt *child) { return holdsAccess(child, function, handles); });
 }

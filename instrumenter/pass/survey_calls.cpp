@@ -2,6 +2,7 @@
 #include "instrumenter/pass/survey.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/operands.h"
 #include "instrumenter/pass/pools.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -89,22 +90,8 @@ bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call) {
   return true;
 }
 
-// A library function that takes an element by reference reads or writes it on the spot.
 void Survey::walkLibraryOperands(const Invocation &call) {
-  if (pointsInto(call) || yieldsElement(call) || onlyLooks(call) || call.operatorKind() == OO_Amp ||
-      llvm::is_contained({"move", "forward", "addressof", "get", "ref", "cref"}, call.name()))
-    return;
-  auto touch = [&](const Expr *operand) {
-    QualType type = operand->getType();
-    if (!operand->isGLValue() || !type.isTriviallyCopyableType(spelling.context) ||
-        isContiguousIterator(type) || type->isArrayType())
-      return;
-    bool assigned = operand == call.object && call.operatorKind() == OO_Equal;
-    bool read = type.isConstQualified() || operand->isXValue() || isa<CXXConstructExpr>(call.whole);
-    addAccess(operand, assigned ? VERB_WRITES : read ? VERB_READS : VERB_READS | VERB_WRITES);
-  };
-  if (call.object) touch(call.object);
-  for (const Expr *argument : call.arguments) touch(argument);
+  for (TouchedOperand operand : touchedOperands(call)) addAccess(operand.lvalue, operand.verbs);
 }
 
 void Survey::addHandOvers(const Invocation &call) {
@@ -131,7 +118,7 @@ void Survey::walkCall(const Invocation &call) {
   for (auto [index, transfer] : llvm::enumerate(transfers))
     addOperand(call.whole, int(index), transfer, "");
   if (transfers.empty()) addHandOvers(call);
-  if (call.isLibrary() || (call.callee && call.callee->isTrivial())) walkLibraryOperands(call);
+  walkLibraryOperands(call);
   SaveAndRestore under(at.underMark, at.underMark || marked);
   walkChildren(call.whole);
 }

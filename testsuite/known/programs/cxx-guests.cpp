@@ -32,6 +32,13 @@ struct Point {
 Point operator-(const Point &a, const Point &b) { return {a.x - b.x, a.y - b.y}; }
 } // namespace space
 
+struct Track {
+  std::vector<space::Point> points;
+  Track() : points(N) {}
+  space::Point get(long i) const { return points[i]; }
+  void set(long i, space::Point point) { points[i] = point; }
+};
+
 class Secret {
   std::vector<int> codes;
   friend int peek(const Secret &secret, long i);
@@ -61,6 +68,10 @@ int main() {
     places[i % N] += speeds[i % N];
     sum += (places[i % N] - speeds[i % N]) * speeds[i % N];
   }
+
+  // expect: moves("track.points"; 16 * 3000000; 16 * 3000000)
+  Track track;
+  for (long i = 0; i < MANY; i++) track.set(i % N, track.get(i % 7));
 
   // expect: moves("secret.codes"; 4 * 1000; 0)
   for (long i = 0; i < N; i++) sum += peek(secret, i);

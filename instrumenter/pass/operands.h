@@ -1,0 +1,16 @@
+// The elements that a library function or a trivial copy takes by reference, and so reads or writes
+// on the spot.
+#pragma once
+
+#include "instrumenter/pass/library.h"
+
+namespace parlance {
+
+struct TouchedOperand {
+  const clang::Expr *lvalue;
+  unsigned verbs;
+};
+
+std::vector<TouchedOperand> touchedOperands(const Invocation &call);
+
+} // namespace parlance
