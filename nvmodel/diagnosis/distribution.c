@@ -58,7 +58,7 @@ static int64_t next_chunk(int64_t chunk) {
 /* Among so many, some fit the samples by luck. So a later one must win by more than luck gives. */
 static void consider(const struct usage *usage, struct distribution *best,
                      struct distribution next) {
-  double luck = 3 * sqrt(best->cut * (1 - best->cut) / usage->uses->len);
+  double luck = 5 * sqrt(best->cut * (1 - best->cut) / usage->uses->len);
   if (next.cut < best->cut - MAX(luck, 0.02)) *best = next;
 }
 

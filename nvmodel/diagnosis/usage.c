@@ -6,20 +6,21 @@
 enum { FEWEST_USES = 16, MINOR_OWNER = 8, SHORTEST_ROW = 32 };
 
 /* Each gives the user, the offset in bytes, a weight, and whether it is away; by user. */
-#define IS_AWAY(part) "(thread, " part ") NOT IN (SELECT thread, part FROM home)"
 #define WITH_HOME                                                                                  \
-  "WITH home AS MATERIALIZED (SELECT thread, part, parts FROM part WHERE array = ?1 "              \
-  "AND first_touches) "
-static const char spots_sql[] = WITH_HOME "SELECT number, offset, nanoseconds, " IS_AWAY(
-    "offset * (SELECT parts FROM home) / ?2") " FROM spot JOIN thread t ON t.id = thread "
-                                              "WHERE array = ?1 AND offset < ?2 ORDER BY 1";
+  "WITH home AS MATERIALIZED (SELECT thread, part, parts FROM part "                               \
+  "WHERE array = ?1 AND first_touches) "
+#define IS_AWAY                                                                                    \
+  "part IN (SELECT part FROM home) AND (thread, part) NOT IN (SELECT thread, part FROM home)"
+static const char spots_sql[] =
+    WITH_HOME "SELECT number, offset, nanoseconds, " IS_AWAY
+              " FROM (SELECT *, offset * (SELECT parts FROM home) / ?2 AS part FROM spot) "
+              "JOIN thread t ON t.id = thread WHERE array = ?1 AND offset < ?2 ORDER BY 1";
 static const char loop_sql[] =
     "SELECT number, offset, 1, 0 FROM spot JOIN thread t ON t.id = thread JOIN sas s ON s.id = sas "
     "WHERE array = ?1 AND offset < ?2 AND s.loop = ?3 ORDER BY 1";
-static const char parts_sql[] =
-    WITH_HOME "SELECT number, (part + 0.5) * ?2 / parts, reads + writes, " IS_AWAY(
-        "part") " FROM part JOIN thread t ON t.id = thread "
-                "WHERE array = ?1 AND reads + writes ORDER BY 1";
+static const char parts_sql[] = WITH_HOME
+    "SELECT number, (part + 0.5) * ?2 / parts, reads + writes, " IS_AWAY
+    " FROM part JOIN thread t ON t.id = thread WHERE array = ?1 AND reads + writes ORDER BY 1";
 static const char ranks_sql[] =
     "SELECT rank, (part + 0.5) * ?2 / parts, reads + writes, 1 FROM part "
     "JOIN thread t ON t.id = thread JOIN process p ON p.id = process "

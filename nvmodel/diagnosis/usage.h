@@ -11,7 +11,7 @@ struct use {
   int owner;
   int64_t element;
   double share; /* of all the uses */
-  bool is_away; /* its owner first touched no page in that part of the array */
+  bool is_away; /* only other threads first touched pages in that part of the array */
 };
 
 /* Owners are the threads, or else the ranks, that use the array much, numbered in order from 0. */

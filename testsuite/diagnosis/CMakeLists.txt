@@ -1,4 +1,5 @@
 parlance_shell_test(diagnosis-rules rules.sh)
+parlance_shell_test(diagnosis-distributions distributions.sh)
 parlance_shell_test(diagnosis-narrowing narrowing.sh)
 set_tests_properties(diagnosis-narrowing PROPERTIES RUN_SERIAL ON)
 

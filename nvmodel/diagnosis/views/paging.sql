@@ -18,6 +18,7 @@ WHERE c.verb IN (SELECT id FROM verb WHERE name IN ('faults', 'awaits page', 'al
 -- Memory that is given back and taken again. A buffer that is kept has its first faults too.
 CREATE TEMP VIEW churned_arrays AS
 SELECT a.noun AS id, n.name, n.file, n.line, n.function, a.allocations, a.size_bytes,
+  substr(n.name, length(rtrim(n.name, replace(n.name, ':', ''))) + 1) AS variable,
   a.block_bytes, a.element_type, a.element_size, total(faults) AS faults,
   total(iif(verb = 'awaits page', seconds, 0)) AS fault_seconds,
   total(iif(verb = 'allocates', seconds, 0)) AS allocator_seconds,
@@ -32,7 +33,7 @@ WHERE a.allocations >= 3 AND a.allocated_bytes >= 2.5 * a.size_bytes GROUP BY a.
 CREATE TEMP VIEW churn AS
 WITH grouped AS MATERIALIZED (
   SELECT *, max(saving_seconds + 1e-15 * allocations * block_bytes), count(*) AS arrays,
-    group_concat(name, ', ') AS names, total(allocations) AS all_allocations,
+    group_concat(variable, ', ') AS names, total(allocations) AS all_allocations,
     total(faults) AS all_faults, total(size_bytes) AS all_bytes,
     total(fault_seconds) AS all_fault_seconds, total(allocator_seconds) AS all_allocator_seconds,
     total(saving_seconds) AS all_saving
@@ -44,8 +45,7 @@ WITH grouped AS MATERIALIZED (
       (SELECT loop FROM sas WHERE scope = g.function AND loop NOT NULL)) AS loop
   FROM grouped g
 )
-SELECT g.name AS array,
-  substr(g.name, length(rtrim(g.name, replace(g.name, ':', ''))) + 1) AS variable, f.path AS file,
+SELECT g.name AS array, variable, f.path AS file,
   g.line, fn.name AS function, arrays, names, all_allocations AS allocations, all_faults AS faults,
   all_bytes AS size_bytes, block_bytes, g.size_bytes / block_bytes AS live_blocks, element_type,
   element_size, all_fault_seconds AS fault_seconds, all_allocator_seconds AS allocator_seconds,
@@ -57,11 +57,20 @@ FROM looped g LEFT JOIN file f ON f.id = g.file LEFT JOIN noun fn ON fn.id = g.f
 LEFT JOIN noun l ON l.id = g.loop LEFT JOIN file lf ON lf.id = l.file
 LEFT JOIN noun lfn ON lfn.id = l.function;
 
--- Large arrays that are kept. The place is that of most faults: the loop, if it is their function's.
+-- Large arrays that are kept, and that the program fills. A mapped file's pages are placed by the
+-- kernel, and a first-touch loop would wipe them.
+CREATE TEMP VIEW placeable_arrays AS
+SELECT a.noun FROM array a JOIN array_total t ON t.array = a.noun JOIN noun n ON n.id = a.noun
+LEFT JOIN file f ON f.id = n.file
+WHERE block_bytes >= 2 << 20 AND storage <> 'stack' AND bytes_written + io_bytes > 0
+  AND coalesce(allocated_bytes, 0) < 2.5 * size_bytes
+  AND (source_line(f.path, n.line) GLOB '*mmap*'
+    AND source_line(f.path, n.line) NOT GLOB '*MAP_ANON*') IS NOT TRUE;
+
+-- The place is that of most faults: the loop, if it is their function's.
 CREATE TEMP VIEW first_touches AS
 WITH large AS MATERIALIZED (
-  SELECT noun FROM array WHERE block_bytes >= 2 << 20 AND storage <> 'stack'
-    AND coalesce(allocated_bytes, 0) < 2.5 * size_bytes
+  SELECT noun FROM placeable_arrays
 ), by_place AS MATERIALIZED (
   SELECT p.array, p.thread, iif(l.function = s.function, l.file, p.file) AS file,
     iif(l.function = s.function, l.line, p.line) AS line, total(faults) AS faults,
@@ -95,9 +104,9 @@ CREATE TEMP VIEW distributions AS
 WITH planned AS MATERIALIZED (
   SELECT n.id, n.name AS array, a.block_bytes, a.element_size,
     substr(n.name, length(rtrim(n.name, replace(n.name, ':', ''))) + 1) AS variable,
-    CASE WHEN a.noun IN (SELECT array FROM array_total WHERE samples >= 16 ORDER BY seconds DESC
+    CASE WHEN a.noun IN (SELECT array FROM array_total WHERE samples >= 8 ORDER BY seconds DESC
                          LIMIT 8) THEN best_distribution(a.noun) END AS plan
-  FROM array a JOIN noun n ON n.id = a.noun WHERE a.block_bytes >= 2 << 20
+  FROM array a JOIN noun n ON n.id = a.noun WHERE a.noun IN placeable_arrays
 ), fitted AS (
   SELECT *, plan ->> 'kind' AS kind, plan ->> 'dimension' AS dimension, plan ->> 'chunk' AS chunk,
     plan ->> 'owners' AS owners, plan ->> 'by_ranks' AS by_ranks, plan ->> 'away' AS away,

@@ -20,29 +20,56 @@ FROM placed p JOIN contested USING (process, cache_line);
 
 -- Two samples of different threads in one line are a pair. Where threads use the same data, at
 -- least one pair in 16 or so has the same address; where they only share lines, none has.
--- A large array has too few pairs, but there threads can be seen to take turns along it.
-CREATE TEMP VIEW shared_in_loops AS
+CREATE TEMP VIEW paired_spots AS
 WITH paired AS (
   SELECT array, loop, iif(array IS NULL, line, NULL) AS scalar_line, max(file) AS file,
     min(line) AS line, count(DISTINCT thread) AS threads, count(DISTINCT cache_line) AS lines,
-    total(samples) AS samples,
+    total(samples) AS samples, count(DISTINCT address) AS addresses,
     total(nanoseconds * min(1, 5 * line_rivals / own_samples)) / 1e9 AS seconds,
     total(samples * line_rivals) AS pairs, total(samples * address_rivals) AS same_pairs,
-    max(line_access) AS access, NULL AS chunk,
+    max(line_access) AS access,
     count(DISTINCT address - offset) > count(DISTINCT process) AS has_blocks
   FROM contested_spots GROUP BY 1, 2, 3
-), interleaved AS MATERIALIZED (
-  SELECT t.array, t.loop, t.stall_samples, t.stall_seconds, interleaving(t.array, t.loop) AS chunk
-  FROM array_loop_total t JOIN array a ON a.noun = t.array
-  WHERE t.bytes_written > 0 AND t.stall_samples >= 16 AND a.block_bytes > 4096
 )
-SELECT *, iif(same_pairs >= 0.02 * pairs, 'true', 'false') AS kind FROM paired p
-WHERE samples >= 8 AND iif(same_pairs >= 0.02 * pairs, same_pairs >= 8, pairs >= 8 * samples)
-  AND NOT EXISTS (SELECT 1 FROM interleaved i WHERE i.array = p.array AND i.loop = p.loop AND chunk)
-UNION ALL
-SELECT i.array, i.loop, NULL, NULL, NULL, count(DISTINCT thread), NULL, stall_samples,
-  stall_seconds, NULL, NULL, max(1, max(access)), chunk, 0, 'false'
-FROM interleaved i CROSS JOIN spot p ON p.array = i.array WHERE chunk GROUP BY i.array, i.loop;
+SELECT array, loop, scalar_line, file, line, threads, lines, samples, seconds, access,
+  NULL AS chunk, has_blocks, iif(same_pairs >= 0.02 * pairs, 'true', 'false') AS kind
+FROM paired
+WHERE samples >= 8 AND iif(same_pairs >= 0.02 * pairs, same_pairs >= 8,
+  pairs >= 3 * samples AND (pairs >= 200 OR samples >= 2.5 * addresses));
+
+-- An array of many lines has too few pairs. There, threads can be seen to take turns along it, or
+-- to scatter updates over the same stretch of one block that is small enough to stay in the caches.
+CREATE TEMP VIEW spread_spots AS
+WITH busy AS MATERIALIZED (
+  SELECT t.*, a.block_bytes,
+    CASE WHEN a.block_bytes > 4096 THEN interleaving(t.array, t.loop) END AS chunk
+  FROM array_loop_total t JOIN array a ON a.noun = t.array
+  WHERE t.bytes_written > 0 AND t.stall_samples >= 12 AND EXISTS (SELECT 1 FROM spot)
+), by_thread AS (
+  SELECT b.*, process, min(address) AS low, max(address) AS high, max(access) AS access,
+    max(p.file) AS file, min(p.line) AS line
+  FROM spot p CROSS JOIN sas s ON s.id = p.sas JOIN busy b ON b.array = p.array AND b.loop = s.loop
+  JOIN thread t ON t.id = p.thread
+  WHERE chunk OR pattern = 'irregular' GROUP BY b.array, b.loop, p.thread
+), by_process AS (
+  SELECT *, count(*) AS threads, max(1, max(access)) AS most_access,
+    avg(high - low) / (max(high) - min(low)) AS overlap, max(high) - min(low) AS span
+  FROM by_thread GROUP BY array, loop, process HAVING count(*) > 1
+)
+SELECT array, loop, NULL AS scalar_line, file, line, threads, span / 64 + 1 AS lines,
+  stall_samples AS samples, stall_seconds AS seconds, most_access AS access, chunk,
+  0 AS has_blocks, iif(chunk, 'false', 'true') AS kind
+FROM by_process
+WHERE chunk OR (overlap > 0.65 AND span BETWEEN 256 AND block_bytes AND iif(most_access = 2,
+  span <= 4 << 20,
+  span <= (SELECT cache_bytes / 2 FROM launch) AND stall_seconds > 0.5e-9 * bytes_written))
+GROUP BY array, loop;
+
+CREATE TEMP VIEW shared_in_loops AS
+SELECT *, min(doubt) AS least_doubt FROM (
+  SELECT *, iif(kind = 'false', 1, 3) AS doubt FROM paired_spots
+  UNION ALL SELECT *, iif(chunk, 0, 2) FROM spread_spots)
+GROUP BY array, loop, scalar_line;
 
 -- An update of a line that the core already has costs about 2 ns if it is atomic, and else 0.4.
 -- Threads that sweep the same elements may do so at different times, so that must cost more.
@@ -68,17 +95,18 @@ WITH counted AS MATERIALIZED (
     total(max(lost - needed, 0.05 * lost)) AS saving_seconds
   FROM priced GROUP BY kind, array, scalar_line
 )
-SELECT kind_of_sharing AS kind, n.name AS array,
+SELECT s.kind, n.name AS array,
   substr(n.name, length(rtrim(n.name, replace(n.name, ':', ''))) + 1) AS variable,
   f.path AS file, coalesce(l.line, s.line) AS line, sf.path AS access_file, s.line AS access_line,
   threads, lines, chunk, access = 2 AS is_atomic, has_blocks, s.pattern, all_seconds AS seconds,
   all_samples AS samples, lost / nullif(updates, 0) AS seconds_per_update, saving_seconds,
-  a.storage, a.element_type, a.element_size, a.block_bytes, a.row_length,
+  a.element_type || iif(a.element_type GLOB 'std::*atomic', iif(a.element_size = 8, '<long>', '<int>'),
+    '') AS element_type, a.storage, a.element_size, a.block_bytes, a.row_length,
   a.block_bytes / a.element_size AS elements, df.path AS declared_file, n.line AS declared_line,
   iif(f.path GLOB '*.[ch]', '_Alignas(64)', 'alignas(64)') AS aligned,
   EXISTS (SELECT 1 FROM cost WHERE array = s.array AND field NOT NULL) AS has_fields,
   (SELECT c.construct FROM sas c WHERE c.loop = s.loop) NOT NULL AS is_openmp
-FROM (SELECT *, kind AS kind_of_sharing FROM summed) s
+FROM summed s
 LEFT JOIN noun n ON n.id = s.array
 LEFT JOIN array a ON a.noun = s.array
 LEFT JOIN noun l ON l.id = s.loop
