@@ -39,8 +39,11 @@ many AS MATERIALIZED (
   SELECT m.*, file, line, pragma, schedule, busy_seconds + wait_seconds AS seconds,
     iif(schedule GLOB '*dynamic*' AND schedule NOT GLOB '*,*[A-Za-z_(]*',
       iterations / max(1, CAST(substr(schedule, instr(schedule, ',') + 1) AS INTEGER)), 0) AS chunks
-  FROM many m JOIN pragmas p ON p.construct = m.place WHERE busy_seconds + wait_seconds >= 0.005
-), formed AS (
+  FROM many m CROSS JOIN pragmas p ON p.construct = m.place
+  WHERE busy_seconds + wait_seconds >= 0.005
+    AND (m.kind = 'task' OR wait_seconds + runtime_seconds >= 0.25 * (busy_seconds + wait_seconds)
+      OR EXISTS (SELECT 1 FROM file WHERE instr(text, 'dynamic')))
+), formed AS MATERIALIZED (
   SELECT *, CASE WHEN kind = 'task' THEN 'task' WHEN chunks > 64 * entries THEN 'chunk'
     WHEN region IS NULL THEN 'region' END AS piece
   FROM chunked

@@ -31,7 +31,8 @@ FROM sized;
 
 -- A thread wants a processor unless it sleeps, or waits for a lock, a signal, a file or a thread's
 -- end. A pool's unused threads idle and never meet a barrier. Other programs on the host add
--- nothing to `wanting`, since a thread counts once whether it runs or is kept from running.
+-- nothing to `wanting`, since a thread counts once whether it runs or is kept from running. There
+-- are no rows if the whole run has no more threads than processors.
 CREATE TEMP VIEW processor_demand AS
 WITH spent AS (
   SELECT thread, total(c.seconds * is_sampled) AS sampled,
@@ -41,7 +42,10 @@ WITH spent AS (
     total(iif(name = 'idles', c.seconds, 0)) AS idle,
     total(iif(name IN ('sends', 'receives', 'is profiled'), c.seconds, 0)) AS other,
     total(iif(name = 'is unsampled', c.seconds, 0)) AS unsampled
-  FROM cost c JOIN verb v ON v.id = c.verb WHERE c.seconds > 0 GROUP BY thread
+  FROM cost c JOIN verb v ON v.id = c.verb
+  WHERE c.seconds > 0 AND (SELECT count(*) FROM thread) >
+    (SELECT min(min(processors, coalesce(processor_quota, processors))) FROM process, launch)
+  GROUP BY thread
 ), threads AS (
   SELECT t.*, p.rank, p.processors, p.processor_set, max(sampled - preempted_seconds, 0) AS running,
     meeting + iif(barriers >= 10, idle + unsampled, 0) AS waiting, sampled + other AS working
@@ -60,44 +64,42 @@ SELECT *, wanting_seconds / seconds AS wanting FROM sets;
 -- for the place where the late thread was working.
 CREATE TEMP VIEW thread_places AS
 WITH summed AS (
-  SELECT thread, sas, iif(is_wait, cause_sas, NULL) AS cause_sas, v.name AS verb, is_sampled,
-    total(seconds) AS seconds, total(count) AS count
-  FROM cost c JOIN verb v ON v.id = c.verb
-  WHERE c.verb NOT IN (SELECT id FROM verb WHERE name IN ('reads', 'writes', 'faults'))
-  GROUP BY 1, 2, 3, 4
+  SELECT thread, sas, cause_sas, verb AS verb_id, total(seconds) AS seconds, total(count) AS count
+  FROM cost WHERE bytes = 0 GROUP BY sas, thread, verb, cause_sas
 )
 SELECT thread,
-  CASE WHEN verb IN ('waits at barrier', 'waits to join', 'idles')
+  CASE WHEN v.name IN ('waits at barrier', 'waits to join', 'idles')
     THEN coalesce(cs.construct, s.construct, cs.function)
     ELSE coalesce(s.construct, s.function) END AS place,
-  total(seconds * is_sampled) AS busy_seconds, total(count * is_sampled) AS samples,
+  total(seconds * is_sampled) AS busy_seconds,
   total(iif(is_sampled AND (n.kind = 'construct' OR n.library GLOB 'lib*omp*'), seconds, 0))
     AS runtime_seconds,
-  total(iif(verb = 'awaits page', seconds, 0)) AS fault_seconds,
-  total(iif(verb = 'waits at barrier', seconds, 0)) AS barrier_seconds,
-  total(iif(verb = 'waits at barrier', count, 0)) AS barriers,
-  total(iif(verb = 'waits to join', seconds, 0)) AS join_seconds,
-  total(iif(verb = 'idles', seconds, 0)) AS idle_seconds,
-  total(iif(verb = 'waits for lock', seconds, 0)) AS lock_seconds,
-  total(iif(verb = 'enters' AND s.scope = s.construct, count, 0)) AS entries,
-  total(iif(verb = 'iterates', count, 0)) AS iterations,
-  total(iif(verb = 'iterates' AND n.parent = s.construct, count, 0)) AS shared_iterations
-FROM summed c LEFT JOIN sas s ON s.id = c.sas LEFT JOIN sas cs ON cs.id = c.cause_sas
+  total(iif(v.name = 'awaits page', seconds, 0)) AS fault_seconds,
+  total(iif(v.name = 'waits at barrier', seconds, 0)) AS barrier_seconds,
+  total(iif(v.name = 'waits at barrier', count, 0)) AS barriers,
+  total(iif(v.name = 'waits to join', seconds, 0)) AS join_seconds,
+  total(iif(v.name = 'idles', seconds, 0)) AS idle_seconds,
+  total(iif(v.name = 'waits for lock', seconds, 0)) AS lock_seconds,
+  total(iif(v.name = 'enters' AND s.scope = s.construct, count, 0)) AS entries,
+  total(iif(v.name = 'iterates', count, 0)) AS iterations,
+  total(iif(v.name = 'iterates' AND n.parent = s.construct, count, 0)) AS shared_iterations
+FROM summed c CROSS JOIN verb v ON v.id = verb_id
+LEFT JOIN sas s ON s.id = c.sas LEFT JOIN sas cs ON cs.id = c.cause_sas
 LEFT JOIN noun n ON n.id = s.scope
 GROUP BY 1, 2;
 
 -- `pragma` is joined from up to three lines, and `schedule` is its clause, or ''.
 CREATE TEMP VIEW pragmas AS
-WITH written AS (
+WITH written AS MATERIALIZED (
   SELECT n.id AS construct, n.name AS kind, f.path AS file, n.line, n.parent, n.function,
-    source_line(f.path, n.line) AS first, source_line(f.path, n.line + 1) AS second
+    source_line(f.path, n.line) AS first
   FROM noun n JOIN file f ON f.id = n.file WHERE n.kind = 'construct'
-), joined AS (
+), joined AS MATERIALIZED (
   SELECT *, CASE WHEN first IS NULL OR first NOT GLOB '#*pragma*' THEN '#pragma omp ' || kind
     WHEN first NOT GLOB '*\' THEN substr(first, 1,
       min(instr(first || '//', '//'), instr(first || '/*', '/*')) - 1)
-    ELSE rtrim(first, '\ ') || ' ' || rtrim(second, '\ ')
-      || iif(second GLOB '*\', ' ' || source_line(file, line + 2), '') END AS text
+    ELSE rtrim(first, '\ ') || ' ' || rtrim(source_line(file, line + 1), '\ ')
+      || iif(source_line(file, line + 1) GLOB '*\', ' ' || source_line(file, line + 2), '') END AS text
   FROM written
 )
 SELECT construct, kind, file, line, parent, function, rtrim(text) AS pragma,
