@@ -63,7 +63,7 @@ static void consider(const struct usage *usage, struct distribution *best,
 }
 
 static struct distribution best_regular(const struct usage *usage) {
-  enum dimension first = usage->row_length ? ROWS : ELEMENTS;
+  enum dimension first = usage->has_sure_rows ? ROWS : ELEMENTS;
   struct distribution best = try_out(usage, first, 0);
   if (usage->row_length) consider(usage, &best, try_out(usage, COLUMNS, 0));
   struct distribution chunked = {.cut = 1};

@@ -42,6 +42,7 @@ static struct usage read_shape(sqlite3 *profile, int64_t array) {
   }
   sqlite3_finalize(row);
   int64_t side = (int64_t)sqrt((double)usage.elements);
+  usage.has_sure_rows = usage.row_length > 1 && usage.row_length < usage.elements;
   if (!usage.row_length && side >= SHORTEST_ROW && side * side == usage.elements)
     usage.row_length = side;
   if (usage.row_length < 2 || usage.row_length >= usage.elements) usage.row_length = 0;

@@ -20,6 +20,7 @@ struct usage {
   int owners;
   bool is_by_ranks;
   int64_t elements, element_size;
+  bool has_sure_rows;
   int64_t row_length; /* zero if it has no rows */
 };
 

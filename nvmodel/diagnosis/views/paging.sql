@@ -17,7 +17,9 @@ WHERE c.verb IN (SELECT id FROM verb WHERE name IN ('faults', 'awaits page', 'al
 
 -- Memory that is given back and taken again. A buffer that is kept has its first faults too.
 CREATE TEMP VIEW churned_arrays AS
-SELECT a.noun AS id, n.name, n.file, n.line, n.function, a.allocations, a.size_bytes,
+SELECT a.noun AS id, n.name, n.file, n.line, a.allocations, a.size_bytes,
+  coalesce(n.function, (SELECT id FROM noun WHERE kind = 'function' AND file = n.file
+    AND n.line BETWEEN line AND last_line ORDER BY line DESC)) AS function,
   substr(n.name, length(rtrim(n.name, replace(n.name, ':', ''))) + 1) AS variable,
   a.block_bytes, a.element_type, a.element_size, total(faults) AS faults,
   total(iif(verb = 'awaits page', seconds, 0)) AS fault_seconds,
@@ -29,17 +31,20 @@ FROM array a JOIN noun n ON n.id = a.noun LEFT JOIN paging_costs p ON p.array = 
 WHERE a.allocations >= 3 AND a.allocated_bytes >= 2.5 * a.size_bytes GROUP BY a.noun;
 
 -- The costliest array stands for its function. The loop is the outermost around the allocation in
--- that function, or else the innermost around a call of it.
+-- that function, or else the innermost around a call of it. Many small blocks that are live together
+-- need a pool, which must outlive the loop that takes them.
 CREATE TEMP VIEW churn AS
 WITH grouped AS MATERIALIZED (
   SELECT *, max(saving_seconds + 1e-15 * allocations * block_bytes), count(*) AS arrays,
     group_concat(variable, ', ') AS names, total(allocations) AS all_allocations,
     total(faults) AS all_faults, total(size_bytes) AS all_bytes,
     total(fault_seconds) AS all_fault_seconds, total(allocator_seconds) AS all_allocator_seconds,
-    total(saving_seconds) AS all_saving
+    total(saving_seconds) AS all_saving,
+    size_bytes > 64 * block_bytes AND block_bytes < 4096 AS needs_pool
   FROM churned_arrays GROUP BY coalesce(function, -id)
 ), looped AS (
   SELECT *, coalesce(
+      (SELECT loop FROM sas WHERE needs_pool AND scope = g.function AND loop NOT NULL),
       (SELECT id FROM (SELECT l.id, min(l.line) FROM noun l WHERE l.kind = 'loop'
          AND l.function = g.function AND g.line BETWEEN l.line AND l.last_line)),
       (SELECT loop FROM sas WHERE scope = g.function AND loop NOT NULL)) AS loop
@@ -49,7 +54,7 @@ SELECT g.name AS array, variable, f.path AS file,
   g.line, fn.name AS function, arrays, names, all_allocations AS allocations, all_faults AS faults,
   all_bytes AS size_bytes, block_bytes, g.size_bytes / block_bytes AS live_blocks, element_type,
   element_size, all_fault_seconds AS fault_seconds, all_allocator_seconds AS allocator_seconds,
-  all_saving AS saving_seconds, lf.path AS loop_file, l.line AS loop_line,
+  needs_pool, all_saving AS saving_seconds, lf.path AS loop_file, l.line AS loop_line,
   lfn.name AS loop_function,
   EXISTS (SELECT 1 FROM sas WHERE construct NOT NULL AND (scope = g.function OR scope = l.id))
     AS is_parallel
@@ -93,6 +98,10 @@ WITH large AS MATERIALIZED (
 )
 SELECT t.array AS id, n.name AS array, t.thread AS toucher, f.path AS file, t.line, t.faults,
   t.seconds AS fault_seconds, touched_share, count(*) AS users, a.size_bytes,
+  a.element_type, a.block_bytes / a.element_size AS elements,
+  substr(n.name, length(rtrim(n.name, replace(n.name, ':', ''))) + 1) AS variable,
+  source_line(f.path, t.line) GLOB '*vector<*' OR source_line(f.path, t.line) GLOB '*.resize(*'
+    AS is_vector,
   total(iif(u.thread = t.thread, 0, u.bytes)) / a.size_bytes AS others_passes,
   total(iif(u.thread = t.thread, 0, u.bytes)) / total(u.bytes) AS others_share
 FROM touched t JOIN used u USING (array) JOIN noun n ON n.id = t.array
@@ -117,7 +126,7 @@ WITH planned AS MATERIALIZED (
 )
 SELECT id, array, kind, dimension, chunk, owners, by_ranks, away, cut, run_bytes, schedule,
   iif(kind = 'irregular', 'by a table of owners',
-    kind || iif(chunk > 1, '(' || chunk || ')', '') || iif(row_length, ' by ' || dimension, ''))
+    kind || iif(chunk > 1, '(' || chunk || ')', '') || iif(dimension = 'elements', '', ' by ' || dimension))
     AS description,
   CASE WHEN kind = 'irregular' THEN printf('static const int owner[64] = {
   %s};

@@ -73,13 +73,18 @@ GROUP BY array, loop, scalar_line;
 
 -- An update of a line that the core already has costs about 2 ns if it is atomic, and else 0.4.
 -- Threads that sweep the same elements may do so at different times, so that must cost more.
+-- Plain stores that wait for their line also hold up the rest of their loop, which is taken to be
+-- lost in the same proportion. A thread that waits to join the others gains with them.
 CREATE TEMP VIEW sharing AS
 WITH counted AS MATERIALIZED (
   SELECT s.*, t.pattern, t.stall_seconds,
     coalesce(nullif(t.bytes_written, 0) / min(a.element_size, 8), t.bytes_read / 8,
       (SELECT total(count) FROM cost JOIN sas ON sas.id = cost.sas
        WHERE verb = (SELECT id FROM verb WHERE name = 'iterates') AND sas.scope = s.loop))
-      * min(1, coalesce(s.seconds / t.stall_seconds, 1)) AS updates
+      * min(1, coalesce(s.seconds / t.stall_seconds, 1)) AS updates,
+    CASE WHEN s.access < 2 AND s.chunk IS NULL THEN
+      (SELECT total(seconds) FROM cost JOIN sas ON sas.id = cost.sas
+       WHERE verb IN (SELECT id FROM verb WHERE is_sampled) AND sas.loop = s.loop) END AS loop_seconds
   FROM shared_in_loops s
   LEFT JOIN array_loop_total t ON t.array = s.array AND t.loop IS s.loop
   LEFT JOIN array a ON a.noun = s.array
@@ -92,7 +97,9 @@ WITH counted AS MATERIALIZED (
     OR seconds > 5e-9 * updates
 ), summed AS (
   SELECT *, max(lost), total(lost) AS all_seconds, total(samples) AS all_samples,
-    total(max(lost - needed, 0.05 * lost)) AS saving_seconds
+    total(max(lost - needed, 0.05 * lost) * max(1, coalesce(2 - lost / loop_seconds, 1)))
+      / (1 - coalesce((SELECT min(0.5, share_of_run(seconds)) FROM verb_times
+                       WHERE verb = 'waits to join'), 0)) AS saving_seconds
   FROM priced GROUP BY kind, array, scalar_line
 )
 SELECT s.kind, n.name AS array,
