@@ -69,3 +69,7 @@ sqlite3 used.parlance "
   UPDATE thread SET process = id, number = 0 WHERE id >= 100;
   UPDATE part SET thread = 100 + part / 32 % 4, reads = 10"
 expect_json '.evidence | test("^block-cyclic.32. by rows; .* to 0.0 by ranks")' plan
+
+# A first-touch loop would wipe memory that the program does not fill, such as a mapped file.
+sqlite3 used.parlance 'UPDATE array_total SET bytes_written = 0'
+[[ ! $(plan) ]] || fail "an array that is only read has a first-touch loop"
