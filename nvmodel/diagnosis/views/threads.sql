@@ -41,6 +41,7 @@ WITH spent AS (
     total(iif(name = 'waits at barrier', count, 0)) AS barriers,
     total(iif(name = 'idles', c.seconds, 0)) AS idle,
     total(iif(name IN ('sends', 'receives', 'is profiled'), c.seconds, 0)) AS other,
+    total(iif(name = 'starts or ends MPI', c.seconds, 0)) AS starting,
     total(iif(name = 'is unsampled', c.seconds, 0)) AS unsampled
   FROM cost c JOIN verb v ON v.id = c.verb
   WHERE c.seconds > 0 AND (SELECT count(*) FROM thread) >
@@ -53,7 +54,8 @@ WITH spent AS (
 ), sets AS (
   SELECT count(DISTINCT process) AS processes, count(DISTINCT rank) AS ranks,
     min(processors, coalesce(CAST(processor_quota + 0.999 AS INTEGER), processors)) AS processors,
-    processor_quota < processors AS by_quota, max(started + t.seconds) - min(started) AS seconds,
+    processor_quota < processors AS by_quota,
+    max(started + t.seconds) - min(started) - coalesce(min(nullif(starting, 0)), 0) AS seconds,
     total(working + waiting) AS wanting_seconds, total(waiting) AS wait_seconds,
     total(running) AS running_seconds, max(running) AS longest_running_seconds
   FROM threads t CROSS JOIN launch WHERE processor_set NOT NULL GROUP BY processor_set
@@ -171,11 +173,11 @@ SELECT f.path AS file, k.line, o.name AS lock, a.name AS array, lf.path AS held_
    WHERE n.line = k.line AND seconds > 0 AND s.construct = n.id
      AND verb IN (SELECT id FROM verb WHERE is_sampled)) AS held_seconds
 FROM locks k LEFT JOIN causes c ON c.file IS k.file AND c.line IS k.line
-LEFT JOIN file f ON f.id = k.file LEFT JOIN noun o ON o.id = k.object
+LEFT JOIN file f ON f.id = k.file LEFT JOIN noun o ON o.id = k.object AND o.name <> '(unnamed)'
 LEFT JOIN noun a ON a.id = c.array AND a.name NOT GLOB '(*' LEFT JOIN noun n ON n.id = k.construct
 LEFT JOIN noun l ON l.id = c.loop LEFT JOIN file lf ON lf.id = l.file;
 
 -- Whether the search has found too many threads, which explains their waits.
 CREATE TEMP VIEW crowding AS
 SELECT 'oversubscription' AS cause FROM tested t JOIN hypothesis h ON h.id = t.hypothesis
-WHERE property = 'oversubscription' AND holds AND severity >= 0.02 LIMIT 1;
+WHERE property = 'oversubscription' AND holds LIMIT 1;
