@@ -1,7 +1,8 @@
 -- How loops go through arrays that are too large for the cache. `loop` is the id of a noun.
 
--- A healthy stream is taken to cost 0.08 ns a byte, or 0.03 ns if a shared cache could hold the array.
--- `size_bytes` is what one process holds. `visits` counts the times that the loop comes to a cache line.
+-- A healthy stream is taken to cost 0.08 ns a byte, or 0.03 ns if a shared cache could hold the
+-- array. `size_bytes` is what one process holds. `visits` counts the times that the loop comes to a
+-- cache line.
 CREATE TEMP VIEW large_array_loops AS
 WITH sized AS MATERIALIZED (
   SELECT a.noun, a.storage, a.element_type, a.element_size, l.cache_bytes,
@@ -26,6 +27,16 @@ JOIN noun l ON l.id = t.loop
 JOIN file f ON f.id = l.file
 WHERE a.size_bytes > a.cache_bytes AND t.bytes_read + t.bytes_written > 0;
 
+-- Far cheaper than `loops`, which sums time outwards through every caller.
+CREATE TEMP VIEW loop_counts AS
+WITH verbs AS MATERIALIZED (
+  SELECT (SELECT id FROM verb WHERE name = 'enters') AS enters,
+    (SELECT id FROM verb WHERE name = 'iterates') AS iterates
+)
+SELECT scope AS loop, CAST(total(count * (verb = enters)) AS INTEGER) AS entries,
+  CAST(total(count * (verb = iterates)) AS INTEGER) AS iterations
+FROM verbs CROSS JOIN cost WHERE verb = enters OR verb = iterates GROUP BY scope;
+
 -- A construct between two loops is passed over.
 CREATE TEMP VIEW loop_nests AS
 SELECT l.id AS loop, l.line, l.last_line, p.kind = 'construct' AS is_parallel,
@@ -39,17 +50,19 @@ WHERE l.kind = 'loop';
 -- What the text of a `for` says, if it has the usual form. Of two on one line, the outer is first.
 CREATE TEMP VIEW loop_headers AS
 WITH written AS (
-  SELECT n.*, lines_of(f.text, n.line, min(n.last_line, n.line + 60)) AS text,
-    capture(lines_of(f.text, n.line, n.line), iif(o.line = n.line, '.*', '')
-      || '\b(for\s*(\((?:[^()]++|(?2))*\)))') AS header
+  SELECT n.*, capture(lines_of(f.text, n.line, min(n.last_line, n.line + 60)),
+      printf('^(?:.*?\b(?:for|while)\s*\(){%d}.*?\b((?:for|while|do)\b(?s:.*))',
+        (o.line IS n.line) + (oo.line IS n.line))) AS text
   FROM loop_nests n JOIN noun l ON l.id = n.loop JOIN file f ON f.id = l.file
-  LEFT JOIN noun o ON o.id = n.outer_loop
+  LEFT JOIN noun o ON o.id = n.outer_loop LEFT JOIN noun oo ON oo.id = o.parent AND oo.kind = 'loop'
+), headed AS (
+  SELECT *, capture(text, '^(for\s*(\((?:[^()]++|(?2))*\)))') AS header FROM written
 )
 SELECT *, capture(header, '^[^;]*?(\w+)\s*=') AS variable,
   capture(header, '\(\s*([^;=]*?)\s*\w+\s*=') AS type,
   capture(header, '=\s*([^;,]*);') AS start,
   capture(header, ';\s*\w+\s*(<=?[^;&|]*);\s*(?:\+\+\w+|\w+\+\+)\s*\)') AS bound
-FROM written;
+FROM headed;
 
 -- The hot members are those of the loops that cost at least a seventh of the costliest. A loop down
 -- a column is left to `strided_loops`. `hot_bytes` is an estimate where the layout is unknown.
@@ -110,14 +123,19 @@ SELECT array, array_id, file, line, element_type, element_size, size_bytes, fiel
 FROM judged WHERE hot_bytes NOT NULL;
 
 -- `partner` is the loop around it, at most three out, whose variable moves along the rows; or else
--- the nearest, if the body names its variable. `is_transpose` says that the body also has a
+-- the nearest, if an index seems to depend on it. `is_transpose` says that the body also has a
 -- subscript in which the two have the opposite roles; where the text does not tell, it says that
--- the loop streams through another array of many rows.
+-- the loop streams through another array of many rows. A walk down a column of rows that are
+-- reached through pointers looks irregular, and only its text gives it away.
 CREATE TEMP VIEW strided_loops AS
 WITH RECURSIVE walks AS MATERIALIZED (
-  SELECT * FROM large_array_loops
-  WHERE pattern = 'strided' AND coalesce(stride > element_size OR element_size > stride * 4, 1)
-    AND coalesce(stride >= 64 OR line_use <= 0.5, 1) AND 64 * visits >= 4 * cache_bytes
+  SELECT * FROM large_array_loops l
+  WHERE 64 * visits >= 4 * cache_bytes AND CASE pattern
+    WHEN 'strided' THEN coalesce(stride > element_size OR element_size > stride * 4, 1)
+      AND coalesce(stride >= 64 OR line_use <= 0.5, 1)
+    WHEN 'irregular' THEN array LIKE '%[]' OR EXISTS (
+      SELECT 1 FROM array a CROSS JOIN array_loop_total t ON t.array = a.noun
+      WHERE t.loop = l.loop AND a.element_type LIKE '%*') END
   ORDER BY stall_seconds DESC LIMIT 12
 ), around(loop, outer_loop, depth) AS (
   SELECT loop, outer_loop, 1 FROM loop_nests WHERE loop IN (SELECT loop FROM walks)
@@ -131,14 +149,15 @@ WITH RECURSIVE walks AS MATERIALIZED (
   SELECT '\w(?=(?:\[[^\]]*\])*\[[^\]]*\bSLOW\b)(?:\[[^\]]*\])*\[(?:\s*FAST\s*(?:[+-][^\]]*)?'
     || '|[^\]]*[+-]\s*FAST\s*(?:[+-]\s*\w+\s*)?)\](?!\[)'
 ), pairs AS MATERIALIZED (
-  SELECT a.*, capture(i.text, '\b' || o.variable || '\b') NOT NULL AS is_named,
+  SELECT a.*, capture(i.text, replace('\[[^\]]*\b@\b|\(\s*@\s*,|,\s*@\s*\)|\w\s*=[^;\[]*\b@\b[^;\[]*;',
+      '@', o.variable)) NOT NULL AS is_named,
     capture(i.text, replace(replace(form, 'SLOW', i.variable), 'FAST', o.variable)) NOT NULL AS mends,
     capture(i.text, replace(replace(form, 'SLOW', o.variable), 'FAST', i.variable)) NOT NULL AS harms
   FROM around a JOIN headers i USING (loop) JOIN headers o ON o.loop = a.outer_loop, subscript
 ), partners AS (
   SELECT *, min(depth - 10 * mends) FROM pairs WHERE mends OR (depth = 1 AND is_named) GROUP BY loop
 ), counted AS MATERIALIZED (
-  SELECT noun AS loop, 1.0 * nullif(iterations, 0) / entries AS trips FROM scope_total
+  SELECT loop, 1.0 * nullif(iterations, 0) / entries AS trips FROM loop_counts
   WHERE EXISTS (SELECT 1 FROM walks)
 )
 SELECT w.*, c.trips, i.variable, i.header, i.type, i.start, i.bound, o.line AS partner_line,
@@ -154,15 +173,18 @@ FROM walks w
 LEFT JOIN counted c USING (loop)
 LEFT JOIN headers i USING (loop)
 LEFT JOIN partners p USING (loop)
-LEFT JOIN headers o ON o.loop = p.outer_loop;
+LEFT JOIN headers o ON o.loop = p.outer_loop
+WHERE w.pattern = 'strided' OR p.mends;
 
--- An access with no pattern, as in a function that the loop calls, is irregular if it is slow. The
--- index is the array of integers of which the loop reads about one for each visit, if the loop's
--- text has it in a subscript or subscripts the large array.
+-- An access with no pattern, as in a function that the loop calls, is irregular if it is slow and
+-- the array is far larger than the cache. The index is the array of integers of which the loop
+-- reads about one for each visit, if the loop's text has it in a subscript or subscripts the large
+-- array.
 CREATE TEMP VIEW irregular_loops AS
 WITH gathers AS MATERIALIZED (
   SELECT * FROM large_array_loops
-  WHERE stall_samples > 0 AND (pattern = 'irregular' OR pattern IS NULL AND stall_seconds > 0.5e-9 * bytes)
+  WHERE stall_samples > 0 AND coalesce(pattern = 'irregular',
+    stall_seconds > 0.5e-9 * bytes AND size_bytes > 8 * cache_bytes)
 ), indices AS (
   SELECT g.array_id, g.loop, n.name, min(abs(t.bytes_read / a.element_size / g.visits - 1)) AS misfit
   FROM gathers g JOIN array_loop_total t ON t.loop = g.loop AND t.array <> g.array_id
@@ -186,7 +208,7 @@ WITH large AS MATERIALIZED (
     AND loop IN (SELECT loop FROM array_loop_total WHERE pattern = 'sequential' GROUP BY loop
                  HAVING total(stall_samples) >= 3)
 ), counted AS MATERIALIZED (
-  SELECT noun AS loop, entries, iterations FROM scope_total WHERE EXISTS (SELECT 1 FROM large)
+  SELECT * FROM loop_counts WHERE EXISTS (SELECT 1 FROM large)
 ), streams AS MATERIALIZED (
   SELECT l.*, c.entries, c.iterations,
     min(bytes, coalesce(nullif(c.iterations, 0) * stride, bytes)) AS fetched_bytes
