@@ -1,9 +1,9 @@
 -- Narrows each true focus further than its rule did.
 
-UPDATE tested SET function = (
-  SELECT s.function FROM scopes s WHERE s.file = tested.file AND s.line = tested.line
-    AND s.function NOT NULL)
-WHERE holds AND function IS NULL AND line NOT NULL;
+UPDATE tested SET function = fn.name
+FROM noun n JOIN noun fn ON fn.id = n.function JOIN file f ON f.id = n.file
+WHERE holds AND tested.function IS NULL AND f.path = tested.file AND n.line = tested.line
+  AND n.kind IN ('function', 'loop', 'construct');
 
 CREATE TEMP TABLE to_narrow AS
 SELECT t.id, f.id AS file, t.line, n.id AS array, coalesce(t.cause GLOB 'pages *', 0) AS is_paging,
@@ -45,14 +45,14 @@ WITH RECURSIVE timed AS MATERIALIZED (
 )
 SELECT id, thread, sas, total(seconds) AS seconds FROM weighed GROUP BY 1, 2, 3;
 
--- Where: a rank or a thread that bears most of it, and well over its fair share. The idle threads
--- of a library are not the program's.
+-- Where: a rank or a thread that bears most of it, and well over its fair share, on the evidence of
+-- more than a few samples. The idle threads of a library are not the program's.
 WITH borne AS (
   SELECT b.id, p.rank, total(b.seconds) AS seconds
   FROM behind b JOIN thread h ON h.id = b.thread JOIN process p ON p.id = h.process GROUP BY 1, 2
 ), most AS (
   SELECT id, rank, max(seconds) / total(seconds) AS share FROM borne GROUP BY id
-  HAVING total(seconds) > 0.005
+  HAVING total(seconds) > 0.04
 )
 UPDATE tested SET rank = most.rank FROM most
 WHERE most.id = tested.id AND tested.rank IS NULL
@@ -63,7 +63,7 @@ WITH borne AS (
   FROM behind b JOIN thread h ON h.id = b.thread GROUP BY 1, 2
 ), most AS (
   SELECT id, number, max(seconds) / total(seconds) AS share FROM borne GROUP BY id
-  HAVING total(seconds) > 0.005
+  HAVING total(seconds) > 0.04
 )
 UPDATE tested SET thread = most.number FROM most
 WHERE most.id = tested.id AND tested.thread IS NULL

@@ -13,9 +13,10 @@ WITH RECURSIVE calls AS MATERIALIZED (
   SELECT DISTINCT sas, sas FROM calls
   UNION ALL SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.loop
 ), repeating AS MATERIALIZED (
-  SELECT sas FROM metrics WHERE sas IN (SELECT around FROM outward)
-    AND verb IN ('enters', 'iterates')
-  GROUP BY sas HAVING total(iterations) >= 1.5 * total(entries)
+  SELECT sas FROM cost CROSS JOIN verb v ON v.id = cost.verb
+  WHERE +verb IN (SELECT id FROM verb WHERE name IN ('enters', 'iterates'))
+    AND sas IN (SELECT around FROM outward)
+  GROUP BY sas HAVING total(count * iif(v.name = 'iterates', 1, -1.5)) >= 0
 ), placed AS MATERIALIZED (
   SELECT o.sas, s.loop, max(s.id) FROM outward o JOIN sas s ON s.id = o.around
   WHERE s.scope = s.loop AND s.id IN repeating GROUP BY o.sas
@@ -75,6 +76,8 @@ WITH by_array AS (
   SELECT coalesce(loop, -line) AS place, total(seconds * is_wait) AS waited,
     total(seconds * NOT is_wait) AS moved, total(count * NOT is_wait) AS calls
   FROM transfer_calls WHERE verb NOT IN ('reads file', 'writes file') GROUP BY 1
+), loop_times AS MATERIALIZED (
+  SELECT noun, seconds FROM scope_total
 ), nesting AS MATERIALIZED (
   SELECT DISTINCT p.loop FROM sas s JOIN sas p ON p.id = s.parent WHERE s.scope = s.loop AND p.loop
 )
@@ -82,7 +85,7 @@ SELECT n.name AS array, coalesce(lf.path, f.path) AS file, coalesce(l.line, t.li
   f.path AS call_file, t.line AS call_line, t.sends, t.to_all, t.calls, t.bytes, t.loop,
   (moved + min(waited, max(2e-6 * b.calls, 2 * moved))) * t.calls / b.calls AS seconds,
   CASE WHEN b.calls < 500 THEN 0 WHEN t.loop NOT IN nesting THEN 1
-    ELSE coalesce((SELECT seconds FROM scope_total WHERE noun = t.loop),
+    ELSE coalesce((SELECT seconds FROM loop_times WHERE noun = t.loop),
       (SELECT thread_seconds FROM run_total)) - waited - moved < max(1e-6 * b.calls, moved)
     END AS is_batch
 FROM by_array t JOIN by_loop b ON b.place = coalesce(t.loop, -t.line)
@@ -90,11 +93,13 @@ LEFT JOIN noun n ON n.id = t.array LEFT JOIN file f ON f.id = t.file
 LEFT JOIN noun l ON l.id = t.loop LEFT JOIN file lf ON lf.id = l.file
 WHERE t.calls;
 
--- For each loop, or function outside loops, the rank that spends longest in it, beside the mean of
--- the others. Time is noisy, so a difference `is_sure` only if it is great or the counts bear it out.
+-- For each loop, or function outside loops, a rank that spends longest in it, beside the mean of
+-- the others. Arrays are compared one by one, since a function may work on one where one rank is
+-- late and on another where another is. Time is noisy, so a difference `is_sure` only if it is great
+-- or the counts bear it out.
 CREATE TEMP VIEW uneven_work AS
-WITH work AS MATERIALIZED (
-  SELECT coalesce(s.loop, s.function) AS place, p.rank, c.array,
+WITH work AS (
+  SELECT coalesce(s.loop, s.function) AS place, iif(v.name = 'iterates', 0, c.array) AS array, p.rank,
     total(iif(v.is_sampled OR v.name IN ('sleeps', 'reads file', 'writes file'), c.seconds, 0))
       AS seconds,
     total(iif(v.name = 'iterates', c.count, 0)) AS iterations,
@@ -102,16 +107,18 @@ WITH work AS MATERIALIZED (
   FROM cost c CROSS JOIN verb v ON v.id = c.verb CROSS JOIN sas s ON s.id = c.sas
   CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
   WHERE NOT v.is_wait GROUP BY 1, 2, 3
-), by_rank AS (
-  SELECT place, rank, array, max(iif(array, seconds + 1e-15 * bytes, -1)),
-    total(seconds) AS seconds, total(iterations) AS iterations, total(bytes) AS bytes
-  FROM work GROUP BY place, rank
+), by_array AS (
+  SELECT place, array, rank, max(seconds + 1e-15 * (iterations + bytes)), seconds, iterations, bytes,
+    total(seconds) - seconds AS rest_seconds, total(iterations) - iterations AS rest_iterations,
+    total(bytes) - bytes AS rest_bytes
+  FROM work GROUP BY place, array
 ), compared AS (
-  SELECT place, rank, array, max(seconds) AS seconds, iterations, bytes, others,
-    (total(seconds) - seconds) / others AS others_seconds,
-    (total(iterations) - iterations) / others AS others_iterations,
-    (total(bytes) - bytes) / others AS others_bytes
-  FROM by_rank, (SELECT count(DISTINCT rank) - 1 AS others FROM process) GROUP BY place
+  SELECT place, rank, iif(seconds > 0.05 * total(seconds), array, NULL) AS array,
+    max(iif(array, seconds, -1)), others, total(seconds) AS seconds,
+    total(iterations) AS iterations, total(bytes) AS bytes,
+    total(rest_seconds) / others AS others_seconds,
+    total(rest_iterations) / others AS others_iterations, total(rest_bytes) / others AS others_bytes
+  FROM by_array, (SELECT count(DISTINCT rank) - 1 AS others FROM process) GROUP BY place, rank
 )
 SELECT f.path AS file, l.line, l.kind, coalesce(fn.name, l.name) AS function, n.name AS array,
   t.rank, seconds, others_seconds, iterations, others_iterations,
@@ -130,7 +137,7 @@ WITH calls AS MATERIALIZED (
   CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
   WHERE verb NOT IN ('reads file', 'writes file')
 ), by_rank AS MATERIALIZED (
-  SELECT verb, file, line, rank, array, max(seconds), total(seconds) AS seconds
+  SELECT verb, file, line, rank, total(seconds) AS seconds
   FROM calls WHERE is_wait GROUP BY 1, 2, 3, 4
 ), prices AS MATERIALIZED (
   SELECT coalesce(loop, -line) AS place,
@@ -145,13 +152,14 @@ WITH calls AS MATERIALIZED (
   SELECT row_number() OVER (ORDER BY excess_seconds DESC) AS id, *,
     total(excess_seconds) OVER (PARTITION BY rank) AS rank_excess
   FROM uneven_work WHERE is_sure ORDER BY id LIMIT 32
+), waiting_too AS MATERIALIZED (
+  SELECT verb, file, line, rank FROM by_rank JOIN sites USING (verb, file, line)
+  WHERE rank IN (SELECT rank FROM uneven) AND by_rank.seconds > 0.7 * longest
 ), matched AS (
   SELECT s.*, u.id, max(min(u.excess_seconds, s.seconds) / max(u.excess_seconds, s.seconds)
     * sqrt(u.excess_seconds))
   FROM sites s LEFT JOIN uneven u ON u.rank <> s.waiter AND u.rank_excess > 0.25 * s.seconds
-    AND (s.verb, s.file, s.line, u.rank) NOT IN (
-      SELECT verb, file, line, rank FROM by_rank JOIN sites USING (verb, file, line)
-      WHERE by_rank.seconds > 0.7 * longest)
+    AND (s.verb, s.file, s.line, u.rank) NOT IN waiting_too
   GROUP BY s.verb, s.file, s.line
 ), summed AS (
   SELECT verb, id, file, line, array, waiter, max(seconds), total(seconds) AS seconds
