@@ -48,7 +48,8 @@ WITH spent AS (
     (SELECT min(min(processors, coalesce(processor_quota, processors))) FROM process, launch)
   GROUP BY thread
 ), threads AS (
-  SELECT t.*, p.rank, p.processors, p.processor_set, max(sampled - preempted_seconds, 0) AS running,
+  SELECT t.*, p.rank, p.processors, p.processor_set, starting,
+    max(sampled - preempted_seconds, 0) AS running,
     meeting + iif(barriers >= 10, idle + unsampled, 0) AS waiting, sampled + other AS working
   FROM spent JOIN thread t ON t.id = spent.thread JOIN process p ON p.id = t.process
 ), sets AS (
