@@ -182,7 +182,9 @@ Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigne
   flow.from = from;
   flow.offset = offset;
   flow.elementType = spelling.typeName(element);
-  flow.elementSize = spelling.sizeOf(element);
+  // Behind a pointer to rows, the element is that of a row.
+  flow.elementSize =
+      spelling.sizeOf(element.isNull() ? element : spelling.context.getBaseElementType(element));
   flow.partlyCounted =
       isLooseContainer(destination.type) || libraryClass(destination.type) == "basic_string";
   if (flow.partlyCounted)

@@ -88,6 +88,7 @@ int main(void) {
   sum += sum_halves(halved, 100);
 
   // expect: moves("plane"; 0; 8 * 200) and size("plane"; 8 * 200)
+  // expect: array("plane") | [.element_size, .elements] | is([8, 200])
   double(*plane)[20] = malloc(10 * sizeof *plane);
   for (int i = 0; i < 10; i++)
     for (int j = 0; j < 20; j++) plane[i][j] = 1;
