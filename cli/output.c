@@ -101,7 +101,7 @@ void output_summarize(const struct output *output) {
   char *error = NULL;
   sqlite3 *profile = profile_open(output->target, &error);
   if (profile && report_write_summary(stderr, profile, &error) &&
-      is_worth_a_search(profile, &error) && diagnosis_search(profile, NULL, &error))
+      is_worth_a_search(profile, &error) && diagnosis_skim(profile, &error))
     findings_report_write_summary(stderr, profile, &error);
   if (error) say("%s", error);
   free(error);

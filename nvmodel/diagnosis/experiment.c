@@ -120,7 +120,7 @@ static char *compose(sqlite3 *profile, const struct rule *rule, char **error) {
                          "ORDER BY \"it holds\" DESC, 0.0 + (%s\n) DESC LIMIT %d) focus",
                          rule_text(rule, "condition"), focus, rule_text(rule, "severity"),
                          MAX_FOCI);
-  if (is_sound(profile, sql->str, rule, "", error)) return g_strdup(sql->str);
+  if (rule->is_built_in || is_sound(profile, sql->str, rule, "", error)) return g_strdup(sql->str);
   blame_term(profile, rule, focus, error);
   return NULL;
 }

@@ -107,10 +107,20 @@ void rulebook_free(struct rulebook *book) {
   g_free(book);
 }
 
+static double precedence_of(const void *entry) {
+  const char *text = rule_text(*(struct rule *const *)entry, "precedence");
+  return text ? g_ascii_strtod(text, NULL) : 0;
+}
+
+static int compare_precedence(const void *a, const void *b) {
+  return (precedence_of(a) < precedence_of(b)) - (precedence_of(a) > precedence_of(b));
+}
+
 GPtrArray *rulebook_children(const struct rulebook *book, const char *name) {
   GPtrArray *children = g_ptr_array_new();
   for (GTreeNode *at = g_tree_node_first(book->rules); at; at = g_tree_node_next(at))
     if (g_strcmp0(rule_text(g_tree_node_value(at), "refines"), name) == 0)
       g_ptr_array_add(children, g_tree_node_value(at));
+  g_ptr_array_sort(children, compare_precedence);
   return children;
 }

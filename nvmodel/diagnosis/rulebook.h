@@ -15,7 +15,8 @@ struct rulebook {
 struct rulebook *rulebook_load(const char *folder, char **error);
 void rulebook_free(struct rulebook *book);
 
-/* The rules that refine `name`, or with NULL those at the top, in order of name. */
+/* The rules that refine `name`, or with NULL those at the top, by precedence and then by name: a
+ * rule may ask what those before it found. */
 GPtrArray *rulebook_children(const struct rulebook *book, const char *name);
 
 #endif

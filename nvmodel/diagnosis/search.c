@@ -75,11 +75,20 @@ static bool open_search(const struct search *search) {
   return run_script(search, "opening.sql");
 }
 
-bool diagnosis_search(sqlite3 *profile, const char *rules, char **error) {
+static bool run_search(sqlite3 *profile, const char *rules, bool narrows, char **error) {
   struct search search = {profile, rulebook_load(rules, error), 0, error};
   if (!search.book) return false;
   bool is_done = open_search(&search) && refine(&search, NULL, 0, 0, true) &&
-                 run_script(&search, "narrowing.sql") && run_script(&search, "closing.sql");
+                 (!narrows || run_script(&search, "narrowing.sql")) &&
+                 run_script(&search, "closing.sql");
   rulebook_free(search.book);
   return is_done;
+}
+
+bool diagnosis_search(sqlite3 *profile, const char *rules, char **error) {
+  return run_search(profile, rules, true, error);
+}
+
+bool diagnosis_skim(sqlite3 *profile, char **error) {
+  return run_search(profile, NULL, false, error);
 }

@@ -10,4 +10,7 @@
  * g_free(). */
 bool diagnosis_search(sqlite3 *profile, const char *rules, char **error);
 
+/* The same with our rules alone, and sooner: it does not look for phases, threads and ranks. */
+bool diagnosis_skim(sqlite3 *profile, char **error);
+
 #endif
