@@ -1,10 +1,22 @@
-pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3)
+pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib)
 
-add_library(viewer STATIC
-  answer_report.c array_charts.c array_facts.c array_report.c array_summary.c
-  cell.c chart.c coverage.c event_views.c findings_report.c fit.c html.c
-  names.c overhead.c page.S rank_matrix.c report.c rows.c search_report.c table.c terminal.c text.c view.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(viewer STATIC ${sources})
 target_link_libraries(viewer PUBLIC diagnosis question PkgConfig::VIEWER_NEEDS m)
-set_source_files_properties(page.S PROPERTIES
-  COMPILE_DEFINITIONS PAGE_PATH="${CMAKE_CURRENT_SOURCE_DIR}/page.html"
-  OBJECT_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/page.html)
+
+# The web page's libraries come from the system's packages: node-d3 and node-prismjs on Debian.
+set(script_folders /usr/share/nodejs /usr/lib/node_modules /usr/local/lib/node_modules)
+find_file(D3_SCRIPT d3.min.js PATHS ${script_folders} PATH_SUFFIXES d3/dist REQUIRED)
+find_path(PRISM_FOLDER prism-core.min.js PATHS ${script_folders} PATH_SUFFIXES prismjs/components
+  REQUIRED)
+set(prism core clike c cpp)
+list(TRANSFORM prism REPLACE ".+" "${PRISM_FOLDER}/prism-\\0.min.js")
+
+file(GLOB_RECURSE styles CONFIGURE_DEPENDS page/*.css)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS page/*.js)
+file(GLOB queries CONFIGURE_DEPENDS page/tables/*.sql)
+parlance_embed(viewer page_template ${CMAKE_CURRENT_SOURCE_DIR}/page/index.html)
+parlance_embed(viewer page_styles ${styles})
+parlance_embed(viewer page_libraries ${D3_SCRIPT} ${prism})
+parlance_embed(viewer page_modules ${modules})
+parlance_embed(viewer page_queries ${queries})

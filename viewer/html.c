@@ -1,46 +1,54 @@
-/* Writes page.html with the profile's rows in place of its empty data. */
+/* Puts the styles, the libraries, our modules and the profile's tables into page/index.html. */
 #include "viewer/html.h"
 
-#include "viewer/rows.h"
+#include "embedded.h"
+#include "viewer/page_tables.h"
 
 #include <string.h>
 
-#define DATA_START "<script id=\"profile\" type=\"application/json\">"
+#define MARK "<!-- parlance html"
 
-extern const char html_page[];
+extern const struct embedded_file page_template[], page_styles[], page_libraries[], page_modules[];
 
-static const struct {
-  const char *name;
-  const char *sql;
-} parts[] = {
-    {"run", "SELECT * FROM run"},
-    {"notes", "SELECT * FROM notes"},
-    {"coverage", "SELECT * FROM coverage ORDER BY what <> 'named arrays', seconds DESC"},
-    {"lines", "SELECT * FROM lines ORDER BY file, line"},
-    {"line_arrays", "SELECT * FROM line_arrays ORDER BY seconds DESC, bytes_read DESC, array"},
-    {"sources", "SELECT * FROM sources ORDER BY file"},
-};
-
-static bool write_data(FILE *out, sqlite3 *profile, char **error) {
-  g_autoptr(Rows) arrays =
-      rows_of_view(profile, view_find(profile_views, "arrays"), NULL, NULL, error);
-  if (!arrays) return false;
-  fputs("{\"arrays\": ", out);
-  rows_write_json(out, arrays, 0);
-  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-    g_autoptr(Rows) rows = rows_query(profile, parts[i].sql, error);
-    if (!rows) return false;
-    fprintf(out, ",\n\"%s\": ", parts[i].name);
-    rows_write_json(out, rows, 0);
-  }
-  fputc('}', out);
-  return true;
+/* In base64, no text can end its element. */
+static void write_encoded(FILE *out, const void *bytes, size_t size) {
+  g_autofree char *encoded = g_base64_encode(bytes, size);
+  fputs(encoded, out);
 }
 
-bool html_write(FILE *out, sqlite3 *profile, char **error) {
-  const char *data = strstr(html_page, DATA_START) + strlen(DATA_START);
-  fwrite(html_page, 1, data - html_page, out);
-  if (!write_data(out, profile, error)) return false;
-  fputs(strstr(data, "</script>"), out);
+static void write_script_url(FILE *out, const struct embedded_file *script) {
+  g_autofree char *named = g_strconcat(script->text, "\n//# sourceURL=", script->name, NULL);
+  fputs("\"data:text/javascript;charset=utf-8;base64,", out);
+  write_encoded(out, named, strlen(named));
+  fputc('"', out);
+}
+
+/* An import map lets the modules import each other as they are, with no bundler. */
+static void write_scripts(FILE *out) {
+  fputs("<script type=\"importmap\">{\"imports\": {", out);
+  for (const struct embedded_file *module = page_modules; module->name; module++) {
+    fprintf(out, "%s\n\"parlance/%s\": ", module == page_modules ? "" : ",", module->name);
+    write_script_url(out, module);
+  }
+  fputs("}}</script>\n<script>window.Prism = {manual: true};</script>\n", out);
+  for (const struct embedded_file *library = page_libraries; library->name; library++) {
+    fputs("<script src=", out);
+    write_script_url(out, library);
+    fputs("></script>\n", out);
+  }
+}
+
+bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
+  g_autoptr(GBytes) tables = page_tables_pack(profile, with_source, error);
+  if (!tables) return false;
+  const char *page = page_template->text, *mark = strstr(page, MARK);
+  fwrite(page, 1, mark - page, out);
+  for (const struct embedded_file *style = page_styles; style->name; style++)
+    fprintf(out, "<style>\n%s</style>\n", style->text);
+  write_scripts(out);
+  fputs("<script id=\"profile\" type=\"application/octet-stream\">", out);
+  write_encoded(out, g_bytes_get_data(tables, NULL), g_bytes_get_size(tables));
+  fputs("</script>", out);
+  fputs(strchr(mark, '\n'), out);
   return true;
 }

@@ -1,4 +1,4 @@
-/* Turns a profile into one web page that needs no other file and no server. */
+/* Writes a profile as one web page that needs no other file. */
 #ifndef PARLANCE_VIEWER_HTML_H
 #define PARLANCE_VIEWER_HTML_H
 
@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* On failure the page is incomplete, and `*error` is one line, for the caller to free(). */
-bool html_write(FILE *out, sqlite3 *profile, char **error);
+/* The profile must have been searched (nvmodel/diagnosis/search.h). On failure `*error` is one
+ * line, for the caller to free(). */
+bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error);
 
 #endif

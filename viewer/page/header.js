@@ -1,0 +1,102 @@
+// The tabs, the switches, and the selections that narrow every view.
+import { isSharedOut } from "parlance/costs.js";
+import { h } from "parlance/dom.js";
+import { seconds } from "parlance/figures.js";
+import { run, threadName } from "parlance/profile.js";
+import { go, href, state, timeRange } from "parlance/state.js";
+
+/**
+ * @param {string} key
+ * @param {Record<string, string>} choices each value with its explanation
+ */
+function toggle(key, choices) {
+  const button = (/** @type {[string, string]} */ [value, title]) =>
+    h(
+      "button",
+      {
+        title,
+        "aria-pressed": String(state[key] === value),
+        "data-key": `${key} ${value}`,
+        onclick: () => go({ [key]: value }),
+      },
+      value,
+    );
+  return h("div.toggle", { role: "group", "aria-label": key }, Object.entries(choices).map(button));
+}
+
+/**
+ * @param {string} label
+ * @param {Record<string, string>} cleared
+ */
+const chip = (label, cleared) =>
+  h("a.chip", { href: href(cleared), title: "Clear this selection" }, h("span", {}, label), "×");
+
+function chips() {
+  const range = timeRange();
+  return [
+    state.array &&
+      chip(state.array, state.view === "array" ? { array: "", view: "arrays" } : { array: "" }),
+    state.thread && chip(threadName(Number(state.thread)), { thread: "" }),
+    range && chip(`${seconds(range[0])} to ${seconds(range[1])}`, { from: "", to: "" }),
+    isSharedOut() && h("span.faint", {}, "Figures in this selection are estimates."),
+  ].filter(Boolean);
+}
+
+export function isDark() {
+  return state.theme ? state.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+}
+
+export const switchTheme = () => go({ theme: isDark() ? "light" : "dark" }, { replace: true });
+
+/**
+ * @param {HTMLElement} header
+ * @param {import("parlance/main.js").View[]} tabs
+ * @param {import("parlance/main.js").View} shown
+ */
+export function renderHeader(header, tabs, shown) {
+  const tab = (/** @type {import("parlance/main.js").View} */ view, /** @type {number} */ index) =>
+    h(
+      "a",
+      {
+        href: href({ view: view.id }),
+        title: `Key ${index + 1}`,
+        "data-key": `tab ${view.id}`,
+        "aria-current": view.id === (shown.under ?? shown.id) && "page",
+      },
+      view.title,
+    );
+  const selections = chips();
+  header.replaceChildren(
+    h(
+      "div.bar",
+      {},
+      h("b.brand", {}, "Parlance"),
+      h("code.command", { title: run.command }, run.command),
+      toggle("level", {
+        source: "All time, at the source that it counts for",
+        runtime: "Waits, allocations, files and messages, where threads spent them",
+        machine: "Stalls, page faults and execution",
+      }),
+      toggle("policy", {
+        split: "Share the time of a loop among its arrays",
+        merge: "Keep shared time in one row, such as {a, b}",
+      }),
+      h(
+        "button.theme",
+        {
+          title: "Light or dark (key t)",
+          "aria-label": "Switch the theme",
+          "data-key": "theme",
+          onclick: switchTheme,
+        },
+        "◐",
+      ),
+    ),
+    h(
+      "div.bar",
+      {},
+      h("nav", { "aria-label": "Views" }, tabs.map(tab)),
+      h("div.selections", {}, selections.length ? selections : null),
+    ),
+  );
+}

@@ -1,0 +1,115 @@
+// Shows the view that the state names, and draws it again whenever that changes.
+import { arrayView } from "parlance/array.js";
+import { arraysView } from "parlance/arrays.js";
+import { flameView } from "parlance/flame.js";
+import { graphsView } from "parlance/graphs.js";
+import { isDark, renderHeader, switchTheme } from "parlance/header.js";
+import { matrixView } from "parlance/matrix.js";
+import { messagesView } from "parlance/messages.js";
+import { overviewView } from "parlance/overview.js";
+import { run } from "parlance/profile.js";
+import { sourceView } from "parlance/source.js";
+import { go, onChange, state } from "parlance/state.js";
+import { timelineView } from "parlance/timeline.js";
+import { hideTooltip } from "parlance/tooltip.js";
+
+/**
+ * @typedef {object} View
+ * @property {string} id
+ * @property {string} title
+ * @property {string} [under] the tab that it belongs to, if it has none of its own
+ * @property {(root: HTMLElement) => void} render fills an empty element that is in the document. An
+ *   element with `data-key` keeps its focus and its scroll position from one render to the next.
+ */
+
+const tabs = [
+  overviewView,
+  arraysView,
+  sourceView,
+  matrixView,
+  flameView,
+  timelineView,
+  messagesView,
+  graphsView,
+];
+const header = /** @type {HTMLElement} */ (document.getElementById("header"));
+const root = /** @type {HTMLElement} */ (document.getElementById("view"));
+
+/** @param {string | null | undefined} key */
+const keyed = (key) => (key ? document.querySelector(`[data-key="${CSS.escape(key)}"]`) : null);
+
+/** Returns a function that puts the focus and the scroll positions back. */
+function keepPlace() {
+  const focused = document.activeElement;
+  const caret = focused instanceof HTMLInputElement ? focused.selectionStart : null;
+  const scrolled = [root, ...root.querySelectorAll(".scrolls[data-key]")].map((element) => ({
+    key: element.getAttribute("data-key"),
+    top: element.scrollTop,
+    left: element.scrollLeft,
+  }));
+  return () => {
+    // A view that has scrolled somewhere itself keeps that.
+    for (const { key, top, left } of scrolled) {
+      const element = key ? keyed(key) : root;
+      if (element && !element.hasAttribute("data-placed")) element.scrollTo(left, top);
+    }
+    const successor = keyed(focused?.getAttribute("data-key"));
+    if (successor instanceof HTMLElement || successor instanceof SVGElement)
+      successor.focus({ preventScroll: true });
+    if (successor instanceof HTMLInputElement) successor.setSelectionRange(caret, caret);
+  };
+}
+
+/** @param {import("parlance/state.js").State} before */
+function render(before = state) {
+  const view = [...tabs, arrayView].find(({ id }) => id === state.view) ?? overviewView;
+  const restore = keepPlace();
+  hideTooltip();
+  document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+  document.title = `${view.title} · ${run.command} · Parlance`;
+  renderHeader(header, tabs, view);
+  root.replaceChildren();
+  root.className = `view-${view.id}`;
+  view.render(root);
+  restore();
+  if (before.view !== state.view) root.scrollTo(0, 0);
+  if (document.activeElement === document.body) root.focus({ preventScroll: true });
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const isTyping =
+    event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  const filter = root.querySelector("input");
+  if (isTyping) {
+    if (event.key === "Escape") root.focus();
+  } else if (tabs[Number(event.key) - 1]) {
+    go({ view: tabs[Number(event.key) - 1].id });
+  } else if (event.key === "Escape") {
+    go({
+      array: "",
+      thread: "",
+      from: "",
+      to: "",
+      view: state.view === "array" ? "arrays" : state.view,
+    });
+  } else if (event.key === "t") {
+    switchTheme();
+  } else if (event.key === "/" && filter) {
+    event.preventDefault();
+    filter.focus();
+  }
+}
+
+let width = innerWidth;
+function onResize() {
+  if (innerWidth !== width) render();
+  width = innerWidth;
+}
+
+onChange(render);
+addEventListener("keydown", onKey);
+addEventListener("resize", onResize);
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => render());
+render();

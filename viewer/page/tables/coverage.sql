@@ -1,0 +1,1 @@
+SELECT * FROM coverage ORDER BY what <> 'named arrays', seconds DESC

@@ -1,0 +1,1 @@
+SELECT id, path, text IS NOT NULL AS has_text FROM file

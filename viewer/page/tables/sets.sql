@@ -1,0 +1,1 @@
+SELECT id, parent, scope, function, loop, construct, phase FROM sas

@@ -1,0 +1,1 @@
+SELECT id, name, level, is_wait, is_sampled FROM verb

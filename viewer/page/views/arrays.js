@@ -1,0 +1,2 @@
+/** @type {import("parlance/main.js").View} */
+export const arraysView = { id: "arrays", title: "Arrays", render() {} };

@@ -1,0 +1,2 @@
+/** @type {import("parlance/main.js").View} */
+export const messagesView = { id: "messages", title: "Messages", render() {} };
