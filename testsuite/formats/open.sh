@@ -2,6 +2,7 @@
 # Profiles of every released format open whole. N.parlance.gz is a run of examples/seep that the
 # release of format N wrote, with the host's name replaced.
 source "$(dirname "$0")/../check.sh"
+source "$ROOT/testsuite/viewer/fixture.sh"
 
 # for_each_format FUNCTION: calls it with each format's number, and its profile as old.parlance.
 for_each_format() {
@@ -44,7 +45,7 @@ every_command_opens() {
   expect_json '.value > 1e8' "$PARLANCE" ask old.parlance 'bytes_read of inflow by loop' --format json
   expect_json 'any(.rows[]; .array == "inflow")' "$PARLANCE" diagnose old.parlance --format json
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
-  expect_match 'overhead_share.*build_network' <(tr -d '\n' <page.html)
+  expect_match 'build_network.*overhead_share' <(page_tables page.html)
 }
 
 test_every_command_opens_them() { for_each_format every_command_opens; }

@@ -14,3 +14,9 @@ make_profile() {
     cat "$ROOT"/nvmodel/sql/{totals,detail_totals,views,array_views,runtime_views}.sql
   } | sqlite3 -bail "$1"
 }
+
+# page_tables PAGE: the JSON that is packed into a page.
+page_tables() {
+  sed -nE 's|^<script id="profile"[^>]*>(.*)</script>|\1|p' "$1" | base64 -d |
+    python3 -c 'import sys, zlib; sys.stdout.buffer.write(zlib.decompress(sys.stdin.buffer.read()))'
+}

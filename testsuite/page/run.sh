@@ -1,0 +1,29 @@
+#!/usr/bin/env bash
+# run.sh [TEST.js...]: writes the fixture pages, and drives them in headless Chromium.
+tests=()
+for file; do tests+=("$(realpath "$file")"); done
+source "$(dirname "$0")/../check.sh"
+source "$ROOT/testsuite/viewer/fixture.sh"
+
+CHROMIUM=${CHROMIUM:-$(command -v chromium)} || skip "no chromium; ./dev test installs it"
+[[ -d $ROOT/node_modules/playwright-core ]] || skip "no playwright-core; ./dev test installs it"
+((${#tests[@]})) || tests=("$HERE"/*.test.js)
+
+# page NAME [OPTION...]: from NAME.parlance.
+page() { expect_status 0 "$PARLANCE" html "$1.parlance" -o "$1.html" "${@:2}"; }
+
+make_profile solver.parlance
+make_profile events.parlance "$(cat "$ROOT/testsuite/viewer/events.sql")"
+make_profile odd.parlance "$(cat "$HERE/odd.sql")"
+cp solver.parlance shared.parlance
+gzip -dc "$ROOT/testsuite/formats/1.parlance.gz" >old.parlance
+expect_status 0 "$PARLANCE" run -o empty.parlance true
+cp "$ROOT"/examples/seep/{*.c,*.h} .
+"$PARLANCE" gcc -O2 -fopenmp ./*.c -o seep -lm
+expect_status 0 "$PARLANCE" run -o real.parlance ./seep 6 200000
+for name in solver events odd old empty real; do page $name; done
+page shared --no-source
+
+# In one process, so that all share one browser.
+printf 'import "%s";\n' "${tests[@]}" >all.mjs
+CHROMIUM=$CHROMIUM PAGES=$PWD node all.mjs
