@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+#define DAMAGED "the profile is damaged (%s); run the program again"
+
 extern const struct embedded_file search_scripts[], evidence_views[];
 
 struct search {
@@ -20,8 +22,7 @@ struct search {
 
 static bool execute(const struct search *search, const char *sql) {
   if (sqlite3_exec(search->profile, sql, NULL, NULL, NULL) == SQLITE_OK) return true;
-  *search->error =
-      g_strdup_printf("the profile cannot be diagnosed: %s", sqlite3_errmsg(search->profile));
+  *search->error = g_strdup_printf(DAMAGED, sqlite3_errmsg(search->profile));
   return false;
 }
 
@@ -61,6 +62,10 @@ static bool refine(struct search *search, const char *name, int parent, int dept
     bool is_sound =
         is_true ? experiment_run(search->profile, rule, id, search->error)
                 : rule->is_built_in || experiment_check(search->profile, rule, search->error);
+    if (!is_sound && rule->is_built_in) {
+      g_autofree char *fault = *search->error;
+      *search->error = g_strdup_printf(DAMAGED, fault);
+    }
     if (is_sound) refine(search, rule->name, id, depth + 1, holds(search, id));
   }
   return !*search->error;

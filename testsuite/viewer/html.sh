@@ -44,7 +44,7 @@ test_nothing_is_lost() {
   expect_refusal "it is a profile" "$PARLANCE" html -o solver.parlance
   echo earlier >solver.html
   sqlite3 solver.parlance 'DROP TABLE array_total'
-  expect_refusal "damaged|cannot be diagnosed" "$PARLANCE" html
+  expect_refusal "damaged" "$PARLANCE" html
   expect_equal earlier "$(cat solver.html)"
 }
 
