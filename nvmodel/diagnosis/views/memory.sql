@@ -206,7 +206,7 @@ CREATE TEMP VIEW streaming_loops AS
 WITH large AS MATERIALIZED (
   SELECT * FROM large_array_loops WHERE pattern = 'sequential' AND coalesce(line_use, 1) > 0.5
     AND loop IN (SELECT loop FROM array_loop_total WHERE pattern = 'sequential' GROUP BY loop
-                 HAVING total(stall_samples) >= 3)
+                 HAVING total(stall_samples) >= 3 ORDER BY total(stall_seconds) DESC LIMIT 100)
 ), counted AS MATERIALIZED (
   SELECT * FROM loop_counts WHERE EXISTS (SELECT 1 FROM large)
 ), streams AS MATERIALIZED (
