@@ -1,2 +1,146 @@
+// The page of one array: its facts and findings, and then its charts and tables.
+import { activityCard } from "parlance/array_activity.js";
+import {
+  buffersCard,
+  fieldsCard,
+  filesCard,
+  messagesCard,
+  waitsCard,
+} from "parlance/array_details.js";
+import { heatCard, ownersCard } from "parlance/array_heat.js";
+import { loopsCard, namesCard, ownCosts, threadsCard, verbsCard } from "parlance/array_uses.js";
+import { arrayVariable } from "parlance/colours.js";
+import { selectedCosts, sumBy, sumOf, wholeSeconds } from "parlance/costs.js";
+import { card, empty, h } from "parlance/dom.js";
+import { bytes, count, marked, seconds } from "parlance/figures.js";
+import { findingList, findingsAbout } from "parlance/findings.js";
+import { sourceLink } from "parlance/links.js";
+import { arrays } from "parlance/profile.js";
+import { href, state } from "parlance/state.js";
+import { isRough, isTimed, levelColumns, swatch, timeShare } from "parlance/sum_columns.js";
+
+/** @typedef {import("parlance/profile.js").Row} Row */
+
+const CAUSES = new Map([
+  ["streaming", "it is walked in order, as fast as memory delivers it"],
+  ["irregular", "the processor cannot foresee which element comes next"],
+  ["strided", "its loops skip over memory, and use little of each cache line"],
+  ["faults", "the time goes to getting its memory, not to using it"],
+  ["waiting", "threads wait for another that is working on it"],
+  ["input and output", "the time goes to moving it to or from files"],
+  ["messages", "the time goes to sending or receiving it"],
+  ["arithmetic", "the time goes to computing, not to waiting for its memory"],
+]);
+
+/** @param {Row} facts */
+function shape({ elements, row_length, element_type, element_size, storage, allocations }) {
+  const sides =
+    row_length > 0 && elements > row_length
+      ? [Math.ceil(elements / row_length), row_length]
+      : [elements];
+  const extent = [
+    allocations > 1 && elements && "each up to",
+    elements && sides.map((side) => side.toLocaleString("en")).join(" × "),
+    (elements || element_type) && (elements === 1 ? "element" : "elements"),
+    element_type && `of ${element_type}`,
+    element_size && `(${bytes(element_size)})`,
+  ];
+  const churn = allocations > 1 && `${count(allocations)} allocations`;
+  return [storage, churn, extent.filter(Boolean).join(" ")].filter(Boolean).join(" · ");
+}
+
+/** @param {Row} facts */
+function tiles(facts) {
+  const row = { array: facts.name, sum: sumOf(ownCosts()) };
+  const tile = (
+    /** @type {string} */ title,
+    /** @type {import("parlance/dom.js").Child} */ figure,
+    aside = "",
+  ) => h("div.tile", {}, h("div", {}, title), h("b", {}, figure), h("span.faint", {}, aside));
+  const time = isTimed ? marked(seconds(row.sum.seconds), isRough(row.sum)) : "";
+  return h(
+    "div.tiles",
+    {},
+    tile("time", timeShare(row.sum, wholeSeconds()), time),
+    levelColumns().map((column) => tile(column.title, column.cell(row))),
+    tile("size", bytes(facts.size_bytes)),
+  );
+}
+
+/** Under the merge policy: the time that the figures leave to the array's sets. */
+function sharedTime() {
+  const shared = sumBy(selectedCosts(), (cost) => (cost.owner === state.array ? null : "sets"));
+  const sum = shared.get("sets");
+  const more = sum && `${timeShare(sum, wholeSeconds())} more is its part of the time`;
+  return (
+    more &&
+    h("p.aside", {}, `${more} that it shares with other arrays; choose split to count that.`)
+  );
+}
+
+/** @param {Row} facts */
+function factsCard(facts) {
+  const { name, cause, inexact_because } = facts;
+  return h(
+    "section.card.array-facts",
+    {},
+    h(
+      "div.heading",
+      {},
+      h("h1", {}, swatch(arrayVariable(name)), h("span.name", {}, name)),
+      h(
+        "span.focus",
+        {},
+        h("a", { href: href({ view: "source" }) }, "Accesses in the source"),
+        h("a", { href: href({ view: "graphs", graph: "mapping", array: name }) }, "Mapping graph"),
+      ),
+    ),
+    h("p.faint", {}, facts.file && [sourceLink(facts.file, facts.line), " · "], shape(facts)),
+    tiles(facts),
+    cause && h("p", {}, h("b", {}, `Cause: ${cause}`), `; ${CAUSES.get(cause)}.`),
+    inexact_because && h("p.aside", {}, `Its bytes are not exact: ${inexact_because}.`),
+    sharedTime(),
+  );
+}
+
+/** @param {HTMLElement} root */
+function render(root) {
+  const facts = arrays.get(state.array);
+  if (!facts)
+    return root.append(empty("This profile has no array of that name. Pick one under Arrays."));
+  const findings = findingsAbout(facts.name);
+  const activity = activityCard(facts.name);
+  const tables = [
+    threadsCard(),
+    namesCard(),
+    waitsCard(),
+    filesCard(),
+    messagesCard(),
+    buffersCard(),
+  ];
+  root.append(
+    h(
+      "div.sheet",
+      {},
+      factsCard(facts),
+      h(
+        "div.halves",
+        {},
+        h("div.pile", {}, heatCard(facts), ownersCard(facts), fieldsCard(facts)),
+        h(
+          "div.pile",
+          {},
+          findings.length > 0 && card("Findings", findingList(findings)),
+          activity.element,
+          verbsCard(),
+        ),
+      ),
+      loopsCard(),
+      h("div.halves", {}, tables),
+    ),
+  );
+  activity.draw();
+}
+
 /** @type {import("parlance/main.js").View} */
-export const arrayView = { id: "array", title: "Array", under: "arrays", render() {} };
+export const arrayView = { id: "array", title: "Array", under: "arrays", render };
