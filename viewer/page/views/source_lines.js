@@ -1,0 +1,87 @@
+// The selected costs by file and line, and their figures as the source and the matrix show them.
+import { isSharedOut, selectedCosts, sumOf } from "parlance/costs.js";
+import { FEW_SAMPLES, bytes, marked, seconds } from "parlance/figures.js";
+import { NO_ARRAY, arrays, run } from "parlance/profile.js";
+import { state } from "parlance/state.js";
+
+/** @typedef {import("parlance/costs.js").Cost} Cost */
+/** @typedef {import("parlance/costs.js").Sum} Sum */
+/** @typedef {{file: number, line: number, costs: Cost[], sum: Sum}} Line */
+/** @typedef {{byFile: Map<number, Map<number, Line>>, ranked: Line[]}} Lines */
+
+/** @type {WeakMap<Cost[], Lines>} */
+const indexed = new WeakMap();
+
+/** @param {Sum} sum */
+export const bytesOf = (sum) => sum.read + sum.written;
+
+/**
+ * @param {Cost[]} costs
+ * @returns {Lines} `ranked` has those with time or bytes, hottest first
+ */
+function index(costs) {
+  /** @type {Lines["byFile"]} */
+  const byFile = new Map();
+  for (const cost of costs) {
+    const { file, line } = cost;
+    if (!file || !line) continue;
+    const lines = byFile.get(file) ?? new Map();
+    if (!lines.has(line)) lines.set(line, { file, line, costs: [] });
+    lines.get(line).costs.push(cost);
+    byFile.set(file, lines);
+  }
+  const all = [...byFile.values()].flatMap((lines) => [...lines.values()]);
+  for (const line of all) line.sum = sumOf(line.costs);
+  const ranked = all
+    .filter(({ sum }) => sum.seconds || bytesOf(sum))
+    .sort((a, b) => b.sum.seconds - a.sum.seconds || bytesOf(b.sum) - bytesOf(a.sum));
+  return { byFile, ranked };
+}
+
+/** @param {Parameters<typeof selectedCosts>[0]} [instead] */
+export function selectedLines(instead) {
+  const costs = selectedCosts(instead);
+  if (!indexed.has(costs)) indexed.set(costs, index(costs));
+  return /** @type {Lines} */ (indexed.get(costs));
+}
+
+/** For all arrays, at the selected level. */
+export const TIMED = { array: "" };
+/** For all arrays, with the bytes and counts that only the source level has. */
+export const COUNTED = { array: "", level: "source" };
+
+/**
+ * @param {Lines} lines
+ * @param {number} file
+ * @param {number} line
+ */
+export const costsAt = (lines, file, line) => lines.byFile.get(file)?.get(line)?.costs ?? [];
+
+/** @param {Cost} cost */
+export const ownerOf = (cost) => (cost.owner === NO_ARRAY ? null : cost.owner);
+
+/**
+ * Waits, files and messages are timed, so only the rest can have too few samples.
+ * @param {Sum | undefined} sum
+ * @param {number} [part] of its seconds
+ */
+export function timeText(sum, part = sum?.seconds ?? 0) {
+  if (!sum || !part) return run.samples ? "0 s" : "–";
+  const timed = sum.time.waiting + sum.time["I/O and messages"];
+  const isRough = sum.samples > 0 && sum.samples < FEW_SAMPLES && timed < sum.seconds / 2;
+  return marked(seconds(part), isRough || isSharedOut());
+}
+
+/**
+ * @param {number} amount
+ * @param {string[]} names of the arrays that it sums
+ */
+export function bytesText(amount, names) {
+  const isRough = isSharedOut() || names.some((name) => arrays.get(name)?.exact === 0);
+  return marked(bytes(run.counted ? amount : null), amount && isRough);
+}
+
+/**
+ * @param {string} name an array to select, or to clear if it is selected
+ */
+export const toggled = (name) => (name === state.array ? "" : name);
