@@ -1,0 +1,47 @@
+// The legend under a chart.
+import { arrayVariable } from "parlance/colours.js";
+import { h } from "parlance/dom.js";
+import { NO_ARRAY, arrays } from "parlance/profile.js";
+import { href, state } from "parlance/state.js";
+
+/** @param {string} variable */
+export const swatchOf = (variable) => h("span.swatch", { style: `background: var(${variable})` });
+
+/**
+ * @param {string} variable
+ * @param {string} label
+ */
+export const keyEntry = (variable, label) => h("span", {}, swatchOf(variable), label);
+
+/**
+ * A link that selects an array without leaving the view, or lets go of it.
+ * @param {string} name
+ * @param {string} where tells it from other links to the same array
+ */
+export function arrayChoice(name, where) {
+  const isSelected = name === state.array;
+  return h(
+    "a.name.array-choice",
+    {
+      href: href({ array: isSelected ? "" : name }),
+      title: name,
+      "aria-current": isSelected && "true",
+      "data-key": `${where} ${name}`,
+    },
+    swatchOf(arrayVariable(name)),
+    name,
+  );
+}
+
+/** @param {Set<string>} shown the names in the chart */
+export function arrayEntries(shown) {
+  const coloured = [...arrays.keys()].filter(
+    (name) => shown.has(name) && arrayVariable(name).startsWith("--category"),
+  );
+  const hasOthers = shown.size > coloured.length + Number(shown.has(NO_ARRAY));
+  return [
+    ...coloured.map((name) => arrayChoice(name, "key")),
+    hasOthers && keyEntry("--minor-array", "other arrays"),
+    shown.has(NO_ARRAY) && keyEntry("--no-array", "no array"),
+  ];
+}
