@@ -15,13 +15,14 @@ page() { expect_status 0 "$PARLANCE" html "$1.parlance" -o "$1.html" "${@:2}"; }
 make_profile solver.parlance
 make_profile events.parlance "$(cat "$ROOT/testsuite/viewer/events.sql")"
 make_profile odd.parlance "$(cat "$HERE/odd.sql")"
+make_profile ranks.parlance "$(cat "$HERE/ranks.sql")"
 cp solver.parlance shared.parlance
 gzip -dc "$ROOT/testsuite/formats/1.parlance.gz" >old.parlance
 expect_status 0 "$PARLANCE" run -o empty.parlance true
 cp "$ROOT"/examples/seep/{*.c,*.h} .
 "$PARLANCE" gcc -O2 -fopenmp ./*.c -o seep -lm
 expect_status 0 "$PARLANCE" run -o real.parlance ./seep 6 200000
-for name in solver events odd old empty real; do page $name; done
+for name in solver events ranks odd old empty real; do page $name; done
 page shared --no-source
 
 # In one process, so that all share one browser.

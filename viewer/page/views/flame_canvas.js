@@ -51,6 +51,14 @@ function layOut({ zoomed, width }) {
 }
 
 /**
+ * Where room is short, `solve::tmp` says more as `tmp` than as `sol…`.
+ * @param {Frame} frame
+ * @param {number} room in letters
+ */
+const labelOf = ({ name }, room) =>
+  name.length > room ? name.replace(/^([\w.]+::?)+(?=\w)/, "") : name;
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {Placed[]} placed
  * @param {Flame} flame
@@ -71,7 +79,7 @@ function paint(pen, placed, flame) {
     if (flame.isMarked(box.data))
       pen.strokeRect(x + 0.5, y + 0.5, Math.max(width - 2, 0.5), ROW - 2);
     const room = Math.floor((width - 8) / letter);
-    const { name } = box.data;
+    const name = labelOf(box.data, room);
     if (room < Math.min(3, name.length)) continue;
     pen.globalAlpha = 1;
     pen.fillStyle = isDimmed ? colour("--faint") : inkOn(fill);

@@ -16,52 +16,53 @@ function title() {
 }
 
 /**
+ * @param {number | null} time
+ * @param {number} samples behind it; none if it was timed
+ */
+const isEstimate = (time, samples) =>
+  time && (isSharedOut() || (samples > 0 && samples < FEW_SAMPLES));
+
+/**
+ * @param {number | null} time
+ * @param {number} samples
+ */
+const timeCell = (time, samples) =>
+  h("td.number", {}, marked(seconds(time), isEstimate(time, samples)));
+
+/**
  * @param {string} name
  * @param {import("parlance/costs.js").Sum} sum
- * @param {number} whole
+ * @param {{whole: number, most: number, stallSamples: number}} beside
  */
-function row(name, sum, whole) {
-  const isEstimate = isSharedOut() || (sum.samples > 0 && sum.samples < FEW_SAMPLES);
-  const time = (/** @type {number | null} */ value) =>
-    h("td.number", {}, marked(seconds(value), isEstimate && value));
-  const bar = `width: ${(100 * sum.seconds) / whole}%; background: var(${arrayVariable(name)})`;
+function row(name, sum, { whole, most, stallSamples }) {
+  const bar = `width: ${(100 * sum.seconds) / most}%; background: var(${arrayVariable(name)})`;
   return h(
     "tr",
     {},
     h("td", {}, arrayChoice(name, "top")),
-    time(sum.seconds),
-    h("td.number", {}, marked(percent(sum.seconds / whole), isEstimate)),
+    timeCell(sum.seconds, sum.samples),
+    h("td.number", {}, marked(percent(sum.seconds / whole), isEstimate(sum.seconds, sum.samples))),
     h("td.timeline-share", {}, h("div", { style: bar })),
-    time(run.stalls_measured ? sum.time.stalled : null),
-    time(sum.time.waiting),
+    timeCell(run.stalls_measured ? sum.time.stalled : null, stallSamples),
+    timeCell(sum.time.waiting, 0),
   );
 }
 
 export function topArrays() {
-  const sums = [...sumBy(selectedCosts({ array: "" }), (cost) => cost.owner)].filter(
+  const costs = selectedCosts({ array: "" });
+  const sums = [...sumBy(costs, (cost) => cost.owner)].filter(
     ([name, sum], i) => sum.seconds > 0 && (i < SHOWN || name === state.array),
   );
   if (!sums.length)
     return card(title(), empty("No time was measured at this level in this selection."));
-  const whole = wholeSeconds();
+  const stalls = sumBy(costs, (cost) => (cost.activity === "stalled" ? cost.owner : null));
+  const scale = { whole: wholeSeconds(), most: sums[0][1].seconds };
+  const rows = sums.map(([name, sum]) =>
+    row(name, sum, { ...scale, stallSamples: stalls.get(name)?.samples ?? 0 }),
+  );
   const heads = ["Time", "Share", "", "Stalled", "Waited for"].map((head) =>
     h("th.number", {}, head),
   );
-  return card(
-    title(),
-    h(
-      "div.scrolls",
-      {},
-      h(
-        "table",
-        {},
-        h("thead", {}, h("tr", {}, h("th", {}, "Array"), heads)),
-        h(
-          "tbody",
-          {},
-          sums.map(([name, sum]) => row(name, sum, whole)),
-        ),
-      ),
-    ),
-  );
+  const head = h("thead", {}, h("tr", {}, h("th", {}, "Array"), heads));
+  return card(title(), h("div.scrolls", {}, h("table", {}, head, h("tbody", {}, rows))));
 }

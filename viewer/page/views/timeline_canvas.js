@@ -8,7 +8,7 @@ import { capacityOf } from "parlance/timeline_lanes.js";
 /** @typedef {{lane: import("parlance/timeline_lanes.js").Lane, top: number, height: number}} Row */
 /** @typedef {((seconds: number) => number) & d3.ScaleLinear<number, number>} Scale to pixels */
 
-const ROOM = 380;
+const ROOM = 320;
 const TALLEST = 88;
 const THINNEST = 2;
 const SELECTED_AT_LEAST = 32;
