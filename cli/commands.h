@@ -12,7 +12,7 @@ struct command {
 extern const struct command array_command;
 extern const struct command ask_command, diagnose_command;
 extern const struct command build_command;
-extern const struct command html_command;
+extern const struct command graph_command, html_command;
 extern const struct command map_command;
 extern const struct command merge_command;
 extern const struct command report_command;

@@ -4,8 +4,11 @@
 #include "cli/message.h"
 #include "nvmodel/profile.h"
 
+#include <errno.h>
 #include <glib.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static bool is_later(struct timespec a, struct timespec b) {
@@ -50,6 +53,20 @@ bool files_is_profile(const char *path) {
   free(error);
   sqlite3_close(profile);
   return opened;
+}
+
+int files_save(const char *path, const char *bytes, size_t size) {
+  if (strcmp(path, "-") == 0) {
+    fwrite(bytes, 1, size, stdout);
+    return finish_output();
+  }
+  if (files_is_profile(path)) files_die_unwritable(path, "it is a profile");
+  FILE *out = fopen(path, "w");
+  if (!out) files_die_unwritable(path, strerror(errno));
+  bool written = fwrite(bytes, 1, size, out) == size;
+  if (fclose(out) || !written) files_die_unwritable(path, strerror(errno));
+  say("wrote %s", path);
+  return 0;
 }
 
 _Noreturn void files_die_unwritable(const char *path, const char *cause) {

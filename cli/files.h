@@ -4,6 +4,7 @@
 
 #include <sqlite3.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 /* A copy of FILE, or if that is NULL, the name of the newest profile in the current folder. Dies
  * if there is none. Free it with g_free. */
@@ -13,6 +14,10 @@ char *files_choose_profile(const char *file);
 sqlite3 *files_open_profile(const char *path);
 
 bool files_is_profile(const char *path);
+
+/* Writes to PATH, or to standard output if that is `-`, and returns the exit status. Dies rather
+ * than overwrite a profile. */
+int files_save(const char *path, const char *bytes, size_t size);
 
 _Noreturn void files_die_unwritable(const char *path, const char *cause);
 

@@ -6,7 +6,6 @@
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
 
-#include <errno.h>
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,14 +31,6 @@ static char *render(const char *path, bool with_source) {
   return page;
 }
 
-static void save(const char *page, const char *path) {
-  if (files_is_profile(path)) files_die_unwritable(path, "it is a profile");
-  FILE *out = fopen(path, "w");
-  if (!out) files_die_unwritable(path, strerror(errno));
-  bool written = fputs(page, out) >= 0;
-  if (fclose(out) || !written) files_die_unwritable(path, strerror(errno));
-}
-
 static int html(int argc, char **argv) {
   const char *output = NULL;
   bool omits_source = false;
@@ -48,13 +39,7 @@ static int html(int argc, char **argv) {
   g_autofree char *path = files_choose_profile(options_with_file(&html_command, slots, argc, argv));
   g_autofree char *page = render(path, !omits_source);
   g_autofree char *target = output ? g_strdup(output) : default_output(path);
-  if (strcmp(target, "-") == 0) {
-    fputs(page, stdout);
-    return finish_output();
-  }
-  save(page, target);
-  say("wrote %s", target);
-  return 0;
+  return files_save(target, page, strlen(page));
 }
 
 const struct command html_command = {

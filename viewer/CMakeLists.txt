@@ -20,3 +20,7 @@ parlance_embed(viewer page_styles ${styles})
 parlance_embed(viewer page_libraries ${D3_SCRIPT} ${prism})
 parlance_embed(viewer page_modules ${modules})
 parlance_embed(viewer page_queries ${queries})
+
+foreach(query data mapping nouns pruning search)
+  parlance_embed(viewer graph_${query}_sql ${CMAKE_CURRENT_SOURCE_DIR}/graphs/${query}.sql)
+endforeach()

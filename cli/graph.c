@@ -1,0 +1,107 @@
+/* `parlance graph`: draws a profile's data flow, one noun's mappings, or its diagnosis. */
+#include "cli/files.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "nvmodel/diagnosis/search.h"
+#include "nvmodel/profile.h"
+#include "viewer/graph_kinds.h"
+#include "viewer/graphviz.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MOST_SECONDS = 60 };
+
+struct request {
+  const char *kind, *noun;
+  int top;
+};
+
+static void check(struct request *request) {
+  static const char *const kinds[] = {"data", "mapping", "search", NULL};
+  if (!request->kind) request->kind = request->noun ? "mapping" : "data";
+  if (!g_strv_contains(kinds, request->kind))
+    die(STATUS_USAGE, "there is no graph '%s'; use data, mapping or search", request->kind);
+  if (request->noun && strcmp(request->kind, "mapping") != 0)
+    die(STATUS_USAGE, "--noun goes with --kind mapping only");
+}
+
+static int parse_top(const char *text) {
+  gint64 top = GRAPH_TOP;
+  if (text && strcmp(text, "all") == 0) return GRAPH_ALL;
+  if (text && !g_ascii_string_to_signed(text, 10, 1, GRAPH_ALL, &top, NULL))
+    die(STATUS_USAGE, "--top takes a number from 1 up, or 'all', not '%s'", text);
+  return (int)top;
+}
+
+static const char *format_of(const char *output) {
+  static const char *const formats[] = {"svg", "dot", "png", "pdf"};
+  const char *ending = strrchr(output, '.');
+  if (strcmp(output, "-") == 0 || g_str_has_suffix(output, ".gv")) return "dot";
+  for (size_t i = 0; ending && i < G_N_ELEMENTS(formats); i++)
+    if (g_ascii_strcasecmp(ending + 1, formats[i]) == 0) return formats[i];
+  die(STATUS_USAGE, "'%s' names no format; end it in .svg, .dot, .png or .pdf", output);
+}
+
+static char *default_output(const char *profile, const char *kind) {
+  size_t length = strlen(profile);
+  if (g_str_has_suffix(profile, PROFILE_SUFFIX)) length -= strlen(PROFILE_SUFFIX);
+  return g_strdup_printf("%.*s-%s.svg", (int)length, profile, kind);
+}
+
+static struct graph *build(sqlite3 *profile, const struct request *request, char **error) {
+  if (strcmp(request->kind, "data") == 0) return graph_of_data(profile, request->top, error);
+  if (strcmp(request->kind, "mapping") == 0)
+    return graph_of_mapping(profile, request->noun, request->top, error);
+  if (!diagnosis_search(profile, NULL, error)) return NULL;
+  return graph_of_search(profile, request->top, error);
+}
+
+/* In memory first, so that a failure leaves an earlier graph as it was. */
+static GString *render(const char *path, const struct request *request, const char *format) {
+  sqlite3 *profile = files_open_profile(path);
+  char *error = NULL;
+  g_autoptr(Graph) graph = build(profile, request, &error);
+  if (!graph) die(STATUS_FAILED, "%s", error);
+  sqlite3_close(profile);
+  g_autoptr(GString) dot = g_string_new(NULL);
+  graph_append_dot(dot, graph, true);
+  if (strcmp(format, "dot") == 0) return g_steal_pointer(&dot);
+  GString *drawing = graphviz_draw(dot, format, MOST_SECONDS, &error);
+  if (!drawing) die(STATUS_FAILED, "%s, or write DOT with -o OUT.dot", error);
+  return drawing;
+}
+
+static int graph(int argc, char **argv) {
+  struct request request = {0};
+  const char *output = NULL, *top = NULL;
+  const struct option_slot slots[] = {{"output", 'o', &output, NULL},
+                                      {"kind", 0, &request.kind, NULL},
+                                      {"noun", 0, &request.noun, NULL},
+                                      {"top", 0, &top, NULL},
+                                      {NULL}};
+  const char *file = options_with_file(&graph_command, slots, argc, argv);
+  check(&request);
+  request.top = parse_top(top);
+  const char *format = output ? format_of(output) : "svg";
+  g_autofree char *path = files_choose_profile(file);
+  g_autoptr(GString) drawing = render(path, &request, format);
+  g_autofree char *target = output ? g_strdup(output) : default_output(path, request.kind);
+  return files_save(target, drawing->str, drawing->len);
+}
+
+const struct command graph_command = {
+    "graph",
+    "draw loops and arrays, one noun's mappings, or the diagnosis",
+    "[FILE] [--kind KIND] [-o OUT] [OPTIONS]\n\n"
+    "Without FILE, reads the newest profile in this folder. All formats but DOT need Graphviz.\n\n"
+    "  --kind KIND        data (default): loops, and the arrays that they read and write\n"
+    "                     mapping: one noun at the source, runtime and machine levels\n"
+    "                     search: the hypotheses that the diagnosis tested\n"
+    "  -o, --output OUT   a .svg, .dot, .png or .pdf file, or - to print DOT\n"
+    "                     (default: FILE as -KIND.svg)\n"
+    "  --noun NAME        the mapping's array or function, or FILE:LINE of its loop or construct\n"
+    "                     (default: the costliest array)\n"
+    "  --top N            keep the N costliest nodes of each kind, or 'all' (default: 12)\n",
+    graph,
+};

@@ -1,0 +1,1 @@
+SELECT * FROM temp.graph_node
