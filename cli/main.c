@@ -11,7 +11,7 @@
 
 static const struct command *const commands[] = {
     &build_command,    &run_command,  &report_command, &array_command, &ask_command,
-    &diagnose_command, &html_command, &graph_command, &map_command,    &merge_command,
+    &diagnose_command, &html_command, &graph_command,  &map_command,   &merge_command,
 };
 
 static const struct command *find_command(const char *name) {

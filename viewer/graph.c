@@ -1,5 +1,5 @@
-/* Writes nodes and edges in DOT. The colours are the web page's light ones, and page/views/graphs.css
- * replaces them by the classes given here. */
+/* Writes nodes and edges in DOT. The colours are the web page's light ones, and
+ * page/views/graphs.css replaces them by the classes given here. */
 #include "viewer/graph.h"
 
 #include "viewer/text.h"
@@ -162,6 +162,8 @@ int graph_add_node(struct graph *graph, struct graph_node node) {
   append_label(graph->statements, &node);
   g_string_append(graph->statements, "]\n");
   if (node.level) append_level(graph->statements, node.level, index);
+  if (node.is_aligned)
+    g_string_append_printf(graph->statements, "  subgraph aligned { rank=same; n%d }\n", index);
   struct graph_node kept = {.name = copy(graph, node.name),
                             .remark = copy(graph, node.remark),
                             .array = copy(graph, node.array),
@@ -196,11 +198,12 @@ static void append_heading(GString *dot, const struct graph *graph) {
 }
 
 void graph_append_dot(GString *dot, const struct graph *graph, bool with_heading) {
-  g_string_append(dot, "digraph parlance {\n"
-                       "  graph [rankdir=LR, ranksep=0.7, nodesep=0.14, pad=0.25, fontsize=12, "
-                       "fontname=Helvetica, fontcolor=\"" FAINT "\"]\n"
-                       "  node [shape=box, fontname=Helvetica, margin=\"0.12,0.04\", height=0.3]\n"
-                       "  edge [tailport=e, headport=w]\n");
+  g_string_append(
+      dot, "digraph parlance {\n"
+           "  graph [rankdir=LR, ranksep=1.2, nodesep=0.14, pad=0.25, fontsize=12, "
+           "fontname=Arial, fontcolor=\"" FAINT "\"]\n"
+           "  node [shape=box, fontname=Arial, margin=\"0.12,0.06\", height=0.3, width=1.9]\n"
+           "  edge [tailport=e, headport=w]\n");
   g_string_append(dot, graph->statements->str);
   if (with_heading) append_heading(dot, graph);
   g_string_append(dot, "}\n");

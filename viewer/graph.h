@@ -21,6 +21,7 @@ struct graph_node {
   const char *array, *file;           /* where a click leads */
   int line;
   const char *level; /* of the box that it stands in, or NULL */
+  bool is_aligned;   /* all such nodes stand in one column */
 };
 
 struct graph_edge {

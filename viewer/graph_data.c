@@ -1,5 +1,6 @@
-/* The data graph: loops in the middle, the arrays that are mostly read to their left, and those that
- * are mostly written to their right. Free ranks would make a real program's graph a long tangle. */
+/* The data graph: loops in the middle, the arrays that are mostly read to their left, and those
+ * that are mostly written to their right. Free ranks would make a real program's graph a long
+ * tangle. */
 #include "embedded.h"
 #include "nvmodel/units.h"
 #include "viewer/graph_kinds.h"
@@ -14,15 +15,14 @@ static struct graph_node describe_array(const struct links *links, int row) {
   double size = links_number(links, row, "size_bytes");
   const char *time = links_time(links, seconds, links_number(links, row, "array_samples"));
   const char *room = size > 0 ? graph_keep(links->graph, units_bytes(size)) : NULL;
-  return (struct graph_node){
-      .look = NODE_ARRAY,
-      .share = links_share(links, seconds),
-      .name = links_text(links, row, "array"),
-      .details = {links_join(links, time, room)},
-      .remark = links_traffic(links, links_number(links, row, "a_read"),
-                              links_number(links, row, "a_written"),
-                              links_number(links, row, "a_exact") == 1),
-      .array = links_text(links, row, "array")};
+  return (struct graph_node){.look = NODE_ARRAY,
+                             .share = links_share(links, seconds),
+                             .name = links_text(links, row, "array"),
+                             .details = {links_join(links, time, room)},
+                             .remark = links_traffic(links, links_number(links, row, "a_read"),
+                                                     links_number(links, row, "a_written"),
+                                                     links_number(links, row, "a_exact") == 1),
+                             .array = links_text(links, row, "array")};
 }
 
 static struct graph_node describe_loop(const struct links *links, int row) {
@@ -31,22 +31,20 @@ static struct graph_node describe_loop(const struct links *links, int row) {
   int line = links_line(links, row, "line");
   const char *place = graph_place(links->graph, file, line);
   const char *time = links_time(links, seconds, links_number(links, row, "b_samples"));
-  return (struct graph_node){
-      .look = NODE_CODE,
-      .share = links_share(links, seconds),
-      .name = function ? function : "outside loops",
-      .details = {links_join(links, place, time)},
-      .file = file,
-      .line = line};
+  return (struct graph_node){.look = NODE_CODE,
+                             .share = links_share(links, seconds),
+                             .name = function ? function : "outside loops",
+                             .details = {links_join(links, place, time)},
+                             .file = file,
+                             .line = line,
+                             .is_aligned = true};
 }
 
-/* By the links that are drawn, so that most arrows point to the right. */
+/* By its costliest link, so that the widest arrows point to the right. */
 static bool is_output(const struct links *links, const char *array) {
-  int balance = 0;
-  for (int row = 0; row < links->rows->count; row++)
-    if (strcmp(links_text(links, row, "a"), array) == 0)
-      balance += links_number(links, row, "bytes_written") > 0 ? 2 : -1;
-  return balance > 0;
+  int row = 0;
+  while (strcmp(links_text(links, row, "a"), array) != 0) row++;
+  return links_number(links, row, "bytes_written") > 0;
 }
 
 static void draw_access(struct links *links, int row) {

@@ -37,7 +37,8 @@ int links_line(const struct links *links, int row, const char *key) {
 
 static void append_missing(GString *list, double all, double shown, const char *what) {
   if (all > shown)
-    g_string_append_printf(list, "%s%.0f of %.0f %s", list->len ? ", " : "", all - shown, all, what);
+    g_string_append_printf(list, "%s%.0f of %.0f %s", list->len ? ", " : "", all - shown, all,
+                           what);
 }
 
 struct graph *links_finish(struct links *links, const char *a, const char *b) {

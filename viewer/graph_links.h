@@ -16,7 +16,8 @@ struct links {
 
 enum side { SIDE_A, SIDE_B };
 
-/* Reads the links that SQL defines, and starts a graph. NOUNS is for a query with that parameter. */
+/* Reads the links that SQL defines, and starts a graph. NOUNS is for a query with that parameter.
+ */
 bool links_read(struct links *links, sqlite3 *profile, const char *sql, const char *nouns, int top,
                 char **error);
 

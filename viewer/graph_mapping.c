@@ -27,20 +27,19 @@ static struct graph_node describe_source(const struct links *links, int row) {
   const char *place = graph_place(links->graph, file, line);
   const char *time = time_of(links, seconds, links_number(links, row, "a_samples"));
   const char *unnamed = is_array(links->subject) ? "(elsewhere)" : "(no array)";
-  return (struct graph_node){
-      .look = array  ? NODE_ARRAY
-              : name ? NODE_CODE
-                     : NODE_PLAIN,
-      .share = links_share(links, seconds),
-      .name = name ? name : unnamed,
-      .details = {links_join(links, place, time),
-                  links_traffic(links, links_number(links, row, "a_read"),
-                                links_number(links, row, "a_written"),
-                                links_number(links, row, "a_exact") == 1)},
-      .array = array ? name : NULL,
-      .file = file,
-      .line = line,
-      .level = "source"};
+  return (struct graph_node){.look = array  ? NODE_ARRAY
+                                     : name ? NODE_CODE
+                                            : NODE_PLAIN,
+                             .share = links_share(links, seconds),
+                             .name = name ? name : unnamed,
+                             .details = {links_join(links, place, time),
+                                         links_traffic(links, links_number(links, row, "a_read"),
+                                                       links_number(links, row, "a_written"),
+                                                       links_number(links, row, "a_exact") == 1)},
+                             .array = array ? name : NULL,
+                             .file = file,
+                             .line = line,
+                             .level = "source"};
 }
 
 static const char *lower_figures(const struct links *links, int row) {
@@ -78,16 +77,16 @@ static int draw_noun(struct links *links, const struct rows *nouns, int noun) {
   if (!title) title = rows_text(nouns, noun, "name");
   links->graph->title = graph_text(links->graph, "Mappings of %s", title);
   return graph_add_node(
-      links->graph,
-      (struct graph_node){.look = array ? NODE_ARRAY : NODE_CODE,
-                          .share = links_share(links, seconds),
-                          .name = title,
-                          .details = {graph_place(links->graph, file, line),
-                                      time_of(links, seconds, links_number(links, 0, "all_samples"))},
-                          .array = array ? title : NULL,
-                          .file = file,
-                          .line = line,
-                          .level = "source"});
+      links->graph, (struct graph_node){
+                        .look = array ? NODE_ARRAY : NODE_CODE,
+                        .share = links_share(links, seconds),
+                        .name = title,
+                        .details = {graph_place(links->graph, file, line),
+                                    time_of(links, seconds, links_number(links, 0, "all_samples"))},
+                        .array = array ? title : NULL,
+                        .file = file,
+                        .line = line,
+                        .level = "source"});
 }
 
 static void draw_mapping(struct links *links, int row, int noun) {

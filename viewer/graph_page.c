@@ -11,8 +11,9 @@
 enum { DATA, SEARCH, FIRST_MAPPING };
 enum { MOST_SECONDS = 15 };
 
-static const char tables[] = "CREATE TEMP TABLE graph (id, kind, array, title, notes, svg, failure);"
-                             "CREATE TEMP TABLE graph_node (graph, id, name, remark, array, file, line)";
+static const char tables[] =
+    "CREATE TEMP TABLE graph (id, kind, array, title, notes, svg, failure);"
+    "CREATE TEMP TABLE graph_node (graph, id, name, remark, array, file, line)";
 
 static const char costliest[] =
     "SELECT n.name FROM array_total t JOIN noun n ON n.id = t.array "
@@ -34,7 +35,8 @@ static bool build(GPtrArray *graphs, sqlite3 *profile, const struct rows *arrays
   return is_whole;
 }
 
-/* One `svg` element for each graph, or NULL. No label can hold the end tag, since `<` is escaped. */
+/* One `svg` element for each graph, or NULL. No label can hold the end tag, since `<` is escaped.
+ */
 static char **draw(const GPtrArray *graphs, char **failure) {
   g_autoptr(GString) dot = g_string_new(NULL);
   for (guint i = 0; i < graphs->len; i++) graph_append_dot(dot, graphs->pdata[i], false);

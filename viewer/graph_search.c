@@ -42,10 +42,8 @@ static struct graph_node describe_hypothesis(const struct tree *tree, int row) {
 }
 
 static const char *where(const struct tree *tree, int row, const char *place) {
-  static const char *const parts[][2] = {{"field", "field "},
-                                         {"function", "in "},
-                                         {"rank", "rank "},
-                                         {"thread", "thread "}};
+  static const char *const parts[][2] = {
+      {"field", "field "}, {"function", "in "}, {"rank", "rank "}, {"thread", "thread "}};
   GString *phrase = g_string_new(place);
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
     const char *text = rows_text(tree->rows, row, parts[i][0]);
@@ -69,13 +67,14 @@ static struct graph_node describe_focus(const struct tree *tree, int row) {
   int line = (int)fmax(rows_number(tree->rows, row, "line"), 0);
   const char *place = graph_place(tree->graph, file, line);
   const char *subject = array ? array : place ? place : "the whole run";
-  return (struct graph_node){.look = has(tree, row, "state", "finding") ? NODE_ARRAY : NODE_PLAIN,
-                             .name = subject,
-                             .details = {where(tree, row, array ? place : NULL), outcome(tree, row)},
-                             .remark = rows_text(tree->rows, row, "why"),
-                             .array = array,
-                             .file = file,
-                             .line = line};
+  return (struct graph_node){
+      .look = has(tree, row, "state", "finding") ? NODE_ARRAY : NODE_PLAIN,
+      .name = subject,
+      .details = {where(tree, row, array ? place : NULL), outcome(tree, row)},
+      .remark = rows_text(tree->rows, row, "why"),
+      .array = array,
+      .file = file,
+      .line = line};
 }
 
 static int parent_node(const struct tree *tree, int row) {

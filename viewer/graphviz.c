@@ -57,12 +57,14 @@ static char *run(const char *program, const char *format, double seconds, const 
 GString *graphviz_draw(const GString *dot, const char *format, double seconds, char **error) {
   g_autofree char *program = g_find_program_in_path("dot");
   if (!program) {
-    *error = g_strdup("Graphviz's 'dot' is not on PATH; install it, as with 'apt install graphviz'");
+    *error =
+        g_strdup("Graphviz's 'dot' is not on PATH; install it, as with 'apt install graphviz'");
     return NULL;
   }
   int streams[STREAMS];
   bool is_ready = true;
-  for (int i = 0; i < STREAMS; i++) is_ready &= (streams[i] = memfd_create("dot", MFD_CLOEXEC)) >= 0;
+  for (int i = 0; i < STREAMS; i++)
+    is_ready &= (streams[i] = memfd_create("dot", MFD_CLOEXEC)) >= 0;
   is_ready = is_ready && pwrite(streams[INPUT], dot->str, dot->len, 0) == (ssize_t)dot->len;
   *error = is_ready ? run(program, format, seconds, streams)
                     : g_strdup_printf("cannot run Graphviz's 'dot': %s", strerror(errno));

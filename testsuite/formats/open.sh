@@ -44,6 +44,10 @@ every_command_opens() {
   )]" "$PARLANCE" array old.parlance bed.pores --format json
   expect_json '.value > 1e8' "$PARLANCE" ask old.parlance 'bytes_read of inflow by loop' --format json
   expect_json 'any(.rows[]; .array == "inflow")' "$PARLANCE" diagnose old.parlance --format json
+  for kind in data mapping search; do
+    expect_status 0 "$PARLANCE" graph old.parlance --kind "$kind" -o -
+    expect_match '<b>(inflow|bed.pores)</b>' "$OUT"
+  done
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
   expect_match 'build_network.*overhead_share' <(page_tables page.html)
 }

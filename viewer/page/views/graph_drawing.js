@@ -27,6 +27,18 @@ function copyHarmless(from, to) {
 }
 
 /**
+ * Graphviz placed each line by its start, in a font that the browser may not have.
+ * @param {Element} layer
+ */
+function centreLabels(layer) {
+  const nodes = [...layer.querySelectorAll(".node")];
+  const boxes = nodes.map((node) => /** @type {SVGPathElement} */ (node.children[0]).getBBox());
+  nodes.forEach((node, i) =>
+    d3.select(node).selectAll("text").attr("text-anchor", "middle").attr("x", boxes[i].x + boxes[i].width / 2),
+  );
+}
+
+/**
  * @param {Element} node
  * @returns {SVGElement} a link that now holds the node's shapes
  */
@@ -50,6 +62,7 @@ export function insertDrawing(frame, text, start, onZoom) {
   const svg = frame.appendChild(document.createElementNS(SVG, "svg"));
   const layer = svg.appendChild(document.createElementNS(SVG, "g"));
   copyHarmless(parsed, layer);
+  centreLabels(layer);
 
   const selection = d3.select(/** @type {Element} */ (svg));
   const zoom = d3.zoom().scaleExtent([0.1, 5]);
