@@ -15,8 +15,9 @@ import { card, empty, h } from "parlance/dom.js";
 import { bytes, count, marked, seconds } from "parlance/figures.js";
 import { findingList, findingsAbout } from "parlance/findings.js";
 import { sourceLink } from "parlance/links.js";
-import { arrays } from "parlance/profile.js";
+import { arrays, run } from "parlance/profile.js";
 import { href, state } from "parlance/state.js";
+import { activityBar, activityLegend } from "parlance/sum_columns.js";
 import { isRough, isTimed, levelColumns, swatch, timeShare } from "parlance/sum_columns.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
@@ -33,7 +34,7 @@ const CAUSES = new Map([
 ]);
 
 /** @param {Row} facts */
-function shape({ elements, row_length, element_type, element_size, storage, allocations }) {
+function shape({ elements, row_length, element_type, element_size, allocations }) {
   const sides =
     row_length > 0 && elements > row_length
       ? [Math.ceil(elements / row_length), row_length]
@@ -45,8 +46,20 @@ function shape({ elements, row_length, element_type, element_size, storage, allo
     element_type && `of ${element_type}`,
     element_size && `(${bytes(element_size)})`,
   ];
-  const churn = allocations > 1 && `${count(allocations)} allocations`;
-  return [storage, churn, extent.filter(Boolean).join(" ")].filter(Boolean).join(" · ");
+  return extent.filter(Boolean).join(" ");
+}
+
+/** @param {Row} facts */
+function memoryLine(facts) {
+  const { allocations, mean_lifetime_seconds: lifetime, page_faults: faults } = facts;
+  const life = lifetime ? ` that live ${marked(seconds(lifetime), true)} each` : "";
+  const parts = [
+    facts.storage,
+    shape(facts),
+    allocations > 1 && `${count(allocations)} allocations${life}`,
+    faults > 1 && `${marked(count(faults), !run.faults_exact)} page faults`,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }
 
 /** @param {Row} facts */
@@ -81,6 +94,7 @@ function sharedTime() {
 /** @param {Row} facts */
 function factsCard(facts) {
   const { name, cause, inexact_because } = facts;
+  const sum = sumOf(ownCosts());
   return h(
     "section.card.array-facts",
     {},
@@ -95,8 +109,9 @@ function factsCard(facts) {
         h("a", { href: href({ view: "graphs", graph: "mapping", array: name }) }, "Mapping graph"),
       ),
     ),
-    h("p.faint", {}, facts.file && [sourceLink(facts.file, facts.line), " · "], shape(facts)),
+    h("p.faint", {}, facts.file && [sourceLink(facts.file, facts.line), " · "], memoryLine(facts)),
     tiles(facts),
+    sum.seconds > 0 && h("div.spent", {}, activityBar(sum, sum.seconds), activityLegend(sum)),
     cause && h("p", {}, h("b", {}, `Cause: ${cause}`), `; ${CAUSES.get(cause)}.`),
     inexact_because && h("p.aside", {}, `Its bytes are not exact: ${inexact_because}.`),
     sharedTime(),
@@ -110,8 +125,15 @@ function render(root) {
     return root.append(empty("This profile has no array of that name. Pick one under Arrays."));
   const findings = findingsAbout(facts.name);
   const activity = activityCard(facts.name);
+  const places = [heatCard(facts), ownersCard(facts)];
+  // Findings take about the room of all three charts.
+  const halves = findings.length
+    ? [[...places, activity.element], [card("Findings", findingList(findings))]]
+    : [places, [activity.element]];
   const tables = [
+    fieldsCard(facts),
     threadsCard(),
+    verbsCard(),
     namesCard(),
     waitsCard(),
     filesCard(),
@@ -126,17 +148,10 @@ function render(root) {
       h(
         "div.halves",
         {},
-        h("div.pile", {}, heatCard(facts), ownersCard(facts), fieldsCard(facts)),
-        h(
-          "div.pile",
-          {},
-          findings.length > 0 && card("Findings", findingList(findings)),
-          activity.element,
-          verbsCard(),
-        ),
+        halves.map((cards) => h("div.pile", {}, cards)),
       ),
       loopsCard(),
-      h("div.halves", {}, tables),
+      h("div.flowing", {}, tables),
     ),
   );
   activity.draw();

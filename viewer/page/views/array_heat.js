@@ -53,9 +53,14 @@ function framed(labels, grid, what, total) {
  * The measure that the fragment names, and the switch that changes it.
  * @param {string} key
  * @param {Measure[]} measures
+ * @param {(measure: Measure) => number} partsSeen by which one is picked until the reader does
  */
-function chosen(key, measures) {
-  const measure = measures.find((name) => name === state[key]) ?? measures[0];
+function chosen(key, measures, partsSeen) {
+  const most = Math.max(...measures.map(partsSeen));
+  const measure =
+    measures.find((name) => name === state[key]) ??
+    measures.find((name) => partsSeen(name) >= most / 2) ??
+    measures[0];
   const button = (/** @type {Measure} */ name) =>
     h(
       "button",
@@ -97,7 +102,11 @@ function strips(facts, seen, measures) {
 function map(facts, seen, measures) {
   const rows = Math.ceil(facts.elements / facts.row_length);
   if (!(facts.row_length > 1 && rows > 1)) return [];
-  const { measure, toggle } = chosen("map", measures);
+  const { measure, toggle } = chosen(
+    "map",
+    measures,
+    (name) => stretches(facts, seen, name).length,
+  );
   const [lines, width] = [Math.min(rows, MAP_CELLS), Math.min(facts.row_length, MAP_CELLS)];
   const heat = ofPeak(foldedMap(stretches(facts, seen, measure), rows, lines, width));
   const describe = (/** @type {number} */ line, /** @type {number} */ column) => [
@@ -125,9 +134,9 @@ export function heatCard(facts) {
   const measures = MEASURES.filter(
     (measure) => measure !== "first touch" && seen && stretches(facts, seen, measure).length,
   );
-  const why = `This page has no sample of where ${state.thread ? "this thread" : "the program"} used it.`;
+  const why = `No sample here shows which parts ${state.thread ? "this thread" : "the program"} used.`;
   if (!seen || !measures.length)
-    return card("Heat map", empty(`${why} Costly arrays and longer runs have more.`));
+    return card("Heat map", empty(`${why} Large, costly arrays and longer runs have more.`));
   return card(
     "Heat map",
     strips(facts, seen, measures),
@@ -150,9 +159,11 @@ function ownerLabel(thread) {
 export function ownersCard(facts) {
   const order = [...threads.keys()];
   const owners = ownersOf(facts).sort((a, b) => order.indexOf(a.thread) - order.indexOf(b.thread));
-  const measures = MEASURES.filter((name) => owners.some((o) => stretches(facts, o, name).length));
+  const partsSeen = (/** @type {Measure} */ name) =>
+    d3.sum(owners, (owner) => stretches(facts, owner, name).length);
+  const measures = MEASURES.filter(partsSeen);
   if (threads.size < 2 || !measures.length) return null;
-  const { measure, toggle } = chosen("owners", measures);
+  const { measure, toggle } = chosen("owners", measures, partsSeen);
   const width = Math.min(owners[0].parts, facts.elements || Infinity);
   const cells = owners.map((owner) => strip(stretches(facts, owner, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
@@ -161,7 +172,8 @@ export function ownersCard(facts) {
   ];
   const grid = {
     label: "Owners",
-    heat: ofPeak(cells),
+    // Roots, so that one busy thread does not hide the others.
+    heat: ofPeak(cells.map((row) => row.map(Math.sqrt))),
     height: ROW_HEIGHT * Math.min(owners.length, MOST_LABELLED),
     describe,
     pick: (/** @type {number} */ row) => go({ thread: owners[row].thread }),

@@ -1,5 +1,4 @@
 // The table of arrays, to sort and filter.
-import { arrayVariable } from "parlance/colours.js";
 import { emptySum, selectedCosts, sumBy, sumOf, wholeSeconds } from "parlance/costs.js";
 import { empty, h } from "parlance/dom.js";
 import { bytes, place, seconds } from "parlance/figures.js";
@@ -7,7 +6,7 @@ import { arrayLink, sourceLink } from "parlance/links.js";
 import { listing, sorted } from "parlance/listing.js";
 import { NO_ARRAY, arrays, run } from "parlance/profile.js";
 import { go, state, timeRange } from "parlance/state.js";
-import { activityLegend, levelColumns, swatch, timeColumns } from "parlance/sum_columns.js";
+import { activityLegend, levelColumns, timeColumns } from "parlance/sum_columns.js";
 
 /** @typedef {import("parlance/sum_columns.js").Summed} Summed */
 /** @typedef {import("parlance/sum_columns.js").SumColumn} SumColumn */
@@ -31,7 +30,11 @@ export const nameColumn = {
   title: "array",
   look: "long",
   value: (row) => row.array,
-  cell: (row) => [swatch(arrayVariable(row.array)), arrayLink(row.array)],
+  // A qualified name is told from its like by its end, so it loses its start.
+  cell: ({ array }) =>
+    /^[^{]+::/.test(array)
+      ? h("div.tail", {}, h("bdi", { dir: "ltr" }, arrayLink(array)))
+      : arrayLink(array),
 };
 
 /** @type {SumColumn} */

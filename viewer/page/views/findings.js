@@ -9,6 +9,7 @@ import { go, state } from "parlance/state.js";
 /** @typedef {import("parlance/profile.js").Row} Row */
 
 const FIRST = 3;
+const SHORT_CODE_LINES = 3;
 
 /** @param {Row} finding */
 function saving({ severity, minor, confidence, saving_seconds }) {
@@ -53,8 +54,9 @@ function findingItem(finding) {
   const opened = (state.open ?? "").split(" ").filter(Boolean);
   const isOpen = opened.includes(number);
   const toggled = isOpen ? opened.filter((other) => other !== number) : [...opened, number];
+  const isCodeLong = finding.code?.split("\n").length > SHORT_CODE_LINES;
   const details = [
-    ...part("Change", finding.code, "pre"),
+    ...part("Change", isCodeLong ? finding.code : null, "pre"),
     ...part("Or try", finding.setting, "pre"),
     ...part("Evidence", finding.evidence, "span"),
     ...part("Source", finding.source, "pre"),
@@ -80,9 +82,9 @@ function findingItem(finding) {
       {},
       finding.advice,
       " ",
-      details.length > 0 &&
-        h("button.more", opener, finding.code ? "Code and evidence" : "Evidence"),
+      details.length > 0 && h("button.more", opener, isCodeLong ? "Code and evidence" : "Evidence"),
     ),
+    finding.code && !isCodeLong && h("pre.change", {}, finding.code),
     isOpen && h("dl", {}, details),
   );
 }

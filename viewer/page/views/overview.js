@@ -30,21 +30,16 @@ const MEANINGS = {
 const plural = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
 
 function runLine() {
-  const ending = run.signal
-    ? `ended by signal ${run.signal}`
-    : run.ending === "exit"
-      ? run.exit_status && `exit status ${run.exit_status}`
-      : run.ending;
   const parts = [
     run.seconds !== null && `${seconds(run.seconds)} run`,
     run.processes > 1 && plural(run.processes, "process", "processes"),
     plural(run.threads, "thread"),
     plural(run.samples, "sample"),
-    ending,
+    run.exit_status !== 0 && run.ending,
     run.host,
     run.date?.slice(0, "2000-01-01".length),
   ];
-  return h("span.faint", {}, parts.filter(Boolean).join(" · "));
+  return h("span.aside", {}, parts.filter(Boolean).join(" · "));
 }
 
 function timeCard() {

@@ -132,7 +132,7 @@ export function levelColumns() {
   const faults = figureColumn(
     "page faults",
     ({ sum }) => sum.faults,
-    ({ sum }) => marked(count(sum.faults), !run.faults_exact || isSharedOut()),
+    ({ sum }) => marked(count(sum.faults), sum.faults && (!run.faults_exact || isSharedOut())),
   );
   if (state.level === "runtime")
     return [share("waiting"), share("paging", "allocating"), share("I/O and messages"), moved];
