@@ -125,11 +125,12 @@ function render(root) {
     return root.append(empty("This profile has no array of that name. Pick one under Arrays."));
   const findings = findingsAbout(facts.name);
   const activity = activityCard(facts.name);
-  const places = [heatCard(facts), ownersCard(facts)];
-  // Findings take about the room of all three charts.
-  const halves = findings.length
-    ? [[...places, activity.element], [card("Findings", findingList(findings))]]
-    : [places, [activity.element]];
+  const halves = [
+    [heatCard(facts), ownersCard(facts)],
+    [findings.length > 0 ? card("Findings", findingList(findings)) : null],
+  ];
+  // Several findings take about the room of all three charts.
+  halves[findings.length > 2 ? 0 : 1].push(activity.element);
   const tables = [
     fieldsCard(facts),
     threadsCard(),

@@ -133,6 +133,7 @@ function render(root) {
     ),
     h("section.card", {}, rows.length ? arraysTable(rows) : empty(nothing)),
   );
+  root.querySelector("tr[aria-current]")?.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 /** @type {import("parlance/main.js").View} */

@@ -113,7 +113,12 @@ function overhead() {
 
 function coverageCard() {
   const line = (/** @type {import("parlance/profile.js").Row} */ { what, share }) =>
-    h("div", {}, h("span", {}, what), h("span", {}, percent(share)));
+    h(
+      "div",
+      {},
+      h("span", {}, what === "waiting" ? "other waiting" : what),
+      h("span", {}, percent(share)),
+    );
   return card(
     "Coverage and overhead of the whole run",
     isTimed && h("div.coverage", {}, table("coverage").map(line)),
