@@ -36,7 +36,7 @@ static const struct {
 static const struct {
   const char *class, *colour, *style;
 } edge_looks[] = {
-    [EDGE_MAPS] = {"maps", "#8d95a5", "solid"},
+    [EDGE_MAPS] = {"maps", "#737c8e99", "solid"},
     [EDGE_READS] = {"reads", "#3d94d1", "solid"},
     [EDGE_WRITES] = {"writes", "#d55e00", "solid"},
     [EDGE_UPDATES] = {"updates", "#009e73", "solid"},

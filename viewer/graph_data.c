@@ -1,6 +1,5 @@
-/* The data graph: loops in the middle, the arrays that are mostly read to their left, and those
- * that are mostly written to their right. Free ranks would make a real program's graph a long
- * tangle. */
+/* The data graph: loops in the middle, with the arrays that cost most when read to their left, and
+ * the others to their right. Free ranks would make a real program's graph a long tangle. */
 #include "embedded.h"
 #include "nvmodel/units.h"
 #include "viewer/graph_kinds.h"

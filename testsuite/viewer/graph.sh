@@ -76,6 +76,7 @@ test_formats() {
 
 test_names_stay_text() {
   needs_graphviz
+  # shellcheck disable=SC1003
   local name='"]; a -> b {\N<b>&amp;&x;&#1;\n]]>\'
   make_profile odd.parlance "UPDATE noun SET name = '$name' WHERE id = 4;
     UPDATE noun SET name = 'a' || char(10, 65535) || CAST(x'ff' AS TEXT) WHERE id = 1;

@@ -34,7 +34,11 @@ function centreLabels(layer) {
   const nodes = [...layer.querySelectorAll(".node")];
   const boxes = nodes.map((node) => /** @type {SVGPathElement} */ (node.children[0]).getBBox());
   nodes.forEach((node, i) =>
-    d3.select(node).selectAll("text").attr("text-anchor", "middle").attr("x", boxes[i].x + boxes[i].width / 2),
+    d3
+      .select(node)
+      .selectAll("text")
+      .attr("text-anchor", "middle")
+      .attr("x", boxes[i].x + boxes[i].width / 2),
   );
 }
 
