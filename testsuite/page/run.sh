@@ -24,6 +24,8 @@ cp "$ROOT"/examples/seep/{*.c,*.h} .
 expect_status 0 "$PARLANCE" run -o real.parlance ./seep 6 200000
 for name in solver events ranks odd old empty real; do page $name; done
 page shared --no-source
+make_profile long.parlance "$(cat "$HERE/long.sql")"
+page long
 expect_status 0 env PATH="$PWD" "$PARLANCE" html solver.parlance -o undrawn.html # no Graphviz
 
 # In one process, so that all share one browser.

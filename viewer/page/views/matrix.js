@@ -12,7 +12,7 @@ import { go, href, state } from "parlance/state.js";
 /** @typedef {{name: string, of: (cell: Cell) => number,
  *   text: (cell: Cell, arrays: string[]) => string, lack: string | false}} Metric */
 
-const SIZES = [24, 48, 96];
+const SIZES = [20, 40, 80];
 
 /** @type {Metric[]} */
 const METRICS = [
@@ -25,7 +25,7 @@ const METRICS = [
   {
     name: "stalls",
     of: ({ timed }) => timed.time.stalled,
-    text: ({ timed }) => (run.stalls_measured ? timeText(timed, timed.time.stalled) : "–"),
+    text: ({ timed }) => (run.stalls_measured ? timeText(timed, "stalled") : "–"),
     lack: !(run.samples && run.stalls_measured) && "Stalls were not measured in this run.",
   },
   {
@@ -63,7 +63,7 @@ function leftOut({ inside, outside }, { loops, names, loopCount, nameCount }, me
   const more = SIZES[Math.max(0, SIZES.indexOf(Number(state.size))) + 1];
   const sentences = [
     isPruned
-      ? `The costliest ${names.length} of ${nameCount} arrays and ${loops.length} of ${loopCount} loops.`
+      ? `The ${loops.length} costliest of ${loopCount} loops, and ${names.length} of ${nameCount} arrays.`
       : "All arrays and loops.",
     whole
       ? `The cells hold ${percent(shown / whole)} of the arrays' ${metric.name}.`
@@ -99,7 +99,7 @@ function render(root) {
     const why =
       sums.rows.size || state.thread || state.to
         ? "No loop has a cost on an array here. Try another metric or level, or clear the selections."
-        : "No loop in this profile touches an array. Build the program with `parlance cc` and run it again.";
+        : "No loop in this profile touches an array. Build the program with `parlance gcc` or the like, and run it again.";
     root.append(controls, empty(why));
     return;
   }

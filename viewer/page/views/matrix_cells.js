@@ -59,7 +59,7 @@ function ranked(entries, measure) {
 }
 
 /**
- * The selected array and its costliest loops are kept however cheap they are.
+ * The selected array, its costliest loops and each loop's costliest array are kept however cheap.
  * @param {ReturnType<typeof sumCells>} sums
  * @param {Measure} measure
  * @param {number} most of each
@@ -73,9 +73,10 @@ export function prune({ rows, columns }, measure, most) {
   const [allLoops, allNames] = [loopsBy((row) => row.total), ranked([...columns], measure)];
   const wanted = new Set(loopsBy((row) => row.cells.get(state.array)).slice(0, most / 4));
   const loops = allLoops.filter((id, i) => i < most || wanted.has(id));
+  const leading = loops.map((id) => ranked([...(rows.get(id)?.cells ?? [])], measure)[0]);
   const names = allNames
     .filter((name) => loops.some((id) => rows.get(id)?.cells.has(name)))
-    .filter((name, i) => i < most || name === state.array);
-  const filled = loops.filter((id) => names.some((name) => rows.get(id)?.cells.has(name)));
-  return { loops: filled, names, loopCount: allLoops.length, nameCount: allNames.length };
+    .filter((name, i) => i < most || name === state.array || leading.includes(name));
+
+  return { loops, names, loopCount: allLoops.length, nameCount: allNames.length };
 }

@@ -3,7 +3,7 @@ import { h } from "parlance/dom.js";
 import { place } from "parlance/figures.js";
 import { functionOf, pathOf, scopeName } from "parlance/links.js";
 import { nouns } from "parlance/profile.js";
-import { bytesText, timeText, toggled } from "parlance/source_lines.js";
+import { bytesText, shortened, timeText, toggled } from "parlance/source_lines.js";
 import { href, state } from "parlance/state.js";
 import { hideTooltip, showTooltip } from "parlance/tooltip.js";
 
@@ -42,8 +42,8 @@ function explain({ currentTarget }, loop, name, { timed, counted }) {
   showTooltip({ clientX: right - 12, clientY: bottom - 12 }, name, [
     `${scopeName(loop)} in ${functionOf(loop)}`,
     `${timeText(timed)} in all`,
-    timed.time.stalled > 0 && `${timeText(timed, timed.time.stalled)} stalled`,
-    timed.time.waiting > 0 && `${timeText(timed, timed.time.waiting)} waited for`,
+    timed.time.stalled > 0 && `${timeText(timed, "stalled")} stalled`,
+    timed.time.waiting > 0 && `${timeText(timed, "waiting")} waited for`,
     counted.read > 0 && `${bytesText(counted.read, [name])} read`,
     counted.written > 0 && `${bytesText(counted.written, [name])} written`,
   ]);
@@ -99,7 +99,11 @@ function onKey(event) {
 /** @param {string} name */
 function arrayHeading(name) {
   const link = { href: href({ array: toggled(name) }), title: name, "data-key": `array ${name}` };
-  return h("th.matrix-array", { scope: "col", ...selection(name) }, h("a.name", link, name));
+  return h(
+    "th.matrix-array",
+    { scope: "col", ...selection(name) },
+    h("a.name", link, shortened(name, 22)),
+  );
 }
 
 /** @param {Noun} loop */

@@ -3,7 +3,7 @@ import { empty, h } from "parlance/dom.js";
 import { files } from "parlance/profile.js";
 import { fileList } from "parlance/source_files.js";
 import { shadingLegend } from "parlance/source_heat.js";
-import { TIMED, selectedLines, timeText } from "parlance/source_lines.js";
+import { TIMED, bytesOf, selectedLines, timeText } from "parlance/source_lines.js";
 import { linePanel } from "parlance/source_panel.js";
 import { renderText, shownLines } from "parlance/source_text.js";
 import { sourceOf } from "parlance/source_tokens.js";
@@ -14,7 +14,12 @@ import { go, state } from "parlance/state.js";
 /** The lines of the selected array, or of all if it has none, hottest first. */
 function hotLines() {
   const own = selectedLines().ranked;
-  return own.length ? own : selectedLines(TIMED).ranked;
+  const lines = own.length ? own : selectedLines(TIMED).ranked;
+  // A share of its loop's computing does not make a line one of the array's.
+  const hot = lines.filter(({ sum }) =>
+    state.array && own.length ? bytesOf(sum) || sum.seconds > sum.time.computing : sum.seconds,
+  );
+  return hot.length ? hot : lines;
 }
 
 function hottestFile() {
@@ -109,7 +114,7 @@ function render(root) {
   if (!files.size) {
     root.append(
       empty(
-        "This profile has no source lines. Build the program with `parlance cc` and run it again.",
+        "This profile has no source lines. Build the program with `parlance gcc` or the like, and run it again.",
       ),
     );
     return;
@@ -120,7 +125,8 @@ function render(root) {
     middle.append(note(`The profile has no file ${state.file}, so this is its hottest.`));
   if (!selectedLines().ranked.length)
     middle.append(note("No line has a cost in this selection, at this level."));
-  root.append(fileList(place.file), middle, linePanel(place.file, place.line));
+  if (files.size > 1) root.append(fileList(place.file));
+  root.append(middle, linePanel(place.file, place.line));
   renderText(middle, place.file, place.line);
 }
 

@@ -63,12 +63,15 @@ export const ownerOf = (cost) => (cost.owner === NO_ARRAY ? null : cost.owner);
 /**
  * Waits, files and messages are timed, so only the rest can have too few samples.
  * @param {Sum | undefined} sum
- * @param {number} [part] of its seconds
+ * @param {import("parlance/costs.js").Activity} [activity] for only that part of its seconds
  */
-export function timeText(sum, part = sum?.seconds ?? 0) {
+export function timeText(sum, activity) {
+  const part = activity ? sum?.time[activity] : sum?.seconds;
   if (!sum || !part) return run.samples ? "0 s" : "–";
-  const timed = sum.time.waiting + sum.time["I/O and messages"];
-  const isRough = sum.samples > 0 && sum.samples < FEW_SAMPLES && timed < sum.seconds / 2;
+  const sampled = sum.seconds - sum.time.waiting - sum.time["I/O and messages"];
+  const isTimed = activity ? /^(waiting|I\/O)/.test(activity) : sampled < part / 2;
+  const samples = sum.samples * Math.min(1, part / sampled);
+  const isRough = !isTimed && samples > 0 && Math.round(samples) < FEW_SAMPLES;
   return marked(seconds(part), isRough || isSharedOut());
 }
 
@@ -82,6 +85,16 @@ export function bytesText(amount, names) {
 }
 
 /**
- * @param {string} name an array to select, or to clear if it is selected
+ * Cuts a long name's qualifier rather than its end, which tells it from its neighbours.
+ * @param {string} name
+ * @param {number} room in characters
  */
+export function shortened(name, room) {
+  if (name.length <= room) return name;
+  const tail = name.includes("::") ? name.length - name.lastIndexOf("::") : room >> 1;
+  const end = name.slice(-Math.min(tail, room - 4));
+  return `${name.slice(0, room - end.length - 1)}…${end}`;
+}
+
+/** @param {string} name an array to select, or to clear if it is selected */
 export const toggled = (name) => (name === state.array ? "" : name);

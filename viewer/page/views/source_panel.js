@@ -11,7 +11,15 @@ import {
 import { h } from "parlance/dom.js";
 import { count, marked, percent, place } from "parlance/figures.js";
 import { arrays, files, sets, table } from "parlance/profile.js";
-import { COUNTED, TIMED, bytesText, ownerOf, timeText, toggled } from "parlance/source_lines.js";
+import {
+  COUNTED,
+  TIMED,
+  bytesText,
+  ownerOf,
+  shortened,
+  timeText,
+  toggled,
+} from "parlance/source_lines.js";
 import { isInside, scopesAround } from "parlance/source_scopes.js";
 import { href, state } from "parlance/state.js";
 
@@ -45,9 +53,7 @@ function timeFacts(timed) {
       h("b", {}, timeText(sum)),
       sum.seconds ? `${percent(sum.seconds / wholeSeconds())} of all` : "",
     ),
-    ...kinds.map((kind) =>
-      fact([swatch(activityVariable(kind)), kind], timeText(sum, sum.time[kind])),
-    ),
+    ...kinds.map((kind) => fact([swatch(activityVariable(kind)), kind], timeText(sum, kind))),
   ];
 }
 
@@ -83,7 +89,8 @@ function arrayRows(timed, counted, here) {
     const { read = 0, written = 0 } = counts.get(name) ?? {};
     const sum = times.get(name);
     const details = [
-      sum?.time.stalled && `${timeText(sum, sum.time.stalled)} stalled`,
+      sum?.time.stalled && `${timeText(sum, "stalled")} stalled`,
+      sum?.time.waiting && `${timeText(sum, "waiting")} waited for`,
       read && `${bytesText(read, [name])} read`,
       written && `${bytesText(written, [name])} written`,
     ];
@@ -91,8 +98,15 @@ function arrayRows(timed, counted, here) {
     return h(
       "div.panel-array",
       { "aria-current": name === state.array && "true" },
-      fact([swatch(arrayVariable(name)), h("a.name", link, name)], timeText(sum)),
-      h("div.faint", {}, details.filter(Boolean).join(" · ")),
+      fact(
+        [swatch(arrayVariable(name)), h("a.name", { ...link, title: name }, shortened(name, 23))],
+        timeText(sum),
+      ),
+      h(
+        "div.faint",
+        {},
+        details.filter(Boolean).map((detail) => h("span", {}, detail)),
+      ),
       name === state.array &&
         arrays.has(name) &&
         h("a", { href: href({ view: "array" }) }, "Open its page"),

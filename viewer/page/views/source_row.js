@@ -6,7 +6,7 @@ import { files, table } from "parlance/profile.js";
 import { accessFinder } from "parlance/source_accesses.js";
 import { shading } from "parlance/source_heat.js";
 import { COUNTED, TIMED, bytesText, costsAt, ownerOf } from "parlance/source_lines.js";
-import { selectedLines, timeText, toggled } from "parlance/source_lines.js";
+import { selectedLines, shortened, timeText, toggled } from "parlance/source_lines.js";
 import { go, href, state } from "parlance/state.js";
 import { hideTooltip, showTooltip } from "parlance/tooltip.js";
 
@@ -33,8 +33,8 @@ function explain(event, access) {
   const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
   showTooltip(event, names.slice(0, MOST_NAMES).join(", ") + more, [
     `${timeText(time)} on this line`,
-    time.time.stalled > 0 && `${timeText(time, time.time.stalled)} stalled`,
-    time.time.waiting > 0 && `${timeText(time, time.time.waiting)} waiting`,
+    time.time.stalled > 0 && `${timeText(time, "stalled")} stalled`,
+    time.time.waiting > 0 && `${timeText(time, "waiting")} waiting`,
     counts.read > 0 && `${bytesText(counts.read, names)} read`,
     counts.written > 0 && `${bytesText(counts.written, names)} written`,
   ]);
@@ -63,6 +63,17 @@ function accessLink(text, access, place, shade) {
 }
 
 /**
+ * A loop's computing is split among all its arrays, which leaves crumbs on lines that touch none.
+ * @param {Access} all a line's costs
+ * @returns {(name: string) => boolean}
+ */
+function mattersTo({ timed, counted }) {
+  const touched = new Set(counted.filter((cost) => cost.bytes).map(ownerOf));
+  const [times, least] = [sumBy(timed, ownerOf), sumOf(timed).seconds / 5];
+  return (name) => touched.has(name) || (times.get(name)?.seconds ?? 0) > least;
+}
+
+/**
  * @param {Token[]} tokens
  * @param {Access} all the line's costs
  * @returns {{accesses: Map<number, Access>, hidden: Set<string>}} by token, and the other arrays
@@ -79,7 +90,8 @@ function locate(tokens, all) {
   const spelled = [...accesses].flatMap(([token, access]) =>
     namesOf(access).filter((name) => name.split(/\.|::/).pop() === tokens[token].text),
   );
-  return { accesses, hidden: new Set(namesOf(all).filter((name) => !spelled.includes(name))) };
+  const hidden = namesOf(all).filter((name) => !spelled.includes(name));
+  return { accesses, hidden: new Set(hidden.filter(mattersTo(all))) };
 }
 
 /**
@@ -94,7 +106,7 @@ function trailingNames(hidden, all, place, shade) {
   const links = shown.map((name) => {
     const owns = (/** @type {Cost} */ cost) => cost.owner === name;
     const own = { timed: all.timed.filter(owns), counted: all.counted.filter(owns) };
-    return accessLink(name, own, place, shade);
+    return accessLink(shortened(name, 24), own, place, shade);
   });
   const rest = hidden.size - shown.length;
   return hidden.size > 0 && h("span.line-arrays", {}, links, rest > 0 && `+${rest}`);
