@@ -83,7 +83,9 @@ function countFacts(counted, scope) {
  */
 function arrayRows(timed, counted, here) {
   const [times, counts] = [sumBy(timed, ownerOf), sumBy(counted, ownerOf)];
-  const names = [...new Set([...times.keys(), ...counts.keys()])];
+  const names = [...new Set([...times.keys(), ...counts.keys()])].filter(
+    (name) => times.get(name)?.seconds || counts.get(name)?.read || counts.get(name)?.written,
+  );
   const shown = names.filter((name, i) => i < MOST_ARRAYS || name === state.array);
   const row = (/** @type {string} */ name) => {
     const { read = 0, written = 0 } = counts.get(name) ?? {};
@@ -130,8 +132,8 @@ function waitFacts(costs) {
 const findingsAt = (path, first, last) =>
   table("findings")
     .filter(({ file, line }) => file === path && line >= first && line <= last)
-    .map(({ summary, advice }) =>
-      h("div.panel-finding", {}, h("b", {}, summary), h("div", {}, advice)),
+    .map(({ summary, advice }, i) =>
+      h("details.panel-finding", { open: i === 0 && "" }, h("summary", {}, summary), advice),
     );
 
 /**

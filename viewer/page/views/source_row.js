@@ -68,7 +68,9 @@ function accessLink(text, access, place, shade) {
  * @returns {(name: string) => boolean}
  */
 function mattersTo({ timed, counted }) {
-  const touched = new Set(counted.filter((cost) => cost.bytes).map(ownerOf));
+  const touched = new Set(
+    counted.filter((cost) => cost.bytes || cost.verb === "stalls").map(ownerOf),
+  );
   const [times, least] = [sumBy(timed, ownerOf), sumOf(timed).seconds / 5];
   return (name) => touched.has(name) || (times.get(name)?.seconds ?? 0) > least;
 }
