@@ -3,7 +3,7 @@ import { MEASURES, firstOf, foldedMap, stretches, strip } from "parlance/array_p
 import { card, empty, h } from "parlance/dom.js";
 import { percent } from "parlance/figures.js";
 import { heatGrid, ofPeak } from "parlance/heat_grid.js";
-import { table, threadName, threads } from "parlance/profile.js";
+import { remembered, table, threadName, threads } from "parlance/profile.js";
 import { go, href, state, timeRange } from "parlance/state.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
@@ -159,8 +159,9 @@ function ownerLabel(thread) {
 export function ownersCard(facts) {
   const order = [...threads.keys()];
   const owners = ownersOf(facts).sort((a, b) => order.indexOf(a.thread) - order.indexOf(b.thread));
-  const partsSeen = (/** @type {Measure} */ name) =>
-    d3.sum(owners, (owner) => stretches(facts, owner, name).length);
+  const partsSeen = remembered((/** @type {Measure} */ name) =>
+    d3.sum(owners, (owner) => stretches(facts, owner, name).length),
+  );
   const measures = MEASURES.filter(partsSeen);
   if (threads.size < 2 || !measures.length) return null;
   const { measure, toggle } = chosen("owners", measures, partsSeen);

@@ -107,7 +107,7 @@ function arraysTable(rows) {
   ];
   return listing(sorted(rows, columns), columns, {
     key: "rows",
-    first: 200,
+    first: 100,
     order: state.sort || "time",
     isSelected: (row) => row.array === state.array,
   });

@@ -12,6 +12,7 @@ import { hideTooltip, showTooltip } from "parlance/tooltip.js";
  * @property {(row: number) => void} [pick]
  */
 
+const SHADES = 64;
 const MOVES = new Map([
   ["ArrowUp", [-1, 0]],
   ["ArrowDown", [1, 0]],
@@ -24,12 +25,13 @@ function paint(heat) {
   const canvas = document.createElement("canvas");
   Object.assign(canvas, { width: heat[0].length, height: heat.length });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const colour = heatScale();
-  for (const [y, row] of heat.entries())
-    for (const [x, share] of row.entries()) {
-      pen.fillStyle = colour(share);
-      pen.fillRect(x, y, 1, 1);
-    }
+  const shades = d3.quantize(heatScale(), SHADES).map((colour) => d3.rgb(colour));
+  const image = pen.createImageData(canvas.width, canvas.height);
+  for (const [cell, share] of heat.flat().entries()) {
+    const { r, g, b } = shades[Math.ceil(share * (SHADES - 1))];
+    image.data.set([r, g, b, 255], 4 * cell);
+  }
+  pen.putImageData(image, 0, 0);
   return canvas;
 }
 
