@@ -23,6 +23,9 @@ test("the timeline fits 257 lanes, and tells samples from what is inferred", asy
   );
   await moveTo(page, 3.25, 5);
   assert.match(await page.innerText(".tooltip"), /^rank 1\n3 s to 3.5 s[^]*~50 % weight/);
+  await page.mouse.down();
+  await page.mouse.up();
+  assert.equal(stateOf(page).thread, "11");
 });
 
 test("dragging, phases and keys select a time, and a label selects a thread", async () => {
@@ -41,7 +44,7 @@ test("dragging, phases and keys select a time, and a label selects a thread", as
   for (const key of ["ArrowRight", "Shift+ArrowRight", "Shift+ArrowRight", "ArrowDown", "Enter"])
     await page.keyboard.press(key);
   assert.deepEqual(stateOf(page), { view: "timeline", from: "0.1", to: "0.4", thread: "2" });
-  await page.click('.timeline-labels a[title="rank 15"]');
+  await page.click('.timeline-labels >> text="rank 15"');
   assert.equal(stateOf(page).thread, "25");
 });
 

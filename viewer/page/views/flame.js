@@ -109,8 +109,8 @@ function controls(tree) {
 function caption(zoomed, tree) {
   const where = placeOf(zoomed);
   const whole = byBytes()
-    ? `All bytes ${state.level === "source" ? "read and written" : "of files and messages"}`
-    : `All ${state.level === "source" ? "thread" : `${state.level}-level`} time`;
+    ? `Bytes ${state.level === "source" ? "read and written" : "of files and messages"}`
+    : `Thread time${state.level === "source" ? "" : ` at the ${state.level} level`}`;
   const share = (/** @type {number} */ amount) => percent(amount / (zoomed.value ?? 0));
   return h(
     "div.controls.flame-caption",
@@ -154,11 +154,23 @@ function whyEmpty() {
   return byBytes() ? "No array was read or written." : "No time was measured. Try a longer run.";
 }
 
+/** @type {{costs: unknown, key: string, tree: Box} | undefined} */
+let latest;
+
+/** Zooming and searching keep the tree. */
+function presentTree() {
+  const costs = selectedCosts(isNarrowed() ? {} : { array: "" });
+  const how = { byBytes: byBytes(), level: state.level, array: state.array };
+  const key = JSON.stringify(how);
+  if (latest?.costs !== costs || latest.key !== key)
+    latest = { costs, key, tree: flameTree(costs, how) };
+  return latest.tree;
+}
+
 /** @param {HTMLElement} root */
 function render(root) {
   const { level, array, search } = state;
-  const costs = selectedCosts(isNarrowed() ? {} : { array: "" });
-  const tree = flameTree(costs, { byBytes: byBytes(), level, array });
+  const tree = presentTree();
   // The scroll bar's room is kept, so the width holds however tall the graph is.
   const frame = h("div");
   root.append(controls(tree), h("section.card", {}, frame));
@@ -175,7 +187,7 @@ function render(root) {
       "p.small-print",
       {},
       "Click a frame to zoom in, or an array to select it; Shift-click opens the source. ",
-      "Keys: arrows, Enter, and s for the source.",
+      "Keys: arrows, Enter, and s for the source. Frames too thin to see leave a gap.",
       level === "source" && !byBytes() && " A wait counts where its cause was working.",
     ),
   );

@@ -2,7 +2,7 @@
 import { arrayEntries, keyEntry } from "parlance/colour_key.js";
 import { empty, h } from "parlance/dom.js";
 import { place, seconds } from "parlance/figures.js";
-import { run, table, threadName } from "parlance/profile.js";
+import { remembered, run, table, threadName } from "parlance/profile.js";
 import { href, state, timeRange } from "parlance/state.js";
 import { topArrays } from "parlance/timeline_arrays.js";
 import { STACKED_FROM, byActivity, laneRows, lanesCanvas } from "parlance/timeline_canvas.js";
@@ -15,7 +15,7 @@ import { viewSwitch } from "parlance/view_switch.js";
 
 const MOST_LANES = 1024;
 const MOST_PHASE_ROWS = 6;
-const LABEL_HEIGHT = 15;
+const LABEL_HEIGHT = 18;
 const TICK_WIDTH = 90;
 
 /** @param {Scale} x */
@@ -98,13 +98,14 @@ function labels(rows) {
   return h("div.timeline-labels", {}, links);
 }
 
-/** @returns {Set<string>} the arrays in the lanes, and "" for those that were summed */
-function sampledArrays() {
+/** The arrays in the lanes, and "" for those that were summed. */
+const sampledArrays = remembered(() => {
+  /** @type {Set<string>} */
   const names = new Set();
   for (const lane of lanes(null))
     for (const bin of lane.bins) for (const { array } of bin.work) names.add(array ?? "");
   return names;
-}
+});
 
 /** @param {Set<string>} sampled */
 function legend(sampled) {
@@ -135,7 +136,7 @@ function smallPrint(rows, sampled) {
     `Colour is sampled time in bins of ${seconds(width)}, the same at every level and policy.`,
     "The rest of a bin is inferred: waits, sleep, files, messages, the profiler, or no processor.",
     rows.some((row) => row.height < STACKED_FROM) &&
-      "Within a bin, the order of colours means nothing.",
+      "A thin lane shows each bin's main colour, paler where less was sampled.",
     phaseRows(null).length > 0 &&
       "A phase reaches from when it was first seen to when it was last seen, with any gaps.",
     phaseRows(null).length > MOST_PHASE_ROWS && "Further phases overlap these, and are left out.",
@@ -164,7 +165,7 @@ function draw(chart) {
   const scale = d3.scaleLinear().domain([0, duration()]).range([0, gauge.clientWidth]);
   const x = /** @type {Scale} */ (scale.clamp(true));
   chart.replaceChildren(...axis(x), ...bands(x), names, plotOf(lanesCanvas(rows, x), rows, x));
-  const sampled = sampledArrays();
+  const sampled = sampledArrays(null);
   chart.after(legend(sampled), smallPrint(rows, sampled));
 }
 
@@ -180,7 +181,7 @@ function render(root) {
       h(
         "span.faint",
         {},
-        "Drag across the lanes, or use Shift and the arrow keys, to select a time.",
+        "Drag across the lanes, or use Shift and the arrow keys, to select a time. Click a lane for its thread.",
       ),
     ),
     h("section.card", {}, chart),

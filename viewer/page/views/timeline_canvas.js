@@ -12,7 +12,8 @@ const ROOM = 320;
 const TALLEST = 88;
 const THINNEST = 2;
 const SELECTED_AT_LEAST = 32;
-/** A lower lane has no room for a stack, so the parts of its bins lie side by side. */
+const FAINTEST = 0.15;
+/** A lower lane has no room for a stack. */
 export const STACKED_FROM = 8;
 
 export const byActivity = () => state.colour === "activity";
@@ -59,36 +60,86 @@ function palette() {
   return { colours: [...colours, ...dimmed], partsOf };
 }
 
+/** @typedef {{left: number, top: number, width: number, height: number}} Area */
+
+/**
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Area} area
+ * @param {number[]} shares
+ * @param {string[]} colours
+ */
+function paintStack(pen, { left, top, width, height }, shares, colours) {
+  let filled = 0;
+  shares.forEach((share, slot) => {
+    if (!(share > 0)) return;
+    filled += share;
+    pen.fillStyle = colours[slot];
+    pen.fillRect(left, top + height * (1 - filled), width, height * share);
+  });
+}
+
+/**
+ * Paints the largest share that is not dimmed, as strongly as those fill the bin.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {Area} area
+ * @param {number[]} shares
+ * @param {string[]} colours
+ */
+function paintLargest(pen, { left, top, width, height }, shares, colours) {
+  const bright = shares.slice(0, shares.length / 2);
+  const shown = bright.some((share) => share > 0) ? bright : shares;
+  const strength = pen.globalAlpha;
+  pen.globalAlpha *= Math.min(1, FAINTEST + (1 - FAINTEST) * d3.sum(shown));
+  pen.fillStyle = colours[shown.indexOf(Math.max(...shown))];
+  pen.fillRect(left, top, width, height);
+  pen.globalAlpha = strength;
+}
+
 /**
  * @param {Row[]} rows
  * @param {Scale} x
  */
-export function lanesCanvas(rows, x) {
+function paintLanes(rows, x) {
   const { canvas, pen } = sharpCanvas(
     x.range()[1],
     d3.sum(rows, (row) => row.height),
   );
   const { colours, partsOf } = palette();
   const ground = themeColour("--lane");
-  for (const { lane, top, height } of rows) {
-    const isStacked = height >= STACKED_FROM;
-    const full = height - (height >= 20 ? 4 : height >= 4 ? 1 : 0);
+  for (const { lane, top, height: room } of rows) {
+    const paint = room >= STACKED_FROM ? paintStack : paintLargest;
+    const height = room - (room >= 20 ? 4 : room >= 4 ? 1 : 0);
     pen.globalAlpha = state.thread && String(lane.thread) !== state.thread ? 0.35 : 1;
     pen.fillStyle = ground;
-    pen.fillRect(x(lane.start), top, Math.max(1, x(lane.end) - x(lane.start)), full);
+    pen.fillRect(x(lane.start), top, Math.max(1, x(lane.end) - x(lane.start)), height);
     for (const bin of lane.bins) {
       const left = Math.round(x(bin.start));
       const width = Math.max(1, Math.round(x(bin.end)) - left);
-      let filled = 0;
-      partsOf(bin).forEach((seconds, slot) => {
-        if (!(seconds > 0)) return;
-        const share = seconds / capacityOf(bin);
-        pen.fillStyle = colours[slot];
-        if (isStacked) pen.fillRect(left, top + full * (1 - filled - share), width, full * share);
-        else pen.fillRect(left + width * filled, top, width * share, full);
-        filled += share;
-      });
+      const shares = partsOf(bin).map((seconds) => seconds / capacityOf(bin));
+      paint(pen, { left, top, width, height }, shares, colours);
     }
   }
   return canvas;
+}
+
+/** @type {{key: string, canvas: HTMLCanvasElement} | undefined} */
+let latest;
+
+/**
+ * Selecting a time changes nothing in the lanes, so it keeps their canvas.
+ * @param {Row[]} rows
+ * @param {Scale} x
+ */
+export function lanesCanvas(rows, x) {
+  const { colour, array, thread } = state;
+  const key = JSON.stringify([
+    colour,
+    array,
+    thread,
+    themeColour("--lane"),
+    x.range(),
+    devicePixelRatio,
+  ]);
+  if (latest?.key !== key) latest = { key, canvas: paintLanes(rows, x) };
+  return latest.canvas;
 }

@@ -93,12 +93,26 @@ function showCursor(row, duration) {
   explain({ clientX: right, clientY: bottom }, row, ((cursor.step + 0.5) / STEPS) * duration);
 }
 
+/** @param {Row} row */
+function toggleThread({ lane }) {
+  go({ thread: String(lane.thread) === state.thread ? "" : lane.thread });
+}
+
 /**
+ * @param {Row[]} rows
+ * @param {number} y
+ */
+const rowAt = (rows, y) =>
+  rows.find(({ top, height }) => y < top + height) ?? rows[rows.length - 1];
+
+/**
+ * A click without a drag lets go of the selected time, or if there is none selects a thread.
  * @param {HTMLElement} plot
  * @param {Scale} x
- * @param {number} height
+ * @param {Row[]} rows
  */
-function addBrush(plot, x, height) {
+function addBrush(plot, x, rows) {
+  const height = d3.sum(rows, (row) => row.height);
   const width = x.range()[1];
   const brush = d3.brushX().extent([
     [0, 0],
@@ -115,7 +129,9 @@ function addBrush(plot, x, height) {
   if (range) layer.call(brush.move, [x(range[0]), x(range[1])]);
   brush.on("end", () => {
     const [from, to] = (d3.event.selection ?? [0, 0]).map(x.invert);
-    go(to > from ? rangeState(from, to) : { from: "", to: "" });
+    if (to > from) go(rangeState(from, to));
+    else if (range) go({ from: "", to: "" });
+    else toggleThread(rowAt(rows, d3.mouse(plot)[1]));
   });
 }
 
@@ -138,14 +154,12 @@ export function plotOf(canvas, rows, x) {
       onblur: hideTooltip,
       onmousemove(/** @type {MouseEvent} */ event) {
         const { left, top } = canvas.getBoundingClientRect();
-        const row = rows.find((each) => event.clientY - top < each.top + each.height);
-        if (row) explain(event, row, x.invert(event.clientX - left));
+        explain(event, rowAt(rows, event.clientY - top), x.invert(event.clientX - left));
       },
       onkeydown(/** @type {KeyboardEvent} */ event) {
         if (event.ctrlKey || event.metaKey || event.altKey) return;
         if (event.key === "Enter") {
-          const thread = String(rows[cursor.row].lane.thread);
-          go({ thread: thread === state.thread ? "" : thread });
+          toggleThread(rows[cursor.row]);
         } else if (event.key.startsWith("Arrow")) {
           event.preventDefault();
           moveCursor(event, rows.length, duration);
@@ -155,10 +169,6 @@ export function plotOf(canvas, rows, x) {
     },
     canvas,
   );
-  addBrush(
-    plot,
-    x,
-    d3.sum(rows, (row) => row.height),
-  );
+  addBrush(plot, x, rows);
   return plot;
 }
