@@ -107,7 +107,7 @@ test_without_graphviz() {
   expect_refusal "apt install graphviz.*OUT.dot" env PATH="$PWD" "$PARLANCE" graph -o out.svg
   expect_status 0 env PATH="$PWD" "$PARLANCE" graph -o out.dot
   expect_status 0 env PATH="$PWD" "$PARLANCE" html
-  printf '#!/bin/sh\necho half; echo no fonts >&2; exit 1\n' >dot
+  printf '#!/bin/sh\necho half; echo no fonts >&2; exit 1\n' >./dot
   chmod +x dot
   expect_refusal "failed: no fonts" env PATH="$PWD" "$PARLANCE" graph -o out.svg
   expect_equal earlier "$(cat out.svg)"
