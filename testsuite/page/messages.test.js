@@ -18,7 +18,7 @@ test("the message matrix has senders in rows, and files are listed too", async (
   await page.keyboard.press("Enter");
   assert.equal(stateOf(page).thread, "3");
   const text = await page.innerText("main");
-  assert.match(text, /halo\[\]\s+MPI_COMM_WORLD\s+rank to rank\s+4 KiB\s+2\s+1 KiB\s+1\s+375 ms/);
+  assert.match(text, /halo\[\]\s+MPI_COMM_WORLD\s+one peer\s+4 KiB\s+2\s+1 KiB\s+1\s+375 ms/);
   assert.match(text, /it's "in" and out.dat\s+by\s+0 B\s+2 KiB\s+4\s+125 ms/);
   await page.click("button >> text=received");
   assert.match(await tooltipAfter(page, "ArrowUp", "ArrowRight"), /^rank 0 to rank 1\n1 KiB/);

@@ -68,7 +68,8 @@ function drawMatrix(holder) {
       {},
       `As the ${isSent ? "senders" : "receivers"} recorded them; click to select one. `,
       peers > 1 && `Ranks are summed in groups of ${peers}. `,
-      "Collectives and waits have no single peer, and are only in the table.",
+      "The root of a broadcast, reduction, gather or scatter is the peer of the other ranks. ",
+      "Its own part, other collectives and all waits are only in the table.",
     ),
   );
 }

@@ -83,7 +83,7 @@ export const messageTable = (rows) =>
     [
       ["Array", arrayCell],
       ["Communicator", objectCell],
-      ["Kind", (row) => (row.is_collective ? "collective" : "rank to rank")],
+      ["Kind", (row) => (row.is_collective ? "collective" : "one peer")],
     ],
     [
       ["Sent", "sent", bytes],
