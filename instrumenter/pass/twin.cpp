@@ -7,6 +7,7 @@
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
 #include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/CharInfo.h>
 #include <llvm/ADT/StringExtras.h>
 
 using namespace clang;
@@ -14,12 +15,10 @@ using namespace clang;
 namespace parlance {
 namespace {
 
-bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
-
 std::vector<Span> wordsIn(Span span, StringRef text) {
   std::vector<Span> words;
   for (unsigned at = span.begin; at < span.end; at++) {
-    if (!isWordCharacter(text[at])) continue;
+    if (!isAsciiIdentifierContinue(text[at])) continue;
     if (words.empty() || words.back().end != at) words.push_back({at, at});
     words.back().end++;
   }

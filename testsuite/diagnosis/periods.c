@@ -20,10 +20,10 @@ int main(void) {
   for (int i = 0; i < TABLE; i++) // @fill
     table[i] = sin(i) * cos(i);
   double start = now();
-  for (double passed = 0; passed < 0.5; passed = now() - start) { // @main
-    for (int i = 0; i < CELLS; i++)                               // @always
+  while (now() - start < 0.5) {     // @main
+    for (int i = 0; i < CELLS; i++) // @always
       cells[i] = sqrt(cells[i] + table[i] + 1);
-    if (passed < 0.3) continue;
+    if (now() - start < 0.3) continue;
     for (int i = 0; i < CELLS; i++) // @late
       late[i] = sqrt(late[i] + sqrt(cells[i]));
   }
