@@ -3,6 +3,7 @@
 #include "instrumenter/pass/survey.h"
 
 #include "instrumenter/pass/dialect.h"
+#include "instrumenter/pass/place.h"
 #include "instrumenter/pass/twin.h"
 
 #include <clang/AST/Attr.h>
@@ -40,6 +41,16 @@ bool isEnteredSideways(const Stmt *loop, const Stmt *function, const Spelling &s
 
 const char *keywordOf(const Stmt *loop) {
   return isa<WhileStmt>(loop) ? "while" : isa<DoStmt>(loop) ? "do" : "for";
+}
+
+// Compilers turn a loop that only copies or fills into `memcpy` or `memset`.
+bool mayBecomeCall(const Stmt *loop, const Spelling &spelling) {
+  if (!isa<ForStmt, WhileStmt>(loop) || isShort(loop, spelling)) return false;
+  const auto *store = dyn_cast<BinaryOperator>(bodyOf(loop)->IgnoreContainers());
+  if (!store || store->getOpcode() != BO_Assign) return false;
+  const Expr *value = store->getRHS()->IgnoreParenImpCasts();
+  return Place::of(store->getLHS()) &&
+         (isa<IntegerLiteral, FloatingLiteral>(value) || (value->isGLValue() && Place::of(value)));
 }
 
 bool isBroken(const Stmt *node) {
@@ -306,8 +317,12 @@ void Survey::walkLoop(const Stmt *node, const Stmt *holder) {
 
   loops.push_back(describeLoop(node, holder, whole));
   addCount(Probe::Entries, whole);
-  // Time in library mathematics has no mark of its own, and would go to the latest call.
-  if (effects.ofIterations(node).callsMathematics && loops.size() == at.firstLoop + 1)
+  // Time in library code that has no mark of its own would go to the latest call.
+  bool followsCall =
+      loops.size() == at.firstLoop + 1 || effects.ofIterations(loops.end()[-2].own).probed;
+  if (followsCall &&
+      (effects.ofIterations(node).callsMathematics ||
+       anyNode(node, [&](const Stmt *part) { return mayBecomeCall(part, spelling); })))
     addMark(whole, Mark::Statement, nullptr);
   const Expr *condition = counted ? counted->getCond() : nullptr;
   if (const auto *tested = dyn_cast<WhileStmt>(node)) condition = tested->getCond();

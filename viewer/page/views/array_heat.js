@@ -20,6 +20,17 @@ const MOST_LABELLED = 16;
 const grouped = (index) => index.toLocaleString("en");
 
 /**
+ * An array of a few large records would be a few solid blocks, so it is drawn by the byte.
+ * @param {Row} facts
+ */
+function axisOf({ elements, element_size }) {
+  const isCoarse = elements > 0 && elements < 8 && element_size >= 512;
+  return isCoarse
+    ? { name: "byte", length: elements * element_size }
+    : { name: "index", length: elements };
+}
+
+/**
  * @param {string} what
  * @param {number} cell
  * @param {number} cells
@@ -83,15 +94,15 @@ function chosen(key, measures, partsSeen) {
  * @param {Measure[]} measures
  */
 function strips(facts, seen, measures) {
-  const width = Math.min(STRIP_CELLS, seen.parts, facts.elements || Infinity);
+  const width = Math.min(STRIP_CELLS, seen.parts, axisOf(facts).length || Infinity);
   const cells = measures.map((measure) => strip(stretches(facts, seen, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
-    extent("index", column, width, facts.elements),
+    extent(axisOf(facts).name, column, width, axisOf(facts).length),
     `${percent(cells[row][column] / d3.sum(cells[row]))} of the ${measures[row]} seen`,
   ];
   const heat = cells.flatMap((row) => ofPeak([row]));
   const grid = { label: "Heat by index", heat, height: ROW_HEIGHT * heat.length, describe };
-  return framed(measures, grid, "index", facts.elements);
+  return framed(measures, grid, axisOf(facts).name, axisOf(facts).length);
 }
 
 /**
@@ -165,10 +176,10 @@ export function ownersCard(facts) {
   const measures = MEASURES.filter(partsSeen);
   if (threads.size < 2 || !measures.length) return null;
   const { measure, toggle } = chosen("owners", measures, partsSeen);
-  const width = Math.min(owners[0].parts, facts.elements || Infinity);
+  const width = Math.min(owners[0].parts, axisOf(facts).length || Infinity);
   const cells = owners.map((owner) => strip(stretches(facts, owner, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
-    `${threadName(owners[row].thread)}, ${extent("index", column, width, facts.elements)}`,
+    `${threadName(owners[row].thread)}, ${extent(axisOf(facts).name, column, width, axisOf(facts).length)}`,
     `${measure}: ${percent(cells[row][column] / d3.sum(cells, (all) => all[column]) || 0)} of all seen here`,
   ];
   const grid = {
@@ -185,7 +196,7 @@ export function ownersCard(facts) {
     "section.card",
     {},
     h("div.heading", {}, h("h2", {}, "Who uses which part"), toggle),
-    framed(labels, grid, "index", facts.elements),
+    framed(labels, grid, axisOf(facts).name, axisOf(facts).length),
     h("p.aside", {}, `${sampledNote()}. Click a row to select its thread.`),
   );
 }
