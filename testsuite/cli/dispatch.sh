@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Each way to call parlance reaches the right command.
 source "$(dirname "$0")/../check.sh"
+source "$ROOT/testsuite/viewer/fixture.sh"
 
 SUM=$HERE/programs/sum.c
 
@@ -67,7 +68,7 @@ test_from_compiler_to_report() {
   expect_json 'any(.rows[]; .name == "values" and .bytes_read == 800000)' \
     "$PARLANCE" report --format json
   expect_status 0 "$PARLANCE" html
-  expect_match 'Sums an array' sum.html
+  expect_match 'Sums an array' <(page_tables sum.html)
 }
 
 run_tests

@@ -21,8 +21,9 @@ test_no_source_leaves_none() {
 
 test_default_names() {
   make_profile solver.parlance
-  expect_status 0 "$PARLANCE" html
-  "$PARLANCE" html -o - | cmp - solver.html
+  # Without Graphviz, whose layouts vary from run to run.
+  expect_status 0 env PATH=/none "$PARLANCE" html
+  PATH=/none "$PARLANCE" html -o - | cmp - solver.html
 }
 
 test_source_stays_text() {

@@ -18,9 +18,19 @@ const DEFAULTS = {
   theme: "",
 };
 
+/** A value of another form, as in a mangled link, is ignored. */
+const FORMS = new Map([
+  ["thread", /^\d+$/],
+  ["level", /^(source|runtime|machine)$/],
+  ["policy", /^(split|merge)$/],
+  ["theme", /^(light|dark)$/],
+]);
+
 /** @returns {State} */
 function read() {
-  return { ...DEFAULTS, ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) };
+  const given = [...new URLSearchParams(location.hash.slice(1))];
+  const sound = given.filter(([key, value]) => FORMS.get(key)?.test(value) ?? true);
+  return { ...DEFAULTS, ...Object.fromEntries(sound) };
 }
 
 export let state = read();
