@@ -66,8 +66,9 @@ Outline Guests::settle(const Outline &outline, bool inTwin) {
 }
 
 std::optional<Lodging> Guests::writeTwin(const Outline &original) {
-  Outline outline = settle(original, true);
+  if (!original.twin || !original.reason.empty()) return {};
   const Twin &twin = *original.twin;
+  Outline outline = settle(original, true);
   // Its own arrays are gone by the time of the report.
   if (!outline.announcements.empty()) return {};
   Edits edits(unit.expansion);
@@ -102,9 +103,9 @@ std::optional<Lodging> Guests::writeTwin(const Outline &original) {
 const Lodging *Guests::lodgingOf(unsigned function) {
   auto [entry, added] = lodgings.try_emplace(function);
   auto outline = functions.find(function);
-  if (added && outline != functions.end() && outline->second.twin && outline->second.reason.empty())
-    entry->second = writeTwin(outline->second);
-  return entry->second ? &*entry->second : nullptr;
+  std::optional<Lodging> &lodging = entry->second;
+  if (added && outline != functions.end()) lodging = writeTwin(outline->second);
+  return lodging ? &*lodging : nullptr;
 }
 
 std::vector<Lodger> Guests::redirect(Span call, const GuestCall &guest, const string &slots,
