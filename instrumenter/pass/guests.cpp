@@ -2,6 +2,8 @@
 // use, after the text of its original.
 #include "instrumenter/pass/guests.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 using std::string;
 
 namespace parlance {
