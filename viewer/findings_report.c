@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { SUMMARY_FINDINGS = 3, MARGIN = 3, LABEL_WIDTH = 10, PROSE_WIDTH = 100 };
+enum { SUMMARY_FINDINGS = 3, MARGIN = 3, LABEL_WIDTH = 10 };
 
 struct diagnosis {
   struct rows *findings, *verdict, *notes, *search;
@@ -53,14 +53,10 @@ static void write_labelled(const struct terminal *terminal, const char *label, c
   for (int i = 0; lines[i]; i++) {
     g_autofree char *start =
         g_strdup_printf("%*s%-*s", MARGIN, "", indent - MARGIN, i || !label ? "" : label);
-    g_autofree char *printable = text_printable(lines[i]);
-    g_autofree char *wrapped =
-        text_wrap(printable, MAX(20, MIN(terminal->width, PROSE_WIDTH) - indent), 0);
-    g_autoptr(GString) body = g_string_new(is_code ? printable : wrapped);
-    g_autofree char *line_break = g_strdup_printf("\n%*s", indent, "");
-    g_string_replace(body, "\n", line_break, 0);
+    g_autofree char *body =
+        is_code ? text_printable(lines[i]) : terminal_wrap_beside(terminal, indent, lines[i]);
     terminal_write(terminal, STYLE_FAINT, start);
-    terminal_write(terminal, is_code ? STYLE_NAME : STYLE_PLAIN, body->str);
+    terminal_write(terminal, is_code ? STYLE_NAME : STYLE_PLAIN, body);
     fputc('\n', terminal->out);
   }
 }

@@ -3,11 +3,10 @@
 
 #include "nvmodel/units.h"
 #include "viewer/findings_report.h"
-#include "viewer/text.h"
 
 #include <string.h>
 
-enum { STEP = 2, STATE_WIDTH = 13, PROSE_WIDTH = 100 };
+enum { STEP = 2, STATE_WIDTH = 13 };
 
 static char *describe_node(const struct rows *search, int row) {
   bool is_focus = strcmp(rows_text(search, row, "kind"), "focus") == 0;
@@ -33,16 +32,10 @@ static void write_node(const struct terminal *terminal, const struct rows *searc
   g_autofree char *start = g_strdup_printf(
       "%-*s%*s%s", STATE_WIDTH, state, STEP * (int)rows_number(search, row, "depth"), "",
       strcmp(rows_text(search, row, "kind"), "focus") ? "" : "- ");
-  int indent = (int)strlen(start);
   g_autofree char *node = describe_node(search, row);
-  g_autofree char *printable = text_printable(node);
-  g_autofree char *wrapped =
-      text_wrap(printable, MAX(20, MIN(terminal->width, PROSE_WIDTH) - indent), 0);
-  g_autoptr(GString) body = g_string_new(wrapped);
-  g_autofree char *line_break = g_strdup_printf("\n%*s", indent, "");
-  g_string_replace(body, "\n", line_break, 0);
+  g_autofree char *body = terminal_wrap_beside(terminal, (int)strlen(start), node);
   terminal_write(terminal, is_true ? STYLE_HOT : STYLE_FAINT, start);
-  terminal_write(terminal, is_true ? STYLE_PLAIN : STYLE_FAINT, body->str);
+  terminal_write(terminal, is_true ? STYLE_PLAIN : STYLE_FAINT, body);
   fputc('\n', terminal->out);
 }
 

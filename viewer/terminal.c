@@ -76,3 +76,14 @@ void terminal_write_section(const struct terminal *terminal, const char *title) 
   fputc('\n', terminal->out);
   terminal_write_paragraph(terminal, STYLE_NAME, title);
 }
+
+char *terminal_wrap_beside(const struct terminal *terminal, int indent, const char *text) {
+  enum { NARROWEST_PROSE = 20, WIDEST_LINE = 100 };
+  int width = MAX(NARROWEST_PROSE, MIN(terminal->width, WIDEST_LINE) - indent);
+  g_autofree char *printable = text_printable(text);
+  g_autofree char *wrapped = text_wrap(printable, width, 0);
+  g_autofree char *line_break = g_strdup_printf("\n%*s", indent, "");
+  GString *body = g_string_new(wrapped);
+  g_string_replace(body, "\n", line_break, 0);
+  return g_string_free(body, FALSE);
+}

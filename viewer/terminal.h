@@ -29,6 +29,9 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
 /* Writes any text as a paragraph that fits. */
 void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text);
 
+/* Any text, wrapped for a line of which INDENT columns are taken. Free it with g_free. */
+char *terminal_wrap_beside(const struct terminal *terminal, int indent, const char *text);
+
 /* Writes an empty line and a heading. */
 void terminal_write_section(const struct terminal *terminal, const char *title);
 
