@@ -21,7 +21,9 @@ add_compile_options(-Wall -Wextra $<$<COMPILE_LANGUAGE:C>:-Wshadow> $<$<BOOL:${P
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
+include(GNUInstallDirs)
 include(cmake/Embed.cmake)
+include(cmake/Sanitize.cmake)
 enable_testing()
 
 foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question
