@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <glib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { DEFAULT_TIME_LIMIT = 120 };
@@ -23,10 +24,12 @@ static char *find_pass(void) {
 }
 
 char **settings_split_globs(const char *list) {
+  static const char separators[] = ",:\r\n", byte_order_mark[] = "\xEF\xBB\xBF";
   g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
   for (const char *at = list; at && *at;) {
-    size_t length = strcspn(at, ",:");
-    while (g_str_has_prefix(at + length, "::")) length += 2 + strcspn(at + length + 2, ",:");
+    if (g_str_has_prefix(at, byte_order_mark)) at += strlen(byte_order_mark);
+    size_t length = strcspn(at, separators);
+    while (g_str_has_prefix(at + length, "::")) length += 2 + strcspn(at + length + 2, separators);
     g_autofree char *glob = g_strndup(at, length);
     if (*g_strstrip(glob)) g_strv_builder_add(globs, glob);
     at += length + (at[length] != '\0');
@@ -34,13 +37,23 @@ char **settings_split_globs(const char *list) {
   return g_strv_builder_end(globs);
 }
 
+/* A list may come from a file, as in "$(cat excluded.txt)". */
+static char **globs_of(const char *name) {
+  const char *list = value_of(name);
+  if (list && (g_str_has_prefix(list, "\xFF\xFE") || g_str_has_prefix(list, "\xFE\xFF"))) {
+    fprintf(stderr, "parlance: %s is ignored, since it is UTF-16; save the list as UTF-8\n", name);
+    list = NULL;
+  }
+  return settings_split_globs(list);
+}
+
 struct settings settings_read(void) {
   const char *limit = value_of("PARLANCE_TIME_LIMIT");
   double seconds = limit ? g_ascii_strtod(limit, NULL) : 0;
   return (struct settings){
       .pass = find_pass(),
-      .excluded_files = settings_split_globs(value_of("PARLANCE_EXCLUDE_FILES")),
-      .excluded_functions = settings_split_globs(value_of("PARLANCE_EXCLUDE_FUNCTIONS")),
+      .excluded_files = globs_of("PARLANCE_EXCLUDE_FILES"),
+      .excluded_functions = globs_of("PARLANCE_EXCLUDE_FUNCTIONS"),
       .keep_folder = value_of("PARLANCE_KEEP"),
       .time_limit = seconds > 0 ? seconds : DEFAULT_TIME_LIMIT,
       .is_strict = is_on("PARLANCE_STRICT"),

@@ -16,7 +16,8 @@ struct settings {
 
 struct settings settings_read(void);
 
-/* Splits at commas and at single colons, so that `Grid::*` stays whole. LIST may be NULL. */
+/* Splits at commas, line ends and single colons, so that `Grid::*` stays whole. LIST may be
+ * NULL. */
 char **settings_split_globs(const char *list);
 
 /* A glob may match the path as typed, the absolute path, or the end of that after any slash. */

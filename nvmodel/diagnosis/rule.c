@@ -1,6 +1,7 @@
 /* Reads `key: text` lines, where an indented line goes on with the text before it. */
 #include "nvmodel/diagnosis/rule.h"
 
+#include <stdint.h>
 #include <string.h>
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
@@ -89,11 +90,19 @@ static struct clause *start_clause(struct rule *rule, const char *line, const ch
   return clause;
 }
 
+/* What a rule gains when it is pasted from an indented place. */
+static size_t common_indent(char **lines) {
+  size_t least = SIZE_MAX;
+  for (char **line = lines; *line; line++)
+    if (*g_strchomp(*line)) least = MIN(least, indent_of(*line));
+  return least;
+}
+
 static bool read_lines(struct rule *rule, char **lines, char **error) {
   struct clause *clause = NULL;
-  size_t margin = 0;
+  size_t margin = 0, common = common_indent(lines);
   for (int i = 0; lines[i] && !*error; i++) {
-    const char *line = g_strchomp(lines[i]), *first = line + indent_of(line);
+    const char *line = lines[i] + (*lines[i] ? common : 0), *first = line + indent_of(line);
     g_autofree char *key = key_of(line);
     if (!*first || (*first == '#' && (!clause || first - line <= 1))) continue;
     if (clause && !starts_clause(line, key)) {
@@ -110,11 +119,11 @@ struct rule *rule_parse(const char *path, const char *text, size_t size, char **
   if (size > MAX_RULE_BYTES)
     *error = g_strdup_printf("%s: a rule may have at most %d KiB", path, MAX_RULE_BYTES >> 10);
   else if (!g_utf8_validate_len(text, size, NULL))
-    *error = g_strdup_printf("%s: it is not UTF-8 text", path);
+    *error = g_strdup_printf("%s: it is not UTF-8 text; save it as UTF-8", path);
   if (*error) return NULL;
   g_autofree char *whole = g_strndup(text, size);
   size_t start = g_str_has_prefix(whole, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-  g_auto(GStrv) lines = g_strsplit(whole + start, "\n", 0);
+  g_auto(GStrv) lines = g_strsplit(whole + start, strchr(whole, '\n') ? "\n" : "\r", 0);
   struct rule *rule = g_new(struct rule, 1);
   *rule = (struct rule){g_path_get_basename(path), g_strdup(path), false,
                         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_clause)};
