@@ -52,7 +52,7 @@ static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32
       contexts[context_count].kind = kind;
       contexts[context_count].origin = origin;
       if (write_context(context_count, system_time(CLOCK_MONOTONIC)))
-        STORE(*place, (uint16_t)context_count++);
+        STORE(*place, (uint16_t)(ADD(context_count, 1) - 1));
     }
     tables_unlock();
   }
@@ -123,12 +123,12 @@ uint32_t context_of_name(uint32_t gate, uint32_t name) {
 
 enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
 
-bool context_is_new(uint32_t id) { return contexts[id].entry->allocations <= 64; }
+bool context_is_new(uint32_t id) { return PEEK(contexts[id].entry->allocations) <= 64; }
 
 uint64_t context_uniform_size(uint32_t id) {
   const struct segment_context *entry = contexts[id].entry;
-  uint64_t size = entry->largest_block;
-  return size * entry->allocations == entry->allocated_bytes ? size : 0;
+  uint64_t size = PEEK(entry->largest_block);
+  return size * PEEK(entry->allocations) == PEEK(entry->allocated_bytes) ? size : 0;
 }
 
 void context_add_life(uint32_t id, uint64_t time) {
@@ -148,11 +148,12 @@ static void raise_peak(struct segment_context *entry, uint64_t bytes) {
 
 void context_observe(uint32_t id, uint64_t size) {
   struct segment_context *entry = contexts[id].entry;
-  if (LIKELY(id == 0 || size <= entry->peak_bytes)) return;
+  if (LIKELY(id == 0 || size <= PEEK(entry->peak_bytes))) return;
   raise_peak(entry, size);
   raise_largest(entry, size);
-  entry->allocations = 1;
-  entry->allocated_bytes = entry->live_bytes = size;
+  POKE(entry->allocations, 1);
+  POKE(entry->allocated_bytes, size);
+  POKE(entry->live_bytes, size);
 }
 
 /* Either total is negative while frees are known whose allocations are not. */
@@ -166,13 +167,14 @@ static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int
 }
 
 static void set_live_bytes(struct segment_context *entry, uint64_t bytes) {
-  entry->live_bytes = bytes;
-  if (bytes == 0) entry->last_time = segment->last_time; /* the sampler keeps it recent */
+  POKE(entry->live_bytes, bytes);
+  if (bytes == 0)
+    POKE(entry->last_time, PEEK(segment->last_time)); /* the sampler keeps it recent */
 }
 
 void context_allocate(uint32_t id, uint64_t size) {
   struct context *context = &contexts[id];
-  uint64_t live = bytes_of(context, ADD(context->large_bytes, size), context->small_blocks);
+  uint64_t live = bytes_of(context, ADD(context->large_bytes, size), PEEK(context->small_blocks));
   ADD(context->entry->allocations, 1);
   ADD(context->entry->allocated_bytes, size);
   raise_largest(context->entry, size);
@@ -183,7 +185,7 @@ void context_allocate(uint32_t id, uint64_t size) {
 void context_free(uint32_t id, uint64_t size) {
   struct context *context = &contexts[id];
   int64_t large_bytes = ADD(context->large_bytes, -(int64_t)size);
-  set_live_bytes(context->entry, bytes_of(context, large_bytes, context->small_blocks));
+  set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)));
 }
 
 bool context_is_young(uint32_t id) { return LOAD(contexts[id].entry->allocations) < 4096; }

@@ -31,8 +31,9 @@ bool gates_begin(void) {
 uint32_t gates_number(const unsigned long *traits, unsigned long count) {
   if (count > capacity - next_id) return 0;
   uint32_t first = next_id;
-  for (unsigned long i = 0; i < count; i++) gate_traits[next_id++] = traits[i];
+  for (unsigned long i = 0; i < count; i++) gate_traits[first + i] = traits[i];
+  STORE(next_id, first + (uint32_t)count);
   return first;
 }
 
-bool gates_hold(uint32_t id) { return id && id < next_id; }
+bool gates_hold(uint32_t id) { return id && id < LOAD(next_id); }

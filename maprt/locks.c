@@ -62,7 +62,7 @@ static void end_wait(struct thread *thread, uintptr_t lock, bool succeeded) {
   uint64_t time = waits_time(thread);
   struct cause cause = {.node = work->wait_node};
   if (work->activity != AWAITING_LOCK) ADD(handover->waiters, -1);
-  if (succeeded && LOAD(handover->lock) == lock) cause = handover->cause;
+  if (succeeded && LOAD(handover->lock) == lock) cause = cause_hear(&handover->cause);
   if (work->activity != AWAITING_LOCK)
     work->samples_at_stretch = work->samples;
   else if (time - LOAD(thread->entry->wait_start) >= CONTENDED_NANOSECONDS)
@@ -83,7 +83,7 @@ static void leave_word(uintptr_t lock, uint64_t since) {
   if (!thread) return;
   struct handover *handover = handover_of(lock);
   if (thread->teamwork.samples > since || LOAD(handover->lock) != lock ||
-      !handover->cause.instruction) {
+      !PEEK(handover->cause.instruction)) {
     cause_tell(&handover->cause, waits_own_cause(thread, since));
     if (LOAD(handover->lock) != lock) STORE(handover->lock, lock);
   }
@@ -113,6 +113,6 @@ void lock_ending_thread(const struct thread *thread, uintptr_t handle) {
   const struct timeline *life = &thread->teamwork.timeline;
   struct cause cause = waits_own_cause(thread, thread->teamwork.samples_at_stretch);
   if (!cause.instruction && life->count) cause = life->moments[life->count - 1];
-  handover_of(handle)->cause = cause;
+  cause_tell(&handover_of(handle)->cause, cause);
   STORE(handover_of(handle)->lock, handle);
 }

@@ -51,7 +51,8 @@ static uint32_t add(uint32_t *bucket, struct segment_name entry, const char *tex
   if (entry.kind >= NAME_ARRAY) entry.gate = gates_number(&traits, 1);
   names[entry.id] = (struct name){entry, *bucket};
   if (!write_name(entry.id)) return 0;
-  STORE(*bucket, name_count++);
+  ADD(name_count, 1);
+  STORE(*bucket, entry.id);
   return entry.id;
 }
 

@@ -36,7 +36,8 @@ static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
   uint64_t running = cpu_time - thread->sampled_cpu_time, passed = now - thread->sampled_time;
   bool slept = sleeps != thread->sleeps;
   thread->sampled_cpu_time = cpu_time;
-  thread->sampled_time = segment->last_time = now;
+  thread->sampled_time = now;
+  POKE(segment->last_time, now);
   thread->sleeps = sleeps;
   if (slept || passed < running) return running;
   thread->entry->preempted_time += passed - running;

@@ -38,7 +38,7 @@ static uint32_t fold_or_create(uint32_t parent, uint32_t gate) {
     if (sas_nodes[ancestor].gate == gate) return ancestor;
   if (node_count == MAX_NODES) return 0;
   sas_nodes[node_count] = (struct node){.parent = parent, .gate = gate};
-  return write_node(node_count) ? node_count++ : 0;
+  return write_node(node_count) ? ADD(node_count, 1) - 1 : 0;
 }
 
 static uint32_t add_edge(uint32_t parent, uint32_t gate) {

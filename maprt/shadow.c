@@ -28,20 +28,20 @@ static FAST_PATH bool provide_leaves(uintptr_t begin, uintptr_t end) {
 
 static FAST_PATH void note_level(uintptr_t address, enum finer_level level) {
   uint8_t *levels = &large_at(address)->finer_levels;
-  if (UNLIKELY(!(*levels & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELAXED);
+  if (UNLIKELY(!(PEEK(*levels) & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELAXED);
 }
 
 /* Carries a block on from the start of a cell. */
 static FAST_PATH void continue_small(uintptr_t at, uintptr_t end, uint16_t owner) {
-  for (; at + HALF_CELL < end; at += SMALL_CELL) *small_at(at) = owner;
+  for (; at + HALF_CELL < end; at += SMALL_CELL) POKE(*small_at(at), owner);
   if (at >= end) return;
-  uint16_t old = *small_at(at);
+  uint16_t old = PEEK(*small_at(at));
   uint16_t tail = owner | LOWER_HALF;
   if (!(old & UPPER_HALF) && old != tail) REPLACE(*small_at(at), &old, tail);
 }
 
 static FAST_PATH void paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
-  *small_at(begin) = begin & HALF_CELL ? owner | UPPER_HALF : owner;
+  POKE(*small_at(begin), begin & HALF_CELL ? owner | UPPER_HALF : owner);
   continue_small(next_cell(begin, SMALL_CELL), end, owner);
 }
 
@@ -59,8 +59,8 @@ static void paint_medium(uintptr_t begin, uintptr_t end, uint16_t owner) {
   STORE(medium_at(begin)->start.bits, start.bits);
   for (uintptr_t at = next_cell(begin, MEDIUM_CELL); at <= end; at += MEDIUM_CELL) {
     struct medium_cell *cell = medium_at(at);
-    cell->incoming_owner = owner;
-    cell->incoming_bytes = (uint16_t)(end - at);
+    POKE(cell->incoming_owner, owner);
+    POKE(cell->incoming_bytes, (uint16_t)(end - at));
     drop_medium_start(cell, 0, end - at);
   }
 }
@@ -69,7 +69,7 @@ static void wipe_medium(uintptr_t begin, uintptr_t end) {
   for (uintptr_t at = begin & -(uintptr_t)MEDIUM_CELL; at < end; at += MEDIUM_CELL) {
     struct medium_cell *cell = medium_at(at);
     uintptr_t from = begin > at ? begin - at : 0;
-    if (cell->incoming_bytes > from) cell->incoming_bytes = 0;
+    if (PEEK(cell->incoming_bytes) > from) POKE(cell->incoming_bytes, 0);
     drop_medium_start(cell, 0, end - at); /* any block that starts before `from` runs into ours */
   }
 }
@@ -80,7 +80,7 @@ static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_part) {
   if (is_first_part) {
     begin = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
     if (begin >= end) return;
-    *small_at(begin) = begin & HALF_CELL ? UPPER_HALF : 0;
+    POKE(*small_at(begin), begin & HALF_CELL ? UPPER_HALF : 0);
     begin = next_cell(begin, SMALL_CELL);
     if (begin >= end) return;
   }
@@ -91,13 +91,14 @@ static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_part) {
 
 static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
   for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
-    unsigned levels = leaf_of(at) ? large_at(at)->finer_levels & wanted : 0;
+    unsigned levels = leaf_of(at) ? PEEK(large_at(at)->finer_levels) & wanted : 0;
     if (!levels) continue;
     uintptr_t stop = end < next_cell(at, LARGE_CELL) ? end : next_cell(at, LARGE_CELL);
     if (levels & HAS_SMALL) wipe_small(at, stop, at - begin < HALF_CELL);
     if (levels & HAS_MEDIUM) wipe_medium(at, stop);
     if (levels & HAS_SLIVERS) slivers_erase(at, stop);
-    if (stop - at == LARGE_CELL) large_at(at)->finer_levels &= ~levels;
+    if (stop - at == LARGE_CELL)
+      __atomic_and_fetch(&large_at(at)->finer_levels, ~levels, __ATOMIC_RELAXED);
   }
 }
 
@@ -108,15 +109,15 @@ static void drop_large_start(struct large_cell *cell, uintptr_t end) {
 
 static void paint_large(uintptr_t begin, uintptr_t end, uint16_t owner) {
   struct large_cell *cell = large_at(begin);
-  cell->start_end = end;
-  cell->start_owner = owner;
-  cell->start_live = true;
+  POKE(cell->start_end, end);
+  POKE(cell->start_owner, owner);
+  POKE(cell->start_live, true);
   STORE(cell->start_begin, begin);
   for (uintptr_t at = next_cell(begin, LARGE_CELL); at < end; at += LARGE_CELL) {
     cell = large_at(at);
-    cell->incoming_owner = owner;
-    cell->incoming_end = end;
-    leaf_of(at)->incoming_begins[cell_index(at, LARGE_BITS)] = begin;
+    POKE(cell->incoming_owner, owner);
+    POKE(cell->incoming_end, end);
+    POKE(leaf_of(at)->incoming_begins[cell_index(at, LARGE_BITS)], begin);
     drop_large_start(cell, end);
   }
 }
@@ -154,17 +155,17 @@ bool shadow_add_exactly(uintptr_t begin, size_t size, uint32_t owner) {
 struct shadow_block shadow_remove(uintptr_t begin) {
   if (!leaf_of(begin)) return (struct shadow_block){0, 0};
   struct large_cell *large = large_at(begin);
-  if (large->start_begin == begin && large->start_live) {
-    large->start_live = false;
-    return (struct shadow_block){large->start_owner, large->start_end - begin};
+  if (PEEK(large->start_begin) == begin && PEEK(large->start_live)) {
+    POKE(large->start_live, false);
+    return (struct shadow_block){PEEK(large->start_owner), PEEK(large->start_end) - begin};
   }
-  if (!(large->finer_levels & HAS_MEDIUM)) return (struct shadow_block){0, 0};
+  if (!(PEEK(large->finer_levels) & HAS_MEDIUM)) return (struct shadow_block){0, 0};
   union medium_start start = {.bits = LOAD(medium_at(begin)->start.bits)};
   if (!start.live || start.offset != begin % MEDIUM_CELL) return (struct shadow_block){0, 0};
   start.live = false;
   STORE(medium_at(begin)->start.bits, start.bits);
   uintptr_t next = next_cell(begin, MEDIUM_CELL);
-  return (struct shadow_block){start.owner, next - begin + medium_at(next)->incoming_bytes};
+  return (struct shadow_block){start.owner, next - begin + PEEK(medium_at(next)->incoming_bytes)};
 }
 
 void shadow_erase(uintptr_t begin, size_t size) {
@@ -173,7 +174,7 @@ void shadow_erase(uintptr_t begin, size_t size) {
   for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
     if (!leaf_of(at)) continue;
     struct large_cell *cell = large_at(at);
-    if (cell->incoming_end > at) cell->incoming_end = at;
+    if (PEEK(cell->incoming_end) > at) POKE(cell->incoming_end, at);
     drop_large_start(cell, end);
   }
 }
@@ -186,7 +187,7 @@ static struct extent medium_extent(uintptr_t address, uint32_t owner) {
     union medium_start start = {.bits = LOAD(medium_at(at)->start.bits)};
     if (!start.present || at + start.offset > address) continue;
     uintptr_t begin = at + start.offset, next = at + MEDIUM_CELL;
-    uintptr_t end = next + medium_at(next)->incoming_bytes;
+    uintptr_t end = next + PEEK(medium_at(next)->incoming_bytes);
     if (start.owner != owner || address >= end) break;
     return (struct extent){begin, end - begin, owner};
   }
@@ -198,18 +199,18 @@ static struct extent large_extent(const struct leaf *leaf, uintptr_t address) {
   const struct large_cell *cell = &leaf->large[index];
   uintptr_t begin = LOAD(cell->start_begin);
   if (begin && address >= begin)
-    return (struct extent){begin, cell->start_end - begin, cell->start_owner};
-  if (address >= cell->incoming_end) return (struct extent){0};
-  begin = leaf->incoming_begins[index];
-  return (struct extent){begin, cell->incoming_end - begin, cell->incoming_owner};
+    return (struct extent){begin, PEEK(cell->start_end) - begin, PEEK(cell->start_owner)};
+  if (address >= PEEK(cell->incoming_end)) return (struct extent){0};
+  begin = PEEK(leaf->incoming_begins[index]);
+  return (struct extent){begin, PEEK(cell->incoming_end) - begin, PEEK(cell->incoming_owner)};
 }
 
 struct extent shadow_extent(uintptr_t address) {
   const struct leaf *leaf = leaf_of(address);
   if (!leaf) return (struct extent){0};
-  unsigned levels = large_at(address)->finer_levels;
+  unsigned levels = PEEK(large_at(address)->finer_levels);
   const struct sliver *sliver = levels & HAS_SLIVERS ? sliver_at(address) : NULL;
-  if (sliver) return (struct extent){sliver->begin, sliver->size, sliver->owner};
+  if (sliver) return (struct extent){PEEK(sliver->begin), PEEK(sliver->size), PEEK(sliver->owner)};
   uint32_t owner = levels & HAS_SMALL ? find_small(leaf, address) : 0;
   if (owner) return (struct extent){.owner = owner};
   owner = levels & HAS_MEDIUM ? find_medium(leaf, address) : 0;
@@ -217,7 +218,10 @@ struct extent shadow_extent(uintptr_t address) {
 }
 
 bool shadow_add_piece(struct extent piece) {
-  if (!shadow_add_exactly(piece.begin + PIECE_PLANE, piece.size, piece.owner)) return false;
+  /* A program may name memory near which the map knows no block. */
+  if (!provide_leaves(piece.begin, piece.begin + piece.size) ||
+      !shadow_add_exactly(piece.begin + PIECE_PLANE, piece.size, piece.owner))
+    return false;
   for (uintptr_t at = piece.begin; at < piece.begin + piece.size; at = next_cell(at, LARGE_CELL))
     note_level(at, HAS_PIECES);
   return true;
@@ -231,15 +235,15 @@ void shadow_remove_piece(struct extent piece) {
 static struct extent first_within_cell(uintptr_t begin, uintptr_t end) {
   struct extent first = shadow_extent(begin);
   if (first.size || !leaf_of(begin)) return first;
-  bool has_slivers = large_at(begin)->finer_levels & HAS_SLIVERS;
+  bool has_slivers = PEEK(large_at(begin)->finer_levels) & HAS_SLIVERS;
   const struct sliver *sliver = has_slivers ? slivers_first(begin, end) : NULL;
-  if (sliver) return (struct extent){sliver->begin, sliver->size, sliver->owner};
+  if (sliver) return (struct extent){PEEK(sliver->begin), PEEK(sliver->size), PEEK(sliver->owner)};
   return shadow_extent(end - 1);
 }
 
 struct extent shadow_first_piece(uintptr_t begin, uintptr_t end) {
   for (uintptr_t at = begin; at < end;) {
-    if (!leaf_of(at) || !(large_at(at)->finer_levels & HAS_PIECES)) {
+    if (!leaf_of(at) || !(PEEK(large_at(at)->finer_levels) & HAS_PIECES)) {
       at = next_cell(at, LARGE_CELL);
       continue;
     }

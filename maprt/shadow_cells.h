@@ -84,10 +84,10 @@ static FAST_PATH uint16_t *small_at(uintptr_t address) {
 }
 
 static FAST_PATH uint32_t find_small(const struct leaf *leaf, uintptr_t address) {
-  uint16_t cell = leaf->small[cell_index(address, SMALL_BITS)];
+  uint16_t cell = PEEK(leaf->small[cell_index(address, SMALL_BITS)]);
   if (address & HALF_CELL) return cell & LOWER_HALF ? 0 : cell & SHADOW_MAX_SMALL_OWNER;
   if (cell & UPPER_HALF) {
-    cell = leaf_of(address - SMALL_CELL) ? *small_at(address - SMALL_CELL) : 0;
+    cell = leaf_of(address - SMALL_CELL) ? PEEK(*small_at(address - SMALL_CELL)) : 0;
     if (cell & LOWER_HALF) return 0;
   }
   return cell & SHADOW_MAX_SMALL_OWNER;
@@ -98,13 +98,13 @@ static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address
   union medium_start start = {.bits = LOAD(cell->start.bits)};
   uintptr_t offset = address % MEDIUM_CELL;
   if (start.present && offset >= start.offset) return start.owner;
-  return offset < cell->incoming_bytes ? cell->incoming_owner : 0;
+  return offset < PEEK(cell->incoming_bytes) ? PEEK(cell->incoming_owner) : 0;
 }
 
 /* Blind to pieces. Where the cell has any of the `rare` levels, the answer is just zero. */
 static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t address, unsigned rare) {
   const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
-  unsigned levels = cell->finer_levels;
+  unsigned levels = PEEK(cell->finer_levels);
   if (levels) {
     uint32_t owner;
     if (UNLIKELY(levels & rare)) return 0;
@@ -112,14 +112,14 @@ static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t addres
     if (levels & HAS_SMALL && (owner = find_small(leaf, address))) return owner;
     if (levels & HAS_MEDIUM && (owner = find_medium(leaf, address))) return owner;
   }
-  if (cell->start_begin - 1 < address) return cell->start_owner;
-  return address < cell->incoming_end ? cell->incoming_owner : 0;
+  if (PEEK(cell->start_begin) - 1 < address) return PEEK(cell->start_owner);
+  return address < PEEK(cell->incoming_end) ? PEEK(cell->incoming_owner) : 0;
 }
 
 static FAST_PATH uint32_t find_owner(uintptr_t address) {
   const struct leaf *leaf = leaf_of(address);
   if (!leaf) return 0;
-  if (UNLIKELY(large_at(address)->finer_levels & HAS_PIECES)) {
+  if (UNLIKELY(PEEK(large_at(address)->finer_levels) & HAS_PIECES)) {
     const struct leaf *plane = leaf_of(address + PIECE_PLANE);
     uint32_t owner = plane ? find_in_leaf(plane, address + PIECE_PLANE, 0) : 0;
     if (owner) return owner;

@@ -27,13 +27,13 @@ static FAST_PATH struct sliver **sliver_bucket(uintptr_t address) {
 
 static FAST_PATH const struct sliver *sliver_at(uintptr_t address) {
   for (const struct sliver *sliver = LOAD(*sliver_bucket(address)); sliver; sliver = sliver->next)
-    if (address - sliver->begin < sliver->size) return sliver;
+    if (address - PEEK(sliver->begin) < PEEK(sliver->size)) return sliver;
   return NULL;
 }
 
 static FAST_PATH uint32_t slivers_find(uintptr_t address) {
   const struct sliver *sliver = sliver_at(address);
-  return sliver ? sliver->owner : 0;
+  return sliver ? PEEK(sliver->owner) : 0;
 }
 
 #endif

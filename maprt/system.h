@@ -17,6 +17,9 @@
 #define HIDDEN __attribute__((visibility("hidden")))
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)
+/* For what other threads may change at any time, and where a stale value does no harm. */
+#define PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
 #define ADD(place, amount) __atomic_add_fetch(&(place), (amount), __ATOMIC_RELAXED)
 #define REPLACE(place, expected, value)                                                            \
   __atomic_compare_exchange_n(&(place), (expected), (value), false, __ATOMIC_ACQ_REL,              \

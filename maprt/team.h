@@ -3,6 +3,7 @@
 #define PARLANCE_MAPRT_TEAM_H
 
 #include "maprt/clock.h"
+#include "maprt/system.h"
 
 enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, STRETCH_BITS = 7, TIMELINE_MOMENTS = 64 };
 
@@ -14,11 +15,18 @@ struct cause {
   uint32_t object; /* the name of the lock, if it was one */
 };
 
+/* Where two threads tell at once, a listener may get some members from each. */
+static FAST_PATH struct cause cause_hear(const struct cause *shared) {
+  return (struct cause){PEEK(shared->instruction), PEEK(shared->node), PEEK(shared->context),
+                        PEEK(shared->object)};
+}
+
 /* Leaves the cache line shared if it already says the same. */
 static FAST_PATH void cause_tell(struct cause *shared, struct cause cause) {
-  if (shared->instruction != cause.instruction || shared->node != cause.node ||
-      shared->context != cause.context || shared->object != cause.object)
-    *shared = cause;
+  if (PEEK(shared->instruction) != cause.instruction) POKE(shared->instruction, cause.instruction);
+  if (PEEK(shared->node) != cause.node) POKE(shared->node, cause.node);
+  if (PEEK(shared->context) != cause.context) POKE(shared->context, cause.context);
+  if (PEEK(shared->object) != cause.object) POKE(shared->object, cause.object);
 }
 
 struct membership {

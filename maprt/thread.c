@@ -51,7 +51,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   if (entry_count < SEPARATE_ENTRIES) series_restart(&entries);
   struct segment_thread *entry = series_next(&entries);
   if (entry) {
-    *entry = (struct segment_thread){.id = entry_count++, .tid = tid, .start_time = time};
+    *entry = (struct segment_thread){.id = ADD(entry_count, 1) - 1, .tid = tid, .start_time = time};
     series_commit(&entries);
   }
   tables_unlock();
@@ -65,7 +65,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
 
 static bool open_entry(struct thread *thread) {
   uint64_t time = system_time(CLOCK_MONOTONIC);
-  if ((entry_count < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
+  if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
     return true;
   segment_count_loss(LOSS_THREADS);
   if (!thread->entry) return false;

@@ -54,7 +54,7 @@ static void record_closing(const struct teamwork *work, struct records *records,
   uint64_t split = begin;
   if (region) {
     uint64_t region_end = LOAD(region->end_time);
-    struct cause late = region->last_to_close;
+    struct cause late = cause_hear(&region->last_to_close);
     if (LOAD(region->serial) == work->membership.serial)
       split = region_end && region_end < end ? region_end : end;
     if (split < begin) split = begin;
@@ -74,8 +74,8 @@ static FAST_PATH struct cause cause_of_wait(const struct teamwork *work, struct 
   const struct region *region = work->membership.region;
   if (work->activity >= AWAITING_LOCK && work->activity != IN_CALL) return given;
   if (!region || work->activity == IN_CALL) return (struct cause){.node = work->wait_node};
-  if (work->activity == AWAITING_TASKS) return region->last_task;
-  return region->last_to_arrive[work->membership.barriers % 2];
+  if (work->activity == AWAITING_TASKS) return cause_hear(&region->last_task);
+  return cause_hear(&region->last_to_arrive[work->membership.barriers % 2]);
 }
 
 static void record_open_wait(struct thread *thread, struct records *records, uint64_t end,

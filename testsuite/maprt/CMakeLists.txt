@@ -18,3 +18,25 @@ add_dependencies(test-maprt-preload maprt)
 
 parlance_shell_test(maprt-endings endings.sh)
 parlance_shell_test(maprt-thinning thinning.sh)
+
+# The same code under ThreadSanitizer. The quick path calls behind the compiler's back, so it is
+# only there to be linked; the full path does all that it does.
+include(CheckLinkerFlag)
+check_linker_flag(C -fsanitize=thread HAS_THREAD_SANITIZER)
+if(HAS_THREAD_SANITIZER AND NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ)
+  get_target_property(requests maprt_requests SOURCES)
+  get_target_property(events maprt_events SOURCES)
+  set(raced ${requests} ${events} mpi/handles.c)
+  list(TRANSFORM raced PREPEND ${PROJECT_SOURCE_DIR}/maprt/)
+  set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/quick_path.c PROPERTIES
+    COMPILE_OPTIONS "-fno-sanitize=thread;-mgeneral-regs-only")
+  add_library(maprt_raced OBJECT ${raced})
+  target_compile_options(maprt_raced PUBLIC -O1 -g1 -fsanitize=thread)
+  target_link_options(maprt_raced PUBLIC -fsanitize=thread
+    LINKER:--wrap=system_reserve,--wrap=system_release)
+  set_target_properties(maprt_raced PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_executable(test-maprt-races races_test.c fixture.c)
+  target_link_libraries(test-maprt-races PRIVATE maprt_raced maprt_test_support)
+  set_target_properties(test-maprt-races PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  parlance_shell_test(maprt-races races.sh $<TARGET_FILE:test-maprt-races>)
+endif()
