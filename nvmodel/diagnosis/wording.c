@@ -9,9 +9,11 @@
 
 /* A brace in a string or a quoted name does not end the hole. */
 static const char *end_of_hole(const char *at) {
-  for (; at && *at && *at != '}'; at += at != NULL)
+  for (; *at && *at != '}'; at++) {
     if (*at == '\'' || *at == '"') at = strchr(at + 1, *at);
-  return at && *at ? at : NULL;
+    if (!at) return NULL;
+  }
+  return *at ? at : NULL;
 }
 
 char *wording_as_sql(const char *text, bool keeps_lines) {

@@ -1,0 +1,56 @@
+/* Copies a segment from standard input without its spare room, its libraries and most records of
+ * each kind, so that the fuzzer's changes land on something that is read. */
+#include "format/segment.h"
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+enum { RECORDS_OF_A_SORT = 4, COUNTS = 40 };
+
+static const size_t entry_sizes[] = {[CHUNK_MODULES] = sizeof(struct segment_module),
+                                     [CHUNK_UNITS] = sizeof(struct segment_unit),
+                                     [CHUNK_THREADS] = sizeof(struct segment_thread),
+                                     [CHUNK_NODES] = sizeof(struct segment_node),
+                                     [CHUNK_CONTEXTS] = sizeof(struct segment_context),
+                                     [CHUNK_RECORDS] = sizeof(struct segment_record),
+                                     [CHUNK_NAMES] = sizeof(struct segment_name)};
+
+static bool is_wanted(uint32_t kind, const void *entry) {
+  static unsigned modules, records[UINT8_MAX + 1][UINT8_MAX + 1];
+  const struct segment_record *record = entry;
+  if (kind == CHUNK_MODULES) return !modules++;
+  if (kind != CHUNK_RECORDS) return true;
+  return records[record->kind][record->detail]++ <
+         (record->kind == RECORD_COUNT ? COUNTS : RECORDS_OF_A_SORT);
+}
+
+static void add_chunk(GByteArray *out, const struct segment_chunk *chunk) {
+  size_t size = entry_sizes[chunk->kind];
+  g_autoptr(GByteArray) kept = g_byte_array_new();
+  for (uint32_t i = 0; i < chunk->count; i++) {
+    const uint8_t *entry = (const uint8_t *)(chunk + 1) + i * size;
+    if (is_wanted(chunk->kind, entry)) g_byte_array_append(kept, entry, size);
+  }
+  if (!kept->len) return;
+  struct segment_chunk head = {chunk->kind, sizeof head + kept->len, kept->len / size,
+                               chunk->thread};
+  g_byte_array_append(out, (const uint8_t *)&head, sizeof head);
+  g_byte_array_append(out, kept->data, kept->len);
+}
+
+int main(void) {
+  g_autofree char *bytes = NULL;
+  if (!g_file_get_contents("/dev/stdin", &bytes, NULL, NULL)) return 1;
+  const struct segment_header *header = (const void *)bytes;
+  g_autoptr(GByteArray) out = g_byte_array_new();
+  g_byte_array_append(out, (const uint8_t *)header, sizeof *header);
+  for (uint64_t at = sizeof *header; at < header->used;) {
+    const struct segment_chunk *chunk = (const void *)(bytes + at);
+    if (!chunk->size) break;
+    add_chunk(out, chunk);
+    at += chunk->size;
+  }
+  ((struct segment_header *)(void *)out->data)->used = out->len;
+  return fwrite(out->data, out->len, 1, stdout) != 1;
+}
