@@ -21,9 +21,11 @@ add_compile_options(-Wall -Wextra $<$<COMPILE_LANGUAGE:C>:-Wshadow> $<$<BOOL:${P
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 
 find_package(PkgConfig REQUIRED)
+set(CMAKE_INSTALL_DOCDIR share/doc/parlance CACHE STRING "Documentation, under the prefix")
 include(GNUInstallDirs)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM's folder need not be one that the loader searches.
 include(cmake/Embed.cmake)
-include(cmake/Sanitize.cmake)
+include(cmake/Sanitize.cmake OPTIONAL)
 enable_testing()
 
 foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question
@@ -32,6 +34,9 @@ foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/questi
     add_subdirectory(${part})
   endif()
 endforeach()
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(BUILD_TESTING STREQUAL "AUTO")
   pkg_check_modules(CMOCKA QUIET cmocka)

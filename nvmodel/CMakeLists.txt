@@ -5,23 +5,13 @@ find_library(DWARF_LIBRARY dwarf REQUIRED)
 find_path(IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 
-# Each SQL file becomes a C string that sql.h declares.
-set(embedded "#include \"nvmodel/sql.h\"\n")
-foreach(name tables metrics totals detail_totals views array_views runtime_views binary_map
-    to_format_2)
-  set(script ${CMAKE_CURRENT_SOURCE_DIR}/sql/${name}.sql)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${script})
-  file(READ ${script} hex HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes ${hex})
-  string(APPEND embedded "const char ${name}_sql[] = {${bytes}0};\n")
-endforeach()
-file(CONFIGURE OUTPUT embedded_sql.c CONTENT "${embedded}" @ONLY)
-
 add_library(nvmodel STATIC
   accesses.c activity.c arrays.c attribution.c binary_map.c code_ranges.c costs.c debug_info.c
   elf_file.c flows.c heat_maps.c layouts.c line_program.c line_table.c merge.c module.c naming.c notes.c
   nouns.c place.c process.c profile.c quota.c ranks.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c
-  touches.c unit_table.c units.c writer.c ${CMAKE_CURRENT_BINARY_DIR}/embedded_sql.c)
+  touches.c unit_table.c units.c writer.c)
+file(GLOB scripts CONFIGURE_DEPENDS sql/*.sql)
+parlance_embed_strings(nvmodel ${scripts}) # sql.h declares them.
 target_include_directories(nvmodel SYSTEM PRIVATE ${DWARF_INCLUDE_DIR} ${IBERTY_INCLUDE_DIR})
 target_link_libraries(nvmodel
   PUBLIC PkgConfig::NVMODEL_PUBLIC

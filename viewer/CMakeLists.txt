@@ -18,6 +18,7 @@ file(GLOB queries CONFIGURE_DEPENDS page/tables/*.sql)
 parlance_embed(viewer page_template ${CMAKE_CURRENT_SOURCE_DIR}/page/index.html)
 parlance_embed(viewer page_styles ${styles})
 parlance_embed(viewer page_libraries ${D3_SCRIPT} ${prism})
+parlance_embed(viewer page_notice ${PROJECT_SOURCE_DIR}/NOTICE)
 parlance_embed(viewer page_modules ${modules})
 parlance_embed(viewer page_queries ${queries})
 

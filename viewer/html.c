@@ -10,6 +10,7 @@
 #define MARK "<!-- parlance html"
 
 extern const struct embedded_file page_template[], page_styles[], page_libraries[], page_modules[];
+extern const struct embedded_file page_notice[];
 
 /* In base64, no text can end its element. */
 static void write_encoded(FILE *out, const void *bytes, size_t size) {
@@ -47,6 +48,7 @@ bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
   fwrite(page, 1, mark - page, out);
   for (const struct embedded_file *style = page_styles; style->name; style++)
     fprintf(out, "<style>\n%s</style>\n", style->text);
+  fprintf(out, "<!--\n%s-->\n", page_notice->text); /* The libraries' licences ask for it. */
   write_scripts(out);
   fputs("<script id=\"profile\" type=\"application/octet-stream\">", out);
   write_encoded(out, g_bytes_get_data(tables, NULL), g_bytes_get_size(tables));

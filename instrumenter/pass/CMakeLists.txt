@@ -1,12 +1,27 @@
-set(PARLANCE_LLVM_VERSION 19 CACHE STRING "Major version of the LLVM to build the pass with")
+set(PARLANCE_LLVM_VERSION 19 CACHE STRING "Major version of the LLVM to build the pass with: 19 or 22")
+if(DEFINED PARLANCE_LLVM_FOUND AND NOT PARLANCE_LLVM_FOUND STREQUAL PARLANCE_LLVM_VERSION)
+  foreach(stale LLVM_CONFIG CLANG_LIBRARY LLVM_LIBRARY CLANG_RESOURCE_DIR)
+    unset(${stale} CACHE)
+  endforeach()
+endif()
+set(PARLANCE_LLVM_FOUND ${PARLANCE_LLVM_VERSION} CACHE INTERNAL "The version that was searched for")
 find_program(LLVM_CONFIG NAMES llvm-config-${PARLANCE_LLVM_VERSION} llvm-config REQUIRED)
 foreach(fact includedir libdir version)
   execute_process(COMMAND ${LLVM_CONFIG} --${fact} OUTPUT_VARIABLE llvm_${fact}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
+if(NOT llvm_major STREQUAL PARLANCE_LLVM_VERSION)
+  set(found "${LLVM_CONFIG} is of LLVM ${llvm_major}")
+  unset(LLVM_CONFIG CACHE)
+  message(FATAL_ERROR "${found}, not ${PARLANCE_LLVM_VERSION}. Install llvm-${PARLANCE_LLVM_VERSION}-dev, "
+    "or set PARLANCE_LLVM_VERSION (19 or 22) and LLVM_CONFIG.")
+endif()
 find_library(CLANG_LIBRARY clang-cpp PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
 find_library(LLVM_LIBRARY NAMES LLVM-${llvm_major} LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH REQUIRED)
+# Clang's own headers, which the pass reads at run time. They stay with LLVM, wherever we are installed.
+find_path(CLANG_RESOURCE_DIR include/stddef.h NO_DEFAULT_PATH REQUIRED
+  PATHS ${llvm_libdir}/clang/${llvm_major} /usr/lib/clang/${llvm_major})
 
 # The prelude is pasted into every unit, so the pass carries its text.
 set(prelude ${PROJECT_SOURCE_DIR}/instrumenter/prelude)
@@ -25,9 +40,9 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(parlance-pass ${sources})
 set_target_properties(parlance-pass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
 target_include_directories(parlance-pass SYSTEM PRIVATE ${llvm_includedir} ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(parlance-pass PRIVATE CLANG_RESOURCE_DIR="${llvm_libdir}/clang/${llvm_major}")
+target_compile_definitions(parlance-pass PRIVATE CLANG_RESOURCE_DIR="${CLANG_RESOURCE_DIR}")
 # The pass spends its time inside Clang, and Clang's headers are slow to optimise.
-target_compile_options(parlance-pass PRIVATE -O1 -g1 -Wno-missing-field-initializers
+target_compile_options(parlance-pass PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -g1 -Wno-missing-field-initializers
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull -Wno-maybe-uninitialized>)
 target_precompile_headers(parlance-pass PRIVATE <clang/AST/ASTContext.h> <clang/AST/Attr.h>
                           <clang/AST/ExprCXX.h> <clang/AST/StmtOpenMP.h>)

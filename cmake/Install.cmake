@@ -1,0 +1,26 @@
+# What `cmake --install` puts where. Nothing installed holds the prefix, so it can be moved.
+# Programs find each other as ../lib/parlance, so `bin` and `lib` are fixed, not GNUInstallDirs'.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS parlance EXPORT Parlance DESTINATION bin)
+install(TARGETS parlance-pass maprt DESTINATION lib/parlance)
+
+add_library(header INTERFACE)
+install(TARGETS header EXPORT Parlance INCLUDES DESTINATION include)
+install(FILES include/parlance.h DESTINATION include)
+
+install(FILES README.md LICENSE NOTICE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY examples/seep examples/script DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples
+  FILES_MATCHING REGEX "/Makefile$|\\.([ch]|patch)$")
+# The program has these built in. The copies are for starting a rule of one's own.
+install(DIRECTORY nvmodel/rules DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+
+write_basic_package_version_file(ParlanceConfigVersion.cmake COMPATIBILITY SameMajorVersion
+  ARCH_INDEPENDENT)
+install(EXPORT Parlance NAMESPACE Parlance:: FILE ParlanceTargets.cmake DESTINATION lib/cmake/Parlance)
+install(FILES cmake/ParlanceConfig.cmake ${PROJECT_BINARY_DIR}/ParlanceConfigVersion.cmake
+  DESTINATION lib/cmake/Parlance)
+
+configure_file(cmake/parlance.pc.in parlance.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/parlance.pc DESTINATION share/pkgconfig)

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# What the tests of an installation share. Each takes the build folder as its argument.
+source "$(dirname "$0")/../check.sh"
+
+BUILD=${1:?the build folder}
+unset PARLANCE PARLANCE_PASS DESTDIR
+
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$BUILD/CMakeCache.txt"; }
+
+# without_build COMMAND...: hides the build folder from the command, where the kernel allows it.
+without_build() {
+  if unshare -rm mount -t tmpfs none "$BUILD" 2>/dev/null; then
+    # shellcheck disable=SC2016 # The inner shell expands them.
+    unshare -rm sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$BUILD" "$@"
+  else
+    "$@"
+  fi
+}
+
+# expect_profiles_example PREFIX [PREFIX_OF_EXAMPLE]: builds and profiles the installed example.
+expect_profiles_example() {
+  local PATH=$1/bin:$PATH
+  expect_no_match "$BUILD" <(readelf -d "$1"/bin/parlance "$1"/lib/parlance/* | grep PATH)
+  cp -r "${2:-$1}/share/doc/parlance/examples/seep" .
+  expect_status 0 without_build env PARLANCE_STRICT=1 make -C seep CC=parlance-gcc
+  expect_status 0 without_build parlance run -o seep.parlance seep/seep
+  expect_json '[.rows[] | select(.bytes_read > 0 and (.name | test("^[a-z]")))] | length >= 3' \
+    without_build parlance report seep.parlance --format json
+  expect_status 0 without_build parlance diagnose seep.parlance
+}
