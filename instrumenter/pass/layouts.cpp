@@ -57,14 +57,18 @@ std::string declarationOf(const FieldDecl *field, const Spelling &spelling) {
   return declare(element, spelling.expansion.flatten(written), spelling.context);
 }
 
+// FieldDecl::getBitWidthValue takes different arguments in LLVM 19 and 22.
+uint64_t bitWidthOf(const FieldDecl *field) {
+  return field->getBitWidth()->EvaluateKnownConstInt(field->getASTContext()).getZExtValue();
+}
+
 Layout layoutOf(const RecordDecl *record, const TypeKey &key, const Spelling &spelling) {
   Layout layout{key.first, key.second, record->getIdentifier() != nullptr, {}};
   for (const FieldDecl *field : record->fields())
     layout.members.push_back({field->getNameAsString(), declarationOf(field, spelling),
                               spelling.context.getFieldOffset(field) / 8,
-                              field->isBitField()
-                                  ? llvm::divideCeil(field->getBitWidthValue(spelling.context), 8)
-                                  : spelling.sizeOf(field->getType())});
+                              field->isBitField() ? llvm::divideCeil(bitWidthOf(field), 8)
+                                                  : spelling.sizeOf(field->getType())});
   return layout;
 }
 

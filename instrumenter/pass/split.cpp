@@ -1,8 +1,8 @@
 // Shares a combined directive's clauses out, by one table.
 #include "instrumenter/pass/split.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSwitch.h>
 
 using namespace clang;
 
@@ -26,12 +26,12 @@ Goes destinationOf(const Clause &clause, bool simd) {
   if (clause.name == "reduction" && (operand.starts_with("task,") || operand.starts_with("task ") ||
                                      operand.starts_with("inscan")))
     return Goes::Unknown;
-  return llvm::StringSwitch<Goes>(clause.name)
-      .Cases("num_threads", "shared", "copyin", "proc_bind", Goes::Outer)
-      .Cases("private", "firstprivate", "lastprivate", "reduction", "linear", Goes::Inner)
-      .Cases("schedule", "collapse", "ordered", "order", Goes::Inner)
-      .Cases("safelen", "simdlen", "aligned", "nontemporal", Goes::Inner)
-      .Default(Goes::Unknown);
+  static const StringRef outer[] = {"num_threads", "shared", "copyin", "proc_bind"};
+  static const StringRef inner[] = {
+      "private", "firstprivate", "lastprivate", "reduction", "linear",  "schedule",   "collapse",
+      "ordered", "order",        "safelen",     "simdlen",   "aligned", "nontemporal"};
+  if (llvm::is_contained(outer, clause.name)) return Goes::Outer;
+  return llvm::is_contained(inner, clause.name) ? Goes::Inner : Goes::Unknown;
 }
 
 std::optional<std::vector<Clause>> readClauses(StringRef text) {
