@@ -1,4 +1,16 @@
-add_executable(parlance
-  array.c ask.c budget.c build.c child.c diagnose.c files.c graph.c html.c job.c launcher.c listing.c
-  main.c map.c merge.c message.c options.c output.c preload.c report.c run.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(parlance ${sources})
 target_link_libraries(parlance PRIVATE viewer nvmodel wrapper)
+
+include(GNUInstallDirs)
+set(manual ${CMAKE_CURRENT_BINARY_DIR}/parlance.1)
+add_custom_command(TARGET parlance POST_BUILD COMMAND parlance --manual > ${manual}
+  BYPRODUCTS ${manual} VERBATIM)
+install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES shells/completion.bash RENAME parlance
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+# Debian's zsh looks in vendor-completions under /usr, and every zsh in site-functions under /usr/local.
+foreach(folder site-functions vendor-completions)
+  install(FILES shells/completion.zsh RENAME _parlance
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+endforeach()

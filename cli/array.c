@@ -7,12 +7,9 @@
 
 #include <glib.h>
 
-static int array(int argc, char **argv) {
-  const char *format_name = "text", *file;
-  const struct option_slot slots[] = {{"format", 0, &format_name, NULL}, {NULL}};
-  const char *name =
-      options_with_word(&array_command, slots, argc, argv, "one array's name", &file);
-  enum report_format format = listing_parse_format(format_name);
+static int array(const struct arguments *arguments) {
+  const char *file = arguments->profile, *name = arguments->operands[0];
+  enum report_format format = listing_format(arguments);
   if (!file && files_is_profile(name))
     die(STATUS_USAGE, "name an array after '%s'; 'parlance report' lists them", name);
   g_autofree char *path = files_choose_profile(file);
@@ -25,11 +22,16 @@ static int array(int argc, char **argv) {
 }
 
 const struct command array_command = {
-    "array",
-    "explain one array: its loops, fields, pages and owners",
-    "[FILE] NAME [OPTIONS]\n\n"
-    "NAME is an array's name, or any end of it that fits no other. Without FILE, reads the newest\n"
-    "profile in this folder.\n\n"
-    "  --format FORMAT   text (default), json, or csv for its loops\n",
-    array,
+    .name = "array",
+    .summary = "explain one array: its loops, fields, pages and owners",
+    .synopsis = "[FILE] NAME [OPTIONS]",
+    .description =
+        "NAME is an array's name, or any end of it that fits no other. CSV has only its loops.",
+    .operands = OPERANDS_PROFILE_AND_WORD,
+    .operand_kind = VALUE_ARRAY,
+    .operand_meaning = "one array's name",
+    .options = OPTIONS(&format_option),
+    .examples =
+        DEFINITIONS({"parlance array weight", "explain mesh.weight, from the newest profile"}),
+    .run = array,
 };

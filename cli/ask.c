@@ -15,14 +15,9 @@ static _Noreturn void die_of(const struct question_fault *fault, const char *tex
   exit(fault->is_placed ? STATUS_USAGE : status);
 }
 
-static int ask(int argc, char **argv) {
-  const char *format = "text", *top = NULL, *file;
-  const struct option_slot slots[] = {{"format", 0, &format, NULL}, {"top", 0, &top, NULL}, {NULL}};
-  const char *text =
-      options_with_word(&ask_command, slots, argc, argv, "one question, in quotes", &file);
-  struct report_request request = {.format = listing_parse_format(format)};
-  if (request.format == FORMAT_TEXT) request.top = TEXT_ROWS;
-  if (top) request.top = listing_parse_top(top);
+static int ask(const struct arguments *arguments) {
+  const char *file = arguments->profile, *text = arguments->operands[0];
+  struct report_request request = listing_request(arguments, TEXT_ROWS);
   if (!file && files_is_profile(text))
     die(STATUS_USAGE, "put a question after '%s', such as 'seconds by array'", text);
   struct question question;
@@ -41,18 +36,21 @@ static int ask(int argc, char **argv) {
 }
 
 const struct command ask_command = {
-    "ask",
-    "answer a question, such as 'wait_seconds of weight while flux by thread'",
-    "[FILE] 'METRIC [of NOUN] [while NOUN [VERB] {and ...}] [by KIND]' [OPTIONS]\n\n"
-    "Without FILE, reads the newest profile in this folder. Names may hold * and ?, or be "
-    "quoted.\n\n"
-    "  METRIC   seconds, stall_seconds, wait_seconds, bytes_read, bytes_written, page_faults,\n"
-    "           io_bytes, sent_bytes, received_bytes, iterations, ...\n"
-    "  of       an array, a field (bodies.x), a file, a lock or a communicator\n"
-    "  while    a function, a loop or construct (flux.c:88, critical), an array or a phase\n"
-    "  VERB     executes, reads, writes, waits, sends, receives, ...\n"
-    "  KIND     array, field, function, loop, construct, line, thread, rank, phase, file, ...\n\n"
-    "  --format FORMAT   text (default), json or csv\n"
-    "  --top N           the first N rows, or 'all'; text shows 20\n",
-    ask,
+    .name = "ask",
+    .summary = "answer a question, such as 'wait_seconds of weight while flux by thread'",
+    .synopsis = "[FILE] 'METRIC [of NOUN] [while NOUN [VERB] {and ...}] [by KIND]' [OPTIONS]",
+    .description = "Names may hold * and ?, or be quoted. Text shows the first 20 rows.",
+    .operands = OPERANDS_PROFILE_AND_WORD,
+    .operand_meaning = "one question, in quotes",
+    .terms = DEFINITIONS(
+        {"METRIC", "seconds, stall_seconds, wait_seconds, bytes_read, bytes_written, page_faults, "
+                   "io_bytes, sent_bytes, received_bytes, iterations, ..."},
+        {"of", "an array, a field (bodies.x), a file, a lock or a communicator"},
+        {"while", "a function, a loop or construct (flux.c:88, critical), an array or a phase"},
+        {"VERB", "executes, reads, writes, waits, sends, receives, ..."},
+        {"KIND", "array, field, function, loop, construct, line, thread, rank, phase, file, ..."}),
+    .options = OPTIONS(&format_option, &top_option),
+    .examples = DEFINITIONS(
+        {"parlance ask 'bytes_read of weight by loop'", "find the loops that read an array most"}),
+    .run = ask,
 };

@@ -2,18 +2,18 @@
 #include "cli/options.h"
 #include "instrumenter/wrapper/wrapper.h"
 
-#include <stddef.h>
-
-static int build(int argc, char **argv) {
-  const struct option_slot none[] = {{NULL}};
-  char **command = options_with_command(&build_command, none, argc, argv);
-  return wrapper_build(argc - (int)(command - argv), command);
+static int build(const struct arguments *arguments) {
+  return wrapper_build((int)g_strv_length(arguments->operands), arguments->operands);
 }
 
 const struct command build_command = {
-    "build",
-    "run a build with the compilers on PATH wrapped",
-    "[--] COMMAND...\n\n"
-    "For builds that ignore CC, as in: parlance build make -j4\n",
-    build,
+    .name = "build",
+    .summary = "run a build with the compilers on PATH wrapped",
+    .synopsis = "[--] COMMAND...",
+    .description =
+        "For builds that ignore CC. A compiler that is called by its full path is not wrapped.",
+    .operands = OPERANDS_COMMAND,
+    .examples = DEFINITIONS(
+        {"parlance build make -j4", "build with probes, whatever the Makefile calls its compiler"}),
+    .run = build,
 };

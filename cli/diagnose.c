@@ -8,6 +8,15 @@
 
 enum { TEXT_FINDINGS = 10 };
 
+static const struct command_option explain_option = {
+    .name = "explain", .help = "also show the search, with what was ruled out"};
+static const struct command_option rules_option = {
+    .name = "rules", .value = "DIR", .kind = VALUE_FOLDER, .help = "add the *.rule files in DIR"};
+static const struct command_option fail_above_option = {
+    .name = "fail-above",
+    .value = "SEVERITY",
+    .help = "end with status 3 if a fix could save more, as in 0.1 or 10%"};
+
 static double parse_severity(const char *text) {
   double severity;
   if (!options_read_share(text, g_str_has_suffix(text, "%") ? 100 : 1, &severity))
@@ -26,19 +35,13 @@ static bool exceeds(sqlite3 *profile, double limit) {
   return true;
 }
 
-static int diagnose(int argc, char **argv) {
-  const char *format = "text", *top = NULL, *rules = NULL, *fail_above = NULL;
-  bool explains = false;
-  const struct option_slot slots[] = {
-      {"format", 0, &format, NULL},    {"top", 0, &top, NULL},
-      {"rules", 0, &rules, NULL},      {"fail-above", 0, &fail_above, NULL},
-      {"explain", 0, NULL, &explains}, {NULL}};
-  const char *file = options_with_file(&diagnose_command, slots, argc, argv);
-  struct report_request request = {.format = listing_parse_format(format)};
-  if (request.format == FORMAT_TEXT) request.top = TEXT_FINDINGS;
-  if (top) request.top = listing_parse_top(top);
+static int diagnose(const struct arguments *arguments) {
+  const char *rules = option_text(arguments, &rules_option);
+  const char *fail_above = option_text(arguments, &fail_above_option);
+  bool explains = option_is_given(arguments, &explain_option);
+  struct report_request request = listing_request(arguments, TEXT_FINDINGS);
   double limit = fail_above ? parse_severity(fail_above) : 1;
-  g_autofree char *path = files_choose_profile(file);
+  g_autofree char *path = files_choose_profile(arguments->profile);
   sqlite3 *profile = files_open_profile(path);
   char *error = NULL;
   if (!diagnosis_search(profile, rules, &error) ||
@@ -51,14 +54,15 @@ static int diagnose(int argc, char **argv) {
 }
 
 const struct command diagnose_command = {
-    "diagnose",
-    "say what is wrong, what it costs and what to change",
-    "[FILE] [OPTIONS]\n\n"
-    "Without FILE, reads the newest profile in this folder. Findings come worst first.\n\n"
-    "  --explain             also show the search, with what was ruled out\n"
-    "  --rules DIR           add the *.rule files in DIR\n"
-    "  --fail-above SEVERITY end with status 3 if a fix could save more, as in 0.1 or 10%\n"
-    "  --format FORMAT       text (default), json or csv\n"
-    "  --top N               the first N findings, or 'all'; text shows 10\n",
-    diagnose,
+    .name = "diagnose",
+    .summary = "say what is wrong, what it costs and what to change",
+    .synopsis = "[FILE] [OPTIONS]",
+    .description = "Findings come worst first, and text shows the first 10.",
+    .operands = OPERANDS_PROFILE,
+    .options =
+        OPTIONS(&explain_option, &rules_option, &fail_above_option, &format_option, &top_option),
+    .examples = DEFINITIONS({"parlance diagnose", "list the findings in the newest profile"},
+                            {"parlance diagnose solver.parlance --fail-above 10%",
+                             "fail a CI job if one fix could save over a tenth of the time"}),
+    .run = diagnose,
 };

@@ -17,13 +17,35 @@ struct request {
   int top;
 };
 
-static void check(struct request *request) {
-  static const char *const kinds[] = {"data", "mapping", "search", NULL};
-  if (!request->kind) request->kind = request->noun ? "mapping" : "data";
-  if (!g_strv_contains(kinds, request->kind))
-    die(STATUS_USAGE, "there is no graph '%s'; use data, mapping or search", request->kind);
-  if (request->noun && strcmp(request->kind, "mapping") != 0)
+static const struct command_option kind_option = {.name = "kind",
+                                                  .value = "KIND",
+                                                  .kind = VALUE_CHOICE,
+                                                  .choices = CHOICES("data", "mapping", "search"),
+                                                  .help = "the graph to draw"};
+static const struct command_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "OUT",
+    .kind = VALUE_FILE,
+    .help = "a .svg, .dot, .png or .pdf file, or - to print DOT (default: FILE as -KIND.svg)"};
+static const struct command_option noun_option = {
+    .name = "noun",
+    .value = "NAME",
+    .kind = VALUE_ARRAY,
+    .help = "the mapping's array or function, or FILE:LINE of its loop or construct (default: the "
+            "costliest array)"};
+static const struct command_option nodes_option = {
+    .name = "top",
+    .value = "N",
+    .choices = CHOICES("all"),
+    .help = "keep the N costliest nodes of each kind, or 'all' (default: 12)"};
+
+static const char *kind_of(const struct arguments *arguments) {
+  const char *kind = kind_option.choices[option_choice(arguments, &kind_option)];
+  if (!option_is_given(arguments, &noun_option)) return kind;
+  if (option_is_given(arguments, &kind_option) && strcmp(kind, "mapping") != 0)
     die(STATUS_USAGE, "--noun goes with --kind mapping only");
+  return "mapping";
 }
 
 static int parse_top(const char *text) {
@@ -72,36 +94,29 @@ static GString *render(const char *path, const struct request *request, const ch
   return drawing;
 }
 
-static int graph(int argc, char **argv) {
-  struct request request = {0};
-  const char *output = NULL, *top = NULL;
-  const struct option_slot slots[] = {{"output", 'o', &output, NULL},
-                                      {"kind", 0, &request.kind, NULL},
-                                      {"noun", 0, &request.noun, NULL},
-                                      {"top", 0, &top, NULL},
-                                      {NULL}};
-  const char *file = options_with_file(&graph_command, slots, argc, argv);
-  check(&request);
-  request.top = parse_top(top);
+static int graph(const struct arguments *arguments) {
+  struct request request = {kind_of(arguments), option_text(arguments, &noun_option),
+                            parse_top(option_text(arguments, &nodes_option))};
+  const char *output = option_text(arguments, &output_option);
   const char *format = output ? format_of(output) : "svg";
-  g_autofree char *path = files_choose_profile(file);
+  g_autofree char *path = files_choose_profile(arguments->profile);
   g_autoptr(GString) drawing = render(path, &request, format);
   g_autofree char *target = output ? g_strdup(output) : default_output(path, request.kind);
   return files_save(target, drawing->str, drawing->len);
 }
 
 const struct command graph_command = {
-    "graph",
-    "draw loops and arrays, one noun's mappings, or the diagnosis",
-    "[FILE] [--kind KIND] [-o OUT] [OPTIONS]\n\n"
-    "Without FILE, reads the newest profile in this folder. All formats but DOT need Graphviz.\n\n"
-    "  --kind KIND        data (default): loops, and the arrays that they read and write\n"
-    "                     mapping: one noun at the source, runtime and machine levels\n"
-    "                     search: the hypotheses that the diagnosis tested\n"
-    "  -o, --output OUT   a .svg, .dot, .png or .pdf file, or - to print DOT\n"
-    "                     (default: FILE as -KIND.svg)\n"
-    "  --noun NAME        the mapping's array or function, or FILE:LINE of its loop or construct\n"
-    "                     (default: the costliest array)\n"
-    "  --top N            keep the N costliest nodes of each kind, or 'all' (default: 12)\n",
-    graph,
+    .name = "graph",
+    .summary = "draw loops and arrays, one noun's mappings, or the diagnosis",
+    .synopsis = "[FILE] [--kind KIND] [-o OUT] [OPTIONS]",
+    .description = "All formats but DOT need Graphviz.",
+    .operands = OPERANDS_PROFILE,
+    .terms = DEFINITIONS({"data", "loops, and the arrays that they read and write"},
+                         {"mapping", "one noun at the source, runtime and machine levels"},
+                         {"search", "the hypotheses that the diagnosis tested"}),
+    .options = OPTIONS(&kind_option, &output_option, &noun_option, &nodes_option),
+    .examples =
+        DEFINITIONS({"parlance graph -o data.svg", "draw which loops use which arrays"},
+                    {"parlance graph --noun weight -o weight.png", "draw one array's mappings"}),
+    .run = graph,
 };

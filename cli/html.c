@@ -10,6 +10,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const struct command_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "OUT",
+    .kind = VALUE_FILE,
+    .help = "the page to write, or - for standard output (default: FILE as .html)"};
+static const struct command_option no_source_option = {
+    .name = "no-source", .help = "leave the source code out, for sharing; names and paths stay"};
+
 static char *default_output(const char *profile) {
   size_t length = strlen(profile);
   if (g_str_has_suffix(profile, PROFILE_SUFFIX)) length -= strlen(PROFILE_SUFFIX);
@@ -31,23 +40,21 @@ static char *render(const char *path, bool with_source) {
   return page;
 }
 
-static int html(int argc, char **argv) {
-  const char *output = NULL;
-  bool omits_source = false;
-  const struct option_slot slots[] = {
-      {"output", 'o', &output, NULL}, {"no-source", 0, NULL, &omits_source}, {NULL}};
-  g_autofree char *path = files_choose_profile(options_with_file(&html_command, slots, argc, argv));
-  g_autofree char *page = render(path, !omits_source);
+static int html(const struct arguments *arguments) {
+  const char *output = option_text(arguments, &output_option);
+  g_autofree char *path = files_choose_profile(arguments->profile);
+  g_autofree char *page = render(path, !option_is_given(arguments, &no_source_option));
   g_autofree char *target = output ? g_strdup(output) : default_output(path);
   return files_save(target, page, strlen(page));
 }
 
 const struct command html_command = {
-    "html",
-    "write a profile as one web page",
-    "[FILE] [-o OUT] [--no-source]\n\n"
-    "Without FILE, reads the newest profile in this folder. The page holds the source code.\n\n"
-    "  -o, --output OUT   the page to write, or - for standard output (default: FILE as .html)\n"
-    "  --no-source        leave the source code out, for sharing; names and paths stay\n",
-    html,
+    .name = "html",
+    .summary = "write a profile as one web page",
+    .synopsis = "[FILE] [-o OUT] [--no-source]",
+    .description = "The page holds the source code.",
+    .operands = OPERANDS_PROFILE,
+    .options = OPTIONS(&output_option, &no_source_option),
+    .examples = DEFINITIONS({"parlance html solver.parlance", "write solver.html"}),
+    .run = html,
 };

@@ -2,24 +2,16 @@
 #ifndef PARLANCE_CLI_LISTING_H
 #define PARLANCE_CLI_LISTING_H
 
-#include "cli/commands.h"
+#include "cli/options.h"
 #include "viewer/report.h"
 
-#define LISTING_USAGE                                                                              \
-  "  --format FORMAT   text (default), json or csv\n"                                              \
-  "  --sort KEY        a column's title or a JSON key; the largest figure comes first\n"           \
-  "  --top N           the first N rows, or 'all'\n"
+extern const struct command_option format_option, sort_option, top_option;
 
 /* Dies if there is no format of that name. */
-enum report_format listing_parse_format(const char *name);
+enum report_format listing_format(const struct arguments *arguments);
 
-/* Zero for `all`. Dies if it is no number of rows. */
-int listing_parse_top(const char *text);
-
-/* Reads `[FILE] [--view V] [--format F] [--sort KEY] [--top N]` into REQUEST, or dies; for a
- * profile's views, also `[--policy P] [--level L]`. Text shows TEXT_TOP rows unless told otherwise.
- * Returns FILE, or NULL. */
-const char *listing_parse(const struct command *command, const struct view *views, int text_top,
-                          int argc, char **argv, struct report_request *request);
+/* What those options ask for, with no view yet. Unless told otherwise, text shows TEXT_TOP rows, or
+ * all if that is zero. */
+struct report_request listing_request(const struct arguments *arguments, int text_top);
 
 #endif

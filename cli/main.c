@@ -1,7 +1,12 @@
 /* Decides what a call of parlance is: a subcommand, or a compiler to wrap. */
 #include "cli/commands.h"
+#include "cli/completion.h"
+#include "cli/help.h"
+#include "cli/manual.h"
 #include "cli/message.h"
+#include "cli/options.h"
 #include "instrumenter/wrapper/wrapper.h"
+#include "nvmodel/question/names.h"
 
 #include <glib.h>
 #include <stdio.h>
@@ -9,47 +14,49 @@
 
 #define ONE_WORD_PREFIX "parlance-"
 
-static const struct command *const commands[] = {
-    &build_command,    &run_command,  &report_command, &array_command, &ask_command,
-    &diagnose_command, &html_command, &graph_command,  &map_command,   &merge_command,
-};
+/* A longer word is no slip of the finger, and would be slow to compare. */
+enum { LONGEST_SLIP = 40 };
 
-static const struct command *find_command(const char *name) {
-  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    if (strcmp(commands[i]->name, name) == 0) return commands[i];
-  return NULL;
+static _Noreturn void die_of_unknown(const char *word) {
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (const struct command *const *command = commands; *command; command++)
+    g_ptr_array_add(names, (char *)(*command)->name);
+  g_ptr_array_add(names, "--help");
+  g_ptr_array_add(names, "--version");
+  g_autofree char *hint = strlen(word) < LONGEST_SLIP ? names_suggest(names, word) : NULL;
+  die(STATUS_USAGE, "'%s' is neither a command nor a compiler; %s%s 'parlance --help'", word,
+      hint ? hint : "", hint ? " See" : "see");
 }
 
-static int print_help(void) {
-  puts("Parlance tells which arrays a program spends its time on.\n\n"
-       "usage: parlance COMPILER ARGS...   compile or link, as in make CC=\"parlance gcc\"\n"
-       "       parlance COMMAND [--help]\n"
-       "       parlance --version\n");
-  for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-    printf("  %-8s %s\n", commands[i]->name, commands[i]->summary);
+static int help_on(const char *topic) {
+  const struct command *command = topic ? command_find(topic) : NULL;
+  return command ? help_with(command) : help_overview();
+}
+
+static int print_version(void) {
+  puts("parlance " PARLANCE_VERSION);
   return finish_output();
 }
 
-static int help_with(const char *topic) {
-  const struct command *command = topic ? find_command(topic) : NULL;
-  return command ? command->run(2, (char *[]){(char *)topic, "--help", NULL}) : print_help();
+static int start(const struct command *command, int argc, char **argv) {
+  struct arguments arguments = options_parse(command, argc, argv);
+  return command->run(&arguments);
 }
 
 static int dispatch(int argc, char **argv) {
   const char *word = argv[0];
-  const struct command *command = find_command(word);
-  if (command) return command->run(argc, argv);
+  const struct command *command = command_find(word);
+  if (command) return start(command, argc, argv);
   if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help"))
-    return help_with(argv[1]);
-  if (!strcmp(word, "--version")) {
-    puts("parlance " PARLANCE_VERSION);
-    return finish_output();
-  }
+    return help_on(argv[1]);
+  if (!strcmp(word, "--version")) return print_version();
+  if (!strcmp(word, "--manual")) return manual_print();
+  if (!strcmp(word, "--complete")) return completion_print(argv + 1);
   if (wrapper_is_compiler(word)) return wrapper_main(argc, argv);
   /* A launcher is handed compilers of any name, and must not be what stops the build. */
   g_autofree char *program = argc > 1 ? g_find_program_in_path(word) : NULL;
   if (program) return wrapper_main(argc, argv);
-  die(STATUS_USAGE, "'%s' is neither a command nor a compiler; see 'parlance --help'", word);
+  die_of_unknown(word);
 }
 
 int main(int argc, char **argv) {

@@ -3,12 +3,17 @@
 #include "cli/message.h"
 #include "nvmodel/binary_map.h"
 
-static int map(int argc, char **argv) {
-  struct report_request request;
-  const char *file = listing_parse(&map_command, binary_views, 0, argc, argv, &request);
-  if (!file) die(STATUS_USAGE, "map needs a program, library or object: parlance map BINARY");
+static const struct command_option view_option = {.name = "view",
+                                                  .value = "VIEW",
+                                                  .kind = VALUE_CHOICE,
+                                                  .views = binary_views,
+                                                  .help = "the table to print"};
+
+static int map(const struct arguments *arguments) {
+  struct report_request request = listing_request(arguments, 0);
+  request.view = &binary_views[option_choice(arguments, &view_option)];
   char *error = NULL;
-  sqlite3 *tables = binary_map_open(file, &error);
+  sqlite3 *tables = binary_map_open(arguments->operands[0], &error);
   if (!tables || !report_write_map(stdout, stderr, tables, &request, &error))
     die(STATUS_FAILED, "%s", error);
   int status = finish_output();
@@ -17,10 +22,16 @@ static int map(int argc, char **argv) {
 }
 
 const struct command map_command = {
-    "map",
-    "print the static tables in a binary",
-    "BINARY [OPTIONS]\n\n"
-    "BINARY is a program, shared library or object file that was built through parlance.\n\n"
-    "  --view VIEW       units (default), nouns, verbs or mappings\n" LISTING_USAGE,
-    map,
+    .name = "map",
+    .summary = "print the static tables in a binary",
+    .synopsis = "BINARY [OPTIONS]",
+    .description =
+        "BINARY is a program, shared library or object file that was built through parlance.",
+    .operands = OPERANDS_ONE,
+    .operand_kind = VALUE_FILE,
+    .operand_meaning = "a program, library or object",
+    .options = OPTIONS(&view_option, &format_option, &sort_option, &top_option),
+    .examples = DEFINITIONS(
+        {"parlance map ./solver", "say which files were instrumented, and why others were not"}),
+    .run = map,
 };

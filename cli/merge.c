@@ -14,6 +14,13 @@
 
 #define DEFAULT_OUTPUT "merged" PROFILE_SUFFIX
 
+static const struct command_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "FILE",
+    .kind = VALUE_PROFILE,
+    .help = "the profile to write (default: " DEFAULT_OUTPUT ")"};
+
 /* What tells one process from all others, so that a segment copied twice counts once. */
 static char *identity_of(const char *path) {
   struct segment_header header;
@@ -64,17 +71,14 @@ static char *gather(const struct output *output, GHashTable *segments) {
   return folder;
 }
 
-static int merge(int argc, char **argv) {
-  const char *name = DEFAULT_OUTPUT;
-  const struct option_slot slots[] = {{"output", 'o', &name, NULL}, {NULL}};
-  g_autofree const char **folders =
-      options_with_operands(&merge_command, slots, argc, argv, "a folder of segments");
+static int merge(const struct arguments *arguments) {
+  const char *name = option_text(arguments, &output_option);
   g_autoptr(GHashTable) segments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free);
-  for (const char **folder = folders; *folder; folder++)
+  for (char **folder = arguments->operands; *folder; folder++)
     if (!find_segments(*folder, segments))
       die(STATUS_FAILED, "'%s' holds no segment; get them with 'parlance run --keep-segments'",
           *folder);
-  struct output output = output_prepare(name);
+  struct output output = output_prepare(name ? name : DEFAULT_OUTPUT);
   g_autofree char *gathered = gather(&output, segments);
   char *error = NULL;
   bool is_written =
@@ -86,10 +90,16 @@ static int merge(int argc, char **argv) {
 }
 
 const struct command merge_command = {
-    "merge",
-    "join the segments of a run into a profile",
-    "[-o FILE] FOLDER...\n\n"
-    "The folders are left as they are. The program must be where it was when it ran.\n\n"
-    "  -o, --output FILE   the profile to write (default: " DEFAULT_OUTPUT ")\n",
-    merge,
+    .name = "merge",
+    .summary = "join the segments of a run into a profile",
+    .synopsis = "[-o FILE] FOLDER...",
+    .description =
+        "The folders are left as they are. The program must be where it was when it ran.",
+    .operands = OPERANDS_SEVERAL,
+    .operand_kind = VALUE_FOLDER,
+    .operand_meaning = "a folder of segments",
+    .options = OPTIONS(&output_option),
+    .examples = DEFINITIONS({"parlance merge -o job.parlance host1 host2",
+                             "join the segments that were copied from two hosts"}),
+    .run = merge,
 };

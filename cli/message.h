@@ -2,6 +2,7 @@
 #ifndef PARLANCE_CLI_MESSAGE_H
 #define PARLANCE_CLI_MESSAGE_H
 
+/* help.c says what they mean to users. */
 enum exit_status {
   STATUS_FAILED = 1,
   STATUS_USAGE = 2,

@@ -1,116 +1,110 @@
 /* Parses options with getopt_long, and words its complaints. */
 #include "cli/options.h"
 
+#include "cli/help.h"
 #include "cli/message.h"
 
 #include <getopt.h>
-#include <glib.h>
-#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { MOST_OPTIONS = 16, FIRST_LONG_CODE = 256, OPERAND = 1 };
+#define SEE_HELP "; see 'parlance %s --help'"
+
+enum { FIRST_LONG_CODE = 256, OPERAND = 1 };
 
 struct parser {
-  const struct command *command;
-  const struct option_slot *slots;
   char letters[2 * MOST_OPTIONS + 4];
   struct option names[MOST_OPTIONS + 2];
 };
 
-/* MODE is getopt's: '+' stops at the first operand, '-' returns each in turn. */
-static struct parser parser_for(const struct command *command, const struct option_slot *slots,
-                                char mode) {
-  struct parser parser = {command, slots, {mode, ':', 'h'}, {{"help", no_argument, NULL, 'h'}}};
+/* To getopt, '+' means to stop at the first operand, and '-' to return each in turn. */
+static struct parser parser_for(const struct command *command) {
+  struct parser parser = {{command->operands == OPERANDS_COMMAND ? '+' : '-', ':', 'h'},
+                          {{"help", no_argument, NULL, 'h'}}};
   char *letter = parser.letters + 3;
-  for (int i = 0; slots[i].name; i++) {
+  const struct command_option *option;
+  for (int i = 0; (option = command_option_at(command, i)); i++) {
     g_assert(i < MOST_OPTIONS);
-    int code = slots[i].letter ? slots[i].letter : FIRST_LONG_CODE + i;
-    int argument = slots[i].flag ? no_argument : required_argument;
-    parser.names[i + 1] = (struct option){slots[i].name, argument, NULL, code};
-    if (!slots[i].letter) continue;
-    *letter++ = slots[i].letter;
-    if (!slots[i].flag) *letter++ = ':';
+    int code = option->letter ? option->letter : FIRST_LONG_CODE + i;
+    int argument = option->value ? required_argument : no_argument;
+    parser.names[i + 1] = (struct option){option->name, argument, NULL, code};
+    if (!option->letter) continue;
+    *letter++ = option->letter;
+    if (option->value) *letter++ = ':';
   }
   return parser;
 }
 
-static void store(const struct option_slot *slot) {
-  if (slot->flag)
-    *slot->flag = true;
-  else
-    *slot->value = optarg;
+static void check_option(const struct command *command, int code, const char *word) {
+  if (code == '?' && optopt >= FIRST_LONG_CODE)
+    die(STATUS_USAGE, "'--%s' takes no value" SEE_HELP,
+        command_option_at(command, optopt - FIRST_LONG_CODE)->name, command->name);
+  if (code == '?') die(STATUS_USAGE, "unknown option '%s'" SEE_HELP, word, command->name);
+  if (code == ':' || (optarg && !*optarg))
+    die(STATUS_USAGE, "'%s' needs a value" SEE_HELP, word, command->name);
 }
 
-/* Stores options up to the next operand. Returns OPERAND, or -1 where the options end. */
-static int read_options(const struct parser *parser, int argc, char **argv) {
-  const char *name = parser->command->name;
+/* Stores options up to the next operand, and returns false where the options end. */
+static bool read_options(const struct parser *parser, int argc, char **argv,
+                         struct arguments *arguments) {
   for (;;) {
     const char *word = argv[optind];
     int code = getopt_long(argc, argv, parser->letters, parser->names, NULL);
-    if (code == -1 || code == OPERAND) return code;
-    if (code == 'h') {
-      printf("usage: parlance %s %s", name, parser->command->usage);
-      exit(finish_output());
-    }
-    if (code == '?' && optopt >= FIRST_LONG_CODE)
-      die(STATUS_USAGE, "'--%s' takes no value; see 'parlance %s --help'",
-          parser->slots[optopt - FIRST_LONG_CODE].name, name);
-    if (code == '?') die(STATUS_USAGE, "unknown option '%s'; see 'parlance %s --help'", word, name);
-    if (code == ':' || (optarg && !*optarg))
-      die(STATUS_USAGE, "'%s' needs a value; see 'parlance %s --help'", word, name);
-    for (int i = 0; parser->slots[i].name; i++)
-      if (parser->names[i + 1].val == code) store(&parser->slots[i]);
+    if (code == -1 || code == OPERAND) return code == OPERAND;
+    if (code == 'h') exit(help_with(arguments->command));
+    check_option(arguments->command, code, word);
+    for (int i = 0; parser->names[i + 1].name; i++)
+      if (parser->names[i + 1].val == code) arguments->values[i] = optarg ? optarg : "";
   }
 }
 
-static void keep_file(const struct command *command, const char **file, const char *operand) {
-  if (*file)
-    die(STATUS_USAGE, "%s takes one file, not both '%s' and '%s'; see 'parlance %s --help'",
-        command->name, *file, operand, command->name);
-  *file = operand;
+static void check_operands(const struct command *command, int count, char **operands) {
+  const char *name = command->name, *meaning = command->operand_meaning;
+  enum operands shape = command->operands;
+  if (shape == OPERANDS_NONE && count)
+    die(STATUS_USAGE, "%s takes only options, not '%s'" SEE_HELP, name, operands[0], name);
+  if ((shape == OPERANDS_PROFILE || shape == OPERANDS_ONE) && count > 1)
+    die(STATUS_USAGE, "%s takes one file, not both '%s' and '%s'" SEE_HELP, name, operands[0],
+        operands[1], name);
+  if (shape == OPERANDS_PROFILE_AND_WORD && (count < 1 || count > 2))
+    die(STATUS_USAGE, "%s takes %s, after the profile if you name one" SEE_HELP, name, meaning,
+        name);
+  if (shape == OPERANDS_COMMAND && !count)
+    die(STATUS_USAGE, "%s needs a command after it" SEE_HELP, name, name);
+  if ((shape == OPERANDS_ONE || shape == OPERANDS_SEVERAL) && !count)
+    die(STATUS_USAGE, "%s needs %s: parlance %s %s", name, meaning, name, command->synopsis);
 }
 
-const char *options_with_file(const struct command *command, const struct option_slot *slots,
-                              int argc, char **argv) {
-  struct parser parser = parser_for(command, slots, '-');
-  const char *file = NULL;
-  while (read_options(&parser, argc, argv) == OPERAND) keep_file(command, &file, optarg);
-  for (int i = optind; i < argc; i++) keep_file(command, &file, argv[i]);
-  return file;
+struct arguments options_parse(const struct command *command, int argc, char **argv) {
+  struct parser parser = parser_for(command);
+  struct arguments arguments = {.command = command, .operands = argv};
+  int count = 0;
+  while (read_options(&parser, argc, argv, &arguments)) argv[count++] = optarg;
+  for (int i = optind; i < argc; i++) argv[count++] = argv[i];
+  argv[count] = NULL;
+  check_operands(command, count, argv);
+  if ((command->operands == OPERANDS_PROFILE && count == 1) ||
+      (command->operands == OPERANDS_PROFILE_AND_WORD && count == 2))
+    arguments.profile = *arguments.operands++;
+  return arguments;
 }
 
-const char *options_with_word(const struct command *command, const struct option_slot *slots,
-                              int argc, char **argv, const char *what, const char **file) {
-  struct parser parser = parser_for(command, slots, '-');
-  g_autoptr(GPtrArray) operands = g_ptr_array_new();
-  while (read_options(&parser, argc, argv) == OPERAND) g_ptr_array_add(operands, optarg);
-  for (int i = optind; i < argc; i++) g_ptr_array_add(operands, argv[i]);
-  if (operands->len < 1 || operands->len > 2)
-    die(STATUS_USAGE, "%s takes %s, after the profile if you name one; see 'parlance %s --help'",
-        command->name, what, command->name);
-  *file = operands->len == 2 ? operands->pdata[0] : NULL;
-  return operands->pdata[operands->len - 1];
+const char *option_text(const struct arguments *arguments, const struct command_option *option) {
+  for (int i = 0; command_option_at(arguments->command, i); i++)
+    if (command_option_at(arguments->command, i) == option) return arguments->values[i];
+  return NULL;
 }
 
-char **options_with_command(const struct command *command, const struct option_slot *slots,
-                            int argc, char **argv) {
-  struct parser parser = parser_for(command, slots, '+');
-  read_options(&parser, argc, argv);
-  if (optind >= argc)
-    die(STATUS_USAGE, "%s needs a command after it; see 'parlance %s --help'", command->name,
-        command->name);
-  return argv + optind;
+bool option_is_given(const struct arguments *arguments, const struct command_option *option) {
+  return option_text(arguments, option) != NULL;
 }
 
-const char **options_with_operands(const struct command *command, const struct option_slot *slots,
-                                   int argc, char **argv, const char *what) {
-  struct parser parser = parser_for(command, slots, '-');
-  const char **operands = g_new0(const char *, argc), **next = operands;
-  while (read_options(&parser, argc, argv) == OPERAND) *next++ = optarg;
-  for (int i = optind; i < argc; i++) *next++ = argv[i];
-  if (next == operands)
-    die(STATUS_USAGE, "%s needs %s; see 'parlance %s --help'", command->name, what, command->name);
-  return operands;
+int option_choice(const struct arguments *arguments, const struct command_option *option) {
+  const char *text = option_text(arguments, option), *choice;
+  for (int i = 0; (choice = command_choice_at(option, i)); i++)
+    if (!text || strcmp(choice, text) == 0) return i;
+  die(STATUS_USAGE, "there is no %s '%s'; use %s", option->name, text,
+      command_list_choices(option, ""));
 }
 
 /* strtod alone would also take signs, `nan` and hexadecimal. */

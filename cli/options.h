@@ -6,31 +6,25 @@
 
 #include <stdbool.h>
 
-/* A list of options ends with a null name. */
-struct option_slot {
-  const char *name;
-  char letter; /* or zero */
-  const char **value;
-  bool *flag; /* in place of `value`, for an option that takes none */
+enum { MOST_OPTIONS = 16 };
+
+struct arguments {
+  const struct command *command;
+  const char *profile; /* [FILE], or NULL */
+  char **operands;     /* the others, up to a null: as many as the command takes */
+  const char *values[MOST_OPTIONS];
 };
 
-/* For `[FILE] [OPTIONS]` in any order. Returns FILE, or NULL. Answers --help. */
-const char *options_with_file(const struct command *command, const struct option_slot *slots,
-                              int argc, char **argv);
+/* ARGV begins with the command's name, and its operands are moved to the front. Answers --help. */
+struct arguments options_parse(const struct command *command, int argc, char **argv);
 
-/* For `[FILE] WORD [OPTIONS]`, where WHAT says what the word is. Returns the word, and sets FILE,
- * or NULL. Answers --help. */
-const char *options_with_word(const struct command *command, const struct option_slot *slots,
-                              int argc, char **argv, const char *what, const char **file);
+/* NULL if the option was not given, or is not the command's. */
+const char *option_text(const struct arguments *arguments, const struct command_option *option);
 
-/* For `OPERAND... [OPTIONS]`, where WHAT says what an operand is. Returns at least one, and then
- * NULL, in an array to g_free. Answers --help. */
-const char **options_with_operands(const struct command *command, const struct option_slot *slots,
-                                   int argc, char **argv, const char *what);
+bool option_is_given(const struct arguments *arguments, const struct command_option *option);
 
-/* For `[OPTIONS] [--] COMMAND...`. Returns COMMAND, which is not empty. Answers --help. */
-char **options_with_command(const struct command *command, const struct option_slot *slots,
-                            int argc, char **argv);
+/* The index of a VALUE_CHOICE's value; zero if none was given. */
+int option_choice(const struct arguments *arguments, const struct command_option *option);
 
 /* Reads a plain decimal from 0 to WHOLE as a share. With a WHOLE of 100, `%` may follow. */
 bool options_read_share(const char *text, double whole, double *share);

@@ -7,10 +7,42 @@
 
 enum { TEXT_ROWS = 20 };
 
-static int report(int argc, char **argv) {
-  struct report_request request;
-  const char *file = listing_parse(&report_command, profile_views, TEXT_ROWS, argc, argv, &request);
-  g_autofree char *path = files_choose_profile(file);
+enum policy { POLICY_SPLIT, POLICY_MERGE };
+
+static const struct command_option view_option = {.name = "view",
+                                                  .value = "VIEW",
+                                                  .kind = VALUE_CHOICE,
+                                                  .views = profile_views,
+                                                  .help = "what the rows are"};
+static const struct command_option policy_option = {
+    .name = "policy",
+    .value = "POLICY",
+    .kind = VALUE_CHOICE,
+    .choices = CHOICES([POLICY_SPLIT] = "split", [POLICY_MERGE] = "merge"),
+    .help = "whether time that several arrays share is split among them, or has a row of its own"};
+static const struct command_option level_option = {
+    .name = "level",
+    .value = "LEVEL",
+    .choices = CHOICES("source", "runtime", "machine"),
+    .help = "each array's costs at one level: source, runtime or machine; or the sentences of a "
+            "level that the program declared"};
+
+/* Only the array view splits costs among its rows, so the others are the same under each policy. */
+static const struct view *choose_view(const struct arguments *arguments, const char *level) {
+  const struct view *view = &profile_views[option_choice(arguments, &view_option)];
+  if (option_choice(arguments, &policy_option) == POLICY_MERGE && view == profile_views)
+    view = &merged_view;
+  if (level && view != profile_views)
+    die(STATUS_USAGE, "--level peels back the split array view; leave out %s",
+        view == &merged_view ? "--policy" : "--view");
+  return level ? view_at_level(level) : view;
+}
+
+static int report(const struct arguments *arguments) {
+  struct report_request request = listing_request(arguments, TEXT_ROWS);
+  request.level = option_text(arguments, &level_option);
+  request.view = choose_view(arguments, request.level);
+  g_autofree char *path = files_choose_profile(arguments->profile);
   sqlite3 *profile = files_open_profile(path);
   char *error = NULL;
   if (!report_write_profile(stdout, stderr, profile, &request, &error))
@@ -21,15 +53,15 @@ static int report(int argc, char **argv) {
 }
 
 const struct command report_command = {
-    "report",
-    "print a view of a profile",
-    "[FILE] [OPTIONS]\n\n"
-    "Without FILE, reads the newest profile in this folder. Text shows the first 20 rows.\n\n"
-    "  --view VIEW       arrays (default), fields, loops, constructs, functions, threads,\n"
-    "                    waits, files, messages, phases or sentences\n"
-    "  --policy POLICY   time that several arrays share: split (default) it, or merge them in a "
-    "row\n"
-    "  --level LEVEL     each array's costs at one level: source, runtime or machine;\n"
-    "                    or the sentences of a level that the program declared\n" LISTING_USAGE,
-    report,
+    .name = "report",
+    .summary = "print a view of a profile",
+    .synopsis = "[FILE] [OPTIONS]",
+    .description = "Text shows the first 20 rows.",
+    .operands = OPERANDS_PROFILE,
+    .options = OPTIONS(&view_option, &policy_option, &level_option, &format_option, &sort_option,
+                       &top_option),
+    .examples = DEFINITIONS({"parlance report", "list the costliest arrays in the newest profile"},
+                            {"parlance report solver.parlance --view loops --format csv",
+                             "print every loop for a spreadsheet"}),
+    .run = report,
 };

@@ -151,15 +151,30 @@ static bool end_as_rank(struct run *run) {
   return is_written;
 }
 
-static int profile_command(int argc, char **argv) {
-  const char *output = NULL, *budget = NULL;
-  struct run run = {NULL};
-  const struct option_slot slots[] = {{"output", 'o', &output, NULL},
-                                      {"keep-segments", 0, &run.kept_folder, NULL},
-                                      {"budget", 0, &budget, NULL},
-                                      {"exact", 0, NULL, &run.facts.is_exact},
-                                      {NULL}};
-  run.command = options_with_command(&run_command, slots, argc, argv);
+static const struct command_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "FILE",
+    .kind = VALUE_PROFILE,
+    .help = "the profile to write (default: PROGRAM" PROFILE_SUFFIX ")"};
+static const struct command_option budget_option = {
+    .name = "budget",
+    .value = "PERCENT",
+    .help = "the overhead to stay under, by thinning probes (default: 3)"};
+static const struct command_option exact_option = {.name = "exact",
+                                                   .help = "thin no probe, whatever that costs"};
+static const struct command_option keep_option = {
+    .name = "keep-segments",
+    .value = "FOLDER",
+    .kind = VALUE_FOLDER,
+    .help = "leave each process's measurements there, for 'parlance merge'"};
+
+static int profile_command(const struct arguments *arguments) {
+  const char *output = option_text(arguments, &output_option);
+  const char *budget = option_text(arguments, &budget_option);
+  struct run run = {.command = arguments->operands,
+                    .kept_folder = option_text(arguments, &keep_option),
+                    .facts.is_exact = option_is_given(arguments, &exact_option)};
   budget_settle(&run.facts, budget);
   g_autofree char *name = output ? g_strdup(output) : default_output(run.command);
   run.output = output_prepare(name);
@@ -175,15 +190,16 @@ static int profile_command(int argc, char **argv) {
 }
 
 const struct command run_command = {
-    "run",
-    "profile a command and its children",
-    "[-o FILE] [--budget PERCENT] [--exact] [--keep-segments FOLDER] [--] COMMAND...\n\n"
-    "The command keeps its input, output and exit status. A summary goes to standard error.\n"
-    "Both 'parlance run mpirun ... PROGRAM' and 'mpirun ... parlance run PROGRAM' give one "
-    "profile.\n\n"
-    "  -o, --output FILE        the profile to write (default: PROGRAM" PROFILE_SUFFIX ")\n"
-    "  --budget PERCENT         the overhead to stay under, by thinning probes (default: 3)\n"
-    "  --exact                  thin no probe, whatever that costs\n"
-    "  --keep-segments FOLDER   leave each process's measurements there, for 'parlance merge'\n",
-    profile_command,
+    .name = "run",
+    .summary = "profile a command and its children",
+    .synopsis = "[OPTIONS] [--] COMMAND...",
+    .description = "The command keeps its input, output and exit status. A summary goes to "
+                   "standard error. Both 'parlance run mpirun ... PROGRAM' and 'mpirun ... "
+                   "parlance run PROGRAM' give one profile.",
+    .operands = OPERANDS_COMMAND,
+    .options = OPTIONS(&output_option, &budget_option, &exact_option, &keep_option),
+    .examples = DEFINITIONS(
+        {"parlance run ./solver input.dat", "write solver.parlance"},
+        {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"}),
+    .run = profile_command,
 };

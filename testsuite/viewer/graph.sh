@@ -116,7 +116,7 @@ test_without_graphviz() {
 test_refusals() {
   make_profile solver.parlance
   cp solver.parlance profile.dot
-  expect_refusal "no graph 'pie'" "$PARLANCE" graph --kind pie
+  expect_refusal "no kind 'pie'.*mapping or search" "$PARLANCE" graph --kind pie
   expect_refusal "names no format" "$PARLANCE" graph -o out.bmp
   expect_refusal "top takes a number" "$PARLANCE" graph --top 0
   expect_refusal "noun goes with" "$PARLANCE" graph --kind data --noun cell
