@@ -3,7 +3,9 @@
 
 #include <stdbool.h>
 
-enum { MAX_DEPTH = 32 };
+/* A few files that each name the next one twice would otherwise take for ever. gcc stops at 2000.
+ */
+enum { MAX_DEPTH = 32, MAX_FILES = 2000 };
 
 /* A backslash escapes any character, inside quotes too. */
 static char *next_word(const char **cursor) {
@@ -23,27 +25,28 @@ static char *next_word(const char **cursor) {
   return g_string_free(word, FALSE);
 }
 
-static bool expand_word(GStrvBuilder *out, const char *word, int depth) {
+static bool expand_word(GStrvBuilder *out, const char *word, int depth, int *files) {
   if (word[0] != '@') {
     g_strv_builder_add(out, word);
     return true;
   }
   g_autofree char *text = NULL;
-  if (depth == MAX_DEPTH || !g_file_test(word + 1, G_FILE_TEST_IS_REGULAR) ||
+  if (depth == MAX_DEPTH || ++*files > MAX_FILES ||
+      !g_file_test(word + 1, G_FILE_TEST_IS_REGULAR) ||
       !g_file_get_contents(word + 1, &text, NULL, NULL))
     return false;
   for (const char *at = text;;) {
     while (g_ascii_isspace(*at)) at++;
     if (!*at) return true;
     g_autofree char *inner = next_word(&at);
-    if (!expand_word(out, inner, depth + 1)) return false;
+    if (!expand_word(out, inner, depth + 1, files)) return false;
   }
 }
 
 char **response_expand(char *const *words) {
   g_autoptr(GStrvBuilder) out = g_strv_builder_new();
-  for (; *words; words++)
-    if (!expand_word(out, *words, 0)) return NULL;
+  for (int files = 0; *words; words++)
+    if (!expand_word(out, *words, 0, &files)) return NULL;
   return g_strv_builder_end(out);
 }
 

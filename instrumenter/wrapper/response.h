@@ -5,7 +5,8 @@
 #include <glib.h>
 
 /* WORDS with each response file replaced by its words, to be freed with g_strfreev. NULL if one is
- * missing, includes itself, or is a pipe, which only the compiler may read. */
+ * missing, includes itself, or is a pipe, which only the compiler may read; or if there are
+ * thousands. */
 char **response_expand(char *const *words);
 
 /* The text of a response file that holds WORDS. */
