@@ -25,9 +25,8 @@ void child_hold_signals(void) {
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited_sigchld);
 }
 
-static _Noreturn void become(char **argv, char **environment, int error_pipe) {
-  /* SIGKILL cannot be passed on, yet whoever sends it to us means the command. */
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
+static _Noreturn void become(char **argv, char **environment, bool shares_fate, int error_pipe) {
+  if (shares_fate) prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigaction(SIGCHLD, &inherited_sigchld, NULL);
   sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
   execvpe(argv[0], argv, environment);
@@ -52,11 +51,11 @@ static int relay_until_end(pid_t child) {
   return status;
 }
 
-int child_run(char **argv, char **environment, int *wait_status) {
+int child_run(char **argv, char **environment, bool shares_fate, int *wait_status) {
   int error_pipe[2];
   if (pipe2(error_pipe, O_CLOEXEC)) return errno;
   pid_t child = fork();
-  if (child == 0) become(argv, environment, error_pipe[1]);
+  if (child == 0) become(argv, environment, shares_fate, error_pipe[1]);
   int error = child < 0 ? errno : 0;
   close(error_pipe[1]);
   if (child > 0 && read(error_pipe[0], &error, sizeof error) != sizeof error) error = 0;

@@ -1,15 +1,19 @@
 /* Chooses and opens profiles on behalf of the subcommands. */
 #include "cli/files.h"
 
+#include "cli/leftovers.h"
 #include "cli/message.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static bool is_later(struct timespec a, struct timespec b) {
   return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
@@ -32,6 +36,10 @@ static char *newest_profile(void) {
 
 char *files_choose_profile(const char *file) {
   char *path = file ? g_strdup(file) : newest_profile();
+  g_autofree char *folder = g_path_get_dirname(file ? file : ".");
+  g_autofree char *advice = leftovers_advice(folder);
+  if (advice && (!path || access(path, F_OK))) die(STATUS_FAILED, "%s", advice);
+  if (advice) say("%s", advice);
   if (!path)
     die(STATUS_FAILED, "no *" PROFILE_SUFFIX " file in this folder; name a profile, or make one "
                        "with 'parlance run PROGRAM'");
@@ -55,16 +63,47 @@ bool files_is_profile(const char *path) {
   return opened;
 }
 
+/* Returns zero or an errno. */
+static int write_and_close(FILE *out, const char *bytes, size_t size) {
+  if (!out) return errno;
+  int error = fwrite(bytes, 1, size, out) == size ? 0 : errno;
+  return fclose(out) && !error ? errno : error;
+}
+
+/* Through a draft, so that a full disk leaves neither half a page nor less than there was. */
+static int replace_file(const char *name, const char *bytes, size_t size) {
+  char resolved[PATH_MAX];
+  const char *path = realpath(name, resolved) ? resolved : name;
+  g_autofree char *folder = g_path_get_dirname(path);
+  struct stat status;
+  bool exists = lstat(path, &status) == 0;
+  if (exists && (!S_ISREG(status.st_mode) || access(path, W_OK) || access(folder, W_OK)))
+    return write_and_close(fopen(path, "we"), bytes, size);
+  g_autofree char *draft = g_build_filename(folder, ".parlance-draft-XXXXXX", NULL);
+  int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
+  if (file < 0) return errno;
+  if (exists) fchmod(file, status.st_mode & ACCESSPERMS);
+  int error = write_and_close(fdopen(file, "w"), bytes, size);
+  if (!error && rename(draft, path)) error = errno;
+  if (error) unlink(draft);
+  return error;
+}
+
+/* One that we cannot open may be newer than we are. */
+static bool may_be_profile(const char *path) {
+  return files_is_profile(path) ||
+         (g_str_has_suffix(path, PROFILE_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR));
+}
+
 int files_save(const char *path, const char *bytes, size_t size) {
   if (strcmp(path, "-") == 0) {
     fwrite(bytes, 1, size, stdout);
     return finish_output();
   }
-  if (files_is_profile(path)) files_die_unwritable(path, "it is a profile");
-  FILE *out = fopen(path, "w");
-  if (!out) files_die_unwritable(path, strerror(errno));
-  bool written = fwrite(bytes, 1, size, out) == size;
-  if (fclose(out) || !written) files_die_unwritable(path, strerror(errno));
+  if (may_be_profile(path)) files_die_unwritable(path, "it is a profile");
+  signal(SIGXFSZ, SIG_IGN);
+  int error = replace_file(path, bytes, size);
+  if (error) files_die_unwritable(path, strerror(error));
   say("wrote %s", path);
   return 0;
 }

@@ -84,7 +84,7 @@ static int merge(const struct arguments *arguments) {
   bool is_written =
       output_write(&output, gathered, &(struct run_facts){.command = "parlance merge"}, &error);
   output_remove_segment_folder(gathered);
-  if (!is_written) die(STATUS_FAILED, "%s", error);
+  if (!is_written) die(STATUS_FAILED, "%s; make room, or choose another file with -o", error);
   output_summarize(&output);
   return 0;
 }

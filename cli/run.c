@@ -4,11 +4,11 @@
 #include "cli/files.h"
 #include "cli/job.h"
 #include "cli/launcher.h"
+#include "cli/leftovers.h"
 #include "cli/message.h"
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/preload.h"
-#include "format/segment.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -28,16 +28,17 @@ struct run {
   int wait_status;
 };
 
-static char *default_output(char **command) {
-  g_autofree char *name = g_path_get_basename(launcher_program(command));
-  return g_strconcat(name, PROFILE_SUFFIX, NULL);
-}
-
-static bool holds_segments(const char *path) {
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));)
-    if (g_str_has_suffix(name, SEGMENT_SUFFIX)) return true;
-  return false;
+/* Nobody asked for this folder, so its being read-only or full must not stop the command. */
+static char *default_output(const struct run *run) {
+  g_autofree char *program = g_path_get_basename(launcher_program(run->command));
+  g_autofree char *name = g_strconcat(program, PROFILE_SUFFIX, NULL);
+  bool moves =
+      !run->job.size && !output_folder_is_usable(".") && output_folder_is_usable(g_get_tmp_dir());
+  g_autofree char *folder = moves ? g_dir_make_tmp("parlance-XXXXXX", NULL) : NULL;
+  if (!folder) return g_steal_pointer(&name);
+  say("this folder is %s, so the profile goes to '%s'; choose a place with -o",
+      access(".", W_OK) ? "read-only" : "full", folder);
+  return g_build_filename(folder, name, NULL);
 }
 
 /* Ranks share the folder, and so cannot ask that it be empty. */
@@ -46,7 +47,7 @@ static char *make_kept_folder(const struct run *run) {
   if (g_mkdir_with_parents(path, 0777) || access(path, W_OK))
     die(STATUS_FAILED, "cannot keep segments in '%s': %s; name another folder", path,
         strerror(errno));
-  if (!run->job.size && holds_segments(path))
+  if (!run->job.size && leftovers_has_segments(path))
     die(STATUS_FAILED, "'%s' holds the segments of another run; name an empty folder", path);
   return realpath(path, NULL);
 }
@@ -55,6 +56,7 @@ static void make_segment_folder(struct run *run) {
   char *kept = run->kept_folder ? make_kept_folder(run) : NULL;
   if (!run->job.size) {
     run->segment_folder = kept ? kept : output_make_segment_folder(&run->output);
+    if (!kept) leftovers_claim(run->segment_folder, run->output.target);
     return;
   }
   int error = job_join(&run->job, kept ? kept : run->output.folder);
@@ -102,7 +104,8 @@ static void execute(struct run *run, const char *runtime) {
   environment = budget_export(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = now();
-  error = child_run(run->command, environment, &run->wait_status);
+  /* A launcher that kills a rank means its program, which would wait for the others for ever. */
+  error = child_run(run->command, environment, run->job.size > 0, &run->wait_status);
   run->facts.end_time = now();
   preload_close(&preload);
   if (error) {
@@ -113,22 +116,40 @@ static void execute(struct run *run, const char *runtime) {
   run->facts.signal = WIFSIGNALED(run->wait_status) ? WTERMSIG(run->wait_status) : 0;
 }
 
-static bool write_profile(const struct run *run, bool is_whole) {
-  char *error = NULL;
-  if (!output_write(&run->output, run->segment_folder, &run->facts, &error)) {
-    say("%s; the measurements are kept in '%s'", error, run->segment_folder);
-    free(error);
-    return false;
-  }
-  output_summarize(&run->output);
-  if (is_whole) discard_segments(run);
-  return true;
-}
-
 static void say_how_to_merge(const struct run *run, const char *cause) {
   g_autofree char *output = shell_word(run->output.name);
   g_autofree char *folder = shell_word(run->segment_folder);
   say("%s, run 'parlance merge -o %s %s'", cause, output, folder);
+}
+
+static void say_unwritten(const struct run *run, const char *error) {
+  g_autofree char *cause =
+      g_strdup_printf("%s; the measurements are kept in '%s'; with room, or another -o", error,
+                      run->segment_folder);
+  say_how_to_merge(run, cause);
+}
+
+static void mention_leftovers(const struct run *run) {
+  g_autofree char *folder = g_path_get_dirname(run->output.name);
+  g_autofree char *advice = leftovers_advice(folder);
+  if (advice) say("%s", advice);
+}
+
+static bool write_profile(struct run *run, bool is_whole) {
+  g_autofree char *error = NULL;
+  run->output.is_partial = !is_whole;
+  if (output_write(&run->output, run->segment_folder, &run->facts, &error)) {
+    /* First, so that a run that is killed from here on does not seem to need a merge. */
+    if (is_whole) discard_segments(run);
+    output_summarize(&run->output);
+    mention_leftovers(run);
+  } else if (run->job.size || leftovers_has_segments(run->segment_folder)) {
+    say_unwritten(run, error);
+  } else {
+    say("%s; nothing was recorded, so make room and repeat the run", error);
+    discard_segments(run);
+  }
+  return !error;
 }
 
 /* A launcher kills the other ranks when one fails, so that one cannot leave the merge to them. */
@@ -176,10 +197,10 @@ static int profile_command(const struct arguments *arguments) {
                     .kept_folder = option_text(arguments, &keep_option),
                     .facts.is_exact = option_is_given(arguments, &exact_option)};
   budget_settle(&run.facts, budget);
-  g_autofree char *name = output ? g_strdup(output) : default_output(run.command);
+  run.job = job_from_environment();
+  g_autofree char *name = output ? g_strdup(output) : default_output(&run);
   run.output = output_prepare(name);
   run.facts.command = shell_line(run.command);
-  run.job = job_from_environment();
   g_autofree char *runtime = preload_find_runtime();
   child_hold_signals();
   make_segment_folder(&run);

@@ -9,6 +9,7 @@
 
 #include <link.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct module {
@@ -125,6 +126,13 @@ static struct module *find_module(const struct dl_phdr_info *info) {
   return NULL;
 }
 
+static void set_stamp(struct segment_module *entry) {
+  struct stat status = {0};
+  if (system_call(SYS_stat, (long)entry->path, (long)&status, 0, 0) < 0) return;
+  struct segment_stamp stamp = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  memcpy(entry->build_id, &stamp, sizeof stamp);
+}
+
 static struct module *add_module(const struct dl_phdr_info *info) {
   if (module_count == MAX_MODULES) return NULL;
   struct module *module = &modules[module_count];
@@ -133,6 +141,7 @@ static struct module *add_module(const struct dl_phdr_info *info) {
   set_path(&module->entry, info->dlpi_name);
   set_extent(&module->entry, info);
   read_notes(info, read_build_id, module);
+  if (!module->entry.build_id_size) set_stamp(&module->entry);
   write_module(module);
   return module;
 }

@@ -92,7 +92,11 @@ static bool may_use_perf(void) {
 }
 
 static void begin_process(void) {
-  if (__tsan_init || __msan_init || !publish_prepare() || !begin_tables()) return;
+  if (__tsan_init || __msan_init || !publish_prepare()) return;
+  if (!begin_tables()) {
+    publish_absence();
+    return;
+  }
   publish_set_rank();
   if (may_use_perf()) fault_rings_allow();
   sampler_begin(publish_if_busy);
@@ -196,7 +200,9 @@ void process_after_fork_in_child(void) {
   is_forking = false;
   tables_unlock();
   publish_forget();
-  if (segment_begin() && tables_are_whole) {
+  bool has_segment = segment_begin();
+  if (!has_segment) publish_absence();
+  if (has_segment && tables_are_whole) {
     rewrite_tables();
     if (local.thread) sampler_start(local.thread);
   } else {

@@ -50,13 +50,22 @@ static char *append_hex(char *text, uint64_t number) {
 }
 
 /* The time keeps apart the programs that one process execs, and sorts the files by age. */
+static void set_name(uint64_t time, uint64_t pid) {
+  char *end = append_hex(name, time);
+  *end++ = '-';
+  stpcpy(append_hex(end, pid), SEGMENT_SUFFIX);
+}
+
 void publish(void) {
   if (tried || segment_is_published()) return;
   tried = true;
-  char *end = append_hex(name, segment->start_time);
-  *end++ = '-';
-  stpcpy(append_hex(end, (uint64_t)segment->pid), SEGMENT_SUFFIX);
-  segment_publish(path);
+  set_name(segment->start_time, (uint64_t)segment->pid);
+  if (!segment_publish(path)) segment_publish_empty(path);
+}
+
+void publish_absence(void) {
+  set_name(system_time(CLOCK_MONOTONIC), (uint64_t)system_call(SYS_getpid, 0, 0, 0, 0));
+  segment_publish_empty(path);
 }
 
 void publish_if_first(void) {

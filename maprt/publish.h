@@ -14,6 +14,8 @@ void publish(void);
 void publish_if_first(void);
 /* Called at each sample: a process that uses some CPU time is worth a segment. */
 void publish_if_busy(void);
+/* Leaves word of a process that cannot be recorded. */
+void publish_absence(void);
 /* In a child, which has yet to earn its own. */
 void publish_forget(void);
 

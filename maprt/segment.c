@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
@@ -94,6 +95,10 @@ bool segment_publish(const char *path) {
   return published;
 }
 
+void segment_publish_empty(const char *path) {
+  system_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFREG | 0644, 0);
+}
+
 void segment_count_loss(enum segment_loss loss) { ADD(segment->losses[loss], 1); }
 
 /* Takes the disk space now, where a lack of it is an error and not a SIGBUS. */
@@ -111,6 +116,7 @@ static struct segment_chunk *claim_chunk(uint32_t size) {
     if (offset + size > LOAD(capacity)) return NULL;
     if (!back_with_disk(offset, size)) {
       STORE(capacity, offset);
+      segment_count_loss(LOSS_DISK);
       return NULL;
     }
   } while (!REPLACE(segment->used, &offset, offset + size));

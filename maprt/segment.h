@@ -25,6 +25,8 @@ void segment_fit(uint64_t memory_limit);
 bool segment_is_published(void);
 /* Moves the segment into a new file. No other thread may be writing. */
 bool segment_publish(const char *path);
+/* Tells the merge that a process is missing. It needs no descriptor, and no block of the disk. */
+void segment_publish_empty(const char *path);
 void segment_count_loss(enum segment_loss loss);
 
 /* The zeroed next entry, which readers see after `series_commit`; null if there is no room. */

@@ -8,6 +8,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { FEW_SAMPLES = 20, RANKS_WITH_HEAT_MAPS = 8 };
 /* A process that is not instrumented, and is on a processor for less than this share of its life,
@@ -29,7 +30,7 @@ struct merge {
   GHashTable *binaries;
   struct writer *writer;
   unsigned processes, cut_short, launchers;
-  bool is_instrumented, is_counted, lacks_stalls, has_ranks;
+  bool is_instrumented, is_counted, lacks_stalls, lacks_processes, has_ranks;
   struct ranks ranks;
   uint64_t samples, start_time, end_time;
   uint64_t losses[LOSS_KINDS];
@@ -69,11 +70,17 @@ static bool is_launcher(const struct merge *merge, const struct segment_file *se
          sampling_of(segment).time <= launcher_share * life;
 }
 
-static struct segment_file *read_noting_faults(const struct merge *merge, const char *path,
+static struct segment_file *read_noting_faults(struct merge *merge, const char *path,
                                                enum segment_depth depth) {
   const char *fault;
   struct segment_file *segment = segment_file_read(path, depth, &fault);
-  if (fault)
+  struct stat status;
+  merge->lacks_processes |= !segment;
+  if (fault && stat(path, &status) == 0 && !status.st_size)
+    notes_add(merge->model.notes, NOTE_DAMAGED,
+              "A process got no memory, disk space or descriptor for its measurements, so it is "
+              "missing; check for a full disk, and 'ulimit -a'.");
+  else if (fault)
     notes_add(merge->model.notes, NOTE_DAMAGED,
               "Segment %s %s, so %s of its process is missing; check for a full disk, and repeat "
               "the run.",
@@ -182,10 +189,13 @@ static void note_losses(const struct merge *merge) {
       [LOSS_PARTS] = "no other figure is affected",
       [LOSS_NAMES] = "the totals are not affected",
   };
+  const char *remedy = merge->losses[LOSS_DISK]
+                           ? "the disk was full, so make room and run again"
+                           : "check 'ulimit -f' and '-v', or try a smaller input";
   for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
     if (merge->losses[kind])
       notes_add(merge->model.notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", merge->losses[kind],
-                losses[kind], remedies[kind] ? remedies[kind] : "try a smaller input");
+                losses[kind], remedies[kind] ? remedies[kind] : remedy);
 }
 
 static void note_sampling(const struct merge *merge) {
@@ -212,7 +222,8 @@ static void note_run(const struct merge *merge, const char *ending) {
     notes_add(
         notes, NOTE_NO_PROCESS,
         "No process was recorded; the runtime cannot join a program that is linked statically, is "
-        "setuid, or has ThreadSanitizer or MemorySanitizer, so build it without these.");
+        "setuid, or has ThreadSanitizer or MemorySanitizer, so build it without these. "
+        "It also needs some memory and disk space of its own.");
     return;
   }
   const GPtrArray *left_alone = notes->texts[NOTE_UNIT_LEFT_ALONE];
@@ -253,6 +264,7 @@ static bool finish(struct merge *merge, char **error) {
   note_run(merge, ending);
   if (ranks_note_missing(&merge->ranks, merge->model.notes))
     arrays_mark_all_inexact(merge->model.arrays, "some ranks are missing");
+  if (merge->lacks_processes) arrays_mark_all_inexact(merge->model.arrays, "a process is missing");
   notes_abridge(merge->model.notes);
   arrays_finish(merge->model.arrays);
   return writer_finish(merge->writer, &merge->model, &launch, error);

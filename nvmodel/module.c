@@ -1,6 +1,8 @@
 /* Turns the indices of a binary's static tables into the run's files, nouns and arrays. */
 #include "nvmodel/module.h"
 
+#include "format/segment.h"
+
 struct binding {
   struct model *model;
   struct module *module;
@@ -175,7 +177,14 @@ static void free_unit(void *value) {
   g_free(unit);
 }
 
-static void bind_tables(struct model *model, struct module *module) {
+static bool is_among(const GArray *units, const struct unit_table *table) {
+  for (unsigned i = 0; i < units->len; i++)
+    if (g_array_index(units, struct segment_unit, i).unit_id == table->header->unit_id) return true;
+  return false;
+}
+
+/* All of them, or else `only` these. */
+static void bind_tables(struct model *model, struct module *module, const GArray *only) {
   const char *fault;
   module->tables = elf_file_section(module->file, TABLE_SECTION);
   g_autoptr(GArray) tables = unit_tables_read(module->tables, &fault);
@@ -183,12 +192,15 @@ static void bind_tables(struct model *model, struct module *module) {
   g_autoptr(GHashTable) sources = sources_index(source_section);
   if (fault)
     notes_add(model->notes, NOTE_DAMAGED, "The tables in %s %s; rebuild it.", module->path, fault);
-  for (unsigned i = 0; i < tables->len; i++)
-    bind_unit((struct binding){model, module, sources, NULL},
-              &g_array_index(tables, struct unit_table, i));
+  for (unsigned i = 0; i < tables->len; i++) {
+    const struct unit_table *table = &g_array_index(tables, struct unit_table, i);
+    if (!only || is_among(only, table))
+      bind_unit((struct binding){model, module, sources, NULL}, table);
+  }
 }
 
-struct module *module_load(struct model *model, const char *path, const char *build_id) {
+struct module *module_load(struct model *model, const char *path, const char *build_id,
+                           const GArray *units_that_ran) {
   const char *why;
   struct module *module = g_new0(struct module, 1);
   module->path = g_strdup(path);
@@ -199,10 +211,11 @@ struct module *module_load(struct model *model, const char *path, const char *bu
   module->file = elf_file_open(path, &why);
   module->is_gone = !module->file;
   if (module->is_gone) return module;
-  /* A binary that was linked again still has the tables of the units that did not change. */
-  bind_tables(model, module);
   g_autofree char *present_id = elf_file_build_id(module->file);
-  if (!g_str_has_prefix(present_id, build_id)) g_clear_pointer(&module->file, elf_file_close);
+  bool has_changed = !g_str_has_prefix(present_id, build_id);
+  /* A binary that was linked again still has the tables of the units that did not change. */
+  bind_tables(model, module, has_changed ? units_that_ran : NULL);
+  if (has_changed) g_clear_pointer(&module->file, elf_file_close);
   return module;
 }
 

@@ -36,7 +36,8 @@ struct module {
 };
 
 /* `build_id` is that of the binary that ran; empty if unknown. */
-struct module *module_load(struct model *model, const char *path, const char *build_id);
+struct module *module_load(struct model *model, const char *path, const char *build_id,
+                           const GArray *units_that_ran);
 void module_free(struct module *module);
 
 /* Takes indices into the unit's table. */

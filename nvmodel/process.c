@@ -5,6 +5,9 @@
 #include "nvmodel/place.h"
 #include "nvmodel/run_names.h"
 
+#include <string.h>
+#include <sys/stat.h>
+
 /* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
 enum { MAX_NODE_DEPTH = 4096 };
 
@@ -34,14 +37,37 @@ GHashTable *binaries_new(void) {
   return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_binary);
 }
 
+static void note_changed(struct notes *notes, const struct module *module) {
+  notes_add(notes, NOTE_BINARY_CHANGED,
+            "%s %s, so some of its costs have no names; keep it as it was built until the profile "
+            "is written.",
+            module->path,
+            module->is_gone ? "is gone or unreadable"
+            : module->file  ? "lacks the tables of the code that ran"
+                            : "has changed since it was started");
+}
+
+/* Where there is no build id to compare. Older runtimes leave no stamp. */
+static bool has_other_stamp(const struct segment_module *entry) {
+  struct segment_stamp stamp;
+  struct stat status;
+  memcpy(&stamp, entry->build_id, sizeof stamp);
+  return !entry->build_id_size && stamp.size && stat(entry->path, &status) == 0 &&
+         (status.st_size != stamp.size || status.st_mtim.tv_sec != stamp.seconds ||
+          status.st_mtim.tv_nsec != stamp.nanoseconds);
+}
+
 static struct binary *load_binary(struct model *model, GHashTable *binaries,
-                                  const struct segment_module *entry) {
-  g_autofree char *build_id = build_id_text(entry->build_id, entry->build_id_size);
+                                  const struct segment_module *entry, const GArray *units) {
+  g_autofree char *build_id = has_other_stamp(entry)
+                                  ? g_strdup("of no file")
+                                  : build_id_text(entry->build_id, entry->build_id_size);
   g_autofree char *key = g_strconcat(build_id, " ", entry->path, NULL);
   struct binary *binary = g_hash_table_lookup(binaries, key);
   if (binary) return binary;
   binary = g_new(struct binary, 1);
-  binary->module = module_load(model, entry->path, build_id);
+  binary->module = module_load(model, entry->path, build_id, units);
+  if (!binary->module->file && !binary->module->is_gone) note_changed(model->notes, binary->module);
   binary->places = places_new(model, binary->module);
   g_hash_table_insert(binaries, g_steal_pointer(&key), binary);
   return binary;
@@ -53,16 +79,6 @@ static const struct module *module_with_id(const struct process *process, uint32
     if (mapping->entry->id == id) return mapping->binary->module;
   }
   return NULL;
-}
-
-static void note_changed(struct notes *notes, const struct module *module) {
-  notes_add(
-      notes, NOTE_BINARY_CHANGED,
-      "%s %s, so some of its costs have no names; keep it as it was built until the run ends.",
-      module->path,
-      module->is_gone ? "is gone or unreadable"
-      : module->file  ? "lacks the tables of the code that ran"
-                      : "changed during the run");
 }
 
 static void number_unit(struct process *process, const struct segment_unit *entry) {
@@ -141,7 +157,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                               false};
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
-    struct mapping mapping = {entry, load_binary(model, binaries, entry)};
+    struct mapping mapping = {entry, load_binary(model, binaries, entry, segment->units)};
     g_array_append_val(process->mappings, mapping);
   }
   for (unsigned i = 0; i < segment->units->len; i++)

@@ -19,7 +19,11 @@ struct batch {
 
 static void check(struct sql_output *output, int status) {
   if (status == SQLITE_OK || status == SQLITE_DONE || output->failure) return;
-  output->failure = g_strdup(sqlite3_errmsg(output->db));
+  /* "Disk I/O error" would hide a quota, or a limit on the size of files. */
+  int cause = status == SQLITE_IOERR ? sqlite3_system_errno(output->db) : 0;
+  if (status == SQLITE_IOERR && !cause)
+    sqlite3_file_control(output->db, NULL, SQLITE_FCNTL_LAST_ERRNO, &cause);
+  output->failure = g_strdup(cause ? g_strerror(cause) : sqlite3_errmsg(output->db));
 }
 
 /* Counting its memory makes SQLite lock a mutex for each allocation. This must precede its use. */

@@ -31,15 +31,15 @@ struct writer {
   struct heat_maps *heat_maps;
 };
 
-static char *cannot_write(const char *path, const char *why) {
-  return g_strdup_printf("cannot write %s: %s; choose another file with -o", path, why);
+static char *cannot_write(const char *why) {
+  return g_strdup_printf("cannot write the profile: %s", why);
 }
 
 /* The final rename must not replace a folder or a device such as /dev/null. */
 static char *create_temporary(const char *path, char **error) {
   struct stat status;
   if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-    *error = cannot_write(path, "it is not a regular file");
+    *error = cannot_write("it is not a regular file");
     return NULL;
   }
   g_autofree char *folder = g_path_get_dirname(path);
@@ -47,7 +47,7 @@ static char *create_temporary(const char *path, char **error) {
       g_strconcat(folder[0] == '/' ? "" : "./", folder, "/.parlance-XXXXXX", NULL);
   int fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
   if (fd < 0) {
-    *error = cannot_write(path, g_strerror(errno));
+    *error = cannot_write(g_strerror(errno));
     return NULL;
   }
   close(fd);
@@ -300,7 +300,7 @@ static char *publish(struct writer *writer) {
   sqlite3_close(writer->output.db);
   const char *why = writer->output.failure;
   if (!why && rename(writer->temporary_path, writer->path) == 0) return NULL;
-  char *error = cannot_write(writer->path, why ? why : g_strerror(errno));
+  char *error = cannot_write(why ? why : g_strerror(errno));
   unlink(writer->temporary_path);
   return error;
 }

@@ -25,6 +25,7 @@ enum segment_loss {
   LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
   LOSS_PARTS,       /* sightings that the heat maps had no room for */
   LOSS_NAMES,
+  LOSS_DISK, /* times that the file could not grow, short of its own limit */
   LOSS_KINDS = 15,
 };
 
@@ -67,6 +68,12 @@ struct segment_chunk {
   uint32_t thread; /* whose records these are */
 };
 
+/* What tells a file with no build id from a later one of the same name. */
+struct segment_stamp {
+  int64_t size;
+  int64_t seconds, nanoseconds; /* of its last change */
+};
+
 /* An executable or library. The first is the program. */
 struct segment_module {
   uint64_t bias; /* added to the file's addresses */
@@ -74,7 +81,7 @@ struct segment_module {
   uint64_t end;
   uint32_t id;
   uint32_t build_id_size;
-  uint8_t build_id[32];
+  uint8_t build_id[32]; /* if its size is zero: a `segment_stamp`, or zeros */
   char path[1024];
 };
 

@@ -35,7 +35,7 @@ test_output_option() {
   expect_status 0 "$PARLANCE" run -o 'a b/out' echo 'two words'
   expect_status 0 "$PARLANCE" report 'a b/out'
   expect_match "^echo 'two words'$" "$OUT"
-  expect_equal out "$(ls -A 'a b')"
+  expect_equal $'out\nout.1' "$(ls -A 'a b')"
 }
 
 test_budget_reaches_the_command_and_the_profile() {
