@@ -94,7 +94,9 @@ static void append_time(GString *line, const struct array_facts *facts, const ch
 static void describe_faults(GString *line, const struct array_facts *facts) {
   double faults = array_figure(facts, "page_faults");
   if (!(faults > 0 || array_figure(facts, "fault_seconds") > 0)) return;
-  append(line, "page faults: ", faults > 0 ? units_count(faults) : g_strdup("not counted"), "");
+  bool is_estimate = faults > 0 && rows_number(facts->about[TOPIC_RUN], 0, "faults_exact") == 0;
+  append(line, is_estimate ? "page faults: ~" : "page faults: ",
+         faults > 0 ? units_count(faults) : g_strdup("not counted"), "");
   append_time(line, facts, "fault_seconds", " of the time");
 }
 

@@ -125,7 +125,7 @@ static const struct column level_columns[] = {
     {"at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
     {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
     {"bytes", "bytes", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
-    {"events", "count", COLUMN_COUNT, 4, BASIS_KNOWN, NULL},
+    {"events", "count", COLUMN_COUNT, 4, BASIS_COUNTED, NULL},
     {NULL},
 };
 
@@ -137,7 +137,9 @@ static const struct column level_columns[] = {
    "nothing was recorded at the " level " level; try another --level",                             \
    level_columns,                                                                                  \
    "(SELECT array, level, verb, place, file, line, iif(bytes, NULL, seconds) AS seconds, "         \
-   "nullif(bytes, 0) AS bytes, nullif(count, 0) AS count, exact FROM array_levels "                \
+   "nullif(bytes, 0) AS bytes, nullif(count, 0) AS count, "                                        \
+   "CASE WHEN verb = 'faults' THEN (SELECT faults_exact FROM run) "                                \
+   "WHEN count AND NOT bytes THEN 1 ELSE exact END AS exact FROM array_levels "                    \
    "LEFT JOIN (SELECT name, exact FROM arrays) ON name = array WHERE level = '" level "')"}
 
 const struct view declared_level_view = {
