@@ -15,7 +15,10 @@ seed_binaries() {
 
 seed_texts() {
   local line count=0
-  while IFS= read -r line; do printf %s "$line" >"questions/accept-$((++count))"; done <<'END'
+  while IFS= read -r line; do
+    count=$((count + 1))
+    printf %s "$line" >"questions/accept-$count"
+  done <<'END'
 seconds by array
 bytes_read of bodies.mass while flux executes and solve by loop
 wait_seconds of guard while "flux" waits by thread

@@ -1,9 +1,24 @@
 add_library(maprt_test_support STATIC reading.c)
 target_link_libraries(maprt_test_support PUBLIC PkgConfig::CMOCKA)
 
+# A copy of the runtime's tables, for sanitizers that libmaprt.so cannot have. The quick path calls
+# behind the compiler's back, so it gets none.
+get_target_property(requests maprt_requests SOURCES)
+get_target_property(events maprt_events SOURCES)
+set(copied ${requests} ${events} mpi/handles.c)
+list(TRANSFORM copied PREPEND ${PROJECT_SOURCE_DIR}/maprt/)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/quick_path.c PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=all;-mgeneral-regs-only;-mno-red-zone")
+add_library(maprt_sanitized OBJECT EXCLUDE_FROM_ALL ${copied})
+set_target_properties(maprt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
 foreach(part budget clock contexts faults pieces registers requests sas shadow)
+  set(runtime maprt_requests maprt_events)
+  if(PARLANCE_SANITIZE AND NOT part STREQUAL "registers")
+    set(runtime maprt_sanitized)
+  endif()
   parlance_unit_test(maprt-${part} SOURCES ${part}_test.c fixture.c
-    LIBRARIES maprt_requests maprt_events maprt_test_support)
+    LIBRARIES ${runtime} maprt_test_support)
 endforeach()
 
 add_test(NAME maprt-request-path
@@ -19,24 +34,14 @@ add_dependencies(test-maprt-preload maprt)
 parlance_shell_test(maprt-endings endings.sh)
 parlance_shell_test(maprt-thinning thinning.sh)
 
-# The same code under ThreadSanitizer. The quick path calls behind the compiler's back, so it is
-# only there to be linked; the full path does all that it does.
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=thread HAS_THREAD_SANITIZER)
 if(HAS_THREAD_SANITIZER AND NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ)
-  get_target_property(requests maprt_requests SOURCES)
-  get_target_property(events maprt_events SOURCES)
-  set(raced ${requests} ${events} mpi/handles.c)
-  list(TRANSFORM raced PREPEND ${PROJECT_SOURCE_DIR}/maprt/)
-  set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/quick_path.c PROPERTIES
-    COMPILE_OPTIONS "-fno-sanitize=thread;-mgeneral-regs-only")
-  add_library(maprt_raced OBJECT ${raced})
-  target_compile_options(maprt_raced PUBLIC -O1 -g1 -fsanitize=thread)
-  target_link_options(maprt_raced PUBLIC -fsanitize=thread
-    LINKER:--wrap=system_reserve,--wrap=system_release)
-  set_target_properties(maprt_raced PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(maprt_sanitized PUBLIC -O1 -g1 -fsanitize=thread)
   add_executable(test-maprt-races races_test.c fixture.c)
-  target_link_libraries(test-maprt-races PRIVATE maprt_raced maprt_test_support)
+  target_link_libraries(test-maprt-races PRIVATE maprt_sanitized maprt_test_support)
+  target_link_options(test-maprt-races PRIVATE -fsanitize=thread
+    LINKER:--wrap=system_reserve,--wrap=system_release)
   set_target_properties(test-maprt-races PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   parlance_shell_test(maprt-races races.sh $<TARGET_FILE:test-maprt-races>)
 endif()
