@@ -93,7 +93,7 @@ static void print_command(const struct command *command) {
 
 int manual_print(void) {
   puts(".TH PARLANCE 1 \"\" \"Parlance " PARLANCE_VERSION "\" \"User Commands\"\n"
-       ".nh\n.ds AD l\n.ad l\n"
+       ".nr HY 0\n.nh\n.ds AD l\n.ad l\n"
        ".SH NAME\nparlance \\- tell which arrays a program spends its time on");
   print_definitions(".SH SYNOPSIS\n", help_usages);
   print_text(".SH DESCRIPTION\n", introduction, "");

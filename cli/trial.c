@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define PROFILE "trial" PROFILE_SUFFIX
+#define PROFILE "trial.parlance"
 
 enum { MOST_SECONDS = 20, MOST_AT_ONCE = 8 };
 
@@ -66,6 +66,7 @@ static char **trial_environment(void) {
 /* In the child. The alarm outlasts exec; a pipe for the log would wait for stray grandchildren. */
 static void prepare_child(void *log_path) {
   int log = open(log_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+  if (log < 0) _exit(STATUS_NOT_EXECUTABLE);
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
   alarm(MOST_SECONDS);

@@ -8,7 +8,7 @@ mkdir -p "$prefix/bin" "$prefix/lib"
 cp "$PARLANCE" "$prefix/bin/parlance"
 cp -r "$(dirname "$(realpath "$PARLANCE")")/../lib/parlance" "$prefix/lib"
 gcc "$HERE/programs/deny_perf.c" -o "$prefix/bin/deny-perf"
-cp "$HERE/programs/pages.c" .
+cp "$HERE"/programs/{pages,churn}.c .
 chmod -R a+rX "$SCRATCH"
 chmod a+w .
 
@@ -38,10 +38,13 @@ expect_status 0 confined parlance report --level machine
 expect_match '^field +faults .* ~[0-9.]+( k)?$' "$OUT"
 expect_status 0 confined parlance graph --noun field -o -
 expect_match '~[0-9.]+( k)? page faults' "$OUT"
-expect_json '.rows | type == "array"' confined parlance diagnose --format json
-expect_no_match '[^~0-9.][0-9.]+( k)? page faults' "$OUT"
 expect_status 0 confined parlance html
 expect_match 'Fills 32768 fresh pages' <(page_tables pages.html)
+
+confined parlance gcc -O1 churn.c -o churn
+expect_status 0 confined parlance run ./churn
+expect_json 'any(.rows[]; .property == "allocation-churn" and .array == "scratch"
+  and (.evidence | test("in ~[0-9.]+ k page faults")))' confined parlance diagnose --format json
 
 expect_status 0 confined parlance build gcc -c pages.c
 expect_json '[.rows[].instrumented] == [true]' confined parlance map pages.o --format json
