@@ -4,6 +4,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
 
 using llvm::StringRef;
 
@@ -81,6 +82,11 @@ bool isCompilersOwn(StringRef folder) {
   return llvm::sys::fs::exists(folder + "/stddef.h") && llvm::sys::fs::exists(folder + "/stdarg.h");
 }
 
+bool isAnotherClangs(StringRef folder) {
+  return llvm::sys::fs::exists(folder + "/__stddef_max_align_t.h") &&
+         !llvm::sys::fs::equivalent(folder, CLANG_RESOURCE_DIR "/include");
+}
+
 // The user's folders in the user's order, but Clang's own headers in place of the compiler's.
 void addIncludeFolders(Command &command, StringRef searchLog) {
   StringRef list =
@@ -91,6 +97,9 @@ void addIncludeFolders(Command &command, StringRef searchLog) {
     bool own = isCompilersOwn(line);
     if (own && !std::exchange(ownAdded, true))
       llvm::append_range(command, Command{"-isystem", CLANG_RESOURCE_DIR "/include"});
+    if (own && isAnotherClangs(line))
+      llvm::append_range(
+          command, Command{"-idirafter", llvm::sys::path::parent_path(atomicsBridgePath).str()});
     llvm::append_range(command, Command{own ? "-idirafter" : "-isystem", line.str()});
   }
   if (!list.empty() && ownAdded) command.emplace_back("-nostdinc");

@@ -124,6 +124,7 @@ std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
       llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   disk->pushOverlay(unit);
   unit->addFile(unitPath, 0, llvm::MemoryBuffer::getMemBuffer(expansion.textToParse()));
+  unit->addFile(atomicsBridgePath, 0, llvm::MemoryBuffer::getMemBuffer(atomicsBridgeText));
   auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
 
   Complaints complaints;

@@ -4,3 +4,4 @@ foreach(way prefix package clone)
 endforeach()
 # Installing writes a manifest in the build folder.
 set_tests_properties(install-prefix install-package PROPERTIES RESOURCE_LOCK install_manifest)
+parlance_shell_test(install-other-clang other_clang.sh)

@@ -23,7 +23,7 @@ expect_profiles_example() {
   expect_no_match "$BUILD" <(readelf -d "$1"/bin/parlance "$1"/lib/parlance/* | grep PATH)
   cp -r "${2:-$1}/share/doc/parlance/examples/seep" .
   expect_status 0 without_build env PARLANCE_STRICT=1 make -C seep CC=parlance-gcc
-  expect_status 0 without_build parlance run -o seep.parlance seep/seep
+  expect_status 0 without_build parlance run -o seep.parlance seep/seep 4 50000
   expect_json '[.rows[] | select(.bytes_read > 0 and (.name | test("^[a-z]")))] | length >= 3' \
     without_build parlance report seep.parlance --format json
   expect_status 0 without_build parlance diagnose seep.parlance
