@@ -26,7 +26,8 @@ fuzz() {
   (dictionary "$1") >"$home/dictionary"
   while ((SECONDS < end)); do
     FUZZ_TARGET=$1 "$TOOLS/fuzzer" -max_total_time=$((end - SECONDS)) -max_len=$longest \
-      -timeout=60 -malloc_limit_mb=512 -print_final_stats=1 -dict="$home/dictionary" \
+      -timeout=60 -report_slow_units=60 -malloc_limit_mb=512 -print_final_stats=1 \
+      -dict="$home/dictionary" \
       -artifact_prefix="$home/findings/" "$home/corpus" "$FUZZ_SUBJECT/$1" 2>&1 || sleep 1
   done >"$home/log"
   times >>"$home/log"
