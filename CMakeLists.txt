@@ -25,7 +25,7 @@ set(CMAKE_INSTALL_DOCDIR share/doc/parlance CACHE STRING "Documentation, under t
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM's folder need not be one that the loader searches.
 include(cmake/Embed.cmake)
-include(cmake/Sanitize.cmake OPTIONAL)
+include(cmake/Sanitize.cmake)
 enable_testing()
 
 foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question

@@ -6,7 +6,7 @@ source "$(dirname "$0")/installed.sh"
 unset GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE
 export GIT_CONFIG_GLOBAL=/dev/null
 git init --quiet --bare origin.git
-find "$ROOT" -name CMakeCache.txt -printf '/%P\n' | sed 's/CMakeCache.txt$//' >ignored
+find "$ROOT" -ignore_readdir_race -name CMakeCache.txt -printf '/%P\n' | sed 's/CMakeCache.txt$//' >ignored
 origin() {
   git -C "$ROOT" --git-dir "$PWD/origin.git" --work-tree "$ROOT" -c "core.excludesFile=$PWD/ignored" \
     -c user.name=test -c user.email=test@parlance.invalid "$@"
