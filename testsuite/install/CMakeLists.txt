@@ -5,5 +5,4 @@ endforeach()
 # Installing writes a manifest in the build folder.
 set_tests_properties(install-prefix install-package PROPERTIES RESOURCE_LOCK install_manifest)
 
-set_tests_properties(install-prefix install-package install-clone PROPERTIES LABELS unsanitized)
 parlance_shell_test(install-other-clang other_clang.sh)
