@@ -29,10 +29,10 @@ growth_program() {
   growth_read "$1"
 }
 
-# growth_ranks FOLDER COMPILER KIND SIZE: each rank is a copy of the smaller run with many arrays.
+# growth_ranks FOLDER COMPILER KIND SIZE: copies of the example, in which diagnose has things to find.
 growth_ranks() {
   mkdir -p "$1/segments"
-  "$1/../replicate" "$1"/../arrays-200/segments/*.segment "$4" "$1/segments" ||
+  "$1/../replicate" "$1"/../recorded/0.segment "$4" "$1/segments" ||
     fail "could not replicate a segment"
   growth_step "$1" merge "$PARLANCE" merge -o out.parlance segments
   growth_read "$1"
@@ -58,9 +58,10 @@ bench_growth() {
   rm -rf "$folder"
   mkdir -p "$folder"
   "$1" -O2 -I"$ROOT/include" -o "$folder/replicate" "$ROOT/benchmarks/replicate.c"
+  record_example "$folder" "$1" &>"$folder.log" || fail "could not run the example; see $folder.log"
   # shellcheck disable=SC2059 # GROWTH_ROW is ours.
   printf "\n$GROWTH_ROW" '' sizes step usual tenfold time memory
-  for pair in threads:32 arrays:200 functions:200 depth:100 ranks:32; do
+  for pair in threads:32 arrays:200 functions:200 depth:100 ranks:1 ranks:32; do
     kind=${pair%:*} size=${pair#*:} measure=growth_program
     [[ $kind != ranks ]] || measure=growth_ranks
     $measure "$folder/$kind-$size" "$1" "$kind" "$size"

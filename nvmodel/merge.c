@@ -176,7 +176,7 @@ static void note_losses(const struct merge *merge) {
       [LOSS_NODES] = "call paths found no room, so their costs went to their callers",
       [LOSS_CONTEXTS] = "allocation sites found no room, so their memory counts as no array",
       [LOSS_RECORDS] = "records found no room, so their bytes and time are missing",
-      [LOSS_THREADS] = "threads found no room, so their costs are missing",
+      [LOSS_THREADS] = "times, a thread found no room, so its costs are missing or under another's",
       [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
       [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
       [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
@@ -191,7 +191,7 @@ static void note_losses(const struct merge *merge) {
   };
   const char *remedy = merge->losses[LOSS_DISK]
                            ? "the disk was full, so make room and run again"
-                           : "check 'ulimit -f' and '-v', or try a smaller input";
+                           : "try a smaller input, or lift any ulimit on memory and files";
   for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
     if (merge->losses[kind])
       notes_add(merge->model.notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", merge->losses[kind],

@@ -9,8 +9,10 @@ enum { FEWEST_USES = 16, MINOR_OWNER = 8, SHORTEST_ROW = 32 };
 #define WITH_HOME                                                                                  \
   "WITH home AS MATERIALIZED (SELECT thread, part, parts FROM part "                               \
   "WHERE array = ?1 AND first_touches) "
+/* NOT IN would scan all of `home` at each miss of a pair, in search of a NULL. */
 #define IS_AWAY                                                                                    \
-  "part IN (SELECT part FROM home) AND (thread, part) NOT IN (SELECT thread, part FROM home)"
+  "CASE WHEN (thread, part) IN (SELECT thread, part FROM home) THEN 0 "                            \
+  "ELSE part IN (SELECT part FROM home) END"
 static const char spots_sql[] =
     WITH_HOME "SELECT number, offset, nanoseconds, " IS_AWAY
               " FROM (SELECT *, offset * (SELECT parts FROM home) / ?2 AS part FROM spot) "
