@@ -134,7 +134,10 @@ static void set_stamp(struct segment_module *entry) {
 }
 
 static struct module *add_module(const struct dl_phdr_info *info) {
-  if (module_count == MAX_MODULES) return NULL;
+  if (module_count == MAX_MODULES) {
+    segment_count_loss(LOSS_RECORDS);
+    return NULL;
+  }
   struct module *module = &modules[module_count];
   module->entry.id = module_count++;
   module->name_hash = hash_name(info->dlpi_name);

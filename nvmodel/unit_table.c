@@ -116,7 +116,7 @@ GArray *unit_tables_read(GBytes *section, const char **fault) {
     else if (read_table(header, &table))
       g_array_append_val(tables, table);
     else
-      *fault = "are damaged";
+      *fault = "are damaged, or nest loops over 1024 deep";
     at += header->size;
   }
   return tables;

@@ -96,7 +96,11 @@ static void samples_survive_blocked_signals_and_a_kill(void **state) {
 
 static void a_lack_of_room_does_not_stop_the_program(void **state) {
   (void)state;
-  assert_int_equal(run("ulimit -f 0", "./subject threads", true), 0);
+  assert_int_equal(
+      shell("rm -rf out; mkdir out; (ulimit -f 0; PARLANCE_SEGMENTS=out LD_PRELOAD='%s' "
+            "exec ./subject threads) && test -f out/* && test ! -s out/*",
+            RUNTIME),
+      0);
   assert_int_equal(run("ulimit -f 64", "./subject threads", true), 1);
   assert_true(segments[0]->losses[LOSS_THREADS] + segments[0]->losses[LOSS_RECORDS] > 0);
 }
