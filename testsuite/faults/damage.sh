@@ -49,9 +49,12 @@ test_newer() {
 
 # A command that does not need the ruined table may still answer, but only rightly.
 test_a_ruined_table() {
-  local table reader page
+  local table reader page size
   cp "$EARLIER" bad.parlance
-  for reader in report 'array values' 'ask seconds'; do read_with "$reader" >"$reader"; done
+  for reader in report 'array values' 'ask seconds'; do
+    expect_status 0 read_with "$reader"
+    cp "$OUT" "$reader"
+  done
   for table in launch noun array cost; do
     cp "$EARLIER" bad.parlance
     read -r page size < <(sqlite3 -separator ' ' bad.parlance \

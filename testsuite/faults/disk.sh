@@ -10,7 +10,8 @@ source "$(dirname "$0")/subject.sh"
 # mount_disk: makes `disk`, with an earlier profile on it.
 mount_disk() {
   mkdir disk
-  [[ -n ${HAS_OWN_MOUNTS:-} ]] && mount -t tmpfs -o size=3m tmpfs disk || skip "cannot mount"
+  [[ -n ${HAS_OWN_MOUNTS:-} ]] || skip "cannot have mounts of its own"
+  mount -t tmpfs -o size=3m tmpfs disk || skip "cannot mount"
   DISK=$PWD/disk
   trap 'umount -l "$DISK"' EXIT
   cp "$EARLIER" disk/subject.parlance

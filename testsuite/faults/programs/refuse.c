@@ -48,7 +48,9 @@ static void judge(pid_t thread) {
   struct user_regs_struct call;
   if (ptrace(PTRACE_GETREGS, thread, NULL, &call) || (long)call.rax != -ENOSYS) return;
   int error = error_for(&call);
-  if (!error || !is_in_runtime(thread, call.rip) || ++requests < first || requests > last) return;
+  if (!error || !is_in_runtime(thread, call.rip)) return;
+  requests++;
+  if (requests < first || requests > last) return;
   call.orig_rax = -1;
   call.rax = -error;
   ptrace(PTRACE_SETREGS, thread, NULL, &call);
