@@ -20,7 +20,7 @@ dictionary() {
 }
 
 fuzz() {
-  local home=$FOLDER/$1 end=$((SECONDS + SECONDS_EACH)) longest=2000
+  local home=$FOLDER/$1 end=$((SECONDS + SECONDS_EACH)) longest=5000
   [[ $1 != tables && $1 != segments ]] || longest=20000
   mkdir -p "$home"/{corpus,findings}
   (dictionary "$1") >"$home/dictionary"

@@ -3,6 +3,7 @@
 
 #include "format/segment.h"
 #include "format/table.h"
+#include "nvmodel/diagnosis/search.h"
 #include "nvmodel/elf_file.h"
 #include "nvmodel/line_program.h"
 #include "nvmodel/line_table.h"
@@ -45,7 +46,8 @@ void __wrap_sql_open(struct sql_output *output, const char *path) {
 static bool reads_as_undamaged(void) {
   sqlite3 *profile = open_profile(PROFILE);
   char *error = NULL;
-  if (!report_write_summary(nowhere(), profile, &error)) g_error("%s", error);
+  if (!report_write_summary(nowhere(), profile, &error) || !diagnosis_skim(profile, &error))
+    g_error("%s", error);
   sqlite3_stmt *note;
   g_assert(sqlite3_prepare_v2(profile, "SELECT 1 FROM notes WHERE kind = 'damaged'", -1, &note,
                               NULL) == SQLITE_OK);
@@ -55,7 +57,7 @@ static bool reads_as_undamaged(void) {
   return is_undamaged;
 }
 
-/* Whatever the input, there must be a profile that opens. */
+/* Whatever the input, there must be a profile that can be summed up and diagnosed. */
 static bool merge(GBytes *segment, bool is_thorough) {
   g_autofree char *error = NULL;
   write_bytes("run" SEGMENT_SUFFIX, segment);

@@ -11,6 +11,8 @@
 
 enum { CLOCK_SPEEDUP = 50 };
 
+static bool is_hurried;
+
 static sqlite3 *open_subject(void) {
   g_autofree char *path = subject_path("subject.parlance");
   return open_profile(path);
@@ -46,7 +48,7 @@ bool take_question(GBytes *input, G_GNUC_UNUSED bool is_thorough) {
 /* The linker sends calls of clock() here, so that an endless rule is stopped sooner. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 clock_t __real_clock(void);
-clock_t __wrap_clock(void) { return __real_clock() * CLOCK_SPEEDUP; }
+clock_t __wrap_clock(void) { return __real_clock() * (is_hurried ? CLOCK_SPEEDUP : 1); }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static bool try_rule(struct rule *rule, char **error) {
@@ -78,6 +80,7 @@ bool take_rule(GBytes *input, bool is_thorough) {
   g_autofree char *error = NULL;
   size_t size;
   const char *text = g_bytes_get_data(input, &size);
+  is_hurried = !is_thorough;
   struct rule *rule = rule_parse("input" RULE_SUFFIX, size ? text : "", size, &error);
   bool is_accepted = rule && try_rule(rule, &error) && (!is_thorough || search_with(input, &error));
   rule_free(rule);
