@@ -51,6 +51,7 @@ int main(void) {
     add_chunk(out, chunk);
     at += chunk->size;
   }
-  ((struct segment_header *)(void *)out->data)->used = out->len;
+  struct segment_header *copy = (void *)out->data;
+  copy->used = out->len;
   return fwrite(out->data, out->len, 1, stdout) != 1;
 }

@@ -52,7 +52,7 @@ static void *play_rounds(void *me) {
   pthread_barrier_wait(&barrier);
   for (unsigned round = 0; round < ROUNDS; round++) {
     play((uintptr_t)me, round);
-    if (round % 16 == 0) sched_yield(); /* so that they mingle on one processor too */
+    if (round % 61 == 0) sched_yield(); /* so that they mingle on one processor too */
   }
   end_thread();
   return NULL;
@@ -170,6 +170,11 @@ static void take_sample(unsigned me) {
   local.thread->teamwork.samples++;
 }
 
+/* A wait of no length has no record, and the threads' clocks are a little rough. */
+static void let_time_pass(void) {
+  for (uint64_t end = waits_now() + 20000; waits_now() < end;) continue;
+}
+
 static uint64_t waits_under(uint32_t gate, enum wait_kind kind) {
   return total_of(segment, (struct query){RECORD_WAIT, ANY, ANY, gate, kind}).events;
 }
@@ -178,7 +183,7 @@ static void contend(unsigned me, unsigned round) {
   uintptr_t lock = AREA(40) + round % 3;
   call_at(0, gates[0]);
   expect(lock_wait_begin(lock, round % 2 ? AWAITING_LOCK : AWAITING_SIGNAL));
-  sched_yield();
+  let_time_pass();
   lock_wait_end(lock, true);
   lock_acquired();
   take_sample(me);
@@ -206,9 +211,11 @@ static void work_in_team(unsigned me, unsigned round) {
   call_at(1, gates[1]);
   take_sample(me);
   event_wait_begin(AT_BARRIER);
+  let_time_pass();
   struct suspension suspended = event_task_begin(event_task_create());
   take_sample(me);
   event_task_end(suspended);
+  let_time_pass();
   pthread_barrier_wait(&barrier);
   event_wait_end();
   take_sample(me);
