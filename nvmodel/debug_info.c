@@ -32,6 +32,18 @@ struct debug_info {
   GArray *ranges;
 };
 
+/* gcc puts a number that many entries share in their abbreviation, and libdwarf takes that form for
+ * a signed one. */
+static Dwarf_Unsigned constant_of(Dwarf_Attribute attribute) {
+  Dwarf_Half form = 0;
+  Dwarf_Unsigned number = 0;
+  Dwarf_Signed shared = 0;
+  dwarf_whatform(attribute, &form, NULL);
+  if (form == DW_FORM_implicit_const)
+    return dwarf_formsdata(attribute, &shared, NULL) == DW_DLV_OK ? shared : 0;
+  return dwarf_formudata(attribute, &number, NULL) == DW_DLV_OK ? number : 0;
+}
+
 static Dwarf_Unsigned number_of(Dwarf_Die entry, Dwarf_Half name) {
   Dwarf_Attribute attribute;
   Dwarf_Unsigned number = 0;
@@ -39,7 +51,7 @@ static Dwarf_Unsigned number_of(Dwarf_Die entry, Dwarf_Half name) {
   if (name == DW_AT_abstract_origin || name == DW_AT_specification)
     dwarf_global_formref(attribute, &number, NULL);
   else
-    dwarf_formudata(attribute, &number, NULL);
+    number = constant_of(attribute);
   dwarf_dealloc_attribute(attribute);
   return number;
 }
