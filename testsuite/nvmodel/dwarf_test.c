@@ -49,6 +49,16 @@ static void finds_the_inline_chain(void **state) {
   assert_rows("SELECT line, seconds FROM constructs", "17 2");
 }
 
+/* With several alike, gcc keeps the calls' file in their abbreviation. It is not the unit's own. */
+static void finds_calls_in_an_included_file(void **state) {
+  g_autofree char *command = g_strdup_printf(
+      "{ echo '#include \"prog.c\"'; for i in 1 2 3 4 5 6; do echo '#line 30 \"prog.c\"'; "
+      "echo \"void more$i(void) { for (int i = 0; i < once; i++) inlined(); }\"; done; } >outer.c "
+      "&& %s -fopenmp outer.c -o prog && :",
+      (const char *)*state);
+  finds_the_inline_chain(&(void *){command});
+}
+
 static void a_skeleton_gives_lines(void **state) {
   sample(*state, true);
   assert_rows("SELECT seconds FROM constructs", "2");
@@ -94,6 +104,7 @@ int main(void) {
       WITH_BOTH(a_skeleton_gives_lines, "-O2 -g -gsplit-dwarf"),
       WITH_BOTH(finds_the_inline_chain, "-O2 -gdwarf-3 -Wl,--compress-debug-sections=zlib-gnu"),
       WITH_BOTH(a_skeleton_gives_lines, "-O2 -gdwarf-4 -gsplit-dwarf"),
+      WITH(finds_calls_in_an_included_file, "gcc -O2 -gdwarf-5"),
       WITH_BOTH(symbols_give_functions, "-O2"),
       WITH_BOTH(plain_code_has_functions_and_lines, "-O2 -g"),
       cmocka_unit_test(symbols_get_their_source_names),
