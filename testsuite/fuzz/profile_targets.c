@@ -84,6 +84,7 @@ bool take_rule(GBytes *input, bool is_thorough) {
   struct rule *rule = rule_parse("input" RULE_SUFFIX, size ? text : "", size, &error);
   bool is_accepted = rule && try_rule(rule, &error) && (!is_thorough || search_with(input, &error));
   rule_free(rule);
+  if (!is_accepted && is_thorough) g_printerr("%s\n", error);
   /* A refusal names the file, and so does not blame the profile. */
   if (!is_accepted && !strstr(error, "input" RULE_SUFFIX)) g_error("%s", error);
   return is_accepted;

@@ -43,6 +43,7 @@ GBytes *read_bytes(const char *path) {
 void write_bytes(const char *path, GBytes *bytes) {
   size_t size;
   const char *data = g_bytes_get_data(bytes, &size);
+  unlink(path); /* GLib 2.74 would keep the end of a longer file */
   if (!g_file_set_contents_full(path, data, (ssize_t)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
     g_error("cannot write %s", path);
 }
