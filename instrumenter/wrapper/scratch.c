@@ -1,6 +1,7 @@
 /* Temporary files, and atomic replacement of outputs. */
 #include "instrumenter/wrapper/scratch.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <glib.h>
@@ -34,6 +35,8 @@ void scratch_remove(const char *folder) {
 }
 
 bool scratch_write(const char *path, const char *bytes, size_t size) {
+  /* GLib 2.74 would keep the end of a longer file. */
+  if (truncate(path, 0) != 0 && errno != ENOENT) return false;
   return g_file_set_contents_full(path, bytes, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
 }
 

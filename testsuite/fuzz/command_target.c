@@ -5,6 +5,7 @@
 #include "instrumenter/wrapper/command.h"
 #include "instrumenter/wrapper/precompiled.h"
 #include "instrumenter/wrapper/response.h"
+#include "instrumenter/wrapper/scratch.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -20,13 +21,13 @@ gboolean __wrap_g_file_test(const char *path, GFileTest test) {
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
 static void write_text(const char *path, const char *text) {
-  g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
-  write_bytes(path, bytes);
+  if (!scratch_write(path, text, strlen(text))) g_error("cannot write %s", path);
 }
 
 /* The wrapper passes long commands on in a response file of its own. */
 static void check_round_trip(char **words) {
   g_autofree char *text = response_text(words);
+  write_text("own", "the longer command of an earlier step");
   write_text("own", text);
   g_auto(GStrv) again = response_expand((char *[]){"@own", NULL});
   g_assert(again && g_strv_equal((const char *const *)words, (const char *const *)again));
