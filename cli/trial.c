@@ -120,9 +120,7 @@ static char *try_program(const char *folder, const struct trial *trial,
   const char *name = trial->is_cxx ? "trial.cpp" : "trial.c";
   g_autofree char *source = g_build_filename(folder, name, NULL);
   g_autoptr(GError) error = NULL;
-  if (!g_file_set_contents_full(source, program->source, -1, G_FILE_SET_CONTENTS_NONE, 0600,
-                                &error))
-    return g_strdup(error->message);
+  if (!g_file_set_contents(source, program->source, -1, &error)) return g_strdup(error->message);
   char *failure = call_parlance(folder, WORDS(trial->compiler, name, "-o", "trial", flag));
   if (failure) return failure;
   failure =
