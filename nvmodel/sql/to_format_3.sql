@@ -1,0 +1,1 @@
+-- Format 2 knew nothing of steering, of traces, or of what tells one run from another.
