@@ -106,6 +106,14 @@ static void index_names(struct process *process) {
   }
 }
 
+static void index_addresses(struct process *process) {
+  const GArray *addresses = process->segment->addresses;
+  for (unsigned i = 0; i < addresses->len; i++) {
+    struct segment_address *entry = &g_array_index(addresses, struct segment_address, i);
+    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->gate), entry);
+  }
+}
+
 /* The phase or sentence that a gate stands for; NULL if none. */
 static const struct noun *declared_at(const struct process *process, uint32_t gate) {
   void *id = g_hash_table_lookup(process->name_of_gate, GUINT_TO_POINTER(gate));
@@ -120,7 +128,9 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
   const struct node *parent = resolve_node(process, entries, entry->parent, depth + 1);
   const struct gate *gate = process_gate(process, entry->gate);
   struct node *node = g_new0(struct node, 1);
-  if (parent) *node = (struct node){parent, NULL, parent->at, parent->sas};
+  if (parent) *node = (struct node){parent, NULL, parent->at, parent->sas, 0};
+  const struct segment_address *plain = process_address(process, entry->gate);
+  if (plain && plain->kind == ADDRESS_CALL) node->address = plain->address;
   if (gate && gate->call) {
     node->gate = gate;
     node->at = position_of_call(gate);
@@ -154,6 +164,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
                               false};
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
@@ -164,6 +175,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
     number_unit(process, &g_array_index(segment->units, struct segment_unit, i));
   g_array_sort(process->units, compare_addresses);
   index_names(process);
+  index_addresses(process);
   resolve_nodes(process);
   return process;
 }
@@ -175,6 +187,7 @@ void process_free(struct process *process) {
   g_hash_table_unref(process->names);
   g_hash_table_unref(process->name_of_gate);
   g_hash_table_unref(process->objects);
+  g_hash_table_unref(process->addresses);
   g_free(process);
 }
 
@@ -192,6 +205,10 @@ const struct node *process_node(const struct process *process, uint32_t id) {
 
 const struct segment_name *process_name(const struct process *process, uint32_t id) {
   return g_hash_table_lookup(process->names, GUINT_TO_POINTER(id));
+}
+
+const struct segment_address *process_address(const struct process *process, uint32_t gate) {
+  return g_hash_table_lookup(process->addresses, GUINT_TO_POINTER(gate));
 }
 
 static bool is_from(const struct node *node, const struct noun *function) {
@@ -244,6 +261,14 @@ static const struct mapping *find_mapping(const struct process *process, uint64_
     if (address >= mapping->entry->begin && address < mapping->entry->end) return mapping;
   }
   return NULL;
+}
+
+struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative) {
+  const struct mapping *mapping = find_mapping(process, address);
+  if (!mapping) return NULL;
+  *relative = address - mapping->entry->bias;
+  return mapping->binary->module;
 }
 
 static bool is_program(const struct process *process, const struct mapping *mapping) {

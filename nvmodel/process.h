@@ -11,6 +11,7 @@ struct node {
   const struct gate *gate; /* NULL for a phase or sentence, or if the call's table is missing */
   struct position at;      /* of the last call that is known */
   const struct sas *sas;
+  uint64_t address; /* that the call returns to, if it is in plain code; else zero */
 };
 
 /* What a thread was doing when it incurred a cost. */
@@ -27,6 +28,7 @@ struct process {
   GHashTable *nodes;
   GHashTable *names, *name_of_gate; /* the latest entry for each id, and ids by gate */
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
+  GHashTable *addresses;            /* struct segment_address, by gate */
   bool lacks_tables;                /* some unit that ran is not in its binary */
 };
 
@@ -42,6 +44,10 @@ const struct gate *process_gate(const struct process *process, uint64_t id);
 const struct node *process_node(const struct process *process, uint32_t id);
 const struct segment_name *process_name(const struct process *process, uint32_t id);
 const struct noun *process_object(const struct process *process, uint32_t name_id);
+const struct segment_address *process_address(const struct process *process, uint32_t gate);
+/* The binary that an address lies in. `*relative` is the address as that file has it. */
+struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative);
 
 /* Under a node, at a place in a unit's table, or at an instruction. Calls that have returned are
  * dropped. An address of zero stands for the node's last call. */

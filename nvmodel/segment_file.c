@@ -15,6 +15,7 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   case CHUNK_CONTEXTS: return segment->contexts;
   case CHUNK_RECORDS: return segment->records;
   case CHUNK_NAMES: return segment->names;
+  case CHUNK_ADDRESSES: return segment->addresses;
   default: return NULL;
   }
 }
@@ -135,6 +136,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->nodes = g_array_new(FALSE, FALSE, sizeof(struct segment_node));
   segment->contexts = g_array_new(FALSE, FALSE, sizeof(struct segment_context));
   segment->names = g_array_new(FALSE, FALSE, sizeof(struct segment_name));
+  segment->addresses = g_array_new(FALSE, FALSE, sizeof(struct segment_address));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
   segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return segment;
@@ -177,7 +179,7 @@ struct segment_file *segment_file_read(const char *path, enum segment_depth dept
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_NAMES; kind++)
+  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_ADDRESSES; kind++)
     g_array_unref(entries_of(segment, kind));
   g_hash_table_unref(segment->sightings);
   g_free(segment);

@@ -59,6 +59,7 @@ enum chunk_kind {
   CHUNK_CONTEXTS,
   CHUNK_RECORDS,
   CHUNK_NAMES,
+  CHUNK_ADDRESSES,
 };
 
 struct segment_chunk {
@@ -132,6 +133,27 @@ struct segment_name {
   uint64_t address;
   char text[488];
 };
+
+enum address_kind {
+  ADDRESS_CALL,   /* a return address */
+  ADDRESS_REGION, /* an OpenMP construct: the start of its outlined body, or a return address */
+  ADDRESS_SYMBOL, /* static data */
+};
+
+/* A gate id that stands for a place in code or data that has no static table. Such gates are in
+ * nodes as any call's are.
+ *
+ * The origin of a heap context that such code made is a node of the innermost few ADDRESS_CALLs
+ * outside the system's libraries; its last is the call of the allocator. The origin of static
+ * data is its ADDRESS_SYMBOL. */
+struct segment_address {
+  uint32_t gate;
+  uint32_t kind;
+  uint64_t address;
+  uint64_t size; /* of a symbol; for a construct, its region_kind */
+};
+
+enum region_kind { REGION_PARALLEL, REGION_BARRIER, REGION_CRITICAL, REGION_TASK, REGION_TASKWAIT };
 
 /* Memory that was carved out of another array has an origin as the heap's has. */
 enum context_kind {
