@@ -14,7 +14,7 @@
 static const char *const forwarded[] = {"LD_PRELOAD", "ASAN_OPTIONS", SEGMENT_FOLDER_VARIABLE,
                                         SEGMENT_BUDGET_VARIABLE, SEGMENT_EXACT_VARIABLE};
 
-static bool is_launcher(const char *path) {
+bool launcher_is_one(const char *path) {
   static const char *const names[] = {"mpirun", "mpiexec", "orterun", "srun", NULL};
   g_autofree char *name = g_path_get_basename(path);
   name[strcspn(name, ".")] = '\0';
@@ -23,7 +23,7 @@ static bool is_launcher(const char *path) {
 
 /* Each launcher has its own options, so the first path of an executable file is taken. */
 const char *launcher_program(char **command) {
-  if (!is_launcher(command[0])) return command[0];
+  if (!launcher_is_one(command[0])) return command[0];
   for (char **word = command + 1; *word; word++)
     if (g_file_test(*word, G_FILE_TEST_IS_REGULAR) && g_file_test(*word, G_FILE_TEST_IS_EXECUTABLE))
       return *word;
@@ -51,7 +51,7 @@ static char **forward_in_file(char **environment, const char *folder) {
 
 /* Open MPI refuses a list together with -x, and together with a file. A file and -x agree. */
 char **launcher_forward(char **command, char **environment, const char *segment_folder) {
-  if (!is_launcher(command[0])) return environment;
+  if (!launcher_is_one(command[0])) return environment;
   for (char **word = command; *word; word++)
     if (strstr(*word, "mca_base_env") || g_str_has_suffix(*word, "-tune")) return environment;
   if (g_environ_getenv(environment, LIST_VARIABLE)) return forward_in_list(environment);

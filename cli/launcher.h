@@ -2,6 +2,10 @@
 #ifndef PARLANCE_CLI_LAUNCHER_H
 #define PARLANCE_CLI_LAUNCHER_H
 
+#include <stdbool.h>
+
+bool launcher_is_one(const char *path);
+
 /* The word of COMMAND that names the user's program, as far as that can be told. */
 const char *launcher_program(char **command);
 

@@ -9,6 +9,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "cli/preload.h"
+#include "cli/running.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -66,6 +67,7 @@ static void make_segment_folder(struct run *run) {
 }
 
 static void discard_segments(const struct run *run) {
+  running_withdraw();
   if (!run->kept_folder) output_remove_segment_folder(run->segment_folder);
 }
 
@@ -104,6 +106,7 @@ static void execute(struct run *run, const char *runtime) {
   environment = budget_export(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = now();
+  running_announce(run->segment_folder, run->output.target, &run->facts);
   /* A launcher that kills a rank means its program, which would wait for the others for ever. */
   error = child_run(run->command, environment, run->job.size > 0, &run->wait_status);
   run->facts.end_time = now();
@@ -206,6 +209,7 @@ static int profile_command(const struct arguments *arguments) {
   make_segment_folder(&run);
   execute(&run, runtime);
   bool is_written = run.job.size ? end_as_rank(&run) : write_profile(&run, true);
+  running_withdraw();
   if (!is_written && run.wait_status == 0) exit(STATUS_FAILED);
   child_end_alike(run.wait_status);
 }

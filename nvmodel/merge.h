@@ -16,6 +16,7 @@ struct run_facts {
   uint64_t end_time;
   double budget; /* the overhead allowed, as a share; zero if that and `is_exact` are unknown */
   bool is_exact;
+  bool is_running; /* the command has not ended, and `end_time` is the present */
 };
 
 /* Replaces `profile_path` only once the new profile is whole, and leaves the folder as it is.
