@@ -3,6 +3,7 @@
 #include "cli/listing.h"
 #include "cli/message.h"
 #include "cli/options.h"
+#include "cli/subject.h"
 #include "viewer/array_report.h"
 
 #include <glib.h>
@@ -12,7 +13,7 @@ static int array(const struct arguments *arguments) {
   enum report_format format = listing_format(arguments);
   if (!file && files_is_profile(name))
     die(STATUS_USAGE, "name an array after '%s'; 'parlance report' lists them", name);
-  g_autofree char *path = files_choose_profile(file);
+  g_autofree char *path = subject_choose(arguments);
   sqlite3 *profile = files_open_profile(path);
   char *error = NULL;
   if (!array_report_write(stdout, profile, name, format, &error)) die(STATUS_FAILED, "%s", error);
@@ -30,7 +31,7 @@ const struct command array_command = {
     .operands = OPERANDS_PROFILE_AND_WORD,
     .operand_kind = VALUE_ARRAY,
     .operand_meaning = "one array's name",
-    .options = OPTIONS(&format_option),
+    .options = OPTIONS(&format_option, &pid_option),
     .examples =
         DEFINITIONS({"parlance array weight", "explain mesh.weight, from the newest profile"}),
     .run = array,

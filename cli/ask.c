@@ -3,6 +3,7 @@
 #include "cli/listing.h"
 #include "cli/message.h"
 #include "cli/options.h"
+#include "cli/subject.h"
 #include "viewer/answer_report.h"
 
 #include <stdlib.h>
@@ -23,7 +24,7 @@ static int ask(const struct arguments *arguments) {
   struct question question;
   struct question_fault fault;
   if (!question_parse(text, &question, &fault)) die_of(&fault, text, STATUS_USAGE);
-  g_autofree char *path = files_choose_profile(file);
+  g_autofree char *path = subject_choose(arguments);
   sqlite3 *profile = files_open_profile(path);
   struct answer answer;
   if (!answer_prepare(&answer, profile, &question, &fault)) die_of(&fault, text, STATUS_FAILED);
@@ -49,7 +50,7 @@ const struct command ask_command = {
         {"while", "a function, a loop or construct (flux.c:88, critical), an array or a phase"},
         {"VERB", "executes, reads, writes, waits, sends, receives, ..."},
         {"KIND", "array, field, function, loop, construct, line, thread, rank, phase, file, ..."}),
-    .options = OPTIONS(&format_option, &top_option),
+    .options = OPTIONS(&format_option, &top_option, &pid_option),
     .examples = DEFINITIONS(
         {"parlance ask 'bytes_read of weight by loop'", "find the loops that read an array most"}),
     .run = ask,

@@ -8,6 +8,7 @@
 #define EACH_COMMAND(COMMAND)                                                                      \
   COMMAND(build)                                                                                   \
   COMMAND(run)                                                                                     \
+  COMMAND(top)                                                                                     \
   COMMAND(report)                                                                                  \
   COMMAND(array)                                                                                   \
   COMMAND(ask)                                                                                     \

@@ -3,6 +3,7 @@
 #include "cli/listing.h"
 #include "cli/message.h"
 #include "cli/options.h"
+#include "cli/subject.h"
 #include "nvmodel/diagnosis/search.h"
 #include "viewer/findings_report.h"
 
@@ -41,7 +42,7 @@ static int diagnose(const struct arguments *arguments) {
   bool explains = option_is_given(arguments, &explain_option);
   struct report_request request = listing_request(arguments, TEXT_FINDINGS);
   double limit = fail_above ? parse_severity(fail_above) : 1;
-  g_autofree char *path = files_choose_profile(arguments->profile);
+  g_autofree char *path = subject_choose(arguments);
   sqlite3 *profile = files_open_profile(path);
   char *error = NULL;
   if (!diagnosis_search(profile, rules, &error) ||
@@ -59,8 +60,8 @@ const struct command diagnose_command = {
     .synopsis = "[FILE] [OPTIONS]",
     .description = "Findings come worst first, and text shows the first 10.",
     .operands = OPERANDS_PROFILE,
-    .options =
-        OPTIONS(&explain_option, &rules_option, &fail_above_option, &format_option, &top_option),
+    .options = OPTIONS(&explain_option, &rules_option, &fail_above_option, &format_option,
+                       &top_option, &pid_option),
     .examples = DEFINITIONS({"parlance diagnose", "list the findings in the newest profile"},
                             {"parlance diagnose solver.parlance --fail-above 10%",
                              "fail a CI job if one fix could save over a tenth of the time"}),

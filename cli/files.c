@@ -19,7 +19,7 @@ static bool is_later(struct timespec a, struct timespec b) {
   return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
 }
 
-static char *newest_profile(void) {
+char *files_newest_profile(void) {
   g_autoptr(GDir) folder = g_dir_open(".", 0, NULL);
   char *newest = NULL;
   struct timespec latest = {0};
@@ -35,7 +35,7 @@ static char *newest_profile(void) {
 }
 
 char *files_choose_profile(const char *file) {
-  char *path = file ? g_strdup(file) : newest_profile();
+  char *path = file ? g_strdup(file) : files_newest_profile();
   g_autofree char *folder = g_path_get_dirname(file ? file : ".");
   g_autofree char *advice = leftovers_advice(folder);
   if (advice && (!path || access(path, F_OK))) die(STATUS_FAILED, "%s", advice);

@@ -2,6 +2,7 @@
 #include "cli/files.h"
 #include "cli/message.h"
 #include "cli/options.h"
+#include "cli/subject.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
 #include "viewer/graph_kinds.h"
@@ -99,9 +100,10 @@ static int graph(const struct arguments *arguments) {
                             parse_top(option_text(arguments, &nodes_option))};
   const char *output = option_text(arguments, &output_option);
   const char *format = output ? format_of(output) : "svg";
-  g_autofree char *path = files_choose_profile(arguments->profile);
+  g_autofree char *path = subject_choose(arguments);
   g_autoptr(GString) drawing = render(path, &request, format);
-  g_autofree char *target = output ? g_strdup(output) : default_output(path, request.kind);
+  g_autofree char *target =
+      output ? g_strdup(output) : default_output(subject_name(path), request.kind);
   return files_save(target, drawing->str, drawing->len);
 }
 
@@ -114,7 +116,7 @@ const struct command graph_command = {
     .terms = DEFINITIONS({"data", "loops, and the arrays that they read and write"},
                          {"mapping", "one noun at the source, runtime and machine levels"},
                          {"search", "the hypotheses that the diagnosis tested"}),
-    .options = OPTIONS(&kind_option, &output_option, &noun_option, &nodes_option),
+    .options = OPTIONS(&kind_option, &output_option, &noun_option, &nodes_option, &pid_option),
     .examples =
         DEFINITIONS({"parlance graph -o data.svg", "draw which loops use which arrays"},
                     {"parlance graph --noun weight -o weight.png", "draw one array's mappings"}),

@@ -3,6 +3,7 @@
 #include "cli/files.h"
 #include "cli/message.h"
 #include "cli/options.h"
+#include "cli/subject.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
 
@@ -42,9 +43,9 @@ static char *render(const char *path, bool with_source) {
 
 static int html(const struct arguments *arguments) {
   const char *output = option_text(arguments, &output_option);
-  g_autofree char *path = files_choose_profile(arguments->profile);
+  g_autofree char *path = subject_choose(arguments);
   g_autofree char *page = render(path, !option_is_given(arguments, &no_source_option));
-  g_autofree char *target = output ? g_strdup(output) : default_output(path);
+  g_autofree char *target = output ? g_strdup(output) : default_output(subject_name(path));
   return files_save(target, page, strlen(page));
 }
 
@@ -54,7 +55,7 @@ const struct command html_command = {
     .synopsis = "[FILE] [-o OUT] [--no-source]",
     .description = "The page holds the source code.",
     .operands = OPERANDS_PROFILE,
-    .options = OPTIONS(&output_option, &no_source_option),
+    .options = OPTIONS(&output_option, &no_source_option, &pid_option),
     .examples = DEFINITIONS({"parlance html solver.parlance", "write solver.html"}),
     .run = html,
 };

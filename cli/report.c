@@ -2,6 +2,7 @@
 #include "cli/files.h"
 #include "cli/listing.h"
 #include "cli/message.h"
+#include "cli/subject.h"
 
 #include <glib.h>
 
@@ -42,7 +43,7 @@ static int report(const struct arguments *arguments) {
   struct report_request request = listing_request(arguments, TEXT_ROWS);
   request.level = option_text(arguments, &level_option);
   request.view = choose_view(arguments, request.level);
-  g_autofree char *path = files_choose_profile(arguments->profile);
+  g_autofree char *path = subject_choose(arguments);
   sqlite3 *profile = files_open_profile(path);
   char *error = NULL;
   if (!report_write_profile(stdout, stderr, profile, &request, &error))
@@ -59,7 +60,7 @@ const struct command report_command = {
     .description = "Text shows the first 20 rows.",
     .operands = OPERANDS_PROFILE,
     .options = OPTIONS(&view_option, &policy_option, &level_option, &format_option, &sort_option,
-                       &top_option),
+                       &top_option, &pid_option),
     .examples = DEFINITIONS({"parlance report", "list the costliest arrays in the newest profile"},
                             {"parlance report solver.parlance --view loops --format csv",
                              "print every loop for a spreadsheet"}),

@@ -6,9 +6,9 @@ find_path(IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 
 add_library(nvmodel STATIC
-  accesses.c activity.c arrays.c attribution.c binary_map.c code_ranges.c costs.c debug_info.c
+  accesses.c activity.c arrays.c attribution.c binary_map.c changes.c focus.c settings.c code_ranges.c costs.c debug_info.c
   elf_file.c flows.c heat_maps.c layouts.c line_program.c line_table.c merge.c module.c naming.c notes.c
-  nouns.c place.c process.c profile.c quota.c ranks.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c
+  nouns.c place.c process.c profile.c quota.c ranks.c reading.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c
   touches.c unit_table.c units.c writer.c)
 file(GLOB scripts CONFIGURE_DEPENDS sql/*.sql)
 parlance_embed_strings(nvmodel ${scripts}) # sql.h declares them.

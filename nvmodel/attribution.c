@@ -2,6 +2,7 @@
 #include "nvmodel/attribution.h"
 
 #include "nvmodel/accesses.h"
+#include "nvmodel/changes.h"
 #include "nvmodel/naming.h"
 #include "nvmodel/sizes.h"
 #include "nvmodel/touches.h"
@@ -272,14 +273,17 @@ static double add_times(const struct attribution *attribution, const struct thre
                         uint64_t end_time) {
   const struct segment_thread *entry = thread->entry;
   if (entry && entry->end_time) end_time = entry->end_time;
+  const struct segment_file *segment = attribution->process->segment;
+  double paused = entry ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;
   double pending = entry && entry->wait_start ? seconds_between(entry->wait_start, end_time) : 0;
+  if (pending) pending -= changes_paused_seconds(segment, entry->wait_start, end_time);
   double timed = pending + recorded_seconds(attribution, thread, RECORD_WAIT) +
                  recorded_seconds(attribution, thread, RECORD_TRANSFER);
   double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
   double sampled = overhead + recorded_seconds(attribution, thread, RECORD_SAMPLE);
   double seconds = entry ? seconds_between(entry->start_time, end_time) : timed + sampled;
-  double timed_scale = scale_to_fit(timed, seconds);
-  double sample_scale = scale_to_fit(sampled, seconds - timed);
+  double timed_scale = scale_to_fit(timed, seconds - paused);
+  double sample_scale = scale_to_fit(sampled, seconds - paused - timed);
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
@@ -297,7 +301,8 @@ static double add_times(const struct attribution *attribution, const struct thre
                          sample_scale);
   add_unplaced(thread->costs, COST_IDLES, pending * timed_scale);
   add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
-  add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - timed - sampled);
+  add_unplaced(thread->costs, COST_IS_PAUSED, paused);
+  add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - paused - timed - sampled);
   return seconds;
 }
 
@@ -330,6 +335,7 @@ static GArray *list_threads(const struct segment_file *segment) {
 
 static const char *why_counts_are_missing(const struct process *process) {
   const struct segment_header *header = &process->segment->header;
+  if (process->segment->is_running) return "the run is still going";
   if (!(header->flags & SEGMENT_ENDED)) return "its process was cut short";
   if (process->segment->is_damaged) return "its process left a damaged segment";
   if (process->lacks_tables) return "the tables of some units are missing";

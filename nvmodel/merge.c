@@ -3,7 +3,9 @@
 #include "nvmodel/merge.h"
 
 #include "nvmodel/attribution.h"
+#include "nvmodel/changes.h"
 #include "nvmodel/ranks.h"
+#include "nvmodel/reading.h"
 #include "nvmodel/writer.h"
 
 #include <inttypes.h>
@@ -32,6 +34,7 @@ struct merge {
   unsigned processes, cut_short, launchers;
   bool is_instrumented, is_counted, lacks_stalls, lacks_processes, has_ranks;
   struct ranks ranks;
+  struct steered steered;
   uint64_t samples, start_time, end_time;
   uint64_t losses[LOSS_KINDS];
 };
@@ -75,6 +78,7 @@ static struct segment_file *read_noting_faults(struct merge *merge, const char *
   const char *fault;
   struct segment_file *segment = segment_file_read(path, depth, &fault);
   struct stat status;
+  if (!segment && merge->facts->is_running) return NULL; /* its process is just starting */
   merge->lacks_processes |= !segment;
   if (fault && stat(path, &status) == 0 && !status.st_size)
     notes_add(merge->model.notes, NOTE_DAMAGED,
@@ -130,6 +134,7 @@ static void sum_up(struct merge *merge, const struct segment_file *segment) {
       merge->processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
   merge->end_time = MAX(merge->end_time, end_of(merge, header));
   ranks_add(&merge->ranks, header);
+  steered_add(&merge->steered, segment, end_of(merge, header));
   merge->cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
   merge->lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
   merge->samples += sampling_of(segment).samples;
@@ -158,15 +163,27 @@ static enum segment_depth depth_for(const struct merge *merge,
   return DEPTH_NO_PARTS;
 }
 
+/* No count of a run that goes on is final, not even in a process that has ended. */
+static void leave_open(struct segment_file *segment) {
+  segment->is_running = true;
+  segment->header.flags &= ~SEGMENT_ENDED;
+}
+
 static void merge_segment(struct merge *merge, const struct listed_segment *listed) {
   struct segment_file *segment = read_noting_faults(merge, listed->path, depth_for(merge, listed));
   if (!segment) return;
-  align_clock(merge, segment);
+  if (merge->facts->since && !reading_subtract(merge->facts->since, listed->path, segment)) {
+    segment_file_free(segment);
+    return;
+  }
+  if (!merge->facts->since) align_clock(merge, segment);
   struct process *process = process_new(&merge->model, merge->binaries, segment);
   merge->is_counted |= process->units->len > 0;
   sum_up(merge, segment);
+  uint64_t end_time = end_of(merge, &segment->header);
+  if (merge->facts->is_running) leave_open(segment);
   writer_add_process(merge->writer, segment);
-  attribute_process(process, end_of(merge, &segment->header), writer_add_thread, merge->writer);
+  attribute_process(process, end_time, writer_add_thread, merge->writer);
   process_free(process);
   segment_file_free(segment);
 }
@@ -200,6 +217,7 @@ static void note_losses(const struct merge *merge) {
 
 static void note_sampling(const struct merge *merge) {
   struct notes *notes = merge->model.notes;
+  if (!merge->samples && merge->steered.was_paused) return;
   if (!merge->samples)
     notes_add(notes, NOTE_TOO_SHORT,
               "The run was too short to sample, so its computing has no times; use an input that "
@@ -218,6 +236,12 @@ static void note_sampling(const struct merge *merge) {
 
 static void note_run(const struct merge *merge, const char *ending) {
   struct notes *notes = merge->model.notes;
+  if (merge->facts->is_running)
+    notes_add(
+        notes, NOTE_RUNNING,
+        "The run is still going. A loop's counts arrive when it ends, so none is exact, and a "
+        "wait counts as idling until it ends.");
+  if (merge->facts->is_running && !merge->processes) return;
   if (!merge->processes) {
     notes_add(
         notes, NOTE_NO_PROCESS,
@@ -235,7 +259,7 @@ static void note_run(const struct merge *merge, const char *ending) {
     notes_add(notes, NOTE_NOT_INSTRUMENTED,
               "The program is not instrumented, so it has no arrays or loops; rebuild it with "
               "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
-  if (merge->cut_short)
+  if (merge->cut_short && !merge->facts->is_running)
     notes_add(notes, NOTE_CUT_SHORT,
               "%s %s, so the counts of the loops then running are missing and none is exact; let "
               "it finish for exact counts.",
@@ -246,10 +270,11 @@ static void note_run(const struct merge *merge, const char *ending) {
               "Left out: %u process%s with no instrumented code and little work, such as a shell.",
               merge->launchers, merge->launchers == 1 ? "" : "es");
   note_losses(merge);
-  note_sampling(merge);
+  if (!merge->facts->is_running || merge->samples >= FEW_SAMPLES) note_sampling(merge);
 }
 
 static char *describe_ending(const struct run_facts *facts) {
+  if (facts->is_running) return g_strdup("still going");
   if (!facts->signal) return g_strdup_printf("exited with status %d", facts->exit_status);
   return g_strdup_printf("ended by signal %d (%s)", facts->signal, strsignal(facts->signal));
 }
@@ -265,6 +290,7 @@ static bool finish(struct merge *merge, char **error) {
   if (ranks_note_missing(&merge->ranks, merge->model.notes))
     arrays_mark_all_inexact(merge->model.arrays, "some ranks are missing");
   if (merge->lacks_processes) arrays_mark_all_inexact(merge->model.arrays, "a process is missing");
+  steered_finish(&merge->steered, &merge->model);
   notes_abridge(merge->model.notes);
   arrays_finish(merge->model.arrays);
   return writer_finish(merge->writer, &merge->model, &launch, error);

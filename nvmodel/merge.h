@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct reading;
+
 /* What only the process that started the run can know. */
 struct run_facts {
   const char *command; /* as the user would type it */
@@ -16,7 +18,8 @@ struct run_facts {
   uint64_t end_time;
   double budget; /* the overhead allowed, as a share; zero if that and `is_exact` are unknown */
   bool is_exact;
-  bool is_running; /* the command has not ended, and `end_time` is the present */
+  bool is_running;             /* the command has not ended, and `end_time` is the present */
+  const struct reading *since; /* what came before it is left out; NULL for the whole run */
 };
 
 /* Replaces `profile_path` only once the new profile is whole, and leaves the folder as it is.

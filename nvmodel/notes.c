@@ -49,6 +49,7 @@ void notes_abridge(struct notes *notes) {
 
 const char *note_kind_name(enum note_kind kind) {
   static const char *const names[NOTE_KINDS] = {
+      [NOTE_RUNNING] = "running",
       [NOTE_NO_PROCESS] = "no-process",
       [NOTE_NOT_INSTRUMENTED] = "not-instrumented",
       [NOTE_BINARY_CHANGED] = "binary-changed",
@@ -56,6 +57,8 @@ const char *note_kind_name(enum note_kind kind) {
       [NOTE_DAMAGED] = "damaged",
       [NOTE_CUT_SHORT] = "cut-short",
       [NOTE_LOSSES] = "losses",
+      [NOTE_PARTLY_MEASURED] = "partly-measured",
+      [NOTE_STEERED] = "steered",
       [NOTE_TOO_SHORT] = "too-short",
       [NOTE_NO_LINES] = "no-lines",
       [NOTE_NO_STALLS] = "no-stalls",

@@ -16,6 +16,10 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   case CHUNK_RECORDS: return segment->records;
   case CHUNK_NAMES: return segment->names;
   case CHUNK_ADDRESSES: return segment->addresses;
+  case CHUNK_FAMILIES: return segment->families;
+  case CHUNK_STEERING: return segment->steering;
+  case CHUNK_PARAMETERS: return segment->parameters;
+  case CHUNK_CHANGES: return segment->changes;
   default: return NULL;
   }
 }
@@ -82,6 +86,7 @@ static bool read_chunk(const struct reader *reader, struct placed_chunk placed) 
   const struct segment_chunk *chunk = &placed.chunk;
   GArray *entries = entries_of(reader->segment, chunk->kind);
   if (!entries) return chunk->kind == CHUNK_UNUSED;
+  if (reader->depth == DEPTH_NO_RECORDS && chunk->kind == CHUNK_RECORDS) return true;
   size_t size = chunk->kind == CHUNK_RECORDS ? sizeof(struct segment_record)
                                              : g_array_get_element_size(entries);
   if (chunk->count > (chunk->size - sizeof *chunk) / size) return false;
@@ -128,7 +133,7 @@ static bool read_chunks(const struct reader *reader) {
 }
 
 static struct segment_file *new_segment(const struct segment_header *header) {
-  struct segment_file *segment = g_new(struct segment_file, 1);
+  struct segment_file *segment = g_new0(struct segment_file, 1);
   segment->header = *header;
   segment->modules = g_array_new(FALSE, FALSE, sizeof(struct segment_module));
   segment->units = g_array_new(FALSE, FALSE, sizeof(struct segment_unit));
@@ -137,9 +142,30 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->contexts = g_array_new(FALSE, FALSE, sizeof(struct segment_context));
   segment->names = g_array_new(FALSE, FALSE, sizeof(struct segment_name));
   segment->addresses = g_array_new(FALSE, FALSE, sizeof(struct segment_address));
+  segment->families = g_array_new(FALSE, FALSE, sizeof(struct segment_family));
+  segment->steering = g_array_new(FALSE, FALSE, sizeof(struct segment_steering));
+  segment->parameters = g_array_new(FALSE, FALSE, sizeof(struct segment_parameter));
+  segment->changes = g_array_new(FALSE, FALSE, sizeof(struct segment_change));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
   segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return segment;
+}
+
+#define END_TEXT(text) ((text)[sizeof(text) - 1] = '\0')
+
+static void end_texts_of_steering(const struct segment_file *segment) {
+  for (unsigned i = 0; i < segment->steering->len; i++) {
+    END_TEXT(g_array_index(segment->steering, struct segment_steering, i).focus);
+    END_TEXT(g_array_index(segment->steering, struct segment_steering, i).phase);
+  }
+  for (unsigned i = 0; i < segment->parameters->len; i++) {
+    END_TEXT(g_array_index(segment->parameters, struct segment_parameter, i).name);
+    END_TEXT(g_array_index(segment->parameters, struct segment_parameter, i).choices);
+  }
+  for (unsigned i = 0; i < segment->changes->len; i++) {
+    END_TEXT(g_array_index(segment->changes, struct segment_change, i).before.text);
+    END_TEXT(g_array_index(segment->changes, struct segment_change, i).after.text);
+  }
 }
 
 static struct segment_file *read_segment(int fd, enum segment_depth depth, const char **fault) {
@@ -155,6 +181,7 @@ static struct segment_file *read_segment(int fd, enum segment_depth depth, const
   g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(struct placed_chunk));
   segment->is_damaged = !read_chunks(&(struct reader){segment, depth, fd, chunks});
   if (!segment->is_damaged) *fault = NULL;
+  end_texts_of_steering(segment);
   for (unsigned i = 0; i < segment->modules->len; i++) {
     struct segment_module *module = &g_array_index(segment->modules, struct segment_module, i);
     module->path[sizeof module->path - 1] = '\0';
@@ -179,7 +206,7 @@ struct segment_file *segment_file_read(const char *path, enum segment_depth dept
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_ADDRESSES; kind++)
+  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_FAMILIES; kind++)
     g_array_unref(entries_of(segment, kind));
   g_hash_table_unref(segment->sightings);
   g_free(segment);
@@ -189,6 +216,10 @@ void segment_file_move(struct segment_file *segment, uint64_t start_time) {
   uint64_t shift = start_time - segment->header.start_time;
   segment->header.start_time += shift;
   segment->header.last_time += shift;
+  for (unsigned i = 0; i < segment->steering->len; i++)
+    g_array_index(segment->steering, struct segment_steering, i).totals.time += shift;
+  for (unsigned i = 0; i < segment->changes->len; i++)
+    g_array_index(segment->changes, struct segment_change, i).totals.time += shift;
   for (unsigned i = 0; i < segment->threads->len; i++) {
     struct segment_thread *thread = &g_array_index(segment->threads, struct segment_thread, i);
     thread->start_time += shift;

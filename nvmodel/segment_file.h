@@ -2,6 +2,7 @@
 #ifndef PARLANCE_NVMODEL_SEGMENT_FILE_H
 #define PARLANCE_NVMODEL_SEGMENT_FILE_H
 
+#include "format/control.h"
 #include "format/segment.h"
 
 #include <glib.h>
@@ -23,15 +24,18 @@ struct sighting {
 
 struct segment_file {
   struct segment_header header;
-  GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses;
+  GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
+  GArray *steering, *parameters, *changes;
   GArray *records;       /* struct thread_record, by thread */
   GHashTable *sightings; /* a GArray for each thread's id */
   bool is_damaged;
+  bool is_running; /* its run is */
 };
 
 enum segment_depth {
   DEPTH_FIRST_UNITS, /* stops once the process is known to be instrumented */
-  DEPTH_NO_PARTS,    /* leaves out the heat maps, which are most of the records */
+  DEPTH_NO_RECORDS,
+  DEPTH_NO_PARTS, /* leaves out the heat maps, which are most of the records */
   DEPTH_ALL,
 };
 

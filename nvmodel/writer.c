@@ -1,6 +1,7 @@
 /* Fills the tables of sql/tables.sql. */
 #include "nvmodel/writer.h"
 
+#include "nvmodel/changes.h"
 #include "nvmodel/heat_maps.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/quota.h"
@@ -86,6 +87,7 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
              sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)),
              sql_nonzero(header->processors), sql_nonzero(header->processor_set));
+  changes_write(segment, writer->process_count, &writer->output);
 }
 
 static void add_cost(struct writer *writer, const char *table, const struct cost *cost) {
@@ -265,7 +267,8 @@ static void add_launch(struct sql_output *output, const struct launch *launch) {
   double quota = launch->seconds ? quota_of_processors() : 0; /* a merge may be on another host */
   strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
   SQL_INSERT(output, "launch", sql_text(facts->command ? facts->command : ""),
-             sql_text(launch->ending), facts->signal ? sql_null() : sql_integer(facts->exit_status),
+             sql_text(launch->ending),
+             facts->signal || facts->is_running ? sql_null() : sql_integer(facts->exit_status),
              sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
              sql_text(date), sql_text(g_get_host_name()), sql_integer(launch->is_counted),
              sql_integer(launch->measures_stalls), sql_integer(cache_bytes()),

@@ -1,4 +1,4 @@
-pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib)
+pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib ncursesw)
 
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(viewer STATIC ${sources})
