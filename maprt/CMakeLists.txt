@@ -9,18 +9,22 @@ add_subdirectory(stall)
 # All that a probe's request can reach. The probe saves no vector register, so this code may use
 # none, nor the C library, which does.
 add_library(maprt_requests OBJECT
-  arrays.c budget.c contexts.c fault_ring.c faults.c gates.c images.c lives.c parts.c pieces.c
+  plain/addresses.c plain/families.c
+  arrays.c budget.c contexts.c fault_ring.c faults.c focus.c gates.c images.c lives.c parts.c pieces.c
   quick_path.c records.c requests.c sas.c segment.c shadow.c shortcuts.c slivers.c system.c
   thinning.c thread.c x86_64.S)
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
 
 add_library(maprt_events OBJECT
-  calls.c clock.c events.c files.c heap.c locks.c names.c timeline.c units.c waits.c)
+  plain/callers.c plain/code.c plain/frame_rules.c plain/static_data.c plain/symbol_file.c
+  plain/walk.c
+  calls.c clock.c events.c files.c heap.c locks.c names.c pauses.c timeline.c units.c waits.c)
 
 add_library(maprt SHARED
   interpose.c modules.c process.c processors.c publish.c sampler.c samples.c signal_stack.c spots.c
   timer_signal.c
+  steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c

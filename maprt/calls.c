@@ -3,7 +3,8 @@
 
 #include "maprt/arrays.h"
 #include "maprt/names.h"
-#include "maprt/sas.h"
+#include "maprt/pauses.h"
+#include "maprt/plain/callers.h"
 #include "maprt/timeline.h"
 #include "maprt/waits.h"
 
@@ -20,7 +21,7 @@ bool call_is_wanted(void) {
 bool call_begin(struct call *call) {
   struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
-  call->node = sas_current(&local.probes);
+  call->node = callers_node(thread);
   call->start = wait_begin(thread, IN_CALL, call->node);
   runtime_leave();
   return true;
@@ -49,8 +50,10 @@ uint64_t call_end(const struct call *call) {
   uint64_t time = waits_time(thread);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
   wait_cancel(thread);
-  if (UNLIKELY(time >= next_span_time)) note_span(call, time);
-  return is_open ? time - call->start : 0;
+  if (UNLIKELY(time >= next_span_time) && !is_paused()) note_span(call, time);
+  if (!is_open) return 0;
+  /* What ends in a pause is not recorded, but its waiting is in the running totals. */
+  return time - call->start - (is_paused() ? 0 : paused_between(call->start, time));
 }
 
 void call_abandon(void) {
@@ -61,8 +64,9 @@ void call_abandon(void) {
 }
 
 uint32_t call_node(void) {
-  if (!runtime_enter()) return 0;
-  uint32_t node = sas_current(&local.probes);
+  struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  uint32_t node = callers_node(thread);
   runtime_leave();
   return node;
 }
@@ -87,7 +91,7 @@ uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address) {
 }
 
 struct segment_record *call_record_transfer(struct transfer transfer) {
-  struct thread *thread = runtime_enter();
+  struct thread *thread = is_paused() ? NULL : runtime_enter();
   if (!thread) return NULL;
   uint32_t context = transfer.context ? transfer.context : context_of(thread, transfer.buffer);
   struct segment_record *record = records_find(
@@ -107,8 +111,9 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
 }
 
 void call_record_wait(struct outside_wait wait) {
-  struct thread *thread = wait.time ? runtime_enter() : NULL;
+  struct thread *thread = wait.time && !is_paused() ? runtime_enter() : NULL;
   if (!thread) return;
+  if (wait.kind != WAIT_SLEEP) thread->progress.wait_time += wait.time;
   uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, (uint8_t)wait.kind, wait.flags, wait.node,

@@ -2,6 +2,8 @@
 #include "maprt/contexts.h"
 
 #include "maprt/gates.h"
+#include "maprt/plain/addresses.h"
+#include "maprt/plain/families.h"
 #include "maprt/sas.h"
 
 enum { MAX_FLOW = 8, NIBBLE = 4, NIBBLE_MASK = 15 };
@@ -11,6 +13,7 @@ struct context {
   _Alignas(CACHE_LINE) struct segment_context *entry;
   enum context_kind kind;
   uint32_t origin;
+  uint32_t family;
   int64_t large_bytes;
   int64_t small_blocks;
   uint64_t small_allocations;
@@ -34,6 +37,7 @@ static bool write_context(uint32_t id, uint64_t time) {
   entry->id = id;
   entry->kind = context->kind;
   entry->origin = context->origin;
+  entry->family = context->family;
   entry->first_time = time;
   series_commit(&entries);
   context->entry = entry;
@@ -42,6 +46,7 @@ static bool write_context(uint32_t id, uint64_t time) {
 }
 
 void contexts_rewrite(void) {
+  families_rewrite();
   series_restart(&entries);
   for (uint32_t id = 1; id < context_count; id++) write_context(id, segment->start_time);
 }
@@ -51,6 +56,9 @@ static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32
     if (!*place && context_count < MAX_CONTEXTS) {
       contexts[context_count].kind = kind;
       contexts[context_count].origin = origin;
+      contexts[context_count].family =
+          kind == CONTEXT_HEAP && address_is_gate(sas_nodes[origin].gate) ? family_of_origin(origin)
+                                                                          : 0;
       if (write_context(context_count, system_time(CLOCK_MONOTONIC)))
         STORE(*place, (uint16_t)(ADD(context_count, 1) - 1));
     }
@@ -79,11 +87,21 @@ static uint32_t origin_of(uint32_t node, unsigned channel) {
   return origin;
 }
 
+uint32_t context_origin_under(uint32_t node) {
+  /* What a plain construct and its callers have added says nothing of where memory goes. */
+  while (address_is_gate(sas_nodes[node].gate)) node = sas_nodes[node].parent;
+  return origin_of(node, nibble(sas_nodes[node].gate, __parlance_channel_count));
+}
+
+uint32_t context_of_origin(uint32_t origin) {
+  uint32_t id = LOAD(sas_nodes[origin].origin_context);
+  return id ? id : create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
+}
+
 uint32_t context_of_allocation(uint32_t node) {
   uint32_t id = LOAD(sas_nodes[node].heap_context);
   if (LIKELY(id)) return id;
-  uint32_t origin = origin_of(node, nibble(sas_nodes[node].gate, __parlance_channel_count));
-  id = create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
+  id = context_of_origin(context_origin_under(node));
   STORE(sas_nodes[node].heap_context, (uint16_t)id);
   return id;
 }
@@ -166,8 +184,13 @@ static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int
   return bytes + blocks * (total / allocations) + blocks * (total % allocations) / allocations;
 }
 
-static void set_live_bytes(struct segment_context *entry, uint64_t bytes) {
-  POKE(entry->live_bytes, bytes);
+/* `most` is what it had at most since the last time. */
+static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64_t most) {
+  if (entry->family)
+    family_change(entry->family, __atomic_exchange_n(&entry->live_bytes, bytes, __ATOMIC_RELAXED),
+                  most > bytes ? most : bytes, bytes);
+  else
+    POKE(entry->live_bytes, bytes);
   if (bytes == 0)
     POKE(entry->last_time, PEEK(segment->last_time)); /* the sampler keeps it recent */
 }
@@ -179,13 +202,13 @@ void context_allocate(uint32_t id, uint64_t size) {
   ADD(context->entry->allocated_bytes, size);
   raise_largest(context->entry, size);
   raise_peak(context->entry, live);
-  set_live_bytes(context->entry, live);
+  set_live_bytes(context->entry, live, 0);
 }
 
 void context_free(uint32_t id, uint64_t size) {
   struct context *context = &contexts[id];
   int64_t large_bytes = ADD(context->large_bytes, -(int64_t)size);
-  set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)));
+  set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)), 0);
 }
 
 bool context_is_young(uint32_t id) { return LOAD(contexts[id].entry->allocations) < 4096; }
@@ -201,15 +224,18 @@ void context_settle(struct batch *batch) {
   struct segment_context *entry = context->entry;
   int64_t large = ADD(context->large_bytes, batch->now.large_bytes) - batch->now.large_bytes;
   int64_t small = ADD(context->small_blocks, batch->now.blocks) - batch->now.blocks;
+  uint64_t most = 0;
   if (batch->allocations || batch->large_allocations) {
     ADD(context->small_bytes, batch->bytes);
     ADD(context->small_allocations, batch->allocations);
     ADD(entry->allocations, batch->allocations + batch->large_allocations);
     ADD(entry->allocated_bytes, batch->bytes + batch->large_bytes);
     raise_largest(entry, batch->largest);
-    raise_peak(entry, bytes_with(context, large, small, batch->at_most_blocks));
-    raise_peak(entry, bytes_with(context, large, small, batch->at_most_bytes));
+    uint64_t of_blocks = bytes_with(context, large, small, batch->at_most_blocks);
+    uint64_t of_bytes = bytes_with(context, large, small, batch->at_most_bytes);
+    most = of_blocks > of_bytes ? of_blocks : of_bytes;
+    raise_peak(entry, most);
   }
-  set_live_bytes(entry, bytes_with(context, large, small, batch->now));
+  set_live_bytes(entry, bytes_with(context, large, small, batch->now), most);
   *batch = (struct batch){.context = batch->context};
 }

@@ -35,10 +35,13 @@ void contexts_rewrite(void);
 
 /* These return zero if there is no room. */
 uint32_t context_of_allocation(uint32_t node);
+/* For an origin that ends in plain calls. Its others come from `context_origin_under`. */
+uint32_t context_of_origin(uint32_t origin);
 uint32_t context_of_piece(uint32_t node);
 uint32_t context_of_name(uint32_t gate, uint32_t name);
 uint32_t context_of_declaration(uint32_t gate, enum context_kind kind);
 
+uint32_t context_origin_under(uint32_t node);
 /* Whether the node's innermost sentences, from the inside out, say all about its allocations. */
 bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]);
 

@@ -2,7 +2,7 @@
 #include "maprt/events.h"
 
 #include "maprt/faults.h"
-#include "maprt/sas.h"
+#include "maprt/plain/callers.h"
 #include "maprt/timeline.h"
 #include "maprt/waits.h"
 
@@ -37,27 +37,37 @@ static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint
   if (activity == AT_BARRIER) cause_tell(&region->last_to_arrive[membership->barriers % 2], cause);
 }
 
-static struct region *lead_region(struct thread *thread) {
+static bool enter_if_plain(struct thread *thread, struct construct construct) {
+  uint32_t node = callers_enter(thread, construct);
+  if (node) sas_hand_on(&local.probes, node);
+  return node;
+}
+
+static struct region *lead_region(struct thread *thread, struct construct construct) {
   faults_collect(thread);
   struct teamwork *work = &thread->teamwork;
   uint64_t serial = ++work->regions_led[work->level];
   struct region *region = &work->regions[work->level++][serial % REGIONS_PER_LEVEL];
   STORE(region->serial, serial);
   STORE(region->end_time, 0);
+  region->outer_depth = local.probes.depth;
+  enter_if_plain(thread, construct);
   region->node = sas_current(&local.probes);
   region->is_outermost = !work->membership.region;
   region->master = thread;
   region->serial_work = stretch_cause(thread, WORKING, region->node);
   region->last_task = (struct cause){.node = region->node};
   region->outer = work->membership;
-  region->outer_depth = local.probes.depth;
   return region;
 }
 
-struct region *event_region_begin(void) {
+struct region *event_region_begin(const void *body, const void *caller) {
   struct thread *thread = runtime_enter();
   if (!thread) return NULL;
-  struct region *region = thread->teamwork.level < MAX_REGION_LEVELS ? lead_region(thread) : NULL;
+  struct region *region =
+      thread->teamwork.level < MAX_REGION_LEVELS
+          ? lead_region(thread, (struct construct){REGION_PARALLEL, body, caller})
+          : NULL;
   runtime_leave();
   return region;
 }
@@ -114,7 +124,7 @@ void event_region_end(struct region *region) {
 void event_wait_begin(enum activity activity) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  uint32_t node = sas_current(&local.probes);
+  uint32_t node = callers_node(thread);
   arrive(thread, activity, node, stretch_cause(thread, activity, node));
   runtime_leave();
 }
@@ -132,9 +142,31 @@ void event_wait_cancel(void) {
   if (local.thread) wait_cancel(local.thread);
 }
 
-uint32_t event_task_create(void) {
-  if (!runtime_enter()) return 0;
-  uint32_t node = sas_current(&local.probes);
+void event_critical_begin(const void *caller) {
+  struct thread *thread = PEEK(plain_code_runs) ? runtime_enter() : NULL;
+  if (!thread) return;
+  struct teamwork *work = &thread->teamwork;
+  uint32_t level = work->sections++, depth = local.probes.depth;
+  if (level < MAX_REGION_LEVELS) {
+    bool is_plain = enter_if_plain(thread, (struct construct){REGION_CRITICAL, NULL, caller});
+    work->depth_outside[level] = is_plain ? depth : UINT32_MAX;
+  }
+  runtime_leave();
+}
+
+void event_critical_end(void) {
+  struct teamwork *work = local.thread ? &local.thread->teamwork : NULL;
+  if (!work || !work->sections || --work->sections >= MAX_REGION_LEVELS) return;
+  uint32_t depth = work->depth_outside[work->sections];
+  if (depth < local.probes.depth) local.probes.depth = depth;
+}
+
+uint32_t event_task_create(const void *body, const void *caller) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  struct construct task = {REGION_TASK, body, caller};
+  uint32_t node = PEEK(plain_code_runs) ? callers_enter(thread, task) : 0;
+  if (!node) node = sas_current(&local.probes);
   runtime_leave();
   return node;
 }

@@ -2,7 +2,8 @@
 #include "maprt/files.h"
 
 #include "maprt/images.h"
-#include "maprt/sas.h"
+#include "maprt/pauses.h"
+#include "maprt/plain/callers.h"
 #include "maprt/thread.h"
 
 #include <errno.h>
@@ -147,12 +148,12 @@ void file_end_character(struct file_call *call, const FILE *stream, long bytes) 
 bool file_count_character(const FILE *stream) {
   if (stream != latest_character.stream || latest_character.forgettings != LOAD(forgettings))
     return false;
-  const struct thread *thread = runtime_enter();
+  struct thread *thread = runtime_enter();
   if (!thread) return false;
   struct segment_record *record = latest_character.record;
   bool is_alike = latest_character.process == segment->pid &&
-                  thread->teamwork.activity == WORKING &&
-                  record->node == sas_current(&local.probes);
+                  thread->teamwork.activity == WORKING && !is_paused() &&
+                  record->node == callers_node(thread);
   if (is_alike) {
     record->events++;
     record->amount++;

@@ -29,10 +29,11 @@ bool gates_begin(void) {
 }
 
 uint32_t gates_number(const unsigned long *traits, unsigned long count) {
-  if (count > capacity - next_id) return 0;
-  uint32_t first = next_id;
+  uint32_t first = LOAD(next_id);
+  do
+    if (count > capacity - first) return 0;
+  while (!REPLACE(next_id, &first, first + (uint32_t)count));
   for (unsigned long i = 0; i < count; i++) gate_traits[first + i] = traits[i];
-  STORE(next_id, first + (uint32_t)count);
   return first;
 }
 

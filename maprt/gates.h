@@ -17,7 +17,7 @@ bool gates_begin(void);
 /* Keeps the tables to a small share of the limit, before they begin or after. */
 void gates_fit(uint64_t memory_limit);
 /* Gives consecutive ids to gates with these traits, and returns the first, or zero if there are
- * too many. One caller at a time. */
+ * too many. */
 uint32_t gates_number(const unsigned long *traits, unsigned long count);
 
 bool gates_hold(uint32_t id);

@@ -7,6 +7,7 @@
 #include "maprt/lives.h"
 #include "maprt/mpi/binding.h"
 #include "maprt/pieces.h"
+#include "maprt/plain/callers.h"
 #include "maprt/sas.h"
 #include "maprt/small_blocks.h"
 #include "maprt/units.h"
@@ -101,15 +102,29 @@ static void count_free(struct thread *thread, uintptr_t begin, struct shadow_blo
 
 /* What the system's libraries allocate for themselves is not the array of whichever call happens
  * to be the user's latest. It still gets a context, so that it replaces dead blocks. */
-static uint32_t context_for(const void *caller) {
-  bool is_users = images_role_of((uintptr_t)caller) != IMAGE_SYSTEM && mpi_place == OUTSIDE_MPI;
-  return context_of_allocation(is_users ? sas_current(&local.probes) : 0);
+static bool is_users(const void *caller) {
+  return images_role_of((uintptr_t)caller) != IMAGE_SYSTEM && mpi_place == OUTSIDE_MPI;
+}
+
+static uint32_t probed_context(const void *caller) {
+  return context_of_allocation(is_users(caller) ? sas_current(&local.probes) : 0);
+}
+
+static FAST_PATH uint32_t plain_context(const void *caller) {
+  return is_users(caller) ? callers_context(local.thread, caller) : 0;
+}
+
+static OUT_OF_LINE uint32_t context_for(const void *caller) {
+  uint32_t context = plain_context(caller);
+  return context ? context : probed_context(caller);
 }
 
 static OUT_OF_LINE uint32_t learn_context(struct known_allocation *known, const void *caller,
                                           uint64_t inner, uint64_t outer) {
   uint32_t sentences[DECIDING_CALLS] = {inner, inner >> 32, outer, outer >> 32};
-  uint32_t context = context_for(caller);
+  uint32_t context = plain_context(caller);
+  if (context) return context;
+  context = probed_context(caller);
   known->caller = known; /* no code is there, should a signal handler jump out of here */
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   if (!context_is_decided_by(sas_current(&local.probes), sentences)) return context;
@@ -130,7 +145,7 @@ static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
 /* As `context_for`, mostly without interning the sentences. */
 static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller) {
   unsigned depth = local.probes.depth;
-  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI))
+  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI || !units_exist()))
     return context_for(caller);
   uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
   uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
@@ -142,16 +157,19 @@ static FAST_PATH uint32_t recall_context(struct thread *thread, const void *call
   return learn_context(known, caller, inner, outer);
 }
 
-uint32_t heap_context_in_hand(void) {
+uint32_t heap_context_in_hand(const ucontext_t *machine) {
   uintptr_t client = local.allocator_client;
-  return client <= MAX_CONTEXTS ? (uint32_t)client - 1 : context_for((const void *)client);
+  if (client <= MAX_CONTEXTS) return (uint32_t)client - 1;
+  const void *caller = (const void *)client;
+  uint32_t context = is_users(caller) ? callers_context_of_sample(machine, caller) : 0;
+  return context ? context : probed_context(caller);
 }
 
 static void notice_large(struct thread *thread, uintptr_t begin, size_t size) {
   thread->latest_handout = (struct handout){begin, size, sas_current(&local.probes)};
   if (size < HUGE_BLOCK) return;
   if (!thread->paging.ring) faults_settle(thread);
-  if (units_exist()) faults_expect(thread);
+  if (units_exist() || segment_is_published()) faults_expect(thread);
 }
 
 static OUT_OF_LINE void add_block(struct thread *thread, uintptr_t begin, size_t size,

@@ -5,6 +5,8 @@
 #include "maprt/arrays.h"
 #include "maprt/thread.h"
 
+#include <ucontext.h>
+
 /* These bracket the allocator's own work, for the sampler. The first two return what the last
  * needs, since an allocator may map memory in its turn. */
 static FAST_PATH uintptr_t heap_enter_for(const void *caller) {
@@ -22,7 +24,7 @@ static FAST_PATH uintptr_t heap_enter_with(struct shadow_block block) {
 static FAST_PATH void heap_leave(uintptr_t outer) { local.allocator_client = outer; }
 
 /* The context of the block that the allocator is busy with. */
-uint32_t heap_context_in_hand(void);
+uint32_t heap_context_in_hand(const ucontext_t *machine);
 
 /* `caller` is the code that asked. `context` is that of the block that this one replaces, or 0. */
 void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context);

@@ -3,7 +3,7 @@
 
 #include "maprt/calls.h"
 #include "maprt/names.h"
-#include "maprt/sas.h"
+#include "maprt/plain/callers.h"
 #include "maprt/waits.h"
 
 enum {
@@ -46,7 +46,7 @@ static uint32_t name_of(uintptr_t lock) {
 bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
-  wait_begin(thread, activity, sas_current(&local.probes));
+  wait_begin(thread, activity, callers_node(thread));
   struct handover *handover = handover_of(lock);
   if (activity != AWAITING_LOCK)
     ADD(handover->waiters, 1);

@@ -3,6 +3,7 @@
 
 #include "maprt/images.h"
 #include "maprt/pieces.h"
+#include "maprt/plain/code.h"
 #include "maprt/segment.h"
 #include "maprt/shadow.h"
 #include "maprt/units.h"
@@ -17,6 +18,7 @@ struct module {
   uint64_t name_hash;
   bool loaded;
   bool seen;
+  bool has_units;
 };
 
 typedef void note_reader(const ElfW(Nhdr) * note, const char *payload, struct module *module);
@@ -71,6 +73,7 @@ static void read_build_id(const ElfW(Nhdr) * note, const char *payload, struct m
 static void read_unit(const ElfW(Nhdr) * note, const char *payload, struct module *module) {
   int32_t offset;
   if (!note_is(note, "Parlance", __parlance_note_type) || note->n_descsz < sizeof offset) return;
+  module->has_units = true;
   memcpy(&offset, payload, sizeof offset);
   uintptr_t unit = (uintptr_t)payload + (uintptr_t)(intptr_t)offset;
   if (offset && unit >= module->entry.begin && unit < module->entry.end)
@@ -153,6 +156,8 @@ static void set_loaded(struct module *module, bool loaded) {
   const struct segment_module *entry = &module->entry;
   if (module->loaded == loaded || entry->end <= entry->begin) return;
   module->loaded = loaded;
+  if (!loaded) units_close(entry->id);
+  if (!loaded) code_remove_module(entry->id);
   pieces_end_within(entry->begin, entry->end - entry->begin);
   shadow_erase(entry->begin, entry->end - entry->begin);
   images_set(entry->id, entry->begin, entry->end, loaded ? role_of(entry) : IMAGE_ABSENT);
@@ -165,6 +170,7 @@ static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
   if (!module) return 0;
   set_loaded(module, true);
   read_notes(info, read_unit, module);
+  if (module->loaded) code_add_module(&module->entry, info, module->has_units);
   return 0;
 }
 

@@ -2,7 +2,7 @@
 #include "maprt/names.h"
 
 #include "maprt/gates.h"
-#include "maprt/sas.h"
+#include "maprt/plain/callers.h"
 #include "maprt/thread.h"
 
 #include <string.h>
@@ -62,7 +62,7 @@ uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address) {
   uint32_t *bucket = &buckets[scatter(hash) >> (64 - BUCKET_BITS)];
   uint32_t id = find(bucket, kind, text, address);
   if (LIKELY(id)) return id;
-  uint32_t node = sas_current(&local.probes);
+  uint32_t node = local.thread ? callers_node(local.thread) : 0;
   if (LOAD(name_count) < MAX_NAMES && tables_lock()) {
     id = find(bucket, kind, text, address);
     if (!id)

@@ -9,10 +9,13 @@
 #include "maprt/modules.h"
 #include "maprt/mpi/binding.h"
 #include "maprt/names.h"
+#include "maprt/plain/addresses.h"
 #include "maprt/processors.h"
 #include "maprt/publish.h"
 #include "maprt/sampler.h"
 #include "maprt/sas.h"
+#include "maprt/steering/journal.h"
+#include "maprt/steering/steering.h"
 #include "maprt/units.h"
 #include "maprt/waits.h"
 
@@ -105,6 +108,7 @@ static void begin_process(void) {
   if (!thread) return;
   watch_main_thread(thread);
   modules_discover();
+  steering_begin();
   publish_if_first();
   faults_skip(thread);
   runtime_leave();
@@ -139,6 +143,7 @@ struct thread *process_prepare_thread(struct launch launch) {
   launch.node = sas_current(&local.probes);
   launch.is_helper = mpi_place == STARTING_MPI;
   if (thread) thread->launch = launch;
+  if (thread) thread->progress.phase_serial = local.thread->progress.phase_serial;
   runtime_leave();
   return thread;
 }
@@ -173,6 +178,7 @@ void process_begin_thread(struct thread *thread) {
 void process_before_fork(void) {
   if (!runtime_enter()) return;
   is_forking = tables_lock();
+  journal_before_fork();
   if (!is_forking) runtime_leave();
 }
 
@@ -189,9 +195,11 @@ static void rewrite_tables(void) {
   modules_rewrite();
   units_rewrite();
   names_rewrite();
+  addresses_rewrite();
   sas_rewrite();
   contexts_rewrite();
   threads_restart();
+  steering_restart_in_child();
 }
 
 void process_after_fork_in_child(void) {
@@ -247,6 +255,7 @@ void process_end(void) {
   if (!thread) return;
   if (!(segment->flags & SEGMENT_ENDED)) {
     faults_settle(thread);
+    steering_end();
     segment->last_time = waits_now();
     end_threads(thread, segment->last_time);
     __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);

@@ -7,7 +7,7 @@
 #include "maprt/heap.h"
 #include "maprt/images.h"
 #include "maprt/parts.h"
-#include "maprt/sas.h"
+#include "maprt/plain/callers.h"
 #include "maprt/spots.h"
 #include "maprt/stall/operand.h"
 #include "maprt/stall/peek.h"
@@ -48,7 +48,7 @@ static bool is_on_stack(const ucontext_t *machine, uintptr_t address) {
 static struct finding examine(const struct thread *thread, const ucontext_t *machine,
                               const struct fault *fault) {
   if (local.allocator_client)
-    return (struct finding){SAMPLE_IN_ALLOCATOR, .array.owner = heap_context_in_hand()};
+    return (struct finding){SAMPLE_IN_ALLOCATOR, .array.owner = heap_context_in_hand(machine)};
   struct finding found = {.kind = fault ? SAMPLE_IN_FAULT : SAMPLE_PLAIN};
   found.address = fault ? fault->address : operand_of(machine, &found.access);
   if (!found.address) return found;
@@ -134,7 +134,7 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
       return IN_PROBE;
   struct segment_record sample = {RECORD_SAMPLE,
                                   found.kind,
-                                  .node = sas_current(&local.probes),
+                                  .node = callers_of_sample(thread, machine),
                                   .context = found.array.owner,
                                   .where = instruction,
                                   .amount = time};

@@ -2,6 +2,7 @@
 #ifndef PARLANCE_MAPRT_TEAM_H
 #define PARLANCE_MAPRT_TEAM_H
 
+#include "format/segment.h"
 #include "maprt/clock.h"
 #include "maprt/system.h"
 
@@ -28,6 +29,13 @@ static FAST_PATH void cause_tell(struct cause *shared, struct cause cause) {
   if (PEEK(shared->context) != cause.context) POKE(shared->context, cause.context);
   if (PEEK(shared->object) != cause.object) POKE(shared->object, cause.object);
 }
+
+/* An OpenMP construct, by its outlined body or its call of the runtime. */
+struct construct {
+  enum region_kind kind;
+  const void *body; /* null if the runtime does not tell */
+  const void *caller;
+};
 
 struct membership {
   struct region *region; /* null outside any */
@@ -94,6 +102,8 @@ struct teamwork {
   uint64_t samples_at_lock;
   struct stretch earlier[1 << STRETCH_BITS];
   uint32_t level;
+  uint32_t sections; /* critical ones that it is in, and the depth of its set before each */
+  uint32_t depth_outside[MAX_REGION_LEVELS];
   uint64_t regions_led[MAX_REGION_LEVELS];
   struct region regions[MAX_REGION_LEVELS][REGIONS_PER_LEVEL];
   struct timeline timeline; /* since the last outermost region */

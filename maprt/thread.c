@@ -69,6 +69,7 @@ static bool open_entry(struct thread *thread) {
     return true;
   segment_count_loss(LOSS_THREADS);
   if (!thread->entry) return false;
+  thread->progress.earlier_lives -= thread->entry->end_time - thread->entry->start_time;
   thread->entry->start_time += time - thread->entry->end_time;
   thread->entry->end_time = 0;
   return true;
@@ -85,7 +86,7 @@ bool thread_start(struct thread *thread) {
   thread->stack_begin = thread->stack_size = 0;
   thread->teamwork.membership = (struct membership){0};
   thread->teamwork.activity = WORKING;
-  thread->teamwork.level = 0;
+  thread->teamwork.level = thread->teamwork.sections = 0;
   thread->teamwork.timeline.count = thread->teamwork.timeline.doublings = 0;
   thread->teamwork.samples_at_stretch = thread->teamwork.samples;
   STORE(thread->probes, &local.probes);
@@ -96,6 +97,7 @@ bool thread_start(struct thread *thread) {
 void thread_end(struct thread *thread, uint64_t time) {
   if (!thread->entry->end_time) thread->entry->end_time = time;
   STORE(thread->probes, NULL);
+  thread->progress.earlier_lives += thread->entry->end_time - thread->entry->start_time;
   local.thread = NULL;
   local.ended = true;
   thread_give_back(thread);

@@ -7,6 +7,7 @@
 #include "maprt/budget.h"
 #include "maprt/contexts.h"
 #include "maprt/gates.h"
+#include "maprt/plain/trail.h"
 #include "maprt/records.h"
 #include "maprt/shadow.h"
 #include "maprt/shortcuts.h"
@@ -62,6 +63,14 @@ struct launch {
   uint32_t node;
 };
 
+/* The running totals by which a change is judged. They outlast the thread. */
+struct progress {
+  uint64_t earlier_lives; /* of the threads that had this state */
+  uint64_t wait_time;
+  uint64_t regions, points;
+  uint64_t phase_serial; /* of the latest phase from outside that it has entered */
+};
+
 struct thread {
   uintptr_t stack_begin;
   uintptr_t stack_size;
@@ -94,12 +103,14 @@ struct thread {
   struct handout latest_handout;
   struct handout doubtful_piece;
   uint32_t untimed_blocks;
+  struct progress progress;
   struct teamwork teamwork;
   struct batch batches[BATCHES];
   struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
   struct site *sites[MAX_GATES / SITES_PER_PAGE];
   struct shortcuts shortcuts;
+  struct stack_trails trails;
   _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
 };
 
@@ -112,6 +123,7 @@ struct local {
   volatile uintptr_t allocator_client;
   struct __parlance_thread probes;
   long countdowns[COUNTDOWNS]; /* the first is for all gates that are not thinned */
+  long doubt; /* the countdown, always run out, of gates that steering has put in doubt */
 };
 
 extern HIDDEN _Thread_local struct local local __attribute__((tls_model("initial-exec")));

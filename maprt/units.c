@@ -2,6 +2,7 @@
 #include "maprt/units.h"
 
 #include "maprt/arrays.h"
+#include "maprt/focus.h"
 #include "maprt/requests.h"
 #include "maprt/thinning.h"
 
@@ -12,7 +13,7 @@ static struct segment_unit units[MAX_UNITS];
 static struct whereabouts {
   uintptr_t unit, gates;
 } places[MAX_UNITS];
-static uint32_t unit_count;
+uint32_t unit_count;
 static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
 
 static bool write_unit(const struct segment_unit *unit) {
@@ -35,8 +36,6 @@ bool units_hold(uintptr_t address) {
       return true;
   return false;
 }
-
-bool units_exist(void) { return unit_count > 0; }
 
 static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t module) {
   for (uint32_t i = 0; i < unit_count; i++)
@@ -67,4 +66,7 @@ void unit_open(struct __parlance_unit *unit, uint32_t module) {
   for (uint32_t i = 0; i < unit->gate_count; i++) unit->gates[i].id = first + i;
   for (uint32_t i = 0; i < unit->gate_count; i++)
     STORE(unit->gates[i].offset, thinning_open_offset());
+  if (!tables_lock()) return;
+  focus_add_unit(unit, module);
+  tables_unlock();
 }

@@ -7,7 +7,13 @@
 
 /* Does nothing to a unit that is open already, or of another version. */
 void unit_open(struct __parlance_unit *unit, uint32_t module);
-bool units_exist(void);
+extern HIDDEN uint32_t unit_count;
+
+static FAST_PATH /* For a module that has been unloaded. */
+    void
+    units_close(uint32_t module);
+bool units_exist(void) { return unit_count > 0; }
+
 /* Whether this is memory that only probes read. */
 bool units_hold(uintptr_t address);
 /* Writes the units to a child's new segment. */

@@ -60,6 +60,10 @@ enum chunk_kind {
   CHUNK_RECORDS,
   CHUNK_NAMES,
   CHUNK_ADDRESSES,
+  CHUNK_STEERING, /* control.h has these three */
+  CHUNK_PARAMETERS,
+  CHUNK_CHANGES,
+  CHUNK_FAMILIES,
 };
 
 struct segment_chunk {
@@ -136,7 +140,7 @@ struct segment_name {
 
 enum address_kind {
   ADDRESS_CALL,   /* a return address */
-  ADDRESS_REGION, /* an OpenMP construct: the start of its outlined body, or a return address */
+  ADDRESS_REGION, /* an OpenMP construct: the start of its outlined body, or its call */
   ADDRESS_SYMBOL, /* static data */
 };
 
@@ -153,7 +157,7 @@ struct segment_address {
   uint64_t size; /* of a symbol; for a construct, its region_kind */
 };
 
-enum region_kind { REGION_PARALLEL, REGION_BARRIER, REGION_CRITICAL, REGION_TASK, REGION_TASKWAIT };
+enum region_kind { REGION_PARALLEL, REGION_CRITICAL, REGION_TASK };
 
 /* Memory that was carved out of another array has an origin as the heap's has. */
 enum context_kind {
@@ -171,7 +175,7 @@ struct segment_context {
   /* For the heap, a node holding just the calls through which the memory flows, from the one that
    * keeps it down to the one that allocates it. Otherwise the gate id of the declared array. */
   uint32_t origin;
-  uint32_t reserved;
+  uint32_t family; /* the narrowest; zero unless plain code allocates it */
   uint64_t allocations;
   uint64_t allocated_bytes;
   uint64_t live_bytes;
@@ -182,6 +186,13 @@ struct segment_context {
   /* Summed over the blocks whose life was timed, which may be a sample of them. */
   uint64_t lifetime;
   uint64_t timed_lives;
+};
+
+/* The contexts whose origins end in the same calls, and the most that they had live at once. */
+struct segment_family {
+  uint32_t id;
+  uint32_t wider; /* the family that has one call less in common, or zero */
+  uint64_t peak_bytes;
 };
 
 enum record_kind {

@@ -61,7 +61,7 @@ static void copy_task(void *target, void *source) {
 }
 
 /* A task with a copy function cannot be cancelled, so ours is used only where it must be. */
-static struct task_call wrap(union parcel *parcel, struct task_call task) {
+static struct task_call wrap(union parcel *parcel, struct task_call task, const void *caller) {
   long alignment = task.alignment > (long)sizeof(void *) ? task.alignment : (long)sizeof(void *);
   long offset = ((long)sizeof(struct envelope) + alignment - 1) & -alignment;
   parcel->envelope = (struct envelope){.body = task.body,
@@ -69,7 +69,7 @@ static struct task_call wrap(union parcel *parcel, struct task_call task) {
                                        .source = task.data,
                                        .size = (size_t)task.size,
                                        .offset = (uint32_t)offset,
-                                       .node = event_task_create()};
+                                       .node = event_task_create((const void *)task.body, caller)};
   bool fits = !task.copy && offset + task.size <= INLINE_BYTES && alignment <= CACHE_LINE;
   if (fits && task.size) memcpy(parcel->bytes + offset, task.data, (size_t)task.size);
   return (struct task_call){run_task, parcel, fits ? NULL : copy_task, offset + task.size,
@@ -82,14 +82,15 @@ EXPORTED void GOMP_task(task_function *body, void *data, copy_function *copy, lo
   union parcel parcel;
   struct task_call task = {body, data, copy, size, alignment};
   /* The runtime writes a detached task's event into the data, wherever that then is. */
-  if (gomp_is_watched() && !(flags & TASK_IS_DETACHED)) task = wrap(&parcel, task);
+  if (gomp_is_watched() && !(flags & TASK_IS_DETACHED)) task = wrap(&parcel, task, CALLER);
   GOMP(GOMP_task)
   (task.body, task.data, task.copy, task.size, task.alignment, deferrable, flags, dependences,
    priority, event);
 }
 
-static struct task_call wrap_loop(union parcel *parcel, struct task_call task, unsigned flags) {
-  struct task_call wrapped = wrap(parcel, task);
+static struct task_call wrap_loop(union parcel *parcel, struct task_call task, unsigned flags,
+                                  const void *caller) {
+  struct task_call wrapped = wrap(parcel, task, caller);
   parcel->envelope.is_loop = true;
   if (flags & LOOP_HAS_REDUCTION) parcel->envelope.reductions = ((void **)task.data)[2];
   return wrapped;
@@ -102,7 +103,7 @@ static struct task_call wrap_loop(union parcel *parcel, struct task_call task, u
                      index start, index end, index step) {                                         \
     union parcel parcel;                                                                           \
     struct task_call task = {body, data, copy, size, alignment};                                   \
-    if (gomp_is_watched()) task = wrap_loop(&parcel, task, flags);                                 \
+    if (gomp_is_watched()) task = wrap_loop(&parcel, task, flags, CALLER);                         \
     bool waits = gomp_is_watched() && !(flags & LOOP_HAS_NO_GROUP);                                \
     if (waits) event_wait_begin(AWAITING_TASKS);                                                   \
     GOMP(name)                                                                                     \

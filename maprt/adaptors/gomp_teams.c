@@ -2,6 +2,7 @@
 #include "maprt/adaptors/gomp.h"
 #include "maprt/events.h"
 #include "maprt/locks.h"
+#include "maprt/steering/steering.h"
 
 int omp_get_thread_num(void);
 
@@ -21,8 +22,9 @@ static void run_member(void *data) {
   event_team_close();
 }
 
-static struct team_call begin_region(body_function *body, void *data) {
-  struct region *region = gomp_is_watched() ? event_region_begin() : NULL;
+static struct team_call begin_region(body_function *body, void *data, const void *caller) {
+  if (gomp_is_watched()) steering_before_region();
+  struct region *region = gomp_is_watched() ? event_region_begin((const void *)body, caller) : NULL;
   if (!region) return (struct team_call){body, data, NULL};
   region->body = body;
   region->data = data;
@@ -31,7 +33,7 @@ static struct team_call begin_region(body_function *body, void *data) {
 
 #define PARALLEL(name, parameters, arguments)                                                      \
   EXPORTED void name(body_function *body, void *data, unsigned threads, UNWRAP parameters) {       \
-    struct team_call call = begin_region(body, data);                                              \
+    struct team_call call = begin_region(body, data, CALLER);                                      \
     GOMP(name)(call.body, call.data, threads, UNWRAP arguments);                                   \
     event_region_end(call.region);                                                                 \
   }
@@ -65,7 +67,7 @@ static void run_reducing_member(void *data) {
 
 EXPORTED unsigned GOMP_parallel_reductions(body_function *body, void *data, unsigned threads,
                                            unsigned flags) {
-  struct reducing_call reducing = {*(void **)data, begin_region(body, data)};
+  struct reducing_call reducing = {*(void **)data, begin_region(body, data, CALLER)};
   unsigned size = GOMP(GOMP_parallel_reductions)(run_reducing_member, &reducing, threads, flags);
   event_region_end(reducing.call.region);
   return size;
@@ -120,8 +122,9 @@ EXPORTED void GOMP_single_copy_end(void *copy) {
   if (watched) event_wait_end();
 }
 
-#define LOCK(acquire, release, parameter, argument, lock)                                          \
+#define LOCK(acquire, release, parameter, argument, lock, is_critical)                             \
   EXPORTED void acquire(parameter) {                                                               \
+    if ((is_critical) && gomp_is_watched()) event_critical_begin(CALLER);                          \
     bool waits = gomp_is_watched() && lock_wait_begin((uintptr_t)(lock), AWAITING_LOCK);           \
     GOMP(acquire)(argument);                                                                       \
     if (waits) lock_wait_end((uintptr_t)(lock), true);                                             \
@@ -130,13 +133,14 @@ EXPORTED void GOMP_single_copy_end(void *copy) {
   EXPORTED void release(parameter) {                                                               \
     if (gomp_is_watched()) lock_releasing((uintptr_t)(lock));                                      \
     GOMP(release)(argument);                                                                       \
+    if ((is_critical) && gomp_is_watched()) event_critical_end();                                  \
   }
 
 enum { UNNAMED_CRITICAL = 1, ORDERED = 2, ATOMIC = 3 };
 
-LOCK(GOMP_critical_start, GOMP_critical_end, void, , UNNAMED_CRITICAL)
-LOCK(GOMP_atomic_start, GOMP_atomic_end, void, , ATOMIC)
-LOCK(GOMP_ordered_start, GOMP_ordered_end, void, , ORDERED)
-LOCK(GOMP_critical_name_start, GOMP_critical_name_end, void **name, name, name)
-LOCK(omp_set_lock, omp_unset_lock, void *lock, lock, lock)
-LOCK(omp_set_nest_lock, omp_unset_nest_lock, void *lock, lock, lock)
+LOCK(GOMP_critical_start, GOMP_critical_end, void, , UNNAMED_CRITICAL, true)
+LOCK(GOMP_atomic_start, GOMP_atomic_end, void, , ATOMIC, false)
+LOCK(GOMP_ordered_start, GOMP_ordered_end, void, , ORDERED, false)
+LOCK(GOMP_critical_name_start, GOMP_critical_name_end, void **name, name, name, true)
+LOCK(omp_set_lock, omp_unset_lock, void *lock, lock, lock, false)
+LOCK(omp_set_nest_lock, omp_unset_nest_lock, void *lock, lock, lock, false)

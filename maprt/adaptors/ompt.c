@@ -4,6 +4,7 @@
 #include "maprt/locks.h"
 #include "maprt/process.h"
 #include "maprt/sas.h"
+#include "maprt/steering/steering.h"
 
 #include <omp-tools.h>
 #include <stdlib.h>
@@ -19,8 +20,9 @@ union task {
 
 static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *parallel,
                               unsigned threads, int flags, const void *code) {
-  (void)task, (void)frame, (void)threads, (void)code;
-  parallel->ptr = (unsigned)flags & ompt_parallel_league ? NULL : event_region_begin();
+  (void)task, (void)frame, (void)threads;
+  if (!((unsigned)flags & ompt_parallel_league)) steering_before_region();
+  parallel->ptr = (unsigned)flags & ompt_parallel_league ? NULL : event_region_begin(NULL, code);
 }
 
 static void on_parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *code) {
@@ -53,7 +55,8 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
 
 static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implementation,
                              ompt_wait_id_t lock, const void *code) {
-  (void)hint, (void)implementation, (void)code;
+  (void)hint, (void)implementation;
+  if (kind == ompt_mutex_critical) event_critical_begin(code);
   if (kind != ompt_mutex_test_lock && kind != ompt_mutex_test_nest_lock)
     lock_wait_begin(lock, AWAITING_LOCK);
 }
@@ -69,8 +72,9 @@ static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void
 }
 
 static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
-  (void)kind, (void)code;
+  (void)code;
   lock_releasing(lock);
+  if (kind == ompt_mutex_critical) event_critical_end();
 }
 
 static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t lock, const void *code) {
@@ -80,10 +84,10 @@ static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t lock, co
 
 static void on_task_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *created,
                            int flags, int has_dependences, const void *code) {
-  (void)parent, (void)frame, (void)has_dependences, (void)code;
+  (void)parent, (void)frame, (void)has_dependences;
   if (!(flags & ompt_task_explicit)) return;
   union task task = {.word = 0};
-  task.node = event_task_create();
+  task.node = event_task_create(NULL, code);
   task.is_explicit = true;
   created->value = task.word;
 }

@@ -203,7 +203,7 @@ static void work_in_team(unsigned me, unsigned round) {
   if (round % 10) return;
   if (me == 0) {
     call_at(0, gates[0]);
-    region = event_region_begin();
+    region = event_region_begin(NULL, NULL);
   }
   pthread_barrier_wait(&barrier);
   event_team_join(region, me);
@@ -212,7 +212,7 @@ static void work_in_team(unsigned me, unsigned round) {
   take_sample(me);
   event_wait_begin(AT_BARRIER);
   let_time_pass();
-  struct suspension suspended = event_task_begin(event_task_create());
+  struct suspension suspended = event_task_begin(event_task_create(NULL, NULL));
   take_sample(me);
   event_task_end(suspended);
   let_time_pass();

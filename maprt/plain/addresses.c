@@ -1,0 +1,72 @@
+/* A hash table over the addresses, each of which is also an entry of the segment. */
+#include "maprt/plain/addresses.h"
+
+#include "maprt/gates.h"
+
+#include <limits.h>
+
+enum { MAX_ADDRESSES = 1 << 16, BUCKET_BITS = 12 };
+
+static struct address {
+  struct segment_address entry;
+  const struct address *next;
+} *addresses;
+static const struct address *buckets[1 << BUCKET_BITS];
+static uint32_t address_count;
+static uint8_t is_address[MAX_GATES / CHAR_BIT];
+static struct series entries = {.kind = CHUNK_ADDRESSES,
+                                .entry_size = sizeof(struct segment_address)};
+
+static bool write_address(const struct address *address) {
+  struct segment_address *entry = series_next(&entries);
+  if (!entry) return false;
+  *entry = address->entry;
+  series_commit(&entries);
+  return true;
+}
+
+void addresses_rewrite(void) {
+  series_restart(&entries);
+  for (uint32_t i = 0; i < address_count; i++) write_address(&addresses[i]);
+}
+
+static FAST_PATH uint32_t find(const struct address *known, struct segment_address wanted) {
+  for (; known; known = known->next)
+    if (known->entry.address == wanted.address && known->entry.kind == wanted.kind &&
+        known->entry.size == wanted.size)
+      return known->entry.gate;
+  return 0;
+}
+
+static uint32_t add(const struct address **bucket, struct segment_address entry) {
+  static const unsigned long no_traits;
+  if (!addresses) addresses = system_reserve(MAX_ADDRESSES * sizeof *addresses);
+  if (!addresses || address_count == MAX_ADDRESSES) return 0;
+  entry.gate = gates_number(&no_traits, 1);
+  struct address *address = &addresses[address_count];
+  *address = (struct address){entry, *bucket};
+  if (!entry.gate || !write_address(address)) return 0;
+  __atomic_or_fetch(&is_address[entry.gate / CHAR_BIT], 1 << entry.gate % CHAR_BIT,
+                    __ATOMIC_RELAXED);
+  ADD(address_count, 1);
+  STORE(*bucket, address);
+  return entry.gate;
+}
+
+uint32_t address_gate(enum address_kind kind, uintptr_t address, uint64_t size) {
+  struct segment_address wanted = {0, kind, address, size};
+  const struct address **bucket = &buckets[scatter(address) >> (64 - BUCKET_BITS)];
+  uint32_t gate = find(LOAD(*bucket), wanted);
+  if (LIKELY(gate)) return gate;
+  if (LOAD(address_count) < MAX_ADDRESSES && tables_lock()) {
+    gate = find(*bucket, wanted);
+    if (!gate) gate = add(bucket, wanted);
+    tables_unlock();
+  }
+  if (!gate) segment_count_loss(LOSS_NODES);
+  return gate;
+}
+
+bool address_is_gate(uint32_t gate) {
+  return PEEK(is_address[gate / CHAR_BIT]) >> gate % CHAR_BIT & 1;
+}

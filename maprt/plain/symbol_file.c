@@ -1,0 +1,133 @@
+/* Reads section headers with raw system calls, since the C library's are stood in for. */
+#include "maprt/plain/symbol_file.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SECTIONS = 128 };
+
+static const char link_section[] = ".gnu_debuglink";
+static const struct symbol_file no_file = {-1, 0, 0};
+
+/* These are static since the caller's stack may be small. */
+static char path[PATH_MAX];
+static Elf64_Ehdr header;
+static Elf64_Shdr sections[MAX_SECTIONS];
+
+static bool read_at(long descriptor, void *into, size_t size, uint64_t offset) {
+  return system_call(SYS_pread64, descriptor, (long)into, (long)size, (long)offset) == (long)size;
+}
+
+static long open_file(const char *name) {
+  return system_call(SYS_open, (long)name, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0, 0);
+}
+
+void symbol_file_close(struct symbol_file file) {
+  if (file.descriptor >= 0) system_call(SYS_close, file.descriptor, 0, 0, 0);
+}
+
+static void read_sections(long descriptor) {
+  bool is_elf = read_at(descriptor, &header, sizeof header, 0) &&
+                memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
+  if (header.e_shnum > MAX_SECTIONS) header.e_shnum = MAX_SECTIONS;
+  if (!is_elf || !read_at(descriptor, sections, header.e_shnum * sizeof *sections, header.e_shoff))
+    header.e_shnum = 0;
+}
+
+static struct symbol_file table_in(long descriptor, uint32_t type) {
+  for (unsigned i = 0; i < header.e_shnum; i++)
+    if (sections[i].sh_type == type)
+      return (struct symbol_file){descriptor, sections[i].sh_offset, sections[i].sh_size};
+  return (struct symbol_file){descriptor, 0, 0};
+}
+
+static struct symbol_file open_at_path(void) {
+  long descriptor = open_file(path);
+  if (descriptor < 0) return no_file;
+  read_sections(descriptor);
+  struct symbol_file file = table_in(descriptor, SHT_SYMTAB);
+  if (!file.size) symbol_file_close(file);
+  return file.size ? file : no_file;
+}
+
+static void append(const char *text, size_t length) {
+  size_t room = sizeof path - 1 - strlen(path);
+  strncat(path, text, length < room ? length : room);
+}
+
+static struct symbol_file open_in_folder(const struct segment_module *module, const char *folder,
+                                         size_t length) {
+  static const char digits[] = "0123456789abcdef";
+  *path = '\0';
+  append(folder, length);
+  append("/.build-id/", SIZE_MAX);
+  for (uint32_t i = 0; i < module->build_id_size; i++) {
+    uint8_t byte = module->build_id[i];
+    append((char[]){digits[byte >> 4], digits[byte & 15], '/', '\0'}, i ? 2 : 3);
+  }
+  append(".debug", SIZE_MAX);
+  return open_at_path();
+}
+
+static struct symbol_file open_by_build_id(const struct segment_module *module) {
+  if (!module->build_id_size) return no_file;
+  for (const char *folders = getenv("PARLANCE_DEBUG_PATH"); folders && *folders;) {
+    size_t length = strcspn(folders, ":");
+    struct symbol_file file = open_in_folder(module, folders, length);
+    if (file.size) return file;
+    folders += length + (folders[length] == ':');
+  }
+  return open_in_folder(module, "/usr/lib/debug", SIZE_MAX);
+}
+
+static void read_link(long descriptor, char link[NAME_MAX + 1]) {
+  char name[sizeof link_section];
+  for (unsigned i = 0; i < header.e_shnum && header.e_shstrndx < header.e_shnum; i++) {
+    const Elf64_Shdr *section = &sections[i];
+    if (section->sh_type != SHT_PROGBITS || section->sh_flags || section->sh_size > NAME_MAX)
+      continue;
+    uint64_t name_offset = sections[header.e_shstrndx].sh_offset + section->sh_name;
+    if (read_at(descriptor, name, sizeof name, name_offset) &&
+        memcmp(name, link_section, sizeof name) == 0)
+      read_at(descriptor, link, section->sh_size, section->sh_offset);
+  }
+}
+
+static struct symbol_file open_by_link(const struct segment_module *module, const char *link) {
+  static const char *const places[][2] = {{"", "/"}, {"", "/.debug/"}, {"/usr/lib/debug", "/"}};
+  const char *name = strrchr(module->path, '/');
+  for (size_t i = 0; name && *link && i < sizeof places / sizeof *places; i++) {
+    *path = '\0';
+    append(places[i][0], SIZE_MAX);
+    append(module->path, (size_t)(name - module->path));
+    append(places[i][1], SIZE_MAX);
+    append(link, SIZE_MAX);
+    struct symbol_file file = open_at_path();
+    if (file.size) return file;
+  }
+  return no_file;
+}
+
+struct symbol_file symbol_file_open(const struct segment_module *module) {
+  long descriptor = open_file(module->path);
+  if (descriptor < 0) return no_file;
+  read_sections(descriptor);
+  struct symbol_file own = table_in(descriptor, SHT_SYMTAB);
+  if (own.size) return own;
+  own = table_in(descriptor, SHT_DYNSYM);
+  char link[NAME_MAX + 1] = "";
+  read_link(descriptor, link);
+  struct symbol_file separate = open_by_build_id(module);
+  if (!separate.size) separate = open_by_link(module, link);
+  if (separate.size) symbol_file_close(own);
+  return separate.size ? separate : own;
+}
+
+bool symbol_file_is_installed(const struct segment_module *module) {
+  struct symbol_file file = open_by_build_id(module);
+  symbol_file_close(file);
+  return file.size != 0;
+}
