@@ -252,6 +252,16 @@ static const char *field_at(const GArray *fields, const struct array *array, uin
   return NULL;
 }
 
+/* For code without sites, the struct's layout tells. */
+static const char *declared_field_at(const struct model *model, const struct array *array,
+                                     uint64_t offset) {
+  if (!array->is_plain || !array->element_size || array->block_bytes % array->element_size)
+    return NULL;
+  const char *name =
+      layouts_member_at(model->arrays->layouts, array->element_type, array->element_size, offset);
+  return name ? nouns_intern(model->nouns, name) : NULL;
+}
+
 void accesses_add_stall(const struct accesses *accesses, const struct cost *stall,
                         const uint64_t *offset, struct costs *costs) {
   const struct sas *sas = stall->sas;
@@ -265,5 +275,7 @@ void accesses_add_stall(const struct accesses *accesses, const struct cost *stal
   if (offset)
     placed.field = field_at(g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, NULL)),
                             stall->array, *offset);
+  if (offset && !nearest && !placed.field)
+    placed.field = declared_field_at(accesses->process->model, stall->array, *offset);
   if (!share_out(nearest, &placed, NULL, costs)) costs_add(costs, &placed);
 }

@@ -5,6 +5,8 @@
 #include "nvmodel/by_address.h"
 #include "nvmodel/code_ranges.h"
 #include "nvmodel/line_table.h"
+#include "nvmodel/plain/debug_file.h"
+#include "nvmodel/plain/quarantine.h"
 
 #include <dwarf.h>
 
@@ -26,6 +28,8 @@ struct debug_unit {
 };
 
 struct debug_info {
+  const struct elf_file *binary;
+  struct elf_file *separate;
   Dwarf_Debug dwarf;
   GBytes *line_section;
   GArray *units;
@@ -88,7 +92,7 @@ static void seek_functions(struct walk walk, Dwarf_Die entry, Dwarf_Half tag) {
     walk.in_function = true;
   }
   bool is_type = tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
-  if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
+  if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace || tag == DW_TAG_module ||
       (is_type && walk.in_function))
     read_children(walk, entry);
 }
@@ -161,8 +165,8 @@ static bool index_next_unit(struct debug_info *info) {
   if (dwarf_siblingof_b(info->dwarf, NULL, true, &entry, NULL) != DW_DLV_OK) return true;
   dwarf_dieoffset(entry, &unit.entry, NULL);
   dwarf_lowpc(entry, &unit.base, NULL);
-  if (code_ranges_add(info->ranges, info->dwarf, entry, unit.base, info->units->len))
-    g_array_append_val(info->units, unit);
+  code_ranges_add(info->ranges, info->dwarf, entry, unit.base, info->units->len);
+  g_array_append_val(info->units, unit);
   dwarf_dealloc_die(entry);
   return true;
 }
@@ -173,13 +177,25 @@ static void ignore_error(Dwarf_Error error, Dwarf_Ptr argument) {
   (void)argument;
 }
 
-struct debug_info *debug_info_open(const struct elf_file *file) {
+Dwarf_Debug dwarf_of_file(const struct elf_file *file) {
   Dwarf_Debug dwarf;
   dwarf_set_de_alloc_flag(0); /* We free what we take, and its own list of that doubles the time. */
   if (dwarf_init_b(file->fd, DW_DLC_READ, DW_GROUPNUMBER_ANY, ignore_error, NULL, &dwarf, NULL) !=
       DW_DLV_OK)
     return NULL;
+  return dwarf;
+}
+
+static struct debug_info *index_units(const struct elf_file *binary, struct elf_file *separate) {
+  const struct elf_file *file = separate ? separate : binary;
+  Dwarf_Debug dwarf = dwarf_of_file(file);
+  if (!dwarf) {
+    elf_file_close(separate);
+    return NULL;
+  }
   struct debug_info *info = g_new(struct debug_info, 1);
+  info->binary = binary;
+  info->separate = separate;
   info->dwarf = dwarf;
   info->line_section = elf_file_section(file, ".debug_line");
   info->units = g_array_new(FALSE, FALSE, sizeof(struct debug_unit));
@@ -187,8 +203,39 @@ struct debug_info *debug_info_open(const struct elf_file *file) {
   g_array_set_clear_func(info->units, clear_unit);
   while (index_next_unit(info)) continue;
   code_ranges_sort(info->ranges);
-  if (!info->units->len) g_clear_pointer(&info, debug_info_close);
+  if (!info->ranges->len) g_clear_pointer(&info, debug_info_close);
   return info;
+}
+
+struct debug_info *debug_info_open(const struct elf_file *file) {
+  if (quarantine_bars(file->path)) return NULL;
+  struct elf_file *separate = elf_file_has_dwarf(file) ? NULL : debug_file_open(file);
+  quarantine_enter(file->path);
+  struct debug_info *info = index_units(file, separate);
+  quarantine_leave();
+  return info;
+}
+
+bool debug_info_exists(const struct elf_file *file) {
+  if (elf_file_has_dwarf(file)) return true;
+  struct elf_file *separate = debug_file_open(file);
+  bool exists = separate && elf_file_has_dwarf(separate);
+  elf_file_close(separate);
+  return exists;
+}
+
+Dwarf_Debug debug_info_dwarf(const struct debug_info *info) { return info->dwarf; }
+
+void debug_info_touch(const struct debug_info *info) { quarantine_enter(info->binary->path); }
+
+uint64_t debug_info_unit(const struct debug_info *info, unsigned index) {
+  return index < info->units->len ? g_array_index(info->units, struct debug_unit, index).entry : 0;
+}
+
+const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t file) {
+  size_t count = count_at_or_below(info->units, unit);
+  struct debug_unit *found = count ? &g_array_index(info->units, struct debug_unit, count - 1) : NULL;
+  return found && (found->instances || read_unit(info, found)) ? line_table_path(&found->lines, file) : NULL;
 }
 
 void debug_info_close(struct debug_info *info) {
@@ -196,7 +243,10 @@ void debug_info_close(struct debug_info *info) {
   g_array_unref(info->units);
   g_array_unref(info->ranges);
   g_bytes_unref(info->line_section);
+  debug_info_touch(info);
   dwarf_finish(info->dwarf, NULL);
+  quarantine_leave();
+  elf_file_close(info->separate);
   g_free(info);
 }
 
@@ -222,7 +272,7 @@ static struct debug_frame line_at(Dwarf_Debug dwarf, struct debug_unit *unit, ui
     if (row->ends_sequence) break;
     if (row->line && (back == 1 || instance_at(dwarf, unit, row->address) == instance))
       return (struct debug_frame){.path = line_table_path(&unit->lines, row->file),
-                                  .line = row->line};
+                                  .line = row->line, .column = row->column, .discriminator = row->discriminator};
   }
   return (struct debug_frame){0};
 }
@@ -249,12 +299,12 @@ static struct debug_frame call_of(Dwarf_Debug dwarf, const struct debug_unit *un
     return (struct debug_frame){0};
   struct debug_frame call = {.path =
                                  line_table_path(&unit->lines, number_of(entry, DW_AT_call_file)),
-                             .line = number_of(entry, DW_AT_call_line)};
+                             .line = number_of(entry, DW_AT_call_line), .column = number_of(entry, DW_AT_call_column)};
   dwarf_dealloc_die(entry);
   return call;
 }
 
-GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
+static GArray *read_frames(struct debug_info *info, uint64_t address) {
   GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct debug_frame));
   const struct code_range *range = code_ranges_find(info->ranges, address);
   if (!range) return frames;
@@ -267,9 +317,19 @@ GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
   while (index != NO_INSTANCE) {
     const struct instance *instance = instance_of(unit, index);
     name_frame(info->dwarf, instance->entry, &frame);
+    frame.entry = instance->entry;
+    frame.unit = unit->entry;
+    frame.unit_base = unit->base;
     g_array_append_val(frames, frame);
     frame = call_of(info->dwarf, unit, instance);
     index = instance->caller;
   }
+  return frames;
+}
+
+GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
+  debug_info_touch(info);
+  GArray *frames = read_frames(info, address);
+  quarantine_leave();
   return frames;
 }

@@ -26,7 +26,7 @@ struct elf_file *elf_file_open(const char *path, const char **why) {
   }
   elf_version(EV_CURRENT);
   struct elf_file *file = g_new(struct elf_file, 1);
-  *file = (struct elf_file){fd, elf_begin(fd, ELF_C_READ, NULL)};
+  *file = (struct elf_file){fd, elf_begin(fd, ELF_C_READ, NULL), g_strdup(path)};
   if ((*why = find_fault(file->elf))) g_clear_pointer(&file, elf_file_close);
   return file;
 }
@@ -35,6 +35,7 @@ void elf_file_close(struct elf_file *file) {
   if (!file) return;
   elf_end(file->elf);
   close(file->fd);
+  g_free(file->path);
   g_free(file);
 }
 

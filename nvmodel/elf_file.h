@@ -9,6 +9,7 @@
 struct elf_file {
   int fd;
   Elf *elf;
+  char *path;
 };
 
 /* On failure returns NULL, with the cause in `*why`, which is not to be freed. */

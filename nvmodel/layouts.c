@@ -4,13 +4,8 @@
 #include "nvmodel/sql.h"
 #include "nvmodel/unit_table.h"
 
-struct member {
-  const char *name, *declaration;
-  uint32_t has_tag, offset, size;
-};
-
 struct layouts {
-  GHashTable *by_type; /* GArrays of struct member */
+  GHashTable *by_type; /* GArrays of struct layout_member */
   GStringChunk *texts;
 };
 
@@ -36,7 +31,7 @@ void layouts_free(struct layouts *layouts) {
 static GArray *start_layout(struct layouts *layouts, const char *type, uint32_t size) {
   g_autofree char *key = key_of(type, size);
   if (g_hash_table_contains(layouts->by_type, key)) return NULL;
-  GArray *members = g_array_new(FALSE, FALSE, sizeof(struct member));
+  GArray *members = g_array_new(FALSE, FALSE, sizeof(struct layout_member));
   g_hash_table_insert(layouts->by_type, g_steal_pointer(&key), members);
   return members;
 }
@@ -48,12 +43,39 @@ void layouts_add(struct layouts *layouts, const struct unit_table *table) {
     if (!entry->position)
       members = start_layout(layouts, table_text(table, entry->type), entry->type_size);
     if (!members) continue;
-    struct member member = {
+    struct layout_member member = {
         g_string_chunk_insert(layouts->texts, table_text(table, entry->name)),
         g_string_chunk_insert(layouts->texts, table_text(table, entry->declaration)),
         entry->has_tag, entry->offset, entry->size};
     g_array_append_val(members, member);
   }
+}
+
+static GArray *members_of(const struct layouts *layouts, const char *type, uint32_t size) {
+  g_autofree char *key = key_of(type, size);
+  return g_hash_table_lookup(layouts->by_type, key);
+}
+
+bool layouts_has(const struct layouts *layouts, const char *type, uint32_t size) {
+  return members_of(layouts, type, size);
+}
+
+void layouts_add_member(struct layouts *layouts, const char *type, uint32_t size,
+                        struct layout_member member) {
+  start_layout(layouts, type, size);
+  member.name = g_string_chunk_insert(layouts->texts, member.name);
+  member.declaration = g_string_chunk_insert(layouts->texts, member.declaration);
+  g_array_append_val(members_of(layouts, type, size), member);
+}
+
+const char *layouts_member_at(const struct layouts *layouts, const char *type, uint32_t size,
+                              uint64_t offset) {
+  const GArray *members = type && size ? members_of(layouts, type, size) : NULL;
+  for (unsigned i = 0; members && i < members->len; i++) {
+    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+    if (offset % size - member->offset < member->size) return member->name;
+  }
+  return NULL;
 }
 
 void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
@@ -62,7 +84,7 @@ void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
   g_autofree char *key = key_of(type, size);
   const GArray *members = g_hash_table_lookup(layouts->by_type, key);
   for (unsigned i = 0; members && i < members->len; i++) {
-    const struct member *member = &g_array_index(members, struct member, i);
+    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
     SQL_INSERT(output, "member", sql_text(type), sql_integer(size), sql_integer(member->has_tag),
                sql_integer(i), sql_text(member->name), sql_text(member->declaration),
                sql_integer(member->offset), sql_integer(member->size));

@@ -1,4 +1,4 @@
-/* The state machine of DWARF 2 to 5, with the registers for address, file and line only. */
+/* The state machine of DWARF 2 to 5, with the registers for address and place only. */
 #include "nvmodel/line_program.h"
 
 #include "nvmodel/line_table.h"
@@ -80,6 +80,7 @@ static void add_row(struct machine *machine) {
     *last = machine->row;
   else
     g_array_append_val(rows, machine->row);
+  machine->row.discriminator = 0;
 }
 
 /* A sequence that starts at zero is code that the linker discarded. */
@@ -98,6 +99,8 @@ static void run_extended(struct machine *machine) {
   skip(&machine->cursor, length);
   unsigned opcode = length ? take(&operation, 1) : 0;
   if (opcode == DW_LNE_end_sequence) end_sequence(machine);
+  if (opcode == DW_LNE_set_discriminator)
+    machine->row.discriminator = take_leb128(&operation, false);
   if (opcode == DW_LNE_set_address) machine->row.address = take(&operation, MIN(length - 1, 8));
 }
 
@@ -121,6 +124,7 @@ static void run_standard(struct machine *machine, unsigned opcode) {
   case DW_LNS_advance_pc: advance(machine, take_leb128(cursor, false)); break;
   case DW_LNS_advance_line: machine->row.line += take_leb128(cursor, true); break;
   case DW_LNS_set_file: machine->row.file = take_leb128(cursor, false); break;
+  case DW_LNS_set_column: machine->row.column = take_leb128(cursor, false); break;
   case DW_LNS_const_add_pc:
     advance(machine, (UINT8_MAX - header->first_special) / header->line_range);
     break;

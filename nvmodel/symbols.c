@@ -4,6 +4,7 @@
 #include "format/table.h"
 
 #include "nvmodel/by_address.h"
+#include "nvmodel/plain/debug_file.h"
 
 #include <string.h>
 
@@ -46,11 +47,7 @@ static void add_file(struct symbols *symbols, const struct elf_file *file) {
 /* Distributions strip the symbols under which `memcpy` and `exp` really run, and ship them apart.
  */
 static void add_debug_file(struct symbols *symbols, const struct elf_file *file) {
-  g_autofree char *id = elf_file_build_id(file);
-  if (strlen(id) < 3) return;
-  g_autofree char *path = g_strdup_printf("/usr/lib/debug/.build-id/%.2s/%s.debug", id, id + 2);
-  const char *why;
-  struct elf_file *debug_file = elf_file_open(path, &why);
+  struct elf_file *debug_file = debug_file_open(file);
   if (debug_file) add_file(symbols, debug_file);
   elf_file_close(debug_file);
 }
@@ -105,6 +102,8 @@ static void drop_template_arguments(char *name) {
 char *symbol_source_name(const char *symbol) {
   g_autofree char *stem = g_strndup(symbol, *symbol ? 1 + strcspn(symbol + 1, ".@") : 0);
   char *name = cplus_demangle_v3(stem, DMGL_ANSI);
+  const char *in_module = g_str_has_prefix(stem, "__") ? strstr(stem, "_MOD_") : NULL;
+  if (!name && in_module) name = g_strdup(in_module + strlen("_MOD_"));
   if (!name) name = g_steal_pointer(&stem);
   drop_template_arguments(name);
   char *twin = strstr(name, TABLE_TWIN_SUFFIX);

@@ -9,7 +9,7 @@ set(script_folders /usr/share/nodejs /usr/lib/node_modules /usr/local/lib/node_m
 find_file(D3_SCRIPT d3.min.js PATHS ${script_folders} PATH_SUFFIXES d3/dist REQUIRED)
 find_path(PRISM_FOLDER prism-core.min.js PATHS ${script_folders} PATH_SUFFIXES prismjs/components
   REQUIRED)
-set(prism core clike c cpp)
+set(prism core clike c cpp fortran)
 list(TRANSFORM prism REPLACE ".+" "${PRISM_FOLDER}/prism-\\0.min.js")
 
 file(GLOB_RECURSE styles CONFIGURE_DEPENDS page/*.css)

@@ -2,6 +2,7 @@
  * runs it unchanged before any output is touched. Its diagnostics and status are the result. */
 #include "instrumenter/wrapper/wrapper.h"
 
+#include "instrumenter/wrapper/fortran.h"
 #include "instrumenter/wrapper/journal.h"
 #include "instrumenter/wrapper/mistake.h"
 #include "instrumenter/wrapper/outputs.h"
@@ -142,6 +143,7 @@ int wrapper_main(G_GNUC_UNUSED int argc, char **argv) {
   if (job.invocation.is_nested) return process_exec(job.invocation.words);
   job.settings = settings_read();
   job.command = command_parse(job.invocation.arguments);
+  fortran_add_debug_info(&job.invocation, job.command);
   precompiled_headers_resolve(job.command);
   return find_units(&job) ? run_job(&job) : process_exec(job.invocation.words);
 }

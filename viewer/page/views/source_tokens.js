@@ -7,6 +7,18 @@ const LINES_AT_ONCE = 100;
 /** Longer lines are generated data, on which Prism's patterns are slow. */
 const LONGEST_HIGHLIGHTED = 2000;
 const COMMENT_OR_LITERAL = /\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const FORTRAN = /\.(f|for|ftn|fpp|f\d\d)$/i;
+const FIXED_FORM = /\.(f|for|ftn|fpp|f77)$/i;
+
+/**
+ * @param {string} path
+ * @returns {Prism.Grammar}
+ */
+function grammarOf(path) {
+  if (!FORTRAN.test(path)) return Prism.languages[path.endsWith(".c") ? "c" : "cpp"];
+  const comment = { pattern: FIXED_FORM.test(path) ? /^[c*].*|!.*/im : /!.*/, greedy: true };
+  return { ...Prism.languages.fortran, comment };
+}
 
 /**
  * @param {string | Prism.Token | (string | Prism.Token)[]} stream
@@ -61,8 +73,9 @@ export const sourceOf = remembered((/** @type {number} */ file) => {
     ?.text.replace(/\r\n?/g, "\n");
   if (text === undefined) return null;
   const lines = text.split("\n");
-  const continued = continuedComments(text, lines);
-  const grammar = Prism.languages[files.get(file)?.path.endsWith(".c") ? "c" : "cpp"];
+  const path = files.get(file)?.path ?? "";
+  const continued = FORTRAN.test(path) ? new Set() : continuedComments(text, lines);
+  const grammar = grammarOf(path);
   const part = remembered((/** @type {number} */ first) => {
     const short = lines
       .slice(first, first + LINES_AT_ONCE)

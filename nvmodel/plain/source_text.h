@@ -1,0 +1,17 @@
+/* The source files that debug information names, as they are on the disk now. */
+#ifndef PARLANCE_NVMODEL_PLAIN_SOURCE_TEXT_H
+#define PARLANCE_NVMODEL_PLAIN_SOURCE_TEXT_H
+
+#include "nvmodel/module.h"
+
+enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_FORTRAN, LANGUAGE_FIXED_FORTRAN };
+
+enum language language_of_path(const char *path);
+/* For the caller to free. NULL unless it is a regular file with the name of a source. */
+char *source_text_read(const char *path);
+bool source_is_newer(const char *path, const struct elf_file *binary);
+/* The run's file of that path, with its text. A note tells if that may have changed. */
+struct source_file *source_of_plain_code(struct model *model, const struct module *module,
+                                         const char *path);
+
+#endif

@@ -1,0 +1,197 @@
+/* Collects variables from scopes and units. A unit is read when it is first needed. */
+#include "nvmodel/plain/variables.h"
+
+#include "nvmodel/code_ranges.h"
+#include "nvmodel/plain/locations.h"
+
+#include <string.h>
+
+enum { MAX_NESTING = 64 };
+
+struct variables *variables_new(struct debug_info *info) {
+  struct variables *variables = g_new(struct variables, 1);
+  Dwarf_Debug dwarf = debug_info_dwarf(info);
+  *variables = (struct variables){
+      info, dwarf, types_new(dwarf),
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+      g_hash_table_new(NULL, NULL)};
+  return variables;
+}
+
+void variables_free(struct variables *variables) {
+  if (!variables) return;
+  types_free(variables->types);
+  g_hash_table_unref(variables->by_unit);
+  g_hash_table_unref(variables->by_address);
+  g_free(variables);
+}
+
+const struct type *variable_type(const struct variables *variables,
+                                 const struct variable *variable) {
+  return type_at(variables->types, variable->entry.type);
+}
+
+/* A block without code of its own is an abstract one, or was optimised away. */
+static bool block_may_cover(Dwarf_Debug dwarf, Dwarf_Off block, uint64_t base, uint64_t address) {
+  Dwarf_Die die;
+  if (dwarf_offdie_b(dwarf, block, true, &die, NULL) != DW_DLV_OK) return false;
+  g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
+  bool has_code = code_ranges_add(ranges, dwarf, die, base, 0);
+  dwarf_dealloc_die(die);
+  code_ranges_sort(ranges);
+  return !has_code || code_ranges_find(ranges, address);
+}
+
+struct scope_walk {
+  Dwarf_Debug dwarf;
+  GArray *list;
+  uint64_t base, address;
+};
+
+static void add_scope(const struct scope_walk *walk, Dwarf_Off scope, int depth) {
+  g_autoptr(GArray) children = entry_children(walk->dwarf, scope);
+  FOR_EACH(struct child, child, children) {
+    if (child->tag != DW_TAG_variable && child->tag != DW_TAG_formal_parameter) continue;
+    struct variable variable = {.entry = entry_at(walk->dwarf, child->offset),
+                                .address = location_fixed(walk->dwarf, child->offset),
+                                .parameter = NOT_A_PARAMETER};
+    if (variable.entry.name) g_array_append_val(walk->list, variable);
+  }
+  FOR_EACH(struct child, child, children) {
+    if (child->tag == DW_TAG_lexical_block && depth < MAX_NESTING &&
+        block_may_cover(walk->dwarf, child->offset, walk->base, walk->address))
+      add_scope(walk, child->offset, depth + 1);
+  }
+}
+
+static Dwarf_Off abstract_origin(Dwarf_Debug dwarf, Dwarf_Off offset) {
+  Dwarf_Die die;
+  Dwarf_Attribute attribute;
+  if (dwarf_offdie_b(dwarf, offset, true, &die, NULL) != DW_DLV_OK) return offset;
+  if (dwarf_attr(die, DW_AT_abstract_origin, &attribute, NULL) == DW_DLV_OK) {
+    dwarf_global_formref(attribute, &offset, NULL);
+    dwarf_dealloc_attribute(attribute);
+  }
+  dwarf_dealloc_die(die);
+  return offset;
+}
+
+/* An inlined or cloned function may list its parameters in any order, or only some. */
+static void number_parameters(Dwarf_Debug dwarf, Dwarf_Off function, GArray *list) {
+  g_autoptr(GArray) children = entry_children(dwarf, function);
+  int position = 0;
+  FOR_EACH(struct child, child, children) {
+    if (child->tag != DW_TAG_formal_parameter) continue;
+    struct entry parameter = entry_at(dwarf, child->offset);
+    if (parameter.is_artificial) continue;
+    FOR_EACH(struct variable, variable, list) {
+      if (variable->entry.origin == parameter.origin) variable->parameter = position;
+    }
+    position++;
+  }
+}
+
+GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
+                           uint64_t address) {
+  struct scope_walk walk = {variables->dwarf, g_array_new(FALSE, FALSE, sizeof(struct variable)),
+                            frame->unit_base, address};
+  if (!frame->entry) return walk.list;
+  Dwarf_Off origin = abstract_origin(walk.dwarf, frame->entry);
+  if (origin != frame->entry) add_scope(&walk, origin, 0);
+  add_scope(&walk, frame->entry, 0);
+  number_parameters(walk.dwarf, origin, walk.list);
+  return walk.list;
+}
+
+const struct variable *variables_find(const GArray *list, const char *name) {
+  for (unsigned i = list->len; i-- > 0;) {
+    const struct variable *variable = &g_array_index(list, struct variable, i);
+    if (strcmp(variable->entry.name, name) == 0) return variable;
+  }
+  return NULL;
+}
+
+static void add_fixed(Dwarf_Debug dwarf, GArray *list, Dwarf_Off scope, Dwarf_Off function,
+                      int depth) {
+  g_autoptr(GArray) children = entry_children(dwarf, depth < MAX_NESTING ? scope : 0);
+  FOR_EACH(struct child, child, children) {
+    if (child->tag == DW_TAG_subprogram) add_fixed(dwarf, list, child->offset, child->offset, depth + 1);
+    if (child->tag == DW_TAG_namespace || child->tag == DW_TAG_module ||
+        child->tag == DW_TAG_lexical_block)
+      add_fixed(dwarf, list, child->offset, function, depth + 1);
+    if (child->tag == DW_TAG_common_block) add_fixed(dwarf, list, child->offset, 0, depth + 1);
+    if (child->tag != DW_TAG_variable) continue;
+    struct variable variable = {.address = location_fixed(dwarf, child->offset),
+                                .function = function,
+                                .parameter = NOT_A_PARAMETER};
+    if (function && !variable.address) continue;
+    variable.entry = entry_at(dwarf, child->offset);
+    if (variable.entry.name) g_array_append_val(list, variable);
+  }
+}
+
+static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
+  GArray *list = g_hash_table_lookup(variables->by_unit, GSIZE_TO_POINTER(unit));
+  if (list) return list;
+  list = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  debug_info_touch(variables->info);
+  add_fixed(variables->dwarf, list, unit, 0, 0);
+  g_hash_table_insert(variables->by_unit, GSIZE_TO_POINTER(unit), list);
+  FOR_EACH(struct variable, variable, list) {
+    void *key = GSIZE_TO_POINTER(variable->address);
+    if (key && !g_hash_table_contains(variables->by_address, key))
+      g_hash_table_insert(variables->by_address, key, list);
+  }
+  return list;
+}
+
+const struct variable *variables_global(struct variables *variables, Dwarf_Off unit,
+                                        const char *name) {
+  const GArray *list = of_unit(variables, unit);
+  FOR_EACH(const struct variable, variable, list) {
+    if (!variable->function && strcmp(variable->entry.name, name) == 0) return variable;
+  }
+  return NULL;
+}
+
+static const struct variable *covering_in(struct variables *variables, Dwarf_Off unit,
+                                          uint64_t address) {
+  const GArray *list = of_unit(variables, unit);
+  const struct variable *nearest = NULL;
+  FOR_EACH(const struct variable, variable, list) {
+    if (variable->address && variable->address <= address &&
+        (!nearest || variable->address > nearest->address))
+      nearest = variable;
+  }
+  return nearest && address - nearest->address < variable_type(variables, nearest)->size ? nearest
+                                                                                         : NULL;
+}
+
+const struct variable *variables_covering(struct variables *variables, Dwarf_Off unit,
+                                          uint64_t address) {
+  const struct variable *found = covering_in(variables, unit, address);
+  for (unsigned i = 0; !found && (unit = debug_info_unit(variables->info, i)); i++)
+    found = covering_in(variables, unit, address);
+  return found;
+}
+
+static int compare_variables(const void *left, const void *right) {
+  const struct variable *a = left, *b = right;
+  return (a->address > b->address) - (a->address < b->address);
+}
+
+GArray *variables_within(struct variables *variables, uint64_t address, uint64_t size) {
+  GArray *found = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  void *key = GSIZE_TO_POINTER(address);
+  for (unsigned i = 0;
+       !g_hash_table_contains(variables->by_address, key) && debug_info_unit(variables->info, i);
+       i++)
+    of_unit(variables, debug_info_unit(variables->info, i));
+  const GArray *list = g_hash_table_lookup(variables->by_address, key);
+  if (!list) return found;
+  FOR_EACH(const struct variable, variable, list) {
+    if (variable->address - address < size) g_array_append_vals(found, variable, 1);
+  }
+  g_array_sort(found, compare_variables);
+  return found;
+}
