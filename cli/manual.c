@@ -27,6 +27,7 @@ static const struct definition variables[] = {
     {"PARLANCE_PORTABLE", "if 1, probes are plain C, without inline assembly"},
     {"PARLANCE_KEEP", "a folder in which to keep each compilation's temporary files"},
     {"PARLANCE_PASS", "the path of another parlance-pass"},
+    {"PARLANCE_DEBUG_PATH", "folders of separate debug files, with colons between them"},
     {"PARLANCE_BUDGET", "the default of --budget, as a share such as 0.03"},
     {"PARLANCE_EXACT", "if 1, the same as --exact"},
     {"PARLANCE_NO_PERF", "if 1, perf events are not used, and page faults per array are estimates"},

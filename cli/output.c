@@ -5,6 +5,7 @@
 #include "cli/leftovers.h"
 #include "cli/message.h"
 #include "cli/shelf.h"
+#include "nvmodel/plain/quarantine.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
 #include "viewer/findings_report.h"
@@ -129,7 +130,7 @@ bool output_write(struct output *output, const char *segment_folder, const struc
   struct merge_progress progress = {draw_bar, &bar};
   g_autofree char *draft = draft_path(output, segment_folder);
   signal(SIGXFSZ, SIG_IGN);
-  bool is_merged = merge_segments_with_progress(segment_folder, facts, draft,
+  bool is_merged = merge_in_quarantine(segment_folder, facts, draft,
                                                 isatty(STDERR_FILENO) ? &progress : NULL, error);
   if (bar.percent >= 0) fputs("\r\033[K", stderr);
   if (!is_merged) return false;

@@ -4,6 +4,7 @@
 
 #include "cli/launcher.h"
 #include "cli/message.h"
+#include "nvmodel/plain/quarantine.h"
 #include "format/segment.h"
 
 #include <errno.h>
@@ -286,5 +287,5 @@ bool running_is_going(const struct running *run) {
 bool running_merge(const struct running *run, const char *profile_path, char **error) {
   struct run_facts facts = run->facts;
   facts.end_time = (uint64_t)g_get_monotonic_time() * 1000;
-  return merge_segments(run->segment_folder, &facts, profile_path, error);
+  return merge_in_quarantine(run->segment_folder, &facts, profile_path, NULL, error);
 }

@@ -1,21 +1,25 @@
 /* Gives allocation contexts the names under which the program keeps their memory. */
 #include "nvmodel/naming.h"
 
+#include "nvmodel/families.h"
 #include "nvmodel/flows.h"
+#include "nvmodel/plain/plain_arrays.h"
 #include "nvmodel/sizes.h"
 
 #include <string.h>
 
-enum { MASS_OF_RECORDS = 1000, LARGEST_SMALL_RECORD = 1024 };
+enum { MASS_OF_RECORDS = 1000, LARGEST_SMALL_RECORD = 1024, SMALLEST_IDLE_SYMBOL = 1 << 16 };
 
 struct context {
   const struct segment_context *entry;
   bool has_costs, has_stalls;
+  bool is_plain; /* code without probes allocates it, and keeps it too */
   GHashTable *bytes_by_site; /* struct site_use, by its site */
   struct heap_name found;
   const char *record_type; /* interned; set if each block is about one small record */
   uint32_t record_size;
   struct array *array;
+  GArray *parts; /* struct static_part, for a symbol of plain code */
 };
 
 struct site_use {
@@ -30,6 +34,7 @@ struct naming {
   GHashTable *by_id;
   GHashTable *sizes;
   GHashTable *records_of_type; /* how many were allocated */
+  unsigned count;
 };
 
 static struct context *find_context(const struct naming *naming, uint32_t id) {
@@ -136,9 +141,26 @@ static uint64_t records_like(const struct naming *naming, const struct context *
   return GPOINTER_TO_SIZE(g_hash_table_lookup(naming->records_of_type, context->record_type));
 }
 
+/* What a plain library allocates is its caller's array if probes get to see it. */
+static void name_plain_heap(const struct naming *naming, struct context *context,
+                            const struct node *origin) {
+  const struct node *call = origin;
+  while (call && call->address) call = call->parent;
+  context->found = follow_flows(call, false);
+  if (context->found.name && context->bytes_by_site) return;
+  struct heap_name own = plain_heap_name(naming->process, origin);
+  context->is_plain = own.name || !context->found.name;
+  if (!context->is_plain) return;
+  g_free(context->found.name);
+  context->found = own;
+}
+
 static void survey_heap(const struct naming *naming, struct context *context) {
-  context->found = follow_flows(process_node(naming->process, context->entry->origin),
-                                context->entry->kind == CONTEXT_CARVED);
+  const struct node *origin = process_node(naming->process, context->entry->origin);
+  if (origin && origin->address)
+    name_plain_heap(naming, context, origin);
+  else
+    context->found = follow_flows(origin, context->entry->kind == CONTEXT_CARVED);
   find_record_type(naming, context);
   if (context->record_type)
     g_hash_table_insert(
@@ -170,11 +192,15 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   bool is_in_mass = records_like(naming, context) > MASS_OF_RECORDS;
   if (!is_in_mass && (is_lone_record(context) || (!found->name && !context->has_costs)))
     return NULL;
+  bool is_plain = context->is_plain;
+  if (!found->name && is_plain && !use) found->name = plain_heap_label(naming->process, origin, found->at);
   if (!found->name) name_by_use(found, use, origin, allocator);
   struct array *array =
       is_in_mass
           ? arrays_of_records(arrays, context->record_type, found->at, storage)
           : arrays_allocated(arrays, found->name, found->at, storage, strstr(allocator, "realloc"));
+  array->is_plain |= is_plain;
+  if (is_plain) array_mark_inexact(array, USED_WITHOUT_PROBES);
   if (is_in_mass) arrays_set_element(arrays, array, context->record_type, context->record_size);
   arrays_set_element(arrays, array, found->element_type, found->element_size);
   if (use)
@@ -198,8 +224,29 @@ static struct array *name_as_given(const struct naming *naming, const struct con
   return array;
 }
 
+/* DWARF is searched only for the symbols that are large or cost something. */
+static struct array *name_symbol(const struct naming *naming, struct context *context,
+                                 const struct segment_address *symbol) {
+  uint64_t relative;
+  const struct module *module = process_module_at(naming->process, symbol->address, &relative);
+  /* It may be a static array inside a function, which its probes have since taken over. */
+  bool is_beside_probes = module && g_hash_table_size(module->units);
+  if (!context->has_costs && (symbol->size < SMALLEST_IDLE_SYMBOL || is_beside_probes)) return NULL;
+  context->parts = plain_static_parts(naming->process, symbol);
+  FOR_EACH(struct static_part, part, context->parts) {
+    part->array->is_shown = part->array->is_plain = true;
+    array_mark_inexact(part->array, USED_WITHOUT_PROBES);
+    sizes_add_array(naming->sizes, part->array);
+  }
+  const struct static_part *only = context->parts->len == 1 ? (void *)context->parts->data : NULL;
+  return only && !only->offset ? only->array : NULL;
+}
+
 static void name_context(const struct naming *naming, struct context *context) {
-  if (is_allocated(context)) {
+  const struct segment_address *symbol = process_address(naming->process, context->entry->origin);
+  if (context->entry->kind == CONTEXT_STATIC && symbol && symbol->kind == ADDRESS_SYMBOL) {
+    context->array = name_symbol(naming, context, symbol);
+  } else if (is_allocated(context)) {
     context->array = name_heap(naming, context);
   } else if (context->entry->kind == CONTEXT_NAMED) {
     context->array = name_as_given(naming, context);
@@ -207,19 +254,23 @@ static void name_context(const struct naming *naming, struct context *context) {
     const struct gate *gate = process_gate(naming->process, context->entry->origin);
     context->array = gate ? gate->declared : NULL;
   }
-  if (context->array) {
-    sizes_add_context(naming->sizes, context->array, context->entry);
-    context->array->has_stalls |= context->has_stalls;
-  }
+  if (context->array) context->array->has_stalls |= context->has_stalls;
   g_clear_pointer(&context->bytes_by_site, g_hash_table_unref);
   g_clear_pointer(&context->found.name, g_free);
+}
+
+static void add_sizes(const struct naming *naming) {
+  g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(struct named_context));
+  for (unsigned i = 0; i < naming->count; i++)
+    g_array_append_val(named, ((struct named_context){naming->all[i].entry, naming->all[i].array}));
+  families_add_sizes(naming->sizes, naming->process->segment, named);
 }
 
 struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   const GArray *contexts = process->segment->contexts, *records = process->segment->records;
   struct naming *naming = g_new(struct naming, 1);
   *naming = (struct naming){process, g_new0(struct context, contexts->len),
-                            g_hash_table_new(NULL, NULL), sizes, g_hash_table_new(NULL, NULL)};
+                            g_hash_table_new(NULL, NULL), sizes, g_hash_table_new(NULL, NULL), contexts->len};
   for (unsigned i = 0; i < contexts->len; i++) {
     struct context *context = &naming->all[i];
     context->entry = &g_array_index(contexts, struct segment_context, i);
@@ -230,12 +281,15 @@ struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   for (unsigned i = 0; i < contexts->len; i++)
     if (is_allocated(&naming->all[i])) survey_heap(naming, &naming->all[i]);
   for (unsigned i = 0; i < contexts->len; i++) name_context(naming, &naming->all[i]);
+  add_sizes(naming);
   return naming;
 }
 
 void naming_free(struct naming *naming) {
   g_hash_table_unref(naming->by_id);
   g_hash_table_unref(naming->records_of_type);
+  for (unsigned i = 0; i < naming->count; i++)
+    g_clear_pointer(&naming->all[i].parts, g_array_unref);
   g_free(naming->all);
   g_free(naming);
 }
@@ -243,6 +297,17 @@ void naming_free(struct naming *naming) {
 struct array *naming_context(const struct naming *naming, uint32_t id) {
   const struct context *context = find_context(naming, id);
   return context ? context->array : NULL;
+}
+
+struct array *naming_sample(const struct naming *naming, uint32_t id, uint64_t *offset) {
+  const struct context *context = find_context(naming, id);
+  if (!context || !context->parts || context->array) return naming_context(naming, id);
+  FOR_EACH(struct static_part, part, context->parts) {
+    if (*offset - part->offset >= part->size) continue;
+    *offset -= part->offset;
+    return part->array;
+  }
+  return NULL;
 }
 
 struct array *naming_site(const struct naming *naming, const struct unit *unit,

@@ -1,7 +1,9 @@
 /* Joins DWARF's view of an address, or failing that its symbol, to the static tables. */
 #include "nvmodel/place.h"
 
+#include "format/libraries.h"
 #include "nvmodel/debug_info.h"
+#include "nvmodel/plain/binary.h"
 #include "nvmodel/symbols.h"
 
 #include <string.h>
@@ -13,6 +15,7 @@ struct places {
   bool has_read_debug_info;
   struct debug_info *debug_info;
   struct symbols *symbols;
+  struct plain_binary *binary;
 };
 
 struct places *places_new(struct model *model, struct module *module) {
@@ -25,6 +28,7 @@ struct places *places_new(struct model *model, struct module *module) {
 
 void places_free(struct places *places) {
   g_hash_table_unref(places->by_address);
+  plain_binary_free(places->binary);
   debug_info_close(places->debug_info);
   symbols_free(places->symbols);
   g_free(places);
@@ -34,6 +38,12 @@ static bool is_system_path(const char *path) {
   return g_str_has_prefix(path, "/usr/include/") || g_str_has_prefix(path, "/usr/lib/") ||
          g_str_has_prefix(path, "/usr/local/include/") || strstr(path, "/include/c++/") ||
          strstr(path, "/lib/clang/") || strstr(path, "/lib/gcc/") || *file_name(path) == '<';
+}
+
+static bool is_system_binary(const char *path) {
+  return g_str_has_prefix(path, "/usr/lib") || g_str_has_prefix(path, "/lib") ||
+         g_str_has_prefix(path, "/usr/bin/") || g_str_has_prefix(path, "/bin/") ||
+         g_str_has_prefix(file_name(path), "libmaprt");
 }
 
 static const char *skip_dots(const char *path) {
@@ -111,8 +121,20 @@ static char *name_at(struct places *places, uint64_t address) {
   return symbol ? symbol_source_name(symbol) : NULL;
 }
 
+/* An outlined body has only its host's symbol for a name: `solve_._omp_fn.0`, `MAIN__._omp_fn.1`.
+ */
+static char *fortran_name(struct places *places, const struct debug_frame *frame,
+                          uint64_t address) {
+  g_autofree char *host = symbol_source_name(frame->function);
+  if (!strstr(frame->function, "._omp_fn")) return g_steal_pointer(&host);
+  const char *declared = address ? plain_binary_host(places_binary(places), frame, host) : NULL;
+  return declared ? g_strdup(declared) : g_steal_pointer(&host);
+}
+
 static char *name_of_frame(struct places *places, const struct debug_frame *frame,
                            uint64_t address) {
+  bool is_fortran = language_of_path(frame->path) >= LANGUAGE_FORTRAN;
+  if (is_fortran && frame->function) return fortran_name(places, frame, address);
   const char *symbol = frame->symbol ? frame->symbol : frame->function;
   return symbol ? symbol_source_name(symbol) : name_at(places, address);
 }
@@ -127,16 +149,16 @@ static struct position at_start_of(const struct noun *function) {
 static struct position in_plain_function(struct places *places, const struct debug_frame *frame,
                                          const char *name) {
   struct nouns *nouns = places->model->nouns;
-  struct source_file *file = nouns_file(nouns, frame->path, 0);
+  struct source_file *file = source_of_plain_code(places->model, places->module, frame->path);
   struct noun *function =
       nouns_scope(nouns, (struct noun){.kind = NOUN_FUNCTION, .name = name, .file = file}, 0);
+  function->is_plain = !g_hash_table_contains(places->module->files, file_name(frame->path));
   unsigned line = frame->function_line ? frame->function_line : frame->line;
   if (line && (!function->line || line < function->line)) function->line = line;
   return (struct position){function, file, frame->line};
 }
 
-/* Has no scope if the frame is not the user's. */
-static struct position position_of(struct places *places, const struct debug_frame *frame,
+struct position places_position(struct places *places, const struct debug_frame *frame,
                                    uint64_t address) {
   struct position nowhere = {0};
   if (frame->function && g_str_has_prefix(frame->function, "__parlance_")) return nowhere;
@@ -153,11 +175,28 @@ static void read_debug_info(struct places *places) {
   const struct module *module = places->module;
   places->has_read_debug_info = true;
   places->debug_info = debug_info_open(module->file);
-  if (!places->debug_info && g_hash_table_size(module->units))
+  if (places->debug_info) return;
+  if (debug_info_exists(module->file))
+    notes_add(places->model->notes, NOTE_DAMAGED,
+              "The debug information of %s cannot be read, so only its symbols give names; build "
+              "it again with -g.",
+              module->path);
+  else if (!g_hash_table_size(module->units) && !is_system_binary(module->path))
+    notes_add(places->model->notes, NOTE_NO_LINES,
+              "%s has no debug information, so only its symbols give names; build it with -g, or "
+              "set PARLANCE_DEBUG_PATH to the folder of its debug file.",
+              module->path);
+  else if (g_hash_table_size(module->units))
     notes_add(places->model->notes, NOTE_NO_LINES,
               "%s has no line table, so its time is not known by line or loop; do not strip it, "
               "nor link it with -s.",
               module->path);
+}
+
+struct plain_binary *places_binary(struct places *places) {
+  if (!places->has_read_debug_info && places->module->file) read_debug_info(places);
+  if (!places->binary) places->binary = plain_binary_new(places->module, places->debug_info);
+  return places->binary;
 }
 
 static void add_positions(struct places *places, uint64_t address, GArray *positions) {
@@ -169,7 +208,7 @@ static void add_positions(struct places *places, uint64_t address, GArray *posit
   if (!frames->len) g_array_append_val(frames, (struct debug_frame){0});
   for (unsigned i = frames->len; i-- > 0;) {
     struct position at =
-        position_of(places, &g_array_index(frames, struct debug_frame, i), address);
+        places_position(places, &g_array_index(frames, struct debug_frame, i), address);
     if (at.scope) g_array_append_val(positions, at);
   }
 }
@@ -187,7 +226,7 @@ const struct place *places_find(struct places *places, uint64_t address, bool is
   if (place) return place;
   const struct module *module = places->module;
   g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(struct position));
-  if (module->file && (is_program || g_bytes_get_size(module->tables)))
+  if (module->file && (is_program || !is_runtime_library(module->path)))
     add_positions(places, address, positions);
   place = g_malloc0(sizeof *place + positions->len * sizeof(struct position));
   for (; place->count < positions->len; place->count++)

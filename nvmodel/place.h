@@ -16,9 +16,16 @@ struct places;
 
 struct places *places_new(struct model *model, struct module *module);
 void places_free(struct places *places);
-/* Code counts as the user's if it is in the program itself, or in a module with static tables. */
+/* Code counts as the user's if it has lines or tables, and is in no language's runtime library. */
 const struct place *places_find(struct places *places, uint64_t address, bool is_program);
 /* The symbol that covers an address; NULL if none. */
 const char *places_symbol(struct places *places, uint64_t address);
+
+struct debug_frame;
+/* Has no scope if the frame is not the user's. */
+struct position places_position(struct places *places, const struct debug_frame *frame,
+                                uint64_t address);
+/* What the arrays of uninstrumented code are named from. */
+struct plain_binary *places_binary(struct places *places);
 
 #endif

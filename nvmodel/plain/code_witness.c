@@ -69,7 +69,7 @@ static void offer(struct search *search, const struct variable *variable, unsign
   if (is_bare && !variable->address && call < search->last && returns_memory(search, call)) return;
   if (g_str_has_prefix(name->str, "this.")) g_string_erase(name, 0, strlen("this."));
   bool is_declared_here = variable->entry.line == search->calls[call].frame.line;
-  unsigned rank = 4 * call + 2 * (variable->address || !is_bare) + is_declared_here + 1;
+  unsigned rank = 4 * call + 2 * (variable->address || way) + is_declared_here + 1;
   if (rank <= search->best_rank || strcmp(name->str, "this") == 0) return;
   search->best_rank = rank;
   g_free(search->best.name);

@@ -46,7 +46,7 @@ bool quarantine_bars(const char *binary) {
 
 static void check_patience(int number) {
   if (patience == IS_LATE) _exit(number);
-  if (patience == HAS_ENTERED) reading = IS_LATE;
+  if (patience == HAS_ENTERED) patience = IS_LATE;
 }
 
 static void send_progress(void *context, unsigned done, unsigned total) {

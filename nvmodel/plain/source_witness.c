@@ -146,7 +146,7 @@ static void take_element(struct trail *trail, const struct root *root, unsigned 
   const struct type *type = type_referred(root->type);
   for (unsigned i = 0; i < dereferences && type->kind == TYPE_POINTER; i++) type = type_target(type);
   const struct type *element = type_target(type_along(type, trail->suffix->str));
-  if (element->size) trail->keeper.element = element;
+  if (type_element(element)->size) trail->keeper.element = element;
 }
 
 /* `is_made` if this statement makes the owner. One that is merely given it, such as a time step,
@@ -193,7 +193,7 @@ static void follow_local(struct trail *trail, const struct root *root, int token
   trail->is_reallocation = false;
   if (next.kind == GOES_TO_VARIABLE) {
     struct root target = resolve(trail, next.root);
-    bool is_lent = target.is_local && target.parameter == NOT_A_PARAMETER && target.type->kind == TYPE_RECORD &&
+    bool is_lent = target.is_local && target.parameter == NOT_A_PARAMETER && target.type->kind >= TYPE_ARRAY &&
                    destination_of_local(tokens, next.root, current(trail)->frame.function_line, false).kind != GOES_TO_CALLER;
     if (is_lent) return;
   }

@@ -114,7 +114,8 @@ static struct destination destination_inside(const struct tokens *tokens, int op
     bool only_wraps = !is_name(tokens, before);
     return only_wraps ? destination_of_result(tokens, open) : nowhere;
   }
-  if (!token_is(tokens, open, "{") || !token_is(tokens, before, "= ) return , {")) return nowhere;
+  bool is_literal = token_is(tokens, before, ")") && token_is(tokens, partner(tokens, before) - 1, "= return (");
+  if (!token_is(tokens, open, "{") || !(is_literal || token_is(tokens, before, "= return , {"))) return nowhere;
   g_autofree char *member = g_strdup_printf(".#%d", position_in(tokens, open, value));
   return with_suffix(destination_of_result(tokens, open), member);
 }
