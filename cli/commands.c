@@ -9,6 +9,7 @@
   COMMAND(build)                                                                                   \
   COMMAND(run)                                                                                     \
   COMMAND(top)                                                                                     \
+  COMMAND(steer)                                                                                   \
   COMMAND(report)                                                                                  \
   COMMAND(array)                                                                                   \
   COMMAND(ask)                                                                                     \

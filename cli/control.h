@@ -21,7 +21,10 @@ struct steering {
 /* Before the program starts: has all its processes begin at that level. Zero on failure. */
 int steer_start_at(const char *folder, enum control_level level);
 
-/* Pause is LEVEL_PAUSED, and `focus all` is LEVEL_FULL. This forgets every focus. */
+/* Removes what an earlier run was told from a folder that is used again. */
+void steer_forget(const char *folder);
+
+/* Pause is LEVEL_PAUSED, and `focus all` is LEVEL_FULL. All but a pause forget every focus. */
 enum steer_outcome steer_level(struct steering *steering, enum control_level level);
 
 /* Goes back to the level and the focuses that were in force before the pause. */
@@ -31,5 +34,14 @@ enum steer_outcome steer_resume(struct steering *steering);
  * recent snapshot of the run, which says where an array is touched; NULL has one taken. */
 enum steer_outcome steer_focus(struct steering *steering, const char *name, const char *profile,
                                int add);
+
+/* NULL ends the phase. */
+enum steer_outcome steer_phase(struct steering *steering, const char *name);
+
+/* These take their values as the user wrote them. `force` allows a larger team than the program's
+ * own. */
+enum steer_outcome steer_schedule(struct steering *steering, const char *schedule);
+enum steer_outcome steer_threads(struct steering *steering, const char *count, int force);
+enum steer_outcome steer_set(struct steering *steering, const char *name, const char *value);
 
 #endif

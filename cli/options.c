@@ -44,11 +44,20 @@ static void check_option(const struct command *command, int code, const char *wo
     die(STATUS_USAGE, "'%s' needs a value" SEE_HELP, word, command->name);
 }
 
+static bool is_negative_number(const char *word) {
+  return word && word[0] == '-' && (g_ascii_isdigit(word[1]) || word[1] == '.');
+}
+
 /* Stores options up to the next operand, and returns false where the options end. */
 static bool read_options(const struct parser *parser, int argc, char **argv,
                          struct arguments *arguments) {
   for (;;) {
     const char *word = argv[optind];
+    if (arguments->command->operands == OPERANDS_SEVERAL && optind > 1 &&
+        is_negative_number(word)) {
+      optarg = argv[optind++];
+      return true;
+    }
     int code = getopt_long(argc, argv, parser->letters, parser->names, NULL);
     if (code == -1 || code == OPERAND) return code == OPERAND;
     if (code == 'h') exit(help_with(arguments->command));

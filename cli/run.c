@@ -1,6 +1,7 @@
 /* `parlance run`: profiles a command and its children. */
 #include "cli/budget.h"
 #include "cli/child.h"
+#include "cli/control.h"
 #include "cli/files.h"
 #include "cli/job.h"
 #include "cli/launcher.h"
@@ -10,6 +11,7 @@
 #include "cli/output.h"
 #include "cli/preload.h"
 #include "cli/running.h"
+#include "cli/searcher.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -26,6 +28,7 @@ struct run {
   struct job job;          /* of size zero unless a launcher started us as one of its ranks */
   char *segment_folder;
   struct run_facts facts;
+  bool searches;
   int wait_status;
 };
 
@@ -45,11 +48,12 @@ static char *default_output(const struct run *run) {
 /* Ranks share the folder, and so cannot ask that it be empty. */
 static char *make_kept_folder(const struct run *run) {
   const char *path = run->kept_folder;
-  if (g_mkdir_with_parents(path, 0777) || access(path, W_OK))
+  if (g_mkdir_with_parents(path, 0700) || access(path, W_OK))
     die(STATUS_FAILED, "cannot keep segments in '%s': %s; name another folder", path,
         strerror(errno));
   if (!run->job.size && leftovers_has_segments(path))
     die(STATUS_FAILED, "'%s' holds the segments of another run; name an empty folder", path);
+  if (!run->job.size) steer_forget(path);
   return realpath(path, NULL);
 }
 
@@ -69,6 +73,14 @@ static void make_segment_folder(struct run *run) {
 static void discard_segments(const struct run *run) {
   running_withdraw();
   if (!run->kept_folder) output_remove_segment_folder(run->segment_folder);
+}
+
+static void start_at(const struct run *run, enum control_level level) {
+  if (steer_start_at(run->segment_folder, level)) return;
+  int error = errno;
+  discard_segments(run);
+  die(STATUS_FAILED, "cannot start %s: %s; make room beside the profile",
+      level == LEVEL_PAUSED ? "paused" : "the search", strerror(error));
 }
 
 static char *shell_line(char **words) {
@@ -107,9 +119,13 @@ static void execute(struct run *run, const char *runtime) {
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = now();
   running_announce(run->segment_folder, run->output.target, &run->facts);
+  struct searcher searcher = {0};
+  if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
+    searcher = searcher_start(run->segment_folder, &run->facts);
   /* A launcher that kills a rank means its program, which would wait for the others for ever. */
   error = child_run(run->command, environment, run->job.size > 0, &run->wait_status);
   run->facts.end_time = now();
+  searcher_stop(&searcher);
   preload_close(&preload);
   if (error) {
     discard_segments(run);
@@ -187,6 +203,10 @@ static const struct command_option budget_option = {
     .help = "the overhead to stay under, by thinning probes (default: 3)"};
 static const struct command_option exact_option = {.name = "exact",
                                                    .help = "thin no probe, whatever that costs"};
+static const struct command_option paused_option = {
+    .name = "paused", .help = "measure nothing until 'parlance steer PID resume'"};
+static const struct command_option search_option = {
+    .name = "search", .help = "start coarse, and count only where the diagnosis finds a reason"};
 static const struct command_option keep_option = {
     .name = "keep-segments",
     .value = "FOLDER",
@@ -199,6 +219,10 @@ static int profile_command(const struct arguments *arguments) {
   struct run run = {.command = arguments->operands,
                     .kept_folder = option_text(arguments, &keep_option),
                     .facts.is_exact = option_is_given(arguments, &exact_option)};
+  run.searches = option_is_given(arguments, &search_option);
+  if (run.searches && (run.facts.is_exact || option_is_given(arguments, &paused_option)))
+    die(STATUS_USAGE, "--search chooses what to count, and when; leave out %s",
+        run.facts.is_exact ? "--exact" : "--paused");
   budget_settle(&run.facts, budget);
   run.job = job_from_environment();
   g_autofree char *name = output ? g_strdup(output) : default_output(&run);
@@ -207,6 +231,8 @@ static int profile_command(const struct arguments *arguments) {
   g_autofree char *runtime = preload_find_runtime();
   child_hold_signals();
   make_segment_folder(&run);
+  if (option_is_given(arguments, &paused_option)) start_at(&run, LEVEL_PAUSED);
+  if (run.searches) start_at(&run, LEVEL_COARSE);
   execute(&run, runtime);
   bool is_written = run.job.size ? end_as_rank(&run) : write_profile(&run, true);
   running_withdraw();
@@ -222,7 +248,8 @@ const struct command run_command = {
                    "standard error. Both 'parlance run mpirun ... PROGRAM' and 'mpirun ... "
                    "parlance run PROGRAM' give one profile.",
     .operands = OPERANDS_COMMAND,
-    .options = OPTIONS(&output_option, &budget_option, &exact_option, &keep_option),
+    .options = OPTIONS(&output_option, &budget_option, &exact_option, &paused_option,
+                       &search_option, &keep_option),
     .examples = DEFINITIONS(
         {"parlance run ./solver input.dat", "write solver.parlance"},
         {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"}),

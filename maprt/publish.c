@@ -41,6 +41,8 @@ bool publish_prepare(void) {
   return access(path, W_OK) == 0;
 }
 
+char *publish_copy_folder(char *copy) { return mempcpy(copy, path, (size_t)(name - path)); }
+
 void publish_set_rank(void) { segment->rank = rank; }
 
 static char *append_hex(char *text, uint64_t number) {

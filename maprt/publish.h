@@ -7,6 +7,8 @@
 
 /* Reads the environment, and returns whether a profile is wanted. */
 bool publish_prepare(void);
+/* Writes the folder and a slash, which leaves room in PATH_MAX for a name. Returns the end. */
+char *publish_copy_folder(char *copy);
 void publish_set_rank(void);
 
 void publish(void);

@@ -3,6 +3,7 @@
 
 #include "maprt/arrays.h"
 #include "maprt/faults.h"
+#include "maprt/focus.h"
 #include "maprt/parts.h"
 #include "maprt/pieces.h"
 #include "maprt/sas.h"
@@ -83,6 +84,7 @@ static struct segment_record *count_tallies(struct thread *thread, uint32_t firs
 
 static void serve_counts(struct thread *thread, struct __parlance_gate *gate,
                          struct request request) {
+  if (!focus_admits(gate, request.count)) return;
   struct weight weight = {request.work, request.work};
   struct site *site = request.done ? NULL : thinning_site_of(thread, gate->id);
   if (site) weight = thinning_weigh(thread, gate, site, request.work);

@@ -3,9 +3,11 @@
 #include "maprt/sampler.h"
 
 #include "maprt/heap.h"
+#include "maprt/pauses.h"
 #include "maprt/samples.h"
 #include "maprt/signal_stack.h"
 #include "maprt/stall/operand.h"
+#include "maprt/steering/steering.h"
 #include "maprt/timer_signal.h"
 #include "maprt/waits.h"
 
@@ -40,7 +42,7 @@ static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
   POKE(segment->last_time, now);
   thread->sleeps = sleeps;
   if (slept || passed < running) return running;
-  thread->entry->preempted_time += passed - running;
+  if (!is_paused()) thread->entry->preempted_time += passed - running;
   return passed;
 }
 
@@ -98,6 +100,16 @@ static void book(struct thread *thread, struct expense expense) {
   if (thread->account.sample_doublings != doublings && thread->has_timer) set_timer(thread, 1);
 }
 
+static void let_steering_in(struct thread *thread, const ucontext_t *machine) {
+  if (thread->entry->end_time || !runtime_enter()) return;
+  steering_at_sample(thread, machine);
+  if (is_paused()) {
+    heap_settle(thread);
+    after_sample();
+  }
+  runtime_leave();
+}
+
 /* A sample that finds the thread waiting is dropped with its time, which leaves the others to
  * stand for the time that it worked, whether it waits by spinning or by sleeping. */
 static void take_sample(struct thread *thread, const ucontext_t *machine) {
@@ -105,7 +117,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   struct rusage usage = {0};
   system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
   uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
-  if (thread->teamwork.activity != WORKING || thread->entry->end_time) return;
+  if (thread->teamwork.activity != WORKING || thread->entry->end_time || is_paused()) return;
   if (runtime_enter()) {
     book(thread,
          sample_program(thread, machine, time, (uint64_t)(usage.ru_minflt + usage.ru_majflt)));
@@ -120,6 +132,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
 static void on_expiry(const ucontext_t *machine) {
   int saved_errno = errno;
   if (local.thread) take_sample(local.thread, machine);
+  if (local.thread) let_steering_in(local.thread, machine);
   errno = saved_errno;
 }
 

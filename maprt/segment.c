@@ -87,7 +87,7 @@ static bool move_into(long descriptor) {
 
 bool segment_publish(const char *path) {
   long descriptor =
-      system_call(SYS_openat, AT_FDCWD, (long)path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+      system_call(SYS_openat, AT_FDCWD, (long)path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
   if (descriptor < 0) return false;
   published = move_into(descriptor);
   system_call(SYS_close, descriptor, 0, 0, 0);
@@ -96,7 +96,7 @@ bool segment_publish(const char *path) {
 }
 
 void segment_publish_empty(const char *path) {
-  system_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFREG | 0644, 0);
+  system_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFREG | 0600, 0);
 }
 
 void segment_count_loss(enum segment_loss loss) { ADD(segment->losses[loss], 1); }

@@ -50,6 +50,12 @@ static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t modul
   return first;
 }
 
+void units_close(uint32_t module) {
+  bool is_locked = tables_lock();
+  focus_forget_module(module);
+  if (is_locked) tables_unlock();
+}
+
 void unit_open(struct __parlance_unit *unit, uint32_t module) {
   if (unit->version != __parlance_probes_version || unit->request) return;
   uint32_t first = first_gate_of(unit, module);

@@ -1,6 +1,7 @@
 /* Turns the start and end of a wait into records. */
 #include "maprt/waits.h"
 
+#include "maprt/pauses.h"
 #include "maprt/sas.h"
 
 uint64_t waits_now(void) {
@@ -31,6 +32,11 @@ static FAST_PATH void record(struct records *records, enum wait_kind kind, uint3
   if (end > begin) records_add(records, wait_record(kind, node, end - begin, cause));
 }
 
+/* Moves the start of a wait on by the time that measurement was paused in it. */
+static FAST_PATH uint64_t less_pauses(uint64_t begin, uint64_t end) {
+  return begin + paused_between(begin, end);
+}
+
 /* The last share counts as the wait, and the others only add their time. */
 static void record_idling(struct records *records, uint64_t begin, uint64_t end, struct cause cause,
                           const struct timeline *serial) {
@@ -58,9 +64,9 @@ static void record_closing(const struct teamwork *work, struct records *records,
     if (LOAD(region->serial) == work->membership.serial)
       split = region_end && region_end < end ? region_end : end;
     if (split < begin) split = begin;
-    record(records, WAIT_BARRIER, work->wait_node, begin, split, late);
+    record(records, WAIT_BARRIER, work->wait_node, less_pauses(begin, split), split, late);
   }
-  record_idling(records, split, end, idle_cause, serial);
+  record_idling(records, less_pauses(split, end), end, idle_cause, serial);
 }
 
 static const enum wait_kind kinds[] = {
@@ -83,10 +89,12 @@ static void record_open_wait(struct thread *thread, struct records *records, uin
   const struct teamwork *work = &thread->teamwork;
   uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
   if (!begin) return;
+  if (work->activity != IN_CALL && end > begin) thread->progress.wait_time += end - begin;
   if (work->activity == AT_CLOSING_BARRIER)
     record_closing(work, records, begin, end, cause, serial);
   else
-    record(records, kinds[work->activity], work->wait_node, begin, end, cause_of_wait(work, cause));
+    record(records, kinds[work->activity], work->wait_node, less_pauses(begin, end), end,
+           cause_of_wait(work, cause));
 }
 
 void wait_end(struct thread *thread, uint64_t time, struct cause cause) {

@@ -3,7 +3,9 @@
 
 #include "nvmodel/accesses.h"
 #include "nvmodel/changes.h"
+#include "nvmodel/count_scales.h"
 #include "nvmodel/naming.h"
+#include "nvmodel/plain_touches.h"
 #include "nvmodel/sizes.h"
 #include "nvmodel/touches.h"
 
@@ -15,6 +17,7 @@ struct attribution {
   struct naming *naming;
   struct accesses *accesses;
   struct touches *touches;
+  struct plain_touches *plain_touches;
 };
 
 struct thread_work {
@@ -34,6 +37,17 @@ static struct cost cost_in(const struct situation *situation, enum cost_verb ver
       .verb = verb, .sas = situation->sas, .file = situation->at.file, .line = situation->at.line};
 }
 
+/* A count under a search stands for the whole run. Its `events` must be the reports of its loop. */
+static struct segment_record for_whole_run(const struct attribution *attribution,
+                                           struct segment_record count, const struct sas *sas) {
+  GHashTable *scales = attribution->process->model->count_scales;
+  if (!scales) return count;
+  double amount = (double)count.amount * count_scales_find(scales, sas, count.events) + 0.5;
+  count.amount = (uint64_t)MIN(amount, 0x1p62);
+  count.flags |= RECORD_ESTIMATED;
+  return count;
+}
+
 static void count_scopes(const struct attribution *attribution, const struct segment_record *record,
                          const struct unit *unit, const GSList *scopes, enum cost_verb verb,
                          struct costs *costs) {
@@ -43,8 +57,9 @@ static void count_scopes(const struct attribution *attribution, const struct seg
         process_at_place(attribution->process, record->node, unit, scope - unit->table.scopes,
                          scope->file, scope->line);
     struct cost cost = cost_in(&situation, verb);
-    cost.count = record->amount;
-    cost.is_estimated = record->flags & RECORD_ESTIMATED;
+    struct segment_record whole = for_whole_run(attribution, *record, situation.sas);
+    cost.count = whole.amount;
+    cost.is_estimated = whole.flags & RECORD_ESTIMATED;
     costs_add(costs, &cost);
   }
 }
@@ -72,21 +87,38 @@ static void count_site(const struct attribution *attribution, const struct segme
                                                 site->scope, site->file, site->line);
   struct cost cost = cost_in(&situation, COST_READS);
   cost.array = array;
-  cost.bytes = site->bytes * record->amount;
-  cost.is_estimated = record->flags & RECORD_ESTIMATED;
-  accesses_describe(attribution->accesses, record, site, &cost);
+  struct segment_record whole = for_whole_run(attribution, *record, situation.sas);
+  cost.bytes = site->bytes * whole.amount;
+  cost.is_estimated = whole.flags & RECORD_ESTIMATED;
+  accesses_describe(attribution->accesses, &whole, site, &cost);
   sizes_add_use(attribution->sizes, array, situation.sas, thread->entry);
   if (cost.is_estimated) array_mark_inexact(array, "its busiest accesses were sampled");
   arrays_access_as(model->arrays, array, table_text(&unit->table, site->element_type));
   count_bytes(attribution, &situation, cost, site->verbs, thread->costs);
 }
 
+static void count_plain_construct(const struct attribution *attribution,
+                                  const struct segment_record *record, struct costs *costs) {
+  const struct node *node = process_node(attribution->process, record->node);
+  if (!node || !node->construct) return;
+  struct cost cost = cost_in(&(struct situation){node->sas, node->at, false}, COST_ENTERS);
+  cost.count = record->amount;
+  costs_add(costs, &cost);
+}
+
 static void add_counts(const struct attribution *attribution, const struct thread_work *thread) {
+  uint64_t reports = 0; /* only the first record of a request has them, and the rest follow it */
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
-    const struct segment_record *record = record_at(attribution, i);
-    if (record->kind != RECORD_COUNT || !record->amount) continue;
+    struct segment_record count = *record_at(attribution, i);
+    const struct segment_record *record = &count;
+    if (record->kind != RECORD_COUNT) continue;
+    count.events = reports = count.events ? count.events : reports;
+    if (!record->amount) continue;
     const struct gate *gate = process_gate(attribution->process, record->where);
-    if (!gate) continue;
+    if (!gate) {
+      count_plain_construct(attribution, record, thread->costs);
+      continue;
+    }
     for (const GSList *site = gate->sites; site; site = site->next)
       count_site(attribution, record, gate->unit, site->data, thread);
     count_scopes(attribution, record, gate->unit, gate->entered, COST_ENTERS, thread->costs);
@@ -99,7 +131,8 @@ static void add_counts(const struct attribution *attribution, const struct threa
 static const struct shares *split(const struct attribution *attribution,
                                   const struct situation *situation, const struct cost *whole,
                                   struct costs *costs) {
-  struct shares *shares = whole->array ? NULL : touches_find(attribution->touches, situation);
+  struct shares *shares = whole->array ? NULL : plain_touches_find(attribution->plain_touches, situation);
+  if (!shares && !whole->array) shares = touches_find(attribution->touches, situation);
   if (!shares) costs_add(costs, whole);
   for (unsigned i = 0; shares && i < shares->each->len; i++) {
     const struct share *share = &g_array_index(shares->each, struct share, i);
@@ -133,7 +166,8 @@ static void add_sample(const struct attribution *attribution, const struct segme
                        double scale, const struct thread_work *thread) {
   struct situation situation =
       process_at_address(attribution->process, record->node, record->where);
-  struct array *array = naming_context(attribution->naming, record->context);
+  uint64_t offset = record->offset;
+  struct array *array = naming_sample(attribution->naming, record->context, &offset);
   struct cost cost = cost_in(&situation, verb_of_sample(record, array));
   const struct shares *shares = NULL;
   cost.array = array;
@@ -141,7 +175,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
   cost.count = record->events;
   if (cost.verb == COST_STALLS)
     accesses_add_stall(attribution->accesses, &cost,
-                       record->flags & RECORD_NO_OFFSET ? NULL : &record->offset, thread->costs);
+                       record->flags & RECORD_NO_OFFSET ? NULL : &offset, thread->costs);
   else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
     costs_add(thread->costs, &cost);
   else
@@ -350,7 +384,8 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
                        void *receiver) {
   g_autoptr(GHashTable) sizes = sizes_new();
   struct attribution attribution = {process, sizes, naming_new(process, sizes),
-                                    accesses_new(process), touches_new()};
+                                    accesses_new(process), touches_new(), NULL};
+  attribution.plain_touches = plain_touches_new(process, attribution.naming);
   unsigned scale = history_scale(process->segment);
   g_autoptr(GArray) threads = list_threads(process->segment);
   naming_mark_inexact(attribution.naming, why_counts_are_missing(process));
@@ -373,5 +408,6 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
   sizes_finish(sizes);
   accesses_free(attribution.accesses);
   touches_free(attribution.touches);
+  plain_touches_free(attribution.plain_touches);
   naming_free(attribution.naming);
 }

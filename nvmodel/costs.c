@@ -38,6 +38,7 @@ const struct verb cost_verbs[COST_VERBS] = {
     [COST_WRITES_FILE] = {.name = "writes file", .level = "runtime"},
     [COST_SENDS] = {.name = "sends", .level = "runtime"},
     [COST_RECEIVES] = {.name = "receives", .level = "runtime"},
+    [COST_IS_PAUSED] = {.name = "is paused", .level = "runtime"},
 };
 
 static guint hash_key(const void *key) {

@@ -34,6 +34,7 @@ enum cost_verb {
   COST_WRITES_FILE,
   COST_SENDS,
   COST_RECEIVES,
+  COST_IS_PAUSED,
   COST_VERBS,
 };
 

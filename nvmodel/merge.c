@@ -3,6 +3,7 @@
 #include "nvmodel/merge.h"
 
 #include "nvmodel/attribution.h"
+#include "nvmodel/count_scales.h"
 #include "nvmodel/changes.h"
 #include "nvmodel/ranks.h"
 #include "nvmodel/reading.h"
@@ -253,11 +254,12 @@ static void note_run(const struct merge *merge, const char *ending) {
   const GPtrArray *left_alone = notes->texts[NOTE_UNIT_LEFT_ALONE];
   if (!merge->is_instrumented && left_alone->len)
     notes_add(notes, NOTE_NOT_INSTRUMENTED,
-              "No file of the program could be instrumented, so it has no arrays or loops. %s",
+              "No file of the program could be instrumented, so it has no byte counts or loops. %s",
               (const char *)left_alone->pdata[0]);
   else if (!merge->is_instrumented)
     notes_add(notes, NOTE_NOT_INSTRUMENTED,
-              "The program is not instrumented, so it has no arrays or loops; rebuild it with "
+              "The program is not instrumented, so its arrays have times but no byte counts. For bytes, "
+              "loops, access patterns and stack arrays, rebuild it with "
               "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
   if (merge->cut_short && !merge->facts->is_running)
     notes_add(notes, NOTE_CUT_SHORT,
@@ -269,6 +271,10 @@ static void note_run(const struct merge *merge, const char *ending) {
     notes_add(notes, NOTE_PROCESS_LEFT_OUT,
               "Left out: %u process%s with no instrumented code and little work, such as a shell.",
               merge->launchers, merge->launchers == 1 ? "" : "es");
+  if (merge->model.count_scales && merge->is_instrumented)
+    notes_add(notes, NOTE_PARTLY_MEASURED,
+              "The search counted only in the costly functions, and their counts are scaled up to "
+              "the whole run; what other functions read and wrote is missing.");
   note_losses(merge);
   if (!merge->facts->is_running || merge->samples >= FEW_SAMPLES) note_sampling(merge);
 }
@@ -341,9 +347,12 @@ bool merge_segments_with_progress(const char *segment_folder, const struct run_f
   struct nouns *nouns = nouns_new();
   struct merge merge = {.facts = facts,
                         .progress = progress,
-                        .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new()},
+                        .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL},
                         .binaries = binaries_new()};
+  if (!facts->since && !facts->is_unscaled)
+    merge.model.count_scales = count_scales_read(segment_folder);
   bool is_written = merge_folder(&merge, segment_folder, profile_path, error);
+  g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
   g_hash_table_unref(merge.binaries);
   notes_free(merge.model.notes);
   sas_table_free(merge.model.sets);

@@ -66,3 +66,18 @@ const struct column sentence_columns[] = {
     {"received", "received_bytes", COLUMN_TRANSFER, 9, BASIS_KNOWN, NULL},
     {NULL},
 };
+
+const struct column change_columns[] = {
+    {"at", "time", COLUMN_SECONDS, 0, BASIS_KNOWN, NULL},
+    {"rank", "rank", COLUMN_NUMBER, 4, BASIS_KNOWN, NULL},
+    {"what", "what", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"old", "old", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"new", "new", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"waiting", "wait_share_before", COLUMN_FRACTION, 0, BASIS_KNOWN, NULL},
+    {"then", "wait_share_after", COLUMN_FRACTION, 0, BASIS_KNOWN, NULL},
+    {"a region", "region_seconds_before", COLUMN_SECONDS, 1, BASIS_KNOWN, NULL},
+    {"then", "region_seconds_after", COLUMN_SECONDS, 2, BASIS_KNOWN, NULL},
+    {"a point", "point_seconds_before", COLUMN_SECONDS, 5, BASIS_KNOWN, NULL},
+    {"then", "point_seconds_after", COLUMN_SECONDS, 6, BASIS_KNOWN, NULL},
+    {NULL},
+};

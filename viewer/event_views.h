@@ -9,5 +9,6 @@ extern const struct column file_columns[];
 extern const struct column message_columns[];
 extern const struct column phase_columns[];
 extern const struct column sentence_columns[];
+extern const struct column change_columns[];
 
 #endif

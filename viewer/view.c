@@ -112,6 +112,8 @@ const struct view profile_views[] = {
     {"phases", "seconds DESC, name", NULL,
      "the program marked no phase; see parlance_phase in parlance.h", phase_columns, NULL},
     {"sentences", SENTENCE_ORDER, NULL, NO_SENTENCES, sentence_columns, NULL},
+    {"changes", "time, rank, pid", NULL, "nothing was changed; see 'parlance steer --help'",
+     change_columns, NULL},
     {NULL},
 };
 

@@ -159,6 +159,9 @@ struct segment_address {
 
 enum region_kind { REGION_PARALLEL, REGION_CRITICAL, REGION_TASK };
 
+/* Added to the kind where the address is that of the body. */
+enum { REGION_BY_BODY = 256 };
+
 /* Memory that was carved out of another array has an origin as the heap's has. */
 enum context_kind {
   CONTEXT_HEAP,

@@ -2,12 +2,13 @@
  *
  * What the program declares comes first in every node: its phase, then its sentences. That part is
  * the root, and changing it moves all the thread's active calls onto the new one. */
-#include "parlance.h"
+#include "maprt/adaptors/annotations.h"
 
 #include "maprt/interpose.h"
 #include "maprt/names.h"
 #include "maprt/pieces.h"
 #include "maprt/sas.h"
+#include "parlance.h"
 
 #include <string.h>
 
@@ -58,10 +59,14 @@ static void name_array(const void *begin, size_t bytes, const char *name) {
   runtime_leave();
 }
 
-static void start_phase(const char *name) {
-  if (!runtime_enter()) return;
+void annotations_start_phase(const char *name) {
   uint32_t gate = name && *name ? name_gate(name_intern(NAME_PHASE, name, 0)) : 0;
   set_root(rebase(current_root(), is_phase_or_nothing, gate ? sas_child(0, gate) : 0));
+}
+
+static void start_phase(const char *name) {
+  if (!runtime_enter()) return;
+  annotations_start_phase(name);
   runtime_leave();
 }
 

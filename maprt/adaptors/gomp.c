@@ -39,16 +39,19 @@ static const void *module_of(const void *symbol) {
   return symbol && dladdr(symbol, &info) ? info.dli_fbase : NULL;
 }
 
-void *gomp_find(const char *name) {
+void *gomp_find_optional(const char *name) {
   void *symbol = find(name);
-  if (!symbol) {
-    dprintf(STDERR_FILENO, "parlance: the program calls %s, but has no OpenMP runtime\n", name);
-    _exit(SYMBOL_LOOKUP_STATUS);
-  }
   /* Pins the runtime, which might otherwise be unloaded with the plugin that needed it. */
   Dl_info info;
-  if (dladdr(symbol, &info)) dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+  if (symbol && dladdr(symbol, &info)) dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
   return symbol;
+}
+
+void *gomp_find(const char *name) {
+  void *symbol = gomp_find_optional(name);
+  if (symbol) return symbol;
+  dprintf(STDERR_FILENO, "parlance: the program calls %s, but has no OpenMP runtime\n", name);
+  _exit(SYMBOL_LOOKUP_STATUS);
 }
 
 bool gomp_is_watched(void) {

@@ -6,7 +6,9 @@
 
 #define GOMP(name) FOUND_BY(gomp_find, name)
 
+/* The first ends the program if there is none. */
 void *gomp_find(const char *name);
+void *gomp_find_optional(const char *name);
 /* False where LLVM's runtime serves this interface, since it reports through OMPT. */
 bool gomp_is_watched(void);
 

@@ -2,6 +2,7 @@
  * direction, and sizes within a factor of two. */
 #include "maprt/mpi/timing.h"
 
+#include "maprt/pauses.h"
 #include "maprt/thread.h"
 #include "maprt/timeline.h"
 
@@ -26,6 +27,7 @@ static _Thread_local struct {
 /* Null if there is no room. */
 static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
                                                     const struct message *message, uint32_t node) {
+  if (is_paused()) return NULL;
   return records_find(&thread->records,
                       (struct segment_record){RECORD_TRANSFER, (uint8_t)message->kind, .node = node,
                                               .context = message->context,
@@ -52,6 +54,8 @@ static void add_work(struct thread *thread, struct segment_record *transfer,
 static FAST_PATH void add_wait(struct thread *thread, const struct message *message,
                                struct spell spell, uint16_t flags) {
   if (!spell.time) return;
+  thread->progress.wait_time += spell.time;
+  if (is_paused()) return;
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
                                       message->context, spell.cause_node, message->object,

@@ -76,3 +76,15 @@ CREATE VIEW phases AS
 SELECT name, seconds, self_seconds, stall_seconds, wait_seconds, bytes_read, bytes_written,
   io_bytes, sent_bytes, received_bytes, samples
 FROM declared WHERE kind = 'phase';
+
+-- Each change that steering made, and how the program fared before it and after.
+CREATE VIEW changes AS
+SELECT c.time, p.rank, p.pid, c.kind, c.what, c.old, c.new, seconds_before, seconds_after,
+  min(wait_seconds_before / thread_seconds_before, 1) AS wait_share_before,
+  min(wait_seconds_after / thread_seconds_after, 1) AS wait_share_after,
+  seconds_before / regions_before AS region_seconds_before,
+  seconds_after / regions_after AS region_seconds_after,
+  seconds_before / points_before AS point_seconds_before,
+  seconds_after / points_after AS point_seconds_after,
+  regions_before, regions_after, points_before, points_after
+FROM change c JOIN process p ON p.id = c.process;

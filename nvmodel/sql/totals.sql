@@ -73,7 +73,7 @@ CREATE TABLE run_total AS
 SELECT CAST(round(total(samples)) AS INTEGER) AS samples, total(wait_seconds) AS wait_seconds,
   total(overhead_seconds) AS overhead_seconds, total(unsampled_seconds) AS unsampled_seconds,
   (SELECT total(seconds) FROM thread) AS thread_seconds,
-  (SELECT total(seconds) FROM verb_total WHERE verb IN ('sleeps', 'starts or ends MPI'))
+  (SELECT total(seconds) FROM verb_total WHERE verb IN ('sleeps', 'starts or ends MPI', 'is paused'))
     AS resting_seconds,
   (SELECT total(count) FROM verb_total WHERE verb = 'faults') AS page_faults,
   (SELECT coalesce(min(ended), 1) FROM process) AS ended

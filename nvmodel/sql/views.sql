@@ -14,7 +14,8 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
    WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share,
   iif(t.samples, t.overhead_seconds / nullif(max(t.thread_seconds - t.overhead_seconds
-    - t.wait_seconds - t.unsampled_seconds, 0), 0), NULL) AS overhead_share,
+    - t.wait_seconds - t.unsampled_seconds
+    - (SELECT total(seconds) FROM verb_total WHERE verb = 'is paused'), 0), 0), NULL) AS overhead_share,
   l.budget, l.exact
 FROM launch l, run_total t;
 
@@ -32,7 +33,8 @@ FROM run, (SELECT thread_seconds - unsampled_seconds - overhead_seconds - restin
            AS working_seconds FROM run_total)
 WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
   AND NOT EXISTS (SELECT 1 FROM note
-                  WHERE kind IN ('cut-short', 'damaged', 'binary-changed', 'ranks-missing'))
+                  WHERE kind IN ('cut-short', 'damaged', 'binary-changed', 'ranks-missing',
+                                 'partly-measured'))
   AND (SELECT total(iif(cause = 'arithmetic', wait_seconds + io_seconds + message_seconds, seconds))
        FROM arrays WHERE cause IS NOT NULL)
     < 0.1 * working_seconds
@@ -51,6 +53,7 @@ SELECT CASE
     WHEN verb = 'starts or ends MPI' THEN 'starting and ending MPI'
     WHEN verb = 'sleeps' THEN 'sleeping'
     WHEN verb = 'is profiled' THEN 'profiler'
+    WHEN verb = 'is paused' THEN 'paused'
     WHEN verb = 'is unsampled' THEN 'off the processor'
     ELSE 'code with no arrays' END AS what,
   total(seconds) AS seconds, total(seconds) / (SELECT thread_seconds FROM run_total) AS share
@@ -73,15 +76,17 @@ CREATE VIEW measured AS
 SELECT iif(t.samples OR 0.9 * t.thread_seconds <
     (SELECT total(seconds) FROM verb_total WHERE verb <> 'is unsampled'), 1, NULL) AS time,
   iif(t.samples AND l.stalls_measured, 1, NULL) AS stalls,
-  iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes
+  iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes,
+  EXISTS (SELECT 1 FROM note WHERE kind = 'partly-measured') AS partly
 FROM launch l, run_total t;
 
 -- The functions, loops and constructs that ran. Their seconds include all that ran inside them.
 CREATE VIEW scopes AS
 SELECT n.id, n.kind, n.name, f.path AS file, n.line, n.last_line, fn.name AS function, n.library,
-  iif(n.counts_entries, t.entries, NULL) AS entries,
-  iif(n.counts_iterations, t.iterations, NULL) AS iterations,
-  iif(n.counts_entries OR n.counts_iterations, m.ended AND NOT t.estimated, NULL) AS exact,
+  iif(n.counts_entries AND (t.entries OR NOT m.partly), t.entries, NULL) AS entries,
+  iif(n.counts_iterations AND (t.iterations OR NOT m.partly), t.iterations, NULL) AS iterations,
+  iif(n.counts_entries OR n.counts_iterations, m.ended AND NOT t.estimated AND NOT m.partly, NULL)
+    AS exact,
   t.seconds * m.time AS seconds, t.self_seconds * m.time AS self_seconds,
   t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds,
   CAST(round(t.samples) AS INTEGER) AS samples

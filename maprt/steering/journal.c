@@ -1,0 +1,79 @@
+/* Writes the state of steering and its changes, each with the totals of that moment. */
+#include "maprt/steering/journal.h"
+
+#include "maprt/waits.h"
+
+#include <string.h>
+
+static struct segment_steering saved;
+struct segment_steering *journal = &saved;
+static struct control_totals inherited;
+static struct series states = {.kind = CHUNK_STEERING, .entry_size = sizeof saved};
+static struct series changes = {.kind = CHUNK_CHANGES, .entry_size = sizeof(struct segment_change)};
+
+static uint64_t since(uint64_t start, uint64_t time) {
+  return start && start < time ? time - start : 0;
+}
+
+static void add_thread(struct control_totals *totals, const struct thread *thread) {
+  totals->thread_time += PEEK(thread->progress.earlier_lives);
+  totals->wait_time += PEEK(thread->progress.wait_time);
+  totals->regions += PEEK(thread->progress.regions);
+  totals->points += PEEK(thread->progress.points);
+  if (!LOAD(thread->probes) || !thread->entry) return;
+  totals->thread_time += since(PEEK(thread->entry->start_time), totals->time);
+  if (PEEK(thread->teamwork.activity) != IN_CALL)
+    totals->wait_time += since(LOAD(thread->entry->wait_start), totals->time);
+}
+
+static struct control_totals read_totals(void) {
+  struct control_totals totals = {.time = waits_now()};
+  const struct thread *thread;
+  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) add_thread(&totals, thread);
+  return totals;
+}
+
+void journal_update_totals(void) {
+  struct control_totals now = read_totals();
+  journal->totals = (struct control_totals){
+      now.time, now.thread_time - inherited.thread_time, now.wait_time - inherited.wait_time,
+      now.regions - inherited.regions, now.points - inherited.points};
+}
+
+void journal_before_fork(void) { saved = *journal; }
+
+void journal_begin(void) {
+  series_restart(&states);
+  series_restart(&changes);
+  inherited = read_totals();
+  saved.totals = (struct control_totals){.time = inherited.time};
+  saved.samples = 0;
+  journal = series_next(&states);
+  if (!journal) {
+    journal = &saved;
+    return;
+  }
+  *journal = saved;
+  series_commit(&states);
+}
+
+void journal_add_change(enum order_kind kind, const struct control_setting *before,
+                        const struct control_setting *after) {
+  struct segment_change *change = series_next(&changes);
+  if (!change) {
+    segment_count_loss(LOSS_RECORDS);
+    return;
+  }
+  journal_update_totals();
+  change->kind = kind;
+  change->totals = journal->totals;
+  change->before = *before;
+  change->after = *after;
+  series_commit(&changes);
+}
+
+void journal_copy_name(char *name, const char *text) {
+  size_t length = strnlen(text, CONTROL_NAME_SIZE - 1);
+  memcpy(name, text, length);
+  memset(name + length, 0, CONTROL_NAME_SIZE - length);
+}

@@ -1,0 +1,179 @@
+/* Carries out the orders that concern measurement, and hands on those for the program. */
+#include "maprt/steering/steering.h"
+
+#include "maprt/adaptors/annotations.h"
+#include "maprt/focus.h"
+#include "maprt/images.h"
+#include "maprt/pauses.h"
+#include "maprt/steering/journal.h"
+#include "maprt/steering/openmp.h"
+#include "maprt/steering/orders.h"
+#include "maprt/steering/parameters.h"
+#include "maprt/waits.h"
+
+#include <string.h>
+
+/* Moving a thread's calls into another phase recurses once for each. */
+enum { POLL_INTERVAL = 20000000, REPHASING_STACK_SIZE = 32 << 10 };
+
+static uint64_t next_poll = UINT64_MAX, phase_serial;
+static enum control_level resumed_level;
+static bool adds_to_focus;
+static int unloading;
+
+static struct control_setting measurement(void) {
+  struct control_setting setting = {.number = journal->level};
+  if (journal->level == LEVEL_COARSE) journal_copy_name(setting.text, journal->focus);
+  return setting;
+}
+
+static void add_to_focus(const char *name) {
+  size_t length = adds_to_focus ? strlen(journal->focus) : 0;
+  if (!length)
+    journal_copy_name(journal->focus, name);
+  else if (length + strlen(name) + sizeof ", , ..." <= sizeof journal->focus)
+    stpcpy(stpcpy(journal->focus + length, ", "), name);
+  else if (length + sizeof ", ..." <= sizeof journal->focus && journal->focus[length - 1] != '.')
+    stpcpy(journal->focus + length, ", ...");
+  adds_to_focus = true;
+}
+
+static void forget_focus(void) {
+  focus_clear();
+  adds_to_focus = false;
+}
+
+/* A null `focus` leaves that as it is. */
+static void set_level(enum control_level level, const char *focus) {
+  struct control_setting before = measurement();
+  if (focus) add_to_focus(focus);
+  journal->level = level;
+  if (level != LEVEL_PAUSED) resumed_level = level;
+  struct control_setting after = measurement();
+  bool differs = before.number != level || strcmp(before.text, after.text) != 0;
+  if (differs || level == LEVEL_COARSE) focus_set_level(level);
+  if (!differs) return;
+  journal_add_change(ORDER_LEVEL, &before, &after);
+  pauses_set(level == LEVEL_PAUSED, journal->totals.time);
+}
+
+static void order_level(uint32_t level) {
+  if (level > LEVEL_PAUSED) return;
+  if (level != LEVEL_PAUSED) forget_focus();
+  set_level(level, level == LEVEL_PAUSED ? NULL : "");
+}
+
+static void order_phase(const struct control_order *order) {
+  struct control_setting before = {0}, after = {0};
+  journal_copy_name(before.text, journal->phase);
+  journal_copy_name(after.text, order->text);
+  journal_copy_name(journal->phase, order->text);
+  journal_add_change(ORDER_PHASE, &before, &after);
+  STORE(phase_serial, order->serial);
+}
+
+static void carry_out(const struct control_order *order) {
+  switch (order->kind) {
+  case ORDER_LEVEL: order_level(order->number); break;
+  case ORDER_RESUME: set_level(resumed_level, NULL); break;
+  case ORDER_FORGET_FOCUS: forget_focus(); break;
+  case ORDER_GATES: focus_add_gates(order); break;
+  case ORDER_FOCUS: set_level(LEVEL_COARSE, order->text); break;
+  case ORDER_PHASE: order_phase(order); break;
+  case ORDER_SCHEDULE:
+  case ORDER_THREADS: openmp_order(order); break;
+  case ORDER_SET: parameters_order(order); break;
+  default: break;
+  }
+}
+
+static bool take(const struct control_order *order) {
+  if (!tables_lock()) return false;
+  bool is_possible = !LOAD(unloading);
+  if (is_possible && order->serial > journal->serial) {
+    carry_out(order);
+    STORE(journal->serial, order->serial);
+  }
+  tables_unlock();
+  return is_possible;
+}
+
+static void update_totals(void) {
+  if (!tables_lock()) return;
+  journal_update_totals();
+  tables_unlock();
+}
+
+static SLOW_PATH void look_for_orders(uint64_t due, uint64_t time) {
+  if (!REPLACE(next_poll, &due, time + POLL_INTERVAL)) return;
+  orders_read(take);
+  update_totals();
+  openmp_ask_for_look();
+  parameters_ask_for_look();
+}
+
+static FAST_PATH void poll_orders(uint64_t time) {
+  uint64_t due = PEEK(next_poll);
+  if (UNLIKELY(time >= due)) look_for_orders(due, time);
+}
+
+static SLOW_PATH void enter_phase(struct thread *thread) {
+  char name[CONTROL_NAME_SIZE];
+  if (!tables_lock()) return;
+  journal_copy_name(name, journal->phase);
+  thread->progress.phase_serial = phase_serial;
+  tables_unlock();
+  annotations_start_phase(name);
+}
+
+static FAST_PATH bool is_out_of_phase(const struct thread *thread) {
+  return UNLIKELY(thread->progress.phase_serial != PEEK(phase_serial));
+}
+
+void steering_poll(struct thread *thread, uint64_t time) {
+  poll_orders(time);
+  if (is_out_of_phase(thread)) enter_phase(thread);
+}
+
+/* The quick path of a request changes the set of active sentences without entering the runtime. */
+void steering_at_sample(struct thread *thread, const ucontext_t *machine) {
+  ADD(journal->samples, 1);
+  poll_orders(thread->sampled_time);
+  size_t stack_size = machine->uc_stack.ss_size;
+  if (is_out_of_phase(thread) && (!stack_size || stack_size >= REPHASING_STACK_SIZE) &&
+      images_role_of((uintptr_t)machine->uc_mcontext.gregs[REG_RIP]) != IMAGE_OWN)
+    enter_phase(thread);
+}
+
+void steering_begin(void) {
+  orders_begin();
+  if (!tables_lock()) return;
+  journal_begin();
+  tables_unlock();
+  STORE(next_poll, 0);
+  steering_poll(local.thread, waits_now());
+}
+
+void steering_restart_in_child(void) {
+  STORE(unloading, 0);
+  journal_begin();
+  parameters_rewrite();
+  struct control_setting inherited = measurement();
+  if (inherited.number != LEVEL_FULL)
+    journal_add_change(ORDER_LEVEL, &(struct control_setting){.number = LEVEL_FULL}, &inherited);
+}
+
+void steering_end(void) { update_totals(); }
+
+/* Taking the lock waits out an order that is under way. */
+void steering_before_unload(void) {
+  __atomic_add_fetch(&unloading, 1, __ATOMIC_SEQ_CST);
+  if (!runtime_enter()) return;
+  if (tables_lock()) tables_unlock();
+  runtime_leave();
+}
+
+void steering_after_unload(void) {
+  int count = LOAD(unloading);
+  while (count > 0 && !REPLACE(unloading, &count, count - 1)) continue;
+}

@@ -1,0 +1,24 @@
+/* Where the rest of the runtime lets `parlance steer` in (see format/control.h). */
+#ifndef PARLANCE_MAPRT_STEERING_STEERING_H
+#define PARLANCE_MAPRT_STEERING_STEERING_H
+
+#include "maprt/thread.h"
+
+#include <ucontext.h>
+
+/* The caller of these five has entered the runtime. */
+void steering_begin(void);
+void steering_restart_in_child(void);
+void steering_end(void);
+/* Takes new orders, if it is time to look for them, and brings the thread into the latest phase. */
+void steering_poll(struct thread *thread, uint64_t time);
+void steering_at_sample(struct thread *thread, const ucontext_t *machine);
+
+/* Called just before a thread starts a parallel region. */
+void steering_before_region(void);
+
+/* No order is taken between these two, since gates may be going away. */
+void steering_before_unload(void);
+void steering_after_unload(void);
+
+#endif
