@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2059,SC2154 # The formats are ours; benchmarks/run sets the options.
-# Times each program plain, dormant and profiled, and beside perf and DHAT.
+# Times each program plain, dormant, profiled, and profiled in its plain build, and beside perf and DHAT.
 
-OVERHEAD_ROW='%-14s %-9s %8s %6s %8s %9s %10s %6s %7s\n'
+OVERHEAD_ROW='%-14s %-9s %8s %6s %8s %9s %10s %9s %6s %7s\n'
 DHAT_PERCENT=2
 # Watching for BPF programs would add a second to every run.
 PERF_RECORD=(perf record -q --no-buildid-cache --no-bpf-event)
@@ -12,6 +12,7 @@ run_variant() {
   plain | again) start_in "$builds/plain" ;;
   dormant) start_in "$builds/instrumented" ;;
   profiled) start_in "$builds/instrumented" "$PARLANCE" run -o "../$2.parlance" -- ;;
+  sampled) start_in "$builds/plain" "$PARLANCE" run -o "../$2.sampled" -- ;;
   perf) start_in "$builds/plain" "${PERF_RECORD[@]}" -o ../perf.data -- ;;
   dhat) start_dhat ;;
   esac
@@ -73,20 +74,21 @@ overhead_of() (
   printf "$OVERHEAD_ROW" "$name" "${2##*/}" "$(median_seconds "$folder" plain) s" \
     "$(median_ratio "$folder" again plain)" "$(median_ratio "$folder" dormant plain)" \
     "$(median_ratio "$folder" profiled plain)" "$(estimated_ratio)" \
-    "$(median_ratio "$folder" perf plain)" "$dhat" | tee -a "$WORK/overhead"
+    "$(median_ratio "$folder" sampled plain)" "$(median_ratio "$folder" perf plain)" "$dhat" | tee -a "$WORK/overhead"
 )
 
-# geometric_means TABLE COMPILER: of the six columns of ratios. One with a gap has no mean.
+# geometric_means TABLE COMPILER: of the seven columns of ratios. One with a gap has no mean.
 geometric_means() {
   LC_ALL=C awk -v compiler="$2" -v format="$OVERHEAD_ROW" '
     function mean(i) { return gap[i] ? "-" : sprintf("%.2f", exp(sum[i] / rows)) }
-    $(NF - 8) == compiler {
+    $(NF - 9) == compiler {
       rows++
-      for (i = 1; i <= 6; i++) if ($(NF - 6 + i) == "-") gap[i] = 1; else sum[i] += log($(NF - 6 + i))
+      for (i = 1; i <= 7; i++) if ($(NF - 7 + i) == "-") gap[i] = 1; else sum[i] += log($(NF - 7 + i))
     }
     END {
       if (rows > 1)
-        printf format, "geometric mean", compiler, "", mean(1), mean(2), mean(3), mean(4), mean(5), mean(6)
+        printf format, "geometric mean", compiler, "", mean(1), mean(2), mean(3), mean(4), mean(5),
+          mean(6), mean(7)
     }' "$1"
 }
 
@@ -108,10 +110,10 @@ choose_other_tools() {
 
 # bench_overhead FILE...: one program's failure does not cost the others their figures.
 bench_overhead() {
-  local file compiler status=0 variants=(plain again dormant profiled) with_dhat=false
+  local file compiler status=0 variants=(plain again dormant profiled sampled) with_dhat=false
   $quick || choose_other_tools
   : >"$WORK/overhead"
-  printf "$OVERHEAD_ROW" program compiler plain noise dormant profiled estimated perf DHAT
+  printf "$OVERHEAD_ROW" program compiler plain noise dormant profiled estimated sampled perf DHAT
   for file; do
     for compiler in "${compilers[@]}"; do overhead_of "$file" "$compiler" || status=1; done
   done

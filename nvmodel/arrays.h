@@ -15,12 +15,16 @@ struct array {
   uint64_t block_bytes;                        /* of the largest instance */
   uint64_t row_length;                         /* in elements; zero if unknown */
   bool has_declared_shape, has_stalls;
+  bool is_plain; /* named by debug information or a symbol, not by a static table */
   uint64_t lifetime, timed_lives;
   const char *inexact_because;
   bool is_shown; /* as a row of the profile */
   /* Sets of interned names, which decide on exactness once all units are known. */
   GHashTable *accessed_as, *handed_to;
 };
+
+/* The view `arrays` knows this reason, and gives no bytes where none were counted. */
+#define USED_WITHOUT_PROBES "code that is not instrumented uses it"
 
 /* What the source calls an array in one function. */
 struct alias {

@@ -131,7 +131,8 @@ static void add_counts(const struct attribution *attribution, const struct threa
 static const struct shares *split(const struct attribution *attribution,
                                   const struct situation *situation, const struct cost *whole,
                                   struct costs *costs) {
-  struct shares *shares = whole->array ? NULL : plain_touches_find(attribution->plain_touches, situation);
+  struct shares *shares =
+      whole->array ? NULL : plain_touches_find(attribution->plain_touches, situation);
   if (!shares && !whole->array) shares = touches_find(attribution->touches, situation);
   if (!shares) costs_add(costs, whole);
   for (unsigned i = 0; shares && i < shares->each->len; i++) {
@@ -383,8 +384,8 @@ static const char *why_counts_are_missing(const struct process *process) {
 void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,
                        void *receiver) {
   g_autoptr(GHashTable) sizes = sizes_new();
-  struct attribution attribution = {process, sizes, naming_new(process, sizes),
-                                    accesses_new(process), touches_new(), NULL};
+  struct attribution attribution = {
+      process, sizes, naming_new(process, sizes), accesses_new(process), touches_new(), NULL};
   attribution.plain_touches = plain_touches_new(process, attribution.naming);
   unsigned scale = history_scale(process->segment);
   g_autoptr(GArray) threads = list_threads(process->segment);

@@ -3,8 +3,8 @@
 #include "nvmodel/merge.h"
 
 #include "nvmodel/attribution.h"
-#include "nvmodel/count_scales.h"
 #include "nvmodel/changes.h"
+#include "nvmodel/count_scales.h"
 #include "nvmodel/ranks.h"
 #include "nvmodel/reading.h"
 #include "nvmodel/writer.h"
@@ -257,10 +257,11 @@ static void note_run(const struct merge *merge, const char *ending) {
               "No file of the program could be instrumented, so it has no byte counts or loops. %s",
               (const char *)left_alone->pdata[0]);
   else if (!merge->is_instrumented)
-    notes_add(notes, NOTE_NOT_INSTRUMENTED,
-              "The program is not instrumented, so its arrays have times but no byte counts. For bytes, "
-              "loops, access patterns and stack arrays, rebuild it with "
-              "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
+    notes_add(
+        notes, NOTE_NOT_INSTRUMENTED,
+        "The program is not instrumented, so its arrays have times but no byte counts. For bytes, "
+        "loops, access patterns and stack arrays, rebuild it with "
+        "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
   if (merge->cut_short && !merge->facts->is_running)
     notes_add(notes, NOTE_CUT_SHORT,
               "%s %s, so the counts of the loops then running are missing and none is exact; let "

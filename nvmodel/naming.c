@@ -13,7 +13,7 @@ enum { MASS_OF_RECORDS = 1000, LARGEST_SMALL_RECORD = 1024, SMALLEST_IDLE_SYMBOL
 struct context {
   const struct segment_context *entry;
   bool has_costs, has_stalls;
-  bool is_plain; /* code without probes allocates it, and keeps it too */
+  bool is_plain;             /* code without probes allocates it, and keeps it too */
   GHashTable *bytes_by_site; /* struct site_use, by its site */
   struct heap_name found;
   const char *record_type; /* interned; set if each block is about one small record */
@@ -193,7 +193,8 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   if (!is_in_mass && (is_lone_record(context) || (!found->name && !context->has_costs)))
     return NULL;
   bool is_plain = context->is_plain;
-  if (!found->name && is_plain && !use) found->name = plain_heap_label(naming->process, origin, found->at);
+  if (!found->name && is_plain && !use)
+    found->name = plain_heap_label(naming->process, origin, found->at);
   if (!found->name) name_by_use(found, use, origin, allocator);
   struct array *array =
       is_in_mass
@@ -269,8 +270,9 @@ static void add_sizes(const struct naming *naming) {
 struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   const GArray *contexts = process->segment->contexts, *records = process->segment->records;
   struct naming *naming = g_new(struct naming, 1);
-  *naming = (struct naming){process, g_new0(struct context, contexts->len),
-                            g_hash_table_new(NULL, NULL), sizes, g_hash_table_new(NULL, NULL), contexts->len};
+  *naming =
+      (struct naming){process, g_new0(struct context, contexts->len), g_hash_table_new(NULL, NULL),
+                      sizes,   g_hash_table_new(NULL, NULL),          contexts->len};
   for (unsigned i = 0; i < contexts->len; i++) {
     struct context *context = &naming->all[i];
     context->entry = &g_array_index(contexts, struct segment_context, i);

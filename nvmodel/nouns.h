@@ -40,6 +40,7 @@ struct noun {
   const char *level, *verb; /* of a sentence; interned */
   bool counts_entries, counts_iterations;
   bool is_listed; /* among its file's scopes */
+  bool is_plain;  /* the user's code, in a file without probes */
 };
 
 /* A line of source, with the innermost function, loop or construct there. Any part may be absent.

@@ -159,7 +159,7 @@ static struct position in_plain_function(struct places *places, const struct deb
 }
 
 struct position places_position(struct places *places, const struct debug_frame *frame,
-                                   uint64_t address) {
+                                uint64_t address) {
   struct position nowhere = {0};
   if (frame->function && g_str_has_prefix(frame->function, "__parlance_")) return nowhere;
   const struct noun *scope = frame->path ? find_static_scope(places->module, frame) : NULL;

@@ -3,6 +3,7 @@
 
 #include "nvmodel/by_address.h"
 #include "nvmodel/place.h"
+#include "nvmodel/plain_constructs.h"
 #include "nvmodel/run_names.h"
 
 #include <string.h>
@@ -120,6 +121,38 @@ static const struct noun *declared_at(const struct process *process, uint32_t ga
   return process_object(process, GPOINTER_TO_UINT(id));
 }
 
+static const struct place *find_place(const struct process *process, uint64_t address);
+
+/* A plain construct's body is a function of its own, by the name of the one that it is in. */
+static const struct sas *enter_code(const struct process *process, const struct sas *sas,
+                                    const struct noun *scope) {
+  bool is_body = sas && sas->scope->is_plain && sas->scope->kind == NOUN_CONSTRUCT &&
+                 sas->scope->function == scope;
+  return is_body ? sas : sas_enter(process->model->sets, sas, scope);
+}
+
+static void enter_plain_call(const struct process *process, struct node *node, uint64_t address) {
+  const struct place *place = find_place(process, address - 1);
+  node->address = address;
+  for (unsigned i = 0; place && i < place->count; i++) {
+    node->at = place->positions[i];
+    node->sas = enter_code(process, node->sas, node->at.scope);
+  }
+}
+
+static void enter_plain_construct(const struct process *process, struct node *node,
+                                  const struct segment_address *entry) {
+  const struct place *place = find_place(process, entry->address);
+  struct position at = {.scope = place ? place->library_function : NULL};
+  if (place && place->count)
+    at = place->positions[entry->size & REGION_BY_BODY ? 0 : place->count - 1];
+  node->construct = plain_construct(process->model->nouns, entry->size & ~REGION_BY_BODY, at);
+  if (!node->construct) return;
+  node->at = (struct position){node->construct, at.file, node->construct->line};
+  node->sas = sas_enter_within(process->model->sets, enter_code(process, node->sas, at.scope),
+                               node->construct);
+}
+
 static const struct node *resolve_node(struct process *process, GHashTable *entries, uint32_t id,
                                        int depth) {
   const struct segment_node *entry = g_hash_table_lookup(entries, GUINT_TO_POINTER(id));
@@ -128,10 +161,13 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
   const struct node *parent = resolve_node(process, entries, entry->parent, depth + 1);
   const struct gate *gate = process_gate(process, entry->gate);
   struct node *node = g_new0(struct node, 1);
-  if (parent) *node = (struct node){parent, NULL, parent->at, parent->sas, 0};
+  if (parent) *node = (struct node){.parent = parent, .at = parent->at, .sas = parent->sas};
   const struct segment_address *plain = process_address(process, entry->gate);
-  if (plain && plain->kind == ADDRESS_CALL) node->address = plain->address;
-  if (gate && gate->call) {
+  if (plain && plain->kind == ADDRESS_CALL) {
+    enter_plain_call(process, node, plain->address);
+  } else if (plain && plain->kind == ADDRESS_REGION) {
+    enter_plain_construct(process, node, plain);
+  } else if (gate && gate->call) {
     node->gate = gate;
     node->at = position_of_call(gate);
     node->sas = sas_enter(process->model->sets, node->sas, node->at.scope);
@@ -239,7 +275,7 @@ static struct situation at_positions(const struct process *process, const struct
     if (positions[i].scope) node = drop_returned(node, positions[i].scope->function);
   struct situation situation = {node ? node->sas : NULL, positions[count - 1], false};
   for (unsigned i = 0; i < count; i++)
-    situation.sas = sas_enter(process->model->sets, situation.sas, positions[i].scope);
+    situation.sas = enter_code(process, situation.sas, positions[i].scope);
   return situation;
 }
 
@@ -269,6 +305,13 @@ struct module *process_module_at(const struct process *process, uint64_t address
   if (!mapping) return NULL;
   *relative = address - mapping->entry->bias;
   return mapping->binary->module;
+}
+
+struct places *process_places_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative) {
+  return process_module_at(process, address, relative)
+             ? find_mapping(process, address)->binary->places
+             : NULL;
 }
 
 static bool is_program(const struct process *process, const struct mapping *mapping) {

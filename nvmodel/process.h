@@ -11,7 +11,8 @@ struct node {
   const struct gate *gate; /* NULL for a phase or sentence, or if the call's table is missing */
   struct position at;      /* of the last call that is known */
   const struct sas *sas;
-  uint64_t address; /* that the call returns to, if it is in plain code; else zero */
+  const struct noun *construct; /* if it is one of plain code */
+  uint64_t address;             /* that the call returns to, if it is in plain code; else zero */
 };
 
 /* What a thread was doing when it incurred a cost. */
@@ -47,6 +48,10 @@ const struct noun *process_object(const struct process *process, uint32_t name_i
 const struct segment_address *process_address(const struct process *process, uint32_t gate);
 /* The binary that an address lies in. `*relative` is the address as that file has it. */
 struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative);
+
+/* The same, for its places. */
+struct places *process_places_at(const struct process *process, uint64_t address,
                                  uint64_t *relative);
 
 /* Under a node, at a place in a unit's table, or at an instruction. Calls that have returned are

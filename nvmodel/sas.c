@@ -48,3 +48,8 @@ const struct sas *sas_enter(struct sas_table *table, const struct sas *sas,
   if (!scope || (sas && sas->scope == scope)) return sas;
   return intern(table, sas_enter(table, sas, scope->parent), scope);
 }
+
+const struct sas *sas_enter_within(struct sas_table *table, const struct sas *sas,
+                                   const struct noun *scope) {
+  return sas && sas->scope == scope ? sas : intern(table, sas, scope);
+}

@@ -24,5 +24,8 @@ void sas_table_free(struct sas_table *table);
 /* Adds `scope`, which may be NULL, and the scopes around it that `sas` does not already end in. */
 const struct sas *sas_enter(struct sas_table *table, const struct sas *sas,
                             const struct noun *scope);
+/* The same, where the scopes around it are known to be in the set. */
+const struct sas *sas_enter_within(struct sas_table *table, const struct sas *sas,
+                                   const struct noun *scope);
 
 #endif

@@ -60,6 +60,7 @@ static void describe_cause(GString *line, const struct array_facts *facts) {
       {"streaming", "it is walked in order, as fast as memory delivers it"},
       {"irregular", "the processor cannot foresee which element comes next"},
       {"strided", "its loops skip over memory, and use little of each cache line"},
+      {"memory", "the processor waits for it; an instrumented build would tell why"},
       {"faults", "the time goes to getting its memory, not to using it"},
       {"waiting", "threads wait for another that is working on it"},
       {"input and output", "the time goes to moving it to or from files"},

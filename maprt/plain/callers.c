@@ -165,7 +165,8 @@ uint32_t callers_enter(struct thread *thread, struct construct construct) {
   if (!has_no_probes(construct)) return 0;
   if (!PEEK(plain_code_runs)) POKE(plain_code_runs, true);
   uintptr_t address = construct.body ? (uintptr_t)construct.body : (uintptr_t)construct.caller - 1;
-  uint32_t gate = address_gate(ADDRESS_REGION, address, construct.kind);
+  uint32_t gate =
+      address_gate(ADDRESS_REGION, address, construct.kind + (construct.body ? REGION_BY_BODY : 0));
   uint32_t node = sas_child(callers_unwound_node(thread), gate);
   if (gate)
     records_add(&thread->records,

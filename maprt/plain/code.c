@@ -1,13 +1,13 @@
 /* Keeps each module's unwind tables, and tells the user's code from the system's. */
 #include "maprt/plain/code.h"
 
+#include "format/libraries.h"
 #include "maprt/images.h"
 #include "maprt/plain/static_data.h"
 #include "maprt/plain/symbol_file.h"
 #include "maprt/units.h"
 
 #include <link.h>
-#include <string.h>
 
 enum { ADDRESSING_MASK = 0xc7, RELATIVE_TO_INSTRUCTION = 0x05 };
 /* The least static data that is taken for an array. Beside probes, which know their own arrays,
@@ -26,12 +26,6 @@ bool plain_code_runs;
 uint32_t code_epoch;
 struct known_code known_code[1 << KNOWN_CODE_BITS];
 
-static bool starts_with_any(const char *text, const char *const *starts) {
-  for (; text && *starts; starts++)
-    if (strncmp(text, *starts, strlen(*starts)) == 0) return true;
-  return false;
-}
-
 static bool is_installed(const char *path) {
   static const char *const folders[] = {"/lib/", "/lib64/",   "/usr/lib/",  "/usr/lib64/",
                                         "/bin/", "/usr/bin/", "/usr/sbin/", NULL};
@@ -39,15 +33,10 @@ static bool is_installed(const char *path) {
 }
 
 static enum code_owner owner_of(const struct segment_module *entry, bool has_units) {
-  static const char *const openmp[] = {"/libgomp", "/libomp.", "/libomp5.", "/libiomp5.", NULL};
-  static const char *const languages[] = {"/libstdc++", "/libc++",  "/libgfortran", "/libgcc_s",
-                                          "/libm.so",   "/libmvec", "/libmpi",      "/libasan",
-                                          "/libmaprt",  NULL};
-  const char *name = strrchr(entry->path, '/');
   enum image_role role = images_role_of(entry->begin);
   if (has_units) return CODE_BESIDE_PROBES;
-  if (role == IMAGE_OWN || starts_with_any(name, openmp)) return CODE_RUNTIME;
-  if (role == IMAGE_SYSTEM || starts_with_any(name, languages)) return CODE_LIBRARY;
+  if (role == IMAGE_OWN || is_openmp_library(entry->path)) return CODE_RUNTIME;
+  if (is_runtime_library(entry->path)) return CODE_LIBRARY;
   bool is_users = entry->id == 0 || !is_installed(entry->path) || symbol_file_is_installed(entry);
   return is_users ? CODE_PLAIN : CODE_LIBRARY;
 }

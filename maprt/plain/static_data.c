@@ -42,9 +42,17 @@ static void count_symbol(struct survey *survey, uintptr_t begin, uint64_t size) 
   if (!shadow_find(begin)) survey->of_class[SIZE_CLASSES - 1 - __builtin_clzl(size)]++;
 }
 
+/* A struct's arrays may be known to probes. Smaller ones than this step are found over ours. */
+static bool is_taken(uintptr_t begin, uint64_t size) {
+  if (!units_exist()) return shadow_find(begin);
+  for (uint64_t offset = 0; offset < size; offset += SHADOW_SMALL_LIMIT)
+    if (shadow_find(begin + offset)) return true;
+  return units_hold(begin);
+}
+
 static void add_symbol(struct survey *survey, uintptr_t begin, uint64_t size) {
   (void)survey;
-  if (!room || shadow_find(begin) || units_hold(begin)) return;
+  if (!room || is_taken(begin, size)) return;
   uint32_t gate = address_gate(ADDRESS_SYMBOL, begin, size);
   if (!gate) return;
   room--;

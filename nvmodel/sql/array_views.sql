@@ -3,7 +3,7 @@
 -- The main cause of an array's time. Stalls on an array that fits the cache, and is quick for each
 -- byte, are part of the arithmetic. Where the source shows no pattern, the time for each byte
 -- tells: no stream takes 16 ns for a cache line. One cached place that is slow again and again is
--- waiting for another core.
+-- waiting for another core. With neither a pattern nor bytes, it is only known to be memory.
 CREATE VIEW array_cause AS
 WITH rated AS (
   SELECT t.*, a.size_bytes, m.cache_bytes, m.stalls,
@@ -27,6 +27,7 @@ SELECT array, CASE
     WHEN size_bytes <= cache_bytes AND stall_samples >= 20 AND ns_per_byte > 1.5
       AND repeated_seconds >= 0.4 * seconds THEN 'waiting'
     WHEN memory < 0.4 * (seconds - wait_seconds - paging) THEN 'arithmetic'
+    WHEN ns_per_byte IS NULL AND unknown_seconds >= 0.5 * memory THEN 'memory'
     WHEN irregular >= max(streaming, strided_seconds) THEN 'irregular'
     WHEN strided_seconds >= streaming THEN 'strided'
     ELSE 'streaming' END AS cause
@@ -38,8 +39,10 @@ WITH ids AS (
   SELECT noun AS id FROM array UNION ALL SELECT NULL WHERE EXISTS (SELECT 1 FROM thread)
 )
 SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_bytes,
-  iif(n.id, coalesce(t.bytes_read, 0) * m.bytes, NULL) AS bytes_read,
-  iif(n.id, coalesce(t.bytes_written, 0) * m.bytes, NULL) AS bytes_written,
+  iif(n.id AND (t.bytes_read OR a.inexact_because IS NOT 'code that is not instrumented uses it'),
+    coalesce(t.bytes_read, 0) * m.bytes, NULL) AS bytes_read,
+  iif(n.id AND (t.bytes_written OR a.inexact_because IS NOT 'code that is not instrumented uses it'),
+    coalesce(t.bytes_written, 0) * m.bytes, NULL) AS bytes_written,
   iif(n.id, a.inexact_because IS NULL, NULL) AS exact,
   coalesce(t.seconds, 0.0) * m.time AS seconds,
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,

@@ -18,8 +18,8 @@ write_program() {
 test_prints_a_row_of_ratios() {
   write_program 'echo same'
   expect_status 0 quick --rounds 2 tiny.sh
-  expect_match '^tiny +gcc +[0-9.]+ s( +[0-9.]+){3}( +-){3}$' "$OUT"
-  expect_equal 8 "$(wc -l <bench/tiny-gcc/times)"
+  expect_match '^tiny +gcc +[0-9.]+ s( +[0-9.]+){3} +- +[0-9.]+( +-){2}$' "$OUT"
+  expect_equal 10 "$(wc -l <bench/tiny-gcc/times)"
 }
 
 # The stand-in's profile says that profiling cost a quarter, and grows with the command's argument.
@@ -45,14 +45,15 @@ test_prints_the_profiles_estimate_and_the_geometric_mean() {
   write_scalable_program
   cp tiny.sh other.sh
   expect_status 0 quick --rounds 1 tiny.sh other.sh
-  expect_match '^tiny +gcc +[0-9.]+ s( +[0-9.]+){3} +1.25 +- +-$' "$OUT"
-  expect_match '^geometric mean +gcc( +[0-9.]+){3} +1.25 +- +-$' "$OUT"
+  expect_match '^tiny +gcc +[0-9.]+ s( +[0-9.]+){3} +1.25 +[0-9.]+ +- +-$' "$OUT"
+  expect_match '^geometric mean +gcc( +[0-9.]+){3} +1.25 +[0-9.]+ +- +-$' "$OUT"
 }
 
 test_takes_the_geometric_mean_of_one_compilers_rows() {
   source "$ROOT/benchmarks/overhead.sh"
-  printf '%s\n' 'a gcc 1 s 1 1 2 1 1 -' 'a clang 1 s 9 9 9 9 9 9' 'b gcc 1 s 1 4 8 1 1 50' >table
-  expect_equal 'geometric mean gcc 1.00 2.00 4.00 1.00 1.00 -' "$(geometric_means table gcc | xargs)"
+  printf '%s\n' 'a gcc 1 s 1 1 2 1 1 1 -' 'a clang 1 s 9 9 9 9 9 9 9' \
+    'b gcc 1 s 1 4 8 1 9 1 50' >table
+  expect_equal 'geometric mean gcc 1.00 2.00 4.00 1.00 3.00 1.00 -' "$(geometric_means table gcc | xargs)"
 }
 
 test_runs_other_tools_and_says_why_one_is_left_out() {
@@ -61,7 +62,7 @@ test_runs_other_tools_and_says_why_one_is_left_out() {
   printf '#!/bin/sh\necho "$*" >%q\n' "$PWD/asked" >valgrind
   chmod +x perf valgrind
   expect_status 0 bench --rounds 1 --compiler gcc tiny.sh # Its folder comes first on PATH.
-  expect_match '^tiny .* 1.25 +- +[0-9.]+$' "$OUT"
+  expect_match '^tiny .* 1.25 +[0-9.]+ +- +[0-9.]+$' "$OUT"
   expect_match '^perf is left out, as it cannot record' "$OUT"
   expect_match 'tool=dhat .* 4$' asked
 }

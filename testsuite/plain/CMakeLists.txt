@@ -1,0 +1,1 @@
+parlance_shell_test(plain-runtime runtime.sh)
