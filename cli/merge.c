@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "cli/output.h"
 #include "format/segment.h"
+#include "nvmodel/count_scales.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -71,6 +72,17 @@ static char *gather(const struct output *output, GHashTable *segments) {
   return folder;
 }
 
+/* A search leaves them beside the segments, in one of the folders. */
+static void gather_count_scales(const char *folder, GHashTable *segments) {
+  g_autofree char *link = g_build_filename(folder, COUNT_SCALES_FILE, NULL);
+  g_autoptr(GList) paths = g_hash_table_get_values(segments);
+  for (const GList *path = paths; path; path = path->next) {
+    g_autofree char *source = g_path_get_dirname(path->data);
+    g_autofree char *scales = g_build_filename(source, COUNT_SCALES_FILE, NULL);
+    if (access(scales, R_OK) == 0 && symlink(scales, link) == 0) return;
+  }
+}
+
 static int merge(const struct arguments *arguments) {
   const char *name = option_text(arguments, &output_option);
   g_autoptr(GHashTable) segments = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free);
@@ -80,6 +92,7 @@ static int merge(const struct arguments *arguments) {
           *folder);
   struct output output = output_prepare(name ? name : DEFAULT_OUTPUT);
   g_autofree char *gathered = gather(&output, segments);
+  gather_count_scales(gathered, segments);
   char *error = NULL;
   bool is_written =
       output_write(&output, gathered, &(struct run_facts){.command = "parlance merge"}, &error);

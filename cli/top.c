@@ -5,8 +5,8 @@
 #include "cli/watch.h"
 #include "viewer/top_screen.h"
 
+#include <pthread.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -65,19 +65,28 @@ static void catch_signals(void) {
               NULL);
 }
 
+/* The other thread forks to merge, and its child must not inherit a library's lock that we hold. */
+static GMutex drawing;
+
+static void begin_drawing(void) { g_mutex_lock(&drawing); }
+static void end_drawing(void) { g_mutex_unlock(&drawing); }
+
 /* It leaves by _exit, since the other thread may be in the middle of a long merge. */
 static _Noreturn void show_frames(struct watch *watch) {
   catch_signals();
+  pthread_atfork(begin_drawing, end_drawing, end_drawing);
   struct top_frame *frame = g_new0(struct top_frame, 1);
   frame->pid = watch->run->pid;
   GAsyncQueue *frames = watch_in_background(watch);
   for (enum top_input input = INPUT_REDRAW; input != INPUT_QUIT && !ending_signal;
        input = top_screen_take_key(KEY_WAIT_MILLISECONDS)) {
+    begin_drawing();
     for (struct top_frame *newer; (newer = g_async_queue_try_pop(frames)); input = INPUT_REDRAW) {
       top_frame_free(frame);
       frame = newer;
     }
     if (input == INPUT_REDRAW) top_screen_draw(frame);
+    end_drawing();
   }
   top_screen_close();
   snapshot_place_remove();

@@ -1,26 +1,29 @@
 /* Keeps a few readings of the segments, and merges what has happened since one of them. */
 #include "cli/watch.h"
 
+#include "cli/audience.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/reading.h"
+#include "nvmodel/settings.h"
 
 #include <math.h>
 #include <signal.h>
 #include <sys/stat.h>
-#include <time.h>
 
 enum {
   READINGS_IN_A_WINDOW = 8, /* at most, since each is as large as the segments */
-  REST_PER_WORK = 9,        /* so that watching takes a tenth of one processor at most */
+  REST_PER_WORK = 7,        /* so that watching takes an eighth of one processor at most */
 };
 static const double first_window_seconds = 0.3, poll_seconds = 0.25;
+
+static uint64_t now(void) { return (uint64_t)g_get_monotonic_time() * 1000; }
 
 static double seconds_since(uint64_t time) {
   return (double)g_get_monotonic_time() / 1e6 - (double)time / 1e9;
 }
 
 static void rest(const struct watch *watch, double seconds) {
-  uint64_t start = (uint64_t)g_get_monotonic_time() * 1000;
+  uint64_t start = now();
   for (double left; (left = seconds - seconds_since(start)) > 0 && running_is_going(watch->run);)
     g_usleep((gulong)(1e6 * fmin(left, poll_seconds)));
 }
@@ -89,24 +92,36 @@ static struct top_frame *last_frame(const struct running *run) {
   return frame;
 }
 
+/* All processes get the same orders, so the first speaks for them. */
+static char *describe_steering(const struct running *run) {
+  g_autoptr(GPtrArray) audience = audience_read(run->segment_folder);
+  if (!audience->len) return NULL;
+  const struct segment_steering *state = audience_state(audience->pdata[0]);
+  g_autofree char *level = setting_of_level(state->level, state->focus);
+  GString *words = g_string_new(level);
+  if (state->level == LEVEL_FULL) g_string_append(words, " detail");
+  if (*state->phase) g_string_append_printf(words, "; phase %s", state->phase);
+  if (state->schedule_serial) {
+    g_autofree char *schedule = setting_of_schedule(state->schedule, state->chunk);
+    g_string_append_printf(words, "; schedule %s", schedule);
+  }
+  if (state->threads_serial) g_string_append_printf(words, "; teams of %u", state->threads);
+  return g_string_free(words, FALSE);
+}
+
 struct top_frame *watch_take_frame(struct watch *watch) {
   struct running window = *watch->run;
   window.facts.since = window_start(watch);
   if (window.facts.since) window.facts.start_time = window.facts.since->time;
   take_reading(watch);
   struct top_frame *frame = new_frame(watch->run);
+  frame->steering = describe_steering(watch->run);
   g_autofree char *error = NULL;
   if (!running_merge(&window, watch->snapshot, &error) || !load(frame, watch->snapshot, &error))
     frame->ending = g_strdup_printf("cannot follow the run, which goes on: %s", error);
   if (running_is_going(watch->run)) return frame;
   top_frame_free(frame);
   return last_frame(watch->run);
-}
-
-static double processor_seconds(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 struct follower {
@@ -120,12 +135,12 @@ static void *follow(void *argument) {
   take_reading(watch);
   rest(watch, first_window_seconds);
   for (;;) {
-    double start = processor_seconds();
+    uint64_t start = now();
     struct top_frame *frame = watch_take_frame(watch);
     bool is_last = frame->ending != NULL;
     g_async_queue_push(follower->frames, frame);
     if (is_last) return NULL;
-    double work = processor_seconds() - start;
+    double work = seconds_since(start);
     rest(watch, fmax(watch->interval_seconds - work, REST_PER_WORK * work));
   }
 }
@@ -136,6 +151,7 @@ GAsyncQueue *watch_in_background(struct watch *watch) {
   sigset_t all, usual;
   sigfillset(&all);
   sigdelset(&all, SIGSEGV);
+  sigdelset(&all, SIGVTALRM); /* the merge's watchdog */
   pthread_sigmask(SIG_BLOCK, &all, &usual);
   g_thread_unref(g_thread_new("watch", follow, g_memdup2(&follower, sizeof follower)));
   pthread_sigmask(SIG_SETMASK, &usual, NULL);

@@ -19,6 +19,7 @@ struct run_facts {
   double budget; /* the overhead allowed, as a share; zero if that and `is_exact` are unknown */
   bool is_exact;
   bool is_running;             /* the command has not ended, and `end_time` is the present */
+  bool is_unscaled;            /* a search's counts stay as they were taken */
   const struct reading *since; /* what came before it is left out; NULL for the whole run */
 };
 

@@ -12,6 +12,7 @@ struct model {
   struct arrays *arrays;
   struct sas_table *sets;
   struct notes *notes;
+  GHashTable *count_scales; /* NULL unless counts are to be scaled up */
 };
 
 #endif

@@ -159,9 +159,18 @@ static void write_table(const struct terminal *terminal, const struct top_frame 
               marks);
 }
 
+/* A line has no room for a file's folders. */
+static char *describe_focus(const struct rows *findings, int row) {
+  g_autofree char *focus = findings_describe_focus(findings, row);
+  const char *path = rows_text(findings, row, "file"), *slash = path ? strrchr(path, '/') : NULL;
+  GString *phrase = g_string_new(focus);
+  if (slash) g_string_replace(phrase, path, slash + 1, 1);
+  return g_string_free(phrase, FALSE);
+}
+
 static void write_finding(const struct terminal *terminal, const struct rows *findings, int row,
                           bool in_full) {
-  g_autofree char *focus = findings_describe_focus(findings, row);
+  g_autofree char *focus = describe_focus(findings, row);
   g_autofree char *line =
       g_strdup_printf("~%.0f %%  %s%s%s", 100 * rows_number(findings, row, "severity"),
                       rows_text(findings, row, "property"), *focus ? ": " : "", focus);

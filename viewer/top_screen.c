@@ -15,16 +15,16 @@ enum { SGR_BOLD = 1, SGR_FAINT = 2, SGR_REVERSE = 7, SGR_BLACK = 30, SGR_WHITE =
 enum { ESCAPE = 27, ESCAPE_MILLISECONDS = 50, WIDTH_FOR_ALL_TABS = 72 };
 
 static const char help[] = "keys\n"
-                           "Tab, Right, Left  the next or the last pane\n"
-                           "1 to 6            that pane\n"
-                           "s                 sort by the next column\n"
-                           "Down, Up, j, k    scroll by a line\n"
-                           "PgDn, PgUp, Space scroll by a page\n"
-                           "Home, End         go to the top or the end\n"
-                           "?, h              show or hide this help\n"
-                           "q                 quit; the program goes on\n"
+                           "Tab Left Right  change the pane\n"
+                           "1 to 6          go to that pane\n"
+                           "s               sort by the next column\n"
+                           "Up Down k j     scroll by a line\n"
+                           "PgUp PgDn       scroll by a page\n"
+                           "Home End        go to either end\n"
+                           "? h             show or hide this help\n"
+                           "q               quit; the run goes on\n"
                            "\n"
-                           "Times are shares of all threads' time.\n"
+                           "Times are shares of all thread time.\n"
                            "A loop's counts arrive when it ends.\n"
                            "~ marks an estimate.\n";
 
@@ -139,13 +139,21 @@ static int draw_header(const struct top_frame *frame) {
   return row + 1;
 }
 
+static void add_hint(GString *line, const char *hint) {
+  if ((int)(line->len + strlen(hint)) + 2 <= COLS) g_string_append_printf(line, "  %s", hint);
+}
+
 static void draw_footer(int lines_below) {
-  const char *sort = sort_title();
-  g_autoptr(GString) line = g_string_new("\033[2mq quit  ? help  Tab pane");
-  if (screen.pane != PANE_FINDINGS)
-    g_string_append_printf(line, "  s sort: %s", sort ? sort : "time");
-  if (lines_below > 0) g_string_append_printf(line, "  %d more below", lines_below);
-  draw_line(LINES - 1, g_string_append(line, "\033[0m")->str);
+  g_autofree char *more = g_strdup_printf("%d more below", lines_below);
+  g_autofree char *sort = g_strconcat("s sort: ", sort_title() ? sort_title() : "time", NULL);
+  g_autoptr(GString) line = g_string_new("q quit");
+  add_hint(line, "? help");
+  if (lines_below > 0) add_hint(line, more);
+  if (screen.pane != PANE_FINDINGS && !screen.shows_help) add_hint(line, sort);
+  add_hint(line, "Tab pane");
+  attrset(A_DIM);
+  draw_line(LINES - 1, line->str);
+  attrset(A_NORMAL);
 }
 
 static char **body_lines(const struct top_frame *frame, int height) {
