@@ -51,9 +51,7 @@ uint64_t call_end(const struct call *call) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
   wait_cancel(thread);
   if (UNLIKELY(time >= next_span_time) && !is_paused()) note_span(call, time);
-  if (!is_open) return 0;
-  /* What ends in a pause is not recorded, but its waiting is in the running totals. */
-  return time - call->start - (is_paused() ? 0 : paused_between(call->start, time));
+  return is_open ? time - call->start - paused_between(call->start, time) : 0;
 }
 
 void call_abandon(void) {
@@ -113,7 +111,6 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
 void call_record_wait(struct outside_wait wait) {
   struct thread *thread = wait.time && !is_paused() ? runtime_enter() : NULL;
   if (!thread) return;
-  if (wait.kind != WAIT_SLEEP) thread->progress.wait_time += wait.time;
   uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, (uint8_t)wait.kind, wait.flags, wait.node,

@@ -72,6 +72,8 @@ static struct control_totals between(struct control_totals from, struct control_
 
 static struct control_totals stretch_before(const struct segment_file *segment, unsigned i) {
   while (i > 0 && follows_at_once(segment, i)) i--;
+  if (time_of(segment, change_at(segment, i)) == segment->header.start_time)
+    return (struct control_totals){0};
   struct control_totals start = {.time = segment->header.start_time};
   return between(i ? change_at(segment, i - 1)->totals : start, change_at(segment, i)->totals);
 }
@@ -87,10 +89,18 @@ static struct control_totals stretch_after(const struct segment_file *segment, u
   return between(change_at(segment, i)->totals, end);
 }
 
-#define STRETCH_VALUES(totals)                                                                     \
+/* MPI's waits are told from its work by the records, of which a pause has none. */
+static struct sql_value waiting(const struct segment_file *segment, struct control_totals stretch,
+                                uint64_t start) {
+  bool is_unknown =
+      segment->header.rank_count &&
+      changes_paused_seconds(segment, start, start + stretch.time) * 1e9 > SAME_MOMENT;
+  return is_unknown ? sql_null() : sql_real(stretch.wait_time / 1e9);
+}
+
+#define STRETCH_VALUES(totals, start)                                                              \
   sql_real((totals).time / 1e9), sql_real((totals).thread_time / 1e9),                             \
-      sql_real((totals).wait_time / 1e9), sql_integer((totals).regions),                           \
-      sql_integer((totals).points)
+      waiting(segment, totals, start), sql_integer((totals).regions), sql_integer((totals).points)
 
 static double seconds_into(const struct segment_file *segment, uint64_t time) {
   return growth(segment->header.start_time, time) / 1e9;
@@ -105,7 +115,9 @@ void changes_write(const struct segment_file *segment, int64_t process, struct s
     SQL_INSERT(output, "change", sql_integer(process),
                sql_real(seconds_into(segment, time_of(segment, change))), sql_text(kind_of(change)),
                sql_text(change->kind == ORDER_SET ? change->after.text : kind_of(change)),
-               sql_text(old), sql_text(new), STRETCH_VALUES(before), STRETCH_VALUES(after));
+               sql_text(old), sql_text(new),
+               STRETCH_VALUES(before, change->totals.time - before.time),
+               STRETCH_VALUES(after, change->totals.time));
   }
 }
 

@@ -54,8 +54,8 @@ static void add_work(struct thread *thread, struct segment_record *transfer,
 static FAST_PATH void add_wait(struct thread *thread, const struct message *message,
                                struct spell spell, uint16_t flags) {
   if (!spell.time) return;
-  thread->progress.wait_time += spell.time;
   if (is_paused()) return;
+  if (message->context || message->object) thread->progress.wait_time += spell.time;
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
                                       message->context, spell.cause_node, message->object,

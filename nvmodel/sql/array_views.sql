@@ -40,9 +40,11 @@ WITH ids AS (
 )
 SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_bytes,
   iif(n.id AND (t.bytes_read OR a.inexact_because IS NOT 'code that is not instrumented uses it'),
-    coalesce(t.bytes_read, 0) * m.bytes, NULL) AS bytes_read,
+    coalesce(t.bytes_read, 0) * m.bytes
+      * iif(m.partly AND t.bytes_read + t.bytes_written IS NOT TRUE, NULL, 1), NULL) AS bytes_read,
   iif(n.id AND (t.bytes_written OR a.inexact_because IS NOT 'code that is not instrumented uses it'),
-    coalesce(t.bytes_written, 0) * m.bytes, NULL) AS bytes_written,
+    coalesce(t.bytes_written, 0) * m.bytes
+      * iif(m.partly AND t.bytes_read + t.bytes_written IS NOT TRUE, NULL, 1), NULL) AS bytes_written,
   iif(n.id, a.inexact_because IS NULL, NULL) AS exact,
   coalesce(t.seconds, 0.0) * m.time AS seconds,
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,

@@ -191,12 +191,12 @@ CREATE TABLE change (
   new TEXT NOT NULL,
   seconds_before REAL NOT NULL,
   thread_seconds_before REAL NOT NULL,
-  wait_seconds_before REAL NOT NULL,
+  wait_seconds_before REAL,        -- NULL for a rank that was paused
   regions_before INTEGER NOT NULL, -- outermost parallel ones
   points_before INTEGER NOT NULL,  -- steering points
   seconds_after REAL NOT NULL,
   thread_seconds_after REAL NOT NULL,
-  wait_seconds_after REAL NOT NULL,
+  wait_seconds_after REAL,
   regions_after INTEGER NOT NULL,
   points_after INTEGER NOT NULL
 );

@@ -35,7 +35,7 @@ test_every_view_that_is_offered_is_accepted() {
   for view in $(offered report --view ''); do
     expect_json ".view == \"$view\"" "$PARLANCE" report "$PROFILE" --view "$view" --format json
   done
-  expect_equal sentences "$view"
+  expect_equal changes "$view"
 }
 
 test_a_mistyped_command_gets_a_suggestion() {

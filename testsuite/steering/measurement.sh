@@ -15,7 +15,7 @@ test_a_paused_run_records_only_allocations() {
   start --paused "$SCRATCH/subject" in-a-child
   advance 30
   stop
-  expect_view arrays "$(array cells) | .bytes_read == 0 and .size_bytes == 80000 and .exact == false"
+  expect_view arrays "$(array cells) | .bytes_read == null and .size_bytes == 80000 and .exact == false"
   expect_view arrays '(.coverage[] | select(.what == "paused").share) > 0.95
     and ([.coverage[].share] | add - 1 | fabs) < 1e-6'
   expect_view threads 'all(.rows[]; .samples == 0 and .wait_seconds == 0)'
@@ -27,7 +27,7 @@ test_focus_pause_and_resume() {
   refused "no array or function 'nothing'" focus nothing
   steer focus cells
   snapshot array.parlance
-  expect_view arrays "$(array cells).bytes_read > 0 and $(array spare).bytes_written == 0" array.parlance
+  expect_view arrays "$(array cells).bytes_read > 0 and $(array spare).bytes_written == null" array.parlance
   steer focus refill
   snapshot first.parlance
   snapshot second.parlance
