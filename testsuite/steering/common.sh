@@ -27,7 +27,7 @@ start() {
 # Lets the program take a few more steps.
 advance() {
   await true
-  await ".regions > $(jq '.processes[-1].regions' status.json) + ${1:-5}"
+  await ".regions > $(jq '.processes[-1].regions' status.json) + 5"
 }
 
 stop() {

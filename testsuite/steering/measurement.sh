@@ -13,7 +13,7 @@ snapshot() {
 
 test_a_paused_run_records_only_allocations() {
   start --paused "$SCRATCH/subject" in-a-child
-  advance 30
+  await '.regions > 30'
   stop
   expect_view arrays "$(array cells) | .bytes_read == null and .size_bytes == 80000 and .exact == false"
   expect_view arrays '(.coverage[] | select(.what == "paused").share) > 0.95
