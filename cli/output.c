@@ -5,8 +5,8 @@
 #include "cli/leftovers.h"
 #include "cli/message.h"
 #include "cli/shelf.h"
-#include "nvmodel/plain/quarantine.h"
 #include "nvmodel/diagnosis/search.h"
+#include "nvmodel/plain/quarantine.h"
 #include "nvmodel/profile.h"
 #include "viewer/findings_report.h"
 
@@ -131,7 +131,7 @@ bool output_write(struct output *output, const char *segment_folder, const struc
   g_autofree char *draft = draft_path(output, segment_folder);
   signal(SIGXFSZ, SIG_IGN);
   bool is_merged = merge_in_quarantine(segment_folder, facts, draft,
-                                                isatty(STDERR_FILENO) ? &progress : NULL, error);
+                                       isatty(STDERR_FILENO) ? &progress : NULL, error);
   if (bar.percent >= 0) fputs("\r\033[K", stderr);
   if (!is_merged) return false;
   output->written = profile_open(draft, error);

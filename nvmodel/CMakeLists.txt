@@ -13,7 +13,7 @@ add_library(nvmodel STATIC
   nouns.c place.c process.c profile.c quota.c ranks.c reading.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c
   touches.c unit_table.c units.c writer.c)
 target_sources(nvmodel PRIVATE
-  plain/binary.c plain/code_witness.c plain/debug_file.c plain/entries.c plain/heap_names.c
+  plain/binary.c plain/call_order.c plain/code_witness.c plain/debug_file.c plain/entries.c plain/heap_names.c
   plain/locations.c plain/machine_code.c plain/quarantine.c plain/registers.c plain/source_text.c
   plain/source_witness.c plain/statements.c plain/static_names.c plain/tokens.c plain/types.c
   plain/variables.c)

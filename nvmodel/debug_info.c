@@ -92,8 +92,8 @@ static void seek_functions(struct walk walk, Dwarf_Die entry, Dwarf_Half tag) {
     walk.in_function = true;
   }
   bool is_type = tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
-  if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace || tag == DW_TAG_module ||
-      (is_type && walk.in_function))
+  if (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block || tag == DW_TAG_namespace ||
+      tag == DW_TAG_module || (is_type && walk.in_function))
     read_children(walk, entry);
 }
 
@@ -234,8 +234,11 @@ uint64_t debug_info_unit(const struct debug_info *info, unsigned index) {
 
 const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t file) {
   size_t count = count_at_or_below(info->units, unit);
-  struct debug_unit *found = count ? &g_array_index(info->units, struct debug_unit, count - 1) : NULL;
-  return found && (found->instances || read_unit(info, found)) ? line_table_path(&found->lines, file) : NULL;
+  struct debug_unit *found =
+      count ? &g_array_index(info->units, struct debug_unit, count - 1) : NULL;
+  return found && (found->instances || read_unit(info, found))
+             ? line_table_path(&found->lines, file)
+             : NULL;
 }
 
 void debug_info_close(struct debug_info *info) {
@@ -272,7 +275,8 @@ static struct debug_frame line_at(Dwarf_Debug dwarf, struct debug_unit *unit, ui
     if (row->ends_sequence) break;
     if (row->line && (back == 1 || instance_at(dwarf, unit, row->address) == instance))
       return (struct debug_frame){.path = line_table_path(&unit->lines, row->file),
-                                  .line = row->line, .column = row->column, .discriminator = row->discriminator};
+                                  .line = row->line,
+                                  .column = row->column};
   }
   return (struct debug_frame){0};
 }
@@ -299,7 +303,8 @@ static struct debug_frame call_of(Dwarf_Debug dwarf, const struct debug_unit *un
     return (struct debug_frame){0};
   struct debug_frame call = {.path =
                                  line_table_path(&unit->lines, number_of(entry, DW_AT_call_file)),
-                             .line = number_of(entry, DW_AT_call_line), .column = number_of(entry, DW_AT_call_column)};
+                             .line = number_of(entry, DW_AT_call_line),
+                             .column = number_of(entry, DW_AT_call_column)};
   dwarf_dealloc_die(entry);
   return call;
 }

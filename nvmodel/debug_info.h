@@ -15,12 +15,13 @@ struct debug_frame {
   const char *symbol;
   unsigned function_line;
   const char *path;
-  unsigned line, column, discriminator;
+  unsigned line, column;
   uint64_t entry, unit; /* the offsets of the DWARF entries of the instance and its unit */
   uint64_t unit_base;
 };
 
-/* NULL if neither the file nor a separate debug file has readable DWARF. The file must stay open. */
+/* NULL if neither the file nor a separate debug file has readable DWARF. The file must stay open.
+ */
 struct debug_info *debug_info_open(const struct elf_file *file);
 void debug_info_close(struct debug_info *info);
 /* Returns `struct debug_frame`, innermost first; none if no unit covers the address. */

@@ -80,7 +80,6 @@ static void add_row(struct machine *machine) {
     *last = machine->row;
   else
     g_array_append_val(rows, machine->row);
-  machine->row.discriminator = 0;
 }
 
 /* A sequence that starts at zero is code that the linker discarded. */
@@ -99,8 +98,6 @@ static void run_extended(struct machine *machine) {
   skip(&machine->cursor, length);
   unsigned opcode = length ? take(&operation, 1) : 0;
   if (opcode == DW_LNE_end_sequence) end_sequence(machine);
-  if (opcode == DW_LNE_set_discriminator)
-    machine->row.discriminator = take_leb128(&operation, false);
   if (opcode == DW_LNE_set_address) machine->row.address = take(&operation, MIN(length - 1, 8));
 }
 

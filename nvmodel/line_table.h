@@ -13,7 +13,6 @@ struct line_row {
   uint32_t line; /* zero for code that belongs to no one line */
   bool ends_sequence;
   uint16_t column;
-  uint32_t discriminator;
 };
 
 struct line_table {

@@ -25,7 +25,9 @@ static bool matches(const char *pattern, const char *name) {
 }
 
 bool compiler_deserves_shim(const char *name) {
-  if (!strstr(name, "cc") && !strpbrk(name, "+89xC") && !strstr(name, "clang") && !strstr(name, "fort")) return false;
+  if (!strstr(name, "cc") && !strpbrk(name, "+89xC") && !strstr(name, "clang") &&
+      !strstr(name, "fort"))
+    return false;
   return !g_str_has_prefix(name, OWN_PREFIX) &&
          matches("^((.+-)?(gcc|gfortran|cc|[gc]\\+\\+|clang(\\+\\+)?)(-[0-9.]+)?|c89|c99|ic(x|px)|"
                  "mpi(f90|fort|cc|CC|cxx|c\\+\\+)(\\.[a-z]+)?)$",

@@ -30,7 +30,8 @@ const char *plain_binary_host(const struct plain_binary *binary, const struct de
   FOR_EACH(struct child, child, children) {
     if (child->tag != DW_TAG_subprogram) continue;
     struct entry function = entry_at(binary->variables->dwarf, child->offset);
-    if (g_strcmp0(function.symbol, symbol) == 0) return function.name;
+    if (g_strcmp0(function.is_main_program ? "MAIN__" : function.symbol, symbol) == 0)
+      return function.name;
   }
   return NULL;
 }

@@ -41,6 +41,7 @@ struct keeper {
   const struct type *element; /* NULL if unknown */
   unsigned owner;             /* the call whose function has the name, or that was not understood */
   unsigned statement;         /* the call whose line stands for it */
+  unsigned line;              /* in that call's file; zero for the call's own */
 };
 
 #endif

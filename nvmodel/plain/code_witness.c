@@ -73,7 +73,7 @@ static void offer(struct search *search, const struct variable *variable, unsign
   if (rank <= search->best_rank || strcmp(name->str, "this") == 0) return;
   search->best_rank = rank;
   g_free(search->best.name);
-  search->best = (struct keeper){g_strdup(name->str), type_target(holder), call, call};
+  search->best = (struct keeper){g_strdup(name->str), type_target(holder), call, call, 0};
 }
 
 static bool offset_from(struct value start, struct value address, uint64_t *offset) {
@@ -195,8 +195,9 @@ static struct search search_frame(const struct call *calls, unsigned first, unsi
   g_autoptr(GArray) base =
       locations_of(variables->dwarf, calls[last].frame.entry, DW_AT_frame_base);
   g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-  struct search search = {calls, first, last, variables, call_code(&calls[first]), candidates,
-                          base,  visited, {0}, 0, false};
+  struct search search = {calls,      first, last,    variables, call_code(&calls[first]),
+                          candidates, base,  visited, {0},       0,
+                          false};
   struct moment now = {.address = calls[first].address};
   g_array_set_clear_func(candidates, clear_candidate);
   for (unsigned call = first; call <= last; call++)
@@ -206,8 +207,8 @@ static struct search search_frame(const struct call *calls, unsigned first, unsi
   /* The way back may be longer than the walk. */
   bool has_lasting_name = search.best_rank && (search.best_rank - 1) & 2;
   bool is_cut_short = g_hash_table_size(visited) >= MAX_INSTRUCTIONS;
-  search.is_returned = !has_lasting_name && (search.is_returned || is_cut_short) &&
-                       returns_memory(&search, last);
+  search.is_returned =
+      !has_lasting_name && (search.is_returned || is_cut_short) && returns_memory(&search, last);
   if (search.is_returned) g_clear_pointer(&search.best.name, g_free);
   if (is_cut_short) search.is_returned = false;
   if (!search.best.name) search.best.owner = search.best.statement = call_of_global(&search);

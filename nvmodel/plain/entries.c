@@ -64,6 +64,7 @@ static void read_attribute(struct reading *reading, Dwarf_Attribute attribute) {
   case DW_AT_declaration: entry->is_declaration |= entry->origin == entry->offset; break;
   case DW_AT_external: entry->is_external = true; break;
   case DW_AT_data_location: entry->has_descriptor = true; break;
+  case DW_AT_main_subprogram: entry->is_main_program = true; break;
   case DW_AT_bit_size: entry->is_bit_field = true; break;
   default: break;
   }

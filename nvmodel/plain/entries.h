@@ -19,7 +19,7 @@ struct entry {
   uint64_t file, line, size, member_offset;
   uint64_t count; /* of a dimension, if it is constant */
   bool counts_from_default, is_artificial, is_declaration, is_external;
-  bool has_descriptor, is_bit_field;
+  bool has_descriptor, is_bit_field, is_main_program;
 };
 
 /* Has no tag if it cannot be read. */
@@ -34,6 +34,7 @@ struct child {
 GArray *entry_children(Dwarf_Debug dwarf, Dwarf_Off parent);
 
 #define FOR_EACH(type, item, array)                                                                \
-  for (type *item = (void *)(array)->data; item && item < (type *)(void *)(array)->data + (array)->len; item++)
+  for (type *item = (void *)(array)->data;                                                         \
+       item && item < (type *)(void *)(array)->data + (array)->len; item++)
 
 #endif

@@ -4,17 +4,15 @@
 
 #include "nvmodel/place.h"
 #include "nvmodel/plain/code_witness.h"
+#include "nvmodel/plain/machine_code.h"
 #include "nvmodel/plain/quarantine.h"
 #include "nvmodel/plain/source_witness.h"
 #include "nvmodel/symbols.h"
 
 #include <string.h>
 
-/* False where DWARF ends. */
-static bool add_calls(const struct process *process, uint64_t address, GArray *calls) {
-  struct places *places = process_places_at(process, address, &address);
-  struct plain_binary *binary = places ? places_binary(places) : NULL;
-  if (!binary || !binary->info) return false;
+static bool add_frames(struct places *places, uint64_t address, GArray *calls) {
+  struct plain_binary *binary = places_binary(places);
   g_autoptr(GArray) frames = debug_info_frames(binary->info, address - 1);
   FOR_EACH(struct debug_frame, frame, frames) {
     struct call call = {binary, address, *frame, places_position(places, frame, address - 1), true};
@@ -22,6 +20,19 @@ static bool add_calls(const struct process *process, uint64_t address, GArray *c
   }
   if (frames->len) g_array_index(calls, struct call, calls->len - 1).is_inlined = false;
   return frames->len;
+}
+
+/* A function that ended in a jump has left the stack, and is put back. False where DWARF ends. */
+static bool add_calls(const struct process *process, uint64_t address, GArray *calls) {
+  struct places *places = process_places_at(process, address, &address);
+  struct plain_binary *binary = places ? places_binary(places) : NULL;
+  if (!binary || !binary->info) return false;
+  const struct call *inner = calls->len ? &g_array_index(calls, struct call, calls->len - 1) : NULL;
+  uint64_t jump = inner && inner->binary == binary
+                      ? machine_code_tail_call(call_code(inner), address, inner->address)
+                      : 0;
+  if (jump) add_frames(places, jump, calls);
+  return add_frames(places, address, calls);
 }
 
 static bool has_newer_source(const struct call *calls, unsigned last) {
@@ -61,6 +72,7 @@ static struct heap_name name_from(const struct process *process, const struct ca
   while (keeper.statement + 1 < count && !calls[keeper.statement].at.scope)
     keeper.owner = ++keeper.statement;
   struct heap_name found = {keeper.name, calls[keeper.statement].at, "", 0};
+  if (keeper.name && keeper.line) found.at.line = keeper.line;
   if (calls[keeper.owner].at.scope) found.at.scope = calls[keeper.owner].at.scope;
   if (found.name && language_of_path(calls[keeper.owner].frame.path) >= LANGUAGE_FORTRAN)
     found.name = spelled_in_fortran(found.name);

@@ -115,11 +115,16 @@ struct instruction machine_code_at(const struct machine_code *code, uint64_t add
   size_t size, at = address - code->text_address;
   const uint8_t *bytes = g_bytes_get_data(code->text, &size);
   if (!code->text_address || at >= size ||
-      ZYAN_FAILED(ZydisDecoderDecodeFull(&code->decoder, bytes + at, size - at, &decoded, operands)))
+      ZYAN_FAILED(
+          ZydisDecoderDecodeFull(&code->decoder, bytes + at, size - at, &decoded, operands)))
     return (struct instruction){.operation = OPERATION_STOP, .next = address + 1};
   uint64_t next = address + decoded.length;
-  struct instruction found = {operation_of(&decoded), operand_of(&operands[0], next),
-                              operand_of(&operands[1], next), 0, next, 0};
+  struct instruction found = {operation_of(&decoded),
+                              operand_of(&operands[0], next),
+                              operand_of(&operands[1], next),
+                              0,
+                              next,
+                              0};
   ZydisCalcAbsoluteAddress(&decoded, &operands[0], address, &found.target);
   for (unsigned i = 0; i < decoded.operand_count; i++)
     if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
@@ -145,44 +150,47 @@ bool machine_code_frame(struct machine_code *code, uint64_t address, struct oper
   return true;
 }
 
-/* Returns `struct instruction`: the calls in the function that holds the address. */
-static GArray *calls_around(const struct machine_code *code, uint64_t address) {
-  GArray *calls = g_array_new(FALSE, FALSE, sizeof(struct instruction));
+static bool find_function(const struct machine_code *code, uint64_t address, Dwarf_Addr *first,
+                          Dwarf_Addr *last) {
   Dwarf_Fde entry;
+  return code->frames && address - code->text_address < g_bytes_get_size(code->text) &&
+         dwarf_get_fde_at_pc(code->frames, address, &entry, first, last, NULL) == DW_DLV_OK &&
+         *last - *first < g_bytes_get_size(code->text);
+}
+
+GArray *machine_code_transfers(const struct machine_code *code, uint64_t address, uint64_t target) {
+  GArray *found = g_array_new(FALSE, FALSE, sizeof(uint64_t));
   Dwarf_Addr at, last;
-  if (!code->frames ||
-      dwarf_get_fde_at_pc(code->frames, address, &entry, &at, &last, NULL) != DW_DLV_OK)
-    return calls;
+  if (!find_function(code, address, &at, &last)) return found;
   while (at <= last) {
     struct instruction instruction = machine_code_at(code, at);
-    if (instruction.operation == OPERATION_CALL) g_array_append_val(calls, instruction);
     at = instruction.next;
+    if (instruction.operation >= OPERATION_CALL && instruction.target == target)
+      g_array_append_val(found, instruction.next);
   }
-  return calls;
+  return found;
 }
 
-static struct debug_frame frame_at(struct debug_info *info, uint64_t return_address) {
-  g_autoptr(GArray) frames = debug_info_frames(info, return_address - 1);
-  debug_info_touch(info);
-  return frames->len ? g_array_index(frames, struct debug_frame, 0) : (struct debug_frame){0};
+/* A direct call has five bytes, and one through the global offset table has six. */
+uint64_t machine_code_callee(const struct machine_code *code, uint64_t return_address) {
+  for (uint64_t length = 5; length <= 6; length++) {
+    struct instruction call = machine_code_at(code, return_address - length);
+    if (call.operation == OPERATION_CALL && call.next == return_address) return call.target;
+  }
+  return 0;
 }
 
-/* The optimiser moves and copies blocks, but their discriminators keep the order of the source. */
-int machine_code_rank_of_call(const struct call *call, int count) {
-  g_autoptr(GArray) calls = calls_around(call_code(call), call->address - 1);
-  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-  uint64_t target = 0;
-  int rank = 0;
-  FOR_EACH(struct instruction, other, calls) {
-    if (other->next == call->address) target = other->target;
+uint64_t machine_code_tail_call(const struct machine_code *code, uint64_t return_address,
+                                uint64_t inner) {
+  Dwarf_Addr first, last;
+  uint64_t callee = machine_code_callee(code, return_address);
+  if (!find_function(code, inner - 1, &first, &last) || callee == first) return 0;
+  g_autoptr(GArray) jumps = machine_code_transfers(code, callee, first);
+  uint64_t only = 0;
+  FOR_EACH(uint64_t, next, jumps) {
+    if (machine_code_callee(code, *next) == first) continue;
+    if (only) return 0;
+    only = *next;
   }
-  FOR_EACH(struct instruction, other, calls) {
-    if (other->target != target) continue;
-    struct debug_frame frame = frame_at(call->binary->info, other->next);
-    if (frame.entry == call->frame.entry && frame.line == call->frame.line &&
-        frame.column == call->frame.column &&
-        g_hash_table_add(seen, GUINT_TO_POINTER(frame.discriminator)))
-      rank += frame.discriminator < call->frame.discriminator;
-  }
-  return (int)g_hash_table_size(seen) == count ? rank : -1;
+  return only;
 }

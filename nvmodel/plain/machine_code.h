@@ -40,8 +40,13 @@ void machine_code_free(struct machine_code *code);
 struct instruction machine_code_at(const struct machine_code *code, uint64_t address);
 /* The canonical frame address at an instruction, as a register and an offset. */
 bool machine_code_frame(struct machine_code *code, uint64_t address, struct operand *frame);
-/* Which of the like calls on its line a call is, in the order of the source. -1 unless there are
- * `count` of them. */
-int machine_code_rank_of_call(const struct call *call, int count);
+/* Where a call went to another function than the one that is now at `inner`: the address after that
+ * one's only jump to it. Else zero. */
+uint64_t machine_code_tail_call(const struct machine_code *code, uint64_t return_address,
+                                uint64_t inner);
+/* Zero if it is not known. */
+uint64_t machine_code_callee(const struct machine_code *code, uint64_t return_address);
+/* Returns the addresses after the calls and jumps to `target` in the function around `address`. */
+GArray *machine_code_transfers(const struct machine_code *code, uint64_t address, uint64_t target);
 
 #endif

@@ -26,7 +26,8 @@ struct value registers_address(const struct registers *registers, const struct o
   if (operand->index == NO_REGISTER) return address;
   struct value index = registers->values[operand->index];
   if (index.origin == ORIGIN_ZERO && !index.index)
-    return (struct value){ORIGIN_ZERO, (int64_t)((uint64_t)index.offset + operand->offset), address.origin};
+    return (struct value){ORIGIN_ZERO, (int64_t)((uint64_t)index.offset + operand->offset),
+                          address.origin};
   address.index = index.origin;
   return address;
 }

@@ -8,8 +8,8 @@
 enum { LARGEST_SOURCE = 16 << 20 };
 
 enum language language_of_path(const char *path) {
-  static const char *const c[] = {"c",   "h",   "cc",  "cpp", "cxx", "c++", "cp", "hh",
-                                  "hpp", "hxx", "h++", "inc", "inl", "ipp", "tcc", "tpp", NULL};
+  static const char *const c[] = {"c",   "h",   "cc",  "cpp", "cxx", "c++", "cp",  "hh", "hpp",
+                                  "hxx", "h++", "inc", "inl", "ipp", "tcc", "tpp", NULL};
   static const char *const free_form[] = {"f90", "f95", "f03", "f08", "f18", NULL};
   static const char *const fixed_form[] = {"f", "for", "ftn", "f77", "fpp", NULL};
   const char *dot = path ? strrchr(path, '.') : NULL;

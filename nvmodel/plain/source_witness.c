@@ -2,7 +2,7 @@
  * an object. DWARF says what the words in a statement are. */
 #include "nvmodel/plain/source_witness.h"
 
-#include "nvmodel/plain/machine_code.h"
+#include "nvmodel/plain/call_order.h"
 #include "nvmodel/plain/statements.h"
 
 #include <stdlib.h>
@@ -58,13 +58,12 @@ static struct root resolve(const struct trail *trail, int token) {
   return root;
 }
 
-/* gfortran gives all the items of an `allocate` one line and column, so their calls are counted. */
 static struct destination destination_in_fortran(const struct trail *trail, int near) {
   const struct tokens *tokens = trail->tokens;
   int callee = statement_find_call(tokens, near, "allocate");
   if (callee == NO_TOKEN) return (struct destination){0};
   int count = statement_count_arguments(tokens, callee);
-  int position = count > 1 ? machine_code_rank_of_call(current(trail), count) : 0;
+  int position = count > 1 ? call_order(current(trail), count) : 0;
   struct destination found = destination_of_argument(tokens, callee, position);
   if (g_str_has_suffix(found.path, "[]")) found.path[strlen(found.path) - 2] = 0;
   return found;
@@ -98,7 +97,11 @@ static struct destination destination_from_allocator(struct trail *trail, int ne
 static int find_callee(const struct trail *trail, int near) {
   const char *function = trail->calls[trail->index - 1].frame.function;
   g_autofree char *name = function ? g_strndup(function, strcspn(function, "<.")) : NULL;
-  return name ? statement_find_call(trail->tokens, near, name) : NO_TOKEN;
+  if (!name) return NO_TOKEN;
+  int callee = statement_find_call(trail->tokens, near, name);
+  return callee == NO_TOKEN && trail->tokens->is_fortran
+             ? statement_only_call(trail->tokens, current(trail)->frame.function_line, name)
+             : callee;
 }
 
 static struct destination destination_from_method(const struct trail *trail, int near) {
@@ -144,18 +147,22 @@ static bool name_positions(const struct type *type, GString *path) {
 static void take_element(struct trail *trail, const struct root *root, unsigned dereferences) {
   if (!root->type) return;
   const struct type *type = type_referred(root->type);
-  for (unsigned i = 0; i < dereferences && type->kind == TYPE_POINTER; i++) type = type_target(type);
+  for (unsigned i = 0; i < dereferences && type->kind == TYPE_POINTER; i++)
+    type = type_target(type);
   const struct type *element = type_target(type_along(type, trail->suffix->str));
   if (type_element(element)->size) trail->keeper.element = element;
 }
 
 /* `is_made` if this statement makes the owner. One that is merely given it, such as a time step,
  * says nothing of the member. */
-static void take_name(struct trail *trail, const struct root *root, bool is_made) {
+static void take_name(struct trail *trail, const struct root *root, bool is_made, unsigned line) {
   const char *suffix = trail->suffix->str;
   struct keeper *keeper = &trail->keeper;
   if (root->is_this && *suffix != '.') return;
-  if (!keeper->name || trail->is_provisional || is_made) keeper->statement = trail->index;
+  if (!keeper->name || trail->is_provisional || is_made) {
+    if (keeper->statement != trail->index || !keeper->name) keeper->line = line;
+    keeper->statement = trail->index;
+  }
   keeper->owner = trail->index;
   g_free(keeper->name);
   keeper->name = root->is_this ? g_strdup(suffix + 1) : g_strconcat(root->name, suffix, NULL);
@@ -193,8 +200,10 @@ static void follow_local(struct trail *trail, const struct root *root, int token
   trail->is_reallocation = false;
   if (next.kind == GOES_TO_VARIABLE) {
     struct root target = resolve(trail, next.root);
-    bool is_lent = target.is_local && target.parameter == NOT_A_PARAMETER && target.type->kind >= TYPE_ARRAY &&
-                   destination_of_local(tokens, next.root, current(trail)->frame.function_line, false).kind != GOES_TO_CALLER;
+    bool is_lent =
+        target.is_local && target.parameter == NOT_A_PARAMETER && target.type->kind >= TYPE_ARRAY &&
+        destination_of_local(tokens, next.root, current(trail)->frame.function_line, false).kind !=
+            GOES_TO_CALLER;
     if (is_lent) return;
   }
   if (next.kind) take_destination(trail, next, moves + 1);
@@ -216,7 +225,7 @@ static bool take_destination(struct trail *trail, struct destination found, int 
                         root.parameter != NOT_A_PARAMETER && root.type->kind == TYPE_POINTER;
   g_string_prepend(trail->suffix, found.path);
   if (!name_positions(root.type, trail->suffix)) return false;
-  take_name(trail, &root, is_made);
+  take_name(trail, &root, is_made, moves ? 0 : token_at(trail->tokens, found.root)->line);
   take_element(trail, &root, found.dereferences);
   trail->channel = KEPT;
   trail->argument = root.parameter;

@@ -114,8 +114,10 @@ static struct destination destination_inside(const struct tokens *tokens, int op
     bool only_wraps = !is_name(tokens, before);
     return only_wraps ? destination_of_result(tokens, open) : nowhere;
   }
-  bool is_literal = token_is(tokens, before, ")") && token_is(tokens, partner(tokens, before) - 1, "= return (");
-  if (!token_is(tokens, open, "{") || !(is_literal || token_is(tokens, before, "= return , {"))) return nowhere;
+  bool is_literal =
+      token_is(tokens, before, ")") && token_is(tokens, partner(tokens, before) - 1, "= return (");
+  if (!token_is(tokens, open, "{") || !(is_literal || token_is(tokens, before, "= return , {")))
+    return nowhere;
   g_autofree char *member = g_strdup_printf(".#%d", position_in(tokens, open, value));
   return with_suffix(destination_of_result(tokens, open), member);
 }
@@ -178,6 +180,23 @@ int statement_find_call(const struct tokens *tokens, int near, const char *choic
     if (is_called && token_is(tokens, at, choices) &&
         (found == NO_TOKEN || ABS(at - near) < ABS(found - near)))
       found = at;
+  }
+  return found;
+}
+
+static bool ends_procedure(const struct tokens *tokens, int at) {
+  return token_is(tokens, at - 1, ";") &&
+         (token_is(tokens, at, "contains endsubroutine endfunction endprogram") ||
+          (token_is(tokens, at, "end") &&
+           token_is(tokens, at + 1, "; subroutine function program procedure")));
+}
+
+int statement_only_call(const struct tokens *tokens, unsigned function_line, const char *name) {
+  int found = NO_TOKEN, at = tokens_find(tokens, function_line, 0);
+  for (; (unsigned)at < tokens->all->len && !ends_procedure(tokens, at); at++) {
+    if (!token_is(tokens, at, name) || !token_is(tokens, at - 1, "call")) continue;
+    if (found != NO_TOKEN) return NO_TOKEN;
+    found = at;
   }
   return found;
 }

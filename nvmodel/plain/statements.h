@@ -28,6 +28,9 @@ struct destination destination_of_argument(const struct tokens *tokens, int call
 /* The token, of one of the names in `choices`, that is called nearest to `near` in its statement.
  */
 int statement_find_call(const struct tokens *tokens, int near, const char *choices);
+/* gfortran gives some calls the line of another statement. This finds the name of a subroutine that
+ * a procedure calls in one place only. */
+int statement_only_call(const struct tokens *tokens, unsigned function_line, const char *name);
 /* The token of the name that is called at `near`, if it points at a call. */
 int statement_callee(const struct tokens *tokens, int near);
 /* The number of arguments without a keyword. */

@@ -110,7 +110,9 @@ static void add_variable(struct symbol_reading *reading, const struct variable *
 static bool add_variables(struct symbol_reading *reading, uint64_t size) {
   if (!reading->binary->info) return false;
   debug_info_touch(reading->binary->info);
-  g_autoptr(GArray) found = variables_within(reading->binary->variables, reading->address, size);
+  g_autoptr(GArray) found =
+      variables_within(reading->binary->variables, places_symbol(reading->places, reading->address),
+                       reading->address, size);
   bool has_type = false;
   FOR_EACH(const struct variable, variable, found) {
     has_type |= variable_type(reading->binary->variables, variable)->size > 0;

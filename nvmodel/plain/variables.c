@@ -11,10 +11,13 @@ enum { MAX_NESTING = 64 };
 struct variables *variables_new(struct debug_info *info) {
   struct variables *variables = g_new(struct variables, 1);
   Dwarf_Debug dwarf = debug_info_dwarf(info);
-  *variables = (struct variables){
-      info, dwarf, types_new(dwarf),
-      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-      g_hash_table_new(NULL, NULL)};
+  *variables =
+      (struct variables){info,
+                         dwarf,
+                         types_new(dwarf),
+                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                         g_hash_table_new(NULL, NULL),
+                         g_hash_table_new(g_str_hash, g_str_equal)};
   return variables;
 }
 
@@ -23,6 +26,7 @@ void variables_free(struct variables *variables) {
   types_free(variables->types);
   g_hash_table_unref(variables->by_unit);
   g_hash_table_unref(variables->by_address);
+  g_hash_table_unref(variables->common_blocks);
   g_free(variables);
 }
 
@@ -111,15 +115,26 @@ const struct variable *variables_find(const GArray *list, const char *name) {
   return NULL;
 }
 
-static void add_fixed(Dwarf_Debug dwarf, GArray *list, Dwarf_Off scope, Dwarf_Off function,
-                      int depth) {
+static void add_common_block(struct variables *variables, Dwarf_Off block) {
+  const char *symbol = entry_at(variables->dwarf, block).symbol;
+  if (symbol)
+    g_hash_table_insert(variables->common_blocks, (void *)symbol, GSIZE_TO_POINTER(block));
+}
+
+static void add_fixed(struct variables *variables, GArray *list, Dwarf_Off scope,
+                      Dwarf_Off function, int depth) {
+  Dwarf_Debug dwarf = variables->dwarf;
   g_autoptr(GArray) children = entry_children(dwarf, depth < MAX_NESTING ? scope : 0);
   FOR_EACH(struct child, child, children) {
-    if (child->tag == DW_TAG_subprogram) add_fixed(dwarf, list, child->offset, child->offset, depth + 1);
+    if (child->tag == DW_TAG_subprogram)
+      add_fixed(variables, list, child->offset, child->offset, depth + 1);
     if (child->tag == DW_TAG_namespace || child->tag == DW_TAG_module ||
         child->tag == DW_TAG_lexical_block)
-      add_fixed(dwarf, list, child->offset, function, depth + 1);
-    if (child->tag == DW_TAG_common_block) add_fixed(dwarf, list, child->offset, 0, depth + 1);
+      add_fixed(variables, list, child->offset, function, depth + 1);
+    if (child->tag == DW_TAG_common_block) {
+      add_common_block(variables, child->offset);
+      add_fixed(variables, list, child->offset, 0, depth + 1);
+    }
     if (child->tag != DW_TAG_variable) continue;
     struct variable variable = {.address = location_fixed(dwarf, child->offset),
                                 .function = function,
@@ -135,7 +150,7 @@ static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
   if (list) return list;
   list = g_array_new(FALSE, FALSE, sizeof(struct variable));
   debug_info_touch(variables->info);
-  add_fixed(variables->dwarf, list, unit, 0, 0);
+  add_fixed(variables, list, unit, 0, 0);
   g_hash_table_insert(variables->by_unit, GSIZE_TO_POINTER(unit), list);
   FOR_EACH(struct variable, variable, list) {
     void *key = GSIZE_TO_POINTER(variable->address);
@@ -180,7 +195,28 @@ static int compare_variables(const void *left, const void *right) {
   return (a->address > b->address) - (a->address < b->address);
 }
 
-GArray *variables_within(struct variables *variables, uint64_t address, uint64_t size) {
+/* gfortran gives no addresses to the members in a function that it inlined. They lie in order, each
+ * aligned as its elements are. */
+static void lay_out_common_block(struct variables *variables, const char *symbol, uint64_t address,
+                                 uint64_t size, GArray *found) {
+  void *block = symbol ? g_hash_table_lookup(variables->common_blocks, symbol) : NULL;
+  g_autoptr(GArray) children = entry_children(variables->dwarf, GPOINTER_TO_SIZE(block));
+  uint64_t end = 0;
+  FOR_EACH(struct child, child, children) {
+    struct variable member = {entry_at(variables->dwarf, child->offset), 0, 0, NOT_A_PARAMETER};
+    const struct type *type = variable_type(variables, &member);
+    uint64_t element = type_element(type)->size;
+    uint64_t alignment = CLAMP(element & -element, 1, sizeof(double));
+    end = (end + alignment - 1) / alignment * alignment;
+    member.address = address + end;
+    end += type->size;
+    if (member.entry.name) g_array_append_val(found, member);
+  }
+  if (size - end >= 2 * sizeof(double)) g_array_set_size(found, 0);
+}
+
+GArray *variables_within(struct variables *variables, const char *symbol, uint64_t address,
+                         uint64_t size) {
   GArray *found = g_array_new(FALSE, FALSE, sizeof(struct variable));
   void *key = GSIZE_TO_POINTER(address);
   for (unsigned i = 0;
@@ -188,7 +224,10 @@ GArray *variables_within(struct variables *variables, uint64_t address, uint64_t
        i++)
     of_unit(variables, debug_info_unit(variables->info, i));
   const GArray *list = g_hash_table_lookup(variables->by_address, key);
-  if (!list) return found;
+  if (!list) {
+    lay_out_common_block(variables, symbol, address, size, found);
+    return found;
+  }
   FOR_EACH(const struct variable, variable, list) {
     if (variable->address - address < size) g_array_append_vals(found, variable, 1);
   }

@@ -18,8 +18,9 @@ struct variables {
   struct debug_info *info;
   Dwarf_Debug dwarf;
   struct types *types;
-  GHashTable *by_unit; /* GArrays of the struct variable outside functions, or static in them */
-  GHashTable *by_address;
+  GHashTable *by_unit;    /* GArrays of the struct variable outside functions, or static in them */
+  GHashTable *by_address; /* the list that has a variable there */
+  GHashTable *common_blocks; /* their entries, by symbol */
 };
 
 struct variables *variables_new(struct debug_info *info);
@@ -35,7 +36,8 @@ const struct variable *variables_global(struct variables *variables, Dwarf_Off u
 const struct variable *variables_covering(struct variables *variables, Dwarf_Off unit,
                                           uint64_t address);
 /* Returns the `struct variable` in a symbol's bytes, by address: several for a common block. */
-GArray *variables_within(struct variables *variables, uint64_t address, uint64_t size);
+GArray *variables_within(struct variables *variables, const char *symbol, uint64_t address,
+                         uint64_t size);
 
 const struct type *variable_type(const struct variables *variables,
                                  const struct variable *variable);
