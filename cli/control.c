@@ -94,3 +94,17 @@ enum steer_outcome steer_focus(struct steering *steering, const char *name, cons
   g_array_append_val(orders, last);
   return deliver(steering, &g_array_index(orders, struct control_order, 0), orders->len);
 }
+
+enum steer_outcome steer_focus_only(struct steering *steering, const char *const *functions) {
+  g_autoptr(GPtrArray) audience = audience_read(steering->folder);
+  g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(struct control_order));
+  for (const char *const *name = functions; *name; name++)
+    find_gates(audience, *name, NULL, orders);
+  if (!orders->len) return steer_level(steering, LEVEL_COARSE);
+  struct control_order first = {.kind = ORDER_FORGET_FOCUS}, last = {.kind = ORDER_FOCUS};
+  g_autofree char *names = g_strjoinv(", ", (char **)functions);
+  g_strlcpy(last.text, names, sizeof last.text);
+  g_array_prepend_val(orders, first);
+  g_array_append_val(orders, last);
+  return deliver(steering, &g_array_index(orders, struct control_order, 0), orders->len);
+}

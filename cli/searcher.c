@@ -13,6 +13,8 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -54,25 +56,18 @@ static bool includes(GHashTable *set, GHashTable *subset) {
   return true;
 }
 
-/* Returns the functions that are in focus afterwards. */
-static GHashTable *refocus(struct search *search, GHashTable *chosen) {
-  GHashTable *before = search->suspects.in_focus, *after = g_hash_table_new(NULL, NULL);
-  bool only_adds = includes(chosen, before);
-  struct steering steering = {.folder = search->run.segment_folder};
-  g_autoptr(GList) functions = g_hash_table_get_keys(chosen);
-  for (const GList *function = functions; function; function = function->next) {
-    steering.patience = function->next ? 0 : PATIENCE_MILLISECONDS;
-    bool adds = only_adds || g_hash_table_size(after);
-    bool is_focused =
-        (only_adds && g_hash_table_contains(before, function->data)) ||
-        steer_focus(&steering, function->data, search->snapshot, adds) != STEER_REFUSED;
-    g_hash_table_add(is_focused ? after : search->suspects.refused, function->data);
-    g_clear_pointer(&steering.reason, g_free);
-  }
-  steering.patience = PATIENCE_MILLISECONDS;
-  if (!only_adds && !g_hash_table_size(after)) steer_level(&steering, LEVEL_COARSE);
+static int compare_names(const void *left, const void *right) {
+  return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+static bool refocus(const struct search *search, GHashTable *chosen) {
+  unsigned count;
+  g_autofree const char **functions = (const char **)g_hash_table_get_keys_as_array(chosen, &count);
+  qsort(functions, count, sizeof *functions, compare_names);
+  struct steering steering = {search->run.segment_folder, PATIENCE_MILLISECONDS, NULL};
+  bool is_sent = steer_focus_only(&steering, functions) != STEER_REFUSED;
   g_free(steering.reason);
-  return after;
+  return is_sent;
 }
 
 /* A user who pauses the run, or asks for full detail, has the last word. */
@@ -90,10 +85,10 @@ static void look(struct search *search) {
   sqlite3_close(snapshot);
   if (!chosen || (includes(chosen, suspects->in_focus) && includes(suspects->in_focus, chosen)))
     return;
-  GHashTable *in_focus = refocus(search, chosen);
+  if (!refocus(search, chosen)) return;
   sqlite3_close(observe(search, true));
   g_hash_table_unref(suspects->in_focus);
-  suspects->in_focus = in_focus;
+  suspects->in_focus = g_steal_pointer(&chosen);
 }
 
 /* A merge may be done by a child. */

@@ -12,6 +12,8 @@ static const double enough_seconds = 0.25, seconds_to_scale_by = 0.02;
 /* Two looks in a row must find counts arriving at rates this close. A loop that reports seldom
  * fails that, and stays in focus, since its counts would otherwise be lost. */
 static const double steady_ratio = 1.5;
+/* A period holds one pass more or less by chance, which must matter little. */
+static const double enough_passes = 16;
 
 /* A function's own statements, or one of its loops or constructs. */
 struct scope {
@@ -19,17 +21,23 @@ struct scope {
   unsigned line;
   double seconds, counted_seconds, counts;
   double rate; /* of counts to seconds, up to the latest look */
-  bool is_steady;
+  bool is_steady, has_few_passes;
 };
 
 #define SCOPE_OF_COST                                                                              \
   " JOIN noun n ON n.id = s.scope JOIN noun f ON f.id = s.function AND f.library IS NULL "
 
+/* `passes` are the entries of the outermost loop or construct around it that has reported. */
 static const char totals_query[] =
-    "SELECT f.name AS function, n.line, total(c.seconds) AS seconds, total(c.bytes * (v.name IN "
-    "('reads', 'writes')) + c.count * (v.name IN ('enters', 'iterates'))) AS counts "
+    "WITH scoped AS MATERIALIZED (SELECT f.name AS function, n.line, n.last_line, n.kind, "
+    "total(c.seconds) AS seconds, total(c.count * (v.name = 'enters')) AS entries, "
+    "total(c.bytes * (v.name IN ('reads', 'writes')) + c.count * (v.name IN ('enters', "
+    "'iterates'))) AS counts "
     "FROM cost c JOIN verb v ON v.id = c.verb JOIN sas s ON s.id = c.sas" SCOPE_OF_COST
-    "GROUP BY 1, 2";
+    "GROUP BY 1, 2) "
+    "SELECT i.*, min(o.entries) AS passes FROM scoped i LEFT JOIN scoped o "
+    "ON o.function = i.function AND o.kind <> 'function' AND o.entries > 0 "
+    "AND i.line BETWEEN o.line AND o.last_line GROUP BY i.function, i.line";
 
 /* A wait is charged both to where it was and to where its cause was. */
 static const char shares_query[] =
@@ -49,7 +57,7 @@ static const char holds_query[] =
 
 struct suspects suspects_new(void) {
   return (struct suspects){g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                           g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+                           g_hash_table_new(NULL, NULL)};
 }
 
 static struct scope *scope_at(GHashTable *scopes, const char *function, unsigned line) {
@@ -88,6 +96,7 @@ bool suspects_observe(struct suspects *suspects, sqlite3 *snapshot, bool was_ref
       note_counting(scope, seconds - scope->seconds, counts - scope->counts);
     scope->seconds = seconds;
     scope->counts = counts;
+    scope->has_few_passes = rows_number(totals, row, "passes") < enough_passes;
   }
   return totals != NULL;
 }
@@ -95,8 +104,7 @@ bool suspects_observe(struct suspects *suspects, sqlite3 *snapshot, bool was_ref
 static bool wants_counts(const struct suspects *suspects, const struct scope *scope, double share) {
   bool is_in_focus = g_hash_table_contains(suspects->in_focus, scope->function);
   return share >= (is_in_focus ? share_to_stay : share_to_enter) &&
-         !(scope->is_steady && scope->counted_seconds >= enough_seconds) &&
-         !g_hash_table_contains(suspects->refused, scope->function);
+         (!scope->is_steady || scope->has_few_passes || scope->counted_seconds < enough_seconds);
 }
 
 /* The diagnosis is most of the cost of a look, so it waits until there is something to ask. */

@@ -8,7 +8,7 @@
 
 struct suspects {
   GHashTable *scopes;
-  GHashTable *in_focus, *refused; /* interned names of functions; the caller keeps them true */
+  GHashTable *in_focus; /* interned names of functions; the caller keeps it true */
 };
 
 struct suspects suspects_new(void);
