@@ -1,1 +1,3 @@
 parlance_shell_test(plain-runtime runtime.sh)
+parlance_shell_test(plain-names names.sh)
+parlance_shell_test(plain-fortran fortran.sh)
