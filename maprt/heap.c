@@ -114,7 +114,13 @@ static FAST_PATH uint32_t plain_context(const void *caller) {
   return is_users(caller) ? callers_context(local.thread, caller) : 0;
 }
 
-static OUT_OF_LINE uint32_t context_for(const void *caller) {
+/* The system's programs, such as shells, allocate much as they start. Only their large blocks are
+ * worth a walk up the stack. */
+static FAST_PATH bool walks_for_small_blocks(void) {
+  return units_exist() || PEEK(plain_code_runs);
+}
+
+static FAST_PATH uint32_t context_for(const void *caller) {
   uint32_t context = plain_context(caller);
   return context ? context : probed_context(caller);
 }
@@ -122,7 +128,7 @@ static OUT_OF_LINE uint32_t context_for(const void *caller) {
 static OUT_OF_LINE uint32_t learn_context(struct known_allocation *known, const void *caller,
                                           uint64_t inner, uint64_t outer) {
   uint32_t sentences[DECIDING_CALLS] = {inner, inner >> 32, outer, outer >> 32};
-  uint32_t context = plain_context(caller);
+  uint32_t context = walks_for_small_blocks() ? plain_context(caller) : 0;
   if (context) return context;
   context = probed_context(caller);
   known->caller = known; /* no code is there, should a signal handler jump out of here */
@@ -143,9 +149,10 @@ static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
 }
 
 /* As `context_for`, mostly without interning the sentences. */
-static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller) {
+static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller, size_t size) {
   unsigned depth = local.probes.depth;
-  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI || !units_exist()))
+  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI ||
+               (!units_exist() && (PEEK(plain_code_runs) || size >= BATCH_BYTES))))
     return context_for(caller);
   uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
   uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
@@ -161,7 +168,8 @@ uint32_t heap_context_in_hand(const ucontext_t *machine) {
   uintptr_t client = local.allocator_client;
   if (client <= MAX_CONTEXTS) return (uint32_t)client - 1;
   const void *caller = (const void *)client;
-  uint32_t context = is_users(caller) ? callers_context_of_sample(machine, caller) : 0;
+  uint32_t context =
+      is_users(caller) && walks_for_small_blocks() ? callers_context_of_sample(machine, caller) : 0;
   return context ? context : probed_context(caller);
 }
 
@@ -197,7 +205,7 @@ static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size
 void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context) {
   struct thread *thread = block ? runtime_enter() : NULL;
   if (!thread) return;
-  if (!context) context = recall_context(thread, caller);
+  if (!context) context = recall_context(thread, caller, size);
   if (UNLIKELY(!add_routinely(thread, (uintptr_t)block, size, context)))
     add_block(thread, (uintptr_t)block, size, size < SHADOW_SMALL_LIMIT ? 0 : heap_header_size,
               context);

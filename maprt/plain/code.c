@@ -64,9 +64,11 @@ void code_add_module(const struct segment_module *entry, const struct dl_phdr_in
   find_tables(module, info);
   STORE(module->is_loaded, true);
   if (entry->id >= module_count) STORE(module_count, entry->id + 1);
-  if (module->owner == CODE_PLAIN) STORE(plain_code_runs, true);
+  bool is_system_program =
+      entry->id == 0 && is_installed(entry->path) && !symbol_file_is_installed(entry);
+  if (module->owner == CODE_PLAIN && !is_system_program) STORE(plain_code_runs, true);
   if (module->owner >= CODE_PLAIN)
-    static_data_add(entry, has_units || is_installed(entry->path) ? LARGE_DATA : SMALL_DATA);
+    static_data_add(entry, has_units || is_system_program ? LARGE_DATA : SMALL_DATA);
 }
 
 void code_remove_module(uint32_t id) {
