@@ -3,6 +3,7 @@
 
 #include "nvmodel/changes.h"
 #include "nvmodel/heat_maps.h"
+#include "nvmodel/plain/quarantine.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/quota.h"
 #include "nvmodel/schema.h"
@@ -58,6 +59,7 @@ static char *create_temporary(const char *path, char **error) {
 struct writer *writer_open(const char *path, char **error) {
   char *temporary_path = create_temporary(path, error);
   if (!temporary_path) return NULL;
+  quarantine_watch_file(temporary_path);
   struct writer *writer = g_new0(struct writer, 1);
   writer->path = g_strdup(path);
   writer->temporary_path = temporary_path;

@@ -17,7 +17,7 @@
 enum { PATIENCE_SECONDS = 4, MAX_ATTEMPTS = 16 };
 
 struct board {
-  char suspect[PATH_MAX], error[PATH_MAX];
+  char suspect[PATH_MAX], error[PATH_MAX], unfinished[PATH_MAX];
   bool has_ended, is_merged;
 };
 
@@ -42,6 +42,10 @@ void quarantine_leave(void) { patience = NOT_READING; }
 
 bool quarantine_bars(const char *binary) {
   return barred && g_ptr_array_find_with_equal_func(barred, binary, g_str_equal, NULL);
+}
+
+void quarantine_watch_file(const char *path) {
+  if (board) g_strlcpy(board->unfinished, path, sizeof board->unfinished);
 }
 
 static void check_patience(int number) {
@@ -97,6 +101,7 @@ static bool attempt(const struct request *request, int *status) {
   if (child > 0) relay_progress(channel[0], request->progress);
   close(channel[0]);
   while (child > 0 && waitpid(child, status, 0) < 0 && errno == EINTR) continue;
+  if (!board->has_ended && *board->unfinished) unlink(board->unfinished);
   return child > 0;
 }
 

@@ -15,5 +15,7 @@ bool merge_in_quarantine(const char *segment_folder, const struct run_facts *fac
 void quarantine_enter(const char *binary);
 void quarantine_leave(void);
 bool quarantine_bars(const char *binary);
+/* Names the unfinished file to remove if the child dies. */
+void quarantine_watch_file(const char *path);
 
 #endif

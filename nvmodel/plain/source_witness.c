@@ -191,22 +191,38 @@ static bool is_returned_in_fortran(const struct trail *trail, const struct root 
 
 static bool take_destination(struct trail *trail, struct destination found, int moves);
 
-/* A local that is used as an array here is not renamed by being lent to another local. */
+static struct destination next_place(const struct trail *trail, int token, bool to_variables) {
+  return destination_of_local(trail->tokens, token, current(trail)->frame.function_line,
+                              to_variables);
+}
+
+/* A local aggregate, such as a thread's arguments, only borrows a pointer, unless it is returned.
+ */
+static bool only_borrows(const struct trail *trail, int token) {
+  struct root target = resolve(trail, token);
+  return target.is_local && target.parameter == NOT_A_PARAMETER &&
+         target.type->kind >= TYPE_ARRAY && next_place(trail, token, false).kind != GOES_TO_CALLER;
+}
+
+/* Swapping renames nothing, so another local takes over only from an evident temporary. Assigning
+ * a container copies it. */
 static void follow_local(struct trail *trail, const struct root *root, int token, int moves) {
-  const struct tokens *tokens = trail->tokens;
-  bool is_untyped = root->type->kind == TYPE_POINTER && !type_target(root->type)->size;
-  struct destination next = destination_of_local(tokens, token, current(trail)->frame.function_line,
-                                                 trail->is_reallocation || is_untyped);
+  bool is_temporary = trail->is_reallocation ||
+                      (root->type->kind == TYPE_POINTER && !type_target(root->type)->size);
+  struct destination next = next_place(trail, token, true);
   trail->is_reallocation = false;
-  if (next.kind == GOES_TO_VARIABLE) {
-    struct root target = resolve(trail, next.root);
-    bool is_lent =
-        target.is_local && target.parameter == NOT_A_PARAMETER && target.type->kind >= TYPE_ARRAY &&
-        destination_of_local(tokens, next.root, current(trail)->frame.function_line, false).kind !=
-            GOES_TO_CALLER;
-    if (is_lent) return;
-  }
-  if (next.kind) take_destination(trail, next, moves + 1);
+  if (next.kind == GOES_TO_VARIABLE && !is_temporary && resolve(trail, next.root).is_local)
+    next = next_place(trail, token, false);
+  if (next.kind == GOES_TO_VARIABLE &&
+      (root->type->kind == TYPE_CONTAINER || only_borrows(trail, next.root)))
+    return;
+  take_destination(trail, next, moves + 1);
+}
+
+/* A library may allocate for itself in a call whose result is only a number. */
+static bool can_keep_memory(const struct root *root, const struct destination *found) {
+  if (!root->type) return !found->is_guess;
+  return type_along(root->type, found->path)->kind != TYPE_SCALAR;
 }
 
 static bool take_destination(struct trail *trail, struct destination found, int moves) {
@@ -218,7 +234,7 @@ static bool take_destination(struct trail *trail, struct destination found, int 
   }
   if (found.root == NO_TOKEN) return true;
   struct root root = resolve(trail, found.root);
-  if (found.is_guess && !root.type) return false;
+  if (!can_keep_memory(&root, &found)) return false;
   bool is_passed_on = trail->channel == IN_ARGUMENT && !found.is_address;
   bool is_made = found.is_constructed || trail->channel == AS_RESULT;
   found.dereferences += is_passed_on && !trail->suffix->len && !*found.path &&

@@ -25,7 +25,7 @@ struct {
   int count;
   double low[N], high[N];
 } bounds; // keeps bounds.high: double, also without source
-double *shared;
+double *shared, *spare;
 
 void use(void *memory);
 
@@ -56,13 +56,19 @@ static matrix *new_matrix(long rows) {
   return m;
 }
 
+static void start_spare(void) {
+  double *fresh = malloc(N * sizeof *fresh); // keeps spare: double
+  spare = fresh;
+}
+
 int main(void) {
+  start_spare();
   static float history[4 * N];      // keeps history: float, also without source
   double *pressure = new_vector(N); // keeps pressure: double, also without source
   double *density = new_vector(N);  // keeps density: double, also without source
   shared = new_vector(N);           // keeps shared: double, also without source
   struct mesh land, sea;
-  land.height = (float *)checked(N * sizeof(float)); // keeps land.height: float, also without source
+  land.height = (float *)checked(4 * N); // keeps land.height: float, also without source
   mesh_start(&sea);
   int *given;
   give(&given, N);             // keeps given: int
@@ -75,8 +81,8 @@ int main(void) {
   MAKE(by_macro, N);                                                       // keeps by_macro: float
   char *left = malloc(8 * N), *right = malloc(8 * N);                      // keeps right: char
   struct mesh listed = {N, malloc(N * sizeof(float))}; // keeps listed.height: float
-  void *all[] = {keys, swarm, &bounds, history, pressure, density, shared, &land, &sea,
-                 given, lhs,  rows,    aligned, by_macro, left,    right,  &listed};
+  void *all[] = {keys,  swarm, &bounds, history, pressure, density, shared, &land,  &sea,
+                 given, lhs,   rows,    aligned, by_macro, left,    right,  &listed};
   for (unsigned i = 0; i < sizeof all / sizeof *all; i++) use(all[i]);
   use(pressure);
   use(density);

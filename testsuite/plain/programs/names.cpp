@@ -34,14 +34,14 @@ static std::vector<double> ramp(int n) {
 }
 
 int main() {
-  Domain domain(N); // keeps domain.volume_: double; keeps domain.energy_: double; keeps domain.raw_: int
+  Domain domain(N); // keeps domain.volume_: double; keeps domain.raw_: int
   domain.grow(N);
-  std::vector<float> weights(N);              // keeps weights: float
-  std::unique_ptr<int[]> owned(new int[N]);   // keeps owned: int
-  auto made = std::make_unique<double[]>(N);  // keeps made: double
-  double *bare = new double[N];               // keeps bare: double, also without source
-  std::vector<double> slope = ramp(N);        // keeps slope: double
-  Domain *remote = new Domain(N);             // keeps remote.energy_: double
+  std::vector<float> weights(N);             // keeps weights: float
+  std::unique_ptr<int[]> owned(new int[N]);  // keeps owned: int
+  auto made = std::make_unique<double[]>(N); // keeps made: double
+  double *bare = new double[N];              // keeps bare: double, also without source
+  std::vector<double> slope = ramp(N);       // keeps slope: double
+  Domain *remote = new Domain(N);            // keeps remote.energy_: double
   std::vector<std::vector<int>> grid(2);
   for (int i = 0; i < 2; i++) grid[i].resize(N); // keeps grid[]: int
   for (void *memory : std::initializer_list<void *>{physics::table, Cache::lines, &domain, &weights,
