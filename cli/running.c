@@ -4,8 +4,8 @@
 
 #include "cli/launcher.h"
 #include "cli/message.h"
-#include "nvmodel/plain/quarantine.h"
 #include "format/segment.h"
+#include "nvmodel/plain/quarantine.h"
 
 #include <errno.h>
 #include <fcntl.h>
