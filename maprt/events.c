@@ -156,7 +156,8 @@ void event_critical_begin(const void *caller) {
 
 void event_critical_end(void) {
   struct teamwork *work = local.thread ? &local.thread->teamwork : NULL;
-  if (!work || !work->sections || --work->sections >= MAX_REGION_LEVELS) return;
+  if (!work || !work->sections) return;
+  if (--work->sections >= MAX_REGION_LEVELS) return;
   uint32_t depth = work->depth_outside[work->sections];
   if (depth < local.probes.depth) local.probes.depth = depth;
 }

@@ -69,7 +69,8 @@ static struct cursor read_block(struct cursor *cursor, uint64_t size) {
 }
 
 static struct cursor entry_at(const struct unwind_tables *tables, uintptr_t address) {
-  if (address < tables->mapping.begin || address >= tables->mapping.end) return (struct cursor){0};
+  if (!address || address < tables->mapping.begin || address >= tables->mapping.end)
+    return (struct cursor){0};
   struct cursor rest = {address, tables->mapping.end};
   return read_block(&rest, read_fixed(&rest, 4));
 }

@@ -115,8 +115,10 @@ FROM shared JOIN array_set s ON s.id = shared.among CROSS JOIN measured m GROUP 
 -- `(whole)` is what names no field, such as the copy of an element.
 CREATE VIEW fields AS
 SELECT n.name AS array, coalesce(c.field, '(whole)') AS name,
-  CAST(total(bytes_read) AS INTEGER) AS bytes_read,
-  CAST(total(bytes_written) AS INTEGER) AS bytes_written,
+  iif(total(bytes_read) OR a.inexact_because IS NOT 'code that is not instrumented uses it',
+    CAST(total(bytes_read) AS INTEGER), NULL) AS bytes_read,
+  iif(total(bytes_written) OR a.inexact_because IS NOT 'code that is not instrumented uses it',
+    CAST(total(bytes_written) AS INTEGER), NULL) AS bytes_written,
   total(stall_seconds) * m.stalls AS stall_seconds,
   CAST(round(total(stall_samples)) AS INTEGER) AS stall_samples,
   total(stall_seconds) / sqrt(total(stall_samples)) AS stall_seconds_error,
