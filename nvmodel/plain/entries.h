@@ -33,8 +33,12 @@ struct child {
 /* Returns `struct child`. Offsets rise, even in damaged DWARF, so that walks end. */
 GArray *entry_children(Dwarf_Debug dwarf, Dwarf_Off parent);
 
+static inline void *end_of_array(const GArray *array, size_t element_size) {
+  return array->len ? array->data + array->len * element_size : array->data;
+}
+
 #define FOR_EACH(type, item, array)                                                                \
-  for (type *item = (void *)(array)->data;                                                         \
-       item && item < (type *)(void *)(array)->data + (array)->len; item++)
+  for (type *item = (void *)(array)->data; item && item != end_of_array(array, sizeof *item);      \
+       item++)
 
 #endif

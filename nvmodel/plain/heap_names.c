@@ -15,10 +15,10 @@ static bool add_frames(struct places *places, uint64_t address, GArray *calls) {
   struct plain_binary *binary = places_binary(places);
   g_autoptr(GArray) frames = debug_info_frames(binary->info, address - 1);
   FOR_EACH(struct debug_frame, frame, frames) {
-    struct call call = {binary, address, *frame, places_position(places, frame, address - 1), true};
+    struct call call = {binary, address, *frame, places_position(places, frame, address - 1),
+                        frame + 1 != end_of_array(frames, sizeof *frame)};
     g_array_append_val(calls, call);
   }
-  if (frames->len) g_array_index(calls, struct call, calls->len - 1).is_inlined = false;
   return frames->len;
 }
 

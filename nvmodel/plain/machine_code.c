@@ -126,11 +126,12 @@ struct instruction machine_code_at(const struct machine_code *code, uint64_t add
                               next,
                               0};
   ZydisCalcAbsoluteAddress(&decoded, &operands[0], address, &found.target);
-  for (unsigned i = 0; i < decoded.operand_count; i++)
-    if (operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
-        operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE &&
-        number_of(operands[i].reg.value) != NO_REGISTER)
-      found.written |= UINT64_C(1) << number_of(operands[i].reg.value);
+  for (unsigned i = 0; i < decoded.operand_count; i++) {
+    bool is_written = operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+                      operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
+    int number = is_written ? number_of(operands[i].reg.value) : NO_REGISTER;
+    if (number >= 0) found.written |= UINT64_C(1) << number;
+  }
   take_as_addition(&found, decoded.mnemonic, operands);
   return found;
 }

@@ -64,8 +64,10 @@ static void prepare_child(void) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
-  dup2(nowhere, STDOUT_FILENO);
-  dup2(nowhere, STDERR_FILENO);
+  if (nowhere >= 0) {
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
+  }
   sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = check_patience, .sa_flags = SA_RESTART},
             NULL);
   setitimer(ITIMER_VIRTUAL, &(struct itimerval){period, period}, NULL);

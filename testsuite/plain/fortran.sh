@@ -14,7 +14,7 @@ test_fortran_twin() {
   expect_json '[.rows[].name] | index("gather") and index("twin") and all(test("_MOD_|MAIN_|_omp_fn") | not)' \
     "$PARLANCE" report p.parlance --view functions --format json
   "$PARLANCE" html p.parlance -o p.html
-  expect_match 'languages\.fortran ?=' p.html
+  expect_match "$(printf Prism.languages.fortran= | base64)" p.html
   expect_equal 1 "$(sqlite3 p.parlance "SELECT count(*) FROM file WHERE text LIKE '%module tables%'")"
 }
 
