@@ -125,6 +125,8 @@ static int use_openmp() {
     }
 #pragma omp critical
     sum += copied;
+#pragma omp single
+    work();
   }
   return sum != 2;
 }
