@@ -103,9 +103,8 @@ static struct running *read_notice(const char *path, int pid) {
 /* NULL if the process is gone, or hides it. */
 static char *fact_of(int pid, const char *name, gsize *size) {
   g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-  char *text = NULL;
-  g_file_get_contents(path, &text, size, NULL);
-  return text;
+  char *text;
+  return g_file_get_contents(path, &text, size, NULL) ? text : NULL;
 }
 
 static bool is_ours(int pid) {
