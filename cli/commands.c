@@ -16,6 +16,7 @@
   COMMAND(diagnose)                                                                                \
   COMMAND(html)                                                                                    \
   COMMAND(graph)                                                                                   \
+  COMMAND(export)                                                                                  \
   COMMAND(map)                                                                                     \
   COMMAND(merge)                                                                                   \
   COMMAND(doctor)

@@ -1,6 +1,6 @@
 pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib ncursesw)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c export/*.c)
 add_library(viewer STATIC ${sources})
 target_link_libraries(viewer PUBLIC diagnosis question PkgConfig::VIEWER_NEEDS m)
 

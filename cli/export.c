@@ -1,0 +1,138 @@
+/* `parlance export`: writes a profile in another tool's format. */
+#include "cli/files.h"
+#include "cli/message.h"
+#include "cli/options.h"
+#include "cli/subject.h"
+#include "nvmodel/diagnosis/search.h"
+#include "nvmodel/profile.h"
+#include "viewer/export/format.h"
+#include "viewer/export/metric.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define NAME_OF(name, ...) #name,
+#define DEFINITION_OF(name, meaning) {#name, meaning},
+
+static const struct command_option to_option = {
+    .name = "to",
+    .value = "FORMAT",
+    .choices = (const char *const[]){EACH_EXPORT_FORMAT(NAME_OF) NULL},
+    .help = "one of the formats above (default: the one that OUT's suffix names)"};
+static const struct command_option output_option = {
+    .name = "output",
+    .letter = 'o',
+    .value = "OUT",
+    .kind = VALUE_FILE,
+    .help = "what to write, or - for standard output (default: FILE with the format's suffix)"};
+static const struct command_option metric_option = {
+    .name = "metric",
+    .value = "METRIC",
+    .kind = VALUE_CHOICE,
+    .choices = (const char *const[]){EACH_EXPORT_METRIC(NAME_OF) NULL},
+    .help = "the figure that folded holds, or that the other formats of stacks show first"};
+
+static const struct export_format *choose_format(const char *name, const char *output) {
+  const struct export_format *format = name     ? export_format_named(name)
+                                       : output ? export_format_of_path(output)
+                                                : NULL;
+  if (format) return format;
+  g_autofree char *names = command_list_choices(&to_option, "");
+  if (name) die(STATUS_USAGE, "'%s' is no format; --to takes %s", name, names);
+  die(STATUS_USAGE, "name a format with --to: %s", names);
+}
+
+static char *default_output(const char *profile, const struct export_format *format) {
+  size_t length = strlen(profile);
+  if (g_str_has_suffix(profile, PROFILE_SUFFIX)) length -= strlen(PROFILE_SUFFIX);
+  return g_strdup_printf("%.*s%s", (int)length, profile, format->suffix);
+}
+
+/* A shell completes `-o sol` to `solver` or `solver.c` as readily as to an earlier export. */
+static void spare_program(const char *path) {
+  struct stat status;
+  if (strcmp(path, "-") == 0 || stat(path, &status) || !S_ISREG(status.st_mode)) return;
+  if (g_regex_match_simple("\\.([ch](c|h|pp|xx|\\+\\+)?|cu|inc|f(or|\\d\\d)?)$", path,
+                           G_REGEX_CASELESS | G_REGEX_RAW, 0))
+    files_die_unwritable(path, "it is a source file");
+  if (status.st_mode & S_IXUSR && status.st_size && !export_format_of_path(path))
+    files_die_unwritable(path, "it is a program");
+}
+
+static int save_file(sqlite3 *profile, const struct export_format *format,
+                     struct export_request request, const char *path) {
+  g_autofree char *bytes = NULL;
+  char *error = NULL;
+  size_t size = 0;
+  spare_program(path);
+  request.out = open_memstream(&bytes, &size);
+  if (request.out && !format->write(profile, &request, &error)) die(STATUS_FAILED, "%s", error);
+  if (!request.out || fclose(request.out))
+    die(STATUS_FAILED, "no memory for the export; use 'parlance report'");
+  return files_save(path, bytes, size);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+  (void)status, (void)kind, (void)walk;
+  return remove(path);
+}
+
+/* Renaming replaces nothing but an empty folder. */
+static int save_folder(sqlite3 *profile, const struct export_format *format,
+                       struct export_request request, const char *name) {
+  g_autofree char *path = g_canonicalize_filename(name, NULL);
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_autofree char *draft = g_build_filename(parent, ".parlance-draft-XXXXXX", NULL);
+  request.folder = g_mkdtemp_full(draft, ACCESSPERMS);
+  if (!request.folder) files_die_unwritable(name, strerror(errno));
+  char *error = NULL;
+  signal(SIGXFSZ, SIG_IGN);
+  bool is_written = format->write(profile, &request, &error);
+  if (is_written && rename(draft, path) == 0) {
+    say("wrote %s", name);
+    return 0;
+  }
+  int cause = errno;
+  nftw(draft, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  if (!is_written) die(STATUS_FAILED, "%s", error);
+  if (cause == ENOTEMPTY || cause == EEXIST || cause == ENOTDIR)
+    die(STATUS_FAILED, "'%s' exists; remove it, or choose another folder with -o", name);
+  files_die_unwritable(name, strerror(cause));
+}
+
+static int export(const struct arguments *arguments) {
+  const char *output = option_text(arguments, &output_option);
+  const struct export_format *format = choose_format(option_text(arguments, &to_option), output);
+  struct export_request request = {.metric = option_text(arguments, &metric_option)};
+  if (request.metric && !format->takes_metric)
+    die(STATUS_USAGE, "%s has no choice of metric; leave out --metric", format->name);
+  if (format->is_folder && output && strcmp(output, "-") == 0)
+    die(STATUS_USAGE, "%s is a folder of files; name one with -o", format->name);
+  g_autofree char *path = subject_choose(arguments);
+  g_autofree char *target = output ? g_strdup(output) : default_output(subject_name(path), format);
+  sqlite3 *profile = files_open_profile(path);
+  char *error = NULL;
+  if (format->needs_diagnosis && !diagnosis_search(profile, NULL, &error))
+    die(STATUS_FAILED, "%s", error);
+  int status = (format->is_folder ? save_folder : save_file)(profile, format, request, target);
+  sqlite3_close(profile);
+  return status;
+}
+
+const struct command export_command = {
+    .name = "export",
+    .summary = "write a profile in another tool's format",
+    .synopsis = "[FILE] --to FORMAT [-o OUT] [OPTIONS]",
+    .description = "A stack holds functions, loops and constructs, and ends in an array.",
+    .operands = OPERANDS_PROFILE,
+    .terms = (const struct definition[]){EACH_EXPORT_FORMAT(DEFINITION_OF){NULL, NULL}},
+    .options = OPTIONS(&to_option, &output_option, &metric_option, &pid_option),
+    .examples = DEFINITIONS({"parlance export solver.parlance --to pprof", "write solver.pb.gz"},
+                            {"parlance export --to folded --metric stall_seconds -o -",
+                             "print the stalls of the newest profile, for a flame graph"}),
+    .run = export,
+};

@@ -1,0 +1,36 @@
+/* The formats of other tools that a profile can be written in. To add one, define NAME_format in a
+ * file of its own and list it below. */
+#ifndef PARLANCE_VIEWER_EXPORT_FORMAT_H
+#define PARLANCE_VIEWER_EXPORT_FORMAT_H
+
+#include <sqlite3.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Each format's name, and what the help says of it. */
+#define EACH_EXPORT_FORMAT(FORMAT) FORMAT(folded, "one line for each stack, for flame graphs")
+
+struct export_request {
+  FILE *out;          /* in memory, so that a failure leaves an earlier export as it was */
+  const char *folder; /* in place of `out`: an empty draft, which is renamed once whole */
+  const char *metric; /* NULL for the format's own choice */
+};
+
+struct export_format {
+  const char *name;
+  const char *suffix; /* of the default name, and by which a name tells its format */
+  bool is_folder;
+  bool takes_metric;
+  bool needs_diagnosis; /* see nvmodel/diagnosis/search.h */
+  /* On failure `*error` is one line, for free(). */
+  bool (*write)(sqlite3 *profile, const struct export_request *request, char **error);
+};
+
+#define DECLARE_EXPORT_FORMAT(name, meaning) extern const struct export_format name##_format;
+EACH_EXPORT_FORMAT(DECLARE_EXPORT_FORMAT)
+
+/* Both return NULL if there is none. */
+const struct export_format *export_format_named(const char *name);
+const struct export_format *export_format_of_path(const char *path);
+
+#endif
