@@ -94,8 +94,9 @@ static int merge(const struct arguments *arguments) {
   g_autofree char *gathered = gather(&output, segments);
   gather_count_scales(gathered, segments);
   char *error = NULL;
-  bool is_written =
-      output_write(&output, gathered, &(struct run_facts){.command = "parlance merge"}, &error);
+  struct run_facts facts = {.command = "parlance merge",
+                            .label = option_text(arguments, &label_option)};
+  bool is_written = output_write(&output, gathered, &facts, &error);
   output_remove_segment_folder(gathered);
   if (!is_written) die(STATUS_FAILED, "%s; make room, or choose another file with -o", error);
   output_summarize(&output);
@@ -105,13 +106,13 @@ static int merge(const struct arguments *arguments) {
 const struct command merge_command = {
     .name = "merge",
     .summary = "join the segments of a run into a profile",
-    .synopsis = "[-o FILE] FOLDER...",
+    .synopsis = "[OPTIONS] FOLDER...",
     .description =
         "The folders are left as they are. The program must be where it was when it ran.",
     .operands = OPERANDS_SEVERAL,
     .operand_kind = VALUE_FOLDER,
     .operand_meaning = "a folder of segments",
-    .options = OPTIONS(&output_option),
+    .options = OPTIONS(&output_option, &label_option),
     .examples = DEFINITIONS({"parlance merge -o job.parlance host1 host2",
                              "join the segments that were copied from two hosts"}),
     .run = merge,

@@ -20,6 +20,11 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+const struct command_option label_option = {
+    .name = "label",
+    .value = "TEXT",
+    .help = "what 'parlance list' and 'parlance diff' call the run"};
+
 enum { BAR_WIDTH = 30, QUIET_MICROSECONDS = 200000, SMALL_RUN_BYTES = 1 << 20 };
 
 struct bar {

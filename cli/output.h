@@ -2,9 +2,12 @@
 #ifndef PARLANCE_CLI_OUTPUT_H
 #define PARLANCE_CLI_OUTPUT_H
 
+#include "cli/commands.h"
 #include "nvmodel/merge.h"
 
 #include <sqlite3.h>
+
+extern const struct command_option label_option;
 
 struct output {
   char *name;      /* as the user knows it */

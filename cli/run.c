@@ -12,6 +12,7 @@
 #include "cli/preload.h"
 #include "cli/running.h"
 #include "cli/searcher.h"
+#include "cli/tracing.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -157,6 +158,7 @@ static void mention_leftovers(const struct run *run) {
 static bool write_profile(struct run *run, bool is_whole) {
   g_autofree char *error = NULL;
   run->output.is_partial = !is_whole;
+  run->facts.ran_here = true;
   if (output_write(&run->output, run->segment_folder, &run->facts, &error)) {
     /* First, so that a run that is killed from here on does not seem to need a merge. */
     if (is_whole) discard_segments(run);
@@ -223,7 +225,9 @@ static int profile_command(const struct arguments *arguments) {
   if (run.searches && (run.facts.is_exact || option_is_given(arguments, &paused_option)))
     die(STATUS_USAGE, "--search chooses what to count, and when; leave out %s",
         run.facts.is_exact ? "--exact" : "--paused");
+  run.facts.label = option_text(arguments, &label_option);
   budget_settle(&run.facts, budget);
+  tracing_settle(arguments);
   run.job = job_from_environment();
   g_autofree char *name = output ? g_strdup(output) : default_output(&run);
   run.output = output_prepare(name);
@@ -248,8 +252,8 @@ const struct command run_command = {
                    "standard error. Both 'parlance run mpirun ... PROGRAM' and 'mpirun ... "
                    "parlance run PROGRAM' give one profile.",
     .operands = OPERANDS_COMMAND,
-    .options = OPTIONS(&output_option, &budget_option, &exact_option, &paused_option,
-                       &search_option, &keep_option),
+    .options = OPTIONS(&output_option, &label_option, &budget_option, &exact_option, &paused_option,
+                       &search_option, &trace_option, &trace_events_option, &keep_option),
     .examples = DEFINITIONS(
         {"parlance run ./solver input.dat", "write solver.parlance"},
         {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"}),

@@ -17,6 +17,8 @@ target_sources(nvmodel PRIVATE
   plain/locations.c plain/machine_code.c plain/quarantine.c plain/registers.c plain/source_text.c
   plain/source_witness.c plain/statements.c plain/static_names.c plain/tokens.c plain/types.c
   plain/variables.c)
+target_sources(nvmodel PRIVATE provenance/git.c provenance/provenance.c provenance/toolchain.c)
+target_sources(nvmodel PRIVATE trace/critical_path.c trace/event_rows.c trace/path_pieces.c)
 file(GLOB scripts CONFIGURE_DEPENDS sql/*.sql)
 parlance_embed_strings(nvmodel ${scripts}) # sql.h declares them.
 target_include_directories(nvmodel SYSTEM PRIVATE ${DWARF_INCLUDE_DIR} ${IBERTY_INCLUDE_DIR})

@@ -10,6 +10,8 @@ struct reading;
 /* What only the process that started the run can know. */
 struct run_facts {
   const char *command; /* as the user would type it */
+  const char *label;   /* or NULL */
+  bool ran_here;       /* so this machine, folder and environment are those of the run */
   int exit_status;     /* ignored if `signal` is set */
   int signal;          /* that ended the command; else zero */
   /* Nanoseconds on CLOCK_MONOTONIC. `end_time` closes the processes that never said they ended.

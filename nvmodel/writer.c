@@ -5,8 +5,10 @@
 #include "nvmodel/heat_maps.h"
 #include "nvmodel/plain/quarantine.h"
 #include "nvmodel/profile.h"
+#include "nvmodel/provenance/provenance.h"
 #include "nvmodel/quota.h"
 #include "nvmodel/schema.h"
+#include "nvmodel/trace/critical_path.h"
 #include "nvmodel/unit_table.h"
 
 #include <errno.h>
@@ -31,6 +33,7 @@ struct writer {
   struct costs *by_loop; /* the first FEW_COSTS, and in the end all */
   GHashTable *set_of_loop;
   struct heat_maps *heat_maps;
+  struct provenance provenance;
 };
 
 static char *cannot_write(const char *why) {
@@ -81,6 +84,8 @@ struct writer *writer_open(const char *path, char **error) {
   return writer;
 }
 
+struct sql_output *writer_output(struct writer *writer) { return &writer->output; }
+
 void writer_add_process(struct writer *writer, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
   heat_maps_write(writer->heat_maps, &writer->output);
@@ -89,6 +94,7 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
              sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)),
              sql_nonzero(header->processors), sql_nonzero(header->processor_set));
+  provenance_add_process(&writer->provenance, segment);
   changes_write(segment, writer->process_count, &writer->output);
 }
 
@@ -314,10 +320,12 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
                    char **error) {
   heat_maps_write(writer->heat_maps, &writer->output);
   add_launch(&writer->output, launch);
+  provenance_finish(&writer->provenance, launch->facts, &writer->output);
   add_notes(&writer->output, model->notes);
   add_files_and_scopes(&writer->output, model->nouns);
   add_arrays(&writer->output, model->arrays);
   add_sets(writer, model->sets->all);
+  critical_path_write(&writer->output);
   add_totals(writer);
   schema_add_views(&writer->output);
   *error = publish(writer);

@@ -1,6 +1,8 @@
 /* Preprocesses, instruments and compiles one unit. */
 #include "instrumenter/wrapper/unit.h"
 
+#include "instrumenter/wrapper/signature.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,6 +114,7 @@ static void run_pass(const struct job *job, struct unit *unit, const char *compi
     unit_leave_alone(unit, "%s", failure);
   else
     read_outcome(unit, outcome);
+  if (!unit->reason) signature_append(unit->instrumented, job->command);
 }
 
 /* The text has the source's stem, since compilers name side files after their input. */

@@ -200,3 +200,40 @@ CREATE TABLE change (
   regions_after INTEGER NOT NULL,
   points_after INTEGER NOT NULL
 );
+
+-- What tells this run from others: its label, build, machine and settings. Unknown ones have no row.
+CREATE TABLE fact (name TEXT NOT NULL, value TEXT NOT NULL);
+
+-- What `parlance run --trace` recorded. Times are nanoseconds on the host's monotonic clock.
+CREATE TABLE event (
+  id INTEGER PRIMARY KEY,
+  thread INTEGER NOT NULL REFERENCES thread,
+  -- thread, phase, region, task, wait, file, mpi, message, sample or dropped
+  kind TEXT NOT NULL,
+  detail TEXT,
+  start INTEGER NOT NULL,
+  finish INTEGER NOT NULL,
+  sas INTEGER REFERENCES sas,
+  array INTEGER REFERENCES noun,
+  object INTEGER REFERENCES noun,  -- the file, lock, communicator, window or phase
+  peer INTEGER,                    -- the other rank of a message
+  amount INTEGER,                  -- bytes; nanoseconds of a sample; events that were dropped
+  ended_by INTEGER REFERENCES thread, -- for a thread, its creator
+  released INTEGER,                -- when that one let it go on
+  partner INTEGER REFERENCES event -- the other end of a message
+);
+
+-- The critical path: which thread had it when, and what its time went to.
+CREATE TABLE path_step (
+  thread INTEGER NOT NULL REFERENCES thread,
+  start INTEGER NOT NULL,
+  finish INTEGER NOT NULL
+);
+
+CREATE TABLE path_cost (
+  sas INTEGER REFERENCES sas,
+  array INTEGER REFERENCES noun,
+  activity TEXT NOT NULL,
+  seconds REAL NOT NULL,
+  samples INTEGER                  -- NULL where it was timed
+);

@@ -19,6 +19,17 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   l.budget, l.exact
 FROM launch l, run_total t;
 
+CREATE VIEW facts AS
+SELECT name, CAST(value AS TEXT) AS value FROM (
+  SELECT 'command' AS name, command AS value FROM launch
+  UNION ALL SELECT 'date', date FROM launch
+  UNION ALL SELECT 'ending', ending FROM launch
+  UNION ALL SELECT 'host', host FROM launch
+  UNION ALL SELECT 'threads', count(*) FROM thread
+  UNION ALL SELECT 'ranks', count(DISTINCT rank) FROM process
+    HAVING max(rank) > 0 OR EXISTS (SELECT 1 FROM fact WHERE name = 'mpi_library')
+  UNION ALL SELECT name, value FROM fact);
+
 CREATE VIEW notes AS
 SELECT kind, text FROM (SELECT kind, text FROM note ORDER BY id)
 UNION ALL

@@ -1,0 +1,104 @@
+/* Gathers facts from the program, its repository, the machine and a few environment variables. */
+#include "nvmodel/provenance/provenance.h"
+
+#include "nvmodel/provenance/git.h"
+#include "nvmodel/provenance/toolchain.h"
+#include "nvmodel/units.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+/* Whole names, never prefixes: launchers keep keys and tokens under OMPI_ and PMIX_. */
+static const char *const recorded_variables[] = {
+    "OMP_NUM_THREADS",  "OMP_SCHEDULE",      "OMP_PROC_BIND",  "OMP_PLACES",
+    "OMP_DYNAMIC",      "OMP_WAIT_POLICY",   "OMP_STACKSIZE",  "OMP_MAX_ACTIVE_LEVELS",
+    "OMP_THREAD_LIMIT", "GOMP_CPU_AFFINITY", "GOMP_SPINCOUNT", "KMP_AFFINITY",
+    "KMP_BLOCKTIME",    "OMPI_MCA_pml",      "OMPI_MCA_btl",   "I_MPI_FABRICS",
+    "I_MPI_PIN_DOMAIN"};
+
+/* The name that its links lead to has the whole version. */
+static char *library_among(const GArray *modules, const char *pattern) {
+  for (unsigned i = 0; i < modules->len; i++) {
+    const char *path = g_array_index(modules, struct segment_module, i).path;
+    if (!g_regex_match_simple(pattern, path, G_REGEX_RAW, 0)) continue;
+    g_autofree char *real = realpath(path, NULL);
+    return g_path_get_basename(real ? real : path);
+  }
+  return NULL;
+}
+
+static void forget(struct provenance *provenance) {
+  g_free(provenance->program);
+  g_free(provenance->openmp_library);
+  g_free(provenance->mpi_library);
+}
+
+/* An instrumented process counts for more than any other, and then a busy one. */
+void provenance_add_process(struct provenance *provenance, const struct segment_file *segment) {
+  uint64_t weight = ((uint64_t)(segment->units->len > 0) << 32) + segment->records->len + 1;
+  if (weight <= provenance->weight || !*segment_program(segment)) return;
+  forget(provenance);
+  *provenance =
+      (struct provenance){g_strdup(segment_program(segment)),
+                          library_among(segment->modules, "/lib[gi]?omp5?\\.so[^/]*$"),
+                          library_among(segment->modules, "/libmpi(ch)?\\.so[^/]*$"), weight};
+}
+
+static void add(struct sql_output *output, const char *name, const char *value) {
+  if (value && *value) SQL_INSERT(output, "fact", sql_text(name), sql_text(value));
+}
+
+static void add_and_free(struct sql_output *output, const char *name, char *value) {
+  add(output, name, value);
+  g_free(value);
+}
+
+static char *processor_model(void) {
+  FILE *file = fopen("/proc/cpuinfo", "re");
+  char line[256], *model = NULL;
+  while (file && !model && fgets(line, sizeof line, file))
+    if (g_str_has_prefix(line, "model name") && strchr(line, ':'))
+      model = g_strdup(g_strstrip(strchr(line, ':') + 1));
+  if (file) fclose(file);
+  return model;
+}
+
+static void add_machine(struct sql_output *output) {
+  struct utsname system;
+  add_and_free(output, "processor", processor_model());
+  add_and_free(output, "cores", g_strdup_printf("%ld", sysconf(_SC_NPROCESSORS_ONLN)));
+  add_and_free(output, "memory",
+               units_bytes((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE)));
+  if (uname(&system) == 0)
+    add_and_free(output, "kernel",
+                 g_strjoin(" ", system.sysname, system.release, system.machine, NULL));
+}
+
+static char *commit_of(const char *program) {
+  g_autofree char *folder = program ? g_path_get_dirname(program) : NULL;
+  g_autofree char *here = g_get_current_dir();
+  char *commit = folder ? git_commit_of(folder) : NULL;
+  return commit ? commit : git_commit_of(here);
+}
+
+void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
+                       struct sql_output *output) {
+  struct toolchain toolchain = {0};
+  if (provenance->program) toolchain = toolchain_of(provenance->program);
+  add(output, "label", facts->label);
+  add(output, "program", provenance->program);
+  add_and_free(output, "compiler", toolchain.compiler);
+  add_and_free(output, "flags", toolchain.flags);
+  add(output, "openmp_library", provenance->openmp_library);
+  add(output, "mpi_library", provenance->mpi_library);
+  if (facts->ran_here) {
+    add_and_free(output, "commit", commit_of(provenance->program));
+    add_machine(output);
+    for (size_t i = 0; i < G_N_ELEMENTS(recorded_variables); i++)
+      add(output, recorded_variables[i], g_getenv(recorded_variables[i]));
+  }
+  forget(provenance);
+}

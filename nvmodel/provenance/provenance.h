@@ -1,0 +1,21 @@
+/* Fills the table `fact`: what tells one run from another. */
+#ifndef PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
+#define PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
+
+#include "nvmodel/merge.h"
+#include "nvmodel/segment_file.h"
+#include "nvmodel/sql.h"
+
+/* About the process that stands for the run. Begins as zeros. */
+struct provenance {
+  char *program, *openmp_library, *mpi_library;
+  uint64_t weight;
+};
+
+void provenance_add_process(struct provenance *provenance, const struct segment_file *segment);
+
+/* Writes the facts, and frees what PROVENANCE holds. */
+void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
+                       struct sql_output *output);
+
+#endif
