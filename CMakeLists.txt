@@ -29,7 +29,7 @@ include(cmake/Sanitize.cmake)
 enable_testing()
 
 foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question
-    nvmodel/diagnosis viewer cli)
+    nvmodel/diagnosis nvmodel/comparison nvmodel/scaling viewer cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

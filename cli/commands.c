@@ -14,9 +14,12 @@
   COMMAND(array)                                                                                   \
   COMMAND(ask)                                                                                     \
   COMMAND(diagnose)                                                                                \
+  COMMAND(diff)                                                                                    \
+  COMMAND(list)                                                                                    \
   COMMAND(html)                                                                                    \
   COMMAND(graph)                                                                                   \
   COMMAND(export)                                                                                  \
+  COMMAND(scale)                                                                                   \
   COMMAND(map)                                                                                     \
   COMMAND(merge)                                                                                   \
   COMMAND(doctor)

@@ -35,7 +35,8 @@ enum operands {
   OPERANDS_PROFILE_AND_WORD, /* [FILE] WORD */
   OPERANDS_ONE,
   OPERANDS_SEVERAL,
-  OPERANDS_COMMAND, /* which ends the options */
+  OPERANDS_OPTIONAL, /* the command checks how many */
+  OPERANDS_COMMAND,  /* which ends the options */
 };
 
 struct definition {

@@ -98,8 +98,8 @@ static void offer_operands(const struct line *line, const char *typed) {
   enum operands shape = line->command->operands;
   bool is_first = !line->operand_count, has_word = shape == OPERANDS_PROFILE_AND_WORD;
   if (is_first && (shape == OPERANDS_PROFILE || has_word)) offer_kind(line, VALUE_PROFILE, typed);
-  if (shape == OPERANDS_SEVERAL || (is_first && shape == OPERANDS_ONE) ||
-      (has_word && line->operand_count < 2))
+  if (shape == OPERANDS_SEVERAL || shape == OPERANDS_OPTIONAL ||
+      (is_first && shape == OPERANDS_ONE) || (has_word && line->operand_count < 2))
     offer_kind(line, line->command->operand_kind, typed);
   else if (shape == OPERANDS_NONE || !is_first)
     offer_options(line->command, typed);

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static guint64 highest_number(const char *stem, const char *suffix) {
+static guint64 highest_number(const char *stem, const char *suffix, guint64 limit) {
   g_autofree char *parent = g_path_get_dirname(stem), *prefix = g_path_get_basename(stem);
   g_autoptr(GDir) folder = g_dir_open(parent, 0, NULL);
   guint64 highest = 0;
@@ -20,7 +20,7 @@ static guint64 highest_number(const char *stem, const char *suffix) {
     if (!g_str_has_prefix(name, prefix)) continue;
     char *end;
     guint64 number = g_ascii_strtoull(name + strlen(prefix), &end, 10);
-    if (strcmp(end, suffix) == 0 && number < G_MAXINT) highest = MAX(highest, number);
+    if (strcmp(end, suffix) == 0 && number < limit) highest = MAX(highest, number);
   }
   return highest;
 }
@@ -29,7 +29,7 @@ static guint64 highest_number(const char *stem, const char *suffix) {
 static int reserve_name(const char *target, char **path) {
   const char *suffix = g_str_has_suffix(target, PROFILE_SUFFIX) ? PROFILE_SUFFIX : "";
   g_autofree char *stem = g_strdup_printf("%.*s.", (int)(strlen(target) - strlen(suffix)), target);
-  for (guint64 number = highest_number(stem, suffix) + 1;; number++) {
+  for (guint64 number = highest_number(stem, suffix, G_MAXINT) + 1;; number++) {
     g_free(*path);
     *path = g_strdup_printf("%s%" G_GUINT64_FORMAT "%s", stem, number, suffix);
     int file = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -90,4 +90,22 @@ int shelf_put(const char *draft, const char *target, char **earlier) {
   /* Such as mktemp makes, or a link that leads nowhere. */
   if (!is_there || !status.st_size) return rename(draft, target) ? errno : 0;
   return exchange(draft, target, earlier);
+}
+
+static char *highest_below(const char *stem, const char *suffix, guint64 limit) {
+  guint64 number = highest_number(stem, suffix, limit);
+  return number ? g_strdup_printf("%s%" G_GUINT64_FORMAT "%s", stem, number, suffix) : NULL;
+}
+
+/* PATH may itself be a numbered one. */
+char *shelf_predecessor(const char *path) {
+  const char *suffix = g_str_has_suffix(path, PROFILE_SUFFIX) ? PROFILE_SUFFIX : "";
+  g_autofree char *name = g_strndup(path, strlen(path) - strlen(suffix));
+  g_autofree char *stem = g_strconcat(name, ".", NULL);
+  char *found = highest_below(stem, suffix, G_MAXINT), *dot = strrchr(name, '.');
+  guint64 own = 0;
+  if (found || !dot || !g_ascii_string_to_unsigned(dot + 1, 10, 1, G_MAXINT, &own, NULL))
+    return found;
+  dot[1] = '\0';
+  return highest_below(name, suffix, own);
 }

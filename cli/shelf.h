@@ -7,4 +7,8 @@
  * lost if this process is killed, or if others do the same at once. */
 int shelf_put(const char *draft, const char *target, char **earlier);
 
+/* The numbered profile that was put aside for the one at PATH, for g_free; NULL if there is none.
+ */
+char *shelf_predecessor(const char *path);
+
 #endif

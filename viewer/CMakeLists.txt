@@ -2,7 +2,7 @@ pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib nc
 
 file(GLOB sources CONFIGURE_DEPENDS *.c export/*.c)
 add_library(viewer STATIC ${sources})
-target_link_libraries(viewer PUBLIC diagnosis question PkgConfig::VIEWER_NEEDS m)
+target_link_libraries(viewer PUBLIC comparison diagnosis scaling question PkgConfig::VIEWER_NEEDS m)
 
 # The web page's libraries come from the system's packages: node-d3 and node-prismjs on Debian.
 set(script_folders /usr/share/nodejs /usr/lib/node_modules /usr/local/lib/node_modules)
@@ -16,6 +16,8 @@ file(GLOB_RECURSE styles CONFIGURE_DEPENDS page/*.css)
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS page/*.js)
 file(GLOB queries CONFIGURE_DEPENDS page/tables/*.sql)
 parlance_embed(viewer page_template ${CMAKE_CURRENT_SOURCE_DIR}/page/index.html)
+parlance_embed(viewer diff_template ${CMAKE_CURRENT_SOURCE_DIR}/diff_page.html)
+parlance_embed(viewer page_base_style ${CMAKE_CURRENT_SOURCE_DIR}/page/base.css)
 parlance_embed(viewer page_styles ${styles})
 parlance_embed(viewer page_libraries ${D3_SCRIPT} ${prism})
 parlance_embed(viewer page_notice ${PROJECT_SOURCE_DIR}/NOTICE)
@@ -25,3 +27,23 @@ parlance_embed(viewer page_queries ${queries})
 foreach(query data mapping nouns pruning search)
   parlance_embed(viewer graph_${query}_sql ${CMAKE_CURRENT_SOURCE_DIR}/graphs/${query}.sql)
 endforeach()
+
+foreach(query caveats sarif)
+  parlance_embed(viewer export_${query}_sql ${CMAKE_CURRENT_SOURCE_DIR}/export/${query}.sql)
+endforeach()
+
+# pprof's structs come from its own schema: golang-github-google-pprof-dev on Debian, which needs no
+# Go. They are made while configuring, so that the lint finds them without a build.
+pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
+find_program(PROTOC_C protoc-c REQUIRED)
+find_path(PPROF_SCHEMA_FOLDER profile.proto
+  PATHS /usr/share/gocode/src/github.com/google/pprof/proto REQUIRED)
+set(pprof ${CMAKE_CURRENT_BINARY_DIR}/pprof)
+if(${PPROF_SCHEMA_FOLDER}/profile.proto IS_NEWER_THAN ${pprof}/profile.pb-c.c)
+  file(MAKE_DIRECTORY ${pprof})
+  execute_process(COMMAND ${PROTOC_C} --c_out=${pprof} profile.proto
+    WORKING_DIRECTORY ${PPROF_SCHEMA_FOLDER} COMMAND_ERROR_IS_FATAL ANY)
+endif()
+target_sources(viewer PRIVATE ${pprof}/profile.pb-c.c)
+target_include_directories(viewer SYSTEM PRIVATE ${pprof})
+target_link_libraries(viewer PRIVATE PkgConfig::PROTOBUF_C)

@@ -114,6 +114,8 @@ const struct view profile_views[] = {
     {"sentences", SENTENCE_ORDER, NULL, NO_SENTENCES, sentence_columns, NULL},
     {"changes", "time, rank, pid", NULL, "nothing was changed; see 'parlance steer --help'",
      change_columns, NULL},
+    {"critical-path", "seconds DESC, file, line, array, activity", NULL,
+     "the trace covers no time; raise --trace-events", path_columns, "critical_path"},
     {NULL},
 };
 
@@ -213,8 +215,8 @@ const struct view *view_find(const struct view *views, const char *name) {
 }
 
 bool view_key_is_flag(const char *key) {
-  static const char *const keys[] = {"exact",           "instrumented", "counted",
-                                     "stalls_measured", "minor",        NULL};
+  static const char *const keys[] = {"exact", "instrumented", "counted", "stalls_measured",
+                                     "minor", "significant",  NULL};
   return g_strv_contains(keys, key);
 }
 

@@ -48,6 +48,9 @@ every_command_opens() {
     expect_status 0 "$PARLANCE" graph old.parlance --kind "$kind" -o -
     expect_match '<b>(inflow|bed.pores)</b>' "$OUT"
   done
+  expect_json '(.significant | not) and any(.rows[]; .name == "inflow" and .change == "same")' \
+    "$PARLANCE" diff old.parlance old.parlance --format json
+  expect_json 'any(.rows[]; .file == "old.parlance" and .threads > 0)' "$PARLANCE" list --format json
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
   expect_match 'build_network.*overhead_share' <(page_tables page.html)
 }

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(comparison STATIC ${sources})
+foreach(script items result)
+  parlance_embed(comparison comparison_${script}_sql ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sql)
+endforeach()
+target_link_libraries(comparison PUBLIC diagnosis m)

@@ -1,0 +1,109 @@
+/* A time moves because samples are few, because the whole machine runs faster or slower, and
+ * because one part of a program feels a neighbour more than another. The constants were set against
+ * `benchmarks/run repeatability`. */
+#include "nvmodel/comparison/noise.h"
+
+#include <math.h>
+
+#define FALSE_ALARMS 0.01 /* the chance that any row of a comparison is one */
+#define MACHINE_DRIFT 1.3 /* the factor by which a whole run may be slower for no reason */
+#define WORK_JITTER 0.04  /* standard deviations, as shares of the figure in one run */
+#define WAIT_JITTER 0.15
+#define ESTIMATE_JITTER 0.04
+#define MOST_SPREAD 3.0     /* beyond this, bins differ because the program has phases */
+#define HICCUP_SECONDS 0.02 /* that any thread may lose at any place */
+#define STRAY_EVENTS 256.0
+
+static double squared(double x) { return x * x; }
+
+static double value_of(const struct item *item) { return item ? fmax(item->value, 0) : 0; }
+
+/* Bonferroni's correction, over the rows that have a figure. */
+struct noise noise_between(const struct side *old, const struct side *new,
+                           const struct measure *measure) {
+  double rows = 2, deviations = 2;
+  for (unsigned i = 0; i < old->items->len; i++) rows += value_of(old->items->pdata[i]) > 0;
+  for (unsigned i = 0; i < new->items->len; i++) {
+    const struct item *item = new->items->pdata[i];
+    rows += value_of(item) > 0 && !value_of(item->partner);
+  }
+  while (erfc(deviations / G_SQRT2) * rows > FALSE_ALARMS) deviations += 1.0 / 64;
+  return (struct noise){old, new, measure, deviations};
+}
+
+static double waiting_in(const struct noise *noise, const struct item *item) {
+  if (!item || g_str_equal(noise->measure->name, "stall_seconds")) return 0;
+  return item_is(item, "finding") ? value_of(item) : fmin(item->wait_seconds, value_of(item));
+}
+
+static double sampling_variance(const struct noise *noise, const struct side *side,
+                                const struct item *item) {
+  double one = side->sample_seconds;
+  double spread = fmin(fmax(item ? item->spread : 0, one), MOST_SPREAD * one);
+  return spread * (value_of(item) - waiting_in(noise, item) + one);
+}
+
+static double time_variance(const struct noise *noise, const struct side *side,
+                            const struct item *item) {
+  double waiting = waiting_in(noise, item);
+  return sampling_variance(noise, side, item) + squared(WORK_JITTER * (value_of(item) - waiting)) +
+         squared(WAIT_JITTER * waiting);
+}
+
+/* While one thread is off its processor, the others may all wait for it. */
+static double disturbance(const struct side *side) {
+  double threads = fmax(g_ascii_strtod(side_fact(side, "threads"), NULL), 1);
+  return (side->lost_seconds + HICCUP_SECONDS) * fmin(threads, 2);
+}
+
+/* Of that, a row can only have got what it waited, and its part of the rest. Time off the processor
+ * is under no array. */
+static double disturbance_of(const struct noise *noise, const struct side *side,
+                             const struct item *item) {
+  double all = disturbance(side);
+  if (!item || (item_is(item, "array") && !*item->file)) return all;
+  double share = side->thread_seconds > 0 ? value_of(item) / side->thread_seconds : 1;
+  return fmin(all, waiting_in(noise, item) + share * all + HICCUP_SECONDS / 2);
+}
+
+/* What a row gains by keeping its share of a run that drifted. */
+static double drift(const struct noise *noise, double old, bool grows) {
+  double factor = noise->new->thread_seconds / noise->old->thread_seconds;
+  if (!isfinite(factor)) return 0;
+  factor = CLAMP(factor, 1 / MACHINE_DRIFT, MACHINE_DRIFT);
+  return fmax(grows ? factor - 1 : 1 - factor, 0) * old;
+}
+
+static double noise_of_count(const struct noise *noise, const struct item *old,
+                             const struct item *new) {
+  double variance = 0;
+  if (old && !old->is_exact) variance += squared(ESTIMATE_JITTER * value_of(old));
+  if (new && !new->is_exact) variance += squared(ESTIMATE_JITTER * value_of(new));
+  if ((!old || old->is_exact) && (!new || new->is_exact)) return 0;
+  return noise->deviations * sqrt(variance) + STRAY_EVENTS;
+}
+
+double noise_of_item(const struct noise *noise, const struct item *old, const struct item *new) {
+  if (noise->measure->unit != UNIT_SECONDS) return noise_of_count(noise, old, new);
+  bool grows = value_of(new) > value_of(old);
+  double variance = time_variance(noise, noise->old, old) + time_variance(noise, noise->new, new);
+  return drift(noise, value_of(old), grows) + noise->deviations * sqrt(variance) +
+         disturbance_of(noise, grows ? noise->new : noise->old, grows ? new : old);
+}
+
+static double whole_drift(double old, double new) { return (MACHINE_DRIFT - 1) * fmin(old, new); }
+
+/* The sum of all time has no sampling error, and no share to keep. */
+double noise_of_total(const struct noise *noise) {
+  const struct item *old = &noise->old->total, *new = &noise->new->total;
+  if (noise->measure != measure_at(0)) return noise_of_item(noise, old, new);
+  return whole_drift(old->value, new->value) +
+         disturbance(new->value > old->value ? noise->new : noise->old);
+}
+
+double noise_of_elapsed(const struct noise *noise) {
+  const struct side *old = noise->old, *new = noise->new;
+  const struct side *slower = new->seconds > old->seconds ? new : old;
+  double busy_threads = fmax(slower->thread_seconds / slower->seconds, 1);
+  return whole_drift(old->seconds, new->seconds) + disturbance(slower) / busy_threads;
+}
