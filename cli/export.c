@@ -14,6 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #define NAME_OF(name, ...) #name,
 #define DEFINITION_OF(name, meaning) {#name, meaning},
@@ -34,7 +35,12 @@ static const struct command_option metric_option = {
     .value = "METRIC",
     .kind = VALUE_CHOICE,
     .choices = (const char *const[]){EACH_EXPORT_METRIC(NAME_OF) NULL},
-    .help = "the figure that folded holds, or that the other formats of stacks show first"};
+    .help = "the figure that folded holds, or that pprof and speedscope show first"};
+static const struct command_option rules_option = {.name = "rules",
+                                                   .value = "DIR",
+                                                   .kind = VALUE_FOLDER,
+                                                   .help =
+                                                       "for sarif, add the *.rule files in DIR"};
 
 static const struct export_format *choose_format(const char *name, const char *output) {
   const struct export_format *format = name     ? export_format_named(name)
@@ -104,21 +110,35 @@ static int save_folder(sqlite3 *profile, const struct export_format *format,
   files_die_unwritable(name, strerror(cause));
 }
 
+static void check_options(const struct arguments *arguments, const struct export_format *format) {
+  if (option_is_given(arguments, &metric_option) && !format->takes_metric)
+    die(STATUS_USAGE, "%s has no choice of metric; leave out --metric", format->name);
+  if (option_is_given(arguments, &rules_option) && !format->needs_diagnosis)
+    die(STATUS_USAGE, "%s holds no findings; leave out --rules", format->name);
+  if (g_strcmp0(option_text(arguments, &output_option), "-") != 0) return;
+  if (format->is_folder)
+    die(STATUS_USAGE, "%s is a folder of files; name one with -o", format->name);
+  if (format->is_binary && isatty(STDOUT_FILENO))
+    die(STATUS_USAGE, "%s is not text; pipe it, or name a file with -o", format->name);
+}
+
 static int export(const struct arguments *arguments) {
   const char *output = option_text(arguments, &output_option);
   const struct export_format *format = choose_format(option_text(arguments, &to_option), output);
-  struct export_request request = {.metric = option_text(arguments, &metric_option)};
-  if (request.metric && !format->takes_metric)
-    die(STATUS_USAGE, "%s has no choice of metric; leave out --metric", format->name);
-  if (format->is_folder && output && strcmp(output, "-") == 0)
-    die(STATUS_USAGE, "%s is a folder of files; name one with -o", format->name);
+  g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+  struct export_request request = {
+      .metric = metric_option.choices[option_choice(arguments, &metric_option)],
+      .remarks = remarks};
+  check_options(arguments, format);
   g_autofree char *path = subject_choose(arguments);
   g_autofree char *target = output ? g_strdup(output) : default_output(subject_name(path), format);
   sqlite3 *profile = files_open_profile(path);
   char *error = NULL;
-  if (format->needs_diagnosis && !diagnosis_search(profile, NULL, &error))
+  if (format->needs_diagnosis &&
+      !diagnosis_search(profile, option_text(arguments, &rules_option), &error))
     die(STATUS_FAILED, "%s", error);
   int status = (format->is_folder ? save_folder : save_file)(profile, format, request, target);
+  for (guint i = 0; i < remarks->len; i++) say("%s", (const char *)remarks->pdata[i]);
   sqlite3_close(profile);
   return status;
 }
@@ -130,7 +150,7 @@ const struct command export_command = {
     .description = "A stack holds functions, loops and constructs, and ends in an array.",
     .operands = OPERANDS_PROFILE,
     .terms = (const struct definition[]){EACH_EXPORT_FORMAT(DEFINITION_OF){NULL, NULL}},
-    .options = OPTIONS(&to_option, &output_option, &metric_option, &pid_option),
+    .options = OPTIONS(&to_option, &output_option, &metric_option, &rules_option, &pid_option),
     .examples = DEFINITIONS({"parlance export solver.parlance --to pprof", "write solver.pb.gz"},
                             {"parlance export --to folded --metric stall_seconds -o -",
                              "print the stalls of the newest profile, for a flame graph"}),

@@ -51,6 +51,12 @@ every_command_opens() {
   expect_json '(.significant | not) and any(.rows[]; .name == "inflow" and .change == "same")' \
     "$PARLANCE" diff old.parlance old.parlance --format json
   expect_json 'any(.rows[]; .file == "old.parlance" and .threads > 0)' "$PARLANCE" list --format json
+  for format in folded speedscope callgrind sarif; do
+    expect_status 0 "$PARLANCE" export old.parlance --to $format -o -
+    expect_match 'inflow' "$OUT"
+  done
+  expect_status 0 "$PARLANCE" export old.parlance --to pprof
+  expect_match 'inflow' <(gzip -dc old.pb.gz)
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
   expect_match 'build_network.*overhead_share' <(page_tables page.html)
 }

@@ -1,12 +1,33 @@
-/* Writes folded stacks. */
-#include "viewer/export/format.h"
+/* Writes folded stacks: frames between semicolons, a space, and one figure. */
+#include "viewer/export/walk.h"
 
-#include <string.h>
+#include <inttypes.h>
+
+/* The format has no escapes. */
+static void write_label(FILE *out, const char *label) {
+  for (; *label; label++) fputc(*label == ';' ? ',' : *label, out);
+}
+
+static void write_stack(FILE *out, const struct walk *walk, const struct stack *stack) {
+  g_autoptr(GPtrArray) frames = stack_frames(stack);
+  for (guint i = 0; i < frames->len; i++) {
+    if (i) fputc(';', out);
+    write_label(out, ((const struct frame *)frames->pdata[i])->label);
+  }
+  if (stack->frame->has_inexact_bytes && walk->metrics[walk->chosen]->unit == EXPORT_BYTES)
+    fputs(" (estimate)", out);
+  fprintf(out, " %" PRId64 "\n", stack->self[walk->chosen]);
+}
+
+static void write_stacks(FILE *out, const struct walk *walk) {
+  for (guint i = 0; i < walk->frames.stacks->len; i++) {
+    const struct stack *stack = walk->frames.stacks->pdata[i];
+    if (stack->self[walk->chosen]) write_stack(out, walk, stack);
+  }
+}
 
 static bool write_folded(sqlite3 *profile, const struct export_request *request, char **error) {
-  (void)profile, (void)request;
-  *error = strdup("folded stacks are not written yet");
-  return false;
+  return walk_export(profile, request, BY_STACK, write_stacks, error);
 }
 
 const struct export_format folded_format = {

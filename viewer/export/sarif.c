@@ -1,0 +1,93 @@
+/* Writes the findings as SARIF. sarif.sql builds the log, with the functions defined here. */
+#include "embedded.h"
+#include "viewer/export/format.h"
+#include "viewer/rows.h"
+
+#include <string.h>
+
+extern const struct embedded_file export_sarif_sql[];
+
+static const char *text_of(sqlite3_value *value) {
+  const char *text = (const char *)sqlite3_value_text(value);
+  return text ? text : "";
+}
+
+static void give(sqlite3_context *context, char *text) {
+  sqlite3_result_text(context, text, -1, g_free);
+}
+
+/* The checkout around the current folder, or else that folder. It ends with a slash. */
+static char *find_root(void) {
+  g_autofree char *here = g_get_current_dir();
+  g_autofree char *folder = g_strdup(here);
+  for (char *end = folder + strlen(folder); end; end = strrchr(folder, '/')) {
+    *end = '\0';
+    g_autofree char *git = g_strconcat(folder, "/.git", NULL);
+    if (g_file_test(git, G_FILE_TEST_EXISTS)) return g_build_path("/", "/", folder, "/", NULL);
+  }
+  return g_build_path("/", here, "/", NULL);
+}
+
+static char *escape_path(const char *path) { return g_uri_escape_string(path, "/", FALSE); }
+
+static void root_uri(sqlite3_context *context, int count, sqlite3_value **values) {
+  (void)count, (void)values;
+  g_autofree char *escaped = escape_path(sqlite3_user_data(context));
+  give(context, g_strconcat("file://", escaped, NULL));
+}
+
+/* Code scanners match a path to their repository's only if it is relative to that. */
+static void artifact(sqlite3_context *context, int count, sqlite3_value **values) {
+  (void)count;
+  const char *root = sqlite3_user_data(context);
+  g_autofree char *path = g_canonicalize_filename(text_of(values[0]), root);
+  bool is_inside = g_str_has_prefix(path, root);
+  g_autofree char *escaped = escape_path(path + (is_inside ? strlen(root) : 0));
+  give(context, is_inside ? g_strdup_printf("{\"uri\":\"%s\",\"uriBaseId\":\"SRCROOT\"}", escaped)
+                          : g_strdup_printf("{\"uri\":\"file://%s\"}", escaped));
+}
+
+/* In a message, braces would make a placeholder, and `[a](b)` a link. */
+static void message(sqlite3_context *context, int count, sqlite3_value **values) {
+  (void)count;
+  GString *text = g_string_new(text_of(values[0]));
+  g_string_replace(text, "{", "{{", 0);
+  g_string_replace(text, "}", "}}", 0);
+  if (strstr(text->str, "](")) {
+    g_string_replace(text, "\\", "\\\\", 0);
+    g_string_replace(text, "[", "\\[", 0);
+    g_string_replace(text, "]", "\\]", 0);
+  }
+  give(context, g_string_free(text, FALSE));
+}
+
+/* Without spaces, so that formatting the source does not change it. */
+static void digest(sqlite3_context *context, int count, sqlite3_value **values) {
+  (void)count;
+  g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+  for (const char *p = text_of(values[0]); *p; p++)
+    if (!g_ascii_isspace(*p)) g_checksum_update(sum, (const guchar *)p, 1);
+  give(context, g_strndup(g_checksum_get_string(sum), 32));
+}
+
+static void define(sqlite3 *profile, const char *name, int count,
+                   void (*function)(sqlite3_context *, int, sqlite3_value **), const char *root) {
+  sqlite3_create_function_v2(profile, name, count, SQLITE_UTF8 | SQLITE_DIRECTONLY, g_strdup(root),
+                             function, NULL, NULL, g_free);
+}
+
+static bool write_sarif(sqlite3 *profile, const struct export_request *request, char **error) {
+  g_autofree char *root = find_root();
+  define(profile, "root_uri", 0, root_uri, root);
+  define(profile, "artifact", 1, artifact, root);
+  define(profile, "message", 1, message, NULL);
+  define(profile, "digest", 1, digest, NULL);
+  g_autoptr(Rows) rows = rows_query_about(profile, export_sarif_sql->text, PARLANCE_VERSION, error);
+  if (!rows) return false;
+  g_autofree char *log = g_utf8_make_valid(rows_text(rows, 0, "log"), -1);
+  fprintf(request->out, "%s\n", log);
+  return true;
+}
+
+const struct export_format sarif_format = {
+    .name = "sarif", .suffix = ".sarif", .needs_diagnosis = true, .write = write_sarif};
