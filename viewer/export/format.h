@@ -3,23 +3,31 @@
 #ifndef PARLANCE_VIEWER_EXPORT_FORMAT_H
 #define PARLANCE_VIEWER_EXPORT_FORMAT_H
 
+#include <glib.h>
 #include <sqlite3.h>
 #include <stdbool.h>
 #include <stdio.h>
 
 /* Each format's name, and what the help says of it. */
-#define EACH_EXPORT_FORMAT(FORMAT) FORMAT(folded, "one line for each stack, for flame graphs")
+#define EACH_EXPORT_FORMAT(FORMAT)                                                                 \
+  FORMAT(pprof, "stacks with every metric, and arrays, threads and ranks as labels")               \
+  FORMAT(folded, "one line for each stack, for flame graphs")                                      \
+  FORMAT(speedscope, "stacks with every metric, and each thread's")                                \
+  FORMAT(callgrind, "calls and lines, for KCachegrind and callgrind_annotate")                     \
+  FORMAT(sarif, "the findings, for code scanners and editors")
 
 struct export_request {
   FILE *out;          /* in memory, so that a failure leaves an earlier export as it was */
   const char *folder; /* in place of `out`: an empty draft, which is renamed once whole */
-  const char *metric; /* NULL for the format's own choice */
+  GPtrArray *remarks; /* takes sentences, for g_free(), that the user is told at the end */
+  const char *metric; /* one of metric.h */
 };
 
 struct export_format {
   const char *name;
   const char *suffix; /* of the default name, and by which a name tells its format */
   bool is_folder;
+  bool is_binary; /* and so not for a terminal */
   bool takes_metric;
   bool needs_diagnosis; /* see nvmodel/diagnosis/search.h */
   /* On failure `*error` is one line, for free(). */
