@@ -30,6 +30,7 @@ static const struct definition variables[] = {
     {"PARLANCE_DEBUG_PATH", "folders of separate debug files, with colons between them"},
     {"PARLANCE_BUDGET", "the default of --budget, as a share such as 0.03"},
     {"PARLANCE_EXACT", "if 1, the same as --exact"},
+    {"PARLANCE_TRACE", "set by --trace: the events that each process may keep"},
     {"PARLANCE_NO_PERF", "if 1, perf events are not used, and page faults per array are estimates"},
     {"PARLANCE_SEGMENTS", "set by 'parlance run': the folder in which each process records"},
     {"TMPDIR", "where temporary files go"},

@@ -6,6 +6,7 @@
 #include "maprt/pauses.h"
 #include "maprt/plain/callers.h"
 #include "maprt/timeline.h"
+#include "maprt/trace.h"
 #include "maprt/waits.h"
 
 enum { SPAN_INTERVAL = 2 * SPAN_UNIT };
@@ -50,6 +51,10 @@ uint64_t call_end(const struct call *call) {
   uint64_t time = waits_time(thread);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
   wait_cancel(thread);
+  if (is_tracing()) {
+    thread->trace.call_begin = call->start;
+    thread->trace.call_end = is_open ? time : 0;
+  }
   if (UNLIKELY(time >= next_span_time) && !is_paused()) note_span(call, time);
   return is_open ? time - call->start - paused_between(call->start, time) : 0;
 }
@@ -104,6 +109,11 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
   }
   timeline_note(&thread->teamwork, (struct cause){.node = transfer.node, .context = context},
                 transfer.time);
+  if (is_tracing() && transfer.time)
+    trace_add_call(thread,
+                   (struct segment_event){EVENT_FILE_CALL, (uint8_t)transfer.kind,
+                                          .node = transfer.node, .context = context,
+                                          .object = transfer.object, .amount = transfer.bytes});
   runtime_leave();
   return record;
 }
@@ -118,5 +128,8 @@ void call_record_wait(struct outside_wait wait) {
                                       .amount = wait.time});
   timeline_note(&thread->teamwork, (struct cause){.node = wait.node, .context = context},
                 wait.time);
+  if (is_tracing())
+    trace_add_call(thread,
+                   (struct segment_event){EVENT_WAIT, (uint8_t)wait.kind, .node = wait.node});
   runtime_leave();
 }

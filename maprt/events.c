@@ -4,6 +4,7 @@
 #include "maprt/faults.h"
 #include "maprt/plain/callers.h"
 #include "maprt/timeline.h"
+#include "maprt/trace_waits.h"
 #include "maprt/waits.h"
 
 static const struct cause no_cause;
@@ -32,9 +33,11 @@ static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint
   struct region *region = membership->region;
   faults_collect(thread);
   wait_begin(thread, activity, node);
-  if (!region) return;
-  if (activity == AT_CLOSING_BARRIER) cause_tell(&region->last_to_close, cause);
-  if (activity == AT_BARRIER) cause_tell(&region->last_to_arrive[membership->barriers % 2], cause);
+  if (!region || (activity != AT_BARRIER && activity != AT_CLOSING_BARRIER)) return;
+  struct cause *last = activity == AT_BARRIER ? &region->last_to_arrive[membership->barriers % 2]
+                                              : &region->last_to_close;
+  cause_tell(last, cause);
+  if (is_tracing()) trace_release((uintptr_t)last);
 }
 
 static bool enter_if_plain(struct thread *thread, struct construct construct) {
@@ -58,6 +61,7 @@ static struct region *lead_region(struct thread *thread, struct construct constr
   region->serial_work = stretch_cause(thread, WORKING, region->node);
   region->last_task = (struct cause){.node = region->node};
   region->outer = work->membership;
+  if (is_tracing()) trace_release((uintptr_t)region);
   return region;
 }
 
@@ -80,6 +84,8 @@ static FAST_PATH void fetch_ending(const struct region *region) {
 void event_team_join(struct region *region, uint32_t index) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
+  if (is_tracing() && thread->teamwork.activity != WORKING)
+    thread->trace.awaited = (uintptr_t)region;
   if (thread->teamwork.activity == AT_CLOSING_BARRIER)
     fetch_ending(thread->teamwork.membership.region);
   if (thread->teamwork.activity != WORKING && region->is_outermost)
@@ -92,6 +98,7 @@ void event_team_join(struct region *region, uint32_t index) {
     local.probes.depth = 0;
     sas_hand_on(&local.probes, region->node);
   }
+  if (is_tracing()) trace_enter(thread, region, region->node);
   runtime_leave();
 }
 
@@ -99,6 +106,7 @@ void event_team_close(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   const struct region *region = thread->teamwork.membership.region;
+  if (is_tracing() && region) trace_leave(thread, region);
   if (region)
     arrive(thread, AT_CLOSING_BARRIER, region->node,
            stretch_cause(thread, AT_CLOSING_BARRIER, region->node));
@@ -109,6 +117,7 @@ void event_region_end(struct region *region) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
   if (thread == region->master) {
+    if (is_tracing()) trace_leave(thread, region);
     uint64_t time = waits_time(thread);
     STORE(region->end_time, time);
     wait_end(thread, time, no_cause);
@@ -162,12 +171,19 @@ void event_critical_end(void) {
   if (depth < local.probes.depth) local.probes.depth = depth;
 }
 
+/* A task that is made, or one that ends, may give a waiting thread something to do. */
+static uintptr_t news_of_tasks(const struct thread *thread) {
+  const struct region *region = thread->teamwork.membership.region;
+  return region ? (uintptr_t)&region->last_task : 0;
+}
+
 uint32_t event_task_create(const void *body, const void *caller) {
   struct thread *thread = runtime_enter();
   if (!thread) return 0;
   struct construct task = {REGION_TASK, body, caller};
   uint32_t node = PEEK(plain_code_runs) ? callers_enter(thread, task) : 0;
   if (!node) node = sas_current(&local.probes);
+  if (is_tracing()) trace_release(news_of_tasks(thread));
   runtime_leave();
   return node;
 }
@@ -178,7 +194,9 @@ struct suspension event_task_begin(uint32_t node) {
   if (!thread) return suspended;
   suspended.activity = thread->teamwork.activity;
   suspended.wait_node = thread->teamwork.wait_node;
+  if (is_tracing() && suspended.activity != WORKING) thread->trace.awaited = news_of_tasks(thread);
   if (suspended.activity != WORKING) begin_stretch(thread, no_cause);
+  if (is_tracing()) trace_enter(thread, NULL, node);
   sas_hand_on(&local.probes, node);
   runtime_leave();
   return suspended;
@@ -187,6 +205,10 @@ struct suspension event_task_begin(uint32_t node) {
 void event_task_end(struct suspension suspended) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
+  if (is_tracing()) {
+    trace_leave(thread, NULL);
+    trace_release(news_of_tasks(thread));
+  }
   if (suspended.activity != WORKING) {
     struct cause cause = stretch_cause(thread, suspended.activity, sas_current(&local.probes));
     struct region *region = thread->teamwork.membership.region;

@@ -4,6 +4,7 @@
 #include "maprt/calls.h"
 #include "maprt/names.h"
 #include "maprt/plain/callers.h"
+#include "maprt/trace_waits.h"
 #include "maprt/waits.h"
 
 enum {
@@ -56,6 +57,14 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   return true;
 }
 
+static SLOW_PATH void end_traced_wait(struct thread *thread, uintptr_t got, uint64_t time,
+                                      struct cause cause) {
+  bool is_held = got && thread->teamwork.activity == AWAITING_LOCK;
+  thread->trace.awaited = got;
+  wait_end(thread, time, cause);
+  if (is_held) trace_hold(thread, got);
+}
+
 static void end_wait(struct thread *thread, uintptr_t lock, bool succeeded) {
   struct teamwork *work = &thread->teamwork;
   struct handover *handover = handover_of(lock);
@@ -67,7 +76,10 @@ static void end_wait(struct thread *thread, uintptr_t lock, bool succeeded) {
     work->samples_at_stretch = work->samples;
   else if (time - LOAD(thread->entry->wait_start) >= CONTENDED_NANOSECONDS)
     cause.object = name_of(lock);
-  wait_end(thread, time, cause);
+  if (is_tracing())
+    end_traced_wait(thread, succeeded ? lock : 0, time, cause);
+  else
+    wait_end(thread, time, cause);
 }
 
 void lock_wait_end(uintptr_t lock, bool succeeded) {
@@ -93,6 +105,7 @@ static void leave_word(uintptr_t lock, uint64_t since) {
 void lock_releasing(uintptr_t lock) {
   const struct thread *thread = local.thread;
   if (!thread) return;
+  if (is_tracing()) trace_release(lock);
   uint64_t since = thread->teamwork.samples_at_lock;
   struct handover *handover = handover_of(lock);
   bool was_sampled = thread->teamwork.samples > since;
@@ -105,6 +118,7 @@ void lock_signalling(uintptr_t condition) {
 }
 
 void lock_arriving(uintptr_t barrier) {
+  if (is_tracing()) trace_release(barrier);
   if (local.thread) leave_word(barrier, local.thread->teamwork.samples_at_stretch);
 }
 
@@ -115,4 +129,5 @@ void lock_ending_thread(const struct thread *thread, uintptr_t handle) {
   if (!cause.instruction && life->count) cause = life->moments[life->count - 1];
   cause_tell(&handover_of(handle)->cause, cause);
   STORE(handover_of(handle)->lock, handle);
+  if (is_tracing()) trace_release(handle);
 }

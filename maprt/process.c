@@ -16,6 +16,7 @@
 #include "maprt/sas.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/steering.h"
+#include "maprt/trace_waits.h"
 #include "maprt/units.h"
 #include "maprt/waits.h"
 
@@ -101,6 +102,7 @@ static void begin_process(void) {
     return;
   }
   publish_set_rank();
+  trace_begin();
   if (may_use_perf()) fault_rings_allow();
   sampler_begin(publish_if_busy);
   STORE(recording, true);
@@ -143,6 +145,7 @@ struct thread *process_prepare_thread(struct launch launch) {
   launch.node = sas_current(&local.probes);
   launch.is_helper = mpi_place == STARTING_MPI;
   if (thread) thread->launch = launch;
+  if (is_tracing() && thread) trace_release((uintptr_t)thread);
   if (thread) thread->progress.phase_serial = local.thread->progress.phase_serial;
   runtime_leave();
   return thread;
@@ -165,6 +168,7 @@ void process_begin_thread(struct thread *thread) {
     /* The thread pointer lies within a page of the top of the stack's memory. */
     uintptr_t top = (uintptr_t)__builtin_thread_pointer() + SYSTEM_PAGE;
     sas_hand_on(&local.probes, launch.node);
+    if (is_tracing()) trace_start(local.thread);
     uintptr_t own = (uintptr_t)launch.own_stack;
     if (own)
       watch_thread(local.thread, own, own + launch.stack_size);
@@ -191,6 +195,7 @@ void process_after_fork_in_parent(void) {
 
 static void rewrite_tables(void) {
   publish_set_rank();
+  if (is_tracing()) trace_begin();
   processors_forget();
   modules_rewrite();
   units_rewrite();

@@ -12,6 +12,7 @@
 #include "maprt/stall/operand.h"
 #include "maprt/stall/peek.h"
 #include "maprt/timeline.h"
+#include "maprt/trace.h"
 #include "maprt/units.h"
 
 enum {
@@ -140,6 +141,10 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
                                   .amount = time};
   add_sample(thread, sample, found);
   add_to_history(thread, &sample);
+  if (is_tracing())
+    trace_add(thread, (struct segment_event){EVENT_SAMPLE, sample.detail, .node = sample.node,
+                                             .context = sample.context, .amount = time,
+                                             .begin = thread->sampled_time, .end = instruction});
   parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
   thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context, 0};
   thread->teamwork.samples++;

@@ -57,6 +57,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   tables_unlock();
   if (!entry) return false;
   thread->entry = entry;
+  thread->trace = (struct thread_trace){0};
   shortcuts_clear(&thread->shortcuts);
   records_begin(&thread->records, entry->id);
   records_begin(&thread->sketches, entry->id);

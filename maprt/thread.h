@@ -12,6 +12,7 @@
 #include "maprt/shadow.h"
 #include "maprt/shortcuts.h"
 #include "maprt/team.h"
+#include "maprt/trace_state.h"
 
 #include <signal.h>
 
@@ -111,6 +112,8 @@ struct thread {
   struct site *sites[MAX_GATES / SITES_PER_PAGE];
   struct shortcuts shortcuts;
   struct stack_trails trails;
+  struct thread_trace trace;
+  struct traced_frame traced_frames[TRACED_DEPTH];
   _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
 };
 

@@ -3,6 +3,7 @@
 
 #include "maprt/pauses.h"
 #include "maprt/sas.h"
+#include "maprt/trace_waits.h"
 
 uint64_t waits_now(void) {
   struct timespec time;
@@ -54,8 +55,9 @@ static void record_idling(struct records *records, uint64_t begin, uint64_t end,
 
 /* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
  * and idling after. If the region is forgotten, it is long past. */
-static void record_closing(const struct teamwork *work, struct records *records, uint64_t begin,
+static void record_closing(struct thread *thread, struct records *records, uint64_t begin,
                            uint64_t end, struct cause idle_cause, const struct timeline *serial) {
+  const struct teamwork *work = &thread->teamwork;
   const struct region *region = work->membership.region;
   uint64_t split = begin;
   if (region) {
@@ -67,6 +69,7 @@ static void record_closing(const struct teamwork *work, struct records *records,
     record(records, WAIT_BARRIER, work->wait_node, less_pauses(begin, split), split, late);
   }
   record_idling(records, less_pauses(split, end), end, idle_cause, serial);
+  if (is_tracing()) trace_closing(thread, begin, split, end);
 }
 
 static const enum wait_kind kinds[] = {
@@ -90,11 +93,13 @@ static void record_open_wait(struct thread *thread, struct records *records, uin
   uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
   if (!begin) return;
   if (work->activity != IN_CALL && end > begin) thread->progress.wait_time += end - begin;
-  if (work->activity == AT_CLOSING_BARRIER)
-    record_closing(work, records, begin, end, cause, serial);
-  else
-    record(records, kinds[work->activity], work->wait_node, less_pauses(begin, end), end,
-           cause_of_wait(work, cause));
+  if (work->activity == AT_CLOSING_BARRIER) {
+    record_closing(thread, records, begin, end, cause, serial);
+    return;
+  }
+  record(records, kinds[work->activity], work->wait_node, less_pauses(begin, end), end,
+         cause_of_wait(work, cause));
+  if (is_tracing()) trace_wait(thread, kinds[work->activity], begin, end, cause.object);
 }
 
 void wait_end(struct thread *thread, uint64_t time, struct cause cause) {

@@ -8,6 +8,7 @@
 #include "nvmodel/plain_touches.h"
 #include "nvmodel/sizes.h"
 #include "nvmodel/touches.h"
+#include "nvmodel/trace/event_rows.h"
 
 static const double nanosecond = 1e-9;
 
@@ -406,6 +407,9 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
     activity_free(thread->activity);
     costs_free(thread->costs);
   }
+  if (process->trace_output)
+    event_rows_write(&(struct event_source){process, attribution.naming, attribution.touches,
+                                            attribution.plain_touches, end_time});
   sizes_finish(sizes);
   accesses_free(attribution.accesses);
   touches_free(attribution.touches);

@@ -184,6 +184,8 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   uint64_t end_time = end_of(merge, &segment->header);
   if (merge->facts->is_running) leave_open(segment);
   writer_add_process(merge->writer, segment);
+  if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)
+    process->trace_output = writer_output(merge->writer);
   attribute_process(process, end_time, writer_add_thread, merge->writer);
   process_free(process);
   segment_file_free(segment);

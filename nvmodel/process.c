@@ -201,7 +201,8 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
-                              false};
+                              false,
+                              NULL};
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
     struct mapping mapping = {entry, load_binary(model, binaries, entry, segment->units)};

@@ -31,6 +31,7 @@ struct process {
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
   GHashTable *addresses;            /* struct segment_address, by gate */
   bool lacks_tables;                /* some unit that ran is not in its binary */
+  struct sql_output *trace_output;  /* where its events go; NULL if nowhere */
 };
 
 /* The binaries that earlier processes loaded. Release it with g_hash_table_unref(). */

@@ -20,6 +20,7 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   case CHUNK_STEERING: return segment->steering;
   case CHUNK_PARAMETERS: return segment->parameters;
   case CHUNK_CHANGES: return segment->changes;
+  case CHUNK_EVENTS: return segment->events;
   default: return NULL;
   }
 }
@@ -87,6 +88,7 @@ static bool read_chunk(const struct reader *reader, struct placed_chunk placed) 
   GArray *entries = entries_of(reader->segment, chunk->kind);
   if (!entries) return chunk->kind == CHUNK_UNUSED;
   if (reader->depth == DEPTH_NO_RECORDS && chunk->kind == CHUNK_RECORDS) return true;
+  if (reader->depth < DEPTH_NO_PARTS && chunk->kind == CHUNK_EVENTS) return true;
   size_t size = chunk->kind == CHUNK_RECORDS ? sizeof(struct segment_record)
                                              : g_array_get_element_size(entries);
   if (chunk->count > (chunk->size - sizeof *chunk) / size) return false;
@@ -146,6 +148,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->steering = g_array_new(FALSE, FALSE, sizeof(struct segment_steering));
   segment->parameters = g_array_new(FALSE, FALSE, sizeof(struct segment_parameter));
   segment->changes = g_array_new(FALSE, FALSE, sizeof(struct segment_change));
+  segment->events = g_array_new(FALSE, FALSE, sizeof(struct segment_event));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
   segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return segment;
@@ -206,16 +209,24 @@ struct segment_file *segment_file_read(const char *path, enum segment_depth dept
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_FAMILIES; kind++)
+  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_EVENTS; kind++)
     g_array_unref(entries_of(segment, kind));
   g_hash_table_unref(segment->sightings);
   g_free(segment);
+}
+
+static void move_event(struct segment_event *event, uint64_t shift) {
+  event->begin += shift;
+  if (event->end && event->kind != EVENT_SAMPLE) event->end += shift;
+  if (event->kind == EVENT_WAIT || event->kind == EVENT_START) event->amount += shift;
 }
 
 void segment_file_move(struct segment_file *segment, uint64_t start_time) {
   uint64_t shift = start_time - segment->header.start_time;
   segment->header.start_time += shift;
   segment->header.last_time += shift;
+  for (unsigned i = 0; i < segment->events->len; i++)
+    move_event(&g_array_index(segment->events, struct segment_event, i), shift);
   for (unsigned i = 0; i < segment->steering->len; i++)
     g_array_index(segment->steering, struct segment_steering, i).totals.time += shift;
   for (unsigned i = 0; i < segment->changes->len; i++)

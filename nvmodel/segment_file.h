@@ -25,7 +25,7 @@ struct sighting {
 struct segment_file {
   struct segment_header header;
   GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
-  GArray *steering, *parameters, *changes;
+  GArray *steering, *parameters, *changes, *events;
   GArray *records;       /* struct thread_record, by thread */
   GHashTable *sightings; /* a GArray for each thread's id */
   bool is_damaged;

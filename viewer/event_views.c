@@ -81,3 +81,14 @@ const struct column change_columns[] = {
     {"then", "point_seconds_after", COLUMN_SECONDS, 6, BASIS_KNOWN, NULL},
     {NULL},
 };
+
+const struct column path_columns[] = {
+    {"construct", "construct", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"activity", "activity", COLUMN_TEXT, 2, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SECONDS, 0, BASIS_SAMPLED, NULL},
+    {"of the path", "share", COLUMN_FRACTION, 0, BASIS_KNOWN, NULL},
+    {NULL},
+};

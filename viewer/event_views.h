@@ -10,5 +10,6 @@ extern const struct column message_columns[];
 extern const struct column phase_columns[];
 extern const struct column sentence_columns[];
 extern const struct column change_columns[];
+extern const struct column path_columns[];
 
 #endif

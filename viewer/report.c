@@ -3,9 +3,11 @@
 
 #include "nvmodel/units.h"
 #include "viewer/coverage.h"
+#include "viewer/event_views.h"
 #include "viewer/overhead.h"
 #include "viewer/table.h"
 #include "viewer/text.h"
+#include "viewer/trace.h"
 
 #include <string.h>
 
@@ -37,6 +39,7 @@ static bool load_profile(struct report *report, sqlite3 *profile, char **error) 
   const struct report_request *request = report->request;
   const char *level = request->view == &declared_level_view ? request->level : NULL;
   return (!level || check_level(profile, level, error)) &&
+         (request->view->columns != path_columns || trace_require(profile, error)) &&
          (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
          (report->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
          (report->coverage = coverage_load(profile, error)) &&

@@ -32,6 +32,7 @@ enum segment_loss {
 enum segment_flag {
   SEGMENT_ENDED = 1, /* the process reached exit or exec, so that no count is pending */
   SEGMENT_MEASURES_STALLS = 2,
+  SEGMENT_TRACED = 4,
 };
 
 struct segment_header {
@@ -64,6 +65,7 @@ enum chunk_kind {
   CHUNK_PARAMETERS,
   CHUNK_CHANGES,
   CHUNK_FAMILIES,
+  CHUNK_EVENTS,
 };
 
 struct segment_chunk {
@@ -314,6 +316,45 @@ struct segment_record {
   /* No part of the key. For a sample or a part, the latest address, as an offset into its block. */
   uint64_t offset;
   uint64_t time; /* of transfers; for samples, their span */
+};
+
+/* The events that each process may keep. Without it, or at zero, none is traced. */
+#define SEGMENT_TRACE_VARIABLE "PARLANCE_TRACE"
+
+enum { SEGMENT_MOST_EVENTS = 2000000 };
+
+enum event_kind {
+  EVENT_REGION, /* one thread's part in it, up to the closing barrier */
+  EVENT_TASK,
+  /* `detail` is a wait_kind. Unless `other` is zero, it is one more than the id of the thread that
+   * ended the wait, and `amount` is when. */
+  EVENT_WAIT,
+  EVENT_FILE_CALL, /* `detail` is a transfer_kind, and `amount` is bytes */
+  EVENT_MPI_CALL,  /* `detail` is an mpi_call_kind */
+  /* As a file call, with the times of the call that starts a send or ends a receive. `other` is one
+   * more than the other rank, or zero. */
+  EVENT_MESSAGE,
+  EVENT_PHASE,   /* `object` begins, and the one before ends */
+  EVENT_SAMPLE,  /* `end` is the instruction; `detail` and `amount` are as in its record */
+  EVENT_START,   /* of the thread; as a wait that its creator ended */
+  EVENT_DROPPED, /* `amount` events came after the thread's last, and found no room */
+};
+
+enum mpi_call_kind { MPI_CALL_MESSAGES, MPI_CALL_COLLECTIVE, MPI_CALL_START_OR_END };
+
+/* A thread's events are written as they end. */
+struct segment_event {
+  uint8_t kind;
+  uint8_t detail;
+  uint16_t is_collective; /* of a message */
+  uint32_t thread;
+  uint32_t node;
+  uint32_t context;
+  uint32_t object;
+  uint32_t other;
+  uint64_t begin;
+  uint64_t end;
+  uint64_t amount;
 };
 
 #endif

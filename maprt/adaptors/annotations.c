@@ -8,6 +8,8 @@
 #include "maprt/names.h"
 #include "maprt/pieces.h"
 #include "maprt/sas.h"
+#include "maprt/trace.h"
+#include "maprt/waits.h"
 #include "parlance.h"
 
 #include <string.h>
@@ -60,7 +62,11 @@ static void name_array(const void *begin, size_t bytes, const char *name) {
 }
 
 void annotations_start_phase(const char *name) {
-  uint32_t gate = name && *name ? name_gate(name_intern(NAME_PHASE, name, 0)) : 0;
+  uint32_t id = name && *name ? name_intern(NAME_PHASE, name, 0) : 0;
+  uint32_t gate = id ? name_gate(id) : 0;
+  if (is_tracing() && local.thread)
+    trace_add(local.thread,
+              (struct segment_event){EVENT_PHASE, .object = id, .begin = waits_now()});
   set_root(rebase(current_root(), is_phase_or_nothing, gate ? sas_child(0, gate) : 0));
 }
 

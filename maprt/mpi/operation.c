@@ -2,6 +2,7 @@
 #include "maprt/mpi/operation.h"
 
 #include "maprt/mpi/binding.h"
+#include "maprt/trace.h"
 
 /* Clearing the messages too would delay every call, and they are written when they are added. */
 static FAST_PATH void clear(struct operation *operation) {
@@ -135,6 +136,16 @@ static void record_work(struct operation *operation, struct spell spell) {
   timing_count_completion(awaited, spell);
 }
 
+static SLOW_PATH void trace_operation(const struct operation *operation) {
+  const struct request *work = &operation->work;
+  bool is_collective =
+      operation->wait_kind == WAIT_COLLECTIVE && work->channel.name && !operation->request;
+  trace_mpi_call(
+      (struct segment_event){.detail = is_collective ? MPI_CALL_COLLECTIVE : MPI_CALL_MESSAGES,
+                             .node = work->node,
+                             .object = work->channel.name});
+}
+
 void operation_end(struct operation *operation) {
   const struct request *work = &operation->work;
   struct spell spell = {work->node, work->node, operation->time};
@@ -145,6 +156,7 @@ void operation_end(struct operation *operation) {
                                       .context = work->channel.context,
                                       .object = work->channel.name},
                     spell);
+  if (is_tracing()) trace_operation(operation);
   if (operation->request) handles_put_request((uintptr_t)*operation->request, work);
   mpi_place = OUTSIDE_MPI;
 }

@@ -5,6 +5,7 @@
 #include "maprt/pauses.h"
 #include "maprt/thread.h"
 #include "maprt/timeline.h"
+#include "maprt/trace.h"
 
 /* A rank that is kept waiting every time never sees a prompt call. So the shortest is taken to be
  * no longer than this, which is slow for gigabit Ethernet. */
@@ -63,11 +64,21 @@ static FAST_PATH void add_wait(struct thread *thread, const struct message *mess
   if (message->context) note_moment(thread, message, spell);
 }
 
+static SLOW_PATH void trace_message(struct thread *thread, const struct message *message,
+                                    uint32_t node) {
+  trace_add_call(thread,
+                 (struct segment_event){EVENT_MESSAGE, (uint8_t)message->kind,
+                                        message->wait_kind == WAIT_COLLECTIVE, .node = node,
+                                        .context = message->context, .object = message->object,
+                                        .other = message->peer, .amount = message->bytes});
+}
+
 void timing_count(const struct message *message, uint32_t node) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   struct segment_record *transfer = transfer_of(thread, message, node);
   if (transfer) count(transfer, message);
+  if (is_tracing()) trace_message(thread, message, node);
   runtime_leave();
 }
 
@@ -122,6 +133,7 @@ static FAST_PATH void complete(const struct message *message, struct spell spell
   struct thread *thread = runtime_enter();
   if (!thread) return;
   struct segment_record *transfer = transfer_of(thread, message, spell.node);
+  if (is_tracing() && is_uncounted) trace_message(thread, message, spell.node);
   if (transfer) {
     if (is_uncounted) count(transfer, message);
     if (message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)

@@ -88,3 +88,45 @@ SELECT c.time, p.rank, p.pid, c.kind, c.what, c.old, c.new, seconds_before, seco
   seconds_after / points_after AS point_seconds_after,
   regions_before, regions_after, points_before, points_after
 FROM change c JOIN process p ON p.id = c.process;
+
+-- The trace. Times are seconds from the start of the first process.
+CREATE VIEW events AS
+SELECT e.id, p.rank, p.pid, t.number AS thread, e.kind, e.detail,
+  CASE WHEN e.kind IN ('region', 'task')
+      THEN coalesce(c.name || coalesce(' ' || cf.path || ':' || c.line, ''), e.kind)
+    WHEN e.kind = 'phase' THEN o.name
+    WHEN e.kind = 'sample' THEN coalesce(n.name, '(no array)')
+    ELSE replace(e.kind, 'mpi', 'MPI') || coalesce(': ' || e.detail, '') END AS name,
+  (e.start - z.origin) / 1e9 AS start_seconds, (e.finish - z.origin) / 1e9 AS end_seconds,
+  iif(e.kind = 'sample', e.amount, e.finish - e.start) / 1e9 AS seconds,
+  fn.name AS function, f.path AS file, place.line, n.name AS array, o.name AS object, e.peer,
+  iif(e.kind IN ('file', 'message'), e.amount, NULL) AS bytes,
+  iif(e.kind = 'dropped', e.amount, NULL) AS dropped,
+  bp.rank AS ended_by_rank, b.number AS ended_by_thread,
+  (e.released - z.origin) / 1e9 AS released_seconds, e.partner, e.thread AS thread_id
+FROM (SELECT CAST(round(min(history_start) * 1e9) AS INTEGER) AS origin FROM thread) z
+CROSS JOIN event e JOIN thread t ON t.id = e.thread JOIN process p ON p.id = t.process
+LEFT JOIN sas s ON s.id = e.sas
+LEFT JOIN noun place ON place.id = s.scope
+LEFT JOIN file f ON f.id = place.file
+LEFT JOIN noun fn ON fn.id = s.function
+LEFT JOIN noun c ON c.id = s.construct
+LEFT JOIN file cf ON cf.id = c.file
+LEFT JOIN noun n ON n.id = e.array
+LEFT JOIN noun o ON o.id = e.object
+LEFT JOIN thread b ON b.id = e.ended_by
+LEFT JOIN process bp ON bp.id = b.process;
+
+-- The seconds add up to the length of the path. Outside any construct, the place is a function.
+CREATE VIEW critical_path AS
+SELECT coalesce(c.name, '(none)') AS construct, f.path AS file, place.line, fn.name AS function,
+  coalesce(n.name, '(no array)') AS array, k.activity, total(k.seconds) AS seconds,
+  total(k.seconds) / (SELECT total(seconds) FROM path_cost) AS share, sum(k.samples) AS samples
+FROM path_cost k
+LEFT JOIN sas s ON s.id = k.sas
+LEFT JOIN noun c ON c.id = s.construct
+LEFT JOIN noun place ON place.id = coalesce(s.construct, s.function)
+LEFT JOIN noun fn ON fn.id = place.function
+LEFT JOIN file f ON f.id = place.file
+LEFT JOIN noun n ON n.id = k.array
+GROUP BY place.id, n.id, k.activity;
