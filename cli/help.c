@@ -28,7 +28,7 @@ const struct definition help_statuses[] = {
     {"0", "success"},
     {"1", "a failure, which one line on standard error explains"},
     {"2", "wrong usage, or a question that is not understood"},
-    {"3", "a finding is above --fail-above"},
+    {"3", "a finding or a change is above --fail-above"},
     {"126, 127", "the command or compiler is not executable, or is missing"},
     {"any", "run, build and a wrapped compiler end as their command did"},
     {NULL},

@@ -8,9 +8,9 @@
 #define FALSE_ALARMS 0.01 /* the chance that any row of a comparison is one */
 #define MACHINE_DRIFT 1.3 /* the factor by which a whole run may be slower for no reason */
 #define WORK_JITTER 0.04  /* standard deviations, as shares of the figure in one run */
-#define WAIT_JITTER 0.15
+#define WAIT_JITTER 0.12
 #define ESTIMATE_JITTER 0.04
-#define MOST_SPREAD 3.0     /* beyond this, bins differ because the program has phases */
+#define MOST_SPREAD 2.0     /* beyond this, bins differ because the program has phases */
 #define HICCUP_SECONDS 0.02 /* that any thread may lose at any place */
 #define STRAY_EVENTS 256.0
 
@@ -33,7 +33,7 @@ struct noise noise_between(const struct side *old, const struct side *new,
 
 static double waiting_in(const struct noise *noise, const struct item *item) {
   if (!item || g_str_equal(noise->measure->name, "stall_seconds")) return 0;
-  return item_is(item, "finding") ? value_of(item) : fmin(item->wait_seconds, value_of(item));
+  return item_is(item, "finding") ? value_of(item) / 2 : fmin(item->wait_seconds, value_of(item));
 }
 
 static double sampling_variance(const struct noise *noise, const struct side *side,
@@ -56,22 +56,21 @@ static double disturbance(const struct side *side) {
   return (side->lost_seconds + HICCUP_SECONDS) * fmin(threads, 2);
 }
 
-/* Of that, a row can only have got what it waited, and its part of the rest. Time off the processor
- * is under no array. */
-static double disturbance_of(const struct noise *noise, const struct side *side,
-                             const struct item *item) {
+/* A row gets its part of that, by its time or by its waits. Time off the processor is under no
+ * array. */
+static double disturbance_of(const struct side *side, const struct item *item) {
   double all = disturbance(side);
   if (!item || (item_is(item, "array") && !*item->file)) return all;
-  double share = side->thread_seconds > 0 ? value_of(item) / side->thread_seconds : 1;
-  return fmin(all, waiting_in(noise, item) + share * all + HICCUP_SECONDS / 2);
+  double share = fmax(value_of(item) / side->thread_seconds, 0);
+  double as_waits = fmax(all * item->wait_seconds / side->wait_seconds, 0);
+  return fmin(all, fmax(share * all, fmin(as_waits, item->wait_seconds)) + HICCUP_SECONDS);
 }
 
-/* What a row gains by keeping its share of a run that drifted. */
-static double drift(const struct noise *noise, double old, bool grows) {
+/* What a row gains or loses by keeping its share of a run that drifted. */
+static double drift(const struct noise *noise, double old, double new) {
   double factor = noise->new->thread_seconds / noise->old->thread_seconds;
-  if (!isfinite(factor)) return 0;
-  factor = CLAMP(factor, 1 / MACHINE_DRIFT, MACHINE_DRIFT);
-  return fmax(grows ? factor - 1 : 1 - factor, 0) * old;
+  if (!isfinite(factor) || factor <= 0) return 0;
+  return (CLAMP(new > old ? factor : 1 / factor, 1, MACHINE_DRIFT) - 1) * fmin(old, new);
 }
 
 static double noise_of_count(const struct noise *noise, const struct item *old,
@@ -86,9 +85,13 @@ static double noise_of_count(const struct noise *noise, const struct item *old,
 double noise_of_item(const struct noise *noise, const struct item *old, const struct item *new) {
   if (noise->measure->unit != UNIT_SECONDS) return noise_of_count(noise, old, new);
   bool grows = value_of(new) > value_of(old);
-  double variance = time_variance(noise, noise->old, old) + time_variance(noise, noise->new, new);
-  return drift(noise, value_of(old), grows) + noise->deviations * sqrt(variance) +
-         disturbance_of(noise, grows ? noise->new : noise->old, grows ? new : old);
+  /* If nothing changed, both runs have one deviation, and their mean is the best guess at it. */
+  double deviation =
+      (sqrt(time_variance(noise, noise->old, old)) + sqrt(time_variance(noise, noise->new, new))) /
+      2;
+  return drift(noise, value_of(old), value_of(new)) +
+         hypot(noise->deviations * G_SQRT2 * deviation,
+               disturbance_of(grows ? noise->new : noise->old, grows ? new : old));
 }
 
 static double whole_drift(double old, double new) { return (MACHINE_DRIFT - 1) * fmin(old, new); }

@@ -101,7 +101,7 @@ static bool define_figures(sqlite3 *profile, const struct measure *measure, bool
       "CREATE TEMP VIEW finding_figure AS SELECT %s",
       measure->of_array, measure->is_exact, measure->of_scope, measure->is_exact,
       has_findings ? "*, saving_seconds AS value FROM findings"
-                   : "0 property, 0 function, 0 file, 0 line, 0 array, 0 value WHERE 0");
+                   : "0 property, 0 file, 0 line, 0 array, 0 value WHERE 0");
   return sqlite3_exec(profile, script, NULL, NULL, NULL) == SQLITE_OK;
 }
 

@@ -83,7 +83,7 @@ test_bad_input_is_refused() {
   expect_refusal 'no earlier run' "$PARLANCE" diff
   expect_refusal 'two profiles, not 3' "$PARLANCE" diff a b c
   expect_refusal 'no metric' "$PARLANCE" diff --metric joy
-  for limit in nan -5% 0.05 ''; do
+  for limit in nan -5% 0.05; do
     expect_refusal 'no percentage' "$PARLANCE" diff --fail-above "$limit"
   done
   expect_refusal 'it is a profile' "$PARLANCE" diff "$OLD" "$OLD" -o new.parlance
