@@ -7,7 +7,7 @@ find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 
 add_library(nvmodel STATIC
-  families.c plain_constructs.c plain_touches.c
+  clusters.c clusters_split.c families.c plain_constructs.c plain_touches.c
   accesses.c activity.c arrays.c attribution.c binary_map.c changes.c focus.c settings.c code_ranges.c costs.c count_scales.c debug_info.c
   elf_file.c flows.c heat_maps.c layouts.c line_program.c line_table.c merge.c module.c naming.c notes.c
   nouns.c place.c process.c profile.c quota.c ranks.c reading.c run_names.c sas.c schema.c segment_file.c sizes.c sql.c symbols.c

@@ -4,6 +4,11 @@ file(GLOB sources CONFIGURE_DEPENDS *.c export/*.c)
 add_library(viewer STATIC ${sources})
 target_link_libraries(viewer PUBLIC comparison diagnosis scaling question PkgConfig::VIEWER_NEEDS m)
 
+find_library(OTF2_LIBRARY NAMES open-trace-format2 otf2 REQUIRED)
+find_path(OTF2_INCLUDE_DIR otf2/otf2.h REQUIRED)
+target_include_directories(viewer SYSTEM PRIVATE ${OTF2_INCLUDE_DIR})
+target_link_libraries(viewer PRIVATE ${OTF2_LIBRARY})
+
 # The web page's libraries come from the system's packages: node-d3 and node-prismjs on Debian.
 set(script_folders /usr/share/nodejs /usr/lib/node_modules /usr/local/lib/node_modules)
 find_file(D3_SCRIPT d3.min.js PATHS ${script_folders} PATH_SUFFIXES d3/dist REQUIRED)

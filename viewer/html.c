@@ -2,6 +2,7 @@
 #include "viewer/html.h"
 
 #include "embedded.h"
+#include "nvmodel/clusters.h"
 #include "viewer/graph_page.h"
 #include "viewer/page_tables.h"
 
@@ -41,6 +42,7 @@ static void write_scripts(FILE *out) {
 }
 
 bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
+  if (!clusters_find(profile, error)) return false;
   if (!graph_page_draw(profile, error)) return false;
   g_autoptr(GBytes) tables = page_tables_pack(profile, with_source, error);
   if (!tables) return false;

@@ -1,6 +1,7 @@
 /* Puts a view's rows together with what the profile says about the run. */
 #include "viewer/report.h"
 
+#include "nvmodel/clusters.h"
 #include "nvmodel/units.h"
 #include "viewer/coverage.h"
 #include "viewer/event_views.h"
@@ -11,7 +12,7 @@
 
 #include <string.h>
 
-enum { SUMMARY_ARRAYS = 5 };
+enum { SUMMARY_ARRAYS = 5, MANY_THREADS = 8 };
 
 struct report {
   const struct report_request *request;
@@ -40,6 +41,7 @@ static bool load_profile(struct report *report, sqlite3 *profile, char **error) 
   const char *level = request->view == &declared_level_view ? request->level : NULL;
   return (!level || check_level(profile, level, error)) &&
          (request->view->columns != path_columns || trace_require(profile, error)) &&
+         (strcmp(request->view->name, "groups") != 0 || clusters_find(profile, error)) &&
          (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
          (report->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
          (report->coverage = coverage_load(profile, error)) &&
@@ -132,6 +134,8 @@ static void write_text(FILE *out, const struct report *report) {
     return;
   }
   write_table(&terminal, report);
+  if (count > MANY_THREADS && strcmp(report->request->view->name, "threads") == 0)
+    terminal_write_paragraph(&terminal, STYLE_FAINT, "--view groups gathers those that are alike");
   if (!top || top >= count) return;
   g_autofree char *rest = g_strdup_printf("%d of %d shown; --top all shows the rest", top, count);
   terminal_write_paragraph(&terminal, STYLE_FAINT, rest);

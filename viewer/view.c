@@ -77,6 +77,17 @@ static const struct column thread_columns[] = {
     {NULL},
 };
 
+static const struct column group_columns[] = {
+    {"unit", "unit", COLUMN_TEXT, 4, BASIS_KNOWN, NULL},
+    {"members", "members", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"size", "size", COLUMN_NUMBER, 0, BASIS_KNOWN, NULL},
+    {"time each", "seconds", COLUMN_SECONDS, 2, BASIS_KNOWN, NULL},
+    {"waited", "wait_share", COLUMN_FRACTION, 1, BASIS_KNOWN, NULL},
+    {"outlier", "outlier", COLUMN_FLAG, 3, BASIS_KNOWN, NULL},
+    {"against the first group", "apart", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
 #define REBUILD "build the program with CC=\"parlance gcc\", and run it again"
 #define NO_ARRAYS "no arrays were recorded; if the program has some, " REBUILD
 #define ARRAY_ORDER                                                                                \
@@ -102,6 +113,8 @@ const struct view profile_views[] = {
     {"threads", "rank, pid, thread", NULL,
      "no thread was recorded; link the program dynamically, and run it again", thread_columns,
      NULL},
+    {"groups", "id", NULL, "no thread was recorded; link the program dynamically, and run it again",
+     group_columns, "thread_groups"},
     {"waits", "seconds DESC, kind, file, line, array", NULL, "no thread waited for another",
      wait_columns, NULL},
     {"files", "seconds DESC, io_bytes DESC, name, array", NULL, "no file was read or written",
@@ -215,8 +228,8 @@ const struct view *view_find(const struct view *views, const char *name) {
 }
 
 bool view_key_is_flag(const char *key) {
-  static const char *const keys[] = {"exact", "instrumented", "counted", "stalls_measured",
-                                     "minor", "significant",  NULL};
+  static const char *const keys[] = {"exact", "instrumented", "counted",     "stalls_measured",
+                                     "minor", "outlier",      "significant", NULL};
   return g_strv_contains(keys, key);
 }
 

@@ -5,6 +5,7 @@ import { selectedCosts, sumOf, wholeSeconds } from "parlance/costs.js";
 import { card, empty, h } from "parlance/dom.js";
 import { count, marked, percent, seconds } from "parlance/figures.js";
 import { findingList, findingsAbout } from "parlance/findings.js";
+import { groupsCard } from "parlance/groups.js";
 import { listing } from "parlance/listing.js";
 import { run, table } from "parlance/profile.js";
 import { href, state, timeRange } from "parlance/state.js";
@@ -136,6 +137,7 @@ function render(root) {
       timeCard(),
       notes,
       h("div.halves", {}, findingsCard(), h("div.pile", {}, arraysCard(), coverageCard())),
+      groupsCard(),
     ),
   );
 }

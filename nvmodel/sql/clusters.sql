@@ -1,0 +1,46 @@
+-- What each member did, for clusters.c. A member is a rank if there are several, else a thread.
+
+CREATE TEMP TABLE cluster_members AS
+SELECT t.id AS thread, t.seconds,
+  iif(by_rank, p.rank, t.id) AS member, iif(by_rank, 'rank', 'thread') AS unit,
+  iif(by_rank, p.rank, iif(by_process, p.pid, t.number)) AS number,
+  iif(by_process AND NOT by_rank, t.number, NULL) AS within_process
+FROM thread t JOIN process p ON p.id = t.process,
+  (SELECT count(DISTINCT rank) > 1 AS by_rank, count(*) > 1 AS by_process FROM process)
+-- A launcher has rank 0 too.
+WHERE NOT by_rank OR p.rank > 0
+  OR p.id NOT IN (SELECT a.id FROM process a JOIN process b ON b.parent_pid = a.pid
+                  WHERE a.rank = 0 AND b.rank > 0);
+CREATE INDEX temp.cluster_members_by_thread ON cluster_members (thread);
+
+CREATE TEMP TABLE cluster_costs AS
+SELECT m.member, c.array, coalesce(s.construct, s.function) AS place, c.verb,
+  total(c.seconds) AS seconds, total(iif(c.estimated, 0, c.count)) AS count
+FROM cost c JOIN cluster_members m USING (thread) LEFT JOIN sas s ON s.id = c.sas
+WHERE c.seconds > 0 OR c.verb = (SELECT id FROM verb WHERE name = 'iterates')
+GROUP BY 1, 2, 3, 4;
+
+CREATE TEMP TABLE cluster_traits AS
+WITH places AS (
+  SELECT n.id, iif(n.kind = 'construct', printf('%s at %s:%d', n.name,
+    replace(f.path, rtrim(f.path, replace(f.path, '/', '')), ''), n.line), n.name) AS name
+  FROM noun n LEFT JOIN file f ON f.id = n.file
+), costs AS NOT MATERIALIZED (
+  SELECT c.*, v.name AS verb_name, v.is_wait, v.is_sampled
+  FROM cluster_costs c JOIN verb v ON v.id = c.verb
+)
+SELECT member, 0 AS is_work, 'time on ' || n.name AS trait, total(seconds) AS amount
+FROM costs JOIN noun n ON n.id = array WHERE NOT is_wait AND seconds > 0 GROUP BY 1, 3
+UNION ALL
+SELECT member, 0, 'time in ' || p.name, total(seconds)
+FROM costs JOIN places p ON p.id = place WHERE NOT is_wait AND seconds > 0 GROUP BY 1, 3
+UNION ALL
+SELECT member, 0, verb_name, total(seconds)
+FROM costs WHERE NOT is_sampled AND seconds > 0 AND verb_name NOT IN ('is profiled', 'is unsampled')
+GROUP BY 1, 3
+UNION ALL
+SELECT member, 1, 'iterations in ' || p.name, total(count)
+FROM costs JOIN places p ON p.id = place WHERE verb_name = 'iterates' GROUP BY 1, 3;
+
+CREATE TEMP TABLE thread_groups (id INTEGER, unit TEXT, members TEXT, size INTEGER,
+  outlier INTEGER, seconds REAL, wait_share REAL, apart TEXT);

@@ -1,0 +1,1 @@
+SELECT * FROM thread_groups ORDER BY id
