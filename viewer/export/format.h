@@ -14,7 +14,9 @@
   FORMAT(folded, "one line for each stack, for flame graphs")                                      \
   FORMAT(speedscope, "stacks with every metric, and each thread's")                                \
   FORMAT(callgrind, "calls and lines, for KCachegrind and callgrind_annotate")                     \
-  FORMAT(sarif, "the findings, for code scanners and editors")
+  FORMAT(sarif, "the findings, for code scanners and editors")                                     \
+  FORMAT(perfetto, "the events of a run with --trace, for Perfetto")                               \
+  FORMAT(otf2, "the same as an OTF2 archive, for Vampir and its kin")
 
 struct export_request {
   FILE *out;          /* in memory, so that a failure leaves an earlier export as it was */

@@ -8,6 +8,7 @@ import { topArrays } from "parlance/timeline_arrays.js";
 import { STACKED_FROM, byActivity, laneRows, lanesCanvas } from "parlance/timeline_canvas.js";
 import { duration, lanes, phaseRows } from "parlance/timeline_lanes.js";
 import { plotOf, rangeState } from "parlance/timeline_pointer.js";
+import { addTrace, isTraced } from "parlance/timeline_trace.js";
 import { viewSwitch } from "parlance/view_switch.js";
 
 /** @typedef {import("parlance/timeline_canvas.js").Scale} Scale */
@@ -167,11 +168,13 @@ function draw(chart) {
   chart.replaceChildren(...axis(x), ...bands(x), names, plotOf(lanesCanvas(rows, x), rows, x));
   const sampled = sampledArrays(null);
   chart.after(legend(sampled), smallPrint(rows, sampled));
+  if (isTraced() && chart.parentElement) addTrace(chart.parentElement, rows, axis);
 }
 
 /** @param {HTMLElement} root */
 function render(root) {
-  if (!table("lane_bins").length) return root.append(h("section.card", {}, empty(whyEmpty())));
+  if (!table("lane_bins").length && !isTraced())
+    return root.append(h("section.card", {}, empty(whyEmpty())));
   const chart = h("div.timeline-chart");
   root.append(
     h(
