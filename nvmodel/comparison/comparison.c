@@ -8,6 +8,9 @@
 
 #include <math.h>
 
+#define BUSY_SHARE 0.2
+#define BUSY_SECONDS 0.1
+
 extern const struct embedded_file comparison_result_sql[];
 
 struct comparison {
@@ -111,6 +114,12 @@ static void add_side(struct comparison *comparison, const struct side *side, con
   for (unsigned i = 0; i < side->facts->len; i += 2)
     SQL_INSERT(&comparison->output, "side_fact", sql_text(age), sql_text(side->facts->pdata[i]),
                sql_text(side->facts->pdata[i + 1]));
+  if (measure->unit == UNIT_SECONDS &&
+      side->lost_seconds > fmax(BUSY_SHARE * side->thread_seconds, BUSY_SECONDS))
+    warn(comparison, "busy",
+         g_strdup_printf("The threads of '%s' lacked a processor for %.0f %% of their time, which "
+                         "hides changes; repeat it on an idle machine.",
+                         path, 100 * fmin(side->lost_seconds / side->thread_seconds, 1)));
   if (!isnan(side->total.value)) return;
   warn(comparison, "not-measured",
        g_strdup_printf(

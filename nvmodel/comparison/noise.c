@@ -56,11 +56,11 @@ static double disturbance(const struct side *side) {
   return (side->lost_seconds + HICCUP_SECONDS) * fmin(threads, 2);
 }
 
-/* A row gets its part of that, by its time or by its waits. Time off the processor is under no
- * array. */
+/* A row gets its part of that, by its time or by its waits. Time off the processor, and
+ * spinning in a library, go to rows with no source. */
 static double disturbance_of(const struct side *side, const struct item *item) {
   double all = disturbance(side);
-  if (!item || (item_is(item, "array") && !*item->file)) return all;
+  if (!item || !*item->file) return all;
   double share = fmax(value_of(item) / side->thread_seconds, 0);
   double as_waits = fmax(all * item->wait_seconds / side->wait_seconds, 0);
   return fmin(all, fmax(share * all, fmin(as_waits, item->wait_seconds)) + HICCUP_SECONDS);

@@ -69,10 +69,11 @@ test_nouns_are_matched_across_edits() {
 
 test_unlike_runs_get_warnings() {
   changed "UPDATE file SET text = 'nothing like the other program';
-    INSERT INTO thread (id, process, number, tid, seconds, preempted_seconds) VALUES (3, 1, 2, 72, 0, 0)"
+    INSERT INTO thread (id, process, number, tid, seconds, preempted_seconds) VALUES (3, 1, 2, 72, 0, 5)"
   gate 0
   expect_match '^warning: .*unrelated programs' "$OUT"
   expect_match '^warning: .*different thread counts, 2 and 3' "$OUT"
+  expect_match '^warning: .*lacked a processor for 33 %' "$OUT"
   gate 0 --format csv
   expect_match 'unrelated programs' "$ERR"
 }
