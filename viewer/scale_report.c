@@ -66,7 +66,7 @@ static struct rows *rows_for_text(sqlite3 *results, const struct view *view, boo
       "1", "1", "1",
       "(size, threads) = (SELECT size, threads FROM predictions ORDER BY 1 DESC, 2 DESC)"};
   g_autofree char *sql = g_strdup_printf(
-      "SELECT *, %s, iif(speedup NOT NULL, printf('%%.2fx', speedup), NULL) AS speedup_text, "
+      "SELECT *, %s, iif(speedup NOT NULL, printf('%%7.2fx', speedup), NULL) AS speedup_text, "
       "iif((SELECT has_sizes FROM study), printf(iif(size < 1e3, '%%.4g', '%%.0f'), size), NULL) "
       "AS size_text FROM %s WHERE %s ORDER BY %s",
       extras[view - scale_views], view->name, is_brief ? briefs[view - scale_views] : "1",

@@ -111,7 +111,8 @@ static void read_part(struct reading *reading) {
 static void read_loop(struct reading *reading) {
   struct figures *part = g_hash_table_lookup(reading->run->parts, text(reading, "part"));
   struct loop_figures loop = {work(reading, "busy"), work(reading, "stalled"),
-                              number(reading, "iterations"), number(reading, "samples")};
+                              work(reading, "scattered"), number(reading, "iterations"),
+                              number(reading, "samples")};
   if (part)
     g_hash_table_insert(part->loops, (char *)text(reading, "key"), g_memdup2(&loop, sizeof loop));
 }

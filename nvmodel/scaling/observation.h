@@ -12,6 +12,7 @@
 
 struct loop_figures {
   double busy, stalled; /* thread seconds in it, but not in its inner loops */
+  double scattered;     /* the stalls at irregular and strided accesses */
   double iterations, samples;
 };
 

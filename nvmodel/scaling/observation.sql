@@ -1,5 +1,8 @@
 -- Sums one profile by part. A part is an outermost construct, or with a null, the rest.
 
+-- An upgraded profile is a private copy, and any other is opened read-only.
+PRAGMA query_only = OFF;
+
 CREATE TEMP TABLE scale_sets AS
 WITH RECURSIVE inward(sas, part, alone) AS (
   SELECT id, construct, NULL FROM sas WHERE parent IS NULL
@@ -26,7 +29,8 @@ SELECT c.thread, s.part, s.loop, s.alone, c.array, CASE
     WHEN v.name IN ('idles', 'waits to join') THEN v.name
     WHEN v.is_wait THEN 'meeting'
     ELSE v.name END AS activity,
-  total(c.seconds) AS seconds, total(c.count) AS count, total(c.count * v.is_sampled) AS samples
+  total(c.seconds) AS seconds, total(c.count) AS count, total(c.count * v.is_sampled) AS samples,
+  total(iif(v.name = 'stalls' AND c.pattern IN ('irregular', 'strided'), c.seconds, 0)) AS scattered
 FROM cost c JOIN verb v ON v.id = c.verb LEFT JOIN scale_sets s ON s.sas = c.sas
 GROUP BY 1, 2, 3, 4, 5, 6;
 
@@ -100,7 +104,7 @@ FROM shares LEFT JOIN scale_nouns n ON n.id = shares.part GROUP BY 1;
 CREATE TEMP VIEW scale_loops AS
 SELECT coalesce(p.key, '') AS part, coalesce(l.key, '') AS key, total(busy) AS busy,
   total(iif(activity = 'stalled', seconds, 0)) AS stalled, total(iterations) AS iterations,
-  total(samples) AS samples
+  total(scattered) AS scattered, total(samples) AS samples
 FROM scale_busy b LEFT JOIN scale_nouns p ON p.id = b.part LEFT JOIN scale_nouns l ON l.id = b.loop
 WHERE thread IN (SELECT id FROM scale_workers) GROUP BY 1, 2;
 

@@ -8,9 +8,13 @@
 #define ENOUGH_SAMPLES 8
 
 /* What stalls are multiplied by once the data is larger than a cache that held it in every run.
- * They are assumptions: the runs cannot show it. */
-static const double beyond_shared_cache[OUTLOOKS] = {1, 1.5, 4};
-static const double beyond_own_cache[OUTLOOKS] = {1, 1, 2};
+ * The runs cannot show it. Prefetching hides most of it from a stream. */
+struct slowing {
+  double streaming, scattered;
+};
+
+static const struct slowing beyond_shared_cache[OUTLOOKS] = {{1, 1}, {1.2, 3}, {3, 6}};
+static const struct slowing beyond_own_cache[OUTLOOKS] = {{1, 1}, {1, 1}, {1.5, 3}};
 
 /* A part at three neighbouring sizes, of which the least may be missing. */
 struct span {
@@ -101,7 +105,8 @@ static double busy_at(const struct study *study, const char *part, double size,
   if (size == span.low_size) return span.low->busy;
   if (strcmp(part, PART_OFF_PROCESSOR) == 0) return remainder_at(study, &span, size, outlook);
   if (!span.high->loops) return 0;
-  double ratio = size / span.high_size, busy = 0, slowing = 1;
+  double ratio = size / span.high_size, busy = 0;
+  struct slowing slowing = {1, 1};
   if (outgrows(&span, size, study->shared_cache_bytes))
     slowing = beyond_shared_cache[outlook];
   else if (outgrows(&span, size, series_last(study->by_size)->cache_bytes))
@@ -111,7 +116,9 @@ static double busy_at(const struct study *study, const char *part, double size,
   for (void *key, *value; g_hash_table_iter_next(&loops, &key, &value);) {
     const struct loop_figures *loop = value;
     double power = power_of_loop(&span, key, ratio < 1 ? OUTLOOK_WORST - outlook : outlook);
-    busy += (loop->busy + loop->stalled * (slowing - 1)) * pow(ratio, fmin(power, STEEPEST));
+    double added = (loop->stalled - loop->scattered) * (slowing.streaming - 1) +
+                   loop->scattered * (slowing.scattered - 1);
+    busy += (loop->busy + added) * pow(ratio, fmin(power, STEEPEST));
   }
   return busy;
 }

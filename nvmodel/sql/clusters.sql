@@ -1,5 +1,8 @@
 -- What each member did, for clusters.c. A member is a rank if there are several, else a thread.
 
+-- An upgraded profile is a private copy, and any other is opened read-only.
+PRAGMA query_only = OFF;
+
 CREATE TEMP TABLE cluster_members AS
 SELECT t.id AS thread, t.seconds,
   iif(by_rank, p.rank, t.id) AS member, iif(by_rank, 'rank', 'thread') AS unit,

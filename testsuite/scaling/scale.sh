@@ -53,10 +53,12 @@ test_each_nest_grows_by_its_own_count() {
 
 test_data_that_leaves_the_cache_is_slower() {
   for n in 1 2; do law s$n 1 $n 64 "UPDATE array SET size_bytes = $n << 23"; done
-  expect_scale '(.rows[-1] | .seconds > law + 100) and any(.notes[]; .kind == "leaves-cache") == false' \
+  expect_scale '(.rows[-1] | .seconds > law + 40) and any(.notes[]; .kind == "leaves-cache") == false' \
     s?.parlance --sizes 1,2 --predict-size 64
   expect_scale 'any(.notes[]; .kind == "leaves-cache" and (.text | test("flux.c:30 grow to 40 MiB")))' \
     s?.parlance --sizes 1,2 --predict-size 5
+  sqlite3 s2.parlance "UPDATE cost SET pattern = 'irregular' WHERE verb = 2"
+  expect_scale '.rows[-1] | .seconds - law | near(2 * 4 * 64)' s?.parlance --sizes 1,2 --predict-size 64
 }
 
 test_names_stay_text() {
