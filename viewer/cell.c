@@ -107,7 +107,8 @@ static struct cell figure_cell(const struct cell_source *source, int row,
   if (column->kind == COLUMN_SHARE) value /= source->scale.thread_seconds;
   if (!isfinite(value) || (column->kind == COLUMN_TRANSFER && !value)) return (struct cell){NULL};
   bool marked = is_estimate(source->rows, row, column, value);
-  g_autofree char *text = column->basis == BASIS_SAMPLED
+  bool is_timed = rows_number(source->rows, row, "timed") == 1;
+  g_autofree char *text = column->basis == BASIS_SAMPLED && !is_timed
                               ? sampled_time(source->scale, column->kind, seconds)
                               : figure(column->kind, value);
   marked = marked && *text != '<'; /* a bound is rough already */

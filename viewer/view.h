@@ -23,7 +23,7 @@ enum column_kind {
 enum column_basis {
   BASIS_KNOWN,
   BASIS_COUNTED, /* the row's `exact` */
-  BASIS_SAMPLED, /* the row's `samples`, or for stalls its `stall_samples` */
+  BASIS_SAMPLED, /* the row's `samples`, or for stalls its `stall_samples`, unless it is `timed` */
 };
 
 struct column {

@@ -121,7 +121,8 @@ LEFT JOIN process bp ON bp.id = b.process;
 CREATE VIEW critical_path AS
 SELECT coalesce(c.name, '(none)') AS construct, f.path AS file, place.line, fn.name AS function,
   coalesce(n.name, '(no array)') AS array, k.activity, total(k.seconds) AS seconds,
-  total(k.seconds) / (SELECT total(seconds) FROM path_cost) AS share, sum(k.samples) AS samples
+  total(k.seconds) / (SELECT total(seconds) FROM path_cost) AS share, sum(k.samples) AS samples,
+  k.activity <> 'work' AS timed
 FROM path_cost k
 LEFT JOIN sas s ON s.id = k.sas
 LEFT JOIN noun c ON c.id = s.construct

@@ -7,7 +7,7 @@ FROM path_piece p LEFT JOIN event e ON e.id = p.around
 WHERE e.id IS NULL OR e.kind IN ('region', 'task');
 
 INSERT INTO path_cost
-SELECT e.sas, e.array, iif(e.kind = 'wait', e.detail, e.kind || ' ' || e.detail),
+SELECT e.sas, e.array, coalesce(iif(e.kind = 'wait', '', e.kind || ' ') || e.detail, e.kind),
   total(p.nanoseconds) / 1e9, NULL
 FROM path_piece p JOIN event e ON e.id = p.around
 WHERE e.kind NOT IN ('region', 'task') AND p.nanoseconds GROUP BY 1, 2, 3;

@@ -22,6 +22,8 @@ expect_status 0 "$PARLANCE" run -o empty.parlance true
 cp "$ROOT"/examples/seep/{*.c,*.h} .
 "$PARLANCE" gcc -O2 -fopenmp ./*.c -o seep -lm
 expect_status 0 "$PARLANCE" run -o real.parlance ./seep 6 200000
+make_profile traced.parlance "$(cat "$HERE/traced.sql")"
+page traced
 for name in solver events ranks odd old empty real; do page $name; done
 page shared --no-source
 make_profile long.parlance "$(cat "$HERE/long.sql")"
