@@ -88,6 +88,7 @@ static bool read_rows(struct side *side, sqlite3 *profile, const char *sql, row_
 /* A loop's bytes are its own, without those of the loops inside it. */
 static bool define_figures(sqlite3 *profile, const struct measure *measure, bool has_findings) {
   g_autofree char *script = g_strdup_printf(
+      "PRAGMA query_only = OFF;" /* which a migrated copy has on, even for temporary tables */
       "CREATE TEMP TABLE array_figure AS SELECT name, file, line, %s AS value, "
       "  wait_seconds + io_seconds + message_seconds AS wait_seconds, %s AS is_exact FROM (SELECT "
       "*, 0 AS counts_exact FROM arrays);"

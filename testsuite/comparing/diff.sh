@@ -97,6 +97,14 @@ test_the_predecessor_is_the_default() {
   expect_json '.profiles[0].path == "x.2.parlance"' "$PARLANCE" diff x.10.parlance --format json
 }
 
+test_every_metric_compares_released_formats() {
+  for format in 1 2; do gzip -dc "$ROOT/testsuite/formats/$format.parlance.gz" >$format.parlance; done
+  for metric in {stall_,wait_,}seconds bytes{,_read,_written} {io,sent,received}_bytes page_faults iterations; do
+    expect_json '.rows[0].kind == "run" and all(.warnings[]; .kind != "unrelated")' \
+      "$PARLANCE" diff 1.parlance 2.parlance --metric "$metric" --format json
+  done
+}
+
 test_names_stay_text() {
   changed "UPDATE noun SET name = '=<img src=x>' || x'ff1b', line = 9 WHERE id = 5;
     INSERT INTO fact VALUES ('label', '</td><script>')"
