@@ -32,10 +32,11 @@ test_every_command_and_option_is_described() {
 
 test_every_view_that_is_offered_is_accepted() {
   local view
+  expect_status 0 "$PARLANCE" run --trace -o traced.parlance true
   for view in $(offered report --view ''); do
-    expect_json ".view == \"$view\"" "$PARLANCE" report "$PROFILE" --view "$view" --format json
+    expect_json ".view == \"$view\"" "$PARLANCE" report traced.parlance --view "$view" --format json
   done
-  expect_equal changes "$view"
+  expect_equal critical-path "$view"
 }
 
 test_a_mistyped_command_gets_a_suggestion() {
