@@ -40,6 +40,6 @@ bench_scaling() (
   printf "\n$SCALING_ROW" '' '8 times the' threads predicted range measured error
   scaling_case stencil 'cells, out of the cache' 2 48,64,96 192 ./stencil 300 '{size}'
   scaling_case seep 'pores, out of the cache' 2 12500,25000,50000 400000 ./seep 12 '{size}'
-  scaling_case large 'pores, all out of it' 2 50000,75000,100000 800000 ./seep 4 '{size}'
-  scaling_case lookup lookups 1 50000,100000,200000 1600000 ./lookup '{size}'
+  scaling_case large 'pores, beyond the cache' 2 50000,75000,100000 800000 ./seep 4 '{size}'
+  scaling_case lookup lookups 1 100000,200000,400000 3200000 ./lookup '{size}'
 )

@@ -22,12 +22,14 @@ struct plot {
 
 static const struct plot kinds[] = {
     {"Speed-up by threads", "threads",
-     "SELECT DISTINCT kind, p.threads AS x, speedup AS y, speedup * seconds / high_seconds AS low, "
+     "SELECT DISTINCT replace(kind, 'mark', 'predicted') AS kind, p.threads AS x, speedup AS y, "
+     "speedup * seconds / high_seconds AS low, "
      "speedup * seconds / low_seconds AS high, speedup / efficiency AS ideal "
      "FROM point p JOIN study USING (size) WHERE y > 0 ORDER BY x, kind",
      .is_speedup = true},
     {"Time by size", "size",
-     "SELECT DISTINCT kind, p.size AS x, seconds AS y, low_seconds AS low, high_seconds AS high "
+     "SELECT DISTINCT replace(kind, 'mark', 'predicted') AS kind, p.size AS x, seconds AS y, "
+     "low_seconds AS low, high_seconds AS high "
      "FROM point p JOIN study USING (threads) WHERE y > 0 ORDER BY x, kind",
      .is_speedup = false},
 };
@@ -227,7 +229,7 @@ bool scale_plot_write_html(FILE *out, sqlite3 *results, char **error) {
       memory && scale_report_write(memory, memory, results, &(struct report_request){0}, error);
   if (memory) fclose(memory);
   g_autofree char *escaped = written ? g_markup_escape_text(text, -1) : NULL;
-  if (written) fprintf(out, "<pre>%s</pre></html>\n", escaped);
+  if (written) fprintf(out, "<pre style=\"white-space: pre-wrap\">%s</pre></html>\n", escaped);
   free(text);
   return written;
 }

@@ -63,6 +63,8 @@ static void read_run(struct reading *reading) {
   run->failure = number(reading, "succeeded") ? NULL : text(reading, "ending");
   run->threads = MAX((int)number(reading, "threads"), 1);
   run->processors = (int)number(reading, "processors");
+  if (!run->processors && g_strcmp0(run->host, g_get_host_name()) == 0)
+    run->processors = (int)g_get_num_processors(); /* The first format did not record them. */
   run->seconds = number(reading, "seconds");
   run->samples = number(reading, "samples");
   run->iterations = number(reading, "iterations");
@@ -172,10 +174,8 @@ void observation_free(void *observation) {
   g_free(run);
 }
 
-/* The first format did not record the processors. */
 bool observation_is_oversubscribed(const struct observation *run) {
-  if (run->processors) return run->threads > run->processors;
-  return run->threads > 1 && run->preempted_share > 0.4;
+  return run->processors && run->threads > run->processors;
 }
 
 const struct figures *figures_of(GHashTable *table, const char *key) {

@@ -186,6 +186,10 @@ static void add_curves(struct results *results, struct scaling_targets targets) 
          least = series_at(study->by_size, 0)->size;
   double threads = largest(targets.threads, run->threads) / fewest;
   double sizes = largest(targets.sizes, series_last(study->by_size)->size) / least;
+  for (unsigned i = 0; i < targets.threads->len; i++)
+    add_point(results, "mark", g_array_index(targets.threads, double, i), run->size);
+  for (unsigned i = 0; i < targets.sizes->len; i++)
+    add_point(results, "mark", run->threads, g_array_index(targets.sizes, double, i));
   for (int i = 0; i <= CURVE_POINTS; i++) {
     double along = (double)i / CURVE_POINTS;
     if (study->by_threads->len > 1)

@@ -4,7 +4,8 @@ CREATE TABLE notes (kind TEXT, text TEXT UNIQUE ON CONFLICT IGNORE);
 
 CREATE TABLE study (command TEXT, size REAL, threads INTEGER, has_sizes INTEGER);
 
--- `kind` is measured, oversubscribed or predicted; or curve, for the points of the plots.
+-- `kind` is measured, oversubscribed or predicted; for the plots, also curve, and mark for a
+-- target on a curve.
 CREATE TABLE point (kind TEXT, size REAL, threads INTEGER, seconds REAL, low_seconds REAL,
   high_seconds REAL, speedup REAL, efficiency REAL, repeats INTEGER, profile TEXT);
 
@@ -13,7 +14,7 @@ CREATE TABLE part (is_array INTEGER, kind TEXT, size REAL, threads INTEGER, name
   serial_seconds REAL, imbalance_seconds REAL, synchronisation_seconds REAL, bandwidth_seconds REAL,
   extra_work_seconds REAL, size_power REAL);
 
-CREATE VIEW runs AS SELECT * FROM point WHERE kind <> 'curve';
+CREATE VIEW runs AS SELECT * FROM point WHERE kind NOT IN ('curve', 'mark');
 
 CREATE VIEW constructs AS
 SELECT name, file, line, size, threads, seconds, speedup, lost_seconds, why, work_seconds,

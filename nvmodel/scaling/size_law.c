@@ -103,6 +103,10 @@ static double busy_at(const struct study *study, const char *part, double size,
                       enum outlook outlook) {
   struct span span = span_around(study, part, size);
   if (size == span.low_size) return span.low->busy;
+  if (size > span.low_size && size < span.high_size)
+    return span.high->busy *
+           pow(size / span.high_size,
+               power_or(&span, span.low->busy, span.high->busy, span.usual_power));
   if (strcmp(part, PART_OFF_PROCESSOR) == 0) return remainder_at(study, &span, size, outlook);
   if (!span.high->loops) return 0;
   double ratio = size / span.high_size, busy = 0;

@@ -57,6 +57,9 @@ every_command_opens() {
   done
   expect_status 0 "$PARLANCE" export old.parlance --to pprof
   expect_match 'inflow' <(gzip -dc old.pb.gz)
+  expect_json '[.rows[].size] | add == 2' "$PARLANCE" report old.parlance --view groups --format json
+  expect_json '.rows | length == 3' "$PARLANCE" scale old.parlance old.parlance --sizes 1,2 \
+    --predict-size 4 --format json
   expect_status 0 "$PARLANCE" html old.parlance -o page.html
   expect_match 'build_network.*overhead_share' <(page_tables page.html)
 }

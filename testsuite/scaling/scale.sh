@@ -55,8 +55,8 @@ test_data_that_leaves_the_cache_is_slower() {
   for n in 1 2; do law s$n 1 $n 64 "UPDATE array SET size_bytes = $n << 23"; done
   expect_scale '(.rows[-1] | .seconds > law + 40) and any(.notes[]; .kind == "leaves-cache") == false' \
     s?.parlance --sizes 1,2 --predict-size 64
-  expect_scale 'any(.notes[]; .kind == "leaves-cache" and (.text | test("flux.c:30 grow to 40 MiB")))' \
-    s?.parlance --sizes 1,2 --predict-size 5
+  expect_scale 'any(.notes[]; .kind == "leaves-cache" and (.text | test("flux.c:30 grow to 36 MiB")))' \
+    s?.parlance --sizes 1,2 --predict-size 4.5
   sqlite3 s2.parlance "UPDATE cost SET pattern = 'irregular' WHERE verb = 2"
   expect_scale '.rows[-1] | .seconds - law | near(2 * 4 * 64)' s?.parlance --sizes 1,2 --predict-size 64
 }
