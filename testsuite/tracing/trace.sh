@@ -53,8 +53,11 @@ expect_team() {
     FROM (SELECT *, max(seconds) FROM critical_path WHERE array <> '(no array)' GROUP BY array)"
   expect_rows "region|6 task|1" team \
     "SELECT kind, count(*) FROM events WHERE kind IN ('region', 'task') GROUP BY kind"
-  expect_rows "barrier|3 tasks|1" team "SELECT detail, ended_by_thread FROM (SELECT *, min(start_seconds)
-    FROM events WHERE thread = 0 AND detail IN ('barrier', 'tasks') GROUP BY detail)"
+  # Threads are numbered as they start, which need not be in the team's order.
+  expect_rows "barrier|1 tasks|1" team "SELECT detail, ended_by_thread = (SELECT thread FROM events
+      WHERE array = iif(own.detail = 'tasks', 'chore', 'straggler'))
+    FROM (SELECT *, min(start_seconds)
+    FROM events WHERE thread = 0 AND detail IN ('barrier', 'tasks') GROUP BY detail) own"
 }
 
 test_imbalance_and_serial_code_with_libgomp() {
