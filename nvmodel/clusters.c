@@ -160,6 +160,8 @@ static bool store_clusters(sqlite3 *profile, const struct census *census) {
 }
 
 bool clusters_find(sqlite3 *profile, char **error) {
+  if (sqlite3_exec(profile, "SELECT 1 FROM temp.thread_groups", NULL, NULL, NULL) == SQLITE_OK)
+    return true;
   struct census census = {.members = g_array_new(FALSE, FALSE, sizeof(struct member)),
                           .member_index = g_hash_table_new(NULL, NULL),
                           .trait_index =

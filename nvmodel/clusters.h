@@ -5,8 +5,8 @@
 #include <sqlite3.h>
 #include <stdbool.h>
 
-/* Makes the temporary table `thread_groups`, the largest group first; call it once for a
- * connection. On failure, sets `*error` for the caller to free(). */
+/* Makes the temporary table `thread_groups`, the largest group first, unless it is there.
+ * On failure, sets `*error` for the caller to free(). */
 bool clusters_find(sqlite3 *profile, char **error);
 
 #endif

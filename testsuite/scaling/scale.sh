@@ -9,6 +9,7 @@ law() {
     $(cat "$HERE/law.sql"); ${5:-}"
 }
 
+# shellcheck disable=SC2016 # These are jq's variables.
 PRELUDE='def near($x): (. / $x - 1 | fabs) < 0.01;
   def law: .threads as $p | .size as $n | 0.5 * $n + 8 * $n * $n / $p + 4 * $n / $p * (2 - 1 / $p)
     + 4 * $n / ([$p, 2] | min) + 0.1 * ($p | log2);
@@ -44,11 +45,11 @@ test_threads_follow_the_law() {
 
 test_each_nest_grows_by_its_own_count() {
   law a 1 1 && law b 1 2 && law c 2 2 && law d 4 2
-  expect_scale 'lawful(2)' ?.parlance --sizes 1,2,2,2 --predict-size 16 --predict-threads 4,16
+  expect_scale 'lawful(2)' ./?.parlance --sizes 1,2,2,2 --predict-size 16 --predict-threads 4,16
   expect_scale '[.rows[] | select(.line == 10 or .line == 20) | .size_power * 100 | round] == [100, 200]' \
-    ?.parlance --sizes 1,2,2,2 --view constructs
+    ./?.parlance --sizes 1,2,2,2 --view constructs
   expect_scale '(.rows[1].size | near(8.02 / 3.01)) and .notes[0].kind == "sizes"' a.parlance b.parlance
-  expect_refusal 'one size for each' "$PARLANCE" scale ?.parlance --sizes 1,2
+  expect_refusal 'one size for each' "$PARLANCE" scale ./?.parlance --sizes 1,2
 }
 
 test_data_that_leaves_the_cache_is_slower() {
@@ -84,10 +85,9 @@ test_bad_input() {
 
 test_a_real_program() {
   "$PARLANCE" gcc -O1 -fopenmp "$ROOT/benchmarks/programs/stencil.c" -o stencil
-  expect_scale '[.rows[] | [.size, .threads]] == [[60, 1], [60, 2], [120, 1], [120, 2]]' \
-    --threads 1,2 --sizes 60,120 -- ./stencil '{size}' 64
-  expect_scale 'any(.rows[]; .line == 8 and (.size_power | . == null or near(1)))' \
-    stencil-scale-1/*-t1.parlance --sizes 120,60 --view constructs
+  expect_scale '[.rows[] | [.size, .threads]] == [[100, 1], [100, 2], [200, 1], [200, 2]]' \
+    --threads 1,2 --sizes 100,200 -- ./stencil '{size}' 64
+  expect_scale '.rows[1].size | near(2)' stencil-scale-1/*-t1.parlance
 }
 
 run_tests
