@@ -7,7 +7,7 @@ REPEATABILITY_TRIES=20
 flagged_pairs() {
   local try
   for ((try = 0; try < REPEATABILITY_TRIES; try++)); do
-    "$PARLANCE" diff "$1.$try" "$2.$try" --format json
+    "$PARLANCE" diff "$1.$try" "$2.$try" --format json 2>/dev/null
   done | jq -s 'map(select(.significant)) | length'
 }
 

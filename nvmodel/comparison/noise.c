@@ -7,10 +7,13 @@
 
 #define FALSE_ALARMS 0.01 /* the chance that any row of a comparison is one */
 #define MACHINE_DRIFT 1.3 /* the factor by which a whole run may be slower for no reason */
-#define WORK_JITTER 0.04  /* standard deviations, as shares of the figure in one run */
+#define SPELL_DRIFT 0.2   /* what that factor gains in a run that fits into one slow spell */
+#define SPELL_SECONDS 1.0
+#define WORK_JITTER 0.04 /* standard deviations, as shares of the figure in one run */
 #define WAIT_JITTER 0.12
 #define ESTIMATE_JITTER 0.04
-#define MOST_SPREAD 2.0     /* beyond this, bins differ because the program has phases */
+#define LEAST_SPREAD 2.0    /* samples vary more than independent ones would */
+#define MOST_SPREAD 3.0     /* beyond this, bins differ because the program has phases */
 #define HICCUP_SECONDS 0.02 /* that any thread may lose at any place */
 #define STRAY_EVENTS 256.0
 
@@ -39,7 +42,7 @@ static double waiting_in(const struct noise *noise, const struct item *item) {
 static double sampling_variance(const struct noise *noise, const struct side *side,
                                 const struct item *item) {
   double one = side->sample_seconds;
-  double spread = fmin(fmax(item ? item->spread : 0, one), MOST_SPREAD * one);
+  double spread = fmin(fmax(item ? item->spread : 0, LEAST_SPREAD * one), MOST_SPREAD * one);
   return spread * (value_of(item) - waiting_in(noise, item) + one);
 }
 
@@ -66,11 +69,16 @@ static double disturbance_of(const struct side *side, const struct item *item) {
   return fmin(all, fmax(share * all, fmin(as_waits, item->wait_seconds)) + HICCUP_SECONDS);
 }
 
+static double most_drift(const struct noise *noise) {
+  double seconds = fmin(noise->old->seconds, noise->new->seconds);
+  return MACHINE_DRIFT + SPELL_DRIFT * SPELL_SECONDS / fmax(seconds, SPELL_SECONDS);
+}
+
 /* What a row gains or loses by keeping its share of a run that drifted. */
 static double drift(const struct noise *noise, double old, double new) {
   double factor = noise->new->thread_seconds / noise->old->thread_seconds;
   if (!isfinite(factor) || factor <= 0) return 0;
-  return (CLAMP(new > old ? factor : 1 / factor, 1, MACHINE_DRIFT) - 1) * fmin(old, new);
+  return (CLAMP(new > old ? factor : 1 / factor, 1, most_drift(noise)) - 1) * fmin(old, new);
 }
 
 static double noise_of_count(const struct noise *noise, const struct item *old,
@@ -94,13 +102,15 @@ double noise_of_item(const struct noise *noise, const struct item *old, const st
                disturbance_of(grows ? noise->new : noise->old, grows ? new : old));
 }
 
-static double whole_drift(double old, double new) { return (MACHINE_DRIFT - 1) * fmin(old, new); }
+static double whole_drift(const struct noise *noise, double old, double new) {
+  return (most_drift(noise) - 1) * fmin(old, new);
+}
 
 /* The sum of all time has no sampling error, and no share to keep. */
 double noise_of_total(const struct noise *noise) {
   const struct item *old = &noise->old->total, *new = &noise->new->total;
   if (noise->measure != measure_at(0)) return noise_of_item(noise, old, new);
-  return whole_drift(old->value, new->value) +
+  return whole_drift(noise, old->value, new->value) +
          disturbance(new->value > old->value ? noise->new : noise->old);
 }
 
@@ -108,5 +118,5 @@ double noise_of_elapsed(const struct noise *noise) {
   const struct side *old = noise->old, *new = noise->new;
   const struct side *slower = new->seconds > old->seconds ? new : old;
   double busy_threads = fmax(slower->thread_seconds / slower->seconds, 1);
-  return whole_drift(old->seconds, new->seconds) + disturbance(slower) / busy_threads;
+  return whole_drift(noise, old->seconds, new->seconds) + disturbance(slower) / busy_threads;
 }
