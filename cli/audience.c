@@ -1,7 +1,7 @@
 /* Reads the segments in a run's folder, and keeps those of the processes that are at work. */
 #include "cli/audience.h"
 
-#include "nvmodel/nouns.h"
+#include "nvmodel/model/nouns.h"
 #include "nvmodel/settings.h"
 
 #include <errno.h>

@@ -5,8 +5,8 @@
 #include "cli/leftovers.h"
 #include "cli/message.h"
 #include "cli/shelf.h"
+#include "nvmodel/binary/quarantine.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/plain/quarantine.h"
 #include "nvmodel/profile.h"
 #include "viewer/findings_report.h"
 

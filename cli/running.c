@@ -5,7 +5,7 @@
 #include "cli/launcher.h"
 #include "cli/message.h"
 #include "format/segment.h"
-#include "nvmodel/plain/quarantine.h"
+#include "nvmodel/binary/quarantine.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include "cli/steer_status.h"
 
 #include "cli/audience.h"
-#include "nvmodel/nouns.h"
+#include "nvmodel/model/nouns.h"
 #include "nvmodel/settings.h"
 #include "viewer/report.h"
 #include "viewer/text.h"

@@ -1,9 +1,9 @@
 /* Copies a binary's static tables into the tables of sql/binary_map.sql. */
 #include "nvmodel/binary_map.h"
 
-#include "nvmodel/elf_file.h"
+#include "nvmodel/binary/elf_file.h"
+#include "nvmodel/binary/unit_table.h"
 #include "nvmodel/sql.h"
-#include "nvmodel/unit_table.h"
 
 struct unit_map {
   struct sql_output *output;

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_CHANGES_H
 #define PARLANCE_NVMODEL_CHANGES_H
 
-#include "nvmodel/model.h"
+#include "nvmodel/model/model.h"
 #include "nvmodel/segment_file.h"
 #include "nvmodel/sql.h"
 

@@ -3,7 +3,7 @@
 #ifndef PARLANCE_NVMODEL_COUNT_SCALES_H
 #define PARLANCE_NVMODEL_COUNT_SCALES_H
 
-#include "nvmodel/sas.h"
+#include "nvmodel/model/sas.h"
 
 #include <stdint.h>
 

@@ -2,9 +2,9 @@
  * touches, it is in focus if it lies in a loop in which the array was seen. */
 #include "nvmodel/focus.h"
 
-#include "nvmodel/elf_file.h"
-#include "nvmodel/nouns.h"
-#include "nvmodel/unit_table.h"
+#include "nvmodel/binary/elf_file.h"
+#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/model/nouns.h"
 
 #include <string.h>
 

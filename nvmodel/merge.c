@@ -2,12 +2,12 @@
  * run as a whole failed to measure. */
 #include "nvmodel/merge.h"
 
-#include "nvmodel/attribution.h"
+#include "nvmodel/attribution/attribution.h"
 #include "nvmodel/changes.h"
 #include "nvmodel/count_scales.h"
+#include "nvmodel/profile/writer.h"
 #include "nvmodel/ranks.h"
 #include "nvmodel/reading.h"
-#include "nvmodel/writer.h"
 
 #include <inttypes.h>
 #include <string.h>

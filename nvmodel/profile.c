@@ -1,7 +1,7 @@
 /* Tells a profile from any other file by its header, before SQLite reads further. */
 #include "nvmodel/profile.h"
 
-#include "nvmodel/schema.h"
+#include "nvmodel/profile/schema.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #define PARLANCE_NVMODEL_RANKS_H
 
 #include "format/segment.h"
-#include "nvmodel/notes.h"
+#include "nvmodel/model/notes.h"
 
 #include <stdbool.h>
 

@@ -2,12 +2,12 @@
  * changed since; the code is always there, but optimisers lose variables. */
 #include "nvmodel/plain/plain_arrays.h"
 
-#include "nvmodel/place.h"
+#include "nvmodel/attribution/place.h"
+#include "nvmodel/binary/quarantine.h"
+#include "nvmodel/binary/symbols.h"
 #include "nvmodel/plain/code_witness.h"
 #include "nvmodel/plain/machine_code.h"
-#include "nvmodel/plain/quarantine.h"
 #include "nvmodel/plain/source_witness.h"
-#include "nvmodel/symbols.h"
 
 #include <string.h>
 

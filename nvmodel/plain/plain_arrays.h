@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PLAIN_PLAIN_ARRAYS_H
 #define PARLANCE_NVMODEL_PLAIN_PLAIN_ARRAYS_H
 
-#include "nvmodel/flows.h"
+#include "nvmodel/attribution/flows.h"
 #include "nvmodel/plain/types.h"
 
 /* `origin` has an address. If no name is sure, the name is NULL, and the position is the outermost

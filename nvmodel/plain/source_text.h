@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PLAIN_SOURCE_TEXT_H
 #define PARLANCE_NVMODEL_PLAIN_SOURCE_TEXT_H
 
-#include "nvmodel/module.h"
+#include "nvmodel/attribution/module.h"
 
 enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_FORTRAN, LANGUAGE_FIXED_FORTRAN };
 

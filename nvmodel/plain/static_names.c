@@ -1,10 +1,10 @@
 /* Finds the arrays in a symbol's bytes, and declares them as the instrumenter would have. */
 #include "nvmodel/plain/plain_arrays.h"
 
-#include "nvmodel/place.h"
+#include "nvmodel/attribution/place.h"
+#include "nvmodel/binary/quarantine.h"
+#include "nvmodel/binary/symbols.h"
 #include "nvmodel/plain/binary.h"
-#include "nvmodel/plain/quarantine.h"
-#include "nvmodel/symbols.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Collects variables from scopes and units. A unit is read when it is first needed. */
 #include "nvmodel/plain/variables.h"
 
-#include "nvmodel/code_ranges.h"
+#include "nvmodel/binary/code_ranges.h"
 #include "nvmodel/plain/locations.h"
 
 #include <string.h>

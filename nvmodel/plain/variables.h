@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PLAIN_VARIABLES_H
 #define PARLANCE_NVMODEL_PLAIN_VARIABLES_H
 
-#include "nvmodel/debug_info.h"
+#include "nvmodel/binary/debug_info.h"
 #include "nvmodel/plain/types.h"
 
 enum { NOT_A_PARAMETER = -1 };

@@ -2,9 +2,9 @@
 #ifndef PARLANCE_NVMODEL_TRACE_EVENT_ROWS_H
 #define PARLANCE_NVMODEL_TRACE_EVENT_ROWS_H
 
-#include "nvmodel/naming.h"
-#include "nvmodel/plain_touches.h"
-#include "nvmodel/touches.h"
+#include "nvmodel/attribution/naming.h"
+#include "nvmodel/attribution/plain_touches.h"
+#include "nvmodel/attribution/touches.h"
 
 struct event_source {
   const struct process *process;

@@ -3,10 +3,10 @@
 
 #include "format/segment.h"
 #include "format/table.h"
+#include "nvmodel/binary/elf_file.h"
+#include "nvmodel/binary/line_program.h"
+#include "nvmodel/binary/line_table.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/elf_file.h"
-#include "nvmodel/line_program.h"
-#include "nvmodel/line_table.h"
 #include "nvmodel/merge.h"
 #include "nvmodel/sql.h"
 #include "viewer/report.h"

@@ -1,7 +1,7 @@
 /* Transfers, waits, the names that only a run knows, and the ranks of a job. */
 #include "testsuite/nvmodel/fixture.h"
 
-#include "nvmodel/run_names.h"
+#include "nvmodel/attribution/run_names.h"
 
 /* main { a = malloc(); b = malloc(); for { ... } call(); } */
 static struct {

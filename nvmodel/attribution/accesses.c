@@ -1,0 +1,281 @@
+/* Completes the static patterns with measured strides, and gives stalls the field, name and pattern
+ * of the nearest accesses to their array. */
+#include "nvmodel/attribution/accesses.h"
+
+enum { CACHE_LINE = 64, SHORTEST_ROW = 32 };
+
+struct accesses {
+  const struct process *process;
+  GHashTable *amounts; /* for measured strides: a sum for each node and gate */
+  GHashTable *facts;   /* struct site_facts, by site */
+  /* Each maps an array and a place to a GArray of struct access. */
+  GHashTable *on_line, *in_scope;
+};
+
+struct site_facts {
+  const struct alias *alias;
+  const char *field;
+  uint64_t bytes_together; /* the different bytes that it and its neighbours touch each time */
+};
+
+struct access {
+  const struct table_site *site;
+  const struct alias *alias;
+  const char *field;
+  uint32_t pattern;
+  uint64_t stride;
+  double weight;
+};
+
+static void *key_of(uint32_t high, uint32_t low) {
+  return GSIZE_TO_POINTER((uint64_t)high << 32 | low);
+}
+
+static guint hash_pair(const void *key) {
+  return (GPOINTER_TO_SIZE(key) * 0x9E3779B97F4A7C15U) >> 32;
+}
+
+static uint64_t amount_at(const struct accesses *accesses, uint32_t node, uint32_t gate) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(accesses->amounts, key_of(node, gate)));
+}
+
+/* A stride's own gate stands for nothing else. */
+static bool concerns_stride(const struct gate *gate) {
+  for (const GSList *link = gate->sites; link; link = link->next)
+    if (((const struct table_site *)link->data)->stride_gate != TABLE_NONE) return true;
+  return !gate->sites && !gate->entered && !gate->iterated;
+}
+
+struct accesses *accesses_new(const struct process *process) {
+  struct accesses *accesses = g_new(struct accesses, 1);
+  *accesses = (struct accesses){
+      process, g_hash_table_new(hash_pair, NULL), g_hash_table_new_full(NULL, NULL, NULL, g_free),
+      g_hash_table_new_full(hash_pair, NULL, NULL, (GDestroyNotify)g_array_unref),
+      g_hash_table_new_full(hash_pair, NULL, NULL, (GDestroyNotify)g_array_unref)};
+  const GArray *records = process->segment->records;
+  for (unsigned i = 0; i < records->len; i++) {
+    const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
+    const struct gate *gate =
+        record->kind == RECORD_COUNT ? process_gate(process, record->where) : NULL;
+    if (!gate || !concerns_stride(gate)) continue;
+    uint64_t sum = amount_at(accesses, record->node, record->where) + record->amount;
+    g_hash_table_insert(accesses->amounts, key_of(record->node, record->where),
+                        GSIZE_TO_POINTER(sum));
+  }
+  return accesses;
+}
+
+void accesses_free(struct accesses *accesses) {
+  g_hash_table_unref(accesses->amounts);
+  g_hash_table_unref(accesses->facts);
+  g_hash_table_unref(accesses->on_line);
+  g_hash_table_unref(accesses->in_scope);
+  g_free(accesses);
+}
+
+static bool are_neighbours(const struct table_site *a, const struct table_site *b) {
+  return a->array == b->array && a->pattern == b->pattern && a->stride == b->stride &&
+         a->stride_gate == b->stride_gate;
+}
+
+/* The tables do not tell `a[2*i]` from `a[2*i+1]`, so reads of a regular pattern are taken to
+ * differ from each other, and so are writes. Returns zero for all but a field's first site. */
+static uint64_t bytes_of_field(const GSList *sites, const struct table_site *site) {
+  uint64_t read = 0, written = 0;
+  for (; sites; sites = sites->next) {
+    const struct table_site *other = sites->data;
+    if (!are_neighbours(site, other) || other->field_offset != site->field_offset) continue;
+    if (other < site) return 0;
+    read += other->verbs & VERB_READS ? other->bytes : 0;
+    written += other->verbs & VERB_WRITES ? other->bytes : 0;
+  }
+  uint64_t bytes = site->pattern == PATTERN_IRREGULAR ? site->bytes : MAX(read, written);
+  return site->field_size ? MIN(bytes, site->field_size) : bytes;
+}
+
+static const struct site_facts *facts_of(struct accesses *accesses, uint64_t gate_id,
+                                         const struct table_site *site) {
+  struct site_facts *facts = g_hash_table_lookup(accesses->facts, site);
+  if (facts) return facts;
+  const struct model *model = accesses->process->model;
+  const struct gate *gate = process_gate(accesses->process, gate_id);
+  const struct noun *scope = unit_position(gate->unit, site->scope, site->file, site->line).scope;
+  const char *field = table_text(&gate->unit->table, site->field);
+  facts = g_new0(struct site_facts, 1);
+  facts->alias = arrays_alias(model->arrays, table_text(&gate->unit->table, site->name),
+                              scope ? scope->function : NULL);
+  if (*field && !(site->verbs & VERB_HANDS_OVER)) facts->field = nouns_intern(model->nouns, field);
+  for (const GSList *link = gate->sites; link; link = link->next)
+    if (are_neighbours(site, link->data))
+      facts->bytes_together += bytes_of_field(gate->sites, link->data);
+  facts->bytes_together = MAX(facts->bytes_together, site->bytes);
+  g_hash_table_insert(accesses->facts, (void *)site, facts);
+  return facts;
+}
+
+static void find_pattern(const struct accesses *accesses, const struct segment_record *record,
+                         const struct table_site *site, uint64_t bytes_together,
+                         struct cost *cost) {
+  cost->pattern = site->pattern;
+  cost->stride = site->stride < 0 ? -(uint64_t)site->stride : (uint64_t)site->stride;
+  if (site->pattern != PATTERN_STRIDED) return;
+  if (site->stride_gate != TABLE_NONE) {
+    uint64_t count = amount_at(accesses, record->node, record->where);
+    uint64_t sum =
+        amount_at(accesses, record->node, record->where + site->stride_gate - site->gate);
+    cost->stride = count ? (sum + count / 2) / count : 0;
+    if (!cost->stride) cost->pattern = PATTERN_REPEATED;
+  }
+  /* In a member that is an array, the element that counts is that array's. */
+  uint64_t element = site->field_size > site->bytes ? site->bytes : site->element_size;
+  if (cost->stride && cost->stride <= MAX(bytes_together, element))
+    cost->pattern = PATTERN_SEQUENTIAL;
+}
+
+/* Zero where it is unknown, or no line is fetched. */
+static double share_of_line(const struct cost *cost, uint64_t used) {
+  uint64_t lines = (used + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+  if (cost->pattern == PATTERN_SEQUENTIAL && !cost->stride) return 1;
+  if (cost->pattern == PATTERN_IRREGULAR && used) return (double)used / lines;
+  return cost->stride && used ? MIN(1.0, (double)used / MIN(cost->stride, lines)) : 0;
+}
+
+/* A loop that goes down a column tells the length of the rows. */
+static void learn_shape(const struct cost *cost) {
+  struct array *array = cost->array;
+  if (cost->pattern != PATTERN_STRIDED || array->has_declared_shape || !array->element_size) return;
+  uint64_t length = cost->stride / array->element_size;
+  if (length < SHORTEST_ROW || cost->stride % array->element_size ||
+      cost->stride >= array->block_bytes || array->block_bytes % cost->stride)
+    return;
+  if (!array->row_length || length < array->row_length) array->row_length = length;
+}
+
+static void remember(GHashTable *table, void *key, const struct access *access) {
+  GArray *list = g_hash_table_lookup(table, key);
+  if (!list) g_hash_table_insert(table, key, list = g_array_new(FALSE, FALSE, sizeof *access));
+  for (unsigned i = 0; i < list->len; i++) {
+    struct access *known = &g_array_index(list, struct access, i);
+    if (known->alias != access->alias || known->field != access->field ||
+        known->pattern != access->pattern || known->stride != access->stride)
+      continue;
+    known->weight += access->weight;
+    return;
+  }
+  g_array_append_vals(list, access, 1);
+}
+
+static void *key_of_line(const struct cost *cost) {
+  return key_of(cost->array->noun->id, (cost->file ? cost->file->id << 20 : 0) + cost->line);
+}
+
+/* No scope stands for the whole program. */
+static void *key_of_scope(const struct cost *cost, const struct noun *scope) {
+  return key_of(cost->array->noun->id, scope ? scope->id : 0);
+}
+
+static void remember_places(struct accesses *accesses, const struct cost *cost,
+                            const struct table_site *site) {
+  struct access access = {site,          cost->alias,  cost->field,
+                          cost->pattern, cost->stride, MAX(cost_weight(cost), cost->line_bytes)};
+  if (access.weight <= 0 || !cost->sas) return;
+  remember(accesses->on_line, key_of_line(cost), &access);
+  remember(accesses->in_scope, key_of_scope(cost, cost->sas->scope), &access);
+  if (cost->sas->loop && cost->sas->loop != cost->sas->scope)
+    remember(accesses->in_scope, key_of_scope(cost, cost->sas->loop), &access);
+  if (cost->field)
+    remember(accesses->in_scope, key_of_scope(cost, NULL),
+             &(struct access){.site = site, .field = cost->field, .weight = access.weight});
+}
+
+/* The site's idea of an element may not be the array's: it may point into a member, or name the
+ * struct of which the array is one. */
+static const char *field_in(const struct array *array, const struct table_site *site,
+                            const char *field) {
+  if (field)
+    return site->element_size > array->element_size && g_str_has_suffix(array->noun->name, field)
+               ? NULL
+               : field;
+  bool is_copy = site->pattern == PATTERN_SEQUENTIAL && !site->stride;
+  return !is_copy && site->element_size && site->element_size < array->element_size
+             ? "(through a pointer)"
+             : NULL;
+}
+
+void accesses_describe(struct accesses *accesses, const struct segment_record *record,
+                       const struct table_site *site, struct cost *cost) {
+  const struct site_facts *facts = facts_of(accesses, record->where, site);
+  cost->alias = facts->alias;
+  cost->field = field_in(cost->array, site, facts->field);
+  find_pattern(accesses, record, site, facts->bytes_together, cost);
+  double share = share_of_line(cost, facts->bytes_together);
+  cost->line_bytes = share ? cost->bytes / share : 0;
+  learn_shape(cost);
+  /* One field of each wide struct in turn is no stream: most of each line is fetched in vain. */
+  if (cost->pattern == PATTERN_SEQUENTIAL && cost->stride >= CACHE_LINE && share && share < 0.5)
+    cost->pattern = PATTERN_STRIDED;
+  if (cost->array->has_stalls) remember_places(accesses, cost, site);
+}
+
+/* A block that is no whole number of elements has a header or a tail, so offsets say nothing. */
+static bool holds(const struct access *access, const struct array *array, uint64_t offset) {
+  const struct table_site *site = access->site;
+  return access->field && site->element_size && array->block_bytes % site->element_size == 0 &&
+         offset % site->element_size - site->field_offset < site->field_size;
+}
+
+/* `offset` is NULL to take all the accesses. Says whether there was any. */
+static bool share_out(const GArray *list, const struct cost *stall, const uint64_t *offset,
+                      struct costs *costs) {
+  if (!list) return false;
+  const struct access *each = (const void *)list->data;
+  double weight = 0;
+  for (unsigned i = 0; i < list->len; i++)
+    if (!offset || holds(&each[i], stall->array, *offset)) weight += each[i].weight;
+  for (unsigned i = 0; weight && i < list->len; i++) {
+    if (offset && !holds(&each[i], stall->array, *offset)) continue;
+    struct cost part = cost_share(stall, each[i].weight / weight);
+    part.alias = each[i].alias;
+    /* The copy of a whole element stays whole. */
+    if (!part.field || !each[i].field) part.field = each[i].field;
+    part.pattern = each[i].pattern;
+    part.stride = each[i].stride;
+    costs_add(costs, &part);
+  }
+  return weight > 0;
+}
+
+static const char *field_at(const GArray *fields, const struct array *array, uint64_t offset) {
+  for (unsigned i = 0; fields && i < fields->len; i++)
+    if (holds(&g_array_index(fields, struct access, i), array, offset))
+      return g_array_index(fields, struct access, i).field;
+  return NULL;
+}
+
+/* For code without sites, the struct's layout tells. */
+static const char *declared_field_at(const struct model *model, const struct array *array,
+                                     uint64_t offset) {
+  if (!array->is_plain || !array->element_size || array->block_bytes % array->element_size)
+    return NULL;
+  const char *name =
+      layouts_member_at(model->arrays->layouts, array->element_type, array->element_size, offset);
+  return name ? nouns_intern(model->nouns, name) : NULL;
+}
+
+void accesses_add_stall(const struct accesses *accesses, const struct cost *stall,
+                        const uint64_t *offset, struct costs *costs) {
+  const struct sas *sas = stall->sas;
+  const GArray *nearest = g_hash_table_lookup(accesses->on_line, key_of_line(stall));
+  if (!nearest && sas)
+    nearest = g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, sas->scope));
+  if (!nearest && sas && sas->loop)
+    nearest = g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, sas->loop));
+  if (offset && share_out(nearest, stall, offset, costs)) return;
+  struct cost placed = *stall;
+  if (offset)
+    placed.field = field_at(g_hash_table_lookup(accesses->in_scope, key_of_scope(stall, NULL)),
+                            stall->array, *offset);
+  if (offset && !nearest && !placed.field)
+    placed.field = declared_field_at(accesses->process->model, stall->array, *offset);
+  if (!share_out(nearest, &placed, NULL, costs)) costs_add(costs, &placed);
+}

@@ -1,0 +1,54 @@
+/* Where in each array, and when, one thread was busy: its rows of `part`, `spot` and `history`. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
+
+#include "nvmodel/attribution/naming.h"
+
+struct history {
+  double seconds[SEGMENT_BINS], stall_seconds[SEGMENT_BINS];
+};
+
+/* An address at which samples were held up. */
+struct spot {
+  const struct array *array; /* NULL for memory with no name */
+  struct situation situation;
+  uint64_t address, samples;
+  int64_t offset; /* into its block; negative if unknown */
+  enum spot_access access;
+  double seconds;
+};
+
+/* From the first time that a set of sentences was seen to the last, in SPAN_UNITs. */
+struct span {
+  uint32_t first, last;
+};
+
+struct activity {
+  GHashTable *spans; /* struct span, by sas */
+  GArray *spots;
+  GHashTable *sightings; /* a GArray for each array */
+  GHashTable *histories; /* struct history, by array; NULL is no array */
+  double start, bin_seconds;
+  unsigned scale;
+  GHashTable *splits; /* by node, the struct shares of its samples that no array held up */
+};
+
+/* All the threads of a process have the scale that this gives. */
+unsigned history_scale(const struct segment_file *segment);
+
+struct activity *activity_new(const struct segment_file *segment, unsigned scale);
+void activity_free(struct activity *activity);
+/* The history knows no instruction, so it is split as the samples under the same node were. */
+void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
+                         double seconds);
+/* Takes the span of a sample or of a RECORD_SPAN. */
+void activity_add_span(struct activity *activity, const struct sas *sas,
+                       const struct segment_record *record);
+/* After the samples. Ignores all but history. `time_scale` is that of the samples. */
+void activity_add(struct activity *activity, const struct naming *naming,
+                  const struct segment_record *record, double time_scale);
+/* Takes all of the thread's, or NULL. */
+void activity_add_sightings(struct activity *activity, const struct naming *naming,
+                            const GArray *sightings, double time_scale);
+
+#endif

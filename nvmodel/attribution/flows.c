@@ -1,0 +1,67 @@
+/* Follows memory from its allocator outwards, as format/table.h describes. */
+#include "nvmodel/attribution/flows.h"
+
+#include "format/probes.h"
+
+#include <string.h>
+
+static const struct table_flow *find_flow(const struct gate *gate, uint32_t channel) {
+  for (uint32_t i = 0; i < gate->call->flow_count; i++) {
+    const struct table_flow *flow = &gate->unit->table.flows[gate->call->first_flow + i];
+    if (flow->from == channel) return flow;
+  }
+  return NULL;
+}
+
+/* `Grid::Grid`, or `Grid<float>::Grid`. */
+static bool is_constructor(const char *callee) {
+  const char *name = unqualified(callee);
+  size_t length = strcspn(name, "<");
+  for (const char *at = callee; length && at + length < name; at++)
+    if ((at == callee || at[-1] == ':') && strncmp(at, name, length) == 0 &&
+        (at[length] == ':' || at[length] == '<'))
+      return true;
+  return false;
+}
+
+static bool constructs_owner(const struct gate *gate, const struct table_flow *flow) {
+  return flow->from == __parlance_channel_result ||
+         (flow->from == __parlance_channel_object &&
+          is_constructor(table_text(&gate->unit->table, gate->call->callee)));
+}
+
+static void take_flow(struct heap_name *found, const struct node *node,
+                      const struct table_flow *flow, const char *suffix) {
+  const struct unit *unit = node->gate->unit;
+  const char *name = table_text(&unit->table, flow->name);
+  const char *type = table_text(&unit->table, flow->element_type);
+  if (*name) {
+    struct position at = unit_position(unit, node->gate->call->scope, flow->file, flow->line);
+    /* A call that is merely given the owner, such as a time step, says nothing of the member. */
+    if (!found->name || !*suffix || constructs_owner(node->gate, flow)) found->at = at;
+    found->at.scope = at.scope;
+    g_free(found->name);
+    found->name = g_strconcat(name, suffix, NULL);
+  }
+  /* With a suffix, the type is that of the owner. */
+  if (*type && !*suffix) {
+    found->element_type = type;
+    found->element_size = flow->element_size;
+  }
+}
+
+struct heap_name follow_flows(const struct node *origin, bool is_carved) {
+  const struct node *node = origin;
+  struct heap_name found = {.element_type = ""};
+  if (!node || !node->gate) return found;
+  g_autoptr(GString) suffix = g_string_new(NULL);
+  uint32_t channel = is_carved ? __parlance_channel_result : node->gate->call->library_channel;
+  for (; node && node->gate && channel != TABLE_NONE; node = node->parent) {
+    const struct table_flow *flow = find_flow(node->gate, channel);
+    if (!flow) break;
+    take_flow(&found, node, flow, suffix->str);
+    g_string_prepend(suffix, table_text(&node->gate->unit->table, flow->path));
+    channel = flow->to;
+  }
+  return found;
+}

@@ -1,0 +1,47 @@
+/* An executable or library, with its static tables bound to the nouns of the run. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_MODULE_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_MODULE_H
+
+#include "nvmodel/binary/elf_file.h"
+#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/model/model.h"
+
+/* All that one gate stands for. */
+struct gate {
+  const struct unit *unit;
+  GSList *sites;    /* const struct table_site */
+  GSList *entered;  /* const struct table_scope: those whose entries it counts */
+  GSList *iterated; /* const struct table_scope */
+  const struct table_call *call;
+  struct array *declared;
+};
+
+/* The arrays are parallel to the table's parts. */
+struct unit {
+  struct unit_table table;
+  struct source_file **files;
+  struct noun **scopes;
+  struct array **arrays;
+  struct gate *gates;
+};
+
+struct module {
+  char *path;
+  struct elf_file *file; /* NULL if it is gone, or is not the one that ran */
+  bool is_gone;
+  GBytes *tables;
+  GHashTable *units;     /* by unit id */
+  GHashTable *files;     /* file name to the GPtrArray of its units' source files of that name */
+  GHashTable *functions; /* by name; NULL where several have it */
+};
+
+/* `build_id` is that of the binary that ran; empty if unknown. */
+struct module *module_load(struct model *model, const char *path, const char *build_id,
+                           const GArray *units_that_ran);
+void module_free(struct module *module);
+
+/* Takes indices into the unit's table. */
+struct position unit_position(const struct unit *unit, uint32_t scope, uint32_t file,
+                              uint32_t line);
+
+#endif

@@ -1,0 +1,23 @@
+/* Which array each context of a process is. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_NAMING_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_NAMING_H
+
+#include "nvmodel/attribution/process.h"
+
+struct naming;
+
+/* Names all the contexts, and adds their lives to `sizes`. */
+struct naming *naming_new(const struct process *process, GHashTable *sizes);
+void naming_free(struct naming *naming);
+
+/* These return NULL for memory that is no array. */
+struct array *naming_context(const struct naming *naming, uint32_t context);
+/* Looks at the record's offset too, and makes it one into the array: a symbol may hold several. */
+struct array *naming_sample(const struct naming *naming, uint32_t context, uint64_t *offset);
+struct array *naming_site(const struct naming *naming, const struct unit *unit,
+                          const struct table_site *site, uint32_t context);
+
+/* Marks all the arrays of this process. */
+void naming_mark_inexact(const struct naming *naming, const char *because);
+
+#endif

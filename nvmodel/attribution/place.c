@@ -1,0 +1,237 @@
+/* Joins DWARF's view of an address, or failing that its symbol, to the static tables. */
+#include "nvmodel/attribution/place.h"
+
+#include "format/libraries.h"
+#include "nvmodel/binary/debug_info.h"
+#include "nvmodel/binary/symbols.h"
+#include "nvmodel/plain/binary.h"
+
+#include <string.h>
+
+struct places {
+  struct model *model;
+  struct module *module;
+  GHashTable *by_address;
+  bool has_read_debug_info;
+  struct debug_info *debug_info;
+  struct symbols *symbols;
+  struct plain_binary *binary;
+};
+
+struct places *places_new(struct model *model, struct module *module) {
+  struct places *places = g_new0(struct places, 1);
+  places->model = model;
+  places->module = module;
+  places->by_address = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  return places;
+}
+
+void places_free(struct places *places) {
+  g_hash_table_unref(places->by_address);
+  plain_binary_free(places->binary);
+  debug_info_close(places->debug_info);
+  symbols_free(places->symbols);
+  g_free(places);
+}
+
+static bool is_system_path(const char *path) {
+  return g_str_has_prefix(path, "/usr/include/") || g_str_has_prefix(path, "/usr/lib/") ||
+         g_str_has_prefix(path, "/usr/local/include/") || strstr(path, "/include/c++/") ||
+         strstr(path, "/lib/clang/") || strstr(path, "/lib/gcc/") || *file_name(path) == '<';
+}
+
+static bool is_system_binary(const char *path) {
+  return g_str_has_prefix(path, "/usr/lib") || g_str_has_prefix(path, "/lib") ||
+         g_str_has_prefix(path, "/usr/bin/") || g_str_has_prefix(path, "/bin/") ||
+         g_str_has_prefix(file_name(path), "libmaprt");
+}
+
+static const char *skip_dots(const char *path) {
+  while (g_str_has_prefix(path, "../") || g_str_has_prefix(path, "./"))
+    path = strchr(path, '/') + 1;
+  return path;
+}
+
+/* The length of the shorter path, if the longer ends in it; else zero. */
+static size_t common_tail(const char *a, const char *b) {
+  a = skip_dots(a);
+  b = skip_dots(b);
+  const char *shorter = strlen(a) <= strlen(b) ? a : b, *longer = shorter == a ? b : a;
+  const char *tail = longer + strlen(longer) - strlen(shorter);
+  bool starts_component = tail == longer || tail[-1] == '/';
+  return starts_component && strcmp(tail, shorter) == 0 ? strlen(shorter) : 0;
+}
+
+static bool is_in_function(const struct noun *scope, const char *declared_name) {
+  if (!declared_name || !scope->function) return false;
+  const char *name = unqualified(scope->function->name);
+  size_t length = strcspn(declared_name, "<");
+  const char *twin = strstr(declared_name, TABLE_TWIN_SUFFIX);
+  if (twin) length = twin - declared_name;
+  return strcspn(name, "<") == length && strncmp(name, declared_name, length) == 0;
+}
+
+static bool encloses(const struct noun *outer, const struct noun *inner) {
+  while (inner && inner != outer) inner = inner->parent;
+  return inner;
+}
+
+struct candidate {
+  const struct noun *scope;
+  bool has_name;
+  size_t tail;
+};
+
+/* Lines alone cannot tell a lambda from its caller, nor two files of one name apart. */
+static bool is_better(struct candidate a, struct candidate b) {
+  if (!b.scope) return true;
+  if (a.tail != b.tail) return a.tail > b.tail;
+  if (a.has_name != b.has_name) return a.has_name;
+  return encloses(b.scope, a.scope) ||
+         a.scope->last_line - a.scope->line < b.scope->last_line - b.scope->line;
+}
+
+static const struct noun *find_static_scope(const struct module *module,
+                                            const struct debug_frame *frame) {
+  const GPtrArray *files = g_hash_table_lookup(module->files, file_name(frame->path));
+  struct candidate best = {0};
+  for (unsigned i = 0; files && i < files->len; i++) {
+    const struct source_file *file = files->pdata[i];
+    size_t tail = common_tail(file->path, frame->path);
+    if (!tail || (is_system_path(frame->path) && !is_system_path(file->path))) continue;
+    for (unsigned j = 0; j < file->scopes->len; j++) {
+      const struct noun *scope = file->scopes->pdata[j];
+      if (frame->line < scope->line || frame->line > scope->last_line) continue;
+      struct candidate candidate = {scope, is_in_function(scope, frame->function), tail};
+      if (is_better(candidate, best)) best = candidate;
+    }
+  }
+  return best.scope;
+}
+
+const char *places_symbol(struct places *places, uint64_t address) {
+  if (!places->module->file) return NULL;
+  if (!places->symbols) places->symbols = symbols_read(places->module->file);
+  return symbols_find(places->symbols, address);
+}
+
+/* For the caller to free; NULL if the address has no symbol. */
+static char *name_at(struct places *places, uint64_t address) {
+  const char *symbol = places_symbol(places, address);
+  return symbol ? symbol_source_name(symbol) : NULL;
+}
+
+/* An outlined body has only its host's symbol for a name: `solve_._omp_fn.0`, `MAIN__._omp_fn.1`.
+ */
+static char *fortran_name(struct places *places, const struct debug_frame *frame,
+                          uint64_t address) {
+  g_autofree char *host = symbol_source_name(frame->function);
+  if (!strstr(frame->function, "._omp_fn")) return g_steal_pointer(&host);
+  const char *declared = address ? plain_binary_host(places_binary(places), frame, host) : NULL;
+  return declared ? g_strdup(declared) : g_steal_pointer(&host);
+}
+
+static char *name_of_frame(struct places *places, const struct debug_frame *frame,
+                           uint64_t address) {
+  bool is_fortran = language_of_path(frame->path) >= LANGUAGE_FORTRAN;
+  if (is_fortran && frame->function) return fortran_name(places, frame, address);
+  const char *symbol = frame->symbol ? frame->symbol : frame->function;
+  return symbol ? symbol_source_name(symbol) : name_at(places, address);
+}
+
+static struct position at_start_of(const struct noun *function) {
+  return (struct position){function, function ? function->file : NULL,
+                           function ? function->line : 0};
+}
+
+/* An outlined body is declared at its pragma or nowhere, so a function's line is the least that is
+ * seen. */
+static struct position in_plain_function(struct places *places, const struct debug_frame *frame,
+                                         const char *name) {
+  struct nouns *nouns = places->model->nouns;
+  struct source_file *file = source_of_plain_code(places->model, places->module, frame->path);
+  struct noun *function =
+      nouns_scope(nouns, (struct noun){.kind = NOUN_FUNCTION, .name = name, .file = file}, 0);
+  function->is_plain = !g_hash_table_contains(places->module->files, file_name(frame->path));
+  unsigned line = frame->function_line ? frame->function_line : frame->line;
+  if (line && (!function->line || line < function->line)) function->line = line;
+  return (struct position){function, file, frame->line};
+}
+
+struct position places_position(struct places *places, const struct debug_frame *frame,
+                                uint64_t address) {
+  struct position nowhere = {0};
+  if (frame->function && g_str_has_prefix(frame->function, "__parlance_")) return nowhere;
+  const struct noun *scope = frame->path ? find_static_scope(places->module, frame) : NULL;
+  if (scope) return (struct position){scope, scope->file, frame->line};
+  g_autofree char *name = name_of_frame(places, frame, address);
+  const struct noun *function = name ? g_hash_table_lookup(places->module->functions, name) : NULL;
+  if (function) return at_start_of(function);
+  if (!name || !frame->path || is_system_path(frame->path)) return nowhere;
+  return in_plain_function(places, frame, name);
+}
+
+static void read_debug_info(struct places *places) {
+  const struct module *module = places->module;
+  places->has_read_debug_info = true;
+  places->debug_info = debug_info_open(module->file);
+  if (places->debug_info) return;
+  if (debug_info_exists(module->file))
+    notes_add(places->model->notes, NOTE_DAMAGED,
+              "The debug information of %s cannot be read, so only its symbols give names; build "
+              "it again with -g.",
+              module->path);
+  else if (!g_hash_table_size(module->units) && !is_system_binary(module->path))
+    notes_add(places->model->notes, NOTE_NO_LINES,
+              "%s has no debug information, so only its symbols give names; build it with -g, or "
+              "set PARLANCE_DEBUG_PATH to the folder of its debug file.",
+              module->path);
+  else if (g_hash_table_size(module->units))
+    notes_add(places->model->notes, NOTE_NO_LINES,
+              "%s has no line table, so its time is not known by line or loop; do not strip it, "
+              "nor link it with -s.",
+              module->path);
+}
+
+struct plain_binary *places_binary(struct places *places) {
+  if (!places->has_read_debug_info && places->module->file) read_debug_info(places);
+  if (!places->binary) places->binary = plain_binary_new(places->module, places->debug_info);
+  return places->binary;
+}
+
+static void add_positions(struct places *places, uint64_t address, GArray *positions) {
+  if (!places->has_read_debug_info) read_debug_info(places);
+  g_autoptr(GArray) frames = places->debug_info
+                                 ? debug_info_frames(places->debug_info, address)
+                                 : g_array_new(FALSE, TRUE, sizeof(struct debug_frame));
+  /* An empty frame leaves the naming to the symbol table. */
+  if (!frames->len) g_array_append_val(frames, (struct debug_frame){0});
+  for (unsigned i = frames->len; i-- > 0;) {
+    struct position at =
+        places_position(places, &g_array_index(frames, struct debug_frame, i), address);
+    if (at.scope) g_array_append_val(positions, at);
+  }
+}
+
+static const struct noun *library_function_at(struct places *places, uint64_t address) {
+  const char *library = file_name(places->module->path);
+  g_autofree char *name = name_at(places, address);
+  if (!name) name = g_strdup_printf("(%s)", library);
+  return nouns_scope(places->model->nouns,
+                     (struct noun){.kind = NOUN_FUNCTION, .name = name, .library = library}, 0);
+}
+
+const struct place *places_find(struct places *places, uint64_t address, bool is_program) {
+  struct place *place = g_hash_table_lookup(places->by_address, GSIZE_TO_POINTER(address));
+  if (place) return place;
+  const struct module *module = places->module;
+  g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(struct position));
+  if (module->file && (is_program || !is_runtime_library(module->path)))
+    add_positions(places, address, positions);
+  place = g_malloc0(sizeof *place + positions->len * sizeof(struct position));
+  for (; place->count < positions->len; place->count++)
+    place->positions[place->count] = g_array_index(positions, struct position, place->count);
+  if (!place->count) place->library_function = library_function_at(places, address);
+  g_hash_table_insert(places->by_address, GSIZE_TO_POINTER(address), place);
+  return place;
+}

@@ -1,0 +1,31 @@
+/* Where a sampled instruction is, in terms of the source's nouns. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_PLACE_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_PLACE_H
+
+#include "nvmodel/attribution/module.h"
+
+struct place {
+  /* The function, if it is not the user's. Then there are no positions. */
+  const struct noun *library_function;
+  unsigned count;
+  struct position positions[]; /* through inlined functions, outermost first; each has a scope */
+};
+
+/* The places of one module's addresses, each found once. */
+struct places;
+
+struct places *places_new(struct model *model, struct module *module);
+void places_free(struct places *places);
+/* Code counts as the user's if it has lines or tables, and is in no language's runtime library. */
+const struct place *places_find(struct places *places, uint64_t address, bool is_program);
+/* The symbol that covers an address; NULL if none. */
+const char *places_symbol(struct places *places, uint64_t address);
+
+struct debug_frame;
+/* Has no scope if the frame is not the user's. */
+struct position places_position(struct places *places, const struct debug_frame *frame,
+                                uint64_t address);
+/* What the arrays of uninstrumented code are named from. */
+struct plain_binary *places_binary(struct places *places);
+
+#endif

@@ -1,0 +1,65 @@
+/* One segment bound to its binaries: what its gate ids, nodes and addresses mean. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_PROCESS_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_PROCESS_H
+
+#include "nvmodel/attribution/module.h"
+#include "nvmodel/segment_file.h"
+
+/* A node of the segment: a chain of calls. NULL is the empty chain. */
+struct node {
+  const struct node *parent;
+  const struct gate *gate; /* NULL for a phase or sentence, or if the call's table is missing */
+  struct position at;      /* of the last call that is known */
+  const struct sas *sas;
+  const struct noun *construct; /* if it is one of plain code */
+  uint64_t address;             /* that the call returns to, if it is in plain code; else zero */
+};
+
+/* What a thread was doing when it incurred a cost. */
+struct situation {
+  const struct sas *sas;
+  struct position at;
+  bool in_library;
+};
+
+struct process {
+  struct model *model;
+  const struct segment_file *segment;
+  GArray *mappings, *units;
+  GHashTable *nodes;
+  GHashTable *names, *name_of_gate; /* the latest entry for each id, and ids by gate */
+  GHashTable *objects;              /* the nouns of the names that were asked for, by id */
+  GHashTable *addresses;            /* struct segment_address, by gate */
+  bool lacks_tables;                /* some unit that ran is not in its binary */
+  struct sql_output *trace_output;  /* where its events go; NULL if nowhere */
+};
+
+/* The binaries that earlier processes loaded. Release it with g_hash_table_unref(). */
+GHashTable *binaries_new(void);
+
+struct process *process_new(struct model *model, GHashTable *binaries,
+                            const struct segment_file *segment);
+void process_free(struct process *process);
+
+/* These return NULL for an id that leads nowhere. */
+const struct gate *process_gate(const struct process *process, uint64_t id);
+const struct node *process_node(const struct process *process, uint32_t id);
+const struct segment_name *process_name(const struct process *process, uint32_t id);
+const struct noun *process_object(const struct process *process, uint32_t name_id);
+const struct segment_address *process_address(const struct process *process, uint32_t gate);
+/* The binary that an address lies in. `*relative` is the address as that file has it. */
+struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative);
+
+/* The same, for its places. */
+struct places *process_places_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative);
+
+/* Under a node, at a place in a unit's table, or at an instruction. Calls that have returned are
+ * dropped. An address of zero stands for the node's last call. */
+struct situation process_at_place(const struct process *process, uint32_t node,
+                                  const struct unit *unit, uint32_t scope, uint32_t file,
+                                  uint32_t line);
+struct situation process_at_address(const struct process *process, uint32_t node, uint64_t address);
+
+#endif

@@ -1,0 +1,105 @@
+/* Sums bytes by array for each line, function, loop and construct. A construct counts as a loop
+ * here, since compilers put much of a worksharing loop's code on the line of its pragma. */
+#include "nvmodel/attribution/touches.h"
+
+/* Each table maps a key to its `struct shares`. The scopes' tables are keyed twice: by set, for one
+ * call context, and by noun, for any. */
+struct touches {
+  GHashTable *of_line;
+  /* A scope's own accesses. A loop's include those of its callees, outside the callees' loops. */
+  GHashTable *own;
+  /* The accesses of the loops inside a loop, in the same function. */
+  GHashTable *nested;
+};
+
+static void free_shares(void *value) {
+  struct shares *shares = value;
+  g_array_unref(shares->each);
+  g_free(shares);
+}
+
+GHashTable *shares_table_new(void) { return g_hash_table_new_full(NULL, NULL, NULL, free_shares); }
+
+struct touches *touches_new(void) {
+  struct touches *touches = g_new(struct touches, 1);
+  touches->of_line = shares_table_new();
+  touches->own = shares_table_new();
+  touches->nested = shares_table_new();
+  return touches;
+}
+
+void touches_free(struct touches *touches) {
+  g_hash_table_unref(touches->of_line);
+  g_hash_table_unref(touches->own);
+  g_hash_table_unref(touches->nested);
+  g_free(touches);
+}
+
+void shares_add(GHashTable *table, const void *key, struct share share) {
+  struct shares *shares = g_hash_table_lookup(table, key);
+  if (!shares) {
+    shares = g_new0(struct shares, 1);
+    shares->each = g_array_new(FALSE, FALSE, sizeof share);
+    g_hash_table_insert(table, (void *)key, shares);
+  }
+  shares->weight += share.weight;
+  for (unsigned i = 0; i < shares->each->len; i++) {
+    struct share *known = &g_array_index(shares->each, struct share, i);
+    if (known->array != share.array || known->alias != share.alias) continue;
+    known->weight += share.weight;
+    return;
+  }
+  g_array_append_val(shares->each, share);
+}
+
+const struct array_set *shares_set(struct shares *shares, struct arrays *arrays) {
+  if (shares->knows_set) return shares->set;
+  GPtrArray *members = g_ptr_array_new();
+  for (unsigned i = 0; i < shares->each->len; i++)
+    g_ptr_array_add(members, g_array_index(shares->each, struct share, i).array);
+  shares->knows_set = true;
+  return shares->set = arrays_set(arrays, members);
+}
+
+static void add_to_scope(GHashTable *table, const struct sas *sas, struct share share) {
+  shares_add(table, sas, share);
+  shares_add(table, sas->scope, share);
+}
+
+static const void *key_of_line(struct position at) {
+  return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
+}
+
+static bool is_loop(const struct sas *sas) {
+  return sas->scope->kind == NOUN_LOOP || sas->scope->kind == NOUN_CONSTRUCT;
+}
+
+void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
+  const struct sas *sas = situation->sas;
+  if (!sas || share.weight <= 0) return;
+  shares_add(touches->of_line, key_of_line(situation->at), share);
+  if (!is_loop(sas)) add_to_scope(touches->own, sas, share);
+  while (sas && !is_loop(sas)) sas = sas->parent;
+  if (!sas) return;
+  add_to_scope(touches->own, sas, share);
+  while ((sas = sas->parent) && is_loop(sas)) add_to_scope(touches->nested, sas, share);
+}
+
+static struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
+  struct shares *shares = g_hash_table_lookup(touches->own, sas);
+  if (!shares) shares = g_hash_table_lookup(touches->nested, sas);
+  if (!shares) shares = g_hash_table_lookup(touches->own, sas->scope);
+  if (!shares) shares = g_hash_table_lookup(touches->nested, sas->scope);
+  return shares;
+}
+
+/* A function's accesses outside loops count only for its own time outside loops: one `a[0]` in
+ * `main` is not to blame for all that `main` calls. */
+struct shares *touches_find(const struct touches *touches, const struct situation *situation) {
+  struct shares *shares = NULL;
+  if (situation->in_library)
+    shares = g_hash_table_lookup(touches->of_line, key_of_line(situation->at));
+  for (const struct sas *sas = situation->sas; sas && !shares; sas = sas->parent)
+    if (sas == situation->sas || is_loop(sas)) shares = of_scope(touches, sas);
+  return shares;
+}

@@ -1,0 +1,112 @@
+/* Looks up and demangles the symbols of functions and variables. */
+#include "nvmodel/binary/symbols.h"
+
+#include "format/table.h"
+
+#include "nvmodel/binary/by_address.h"
+#include "nvmodel/binary/debug_file.h"
+
+#include <string.h>
+
+#define HAVE_DECL_BASENAME 1
+#include <demangle.h>
+
+struct symbol {
+  uint64_t begin, end;
+  const char *name;
+};
+
+struct symbols {
+  GArray *sorted;
+  GStringChunk *names;
+};
+
+static void add_section(struct symbols *symbols, Elf *elf, Elf_Scn *section, size_t names) {
+  Elf_Data *data = elf_getdata(section, NULL);
+  GElf_Sym entry;
+  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
+    int type = GELF_ST_TYPE(entry.st_info);
+    if ((type != STT_FUNC && type != STT_OBJECT) || !entry.st_size) continue;
+    const char *name = elf_strptr(elf, names, entry.st_name);
+    if (!name || entry.st_shndx == SHN_UNDEF) continue;
+    struct symbol symbol = {entry.st_value, entry.st_value + entry.st_size,
+                            g_string_chunk_insert(symbols->names, name)};
+    g_array_append_val(symbols->sorted, symbol);
+  }
+}
+
+static void add_file(struct symbols *symbols, const struct elf_file *file) {
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header)) continue;
+    if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
+      add_section(symbols, file->elf, section, header.sh_link);
+  }
+}
+
+/* Distributions strip the symbols under which `memcpy` and `exp` really run, and ship them apart.
+ */
+static void add_debug_file(struct symbols *symbols, const struct elf_file *file) {
+  struct elf_file *debug_file = debug_file_open(file);
+  if (debug_file) add_file(symbols, debug_file);
+  elf_file_close(debug_file);
+}
+
+/* Among aliases the shortest comes last, and is found: `malloc` rather than `__libc_malloc`. */
+static int compare_symbols(const void *left, const void *right) {
+  const struct symbol *a = left, *b = right;
+  if (a->begin != b->begin) return a->begin < b->begin ? -1 : 1;
+  return (int)strlen(b->name) - (int)strlen(a->name);
+}
+
+struct symbols *symbols_read(const struct elf_file *file) {
+  struct symbols *symbols = g_new(struct symbols, 1);
+  symbols->sorted = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+  symbols->names = g_string_chunk_new(1 << 16);
+  add_file(symbols, file);
+  add_debug_file(symbols, file);
+  g_array_sort(symbols->sorted, compare_symbols);
+  return symbols;
+}
+
+void symbols_free(struct symbols *symbols) {
+  if (!symbols) return;
+  g_array_unref(symbols->sorted);
+  g_string_chunk_free(symbols->names);
+  g_free(symbols);
+}
+
+const char *symbols_find(const struct symbols *symbols, uint64_t address) {
+  size_t count = count_at_or_below(symbols->sorted, address);
+  if (!count) return NULL;
+  const struct symbol *symbol = &g_array_index(symbols->sorted, struct symbol, count - 1);
+  return address < symbol->end ? symbol->name : NULL;
+}
+
+/* `std::vector<double>::at` becomes `std::vector::at`; `operator<<` stays. */
+static void drop_template_arguments(char *name) {
+  char *out = name;
+  int depth = 0;
+  for (const char *in = name; *in; in++) {
+    if (!depth && g_str_has_prefix(in, "operator")) {
+      memmove(out, in, strlen(in) + 1);
+      return;
+    }
+    depth += *in == '<';
+    if (!depth) *out++ = *in;
+    depth -= depth && *in == '>';
+  }
+  *out = '\0';
+}
+
+char *symbol_source_name(const char *symbol) {
+  g_autofree char *stem = g_strndup(symbol, *symbol ? 1 + strcspn(symbol + 1, ".@") : 0);
+  char *name = cplus_demangle_v3(stem, DMGL_ANSI);
+  const char *in_module = g_str_has_prefix(stem, "__") ? strstr(stem, "_MOD_") : NULL;
+  if (!name && in_module) name = g_strdup(in_module + strlen("_MOD_"));
+  if (!name) name = g_steal_pointer(&stem);
+  drop_template_arguments(name);
+  char *twin = strstr(name, TABLE_TWIN_SUFFIX);
+  if (twin) *twin = 0;
+  return name;
+}

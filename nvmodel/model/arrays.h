@@ -1,0 +1,87 @@
+/* The arrays of a run: which origins are one array, what it is called, and whether it is exact. */
+#ifndef PARLANCE_NVMODEL_MODEL_ARRAYS_H
+#define PARLANCE_NVMODEL_MODEL_ARRAYS_H
+
+#include "nvmodel/model/layouts.h"
+#include "nvmodel/model/nouns.h"
+
+struct array {
+  struct noun *noun;
+  const char *storage;
+  const char *element_type; /* NULL if unknown */
+  uint32_t element_size;
+  uint64_t declared_size;                      /* zero where only the run knows it */
+  uint64_t size, allocations, allocated_bytes; /* summed over processes */
+  uint64_t block_bytes;                        /* of the largest instance */
+  uint64_t row_length;                         /* in elements; zero if unknown */
+  bool has_declared_shape, has_stalls;
+  bool is_plain; /* named by debug information or a symbol, not by a static table */
+  uint64_t lifetime, timed_lives;
+  const char *inexact_because;
+  bool is_shown; /* as a row of the profile */
+  /* Sets of interned names, which decide on exactness once all units are known. */
+  GHashTable *accessed_as, *handed_to;
+};
+
+/* The view `arrays` knows this reason, and gives no bytes where none were counted. */
+#define USED_WITHOUT_PROBES "code that is not instrumented uses it"
+
+/* What the source calls an array in one function. */
+struct alias {
+  uint32_t id;
+  const char *name;
+  const struct noun *function;
+};
+
+/* Arrays among which a cost was split. */
+struct array_set {
+  uint32_t id;
+  GPtrArray *members;
+};
+
+struct arrays {
+  struct layouts *layouts;
+  struct nouns *nouns;
+  GPtrArray *all;
+  GHashTable *by_key;
+  GHashTable *aliases, *sets; /* the values are those of the two structs above */
+  GHashTable *uncounted_types, *instrumented_functions; /* sets of interned names */
+};
+
+struct arrays *arrays_new(struct nouns *nouns);
+void arrays_free(struct arrays *arrays);
+
+/* `storage` is a table_storage. */
+struct array *arrays_declared(struct arrays *arrays, const char *name, struct position at,
+                              uint32_t storage, bool is_definition);
+/* Memory that the function of `at.scope` keeps under `name`. `storage` is not copied. */
+struct array *arrays_allocated(struct arrays *arrays, const char *name, struct position at,
+                               const char *storage, bool is_reallocation);
+/* All the small records of one type, wherever they are allocated. */
+struct array *arrays_of_records(struct arrays *arrays, const char *type, struct position at,
+                                const char *storage);
+/* All the memory to which the program gives this name. */
+struct array *arrays_named(struct arrays *arrays, const char *name, struct position at);
+/* NULL for an empty name. */
+const struct alias *arrays_alias(struct arrays *arrays, const char *name,
+                                 const struct noun *function);
+/* Takes over `members`, which may repeat. NULL if they are one array. */
+const struct array_set *arrays_set(struct arrays *arrays, GPtrArray *members);
+/* `{a, b, c}`, once names are final. The caller frees it. */
+char *array_set_name(const struct array_set *set);
+
+/* Types and names that are empty are ignored. */
+void arrays_set_element(struct arrays *arrays, struct array *array, const char *type,
+                        uint32_t size);
+void arrays_access_as(struct arrays *arrays, struct array *array, const char *type);
+void arrays_hand_over(struct arrays *arrays, struct array *array, const char *function);
+void arrays_add_uncounted_type(struct arrays *arrays, const char *type);
+void arrays_add_instrumented_function(struct arrays *arrays, const char *function);
+/* The first reason stays. It is not copied. */
+void array_mark_inexact(struct array *array, const char *because);
+void arrays_mark_all_inexact(struct arrays *arrays, const char *because);
+
+/* After the last process: decides on exactness, and makes the names of shown arrays unique. */
+void arrays_finish(struct arrays *arrays);
+
+#endif

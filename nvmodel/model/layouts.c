@@ -1,0 +1,93 @@
+/* Carries the layouts of structs from the static tables to the profile. */
+#include "nvmodel/model/layouts.h"
+
+#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/sql.h"
+
+struct layouts {
+  GHashTable *by_type; /* GArrays of struct layout_member */
+  GStringChunk *texts;
+};
+
+static char *key_of(const char *type, uint32_t size) {
+  return g_strdup_printf("%u %s", size, type);
+}
+
+struct layouts *layouts_new(void) {
+  struct layouts *layouts = g_new(struct layouts, 1);
+  layouts->by_type =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+  layouts->texts = g_string_chunk_new(1024);
+  return layouts;
+}
+
+void layouts_free(struct layouts *layouts) {
+  g_hash_table_unref(layouts->by_type);
+  g_string_chunk_free(layouts->texts);
+  g_free(layouts);
+}
+
+/* NULL if the struct is known already. */
+static GArray *start_layout(struct layouts *layouts, const char *type, uint32_t size) {
+  g_autofree char *key = key_of(type, size);
+  if (g_hash_table_contains(layouts->by_type, key)) return NULL;
+  GArray *members = g_array_new(FALSE, FALSE, sizeof(struct layout_member));
+  g_hash_table_insert(layouts->by_type, g_steal_pointer(&key), members);
+  return members;
+}
+
+void layouts_add(struct layouts *layouts, const struct unit_table *table) {
+  GArray *members = NULL;
+  for (uint32_t i = 0; i < table->member_count; i++) {
+    const struct table_member *entry = &table->members[i];
+    if (!entry->position)
+      members = start_layout(layouts, table_text(table, entry->type), entry->type_size);
+    if (!members) continue;
+    struct layout_member member = {
+        g_string_chunk_insert(layouts->texts, table_text(table, entry->name)),
+        g_string_chunk_insert(layouts->texts, table_text(table, entry->declaration)),
+        entry->has_tag, entry->offset, entry->size};
+    g_array_append_val(members, member);
+  }
+}
+
+static GArray *members_of(const struct layouts *layouts, const char *type, uint32_t size) {
+  g_autofree char *key = key_of(type, size);
+  return g_hash_table_lookup(layouts->by_type, key);
+}
+
+bool layouts_has(const struct layouts *layouts, const char *type, uint32_t size) {
+  return members_of(layouts, type, size);
+}
+
+void layouts_add_member(struct layouts *layouts, const char *type, uint32_t size,
+                        struct layout_member member) {
+  start_layout(layouts, type, size);
+  member.name = g_string_chunk_insert(layouts->texts, member.name);
+  member.declaration = g_string_chunk_insert(layouts->texts, member.declaration);
+  g_array_append_val(members_of(layouts, type, size), member);
+}
+
+const char *layouts_member_at(const struct layouts *layouts, const char *type, uint32_t size,
+                              uint64_t offset) {
+  const GArray *members = type && size ? members_of(layouts, type, size) : NULL;
+  for (unsigned i = 0; members && i < members->len; i++) {
+    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+    if (offset % size - member->offset < member->size) return member->name;
+  }
+  return NULL;
+}
+
+void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
+                   struct sql_output *output) {
+  if (!type) return;
+  g_autofree char *key = key_of(type, size);
+  const GArray *members = g_hash_table_lookup(layouts->by_type, key);
+  for (unsigned i = 0; members && i < members->len; i++) {
+    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+    SQL_INSERT(output, "member", sql_text(type), sql_integer(size), sql_integer(member->has_tag),
+               sql_integer(i), sql_text(member->name), sql_text(member->declaration),
+               sql_integer(member->offset), sql_integer(member->size));
+  }
+  g_hash_table_remove(layouts->by_type, key);
+}

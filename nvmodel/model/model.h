@@ -1,0 +1,18 @@
+/* What a merge keeps from one segment to the next. It grows with the program, not with the run. */
+#ifndef PARLANCE_NVMODEL_MODEL_MODEL_H
+#define PARLANCE_NVMODEL_MODEL_MODEL_H
+
+#include "nvmodel/model/arrays.h"
+#include "nvmodel/model/notes.h"
+#include "nvmodel/model/nouns.h"
+#include "nvmodel/model/sas.h"
+
+struct model {
+  struct nouns *nouns;
+  struct arrays *arrays;
+  struct sas_table *sets;
+  struct notes *notes;
+  GHashTable *count_scales; /* NULL unless counts are to be scaled up */
+};
+
+#endif

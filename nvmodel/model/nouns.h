@@ -1,0 +1,80 @@
+/* The source files and nouns of a run, each once, however many units and processes have it. */
+#ifndef PARLANCE_NVMODEL_MODEL_NOUNS_H
+#define PARLANCE_NVMODEL_MODEL_NOUNS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct source_file {
+  uint32_t id;
+  const char *path;
+  const char *shown_path; /* unique, even if two folders each compiled a `main.c` */
+  char *text;             /* NULL if no binary holds it */
+  GPtrArray *scopes;      /* the nouns that static tables place in it */
+};
+
+/* The first three are those of table_scope_kind. */
+enum noun_kind {
+  NOUN_FUNCTION,
+  NOUN_LOOP,
+  NOUN_CONSTRUCT,
+  NOUN_ARRAY,
+  NOUN_FILE,
+  NOUN_LOCK,
+  NOUN_COMMUNICATOR,
+  NOUN_WINDOW,
+  NOUN_PHASE,
+  NOUN_SENTENCE,
+};
+
+struct noun {
+  uint32_t id;
+  enum noun_kind kind;
+  const char *name;
+  struct source_file *file;
+  uint32_t line, last_line;
+  const struct noun *parent;
+  const struct noun *function; /* a function's is itself */
+  const char *library;
+  const char *level, *verb; /* of a sentence; interned */
+  bool counts_entries, counts_iterations;
+  bool is_listed; /* among its file's scopes */
+  bool is_plain;  /* the user's code, in a file without probes */
+};
+
+/* A line of source, with the innermost function, loop or construct there. Any part may be absent.
+ */
+struct position {
+  const struct noun *scope;
+  struct source_file *file;
+  uint32_t line;
+};
+
+/* Ids count from one, in the order of the arrays. */
+struct nouns {
+  GPtrArray *files, *all;
+  GHashTable *files_by_key, *shown_paths, *scopes_by_key;
+  GStringChunk *strings;
+};
+
+struct nouns *nouns_new(void);
+void nouns_free(struct nouns *nouns);
+
+/* One copy of the text, which lives as long as the nouns. */
+const char *nouns_intern(struct nouns *nouns, const char *text);
+/* Files of one name and content are one file, by whatever path units reach them. A `hash` of zero
+ * means that the content is unknown. */
+struct source_file *nouns_file(struct nouns *nouns, const char *path, uint64_t hash);
+/* Adds a noun like `pattern`. */
+struct noun *nouns_add(struct nouns *nouns, struct noun pattern);
+/* Finds or adds a noun like `pattern`. `twin` tells apart scopes that are otherwise alike. */
+struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned twin);
+
+const char *noun_kind_name(enum noun_kind kind);
+/* `fill` for `Grid::fill`. */
+const char *unqualified(const char *name);
+/* `a.c` for `src/a.c`. */
+const char *file_name(const char *path);
+
+#endif

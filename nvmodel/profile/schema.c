@@ -1,0 +1,107 @@
+/* Migrates the tables of a copy, format by format, and replaces its views. */
+#include "nvmodel/profile/schema.h"
+
+#include "nvmodel/profile.h"
+
+#include <glib.h>
+#include <string.h>
+
+/* A total that is a view stands for a table, and changes only by a migration. */
+#define IS_PLAIN_VIEW "type = 'view' AND name NOT GLOB '*_total'"
+
+/* Each makes the format of its index out of the one before. A released one never changes. */
+static const char *const migrations[] = {[2] = to_format_2_sql, [3] = to_format_3_sql};
+G_STATIC_ASSERT(G_N_ELEMENTS(migrations) == PROFILE_VERSION + 1);
+
+static const char *const view_scripts[] = {metrics_sql, views_sql, array_views_sql,
+                                           runtime_views_sql};
+
+/* A view that names `main` could not be read in a profile that a client attaches to another. */
+void schema_add_detail_totals(struct sql_output *output, bool as_views) {
+  g_autoptr(GString) details = g_string_new(detail_totals_sql);
+  if (as_views) {
+    g_string_replace(details, "CREATE TABLE ", "CREATE VIEW ", 0);
+    g_string_replace(details, " main.", " ", 0);
+  }
+  sql_execute(output, details->str);
+}
+
+void schema_add_views(struct sql_output *output) {
+  for (size_t i = 1; i < G_N_ELEMENTS(view_scripts); i++) sql_execute(output, view_scripts[i]);
+}
+
+static sqlite3_stmt *prepare(sqlite3 *db, const char *query) {
+  sqlite3_stmt *statement = NULL;
+  sqlite3_prepare_v2(db, query, -1, &statement, NULL);
+  return statement;
+}
+
+static const char *next_text(sqlite3_stmt *rows) {
+  return sqlite3_step(rows) == SQLITE_ROW ? (const char *)sqlite3_column_text(rows, 0) : NULL;
+}
+
+static int format_of(sqlite3 *profile) {
+  sqlite3_stmt *row = prepare(profile, "PRAGMA user_version");
+  int format = sqlite3_step(row) == SQLITE_ROW ? sqlite3_column_int(row, 0) : 0;
+  sqlite3_finalize(row);
+  return format;
+}
+
+/* SQLite keeps each definition as it was written, less the semicolon. */
+static bool has_views_of(sqlite3_stmt *definitions, const char *script) {
+  while ((script = strstr(script, "CREATE VIEW "))) {
+    const char *stored = next_text(definitions);
+    if (!stored || !g_str_has_prefix(script, stored) || script[strlen(stored)] != ';') return false;
+    script += strlen(stored);
+  }
+  return true;
+}
+
+bool schema_is_current(sqlite3 *profile) {
+  sqlite3_stmt *definitions =
+      prepare(profile, "SELECT sql FROM sqlite_schema WHERE " IS_PLAIN_VIEW " ORDER BY rowid");
+  bool is_current = format_of(profile) == PROFILE_VERSION;
+  for (size_t i = 0; i < G_N_ELEMENTS(view_scripts); i++)
+    is_current = is_current && has_views_of(definitions, view_scripts[i]);
+  sqlite3_finalize(definitions);
+  return is_current;
+}
+
+static void drop_views(struct sql_output *output) {
+  sqlite3_stmt *drops =
+      prepare(output->db,
+              "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE " IS_PLAIN_VIEW);
+  g_autoptr(GString) script = g_string_new(NULL);
+  for (const char *drop; (drop = next_text(drops));) g_string_append(script, drop);
+  sqlite3_finalize(drops);
+  sql_execute(output, script->str);
+}
+
+/* A database without a name stays in memory until it outgrows its cache. */
+static struct sql_output copy_of(sqlite3 *profile) {
+  struct sql_output copy = {0};
+  int status = sqlite3_open("", &copy.db);
+  sql_execute(&copy, "PRAGMA cache_size = -65536; PRAGMA journal_mode = OFF; "
+                     "PRAGMA trusted_schema = OFF");
+  sqlite3_backup *backup = status ? NULL : sqlite3_backup_init(copy.db, "main", profile, "main");
+  status = backup ? sqlite3_backup_step(backup, -1) : SQLITE_NOMEM;
+  sqlite3_backup_finish(backup);
+  if (status != SQLITE_DONE && !copy.failure) copy.failure = g_strdup(sqlite3_errstr(status));
+  return copy;
+}
+
+sqlite3 *schema_upgraded_copy(sqlite3 *profile, char **failure) {
+  struct sql_output copy = copy_of(profile);
+  int format = format_of(profile);
+  sql_execute(&copy, "BEGIN");
+  drop_views(&copy);
+  sql_execute(&copy, metrics_sql);
+  for (int next = 2; next <= PROFILE_VERSION; next++)
+    if (next > format) sql_execute(&copy, migrations[next]);
+  schema_add_views(&copy);
+  sql_execute(&copy, "PRAGMA user_version = " G_STRINGIFY(PROFILE_VERSION));
+  sql_execute(&copy, "COMMIT; PRAGMA query_only = ON");
+  if (!(*failure = copy.failure)) return copy.db;
+  sqlite3_close(copy.db);
+  return NULL;
+}
