@@ -1,0 +1,6 @@
+CFLAGS = -O2 -g -fopenmp
+
+$(if $(findstring mpicc,$(CC)),app,solver):
+
+solver: solver.o flux.o
+	$(CC) $(CFLAGS) $^ -o $@
