@@ -7,13 +7,13 @@ CREATE VIEW run AS
 SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT count(*) FROM process) AS processes, (SELECT count(*) FROM thread) AS threads,
   t.thread_seconds, t.wait_seconds, t.samples,
-  iif(t.samples, t.overhead_seconds, NULL) AS overhead_seconds, t.unsampled_seconds,
+  iif(t.samples OR t.overhead_seconds > 0.1, t.overhead_seconds, NULL) AS overhead_seconds, t.unsampled_seconds,
   l.counted, l.stalls_measured,
   (SELECT NOT max(estimated) FROM verb_total WHERE verb = 'faults') AS faults_exact,
   (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
    WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share,
-  iif(t.samples, t.overhead_seconds / nullif(max(t.thread_seconds - t.overhead_seconds
+  iif(t.samples OR t.overhead_seconds > 0.1, t.overhead_seconds / nullif(max(t.thread_seconds - t.overhead_seconds
     - t.wait_seconds - t.unsampled_seconds
     - (SELECT total(seconds) FROM verb_total WHERE verb = 'is paused'), 0), 0), NULL) AS overhead_share,
   l.budget, l.exact
@@ -37,6 +37,12 @@ SELECT 'unsampled', printf('%.0f %% of the threads'' time was off the processor 
   || 'counts under (no array); unless the program blocks in other system calls, run it on an idle '
   || 'machine with no more threads than cores.', 100 * unsampled_seconds / thread_seconds)
 FROM run_total WHERE samples >= 20 AND unsampled_seconds > 0.25 * thread_seconds
+UNION ALL
+SELECT 'preempted', printf('The threads lacked a processor for %.0f %% of their time, which makes '
+  || 'waits long and times unsure; run it on an idle machine with no more threads than cores.',
+  100 * preempted_seconds / thread_seconds)
+FROM run_total, (SELECT total(preempted_seconds) AS preempted_seconds FROM thread)
+WHERE samples >= 50 AND preempted_seconds > 0.3 * thread_seconds
 UNION ALL
 SELECT 'no-array-to-blame', 'No array is to blame: the time goes to arithmetic, to data that is in '
   || 'the cache, or to other code; see the views of functions and loops.'

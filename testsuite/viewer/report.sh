@@ -72,6 +72,18 @@ test_no_array_to_blame() {
   expect_match '^note: No array is to blame' "$OUT"
 }
 
+test_a_busy_machine_is_noted() {
+  make_profile busy.parlance "UPDATE thread SET preempted_seconds = 3"
+  report
+  expect_match '^note: The threads lacked a processor for 60 % of their time' "$OUT"
+}
+
+test_overhead_without_a_sample_in_the_program() {
+  make_profile calls.parlance "INSERT INTO verb VALUES (30, 'is profiled', 'runtime', 0, 1);
+    UPDATE cost SET count = 0; UPDATE cost SET verb = 30 WHERE verb = 1"
+  expect_equal '0|1' "$(sqlite3 calls.parlance 'SELECT samples, overhead_share > 0 FROM run')"
+}
+
 test_policies() {
   make_profile shared.parlance "INSERT INTO array_set VALUES (1, '{cell, weight}');
     UPDATE cost SET among = 1 WHERE array = 5 AND verb = 1"
