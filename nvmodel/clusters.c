@@ -2,6 +2,7 @@
 #include "nvmodel/clusters.h"
 
 #include "nvmodel/clusters_split.h"
+#include "nvmodel/sql.h"
 #include "nvmodel/units.h"
 
 #include <math.h>
@@ -77,10 +78,9 @@ static const struct {
 
 static bool take_census(struct census *census, sqlite3 *profile) {
   for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
-    sqlite3_stmt *row = NULL;
-    if (sqlite3_prepare_v2(profile, readings[i].sql, -1, &row, NULL) != SQLITE_OK) return false;
+    sqlite3_stmt *row = sql_prepare(profile, readings[i].sql);
     while (sqlite3_step(row) == SQLITE_ROW) readings[i].read(census, row);
-    if (sqlite3_finalize(row) != SQLITE_OK) return false;
+    if (!row || sqlite3_finalize(row) != SQLITE_OK) return false;
   }
   return true;
 }

@@ -5,6 +5,7 @@
 #include "nvmodel/binary/elf_file.h"
 #include "nvmodel/binary/unit_table.h"
 #include "nvmodel/model/nouns.h"
+#include "nvmodel/sql.h"
 
 #include <string.h>
 
@@ -31,8 +32,7 @@ static const char sightings_sql[] =
     "WHERE n.kind = 'array' AND n.name = ?1";
 
 static void read_sightings(struct focus *focus, sqlite3 *snapshot) {
-  sqlite3_stmt *rows = NULL;
-  if (sqlite3_prepare_v2(snapshot, sightings_sql, -1, &rows, NULL) != SQLITE_OK) return;
+  sqlite3_stmt *rows = sql_prepare(snapshot, sightings_sql);
   sqlite3_bind_text(rows, 1, focus->name, -1, SQLITE_STATIC);
   while (sqlite3_step(rows) == SQLITE_ROW) {
     const char *path = (const char *)sqlite3_column_text(rows, 0);

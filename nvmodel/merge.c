@@ -1,19 +1,19 @@
-/* Takes the segments of a run through attribution to the writer, one at a time, and notes what the
- * run as a whole failed to measure. */
+/* Takes the segments of a run through attribution to the writer, one at a time. */
 #include "nvmodel/merge.h"
 
 #include "nvmodel/attribution/attribution.h"
+#include "nvmodel/attribution/binaries.h"
 #include "nvmodel/changes.h"
 #include "nvmodel/count_scales.h"
 #include "nvmodel/profile/writer.h"
 #include "nvmodel/ranks.h"
 #include "nvmodel/reading.h"
+#include "nvmodel/run_notes.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
-enum { FEW_SAMPLES = 20, RANKS_WITH_HEAT_MAPS = 8 };
+enum { RANKS_WITH_HEAT_MAPS = 8 };
 /* A process that is not instrumented, and is on a processor for less than this share of its life,
  * only starts others. */
 static const double launcher_share = 0.1;
@@ -32,12 +32,11 @@ struct merge {
   struct model model;
   GHashTable *binaries;
   struct writer *writer;
-  unsigned processes, cut_short, launchers;
-  bool is_instrumented, is_counted, lacks_stalls, lacks_processes, has_ranks;
+  struct run_tally tally;
+  bool is_counted, lacks_processes, has_ranks;
   struct ranks ranks;
   struct steered steered;
-  uint64_t samples, start_time, end_time;
-  uint64_t losses[LOSS_KINDS];
+  uint64_t start_time, end_time;
 };
 
 static uint64_t end_of(const struct merge *merge, const struct segment_header *header) {
@@ -103,7 +102,7 @@ static void list_segment(struct merge *merge, GArray *list, const char *path) {
                                   segment->units->len > 0,
                                   segment->header.rank_count};
   g_array_append_val(list, listed);
-  merge->is_instrumented |= listed.is_instrumented;
+  merge->tally.is_instrumented |= listed.is_instrumented;
   merge->has_ranks |= listed.rank_count > 0;
   segment_file_free(segment);
 }
@@ -122,8 +121,7 @@ static GArray *list_segments(struct merge *merge, GDir *folder, const char *fold
   g_array_set_clear_func(list, clear_listed);
   for (const char *name; (name = g_dir_read_name(folder));) {
     g_autofree char *path = g_build_filename(folder_path, name, NULL);
-    if (g_str_has_suffix(name, SEGMENT_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
-      list_segment(merge, list, path);
+    if (is_segment_path(path)) list_segment(merge, list, path);
   }
   g_array_sort(list, compare_segments);
   return list;
@@ -132,14 +130,14 @@ static GArray *list_segments(struct merge *merge, GDir *folder, const char *fold
 static void sum_up(struct merge *merge, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
   merge->start_time =
-      merge->processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
+      merge->tally.processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
   merge->end_time = MAX(merge->end_time, end_of(merge, header));
   ranks_add(&merge->ranks, header);
   steered_add(&merge->steered, segment, end_of(merge, header));
-  merge->cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
-  merge->lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
-  merge->samples += sampling_of(segment).samples;
-  for (int kind = 0; kind < LOSS_KINDS; kind++) merge->losses[kind] += header->losses[kind];
+  merge->tally.cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
+  merge->tally.lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
+  merge->tally.samples += sampling_of(segment).samples;
+  for (int kind = 0; kind < LOSS_KINDS; kind++) merge->tally.losses[kind] += header->losses[kind];
 }
 
 /* Each host has its own clock. A rank that seems to have lived outside the run is on another, and
@@ -191,97 +189,6 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   segment_file_free(segment);
 }
 
-static void note_losses(const struct merge *merge) {
-  static const char *const losses[] = {
-      [LOSS_NODES] = "call paths found no room, so their costs went to their callers",
-      [LOSS_CONTEXTS] = "allocation sites found no room, so their memory counts as no array",
-      [LOSS_RECORDS] = "records found no room, so their bytes and time are missing",
-      [LOSS_THREADS] = "times, a thread found no room, so its costs are missing or under another's",
-      [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
-      [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
-      [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
-      [LOSS_PARTS] = "sightings found no room, so some heat maps are fainter than they should be",
-      [LOSS_NAMES] = "names found no room, so some files, locks or phases are missing",
-  };
-  static const char *const remedies[LOSS_KINDS] = {
-      [LOSS_SAMPLER] = "raise 'ulimit -i'",
-      [LOSS_INTERRUPTED] = "keep array accesses out of handlers for exact counts",
-      [LOSS_PARTS] = "no other figure is affected",
-      [LOSS_NAMES] = "the totals are not affected",
-  };
-  const char *remedy = merge->losses[LOSS_DISK]
-                           ? "the disk was full, so make room and run again"
-                           : "try a smaller input, or lift any ulimit on memory and files";
-  for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
-    if (merge->losses[kind])
-      notes_add(merge->model.notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", merge->losses[kind],
-                losses[kind], remedies[kind] ? remedies[kind] : remedy);
-}
-
-static void note_sampling(const struct merge *merge) {
-  struct notes *notes = merge->model.notes;
-  if (!merge->samples && merge->steered.was_paused) return;
-  if (!merge->samples)
-    notes_add(notes, NOTE_TOO_SHORT,
-              "The run was too short to sample, so its computing has no times; use an input that "
-              "computes for a second or more.");
-  else if (merge->samples < FEW_SAMPLES)
-    notes_add(notes, NOTE_TOO_SHORT,
-              "The run was too short to sample well (%" PRIu64
-              " sample%s), so its times are rough; "
-              "use an input that computes for a second or more.",
-              merge->samples, merge->samples == 1 ? "" : "s");
-  if (merge->samples && merge->lacks_stalls)
-    notes_add(notes, NOTE_NO_STALLS,
-              "Stalls are not measured on this machine, so a loop's time is split among its arrays "
-              "by their bytes.");
-}
-
-static void note_run(const struct merge *merge, const char *ending) {
-  struct notes *notes = merge->model.notes;
-  if (merge->facts->is_running)
-    notes_add(
-        notes, NOTE_RUNNING,
-        "The run is still going. A loop's counts arrive when it ends, so none is exact, and a "
-        "wait counts as idling until it ends.");
-  if (merge->facts->is_running && !merge->processes) return;
-  if (!merge->processes) {
-    notes_add(
-        notes, NOTE_NO_PROCESS,
-        "No process was recorded; the runtime cannot join a program that is linked statically, is "
-        "setuid, or has ThreadSanitizer or MemorySanitizer, so build it without these. "
-        "It also needs some memory and disk space of its own.");
-    return;
-  }
-  const GPtrArray *left_alone = notes->texts[NOTE_UNIT_LEFT_ALONE];
-  if (!merge->is_instrumented && left_alone->len)
-    notes_add(notes, NOTE_NOT_INSTRUMENTED,
-              "No file of the program could be instrumented, so it has no byte counts or loops. %s",
-              (const char *)left_alone->pdata[0]);
-  else if (!merge->is_instrumented)
-    notes_add(
-        notes, NOTE_NOT_INSTRUMENTED,
-        "The program is not instrumented, so its arrays have times but no byte counts. For bytes, "
-        "loops, access patterns and stack arrays, rebuild it with "
-        "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
-  if (merge->cut_short && !merge->facts->is_running)
-    notes_add(notes, NOTE_CUT_SHORT,
-              "%s %s, so the counts of the loops then running are missing and none is exact; let "
-              "it finish for exact counts.",
-              merge->facts->signal ? "The run was" : "A process",
-              merge->facts->signal ? ending : "did not reach its exit");
-  if (merge->launchers)
-    notes_add(notes, NOTE_PROCESS_LEFT_OUT,
-              "Left out: %u process%s with no instrumented code and little work, such as a shell.",
-              merge->launchers, merge->launchers == 1 ? "" : "es");
-  if (merge->model.count_scales && merge->is_instrumented)
-    notes_add(notes, NOTE_PARTLY_MEASURED,
-              "The search counted only in the costly functions, and their counts are scaled up to "
-              "the whole run; what other functions read and wrote is missing.");
-  note_losses(merge);
-  if (!merge->facts->is_running || merge->samples >= FEW_SAMPLES) note_sampling(merge);
-}
-
 static char *describe_ending(const struct run_facts *facts) {
   if (facts->is_running) return g_strdup("still going");
   if (!facts->signal) return g_strdup_printf("exited with status %d", facts->exit_status);
@@ -294,8 +201,9 @@ static bool finish(struct merge *merge, char **error) {
   uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
   uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
   struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
-                          merge->is_counted, merge->processes && !merge->lacks_stalls};
-  note_run(merge, ending);
+                          merge->is_counted, merge->tally.processes && !merge->tally.lacks_stalls};
+  merge->tally.was_paused = merge->steered.was_paused;
+  run_notes_add(&merge->tally, facts, ending, &merge->model);
   if (ranks_note_missing(&merge->ranks, merge->model.notes))
     arrays_mark_all_inexact(merge->model.arrays, "some ranks are missing");
   if (merge->lacks_processes) arrays_mark_all_inexact(merge->model.arrays, "a process is missing");
@@ -308,8 +216,8 @@ static bool finish(struct merge *merge, char **error) {
 /* Beside ranks, a process that is none, and is not instrumented, belongs to MPI's launcher. */
 static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
   if (merge->has_ranks && !listed->rank_count && !listed->is_instrumented) return;
-  if (listed->is_launcher && merge->is_instrumented)
-    merge->launchers++;
+  if (listed->is_launcher && merge->tally.is_instrumented)
+    merge->tally.launchers++;
   else
     merge_segment(merge, listed);
 }

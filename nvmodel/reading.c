@@ -9,8 +9,7 @@ struct reading *reading_take(const char *segment_folder) {
   g_autoptr(GDir) folder = g_dir_open(segment_folder, 0, NULL);
   for (const char *name, *fault; folder && (name = g_dir_read_name(folder));) {
     g_autofree char *path = g_build_filename(segment_folder, name, NULL);
-    if (!g_str_has_suffix(name, SEGMENT_SUFFIX) || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-      continue;
+    if (!is_segment_path(path)) continue;
     struct segment_file *segment = segment_file_read(path, DEPTH_ALL, &fault);
     if (segment) g_hash_table_insert(reading->segments, g_steal_pointer(&path), segment);
   }

@@ -156,7 +156,14 @@ static struct segment_file *new_segment(const struct segment_header *header) {
 
 #define END_TEXT(text) ((text)[sizeof(text) - 1] = '\0')
 
-static void end_texts_of_steering(const struct segment_file *segment) {
+static void end_texts(const struct segment_file *segment) {
+  for (unsigned i = 0; i < segment->modules->len; i++) {
+    struct segment_module *module = &g_array_index(segment->modules, struct segment_module, i);
+    END_TEXT(module->path);
+    module->build_id_size = MIN(module->build_id_size, sizeof module->build_id);
+  }
+  for (unsigned i = 0; i < segment->names->len; i++)
+    END_TEXT(g_array_index(segment->names, struct segment_name, i).text);
   for (unsigned i = 0; i < segment->steering->len; i++) {
     END_TEXT(g_array_index(segment->steering, struct segment_steering, i).focus);
     END_TEXT(g_array_index(segment->steering, struct segment_steering, i).phase);
@@ -184,17 +191,12 @@ static struct segment_file *read_segment(int fd, enum segment_depth depth, const
   g_autoptr(GArray) chunks = g_array_new(FALSE, FALSE, sizeof(struct placed_chunk));
   segment->is_damaged = !read_chunks(&(struct reader){segment, depth, fd, chunks});
   if (!segment->is_damaged) *fault = NULL;
-  end_texts_of_steering(segment);
-  for (unsigned i = 0; i < segment->modules->len; i++) {
-    struct segment_module *module = &g_array_index(segment->modules, struct segment_module, i);
-    module->path[sizeof module->path - 1] = '\0';
-    module->build_id_size = MIN(module->build_id_size, sizeof module->build_id);
-  }
-  for (unsigned i = 0; i < segment->names->len; i++) {
-    struct segment_name *name = &g_array_index(segment->names, struct segment_name, i);
-    name->text[sizeof name->text - 1] = '\0';
-  }
+  end_texts(segment);
   return segment;
+}
+
+bool is_segment_path(const char *path) {
+  return g_str_has_suffix(path, SEGMENT_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
 struct segment_file *segment_file_read(const char *path, enum segment_depth depth,

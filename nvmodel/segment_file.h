@@ -13,7 +13,6 @@ struct thread_record {
   uint32_t thread;
 };
 
-/* The entries are whole, but the ids in them may lead nowhere. */
 /* What a RECORD_PART says. These are most of a segment, so they are kept small and apart. */
 struct sighting {
   uint32_t context;
@@ -22,6 +21,7 @@ struct sighting {
   double amount; /* times seen, seconds stalled or pages touched */
 };
 
+/* The entries are whole, but the ids in them may lead nowhere. */
 struct segment_file {
   struct segment_header header;
   GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
@@ -38,6 +38,8 @@ enum segment_depth {
   DEPTH_NO_PARTS, /* leaves out the heat maps, which are most of the records */
   DEPTH_ALL,
 };
+
+bool is_segment_path(const char *path);
 
 /* `*fault` says what is wrong with the file, and is NULL if nothing is. What can be saved of a
  * faulty file is returned; NULL if that is nothing. */

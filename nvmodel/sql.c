@@ -32,6 +32,12 @@ __attribute__((constructor)) static void configure(void) {
   sqlite3_config(SQLITE_CONFIG_MULTITHREAD);
 }
 
+sqlite3_stmt *sql_prepare(sqlite3 *db, const char *query) {
+  sqlite3_stmt *statement = NULL;
+  sqlite3_prepare_v2(db, query, -1, &statement, NULL);
+  return statement;
+}
+
 void sql_open(struct sql_output *output, const char *path) {
   int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
   *output = (struct sql_output){0};
@@ -80,11 +86,15 @@ static void end_batch(struct sql_output *output, struct batch *batch) {
   g_free(batch);
 }
 
-void sql_execute(struct sql_output *output, const char *script) {
+void sql_flush(struct sql_output *output) {
   for (struct batch *batch; (batch = output->batches);) {
     output->batches = batch->next;
     end_batch(output, batch);
   }
+}
+
+void sql_execute(struct sql_output *output, const char *script) {
+  sql_flush(output);
   if (!output->failure) check(output, sqlite3_exec(output->db, script, NULL, NULL, NULL));
 }
 

@@ -3,6 +3,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 
 #include "nvmodel/attribution/naming.h"
+#include "nvmodel/attribution/situation.h"
 
 struct history {
   double seconds[SEGMENT_BINS], stall_seconds[SEGMENT_BINS];

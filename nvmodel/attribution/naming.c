@@ -1,32 +1,17 @@
 /* Gives allocation contexts the names under which the program keeps their memory. */
 #include "nvmodel/attribution/naming.h"
 
+#include "nvmodel/attribution/context.h"
 #include "nvmodel/attribution/families.h"
 #include "nvmodel/attribution/flows.h"
+#include "nvmodel/attribution/situation.h"
 #include "nvmodel/attribution/sizes.h"
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/plain_arrays.h"
 
 #include <string.h>
 
-enum { MASS_OF_RECORDS = 1000, LARGEST_SMALL_RECORD = 1024, SMALLEST_IDLE_SYMBOL = 1 << 16 };
-
-struct context {
-  const struct segment_context *entry;
-  bool has_costs, has_stalls;
-  bool is_plain;             /* code without probes allocates it, and keeps it too */
-  GHashTable *bytes_by_site; /* struct site_use, by its site */
-  struct heap_name found;
-  const char *record_type; /* interned; set if each block is about one small record */
-  uint32_t record_size;
-  struct array *array;
-  GArray *parts; /* struct static_part, for a symbol of plain code */
-};
-
-struct site_use {
-  const struct unit *unit;
-  const struct table_site *site;
-  double bytes;
-};
+enum { MASS_OF_RECORDS = 1000, SMALLEST_IDLE_SYMBOL = 1 << 16 };
 
 struct naming {
   const struct process *process;
@@ -39,17 +24,6 @@ struct naming {
 
 static struct context *find_context(const struct naming *naming, uint32_t id) {
   return id ? g_hash_table_lookup(naming->by_id, GUINT_TO_POINTER(id)) : NULL;
-}
-
-static void observe_site(struct context *context, struct site_use seen) {
-  if (!context->bytes_by_site)
-    context->bytes_by_site = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  struct site_use *use = g_hash_table_lookup(context->bytes_by_site, seen.site);
-  if (use)
-    use->bytes += seen.bytes;
-  else
-    g_hash_table_insert(context->bytes_by_site, (void *)seen.site, g_memdup2(&seen, sizeof seen));
-  context->has_costs = true;
 }
 
 static void observe(const struct naming *naming, const struct segment_record *record) {
@@ -67,23 +41,9 @@ static void observe(const struct naming *naming, const struct segment_record *re
     if (site->array != TABLE_NONE)
       sizes_add_array(naming->sizes, gate->unit->arrays[site->array]);
     else if (context)
-      observe_site(context,
-                   (struct site_use){gate->unit, site, (double)site->bytes * record->amount});
+      context_add_use(context,
+                      (struct site_use){gate->unit, site, (double)site->bytes * record->amount});
   }
-}
-
-static const struct site_use *busiest_site(const struct context *context) {
-  const struct site_use *best = NULL;
-  GHashTableIter uses;
-  if (!context->bytes_by_site) return NULL;
-  g_hash_table_iter_init(&uses, context->bytes_by_site);
-  for (void *value; g_hash_table_iter_next(&uses, NULL, &value);) {
-    const struct site_use *use = value;
-    if (!*table_text(&use->unit->table, use->site->name)) continue;
-    if (!best || use->bytes > best->bytes || (use->bytes == best->bytes && use->site < best->site))
-      best = use;
-  }
-  return best;
 }
 
 static void name_by_use(struct heap_name *found, const struct site_use *use,
@@ -95,42 +55,6 @@ static void name_by_use(struct heap_name *found, const struct site_use *use,
     found->name = g_strdup_printf("(allocated in %s)", *allocator ? allocator : "other code");
   }
   if (origin && origin->gate) found->at = origin->at;
-}
-
-static uint64_t mean_block(const struct segment_context *entry) {
-  return entry->allocations ? entry->allocated_bytes / entry->allocations : 0;
-}
-
-/* Of the types through which a block is used, the largest that fits is its own: the others are
- * common headers. */
-static void consider_type(const struct naming *naming, struct context *context, const char *type,
-                          uint32_t size) {
-  uint64_t block = mean_block(context->entry);
-  if (!*type || size > LARGEST_SMALL_RECORD || size > block || block >= 2 * (uint64_t)size) return;
-  if (size < context->record_size) return;
-  if (size == context->record_size && strcmp(type, context->record_type) >= 0) return;
-  context->record_type = nouns_intern(naming->process->model->nouns, type);
-  context->record_size = size;
-}
-
-static bool is_record_type(const char *type, uint32_t size) {
-  return !strpbrk(type, "*[") &&
-         (g_str_has_prefix(type, "struct ") || (size > sizeof(double) && !strstr(type, "double")));
-}
-
-static void find_record_type(const struct naming *naming, struct context *context) {
-  const struct heap_name *found = &context->found;
-  GHashTableIter uses;
-  if (is_record_type(found->element_type, found->element_size))
-    consider_type(naming, context, found->element_type, found->element_size);
-  if (!context->bytes_by_site) return;
-  g_hash_table_iter_init(&uses, context->bytes_by_site);
-  for (void *value; g_hash_table_iter_next(&uses, NULL, &value);) {
-    const struct site_use *use = value;
-    if (use->site->field && !(use->site->verbs & VERB_HANDS_OVER))
-      consider_type(naming, context, table_text(&use->unit->table, use->site->element_type),
-                    use->site->element_size);
-  }
 }
 
 static bool is_allocated(const struct context *context) {
@@ -161,24 +85,18 @@ static void survey_heap(const struct naming *naming, struct context *context) {
     name_plain_heap(naming, context, origin);
   else
     context->found = follow_flows(origin, context->entry->kind == CONTEXT_CARVED);
-  find_record_type(naming, context);
+  context_find_record_type(context, naming->process->model->nouns);
   if (context->record_type)
     g_hash_table_insert(
         naming->records_of_type, (void *)context->record_type,
         GSIZE_TO_POINTER(records_like(naming, context) + context->entry->allocations));
 }
 
-static gboolean shows_an_array(void *key, void *value G_GNUC_UNUSED, void *unused G_GNUC_UNUSED) {
-  const struct table_site *site = key;
-  return site->field_size > site->bytes || site->stride || site->stride_gate != TABLE_NONE;
-}
-
-/* Such as the struct that holds a matrix's size and data: it is never indexed, nor is a member. */
-static bool is_lone_record(const struct context *context) {
-  return context->record_type && context->entry->peak_bytes == context->record_size &&
-         !context->has_stalls &&
-         !(context->bytes_by_site &&
-           g_hash_table_find(context->bytes_by_site, shows_an_array, NULL));
+static void set_element_by_use(struct arrays *arrays, struct array *array,
+                               const struct site_use *use) {
+  if (use)
+    arrays_set_element(arrays, array, table_text(&use->unit->table, use->site->element_type),
+                       use->site->element_size);
 }
 
 static struct array *name_heap(const struct naming *naming, struct context *context) {
@@ -187,10 +105,10 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   const struct gate *gate = origin ? origin->gate : NULL;
   const char *allocator = gate ? table_text(&gate->unit->table, gate->call->callee) : "";
   const char *storage = context->entry->kind == CONTEXT_CARVED ? "pool" : "heap";
-  const struct site_use *use = busiest_site(context);
+  const struct site_use *use = context_busiest_site(context);
   struct heap_name *found = &context->found;
   bool is_in_mass = records_like(naming, context) > MASS_OF_RECORDS;
-  if (!is_in_mass && (is_lone_record(context) || (!found->name && !context->has_costs)))
+  if (!is_in_mass && (context_is_lone_record(context) || (!found->name && !context->has_costs)))
     return NULL;
   bool is_plain = context->is_plain;
   if (!found->name && is_plain && !use)
@@ -204,9 +122,7 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   if (is_plain) array_mark_inexact(array, USED_WITHOUT_PROBES);
   if (is_in_mass) arrays_set_element(arrays, array, context->record_type, context->record_size);
   arrays_set_element(arrays, array, found->element_type, found->element_size);
-  if (use)
-    arrays_set_element(arrays, array, table_text(&use->unit->table, use->site->element_type),
-                       use->site->element_size);
+  set_element_by_use(arrays, array, use);
   array->is_shown = true;
   return array;
 }
@@ -214,13 +130,11 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
 static struct array *name_as_given(const struct naming *naming, const struct context *context) {
   struct arrays *arrays = naming->process->model->arrays;
   const struct segment_name *name = process_name(naming->process, context->entry->origin);
-  const struct site_use *use = busiest_site(context);
+  const struct site_use *use = context_busiest_site(context);
   if (!name) return NULL;
   struct array *array = arrays_named(arrays, *name->text ? name->text : "(unnamed)",
                                      process_at_address(naming->process, name->node, 0).at);
-  if (use)
-    arrays_set_element(arrays, array, table_text(&use->unit->table, use->site->element_type),
-                       use->site->element_size);
+  set_element_by_use(arrays, array, use);
   array->is_shown = true;
   return array;
 }

@@ -17,10 +17,6 @@ static const struct sas *users_part(const struct sas *sas) {
   return sas && sas->scope->is_plain ? sas : NULL;
 }
 
-static const void *key_of_line(struct position at) {
-  return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
-}
-
 static size_t other_time_of(const struct plain_touches *touches, const struct noun *scope) {
   return GPOINTER_TO_SIZE(g_hash_table_lookup(touches->other_time, scope));
 }
@@ -28,7 +24,7 @@ static size_t other_time_of(const struct plain_touches *touches, const struct no
 /* A function that is called from several places is given other arrays in each. */
 static void add_stall(struct plain_touches *touches, const struct sas *sas, struct position at,
                       struct share share) {
-  if (at.line) shares_add(touches->of_line, key_of_line(at), share);
+  if (at.line) shares_add(touches->of_line, shares_key_of_line(at), share);
   shares_add(touches->of_scope, sas, share);
   shares_add(touches->of_scope, sas->scope, share);
   if (sas->construct && sas->construct != sas->scope)
@@ -108,7 +104,7 @@ struct shares *plain_touches_find(const struct plain_touches *touches,
                                   const struct situation *situation) {
   const struct sas *sas = nearest_stalling(touches, users_part(situation->sas));
   if (!sas) return NULL;
-  struct shares *of_line = g_hash_table_lookup(touches->of_line, key_of_line(situation->at));
+  struct shares *of_line = g_hash_table_lookup(touches->of_line, shares_key_of_line(situation->at));
   struct shares *of_scope = explaining(touches, sas);
   return of_line && (situation->in_library || !of_scope) ? of_line : of_scope;
 }

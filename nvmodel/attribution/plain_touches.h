@@ -4,6 +4,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_PLAIN_TOUCHES_H
 
 #include "nvmodel/attribution/naming.h"
+#include "nvmodel/attribution/situation.h"
 #include "nvmodel/attribution/touches.h"
 
 struct plain_touches;

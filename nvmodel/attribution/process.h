@@ -15,13 +15,6 @@ struct node {
   uint64_t address;             /* that the call returns to, if it is in plain code; else zero */
 };
 
-/* What a thread was doing when it incurred a cost. */
-struct situation {
-  const struct sas *sas;
-  struct position at;
-  bool in_library;
-};
-
 struct process {
   struct model *model;
   const struct segment_file *segment;
@@ -33,9 +26,6 @@ struct process {
   bool lacks_tables;                /* some unit that ran is not in its binary */
   struct sql_output *trace_output;  /* where its events go; NULL if nowhere */
 };
-
-/* The binaries that earlier processes loaded. Release it with g_hash_table_unref(). */
-GHashTable *binaries_new(void);
 
 struct process *process_new(struct model *model, GHashTable *binaries,
                             const struct segment_file *segment);
@@ -54,12 +44,7 @@ struct module *process_module_at(const struct process *process, uint64_t address
 /* The same, for its places. */
 struct places *process_places_at(const struct process *process, uint64_t address,
                                  uint64_t *relative);
-
-/* Under a node, at a place in a unit's table, or at an instruction. Calls that have returned are
- * dropped. An address of zero stands for the node's last call. */
-struct situation process_at_place(const struct process *process, uint32_t node,
-                                  const struct unit *unit, uint32_t scope, uint32_t file,
-                                  uint32_t line);
-struct situation process_at_address(const struct process *process, uint32_t node, uint64_t address);
+/* NULL if the address is in no binary. */
+const struct place *process_find_place(const struct process *process, uint64_t address);
 
 #endif

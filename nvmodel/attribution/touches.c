@@ -35,6 +35,10 @@ void touches_free(struct touches *touches) {
   g_free(touches);
 }
 
+const void *shares_key_of_line(struct position at) {
+  return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
+}
+
 void shares_add(GHashTable *table, const void *key, struct share share) {
   struct shares *shares = g_hash_table_lookup(table, key);
   if (!shares) {
@@ -66,10 +70,6 @@ static void add_to_scope(GHashTable *table, const struct sas *sas, struct share 
   shares_add(table, sas->scope, share);
 }
 
-static const void *key_of_line(struct position at) {
-  return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
-}
-
 static bool is_loop(const struct sas *sas) {
   return sas->scope->kind == NOUN_LOOP || sas->scope->kind == NOUN_CONSTRUCT;
 }
@@ -77,7 +77,7 @@ static bool is_loop(const struct sas *sas) {
 void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
   const struct sas *sas = situation->sas;
   if (!sas || share.weight <= 0) return;
-  shares_add(touches->of_line, key_of_line(situation->at), share);
+  shares_add(touches->of_line, shares_key_of_line(situation->at), share);
   if (!is_loop(sas)) add_to_scope(touches->own, sas, share);
   while (sas && !is_loop(sas)) sas = sas->parent;
   if (!sas) return;
@@ -98,7 +98,7 @@ static struct shares *of_scope(const struct touches *touches, const struct sas *
 struct shares *touches_find(const struct touches *touches, const struct situation *situation) {
   struct shares *shares = NULL;
   if (situation->in_library)
-    shares = g_hash_table_lookup(touches->of_line, key_of_line(situation->at));
+    shares = g_hash_table_lookup(touches->of_line, shares_key_of_line(situation->at));
   for (const struct sas *sas = situation->sas; sas && !shares; sas = sas->parent)
     if (sas == situation->sas || is_loop(sas)) shares = of_scope(touches, sas);
   return shares;

@@ -3,6 +3,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_TOUCHES_H
 
 #include "nvmodel/attribution/process.h"
+#include "nvmodel/attribution/situation.h"
 
 struct share {
   struct array *array;
@@ -19,6 +20,7 @@ struct shares {
 
 /* Maps any pointers to struct shares. Release it with g_hash_table_unref(). */
 GHashTable *shares_table_new(void);
+const void *shares_key_of_line(struct position at);
 void shares_add(GHashTable *table, const void *key, struct share share);
 /* NULL for one array. No share may be added afterwards. */
 const struct array_set *shares_set(struct shares *shares, struct arrays *arrays);

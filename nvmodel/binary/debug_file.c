@@ -6,14 +6,9 @@
 #include <zlib.h>
 
 bool elf_file_has_dwarf(const struct elf_file *file) {
-  size_t names = 0;
-  elf_getshdrstrndx(file->elf, &names);
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS) continue;
-    const char *name = elf_strptr(file->elf, names, header.sh_name);
-    if (name && g_str_has_suffix(name, "debug_info")) return true;
-  }
+  for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
+    if (section.header.sh_type != SHT_NOBITS && g_str_has_suffix(section.name, "debug_info"))
+      return true;
   return false;
 }
 

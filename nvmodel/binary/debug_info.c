@@ -5,12 +5,13 @@
 #include "nvmodel/binary/by_address.h"
 #include "nvmodel/binary/code_ranges.h"
 #include "nvmodel/binary/debug_file.h"
+#include "nvmodel/binary/entries.h"
 #include "nvmodel/binary/line_table.h"
 #include "nvmodel/binary/quarantine.h"
 
 #include <dwarf.h>
 
-enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ORIGINS = 8, MAX_ROWS_BACK = 64 };
+enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ROWS_BACK = 64 };
 
 /* The code of a function, out of line or inlined into `caller`. */
 struct instance {
@@ -35,35 +36,6 @@ struct debug_info {
   GArray *units;
   GArray *ranges;
 };
-
-/* gcc puts a number that many entries share in their abbreviation, and libdwarf takes that form for
- * a signed one. */
-static Dwarf_Unsigned constant_of(Dwarf_Attribute attribute) {
-  Dwarf_Half form = 0;
-  Dwarf_Unsigned number = 0;
-  Dwarf_Signed shared = 0;
-  dwarf_whatform(attribute, &form, NULL);
-  if (form == DW_FORM_implicit_const)
-    return dwarf_formsdata(attribute, &shared, NULL) == DW_DLV_OK ? shared : 0;
-  return dwarf_formudata(attribute, &number, NULL) == DW_DLV_OK ? number : 0;
-}
-
-static Dwarf_Unsigned number_of(Dwarf_Die entry, Dwarf_Half name) {
-  Dwarf_Attribute attribute;
-  Dwarf_Unsigned number = 0;
-  if (dwarf_attr(entry, name, &attribute, NULL) != DW_DLV_OK) return 0;
-  if (name == DW_AT_abstract_origin || name == DW_AT_specification)
-    dwarf_global_formref(attribute, &number, NULL);
-  else
-    number = constant_of(attribute);
-  dwarf_dealloc_attribute(attribute);
-  return number;
-}
-
-static const char *text_of(Dwarf_Die entry, Dwarf_Half name) {
-  char *text;
-  return dwarf_die_text(entry, name, &text, NULL) == DW_DLV_OK ? text : NULL;
-}
 
 /* A search for the functions of a unit, or else for the calls that are inlined into `caller`. */
 struct walk {
@@ -281,30 +253,16 @@ static struct debug_frame line_at(Dwarf_Debug dwarf, struct debug_unit *unit, ui
   return (struct debug_frame){0};
 }
 
-/* An instance leaves its name to the entries that it refers to. */
-static void name_frame(Dwarf_Debug dwarf, Dwarf_Off offset, struct debug_frame *frame) {
-  Dwarf_Die entry;
-  for (int i = 0; offset && i < MAX_ORIGINS; i++) {
-    if (dwarf_offdie_b(dwarf, offset, true, &entry, NULL) != DW_DLV_OK) return;
-    if (!frame->function) frame->function = text_of(entry, DW_AT_name);
-    if (!frame->symbol) frame->symbol = text_of(entry, DW_AT_linkage_name);
-    if (!frame->function_line) frame->function_line = number_of(entry, DW_AT_decl_line);
-    offset = number_of(entry, DW_AT_abstract_origin);
-    if (!offset) offset = number_of(entry, DW_AT_specification);
-    dwarf_dealloc_die(entry);
-  }
-}
-
 static struct debug_frame call_of(Dwarf_Debug dwarf, const struct debug_unit *unit,
                                   const struct instance *instance) {
   Dwarf_Die entry;
   if (instance->caller == NO_INSTANCE ||
       dwarf_offdie_b(dwarf, instance->entry, true, &entry, NULL) != DW_DLV_OK)
     return (struct debug_frame){0};
-  struct debug_frame call = {.path =
-                                 line_table_path(&unit->lines, number_of(entry, DW_AT_call_file)),
-                             .line = number_of(entry, DW_AT_call_line),
-                             .column = number_of(entry, DW_AT_call_column)};
+  struct debug_frame call = {
+      .path = line_table_path(&unit->lines, entry_number(entry, DW_AT_call_file)),
+      .line = entry_number(entry, DW_AT_call_line),
+      .column = entry_number(entry, DW_AT_call_column)};
   dwarf_dealloc_die(entry);
   return call;
 }
@@ -321,7 +279,10 @@ static GArray *read_frames(struct debug_info *info, uint64_t address) {
   if (index == NO_INSTANCE) g_array_append_val(frames, frame);
   while (index != NO_INSTANCE) {
     const struct instance *instance = instance_of(unit, index);
-    name_frame(info->dwarf, instance->entry, &frame);
+    struct entry function = entry_at(info->dwarf, instance->entry);
+    frame.function = function.name;
+    frame.symbol = function.symbol;
+    frame.function_line = function.line;
     frame.entry = instance->entry;
     frame.unit = unit->entry;
     frame.unit_base = unit->base;

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdbool.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,6 +38,16 @@ void elf_file_close(struct elf_file *file) {
   g_free(file);
 }
 
+bool elf_file_next_section(const struct elf_file *file, struct elf_section *section) {
+  size_t names = 0;
+  elf_getshdrstrndx(file->elf, &names);
+  while ((section->handle = elf_nextscn(file->elf, section->handle)))
+    if (gelf_getshdr(section->handle, &section->header) &&
+        (section->name = elf_strptr(file->elf, names, section->header.sh_name)))
+      return true;
+  return false;
+}
+
 static void append_inflated(GByteArray *bytes, Elf_Scn *section, bool is_gnu) {
   int status = is_gnu ? elf_compress_gnu(section, 0, 0) : elf_compress(section, 0, 0);
   const Elf_Data *data = status < 0 ? NULL : elf_getdata(section, NULL);
@@ -61,19 +70,14 @@ static void append_stored(GByteArray *bytes, int fd, const GElf_Shdr *header) {
 
 GBytes *elf_file_section(const struct elf_file *file, const char *name) {
   GByteArray *bytes = g_byte_array_new();
-  size_t names = 0;
-  elf_getshdrstrndx(file->elf, &names);
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header)) continue;
-    const char *own_name = elf_strptr(file->elf, names, header.sh_name);
+  for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
     /* GNU's older way to compress makes `.zdebug_line` of `.debug_line`. */
-    bool is_gnu = own_name && g_str_has_prefix(own_name, ".z") && !strcmp(own_name + 2, name + 1);
-    if (!is_gnu && g_strcmp0(own_name, name) != 0) continue;
-    if (is_gnu || header.sh_flags & SHF_COMPRESSED)
-      append_inflated(bytes, section, is_gnu);
-    else if (header.sh_type != SHT_NOBITS)
-      append_stored(bytes, file->fd, &header);
+    bool is_gnu = g_str_has_prefix(section.name, ".z") && !strcmp(section.name + 2, name + 1);
+    if (!is_gnu && strcmp(section.name, name) != 0) continue;
+    if (is_gnu || section.header.sh_flags & SHF_COMPRESSED)
+      append_inflated(bytes, section.handle, is_gnu);
+    else if (section.header.sh_type != SHT_NOBITS)
+      append_stored(bytes, file->fd, &section.header);
   }
   return g_byte_array_free_to_bytes(bytes);
 }

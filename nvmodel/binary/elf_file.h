@@ -4,6 +4,7 @@
 
 #include <gelf.h>
 #include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct elf_file {
@@ -15,6 +16,15 @@ struct elf_file {
 /* On failure returns NULL, with the cause in `*why`, which is not to be freed. */
 struct elf_file *elf_file_open(const char *path, const char **why);
 void elf_file_close(struct elf_file *file);
+
+struct elf_section {
+  Elf_Scn *handle;
+  GElf_Shdr header;
+  const char *name;
+};
+
+/* Steps through the sections that can be read, from a `section` of zeroes. False after the last. */
+bool elf_file_next_section(const struct elf_file *file, struct elf_section *section);
 
 /* An aligned, uncompressed copy of all the sections of that name; empty if there is none. */
 GBytes *elf_file_section(const struct elf_file *file, const char *name);

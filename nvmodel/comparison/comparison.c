@@ -20,10 +20,6 @@ struct comparison {
   bool has_moved; /* some cost has, significantly */
 };
 
-static struct sql_value figure(double value) {
-  return isfinite(value) ? sql_real(value) : sql_null();
-}
-
 static const char *change_between(const struct item *old, const struct item *new) {
   if (!old) return "came";
   if (!new) return "went";
@@ -49,10 +45,10 @@ static void add_pair(struct comparison *comparison, const struct item *old, cons
              sql_nonempty(item->array), sql_nonempty(item->function), sql_nonempty(item->file),
              sql_nonzero(item->line), sql_text(old ? old->name : NULL),
              sql_nonempty(old ? old->file : NULL), sql_nonzero(old ? old->line : 0),
-             figure(old ? before : NAN), figure(new ? after : NAN),
-             figure(old && has_shares ? before / comparison->old.total.value : NAN),
-             figure(new && has_shares ? after / comparison->new.total.value : NAN), figure(noise),
-             sql_text(change_between(old, new)),
+             sql_finite(old ? before : NAN), sql_finite(new ? after : NAN),
+             sql_finite(old && has_shares ? before / comparison->old.total.value : NAN),
+             sql_finite(new && has_shares ? after / comparison->new.total.value : NAN),
+             sql_finite(noise), sql_text(change_between(old, new)),
              sql_integer(judge(comparison, item, fabs(after - before) - noise)),
              sql_integer(noise == 0));
 }

@@ -2,6 +2,8 @@
  * they only give the order. */
 #include "nvmodel/comparison/matching.h"
 
+#include "nvmodel/model/nouns.h"
+
 #include <string.h>
 
 #define LEAST_LIKENESS 0.6
@@ -42,22 +44,17 @@ static const struct round {
     {"finding", NAME | ARRAY, IF_AS_MANY},
 };
 
-static const char *after_last(const char *text, const char *mark) {
-  const char *found = g_strrstr(text, mark);
-  return found ? found + strlen(mark) : text;
-}
-
 /* An array is qualified, as in `f::a`, only in runs where another has its name. NULL if the item
  * has no part in the round. */
 static char *key_of(const struct item *item, const struct round *round) {
   unsigned traits = round->traits;
   if (item->partner || !strstr(round->kinds, item->kind)) return NULL;
   if ((traits & (HEAD | BODY)) && !*item->head) return NULL;
-  const char *name = item_is(item, "array") ? after_last(item->name, "::") : item->name;
+  const char *name = item_is(item, "array") ? unqualified(item->name) : item->name;
   return g_strjoin(
       "\n", item->kind, traits & NAME ? name : "", traits & FUNCTION ? item->function : "",
-      traits & FILE_NAME ? after_last(item->file, "/") : "", traits & HEAD ? item->head : "",
-      traits & BODY ? item->body : "", traits & ARRAY ? after_last(item->array, "::") : "", NULL);
+      traits & FILE_NAME ? file_name(item->file) : "", traits & HEAD ? item->head : "",
+      traits & BODY ? item->body : "", traits & ARRAY ? unqualified(item->array) : "", NULL);
 }
 
 static void free_group(void *group) { g_ptr_array_unref(group); }
@@ -159,7 +156,7 @@ static GHashTable *telling_names(const struct side *side) {
     const struct item *item = side->items->pdata[i];
     if (*item->file && (item_is(item, "array") || item_is(item, "function")) &&
         !g_str_equal(item->name, "main"))
-      g_hash_table_add(texts, (char *)after_last(item->name, "::"));
+      g_hash_table_add(texts, (char *)unqualified(item->name));
   }
   return texts;
 }

@@ -3,6 +3,7 @@
 
 #include "embedded.h"
 #include "nvmodel/diagnosis/search.h"
+#include "nvmodel/sql.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -79,10 +80,9 @@ static void read_run(struct side *side, sqlite3_stmt *row) {
 }
 
 static bool read_rows(struct side *side, sqlite3 *profile, const char *sql, row_reader *read) {
-  sqlite3_stmt *row = NULL;
-  if (sqlite3_prepare_v2(profile, sql, -1, &row, NULL) != SQLITE_OK) return false;
+  sqlite3_stmt *row = sql_prepare(profile, sql);
   while (sqlite3_step(row) == SQLITE_ROW) read(side, row);
-  return sqlite3_finalize(row) == SQLITE_OK;
+  return row && sqlite3_finalize(row) == SQLITE_OK;
 }
 
 /* A loop's bytes are its own, without those of the loops inside it. */

@@ -3,6 +3,7 @@
 #include "nvmodel/diagnosis/distribution.h"
 
 #include "nvmodel/diagnosis/partition.h"
+#include "nvmodel/sql.h"
 
 #include <math.h>
 
@@ -148,8 +149,7 @@ static void interleaving(sqlite3_context *call, int count, sqlite3_value **argum
 }
 
 void distribution_add_functions(sqlite3 *profile) {
-  const int traits = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
-  sqlite3_create_function(profile, "best_distribution", 1, traits, NULL, best_distribution, NULL,
+  sqlite3_create_function(profile, "best_distribution", 1, SQL_PURE, NULL, best_distribution, NULL,
                           NULL);
-  sqlite3_create_function(profile, "interleaving", 2, traits, NULL, interleaving, NULL, NULL);
+  sqlite3_create_function(profile, "interleaving", 2, SQL_PURE, NULL, interleaving, NULL, NULL);
 }

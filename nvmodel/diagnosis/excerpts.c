@@ -1,15 +1,33 @@
-/* Defines `lines_of` and `capture`, which docs/rules.md describes. */
+/* Defines `source_line`, `lines_of` and `capture`, which docs/rules.md describes. */
 #include "nvmodel/diagnosis/excerpts.h"
+
+#include "nvmodel/sql.h"
 
 #include <glib.h>
 #include <string.h>
 
-static const char *after_lines(const char *text, sqlite3_int64 lines) {
-  for (; *text && lines > 0; lines--) {
-    text += strcspn(text, "\n");
-    text += *text != '\0';
-  }
+/* NULL if the text has fewer. */
+static const char *skip_lines(const char *text, sqlite3_int64 lines) {
+  for (; text && lines > 0; lines--)
+    if ((text = strchr(text, '\n'))) text++;
   return text;
+}
+
+static const char *after_lines(const char *text, sqlite3_int64 lines) {
+  const char *rest = skip_lines(text, lines);
+  return rest ? rest : text + strlen(text);
+}
+
+static void source_line(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  sqlite3_int64 line = sqlite3_value_int64(arguments[count - 1]);
+  sqlite3_stmt *source =
+      sql_prepare(sqlite3_context_db_handle(call), "SELECT text FROM file WHERE path = ?");
+  sqlite3_bind_value(source, 1, arguments[0]);
+  const char *text = line > 0 && sqlite3_step(source) == SQLITE_ROW
+                         ? skip_lines((const char *)sqlite3_column_text(source, 0), line - 1)
+                         : NULL;
+  if (text) sqlite3_result_text(call, g_strstrip(g_strndup(text, strcspn(text, "\n"))), -1, g_free);
+  sqlite3_finalize(source);
 }
 
 static void lines_of(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **arguments) {
@@ -37,7 +55,7 @@ static void capture(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_valu
 }
 
 void excerpts_add_functions(sqlite3 *profile) {
-  const int traits = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
-  sqlite3_create_function(profile, "lines_of", 3, traits, NULL, lines_of, NULL, NULL);
-  sqlite3_create_function(profile, "capture", 2, traits, NULL, capture, NULL, NULL);
+  sqlite3_create_function(profile, "source_line", 2, SQL_PURE, NULL, source_line, NULL, NULL);
+  sqlite3_create_function(profile, "lines_of", 3, SQL_PURE, NULL, lines_of, NULL, NULL);
+  sqlite3_create_function(profile, "capture", 2, SQL_PURE, NULL, capture, NULL, NULL);
 }

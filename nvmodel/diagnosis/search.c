@@ -6,6 +6,7 @@
 #include "nvmodel/diagnosis/experiment.h"
 #include "nvmodel/diagnosis/rulebook.h"
 #include "nvmodel/diagnosis/wording.h"
+#include "nvmodel/sql.h"
 
 #include <string.h>
 
@@ -43,9 +44,8 @@ static bool add_hypothesis(struct search *search, const struct rule *rule, int p
 }
 
 static bool holds(const struct search *search, int hypothesis) {
-  sqlite3_stmt *row = NULL;
-  sqlite3_prepare_v2(search->profile, "SELECT 1 FROM tested WHERE hypothesis = ? AND holds", -1,
-                     &row, NULL);
+  sqlite3_stmt *row =
+      sql_prepare(search->profile, "SELECT 1 FROM tested WHERE hypothesis = ? AND holds");
   sqlite3_bind_int(row, 1, hypothesis);
   bool is_true = sqlite3_step(row) == SQLITE_ROW;
   sqlite3_finalize(row);

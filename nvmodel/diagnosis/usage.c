@@ -1,6 +1,8 @@
 /* Reads an array's uses from the addresses of its stalls, or from its parts where those are few. */
 #include "nvmodel/diagnosis/usage.h"
 
+#include "nvmodel/sql.h"
+
 #include <math.h>
 
 enum { FEWEST_USES = 16, MINOR_OWNER = 8, SHORTEST_ROW = 32 };
@@ -31,11 +33,9 @@ static const char ranks_sql[] =
 /* A square number of elements is taken for a matrix, where the source shows no rows. */
 static struct usage read_shape(sqlite3 *profile, int64_t array) {
   struct usage usage = {.uses = g_array_new(FALSE, FALSE, sizeof(struct use))};
-  sqlite3_stmt *row = NULL;
-  sqlite3_prepare_v2(profile,
-                     "SELECT block_bytes / element_size, element_size, row_length FROM array "
-                     "WHERE noun = ? AND element_size > 0 AND block_bytes > 0",
-                     -1, &row, NULL);
+  sqlite3_stmt *row =
+      sql_prepare(profile, "SELECT block_bytes / element_size, element_size, row_length FROM array "
+                           "WHERE noun = ? AND element_size > 0 AND block_bytes > 0");
   sqlite3_bind_int64(row, 1, array);
   if (sqlite3_step(row) == SQLITE_ROW) {
     usage.elements = sqlite3_column_int64(row, 0);
@@ -82,8 +82,7 @@ static void keep_owners(struct usage *usage, const GArray *seen) {
 static bool read_uses(struct usage *usage, sqlite3 *profile, const char *sql, int64_t array,
                       int64_t loop) {
   g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(struct use));
-  sqlite3_stmt *row = NULL;
-  sqlite3_prepare_v2(profile, sql, -1, &row, NULL);
+  sqlite3_stmt *row = sql_prepare(profile, sql);
   sqlite3_bind_int64(row, 1, array);
   sqlite3_bind_int64(row, 2, usage->elements * usage->element_size);
   if (loop) sqlite3_bind_int64(row, 3, loop);

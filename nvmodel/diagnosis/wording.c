@@ -2,6 +2,7 @@
 #include "nvmodel/diagnosis/wording.h"
 
 #include "nvmodel/diagnosis/excerpts.h"
+#include "nvmodel/sql.h"
 #include "nvmodel/units.h"
 
 #include <glib.h>
@@ -58,25 +59,6 @@ static void place(sqlite3_context *call, int count, sqlite3_value **arguments) {
                       -1, g_free);
 }
 
-static const char *skip_lines(const char *text, sqlite3_int64 lines) {
-  for (; text && lines > 0; lines--)
-    if ((text = strchr(text, '\n'))) text++;
-  return text;
-}
-
-static void source_line(sqlite3_context *call, int count, sqlite3_value **arguments) {
-  sqlite3_stmt *source = NULL;
-  sqlite3_int64 line = sqlite3_value_int64(arguments[count - 1]);
-  sqlite3_prepare_v2(sqlite3_context_db_handle(call), "SELECT text FROM file WHERE path = ?", -1,
-                     &source, NULL);
-  sqlite3_bind_value(source, 1, arguments[0]);
-  const char *text = line > 0 && sqlite3_step(source) == SQLITE_ROW
-                         ? skip_lines((const char *)sqlite3_column_text(source, 0), line - 1)
-                         : NULL;
-  if (text) sqlite3_result_text(call, g_strstrip(g_strndup(text, strcspn(text, "\n"))), -1, g_free);
-  sqlite3_finalize(source);
-}
-
 static void share_of_run(sqlite3_context *call, int count, sqlite3_value **arguments) {
   const double *thread_seconds = sqlite3_user_data(call);
   if (*thread_seconds > 0)
@@ -84,21 +66,18 @@ static void share_of_run(sqlite3_context *call, int count, sqlite3_value **argum
 }
 
 static double *read_thread_seconds(sqlite3 *profile) {
-  sqlite3_stmt *row = NULL;
   double *seconds = g_new0(double, 1);
-  sqlite3_prepare_v2(profile, "SELECT thread_seconds FROM run_total", -1, &row, NULL);
+  sqlite3_stmt *row = sql_prepare(profile, "SELECT thread_seconds FROM run_total");
   if (sqlite3_step(row) == SQLITE_ROW) *seconds = sqlite3_column_double(row, 0);
   sqlite3_finalize(row);
   return seconds;
 }
 
 void wording_add_functions(sqlite3 *profile) {
-  const int traits = SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS;
   for (const struct unit *unit = units; unit < units + G_N_ELEMENTS(units); unit++)
-    sqlite3_create_function(profile, unit->function, 1, traits, (void *)unit, spell, NULL, NULL);
+    sqlite3_create_function(profile, unit->function, 1, SQL_PURE, (void *)unit, spell, NULL, NULL);
   excerpts_add_functions(profile);
-  sqlite3_create_function(profile, "place", 2, traits, NULL, place, NULL, NULL);
-  sqlite3_create_function(profile, "source_line", 2, traits, NULL, source_line, NULL, NULL);
-  sqlite3_create_function_v2(profile, "share_of_run", 1, traits, read_thread_seconds(profile),
+  sqlite3_create_function(profile, "place", 2, SQL_PURE, NULL, place, NULL, NULL);
+  sqlite3_create_function_v2(profile, "share_of_run", 1, SQL_PURE, read_thread_seconds(profile),
                              share_of_run, NULL, NULL, g_free);
 }

@@ -1,6 +1,7 @@
 /* Keeps the sources, scopes and code of a binary, since many contexts share their calls. */
 #include "nvmodel/plain/binary.h"
 
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/machine_code.h"
 
 struct plain_binary *plain_binary_new(const struct module *module, struct debug_info *info) {

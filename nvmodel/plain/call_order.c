@@ -1,6 +1,7 @@
 /* The optimiser moves and copies blocks, so the order is that of control, not of addresses. */
 #include "nvmodel/plain/call_order.h"
 
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/machine_code.h"
 
 enum { MAX_INSTRUCTIONS = 1000 };

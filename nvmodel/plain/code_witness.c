@@ -2,6 +2,7 @@
  * A function that returns it is a wrapper, and the search goes on in its caller. */
 #include "nvmodel/plain/code_witness.h"
 
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/locations.h"
 #include "nvmodel/plain/registers.h"
 

@@ -5,6 +5,7 @@
 #include "nvmodel/attribution/place.h"
 #include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/symbols.h"
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/code_witness.h"
 #include "nvmodel/plain/machine_code.h"
 #include "nvmodel/plain/source_witness.h"

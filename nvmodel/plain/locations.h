@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PLAIN_LOCATIONS_H
 #define PARLANCE_NVMODEL_PLAIN_LOCATIONS_H
 
-#include "nvmodel/plain/entries.h"
+#include "nvmodel/binary/entries.h"
 
 /* The bases that are not DWARF's numbers for registers. */
 enum { BASE_ABSOLUTE = -1, BASE_FRAME = -2, BASE_CFA = -3 };

@@ -1,6 +1,8 @@
 /* Decodes with Zydis, and reads frame addresses from `.eh_frame`. */
 #include "nvmodel/plain/machine_code.h"
 
+#include "nvmodel/for_each.h"
+
 #include <Zydis/Zydis.h>
 
 struct machine_code {
@@ -15,16 +17,10 @@ struct machine_code {
 };
 
 static uint64_t address_of_text(const struct elf_file *file) {
-  size_t names = 0;
   GElf_Ehdr identity;
   if (!gelf_getehdr(file->elf, &identity) || identity.e_machine != EM_X86_64) return 0;
-  elf_getshdrstrndx(file->elf, &names);
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
-    GElf_Shdr header;
-    if (gelf_getshdr(section, &header) &&
-        g_strcmp0(elf_strptr(file->elf, names, header.sh_name), ".text") == 0)
-      return header.sh_addr;
-  }
+  for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
+    if (g_str_equal(section.name, ".text")) return section.header.sh_addr;
   return 0;
 }
 

@@ -4,6 +4,7 @@
 #include "nvmodel/attribution/place.h"
 #include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/symbols.h"
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/binary.h"
 
 #include <string.h>

@@ -1,6 +1,8 @@
 /* Turns DWARF's types into the few kinds that matter to naming, past typedefs and qualifiers. */
 #include "nvmodel/plain/types.h"
 
+#include "nvmodel/for_each.h"
+
 #include <string.h>
 
 enum { MAX_DEPTH = 32, DESCRIPTOR_HEAD = 40, DESCRIPTOR_DIMENSION = 24 };

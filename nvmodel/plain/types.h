@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PLAIN_TYPES_H
 #define PARLANCE_NVMODEL_PLAIN_TYPES_H
 
-#include "nvmodel/plain/entries.h"
+#include "nvmodel/binary/entries.h"
 
 enum type_kind {
   TYPE_UNKNOWN, /* or void */

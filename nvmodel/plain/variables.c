@@ -2,6 +2,7 @@
 #include "nvmodel/plain/variables.h"
 
 #include "nvmodel/binary/code_ranges.h"
+#include "nvmodel/for_each.h"
 #include "nvmodel/plain/locations.h"
 
 #include <string.h>

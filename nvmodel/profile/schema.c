@@ -30,18 +30,12 @@ void schema_add_views(struct sql_output *output) {
   for (size_t i = 1; i < G_N_ELEMENTS(view_scripts); i++) sql_execute(output, view_scripts[i]);
 }
 
-static sqlite3_stmt *prepare(sqlite3 *db, const char *query) {
-  sqlite3_stmt *statement = NULL;
-  sqlite3_prepare_v2(db, query, -1, &statement, NULL);
-  return statement;
-}
-
 static const char *next_text(sqlite3_stmt *rows) {
   return sqlite3_step(rows) == SQLITE_ROW ? (const char *)sqlite3_column_text(rows, 0) : NULL;
 }
 
 static int format_of(sqlite3 *profile) {
-  sqlite3_stmt *row = prepare(profile, "PRAGMA user_version");
+  sqlite3_stmt *row = sql_prepare(profile, "PRAGMA user_version");
   int format = sqlite3_step(row) == SQLITE_ROW ? sqlite3_column_int(row, 0) : 0;
   sqlite3_finalize(row);
   return format;
@@ -59,7 +53,7 @@ static bool has_views_of(sqlite3_stmt *definitions, const char *script) {
 
 bool schema_is_current(sqlite3 *profile) {
   sqlite3_stmt *definitions =
-      prepare(profile, "SELECT sql FROM sqlite_schema WHERE " IS_PLAIN_VIEW " ORDER BY rowid");
+      sql_prepare(profile, "SELECT sql FROM sqlite_schema WHERE " IS_PLAIN_VIEW " ORDER BY rowid");
   bool is_current = format_of(profile) == PROFILE_VERSION;
   for (size_t i = 0; i < G_N_ELEMENTS(view_scripts); i++)
     is_current = is_current && has_views_of(definitions, view_scripts[i]);
@@ -68,9 +62,9 @@ bool schema_is_current(sqlite3 *profile) {
 }
 
 static void drop_views(struct sql_output *output) {
-  sqlite3_stmt *drops =
-      prepare(output->db,
-              "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE " IS_PLAIN_VIEW);
+  sqlite3_stmt *drops = sql_prepare(
+      output->db,
+      "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE " IS_PLAIN_VIEW);
   g_autoptr(GString) script = g_string_new(NULL);
   for (const char *drop; (drop = next_text(drops));) g_string_append(script, drop);
   sqlite3_finalize(drops);

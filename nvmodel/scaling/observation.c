@@ -1,6 +1,8 @@
 /* Reads the sums of observation.sql, and tells the kinds of lost time apart. */
 #include "nvmodel/scaling/observation.h"
 
+#include "nvmodel/sql.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -130,9 +132,9 @@ static void read_array(struct reading *reading) {
 static bool read_rows(struct reading *reading, sqlite3 *profile, const char *view,
                       void (*read)(struct reading *)) {
   g_autofree char *sql = g_strconcat("SELECT * FROM ", view, NULL);
-  if (sqlite3_prepare_v2(profile, sql, -1, &reading->row, NULL) != SQLITE_OK) return false;
+  reading->row = sql_prepare(profile, sql);
   while (sqlite3_step(reading->row) == SQLITE_ROW) read(reading);
-  return sqlite3_finalize(reading->row) == SQLITE_OK;
+  return reading->row && sqlite3_finalize(reading->row) == SQLITE_OK;
 }
 
 /* What no part explains is taken to be serial, so that the parts add up to the run. */

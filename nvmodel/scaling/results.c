@@ -1,6 +1,7 @@
 /* Fills the tables of results.sql from a study and its laws. */
 #include "nvmodel/scaling/results.h"
 
+#include "nvmodel/model/nouns.h"
 #include "nvmodel/scaling/laws.h"
 #include "nvmodel/sql.h"
 #include "nvmodel/units.h"
@@ -21,17 +22,13 @@ struct results {
   GList *parts; /* the keys, from the widest run */
 };
 
-static struct sql_value known(double value) {
-  return isfinite(value) ? sql_real(value) : sql_null();
-}
-
 G_GNUC_PRINTF(3, 4)
 static void note(struct results *results, const char *kind, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  SQL_INSERT(&results->output, "notes", sql_text(kind), sql_text(g_intern_string(text)));
+  SQL_INSERT(&results->output, "notes", sql_text(kind), sql_text(text));
 }
 
 static const char *why_of(const struct components *components, double whole) {
@@ -62,11 +59,11 @@ static void add_part(struct results *results, const struct part_row *row) {
   SQL_INSERT(&results->output, "part", sql_integer(row->is_array), sql_text(row->kind),
              sql_real(row->size), sql_integer((int)row->threads), sql_text(row->noun->name),
              sql_text(row->noun->file), sql_nonzero(row->noun->line), sql_real(total),
-             known(is_compared ? row->base_seconds / total : NAN),
+             sql_finite(is_compared ? row->base_seconds / total : NAN),
              sql_real(total - seconds[COMPONENT_WORK]),
              sql_text(why_of(&row->components, row->whole_seconds)), sql_real(seconds[0]),
              sql_real(seconds[1]), sql_real(seconds[2]), sql_real(seconds[3]), sql_real(seconds[4]),
-             sql_real(seconds[5]), known(row->size_power));
+             sql_real(seconds[5]), sql_finite(row->size_power));
 }
 
 static double size_power_of(const struct study *study, const char *part) {
@@ -122,18 +119,18 @@ static double add_point(struct results *results, const char *kind, double thread
                        ? run_seconds(results, fewest, size, OUTLOOK_LIKELY) / seconds
                        : NAN;
   SQL_INSERT(&results->output, "point", sql_text(kind), sql_real(size), sql_integer((int)threads),
-             known(seconds),
-             known(fmin(seconds, run_seconds(results, threads, size, OUTLOOK_BEST)) / margin),
-             known(fmax(seconds, run_seconds(results, threads, size, OUTLOOK_WORST)) * margin),
-             known(speedup), known(speedup * fewest / threads), sql_null(), sql_null());
+             sql_finite(seconds),
+             sql_finite(fmin(seconds, run_seconds(results, threads, size, OUTLOOK_BEST)) / margin),
+             sql_finite(fmax(seconds, run_seconds(results, threads, size, OUTLOOK_WORST)) * margin),
+             sql_finite(speedup), sql_finite(speedup * fewest / threads), sql_null(), sql_null());
   return seconds;
 }
 
 static void note_cache(struct results *results, const struct figures *part, struct growth growth) {
   g_autofree char *data = units_bytes(growth.working_set);
   g_autofree char *cache = units_bytes(results->study.shared_cache_bytes);
-  g_autofree char *file = part->file ? g_path_get_basename(part->file) : NULL;
-  g_autofree char *place = file ? g_strdup_printf("at %s:%d", file, part->line) : NULL;
+  g_autofree char *place =
+      part->file ? g_strdup_printf("at %s:%d", file_name(part->file), part->line) : NULL;
   note(results, "leaves-cache",
        "The arrays used %s grow to %s, past the cache of %s that held them in every run; the "
        "slowdown is assumed, so add a run that is larger than the cache.",
@@ -228,9 +225,9 @@ static void add_runs(struct results *results) {
     SQL_INSERT(&results->output, "point",
                sql_text(observation_is_oversubscribed(run) ? "oversubscribed" : "measured"),
                sql_real(run->size), sql_integer(run->threads), sql_real(run->seconds),
-               known(setting->repeats > 1 ? setting->least_seconds : NAN),
-               known(setting->repeats > 1 ? setting->most_seconds : NAN), known(speedup),
-               known(speedup * base->threads / run->threads), sql_integer(setting->repeats),
+               sql_finite(setting->repeats > 1 ? setting->least_seconds : NAN),
+               sql_finite(setting->repeats > 1 ? setting->most_seconds : NAN), sql_finite(speedup),
+               sql_finite(speedup * base->threads / run->threads), sql_integer(setting->repeats),
                sql_text(run->path));
     note_run(results, run);
   }
@@ -276,7 +273,6 @@ static void fill(struct results *results, struct scaling_targets targets) {
   add_measured_parts(results);
   add_predictions(results, targets);
   add_curves(results, targets);
-  sql_execute(&results->output, "");
   sql_finish(&results->output);
   g_list_free(results->parts);
 }

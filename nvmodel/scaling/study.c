@@ -1,6 +1,8 @@
 /* Checks that runs belong together, and picks those that the model may rest on. */
 #include "nvmodel/scaling/study.h"
 
+#include "nvmodel/model/nouns.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -26,8 +28,8 @@ static bool are_related(const struct observation *a, const struct observation *b
   count_shared(a->arrays, b->arrays, &shared, &all);
   count_shared(b->arrays, a->arrays, &shared, &all);
   if (a->iterations && b->iterations && all) return 2 * shared >= all;
-  g_autofree char *one = g_path_get_basename(a->program ? a->program : "");
-  g_autofree char *other = g_path_get_basename(b->program ? b->program : "");
+  const char *one = file_name(a->program ? a->program : "");
+  const char *other = file_name(b->program ? b->program : "");
   return !a->iterations == !b->iterations && strcmp(one, other) == 0;
 }
 

@@ -86,8 +86,7 @@ static const char halts_sql[] =
     "WHERE thread = ?1 AND (ended_by OR kind = 'thread') ORDER BY start";
 
 static bool find_end(sqlite3 *db, int64_t *thread, int64_t *time) {
-  sqlite3_stmt *end = NULL;
-  sqlite3_prepare_v2(db, end_sql, -1, &end, NULL);
+  sqlite3_stmt *end = sql_prepare(db, end_sql);
   bool is_found = sqlite3_step(end) == SQLITE_ROW;
   *thread = is_found ? sqlite3_column_int64(end, 0) : 0;
   *time = is_found ? sqlite3_column_int64(end, 1) : 0;
@@ -97,12 +96,11 @@ static bool find_end(sqlite3 *db, int64_t *thread, int64_t *time) {
 
 void critical_path_write(struct sql_output *output) {
   int64_t thread, time;
-  sql_execute(output, "");
+  sql_flush(output);
   if (output->failure || !find_end(output->db, &thread, &time)) return;
   sql_execute(output, trace_matching_sql);
   g_autoptr(GHashTable) tracks = g_hash_table_new_full(NULL, NULL, NULL, free_track);
-  struct walk walk = {output, NULL, tracks};
-  sqlite3_prepare_v2(output->db, halts_sql, -1, &walk.halts_of_thread, NULL);
+  struct walk walk = {output, sql_prepare(output->db, halts_sql), tracks};
   if (walk.halts_of_thread) walk_back(&walk, thread, time);
   sqlite3_finalize(walk.halts_of_thread);
   path_pieces_write(output);

@@ -1,11 +1,11 @@
 /* Gives events their nouns, and each thread the events that only its end can tell. */
 #include "nvmodel/trace/event_rows.h"
 
+#include "nvmodel/attribution/situation.h"
 #include "nvmodel/sql.h"
 
 #include <math.h>
 
-#define ID_OF(item) sql_nonzero((item) ? (item)->id : 0)
 #define NAME_IN(names, index) ((index) < G_N_ELEMENTS(names) ? (names)[index] : NULL)
 
 struct traced_thread {
@@ -106,7 +106,7 @@ static void add_row(struct event_writer *writer, const struct traced_thread *thr
              sql_text(kinds[event->kind]), sql_text(detail_of(event, object)),
              bounded(event->begin),
              bounded(is_sample ? event->begin : MAX(event->begin, event->end)),
-             ID_OF(situation.sas), ID_OF(noun), ID_OF(object),
+             SQL_ID(situation.sas), SQL_ID(noun), SQL_ID(object),
              is_message && event->other ? sql_integer(event->other - 1) : sql_null(),
              has_amount ? bounded(event->amount) : sql_null(), sql_nonzero(ender ? ender->row : 0),
              ender ? bounded(event->amount) : sql_null(), sql_null());
@@ -146,11 +146,9 @@ static void end_thread(struct event_writer *writer, struct traced_thread *thread
 }
 
 static void find_rows(const struct event_writer *writer, struct sql_output *output) {
-  sqlite3_stmt *rows = NULL;
-  sql_execute(output, "");
-  sqlite3_prepare_v2(output->db,
-                     "SELECT number, id FROM thread WHERE process = (SELECT max(id) FROM process)",
-                     -1, &rows, NULL);
+  sql_flush(output);
+  sqlite3_stmt *rows = sql_prepare(
+      output->db, "SELECT number, id FROM thread WHERE process = (SELECT max(id) FROM process)");
   while (sqlite3_step(rows) == SQLITE_ROW) {
     struct traced_thread *thread = thread_with_id(writer, sqlite3_column_int64(rows, 0));
     if (thread) thread->row = sqlite3_column_int64(rows, 1);

@@ -58,9 +58,8 @@ static void pass_mark(struct sweep *sweep, sqlite3_stmt *row) {
 void path_pieces_write(struct sql_output *output) {
   g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(struct open_event));
   struct sweep sweep = {output, .open = open};
-  sqlite3_stmt *marks = NULL;
   sql_execute(output, "CREATE TEMP TABLE path_piece (around, nanoseconds, sample)");
-  sqlite3_prepare_v2(output->db, marks_sql, -1, &marks, NULL);
+  sqlite3_stmt *marks = sql_prepare(output->db, marks_sql);
   while (sqlite3_step(marks) == SQLITE_ROW) pass_mark(&sweep, marks);
   sqlite3_finalize(marks);
   advance(&sweep, INT64_MAX);

@@ -1,18 +1,9 @@
 /* The views that explain an array: fields, patterns, causes, parts, history and policies. */
 #include "testsuite/nvmodel/fixture.h"
 
-/* main { a = malloc(); b = malloc(); for { ... } } */
-static struct {
-  uint32_t main, loop, in_loop, a, b;
-} is;
+static struct looping_main is;
 
-static void build_program(void) {
-  is.main = add_scope(SCOPE_FUNCTION, NONE, "main", 1, 9);
-  is.loop = add_scope(SCOPE_LOOP, is.main, "for", 4, 6);
-  is.a = add_allocation(is.main, 2, "a");
-  is.b = add_allocation(is.main, 3, "b");
-  is.in_loop = add_node(0, add_call(is.loop, 5, ""));
-}
+static void build_program(void) { is = add_looping_main(); }
 
 static struct table_site *read_with(uint32_t context, const char *name, uint32_t pattern,
                                     int64_t stride, uint64_t count) {

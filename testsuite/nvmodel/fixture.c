@@ -163,6 +163,16 @@ void add_sample(uint32_t node, uint64_t address, uint32_t context, uint64_t seco
                                         .amount = seconds * SECOND});
 }
 
+struct looping_main add_looping_main(void) {
+  struct looping_main is;
+  is.main = add_scope(SCOPE_FUNCTION, NONE, "main", 1, 9);
+  is.loop = add_scope(SCOPE_LOOP, is.main, "for", 4, 6);
+  is.a = add_allocation(is.main, 2, "a");
+  is.b = add_allocation(is.main, 3, "b");
+  is.in_loop = add_node(0, add_call(is.loop, 5, ""));
+  return is;
+}
+
 GByteArray *table_bytes(void) {
   struct table_file file = {SOURCE_HASH, text("prog.c"), 0};
   struct table_header header = {TABLE_MAGIC,

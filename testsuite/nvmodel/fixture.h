@@ -62,6 +62,14 @@ void add_record(uint32_t thread, struct segment_record record);
 void add_count(uint32_t node, uint32_t gate, uint32_t context, uint64_t amount);
 void add_sample(uint32_t node, uint64_t address, uint32_t context, uint64_t seconds);
 
+/* main { a = malloc(); b = malloc(); for { ... } } */
+struct looping_main {
+  uint32_t main, loop; /* scopes */
+  uint32_t a, b;       /* contexts */
+  uint32_t in_loop;    /* a node */
+};
+struct looping_main add_looping_main(void);
+
 GByteArray *table_bytes(void);
 GByteArray *segment_bytes(void);
 void write_file(const char *path, const GByteArray *bytes);

@@ -3,30 +3,25 @@
 
 #include "nvmodel/attribution/run_names.h"
 
-/* main { a = malloc(); b = malloc(); for { ... } call(); } */
-static struct {
-  uint32_t main, loop, in_loop, call, in_call, a, b;
-} is;
+/* After its loop, `main` makes a call. */
+static struct looping_main is;
+static uint32_t call, in_call;
 
 static void build_program(void) {
-  is.main = add_scope(SCOPE_FUNCTION, NONE, "main", 1, 9);
-  is.loop = add_scope(SCOPE_LOOP, is.main, "for", 4, 6);
-  is.a = add_allocation(is.main, 2, "a");
-  is.b = add_allocation(is.main, 3, "b");
-  is.in_loop = add_node(0, add_call(is.loop, 5, ""));
-  is.call = add_call(is.main, 8, "call");
-  is.in_call = add_node(0, is.call);
+  is = add_looping_main();
+  call = add_call(is.main, 8, "call");
+  in_call = add_node(0, call);
 }
 
 static void transfer(uint8_t kind, uint32_t context, uint32_t object, uint64_t where,
                      uint64_t bytes) {
-  add_record(0, (struct segment_record){RECORD_TRANSFER, kind, .node = is.in_call,
-                                        .context = context, .object = object, .where = where,
-                                        .events = 2, .amount = bytes, .time = SECOND});
+  add_record(0, (struct segment_record){RECORD_TRANSFER, kind, .node = in_call, .context = context,
+                                        .object = object, .where = where, .events = 2,
+                                        .amount = bytes, .time = SECOND});
 }
 
 static void wait_for(uint8_t kind, uint32_t context, uint32_t object, uint64_t seconds) {
-  add_record(0, (struct segment_record){RECORD_WAIT, kind, .node = is.in_call, .context = context,
+  add_record(0, (struct segment_record){RECORD_WAIT, kind, .node = in_call, .context = context,
                                         .cause_node = is.in_loop, .object = object, .events = 1,
                                         .amount = seconds * SECOND});
 }
@@ -86,7 +81,7 @@ static void a_buffer_shows_what_it_was_packed_from(void **state G_GNUC_UNUSED) {
 static void waits_have_a_place_and_a_cause(void **state G_GNUC_UNUSED) {
   build_program();
   add_count(0, add_site(is.loop, 5, VERB_READS, "a"), is.a, 10);
-  wait_for(WAIT_LOCK, 0, add_name((struct segment_name){.kind = NAME_LOCK, .node = is.in_call}), 1);
+  wait_for(WAIT_LOCK, 0, add_name((struct segment_name){.kind = NAME_LOCK, .node = in_call}), 1);
   wait_for(WAIT_LATE_SENDER, is.b, 0, 2);
   wait_for(WAIT_COLLECTIVE, 0, 0, 3);
   wait_for(WAIT_SLEEP, 0, 0, 4);
@@ -127,12 +122,11 @@ static uint32_t declare(uint32_t parent, uint32_t kind, uint32_t gate, const cha
 
 static void the_program_declares_its_own_nouns(void **state G_GNUC_UNUSED) {
   build_program();
-  uint32_t name =
-      add_name((struct segment_name){.kind = NAME_ARRAY, .node = is.in_call, .text = "a"});
+  uint32_t name = add_name((struct segment_name){.kind = NAME_ARRAY, .node = in_call, .text = "a"});
   uint32_t named = add_context((struct segment_context){.kind = CONTEXT_NAMED, .origin = name});
   uint32_t phase = declare(0, NAME_PHASE, 1000, "solve");
-  uint32_t sums = add_node(declare(phase, NAME_SENTENCE, 1001, "dsl\tsums\tv"), is.call);
-  uint32_t sorts = add_node(declare(phase, NAME_SENTENCE, 1002, "dsl\tsorts\tv"), is.call);
+  uint32_t sums = add_node(declare(phase, NAME_SENTENCE, 1001, "dsl\tsums\tv"), call);
+  uint32_t sorts = add_node(declare(phase, NAME_SENTENCE, 1002, "dsl\tsorts\tv"), call);
   add_count(sums, add_site(is.main, 7, VERB_READS, "p"), named, 10);
   add_sample(sums, 0, named, 2);
   add_sample(sorts, 0, 0, 1);

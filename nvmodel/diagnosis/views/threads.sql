@@ -64,8 +64,8 @@ WITH spent AS (
 SELECT *, wanting_seconds / seconds AS wanting FROM sets;
 
 -- A place is a construct or, outside all of them, a function. A wait at a barrier or a join counts
--- for the place where the late thread was working.
-CREATE TEMP VIEW thread_places AS
+-- for the place where the late thread was working. It is a table because two rules read it.
+CREATE TEMP TABLE thread_places AS
 WITH summed AS (
   SELECT thread, sas, cause_sas, verb AS verb_id, total(seconds) AS seconds, total(count) AS count
   FROM cost WHERE bytes = 0 GROUP BY sas, thread, verb, cause_sas

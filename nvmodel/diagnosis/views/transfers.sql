@@ -159,7 +159,8 @@ WITH calls AS MATERIALIZED (
   SELECT s.*, u.id, max(min(u.excess_seconds, s.seconds) / max(u.excess_seconds, s.seconds)
     * sqrt(u.excess_seconds))
   FROM sites s LEFT JOIN uneven u ON u.rank <> s.waiter AND u.rank_excess > 0.25 * s.seconds
-    AND (s.verb, s.file, s.line, u.rank) NOT IN waiting_too
+    -- NOT IN would scan all of `waiting_too` at each miss, in search of a NULL.
+    AND iif((s.verb, s.file, s.line, u.rank) IN waiting_too, 0, 1)
   GROUP BY s.verb, s.file, s.line
 ), summed AS (
   SELECT verb, id, file, line, array, waiter, max(seconds), total(seconds) AS seconds

@@ -1,8 +1,10 @@
 /* Reads an entry's attributes in one pass, and frees what libdwarf lends. */
-#include "nvmodel/plain/entries.h"
+#include "nvmodel/binary/entries.h"
 
 enum { MAX_ORIGINS = 8 };
 
+/* gcc puts a number that many entries share in their abbreviation, and libdwarf takes that form for
+ * a signed one. */
 static bool read_number(Dwarf_Attribute attribute, uint64_t *number) {
   Dwarf_Half form = 0;
   Dwarf_Unsigned plain = 0;
@@ -16,6 +18,15 @@ static bool read_number(Dwarf_Attribute attribute, uint64_t *number) {
                          : dwarf_formudata(attribute, &plain, NULL);
   *number = is_signed ? (uint64_t)with_sign : plain;
   return status == DW_DLV_OK;
+}
+
+uint64_t entry_number(Dwarf_Die entry, Dwarf_Half name) {
+  Dwarf_Attribute attribute;
+  uint64_t number = 0;
+  if (dwarf_attr(entry, name, &attribute, NULL) != DW_DLV_OK) return 0;
+  read_number(attribute, &number);
+  dwarf_dealloc_attribute(attribute);
+  return number;
 }
 
 static void read_text(Dwarf_Attribute attribute, const char **text) {

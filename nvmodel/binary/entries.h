@@ -1,6 +1,6 @@
 /* DWARF entries by their offsets, with the attributes that they leave to their origins. */
-#ifndef PARLANCE_NVMODEL_PLAIN_ENTRIES_H
-#define PARLANCE_NVMODEL_PLAIN_ENTRIES_H
+#ifndef PARLANCE_NVMODEL_BINARY_ENTRIES_H
+#define PARLANCE_NVMODEL_BINARY_ENTRIES_H
 
 #include <dwarf.h>
 #include <glib.h>
@@ -33,12 +33,7 @@ struct child {
 /* Returns `struct child`. Offsets rise, even in damaged DWARF, so that walks end. */
 GArray *entry_children(Dwarf_Debug dwarf, Dwarf_Off parent);
 
-static inline void *end_of_array(const GArray *array, size_t element_size) {
-  return array->len ? array->data + array->len * element_size : array->data;
-}
-
-#define FOR_EACH(type, item, array)                                                                \
-  for (type *item = (void *)(array)->data; item && item != end_of_array(array, sizeof *item);      \
-       item++)
+/* A constant of the entry itself; zero if it has none. */
+uint64_t entry_number(Dwarf_Die entry, Dwarf_Half name);
 
 #endif

@@ -1,0 +1,22 @@
+/* The binaries of a run, each read once, however many processes loaded it. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_BINARIES_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_BINARIES_H
+
+#include "nvmodel/attribution/place.h"
+#include "nvmodel/segment_file.h"
+
+struct binary {
+  struct module *module;
+  struct places *places;
+};
+
+/* Release it with g_hash_table_unref(). */
+GHashTable *binaries_new(void);
+/* `units` are those that ran in the process. */
+struct binary *binaries_load(struct model *model, GHashTable *binaries,
+                             const struct segment_module *entry, const GArray *units);
+
+/* Tells the reader that the file is not the one that ran. */
+void binary_note_changed(struct notes *notes, const struct module *module);
+
+#endif

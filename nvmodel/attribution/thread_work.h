@@ -1,0 +1,42 @@
+/* One thread on its way through attribution, and the mappings that all threads share. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_THREAD_WORK_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_THREAD_WORK_H
+
+#include "nvmodel/attribution/accesses.h"
+#include "nvmodel/attribution/activity.h"
+#include "nvmodel/attribution/plain_touches.h"
+#include "nvmodel/attribution/situation.h"
+#include "nvmodel/attribution/touches.h"
+#include "nvmodel/model/costs.h"
+
+struct attribution {
+  const struct process *process;
+  GHashTable *sizes;
+  struct naming *naming;
+  struct accesses *accesses;
+  struct touches *touches;
+  struct plain_touches *plain_touches;
+};
+
+struct thread_work {
+  const struct segment_thread *entry; /* NULL if the runtime had no room for it */
+  uint32_t id;
+  unsigned first_record, end_record;
+  struct costs *costs;
+  struct activity *activity;
+};
+
+static inline const struct segment_record *record_at(const struct attribution *attribution,
+                                                     unsigned i) {
+  return &g_array_index(attribution->process->segment->records, struct thread_record, i).record;
+}
+
+static inline struct cost cost_in(const struct situation *situation, enum cost_verb verb) {
+  return (struct cost){
+      .verb = verb, .sas = situation->sas, .file = situation->at.file, .line = situation->at.line};
+}
+
+/* Returns `struct thread_work`, by id, with no costs or activity yet. */
+GArray *list_threads(const struct segment_file *segment);
+
+#endif

@@ -1,0 +1,221 @@
+/* Maps times up to arrays and scopes, conserving each thread's time. */
+#include "nvmodel/attribution/times.h"
+
+#include "nvmodel/changes.h"
+
+static const double nanosecond = 1e-9;
+
+/* Gives a cost that has no array yet to those that `situation` touches, by their bytes. Returns
+ * their shares; NULL if it was not split. */
+static const struct shares *split(const struct attribution *attribution,
+                                  const struct situation *situation, const struct cost *whole,
+                                  struct costs *costs) {
+  struct shares *shares =
+      whole->array ? NULL : plain_touches_find(attribution->plain_touches, situation);
+  if (!shares && !whole->array) shares = touches_find(attribution->touches, situation);
+  if (!shares) costs_add(costs, whole);
+  for (unsigned i = 0; shares && i < shares->each->len; i++) {
+    const struct share *share = &g_array_index(shares->each, struct share, i);
+    struct cost part = cost_share(whole, share->weight / shares->weight);
+    part.array = share->array;
+    part.alias = share->alias;
+    part.among = shares_set(shares, attribution->process->model->arrays);
+    costs_add(costs, &part);
+  }
+  return shares;
+}
+
+static enum cost_verb verb_of_sample(const struct segment_record *record, bool has_array) {
+  if (record->detail == SAMPLE_IN_FAULT) return COST_AWAITS_PAGE;
+  if (record->detail == SAMPLE_IN_ALLOCATOR) return COST_ALLOCATES;
+  if (has_array) return COST_STALLS;
+  if (record->detail == SAMPLE_UNNAMED_MEMORY || record->context) return COST_STALLS_UNNAMED;
+  return record->detail == SAMPLE_ON_STACK ? COST_USES_STACK : COST_EXECUTES;
+}
+
+static void note_split(struct activity *activity, uint32_t node, const struct shares *shares,
+                       double seconds) {
+  if (!shares) activity_note_split(activity, node, NULL, seconds);
+  for (unsigned i = 0; shares && i < shares->each->len; i++) {
+    const struct share *share = &g_array_index(shares->each, struct share, i);
+    activity_note_split(activity, node, share->array, seconds * share->weight / shares->weight);
+  }
+}
+
+static void add_sample(const struct attribution *attribution, const struct segment_record *record,
+                       double scale, const struct thread_work *thread) {
+  struct situation situation =
+      process_at_address(attribution->process, record->node, record->where);
+  uint64_t offset = record->offset;
+  struct array *array = naming_sample(attribution->naming, record->context, &offset);
+  struct cost cost = cost_in(&situation, verb_of_sample(record, array));
+  const struct shares *shares = NULL;
+  cost.array = array;
+  cost.seconds = record->amount * nanosecond * scale;
+  cost.count = record->events;
+  if (cost.verb == COST_STALLS)
+    accesses_add_stall(attribution->accesses, &cost,
+                       record->flags & RECORD_NO_OFFSET ? NULL : &offset, thread->costs);
+  else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
+    costs_add(thread->costs, &cost);
+  else
+    shares = split(attribution, &situation, &cost, thread->costs);
+  if (!array) note_split(thread->activity, record->node, shares, cost.seconds);
+  activity_add_span(thread->activity, situation.sas, record);
+}
+
+static void add_span(const struct attribution *attribution, const struct segment_record *record,
+                     struct activity *activity) {
+  activity_add_span(activity, process_at_address(attribution->process, record->node, 0).sas,
+                    record);
+}
+
+static void add_spot(const struct attribution *attribution, const struct segment_record *record,
+                     double scale, struct activity *activity) {
+  struct spot spot = {.array = naming_context(attribution->naming, record->context),
+                      .situation =
+                          process_at_address(attribution->process, record->node, record->time),
+                      .address = record->where,
+                      .samples = record->events,
+                      .offset = (int64_t)record->offset,
+                      .access = record->detail,
+                      .seconds = record->amount * nanosecond * scale};
+  g_array_append_val(activity->spots, spot);
+}
+
+static void add_faults(const struct attribution *attribution, const struct segment_record *record,
+                       struct costs *costs) {
+  struct situation situation =
+      process_at_address(attribution->process, record->node, record->where);
+  struct cost cost = cost_in(&situation, COST_FAULTS);
+  cost.array = naming_context(attribution->naming, record->context);
+  cost.count = record->amount;
+  cost.is_estimated = record->flags & RECORD_ESTIMATED;
+  costs_add(costs, &cost);
+}
+
+static enum cost_verb verb_of_wait(const struct segment_record *record) {
+  switch (record->detail) {
+  case WAIT_IDLE: return COST_IDLES;
+  case WAIT_LOCK: return COST_WAITS_FOR_LOCK;
+  case WAIT_TASKS: return COST_WAITS_FOR_TASKS;
+  case WAIT_CONDITION: return COST_WAITS_FOR_CONDITION;
+  case WAIT_JOIN: return COST_WAITS_TO_JOIN;
+  case WAIT_LATE_SENDER: return COST_WAITS_FOR_SENDER;
+  case WAIT_LATE_RECEIVER: return COST_WAITS_FOR_RECEIVER;
+  case WAIT_COLLECTIVE:
+    return record->context || record->object ? COST_WAITS_AT_COLLECTIVE : COST_STARTS_OR_ENDS_MPI;
+  case WAIT_SLEEP: return COST_SLEEPS;
+  default: return COST_WAITS_AT_BARRIER;
+  }
+}
+
+static struct cost cost_of_calls(const struct attribution *attribution,
+                                 const struct segment_record *record, enum cost_verb verb) {
+  struct situation situation = process_at_address(attribution->process, record->node, 0);
+  struct cost cost = cost_in(&situation, verb);
+  cost.array = naming_context(attribution->naming, record->context);
+  cost.object = process_object(attribution->process, record->object);
+  cost.count = record->events;
+  return cost;
+}
+
+static bool has_cause(const struct segment_record *wait) { return wait->detail < WAIT_LATE_SENDER; }
+
+static void add_wait(const struct attribution *attribution, const struct segment_record *record,
+                     double scale, struct costs *costs) {
+  struct cost cost = cost_of_calls(attribution, record, verb_of_wait(record));
+  struct situation cause = {0};
+  if (has_cause(record))
+    cause = process_at_address(attribution->process, record->cause_node, record->where);
+  cost.cause = cause.sas;
+  cost.seconds = record->amount * nanosecond * scale;
+  split(attribution, &cause, &cost, costs);
+}
+
+static bool is_transfer(const struct segment_record *record) {
+  return record->kind == RECORD_TRANSFER && record->detail <= TRANSFER_RECEIVE;
+}
+
+/* A stream that was ever seen with a buffer has one. */
+static const char *buffering_of(const struct segment_record *record) {
+  if (record->flags & RECORD_BUFFERED) return g_intern_static_string("buffered");
+  return g_intern_static_string(record->flags & RECORD_UNBUFFERED ? "unbuffered" : "direct");
+}
+
+static void add_transfer(const struct attribution *attribution, const struct segment_record *record,
+                         double scale, struct costs *costs) {
+  static const enum cost_verb verbs[] = {[TRANSFER_READ] = COST_READS_FILE,
+                                         [TRANSFER_WRITE] = COST_WRITES_FILE,
+                                         [TRANSFER_SEND] = COST_SENDS,
+                                         [TRANSFER_RECEIVE] = COST_RECEIVES};
+  struct cost cost = cost_of_calls(attribution, record, verbs[record->detail]);
+  if (record->detail >= TRANSFER_SEND) cost.peer = record->where;
+  if (record->detail < TRANSFER_SEND) cost.buffering = buffering_of(record);
+  cost.bytes = record->amount;
+  cost.seconds = record->time * nanosecond * scale;
+  costs_add(costs, &cost);
+}
+
+static void add_unplaced(struct costs *costs, enum cost_verb verb, double seconds) {
+  if (seconds > 0) costs_add(costs, &(struct cost){.verb = verb, .seconds = seconds});
+}
+
+static double seconds_between(uint64_t start, uint64_t end) {
+  return end > start ? (end - start) * nanosecond : 0;
+}
+
+static double recorded_seconds(const struct attribution *attribution,
+                               const struct thread_work *thread, enum record_kind kind) {
+  double seconds = 0;
+  for (unsigned i = thread->first_record; i < thread->end_record; i++) {
+    const struct segment_record *record = record_at(attribution, i);
+    if (record->kind != kind) continue;
+    if (kind != RECORD_TRANSFER) seconds += record->amount * nanosecond;
+    if (is_transfer(record)) seconds += record->time * nanosecond;
+  }
+  return seconds;
+}
+
+static double scale_to_fit(double seconds, double room) {
+  return seconds > 0 && seconds > room ? MAX(room, 0) / seconds : 1;
+}
+
+/* Waits and transfers are timed and samples are not, so samples give way where both exceed the
+ * thread's life. */
+double times_add(const struct attribution *attribution, const struct thread_work *thread,
+                 uint64_t end_time) {
+  const struct segment_thread *entry = thread->entry;
+  if (entry && entry->end_time) end_time = entry->end_time;
+  const struct segment_file *segment = attribution->process->segment;
+  double paused = entry ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;
+  double pending = entry && entry->wait_start ? seconds_between(entry->wait_start, end_time) : 0;
+  if (pending) pending -= changes_paused_seconds(segment, entry->wait_start, end_time);
+  double timed = pending + recorded_seconds(attribution, thread, RECORD_WAIT) +
+                 recorded_seconds(attribution, thread, RECORD_TRANSFER);
+  double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
+  double sampled = overhead + recorded_seconds(attribution, thread, RECORD_SAMPLE);
+  double seconds = entry ? seconds_between(entry->start_time, end_time) : timed + sampled;
+  double timed_scale = scale_to_fit(timed, seconds - paused);
+  double sample_scale = scale_to_fit(sampled, seconds - paused - timed);
+  for (unsigned i = thread->first_record; i < thread->end_record; i++) {
+    const struct segment_record *record = record_at(attribution, i);
+    if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
+    if (record->kind == RECORD_SPOT) add_spot(attribution, record, sample_scale, thread->activity);
+    if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
+    if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
+    if (record->kind == RECORD_WAIT) add_wait(attribution, record, timed_scale, thread->costs);
+    if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);
+  }
+  for (unsigned i = thread->first_record; i < thread->end_record; i++)
+    activity_add(thread->activity, attribution->naming, record_at(attribution, i), sample_scale);
+  GHashTable *sightings = attribution->process->segment->sightings;
+  activity_add_sightings(thread->activity, attribution->naming,
+                         g_hash_table_lookup(sightings, GUINT_TO_POINTER(thread->id)),
+                         sample_scale);
+  add_unplaced(thread->costs, COST_IDLES, pending * timed_scale);
+  add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
+  add_unplaced(thread->costs, COST_IS_PAUSED, paused);
+  add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - paused - timed - sampled);
+  return seconds;
+}
