@@ -165,6 +165,11 @@ static double seconds_between(uint64_t start, uint64_t end) {
   return end > start ? (end - start) * nanosecond : 0;
 }
 
+/* Of a wait that had not ended. A `start` of zero means that there is none. */
+static double pending_seconds(const struct segment_file *segment, uint64_t start, uint64_t end) {
+  return start ? seconds_between(start, end) - changes_paused_seconds(segment, start, end) : 0;
+}
+
 static double recorded_seconds(const struct attribution *attribution,
                                const struct thread_work *thread, enum record_kind kind) {
   double seconds = 0;
@@ -189,8 +194,7 @@ double times_add(const struct attribution *attribution, const struct thread_work
   if (entry && entry->end_time) end_time = entry->end_time;
   const struct segment_file *segment = attribution->process->segment;
   double paused = entry ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;
-  double pending = entry && entry->wait_start ? seconds_between(entry->wait_start, end_time) : 0;
-  if (pending) pending -= changes_paused_seconds(segment, entry->wait_start, end_time);
+  double pending = entry ? pending_seconds(segment, entry->wait_start, end_time) : 0;
   double timed = pending + recorded_seconds(attribution, thread, RECORD_WAIT) +
                  recorded_seconds(attribution, thread, RECORD_TRANSFER);
   double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
