@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_executable(parlance ${sources})
 target_link_libraries(parlance PRIVATE viewer nvmodel wrapper)
 
@@ -7,10 +7,10 @@ set(manual ${CMAKE_CURRENT_BINARY_DIR}/parlance.1)
 add_custom_command(TARGET parlance POST_BUILD COMMAND parlance --manual > ${manual}
   BYPRODUCTS ${manual} VERBATIM)
 install(FILES ${manual} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-install(FILES shells/completion.bash RENAME parlance
+install(FILES usage/shells/completion.bash RENAME parlance
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 # Debian's zsh looks in vendor-completions under /usr, and every zsh in site-functions under /usr/local.
 foreach(folder site-functions vendor-completions)
-  install(FILES shells/completion.zsh RENAME _parlance
+  install(FILES usage/shells/completion.zsh RENAME _parlance
     DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
 endforeach()

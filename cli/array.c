@@ -1,10 +1,10 @@
 /* `parlance array`: explains one array. */
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/subject.h"
-#include "viewer/array_report.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
+#include "viewer/reports/array_report.h"
 
 #include <glib.h>
 

@@ -1,10 +1,10 @@
 /* `parlance ask`: answers a question about the sentences that were active. */
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/subject.h"
-#include "viewer/answer_report.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
+#include "viewer/reports/answer_report.h"
 
 #include <stdlib.h>
 

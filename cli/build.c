@@ -1,5 +1,5 @@
 /* `parlance build`: runs a build with the compilers on PATH wrapped. */
-#include "cli/options.h"
+#include "cli/usage/options.h"
 #include "instrumenter/wrapper/wrapper.h"
 
 static int build(const struct arguments *arguments) {

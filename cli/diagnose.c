@@ -1,11 +1,11 @@
 /* `parlance diagnose`: says what is wrong, what it costs and what to change. */
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/subject.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "nvmodel/diagnosis/search.h"
-#include "viewer/findings_report.h"
+#include "viewer/reports/findings_report.h"
 
 enum { TEXT_FINDINGS = 10 };
 

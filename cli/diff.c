@@ -1,10 +1,10 @@
 /* `parlance diff`: says what changed between two runs. */
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "cli/shelf.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/shelf.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
 #include "nvmodel/comparison/comparison.h"
-#include "viewer/diff_report.h"
+#include "viewer/reports/diff_report.h"
 
 #include <math.h>
 #include <string.h>

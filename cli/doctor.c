@@ -1,8 +1,8 @@
 /* `parlance doctor`: says what this machine allows, and what each lack costs. */
-#include "cli/checkup.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "viewer/terminal.h"
+#include "cli/checkup/checkup.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
+#include "viewer/terminal/terminal.h"
 #include "viewer/text.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* `parlance export`: writes a profile in another tool's format. */
-#include "cli/files.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/subject.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
 #include "viewer/export/format.h"

@@ -1,12 +1,12 @@
 /* `parlance graph`: draws a profile's data flow, one noun's mappings, or its diagnosis. */
-#include "cli/files.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/subject.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
-#include "viewer/graph_kinds.h"
-#include "viewer/graphviz.h"
+#include "viewer/graphs/graph_kinds.h"
+#include "viewer/graphs/graphviz.h"
 
 #include <stdio.h>
 #include <string.h>

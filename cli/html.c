@@ -1,9 +1,9 @@
 /* `parlance html`: writes a profile as one web page. */
 #include "viewer/html.h"
-#include "cli/files.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/subject.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
 

@@ -1,8 +1,8 @@
 /* `parlance list`: shows a folder's runs as a table. */
-#include "cli/listing.h"
-#include "cli/message.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
 #include "nvmodel/profile.h"
-#include "viewer/run_list.h"
+#include "viewer/reports/run_list.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Decides what a call of parlance is: a subcommand, or a compiler to wrap. */
 #include "cli/commands.h"
-#include "cli/completion.h"
-#include "cli/help.h"
-#include "cli/manual.h"
-#include "cli/message.h"
-#include "cli/options.h"
+#include "cli/usage/completion.h"
+#include "cli/usage/help.h"
+#include "cli/usage/manual.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "instrumenter/wrapper/wrapper.h"
 #include "nvmodel/question/names.h"
 

@@ -1,6 +1,6 @@
 /* `parlance map`: prints the static tables in a binary. */
-#include "cli/listing.h"
-#include "cli/message.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
 #include "nvmodel/binary_map.h"
 
 static const struct command_option view_option = {.name = "view",

@@ -1,7 +1,7 @@
 /* `parlance merge`: joins segments that were gathered by hand. */
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/output.h"
+#include "cli/profiles/output.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "format/segment.h"
 #include "nvmodel/count_scales.h"
 #include "nvmodel/profile.h"

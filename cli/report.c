@@ -1,8 +1,8 @@
 /* `parlance report`: prints one view of a profile. */
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "cli/subject.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/subject.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
 
 #include <glib.h>
 

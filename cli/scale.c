@@ -1,12 +1,12 @@
 /* `parlance scale`: fits runs at several thread counts or sizes, and predicts others. */
-#include "cli/files.h"
-#include "cli/listing.h"
-#include "cli/message.h"
-#include "cli/scale_runs.h"
+#include "cli/launch/scale_runs.h"
+#include "cli/profiles/files.h"
+#include "cli/usage/listing.h"
+#include "cli/usage/message.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/scaling/results.h"
-#include "viewer/scale_plot.h"
-#include "viewer/scale_report.h"
+#include "viewer/reports/scale_plot.h"
+#include "viewer/reports/scale_report.h"
 
 #include <stdlib.h>
 #include <string.h>

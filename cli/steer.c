@@ -1,13 +1,13 @@
 /* `parlance steer`: changes a running program, or how it is measured. */
-#include "cli/audience.h"
-#include "cli/control.h"
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/output.h"
-#include "cli/running.h"
-#include "cli/steer_status.h"
+#include "cli/live/audience.h"
+#include "cli/live/control.h"
+#include "cli/live/running.h"
+#include "cli/live/steer_status.h"
+#include "cli/profiles/output.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
 #include "nvmodel/profile.h"
-#include "viewer/report.h"
+#include "viewer/reports/report.h"
 #include "viewer/text.h"
 
 #include <string.h>

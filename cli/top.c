@@ -1,9 +1,9 @@
 /* `parlance top`: shows the last seconds of a run that is still going. */
-#include "cli/message.h"
-#include "cli/options.h"
-#include "cli/snapshot_place.h"
-#include "cli/watch.h"
-#include "viewer/top_screen.h"
+#include "cli/live/snapshot_place.h"
+#include "cli/live/watch.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
+#include "viewer/top/top_screen.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
 pkg_check_modules(VIEWER_NEEDS REQUIRED IMPORTED_TARGET glib-2.0 sqlite3 zlib ncursesw)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c export/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(viewer STATIC ${sources})
 target_link_libraries(viewer PUBLIC comparison diagnosis scaling question PkgConfig::VIEWER_NEEDS m)
 
@@ -21,7 +21,7 @@ file(GLOB_RECURSE styles CONFIGURE_DEPENDS page/*.css)
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS page/*.js)
 file(GLOB queries CONFIGURE_DEPENDS page/tables/*.sql)
 parlance_embed(viewer page_template ${CMAKE_CURRENT_SOURCE_DIR}/page/index.html)
-parlance_embed(viewer diff_template ${CMAKE_CURRENT_SOURCE_DIR}/diff_page.html)
+parlance_embed(viewer diff_template ${CMAKE_CURRENT_SOURCE_DIR}/reports/diff_page.html)
 parlance_embed(viewer page_base_style ${CMAKE_CURRENT_SOURCE_DIR}/page/base.css)
 parlance_embed(viewer page_styles ${styles})
 parlance_embed(viewer page_libraries ${D3_SCRIPT} ${prism})

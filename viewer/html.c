@@ -3,7 +3,7 @@
 
 #include "embedded.h"
 #include "nvmodel/clusters.h"
-#include "viewer/graph_page.h"
+#include "viewer/graphs/graph_page.h"
 #include "viewer/page_tables.h"
 
 #include <string.h>

@@ -73,18 +73,18 @@ END
   printf '%s\n' "${wanted[@]}" | diff - seen
 }
 
-test_bash() { expect_completions "source '$ROOT/cli/shells/completion.bash'" bash --norc; }
+test_bash() { expect_completions "source '$ROOT/cli/usage/shells/completion.bash'" bash --norc; }
 
 test_bash_with_its_completion_package() {
   local package=/usr/share/bash-completion/bash_completion
   [[ -e $package ]] || skip "bash-completion is not installed"
-  expect_completions "source $package; source '$ROOT/cli/shells/completion.bash'" bash --norc
+  expect_completions "source $package; source '$ROOT/cli/usage/shells/completion.bash'" bash --norc
 }
 
 test_zsh() {
   command -v zsh >/dev/null || skip "zsh is not installed"
   mkdir functions
-  cp "$ROOT/cli/shells/completion.zsh" functions/_parlance
+  cp "$ROOT/cli/usage/shells/completion.zsh" functions/_parlance
   # shellcheck disable=SC2016 # zsh expands it.
   expect_completions 'bindkey -e; fpath=($PWD/functions $fpath); autoload compinit; compinit -uD' zsh -f
 }

@@ -9,7 +9,7 @@
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/merge.h"
 #include "nvmodel/sql.h"
-#include "viewer/report.h"
+#include "viewer/reports/report.h"
 
 #include <string.h>
 

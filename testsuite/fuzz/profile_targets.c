@@ -4,7 +4,7 @@
 #include "nvmodel/diagnosis/experiment.h"
 #include "nvmodel/diagnosis/rulebook.h"
 #include "nvmodel/diagnosis/search.h"
-#include "viewer/answer_report.h"
+#include "viewer/reports/answer_report.h"
 
 #include <string.h>
 #include <time.h>

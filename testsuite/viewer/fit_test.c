@@ -1,5 +1,5 @@
 /* Which columns give way on a narrow terminal. */
-#include "viewer/fit.h"
+#include "viewer/terminal/fit.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,5 +1,5 @@
 /* A `dot` that does not end is ended. */
-#include "viewer/graphviz.h"
+#include "viewer/graphs/graphviz.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,0 +1,31 @@
+/* The checks of `parlance doctor`. Each tries the real thing, and says what its lack costs. */
+#ifndef PARLANCE_CLI_CHECKUP_CHECKUP_H
+#define PARLANCE_CLI_CHECKUP_CHECKUP_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+enum health {
+  HEALTH_OK,
+  HEALTH_MISSING,
+  HEALTH_FAILS,
+};
+
+struct check {
+  char *name;
+  enum health health;
+  char *detail;
+  const char *cost; /* NULL if it is ok, like `remedy` */
+  char *remedy;
+};
+
+struct checkup {
+  GArray *checks;
+  bool can_profile;
+};
+
+/* Takes a few seconds, and leaves no file behind. */
+struct checkup checkup_run(void);
+void checkup_clear(struct checkup *checkup);
+
+#endif

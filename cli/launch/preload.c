@@ -1,0 +1,63 @@
+/* Puts the runtime into a command's environment. */
+#include "cli/launch/preload.h"
+
+#include "cli/usage/message.h"
+#include "format/segment.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define RUNTIME_NAME "libmaprt.so"
+
+/* The loader splits LD_PRELOAD at the first two and expands the third, and has no escape. */
+#define LOADER_SPECIALS " :$"
+
+char *preload_find_runtime(void) {
+  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  if (!self) die(STATUS_FAILED, "cannot find my own folder; mount /proc");
+  char *runtime = g_canonicalize_filename("../../lib/parlance/" RUNTIME_NAME, self);
+  if (access(runtime, R_OK))
+    die(STATUS_FAILED, "cannot read the runtime '%s': %s; build or install Parlance again", runtime,
+        strerror(errno));
+  return runtime;
+}
+
+int preload_open(struct preload *preload, const char *runtime) {
+  *preload = (struct preload){NULL};
+  if (!strpbrk(runtime, LOADER_SPECIALS)) {
+    preload->library = g_strdup(runtime);
+    return 0;
+  }
+  const char *parent = g_get_tmp_dir();
+  if (*parent != '/' || strpbrk(parent, LOADER_SPECIALS)) parent = "/tmp";
+  preload->link_folder = g_build_filename(parent, "parlance-XXXXXX", NULL);
+  if (!mkdtemp(preload->link_folder)) return errno;
+  preload->library = g_build_filename(preload->link_folder, RUNTIME_NAME, NULL);
+  return symlink(runtime, preload->library) ? errno : 0;
+}
+
+static char **prepend(char **environment, const char *variable, const char *item) {
+  const char *old = g_environ_getenv(environment, variable);
+  g_autofree char *value = old && *old ? g_strconcat(item, ":", old, NULL) : g_strdup(item);
+  return g_environ_setenv(environment, variable, value, TRUE);
+}
+
+char **preload_environment(const struct preload *preload, const char *segment_folder) {
+  /* Ahead of the user's libraries, so that the runtime sees the calls of a preloaded allocator. */
+  char **environment = prepend(g_get_environ(), "LD_PRELOAD", preload->library);
+  /* gcc's AddressSanitizer refuses to start if a library comes before it. */
+  environment = prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  return g_environ_setenv(environment, SEGMENT_FOLDER_VARIABLE, segment_folder, TRUE);
+}
+
+void preload_close(struct preload *preload) {
+  if (preload->link_folder && preload->library) {
+    unlink(preload->library);
+    rmdir(preload->link_folder);
+  }
+  g_free(preload->library);
+  g_free(preload->link_folder);
+}

@@ -1,0 +1,21 @@
+/* The environment that makes a command and its children load the runtime and record. */
+#ifndef PARLANCE_CLI_LAUNCH_PRELOAD_H
+#define PARLANCE_CLI_LAUNCH_PRELOAD_H
+
+struct preload {
+  char *library;     /* a path that LD_PRELOAD can hold */
+  char *link_folder; /* temporary, where `library` is a link; else NULL */
+};
+
+/* The path of the runtime. Dies if it is missing. Free it with g_free. */
+char *preload_find_runtime(void);
+
+/* Returns zero, or the errno of why RUNTIME cannot be given a usable path. */
+int preload_open(struct preload *preload, const char *runtime);
+
+/* Our own environment with the runtime added. Free it with g_strfreev. */
+char **preload_environment(const struct preload *preload, const char *segment_folder);
+
+void preload_close(struct preload *preload);
+
+#endif

@@ -1,0 +1,12 @@
+/* Where a command puts the profile of a run that is still going, for its own use. */
+#ifndef PARLANCE_CLI_LIVE_SNAPSHOT_PLACE_H
+#define PARLANCE_CLI_LIVE_SNAPSHOT_PLACE_H
+
+/* Always the same path, in a folder that only the user can enter, and that goes however this
+ * process ends. Dies if there is no such place. The first call must precede any thread. */
+const char *snapshot_place(void);
+
+/* Removes the folder before it returns. exit() does so too. */
+void snapshot_place_remove(void);
+
+#endif

@@ -1,0 +1,174 @@
+/* Checks where a profile is to go, merges segments into it, and sums it up. */
+#include "cli/profiles/output.h"
+
+#include "cli/profiles/files.h"
+#include "cli/profiles/leftovers.h"
+#include "cli/profiles/shelf.h"
+#include "cli/usage/message.h"
+#include "nvmodel/binary/quarantine.h"
+#include "nvmodel/diagnosis/search.h"
+#include "nvmodel/profile.h"
+#include "viewer/reports/findings_report.h"
+
+#include <errno.h>
+#include <glib.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+const struct command_option label_option = {
+    .name = "label",
+    .value = "TEXT",
+    .help = "what 'parlance list' and 'parlance diff' call the run"};
+
+enum { BAR_WIDTH = 30, QUIET_MICROSECONDS = 200000, SMALL_RUN_BYTES = 1 << 20 };
+
+struct bar {
+  int64_t start_time;
+  int percent; /* that is shown; negative before the first */
+};
+
+/* A long run must not be lost to a bad -o, nor a source file to a slip of the hand. */
+static void check_output(const char *path) {
+  struct stat status;
+  if (stat(path, &status)) {
+    if (errno != ENOENT || g_str_has_suffix(path, "/")) files_die_unwritable(path, strerror(errno));
+    return;
+  }
+  if (!S_ISREG(status.st_mode)) files_die_unwritable(path, "it is not a regular file");
+  if (access(path, W_OK)) files_die_unwritable(path, strerror(errno));
+  if (status.st_size && !g_str_has_suffix(path, PROFILE_SUFFIX) && !files_is_profile(path))
+    files_die_unwritable(path, "it exists and is not a profile");
+}
+
+struct output output_prepare(const char *name) {
+  check_output(name);
+  char resolved[PATH_MAX];
+  const char *path = realpath(name, resolved) ? resolved : name;
+  g_autofree char *parent = g_path_get_dirname(path);
+  g_autofree char *base = g_path_get_basename(path);
+  if (!realpath(parent, resolved)) files_die_unwritable(name, strerror(errno));
+  return (struct output){.name = g_strdup(name),
+                         .target = g_build_filename(resolved, base, NULL),
+                         .folder = g_strdup(resolved)};
+}
+
+/* Some file systems give no size at all, and only root may use the blocks that are set aside. */
+static bool is_full(const char *path) {
+  struct statvfs disk;
+  return statvfs(path, &disk) == 0 && disk.f_blocks &&
+         (geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize < SMALL_RUN_BYTES;
+}
+
+bool output_folder_is_usable(const char *path) { return access(path, W_OK) == 0 && !is_full(path); }
+
+/* Beside the output, where there is room for a profile and every rank of a cluster can write. */
+char *output_make_segment_folder(const struct output *output) {
+  if (access(output->folder, W_OK)) files_die_unwritable(output->name, strerror(errno));
+  bool moves = is_full(output->folder) && output_folder_is_usable(g_get_tmp_dir());
+  g_autofree char *parent = g_canonicalize_filename(moves ? g_get_tmp_dir() : output->folder, NULL);
+  char *path = g_build_filename(parent, PRIVATE_SEGMENTS_PREFIX "XXXXXX", NULL);
+  if (!mkdtemp(path)) files_die_unwritable(output->name, strerror(errno));
+  return path;
+}
+
+/* It first loses its name, so that no other rank finds it half empty. */
+void output_remove_segment_folder(const char *known_path) {
+  g_autofree char *aside = g_strdup_printf("%s-removed-%d", known_path, getpid());
+  const char *path = rename(known_path, aside) ? known_path : aside;
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
+  for (const char *name; folder && (name = g_dir_read_name(folder));) {
+    g_autofree char *segment = g_build_filename(path, name, NULL);
+    unlink(segment);
+  }
+  rmdir(path);
+}
+
+char *shell_word(const char *word) {
+  for (const char *p = word; *p; p++)
+    if (!g_ascii_isalnum(*p) && !strchr("%+,-./:=@_", *p)) return g_shell_quote(word);
+  return g_strdup(*word ? word : "''");
+}
+
+static void draw_bar(void *context, unsigned done, unsigned total) {
+  struct bar *bar = context;
+  int percent = total ? (int)(100ULL * done / total) : 100;
+  if (percent == bar->percent || g_get_monotonic_time() - bar->start_time < QUIET_MICROSECONDS)
+    return;
+  bar->percent = percent;
+  g_autofree char *filled = g_strnfill((size_t)percent * BAR_WIDTH / 100, '#');
+  fprintf(stderr, "\rparlance: merging [%-*s] %3d %%", BAR_WIDTH, filled, percent);
+}
+
+/* Among our own segments if it can be, so that a killed merge leaves nothing else behind. */
+static char *draft_path(const struct output *output, const char *segment_folder) {
+  g_autofree char *ours = g_build_filename(output->folder, PRIVATE_SEGMENTS_PREFIX, NULL);
+  const char *folder = g_str_has_prefix(segment_folder, ours) ? segment_folder : output->folder;
+  return g_strdup_printf("%s/.parlance-draft-%08x%08x", folder, g_random_int(), g_random_int());
+}
+
+static char *stamp_of(const char *path) {
+  struct stat status = {0};
+  if (stat(path, &status)) return NULL;
+  return g_strdup_printf("%lu %ld %ld.%ld", status.st_ino, status.st_size, status.st_mtim.tv_sec,
+                         status.st_mtim.tv_nsec);
+}
+
+/* The profile of some ranks is no earlier one, and gives way to that of them all. */
+static int put_in_place(struct output *output, const char *draft, const char *segment_folder) {
+  g_autofree char *mark = g_build_filename(segment_folder, "partial-profile", NULL);
+  g_autofree char *present = stamp_of(output->target), *partial = NULL;
+  if (g_file_get_contents(mark, &partial, NULL, NULL) && g_strcmp0(partial, present) == 0)
+    return rename(draft, output->target) ? errno : 0;
+  g_autofree char *own = output->is_partial ? stamp_of(draft) : NULL;
+  if (own) g_file_set_contents(mark, own, -1, NULL);
+  return shelf_put(draft, output->target, &output->earlier);
+}
+
+bool output_write(struct output *output, const char *segment_folder, const struct run_facts *facts,
+                  char **error) {
+  struct bar bar = {g_get_monotonic_time(), -1};
+  struct merge_progress progress = {draw_bar, &bar};
+  g_autofree char *draft = draft_path(output, segment_folder);
+  signal(SIGXFSZ, SIG_IGN);
+  bool is_merged = merge_in_quarantine(segment_folder, facts, draft,
+                                       isatty(STDERR_FILENO) ? &progress : NULL, error);
+  if (bar.percent >= 0) fputs("\r\033[K", stderr);
+  if (!is_merged) return false;
+  output->written = profile_open(draft, error);
+  int failure = output->written ? put_in_place(output, draft, segment_folder) : 0;
+  if (failure) *error = g_strdup_printf("cannot write '%s': %s", output->name, strerror(failure));
+  if (*error) unlink(draft);
+  return !*error;
+}
+
+/* A search would add much to a run that is too short to judge. */
+static bool is_worth_a_search(sqlite3 *profile, char **error) {
+  g_autoptr(Rows) run = rows_query(profile, "SELECT thread_seconds FROM run_total", error);
+  return run && rows_number(run, 0, "thread_seconds") >= 0.25;
+}
+
+static void say_where_earlier_is(const struct output *output) {
+  g_autofree char *here = g_get_current_dir(), *parent = g_path_get_dirname(output->earlier);
+  g_autofree char *base = g_path_get_basename(output->earlier);
+  g_autofree char *word = shell_word(g_str_equal(here, parent) ? base : output->earlier);
+  say("kept the earlier profile as %s", word);
+}
+
+void output_summarize(struct output *output) {
+  char *error = NULL;
+  sqlite3 *profile = g_steal_pointer(&output->written);
+  if (report_write_summary(stderr, profile, &error) && is_worth_a_search(profile, &error) &&
+      diagnosis_skim(profile, &error))
+    findings_report_write_summary(stderr, profile, &error);
+  if (error) say("%s", error);
+  free(error);
+  sqlite3_close(profile);
+  if (output->earlier) say_where_earlier_is(output);
+  g_autofree char *word = shell_word(output->name);
+  say("wrote %s; see 'parlance report' or 'parlance html'", word);
+}

@@ -1,0 +1,42 @@
+/* The profile that `run` or `merge` writes, and the folder of segments that it is made from. */
+#ifndef PARLANCE_CLI_PROFILES_OUTPUT_H
+#define PARLANCE_CLI_PROFILES_OUTPUT_H
+
+#include "cli/commands.h"
+#include "nvmodel/merge.h"
+
+#include <sqlite3.h>
+
+extern const struct command_option label_option;
+
+struct output {
+  char *name;      /* as the user knows it */
+  char *target;    /* absolute, with links resolved */
+  char *folder;    /* that holds the target */
+  bool is_partial; /* a later merge of the same folder of ranks is to replace this profile */
+  /* These are set by `output_write`. */
+  sqlite3 *written; /* opened before another run could give its name to another */
+  char *earlier;    /* where the profile that had the name is now, or NULL */
+};
+
+/* Dies unless a profile may be written there. */
+struct output output_prepare(const char *name);
+
+/* Whether we may write there, and there is room for a small run. */
+bool output_folder_is_usable(const char *path);
+
+/* A new, empty folder beside the profile, or under TMPDIR if the disk is full. Dies if it cannot be
+ * made. Free it with g_free. */
+char *output_make_segment_folder(const struct output *output);
+void output_remove_segment_folder(const char *path);
+
+/* Merges, with a progress bar on a terminal, and keeps any earlier profile under another name. On
+ * failure, sets `*error` for the caller to free(). */
+bool output_write(struct output *output, const char *segment_folder, const struct run_facts *facts,
+                  char **error);
+void output_summarize(struct output *output);
+
+/* Quoted where a shell would need it. Free it with g_free. */
+char *shell_word(const char *word);
+
+#endif

@@ -1,0 +1,55 @@
+/* A file that exists comes before a run, since scripts that name it expect it. */
+#include "cli/profiles/subject.h"
+
+#include "cli/live/running.h"
+#include "cli/live/snapshot_place.h"
+#include "cli/profiles/files.h"
+#include "cli/usage/message.h"
+
+#include <sys/stat.h>
+
+const struct command_option pid_option = {
+    .name = "pid", .value = "PID", .help = "read the run that is still going in that process"};
+
+static char *name_to_come;
+
+static char *snapshot_of(const struct running *run, const char *name) {
+  const char *path = snapshot_place();
+  g_autofree char *error = NULL;
+  bool is_merged = running_merge(run, path, &error);
+  /* Its segments may have gone while we read them. */
+  if (!running_is_going(run) && files_is_profile(run->profile)) return g_strdup(run->profile);
+  if (!is_merged) die(STATUS_FAILED, "%s; make room, or set TMPDIR to another folder", error);
+  chmod(path, 0600);
+  name_to_come = name ? g_strdup(name) : g_path_get_basename(run->profile);
+  return g_strdup(path);
+}
+
+static char *snapshot_of_pid(const char *word) {
+  if (!running_parse_pid(word)) die(STATUS_USAGE, "'%s' is no PID; give a process's number", word);
+  g_autoptr(Running) run = running_choose(word);
+  return snapshot_of(run, NULL);
+}
+
+/* An empty file is one that mktemp made for the run to fill. */
+static bool has_content(const char *path) {
+  struct stat status;
+  return path && stat(path, &status) == 0 && status.st_size > 0;
+}
+
+char *subject_choose(const struct arguments *arguments) {
+  const char *file = arguments->profile, *pid = option_text(arguments, &pid_option);
+  if (pid && file) die(STATUS_USAGE, "give either '%s' or --pid, not both", file);
+  if (pid) return snapshot_of_pid(pid);
+  g_autoptr(Running) run = file ? running_of_profile(file) : running_here();
+  if (file && !run && running_parse_pid(file) && !g_file_test(file, G_FILE_TEST_EXISTS))
+    return snapshot_of_pid(file);
+  g_autofree char *finished = file ? g_strdup(file) : files_newest_profile();
+  if (run && !has_content(finished)) return snapshot_of(run, file);
+  if (run)
+    say("this is the finished profile '%s'; for the run that is still going, %s --pid %d", finished,
+        file ? "replace the name with" : "add", run->pid);
+  return files_choose_profile(file);
+}
+
+const char *subject_name(const char *path) { return name_to_come ? name_to_come : path; }

@@ -1,0 +1,18 @@
+/* What --help says. The manual page says the same, through the functions at the end. */
+#ifndef PARLANCE_CLI_USAGE_HELP_H
+#define PARLANCE_CLI_USAGE_HELP_H
+
+#include "cli/commands.h"
+
+/* Each prints, and returns the exit status. */
+int help_overview(void);
+int help_with(const struct command *command);
+
+extern const struct definition help_usages[], help_examples[], help_statuses[];
+
+/* Free these with g_free. */
+char *help_description(const struct command *command);
+char *help_option_term(const struct command_option *option);
+char *help_option_meaning(const struct command_option *option);
+
+#endif

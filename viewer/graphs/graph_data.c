@@ -1,0 +1,78 @@
+/* The data graph: loops in the middle, with the arrays that cost most when read to their left, and
+ * the others to their right. Free ranks would make a real program's graph a long tangle. */
+#include "embedded.h"
+#include "nvmodel/units.h"
+#include "viewer/graphs/graph_kinds.h"
+#include "viewer/graphs/graph_links.h"
+
+#include <string.h>
+
+extern const struct embedded_file graph_data_sql[];
+
+static struct graph_node describe_array(const struct links *links, int row) {
+  double seconds = links_number(links, row, "array_seconds");
+  double size = links_number(links, row, "size_bytes");
+  const char *time = links_time(links, seconds, links_number(links, row, "array_samples"));
+  const char *room = size > 0 ? graph_keep(links->graph, units_bytes(size)) : NULL;
+  return (struct graph_node){.look = NODE_ARRAY,
+                             .share = links_share(links, seconds),
+                             .name = links_text(links, row, "array"),
+                             .details = {links_join(links, time, room)},
+                             .remark = links_traffic(links, links_number(links, row, "a_read"),
+                                                     links_number(links, row, "a_written"),
+                                                     links_number(links, row, "a_exact") == 1),
+                             .array = links_text(links, row, "array")};
+}
+
+static struct graph_node describe_loop(const struct links *links, int row) {
+  double seconds = links_number(links, row, "b_seconds");
+  const char *file = links_text(links, row, "file"), *function = links_text(links, row, "function");
+  int line = links_line(links, row, "line");
+  const char *place = graph_place(links->graph, file, line);
+  const char *time = links_time(links, seconds, links_number(links, row, "b_samples"));
+  return (struct graph_node){.look = NODE_CODE,
+                             .share = links_share(links, seconds),
+                             .name = function ? function : "outside loops",
+                             .details = {links_join(links, place, time)},
+                             .file = file,
+                             .line = line,
+                             .is_aligned = true};
+}
+
+/* By its costliest link, so that the widest arrows point to the right. */
+static bool is_output(const struct links *links, const char *array) {
+  int row = 0;
+  while (strcmp(links_text(links, row, "a"), array) != 0) row++;
+  return links_number(links, row, "bytes_written") > 0;
+}
+
+static void draw_access(struct links *links, int row) {
+  int array = links_node(links, row, SIDE_A, describe_array);
+  int loop = links_node(links, row, SIDE_B, describe_loop);
+  bool reads = links_number(links, row, "bytes_read") > 0;
+  bool writes = links_number(links, row, "bytes_written") > 0;
+  bool is_right = is_output(links, links_text(links, row, "a"));
+  links_draw(links, row,
+             (struct graph_edge){.left = is_right ? loop : array,
+                                 .right = is_right ? array : loop,
+                                 .look = reads && writes ? EDGE_UPDATES
+                                         : reads         ? EDGE_READS
+                                         : writes        ? EDGE_WRITES
+                                                         : EDGE_MAPS,
+                                 .points_left = is_right != writes});
+}
+
+struct graph *graph_of_data(sqlite3 *profile, int top, char **error) {
+  struct links links;
+  if (!links_read(&links, profile, graph_data_sql->text, NULL, top, error)) return NULL;
+  links.graph->title = "Loops and their arrays";
+  for (int row = 0; row < links.rows->count; row++) draw_access(&links, row);
+  graph_add_note(links.graph,
+                 links.rows->count
+                     ? "Arrows follow the data: blue reads, orange writes, green does both, and "
+                       "grey only stalls. Wider and deeper is costlier. Shares are of all thread "
+                       "time; a loop's is its time on arrays, with the waits that it causes."
+                     : "No access to an array was seen. Build the program with parlance, as in "
+                       "make CC=\"parlance gcc\", and run it again.");
+  return links_finish(&links, "arrays", "loops");
+}

@@ -1,0 +1,136 @@
+/* The diagnosis as a tree: the run, the hypotheses that refine each other, and where they hold. */
+#include "embedded.h"
+#include "nvmodel/units.h"
+#include "viewer/graphs/graph_kinds.h"
+#include "viewer/rows.h"
+
+#include <math.h>
+#include <string.h>
+
+extern const struct embedded_file graph_search_sql[];
+
+struct tree {
+  struct graph *graph;
+  const struct rows *rows;
+  int *nodes; /* of each row; the root's where the row is left out */
+};
+
+static bool has(const struct tree *tree, int row, const char *key, const char *value) {
+  return g_strcmp0(rows_text(tree->rows, row, key), value) == 0;
+}
+
+static const char *share_of(const struct tree *tree, int row) {
+  double severity = fmax(rows_number(tree->rows, row, "severity"), 0);
+  const char *share = graph_keep(tree->graph, units_rough_share(severity, 0.01));
+  return graph_text(tree->graph, "%s%s", *share == '<' ? "" : "~", share);
+}
+
+static struct graph_node describe_hypothesis(const struct tree *tree, int row) {
+  const char *property = rows_text(tree->rows, row, "property");
+  const char *title = rows_text(tree->rows, row, "title");
+  const char *why = rows_text(tree->rows, row, "why"), *state = rows_text(tree->rows, row, "state");
+  if (!has(tree, row, "state", "true"))
+    return (struct graph_node){.name = graph_text(tree->graph, "%s: %s", property, state),
+                               .remark = why ? why : title};
+  bool is_measured = rows_number(tree->rows, row, "severity") > 0;
+  return (struct graph_node){
+      .look = NODE_CODE,
+      .name = is_measured ? graph_text(tree->graph, "%s · %s", property, share_of(tree, row))
+                          : property,
+      .details = {title},
+      .remark = why};
+}
+
+static const char *where(const struct tree *tree, int row, const char *place) {
+  static const char *const parts[][2] = {
+      {"field", "field "}, {"function", "in "}, {"rank", "rank "}, {"thread", "thread "}};
+  GString *phrase = g_string_new(place);
+  for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
+    const char *text = rows_text(tree->rows, row, parts[i][0]);
+    if (text) g_string_append_printf(phrase, "%s%s%s", phrase->len ? ", " : "", parts[i][1], text);
+  }
+  return graph_keep(tree->graph, g_string_free(phrase, !phrase->len));
+}
+
+static const char *outcome(const struct tree *tree, int row) {
+  const char *other = rows_text(tree->rows, row, "explained_by");
+  if (other) return graph_text(tree->graph, "same cause as %s", other);
+  if (has(tree, row, "state", "ruled out")) return "ruled out";
+  return graph_text(tree->graph, "%s%s",
+                    has(tree, row, "state", "finding") ? "a fix could save " : "",
+                    share_of(tree, row));
+}
+
+static struct graph_node describe_focus(const struct tree *tree, int row) {
+  const char *array = rows_text(tree->rows, row, "array");
+  const char *file = rows_text(tree->rows, row, "file");
+  int line = (int)fmax(rows_number(tree->rows, row, "line"), 0);
+  const char *place = graph_place(tree->graph, file, line);
+  const char *subject = array ? array : place ? place : "the whole run";
+  return (struct graph_node){
+      .look = has(tree, row, "state", "finding") ? NODE_ARRAY : NODE_PLAIN,
+      .name = subject,
+      .details = {where(tree, row, array ? place : NULL), outcome(tree, row)},
+      .remark = rows_text(tree->rows, row, "why"),
+      .array = array,
+      .file = file,
+      .line = line};
+}
+
+static int parent_node(const struct tree *tree, int row) {
+  double parent = rows_number(tree->rows, row, "parent");
+  while (row-- > 0)
+    if (rows_number(tree->rows, row, "id") == parent) return tree->nodes[row];
+  return 0;
+}
+
+static void draw_row(struct tree *tree, int row) {
+  bool holds = rows_number(tree->rows, row, "holds") == 1;
+  struct graph_node node =
+      has(tree, row, "kind", "focus") ? describe_focus(tree, row) : describe_hypothesis(tree, row);
+  node.share = rows_number(tree->rows, row, "severity");
+  if (!holds) node.look = NODE_RULED_OUT;
+  tree->nodes[row] = graph_add_node(tree->graph, node);
+  graph_add_edge(tree->graph, (struct graph_edge){.left = parent_node(tree, row),
+                                                  .right = tree->nodes[row],
+                                                  .look = holds ? EDGE_MAPS : EDGE_RULED_OUT,
+                                                  .weight = node.share});
+}
+
+static void draw_rows(struct tree *tree, int top) {
+  int untested = 0, ruled_out = 0, lesser = 0;
+  for (int row = 0; row < tree->rows->count; row++)
+    if (top == GRAPH_ALL || rows_number(tree->rows, row, "is_kept") == 1)
+      draw_row(tree, row);
+    else if (has(tree, row, "kind", "hypothesis"))
+      untested++;
+    else if (has(tree, row, "state", "ruled out"))
+      ruled_out++;
+    else
+      lesser++;
+  const int counts[] = {untested, ruled_out, lesser};
+  const char *const kinds[] = {"hypotheses not tested", "places ruled out", "lesser results"};
+  g_autoptr(GString) list = g_string_new(NULL);
+  for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
+    if (counts[i])
+      g_string_append_printf(list, "%s%s (%d)", list->len ? ", " : "", kinds[i], counts[i]);
+  if (list->len) graph_add_note(tree->graph, graph_text(tree->graph, "Left out: %s.", list->str));
+}
+
+struct graph *graph_of_search(sqlite3 *profile, int top, char **error) {
+  g_autofree char *limit = g_strdup_printf("%d", top);
+  g_autoptr(Rows) rows = rows_query_about(profile, graph_search_sql->text, limit, error);
+  g_autoptr(Rows) verdict = rows ? rows_query(profile, "SELECT * FROM verdict", error) : NULL;
+  if (!verdict) return NULL;
+  g_autofree int *nodes = g_new0(int, rows->count);
+  struct tree tree = {graph_new(), rows, nodes};
+  tree.graph->title = "The search for what is wrong";
+  graph_add_note(tree.graph,
+                 graph_text(tree.graph,
+                            "Each hypothesis that holds leads to finer ones, and to findings, "
+                            "which are blue. %s",
+                            verdict->count ? rows_text(verdict, 0, "text") : ""));
+  graph_add_node(tree.graph, (struct graph_node){.look = NODE_PLAIN, .name = "the run"});
+  draw_rows(&tree, top);
+  return tree.graph;
+}

@@ -1,0 +1,210 @@
+/* Puts the sections about one array in order, and declares its tables. */
+#include "viewer/reports/array_report.h"
+
+#include "viewer/reports/array_charts.h"
+#include "viewer/reports/array_summary.h"
+#include "viewer/reports/coverage.h"
+#include "viewer/reports/overhead.h"
+#include "viewer/reports/rank_matrix.h"
+#include "viewer/terminal/table.h"
+
+#define NOTABLE_PART 0.05
+
+enum { TABLE_ROWS = 8 };
+
+static const struct column loop_columns[] = {
+    {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 8, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 7, BASIS_SAMPLED, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
+    {"access", "pattern", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"stride", "stride", COLUMN_BYTES, 2, BASIS_KNOWN, NULL},
+    {"line use", "line_use", COLUMN_FRACTION, 3, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column field_columns[] = {
+    {"field", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "stall_seconds", COLUMN_BAR, 3, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 1, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+static const struct column loop_field_columns[] = {
+    {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
+    {"time", "seconds", COLUMN_SHARE, 1, BASIS_SAMPLED, NULL},
+    {"line use", "line_use", COLUMN_FRACTION, 2, BASIS_KNOWN, NULL},
+    {"fields", "fields", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column name_columns[] = {
+    {"name", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"function", "function", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 5, BASIS_KNOWN, "line"},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 3, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+/* The first two tell processes apart, and are skipped where there is only one. */
+enum { PROCESS_COLUMNS = 2 };
+static const struct column thread_columns[] = {
+    {"rank", "rank", COLUMN_NUMBER, 2, BASIS_KNOWN, NULL},
+    {"pid", "pid", COLUMN_NUMBER, 1, BASIS_KNOWN, NULL},
+    {"thread", "thread", COLUMN_NUMBER, 0, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    {"", "seconds", COLUMN_BAR, 7, BASIS_KNOWN, NULL},
+    {"stalled", "stall_seconds", COLUMN_SHARE, 6, BASIS_SAMPLED, NULL},
+    {"waited", "wait_seconds", COLUMN_SHARE, 5, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_BYTES, 3, BASIS_COUNTED, NULL},
+    {"written", "bytes_written", COLUMN_BYTES, 4, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
+static const struct column wait_columns[] = {
+    {"wait", "kind", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"on", "object", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"suffered at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
+    {"in", "place", COLUMN_TEXT, 6, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_KNOWN, NULL},
+    {"count", "count", COLUMN_COUNT, 4, BASIS_KNOWN, NULL},
+    {"caused at", "cause_file", COLUMN_LOCATION, 2, BASIS_KNOWN, "cause_line"},
+    {"by", "cause_function", COLUMN_TEXT, 5, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column file_columns[] = {
+    {"file", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 0, BASIS_KNOWN, NULL},
+    {"read", "bytes_read", COLUMN_TRANSFER, 0, BASIS_KNOWN, NULL},
+    {"written", "bytes_written", COLUMN_TRANSFER, 0, BASIS_KNOWN, NULL},
+    {"calls", "calls", COLUMN_COUNT, 1, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column message_columns[] = {
+    {"communicator", "communicator", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    {"direction", "direction", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"bytes", "bytes", COLUMN_BYTES, 0, BASIS_KNOWN, NULL},
+    {"calls", "calls", COLUMN_COUNT, 3, BASIS_KNOWN, NULL},
+    {"time", "seconds", COLUMN_SHARE, 2, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column packing_columns[] = {
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"is the", "role", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"of buffer", "buffer", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"loop", "file", COLUMN_LOCATION, 2, BASIS_KNOWN, "line"},
+    {"function", "function", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"bytes", "bytes", COLUMN_BYTES, 1, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+struct sheet {
+  struct terminal terminal;
+  const struct array_facts *facts;
+  struct table_marks marks;
+};
+
+static void write_table(struct sheet *sheet, const char *title, enum array_topic topic,
+                        const struct column *columns) {
+  const struct rows *rows = sheet->facts->about[topic];
+  if (!rows->count) return;
+  terminal_write_section(&sheet->terminal, title);
+  struct table_request request = {&(struct view){.columns = columns}, rows, TABLE_ROWS, NULL,
+                                  cell_time_scale(sheet->facts->about[TOPIC_RUN])};
+  table_write(&sheet->terminal, &request, &sheet->marks);
+  if (rows->count <= TABLE_ROWS) return;
+  g_autofree char *rest =
+      g_strdup_printf("%d of %d shown; --format json has them all", TABLE_ROWS, rows->count);
+  terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, rest);
+}
+
+/* Time in a loop that has no access of its own to the array has no row. */
+static void write_loops(struct sheet *sheet) {
+  const struct rows *loops = sheet->facts->about[TOPIC_LOOPS];
+  double seconds = array_figure(sheet->facts, "seconds");
+  double rest = seconds - rows_total(loops, "seconds");
+  write_table(sheet, "Loops", TOPIC_LOOPS, loop_columns);
+  if (!(loops->count && rest > NOTABLE_PART * seconds)) return;
+  g_autofree char *share =
+      cell_sampled_share(cell_time_scale(sheet->facts->about[TOPIC_RUN]), rest);
+  bool travels =
+      sheet->facts->about[TOPIC_FILES]->count || sheet->facts->about[TOPIC_MESSAGES]->count;
+  g_autofree char *line =
+      g_strdup_printf("%s more is in %sthe code around these loops (see report --level source)",
+                      share, travels ? "transfers, waits for them, or " : "");
+  terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, line);
+}
+
+/* A name that is the array's own, and the only one, tells nothing. */
+static bool has_other_names(const struct array_facts *facts) {
+  const struct rows *names = facts->about[TOPIC_NAMES];
+  for (int row = 0; row < names->count; row++)
+    if (g_strcmp0(rows_text(names, row, "name"), array_text(facts, "name")) != 0) return true;
+  return false;
+}
+
+static void write_threads(struct sheet *sheet) {
+  const struct array_facts *facts = sheet->facts;
+  if (facts->about[TOPIC_THREADS]->count < 2) return;
+  bool one_process = rows_number(facts->about[TOPIC_RUN], 0, "processes") < 2;
+  write_table(sheet, "Threads", TOPIC_THREADS,
+              thread_columns + (one_process ? PROCESS_COLUMNS : 0));
+}
+
+static void write_messages(struct sheet *sheet) {
+  write_table(sheet, "Messages", TOPIC_MESSAGE_TOTALS, message_columns);
+  rank_matrix_write(&sheet->terminal, sheet->facts->about[TOPIC_MESSAGES], "sent");
+  rank_matrix_write(&sheet->terminal, sheet->facts->about[TOPIC_MESSAGES], "received");
+  write_table(sheet, "Packed from, or unpacked into", TOPIC_PACKED_FROM, packing_columns);
+  write_table(sheet, "Message buffers", TOPIC_PACKED_INTO, packing_columns);
+}
+
+static void write_footer(const struct sheet *sheet) {
+  const struct rows *notes = sheet->facts->about[TOPIC_NOTES];
+  fputc('\n', sheet->terminal.out);
+  table_write_legend(&sheet->terminal, sheet->marks);
+  coverage_write(&sheet->terminal, sheet->facts->about[TOPIC_COVERAGE],
+                 sheet->facts->about[TOPIC_RUN]);
+  overhead_write(&sheet->terminal, sheet->facts->about[TOPIC_RUN]);
+  for (int row = 0; row < notes->count; row++) {
+    g_autofree char *note = g_strconcat("note: ", rows_text(notes, row, "text"), NULL);
+    terminal_write_paragraph(&sheet->terminal, STYLE_NOTE, note);
+  }
+}
+
+static void write_text(FILE *out, const struct array_facts *facts) {
+  struct sheet sheet = {.terminal = terminal_for(out), .facts = facts};
+  array_write_summary(&sheet.terminal, facts);
+  write_loops(&sheet);
+  write_table(&sheet, "Fields", TOPIC_FIELDS, field_columns);
+  write_table(&sheet, "Fields used together", TOPIC_LOOP_FIELDS, loop_field_columns);
+  if (has_other_names(facts)) write_table(&sheet, "Local names", TOPIC_NAMES, name_columns);
+  write_threads(&sheet);
+  write_table(&sheet, "Waits", TOPIC_WAITS, wait_columns);
+  write_table(&sheet, "Files", TOPIC_FILES, file_columns);
+  write_messages(&sheet);
+  array_write_charts(&sheet.terminal, facts);
+  write_footer(&sheet);
+}
+
+bool array_report_write(FILE *out, sqlite3 *profile, const char *name, enum report_format format,
+                        char **error) {
+  struct array_facts facts;
+  bool loaded = array_facts_load(&facts, profile, name, error);
+  if (loaded && format == FORMAT_TEXT) write_text(out, &facts);
+  if (loaded && format == FORMAT_JSON) array_facts_write_json(out, &facts);
+  if (loaded && format == FORMAT_CSV) rows_write_csv(out, facts.about[TOPIC_LOOPS], 0);
+  array_facts_clear(&facts);
+  return loaded;
+}

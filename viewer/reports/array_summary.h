@@ -1,0 +1,10 @@
+/* The opening lines about one array: what it is, what it costs, and why. */
+#ifndef PARLANCE_VIEWER_REPORTS_ARRAY_SUMMARY_H
+#define PARLANCE_VIEWER_REPORTS_ARRAY_SUMMARY_H
+
+#include "viewer/reports/array_facts.h"
+#include "viewer/terminal/terminal.h"
+
+void array_write_summary(const struct terminal *terminal, const struct array_facts *facts);
+
+#endif

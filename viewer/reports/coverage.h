@@ -1,0 +1,15 @@
+/* The share of a run's time that is mapped to named arrays, and what the rest is. */
+#ifndef PARLANCE_VIEWER_REPORTS_COVERAGE_H
+#define PARLANCE_VIEWER_REPORTS_COVERAGE_H
+
+#include "viewer/rows.h"
+#include "viewer/terminal/terminal.h"
+
+/* The largest part first. Fails as rows_query does. */
+struct rows *coverage_load(sqlite3 *profile, char **error);
+
+/* Writes one line, unless RUN has no samples. */
+void coverage_write(const struct terminal *terminal, const struct rows *coverage,
+                    const struct rows *run);
+
+#endif

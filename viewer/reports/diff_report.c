@@ -1,0 +1,94 @@
+/* A comparison as text, JSON or CSV. */
+#include "viewer/reports/diff_report.h"
+
+#include "viewer/reports/diff_page.h"
+#include "viewer/reports/report.h"
+#include "viewer/terminal/table.h"
+
+static const struct column fact_columns[] = {
+    {"differs", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"old", "old", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"new", "new", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static void write_heading(const struct terminal *terminal, const struct diff_tables *tables) {
+  g_autofree char *title = g_strdup_printf("%s -> %s", rows_text(tables->sides, 0, "path"),
+                                           rows_text(tables->sides, 1, "path"));
+  terminal_write_paragraph(terminal, STYLE_HEADING, title);
+  for (int row = 0; row < tables->warnings->count; row++) {
+    g_autofree char *line =
+        g_strconcat("warning: ", rows_text(tables->warnings, row, "text"), NULL);
+    terminal_write_paragraph(terminal, STYLE_NOTE, line);
+  }
+  if (!tables->facts->count) return;
+  fputc('\n', terminal->out);
+  struct view view = {.columns = fact_columns};
+  table_write(terminal, &(struct table_request){.view = &view, .rows = tables->facts},
+              &(struct table_marks){0});
+}
+
+static void write_section(const struct terminal *terminal, const struct diff_section *section,
+                          int top, struct table_marks *marks) {
+  const struct rows *rows = section->rows;
+  struct view view = {.columns = section->columns};
+  if (!rows->count) return;
+  terminal_write_section(terminal, section->title);
+  table_write(terminal, &(struct table_request){.view = &view, .rows = rows, .top = top}, marks);
+  if (!top || top >= rows->count) return;
+  double hidden = rows_total(rows, "significant") - top;
+  g_autofree char *some = g_strdup_printf("%.0f of them significant", hidden);
+  g_autofree char *rest = g_strdup_printf("%d more, %s; --top all shows them", rows->count - top,
+                                          hidden > 0 ? some : "within noise");
+  terminal_write_paragraph(terminal, STYLE_FAINT, rest);
+}
+
+static void write_text(FILE *out, const struct diff_tables *tables, int top) {
+  struct terminal terminal = terminal_for(out);
+  struct table_marks marks = {0};
+  write_heading(&terminal, tables);
+  for (int i = 0; i < DIFF_SECTIONS; i++)
+    write_section(&terminal, &tables->sections[i], top, &marks);
+  table_write_legend(&terminal, marks);
+  fputc('\n', out);
+  terminal_write_paragraph(&terminal, STYLE_HEADING, tables->verdict);
+}
+
+static bool write_json(FILE *out, sqlite3 *comparison, const struct diff_tables *tables,
+                       const struct rows *changes, int top, char **error) {
+  g_autoptr(Rows) facts = rows_query(comparison, "SELECT * FROM facts", error);
+  if (!facts) return false;
+  fprintf(out, "{\"schema\": %d, \"view\": \"diff\", \"metric\": \"%s\", \"significant\": %s",
+          JSON_SCHEMA, tables->measure->name,
+          rows_total(changes, "significant") > 0 ? "true" : "false");
+  const char *keys[] = {"profiles", "warnings", "facts", "rows"};
+  const struct rows *lists[] = {tables->sides, tables->warnings, facts, changes};
+  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
+    fprintf(out, ", \"%s\": ", keys[i]);
+    rows_write_json(out, lists[i], lists[i] == changes ? top : 0);
+  }
+  fputs("}\n", out);
+  return true;
+}
+
+static bool write_loaded(FILE *out, sqlite3 *comparison, const struct diff_tables *tables,
+                         const struct diff_request *request, char **error) {
+  g_autoptr(Rows) changes = rows_query(comparison, "SELECT * FROM changes", error);
+  if (!changes) return false;
+  switch (request->format) {
+  case DIFF_JSON: return write_json(out, comparison, tables, changes, request->top, error);
+  case DIFF_TEXT: write_text(out, tables, request->top); break;
+  case DIFF_CSV: rows_write_csv(out, changes, request->top); break;
+  case DIFF_HTML: diff_page_write(out, tables, request->top); break;
+  }
+  return true;
+}
+
+bool diff_report_write(FILE *out, sqlite3 *comparison, const struct diff_request *request,
+                       char **error) {
+  struct diff_tables tables;
+  bool is_written = diff_tables_load(&tables, comparison, request->measure, error) &&
+                    write_loaded(out, comparison, &tables, request, error);
+  diff_tables_clear(&tables);
+  return is_written;
+}

@@ -1,0 +1,153 @@
+/* Lays each finding out as a heading, its evidence and its advice. */
+#include "viewer/reports/findings_report.h"
+
+#include "nvmodel/units.h"
+#include "viewer/reports/search_report.h"
+#include "viewer/terminal/terminal.h"
+#include "viewer/text.h"
+
+#include <string.h>
+
+enum { SUMMARY_FINDINGS = 3, MARGIN = 3, LABEL_WIDTH = 10 };
+
+struct diagnosis {
+  struct rows *findings, *verdict, *notes, *search;
+};
+
+static bool load(struct diagnosis *diagnosis, sqlite3 *profile, bool explains, char **error) {
+  return (diagnosis->findings = rows_query(profile, "SELECT * FROM findings", error)) &&
+         (diagnosis->verdict = rows_query(profile, "SELECT * FROM verdict", error)) &&
+         (diagnosis->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
+         (!explains || (diagnosis->search = rows_query(profile, "SELECT * FROM search", error)));
+}
+
+static void clear(struct diagnosis *diagnosis) {
+  rows_free(diagnosis->findings);
+  rows_free(diagnosis->verdict);
+  rows_free(diagnosis->notes);
+  rows_free(diagnosis->search);
+}
+
+static void append_part(GString *phrase, const char *joint, const char *word, const char *text) {
+  if (text) g_string_append_printf(phrase, "%s%s%s", phrase->len ? joint : "", word, text);
+}
+
+char *findings_describe_focus(const struct rows *rows, int row) {
+  GString *phrase = g_string_new(rows_text(rows, row, "array"));
+  append_part(phrase, " ", "field ", rows_text(rows, row, "field"));
+  append_part(phrase, " ", "at ", rows_text(rows, row, "file"));
+  if (rows_text(rows, row, "file")) append_part(phrase, ":", "", rows_text(rows, row, "line"));
+  append_part(phrase, " ", "in ", rows_text(rows, row, "function"));
+  append_part(phrase, ", ", "rank ", rows_text(rows, row, "rank"));
+  append_part(phrase, ", ", "thread ", rows_text(rows, row, "thread"));
+  append_part(phrase, ", ", "during ", rows_text(rows, row, "phase"));
+  return g_string_free(phrase, FALSE);
+}
+
+/* Prose is wrapped under its label; code keeps its lines, so that it can be pasted. */
+static void write_labelled(const struct terminal *terminal, const char *label, const char *text,
+                           bool is_code) {
+  if (!text) return;
+  int indent = MARGIN + (label ? LABEL_WIDTH : 0);
+  g_auto(GStrv) lines = g_strsplit(text, "\n", 0);
+  for (int i = 0; lines[i]; i++) {
+    g_autofree char *start =
+        g_strdup_printf("%*s%-*s", MARGIN, "", indent - MARGIN, i || !label ? "" : label);
+    g_autofree char *body =
+        is_code ? text_printable(lines[i]) : terminal_wrap_beside(terminal, indent, lines[i]);
+    terminal_write(terminal, STYLE_FAINT, start);
+    terminal_write(terminal, is_code ? STYLE_NAME : STYLE_PLAIN, body);
+    fputc('\n', terminal->out);
+  }
+}
+
+static char *describe_saving(const struct rows *findings, int row) {
+  double severity = rows_number(findings, row, "severity");
+  g_autofree char *share = units_rough_share(severity, 0.01);
+  g_autofree char *time = units_seconds(rows_number(findings, row, "saving_seconds"));
+  const char *doubt = rows_number(findings, row, "confidence") < 0.5 ? ", uncertain" : "";
+  if (rows_number(findings, row, "minor"))
+    return g_strdup_printf("harmless here (%s%s)", share, doubt);
+  return g_strdup_printf("could save about %s (%s%s)", share, time, doubt);
+}
+
+static void write_heading(const struct terminal *terminal, const struct rows *findings, int row) {
+  g_autofree char *saving = describe_saving(findings, row);
+  g_autofree char *heading =
+      g_strdup_printf("%d. %s: %s", row + 1, rows_text(findings, row, "property"), saving);
+  terminal_write_paragraph(terminal, STYLE_HEADING, heading);
+  write_labelled(terminal, NULL, rows_text(findings, row, "summary"), false);
+}
+
+static void write_finding(const struct terminal *terminal, const struct rows *findings, int row) {
+  g_autofree char *focus = findings_describe_focus(findings, row);
+  write_heading(terminal, findings, row);
+  write_labelled(terminal, "where", *focus ? focus : NULL, false);
+  write_labelled(terminal, "", rows_text(findings, row, "source"), true);
+  write_labelled(terminal, "evidence", rows_text(findings, row, "evidence"), false);
+  write_labelled(terminal, "advice", rows_text(findings, row, "advice"), false);
+  write_labelled(terminal, "", rows_text(findings, row, "code"), true);
+  write_labelled(terminal, "or try", rows_text(findings, row, "setting"), true);
+}
+
+static void write_text(FILE *out, const struct diagnosis *diagnosis, int top) {
+  struct terminal terminal = terminal_for(out);
+  const struct rows *findings = diagnosis->findings;
+  int shown = top ? MIN(top, findings->count) : findings->count;
+  for (int row = 0; row < diagnosis->notes->count; row++) {
+    g_autofree char *note = g_strconcat("note: ", rows_text(diagnosis->notes, row, "text"), NULL);
+    terminal_write_paragraph(&terminal, STYLE_NOTE, note);
+  }
+  terminal_write_paragraph(&terminal, STYLE_PLAIN, rows_text(diagnosis->verdict, 0, "text"));
+  for (int row = 0; row < shown; row++) {
+    fputc('\n', out);
+    write_finding(&terminal, findings, row);
+  }
+  if (shown < findings->count)
+    fprintf(out, "\n%d of %d shown; --top all shows the rest\n", shown, findings->count);
+  if (diagnosis->search) search_report_write(&terminal, diagnosis->search);
+}
+
+static void write_json(FILE *out, const struct diagnosis *diagnosis, int top) {
+  fprintf(out, "{\"schema\": %d, \"view\": \"findings\", \"verdict\": {", JSON_SCHEMA);
+  rows_write_json_members(out, diagnosis->verdict, 0);
+  fputs("}, \"notes\": ", out);
+  rows_write_json(out, diagnosis->notes, 0);
+  if (diagnosis->search) {
+    fputs(", \"search\": ", out);
+    rows_write_json(out, diagnosis->search, 0);
+  }
+  fputs(", \"rows\": ", out);
+  rows_write_json(out, diagnosis->findings, top);
+  fputs("}\n", out);
+}
+
+bool findings_report_write(FILE *out, sqlite3 *profile, const struct report_request *request,
+                           bool explains, char **error) {
+  struct diagnosis diagnosis = {0};
+  bool loaded = load(&diagnosis, profile, explains, error);
+  if (loaded && request->format == FORMAT_TEXT) write_text(out, &diagnosis, request->top);
+  if (loaded && request->format == FORMAT_JSON) write_json(out, &diagnosis, request->top);
+  if (loaded && request->format == FORMAT_CSV)
+    rows_write_csv(out, explains ? diagnosis.search : diagnosis.findings,
+                   explains ? 0 : request->top);
+  clear(&diagnosis);
+  return loaded;
+}
+
+bool findings_report_write_summary(FILE *out, sqlite3 *profile, char **error) {
+  struct terminal terminal = terminal_for(out);
+  g_autoptr(Rows) verdict = rows_query(profile, "SELECT * FROM verdict", error);
+  g_autoptr(Rows) findings =
+      verdict ? rows_query(profile, "SELECT * FROM findings WHERE NOT minor", error) : NULL;
+  if (!findings) return false;
+  g_autofree char *opening =
+      g_strconcat("parlance: ",
+                  findings->count ? "the top findings; 'parlance diagnose' says what to change"
+                                  : rows_text(verdict, 0, "text"),
+                  NULL);
+  terminal_write_paragraph(&terminal, STYLE_PLAIN, opening);
+  for (int row = 0; row < MIN(findings->count, SUMMARY_FINDINGS); row++)
+    write_heading(&terminal, findings, row);
+  return true;
+}

@@ -1,0 +1,39 @@
+/* Words the estimated overhead, and why it is over the budget if it is. */
+#include "viewer/reports/overhead.h"
+
+#include "nvmodel/units.h"
+
+#include <math.h>
+
+/* With fewer, one sample that falls into the runtime would break any budget. */
+enum { FEWEST_SAMPLES = 20 };
+
+/* With those that fell into the runtime. */
+static double all_samples(const struct rows *run) {
+  return rows_number(run, 0, "samples") * (1 + rows_number(run, 0, "overhead_share"));
+}
+
+static char *describe(double share, double samples) {
+  double least_percent = ceil(100 / samples); /* what one sample would make */
+  if (100 * share < least_percent) return g_strdup_printf("under %.0f %%", least_percent);
+  g_autofree char *figure = units_rough_share(share, sqrt(share / samples));
+  return g_strconcat("about ", figure, NULL);
+}
+
+static char *explain(const struct rows *run, double share) {
+  double budget = rows_number(run, 0, "budget");
+  if (!(share > budget)) return g_strdup("");
+  const char *why = "events and each probe's first million calls are never thinned";
+  if (all_samples(run) < FEWEST_SAMPLES) why = "the run is too short to hold it";
+  if (rows_number(run, 0, "exact") > 0) why = "--exact thins no probe";
+  return g_strdup_printf(", over the budget of %g %%: %s", 100 * budget, why);
+}
+
+void overhead_write(const struct terminal *terminal, const struct rows *run) {
+  double share = rows_number(run, 0, "overhead_share");
+  if (isnan(share) || all_samples(run) < 2) return;
+  g_autofree char *amount = describe(share, rows_number(run, 0, "samples"));
+  g_autofree char *excess = explain(run, share);
+  g_autofree char *line = g_strconcat("estimated overhead: ", amount, excess, NULL);
+  terminal_write_paragraph(terminal, STYLE_FAINT, line);
+}
