@@ -1,0 +1,1 @@
+parlance_shell_test(architecture architecture.sh)
