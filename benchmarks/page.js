@@ -1,14 +1,10 @@
 // Prints a page's size, and for each view the time from opening the file until it is painted.
 import { statSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { browser, context } from "../testsuite/page/chromium.js";
 
 const file = process.argv[2];
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic"],
-});
-const page = await browser.newPage({ viewport: { width: 1360, height: 850 } });
+const page = await context.newPage();
 
 /** @param {string} fragment */
 async function secondsToOpen(fragment) {

@@ -2,13 +2,8 @@
 import assert from "node:assert/strict";
 import { after, afterEach } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
+import { browser, context } from "./chromium.js";
 
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM,
-  args: ["--disable-gpu", "--disable-quic"],
-});
-const context = await browser.newContext({ viewport: { width: 1360, height: 850 } });
 context.setDefaultTimeout(20000);
 let faults = [];
 

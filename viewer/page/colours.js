@@ -1,7 +1,7 @@
 // Colours that people with any common colour blindness can tell apart, in both themes.
 import { NO_ARRAY, arrays } from "parlance/profile.js";
 
-const CATEGORIES = 7;
+export const CATEGORIES = 7;
 const ranks = new Map(
   [...arrays.keys()].filter((name) => name !== NO_ARRAY).map((name, i) => [name, i]),
 );
@@ -42,3 +42,6 @@ export function heatScale() {
   const blend = d3.piecewise(d3.interpolateLab, stops);
   return (share) => blend(Math.max(0, Math.min(1, share)));
 }
+
+/** @param {string} fill on which text must be readable */
+export const inkOn = (fill) => (d3.lab(fill).l > 55 ? "#111" : "#fff");

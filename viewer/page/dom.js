@@ -30,3 +30,6 @@ export const card = (title, ...children) => h("section.card", {}, h("h2", {}, ti
 
 /** @param {string} why there is nothing to show, and what would change that */
 export const empty = (why) => h("p.empty", {}, why);
+
+/** @param {string} variable of CSS, which holds the colour */
+export const swatch = (variable) => h("span.swatch", { style: `background: var(${variable})` });

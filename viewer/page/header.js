@@ -4,25 +4,13 @@ import { h } from "parlance/dom.js";
 import { seconds } from "parlance/figures.js";
 import { run, threadName } from "parlance/profile.js";
 import { go, href, state, timeRange } from "parlance/state.js";
+import { toggle } from "parlance/toggle.js";
 
 /**
  * @param {string} key
  * @param {Record<string, string>} choices each value with its explanation
  */
-function toggle(key, choices) {
-  const button = (/** @type {[string, string]} */ [value, title]) =>
-    h(
-      "button",
-      {
-        title,
-        "aria-pressed": String(state[key] === value),
-        "data-key": `${key} ${value}`,
-        onclick: () => go({ [key]: value }),
-      },
-      value,
-    );
-  return h("div.toggle", { role: "group", "aria-label": key }, Object.entries(choices).map(button));
-}
+const setting = (key, choices) => toggle(key, Object.keys(choices), state[key], { hints: choices });
 
 /**
  * @param {string} label
@@ -72,12 +60,12 @@ export function renderHeader(header, tabs, shown) {
       {},
       h("b.brand", {}, "Parlance"),
       h("code.command", { title: run.command }, run.command),
-      toggle("level", {
+      setting("level", {
         source: "All time, at the source that it counts for",
         runtime: "Waits, allocations, files and messages, where threads spent them",
         machine: "Stalls, page faults and execution",
       }),
-      toggle("policy", {
+      setting("policy", {
         split: "Share the time of a loop among its arrays",
         merge: "Keep shared time in one row, such as {a, b}",
       }),

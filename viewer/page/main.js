@@ -4,6 +4,7 @@ import { arraysView } from "parlance/arrays.js";
 import { flameView } from "parlance/flame.js";
 import { graphsView } from "parlance/graphs.js";
 import { isDark, renderHeader, switchTheme } from "parlance/header.js";
+import { isShortcut } from "parlance/keys.js";
 import { matrixView } from "parlance/matrix.js";
 import { messagesView } from "parlance/messages.js";
 import { overviewView } from "parlance/overview.js";
@@ -80,7 +81,7 @@ function render(before = state) {
 function onKey(event) {
   const isTyping =
     event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-  if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.defaultPrevented || isShortcut(event)) return;
   const filter = root.querySelector("input");
   if (isTyping) {
     if (event.key === "Escape") root.focus();

@@ -72,6 +72,13 @@ export const arrays = new Map(
 
 export const NO_ARRAY = "(no array)";
 
+/** Stands in a table for the nouns that found no room in the page, and were summed. */
+export const FOLDED = -1;
+
+/** @param {Row} row whose array's name is null if that is folded */
+export const arrayOf = (row) =>
+  row.array === FOLDED ? null : (nouns.get(row.array)?.name ?? NO_ARRAY);
+
 const hasRanks = [...threads.values()].some((thread) => thread.rank > 0);
 const hasProcesses = run.processes > 1;
 

@@ -11,14 +11,20 @@ import { heatCard, ownersCard } from "parlance/array_heat.js";
 import { loopsCard, namesCard, ownCosts, threadsCard, verbsCard } from "parlance/array_uses.js";
 import { arrayVariable } from "parlance/colours.js";
 import { selectedCosts, sumBy, sumOf, wholeSeconds } from "parlance/costs.js";
-import { card, empty, h } from "parlance/dom.js";
+import { card, empty, h, swatch } from "parlance/dom.js";
 import { bytes, count, marked, seconds } from "parlance/figures.js";
 import { findingList, findingsAbout } from "parlance/findings.js";
 import { sourceLink } from "parlance/links.js";
 import { arrays, run } from "parlance/profile.js";
 import { href, state } from "parlance/state.js";
-import { activityBar, activityLegend } from "parlance/sum_columns.js";
-import { isRough, isTimed, levelColumns, swatch, timeShare } from "parlance/sum_columns.js";
+import {
+  activityBar,
+  activityLegend,
+  isRough,
+  isTimed,
+  levelColumns,
+  timeShare,
+} from "parlance/sum_columns.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
 

@@ -1,9 +1,8 @@
 // An array's sampled time over the run, in which dragging selects a range of time.
-import { card, empty, h } from "parlance/dom.js";
+import { card, empty, h, swatch } from "parlance/dom.js";
 import { seconds } from "parlance/figures.js";
 import { run, table } from "parlance/profile.js";
 import { go, state, timeRange } from "parlance/state.js";
-import { swatch } from "parlance/sum_columns.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
 

@@ -5,6 +5,7 @@ import { percent } from "parlance/figures.js";
 import { heatGrid, ofPeak } from "parlance/heat_grid.js";
 import { remembered, table, threadName, threads } from "parlance/profile.js";
 import { go, href, state, timeRange } from "parlance/state.js";
+import { toggle } from "parlance/toggle.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
 /** @typedef {import("parlance/array_parts.js").Measure} Measure */
@@ -72,20 +73,7 @@ function chosen(key, measures, partsSeen) {
     measures.find((name) => name === state[key]) ??
     measures.find((name) => partsSeen(name) >= most / 2) ??
     measures[0];
-  const button = (/** @type {Measure} */ name) =>
-    h(
-      "button",
-      {
-        "aria-pressed": String(name === measure),
-        "data-key": `${key} ${name}`,
-        onclick: () => go({ [key]: name }),
-      },
-      name,
-    );
-  return {
-    measure,
-    toggle: h("div.toggle", { role: "group", "aria-label": key }, measures.map(button)),
-  };
+  return { measure, buttons: toggle(key, measures, measure) };
 }
 
 /**
@@ -113,7 +101,7 @@ function strips(facts, seen, measures) {
 function map(facts, seen, measures) {
   const rows = Math.ceil(facts.elements / facts.row_length);
   if (!(facts.row_length > 1 && rows > 1)) return [];
-  const { measure, toggle } = chosen(
+  const { measure, buttons } = chosen(
     "map",
     measures,
     (name) => stretches(facts, seen, name).length,
@@ -126,7 +114,7 @@ function map(facts, seen, measures) {
   ];
   const grid = { label: "Heat by row and column", heat, height: MAP_HEIGHT, describe };
   return [
-    h("div.heading", {}, h("h2", {}, "By row and column"), toggle),
+    h("div.heading", {}, h("h2", {}, "By row and column"), buttons),
     framed(["row 0", grouped(rows - 1)], grid, "column", facts.row_length),
     2 * rows > seen.parts && h("p.aside", {}, "With this many rows, columns are not told apart."),
   ];
@@ -175,7 +163,7 @@ export function ownersCard(facts) {
   );
   const measures = MEASURES.filter(partsSeen);
   if (threads.size < 2 || !measures.length) return null;
-  const { measure, toggle } = chosen("owners", measures, partsSeen);
+  const { measure, buttons } = chosen("owners", measures, partsSeen);
   const width = Math.min(owners[0].parts, axisOf(facts).length || Infinity);
   const cells = owners.map((owner) => strip(stretches(facts, owner, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
@@ -195,7 +183,7 @@ export function ownersCard(facts) {
   return h(
     "section.card",
     {},
-    h("div.heading", {}, h("h2", {}, "Who uses which part"), toggle),
+    h("div.heading", {}, h("h2", {}, "Who uses which part"), buttons),
     framed(labels, grid, axisOf(facts).name, axisOf(facts).length),
     h("p.aside", {}, `${sampledNote()}. Click a row to select its thread.`),
   );

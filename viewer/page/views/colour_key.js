@@ -1,17 +1,14 @@
 // The legend under a chart.
 import { arrayVariable } from "parlance/colours.js";
-import { h } from "parlance/dom.js";
+import { h, swatch } from "parlance/dom.js";
 import { NO_ARRAY, arrays } from "parlance/profile.js";
 import { href, state } from "parlance/state.js";
-
-/** @param {string} variable */
-export const swatchOf = (variable) => h("span.swatch", { style: `background: var(${variable})` });
 
 /**
  * @param {string} variable
  * @param {string} label
  */
-export const keyEntry = (variable, label) => h("span", {}, swatchOf(variable), label);
+export const keyEntry = (variable, label) => h("span", {}, swatch(variable), label);
 
 /**
  * A link that selects an array without leaving the view, or lets go of it.
@@ -28,7 +25,7 @@ export function arrayChoice(name, where) {
       "aria-current": isSelected && "true",
       "data-key": `${where} ${name}`,
     },
-    swatchOf(arrayVariable(name)),
+    swatch(arrayVariable(name)),
     name,
   );
 }

@@ -8,8 +8,8 @@ import { amountMatching, flameTree, follow, routeTo, totalOf } from "parlance/fl
 import { arrayLink, pathOf, sourceLink } from "parlance/links.js";
 import { run } from "parlance/profile.js";
 import { go, href, state } from "parlance/state.js";
+import { toggle } from "parlance/toggle.js";
 import { showTooltip } from "parlance/tooltip.js";
-import { viewSwitch } from "parlance/view_switch.js";
 
 /** @typedef {import("parlance/flame_tree.js").Box} Box */
 /** @typedef {import("parlance/flame_tree.js").Frame} Frame */
@@ -77,13 +77,9 @@ function controls(tree) {
   return h(
     "div.controls",
     {},
-    viewSwitch("by", ["time", "bytes"], byBytes() ? "bytes" : "time"),
+    toggle("by", ["time", "bytes"], byBytes() ? "bytes" : "time"),
     state.array &&
-      viewSwitch(
-        "others",
-        ["dim others", "hide others"],
-        isNarrowed() ? "hide others" : "dim others",
-      ),
+      toggle("others", ["dim others", "hide others"], isNarrowed() ? "hide others" : "dim others"),
     h("input", {
       type: "search",
       placeholder: "Find a name (key /)",

@@ -1,6 +1,7 @@
 // Draws the flame graph's tree from the top down, and follows the pointer and the arrow keys in it.
-import { arrayVariable, themeColour } from "parlance/colours.js";
+import { arrayVariable, inkOn, themeColour } from "parlance/colours.js";
 import { h } from "parlance/dom.js";
+import { isShortcut } from "parlance/keys.js";
 import { NO_ARRAY, remembered } from "parlance/profile.js";
 import { sharpCanvas } from "parlance/sharp_canvas.js";
 import { hideTooltip } from "parlance/tooltip.js";
@@ -65,7 +66,7 @@ const labelOf = ({ name }, room) =>
  */
 function paint(pen, placed, flame) {
   const colour = remembered(themeColour);
-  const inkOn = remembered((/** @type {string} */ fill) => (d3.lab(fill).l > 55 ? "#111" : "#fff"));
+  const ink = remembered(inkOn);
   pen.font = `12px ${colour("--mono")}`;
   pen.textBaseline = "middle";
   const letter = pen.measureText("m").width;
@@ -82,7 +83,7 @@ function paint(pen, placed, flame) {
     const name = labelOf(box.data, room);
     if (room < Math.min(3, name.length)) continue;
     pen.globalAlpha = 1;
-    pen.fillStyle = isDimmed ? colour("--faint") : inkOn(fill);
+    pen.fillStyle = isDimmed ? colour("--faint") : ink(fill);
     pen.fillText(
       name.length > room ? `${name.slice(0, room - 1)}…` : name,
       x + 4,
@@ -144,7 +145,7 @@ export function flameCanvas(flame) {
       if (found) flame.choose(found.box, event.shiftKey);
     },
     onkeydown(/** @type {KeyboardEvent} */ event) {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
+      if (isShortcut(event)) return;
       if (event.key.startsWith("Arrow")) point(neighbour(placed, cursor, event.key) ?? cursor);
       else if (event.key === "Enter" || event.key === "s")
         flame.choose(cursor.box, event.key === "s");

@@ -2,8 +2,10 @@
 import { empty, h } from "parlance/dom.js";
 import { place } from "parlance/figures.js";
 import { insertDrawing, wrapInLink } from "parlance/graph_drawing.js";
+import { isShortcut } from "parlance/keys.js";
 import { arrays, table } from "parlance/profile.js";
 import { go, href, state } from "parlance/state.js";
+import { toggle } from "parlance/toggle.js";
 import { hideTooltip, showTooltip } from "parlance/tooltip.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
@@ -18,19 +20,12 @@ const STEP = 80;
 const FACTOR = 1.3;
 
 /** @param {string} shown */
-function kindSwitch(shown) {
-  const button = (/** @type {[string, string]} */ [kind, title]) =>
-    h(
-      "button",
-      {
-        "aria-pressed": String(kind === shown),
-        "data-key": `graph ${kind}`,
-        onclick: () => go({ graph: kind, zoom: "" }),
-      },
-      title,
-    );
-  return h("div.toggle", { role: "group", "aria-label": "Graph" }, [...KINDS].map(button));
-}
+const kindSwitch = (shown) =>
+  toggle("graph", [...KINDS.keys()], shown, {
+    label: "Graph",
+    texts: Object.fromEntries(KINDS),
+    clears: "zoom",
+  });
 
 /**
  * @param {Row[]} mappings
@@ -148,7 +143,7 @@ function addControls(frame, drawing) {
     ArrowDown: () => drawing.pan(0, -STEP),
   };
   frame.addEventListener("keydown", (event) => {
-    if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (!keys[event.key] || isShortcut(event)) return;
     event.preventDefault();
     keys[event.key]();
   });

@@ -1,6 +1,7 @@
 // A grid of shaded cells that explains the one under the pointer, or under the arrow keys' cursor.
 import { heatScale } from "parlance/colours.js";
 import { h } from "parlance/dom.js";
+import { ARROWS } from "parlance/keys.js";
 import { hideTooltip, showTooltip } from "parlance/tooltip.js";
 
 /**
@@ -13,12 +14,6 @@ import { hideTooltip, showTooltip } from "parlance/tooltip.js";
  */
 
 const SHADES = 64;
-const MOVES = new Map([
-  ["ArrowUp", [-1, 0]],
-  ["ArrowDown", [1, 0]],
-  ["ArrowLeft", [0, -1]],
-  ["ArrowRight", [0, 1]],
-]);
 
 /** @param {number[][]} heat */
 function paint(heat) {
@@ -62,7 +57,7 @@ export function heatGrid({ label, heat, height, describe, pick }) {
     moveTo(((clientY - top) * rows) / height, ((clientX - left) * columns) / width);
   };
   box.onkeydown = (event) => {
-    const move = MOVES.get(event.key);
+    const move = ARROWS.get(event.key);
     if (event.key === "Enter") pick?.(row);
     if (!move || event.altKey) return;
     event.preventDefault();

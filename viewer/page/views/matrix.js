@@ -6,7 +6,8 @@ import { matrixTable } from "parlance/matrix_table.js";
 import { run } from "parlance/profile.js";
 import { shading, shadingLegend } from "parlance/source_heat.js";
 import { bytesOf, bytesText, timeText } from "parlance/source_lines.js";
-import { go, href, state } from "parlance/state.js";
+import { href, state } from "parlance/state.js";
+import { toggle } from "parlance/toggle.js";
 
 /** @typedef {import("parlance/matrix_cells.js").Cell} Cell */
 /** @typedef {{name: string, of: (cell: Cell) => number,
@@ -38,17 +39,8 @@ const METRICS = [
 
 /** @param {Metric} chosen */
 function metricToggle(chosen) {
-  const button = (/** @type {Metric} */ { name }) =>
-    h(
-      "button",
-      {
-        "aria-pressed": String(name === chosen.name),
-        "data-key": `metric ${name}`,
-        onclick: () => go({ metric: name }),
-      },
-      name,
-    );
-  return h("div.toggle", { role: "group", "aria-label": "Shade by" }, METRICS.map(button));
+  const names = METRICS.map(({ name }) => name);
+  return toggle("metric", names, chosen.name, { label: "Shade by" });
 }
 
 /**

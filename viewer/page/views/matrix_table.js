@@ -1,6 +1,7 @@
 // The matrix as a table with a row for each loop, whose cells are links that arrow keys move among.
 import { h } from "parlance/dom.js";
 import { place } from "parlance/figures.js";
+import { ARROWS } from "parlance/keys.js";
 import { functionOf, pathOf, scopeName } from "parlance/links.js";
 import { nouns } from "parlance/profile.js";
 import { bytesText, shortened, timeText, toggled } from "parlance/source_lines.js";
@@ -14,12 +15,6 @@ import { hideTooltip, showTooltip } from "parlance/tooltip.js";
 
 /** Up to so many arrays, cells are wide enough for their figures. */
 const FEW_ARRAYS = 8;
-const STEPS = new Map([
-  ["ArrowLeft", [0, -1]],
-  ["ArrowRight", [0, 1]],
-  ["ArrowUp", [-1, 0]],
-  ["ArrowDown", [1, 0]],
-]);
 
 /**
  * @param {Noun} loop
@@ -84,7 +79,7 @@ function cellLink(loop, name, cell, metric, shade) {
  * @param {KeyboardEvent & {currentTarget: HTMLTableElement, target: Element}} event
  */
 function onKey(event) {
-  const [step, from] = [STEPS.get(event.key), event.target.closest("td, th")];
+  const [step, from] = [ARROWS.get(event.key), event.target.closest("td, th")];
   if (!step || event.altKey || !(from instanceof HTMLTableCellElement)) return;
   event.preventDefault();
   const { rowIndex } = /** @type {HTMLTableRowElement} */ (from.parentElement);

@@ -1,10 +1,10 @@
 // Messages from rank to rank, the arrays that they carried, and the files' input and output.
 import { card, empty, h } from "parlance/dom.js";
 import { messageMatrix, selectedRank } from "parlance/messages_matrix.js";
-import { arrayOf, fileTable, messageTable } from "parlance/messages_tables.js";
-import { table, threadName, threads } from "parlance/profile.js";
+import { fileTable, messageTable } from "parlance/messages_tables.js";
+import { arrayOf, table, threadName, threads } from "parlance/profile.js";
 import { state, timeRange } from "parlance/state.js";
-import { viewSwitch } from "parlance/view_switch.js";
+import { toggle } from "parlance/toggle.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
 
@@ -55,8 +55,8 @@ function drawMatrix(holder) {
     h(
       "div.controls",
       {},
-      viewSwitch("by", MEASURES, measure),
-      viewSwitch("end", ["sent", "received"], isSent ? "sent" : "received"),
+      toggle("by", MEASURES, measure),
+      toggle("end", ["sent", "received"], isSent ? "sent" : "received"),
     ),
   );
   if (!pairs.length) return holder.append(empty(whyNoPairs(isSent)));

@@ -1,5 +1,5 @@
 // The rank-by-rank matrix: a row for each sender and a column for each receiver.
-import { heatScale, themeColour } from "parlance/colours.js";
+import { heatScale, inkOn, themeColour } from "parlance/colours.js";
 import { h } from "parlance/dom.js";
 import { bytes, count, seconds } from "parlance/figures.js";
 import { threads } from "parlance/profile.js";
@@ -82,7 +82,7 @@ function paint(pen, grid, cells, measure) {
     pen.fillStyle = fill;
     pen.fillRect(x, y, inner, inner);
     if (value === undefined || size < FIGURES_FROM) continue;
-    pen.fillStyle = d3.lab(fill).l > 55 ? "#111" : "#fff";
+    pen.fillStyle = inkOn(fill);
     pen.fillText(FORMATS[measure](value), x + inner / 2, y + inner / 2, inner - 2);
   }
   return most;

@@ -2,19 +2,14 @@
 import { arrayChoice } from "parlance/colour_key.js";
 import { h } from "parlance/dom.js";
 import { bytes, count, seconds } from "parlance/figures.js";
-import { NO_ARRAY, nouns } from "parlance/profile.js";
+import { FOLDED, arrayOf, nouns } from "parlance/profile.js";
 import { state } from "parlance/state.js";
 
 /** @typedef {import("parlance/profile.js").Row} Row */
 /** @typedef {[head: string, cell: (row: Row) => Node | string]} Label */
 /** @typedef {[head: string, key: string, format: (value: number) => string]} Figure */
 
-const FOLDED = -1;
 const MOST_ROWS = 50;
-
-/** @param {Row} row */
-export const arrayOf = (row) =>
-  row.array === FOLDED ? null : (nouns.get(row.array)?.name ?? NO_ARRAY);
 
 /** @param {Row} row */
 function objectCell(row) {

@@ -2,15 +2,21 @@
 import { arrayRows, causeColumn, nameColumn, sizeColumn, whyNoArrays } from "parlance/arrays.js";
 import { activityVariable } from "parlance/colours.js";
 import { selectedCosts, sumOf, wholeSeconds } from "parlance/costs.js";
-import { card, empty, h } from "parlance/dom.js";
+import { card, empty, h, swatch } from "parlance/dom.js";
 import { count, marked, percent, seconds } from "parlance/figures.js";
 import { findingList, findingsAbout } from "parlance/findings.js";
 import { groupsCard } from "parlance/groups.js";
 import { listing } from "parlance/listing.js";
 import { run, table } from "parlance/profile.js";
 import { href, state, timeRange } from "parlance/state.js";
-import { activitiesOf, activityBar, isRough, isTimed } from "parlance/sum_columns.js";
-import { swatch, timeColumns, timeShare } from "parlance/sum_columns.js";
+import {
+  activitiesOf,
+  activityBar,
+  isRough,
+  isTimed,
+  timeColumns,
+  timeShare,
+} from "parlance/sum_columns.js";
 
 const TOP_ARRAYS = 8;
 

@@ -1,5 +1,6 @@
 // The source view: which file and line are shown, and the ways to move between lines.
 import { empty, h } from "parlance/dom.js";
+import { isShortcut } from "parlance/keys.js";
 import { files } from "parlance/profile.js";
 import { fileList } from "parlance/source_files.js";
 import { shadingLegend } from "parlance/source_heat.js";
@@ -68,7 +69,7 @@ function move(step) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   if (state.view !== "source" || !files.size || event.target instanceof HTMLInputElement) return;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isShortcut(event)) return;
   if (event.key === "n" || event.key === "p") jump(event.key === "n" ? 1 : -1);
   else if (event.key === "ArrowDown" || event.key === "ArrowUp")
     move(event.key === "ArrowUp" ? -1 : 1);

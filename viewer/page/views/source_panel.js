@@ -8,7 +8,7 @@ import {
   sumOf,
   wholeSeconds,
 } from "parlance/costs.js";
-import { h } from "parlance/dom.js";
+import { h, swatch } from "parlance/dom.js";
 import { count, marked, percent, place } from "parlance/figures.js";
 import { arrays, files, sets, table } from "parlance/profile.js";
 import {
@@ -28,9 +28,6 @@ import { href, state } from "parlance/state.js";
 /** @typedef {import("parlance/dom.js").Child} Child */
 
 const MOST_ARRAYS = 30;
-
-/** @param {string} variable */
-const swatch = (variable) => h("span.swatch", { style: `background:var(${variable})` });
 
 /**
  * @param {Child} label

@@ -5,8 +5,17 @@ import { percent } from "parlance/figures.js";
 import { files, table } from "parlance/profile.js";
 import { accessFinder } from "parlance/source_accesses.js";
 import { shading } from "parlance/source_heat.js";
-import { COUNTED, TIMED, bytesText, costsAt, ownerOf } from "parlance/source_lines.js";
-import { selectedLines, shortened, timeText, toggled } from "parlance/source_lines.js";
+import {
+  COUNTED,
+  TIMED,
+  bytesText,
+  costsAt,
+  ownerOf,
+  selectedLines,
+  shortened,
+  timeText,
+  toggled,
+} from "parlance/source_lines.js";
 import { go, href, state } from "parlance/state.js";
 import { hideTooltip, showTooltip } from "parlance/tooltip.js";
 

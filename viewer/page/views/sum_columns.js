@@ -1,7 +1,7 @@
 // How a sum of costs is shown: its figures, its bar of activities, and the columns of each level.
 import { activityVariable } from "parlance/colours.js";
 import { ACTIVITIES, isSharedOut, wholeSeconds } from "parlance/costs.js";
-import { h } from "parlance/dom.js";
+import { h, swatch } from "parlance/dom.js";
 import { FEW_SAMPLES, bytes, count, marked, percent, seconds } from "parlance/figures.js";
 import { NO_ARRAY, arrays, run } from "parlance/profile.js";
 import { state } from "parlance/state.js";
@@ -43,13 +43,10 @@ export function timeShare(sum, whole, activity) {
  * @param {string} array
  * @param {number} amount of bytes read or written
  */
-export function traffic(array, amount) {
+function traffic(array, amount) {
   const exact = arrays.get(array)?.exact ?? null;
   return !run.counted || exact === null ? "–" : marked(bytes(amount), !exact || isSharedOut());
 }
-
-/** @param {string} variable */
-export const swatch = (variable) => h("span.swatch", { style: `background: var(${variable})` });
 
 /**
  * @param {Sum} sum

@@ -9,7 +9,7 @@ import { STACKED_FROM, byActivity, laneRows, lanesCanvas } from "parlance/timeli
 import { duration, lanes, phaseRows } from "parlance/timeline_lanes.js";
 import { plotOf, rangeState } from "parlance/timeline_pointer.js";
 import { addTrace, isTraced } from "parlance/timeline_trace.js";
-import { viewSwitch } from "parlance/view_switch.js";
+import { toggle } from "parlance/toggle.js";
 
 /** @typedef {import("parlance/timeline_canvas.js").Scale} Scale */
 /** @typedef {import("parlance/timeline_canvas.js").Row} Row */
@@ -180,7 +180,7 @@ function render(root) {
     h(
       "div.controls",
       {},
-      viewSwitch("colour", ["arrays", "activity"], byActivity() ? "activity" : "arrays"),
+      toggle("colour", ["arrays", "activity"], byActivity() ? "activity" : "arrays"),
       h(
         "span.faint",
         {},

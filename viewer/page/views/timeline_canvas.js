@@ -1,5 +1,5 @@
 // Paints the timeline's lanes: each bin is a stack as high as the share of it that was sampled.
-import { arrayVariable, themeColour } from "parlance/colours.js";
+import { CATEGORIES, arrayVariable, categoryVariable, themeColour } from "parlance/colours.js";
 import { NO_ARRAY, remembered } from "parlance/profile.js";
 import { sharpCanvas } from "parlance/sharp_canvas.js";
 import { state } from "parlance/state.js";
@@ -40,7 +40,7 @@ const variableOf = (array) => (array === null ? "--minor-array" : arrayVariable(
 function palette() {
   const variables = byActivity()
     ? ["--stalled", "--computing"]
-    : [...d3.range(7).map((i) => `--category-${i}`), "--minor-array", variableOf(NO_ARRAY)];
+    : [...d3.range(CATEGORIES).map(categoryVariable), "--minor-array", variableOf(NO_ARRAY)];
   const slotOf = remembered(
     (/** @type {string | null} */ array) =>
       (state.array && array !== state.array ? variables.length : 0) +

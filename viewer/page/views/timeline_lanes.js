@@ -1,12 +1,10 @@
 // What each thread was sampled doing in each bin of its life, and when phases ran.
-import { NO_ARRAY, nouns, nounsOf, remembered, run, table, threads } from "parlance/profile.js";
+import { arrayOf, nounsOf, remembered, run, table, threads } from "parlance/profile.js";
 
 /** @typedef {{array: string | null, seconds: number, stalled: number}} Work null for minor arrays */
 /** @typedef {{start: number, end: number, seconds: number, work: Work[]}} Bin */
 /** @typedef {{thread: number, start: number, end: number, bins: Bin[]}} Lane */
 /** @typedef {{name: string, start: number, end: number}} Stretch */
-
-const FOLDED = -1;
 
 /**
  * @param {import("parlance/profile.js").Row[]} rows one thread's
@@ -15,7 +13,7 @@ const FOLDED = -1;
 function workByBin(rows) {
   const bins = new Map();
   for (const row of rows) {
-    const array = row.array === FOLDED ? null : (nouns.get(row.array)?.name ?? NO_ARRAY);
+    const array = arrayOf(row);
     for (const figures of row.bins.split(",")) {
       const [bin, sampled, stalled] = figures.split(" ");
       const index = Number(bin);

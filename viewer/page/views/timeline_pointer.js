@@ -1,6 +1,7 @@
 // Selects a range of time by dragging or with the keys, and explains the bin under the cursor.
 import { h } from "parlance/dom.js";
 import { percent, seconds } from "parlance/figures.js";
+import { isShortcut } from "parlance/keys.js";
 import { run, threadName } from "parlance/profile.js";
 import { go, state, timeRange } from "parlance/state.js";
 import { byActivity } from "parlance/timeline_canvas.js";
@@ -157,7 +158,7 @@ export function plotOf(canvas, rows, x) {
         explain(event, rowAt(rows, event.clientY - top), x.invert(event.clientX - left));
       },
       onkeydown(/** @type {KeyboardEvent} */ event) {
-        if (event.ctrlKey || event.metaKey || event.altKey) return;
+        if (isShortcut(event)) return;
         if (event.key === "Enter") {
           toggleThread(rows[cursor.row]);
         } else if (event.key.startsWith("Arrow")) {
