@@ -6,20 +6,15 @@
 #include "cli/usage/options.h"
 #include "viewer/reports/array_report.h"
 
-#include <glib.h>
-
 static int array(const struct arguments *arguments) {
   const char *file = arguments->profile, *name = arguments->operands[0];
   enum report_format format = listing_format(arguments);
   if (!file && files_is_profile(name))
     die(STATUS_USAGE, "name an array after '%s'; 'parlance report' lists them", name);
-  g_autofree char *path = subject_choose(arguments);
-  sqlite3 *profile = files_open_profile(path);
+  sqlite3 *profile = subject_open(arguments);
   char *error = NULL;
-  if (!array_report_write(stdout, profile, name, format, &error)) die(STATUS_FAILED, "%s", error);
-  int status = finish_output();
-  sqlite3_close(profile);
-  return status;
+  bool is_written = array_report_write(stdout, profile, name, format, &error);
+  return files_finish(profile, is_written, error);
 }
 
 const struct command array_command = {

@@ -24,16 +24,13 @@ static int ask(const struct arguments *arguments) {
   struct question question;
   struct question_fault fault;
   if (!question_parse(text, &question, &fault)) die_of(&fault, text, STATUS_USAGE);
-  g_autofree char *path = subject_choose(arguments);
-  sqlite3 *profile = files_open_profile(path);
+  sqlite3 *profile = subject_open(arguments);
   struct answer answer;
   if (!answer_prepare(&answer, profile, &question, &fault)) die_of(&fault, text, STATUS_FAILED);
   char *error = NULL;
-  if (!answer_report_write(stdout, stderr, profile, &answer, &request, &error))
-    die(STATUS_FAILED, "%s", error);
+  bool is_written = answer_report_write(stdout, stderr, profile, &answer, &request, &error);
   answer_clear(&answer);
-  sqlite3_close(profile);
-  return finish_output();
+  return files_finish(profile, is_written, error);
 }
 
 const struct command ask_command = {

@@ -29,6 +29,10 @@ struct command_option {
   const char *help;           /* a VALUE_CHOICE's values are added to it */
 };
 
+/* -o, for a profile and for any other file. */
+#define PROFILE_OUTPUT(text) {"output", 'o', "FILE", VALUE_PROFILE, .help = text}
+#define FILE_OUTPUT(text) {"output", 'o', "OUT", VALUE_FILE, .help = text}
+
 enum operands {
   OPERANDS_NONE,
   OPERANDS_PROFILE,          /* [FILE] */

@@ -1,5 +1,4 @@
 /* `parlance diagnose`: says what is wrong, what it costs and what to change. */
-#include "cli/profiles/files.h"
 #include "cli/profiles/subject.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
@@ -42,8 +41,7 @@ static int diagnose(const struct arguments *arguments) {
   bool explains = option_is_given(arguments, &explain_option);
   struct report_request request = listing_request(arguments, TEXT_FINDINGS);
   double limit = fail_above ? parse_severity(fail_above) : 1;
-  g_autofree char *path = subject_choose(arguments);
-  sqlite3 *profile = files_open_profile(path);
+  sqlite3 *profile = subject_open(arguments);
   char *error = NULL;
   if (!diagnosis_search(profile, rules, &error) ||
       !findings_report_write(stdout, profile, &request, explains, &error))

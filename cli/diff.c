@@ -1,5 +1,6 @@
 /* `parlance diff`: says what changed between two runs. */
 #include "cli/profiles/files.h"
+#include "cli/profiles/saving.h"
 #include "cli/profiles/shelf.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
@@ -27,12 +28,8 @@ static const struct command_option diff_format_option = {
     .choices = CHOICES([DIFF_TEXT] = "text", [DIFF_JSON] = "json", [DIFF_CSV] = "csv",
                        [DIFF_HTML] = "html"),
     .help = "how to print it"};
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT",
-    .kind = VALUE_FILE,
-    .help = "the file to write; its ending may choose the format"};
+static const struct command_option output_option =
+    FILE_OUTPUT("the file to write; its ending may choose the format");
 
 /* Unlike a share, growth may be above 100 %. A bare 0.05 could mean either, so it is refused. */
 static double parse_limit(const char *text) {
@@ -100,13 +97,11 @@ static void say_warnings(sqlite3 *comparison) {
 }
 
 static int write_report(sqlite3 *comparison, const struct diff_request *request, const char *path) {
-  g_autofree char *bytes = NULL;
+  struct draft draft = {.out = stdout};
+  if (path) draft_begin(&draft, "no memory for the report; leave out -o");
   char *error = NULL;
-  size_t size = 0;
-  FILE *out = path ? open_memstream(&bytes, &size) : stdout;
-  if (out && !diff_report_write(out, comparison, request, &error)) die(STATUS_FAILED, "%s", error);
-  if (!out || (path && fclose(out))) die(STATUS_FAILED, "no memory for the report; leave out -o");
-  return path ? files_save(path, bytes, size) : finish_output();
+  if (!diff_report_write(draft.out, comparison, request, &error)) die(STATUS_FAILED, "%s", error);
+  return path ? draft_save(&draft, path) : finish_output();
 }
 
 /* What came has no growth of its own, and counts through the total. */

@@ -2,6 +2,7 @@
 #include "cli/checkup/checkup.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
+#include "viewer/json.h"
 #include "viewer/terminal/terminal.h"
 #include "viewer/text.h"
 
@@ -57,7 +58,9 @@ static void print_fields(const struct check *check, enum report_format format) {
 }
 
 static void print_json(const struct checkup *checkup) {
-  printf("{\"schema\": %d, \"view\": \"doctor\", \"rows\": [", JSON_SCHEMA);
+  json_begin(stdout, "doctor");
+  json_add_key(stdout, "rows");
+  putchar('[');
   for (guint i = 0; i < checkup->checks->len; i++) {
     fputs(i ? ",\n{" : "\n{", stdout);
     print_fields(check_at(checkup, i), FORMAT_JSON);

@@ -1,15 +1,14 @@
 /* `parlance export`: writes a profile in another tool's format. */
-#include "cli/profiles/files.h"
+#include "cli/profiles/saving.h"
 #include "cli/profiles/subject.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
+#include "instrumenter/wrapper/scratch.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/profile.h"
 #include "viewer/export/format.h"
 #include "viewer/export/metric.h"
 
 #include <errno.h>
-#include <ftw.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -24,12 +23,8 @@ static const struct command_option to_option = {
     .value = "FORMAT",
     .choices = (const char *const[]){EACH_EXPORT_FORMAT(NAME_OF) NULL},
     .help = "one of the formats above (default: the one that OUT's suffix names)"};
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT",
-    .kind = VALUE_FILE,
-    .help = "what to write, or - for standard output (default: FILE with the format's suffix)"};
+static const struct command_option output_option =
+    FILE_OUTPUT("what to write, or - for standard output (default: FILE with the format's suffix)");
 static const struct command_option metric_option = {
     .name = "metric",
     .value = "METRIC",
@@ -52,39 +47,26 @@ static const struct export_format *choose_format(const char *name, const char *o
   die(STATUS_USAGE, "name a format with --to: %s", names);
 }
 
-static char *default_output(const char *profile, const struct export_format *format) {
-  size_t length = strlen(profile);
-  if (g_str_has_suffix(profile, PROFILE_SUFFIX)) length -= strlen(PROFILE_SUFFIX);
-  return g_strdup_printf("%.*s%s", (int)length, profile, format->suffix);
-}
-
 /* A shell completes `-o sol` to `solver` or `solver.c` as readily as to an earlier export. */
 static void spare_program(const char *path) {
   struct stat status;
   if (strcmp(path, "-") == 0 || stat(path, &status) || !S_ISREG(status.st_mode)) return;
   if (g_regex_match_simple("\\.([ch](c|h|pp|xx|\\+\\+)?|cu|inc|f(or|\\d\\d)?)$", path,
                            G_REGEX_CASELESS | G_REGEX_RAW, 0))
-    files_die_unwritable(path, "it is a source file");
+    die_unwritable(path, "it is a source file");
   if (status.st_mode & S_IXUSR && status.st_size && !export_format_of_path(path))
-    files_die_unwritable(path, "it is a program");
+    die_unwritable(path, "it is a program");
 }
 
 static int save_file(sqlite3 *profile, const struct export_format *format,
                      struct export_request request, const char *path) {
-  g_autofree char *bytes = NULL;
-  char *error = NULL;
-  size_t size = 0;
   spare_program(path);
-  request.out = open_memstream(&bytes, &size);
-  if (request.out && !format->write(profile, &request, &error)) die(STATUS_FAILED, "%s", error);
-  if (!request.out || fclose(request.out))
-    die(STATUS_FAILED, "no memory for the export; use 'parlance report'");
-  return files_save(path, bytes, size);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-  (void)status, (void)kind, (void)walk;
-  return remove(path);
+  struct draft draft;
+  draft_begin(&draft, "no memory for the export; use 'parlance report'");
+  request.out = draft.out;
+  char *error = NULL;
+  if (!format->write(profile, &request, &error)) die(STATUS_FAILED, "%s", error);
+  return draft_save(&draft, path);
 }
 
 /* Renaming replaces nothing but an empty folder. */
@@ -94,7 +76,7 @@ static int save_folder(sqlite3 *profile, const struct export_format *format,
   g_autofree char *parent = g_path_get_dirname(path);
   g_autofree char *draft = g_build_filename(parent, ".parlance-draft-XXXXXX", NULL);
   request.folder = g_mkdtemp_full(draft, ACCESSPERMS);
-  if (!request.folder) files_die_unwritable(name, strerror(errno));
+  if (!request.folder) die_unwritable(name, strerror(errno));
   char *error = NULL;
   signal(SIGXFSZ, SIG_IGN);
   bool is_written = format->write(profile, &request, &error);
@@ -103,11 +85,11 @@ static int save_folder(sqlite3 *profile, const struct export_format *format,
     return 0;
   }
   int cause = errno;
-  nftw(draft, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+  scratch_remove(draft);
   if (!is_written) die(STATUS_FAILED, "%s", error);
   if (cause == ENOTEMPTY || cause == EEXIST || cause == ENOTDIR)
     die(STATUS_FAILED, "'%s' exists; remove it, or choose another folder with -o", name);
-  files_die_unwritable(name, strerror(cause));
+  die_unwritable(name, strerror(cause));
 }
 
 static void check_options(const struct arguments *arguments, const struct export_format *format) {
@@ -130,9 +112,8 @@ static int export(const struct arguments *arguments) {
       .metric = metric_option.choices[option_choice(arguments, &metric_option)],
       .remarks = remarks};
   check_options(arguments, format);
-  g_autofree char *path = subject_choose(arguments);
-  g_autofree char *target = output ? g_strdup(output) : default_output(subject_name(path), format);
-  sqlite3 *profile = files_open_profile(path);
+  sqlite3 *profile = subject_open(arguments);
+  g_autofree char *target = subject_output(output, format->suffix);
   char *error = NULL;
   if (format->needs_diagnosis &&
       !diagnosis_search(profile, option_text(arguments, &rules_option), &error))

@@ -1,10 +1,9 @@
 /* `parlance graph`: draws a profile's data flow, one noun's mappings, or its diagnosis. */
-#include "cli/profiles/files.h"
+#include "cli/profiles/saving.h"
 #include "cli/profiles/subject.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/profile.h"
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graphviz.h"
 
@@ -23,12 +22,8 @@ static const struct command_option kind_option = {.name = "kind",
                                                   .kind = VALUE_CHOICE,
                                                   .choices = CHOICES("data", "mapping", "search"),
                                                   .help = "the graph to draw"};
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT",
-    .kind = VALUE_FILE,
-    .help = "a .svg, .dot, .png or .pdf file, or - to print DOT (default: FILE as -KIND.svg)"};
+static const struct command_option output_option =
+    FILE_OUTPUT("a .svg, .dot, .png or .pdf file, or - to print DOT (default: FILE as -KIND.svg)");
 static const struct command_option noun_option = {
     .name = "noun",
     .value = "NAME",
@@ -66,12 +61,6 @@ static const char *format_of(const char *output) {
   die(STATUS_USAGE, "'%s' names no format; end it in .svg, .dot, .png or .pdf", output);
 }
 
-static char *default_output(const char *profile, const char *kind) {
-  size_t length = strlen(profile);
-  if (g_str_has_suffix(profile, PROFILE_SUFFIX)) length -= strlen(PROFILE_SUFFIX);
-  return g_strdup_printf("%.*s-%s.svg", (int)length, profile, kind);
-}
-
 static struct graph *build(sqlite3 *profile, const struct request *request, char **error) {
   if (strcmp(request->kind, "data") == 0) return graph_of_data(profile, request->top, error);
   if (strcmp(request->kind, "mapping") == 0)
@@ -81,12 +70,10 @@ static struct graph *build(sqlite3 *profile, const struct request *request, char
 }
 
 /* In memory first, so that a failure leaves an earlier graph as it was. */
-static GString *render(const char *path, const struct request *request, const char *format) {
-  sqlite3 *profile = files_open_profile(path);
+static GString *render(sqlite3 *profile, const struct request *request, const char *format) {
   char *error = NULL;
   g_autoptr(Graph) graph = build(profile, request, &error);
   if (!graph) die(STATUS_FAILED, "%s", error);
-  sqlite3_close(profile);
   g_autoptr(GString) dot = g_string_new(NULL);
   graph_append_dot(dot, graph, true);
   if (strcmp(format, "dot") == 0) return g_steal_pointer(&dot);
@@ -100,11 +87,12 @@ static int graph(const struct arguments *arguments) {
                             parse_top(option_text(arguments, &nodes_option))};
   const char *output = option_text(arguments, &output_option);
   const char *format = output ? format_of(output) : "svg";
-  g_autofree char *path = subject_choose(arguments);
-  g_autoptr(GString) drawing = render(path, &request, format);
-  g_autofree char *target =
-      output ? g_strdup(output) : default_output(subject_name(path), request.kind);
-  return files_save(target, drawing->str, drawing->len);
+  sqlite3 *profile = subject_open(arguments);
+  g_autoptr(GString) drawing = render(profile, &request, format);
+  sqlite3_close(profile);
+  g_autofree char *suffix = g_strdup_printf("-%s.svg", request.kind);
+  g_autofree char *target = subject_output(output, suffix);
+  return save_bytes(target, drawing->str, drawing->len);
 }
 
 const struct command graph_command = {

@@ -1,6 +1,6 @@
 /* `parlance map`: prints the static tables in a binary. */
+#include "cli/profiles/files.h"
 #include "cli/usage/listing.h"
-#include "cli/usage/message.h"
 #include "nvmodel/binary_map.h"
 
 static const struct command_option view_option = {.name = "view",
@@ -14,11 +14,8 @@ static int map(const struct arguments *arguments) {
   request.view = &binary_views[option_choice(arguments, &view_option)];
   char *error = NULL;
   sqlite3 *tables = binary_map_open(arguments->operands[0], &error);
-  if (!tables || !report_write_map(stdout, stderr, tables, &request, &error))
-    die(STATUS_FAILED, "%s", error);
-  int status = finish_output();
-  sqlite3_close(tables);
-  return status;
+  bool is_written = tables && report_write_map(stdout, stderr, tables, &request, &error);
+  return files_finish(tables, is_written, error);
 }
 
 const struct command map_command = {

@@ -15,12 +15,8 @@
 
 #define DEFAULT_OUTPUT "merged" PROFILE_SUFFIX
 
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "FILE",
-    .kind = VALUE_PROFILE,
-    .help = "the profile to write (default: " DEFAULT_OUTPUT ")"};
+static const struct command_option output_option =
+    PROFILE_OUTPUT("the profile to write (default: " DEFAULT_OUTPUT ")");
 
 /* What tells one process from all others, so that a segment copied twice counts once. */
 static char *identity_of(const char *path) {

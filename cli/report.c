@@ -4,8 +4,6 @@
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
 
-#include <glib.h>
-
 enum { TEXT_ROWS = 20 };
 
 enum policy { POLICY_SPLIT, POLICY_MERGE };
@@ -43,14 +41,10 @@ static int report(const struct arguments *arguments) {
   struct report_request request = listing_request(arguments, TEXT_ROWS);
   request.level = option_text(arguments, &level_option);
   request.view = choose_view(arguments, request.level);
-  g_autofree char *path = subject_choose(arguments);
-  sqlite3 *profile = files_open_profile(path);
+  sqlite3 *profile = subject_open(arguments);
   char *error = NULL;
-  if (!report_write_profile(stdout, stderr, profile, &request, &error))
-    die(STATUS_FAILED, "%s", error);
-  int status = finish_output();
-  sqlite3_close(profile);
-  return status;
+  bool is_written = report_write_profile(stdout, stderr, profile, &request, &error);
+  return files_finish(profile, is_written, error);
 }
 
 const struct command report_command = {

@@ -1,204 +1,14 @@
 /* `parlance run`: profiles a command and its children. */
 #include "cli/launch/budget.h"
-#include "cli/launch/child.h"
-#include "cli/launch/job.h"
-#include "cli/launch/launcher.h"
-#include "cli/launch/preload.h"
-#include "cli/launch/searcher.h"
+#include "cli/launch/launch.h"
 #include "cli/launch/tracing.h"
-#include "cli/live/control.h"
-#include "cli/live/running.h"
-#include "cli/profiles/files.h"
-#include "cli/profiles/leftovers.h"
 #include "cli/profiles/output.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "nvmodel/profile.h"
 
-#include <errno.h>
-#include <glib.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-struct run {
-  char **command;
-  struct output output;
-  const char *kept_folder; /* where the user wants the segments, or NULL */
-  struct job job;          /* of size zero unless a launcher started us as one of its ranks */
-  char *segment_folder;
-  struct run_facts facts;
-  bool searches;
-  int wait_status;
-};
-
-/* Nobody asked for this folder, so its being read-only or full must not stop the command. */
-static char *default_output(const struct run *run) {
-  g_autofree char *program = g_path_get_basename(launcher_program(run->command));
-  g_autofree char *name = g_strconcat(program, PROFILE_SUFFIX, NULL);
-  bool moves =
-      !run->job.size && !output_folder_is_usable(".") && output_folder_is_usable(g_get_tmp_dir());
-  g_autofree char *folder = moves ? g_dir_make_tmp("parlance-XXXXXX", NULL) : NULL;
-  if (!folder) return g_steal_pointer(&name);
-  say("this folder is %s, so the profile goes to '%s'; choose a place with -o",
-      access(".", W_OK) ? "read-only" : "full", folder);
-  return g_build_filename(folder, name, NULL);
-}
-
-/* Ranks share the folder, and so cannot ask that it be empty. */
-static char *make_kept_folder(const struct run *run) {
-  const char *path = run->kept_folder;
-  if (g_mkdir_with_parents(path, 0700) || access(path, W_OK))
-    die(STATUS_FAILED, "cannot keep segments in '%s': %s; name another folder", path,
-        strerror(errno));
-  if (!run->job.size && leftovers_has_segments(path))
-    die(STATUS_FAILED, "'%s' holds the segments of another run; name an empty folder", path);
-  if (!run->job.size) steer_forget(path);
-  return realpath(path, NULL);
-}
-
-static void make_segment_folder(struct run *run) {
-  char *kept = run->kept_folder ? make_kept_folder(run) : NULL;
-  if (!run->job.size) {
-    run->segment_folder = kept ? kept : output_make_segment_folder(&run->output);
-    if (!kept) leftovers_claim(run->segment_folder, run->output.target);
-    return;
-  }
-  int error = job_join(&run->job, kept ? kept : run->output.folder);
-  free(kept);
-  if (error) files_die_unwritable(run->output.name, strerror(error));
-  run->segment_folder = run->job.folder;
-}
-
-static void discard_segments(const struct run *run) {
-  running_withdraw();
-  if (!run->kept_folder) output_remove_segment_folder(run->segment_folder);
-}
-
-static void start_at(const struct run *run, enum control_level level) {
-  if (steer_start_at(run->segment_folder, level)) return;
-  int error = errno;
-  discard_segments(run);
-  die(STATUS_FAILED, "cannot start %s: %s; make room beside the profile",
-      level == LEVEL_PAUSED ? "paused" : "the search", strerror(error));
-}
-
-static char *shell_line(char **words) {
-  GString *line = g_string_new(NULL);
-  for (char **word = words; *word; word++) {
-    g_autofree char *quoted = shell_word(*word);
-    g_string_append_printf(line, word == words ? "%s" : " %s", quoted);
-  }
-  return g_string_free(line, FALSE);
-}
-
-static _Noreturn void die_unstarted(const char *program, int error) {
-  if (error != ENOENT)
-    die(STATUS_NOT_EXECUTABLE, "cannot run '%s': %s; name an executable file", program,
-        strerror(error));
-  bool is_here = g_file_test(program, G_FILE_TEST_IS_REGULAR);
-  if (is_here && !strchr(program, '/'))
-    die(STATUS_NOT_FOUND, "'%s' is not on PATH; write './%s'", program, program);
-  if (is_here)
-    die(STATUS_NOT_FOUND, "cannot run '%s': its interpreter is missing; install it", program);
-  die(STATUS_NOT_FOUND, "cannot run '%s': command not found; check its name and path", program);
-}
-
-static uint64_t now(void) { return (uint64_t)g_get_monotonic_time() * 1000; }
-
-static void execute(struct run *run, const char *runtime) {
-  struct preload preload;
-  int error = preload_open(&preload, runtime);
-  if (error) {
-    discard_segments(run);
-    die(STATUS_FAILED, "cannot link to the runtime: %s; set TMPDIR to a writable folder",
-        strerror(error));
-  }
-  g_auto(GStrv) environment = preload_environment(&preload, run->segment_folder);
-  environment = budget_export(&run->facts, environment);
-  environment = launcher_forward(run->command, environment, run->segment_folder);
-  run->facts.start_time = now();
-  running_announce(run->segment_folder, run->output.target, &run->facts);
-  struct searcher searcher = {0};
-  if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
-    searcher = searcher_start(run->segment_folder, &run->facts);
-  /* A launcher that kills a rank means its program, which would wait for the others for ever. */
-  error = child_run(run->command, environment, run->job.size > 0, &run->wait_status);
-  run->facts.end_time = now();
-  searcher_stop(&searcher);
-  preload_close(&preload);
-  if (error) {
-    discard_segments(run);
-    die_unstarted(run->command[0], error);
-  }
-  run->facts.exit_status = WIFEXITED(run->wait_status) ? WEXITSTATUS(run->wait_status) : 0;
-  run->facts.signal = WIFSIGNALED(run->wait_status) ? WTERMSIG(run->wait_status) : 0;
-}
-
-static void say_how_to_merge(const struct run *run, const char *cause) {
-  g_autofree char *output = shell_word(run->output.name);
-  g_autofree char *folder = shell_word(run->segment_folder);
-  say("%s, run 'parlance merge -o %s %s'", cause, output, folder);
-}
-
-static void say_unwritten(const struct run *run, const char *error) {
-  g_autofree char *cause =
-      g_strdup_printf("%s; the measurements are kept in '%s'; with room, or another -o", error,
-                      run->segment_folder);
-  say_how_to_merge(run, cause);
-}
-
-static void mention_leftovers(const struct run *run) {
-  g_autofree char *folder = g_path_get_dirname(run->output.name);
-  g_autofree char *advice = leftovers_advice(folder);
-  if (advice) say("%s", advice);
-}
-
-static bool write_profile(struct run *run, bool is_whole) {
-  g_autofree char *error = NULL;
-  run->output.is_partial = !is_whole;
-  run->facts.ran_here = true;
-  if (output_write(&run->output, run->segment_folder, &run->facts, &error)) {
-    /* First, so that a run that is killed from here on does not seem to need a merge. */
-    if (is_whole) discard_segments(run);
-    output_summarize(&run->output);
-    mention_leftovers(run);
-  } else if (run->job.size || leftovers_has_segments(run->segment_folder)) {
-    say_unwritten(run, error);
-  } else {
-    say("%s; nothing was recorded, so make room and repeat the run", error);
-    discard_segments(run);
-  }
-  return !error;
-}
-
-/* A launcher kills the other ranks when one fails, so that one cannot leave the merge to them. */
-static bool end_as_rank(struct run *run) {
-  bool has_failed = run->wait_status != 0;
-  job_leave(&run->job, &run->facts);
-  if (run->facts.signal && job_is_first_to(&run->job, "advise"))
-    say_how_to_merge(run, "a rank was lost; if no profile is written");
-  else if (job_is_scattered(&run->job))
-    say_how_to_merge(run, "not all ranks share this folder; if no profile is written, copy the "
-                          "other hosts' segments into it, and then");
-  enum job_duty duty = job_take_duty(&run->job, has_failed);
-  if (duty == JOB_NO_DUTY) return true;
-  if (duty == JOB_MERGE_PART) run->facts.end_time = now();
-  job_read_ending(&run->job, &run->facts);
-  bool is_written = write_profile(run, duty == JOB_MERGE_WHOLE);
-  if (is_written && duty == JOB_MERGE_PART)
-    say_how_to_merge(run, "other ranks were still running; for their latest figures");
-  job_end_duty(&run->job);
-  return is_written;
-}
-
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "FILE",
-    .kind = VALUE_PROFILE,
-    .help = "the profile to write (default: PROGRAM" PROFILE_SUFFIX ")"};
+static const struct command_option output_option =
+    PROFILE_OUTPUT("the profile to write (default: PROGRAM" PROFILE_SUFFIX ")");
 static const struct command_option budget_option = {
     .name = "budget",
     .value = "PERCENT",
@@ -215,33 +25,20 @@ static const struct command_option keep_option = {
     .kind = VALUE_FOLDER,
     .help = "leave each process's measurements there, for 'parlance merge'"};
 
-static int profile_command(const struct arguments *arguments) {
-  const char *output = option_text(arguments, &output_option);
-  const char *budget = option_text(arguments, &budget_option);
-  struct run run = {.command = arguments->operands,
-                    .kept_folder = option_text(arguments, &keep_option),
-                    .facts.is_exact = option_is_given(arguments, &exact_option)};
-  run.searches = option_is_given(arguments, &search_option);
-  if (run.searches && (run.facts.is_exact || option_is_given(arguments, &paused_option)))
+static int run(const struct arguments *arguments) {
+  struct launch_plan plan = {.command = arguments->operands,
+                             .output = option_text(arguments, &output_option),
+                             .kept_folder = option_text(arguments, &keep_option),
+                             .facts.label = option_text(arguments, &label_option),
+                             .facts.is_exact = option_is_given(arguments, &exact_option),
+                             .starts_paused = option_is_given(arguments, &paused_option),
+                             .searches = option_is_given(arguments, &search_option)};
+  if (plan.searches && (plan.facts.is_exact || plan.starts_paused))
     die(STATUS_USAGE, "--search chooses what to count, and when; leave out %s",
-        run.facts.is_exact ? "--exact" : "--paused");
-  run.facts.label = option_text(arguments, &label_option);
-  budget_settle(&run.facts, budget);
+        plan.facts.is_exact ? "--exact" : "--paused");
+  budget_settle(&plan.facts, option_text(arguments, &budget_option));
   tracing_settle(arguments);
-  run.job = job_from_environment();
-  g_autofree char *name = output ? g_strdup(output) : default_output(&run);
-  run.output = output_prepare(name);
-  run.facts.command = shell_line(run.command);
-  g_autofree char *runtime = preload_find_runtime();
-  child_hold_signals();
-  make_segment_folder(&run);
-  if (option_is_given(arguments, &paused_option)) start_at(&run, LEVEL_PAUSED);
-  if (run.searches) start_at(&run, LEVEL_COARSE);
-  execute(&run, runtime);
-  bool is_written = run.job.size ? end_as_rank(&run) : write_profile(&run, true);
-  running_withdraw();
-  if (!is_written && run.wait_status == 0) exit(STATUS_FAILED);
-  child_end_alike(run.wait_status);
+  launch(&plan);
 }
 
 const struct command run_command = {
@@ -257,5 +54,5 @@ const struct command run_command = {
     .examples = DEFINITIONS(
         {"parlance run ./solver input.dat", "write solver.parlance"},
         {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"}),
-    .run = profile_command,
+    .run = run,
 };

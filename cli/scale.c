@@ -1,15 +1,13 @@
 /* `parlance scale`: fits runs at several thread counts or sizes, and predicts others. */
 #include "cli/launch/scale_runs.h"
 #include "cli/profiles/files.h"
+#include "cli/profiles/saving.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/scaling/results.h"
 #include "viewer/reports/scale_plot.h"
 #include "viewer/reports/scale_report.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { TEXT_ROWS = 8, MOST_THREADS = 1 << 24, MOST_REPEATS = 1000 };
 
@@ -38,12 +36,8 @@ static const struct command_option view_option = {
     .kind = VALUE_CHOICE,
     .views = scale_views,
     .help = "the table to print, where text without it has all"};
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "OUT",
-    .kind = VALUE_FILE,
-    .help = "also write the plots, as a .svg or .html file"};
+static const struct command_option output_option =
+    FILE_OUTPUT("also write the plots, as a .svg or .html file");
 
 static bool is_amount(const char *word, bool is_whole) {
   if (is_whole) return g_ascii_string_to_unsigned(word, 10, 1, MOST_THREADS, NULL, NULL);
@@ -122,17 +116,13 @@ static GPtrArray *gather_runs(const struct arguments *arguments, struct scaling_
 }
 
 static int save_plots(sqlite3 *results, const char *path) {
-  char *bytes = NULL, *error = NULL;
-  size_t size = 0;
-  FILE *memory = open_memstream(&bytes, &size);
-  if (!memory) die(STATUS_FAILED, "no memory for the plots; leave out -o");
+  struct draft draft;
+  draft_begin(&draft, "no memory for the plots; leave out -o");
+  char *error = NULL;
   if (!(g_str_has_suffix(path, ".svg") ? scale_plot_write_svg
-                                       : scale_plot_write_html)(memory, results, &error))
+                                       : scale_plot_write_html)(draft.out, results, &error))
     die(STATUS_FAILED, "%s", error);
-  fclose(memory);
-  int status = files_save(path, bytes, size);
-  free(bytes);
-  return status;
+  return draft_save(&draft, path);
 }
 
 static int scale(const struct arguments *arguments) {

@@ -3,27 +3,23 @@
 #include "cli/live/control.h"
 #include "cli/live/running.h"
 #include "cli/live/steer_status.h"
+#include "cli/profiles/files.h"
 #include "cli/profiles/output.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "nvmodel/profile.h"
+#include "viewer/json.h"
 #include "viewer/reports/report.h"
 #include "viewer/text.h"
 
-#include <string.h>
 #include <unistd.h>
 
 #define SEE_HELP "; see 'parlance steer --help'"
 
 enum { DEFAULT_PATIENCE = 2000, LONGEST_WAIT = 86400, STARTING_NAPS = 100, NAP = 10000 };
 
-static const struct command_option output_option = {
-    .name = "output",
-    .letter = 'o',
-    .value = "FILE",
-    .kind = VALUE_PROFILE,
-    .help = "the snapshot to write (default: beside the profile, as NAME.snapshot-N" PROFILE_SUFFIX
-            ")"};
+static const struct command_option output_option = PROFILE_OUTPUT(
+    "the snapshot to write (default: beside the profile, as NAME.snapshot-N" PROFILE_SUFFIX ")");
 static const struct command_option add_option = {.name = "add",
                                                  .help = "keep the earlier focus too"};
 static const struct command_option force_option = {
@@ -95,11 +91,16 @@ static void status(struct request *request) {
   (request->wants_json ? steer_status_write_json : steer_status_write_text)(audience);
 }
 
+static void answer_in_json(const char *key, const char *text) {
+  json_begin(stdout, NULL);
+  json_add_text(stdout, key, text);
+  json_end(stdout);
+}
+
 static char *unused_snapshot_name(const char *profile) {
-  size_t suffix = g_str_has_suffix(profile, PROFILE_SUFFIX) ? strlen(PROFILE_SUFFIX) : 0;
   for (int number = 1;; number++) {
-    char *name = g_strdup_printf("%.*s.snapshot-%d" PROFILE_SUFFIX, (int)(strlen(profile) - suffix),
-                                 profile, number);
+    g_autofree char *suffix = g_strdup_printf(".snapshot-%d" PROFILE_SUFFIX, number);
+    char *name = files_with_suffix(profile, suffix);
     if (access(name, F_OK)) return name;
     g_free(name);
   }
@@ -113,9 +114,7 @@ static void snapshot(struct request *request) {
   char *error = NULL;
   if (!running_merge(request->run, output.target, &error)) die(STATUS_FAILED, "%s", error);
   if (request->wants_json) {
-    printf("{\"schema\": %d, \"snapshot\": ", JSON_SCHEMA);
-    text_write_json(stdout, name, strlen(name));
-    puts("}");
+    answer_in_json("snapshot", name);
     return;
   }
   g_autofree char *printable = text_printable(name);
@@ -184,8 +183,7 @@ static void change(const struct action *action, struct request *request) {
   enum steer_outcome outcome = action->change(request);
   if (outcome == STEER_REFUSED) die(STATUS_FAILED, "%s", request->steering.reason);
   if (request->wants_json)
-    printf("{\"schema\": %d, \"outcome\": \"%s\"}\n", JSON_SCHEMA,
-           outcome == STEER_PENDING ? "pending" : "in effect");
+    answer_in_json("outcome", outcome == STEER_PENDING ? "pending" : "in effect");
   else if (outcome == STEER_IN_EFFECT)
     puts("in effect");
   else if (running_is_going(request->run))

@@ -1,4 +1,5 @@
-/* Declares those columns. Waits, calls and messages are timed one by one, not sampled. */
+/* The columns of the views of events. Waits, calls and messages are timed one by one, not sampled.
+ */
 #include "viewer/event_views.h"
 
 #include <stddef.h>

@@ -4,11 +4,10 @@
 #include "embedded.h"
 #include "nvmodel/clusters.h"
 #include "viewer/graphs/graph_page.h"
+#include "viewer/markup.h"
 #include "viewer/page_tables.h"
 
 #include <string.h>
-
-#define MARK "<!-- parlance html"
 
 extern const struct embedded_file page_template[], page_styles[], page_libraries[], page_modules[];
 extern const struct embedded_file page_notice[];
@@ -46,8 +45,7 @@ bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
   if (!graph_page_draw(profile, error)) return false;
   g_autoptr(GBytes) tables = page_tables_pack(profile, with_source, error);
   if (!tables) return false;
-  const char *page = page_template->text, *mark = strstr(page, MARK);
-  fwrite(page, 1, mark - page, out);
+  const char *rest = markup_write_to_mark(out, page_template->text);
   for (const struct embedded_file *style = page_styles; style->name; style++)
     fprintf(out, "<style>\n%s</style>\n", style->text);
   fprintf(out, "<!--\n%s-->\n", page_notice->text); /* The libraries' licences ask for it. */
@@ -55,6 +53,6 @@ bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
   fputs("<script id=\"profile\" type=\"application/octet-stream\">", out);
   write_encoded(out, g_bytes_get_data(tables, NULL), g_bytes_get_size(tables));
   fputs("</script>", out);
-  fputs(strchr(mark, '\n'), out);
+  fputs(rest, out);
   return true;
 }

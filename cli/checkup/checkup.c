@@ -2,6 +2,8 @@
 #include "cli/checkup/checkup.h"
 
 #include "cli/checkup/trial.h"
+#include "cli/launch/preload.h"
+#include "cli/live/sweeper.h"
 #include "format/segment.h"
 #include "instrumenter/wrapper/scratch.h"
 #include "instrumenter/wrapper/settings.h"
@@ -78,13 +80,12 @@ static bool check_own_parts(struct checkup *checkup, const char *folder) {
   g_autofree char *instrumenter = settings.pass;
   g_strfreev(settings.excluded_files);
   g_strfreev(settings.excluded_functions);
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  g_autofree char *runtime = g_canonicalize_filename("../../lib/parlance/libmaprt.so", self);
+  g_autofree char *runtime = preload_runtime_path();
   bool has_pass =
       check_part(checkup, "instrumenter", instrumenter, trial_of_pass(folder, instrumenter),
                  "programs build, but without probes, so their arrays have no names");
-  return check_part(checkup, "runtime", runtime, trial_of_runtime(folder),
-                    "no program can be profiled") &&
+  return check_part(checkup, "runtime", runtime ? runtime : "/proc is not mounted",
+                    trial_of_runtime(folder), "no program can be profiled") &&
          has_pass;
 }
 
@@ -255,9 +256,12 @@ static void check_graphviz(struct checkup *checkup) {
 struct checkup checkup_run(void) {
   struct checkup checkup = {g_array_new(FALSE, TRUE, sizeof(struct check)), false};
   g_autofree char *folder = check_temporary_folder(&checkup);
+  struct sweeper sweeper = {0};
+  if (folder) sweeper_start(&sweeper, folder);
   checkup.can_profile =
       folder && check_own_parts(&checkup, folder) && check_compilers(&checkup, folder);
   if (folder) scratch_remove(folder);
+  sweeper_finish(&sweeper);
   check_perf_events(&checkup);
   check_graphviz(&checkup);
   return checkup;

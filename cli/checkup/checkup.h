@@ -24,7 +24,7 @@ struct checkup {
   bool can_profile;
 };
 
-/* Takes a few seconds, and leaves no file behind. */
+/* Takes a few seconds, and leaves no file behind, even if it is interrupted. */
 struct checkup checkup_run(void);
 void checkup_clear(struct checkup *checkup);
 

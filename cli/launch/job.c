@@ -2,6 +2,8 @@
  * file exclusively is the only lock, since not every shared file system has `flock`. */
 #include "cli/launch/job.h"
 
+#include "cli/live/process.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -45,19 +47,13 @@ struct job job_from_environment(void) {
   return job.size > 1 && job.rank < job.size ? job : (struct job){0};
 }
 
-static int parent_of(int pid) {
-  g_autofree char *path = g_strdup_printf("/proc/%d/stat", pid), *text = NULL;
-  const char *name_end = g_file_get_contents(path, &text, NULL, NULL) ? strrchr(text, ')') : NULL;
-  return name_end ? (int)strtol(name_end + strlen(") S"), NULL, 10) : 0;
-}
-
 /* MPICH's launcher puts no name for the job in the environment. Its proxy on each host is told
  * where to reach it, which is as good. */
 static char *hydra_address(void) {
-  for (int pid = getppid(); pid > 1; pid = parent_of(pid)) {
-    g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", pid), *words = NULL;
+  for (int pid = getppid(); pid > 1; pid = process_parent(pid)) {
     gsize size;
-    if (!g_file_get_contents(path, &words, &size, NULL)) break;
+    g_autofree char *words = process_read(pid, "cmdline", &size);
+    if (!words) break;
     if (!strstr(words, "hydra_pmi_proxy")) continue;
     for (const char *word = words; word < words + size; word += strlen(word) + 1)
       if (!strcmp(word, "--control-port")) return g_strdup(word + strlen(word) + 1);

@@ -1,6 +1,7 @@
 /* Puts the runtime into a command's environment. */
 #include "cli/launch/preload.h"
 
+#include "cli/live/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
 
@@ -15,10 +16,14 @@
 /* The loader splits LD_PRELOAD at the first two and expands the third, and has no escape. */
 #define LOADER_SPECIALS " :$"
 
+char *preload_runtime_path(void) {
+  g_autofree char *self = process_own_program();
+  return self ? g_canonicalize_filename("../../lib/parlance/" RUNTIME_NAME, self) : NULL;
+}
+
 char *preload_find_runtime(void) {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  if (!self) die(STATUS_FAILED, "cannot find my own folder; mount /proc");
-  char *runtime = g_canonicalize_filename("../../lib/parlance/" RUNTIME_NAME, self);
+  char *runtime = preload_runtime_path();
+  if (!runtime) die(STATUS_FAILED, "cannot find my own folder; mount /proc");
   if (access(runtime, R_OK))
     die(STATUS_FAILED, "cannot read the runtime '%s': %s; build or install Parlance again", runtime,
         strerror(errno));

@@ -7,7 +7,10 @@ struct preload {
   char *link_folder; /* temporary, where `library` is a link; else NULL */
 };
 
-/* The path of the runtime. Dies if it is missing. Free it with g_free. */
+/* Where the runtime should be, for g_free. NULL without /proc. */
+char *preload_runtime_path(void);
+
+/* The same, but dies if it is not there. */
 char *preload_find_runtime(void);
 
 /* Returns zero, or the errno of why RUNTIME cannot be given a usable path. */

@@ -2,6 +2,7 @@
 #include "cli/launch/scale_runs.h"
 
 #include "cli/launch/launcher.h"
+#include "cli/live/process.h"
 #include "cli/profiles/files.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile.h"
@@ -56,7 +57,7 @@ static char *make_folder(const struct scale_plan *plan) {
 static char **command_for(const struct scale_plan *plan, const char *path, const char *threads,
                           const char *size) {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *self = process_own_program();
   g_strv_builder_add_many(words, self ? self : "parlance", "run", "-o", path, "--", NULL);
   for (char **word = plan->command; *word; word++) {
     g_autoptr(GString) filled = g_string_new(*word);

@@ -7,6 +7,7 @@
 #include "cli/live/control.h"
 #include "cli/live/running.h"
 #include "cli/live/snapshot_place.h"
+#include "cli/usage/message.h"
 #include "nvmodel/count_scales.h"
 #include "nvmodel/profile.h"
 
@@ -138,10 +139,8 @@ struct searcher searcher_start(const char *segment_folder, const struct run_fact
     detach(ends[0]);
     search_until_closed(segment_folder, facts);
   }
-  /* Were it a standard stream that was closed, our messages would go into it. */
-  struct searcher searcher = {MAX(pid, 0), fcntl(ends[1], F_DUPFD_CLOEXEC, STDERR_FILENO + 1)};
+  struct searcher searcher = {MAX(pid, 0), move_past_streams(ends[1])};
   close(ends[0]);
-  close(ends[1]);
   return searcher;
 }
 

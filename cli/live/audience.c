@@ -1,6 +1,7 @@
 /* Reads the segments in a run's folder, and keeps those of the processes that are at work. */
 #include "cli/live/audience.h"
 
+#include "cli/live/process.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/settings.h"
 
@@ -39,7 +40,7 @@ static bool is_listening(const struct segment_file *segment) {
 }
 
 static bool is_at_work(const struct segment_file *segment) {
-  uint64_t life = (uint64_t)g_get_monotonic_time() * 1000 - segment->header.start_time;
+  uint64_t life = process_clock() - segment->header.start_time;
   return segment->units->len || segment->parameters->len || segment->header.rank_count ||
          audience_has_openmp(segment) ||
          audience_state(segment)->samples > 4 + life / launchers_sample_gap;

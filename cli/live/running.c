@@ -3,6 +3,7 @@
 #include "cli/live/running.h"
 
 #include "cli/launch/launcher.h"
+#include "cli/live/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
 #include "nvmodel/binary/quarantine.h"
@@ -12,7 +13,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define NOTICE_PREFIX "running-"
@@ -54,10 +54,8 @@ void running_announce(const char *segment_folder, const char *profile,
   void (*handler)(int) = signal(SIGXFSZ, SIG_IGN);
   bool is_whole = write(file, notice->str, notice->len) == (ssize_t)notice->len;
   signal(SIGXFSZ, handler);
-  /* Were it a standard stream that was closed, our messages would go into it. */
-  own_notice.file = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  own_notice.file = move_past_streams(file);
   own_notice.path = g_steal_pointer(&path);
-  close(file);
   if (!is_whole) running_withdraw();
 }
 
@@ -100,29 +98,10 @@ static struct running *read_notice(const char *path, int pid) {
   return g_memdup2(&run, sizeof run);
 }
 
-/* NULL if the process is gone, or hides it. */
-static char *fact_of(int pid, const char *name, gsize *size) {
-  g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
-  char *text;
-  return g_file_get_contents(path, &text, size, NULL) ? text : NULL;
-}
-
-static bool is_ours(int pid) {
-  g_autofree char *path = g_strdup_printf("/proc/%d", pid);
-  struct stat status;
-  return stat(path, &status) == 0 && status.st_uid == geteuid();
-}
-
-static int parent_of(int pid) {
-  g_autofree char *text = fact_of(pid, "stat", NULL);
-  const char *name_end = text ? strrchr(text, ')') : NULL;
-  return name_end ? (int)strtol(name_end + strlen(") S"), NULL, 10) : 0;
-}
-
 /* Spares us the descriptors of all other processes. The program may have any name. */
 static bool may_be_run(int pid) {
   gsize size;
-  g_autofree char *words = is_ours(pid) ? fact_of(pid, "cmdline", &size) : NULL;
+  g_autofree char *words = process_is_ours(pid) ? process_read(pid, "cmdline", &size) : NULL;
   return words && memmem(words, size, "\0run", sizeof "\0run");
 }
 
@@ -186,7 +165,7 @@ static struct running *newest_that(GEqualFunc fits, const void *clue) {
 }
 
 static gboolean is_launched_by(const void *run, const void *launcher) {
-  for (int pid = ((const struct running *)run)->pid; pid > 1; pid = parent_of(pid))
+  for (int pid = ((const struct running *)run)->pid; pid > 1; pid = process_parent(pid))
     if (pid == GPOINTER_TO_INT(launcher)) return true;
   return false;
 }
@@ -194,7 +173,7 @@ static gboolean is_launched_by(const void *run, const void *launcher) {
 /* A process whose parent has ended is still told where its segments go. */
 static struct running *inherited_by(int pid) {
   gsize size;
-  g_autofree char *entries = fact_of(pid, "environ", &size);
+  g_autofree char *entries = process_read(pid, "environ", &size);
   for (const char *entry = entries; entry && entry < entries + size; entry += strlen(entry) + 1)
     if (g_str_has_prefix(entry, SEGMENT_FOLDER_VARIABLE "="))
       return newest_that(is_in_folder, strchr(entry, '=') + 1);
@@ -202,12 +181,12 @@ static struct running *inherited_by(int pid) {
 }
 
 struct running *running_of_pid(int pid) {
-  for (int above = pid; above > 0; above = parent_of(above)) {
+  for (int above = pid; above > 0; above = process_parent(above)) {
     g_autoptr(Running) run = announced_by(above);
     if (run) return newest_that(is_in_folder, run->segment_folder);
   }
-  if (!is_ours(pid)) return NULL;
-  g_autofree char *program = fact_of(pid, "cmdline", NULL);
+  if (!process_is_ours(pid)) return NULL;
+  g_autofree char *program = process_read(pid, "cmdline", NULL);
   if (program && launcher_is_one(program)) return newest_that(is_launched_by, GINT_TO_POINTER(pid));
   return inherited_by(pid);
 }
@@ -261,7 +240,7 @@ static _Noreturn void die_of_pid(int pid) {
   if (kill(pid, 0) && errno == ESRCH)
     die(STATUS_FAILED, "there is no process %d; give the PID of a 'parlance run' that is going",
         pid);
-  if (!is_ours(pid))
+  if (!process_is_ours(pid))
     die(STATUS_FAILED, "process %d is not being profiled by you: it belongs to another user", pid);
   die(STATUS_FAILED, "process %d is not being profiled; start it with 'parlance run PROGRAM'", pid);
 }
@@ -285,6 +264,6 @@ bool running_is_going(const struct running *run) {
 
 bool running_merge(const struct running *run, const char *profile_path, char **error) {
   struct run_facts facts = run->facts;
-  facts.end_time = (uint64_t)g_get_monotonic_time() * 1000;
+  facts.end_time = process_clock();
   return merge_in_quarantine(run->segment_folder, &facts, profile_path, NULL, error);
 }

@@ -4,7 +4,7 @@
 #include "cli/live/audience.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/settings.h"
-#include "viewer/reports/report.h"
+#include "viewer/json.h"
 #include "viewer/text.h"
 
 #include <inttypes.h>
@@ -125,7 +125,9 @@ static void write_json_member(const struct segment_file *member) {
 }
 
 void steer_status_write_json(const GPtrArray *audience) {
-  printf("{\"schema\": %d, \"processes\": [", JSON_SCHEMA);
+  json_begin(stdout, NULL);
+  json_add_key(stdout, "processes");
+  putchar('[');
   for (unsigned i = 0; i < audience->len; i++) {
     if (i) fputs(", ", stdout);
     write_json_member(audience->pdata[i]);

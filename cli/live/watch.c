@@ -2,6 +2,7 @@
 #include "cli/live/watch.h"
 
 #include "cli/live/audience.h"
+#include "cli/live/process.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/reading.h"
 #include "nvmodel/settings.h"
@@ -16,14 +17,12 @@ enum {
 };
 static const double first_window_seconds = 0.3, poll_seconds = 0.25;
 
-static uint64_t now(void) { return (uint64_t)g_get_monotonic_time() * 1000; }
-
 static double seconds_since(uint64_t time) {
   return (double)g_get_monotonic_time() / 1e6 - (double)time / 1e9;
 }
 
 static void rest(const struct watch *watch, double seconds) {
-  uint64_t start = now();
+  uint64_t start = process_clock();
   for (double left; (left = seconds - seconds_since(start)) > 0 && running_is_going(watch->run);)
     g_usleep((gulong)(1e6 * fmin(left, poll_seconds)));
 }
@@ -135,7 +134,7 @@ static void *follow(void *argument) {
   take_reading(watch);
   rest(watch, first_window_seconds);
   for (;;) {
-    uint64_t start = now();
+    uint64_t start = process_clock();
     struct top_frame *frame = watch_take_frame(watch);
     bool is_last = frame->ending != NULL;
     g_async_queue_push(follower->frames, frame);

@@ -1,10 +1,9 @@
-/* Finds the profile that a command reads, and checks the file that it will write. */
+/* Finds, opens and closes the profile that a command reads. */
 #ifndef PARLANCE_CLI_PROFILES_FILES_H
 #define PARLANCE_CLI_PROFILES_FILES_H
 
 #include <sqlite3.h>
 #include <stdbool.h>
-#include <stddef.h>
 
 /* In the current folder; NULL if it has none. Free it with g_free. */
 char *files_newest_profile(void);
@@ -18,10 +17,11 @@ sqlite3 *files_open_profile(const char *path);
 
 bool files_is_profile(const char *path);
 
-/* Writes to PATH, or to standard output if that is `-`, and returns the exit status. Dies rather
- * than overwrite a profile. */
-int files_save(const char *path, const char *bytes, size_t size);
+/* Ends a command that has printed from DATABASE: dies of ERROR unless all `is_written`, or else
+ * closes it and returns the exit status. */
+int files_finish(sqlite3 *database, bool is_written, const char *error);
 
-_Noreturn void files_die_unwritable(const char *path, const char *cause);
+/* The profile's name with SUFFIX in place of its own. Free it with g_free. */
+char *files_with_suffix(const char *profile, const char *suffix);
 
 #endif

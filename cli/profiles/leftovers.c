@@ -1,7 +1,7 @@
 /* A run locks a file among its segments, and the kernel unlocks it however the run ends. */
 #include "cli/profiles/leftovers.h"
 
-#include "cli/profiles/output.h"
+#include "cli/usage/message.h"
 #include "format/segment.h"
 
 #include <fcntl.h>
@@ -20,9 +20,7 @@ void leftovers_claim(const char *segment_folder, const char *profile) {
   g_autofree char *path = claim_path(segment_folder), *name = g_path_get_basename(profile);
   int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0) return;
-  /* Were it a standard stream that was closed, our messages would go into it. */
-  int held = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  close(file);
+  int held = move_past_streams(file);
   if (held >= 0 && flock(held, LOCK_EX) == 0) dprintf(held, "%s", name);
 }
 

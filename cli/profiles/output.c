@@ -3,6 +3,7 @@
 
 #include "cli/profiles/files.h"
 #include "cli/profiles/leftovers.h"
+#include "cli/profiles/saving.h"
 #include "cli/profiles/shelf.h"
 #include "cli/usage/message.h"
 #include "nvmodel/binary/quarantine.h"
@@ -36,13 +37,13 @@ struct bar {
 static void check_output(const char *path) {
   struct stat status;
   if (stat(path, &status)) {
-    if (errno != ENOENT || g_str_has_suffix(path, "/")) files_die_unwritable(path, strerror(errno));
+    if (errno != ENOENT || g_str_has_suffix(path, "/")) die_unwritable(path, strerror(errno));
     return;
   }
-  if (!S_ISREG(status.st_mode)) files_die_unwritable(path, "it is not a regular file");
-  if (access(path, W_OK)) files_die_unwritable(path, strerror(errno));
+  if (!S_ISREG(status.st_mode)) die_unwritable(path, "it is not a regular file");
+  if (access(path, W_OK)) die_unwritable(path, strerror(errno));
   if (status.st_size && !g_str_has_suffix(path, PROFILE_SUFFIX) && !files_is_profile(path))
-    files_die_unwritable(path, "it exists and is not a profile");
+    die_unwritable(path, "it exists and is not a profile");
 }
 
 struct output output_prepare(const char *name) {
@@ -51,7 +52,7 @@ struct output output_prepare(const char *name) {
   const char *path = realpath(name, resolved) ? resolved : name;
   g_autofree char *parent = g_path_get_dirname(path);
   g_autofree char *base = g_path_get_basename(path);
-  if (!realpath(parent, resolved)) files_die_unwritable(name, strerror(errno));
+  if (!realpath(parent, resolved)) die_unwritable(name, strerror(errno));
   return (struct output){.name = g_strdup(name),
                          .target = g_build_filename(resolved, base, NULL),
                          .folder = g_strdup(resolved)};
@@ -68,11 +69,11 @@ bool output_folder_is_usable(const char *path) { return access(path, W_OK) == 0 
 
 /* Beside the output, where there is room for a profile and every rank of a cluster can write. */
 char *output_make_segment_folder(const struct output *output) {
-  if (access(output->folder, W_OK)) files_die_unwritable(output->name, strerror(errno));
+  if (access(output->folder, W_OK)) die_unwritable(output->name, strerror(errno));
   bool moves = is_full(output->folder) && output_folder_is_usable(g_get_tmp_dir());
   g_autofree char *parent = g_canonicalize_filename(moves ? g_get_tmp_dir() : output->folder, NULL);
   char *path = g_build_filename(parent, PRIVATE_SEGMENTS_PREFIX "XXXXXX", NULL);
-  if (!mkdtemp(path)) files_die_unwritable(output->name, strerror(errno));
+  if (!mkdtemp(path)) die_unwritable(output->name, strerror(errno));
   return path;
 }
 
@@ -86,12 +87,6 @@ void output_remove_segment_folder(const char *known_path) {
     unlink(segment);
   }
   rmdir(path);
-}
-
-char *shell_word(const char *word) {
-  for (const char *p = word; *p; p++)
-    if (!g_ascii_isalnum(*p) && !strchr("%+,-./:=@_", *p)) return g_shell_quote(word);
-  return g_strdup(*word ? word : "''");
 }
 
 static void draw_bar(void *context, unsigned done, unsigned total) {

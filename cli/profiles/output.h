@@ -36,7 +36,4 @@ bool output_write(struct output *output, const char *segment_folder, const struc
                   char **error);
 void output_summarize(struct output *output);
 
-/* Quoted where a shell would need it. Free it with g_free. */
-char *shell_word(const char *word);
-
 #endif

@@ -1,6 +1,7 @@
-/* No step here renames over a file that holds anything. */
+/* Numbers the earlier profiles. No step here renames over a file that holds anything. */
 #include "cli/profiles/shelf.h"
 
+#include "cli/profiles/files.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -28,7 +29,7 @@ static guint64 highest_number(const char *stem, const char *suffix, guint64 limi
 /* Creates the next numbered file, empty. Returns zero or an errno. */
 static int reserve_name(const char *target, char **path) {
   const char *suffix = g_str_has_suffix(target, PROFILE_SUFFIX) ? PROFILE_SUFFIX : "";
-  g_autofree char *stem = g_strdup_printf("%.*s.", (int)(strlen(target) - strlen(suffix)), target);
+  g_autofree char *stem = files_with_suffix(target, ".");
   for (guint64 number = highest_number(stem, suffix, G_MAXINT) + 1;; number++) {
     g_free(*path);
     *path = g_strdup_printf("%s%" G_GUINT64_FORMAT "%s", stem, number, suffix);
@@ -100,7 +101,7 @@ static char *highest_below(const char *stem, const char *suffix, guint64 limit) 
 /* PATH may itself be a numbered one. */
 char *shelf_predecessor(const char *path) {
   const char *suffix = g_str_has_suffix(path, PROFILE_SUFFIX) ? PROFILE_SUFFIX : "";
-  g_autofree char *name = g_strndup(path, strlen(path) - strlen(suffix));
+  g_autofree char *name = files_with_suffix(path, "");
   g_autofree char *stem = g_strconcat(name, ".", NULL);
   char *found = highest_below(stem, suffix, G_MAXINT), *dot = strrchr(name, '.');
   guint64 own = 0;

@@ -11,7 +11,8 @@
 const struct command_option pid_option = {
     .name = "pid", .value = "PID", .help = "read the run that is still going in that process"};
 
-static char *name_to_come;
+/* That of the profile, or for a snapshot, of the profile that is to come. */
+static char *subject_name;
 
 static char *snapshot_of(const struct running *run, const char *name) {
   const char *path = snapshot_place();
@@ -21,7 +22,7 @@ static char *snapshot_of(const struct running *run, const char *name) {
   if (!running_is_going(run) && files_is_profile(run->profile)) return g_strdup(run->profile);
   if (!is_merged) die(STATUS_FAILED, "%s; make room, or set TMPDIR to another folder", error);
   chmod(path, 0600);
-  name_to_come = name ? g_strdup(name) : g_path_get_basename(run->profile);
+  subject_name = name ? g_strdup(name) : g_path_get_basename(run->profile);
   return g_strdup(path);
 }
 
@@ -37,7 +38,7 @@ static bool has_content(const char *path) {
   return path && stat(path, &status) == 0 && status.st_size > 0;
 }
 
-char *subject_choose(const struct arguments *arguments) {
+static char *choose(const struct arguments *arguments) {
   const char *file = arguments->profile, *pid = option_text(arguments, &pid_option);
   if (pid && file) die(STATUS_USAGE, "give either '%s' or --pid, not both", file);
   if (pid) return snapshot_of_pid(pid);
@@ -52,4 +53,12 @@ char *subject_choose(const struct arguments *arguments) {
   return files_choose_profile(file);
 }
 
-const char *subject_name(const char *path) { return name_to_come ? name_to_come : path; }
+sqlite3 *subject_open(const struct arguments *arguments) {
+  g_autofree char *path = choose(arguments);
+  if (!subject_name) subject_name = g_strdup(path);
+  return files_open_profile(path);
+}
+
+char *subject_output(const char *given, const char *suffix) {
+  return given ? g_strdup(given) : files_with_suffix(subject_name, suffix);
+}

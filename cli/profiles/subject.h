@@ -4,13 +4,15 @@
 
 #include "cli/usage/options.h"
 
+#include <sqlite3.h>
+
 extern const struct command_option pid_option;
 
-/* The path of a profile to open, for g_free. Of a run that is going, it is a private snapshot. Dies
- * if there is neither. */
-char *subject_choose(const struct arguments *arguments);
+/* Of a run that is going, it is a private snapshot. Dies if there is neither. */
+sqlite3 *subject_open(const struct arguments *arguments);
 
-/* What to name other files after: PATH, or for a snapshot, the profile that is to come. */
-const char *subject_name(const char *path);
+/* What to write: GIVEN, or if that is NULL, the name of the subject that was opened, with SUFFIX.
+ * Free it with g_free. */
+char *subject_output(const char *given, const char *suffix);
 
 #endif

@@ -4,6 +4,7 @@
 #include "viewer/text.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib.h>
 #include <poll.h>
 #include <stdarg.h>
@@ -45,4 +46,16 @@ int finish_output(void) {
   if (error == EPIPE || has_reader_left()) return 0;
   say("cannot write the output: %s; send it somewhere else", strerror(error));
   return STATUS_FAILED;
+}
+
+char *shell_word(const char *word) {
+  for (const char *p = word; *p; p++)
+    if (!g_ascii_isalnum(*p) && !strchr("%+,-./:=@_", *p)) return g_shell_quote(word);
+  return g_strdup(*word ? word : "''");
+}
+
+int move_past_streams(int descriptor) {
+  int moved = fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  close(descriptor);
+  return moved;
 }

@@ -18,4 +18,11 @@ __attribute__((format(printf, 2, 3))) _Noreturn void die(int status, const char 
 /* Flushes standard output and returns the exit status; a reader that left early is no failure. */
 int finish_output(void);
 
+/* For a command that the user may copy: quoted where a shell would need it. Free it with g_free. */
+char *shell_word(const char *word);
+
+/* A descriptor that stays open must not stand in for a standard stream that came closed, or what we
+ * print would go into it. Closes DESCRIPTOR, and returns its copy, or -1. */
+int move_past_streams(int descriptor);
+
 #endif

@@ -73,6 +73,18 @@ test_a_damaged_installation() {
   expect_check runtime fails
 }
 
+# The compiler sends the signal, so that it comes in the middle of the trials.
+test_an_interruption_leaves_no_folder() {
+  provide
+  impostor gcc "kill -INT \"\$($(command -v cat) '$PWD/pid')\"; exit 1"
+  # shellcheck disable=SC2016 # The inner shell expands its own variables.
+  expect_status 130 env --default-signal=INT PATH="$PWD/path" TMPDIR="$PWD/tmp" \
+    /bin/sh -c 'echo $$ >pid; exec "$0" doctor' "$PARLANCE"
+  local tries=200
+  while [[ -n $(ls -A tmp) ]] && ((tries--)); do sleep 0.05; done
+  expect_equal "" "$(ls -A tmp)"
+}
+
 test_mpich() {
   command -v mpiexec.mpich >/dev/null || skip "MPICH is not installed"
   provide mpicc.mpich mpiexec.mpich hydra_pmi_proxy gcc as ld sed grep expr

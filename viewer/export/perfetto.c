@@ -1,11 +1,10 @@
 /* Writes the trace in the JSON trace format that Perfetto reads. Its times are microseconds. */
 #include "viewer/export/format.h"
-#include "viewer/text.h"
+#include "viewer/json.h"
 #include "viewer/trace.h"
 
 #include <glib.h>
 #include <inttypes.h>
-#include <string.h>
 
 struct tracks {
   FILE *out;
@@ -15,9 +14,7 @@ struct tracks {
 };
 
 static void write_text(FILE *out, const char *key, const char *text) {
-  if (!text) return;
-  fprintf(out, ", \"%s\": ", key);
-  text_write_json(out, text, strlen(text));
+  if (text) json_add_text(out, key, text);
 }
 
 static void write_number(FILE *out, const char *key, int64_t number) {

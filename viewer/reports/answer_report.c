@@ -1,6 +1,7 @@
 /* Shows an answer as one figure, with a table under it if the question has `by`. */
 #include "viewer/reports/answer_report.h"
 
+#include "viewer/json.h"
 #include "viewer/reports/overhead.h"
 #include "viewer/terminal/table.h"
 #include "viewer/text.h"
@@ -62,18 +63,7 @@ static void write_rows(const struct terminal *terminal, const struct reply *repl
               &(struct table_request){&(struct view){.columns = columns}, reply->rows, reply->top,
                                       NULL, cell_time_scale(reply->run)},
               marks);
-  if (!reply->top || reply->top >= reply->rows->count) return;
-  g_autofree char *rest =
-      g_strdup_printf("%d of %d shown; --top all shows the rest", reply->top, reply->rows->count);
-  terminal_write_paragraph(terminal, STYLE_FAINT, rest);
-}
-
-static void write_notes(FILE *out, const struct reply *reply, const char *prefix) {
-  struct terminal terminal = terminal_for(out);
-  for (int row = 0; row < reply->notes->count; row++) {
-    g_autofree char *note = g_strconcat(prefix, rows_text(reply->notes, row, "text"), NULL);
-    terminal_write_paragraph(&terminal, STYLE_NOTE, note);
-  }
+  table_write_cut(terminal, reply->top, reply->rows->count, SEE_TOP_ALL);
 }
 
 static void write_text(FILE *out, const struct reply *reply) {
@@ -83,26 +73,22 @@ static void write_text(FILE *out, const struct reply *reply) {
   if (reply->rows && reply->rows->count) write_rows(&terminal, reply, &marks);
   table_write_legend(&terminal, marks);
   overhead_write(&terminal, reply->run);
-  write_notes(out, reply, "note: ");
+  table_write_notes(&terminal, reply->notes, "note: ");
 }
 
 static void write_json(FILE *out, const struct reply *reply) {
   const struct answer *answer = reply->answer;
-  fprintf(out, "{\"schema\": %d, \"view\": \"answer\", \"question\": ", JSON_SCHEMA);
-  text_write_json(out, answer->reading, strlen(answer->reading));
-  fputs(", \"metric\": ", out);
-  text_write_json(out, answer->metric.name, strlen(answer->metric.name));
+  json_begin(out, "answer");
+  json_add_text(out, "question", answer->reading);
+  json_add_text(out, "metric", answer->metric.name);
   fputs(", ", out);
   rows_write_json_members(out, reply->total, 0);
-  fputs(", \"notes\": ", out);
-  rows_write_json(out, reply->notes, 0);
+  json_add_rows(out, "notes", reply->notes, 0);
   if (reply->rows) {
-    fputs(", \"by\": ", out);
-    text_write_json(out, answer->kind, strlen(answer->kind));
-    fputs(", \"rows\": ", out);
-    rows_write_json(out, reply->rows, reply->top);
+    json_add_text(out, "by", answer->kind);
+    json_add_rows(out, "rows", reply->rows, reply->top);
   }
-  fputs("}\n", out);
+  json_end(out);
 }
 
 /* Only the notes that were stored: they say what is missing, where the others comment on arrays. */
@@ -121,7 +107,8 @@ bool answer_report_write(FILE *out, FILE *aside, sqlite3 *profile, const struct 
   if (loaded && request->format == FORMAT_TEXT) write_text(out, &reply);
   if (loaded && request->format == FORMAT_JSON) write_json(out, &reply);
   if (loaded && request->format == FORMAT_CSV) {
-    write_notes(aside, &reply, "parlance: ");
+    struct terminal remarks = terminal_for(aside);
+    table_write_notes(&remarks, reply.notes, "parlance: ");
     rows_write_csv(out, reply.rows ? reply.rows : reply.total, reply.top);
   }
   rows_free(reply.run);

@@ -3,6 +3,7 @@
 
 #include "nvmodel/units.h"
 #include "viewer/terminal/chart.h"
+#include "viewer/terminal/table.h"
 #include "viewer/text.h"
 
 #include <math.h>
@@ -182,10 +183,7 @@ static void write_owners(const struct canvas *canvas, const char *title, const c
     g_autofree char *label = thread_label(canvas, run.first);
     write_parts(canvas, label, run, key);
   }
-  if (owners <= MOST_OWNERS) return;
-  g_autofree char *rest =
-      g_strdup_printf("%d of %d shown; --format json has them all", MOST_OWNERS, owners);
-  terminal_write_paragraph(canvas->terminal, STYLE_FAINT, rest);
+  table_write_cut(canvas->terminal, MOST_OWNERS, owners, SEE_JSON);
 }
 
 static void write_places(const struct canvas *canvas) {

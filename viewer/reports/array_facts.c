@@ -1,9 +1,9 @@
 /* Selects one array's rows from the profile's views, and writes them as JSON. */
 #include "viewer/reports/array_facts.h"
 
+#include "viewer/json.h"
 #include "viewer/names.h"
 #include "viewer/reports/coverage.h"
-#include "viewer/reports/report.h"
 
 #include <string.h>
 
@@ -74,10 +74,10 @@ const char *array_text(const struct array_facts *facts, const char *key) {
 }
 
 void array_facts_write_json(FILE *out, const struct array_facts *facts) {
-  fprintf(out, "{\"schema\": %d, \"view\": \"array\"", JSON_SCHEMA);
+  json_begin(out, "array");
   for (int topic = 0; topic < TOPIC_COUNT; topic++) {
     fprintf(out, ",\n\"%s\": ", topics[topic].key);
     rows_write_json(out, facts->about[topic], 0);
   }
-  fputs("}\n", out);
+  json_end(out);
 }

@@ -1,6 +1,7 @@
 /* Puts the sections about one array in order, and declares its tables. */
 #include "viewer/reports/array_report.h"
 
+#include "viewer/event_views.h"
 #include "viewer/reports/array_charts.h"
 #include "viewer/reports/array_summary.h"
 #include "viewer/reports/coverage.h"
@@ -69,19 +70,7 @@ static const struct column thread_columns[] = {
     {NULL},
 };
 
-static const struct column wait_columns[] = {
-    {"wait", "kind", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
-    {"on", "object", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
-    {"suffered at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
-    {"in", "place", COLUMN_TEXT, 6, BASIS_KNOWN, NULL},
-    {"time", "seconds", COLUMN_SHARE, 0, BASIS_KNOWN, NULL},
-    {"count", "count", COLUMN_COUNT, 4, BASIS_KNOWN, NULL},
-    {"caused at", "cause_file", COLUMN_LOCATION, 2, BASIS_KNOWN, "cause_line"},
-    {"by", "cause_function", COLUMN_TEXT, 5, BASIS_KNOWN, NULL},
-    {NULL},
-};
-
-static const struct column file_columns[] = {
+static const struct column transfer_columns[] = {
     {"file", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
     {"time", "seconds", COLUMN_SHARE, 0, BASIS_KNOWN, NULL},
     {"read", "bytes_read", COLUMN_TRANSFER, 0, BASIS_KNOWN, NULL},
@@ -90,7 +79,7 @@ static const struct column file_columns[] = {
     {NULL},
 };
 
-static const struct column message_columns[] = {
+static const struct column message_total_columns[] = {
     {"communicator", "communicator", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
     {"direction", "direction", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
     {"bytes", "bytes", COLUMN_BYTES, 0, BASIS_KNOWN, NULL},
@@ -123,10 +112,7 @@ static void write_table(struct sheet *sheet, const char *title, enum array_topic
   struct table_request request = {&(struct view){.columns = columns}, rows, TABLE_ROWS, NULL,
                                   cell_time_scale(sheet->facts->about[TOPIC_RUN])};
   table_write(&sheet->terminal, &request, &sheet->marks);
-  if (rows->count <= TABLE_ROWS) return;
-  g_autofree char *rest =
-      g_strdup_printf("%d of %d shown; --format json has them all", TABLE_ROWS, rows->count);
-  terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, rest);
+  table_write_cut(&sheet->terminal, TABLE_ROWS, rows->count, SEE_JSON);
 }
 
 /* Time in a loop that has no access of its own to the array has no row. */
@@ -162,8 +148,16 @@ static void write_threads(struct sheet *sheet) {
               thread_columns + (one_process ? PROCESS_COLUMNS : 0));
 }
 
+/* As the view of waits, less the column that would name this array in every row. */
+static void write_waits(struct sheet *sheet) {
+  g_autoptr(GArray) columns = g_array_new(TRUE, TRUE, sizeof(struct column));
+  for (const struct column *column = wait_columns; column->title; column++)
+    if (!g_str_equal(column->key, "array")) g_array_append_vals(columns, column, 1);
+  write_table(sheet, "Waits", TOPIC_WAITS, &g_array_index(columns, struct column, 0));
+}
+
 static void write_messages(struct sheet *sheet) {
-  write_table(sheet, "Messages", TOPIC_MESSAGE_TOTALS, message_columns);
+  write_table(sheet, "Messages", TOPIC_MESSAGE_TOTALS, message_total_columns);
   rank_matrix_write(&sheet->terminal, sheet->facts->about[TOPIC_MESSAGES], "sent");
   rank_matrix_write(&sheet->terminal, sheet->facts->about[TOPIC_MESSAGES], "received");
   write_table(sheet, "Packed from, or unpacked into", TOPIC_PACKED_FROM, packing_columns);
@@ -171,16 +165,12 @@ static void write_messages(struct sheet *sheet) {
 }
 
 static void write_footer(const struct sheet *sheet) {
-  const struct rows *notes = sheet->facts->about[TOPIC_NOTES];
   fputc('\n', sheet->terminal.out);
   table_write_legend(&sheet->terminal, sheet->marks);
   coverage_write(&sheet->terminal, sheet->facts->about[TOPIC_COVERAGE],
                  sheet->facts->about[TOPIC_RUN]);
   overhead_write(&sheet->terminal, sheet->facts->about[TOPIC_RUN]);
-  for (int row = 0; row < notes->count; row++) {
-    g_autofree char *note = g_strconcat("note: ", rows_text(notes, row, "text"), NULL);
-    terminal_write_paragraph(&sheet->terminal, STYLE_NOTE, note);
-  }
+  table_write_notes(&sheet->terminal, sheet->facts->about[TOPIC_NOTES], "note: ");
 }
 
 static void write_text(FILE *out, const struct array_facts *facts) {
@@ -191,8 +181,8 @@ static void write_text(FILE *out, const struct array_facts *facts) {
   write_table(&sheet, "Fields used together", TOPIC_LOOP_FIELDS, loop_field_columns);
   if (has_other_names(facts)) write_table(&sheet, "Local names", TOPIC_NAMES, name_columns);
   write_threads(&sheet);
-  write_table(&sheet, "Waits", TOPIC_WAITS, wait_columns);
-  write_table(&sheet, "Files", TOPIC_FILES, file_columns);
+  write_waits(&sheet);
+  write_table(&sheet, "Files", TOPIC_FILES, transfer_columns);
   write_messages(&sheet);
   array_write_charts(&sheet.terminal, facts);
   write_footer(&sheet);

@@ -2,20 +2,18 @@
 #include "viewer/reports/diff_page.h"
 
 #include "embedded.h"
+#include "viewer/markup.h"
 #include "viewer/terminal/cell.h"
 #include "viewer/text.h"
 
 #include <math.h>
-#include <string.h>
-
-#define MARK "<!-- parlance diff"
 
 extern const struct embedded_file diff_template[], page_base_style[];
 
 static void write_element(FILE *out, const char *tag, const char *class, const char *text) {
   g_autofree char *printable = text_printable(text ? text : "");
-  g_autofree char *escaped = g_markup_escape_text(printable, -1);
-  fprintf(out, "<%s class=\"%s\">%s</%s>", tag, class, escaped, tag);
+  g_autofree char *attribute = g_strdup_printf("class=\"%s\"", class);
+  markup_write_element(out, tag, attribute, printable);
 }
 
 static void write_summary(FILE *out, const struct diff_tables *tables) {
@@ -79,17 +77,10 @@ static void write_section(FILE *out, const struct diff_section *section, int top
   cell_source_clear(&source);
 }
 
-/* Returns what follows the mark's line. */
-static const char *write_up_to_mark(FILE *out, const char *page) {
-  const char *mark = strstr(page, MARK);
-  fwrite(page, 1, mark - page, out);
-  return strchr(mark, '\n');
-}
-
 void diff_page_write(FILE *out, const struct diff_tables *tables, int top) {
-  const char *rest = write_up_to_mark(out, diff_template->text);
+  const char *rest = markup_write_to_mark(out, diff_template->text);
   fprintf(out, "<style>\n%s</style>", page_base_style->text);
-  rest = write_up_to_mark(out, rest);
+  rest = markup_write_to_mark(out, rest);
   write_summary(out, tables);
   for (int i = 0; i < DIFF_SECTIONS; i++)
     if (tables->sections[i].rows->count) write_section(out, &tables->sections[i], top);

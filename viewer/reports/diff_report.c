@@ -1,8 +1,8 @@
 /* A comparison as text, JSON or CSV. */
 #include "viewer/reports/diff_report.h"
 
+#include "viewer/json.h"
 #include "viewer/reports/diff_page.h"
-#include "viewer/reports/report.h"
 #include "viewer/terminal/table.h"
 
 static const struct column fact_columns[] = {
@@ -16,11 +16,7 @@ static void write_heading(const struct terminal *terminal, const struct diff_tab
   g_autofree char *title = g_strdup_printf("%s -> %s", rows_text(tables->sides, 0, "path"),
                                            rows_text(tables->sides, 1, "path"));
   terminal_write_paragraph(terminal, STYLE_HEADING, title);
-  for (int row = 0; row < tables->warnings->count; row++) {
-    g_autofree char *line =
-        g_strconcat("warning: ", rows_text(tables->warnings, row, "text"), NULL);
-    terminal_write_paragraph(terminal, STYLE_NOTE, line);
-  }
+  table_write_notes(terminal, tables->warnings, "warning: ");
   if (!tables->facts->count) return;
   fputc('\n', terminal->out);
   struct view view = {.columns = fact_columns};
@@ -58,16 +54,15 @@ static bool write_json(FILE *out, sqlite3 *comparison, const struct diff_tables 
                        const struct rows *changes, int top, char **error) {
   g_autoptr(Rows) facts = rows_query(comparison, "SELECT * FROM facts", error);
   if (!facts) return false;
-  fprintf(out, "{\"schema\": %d, \"view\": \"diff\", \"metric\": \"%s\", \"significant\": %s",
-          JSON_SCHEMA, tables->measure->name,
-          rows_total(changes, "significant") > 0 ? "true" : "false");
-  const char *keys[] = {"profiles", "warnings", "facts", "rows"};
-  const struct rows *lists[] = {tables->sides, tables->warnings, facts, changes};
-  for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
-    fprintf(out, ", \"%s\": ", keys[i]);
-    rows_write_json(out, lists[i], lists[i] == changes ? top : 0);
-  }
-  fputs("}\n", out);
+  json_begin(out, "diff");
+  json_add_text(out, "metric", tables->measure->name);
+  json_add_key(out, "significant");
+  fputs(rows_total(changes, "significant") > 0 ? "true" : "false", out);
+  json_add_rows(out, "profiles", tables->sides, 0);
+  json_add_rows(out, "warnings", tables->warnings, 0);
+  json_add_rows(out, "facts", facts, 0);
+  json_add_rows(out, "rows", changes, top);
+  json_end(out);
   return true;
 }
 

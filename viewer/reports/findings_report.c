@@ -2,7 +2,9 @@
 #include "viewer/reports/findings_report.h"
 
 #include "nvmodel/units.h"
+#include "viewer/json.h"
 #include "viewer/reports/search_report.h"
+#include "viewer/terminal/table.h"
 #include "viewer/terminal/terminal.h"
 #include "viewer/text.h"
 
@@ -94,32 +96,27 @@ static void write_text(FILE *out, const struct diagnosis *diagnosis, int top) {
   struct terminal terminal = terminal_for(out);
   const struct rows *findings = diagnosis->findings;
   int shown = top ? MIN(top, findings->count) : findings->count;
-  for (int row = 0; row < diagnosis->notes->count; row++) {
-    g_autofree char *note = g_strconcat("note: ", rows_text(diagnosis->notes, row, "text"), NULL);
-    terminal_write_paragraph(&terminal, STYLE_NOTE, note);
-  }
+  table_write_notes(&terminal, diagnosis->notes, "note: ");
   terminal_write_paragraph(&terminal, STYLE_PLAIN, rows_text(diagnosis->verdict, 0, "text"));
   for (int row = 0; row < shown; row++) {
     fputc('\n', out);
     write_finding(&terminal, findings, row);
   }
   if (shown < findings->count)
-    fprintf(out, "\n%d of %d shown; --top all shows the rest\n", shown, findings->count);
+    fprintf(out, "\n%d of %d shown; " SEE_TOP_ALL "\n", shown, findings->count);
   if (diagnosis->search) search_report_write(&terminal, diagnosis->search);
 }
 
 static void write_json(FILE *out, const struct diagnosis *diagnosis, int top) {
-  fprintf(out, "{\"schema\": %d, \"view\": \"findings\", \"verdict\": {", JSON_SCHEMA);
+  json_begin(out, "findings");
+  json_add_key(out, "verdict");
+  fputc('{', out);
   rows_write_json_members(out, diagnosis->verdict, 0);
-  fputs("}, \"notes\": ", out);
-  rows_write_json(out, diagnosis->notes, 0);
-  if (diagnosis->search) {
-    fputs(", \"search\": ", out);
-    rows_write_json(out, diagnosis->search, 0);
-  }
-  fputs(", \"rows\": ", out);
-  rows_write_json(out, diagnosis->findings, top);
-  fputs("}\n", out);
+  fputc('}', out);
+  json_add_rows(out, "notes", diagnosis->notes, 0);
+  if (diagnosis->search) json_add_rows(out, "search", diagnosis->search, 0);
+  json_add_rows(out, "rows", diagnosis->findings, top);
+  json_end(out);
 }
 
 bool findings_report_write(FILE *out, sqlite3 *profile, const struct report_request *request,

@@ -4,10 +4,10 @@
 #include "nvmodel/clusters.h"
 #include "nvmodel/units.h"
 #include "viewer/event_views.h"
+#include "viewer/json.h"
 #include "viewer/reports/coverage.h"
 #include "viewer/reports/overhead.h"
 #include "viewer/terminal/table.h"
-#include "viewer/text.h"
 #include "viewer/trace.h"
 
 #include <string.h>
@@ -59,19 +59,9 @@ static int row_count(const struct report *report) {
   return table_count_rows(report->request->view, report->rows);
 }
 
-static int note_count(const struct report *report) {
-  return report->notes ? report->notes->count : 0;
-}
-
 static void write_remark(const struct terminal *terminal, const char *prefix, const char *text) {
   g_autofree char *line = g_strconcat(prefix, text, NULL);
   terminal_write_paragraph(terminal, STYLE_NOTE, line);
-}
-
-static void write_notes(const struct terminal *terminal, const struct report *report,
-                        const char *prefix) {
-  for (int i = 0; i < note_count(report); i++)
-    write_remark(terminal, prefix, rows_text(report->notes, i, "text"));
 }
 
 static void append_count(GString *line, const char *before, double count, const char *one,
@@ -102,15 +92,12 @@ static bool has_shares(const struct view *view) {
 
 static void write_title(const struct terminal *terminal, const struct report *report) {
   const char *command = rows_text(report->run, 0, "command");
-  g_autofree char *printable = text_printable(command ? command : "");
-  g_autofree char *title = text_shorten(printable, terminal->width);
-  terminal_write(terminal, STYLE_HEADING, title);
-  fputc('\n', terminal->out);
+  terminal_write_line(terminal, STYLE_HEADING, command ? command : "");
   g_autofree char *facts = describe_run(report->run, has_shares(report->request->view));
   terminal_write_paragraph(terminal, STYLE_FAINT, facts);
   coverage_write(terminal, report->coverage, report->run);
   overhead_write(terminal, report->run);
-  write_notes(terminal, report, "note: ");
+  table_write_notes(terminal, report->notes, "note: ");
   fputc('\n', terminal->out);
 }
 
@@ -127,7 +114,6 @@ static void write_table(const struct terminal *terminal, const struct report *re
 static void write_text(FILE *out, const struct report *report) {
   struct terminal terminal = terminal_for(out);
   int count = row_count(report);
-  int top = report->request->top;
   if (report->run) write_title(&terminal, report);
   if (!count) {
     write_remark(&terminal, "", report->request->view->when_empty);
@@ -136,29 +122,23 @@ static void write_text(FILE *out, const struct report *report) {
   write_table(&terminal, report);
   if (count > MANY_THREADS && strcmp(report->request->view->name, "threads") == 0)
     terminal_write_paragraph(&terminal, STYLE_FAINT, "--view groups gathers those that are alike");
-  if (!top || top >= count) return;
-  g_autofree char *rest = g_strdup_printf("%d of %d shown; --top all shows the rest", top, count);
-  terminal_write_paragraph(&terminal, STYLE_FAINT, rest);
+  table_write_cut(&terminal, report->request->top, count, SEE_TOP_ALL);
 }
 
 static void write_json(FILE *out, const struct report *report) {
-  fprintf(out, "{\"schema\": %d, \"view\": \"%s\", ", JSON_SCHEMA, report->request->view->name);
+  json_begin(out, report->request->view->name);
   if (report->notes) {
-    fputs("\"notes\": ", out);
-    rows_write_json(out, report->notes, 0);
-    fputs(", \"coverage\": ", out);
-    rows_write_json(out, report->coverage, 0);
-    fputs(", ", out);
+    json_add_rows(out, "notes", report->notes, 0);
+    json_add_rows(out, "coverage", report->coverage, 0);
   }
-  fputs("\"rows\": ", out);
-  rows_write_json(out, report->rows, report->request->top);
-  fputs("}\n", out);
+  json_add_rows(out, "rows", report->rows, report->request->top);
+  json_end(out);
 }
 
 static void write_report(FILE *out, FILE *aside, const struct report *report) {
   const struct report_request *request = report->request;
   struct terminal remarks = terminal_for(aside);
-  if (request->format == FORMAT_CSV) write_notes(&remarks, report, "parlance: ");
+  if (request->format == FORMAT_CSV) table_write_notes(&remarks, report->notes, "parlance: ");
   if (request->format != FORMAT_TEXT && !row_count(report))
     write_remark(&remarks, "parlance: ", request->view->when_empty);
   switch (request->format) {
@@ -186,14 +166,14 @@ bool report_write_map(FILE *out, FILE *aside, sqlite3 *map, const struct report_
 
 static void write_summary(FILE *out, const struct report *report) {
   struct terminal terminal = terminal_for(out);
-  write_notes(&terminal, report, "parlance: ");
+  table_write_notes(&terminal, report->notes, "parlance: ");
   if (row_count(report)) {
     g_autofree char *facts = describe_run(report->run, true);
     g_autofree char *line = g_strconcat("parlance: ", facts, NULL);
     terminal_write_paragraph(&terminal, STYLE_PLAIN, line);
     write_table(&terminal, report);
     coverage_write(&terminal, report->coverage, report->run);
-  } else if (!note_count(report)) {
+  } else if (!report->notes->count) {
     write_remark(&terminal, "parlance: ", report->request->view->when_empty);
   }
   overhead_write(&terminal, report->run);

@@ -8,8 +8,6 @@
 #include <sqlite3.h>
 #include <stdio.h>
 
-enum { JSON_SCHEMA = 1 };
-
 enum report_format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 
 struct report_request {

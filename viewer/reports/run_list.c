@@ -1,6 +1,7 @@
 /* Reads only each profile's facts and totals, so that a folder of many is quick to list. */
 #include "viewer/reports/run_list.h"
 
+#include "viewer/json.h"
 #include "viewer/terminal/table.h"
 
 #define FACT(name) "(SELECT value FROM fact WHERE name = '" name "')"
@@ -52,9 +53,9 @@ void run_list_write(FILE *out, const struct rows *list, const struct report_requ
   static const struct rows none;
   if (!list) list = &none;
   if (request->format == FORMAT_JSON) {
-    fprintf(out, "{\"schema\": %d, \"view\": \"runs\", \"rows\": ", JSON_SCHEMA);
-    rows_write_json(out, list, request->top);
-    fputs("}\n", out);
+    json_begin(out, "runs");
+    json_add_rows(out, "rows", list, request->top);
+    json_end(out);
   } else if (request->format == FORMAT_CSV) {
     rows_write_csv(out, list, request->top);
   } else if (list->count) {

@@ -2,6 +2,7 @@
 #include "viewer/reports/scale_plot.h"
 
 #include "nvmodel/units.h"
+#include "viewer/markup.h"
 #include "viewer/reports/scale_report.h"
 #include "viewer/rows.h"
 
@@ -228,8 +229,8 @@ bool scale_plot_write_html(FILE *out, sqlite3 *results, char **error) {
   bool written =
       memory && scale_report_write(memory, memory, results, &(struct report_request){0}, error);
   if (memory) fclose(memory);
-  g_autofree char *escaped = written ? g_markup_escape_text(text, -1) : NULL;
-  if (written) fprintf(out, "<pre style=\"white-space: pre-wrap\">%s</pre></html>\n", escaped);
+  if (written) markup_write_element(out, "pre", "style=\"white-space: pre-wrap\"", text);
+  fputs("</html>\n", out);
   free(text);
   return written;
 }

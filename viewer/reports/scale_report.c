@@ -1,6 +1,7 @@
 /* Writes the runs, constructs, arrays and predictions of a study as text, JSON or CSV. */
 #include "viewer/reports/scale_report.h"
 
+#include "viewer/json.h"
 #include "viewer/reports/scale_plot.h"
 #include "viewer/terminal/table.h"
 
@@ -98,18 +99,8 @@ static bool write_table(const struct terminal *terminal, sqlite3 *results, const
   if (!request->view) write_heading(terminal, view, rows);
   table_write(terminal, &(struct table_request){.view = view, .rows = rows, .top = top},
               &(struct table_marks){0});
-  g_autofree char *rest =
-      g_strdup_printf("%d of %d shown; --top all shows the rest", top, rows->count);
-  if (top && top < rows->count) terminal_write_paragraph(terminal, STYLE_FAINT, rest);
+  table_write_cut(terminal, top, rows->count, SEE_TOP_ALL);
   return true;
-}
-
-static void write_notes(const struct terminal *terminal, const struct rows *notes,
-                        const char *prefix) {
-  for (int i = 0; i < notes->count; i++) {
-    g_autofree char *line = g_strconcat(prefix, rows_text(notes, i, "text"), NULL);
-    terminal_write_paragraph(terminal, STYLE_NOTE, line);
-  }
 }
 
 static bool write_text(FILE *out, sqlite3 *results, const struct rows *notes,
@@ -121,7 +112,7 @@ static bool write_text(FILE *out, sqlite3 *results, const struct rows *notes,
   terminal_write_paragraph(
       &terminal, STYLE_FAINT,
       "Times are elapsed; those of constructs and arrays rest on samples. ~ marks a prediction.");
-  write_notes(&terminal, notes, "note: ");
+  table_write_notes(&terminal, notes, "note: ");
   fputc('\n', out);
   if (request->view) return write_table(&terminal, results, request->view, request, error);
   for (const struct view *view = scale_views; view->name; view++)
@@ -139,14 +130,13 @@ bool scale_report_write(FILE *out, FILE *aside, sqlite3 *results,
   if (!rows) return false;
   if (request->format == FORMAT_CSV) {
     struct terminal remarks = terminal_for(aside);
-    write_notes(&remarks, notes, "parlance: ");
+    table_write_notes(&remarks, notes, "parlance: ");
     rows_write_csv(out, rows, request->top);
     return true;
   }
-  fprintf(out, "{\"schema\": %d, \"view\": \"%s\", \"notes\": ", JSON_SCHEMA, view->name);
-  rows_write_json(out, notes, 0);
-  fputs(", \"rows\": ", out);
-  rows_write_json(out, rows, request->top);
-  fputs("}\n", out);
+  json_begin(out, view->name);
+  json_add_rows(out, "notes", notes, 0);
+  json_add_rows(out, "rows", rows, request->top);
+  json_end(out);
   return true;
 }

@@ -115,6 +115,20 @@ void table_write_legend(const struct terminal *terminal, struct table_marks mark
   terminal_write_paragraph(terminal, STYLE_FAINT, legend->str);
 }
 
+void table_write_cut(const struct terminal *terminal, int top, int count, const char *remedy) {
+  if (!top || top >= count) return;
+  g_autofree char *line = g_strdup_printf("%d of %d shown; %s", top, count, remedy);
+  terminal_write_paragraph(terminal, STYLE_FAINT, line);
+}
+
+void table_write_notes(const struct terminal *terminal, const struct rows *notes,
+                       const char *prefix) {
+  for (int row = 0; notes && row < notes->count; row++) {
+    g_autofree char *line = g_strconcat(prefix, rows_text(notes, row, "text"), NULL);
+    terminal_write_paragraph(terminal, STYLE_NOTE, line);
+  }
+}
+
 static void clear_cell(void *cell) { g_free(((struct cell *)cell)->text); }
 
 void table_write(const struct terminal *terminal, const struct table_request *request,

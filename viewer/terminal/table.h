@@ -30,4 +30,13 @@ void table_write(const struct terminal *terminal, const struct table_request *re
 /* Says what the marks mean, if there are any. */
 void table_write_legend(const struct terminal *terminal, struct table_marks marks);
 
+/* Says that only TOP of COUNT rows were shown, if so, and by REMEDY how to see them all. */
+void table_write_cut(const struct terminal *terminal, int top, int count, const char *remedy);
+#define SEE_TOP_ALL "--top all shows the rest"
+#define SEE_JSON "--format json has them all"
+
+/* A paragraph for the `text` of each row, after PREFIX. NOTES may be NULL. */
+void table_write_notes(const struct terminal *terminal, const struct rows *notes,
+                       const char *prefix);
+
 #endif

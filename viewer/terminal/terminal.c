@@ -61,6 +61,13 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
   end_style(terminal, style);
 }
 
+void terminal_write_line(const struct terminal *terminal, enum style style, const char *text) {
+  g_autofree char *printable = text_printable(text);
+  g_autofree char *line = text_shorten(printable, terminal->width);
+  terminal_write(terminal, style, line);
+  fputc('\n', terminal->out);
+}
+
 void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text) {
   g_autofree char *printable = text_printable(text);
   g_autoptr(GString) line = g_string_new(printable);

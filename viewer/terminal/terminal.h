@@ -26,6 +26,9 @@ struct terminal terminal_for(FILE *out);
 
 void terminal_write(const struct terminal *terminal, enum style style, const char *printable);
 
+/* Writes any text as one line, shortened to fit. */
+void terminal_write_line(const struct terminal *terminal, enum style style, const char *text);
+
 /* Writes any text as a paragraph that fits. */
 void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text);
 

@@ -5,7 +5,6 @@
 #include "nvmodel/units.h"
 #include "viewer/reports/findings_report.h"
 #include "viewer/terminal/table.h"
-#include "viewer/text.h"
 
 #include <math.h>
 #include <string.h>
@@ -79,13 +78,6 @@ const char *top_pane_sort(enum top_pane pane, unsigned steps) {
   return titles->pdata[steps % titles->len];
 }
 
-static void write_line(const struct terminal *terminal, enum style style, const char *text) {
-  g_autofree char *printable = text_printable(text);
-  g_autofree char *line = text_shorten(printable, terminal->width);
-  terminal_write(terminal, style, line);
-  fputc('\n', terminal->out);
-}
-
 static char *describe_window(const struct top_frame *frame) {
   const struct rows *run = frame->run;
   double threads = rows_number(run, 0, "threads"), processes = rows_number(run, 0, "processes");
@@ -112,7 +104,7 @@ void top_frame_write_header(const struct terminal *terminal, const struct top_fr
   g_autofree char *title =
       g_strdup_printf("pid %d  %ld:%02ld:%02ld  %s", frame->pid, seconds / 3600, seconds / 60 % 60,
                       seconds % 60, command ? command : "");
-  write_line(terminal, STYLE_HEADING, g_strchomp(title));
+  terminal_write_line(terminal, STYLE_HEADING, g_strchomp(title));
   g_autofree char *window = frame->run ? describe_window(frame) : NULL;
   if (window) terminal_write_paragraph(terminal, STYLE_PLAIN, window);
   if (frame->ending) terminal_write_paragraph(terminal, STYLE_NOTE, frame->ending);
@@ -149,7 +141,7 @@ static void write_table(const struct terminal *terminal, const struct top_frame 
                         enum top_pane pane, const char *sort, int top, struct table_marks *marks) {
   struct rows rows = *frame->panes[pane];
   if (!table_count_rows(view_of(pane), &rows)) {
-    write_line(terminal, STYLE_FAINT, panes[pane].when_empty);
+    terminal_write_line(terminal, STYLE_FAINT, panes[pane].when_empty);
     return;
   }
   g_autoptr(GPtrArray) values = values_by(&rows, view_of(pane), sort);
@@ -174,7 +166,7 @@ static void write_finding(const struct terminal *terminal, const struct rows *fi
   g_autofree char *line =
       g_strdup_printf("~%.0f %%  %s%s%s", 100 * rows_number(findings, row, "severity"),
                       rows_text(findings, row, "property"), *focus ? ": " : "", focus);
-  write_line(terminal, in_full ? STYLE_HEADING : STYLE_PLAIN, line);
+  terminal_write_line(terminal, in_full ? STYLE_HEADING : STYLE_PLAIN, line);
   static const char *const keys[] = {"summary", "evidence", "advice"};
   for (size_t i = 0; in_full && i < G_N_ELEMENTS(keys); i++) {
     const char *text = rows_text(findings, row, keys[i]);
@@ -191,15 +183,13 @@ static void write_findings(const struct terminal *terminal, const struct top_fra
                            int top) {
   const struct rows *findings = frame->panes[PANE_FINDINGS];
   bool is_short = g_strcmp0(rows_text(frame->verdict, 0, "state"), "too short") == 0;
-  write_line(terminal, STYLE_NAME, "findings, with what a fix could save");
+  terminal_write_line(terminal, STYLE_NAME, "findings, with what a fix could save");
   if (!findings->count)
-    write_line(terminal, STYLE_FAINT, is_short ? "too few samples to judge" : "none above 2 %");
+    terminal_write_line(terminal, STYLE_FAINT,
+                        is_short ? "too few samples to judge" : "none above 2 %");
   for (int row = 0; row < findings->count && (!top || row < top); row++)
     write_finding(terminal, findings, row, !top);
-  for (int row = 0; !top && row < frame->notes->count; row++) {
-    g_autofree char *note = g_strconcat("note: ", rows_text(frame->notes, row, "text"), NULL);
-    terminal_write_paragraph(terminal, STYLE_NOTE, note);
-  }
+  if (!top) table_write_notes(terminal, frame->notes, "note: ");
 }
 
 static void write_overview(const struct terminal *terminal, const struct top_frame *frame,
@@ -207,7 +197,7 @@ static void write_overview(const struct terminal *terminal, const struct top_fra
   int room = height - OVERVIEW_FRAME_LINES;
   int findings = MAX(1, MIN(MIN(frame->panes[PANE_FINDINGS]->count, OVERVIEW_FINDINGS), room / 3));
   int constructs = MAX(1, MIN(frame->panes[PANE_CONSTRUCTS]->count, (room - findings) / 3));
-  write_line(terminal, STYLE_NAME, "arrays, as shares of thread time");
+  terminal_write_line(terminal, STYLE_NAME, "arrays, as shares of thread time");
   write_table(terminal, frame, PANE_ARRAYS, sort, MAX(1, room - findings - constructs), marks);
   terminal_write_section(terminal, "constructs");
   write_table(terminal, frame, PANE_CONSTRUCTS, NULL, constructs, marks);
@@ -225,5 +215,6 @@ void top_frame_write_pane(const struct terminal *terminal, const struct top_fram
     write_findings(terminal, frame, 0);
   else
     write_table(terminal, frame, pane, sort, 0, &marks);
-  if (marks.counts || marks.times) write_line(terminal, STYLE_FAINT, "~ marks an estimate");
+  if (marks.counts || marks.times)
+    terminal_write_line(terminal, STYLE_FAINT, "~ marks an estimate");
 }
