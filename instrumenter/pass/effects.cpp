@@ -146,6 +146,11 @@ llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
   return children;
 }
 
+bool anyNode(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
+  return test(node) ||
+         llvm::any_of(evaluatedChildren(node), [&](const Stmt *c) { return anyNode(c, test); });
+}
+
 const Effects &EffectsAnalysis::of(const Stmt *statement) {
   if (auto known = statements.find(statement); known != statements.end()) return known->second;
   Effects effects;

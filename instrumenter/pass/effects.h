@@ -69,5 +69,7 @@ bool isShort(const clang::Stmt *loop, const Spelling &spelling);
 const clang::Stmt *bodyOf(const clang::Stmt *loop);
 // Children that run when the node does: not a lambda's body, nor the operand of `sizeof`.
 llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *node);
+// Whether the node, or any of those below it, passes the test.
+bool anyNode(const clang::Stmt *node, llvm::function_ref<bool(const clang::Stmt *)> test);
 
 } // namespace parlance

@@ -1,4 +1,4 @@
-// Turns outlines into edits and table entries. This is the only place that writes probes.
+// Turns outlines into edits and table entries.
 #pragma once
 
 #include "instrumenter/pass/edits.h"

@@ -24,8 +24,6 @@ std::optional<Path> pathOf(const Store &store) {
   return path;
 }
 
-bool isReturn(const Store &store) { return !store.variable && !store.target; }
-
 // The channel by which the caller's caller sees what is stored along a path.
 unsigned channelOf(const Path &path) {
   if (!path.root) return __parlance_channel_object;
@@ -80,7 +78,7 @@ bool fillsRows(const Invocation &call, QualType type) {
 FlowAnalysis::FlowAnalysis(const Spelling &spelling, const Locals &locals)
     : spelling(spelling), locals(locals) {
   for (const Store &store : locals.stores()) {
-    if (isReturn(store)) {
+    if (store.isReturn()) {
       noteDestination(store.value, {std::nullopt, store.value->getType()});
     } else if (std::optional<Path> path = pathOf(store)) {
       noteDestination(store.value, {path, store.value->getType()});
@@ -136,8 +134,8 @@ const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) con
     if (!keepsPointer || !derivesFrom(store.value, variable) ||
         spelling.offset(store.where->getEndLoc()) < after)
       continue;
-    std::optional<Path> target = isReturn(store) ? std::nullopt : pathOf(store);
-    if (isReturn(store)) return &store;
+    std::optional<Path> target = store.isReturn() ? std::nullopt : pathOf(store);
+    if (store.isReturn()) return &store;
     if (!target || target->root == variable) continue;
     bool goBetween = !locals.isWorkedWith(variable) && store.value->getType()->isPointerType() &&
                      (!target->steps.empty() || variable->getType()->isVoidPointerType());
@@ -150,7 +148,7 @@ const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) con
     unsigned from = spelling.offset(store.where->getEndLoc()) + 1;
     const Store *onward = nextMove(target->root, from);
     bool rounded = store.value->getType()->isIntegerType();
-    if (onward && (rounded || isReturn(*onward) || !target->steps.empty() || !onward->variable))
+    if (onward && (rounded || onward->isReturn() || !target->steps.empty() || !onward->variable))
       return &store;
   }
   return nullptr;
@@ -161,7 +159,7 @@ void FlowAnalysis::followLocal(Path &path, Flow &flow, int hops) const {
   flow.to = channelOf(path);
   if (flow.to != TABLE_NONE || !isLocal(path) || hops == maxHops) return;
   const Store *move = nextMove(path.root, flow.offset);
-  if (move && isReturn(*move)) {
+  if (move && move->isReturn()) {
     flow.to = __parlance_channel_result;
     return;
   }

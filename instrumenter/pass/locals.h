@@ -16,6 +16,8 @@ struct Store {
   const clang::Expr *target = nullptr;
   // Stored as an element of the target, as by `push_back`.
   bool appends = false;
+
+  bool isReturn() const { return !variable && !target; }
 };
 
 class Locals {

@@ -116,6 +116,9 @@ struct Probe {
   std::string addressAtHost;
   unsigned traits = 0;
   int input = noInput; // that points straight into its array
+
+  // A declared array is known from the table; any other has to be found as the program runs.
+  bool needsAddress() const { return role == Access && !site.declared.first; }
 };
 
 struct ProbeKey {

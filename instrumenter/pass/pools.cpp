@@ -45,7 +45,7 @@ bool advancesBy(const Stmt *node, const ParmVarDecl *parameter, const Locals &lo
     const VarDecl *variable = variableOf(bare(assignment->getLHS()));
     Cell cursor = cellOf(assignment->getLHS());
     auto returnsCursor = [&](const Store &store) {
-      return !store.variable && !store.target && namesCell(store.value, cursor, locals);
+      return store.isReturn() && namesCell(store.value, cursor, locals);
     };
     if (!(variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType()) &&
         (assignment->isCompoundAssignmentOp() || namesCell(assignment->getRHS(), cursor, locals)) &&

@@ -1,9 +1,6 @@
 // Walks one function and draws its outline.
 //
-// The walk is split by subject: survey_statements.cpp follows control flow, survey_accesses.cpp
-// finds reads and writes, survey_calls.cpp finds calls, survey_guests.cpp those whose counts
-// the caller can keep, survey_arrays.cpp finds declared arrays, and survey_openmp.cpp handles
-// directives.
+// The walk is split by subject, into the files that are named below.
 #pragma once
 
 #include "instrumenter/pass/effects.h"
@@ -59,14 +56,17 @@ private:
   void walkFull(const clang::Stmt *node);
   void walkBranch(const clang::Stmt *branch);
   void walkIf(const clang::IfStmt *node);
-  void walkExit(const clang::Stmt *exit, const clang::Stmt *target);
-  void walkLoop(const clang::Stmt *node, const clang::Stmt *holder);
-  void walkLoopBody(const clang::Stmt *loop, bool countIterations);
   void walkFrame(const clang::Stmt *body, llvm::function_ref<void()> walkBody);
   void beginBlock(unsigned offset);
   void addScope(table_scope_kind kind, std::string name, unsigned start, Span whole);
+
+  // survey_loops.cpp
+  void walkLoop(const clang::Stmt *node, const clang::Stmt *holder);
+  void walkLoopBody(const clang::Stmt *loop, bool countIterations);
   Loop describeLoop(const clang::Stmt *node, const clang::Stmt *holder, Span whole);
-  void addCount(Probe::Role role, Span statement, unsigned traits = 0);
+
+  // survey_exits.cpp
+  void walkExit(const clang::Stmt *exit, const clang::Stmt *target);
   void noteReturn(const clang::ReturnStmt *node, bool marked);
   bool endsInRiskyCall(const clang::Stmt *node);
 
@@ -78,9 +78,12 @@ private:
   Site describeSite(const Place &place, const clang::Expr *lvalue, unsigned verbs);
   unsigned steadySince(const clang::Stmt *node, unsigned offset) const;
   void anchorAccess(Probe &probe, const Place &place, const clang::Expr *lvalue);
-  void place(Probe &probe, const clang::Expr *source);
+
+  // survey_probes.cpp
+  void addProbe(ProbeKey key, Probe probe, const clang::Expr *source);
+  void addCount(Probe::Role role, Span statement, unsigned traits = 0);
+  void findHost(Probe &probe, const clang::Expr *source);
   void shareOnTheSpot(Probe &probe, const clang::Expr *source);
-  void add(ProbeKey key, Probe probe, const clang::Expr *source);
 
   // survey_calls.cpp
   void walkCall(const Invocation &call);
@@ -89,7 +92,8 @@ private:
   void walkDeclarations(const clang::DeclStmt *node);
   void walkInitializer(const Path &path, const clang::Expr *initializer);
   void addHandOvers(const Invocation &call);
-  bool addMark(Span span, Mark::Kind kind, const clang::Expr *call);
+  bool addMark(Span span, Mark::Kind kind, const clang::Expr *call,
+               const std::string &pieceSize = "");
   bool needsMark(const clang::Expr *expression);
 
   // survey_guests.cpp
@@ -105,6 +109,7 @@ private:
   void addTwinArray(const Identity &identity);
 
   // survey_arrays.cpp
+  Declared &noteArray(const Declared &array);
   std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable,
                                           const std::string &member);
   bool canAnnounce() const;

@@ -1,4 +1,4 @@
-// Finds the reads and writes in expressions, and decides where each is counted.
+// Finds the reads and writes in expressions, and the text at which each can be probed.
 #include "instrumenter/pass/survey.h"
 
 #include "instrumenter/pass/pattern.h"
@@ -228,7 +228,7 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
   Span span = spelling.span(lvalue);
   if (span.empty()) span.begin = span.end = spelling.offset(lvalue->getBeginLoc());
   if (outline.twin && loops.empty()) straightAccesses[{span, 0}] = lvalue;
-  add({span, 0}, probe, found->source);
+  addProbe({span, 0}, probe, found->source);
 }
 
 // An array that a library call reads or writes, or that some other code is handed.
@@ -265,7 +265,7 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
   if (probe.anchor.kind == Anchor::None && transfer.verbs == VERB_HANDS_OVER) return;
   if (probe.anchor.kind == Anchor::None && transfer.afterCall)
     return addOperand(call, part, {operand, VERB_HANDS_OVER, 0, ""}, "emplace_back");
-  add({span, part + 1}, probe, transfer.afterCall ? nullptr : bare(operand));
+  addProbe({span, part + 1}, probe, transfer.afterCall ? nullptr : bare(operand));
 }
 
 // `for (double x : v)` reads an element in every iteration, with no text to show for it.
@@ -299,66 +299,7 @@ void Survey::addRangeReads(const CXXForRangeStmt *loop) {
   if (probe.anchor.span.empty() || probe.anchor.body.empty() || at.vectorOnly ||
       outline.scopes.at(at.scope).whole.empty())
     probe.anchor = {};
-  add({spelling.span(range), 1}, probe, range);
-}
-
-// Finds the outermost loop through which the probe stays in one array.
-void Survey::place(Probe &probe, const Expr *source) {
-  probe.block = std::to_string(at.block);
-  bool needsAddress = probe.role == Probe::Access && !probe.site.declared.first;
-  for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
-    const Loop &loop = loops[depth - 1];
-    std::optional<Identity> identity;
-    if (source && loop.host)
-      identity = identify(source, effects.ofIterations(loop.statement), locals, loop.statement);
-    if (!loop.host || (needsAddress && !identity)) break;
-    probe.host = loop.host;
-    probe.loopsAround.push_back(loop.start);
-    probe.addressAtHost.clear();
-    if (needsAddress && identity) probe.key = identity->key;
-    const VarDecl *pointer = needsAddress && identity ? identity->pointer : nullptr;
-    if (pointer && pointer->getType()->isPointerType() && loops.back().innermost &&
-        at.block != loops.back().leadBlock && spelling.offset(pointer->getLocation()) < loop.host &&
-        !effects.of(loop.statement).replaced.contains(pointer) &&
-        !effects.of(loop.statement).stepped.contains(pointer))
-      probe.addressAtHost = pointer->getNameAsString();
-    if (!loop.joinsOuter) break;
-  }
-  if (probe.host && at.block == loops.back().leadBlock) probe.leads = loops.back().start;
-  if (probe.host) probe.inHeader = !loops.back().leadBlock;
-  if (!probe.host && needsAddress) shareOnTheSpot(probe, source);
-}
-
-// Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
-void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
-  probe.key = "at " + std::to_string(probe.anchor.span.begin) + " " + probe.address;
-  std::optional<Identity> identity;
-  if (source && fullExpression) identity = identify(source, effects.of(fullExpression), locals);
-  if (!identity) return;
-  auto known = llvm::find_if(recent, [&](const auto &r) { return r.first.key == identity->key; });
-  if (known != recent.end())
-    probe.key = known->second;
-  else
-    recent.emplace_back(*identity, probe.key);
-}
-
-void Survey::add(ProbeKey key, Probe probe, const Expr *source) {
-  probe.scope = at.scope;
-  if (at.detachTo && probe.anchor.kind != Anchor::Statement) {
-    bool movable = probe.anchor.kind == Anchor::Value;
-    probe.anchor = {
-        movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
-    probe.wrapper = {};
-  }
-  if (probe.anchor.kind != Anchor::None) place(probe, source);
-  if (probe.anchor.kind == Anchor::None || at.sealed || (at.vectorOnly && !probe.host)) {
-    if (probe.role != Probe::Access) return;
-    probe.anchor = probe.wrapper = {};
-    probe.host = 0;
-    probe.site.verbs = VERB_UNCOUNTED;
-  }
-  noteForTwin(probe, source);
-  outline.add(key, std::move(probe));
+  addProbe({spelling.span(range), 1}, probe, range);
 }
 
 } // namespace parlance

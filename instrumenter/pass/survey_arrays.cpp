@@ -14,6 +14,10 @@ constexpr uint64_t smallestSampledArray = 512;
 
 } // namespace
 
+Declared &Survey::noteArray(const Declared &array) {
+  return outline.arrays.try_emplace(keyOf(array), array).first->second;
+}
+
 std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
                                                 const std::string &member) {
   std::vector<Declared> arrays = arraysIn(variable, spelling);
@@ -21,7 +25,7 @@ std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
     return StringRef(array.name).ends_with(variable->getName().str() + member);
   });
   if (named == arrays.end()) return {};
-  outline.arrays.try_emplace(keyOf(*named), *named);
+  noteArray(*named);
   return keyOf(*named);
 }
 
@@ -52,7 +56,7 @@ void Survey::addInitialWrite(const Declared &array, unsigned after) {
   probe.site.elementType = array.elementType;
   probe.site.elementSize = array.elementSize;
   probe.anchor = {Anchor::Following, {after, after}, {}};
-  add({{array.offset, array.offset}, int(outline.arrays.size())}, probe, nullptr);
+  addProbe({{array.offset, array.offset}, int(outline.arrays.size())}, probe, nullptr);
 }
 
 // `p = alloca(n)` declares an array in all but type.
@@ -69,7 +73,7 @@ void Survey::noteAlloca(const VarDecl *variable, unsigned after) {
   array.storage = STORAGE_STACK;
   array.offset = spelling.offset(variable->getLocation());
   array.scope = at.scope;
-  outline.arrays.try_emplace(keyOf(array), array);
+  noteArray(array);
   Announcement &announcement = announce(after, array, array.name);
   announcement.address = array.name;
   announcement.size = spelling.text(call->arguments[0]);
@@ -80,7 +84,7 @@ void Survey::noteEscape(const DeclRefExpr *name) {
   const VarDecl *variable = variableOf(name);
   if (!variable || namedDirectly.contains(name)) return;
   for (const Declared &array : arraysIn(variable, spelling)) {
-    Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
+    Declared &known = noteArray(array);
     if (auto call = lent.find(name); call != lent.end() && !known.expression.empty())
       known.lentTo.insert(call->second);
     else
@@ -105,7 +109,7 @@ void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
   if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
   for (Declared array : arraysIn(variable, spelling)) {
     array.scope = at.scope;
-    Declared &known = outline.arrays.try_emplace(keyOf(array), array).first->second;
+    Declared &known = noteArray(array);
     if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
         !isa<ParmVarDecl>(variable) && variable->getInit() &&
         isa<InitListExpr, StringLiteral>(bare(variable->getInit())))

@@ -74,7 +74,7 @@ bool Survey::needsMark(const Expr *expression) {
   return call ? effects.needsMark(*call) : isa<CXXNewExpr>(expression);
 }
 
-bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call) {
+bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call, const std::string &pieceSize) {
   if (span.empty() || at.sealed || at.vectorOnly || at.underMark ||
       (kind != Mark::Initializer && (!canMark || !at.frame)) || (call && at.detachTo))
     return false;
@@ -84,7 +84,7 @@ bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call) {
   if (call)
     mark.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
   if (invocation) mark.libraryChannel = allocationChannel(*invocation);
-  if (invocation && kind == Mark::Value) mark.pieceSize = sizeOfPiece(*invocation, spelling);
+  mark.pieceSize = pieceSize;
   if (!mark.pieceSize.empty()) mark.libraryChannel = __parlance_channel_result;
   outline.marks.try_emplace(span, mark);
   return true;
@@ -109,11 +109,13 @@ void Survey::addHandOvers(const Invocation &call) {
 
 void Survey::walkCall(const Invocation &call) {
   if (call.callee && call.callee->isConsteval()) return;
-  bool carves = !sizeOfPiece(call, spelling).empty();
+  std::string pieceSize = sizeOfPiece(call, spelling);
+  bool carves = !pieceSize.empty();
   bool wanted = isWrittenOut(call, spelling) && (effects.needsMark(call) || carves);
   // A guest may lose its mark, so it cannot stand for the calls among its arguments.
   bool isGuest = wanted && !carves && addGuest(call);
-  bool marked = wanted && addMark(spelling.span(call.whole), Mark::Value, call.whole) && !isGuest;
+  bool marked =
+      wanted && addMark(spelling.span(call.whole), Mark::Value, call.whole, pieceSize) && !isGuest;
   std::vector<Transfer> transfers = transfersOf(call, spelling);
   for (auto [index, transfer] : llvm::enumerate(transfers))
     addOperand(call.whole, int(index), transfer, "");
@@ -146,14 +148,14 @@ void Survey::addConstruction(const Expr *construction, const std::string &name, 
   probe.address = "__parlance_first(" + name + ")";
   probe.addressIsElement = true;
   probe.amount = name + ".size()";
-  add({spelling.span(construction), 1}, probe, nullptr);
+  addProbe({spelling.span(construction), 1}, probe, nullptr);
   const Expr *source = call->arguments[0];
   if (call->arguments.size() != 1 || !isContiguousContainer(source->getType()) ||
       !isRepeatable(source))
     return;
   probe.site.verbs = VERB_READS;
   probe.address = "__parlance_first(" + spelling.text(source) + ")";
-  add({spelling.span(construction), 2}, probe, nullptr);
+  addProbe({spelling.span(construction), 2}, probe, nullptr);
 }
 
 void Survey::walkDeclarations(const DeclStmt *node) {

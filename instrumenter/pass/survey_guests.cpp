@@ -77,9 +77,7 @@ bool Survey::dependsOnOrder(const Invocation &call) {
 
 // Notes what an access needs if this function is to be a guest itself.
 void Survey::noteForTwin(Probe &probe, const Expr *source) {
-  if (!outline.twin || probe.role != Probe::Access || probe.site.declared.first ||
-      probe.anchor.kind == Anchor::None)
-    return;
+  if (!outline.twin || !probe.needsAddress() || probe.anchor.kind == Anchor::None) return;
   std::optional<Identity> identity =
       source ? identify(source, effects.of(body), locals, body) : std::nullopt;
   if (!identity || (probe.anchor.kind == Anchor::Range && !probe.host)) return outline.twin.reset();

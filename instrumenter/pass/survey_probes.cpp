@@ -1,0 +1,75 @@
+// Decides where each probe is counted: around which loop, or else on the spot.
+#include "instrumenter/pass/survey.h"
+
+using namespace clang;
+
+namespace parlance {
+
+// Finds the outermost loop through which the probe stays in one array.
+void Survey::findHost(Probe &probe, const Expr *source) {
+  probe.block = std::to_string(at.block);
+  bool needsAddress = probe.needsAddress();
+  for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
+    const Loop &loop = loops[depth - 1];
+    std::optional<Identity> identity;
+    if (source && loop.host)
+      identity = identify(source, effects.ofIterations(loop.statement), locals, loop.statement);
+    if (!loop.host || (needsAddress && !identity)) break;
+    probe.host = loop.host;
+    probe.loopsAround.push_back(loop.start);
+    probe.addressAtHost.clear();
+    if (needsAddress && identity) probe.key = identity->key;
+    const VarDecl *pointer = needsAddress && identity ? identity->pointer : nullptr;
+    if (pointer && pointer->getType()->isPointerType() && loops.back().innermost &&
+        at.block != loops.back().leadBlock && spelling.offset(pointer->getLocation()) < loop.host &&
+        !effects.of(loop.statement).replaced.contains(pointer) &&
+        !effects.of(loop.statement).stepped.contains(pointer))
+      probe.addressAtHost = pointer->getNameAsString();
+    if (!loop.joinsOuter) break;
+  }
+  if (probe.host && at.block == loops.back().leadBlock) probe.leads = loops.back().start;
+  if (probe.host) probe.inHeader = !loops.back().leadBlock;
+  if (!probe.host && needsAddress) shareOnTheSpot(probe, source);
+}
+
+// Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
+void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
+  probe.key = "at " + std::to_string(probe.anchor.span.begin) + " " + probe.address;
+  std::optional<Identity> identity;
+  if (source && fullExpression) identity = identify(source, effects.of(fullExpression), locals);
+  if (!identity) return;
+  auto known = llvm::find_if(recent, [&](const auto &r) { return r.first.key == identity->key; });
+  if (known != recent.end())
+    probe.key = known->second;
+  else
+    recent.emplace_back(*identity, probe.key);
+}
+
+void Survey::addProbe(ProbeKey key, Probe probe, const Expr *source) {
+  probe.scope = at.scope;
+  if (at.detachTo && probe.anchor.kind != Anchor::Statement) {
+    bool movable = probe.anchor.kind == Anchor::Value;
+    probe.anchor = {
+        movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
+    probe.wrapper = {};
+  }
+  if (probe.anchor.kind != Anchor::None) findHost(probe, source);
+  if (probe.anchor.kind == Anchor::None || at.sealed || (at.vectorOnly && !probe.host)) {
+    if (probe.role != Probe::Access) return;
+    probe.anchor = probe.wrapper = {};
+    probe.host = 0;
+    probe.site.verbs = VERB_UNCOUNTED;
+  }
+  noteForTwin(probe, source);
+  outline.add(key, std::move(probe));
+}
+
+void Survey::addCount(Probe::Role role, Span statement, unsigned traits) {
+  Probe probe;
+  probe.role = role;
+  probe.anchor = {statement.empty() ? Anchor::None : Anchor::Statement, statement, {}};
+  probe.traits = traits;
+  addProbe({statement, -int(role)}, probe, nullptr);
+}
+
+} // namespace parlance
