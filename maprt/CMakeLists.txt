@@ -23,8 +23,8 @@ add_library(maprt_events OBJECT
   units.c waits.c)
 
 add_library(maprt SHARED
-  interpose.c modules.c process.c processors.c publish.c sampler.c samples.c signal_stack.c spots.c
-  timer_signal.c
+  interpose.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
+  spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c

@@ -117,11 +117,9 @@ static void note_read(struct file *file, struct segment_record *record) {
   file->reader = segment->pid;
 }
 
-static uint64_t least(uint64_t one, uint64_t other) { return one < other ? one : other; }
-
 static uint64_t uncounted(struct file *file, uint64_t bytes) {
   if (LIKELY(!file->counted)) return bytes;
-  uint64_t counted = least(file->counted, bytes);
+  uint64_t counted = lesser(file->counted, bytes);
   file->counted -= (uint32_t)counted;
   return bytes - counted;
 }
@@ -167,7 +165,7 @@ void file_end_scattered(struct file_call *call, const struct iovec *parts, long 
   if (bytes <= 0) add_part(call, NULL, 0);
   uint64_t time = call->transfer.time;
   for (; bytes > 0; parts++) {
-    uint64_t size = least(parts->iov_len, (uint64_t)bytes);
+    uint64_t size = lesser(parts->iov_len, (uint64_t)bytes);
     if (!size) continue;
     call->transfer.time = (uint64_t)((double)time * ((double)size / (double)bytes));
     time -= call->transfer.time;
@@ -198,7 +196,7 @@ void file_end_buffered_read(struct file_call *call, const void *buffer, long byt
   struct file *file = file_of(call->descriptor);
   struct segment_record *ahead = file->reader == segment->pid ? file->latest_read : NULL;
   /* What was read ahead turns out to be this array's. */
-  if (ahead) ADD(ahead->amount, -least(least((uint64_t)before, (uint64_t)bytes), ahead->amount));
+  if (ahead) ADD(ahead->amount, -lesser(lesser((uint64_t)before, (uint64_t)bytes), ahead->amount));
   add_part(call, buffer, (uint64_t)bytes);
   if (bytes > before) note_read(file, after ? add_part(call, NULL, (uint64_t)after) : NULL);
 }
@@ -214,7 +212,7 @@ int file_descriptor_of(FILE *stream) {
 
 void files_forget(unsigned first, unsigned last) {
   ADD(forgettings, 1);
-  last = (unsigned)least(least(last, KEPT_DESCRIPTORS - 1), (unsigned)LOAD(highest_known));
+  last = (unsigned)lesser(lesser(last, KEPT_DESCRIPTORS - 1), (unsigned)LOAD(highest_known));
   for (unsigned descriptor = first; descriptor <= last; descriptor++)
     files[descriptor] = (struct file){0};
 }

@@ -1,4 +1,4 @@
-/* Looks up symbols without leaving a trace in errno or `dlerror`. */
+/* Looks up symbols. Finding the next definition leaves no trace in errno or `dlerror`. */
 #include "maprt/interpose.h"
 
 #include <dlfcn.h>
@@ -13,6 +13,11 @@ void *interpose_find_next(const char *name) {
   if (!symbol) dlerror();
   errno = saved_errno;
   return symbol;
+}
+
+void *interpose_find_in(const char *library, const char *name) {
+  void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  return handle ? dlsym(handle, name) : NULL;
 }
 
 /* Before 2.36, glibc gives the oldest version, which for a condition has another layout. */

@@ -43,5 +43,8 @@ static FAST_PATH void *interpose_address(struct hidden_definition *definition) {
 }
 
 void *interpose_find_next(const char *name);
+/* In a library that is loaded already, though perhaps only a plugin can see it. The library then
+ * stays loaded, so that what was found in it stays valid. */
+void *interpose_find_in(const char *library, const char *name);
 
 #endif

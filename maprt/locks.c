@@ -12,8 +12,6 @@ enum {
   NAME_BITS = 16,
   /* A program may have a lock for each element, and files need names too. */
   LAST_LOCK_NAME = 4096,
-  /* OpenMP does not say whether a lock was free. One that came sooner than this was. */
-  CONTENDED_NANOSECONDS = 1000,
 };
 
 /* Locks that collide share an entry, and then lose their causes. */

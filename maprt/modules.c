@@ -1,6 +1,7 @@
 /* Walks the loader's list of modules, and reads their notes. */
 #include "maprt/modules.h"
 
+#include "format/libraries.h"
 #include "maprt/images.h"
 #include "maprt/pieces.h"
 #include "maprt/plain/code.h"
@@ -28,16 +29,9 @@ static uint32_t module_count;
 static unsigned long long loads_seen;
 static struct series entries = {.kind = CHUNK_MODULES, .entry_size = sizeof(struct segment_module)};
 
-static void write_module(const struct module *module) {
-  struct segment_module *entry = series_next(&entries);
-  if (!entry) return;
-  *entry = module->entry;
-  series_commit(&entries);
-}
-
 void modules_rewrite(void) {
   series_restart(&entries);
-  for (uint32_t i = 0; i < module_count; i++) write_module(&modules[i]);
+  for (uint32_t i = 0; i < module_count; i++) series_add(&entries, &modules[i].entry);
 }
 
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
@@ -105,24 +99,16 @@ static void set_extent(struct segment_module *entry, const struct dl_phdr_info *
 }
 
 static enum image_role role_of(const struct segment_module *entry) {
-  static const char *const system_names[] = {"/ld-linux", "/libc.so",  "/libgomp",
-                                             "/libomp.",  "/libomp5.", "/libiomp5."};
+  static const char *const system_names[] = {"/ld-linux", "/libc.so", NULL};
   uintptr_t own = (uintptr_t)&module_count;
   if (own >= entry->begin && own < entry->end) return IMAGE_OWN;
-  const char *name = strrchr(entry->path, '/');
-  for (size_t i = 0; name && i < sizeof system_names / sizeof *system_names; i++)
-    if (strncmp(name, system_names[i], strlen(system_names[i])) == 0) return IMAGE_SYSTEM;
-  return IMAGE_USER;
-}
-
-static uint64_t hash_name(const char *name) {
-  uint64_t hash = 0;
-  for (; *name; name++) hash = scatter(hash ^ (unsigned char)*name) + (hash >> 32);
-  return hash;
+  bool is_system =
+      is_openmp_library(entry->path) || starts_with_any(strrchr(entry->path, '/'), system_names);
+  return is_system ? IMAGE_SYSTEM : IMAGE_USER;
 }
 
 static struct module *find_module(const struct dl_phdr_info *info) {
-  uint64_t hash = hash_name(info->dlpi_name);
+  uint64_t hash = scatter_text(0, info->dlpi_name);
   for (uint32_t i = 0; i < module_count; i++)
     if (modules[i].entry.bias == info->dlpi_addr && modules[i].name_hash == hash)
       return &modules[i];
@@ -143,12 +129,12 @@ static struct module *add_module(const struct dl_phdr_info *info) {
   }
   struct module *module = &modules[module_count];
   module->entry.id = module_count++;
-  module->name_hash = hash_name(info->dlpi_name);
+  module->name_hash = scatter_text(0, info->dlpi_name);
   set_path(&module->entry, info->dlpi_name);
   set_extent(&module->entry, info);
   read_notes(info, read_build_id, module);
   if (!module->entry.build_id_size) set_stamp(&module->entry);
-  write_module(module);
+  series_add(&entries, &module->entry);
   return module;
 }
 

@@ -17,17 +17,9 @@ static uint32_t buckets[1 << BUCKET_BITS];
 static uint32_t name_count = 1;
 static struct series entries = {.kind = CHUNK_NAMES, .entry_size = sizeof(struct segment_name)};
 
-static bool write_name(uint32_t id) {
-  struct segment_name *entry = series_next(&entries);
-  if (!entry) return false;
-  *entry = names[id].entry;
-  series_commit(&entries);
-  return true;
-}
-
 void names_rewrite(void) {
   series_restart(&entries);
-  for (uint32_t id = 1; id < name_count; id++) write_name(id);
+  for (uint32_t id = 1; id < name_count; id++) series_add(&entries, &names[id].entry);
 }
 
 static uint32_t find(const uint32_t *bucket, enum name_kind kind, const char *text,
@@ -50,15 +42,14 @@ static uint32_t add(uint32_t *bucket, struct segment_name entry, const char *tex
   memcpy(entry.text, text, strnlen(text, sizeof entry.text - 1));
   if (entry.kind >= NAME_ARRAY) entry.gate = gates_number(&traits, 1);
   names[entry.id] = (struct name){entry, *bucket};
-  if (!write_name(entry.id)) return 0;
+  if (!series_add(&entries, &entry)) return 0;
   ADD(name_count, 1);
   STORE(*bucket, entry.id);
   return entry.id;
 }
 
 uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address) {
-  uint64_t hash = scatter(address + kind);
-  for (const char *c = text; *c; c++) hash = scatter(hash ^ (unsigned char)*c) + (hash >> 32);
+  uint64_t hash = scatter_text(scatter(address + kind), text);
   uint32_t *bucket = &buckets[scatter(hash) >> (64 - BUCKET_BITS)];
   uint32_t id = find(bucket, kind, text, address);
   if (LIKELY(id)) return id;

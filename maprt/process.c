@@ -14,7 +14,6 @@
 #include "maprt/publish.h"
 #include "maprt/sampler.h"
 #include "maprt/sas.h"
-#include "maprt/steering/journal.h"
 #include "maprt/steering/steering.h"
 #include "maprt/trace_waits.h"
 #include "maprt/units.h"
@@ -182,7 +181,7 @@ void process_begin_thread(struct thread *thread) {
 void process_before_fork(void) {
   if (!runtime_enter()) return;
   is_forking = tables_lock();
-  journal_before_fork();
+  steering_before_fork();
   if (!is_forking) runtime_leave();
 }
 

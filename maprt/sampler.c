@@ -46,12 +46,10 @@ static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
   return passed;
 }
 
-static uint64_t at_most(uint64_t time, uint64_t limit) { return time < limit ? time : limit; }
-
 /* What the model knows to be profiling comes out of the sample's time, and leaves it some. */
 static struct expense foreseen_expense(struct thread *thread, uint64_t time) {
-  return (struct expense){time, .sampling = at_most(thread->sample_cost, time / 4),
-                          .probes = at_most(budget_unseen_probe_time(&thread->account), time / 2)};
+  return (struct expense){time, .sampling = lesser(thread->sample_cost, time / 4),
+                          .probes = lesser(budget_unseen_probe_time(&thread->account), time / 2)};
 }
 
 static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_t time) {
@@ -126,7 +124,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
     book(thread, sample_runtime(thread, time));
   }
   uint64_t delivery = DELIVERY_FACTOR * (thread->sampled_time - start);
-  thread->sample_cost = at_most(waits_now() - start + delivery, DEAREST_SAMPLE);
+  thread->sample_cost = lesser(waits_now() - start + delivery, DEAREST_SAMPLE);
 }
 
 static void on_expiry(const ucontext_t *machine) {
@@ -154,7 +152,7 @@ static uint64_t probe_picoseconds(void) {
   for (int round = 0; round < CALIBRATION_ROUNDS; round++) {
     uint64_t start = waits_now();
     run_silent_probes();
-    least = at_most(least, waits_now() - start);
+    least = lesser(least, waits_now() - start);
   }
   return least * 1000 / CALIBRATION_PROBES;
 }
@@ -176,8 +174,7 @@ static bool create_timer(struct thread *thread) {
 
 void sampler_start(struct thread *thread) {
   static const uint64_t signal_set = TIMER_SIGNAL_BIT;
-  if (stall_can_decode())
-    __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
+  __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
   thread->has_timer = installed && create_timer(thread);
   if (!thread->has_timer) {
     segment_count_loss(LOSS_SAMPLER);

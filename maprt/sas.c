@@ -21,11 +21,8 @@ bool sas_begin(void) {
 }
 
 static bool write_node(uint32_t id) {
-  struct segment_node *entry = series_next(&entries);
-  if (!entry) return false;
-  *entry = (struct segment_node){id, sas_nodes[id].parent, sas_nodes[id].gate, 0};
-  series_commit(&entries);
-  return true;
+  struct segment_node entry = {id, sas_nodes[id].parent, sas_nodes[id].gate, 0};
+  return series_add(&entries, &entry);
 }
 
 void sas_rewrite(void) {

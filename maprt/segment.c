@@ -149,6 +149,16 @@ void *series_next(struct series *series) {
 
 void series_commit(struct series *series) { STORE(series->chunk->count, ++series->count); }
 
+/* By hand, since a request may not call the C library. Every entry is whole words. */
+void *series_add(struct series *series, const void *entry) {
+  typedef uint32_t word __attribute__((may_alias));
+  word *copy = series_next(series);
+  if (!copy) return NULL;
+  for (size_t i = 0; i < series->entry_size / sizeof *copy; i++) copy[i] = ((const word *)entry)[i];
+  series_commit(series);
+  return copy;
+}
+
 void series_restart(struct series *series) {
   series->chunk = NULL;
   series->count = series->chunk_size = 0;

@@ -32,6 +32,8 @@ void segment_count_loss(enum segment_loss loss);
 /* The zeroed next entry, which readers see after `series_commit`; null if there is no room. */
 void *series_next(struct series *series);
 void series_commit(struct series *series);
+/* Both at once, for an entry that is ready. Returns the copy, or null if there is no room. */
+void *series_add(struct series *series, const void *entry);
 /* Forgets the chunks, which belong to another process or thread. */
 void series_restart(struct series *series);
 

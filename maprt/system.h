@@ -50,4 +50,11 @@ bool tables_are_held(void);
 
 static inline uint64_t scatter(uint64_t key) { return key * 0x9e3779b97f4a7c15U; }
 
+static inline uint64_t scatter_text(uint64_t hash, const char *text) {
+  for (; *text; text++) hash = scatter(hash ^ (unsigned char)*text) + (hash >> 32);
+  return hash;
+}
+
+static inline uint64_t lesser(uint64_t one, uint64_t other) { return one < other ? one : other; }
+
 #endif

@@ -37,11 +37,7 @@ static bool grant(struct thread_trace *trace) {
 static struct segment_event *append(struct series *series, struct segment_event event) {
   series->kind = CHUNK_EVENTS;
   series->entry_size = sizeof event;
-  struct segment_event *entry = series_next(series);
-  if (!entry) return NULL;
-  *entry = event;
-  series_commit(series);
-  return entry;
+  return series_add(series, &event);
 }
 
 /* The tally comes first, so that there is room for it whatever runs out. */

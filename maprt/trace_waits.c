@@ -3,12 +3,7 @@
 
 #include "maprt/waits.h"
 
-enum {
-  RELEASE_BITS = 12,
-  /* OpenMP does not say whether a lock was free. One that came sooner than this was. */
-  CONTENDED_NANOSECONDS = 1000,
-  THREAD_BITS = 16,
-};
+enum { RELEASE_BITS = 12, THREAD_BITS = 16 };
 
 /* Addresses that collide share an entry, and then some of their waits are ended by nobody. */
 static struct release {

@@ -16,17 +16,9 @@ static struct whereabouts {
 uint32_t unit_count;
 static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
 
-static bool write_unit(const struct segment_unit *unit) {
-  struct segment_unit *entry = series_next(&entries);
-  if (!entry) return false;
-  *entry = *unit;
-  series_commit(&entries);
-  return true;
-}
-
 void units_rewrite(void) {
   series_restart(&entries);
-  for (uint32_t i = 0; i < unit_count; i++) write_unit(&units[i]);
+  for (uint32_t i = 0; i < unit_count; i++) series_add(&entries, &units[i]);
 }
 
 bool units_hold(uintptr_t address) {
@@ -45,7 +37,7 @@ static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t modul
   if (!first) return 0;
   units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->gate_count, 0};
   places[unit_count] = (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->gates};
-  if (!write_unit(&units[unit_count])) return 0;
+  if (!series_add(&entries, &units[unit_count])) return 0;
   unit_count++;
   return first;
 }

@@ -4,6 +4,9 @@
 
 #include "maprt/thread.h"
 
+/* OpenMP does not say whether a lock was free. One that came sooner than this was. */
+enum { CONTENDED_NANOSECONDS = 1000 };
+
 uint64_t waits_now(void);
 
 /* The same clock, read faster by a thread that is in the runtime or in a wait. */

@@ -20,8 +20,8 @@ struct invocation compiler_resolve(char *const *argv);
 /* Whether WORD (a name or a path) is spelled like a compiler or a compiler launcher. */
 bool compiler_is_known(const char *word);
 
-/* Whether NAME is that of a C, C++ or Fortran compiler which takes gcc's flags: `x86_64-linux-gnu-gcc-12`.
- */
+/* Whether NAME is that of a C, C++ or Fortran compiler which takes gcc's flags, such as
+ * `x86_64-linux-gnu-gcc-12`. */
 bool compiler_deserves_shim(const char *name);
 
 #endif

@@ -21,12 +21,10 @@ static int note_runtime(struct dl_phdr_info *info, size_t size, void *path) {
   return 1;
 }
 
-/* The handle is never closed, so that what was found in it stays valid. */
 static void *find_in_private_runtime(const char *name) {
   const char *path = NULL;
   dl_iterate_phdr(note_runtime, (void *)&path);
-  void *runtime = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-  return runtime ? dlsym(runtime, name) : NULL;
+  return path ? interpose_find_in(path, name) : NULL;
 }
 
 static void *find(const char *name) {

@@ -28,12 +28,6 @@ EXPORTED block_function put_block __asm__(PUT), get_block __asm__(GET);
 
 static _Thread_local bool is_getting __attribute__((tls_model("initial-exec")));
 
-/* The handle is never closed, so that what was found in it stays valid. */
-static void *find_in(const char *library, const char *name) {
-  void *handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-  return handle ? dlsym(handle, name) : NULL;
-}
-
 /* The library may be one that only a plugin can see, or a copy inside the plugin. */
 static block_function *find(void **found, const char *name, const struct filebuf *buffer) {
   void *symbol = LOAD(*found);
@@ -41,9 +35,9 @@ static block_function *find(void **found, const char *name, const struct filebuf
   int saved_errno = errno;
   Dl_info info;
   symbol = interpose_find_next(name);
-  if (!symbol) symbol = find_in("libstdc++.so.6", name);
-  if (!symbol && dladdr(buffer->members, &info)) symbol = find_in(info.dli_fname, name);
-  if (dladdr(symbol, &info)) find_in(info.dli_fname, name);
+  if (!symbol) symbol = interpose_find_in("libstdc++.so.6", name);
+  if (!symbol && dladdr(buffer->members, &info)) symbol = interpose_find_in(info.dli_fname, name);
+  if (dladdr(symbol, &info)) interpose_find_in(info.dli_fname, name);
   STORE(*found, symbol);
   errno = saved_errno;
   return (block_function *)symbol;

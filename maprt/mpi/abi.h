@@ -19,8 +19,6 @@
 #define ONWARD(name) FOUND_BY(library_find_next, MPI_##name)
 #define PMPI(name) FOUND_BY(library_find, PMPI_##name)
 
-#define LIST(...) __VA_ARGS__
-
 /* Begins the definition of a wrapper. */
 #define WRAPPER(name, ...)                                                                         \
   static int wrap_##name(__VA_ARGS__);                                                             \

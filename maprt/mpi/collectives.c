@@ -130,7 +130,7 @@ static void exchange_nearby(struct operation *operation, struct parts out, struc
 
 #if MPI_VERSION >= 4
 #define PERSISTENT_FORM(name, parameters, arguments, ...)                                          \
-  PERSISTENT(name, (LIST parameters, MPI_Info info), (LIST arguments, info), __VA_ARGS__)
+  PERSISTENT(name, (UNWRAP parameters, MPI_Info info), (UNWRAP arguments, info), __VA_ARGS__)
 #else
 #define PERSISTENT_FORM(...)
 #endif

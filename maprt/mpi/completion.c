@@ -118,7 +118,7 @@ static void share_time(struct completion *completion) {
 }
 
 #define COMPLETING(name, count, parameters, arguments, ...)                                        \
-  WRAPPER(name, LIST parameters) {                                                                 \
+  WRAPPER(name, UNWRAP parameters) {                                                               \
     __typeof__(&MPI_##name) onward = ONWARD(name);                                                 \
     struct completion measured, *completion = &measured;                                           \
     if (!begin(completion, count, requests, &statuses)) return onward arguments;                   \

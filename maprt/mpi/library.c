@@ -65,20 +65,14 @@ void *library_wrapper(const char *name) {
   return NULL;
 }
 
-/* A plugin may have it to itself. The handle is never closed, so that what was found stays valid.
- */
-static void *find_in_library(const char *name) {
-  void *library = dlopen(loaded->soname, RTLD_LAZY | RTLD_NOLOAD);
-  return library ? dlsym(library, name) : NULL;
-}
-
+/* A plugin may have the library to itself. */
 void *library_find_next(const char *name) {
-  void *own = find_in_library(name), *next = interpose_find_next(name);
+  void *own = interpose_find_in(loaded->soname, name), *next = interpose_find_next(name);
   return next ? next : own;
 }
 
 /* The executable may hold the copy of an object that everyone uses. */
 void *library_find(const char *name) {
   void *symbol = dlsym(RTLD_DEFAULT, name);
-  return symbol ? symbol : find_in_library(name);
+  return symbol ? symbol : interpose_find_in(loaded->soname, name);
 }

@@ -65,7 +65,7 @@ struct channel channel_of_window(MPI_Win window) {
 
 /* What was known of a handle is dropped before the call, after which it may be another's. */
 #define FORGETTING(name, kind, handle, parameters, arguments)                                      \
-  WRAPPER(name, LIST parameters) {                                                                 \
+  WRAPPER(name, UNWRAP parameters) {                                                               \
     handles_drop_channel(kind, handle);                                                            \
     return ONWARD(name) arguments;                                                                 \
   }

@@ -44,7 +44,7 @@ bool job_notice_start(void) PER_ABI(job_notice_start);
 /* Defines a wrapper. `preparation` runs before a measured call. The rest describes a successful
  * one, to `operation`. */
 #define PREPARED(name, parameters, arguments, preparation, ...)                                    \
-  WRAPPER(name, LIST parameters) {                                                                 \
+  WRAPPER(name, UNWRAP parameters) {                                                               \
     __typeof__(&MPI_##name) onward = ONWARD(name);                                                 \
     struct operation measured, *operation = &measured;                                             \
     if (!operation_begin(operation)) return onward arguments;                                      \
@@ -66,12 +66,12 @@ bool job_notice_start(void) PER_ABI(job_notice_start);
 
 /* These three add the last parameter themselves. */
 #define WITH_STATUS(name, parameters, arguments, ...)                                              \
-  PREPARED(name, (LIST parameters, MPI_Status * status), (LIST arguments, status), NEED_STATUS,    \
-           operation->status = status;                                                             \
+  PREPARED(name, (UNWRAP parameters, MPI_Status * status), (UNWRAP arguments, status),             \
+           NEED_STATUS, operation->status = status;                                                \
            __VA_ARGS__)
 
 #define IMMEDIATE(name, parameters, arguments, ...)                                                \
-  BLOCKING(name, (LIST parameters, MPI_Request * request), (LIST arguments, request),              \
+  BLOCKING(name, (UNWRAP parameters, MPI_Request * request), (UNWRAP arguments, request),          \
            operation->request = request;                                                           \
            __VA_ARGS__)
 

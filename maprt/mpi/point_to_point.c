@@ -44,7 +44,7 @@ static bool foresee_receive(struct operation *operation, struct buffer buffer, i
   return true;
 }
 
-PREPARED(Recv, (void *address, ENVELOPE, MPI_Status *status), (LIST ARGUMENTS, status),
+PREPARED(Recv, (void *address, ENVELOPE, MPI_Status *status), (UNWRAP ARGUMENTS, status),
          bool is_described = foresee_receive(operation, BUFFER, rank, comm);
          NEED_STATUS, operation->status = status;
          if (!is_described) add_receive(operation, BUFFER, rank, channel_of_communicator(comm)))

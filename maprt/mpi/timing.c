@@ -109,14 +109,12 @@ static FAST_PATH struct likeness *likeness_of(const struct segment_record *recor
   return NULL;
 }
 
-static uint64_t least(uint64_t a, uint64_t b) { return a < b ? a : b; }
-
 static FAST_PATH void divide_time(struct thread *thread, struct segment_record *record,
                                   const struct message *message, struct spell spell) {
-  uint64_t shortest = least(spell.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
+  uint64_t shortest = lesser(spell.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
   struct likeness *like = likeness_of(record, message->bytes);
   if (like) {
-    if (like->calls) shortest = least(shortest, like->shortest);
+    if (like->calls) shortest = lesser(shortest, like->shortest);
     /* A new shortest shows that the earlier calls waited longer than was thought. */
     uint64_t hindsight = like->calls++ * (like->shortest - shortest);
     like->shortest = shortest;

@@ -17,17 +17,9 @@ static uint8_t is_address[MAX_GATES / CHAR_BIT];
 static struct series entries = {.kind = CHUNK_ADDRESSES,
                                 .entry_size = sizeof(struct segment_address)};
 
-static bool write_address(const struct address *address) {
-  struct segment_address *entry = series_next(&entries);
-  if (!entry) return false;
-  *entry = address->entry;
-  series_commit(&entries);
-  return true;
-}
-
 void addresses_rewrite(void) {
   series_restart(&entries);
-  for (uint32_t i = 0; i < address_count; i++) write_address(&addresses[i]);
+  for (uint32_t i = 0; i < address_count; i++) series_add(&entries, &addresses[i].entry);
 }
 
 static FAST_PATH uint32_t find(const struct address *known, struct segment_address wanted) {
@@ -45,7 +37,7 @@ static uint32_t add(const struct address **bucket, struct segment_address entry)
   entry.gate = gates_number(&no_traits, 1);
   struct address *address = &addresses[address_count];
   *address = (struct address){entry, *bucket};
-  if (!entry.gate || !write_address(address)) return 0;
+  if (!entry.gate || !series_add(&entries, &entry)) return 0;
   __atomic_or_fetch(&is_address[entry.gate / CHAR_BIT], 1 << entry.gate % CHAR_BIT,
                     __ATOMIC_RELAXED);
   ADD(address_count, 1);

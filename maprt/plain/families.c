@@ -18,11 +18,8 @@ static struct series entries = {.kind = CHUNK_FAMILIES,
 static bool write_family(uint32_t id) {
   struct family *family = &families[id];
   family->live_bytes = 0;
-  family->entry = series_next(&entries);
-  if (!family->entry) return false;
-  *family->entry = (struct segment_family){id, family->wider, 0};
-  series_commit(&entries);
-  return true;
+  family->entry = series_add(&entries, &(struct segment_family){id, family->wider, 0});
+  return family->entry;
 }
 
 void families_rewrite(void) {

@@ -1,10 +1,4 @@
-add_library(maprt_stall STATIC)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+add_library(maprt_stall STATIC instruction.c operand.c peek.c rewind.c trail.c trail_memory.c)
 set_target_properties(maprt_stall PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
-
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  find_library(ZYDIS_LIBRARY Zydis REQUIRED)
-  target_sources(maprt_stall PRIVATE instruction.c operand.c peek.c rewind.c trail.c trail_memory.c)
-  target_link_libraries(maprt_stall PUBLIC ${ZYDIS_LIBRARY})
-else()
-  target_sources(maprt_stall PRIVATE undecoded.c)
-endif()
+target_link_libraries(maprt_stall PUBLIC ${ZYDIS_LIBRARY})

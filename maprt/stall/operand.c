@@ -4,6 +4,7 @@
 
 #include "maprt/stall/peek.h"
 #include "maprt/stall/rewind.h"
+#include "maprt/system.h"
 
 enum { NO_STEP = -1, DIRECTION_FLAG = 1 << 10, RESUME_FLAG = 1 << 16 };
 
@@ -11,8 +12,6 @@ enum { NO_STEP = -1, DIRECTION_FLAG = 1 << 10, RESUME_FLAG = 1 << 16 };
 enum { LOOK_BACK = 4 };
 
 enum { REUSE_BYTES = 512 << 10 }; // about what a core's own caches hold
-
-bool stall_can_decode(void) { return true; }
 
 void stall_prepare(void) { stall_prepare_decoder(); }
 
@@ -59,7 +58,7 @@ static bool blames_source(const Instruction *string, const greg_t *saved) {
   bool destination_moved = has_moved_on(&last_copy.destination, saved[REG_RDI]);
   if (saved[REG_EFL] & RESUME_FLAG && saved[REG_RDI] % STALL_PAGE_BYTES < 64) return false;
   if (source_moved != destination_moved) return source_moved;
-  return (uint64_t)saved[REG_RSI] * UINT64_C(0x9e3779b97f4a7c15) >> 63;
+  return scatter((uint64_t)saved[REG_RSI]) >> 63;
 }
 
 // A finished string instruction leaves its pointers one element past what it touched.
@@ -74,11 +73,6 @@ static bool string_address(const Trail *trail, int step, const greg_t *saved, ui
 static enum spot_access access_of(const Instruction *instruction) {
   if (instruction->is_atomic) return SPOT_ATOMIC;
   return instruction->role == ROLE_STORE ? SPOT_STORE : SPOT_LOAD;
-}
-
-bool stall_address(const ucontext_t *context, uintptr_t *address) {
-  enum spot_access access;
-  return stall_access(context, address, &access);
 }
 
 bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access) {

@@ -7,19 +7,14 @@
 #include <stdint.h>
 #include <ucontext.h>
 
-// False on processors whose instructions are not decoded: stalls are then not measured.
-bool stall_can_decode(void);
-
-// Call once, outside any signal handler, before the first stall_address.
+// Call once, outside any signal handler, before the first stall_access.
 void stall_prepare(void);
 
 // Gives the address that the thread interrupted in `context` was waiting for, or returns false if
 // it was not waiting for memory. Where the registers that formed the address are gone, it is that
 // of another element of the same array. It need not be mapped: look it up, never read it.
+// `access` is what the instruction did there.
 //
 // Call it on the interrupted thread. It is async-signal-safe, keeps errno, reads only memory that
 // it found readable, and needs under 4 KiB of stack.
-bool stall_address(const ucontext_t *context, uintptr_t *address);
-
-// The same, and also says what the instruction did there.
 bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access);

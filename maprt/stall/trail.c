@@ -3,6 +3,7 @@
 
 #include "maprt/stall/peek.h"
 #include "maprt/stall/trail_memory.h"
+#include "maprt/system.h"
 
 // Decoding from a wrong start falls into step within a few instructions, so BEHIND leaves room for
 // that before the oldest step. AHEAD is how far off a loop's closing branch is still found.
@@ -131,7 +132,7 @@ static uint64_t hash_of(const Code *code) {
   typedef uint64_t Word __attribute__((may_alias, aligned(1)));
   uint64_t hash = 0;
   for (size_t at = 0; at < WINDOW; at += sizeof(Word)) {
-    hash = (hash ^ *(const Word *)(code->bytes + at)) * UINT64_C(0x9e3779b97f4a7c15);
+    hash = scatter(hash ^ *(const Word *)(code->bytes + at));
     hash ^= hash >> 32;
   }
   return hash;

@@ -1,6 +1,8 @@
 // A table of trails for the whole process, in which a newer one replaces an older.
 #include "maprt/stall/trail_memory.h"
 
+#include "maprt/system.h"
+
 enum { ENTRY_BITS = 10 };
 
 typedef struct {
@@ -13,7 +15,7 @@ typedef struct {
 static Entry entries[1 << ENTRY_BITS];
 
 static Entry *take_entry(uintptr_t pc) {
-  Entry *entry = &entries[pc * UINT64_C(0x9e3779b97f4a7c15) >> (64 - ENTRY_BITS)];
+  Entry *entry = &entries[scatter(pc) >> (64 - ENTRY_BITS)];
   return __atomic_test_and_set(&entry->is_taken, __ATOMIC_ACQUIRE) ? NULL : entry;
 }
 

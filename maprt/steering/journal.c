@@ -48,28 +48,15 @@ void journal_begin(void) {
   inherited = read_totals();
   saved.totals = (struct control_totals){.time = inherited.time};
   saved.samples = 0;
-  journal = series_next(&states);
-  if (!journal) {
-    journal = &saved;
-    return;
-  }
-  *journal = saved;
-  series_commit(&states);
+  struct segment_steering *entry = series_add(&states, &saved);
+  journal = entry ? entry : &saved;
 }
 
 void journal_add_change(enum order_kind kind, const struct control_setting *before,
                         const struct control_setting *after) {
-  struct segment_change *change = series_next(&changes);
-  if (!change) {
-    segment_count_loss(LOSS_RECORDS);
-    return;
-  }
   journal_update_totals();
-  change->kind = kind;
-  change->totals = journal->totals;
-  change->before = *before;
-  change->after = *after;
-  series_commit(&changes);
+  struct segment_change change = {kind, 0, journal->totals, *before, *after};
+  if (!series_add(&changes, &change)) segment_count_loss(LOSS_RECORDS);
 }
 
 void journal_copy_name(char *name, const char *text) {

@@ -1,10 +1,10 @@
 /* Carries out the orders that concern measurement, and hands on those for the program. */
 #include "maprt/steering/steering.h"
 
-#include "maprt/adaptors/annotations.h"
 #include "maprt/focus.h"
 #include "maprt/images.h"
 #include "maprt/pauses.h"
+#include "maprt/roots.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/openmp.h"
 #include "maprt/steering/orders.h"
@@ -123,7 +123,7 @@ static SLOW_PATH void enter_phase(struct thread *thread) {
   journal_copy_name(name, journal->phase);
   thread->progress.phase_serial = phase_serial;
   tables_unlock();
-  annotations_start_phase(name);
+  roots_start_phase(name);
 }
 
 static FAST_PATH bool is_out_of_phase(const struct thread *thread) {
@@ -153,6 +153,8 @@ void steering_begin(void) {
   STORE(next_poll, 0);
   steering_poll(local.thread, waits_now());
 }
+
+void steering_before_fork(void) { journal_before_fork(); }
 
 void steering_restart_in_child(void) {
   STORE(unloading, 0);

@@ -6,8 +6,9 @@
 
 #include <ucontext.h>
 
-/* The caller of these five has entered the runtime. */
+/* The caller of these six has entered the runtime. */
 void steering_begin(void);
+void steering_before_fork(void);
 void steering_restart_in_child(void);
 void steering_end(void);
 /* Takes new orders, if it is time to look for them, and brings the thread into the latest phase. */

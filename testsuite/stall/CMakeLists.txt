@@ -1,6 +1,4 @@
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-  parlance_unit_test(stall-operand SOURCES operand.c sample.c LIBRARIES maprt_stall)
-  parlance_unit_test(stall-safety SOURCES safety.c sample.c LIBRARIES maprt_stall)
-endif()
+parlance_unit_test(stall-operand SOURCES operand.c sample.c LIBRARIES maprt_stall)
+parlance_unit_test(stall-safety SOURCES safety.c sample.c LIBRARIES maprt_stall)
 parlance_shell_test(example example.sh)
 parlance_shell_test(benchmarks benchmarks.sh)
