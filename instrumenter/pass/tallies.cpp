@@ -23,6 +23,7 @@ string tallyName(const Member &member) {
 
 std::vector<Member> membersOf(const Outline &outline) {
   std::vector<Member> members;
+  members.reserve(outline.probes.size());
   for (const auto &[key, probe] : outline.probes) members.push_back({key, probe});
   std::stable_partition(members.begin(), members.end(),
                         [](const Member &member) { return member.probe.needsAddress(); });
