@@ -44,6 +44,14 @@ test_sigkill_during_the_merge() {
   expect_recovery
 }
 
+# As when the kernel runs out of memory and picks the largest process.
+test_sigkill_of_the_merging_child() {
+  MEDDLE_CHILD=1 expect_own_result signalled_in_merge 9
+  expect_one_line 'the merge was ended \(Killed\)'
+  follow_advice
+  expect_whole subject.parlance
+}
+
 test_sigterm_during_the_run() {
   cp "$EARLIER" subject.parlance
   start_paused "$PARLANCE" run

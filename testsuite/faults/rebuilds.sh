@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The program is rebuilt or deleted after it ran. No name of the new one gets into a profile.
 source "$(dirname "$0")/subject.sh"
+source "$ROOT/testsuite/viewer/fixture.sh"
 
 sed 's/values/other/g; s/fill/impostor/g' "$SOURCE" >"$SCRATCH/other.c"
 
@@ -13,7 +14,11 @@ test_after_the_profile_is_written() {
   cp "$SOURCE" subject.c
   "$PARLANCE" gcc -O1 -pthread -o subject subject.c
   expect_own_result "$PARLANCE" run ./subject
-  show() { "$PARLANCE" report --view loops && "$PARLANCE" array values && "$PARLANCE" html -o -; }
+  # Graphviz writes the parts of one drawing in an order that changes from run to run.
+  show() {
+    "$PARLANCE" report --view loops && "$PARLANCE" array values &&
+      page_tables <("$PARLANCE" html -o -) | jq -e 'select(.sources and .graphs) | del(.graphs)'
+  }
   show >before
   cp "$SCRATCH/other.c" subject.c
   gcc -O1 -pthread -o subject subject.c
