@@ -12,7 +12,7 @@ set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/quick_path.c PROPERTIES
 add_library(maprt_sanitized OBJECT EXCLUDE_FROM_ALL ${copied})
 set_target_properties(maprt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(part budget clock contexts faults pieces registers requests sas shadow)
+foreach(part budget clock contexts faults pieces registers requests sas shadow waits)
   set(runtime maprt_requests maprt_events)
   if(PARLANCE_SANITIZE AND NOT part STREQUAL "registers")
     set(runtime maprt_sanitized)
@@ -20,6 +20,8 @@ foreach(part budget clock contexts faults pieces registers requests sas shadow)
   parlance_unit_test(maprt-${part} SOURCES ${part}_test.c fixture.c
     LIBRARIES ${runtime} maprt_test_support)
 endforeach()
+target_sources(test-maprt-waits PRIVATE ${PROJECT_SOURCE_DIR}/maprt/mpi/timing.c)
+target_link_options(test-maprt-waits PRIVATE LINKER:--wrap=clock_consult_system)
 
 add_test(NAME maprt-request-path
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/request_path.sh $<TARGET_OBJECTS:maprt_requests>
@@ -36,7 +38,7 @@ parlance_shell_test(maprt-thinning thinning.sh)
 
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=thread HAS_THREAD_SANITIZER)
-if(HAS_THREAD_SANITIZER AND NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ)
+if(HAS_THREAD_SANITIZER AND NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ AND NOT PARLANCE_COVERAGE)
   target_compile_options(maprt_sanitized PUBLIC -O1 -g1 -fsanitize=thread)
   add_executable(test-maprt-races races_test.c fixture.c)
   target_link_libraries(test-maprt-races PRIVATE maprt_sanitized maprt_test_support)

@@ -54,6 +54,13 @@ static void touch_often(struct __parlance_gate *gate, uintptr_t address) {
   }
 }
 
+static void a_size_counts_on_the_quick_path_too(void **state) {
+  (void)state;
+  struct __parlance_gate gate = open_gate(0);
+  touch_often(&gate, 24UL << __parlance_size_shift);
+  assert_int_equal(counted(&gate, ANY).amount, 24 * OFTEN);
+}
+
 static void memory_that_is_reused_counts_for_its_new_array(void **state) {
   (void)state;
   static const size_t sizes[] = {1 << 20, 48, 4096, 1 << 20, 4096, 48};
@@ -214,6 +221,15 @@ static void thinning_is_unbiased(void **state) {
   assert_true(counted(&gate, ANY).events < 1200000);
 }
 
+/* As for a branch that is taken in one of a loop's three turns. */
+static void thinning_keeps_a_count_in_proportion_to_the_work(void **state) {
+  (void)state;
+  uint64_t total = 0;
+  for (int i = 0; i < OFTEN; i++)
+    total += thinning_scale(local.thread, 1, (struct weight){.elapsed = 4, .work = 3});
+  assert_near(total, 4 * OFTEN / 3, 2);
+}
+
 static void *tally_briefly(void *gate) {
   for (int i = 0; i < 1000; i++) tally(gate, 0, 1);
   thread_end(local.thread, 1);
@@ -264,6 +280,7 @@ static void no_budget_touches_the_first_million(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(an_address_brings_its_array_and_its_size),
+      cmocka_unit_test(a_size_counts_on_the_quick_path_too),
       cmocka_unit_test(memory_that_is_reused_counts_for_its_new_array),
       cmocka_unit_test(a_piece_hides_its_pool_while_it_lives),
       cmocka_unit_test(a_stack_array_counts_only_while_in_scope),
@@ -274,6 +291,7 @@ int main(void) {
       cmocka_unit_test(the_first_million_are_exact),
       cmocka_unit_test(some_gates_are_never_thinned),
       cmocka_unit_test(thinning_is_unbiased),
+      cmocka_unit_test(thinning_keeps_a_count_in_proportion_to_the_work),
       cmocka_unit_test(short_threads_lose_nothing_at_a_thinned_gate),
       cmocka_unit_test(the_budget_decides_past_the_million),
       cmocka_unit_test(no_budget_touches_the_first_million),

@@ -144,6 +144,18 @@ static void nothing_is_exact_after_a_signal(void **state G_GNUC_UNUSED) {
   assert_rows("SELECT kind, text LIKE '%signal 9%' FROM " NOTES, "cut-short 1");
 }
 
+static void one_estimate_makes_a_sum_inexact(void **state G_GNUC_UNUSED) {
+  build_program();
+  uint32_t gate = scope_at(is.sweep)->iterations_gate = new_gate();
+  add_count(is.in_steps, gate, 0, 1);
+  add_record(0,
+             (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .node = is.in_sweep,
+                                     .where = FIRST_GATE + gate, .amount = 10});
+  add_count(is.in_helper, gate, 0, 100);
+  merge();
+  assert_rows("SELECT iterations, exact FROM loops WHERE line = 11", "111 0");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(calls_that_returned_are_dropped),
@@ -156,6 +168,7 @@ int main(void) {
       TEST(samples_give_way_to_waits),
       TEST(what_was_not_measured_is_null),
       TEST(nothing_is_exact_after_a_signal),
+      TEST(one_estimate_makes_a_sum_inexact),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
