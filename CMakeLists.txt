@@ -24,6 +24,7 @@ find_package(PkgConfig REQUIRED)
 set(CMAKE_INSTALL_DOCDIR share/doc/parlance CACHE STRING "Documentation, under the prefix")
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM's folder need not be one that the loader searches.
+include(cmake/Coverage.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Sanitize.cmake)
 enable_testing()
