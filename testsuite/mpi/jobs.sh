@@ -55,6 +55,15 @@ END
   expect_json '.value == 120' "$PARLANCE" ask calls.parlance 'received_bytes while post' --format json
 }
 
+test_collectives_count_each_ranks_part() {
+  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/collectives.c" -o collectives
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 3 ./collectives
+  expect_json '[.rows[] | select(.name | test("_(in|out)$")) | {(.name): [.sent_bytes, .received_bytes]}]
+    | add == {gather_out: [24, 0], gather_in: [0, 24], all_out: [12, 0], all_in: [0, 36],
+      reduce_out: [60, 0], reduce_in: [0, 20], scatter_out: [72, 0], scatter_in: [0, 24],
+      near_out: [24, 0], near_in: [0, 24]}' "$PARLANCE" report collectives.parlance --format json
+}
+
 test_repeated_receives_count_what_came() {
   "$PARLANCE" "$MPICC" -O1 "$HERE/programs/again.c" -o again
   expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./again
