@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# What the manual's prose names exists: its links, its commands and their options.
+# What the manual's prose names exists: its links, its paths, its commands and their options.
 source "$(dirname "$0")/../check.sh"
 
 pages=("$ROOT/README.md" "$ROOT"/docs/*.md)
@@ -17,6 +17,14 @@ test_links_lead_somewhere() {
         fail "$page links to $link, which is no heading"
     done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page")
   done
+}
+
+test_paths_exist() {
+  # shellcheck disable=SC2016 # Markdown's backquotes.
+  grep -ohP '`\K(benchmarks|cli|examples|include|instrumenter|maprt|nvmodel|testsuite|viewer)/[\w./-]*(?=`)' \
+    "${pages[@]}" | sort -u >paths
+  expect_match '^maprt/' paths
+  while read -r path; do [[ -e $ROOT/$path ]] || fail "the manual names $path"; done <paths
 }
 
 test_the_readme_lists_every_page() {
