@@ -1,5 +1,6 @@
 /* Copies a segment from standard input without its spare room, its libraries and most records of
  * each kind, so that the fuzzer's changes land on something that is read. */
+#include "format/control.h"
 #include "format/segment.h"
 
 #include <glib.h>
@@ -14,7 +15,13 @@ static const size_t entry_sizes[] = {[CHUNK_MODULES] = sizeof(struct segment_mod
                                      [CHUNK_NODES] = sizeof(struct segment_node),
                                      [CHUNK_CONTEXTS] = sizeof(struct segment_context),
                                      [CHUNK_RECORDS] = sizeof(struct segment_record),
-                                     [CHUNK_NAMES] = sizeof(struct segment_name)};
+                                     [CHUNK_NAMES] = sizeof(struct segment_name),
+                                     [CHUNK_ADDRESSES] = sizeof(struct segment_address),
+                                     [CHUNK_STEERING] = sizeof(struct segment_steering),
+                                     [CHUNK_PARAMETERS] = sizeof(struct segment_parameter),
+                                     [CHUNK_CHANGES] = sizeof(struct segment_change),
+                                     [CHUNK_FAMILIES] = sizeof(struct segment_family),
+                                     [CHUNK_EVENTS] = sizeof(struct segment_event)};
 
 static bool is_wanted(uint32_t kind, const void *entry) {
   static unsigned modules, records[UINT8_MAX + 1][UINT8_MAX + 1];
@@ -26,6 +33,8 @@ static bool is_wanted(uint32_t kind, const void *entry) {
 }
 
 static void add_chunk(GByteArray *out, const struct segment_chunk *chunk) {
+  if (chunk->kind >= G_N_ELEMENTS(entry_sizes))
+    g_error("no size for chunks of kind %u", chunk->kind);
   size_t size = entry_sizes[chunk->kind];
   g_autoptr(GByteArray) kept = g_byte_array_new();
   for (uint32_t i = 0; i < chunk->count; i++) {
