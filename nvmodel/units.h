@@ -2,6 +2,8 @@
 #ifndef PARLANCE_NVMODEL_UNITS_H
 #define PARLANCE_NVMODEL_UNITS_H
 
+enum unit_kind { UNIT_SECONDS, UNIT_BYTES, UNIT_COUNT };
+
 char *units_bytes(double bytes);     /* 256 MiB */
 char *units_seconds(double seconds); /* 12.5 ms */
 char *units_count(double count);     /* 9999, 1.25 M */

@@ -2,12 +2,12 @@
 #ifndef PARLANCE_NVMODEL_COMPARISON_MEASURE_H
 #define PARLANCE_NVMODEL_COMPARISON_MEASURE_H
 
-enum measure_unit { UNIT_SECONDS, UNIT_BYTES, UNIT_COUNT };
+#include "nvmodel/units.h"
 
 /* Each member but the first two is SQL, and "NULL" where there is no such figure. */
 struct measure {
   const char *name;
-  enum measure_unit unit;
+  enum unit_kind unit;
   const char *of_array, *of_scope; /* over a row of `arrays`, and one of `scopes` with its bytes */
   const char *is_exact;            /* over either row */
 };

@@ -28,7 +28,7 @@ static struct basis basis_of(const char *metric) {
   return (struct basis){.metric = metric};
 }
 
-static enum metric_unit unit_of(const char *metric) {
+static enum unit_kind unit_of(const char *metric) {
   if (g_str_has_suffix(metric, "seconds")) return UNIT_SECONDS;
   return strstr(metric, "bytes") ? UNIT_BYTES : UNIT_COUNT;
 }

@@ -2,13 +2,13 @@
 #ifndef PARLANCE_NVMODEL_QUESTION_METRIC_H
 #define PARLANCE_NVMODEL_QUESTION_METRIC_H
 
-#include "nvmodel/question/query.h"
+#include "nvmodel/units.h"
 
-enum metric_unit { UNIT_SECONDS, UNIT_BYTES, UNIT_COUNT };
+#include "nvmodel/question/query.h"
 
 struct metric {
   char *name; /* a column of `metrics` */
-  enum metric_unit unit;
+  enum unit_kind unit;
   bool is_sampled;
 };
 

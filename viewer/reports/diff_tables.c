@@ -22,7 +22,7 @@ static const char section_sql[] =
     "    ELSE 'within noise' END AS verdict "
     "FROM changes WHERE kind = ? AND (change <> 'same' OR kind = 'run')";
 
-static void set_columns(struct diff_section *section, const char *kind, enum measure_unit unit) {
+static void set_columns(struct diff_section *section, const char *kind, enum unit_kind unit) {
   static const enum column_kind figures[] = {
       [UNIT_SECONDS] = COLUMN_SECONDS, [UNIT_BYTES] = COLUMN_BYTES, [UNIT_COUNT] = COLUMN_COUNT};
   enum column_basis basis = unit == UNIT_SECONDS ? BASIS_KNOWN : BASIS_COUNTED;
