@@ -67,20 +67,25 @@ static FAST_PATH struct leaf *leaf_of(uintptr_t address) {
   return address >> ADDRESS_BITS ? NULL : LOAD(shadow_leaves[address >> LEAF_BITS]);
 }
 
+/* Where `leaf_of` has found one. A thread that lost the race to create it may still be trying. */
+static FAST_PATH struct leaf *known_leaf(uintptr_t address) {
+  return PEEK(shadow_leaves[address >> LEAF_BITS]);
+}
+
 static FAST_PATH size_t cell_index(uintptr_t address, int bits) {
   return (address & ((1 << LEAF_BITS) - 1)) >> bits;
 }
 
 static FAST_PATH struct large_cell *large_at(uintptr_t address) {
-  return &shadow_leaves[address >> LEAF_BITS]->large[cell_index(address, LARGE_BITS)];
+  return &known_leaf(address)->large[cell_index(address, LARGE_BITS)];
 }
 
 static FAST_PATH struct medium_cell *medium_at(uintptr_t address) {
-  return &shadow_leaves[address >> LEAF_BITS]->medium[cell_index(address, MEDIUM_BITS)];
+  return &known_leaf(address)->medium[cell_index(address, MEDIUM_BITS)];
 }
 
 static FAST_PATH uint16_t *small_at(uintptr_t address) {
-  return &shadow_leaves[address >> LEAF_BITS]->small[cell_index(address, SMALL_BITS)];
+  return &known_leaf(address)->small[cell_index(address, SMALL_BITS)];
 }
 
 static FAST_PATH uint32_t find_small(const struct leaf *leaf, uintptr_t address) {
