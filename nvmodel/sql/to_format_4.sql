@@ -1,0 +1,1 @@
+-- Format 3 had no checksum.
