@@ -23,6 +23,7 @@ add_library(maprt_events OBJECT
   units.c waits.c)
 
 add_library(maprt SHARED
+  binding.c binding_entries.S dynamic.c
   interpose.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
   spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c

@@ -1,0 +1,33 @@
+/* Reads a loaded module's dynamic section. Unlike `dlopen` and `dlsym`, this runs no initialiser,
+ * keeps no library loaded and leaves `dlerror` alone. */
+#ifndef PARLANCE_MAPRT_DYNAMIC_H
+#define PARLANCE_MAPRT_DYNAMIC_H
+
+#include "maprt/system.h"
+
+#include <link.h>
+
+struct dynamic {
+  struct dl_phdr_info info;
+  const ElfW(Dyn) * tags;
+  const ElfW(Sym) * symbols;
+  const char *strings;
+};
+
+/* Each returns false if there is no such module, or it has no dynamic section. */
+bool dynamic_read(struct dynamic *module, const struct dl_phdr_info *info);
+bool dynamic_read_holder(struct dynamic *module, const void *address);
+
+/* Zero and null if the module lacks the tag. */
+uintptr_t dynamic_value(const struct dynamic *module, long tag);
+void *dynamic_address(const struct dynamic *module, long tag);
+
+/* The first segment of this type, or null. */
+const ElfW(Phdr) * dynamic_part(const struct dl_phdr_info *info, unsigned type);
+/* The PF_ flags of the segment that holds the address, or zero. */
+unsigned dynamic_access(const struct dl_phdr_info *info, const void *address);
+
+/* What the module itself exports by this name, in the default version; or null. */
+void *dynamic_find(const struct dynamic *module, const char *name);
+
+#endif
