@@ -1,6 +1,7 @@
 /* Tells a profile from any other file by its header, before SQLite reads further. */
 #include "nvmodel/profile.h"
 
+#include "nvmodel/profile/checksum.h"
 #include "nvmodel/profile/schema.h"
 
 #include <errno.h>
@@ -23,7 +24,11 @@ static uint32_t number_at(const uint8_t *header, int offset, int size) {
   return number;
 }
 
-static char *check_header(const char *path, const uint8_t *header, uint64_t file_size) {
+static char *describe_damage(const char *path, const char *damage) {
+  return g_strdup_printf("%s is damaged (%s); copy it again, or repeat the run", path, damage);
+}
+
+static char *check_contents(const char *path, int file, const uint8_t *header, uint64_t file_size) {
   bool is_sqlite = memcmp(header, sqlite_magic, sizeof sqlite_magic) == 0;
   if (!is_sqlite ||
       (file_size >= HEADER_SIZE && number_at(header, APPLICATION_AT, 4) != PROFILE_APPLICATION_ID))
@@ -32,6 +37,7 @@ static char *check_header(const char *path, const uint8_t *header, uint64_t file
       (uint64_t)number_at(header, PAGE_SIZE_AT, 2) * number_at(header, PAGE_COUNT_AT, 4);
   if (file_size < HEADER_SIZE || file_size < size)
     return g_strdup_printf("%s is truncated; copy it again, or repeat the run", path);
+  if (checksum_is_wrong(file)) return describe_damage(path, "its checksum is wrong");
   uint32_t version = number_at(header, VERSION_AT, 4);
   if (version > PROFILE_VERSION)
     return g_strdup_printf(
@@ -48,13 +54,19 @@ static char *check_file(const char *path) {
   if (fd < 0 || fstat(fd, &status) != 0 || pread(fd, header, sizeof header, 0) < 0)
     error = g_strdup_printf("cannot read %s: %s; name a profile that 'parlance run' wrote", path,
                             g_strerror(errno));
+  else
+    error = check_contents(path, fd, header, status.st_size);
   if (fd >= 0) close(fd);
-  return error ? error : check_header(path, header, status.st_size);
+  return error;
 }
 
+/* SQLite takes no lock on an immutable file, and not every file system has locks. */
 static sqlite3 *open_current(const char *path, char **failure) {
+  g_autofree char *escaped = g_uri_escape_string(path, NULL, FALSE);
+  g_autofree char *uri =
+      g_strconcat("file:", *path == '/' ? "" : "./", escaped, "?immutable=1", NULL);
   sqlite3 *db = NULL, *copy = NULL;
-  if (sqlite3_open_v2(path, &db, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK ||
+  if (sqlite3_open_v2(uri, &db, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) != SQLITE_OK ||
       sqlite3_exec(db, "PRAGMA trusted_schema = OFF; SELECT * FROM launch, run_total", NULL, NULL,
                    NULL) != SQLITE_OK)
     *failure = g_strdup(sqlite3_errmsg(db));
@@ -68,11 +80,8 @@ static sqlite3 *open_current(const char *path, char **failure) {
 
 sqlite3 *profile_open(const char *path, char **error) {
   if ((*error = check_file(path))) return NULL;
-  /* SQLite gives a meaning to names such as `:memory:` and `file:x`. */
-  g_autofree char *plain_path = g_strconcat(path[0] == '/' ? "" : "./", path, NULL);
   g_autofree char *failure = NULL;
-  sqlite3 *db = open_current(plain_path, &failure);
-  if (!db)
-    *error = g_strdup_printf("%s is damaged (%s); copy it again, or repeat the run", path, failure);
+  sqlite3 *db = open_current(path, &failure);
+  if (!db) *error = describe_damage(path, failure);
   return db;
 }

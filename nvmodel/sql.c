@@ -38,10 +38,11 @@ sqlite3_stmt *sql_prepare(sqlite3 *db, const char *query) {
   return statement;
 }
 
+/* Without locks: the file has one writer, and not every file system has them. */
 void sql_open(struct sql_output *output, const char *path) {
   int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX;
   *output = (struct sql_output){0};
-  check(output, sqlite3_open_v2(path, &output->db, flags, NULL));
+  check(output, sqlite3_open_v2(path, &output->db, flags, "unix-none"));
   sql_execute(output,
               "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA secure_delete = OFF; "
               "PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512; BEGIN");

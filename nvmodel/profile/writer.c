@@ -5,6 +5,7 @@
 #include "nvmodel/changes.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/profile/activity_rows.h"
+#include "nvmodel/profile/checksum.h"
 #include "nvmodel/profile/cost_rows.h"
 #include "nvmodel/profile/heat_maps.h"
 #include "nvmodel/profile/model_rows.h"
@@ -130,6 +131,8 @@ static char *publish(struct writer *writer) {
   sql_finish(&writer->output);
   sqlite3_close(writer->output.db);
   const char *why = writer->output.failure;
+  int cause = why ? 0 : checksum_add(writer->temporary_path);
+  if (cause) why = g_strerror(cause);
   if (!why && rename(writer->temporary_path, writer->path) == 0) return NULL;
   char *error = cannot_write(why ? why : g_strerror(errno));
   unlink(writer->temporary_path);

@@ -47,28 +47,31 @@ test_newer() {
   cmp newer bad.1.parlance
 }
 
-# A command that does not need the ruined table may still answer, but only rightly.
-test_a_ruined_table() {
-  local table reader page size
+# flip BYTE BIT: makes bad.parlance.
+flip() {
   cp "$EARLIER" bad.parlance
-  for reader in report 'array values' 'ask seconds'; do
-    expect_status 0 read_with "$reader"
-    cp "$OUT" "$reader"
+  printf '%b' "\\x$(printf %x $(($(od -An -tu1 -j "$1" -N1 "$EARLIER") ^ 1 << $2)))" |
+    dd of=bad.parlance bs=1 seek="$1" conv=notrunc status=none
+}
+
+test_a_flipped_bit() {
+  local byte
+  flip $((SIZE / 2)) 6
+  expect_all_refuse 'bad.parlance is damaged .its checksum is wrong.; copy it again'
+  # Bit 2 of byte 63 makes the format 0.
+  for byte in {0..100} 4096 $((SIZE - 1)); do
+    flip "$byte" 2
+    expect_refusal 'bad.parlance is (damaged|truncated|not a profile)' read_with report
   done
-  for table in launch noun array cost; do
-    cp "$EARLIER" bad.parlance
-    read -r page size < <(sqlite3 -separator ' ' bad.parlance \
-      "SELECT rootpage - 1, page_size FROM sqlite_schema, pragma_page_size WHERE name = '$table'")
-    dd if=/dev/zero of=bad.parlance bs="$size" seek="$page" count=1 conv=notrunc status=none
-    for reader in "${READERS[@]}"; do
-      capture read_with "$reader"
-      if ((STATUS)); then
-        expect_equal "1 1" "$STATUS $(wc -l <"$ERR")"
-        expect_match 'damaged.*(again|repeat)' "$ERR"
-      elif [[ -e $reader ]]; then
-        cmp "$reader" "$OUT"
-      fi
-    done
+}
+
+test_a_profile_may_be_edited_with_sqlite() {
+  local edit
+  expect_equal ok "$(sqlite3 -readonly "$EARLIER" 'PRAGMA integrity_check')"
+  for edit in 'CREATE TABLE mine (x)' VACUUM 'PRAGMA journal_mode = WAL' ".restore $EARLIER"; do
+    cp "$EARLIER" 'a?b#c%41'
+    sqlite3 'a?b#c%41' "$edit" >/dev/null
+    expect_json "any(.rows[]; .bytes_written == $WRITTEN_BYTES)" "$PARLANCE" report 'a?b#c%41' --format json
   done
 }
 

@@ -44,6 +44,15 @@ test_runs_at_once() { race; }
 
 test_runs_at_once_on_a_network_file_system() { MEDDLE_NFS=1 LD_PRELOAD=$SCRATCH/meddle.so race; }
 
+test_every_command_on_a_network_file_system() {
+  export MEDDLE_NFS=1 LD_PRELOAD=$SCRATCH/meddle.so
+  expect_own_result "$PARLANCE" run --keep-segments kept "$SUBJECT"
+  expect_status 0 "$PARLANCE" merge -o subject.parlance kept
+  expect_json "any(.rows[]; .bytes_written == $WRITTEN_BYTES)" "$PARLANCE" report --format json
+  expect_json '.significant == false' "$PARLANCE" diff --metric bytes --format json
+  expect_status 0 "$PARLANCE" html
+}
+
 test_a_run_within_another() {
   start_paused "$PARLANCE" run
   "$PARLANCE" run -o subject.parlance true 2>other.log
