@@ -14,7 +14,7 @@ struct table_member {
   uint32_t has_tag;  /* else only a typedef names the struct */
   uint32_t position; /* from zero */
   table_string name;
-  table_string declaration; /* `double position[3]` */
+  table_string declaration; /* `double position[3]`; empty if it would quote the source */
   uint32_t offset;
   uint32_t size;
 };

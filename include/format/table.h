@@ -11,7 +11,7 @@
 
 #define TABLE_SECTION ".parlance_tables"
 #define TABLE_MAGIC "PRLNTBL"
-#define TABLE_VERSION 1
+#define TABLE_VERSION 2
 /* Follows a function's name in that of its copy, whose callers keep its counts. */
 #define TABLE_TWIN_SUFFIX "__parlance_twin"
 /* An absent index or gate. */
@@ -37,10 +37,15 @@ struct table_header {
   uint32_t gate_count;
 };
 
+/* A table holds no source text. A source's hash is the first eight bytes of its SHA-256, as a
+ * little-endian number with the lowest bit set, or else one of these. */
+enum { TABLE_SOURCE_UNREADABLE = 0, TABLE_SOURCE_EDITED_IN_BUILD = 2 };
+
+/* Both paths have been through the command's prefix maps. */
 struct table_file {
-  uint64_t source_hash; /* finds the text in SOURCE_SECTION; zero if it is not there */
-  table_string path;    /* as the compiler was given it */
-  uint32_t reserved;
+  uint64_t source_hash;
+  table_string path;   /* as the compiler was given it */
+  table_string folder; /* the compiler's working folder; empty if `path` is absolute */
 };
 
 enum table_scope_kind {
@@ -160,18 +165,6 @@ struct table_flow {
   uint32_t element_size;
   uint32_t file;
   uint32_t line;
-};
-
-/* Sources as they were compiled, in a second section. Each is this header and then a zlib stream,
- * padded with zeroes to a multiple of eight bytes. */
-#define SOURCE_SECTION ".parlance_sources"
-#define SOURCE_MAGIC "PRLNSRC"
-
-struct source_header {
-  char magic[8];
-  uint64_t hash;
-  uint32_t size;
-  uint32_t compressed_size;
 };
 
 #endif

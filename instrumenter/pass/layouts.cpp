@@ -4,6 +4,7 @@
 #include "instrumenter/pass/spelling.h"
 
 #include <clang/AST/DeclCXX.h>
+#include <llvm/Support/Regex.h>
 #include <set>
 
 using namespace clang;
@@ -36,6 +37,11 @@ bool isPlain(const RecordDecl *record) {
          });
 }
 
+// FieldDecl::getBitWidthValue takes different arguments in LLVM 19 and 22.
+uint64_t bitWidthOf(const FieldDecl *field) {
+  return field->getBitWidth()->EvaluateKnownConstInt(field->getASTContext()).getZExtValue();
+}
+
 std::string declare(QualType type, const std::string &declarator, const ASTContext &context) {
   std::string text;
   llvm::raw_string_ostream stream(text);
@@ -43,23 +49,31 @@ std::string declare(QualType type, const std::string &declarator, const ASTConte
   return text;
 }
 
-// Bounds, widths and initialisers are kept as they were written.
-std::string declarationOf(const FieldDecl *field, const Spelling &spelling) {
+// Bounds that are names stay so, and other bounds become numbers.
+std::string declareWithBounds(const FieldDecl *field, const Spelling &spelling) {
+  static const llvm::Regex namedBounds("^[A-Za-z0-9_]+(\\[[A-Za-z0-9_:]*\\])+$");
   QualType element = field->getType();
   while (const auto *array = dyn_cast<ArrayType>(element.getTypePtr()))
     element = array->getElementType();
-  std::string name = field->getNameAsString(), plain = declare(element, name, spelling.context);
-  if (StringRef(plain).contains("(unnamed"))
-    return spelling.expansion.flatten(spelling.span(field->getSourceRange()));
-  Span written = spelling.span(SourceRange(field->getLocation(), field->getEndLoc()));
-  if (written.empty() || !StringRef(plain).ends_with(name))
-    return declare(field->getType(), name, spelling.context);
-  return declare(element, spelling.expansion.flatten(written), spelling.context);
+  std::string written = spelling.expansion.flatten(spelling.span(
+      SourceRange(field->getLocation(), field->DeclaratorDecl::getSourceRange().getEnd())));
+  return namedBounds.match(written)
+             ? declare(element, written, spelling.context)
+             : declare(field->getType(), field->getNameAsString(), spelling.context);
 }
 
-// FieldDecl::getBitWidthValue takes different arguments in LLVM 19 and 22.
-uint64_t bitWidthOf(const FieldDecl *field) {
-  return field->getBitWidth()->EvaluateKnownConstInt(field->getASTContext()).getZExtValue();
+// Empty unless it can be given without an expression of the source, which no binary is to hold.
+std::string declarationOf(const FieldDecl *field, const Spelling &spelling) {
+  static const llvm::Regex expression("[\"']|typeof|decltype|\\((unnamed|anonymous|lambda)");
+  static const llvm::Regex number("^[{ ]*(-?[0-9.][0-9A-Za-z.]*|true|false|nullptr)?[ }]*$");
+  std::string text = declareWithBounds(field, spelling);
+  if (expression.match(text)) return "";
+  if (field->isBitField()) text += " : " + std::to_string(bitWidthOf(field));
+  if (!field->hasInClassInitializer()) return text;
+  const Expr *initializer = field->getInClassInitializer();
+  std::string value = initializer ? spelling.text(initializer) : "";
+  if (value.empty() || !number.match(value)) return "";
+  return text + (field->getInClassInitStyle() == ICIS_CopyInit ? " = " : "") + value;
 }
 
 Layout layoutOf(const RecordDecl *record, const TypeKey &key, const Spelling &spelling) {

@@ -2,6 +2,7 @@
 //
 // It prints how many functions the unit has and how many got probes, then a line for each that it
 // had to leave alone. If it fails, the first line of its standard error says why.
+#include "format/reason.h"
 #include "instrumenter/pass/layouts.h"
 #include "instrumenter/pass/unit.h"
 
@@ -46,7 +47,10 @@ void readRejections(StringRef log, Exclusions &exclusions) {
   llvm::Regex place("^(.* at )?([^:]+):([0-9]+):([0-9]+[:,]?)? *(.*)$");
   std::string message;
   for (StringRef line : llvm::split(log, '\n')) {
-    if (line.contains("error: ")) message = line.split("error: ").second.str();
+    if (line.contains("error: ")) {
+      message = line.split("error: ").second.str();
+      message.resize(reason_length(message.c_str()));
+    }
     llvm::SmallVector<StringRef> parts;
     unsigned number = 0;
     bool blames = line.contains("error: ") || line.contains("required from here") ||
@@ -77,6 +81,8 @@ Options readOptions(llvm::ArrayRef<char *> words) {
       options.facts.name = value;
     else if (flag == "--source-text")
       options.facts.standardInput = value;
+    else if (flag == "--start-time")
+      value.getAsInteger(10, options.facts.startTime);
     else if (flag == "--search-log")
       options.searchLog = readFile(value.str());
     else if (flag == "--errors")

@@ -1,6 +1,7 @@
 // Sets Clang up to parse an expansion, and collects its errors.
 #include "instrumenter/pass/parse.h"
 
+#include "format/reason.h"
 #include "instrumenter/pass/dialect.h"
 
 #include <clang/AST/ASTConsumer.h>
@@ -24,6 +25,7 @@ public:
     if (level < DiagnosticsEngine::Error) return;
     llvm::SmallString<128> message;
     diagnostic.FormatDiagnostic(message);
+    message.truncate(reason_length(message.c_str()));
     if (level == DiagnosticsEngine::Fatal && fatal.empty()) fatal = message.str().str();
     if (!diagnostic.hasSourceManager() || diagnostic.getLocation().isInvalid()) return;
     const SourceManager &sources = diagnostic.getSourceManager();

@@ -1,4 +1,4 @@
-// Lays the static table and the compressed sources out as assembler directives.
+// Lays the static table out as assembler directives.
 #include "instrumenter/pass/table_builder.h"
 
 #include "format/members.h"
@@ -6,9 +6,10 @@
 
 #include <cstring>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/Compression.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
-#include <llvm/Support/xxhash.h>
+#include <llvm/Support/SHA256.h>
 
 using llvm::StringRef;
 
@@ -33,6 +34,22 @@ std::string directivesFor(const std::string &section, std::string bytes) {
     text += (at % 512 ? ",0x" : "\n.quad 0x") + llvm::utohexstr(word);
   }
   return text + "\n.popsection\n";
+}
+
+// The time is looked at after the text, so that no edit can fall between the two. A date in the
+// future comes from another clock, and tells of no edit.
+uint64_t hashOfSource(const llvm::Twine &path, int64_t startTime) {
+  if (!llvm::sys::fs::is_regular_file(path)) return TABLE_SOURCE_UNREADABLE;
+  auto source = llvm::MemoryBuffer::getFile(path);
+  if (!source) return TABLE_SOURCE_UNREADABLE;
+  auto digest = llvm::SHA256::hash(llvm::arrayRefFromStringRef((*source)->getBuffer()));
+  llvm::sys::fs::file_status status;
+  llvm::sys::TimePoint<> start{std::chrono::microseconds(startTime)};
+  if (llvm::sys::fs::status(path, status) ||
+      (status.getLastModificationTime() > start &&
+       status.getLastModificationTime() <= std::chrono::system_clock::now()))
+    return TABLE_SOURCE_EDITED_IN_BUILD;
+  return llvm::support::endian::read64le(digest.data()) | 1;
 }
 
 } // namespace
@@ -165,19 +182,11 @@ std::string TableBuilder::mapped(StringRef path) const {
   return path.str();
 }
 
-// A group named by the hash lets the linker keep one copy of a header that many units include.
-std::string TableBuilder::embedSource(table_file &file, StringRef path) const {
-  auto source = llvm::MemoryBuffer::getFile(path == "<stdin>" ? facts.standardInput : path);
-  if (!source || (*source)->getBufferSize() > UINT32_MAX) return "";
-  llvm::ArrayRef<uint8_t> text = llvm::arrayRefFromStringRef((*source)->getBuffer());
-  llvm::SmallVector<uint8_t, 0> packed;
-  llvm::compression::zlib::compress(text, packed);
-  file.source_hash = llvm::xxh3_64bits(text) | 1;
-  source_header header{SOURCE_MAGIC, file.source_hash, uint32_t(text.size()),
-                       uint32_t(packed.size())};
-  std::string section = SOURCE_SECTION ",\"G\",%progbits,__parlance_source_" +
-                        llvm::utohexstr(file.source_hash) + ",comdat";
-  return directivesFor(section, bytesOf(&header, 1) + llvm::toStringRef(packed).str());
+table_file TableBuilder::describeFile(StringRef path) {
+  llvm::SmallString<128> folder;
+  if (path.starts_with("/") || llvm::sys::fs::current_path(folder)) folder.clear();
+  return {hashOfSource(path == "<stdin>" ? facts.standardInput : path, facts.startTime),
+          intern(mapped(path)), folder.empty() ? 0 : intern(mapped(folder))};
 }
 
 std::string TableBuilder::memberBytes(const std::vector<Layout> &layouts) {
@@ -191,20 +200,16 @@ std::string TableBuilder::memberBytes(const std::vector<Layout> &layouts) {
 }
 
 std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &layouts) {
-  std::string sources, members = memberBytes(layouts);
-  std::vector<table_file> entries;
-  for (unsigned number : files) {
-    const std::string &path = expansion.files()[number];
-    entries.push_back({0, intern(mapped(path)), 0});
-    sources += embedSource(entries.back(), path);
-  }
+  std::string members = memberBytes(layouts);
+  for (unsigned number : llvm::drop_begin(files, fileEntries.size()))
+    fileEntries.push_back(describeFile(expansion.files()[number]));
   table_header header{TABLE_MAGIC,
                       TABLE_VERSION,
                       0,
                       unitId,
                       intern(mapped(facts.name)),
                       0,
-                      uint32_t(entries.size()),
+                      uint32_t(fileEntries.size()),
                       uint32_t(scopes.size()),
                       uint32_t(arrays.size()),
                       uint32_t(sites.size()),
@@ -213,12 +218,12 @@ std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &l
                       0,
                       uint32_t(traits_.size())};
   header.string_bytes = strings.size();
-  std::string parts = bytesOf(entries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
+  std::string parts = bytesOf(fileEntries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
                       bytesOf(calls) + bytesOf(flows) + strings;
   parts.resize(llvm::alignTo(parts.size(), 8));
   parts += members;
   header.size = sizeof header + parts.size();
-  return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts) + sources;
+  return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts);
 }
 
 } // namespace parlance

@@ -11,6 +11,7 @@ namespace parlance {
 struct UnitFacts {
   std::string name;
   std::string standardInput; // a file with the source's text, where that came from a pipe
+  int64_t startTime = 0;     // before the compiler read any source, in microseconds since 1970
   std::vector<std::pair<std::string, std::string>> prefixMap;
 };
 
@@ -49,7 +50,7 @@ public:
                unsigned strideGate = TABLE_NONE);
   unsigned addCall(const Mark &mark, unsigned offset);
 
-  // Assembler directives for the table and the sources.
+  // Assembler directives for the table.
   std::string assembly(uint64_t unitId, const std::vector<Layout> &layouts);
 
 private:
@@ -57,7 +58,7 @@ private:
 
   template <class Entry> void locate(Entry &entry, unsigned offset);
   std::string mapped(llvm::StringRef path) const;
-  std::string embedSource(table_file &file, llvm::StringRef path) const;
+  table_file describeFile(llvm::StringRef path);
   std::string memberBytes(const std::vector<Layout> &layouts);
 
   const Expansion &expansion;
@@ -69,6 +70,7 @@ private:
   std::vector<table_call> calls;
   std::vector<table_flow> flows;
   std::vector<unsigned> files; // the expansion's numbers for them
+  std::vector<table_file> fileEntries;
   std::string strings{'\0'};
   llvm::StringMap<table_string> interned;
   llvm::StringSet<> uncountedTypes;

@@ -73,6 +73,12 @@ static void add_preprocessor_list(struct command *command, const char *list) {
     add(command, (struct argument){kept->str, ARGUMENT_FLAG, TO_PREPROCESS, NULL});
 }
 
+static void map_working_folder(struct command *command, const char *name) {
+  g_autofree char *folder = g_get_current_dir();
+  g_autofree char *map = g_strconcat(folder, "=", name, NULL);
+  g_ptr_array_add(command->prefix_maps, (char *)keep(command, map));
+}
+
 static void take_effect(struct command *command, enum flag_effect effect, const char *value,
                         const char **language) {
   switch (effect) {
@@ -88,6 +94,7 @@ static void take_effect(struct command *command, enum flag_effect effect, const 
   case EFFECT_SEED: command->has_seed = true; break;
   case EFFECT_PORTABLE: command->needs_portable_probes = true; break;
   case EFFECT_PREFIX_MAP: g_ptr_array_add(command->prefix_maps, (char *)value); break;
+  case EFFECT_FOLDER: map_working_folder(command, value); break;
   case EFFECT_PREPROCESSOR_LIST: add_preprocessor_list(command, value); break;
   }
 }

@@ -160,6 +160,8 @@ const struct flag flag_table[] = {
     ACTS("-masm=intel", EXACT, TO_COMPILER, PORTABLE),
     ACTS("-ffile-prefix-map=", PREFIX, TO_COMPILER, PREFIX_MAP),
     ACTS("-fdebug-prefix-map=", PREFIX, TO_COMPILER, PREFIX_MAP),
+    ACTS("-ffile-compilation-dir=", PREFIX, TO_COMPILER, FOLDER),
+    ACTS("-fdebug-compilation-dir", LONG, TO_COMPILER, FOLDER),
 
     /* Flags that begin like one above and are not of its kind. */
     COMPILER("-object", PREFIX), COMPILER("-openmp", PREFIX),

@@ -38,6 +38,7 @@ enum flag_effect {
   EFFECT_SEED,
   EFFECT_PORTABLE,
   EFFECT_PREFIX_MAP,
+  EFFECT_FOLDER, /* names the working folder in the object */
   EFFECT_PREPROCESSOR_LIST,
 };
 

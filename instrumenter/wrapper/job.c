@@ -1,6 +1,7 @@
 /* Runs one step of a job, and puts its failure into words. */
 #include "instrumenter/wrapper/job.h"
 
+#include "format/reason.h"
 #include "instrumenter/wrapper/response.h"
 #include "instrumenter/wrapper/scratch.h"
 
@@ -54,7 +55,7 @@ static void note_line(const struct job *job, char **words) {
 }
 
 /* A compiler's first error, or the pass's first line. It goes into the object, which must not
- * depend on the name of the temporary folder. */
+ * quote the source, nor depend on the name of the temporary folder. */
 static char *telling_line(const struct job *job, const char *log, bool is_compiler) {
   g_autofree char *text = NULL;
   if (!log || !g_file_get_contents(log, &text, NULL, NULL) || !*text) return NULL;
@@ -63,6 +64,9 @@ static char *telling_line(const struct job *job, const char *log, bool is_compil
   if (!start) start = text;
   while (start > text && start[-1] != '\n') start--;
   GString *line = g_string_new_len(start, (gssize)strcspn(start, "\n"));
+  const char *message = is_compiler ? strstr(line->str, "rror: ") : NULL;
+  if (message) message += strlen("rror: ");
+  if (message) g_string_truncate(line, message - line->str + reason_length(message));
   g_string_replace(line, job->folder, "TMP", 0);
   g_string_truncate(line, MAX_REASON_BYTES);
   return g_string_free(line, FALSE);

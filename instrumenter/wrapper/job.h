@@ -30,6 +30,7 @@ struct job {
   size_t unit_count;
   char *folder;
   char *saved_stdin; /* NULL unless the command reads it */
+  gint64 start_time; /* before the compiler read any source, as g_get_real_time() has it */
   double compile_time_limit;
   bool is_clang;
 };

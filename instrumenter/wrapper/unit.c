@@ -69,6 +69,8 @@ static void add_each(GStrvBuilder *line, const char *flag, char *const *values, 
 static void add_pass_options(const struct job *job, const struct unit *unit, GStrvBuilder *line) {
   const struct settings *settings = &job->settings;
   const GPtrArray *maps = job->command->prefix_maps;
+  g_autofree char *start_time = g_strdup_printf("%" G_GINT64_FORMAT, job->start_time);
+  g_strv_builder_add_many(line, "--start-time", start_time, NULL);
   if (strcmp(unit->source->word, "-") == 0)
     g_strv_builder_add_many(line, "--source-text", job->saved_stdin, NULL);
   if (settings->wants_portable_probes || job->command->needs_portable_probes)

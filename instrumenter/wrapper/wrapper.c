@@ -120,6 +120,7 @@ static int run_job(struct job *job) {
   if (is_ready && !job->folder && !job->settings.is_strict)
     return process_exec(job->invocation.words);
   process_hold_signals();
+  job->start_time = g_get_real_time();
   int status = EXIT_FAILURE;
   if (is_ready && job->folder && process_start_command(job->invocation.words, job->saved_stdin))
     status = instrument(job);

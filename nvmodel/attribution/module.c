@@ -2,11 +2,11 @@
 #include "nvmodel/attribution/module.h"
 
 #include "format/segment.h"
+#include "nvmodel/model/sources.h"
 
 struct binding {
   struct model *model;
   struct module *module;
-  GHashTable *sources;
   struct unit *unit;
 };
 
@@ -22,10 +22,10 @@ static const char *text(const struct binding *binding, table_string offset) {
 
 static struct source_file *bind_file(const struct binding *binding,
                                      const struct table_file *entry) {
-  struct source_file *file =
-      nouns_file(binding->model->nouns, text(binding, entry->path), entry->source_hash);
-  const struct source_header *source = g_hash_table_lookup(binding->sources, &entry->source_hash);
-  if (source && !file->text) file->text = source_inflate(source);
+  struct source_file *file = source_of_table(
+      binding->model,
+      (struct source_trace){text(binding, entry->folder), text(binding, entry->path),
+                            entry->source_hash, binding->module->path});
   const char *name = file_name(file->path);
   GPtrArray *namesakes = g_hash_table_lookup(binding->module->files, name);
   if (!namesakes)
@@ -188,14 +188,11 @@ static void bind_tables(struct model *model, struct module *module, const GArray
   const char *fault;
   module->tables = elf_file_section(module->file, TABLE_SECTION);
   g_autoptr(GArray) tables = unit_tables_read(module->tables, &fault);
-  g_autoptr(GBytes) source_section = elf_file_section(module->file, SOURCE_SECTION);
-  g_autoptr(GHashTable) sources = sources_index(source_section);
   if (fault)
     notes_add(model->notes, NOTE_DAMAGED, "The tables in %s %s; rebuild it.", module->path, fault);
   for (unsigned i = 0; i < tables->len; i++) {
     const struct unit_table *table = &g_array_index(tables, struct unit_table, i);
-    if (!only || is_among(only, table))
-      bind_unit((struct binding){model, module, sources, NULL}, table);
+    if (!only || is_among(only, table)) bind_unit((struct binding){model, module, NULL}, table);
   }
 }
 

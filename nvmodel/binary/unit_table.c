@@ -1,10 +1,9 @@
-/* Finds and checks the static tables and the sources that the linker joined. */
+/* Finds and checks the static tables that the linker joined. */
 #include "nvmodel/binary/unit_table.h"
 
 #include <string.h>
-#include <zlib.h>
 
-enum { ALIGNMENT = 8, MAX_DEFLATE_RATIO = 1032, MAX_SCOPE_DEPTH = 1024 };
+enum { ALIGNMENT = 8, MAX_SCOPE_DEPTH = 1024 };
 
 static bool is_index(uint32_t index, uint32_t count) {
   return index == TABLE_NONE || index < count;
@@ -138,33 +137,4 @@ const char *table_pattern_name(uint32_t pattern) {
 const char *table_storage_name(uint32_t storage) {
   static const char *const names[] = {"global", "static", "stack", "thread"};
   return names[storage];
-}
-
-GHashTable *sources_index(GBytes *section) {
-  GHashTable *sources = g_hash_table_new(g_int64_hash, g_int64_equal);
-  size_t size, at = 0;
-  const char *bytes = g_bytes_get_data(section, &size);
-  while (at < size && size - (at = skip_padding(bytes, at, size)) >= sizeof(struct source_header)) {
-    const struct source_header *source = (const void *)(bytes + at);
-    at += sizeof *source;
-    if (memcmp(source->magic, SOURCE_MAGIC, sizeof source->magic) != 0) break;
-    if (source->compressed_size > size - at) break;
-    g_hash_table_insert(sources, (void *)&source->hash, (void *)source);
-    at += ((size_t)source->compressed_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-  }
-  return sources;
-}
-
-char *source_inflate(const struct source_header *source) {
-  uLongf size = source->size;
-  if (size / MAX_DEFLATE_RATIO > source->compressed_size) return NULL;
-  g_autofree char *text = g_try_malloc(size + 1);
-  const Bytef *stream = (const Bytef *)(source + 1);
-  if (!text || uncompress((Bytef *)text, &size, stream, source->compressed_size) != Z_OK)
-    return NULL;
-  /* Compilers take a NUL for white space. */
-  for (uLongf i = 0; i < size; i++)
-    if (!text[i]) text[i] = ' ';
-  text[size] = '\0';
-  return g_steal_pointer(&text);
 }

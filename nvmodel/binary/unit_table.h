@@ -1,4 +1,4 @@
-/* The static tables and sources in a binary, checked so that their indices can be trusted. */
+/* The static tables in a binary, checked so that their indices can be trusted. */
 #ifndef PARLANCE_NVMODEL_BINARY_UNIT_TABLE_H
 #define PARLANCE_NVMODEL_BINARY_UNIT_TABLE_H
 
@@ -33,10 +33,5 @@ const char *table_path(const struct unit_table *table, uint32_t file);
 /* NULL for PATTERN_UNKNOWN. */
 const char *table_pattern_name(uint32_t pattern);
 const char *table_storage_name(uint32_t storage);
-
-/* Maps each hash (a `uint64_t *`) to its `struct source_header`, pointing into `section`. */
-GHashTable *sources_index(GBytes *section);
-/* The text, for the caller to free; NULL if it is damaged. */
-char *source_inflate(const struct source_header *source);
 
 #endif

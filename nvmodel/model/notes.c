@@ -32,6 +32,7 @@ static const char *describe_surplus(enum note_kind kind) {
   case NOTE_FUNCTION_LEFT_ALONE:
     return "functions were left alone; 'parlance map PROGRAM' lists them";
   case NOTE_BINARY_CHANGED: return "binaries changed or went away";
+  case NOTE_SOURCE_CHANGED: return "sources changed or went away";
   case NOTE_NO_LINES: return "binaries have no line table";
   case NOTE_DAMAGED: return "files are damaged";
   default: return NULL;
@@ -60,6 +61,7 @@ const char *note_kind_name(enum note_kind kind) {
       [NOTE_PARTLY_MEASURED] = "partly-measured",
       [NOTE_STEERED] = "steered",
       [NOTE_TOO_SHORT] = "too-short",
+      [NOTE_SOURCE_CHANGED] = "source-changed",
       [NOTE_NO_LINES] = "no-lines",
       [NOTE_NO_STALLS] = "no-stalls",
       [NOTE_UNIT_LEFT_ALONE] = "unit-left-alone",

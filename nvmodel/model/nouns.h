@@ -10,8 +10,9 @@ struct source_file {
   uint32_t id;
   const char *path;
   const char *shown_path; /* unique, even if two folders each compiled a `main.c` */
-  char *text;             /* NULL if no binary holds it */
+  char *text;             /* NULL unless it was found as it was compiled */
   GPtrArray *scopes;      /* the nouns that static tables place in it */
+  bool was_sought;        /* on the disk */
 };
 
 /* The first three are those of table_scope_kind. */

@@ -2,10 +2,10 @@
  * only what looks like a source is read. */
 #include "nvmodel/plain/source_text.h"
 
+#include "nvmodel/model/sources.h"
+
 #include <string.h>
 #include <sys/stat.h>
-
-enum { LARGEST_SOURCE = 16 << 20 };
 
 enum language language_of_path(const char *path) {
   static const char *const c[] = {"c",   "h",   "cc",  "cpp", "cxx", "c++", "cp",  "hh", "hpp",
@@ -20,12 +20,7 @@ enum language language_of_path(const char *path) {
 }
 
 char *source_text_read(const char *path) {
-  struct stat status;
-  char *text = NULL;
-  if (language_of_path(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-      status.st_size <= LARGEST_SOURCE)
-    g_file_get_contents(path, &text, NULL, NULL);
-  return text;
+  return language_of_path(path) ? source_read(path, NULL) : NULL;
 }
 
 bool source_is_newer(const char *path, const struct elf_file *binary) {
@@ -36,14 +31,24 @@ bool source_is_newer(const char *path, const struct elf_file *binary) {
              : source.st_mtim.tv_nsec > built.st_mtim.tv_nsec;
 }
 
+/* Debug information may reach a file by another path than the tables, which know more of it. */
+static bool tables_miss(const struct module *module, const char *path) {
+  const GPtrArray *namesakes = g_hash_table_lookup(module->files, file_name(path));
+  for (unsigned i = 0; namesakes && i < namesakes->len; i++)
+    if (!((const struct source_file *)namesakes->pdata[i])->text) return true;
+  return false;
+}
+
 struct source_file *source_of_plain_code(struct model *model, const struct module *module,
                                          const char *path) {
   struct source_file *file = nouns_file(model->nouns, path, 0);
-  if (file->text) return file;
-  file->text = source_text_read(path);
-  if (file->text && source_is_newer(path, module->file))
-    notes_add(model->notes, NOTE_NO_LINES,
-              "%s is newer than %s, so its lines may have moved; build again.", path,
-              file_name(module->path));
+  if (file->was_sought || tables_miss(module, path)) return file;
+  file->was_sought = true;
+  if (!source_is_newer(path, module->file))
+    file->text = source_text_read(path);
+  else if (!g_hash_table_contains(module->files, file_name(path)))
+    notes_add(model->notes, NOTE_SOURCE_CHANGED,
+              "%s is newer than %s and may have changed, so its text is left out; build again.",
+              path, file_name(module->path));
   return file;
 }

@@ -10,7 +10,7 @@ enum language language_of_path(const char *path);
 /* For the caller to free. NULL unless it is a regular file with the name of a source. */
 char *source_text_read(const char *path);
 bool source_is_newer(const char *path, const struct elf_file *binary);
-/* The run's file of that path, with its text. A note tells if that may have changed. */
+/* The run's file of that path, with its text, or else with a note that it may have changed. */
 struct source_file *source_of_plain_code(struct model *model, const struct module *module,
                                          const char *path);
 

@@ -15,7 +15,7 @@
 
 #define PROFILE "merged.parlance"
 
-static GBytes *tables, *sources; /* NULL for the subject's own */
+static GBytes *tables; /* NULL for the subject's own */
 static bool skips_sql;
 
 /* The linker sends the merge's calls to __wrap_NAME. */
@@ -32,7 +32,6 @@ struct elf_file *__wrap_elf_file_open(const char *path, const char **why) {
 
 GBytes *__wrap_elf_file_section(const struct elf_file *file, const char *name) {
   if (tables && !strcmp(name, TABLE_SECTION)) return g_bytes_ref(tables);
-  if (sources && !strcmp(name, SOURCE_SECTION)) return g_bytes_ref(sources);
   return __real_elf_file_section(file, name);
 }
 
@@ -70,19 +69,13 @@ static bool merge(GBytes *segment, bool is_thorough) {
 
 bool take_segment(GBytes *input, bool is_thorough) { return merge(input, is_thorough); }
 
-/* The input is the section of tables, and then that of sources. */
 bool take_tables(GBytes *input, bool is_thorough) {
-  size_t size;
-  const char *bytes = g_bytes_get_data(input, &size);
-  const char *source = size ? memmem(bytes, size, SOURCE_MAGIC, sizeof SOURCE_MAGIC) : NULL;
-  size_t split = source ? (size_t)(source - bytes) : size;
-  tables = g_bytes_new(bytes, split);
-  sources = g_bytes_new(source, size - split);
+  /* A copy is aligned, as a section is. */
+  tables = g_bytes_new(g_bytes_get_data(input, NULL), g_bytes_get_size(input));
   g_autofree char *path = subject_path("segments/accept-run");
   g_autoptr(GBytes) segment = read_bytes(path);
   bool is_accepted = merge(segment, is_thorough);
   g_clear_pointer(&tables, g_bytes_unref);
-  g_clear_pointer(&sources, g_bytes_unref);
   return is_accepted;
 }
 

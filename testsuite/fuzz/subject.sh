@@ -5,9 +5,8 @@
 TARGETS=(tables segments lines questions commands rules)
 
 seed_binaries() {
-  objcopy --dump-section .parlance_tables=table --dump-section .parlance_sources=source \
+  objcopy --dump-section .parlance_tables=tables/accept-subject \
     --dump-section .debug_line=lines/accept-5 subject copy
-  cat table source >tables/accept-subject
   gcc -gdwarf-3 -O1 -c -I"$ROOT/include" subject.c -o old.o
   objcopy --dump-section .debug_line=lines/unlinked-3 old.o copy
   "$1/shrink-segment" <"$(echo kept/*.segment)" >segments/accept-run

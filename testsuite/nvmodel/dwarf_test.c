@@ -69,7 +69,7 @@ static void symbols_give_functions(void **state) {
   sample(*state, true);
   assert_rows(FUNCTIONS, "main 3 3");
   assert_rows("SELECT file, line FROM functions", "prog.c 14");
-  assert_rows("SELECT kind FROM " NOTES, "no-lines");
+  assert_rows("SELECT kind FROM " NOTES, "source-changed;no-lines");
 }
 
 static void plain_code_has_functions_and_lines(void **state) {

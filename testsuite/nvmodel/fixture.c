@@ -4,13 +4,12 @@
 #include <elf.h>
 #include <string.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define APPEND(bytes, value) append(bytes, &(value), sizeof(value))
 #define COUNT(part, type) (fixture.parts[part]->len / sizeof(struct type))
 #define ENTRIES(part, type) ((struct type *)fixture.parts[part]->data)
 
-enum { UNIT_ID = 77, SOURCE_HASH = 99 };
+enum { UNIT_ID = 77 };
 
 struct fixture fixture;
 
@@ -37,6 +36,9 @@ int fixture_start(void **state) {
       .facts = {.command = "./prog", .start_time = SECOND, .end_time = 21 * SECOND}};
   for (int part = 0; part < PARTS; part++) fixture.parts[part] = g_byte_array_new();
   text("");
+  g_autofree char *source = g_build_filename(folder, "prog.c", NULL);
+  assert_true(
+      g_file_set_contents_full(source, SOURCE_TEXT, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
   return 0;
 }
 
@@ -228,27 +230,19 @@ static Elf64_Shdr add_section(GByteArray *elf, uint32_t name, const void *data, 
 }
 
 void write_program(const GByteArray *tables) {
-  static const char names[] = "\0n\0" TABLE_SECTION "\0" SOURCE_SECTION;
-  struct {
-    struct source_header header;
-    Bytef stream[64];
-  } source = {{SOURCE_MAGIC, SOURCE_HASH, strlen(SOURCE_TEXT), 0}, {0}};
-  uLongf size = sizeof source.stream;
-  assert_int_equal(compress(source.stream, &size, (Bytef *)SOURCE_TEXT, source.header.size), Z_OK);
-  source.header.compressed_size = size;
+  static const char names[] = "\0n\0" TABLE_SECTION;
   Elf64_Ehdr header = {ELFMAG "\2\1\1",
                        ET_DYN,
                        .e_version = EV_CURRENT,
                        .e_ehsize = sizeof header,
                        .e_shentsize = sizeof(Elf64_Shdr),
-                       .e_shnum = 4,
+                       .e_shnum = 3,
                        .e_shstrndx = 1};
   g_autoptr(GByteArray) elf = g_byte_array_new();
   APPEND(elf, header);
-  Elf64_Shdr sections[4] = {0};
+  Elf64_Shdr sections[3] = {0};
   sections[1] = add_section(elf, 1, names, sizeof names);
   sections[2] = add_section(elf, 3, tables->data, tables->len);
-  sections[3] = add_section(elf, 3 + sizeof TABLE_SECTION, &source, sizeof source);
   ((Elf64_Ehdr *)elf->data)->e_shoff = elf->len;
   APPEND(elf, sections);
   write_file(fixture.program, elf);

@@ -19,6 +19,7 @@
 #define NONE TABLE_NONE
 #define SECOND UINT64_C(1000000000)
 #define SOURCE_TEXT "int main(void) {}\n"
+#define SOURCE_HASH 0x85c64429d30c1b9UL
 
 enum { FIRST_GATE = 100, BIAS = 0x10000000, RESULT = 0, OBJECT = 1, ARGUMENT = 2 };
 enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, STRINGS, PARTS };
@@ -73,7 +74,7 @@ struct looping_main add_looping_main(void);
 GByteArray *table_bytes(void);
 GByteArray *segment_bytes(void);
 void write_file(const char *path, const GByteArray *bytes);
-/* An ELF file that holds only the tables and SOURCE_TEXT. */
+/* An ELF file that holds only the tables. */
 void write_program(const GByteArray *tables);
 void merge_folder(void);
 /* Writes the program, unless there is one, and the segment, and merges. */

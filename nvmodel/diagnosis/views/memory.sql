@@ -93,12 +93,13 @@ WITH weighed AS MATERIALIZED (
   LEFT JOIN member m ON (m.type, m.type_size, m.name) = (h.element_type, h.element_size, h.name)
   GROUP BY array_id
 ), declared AS (
-  SELECT a.noun AS array_id, m.has_tag, '  ' || m.declaration || ';' AS text,
+  SELECT a.noun AS array_id, m.has_tag, '  ' || nullif(m.declaration, '') || ';' AS text,
     (a.noun, m.name) IN (SELECT array_id, name FROM hot_fields WHERE name NOT NULL) AS is_hot
   FROM array a JOIN member m ON (m.type, m.type_size) = (a.element_type, a.element_size)
   ORDER BY a.noun, m.position
 ), halves AS (
-  SELECT array_id, has_tag, group_concat(iif(is_hot, text, NULL), char(10)) AS hot_members,
+  SELECT array_id, has_tag, count(text) = count(*) AS is_whole,
+    group_concat(iif(is_hot, text, NULL), char(10)) AS hot_members,
     group_concat(iif(is_hot, NULL, text), char(10)) AS cold_members
   FROM declared GROUP BY array_id
 ), summed AS (
@@ -109,8 +110,8 @@ WITH weighed AS MATERIALIZED (
     total(iif(pattern = 'irregular', stall_seconds, 0)) AS irregular_seconds
   FROM hot_loops GROUP BY array_id
 ), judged AS (
-  SELECT s.*, u.fields, h.has_tag, iif(u.hot_bytes, h.hot_members, NULL) AS hot_members,
-    iif(u.hot_bytes, h.cold_members, NULL) AS cold_members,
+  SELECT s.*, u.fields, h.has_tag, iif(u.hot_bytes AND h.is_whole, h.hot_members, NULL) AS hot_members,
+    iif(u.hot_bytes AND h.is_whole, h.cold_members, NULL) AS cold_members,
     coalesce(u.hot_bytes, iif(h.array_id IS NULL AND s.line_use <= 0.5,
       CAST(round(s.line_use * min(s.element_size, 64)) AS INTEGER), NULL)) AS hot_bytes
   FROM summed s JOIN used u USING (array_id) LEFT JOIN halves h USING (array_id) WHERE u.has_fields

@@ -33,7 +33,7 @@ export function shownLines(file) {
 function whyNoText(file) {
   const why = table("files").find(({ id }) => id === file)?.has_text
     ? "This report was made with --no-source, so the text is left out."
-    : "The profile has no text for this file: it was not compiled through Parlance, or could not be read then.";
+    : "The profile has no text for this file: it had changed since it was compiled, or could not be found.";
   return h("p.source-note.faint", {}, why, costlyLines(file).length > 0 && " Its costliest lines:");
 }
 
