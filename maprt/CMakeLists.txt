@@ -19,8 +19,8 @@ target_compile_options(maprt_requests PRIVATE
 add_library(maprt_events OBJECT
   plain/callers.c plain/code.c plain/frame_rules.c plain/static_data.c plain/symbol_file.c
   plain/walk.c
-  calls.c clock.c events.c files.c heap.c locks.c names.c pauses.c timeline.c trace.c trace_waits.c
-  units.c waits.c)
+  calls.c causes.c clock.c events.c files.c heap.c locks.c names.c pauses.c timeline.c trace.c
+  trace_waits.c units.c waits.c)
 
 add_library(maprt SHARED
   binding.c binding_entries.S dynamic.c

@@ -62,7 +62,7 @@ uint64_t call_end(const struct call *call) {
 void call_abandon(void) {
   struct thread *thread = local.thread;
   if (!thread || thread->teamwork.activity < IN_CALL || !runtime_enter()) return;
-  wait_end(thread, waits_time(thread), (struct cause){.node = thread->teamwork.wait_node});
+  wait_end(thread, waits_time(thread), (struct blocker){0});
   runtime_leave();
 }
 

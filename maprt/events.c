@@ -7,36 +7,23 @@
 #include "maprt/trace_waits.h"
 #include "maprt/waits.h"
 
-static const struct cause no_cause;
+/* For a team's wait, whose region knows who held it up. */
+static const struct blocker unnamed;
 
-/* A sample from the stretch of work that ends at this node. Most short stretches have none, and
- * then one from an earlier stretch that ended the same way says more than the bare node. */
-static FAST_PATH struct cause stretch_cause(struct thread *thread, enum activity end,
-                                            uint32_t node) {
-  struct teamwork *work = &thread->teamwork;
-  uint64_t key = ((uint64_t)node + 1) << 32 | end;
-  struct stretch *earlier = &work->earlier[scatter(key) >> (64 - STRETCH_BITS)];
-  if (work->samples > work->samples_at_stretch)
-    *earlier = (struct stretch){key, work->latest_sample};
-  return earlier->key == key ? earlier->cause : (struct cause){.node = node};
-}
-
-static FAST_PATH void begin_stretch(struct thread *thread, struct cause cause) {
-  if (thread->teamwork.activity != WORKING) wait_end(thread, waits_time(thread), cause);
-  thread->teamwork.samples_at_stretch = thread->teamwork.samples;
+static FAST_PATH void resume(struct thread *thread, struct blocker blocker) {
+  if (thread->teamwork.activity != WORKING) wait_end(thread, waits_time(thread), blocker);
 }
 
 /* Each arrival overwrites the one before, so that the last is left. */
-static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint32_t node,
-                             struct cause cause) {
+static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint32_t node) {
   const struct membership *membership = &thread->teamwork.membership;
   struct region *region = membership->region;
   faults_collect(thread);
   wait_begin(thread, activity, node);
   if (!region || (activity != AT_BARRIER && activity != AT_CLOSING_BARRIER)) return;
-  struct cause *last = activity == AT_BARRIER ? &region->last_to_arrive[membership->barriers % 2]
-                                              : &region->last_to_close;
-  cause_tell(last, cause);
+  struct blocker *last = activity == AT_BARRIER ? &region->last_to_arrive[membership->barriers % 2]
+                                                : &region->last_to_close;
+  blocker_tell(last, timeline_blocker(&thread->teamwork, node));
   if (is_tracing()) trace_release((uintptr_t)last);
 }
 
@@ -56,10 +43,9 @@ static struct region *lead_region(struct thread *thread, struct construct constr
   region->outer_depth = local.probes.depth;
   enter_if_plain(thread, construct);
   region->node = sas_current(&local.probes);
-  region->is_outermost = !work->membership.region;
   region->master = thread;
-  region->serial_work = stretch_cause(thread, WORKING, region->node);
-  region->last_task = (struct cause){.node = region->node};
+  region->serial_work = timeline_blocker(work, region->node);
+  blocker_tell(&region->last_task, region->serial_work);
   region->outer = work->membership;
   if (is_tracing()) trace_release((uintptr_t)region);
   return region;
@@ -88,10 +74,7 @@ void event_team_join(struct region *region, uint32_t index) {
     thread->trace.awaited = (uintptr_t)region;
   if (thread->teamwork.activity == AT_CLOSING_BARRIER)
     fetch_ending(thread->teamwork.membership.region);
-  if (thread->teamwork.activity != WORKING && region->is_outermost)
-    wait_end_after(thread, waits_time(thread), region->serial_work,
-                   &region->master->teamwork.timeline);
-  begin_stretch(thread, region->serial_work);
+  resume(thread, region->serial_work);
   faults_join_team(thread);
   thread->teamwork.membership = (struct membership){region, region->serial, index, 0};
   if (thread != region->master) {
@@ -107,9 +90,7 @@ void event_team_close(void) {
   if (!thread) return;
   const struct region *region = thread->teamwork.membership.region;
   if (is_tracing() && region) trace_leave(thread, region);
-  if (region)
-    arrive(thread, AT_CLOSING_BARRIER, region->node,
-           stretch_cause(thread, AT_CLOSING_BARRIER, region->node));
+  if (region) arrive(thread, AT_CLOSING_BARRIER, region->node);
   runtime_leave();
 }
 
@@ -120,10 +101,8 @@ void event_region_end(struct region *region) {
     if (is_tracing()) trace_leave(thread, region);
     uint64_t time = waits_time(thread);
     STORE(region->end_time, time);
-    wait_end(thread, time, no_cause);
-    begin_stretch(thread, no_cause);
+    wait_end(thread, time, unnamed);
     thread->teamwork.membership = region->outer;
-    if (region->is_outermost) timeline_clear(&thread->teamwork.timeline);
     thread->teamwork.level--;
     local.probes.depth = region->outer_depth;
   }
@@ -133,8 +112,7 @@ void event_region_end(struct region *region) {
 void event_wait_begin(enum activity activity) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  uint32_t node = callers_node(thread);
-  arrive(thread, activity, node, stretch_cause(thread, activity, node));
+  arrive(thread, activity, callers_node(thread));
   runtime_leave();
 }
 
@@ -142,7 +120,7 @@ void event_wait_end(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   enum activity activity = thread->teamwork.activity;
-  if (activity != AT_CLOSING_BARRIER) begin_stretch(thread, no_cause);
+  if (activity != AT_CLOSING_BARRIER) resume(thread, unnamed);
   if (activity == AT_BARRIER) thread->teamwork.membership.barriers++;
   runtime_leave();
 }
@@ -177,12 +155,21 @@ static uintptr_t news_of_tasks(const struct thread *thread) {
   return region ? (uintptr_t)&region->last_task : 0;
 }
 
+/* Tasks may come by the million. A thread with no moment later than the last one's keeps quiet, so
+ * that the cache line seldom travels. */
+static FAST_PATH void tell_of_task(const struct thread *thread) {
+  struct region *region = thread->teamwork.membership.region;
+  if (region && thread->teamwork.timeline.latest > PEEK(region->last_task.latest))
+    blocker_tell(&region->last_task, timeline_blocker(&thread->teamwork, region->node));
+}
+
 uint32_t event_task_create(const void *body, const void *caller) {
   struct thread *thread = runtime_enter();
   if (!thread) return 0;
   struct construct task = {REGION_TASK, body, caller};
   uint32_t node = PEEK(plain_code_runs) ? callers_enter(thread, task) : 0;
   if (!node) node = sas_current(&local.probes);
+  tell_of_task(thread);
   if (is_tracing()) trace_release(news_of_tasks(thread));
   runtime_leave();
   return node;
@@ -195,7 +182,9 @@ struct suspension event_task_begin(uint32_t node) {
   suspended.activity = thread->teamwork.activity;
   suspended.wait_node = thread->teamwork.wait_node;
   if (is_tracing() && suspended.activity != WORKING) thread->trace.awaited = news_of_tasks(thread);
-  if (suspended.activity != WORKING) begin_stretch(thread, no_cause);
+  const struct region *region = thread->teamwork.membership.region;
+  if (suspended.activity != WORKING)
+    resume(thread, region ? blocker_hear(&region->last_task) : unnamed);
   if (is_tracing()) trace_enter(thread, NULL, node);
   sas_hand_on(&local.probes, node);
   runtime_leave();
@@ -209,12 +198,8 @@ void event_task_end(struct suspension suspended) {
     trace_leave(thread, NULL);
     trace_release(news_of_tasks(thread));
   }
-  if (suspended.activity != WORKING) {
-    struct cause cause = stretch_cause(thread, suspended.activity, sas_current(&local.probes));
-    struct region *region = thread->teamwork.membership.region;
-    if (region) cause_tell(&region->last_task, cause);
-    arrive(thread, suspended.activity, suspended.wait_node, cause);
-  }
+  tell_of_task(thread);
+  if (suspended.activity != WORKING) arrive(thread, suspended.activity, suspended.wait_node);
   local.probes.depth = suspended.depth;
   runtime_leave();
 }

@@ -1,9 +1,11 @@
-/* A thread that lets others go on leaves word of what it was doing, and they pick that up. */
+/* A thread that lets others go on leaves word of itself, and they pick that up. A lock needs none,
+ * since it has a timeline of its own. */
 #include "maprt/locks.h"
 
 #include "maprt/calls.h"
 #include "maprt/names.h"
 #include "maprt/plain/callers.h"
+#include "maprt/timeline.h"
 #include "maprt/trace_waits.h"
 #include "maprt/waits.h"
 
@@ -14,14 +16,12 @@ enum {
   LAST_LOCK_NAME = 4096,
 };
 
-/* Locks that collide share an entry, and then lose their causes. */
+/* Addresses that collide share an entry, and then lose their causes. */
 static struct handover {
   _Alignas(CACHE_LINE) uintptr_t lock;
-  struct cause cause;
+  struct blocker blocker;
   uint32_t waiters; /* for all but locks */
-  /* A lock's waiters only set this, and leave the line shared, until a sample clears it. */
-  bool is_sought;
-  uint64_t named; /* a lock above its name, so that both change at once */
+  uint64_t named;   /* a lock above its name, so that both change at once */
 } handovers[1 << HANDOVER_BITS];
 
 static struct handover *handover_of(uintptr_t lock) {
@@ -46,69 +46,56 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
   wait_begin(thread, activity, callers_node(thread));
-  struct handover *handover = handover_of(lock);
-  if (activity != AWAITING_LOCK)
-    ADD(handover->waiters, 1);
-  else if (!LOAD(handover->is_sought))
-    STORE(handover->is_sought, true);
+  thread->teamwork.awaited = lock;
+  if (activity != AWAITING_LOCK) ADD(handover_of(lock)->waiters, 1);
   runtime_leave();
   return true;
 }
 
-static SLOW_PATH void end_traced_wait(struct thread *thread, uintptr_t got, uint64_t time,
-                                      struct cause cause) {
-  bool is_held = got && thread->teamwork.activity == AWAITING_LOCK;
-  thread->trace.awaited = got;
-  wait_end(thread, time, cause);
-  if (is_held) trace_hold(thread, got);
+/* The holders are to blame even for a wait that fails. */
+static void end_wait_for_lock(struct thread *thread, uintptr_t lock, bool succeeded) {
+  uint64_t time = waits_time(thread);
+  bool is_contended = time - LOAD(thread->entry->wait_start) >= CONTENDED_NANOSECONDS;
+  wait_end_for(thread, time, (struct blocker){0}, is_contended ? name_of(lock) : 0);
+  if (is_tracing() && succeeded) trace_hold(thread, lock);
 }
 
-static void end_wait(struct thread *thread, uintptr_t lock, bool succeeded) {
-  struct teamwork *work = &thread->teamwork;
-  struct handover *handover = handover_of(lock);
-  uint64_t time = waits_time(thread);
-  struct cause cause = {.node = work->wait_node};
-  if (work->activity != AWAITING_LOCK) ADD(handover->waiters, -1);
-  if (succeeded && LOAD(handover->lock) == lock) cause = cause_hear(&handover->cause);
-  if (work->activity != AWAITING_LOCK)
-    work->samples_at_stretch = work->samples;
-  else if (time - LOAD(thread->entry->wait_start) >= CONTENDED_NANOSECONDS)
-    cause.object = name_of(lock);
-  if (is_tracing())
-    end_traced_wait(thread, succeeded ? lock : 0, time, cause);
+static void end_wait_for_thread(struct thread *thread, uintptr_t awaited, bool succeeded) {
+  struct handover *handover = handover_of(awaited);
+  ADD(handover->waiters, -1);
+  if (succeeded && LOAD(handover->lock) == awaited)
+    wait_end_for(thread, waits_time(thread), blocker_hear(&handover->blocker), 0);
   else
-    wait_end(thread, time, cause);
+    wait_time_out(thread, waits_time(thread));
 }
 
 void lock_wait_end(uintptr_t lock, bool succeeded) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  if (thread->teamwork.activity >= AWAITING_LOCK) end_wait(thread, lock, succeeded);
-  runtime_leave();
-}
-
-/* Most critical sections are too short for a sample, and an earlier one's says more than none. */
-static void leave_word(uintptr_t lock, uint64_t since) {
-  struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
-  if (!thread) return;
-  struct handover *handover = handover_of(lock);
-  if (thread->teamwork.samples > since || LOAD(handover->lock) != lock ||
-      !PEEK(handover->cause.instruction)) {
-    cause_tell(&handover->cause, waits_own_cause(thread, since));
-    if (LOAD(handover->lock) != lock) STORE(handover->lock, lock);
-  }
+  enum activity activity = thread->teamwork.activity;
+  if (is_tracing() && activity >= AWAITING_LOCK) thread->trace.awaited = succeeded ? lock : 0;
+  if (activity == AWAITING_LOCK) end_wait_for_lock(thread, lock, succeeded);
+  if (activity > AWAITING_LOCK) end_wait_for_thread(thread, lock, succeeded);
   runtime_leave();
 }
 
 void lock_releasing(uintptr_t lock) {
-  const struct thread *thread = local.thread;
-  if (!thread) return;
+  if (!local.thread) return;
   if (is_tracing()) trace_release(lock);
-  uint64_t since = thread->teamwork.samples_at_lock;
-  struct handover *handover = handover_of(lock);
-  bool was_sampled = thread->teamwork.samples > since;
-  if (UNLIKELY(was_sampled || LOAD(handover->is_sought))) leave_word(lock, since);
-  if (UNLIKELY(was_sampled)) STORE(handover->is_sought, false);
+  struct teamwork *work = &local.thread->teamwork;
+  for (uint32_t i = work->held_count; i-- > 0;) {
+    if (work->held[i] != lock) continue;
+    work->held[i] = work->held[work->held_count - 1];
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    work->held_count--;
+    return;
+  }
+}
+
+static void leave_word(const struct thread *thread, uintptr_t awaited) {
+  struct handover *handover = handover_of(awaited);
+  blocker_tell(&handover->blocker, timeline_blocker(&thread->teamwork, sas_current(&local.probes)));
+  if (LOAD(handover->lock) != awaited) STORE(handover->lock, awaited);
 }
 
 void lock_signalling(uintptr_t condition) {
@@ -117,15 +104,13 @@ void lock_signalling(uintptr_t condition) {
 
 void lock_arriving(uintptr_t barrier) {
   if (is_tracing()) trace_release(barrier);
-  if (local.thread) leave_word(barrier, local.thread->teamwork.samples_at_stretch);
+  const struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
+  if (!thread) return;
+  leave_word(thread, barrier);
+  runtime_leave();
 }
 
-/* A thread often ends just after a barrier or a signal, with no sample since. */
 void lock_ending_thread(const struct thread *thread, uintptr_t handle) {
-  const struct timeline *life = &thread->teamwork.timeline;
-  struct cause cause = waits_own_cause(thread, thread->teamwork.samples_at_stretch);
-  if (!cause.instruction && life->count) cause = life->moments[life->count - 1];
-  cause_tell(&handover_of(handle)->cause, cause);
-  STORE(handover_of(handle)->lock, handle);
+  leave_word(thread, handle);
   if (is_tracing()) trace_release(handle);
 }

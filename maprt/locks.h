@@ -7,13 +7,17 @@
 
 /* The thread is about to wait. Returns whether that is measured, and so has to be ended. */
 bool lock_wait_begin(uintptr_t lock, enum activity activity);
-/* After a failure or a timeout, no other thread is to blame. */
 void lock_wait_end(uintptr_t lock, bool succeeded);
 
-static FAST_PATH void lock_acquired(void) {
-  struct thread *thread = local.thread;
-  if (thread) thread->teamwork.samples_at_lock = thread->teamwork.samples;
+static FAST_PATH void lock_hold(uintptr_t lock) {
+  struct teamwork *work = local.thread ? &local.thread->teamwork : NULL;
+  if (!work || work->held_count == MAX_HELD_LOCKS) return;
+  work->held[work->held_count] = lock;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  work->held_count++;
 }
+
+#define lock_acquired() lock_hold((uintptr_t)lock)
 
 /* These two come before the call that lets others go on. */
 void lock_releasing(uintptr_t lock);

@@ -15,6 +15,7 @@
 #include "maprt/sampler.h"
 #include "maprt/sas.h"
 #include "maprt/steering/steering.h"
+#include "maprt/timeline.h"
 #include "maprt/trace_waits.h"
 #include "maprt/units.h"
 #include "maprt/waits.h"
@@ -37,10 +38,6 @@ extern void __msan_init(void) __attribute__((weak, visibility("default")));
 static pthread_key_t ending_key;
 static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
 
-static struct cause own_cause(const struct thread *thread) {
-  return waits_own_cause(thread, thread->teamwork.samples_at_stretch);
-}
-
 /* Puts itself off to the last round of destructors, since the program's own may count too. */
 static void end_thread(void *round) {
   if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
@@ -54,7 +51,7 @@ static void end_thread(void *round) {
   sampler_stop(thread);
   processors_notice(0);
   faults_end(thread);
-  wait_end(thread, time, (struct cause){0});
+  wait_end(thread, time, (struct blocker){0});
   lock_ending_thread(thread, (uintptr_t)pthread_self());
   heap_settle(thread);
   thread_end(thread, time);
@@ -231,9 +228,7 @@ static struct thread *enter_own_process(void) {
 
 /* Workers that are still there have been waiting for the caller. */
 static void end_threads(struct thread *caller, uint64_t time) {
-  struct cause cause = own_cause(caller);
-  const struct teamwork *work = &caller->teamwork;
-  const struct timeline *serial = work->membership.region ? NULL : &work->timeline;
+  struct blocker blocker = timeline_blocker(&caller->teamwork, sas_current(&local.probes));
   struct thread *thread;
   for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
     if (!LOAD(thread->probes)) continue;
@@ -241,7 +236,7 @@ static void end_threads(struct thread *caller, uint64_t time) {
     processors_notice(thread->entry->tid);
     if (!LOAD(thread->entry->wait_start) && thread != caller) continue;
     heap_settle(thread);
-    wait_cut_short(thread, time, cause, serial);
+    wait_cut_short(thread, time, blocker);
   }
 }
 

@@ -146,8 +146,7 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
                                              .context = sample.context, .amount = time,
                                              .begin = thread->sampled_time, .end = instruction});
   parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
-  thread->teamwork.latest_sample = (struct cause){instruction, sample.node, sample.context, 0};
-  thread->teamwork.samples++;
-  timeline_note(&thread->teamwork, thread->teamwork.latest_sample, time);
+  timeline_add(&thread->teamwork, (struct cause){instruction, sample.node, sample.context},
+               thread->sampled_time, time, false);
   return IN_PROGRAM;
 }

@@ -6,28 +6,50 @@
 #include "maprt/clock.h"
 #include "maprt/system.h"
 
-enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, STRETCH_BITS = 7, TIMELINE_MOMENTS = 64 };
+enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, MAX_HELD_LOCKS = 8 };
+enum { TIMELINE_RINGS = 11, RING_MOMENTS = 256 };
 
 /* What a thread was doing while another waited for it. */
 struct cause {
   uint64_t instruction;
   uint32_t node;
   uint32_t context;
-  uint32_t object; /* the name of the lock, if it was one */
+};
+
+struct moment {
+  uint64_t time;
+  uintptr_t lock; /* zero in a thread's own timeline */
+  struct cause cause;
+};
+
+struct timeline {
+  _Alignas(CACHE_LINE) uint64_t length; /* of all the time that was added */
+  uint64_t next_moment;                 /* the length at which one is due */
+
+  _Alignas(CACHE_LINE) uint64_t latest; /* no moment is later */
+  uint64_t start;                       /* of the thread */
+  const struct timeline *creator;
+  uint64_t counts[TIMELINE_RINGS];
+  struct moment rings[TIMELINE_RINGS][RING_MOMENTS];
+};
+
+/* The thread that held others up, as it was when it let them go on. */
+struct blocker {
+  const struct timeline *timeline; /* null if there is none */
+  uint64_t latest;
+  uint32_t node;
 };
 
 /* Where two threads tell at once, a listener may get some members from each. */
-static FAST_PATH struct cause cause_hear(const struct cause *shared) {
-  return (struct cause){PEEK(shared->instruction), PEEK(shared->node), PEEK(shared->context),
-                        PEEK(shared->object)};
+static FAST_PATH struct blocker blocker_hear(const struct blocker *shared) {
+  return (struct blocker){PEEK(shared->timeline), PEEK(shared->latest), PEEK(shared->node)};
 }
 
 /* Leaves the cache line shared if it already says the same. */
-static FAST_PATH void cause_tell(struct cause *shared, struct cause cause) {
-  if (PEEK(shared->instruction) != cause.instruction) POKE(shared->instruction, cause.instruction);
-  if (PEEK(shared->node) != cause.node) POKE(shared->node, cause.node);
-  if (PEEK(shared->context) != cause.context) POKE(shared->context, cause.context);
-  if (PEEK(shared->object) != cause.object) POKE(shared->object, cause.object);
+static FAST_PATH void blocker_tell(struct blocker *shared, struct blocker blocker) {
+  if (PEEK(shared->timeline) != blocker.timeline) POKE(shared->timeline, blocker.timeline);
+  if (PEEK(shared->latest) != blocker.latest) POKE(shared->latest, blocker.latest);
+  if (PEEK(shared->node) != blocker.node) POKE(shared->node, blocker.node);
 }
 
 /* An OpenMP construct, by its outlined body or its call of the runtime. */
@@ -50,18 +72,17 @@ struct membership {
 struct region {
   _Alignas(CACHE_LINE) uint64_t serial;
   uint32_t node;
-  bool is_outermost;
   struct thread *master;
-  struct cause serial_work;
+  struct blocker serial_work;
   void (*body)(void *); /* these two are the adaptor's */
   void *data;
 
   _Alignas(CACHE_LINE) uint64_t end_time;
-  /* Of the thread that came last to the closing barrier, and to the even and odd ones before. */
-  struct cause last_to_close;
-  struct cause last_to_arrive[2];
+  /* The thread that came last to the closing barrier, and to the even and odd ones before. */
+  struct blocker last_to_close;
+  struct blocker last_to_arrive[2];
 
-  _Alignas(CACHE_LINE) struct cause last_task;
+  _Alignas(CACHE_LINE) struct blocker last_task;
   struct membership outer;
   uint32_t outer_depth;
 };
@@ -78,16 +99,12 @@ enum activity {
   AT_THREAD_BARRIER,
 };
 
-struct stretch {
-  uint64_t key;
-  struct cause cause;
-};
-
-struct timeline {
-  _Alignas(CACHE_LINE) uint32_t count;
-  uint32_t doublings; /* of the step between moments */
-  uint64_t rest;      /* the time since the last moment */
-  struct cause moments[TIMELINE_MOMENTS];
+/* Waits for one thing that timed out one after another. */
+struct timeouts {
+  uintptr_t awaited;
+  uint32_t node;
+  uint64_t begin, end;
+  uint64_t length;
 };
 
 struct teamwork {
@@ -95,18 +112,16 @@ struct teamwork {
   enum activity activity;
   uint32_t wait_node;
   struct clock clock;
-  struct cause latest_sample;
-  /* Samples so far, and at the start of this stretch of work and of the latest lock's holding. */
-  uint64_t samples;
-  uint64_t samples_at_stretch;
-  uint64_t samples_at_lock;
-  struct stretch earlier[1 << STRETCH_BITS];
+  uintptr_t awaited; /* the lock, condition, barrier or thread of the latest wait for one */
+  struct timeouts timeouts;
+  uint32_t held_count;
+  uintptr_t held[MAX_HELD_LOCKS]; /* the outermost that it holds */
   uint32_t level;
   uint32_t sections; /* critical ones that it is in, and the depth of its set before each */
   uint32_t depth_outside[MAX_REGION_LEVELS];
   uint64_t regions_led[MAX_REGION_LEVELS];
   struct region regions[MAX_REGION_LEVELS][REGIONS_PER_LEVEL];
-  struct timeline timeline; /* since the last outermost region */
+  struct timeline timeline;
 };
 
 #endif

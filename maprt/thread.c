@@ -34,6 +34,8 @@ struct thread *thread_claim(void) {
     tables_unlock();
   }
   if (!thread) segment_count_loss(LOSS_THREADS);
+  const struct timeline *creator = local.thread ? &local.thread->teamwork.timeline : NULL;
+  if (thread) POKE(thread->teamwork.timeline.creator, creator);
   return thread;
 }
 
@@ -66,6 +68,8 @@ static bool write_entry(struct thread *thread, uint64_t time) {
 
 static bool open_entry(struct thread *thread) {
   uint64_t time = system_time(CLOCK_MONOTONIC);
+  POKE(thread->teamwork.timeline.start, time);
+  STORE(thread->teamwork.timeline.latest, time);
   if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
     return true;
   segment_count_loss(LOSS_THREADS);
@@ -88,8 +92,8 @@ bool thread_start(struct thread *thread) {
   thread->teamwork.membership = (struct membership){0};
   thread->teamwork.activity = WORKING;
   thread->teamwork.level = thread->teamwork.sections = 0;
-  thread->teamwork.timeline.count = thread->teamwork.timeline.doublings = 0;
-  thread->teamwork.samples_at_stretch = thread->teamwork.samples;
+  thread->teamwork.held_count = 0;
+  thread->teamwork.timeouts.length = 0;
   STORE(thread->probes, &local.probes);
   local.thread = thread;
   return true;

@@ -1,24 +1,45 @@
-/* What a thread did in a stretch of serial code, at even steps of time. Workers that idled
- * meanwhile share their wait among these moments. */
+/* What a thread has done, at even steps of time. A thread that waited for it meanwhile shares its
+ * wait among these moments. */
 #ifndef PARLANCE_MAPRT_TIMELINE_H
 #define PARLANCE_MAPRT_TIMELINE_H
 
 #include "maprt/team.h"
 
-#define TIMELINE_FIRST_STEP ((uint64_t)1000000)
+/* Adds moments for `length` of time that ended at `end`. They are spread over that time, or else
+ * all are at its end. The locks that the thread holds get them too. */
+void timeline_add(struct teamwork *work, struct cause cause, uint64_t end, uint64_t length,
+                  bool is_spread);
 
-void timeline_add_moments(struct timeline *timeline, struct cause cause);
-
-/* Does nothing inside a region, where the workers may be reading the timeline. */
+/* For time in a call that has just ended. Most are too short to reach the next moment. */
 static FAST_PATH void timeline_note(struct teamwork *work, struct cause cause,
                                     uint64_t nanoseconds) {
   struct timeline *timeline = &work->timeline;
-  if (work->level || work->membership.region) return;
-  timeline->rest += nanoseconds;
-  if (UNLIKELY(timeline->rest >= TIMELINE_FIRST_STEP << timeline->doublings))
-    timeline_add_moments(timeline, cause);
+  cause.instruction = CAUSE_NOT_RUNNING;
+  if (LIKELY(timeline->length + nanoseconds <= timeline->next_moment))
+    timeline->length += nanoseconds;
+  else
+    timeline_add(work, cause, work->clock.told, nanoseconds, true);
 }
 
-void timeline_clear(struct timeline *timeline);
+/* What is done while the lock is held, by whichever thread. Several locks share one. */
+const struct timeline *timeline_of_lock(uintptr_t lock);
+
+/* For those whom the calling thread lets go on under this node. */
+static FAST_PATH struct blocker timeline_blocker(const struct teamwork *work, uint32_t node) {
+  return (struct blocker){&work->timeline, work->timeline.latest, node};
+}
+
+/* The moments after `begin` and up to `until`. */
+struct period {
+  const struct timeline *timeline;
+  uint64_t begin, until;
+  uintptr_t lock; /* zero for a thread's timeline */
+};
+
+typedef void moment_visitor(void *data, struct cause cause, uint64_t time, uint64_t length);
+
+/* Goes through them from the oldest, and returns the time that they stand for. A thread's moments
+ * before its start are its creator's. `visit` may be null. */
+uint64_t timeline_visit(struct period period, moment_visitor *visit, void *data);
 
 #endif

@@ -14,9 +14,6 @@ static FAST_PATH uint64_t waits_time(struct thread *thread) {
   return clock_read(&thread->teamwork.clock);
 }
 
-/* What the calling thread has been doing since it had this many samples. */
-struct cause waits_own_cause(const struct thread *thread, uint64_t since);
-
 /* Returns the time. */
 static FAST_PATH uint64_t wait_begin(struct thread *thread, enum activity activity, uint32_t node) {
   thread->teamwork.activity = activity;
@@ -32,14 +29,15 @@ static FAST_PATH void wait_cancel(struct thread *thread) {
   thread->teamwork.activity = WORKING;
 }
 
-/* Records the open wait, if any. `cause` is to blame for the idling that follows a closing
- * barrier, and for all waits but a team's, whose causes its region knows. */
-void wait_end(struct thread *thread, uint64_t time, struct cause cause);
-/* The same, with the idling shared among the moments of `serial`, unless that is null or empty. */
-void wait_end_after(struct thread *thread, uint64_t time, struct cause cause,
-                    const struct timeline *serial);
-/* The same, for another thread, as the process ends. */
-void wait_cut_short(struct thread *other, uint64_t time, struct cause cause,
-                    const struct timeline *serial);
+/* Records the open wait, if any. Without a `blocker`, a team's wait is for the thread that its
+ * region knows to have come last. One for a lock is for its holders. */
+void wait_end(struct thread *thread, uint64_t time, struct blocker blocker);
+/* The same, for `teamwork.awaited`, whose name is `object`. The waits for it that have just timed
+ * out get the same cause. */
+void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, uint32_t object);
+/* The same, for one that has failed, and so has no cause yet. */
+void wait_time_out(struct thread *thread, uint64_t time);
+/* The same as the first, for another thread, as the process ends. */
+void wait_cut_short(struct thread *other, uint64_t time, struct blocker blocker);
 
 #endif

@@ -207,7 +207,8 @@ enum record_kind {
    * `context` is set, the instruction was held up by that memory. Waiting threads give none. */
   RECORD_SAMPLE,
   /* `amount` is time waited under `node`. The thread that caused it was at `cause_node`, in
-   * instruction `where` (zero if unknown), held up by `context`. `detail` is a wait_kind. */
+   * instruction `where`, held up by `context`. `detail` is a wait_kind. Waits too short to be
+   * divided among their causes have no `where`, and `cause_node` is where they were let go on. */
   RECORD_WAIT,
   /* `amount` is time that went to profiling, as far as samples and the cost model know. It is in
    * no other record of the thread. `detail` is an overhead_kind. */
@@ -231,7 +232,13 @@ enum record_kind {
   RECORD_SPOT,
   /* Timed calls were made under `node`, in the span that is in `time`. Only some are noted. */
   RECORD_SPAN,
+  /* A cause, as in a RECORD_WAIT, that was seen for `amount` of time during the short waits with
+   * the same `node` and `detail` whose `cause_node` is this one's `object`. */
+  RECORD_CAUSE,
 };
+
+/* The `where` of a cause that was asleep or in a call, or of which nothing is known. */
+enum { CAUSE_NOT_RUNNING = 1 };
 
 enum spot_access { SPOT_LOAD, SPOT_STORE, SPOT_ATOMIC };
 

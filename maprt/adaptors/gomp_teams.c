@@ -128,7 +128,7 @@ EXPORTED void GOMP_single_copy_end(void *copy) {
     bool waits = gomp_is_watched() && lock_wait_begin((uintptr_t)(lock), AWAITING_LOCK);           \
     GOMP(acquire)(argument);                                                                       \
     if (waits) lock_wait_end((uintptr_t)(lock), true);                                             \
-    lock_acquired();                                                                               \
+    if (gomp_is_watched()) lock_hold((uintptr_t)(lock));                                           \
   }                                                                                                \
   EXPORTED void release(parameter) {                                                               \
     if (gomp_is_watched()) lock_releasing((uintptr_t)(lock));                                      \

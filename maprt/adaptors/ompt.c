@@ -63,7 +63,7 @@ static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implemen
 
 static void note_acquired(ompt_wait_id_t lock) {
   if (local.thread && local.thread->teamwork.activity == AWAITING_LOCK) lock_wait_end(lock, true);
-  lock_acquired();
+  lock_hold(lock);
 }
 
 static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {

@@ -1,29 +1,11 @@
 /* Maps times up to arrays and scopes, conserving each thread's time. */
 #include "nvmodel/attribution/times.h"
 
+#include "nvmodel/attribution/causes.h"
+#include "nvmodel/attribution/splits.h"
 #include "nvmodel/changes.h"
 
 static const double nanosecond = 1e-9;
-
-/* Gives a cost that has no array yet to those that `situation` touches, by their bytes. Returns
- * their shares; NULL if it was not split. */
-static const struct shares *split(const struct attribution *attribution,
-                                  const struct situation *situation, const struct cost *whole,
-                                  struct costs *costs) {
-  struct shares *shares =
-      whole->array ? NULL : plain_touches_find(attribution->plain_touches, situation);
-  if (!shares && !whole->array) shares = touches_find(attribution->touches, situation);
-  if (!shares) costs_add(costs, whole);
-  for (unsigned i = 0; shares && i < shares->each->len; i++) {
-    const struct share *share = &g_array_index(shares->each, struct share, i);
-    struct cost part = cost_share(whole, share->weight / shares->weight);
-    part.array = share->array;
-    part.alias = share->alias;
-    part.among = shares_set(shares, attribution->process->model->arrays);
-    costs_add(costs, &part);
-  }
-  return shares;
-}
 
 static enum cost_verb verb_of_sample(const struct segment_record *record, bool has_array) {
   if (record->detail == SAMPLE_IN_FAULT) return COST_AWAITS_PAGE;
@@ -59,7 +41,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
   else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
     costs_add(thread->costs, &cost);
   else
-    shares = split(attribution, &situation, &cost, thread->costs);
+    shares = splits_add(attribution, &situation, &cost, thread->costs);
   if (!array) note_split(thread->activity, record->node, shares, cost.seconds);
   activity_add_span(thread->activity, situation.sas, record);
 }
@@ -123,14 +105,13 @@ static struct cost cost_of_calls(const struct attribution *attribution,
 static bool has_cause(const struct segment_record *wait) { return wait->detail < WAIT_LATE_SENDER; }
 
 static void add_wait(const struct attribution *attribution, const struct segment_record *record,
-                     double scale, struct costs *costs) {
+                     double scale, GHashTable *causes, struct costs *costs) {
   struct cost cost = cost_of_calls(attribution, record, verb_of_wait(record));
-  struct situation cause = {0};
-  if (has_cause(record))
-    cause = process_at_address(attribution->process, record->cause_node, record->where);
-  cost.cause = cause.sas;
   cost.seconds = record->amount * nanosecond * scale;
-  split(attribution, &cause, &cost, costs);
+  if (has_cause(record))
+    causes_add_wait(attribution, causes, record, cost, costs);
+  else
+    costs_add(costs, &cost);
 }
 
 static bool is_transfer(const struct segment_record *record) {
@@ -202,13 +183,15 @@ double times_add(const struct attribution *attribution, const struct thread_work
   double seconds = entry ? seconds_between(entry->start_time, end_time) : timed + sampled;
   double timed_scale = scale_to_fit(timed, seconds - paused);
   double sample_scale = scale_to_fit(sampled, seconds - paused - timed);
+  g_autoptr(GHashTable) causes = causes_of_short_waits(attribution, thread);
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
     if (record->kind == RECORD_SPOT) add_spot(attribution, record, sample_scale, thread->activity);
     if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
     if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
-    if (record->kind == RECORD_WAIT) add_wait(attribution, record, timed_scale, thread->costs);
+    if (record->kind == RECORD_WAIT)
+      add_wait(attribution, record, timed_scale, causes, thread->costs);
     if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);
   }
   for (unsigned i = thread->first_record; i < thread->end_record; i++)

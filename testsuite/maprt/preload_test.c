@@ -149,25 +149,25 @@ static void buffered_bytes_count_once(void **state) {
   assert_true(bytes(TRANSFER_READ, "stream", true) >= 60111);
 }
 
-/* Those of them that are blamed on a sample, and have a name if they are for a lock. */
-static uint64_t explained_waits(enum wait_kind kind) {
-  uint64_t sum = 0;
+/* Whether one of them is blamed on a sample. */
+static bool is_explained(enum wait_kind kind) {
   const struct segment_record *record;
   for (size_t i = 0; (record = entry_at(segments[0], CHUNK_RECORDS, sizeof *record, i)); i++)
-    if (record->kind == RECORD_WAIT && record->detail == kind && record->where &&
-        (record->object || kind != WAIT_LOCK))
-      sum += record->events;
-  return sum;
+    if ((record->kind == RECORD_WAIT || record->kind == RECORD_CAUSE) && record->detail == kind &&
+        record->where > CAUSE_NOT_RUNNING)
+      return true;
+  return false;
 }
 
 static void threads_wait_for_one_anothers_work(void **state) {
   (void)state;
   assert_int_equal(run(":", "./blocking threads", true), 1);
   assert_int_equal(waits(WAIT_LOCK, ANY), 2);
-  assert_int_equal(explained_waits(WAIT_LOCK), 2);
-  assert_int_equal(explained_waits(WAIT_CONDITION), 2);
-  assert_int_equal(explained_waits(WAIT_BARRIER), 2);
-  assert_int_equal(explained_waits(WAIT_JOIN), 1);
+  assert_int_equal(waits(WAIT_CONDITION, ANY), 2);
+  assert_int_equal(waits(WAIT_BARRIER, ANY), 2);
+  assert_int_equal(waits(WAIT_JOIN, ANY), 1);
+  assert_true(is_explained(WAIT_LOCK) && is_explained(WAIT_CONDITION));
+  assert_true(is_explained(WAIT_BARRIER) && is_explained(WAIT_JOIN));
   assert_int_equal(waits(WAIT_SLEEP, ANY), 1);
 }
 
@@ -176,7 +176,7 @@ static void openmp_waits_count_once(void **state) {
   assert_int_equal(run(":", "./blocking openmp", true), 1);
   assert_int_equal(waits(WAIT_LOCK, ANY), 4);
   assert_true(waits(WAIT_TASKS, ANY) >= 1);
-  assert_true(explained_waits(WAIT_BARRIER) >= 1);
+  assert_true(is_explained(WAIT_BARRIER));
 }
 
 static int test_with(const char *compiler, const char *cxx) {

@@ -9,6 +9,7 @@
 #include "maprt/requests.h"
 #include "maprt/sas.h"
 #include "maprt/thinning.h"
+#include "maprt/timeline.h"
 #include "maprt/waits.h"
 #include "testsuite/maprt/fixture.h"
 
@@ -41,7 +42,7 @@ static void expect(bool holds) { ADD(mistakes, !holds); }
 static void end_thread(void) {
   struct thread *thread = runtime_enter();
   heap_settle(thread);
-  wait_end(thread, waits_now(), (struct cause){0});
+  wait_end(thread, waits_now(), (struct blocker){0});
   lock_ending_thread(thread, AREA(1));
   thread_end(thread, waits_now());
   runtime_leave();
@@ -164,10 +165,12 @@ static void no_count_is_lost(void **state) {
   assert_int_equal(total_of(segment, all).amount, ALL_ROUNDS);
 }
 
+enum { SAMPLE_NANOSECONDS = 2000000 };
+
 /* As the sampler would, so that each thread has a cause of its own to tell. */
 static void take_sample(unsigned me) {
-  local.thread->teamwork.latest_sample = (struct cause){.instruction = me + 1};
-  local.thread->teamwork.samples++;
+  timeline_add(&local.thread->teamwork, (struct cause){.instruction = me + 1}, waits_now(),
+               SAMPLE_NANOSECONDS, false);
 }
 
 /* A wait of no length has no record, and the threads' clocks are a little rough. */
@@ -185,7 +188,7 @@ static void contend(unsigned me, unsigned round) {
   expect(lock_wait_begin(lock, round % 2 ? AWAITING_LOCK : AWAITING_SIGNAL));
   let_time_pass();
   lock_wait_end(lock, true);
-  lock_acquired();
+  lock_hold(lock);
   take_sample(me);
   lock_signalling(lock);
   lock_releasing(lock);

@@ -7,11 +7,11 @@
 #include "maprt/timeline.h"
 #include "testsuite/maprt/fixture.h"
 
-enum { MILLISECOND = 1000000 };
+#define MILLISECOND UINT64_C(1000000)
 
 static uint64_t start;
 static uint64_t now;
-static struct thread *master, *worker;
+static struct thread *master, *worker, *third;
 /* The contexts of three arrays that no earlier test has used. */
 static uint32_t a, b, c;
 
@@ -22,7 +22,9 @@ uint64_t __wrap_clock_consult_system(struct clock *clock) {
 
 static struct thread *new_thread(void) {
   local.thread = NULL;
-  return thread_adopt();
+  struct thread *thread = thread_adopt();
+  if (thread) thread->teamwork.timeline.start = thread->teamwork.timeline.latest = now;
+  return thread;
 }
 
 static int begin_team(void **state) {
@@ -31,7 +33,8 @@ static int begin_team(void **state) {
   a = c + 1, b = c + 2, c += 3;
   master = new_thread();
   worker = new_thread();
-  return master && worker ? 0 : -1;
+  third = new_thread();
+  return master && worker && third ? 0 : -1;
 }
 
 /* What follows is done by this thread, so many milliseconds into the test. */
@@ -40,11 +43,10 @@ static void turn(struct thread *thread, uint64_t milliseconds) {
   now = start + milliseconds * MILLISECOND;
 }
 
-static void sample_on(uint32_t array, uint64_t milliseconds) {
-  struct teamwork *work = &local.thread->teamwork;
-  work->samples++;
-  work->latest_sample = (struct cause){.instruction = 1, .context = array};
-  timeline_note(work, work->latest_sample, milliseconds * MILLISECOND);
+/* The thread has worked on the array for so long, up to now. */
+static void work_on(uint32_t array, uint64_t milliseconds) {
+  timeline_add(&local.thread->teamwork, (struct cause){.instruction = 0x1000, .context = array},
+               now, milliseconds * MILLISECOND, true);
 }
 
 static struct total waits_for(uint32_t array, enum wait_kind kind) {
@@ -63,9 +65,8 @@ static struct region *fork_at(uint64_t milliseconds) {
   return region;
 }
 
-static void arrive(struct thread *thread, uint64_t milliseconds, uint32_t array) {
+static void arrive(struct thread *thread, uint64_t milliseconds) {
   turn(thread, milliseconds);
-  sample_on(array, 0);
   event_wait_begin(AT_BARRIER);
 }
 
@@ -74,95 +75,199 @@ static void leave(struct thread *thread, uint64_t milliseconds) {
   event_wait_end();
 }
 
-static void close_team(struct thread *thread, uint64_t milliseconds, uint32_t array) {
+static void work(struct thread *thread, uint64_t from, uint64_t to, uint32_t array) {
+  turn(thread, to);
+  work_on(array, to - from);
+}
+
+static void begin_waiting(struct thread *thread, uint64_t milliseconds, uintptr_t awaited,
+                          enum activity activity) {
   turn(thread, milliseconds);
-  sample_on(array, 0);
-  event_team_close();
+  assert_true(lock_wait_begin(awaited, activity));
+}
+
+static void end_waiting(struct thread *thread, uint64_t milliseconds, uintptr_t awaited,
+                        bool succeeds) {
+  turn(thread, milliseconds);
+  lock_wait_end(awaited, succeeds);
 }
 
 /* The master is at the second barrier before the worker has woken from the first. */
-static void a_barrier_blames_its_own_last_arrival(void **state) {
+static void a_barrier_blames_what_its_last_arrival_did_meanwhile(void **state) {
   (void)state;
   fork_at(0);
-  arrive(worker, 1, c);
-  arrive(master, 8, a);
-  leave(master, 8);
-  arrive(master, 9, c);
-  leave(worker, 10);
-  arrive(worker, 14, b);
-  leave(worker, 14);
-  leave(master, 14);
-  assert_blamed(a, WAIT_BARRIER, 9);
-  assert_blamed(b, WAIT_BARRIER, 5);
+  work(master, 0, 10, c);
+  arrive(worker, 10);
+  work(master, 10, 70, a);
+  work(master, 70, 80, b);
+  arrive(master, 80);
+  leave(master, 80);
+  work(master, 80, 88, c);
+  arrive(master, 88);
+  leave(worker, 94);
+  assert_blamed(a, WAIT_BARRIER, 72);
+  assert_blamed(b, WAIT_BARRIER, 12);
   assert_blamed(c, WAIT_BARRIER, 0);
 }
 
 static void a_worker_waits_until_its_region_ends_and_idles_after(void **state) {
   (void)state;
   struct region *region = fork_at(0);
-  close_team(worker, 2, b);
-  close_team(master, 7, a);
+  turn(worker, 20);
+  event_team_close();
+  work(master, 0, 70, a);
+  event_team_close();
   event_region_end(region);
-  sample_on(b, 9);
-  sample_on(c, 3);
-  fork_at(19);
-  assert_blamed(a, WAIT_BARRIER, 5);
-  assert_blamed(b, WAIT_IDLE, 9);
-  assert_blamed(c, WAIT_IDLE, 3);
+  work(master, 70, 160, b);
+  work(master, 160, 190, c);
+  fork_at(190);
+  assert_blamed(a, WAIT_BARRIER, 50);
+  assert_blamed(b, WAIT_IDLE, 90);
+  assert_blamed(c, WAIT_IDLE, 30);
   assert_int_equal(waits_for(b, WAIT_IDLE).events + waits_for(c, WAIT_IDLE).events, 1);
 }
 
-/* The master holds it and works on `a`, while the worker comes from `b` and waits 6 ms. */
-static void contend(uintptr_t lock, bool succeeds) {
+static void a_wait_that_a_task_ends_blames_its_maker(void **state) {
+  (void)state;
+  fork_at(0);
+  work(worker, 0, 10, c);
+  arrive(worker, 10);
+  work(master, 0, 60, a);
+  uint32_t task = event_task_create(NULL, NULL);
+  turn(worker, 60);
+  event_task_begin(task);
+  assert_blamed(a, WAIT_BARRIER, 50);
+}
+
+static void a_wait_of_an_hour_is_shared_by_time(void **state) {
+  (void)state;
+  begin_waiting(worker, 0, 0x100, AWAITING_SIGNAL);
+  for (uint64_t time = 0; time < 3600000; time += 400) {
+    work(master, time, time + 300, a);
+    work(master, time + 300, time + 400, b);
+  }
+  work(master, 3600000, 3600010, c);
+  lock_signalling(0x100);
+  end_waiting(worker, 3600010, 0x100, true);
+  assert_in_range(waits_for(a, WAIT_CONDITION).amount / MILLISECOND, 2500000, 2900000);
+  assert_in_range(waits_for(b, WAIT_CONDITION).amount / MILLISECOND, 700000, 1100000);
+  assert_in_range(waits_for(c, WAIT_CONDITION).amount / MILLISECOND, 0, 20000);
+}
+
+static void a_chain_of_waiters_blames_the_one_that_works(void **state) {
+  (void)state;
+  begin_waiting(third, 0, 0x200, AWAITING_THREAD);
+  begin_waiting(worker, 0, 0x300, AWAITING_SIGNAL);
+  work(master, 0, 90, a);
+  lock_signalling(0x300);
+  end_waiting(worker, 90, 0x300, true);
+  work(worker, 90, 100, b);
+  lock_ending_thread(worker, 0x200);
+  end_waiting(third, 100, 0x200, true);
+  assert_blamed(a, WAIT_JOIN, 90);
+  assert_blamed(b, WAIT_JOIN, 10);
+}
+
+static void a_late_thread_is_its_creators_fault(void **state) {
+  (void)state;
+  begin_waiting(worker, 0, 0x400, AWAITING_SIGNAL);
+  work(third, 0, 80, c);
+  work(master, 0, 80, a);
+  third->teamwork.timeline.creator = &master->teamwork.timeline;
+  third->teamwork.timeline.start = now + 1;
+  work(third, 80, 100, b);
+  lock_signalling(0x400);
+  end_waiting(worker, 100, 0x400, true);
+  assert_blamed(a, WAIT_CONDITION, 80);
+  assert_blamed(b, WAIT_CONDITION, 20);
+}
+
+static void a_cause_that_is_blocked_unseen_blames_no_array(void **state) {
+  (void)state;
+  begin_waiting(worker, 0, 0x500, AWAITING_SIGNAL);
+  work(master, 190, 200, a);
+  lock_signalling(0x500);
+  end_waiting(worker, 200, 0x500, true);
+  assert_blamed(a, WAIT_CONDITION, 10);
+}
+
+static void timeouts_get_the_cause_of_the_wait_that_succeeds(void **state) {
+  (void)state;
+  uint64_t before = waits_for(0, WAIT_CONDITION).amount;
+  for (uint64_t time = 0; time < 90; time += 30) {
+    begin_waiting(worker, time, 0x600, AWAITING_SIGNAL);
+    work(master, time, time + 30, a);
+    end_waiting(worker, time + 30, 0x600, false);
+  }
+  assert_int_equal(waits_for(0, WAIT_CONDITION).amount - before, 90 * MILLISECOND);
+  begin_waiting(worker, 90, 0x600, AWAITING_SIGNAL);
+  work(master, 90, 100, b);
+  lock_signalling(0x600);
+  end_waiting(worker, 100, 0x600, true);
+  assert_blamed(a, WAIT_CONDITION, 90);
+  assert_blamed(b, WAIT_CONDITION, 10);
+  assert_int_equal(waits_for(0, WAIT_CONDITION).amount, before);
+}
+
+static uint64_t seen_in_short_waits(uint32_t array) {
+  return total_of(segment, (struct query){RECORD_CAUSE, ANY, array, ANY, WAIT_CONDITION}).amount;
+}
+
+static void short_waits_note_only_what_happens_in_them(void **state) {
+  (void)state;
+  for (uint64_t time = 0; time < 50; time += 5) {
+    work(master, time, time + 3, a);
+    begin_waiting(worker, time + 3, 0x700, AWAITING_SIGNAL);
+    work(master, time + 3, time + 5, b);
+    lock_signalling(0x700);
+    end_waiting(worker, time + 5, 0x700, true);
+  }
+  assert_int_equal(seen_in_short_waits(a), 0);
+  assert_int_equal(seen_in_short_waits(b), 20 * MILLISECOND);
+}
+
+/* The first holder takes an inner lock on the way, and goes on working once it has let go. */
+static void a_lock_blames_each_holder_while_it_holds(void **state) {
+  (void)state;
+  work(master, 0, 10, c);
+  lock_hold(0x1000);
+  begin_waiting(worker, 10, 0x1000, AWAITING_LOCK);
+  work(master, 10, 50, a);
+  lock_hold(0x2000);
+  work(master, 50, 60, a);
+  lock_releasing(0x2000);
+  lock_releasing(0x1000);
+  work(third, 0, 60, c);
+  lock_hold(0x1000);
+  work(master, 60, 80, c);
+  work(third, 60, 80, b);
+  lock_releasing(0x1000);
+  end_waiting(worker, 80, 0x1000, true);
+  assert_blamed(a, WAIT_LOCK, 50);
+  assert_blamed(b, WAIT_LOCK, 20);
+}
+
+static void a_lock_that_times_out_blames_its_holder(void **state) {
+  (void)state;
   turn(master, 0);
-  lock_acquired();
-  turn(worker, 1);
-  sample_on(b, 0);
-  assert_true(lock_wait_begin(lock, AWAITING_LOCK));
-  turn(master, 7);
-  sample_on(a, 0);
-  lock_releasing(lock);
-  turn(worker, 7);
-  lock_wait_end(lock, succeeds);
-}
-
-static void a_lock_blames_its_holder(void **state) {
-  (void)state;
-  contend(0x1000, true);
-  assert_blamed(a, WAIT_LOCK, 6);
-}
-
-static void a_timeout_blames_nobody(void **state) {
-  (void)state;
-  uint64_t before = waits_for(0, WAIT_LOCK).amount;
-  contend(0x2000, false);
-  assert_int_equal(waits_for(0, WAIT_LOCK).amount - before, 6 * MILLISECOND);
-}
-
-static void work_before_a_lock_is_not_blamed_for_it(void **state) {
-  (void)state;
-  uint64_t before = waits_for(0, WAIT_LOCK).amount;
-  turn(master, 0);
-  sample_on(a, 0);
-  lock_acquired();
-  turn(worker, 1);
-  assert_true(lock_wait_begin(0x3000, AWAITING_LOCK));
-  turn(master, 2);
-  lock_releasing(0x3000);
-  turn(worker, 2);
-  lock_wait_end(0x3000, true);
-  assert_int_equal(waits_for(0, WAIT_LOCK).amount - before, MILLISECOND);
+  lock_hold(0x3000);
+  begin_waiting(worker, 0, 0x3000, AWAITING_LOCK);
+  work(master, 0, 60, a);
+  end_waiting(worker, 60, 0x3000, false);
+  assert_blamed(a, WAIT_LOCK, 60);
 }
 
 static void a_pause_is_no_part_of_a_wait(void **state) {
   (void)state;
   fork_at(0);
-  arrive(worker, 1, b);
-  pauses_set(true, start + 2 * MILLISECOND);
-  pauses_set(false, start + 6 * MILLISECOND);
-  arrive(master, 8, a);
-  leave(worker, 8);
-  assert_blamed(a, WAIT_BARRIER, 3);
+  arrive(worker, 10);
+  work(master, 10, 20, a);
+  pauses_set(true, start + 20 * MILLISECOND);
+  pauses_set(false, start + 60 * MILLISECOND);
+  work(master, 60, 80, a);
+  arrive(master, 80);
+  leave(worker, 80);
+  assert_blamed(a, WAIT_BARRIER, 30);
 }
 
 static void receive(uint32_t array, uint64_t bytes, uint64_t nanoseconds) {
@@ -201,11 +306,17 @@ static void probes_wait_for_the_array_that_is_received_next(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      TEST(a_barrier_blames_its_own_last_arrival),
+      TEST(a_barrier_blames_what_its_last_arrival_did_meanwhile),
       TEST(a_worker_waits_until_its_region_ends_and_idles_after),
-      TEST(a_lock_blames_its_holder),
-      TEST(a_timeout_blames_nobody),
-      TEST(work_before_a_lock_is_not_blamed_for_it),
+      TEST(a_wait_that_a_task_ends_blames_its_maker),
+      TEST(a_wait_of_an_hour_is_shared_by_time),
+      TEST(a_chain_of_waiters_blames_the_one_that_works),
+      TEST(a_late_thread_is_its_creators_fault),
+      TEST(a_cause_that_is_blocked_unseen_blames_no_array),
+      TEST(timeouts_get_the_cause_of_the_wait_that_succeeds),
+      TEST(short_waits_note_only_what_happens_in_them),
+      TEST(a_lock_blames_each_holder_while_it_holds),
+      TEST(a_lock_that_times_out_blames_its_holder),
       TEST(a_pause_is_no_part_of_a_wait),
       TEST(a_receive_waits_for_all_beyond_the_shortest_of_its_size),
       TEST(a_sender_that_is_always_late_is_seen),
