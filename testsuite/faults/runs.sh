@@ -3,7 +3,7 @@
 source "$(dirname "$0")/subject.sh"
 build_meddler
 
-command_of() { sqlite3 "$1" 'SELECT command FROM run'; }
+command_of() { sqlite3 "file:$1?immutable=1" 'SELECT command FROM run'; }
 
 test_earlier_profiles_are_numbered() {
   cp "$EARLIER" subject.parlance
