@@ -1,23 +1,34 @@
 # The wrappers are compiled against the header of each MPI that is found, and link none of them.
 target_sources(maprt PRIVATE binding.c handles.c library.c timing.c)
 
-function(add_mpi_abi abi package)
+function(add_mpi_wrappers target abi is_linted)
+  add_library(${target} OBJECT ${ARGN})
+  target_include_directories(${target} SYSTEM PRIVATE ${MPI_${abi}_INCLUDE_DIRS})
+  target_compile_definitions(${target} PRIVATE ABI="${abi}")
+  set_target_properties(${target} PROPERTIES
+    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  if(NOT is_linted) # The linter need not read the same files twice.
+    set_target_properties(${target} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
+  target_sources(maprt PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+set(with_counts collectives.c files.c memory.c one_sided.c point_to_point.c)
+set(is_first ON)
+set(abis openmpi mpich)
+set(packages ompi-c mpich)
+foreach(abi package IN ZIP_LISTS abis packages)
   pkg_check_modules(MPI_${abi} QUIET ${package})
   if(NOT MPI_${abi}_FOUND)
     message(STATUS "No ${package} was found, so its MPI calls will not be measured")
-    return()
+    continue()
   endif()
-  add_library(maprt_${abi} OBJECT
-    collectives.c completion.c files.c lifetime.c nouns.c one_sided.c operation.c point_to_point.c)
-  target_include_directories(maprt_${abi} SYSTEM PRIVATE ${MPI_${abi}_INCLUDE_DIRS})
-  target_compile_definitions(maprt_${abi} PRIVATE ABI="${abi}")
-  set_target_properties(maprt_${abi} PROPERTIES
-    C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-  if(ARGN) # The linter need not read the same files twice.
-    set_target_properties(maprt_${abi} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  endif()
-  target_sources(maprt PRIVATE $<TARGET_OBJECTS:maprt_${abi}>)
-endfunction()
+  add_mpi_wrappers(maprt_${abi} ${abi} ${is_first}
+    ${with_counts} completion.c lifetime.c nouns.c operation.c)
+  set(is_first OFF)
+endforeach()
 
-add_mpi_abi(openmpi ompi-c)
-add_mpi_abi(mpich mpich ${MPI_openmpi_INCLUDE_DIRS})
+if(MPI_mpich_FOUND AND MPI_mpich_VERSION VERSION_GREATER_EQUAL 4)
+  add_mpi_wrappers(maprt_mpich_large mpich OFF ${with_counts})
+  target_compile_definitions(maprt_mpich_large PRIVATE LARGE_COUNTS)
+endif()

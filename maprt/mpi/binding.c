@@ -1,6 +1,9 @@
-/* Chooses the references that go to MPI's wrappers. */
+/* Chooses the references that go to MPI's wrappers. Those to `PMPI_*` do too, since that is how the
+ * Fortran bindings, and tools inside the program, reach the library. A call that passes several
+ * wrappers is measured by the first. */
 #include "maprt/mpi/binding.h"
 
+#include "format/libraries.h"
 #include "maprt/binding.h"
 #include "maprt/interpose.h"
 #include "maprt/mpi/library.h"
@@ -19,7 +22,8 @@ static bool is_in_library(const void *address) {
   return dladdr(address, &info) && library_is_named(info.dli_fname);
 }
 
-/* Whether the reference leads, or will once it is bound, to what the wrapper would call. */
+/* Whether the reference leads, or will once it is bound, to the library or a tool in front of it.
+ * The program's own stubs may take other arguments. */
 static bool leads_to_next(const struct reference *reference) {
   void *target = reference->target, *next = interpose_find_next(reference->name);
   if (!next) return target ? is_in_library(target) : needs_library(reference->module);
@@ -28,10 +32,14 @@ static bool leads_to_next(const struct reference *reference) {
   return reference->symbol->st_value || dlsym(RTLD_DEFAULT, reference->name) == next;
 }
 
+/* What Open MPI's components send for their own ends is not the program's. */
+static bool is_component(const struct dynamic *module) {
+  return starts_with_any(strrchr(module->info.dlpi_name, '/'), (const char *[]){"/mca_", NULL});
+}
+
 static void *wrapper_for(const struct reference *reference) {
-  if (strncmp(reference->name, "MPI_", strlen("MPI_")) != 0) return NULL;
   void *wrapper = library_wrapper(reference->name);
-  return wrapper && leads_to_next(reference) ? wrapper : NULL;
+  return wrapper && !is_component(reference->module) && leads_to_next(reference) ? wrapper : NULL;
 }
 
 void mpi_bind_modules(void) {

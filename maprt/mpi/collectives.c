@@ -2,13 +2,19 @@
  * messages the library makes of them. MPI_IN_PLACE moves the count to the other buffer. */
 #include "maprt/mpi/operation.h"
 
+#include <stdlib.h>
+#ifdef OPEN_MPI
+#include <mpi-ext.h>
+#endif
+
 /* A buffer with a part for each rank. Without `counts`, each part has `count` elements. */
 struct parts {
   const void *address;
-  int count;
+  count_type count;
   MPI_Datatype type;
-  const int *counts;
+  const count_type *counts;
   const MPI_Datatype *types;
+  const int *ranks; /* that the parts are for, if some may be MPI_PROC_NULL */
 };
 
 static const struct channel *join(struct operation *operation, MPI_Comm comm) {
@@ -24,6 +30,7 @@ static struct buffer part_of(struct parts parts, int rank) {
 static struct buffer whole_of(struct parts parts, int size) {
   struct buffer whole = {parts.address, 0, parts.types ? MPI_BYTE : parts.type};
   for (int rank = 0; rank < size; rank++) {
+    if (parts.ranks && parts.ranks[rank] == MPI_PROC_NULL) continue;
     struct buffer part = part_of(parts, rank);
     MPI_Count unit = 1;
     if (parts.types && part.count) PMPI(Type_size_x)(part.type, &unit);
@@ -106,53 +113,47 @@ static void reduce_and_scatter(struct operation *operation, const void *out, str
   add(operation, TRANSFER_RECEIVE, part_of(in, rank));
 }
 
-static void count_neighbours(MPI_Comm comm, int rank, int *sources, int *destinations) {
-  int topology, is_weighted;
-  PMPI(Topo_test)(comm, &topology);
-  if (topology == MPI_DIST_GRAPH) {
-    PMPI(Dist_graph_neighbors_count)(comm, sources, destinations, &is_weighted);
-  } else if (topology == MPI_GRAPH) {
-    PMPI(Graph_neighbors_count)(comm, rank, sources);
-    *destinations = *sources;
-  } else {
-    PMPI(Cartdim_get)(comm, sources);
-    *destinations = *sources *= 2;
-  }
-}
-
 static void exchange_nearby(struct operation *operation, struct parts out, struct parts in,
                             bool is_gather, MPI_Comm comm) {
-  int sources, destinations;
-  count_neighbours(comm, join(operation, comm)->rank, &sources, &destinations);
-  add(operation, TRANSFER_SEND, whole_of(out, is_gather ? 1 : destinations));
-  add(operation, TRANSFER_RECEIVE, whole_of(in, sources));
+  struct neighbours neighbours = neighbours_of(comm, join(operation, comm)->rank);
+  out.ranks = neighbours.ranks ? neighbours.ranks + neighbours.sources : NULL;
+  in.ranks = neighbours.ranks;
+  struct buffer sent = whole_of(out, neighbours.destinations);
+  add(operation, TRANSFER_SEND, is_gather && sent.count ? part_of(out, 0) : sent);
+  add(operation, TRANSFER_RECEIVE, whole_of(in, neighbours.sources));
+  free(neighbours.ranks);
 }
 
-#if MPI_VERSION >= 4
 #define PERSISTENT_FORM(name, parameters, arguments, ...)                                          \
   PERSISTENT(name, (UNWRAP parameters, MPI_Info info), (UNWRAP arguments, info), __VA_ARGS__)
+#if MPI_VERSION >= 4 || OMPI_MAJOR_VERSION >= 5
+#define IF_PERSISTENT(name, ...) __VA_ARGS__
+#elif defined(OMPI_HAVE_MPI_EXT_PCOLLREQ)
+#define IF_PERSISTENT(name, ...)                                                                   \
+  __typeof__(MPIX_##name) MPI_##name;                                                              \
+  __VA_ARGS__
 #else
-#define PERSISTENT_FORM(...)
+#define IF_PERSISTENT(...)
 #endif
 
 #define COLLECTIVE(name, immediate, parameters, arguments, ...)                                    \
   BLOCKING(name, parameters, arguments, __VA_ARGS__)                                               \
   IMMEDIATE(immediate, parameters, arguments, __VA_ARGS__)                                         \
-  PERSISTENT_FORM(name##_init, parameters, arguments, __VA_ARGS__)
+  IF_PERSISTENT(name##_init, PERSISTENT_FORM(name##_init, parameters, arguments, __VA_ARGS__))
 
 /* For each shape of buffer: its parameters, its arguments, and what they describe. */
-#define ONE_PARAMETERS(x) void *x, int x##_count, MPI_Datatype x##_type
+#define ONE_PARAMETERS(x) void *x, count_type x##_count, MPI_Datatype x##_type
 #define ONE_ARGUMENTS(x) x, x##_count, x##_type
 #define ONE(x) ((struct buffer){x, x##_count, x##_type})
 #define EQUAL_PARAMETERS ONE_PARAMETERS
 #define EQUAL_ARGUMENTS ONE_ARGUMENTS
 #define EQUAL(x) ((struct parts){x, x##_count, .type = x##_type})
 #define VARIED_PARAMETERS(x)                                                                       \
-  void *x, const int *x##_counts, const int *x##_at, MPI_Datatype x##_type
+  void *x, const count_type *x##_counts, const offset_type *x##_at, MPI_Datatype x##_type
 #define VARIED_ARGUMENTS(x) x, x##_counts, x##_at, x##_type
 #define VARIED(x) ((struct parts){x, .type = x##_type, .counts = x##_counts})
 #define TYPED_PARAMETERS(x)                                                                        \
-  void *x, const int *x##_counts, const void *x##_at, const MPI_Datatype *x##_types
+  void *x, const count_type *x##_counts, const void *x##_at, const MPI_Datatype *x##_types
 #define TYPED_ARGUMENTS(x) x, x##_counts, x##_at, x##_types
 #define TYPED(x) ((struct parts){x, .counts = x##_counts, .types = x##_types})
 
@@ -169,7 +170,9 @@ static void exchange_nearby(struct operation *operation, struct parts out, struc
   COLLECTIVE(name, immediate, (const void *out, ONE_PARAMETERS(in), MPI_Op op, MPI_Comm comm),     \
              (out, ONE_ARGUMENTS(in), op, comm), __VA_ARGS__)
 
+#ifndef LARGE_COUNTS
 COLLECTIVE(Barrier, Ibarrier, (MPI_Comm comm), (comm), join(operation, comm))
+#endif
 COLLECTIVE(Bcast, Ibcast, (ONE_PARAMETERS(data), int root, MPI_Comm comm),
            (ONE_ARGUMENTS(data), root, comm), broadcast(operation, ONE(data), root, comm))
 ROOTED(Gather, Igather, ONE, EQUAL, gather)
@@ -195,7 +198,7 @@ COLLECTIVE(Reduce, Ireduce,
            (const void *out, ONE_PARAMETERS(in), MPI_Op op, int root, MPI_Comm comm),
            (out, ONE_ARGUMENTS(in), op, root, comm), reduce(operation, out, ONE(in), root, comm))
 COLLECTIVE(Reduce_scatter, Ireduce_scatter,
-           (const void *out, void *in, const int *in_counts, MPI_Datatype in_type, MPI_Op op,
+           (const void *out, void *in, const count_type *in_counts, MPI_Datatype in_type, MPI_Op op,
             MPI_Comm comm),
            (out, in, in_counts, in_type, op, comm),
            reduce_and_scatter(operation, out, VARIED(in), comm))

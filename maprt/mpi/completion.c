@@ -117,21 +117,26 @@ static void share_time(struct completion *completion) {
   }
 }
 
-#define COMPLETING(name, count, parameters, arguments, ...)                                        \
+static void end(struct completion *completion) {
+  share_time(completion);
+  free(completion->memory);
+  operation_end(&completion->operation);
+}
+
+#define ASKING(name, count, requests, statuses, parameters, arguments, ...)                        \
   WRAPPER(name, UNWRAP parameters) {                                                               \
-    __typeof__(&MPI_##name) onward = ONWARD(name);                                                 \
+    __auto_type onward = ONWARD(name);                                                             \
     struct completion measured, *completion = &measured;                                           \
-    if (!begin(completion, count, requests, &statuses)) return onward arguments;                   \
+    if (!begin(completion, count, requests, &(statuses))) return onward arguments;                 \
     int error = onward arguments;                                                                  \
     if (operation_return(&completion->operation, error)) {                                         \
       __VA_ARGS__;                                                                                 \
     }                                                                                              \
-    share_time(completion);                                                                        \
-    free(completion->memory);                                                                      \
-    operation_end(&completion->operation);                                                         \
+    end(completion);                                                                               \
     return error;                                                                                  \
   }
 
+#define COMPLETING(name, count, ...) ASKING(name, count, requests, statuses, __VA_ARGS__)
 #define REQUESTS int count, MPI_Request *requests
 
 COMPLETING(Wait, 1, (MPI_Request * requests, MPI_Status *statuses), (requests, statuses),
@@ -153,6 +158,13 @@ COMPLETING(Waitsome, count, (REQUESTS, int *done, int *indices, MPI_Status *stat
 COMPLETING(Testsome, count, (REQUESTS, int *done, int *indices, MPI_Status *statuses),
            (count, requests, done, indices, statuses),
            finish_some(completion, *done, indices, statuses))
+ASKING(Request_get_status, 1, &request, status,
+       (MPI_Request request, int *flag, MPI_Status *status), (request, flag, status),
+       if (*flag) finish_all(completion, status))
+#if MPI_VERSION >= 4
+ASKING(Parrived, 1, &request, (MPI_Status *){NULL}, (MPI_Request request, int part, int *flag),
+       (request, part, flag), )
+#endif
 
 /* Each use of a persistent request belongs to the sentences under which it was started. Open MPI
  * may give it a new handle here. */
@@ -173,28 +185,25 @@ static void restart(struct completion *completion, const MPI_Request *requests) 
   }
 }
 
-static int start_all(int count, MPI_Request *requests, int (*start)(int, MPI_Request *)) {
-  struct completion completion;
-  MPI_Status *none = NULL;
-  if (!begin(&completion, count, requests, &none)) return start(count, requests);
-  int error = start(count, requests);
-  if (operation_return(&completion.operation, error)) restart(&completion, requests);
-  free(completion.memory);
-  operation_end(&completion.operation);
-  return error;
-}
+#define STARTING(name, count, parameters, arguments)                                               \
+  WRAPPER(name, UNWRAP parameters) {                                                               \
+    __auto_type onward = ONWARD(name);                                                             \
+    struct completion completion;                                                                  \
+    if (!begin(&completion, count, requests, &(MPI_Status *){NULL})) return onward arguments;      \
+    int error = onward arguments;                                                                  \
+    if (operation_return(&completion.operation, error)) restart(&completion, requests);            \
+    free(completion.memory);                                                                       \
+    operation_end(&completion.operation);                                                          \
+    return error;                                                                                  \
+  }
 
-static int start_one(int count, MPI_Request *request) {
-  (void)count;
-  return ONWARD(Start)(request);
-}
-
-WRAPPER(Start, MPI_Request *request) { return start_all(1, request, start_one); }
-WRAPPER(Startall, REQUESTS) { return start_all(count, requests, ONWARD(Startall)); }
+STARTING(Start, 1, (MPI_Request * requests), (requests))
+STARTING(Startall, count, (REQUESTS), (count, requests))
 
 WRAPPER(Request_free, MPI_Request *handle) {
+  __auto_type onward = ONWARD(Request_free);
   struct request request;
   if (handle && handles_get_request((uintptr_t)*handle, &request))
     handles_drop_request((uintptr_t)*handle, request.serial);
-  return ONWARD(Request_free)(handle);
+  return onward(handle);
 }

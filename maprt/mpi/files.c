@@ -13,16 +13,7 @@ static void add_access(struct operation *operation, enum transfer_kind kind, MPI
       kind == TRANSFER_READ && (operation->status || operation->request);
 }
 
-/* For a call that takes the file's time, and moves no bytes of its own. */
-static void add_time(struct operation *operation, enum transfer_kind kind, const void *address) {
-  uint32_t node = operation->call.node;
-  timing_add_work(&(struct message){kind, .context = call_context(address),
-                                    .object = operation->work.channel.name},
-                  (struct spell){node, node, operation->time});
-  operation->time = 0;
-}
-
-#define DATA void *address, int count, MPI_Datatype type
+#define DATA void *address, count_type count, MPI_Datatype type
 #define ACCESS(kind) add_access(operation, kind, file, (struct buffer){address, count, type})
 
 #define AT_POINTER(FORM, prefix, suffix)                                                           \
@@ -35,13 +26,6 @@ static void add_time(struct operation *operation, enum transfer_kind kind, const
        (file, at, address, count, type), ACCESS(TRANSFER_READ))                                    \
   FORM(prefix##write##suffix, (MPI_File file, MPI_Offset at, const DATA),                          \
        (file, at, address, count, type), ACCESS(TRANSFER_WRITE))
-#define SPLIT_END(suffix)                                                                          \
-  BLOCKING(File_read##suffix, (MPI_File file, void *address, MPI_Status *status),                  \
-           (file, address, status), use(operation, file);                                          \
-           add_time(operation, TRANSFER_READ, address))                                            \
-  BLOCKING(File_write##suffix, (MPI_File file, const void *address, MPI_Status *status),           \
-           (file, address, status), use(operation, file);                                          \
-           add_time(operation, TRANSFER_WRITE, address))
 
 AT_POINTER(WITH_STATUS, File_, )
 AT_POINTER(WITH_STATUS, File_, _all)
@@ -57,6 +41,25 @@ AT_OFFSET(WITH_STATUS, File_, _at_all)
 AT_OFFSET(IMMEDIATE, File_i, _at)
 AT_OFFSET(IMMEDIATE, File_i, _at_all)
 AT_OFFSET(BLOCKING, File_, _at_all_begin)
+
+#ifndef LARGE_COUNTS
+/* For a call that takes the file's time, and moves no bytes of its own. */
+static void add_time(struct operation *operation, enum transfer_kind kind, const void *address) {
+  uint32_t node = operation->call.node;
+  timing_add_work(&(struct message){kind, .context = call_context(address),
+                                    .object = operation->work.channel.name},
+                  (struct spell){node, node, operation->time});
+  operation->time = 0;
+}
+
+#define SPLIT_END(suffix)                                                                          \
+  BLOCKING(File_read##suffix, (MPI_File file, void *address, MPI_Status *status),                  \
+           (file, address, status), use(operation, file);                                          \
+           add_time(operation, TRANSFER_READ, address))                                            \
+  BLOCKING(File_write##suffix, (MPI_File file, const void *address, MPI_Status *status),           \
+           (file, address, status), use(operation, file);                                          \
+           add_time(operation, TRANSFER_WRITE, address))
+
 SPLIT_END(_all_end)
 SPLIT_END(_at_all_end)
 SPLIT_END(_ordered_end)
@@ -69,7 +72,7 @@ static void open_file(struct operation *operation, const char *path, int mode, M
 
 static void close_file(struct operation *operation, MPI_File file) {
   use(operation, file);
-  handles_drop_channel(HANDLE_FILE, (uintptr_t)file);
+  handles_drop(HANDLE_FILE, (uintptr_t)file);
 }
 
 BLOCKING(File_open, (MPI_Comm comm, const char *path, int mode, MPI_Info info, MPI_File *file),
@@ -82,3 +85,8 @@ BLOCKING(File_set_view,
          (MPI_File file, MPI_Offset at, MPI_Datatype unit, MPI_Datatype layout,
           const char *representation, MPI_Info info),
          (file, at, unit, layout, representation, info), )
+BLOCKING(File_set_size, (MPI_File file, MPI_Offset size), (file, size), use(operation, file);
+         add_time(operation, TRANSFER_WRITE, NULL))
+BLOCKING(File_preallocate, (MPI_File file, MPI_Offset size), (file, size), use(operation, file);
+         add_time(operation, TRANSFER_WRITE, NULL))
+#endif

@@ -15,6 +15,7 @@ struct entry {
   uintptr_t handle;
   enum handle_kind kind;
   struct request request; /* other kinds have only its channel */
+  struct memory *memory;
 };
 
 struct rank_list {
@@ -63,13 +64,14 @@ static struct entry *new_entry(struct bucket *bucket) {
   return entry;
 }
 
-static void put(enum handle_kind kind, uintptr_t handle, const struct request *request) {
+static void put(enum handle_kind kind, uintptr_t handle, const struct request *request,
+                struct memory *memory) {
   struct bucket *bucket = lock(handle);
   struct entry **link = link_to(bucket, kind, handle);
   struct entry *next = *link ? (*link)->next : NULL;
   if (!*link) *link = new_entry(bucket);
   if (*link) {
-    **link = (struct entry){next, handle, kind, *request};
+    **link = (struct entry){next, handle, kind, *request, memory};
     (*link)->request.serial = ++bucket->serials;
   } else {
     segment_count_loss(LOSS_RECORDS);
@@ -106,10 +108,10 @@ bool handles_get_channel(enum handle_kind kind, uintptr_t handle, struct channel
 }
 
 void handles_put_channel(enum handle_kind kind, uintptr_t handle, const struct channel *channel) {
-  put(kind, handle, &(struct request){.channel = *channel});
+  put(kind, handle, &(struct request){.channel = *channel}, NULL);
 }
 
-void handles_drop_channel(enum handle_kind kind, uintptr_t handle) {
+void handles_drop(enum handle_kind kind, uintptr_t handle) {
   struct bucket *bucket = lock(handle);
   struct entry **link = link_to(bucket, kind, handle);
   if (*link) vacate(bucket, link);
@@ -126,7 +128,7 @@ bool handles_get_request(uintptr_t handle, struct request *request) {
 }
 
 void handles_put_request(uintptr_t handle, const struct request *request) {
-  put(HANDLE_REQUEST, handle, request);
+  put(HANDLE_REQUEST, handle, request, NULL);
 }
 
 void handles_drop_request(uintptr_t handle, uint32_t serial) {
@@ -134,6 +136,18 @@ void handles_drop_request(uintptr_t handle, uint32_t serial) {
   struct entry **link = link_to(bucket, HANDLE_REQUEST, handle);
   if (*link && (*link)->request.serial == serial) vacate(bucket, link);
   unlock(bucket);
+}
+
+struct memory *handles_get_memory(enum handle_kind kind, uintptr_t handle) {
+  struct bucket *bucket = lock(handle);
+  const struct entry *entry = *link_to(bucket, kind, handle);
+  struct memory *memory = entry ? entry->memory : NULL;
+  unlock(bucket);
+  return memory;
+}
+
+void handles_put_memory(enum handle_kind kind, uintptr_t handle, struct memory *memory) {
+  put(kind, handle, &(struct request){0}, memory);
 }
 
 const int *handles_intern_ranks(const int *ranks, int count) {

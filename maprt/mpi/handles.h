@@ -29,17 +29,26 @@ enum handle_kind {
   HANDLE_WINDOW,
   HANDLE_FILE,
   HANDLE_MESSAGE,
+  HANDLE_MEMORY, /* its address stands for a handle */
+  HANDLE_WINDOW_MEMORY,
   HANDLE_REQUEST
 };
 
 bool handles_get_channel(enum handle_kind kind, uintptr_t handle, struct channel *channel);
 void handles_put_channel(enum handle_kind kind, uintptr_t handle, const struct channel *channel);
-void handles_drop_channel(enum handle_kind kind, uintptr_t handle);
+/* Of any kind but a request. */
+void handles_drop(enum handle_kind kind, uintptr_t handle);
 
 bool handles_get_request(uintptr_t handle, struct request *request);
 void handles_put_request(uintptr_t handle, const struct request *request);
 /* Does nothing if the handle has become another request's. */
 void handles_drop_request(uintptr_t handle, uint32_t serial);
+
+/* What MPI has allocated for the program. */
+struct memory;
+/* Null if none is known. */
+struct memory *handles_get_memory(enum handle_kind kind, uintptr_t handle);
+void handles_put_memory(enum handle_kind kind, uintptr_t handle, struct memory *memory);
 
 /* A lasting copy, shared by all equal lists. Null if there is no room. */
 const int *handles_intern_ranks(const int *ranks, int count);

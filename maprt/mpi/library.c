@@ -59,19 +59,24 @@ bool library_is_loaded(void) {
 
 bool library_is_named(const char *path) { return has_soname(path, loaded->soname); }
 
-void *library_wrapper(const char *name) {
+/* Open MPI 4 has the persistent collectives under the prefix of extensions. */
+static const char *without_prefix(const char *name) {
+  static const char *const prefixes[] = {"MPI_", "PMPI_", "MPIX_", "PMPIX_"};
+  for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+    if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) return name + strlen(prefixes[i]);
+  return NULL;
+}
+
+void *library_wrapper(const char *function) {
+  const char *name = without_prefix(function);
+  if (!name) return NULL;
   for (const struct wrapper *wrapper = loaded->begin; wrapper < loaded->end; wrapper++)
     if (strcmp(wrapper->name, name) == 0) return wrapper->function;
   return NULL;
 }
 
-/* A plugin may have the library to itself. */
-void *library_find_next(const char *name) {
-  void *own = interpose_find_in(loaded->soname, name), *next = interpose_find_next(name);
-  return next ? next : own;
-}
-
-/* The executable may hold the copy of an object that everyone uses. */
+/* The executable may hold the copy of an object that everyone uses, and a plugin may have the
+ * library to itself. */
 void *library_find(const char *name) {
   void *symbol = dlsym(RTLD_DEFAULT, name);
   return symbol ? symbol : interpose_find_in(loaded->soname, name);

@@ -5,7 +5,7 @@
 #include "maprt/system.h"
 
 struct wrapper {
-  const char *name;
+  const char *name; /* without `MPI_` */
   void *function;
 };
 
@@ -14,10 +14,8 @@ bool library_is_loaded(void);
 /* Whether this path, or name of a needed library, is the library's. */
 bool library_is_named(const char *path);
 /* Null if the function has none. */
-void *library_wrapper(const char *name);
+void *library_wrapper(const char *function);
 
-/* What the program would have called without us, which may be another tool's wrapper. */
-void *library_find_next(const char *name);
 /* A function or an object as the library itself sees it. */
 void *library_find(const char *name);
 

@@ -8,7 +8,8 @@
 
 static bool has_started;
 
-/* The program may have started MPI past us, from Fortran say, or have called stubs of its own. */
+/* The program may have started MPI past us, through `dlsym` say, or have called stubs of its own.
+ */
 bool job_notice_start(void) {
   if (LIKELY(LOAD(has_started))) return true;
   int is_started = 0, is_over = 0, rank = 0, size = 0;
@@ -28,6 +29,7 @@ static bool begin_turn(struct call *call, enum mpi_place place) {
   if (mpi_place != OUTSIDE_MPI || !runtime_enter()) return false;
   publish();
   runtime_leave();
+  timing_release_probe(0);
   if (!call_begin(call)) return false;
   mpi_place = place;
   return true;
@@ -43,30 +45,19 @@ static int end_turn(const struct call *call, int error) {
   return error;
 }
 
-WRAPPER(Init, int *argc, char ***argv) {
-  struct call call;
-  bool is_measured = begin_turn(&call, STARTING_MPI);
-  int error = ONWARD(Init)(argc, argv);
-  return is_measured ? end_turn(&call, error) : error;
-}
+#define TURN(name, place, parameters, arguments)                                                   \
+  WRAPPER(name, UNWRAP parameters) {                                                               \
+    __auto_type onward = ONWARD(name);                                                             \
+    struct call call;                                                                              \
+    bool is_measured = begin_turn(&call, place);                                                   \
+    int error = onward arguments;                                                                  \
+    return is_measured ? end_turn(&call, error) : error;                                           \
+  }
 
-WRAPPER(Init_thread, int *argc, char ***argv, int required, int *provided) {
-  struct call call;
-  bool is_measured = begin_turn(&call, STARTING_MPI);
-  int error = ONWARD(Init_thread)(argc, argv, required, provided);
-  return is_measured ? end_turn(&call, error) : error;
-}
-
-WRAPPER(Finalize, void) {
-  struct call call;
-  timing_release_probe(0);
-  bool is_measured = begin_turn(&call, INSIDE_MPI);
-  int error = ONWARD(Finalize)();
-  return is_measured ? end_turn(&call, error) : error;
-}
-
-#define MAKING(name, parameters, arguments)                                                        \
-  BLOCKING(name, parameters, arguments, operation->work.channel = channel_of_communicator(comm))
+TURN(Init, STARTING_MPI, (int *argc, char ***argv), (argc, argv))
+TURN(Init_thread, STARTING_MPI, (int *argc, char ***argv, int required, int *provided),
+     (argc, argv, required, provided))
+TURN(Finalize, INSIDE_MPI, (void), ())
 
 MAKING(Comm_dup, (MPI_Comm comm, MPI_Comm *made), (comm, made))
 MAKING(Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made), (comm, info, made))
@@ -85,13 +76,15 @@ MAKING(Intercomm_create,
        (MPI_Comm comm, int leader, MPI_Comm bridge, int other, int tag, MPI_Comm *made),
        (comm, leader, bridge, other, tag, made))
 MAKING(Intercomm_merge, (MPI_Comm comm, int high, MPI_Comm *made), (comm, high, made))
-MAKING(Win_create,
-       (void *base, MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, MPI_Win *made),
-       (base, size, unit, info, comm, made))
+MAKING(Graph_create,
+       (MPI_Comm comm, int count, const int *ends, const int *edges, int reorder, MPI_Comm *made),
+       (comm, count, ends, edges, reorder, made))
+MAKING(Dist_graph_create,
+       (MPI_Comm comm, int count, const int *from, const int *degrees, const int *to,
+        const int *weights, MPI_Info info, int reorder, MPI_Comm *made),
+       (comm, count, from, degrees, to, weights, info, reorder, made))
+MAKING(Dist_graph_create_adjacent,
+       (MPI_Comm comm, int sources, const int *from, const int *from_weights, int destinations,
+        const int *to, const int *to_weights, MPI_Info info, int reorder, MPI_Comm *made),
+       (comm, sources, from, from_weights, destinations, to, to_weights, info, reorder, made))
 MAKING(Win_create_dynamic, (MPI_Info info, MPI_Comm comm, MPI_Win *made), (info, comm, made))
-MAKING(Win_allocate,
-       (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
-       (size, unit, info, comm, base, made))
-MAKING(Win_allocate_shared,
-       (MPI_Aint size, int unit, MPI_Info info, MPI_Comm comm, void *base, MPI_Win *made),
-       (size, unit, info, comm, base, made))

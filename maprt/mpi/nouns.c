@@ -63,11 +63,47 @@ struct channel channel_of_window(MPI_Win window) {
   return channel;
 }
 
+/* The second half is for weights. */
+static struct neighbours with_room(int sources, int destinations) {
+  int *ranks = calloc(2 * (size_t)(sources + destinations) + 1, sizeof *ranks);
+  return (struct neighbours){sources, destinations, ranks};
+}
+
+static struct neighbours neighbours_in_grid(MPI_Comm comm) {
+  int dimensions;
+  PMPI(Cartdim_get)(comm, &dimensions);
+  struct neighbours near = with_room(2 * dimensions, 2 * dimensions);
+  for (int i = 0, *pair = near.ranks; pair && i < 2 * dimensions; i++, pair += 2)
+    PMPI(Cart_shift)(comm, i % dimensions, 1, pair, pair + 1);
+  return near;
+}
+
+static struct neighbours neighbours_in_distributed_graph(MPI_Comm comm) {
+  int sources, destinations, is_weighted;
+  PMPI(Dist_graph_neighbors_count)(comm, &sources, &destinations, &is_weighted);
+  struct neighbours near = with_room(sources, destinations);
+  if (!near.ranks) return near;
+  int *weights = near.ranks + sources + destinations;
+  PMPI(Dist_graph_neighbors)(comm, sources, near.ranks, weights, destinations, near.ranks + sources,
+                             weights + sources);
+  return near;
+}
+
+struct neighbours neighbours_of(MPI_Comm comm, int rank) {
+  int topology, count;
+  PMPI(Topo_test)(comm, &topology);
+  if (topology == MPI_CART) return neighbours_in_grid(comm);
+  if (topology == MPI_DIST_GRAPH) return neighbours_in_distributed_graph(comm);
+  PMPI(Graph_neighbors_count)(comm, rank, &count);
+  return (struct neighbours){count, count, NULL}; /* all its nodes are ranks */
+}
+
 /* What was known of a handle is dropped before the call, after which it may be another's. */
 #define FORGETTING(name, kind, handle, parameters, arguments)                                      \
   WRAPPER(name, UNWRAP parameters) {                                                               \
-    handles_drop_channel(kind, handle);                                                            \
-    return ONWARD(name) arguments;                                                                 \
+    __auto_type onward = ONWARD(name);                                                             \
+    handles_drop(kind, handle);                                                                    \
+    return onward arguments;                                                                       \
   }
 
 FORGETTING(Comm_set_name, HANDLE_COMMUNICATOR, (uintptr_t)comm, (MPI_Comm comm, const char *name),

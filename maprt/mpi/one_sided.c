@@ -15,8 +15,8 @@ static void add_update(struct operation *operation, struct buffer out, MPI_Op op
   add_access(operation, TRANSFER_RECEIVE, in, rank, window);
 }
 
-#define ORIGIN void *address, int count, MPI_Datatype type
-#define TARGET int rank, MPI_Aint at, int target_count, MPI_Datatype target_type
+#define ORIGIN void *address, count_type count, MPI_Datatype type
+#define TARGET int rank, MPI_Aint at, count_type target_count, MPI_Datatype target_type
 #define AT_TARGET rank, at, target_count, target_type
 #define BUFFER ((struct buffer){address, count, type})
 #define ACCESS(name, immediate, ...) BLOCKING(name, __VA_ARGS__) IMMEDIATE(immediate, __VA_ARGS__)
@@ -29,10 +29,15 @@ ACCESS(Accumulate, Raccumulate, (const ORIGIN, TARGET, MPI_Op op, MPI_Win window
        (address, count, type, AT_TARGET, op, window),
        add_access(operation, TRANSFER_SEND, BUFFER, rank, window))
 ACCESS(Get_accumulate, Rget_accumulate,
-       (const ORIGIN, void *in, int in_count, MPI_Datatype in_type, TARGET, MPI_Op op,
+       (const ORIGIN, void *in, count_type in_count, MPI_Datatype in_type, TARGET, MPI_Op op,
         MPI_Win window),
        (address, count, type, in, in_count, in_type, AT_TARGET, op, window),
        add_update(operation, BUFFER, op, (struct buffer){in, in_count, in_type}, rank, window))
+MAKING(Win_create,
+       (void *base, MPI_Aint size, offset_type unit, MPI_Info info, MPI_Comm comm, MPI_Win *made),
+       (base, size, unit, info, comm, made))
+
+#ifndef LARGE_COUNTS
 BLOCKING(Fetch_and_op,
          (const void *out, void *in, MPI_Datatype type, int rank, MPI_Aint at, MPI_Op op,
           MPI_Win window),
@@ -71,6 +76,4 @@ SYNCHRONISING(Win_flush, WAIT_LATE_RECEIVER, (int rank, MPI_Win window), (rank, 
 SYNCHRONISING(Win_flush_all, WAIT_LATE_RECEIVER, (MPI_Win window), (window))
 SYNCHRONISING(Win_flush_local, WAIT_LATE_RECEIVER, (int rank, MPI_Win window), (rank, window))
 SYNCHRONISING(Win_flush_local_all, WAIT_LATE_RECEIVER, (MPI_Win window), (window))
-
-PREPARED(Win_free, (MPI_Win * window), (window),
-         if (window) handles_drop_channel(HANDLE_WINDOW, (uintptr_t)*window), )
+#endif

@@ -50,7 +50,8 @@ static bool is_common(MPI_Datatype type) {
   return type == MPI_DOUBLE || type == MPI_FLOAT || type == MPI_INT || type == MPI_LONG ||
          type == MPI_BYTE || type == MPI_CHAR || type == MPI_UNSIGNED ||
          type == MPI_UNSIGNED_LONG || type == MPI_LONG_LONG || type == MPI_INT64_T ||
-         type == MPI_UINT64_T;
+         type == MPI_UINT64_T || type == MPI_DOUBLE_PRECISION || type == MPI_REAL ||
+         type == MPI_INTEGER;
 }
 
 static _Thread_local struct {

@@ -45,7 +45,7 @@ bool job_notice_start(void) PER_ABI(job_notice_start);
  * one, to `operation`. */
 #define PREPARED(name, parameters, arguments, preparation, ...)                                    \
   WRAPPER(name, UNWRAP parameters) {                                                               \
-    __typeof__(&MPI_##name) onward = ONWARD(name);                                                 \
+    __auto_type onward = ONWARD(name);                                                             \
     struct operation measured, *operation = &measured;                                             \
     if (!operation_begin(operation)) return onward arguments;                                      \
     preparation;                                                                                   \
@@ -77,5 +77,9 @@ bool job_notice_start(void) PER_ABI(job_notice_start);
 
 #define PERSISTENT(name, parameters, arguments, ...)                                               \
   IMMEDIATE(name, parameters, arguments, operation->work.is_persistent = true; __VA_ARGS__)
+
+/* For a collective call that makes an object from the communicator `comm`. */
+#define MAKING(name, parameters, arguments)                                                        \
+  BLOCKING(name, parameters, arguments, operation->work.channel = channel_of_communicator(comm))
 
 #endif

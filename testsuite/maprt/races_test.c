@@ -267,7 +267,7 @@ static void use_handles(unsigned me, unsigned round) {
   expect(handles_get_request(handle, &request) && request.node == round);
   handles_drop_request(handle, request.serial);
   handles_get_request(handle + 1, &request);
-  handles_drop_channel(HANDLE_COMMUNICATOR, handle);
+  handles_drop(HANDLE_COMMUNICATOR, handle);
 }
 
 static void handles_keep_to_their_requests(void **state) {

@@ -1,4 +1,5 @@
 foreach(mpi openmpi mpich)
   parlance_shell_test(mpi-${mpi} jobs.sh ${mpi})
+  parlance_shell_test(mpi-calls-${mpi} calls.sh ${mpi})
 endforeach()
 parlance_shell_test(mpi-without without.sh)

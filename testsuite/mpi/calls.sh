@@ -1,0 +1,51 @@
+#!/usr/bin/env bash
+# usage: calls.sh openmpi|mpich
+# The rarer calls, and the rarer ways to reach them.
+source "$(dirname "$0")/common.sh"
+
+test_nothing_counts_for_a_null_process() {
+  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/edges.c" -o edges
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./edges
+  expect_bytes edges.parlance <<'END'
+asked 8 8 0
+equal_in 0 16 0
+equal_out 16 0 0
+gather_in 0 16 0
+gather_out 16 0 0
+graph_in 0 12 0
+graph_out 12 0 0
+lasting_in 0 48 0
+lasting_out 48 0 0
+typed_in 0 8 0
+typed_out 8 0 0
+varied_in 0 8 0
+varied_out 8 0 0
+END
+}
+
+test_the_calls_of_mpi_4_count() {
+  [[ $MPI == mpich ]] || skip "Open MPI 4 lacks them"
+  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/large.c" -o large
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./large
+  expect_bytes large.parlance <<'END'
+dealt 12 0 0
+hand 0 12 0
+in 0 80 0
+out 80 0 0
+parts 96 96 0
+put 32 0 0
+replaced 32 32 0
+saved 0 0 48
+swap_in 0 24 0
+swap_out 24 0 0
+END
+}
+
+test_a_tool_inside_the_program_hides_nothing() {
+  "$PARLANCE" "$MPICC" "$HERE/programs/ping.c" "$HERE/programs/tool.c" -o ping
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./ping
+  expect_equal "tool saw 25" "$(cat "$OUT")"
+  expect_bytes ping.parlance <<<"ball 100 100 0"
+}
+
+run_tests
