@@ -74,7 +74,7 @@ static int save_folder(sqlite3 *profile, const struct export_format *format,
                        struct export_request request, const char *name) {
   g_autofree char *path = g_canonicalize_filename(name, NULL);
   g_autofree char *parent = g_path_get_dirname(path);
-  g_autofree char *draft = g_build_filename(parent, ".parlance-draft-XXXXXX", NULL);
+  g_autofree char *draft = g_build_filename(parent, DRAFT_PATTERN, NULL);
   request.folder = g_mkdtemp_full(draft, ACCESSPERMS);
   if (!request.folder) die_unwritable(name, strerror(errno));
   char *error = NULL;

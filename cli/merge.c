@@ -1,13 +1,17 @@
 /* `parlance merge`: joins segments that were gathered by hand. */
+#include "cli/profiles/leftovers.h"
 #include "cli/profiles/output.h"
+#include "cli/profiles/places.h"
+#include "cli/profiles/segments.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "format/segment.h"
 #include "nvmodel/count_scales.h"
 #include "nvmodel/profile.h"
+#include "nvmodel/segment_file.h"
 
 #include <errno.h>
 #include <glib.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,16 +37,14 @@ static unsigned find_segments(const char *path, GHashTable *segments) {
   g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
   if (!folder)
     die(STATUS_FAILED, "cannot read '%s': %s; name a folder of segments", path, strerror(errno));
-  unsigned count = 0;
+  g_auto(GStrv) files = segment_paths(path);
+  for (char **file = files; *file; file++)
+    g_hash_table_insert(segments, identity_of(*file), realpath(*file, NULL));
+  unsigned count = g_strv_length(files);
   g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func(g_free);
-  for (const char *name; (name = g_dir_read_name(folder));) {
-    g_autofree char *file = g_build_filename(path, name, NULL);
-    if (g_str_has_prefix(name, "parlance-segments-")) g_ptr_array_add(jobs, g_strdup(file));
-    if (!g_str_has_suffix(name, SEGMENT_SUFFIX) || !g_file_test(file, G_FILE_TEST_IS_REGULAR))
-      continue;
-    g_hash_table_insert(segments, identity_of(file), realpath(file, NULL));
-    count++;
-  }
+  for (const char *name; (name = g_dir_read_name(folder));)
+    if (g_str_has_prefix(name, SEGMENTS_PREFIX))
+      g_ptr_array_add(jobs, g_build_filename(path, name, NULL));
   if (count || !jobs->len) return count;
   if (jobs->len > 1)
     die(STATUS_FAILED, "'%s' holds %u runs; name the folder of one, such as '%s'", path, jobs->len,
@@ -50,9 +52,17 @@ static unsigned find_segments(const char *path, GHashTable *segments) {
   return find_segments(jobs->pdata[0], segments);
 }
 
+static _Noreturn void die_without_links(const char *folder, int error) {
+  die(STATUS_FAILED, "cannot make links in '%s': %s; set XDG_STATE_HOME to another folder", folder,
+      strerror(error));
+}
+
 /* One folder of links, numbered because the files of several folders may have the same name. */
 static char *gather(const struct output *output, GHashTable *segments) {
-  char *folder = output_make_segment_folder(output);
+  g_autofree char *place = places_choose(NULL);
+  const char *parent = place ? place : output->folder;
+  char *folder = segments_make_folder(parent);
+  if (!folder) die_without_links(parent, errno);
   GHashTableIter iterator;
   g_hash_table_iter_init(&iterator, segments);
   void *path;
@@ -61,9 +71,8 @@ static char *gather(const struct output *output, GHashTable *segments) {
     g_autofree char *link = g_strdup_printf("%s/%u-%s", folder, i, name);
     if (symlink(path, link) == 0) continue;
     int error = errno;
-    output_remove_segment_folder(folder);
-    die(STATUS_FAILED, "cannot make links beside '%s': %s; write the profile elsewhere with -o",
-        output->name, strerror(error));
+    segments_remove_folder(folder);
+    die_without_links(parent, error);
   }
   return folder;
 }
@@ -86,6 +95,7 @@ static int merge(const struct arguments *arguments) {
     if (!find_segments(*folder, segments))
       die(STATUS_FAILED, "'%s' holds no segment; get them with 'parlance run --keep-segments'",
           *folder);
+  signal(SIGXFSZ, SIG_IGN);
   struct output output = output_prepare(name ? name : DEFAULT_OUTPUT);
   g_autofree char *gathered = gather(&output, segments);
   gather_count_scales(gathered, segments);
@@ -93,8 +103,9 @@ static int merge(const struct arguments *arguments) {
   struct run_facts facts = {.command = "parlance merge",
                             .label = option_text(arguments, &label_option)};
   bool is_written = output_write(&output, gathered, &facts, &error);
-  output_remove_segment_folder(gathered);
+  segments_remove_folder(gathered);
   if (!is_written) die(STATUS_FAILED, "%s; make room, or choose another file with -o", error);
+  for (char **folder = arguments->operands; *folder; folder++) leftovers_note_merged(*folder);
   output_summarize(&output);
   return 0;
 }

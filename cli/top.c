@@ -103,7 +103,7 @@ static int top(const struct arguments *arguments) {
   watch.window_seconds = seconds_of(arguments, &window_option, default_window);
   watch.interval_seconds = seconds_of(arguments, &interval_option, default_interval);
   watch.run = running_choose(arguments->profile);
-  watch.snapshot = snapshot_place();
+  watch.snapshot = snapshot_place(watch.run);
   umask(0077);
   if (option_is_given(arguments, &once_option) || !top_screen_open()) return print_frame(&watch);
   show_frames(&watch);

@@ -24,7 +24,7 @@ add_library(maprt_events OBJECT
 
 add_library(maprt SHARED
   binding.c binding_entries.S dynamic.c
-  interpose.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
+  interpose.c machine.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
   spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c

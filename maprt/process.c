@@ -260,6 +260,7 @@ void process_end(void) {
     __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
     /* The one record that every thread has is for overhead. */
     if (units_exist() && thread->records.count > 1) publish();
+    publish_end();
   }
   runtime_leave();
 }

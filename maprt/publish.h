@@ -18,6 +18,8 @@ void publish_if_first(void);
 void publish_if_busy(void);
 /* Leaves word of a process that cannot be recorded. */
 void publish_absence(void);
+/* Once the process has recorded its end: makes sure that the merge will see that. */
+void publish_end(void);
 /* In a child, which has yet to earn its own. */
 void publish_forget(void);
 

@@ -99,6 +99,20 @@ void segment_publish_empty(const char *path) {
   system_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFREG | 0600, 0);
 }
 
+void segment_flush(void) {
+  system_call(SYS_msync, (long)segment, (long)LOAD(segment->used), MS_SYNC, 0);
+}
+
+void segment_save(const char *path) {
+  long size = (long)LOAD(segment->used);
+  if (allowed_file_size() < (uint64_t)size) return;
+  long descriptor = system_call(SYS_openat, AT_FDCWD, (long)path, O_WRONLY | O_CLOEXEC, 0);
+  if (descriptor < 0) return;
+  if (system_call(SYS_write, descriptor, (long)segment, size, 0) != size)
+    system_call(SYS_ftruncate, descriptor, 0, 0, 0);
+  system_call(SYS_close, descriptor, 0, 0, 0);
+}
+
 void segment_count_loss(enum segment_loss loss) { ADD(segment->losses[loss], 1); }
 
 /* Takes the disk space now, where a lack of it is an error and not a SIGBUS. */

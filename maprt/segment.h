@@ -27,6 +27,10 @@ bool segment_is_published(void);
 bool segment_publish(const char *path);
 /* Tells the merge that a process is missing. It needs no descriptor, and no block of the disk. */
 void segment_publish_empty(const char *path);
+/* Waits until the file system has it all: a network's shows other hosts no mapped page before. */
+void segment_flush(void);
+/* Fills the empty file of a segment that could not be mapped. */
+void segment_save(const char *path);
 void segment_count_loss(enum segment_loss loss);
 
 /* The zeroed next entry, which readers see after `series_commit`; null if there is no room. */

@@ -116,13 +116,11 @@ static int compare_segments(const void *left, const void *right) {
 
 static void clear_listed(void *element) { g_free(((struct listed_segment *)element)->path); }
 
-static GArray *list_segments(struct merge *merge, GDir *folder, const char *folder_path) {
+static GArray *list_segments(struct merge *merge, const char *folder_path) {
   GArray *list = g_array_new(FALSE, FALSE, sizeof(struct listed_segment));
   g_array_set_clear_func(list, clear_listed);
-  for (const char *name; (name = g_dir_read_name(folder));) {
-    g_autofree char *path = g_build_filename(folder_path, name, NULL);
-    if (is_segment_path(path)) list_segment(merge, list, path);
-  }
+  g_auto(GStrv) paths = segment_paths(folder_path);
+  for (char **path = paths; *path; path++) list_segment(merge, list, *path);
   g_array_sort(list, compare_segments);
   return list;
 }
@@ -237,7 +235,7 @@ static bool merge_folder(struct merge *merge, const char *folder_path, const cha
     return false;
   }
   if (!(merge->writer = writer_open(profile_path, error))) return false;
-  g_autoptr(GArray) list = list_segments(merge, folder, folder_path);
+  g_autoptr(GArray) list = list_segments(merge, folder_path);
   for (unsigned i = 0; i < list->len; i++) {
     take_or_leave(merge, &g_array_index(list, struct listed_segment, i));
     report_progress(merge, i + 1, list->len);

@@ -6,12 +6,11 @@ struct reading *reading_take(const char *segment_folder) {
   reading->time = (uint64_t)g_get_monotonic_time() * 1000;
   reading->segments =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)segment_file_free);
-  g_autoptr(GDir) folder = g_dir_open(segment_folder, 0, NULL);
-  for (const char *name, *fault; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *path = g_build_filename(segment_folder, name, NULL);
-    if (!is_segment_path(path)) continue;
-    struct segment_file *segment = segment_file_read(path, DEPTH_ALL, &fault);
-    if (segment) g_hash_table_insert(reading->segments, g_steal_pointer(&path), segment);
+  g_auto(GStrv) paths = segment_paths(segment_folder);
+  for (char **path = paths; *path; path++) {
+    const char *fault;
+    struct segment_file *segment = segment_file_read(*path, DEPTH_ALL, &fault);
+    if (segment) g_hash_table_insert(reading->segments, g_strdup(*path), segment);
   }
   return reading;
 }

@@ -21,6 +21,7 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   case CHUNK_PARAMETERS: return segment->parameters;
   case CHUNK_CHANGES: return segment->changes;
   case CHUNK_EVENTS: return segment->events;
+  case CHUNK_MACHINE: return segment->machine;
   default: return NULL;
   }
 }
@@ -149,6 +150,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->parameters = g_array_new(FALSE, FALSE, sizeof(struct segment_parameter));
   segment->changes = g_array_new(FALSE, FALSE, sizeof(struct segment_change));
   segment->events = g_array_new(FALSE, FALSE, sizeof(struct segment_event));
+  segment->machine = g_array_new(FALSE, FALSE, sizeof(struct segment_machine));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
   segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return segment;
@@ -157,6 +159,8 @@ static struct segment_file *new_segment(const struct segment_header *header) {
 #define END_TEXT(text) ((text)[sizeof(text) - 1] = '\0')
 
 static void end_texts(const struct segment_file *segment) {
+  for (unsigned i = 0; i < segment->machine->len; i++)
+    END_TEXT(g_array_index(segment->machine, struct segment_machine, i).host);
   for (unsigned i = 0; i < segment->modules->len; i++) {
     struct segment_module *module = &g_array_index(segment->modules, struct segment_module, i);
     END_TEXT(module->path);
@@ -195,8 +199,21 @@ static struct segment_file *read_segment(int fd, enum segment_depth depth, const
   return segment;
 }
 
-bool is_segment_path(const char *path) {
-  return g_str_has_suffix(path, SEGMENT_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+static void add_paths(GStrvBuilder *paths, const char *folder) {
+  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+  for (const char *name; entries && (name = g_dir_read_name(entries));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (g_str_has_suffix(name, SEGMENT_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      g_strv_builder_add(paths, path);
+  }
+}
+
+char **segment_paths(const char *folder) {
+  g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+  g_autofree char *fallback = g_build_filename(folder, SEGMENT_FALLBACK_LINK, NULL);
+  add_paths(paths, folder);
+  add_paths(paths, fallback);
+  return g_strv_builder_end(paths);
 }
 
 struct segment_file *segment_file_read(const char *path, enum segment_depth depth,
@@ -211,7 +228,7 @@ struct segment_file *segment_file_read(const char *path, enum segment_depth dept
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_EVENTS; kind++)
+  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_MACHINE; kind++)
     g_array_unref(entries_of(segment, kind));
   g_hash_table_unref(segment->sightings);
   g_free(segment);

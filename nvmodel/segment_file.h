@@ -26,6 +26,7 @@ struct segment_file {
   struct segment_header header;
   GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
   GArray *steering, *parameters, *changes, *events;
+  GArray *machine;       /* one entry at most */
   GArray *records;       /* struct thread_record, by thread */
   GHashTable *sightings; /* a GArray for each thread's id */
   bool is_damaged;
@@ -39,7 +40,8 @@ enum segment_depth {
   DEPTH_ALL,
 };
 
-bool is_segment_path(const char *path);
+/* Those in a run's folder and in its fallback, for g_strfreev. */
+char **segment_paths(const char *folder);
 
 /* `*fault` says what is wrong with the file, and is NULL if nothing is. What can be saved of a
  * faulty file is returned; NULL if that is nothing. */

@@ -14,9 +14,10 @@ ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PARLANCE=${PARLANCE:-$ROOT/build/bin/parlance}
 SCRATCH=$(mktemp -d)
 export HERE ROOT PARLANCE OMP_NUM_THREADS=2 LC_ALL=C.UTF-8
+export XDG_STATE_HOME=$SCRATCH/state
 unset COLUMNS NO_COLOR
 trap 'chmod -R u+rwx "$SCRATCH"; rm -rf "$SCRATCH"' EXIT
-mkdir "$SCRATCH/work"
+mkdir "$SCRATCH/work" "$XDG_STATE_HOME"
 cd "$SCRATCH/work" || exit
 
 # Where `capture` leaves a command's output.

@@ -13,8 +13,11 @@
 #include "cli/live/running.h"
 #include "cli/profiles/leftovers.h"
 #include "cli/profiles/output.h"
+#include "cli/profiles/places.h"
 #include "cli/profiles/saving.h"
+#include "cli/profiles/segments.h"
 #include "cli/usage/message.h"
+#include "format/segment.h"
 #include "nvmodel/profile.h"
 
 #include <errno.h>
@@ -35,12 +38,15 @@ struct run {
   int wait_status;
 };
 
+/* Of the tasks of `srun --pty`, only the first has the terminal at which commands are typed. */
+static bool may_be_alone(const struct run *run) { return run->job.has_terminal && !run->job.rank; }
+
 /* Nobody asked for this folder, so its being read-only or full must not stop the command. */
 static char *default_output(const struct run *run) {
   g_autofree char *program = g_path_get_basename(launcher_program(run->command));
   g_autofree char *name = g_strconcat(program, PROFILE_SUFFIX, NULL);
-  bool moves =
-      !run->job.size && !output_folder_is_usable(".") && output_folder_is_usable(g_get_tmp_dir());
+  bool moves = (!run->job.size || may_be_alone(run)) && !output_folder_is_usable(".") &&
+               output_folder_is_usable(g_get_tmp_dir());
   g_autofree char *folder = moves ? g_dir_make_tmp("parlance-XXXXXX", NULL) : NULL;
   if (!folder) return g_steal_pointer(&name);
   say("this folder is %s, so the profile goes to '%s'; choose a place with -o",
@@ -54,36 +60,39 @@ static char *make_kept_folder(const struct run *run) {
   if (g_mkdir_with_parents(path, 0700) || access(path, W_OK))
     die(STATUS_FAILED, "cannot keep segments in '%s': %s; name another folder", path,
         strerror(errno));
-  if (!run->job.size && leftovers_has_segments(path))
+  if (!run->job.size && segments_exist(path))
     die(STATUS_FAILED, "'%s' holds the segments of another run; name an empty folder", path);
   if (!run->job.size) steer_forget(path);
   return realpath(path, NULL);
 }
 
 static void make_segment_folder(struct run *run) {
-  char *kept = run->kept_folder ? make_kept_folder(run) : NULL;
-  if (!run->job.size) {
-    run->segment_folder = kept ? kept : output_make_segment_folder(&run->output);
-    if (!kept) leftovers_claim(run->segment_folder, run->output.target);
-    return;
+  g_autofree char *place = run->kept_folder ? make_kept_folder(run) : places_choose(run->command);
+  const char *parent = place ? place : run->output.folder;
+  int error = 0;
+  if (run->job.size) {
+    error = job_join(&run->job, parent, run->output.folder);
+    run->segment_folder = run->job.folder;
+  } else {
+    run->segment_folder = run->kept_folder ? g_strdup(parent) : segments_make_folder(parent);
+    if (!run->segment_folder) error = errno;
   }
-  int error = job_join(&run->job, kept ? kept : run->output.folder);
-  free(kept);
-  if (error) die_unwritable(run->output.name, strerror(error));
-  run->segment_folder = run->job.folder;
+  if (error)
+    die(STATUS_FAILED, "cannot keep segments in '%s': %s; name a folder with --keep-segments",
+        parent, strerror(error));
 }
 
 static void discard_segments(const struct run *run) {
   running_withdraw();
-  if (!run->kept_folder) output_remove_segment_folder(run->segment_folder);
+  if (!run->kept_folder) segments_remove_folder(run->segment_folder);
 }
 
 static void start_at(const struct run *run, enum control_level level) {
   if (steer_start_at(run->segment_folder, level)) return;
   int error = errno;
   discard_segments(run);
-  die(STATUS_FAILED, "cannot start %s: %s; make room beside the profile",
-      level == LEVEL_PAUSED ? "paused" : "the search", strerror(error));
+  die(STATUS_FAILED, "cannot start %s: %s; make room for '%s'",
+      level == LEVEL_PAUSED ? "paused" : "the search", strerror(error), run->segment_folder);
 }
 
 static char *shell_line(char **words) {
@@ -107,15 +116,27 @@ static _Noreturn void die_unstarted(const char *program, int error) {
   die(STATUS_NOT_FOUND, "cannot run '%s': command not found; check its name and path", program);
 }
 
+/* Any rank of a job may be the one that merges. */
+static char **export_for_other_hosts(const struct run *run, char **environment) {
+  environment = g_environ_unsetenv(environment, SEGMENT_FALLBACK_VARIABLE);
+  if (run->job.size) return g_environ_unsetenv(environment, SEGMENT_HOST_VARIABLE);
+  g_autofree char *fallback =
+      run->kept_folder ? NULL : segments_name_fallback(run->segment_folder, run->output.folder);
+  if (fallback)
+    environment = g_environ_setenv(environment, SEGMENT_FALLBACK_VARIABLE, fallback, TRUE);
+  return g_environ_setenv(environment, SEGMENT_HOST_VARIABLE, g_get_host_name(), TRUE);
+}
+
 static void execute(struct run *run, const char *runtime) {
   struct preload preload;
-  int error = preload_open(&preload, runtime);
+  int error = preload_open(&preload, runtime, run->segment_folder);
   if (error) {
     discard_segments(run);
-    die(STATUS_FAILED, "cannot link to the runtime: %s; set TMPDIR to a writable folder",
+    die(STATUS_FAILED, "cannot link to the runtime: %s; install Parlance at a path without spaces",
         strerror(error));
   }
   g_auto(GStrv) environment = preload_environment(&preload, run->segment_folder);
+  environment = export_for_other_hosts(run, environment);
   environment = budget_export(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = process_clock();
@@ -124,7 +145,8 @@ static void execute(struct run *run, const char *runtime) {
   if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
     searcher = searcher_start(run->segment_folder, &run->facts);
   /* A launcher that kills a rank means its program, which would wait for the others for ever. */
-  error = child_run(run->command, environment, run->job.size > 0, &run->wait_status);
+  error =
+      child_run(run->command, environment, run->job.size && !may_be_alone(run), &run->wait_status);
   run->facts.end_time = process_clock();
   searcher_stop(&searcher);
   preload_close(&preload);
@@ -151,7 +173,7 @@ static void say_unwritten(const struct run *run, const char *error) {
 
 static void mention_leftovers(const struct run *run) {
   g_autofree char *folder = g_path_get_dirname(run->output.name);
-  g_autofree char *advice = leftovers_advice(folder);
+  g_autofree char *advice = leftovers_advice(folder, false);
   if (advice) say("%s", advice);
 }
 
@@ -164,7 +186,8 @@ static bool write_profile(struct run *run, bool is_whole) {
     if (is_whole) discard_segments(run);
     output_summarize(&run->output);
     mention_leftovers(run);
-  } else if (run->job.size || leftovers_has_segments(run->segment_folder)) {
+  } else if (run->job.size || segments_exist(run->segment_folder)) {
+    if (!run->kept_folder) running_abandon();
     say_unwritten(run, error);
   } else {
     say("%s; nothing was recorded, so make room and repeat the run", error);
@@ -173,24 +196,53 @@ static bool write_profile(struct run *run, bool is_whole) {
   return !error;
 }
 
-/* A launcher kills the other ranks when one fails, so that one cannot leave the merge to them. */
-static bool end_as_rank(struct run *run) {
-  bool has_failed = run->wait_status != 0;
-  job_leave(&run->job, &run->facts);
-  if (run->facts.signal && job_is_first_to(&run->job, "advise"))
-    say_how_to_merge(run, "a rank was lost; if no profile is written");
-  else if (job_is_scattered(&run->job))
-    say_how_to_merge(run, "not all ranks share this folder; if no profile is written, copy the "
-                          "other hosts' segments into it, and then");
-  enum job_duty duty = job_take_duty(&run->job, has_failed);
+/* The profile's folder is the one that all hosts must have. */
+static void move_for_other_hosts(struct run *run) {
+  running_withdraw();
+  int error = job_move(&run->job, run->output.folder);
+  if (error) say("cannot leave segments in '%s': %s", run->output.folder, strerror(error));
+  run->segment_folder = run->job.folder;
+}
+
+static bool merge_as_rank(struct run *run, bool is_last_here) {
+  enum job_duty duty = job_take_duty(&run->job, run->wait_status != 0, is_last_here);
   if (duty == JOB_NO_DUTY) return true;
   if (duty == JOB_MERGE_PART) run->facts.end_time = process_clock();
   job_read_ending(&run->job, &run->facts);
   bool is_written = write_profile(run, duty == JOB_MERGE_WHOLE);
   if (is_written && duty == JOB_MERGE_PART)
-    say_how_to_merge(run, "other ranks were still running; for their latest figures");
+    say_how_to_merge(run, is_last_here
+                              ? "the job's other ranks are not in the profile; they join it "
+                                "as they end, if they are profiled and share this folder; "
+                                "or copy their segments into it, and then"
+                              : "other ranks were still running; for their latest figures");
   job_end_duty(&run->job);
   return is_written;
+}
+
+/* A launcher kills the other ranks when one fails, so that one cannot leave the merge to them. Nor
+ * can the last one here leave it to ranks that may never come. */
+static bool end_as_rank(struct run *run) {
+  if (run->wait_status)
+    segments_flush(run->segment_folder, run->facts.start_time, run->facts.end_time);
+  job_leave(&run->job, &run->facts);
+  if (run->facts.signal && !may_be_alone(run) && job_is_first_to(&run->job, "advise"))
+    say_how_to_merge(run, "a rank was lost; if no profile is written");
+  unsigned present = job_take_short_duty(&run->job);
+  if (!present) return merge_as_rank(run, false);
+  bool lacks_ranks = segments_lack_ranks(run->segment_folder);
+  if (present == 1 && may_be_alone(run) && !lacks_ranks) {
+    bool is_written = write_profile(run, true);
+    job_end_duty(&run->job);
+    return is_written;
+  }
+  g_autofree char *parent = g_path_get_dirname(run->segment_folder);
+  if (!run->kept_folder && !g_str_equal(parent, run->output.folder) &&
+      (lacks_ranks || !run->job.has_one_host))
+    move_for_other_hosts(run);
+  else
+    job_end_duty(&run->job);
+  return merge_as_rank(run, true);
 }
 
 _Noreturn void launch(const struct launch_plan *plan) {
@@ -204,6 +256,7 @@ _Noreturn void launch(const struct launch_plan *plan) {
   run.facts.command = shell_line(run.command);
   g_autofree char *runtime = preload_find_runtime();
   child_hold_signals();
+  leftovers_sweep();
   make_segment_folder(&run);
   if (plan->starts_paused) start_at(&run, LEVEL_PAUSED);
   if (run.searches) start_at(&run, LEVEL_COARSE);

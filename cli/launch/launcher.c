@@ -11,9 +11,14 @@
 #define LIST_VARIABLE "OMPI_MCA_mca_base_env_list"
 #define FILE_VARIABLE "OMPI_MCA_mca_base_envar_file_prefix"
 
-static const char *const forwarded[] = {
-    "LD_PRELOAD",           "ASAN_OPTIONS",        SEGMENT_FOLDER_VARIABLE, SEGMENT_BUDGET_VARIABLE,
-    SEGMENT_EXACT_VARIABLE, SEGMENT_TRACE_VARIABLE};
+static const char *const forwarded[] = {"LD_PRELOAD",
+                                        "ASAN_OPTIONS",
+                                        SEGMENT_FOLDER_VARIABLE,
+                                        SEGMENT_BUDGET_VARIABLE,
+                                        SEGMENT_EXACT_VARIABLE,
+                                        SEGMENT_TRACE_VARIABLE,
+                                        SEGMENT_FALLBACK_VARIABLE,
+                                        SEGMENT_HOST_VARIABLE};
 
 bool launcher_is_one(const char *path) {
   static const char *const names[] = {"mpirun", "mpiexec", "orterun", "srun", NULL};

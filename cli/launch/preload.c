@@ -30,14 +30,13 @@ char *preload_find_runtime(void) {
   return runtime;
 }
 
-int preload_open(struct preload *preload, const char *runtime) {
+int preload_open(struct preload *preload, const char *runtime, const char *parent) {
   *preload = (struct preload){NULL};
   if (!strpbrk(runtime, LOADER_SPECIALS)) {
     preload->library = g_strdup(runtime);
     return 0;
   }
-  const char *parent = g_get_tmp_dir();
-  if (*parent != '/' || strpbrk(parent, LOADER_SPECIALS)) parent = "/tmp";
+  if (strpbrk(parent, LOADER_SPECIALS)) parent = "/tmp";
   preload->link_folder = g_build_filename(parent, "parlance-XXXXXX", NULL);
   if (!mkdtemp(preload->link_folder)) return errno;
   preload->library = g_build_filename(preload->link_folder, RUNTIME_NAME, NULL);

@@ -13,8 +13,8 @@ char *preload_runtime_path(void);
 /* The same, but dies if it is not there. */
 char *preload_find_runtime(void);
 
-/* Returns zero, or the errno of why RUNTIME cannot be given a usable path. */
-int preload_open(struct preload *preload, const char *runtime);
+/* Returns zero, or the errno of why RUNTIME cannot be given a usable path, by a link in PARENT. */
+int preload_open(struct preload *preload, const char *runtime, const char *parent);
 
 /* Our own environment with the runtime added. Free it with g_strfreev. */
 char **preload_environment(const struct preload *preload, const char *segment_folder);

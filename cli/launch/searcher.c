@@ -117,7 +117,8 @@ static void detach(int lifeline) {
 
 static _Noreturn void search_until_closed(const char *folder, const struct run_facts *facts) {
   struct search search = {
-      {.segment_folder = (char *)folder, .facts = *facts}, suspects_new(), snapshot_place()};
+      {.segment_folder = (char *)folder, .facts = *facts}, suspects_new(), NULL};
+  search.snapshot = snapshot_place(&search.run);
   search.run.facts.is_running = search.run.facts.is_unscaled = true;
   save_shares(&search);
   struct pollfd lifeline = {.fd = STDIN_FILENO, .events = POLLIN};

@@ -56,11 +56,10 @@ static int compare_members(const void *left, const void *right) {
 GPtrArray *audience_read(const char *folder) {
   g_autoptr(GPtrArray) working = g_ptr_array_new_with_free_func((GDestroyNotify)segment_file_free);
   g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func((GDestroyNotify)segment_file_free);
-  g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-  for (const char *name, *fault; entries && (name = g_dir_read_name(entries));) {
-    if (!g_str_has_suffix(name, SEGMENT_SUFFIX)) continue;
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    struct segment_file *segment = segment_file_read(path, DEPTH_NO_RECORDS, &fault);
+  g_auto(GStrv) paths = segment_paths(folder);
+  for (char **path = paths; *path; path++) {
+    const char *fault;
+    struct segment_file *segment = segment_file_read(*path, DEPTH_NO_RECORDS, &fault);
     if (segment && is_listening(segment))
       g_ptr_array_add(is_at_work(segment) ? working : others, segment);
     else

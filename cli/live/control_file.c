@@ -1,6 +1,9 @@
 /* Senders take turns through a lock on the file, which no program ever asks for. */
 #include "cli/live/control_file.h"
 
+#include "format/segment.h"
+#include "instrumenter/wrapper/scratch.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
@@ -69,11 +72,19 @@ static uint64_t append(int file, struct control_order *orders, size_t count, uin
   return 0;
 }
 
+/* For the processes on hosts that lack the folder. Mostly there are none, and this fails. */
+static void copy_to_fallback(const char *folder) {
+  g_autofree char *path = g_build_filename(folder, CONTROL_FILE, NULL);
+  g_autofree char *copy = g_build_filename(folder, SEGMENT_FALLBACK_LINK, CONTROL_FILE, NULL);
+  scratch_copy(path, copy);
+}
+
 uint64_t control_file_append(const char *folder, struct control_order *orders, size_t count,
                              uint64_t taken) {
   int file = open_locked(folder);
   if (file < 0) return 0;
   uint64_t serial = append(file, orders, count, taken);
+  if (serial) copy_to_fallback(folder);
   close_quietly(file);
   return serial;
 }

@@ -61,10 +61,12 @@ void running_announce(const char *segment_folder, const char *profile,
 
 void running_withdraw(void) {
   if (!own_notice.path) return;
-  close(own_notice.file);
   unlink(own_notice.path);
-  g_clear_pointer(&own_notice.path, g_free);
+  close(own_notice.file);
+  running_abandon();
 }
+
+void running_abandon(void) { g_clear_pointer(&own_notice.path, g_free); }
 
 void running_free(struct running *run) {
   if (!run) return;
@@ -121,6 +123,31 @@ static struct running *announced_by(int pid) {
 int running_parse_pid(const char *word) {
   guint64 pid;
   return g_ascii_string_to_unsigned(word, 10, 1, G_MAXINT, &pid, NULL) ? (int)pid : 0;
+}
+
+static enum running_state state_of_notice(const char *name, int pid) {
+  g_autofree char *local = g_strdup_printf(NOTICE_PREFIX "%s-%d", g_get_host_name(), pid);
+  if (!g_str_equal(name, local)) return RUN_ELSEWHERE;
+  g_autoptr(Running) run = announced_by(pid);
+  return run ? RUN_GOING : RUN_GONE;
+}
+
+enum running_state running_state_of(const char *segment_folder, struct running **run) {
+  enum running_state all = RUN_UNKNOWN;
+  g_autoptr(GDir) entries = g_dir_open(segment_folder, 0, NULL);
+  for (const char *name; entries && all != RUN_GOING && (name = g_dir_read_name(entries));) {
+    if (!g_str_has_prefix(name, NOTICE_PREFIX)) continue;
+    int pid = running_parse_pid(strrchr(name, '-') + 1);
+    enum running_state state = state_of_notice(name, pid);
+    g_autofree char *path = g_build_filename(segment_folder, name, NULL);
+    /* A run that has ended meanwhile took its notice along. */
+    struct running *told = state > all ? read_notice(path, pid) : NULL;
+    if (!told) continue;
+    running_free(*run);
+    *run = told;
+    all = state;
+  }
+  return all;
 }
 
 static gboolean is_in_folder(const void *run, const void *segment_folder) {

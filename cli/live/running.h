@@ -18,6 +18,14 @@ struct running {
 void running_announce(const char *segment_folder, const char *profile,
                       const struct run_facts *facts);
 void running_withdraw(void);
+/* Has the notice outlast this process, as it would if the process were killed. */
+void running_abandon(void);
+
+enum running_state { RUN_UNKNOWN, RUN_GONE, RUN_ELSEWHERE, RUN_GOING };
+
+/* What the notices in a segment folder say: that there is none, that their processes are gone, that
+ * one is on another host, or that one is going. Unless there is none, sets `*run`. */
+enum running_state running_state_of(const char *segment_folder, struct running **run);
 
 /* Of struct running, newest first. It frees them. */
 GPtrArray *running_list(void);

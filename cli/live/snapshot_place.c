@@ -2,6 +2,7 @@
 #include "cli/live/snapshot_place.h"
 
 #include "cli/live/sweeper.h"
+#include "cli/profiles/places.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile.h"
 
@@ -18,17 +19,23 @@ static struct {
 
 void snapshot_place_remove(void) { sweeper_finish(&place.sweeper); }
 
-const char *snapshot_place(void) {
+/* The run's own search has no working folder, and shares the program's TMPDIR. */
+static const char *parent_for(const struct running *run) {
+  bool is_in_sight = !run->working_folder || places_is_inside(g_get_tmp_dir(), run->working_folder);
+  return is_in_sight ? run->segment_folder : g_get_tmp_dir();
+}
+
+const char *snapshot_place(const struct running *run) {
   if (place.path) return place.path;
   sigset_t all, usual;
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &usual);
-  g_autofree char *folder = g_build_filename(g_get_tmp_dir(), "parlance-live-XXXXXX", NULL);
+  g_autofree char *folder = g_build_filename(parent_for(run), "parlance-live-XXXXXX", NULL);
   int error = mkdtemp(folder) ? sweeper_start(&place.sweeper, folder) : errno;
   if (error) {
     rmdir(folder);
     die(STATUS_FAILED, "cannot make a folder in '%s': %s; set TMPDIR to a writable folder",
-        g_get_tmp_dir(), g_strerror(error));
+        parent_for(run), g_strerror(error));
   }
   sigprocmask(SIG_SETMASK, &usual, NULL);
   signal(SIGXFSZ, SIG_IGN);

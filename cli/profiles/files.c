@@ -33,8 +33,9 @@ char *files_newest_profile(void) {
 char *files_choose_profile(const char *file) {
   char *path = file ? g_strdup(file) : files_newest_profile();
   g_autofree char *folder = g_path_get_dirname(file ? file : ".");
-  g_autofree char *advice = leftovers_advice(folder);
-  if (advice && (!path || access(path, F_OK))) die(STATUS_FAILED, "%s", advice);
+  bool is_missing = !path || access(path, F_OK);
+  g_autofree char *advice = leftovers_advice(folder, is_missing);
+  if (advice && is_missing) die(STATUS_FAILED, "%s", advice);
   if (advice) say("%s", advice);
   if (!path)
     die(STATUS_FAILED, "no *" PROFILE_SUFFIX " file in this folder; name a profile, or make one "

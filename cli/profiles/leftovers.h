@@ -1,18 +1,17 @@
-/* The segments of a run that never wrote its profile, and how to get one from them. */
+/* The segments of runs that never wrote their profiles: how to get one, and when they go. */
 #ifndef PARLANCE_CLI_PROFILES_LEFTOVERS_H
 #define PARLANCE_CLI_PROFILES_LEFTOVERS_H
 
 #include <stdbool.h>
 
-#define PRIVATE_SEGMENTS_PREFIX ".parlance-segments-"
+/* One line on such a run whose profile was meant for FOLDER, or NULL. For g_free. A run on another
+ * host may still be going, and counts only with `any_host`. */
+char *leftovers_advice(const char *folder, bool any_host);
 
-/* Marks the folder as in use for as long as this process lives, and as meant for PROFILE. */
-void leftovers_claim(const char *segment_folder, const char *profile);
+/* After `parlance merge`: if the folder is a leftover, there is no more need of it. */
+void leftovers_note_merged(const char *segment_folder);
 
-/* An empty one only says that a process found no room. */
-bool leftovers_has_segments(const char *segment_folder);
-
-/* One line on a segment folder in FOLDER that no living run has claimed, or NULL. For g_free. */
-char *leftovers_advice(const char *folder);
+/* Removes those that were merged, or that nobody has come for. */
+void leftovers_sweep(void);
 
 #endif

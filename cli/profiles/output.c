@@ -1,11 +1,13 @@
 /* Checks where a profile is to go, merges segments into it, and sums it up. */
 #include "cli/profiles/output.h"
 
+#include "cli/live/sweeper.h"
 #include "cli/profiles/files.h"
-#include "cli/profiles/leftovers.h"
+#include "cli/profiles/places.h"
 #include "cli/profiles/saving.h"
 #include "cli/profiles/shelf.h"
 #include "cli/usage/message.h"
+#include "instrumenter/wrapper/scratch.h"
 #include "nvmodel/binary/quarantine.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile.h"
@@ -26,7 +28,7 @@ const struct command_option label_option = {
     .value = "TEXT",
     .help = "what 'parlance list' and 'parlance diff' call the run"};
 
-enum { BAR_WIDTH = 30, QUIET_MICROSECONDS = 200000, SMALL_RUN_BYTES = 1 << 20 };
+enum { BAR_WIDTH = 30, QUIET_MICROSECONDS = 200000 };
 
 struct bar {
   int64_t start_time;
@@ -46,47 +48,29 @@ static void check_output(const char *path) {
     die_unwritable(path, "it exists and is not a profile");
 }
 
+/* A trial would show to the program, so it is made only where there are no blocks, as in /proc. */
+static bool takes_files(const char *folder) {
+  struct statvfs disk;
+  if (access(folder, W_OK)) return false;
+  if (statvfs(folder, &disk) == 0 && disk.f_blocks) return true;
+  g_autofree char *trial = g_build_filename(folder, DRAFT_PATTERN, NULL);
+  return mkdtemp(trial) && rmdir(trial) == 0;
+}
+
 struct output output_prepare(const char *name) {
   check_output(name);
   char resolved[PATH_MAX];
   const char *path = realpath(name, resolved) ? resolved : name;
   g_autofree char *parent = g_path_get_dirname(path);
   g_autofree char *base = g_path_get_basename(path);
-  if (!realpath(parent, resolved)) die_unwritable(name, strerror(errno));
+  if (!realpath(parent, resolved) || !takes_files(resolved)) die_unwritable(name, strerror(errno));
   return (struct output){.name = g_strdup(name),
                          .target = g_build_filename(resolved, base, NULL),
                          .folder = g_strdup(resolved)};
 }
 
-/* Some file systems give no size at all, and only root may use the blocks that are set aside. */
-static bool is_full(const char *path) {
-  struct statvfs disk;
-  return statvfs(path, &disk) == 0 && disk.f_blocks &&
-         (geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize < SMALL_RUN_BYTES;
-}
-
-bool output_folder_is_usable(const char *path) { return access(path, W_OK) == 0 && !is_full(path); }
-
-/* Beside the output, where there is room for a profile and every rank of a cluster can write. */
-char *output_make_segment_folder(const struct output *output) {
-  if (access(output->folder, W_OK)) die_unwritable(output->name, strerror(errno));
-  bool moves = is_full(output->folder) && output_folder_is_usable(g_get_tmp_dir());
-  g_autofree char *parent = g_canonicalize_filename(moves ? g_get_tmp_dir() : output->folder, NULL);
-  char *path = g_build_filename(parent, PRIVATE_SEGMENTS_PREFIX "XXXXXX", NULL);
-  if (!mkdtemp(path)) die_unwritable(output->name, strerror(errno));
-  return path;
-}
-
-/* It first loses its name, so that no other rank finds it half empty. */
-void output_remove_segment_folder(const char *known_path) {
-  g_autofree char *aside = g_strdup_printf("%s-removed-%d", known_path, getpid());
-  const char *path = rename(known_path, aside) ? known_path : aside;
-  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
-  for (const char *name; folder && (name = g_dir_read_name(folder));) {
-    g_autofree char *segment = g_build_filename(path, name, NULL);
-    unlink(segment);
-  }
-  rmdir(path);
+bool output_folder_is_usable(const char *path) {
+  return access(path, W_OK) == 0 && !places_is_full(path);
 }
 
 static void draw_bar(void *context, unsigned done, unsigned total) {
@@ -97,13 +81,6 @@ static void draw_bar(void *context, unsigned done, unsigned total) {
   bar->percent = percent;
   g_autofree char *filled = g_strnfill((size_t)percent * BAR_WIDTH / 100, '#');
   fprintf(stderr, "\rparlance: merging [%-*s] %3d %%", BAR_WIDTH, filled, percent);
-}
-
-/* Among our own segments if it can be, so that a killed merge leaves nothing else behind. */
-static char *draft_path(const struct output *output, const char *segment_folder) {
-  g_autofree char *ours = g_build_filename(output->folder, PRIVATE_SEGMENTS_PREFIX, NULL);
-  const char *folder = g_str_has_prefix(segment_folder, ours) ? segment_folder : output->folder;
-  return g_strdup_printf("%s/.parlance-draft-%08x%08x", folder, g_random_int(), g_random_int());
 }
 
 static char *stamp_of(const char *path) {
@@ -117,18 +94,17 @@ static char *stamp_of(const char *path) {
 static int put_in_place(struct output *output, const char *draft, const char *segment_folder) {
   g_autofree char *mark = g_build_filename(segment_folder, "partial-profile", NULL);
   g_autofree char *present = stamp_of(output->target), *partial = NULL;
-  if (g_file_get_contents(mark, &partial, NULL, NULL) && g_strcmp0(partial, present) == 0)
-    return rename(draft, output->target) ? errno : 0;
+  bool replaces = g_file_get_contents(mark, &partial, NULL, NULL) && !g_strcmp0(partial, present);
   g_autofree char *own = output->is_partial ? stamp_of(draft) : NULL;
   if (own) g_file_set_contents(mark, own, -1, NULL);
+  if (replaces) return rename(draft, output->target) ? errno : 0;
   return shelf_put(draft, output->target, &output->earlier);
 }
 
-bool output_write(struct output *output, const char *segment_folder, const struct run_facts *facts,
-                  char **error) {
+static bool write_through(const char *draft, struct output *output, const char *segment_folder,
+                          const struct run_facts *facts, char **error) {
   struct bar bar = {g_get_monotonic_time(), -1};
   struct merge_progress progress = {draw_bar, &bar};
-  g_autofree char *draft = draft_path(output, segment_folder);
   signal(SIGXFSZ, SIG_IGN);
   bool is_merged = merge_in_quarantine(segment_folder, facts, draft,
                                        isatty(STDERR_FILENO) ? &progress : NULL, error);
@@ -137,8 +113,25 @@ bool output_write(struct output *output, const char *segment_folder, const struc
   output->written = profile_open(draft, error);
   int failure = output->written ? put_in_place(output, draft, segment_folder) : 0;
   if (failure) *error = g_strdup_printf("cannot write '%s': %s", output->name, strerror(failure));
-  if (*error) unlink(draft);
   return !*error;
+}
+
+/* The draft has a folder with a sweeper, so that a killed merge leaves nothing behind. The program
+ * may have removed the profile's own folder. */
+bool output_write(struct output *output, const char *segment_folder, const struct run_facts *facts,
+                  char **error) {
+  g_autofree char *folder = g_build_filename(output->folder, DRAFT_PATTERN, NULL);
+  if (g_mkdir_with_parents(output->folder, 0777) || !mkdtemp(folder)) {
+    *error = g_strdup_printf("cannot write '%s': %s", output->name, strerror(errno));
+    return false;
+  }
+  struct sweeper sweeper;
+  sweeper_start(&sweeper, folder);
+  g_autofree char *draft = g_build_filename(folder, "draft", NULL);
+  bool is_written = write_through(draft, output, segment_folder, facts, error);
+  scratch_remove(folder);
+  sweeper_finish(&sweeper);
+  return is_written;
 }
 
 /* A search would add much to a run that is too short to judge. */

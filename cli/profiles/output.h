@@ -1,4 +1,4 @@
-/* The profile that `run` or `merge` writes, and the folder of segments that it is made from. */
+/* The profile that `run`, `merge` or `steer snapshot` writes. */
 #ifndef PARLANCE_CLI_PROFILES_OUTPUT_H
 #define PARLANCE_CLI_PROFILES_OUTPUT_H
 
@@ -24,11 +24,6 @@ struct output output_prepare(const char *name);
 
 /* Whether we may write there, and there is room for a small run. */
 bool output_folder_is_usable(const char *path);
-
-/* A new, empty folder beside the profile, or under TMPDIR if the disk is full. Dies if it cannot be
- * made. Free it with g_free. */
-char *output_make_segment_folder(const struct output *output);
-void output_remove_segment_folder(const char *path);
 
 /* Merges, with a progress bar on a terminal, and keeps any earlier profile under another name. On
  * failure, sets `*error` for the caller to free(). */

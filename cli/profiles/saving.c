@@ -30,7 +30,7 @@ static int replace_file(const char *name, const char *bytes, size_t size) {
   bool exists = lstat(path, &status) == 0;
   if (exists && (!S_ISREG(status.st_mode) || access(path, W_OK) || access(folder, W_OK)))
     return write_and_close(fopen(path, "we"), bytes, size);
-  g_autofree char *draft = g_build_filename(folder, ".parlance-draft-XXXXXX", NULL);
+  g_autofree char *draft = g_build_filename(folder, DRAFT_PATTERN, NULL);
   int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
   if (file < 0) return errno;
   if (exists) fchmod(file, status.st_mode & ACCESSPERMS);

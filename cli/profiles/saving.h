@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#define DRAFT_PATTERN ".parlance-draft-XXXXXX"
+
 /* Writes to PATH, or to standard output if that is `-`, and returns the exit status. Dies rather
  * than overwrite a profile. */
 int save_bytes(const char *path, const char *bytes, size_t size);

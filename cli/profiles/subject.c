@@ -15,7 +15,7 @@ const struct command_option pid_option = {
 static char *subject_name;
 
 static char *snapshot_of(const struct running *run, const char *name) {
-  const char *path = snapshot_place();
+  const char *path = snapshot_place(run);
   g_autofree char *error = NULL;
   bool is_merged = running_merge(run, path, &error);
   /* Its segments may have gone while we read them. */

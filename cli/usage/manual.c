@@ -33,6 +33,9 @@ static const struct definition variables[] = {
     {"PARLANCE_TRACE", "set by --trace: the events that each process may keep"},
     {"PARLANCE_NO_PERF", "if 1, perf events are not used, and page faults per array are estimates"},
     {"PARLANCE_SEGMENTS", "set by 'parlance run': the folder in which each process records"},
+    {"PARLANCE_SEGMENTS_FALLBACK",
+     "set by 'parlance run': the same, for hosts that lack that folder"},
+    {"PARLANCE_HOST", "set by 'parlance run': the host that it is on"},
     {"TMPDIR", "where temporary files go"},
     {"COLUMNS", "the width that tables fit"},
     {"NO_COLOR", "if set, a terminal gets no colours"},
@@ -41,8 +44,10 @@ static const struct definition variables[] = {
 
 static const struct definition files[] = {
     {"PROGRAM.parlance", "a profile, which is an SQLite database"},
-    {".parlance-segments-*", "the measurements of a run in progress, beside its profile; 'parlance "
-                             "merge' reads those that a killed run leaves"},
+    {"~/.local/state/parlance", "the measurements of runs in progress; 'parlance merge' reads "
+                                "those that a killed run leaves; XDG_STATE_HOME moves them"},
+    {"/var/tmp/parlance-runs-UID",
+     "the same, if the home will not do; after it come /tmp and /dev/shm"},
     {"~/.cache/parlance", "the compiler shims of 'parlance build'; XDG_CACHE_HOME moves them"},
     {"PREFIX/lib/parlance/parlance-pass", "the instrumenter, found from PREFIX/bin/parlance"},
     {"PREFIX/lib/parlance/libmaprt.so", "the runtime that 'parlance run' preloads"},

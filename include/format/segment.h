@@ -10,6 +10,11 @@
 
 /* The runtime records only if this variable names a folder. */
 #define SEGMENT_FOLDER_VARIABLE "PARLANCE_SEGMENTS"
+/* A process on a host that lacks that folder makes this one, to which the first has a link. */
+#define SEGMENT_FALLBACK_VARIABLE "PARLANCE_SEGMENTS_FALLBACK"
+#define SEGMENT_FALLBACK_LINK "other-hosts"
+/* The name of the host that will merge, if that is known. */
+#define SEGMENT_HOST_VARIABLE "PARLANCE_HOST"
 #define SEGMENT_SUFFIX ".segment"
 #define SEGMENT_MAGIC "PRLNSEG"
 #define SEGMENT_VERSION 1
@@ -66,6 +71,7 @@ enum chunk_kind {
   CHUNK_CHANGES,
   CHUNK_FAMILIES,
   CHUNK_EVENTS,
+  CHUNK_MACHINE,
 };
 
 struct segment_chunk {
@@ -73,6 +79,14 @@ struct segment_chunk {
   uint32_t size; /* with this header */
   uint32_t count;
   uint32_t thread; /* whose records these are */
+};
+
+/* Where the process ran. A size is zero if unknown. */
+struct segment_machine {
+  char host[72];
+  uint64_t start_date;         /* the header's `start_time`, in nanoseconds since 1970 */
+  uint64_t cache_bytes;        /* of one core's own cache */
+  uint64_t shared_cache_bytes; /* of the last level */
 };
 
 /* What tells a file with no build id from a later one of the same name. */

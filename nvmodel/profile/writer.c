@@ -21,6 +21,8 @@
 #include <time.h>
 #include <unistd.h>
 
+enum { USUAL_CACHE_BYTES = 1 << 20 };
+
 struct writer {
   char *path, *temporary_path;
   struct sql_output output;
@@ -105,26 +107,28 @@ void writer_add_thread(void *receiver, const struct thread_result *thread) {
   activity_rows_write(&writer->output, writer->thread_count, thread->activity);
 }
 
-static long cache_bytes(void) {
-  long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
-  return bytes > 0 ? bytes : 1L << 20;
-}
-
-static void add_launch(struct sql_output *output, const struct launch *launch) {
+/* The quota is that of our own control group, which is the program's only if we started it. */
+static void add_launch(struct sql_output *output, const struct launch *launch,
+                       const struct provenance *provenance) {
   const struct run_facts *facts = launch->facts;
+  const struct segment_machine *machine = &provenance->machine;
+  bool is_present = facts->ran_here || facts->is_running;
+  time_t end = is_present || !provenance->end_date ? time(NULL)
+                                                   : (time_t)(provenance->end_date / 1000000000);
   char date[32];
-  struct tm now;
-  double quota = launch->seconds ? quota_of_processors() : 0; /* a merge may be on another host */
-  strftime(date, sizeof date, "%FT%TZ", gmtime_r(&(time_t){time(NULL)}, &now));
+  strftime(date, sizeof date, "%FT%TZ", gmtime_r(&end, &(struct tm){0}));
+  const char *host = *machine->host || !is_present ? machine->host : g_get_host_name();
+  double quota = is_present && provenance_is_here(provenance) ? quota_of_processors() : 0;
   SQL_INSERT(output, "launch", sql_text(facts->command ? facts->command : ""),
              sql_text(launch->ending),
              facts->signal || facts->is_running ? sql_null() : sql_integer(facts->exit_status),
              sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
-             sql_text(date), sql_text(g_get_host_name()), sql_integer(launch->is_counted),
-             sql_integer(launch->measures_stalls), sql_integer(cache_bytes()),
+             sql_text(date), sql_text(host), sql_integer(launch->is_counted),
+             sql_integer(launch->measures_stalls),
+             sql_integer(machine->cache_bytes ? machine->cache_bytes : USUAL_CACHE_BYTES),
              facts->budget ? sql_real(facts->budget) : sql_null(),
              facts->budget ? sql_integer(facts->is_exact) : sql_null(),
-             quota ? sql_real(quota) : sql_null());
+             quota ? sql_real(quota) : sql_null(), sql_nonzero(machine->shared_cache_bytes));
 }
 
 static char *publish(struct writer *writer) {
@@ -142,7 +146,7 @@ static char *publish(struct writer *writer) {
 bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
                    char **error) {
   heat_maps_write(writer->heat_maps, &writer->output);
-  add_launch(&writer->output, launch);
+  add_launch(&writer->output, launch, &writer->provenance);
   provenance_finish(&writer->provenance, launch->facts, &writer->output);
   model_rows_write(&writer->output, model);
   critical_path_write(&writer->output);

@@ -38,13 +38,24 @@ static void forget(struct provenance *provenance) {
 
 /* An instrumented process counts for more than any other, and then a busy one. */
 void provenance_add_process(struct provenance *provenance, const struct segment_file *segment) {
+  const struct segment_header *header = &segment->header;
+  struct segment_machine machine = {0};
+  if (segment->machine->len) machine = g_array_index(segment->machine, struct segment_machine, 0);
+  uint64_t end_date = machine.start_date + (header->last_time - header->start_time);
+  if (machine.start_date) provenance->end_date = MAX(provenance->end_date, end_date);
   uint64_t weight = ((uint64_t)(segment->units->len > 0) << 32) + segment->records->len + 1;
   if (weight <= provenance->weight || !*segment_program(segment)) return;
   forget(provenance);
-  *provenance =
-      (struct provenance){g_strdup(segment_program(segment)),
-                          library_among(segment->modules, "/lib[gi]?omp5?\\.so[^/]*$"),
-                          library_among(segment->modules, "/libmpi(ch)?\\.so[^/]*$"), weight};
+  *provenance = (struct provenance){g_strdup(segment_program(segment)),
+                                    library_among(segment->modules, "/lib[gi]?omp5?\\.so[^/]*$"),
+                                    library_among(segment->modules, "/libmpi(ch)?\\.so[^/]*$"),
+                                    weight,
+                                    machine,
+                                    provenance->end_date};
+}
+
+bool provenance_is_here(const struct provenance *provenance) {
+  return !*provenance->machine.host || g_str_equal(provenance->machine.host, g_get_host_name());
 }
 
 static void add(struct sql_output *output, const char *name, const char *value) {
@@ -96,7 +107,7 @@ void provenance_finish(struct provenance *provenance, const struct run_facts *fa
   add(output, "mpi_library", provenance->mpi_library);
   if (facts->ran_here) {
     add_and_free(output, "commit", commit_of(provenance->program));
-    add_machine(output);
+    if (provenance_is_here(provenance)) add_machine(output);
     for (size_t i = 0; i < G_N_ELEMENTS(recorded_variables); i++)
       add(output, recorded_variables[i], g_getenv(recorded_variables[i]));
   }

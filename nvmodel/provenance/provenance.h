@@ -10,9 +10,14 @@
 struct provenance {
   char *program, *openmp_library, *mpi_library;
   uint64_t weight;
+  struct segment_machine machine;
+  uint64_t end_date; /* of the last of all processes, in nanoseconds since 1970 */
 };
 
 void provenance_add_process(struct provenance *provenance, const struct segment_file *segment);
+
+/* Whether that process ran on this host, as far as is known. */
+bool provenance_is_here(const struct provenance *provenance);
 
 /* Writes the facts, and frees what PROVENANCE holds. */
 void provenance_finish(struct provenance *provenance, const struct run_facts *facts,

@@ -71,6 +71,7 @@ static void read_run(struct reading *reading) {
   run->samples = number(reading, "samples");
   run->iterations = number(reading, "iterations");
   run->cache_bytes = number(reading, "cache_bytes");
+  run->shared_cache_bytes = number(reading, "shared_cache_bytes");
   run->preempted_share = number(reading, "preempted_share");
   reading->dilation = fmax(number(reading, "dilation"), 1);
 }

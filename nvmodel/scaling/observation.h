@@ -32,7 +32,7 @@ struct observation {
   const char *failure;                         /* how it ended, unless that was well */
   int threads, processors;                     /* the latter is zero if unknown */
   double size;                                 /* zero until it is known */
-  double seconds, samples, iterations, cache_bytes, preempted_share;
+  double seconds, samples, iterations, cache_bytes, shared_cache_bytes, preempted_share;
   GHashTable *parts, *arrays; /* of struct figures */
 };
 

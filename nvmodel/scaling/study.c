@@ -117,14 +117,8 @@ static char *word_shortage(const struct study *study) {
                          threads, threads == 1 ? "" : "s");
 }
 
-/* A profile has only the size of a core's own cache. sysconf would give the sum of a socket's
- * slices, of which a core may reach only one. */
 static double shared_cache_of(const struct observation *run) {
-  g_autofree char *kibibytes = NULL;
-  if (g_strcmp0(run->host, g_get_host_name()) == 0)
-    g_file_get_contents("/sys/devices/system/cpu/cpu0/cache/index3/size", &kibibytes, NULL, NULL);
-  double bytes = kibibytes ? 1024 * g_ascii_strtod(kibibytes, NULL) : 0;
-  return bytes > 0 ? bytes : USUAL_SHARED_CACHE;
+  return run->shared_cache_bytes > 0 ? run->shared_cache_bytes : USUAL_SHARED_CACHE;
 }
 
 bool study_arrange(struct study *study, GPtrArray *runs, char **error) {

@@ -14,7 +14,8 @@ CREATE TABLE launch (
   cache_bytes INTEGER NOT NULL,    -- of one core's own cache
   budget REAL,                     -- the overhead allowed, as a share; NULL if unknown
   exact INTEGER,                   -- no probe was to be thinned
-  processor_quota REAL             -- a control group's limit, in processors; NULL if none
+  processor_quota REAL,            -- a control group's limit, in processors; NULL if none
+  shared_cache_bytes INTEGER       -- of the last level
 );
 
 CREATE TABLE note (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, text TEXT NOT NULL UNIQUE);

@@ -1,1 +1,3 @@
 -- Format 3 had no checksum.
+
+ALTER TABLE launch ADD COLUMN shared_cache_bytes INTEGER;

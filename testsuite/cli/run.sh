@@ -128,7 +128,7 @@ test_installed_under_a_path_with_spaces() {
 test_segments_are_kept_if_the_profile_cannot_be_written() {
   expect_status 1 "$PARLANCE" run -o out mkdir -p out/taken
   expect_match "kept in '.*/.parlance-segments-" "$ERR"
-  compgen -G '.parlance-segments-*/*.segment' >/dev/null || fail "the segments are gone"
+  compgen -G "$XDG_STATE_HOME/parlance/.parlance-segments-*/*.segment" >/dev/null || fail "the segments are gone"
 }
 
 run_tests

@@ -45,18 +45,16 @@ test_full_before_the_run() {
   expect_unharmed disk/subject.1.parlance
 }
 
-test_full_everywhere() {
+test_a_full_home() {
   mount_disk
   fill_disk
-  expect_own_result env -C disk TMPDIR="$DISK" "$PARLANCE" run "$SUBJECT"
-  expect_one_line 'disk is full; nothing was recorded, so make room'
-  expect_listing 'filler subject.parlance' disk
-  expect_unharmed disk/subject.parlance
+  XDG_STATE_HOME=$DISK expect_own_result "$PARLANCE" run "$SUBJECT"
+  expect_whole subject.parlance
 }
 
 test_filling_during_the_run() {
   mount_disk
-  start_paused "$PARLANCE" run -o disk/subject.parlance
+  start_paused "$PARLANCE" run --keep-segments disk/kept -o disk/subject.parlance
   fill_disk
   finish_paused 7
   expect_own_output
@@ -74,7 +72,8 @@ test_no_room_for_the_profile() {
   expect_own_result with_files_of 100 "$PARLANCE" run "$SUBJECT"
   expect_one_line 'File too large; the measurements are kept.*parlance merge'
   cp "$ERR" advice
-  expect_refusal 'File too large; make room' with_files_of 100 "$PARLANCE" merge .parlance-segments-*
+  expect_refusal 'File too large; make room' with_files_of 100 "$PARLANCE" merge \
+    "$(sed -n "s/.*kept in '\([^']*\)'.*/\1/p" advice)"
   expect_unharmed subject.parlance
   ERR=advice follow_advice
   expect_whole subject.parlance

@@ -16,7 +16,8 @@ expect_recovery() {
   follow_advice
   expect_whole subject.parlance
   expect_unharmed subject.1.parlance
-  rm -r .parlance-segments-*
+  expect_status 0 "$PARLANCE" run -o "$SCRATCH/next" true
+  [[ ! -e $(cat "$SCRATCH/advised") ]] || fail "the segments outlast their recovery"
   expect_listing 'other subject.1.parlance subject.parlance'
 }
 

@@ -63,6 +63,7 @@ finish_paused() {
 follow_advice() {
   local words
   read -ra words < <(sed -n "s/.*'parlance \(merge [^']*\)'.*/\1/p" "$ERR")
+  echo "${words[-1]}" >"$SCRATCH/advised"
   expect_status 0 "$PARLANCE" "${words[@]}"
 }
 

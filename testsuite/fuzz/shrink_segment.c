@@ -21,7 +21,8 @@ static const size_t entry_sizes[] = {[CHUNK_MODULES] = sizeof(struct segment_mod
                                      [CHUNK_PARAMETERS] = sizeof(struct segment_parameter),
                                      [CHUNK_CHANGES] = sizeof(struct segment_change),
                                      [CHUNK_FAMILIES] = sizeof(struct segment_family),
-                                     [CHUNK_EVENTS] = sizeof(struct segment_event)};
+                                     [CHUNK_EVENTS] = sizeof(struct segment_event),
+                                     [CHUNK_MACHINE] = sizeof(struct segment_machine)};
 
 static bool is_wanted(uint32_t kind, const void *entry) {
   static unsigned modules, records[UINT8_MAX + 1][UINT8_MAX + 1];

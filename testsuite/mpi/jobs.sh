@@ -92,7 +92,7 @@ test_a_lost_rank_leaves_its_segments() {
   capture "${MPIRUN[@]}" 2 "$PARLANCE" run "$PING" die
   [[ $STATUS != 0 ]] || fail "the job succeeded"
   expect_match "a rank was lost.*parlance merge -o ping.parlance" "$ERR"
-  [[ -e ping.parlance ]] || expect_status 0 "$PARLANCE" merge -o ping.parlance parlance-segments-*
+  [[ -e ping.parlance ]] || expect_status 0 "$PARLANCE" merge -o ping.parlance "$XDG_STATE_HOME/parlance"
   expect_ball ping.parlance
 }
 
