@@ -33,7 +33,7 @@ struct division {
   const struct wait *wait;
   double scale; /* of the moments' time to the wait's */
   uint64_t left;
-  struct segment_record *latest;
+  struct segment_record *middle; /* the part that holds the middle of the wait */
 };
 
 static void add_part(void *data, struct cause cause, uint64_t time, uint64_t length) {
@@ -43,8 +43,8 @@ static void add_part(void *data, struct cause cause, uint64_t time, uint64_t len
   if (!part) return;
   length = lesser((uint64_t)((double)length * division->scale), division->left);
   part->amount += length;
+  if (division->left > wait->record.amount / 2) division->middle = part;
   division->left -= length;
-  division->latest = part;
   hand_on(wait, cause, time, length);
 }
 
@@ -53,11 +53,11 @@ static void divide(const struct wait *wait, uint64_t seen, bool has_gap) {
   uint64_t length = wait->record.amount;
   struct division division = {wait, has_gap ? 1 : (double)length / (double)seen, length, NULL};
   timeline_visit(wait->period, add_part, &division);
-  struct segment_record *last = division.latest;
-  if (has_gap || !last) last = records_find(wait->records, causes_none(wait->record));
-  if (!last) return;
-  last->amount += division.left;
-  last->events++;
+  struct segment_record *rest = division.middle;
+  if (has_gap || !rest) rest = records_find(wait->records, causes_none(wait->record));
+  if (!rest) return;
+  rest->amount += division.left;
+  (division.middle && division.left <= length / 2 ? division.middle : rest)->events++;
 }
 
 void causes_record(const struct wait *wait) {

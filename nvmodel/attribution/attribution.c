@@ -3,6 +3,7 @@
 
 #include "nvmodel/attribution/counts.h"
 #include "nvmodel/attribution/sizes.h"
+#include "nvmodel/attribution/splits.h"
 #include "nvmodel/attribution/times.h"
 #include "nvmodel/trace/event_rows.h"
 
@@ -23,7 +24,7 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
                        void *receiver) {
   g_autoptr(GHashTable) sizes = sizes_new();
   struct attribution attribution = {
-      process, sizes, naming_new(process, sizes), accesses_new(process), touches_new(), NULL};
+      process, sizes, naming_new(process, sizes), accesses_new(process), touches_new(), NULL, NULL};
   attribution.plain_touches = plain_touches_new(process, attribution.naming);
   unsigned scale = history_scale(process->segment);
   g_autoptr(GArray) threads = list_threads(process->segment);
@@ -34,6 +35,7 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
     thread->costs = costs_new();
     counts_add(&attribution, thread);
   }
+  attribution.splits = splits_new(&attribution, threads);
   for (unsigned i = 0; i < threads->len; i++) {
     struct thread_work *thread = &g_array_index(threads, struct thread_work, i);
     thread->activity = activity_new(process->segment, scale);
@@ -45,10 +47,11 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
     costs_free(thread->costs);
   }
   if (process->trace_output)
-    event_rows_write(&(struct event_source){process, attribution.naming, attribution.touches,
-                                            attribution.plain_touches, end_time});
+    event_rows_write(
+        &(struct event_source){process, attribution.naming, attribution.splits, end_time});
   sizes_finish(sizes);
   accesses_free(attribution.accesses);
+  splits_free(attribution.splits);
   touches_free(attribution.touches);
   plain_touches_free(attribution.plain_touches);
   naming_free(attribution.naming);

@@ -31,7 +31,7 @@ static void add_caused(const struct attribution *attribution, const struct segme
   cost.cause = cause.sas;
   cost.array = naming_context(attribution->naming, record->context);
   if (is_running)
-    splits_add(attribution, &cause, &cost, costs);
+    splits_add(attribution->splits, &cause, &cost, costs);
   else
     costs_add(costs, &cost);
 }

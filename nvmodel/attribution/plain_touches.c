@@ -2,13 +2,19 @@
  * a function stands in for its loops. */
 #include "nvmodel/attribution/plain_touches.h"
 
-/* A function's stalls explain at most this many times as much of other time: one that fills an
- * array is not to blame for a long computation that follows. */
-enum { MOST_EXPLAINED = 3 };
+/* A line's stalls explain far more than a function's: `y[i] = cos(x[i])` seldom stalls. */
+enum { MOST_EXPLAINED_ON_LINE = 50 };
+
+/* From the first sample to the last. */
+struct span {
+  uint32_t first, last;
+};
 
 struct plain_touches {
   GHashTable *of_line, *of_scope; /* struct shares */
   GHashTable *other_time;         /* by the innermost scope that has stalls */
+  GHashTable *other_time_of_line;
+  GHashTable *spans; /* of a scope's stalls, and of a set's other samples */
 };
 
 /* Leaves out the library function that it may end in. NULL unless it is in plain code. */
@@ -17,8 +23,21 @@ static const struct sas *users_part(const struct sas *sas) {
   return sas && sas->scope->is_plain ? sas : NULL;
 }
 
-static size_t other_time_of(const struct plain_touches *touches, const struct noun *scope) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(touches->other_time, scope));
+static size_t time_of(GHashTable *times, const void *key) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(times, key));
+}
+
+static void add_time(GHashTable *times, const void *key, uint64_t time) {
+  g_hash_table_insert(times, (void *)key, GSIZE_TO_POINTER(time_of(times, key) + time));
+}
+
+static void extend_span(GHashTable *spans, const void *key, const struct segment_record *record) {
+  struct span seen = {record->time >> SPAN_BITS, (uint32_t)record->time};
+  struct span *span = g_hash_table_lookup(spans, key);
+  if (span)
+    *span = (struct span){MIN(span->first, seen.first), MAX(span->last, seen.last)};
+  else
+    g_hash_table_insert(spans, (void *)key, g_memdup2(&seen, sizeof seen));
 }
 
 /* A function that is called from several places is given other arrays in each. */
@@ -44,17 +63,18 @@ static void add_array_time(struct plain_touches *touches, const struct segment_r
   const struct sas *sas = users_part(situation.sas);
   if (!sas) return;
   array_mark_inexact(array, USED_WITHOUT_PROBES);
-  /* Memory with no origin is a library's own, such as that of OpenMP's teams. */
-  if (record->detail != SAMPLE_IN_FAULT && (array->is_plain || array->noun->file))
-    add_stall(touches, sas, situation.at, (struct share){array, NULL, (double)record->amount});
+  if (record->detail == SAMPLE_IN_FAULT || !is_programs_array(array)) return;
+  add_stall(touches, sas, situation.at, (struct share){array, NULL, (double)record->amount});
+  extend_span(touches->spans, sas->scope, record);
 }
 
 static void add_other_time(struct plain_touches *touches, const struct segment_record *record,
                            struct situation situation) {
   const struct sas *sas = nearest_stalling(touches, users_part(situation.sas));
-  if (sas && record->detail != SAMPLE_IN_FAULT)
-    g_hash_table_insert(touches->other_time, (void *)sas->scope,
-                        GSIZE_TO_POINTER(other_time_of(touches, sas->scope) + record->amount));
+  if (!sas || record->detail == SAMPLE_IN_FAULT) return;
+  add_time(touches->other_time, sas->scope, record->amount);
+  add_time(touches->other_time_of_line, shares_key_of_line(situation.at), record->amount);
+  extend_span(touches->spans, situation.sas, record);
 }
 
 static void add_samples(struct plain_touches *touches, const struct process *process,
@@ -78,8 +98,9 @@ static void add_samples(struct plain_touches *touches, const struct process *pro
 struct plain_touches *plain_touches_new(const struct process *process,
                                         const struct naming *naming) {
   struct plain_touches *touches = g_new(struct plain_touches, 1);
-  *touches =
-      (struct plain_touches){shares_table_new(), shares_table_new(), g_hash_table_new(NULL, NULL)};
+  *touches = (struct plain_touches){shares_table_new(), shares_table_new(),
+                                    g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                                    g_hash_table_new_full(NULL, NULL, NULL, g_free)};
   add_samples(touches, process, naming, true);
   add_samples(touches, process, naming, false);
   return touches;
@@ -89,22 +110,39 @@ void plain_touches_free(struct plain_touches *touches) {
   g_hash_table_unref(touches->of_line);
   g_hash_table_unref(touches->of_scope);
   g_hash_table_unref(touches->other_time);
+  g_hash_table_unref(touches->other_time_of_line);
+  g_hash_table_unref(touches->spans);
   g_free(touches);
 }
 
-static struct shares *explaining(const struct plain_touches *touches, const struct sas *sas) {
+/* A callee that runs before the stalls or after them is in no loop with them. */
+static bool runs_among_stalls(const struct plain_touches *touches, const struct sas *callee,
+                              const struct noun *scope) {
+  const struct span *own = g_hash_table_lookup(touches->spans, callee);
+  const struct span *stalls = g_hash_table_lookup(touches->spans, scope);
+  if (!own || !stalls) return true;
+  int64_t shared = (int64_t)MIN(own->last, stalls->last) - MAX(own->first, stalls->first);
+  return 2 * shared >= (int64_t)own->last - own->first;
+}
+
+static struct shares *explaining(const struct plain_touches *touches, const struct sas *sas,
+                                 const struct situation *situation) {
   struct shares *of_any_call = g_hash_table_lookup(touches->of_scope, sas->scope);
-  if (of_any_call->weight * MOST_EXPLAINED < (double)other_time_of(touches, sas->scope))
+  if (of_any_call->weight * MOST_EXPLAINED < (double)time_of(touches->other_time, sas->scope))
     return NULL;
+  if (situation->sas != sas && !runs_among_stalls(touches, situation->sas, sas->scope)) return NULL;
   struct shares *of_this_call = g_hash_table_lookup(touches->of_scope, sas);
   return of_this_call ? of_this_call : of_any_call;
 }
 
-struct shares *plain_touches_find(const struct plain_touches *touches,
-                                  const struct situation *situation) {
+struct split plain_touches_find(const struct plain_touches *touches,
+                                const struct situation *situation) {
   const struct sas *sas = nearest_stalling(touches, users_part(situation->sas));
-  if (!sas) return NULL;
-  struct shares *of_line = g_hash_table_lookup(touches->of_line, shares_key_of_line(situation->at));
-  struct shares *of_scope = explaining(touches, sas);
-  return of_line && (situation->in_library || !of_scope) ? of_line : of_scope;
+  if (!sas) return (struct split){0};
+  const void *line = shares_key_of_line(situation->at);
+  struct shares *of_line = g_hash_table_lookup(touches->of_line, line);
+  struct shares *of_scope = explaining(touches, sas, situation);
+  if (of_scope && !(of_line && situation->in_library)) return (struct split){of_scope, 1};
+  return split_by_stalls(of_line, (double)time_of(touches->other_time_of_line, line),
+                         MOST_EXPLAINED_ON_LINE);
 }

@@ -12,8 +12,8 @@ struct plain_touches;
 /* Goes through the process's samples. The arrays that such code uses are marked as inexact. */
 struct plain_touches *plain_touches_new(const struct process *process, const struct naming *naming);
 void plain_touches_free(struct plain_touches *touches);
-/* NULL if the situation is not in such code, or its stalls say too little. */
-struct shares *plain_touches_find(const struct plain_touches *touches,
-                                  const struct situation *situation);
+/* Empty if the situation is not in such code, or its stalls say too little. */
+struct split plain_touches_find(const struct plain_touches *touches,
+                                const struct situation *situation);
 
 #endif

@@ -1,20 +1,236 @@
-/* Splits time by the bytes that its code moves or, in code without probes, by its stalls. */
+/* Time is split by the bytes that its code moves, as far as those can explain it, and else by the
+ * code's stalls. */
 #include "nvmodel/attribution/splits.h"
 
-const struct shares *splits_add(const struct attribution *attribution,
-                                const struct situation *situation, const struct cost *whole,
-                                struct costs *costs) {
-  struct shares *shares =
-      whole->array ? NULL : plain_touches_find(attribution->plain_touches, situation);
-  if (!shares && !whole->array) shares = touches_find(attribution->touches, situation);
-  if (!shares) costs_add(costs, whole);
-  for (unsigned i = 0; shares && i < shares->each->len; i++) {
-    const struct share *share = &g_array_index(shares->each, struct share, i);
-    struct cost part = cost_share(whole, share->weight / shares->weight);
+#include <string.h>
+
+/* In nanoseconds. Time counts in full up to each of these, and not at all from FADE times as much.
+ */
+enum {
+  /* For each iteration of the loop that makes it. The functions of libm take a hundredth of that.
+   */
+  SHORT_CALL = 5000,
+  /* For each byte that the calling line moves. A product of large matrices takes a tenth. */
+  LIBRARY_TIME_PER_BYTE = 250,
+  /* A loop may work out one element for a long time, as for a pixel of a fractal. */
+  LOOP_TIME_PER_BYTE = 20000,
+  FADE = 3,
+};
+
+/* A scope in one call context, or all that a line of it calls in libraries. */
+struct code {
+  const struct sas *sas;
+  uint32_t library_line;
+  double time;       /* with all that it calls */
+  double other_time; /* its own, less the stalls */
+  double repeats;    /* of a loop's or a construct's body */
+};
+
+struct splits {
+  const struct attribution *attribution;
+  GHashTable *codes;
+  GHashTable *stalls;  /* struct shares, by code */
+  GHashTable *repeats; /* by noun, for a context that has no counts of its own */
+  GHashTable *claimed; /* the time that is to be split by each of the struct shares */
+};
+
+static guint hash_code(const void *key) {
+  const struct code *code = key;
+  return code->sas->id * 2654435761U + code->library_line;
+}
+
+static gboolean is_same_code(const void *left, const void *right) {
+  const struct code *a = left, *b = right;
+  return a->sas == b->sas && a->library_line == b->library_line;
+}
+
+static struct code *code_add(struct splits *splits, struct code key) {
+  struct code *code = g_hash_table_lookup(splits->codes, &key);
+  if (!code) g_hash_table_add(splits->codes, code = g_memdup2(&key, sizeof key));
+  return code;
+}
+
+static const struct code *code_find(const struct splits *splits, struct code key) {
+  static const struct code unseen;
+  const struct code *code = g_hash_table_lookup(splits->codes, &key);
+  return code ? code : &unseen;
+}
+
+/* Has no set if there is none but a library's function. */
+static struct code code_of(const struct situation *situation) {
+  const struct sas *sas = situation->sas;
+  if (!situation->in_library) return (struct code){.sas = sas};
+  return (struct code){sas && sas->scope->library ? sas->parent : sas,
+                       .library_line = MAX(situation->at.line, 1)};
+}
+
+static void add_amount(GHashTable *table, const void *key, double amount) {
+  double *sum = g_hash_table_lookup(table, key);
+  if (!sum) g_hash_table_insert(table, (void *)key, sum = g_new0(double, 1));
+  *sum += amount;
+}
+
+static double amount_of(GHashTable *table, const void *key) {
+  const double *sum = g_hash_table_lookup(table, key);
+  return sum ? *sum : 0;
+}
+
+static double part_within(double time, double limit) {
+  return time <= limit ? 1 : time >= FADE * limit ? 0 : (FADE - time / limit) / (FADE - 1);
+}
+
+/* Calls are not counted, so each is taken to be made in every iteration of the loop around it.
+ * Where those were not counted either, there is no telling. */
+static double short_part(const struct splits *splits, const struct sas *caller, double time) {
+  while (caller && !sas_is_loop(caller)) caller = caller->parent;
+  if (!caller) return 1;
+  double repeats = code_find(splits, (struct code){.sas = caller})->repeats;
+  if (repeats == 0) repeats = amount_of(splits->repeats, caller->scope);
+  return repeats == 0 ? 1 : part_within(time, repeats * SHORT_CALL);
+}
+
+/* The nearest loop that touches arrays, as far as all calls on the way from it are short. */
+static struct split by_loop(const struct splits *splits, const struct situation *situation) {
+  const struct sas *owner;
+  struct split split = {touches_of_scopes(splits->attribution->touches, situation->sas, &owner), 1};
+  if (!split.shares) return split;
+  struct code code = code_of(situation);
+  if (code.library_line) split.part = short_part(splits, code.sas, code_find(splits, code)->time);
+  for (const struct sas *sas = code.sas; sas && sas != owner; sas = sas->parent) {
+    if (sas->scope->kind != NOUN_FUNCTION) continue;
+    double time = code_find(splits, (struct code){.sas = sas})->time;
+    split.part = MIN(split.part, short_part(splits, sas->parent, time));
+  }
+  return split;
+}
+
+static struct split limited(const struct splits *splits, struct split split, double time_per_byte) {
+  if (split.shares)
+    split.part *=
+        part_within(amount_of(splits->claimed, split.shares), split.shares->weight * time_per_byte);
+  return split;
+}
+
+static struct shares *of_calling_line(const struct splits *splits,
+                                      const struct situation *situation) {
+  if (!situation->in_library) return NULL;
+  return touches_of_line(splits->attribution->touches, situation->at);
+}
+
+static struct split by_stalls(const struct splits *splits, const struct situation *situation) {
+  const struct code *code = code_find(splits, code_of(situation));
+  return split_by_stalls(g_hash_table_lookup(splits->stalls, code), code->other_time,
+                         MOST_EXPLAINED);
+}
+
+/* What goes before the loop's arrays. A library that stalls much has arrays of its own. */
+static struct split without_loop(const struct splits *splits, const struct situation *situation) {
+  struct split split = plain_touches_find(splits->attribution->plain_touches, situation);
+  if (split.part > 0 || !situation->in_library) return split;
+  split =
+      limited(splits, (struct split){of_calling_line(splits, situation), 1}, LIBRARY_TIME_PER_BYTE);
+  if (split.shares && split.part > 0) return split;
+  split = by_stalls(splits, situation);
+  return split.part == 1 ? split : (struct split){0};
+}
+
+struct split splits_find(const struct splits *splits, const struct situation *situation) {
+  if (!code_of(situation).sas) return (struct split){0};
+  struct split split = without_loop(splits, situation);
+  if (split.part > 0) return split;
+  split = limited(splits, by_loop(splits, situation), LOOP_TIME_PER_BYTE);
+  if (split.shares && split.part > 0) return split;
+  split = by_stalls(splits, situation);
+  return situation->in_library || split.part == 1 ? split : (struct split){0};
+}
+
+/* A worksharing loop's calls of the OpenMP runtime are on the line of its pragma. */
+static void add_repeats(struct splits *splits, const struct cost *cost) {
+  const struct sas *sas = cost->sas;
+  if (!sas || (cost->verb != COST_ITERATES && cost->verb != COST_ENTERS)) return;
+  code_add(splits, (struct code){.sas = sas})->repeats += cost->count;
+  add_amount(splits->repeats, sas->scope, cost->count);
+  if (sas->parent && sas->parent->scope->kind == NOUN_CONSTRUCT &&
+      strstr(sas->parent->scope->name, "for"))
+    code_add(splits, (struct code){.sas = sas->parent})->repeats += cost->count;
+}
+
+struct other_sample {
+  struct situation situation;
+  double time;
+};
+
+static void add_sample(struct splits *splits, const struct segment_record *record, GArray *others) {
+  uint64_t offset = record->offset;
+  struct array *array = naming_sample(splits->attribution->naming, record->context, &offset);
+  struct other_sample sample = {
+      process_at_address(splits->attribution->process, record->node, record->where),
+      (double)record->amount};
+  struct code key = code_of(&sample.situation);
+  if (!key.sas) return;
+  struct code *code = code_add(splits, key);
+  if (key.library_line) code->time += sample.time;
+  for (const struct sas *sas = key.sas; sas; sas = sas->parent)
+    if (sas->scope->kind == NOUN_FUNCTION)
+      code_add(splits, (struct code){.sas = sas})->time += sample.time;
+  if (record->detail == SAMPLE_IN_FAULT || record->detail == SAMPLE_IN_ALLOCATOR) return;
+  if (array) {
+    if (is_programs_array(array))
+      shares_add(splits->stalls, code, (struct share){array, NULL, sample.time});
+    return;
+  }
+  code->other_time += sample.time;
+  const struct shares *of_line = of_calling_line(splits, &sample.situation);
+  if (of_line) add_amount(splits->claimed, of_line, sample.time);
+  g_array_append_val(others, sample);
+}
+
+static void claim_for_loop(struct splits *splits, const struct other_sample *sample) {
+  if (without_loop(splits, &sample->situation).part > 0) return;
+  struct split split = by_loop(splits, &sample->situation);
+  if (split.shares) add_amount(splits->claimed, split.shares, sample->time * split.part);
+}
+
+struct splits *splits_new(const struct attribution *attribution, const GArray *threads) {
+  struct splits *splits = g_new(struct splits, 1);
+  *splits =
+      (struct splits){attribution, g_hash_table_new_full(hash_code, is_same_code, g_free, NULL),
+                      shares_table_new(), g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                      g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  for (unsigned i = 0; i < threads->len; i++) {
+    const GPtrArray *counts = g_array_index(threads, struct thread_work, i).costs->rows;
+    for (unsigned j = 0; j < counts->len; j++) add_repeats(splits, counts->pdata[j]);
+  }
+  g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct other_sample));
+  for (unsigned i = 0; i < attribution->process->segment->records->len; i++) {
+    const struct segment_record *record = record_at(attribution, i);
+    if (record->kind == RECORD_SAMPLE && record->amount) add_sample(splits, record, others);
+  }
+  for (unsigned i = 0; i < others->len; i++)
+    claim_for_loop(splits, &g_array_index(others, struct other_sample, i));
+  return splits;
+}
+
+void splits_free(struct splits *splits) {
+  g_hash_table_unref(splits->codes);
+  g_hash_table_unref(splits->stalls);
+  g_hash_table_unref(splits->repeats);
+  g_hash_table_unref(splits->claimed);
+  g_free(splits);
+}
+
+struct split splits_add(const struct splits *splits, const struct situation *situation,
+                        const struct cost *whole, struct costs *costs) {
+  struct split split = whole->array ? (struct split){0} : splits_find(splits, situation);
+  struct cost rest = cost_share(whole, 1 - split.part);
+  if (split.part < 1) costs_add(costs, &rest);
+  for (unsigned i = 0; split.shares && i < split.shares->each->len; i++) {
+    const struct share *share = &g_array_index(split.shares->each, struct share, i);
+    struct cost part = cost_share(whole, split.part * share->weight / split.shares->weight);
     part.array = share->array;
     part.alias = share->alias;
-    part.among = shares_set(shares, attribution->process->model->arrays);
+    part.among = shares_set(split.shares, splits->attribution->process->model->arrays);
     costs_add(costs, &part);
   }
-  return shares;
+  return split;
 }

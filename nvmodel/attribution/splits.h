@@ -4,10 +4,13 @@
 
 #include "nvmodel/attribution/thread_work.h"
 
-/* Gives a cost that has no array yet to those that `situation` touches, by their bytes. Returns
- * their shares; NULL if it was not split. */
-const struct shares *splits_add(const struct attribution *attribution,
-                                const struct situation *situation, const struct cost *whole,
-                                struct costs *costs);
+/* For `struct thread_work` whose counts have all been added. */
+struct splits *splits_new(const struct attribution *attribution, const GArray *threads);
+void splits_free(struct splits *splits);
+
+struct split splits_find(const struct splits *splits, const struct situation *situation);
+/* Adds a cost, and splits it if it has no array yet. */
+struct split splits_add(const struct splits *splits, const struct situation *situation,
+                        const struct cost *whole, struct costs *costs);
 
 #endif

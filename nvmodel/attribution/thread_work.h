@@ -16,6 +16,7 @@ struct attribution {
   struct accesses *accesses;
   struct touches *touches;
   struct plain_touches *plain_touches;
+  struct splits *splits; /* NULL until all counts are added */
 };
 
 struct thread_work {

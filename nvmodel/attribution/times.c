@@ -15,12 +15,14 @@ static enum cost_verb verb_of_sample(const struct segment_record *record, bool h
   return record->detail == SAMPLE_ON_STACK ? COST_USES_STACK : COST_EXECUTES;
 }
 
-static void note_split(struct activity *activity, uint32_t node, const struct shares *shares,
+static void note_split(struct activity *activity, uint32_t node, struct split split,
                        double seconds) {
-  if (!shares) activity_note_split(activity, node, NULL, seconds);
+  const struct shares *shares = split.shares;
+  if (split.part < 1) activity_note_split(activity, node, NULL, seconds * (1 - split.part));
   for (unsigned i = 0; shares && i < shares->each->len; i++) {
     const struct share *share = &g_array_index(shares->each, struct share, i);
-    activity_note_split(activity, node, share->array, seconds * share->weight / shares->weight);
+    activity_note_split(activity, node, share->array,
+                        seconds * split.part * share->weight / shares->weight);
   }
 }
 
@@ -31,7 +33,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
   uint64_t offset = record->offset;
   struct array *array = naming_sample(attribution->naming, record->context, &offset);
   struct cost cost = cost_in(&situation, verb_of_sample(record, array));
-  const struct shares *shares = NULL;
+  struct split split = {0};
   cost.array = array;
   cost.seconds = record->amount * nanosecond * scale;
   cost.count = record->events;
@@ -41,8 +43,8 @@ static void add_sample(const struct attribution *attribution, const struct segme
   else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
     costs_add(thread->costs, &cost);
   else
-    shares = splits_add(attribution, &situation, &cost, thread->costs);
-  if (!array) note_split(thread->activity, record->node, shares, cost.seconds);
+    split = splits_add(attribution->splits, &situation, &cost, thread->costs);
+  if (!array) note_split(thread->activity, record->node, split, cost.seconds);
   activity_add_span(thread->activity, situation.sas, record);
 }
 

@@ -1,5 +1,4 @@
-/* Sums bytes by array for each line, function, loop and construct. A construct counts as a loop
- * here, since compilers put much of a worksharing loop's code on the line of its pragma. */
+/* Sums bytes by array for each line, function, loop and construct. */
 #include "nvmodel/attribution/touches.h"
 
 /* Each table maps a key to its `struct shares`. The scopes' tables are keyed twice: by set, for one
@@ -70,19 +69,15 @@ static void add_to_scope(GHashTable *table, const struct sas *sas, struct share 
   shares_add(table, sas->scope, share);
 }
 
-static bool is_loop(const struct sas *sas) {
-  return sas->scope->kind == NOUN_LOOP || sas->scope->kind == NOUN_CONSTRUCT;
-}
-
 void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
   const struct sas *sas = situation->sas;
   if (!sas || share.weight <= 0) return;
   shares_add(touches->of_line, shares_key_of_line(situation->at), share);
-  if (!is_loop(sas)) add_to_scope(touches->own, sas, share);
-  while (sas && !is_loop(sas)) sas = sas->parent;
+  if (!sas_is_loop(sas)) add_to_scope(touches->own, sas, share);
+  while (sas && !sas_is_loop(sas)) sas = sas->parent;
   if (!sas) return;
   add_to_scope(touches->own, sas, share);
-  while ((sas = sas->parent) && is_loop(sas)) add_to_scope(touches->nested, sas, share);
+  while ((sas = sas->parent) && sas_is_loop(sas)) add_to_scope(touches->nested, sas, share);
 }
 
 static struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
@@ -93,13 +88,17 @@ static struct shares *of_scope(const struct touches *touches, const struct sas *
   return shares;
 }
 
+struct shares *touches_of_line(const struct touches *touches, struct position at) {
+  return g_hash_table_lookup(touches->of_line, shares_key_of_line(at));
+}
+
 /* A function's accesses outside loops count only for its own time outside loops: one `a[0]` in
  * `main` is not to blame for all that `main` calls. */
-struct shares *touches_find(const struct touches *touches, const struct situation *situation) {
-  struct shares *shares = NULL;
-  if (situation->in_library)
-    shares = g_hash_table_lookup(touches->of_line, shares_key_of_line(situation->at));
-  for (const struct sas *sas = situation->sas; sas && !shares; sas = sas->parent)
-    if (sas == situation->sas || is_loop(sas)) shares = of_scope(touches, sas);
-  return shares;
+struct shares *touches_of_scopes(const struct touches *touches, const struct sas *sas,
+                                 const struct sas **owner) {
+  for (*owner = sas; *owner; *owner = (*owner)->parent) {
+    struct shares *shares = *owner == sas || sas_is_loop(*owner) ? of_scope(touches, *owner) : NULL;
+    if (shares) return shares;
+  }
+  return NULL;
 }

@@ -18,6 +18,34 @@ struct shares {
   const struct array_set *set;
 };
 
+/* `part` of some time goes to `shares`, and the rest to no array. It is zero if they are NULL. */
+struct split {
+  struct shares *shares;
+  double part;
+};
+
+/* Stalls explain at most this many times as much of other time: code that fills an array is not to
+ * blame for a long computation that follows. */
+enum { MOST_EXPLAINED = 3 };
+
+static inline struct split split_by_stalls(struct shares *stalls, double other_time,
+                                           double most_explained) {
+  if (!stalls) return (struct split){0};
+  double explained = stalls->weight * most_explained;
+  return (struct split){stalls, other_time > explained ? explained / other_time : 1};
+}
+
+/* Memory with no origin is a library's own, such as that of OpenMP's teams. */
+static inline bool is_programs_array(const struct array *array) {
+  return array->is_plain || array->noun->file;
+}
+
+/* A construct counts as a loop here, since compilers put much of a worksharing loop's code on the
+ * line of its pragma. */
+static inline bool sas_is_loop(const struct sas *sas) {
+  return sas->scope->kind == NOUN_LOOP || sas->scope->kind == NOUN_CONSTRUCT;
+}
+
 /* Maps any pointers to struct shares. Release it with g_hash_table_unref(). */
 GHashTable *shares_table_new(void);
 const void *shares_key_of_line(struct position at);
@@ -30,7 +58,10 @@ struct touches;
 struct touches *touches_new(void);
 void touches_free(struct touches *touches);
 void touches_add(struct touches *touches, const struct situation *situation, struct share share);
-/* The arrays that time spent in this situation counts for; NULL if none. */
-struct shares *touches_find(const struct touches *touches, const struct situation *situation);
+/* NULL if it touches none. */
+struct shares *touches_of_line(const struct touches *touches, struct position at);
+/* The arrays of the innermost scope that has some, which is `*owner`; NULL if there is none. */
+struct shares *touches_of_scopes(const struct touches *touches, const struct sas *sas,
+                                 const struct sas **owner);
 
 #endif

@@ -64,10 +64,10 @@ static struct traced_thread *thread_with_id(const struct event_writer *writer, u
  * ratio give each of them its share of many samples. */
 static const struct array *array_in_turn(struct event_writer *writer,
                                          const struct situation *situation) {
-  const struct shares *shares = plain_touches_find(writer->source->plain_touches, situation);
-  if (!shares) shares = touches_find(writer->source->touches, situation);
+  struct split split = splits_find(writer->source->splits, situation);
+  const struct shares *shares = split.shares;
   if (!shares) return NULL;
-  double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight;
+  double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight / split.part;
   for (unsigned i = 0; i < shares->each->len; i++) {
     const struct share *share = &g_array_index(shares->each, struct share, i);
     if ((rest -= share->weight) < 0) return share->array;

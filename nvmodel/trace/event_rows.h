@@ -3,14 +3,12 @@
 #define PARLANCE_NVMODEL_TRACE_EVENT_ROWS_H
 
 #include "nvmodel/attribution/naming.h"
-#include "nvmodel/attribution/plain_touches.h"
-#include "nvmodel/attribution/touches.h"
+#include "nvmodel/attribution/splits.h"
 
 struct event_source {
   const struct process *process;
   const struct naming *naming;
-  const struct touches *touches;
-  struct plain_touches *plain_touches;
+  const struct splits *splits;
   uint64_t end_time; /* of the threads that were still running */
 };
 

@@ -3,6 +3,9 @@
 
 #define TIMES "SELECT name, seconds, stall_seconds, wait_seconds FROM arrays ORDER BY line"
 
+/* Accesses that may well take seconds. */
+#define MANY UINT64_C(100000000)
+
 /* main { for { work(); } }   work { for { a, b } helper(); }   helper { } */
 static struct {
   uint32_t main, steps, work, sweep, helper;
@@ -62,8 +65,8 @@ static void loops_on_one_line_stay_apart(void **state G_GNUC_UNUSED) {
 
 static void time_is_split_by_bytes_and_conserved(void **state G_GNUC_UNUSED) {
   build_program();
-  add_count(is.in_steps, is.reads, is.a, 30);
-  add_count(is.in_steps, is.reads, is.b, 10);
+  add_count(is.in_steps, is.reads, is.a, 30 * MANY);
+  add_count(is.in_steps, is.reads, is.b, 10 * MANY);
   add_sample(is.in_sweep, 0, is.b, 2);
   add_sample(is.in_helper, BIAS + 1, 0, 4);
   merge();
@@ -79,8 +82,8 @@ static void the_split_keeps_to_its_call_context(void **state G_GNUC_UNUSED) {
   build_program();
   uint32_t counted = add_node(0, add_call(is.main, 7, "work"));
   uint32_t uncounted = add_node(0, add_call(is.helper, 25, "work"));
-  add_count(is.in_steps, is.reads, is.a, 10);
-  add_count(counted, is.reads, is.b, 10);
+  add_count(is.in_steps, is.reads, is.a, 10 * MANY);
+  add_count(counted, is.reads, is.b, 10 * MANY);
   add_sample(is.in_sweep, 0, 0, 4);
   add_sample(add_node(uncounted, add_call(is.sweep, 12, "sin")), 0, 0, 2);
   merge();
@@ -89,17 +92,76 @@ static void the_split_keeps_to_its_call_context(void **state G_GNUC_UNUSED) {
 
 static void one_access_is_not_blamed_for_all_callees(void **state G_GNUC_UNUSED) {
   build_program();
-  add_count(0, add_site(is.main, 8, VERB_READS, "a"), is.a, 1);
+  add_count(0, add_site(is.main, 8, VERB_READS, "a"), is.a, MANY);
   add_sample(is.in_helper, 0, 0, 4);
   add_sample(add_node(0, add_call(is.main, 8, "memcpy")), BIAS + 1, 0, 1);
   merge();
   assert_rows(TIMES, "(no array) 19 0 0;a 1 0 0;b 0 0 0");
 }
 
+static void add_iterations(uint32_t node, uint32_t loop, uint64_t count) {
+  add_count(node, scope_at(loop)->iterations_gate = new_gate(), 0, count);
+}
+
+static void add_helper_called(uint64_t times) {
+  build_program();
+  add_count(is.in_steps, is.reads, is.a, MANY);
+  add_iterations(is.in_steps, is.sweep, times);
+  add_sample(is.in_helper, 0, 0, 4);
+  add_sample(is.in_sweep, BIAS + 1, 0, 2);
+}
+
+static void a_short_callee_counts_for_its_loop(void **state G_GNUC_UNUSED) {
+  add_helper_called(MANY / 100);
+  merge();
+  assert_rows(TIMES, "(no array) 14 0 0;a 6 0 0;b 0 0 0");
+}
+
+static void a_long_callee_does_not(void **state G_GNUC_UNUSED) {
+  add_helper_called(1000);
+  merge();
+  assert_rows(TIMES, "(no array) 18 0 0;a 2 0 0;b 0 0 0");
+}
+
+static void a_long_call_goes_to_what_it_stalls_on(void **state G_GNUC_UNUSED) {
+  build_program();
+  add_count(is.in_steps, is.reads, is.a, 7);
+  add_iterations(is.in_steps, is.sweep, 7);
+  add_sample(is.in_sweep, BIAS + 1, 0, 8);
+  add_sample(is.in_sweep, BIAS + 2, is.b, 2);
+  merge();
+  assert_rows(TIMES, "(no array) 12 0 0;a 0 0 0;b 8 2 0");
+}
+
+static void a_few_bytes_explain_no_long_loop(void **state G_GNUC_UNUSED) {
+  build_program();
+  add_count(is.in_steps, is.reads, is.a, 7);
+  add_iterations(is.in_steps, is.sweep, MANY);
+  add_sample(is.in_sweep, 0, 0, 8);
+  merge();
+  assert_rows(TIMES, "(no array) 20 0 0;a 0 0 0;b 0 0 0");
+}
+
+static void short_waits_are_shared_among_the_causes_seen_in_them(void **state G_GNUC_UNUSED) {
+  build_program();
+  add_count(is.in_steps, is.reads, is.a, MANY);
+  add_sample(is.in_sweep, 0, 0, 1);
+  struct segment_record seen = {RECORD_CAUSE, .cause_node = is.in_sweep, .object = is.in_steps,
+                                .where = CAUSE_NOT_RUNNING, .amount = 1};
+  add_record(1, seen);
+  seen.context = is.b;
+  seen.amount = 3;
+  add_record(1, seen);
+  add_record(1,
+             (struct segment_record){RECORD_WAIT, .cause_node = is.in_steps, .amount = 8 * SECOND});
+  merge();
+  assert_rows(TIMES, "(no array) 13 0 2;a 1 0 0;b 6 0 6");
+}
+
 static void a_wait_is_suffered_here_and_blamed_there(void **state G_GNUC_UNUSED) {
   build_program();
   uint32_t barrier = add_scope(SCOPE_CONSTRUCT, is.main, "barrier", 8, 8);
-  add_count(is.in_steps, is.reads, is.a, 1);
+  add_count(is.in_steps, is.reads, is.a, MANY);
   add_sample(is.in_sweep, 0, 0, 10);
   add_record(1, (struct segment_record){RECORD_WAIT, .node = add_node(0, add_call(barrier, 8, "")),
                                         .cause_node = is.in_sweep, .amount = 6 * SECOND});
@@ -164,6 +226,11 @@ int main(void) {
       TEST(time_is_split_by_bytes_and_conserved),
       TEST(the_split_keeps_to_its_call_context),
       TEST(one_access_is_not_blamed_for_all_callees),
+      TEST(a_short_callee_counts_for_its_loop),
+      TEST(a_long_callee_does_not),
+      TEST(a_long_call_goes_to_what_it_stalls_on),
+      TEST(a_few_bytes_explain_no_long_loop),
+      TEST(short_waits_are_shared_among_the_causes_seen_in_them),
       TEST(a_wait_is_suffered_here_and_blamed_there),
       TEST(samples_give_way_to_waits),
       TEST(what_was_not_measured_is_null),

@@ -101,16 +101,16 @@ static void faults_are_time_and_no_stall(void **state G_GNUC_UNUSED) {
 
 static void policies_and_names_conserve_time(void **state G_GNUC_UNUSED) {
   build_program();
-  read_with(is.a, "a", PATTERN_SEQUENTIAL, 8, 10);
-  read_with(is.a, "rank", PATTERN_SEQUENTIAL, 8, 20);
-  read_with(is.b, "b", PATTERN_SEQUENTIAL, 8, 10);
+  read_with(is.a, "a", PATTERN_SEQUENTIAL, 8, 10000);
+  read_with(is.a, "rank", PATTERN_SEQUENTIAL, 8, 20000);
+  read_with(is.b, "b", PATTERN_SEQUENTIAL, 8, 10000);
   sample(SAMPLE_UNNAMED_MEMORY, 0, 4, 0);
   sample(SAMPLE_PLAIN, is.b, 1, 0);
   merge();
   assert_rows("SELECT name, seconds FROM merged_arrays ORDER BY 1",
               "(no array) 15;a 0;b 1;{a, b} 4");
   assert_rows("SELECT array, name, function, bytes_read, seconds FROM array_names ORDER BY 1, 2",
-              "a a main 80 1;a rank main 160 2;b b main 80 2");
+              "a a main 80000 1;a rank main 160000 2;b b main 80000 2");
   assert_rows("SELECT what, share FROM coverage ORDER BY 1",
               "named arrays 0.25;off the processor 0.75");
   assert_rows("SELECT named_stall_share FROM run", "0.2");

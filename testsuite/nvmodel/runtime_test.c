@@ -95,7 +95,7 @@ static void waits_have_a_place_and_a_cause(void **state G_GNUC_UNUSED) {
 
 static void an_awaited_array_is_to_blame(void **state G_GNUC_UNUSED) {
   build_program();
-  add_count(0, add_site(is.loop, 5, VERB_READS, "a"), is.a, 10);
+  add_count(0, add_site(is.loop, 5, VERB_READS, "a"), is.a, 1000000);
   add_sample(is.in_loop, 0, 0, 7);
   wait_for(WAIT_LATE_SENDER, is.a, 0, 3);
   merge();
