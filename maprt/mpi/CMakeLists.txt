@@ -24,7 +24,7 @@ foreach(abi package IN ZIP_LISTS abis packages)
     continue()
   endif()
   add_mpi_wrappers(maprt_${abi} ${abi} ${is_first}
-    ${with_counts} completion.c lifetime.c nouns.c operation.c)
+    ${with_counts} completion.c lifetime.c nouns.c operation.c spread.c)
   set(is_first OFF)
 endforeach()
 

@@ -14,6 +14,8 @@ struct parts {
   MPI_Datatype type;
   const count_type *counts;
   const MPI_Datatype *types;
+  const offset_type *places; /* with `types`, these or the next are where the parts lie */
+  const MPI_Aint *far_places;
   const int *ranks; /* that the parts are for, if some may be MPI_PROC_NULL */
 };
 
@@ -27,20 +29,39 @@ static struct buffer part_of(struct parts parts, int rank) {
                          parts.types ? parts.types[rank] : parts.type};
 }
 
+static bool is_for_nobody(struct parts parts, int rank) {
+  return parts.ranks && parts.ranks[rank] == MPI_PROC_NULL;
+}
+
+/* Of parts that have one type. */
 static struct buffer whole_of(struct parts parts, int size) {
-  struct buffer whole = {parts.address, 0, parts.types ? MPI_BYTE : parts.type};
-  for (int rank = 0; rank < size; rank++) {
-    if (parts.ranks && parts.ranks[rank] == MPI_PROC_NULL) continue;
-    struct buffer part = part_of(parts, rank);
-    MPI_Count unit = 1;
-    if (parts.types && part.count) PMPI(Type_size_x)(part.type, &unit);
-    whole.count += part.count * unit;
-  }
+  struct buffer whole = {parts.address, 0, parts.type};
+  for (int rank = 0; rank < size; rank++)
+    if (!is_for_nobody(parts, rank)) whole.count += part_of(parts, rank).count;
   return whole;
 }
 
-static void add(struct operation *operation, enum transfer_kind kind, struct buffer buffer) {
-  operation_add(operation, kind, buffer, -1);
+static struct message *add(struct operation *operation, enum transfer_kind kind,
+                           struct buffer buffer) {
+  return operation_add(operation, kind, buffer, -1);
+}
+
+/* Parts with types of their own may be in different arrays. */
+static void add_parts(struct operation *operation, enum transfer_kind kind, struct parts parts,
+                      int size) {
+  if (!parts.types) {
+    add(operation, kind, whole_of(parts, size));
+    return;
+  }
+  struct spread spread;
+  spread_clear(&spread);
+  for (int rank = 0; rank < size; rank++) {
+    struct buffer part = part_of(parts, rank);
+    MPI_Aint place = parts.places ? parts.places[rank] : parts.far_places[rank];
+    part.address = (void *)((uintptr_t)part.address + (uintptr_t)place);
+    if (!is_for_nobody(parts, rank)) spread_add(&spread, part);
+  }
+  spread_give(&spread, add(operation, kind, (struct buffer){parts.address, 0, MPI_BYTE}));
 }
 
 static bool is_root(const struct channel *channel, int root) {
@@ -82,8 +103,8 @@ static void gather_to_all(struct operation *operation, struct buffer out, struct
 static void exchange(struct operation *operation, struct parts out, struct parts in,
                      MPI_Comm comm) {
   int size = join(operation, comm)->size;
-  add(operation, TRANSFER_SEND, whole_of(out.address == MPI_IN_PLACE ? in : out, size));
-  add(operation, TRANSFER_RECEIVE, whole_of(in, size));
+  add_parts(operation, TRANSFER_SEND, out.address == MPI_IN_PLACE ? in : out, size);
+  add_parts(operation, TRANSFER_RECEIVE, in, size);
 }
 
 static struct buffer operand_of(const void *out, struct buffer in) {
@@ -118,9 +139,11 @@ static void exchange_nearby(struct operation *operation, struct parts out, struc
   struct neighbours neighbours = neighbours_of(comm, join(operation, comm)->rank);
   out.ranks = neighbours.ranks ? neighbours.ranks + neighbours.sources : NULL;
   in.ranks = neighbours.ranks;
-  struct buffer sent = whole_of(out, neighbours.destinations);
-  add(operation, TRANSFER_SEND, is_gather && sent.count ? part_of(out, 0) : sent);
-  add(operation, TRANSFER_RECEIVE, whole_of(in, neighbours.sources));
+  if (is_gather && whole_of(out, neighbours.destinations).count)
+    add(operation, TRANSFER_SEND, part_of(out, 0));
+  else
+    add_parts(operation, TRANSFER_SEND, out, neighbours.destinations);
+  add_parts(operation, TRANSFER_RECEIVE, in, neighbours.sources);
   free(neighbours.ranks);
 }
 
@@ -153,9 +176,13 @@ static void exchange_nearby(struct operation *operation, struct parts out, struc
 #define VARIED_ARGUMENTS(x) x, x##_counts, x##_at, x##_type
 #define VARIED(x) ((struct parts){x, .type = x##_type, .counts = x##_counts})
 #define TYPED_PARAMETERS(x)                                                                        \
-  void *x, const count_type *x##_counts, const void *x##_at, const MPI_Datatype *x##_types
+  void *x, const count_type *x##_counts, const offset_type *x##_at, const MPI_Datatype *x##_types
 #define TYPED_ARGUMENTS(x) x, x##_counts, x##_at, x##_types
-#define TYPED(x) ((struct parts){x, .counts = x##_counts, .types = x##_types})
+#define TYPED(x) ((struct parts){x, .counts = x##_counts, .types = x##_types, .places = x##_at})
+#define FAR_PARAMETERS(x)                                                                          \
+  void *x, const count_type *x##_counts, const MPI_Aint *x##_at, const MPI_Datatype *x##_types
+#define FAR_ARGUMENTS TYPED_ARGUMENTS
+#define FAR(x) ((struct parts){x, .counts = x##_counts, .types = x##_types, .far_places = x##_at})
 
 #define ROOTED(name, immediate, OUT, IN, describe)                                                 \
   COLLECTIVE(name, immediate,                                                                      \
@@ -188,7 +215,7 @@ ROOTLESS(Neighbor_allgather, Ineighbor_allgather, EQUAL, EQUAL, exchange_nearby,
 ROOTLESS(Neighbor_allgatherv, Ineighbor_allgatherv, EQUAL, VARIED, exchange_nearby, true, comm)
 ROOTLESS(Neighbor_alltoall, Ineighbor_alltoall, EQUAL, EQUAL, exchange_nearby, false, comm)
 ROOTLESS(Neighbor_alltoallv, Ineighbor_alltoallv, VARIED, VARIED, exchange_nearby, false, comm)
-ROOTLESS(Neighbor_alltoallw, Ineighbor_alltoallw, TYPED, TYPED, exchange_nearby, false, comm)
+ROOTLESS(Neighbor_alltoallw, Ineighbor_alltoallw, FAR, FAR, exchange_nearby, false, comm)
 REDUCTION(Allreduce, Iallreduce, reduce_to_all(operation, out, ONE(in), false, comm))
 REDUCTION(Scan, Iscan, reduce_to_all(operation, out, ONE(in), false, comm))
 REDUCTION(Exscan, Iexscan, reduce_to_all(operation, out, ONE(in), true, comm))

@@ -18,19 +18,18 @@ struct entry {
   struct memory *memory;
 };
 
-struct rank_list {
-  struct rank_list *next;
-  int count;
-  int ranks[];
+struct copy {
+  struct copy *next;
+  size_t size;
+  unsigned char data[];
 };
 
 static struct bucket {
   _Alignas(CACHE_LINE) bool is_locked;
   uint32_t serials;
   struct entry *first, *vacant;
+  struct copy *copies;
 } buckets[1 << BUCKET_BITS];
-
-static struct rank_list *rank_lists;
 
 /* How often a communicator has been dropped, plus one. */
 static _Alignas(CACHE_LINE) uint64_t era = 1;
@@ -150,16 +149,17 @@ void handles_put_memory(enum handle_kind kind, uintptr_t handle, struct memory *
   put(kind, handle, &(struct request){0}, memory);
 }
 
-const int *handles_intern_ranks(const int *ranks, int count) {
-  size_t size = (size_t)count * sizeof *ranks;
-  struct rank_list *list = LOAD(rank_lists);
-  for (; list; list = list->next)
-    if (list->count == count && memcmp(list->ranks, ranks, size) == 0) return list->ranks;
-  list = malloc(sizeof *list + size);
-  if (!list) return NULL;
-  list->count = count;
-  memcpy(list->ranks, ranks, size);
-  list->next = LOAD(rank_lists);
-  while (!REPLACE(rank_lists, &list->next, list)) continue;
-  return list->ranks;
+const void *handles_intern(const void *data, size_t size) {
+  uintptr_t hash = 0;
+  for (size_t i = 0; i < size; i++) hash = hash * 31 + ((const unsigned char *)data)[i];
+  struct bucket *bucket = lock(hash);
+  struct copy *copy = bucket->copies;
+  while (copy && (copy->size != size || memcmp(copy->data, data, size) != 0)) copy = copy->next;
+  if (!copy && (copy = malloc(sizeof *copy + size))) {
+    *copy = (struct copy){bucket->copies, size};
+    memcpy(copy->data, data, size);
+    bucket->copies = copy;
+  }
+  unlock(bucket);
+  return copy ? copy->data : NULL;
 }

@@ -50,7 +50,7 @@ struct memory;
 struct memory *handles_get_memory(enum handle_kind kind, uintptr_t handle);
 void handles_put_memory(enum handle_kind kind, uintptr_t handle, struct memory *memory);
 
-/* A lasting copy, shared by all equal lists. Null if there is no room. */
-const int *handles_intern_ranks(const int *ranks, int count);
+/* A lasting copy, shared by all that are equal. Null if there is no room. */
+const void *handles_intern(const void *data, size_t size);
 
 #endif

@@ -12,7 +12,7 @@ static const int *job_ranks_of(MPI_Group group, int size) {
   PMPI(Comm_group)(MPI_COMM_WORLD, &world);
   PMPI(Group_translate_ranks)(group, size, ranks, world, ranks + size);
   PMPI(Group_free)(&world);
-  const int *lasting = handles_intern_ranks(ranks + size, size);
+  const int *lasting = handles_intern(ranks + size, (size_t)size * sizeof *ranks);
   free(ranks);
   return lasting;
 }

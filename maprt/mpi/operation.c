@@ -30,20 +30,6 @@ bool operation_return(struct operation *operation, int error) {
   return error == MPI_SUCCESS;
 }
 
-/* A derived type may start far from the buffer's address, which may even be MPI_BOTTOM. */
-struct layout {
-  MPI_Count size;
-  MPI_Count start;
-};
-
-static struct layout ask_layout(MPI_Datatype type) {
-  struct layout layout = {0, 0};
-  MPI_Count extent;
-  PMPI(Type_size_x)(type, &layout.size);
-  PMPI(Type_get_true_extent_x)(type, &layout.start, &extent);
-  return layout;
-}
-
 /* Predefined types are never freed, so their sizes can be kept. They are known by their handles,
  * since asking about a derived type that has large counts is an error. */
 static bool is_common(MPI_Datatype type) {
@@ -61,18 +47,18 @@ static _Thread_local struct {
 
 bool operation_knows_type(MPI_Datatype type) { return latest.type == type && latest.size; }
 
-static struct layout layout_of(MPI_Datatype type) {
-  if (LIKELY(operation_knows_type(type))) return (struct layout){latest.size, 0};
-  struct layout layout = ask_layout(type);
-  if (is_common(type)) latest.type = type, latest.size = layout.size;
-  return layout;
-}
-
 static void measure(struct message *message, struct buffer buffer) {
-  struct layout layout = buffer.count > 0 ? layout_of(buffer.type) : (struct layout){0, 0};
-  message->bytes = (uint64_t)layout.size * (uint64_t)buffer.count;
-  message->context =
-      call_context((const void *)((uintptr_t)buffer.address + (uintptr_t)layout.start));
+  if (buffer.count <= 0 || LIKELY(operation_knows_type(buffer.type))) {
+    message->bytes = buffer.count > 0 ? (uint64_t)latest.size * (uint64_t)buffer.count : 0;
+    message->context = call_context(buffer.address);
+    return;
+  }
+  struct spread spread;
+  spread_clear(&spread);
+  spread_add(&spread, buffer);
+  spread_give(&spread, message);
+  if (is_common(buffer.type))
+    latest.type = buffer.type, latest.size = (MPI_Count)message->bytes / buffer.count;
 }
 
 struct message *operation_add(struct operation *operation, enum transfer_kind kind,

@@ -4,6 +4,7 @@
 #define PARLANCE_MAPRT_MPI_OPERATION_H
 
 #include "maprt/mpi/nouns.h"
+#include "maprt/mpi/spread.h"
 
 struct operation {
   struct call call;
@@ -12,12 +13,6 @@ struct operation {
   struct request work;        /* its messages and its channel */
   const MPI_Request *request; /* if the work goes on after the call */
   const MPI_Status *status;
-};
-
-struct buffer {
-  const void *address;
-  MPI_Count count;
-  MPI_Datatype type;
 };
 
 /* Returns false if the call is not to be measured. Otherwise the next two must follow. */

@@ -35,9 +35,31 @@ static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
                                               .object = message->object, .where = message->peer});
 }
 
-static FAST_PATH void count(struct segment_record *transfer, const struct message *message) {
+/* Returns the bytes that are left for the message's own array. */
+static SLOW_PATH uint64_t count_other_arrays(struct thread *thread, const struct message *message,
+                                             uint32_t node) {
+  const struct spread *spread = message->spread;
+  struct message part = *message;
+  uint64_t rest = message->bytes;
+  for (uint64_t i = 0; i < spread->count; i++) {
+    part.context = (uint32_t)spread->portions[i].context;
+    struct segment_record *transfer =
+        part.context == message->context ? NULL : transfer_of(thread, &part, node);
+    if (!transfer) continue;
+    uint64_t bytes = (uint64_t)((unsigned __int128)message->bytes * spread->portions[i].weight /
+                                spread->total_weight);
+    transfer->amount += bytes;
+    rest -= bytes;
+  }
+  return rest;
+}
+
+static FAST_PATH void count(struct thread *thread, struct segment_record *transfer,
+                            const struct message *message) {
   transfer->events++;
-  transfer->amount += message->bytes;
+  transfer->amount += UNLIKELY(message->spread)
+                          ? count_other_arrays(thread, message, transfer->node)
+                          : message->bytes;
 }
 
 static FAST_PATH void note_moment(struct thread *thread, const struct message *message,
@@ -77,7 +99,7 @@ void timing_count(const struct message *message, uint32_t node) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   struct segment_record *transfer = transfer_of(thread, message, node);
-  if (transfer) count(transfer, message);
+  if (transfer) count(thread, transfer, message);
   if (is_tracing()) trace_message(thread, message, node);
   runtime_leave();
 }
@@ -133,7 +155,7 @@ static FAST_PATH void complete(const struct message *message, struct spell spell
   struct segment_record *transfer = transfer_of(thread, message, spell.node);
   if (is_tracing() && is_uncounted) trace_message(thread, message, spell.node);
   if (transfer) {
-    if (is_uncounted) count(transfer, message);
+    if (is_uncounted) count(thread, transfer, message);
     if (message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
       add_work(thread, transfer, message, spell);
     else

@@ -4,6 +4,16 @@
 
 #include "maprt/calls.h"
 
+enum { MOST_SPREAD = 32 };
+
+/* How a buffer divides among several arrays. */
+struct spread {
+  uint64_t count, total_weight;
+  struct portion {
+    uint64_t context, weight;
+  } portions[MOST_SPREAD];
+};
+
 /* One buffer's part in a call. */
 struct message {
   enum transfer_kind kind;
@@ -13,6 +23,8 @@ struct message {
   uint32_t peer;
   bool awaits_status; /* its size, and its peer if that is zero, are known only at its end */
   uint64_t bytes;
+  /* Null for one array. Otherwise `context`, the largest of them, takes the call and its time. */
+  const struct spread *spread;
 };
 
 /* Time spent under `node`, for a message that was set off under `cause_node`. */

@@ -258,7 +258,7 @@ static void each_thread_gets_an_entry_and_leaves_its_state(void **state) {
 static void use_handles(unsigned me, unsigned round) {
   uintptr_t handle = round % 64 * THREADS + me;
   int ranks[] = {(int)round % 8, 1};
-  struct channel channel = {.name = round, .job_ranks = handles_intern_ranks(ranks, 2)};
+  struct channel channel = {.name = round, .job_ranks = handles_intern(ranks, sizeof ranks)};
   handles_put_channel(HANDLE_COMMUNICATOR, handle, &channel);
   expect(handles_get_channel(HANDLE_COMMUNICATOR, handle, &channel) && channel.name == round);
   expect(channel.job_ranks[0] == ranks[0]);

@@ -23,6 +23,20 @@ varied_out 8 0 0
 END
 }
 
+test_a_message_is_divided_among_its_arrays() {
+  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/joined.c" -o joined
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./joined
+  expect_bytes joined.parlance <<'END'
+east 0 40 0
+ids 28 28 0
+north 48 0 0
+south 80 0 0
+west 0 24 0
+x 80 120 0
+y 40 64 0
+END
+}
+
 test_the_calls_of_mpi_4_count() {
   [[ $MPI == mpich ]] || skip "Open MPI 4 lacks them"
   "$PARLANCE" "$MPICC" -O1 "$HERE/programs/large.c" -o large
