@@ -134,6 +134,7 @@ static void sum_up(struct merge *merge, const struct segment_file *segment) {
   steered_add(&merge->steered, segment, end_of(merge, header));
   merge->tally.cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
   merge->tally.lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
+  merge->tally.lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
   merge->tally.samples += sampling_of(segment).samples;
   for (int kind = 0; kind < LOSS_KINDS; kind++) merge->tally.losses[kind] += header->losses[kind];
 }

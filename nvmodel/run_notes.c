@@ -96,6 +96,11 @@ void run_notes_add(const struct run_tally *tally, const struct run_facts *facts,
     notes_add(notes, NOTE_PARTLY_MEASURED,
               "The search counted only in the costly functions, and their counts are scaled up to "
               "the whole run; what other functions read and wrote is missing.");
+  if (tally->lacks_waits)
+    notes_add(notes, NOTE_NO_WAITS,
+              "Waits were not measured, and spinning counts as work: an OpenMP runtime has another "
+              "tool, has OMP_TOOL=disabled, or is linked statically into a stripped file. Run "
+              "without these.");
   note_losses(tally, notes);
   if (!facts->is_running || tally->samples >= FEW_SAMPLES) note_sampling(tally, notes);
 }

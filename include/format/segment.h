@@ -38,6 +38,7 @@ enum segment_flag {
   SEGMENT_ENDED = 1, /* the process reached exit or exec, so that no count is pending */
   SEGMENT_MEASURES_STALLS = 2,
   SEGMENT_TRACED = 4,
+  SEGMENT_LACKS_WAITS = 8, /* an OpenMP runtime ran threads, and did not report on them */
 };
 
 struct segment_header {

@@ -20,6 +20,7 @@ static const struct basis {
     {"stall_samples", "stalls", NULL},    {"page_faults", "faults", NULL},
     {"bytes_read", "bytes", NULL},        {"bytes_written", "bytes", NULL},
     {"entries", "bytes", NULL},           {"iterations", "bytes", NULL},
+    {"wait_seconds", "waits", NULL},
 };
 
 static struct basis basis_of(const char *metric) {

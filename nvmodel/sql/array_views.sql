@@ -48,7 +48,7 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
   iif(n.id, a.inexact_because IS NULL, NULL) AS exact,
   coalesce(t.seconds, 0.0) * m.time AS seconds,
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
-  coalesce(t.wait_seconds, 0.0) AS wait_seconds,
+  coalesce(t.wait_seconds, 0.0) * m.waits AS wait_seconds,
   CAST(round(coalesce(t.page_faults, 0)) AS INTEGER) * m.faults AS page_faults,
   coalesce(t.io_bytes, 0) AS io_bytes, coalesce(t.sent_bytes, 0) AS sent_bytes,
   coalesce(t.received_bytes, 0) AS received_bytes,
@@ -105,7 +105,8 @@ SELECT name, file, line, size_bytes, bytes_read, bytes_written, exact, own_secon
 FROM kept
 UNION ALL
 SELECT s.name, NULL, NULL, NULL, NULL, NULL, NULL, total(seconds) * m.time, 0.0 * m.stalls,
-  total(wait_seconds), NULL, NULL, NULL, NULL, CAST(round(total(samples)) AS INTEGER), NULL, NULL,
+  total(wait_seconds) * m.waits, NULL, NULL, NULL, NULL,
+  CAST(round(total(samples)) AS INTEGER), NULL, NULL,
   NULL, NULL, NULL, NULL, NULL, NULL,
   iif(total(wait_seconds) >= 0.4 * total(seconds), 'waiting', iif(m.stalls, 'arithmetic', NULL)),
   0.0 * m.time, 0.0 * m.time, NULL, NULL, 0,
@@ -133,7 +134,8 @@ GROUP BY c.array, c.field;
 CREATE VIEW array_loops AS
 SELECT n.name AS array, f.path AS file, l.line, fn.name AS function,
   t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
-  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds,
+  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds,
+  t.wait_seconds * m.waits AS wait_seconds,
   CAST(round(t.samples) AS INTEGER) AS samples,
   CAST(round(t.stall_samples) AS INTEGER) AS stall_samples,
   CAST(round(t.page_faults) AS INTEGER) * m.faults AS page_faults,
@@ -169,7 +171,7 @@ SELECT n.name AS array, a.name, fn.name AS function, f.path AS file,
   min(iif(bytes_read + bytes_written AND c.file = fn.file, c.line, NULL)) AS line,
   CAST(total(bytes_read) AS INTEGER) AS bytes_read,
   CAST(total(bytes_written) AS INTEGER) AS bytes_written, total(seconds) * m.time AS seconds,
-  total(stall_seconds) * m.stalls AS stall_seconds, total(wait_seconds) AS wait_seconds,
+  total(stall_seconds) * m.stalls AS stall_seconds, total(wait_seconds) * m.waits AS wait_seconds,
   CAST(round(total(samples)) AS INTEGER) AS samples
 FROM metrics c CROSS JOIN measured m
 JOIN alias a ON a.id = c.alias

@@ -63,7 +63,8 @@ CREATE VIEW declared AS
 SELECT n.kind, n.sentence_level AS level, n.sentence_verb AS verb, n.name,
   t.seconds * m.time AS seconds,
   t.self_seconds * m.time AS self_seconds, t.stall_seconds * m.stalls AS stall_seconds,
-  t.wait_seconds, t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
+  t.wait_seconds * m.waits AS wait_seconds,
+  t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
   t.io_bytes, t.sent_bytes, t.received_bytes, t.samples
 FROM declared_total t CROSS JOIN measured m JOIN noun n ON n.id = t.noun;
 

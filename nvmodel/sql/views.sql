@@ -93,6 +93,7 @@ CREATE VIEW measured AS
 SELECT iif(t.samples OR 0.9 * t.thread_seconds <
     (SELECT total(seconds) FROM verb_total WHERE verb <> 'is unsampled'), 1, NULL) AS time,
   iif(t.samples AND l.stalls_measured, 1, NULL) AS stalls,
+  iif(EXISTS (SELECT 1 FROM note WHERE kind = 'no-waits'), NULL, 1) AS waits,
   iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes,
   EXISTS (SELECT 1 FROM note WHERE kind = 'partly-measured') AS partly
 FROM launch l, run_total t;
@@ -105,7 +106,7 @@ SELECT n.id, n.kind, n.name, f.path AS file, n.line, n.last_line, fn.name AS fun
   iif(n.counts_entries OR n.counts_iterations, m.ended AND NOT t.estimated AND NOT m.partly, NULL)
     AS exact,
   t.seconds * m.time AS seconds, t.self_seconds * m.time AS self_seconds,
-  t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds,
+  t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds * m.waits AS wait_seconds,
   CAST(round(t.samples) AS INTEGER) AS samples
 FROM scope_total t CROSS JOIN measured m
 JOIN noun n ON n.id = t.noun
@@ -127,7 +128,7 @@ SELECT name, file, line, seconds, self_seconds, stall_seconds, wait_seconds, lib
 FROM scopes WHERE kind = 'function';
 
 CREATE VIEW threads AS
-SELECT p.rank, h.number AS thread, h.seconds, coalesce(t.wait_seconds, 0.0) AS wait_seconds,
+SELECT p.rank, h.number AS thread, h.seconds, coalesce(t.wait_seconds, 0.0) * m.waits AS wait_seconds,
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
   coalesce(t.unsampled_seconds, 0.0) AS unsampled_seconds,
   CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples, p.pid, p.program,
@@ -139,7 +140,7 @@ LEFT JOIN thread_total t ON t.thread = h.id;
 -- A line's seconds are its own, with those of the library code that it calls.
 CREATE VIEW lines AS
 SELECT f.path AS file, t.line, total(t.seconds) * m.time AS seconds,
-  total(t.stall_seconds) * m.stalls AS stall_seconds, total(t.wait_seconds) AS wait_seconds,
+  total(t.stall_seconds) * m.stalls AS stall_seconds, total(t.wait_seconds) * m.waits AS wait_seconds,
   CAST(total(t.bytes_read) AS INTEGER) * m.bytes AS bytes_read,
   CAST(total(t.bytes_written) AS INTEGER) * m.bytes AS bytes_written,
   CAST(round(total(t.samples)) AS INTEGER) AS samples
@@ -149,7 +150,8 @@ WHERE t.line IS NOT NULL GROUP BY t.file, t.line;
 CREATE VIEW line_arrays AS
 SELECT f.path AS file, t.line, n.name AS array, t.bytes_read * m.bytes AS bytes_read,
   t.bytes_written * m.bytes AS bytes_written, a.inexact_because IS NULL AS exact,
-  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds
+  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds,
+  t.wait_seconds * m.waits AS wait_seconds
 FROM line_total t CROSS JOIN measured m
 JOIN file f ON f.id = t.file
 JOIN noun n ON n.id = t.array
