@@ -13,7 +13,7 @@ HERE=$(cd "$(dirname "$0")" && pwd)
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PARLANCE=${PARLANCE:-$ROOT/build/bin/parlance}
 SCRATCH=$(mktemp -d)
-export HERE ROOT PARLANCE OMP_NUM_THREADS=2 LC_ALL=C.UTF-8
+export HERE ROOT PARLANCE OMP_NUM_THREADS=2 LC_ALL=C.UTF-8 XDG_DATA_HOME=$SCRATCH/data
 export XDG_STATE_HOME=$SCRATCH/state
 unset COLUMNS NO_COLOR
 trap 'chmod -R u+rwx "$SCRATCH"; rm -rf "$SCRATCH"' EXIT

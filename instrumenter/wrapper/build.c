@@ -1,88 +1,77 @@
-/* `parlance build`: runs a command with shims for the compilers first on PATH.
- *
- * CMake and configure write a compiler's full path into the build tree, so the shims must outlive
- * the command. They live in the user's cache, in a folder named after what it holds. */
+/* `parlance build`: runs a command with shims for the compilers first on PATH. */
 #include "instrumenter/wrapper/wrapper.h"
 
 #include "instrumenter/wrapper/journal.h"
 #include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/shims.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { STATUS_USAGE = 2, FOLDER_NAME_LENGTH = 16 };
+enum { STATUS_USAGE = 2 };
 
-static void find_compilers_in(const char *folder, GHashTable *names) {
-  g_autoptr(GDir) entries = g_dir_open(*folder ? folder : ".", 0, NULL);
-  for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
-    g_autofree char *path = g_build_filename(*folder ? folder : ".", name, NULL);
-    if (compiler_deserves_shim(name) && access(path, X_OK) == 0)
-      g_hash_table_add(names, g_strdup(name));
-  }
+static int compare_names(const void *left, const void *right, G_GNUC_UNUSED void *data) {
+  return strcmp(left, right);
 }
 
-static int compare_names(const void *left, const void *right) {
-  return strcmp(*(char *const *)left, *(char *const *)right);
+/* A link to Parlance is no compiler, whatever its name. */
+static bool needs_shim(const char *path) {
+  return compiler_deserves_shim(strrchr(path, '/') + 1) && access(path, X_OK) == 0 &&
+         !g_file_test(path, G_FILE_TEST_IS_DIR) && !compiler_is_parlance(path);
+}
+
+static void find_compilers_in(const char *folder, GTree *by_name) {
+  g_autofree char *here = g_get_current_dir();
+  g_autofree char *absolute = g_build_filename(*folder == '/' ? "/" : here, folder, NULL);
+  g_autoptr(GDir) entries = g_dir_open(absolute, 0, NULL);
+  for (const char *name = NULL; entries && (name = g_dir_read_name(entries));) {
+    g_autofree char *path = g_build_filename(absolute, name, NULL);
+    if (!g_tree_lookup(by_name, name) && needs_shim(path))
+      g_tree_insert(by_name, g_strdup(name), g_steal_pointer(&path));
+  }
 }
 
 /* Only compilers that exist get a shim, or a configure script would find ones that do not. */
 static char **find_compilers(const char *path) {
-  g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr(GTree) by_name = g_tree_new_full(compare_names, NULL, g_free, g_free);
   g_auto(GStrv) folders = g_strsplit(path, ":", 0);
-  for (char **folder = folders; *folder; folder++) find_compilers_in(*folder, names);
-  guint count = 0;
-  g_autofree gpointer *keys = g_hash_table_get_keys_as_array(names, &count);
-  qsort((void *)keys, count, sizeof *keys, compare_names);
-  return g_strdupv((char **)keys);
+  for (char **folder = folders; *folder; folder++) find_compilers_in(*folder, by_name);
+  g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+  for (GTreeNode *node = g_tree_node_first(by_name); node; node = g_tree_node_next(node))
+    g_strv_builder_add(paths, g_tree_node_value(node));
+  return g_strv_builder_end(paths);
 }
 
-/* Builds that run at the same time may fill the same folder. */
-static bool fill_shim_folder(const char *folder, char **names, const char *self) {
-  g_autofree char *mark = g_build_filename(folder, SHIM_FOLDER_MARK, NULL);
-  if (strchr(folder, ':') || g_mkdir_with_parents(folder, ACCESSPERMS) != 0 ||
-      !scratch_write(mark, "", 0))
-    return false;
-  for (; *names; names++) {
-    g_autofree char *shim = g_build_filename(folder, *names, NULL);
-    if (symlink(self, shim) != 0 && access(shim, X_OK) != 0) return false;
-  }
-  return true;
+/* Environment modules and Conda name compilers by their full paths. One that is not also on PATH is
+ * left as it is, since builds look for its tools beside it. */
+static void shim_variable(const char *name, char *const *compilers, const char *shims) {
+  const char *value = g_getenv(name) ? g_getenv(name) : "";
+  g_autofree char *compiler = g_strndup(value, strcspn(value, " \t"));
+  if (!g_strv_contains((const char *const *)compilers, compiler)) return;
+  g_autofree char *shimmed =
+      g_strconcat(shims, strrchr(compiler, '/'), value + strlen(compiler), NULL);
+  g_setenv(name, shimmed, TRUE);
 }
 
-static char *make_shims(const char *path, const char *scratch) {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-  if (!self) return NULL;
-  g_auto(GStrv) names = find_compilers(path);
-  g_autofree char *list = g_strjoinv(" ", names);
-  g_autofree char *contents = g_strconcat(self, " ", list, NULL);
-  g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, contents, -1);
-  hash[FOLDER_NAME_LENGTH] = '\0';
-  g_autofree char *lasting = g_build_filename(g_get_user_cache_dir(), "parlance", hash, NULL);
-  if (g_path_is_absolute(lasting) && fill_shim_folder(lasting, names, self))
-    return g_steal_pointer(&lasting);
-  g_autofree char *passing = g_build_filename(scratch, "shims", NULL);
-  if (!fill_shim_folder(passing, names, self)) return NULL;
-  (void)fprintf(stderr,
-                "parlance: cannot write %s, so a compiler path that this build records will not "
-                "last; set XDG_CACHE_HOME\n",
-                lasting);
-  return g_steal_pointer(&passing);
-}
-
-static bool prepare_environment(const char *scratch, const char *journal) {
+static bool install_shims(void) {
   const char *old_path = g_getenv("PATH") ? g_getenv("PATH") : "/usr/bin:/bin";
-  g_autofree char *shims = make_shims(old_path, scratch);
-  if (!shims || !scratch_write(journal, "", 0)) return false;
+  g_auto(GStrv) compilers = find_compilers(old_path);
+  g_autofree char *shims = shims_make(compilers);
+  if (!shims) return false;
   g_autofree char *path = g_strconcat(shims, ":", old_path, NULL);
-  return g_setenv("PATH", path, TRUE) && g_setenv(JOURNAL_VARIABLE, journal, TRUE);
+  shim_variable("CC", compilers, shims);
+  shim_variable("CXX", compilers, shims);
+  shim_variable("FC", compilers, shims);
+  return g_setenv("PATH", path, TRUE);
 }
 
 static bool run_build(char **argv, const char *scratch) {
   g_autofree char *journal = g_build_filename(scratch, "journal", NULL);
-  if (!prepare_environment(scratch, journal) || !process_start_command(argv, NULL)) return false;
+  if (!scratch_write(journal, "", 0) || !g_setenv(JOURNAL_VARIABLE, journal, TRUE) ||
+      !process_start_command(argv, NULL))
+    return false;
   journal_print_summary(journal, process_finish_command());
   return true;
 }
@@ -91,6 +80,12 @@ int wrapper_build(int argc, char **argv) {
   if (argc < 1) {
     (void)fputs("parlance: no command to build with; try `parlance build make`\n", stderr);
     return STATUS_USAGE;
+  }
+  if (!install_shims()) {
+    (void)fputs("parlance: found no folder for the compilers' shims; set XDG_DATA_HOME to one of "
+                "your own that can hold programs\n",
+                stderr);
+    return EXIT_FAILURE;
   }
   process_hold_signals();
   g_autofree char *scratch = scratch_create(NULL);

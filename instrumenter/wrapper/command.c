@@ -59,12 +59,26 @@ static void add_input(struct command *command, const char *word, const char *lan
   add(command, (struct argument){word, kind, TO_LINK, language});
 }
 
+/* The compiler proper gets these words too, and obeys `-Xpreprocessor -fopenmp`. But no driver
+ * passes them on when its input is preprocessed. */
+static void share_with_compiler(struct command *command, const char *word) {
+  if (g_str_has_prefix(word, "-fopenmp") || g_str_has_prefix(word, "-std="))
+    add(command, (struct argument){word, ARGUMENT_FLAG, TO_COMPILE, NULL});
+}
+
+static void add_preprocessor_word(struct command *command, const char *word) {
+  if (g_str_has_prefix(word, "-M"))
+    refuse(command, "-Xpreprocessor -M", "give dependency flags directly, or with -Wp");
+  share_with_compiler(command, word);
+}
+
 /* `-Wp,-DNDEBUG,-MD,main.d`: here, unlike elsewhere, -MD and -MMD take a file. */
 static void add_preprocessor_list(struct command *command, const char *list) {
   g_auto(GStrv) words = g_strsplit(list, ",", 0);
   g_autoptr(GString) kept = g_string_new("-Wp");
   for (char **at = words; *at;) {
     struct flag_match match = flag_find(at);
+    share_with_compiler(command, *at);
     size_t count = IS_ONE_OF(*at, "-MD", "-MMD") && at[1] ? 2 : match.word_count;
     for (; count; count--, at++)
       if (match.flag->routes & TO_PREPROCESS) g_string_append_printf(kept, ",%s", *at);
@@ -79,11 +93,29 @@ static void map_working_folder(struct command *command, const char *name) {
   g_ptr_array_add(command->prefix_maps, (char *)keep(command, map));
 }
 
+/* A mapper may also be a program or a connection, which would then get two compilers at once. */
+static void add_module_mapper(struct command *command, const char *mapper) {
+  g_autofree char *file = g_strndup(mapper, strcspn(mapper, "?"));
+  command->allows_modules = true;
+  if (!g_file_test(file, G_FILE_TEST_IS_REGULAR))
+    refuse(command, "-fmodule-mapper", "a mapper that is no file can be asked only once");
+}
+
+static bool is_working_folder(const char *path) {
+  struct stat named, here;
+  return stat(path, &named) == 0 && stat(".", &here) == 0 && named.st_dev == here.st_dev &&
+         named.st_ino == here.st_ino;
+}
+
 static void take_effect(struct command *command, enum flag_effect effect, const char *value,
                         const char **language) {
   switch (effect) {
   case EFFECT_NONE: break;
   case EFFECT_NO_CODE: command->makes_code = false; break;
+  case EFFECT_ONLY_PREPROCESS:
+    command->makes_code = false;
+    command->preprocesses = true;
+    break;
   case EFFECT_NO_LINK: command->links = false; break;
   case EFFECT_OUTPUT: command->output = value; break;
   case EFFECT_LANGUAGE: *language = strcmp(value, "none") == 0 ? NULL : value; break;
@@ -95,21 +127,34 @@ static void take_effect(struct command *command, enum flag_effect effect, const 
   case EFFECT_PORTABLE: command->needs_portable_probes = true; break;
   case EFFECT_PREFIX_MAP: g_ptr_array_add(command->prefix_maps, (char *)value); break;
   case EFFECT_FOLDER: map_working_folder(command, value); break;
+  case EFFECT_OTHER_FOLDER: command->makes_code &= is_working_folder(value); break;
+  case EFFECT_MODULES: command->allows_modules = true; break;
+  case EFFECT_MODULE_MAPPER: add_module_mapper(command, value); break;
+  case EFFECT_PREPROCESSOR_WORD: add_preprocessor_word(command, value); break;
   case EFFECT_PREPROCESSOR_LIST: add_preprocessor_list(command, value); break;
   }
 }
 
+/* No table has every vendor's flags. A word after one that names no file cannot be an input. */
+static bool is_stray_value(const char *word) {
+  struct stat file;
+  return word && *word != '-' && kind_of_file(word) == ARGUMENT_OTHER_SOURCE &&
+         (stat(word, &file) != 0 || S_ISDIR(file.st_mode));
+}
+
 /* Returns the number of words that it took. */
-static size_t add_flag(struct command *command, char *const *words, const char **language) {
+static size_t add_flag(struct command *command, char **words, const char **language) {
+  char *usual = flag_respell(words[0]);
+  if (usual) g_free(words[0]);
+  if (usual) words[0] = usual;
   struct flag_match match = flag_find(words);
   const struct flag *flag = match.flag;
   if (!match.value) {
     command->makes_code = false;
     return match.word_count;
   }
+  if (flag->shape == SHAPE_PREFIX && is_stray_value(words[1])) match.word_count++;
   if (flag->refusal) refuse(command, words[0], flag->refusal);
-  if (IS_ONE_OF(flag->name, "-Xpreprocessor") && g_str_has_prefix(match.value, "-M"))
-    refuse(command, "-Xpreprocessor -M", "give dependency flags directly, or with -Wp");
   if (flag->routes & TO_SIDE_FILES) command->has_side_files = true;
   take_effect(command, flag->effect, keep(command, match.value), language);
   for (size_t i = 0; i < match.word_count; i++)

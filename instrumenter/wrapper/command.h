@@ -31,7 +31,9 @@ struct command {
   const char *output;  /* NULL without -o */
   const char *refusal; /* why no source of it can be instrumented, or NULL */
   bool makes_code;     /* and is well formed */
+  bool preprocesses;   /* and does no more */
   bool links;
+  bool allows_modules;
   bool has_debug_info;
   bool has_side_files;
   bool has_seed;

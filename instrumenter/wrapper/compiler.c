@@ -30,7 +30,8 @@ bool compiler_deserves_shim(const char *name) {
     return false;
   return !g_str_has_prefix(name, OWN_PREFIX) &&
          matches("^((.+-)?(gcc|gfortran|cc|[gc]\\+\\+|clang(\\+\\+)?)(-[0-9.]+)?|c89|c99|ic(x|px)|"
-                 "mpi(f90|fort|cc|CC|cxx|c\\+\\+)(\\.[a-z]+)?)$",
+                 "amdclang(\\+\\+)?|craycc|(cray)?CC|mpi(f90|fort|cc|CC|cxx|c\\+\\+|icx|icpx)(\\.["
+                 "a-z]+)?)$",
                  name);
 }
 
@@ -53,12 +54,16 @@ static bool is_shim_folder(const char *folder) {
   return access(mark, F_OK) == 0;
 }
 
-static bool is_parlance(const char *path) {
+static bool is_this_program(const char *path) {
   struct stat file;
   struct stat self;
+  return stat(path, &file) == 0 && stat("/proc/self/exe", &self) == 0 &&
+         file.st_dev == self.st_dev && file.st_ino == self.st_ino;
+}
+
+bool compiler_is_parlance(const char *path) {
   g_autofree char *folder = g_path_get_dirname(path);
-  return is_shim_folder(folder) || (stat(path, &file) == 0 && stat("/proc/self/exe", &self) == 0 &&
-                                    file.st_dev == self.st_dev && file.st_ino == self.st_ino);
+  return is_shim_folder(folder) || is_this_program(path);
 }
 
 static bool is_link_to_launcher(const char *path) {
@@ -86,7 +91,7 @@ static char *search_path(const char *name, bool is_nested) {
   for (char **folder = folders; *folder; folder++) {
     g_autofree char *path = g_build_filename(**folder ? *folder : ".", name, NULL);
     if (access(path, X_OK) != 0 || g_file_test(path, G_FILE_TEST_IS_DIR)) continue;
-    if (!is_parlance(path) && !(is_nested && is_link_to_launcher(path)))
+    if (!compiler_is_parlance(path) && !(is_nested && is_link_to_launcher(path)))
       return g_strdup(passed_over ? path : name);
     passed_over = true;
   }
@@ -96,7 +101,8 @@ static char *search_path(const char *name, bool is_nested) {
 static char *real_compiler(const char *word, bool is_nested) {
   const char *name = name_of(word);
   if (g_str_has_prefix(name, OWN_PREFIX)) return search_path(name + strlen(OWN_PREFIX), is_nested);
-  if (name != word && !is_parlance(word)) return g_strdup(word);
+  /* A shim knows its own compiler, and only passes a nested call on to it. */
+  if (name != word && !is_this_program(word)) return g_strdup(word);
   return search_path(name, is_nested);
 }
 

@@ -17,6 +17,9 @@ struct invocation {
 /* Also sets the environment, so that nothing the compiler starts is wrapped a second time. */
 struct invocation compiler_resolve(char *const *argv);
 
+/* Whether PATH is a shim, or a link to this program. */
+bool compiler_is_parlance(const char *path);
+
 /* Whether WORD (a name or a path) is spelled like a compiler or a compiler launcher. */
 bool compiler_is_known(const char *word);
 

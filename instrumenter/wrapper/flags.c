@@ -1,6 +1,7 @@
-/* The one table of compiler flags, for gcc and clang together. */
+/* The one table of compiler flags, for gcc, Clang and the compilers that follow them. */
 #include "instrumenter/wrapper/flags.h"
 
+#include <glib.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -8,7 +9,6 @@ static const char narrow[] = "only 64-bit programs can be profiled";
 static const char freestanding[] = "the runtime needs a hosted program";
 static const char coverage[] = "probes would show up in the coverage figures";
 static const char profile_guided[] = "probes would not match the compiler's own profile";
-static const char modules[] = "modules cannot be instrumented";
 static const char offloading[] = "code for an accelerator cannot be instrumented";
 static const char unusual_text[] = "the pass needs a standard preprocessor's output";
 
@@ -23,10 +23,11 @@ static const char unusual_text[] = "the pass needs a standard preprocessor's out
 #define CODE(name, shape) ACTS(name, shape, TO_COMPILE | TO_LINK, NONE)
 #define LINK(name, shape) ACTS(name, shape, TO_LINK, NONE)
 #define SIDE_FILES(name, shape) ACTS(name, shape, TO_SIDE_FILES, NONE)
+#define MODULES(name, shape) ACTS(name, shape, TO_PREPROCESS, MODULES)
 
 const struct flag flag_table[] = {
     /* The command makes no code, or asks a question. */
-    NO_CODE("-E", EXACT), NO_CODE("-S", EXACT), NO_CODE("-M", EXACT), NO_CODE("-MM", EXACT),
+    ACTS("-E", EXACT, TO_NONE, ONLY_PREPROCESS), NO_CODE("-S", EXACT), NO_CODE("-M", EXACT), NO_CODE("-MM", EXACT),
     NO_CODE("-fsyntax-only", EXACT), NO_CODE("-###", EXACT), NO_CODE("--version", EXACT),
     NO_CODE("-dumpversion", EXACT), NO_CODE("-dumpfullversion", EXACT),
     NO_CODE("-dumpmachine", EXACT), NO_CODE("-dumpspecs", EXACT), NO_CODE("--help", PREFIX),
@@ -37,6 +38,10 @@ const struct flag flag_table[] = {
     NO_CODE("-fdriver-only", EXACT), NO_CODE("-fmodule-only", EXACT),
     NO_CODE("-fmodule-header", PREFIX), NO_CODE("-show", PREFIX), NO_CODE("--show", PREFIX),
     NO_CODE("-compile-info", EXACT), NO_CODE("-link-info", EXACT), NO_CODE("-emit-pch", XCLANG),
+    NO_CODE("--print-file-name", LONG), NO_CODE("--print-prog-name", LONG),
+    NO_CODE("--output-pch", LONG), NO_CODE("-extract-api", EXACT),
+    NO_CODE("-module-file-info", EXACT), NO_CODE("-rewrite-", PREFIX), NO_CODE("-verify-pch", EXACT),
+    NO_CODE("--completion=", PREFIX), NO_CODE("-dryrun", EXACT),
 
     /* Dependency files, diagnostics and reports describe the user's source, so only the user's
      * command makes them. */
@@ -56,7 +61,17 @@ const struct flag flag_table[] = {
     USERS_ONLY("-fproc-stat-report", PREFIX), USERS_ONLY("-save-stats", PREFIX),
     USERS_ONLY("-aux-info", SEPARATE), USERS_ONLY("--serialize-diagnostics", SEPARATE),
     USERS_ONLY("-serialize-diagnostics", SEPARATE), USERS_ONLY("-dependency-file", SEPARATE),
-    USERS_ONLY("-dependency-file", XCLANG),
+    USERS_ONLY("-dependency-file", XCLANG), USERS_ONLY("-dependency-dot", SEPARATE),
+    USERS_ONLY("--print-missing-file-dependencies", EXACT), USERS_ONLY("-fdeps-", PREFIX),
+    USERS_ONLY("-Mmodules", EXACT), USERS_ONLY("-Mno-modules", EXACT),
+    USERS_ONLY("-fmodule-output", PREFIX), USERS_ONLY("-module-dependency-dir", SEPARATE),
+    USERS_ONLY("-gen-cdb-fragment-path", SEPARATE), USERS_ONLY("--all-warnings", EXACT),
+    USERS_ONLY("--extra-warnings", EXACT), USERS_ONLY("--trace-includes", EXACT),
+    USERS_ONLY("--time", EXACT), USERS_ONLY("--dump", LONG), USERS_ONLY("-Xanalyzer", SEPARATE),
+    USERS_ONLY("--analyzer-output", SEPARATE), USERS_ONLY("-qopt-report", PREFIX),
+    USERS_ONLY("-opt-report", PREFIX), USERS_ONLY("-Minfo", PREFIX),
+    USERS_ONLY("-Mneginfo", PREFIX), USERS_ONLY("-fsave-loopmark", PREFIX),
+    USERS_ONLY("-fsave-decompile", PREFIX),
 
     /* These would change the form of the preprocessed text, or hide a header behind its
      * precompiled form. */
@@ -66,6 +81,11 @@ const struct flag flag_table[] = {
     USERS_ONLY("-frewrite-includes", EXACT), USERS_ONLY("-fuse-line-directives", EXACT),
     USERS_ONLY("-fminimize-whitespace", EXACT), USERS_ONLY("-fworking-directory", EXACT),
     USERS_ONLY("-fpch-", PREFIX), USERS_ONLY("-include-pch", XCLANG),
+    USERS_ONLY("--comments", EXACT), USERS_ONLY("--comments-in-macros", EXACT),
+    USERS_ONLY("--no-line-commands", EXACT), USERS_ONLY("-fkeep-system-includes", EXACT),
+
+    /* Our own inputs follow the user's flags. */
+    USERS_ONLY("--", EXACT),
 
     /* Settled once the text is preprocessed. Clang's -E puts the header in place of -include-
      * pch. */
@@ -80,10 +100,25 @@ const struct flag flag_table[] = {
     PREPROCESS("-imultilib", EITHER), PREPROCESS("-imultiarch", EITHER),
     PREPROCESS("-ivfsoverlay", EITHER), PREPROCESS("-nostdinc", PREFIX),
     PREPROCESS("-nostdlibinc", EXACT), PREPROCESS("-nobuiltininc", EXACT),
-    PREPROCESS("-undef", EXACT), PREPROCESS("-Xpreprocessor", SEPARATE),
+    PREPROCESS("-undef", EXACT), PREPROCESS("--assert", LONG),
     PREPROCESS("-finput-charset=", PREFIX), PREPROCESS("--include", LONG),
     PREPROCESS("--imacros", LONG), PREPROCESS("--include-directory", LONG),
     PREPROCESS("--define-macro", LONG), PREPROCESS("--undefine-macro", LONG),
+    PREPROCESS("--include-barrier", EXACT), PREPROCESS("--include-directory-after", LONG),
+    PREPROCESS("--include-prefix", LONG), PREPROCESS("--include-with-prefix", LONG),
+    PREPROCESS("--include-with-prefix-after", LONG), PREPROCESS("--embed-directory", LONG),
+    PREPROCESS("--include-with-prefix-before", LONG), PREPROCESS("--no-standard-includes", EXACT),
+    PREPROCESS("--system-header-prefix", LONG), PREPROCESS("--no-system-header-prefix", LONG),
+    PREPROCESS("-iframework", EITHER), PREPROCESS("-iframeworkwithsysroot", EITHER),
+    PREPROCESS("-iapinotes-modules", EITHER), PREPROCESS("-iapinotes-path", EITHER),
+    PREPROCESS("-stdlib++-isystem", EITHER), PREPROCESS("-vfsoverlay", EITHER),
+    PREPROCESS("--vfsoverlay", EITHER),
+
+    /* CMake gives these to every C++20 source. The preprocessed text shows whether it needs them. */
+    MODULES("-fmodules", PREFIX), MODULES("-fcxx-modules", EXACT), MODULES("-fmodule-", PREFIX),
+    MODULES("-fprebuilt-module-path=", PREFIX), MODULES("-fmodules-user-build-path", SEPARATE),
+    MODULES("-fmodule-implementation-of", SEPARATE),
+    ACTS("-fmodule-mapper=", PREFIX, TO_PREPROCESS, MODULE_MAPPER),
 
     /* Everywhere. -Wno- stays because newer compilers make errors of some warnings despite -w. */
     COMPILER("-Wno-", PREFIX), COMPILER("-B", EITHER), COMPILER("--sysroot", LONG),
@@ -92,6 +127,58 @@ const struct flag flag_table[] = {
     COMPILER("-arch", SEPARATE), COMPILER("-gcc-toolchain", SEPARATE),
     COMPILER("-resource-dir", LONG), COMPILER("-mllvm", SEPARATE), COMPILER("-Xclang", SEPARATE),
     COMPILER("-wrapper", SEPARATE), COMPILER("-foffload=disable", EXACT),
+    COMPILER("--prefix", LONG), COMPILER("--stdlib", LONG), COMPILER("--rtlib", LONG),
+    COMPILER("--dyld-prefix", LONG), COMPILER("--machine", LONG), COMPILER("--mhwdiv", LONG),
+    COMPILER("-ccc-gcc-name", SEPARATE), COMPILER("-ccc-install-dir", SEPARATE),
+    COMPILER("-fnew-alignment", SEPARATE), COMPILER("-ftrapv-handler", SEPARATE),
+    COMPILER("-meabi", SEPARATE), COMPILER("-mmlir", SEPARATE),
+    COMPILER("-mthread-model", SEPARATE), COMPILER("-object-file-name", SEPARATE),
+    COMPILER("-b", SEPARATE), COMPILER("-G", SEPARATE), COMPILER("-V", SEPARATE),
+    COMPILER("-Xarch_host", SEPARATE), COMPILER("-Xarch_device", SEPARATE),
+    COMPILER("-Xcuda-fatbinary", SEPARATE), COMPILER("-Xcuda-ptxas", SEPARATE),
+    COMPILER("-Xopenmp-target", SEPARATE),
+    COMPILER("-fexperimental-openacc-macro-override", SEPARATE),
+    COMPILER("-Xarch_", PREFIX_AND_WORD), COMPILER("-Xopenmp-target=", PREFIX_AND_WORD),
+
+    /* Those of Intel's, NVIDIA's and Cray's compilers. */
+    COMPILER("-fp-model", SEPARATE), COMPILER("-fp-speculation", SEPARATE),
+    COMPILER("-diag-disable", SEPARATE), COMPILER("-diag-enable", SEPARATE),
+    COMPILER("-diag-error", SEPARATE), COMPILER("-diag-warning", SEPARATE),
+    COMPILER("-tp", SEPARATE), COMPILER("-h", SEPARATE), COMPILER("-Xs", SEPARATE),
+    COMPILER("-Xsycl-target-backend", SEPARATE), COMPILER("-Xsycl-target-frontend", SEPARATE),
+    COMPILER("-Xsycl-target-linker", SEPARATE), COMPILER("--diag_suppress", SEPARATE),
+
+    /* For other languages and systems, where only the number of words matters. */
+    COMPILER("-J", SEPARATE), COMPILER("-Hd", SEPARATE), COMPILER("-Hf", SEPARATE),
+    COMPILER("-Xf", SEPARATE), COMPILER("-gnatO", SEPARATE),
+    COMPILER("-fintrinsic-modules-path", SEPARATE), COMPILER("--bootclasspath", SEPARATE),
+    COMPILER("--CLASSPATH", SEPARATE), COMPILER("--classpath", SEPARATE),
+    COMPILER("--encoding", SEPARATE), COMPILER("--extdirs", SEPARATE),
+    COMPILER("--output-class-directory", SEPARATE), COMPILER("--resource", SEPARATE),
+    COMPILER("-arcmt-migrate-report-output", SEPARATE), COMPILER("-ccc-arcmt-migrate", SEPARATE),
+    COMPILER("-ccc-objcmt-migrate", SEPARATE), COMPILER("-darwin-target-variant", SEPARATE),
+    COMPILER("-darwin-target-variant-triple", SEPARATE), COMPILER("-dsym-dir", SEPARATE),
+    COMPILER("-hlsl-entry", SEPARATE), COMPILER("-interface-stub-version=", SEPARATE),
+    COMPILER("-validator-version", SEPARATE), COMPILER("-Xmicrosoft-", PREFIX_AND_WORD),
+    LINK("-alias_list", SEPARATE), LINK("-allowable_client", SEPARATE),
+    LINK("-arch_only", SEPARATE), LINK("-bundle_loader", SEPARATE), LINK("-client_name", SEPARATE),
+    LINK("-compatibility_version", SEPARATE), LINK("-current_version", SEPARATE),
+    LINK("-dylib_file", SEPARATE), LINK("-dylinker_install_name", SEPARATE),
+    LINK("-exported_symbols_list", SEPARATE), LINK("-filelist", SEPARATE),
+    LINK("-force_load", SEPARATE), LINK("-framework", SEPARATE), LINK("-image_base", SEPARATE),
+    LINK("-init", SEPARATE), LINK("-install_name", SEPARATE), LINK("-lazy_framework", SEPARATE),
+    LINK("-lazy_library", SEPARATE), LINK("-multiply_defined", SEPARATE),
+    LINK("-multiply_defined_unused", SEPARATE), LINK("-pagezero_size", SEPARATE),
+    LINK("-read_only_relocs", SEPARATE), LINK("-reexport_framework", SEPARATE),
+    LINK("-reexport_library", SEPARATE), LINK("-seg1addr", SEPARATE),
+    LINK("-seg_addr_table", SEPARATE), LINK("-seg_addr_table_filename", SEPARATE),
+    LINK("-segs_read_only_addr", SEPARATE), LINK("-segs_read_write_addr", SEPARATE),
+    LINK("-sub_library", SEPARATE), LINK("-sub_umbrella", SEPARATE), LINK("-umbrella", SEPARATE),
+    LINK("-undefined", SEPARATE), LINK("-unexported_symbols_list", SEPARATE),
+    LINK("-weak_framework", SEPARATE), LINK("-weak_library", SEPARATE),
+    LINK("-weak_reference_mismatches", SEPARATE), LINK("-sectobjectsymbols", TWO_WORDS),
+    LINK("-segaddr", TWO_WORDS), LINK("-sectalign", THREE_WORDS), LINK("-sectcreate", THREE_WORDS),
+    LINK("-sectorder", THREE_WORDS), LINK("-segcreate", THREE_WORDS), LINK("-segprot", THREE_WORDS),
 
     /* They change how the language parses, and the pass's Clang knows them. */
     LANGUAGE("-fopenmp-simd", EXACT), LANGUAGE("-fopenmp-version=", PREFIX),
@@ -116,6 +203,7 @@ const struct flag flag_table[] = {
 
     /* Code generation alone. */
     CODE("-Wa,", PREFIX), CODE("-Xassembler", SEPARATE), CODE("-g", PREFIX),
+    CODE("--for-assembler", LONG),
 
     /* The linker's. */
     LINK("-l", EITHER), LINK("-L", EITHER), LINK("-Wl,", PREFIX), LINK("-Xlinker", SEPARATE),
@@ -125,13 +213,18 @@ const struct flag flag_table[] = {
     LINK("-shared", PREFIX), LINK("-static", PREFIX), LINK("-rdynamic", EXACT), LINK("-pie", EXACT),
     LINK("-no-pie", EXACT), LINK("-r", EXACT), LINK("-s", EXACT), LINK("-nostdlib", PREFIX),
     LINK("-nostartfiles", EXACT), LINK("-nodefaultlibs", EXACT), LINK("-fuse-ld=", PREFIX),
-    LINK("--ld-path=", PREFIX),
+    LINK("--ld-path=", PREFIX), LINK("--shared", PREFIX), LINK("--static", PREFIX),
+    LINK("--force-link", LONG), LINK("-R", SEPARATE), LINK("-Zlinker-input", SEPARATE),
+    LINK("-Xoffload-linker", PREFIX_AND_WORD), LINK("--pie", EXACT),
+    LINK("--no-standard-libraries", EXACT),
 
     /* Side files that must agree with the object. */
     SIDE_FILES("-gsplit-dwarf", PREFIX), SIDE_FILES("-fstack-usage", EXACT),
     SIDE_FILES("-fcallgraph-info", PREFIX), SIDE_FILES("-save-temps", PREFIX),
     SIDE_FILES("--save-temps", PREFIX), SIDE_FILES("-dumpdir", SEPARATE),
     SIDE_FILES("-dumpbase", SEPARATE), SIDE_FILES("-dumpbase-ext", SEPARATE),
+    SIDE_FILES("--dumpdir", SEPARATE), SIDE_FILES("--dumpbase", SEPARATE),
+    SIDE_FILES("--dumpbase-ext", SEPARATE),
 
     /* The wrapper acts on these. */
     ACTS("-c", EXACT, TO_NONE, NO_LINK),
@@ -141,6 +234,9 @@ const struct flag flag_table[] = {
     ACTS("-x", EITHER, TO_NONE, LANGUAGE),
     ACTS("--language", LONG, TO_NONE, LANGUAGE),
     ACTS("-Wp,", PREFIX, TO_NONE, PREPROCESSOR_LIST),
+    ACTS("-Xpreprocessor", SEPARATE, TO_PREPROCESS, PREPROCESSOR_WORD),
+    ACTS("-working-directory", LONG, TO_COMPILER, OTHER_FOLDER),
+    ACTS("--debug", EXACT, TO_COMPILE | TO_LINK, DEBUG_ON),
     ACTS("-g", EXACT, TO_COMPILE | TO_LINK, DEBUG_ON),
     ACTS("-g1", EXACT, TO_COMPILE | TO_LINK, DEBUG_ON),
     ACTS("-g2", EXACT, TO_COMPILE | TO_LINK, DEBUG_ON),
@@ -155,6 +251,7 @@ const struct flag flag_table[] = {
     ACTS("-ggdb0", EXACT, TO_COMPILE | TO_LINK, DEBUG_OFF),
     ACTS("-flto", EXACT, TO_COMPILER, LTO_ON),
     ACTS("-flto=", PREFIX, TO_COMPILER, LTO_ON),
+    ACTS("-ipo", PREFIX, TO_COMPILER, LTO_ON),
     ACTS("-fno-lto", EXACT, TO_COMPILER, LTO_OFF),
     ACTS("-frandom-seed=", PREFIX, TO_COMPILER, SEED),
     ACTS("-masm=intel", EXACT, TO_COMPILER, PORTABLE),
@@ -164,7 +261,9 @@ const struct flag flag_table[] = {
     ACTS("-fdebug-compilation-dir", LONG, TO_COMPILER, FOLDER),
 
     /* Flags that begin like one above and are not of its kind. */
-    COMPILER("-object", PREFIX), COMPILER("-openmp", PREFIX),
+    COMPILER("-object", PREFIX), COMPILER("-objcmt-", PREFIX), COMPILER("-openmp", PREFIX),
+    COMPILER("-opt-", PREFIX), COMPILER("-offload", PREFIX), COMPILER("-gcc-", PREFIX),
+    COMPILER("-gxx-", PREFIX), COMPILER("-gpu=", PREFIX),
 
     /* These forbid instrumenting. */
     REFUSES("-m16", EXACT, narrow), REFUSES("-m32", EXACT, narrow), REFUSES("-mx32", EXACT, narrow),
@@ -178,14 +277,11 @@ const struct flag flag_table[] = {
     REFUSES("-fprofile-use", PREFIX, profile_guided),
     REFUSES("-fprofile-instr-use", PREFIX, profile_guided),
     REFUSES("-fbranch-probabilities", EXACT, profile_guided),
-    REFUSES("-fmodules", EXACT, modules), REFUSES("-fmodules-ts", EXACT, modules),
-    REFUSES("-fcxx-modules", EXACT, modules), REFUSES("-fmodule-file=", PREFIX, modules),
-    REFUSES("-fmodule-mapper=", PREFIX, modules), REFUSES("-fmodule-output", PREFIX, modules),
-    REFUSES("-fprebuilt-module-path=", PREFIX, modules),
     REFUSES("-foffload=", PREFIX, offloading), REFUSES("-fopenmp-targets=", PREFIX, offloading),
     REFUSES("--offload-arch=", PREFIX, offloading), REFUSES("-fopenacc", EXACT, offloading),
-    REFUSES("-fsycl", EXACT, offloading),
+    REFUSES("-fsycl", EXACT, offloading), REFUSES("--cuda-gpu-arch=", PREFIX, offloading),
     REFUSES("-traditional-cpp", EXACT, unusual_text),
+    REFUSES("--traditional-cpp", EXACT, unusual_text),
     REFUSES("-fpreprocessed", EXACT, unusual_text),
 
     {0},
@@ -194,14 +290,32 @@ const struct flag flag_table[] = {
 static const struct flag unknown = COMPILER("-", PREFIX);
 // clang-format on
 
+static bool is_language(const char *name) {
+  return g_regex_match_simple(
+      "^(none|c|c\\+\\+.*|.*-header|.*cpp-output|assembler.*|objective-.*|f77.*|f95.*|ada.*|d|go|"
+      "rust|modula-2|cobol|lto|cuda|hip|cl|clcpp|hlsl|ir|ast|pcm)$",
+      name, G_REGEX_RAW, 0);
+}
+
 static bool fits(const struct flag *flag, char *const *words) {
   if (flag->shape == SHAPE_XCLANG)
     return strcmp(words[0], "-Xclang") == 0 && words[1] && strcmp(words[1], flag->name) == 0;
   size_t length = strlen(flag->name);
   if (strncmp(words[0], flag->name, length) != 0) return false;
-  char next = words[0][length];
-  if (flag->shape == SHAPE_PREFIX || flag->shape == SHAPE_EITHER) return true;
-  return !next || (flag->shape == SHAPE_LONG && next == '=');
+  const char *rest = words[0] + length;
+  /* Intel's -xHost and -xCORE-AVX2 name processors. */
+  if (flag->effect == EFFECT_LANGUAGE && flag->shape == SHAPE_EITHER)
+    return !*rest || is_language(rest);
+  if (flag->shape == SHAPE_PREFIX || flag->shape == SHAPE_EITHER ||
+      flag->shape == SHAPE_PREFIX_AND_WORD)
+    return true;
+  return !*rest || (flag->shape == SHAPE_LONG && *rest == '=');
+}
+
+static struct flag_match take_words(const struct flag *flag, char *const *words, size_t wanted) {
+  size_t count = 1;
+  while (count <= wanted && words[count]) count++;
+  return (struct flag_match){flag, count, count > wanted ? words[1] : NULL};
 }
 
 static struct flag_match take_value(const struct flag *flag, char *const *words) {
@@ -210,10 +324,16 @@ static struct flag_match take_value(const struct flag *flag, char *const *words)
     return (struct flag_match){flag, has_value ? 4 : 2, has_value ? words[3] : ""};
   }
   const char *rest = words[0] + strlen(flag->name);
-  if (flag->shape == SHAPE_EXACT || flag->shape == SHAPE_PREFIX)
-    return (struct flag_match){flag, 1, rest};
+  switch (flag->shape) {
+  case SHAPE_EXACT:
+  case SHAPE_PREFIX: return (struct flag_match){flag, 1, rest};
+  case SHAPE_PREFIX_AND_WORD: return take_words(flag, words, 1);
+  case SHAPE_TWO_WORDS: return take_words(flag, words, 2);
+  case SHAPE_THREE_WORDS: return take_words(flag, words, 3);
+  default: break;
+  }
   if (*rest) return (struct flag_match){flag, 1, flag->shape == SHAPE_LONG ? rest + 1 : rest};
-  return (struct flag_match){flag, words[1] ? 2 : 1, words[1]};
+  return take_words(flag, words, 1);
 }
 
 /* Of two entries that fit, the longer name says more; an exact one says more than a prefix. */
@@ -227,4 +347,30 @@ struct flag_match flag_find(char *const *words) {
   for (const struct flag *flag = flag_table; flag->name; flag++)
     if (fits(flag, words) && precision(flag) > precision(best)) best = flag;
   return take_value(best, words);
+}
+
+static bool is_known(const char *word) {
+  return flag_find((char *[]){(char *)word, NULL}).flag != &unknown;
+}
+
+static char *complete(const char *abbreviation) {
+  const char *found = NULL;
+  for (const struct flag *flag = flag_table; flag->name; flag++) {
+    if (flag->shape == SHAPE_PREFIX || !g_str_has_prefix(flag->name, abbreviation)) continue;
+    if (found) return NULL;
+    found = flag->name;
+  }
+  return g_strdup(found);
+}
+
+char *flag_respell(const char *word) {
+  static const char *const prefixes[][2] = {
+      {"--warn-", "-W"}, {"--machine-", "-m"}, {"--debug=", "-g"}, {"--", "-f"}};
+  if (!g_str_has_prefix(word, "--") || is_known(word)) return NULL;
+  for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
+    if (!g_str_has_prefix(word, prefixes[i][0])) continue;
+    g_autofree char *usual = g_strconcat(prefixes[i][1], word + strlen(prefixes[i][0]), NULL);
+    if (is_known(usual)) return g_steal_pointer(&usual);
+  }
+  return complete(word);
 }

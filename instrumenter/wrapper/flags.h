@@ -17,17 +17,21 @@ enum route {
 };
 
 enum flag_shape {
-  SHAPE_EXACT,    /* -c */
-  SHAPE_PREFIX,   /* -std=c11 */
-  SHAPE_SEPARATE, /* -Xlinker WORD */
-  SHAPE_EITHER,   /* -I DIR or -IDIR */
-  SHAPE_LONG,     /* --sysroot DIR or --sysroot=DIR */
-  SHAPE_XCLANG,   /* -Xclang -include -Xclang FILE; the name is the second word */
+  SHAPE_EXACT,           /* -c */
+  SHAPE_PREFIX,          /* -std=c11 */
+  SHAPE_SEPARATE,        /* -Xlinker WORD */
+  SHAPE_EITHER,          /* -I DIR or -IDIR */
+  SHAPE_LONG,            /* --sysroot DIR or --sysroot=DIR */
+  SHAPE_PREFIX_AND_WORD, /* -Xarch_x86_64 WORD */
+  SHAPE_TWO_WORDS,       /* -segaddr NAME ADDRESS */
+  SHAPE_THREE_WORDS,
+  SHAPE_XCLANG, /* -Xclang -include -Xclang FILE; the name is the second word */
 };
 
 enum flag_effect {
   EFFECT_NONE,
   EFFECT_NO_CODE, /* the command makes neither an object nor a program */
+  EFFECT_ONLY_PREPROCESS,
   EFFECT_NO_LINK,
   EFFECT_OUTPUT,
   EFFECT_LANGUAGE,
@@ -38,7 +42,11 @@ enum flag_effect {
   EFFECT_SEED,
   EFFECT_PORTABLE,
   EFFECT_PREFIX_MAP,
-  EFFECT_FOLDER, /* names the working folder in the object */
+  EFFECT_FOLDER,       /* names the working folder in the object */
+  EFFECT_OTHER_FOLDER, /* makes paths relative to another folder */
+  EFFECT_MODULES,
+  EFFECT_MODULE_MAPPER,
+  EFFECT_PREPROCESSOR_WORD,
   EFFECT_PREPROCESSOR_LIST,
 };
 
@@ -59,6 +67,10 @@ struct flag_match {
 /* The longest entry that fits the start of WORDS, which ends in NULL and begins with a dash.
  * A flag that is not in the table goes to every step of the compiler. */
 struct flag_match flag_find(char *const *words);
+
+/* The table's spelling of a long flag that is not in it, for the caller to free; or NULL. gcc takes
+ * `--warn-all` for `-Wall`, `--lto` for `-flto`, and `--lang` for `--language`. */
+char *flag_respell(const char *word);
 
 /* Ends with an entry that has no name. */
 extern const struct flag flag_table[];

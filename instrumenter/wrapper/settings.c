@@ -61,6 +61,14 @@ struct settings settings_read(void) {
   };
 }
 
+char *settings_as_text(const struct settings *settings) {
+  g_autofree char *files = g_strjoinv(",", settings->excluded_files);
+  g_autofree char *functions = g_strjoinv(",", settings->excluded_functions);
+  return g_strdup_printf("%s\n%s\n%g %d %d %s", files, functions, settings->time_limit,
+                         settings->is_strict, settings->wants_portable_probes,
+                         settings->keep_folder ? settings->keep_folder : "");
+}
+
 bool settings_exclude_file(const struct settings *settings, const char *path) {
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
   for (char **glob = settings->excluded_files; *glob; glob++) {

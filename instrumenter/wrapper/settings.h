@@ -16,6 +16,9 @@ struct settings {
 
 struct settings settings_read(void);
 
+/* All of them but the pass, so that two texts are equal only if the settings are. */
+char *settings_as_text(const struct settings *settings);
+
 /* Splits at commas, line ends and single colons, so that `Grid::*` stays whole. LIST may be
  * NULL. */
 char **settings_split_globs(const char *list);

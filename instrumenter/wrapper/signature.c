@@ -30,18 +30,23 @@ static bool shapes_code(const char *word) {
   return starts_with_any(word, kept) && !starts_with_any(word, idle);
 }
 
-void signature_append(const char *path, const struct command *command) {
+char *signature_of(const struct command *command) {
   g_autoptr(GStrvBuilder) line = g_strv_builder_new();
   command_add_flags(command, TO_PREPROCESS | TO_COMPILE, line);
   g_auto(GStrv) words = g_strv_builder_end(line);
-  g_autoptr(GString) flags = g_string_new(NULL);
+  GString *flags = g_string_new(NULL);
   for (char **word = words; *word; word++) {
     bool is_value = word > words && g_str_equal(word[-1], "-D");
     g_autofree char *flag = g_strconcat(is_value ? "-D" : "", *word, NULL);
     if (shapes_code(flag)) g_string_append_printf(flags, " %s", flag);
   }
+  return g_string_free(flags, FALSE);
+}
+
+void signature_append(const char *path, const struct command *command) {
+  g_autofree char *flags = signature_of(command);
   FILE *text = fopen(path, "ae");
   if (!text) return;
-  (void)fprintf(text, "\n__asm__(\".ident \\\"" SIGNATURE_PREFIX "%s\\\"\");\n", flags->str);
+  (void)fprintf(text, "\n__asm__(\".ident \\\"" SIGNATURE_PREFIX "%s\\\"\");\n", flags);
   (void)fclose(text);
 }

@@ -4,6 +4,9 @@
 
 #include "instrumenter/wrapper/command.h"
 
+/* The flags that shape the code, each after a space. */
+char *signature_of(const struct command *command);
+
 /* Adds to the C or C++ text at PATH. A unit works as well without, so failure goes unsaid. */
 void signature_append(const char *path, const struct command *command);
 

@@ -1,6 +1,7 @@
 /* Preprocesses, instruments and compiles one unit. */
 #include "instrumenter/wrapper/unit.h"
 
+#include "instrumenter/wrapper/modules.h"
 #include "instrumenter/wrapper/signature.h"
 
 #include <stdio.h>
@@ -41,6 +42,9 @@ static void learn_from_macros(struct job *job, struct unit *unit, const char *pa
   }
   if (!predefines(text, "__LP64__") || !predefines(text, "__linux__"))
     unit_leave_alone(unit, "the target is not 64-bit Linux");
+  if (job->command->allows_modules &&
+      modules_are_used(g_mapped_file_get_contents(text), g_mapped_file_get_length(text)))
+    unit_leave_alone(unit, "it declares or imports a module, which the pass cannot read");
   job->is_clang = predefines(text, "__clang__");
   unit->is_cxx = predefines(text, "__cplusplus");
   if (job->command->uses_lto && !job->is_clang && !job->command->has_seed)
@@ -76,8 +80,10 @@ static void add_pass_options(const struct job *job, const struct unit *unit, GSt
   if (settings->wants_portable_probes || job->command->needs_portable_probes)
     g_strv_builder_add(line, "--portable");
   add_each(line, "--prefix-map", (char **)maps->pdata, maps->len);
-  add_each(line, "--exclude-file", settings->excluded_files,
-           g_strv_length(settings->excluded_files));
+  for (char **glob = settings->excluded_files; *glob; glob++) {
+    g_autofree char *ending = g_strconcat("*/", *glob, NULL);
+    g_strv_builder_add_many(line, "--exclude-file", *glob, "--exclude-file", ending, NULL);
+  }
   add_each(line, "--exclude-function", settings->excluded_functions,
            g_strv_length(settings->excluded_functions));
 }

@@ -2,6 +2,7 @@
  * runs it unchanged before any output is touched. Its diagnostics and status are the result. */
 #include "instrumenter/wrapper/wrapper.h"
 
+#include "instrumenter/wrapper/cache.h"
 #include "instrumenter/wrapper/fortran.h"
 #include "instrumenter/wrapper/journal.h"
 #include "instrumenter/wrapper/mistake.h"
@@ -141,10 +142,13 @@ int wrapper_main(G_GNUC_UNUSED int argc, char **argv) {
                   argv[0]);
     return STATUS_NOT_FOUND;
   }
-  if (job.invocation.is_nested) return process_exec(job.invocation.words);
   job.settings = settings_read();
   job.command = command_parse(job.invocation.arguments);
+  bool has_work = find_units(&job);
+  int status = EXIT_SUCCESS;
+  if ((has_work || !job.command->makes_code) && cache_answer(&job, &status)) return status;
+  if (job.invocation.is_nested) return process_exec(job.invocation.words);
   fortran_add_debug_info(&job.invocation, job.command);
   precompiled_headers_resolve(job.command);
-  return find_units(&job) ? run_job(&job) : process_exec(job.invocation.words);
+  return has_work ? run_job(&job) : process_exec(job.invocation.words);
 }

@@ -40,7 +40,7 @@ test_wrapper_changes_neither_code_nor_modules_nor_diagnostics() {
 
 test_mixed_build_needs_one_setting() {
   cp "$HERE"/programs/{names.f90,use.c} .
-  XDG_CACHE_HOME=$PWD/cache expect_status 0 "$PARLANCE" build sh -c \
+  expect_status 0 "$PARLANCE" build sh -c \
     'gcc -O2 -c use.c && gfortran -O2 names.f90 use.o -o program'
   expect_status 0 "$PARLANCE" run -o p.parlance ./program
   expect_json 'any(.rows[]; .name == "mesh%height")' "$PARLANCE" report p.parlance --format json

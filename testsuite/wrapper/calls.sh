@@ -113,6 +113,38 @@ test_a_cxx_driver_reads_c_as_cxx() {
   expect_program ./a.out 2
 }
 
+test_module_flags() {
+  printf 'export module m;\nexport int one() { return 1; }\n' >m.cpp
+  printf 'import m;\nint two() { return 2 * one(); }\n' >user.cpp
+  echo 'int two(); int v[1]; int main() { int module = v[0] = two(); return module - 2; }' >main.cpp
+  echo 'm m.gcm' >map
+  local flags=(-std=c++20 -fmodules-ts -fmodule-mapper=map) interface=()
+  if [[ $FAMILY == clang ]]; then
+    flags=(-std=c++20 -fprebuilt-module-path=.) interface=(-fmodule-output=m.pcm -x c++-module)
+  fi
+  "$PARLANCE" "$cxx" "${flags[@]}" "${interface[@]}" -c m.cpp
+  "$PARLANCE" "$cxx" "${flags[@]}" -c user.cpp main.cpp
+  "$cxx" m.o user.o main.o
+  ./a.out
+  expect_equal '1 1' "$(count_instrumented a.out) $(count_instrumented main.o)"
+  expect_reason 'imports a module' user.o
+}
+
+test_a_vendors_flags() {
+  write_project
+  cat >icx <<END
+#!/usr/bin/env bash
+while ((\$#)); do
+  case \$1 in -xHost) ;; -vendor-mode) [[ \$2 == fast ]] && shift || exit ;; *) words+=("\$1") ;; esac
+  shift
+done
+exec $cc "\${words[@]}"
+END
+  chmod +x icx
+  "$PARLANCE" ./icx -xHost -vendor-mode fast main.c sum.c
+  expect_program ./a.out 2
+}
+
 test_objects_are_reproducible() {
   write_project
   for flags in -O2 -g '-g -flto' '-g -gsplit-dwarf'; do

@@ -99,6 +99,23 @@ TEST(x_sets_the_language_until_none) {
   ASSERT_PARSED("-xc -", it->reads_stdin);
 }
 
+TEST(x_may_name_a_processor) {
+  assert_routed("-xHost -xCORE-AVX2 -xc++ a.c", TO_COMPILE, "-xHost|-xCORE-AVX2");
+  ASSERT_PARSED("-xavx a.c", command_argument(it, 1)->kind == ARGUMENT_SOURCE);
+}
+
+TEST(long_spellings_are_the_short_ones) {
+  assert_routed("--short-enums --no-rtti --warn-all a.c", TO_PARSE, "-fshort-enums|-fno-rtti");
+  ASSERT_PARSED("--lto --debug=2 --lang c a.txt",
+                it->uses_lto && it->has_debug_info && argument_is_unit(command_argument(it, 4)));
+  ASSERT_PARSED("--machine-32 a.c", it->refusal);
+}
+
+TEST(openmp_given_to_the_preprocessor_reaches_the_compiler) {
+  assert_routed("-Xpreprocessor -fopenmp -Wp,-DA,-fopenmp-simd a.c", TO_COMPILE,
+                "-fopenmp|-fopenmp-simd");
+}
+
 TEST(a_refusal_names_its_flag) {
   ASSERT_PARSED("-m32 a.c", g_str_has_prefix(it->refusal, "-m32: "));
   ASSERT_PARSED("-foffload=nvptx-none a.c", it->refusal);
@@ -152,6 +169,9 @@ int main(void) {
       cmocka_unit_test(some_commands_make_no_code),
       cmocka_unit_test(the_last_flag_wins),
       cmocka_unit_test(x_sets_the_language_until_none),
+      cmocka_unit_test(x_may_name_a_processor),
+      cmocka_unit_test(long_spellings_are_the_short_ones),
+      cmocka_unit_test(openmp_given_to_the_preprocessor_reaches_the_compiler),
       cmocka_unit_test(a_refusal_names_its_flag),
       cmocka_unit_test(response_files_are_unquoted),
       cmocka_unit_test(a_response_file_that_includes_itself_is_left_to_the_compiler),

@@ -126,6 +126,12 @@ test_exclusions_are_no_errors() {
   PARLANCE_EXCLUDE_FILES='other.c:s*.c' wrapped main.c ./sum.c
   expect_program ./a.out 1
   expect_reason PARLANCE_EXCLUDE_FILES a.out
+  mkdir vendor
+  mv sum.c vendor/sum.inc
+  echo '#include <sum.inc>' >whole.c
+  PARLANCE_EXCLUDE_FILES='vendor/*' wrapped -I. -I"$PWD/vendor" -c whole.c
+  expect_json '.rows[0].functions_instrumented == 0' "$PARLANCE" map whole.o --view units --format json
+  mv vendor/sum.inc sum.c
   PARLANCE_EXCLUDE_FUNCTIONS='a::b,su?' wrapped -c sum.c
   expect_json '.rows[0].functions_instrumented == 0' "$PARLANCE" map sum.o --view units --format json
 }

@@ -78,8 +78,26 @@ test_cmake_with_the_wrapper_as_launcher() {
 
 test_the_compiler_that_cmake_records_outlives_build() {
   write_cmake_project
-  CC=$cc "$PARLANCE" build cmake -B out >log 2>&1
+  CC=$(command -v "$cc") "$PARLANCE" build cmake -B out >log 2>&1
+  rm -rf "$XDG_CACHE_HOME"
   build_with_cmake
+}
+
+test_a_recorded_compiler_outlives_parlance() {
+  write_project
+  mkdir old impostors
+  cp "$PARLANCE" old
+  ln -s /bin/false "impostors/$cc"
+  local recorded
+  recorded=$(XDG_DATA_HOME=/proc/none old/parlance build sh -c "command -v $cc" 2>/dev/null)
+  expect_equal "$PWD/.parlance-compilers" "${recorded%/*/*}"
+  rm -r old
+  PATH=$PWD/impostors:${PARLANCE%/*}:$PATH "$recorded" main.c sum.c
+  expect_program ./a.out 2
+  ! command -v parlance >/dev/null || return 0
+  expect_status 0 "$recorded" main.c sum.c
+  expect_match 'without probes' "$ERR"
+  expect_program ./a.out 0
 }
 
 test_autotools_with_libtool() {

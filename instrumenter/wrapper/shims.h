@@ -1,0 +1,9 @@
+/* Scripts that bear compilers' names, and call them through Parlance. */
+#ifndef PARLANCE_WRAPPER_SHIMS_H
+#define PARLANCE_WRAPPER_SHIMS_H
+
+/* Returns a lasting folder with a shim for each of COMPILERS, which are absolute paths with
+ * different names. NULL if there is no place for it. */
+char *shims_make(char *const *compilers);
+
+#endif
