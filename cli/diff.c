@@ -5,6 +5,7 @@
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
 #include "nvmodel/comparison/comparison.h"
+#include "nvmodel/profile/sharing.h"
 #include "viewer/reports/diff_report.h"
 
 #include <math.h>
@@ -96,12 +97,36 @@ static void say_warnings(sqlite3 *comparison) {
     say("warning: %s", rows_text(warnings, row, "text"));
 }
 
+/* A page gets passed on. It still shows that the commands or the hosts differed. */
+static void leave_out_private_facts(sqlite3 *comparison) {
+  static const char sql[] =
+      "UPDATE side_fact AS f SET value = printf('%s (%s)', iif(name = 'host', 'left out',"
+      "  without_arguments(value, (SELECT value FROM side_fact WHERE name = 'program' AND age = "
+      "f.age))), age) "
+      "WHERE name IN (SELECT name FROM facts WHERE name IN ('command', 'host') AND old IS NOT new)";
+  sharing_define_functions(comparison);
+  if (sqlite3_exec(comparison, sql, NULL, NULL, NULL) != SQLITE_OK)
+    die(STATUS_FAILED, "cannot make the page: %s", sqlite3_errmsg(comparison));
+}
+
 static int write_report(sqlite3 *comparison, const struct diff_request *request, const char *path) {
+  static const char signature[] =
+      "<!doctype html>.{0,500}<title>Parlance: two runs|\\{\"schema\": 1, \"view\": \"diff\"|"
+      "kind,name,array,function,file,line,change,|[^\\n]*\\s->\\s.*(significant change|nothing to "
+      "compare)";
+  bool is_page = request->format == DIFF_HTML;
   struct draft draft = {.out = stdout};
-  if (path) draft_begin(&draft, "no memory for the report; leave out -o");
+  if (path || is_page) draft_begin(&draft, "no memory for the report; leave out -o");
+  if (is_page) leave_out_private_facts(comparison);
   char *error = NULL;
   if (!diff_report_write(draft.out, comparison, request, &error)) die(STATUS_FAILED, "%s", error);
-  return path ? draft_save(&draft, path) : finish_output();
+  if (draft.out == stdout) return finish_output();
+  if (is_page) draft_leave_out_homes(&draft);
+  const char *contents =
+      is_page || request->format == DIFF_CSV
+          ? "names and paths, but no host or arguments"
+          : "names and paths, and may hold the runs' hosts, and their commands with arguments";
+  return draft_save(&draft, (struct destination){path ? path : "-", signature, NULL, contents});
 }
 
 /* What came has no growth of its own, and counts through the total. */

@@ -15,6 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define CONTENTS "names and paths, but no host or arguments"
 #define NAME_OF(name, ...) #name,
 #define DEFINITION_OF(name, meaning) {#name, meaning},
 
@@ -47,26 +48,17 @@ static const struct export_format *choose_format(const char *name, const char *o
   die(STATUS_USAGE, "name a format with --to: %s", names);
 }
 
-/* A shell completes `-o sol` to `solver` or `solver.c` as readily as to an earlier export. */
-static void spare_program(const char *path) {
-  struct stat status;
-  if (strcmp(path, "-") == 0 || stat(path, &status) || !S_ISREG(status.st_mode)) return;
-  if (g_regex_match_simple("\\.([ch](c|h|pp|xx|\\+\\+)?|cu|inc|f(or|\\d\\d)?)$", path,
-                           G_REGEX_CASELESS | G_REGEX_RAW, 0))
-    die_unwritable(path, "it is a source file");
-  if (status.st_mode & S_IXUSR && status.st_size && !export_format_of_path(path))
-    die_unwritable(path, "it is a program");
-}
-
 static int save_file(sqlite3 *profile, const struct export_format *format,
                      struct export_request request, const char *path) {
-  spare_program(path);
   struct draft draft;
   draft_begin(&draft, "no memory for the export; use 'parlance report'");
   request.out = draft.out;
   char *error = NULL;
   if (!format->write(profile, &request, &error)) die(STATUS_FAILED, "%s", error);
-  return draft_save(&draft, path);
+  bool quotes = format->quotes_source;
+  struct destination destination = {path, format->signature, quotes ? subject_file() : NULL,
+                                    quotes ? "lines of source code, " CONTENTS : CONTENTS};
+  return draft_save(&draft, destination);
 }
 
 /* Renaming replaces nothing but an empty folder. */
@@ -81,7 +73,7 @@ static int save_folder(sqlite3 *profile, const struct export_format *format,
   signal(SIGXFSZ, SIG_IGN);
   bool is_written = format->write(profile, &request, &error);
   if (is_written && rename(draft, path) == 0) {
-    say("wrote %s", name);
+    say("wrote %s; it holds " CONTENTS, name);
     return 0;
   }
   int cause = errno;
@@ -112,7 +104,8 @@ static int export(const struct arguments *arguments) {
       .metric = metric_option.choices[option_choice(arguments, &metric_option)],
       .remarks = remarks};
   check_options(arguments, format);
-  sqlite3 *profile = subject_open(arguments);
+  sqlite3 *profile = subject_open_for_sharing(
+      arguments, format->places_sources ? SOURCE_PATHS_WHOLE : SOURCE_PATHS_FROM_HERE);
   g_autofree char *target = subject_output(output, format->suffix);
   char *error = NULL;
   if (format->needs_diagnosis &&

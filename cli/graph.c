@@ -4,6 +4,7 @@
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "nvmodel/diagnosis/search.h"
+#include "nvmodel/profile/sharing.h"
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graphviz.h"
 
@@ -16,6 +17,13 @@ struct request {
   const char *kind, *noun;
   int top;
 };
+
+/* SVG has the graph's name. A PNG is known again by this chunk, and a PDF by a comment. */
+static const char png_mark[] = "\0\0\0\x11tEXtSoftware\0Parlance\xf8\xac\x85\xb9";
+enum { PNG_HEAD_SIZE = 33 };
+#define SIGNATURE                                                                                  \
+  "digraph parlance \\{|<\\?xml.{0,400}<!-- Title: parlance "                                      \
+  "|\\x89PNG.{46}Parlance|%PDF.*%Parlance"
 
 static const struct command_option kind_option = {.name = "kind",
                                                   .value = "KIND",
@@ -76,9 +84,14 @@ static GString *render(sqlite3 *profile, const struct request *request, const ch
   if (!graph) die(STATUS_FAILED, "%s", error);
   g_autoptr(GString) dot = g_string_new(NULL);
   graph_append_dot(dot, graph, true);
+  g_autofree char *text = sharing_without_homes(dot->str);
+  g_string_assign(dot, text);
   if (strcmp(format, "dot") == 0) return g_steal_pointer(&dot);
   GString *drawing = graphviz_draw(dot, format, MOST_SECONDS, &error);
   if (!drawing) die(STATUS_FAILED, "%s, or write DOT with -o OUT.dot", error);
+  if (strcmp(format, "png") == 0 && drawing->len > PNG_HEAD_SIZE)
+    g_string_insert_len(drawing, PNG_HEAD_SIZE, png_mark, sizeof png_mark - 1);
+  if (strcmp(format, "pdf") == 0) g_string_append(drawing, "%Parlance\n");
   return drawing;
 }
 
@@ -92,7 +105,8 @@ static int graph(const struct arguments *arguments) {
   sqlite3_close(profile);
   g_autofree char *suffix = g_strdup_printf("-%s.svg", request.kind);
   g_autofree char *target = subject_output(output, suffix);
-  return save_bytes(target, drawing->str, drawing->len);
+  return save_bytes((struct destination){target, SIGNATURE, NULL, "names from the source code"},
+                    drawing->str, drawing->len);
 }
 
 const struct command graph_command = {

@@ -1,13 +1,18 @@
 /* `parlance scale`: fits runs at several thread counts or sizes, and predicts others. */
 #include "cli/launch/scale_runs.h"
-#include "cli/profiles/files.h"
+#include "cli/profiles/guard.h"
 #include "cli/profiles/saving.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile.h"
+#include "nvmodel/profile/sharing.h"
 #include "nvmodel/scaling/results.h"
 #include "viewer/reports/scale_plot.h"
 #include "viewer/reports/scale_report.h"
+
+#define SIGNATURE                                                                                  \
+  "<!doctype html>.{0,100}<title>Scaling .. Parlance|<svg [^\\n]*\\n<style>text\\{font:12px "      \
+  "sans-serif;fill:#444;"
 
 enum { TEXT_ROWS = 8, MOST_THREADS = 1 << 24, MOST_REPEATS = 1000 };
 
@@ -107,7 +112,7 @@ static GPtrArray *gather_runs(const struct arguments *arguments, struct scaling_
   g_auto(GStrv) threads = list_of(arguments, &threads_option, true);
   g_auto(GStrv) sizes = list_of(arguments, &sizes_option, false);
   const char *first = arguments->operands[0];
-  if (g_str_has_suffix(first, PROFILE_SUFFIX) || files_is_profile(first))
+  if (g_str_has_suffix(first, PROFILE_SUFFIX) || guard_is_profile(first))
     return read_profiles(arguments, sizes);
   struct scale_plan plan = {arguments->operands, threads, sizes, repeats_of(arguments),
                             option_text(arguments, &folder_option)};
@@ -119,10 +124,16 @@ static int save_plots(sqlite3 *results, const char *path) {
   struct draft draft;
   draft_begin(&draft, "no memory for the plots; leave out -o");
   char *error = NULL;
+  sharing_define_functions(results);
+  if (sqlite3_exec(results, "UPDATE study SET command = without_arguments(command, NULL)", NULL,
+                   NULL, NULL) != SQLITE_OK)
+    die(STATUS_FAILED, "cannot make the plots: %s", sqlite3_errmsg(results));
   if (!(g_str_has_suffix(path, ".svg") ? scale_plot_write_svg
                                        : scale_plot_write_html)(draft.out, results, &error))
     die(STATUS_FAILED, "%s", error);
-  return draft_save(&draft, path);
+  draft_leave_out_homes(&draft);
+  return draft_save(&draft, (struct destination){path, SIGNATURE, NULL,
+                                                 "names and paths, but no host or arguments"});
 }
 
 static int scale(const struct arguments *arguments) {
@@ -132,6 +143,8 @@ static int scale(const struct arguments *arguments) {
   const char *plots = option_text(arguments, &output_option);
   if (plots && !g_str_has_suffix(plots, ".svg") && !g_str_has_suffix(plots, ".html"))
     die(STATUS_USAGE, "'%s' names no format; end it in .svg or .html", plots);
+  const char *objection = plots ? guard_objection(plots, SIGNATURE) : NULL;
+  if (objection) die_unwritable(plots, objection);
   g_autoptr(GArray) threads = numbers_of(arguments, &predict_threads_option, true);
   g_autoptr(GArray) sizes = numbers_of(arguments, &predict_size_option, false);
   struct scaling_targets targets = {threads, sizes};

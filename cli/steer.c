@@ -1,6 +1,7 @@
 /* `parlance steer`: changes a running program, or how it is measured. */
 #include "cli/live/audience.h"
 #include "cli/live/control.h"
+#include "cli/live/process.h"
 #include "cli/live/running.h"
 #include "cli/live/steer_status.h"
 #include "cli/profiles/files.h"
@@ -112,7 +113,12 @@ static void snapshot(struct request *request) {
   static struct output output; /* which owns its names for good */
   output = output_prepare(name);
   char *error = NULL;
-  if (!running_merge(request->run, output.target, &error)) die(STATUS_FAILED, "%s", error);
+  struct run_facts facts = request->run->facts;
+  facts.end_time = process_clock();
+  if (!output_write(&output, request->run->segment_folder, &facts, &error))
+    die(STATUS_FAILED, "%s", error);
+  sqlite3_close(output.written);
+  output_mention_earlier(&output);
   if (request->wants_json) {
     answer_in_json("snapshot", name);
     return;

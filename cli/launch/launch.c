@@ -27,6 +27,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define HIDDEN_SECRET "..."
+
 struct run {
   char **command;
   struct output output;
@@ -95,10 +97,24 @@ static void start_at(const struct run *run, enum control_level level) {
       level == LEVEL_PAUSED ? "paused" : "the search", strerror(error), run->segment_folder);
 }
 
+/* The option, variable or URL in front says what it is. The profile outlasts the command line. */
+static char *without_secret(const char *word, const char *previous) {
+  static const char name[] =
+      "(?i)^-{0,2}[\\w.-]*(pass(wor)?d|passphrase|secret|token|(api|access|secret)[_-]?key)";
+  g_autofree char *option = g_strconcat(name, "$", NULL);
+  if (previous && *previous == '-' && *word != '-' &&
+      g_regex_match_simple(option, previous, G_REGEX_RAW, 0))
+    return g_strdup(HIDDEN_SECRET);
+  g_autofree char *pattern = g_strconcat(name, "=\\K.+|://[^/:@]*:\\K[^/@]+(?=@)", NULL);
+  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  return g_regex_replace_literal(regex, word, -1, 0, HIDDEN_SECRET, 0, NULL);
+}
+
 static char *shell_line(char **words) {
   GString *line = g_string_new(NULL);
   for (char **word = words; *word; word++) {
-    g_autofree char *quoted = shell_word(*word);
+    g_autofree char *shown = without_secret(*word, word == words ? NULL : word[-1]);
+    g_autofree char *quoted = shell_word(shown);
     g_string_append_printf(line, word == words ? "%s" : " %s", quoted);
   }
   return g_string_free(line, FALSE);

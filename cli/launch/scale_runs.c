@@ -76,7 +76,12 @@ static void profile_once(const struct scale_plan *plan, const char *stem, const 
   if (threads && !mentions(plan->command, "{threads}"))
     environment = g_environ_setenv(environment, "OMP_NUM_THREADS", threads, TRUE);
   g_autofree char *log = g_strconcat(stem, ".log", NULL);
-  FILE *output = fopen(log, "we");
+  FILE *output;
+  /* An earlier log stays, as an earlier profile does. */
+  for (int number = 1; !(output = fopen(log, "wxe")) && errno == EEXIST; number++) {
+    g_free(log);
+    log = g_strdup_printf("%s.%d.log", stem, number);
+  }
   if (!output)
     die(STATUS_FAILED, "cannot write %s: %s; choose another --folder", log, strerror(errno));
   GPid child = 0;

@@ -2,7 +2,7 @@
 #include "cli/profiles/output.h"
 
 #include "cli/live/sweeper.h"
-#include "cli/profiles/files.h"
+#include "cli/profiles/guard.h"
 #include "cli/profiles/places.h"
 #include "cli/profiles/saving.h"
 #include "cli/profiles/shelf.h"
@@ -44,8 +44,8 @@ static void check_output(const char *path) {
   }
   if (!S_ISREG(status.st_mode)) die_unwritable(path, "it is not a regular file");
   if (access(path, W_OK)) die_unwritable(path, strerror(errno));
-  if (status.st_size && !g_str_has_suffix(path, PROFILE_SUFFIX) && !files_is_profile(path))
-    die_unwritable(path, "it exists and is not a profile");
+  const char *objection = guard_objection(path, NULL);
+  if (objection) die_unwritable(path, objection);
 }
 
 /* A trial would show to the program, so it is made only where there are no blocks, as in /proc. */
@@ -90,14 +90,26 @@ static char *stamp_of(const char *path) {
                          status.st_mtim.tv_nsec);
 }
 
-/* The profile of some ranks is no earlier one, and gives way to that of them all. */
-static int put_in_place(struct output *output, const char *draft, const char *segment_folder) {
+static bool is_snapshot(const char *path) {
+  g_autofree char *error = NULL;
+  sqlite3 *profile = profile_open(path, &error);
+  g_autoptr(Rows) notes =
+      profile ? rows_query(profile, "SELECT 1 FROM note WHERE kind = 'running'", &error) : NULL;
+  sqlite3_close(profile);
+  return notes && notes->count;
+}
+
+/* The profile of some ranks is no earlier one, and gives way to that of them all. So does a
+ * snapshot to the next. */
+static int put_in_place(struct output *output, const char *draft, const char *segment_folder,
+                        bool is_running) {
   g_autofree char *mark = g_build_filename(segment_folder, "partial-profile", NULL);
   g_autofree char *present = stamp_of(output->target), *partial = NULL;
   bool replaces = g_file_get_contents(mark, &partial, NULL, NULL) && !g_strcmp0(partial, present);
   g_autofree char *own = output->is_partial ? stamp_of(draft) : NULL;
   if (own) g_file_set_contents(mark, own, -1, NULL);
-  if (replaces) return rename(draft, output->target) ? errno : 0;
+  if (replaces || (is_running && is_snapshot(output->target)))
+    return rename(draft, output->target) ? errno : 0;
   return shelf_put(draft, output->target, &output->earlier);
 }
 
@@ -110,9 +122,12 @@ static bool write_through(const char *draft, struct output *output, const char *
                                        isatty(STDERR_FILENO) ? &progress : NULL, error);
   if (bar.percent >= 0) fputs("\r\033[K", stderr);
   if (!is_merged) return false;
-  output->written = profile_open(draft, error);
-  int failure = output->written ? put_in_place(output, draft, segment_folder) : 0;
-  if (failure) *error = g_strdup_printf("cannot write '%s': %s", output->name, strerror(failure));
+  if (!(output->written = profile_open(draft, error))) return false;
+  /* The program may have made a file of that name. */
+  const char *cause = guard_objection(output->target, NULL);
+  int failure = cause ? 0 : put_in_place(output, draft, segment_folder, facts->is_running);
+  if (failure) cause = strerror(failure);
+  if (cause) *error = g_strdup_printf("cannot write '%s': %s", output->name, cause);
   return !*error;
 }
 
@@ -140,7 +155,8 @@ static bool is_worth_a_search(sqlite3 *profile, char **error) {
   return run && rows_number(run, 0, "thread_seconds") >= 0.25;
 }
 
-static void say_where_earlier_is(const struct output *output) {
+void output_mention_earlier(const struct output *output) {
+  if (!output->earlier) return;
   g_autofree char *here = g_get_current_dir(), *parent = g_path_get_dirname(output->earlier);
   g_autofree char *base = g_path_get_basename(output->earlier);
   g_autofree char *word = shell_word(g_str_equal(here, parent) ? base : output->earlier);
@@ -156,7 +172,7 @@ void output_summarize(struct output *output) {
   if (error) say("%s", error);
   free(error);
   sqlite3_close(profile);
-  if (output->earlier) say_where_earlier_is(output);
+  output_mention_earlier(output);
   g_autofree char *word = shell_word(output->name);
   say("wrote %s; see 'parlance report' or 'parlance html'", word);
 }

@@ -29,6 +29,8 @@ bool output_folder_is_usable(const char *path);
  * failure, sets `*error` for the caller to free(). */
 bool output_write(struct output *output, const char *segment_folder, const struct run_facts *facts,
                   char **error);
+void output_mention_earlier(const struct output *output);
+/* Does that too. */
 void output_summarize(struct output *output);
 
 #endif

@@ -1,12 +1,13 @@
-/* Replaces a file in one step where its folder allows that, and never a profile. */
+/* Replaces a file in one step where its folder allows that. */
 #include "cli/profiles/saving.h"
 
-#include "cli/profiles/files.h"
+#include "cli/profiles/guard.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
+#include "instrumenter/wrapper/scratch.h"
+#include "nvmodel/profile/readers.h"
+#include "nvmodel/profile/sharing.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -21,41 +22,60 @@ static int write_and_close(FILE *out, const char *bytes, size_t size) {
   return fclose(out) && !error ? errno : error;
 }
 
-/* Through a draft, so that a full disk leaves neither half a page nor less than there was. */
-static int replace_file(const char *name, const char *bytes, size_t size) {
+static const char *describe(int error) { return error ? strerror(error) : NULL; }
+
+static int limit_readers(const char *path, const struct destination *destination) {
+  return destination->quoted ? readers_limit(path, destination->quoted) : 0;
+}
+
+/* Like the next, returns why it failed, or NULL. */
+static const char *write_in_place(const char *path, const struct destination *destination,
+                                  const char *bytes, size_t size) {
+  const char *objection = guard_objection(path, destination->signature);
+  if (objection) return objection;
+  FILE *out = fopen(path, "ae"); /* which follows a link that leads nowhere, and destroys nothing */
+  int error = out ? limit_readers(path, destination) : errno;
+  if (!error) error = write_and_close(fopen(path, "we"), bytes, size);
+  if (out) fclose(out);
+  return describe(error);
+}
+
+/* Through a draft in a private folder, so that a full disk leaves neither half a page nor less than
+ * there was, and nobody reads it before it has its mode. */
+static const char *replace_file(const struct destination *destination, const char *bytes,
+                                size_t size) {
   char resolved[PATH_MAX];
-  const char *path = realpath(name, resolved) ? resolved : name;
-  g_autofree char *folder = g_path_get_dirname(path);
+  const char *path = realpath(destination->path, resolved) ? resolved : destination->path;
+  g_autofree char *parent = g_path_get_dirname(path);
   struct stat status;
   bool exists = lstat(path, &status) == 0;
-  if (exists && (!S_ISREG(status.st_mode) || access(path, W_OK) || access(folder, W_OK)))
-    return write_and_close(fopen(path, "we"), bytes, size);
-  g_autofree char *draft = g_build_filename(folder, DRAFT_PATTERN, NULL);
-  int file = g_mkstemp_full(draft, O_WRONLY | O_CLOEXEC, 0666);
-  if (file < 0) return errno;
-  if (exists) fchmod(file, status.st_mode & ACCESSPERMS);
-  int error = write_and_close(fdopen(file, "w"), bytes, size);
-  if (!error && rename(draft, path)) error = errno;
-  if (error) unlink(draft);
-  return error;
+  if (exists && (!S_ISREG(status.st_mode) || access(path, W_OK) || access(parent, W_OK)))
+    return write_in_place(path, destination, bytes, size);
+  g_autofree char *folder = g_build_filename(parent, DRAFT_PATTERN, NULL);
+  if (!mkdtemp(folder)) return strerror(errno);
+  g_autofree char *draft = g_build_filename(folder, "draft", NULL);
+  int error = write_and_close(fopen(draft, "we"), bytes, size);
+  if (exists) chmod(draft, status.st_mode & ACCESSPERMS);
+  if (!error) error = limit_readers(draft, destination);
+  const char *failure = error ? strerror(error) : guard_objection(path, destination->signature);
+  if (!failure && rename(draft, path)) failure = strerror(errno);
+  scratch_remove(folder);
+  return failure;
 }
 
-/* One that we cannot open may be newer than we are. */
-static bool may_be_profile(const char *path) {
-  return files_is_profile(path) ||
-         (g_str_has_suffix(path, PROFILE_SUFFIX) && g_file_test(path, G_FILE_TEST_IS_REGULAR));
-}
-
-int save_bytes(const char *path, const char *bytes, size_t size) {
-  if (strcmp(path, "-") == 0) {
+int save_bytes(struct destination destination, const char *bytes, size_t size) {
+  const char *contents = destination.contents;
+  if (strcmp(destination.path, "-") == 0) {
+    limit_readers("/dev/stdout", &destination);
     fwrite(bytes, 1, size, stdout);
-    return finish_output();
+    int status = finish_output();
+    if (contents && destination.quoted) say("the output holds %s", contents);
+    return status;
   }
-  if (may_be_profile(path)) die_unwritable(path, "it is a profile");
   signal(SIGXFSZ, SIG_IGN);
-  int error = replace_file(path, bytes, size);
-  if (error) die_unwritable(path, strerror(error));
-  say("wrote %s", path);
+  const char *failure = replace_file(&destination, bytes, size);
+  if (failure) die_unwritable(destination.path, failure);
+  say("wrote %s%s%s", destination.path, contents ? "; it holds " : "", contents ? contents : "");
   return 0;
 }
 
@@ -65,9 +85,17 @@ void draft_begin(struct draft *draft, const char *complaint) {
   if (!draft->out) die(STATUS_FAILED, "%s", complaint);
 }
 
-int draft_save(struct draft *draft, const char *path) {
+void draft_leave_out_homes(struct draft *draft) {
   if (fclose(draft->out)) die(STATUS_FAILED, "%s", draft->complaint);
-  int status = save_bytes(path, draft->bytes, draft->size);
+  g_autofree char *text = sharing_without_homes(draft->bytes);
+  free(draft->bytes);
+  draft_begin(draft, draft->complaint);
+  fputs(text, draft->out);
+}
+
+int draft_save(struct draft *draft, struct destination destination) {
+  if (fclose(draft->out)) die(STATUS_FAILED, "%s", draft->complaint);
+  int status = save_bytes(destination, draft->bytes, draft->size);
   free(draft->bytes);
   return status;
 }

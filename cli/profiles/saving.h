@@ -6,9 +6,15 @@
 
 #define DRAFT_PATTERN ".parlance-draft-XXXXXX"
 
-/* Writes to PATH, or to standard output if that is `-`, and returns the exit status. Dies rather
- * than overwrite a profile. */
-int save_bytes(const char *path, const char *bytes, size_t size);
+struct destination {
+  const char *path;      /* or `-` for standard output */
+  const char *signature; /* of the only files that may be replaced; see guard.h */
+  const char *quoted;    /* a file that the output must have no more readers than, or NULL */
+  const char *contents;  /* what the user should know that it holds, or NULL */
+};
+
+/* Returns the exit status, or dies. */
+int save_bytes(struct destination destination, const char *bytes, size_t size);
 
 /* A document that is written in memory first, so that a failure leaves an earlier one as it was. */
 struct draft {
@@ -20,8 +26,11 @@ struct draft {
 
 void draft_begin(struct draft *draft, const char *complaint);
 
+/* Puts `~` for each home folder in what has been written, which must be all of a text. */
+void draft_leave_out_homes(struct draft *draft);
+
 /* Ends the draft, and saves it as save_bytes() does. */
-int draft_save(struct draft *draft, const char *path);
+int draft_save(struct draft *draft, struct destination destination);
 
 _Noreturn void die_unwritable(const char *path, const char *cause);
 

@@ -13,6 +13,7 @@ const struct command_option pid_option = {
 
 /* That of the profile, or for a snapshot, of the profile that is to come. */
 static char *subject_name;
+static char *subject_path;
 
 static char *snapshot_of(const struct running *run, const char *name) {
   const char *path = snapshot_place(run);
@@ -54,10 +55,21 @@ static char *choose(const struct arguments *arguments) {
 }
 
 sqlite3 *subject_open(const struct arguments *arguments) {
-  g_autofree char *path = choose(arguments);
-  if (!subject_name) subject_name = g_strdup(path);
-  return files_open_profile(path);
+  subject_path = choose(arguments);
+  if (!subject_name) subject_name = g_strdup(subject_path);
+  return files_open_profile(subject_path);
 }
+
+sqlite3 *subject_open_for_sharing(const struct arguments *arguments, enum source_paths paths) {
+  sqlite3 *profile = subject_open(arguments);
+  char *error = NULL;
+  sqlite3 *copy = sharing_copy(profile, paths, &error);
+  if (!copy) die(STATUS_FAILED, "%s", error);
+  sqlite3_close(profile);
+  return copy;
+}
+
+const char *subject_file(void) { return subject_path; }
 
 char *subject_output(const char *given, const char *suffix) {
   return given ? g_strdup(given) : files_with_suffix(subject_name, suffix);

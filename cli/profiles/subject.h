@@ -3,6 +3,7 @@
 #define PARLANCE_CLI_PROFILES_SUBJECT_H
 
 #include "cli/usage/options.h"
+#include "nvmodel/profile/sharing.h"
 
 #include <sqlite3.h>
 
@@ -10,6 +11,12 @@ extern const struct command_option pid_option;
 
 /* Of a run that is going, it is a private snapshot. Dies if there is neither. */
 sqlite3 *subject_open(const struct arguments *arguments);
+
+/* The same, less what sharing.h leaves out. */
+sqlite3 *subject_open_for_sharing(const struct arguments *arguments, enum source_paths paths);
+
+/* The file that was opened. */
+const char *subject_file(void);
 
 /* What to write: GIVEN, or if that is NULL, the name of the subject that was opened, with SUFFIX.
  * Free it with g_free. */

@@ -12,6 +12,7 @@ struct source_file {
   const char *shown_path; /* unique, even if two folders each compiled a `main.c` */
   char *text;             /* NULL unless it was found as it was compiled */
   GPtrArray *scopes;      /* the nouns that static tables place in it */
+  const char *origin;     /* where `text` was read */
   bool was_sought;        /* on the disk */
 };
 

@@ -28,44 +28,51 @@ static uint64_t hash_of(const char *text, size_t size) {
   return GUINT64_FROM_LE(digest[0]) | 1;
 }
 
-static char *read_if_unchanged(const char *path, uint64_t hash) {
+struct finding {
+  uint64_t hash;
+  char *path, *text; /* NULL until it is found */
+};
+
+static void try_file(struct finding *finding, const char *path) {
   size_t size = 0;
   g_autofree char *text = source_read(path, &size);
-  if (!text || hash_of(text, size) != hash) return NULL;
+  if (!text || hash_of(text, size) != finding->hash) return;
   /* Compilers take a NUL for white space. */
   for (size_t i = 0; i < size; i++)
     if (!text[i]) text[i] = ' ';
-  return g_steal_pointer(&text);
+  finding->text = g_steal_pointer(&text);
+  finding->path = g_strdup(path);
 }
 
-static char *search_in(const char *folder, const char *path, uint64_t hash) {
-  char *text = NULL;
-  for (const char *end = path; end && !text; end = strchr(end + 1, '/')) {
+static void search_in(struct finding *finding, const char *folder, const char *path) {
+  for (const char *end = path; end && !finding->text; end = strchr(end + 1, '/')) {
     g_autofree char *candidate = g_build_filename(folder, end, NULL);
-    text = read_if_unchanged(candidate, hash);
+    try_file(finding, candidate);
   }
-  return text;
 }
 
-static char *search_upwards(const char *start, const char *path, uint64_t hash) {
+static void search_upwards(struct finding *finding, const char *start, const char *path) {
   g_autofree char *folder = g_canonicalize_filename(start, NULL);
-  char *text = NULL;
-  for (char *slash; !text && (slash = strrchr(folder, '/')); *slash = '\0')
-    text = search_in(folder, path, hash);
-  return text;
+  for (char *slash; !finding->text && (slash = strrchr(folder, '/')); *slash = '\0')
+    search_in(finding, folder, path);
 }
 
-static char *search(struct source_trace trace) {
+static bool search(struct nouns *nouns, struct source_file *file, struct source_trace trace) {
   g_autofree char *path = g_build_filename(trace.folder, trace.path, NULL);
-  if (!*path) return NULL;
-  char *text = read_if_unchanged(path, trace.hash);
+  if (!*path) return false;
+  struct finding finding = {trace.hash, NULL, NULL};
+  try_file(&finding, path);
   const char *list = g_getenv("PARLANCE_SOURCE_PATH");
   g_auto(GStrv) folders = g_strsplit(list ? list : "", ":", 0);
-  for (char **folder = folders; *folder && !text; folder++)
-    text = search_in(*folder, path, trace.hash);
+  for (char **folder = folders; *folder; folder++) search_in(&finding, *folder, path);
   g_autofree char *beside_binary = g_path_get_dirname(trace.binary);
-  if (!text) text = search_upwards(beside_binary, path, trace.hash);
-  return text ? text : search_upwards(".", path, trace.hash);
+  search_upwards(&finding, beside_binary, path);
+  search_upwards(&finding, ".", path);
+  if (!finding.text) return false;
+  file->text = finding.text;
+  file->origin = nouns_intern(nouns, finding.path);
+  g_free(finding.path);
+  return true;
 }
 
 struct source_file *source_of_table(struct model *model, struct source_trace trace) {
@@ -77,7 +84,7 @@ struct source_file *source_of_table(struct model *model, struct source_trace tra
     notes_add(model->notes, NOTE_SOURCE_CHANGED,
               "A source was compiled from standard input, so its text is left out; compile it "
               "from a file.");
-  else if (!(file->text = search(trace)))
+  else if (!search(model->nouns, file, trace))
     notes_add(model->notes, NOTE_SOURCE_CHANGED,
               "%s has changed or gone since it was compiled, so its text is left out; build "
               "again, or set PARLANCE_SOURCE_PATH to the folder of the compiled version.",

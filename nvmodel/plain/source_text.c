@@ -44,6 +44,7 @@ struct source_file *source_of_plain_code(struct model *model, const struct modul
   struct source_file *file = nouns_file(model->nouns, path, 0);
   if (file->was_sought || tables_miss(module, path)) return file;
   file->was_sought = true;
+  file->origin = file->path;
   if (!source_is_newer(path, module->file))
     file->text = source_text_read(path);
   else if (!g_hash_table_contains(module->files, file_name(path)))

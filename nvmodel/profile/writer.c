@@ -10,6 +10,7 @@
 #include "nvmodel/profile/heat_maps.h"
 #include "nvmodel/profile/model_rows.h"
 #include "nvmodel/profile/quota.h"
+#include "nvmodel/profile/readers.h"
 #include "nvmodel/profile/schema.h"
 #include "nvmodel/provenance/provenance.h"
 #include "nvmodel/trace/critical_path.h"
@@ -131,11 +132,22 @@ static void add_launch(struct sql_output *output, const struct launch *launch,
              quota ? sql_real(quota) : sql_null(), sql_nonzero(machine->shared_cache_bytes));
 }
 
-static char *publish(struct writer *writer) {
+/* Returns zero or an errno. */
+static int limit_readers(const char *path, const GPtrArray *sources) {
+  int error = 0;
+  for (unsigned i = 0; i < sources->len && !error; i++) {
+    const struct source_file *source = sources->pdata[i];
+    if (source->text) error = readers_limit(path, source->origin);
+  }
+  return error;
+}
+
+static char *publish(struct writer *writer, const GPtrArray *sources) {
   sql_finish(&writer->output);
   sqlite3_close(writer->output.db);
   const char *why = writer->output.failure;
   int cause = why ? 0 : checksum_add(writer->temporary_path);
+  if (!why && !cause) cause = limit_readers(writer->temporary_path, sources);
   if (cause) why = g_strerror(cause);
   if (!why && rename(writer->temporary_path, writer->path) == 0) return NULL;
   char *error = cannot_write(why ? why : g_strerror(errno));
@@ -152,7 +164,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   critical_path_write(&writer->output);
   cost_rows_add_totals(writer->costs);
   schema_add_views(&writer->output);
-  *error = publish(writer);
+  *error = publish(writer, model->nouns->files);
   cost_rows_free(writer->costs);
   heat_maps_free(writer->heat_maps);
   g_free(writer->output.failure);

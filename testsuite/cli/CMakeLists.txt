@@ -1,3 +1,3 @@
-foreach(test bad-input dispatch run typed-files doctor help unprivileged)
+foreach(test bad-input outputs privacy dispatch run typed-files doctor help unprivileged)
   parlance_shell_test(cli-${test} ${test}.sh)
 endforeach()

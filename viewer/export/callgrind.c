@@ -115,4 +115,7 @@ static bool write_callgrind(sqlite3 *profile, const struct export_request *reque
 }
 
 const struct export_format callgrind_format = {
-    .name = "callgrind", .suffix = ".callgrind", .write = write_callgrind};
+    .name = "callgrind",
+    .suffix = ".callgrind",
+    .signature = "# callgrind format\\nversion: 1\\ncreator: parlance ",
+    .write = write_callgrind};

@@ -31,4 +31,8 @@ static bool write_folded(sqlite3 *profile, const struct export_request *request,
 }
 
 const struct export_format folded_format = {
-    .name = "folded", .suffix = ".folded", .takes_metric = true, .write = write_folded};
+    .name = "folded",
+    .suffix = ".folded",
+    .signature = "(?=.*[;(\\[])(?:[^\\n]+ \\d+\\n){1,8}+(?:\\z|[^\\n]+ \\d+\\n)",
+    .takes_metric = true,
+    .write = write_folded};

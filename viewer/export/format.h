@@ -27,9 +27,12 @@ struct export_request {
 
 struct export_format {
   const char *name;
-  const char *suffix; /* of the default name, and by which a name tells its format */
+  const char *suffix;    /* of the default name, and by which a name tells its format */
+  const char *signature; /* a regular expression for how its files begin, less any gzip */
   bool is_folder;
   bool is_binary; /* and so not for a terminal */
+  bool quotes_source;
+  bool places_sources; /* it keeps home folders out of their paths itself */
   bool takes_metric;
   bool needs_diagnosis; /* see nvmodel/diagnosis/search.h */
   /* On failure `*error` is one line, for free(). */

@@ -106,5 +106,8 @@ static bool write_trace(sqlite3 *profile, const struct export_request *request, 
   return is_read;
 }
 
-const struct export_format perfetto_format = {
-    .name = "perfetto", .suffix = ".perfetto.json", .write = write_trace};
+const struct export_format perfetto_format = {.name = "perfetto",
+                                              .suffix = ".perfetto.json",
+                                              .signature =
+                                                  "\\{\"displayTimeUnit\": \"ns\", \"traceEvents\"",
+                                              .write = write_trace};

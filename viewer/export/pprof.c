@@ -226,6 +226,7 @@ static bool write_pprof(sqlite3 *profile, const struct export_request *request, 
 
 const struct export_format pprof_format = {.name = "pprof",
                                            .suffix = ".pb.gz",
+                                           .signature = "2\\x002",
                                            .is_binary = true,
                                            .takes_metric = true,
                                            .write = write_pprof};

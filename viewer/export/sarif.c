@@ -1,5 +1,6 @@
 /* Writes the findings as SARIF. sarif.sql builds the log, with the functions defined here. */
 #include "embedded.h"
+#include "nvmodel/profile/sharing.h"
 #include "viewer/export/format.h"
 #include "viewer/rows.h"
 
@@ -30,8 +31,10 @@ static char *find_root(void) {
 
 static char *escape_path(const char *path) { return g_uri_escape_string(path, "/", FALSE); }
 
+/* NULL in a home folder, which leaves the root to whoever reads the log. */
 static void root_uri(sqlite3_context *context, int count, sqlite3_value **values) {
   (void)count, (void)values;
+  if (sharing_home_length(sqlite3_user_data(context))) return;
   g_autofree char *escaped = escape_path(sqlite3_user_data(context));
   give(context, g_strconcat("file://", escaped, NULL));
 }
@@ -42,9 +45,11 @@ static void artifact(sqlite3_context *context, int count, sqlite3_value **values
   const char *root = sqlite3_user_data(context);
   g_autofree char *path = g_canonicalize_filename(text_of(values[0]), root);
   bool is_inside = g_str_has_prefix(path, root);
-  g_autofree char *escaped = escape_path(path + (is_inside ? strlen(root) : 0));
-  give(context, is_inside ? g_strdup_printf("{\"uri\":\"%s\",\"uriBaseId\":\"SRCROOT\"}", escaped)
-                          : g_strdup_printf("{\"uri\":\"file://%s\"}", escaped));
+  size_t home = sharing_home_length(path);
+  const char *base = is_inside ? "SRCROOT" : home && path[home] ? "HOME" : NULL;
+  g_autofree char *escaped = escape_path(path + (is_inside ? strlen(root) : base ? home + 1 : 0));
+  give(context, base ? g_strdup_printf("{\"uri\":\"%s\",\"uriBaseId\":\"%s\"}", escaped, base)
+                     : g_strdup_printf("{\"uri\":\"file://%s\"}", escaped));
 }
 
 /* In a message, braces would make a placeholder, and `[a](b)` a link. */
@@ -89,5 +94,11 @@ static bool write_sarif(sqlite3 *profile, const struct export_request *request, 
   return true;
 }
 
-const struct export_format sarif_format = {
-    .name = "sarif", .suffix = ".sarif", .needs_diagnosis = true, .write = write_sarif};
+const struct export_format sarif_format = {.name = "sarif",
+                                           .suffix = ".sarif",
+                                           .signature =
+                                               "\\{.{0,300}\"driver\":\\{\"name\":\"Parlance\"",
+                                           .quotes_source = true,
+                                           .places_sources = true,
+                                           .needs_diagnosis = true,
+                                           .write = write_sarif};

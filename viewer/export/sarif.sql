@@ -55,7 +55,7 @@ SELECT json_object(
       'rules', json((SELECT json_group_array(json_object('id', property,
         'shortDescription', json_object('text', message(coalesce(title, property))),
         'properties', json_object('tags', json_array('performance')))) FROM rules)))),
-    'originalUriBaseIds', json_object('SRCROOT', json_object('uri', root_uri())),
+    'originalUriBaseIds', json_patch('{}', json_object('SRCROOT', json_object('uri', root_uri()))),
     'invocations', json_array(json_object('executionSuccessful', json('true'),
       'toolExecutionNotifications', json((SELECT json_group_array(json_object('level', 'note',
         'message', json_object('text', message(text))))

@@ -147,5 +147,6 @@ static bool write_speedscope(sqlite3 *profile, const struct export_request *requ
 
 const struct export_format speedscope_format = {.name = "speedscope",
                                                 .suffix = ".speedscope.json",
+                                                .signature = "\\{[^\\n]*\"exporter\":\"parlance@",
                                                 .takes_metric = true,
                                                 .write = write_speedscope};
