@@ -1,5 +1,5 @@
 pkg_check_modules(NVMODEL_PUBLIC REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
-pkg_check_modules(NVMODEL_PRIVATE REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libelf zlib)
+pkg_check_modules(NVMODEL_PRIVATE REQUIRED IMPORTED_TARGET GLOBAL glib-2.0 libelf zlib libzstd liblzma)
 find_path(DWARF_INCLUDE_DIR libdwarf.h PATH_SUFFIXES libdwarf REQUIRED)
 find_library(DWARF_LIBRARY dwarf REQUIRED)
 find_path(IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)

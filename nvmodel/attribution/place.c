@@ -174,13 +174,19 @@ struct position places_position(struct places *places, const struct debug_frame 
 static void read_debug_info(struct places *places) {
   const struct module *module = places->module;
   places->has_read_debug_info = true;
-  places->debug_info = debug_info_open(module->file);
+  places->debug_info = debug_info_open(module->file, places->model->notes);
   if (places->debug_info) return;
-  if (debug_info_exists(module->file))
+  g_autofree char *fault = NULL;
+  if (debug_info_exists(module->file, &fault))
     notes_add(places->model->notes, NOTE_DAMAGED,
               "The debug information of %s cannot be read, so only its symbols give names; build "
               "it again with -g.",
               module->path);
+  else if (fault && !is_system_binary(module->path))
+    notes_add(places->model->notes, NOTE_NO_LINES,
+              "%s has no debug information, because its debug file %s; set PARLANCE_DEBUG_PATH to "
+              "the folder of the one that was made with it.",
+              module->path, fault);
   else if (!g_hash_table_size(module->units) && !is_system_binary(module->path))
     notes_add(places->model->notes, NOTE_NO_LINES,
               "%s has no debug information, so only its symbols give names; build it with -g, or "

@@ -1,7 +1,9 @@
-/* Reads the three forms of address range: low and high, DWARF 4 lists and DWARF 5 lists. */
+/* Reads the two forms of address range: low and high, and lists. */
 #include "nvmodel/binary/code_ranges.h"
 
+#include "nvmodel/binary/address_lists.h"
 #include "nvmodel/binary/by_address.h"
+#include "nvmodel/for_each.h"
 
 #include <dwarf.h>
 
@@ -11,78 +13,18 @@ static void add(GArray *ranges, uint64_t begin, uint64_t end, unsigned owner) {
   if (begin > 1 && begin < end) g_array_append_val(ranges, range);
 }
 
-static void add_low_to_high(GArray *ranges, Dwarf_Die entry, unsigned owner) {
-  Dwarf_Addr low, high;
-  Dwarf_Half form;
-  enum Dwarf_Form_Class form_class;
-  if (dwarf_lowpc(entry, &low, NULL) == DW_DLV_OK &&
-      dwarf_highpc_b(entry, &high, &form, &form_class, NULL) == DW_DLV_OK)
-    add(ranges, low, form_class == DW_FORM_CLASS_CONSTANT ? low + high : high, owner);
-}
-
-static void add_list_4(GArray *ranges, Dwarf_Debug dwarf, Dwarf_Die entry, Dwarf_Off offset,
-                       uint64_t base, unsigned owner) {
-  Dwarf_Ranges *list;
-  Dwarf_Signed count;
-  Dwarf_Unsigned bytes;
-  if (dwarf_get_ranges_b(dwarf, offset, entry, &offset, &list, &count, &bytes, NULL) != DW_DLV_OK)
-    return;
-  for (Dwarf_Signed i = 0; i < count; i++) {
-    if (list[i].dwr_type == DW_RANGES_ADDRESS_SELECTION) base = list[i].dwr_addr2;
-    if (list[i].dwr_type == DW_RANGES_ENTRY)
-      add(ranges, base + list[i].dwr_addr1, base + list[i].dwr_addr2, owner);
-  }
-  dwarf_ranges_dealloc(dwarf, list, count);
-}
-
-static void add_list_5(GArray *ranges, Dwarf_Attribute attribute, Dwarf_Half form,
-                       Dwarf_Unsigned list, uint64_t base, unsigned owner) {
-  Dwarf_Rnglists_Head head;
-  Dwarf_Unsigned count, offset;
-  if (dwarf_rnglists_get_rle_head(attribute, form, list, &head, &count, &offset, NULL) != DW_DLV_OK)
-    return;
-  for (Dwarf_Unsigned i = 0; i < count; i++) {
-    unsigned size, kind;
-    Dwarf_Unsigned raw_begin, raw_end, begin, end;
-    Dwarf_Bool unavailable = false;
-    if (dwarf_get_rnglists_entry_fields_a(head, i, &size, &kind, &raw_begin, &raw_end, &unavailable,
-                                          &begin, &end, NULL) != DW_DLV_OK)
-      break;
-    if (kind == DW_RLE_offset_pair)
-      add(ranges, base + raw_begin, base + raw_end, owner);
-    else if (kind == DW_RLE_base_address || kind == DW_RLE_base_addressx)
-      base = begin;
-    else if (kind != DW_RLE_end_of_list && !unavailable)
-      add(ranges, begin, end, owner);
-  }
-  dwarf_dealloc_rnglists_head(head);
-}
-
-static void add_list(GArray *ranges, Dwarf_Debug dwarf, Dwarf_Die entry, Dwarf_Attribute attribute,
-                     uint64_t base, unsigned owner) {
-  Dwarf_Half form, version, offset_size;
-  Dwarf_Unsigned list;
-  if (dwarf_whatform(attribute, &form, NULL) != DW_DLV_OK ||
-      dwarf_get_version_of_die(entry, &version, &offset_size) != DW_DLV_OK)
-    return;
-  int status = form == DW_FORM_sec_offset ? dwarf_global_formref(attribute, &list, NULL)
-                                          : dwarf_formudata(attribute, &list, NULL);
-  if (status != DW_DLV_OK) return;
-  if (version >= 5)
-    add_list_5(ranges, attribute, form, list, base, owner);
-  else
-    add_list_4(ranges, dwarf, entry, list, base, owner);
-}
-
-bool code_ranges_add(GArray *ranges, Dwarf_Debug dwarf, Dwarf_Die entry, uint64_t base,
-                     unsigned owner) {
+bool code_ranges_add(GArray *ranges, struct debug_units *dwarf, Dwarf_Off entry, unsigned owner) {
+  struct debug_unit *unit = debug_unit_of(dwarf, entry);
+  struct form_value high = debug_unit_value(unit, entry, DW_AT_high_pc);
+  struct form_value list = debug_unit_value(unit, entry, DW_AT_ranges);
   unsigned before = ranges->len;
-  Dwarf_Attribute attribute;
-  if (dwarf_attr(entry, DW_AT_ranges, &attribute, NULL) == DW_DLV_OK) {
-    add_list(ranges, dwarf, entry, attribute, base, owner);
-    dwarf_dealloc_attribute(attribute);
-  } else {
-    add_low_to_high(ranges, entry, owner);
+  if (list.class) {
+    g_autoptr(GArray) items = address_list_read(unit, list, LIST_OF_RANGES);
+    FOR_EACH(struct list_item, item, items) { add(ranges, item->begin, item->end, owner); }
+  } else if (high.class) {
+    uint64_t low = debug_unit_address(unit, debug_unit_value(unit, entry, DW_AT_low_pc));
+    add(ranges, low,
+        high.class == VALUE_CONSTANT ? low + high.number : debug_unit_address(unit, high), owner);
   }
   return ranges->len > before;
 }

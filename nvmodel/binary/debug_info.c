@@ -8,8 +8,8 @@
 #include "nvmodel/binary/entries.h"
 #include "nvmodel/binary/line_table.h"
 #include "nvmodel/binary/quarantine.h"
-
-#include <dwarf.h>
+#include "nvmodel/binary/split_units.h"
+#include "nvmodel/for_each.h"
 
 enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ROWS_BACK = 64 };
 
@@ -20,45 +20,43 @@ struct instance {
   GArray *inlined; /* the ranges of the instances just inside it; NULL until they are read */
 };
 
-struct debug_unit {
-  Dwarf_Off entry;
-  Dwarf_Addr base;
-  struct line_table lines;
+struct code_unit {
+  struct debug_unit *unit; /* once `is_complete`, the split unit of a skeleton */
+  bool is_complete;
+  GArray *rows;
   GArray *instances; /* NULL until the unit is read */
   GArray *ranges;    /* of the functions that are out of line */
 };
 
 struct debug_info {
   const struct elf_file *binary;
-  struct elf_file *separate;
-  Dwarf_Debug dwarf;
-  GBytes *line_section;
+  struct debug_units *dwarf;
+  struct split_units *split;
+  GHashTable *files;     /* the GArrays of struct line_file, by unit */
+  GHashTable *checksums; /* by path, of the files in those */
   GArray *units;
   GArray *ranges;
 };
 
 /* A search for the functions of a unit, or else for the calls that are inlined into `caller`. */
 struct walk {
-  Dwarf_Debug dwarf;
-  struct debug_unit *unit;
+  struct code_unit *unit;
   GArray *ranges;
   int caller;
   int depth;
   bool in_function;
 };
 
-static void add_instance(struct walk walk, Dwarf_Die entry) {
+static void add_instance(struct walk walk, Dwarf_Off entry) {
   GArray *instances = walk.unit->instances;
-  if (!code_ranges_add(walk.ranges, walk.dwarf, entry, walk.unit->base, instances->len)) return;
-  struct instance instance = {0, walk.caller, NULL};
-  dwarf_dieoffset(entry, &instance.entry, NULL);
-  g_array_append_val(instances, instance);
+  if (code_ranges_add(walk.ranges, walk.unit->unit->all, entry, instances->len))
+    g_array_append_val(instances, ((struct instance){entry, walk.caller, NULL}));
 }
 
-static void read_children(struct walk walk, Dwarf_Die parent);
+static void read_children(struct walk walk, Dwarf_Off parent);
 
 /* Types hold most of a unit's entries, but only local ones, such as lambdas, hold code. */
-static void seek_functions(struct walk walk, Dwarf_Die entry, Dwarf_Half tag) {
+static void seek_functions(struct walk walk, Dwarf_Off entry, Dwarf_Half tag) {
   if (tag == DW_TAG_subprogram) {
     add_instance(walk, entry);
     walk.in_function = true;
@@ -69,39 +67,28 @@ static void seek_functions(struct walk walk, Dwarf_Die entry, Dwarf_Half tag) {
     read_children(walk, entry);
 }
 
-static void read_entry(struct walk walk, Dwarf_Die entry) {
-  Dwarf_Half tag = 0;
-  dwarf_tag(entry, &tag, NULL);
-  if (walk.caller == NO_INSTANCE)
-    seek_functions(walk, entry, tag);
-  else if (tag == DW_TAG_inlined_subroutine)
-    add_instance(walk, entry);
-  else if (tag == DW_TAG_lexical_block)
-    read_children(walk, entry);
-}
-
-static void read_children(struct walk walk, Dwarf_Die parent) {
-  Dwarf_Die child, next = NULL;
-  if (++walk.depth > MAX_NESTING || dwarf_child(parent, &child, NULL) != DW_DLV_OK) return;
-  for (bool more = true; more; child = next) {
-    read_entry(walk, child);
-    more = dwarf_siblingof_b(walk.dwarf, child, true, &next, NULL) == DW_DLV_OK;
-    dwarf_dealloc_die(child);
+static void read_children(struct walk walk, Dwarf_Off parent) {
+  if (++walk.depth > MAX_NESTING) return;
+  g_autoptr(GArray) children = entry_children(walk.unit->unit->all, parent);
+  FOR_EACH(struct child, child, children) {
+    if (walk.caller == NO_INSTANCE)
+      seek_functions(walk, child->offset, child->tag);
+    else if (child->tag == DW_TAG_inlined_subroutine)
+      add_instance(walk, child->offset);
+    else if (child->tag == DW_TAG_lexical_block)
+      read_children(walk, child->offset);
   }
 }
 
-static struct instance *instance_of(const struct debug_unit *unit, int index) {
+static struct instance *instance_of(const struct code_unit *unit, int index) {
   return &g_array_index(unit->instances, struct instance, index);
 }
 
 /* The sorted ranges of what lies just inside an instance, or inside the unit for NO_INSTANCE. */
-static GArray *read_inside(Dwarf_Debug dwarf, struct debug_unit *unit, int index) {
+static GArray *read_inside(struct code_unit *unit, int index) {
   GArray *ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
-  Dwarf_Off offset = index == NO_INSTANCE ? unit->entry : instance_of(unit, index)->entry;
-  Dwarf_Die entry;
-  if (dwarf_offdie_b(dwarf, offset, true, &entry, NULL) != DW_DLV_OK) return ranges;
-  read_children((struct walk){dwarf, unit, ranges, index, 0, false}, entry);
-  dwarf_dealloc_die(entry);
+  read_children((struct walk){unit, ranges, index, 0, false},
+                index == NO_INSTANCE ? unit->unit->root : instance_of(unit, index)->entry);
   code_ranges_sort(ranges);
   return ranges;
 }
@@ -110,172 +97,170 @@ static void clear_instance(void *element) {
   g_clear_pointer(&((struct instance *)element)->inlined, g_array_unref);
 }
 
-static bool read_unit(const struct debug_info *info, struct debug_unit *unit) {
-  Dwarf_Die entry;
-  if (dwarf_offdie_b(info->dwarf, unit->entry, true, &entry, NULL) != DW_DLV_OK) return false;
-  line_table_read(&unit->lines, info->dwarf, entry, info->line_section);
-  dwarf_dealloc_die(entry);
+static struct code_unit *unit_at(struct debug_info *info, unsigned index) {
+  struct code_unit *unit = &g_array_index(info->units, struct code_unit, index);
+  if (!unit->is_complete) unit->unit = split_units_complete(info->split, unit->unit);
+  unit->is_complete = true;
+  return unit;
+}
+
+static void read_unit(struct code_unit *unit) {
+  unit->rows = line_table_rows(unit->unit);
   unit->instances = g_array_new(FALSE, FALSE, sizeof(struct instance));
   g_array_set_clear_func(unit->instances, clear_instance);
-  unit->ranges = read_inside(info->dwarf, unit, NO_INSTANCE);
-  return true;
+  unit->ranges = read_inside(unit, NO_INSTANCE);
 }
 
 static void clear_unit(void *element) {
-  struct debug_unit *unit = element;
-  line_table_clear(&unit->lines);
+  struct code_unit *unit = element;
+  g_clear_pointer(&unit->rows, g_array_unref);
   g_clear_pointer(&unit->instances, g_array_unref);
   g_clear_pointer(&unit->ranges, g_array_unref);
 }
 
-static bool index_next_unit(struct debug_info *info) {
-  Dwarf_Die entry;
-  struct debug_unit unit = {0};
-  if (dwarf_next_cu_header_d(info->dwarf, true, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
-                             &(Dwarf_Unsigned){0}, &(Dwarf_Half){0}, NULL) != DW_DLV_OK)
-    return false;
-  if (dwarf_siblingof_b(info->dwarf, NULL, true, &entry, NULL) != DW_DLV_OK) return true;
-  dwarf_dieoffset(entry, &unit.entry, NULL);
-  dwarf_lowpc(entry, &unit.base, NULL);
-  code_ranges_add(info->ranges, info->dwarf, entry, unit.base, info->units->len);
-  g_array_append_val(info->units, unit);
-  dwarf_dealloc_die(entry);
-  return true;
+static void index_units(struct debug_info *info) {
+  FOR_EACH(struct unit_place, place, info->dwarf->own->units) {
+    if (place->unit->type) continue;
+    debug_info_touch(info);
+    code_ranges_add(info->ranges, info->dwarf, place->unit->root, info->units->len);
+    g_array_append_val(info->units, (struct code_unit){.unit = place->unit});
+    debug_unit_rest(place->unit);
+  }
+  quarantine_leave();
+  code_ranges_sort(info->ranges);
 }
 
-/* Without a handler, libdwarf aborts on an error. With one, the call just fails. */
-static void ignore_error(Dwarf_Error error, Dwarf_Ptr argument) {
-  (void)error;
-  (void)argument;
-}
-
-Dwarf_Debug dwarf_of_file(const struct elf_file *file) {
-  Dwarf_Debug dwarf;
-  dwarf_set_de_alloc_flag(0); /* We free what we take, and its own list of that doubles the time. */
-  if (dwarf_init_b(file->fd, DW_DLC_READ, DW_GROUPNUMBER_ANY, ignore_error, NULL, &dwarf, NULL) !=
-      DW_DLV_OK)
-    return NULL;
+static struct debug_units *read_dwarf(const struct elf_file *binary, const struct elf_file *file,
+                                      struct notes *notes) {
+  g_autofree char *fault = NULL;
+  struct elf_file *common = debug_file_open_common(binary, file, &fault);
+  if (fault)
+    notes_add(notes, NOTE_NO_LINES,
+              "%s lacks names, because the common debug file %s; set PARLANCE_DEBUG_PATH to the "
+              "folder of the one that dwz made for it.",
+              binary->path, fault);
+  struct debug_units *dwarf = debug_units_new(file, common);
+  elf_file_close(common);
   return dwarf;
 }
 
-static struct debug_info *index_units(const struct elf_file *binary, struct elf_file *separate) {
+struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *notes) {
+  if (quarantine_bars(binary->path)) return NULL;
+  struct elf_file *separate = elf_file_has_dwarf(binary) ? NULL : debug_file_open(binary, NULL);
   const struct elf_file *file = separate ? separate : binary;
-  Dwarf_Debug dwarf = dwarf_of_file(file);
-  if (!dwarf) {
-    elf_file_close(separate);
-    return NULL;
-  }
   struct debug_info *info = g_new(struct debug_info, 1);
-  info->binary = binary;
-  info->separate = separate;
-  info->dwarf = dwarf;
-  info->line_section = elf_file_section(file, ".debug_line");
-  info->units = g_array_new(FALSE, FALSE, sizeof(struct debug_unit));
-  info->ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
+  *info =
+      (struct debug_info){binary,
+                          read_dwarf(binary, file, notes),
+                          split_units_new(binary, file->path, notes),
+                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                          g_hash_table_new(g_str_hash, g_str_equal),
+                          g_array_new(FALSE, FALSE, sizeof(struct code_unit)),
+                          g_array_new(FALSE, FALSE, sizeof(struct code_range))};
+  elf_file_close(separate);
   g_array_set_clear_func(info->units, clear_unit);
-  while (index_next_unit(info)) continue;
-  code_ranges_sort(info->ranges);
+  index_units(info);
   if (!info->ranges->len) g_clear_pointer(&info, debug_info_close);
   return info;
 }
 
-struct debug_info *debug_info_open(const struct elf_file *file) {
-  if (quarantine_bars(file->path)) return NULL;
-  struct elf_file *separate = elf_file_has_dwarf(file) ? NULL : debug_file_open(file);
-  quarantine_enter(file->path);
-  struct debug_info *info = index_units(file, separate);
-  quarantine_leave();
-  return info;
-}
-
-bool debug_info_exists(const struct elf_file *file) {
+bool debug_info_exists(const struct elf_file *file, char **fault) {
   if (elf_file_has_dwarf(file)) return true;
-  struct elf_file *separate = debug_file_open(file);
+  struct elf_file *separate = debug_file_open(file, fault);
   bool exists = separate && elf_file_has_dwarf(separate);
   elf_file_close(separate);
   return exists;
 }
 
-Dwarf_Debug debug_info_dwarf(const struct debug_info *info) { return info->dwarf; }
+struct debug_units *debug_info_dwarf(const struct debug_info *info) { return info->dwarf; }
 
 void debug_info_touch(const struct debug_info *info) { quarantine_enter(info->binary->path); }
 
-uint64_t debug_info_unit(const struct debug_info *info, unsigned index) {
-  return index < info->units->len ? g_array_index(info->units, struct debug_unit, index).entry : 0;
+uint64_t debug_info_unit(struct debug_info *info, unsigned index) {
+  return index < info->units->len ? unit_at(info, index)->unit->root : 0;
+}
+
+static const GArray *files_of(struct debug_info *info, struct debug_unit *unit) {
+  GArray *files = g_hash_table_lookup(info->files, unit);
+  if (files) return files;
+  files = line_table_files(unit);
+  g_hash_table_insert(info->files, unit, files);
+  FOR_EACH(struct line_file, file, files) {
+    if (file->path && file->md5)
+      g_hash_table_insert(info->checksums, file->path, (void *)file->md5);
+  }
+  return files;
 }
 
 const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t file) {
-  size_t count = count_at_or_below(info->units, unit);
-  struct debug_unit *found =
-      count ? &g_array_index(info->units, struct debug_unit, count - 1) : NULL;
-  return found && (found->instances || read_unit(info, found))
-             ? line_table_path(&found->lines, file)
-             : NULL;
+  struct debug_unit *found = debug_unit_of(info->dwarf, unit);
+  const GArray *files = found ? files_of(info, found) : NULL;
+  return files && file < files->len ? g_array_index(files, struct line_file, file).path : NULL;
+}
+
+const uint8_t *debug_info_md5(const struct debug_info *info, const char *path) {
+  return g_hash_table_lookup(info->checksums, path);
 }
 
 void debug_info_close(struct debug_info *info) {
   if (!info) return;
   g_array_unref(info->units);
   g_array_unref(info->ranges);
-  g_bytes_unref(info->line_section);
+  g_hash_table_unref(info->checksums);
+  g_hash_table_unref(info->files);
+  split_units_free(info->split);
   debug_info_touch(info);
-  dwarf_finish(info->dwarf, NULL);
+  debug_units_free(info->dwarf);
   quarantine_leave();
-  elf_file_close(info->separate);
   g_free(info);
 }
 
 /* The innermost. */
-static int instance_at(Dwarf_Debug dwarf, struct debug_unit *unit, uint64_t address) {
+static int instance_at(struct code_unit *unit, uint64_t address) {
   int index = NO_INSTANCE;
   GArray *ranges = unit->ranges;
   for (const struct code_range *range; (range = code_ranges_find(ranges, address));) {
     index = (int)range->owner;
     ranges = instance_of(unit, index)->inlined;
-    if (!ranges) ranges = read_inside(dwarf, unit, index);
+    if (!ranges) ranges = read_inside(unit, index);
     instance_of(unit, index)->inlined = ranges;
   }
   return index;
 }
 
 /* Code with line zero takes the nearest line before it in the same instance. */
-static struct debug_frame line_at(Dwarf_Debug dwarf, struct debug_unit *unit, uint64_t address,
+static struct debug_frame line_at(struct debug_info *info, struct code_unit *unit, uint64_t address,
                                   int instance) {
-  size_t count = count_at_or_below(unit->lines.rows, address);
+  size_t count = count_at_or_below(unit->rows, address);
   for (size_t back = 1; back <= MIN(count, MAX_ROWS_BACK); back++) {
-    const struct line_row *row = &g_array_index(unit->lines.rows, struct line_row, count - back);
+    const struct line_row *row = &g_array_index(unit->rows, struct line_row, count - back);
     if (row->ends_sequence) break;
-    if (row->line && (back == 1 || instance_at(dwarf, unit, row->address) == instance))
-      return (struct debug_frame){.path = line_table_path(&unit->lines, row->file),
+    if (row->line && (back == 1 || instance_at(unit, row->address) == instance))
+      return (struct debug_frame){.path = debug_info_path(info, unit->unit->root, row->file),
                                   .line = row->line,
                                   .column = row->column};
   }
   return (struct debug_frame){0};
 }
 
-static struct debug_frame call_of(Dwarf_Debug dwarf, const struct debug_unit *unit,
-                                  const struct instance *instance) {
-  Dwarf_Die entry;
-  if (instance->caller == NO_INSTANCE ||
-      dwarf_offdie_b(dwarf, instance->entry, true, &entry, NULL) != DW_DLV_OK)
-    return (struct debug_frame){0};
-  struct debug_frame call = {
-      .path = line_table_path(&unit->lines, entry_number(entry, DW_AT_call_file)),
-      .line = entry_number(entry, DW_AT_call_line),
-      .column = entry_number(entry, DW_AT_call_column)};
-  dwarf_dealloc_die(entry);
-  return call;
+static struct debug_frame call_of(struct debug_info *info, const struct instance *instance) {
+  Dwarf_Off entry = instance->entry;
+  if (instance->caller == NO_INSTANCE) return (struct debug_frame){0};
+  return (struct debug_frame){
+      .path = debug_info_path(info, entry, entry_number(info->dwarf, entry, DW_AT_call_file)),
+      .line = entry_number(info->dwarf, entry, DW_AT_call_line),
+      .column = entry_number(info->dwarf, entry, DW_AT_call_column)};
 }
 
 static GArray *read_frames(struct debug_info *info, uint64_t address) {
   GArray *frames = g_array_new(FALSE, FALSE, sizeof(struct debug_frame));
   const struct code_range *range = code_ranges_find(info->ranges, address);
   if (!range) return frames;
-  struct debug_unit *unit = &g_array_index(info->units, struct debug_unit, range->owner);
-  if (!unit->instances && !read_unit(info, unit)) return frames;
-  int index = instance_at(info->dwarf, unit, address);
-  struct debug_frame frame = line_at(info->dwarf, unit, address, index);
-  /* The skeleton of a split unit has lines, but no functions. */
+  struct code_unit *unit = unit_at(info, range->owner);
+  if (!unit->instances) read_unit(unit);
+  int index = instance_at(unit, address);
+  struct debug_frame frame = line_at(info, unit, address, index);
+  /* A skeleton whose split unit is missing has lines, but no functions. */
   if (index == NO_INSTANCE) g_array_append_val(frames, frame);
   while (index != NO_INSTANCE) {
     const struct instance *instance = instance_of(unit, index);
@@ -284,10 +269,9 @@ static GArray *read_frames(struct debug_info *info, uint64_t address) {
     frame.symbol = function.symbol;
     frame.function_line = function.line;
     frame.entry = instance->entry;
-    frame.unit = unit->entry;
-    frame.unit_base = unit->base;
+    frame.unit = unit->unit->root;
     g_array_append_val(frames, frame);
-    frame = call_of(info->dwarf, unit, instance);
+    frame = call_of(info, instance);
     index = instance->caller;
   }
   return frames;

@@ -1,11 +1,17 @@
 /* Reads ELF files through libelf. */
 #include "nvmodel/binary/elf_file.h"
 
+#include "nvmodel/binary/cursor.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
+#include <zstd.h>
+
+enum { COMPRESSED_BY_ZSTD = 2 };
 
 static const char *find_fault(Elf *elf) {
   GElf_Ehdr header;
@@ -48,38 +54,72 @@ bool elf_file_next_section(const struct elf_file *file, struct elf_section *sect
   return false;
 }
 
-static void append_inflated(GByteArray *bytes, Elf_Scn *section, bool is_gnu) {
-  int status = is_gnu ? elf_compress_gnu(section, 0, 0) : elf_compress(section, 0, 0);
-  const Elf_Data *data = status < 0 ? NULL : elf_getdata(section, NULL);
-  if (data && data->d_buf && data->d_size < G_MAXINT - bytes->len)
-    g_byte_array_append(bytes, data->d_buf, data->d_size);
+/* libelf would keep a copy of its own until the file is closed. */
+static GBytes *read_stored(int fd, const GElf_Shdr *header) {
+  struct stat status;
+  if (fstat(fd, &status) || header->sh_size > (uint64_t)status.st_size) return NULL;
+  g_autofree char *bytes = g_try_malloc(header->sh_size);
+  if (!bytes) return NULL;
+  for (uint64_t done = 0; done < header->sh_size;) {
+    ssize_t size =
+        pread(fd, bytes + done, header->sh_size - done, (off_t)(header->sh_offset + done));
+    if (size <= 0) return NULL;
+    done += size;
+  }
+  return g_bytes_new_take(g_steal_pointer(&bytes), header->sh_size);
 }
 
-/* libelf would keep a copy of its own until the file is closed. */
-static void append_stored(GByteArray *bytes, int fd, const GElf_Shdr *header) {
-  struct stat status;
-  unsigned start = bytes->len;
-  if (fstat(fd, &status) || header->sh_size > (uint64_t)status.st_size ||
-      header->sh_size >= G_MAXINT - start || !header->sh_size)
-    return;
-  g_byte_array_set_size(bytes, start + header->sh_size);
-  if (pread(fd, bytes->data + start, header->sh_size, (off_t)header->sh_offset) !=
-      (ssize_t)header->sh_size)
-    g_byte_array_set_size(bytes, start);
+/* Not through libelf, which knows zstd only from release 0.189. */
+static GBytes *decompress(GBytes *stored, bool is_gnu) {
+  struct cursor cursor = cursor_at(stored, 0);
+  /* The type, or GNU's magic word; then the size, which GNU has in big-endian order. */
+  bool is_zstd = (uint32_t)cursor_take(&cursor, is_gnu ? 4 : 8) == COMPRESSED_BY_ZSTD;
+  uint64_t size = cursor_take(&cursor, 8);
+  if (is_gnu) size = GUINT64_SWAP_LE_BE(size);
+  if (!is_gnu) cursor_skip(&cursor, 8); /* its alignment */
+  g_autofree void *bytes = cursor_has_more(&cursor) ? g_try_malloc(size) : NULL;
+  if (!bytes) return NULL;
+  const uint8_t *packed = cursor.bytes + cursor.at;
+  uLongf made = size;
+  if (is_zstd)
+    made = ZSTD_decompress(bytes, size, packed, cursor.end - cursor.at);
+  else if (uncompress(bytes, &made, packed, cursor.end - cursor.at) != Z_OK)
+    return NULL;
+  return made == size ? g_bytes_new_take(g_steal_pointer(&bytes), size) : NULL;
+}
+
+/* GNU's older way to compress makes `.zdebug_line` of `.debug_line`. */
+static bool has_gnu_compression(const struct elf_section *section) {
+  return g_str_has_prefix(section->name, ".zdebug");
+}
+
+GBytes *elf_section_content(const struct elf_file *file, const struct elf_section *section) {
+  bool is_gnu = has_gnu_compression(section);
+  GBytes *content =
+      section->header.sh_type == SHT_NOBITS ? NULL : read_stored(file->fd, &section->header);
+  if (content && (is_gnu || section->header.sh_flags & SHF_COMPRESSED)) {
+    g_autoptr(GBytes) stored = content;
+    content = decompress(stored, is_gnu);
+  }
+  return content ? content : g_bytes_new(NULL, 0);
+}
+
+static GBytes *join(const GPtrArray *parts) {
+  if (parts->len == 1) return g_bytes_ref(parts->pdata[0]);
+  GString *whole = g_string_new(NULL);
+  for (unsigned i = 0; i < parts->len; i++)
+    g_string_append_len(whole, g_bytes_get_data(parts->pdata[i], NULL),
+                        (gssize)g_bytes_get_size(parts->pdata[i]));
+  return g_string_free_to_bytes(whole);
 }
 
 GBytes *elf_file_section(const struct elf_file *file, const char *name) {
-  GByteArray *bytes = g_byte_array_new();
-  for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
-    /* GNU's older way to compress makes `.zdebug_line` of `.debug_line`. */
-    bool is_gnu = g_str_has_prefix(section.name, ".z") && !strcmp(section.name + 2, name + 1);
-    if (!is_gnu && strcmp(section.name, name) != 0) continue;
-    if (is_gnu || section.header.sh_flags & SHF_COMPRESSED)
-      append_inflated(bytes, section.handle, is_gnu);
-    else if (section.header.sh_type != SHT_NOBITS)
-      append_stored(bytes, file->fd, &section.header);
-  }
-  return g_byte_array_free_to_bytes(bytes);
+  g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
+    if (has_gnu_compression(&section) ? g_str_equal(section.name + 2, name + 1)
+                                      : g_str_equal(section.name, name))
+      g_ptr_array_add(parts, elf_section_content(file, &section));
+  return join(parts);
 }
 
 char *build_id_text(const uint8_t *bytes, size_t size) {

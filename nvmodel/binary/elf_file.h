@@ -26,7 +26,9 @@ struct elf_section {
 /* Steps through the sections that can be read, from a `section` of zeroes. False after the last. */
 bool elf_file_next_section(const struct elf_file *file, struct elf_section *section);
 
-/* An aligned, uncompressed copy of all the sections of that name; empty if there is none. */
+/* An aligned, uncompressed copy; empty if it cannot be read. */
+GBytes *elf_section_content(const struct elf_file *file, const struct elf_section *section);
+/* The contents of all the sections of that name, one after the other. */
 GBytes *elf_file_section(const struct elf_file *file, const char *name);
 
 /* In hexadecimal, for the caller to free; empty if there is none. */

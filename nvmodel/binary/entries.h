@@ -2,13 +2,11 @@
 #ifndef PARLANCE_NVMODEL_BINARY_ENTRIES_H
 #define PARLANCE_NVMODEL_BINARY_ENTRIES_H
 
-#include <dwarf.h>
-#include <glib.h>
-#include <libdwarf.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "nvmodel/binary/debug_units.h"
 
-/* What is absent is zero or NULL. Strings live as long as the Dwarf_Debug. */
+#include <dwarf.h>
+
+/* What is absent is zero or NULL. Strings live as long as the units. */
 struct entry {
   Dwarf_Off offset;
   Dwarf_Off origin; /* the last entry that it refers to for its name, or else itself */
@@ -22,8 +20,8 @@ struct entry {
   bool has_descriptor, is_bit_field, is_main_program;
 };
 
-/* Has no tag if it cannot be read. */
-struct entry entry_at(Dwarf_Debug dwarf, Dwarf_Off offset);
+/* Has no tag if it cannot be read. A type that stands for a type unit gives that unit's entry. */
+struct entry entry_at(struct debug_units *dwarf, Dwarf_Off offset);
 
 struct child {
   Dwarf_Off offset;
@@ -31,9 +29,10 @@ struct child {
 };
 
 /* Returns `struct child`. Offsets rise, even in damaged DWARF, so that walks end. */
-GArray *entry_children(Dwarf_Debug dwarf, Dwarf_Off parent);
+GArray *entry_children(struct debug_units *dwarf, Dwarf_Off parent);
 
-/* A constant of the entry itself; zero if it has none. */
-uint64_t entry_number(Dwarf_Die entry, Dwarf_Half name);
+/* These read an attribute of the entry itself, and give zero if it has none. */
+uint64_t entry_number(struct debug_units *dwarf, Dwarf_Off entry, Dwarf_Half name);
+Dwarf_Off entry_reference(struct debug_units *dwarf, Dwarf_Off entry, Dwarf_Half name);
 
 #endif

@@ -3,11 +3,18 @@
 #ifndef PARLANCE_NVMODEL_BINARY_LINE_PROGRAM_H
 #define PARLANCE_NVMODEL_BINARY_LINE_PROGRAM_H
 
-#include <glib.h>
-#include <stdint.h>
+#include "nvmodel/binary/cursor.h"
 
 /* Takes the section `.debug_line` and the offset of a table in it, and appends a struct line_row to
  * ROWS for each address that has one, unsorted. Returns the table's version; zero if unreadable. */
 unsigned line_program_run(GBytes *section, uint64_t offset, GArray *rows);
+
+/* The part of a table's header that lists its folders and files; empty if it is unreadable. */
+struct line_lists {
+  struct cursor cursor;
+  unsigned version, offset_size;
+};
+
+struct line_lists line_program_lists(GBytes *section, uint64_t offset);
 
 #endif

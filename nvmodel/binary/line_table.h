@@ -1,11 +1,12 @@
-/* The DWARF line table of one compilation unit. */
+/* The source files that a DWARF unit's line table lists, and its lines. */
 #ifndef PARLANCE_NVMODEL_BINARY_LINE_TABLE_H
 #define PARLANCE_NVMODEL_BINARY_LINE_TABLE_H
 
 #include <glib.h>
-#include <libdwarf.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+struct debug_unit;
 
 struct line_row {
   uint64_t address;
@@ -15,15 +16,19 @@ struct line_row {
   uint16_t column;
 };
 
-struct line_table {
-  GArray *rows;     /* by address */
-  GPtrArray *paths; /* by file number */
+enum { MD5_SIZE = 16 };
+
+struct line_file {
+  char *path;         /* NULL if it cannot be read */
+  const uint8_t *md5; /* of the text that was compiled; NULL if the compiler gave none */
 };
 
-/* A unit without a readable table gets an empty one. `section` is `.debug_line`. */
-void line_table_read(struct line_table *table, Dwarf_Debug dwarf, Dwarf_Die unit, GBytes *section);
-void line_table_clear(struct line_table *table);
-/* NULL for an unknown file. */
-const char *line_table_path(const struct line_table *table, uint64_t file);
+/* Returns `struct line_row`, by address. A unit without a readable table has none. */
+GArray *line_table_rows(struct debug_unit *unit);
+/* Returns `struct line_file`, by the numbers that rows and entries use. */
+GArray *line_table_files(struct debug_unit *unit);
+
+/* A path that the compiler wrote, for the caller to free. `folder` may be NULL. */
+char *path_in_unit(struct debug_unit *unit, const char *folder, const char *name);
 
 #endif

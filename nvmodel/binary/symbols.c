@@ -6,10 +6,13 @@
 #include "nvmodel/binary/by_address.h"
 #include "nvmodel/binary/debug_file.h"
 
+#include <lzma.h>
 #include <string.h>
 
 #define HAVE_DECL_BASENAME 1
 #include <demangle.h>
+
+enum { LARGEST_MINI_DEBUG_INFO = 1 << 30 };
 
 struct symbol {
   uint64_t begin, end;
@@ -35,21 +38,47 @@ static void add_section(struct symbols *symbols, Elf *elf, Elf_Scn *section, siz
   }
 }
 
-static void add_file(struct symbols *symbols, const struct elf_file *file) {
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));) {
+static void add_file(struct symbols *symbols, Elf *elf) {
+  for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
     GElf_Shdr header;
     if (!gelf_getshdr(section, &header)) continue;
     if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
-      add_section(symbols, file->elf, section, header.sh_link);
+      add_section(symbols, elf, section, header.sh_link);
   }
 }
 
 /* Distributions strip the symbols under which `memcpy` and `exp` really run, and ship them apart.
  */
 static void add_debug_file(struct symbols *symbols, const struct elf_file *file) {
-  struct elf_file *debug_file = debug_file_open(file);
-  if (debug_file) add_file(symbols, debug_file);
+  struct elf_file *debug_file = debug_file_open(file, NULL);
+  if (debug_file) add_file(symbols, debug_file->elf);
   elf_file_close(debug_file);
+}
+
+/* NULL unless the whole stream is sound. */
+static GByteArray *unpack_xz(GBytes *packed) {
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  lzma_stream stream = LZMA_STREAM_INIT;
+  lzma_ret status = lzma_stream_decoder(&stream, LARGEST_MINI_DEBUG_INFO, 0);
+  stream.next_in = g_bytes_get_data(packed, &stream.avail_in);
+  while (status == LZMA_OK && bytes->len < LARGEST_MINI_DEBUG_INFO) {
+    uint8_t block[1 << 16];
+    stream.next_out = block;
+    stream.avail_out = sizeof block;
+    status = lzma_code(&stream, LZMA_FINISH);
+    g_byte_array_append(bytes, block, sizeof block - stream.avail_out);
+  }
+  lzma_end(&stream);
+  return status == LZMA_STREAM_END ? g_steal_pointer(&bytes) : NULL;
+}
+
+/* Others keep them in the stripped binary, as a compressed ELF file. */
+static void add_mini_debug_info(struct symbols *symbols, const struct elf_file *file) {
+  g_autoptr(GBytes) packed = elf_file_section(file, ".gnu_debugdata");
+  g_autoptr(GByteArray) image = unpack_xz(packed);
+  Elf *elf = image ? elf_memory((char *)image->data, image->len) : NULL;
+  if (elf) add_file(symbols, elf);
+  elf_end(elf);
 }
 
 /* Among aliases the shortest comes last, and is found: `malloc` rather than `__libc_malloc`. */
@@ -63,7 +92,8 @@ struct symbols *symbols_read(const struct elf_file *file) {
   struct symbols *symbols = g_new(struct symbols, 1);
   symbols->sorted = g_array_new(FALSE, FALSE, sizeof(struct symbol));
   symbols->names = g_string_chunk_new(1 << 16);
-  add_file(symbols, file);
+  add_file(symbols, file->elf);
+  add_mini_debug_info(symbols, file);
   add_debug_file(symbols, file);
   g_array_sort(symbols->sorted, compare_symbols);
   return symbols;

@@ -1,5 +1,8 @@
-/* Reads location expressions and the lists of DWARF 4 and 5. */
+/* Reads location expressions. */
 #include "nvmodel/plain/locations.h"
+
+#include "nvmodel/binary/address_lists.h"
+#include "nvmodel/for_each.h"
 
 struct piece {
   struct location location;
@@ -7,10 +10,54 @@ struct piece {
   bool is_understood;
 };
 
-static bool start_piece(struct location *location, Dwarf_Die die, Dwarf_Small code,
-                        Dwarf_Unsigned operand) {
-  Dwarf_Addr address = operand;
-  location->offset = (int64_t)operand;
+/* The forms of an operation's operands, as those of attributes. */
+struct operands {
+  unsigned first, second;
+};
+
+/* False for an operation whose size is not known. */
+static bool operands_of(unsigned code, struct operands *operands) {
+  static const struct operands known[] = {
+      [DW_OP_addr] = {DW_FORM_addr, 0},
+      [DW_OP_addrx] = {DW_FORM_addrx, 0},
+      [DW_OP_GNU_addr_index] = {DW_FORM_addrx, 0},
+      [DW_OP_const1u] = {DW_FORM_data1, 0},
+      [DW_OP_const1s] = {DW_FORM_data1, 0},
+      [DW_OP_const2u] = {DW_FORM_data2, 0},
+      [DW_OP_const2s] = {DW_FORM_data2, 0},
+      [DW_OP_const4u] = {DW_FORM_data4, 0},
+      [DW_OP_const4s] = {DW_FORM_data4, 0},
+      [DW_OP_const8u] = {DW_FORM_data8, 0},
+      [DW_OP_const8s] = {DW_FORM_data8, 0},
+      [DW_OP_constu] = {DW_FORM_udata, 0},
+      [DW_OP_consts] = {DW_FORM_sdata, 0},
+      [DW_OP_pick] = {DW_FORM_data1, 0},
+      [DW_OP_plus_uconst] = {DW_FORM_udata, 0},
+      [DW_OP_bra] = {DW_FORM_data2, 0},
+      [DW_OP_skip] = {DW_FORM_data2, 0},
+      [DW_OP_regx] = {DW_FORM_udata, 0},
+      [DW_OP_fbreg] = {DW_FORM_sdata, 0},
+      [DW_OP_bregx] = {DW_FORM_udata, DW_FORM_sdata},
+      [DW_OP_piece] = {DW_FORM_udata, 0},
+      [DW_OP_deref_size] = {DW_FORM_data1, 0},
+      [DW_OP_implicit_value] = {DW_FORM_block, 0},
+      [DW_OP_implicit_pointer] = {DW_FORM_ref_addr, DW_FORM_sdata},
+      [DW_OP_GNU_implicit_pointer] = {DW_FORM_ref_addr, DW_FORM_sdata},
+      [DW_OP_entry_value] = {DW_FORM_block, 0},
+      [DW_OP_GNU_entry_value] = {DW_FORM_block, 0},
+      [DW_OP_convert] = {DW_FORM_udata, 0},
+      [DW_OP_GNU_convert] = {DW_FORM_udata, 0},
+      [DW_OP_GNU_parameter_ref] = {DW_FORM_data4, 0},
+  };
+  *operands = code < G_N_ELEMENTS(known) ? known[code] : (struct operands){0};
+  if (code >= DW_OP_breg0 && code <= DW_OP_breg31) operands->first = DW_FORM_sdata;
+  return operands->first || (code >= DW_OP_deref && code <= DW_OP_reg31) ||
+         code == DW_OP_call_frame_cfa || code == DW_OP_stack_value || code == DW_OP_GNU_uninit;
+}
+
+static bool start_piece(struct location *location, const struct debug_unit *unit, unsigned code,
+                        struct form_value operand) {
+  location->offset = (int64_t)operand.number;
   if (code >= DW_OP_reg0 && code <= DW_OP_reg31) {
     location->base = code - DW_OP_reg0;
     location->offset = 0;
@@ -22,18 +69,16 @@ static bool start_piece(struct location *location, Dwarf_Die die, Dwarf_Small co
   } else if (code == DW_OP_call_frame_cfa) {
     location->base = BASE_CFA;
     location->offset = 0;
-  } else if (code == DW_OP_addr ||
-             (code == DW_OP_addrx &&
-              dwarf_debug_addr_index_to_addr(die, operand, &address, NULL) == DW_DLV_OK)) {
+  } else if (operand.class == VALUE_ADDRESS || operand.class == VALUE_ADDRESS_INDEX) {
     location->base = BASE_ABSOLUTE;
-    location->offset = (int64_t)address;
+    location->offset = (int64_t)debug_unit_address(unit, operand);
   } else {
     return false;
   }
   return true;
 }
 
-static bool extend_piece(struct location *location, Dwarf_Small code, Dwarf_Unsigned operand) {
+static bool extend_piece(struct location *location, unsigned code, uint64_t operand) {
   if (location->is_value || location->is_indirect) return false;
   if (code == DW_OP_plus_uconst) location->offset = (int64_t)(location->offset + operand);
   location->is_value = code == DW_OP_stack_value;
@@ -41,75 +86,46 @@ static bool extend_piece(struct location *location, Dwarf_Small code, Dwarf_Unsi
   return code == DW_OP_plus_uconst || location->is_value || location->is_indirect;
 }
 
-static void add_expression(GArray *locations, Dwarf_Die die, Dwarf_Locdesc_c expression,
-                           Dwarf_Unsigned count, struct location whole) {
+static void add_expression(GArray *locations, const struct debug_unit *unit,
+                           struct list_item item) {
+  struct location whole = {.begin = item.begin, .end = item.end};
   struct piece piece = {.location = whole};
-  for (Dwarf_Unsigned i = 0; i < count; i++) {
-    Dwarf_Small code;
-    Dwarf_Unsigned operand, unused;
-    if (dwarf_get_location_op_value_c(expression, i, &code, &operand, &unused, &unused, &unused,
-                                      NULL) != DW_DLV_OK)
-      return;
+  while (cursor_has_more(&item.expression)) {
+    unsigned code = cursor_take(&item.expression, 1);
+    struct operands forms;
+    if (!operands_of(code, &forms)) return;
+    struct form_value operand = form_take(&item.expression, forms.first, unit->sizes);
+    form_take(&item.expression, forms.second, unit->sizes);
     if (code == DW_OP_piece) {
-      piece.location.piece_size = operand;
+      piece.location.piece_size = operand.number;
       if (piece.is_understood) g_array_append_val(locations, piece.location);
-      whole.piece_offset += operand;
+      whole.piece_offset += operand.number;
       piece = (struct piece){.location = whole};
     } else if (piece.operations++) {
-      piece.is_understood &= extend_piece(&piece.location, code, operand);
+      piece.is_understood &= extend_piece(&piece.location, code, operand.number);
     } else {
-      piece.is_understood = start_piece(&piece.location, die, code, operand);
+      piece.is_understood = start_piece(&piece.location, unit, code, operand);
     }
   }
   if (piece.is_understood) g_array_append_val(locations, piece.location);
 }
 
-static void add_list(GArray *locations, Dwarf_Die die, Dwarf_Attribute attribute) {
-  Dwarf_Loc_Head_c head;
-  Dwarf_Unsigned count;
-  if (dwarf_get_loclist_c(attribute, &head, &count, NULL) != DW_DLV_OK) return;
-  for (Dwarf_Unsigned i = 0; i < count; i++) {
-    Dwarf_Small kind, source;
-    Dwarf_Unsigned unused, operations;
-    Dwarf_Addr begin, end;
-    Dwarf_Bool unavailable = false;
-    Dwarf_Locdesc_c expression;
-    if (dwarf_get_locdesc_entry_d(head, i, &kind, &unused, &unused, &unavailable, &begin, &end,
-                                  &operations, &expression, &source, &unused, &unused,
-                                  NULL) != DW_DLV_OK)
-      break;
-    struct location whole = {.begin = begin, .end = end};
-    if (source == DW_LKIND_expression) whole = (struct location){.end = UINT64_MAX};
-    if (!unavailable) add_expression(locations, die, expression, operations, whole);
-  }
-  dwarf_loc_head_c_dealloc(head);
-}
-
-GArray *locations_of(Dwarf_Debug dwarf, Dwarf_Off entry, Dwarf_Half name) {
+GArray *locations_of(struct debug_units *dwarf, Dwarf_Off entry, Dwarf_Half name) {
   GArray *locations = g_array_new(FALSE, FALSE, sizeof(struct location));
-  Dwarf_Die die;
-  Dwarf_Attribute attribute;
-  if (!entry || dwarf_offdie_b(dwarf, entry, true, &die, NULL) != DW_DLV_OK) return locations;
-  if (dwarf_attr(die, name, &attribute, NULL) == DW_DLV_OK) {
-    add_list(locations, die, attribute);
-    dwarf_dealloc_attribute(attribute);
-  }
-  dwarf_dealloc_die(die);
+  struct debug_unit *unit = debug_unit_of(dwarf, entry);
+  struct form_value value = debug_unit_value(unit, entry, name);
+  if (!value.class) return locations;
+  add_expression(locations, unit, (struct list_item){0, UINT64_MAX, value.block});
+  g_autoptr(GArray) items = address_list_read(unit, value, LIST_OF_LOCATIONS);
+  FOR_EACH(struct list_item, item, items) { add_expression(locations, unit, *item); }
   return locations;
 }
 
-uint64_t location_fixed(Dwarf_Debug dwarf, Dwarf_Off entry) {
-  Dwarf_Die die;
-  Dwarf_Attribute attribute;
-  Dwarf_Half form = 0;
-  if (dwarf_offdie_b(dwarf, entry, true, &die, NULL) != DW_DLV_OK) return 0;
+uint64_t location_fixed(struct debug_units *dwarf, Dwarf_Off entry) {
   g_autoptr(GArray) locations = g_array_new(FALSE, FALSE, sizeof(struct location));
-  if (dwarf_attr(die, DW_AT_location, &attribute, NULL) == DW_DLV_OK) {
-    dwarf_whatform(attribute, &form, NULL);
-    if (form == DW_FORM_exprloc || form == DW_FORM_block1) add_list(locations, die, attribute);
-    dwarf_dealloc_attribute(attribute);
-  }
-  dwarf_dealloc_die(die);
+  struct debug_unit *unit = debug_unit_of(dwarf, entry);
+  struct form_value value = debug_unit_value(unit, entry, DW_AT_location);
+  add_expression(locations, unit, (struct list_item){0, UINT64_MAX, value.block});
   const struct location *only = locations->len == 1 ? (void *)locations->data : NULL;
   return only && only->base == BASE_ABSOLUTE && !only->is_value && !only->is_indirect &&
                  !only->piece_size

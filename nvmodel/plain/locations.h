@@ -18,8 +18,8 @@ struct location {
 };
 
 /* Returns `struct location`, for DW_AT_location or DW_AT_frame_base. */
-GArray *locations_of(Dwarf_Debug dwarf, Dwarf_Off entry, Dwarf_Half attribute);
+GArray *locations_of(struct debug_units *dwarf, Dwarf_Off entry, Dwarf_Half attribute);
 /* Zero unless the entry is always at one address. */
-uint64_t location_fixed(Dwarf_Debug dwarf, Dwarf_Off entry);
+uint64_t location_fixed(struct debug_units *dwarf, Dwarf_Off entry);
 
 #endif

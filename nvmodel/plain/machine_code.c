@@ -1,6 +1,7 @@
 /* Decodes with Zydis, and reads frame addresses from `.eh_frame`. */
 #include "nvmodel/plain/machine_code.h"
 
+#include "nvmodel/binary/libdwarf_object.h"
 #include "nvmodel/for_each.h"
 
 #include <Zydis/Zydis.h>
@@ -10,17 +11,18 @@ struct machine_code {
   GBytes *text;
   uint64_t text_address;
   ZydisDecoder decoder;
-  Dwarf_Debug dwarf;
+  GBytes *frame_section;
+  struct libdwarf_object *object;
   Dwarf_Cie *common_entries;
   Dwarf_Fde *frames;
   Dwarf_Signed common_count, frame_count;
 };
 
-static uint64_t address_of_text(const struct elf_file *file) {
+static uint64_t address_of(const struct elf_file *file, const char *name) {
   GElf_Ehdr identity;
   if (!gelf_getehdr(file->elf, &identity) || identity.e_machine != EM_X86_64) return 0;
   for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
-    if (g_str_equal(section.name, ".text")) return section.header.sh_addr;
+    if (g_str_equal(section.name, name)) return section.header.sh_addr;
   return 0;
 }
 
@@ -28,11 +30,15 @@ struct machine_code *machine_code_new(const struct elf_file *file) {
   struct machine_code *code = g_new0(struct machine_code, 1);
   code->file = file;
   code->text = elf_file_section(file, ".text");
-  code->text_address = address_of_text(file);
+  code->text_address = address_of(file, ".text");
   ZydisDecoderInit(&code->decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  code->dwarf = dwarf_of_file(file);
-  if (code->dwarf && dwarf_get_fde_list_eh(code->dwarf, &code->common_entries, &code->common_count,
-                                           &code->frames, &code->frame_count, NULL) != DW_DLV_OK)
+  code->frame_section = elf_file_section(file, ".eh_frame");
+  struct object_section frames = {".eh_frame", cursor_at(code->frame_section, 0),
+                                  address_of(file, ".eh_frame")};
+  code->object = libdwarf_object_new(&frames, 1);
+  if (code->object &&
+      dwarf_get_fde_list_eh(code->object->dwarf, &code->common_entries, &code->common_count,
+                            &code->frames, &code->frame_count, NULL) != DW_DLV_OK)
     code->frames = NULL;
   return code;
 }
@@ -40,9 +46,10 @@ struct machine_code *machine_code_new(const struct elf_file *file) {
 void machine_code_free(struct machine_code *code) {
   if (!code) return;
   if (code->frames)
-    dwarf_fde_cie_list_dealloc(code->dwarf, code->common_entries, code->common_count, code->frames,
-                               code->frame_count);
-  if (code->dwarf) dwarf_finish(code->dwarf, NULL);
+    dwarf_fde_cie_list_dealloc(code->object->dwarf, code->common_entries, code->common_count,
+                               code->frames, code->frame_count);
+  libdwarf_object_free(code->object);
+  g_bytes_unref(code->frame_section);
   g_bytes_unref(code->text);
   g_free(code);
 }

@@ -52,7 +52,7 @@ static struct root resolve(const struct trail *trail, int token) {
   root.is_member = member && !variable;
   root.is_local = variable && !variable->address && !root.is_this;
   if (root.is_member) root.type = member->type;
-  if (!variable && !member) variable = variables_global(variables, call->frame.unit, root.name);
+  if (!variable && !member) variable = variables_global(variables, &call->frame, root.name);
   if (variable) root.type = variable_type(variables, variable);
   if (variable) root.parameter = variable->parameter;
   return root;

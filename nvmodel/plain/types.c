@@ -8,7 +8,7 @@
 enum { MAX_DEPTH = 32, DESCRIPTOR_HEAD = 40, DESCRIPTOR_DIMENSION = 24 };
 
 struct types {
-  Dwarf_Debug dwarf;
+  struct debug_units *dwarf;
   GHashTable *by_entry;
   GStringChunk *names;
   int depth;
@@ -20,7 +20,7 @@ static void free_type(void *value) {
   g_free(type);
 }
 
-struct types *types_new(Dwarf_Debug dwarf) {
+struct types *types_new(struct debug_units *dwarf) {
   struct types *types = g_new(struct types, 1);
   *types = (struct types){dwarf, g_hash_table_new_full(NULL, NULL, NULL, free_type),
                           g_string_chunk_new(1024), 0};
@@ -38,16 +38,8 @@ static const char *joined(struct types *types, const char *first, const char *se
   return g_string_chunk_insert_const(types->names, name);
 }
 
-static Dwarf_Unsigned language_of(Dwarf_Debug dwarf, Dwarf_Off offset) {
-  Dwarf_Die die;
-  Dwarf_Unsigned language = 0;
-  if (dwarf_offdie_b(dwarf, offset, true, &die, NULL) != DW_DLV_OK) return 0;
-  dwarf_CU_dieoffset_given_die(die, &offset, NULL);
-  dwarf_dealloc_die(die);
-  if (dwarf_offdie_b(dwarf, offset, true, &die, NULL) != DW_DLV_OK) return 0;
-  dwarf_srclang(die, &language, NULL);
-  dwarf_dealloc_die(die);
-  return language;
+static Dwarf_Unsigned language_of(struct debug_units *dwarf, Dwarf_Off offset) {
+  return debug_unit_of(dwarf, offset)->language;
 }
 
 static bool is_fortran(Dwarf_Unsigned language) {
@@ -76,7 +68,7 @@ static void read_array(struct type *type, const struct entry *entry) {
   if (entry->has_descriptor) type->size = DESCRIPTOR_HEAD + DESCRIPTOR_DIMENSION * type->rank;
 }
 
-static Dwarf_Off first_argument(Dwarf_Debug dwarf, Dwarf_Off template) {
+static Dwarf_Off first_argument(struct debug_units *dwarf, Dwarf_Off template) {
   g_autoptr(GArray) children = entry_children(dwarf, template);
   FOR_EACH(struct child, child, children) {
     if (child->tag == DW_TAG_template_type_parameter) return entry_at(dwarf, child->offset).type;
@@ -144,7 +136,7 @@ const struct type *type_at(struct types *types, Dwarf_Off offset) {
   *type = (struct type){.types = types,
                         .name = entry.name ? entry.name : "",
                         .size = entry.size,
-                        .entry = offset,
+                        .entry = entry.offset,
                         .target = entry.type};
   g_hash_table_insert(types->by_entry, GSIZE_TO_POINTER(offset), type);
   types->depth++;

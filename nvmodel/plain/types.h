@@ -32,7 +32,7 @@ struct type_member {
   const struct type *type;
 };
 
-struct types *types_new(Dwarf_Debug dwarf);
+struct types *types_new(struct debug_units *dwarf);
 void types_free(struct types *types);
 
 /* None of these returns NULL: what is not known has the kind TYPE_UNKNOWN. */

@@ -11,7 +11,7 @@ enum { MAX_NESTING = 64 };
 
 struct variables *variables_new(struct debug_info *info) {
   struct variables *variables = g_new(struct variables, 1);
-  Dwarf_Debug dwarf = debug_info_dwarf(info);
+  struct debug_units *dwarf = debug_info_dwarf(info);
   *variables =
       (struct variables){info,
                          dwarf,
@@ -37,20 +37,17 @@ const struct type *variable_type(const struct variables *variables,
 }
 
 /* A block without code of its own is an abstract one, or was optimised away. */
-static bool block_may_cover(Dwarf_Debug dwarf, Dwarf_Off block, uint64_t base, uint64_t address) {
-  Dwarf_Die die;
-  if (dwarf_offdie_b(dwarf, block, true, &die, NULL) != DW_DLV_OK) return false;
+static bool block_may_cover(struct debug_units *dwarf, Dwarf_Off block, uint64_t address) {
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
-  bool has_code = code_ranges_add(ranges, dwarf, die, base, 0);
-  dwarf_dealloc_die(die);
+  bool has_code = code_ranges_add(ranges, dwarf, block, 0);
   code_ranges_sort(ranges);
   return !has_code || code_ranges_find(ranges, address);
 }
 
 struct scope_walk {
-  Dwarf_Debug dwarf;
+  struct debug_units *dwarf;
   GArray *list;
-  uint64_t base, address;
+  uint64_t address;
 };
 
 static void add_scope(const struct scope_walk *walk, Dwarf_Off scope, int depth) {
@@ -64,25 +61,18 @@ static void add_scope(const struct scope_walk *walk, Dwarf_Off scope, int depth)
   }
   FOR_EACH(struct child, child, children) {
     if (child->tag == DW_TAG_lexical_block && depth < MAX_NESTING &&
-        block_may_cover(walk->dwarf, child->offset, walk->base, walk->address))
+        block_may_cover(walk->dwarf, child->offset, walk->address))
       add_scope(walk, child->offset, depth + 1);
   }
 }
 
-static Dwarf_Off abstract_origin(Dwarf_Debug dwarf, Dwarf_Off offset) {
-  Dwarf_Die die;
-  Dwarf_Attribute attribute;
-  if (dwarf_offdie_b(dwarf, offset, true, &die, NULL) != DW_DLV_OK) return offset;
-  if (dwarf_attr(die, DW_AT_abstract_origin, &attribute, NULL) == DW_DLV_OK) {
-    dwarf_global_formref(attribute, &offset, NULL);
-    dwarf_dealloc_attribute(attribute);
-  }
-  dwarf_dealloc_die(die);
-  return offset;
+static Dwarf_Off abstract_origin(struct debug_units *dwarf, Dwarf_Off offset) {
+  Dwarf_Off origin = entry_reference(dwarf, offset, DW_AT_abstract_origin);
+  return origin ? origin : offset;
 }
 
 /* An inlined or cloned function may list its parameters in any order, or only some. */
-static void number_parameters(Dwarf_Debug dwarf, Dwarf_Off function, GArray *list) {
+static void number_parameters(struct debug_units *dwarf, Dwarf_Off function, GArray *list) {
   g_autoptr(GArray) children = entry_children(dwarf, function);
   int position = 0;
   FOR_EACH(struct child, child, children) {
@@ -99,7 +89,7 @@ static void number_parameters(Dwarf_Debug dwarf, Dwarf_Off function, GArray *lis
 GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
                            uint64_t address) {
   struct scope_walk walk = {variables->dwarf, g_array_new(FALSE, FALSE, sizeof(struct variable)),
-                            frame->unit_base, address};
+                            address};
   if (!frame->entry) return walk.list;
   Dwarf_Off origin = abstract_origin(walk.dwarf, frame->entry);
   if (origin != frame->entry) add_scope(&walk, origin, 0);
@@ -122,27 +112,39 @@ static void add_common_block(struct variables *variables, Dwarf_Off block) {
     g_hash_table_insert(variables->common_blocks, (void *)symbol, GSIZE_TO_POINTER(block));
 }
 
-static void add_fixed(struct variables *variables, GArray *list, Dwarf_Off scope,
+/* dwz moves the declarations that units share into others, which they import. */
+struct unit_walk {
+  GArray *list, *units;
+  GHashTable *seen;
+};
+
+static void add_unit(struct unit_walk *walk, Dwarf_Off unit) {
+  if (g_hash_table_add(walk->seen, GSIZE_TO_POINTER(unit))) g_array_append_val(walk->units, unit);
+}
+
+static void add_fixed(struct variables *variables, struct unit_walk *walk, Dwarf_Off scope,
                       Dwarf_Off function, int depth) {
-  Dwarf_Debug dwarf = variables->dwarf;
+  struct debug_units *dwarf = variables->dwarf;
   g_autoptr(GArray) children = entry_children(dwarf, depth < MAX_NESTING ? scope : 0);
   FOR_EACH(struct child, child, children) {
     if (child->tag == DW_TAG_subprogram)
-      add_fixed(variables, list, child->offset, child->offset, depth + 1);
+      add_fixed(variables, walk, child->offset, child->offset, depth + 1);
     if (child->tag == DW_TAG_namespace || child->tag == DW_TAG_module ||
         child->tag == DW_TAG_lexical_block)
-      add_fixed(variables, list, child->offset, function, depth + 1);
+      add_fixed(variables, walk, child->offset, function, depth + 1);
     if (child->tag == DW_TAG_common_block) {
       add_common_block(variables, child->offset);
-      add_fixed(variables, list, child->offset, 0, depth + 1);
+      add_fixed(variables, walk, child->offset, 0, depth + 1);
     }
+    if (child->tag == DW_TAG_imported_unit)
+      add_unit(walk, entry_reference(dwarf, child->offset, DW_AT_import));
     if (child->tag != DW_TAG_variable) continue;
     struct variable variable = {.address = location_fixed(dwarf, child->offset),
                                 .function = function,
                                 .parameter = NOT_A_PARAMETER};
     if (function && !variable.address) continue;
     variable.entry = entry_at(dwarf, child->offset);
-    if (variable.entry.name) g_array_append_val(list, variable);
+    if (variable.entry.name) g_array_append_val(walk->list, variable);
   }
 }
 
@@ -151,7 +153,12 @@ static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
   if (list) return list;
   list = g_array_new(FALSE, FALSE, sizeof(struct variable));
   debug_info_touch(variables->info);
-  add_fixed(variables, list, unit, 0, 0);
+  g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Off));
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  struct unit_walk walk = {list, units, seen};
+  add_unit(&walk, unit);
+  for (unsigned i = 0; i < units->len; i++)
+    add_fixed(variables, &walk, g_array_index(units, Dwarf_Off, i), 0, 0);
   g_hash_table_insert(variables->by_unit, GSIZE_TO_POINTER(unit), list);
   FOR_EACH(struct variable, variable, list) {
     void *key = GSIZE_TO_POINTER(variable->address);
@@ -161,13 +168,22 @@ static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
   return list;
 }
 
-const struct variable *variables_global(struct variables *variables, Dwarf_Off unit,
+static const struct variable *global_in(struct variables *variables, Dwarf_Off unit,
                                         const char *name) {
   const GArray *list = of_unit(variables, unit);
   FOR_EACH(const struct variable, variable, list) {
     if (!variable->function && strcmp(variable->entry.name, name) == 0) return variable;
   }
   return NULL;
+}
+
+/* After link-time optimisation, a function's code is in another unit than its declarations. */
+const struct variable *variables_global(struct variables *variables,
+                                        const struct debug_frame *frame, const char *name) {
+  const struct debug_unit *home =
+      debug_unit_of(variables->dwarf, abstract_origin(variables->dwarf, frame->entry));
+  const struct variable *found = home ? global_in(variables, home->root, name) : NULL;
+  return found ? found : global_in(variables, frame->unit, name);
 }
 
 static const struct variable *covering_in(struct variables *variables, Dwarf_Off unit,

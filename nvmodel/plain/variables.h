@@ -16,7 +16,7 @@ struct variable {
 
 struct variables {
   struct debug_info *info;
-  Dwarf_Debug dwarf;
+  struct debug_units *dwarf;
   struct types *types;
   GHashTable *by_unit;    /* GArrays of the struct variable outside functions, or static in them */
   GHashTable *by_address; /* the list that has a variable there */
@@ -31,8 +31,8 @@ GArray *variables_in_frame(struct variables *variables, const struct debug_frame
                            uint64_t address);
 /* These return NULL if there is none. */
 const struct variable *variables_find(const GArray *list, const char *name);
-const struct variable *variables_global(struct variables *variables, Dwarf_Off unit,
-                                        const char *name);
+const struct variable *variables_global(struct variables *variables,
+                                        const struct debug_frame *frame, const char *name);
 const struct variable *variables_covering(struct variables *variables, Dwarf_Off unit,
                                           uint64_t address);
 /* Returns the `struct variable` in a symbol's bytes, by address: several for a common block. */

@@ -60,7 +60,10 @@ static void finds_calls_in_an_included_file(void **state) {
 }
 
 static void a_skeleton_gives_lines(void **state) {
-  sample(*state, true);
+  g_autofree char *command =
+      g_strconcat("lose() { \"$@\" && rm *.dwo; } && lose ", (const char *)*state, NULL);
+  sample(command, true);
+  assert_rows("SELECT kind FROM note WHERE text LIKE '%prog.dwo is missing%'", "no-lines");
   assert_rows("SELECT seconds FROM constructs", "2");
   assert_rows("SELECT seconds FROM functions WHERE name = 'main'", "3");
 }
@@ -101,9 +104,11 @@ int main(void) {
       WITH_BOTH(finds_the_inline_chain, "-O2 -gdwarf-5 -ffunction-sections -gz"),
       WITH(finds_the_inline_chain, "gcc -O2 -g -flto"),
       WITH(finds_the_inline_chain, "gcc -O2 -g -flto -gz"),
-      WITH_BOTH(a_skeleton_gives_lines, "-O2 -g -gsplit-dwarf"),
+      WITH_BOTH(finds_the_inline_chain, "-O2 -g -gsplit-dwarf"),
       WITH_BOTH(finds_the_inline_chain, "-O2 -gdwarf-3 -Wl,--compress-debug-sections=zlib-gnu"),
-      WITH_BOTH(a_skeleton_gives_lines, "-O2 -gdwarf-4 -gsplit-dwarf"),
+      WITH_BOTH(finds_the_inline_chain, "-O2 -gdwarf-4 -gsplit-dwarf -ffunction-sections"),
+      WITH_BOTH(finds_the_inline_chain, "-O2 -g -Wl,--compress-debug-sections=zstd"),
+      WITH_BOTH(a_skeleton_gives_lines, "-O2 -g -gsplit-dwarf"),
       WITH(finds_calls_in_an_included_file, "gcc -O2 -gdwarf-5"),
       WITH_BOTH(symbols_give_functions, "-O2"),
       WITH_BOTH(plain_code_has_functions_and_lines, "-O2 -g"),
