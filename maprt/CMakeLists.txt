@@ -23,17 +23,17 @@ add_library(maprt_events OBJECT
   trace_waits.c units.c waits.c)
 
 add_library(maprt SHARED
-  binding.c binding_entries.S dynamic.c
+  binding.c binding_entries.S dynamic.c environment.c executables.c exports.S providers.c streams.c
   interpose.c machine.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
   spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
-  adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c adaptors/gomp.c
+  adaptors/allocator.c adaptors/execs.c adaptors/exits.c adaptors/gomp.c
   adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c
   adaptors/ompt.c adaptors/signals.c adaptors/threads.c
   adaptors/descriptors.c adaptors/iostreams.c adaptors/pthread_waits.c adaptors/sleeps.c
-  adaptors/stdio.c)
-target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall ${CMAKE_DL_LIBS})
+  adaptors/other_allocators.c adaptors/stdio.c adaptors/system_calls.c)
+target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall)
 # Binding lazily would run the loader inside a signal handler.
 target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)
 set(versions ${CMAKE_CURRENT_SOURCE_DIR}/versions.map)
@@ -42,12 +42,11 @@ set_property(TARGET maprt APPEND PROPERTY LINK_DEPENDS ${versions})
 set_target_properties(maprt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
 set_target_properties(maprt maprt_requests maprt_events PROPERTIES
   C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
-# The compiler must not take a stand-in for the function that it knows by that name.
-set_source_files_properties(adaptors/allocator.c adaptors/duplicates.c adaptors/exits.c
-  adaptors/jumps.c PROPERTIES
-  COMPILE_OPTIONS -fno-builtin)
+# These run in the middle of a call whose arguments may be in any register.
+set_source_files_properties(dynamic.c providers.c PROPERTIES
+  COMPILE_OPTIONS "-mgeneral-regs-only;-ffreestanding")
 # Sanitizers follow frame pointers from their allocator to the program.
-set_property(SOURCE adaptors/allocator.c adaptors/duplicates.c APPEND PROPERTY
+set_property(SOURCE adaptors/allocator.c adaptors/other_allocators.c APPEND PROPERTY
   COMPILE_OPTIONS -fno-omit-frame-pointer)
 
 # The header lies among Clang's own, which must not hide those of the compiler in use.
@@ -55,4 +54,5 @@ file(GLOB clang_header_folders /usr/lib/llvm-*/lib/clang/*/include /usr/lib*/cla
 find_path(OMP_TOOLS_FOLDER omp-tools.h HINTS ${clang_header_folders} REQUIRED)
 set_source_files_properties(adaptors/ompt.c PROPERTIES COMPILE_OPTIONS -idirafter${OMP_TOOLS_FOLDER})
 
+add_subdirectory(loading)
 add_subdirectory(mpi)

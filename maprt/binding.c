@@ -95,9 +95,11 @@ static void bind_reference(const struct binder *binder, const struct dynamic *mo
   if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT && type != R_X86_64_64) return;
   const ElfW(Sym) *symbol = &module->symbols[ELF64_R_SYM(relocation->r_info)];
   void **slot = (void **)(module->info.dlpi_addr + relocation->r_offset);
-  if (symbol->st_shndx != SHN_UNDEF || (uintptr_t)slot % sizeof *slot ||
+  bool is_defined = symbol->st_shndx != SHN_UNDEF;
+  if ((is_defined && !binder->takes_defined) || (uintptr_t)slot % sizeof *slot ||
       !(dynamic_access(&module->info, (void *)slot) & PF_W) || !*slot)
     return;
+  if (is_defined && (uintptr_t)*slot == module->info.dlpi_addr + symbol->st_value) return;
   bool is_lazy = dynamic_access(&module->info, *slot);
   if (is_lazy && type != R_X86_64_JUMP_SLOT) return;
   struct reference reference = {module, symbol, module->strings + symbol->st_name,

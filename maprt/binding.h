@@ -23,6 +23,8 @@ struct reference {
 struct binder {
   /* Null leaves the reference alone. */
   void *(*wrapper_for)(const struct reference *reference);
+  /* Whether it is also offered references to what a module defines, but may get from another. */
+  bool takes_defined;
   unsigned long long loads_seen;
 };
 

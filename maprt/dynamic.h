@@ -17,6 +17,8 @@ struct dynamic {
 /* Each returns false if there is no such module, or it has no dynamic section. */
 bool dynamic_read(struct dynamic *module, const struct dl_phdr_info *info);
 bool dynamic_read_holder(struct dynamic *module, const void *address);
+/* Takes no lock. What it reads has no segments. */
+bool dynamic_read_map(struct dynamic *module, const struct link_map *map);
 
 /* Zero and null if the module lacks the tag. */
 uintptr_t dynamic_value(const struct dynamic *module, long tag);
@@ -29,5 +31,16 @@ unsigned dynamic_access(const struct dl_phdr_info *info, const void *address);
 
 /* What the module itself exports by this name, in the default version; or null. */
 void *dynamic_find(const struct dynamic *module, const char *name);
+/* The same for a reference to any of these versions, which have spaces between them. */
+const ElfW(Sym) *
+    dynamic_symbol(const struct dynamic *module, const char *name, const char *versions);
+/* Of a definition or a reference. Null if it has none. */
+const char *dynamic_version(const struct dynamic *module, const ElfW(Sym) * symbol);
+bool dynamic_has_version(const struct dynamic *module, const char *name);
+bool dynamic_imports(const struct dynamic *module, const char *name);
+
+/* The rest of the text, or null if it does not start so. */
+const char *dynamic_after(const char *text, const char *start);
+bool dynamic_names_match(const char *one, const char *other);
 
 #endif

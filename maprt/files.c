@@ -23,6 +23,8 @@ static struct file {
 static int highest_known;
 static uint64_t forgettings;
 
+_Thread_local unsigned file_system_calls;
+
 static _Thread_local struct {
   const FILE *stream;
   struct segment_record *record;
@@ -90,15 +92,23 @@ static void aim(struct file_call *call, int descriptor) {
 void file_begin(struct file_call *call, int descriptor, enum transfer_kind kind, bool may_block) {
   call->is_measured = descriptor >= 0 && call_is_wanted() && !file_of(descriptor)->is_foreign;
   call->descriptor = descriptor;
+  call->system_calls = 0;
   call->transfer = (struct transfer){.kind = kind};
   if (call->is_measured) aim(call, descriptor);
   call->is_timed = call->is_measured && may_block && call_begin(&call->call);
+}
+
+void file_begin_direct(struct file_call *call, int descriptor, enum transfer_kind kind) {
+  file_begin(call, descriptor, kind, true);
+  call->system_calls = 1;
+  file_system_calls++;
 }
 
 static bool stop(struct file_call *call) {
   if (!call->is_measured) return false;
   call->transfer.time = call->is_timed ? call_end(&call->call) : 0;
   call->transfer.node = call->is_timed ? call->call.node : call_node();
+  call->is_timed = false;
   return true;
 }
 
@@ -107,6 +117,8 @@ static struct segment_record *add_part(struct file_call *call, const void *buffe
   call->transfer.buffer = buffer;
   call->transfer.bytes = bytes;
   struct segment_record *record = call_record_transfer(call->transfer);
+  if (record) record->offset += call->system_calls;
+  call->system_calls = 0;
   call->transfer.is_time_only = true;
   call->transfer.time = 0;
   return record;
@@ -160,6 +172,14 @@ bool file_count_character(const FILE *stream) {
   return is_alike;
 }
 
+void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count) {
+  struct file_call call;
+  file_begin(&call, descriptor, kind, false);
+  call.transfer.flags = RECORD_BUFFERED;
+  struct segment_record *record = stop(&call) ? add_part(&call, NULL, count) : NULL;
+  if (record) record->events += count - 1;
+}
+
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes) {
   if (!stop(call)) return;
   if (bytes <= 0) add_part(call, NULL, 0);
@@ -184,7 +204,11 @@ void file_end_buffered_write(struct file_call *call, const void *buffer, long by
                              long after) {
   if (!stop(call)) return;
   struct file *file = file_of(call->descriptor);
-  add_part(call, buffer, (uint64_t)bytes);
+  /* `<<` hands over its text in fragments, which are not the program's calls. */
+  call->transfer.context = call_context(buffer);
+  call->transfer.is_time_only = !call->transfer.context && !call->system_calls;
+  add_part(call, NULL, (uint64_t)bytes);
+  call->transfer.context = 0;
   /* Single characters get into the buffer unseen. */
   if (before > file->counted) add_part(call, NULL, (uint64_t)before - file->counted);
   file->counted = (uint32_t)after;
@@ -219,6 +243,7 @@ void files_forget(unsigned first, unsigned last) {
 
 void file_opening(struct file_call *call, enum transfer_kind kind) {
   call->transfer = (struct transfer){.kind = kind, .is_time_only = true};
+  call->system_calls = 0;
   call->is_measured = call->is_timed = call_begin(&call->call);
 }
 

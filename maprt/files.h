@@ -13,10 +13,15 @@ struct file_call {
   int descriptor;
   bool is_measured;
   bool is_timed;
+  unsigned system_calls; /* that moved its bytes */
 };
 
 /* A call that a library's buffer can serve is too short to time, and is left to the samples. */
 void file_begin(struct file_call *call, int descriptor, enum transfer_kind kind, bool may_block);
+/* For a call that is a system call. */
+void file_begin_direct(struct file_call *call, int descriptor, enum transfer_kind kind);
+/* How many of those the thread has begun, whether or not they were measured. */
+extern HIDDEN _Thread_local unsigned file_system_calls __attribute__((tls_model("initial-exec")));
 /* Less than no bytes is a failure. */
 void file_end(struct file_call *call, const void *buffer, long bytes);
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes);
@@ -27,6 +32,8 @@ void file_end_empty(struct file_call *call);
  * like are counted by `file_count_character`, which returns false for any other. */
 void file_end_character(struct file_call *call, const FILE *stream, long bytes);
 bool file_count_character(const FILE *stream);
+/* For characters that were moved one at a time, by calls that were not seen. */
+void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count);
 
 /* The kind of the latest call, for one that has no direction of its own. */
 enum transfer_kind file_direction(int descriptor);

@@ -202,14 +202,23 @@ static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size
   return true;
 }
 
-void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context) {
+static FAST_PATH void note_block(const void *block, size_t size, size_t header, const void *caller,
+                                 uint32_t context) {
   struct thread *thread = block ? runtime_enter() : NULL;
   if (!thread) return;
   if (!context) context = recall_context(thread, caller, size);
   if (UNLIKELY(!add_routinely(thread, (uintptr_t)block, size, context)))
-    add_block(thread, (uintptr_t)block, size, size < SHADOW_SMALL_LIMIT ? 0 : heap_header_size,
-              context);
+    add_block(thread, (uintptr_t)block, size, size < SHADOW_SMALL_LIMIT ? 0 : header, context);
   runtime_leave();
+}
+
+void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context) {
+  note_block(block, size, heap_header_size, caller, context);
+}
+
+void heap_allocated_elsewhere(const void *block, size_t size, const void *caller,
+                              uint32_t context) {
+  note_block(block, size, 0, caller, context);
 }
 
 static bool is_array(struct shadow_block block) {
@@ -221,7 +230,8 @@ static OUT_OF_LINE struct shadow_block remove_block(struct thread *thread, const
   if (freed.size)
     freed.size -= heap_header_size;
   else
-    freed.owner = shadow_find((uintptr_t)block);
+    freed = shadow_remove((uintptr_t)block);
+  if (!freed.size) freed.owner = shadow_find((uintptr_t)block);
   if (is_array(freed))
     count_free(thread, (uintptr_t)block, freed);
   else

@@ -23,11 +23,16 @@ static FAST_PATH uintptr_t heap_enter_with(struct shadow_block block) {
 
 static FAST_PATH void heap_leave(uintptr_t outer) { local.allocator_client = outer; }
 
+/* What an allocator asks of another, or of the kernel, is no array of the program's. */
+static FAST_PATH bool heap_is_entered(void) { return UNLIKELY(local.allocator_client); }
+
 /* The context of the block that the allocator is busy with. */
 uint32_t heap_context_in_hand(const ucontext_t *machine);
 
 /* `caller` is the code that asked. `context` is that of the block that this one replaces, or 0. */
 void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context);
+/* The same for an allocator beside `malloc`, which may keep nothing between its blocks. */
+void heap_allocated_elsewhere(const void *block, size_t size, const void *caller, uint32_t context);
 /* Call it while the block is still the program's. Returns what the block was. */
 struct shadow_block heap_freeing(const void *block);
 

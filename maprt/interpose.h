@@ -18,30 +18,62 @@
 /* The definition that ours hides. */
 #define NEXT(name) FOUND_BY(interpose_find_next, name)
 
-/* A later look-up would free what `dlerror` has returned, and is not safe in a signal handler. So
- * the definitions behind stand-ins are listed, and all found as the runtime is loaded. */
-struct hidden_definition {
-  const char *name;
-  void *address;
+/* Whose function the callers of a stand-in would have reached. */
+enum provider {
+  /* A library's own, which may share nothing with glibc's but its name. Calls jump straight to it.
+   */
+  PROVIDER_STRANGER,
+  /* It takes glibc's place for the callers that ask for glibc's. */
+  PROVIDER_PRELOADED,
+  /* It does so for every caller: an allocator's, a sanitizer's, or one with a reserved name. */
+  PROVIDER_REPLACEMENT,
+  PROVIDER_GLIBC,
 };
 
-/* Begins the definition of `name`, whatever the system's headers make of that word. */
-#define STAND_IN(type, name, parameters)                                                           \
-  static struct hidden_definition hidden_##name                                                    \
-      __attribute__((used, section("hidden_definitions"))) = {#name, NULL};                        \
-  EXPORTED type stand_in_##name parameters __asm__(#name);                                         \
-  type stand_in_##name parameters
+struct hidden_definition {
+  _Alignas(CACHE_LINE) void *route; /* where exports.S sends a call */
+  void *address;
+  enum provider provider;
+  const char *name, *versions;
+  void *stand_in;
+  /* What the stand-in calls in place of a variadic function, from the same library; or null. */
+  const char *list_form;
+};
+
+/* Begins the definition of `name`, whatever the system's headers make of that word. exports.S must
+ * list it. */
+#define STAND_IN(type, name, parameters) STAND_IN_FOR(type, name, parameters, NULL)
+#define STAND_IN_FOR(type, name, parameters, list_name)                                            \
+  static type stand_in_##name parameters;                                                          \
+  extern HIDDEN const char versions_of_##name[];                                                   \
+  HIDDEN struct hidden_definition hidden_##name __attribute__((section("hidden_definitions"))) = { \
+      (void *)interpose_first_call, NULL,     PROVIDER_STRANGER, #name, versions_of_##name,        \
+      (void *)stand_in_##name,      list_name};                                                    \
+  static type stand_in_##name parameters
 #define REAL(name) ((__typeof__(&stand_in_##name))interpose_address(&hidden_##name))
+#define REAL_LIST_FORM(name, list_form)                                                            \
+  ((__typeof__(&stand_in_##list_form))interpose_address(&hidden_##name))
+#define IS_GLIBCS(name)                                                                            \
+  (interpose_address(&hidden_##name) && hidden_##name.provider == PROVIDER_GLIBC)
 #define UNWRAP(...) __VA_ARGS__
 
+HIDDEN void interpose_first_call(void);
+/* Safe in a signal handler, in the child of a vfork, and before any initialiser. */
 void *interpose_resolve(struct hidden_definition *definition);
 
-/* Other libraries' initialisers may run before ours. */
 static FAST_PATH void *interpose_address(struct hidden_definition *definition) {
   void *address = LOAD(definition->address);
   return LIKELY(address) ? address : interpose_resolve(definition);
 }
 
+/* Gives the stand-ins the new modules' references that name no version, and yet mean glibc's
+ * function. Call it among the initialisers. */
+void interpose_bind_modules(void);
+/* Whether the executable has its own, so that its calls reach no stand-in. */
+bool interpose_program_defines(const char *name);
+
+/* glibc's own, as `dynamic_symbol` finds it; or null. */
+void *interpose_find_glibcs(const char *name, const char *versions);
 void *interpose_find_next(const char *name);
 /* In a library that is loaded already, though perhaps only a plugin can see it. The library then
  * stays loaded, so that what was found in it stays valid. */

@@ -36,6 +36,7 @@ extern void __tsan_init(void) __attribute__((weak, visibility("default")));
 extern void __msan_init(void) __attribute__((weak, visibility("default")));
 
 static pthread_key_t ending_key;
+static bool has_ending_key;
 static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
 
 /* Puts itself off to the last round of destructors, since the program's own may count too. */
@@ -58,9 +59,16 @@ static void end_thread(void *round) {
   runtime_leave();
 }
 
+/* Before glibc 2.34, there are no keys until libpthread is loaded, and no threads either. */
+static bool make_ending_key(void) {
+  int error = LOAD(has_ending_key) ? 0 : pthread_key_create(&ending_key, end_thread);
+  STORE(has_ending_key, error == 0);
+  return error == 0 || error == ENOSYS;
+}
+
 static void watch_thread(struct thread *thread, uintptr_t stack_begin, uintptr_t stack_end) {
   if (stack_begin < stack_end) arrays_add_stack(thread, stack_begin, stack_end - stack_begin);
-  pthread_setspecific(ending_key, (void *)1);
+  if (LOAD(has_ending_key)) pthread_setspecific(ending_key, (void *)1);
   processors_notice(0);
   sampler_start(thread);
 }
@@ -80,8 +88,7 @@ static void fit_tables(void) {
 
 static bool begin_tables(void) {
   fit_tables();
-  return segment_begin() && gates_begin() && sas_begin() && contexts_begin() &&
-         pthread_key_create(&ending_key, end_thread) == 0 &&
+  return segment_begin() && gates_begin() && sas_begin() && contexts_begin() && make_ending_key() &&
          pthread_atfork(process_before_fork, process_after_fork_in_parent,
                         process_after_fork_in_child) == 0;
 }
@@ -136,6 +143,7 @@ void process_notice_unload(void) {
 
 struct thread *process_prepare_thread(struct launch launch) {
   if (!runtime_enter()) return NULL;
+  make_ending_key();
   publish();
   struct thread *thread = thread_claim();
   launch.node = sas_current(&local.probes);

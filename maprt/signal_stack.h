@@ -13,4 +13,7 @@ void signal_stack_remove(struct thread *thread);
 /* Turns what the kernel says of the stack into what it would say without ours. */
 void signal_stack_hide(const struct thread *thread, stack_t *stack);
 
+/* Before memory is freed. A program may leave its signal stack there if it gets no more signals. */
+void signal_stack_freeing(const void *begin, size_t size);
+
 #endif

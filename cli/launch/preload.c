@@ -30,17 +30,25 @@ char *preload_find_runtime(void) {
   return runtime;
 }
 
+/* Only glibc's loader fills in the platform, and it finds a library that suits it there. */
+static char *library_in(const char *folder, const char *own_folder) {
+  g_autofree char *platform = g_build_filename(own_folder, "x86_64", RUNTIME_NAME, NULL);
+  return g_build_filename(folder, access(platform, R_OK) ? "" : "${PLATFORM}", RUNTIME_NAME, NULL);
+}
+
 int preload_open(struct preload *preload, const char *runtime, const char *parent) {
+  g_autofree char *folder = g_path_get_dirname(runtime);
   *preload = (struct preload){NULL};
   if (!strpbrk(runtime, LOADER_SPECIALS)) {
-    preload->library = g_strdup(runtime);
+    preload->library = library_in(folder, folder);
     return 0;
   }
   if (strpbrk(parent, LOADER_SPECIALS)) parent = "/tmp";
-  preload->link_folder = g_build_filename(parent, "parlance-XXXXXX", NULL);
-  if (!mkdtemp(preload->link_folder)) return errno;
-  preload->library = g_build_filename(preload->link_folder, RUNTIME_NAME, NULL);
-  return symlink(runtime, preload->library) ? errno : 0;
+  g_autofree char *link_folder = g_build_filename(parent, "parlance-XXXXXX", NULL);
+  if (!mkdtemp(link_folder)) return errno;
+  preload->link = g_build_filename(link_folder, "lib", NULL);
+  preload->library = library_in(preload->link, folder);
+  return symlink(folder, preload->link) ? errno : 0;
 }
 
 static char **prepend(char **environment, const char *variable, const char *item) {
@@ -58,10 +66,11 @@ char **preload_environment(const struct preload *preload, const char *segment_fo
 }
 
 void preload_close(struct preload *preload) {
-  if (preload->link_folder && preload->library) {
-    unlink(preload->library);
-    rmdir(preload->link_folder);
+  if (preload->link) {
+    g_autofree char *link_folder = g_path_get_dirname(preload->link);
+    unlink(preload->link);
+    rmdir(link_folder);
   }
   g_free(preload->library);
-  g_free(preload->link_folder);
+  g_free(preload->link);
 }

@@ -3,8 +3,8 @@
 #define PARLANCE_CLI_LAUNCH_PRELOAD_H
 
 struct preload {
-  char *library;     /* a path that LD_PRELOAD can hold */
-  char *link_folder; /* temporary, where `library` is a link; else NULL */
+  char *library; /* a path that LD_PRELOAD can hold */
+  char *link;    /* to the runtime's folder, if LD_PRELOAD cannot hold its path; or null */
 };
 
 /* Where the runtime should be, for g_free. NULL without /proc. */

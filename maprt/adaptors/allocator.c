@@ -1,134 +1,84 @@
-/* Stands in for the malloc family, in front of whichever allocator comes next. */
-#include "maprt/heap.h"
+/* Stands in for the malloc family, in front of whichever allocator comes next, and for the C
+ * library's functions that allocate for their caller. */
+#include "maprt/adaptors/allocator.h"
+
 #include "maprt/interpose.h"
 
-#include <malloc.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <wchar.h>
 
-enum { EARLY_BYTES = 16 << 10, EARLY_ALIGNMENT = 16, LOADER_SIZE = 256 << 10 };
+enum { LOADER_SIZE = 256 << 10 };
 
-extern void *__libc_malloc(size_t size);
 extern void __lsan_ignore_object(const void *block) __attribute__((weak, visibility("default")));
 
-static struct {
-  void *(*malloc)(size_t);
-  void *(*calloc)(size_t, size_t);
-  void *(*realloc)(void *, size_t);
-  void (*free)(void *);
-} next;
-
-/* Looking up the next allocator may itself allocate, from here. */
-static _Alignas(EARLY_ALIGNMENT) char early[EARLY_BYTES];
-static size_t early_used;
-
-static void *allocate_early(size_t size) {
-  if (size >= EARLY_BYTES - early_used) return NULL;
-  void *block = early + early_used;
-  early_used += (size + EARLY_ALIGNMENT) & -(size_t)EARLY_ALIGNMENT;
-  return block;
-}
-
-static bool is_early(const void *block) {
-  return (uintptr_t)block - (uintptr_t)early < EARLY_BYTES;
-}
-
-static OUT_OF_LINE bool find_allocator(void) {
-  static volatile bool finding;
-  if (finding) return false;
-  finding = true;
-  next.malloc = NEXT(malloc);
-  next.calloc = NEXT(calloc);
-  next.realloc = NEXT(realloc);
-  if (next.malloc == __libc_malloc) heap_header_size = sizeof(size_t);
-  STORE(next.free, NEXT(free));
-  return true;
-}
-
-static FAST_PATH bool has_allocator(void) { return LIKELY(LOAD(next.free)) || find_allocator(); }
+static bool is_ready, program_has_malloc;
+static void get_ready(void);
 
 /* LeakSanitizer forgives the loader's blocks by who called it, and that is now us. */
 static SLOW_PATH void excuse_loader(const void *block, const void *caller) {
-  if (block && (uintptr_t)caller - getauxval(AT_BASE) < LOADER_SIZE) __lsan_ignore_object(block);
+  if ((uintptr_t)caller - getauxval(AT_BASE) < LOADER_SIZE) __lsan_ignore_object(block);
 }
 
-/* Evaluates a call to the real allocator, on behalf of our own caller. */
-#define ALLOCATING(call)                                                                           \
-  __extension__({                                                                                  \
-    uintptr_t outer = heap_enter_for(CALLER);                                                      \
-    __auto_type result = (call);                                                                   \
-    heap_leave(outer);                                                                             \
-    result;                                                                                        \
-  })
-
-static FAST_PATH void *noted(void *block, size_t size, const void *caller) {
+static FAST_PATH void note(const void *block, size_t size, const void *caller, uint32_t context) {
+  if (UNLIKELY(!LOAD(is_ready))) get_ready();
   if (UNLIKELY(__lsan_ignore_object)) excuse_loader(block, caller);
-  heap_allocated(block, size, caller, 0);
-  return block;
+  heap_allocated(block, size, caller, context);
 }
 
-EXPORTED void *malloc(size_t size) {
-  return has_allocator() ? noted(ALLOCATING(next.malloc(size)), size, CALLER)
-                         : allocate_early(size);
+#define ALLOCATE(name, parameters, arguments, size)                                                \
+  STAND_IN(void *, name, parameters) {                                                             \
+    return ALLOCATING(note, CALLER, REAL(name) arguments, size);                                   \
+  }
+
+ALLOCATE(malloc, (size_t size), (size), size)
+ALLOCATE(calloc, (size_t count, size_t size), (count, size), (count * size))
+ALLOCATE(aligned_alloc, (size_t alignment, size_t size), (alignment, size), size)
+ALLOCATE(memalign, (size_t alignment, size_t size), (alignment, size), size)
+ALLOCATE(valloc, (size_t size), (size), size)
+ALLOCATE(pvalloc, (size_t size), (size), size)
+
+static SLOW_PATH void get_ready(void) {
+  if (IS_GLIBCS(malloc)) heap_header_size = sizeof(size_t);
+  program_has_malloc = interpose_program_defines("malloc");
+  STORE(is_ready, true);
 }
 
-EXPORTED void *calloc(size_t count, size_t size) {
-  if (!has_allocator()) return allocate_early(count * size);
-  return noted(ALLOCATING(next.calloc(count, size)), count * size, CALLER);
+STAND_IN(void, free, (void *block)) { FREEING(block, REAL(free)(block)); }
+
+STAND_IN(void *, realloc, (void *old, size_t size)) {
+  return REALLOCATING(note, CALLER, old, REAL(realloc)(old, size), size);
 }
 
-EXPORTED void free(void *block) {
-  if (!block || is_early(block) || !has_allocator()) return;
-  uintptr_t outer = heap_enter_with(heap_freeing(block));
-  next.free(block);
-  heap_leave(outer);
-}
-
-static SLOW_PATH void *move_early(const void *old, size_t size) {
-  void *block = malloc(size);
-  size_t rest = old ? (size_t)(early + EARLY_BYTES - (const char *)old) : 0;
-  if (block && old) memmove(block, old, size < rest ? size : rest);
-  return block;
-}
-
-EXPORTED void *realloc(void *old, size_t size) {
-  if (is_early(old) || !has_allocator()) return move_early(old, size);
-  struct shadow_block was = heap_freeing(old);
-  uintptr_t outer = was.owner ? heap_enter_with(was) : heap_enter_for(CALLER);
-  void *block = next.realloc(old, size);
-  heap_leave(outer);
-  if (UNLIKELY(__lsan_ignore_object)) excuse_loader(block, CALLER);
-  if (block)
-    heap_allocated(block, size, CALLER, was.owner);
-  else if (size && was.owner)
-    heap_allocated(old, was.size, CALLER, was.owner);
-  return block;
-}
-
-EXPORTED int posix_memalign(void **block, size_t alignment, size_t size) {
-  has_allocator();
-  int error = ALLOCATING(NEXT(posix_memalign)(block, alignment, size));
-  if (!error) noted(*block, size, CALLER);
+STAND_IN(int, posix_memalign, (void **block, size_t alignment, size_t size)) {
+  int error;
+  ALLOCATING(note, CALLER, (error = REAL(posix_memalign)(block, alignment, size)) ? NULL : *block,
+             size);
   return error;
 }
 
-EXPORTED void *aligned_alloc(size_t alignment, size_t size) {
-  has_allocator();
-  return noted(ALLOCATING(NEXT(aligned_alloc)(alignment, size)), size, CALLER);
+/* The rest call `malloc` by its public name. Where that is the program's, nobody sees the `free`.
+ */
+static bool goes_to_program(void) {
+  if (!LOAD(is_ready)) get_ready();
+  return program_has_malloc;
 }
 
-EXPORTED void *memalign(size_t alignment, size_t size) {
-  has_allocator();
-  return noted(ALLOCATING(NEXT(memalign)(alignment, size)), size, CALLER);
+STAND_IN(void *, reallocarray, (void *old, size_t count, size_t size)) {
+  size_t bytes;
+  if (__builtin_mul_overflow(count, size, &bytes) || goes_to_program())
+    return REAL(reallocarray)(old, count, size);
+  return REALLOCATING(note, CALLER, old, REAL(reallocarray)(old, count, size), bytes);
 }
 
-EXPORTED void *valloc(size_t size) {
-  has_allocator();
-  return noted(ALLOCATING(NEXT(valloc)(size)), size, CALLER);
-}
+#define DUPLICATE(name, parameters, arguments, size)                                               \
+  STAND_IN(void *, name, parameters) {                                                             \
+    if (goes_to_program()) return REAL(name) arguments;                                            \
+    return ALLOCATING(note, CALLER, REAL(name) arguments, size);                                   \
+  }
 
-EXPORTED void *pvalloc(size_t size) {
-  has_allocator();
-  return noted(ALLOCATING(NEXT(pvalloc)(size)), size, CALLER);
-}
+DUPLICATE(strdup, (const char *text), (text), strlen(result) + 1)
+DUPLICATE(__strdup, (const char *text), (text), strlen(result) + 1)
+DUPLICATE(strndup, (const char *text, size_t limit), (text, limit), strlen(result) + 1)
+DUPLICATE(__strndup, (const char *text, size_t limit), (text, limit), strlen(result) + 1)
+DUPLICATE(wcsdup, (const wchar_t *text), (text), (wcslen(result) + 1) * sizeof *text)

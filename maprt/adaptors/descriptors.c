@@ -3,6 +3,7 @@
 #include "maprt/files.h"
 #include "maprt/interpose.h"
 
+#include <aio.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdarg.h>
@@ -11,7 +12,7 @@
 #define MOVE(name, kind, end, data, parameters, arguments)                                         \
   STAND_IN(long, name, (int file, UNWRAP parameters)) {                                            \
     struct file_call call;                                                                         \
-    file_begin(&call, file, kind, true);                                                           \
+    file_begin_direct(&call, file, kind);                                                          \
     long bytes = REAL(name)(file, UNWRAP arguments);                                               \
     if (UNLIKELY(bytes < 0)) iostreams_notice_failure();                                           \
     end(&call, data, bytes);                                                                       \
@@ -23,9 +24,6 @@
   MOVE(name, TRANSFER_WRITE, file_end, from, parameters, arguments)
 #define SCATTERED(name, kind, parameters, arguments)                                               \
   MOVE(name, kind, file_end_scattered, parts, parameters, arguments)
-#define MESSAGE(name, kind)                                                                        \
-  MOVE(name, kind, file_end_scattered, bytes > 0 ? message->msg_iov : NULL,                        \
-       (struct msghdr * message, int flags), (message, flags))
 
 READ(read, (void *to, size_t size), (to, size))
 READ(__read_chk, (void *to, size_t size, size_t room), (to, size, room))
@@ -51,18 +49,76 @@ SCATTERED(preadv64, TRANSFER_READ, (const void *parts, int count, long at), (par
 SCATTERED(writev, TRANSFER_WRITE, (const void *parts, int count), (parts, count))
 SCATTERED(pwritev, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
 SCATTERED(pwritev64, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
-MESSAGE(sendmsg, TRANSFER_WRITE)
+SCATTERED(preadv2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
+          (parts, count, at, flags))
+SCATTERED(preadv64v2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
+          (parts, count, at, flags))
+SCATTERED(pwritev2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
+          (parts, count, at, flags))
+SCATTERED(pwritev64v2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
+          (parts, count, at, flags))
 
-/* It may return the length of a datagram that did not fit. */
-STAND_IN(long, recvmsg, (int file, struct msghdr *message, int flags)) {
-  struct file_call call;
-  file_begin(&call, file, TRANSFER_READ, true);
-  long bytes = REAL(recvmsg)(file, message, flags), room = 0;
+/* A call may return the length of a datagram that did not fit. */
+static void end_message(struct file_call *call, const struct msghdr *message, long bytes) {
+  long room = 0;
   for (size_t i = 0; bytes > 0 && i < message->msg_iovlen; i++)
     room += (long)message->msg_iov[i].iov_len;
-  file_end_scattered(&call, room ? message->msg_iov : NULL, bytes < room ? bytes : room);
-  return bytes;
+  file_end_scattered(call, room ? message->msg_iov : NULL, bytes < room ? bytes : room);
 }
+
+MOVE(recvmsg, TRANSFER_READ, end_message, message, (struct msghdr * message, int flags),
+     (message, flags))
+MOVE(sendmsg, TRANSFER_WRITE, end_message, message, (struct msghdr * message, int flags),
+     (message, flags))
+
+#define MESSAGES(name, kind, parameters, arguments)                                                \
+  STAND_IN(int, name, (int file, struct mmsghdr *messages, UNWRAP parameters)) {                   \
+    struct file_call call;                                                                         \
+    file_begin_direct(&call, file, kind);                                                          \
+    int moved = REAL(name)(file, messages, UNWRAP arguments);                                      \
+    if (moved <= 0) file_end(&call, NULL, 0);                                                      \
+    for (int i = 0; i < moved; i++) end_message(&call, &messages[i].msg_hdr, messages[i].msg_len); \
+    return moved;                                                                                  \
+  }
+
+MESSAGES(recvmmsg, TRANSFER_READ, (unsigned count, int flags, void *limit), (count, flags, limit))
+MESSAGES(sendmmsg, TRANSFER_WRITE, (unsigned count, int flags), (count, flags))
+
+/* The kernel copies these bytes, which are in no array. The time counts as writing. */
+#define COPY(name, parameters, arguments)                                                          \
+  STAND_IN(long, name, parameters) {                                                               \
+    struct file_call reading, writing;                                                             \
+    file_begin(&reading, from, TRANSFER_READ, false);                                              \
+    file_begin_direct(&writing, to, TRANSFER_WRITE);                                               \
+    long bytes = REAL(name) arguments;                                                             \
+    file_end(&writing, NULL, bytes);                                                               \
+    file_end(&reading, NULL, bytes);                                                               \
+    return bytes;                                                                                  \
+  }
+
+COPY(sendfile, (int to, int from, void *at, size_t size), (to, from, at, size))
+COPY(sendfile64, (int to, int from, void *at, size_t size), (to, from, at, size))
+COPY(splice, (int from, void *from_at, int to, void *to_at, size_t size, unsigned flags),
+     (from, from_at, to, to_at, size, flags))
+COPY(copy_file_range, (int from, void *from_at, int to, void *to_at, size_t size, unsigned flags),
+     (from, from_at, to, to_at, size, flags))
+
+/* glibc's own threads do the work unseen, so a request counts when its result is fetched. glibc
+ * notes the direction in the request, beside a bit for the 64-bit form. */
+#define ASYNCHRONOUS(name)                                                                         \
+  STAND_IN(long, name, (struct aiocb * request)) {                                                 \
+    long bytes = REAL(name)(request);                                                              \
+    int operation = request->aio_lio_opcode & INT8_MAX;                                            \
+    if (bytes <= 0 || operation > LIO_WRITE) return bytes;                                         \
+    struct file_call call;                                                                         \
+    file_begin(&call, request->aio_fildes, operation == LIO_READ ? TRANSFER_READ : TRANSFER_WRITE, \
+               false);                                                                             \
+    file_end(&call, (const void *)request->aio_buf, bytes);                                        \
+    return bytes;                                                                                  \
+  }
+
+ASYNCHRONOUS(aio_return)
+ASYNCHRONOUS(aio_return64)
 
 #define SYNC(name)                                                                                 \
   STAND_IN(int, name, (int file)) {                                                                \
@@ -76,6 +132,10 @@ STAND_IN(long, recvmsg, (int file, struct msghdr *message, int flags)) {
 SYNC(fsync)
 SYNC(fdatasync)
 
+static enum transfer_kind kind_of(int flags) {
+  return (flags & O_ACCMODE) == O_RDONLY ? TRANSFER_READ : TRANSFER_WRITE;
+}
+
 static unsigned mode_from(int flags, va_list rest) {
   return flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE ? va_arg(rest, unsigned) : 0;
 }
@@ -87,7 +147,7 @@ static unsigned mode_from(int flags, va_list rest) {
     unsigned mode = mode_from(flags, rest);                                                        \
     va_end(rest);                                                                                  \
     struct file_call call;                                                                         \
-    file_opening(&call, (flags & O_ACCMODE) == O_RDONLY ? TRANSFER_READ : TRANSFER_WRITE);         \
+    file_opening(&call, kind_of(flags));                                                           \
     int file = REAL(name)(UNWRAP arguments, flags, mode);                                          \
     file_opened(&call, file, CALLER);                                                              \
     return file;                                                                                   \
@@ -97,6 +157,24 @@ OPEN(open, (const char *path), (path))
 OPEN(open64, (const char *path), (path))
 OPEN(openat, (int folder, const char *path), (folder, path))
 OPEN(openat64, (int folder, const char *path), (folder, path))
+
+#define OPEN_FIXED(name, kind, parameters, arguments)                                              \
+  STAND_IN(int, name, parameters) {                                                                \
+    struct file_call call;                                                                         \
+    file_opening(&call, kind);                                                                     \
+    int file = REAL(name) arguments;                                                               \
+    file_opened(&call, file, CALLER);                                                              \
+    return file;                                                                                   \
+  }
+
+OPEN_FIXED(__open_2, kind_of(flags), (const char *path, int flags), (path, flags))
+OPEN_FIXED(__open64_2, kind_of(flags), (const char *path, int flags), (path, flags))
+OPEN_FIXED(__openat_2, kind_of(flags), (int folder, const char *path, int flags),
+           (folder, path, flags))
+OPEN_FIXED(__openat64_2, kind_of(flags), (int folder, const char *path, int flags),
+           (folder, path, flags))
+OPEN_FIXED(creat, TRANSFER_WRITE, (const char *path, unsigned mode), (path, mode))
+OPEN_FIXED(creat64, TRANSFER_WRITE, (const char *path, unsigned mode), (path, mode))
 
 STAND_IN(int, close, (int file)) {
   struct file_call call;
@@ -115,14 +193,12 @@ STAND_IN(int, close, (int file)) {
 
 FORGET(dup2, to, to, (int from, int to), (from, to))
 FORGET(dup3, to, to, (int from, int to, int flags), (from, to, flags))
-#if __GLIBC_PREREQ(2, 34)
 FORGET(close_range, first, last, (unsigned first, unsigned last, int flags), (first, last, flags))
 
 STAND_IN(void, closefrom, (int first)) {
   REAL(closefrom)(first);
   files_forget(first > 0 ? (unsigned)first : 0, ~0U);
 }
-#endif
 
 STAND_IN(int, closedir, (void *folder)) {
   int file = folder ? dirfd(folder) : -1;

@@ -10,9 +10,6 @@
 #include <errno.h>
 #include <pthread.h>
 
-#define PUT "_ZNSt13basic_filebufIcSt11char_traitsIcEE6xsputnEPKcl"
-#define GET "_ZNSt13basic_filebufIcSt11char_traitsIcEE6xsgetnEPcl"
-
 struct filebuf {
   const void *members;
   char *get_begin, *get_next, *get_end;
@@ -24,23 +21,23 @@ struct filebuf {
 
 typedef long block_function(struct filebuf *buffer, char *data, long size);
 
-EXPORTED block_function put_block __asm__(PUT), get_block __asm__(GET);
-
 static _Thread_local bool is_getting __attribute__((tls_model("initial-exec")));
 
-/* The library may be one that only a plugin can see, or a copy inside the plugin. */
-static block_function *find(void **found, const char *name, const struct filebuf *buffer) {
-  void *symbol = LOAD(*found);
-  if (LIKELY(symbol)) return (block_function *)symbol;
+/* The library may be one that only a plugin can see. */
+static SLOW_PATH void *find_privately(const char *name, const struct filebuf *buffer) {
   int saved_errno = errno;
   Dl_info info;
-  symbol = interpose_find_next(name);
-  if (!symbol) symbol = interpose_find_in("libstdc++.so.6", name);
+  void *symbol = interpose_find_in("libstdc++.so.6", name);
   if (!symbol && dladdr(buffer->members, &info)) symbol = interpose_find_in(info.dli_fname, name);
   if (dladdr(symbol, &info)) interpose_find_in(info.dli_fname, name);
-  STORE(*found, symbol);
   errno = saved_errno;
-  return (block_function *)symbol;
+  return symbol;
+}
+
+static block_function *find(struct hidden_definition *definition, const struct filebuf *buffer) {
+  if (UNLIKELY(!interpose_address(definition)))
+    STORE(definition->address, find_privately(definition->name, buffer));
+  return (block_function *)LOAD(definition->address);
 }
 
 /* An unbuffered one has room for a single character. */
@@ -48,34 +45,42 @@ static uint16_t buffering_of(const char *begin, const char *end) {
   return end - begin > 1 ? RECORD_BUFFERED : RECORD_UNBUFFERED;
 }
 
-long put_block(struct filebuf *buffer, char *data, long size) {
-  static void *found;
-  block_function *real = find(&found, PUT, buffer);
+static long put_block(block_function *real, struct filebuf *buffer, char *data, long size) {
   long before = buffer->put_next - buffer->put_begin;
   struct file_call call;
   /* A large block goes straight to the file, though there is room for it. */
   enum { DIRECT_SIZE = 1024 };
   file_begin(&call, file_descriptor_of(buffer->file), TRANSFER_WRITE,
              size >= DIRECT_SIZE || size >= buffer->put_end - buffer->put_next);
+  unsigned made = file_system_calls;
   long bytes = real(buffer, data, size);
+  call.system_calls = file_system_calls - made;
   call.transfer.flags = buffering_of(buffer->put_begin, buffer->put_end);
   file_end_buffered_write(&call, data, bytes, before, buffer->put_next - buffer->put_begin);
   return bytes;
 }
 
-long get_block(struct filebuf *buffer, char *data, long size) {
-  static void *found;
-  block_function *real = find(&found, GET, buffer);
+static long get_block(block_function *real, struct filebuf *buffer, char *data, long size) {
   long before = buffer->get_end - buffer->get_next;
   struct file_call call;
   file_begin(&call, file_descriptor_of(buffer->file), TRANSFER_READ, size > before);
   is_getting = call.is_timed;
+  unsigned made = file_system_calls;
   long bytes = real(buffer, data, size);
+  call.system_calls = file_system_calls - made;
   is_getting = false;
   call.transfer.flags = buffering_of(buffer->get_begin, buffer->get_end);
   file_end_buffered_read(&call, data, bytes, before, buffer->get_end - buffer->get_next);
   return bytes;
 }
+
+#define MEMBER(name, move)                                                                         \
+  STAND_IN(long, name, (struct filebuf * buffer, char *data, long size)) {                         \
+    return move(find(&hidden_##name, buffer), buffer, data, size);                                 \
+  }
+
+MEMBER(_ZNSt13basic_filebufIcSt11char_traitsIcEE6xsputnEPKcl, put_block)
+MEMBER(_ZNSt13basic_filebufIcSt11char_traitsIcEE6xsgetnEPcl, get_block)
 
 void iostreams_notice_failure(void) {
   if (!is_getting || errno == EINTR) return;

@@ -9,20 +9,22 @@ static int noticed(int result, __rlimit_resource_t resource) {
   return result;
 }
 
-EXPORTED int setrlimit(__rlimit_resource_t resource, const struct rlimit *limit) {
-  return noticed(NEXT(setrlimit)(resource, limit), resource);
+STAND_IN(int, setrlimit, (__rlimit_resource_t resource, const struct rlimit *limit)) {
+  return noticed(REAL(setrlimit)(resource, limit), resource);
 }
 
-EXPORTED int setrlimit64(__rlimit_resource_t resource, const struct rlimit64 *limit) {
-  return noticed(NEXT(setrlimit64)(resource, limit), resource);
+STAND_IN(int, setrlimit64, (__rlimit_resource_t resource, const struct rlimit64 *limit)) {
+  return noticed(REAL(setrlimit64)(resource, limit), resource);
 }
 
-EXPORTED int prlimit(pid_t process, __rlimit_resource_t resource, const struct rlimit *limit,
-                     struct rlimit *old) {
-  return noticed(NEXT(prlimit)(process, resource, limit, old), resource);
+STAND_IN(int, prlimit,
+         (pid_t process, __rlimit_resource_t resource, const struct rlimit *limit,
+          struct rlimit *old)) {
+  return noticed(REAL(prlimit)(process, resource, limit, old), resource);
 }
 
-EXPORTED int prlimit64(pid_t process, __rlimit_resource_t resource, const struct rlimit64 *limit,
-                       struct rlimit64 *old) {
-  return noticed(NEXT(prlimit64)(process, resource, limit, old), resource);
+STAND_IN(int, prlimit64,
+         (pid_t process, __rlimit_resource_t resource, const struct rlimit64 *limit,
+          struct rlimit64 *old)) {
+  return noticed(REAL(prlimit64)(process, resource, limit, old), resource);
 }

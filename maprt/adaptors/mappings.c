@@ -1,6 +1,7 @@
 /* Stands in for the calls that map memory. */
 #include "maprt/heap.h"
 #include "maprt/interpose.h"
+#include "maprt/signal_stack.h"
 
 #include <stdarg.h>
 #include <sys/mman.h>
@@ -8,11 +9,13 @@
 /* Shadowing a mapping takes time and memory in proportion, even if it is never touched. */
 #define LARGEST_SPARSE_ARRAY ((size_t)16 << 30)
 
-static void *map(void *hint, size_t size, int protection, int flags, int descriptor, off_t offset,
-                 const void *caller) {
-  bool is_array = protection != PROT_NONE && !(flags & MAP_STACK);
+typedef void *mapper(void *, size_t, int, int, int, off_t);
+
+static void *map(mapper *real, void *hint, size_t size, int protection, int flags, int descriptor,
+                 off_t offset, const void *caller) {
+  bool is_array = protection != PROT_NONE && !(flags & MAP_STACK) && !heap_is_entered();
   uintptr_t outer = is_array ? heap_enter_for(caller) : heap_enter_with((struct shadow_block){0});
-  void *begin = NEXT(mmap)(hint, size, protection, flags, descriptor, offset);
+  void *begin = real(hint, size, protection, flags, descriptor, offset);
   heap_leave(outer);
   if (begin == MAP_FAILED) return begin;
   if (size > LARGEST_SPARSE_ARRAY && (protection == PROT_NONE || flags & MAP_NORESERVE))
@@ -24,31 +27,32 @@ static void *map(void *hint, size_t size, int protection, int flags, int descrip
   return begin;
 }
 
-EXPORTED void *mmap(void *hint, size_t size, int protection, int flags, int descriptor,
-                    off_t offset) {
-  return map(hint, size, protection, flags, descriptor, offset, CALLER);
+STAND_IN(void *, mmap,
+         (void *hint, size_t size, int protection, int flags, int descriptor, off_t offset)) {
+  return map(REAL(mmap), hint, size, protection, flags, descriptor, offset, CALLER);
 }
 
-EXPORTED void *mmap64(void *hint, size_t size, int protection, int flags, int descriptor,
-                      off_t offset) {
-  return map(hint, size, protection, flags, descriptor, offset, CALLER);
+STAND_IN(void *, mmap64,
+         (void *hint, size_t size, int protection, int flags, int descriptor, off_t offset)) {
+  return map(REAL(mmap64), hint, size, protection, flags, descriptor, offset, CALLER);
 }
 
-EXPORTED int munmap(void *begin, size_t size) {
+STAND_IN(int, munmap, (void *begin, size_t size)) {
+  signal_stack_freeing(begin, size);
   uintptr_t outer = heap_enter_with(heap_unmapping(begin, size));
-  int result = NEXT(munmap)(begin, size);
+  int result = REAL(munmap)(begin, size);
   heap_leave(outer);
   return result;
 }
 
-EXPORTED void *mremap(void *old, size_t old_size, size_t size, int flags, ...) {
+STAND_IN(void *, mremap, (void *old, size_t old_size, size_t size, int flags, ...)) {
   va_list rest;
   va_start(rest, flags);
-  void *target = flags & MREMAP_FIXED ? va_arg(rest, void *) : NULL;
+  void *target = va_arg(rest, void *);
   va_end(rest);
   struct shadow_block was = heap_unmapping(old, old_size);
   uintptr_t outer = heap_enter_with(was);
-  void *begin = NEXT(mremap)(old, old_size, size, flags, target);
+  void *begin = REAL(mremap)(old, old_size, size, flags, target);
   heap_leave(outer);
   if (!was.owner) return begin;
   if (begin == MAP_FAILED)

@@ -14,13 +14,16 @@
     return result;                                                                                 \
   }
 
-/* A lock that is free is taken without a look at the clock. */
-#define LOCK(name, try, busy, parameters, arguments)                                               \
+/* A lock that is free is taken without a look at the clock. Where trying it first would skip
+ * another library's function, or the checks on a limit, its first word says whether it is held. */
+#define LOCK(name, try, busy, may_try, unheld, parameters, arguments)                              \
   STAND_IN(int, name, parameters) {                                                                \
     if (!recording) return REAL(name) arguments;                                                   \
-    int result = REAL(try)(lock);                                                                  \
+    bool tries = (may_try) && IS_GLIBCS(name) && IS_GLIBCS(try);                                   \
+    int result = LIKELY(tries) ? REAL(try)(lock) : (busy);                                         \
     if (UNLIKELY(result == (busy))) {                                                              \
-      bool waits = lock_wait_begin((uintptr_t)lock, AWAITING_LOCK);                                \
+      bool waits =                                                                                 \
+          (tries || !unheld((unsigned *)lock)) && lock_wait_begin((uintptr_t)lock, AWAITING_LOCK); \
       result = REAL(name) arguments;                                                               \
       if (waits) lock_wait_end((uintptr_t)lock, result == 0);                                      \
     }                                                                                              \
@@ -28,23 +31,33 @@
     return result;                                                                                 \
   }
 
-#define POSIX_LOCK(plain, timed, clocked, try)                                                     \
+/* These bits of a read-write lock are fixed by glibc's ABI, since processes may share one. */
+enum { WRITE_PHASE = 1, WRITE_LOCKED = 2 };
+
+static bool mutex_is_free(const unsigned *lock) { return PEEK(*lock) == 0; }
+static bool admits_reader(const unsigned *lock) { return !(PEEK(*lock) & WRITE_LOCKED); }
+static bool admits_writer(const unsigned *lock) { return PEEK(*lock) <= WRITE_PHASE; }
+static bool spinlock_is_free(const unsigned *lock) { return PEEK(*lock) == 1; }
+
+#define POSIX_LOCK(plain, timed, clocked, try, unheld)                                             \
   TRY(try)                                                                                         \
-  LOCK(plain, try, EBUSY, (void *lock), (lock))                                                    \
-  LOCK(timed, try, EBUSY, (void *lock, const void *limit), (lock, limit))                          \
-  LOCK(clocked, try, EBUSY, (void *lock, int clock, const void *limit), (lock, clock, limit))
+  LOCK(plain, try, EBUSY, true, unheld, (void *lock), (lock))                                      \
+  LOCK(timed, try, EBUSY, false, unheld, (void *lock, const void *limit), (lock, limit))           \
+  LOCK(clocked, try, EBUSY, false, unheld, (void *lock, int clock, const void *limit),             \
+       (lock, clock, limit))
 
 POSIX_LOCK(pthread_mutex_lock, pthread_mutex_timedlock, pthread_mutex_clocklock,
-           pthread_mutex_trylock)
+           pthread_mutex_trylock, mutex_is_free)
 POSIX_LOCK(pthread_rwlock_rdlock, pthread_rwlock_timedrdlock, pthread_rwlock_clockrdlock,
-           pthread_rwlock_tryrdlock)
+           pthread_rwlock_tryrdlock, admits_reader)
 POSIX_LOCK(pthread_rwlock_wrlock, pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock,
-           pthread_rwlock_trywrlock)
+           pthread_rwlock_trywrlock, admits_writer)
 TRY(pthread_spin_trylock)
-LOCK(pthread_spin_lock, pthread_spin_trylock, EBUSY, (void *lock), (lock))
+LOCK(pthread_spin_lock, pthread_spin_trylock, EBUSY, true, spinlock_is_free, (void *lock), (lock))
 TRY(mtx_trylock)
-LOCK(mtx_lock, mtx_trylock, thrd_busy, (void *lock), (lock))
-LOCK(mtx_timedlock, mtx_trylock, thrd_busy, (void *lock, const void *limit), (lock, limit))
+LOCK(mtx_lock, mtx_trylock, thrd_busy, true, mutex_is_free, (void *lock), (lock))
+LOCK(mtx_timedlock, mtx_trylock, thrd_busy, false, mutex_is_free, (void *lock, const void *limit),
+     (lock, limit))
 
 #define LET_GO(name, event)                                                                        \
   STAND_IN(int, name, (void *object)) {                                                            \
@@ -102,6 +115,8 @@ WAIT(sem_clockwait, AWAITING_SIGNAL, is_taken(object), (void *object, int clock,
 WAIT(pthread_join, AWAITING_THREAD, true, (pthread_t object, void *value), (object, value))
 WAIT(pthread_timedjoin_np, AWAITING_THREAD, true,
      (pthread_t object, void *value, const void *limit), (object, value, limit))
+WAIT(pthread_clockjoin_np, AWAITING_THREAD, true,
+     (pthread_t object, void *value, int clock, const void *limit), (object, value, clock, limit))
 WAIT(thrd_join, AWAITING_THREAD, true, (thrd_t object, void *value), (object, value))
 
 /* A quick thread may be at the next round before a slow one has woken from this, so even and odd

@@ -7,20 +7,20 @@
 
 /* A stack that the program sized for one handler has no room for a sample on top of it. glibc's
  * functions on sets refuse its own signals. */
-EXPORTED int sigaction(int number, const struct sigaction *action, struct sigaction *old) {
+STAND_IN(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old)) {
   struct sigaction copy;
   if (recording && action && action->sa_flags & SA_ONSTACK) {
     copy = *action;
     copy.sa_mask.__val[0] |= TIMER_SIGNAL_BIT;
     action = &copy;
   }
-  int result = NEXT(sigaction)(number, action, old);
+  int result = REAL(sigaction)(number, action, old);
   if (recording && result == 0 && old) old->sa_mask.__val[0] &= ~TIMER_SIGNAL_BIT;
   return result;
 }
 
-EXPORTED int sigaltstack(const stack_t *stack, stack_t *old) {
-  int result = NEXT(sigaltstack)(stack, old);
+STAND_IN(int, sigaltstack, (const stack_t *stack, stack_t *old)) {
+  int result = REAL(sigaltstack)(stack, old);
   struct thread *thread = local.thread;
   if (result != 0 || !thread || !thread->has_timer) return result;
   if (old) signal_stack_hide(thread, old);
@@ -29,16 +29,8 @@ EXPORTED int sigaltstack(const stack_t *stack, stack_t *old) {
 }
 
 /* The first call installs glibc's handler, which ignores the timers' signals. */
-EXPORTED int pthread_cancel(pthread_t handle) {
-  int error = NEXT(pthread_cancel)(handle);
+STAND_IN(int, pthread_cancel, (pthread_t handle)) {
+  int error = REAL(pthread_cancel)(handle);
   timer_signal_reclaim();
   return error;
-}
-
-/* A signal handler must not be the one to look these up. */
-__attribute__((constructor)) static void find_next(void) {
-  struct sigaction action;
-  stack_t stack;
-  sigaction(SIGINT, NULL, &action);
-  sigaltstack(NULL, &stack);
 }

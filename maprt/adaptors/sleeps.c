@@ -20,11 +20,16 @@ SLEEP(clock_nanosleep, (int clock, int flags, const void *time, void *left),
       (clock, flags, time, left))
 SLEEP(pause, (void), ())
 SLEEP(sigwait, (const void *set, int *number), (set, number))
+SLEEP(sigsuspend, (const void *set), (set))
+SLEEP(sigwaitinfo, (const void *set, void *report), (set, report))
+SLEEP(sigtimedwait, (const void *set, void *report, const void *limit), (set, report, limit))
 SLEEP_IF(limit, poll, (void *set, size_t count, int limit), (set, count, limit))
 SLEEP_IF(limit, __poll_chk, (void *set, size_t count, int limit, size_t room),
          (set, count, limit, room))
 SLEEP(ppoll, (void *set, size_t count, const void *limit, const void *mask),
       (set, count, limit, mask))
+SLEEP(__ppoll_chk, (void *set, size_t count, const void *limit, const void *mask, size_t room),
+      (set, count, limit, mask, room))
 SLEEP(select, (int count, void *in, void *out, void *odd, void *limit),
       (count, in, out, odd, limit))
 SLEEP(pselect, (int count, void *in, void *out, void *odd, const void *limit, const void *mask),
@@ -33,10 +38,15 @@ SLEEP_IF(limit, epoll_wait, (int set, void *events, int count, int limit),
          (set, events, count, limit))
 SLEEP_IF(limit, epoll_pwait, (int set, void *events, int count, int limit, const void *mask),
          (set, events, count, limit, mask))
+SLEEP(epoll_pwait2, (int set, void *events, int count, const void *limit, const void *mask),
+      (set, events, count, limit, mask))
+SLEEP(aio_suspend, (const void *requests, int count, const void *limit), (requests, count, limit))
+SLEEP(aio_suspend64, (const void *requests, int count, const void *limit), (requests, count, limit))
 SLEEP(accept, (int socket, void *address, void *size), (socket, address, size))
 SLEEP(accept4, (int socket, void *address, void *size, int flags), (socket, address, size, flags))
 SLEEP(wait, (int *status), (status))
 SLEEP(waitpid, (int child, int *status, int options), (child, status, options))
+SLEEP(wait3, (int *status, int options, void *usage), (status, options, usage))
 SLEEP(wait4, (int child, int *status, int options, void *usage), (child, status, options, usage))
 SLEEP(waitid, (int kind, unsigned child, void *report, int options), (kind, child, report, options))
 SLEEP(system, (const char *command), (command))

@@ -81,27 +81,30 @@ static void copy_all_but_stack(pthread_attr_t *to, const pthread_attr_t *from) {
 #endif
 }
 
-static int create_posix_thread(pthread_t *handle, const pthread_attr_t *attributes,
+typedef int creator(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+static int create_posix_thread(creator *real, pthread_t *handle, const pthread_attr_t *attributes,
                                struct thread *thread) {
   if (!attributes || !thread->launch.own_stack)
-    return NEXT(pthread_create)(handle, attributes, run_posix_thread, thread);
+    return real(handle, attributes, run_posix_thread, thread);
   pthread_attr_t roomy;
   copy_all_but_stack(&roomy, attributes);
   pthread_attr_setstacksize(&roomy, thread->launch.stack_size + STACK_ALLOWANCE);
-  int error = NEXT(pthread_create)(handle, &roomy, run_posix_thread, thread);
+  int error = real(handle, &roomy, run_posix_thread, thread);
   pthread_attr_destroy(&roomy);
   return error;
 }
 
-EXPORTED int pthread_getattr_np(pthread_t handle, pthread_attr_t *attributes) {
-  int error = NEXT(pthread_getattr_np)(handle, attributes);
+STAND_IN(int, pthread_getattr_np, (pthread_t handle, pthread_attr_t *attributes)) {
+  int error = REAL(pthread_getattr_np)(handle, attributes);
   if (!error && own_stack.ss_sp && pthread_equal(handle, pthread_self()))
     pthread_attr_setstack(attributes, own_stack.ss_sp, own_stack.ss_size);
   return error;
 }
 
-EXPORTED int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
-                            void *(*routine)(void *), void *argument) {
+STAND_IN(int, pthread_create,
+         (pthread_t * handle, const pthread_attr_t *attributes, void *(*routine)(void *),
+          void *argument)) {
   /* The copy shares what the original points to, and so is not destroyed. */
   pthread_attr_t copy;
   if (attributes) {
@@ -114,17 +117,17 @@ EXPORTED int pthread_create(pthread_t *handle, const pthread_attr_t *attributes,
                                              .argument = argument,
                                              .stack_size = stack_size,
                                              .own_stack = small_own_stack(attributes)});
-  if (!thread) return NEXT(pthread_create)(handle, attributes, routine, argument);
-  int error = create_posix_thread(handle, attributes, thread);
+  if (!thread) return REAL(pthread_create)(handle, attributes, routine, argument);
+  int error = create_posix_thread(REAL(pthread_create), handle, attributes, thread);
   if (error) process_abandon_thread(thread);
   return error;
 }
 
-EXPORTED int thrd_create(thrd_t *handle, thrd_start_t routine, void *argument) {
+STAND_IN(int, thrd_create, (thrd_t * handle, thrd_start_t routine, void *argument)) {
   struct thread *thread = process_prepare_thread((struct launch){
       .c11_routine = routine, .argument = argument, .stack_size = default_stack_size()});
   int result =
-      NEXT(thrd_create)(handle, thread ? run_c11_thread : routine, thread ? thread : argument);
+      REAL(thrd_create)(handle, thread ? run_c11_thread : routine, thread ? thread : argument);
   if (result != thrd_success && thread) process_abandon_thread(thread);
   return result;
 }

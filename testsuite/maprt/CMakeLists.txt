@@ -33,6 +33,9 @@ target_compile_definitions(test-maprt-preload PRIVATE
   RUNTIME="$<TARGET_FILE:maprt>" ROOT="${PROJECT_SOURCE_DIR}")
 add_dependencies(test-maprt-preload maprt)
 
+parlance_shell_test(maprt-allocators allocators.sh)
+parlance_shell_test(maprt-children children.sh)
+parlance_shell_test(maprt-stand-ins stand_ins.sh)
 parlance_shell_test(maprt-endings endings.sh)
 parlance_shell_test(maprt-thinning thinning.sh)
 

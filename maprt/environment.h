@@ -1,0 +1,26 @@
+/* Gets the runtime into each child that can load it, whatever environment the child is given, and
+ * keeps it from one that cannot. Safe in the child of a vfork; keeps errno. */
+#ifndef PARLANCE_MAPRT_ENVIRONMENT_H
+#define PARLANCE_MAPRT_ENVIRONMENT_H
+
+#include "maprt/executables.h"
+
+/* Remembers the variables that brought the runtime in. Where the parent's runtime had to add them,
+ * it also takes them out again, so it must come after all that reads them and before the program.
+ */
+void environment_begin(void);
+
+/* How many words of room a changed copy of the child's environment takes. Zero if it needs none. */
+size_t environment_room(struct executable child, char *const *given);
+char **environment_change(char **room, char *const *given);
+
+/* Evaluates a call in which `environment` is what the child is to get. */
+#define WITH_ENVIRONMENT(child, given, call)                                                       \
+  __extension__({                                                                                  \
+    size_t words_of_room = environment_room(child, given);                                         \
+    char *room[words_of_room + 1];                                                                 \
+    char **environment = words_of_room ? environment_change(room, given) : (given);                \
+    (call);                                                                                        \
+  })
+
+#endif

@@ -1,0 +1,167 @@
+/* The names under which the loader finds the stand-ins, and the way from each to its route.
+ *
+ * A stand-in has the versions of the library's function, and none of them is the default. So the
+ * loader gives it only the references that ask for that very function: not those to a library's
+ * own function or variable of the same name, not those to an older version that differs, and
+ * neither a weak reference nor `dlsym` where this glibc lacks the function. */
+	.text
+
+	.macro	entry name, version, binding
+	.globl	entry.\name\().\version
+	.type	entry.\name\().\version, @function
+	.p2align 4
+entry.\name\().\version:
+	endbr64
+	lea	hidden_\name(%rip), %r11
+	jmp	*(%r11)
+	.size	entry.\name\().\version, . - entry.\name\().\version
+	.symver	entry.\name\().\version, \name\binding\version
+	.endm
+
+	.macro	list_versions name, versions
+	.pushsection .rodata
+	.globl	versions_of_\name
+	.hidden	versions_of_\name
+versions_of_\name:
+	.asciz	"\versions"
+	.popsection
+	.endm
+
+	.macro	entries name, older, newer
+	entry	\name, \older, "@"
+	.ifnb	\newer
+	entry	\name, \newer, "@"
+	.endif
+	.endm
+
+/* The versions on one line are one function in the library. */
+	.macro	export versions, names:vararg
+	.irp	name, \names
+	list_versions \name, "\versions"
+	entries	\name, \versions
+	.endr
+	.endm
+
+	.cfi_startproc
+/* C reserves these names, and a program that is linked with an allocator asks for no version. */
+	.irp	name, malloc, calloc, realloc, free
+	list_versions \name, "GLIBC_2.2.5"
+	entry	\name, GLIBC_2.2.5, "@@"
+	.endr
+
+	export	"GLIBC_2.2.5", accept, clone, close, closedir, creat, creat64, dprintf, dup2, execl
+	export	"GLIBC_2.2.5", execle, execlp, execv, execve, execvp, _Exit, _exit, fclose
+	export	"GLIBC_2.2.5", fdatasync, fexecve, fflush, fflush_unlocked, fgetc, fgetc_unlocked
+	export	"GLIBC_2.2.5", fgets, fgets_unlocked, fopen, fopen64, fprintf, fputc
+	export	"GLIBC_2.2.5", fputc_unlocked, fputs, fputs_unlocked, fread, fread_unlocked
+	export	"GLIBC_2.2.5", freopen, freopen64, fscanf, fseek, fseeko, fseeko64, fsetpos
+	export	"GLIBC_2.2.5", fsetpos64, fsync, fwrite, fwrite_unlocked, getc, getc_unlocked
+	export	"GLIBC_2.2.5", getchar, getchar_unlocked, __getdelim, getdelim, getline, _IO_getc
+	export	"GLIBC_2.2.5", _IO_putc, _longjmp, longjmp, memalign, mmap, mmap64, mremap, munmap
+	export	"GLIBC_2.2.5", nanosleep, open, open64, __overflow, pause, pclose, poll
+	export	"GLIBC_2.2.5", posix_memalign, pread, pread64, printf, pselect, pthread_mutex_lock
+	export	"GLIBC_2.2.5", pthread_mutex_unlock, putc, putc_unlocked, putchar, putchar_unlocked
+	export	"GLIBC_2.2.5", puts, pvalloc, pwrite, pwrite64, read, readv, recv, recvfrom
+	export	"GLIBC_2.2.5", recvmsg, rewind, scanf, select, send, sendfile, sendmsg, sendto
+	export	"GLIBC_2.2.5", setrlimit, setrlimit64, sigaction, sigaltstack, siglongjmp
+	export	"GLIBC_2.2.5", sigsuspend, sigtimedwait, sigwait, sigwaitinfo, sleep, __strdup
+	export	"GLIBC_2.2.5", strdup, __strndup, strndup, syscall, system, __uflow, usleep, valloc
+	export	"GLIBC_2.2.5", vdprintf, vfprintf, vfscanf, vprintf, vscanf, wait, wait3, wait4
+	export	"GLIBC_2.2.5", waitid, waitpid, wcsdup, write, writev
+	export	"GLIBC_2.2.5 GLIBC_2.17", clock_nanosleep
+	export	"GLIBC_2.2.5 GLIBC_2.32", pthread_getattr_np
+	export	"GLIBC_2.2.5 GLIBC_2.34", aio_return, aio_return64, aio_suspend, aio_suspend64
+	export	"GLIBC_2.2.5 GLIBC_2.34", dlclose, dlsym, pthread_barrier_wait, pthread_cancel
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_create, pthread_join, pthread_mutex_timedlock
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_mutex_trylock, pthread_rwlock_rdlock
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_rwlock_timedrdlock, pthread_rwlock_timedwrlock
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_rwlock_tryrdlock, pthread_rwlock_trywrlock
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_rwlock_unlock, pthread_rwlock_wrlock
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_spin_lock, pthread_spin_trylock
+	export	"GLIBC_2.2.5 GLIBC_2.34", pthread_spin_unlock, sem_post, sem_timedwait, sem_wait
+	export	"GLIBC_2.3", sendfile64
+	export	"GLIBC_2.3.2", epoll_wait, pthread_cond_broadcast, pthread_cond_signal
+	export	"GLIBC_2.3.2", pthread_cond_timedwait, pthread_cond_wait
+	export	"GLIBC_2.3.3 GLIBC_2.34", pthread_timedjoin_np
+	export	"GLIBC_2.3.4", __fprintf_chk, __printf_chk, __vfprintf_chk, __vprintf_chk
+	export	"GLIBC_2.4", __fgets_chk, __fgets_unlocked_chk, openat, openat64, ppoll
+	export	"GLIBC_2.4", __pread64_chk, __pread_chk, __read_chk, __recv_chk, __recvfrom_chk
+	export	"GLIBC_2.5", splice
+	export	"GLIBC_2.6", epoll_pwait
+	export	"GLIBC_2.7", __fread_chk, __fread_unlocked_chk, __isoc99_fscanf, __isoc99_scanf
+	export	"GLIBC_2.7", __isoc99_vfscanf, __isoc99_vscanf, __open64_2, __open_2, __openat64_2
+	export	"GLIBC_2.7", __openat_2
+	export	"GLIBC_2.8", __dprintf_chk, __vdprintf_chk
+	export	"GLIBC_2.9", dup3
+	export	"GLIBC_2.10", accept4, preadv, preadv64, pwritev, pwritev64
+	export	"GLIBC_2.11", execvpe, __longjmp_chk
+	export	"GLIBC_2.12", recvmmsg
+	export	"GLIBC_2.13", prlimit, prlimit64
+	export	"GLIBC_2.14", sendmmsg
+	export	"GLIBC_2.15", posix_spawn, posix_spawnp
+	export	"GLIBC_2.16", aligned_alloc, __poll_chk, __ppoll_chk
+	export	"GLIBC_2.26", preadv2, preadv64v2, pwritev2, pwritev64v2, reallocarray
+	export	"GLIBC_2.27", copy_file_range
+	export	"GLIBC_2.28", thrd_sleep
+	export	"GLIBC_2.28 GLIBC_2.34", cnd_broadcast, cnd_signal, cnd_timedwait, cnd_wait
+	export	"GLIBC_2.28 GLIBC_2.34", mtx_lock, mtx_timedlock, mtx_trylock, mtx_unlock
+	export	"GLIBC_2.28 GLIBC_2.34", thrd_create, thrd_join
+	export	"GLIBC_2.30 GLIBC_2.34", pthread_cond_clockwait, pthread_mutex_clocklock
+	export	"GLIBC_2.30 GLIBC_2.34", pthread_rwlock_clockrdlock, pthread_rwlock_clockwrlock
+	export	"GLIBC_2.30 GLIBC_2.34", sem_clockwait
+	export	"GLIBC_2.31 GLIBC_2.34", pthread_clockjoin_np
+	export	"GLIBC_2.34", close_range, closefrom, execveat, _Fork
+	export	"GLIBC_2.35", epoll_pwait2
+	export	"GLIBC_2.38", __isoc23_fscanf, __isoc23_scanf, __isoc23_vfscanf, __isoc23_vscanf
+	export	"GLIBC_2.39", pidfd_spawn, pidfd_spawnp
+	export	"GLIBCXX_3.4", _ZNSt13basic_filebufIcSt11char_traitsIcEE6xsgetnEPcl
+	export	"GLIBCXX_3.4", _ZNSt13basic_filebufIcSt11char_traitsIcEE6xsputnEPKcl
+	.cfi_endproc
+
+	.macro	save registers:vararg
+	.irp	register, \registers
+	push	%\register
+	.cfi_adjust_cfa_offset 8
+	.endr
+	.endm
+
+	.macro	restore registers:vararg
+	.irp	register, \registers
+	pop	%\register
+	.cfi_adjust_cfa_offset -8
+	.endr
+	.endm
+
+/* The route of the definition in %r11 until its first call, whose arguments may be of any kind. */
+	.globl	interpose_first_call
+	.hidden	interpose_first_call
+	.type	interpose_first_call, @function
+interpose_first_call:
+	.cfi_startproc
+	endbr64
+	save	rax, rdi, rsi, rdx, rcx, r8, r9, r10, r11
+	mov	%r11, %rdi
+	call	interpose_resolve
+	restore	r11, r10, r9, r8, rcx, rdx, rsi, rdi, rax
+	jmp	*(%r11)
+	.cfi_endproc
+	.size	interpose_first_call, . - interpose_first_call
+
+	.globl	stand_in_dlsym
+	.hidden	stand_in_dlsym
+	.type	stand_in_dlsym, @function
+stand_in_dlsym:
+	.cfi_startproc
+	endbr64
+	mov	(%rsp), %rdx
+	save	rdi, rsi, rdx
+	call	interpose_answer_dlsym
+	restore	rdx, rsi, rdi
+	test	%rax, %rax
+	jnz	1f
+	jmp	*hidden_dlsym + 8(%rip)	/* its address */
+1:	ret
+	.cfi_endproc
+	.size	stand_in_dlsym, . - stand_in_dlsym
+
+	.section .note.GNU-stack, "", @progbits
