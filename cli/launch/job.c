@@ -37,6 +37,14 @@ static bool read_number(const char *variable, unsigned *number) {
   return true;
 }
 
+static bool has_one_host(unsigned size) {
+  unsigned number;
+  if (read_number("OMPI_COMM_WORLD_LOCAL_SIZE", &number) || read_number("MPI_LOCALNRANKS", &number))
+    return number == size;
+  return (read_number("SLURM_STEP_NUM_NODES", &number) || read_number("SLURM_NNODES", &number)) &&
+         number == 1;
+}
+
 /* A launcher inside a Slurm step knows better than the step, so Slurm is last. A batch script has
  * a rank too, but is no step. */
 struct job job_from_environment(void) {
@@ -47,9 +55,8 @@ struct job job_from_environment(void) {
   struct job job = {0};
   for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
     if (read_number(variables[i][0], &job.rank) && read_number(variables[i][1], &job.size)) break;
-  const char *hosts = getenv("SLURM_STEP_NUM_NODES");
   job.has_terminal = getenv("SLURM_PTY_PORT") != NULL;
-  job.has_one_host = g_strcmp0(hosts ? hosts : getenv("SLURM_NNODES"), "1") == 0;
+  job.has_one_host = has_one_host(job.size);
   return job.size > 1 && job.rank < job.size ? job : (struct job){0};
 }
 

@@ -267,6 +267,8 @@ _Noreturn void launch(const struct launch_plan *plan) {
                     .job = job_from_environment(),
                     .facts = plan->facts,
                     .searches = plan->searches};
+  /* A launcher starts a job of its own, whatever variables it inherits. */
+  if (launcher_is_one(run.command[0])) run.job = (struct job){0};
   g_autofree char *name = plan->output ? g_strdup(plan->output) : default_output(&run);
   run.output = output_prepare(name);
   run.facts.command = shell_line(run.command);

@@ -69,7 +69,7 @@ int save_bytes(struct destination destination, const char *bytes, size_t size) {
     limit_readers("/dev/stdout", &destination);
     fwrite(bytes, 1, size, stdout);
     int status = finish_output();
-    if (contents && destination.quoted) say("the output holds %s", contents);
+    if (contents && destination.quoted && !ferror(stdout)) say("the output holds %s", contents);
     return status;
   }
   signal(SIGXFSZ, SIG_IGN);

@@ -19,9 +19,10 @@ as_task() { SLURM_JOB_ID=7 SLURM_STEP_ID=0 SLURM_STEP_NUM_TASKS=2 SLURM_PROCID=$
 
 test_the_last_task_merges() {
   expect_status 0 as_task 1 "$PARLANCE" run true
-  expect_match "not all ranks share this folder.*parlance merge" "$ERR"
-  [[ ! -e true.parlance ]] || fail "the first task merged"
+  expect_match "other ranks are not in the profile.*parlance merge" "$ERR"
+  expect_equal 1 "$(sqlite3 true.parlance 'SELECT processes FROM run')"
   expect_status 0 as_task 0 "$PARLANCE" run true
+  expect_equal 2 "$(sqlite3 true.parlance 'SELECT processes FROM run')"
   expect_equal true.parlance "$(ls -A)"
 }
 
