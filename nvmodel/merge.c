@@ -5,6 +5,7 @@
 #include "nvmodel/attribution/binaries.h"
 #include "nvmodel/changes.h"
 #include "nvmodel/count_scales.h"
+#include "nvmodel/launchers.h"
 #include "nvmodel/profile/writer.h"
 #include "nvmodel/ranks.h"
 #include "nvmodel/reading.h"
@@ -14,15 +15,12 @@
 #include <sys/stat.h>
 
 enum { RANKS_WITH_HEAT_MAPS = 8 };
-/* A process that is not instrumented, and is on a processor for less than this share of its life,
- * only starts others. */
-static const double launcher_share = 0.1;
 
 struct listed_segment {
   char *path;
   int32_t rank;
   uint64_t start_time;
-  bool is_launcher, is_instrumented;
+  enum standing standing;
   uint32_t rank_count;
 };
 
@@ -33,7 +31,8 @@ struct merge {
   GHashTable *binaries;
   struct writer *writer;
   struct run_tally tally;
-  bool is_counted, lacks_processes, has_ranks;
+  bool is_counted, lacks_processes;
+  enum standing highest_standing;
   struct ranks ranks;
   struct steered steered;
   uint64_t start_time, end_time;
@@ -44,33 +43,13 @@ static uint64_t end_of(const struct merge *merge, const struct segment_header *h
   return MAX(header->last_time, merge->facts->end_time);
 }
 
-struct sampling {
-  uint64_t samples, time;
-};
-
-static struct sampling sampling_of(const struct segment_file *segment) {
-  struct sampling sum = {0};
+static uint64_t samples_in(const struct segment_file *segment) {
+  uint64_t samples = 0;
   for (unsigned i = 0; i < segment->records->len; i++) {
     struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
-    if (record.kind != RECORD_SAMPLE) continue;
-    sum.samples += record.events;
-    sum.time += record.amount;
+    if (record.kind == RECORD_SAMPLE) samples += record.events;
   }
-  return sum;
-}
-
-static bool uses_mpi(const struct segment_file *segment) {
-  for (unsigned i = 0; i < segment->records->len; i++) {
-    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
-    if (record.kind == RECORD_WAIT && record.detail == WAIT_COLLECTIVE) return true;
-  }
-  return false;
-}
-
-static bool is_launcher(const struct merge *merge, const struct segment_file *segment) {
-  double life = end_of(merge, &segment->header) - segment->header.start_time;
-  return !segment->units->len && !uses_mpi(segment) &&
-         sampling_of(segment).time <= launcher_share * life;
+  return samples;
 }
 
 static struct segment_file *read_noting_faults(struct merge *merge, const char *path,
@@ -95,15 +74,12 @@ static struct segment_file *read_noting_faults(struct merge *merge, const char *
 static void list_segment(struct merge *merge, GArray *list, const char *path) {
   struct segment_file *segment = read_noting_faults(merge, path, DEPTH_FIRST_UNITS);
   if (!segment) return;
-  struct listed_segment listed = {g_strdup(path),
-                                  segment->header.rank,
-                                  segment->header.start_time,
-                                  is_launcher(merge, segment),
-                                  segment->units->len > 0,
-                                  segment->header.rank_count};
+  const struct segment_header *header = &segment->header;
+  struct listed_segment listed = {g_strdup(path), header->rank, header->start_time,
+                                  standing_of(segment, end_of(merge, header)), header->rank_count};
   g_array_append_val(list, listed);
-  merge->tally.is_instrumented |= listed.is_instrumented;
-  merge->has_ranks |= listed.rank_count > 0;
+  merge->tally.is_instrumented |= segment->units->len > 0;
+  merge->highest_standing = MAX(merge->highest_standing, listed.standing);
   segment_file_free(segment);
 }
 
@@ -135,7 +111,7 @@ static void sum_up(struct merge *merge, const struct segment_file *segment) {
   merge->tally.cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
   merge->tally.lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
   merge->tally.lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
-  merge->tally.samples += sampling_of(segment).samples;
+  merge->tally.samples += samples_in(segment);
   for (int kind = 0; kind < LOSS_KINDS; kind++) merge->tally.losses[kind] += header->losses[kind];
 }
 
@@ -212,13 +188,12 @@ static bool finish(struct merge *merge, char **error) {
   return writer_finish(merge->writer, &merge->model, &launch, error);
 }
 
-/* Beside ranks, a process that is none, and is not instrumented, belongs to MPI's launcher. */
+/* That a job has a launcher needs no note. */
 static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
-  if (merge->has_ranks && !listed->rank_count && !listed->is_instrumented) return;
-  if (listed->is_launcher && merge->tally.is_instrumented)
-    merge->tally.launchers++;
-  else
+  if (!standing_is_left_out(listed->standing, merge->highest_standing))
     merge_segment(merge, listed);
+  else if (listed->standing != STANDING_LAUNCHER && merge->highest_standing != STANDING_RANK)
+    merge->tally.launchers++;
 }
 
 /* Summing up takes about an eighth as long as the segments did. */

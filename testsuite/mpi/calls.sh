@@ -62,4 +62,12 @@ test_a_tool_inside_the_program_hides_nothing() {
   expect_bytes ping.parlance <<<"ball 100 100 0"
 }
 
+test_a_jobs_other_work_stays() {
+  gcc -g "$HERE/programs/busy.c" -o busy
+  "$MPICC" -g "$HERE/programs/ping.c" -o ping
+  expect_status 0 "$PARLANCE" run -o run.parlance sh -c "./busy; ${MPIRUN[*]} 2 sh -c './ping; true'; true"
+  expect_json '[.rows[].program | sub(".*/"; "")] | sort == ["busy", "ping", "ping"]' \
+    "$PARLANCE" report run.parlance --view threads --format json
+}
+
 run_tests
