@@ -86,6 +86,12 @@ uint32_t call_context(const void *address) {
   return context;
 }
 
+uint64_t call_offset(uint32_t context, const void *address) {
+  if (!context || context_kind_of(context) != CONTEXT_STATIC) return 0;
+  struct extent symbol = arrays_block_at((uintptr_t)address);
+  return symbol.size && symbol.owner == context ? (uintptr_t)address - symbol.begin + 1 : 0;
+}
+
 uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address) {
   if (!runtime_enter()) return 0;
   uint32_t id = name_intern(kind, text, address);
@@ -100,7 +106,8 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
   struct segment_record *record = records_find(
       &thread->records,
       (struct segment_record){RECORD_TRANSFER, (uint8_t)transfer.kind, .node = transfer.node,
-                              .context = context, .object = transfer.object});
+                              .context = context, .object = transfer.object,
+                              .offset = call_offset(context, transfer.buffer)});
   if (record) {
     record->flags |= transfer.flags;
     record->events += !transfer.is_time_only;

@@ -27,6 +27,9 @@ void call_abandon(void);
 uint32_t call_node(void);
 /* The context of the array that holds this address, or zero. */
 uint32_t call_context(const void *address);
+/* What a transfer or a wait has for its `offset`: one more than the address's, in a symbol that may
+ * hold several arrays, as a common block does. Zero for other memory. */
+uint64_t call_offset(uint32_t context, const void *address);
 /* As `name_intern`. */
 uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address);
 

@@ -1,5 +1,5 @@
 # The wrappers are compiled against the header of each MPI that is found, and link none of them.
-target_sources(maprt PRIVATE binding.c handles.c library.c timing.c)
+target_sources(maprt PRIVATE binding.c handles.c library.c sections.c timing.c)
 
 function(add_mpi_wrappers target abi is_linted)
   add_library(${target} OBJECT ${ARGN})

@@ -7,6 +7,7 @@
 #include "maprt/binding.h"
 #include "maprt/interpose.h"
 #include "maprt/mpi/library.h"
+#include "maprt/mpi/sections.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -38,6 +39,7 @@ static bool is_component(const struct dynamic *module) {
 }
 
 static void *wrapper_for(const struct reference *reference) {
+  if (strcmp(reference->name, SECTIONS_PACKER) == 0) return (void *)sections_pack;
   void *wrapper = library_wrapper(reference->name);
   return wrapper && !is_component(reference->module) && leads_to_next(reference) ? wrapper : NULL;
 }

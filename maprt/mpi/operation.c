@@ -2,6 +2,7 @@
 #include "maprt/mpi/operation.h"
 
 #include "maprt/mpi/binding.h"
+#include "maprt/mpi/sections.h"
 #include "maprt/trace.h"
 
 /* Clearing the messages too would delay every call, and they are written when they are added. */
@@ -67,7 +68,9 @@ struct message *operation_add(struct operation *operation, enum transfer_kind ki
   struct message *message = &work->messages[work->message_count++];
   *message = (struct message){kind, operation->wait_kind, .object = work->channel.name,
                               .peer = channel_peer(&work->channel, rank)};
+  buffer.address = sections_original(buffer.address);
   measure(message, buffer);
+  message->offset = call_offset(message->context, buffer.address);
   return message;
 }
 
