@@ -139,7 +139,7 @@ static void the_program_declares_its_own_nouns(void **state G_GNUC_UNUSED) {
 }
 
 static void the_launcher_stays_out_and_lost_ranks_are_named(void **state G_GNUC_UNUSED) {
-  add_sample(0, 0, 0, 0.5);
+  add_sample(0, 0, 0, 1);
   write_rank(0, 0);
   build_program();
   write_rank(2, 6);
