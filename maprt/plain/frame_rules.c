@@ -3,6 +3,7 @@
 
 enum { FRAME_POINTER = 6, STACK_POINTER = 7, RETURN_ADDRESS = 16, REMEMBERED_RULES = 4 };
 enum { RELATIVE_WORD = 0x1b, UNSIGNED_WORD = 0x03, INDEX_WORD = 0x3b, FORM_MASK = 7 };
+enum { RELATIVE_LONG_WORD = 0x1c };
 enum { FROM_FRAME_POINTER = 0x76, DEREFERENCE = 0x06 };
 
 enum operation {
@@ -41,6 +42,7 @@ struct machine {
   uintptr_t location;
   uint64_t code_unit;
   int64_t data_unit;
+  unsigned address_size;
   bool has_failed;
 };
 
@@ -168,14 +170,16 @@ static void execute(struct machine *machine, struct cursor code, uintptr_t instr
   }
 }
 
-/* Whether the entries give their functions as 32-bit distances, as all compilers have them. */
-static bool has_usual_addresses(struct cursor letters, struct cursor data) {
+/* Entries give their functions as distances: of 32 bits, or of 64 in Clang's large code model. Zero
+ * for any other form. */
+static unsigned size_of_addresses(struct cursor letters, struct cursor data) {
   for (uint64_t letter; (letter = read_fixed(&letters, 1));) {
     uint64_t encoding = read_fixed(&data, 1);
-    if (letter == 'R') return encoding == RELATIVE_WORD;
+    if (letter == 'R')
+      return encoding == RELATIVE_WORD ? 4 : encoding == RELATIVE_LONG_WORD ? 8 : 0;
     if (letter == 'P') read_fixed(&data, (encoding & FORM_MASK) == UNSIGNED_WORD ? 4 : 8);
   }
-  return false;
+  return 0;
 }
 
 static bool begin_machine(struct machine *machine, struct cursor common) {
@@ -186,7 +190,9 @@ static bool begin_machine(struct machine *machine, struct cursor common) {
   machine->code_unit = read_number(&common, false);
   machine->data_unit = (int64_t)read_number(&common, true);
   if (read_number(&common, false) != RETURN_ADDRESS) return false;
-  if (!has_usual_addresses(letters, read_block(&common, read_number(&common, false)))) return false;
+  machine->address_size =
+      size_of_addresses(letters, read_block(&common, read_number(&common, false)));
+  if (!machine->address_size) return false;
   execute(machine, common, UINTPTR_MAX);
   return true;
 }
@@ -221,8 +227,9 @@ struct frame_rule frame_rule_at(const struct unwind_tables *tables, uintptr_t in
   common -= read_fixed(&entry, 4);
   if (!begin_machine(&machine, entry_at(tables, common))) return (struct frame_rule){0};
   uintptr_t begin = entry.at;
-  begin += (uintptr_t)(int32_t)read_fixed(&entry, 4);
-  uint64_t size = read_fixed(&entry, 4);
+  uint64_t distance = read_fixed(&entry, machine.address_size);
+  begin += machine.address_size == 4 ? (uintptr_t)(int32_t)distance : distance;
+  uint64_t size = read_fixed(&entry, machine.address_size);
   if (instruction - begin >= size) return (struct frame_rule){0};
   *function = (struct span_of_memory){begin, begin + size};
   read_block(&entry, read_number(&entry, false));

@@ -2,7 +2,7 @@
 #include "nvmodel/plain/binary.h"
 
 #include "nvmodel/for_each.h"
-#include "nvmodel/plain/machine_code.h"
+#include "nvmodel/plain/constants.h"
 
 struct plain_binary *plain_binary_new(const struct module *module, struct debug_info *info) {
   struct plain_binary *binary = g_new(struct plain_binary, 1);
@@ -12,6 +12,7 @@ struct plain_binary *plain_binary_new(const struct module *module, struct debug_
       info ? variables_new(info) : NULL,
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tokens_free),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
+      NULL,
       NULL};
   return binary;
 }
@@ -21,8 +22,19 @@ void plain_binary_free(struct plain_binary *binary) {
   variables_free(binary->variables);
   g_hash_table_unref(binary->tokens);
   g_hash_table_unref(binary->scopes);
+  constants_free(binary->constants);
   machine_code_free(binary->code);
   g_free(binary);
+}
+
+struct machine_code *plain_binary_code(struct plain_binary *binary) {
+  if (!binary->code) binary->code = machine_code_new(binary->module->file);
+  return binary->code;
+}
+
+struct constants *plain_binary_constants(struct plain_binary *binary) {
+  if (!binary->constants) binary->constants = constants_new(plain_binary_code(binary));
+  return binary->constants;
 }
 
 const char *plain_binary_host(const struct plain_binary *binary, const struct debug_frame *frame,
@@ -56,10 +68,4 @@ const GArray *call_variables(const struct call *call) {
   list = variables_in_frame(call->binary->variables, &call->frame, call->address - 1);
   g_hash_table_insert(call->binary->scopes, g_steal_pointer(&key), list);
   return list;
-}
-
-struct machine_code *call_code(const struct call *call) {
-  struct plain_binary *binary = call->binary;
-  if (!binary->code) binary->code = machine_code_new(binary->module->file);
-  return binary->code;
 }

@@ -11,10 +11,13 @@ struct plain_binary {
   struct variables *variables; /* likewise */
   GHashTable *tokens, *scopes;
   struct machine_code *code;
+  struct constants *constants;
 };
 
 struct plain_binary *plain_binary_new(const struct module *module, struct debug_info *info);
 void plain_binary_free(struct plain_binary *binary);
+struct machine_code *plain_binary_code(struct plain_binary *binary);
+struct constants *plain_binary_constants(struct plain_binary *binary);
 
 /* The declared name of the function of a symbol in the frame's unit; NULL if there is none. */
 const char *plain_binary_host(const struct plain_binary *binary, const struct debug_frame *frame,
@@ -33,7 +36,6 @@ struct call {
 const struct tokens *call_tokens(const struct call *call);
 /* Returns `struct variable`. */
 const GArray *call_variables(const struct call *call);
-struct machine_code *call_code(const struct call *call);
 
 /* What a witness says of where memory is kept. Calls are counted from the allocator outwards. */
 struct keeper {

@@ -2,7 +2,8 @@
 #include "nvmodel/plain/call_order.h"
 
 #include "nvmodel/for_each.h"
-#include "nvmodel/plain/machine_code.h"
+#include "nvmodel/plain/callees.h"
+#include "nvmodel/plain/constants.h"
 
 enum { MAX_INSTRUCTIONS = 1000 };
 
@@ -15,14 +16,14 @@ static bool is_in_statement(const struct call *call, uint64_t return_address) {
 
 /* The return address of the nearest call of `callee` that control reaches without another call;
  * zero if there is none. */
-static uint64_t next_call(const struct machine_code *code, uint64_t start, uint64_t callee) {
+static uint64_t next_call(struct constants *code, uint64_t start, uint64_t callee) {
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(uint64_t));
   g_array_append_val(queue, start);
   for (unsigned i = 0; i < MIN(queue->len, MAX_INSTRUCTIONS); i++) {
     uint64_t address = g_array_index(queue, uint64_t, i);
     if (!g_hash_table_add(seen, GSIZE_TO_POINTER(address))) continue;
-    struct instruction step = machine_code_at(code, address);
+    struct instruction step = constants_instruction(code, address);
     bool branches = step.operation == OPERATION_BRANCH;
     if (step.operation == OPERATION_CALL && step.target == callee) return step.next;
     if (branches || step.operation < OPERATION_CALL) g_array_append_val(queue, step.next);
@@ -41,9 +42,9 @@ static int length_of_chain(GHashTable *links, uint64_t address, int limit) {
 }
 
 int call_order(const struct call *call, int count) {
-  const struct machine_code *code = call_code(call);
-  uint64_t callee = machine_code_callee(code, call->address);
-  g_autoptr(GArray) calls = machine_code_transfers(code, call->address - 1, callee);
+  struct constants *code = plain_binary_constants(call->binary);
+  uint64_t callee = callee_of(call);
+  g_autoptr(GArray) calls = calls_beside(call, callee);
   g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
   FOR_EACH(uint64_t, address, calls) {

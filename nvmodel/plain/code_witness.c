@@ -3,8 +3,8 @@
 #include "nvmodel/plain/code_witness.h"
 
 #include "nvmodel/for_each.h"
+#include "nvmodel/plain/constants.h"
 #include "nvmodel/plain/locations.h"
-#include "nvmodel/plain/registers.h"
 
 #include <string.h>
 
@@ -196,14 +196,15 @@ static struct search search_frame(const struct call *calls, unsigned first, unsi
   g_autoptr(GArray) base =
       locations_of(variables->dwarf, calls[last].frame.entry, DW_AT_frame_base);
   g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-  struct search search = {calls,      first, last,    variables, call_code(&calls[first]),
-                          candidates, base,  visited, {0},       0,
-                          false};
-  struct moment now = {.address = calls[first].address};
+  struct search search = {
+      calls,   first, last, variables, plain_binary_code(calls[first].binary), candidates, base,
+      visited, {0},   0,    false};
+  struct moment now = {
+      constants_after_call(plain_binary_constants(calls[first].binary), calls[first].address),
+      calls[first].address};
   g_array_set_clear_func(candidates, clear_candidate);
   for (unsigned call = first; call <= last; call++)
     if (calls[call].at.scope) add_candidates(&search, call);
-  registers_start(&now.registers);
   walk(&search, now, 0);
   /* The way back may be longer than the walk. */
   bool has_lasting_name = search.best_rank && (search.best_rank - 1) & 2;

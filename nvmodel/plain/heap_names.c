@@ -6,8 +6,8 @@
 #include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/symbols.h"
 #include "nvmodel/for_each.h"
+#include "nvmodel/plain/callees.h"
 #include "nvmodel/plain/code_witness.h"
-#include "nvmodel/plain/machine_code.h"
 #include "nvmodel/plain/source_witness.h"
 
 #include <string.h>
@@ -29,9 +29,7 @@ static bool add_calls(const struct process *process, uint64_t address, GArray *c
   struct plain_binary *binary = places ? places_binary(places) : NULL;
   if (!binary || !binary->info) return false;
   const struct call *inner = calls->len ? &g_array_index(calls, struct call, calls->len - 1) : NULL;
-  uint64_t jump = inner && inner->binary == binary
-                      ? machine_code_tail_call(call_code(inner), address, inner->address)
-                      : 0;
+  uint64_t jump = inner && inner->binary == binary ? tail_call_between(address, inner) : 0;
   if (jump) add_frames(places, jump, calls);
   return add_frames(places, address, calls);
 }

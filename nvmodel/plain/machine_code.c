@@ -1,15 +1,21 @@
 /* Decodes with Zydis, and reads frame addresses from `.eh_frame`. */
 #include "nvmodel/plain/machine_code.h"
 
+#include "nvmodel/binary/by_address.h"
 #include "nvmodel/binary/libdwarf_object.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/plain/offset_table.h"
 
 #include <Zydis/Zydis.h>
 
+/* The large code model has sections of its own, and so may any function. */
+struct code_section {
+  uint64_t address;
+  GBytes *content;
+};
+
 struct machine_code {
-  const struct elf_file *file;
-  GBytes *text;
-  uint64_t text_address;
+  GArray *sections;
+  GHashTable *slots;
   ZydisDecoder decoder;
   GBytes *frame_section;
   struct libdwarf_object *object;
@@ -18,28 +24,37 @@ struct machine_code {
   Dwarf_Signed common_count, frame_count;
 };
 
-static uint64_t address_of(const struct elf_file *file, const char *name) {
-  GElf_Ehdr identity;
-  if (!gelf_getehdr(file->elf, &identity) || identity.e_machine != EM_X86_64) return 0;
-  for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
-    if (g_str_equal(section.name, name)) return section.header.sh_addr;
-  return 0;
-}
-
-struct machine_code *machine_code_new(const struct elf_file *file) {
-  struct machine_code *code = g_new0(struct machine_code, 1);
-  code->file = file;
-  code->text = elf_file_section(file, ".text");
-  code->text_address = address_of(file, ".text");
-  ZydisDecoderInit(&code->decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  code->frame_section = elf_file_section(file, ".eh_frame");
-  struct object_section frames = {".eh_frame", cursor_at(code->frame_section, 0),
-                                  address_of(file, ".eh_frame")};
-  code->object = libdwarf_object_new(&frames, 1);
+static void read_frames(struct machine_code *code, GBytes *content, uint64_t address) {
+  code->frame_section = content;
+  code->object =
+      libdwarf_object_new(&(struct object_section){".eh_frame", cursor_at(content, 0), address}, 1);
   if (code->object &&
       dwarf_get_fde_list_eh(code->object->dwarf, &code->common_entries, &code->common_count,
                             &code->frames, &code->frame_count, NULL) != DW_DLV_OK)
     code->frames = NULL;
+}
+
+static void clear_section(void *element) {
+  g_bytes_unref(((struct code_section *)element)->content);
+}
+
+struct machine_code *machine_code_new(const struct elf_file *file) {
+  struct machine_code *code = g_new0(struct machine_code, 1);
+  GElf_Ehdr identity;
+  bool is_x86 = gelf_getehdr(file->elf, &identity) && identity.e_machine == EM_X86_64;
+  code->sections = g_array_new(FALSE, FALSE, sizeof(struct code_section));
+  g_array_set_clear_func(code->sections, clear_section);
+  code->slots = offset_table_read(file);
+  ZydisDecoderInit(&code->decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  for (struct elf_section section = {0}; is_x86 && elf_file_next_section(file, &section);) {
+    uint64_t address = section.header.sh_addr;
+    if (section.header.sh_flags & SHF_EXECINSTR)
+      g_array_append_val(code->sections,
+                         ((struct code_section){address, elf_section_content(file, &section)}));
+    if (g_str_equal(section.name, ".eh_frame") && !code->frame_section)
+      read_frames(code, elf_section_content(file, &section), address);
+  }
+  g_array_sort(code->sections, compare_addresses);
   return code;
 }
 
@@ -50,8 +65,17 @@ void machine_code_free(struct machine_code *code) {
                                code->frames, code->frame_count);
   libdwarf_object_free(code->object);
   g_bytes_unref(code->frame_section);
-  g_bytes_unref(code->text);
+  g_hash_table_unref(code->slots);
+  g_array_unref(code->sections);
   g_free(code);
+}
+
+/* Up to the end of its section. */
+static struct cursor code_from(const struct machine_code *code, uint64_t address) {
+  size_t count = count_at_or_below(code->sections, address);
+  if (!count) return (struct cursor){0};
+  struct code_section *section = &g_array_index(code->sections, struct code_section, count - 1);
+  return cursor_at(section->content, address - section->address);
 }
 
 static int number_of(ZydisRegister part) {
@@ -104,6 +128,7 @@ static void take_as_addition(struct instruction *found, ZydisMnemonic mnemonic,
   } else if ((mnemonic == ZYDIS_MNEMONIC_ADD || mnemonic == ZYDIS_MNEMONIC_SUB) &&
              !found->to.is_memory && found->to.base != NO_REGISTER) {
     bool is_constant = operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
+    if (mnemonic == ZYDIS_MNEMONIC_ADD && found->from.is_memory) found->operation = OPERATION_ADD;
     if (!is_constant && (mnemonic == ZYDIS_MNEMONIC_SUB || found->from.is_memory)) return;
     int64_t amount = is_constant ? operands[1].imm.value.s : 0;
     found->from = (struct operand){found->to.base, found->from.base,
@@ -115,11 +140,10 @@ static void take_as_addition(struct instruction *found, ZydisMnemonic mnemonic,
 struct instruction machine_code_at(const struct machine_code *code, uint64_t address) {
   ZydisDecodedInstruction decoded;
   ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT] = {0};
-  size_t size, at = address - code->text_address;
-  const uint8_t *bytes = g_bytes_get_data(code->text, &size);
-  if (!code->text_address || at >= size ||
-      ZYAN_FAILED(
-          ZydisDecoderDecodeFull(&code->decoder, bytes + at, size - at, &decoded, operands)))
+  struct cursor rest = code_from(code, address);
+  if (!cursor_has_more(&rest) ||
+      ZYAN_FAILED(ZydisDecoderDecodeFull(&code->decoder, rest.bytes + rest.at, rest.end - rest.at,
+                                         &decoded, operands)))
     return (struct instruction){.operation = OPERATION_STOP, .next = address + 1};
   uint64_t next = address + decoded.length;
   struct instruction found = {operation_of(&decoded),
@@ -128,7 +152,13 @@ struct instruction machine_code_at(const struct machine_code *code, uint64_t add
                               0,
                               next,
                               0};
-  ZydisCalcAbsoluteAddress(&decoded, &operands[0], address, &found.target);
+  if (operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+    ZydisCalcAbsoluteAddress(&decoded, &operands[0], address, &found.target);
+  /* Shorter constants are mostly counters, which instructions that are not followed here change. */
+  if (found.operation == OPERATION_MOVE && decoded.raw.imm[0].size == 64) {
+    found.from = (struct operand){NO_REGISTER, NO_REGISTER, operands[1].imm.value.s, true};
+    found.operation = OPERATION_ADDRESS;
+  }
   for (unsigned i = 0; i < decoded.operand_count; i++) {
     bool is_written = operands[i].type == ZYDIS_OPERAND_TYPE_REGISTER &&
                       operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_WRITE;
@@ -154,47 +184,19 @@ bool machine_code_frame(struct machine_code *code, uint64_t address, struct oper
   return true;
 }
 
-static bool find_function(const struct machine_code *code, uint64_t address, Dwarf_Addr *first,
-                          Dwarf_Addr *last) {
+bool machine_code_function(const struct machine_code *code, uint64_t address, uint64_t *first,
+                           uint64_t *last) {
   Dwarf_Fde entry;
-  return code->frames && address - code->text_address < g_bytes_get_size(code->text) &&
-         dwarf_get_fde_at_pc(code->frames, address, &entry, first, last, NULL) == DW_DLV_OK &&
-         *last - *first < g_bytes_get_size(code->text);
+  Dwarf_Addr low, high;
+  if (!code->frames ||
+      dwarf_get_fde_at_pc(code->frames, address, &entry, &low, &high, NULL) != DW_DLV_OK)
+    return false;
+  *first = low;
+  *last = high;
+  struct cursor rest = code_from(code, low);
+  return high - low < rest.end - rest.at;
 }
 
-GArray *machine_code_transfers(const struct machine_code *code, uint64_t address, uint64_t target) {
-  GArray *found = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-  Dwarf_Addr at, last;
-  if (!find_function(code, address, &at, &last)) return found;
-  while (at <= last) {
-    struct instruction instruction = machine_code_at(code, at);
-    at = instruction.next;
-    if (instruction.operation >= OPERATION_CALL && instruction.target == target)
-      g_array_append_val(found, instruction.next);
-  }
-  return found;
-}
-
-/* A direct call has five bytes, and one through the global offset table has six. */
-uint64_t machine_code_callee(const struct machine_code *code, uint64_t return_address) {
-  for (uint64_t length = 5; length <= 6; length++) {
-    struct instruction call = machine_code_at(code, return_address - length);
-    if (call.operation == OPERATION_CALL && call.next == return_address) return call.target;
-  }
-  return 0;
-}
-
-uint64_t machine_code_tail_call(const struct machine_code *code, uint64_t return_address,
-                                uint64_t inner) {
-  Dwarf_Addr first, last;
-  uint64_t callee = machine_code_callee(code, return_address);
-  if (!find_function(code, inner - 1, &first, &last) || callee == first) return 0;
-  g_autoptr(GArray) jumps = machine_code_transfers(code, callee, first);
-  uint64_t only = 0;
-  FOR_EACH(uint64_t, next, jumps) {
-    if (machine_code_callee(code, *next) == first) continue;
-    if (only) return 0;
-    only = *next;
-  }
-  return only;
+uint64_t machine_code_slot(const struct machine_code *code, uint64_t address) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(code->slots, GSIZE_TO_POINTER(address)));
 }

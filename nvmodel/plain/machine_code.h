@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PLAIN_MACHINE_CODE_H
 #define PARLANCE_NVMODEL_PLAIN_MACHINE_CODE_H
 
-#include "nvmodel/plain/binary.h"
+#include "nvmodel/binary/elf_file.h"
 
 /* As DWARF numbers them: sixteen general ones, the program counter, sixteen vectors. */
 enum { NO_REGISTER = -1, RAX = 0, RSP = 7, FIRST_VECTOR = 17, REGISTERS = 33 };
@@ -10,7 +10,8 @@ enum { NO_REGISTER = -1, RAX = 0, RSP = 7, FIRST_VECTOR = 17, REGISTERS = 33 };
 enum operation {
   OPERATION_OTHER,
   OPERATION_MOVE,
-  OPERATION_ADDRESS, /* `lea`, or the addition of a constant */
+  OPERATION_ADDRESS, /* `lea`, `movabs`, or the addition of a constant or a register */
+  OPERATION_ADD,     /* of memory to a register */
   OPERATION_CALL,
   OPERATION_JUMP,
   OPERATION_BRANCH,
@@ -30,7 +31,7 @@ struct instruction {
   struct operand to, from;
   uint64_t written; /* a bit for each register */
   uint64_t next;
-  uint64_t target; /* of a call or jump, or of the slot that holds it; zero if unknown */
+  uint64_t target; /* of a direct call or jump; else zero */
 };
 
 struct machine_code *machine_code_new(const struct elf_file *file);
@@ -40,13 +41,10 @@ void machine_code_free(struct machine_code *code);
 struct instruction machine_code_at(const struct machine_code *code, uint64_t address);
 /* The canonical frame address at an instruction, as a register and an offset. */
 bool machine_code_frame(struct machine_code *code, uint64_t address, struct operand *frame);
-/* Where a call went to another function than the one that is now at `inner`: the address after that
- * one's only jump to it. Else zero. */
-uint64_t machine_code_tail_call(const struct machine_code *code, uint64_t return_address,
-                                uint64_t inner);
-/* Zero if it is not known. */
-uint64_t machine_code_callee(const struct machine_code *code, uint64_t return_address);
-/* Returns the addresses after the calls and jumps to `target` in the function around `address`. */
-GArray *machine_code_transfers(const struct machine_code *code, uint64_t address, uint64_t target);
+/* The first and last bytes of the function around an address; false if it is not known. */
+bool machine_code_function(const struct machine_code *code, uint64_t address, uint64_t *first,
+                           uint64_t *last);
+/* The content of a slot of the global offset table; zero for any other address. */
+uint64_t machine_code_slot(const struct machine_code *code, uint64_t address);
 
 #endif

@@ -1,0 +1,11 @@
+/* What the loader puts in a binary's global offset table, in the file's own addresses. */
+#ifndef PARLANCE_NVMODEL_PLAIN_OFFSET_TABLE_H
+#define PARLANCE_NVMODEL_PLAIN_OFFSET_TABLE_H
+
+#include "nvmodel/binary/elf_file.h"
+
+/* Maps each slot's address to its content. What another binary defines has no address here, so its
+ * slot's own stands for it. */
+GHashTable *offset_table_read(const struct elf_file *file);
+
+#endif
