@@ -1,7 +1,9 @@
-/* Wraps the ways into an allocator that do not lead through `malloc`: its `operator new`, and the
- * functions of its own. Each caller reaches the one that the loader gave it. */
+/* Wraps the ways into an allocator that do not lead through `malloc`'s stand-in: its `operator
+ * new`, the functions of its own, and all of one that is linked into the executable. Each caller
+ * reaches the function that it would have reached. */
 #include "maprt/adaptors/allocator.h"
 #include "maprt/binding.h"
+#include "maprt/direct_calls.h"
 #include "maprt/interpose.h"
 
 #include <string.h>
@@ -16,73 +18,74 @@ _Unwind_Reason_Code allocator_unwound(int version, _Unwind_Action actions) {
   return _URC_CONTINUE_UNWIND;
 }
 
-/* All these functions take up to four integers or pointers. The real function is named as the
- * caller, since a block from libstdc++'s `operator new` has that as its caller too. */
+struct wrapper {
+  void *for_binding;
+  direct_wrapper *for_direct_calls;
+};
+
+/* All these functions take up to four integers or pointers. */
 #define WRAPPER(name, result)                                                                      \
-  static void *name(void *a, void *b, void *c, void *d) {                                          \
-    __auto_type real = BOUND(binding_called, name);                                                \
+  static void *name##_for(void *a, void *b, void *c, void *d, void *real, const void *caller) {    \
+    (void)caller;                                                                                  \
     __asm__(".cfi_personality 0x1b, allocator_unwound"); /* a 32-bit relative address */           \
     return result;                                                                                 \
-  }
-#define CALL real(a, b, c, d)
-#define OPERATOR(size)                                                                             \
-  ALLOCATING(heap_allocated_elsewhere, (const char *)real + 1, CALL, (size_t)(size))
-#define NEW(size) ALLOCATING(heap_allocated_elsewhere, CALLER, CALL, (size_t)(size))
-#define RESIZE(old, size) REALLOCATING(heap_allocated_elsewhere, CALLER, old, CALL, (size_t)(size))
+  }                                                                                                \
+  static void *name##_bound(void *a, void *b, void *c, void *d) {                                  \
+    return name##_for(a, b, c, d, PEEK(binding_called->next), CALLER);                             \
+  }                                                                                                \
+  static const struct wrapper name = {(void *)name##_bound, name##_for};
+#define CALL ((void *(*)(void *, void *, void *, void *))real)(a, b, c, d)
+#define PRODUCT(one, other) ((size_t)(one) * (size_t)(other))
+#define NEW(asker, call, size) ALLOCATING(heap_allocated_elsewhere, asker, call, (size_t)(size))
+#define RESIZE(old, call, size) REALLOCATING(heap_allocated_elsewhere, caller, old, call, (size_t)(size))
 
-WRAPPER(operator_new, OPERATOR(a))
-WRAPPER(size_first, NEW(a))
-WRAPPER(size_second, NEW(b))
-WRAPPER(product_first, NEW((size_t)a *(size_t)b))
-WRAPPER(product_second, NEW((size_t)b *(size_t)c))
-WRAPPER(resize, RESIZE(a, b))
-WRAPPER(resize_to_product, RESIZE(a, (size_t)b *(size_t)c))
-WRAPPER(resize_second, RESIZE(b, c))
-
-static int place_first(void **block, size_t alignment, size_t size) {
-  __auto_type real = BOUND(binding_called, place_first);
-  int error;
-  ALLOCATING(heap_allocated_elsewhere, CALLER,
-             (error = real(block, alignment, size)) ? NULL : *block, size);
-  return error;
-}
-
-/* jemalloc's xallocx, which returns the size that it could give the block where it is. */
-static size_t resize_in_place(void *block, size_t size, size_t extra, int flags) {
-  __auto_type real = BOUND(binding_called, resize_in_place);
-  size_t got = 0;
-  REALLOCATING(heap_allocated_elsewhere, CALLER, block,
-               (got = real(block, size, extra, flags), block), lesser(got, size + extra));
-  return got;
-}
-
-static void release(void *block, void *b, void *c, void *d) {
-  __auto_type real = BOUND(binding_called, release);
-  FREEING(block, real(block, b, c, d));
-}
+/* A block from libstdc++'s operator has the operator as the caller of `malloc`, and so has this. */
+WRAPPER(operator_new, NEW((const char *)real + 1, CALL, a))
+WRAPPER(size_first, NEW(caller, CALL, a))
+WRAPPER(size_second, NEW(caller, CALL, b))
+WRAPPER(product_first, NEW(caller, CALL, PRODUCT(a, b)))
+WRAPPER(product_second, NEW(caller, CALL, PRODUCT(b, c)))
+WRAPPER(resize, RESIZE(a, CALL, b))
+WRAPPER(resize_to_product, RESIZE(a, CALL, PRODUCT(b, c)))
+WRAPPER(resize_second, RESIZE(b, CALL, c))
+WRAPPER(place_first, __extension__({
+  void *error;
+  NEW(caller, (int)(intptr_t)(error = CALL) ? NULL : *(void **)a, c);
+  error;
+}))
+/* jemalloc's xallocx returns the size that it could give the block where it is. */
+WRAPPER(resize_in_place, __extension__({
+  void *got;
+  RESIZE(a, (got = CALL, a), lesser((size_t)got, (size_t)b + (size_t)c));
+  got;
+}))
+WRAPPER(release, __extension__({
+  FREEING(a, CALL);
+  NULL;
+}))
 
 /* Names have a space on each side. */
 static const struct shape {
-  void *wrapper;
+  const struct wrapper *wrapper;
   const char *names;
 } shapes[] = {
-    {(void *)size_first,
+    {&size_first,
      " malloc malloc_skip_new_handler mallocx valloc pvalloc malloc_small zalloc zalloc_small "
      "malloc_aligned malloc_aligned_at zalloc_aligned zalloc_aligned_at aligned_malloc new "
      "newarray "
      "new_nothrow newarray_nothrow new_aligned newarray_aligned new_aligned_nothrow "
      "newarray_aligned_nothrow 15allocate_memoryEm 22cache_aligned_allocateEm "},
-    {(void *)size_second, " memalign aligned_alloc heap_malloc heap_zalloc heap_malloc_small "
+    {&size_second, " memalign aligned_alloc heap_malloc heap_zalloc heap_malloc_small "
                           "heap_malloc_aligned heap_zalloc_aligned heap_alloc_new "},
-    {(void *)product_first, " calloc mallocn calloc_aligned calloc_aligned_at new_n "},
-    {(void *)product_second, " heap_calloc heap_mallocn heap_calloc_aligned heap_alloc_new_n "},
-    {(void *)resize, " realloc rallocx rezalloc realloc_aligned realloc_aligned_at "
+    {&product_first, " calloc mallocn calloc_aligned calloc_aligned_at new_n "},
+    {&product_second, " heap_calloc heap_mallocn heap_calloc_aligned heap_alloc_new_n "},
+    {&resize, " realloc rallocx rezalloc realloc_aligned realloc_aligned_at "
                      "rezalloc_aligned aligned_realloc new_realloc expand "},
-    {(void *)resize_to_product, " reallocn reallocarray recalloc recalloc_aligned new_reallocn "},
-    {(void *)resize_second, " heap_realloc heap_rezalloc heap_realloc_aligned "},
-    {(void *)place_first, " posix_memalign "},
-    {(void *)resize_in_place, " xallocx "},
-    {(void *)release,
+    {&resize_to_product, " reallocn reallocarray recalloc recalloc_aligned new_reallocn "},
+    {&resize_second, " heap_realloc heap_rezalloc heap_realloc_aligned "},
+    {&place_first, " posix_memalign "},
+    {&resize_in_place, " xallocx "},
+    {&release,
      " free cfree dallocx sdallocx free_sized free_aligned_sized free_size free_aligned "
      "free_size_aligned aligned_free delete deletearray delete_sized deletearray_sized "
      "delete_nothrow deletearray_nothrow delete_aligned deletearray_aligned delete_sized_aligned "
@@ -106,7 +109,7 @@ enum { ALLOCATORS = sizeof allocators / sizeof *allocators };
 
 static bool is_loaded[ALLOCATORS], is_new_replaced;
 
-static void *shape_of(const char *name) {
+static const struct wrapper *shape_of(const char *name) {
   for (size_t i = 0; *name && i < sizeof shapes / sizeof *shapes; i++)
     for (const char *at = shapes[i].names; (at = strstr(at + 1, name));)
       if (at[-1] == ' ' && at[strlen(name)] == ' ') return shapes[i].wrapper;
@@ -127,13 +130,13 @@ static bool is_only_theirs(const char *name, const char *mark) {
 
 /* The standard forms have only a size, an alignment and `nothrow` after the size or the block. A
  * placement form is the program's own business. */
-static void *wrapper_of_operator(const char *name) {
+static const struct wrapper *wrapper_of_operator(const char *name) {
   const char *rest;
-  void *wrapper = NULL;
+  const struct wrapper *wrapper = NULL;
   if ((rest = dynamic_after(name, "_Znwm")) || (rest = dynamic_after(name, "_Znam"))) {
-    wrapper = (void *)operator_new;
+    wrapper = &operator_new;
   } else if ((rest = dynamic_after(name, "_ZdlPv")) || (rest = dynamic_after(name, "_ZdaPv"))) {
-    wrapper = (void *)release;
+    wrapper = &release;
     rest += *rest == 'm';
   }
   if (!wrapper) return NULL;
@@ -142,14 +145,52 @@ static void *wrapper_of_operator(const char *name) {
   return !*rest || strcmp(rest, "RKSt9nothrow_t") == 0 ? wrapper : NULL;
 }
 
+static const struct wrapper *wrapper_of_standard(const char *name) {
+  return *name == '_' ? wrapper_of_operator(name) : shape_of(name);
+}
+
+#define FORMS(start) start, start "RKSt9nothrow_t", start "St11align_val_t", start "St11align_val_tRKSt9nothrow_t"
+
+/* An executable exports these if it defines them, since they replace the libraries'. */
+static const char *const standard_names[] = {
+    "malloc", "calloc", "realloc", "free", "aligned_alloc", "memalign", "posix_memalign", "valloc",
+    FORMS("_Znwm"), FORMS("_Znam"), FORMS("_ZdlPv"), FORMS("_ZdaPv"),
+    "_ZdlPvm", "_ZdaPvm", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t"};
+
+_Static_assert(sizeof standard_names / sizeof *standard_names <= MAX_REDIRECTIONS, "all have room");
+
+static const char *programs_names[MAX_REDIRECTIONS];
+static size_t programs_count;
+
+/* An allocator that is linked into the executable. A sanitizer's is left alone. */
+static int wrap_programs_allocator(struct dl_phdr_info *first, size_t size, void *unused) {
+  (void)size, (void)unused;
+  static struct redirection redirections[MAX_REDIRECTIONS];
+  struct dynamic program;
+  if (!dynamic_read(&program, first) || !dynamic_find(&program, "malloc") ||
+      dynamic_find(&program, "__interceptor_malloc"))
+    return 1;
+  for (size_t i = 0; i < sizeof standard_names / sizeof *standard_names; i++) {
+    const struct wrapper *wrapper = wrapper_of_standard(standard_names[i]);
+    void *function = dynamic_find(&program, standard_names[i]);
+    if (!function) continue;
+    redirections[programs_count] = (struct redirection){wrapper->for_direct_calls, function, wrapper != &release};
+    programs_names[programs_count++] = standard_names[i];
+  }
+  redirect_calls(&program, redirections, programs_count);
+  return 1;
+}
+
 static void *wrapper_for(const struct reference *reference) {
-  void *wrapper = is_new_replaced ? wrapper_of_operator(reference->name) : NULL;
+  const struct wrapper *wrapper = is_new_replaced ? wrapper_of_operator(reference->name) : NULL;
+  for (size_t i = 0; !wrapper && i < programs_count; i++)
+    if (strcmp(reference->name, programs_names[i]) == 0) wrapper = wrapper_of_standard(reference->name);
   for (size_t i = 0; !wrapper && i < ALLOCATORS; i++) {
     const char *rest = is_loaded[i] ? dynamic_after(reference->name, allocators[i].prefix) : NULL;
-    void *shape = rest && *rest != '_' ? shape_of(rest) : NULL;
+    const struct wrapper *shape = rest && *rest != '_' ? shape_of(rest) : NULL;
     if (shape && is_only_theirs(reference->name, allocators[i].mark)) wrapper = shape;
   }
-  return wrapper;
+  return wrapper ? wrapper->for_binding : NULL;
 }
 
 /* The C++ library's `operator new` calls `malloc`, and the executable's is mostly called directly.
@@ -177,7 +218,8 @@ void allocators_bind_modules(void) {
   unsigned long long loads = 0;
   dl_iterate_phdr(count_loads, &loads);
   if (loads == binder.loads_seen) return;
-  bool is_any = false;
+  if (!binder.loads_seen) dl_iterate_phdr(wrap_programs_allocator, NULL);
+  bool is_any = programs_count > 0;
   dl_iterate_phdr(look_for_allocators, &is_any);
   if (is_any) bind_new_modules(&binder);
   binder.loads_seen = loads;

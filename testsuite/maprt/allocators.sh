@@ -36,6 +36,37 @@ test_arrays_after_a_refusal() {
   expect_match '^refused$' "$OUT"
 }
 
+test_an_allocator_linked_into_the_executable() {
+  g++ "$SCRATCH/usual.o" -l:libjemalloc.a -o usual
+  expect_arrays "$ARRAYS" ./usual too-much
+  expect_match '^refused$' "$OUT"
+}
+
+# gcc keeps values in the registers that it knows such a malloc to leave alone.
+test_a_malloc_beside_its_callers() {
+  cat >own.c <<'END'
+#include <stddef.h>
+static _Alignas(16) char arena[1 << 20];
+static size_t used;
+__attribute__((noinline)) void *malloc(size_t size) { return arena + (used += (size + 15) & -16) - ((size + 15) & -16); }
+__attribute__((noinline)) void free(void *block) { __asm__ volatile("" : : "r"(block)); }
+int main(int count, char **words) {
+  double scale = count * 1.5, sum = 0;
+  long a = count * 3, b = count * 5, c = count * 7;
+  __asm__ volatile("" : "+x"(scale), "+r"(a), "+r"(b), "+r"(c));
+  double *first = malloc(8000), *second = malloc(8000);
+  for (int i = 0; i < 1000; i++) first[i] = second[i] = scale;
+  for (int i = 0; i < 2000; i++) sum += first[i / 2] + second[i / 2];
+  free(first);
+  return sum != 6000 || a + b + c != 15;
+}
+END
+  gcc -O2 -fno-builtin -no-pie own.c -o plain
+  expect_status 0 "$PARLANCE" run -o p.parlance ./plain
+  "$PARLANCE" gcc -O2 -fno-builtin own.c -o own
+  expect_arrays 'first=8000 second=8000' ./own
+}
+
 test_an_operator_that_calls_malloc_counts_once() {
   cat >padded.cpp <<'END'
 #include <cstdlib>
