@@ -10,7 +10,8 @@
 enum { CALL = 0xe8, JUMP = 0xe9, ADDRESS_PREFIX = 0x67, CALL_SIZE = 5 };
 enum { STUB_DISTANCE = 64 << 10, STUB_PLACES = 64 };
 
-_Static_assert(offsetof(struct redirection, has_result) == 16, "direct_call_entry.S knows the layout");
+_Static_assert(offsetof(struct redirection, has_result) == 16,
+               "direct_call_entry.S knows the layout");
 
 HIDDEN void direct_call_entry(void);
 
@@ -24,15 +25,18 @@ struct stub {
 _Static_assert(MAX_REDIRECTIONS * sizeof(struct stub) <= SYSTEM_PAGE, "the stubs fit in a page");
 
 /* Below the program, since its heap grows above it. */
-static struct stub *make_stubs(uintptr_t program, const struct redirection *redirections, size_t count) {
+static struct stub *make_stubs(uintptr_t program, const struct redirection *redirections,
+                               size_t count) {
   long page = -1;
   for (uintptr_t i = 1; page < 0 && i <= STUB_PLACES && i * STUB_DISTANCE < program; i++)
-    page = system_call6(SYS_mmap, (long)(program - i * STUB_DISTANCE) & -(long)SYSTEM_PAGE, SYSTEM_PAGE,
-                        PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+    page = system_call6(SYS_mmap, (long)(program - i * STUB_DISTANCE) & -(long)SYSTEM_PAGE,
+                        SYSTEM_PAGE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
   if (page < 0) return NULL;
   struct stub *stubs = (struct stub *)page;
   for (size_t i = 0; i < count; i++)
-    stubs[i] = (struct stub){{0xff, 0x35, 10, 0, 0, 0, 0xff, 0x25, 12, 0, 0, 0}, &redirections[i], direct_call_entry};
+    stubs[i] = (struct stub){
+        {0xff, 0x35, 10, 0, 0, 0, 0xff, 0x25, 12, 0, 0, 0}, &redirections[i], direct_call_entry};
   return system_call(SYS_mprotect, page, SYSTEM_PAGE, PROT_READ | PROT_EXEC, 0) ? NULL : stubs;
 }
 
@@ -52,7 +56,8 @@ static struct unwind_tables tables_of(const struct dynamic *program) {
 }
 
 /* The same bytes may lie inside another instruction. `decoded` is how far that has been checked. */
-static bool starts_instruction(const struct unwind_tables *tables, uintptr_t at, uintptr_t *decoded) {
+static bool starts_instruction(const struct unwind_tables *tables, uintptr_t at,
+                               uintptr_t *decoded) {
   struct span_of_memory function = {0};
   frame_rule_at(tables, at, &function);
   if (at < function.begin || at + CALL_SIZE > function.end) return false;
@@ -68,7 +73,8 @@ static bool starts_instruction(const struct unwind_tables *tables, uintptr_t at,
   return *decoded == at;
 }
 
-static void redirect_in(const struct dynamic *program, struct span_of_memory text, const struct stub *stubs, size_t count) {
+static void redirect_in(const struct dynamic *program, struct span_of_memory text,
+                        const struct stub *stubs, size_t count) {
   struct unwind_tables tables = tables_of(program);
   uintptr_t decoded = 0;
   for (uintptr_t at = text.begin; at + CALL_SIZE <= text.end; at++) {
@@ -77,15 +83,21 @@ static void redirect_in(const struct dynamic *program, struct span_of_memory tex
     int32_t distance;
     memcpy(&distance, code + 1, sizeof distance);
     const struct stub *stub = stubs;
-    while (stub < stubs + count && (uintptr_t)stub->redirection->function != at + CALL_SIZE + (uintptr_t)distance) stub++;
+    while (stub < stubs + count &&
+           (uintptr_t)stub->redirection->function != at + CALL_SIZE + (uintptr_t)distance)
+      stub++;
     intptr_t to_stub = (intptr_t)((uintptr_t)stub - (at + CALL_SIZE));
-    if (stub == stubs + count || to_stub != (int32_t)to_stub || !starts_instruction(&tables, at, &decoded)) continue;
+    if (stub == stubs + count || to_stub != (int32_t)to_stub ||
+        !starts_instruction(&tables, at, &decoded))
+      continue;
     memcpy(code + 1, &to_stub, sizeof distance);
   }
 }
 
-void redirect_calls(const struct dynamic *program, const struct redirection *redirections, size_t count) {
-  const struct stub *stubs = make_stubs(span_of(program, dynamic_part(&program->info, PT_LOAD)).begin, redirections, count);
+void redirect_calls(const struct dynamic *program, const struct redirection *redirections,
+                    size_t count) {
+  const struct stub *stubs = make_stubs(
+      span_of(program, dynamic_part(&program->info, PT_LOAD)).begin, redirections, count);
   for (int i = 0; stubs && i < program->info.dlpi_phnum; i++) {
     const ElfW(Phdr) *part = &program->info.dlpi_phdr[i];
     if (part->p_type != PT_LOAD || part->p_flags != (PF_R | PF_X)) continue;

@@ -17,6 +17,7 @@ struct redirection {
 };
 
 /* Call it before the program's code runs. The redirections must stay where they are. */
-void redirect_calls(const struct dynamic *program, const struct redirection *redirections, size_t count);
+void redirect_calls(const struct dynamic *program, const struct redirection *redirections,
+                    size_t count);
 
 #endif

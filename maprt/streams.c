@@ -75,11 +75,12 @@ void stream_settle(FILE *stream) {
   if (stream && call_is_wanted()) catch_up(stream, false);
 }
 
-void stream_forget(FILE *stream) {
-  if (!stream) return;
+void stream_begin_close(struct file_call *call, FILE *stream) {
   if (call_is_wanted()) catch_up(stream, true);
   POKE(mark_of(stream)->at, NULL);
   POKE(mark_of(stream)->has_characters, false);
+  file_closing(call, file_descriptor_of(stream));
+  call->system_calls = unwritten(stream) > 0;
 }
 
 /* Returns a stream that has bytes to write out, or null. */

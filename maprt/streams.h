@@ -39,8 +39,8 @@ void stream_expect_characters(const FILE *stream);
 /* Before a call that moves the stream's position and no bytes, and after it. */
 void stream_settle(FILE *stream);
 void stream_mark(const FILE *stream);
-/* Before the stream is closed. */
-void stream_forget(FILE *stream);
+/* `file_closed` ends it. */
+void stream_begin_close(struct file_call *call, FILE *stream);
 /* Counts what is left to count in all streams. */
 void streams_settle(void);
 

@@ -37,7 +37,8 @@ struct wrapper {
 #define CALL ((void *(*)(void *, void *, void *, void *))real)(a, b, c, d)
 #define PRODUCT(one, other) ((size_t)(one) * (size_t)(other))
 #define NEW(asker, call, size) ALLOCATING(heap_allocated_elsewhere, asker, call, (size_t)(size))
-#define RESIZE(old, call, size) REALLOCATING(heap_allocated_elsewhere, caller, old, call, (size_t)(size))
+#define RESIZE(old, call, size)                                                                    \
+  REALLOCATING(heap_allocated_elsewhere, caller, old, call, (size_t)(size))
 
 /* A block from libstdc++'s operator has the operator as the caller of `malloc`, and so has this. */
 WRAPPER(operator_new, NEW((const char *)real + 1, CALL, a))
@@ -49,20 +50,20 @@ WRAPPER(resize, RESIZE(a, CALL, b))
 WRAPPER(resize_to_product, RESIZE(a, CALL, PRODUCT(b, c)))
 WRAPPER(resize_second, RESIZE(b, CALL, c))
 WRAPPER(place_first, __extension__({
-  void *error;
-  NEW(caller, (int)(intptr_t)(error = CALL) ? NULL : *(void **)a, c);
-  error;
-}))
+          void *error;
+          NEW(caller, (int)(intptr_t)(error = CALL) ? NULL : *(void **)a, c);
+          error;
+        }))
 /* jemalloc's xallocx returns the size that it could give the block where it is. */
 WRAPPER(resize_in_place, __extension__({
-  void *got;
-  RESIZE(a, (got = CALL, a), lesser((size_t)got, (size_t)b + (size_t)c));
-  got;
-}))
+          void *got;
+          RESIZE(a, (got = CALL, a), lesser((size_t)got, (size_t)b + (size_t)c));
+          got;
+        }))
 WRAPPER(release, __extension__({
-  FREEING(a, CALL);
-  NULL;
-}))
+          FREEING(a, CALL);
+          NULL;
+        }))
 
 /* Names have a space on each side. */
 static const struct shape {
@@ -76,11 +77,11 @@ static const struct shape {
      "new_nothrow newarray_nothrow new_aligned newarray_aligned new_aligned_nothrow "
      "newarray_aligned_nothrow 15allocate_memoryEm 22cache_aligned_allocateEm "},
     {&size_second, " memalign aligned_alloc heap_malloc heap_zalloc heap_malloc_small "
-                          "heap_malloc_aligned heap_zalloc_aligned heap_alloc_new "},
+                   "heap_malloc_aligned heap_zalloc_aligned heap_alloc_new "},
     {&product_first, " calloc mallocn calloc_aligned calloc_aligned_at new_n "},
     {&product_second, " heap_calloc heap_mallocn heap_calloc_aligned heap_alloc_new_n "},
     {&resize, " realloc rallocx rezalloc realloc_aligned realloc_aligned_at "
-                     "rezalloc_aligned aligned_realloc new_realloc expand "},
+              "rezalloc_aligned aligned_realloc new_realloc expand "},
     {&resize_to_product, " reallocn reallocarray recalloc recalloc_aligned new_reallocn "},
     {&resize_second, " heap_realloc heap_rezalloc heap_realloc_aligned "},
     {&place_first, " posix_memalign "},
@@ -149,13 +150,26 @@ static const struct wrapper *wrapper_of_standard(const char *name) {
   return *name == '_' ? wrapper_of_operator(name) : shape_of(name);
 }
 
-#define FORMS(start) start, start "RKSt9nothrow_t", start "St11align_val_t", start "St11align_val_tRKSt9nothrow_t"
+#define FORMS(start)                                                                               \
+  start, start "RKSt9nothrow_t", start "St11align_val_t", start "St11align_val_tRKSt9nothrow_t"
 
 /* An executable exports these if it defines them, since they replace the libraries'. */
-static const char *const standard_names[] = {
-    "malloc", "calloc", "realloc", "free", "aligned_alloc", "memalign", "posix_memalign", "valloc",
-    FORMS("_Znwm"), FORMS("_Znam"), FORMS("_ZdlPv"), FORMS("_ZdaPv"),
-    "_ZdlPvm", "_ZdaPvm", "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t"};
+static const char *const standard_names[] = {"malloc",
+                                             "calloc",
+                                             "realloc",
+                                             "free",
+                                             "aligned_alloc",
+                                             "memalign",
+                                             "posix_memalign",
+                                             "valloc",
+                                             FORMS("_Znwm"),
+                                             FORMS("_Znam"),
+                                             FORMS("_ZdlPv"),
+                                             FORMS("_ZdaPv"),
+                                             "_ZdlPvm",
+                                             "_ZdaPvm",
+                                             "_ZdlPvmSt11align_val_t",
+                                             "_ZdaPvmSt11align_val_t"};
 
 _Static_assert(sizeof standard_names / sizeof *standard_names <= MAX_REDIRECTIONS, "all have room");
 
@@ -174,7 +188,8 @@ static int wrap_programs_allocator(struct dl_phdr_info *first, size_t size, void
     const struct wrapper *wrapper = wrapper_of_standard(standard_names[i]);
     void *function = dynamic_find(&program, standard_names[i]);
     if (!function) continue;
-    redirections[programs_count] = (struct redirection){wrapper->for_direct_calls, function, wrapper != &release};
+    redirections[programs_count] =
+        (struct redirection){wrapper->for_direct_calls, function, wrapper != &release};
     programs_names[programs_count++] = standard_names[i];
   }
   redirect_calls(&program, redirections, programs_count);
@@ -184,7 +199,8 @@ static int wrap_programs_allocator(struct dl_phdr_info *first, size_t size, void
 static void *wrapper_for(const struct reference *reference) {
   const struct wrapper *wrapper = is_new_replaced ? wrapper_of_operator(reference->name) : NULL;
   for (size_t i = 0; !wrapper && i < programs_count; i++)
-    if (strcmp(reference->name, programs_names[i]) == 0) wrapper = wrapper_of_standard(reference->name);
+    if (strcmp(reference->name, programs_names[i]) == 0)
+      wrapper = wrapper_of_standard(reference->name);
   for (size_t i = 0; !wrapper && i < ALLOCATORS; i++) {
     const char *rest = is_loaded[i] ? dynamic_after(reference->name, allocators[i].prefix) : NULL;
     const struct wrapper *shape = rest && *rest != '_' ? shape_of(rest) : NULL;

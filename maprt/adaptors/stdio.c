@@ -189,8 +189,7 @@ SEEK(rewind, (FILE * stream), (stream))
 #define CLOSE(name)                                                                                \
   STAND_IN(int, name, (FILE * stream)) {                                                           \
     struct file_call call;                                                                         \
-    stream_forget(stream);                                                                         \
-    file_closing(&call, file_descriptor_of(stream));                                               \
+    stream_begin_close(&call, stream);                                                             \
     int result = REAL(name)(stream);                                                               \
     file_closed(&call);                                                                            \
     return result;                                                                                 \

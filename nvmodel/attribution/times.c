@@ -135,7 +135,10 @@ static void add_transfer(const struct attribution *attribution, const struct seg
                                          [TRANSFER_RECEIVE] = COST_RECEIVES};
   struct cost cost = cost_of_calls(attribution, record, verbs[record->detail]);
   if (record->detail >= TRANSFER_SEND) cost.peer = record->where;
-  if (record->detail < TRANSFER_SEND) cost.buffering = buffering_of(record);
+  if (record->detail < TRANSFER_SEND) {
+    cost.buffering = buffering_of(record);
+    cost.system_calls = record->offset;
+  }
   cost.bytes = record->amount;
   cost.seconds = record->time * nanosecond * scale;
   costs_add(costs, &cost);

@@ -104,6 +104,7 @@ void costs_add(struct costs *costs, const struct cost *cost) {
   row->bytes += cost->bytes;
   row->line_bytes += cost->line_bytes;
   row->count += cost->count;
+  row->system_calls += cost->system_calls;
   row->is_estimated |= cost->is_estimated;
 }
 

@@ -65,6 +65,7 @@ struct cost {
   uint64_t bytes;
   double line_bytes; /* of the cache lines that those bytes are in; zero if unknown */
   double count;
+  uint64_t system_calls; /* that file calls made to move their bytes */
   bool is_estimated;
 };
 

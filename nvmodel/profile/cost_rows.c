@@ -57,7 +57,8 @@ static void add_cost(struct cost_rows *rows, const char *table, const struct cos
                             sql_real(cost->line_bytes),
                             SQL_ID(cost->object),
                             cost->peer ? sql_integer(cost->peer - 1) : sql_null(),
-                            sql_text(cost->buffering)};
+                            sql_text(cost->buffering),
+                            cost->buffering ? sql_integer(cost->system_calls) : sql_null()};
   sql_insert_row(rows->output, table, row, G_N_ELEMENTS(row));
 }
 

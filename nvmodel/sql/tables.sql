@@ -178,7 +178,8 @@ CREATE TABLE cost (
   line_bytes REAL NOT NULL,        -- of the cache lines that a read or write passes over
   object INTEGER REFERENCES noun,  -- the file, lock, communicator or window
   peer INTEGER,                    -- the other rank of a message
-  buffering TEXT                   -- of a file call: buffered, unbuffered, or direct with no stream
+  buffering TEXT,                  -- of a file call: buffered, unbuffered, or direct with no stream
+  system_calls INTEGER             -- that those calls made to move their bytes
 );
 
 -- What `parlance steer` changed, with the totals of the stretches before and after: each reaches to

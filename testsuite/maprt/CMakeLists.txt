@@ -36,6 +36,7 @@ add_dependencies(test-maprt-preload maprt)
 parlance_shell_test(maprt-allocators allocators.sh)
 parlance_shell_test(maprt-children children.sh)
 parlance_shell_test(maprt-stand-ins stand_ins.sh)
+parlance_shell_test(maprt-streams streams.sh)
 parlance_shell_test(maprt-endings endings.sh)
 parlance_shell_test(maprt-thinning thinning.sh)
 

@@ -30,8 +30,9 @@ test_system_calls_of_streams() {
   local way
   for way in endl unitbuf cout fflush by-line; do
     expect_status 0 "$PARLANCE" run -o p.parlance "$STREAMS" $way
-    expect_json '[.rows[].system_calls] | add == 3000' \
-      "$PARLANCE" report p.parlance --view files --format json
+    expect_equal 60000 "$(sqlite3 p.parlance 'SELECT sum(system_calls) FROM cost')"
+    expect_json 'any(.rows[]; .property == "small-io" and (.evidence | startswith("60 k calls")))' \
+      "$PARLANCE" diagnose p.parlance --format json
   done
 }
 

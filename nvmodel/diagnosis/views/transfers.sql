@@ -5,7 +5,8 @@
 -- over a loop that only retries a short read or write.
 CREATE TEMP VIEW transfer_calls AS
 WITH RECURSIVE calls AS MATERIALIZED (
-  SELECT thread, sas, file, line, array, object, peer, buffering, verb, bytes, count, seconds
+  SELECT thread, sas, file, line, array, object, peer, buffering, verb, bytes, count, seconds,
+    system_calls
   FROM cost
   WHERE verb IN (SELECT id FROM verb WHERE name IN ('reads file', 'writes file', 'sends',
     'receives', 'waits for sender', 'waits for receiver', 'waits at collective'))
@@ -22,26 +23,30 @@ WITH RECURSIVE calls AS MATERIALIZED (
   WHERE s.scope = s.loop AND s.id IN repeating GROUP BY o.sas
 )
 SELECT c.thread, coalesce(p.loop, s.loop) AS loop, c.file, c.line, c.array, c.object, c.peer,
-  c.buffering, v.name AS verb, v.is_wait, c.bytes, c.count, c.seconds
+  c.buffering, v.name AS verb, v.is_wait, c.bytes, c.count, c.seconds, c.system_calls
 FROM calls c JOIN verb v ON v.id = c.verb
 LEFT JOIN placed p ON p.sas = c.sas LEFT JOIN sas s ON s.id = c.sas;
 
 -- Each loop's file calls. Flushes, opens and closes have time but no count, and a C++ stream's own
 -- system calls carry its buffer; these are shared among the calls that the program makes. Where
--- those are handed no array, it is the one that the loop uses most.
+-- those are handed no array, it is the one that the loop uses most. The text of `<<` has bytes but
+-- no count. In an old profile, each call stands for a system call. A flush on the same line as
+-- the writes shows only in system calls that carry far less than a buffer.
 CREATE TEMP VIEW file_loops AS
 WITH at_lines AS (
   SELECT coalesce(loop, -file) AS place, loop, array, verb, object, file, line,
     coalesce(buffering, iif(total(seconds) > 1e-6 * total(count), 'direct', 'buffered')) AS manner,
-    total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds
+    total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds,
+    sum(system_calls) AS system_calls
   FROM transfer_calls WHERE verb IN ('reads file', 'writes file')
   GROUP BY loop, array, verb, object, file, line, buffering
 ), marked AS (
-  SELECT *, calls = 0 OR (manner = 'direct'
+  SELECT *, (calls = 0 AND (bytes = 0 OR verb = 'reads file')) OR (manner = 'direct'
     AND max(manner <> 'direct') OVER (PARTITION BY place, verb, object)) AS flushes
   FROM at_lines
 ), shared AS MATERIALIZED (
-  SELECT *, calls / total(calls * NOT flushes) OVER same AS share,
+  SELECT *, (calls + bytes) / total((calls + bytes) * NOT flushes) OVER same AS share,
+    total(system_calls * flushes) OVER same AS flush_calls,
     total(seconds * flushes) OVER same AS flush_seconds, total(bytes * flushes) OVER same AS flushed
   FROM marked WINDOW same AS (PARTITION BY place, verb)
 ), named AS (
@@ -49,17 +54,21 @@ WITH at_lines AS (
     (SELECT array FROM array_loop_total t WHERE t.loop = s.loop AND s.verb = 'reads file'
      ORDER BY bytes_written DESC),
     (SELECT array FROM array_loop_total t WHERE t.loop = s.loop ORDER BY bytes_read DESC)) AS subject
-  FROM shared s WHERE NOT flushes AND calls >= 20
+  FROM shared s WHERE NOT flushes AND max(calls, share * flush_calls) >= 20
 ), summed AS (
   SELECT loop, subject, verb, object, file, line, manner, array NOT NULL AS is_handed, max(calls),
-    total(bytes + share * flushed) AS bytes, total(calls) AS calls,
+    total(bytes + share * flushed) AS bytes, total(max(calls, share * flush_calls)) AS calls,
+    round(total(coalesce(system_calls + share * flush_calls, calls))) AS system_calls,
+    manner = 'buffered' AND verb = 'writes file' AND total(bytes + share * flushed)
+      < 512 * total(system_calls + share * flush_calls) AS is_emptied_early,
     total(seconds + share * flush_seconds) AS seconds, total(share * flush_seconds) AS flush_seconds
   FROM named GROUP BY coalesce(loop, -line), subject, verb
 )
 SELECT n.name AS array, coalesce(lf.path, f.path) AS file, coalesce(l.line, t.line) AS line,
   f.path AS call_file, t.line AS call_line, o.name AS target, verb = 'writes file' AS writes, calls,
-  bytes, seconds, flush_seconds, is_handed, a.size_bytes,
-  iif(flush_seconds > max(0.4 * seconds, 100e-9 * calls + 5e-9 * bytes), 'flushed', manner) AS manner
+  system_calls, bytes, seconds, flush_seconds, is_handed, a.size_bytes,
+  iif(flush_seconds > max(0.4 * seconds, 100e-9 * calls + 5e-9 * bytes) OR is_emptied_early,
+    'flushed', manner) AS manner
 FROM summed t LEFT JOIN noun n ON n.id = t.subject LEFT JOIN array a ON a.noun = t.subject
 LEFT JOIN file f ON f.id = t.file LEFT JOIN noun o ON o.id = t.object
 LEFT JOIN noun l ON l.id = t.loop LEFT JOIN file lf ON lf.id = l.file;
@@ -70,7 +79,8 @@ LEFT JOIN noun l ON l.id = t.loop LEFT JOIN file lf ON lf.id = l.file;
 CREATE TEMP VIEW message_loops AS
 WITH by_array AS (
   SELECT loop, array, verb = 'sends' AS sends, file, line, max(count), min(peer IS NULL) AS to_all,
-    total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds
+    total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds,
+    sum(system_calls) AS system_calls
   FROM transfer_calls WHERE verb IN ('sends', 'receives') GROUP BY coalesce(loop, -line), 2, 3
 ), by_loop AS MATERIALIZED (
   SELECT coalesce(loop, -line) AS place, total(seconds * is_wait) AS waited,

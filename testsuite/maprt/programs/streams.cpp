@@ -55,7 +55,7 @@ static void write_lines(const std::string &way) {
   FILE *file = fopen("lines", "w");
   if (way == "unitbuf") out << std::unitbuf;
   if (way == "by-line") setvbuf(file, nullptr, _IOLBF, 0);
-  for (int i = 0; i < LINES; i++) {
+  for (int i = 0; i < 20 * LINES; i++) {
     if (way == "endl") out << i << ' ' << i << std::endl;
     if (way == "unitbuf") out << i;
     if (way == "cout") std::cout << i << ' ' << i << std::endl;
