@@ -44,11 +44,24 @@ static struct symbol_file table_in(long descriptor, uint32_t type) {
   return (struct symbol_file){descriptor, 0, 0};
 }
 
-static struct symbol_file open_at_path(void) {
+/* Without a build id, the merge finds out by the file's checksum. */
+static bool is_of_build(long descriptor, const struct segment_module *module) {
+  uint8_t id[sizeof module->build_id];
+  for (unsigned i = 0; i < header.e_shnum && module->build_id_size; i++) {
+    uint64_t start = sections[i].sh_offset + sizeof(Elf64_Nhdr) + sizeof ELF_NOTE_GNU;
+    if (sections[i].sh_type == SHT_NOTE && read_at(descriptor, id, module->build_id_size, start) &&
+        memcmp(id, module->build_id, module->build_id_size) == 0)
+      return true;
+  }
+  return !module->build_id_size;
+}
+
+static struct symbol_file open_at_path(const struct segment_module *module) {
   long descriptor = open_file(path);
   if (descriptor < 0) return no_file;
   read_sections(descriptor);
   struct symbol_file file = table_in(descriptor, SHT_SYMTAB);
+  if (!is_of_build(descriptor, module)) file.size = 0;
   if (!file.size) symbol_file_close(file);
   return file.size ? file : no_file;
 }
@@ -58,9 +71,15 @@ static void append(const char *text, size_t length) {
   strncat(path, text, length < room ? length : room);
 }
 
-static struct symbol_file open_in_folder(const struct segment_module *module, const char *folder,
-                                         size_t length) {
+/* These look in a folder, which is the first `length` bytes of a text. */
+typedef struct symbol_file finder(const struct segment_module *module, const char *link,
+                                  const char *folder, size_t length);
+
+static struct symbol_file open_by_build_id(const struct segment_module *module, const char *link,
+                                           const char *folder, size_t length) {
   static const char digits[] = "0123456789abcdef";
+  (void)link;
+  if (!module->build_id_size) return no_file;
   *path = '\0';
   append(folder, length);
   append("/.build-id/", SIZE_MAX);
@@ -69,18 +88,34 @@ static struct symbol_file open_in_folder(const struct segment_module *module, co
     append((char[]){digits[byte >> 4], digits[byte & 15], '/', '\0'}, i ? 2 : 3);
   }
   append(".debug", SIZE_MAX);
-  return open_at_path();
+  return open_at_path(module);
 }
 
-static struct symbol_file open_by_build_id(const struct segment_module *module) {
-  if (!module->build_id_size) return no_file;
+/* An empty folder stands for the binary's own. */
+static struct symbol_file open_by_link(const struct segment_module *module, const char *link,
+                                       const char *folder, size_t length) {
+  const char *name = strrchr(module->path, '/');
+  struct symbol_file file = no_file;
+  for (int is_second = 0; name && *link && !file.size && is_second <= 1; is_second++) {
+    *path = '\0';
+    append(folder, length);
+    if (!length || !is_second) append(module->path, (size_t)(name - module->path));
+    append(length || is_second ? "/" : "/.debug/", SIZE_MAX);
+    append(link, SIZE_MAX);
+    file = open_at_path(module);
+  }
+  return file;
+}
+
+static struct symbol_file search_debug_folders(const struct segment_module *module,
+                                               const char *link, finder *find) {
   for (const char *folders = getenv("PARLANCE_DEBUG_PATH"); folders && *folders;) {
     size_t length = strcspn(folders, ":");
-    struct symbol_file file = open_in_folder(module, folders, length);
+    struct symbol_file file = find(module, link, folders, length);
     if (file.size) return file;
     folders += length + (folders[length] == ':');
   }
-  return open_in_folder(module, "/usr/lib/debug", SIZE_MAX);
+  return find(module, link, "/usr/lib/debug", SIZE_MAX);
 }
 
 static void read_link(long descriptor, char link[NAME_MAX + 1]) {
@@ -96,21 +131,6 @@ static void read_link(long descriptor, char link[NAME_MAX + 1]) {
   }
 }
 
-static struct symbol_file open_by_link(const struct segment_module *module, const char *link) {
-  static const char *const places[][2] = {{"", "/"}, {"", "/.debug/"}, {"/usr/lib/debug", "/"}};
-  const char *name = strrchr(module->path, '/');
-  for (size_t i = 0; name && *link && i < sizeof places / sizeof *places; i++) {
-    *path = '\0';
-    append(places[i][0], SIZE_MAX);
-    append(module->path, (size_t)(name - module->path));
-    append(places[i][1], SIZE_MAX);
-    append(link, SIZE_MAX);
-    struct symbol_file file = open_at_path();
-    if (file.size) return file;
-  }
-  return no_file;
-}
-
 struct symbol_file symbol_file_open(const struct segment_module *module) {
   long descriptor = open_file(module->path);
   if (descriptor < 0) return no_file;
@@ -120,14 +140,15 @@ struct symbol_file symbol_file_open(const struct segment_module *module) {
   own = table_in(descriptor, SHT_DYNSYM);
   char link[NAME_MAX + 1] = "";
   read_link(descriptor, link);
-  struct symbol_file separate = open_by_build_id(module);
-  if (!separate.size) separate = open_by_link(module, link);
+  struct symbol_file separate = search_debug_folders(module, link, open_by_build_id);
+  if (!separate.size) separate = open_by_link(module, link, "", 0);
+  if (!separate.size) separate = search_debug_folders(module, link, open_by_link);
   if (separate.size) symbol_file_close(own);
   return separate.size ? separate : own;
 }
 
 bool symbol_file_is_installed(const struct segment_module *module) {
-  struct symbol_file file = open_by_build_id(module);
+  struct symbol_file file = search_debug_folders(module, "", open_by_build_id);
   symbol_file_close(file);
   return file.size != 0;
 }

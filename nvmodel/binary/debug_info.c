@@ -6,7 +6,6 @@
 #include "nvmodel/binary/code_ranges.h"
 #include "nvmodel/binary/debug_file.h"
 #include "nvmodel/binary/entries.h"
-#include "nvmodel/binary/line_table.h"
 #include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/split_units.h"
 #include "nvmodel/for_each.h"
@@ -34,6 +33,7 @@ struct debug_info {
   struct split_units *split;
   GHashTable *files;     /* the GArrays of struct line_file, by unit */
   GHashTable *checksums; /* by path, of the files in those */
+  GHashTable *states;    /* by path, of the sources that were asked about */
   GArray *units;
   GArray *ranges;
 };
@@ -155,6 +155,7 @@ struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *
                           split_units_new(binary, file->path, notes),
                           g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
                           g_hash_table_new(g_str_hash, g_str_equal),
+                          g_hash_table_new(g_str_hash, g_str_equal),
                           g_array_new(FALSE, FALSE, sizeof(struct code_unit)),
                           g_array_new(FALSE, FALSE, sizeof(struct code_range))};
   elf_file_close(separate);
@@ -198,14 +199,20 @@ const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t fil
   return files && file < files->len ? g_array_index(files, struct line_file, file).path : NULL;
 }
 
-const uint8_t *debug_info_md5(const struct debug_info *info, const char *path) {
-  return g_hash_table_lookup(info->checksums, path);
+enum source_state debug_info_source_state(struct debug_info *info, const char *path) {
+  void *known;
+  if (g_hash_table_lookup_extended(info->states, path, NULL, &known)) return GPOINTER_TO_INT(known);
+  struct line_file file = {(char *)path, g_hash_table_lookup(info->checksums, path)};
+  enum source_state state = source_state_of(&file, info->binary->path);
+  g_hash_table_insert(info->states, file.path, GINT_TO_POINTER(state));
+  return state;
 }
 
 void debug_info_close(struct debug_info *info) {
   if (!info) return;
   g_array_unref(info->units);
   g_array_unref(info->ranges);
+  g_hash_table_unref(info->states);
   g_hash_table_unref(info->checksums);
   g_hash_table_unref(info->files);
   split_units_free(info->split);

@@ -3,6 +3,7 @@
 #define PARLANCE_NVMODEL_BINARY_DEBUG_INFO_H
 
 #include "nvmodel/binary/elf_file.h"
+#include "nvmodel/binary/source_changes.h"
 #include "nvmodel/model/notes.h"
 
 #include <stdbool.h>
@@ -35,8 +36,8 @@ void debug_info_touch(const struct debug_info *info);
 uint64_t debug_info_unit(struct debug_info *info, unsigned index);
 /* NULL for an unknown file. */
 const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t file);
-/* Of the text that was compiled, for a path that came from here; NULL if it is not known. */
-const uint8_t *debug_info_md5(const struct debug_info *info, const char *path);
+/* Takes a path that came from here. */
+enum source_state debug_info_source_state(struct debug_info *info, const char *path);
 /* Whether it has any, readable or not. `fault` is as for debug_file_open(). */
 bool debug_info_exists(const struct elf_file *file, char **fault);
 

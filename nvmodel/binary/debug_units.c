@@ -2,6 +2,7 @@
  * list, and a unit from another file is like any other. */
 #include "nvmodel/binary/debug_units.h"
 
+#include "nvmodel/binary/abbreviations.h"
 #include "nvmodel/binary/by_address.h"
 #include "nvmodel/binary/libdwarf_object.h"
 
@@ -25,9 +26,24 @@ static void free_file(void *element) {
   g_free(file);
 }
 
+static bool has_many_strings(const struct dwarf_file *file) {
+  return g_bytes_get_size(file->sections.of[DEBUG_STR_OFFSETS]) / sizeof(uint32_t) > UINT16_MAX;
+}
+
 static bool is_in_info(const struct debug_unit *unit) { return unit->version >= 5 || !unit->type; }
 
-static void read_header(struct debug_unit *unit, struct cursor header, enum debug_section section) {
+/* The sections are copies of our own, so the header can be changed in place. */
+static void follow_abbreviations(struct cursor field, GHashTable *moved) {
+  uint8_t *bytes = (uint8_t *)field.bytes + field.at;
+  size_t size = field.end - field.at;
+  void *start;
+  if (g_hash_table_lookup_extended(moved, GSIZE_TO_POINTER(cursor_take(&field, size)), NULL,
+                                   &start))
+    memcpy(bytes, &(uint64_t){GUINT64_TO_LE(GPOINTER_TO_SIZE(start))}, size);
+}
+
+static void read_header(struct debug_unit *unit, struct cursor header, enum debug_section section,
+                        GHashTable *moved) {
   uint64_t number = (uint64_t)unit->all->units->len << UNIT_OFFSET_BITS;
   unsigned kind = section == DEBUG_TYPES ? DW_UT_type : DW_UT_compile;
   unit->version = cursor_take(&header, 2);
@@ -35,7 +51,7 @@ static void read_header(struct debug_unit *unit, struct cursor header, enum debu
     kind = cursor_take(&header, 1);
     unit->sizes.address = cursor_take(&header, 1);
   }
-  cursor_skip(&header, unit->sizes.offset); /* where its abbreviations are */
+  follow_abbreviations(cursor_take_block(&header, unit->sizes.offset), moved);
   if (unit->version < 5) unit->sizes.address = cursor_take(&header, 1);
   if (kind != DW_UT_compile && kind != DW_UT_partial) unit->id = cursor_take(&header, 8);
   if (kind == DW_UT_type || kind == DW_UT_split_type)
@@ -43,8 +59,8 @@ static void read_header(struct debug_unit *unit, struct cursor header, enum debu
   unit->root = number | (header.at - unit->content.at);
 }
 
-static void add_units(struct debug_units *all, struct dwarf_file *file,
-                      enum debug_section section) {
+static void add_units(struct debug_units *all, struct dwarf_file *file, enum debug_section section,
+                      GHashTable *moved) {
   for (struct cursor rest = cursor_at(file->sections.of[section], 0); cursor_has_more(&rest);) {
     struct debug_unit found = {.all = all, .file = file, .content = rest};
     struct cursor header = cursor_take_unit(&rest, &found.sizes.offset);
@@ -52,7 +68,7 @@ static void add_units(struct debug_units *all, struct dwarf_file *file,
     found.content.end = rest.at;
     struct debug_unit *unit = g_memdup2(&found, sizeof found);
     g_ptr_array_add(all->units, unit);
-    read_header(unit, header, section);
+    read_header(unit, header, section, moved);
     if (section == DEBUG_INFO)
       g_array_append_val(file->units, ((struct unit_place){unit->content.at, unit}));
     /* Before DWARF 5, a split unit's id is in its root. */
@@ -67,8 +83,13 @@ struct dwarf_file *debug_units_add_file(struct debug_units *all, struct debug_se
                               g_hash_table_new(g_int64_hash, g_int64_equal), NULL};
   g_ptr_array_add(all->files, file);
   if (g_bytes_get_size(sections.of[DEBUG_CU_INDEX])) return file;
-  add_units(all, file, DEBUG_INFO);
-  add_units(all, file, DEBUG_TYPES);
+  g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
+  if (has_many_strings(file)) {
+    g_autoptr(GBytes) stored = sections.of[DEBUG_ABBREV];
+    file->sections.of[DEBUG_ABBREV] = abbreviations_rewrite(stored, moved);
+  }
+  add_units(all, file, DEBUG_INFO, moved);
+  add_units(all, file, DEBUG_TYPES, moved);
   return file;
 }
 
@@ -102,10 +123,9 @@ struct debug_unit *debug_units_find(struct debug_units *all, struct dwarf_file *
 
 static struct libdwarf_object *open_unit(struct debug_unit *unit) {
   GBytes *const *of = unit->file->sections.of;
-  struct cursor abbreviations = cursor_at(of[DEBUG_ABBREV], 0);
   struct object_section sections[] = {
       {is_in_info(unit) ? ".debug_info" : ".debug_types", unit->content, 0},
-      {".debug_abbrev", abbreviations, 0},
+      {".debug_abbrev", cursor_at(of[DEBUG_ABBREV], 0), 0},
       {".debug_str", cursor_at(of[DEBUG_STR], 0), 0},
       {".debug_line_str", cursor_at(of[DEBUG_LINE_STR], 0), 0},
       {".debug_str_offsets", cursor_at(of[DEBUG_STR_OFFSETS], 0), 0},
@@ -142,17 +162,21 @@ Dwarf_Die debug_unit_sibling(const struct debug_unit *unit, Dwarf_Die die) {
 
 struct form_value debug_unit_attribute(const struct debug_unit *unit, Dwarf_Die die,
                                        Dwarf_Attribute attribute) {
-  Dwarf_Half form = 0;
+  Dwarf_Half form = 0, name = 0;
+  Dwarf_Bool has_third_byte = false;
   Dwarf_Signed shared = 0;
   Dwarf_Off offset = 0;
   dwarf_whatform(attribute, &form, NULL);
   /* gcc puts a number that many entries share in their abbreviation. */
   if (form == DW_FORM_implicit_const && dwarf_formsdata(attribute, &shared, NULL) == DW_DLV_OK)
     return (struct form_value){VALUE_CONSTANT, shared, {0}};
+  if (form == DW_FORM_strx2 && has_many_strings(unit->file) &&
+      dwarf_whatattr(attribute, &name, NULL) == DW_DLV_OK)
+    dwarf_hasattr(die, third_byte_attribute(name), &has_third_byte, NULL);
   struct cursor cursor = unit->content;
   dwarf_attr_offset(die, attribute, &offset, NULL);
   cursor_skip(&cursor, offset);
-  return form_take(&cursor, form, unit->sizes);
+  return form_take(&cursor, has_third_byte ? DW_FORM_strx3 : form, unit->sizes);
 }
 
 struct form_value debug_unit_value(struct debug_unit *unit, Dwarf_Off entry, Dwarf_Half name) {

@@ -3,7 +3,7 @@
 #include "nvmodel/binary/split_units.h"
 
 #include "nvmodel/binary/debug_file.h"
-#include "nvmodel/binary/line_table.h"
+#include "nvmodel/binary/source_changes.h"
 #include "nvmodel/for_each.h"
 
 #include <dwarf.h>
@@ -56,6 +56,23 @@ static struct dwarf_file *read_file(struct split_units *split, struct debug_unit
   return known;
 }
 
+/* Clang's id leaves lines out, so it stays the same where a source has only moved up or down. */
+static bool was_compiled_again(const struct split_units *split, struct debug_unit *skeleton,
+                               struct debug_unit *unit, const char *path) {
+  const char *producer =
+      debug_unit_string(unit, debug_unit_value(unit, unit->root, DW_AT_producer));
+  if (!producer || !strstr(producer, "clang") || !file_is_newer(path, split->binary->path))
+    return false;
+  g_autoptr(GArray) sources = line_table_files(skeleton);
+  FOR_EACH(struct line_file, source, sources) {
+    if (source->path && file_is_newer(source->path, split->binary->path) &&
+        !file_is_newer(source->path, path) &&
+        source_state_of(source, split->binary->path) != SOURCE_AS_COMPILED)
+      return true;
+  }
+  return false;
+}
+
 static struct debug_unit *find_among(struct split_units *split, struct search *search,
                                      const GPtrArray *paths) {
   struct debug_units *all = search->skeleton->all;
@@ -64,7 +81,8 @@ static struct debug_unit *find_among(struct split_units *split, struct search *s
     struct dwarf_file *file = read_file(split, all, path);
     struct debug_unit *unit =
         file ? debug_units_find(all, file, DEBUG_CU_INDEX, search->skeleton->id) : NULL;
-    if (unit) return unit;
+    if (unit) unit = debug_unit_of(all, unit->root);
+    if (unit && !was_compiled_again(split, search->skeleton, unit, path)) return unit;
     enum fault fault =
         file && g_bytes_get_size(file->sections.of[DEBUG_INFO]) ? IS_STALE : IS_UNREADABLE;
     if (fault <= search->fault) continue;
@@ -117,5 +135,5 @@ struct debug_unit *split_units_complete(struct split_units *split, struct debug_
     return unit;
   }
   found->skeleton = unit;
-  return debug_unit_of(unit->all, found->root);
+  return found;
 }

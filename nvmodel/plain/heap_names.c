@@ -34,17 +34,17 @@ static bool add_calls(const struct process *process, uint64_t address, GArray *c
   return add_frames(places, address, calls);
 }
 
-static bool has_newer_source(const struct call *calls, unsigned last) {
+static bool has_stale_source(const struct call *calls, unsigned last) {
   for (unsigned i = 0; i <= last; i++)
     if (calls[i].at.scope && calls[i].frame.path &&
-        source_is_newer(calls[i].frame.path, calls[i].binary->module->file))
+        debug_info_source_state(calls[i].binary->info, calls[i].frame.path) != SOURCE_AS_COMPILED)
       return true;
   return false;
 }
 
 static struct keeper find_keeper(const struct call *calls, unsigned count) {
   struct keeper told = source_witness(calls, count);
-  bool is_stale = has_newer_source(calls, told.owner);
+  bool is_stale = has_stale_source(calls, told.owner);
   if (told.name && !is_stale) return told;
   struct keeper seen = code_witness(calls, count);
   /* A copy has a new date too, so what both say is taken in the source's fuller form. */

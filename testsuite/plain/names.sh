@@ -1,38 +1,6 @@
 #!/bin/bash
 # The arrays of plain binaries get the names, lines and types that their sources' comments ask for.
-source "$(dirname "$0")/../check.sh"
-
-# expect_names SOURCE [REGEX]: checks the `keeps` on the lines that match, in p.parlance.
-expect_names() {
-  sqlite3 p.parlance "SELECT n.line || ' ' || n.name || ': ' || coalesce(a.element_type, '')
-    FROM array a JOIN noun n ON n.id = a.noun ORDER BY n.line" >seen
-  grep -nE "${2:-keeps}" "$HERE/programs/$1" | grep -E '(//|!) keeps' |
-    awk -F'keeps ' '{ for (i = 2; i <= NF; i++) { sub(/[,;].*/, "", $i); print $1 + 0, $i } }' >wanted
-  [[ -s wanted ]] || fail "$1 expects nothing"
-  ! grep -vxFf seen wanted >missing || fail "$BUILT lacks: $(cat missing)"$'\n'"but has: $(cat seen)"
-}
-
-# build SOURCE COMPILER FLAGS...
-build() {
-  BUILT=$*
-  cp "$HERE/programs/$1" .
-  [[ -e use.o ]] || gcc -c -fPIC "$HERE/programs/use.c"
-  "$2" -g "${@:3}" "$1" use.o -o program
-}
-
-profile() { expect_status 0 "$PARLANCE" run -o p.parlance ./program; }
-
-notes() { sqlite3 p.parlance 'SELECT * FROM note' >notes; }
-
-# check SOURCE COMPILER FLAGS...
-check() {
-  build "$@"
-  profile
-  expect_names "$1"
-  rm "$1"
-  profile
-  BUILT="$BUILT, without source," expect_names "$1" 'also without source'
-}
+source "$(dirname "$0")/naming.sh"
 
 test_c_gcc() {
   check names.c gcc -O2
@@ -57,6 +25,34 @@ test_fortran() {
   check names.f90 gfortran -O0 -gdwarf-4
 }
 
+test_code_models() {
+  check names.c gcc -O2 -mcmodel=large
+  check names.c gcc -O0 -mcmodel=large -fPIC -fno-plt
+  check names.c clang-19 -O2 -mcmodel=large
+  check names.f90 gfortran -O2 -mcmodel=large -fno-pie -no-pie
+  check names.f90 gfortran -O0 -mcmodel=large
+}
+
+test_instrumented_in_the_large_code_model() {
+  echo '#include <stdlib.h>
+    static void fill(double *v) { for (int i = 0; i < 4096; i++) v[i] = i; }
+    int main(void) { double *heat = malloc(4096 * sizeof *heat); fill(heat); return heat[0]; }' >a.c
+  for compiler in gcc clang-19; do
+    "$PARLANCE" $compiler -mcmodel=large a.c -o program
+    profile
+    expect_json 'any(.rows[]; .name == "heat" and .bytes_written == 32768 and .exact)' \
+      "$PARLANCE" report p.parlance --format json
+  done
+}
+
+# Clang's form for the numbers of strings changes at 65,536.
+test_unit_with_very_many_names() {
+  { echo "enum { $(seq -f 'e%g' -s , 66000) } many;" && echo 'double late[1 << 14]; int main() {}'; } >a.c
+  clang-19 -g a.c -o program
+  profile
+  expect_json 'any(.rows[]; .name == "late" and .line == 2)' "$PARLANCE" report p.parlance --format json
+}
+
 test_changed_source_gives_no_wrong_name() {
   build names.c gcc -O2
   sed -i 's/pressure/stress/' names.c
@@ -74,6 +70,9 @@ test_library_that_is_loaded_later() {
     gcc -g -x c - -o program
   profile
   expect_names names.c
+  rm names.c
+  profile
+  expect_names names.c 'also without source'
 }
 
 test_separate_debug_files() {
