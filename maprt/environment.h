@@ -4,6 +4,11 @@
 #define PARLANCE_MAPRT_ENVIRONMENT_H
 
 #include "maprt/executables.h"
+#include "maprt/thread.h"
+
+#include <fcntl.h>
+#include <paths.h>
+#include <unistd.h>
 
 /* Remembers the variables that brought the runtime in. Where the parent's runtime had to add them,
  * it also takes them out again, so it must come after all that reads them and before the program.
@@ -22,5 +27,17 @@ char **environment_change(char **room, char *const *given);
     char **environment = words_of_room ? environment_change(room, given) : (given);                \
     (call);                                                                                        \
   })
+
+/* Evaluates a call that starts the shell with `environ`, which is changed meanwhile unless another
+ * thread could notice. */
+#define WITH_SHELLS_ENVIRONMENT(call)                                                              \
+  WITH_ENVIRONMENT(((struct executable){AT_FDCWD, _PATH_BSHELL, false}), environ, __extension__({  \
+                     char **own = environ;                                                         \
+                     bool swaps = environment != own && recording && !PEEK(thread_slots[1]);       \
+                     if (swaps) environ = environment;                                             \
+                     __auto_type outcome = (call);                                                 \
+                     if (swaps) environ = own;                                                     \
+                     outcome;                                                                      \
+                   }))
 
 #endif

@@ -58,7 +58,7 @@ versions_of_\name:
 	export	"GLIBC_2.2.5", fsetpos64, fsync, fwrite, fwrite_unlocked, getc, getc_unlocked
 	export	"GLIBC_2.2.5", getchar, getchar_unlocked, __getdelim, getdelim, getline, _IO_getc
 	export	"GLIBC_2.2.5", _IO_putc, _longjmp, longjmp, memalign, mmap, mmap64, mremap, munmap
-	export	"GLIBC_2.2.5", nanosleep, open, open64, __overflow, pause, pclose, poll
+	export	"GLIBC_2.2.5", nanosleep, open, open64, __overflow, pause, pclose, poll, popen
 	export	"GLIBC_2.2.5", posix_memalign, pread, pread64, printf, pselect, pthread_mutex_lock
 	export	"GLIBC_2.2.5", pthread_mutex_unlock, putc, putc_unlocked, putchar, putchar_unlocked
 	export	"GLIBC_2.2.5", puts, pvalloc, pwrite, pwrite64, read, readv, recv, recvfrom

@@ -159,11 +159,12 @@ static void *glibcs_function(const struct reference *reference) {
   return function == reference->target ? NULL : function;
 }
 
-/* A program that is linked with a sanitizer or an allocator has such references, and so has a
- * library that was linked without glibc. */
+/* A program that is linked with a sanitizer or an allocator names no version, and neither does a
+ * library that was linked without glibc. A plugin that is loaded with RTLD_DEEPBIND finds glibc
+ * before the runtime. */
 static void *stand_in_for(const struct reference *reference) {
   if (reference->module->tags == _DYNAMIC) return glibcs_function(reference);
-  if (dynamic_version(reference->module, reference->symbol)) return NULL;
+  if (!reference->target && dynamic_version(reference->module, reference->symbol)) return NULL;
   struct hidden_definition *definition = definition_named(reference->name);
   if (!is_stood_in_for(definition, PROVIDER_REPLACEMENT)) return NULL;
   struct dynamic module;

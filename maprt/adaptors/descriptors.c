@@ -20,6 +20,11 @@
   }
 #define READ(name, parameters, arguments)                                                          \
   MOVE(name, TRANSFER_READ, file_end, to, parameters, arguments)
+/* A call may only peek, or return the length of a datagram that did not fit. */
+#define END_RECEIVING(call, to, bytes)                                                             \
+  file_end(call, to, flags &MSG_PEEK || (bytes) < 0 ? 0 : (long)lesser((uint64_t)(bytes), size))
+#define RECEIVE(name, parameters, arguments)                                                       \
+  MOVE(name, TRANSFER_READ, END_RECEIVING, to, parameters, arguments)
 #define WRITE(name, parameters, arguments)                                                         \
   MOVE(name, TRANSFER_WRITE, file_end, from, parameters, arguments)
 #define SCATTERED(name, kind, parameters, arguments)                                               \
@@ -31,12 +36,12 @@ READ(pread, (void *to, size_t size, long at), (to, size, at))
 READ(pread64, (void *to, size_t size, long at), (to, size, at))
 READ(__pread_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
 READ(__pread64_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
-READ(recv, (void *to, size_t size, int flags), (to, size, flags))
-READ(__recv_chk, (void *to, size_t size, size_t room, int flags), (to, size, room, flags))
-READ(recvfrom, (void *to, size_t size, int flags, void *peer, void *length),
-     (to, size, flags, peer, length))
-READ(__recvfrom_chk, (void *to, size_t size, size_t room, int flags, void *peer, void *length),
-     (to, size, room, flags, peer, length))
+RECEIVE(recv, (void *to, size_t size, int flags), (to, size, flags))
+RECEIVE(__recv_chk, (void *to, size_t size, size_t room, int flags), (to, size, room, flags))
+RECEIVE(recvfrom, (void *to, size_t size, int flags, void *peer, void *length),
+        (to, size, flags, peer, length))
+RECEIVE(__recvfrom_chk, (void *to, size_t size, size_t room, int flags, void *peer, void *length),
+        (to, size, room, flags, peer, length))
 WRITE(write, (const void *from, size_t size), (from, size))
 WRITE(pwrite, (const void *from, size_t size, long at), (from, size, at))
 WRITE(pwrite64, (const void *from, size_t size, long at), (from, size, at))
@@ -66,7 +71,10 @@ static void end_message(struct file_call *call, const struct msghdr *message, lo
   file_end_scattered(call, room ? message->msg_iov : NULL, bytes < room ? bytes : room);
 }
 
-MOVE(recvmsg, TRANSFER_READ, end_message, message, (struct msghdr * message, int flags),
+#define END_RECEIVED_MESSAGE(call, message, bytes)                                                 \
+  end_message(call, message, flags &MSG_PEEK ? 0 : (bytes))
+
+MOVE(recvmsg, TRANSFER_READ, END_RECEIVED_MESSAGE, message, (struct msghdr * message, int flags),
      (message, flags))
 MOVE(sendmsg, TRANSFER_WRITE, end_message, message, (struct msghdr * message, int flags),
      (message, flags))

@@ -84,3 +84,7 @@ SPAWN(posix_spawn, false)
 SPAWN(posix_spawnp, true)
 SPAWN(pidfd_spawn, false)
 SPAWN(pidfd_spawnp, true)
+
+STAND_IN(void *, popen, (const char *command, const char *mode)) {
+  return WITH_SHELLS_ENVIRONMENT(REAL(popen)(command, mode));
+}

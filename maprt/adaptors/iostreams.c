@@ -35,9 +35,12 @@ static SLOW_PATH void *find_privately(const char *name, const struct filebuf *bu
 }
 
 static block_function *find(struct hidden_definition *definition, const struct filebuf *buffer) {
-  if (UNLIKELY(!interpose_address(definition)))
-    STORE(definition->address, find_privately(definition->name, buffer));
-  return (block_function *)LOAD(definition->address);
+  void *address = interpose_address(definition);
+  if (UNLIKELY(!address)) {
+    address = find_privately(definition->name, buffer);
+    STORE(definition->address, address);
+  }
+  return (block_function *)address;
 }
 
 /* An unbuffered one has room for a single character. */

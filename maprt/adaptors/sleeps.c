@@ -1,13 +1,18 @@
 /* Stands in for the calls that wait for time to pass, or for something outside the process. */
 #include "maprt/calls.h"
+#include "maprt/environment.h"
 #include "maprt/interpose.h"
+
+static void record_sleep(const struct call *call) {
+  call_record_wait((struct outside_wait){WAIT_SLEEP, call->node, .time = call_end(call)});
+}
 
 #define SLEEP_IF(may_block, name, parameters, arguments)                                           \
   STAND_IN(int, name, parameters) {                                                                \
     struct call call;                                                                              \
     if (!(may_block) || !call_begin(&call)) return REAL(name) arguments;                           \
     int result = REAL(name) arguments;                                                             \
-    call_record_wait((struct outside_wait){WAIT_SLEEP, call.node, .time = call_end(&call)});       \
+    record_sleep(&call);                                                                           \
     return result;                                                                                 \
   }
 #define SLEEP(name, parameters, arguments) SLEEP_IF(true, name, parameters, arguments)
@@ -49,4 +54,11 @@ SLEEP(waitpid, (int child, int *status, int options), (child, status, options))
 SLEEP(wait3, (int *status, int options, void *usage), (status, options, usage))
 SLEEP(wait4, (int child, int *status, int options, void *usage), (child, status, options, usage))
 SLEEP(waitid, (int kind, unsigned child, void *report, int options), (kind, child, report, options))
-SLEEP(system, (const char *command), (command))
+
+STAND_IN(int, system, (const char *command)) {
+  struct call call;
+  bool is_measured = call_begin(&call);
+  int result = WITH_SHELLS_ENVIRONMENT(REAL(system)(command));
+  if (is_measured) record_sleep(&call);
+  return result;
+}

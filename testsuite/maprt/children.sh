@@ -75,6 +75,11 @@ END
   expect_quiet_run env -i LD_PRELOAD=libm.so.6 ./script
   expect_equal "$(env -i LD_PRELOAD=libm.so.6 ./script)" "$(cat "$OUT")"
   expect_worker_was_profiled
+  printf '#include <stdlib.h>\nint main(int n, char **words) { clearenv(); return system(words[1]); }' >clear.c
+  gcc clear.c -o clear
+  expect_quiet_run ./clear "$WORKER print"
+  expect_equal "$(./clear "$WORKER print")" "$(cat "$OUT")"
+  expect_worker_was_profiled
   gcc -static "$SCRATCH/work/worker.c" -o static
   expect_quiet_run env -i A=1 ./static print
   expect_equal A=1 "$(cat "$OUT")"

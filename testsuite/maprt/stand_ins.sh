@@ -120,6 +120,22 @@ test_calls_that_name_no_version_are_seen() {
   expect_data_written
 }
 
+test_plugins_calls_are_seen() {
+  local flags
+  cat >loader.c <<'END'
+#include <dlfcn.h>
+int main(void) { return ((int (*)(void))dlsym(dlopen("./libplugin.so", FLAGS), "work"))(); }
+END
+  printf '#include <fstream>\nextern "C" int work() { static char data[1000]; %s }' \
+    'return !std::ofstream("data").write(data, 1000);' >plugin.cpp
+  g++ -fPIC -shared plugin.cpp -o libplugin.so
+  for flags in RTLD_LAZY 'RTLD_NOW|RTLD_DEEPBIND'; do
+    gcc -DFLAGS="$flags" loader.c -o loader
+    run ./loader
+    expect_data_written
+  done
+}
+
 test_waits_on_futexes() {
   local way
   g++ -std=c++20 "$PROGRAMS/futexes.cpp" -o futexes
