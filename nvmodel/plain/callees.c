@@ -1,7 +1,9 @@
 /* Finds calls by their return addresses, and by sweeping over a function. */
 #include "nvmodel/plain/callees.h"
 
+#include "nvmodel/attribution/module.h"
 #include "nvmodel/plain/constants.h"
+#include "nvmodel/plain/offset_table.h"
 
 enum { DIRECT_CALL = 5, SHORTEST_CALL = 2, LONGEST_CALL = 9 };
 
@@ -23,6 +25,17 @@ static uint64_t callee_before(struct plain_binary *binary, uint64_t return_addre
 }
 
 uint64_t callee_of(const struct call *call) { return callee_before(call->binary, call->address); }
+
+/* The callee is a slot, or a stub that jumps through one, perhaps after an `endbr64`. */
+const char *callee_symbol(const struct call *call) {
+  const struct machine_code *code = plain_binary_code(call->binary);
+  uint64_t callee = callee_of(call);
+  struct instruction stub = machine_code_at(code, callee);
+  if (stub.operation == OPERATION_OTHER) stub = machine_code_at(code, stub.next);
+  bool is_stub = stub.operation == OPERATION_JUMP && stub.to.is_memory;
+  return offset_table_symbol(call->binary->module->file,
+                             is_stub ? (uint64_t)stub.to.offset : callee);
+}
 
 static GArray *find_transfers(struct plain_binary *binary, uint64_t address, uint64_t target,
                               bool are_calls) {

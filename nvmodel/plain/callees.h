@@ -6,6 +6,8 @@
 
 /* Zero if it is not known. */
 uint64_t callee_of(const struct call *call);
+/* The callee's symbol, if another binary defines it; else NULL. */
+const char *callee_symbol(const struct call *call);
 /* Returns the addresses after the calls of `callee` in the function that makes `call`. */
 GArray *calls_beside(const struct call *call, uint64_t callee);
 /* Where the call that returns to an address went to another function than the one that makes

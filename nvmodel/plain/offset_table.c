@@ -41,3 +41,19 @@ GHashTable *offset_table_read(const struct elf_file *file) {
       relocate(slots, file->elf, &section);
   return slots;
 }
+
+const char *offset_table_symbol(const struct elf_file *file, uint64_t slot) {
+  for (struct elf_section section = {0}; elf_file_next_section(file, &section);) {
+    if (section.header.sh_type != SHT_RELA) continue;
+    Elf_Data *relocations = elf_getdata(section.handle, NULL);
+    Elf_Scn *symbols = elf_getscn(file->elf, section.header.sh_link);
+    GElf_Rela relocation;
+    GElf_Shdr header;
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getrela(relocations, i, &relocation); i++)
+      if (relocation.r_offset == slot && gelf_getshdr(symbols, &header) &&
+          gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(relocation.r_info), &symbol))
+        return elf_strptr(file->elf, header.sh_link, symbol.st_name);
+  }
+  return NULL;
+}

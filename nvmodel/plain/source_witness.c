@@ -3,6 +3,7 @@
 #include "nvmodel/plain/source_witness.h"
 
 #include "nvmodel/plain/call_order.h"
+#include "nvmodel/plain/mpi_calls.h"
 #include "nvmodel/plain/statements.h"
 
 #include <stdlib.h>
@@ -79,6 +80,11 @@ static struct destination destination_from_library(const struct trail *trail, in
 
 static struct destination destination_from_allocator(struct trail *trail, int near) {
   const struct tokens *tokens = trail->tokens;
+  struct destination given = destination_of_mpi_call(current(trail), near);
+  if (given.kind) {
+    trail->channel = IN_ARGUMENT;
+    return given;
+  }
   if (tokens->is_fortran) return destination_in_fortran(trail, near);
   int callee = statement_find_call(tokens, near, "posix_memalign " ALLOCATORS);
   trail->is_reallocation = token_is(tokens, callee, REALLOCATORS);

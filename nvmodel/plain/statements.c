@@ -191,9 +191,19 @@ static bool ends_procedure(const struct tokens *tokens, int at) {
            token_is(tokens, at + 1, "; subroutine function program procedure")));
 }
 
+int statement_next_token(const struct tokens *tokens, int at) {
+  for (int interfaces = 0; (unsigned)++at < tokens->all->len;) {
+    if (token_is(tokens, at, "interface") && !token_is(tokens, at + 1, "= %"))
+      interfaces += token_is(tokens, at - 1, "; abstract") - token_is(tokens, at - 1, "end");
+    interfaces -= token_is(tokens, at, "endinterface");
+    if (interfaces <= 0) return ends_procedure(tokens, at) ? NO_TOKEN : at;
+  }
+  return NO_TOKEN;
+}
+
 int statement_only_call(const struct tokens *tokens, unsigned function_line, const char *name) {
   int found = NO_TOKEN, at = tokens_find(tokens, function_line, 0);
-  for (; (unsigned)at < tokens->all->len && !ends_procedure(tokens, at); at++) {
+  for (; at != NO_TOKEN; at = statement_next_token(tokens, at)) {
     if (!token_is(tokens, at, name) || !token_is(tokens, at - 1, "call")) continue;
     if (found != NO_TOKEN) return NO_TOKEN;
     found = at;

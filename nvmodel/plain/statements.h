@@ -28,6 +28,8 @@ struct destination destination_of_argument(const struct tokens *tokens, int call
 /* The token, of one of the names in `choices`, that is called nearest to `near` in its statement.
  */
 int statement_find_call(const struct tokens *tokens, int near, const char *choices);
+/* The token after `at` in a Fortran procedure's own code; NO_TOKEN at its end. */
+int statement_next_token(const struct tokens *tokens, int at);
 /* gfortran gives some calls the line of another statement. This finds the name of a subroutine that
  * a procedure calls in one place only. */
 int statement_only_call(const struct tokens *tokens, unsigned function_line, const char *name);

@@ -1,6 +1,7 @@
 foreach(mpi openmpi mpich)
   parlance_shell_test(mpi-${mpi} jobs.sh ${mpi})
   parlance_shell_test(mpi-calls-${mpi} calls.sh ${mpi})
+  parlance_shell_test(mpi-fortran-${mpi} fortran.sh ${mpi})
 endforeach()
 parlance_shell_test(mpi-without without.sh)
 parlance_shell_test(mpi-helpers helpers.sh)
