@@ -2,6 +2,7 @@
 #include "nvmodel/attribution/place.h"
 
 #include "format/libraries.h"
+#include "nvmodel/attribution/static_scopes.h"
 #include "nvmodel/binary/debug_info.h"
 #include "nvmodel/binary/symbols.h"
 #include "nvmodel/plain/binary.h"
@@ -18,11 +19,17 @@ struct places {
   struct plain_binary *binary;
 };
 
+static void free_place(void *value) {
+  struct place *place = value;
+  if (place->doubts) g_array_unref(place->doubts);
+  g_free(place);
+}
+
 struct places *places_new(struct model *model, struct module *module) {
   struct places *places = g_new0(struct places, 1);
   places->model = model;
   places->module = module;
-  places->by_address = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  places->by_address = g_hash_table_new_full(NULL, NULL, NULL, free_place);
   return places;
 }
 
@@ -34,79 +41,10 @@ void places_free(struct places *places) {
   g_free(places);
 }
 
-static bool is_system_path(const char *path) {
-  return g_str_has_prefix(path, "/usr/include/") || g_str_has_prefix(path, "/usr/lib/") ||
-         g_str_has_prefix(path, "/usr/local/include/") || strstr(path, "/include/c++/") ||
-         strstr(path, "/lib/clang/") || strstr(path, "/lib/gcc/") || *file_name(path) == '<';
-}
-
 static bool is_system_binary(const char *path) {
   return g_str_has_prefix(path, "/usr/lib") || g_str_has_prefix(path, "/lib") ||
          g_str_has_prefix(path, "/usr/bin/") || g_str_has_prefix(path, "/bin/") ||
          g_str_has_prefix(file_name(path), "libmaprt");
-}
-
-static const char *skip_dots(const char *path) {
-  while (g_str_has_prefix(path, "../") || g_str_has_prefix(path, "./"))
-    path = strchr(path, '/') + 1;
-  return path;
-}
-
-/* The length of the shorter path, if the longer ends in it; else zero. */
-static size_t common_tail(const char *a, const char *b) {
-  a = skip_dots(a);
-  b = skip_dots(b);
-  const char *shorter = strlen(a) <= strlen(b) ? a : b, *longer = shorter == a ? b : a;
-  const char *tail = longer + strlen(longer) - strlen(shorter);
-  bool starts_component = tail == longer || tail[-1] == '/';
-  return starts_component && strcmp(tail, shorter) == 0 ? strlen(shorter) : 0;
-}
-
-static bool is_in_function(const struct noun *scope, const char *declared_name) {
-  if (!declared_name || !scope->function) return false;
-  const char *name = unqualified(scope->function->name);
-  size_t length = strcspn(declared_name, "<");
-  const char *twin = strstr(declared_name, TABLE_TWIN_SUFFIX);
-  if (twin) length = twin - declared_name;
-  return strcspn(name, "<") == length && strncmp(name, declared_name, length) == 0;
-}
-
-static bool encloses(const struct noun *outer, const struct noun *inner) {
-  while (inner && inner != outer) inner = inner->parent;
-  return inner;
-}
-
-struct candidate {
-  const struct noun *scope;
-  bool has_name;
-  size_t tail;
-};
-
-/* Lines alone cannot tell a lambda from its caller, nor two files of one name apart. */
-static bool is_better(struct candidate a, struct candidate b) {
-  if (!b.scope) return true;
-  if (a.tail != b.tail) return a.tail > b.tail;
-  if (a.has_name != b.has_name) return a.has_name;
-  return encloses(b.scope, a.scope) ||
-         a.scope->last_line - a.scope->line < b.scope->last_line - b.scope->line;
-}
-
-static const struct noun *find_static_scope(const struct module *module,
-                                            const struct debug_frame *frame) {
-  const GPtrArray *files = g_hash_table_lookup(module->files, file_name(frame->path));
-  struct candidate best = {0};
-  for (unsigned i = 0; files && i < files->len; i++) {
-    const struct source_file *file = files->pdata[i];
-    size_t tail = common_tail(file->path, frame->path);
-    if (!tail || (is_system_path(frame->path) && !is_system_path(file->path))) continue;
-    for (unsigned j = 0; j < file->scopes->len; j++) {
-      const struct noun *scope = file->scopes->pdata[j];
-      if (frame->line < scope->line || frame->line > scope->last_line) continue;
-      struct candidate candidate = {scope, is_in_function(scope, frame->function), tail};
-      if (is_better(candidate, best)) best = candidate;
-    }
-  }
-  return best.scope;
 }
 
 const char *places_symbol(struct places *places, uint64_t address) {
@@ -158,17 +96,24 @@ static struct position in_plain_function(struct places *places, const struct deb
   return (struct position){function, file, frame->line};
 }
 
-struct position places_position(struct places *places, const struct debug_frame *frame,
-                                uint64_t address) {
+/* `scopes` are those of the static tables at the frame. */
+static struct position position_among(struct places *places, const struct debug_frame *frame,
+                                      uint64_t address, const GPtrArray *scopes) {
   struct position nowhere = {0};
   if (frame->function && g_str_has_prefix(frame->function, "__parlance_")) return nowhere;
-  const struct noun *scope = frame->path ? find_static_scope(places->module, frame) : NULL;
+  const struct noun *scope = scopes->len ? scopes->pdata[0] : NULL;
   if (scope) return (struct position){scope, scope->file, frame->line};
   g_autofree char *name = name_of_frame(places, frame, address);
   const struct noun *function = name ? g_hash_table_lookup(places->module->functions, name) : NULL;
   if (function) return at_start_of(function);
   if (!name || !frame->path || is_system_path(frame->path)) return nowhere;
   return in_plain_function(places, frame, name);
+}
+
+struct position places_position(struct places *places, const struct debug_frame *frame,
+                                uint64_t address) {
+  g_autoptr(GPtrArray) scopes = static_scopes_at(places->module, frame, frame->symbol);
+  return position_among(places, frame, address, scopes);
 }
 
 static void read_debug_info(struct places *places) {
@@ -205,7 +150,10 @@ struct plain_binary *places_binary(struct places *places) {
   return places->binary;
 }
 
-static void add_positions(struct places *places, uint64_t address, GArray *positions) {
+static void clear_doubt(void *element) { g_ptr_array_unref(((struct doubt *)element)->scopes); }
+
+static void add_positions(struct places *places, uint64_t address, GArray *positions,
+                          GArray *doubts) {
   if (!places->has_read_debug_info) read_debug_info(places);
   g_autoptr(GArray) frames = places->debug_info
                                  ? debug_info_frames(places->debug_info, address)
@@ -213,9 +161,17 @@ static void add_positions(struct places *places, uint64_t address, GArray *posit
   /* An empty frame leaves the naming to the symbol table. */
   if (!frames->len) g_array_append_val(frames, (struct debug_frame){0});
   for (unsigned i = frames->len; i-- > 0;) {
-    struct position at =
-        places_position(places, &g_array_index(frames, struct debug_frame, i), address);
-    if (at.scope) g_array_append_val(positions, at);
+    const struct debug_frame *frame = &g_array_index(frames, struct debug_frame, i);
+    const char *symbol = frame->symbol;
+    if (!symbol && i + 1 == frames->len) symbol = places_symbol(places, address);
+    g_autoptr(GPtrArray) scopes = static_scopes_at(places->module, frame, symbol);
+    struct position at = position_among(places, frame, address, scopes);
+    if (!at.scope) continue;
+    if (scopes->len > 1) {
+      struct doubt doubt = {positions->len, g_ptr_array_ref(scopes)};
+      g_array_append_val(doubts, doubt);
+    }
+    g_array_append_val(positions, at);
   }
 }
 
@@ -227,16 +183,25 @@ static const struct noun *library_function_at(struct places *places, uint64_t ad
                      (struct noun){.kind = NOUN_FUNCTION, .name = name, .library = library}, 0);
 }
 
+void places_settle(struct places *places, uint64_t address, unsigned position,
+                   const struct noun *scope) {
+  struct place *place = g_hash_table_lookup(places->by_address, GSIZE_TO_POINTER(address));
+  place->positions[position].scope = scope;
+}
+
 const struct place *places_find(struct places *places, uint64_t address, bool is_program) {
   struct place *place = g_hash_table_lookup(places->by_address, GSIZE_TO_POINTER(address));
   if (place) return place;
   const struct module *module = places->module;
   g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(struct position));
+  g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(struct doubt));
+  g_array_set_clear_func(doubts, clear_doubt);
   if (module->file && (is_program || !is_runtime_library(module->path)))
-    add_positions(places, address, positions);
+    add_positions(places, address, positions, doubts);
   place = g_malloc0(sizeof *place + positions->len * sizeof(struct position));
   for (; place->count < positions->len; place->count++)
     place->positions[place->count] = g_array_index(positions, struct position, place->count);
+  if (doubts->len) place->doubts = g_steal_pointer(&doubts);
   if (!place->count) place->library_function = library_function_at(places, address);
   g_hash_table_insert(places->by_address, GSIZE_TO_POINTER(address), place);
   return place;

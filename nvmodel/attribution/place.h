@@ -4,9 +4,16 @@
 
 #include "nvmodel/attribution/module.h"
 
+/* A position that may be in any of several scopes, which share its line. */
+struct doubt {
+  unsigned position;
+  GPtrArray *scopes;
+};
+
 struct place {
   /* The function, if it is not the user's. Then there are no positions. */
   const struct noun *library_function;
+  GArray *doubts; /* NULL if there are none */
   unsigned count;
   struct position positions[]; /* through inlined functions, outermost first; each has a scope */
 };
@@ -18,6 +25,9 @@ struct places *places_new(struct model *model, struct module *module);
 void places_free(struct places *places);
 /* Code counts as the user's if it has lines or tables, and is in no language's runtime library. */
 const struct place *places_find(struct places *places, uint64_t address, bool is_program);
+/* Chooses among the scopes of a doubt, for an address that has been found. */
+void places_settle(struct places *places, uint64_t address, unsigned position,
+                   const struct noun *scope);
 /* The symbol that covers an address; NULL if none. */
 const char *places_symbol(struct places *places, uint64_t address);
 

@@ -2,6 +2,8 @@
  * code's stalls. */
 #include "nvmodel/attribution/splits.h"
 
+#include "nvmodel/attribution/shared_lines.h"
+
 #include <string.h>
 
 /* In nanoseconds. Time counts in full up to each of these, and not at all from FADE times as much.
@@ -192,6 +194,7 @@ static void claim_for_loop(struct splits *splits, const struct other_sample *sam
 }
 
 struct splits *splits_new(const struct attribution *attribution, const GArray *threads) {
+  shared_lines_settle(attribution, threads);
   struct splits *splits = g_new(struct splits, 1);
   *splits =
       (struct splits){attribution, g_hash_table_new_full(hash_code, is_same_code, g_free, NULL),

@@ -34,8 +34,10 @@ void touches_free(struct touches *touches) {
   g_free(touches);
 }
 
+/* The functions of one macro share a line. */
 const void *shares_key_of_line(struct position at) {
-  return GSIZE_TO_POINTER((uint64_t)(at.file ? at.file->id : 0) << 32 | at.line);
+  const struct noun *function = at.scope ? at.scope->function : NULL;
+  return GSIZE_TO_POINTER((uint64_t)(function ? function->id : 0) << 32 | at.line);
 }
 
 void shares_add(GHashTable *table, const void *key, struct share share) {

@@ -1,13 +1,31 @@
 -- Narrows each true focus further than its rule did.
 
+-- Several functions may share a line, as those of one macro do. The focus is in the one whose own
+-- time is longest, where its array counts far more than others.
+WITH candidates AS MATERIALIZED (
+  SELECT DISTINCT t.id, t.array, n.function
+  FROM tested t JOIN file f ON f.path = t.file JOIN noun n ON n.file = f.id AND n.line = t.line
+  WHERE holds AND t.function IS NULL AND n.kind IN ('function', 'loop', 'construct')
+), timed AS MATERIALIZED (
+  SELECT iif(fn.library IS NULL, s.function, caller.function) AS function, a.name AS array,
+    total(c.seconds) AS seconds
+  FROM cost c JOIN sas s ON s.id = c.sas JOIN noun fn ON fn.id = s.function
+  LEFT JOIN sas caller ON caller.id = s.parent LEFT JOIN noun a ON a.id = c.array
+  WHERE EXISTS (SELECT 1 FROM candidates GROUP BY id HAVING count(*) > 1) AND c.seconds > 0
+  GROUP BY 1, 2
+), weighed AS (
+  SELECT c.id, c.function,
+    total(t.seconds * iif(c.array IS NULL OR c.array = t.array, 1, 0.01)) AS seconds
+  FROM candidates c LEFT JOIN timed t USING (function) GROUP BY 1, 2
+)
 UPDATE tested SET function = fn.name
-FROM noun n JOIN noun fn ON fn.id = n.function JOIN file f ON f.id = n.file
-WHERE holds AND tested.function IS NULL AND f.path = tested.file AND n.line = tested.line
-  AND n.kind IN ('function', 'loop', 'construct');
+FROM (SELECT id, function, max(seconds) FROM weighed GROUP BY id) best
+JOIN noun fn ON fn.id = best.function
+WHERE best.id = tested.id;
 
 CREATE TEMP TABLE to_narrow AS
 SELECT t.id, f.id AS file, t.line, n.id AS array, coalesce(t.cause GLOB 'pages *', 0) AS is_paging,
-  iif(t.line IS NULL AND t.array IS NULL, t.function, NULL) AS function
+  iif(t.line IS NULL AND t.array IS NULL, t.function, NULL) AS function, t.function AS owner
 FROM tested t LEFT JOIN file f ON f.path = t.file
 LEFT JOIN (SELECT id, name FROM noun WHERE kind = 'array') n ON n.name = t.array
 WHERE holds AND coalesce(t.line, t.array, t.function) NOT NULL;
@@ -25,7 +43,9 @@ WITH RECURSIVE timed AS MATERIALIZED (
   UNION ALL SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.parent
 ), scoped AS MATERIALIZED (
   SELECT t.id, t.array, n.id AS scope FROM noun n JOIN to_narrow t USING (file, line)
+  LEFT JOIN noun fn ON fn.id = n.function
   WHERE n.kind IN ('loop', 'construct', 'function') AND NOT t.is_paging
+    AND coalesce(fn.name = t.owner, 1)
   UNION ALL
   SELECT t.id, NULL, n.id FROM to_narrow t CROSS JOIN noun n ON n.name = t.function
   WHERE t.function NOT NULL AND n.kind = 'function'

@@ -10,7 +10,8 @@ WITH sized AS MATERIALIZED (
       AS size_bytes
   FROM array a, launch l WHERE l.counted AND a.size_bytes > l.cache_bytes
 )
-SELECT n.name AS array, f.path AS file, l.line, t.loop, t.array AS array_id, a.storage,
+SELECT n.name AS array, f.path AS file, l.line, fn.name AS function, t.loop,
+  t.array AS array_id, a.storage,
   a.element_type, a.element_size, a.size_bytes, a.cache_bytes, t.pattern, t.stride,
   min(t.line_use, 1.0) AS line_use, t.bytes_read, t.bytes_written,
   t.bytes_read + t.bytes_written AS bytes,
@@ -25,6 +26,7 @@ JOIN array_loop_total t ON t.array = a.noun
 JOIN noun n ON n.id = t.array
 JOIN noun l ON l.id = t.loop
 JOIN file f ON f.id = l.file
+LEFT JOIN noun fn ON fn.id = l.function
 WHERE a.size_bytes > a.cache_bytes AND t.bytes_read + t.bytes_written > 0;
 
 -- Far cheaper than `loops`, which sums time outwards through every caller.

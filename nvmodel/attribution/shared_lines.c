@@ -1,0 +1,304 @@
+/* Columns are of no help, since they are those of the rewritten text. So each loop of the machine
+ * code goes to the scope that alone touches the arrays on which it stalls, or in whose team it
+ * runs. The loops that give no such sign go to the remaining scopes, in order. */
+#include "nvmodel/attribution/shared_lines.h"
+
+#include "nvmodel/attribution/place.h"
+#include "nvmodel/plain/binary.h"
+#include "nvmodel/plain/machine_code.h"
+
+#include <string.h>
+
+enum {
+  LONGEST_LOOP = 4096,
+  /* A scope that iterates this many times less than another on its line is taken to cost nothing.
+   */
+  NEGLIGIBLE = 1000,
+};
+
+/* A sample at a place with a doubt. */
+struct sample {
+  struct places *places;
+  uint64_t address; /* as the file has it */
+  const struct doubt *doubt;
+  const struct noun *sign; /* the scope that the sample itself points to, if any */
+  double time;
+};
+
+struct machine_loop {
+  uint64_t begin, end;
+  GArray *samples;
+  double time;
+  const struct noun *scope;
+};
+
+struct counts {
+  GHashTable *arrays; /* the set that each scope in doubt touches, with all inside it */
+  GHashTable *runs;   /* its entries and iterations, likewise */
+};
+
+static size_t runs_of(const struct counts *counts, const struct noun *scope) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(counts->runs, scope));
+}
+
+static void add_count(const struct counts *counts, const struct cost *cost) {
+  bool is_run = cost->verb == COST_ITERATES || cost->verb == COST_ENTERS;
+  for (const struct sas *sas = cost->sas; sas; sas = sas->parent) {
+    GHashTable *arrays = g_hash_table_lookup(counts->arrays, sas->scope);
+    if (arrays && cost->array) g_hash_table_add(arrays, cost->array);
+    if (!arrays || !is_run) continue;
+    size_t runs = runs_of(counts, sas->scope) + (size_t)MIN(cost->count, 0x1p62);
+    g_hash_table_insert(counts->runs, (void *)sas->scope, GSIZE_TO_POINTER(runs));
+  }
+}
+
+static const struct noun *only_toucher(const struct counts *counts, const GPtrArray *scopes,
+                                       const struct array *array) {
+  const struct noun *found = NULL;
+  for (unsigned i = 0; i < scopes->len; i++) {
+    if (!g_hash_table_contains(g_hash_table_lookup(counts->arrays, scopes->pdata[i]), array))
+      continue;
+    if (found) return NULL;
+    found = scopes->pdata[i];
+  }
+  return found;
+}
+
+static bool encloses(const struct noun *outer, const struct noun *inner) {
+  while (inner && inner != outer) inner = inner->parent;
+  return inner;
+}
+
+static const struct noun *only_one_within(const GPtrArray *scopes, const struct noun *construct) {
+  const struct noun *found = NULL;
+  for (unsigned i = 0; construct && i < scopes->len; i++) {
+    if (!encloses(construct, scopes->pdata[i])) continue;
+    if (found) return NULL;
+    found = scopes->pdata[i];
+  }
+  return found;
+}
+
+/* A construct stays in the master's set after its end, so it says something only of outlined code.
+ */
+static const struct noun *sign_of(const struct attribution *attribution,
+                                  const struct counts *counts, const struct sample *sample,
+                                  const struct segment_record *record) {
+  uint64_t offset = record->offset;
+  const struct array *array = naming_sample(attribution->naming, record->context, &offset);
+  const struct noun *scope = array ? only_toucher(counts, sample->doubt->scopes, array) : NULL;
+  if (scope) return scope;
+  const char *symbol = places_symbol(sample->places, sample->address);
+  const struct node *node = process_node(attribution->process, record->node);
+  bool is_outlined = symbol && (strstr(symbol, "._omp_fn") || strstr(symbol, ".omp_"));
+  return is_outlined && node && node->sas
+             ? only_one_within(sample->doubt->scopes, node->sas->construct)
+             : NULL;
+}
+
+/* Up to the first jump back over the address; the address alone if there is none. */
+static struct machine_loop loop_around(const struct sample *sample) {
+  const struct machine_code *code = plain_binary_code(places_binary(sample->places));
+  for (uint64_t at = sample->address; at < sample->address + LONGEST_LOOP;) {
+    struct instruction instruction = machine_code_at(code, at);
+    enum operation operation = instruction.operation;
+    if (operation == OPERATION_RETURN || operation == OPERATION_STOP) break;
+    if ((operation == OPERATION_JUMP || operation == OPERATION_BRANCH) &&
+        sample->address - instruction.target < LONGEST_LOOP)
+      return (struct machine_loop){.begin = instruction.target, .end = at};
+    at = instruction.next;
+  }
+  return (struct machine_loop){.begin = sample->address, .end = sample->address};
+}
+
+static void free_loop(void *element) {
+  struct machine_loop *loop = element;
+  g_array_unref(loop->samples);
+  g_free(loop);
+}
+
+/* Returns `struct machine_loop`. */
+static GPtrArray *gather_loops(const GArray *samples) {
+  GPtrArray *loops = g_ptr_array_new_with_free_func(free_loop);
+  g_autoptr(GHashTable) by_end = g_hash_table_new(g_int64_hash, g_int64_equal);
+  for (unsigned i = 0; i < samples->len; i++) {
+    const struct sample *sample = &g_array_index(samples, struct sample, i);
+    struct machine_loop around = loop_around(sample);
+    struct machine_loop *loop = g_hash_table_lookup(by_end, &around.end);
+    if (!loop) {
+      loop = g_memdup2(&around, sizeof around);
+      loop->samples = g_array_new(FALSE, FALSE, sizeof *sample);
+      g_ptr_array_add(loops, loop);
+      g_hash_table_insert(by_end, &loop->end, loop);
+    }
+    g_array_append_vals(loop->samples, sample, 1);
+    loop->time += sample->time;
+  }
+  return loops;
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#define ELEMENT(type, pointer) (*(const struct type *const *)(pointer))
+
+static int by_time(const void *a, const void *b) {
+  return ORDER(ELEMENT(machine_loop, b)->time, ELEMENT(machine_loop, a)->time);
+}
+
+/* A loop may have several jumps back. The busiest part takes in those that overlap it, so that an
+ * outer loop with a few samples does not join all its inner ones. */
+static void join_overlapping(GPtrArray *loops) {
+  g_ptr_array_sort(loops, by_time);
+  for (unsigned i = 0; i < loops->len; i++) {
+    struct machine_loop *busy = loops->pdata[i];
+    for (unsigned j = loops->len; --j > i;) {
+      const struct machine_loop *other = loops->pdata[j];
+      if (other->begin > busy->end || other->end < busy->begin) continue;
+      g_array_append_vals(busy->samples, other->samples->data, other->samples->len);
+      busy->time += other->time;
+      g_ptr_array_remove_index(loops, j);
+    }
+  }
+}
+
+static const struct noun *most_pointed_to(const GArray *samples, const GPtrArray *scopes) {
+  const struct noun *best = NULL;
+  double longest = 0;
+  for (unsigned i = 0; i < scopes->len; i++) {
+    double time = 0;
+    for (unsigned j = 0; j < samples->len; j++)
+      if (g_array_index(samples, struct sample, j).sign == scopes->pdata[i])
+        time += g_array_index(samples, struct sample, j).time;
+    if (time > longest) best = scopes->pdata[i];
+    longest = MAX(longest, time);
+  }
+  return best;
+}
+
+static int by_address(const void *a, const void *b) {
+  return ORDER(ELEMENT(machine_loop, a)->end, ELEMENT(machine_loop, b)->end);
+}
+
+static int by_runs(const void *a, const void *b, void *counts) {
+  return ORDER(runs_of(counts, ELEMENT(noun, b)), runs_of(counts, ELEMENT(noun, a)));
+}
+
+static int by_source(const void *a, const void *b) {
+  return ORDER(ELEMENT(noun, a)->id, ELEMENT(noun, b)->id);
+}
+
+/* The busiest loops go to the scopes that ran most, and any others to the first of those. */
+static void pair_off(const struct counts *counts, GPtrArray *loops, GPtrArray *scopes) {
+  g_ptr_array_sort(loops, by_time);
+  g_ptr_array_sort_with_data(scopes, by_runs, (void *)counts);
+  for (unsigned i = 0; i < loops->len; i++)
+    ((struct machine_loop *)loops->pdata[i])->scope = scopes->pdata[0];
+  int pairs = (int)MIN(loops->len, scopes->len);
+  g_ptr_array_set_size(loops, pairs);
+  g_ptr_array_set_size(scopes, pairs);
+  g_ptr_array_sort(loops, by_address);
+  g_ptr_array_sort(scopes, by_source);
+  for (int i = 0; i < pairs; i++)
+    ((struct machine_loop *)loops->pdata[i])->scope = scopes->pdata[i];
+}
+
+/* Those that ran and have no loop yet; or else the one that ran most. */
+static GPtrArray *remaining_scopes(const struct counts *counts, GPtrArray *scopes,
+                                   GHashTable *taken) {
+  GPtrArray *remaining = g_ptr_array_new();
+  const struct noun *busiest = scopes->pdata[0];
+  for (unsigned i = 0; i < scopes->len; i++)
+    if (runs_of(counts, scopes->pdata[i]) > runs_of(counts, busiest)) busiest = scopes->pdata[i];
+  for (unsigned i = 0; i < scopes->len; i++)
+    if (runs_of(counts, scopes->pdata[i]) > runs_of(counts, busiest) / NEGLIGIBLE &&
+        !g_hash_table_contains(taken, scopes->pdata[i]))
+      g_ptr_array_add(remaining, scopes->pdata[i]);
+  if (!remaining->len) g_ptr_array_add(remaining, (void *)busiest);
+  return remaining;
+}
+
+/* Two functions may be inlined into one loop, so a sample's own sign has the last word. */
+static void settle_loop(const struct machine_loop *loop) {
+  for (int has_sign = 0; has_sign <= 1; has_sign++)
+    for (unsigned i = 0; i < loop->samples->len; i++) {
+      const struct sample *sample = &g_array_index(loop->samples, struct sample, i);
+      if ((sample->sign != NULL) == has_sign)
+        places_settle(sample->places, sample->address, sample->doubt->position,
+                      has_sign ? sample->sign : loop->scope);
+    }
+}
+
+static void settle_line(void *key G_GNUC_UNUSED, void *value, void *counts) {
+  const GArray *samples = value;
+  GPtrArray *scopes = g_array_index(samples, struct sample, 0).doubt->scopes;
+  g_autoptr(GPtrArray) loops = gather_loops(samples);
+  join_overlapping(loops);
+  g_autoptr(GPtrArray) without_sign = g_ptr_array_new();
+  g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < loops->len; i++) {
+    struct machine_loop *loop = loops->pdata[i];
+    loop->scope = most_pointed_to(loop->samples, scopes);
+    if (loop->scope)
+      g_hash_table_add(taken, (void *)loop->scope);
+    else
+      g_ptr_array_add(without_sign, loop);
+  }
+  g_autoptr(GPtrArray) remaining = remaining_scopes(counts, scopes, taken);
+  pair_off(counts, without_sign, remaining);
+  for (unsigned i = 0; i < loops->len; i++) settle_loop(loops->pdata[i]);
+}
+
+static const GArray *doubts_of(const struct attribution *attribution,
+                               const struct segment_record *record) {
+  const struct place *place = record->kind == RECORD_SAMPLE && record->where
+                                  ? process_find_place(attribution->process, record->where)
+                                  : NULL;
+  return place ? place->doubts : NULL;
+}
+
+static void note_scopes(const struct counts *counts, const GArray *doubts) {
+  for (unsigned i = 0; doubts && i < doubts->len; i++) {
+    const GPtrArray *scopes = g_array_index(doubts, struct doubt, i).scopes;
+    for (unsigned j = 0; j < scopes->len; j++)
+      if (!g_hash_table_contains(counts->arrays, scopes->pdata[j]))
+        g_hash_table_insert(counts->arrays, scopes->pdata[j], g_hash_table_new(NULL, NULL));
+  }
+}
+
+/* `lines` has the `struct sample` for each list of scopes. */
+static void add_samples(const struct attribution *attribution, const struct counts *counts,
+                        const struct segment_record *record, GHashTable *lines) {
+  const GArray *doubts = doubts_of(attribution, record);
+  for (unsigned i = 0; doubts && i < doubts->len; i++) {
+    struct sample sample = {.doubt = &g_array_index(doubts, struct doubt, i),
+                            .time = (double)record->amount};
+    sample.places = process_places_at(attribution->process, record->where, &sample.address);
+    sample.sign = sign_of(attribution, counts, &sample, record);
+    const GPtrArray *scopes = sample.doubt->scopes;
+    g_autoptr(GBytes) key = g_bytes_new_static(scopes->pdata, scopes->len * sizeof(void *));
+    GArray *samples = g_hash_table_lookup(lines, key);
+    if (!samples)
+      g_hash_table_insert(lines, g_bytes_ref(key),
+                          samples = g_array_new(FALSE, FALSE, sizeof sample));
+    g_array_append_val(samples, sample);
+  }
+}
+
+void shared_lines_settle(const struct attribution *attribution, const GArray *threads) {
+  g_autoptr(GHashTable) arrays =
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
+  g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
+  struct counts counts = {arrays, runs};
+  unsigned record_count = attribution->process->segment->records->len;
+  for (unsigned i = 0; i < record_count; i++)
+    note_scopes(&counts, doubts_of(attribution, record_at(attribution, i)));
+  if (!g_hash_table_size(arrays)) return;
+  for (unsigned i = 0; i < threads->len; i++) {
+    const GPtrArray *rows = g_array_index(threads, struct thread_work, i).costs->rows;
+    for (unsigned j = 0; j < rows->len; j++) add_count(&counts, rows->pdata[j]);
+  }
+  g_autoptr(GHashTable) lines = g_hash_table_new_full(
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)g_array_unref);
+  for (unsigned i = 0; i < record_count; i++)
+    add_samples(attribution, &counts, record_at(attribution, i), lines);
+  g_hash_table_foreach(lines, settle_line, &counts);
+}

@@ -1,0 +1,11 @@
+/* Tells apart the loops and constructs that share a line, as those of one macro do. */
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_SHARED_LINES_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_SHARED_LINES_H
+
+#include "nvmodel/attribution/thread_work.h"
+
+/* Settles the doubts of the sampled places, for `struct thread_work` whose counts have all been
+ * added. */
+void shared_lines_settle(const struct attribution *attribution, const GArray *threads);
+
+#endif
