@@ -14,7 +14,7 @@ struct accesses {
 
 struct site_facts {
   const struct alias *alias;
-  const char *field;
+  const char *field, *element_type;
   uint64_t bytes_together; /* the different bytes that it and its neighbours touch each time */
 };
 
@@ -104,6 +104,7 @@ static const struct site_facts *facts_of(struct accesses *accesses, uint64_t gat
   facts = g_new0(struct site_facts, 1);
   facts->alias = arrays_alias(model->arrays, table_text(&gate->unit->table, site->name),
                               scope ? scope->function : NULL);
+  facts->element_type = table_text(&gate->unit->table, site->element_type);
   if (*field && !(site->verbs & VERB_HANDS_OVER)) facts->field = nouns_intern(model->nouns, field);
   for (const GSList *link = gate->sites; link; link = link->next)
     if (are_neighbours(site, link->data))
@@ -165,8 +166,11 @@ static void remember(GHashTable *table, void *key, const struct access *access) 
   g_array_append_vals(list, access, 1);
 }
 
+/* Several functions or loops may share a line. A library's code counts for its caller. */
 static void *key_of_line(const struct cost *cost) {
-  return key_of(cost->array->noun->id, (cost->file ? cost->file->id << 20 : 0) + cost->line);
+  const struct sas *sas = cost->sas;
+  if (sas && sas->scope->library) sas = sas->parent;
+  return key_of(cost->array->noun->id, (sas ? sas->scope->id * 2654435761U : 0) + cost->line);
 }
 
 /* No scope stands for the whole program. */
@@ -188,10 +192,25 @@ static void remember_places(struct accesses *accesses, const struct cost *cost,
              &(struct access){.site = site, .field = cost->field, .weight = access.weight});
 }
 
+/* For a helper that is given `&body->position` and reads `p->x`. Only its type says which member it
+ * was given. */
+static const char *field_of_member(const struct model *model, const struct array *array,
+                                   const struct site_facts *facts) {
+  g_autofree const char **members = layouts_members_of_type(
+      model->arrays->layouts, array->element_type, array->element_size, facts->element_type);
+  if (!members[0]) return facts->field;
+  g_autofree char *any = g_strjoinv(" or ", (char **)members);
+  g_autofree char *name = g_strdup_printf(members[1] ? "(%s).%s" : "%s.%s", any, facts->field);
+  return nouns_intern(model->nouns, name);
+}
+
 /* The site's idea of an element may not be the array's: it may point into a member, or name the
  * struct of which the array is one. */
-static const char *field_in(const struct array *array, const struct table_site *site,
-                            const char *field) {
+static const char *field_in(const struct model *model, const struct array *array,
+                            const struct table_site *site, const struct site_facts *facts) {
+  const char *field = facts->field;
+  if (field && site->element_size < array->element_size)
+    return field_of_member(model, array, facts);
   if (field)
     return site->element_size > array->element_size && g_str_has_suffix(array->noun->name, field)
                ? NULL
@@ -206,7 +225,7 @@ void accesses_describe(struct accesses *accesses, const struct segment_record *r
                        const struct table_site *site, struct cost *cost) {
   const struct site_facts *facts = facts_of(accesses, record->where, site);
   cost->alias = facts->alias;
-  cost->field = field_in(cost->array, site, facts->field);
+  cost->field = field_in(accesses->process->model, cost->array, site, facts);
   find_pattern(accesses, record, site, facts->bytes_together, cost);
   double share = share_of_line(cost, facts->bytes_together);
   cost->line_bytes = share ? cost->bytes / share : 0;

@@ -4,6 +4,8 @@
 #include "nvmodel/binary/unit_table.h"
 #include "nvmodel/sql.h"
 
+#include <string.h>
+
 struct layouts {
   GHashTable *by_type; /* GArrays of struct layout_member */
   GStringChunk *texts;
@@ -76,6 +78,30 @@ const char *layouts_member_at(const struct layouts *layouts, const char *type, u
     if (offset % size - member->offset < member->size) return member->name;
   }
   return NULL;
+}
+
+/* The declaration may spell the type with or without `struct`, a qualifier or a namespace. */
+static bool is_of_type(const struct layout_member *member, const char *type) {
+  g_auto(GStrv) type_words = g_strsplit_set(type, " :", 0);
+  g_auto(GStrv) words = g_strsplit_set(member->declaration, " :[", 0);
+  unsigned count = g_strv_length(type_words);
+  if (!count || strpbrk(member->declaration, "*&")) return false;
+  for (char **word = words; word[0] && word[1]; word++)
+    if (strcmp(word[0], type_words[count - 1]) == 0 && strcmp(word[1], member->name) == 0)
+      return true;
+  return false;
+}
+
+const char **layouts_members_of_type(const struct layouts *layouts, const char *type, uint32_t size,
+                                     const char *inner) {
+  const GArray *members = type ? members_of(layouts, type, size) : NULL;
+  GPtrArray *names = g_ptr_array_new();
+  for (unsigned i = 0; members && i < members->len; i++) {
+    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+    if (is_of_type(member, inner)) g_ptr_array_add(names, (void *)member->name);
+  }
+  g_ptr_array_add(names, NULL);
+  return (const char **)g_ptr_array_free(names, FALSE);
 }
 
 void layouts_write(struct layouts *layouts, const char *type, uint32_t size,

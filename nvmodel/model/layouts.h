@@ -26,6 +26,10 @@ void layouts_add_member(struct layouts *layouts, const char *type, uint32_t size
 /* The member at an offset into an array of the struct; NULL if none. `type` may be NULL. */
 const char *layouts_member_at(const struct layouts *layouts, const char *type, uint32_t size,
                               uint64_t offset);
+/* The names of the members that are of the type `inner`, or arrays of it, up to a NULL. Free the
+ * list alone. `type` may be NULL. */
+const char **layouts_members_of_type(const struct layouts *layouts, const char *type, uint32_t size,
+                                     const char *inner);
 /* Adds the struct's rows to the table `member`, if it is known and they are not there yet. `type`
  * may be NULL. */
 void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
