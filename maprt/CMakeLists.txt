@@ -23,14 +23,15 @@ add_library(maprt_events OBJECT
   trace_waits.c units.c waits.c)
 
 add_library(maprt SHARED
-  binding.c binding_entries.S dynamic.c environment.c executables.c exports.S providers.c streams.c
+  binding.c binding_entries.S call_sites.c dynamic.c environment.c executables.c exports.S providers.c streams.c
   interpose.c machine.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
   spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
+  adaptors/gomp_task_entries.S adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/ompt.c
+  adaptors/openmp.c adaptors/openmp_memory.c adaptors/openmp_runtimes.c adaptors/openmp_static.c
+  adaptors/openmp_waits.c
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
-  adaptors/allocator.c adaptors/execs.c adaptors/exits.c adaptors/gomp.c
-  adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/loader.c adaptors/mappings.c
-  adaptors/ompt.c adaptors/signals.c adaptors/threads.c
+  adaptors/allocator.c adaptors/execs.c adaptors/exits.c adaptors/loader.c adaptors/mappings.c adaptors/signals.c adaptors/threads.c
   adaptors/descriptors.c adaptors/iostreams.c adaptors/pthread_waits.c adaptors/sleeps.c
   adaptors/other_allocators.c adaptors/stdio.c adaptors/system_calls.c)
 target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall)

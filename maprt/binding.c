@@ -82,11 +82,20 @@ static struct binding *bind_lazy(const struct dynamic *module, ElfW(Rela) * relo
   return overwrite(&module->info, &relocation->r_offset, offset) ? binding : NULL;
 }
 
-static struct binding *bind_resolved(const struct reference *reference, void *wrapper) {
-  struct binding *binding =
-      is_definition(reference->target, reference->name) ? claim(wrapper, reference->target) : NULL;
-  if (binding) POKE(binding->next, reference->target);
+static struct binding *bind_to(void *wrapper, void *target) {
+  struct binding *binding = claim(wrapper, target);
+  if (binding) POKE(binding->next, target);
   return binding;
+}
+
+const void *binding_entry_to(void *wrapper, void *target) {
+  const struct binding *binding = bind_to(wrapper, target);
+  return binding ? entries_of(binding)->to_wrapper : NULL;
+}
+
+static struct binding *bind_resolved(const struct reference *reference, void *wrapper) {
+  return is_definition(reference->target, reference->name) ? bind_to(wrapper, reference->target)
+                                                           : NULL;
 }
 
 static void bind_reference(const struct binder *binder, const struct dynamic *module,
@@ -99,8 +108,9 @@ static void bind_reference(const struct binder *binder, const struct dynamic *mo
   if ((is_defined && !binder->takes_defined) || (uintptr_t)slot % sizeof *slot ||
       !(dynamic_access(&module->info, (void *)slot) & PF_W) || !*slot)
     return;
-  if (is_defined && (uintptr_t)*slot == module->info.dlpi_addr + symbol->st_value) return;
-  bool is_lazy = dynamic_access(&module->info, *slot);
+  bool is_own = is_defined && (uintptr_t)*slot == module->info.dlpi_addr + symbol->st_value;
+  if (is_own && !binder->takes_own) return;
+  bool is_lazy = !is_own && dynamic_access(&module->info, *slot);
   if (is_lazy && type != R_X86_64_JUMP_SLOT) return;
   struct reference reference = {module, symbol, module->strings + symbol->st_name,
                                 is_lazy ? NULL : *slot};

@@ -25,12 +25,16 @@ struct binder {
   void *(*wrapper_for)(const struct reference *reference);
   /* Whether it is also offered references to what a module defines, but may get from another. */
   bool takes_defined;
+  bool takes_own; /* and, of those, the ones that it has got from itself */
   unsigned long long loads_seen;
 };
 
 /* Offers the binder the references of the modules that are new to it. Call it among the
  * initialisers, when all modules are relocated and no other can be loaded. */
 void bind_new_modules(struct binder *binder);
+
+/* What a caller with no reference is to call in place of `target`. Null if there is no room. */
+const void *binding_entry_to(void *wrapper, void *target);
 
 struct binding {
   void *wrapper;

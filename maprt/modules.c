@@ -2,6 +2,7 @@
 #include "maprt/modules.h"
 
 #include "format/libraries.h"
+#include "maprt/adaptors/openmp.h"
 #include "maprt/images.h"
 #include "maprt/pieces.h"
 #include "maprt/plain/code.h"
@@ -144,6 +145,7 @@ static void set_loaded(struct module *module, bool loaded) {
   module->loaded = loaded;
   if (!loaded) units_close(entry->id);
   if (!loaded) code_remove_module(entry->id);
+  if (!loaded) openmp_runtime_remove(entry);
   pieces_end_within(entry->begin, entry->end - entry->begin);
   shadow_erase(entry->begin, entry->end - entry->begin);
   images_set(entry->id, entry->begin, entry->end, loaded ? role_of(entry) : IMAGE_ABSENT);
@@ -154,9 +156,11 @@ static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
   struct module *module = find_module(info);
   if (!module) module = add_module(info);
   if (!module) return 0;
+  bool is_new = !module->loaded;
   set_loaded(module, true);
   read_notes(info, read_unit, module);
   if (module->loaded) code_add_module(&module->entry, info, module->has_units);
+  if (module->loaded && is_new) openmp_add_module(&module->entry, info);
   return 0;
 }
 

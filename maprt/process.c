@@ -1,6 +1,7 @@
 /* Starts and ends the recording of a process and of its threads. */
 #include "maprt/process.h"
 
+#include "maprt/adaptors/openmp.h"
 #include "maprt/arrays.h"
 #include "maprt/fault_ring.h"
 #include "maprt/faults.h"
@@ -128,6 +129,7 @@ void process_notice_load(void) {
   }
   if (runtime_enter()) {
     modules_discover();
+    openmp_bind_modules();
     mpi_bind_modules();
     if (units_exist()) publish();
     runtime_leave();
@@ -145,6 +147,7 @@ struct thread *process_prepare_thread(struct launch launch) {
   if (!runtime_enter()) return NULL;
   make_ending_key();
   publish();
+  openmp_notice_thread((const void *)launch.routine);
   struct thread *thread = thread_claim();
   launch.node = sas_current(&local.probes);
   launch.is_helper = mpi_place == STARTING_MPI;

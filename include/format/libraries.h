@@ -14,7 +14,8 @@ static inline bool starts_with_any(const char *text, const char *const *starts) 
 }
 
 static inline bool is_openmp_library(const char *path) {
-  static const char *const names[] = {"/libgomp", "/libomp.", "/libomp5.", "/libiomp5.", NULL};
+  static const char *const names[] = {"/libgomp",  "/libomp.",  "/libomp-",
+                                      "/libomp5.", "/libiomp5", NULL};
   return starts_with_any(strrchr(path, '/'), names);
 }
 

@@ -1,10 +1,7 @@
-/* Reports libgomp's parallel regions, barriers and locks. */
-#include "maprt/adaptors/gomp.h"
+/* Reports libgomp's parallel regions. */
+#include "maprt/adaptors/openmp.h"
 #include "maprt/events.h"
-#include "maprt/locks.h"
 #include "maprt/steering/steering.h"
-
-int omp_get_thread_num(void);
 
 typedef void body_function(void *);
 
@@ -15,132 +12,123 @@ struct team_call {
   struct region *region;
 };
 
-static void run_member(void *data) {
-  struct region *region = data;
-  event_team_join(region, (uint32_t)GOMP(omp_get_thread_num)());
+/* `caller` lies in the runtime that has started the team. */
+static FAST_PATH void run_member_for(struct region *region, const void *caller) {
+  const struct openmp_runtime *runtime = openmp_runtime_at(caller);
+  bool is_gnu = runtime && runtime->is_gnu;
+  if (is_gnu) event_team_join(region, (uint32_t)runtime->get_thread_num());
   region->body(region->data);
-  event_team_close();
+  if (is_gnu) event_team_close();
 }
 
-static struct team_call begin_region(body_function *body, void *data, const void *caller) {
-  if (gomp_is_watched()) steering_before_region();
-  struct region *region = gomp_is_watched() ? event_region_begin((const void *)body, caller) : NULL;
+static void run_member(void *region) { run_member_for(region, CALLER); }
+
+static struct team_call begin_region(struct openmp_call call, body_function *body, void *data,
+                                     const void *caller) {
+  bool is_certain = binding_is_resolved(call.binding) || openmp_runtime_is_alone();
+  steering_before_region(is_certain ? call.runtime : NULL);
+  struct region *region = event_region_begin((const void *)body, caller);
   if (!region) return (struct team_call){body, data, NULL};
   region->body = body;
   region->data = data;
   return (struct team_call){run_member, region, region};
 }
 
+/* Another runtime gets a tail call, since it tells its tool who called it. */
 #define PARALLEL(name, parameters, arguments)                                                      \
-  EXPORTED void name(body_function *body, void *data, unsigned threads, UNWRAP parameters) {       \
-    struct team_call call = begin_region(body, data, CALLER);                                      \
-    GOMP(name)(call.body, call.data, threads, UNWRAP arguments);                                   \
-    event_region_end(call.region);                                                                 \
+  OPENMP_WRAPPER(FOR_GNU, void, name, (body_function * body, void *data, UNWRAP parameters)) {     \
+    struct openmp_call call = openmp_call();                                                       \
+    if (!call.is_gnu) {                                                                            \
+      ONWARD(call, name)(body, data, UNWRAP arguments);                                            \
+      return;                                                                                      \
+    }                                                                                              \
+    struct team_call team = begin_region(call, body, data, CALLER);                                \
+    ONWARD(call, name)(team.body, team.data, UNWRAP arguments);                                    \
+    event_region_end(team.region);                                                                 \
   }
-#define PARALLEL_LOOP(name)                                                                        \
-  PARALLEL(name, (long start, long end, long step, long chunk, unsigned flags),                    \
-           (start, end, step, chunk, flags))
-#define PARALLEL_RUNTIME_LOOP(name)                                                                \
-  PARALLEL(name, (long start, long end, long step, unsigned flags), (start, end, step, flags))
 
-PARALLEL(GOMP_parallel, (unsigned flags), (flags))
-PARALLEL(GOMP_parallel_sections, (unsigned count, unsigned flags), (count, flags))
-PARALLEL_LOOP(GOMP_parallel_loop_static)
-PARALLEL_LOOP(GOMP_parallel_loop_dynamic)
-PARALLEL_LOOP(GOMP_parallel_loop_guided)
-PARALLEL_LOOP(GOMP_parallel_loop_nonmonotonic_dynamic)
-PARALLEL_LOOP(GOMP_parallel_loop_nonmonotonic_guided)
-PARALLEL_RUNTIME_LOOP(GOMP_parallel_loop_runtime)
-PARALLEL_RUNTIME_LOOP(GOMP_parallel_loop_nonmonotonic_runtime)
-PARALLEL_RUNTIME_LOOP(GOMP_parallel_loop_maybe_nonmonotonic_runtime)
+PARALLEL(GOMP_parallel, (unsigned threads, unsigned flags), (threads, flags))
+PARALLEL(GOMP_parallel_sections, (unsigned threads, unsigned count, unsigned flags),
+         (threads, count, flags))
+PARALLEL(GOMP_parallel_loop_static,
+         (unsigned threads, long start, long end, long step, long chunk, unsigned flags),
+         (threads, start, end, step, chunk, flags))
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_dynamic, GOMP_parallel_loop_static);
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_guided, GOMP_parallel_loop_static);
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_nonmonotonic_dynamic, GOMP_parallel_loop_static);
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_nonmonotonic_guided, GOMP_parallel_loop_static);
+PARALLEL(GOMP_parallel_loop_runtime,
+         (unsigned threads, long start, long end, long step, unsigned flags),
+         (threads, start, end, step, flags))
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_nonmonotonic_runtime, GOMP_parallel_loop_runtime);
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_maybe_nonmonotonic_runtime, GOMP_parallel_loop_runtime);
 
 /* For task reductions, the runtime reads the first word of the data. */
 struct reducing_call {
   void *reductions;
-  struct team_call call;
+  struct team_call team;
 };
 
 static void run_reducing_member(void *data) {
-  const struct reducing_call *reducing = data;
-  reducing->call.body(reducing->call.data);
+  const struct team_call *team = &((const struct reducing_call *)data)->team;
+  if (team->region)
+    run_member_for(team->region, CALLER);
+  else
+    team->body(team->data);
 }
 
-EXPORTED unsigned GOMP_parallel_reductions(body_function *body, void *data, unsigned threads,
-                                           unsigned flags) {
-  struct reducing_call reducing = {*(void **)data, begin_region(body, data, CALLER)};
-  unsigned size = GOMP(GOMP_parallel_reductions)(run_reducing_member, &reducing, threads, flags);
-  event_region_end(reducing.call.region);
+OPENMP_WRAPPER(FOR_GNU, unsigned, GOMP_parallel_reductions,
+               (body_function * body, void *data, unsigned threads, unsigned flags)) {
+  struct openmp_call call = openmp_call();
+  if (!call.is_gnu) return ONWARD(call, GOMP_parallel_reductions)(body, data, threads, flags);
+  struct reducing_call reducing = {*(void **)data, begin_region(call, body, data, CALLER)};
+  unsigned size =
+      ONWARD(call, GOMP_parallel_reductions)(run_reducing_member, &reducing, threads, flags);
+  event_region_end(reducing.team.region);
   return size;
 }
 
-static bool begin_wait(enum activity activity) {
-  bool watched = gomp_is_watched();
-  if (watched) event_wait_begin(activity);
-  return watched;
+/* In the interface of GCC before 4.9, which libraries such as MKL still use, the master runs the
+ * body itself between two calls. These are the regions that it has begun so, the innermost last. */
+static _Thread_local struct {
+  unsigned depth;
+  struct region *regions[MAX_REGION_LEVELS];
+} started __attribute__((tls_model("initial-exec")));
+
+static void join_started(struct openmp_call call, struct region *region) {
+  const struct openmp_runtime *runtime = openmp_runtime_at(PEEK(call.binding->next));
+  if (runtime && runtime->is_gnu) event_team_join(region, 0);
+  if (started.depth < MAX_REGION_LEVELS) started.regions[started.depth] = region;
+  started.depth++;
 }
 
-#define WAIT(name, activity)                                                                       \
-  EXPORTED void name(void) {                                                                       \
-    bool watched = begin_wait(activity);                                                           \
-    GOMP(name)();                                                                                  \
-    if (watched) event_wait_end();                                                                 \
-  }
-#define CANCELLABLE_BARRIER(name)                                                                  \
-  EXPORTED bool name(void) {                                                                       \
-    bool watched = begin_wait(AT_BARRIER);                                                         \
-    bool cancelled = GOMP(name)();                                                                 \
-    if (watched) event_wait_end();                                                                 \
-    return cancelled;                                                                              \
-  }
-
-WAIT(GOMP_barrier, AT_BARRIER)
-WAIT(GOMP_loop_end, AT_BARRIER)
-WAIT(GOMP_sections_end, AT_BARRIER)
-WAIT(GOMP_taskwait, AWAITING_TASKS)
-WAIT(GOMP_taskgroup_end, AWAITING_TASKS)
-CANCELLABLE_BARRIER(GOMP_barrier_cancel)
-CANCELLABLE_BARRIER(GOMP_loop_end_cancel)
-CANCELLABLE_BARRIER(GOMP_sections_end_cancel)
-
-EXPORTED void GOMP_taskwait_depend(void **dependences) {
-  bool watched = begin_wait(AWAITING_TASKS);
-  GOMP(GOMP_taskwait_depend)(dependences);
-  if (watched) event_wait_end();
-}
-
-/* With `copyprivate`, the thread that gets null runs the block, and meets the others at its end. */
-EXPORTED void *GOMP_single_copy_start(void) {
-  bool watched = begin_wait(AT_BARRIER);
-  void *copy = GOMP(GOMP_single_copy_start)();
-  if (watched) (copy ? event_wait_end : event_wait_cancel)();
-  return copy;
-}
-
-EXPORTED void GOMP_single_copy_end(void *copy) {
-  bool watched = begin_wait(AT_BARRIER);
-  GOMP(GOMP_single_copy_end)(copy);
-  if (watched) event_wait_end();
-}
-
-#define LOCK(acquire, release, parameter, argument, lock, is_critical)                             \
-  EXPORTED void acquire(parameter) {                                                               \
-    if ((is_critical) && gomp_is_watched()) event_critical_begin(CALLER);                          \
-    bool waits = gomp_is_watched() && lock_wait_begin((uintptr_t)(lock), AWAITING_LOCK);           \
-    GOMP(acquire)(argument);                                                                       \
-    if (waits) lock_wait_end((uintptr_t)(lock), true);                                             \
-    if (gomp_is_watched()) lock_hold((uintptr_t)(lock));                                           \
-  }                                                                                                \
-  EXPORTED void release(parameter) {                                                               \
-    if (gomp_is_watched()) lock_releasing((uintptr_t)(lock));                                      \
-    GOMP(release)(argument);                                                                       \
-    if ((is_critical) && gomp_is_watched()) event_critical_end();                                  \
+#define PARALLEL_START(name, parameters, arguments)                                                \
+  OPENMP_WRAPPER(FOR_GNU, void, name, (body_function * body, void *data, UNWRAP parameters)) {     \
+    struct openmp_call call = openmp_call();                                                       \
+    if (!call.is_gnu) {                                                                            \
+      ONWARD(call, name)(body, data, UNWRAP arguments);                                            \
+      return;                                                                                      \
+    }                                                                                              \
+    struct team_call team = begin_region(call, body, data, CALLER);                                \
+    ONWARD(call, name)(team.body, team.data, UNWRAP arguments);                                    \
+    join_started(call, team.region);                                                               \
   }
 
-enum { UNNAMED_CRITICAL = 1, ORDERED = 2, ATOMIC = 3 };
+PARALLEL_START(GOMP_parallel_start, (unsigned threads), (threads))
+PARALLEL_START(GOMP_parallel_sections_start, (unsigned threads, unsigned count), (threads, count))
+PARALLEL_START(GOMP_parallel_loop_runtime_start,
+               (unsigned threads, long start, long end, long step), (threads, start, end, step))
+PARALLEL_START(GOMP_parallel_loop_static_start,
+               (unsigned threads, long start, long end, long step, long chunk),
+               (threads, start, end, step, chunk))
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_dynamic_start, GOMP_parallel_loop_static_start);
+OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_guided_start, GOMP_parallel_loop_static_start);
 
-LOCK(GOMP_critical_start, GOMP_critical_end, void, , UNNAMED_CRITICAL, true)
-LOCK(GOMP_atomic_start, GOMP_atomic_end, void, , ATOMIC, false)
-LOCK(GOMP_ordered_start, GOMP_ordered_end, void, , ORDERED, false)
-LOCK(GOMP_critical_name_start, GOMP_critical_name_end, void **name, name, name, true)
-LOCK(omp_set_lock, omp_unset_lock, void *lock, lock, lock, false)
-LOCK(omp_set_nest_lock, omp_unset_nest_lock, void *lock, lock, lock, false)
+OPENMP_WRAPPER(FOR_GNU, void, GOMP_parallel_end, (void)) {
+  struct openmp_call call = openmp_call();
+  bool has_region = call.is_gnu && started.depth && --started.depth < MAX_REGION_LEVELS;
+  struct region *region = has_region ? started.regions[started.depth] : NULL;
+  if (region) event_team_close();
+  ONWARD(call, GOMP_parallel_end)();
+  event_region_end(region);
+}

@@ -1,6 +1,6 @@
 /* Reports what LLVM's OpenMP runtime tells its tool. */
+#include "maprt/adaptors/openmp.h"
 #include "maprt/events.h"
-#include "maprt/interpose.h"
 #include "maprt/locks.h"
 #include "maprt/process.h"
 #include "maprt/sas.h"
@@ -18,38 +18,57 @@ union task {
   uint64_t word;
 };
 
+/* OpenMP 5.0's one kind for the barriers that end loops and those that end regions. libomp tells
+ * them apart from version 19 on. */
+enum { ANY_IMPLICIT_BARRIER = 2 };
+
+/* Each runtime calls back itself, which is how they are told apart. */
+#define CALLING_RUNTIME openmp_runtime_at(CALLER)
+
+/* A league of teams is a region too, though no construct of its own. */
 static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *parallel,
                               unsigned threads, int flags, const void *code) {
   (void)task, (void)frame, (void)threads;
-  if (!((unsigned)flags & ompt_parallel_league)) steering_before_region();
-  parallel->ptr = (unsigned)flags & ompt_parallel_league ? NULL : event_region_begin(NULL, code);
+  bool is_league = (unsigned)flags & ompt_parallel_league;
+  steering_before_region(is_league ? NULL : CALLING_RUNTIME);
+  parallel->ptr = event_region_begin(NULL, is_league ? NULL : code);
 }
 
 static void on_parallel_end(ompt_data_t *parallel, ompt_data_t *task, int flags, const void *code) {
-  (void)task, (void)code;
-  if (!((unsigned)flags & ompt_parallel_league)) event_region_end(parallel->ptr);
+  (void)task, (void)flags, (void)code;
+  event_region_end(parallel->ptr);
 }
 
 static void on_implicit_task(ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
                              ompt_data_t *task, unsigned threads, unsigned index, int flags) {
-  (void)threads;
-  if (endpoint != ompt_scope_begin || !(flags & ompt_task_implicit)) return;
+  (void)threads, (void)flags;
+  if (endpoint != ompt_scope_begin) return;
   task->value = 0;
   if (parallel) event_team_join(parallel->ptr, index);
 }
 
-/* A worker is told of the closing barrier's end only at its next region, so that is not used. */
+static bool has_left_body(const struct openmp_runtime *runtime) {
+  ompt_frame_t *frame = NULL;
+  ompt_get_task_info_t get_task_info =
+      runtime ? (ompt_get_task_info_t)runtime->get_task_info : NULL;
+  return get_task_info && get_task_info(0, NULL, NULL, &frame, NULL, NULL) && frame &&
+         !frame->exit_frame.ptr;
+}
+
+/* A worker is told of the closing barrier's end only at its next region, so that has no effect. */
 static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, ompt_data_t *parallel,
                     ompt_data_t *task, const void *code) {
   (void)task, (void)code;
-  if (kind == ompt_sync_region_reduction || kind == ompt_sync_region_barrier_teams) return;
-  bool for_tasks = kind == ompt_sync_region_taskwait || kind == ompt_sync_region_taskgroup;
-  if (kind == ompt_sync_region_barrier_implicit_parallel) {
-    if (endpoint == ompt_scope_begin && parallel && parallel->ptr) event_team_close();
-  } else if (endpoint == ompt_scope_begin) {
-    event_wait_begin(for_tasks ? AWAITING_TASKS : AT_BARRIER);
-  } else {
+  if (kind == ompt_sync_region_reduction) return;
+  if (endpoint != ompt_scope_begin) {
     event_wait_end();
+  } else if (kind == ompt_sync_region_barrier_implicit_parallel ||
+             kind == ompt_sync_region_barrier_teams ||
+             ((int)kind == ANY_IMPLICIT_BARRIER && has_left_body(CALLING_RUNTIME))) {
+    if (parallel && parallel->ptr) event_team_close();
+  } else {
+    bool for_tasks = kind == ompt_sync_region_taskwait || kind == ompt_sync_region_taskgroup;
+    event_wait_begin(for_tasks ? AWAITING_TASKS : AT_BARRIER);
   }
 }
 
@@ -85,6 +104,8 @@ static void on_nest_lock(ompt_scope_endpoint_t endpoint, ompt_wait_id_t lock, co
 static void on_task_create(ompt_data_t *parent, const ompt_frame_t *frame, ompt_data_t *created,
                            int flags, int has_dependences, const void *code) {
   (void)parent, (void)frame, (void)has_dependences;
+  /* A wait for dependences is reported as a task. */
+  if (flags & ompt_task_taskwait) event_wait_begin(AWAITING_TASKS);
   if (!(flags & ompt_task_explicit)) return;
   union task task = {.word = 0};
   task.node = event_task_create(NULL, code);
@@ -103,11 +124,12 @@ static void suspend(ompt_data_t *data, struct suspension suspended) {
 
 /* Tasks nest on a thread's stack. An untied one that moves on looks like one that has ended. */
 static void on_task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt_data_t *next) {
+  if (status == ompt_taskwait_complete) event_wait_end();
   if (!prior || !next) return;
   union task task = {.word = next->value};
   if (task.is_suspended) {
-    task.is_suspended = false;
-    next->value = task.word;
+    /* libomp keeps an implicit task's word, and asserts that it is zero at the next such wait. */
+    next->value = (union task){.node = task.node, .is_explicit = task.is_explicit}.word;
     event_task_end((struct suspension){task.depth, task.wait_node, (enum activity)task.activity});
   } else if (task.is_explicit && (status == ompt_task_switch || status == ompt_task_yield)) {
     suspend(prior, event_task_begin(task.node));
@@ -117,7 +139,10 @@ static void on_task_schedule(ompt_data_t *prior, ompt_task_status_t status, ompt
 static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *tool) {
   (void)device, (void)tool;
   ompt_set_callback_t set = (ompt_set_callback_t)lookup("ompt_set_callback");
-  if (!set) return 0;
+  struct openmp_runtime *runtime = openmp_runtime_at((const void *)lookup);
+  if (!set || !runtime) return 0;
+  runtime->get_task_info = lookup("ompt_get_task_info");
+  STORE(runtime->is_watched, true);
   set(ompt_callback_parallel_begin, (ompt_callback_t)on_parallel_begin);
   set(ompt_callback_parallel_end, (ompt_callback_t)on_parallel_end);
   set(ompt_callback_implicit_task, (ompt_callback_t)on_implicit_task);
@@ -134,10 +159,10 @@ static int initialize(ompt_function_lookup_t lookup, int device, ompt_data_t *to
 static void finalize(ompt_data_t *tool) { (void)tool; }
 
 /* There can be one tool only, and the program's own comes first. */
-EXPORTED ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime) {
+OPENMP_WRAPPER(FOR_BOTH, ompt_start_tool_result_t *, ompt_start_tool,
+               (unsigned version, const char *runtime)) {
   static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
-  __typeof__(ompt_start_tool) *next = NEXT(ompt_start_tool);
-  ompt_start_tool_result_t *other = next ? next(version, runtime) : NULL;
+  ompt_start_tool_result_t *other = ONWARD(openmp_call(), ompt_start_tool)(version, runtime);
   const char *libraries = getenv("OMP_TOOL_LIBRARIES");
   return other || !recording || (libraries && *libraries) ? other : &tool;
 }

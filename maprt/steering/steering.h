@@ -15,8 +15,9 @@ void steering_end(void);
 void steering_poll(struct thread *thread, uint64_t time);
 void steering_at_sample(struct thread *thread, const ucontext_t *machine);
 
-/* Called just before a thread starts a parallel region. */
-void steering_before_region(void);
+/* Called just before a thread starts a parallel region of this runtime, which may be null. */
+struct openmp_runtime;
+void steering_before_region(struct openmp_runtime *omp);
 
 /* No order is taken between these two, since gates may be going away. */
 void steering_before_unload(void);
