@@ -13,6 +13,22 @@ void arrays_add_stack(struct thread *thread, uintptr_t begin, size_t size) {
   shadow_add(begin, size, FIRST_STACK_OWNER + thread->slot);
 }
 
+/* By slot. A thread that has any is alive, so that others may read its list of arrays. */
+static uint32_t stack_extensions[MAX_LIVE_THREADS];
+
+void arrays_extend_stack(const struct thread *thread, uintptr_t begin, size_t size) {
+  if (shadow_add_exactly(begin, size, FIRST_STACK_OWNER + thread->slot))
+    ADD(stack_extensions[thread->slot], 1);
+}
+
+bool arrays_retract_stack(uintptr_t begin) {
+  struct extent block = shadow_extent(begin);
+  if (block.owner < FIRST_STACK_OWNER || block.begin != begin) return false;
+  shadow_erase(begin, block.size);
+  ADD(stack_extensions[block.owner - FIRST_STACK_OWNER], -1);
+  return true;
+}
+
 void arrays_add_static(uint32_t gate, uintptr_t begin, size_t size) {
   uint32_t context = context_of_declaration(gate, CONTEXT_STATIC);
   context_observe(context, size);
@@ -37,7 +53,8 @@ bool arrays_announce(uint32_t gate, uintptr_t begin, size_t size) {
 static FAST_PATH struct extent locate_on_stack(const struct thread *owner, uintptr_t address) {
   const struct __parlance_thread *probes = LOAD(owner->probes);
   if (!probes) return (struct extent){0};
-  if (probes != &local.probes && address - owner->stack_begin >= owner->stack_size)
+  if (probes != &local.probes && address - owner->stack_begin >= owner->stack_size &&
+      !PEEK(stack_extensions[owner->slot]))
     return (struct extent){0};
   unsigned count = probes->stack_array_count;
   if (count > __parlance_max_stack_arrays) count = __parlance_max_stack_arrays + 1;

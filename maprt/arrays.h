@@ -13,6 +13,10 @@ enum { FIRST_STACK_OWNER = MAX_CONTEXTS };
 extern HIDDEN size_t heap_header_size;
 
 void arrays_add_stack(struct thread *thread, uintptr_t begin, size_t size);
+/* Memory elsewhere that holds local variables of the thread's, and so counts as its stack. */
+void arrays_extend_stack(const struct thread *thread, uintptr_t begin, size_t size);
+/* Returns false if no such memory begins here. */
+bool arrays_retract_stack(uintptr_t begin);
 void arrays_add_static(uint32_t gate, uintptr_t begin, size_t size);
 /* Returns whether the gate may bring more, as it does where each thread has its own array. */
 bool arrays_announce(uint32_t gate, uintptr_t begin, size_t size);

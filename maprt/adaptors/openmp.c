@@ -28,7 +28,9 @@ void openmp_add_module(const struct segment_module *entry, const struct dl_phdr_
   struct openmp_runtime *runtime = openmp_runtime_is_among(find_exported, &module)
                                        ? openmp_runtime_add(entry, find_exported, &module)
                                        : NULL;
-  if (runtime) STORE(runtime->is_watched, runtime->is_gnu);
+  if (!runtime) return;
+  runtime->is_library = is_openmp_library(entry->path);
+  STORE(runtime->is_watched, runtime->is_gnu);
 }
 
 /* A runtime's calls to itself are no entries, but for the one that asks for a tool. A library that
@@ -37,7 +39,7 @@ static bool is_internal(const struct reference *reference) {
   if (reference->symbol->st_shndx == SHN_UNDEF || strcmp(reference->name, "ompt_start_tool") == 0)
     return false;
   const struct openmp_runtime *own = openmp_runtime_at(reference->module->tags);
-  return !own || !own->is_gnu || is_openmp_library(reference->module->info.dlpi_name);
+  return !own || !own->is_gnu || own->is_library;
 }
 
 static void *wrapper_for(const struct reference *reference) {

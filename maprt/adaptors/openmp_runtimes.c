@@ -2,6 +2,7 @@
 #include "maprt/adaptors/openmp_runtimes.h"
 
 #include "maprt/segment.h"
+#include "maprt/thread.h"
 
 enum { MAX_RUNTIMES = 64 };
 
@@ -92,6 +93,9 @@ bool openmp_runtime_is_alone(void) {
 
 void openmp_notice_thread(const void *routine) {
   const struct openmp_runtime *runtime = openmp_runtime_at(routine);
-  if (runtime && !LOAD(runtime->is_watched))
+  if (!runtime) return;
+  /* A region that is begun through a pointer from `dlsym` passes no wrapper. */
+  bool is_unseen = runtime->is_gnu && runtime->is_library && !local.thread->teamwork.level;
+  if (is_unseen || !LOAD(runtime->is_watched))
     __atomic_or_fetch(&segment->flags, SEGMENT_LACKS_WAITS, __ATOMIC_RELAXED);
 }

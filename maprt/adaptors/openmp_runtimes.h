@@ -11,6 +11,7 @@ struct openmp_runtime {
   /* LLVM's and Intel's report through OMPT, even when they serve GCC's interface. */
   bool is_gnu;
   bool is_watched; /* its regions and waits are reported */
+  bool is_library; /* its module holds nothing else, so all that module's threads are workers */
   /* A statically linked one may lack any of these but the first. */
   int (*get_thread_num)(void), (*get_num_devices)(void);
   int (*get_level)(void), (*get_num_teams)(void), (*get_max_threads)(void);
@@ -42,7 +43,8 @@ struct openmp_runtime *openmp_runtime_first(void);
 struct openmp_runtime *openmp_runtime_any_gnu(void);
 bool openmp_runtime_is_alone(void);
 
-/* A thread is to run this. If it is a worker that nothing reports on, the profile has no waits. */
+/* A thread is to run this. If it is a worker that nothing reports on, the profile has no waits.
+ * The caller has entered the runtime. */
 void openmp_notice_thread(const void *routine);
 
 #endif

@@ -20,8 +20,8 @@ BOTH='tiny: [80, 80], heat: [8000, 8000], huge: [2400000, 2400000], zeroed: [880
 test_libgomp() { expect_arrays gcc "$BOTH"; }
 
 test_libomp() {
-  expect_arrays clang-19 "$BOTH, declared: [13600, 13600], pooled: [14400, 14400],
-    cleared: [15200, 15200], lined: [16000, 16000], moved: [16800, 16800]"
+  expect_arrays clang-19 "$BOTH, declared: [13600, 13600], little: [160, 160],
+    pooled: [14400, 14400], cleared: [15200, 15200], lined: [16000, 16000], moved: [16800, 16800]"
 }
 
 run_tests

@@ -50,6 +50,15 @@ test_runtime_that_reports_to_no_tool() {
   OMP_TOOL=disabled expect_worker '.wait_seconds == null' ./waits barrier
 }
 
+test_region_through_a_pointer() {
+  gcc -w -x c - -o indirect <<'END'
+#include <dlfcn.h>
+void body(void) {}
+int main(void) { ((void (*)())dlsym(dlopen("libgomp.so.1", RTLD_NOW), "GOMP_parallel"))(body, 0L, 2, 0); }
+END
+  expect_worker '.wait_seconds == null' ./indirect
+}
+
 test_old_libomp_idles_after_a_region() {
   clang-19 -w -shared -fPIC "$PROGRAMS/old_runtime.c" -o libomp.so
   gcc -w -x c - -L. -lomp -Wl,-rpath,"$PWD" -o old <<'END'

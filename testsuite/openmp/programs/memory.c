@@ -4,6 +4,8 @@
 #define FILL(array, count)                                                                         \
   for (int i = 0; i < (count); i++) (array)[i] = i
 
+static void fill(double *elements, int count) { FILL(elements, count); }
+
 int main(void) {
   omp_allocator_handle_t usual = omp_default_mem_alloc;
   double *tiny = omp_alloc(10 * sizeof(double), usual);
@@ -29,13 +31,15 @@ int main(void) {
   }
 
   double own[800];
-#pragma omp parallel num_threads(2) private(own) allocate(omp_default_mem_alloc : own)
-  FILL(own, 800);
+#pragma omp parallel num_threads(2) private(own) allocate(omp_low_lat_mem_alloc : own)
+  fill(own, 800);
 
 #ifdef __clang__
-  double declared[1700];
-#pragma omp allocate(declared) allocator(omp_large_cap_mem_alloc)
-  FILL(declared, 1700);
+  double declared[1700], little[20];
+#pragma omp allocate(declared, little) allocator(omp_low_lat_mem_alloc)
+  fill(little, 20);
+#pragma omp parallel num_threads(2)
+  fill(declared + 850 * omp_get_thread_num(), 850);
   double *pooled = kmp_malloc(1800 * sizeof(double));
   double *cleared = kmp_calloc(1900, sizeof(double));
   double *lined = kmp_aligned_malloc(2000 * sizeof(double), 128);
