@@ -6,47 +6,42 @@
  * neither a weak reference nor `dlsym` where this glibc lacks the function. */
 	.text
 
-	.macro	entry name, version, binding
+	.macro	label name, version, binding
 	.globl	entry.\name\().\version
 	.type	entry.\name\().\version, @function
-	.p2align 4
-entry.\name\().\version:
-	endbr64
-	lea	hidden_\name(%rip), %r11
-	jmp	*(%r11)
-	.size	entry.\name\().\version, . - entry.\name\().\version
 	.symver	entry.\name\().\version, \name\binding\version
+entry.\name\().\version:
 	.endm
 
-	.macro	list_versions name, versions
+	.macro	entry name, binding, older, newer
 	.pushsection .rodata
 	.globl	versions_of_\name
 	.hidden	versions_of_\name
 versions_of_\name:
-	.asciz	"\versions"
+	.asciz	"\older \newer"
 	.popsection
-	.endm
-
-	.macro	entries name, older, newer
-	entry	\name, \older, "@"
+	.p2align 4
+	label	\name, \older, "\binding"
 	.ifnb	\newer
-	entry	\name, \newer, "@"
+	label	\name, \newer, "\binding"
 	.endif
+	endbr64
+	lea	hidden_\name(%rip), %r11
+	jmp	*(%r11)
+	.size	entry.\name\().\older, . - entry.\name\().\older
 	.endm
 
 /* The versions on one line are one function in the library. */
 	.macro	export versions, names:vararg
 	.irp	name, \names
-	list_versions \name, "\versions"
-	entries	\name, \versions
+	entry	\name, "@", \versions
 	.endr
 	.endm
 
 	.cfi_startproc
 /* C reserves these names, and a program that is linked with an allocator asks for no version. */
 	.irp	name, malloc, calloc, realloc, free
-	list_versions \name, "GLIBC_2.2.5"
-	entry	\name, GLIBC_2.2.5, "@@"
+	entry	\name, "@@", GLIBC_2.2.5
 	.endr
 
 	export	"GLIBC_2.2.5", accept, clone, close, closedir, creat, creat64, dprintf, dup2, execl

@@ -20,8 +20,7 @@
 
 /* Whose function the callers of a stand-in would have reached. */
 enum provider {
-  /* A library's own, which may share nothing with glibc's but its name. Calls jump straight to it.
-   */
+  /* A library's own, which may share only its name with glibc's. Calls jump straight to it. */
   PROVIDER_STRANGER,
   /* It takes glibc's place for the callers that ask for glibc's. */
   PROVIDER_PRELOADED,
@@ -66,8 +65,8 @@ static FAST_PATH void *interpose_address(struct hidden_definition *definition) {
   return LIKELY(address) ? address : interpose_resolve(definition);
 }
 
-/* Gives the stand-ins the new modules' references that name no version, and yet mean glibc's
- * function. Call it among the initialisers. */
+/* Gives the stand-ins the new modules' references that mean glibc's function and yet passed them
+ * by. Call it among the initialisers. */
 void interpose_bind_modules(void);
 /* Whether the executable has its own, so that its calls reach no stand-in. */
 bool interpose_program_defines(const char *name);

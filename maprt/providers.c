@@ -187,28 +187,28 @@ static bool is_ahead_of_runtime(uintptr_t code) {
   return false;
 }
 
-HIDDEN void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller);
-
-/* A wrapper in the executable, such as a sanitizer's, asks for the function behind it. `dlsym`
- * would pass the stand-in by. Null leaves the answer to `dlsym`. */
-void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller) {
-  if (handle != RTLD_NEXT || !is_ahead_of_runtime(caller)) return NULL;
-  for (const struct link_map *map = _r_debug.r_map->l_next; !is_runtime(map); map = map->l_next) {
-    struct dynamic module;
-    if (dynamic_read_map(&module, map) && dynamic_find(&module, name)) return NULL;
-  }
-  struct hidden_definition *definition = definition_named(name);
-  if (!is_stood_in_for(definition, PROVIDER_REPLACEMENT)) return NULL;
-  /* One with a version of its own may come first. */
-  struct hidden_definition any_version = {.name = name};
-  struct dynamic module;
-  return find_next(&any_version, &module) == find_next(definition, &module) ? definition->stand_in
-                                                                            : NULL;
-}
-
 /* It is in exports.S, since `dlsym` must see its caller's return address. */
-HIDDEN void stand_in_dlsym(void);
+HIDDEN void *stand_in_dlsym(void *handle, const char *name);
 extern HIDDEN const char versions_of_dlsym[];
 HIDDEN struct hidden_definition hidden_dlsym = {(void *)interpose_first_call, .name = "dlsym",
                                                 .versions = versions_of_dlsym,
                                                 .stand_in = (void *)stand_in_dlsym};
+
+HIDDEN void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller);
+
+/* `dlsym` would pass a stand-in by: for a wrapper in the executable, such as a sanitizer's, that
+ * asks for the function behind it, and for an interpreter that calls C by name. Null leaves the
+ * answer to `dlsym`. */
+void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller) {
+  if (handle != RTLD_DEFAULT && !(handle == RTLD_NEXT && is_ahead_of_runtime(caller))) return NULL;
+  struct hidden_definition *definition = definition_named(name);
+  if (!is_stood_in_for(definition, PROVIDER_REPLACEMENT)) return NULL;
+  struct dynamic module;
+  const struct link_map *map = _r_debug.r_map->l_next;
+  for (; !is_runtime(map); map = map->l_next)
+    if (dynamic_read_map(&module, map) && dynamic_find(&module, name)) return NULL;
+  /* Asked from here, it also forgets any earlier error. */
+  if (REAL(dlsym)(handle, name) != find_next(definition, &module)) return NULL;
+  dynamic_read_map(&module, map);
+  return address_of(&module, dynamic_symbol(&module, name, definition->versions));
+}

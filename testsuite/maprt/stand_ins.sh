@@ -120,6 +120,23 @@ test_calls_that_name_no_version_are_seen() {
   expect_data_written
 }
 
+test_a_function_found_by_name_is_the_one_that_is_linked() {
+  cat >finder.c <<'END'
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <unistd.h>
+int main(void) {
+  static char data[1000];
+  dlsym(RTLD_DEFAULT, "absent");
+  __typeof__(write) *found = dlsym(RTLD_DEFAULT, "write");
+  return dlerror() || found != write || found(creat("data", 0600), data, 1000) != 1000;
+}
+END
+  gcc -D_GNU_SOURCE finder.c -o finder
+  run ./finder
+  expect_data_written
+}
+
 test_plugins_calls_are_seen() {
   local flags
   cat >loader.c <<'END'
