@@ -23,7 +23,8 @@ add_library(maprt_events OBJECT
   trace_waits.c units.c waits.c)
 
 add_library(maprt SHARED
-  binding.c binding_entries.S call_sites.c dynamic.c environment.c executables.c exports.S providers.c streams.c
+  binding.c binding_entries.S direct_calls.c direct_call_entry.S
+  call_sites.c dynamic.c environment.c executables.c exports.S providers.c streams.c
   interpose.c machine.c modules.c process.c processors.c publish.c roots.c sampler.c samples.c signal_stack.c
   spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
@@ -33,7 +34,7 @@ add_library(maprt SHARED
   adaptors/annotations.c adaptors/jumps.c adaptors/limits.c
   adaptors/allocator.c adaptors/execs.c adaptors/exits.c adaptors/loader.c adaptors/mappings.c adaptors/signals.c adaptors/threads.c
   adaptors/descriptors.c adaptors/iostreams.c adaptors/pthread_waits.c adaptors/sleeps.c
-  adaptors/other_allocators.c adaptors/stdio.c adaptors/system_calls.c)
+  adaptors/other_allocators.c adaptors/stdio.c adaptors/system_calls.c adaptors/wide_stdio.c)
 target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_stall)
 # Binding lazily would run the loader inside a signal handler.
 target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)

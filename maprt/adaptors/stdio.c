@@ -1,8 +1,7 @@
 /* Stands in for stdio. Bytes count as they enter or leave a stream's buffer. */
-#include "maprt/interpose.h"
+#include "maprt/adaptors/formatted.h"
 #include "maprt/streams.h"
 
-#include <stdarg.h>
 #include <string.h>
 
 #define MOVE(type, name, parameters, arguments, direction, stream, most, unit, data, bytes)        \
@@ -119,18 +118,6 @@ CHARACTER(__overflow, (FILE * stream, int character), (stream, character), write
     items;                                                                                         \
   })
 
-/* A variadic function, and its twin that takes a list. */
-#define FORMATTED(name, list_form, parameters, arguments, measure, target)                         \
-  STAND_IN(int, list_form, (UNWRAP parameters, va_list rest)) {                                    \
-    return measure(REAL(list_form)(UNWRAP arguments, rest), target);                               \
-  }                                                                                                \
-  STAND_IN_FOR(int, name, (UNWRAP parameters, ...), #list_form) {                                  \
-    va_list rest;                                                                                  \
-    va_start(rest, format);                                                                        \
-    int result = measure(REAL_LIST_FORM(name, list_form)(UNWRAP arguments, rest), target);         \
-    va_end(rest);                                                                                  \
-    return result;                                                                                 \
-  }
 #define SCANNERS(prefix)                                                                           \
   FORMATTED(prefix##scanf, prefix##vscanf, (const char *format), (format), SCAN, stdin)            \
   FORMATTED(prefix##fscanf, prefix##vfscanf, (FILE * stream, const char *format),                  \

@@ -25,4 +25,3 @@ endif()
 set_target_properties(maprt PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 
 target_sources(maprt PRIVATE imports.c)
-target_sources(maprt PRIVATE ../direct_calls.c ../direct_call_entry.S)

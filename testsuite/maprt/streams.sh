@@ -7,10 +7,10 @@ STREAMS=$SCRATCH/streams
 
 test_every_byte_counts_once() {
   local name
-  for name in fscanf getc macro seek cin preadv2 aio sendfile copy; do seq 1000 3999 >in-$name; done
+  for name in fscanf getc macro seek cin preadv2 aio sendfile copy wide; do seq 1000 3999 >in-$name; done
   expect_status 0 "$PARLANCE" run -o p.parlance "$STREAMS" <in-cin
   expect_json '.rows | map(select(.name | test("/(in|out)-"))) | group_by(.name) |
-    map(map(.bytes_read + .bytes_written) | add) | length == 13 and unique == [15000]' \
+    map(map(.bytes_read + .bytes_written) | add) | length == 15 and unique == [15000]' \
     "$PARLANCE" report p.parlance --view files --format json
 }
 

@@ -1,6 +1,8 @@
 // Moves a known number of bytes in each of many ways, each with a file of that name.
 #include <aio.h>
+#include <clocale>
 #include <cstdio>
+#include <cwchar>
 #include <fcntl.h>
 #include <fstream>
 #include <iostream>
@@ -49,6 +51,17 @@ static void write_files() {
   copy_file_range(open("in-copy", O_RDONLY), nullptr, creat("out-copy", 0600), nullptr, BYTES, 0);
 }
 
+// Each line has five bytes in UTF-8.
+static void copy_wide() {
+  setlocale(LC_ALL, "C.UTF-8");
+  FILE *in = fopen("in-wide", "r"), *out = fopen("out-wide", "w");
+  wchar_t rest[8];
+  for (int number, i = 0; i < LINES; i++) {
+    ungetwc(getwc(in), in), fwscanf(in, L"%2d", &number), fgetws(rest, 8, in);
+    fwprintf(out, L"%d", number), fputws(L"\u00e9", out), putwc(L'\n', out);
+  }
+}
+
 // Each line takes one system call.
 static void write_lines(const std::string &way) {
   std::ofstream out("lines");
@@ -68,4 +81,5 @@ int main(int count, char **arguments) {
   if (count > 1) return write_lines(arguments[1]), 0;
   read_files();
   write_files();
+  copy_wide();
 }
