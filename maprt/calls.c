@@ -75,7 +75,18 @@ uint32_t call_node(void) {
 }
 
 static uint32_t context_of(const struct thread *thread, const void *address) {
-  return address ? arrays_find(thread, (uintptr_t)address) : 0;
+  uint32_t context = address ? arrays_find(thread, (uintptr_t)address) : 0;
+  return context_is_symbol(context)
+             ? context_of_buffer(context, arrays_block_at((uintptr_t)address), (uintptr_t)address)
+             : context;
+}
+
+uint32_t call_array(const void *address) {
+  const struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  uint32_t context = arrays_find(thread, (uintptr_t)address);
+  runtime_leave();
+  return context;
 }
 
 uint32_t call_context(const void *address) {
@@ -84,12 +95,6 @@ uint32_t call_context(const void *address) {
   uint32_t context = context_of(thread, address);
   runtime_leave();
   return context;
-}
-
-uint64_t call_offset(uint32_t context, const void *address) {
-  if (!context || context_kind_of(context) != CONTEXT_STATIC) return 0;
-  struct extent symbol = arrays_block_at((uintptr_t)address);
-  return symbol.size && symbol.owner == context ? (uintptr_t)address - symbol.begin + 1 : 0;
 }
 
 uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address) {
@@ -106,8 +111,7 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
   struct segment_record *record = records_find(
       &thread->records,
       (struct segment_record){RECORD_TRANSFER, (uint8_t)transfer.kind, .node = transfer.node,
-                              .context = context, .object = transfer.object,
-                              .offset = call_offset(context, transfer.buffer)});
+                              .context = context, .object = transfer.object});
   if (record) {
     record->flags |= transfer.flags;
     record->events += !transfer.is_time_only;

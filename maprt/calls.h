@@ -26,10 +26,10 @@ void call_abandon(void);
 /* The sentences that are active now. */
 uint32_t call_node(void);
 /* The context of the array that holds this address, or zero. */
+uint32_t call_array(const void *address);
+/* That of a buffer which starts there. It is the array's, except in a symbol that may hold several
+ * arrays, as a common block does. */
 uint32_t call_context(const void *address);
-/* What a transfer or a wait has for its `offset`: one more than the address's, in a symbol that may
- * hold several arrays, as a common block does. Zero for other memory. */
-uint64_t call_offset(uint32_t context, const void *address);
 /* As `name_intern`. */
 uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address);
 

@@ -1,12 +1,16 @@
 /* Finds the context of an allocation or a declaration, and keeps its totals. */
 #include "maprt/contexts.h"
 
+#include "format/buffers.h"
 #include "maprt/gates.h"
 #include "maprt/plain/addresses.h"
 #include "maprt/plain/families.h"
 #include "maprt/sas.h"
 
 enum { MAX_FLOW = 8, NIBBLE = 4, NIBBLE_MASK = 15 };
+/* A symbol's first buffers are known to the byte, and later ones by the stretch that they are in.
+ */
+enum { EXACT_BUFFERS = 64, STRETCHES = 64, MAX_BUFFERS = 2048 };
 
 /* The sizes of small blocks are not kept, so each counts as the mean of its context's. */
 struct context {
@@ -14,6 +18,7 @@ struct context {
   enum context_kind kind;
   uint32_t origin;
   uint32_t family;
+  uint32_t buffer_count;
   int64_t large_bytes;
   int64_t small_blocks;
   uint64_t small_allocations;
@@ -141,6 +146,10 @@ uint32_t context_of_name(uint32_t gate, uint32_t name) {
 
 enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
 
+bool context_is_symbol(uint32_t id) {
+  return id && contexts[id].kind == CONTEXT_STATIC && address_is_gate(contexts[id].origin);
+}
+
 bool context_is_new(uint32_t id) { return PEEK(contexts[id].entry->allocations) <= 64; }
 
 uint64_t context_uniform_size(uint32_t id) {
@@ -162,6 +171,35 @@ static void raise_largest(struct segment_context *entry, uint64_t size) {
 static void raise_peak(struct segment_context *entry, uint64_t bytes) {
   uint64_t peak = LOAD(entry->peak_bytes);
   while (peak < bytes && !REPLACE(entry->peak_bytes, &peak, bytes)) continue;
+}
+
+/* Zero if it is new, and may not be added. */
+static uint32_t buffer_gate(uintptr_t begin, uint64_t size, bool may_add) {
+  static uint32_t count;
+  uint32_t gate = address_known_gate(ADDRESS_BUFFER, begin, size);
+  if (gate || !may_add || PEEK(count) >= MAX_BUFFERS) return gate;
+  ADD(count, 1);
+  return address_gate(ADDRESS_BUFFER, begin, size);
+}
+
+uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address) {
+  if (symbol.owner != id || !symbol.size) return id;
+  uintptr_t begin = address;
+  uint64_t size = 1;
+  uint32_t gate = buffer_gate(begin, size, false);
+  if (!gate && PEEK(contexts[id].buffer_count) < EXACT_BUFFERS) {
+    ADD(contexts[id].buffer_count, 1);
+    gate = buffer_gate(begin, size, true);
+  } else if (!gate) {
+    size = symbol.size / STRETCHES + 1;
+    begin -= (address - symbol.begin) % size;
+    gate = buffer_gate(begin, size, true);
+  }
+  uint32_t buffer = context_of_declaration(gate, CONTEXT_STATIC);
+  if (!buffer) return id;
+  raise_peak(contexts[buffer].entry, address + 1 - begin);
+  raise_largest(contexts[buffer].entry, begin + size - address);
+  return buffer;
 }
 
 void context_observe(uint32_t id, uint64_t size) {

@@ -3,6 +3,7 @@
 #define PARLANCE_MAPRT_CONTEXTS_H
 
 #include "maprt/segment.h"
+#include "maprt/shadow.h"
 
 enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4, KNOWN_ALLOCATION_BITS = 8 };
 
@@ -40,12 +41,16 @@ uint32_t context_of_origin(uint32_t origin);
 uint32_t context_of_piece(uint32_t node);
 uint32_t context_of_name(uint32_t gate, uint32_t name);
 uint32_t context_of_declaration(uint32_t gate, enum context_kind kind);
+/* For transfers from an address in a symbol. Where there is no room, it is the symbol's own. */
+uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address);
 
 uint32_t context_origin_under(uint32_t node);
 /* Whether the node's innermost sentences, from the inside out, say all about its allocations. */
 bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]);
 
 enum context_kind context_kind_of(uint32_t id);
+/* Whether it is static data that no table describes, and so may hold several arrays. */
+bool context_is_symbol(uint32_t id);
 /* Whether it has had so few blocks that each is worth timing. */
 bool context_is_new(uint32_t id);
 /* The size that all of its blocks have had, or zero if they differ. */

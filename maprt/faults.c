@@ -30,19 +30,25 @@ static uint64_t kernel_count(void) {
   return (uint64_t)(usage.ru_minflt + usage.ru_majflt);
 }
 
-static void charge(struct thread *thread, uint32_t context, uintptr_t instruction, uint64_t count,
+static void charge(struct thread *thread, struct extent array, struct fault fault, uint64_t count,
                    uint16_t flags) {
-  records_add(&thread->sketches,
-              (struct segment_record){RECORD_FAULT, .flags = flags,
-                                      .node = sas_current(&local.probes), .context = context,
-                                      .where = instruction, .amount = count});
+  struct segment_record key = {RECORD_FAULT, .node = sas_current(&local.probes),
+                               .context = array.owner, .where = fault.instruction};
+  struct segment_record *record = context_is_symbol(array.owner)
+                                      ? records_find_for_offset(&thread->sketches, key)
+                                      : records_find(&thread->sketches, key);
+  if (!record) return;
+  record->flags |= flags;
+  record->events++;
+  record->amount += count;
+  record->offset = fault.address - array.begin;
 }
 
 /* Takes the faults to be on consecutive pages: those after the address, or those up to it. */
 static void guess(struct thread *thread, struct fault near, uint64_t count, bool are_after) {
   if (count == 0) return;
   struct extent array = near.address ? arrays_locate(thread, near.address) : (struct extent){0};
-  charge(thread, array.owner, near.instruction, count, RECORD_ESTIMATED);
+  charge(thread, array, near, count, RECORD_ESTIMATED);
   uintptr_t step = are_after ? SYSTEM_PAGE : -(uintptr_t)SYSTEM_PAGE;
   for (uintptr_t at = near.address; count > 0 && at - array.begin < array.size; count--, at += step)
     parts_note(thread, array, at, (struct sighting){PART_FIRST_TOUCH, RECORD_ESTIMATED, 1, 1});
@@ -74,7 +80,7 @@ void faults_read_ring(struct thread *thread) {
       guess(thread, latest_fault(paging), fault.lost * paging->period, true);
     } else if (images_role_of(fault.instruction) != IMAGE_OWN) {
       struct extent array = arrays_locate(thread, fault.address);
-      charge(thread, array.owner, fault.instruction, paging->period, flags);
+      charge(thread, array, fault, paging->period, flags);
       parts_note(thread, array, fault.address,
                  (struct sighting){PART_FIRST_TOUCH, flags, 1, paging->period});
       remember(paging, fault);

@@ -1,7 +1,7 @@
 /* Creates records and grows their index. */
 #include "maprt/records.h"
 
-enum { GROWTH = 2, SPARSENESS = 2, MAX_SLOTS = 1 << 23 };
+enum { GROWTH = 2, SPARSENESS = 2, MAX_SLOTS = 1 << 23, SINGLE_OFFSETS = 4096 };
 
 static void release_slots(const struct records *records, struct segment_record **slots,
                           uint32_t mask) {
@@ -56,4 +56,21 @@ struct segment_record *records_create(struct records *records, const struct segm
   place(records->slots, records->mask, record);
   records->count++;
   return record;
+}
+
+struct segment_record *records_find_for_offset(struct records *records, struct segment_record key) {
+  static uint64_t samples, faults;
+  uint64_t count = ADD(*(key.kind == RECORD_FAULT ? &faults : &samples), 1);
+  struct segment_record *old = records_look_up(records, &key);
+  if (!old) return records_create(records, &key);
+  /* By chance, so that a loop that goes over members in turn does not always end on one. */
+  bool is_ended = (scatter(count) >> 32) % count < SINGLE_OFFSETS;
+  key.events = key.amount = 0;
+  struct segment_record *record = is_ended ? series_next(&records->series) : NULL;
+  if (!record) return old;
+  *record = key;
+  series_commit(&records->series);
+  uint32_t slot = record_hash(&key);
+  while (records->slots[slot & records->mask] != old) slot++;
+  return records->slots[slot & records->mask] = record;
 }

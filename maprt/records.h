@@ -18,6 +18,10 @@ struct records {
 void records_begin(struct records *records, uint32_t thread);
 /* Null, with the loss counted, if there is no room. */
 struct segment_record *records_create(struct records *records, const struct segment_record *key);
+/* As `records_find`, for a cost whose offset says which array in a symbol it belongs to. A record
+ * keeps only its latest offset, so it is often ended and another begun: at first for each cost, and
+ * then ever more rarely. */
+struct segment_record *records_find_for_offset(struct records *records, struct segment_record key);
 
 static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
   uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;

@@ -82,7 +82,9 @@ static void add_sample(struct thread *thread, struct segment_record sample, stru
   if (found.address && found.kind != SAMPLE_IN_FAULT)
     spots_note(thread, &sample, (struct spot){found.address, begin, found.access});
   if (found.array.owner) sample.flags = RECORD_NO_OFFSET;
-  struct segment_record *record = records_find(&thread->records, sample);
+  struct segment_record *record = context_is_symbol(sample.context)
+                                      ? records_find_for_offset(&thread->records, sample)
+                                      : records_find(&thread->records, sample);
   if (!record) return;
   record->events++;
   record->amount += sample.amount;

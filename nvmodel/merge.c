@@ -6,6 +6,7 @@
 #include "nvmodel/changes.h"
 #include "nvmodel/count_scales.h"
 #include "nvmodel/launchers.h"
+#include "nvmodel/plain/members.h"
 #include "nvmodel/profile/writer.h"
 #include "nvmodel/ranks.h"
 #include "nvmodel/reading.h"
@@ -159,6 +160,7 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   writer_add_process(merge->writer, segment);
   if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)
     process->trace_output = writer_output(merge->writer);
+  members_divide(process, segment);
   attribute_process(process, end_time, writer_add_thread, merge->writer);
   process_free(process);
   segment_file_free(segment);

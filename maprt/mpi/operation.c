@@ -70,7 +70,6 @@ struct message *operation_add(struct operation *operation, enum transfer_kind ki
                               .peer = channel_peer(&work->channel, rank)};
   buffer.address = sections_original(buffer.address);
   measure(message, buffer);
-  message->offset = call_offset(message->context, buffer.address);
   return message;
 }
 

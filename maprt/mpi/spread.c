@@ -80,10 +80,12 @@ void spread_add(struct spread *spread, struct buffer buffer) {
   if (size <= 0) return;
   PMPI(Type_get_true_extent_x)(buffer.type, &start, &extent);
   uintptr_t first = (uintptr_t)buffer.address + (uintptr_t)start;
-  uint32_t context = call_context((void *)first);
-  if (context == call_context((void *)(first + (uintptr_t)extent - 1)) ||
-      !add_contents(spread, buffer))
-    add_portion(spread, context, (uint64_t)size * (uint64_t)buffer.count);
+  uint32_t array = call_array((void *)first);
+  if (array != call_array((void *)(first + (uintptr_t)extent - 1)) && add_contents(spread, buffer))
+    return;
+  /* The many blocks of one symbol must not take the room of other arrays. */
+  uint32_t context = spread->count < MOST_SPREAD / 2 ? call_context((void *)first) : array;
+  add_portion(spread, context, (uint64_t)size * (uint64_t)buffer.count);
 }
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) { return b ? common_divisor(b, a % b) : a; }

@@ -29,10 +29,10 @@ static _Thread_local struct {
 static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
                                                     const struct message *message, uint32_t node) {
   if (is_paused()) return NULL;
-  return records_find(&thread->records, (struct segment_record){
-                                            RECORD_TRANSFER, (uint8_t)message->kind, .node = node,
-                                            .context = message->context, .object = message->object,
-                                            .where = message->peer, .offset = message->offset});
+  return records_find(&thread->records,
+                      (struct segment_record){RECORD_TRANSFER, (uint8_t)message->kind, .node = node,
+                                              .context = message->context,
+                                              .object = message->object, .where = message->peer});
 }
 
 /* Returns the bytes that are left for the message's own array. */
@@ -40,7 +40,6 @@ static SLOW_PATH uint64_t count_other_arrays(struct thread *thread, const struct
                                              uint32_t node) {
   const struct spread *spread = message->spread;
   struct message part = *message;
-  part.offset = 0;
   uint64_t rest = message->bytes;
   for (uint64_t i = 0; i < spread->count; i++) {
     part.context = (uint32_t)spread->portions[i].context;
@@ -83,7 +82,7 @@ static FAST_PATH void add_wait(struct thread *thread, const struct message *mess
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
                                       message->context, spell.cause_node, message->object,
-                                      .amount = spell.time, .offset = message->offset});
+                                      .amount = spell.time});
   if (message->context) note_moment(thread, message, spell);
 }
 

@@ -23,7 +23,6 @@ struct message {
   uint32_t peer;
   bool awaits_status; /* its size, and its peer if that is zero, are known only at its end */
   uint64_t bytes;
-  uint64_t offset; /* as `call_offset` gives it */
   /* Null for one array. Otherwise `context`, the largest of them, takes the call and its time. */
   const struct spread *spread;
 };

@@ -87,7 +87,8 @@ static struct position at_start_of(const struct noun *function) {
 static struct position in_plain_function(struct places *places, const struct debug_frame *frame,
                                          const char *name) {
   struct nouns *nouns = places->model->nouns;
-  struct source_file *file = source_of_plain_code(places->model, places->module, frame->path);
+  struct source_file *file =
+      source_of_plain_code(places->model, places->module, places->debug_info, frame->path);
   struct noun *function =
       nouns_scope(nouns, (struct noun){.kind = NOUN_FUNCTION, .name = name, .file = file}, 0);
   function->is_plain = !g_hash_table_contains(places->module->files, file_name(frame->path));

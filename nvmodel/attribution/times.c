@@ -98,8 +98,7 @@ static struct cost cost_of_calls(const struct attribution *attribution,
                                  const struct segment_record *record, enum cost_verb verb) {
   struct situation situation = process_at_address(attribution->process, record->node, 0);
   struct cost cost = cost_in(&situation, verb);
-  uint64_t offset = record->offset - 1; /* in no array, where it is unknown */
-  cost.array = naming_sample(attribution->naming, record->context, &offset);
+  cost.array = naming_context(attribution->naming, record->context);
   cost.object = process_object(attribution->process, record->object);
   cost.count = record->events;
   return cost;

@@ -12,6 +12,7 @@ struct plain_binary *plain_binary_new(const struct module *module, struct debug_
       info ? variables_new(info) : NULL,
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)tokens_free),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
       NULL,
       NULL};
   return binary;
@@ -22,6 +23,7 @@ void plain_binary_free(struct plain_binary *binary) {
   variables_free(binary->variables);
   g_hash_table_unref(binary->tokens);
   g_hash_table_unref(binary->scopes);
+  g_hash_table_unref(binary->members);
   constants_free(binary->constants);
   machine_code_free(binary->code);
   g_free(binary);

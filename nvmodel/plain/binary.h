@@ -10,6 +10,7 @@ struct plain_binary {
   struct debug_info *info;     /* NULL without DWARF */
   struct variables *variables; /* likewise */
   GHashTable *tokens, *scopes;
+  GHashTable *members; /* the arrays that are less than a whole symbol, by address and size */
   struct machine_code *code;
   struct constants *constants;
 };

@@ -11,7 +11,8 @@ static bool is_in_statement(const struct call *call, uint64_t return_address) {
   g_autoptr(GArray) frames = debug_info_frames(call->binary->info, return_address - 1);
   const struct debug_frame *frame = (void *)frames->data;
   debug_info_touch(call->binary->info);
-  return frames->len && frame->entry == call->frame.entry && frame->line == call->frame.line;
+  return frames->len && frame->entry == call->frame.entry && frame->line == call->frame.line &&
+         frame->column == call->frame.column;
 }
 
 /* The return address of the nearest call of `callee` that control reaches without another call;

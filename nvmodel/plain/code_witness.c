@@ -68,6 +68,8 @@ static void offer(struct search *search, const struct variable *variable, unsign
   bool is_bare = name->len == length;
   if (!holder || (is_bare && way && variable->parameter != NOT_A_PARAMETER)) return;
   if (is_bare && !variable->address && call < search->last && returns_memory(search, call)) return;
+  /* A local that is declared after the call has only a copy, as a list of pointers has. */
+  if (!way && !variable->address && variable->entry.line > search->calls[call].frame.line) return;
   if (g_str_has_prefix(name->str, "this.")) g_string_erase(name, 0, strlen("this."));
   bool is_declared_here = variable->entry.line == search->calls[call].frame.line;
   unsigned rank = 4 * call + 2 * (variable->address || way) + is_declared_here + 1;

@@ -18,7 +18,7 @@ struct static_part {
   struct array *array;
 };
 
-/* Returns `struct static_part`. */
+/* Returns `struct static_part`. A part that it has returned may be asked for as a symbol. */
 GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol);
 
 /* Makes a record's members known to the profile. */

@@ -5,7 +5,6 @@
 #include "nvmodel/model/sources.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum language language_of_path(const char *path) {
   static const char *const c[] = {"c",   "h",   "cc",  "cpp", "cxx", "c++", "cp",  "hh", "hpp",
@@ -23,14 +22,6 @@ char *source_text_read(const char *path) {
   return language_of_path(path) ? source_read(path, NULL) : NULL;
 }
 
-bool source_is_newer(const char *path, const struct elf_file *binary) {
-  struct stat source, built;
-  if (stat(path, &source) || fstat(binary->fd, &built)) return false;
-  return source.st_mtim.tv_sec != built.st_mtim.tv_sec
-             ? source.st_mtim.tv_sec > built.st_mtim.tv_sec
-             : source.st_mtim.tv_nsec > built.st_mtim.tv_nsec;
-}
-
 /* Debug information may reach a file by another path than the tables, which know more of it. */
 static bool tables_miss(const struct module *module, const char *path) {
   const GPtrArray *namesakes = g_hash_table_lookup(module->files, file_name(path));
@@ -40,16 +31,19 @@ static bool tables_miss(const struct module *module, const char *path) {
 }
 
 struct source_file *source_of_plain_code(struct model *model, const struct module *module,
-                                         const char *path) {
+                                         struct debug_info *info, const char *path) {
   struct source_file *file = nouns_file(model->nouns, path, 0);
   if (file->was_sought || tables_miss(module, path)) return file;
   file->was_sought = true;
   file->origin = file->path;
-  if (!source_is_newer(path, module->file))
-    file->text = source_text_read(path);
-  else if (!g_hash_table_contains(module->files, file_name(path)))
-    notes_add(model->notes, NOTE_SOURCE_CHANGED,
-              "%s is newer than %s and may have changed, so its text is left out; build again.",
-              path, file_name(module->path));
+  enum source_state state = debug_info_source_state(info, path);
+  if (state == SOURCE_AS_COMPILED) file->text = source_text_read(path);
+  if (state == SOURCE_AS_COMPILED || g_hash_table_contains(module->files, file_name(path)))
+    return file;
+  notes_add(model->notes, NOTE_SOURCE_CHANGED,
+            state == SOURCE_NEWER
+                ? "%s is newer than %s and may have changed, so its text is left out; build again."
+                : "%s has changed since %s was built, so its text is left out; build again.",
+            path, file_name(module->path));
   return file;
 }

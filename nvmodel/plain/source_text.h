@@ -3,15 +3,15 @@
 #define PARLANCE_NVMODEL_PLAIN_SOURCE_TEXT_H
 
 #include "nvmodel/attribution/module.h"
+#include "nvmodel/binary/debug_info.h"
 
 enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_FORTRAN, LANGUAGE_FIXED_FORTRAN };
 
 enum language language_of_path(const char *path);
 /* For the caller to free. NULL unless it is a regular file with the name of a source. */
 char *source_text_read(const char *path);
-bool source_is_newer(const char *path, const struct elf_file *binary);
 /* The run's file of that path, with its text, or else with a note that it may have changed. */
 struct source_file *source_of_plain_code(struct model *model, const struct module *module,
-                                         const char *path);
+                                         struct debug_info *info, const char *path);
 
 #endif

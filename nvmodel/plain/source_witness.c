@@ -61,6 +61,10 @@ static struct root resolve(const struct trail *trail, int token) {
 
 static struct destination destination_in_fortran(const struct trail *trail, int near) {
   const struct tokens *tokens = trail->tokens;
+  /* gfortran points at the end of a statement, which may be the `;` before the next. */
+  if (token_is(tokens, near, ";") &&
+      token_at(tokens, near - 1)->line == token_at(tokens, near)->line)
+    near--;
   int callee = statement_find_call(tokens, near, "allocate");
   if (callee == NO_TOKEN) return (struct destination){0};
   int count = statement_count_arguments(tokens, callee);

@@ -15,7 +15,7 @@ struct symbol_reading {
   struct model *model;
   struct plain_binary *binary;
   struct places *places;
-  uint64_t address;
+  uint64_t address, size;
   GArray *parts;
   struct position at;
   enum table_storage storage;
@@ -44,6 +44,10 @@ void plain_add_layout(struct arrays *arrays, const struct type *type) {
   }
 }
 
+static char *member_key(uint64_t address, uint64_t size) {
+  return g_strdup_printf("%lx %lx", address, size);
+}
+
 static struct array *add_part(const struct symbol_reading *reading, const char *name,
                               uint64_t address, uint64_t size) {
   struct array *array =
@@ -51,6 +55,8 @@ static struct array *add_part(const struct symbol_reading *reading, const char *
   struct static_part part = {address - reading->address, size, array};
   array->declared_size = size;
   g_array_append_val(reading->parts, part);
+  if (size < reading->size)
+    g_hash_table_insert(reading->binary->members, member_key(address, size), array);
   return array;
 }
 
@@ -81,7 +87,8 @@ static struct position position_of(const struct symbol_reading *reading,
   const char *path = debug_info_path(binary->info, variable->entry.unit, variable->entry.file);
   debug_info_touch(binary->info);
   if (!path) return (struct position){0};
-  struct position at = {NULL, source_of_plain_code(reading->model, binary->module, path),
+  struct position at = {NULL,
+                        source_of_plain_code(reading->model, binary->module, binary->info, path),
                         variable->entry.line};
   struct entry function = entry_at(binary->variables->dwarf, variable->function);
   struct debug_frame frame = {.function = function.name,
@@ -108,12 +115,12 @@ static void add_variable(struct symbol_reading *reading, const struct variable *
 }
 
 /* False if DWARF does not know the symbol. */
-static bool add_variables(struct symbol_reading *reading, uint64_t size) {
+static bool add_variables(struct symbol_reading *reading) {
   if (!reading->binary->info) return false;
   debug_info_touch(reading->binary->info);
   g_autoptr(GArray) found =
       variables_within(reading->binary->variables, places_symbol(reading->places, reading->address),
-                       reading->address, size);
+                       reading->address, reading->size);
   bool has_type = false;
   FOR_EACH(const struct variable, variable, found) {
     has_type |= variable_type(reading->binary->variables, variable)->size > 0;
@@ -125,11 +132,15 @@ static bool add_variables(struct symbol_reading *reading, uint64_t size) {
 
 GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol) {
   struct symbol_reading reading = {.model = process->model,
+                                   .size = symbol->size,
                                    .parts = g_array_new(FALSE, FALSE, sizeof(struct static_part))};
   reading.places = process_places_at(process, symbol->address, &reading.address);
   if (!reading.places) return reading.parts;
   reading.binary = places_binary(reading.places);
-  if (add_variables(&reading, symbol->size)) return reading.parts;
+  g_autofree char *key = member_key(reading.address, reading.size);
+  struct static_part member = {0, reading.size, g_hash_table_lookup(reading.binary->members, key)};
+  if (member.array) return g_array_append_val(reading.parts, member);
+  if (add_variables(&reading)) return reading.parts;
   const char *known = places_symbol(reading.places, reading.address);
   g_autofree char *name = known ? symbol_source_name(known) : NULL;
   if (name) add_part(&reading, name, reading.address, symbol->size);

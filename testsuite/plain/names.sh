@@ -62,6 +62,36 @@ test_changed_source_gives_no_wrong_name() {
   expect_no_match stress seen
 }
 
+test_checksum_tells_a_changed_source_from_a_touched_one() {
+  build names.c clang-19 -O2
+  touch -d '1 minute' names.c
+  profile
+  expect_names names.c
+  expect_equal 1 "$(sqlite3 p.parlance "SELECT count(*) FROM file WHERE text LIKE '%pressure%'")"
+
+  sed -i 's/pressure/stress/' names.c
+  touch -d '1 minute ago' names.c
+  profile
+  expect_names names.c 'also without source'
+  expect_equal 0 "$(sqlite3 p.parlance "SELECT count(*) FROM file WHERE text LIKE '%stress%'")"
+  notes
+  expect_match 'names.c has changed since' notes
+}
+
+test_list_of_pointers_names_none_of_them() {
+  echo '#include <stdlib.h>
+    void use(void *);
+    struct pair { char *left, *right; };
+    static struct pair make(void) { return (struct pair){malloc(1 << 20), malloc(1 << 21)}; }
+    int main(int count, char **arguments) {
+      struct pair pair = make();
+      void *list[] = {pair.left, pair.right, arguments};
+      use(list);
+    }' | gcc -O2 -g -x c - "$HERE/programs/use.c" -o program
+  profile
+  expect_json 'all(.rows[]; .name != "list[]")' "$PARLANCE" report p.parlance --format json
+}
+
 test_library_that_is_loaded_later() {
   build names.c gcc -O2 -shared -fPIC -Dmain=work
   mv program libwork.so

@@ -29,15 +29,18 @@ program names
   use fields
   implicit none
   type(grid) :: sea
-  real(4), allocatable :: scratch(:), a(:), b(:)
+  real(4), allocatable :: scratch(:), a(:), b(:), c(:), d(:)
   integer :: status
   allocate(u(n), v(n)) ! keeps u: real(kind=8); keeps v: real(kind=8), also without source
   ALLOCATE(Mesh%Height(n, 2), stat=status) ! keeps mesh%height: real(kind=8), also without source
   allocate(a(n), b(2 * n)) ! keeps a: real(kind=4); keeps b: real(kind=4)
+  allocate(c(n)); allocate(d(n)) ! keeps c: real(kind=4); keeps d: real(kind=4)
   call start(sea, scratch) ! keeps scratch: real(kind=4)
   call shared_data
   call use(a)
   call use(b)
+  call use(c)
+  call use(d)
   call use(scratch)
   call use_doubles(table)
   call use_doubles(sea%height)
