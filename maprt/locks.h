@@ -9,6 +9,7 @@
 bool lock_wait_begin(uintptr_t lock, enum activity activity);
 void lock_wait_end(uintptr_t lock, bool succeeded);
 
+/* What the thread does from now until `lock_releasing` is the cause of waits for the lock. */
 static FAST_PATH void lock_hold(uintptr_t lock) {
   struct teamwork *work = local.thread ? &local.thread->teamwork : NULL;
   if (!work || work->held_count == MAX_HELD_LOCKS) return;
@@ -16,8 +17,6 @@ static FAST_PATH void lock_hold(uintptr_t lock) {
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   work->held_count++;
 }
-
-#define lock_acquired() lock_hold((uintptr_t)lock)
 
 /* These two come before the call that lets others go on. */
 void lock_releasing(uintptr_t lock);

@@ -10,7 +10,7 @@
 #define TRY(name)                                                                                  \
   STAND_IN(int, name, (void *lock)) {                                                              \
     int result = REAL(name)(lock);                                                                 \
-    if (result == 0) lock_acquired();                                                              \
+    if (result == 0) lock_hold((uintptr_t)lock);                                                   \
     return result;                                                                                 \
   }
 
@@ -27,7 +27,7 @@
       result = REAL(name) arguments;                                                               \
       if (waits) lock_wait_end((uintptr_t)lock, result == 0);                                      \
     }                                                                                              \
-    lock_acquired();                                                                               \
+    if (result == 0) lock_hold((uintptr_t)lock);                                                   \
     return result;                                                                                 \
   }
 
@@ -81,7 +81,7 @@ LET_GO(sem_post, lock_signalling)
     bool waits = lock_wait_begin((uintptr_t)condition, AWAITING_SIGNAL);                           \
     int result = REAL(name) arguments;                                                             \
     if (waits) lock_wait_end((uintptr_t)condition, result == 0);                                   \
-    lock_acquired();                                                                               \
+    lock_hold((uintptr_t)lock);                                                                    \
     return result;                                                                                 \
   }
 
