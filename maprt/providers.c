@@ -3,6 +3,7 @@
  * uses no vector register and calls no library. */
 #include "maprt/binding.h"
 #include "maprt/interpose.h"
+#include "maprt/mpi/binding.h"
 
 #include <dlfcn.h>
 
@@ -200,7 +201,9 @@ HIDDEN void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t ca
  * asks for the function behind it, and for an interpreter that calls C by name. Null leaves the
  * answer to `dlsym`. */
 void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller) {
-  if (handle != RTLD_DEFAULT && !(handle == RTLD_NEXT && is_ahead_of_runtime(caller))) return NULL;
+  if (handle == RTLD_NEXT && !is_ahead_of_runtime(caller)) return NULL;
+  void *wrapped = mpi_answer_dlsym(handle, name);
+  if (wrapped || (handle != RTLD_DEFAULT && handle != RTLD_NEXT)) return wrapped;
   struct hidden_definition *definition = definition_named(name);
   if (!is_stood_in_for(definition, PROVIDER_REPLACEMENT)) return NULL;
   struct dynamic module;

@@ -48,3 +48,24 @@ void mpi_bind_modules(void) {
   static struct binder binder = {.wrapper_for = wrapper_for};
   if (mpi_place == OUTSIDE_MPI && library_is_loaded()) bind_new_modules(&binder);
 }
+
+struct answer {
+  void *wrapper, *target;
+  const void *entry;
+};
+
+/* It runs as a callback so as to hold the loader's lock, which guards the bindings. */
+static int bind_answer(struct dl_phdr_info *first, size_t size, void *data) {
+  (void)first, (void)size;
+  struct answer *answer = data;
+  answer->entry = binding_entry_to(answer->wrapper, answer->target);
+  return 1;
+}
+
+void *mpi_answer_dlsym(void *handle, const char *name) {
+  struct answer answer = {.wrapper = mpi_place == OUTSIDE_MPI ? library_wrapper(name) : NULL};
+  if (!answer.wrapper) return NULL;
+  answer.target = dlsym(handle, name);
+  if (answer.target && is_in_library(answer.target)) dl_iterate_phdr(bind_answer, &answer);
+  return (void *)answer.entry;
+}

@@ -6,6 +6,8 @@
 
 /* Sends the MPI calls of new modules to the wrappers, if an MPI that we know is loaded. */
 void mpi_bind_modules(void);
+/* The way through a wrapper to the MPI function that `dlsym` finds; null if there is none. */
+void *mpi_answer_dlsym(void *handle, const char *name);
 
 /* Where the calling thread is. Memory that MPI allocates is not the program's, and neither are the
  * threads that it creates as it starts. */

@@ -68,7 +68,7 @@ static const char *without_prefix(const char *name) {
 }
 
 void *library_wrapper(const char *function) {
-  const char *name = without_prefix(function);
+  const char *name = loaded ? without_prefix(function) : NULL;
   if (!name) return NULL;
   for (const struct wrapper *wrapper = loaded->begin; wrapper < loaded->end; wrapper++)
     if (strcmp(wrapper->name, name) == 0) return wrapper->function;

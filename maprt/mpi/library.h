@@ -13,7 +13,7 @@ struct wrapper {
 bool library_is_loaded(void);
 /* Whether this path, or name of a needed library, is the library's. */
 bool library_is_named(const char *path);
-/* Null if the function has none. */
+/* Null if the function has none, or no library has been found. */
 void *library_wrapper(const char *function);
 
 /* A function or an object as the library itself sees it. */

@@ -62,6 +62,12 @@ test_a_tool_inside_the_program_hides_nothing() {
   expect_bytes ping.parlance <<<"ball 100 100 0"
 }
 
+test_calls_through_dlsym_count() {
+  "$PARLANCE" "$MPICC" "$HERE/programs/by_name.c" -o by_name
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./by_name
+  expect_bytes by_name.parlance <<<"news 60 60 0"
+}
+
 test_a_jobs_other_work_stays() {
   gcc -g "$HERE/programs/busy.c" -o busy
   "$MPICC" -g "$HERE/programs/ping.c" -o ping
