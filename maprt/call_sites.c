@@ -48,8 +48,11 @@ static struct unwind_tables tables_of(const struct dl_phdr_info *info) {
 /* Below the module, since the heap grows from an executable's end. */
 static bool make_jumps(struct work *work) {
   uintptr_t begin = span_of(work->info, dynamic_part(work->info, PT_LOAD)).begin;
-  long page = system_call6(SYS_mmap, (long)(begin - SYSTEM_PAGE) & -SYSTEM_PAGE, SYSTEM_PAGE,
-                           PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  long place = (long)(begin - SYSTEM_PAGE) & -SYSTEM_PAGE;
+  /* An earlier redirection may have its page there. */
+  if (system_call(SYS_msync, place, SYSTEM_PAGE, MS_ASYNC, 0) == 0) place -= SYSTEM_PAGE;
+  long page = system_call6(SYS_mmap, place, SYSTEM_PAGE, PROT_READ | PROT_WRITE,
+                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (page < 0) return false;
   struct far_jump *jumps = (struct far_jump *)page;
   for (unsigned i = 0; i < work->count; i++)

@@ -171,15 +171,16 @@ static const char *const standard_names[] = {"malloc",
                                              "_ZdlPvmSt11align_val_t",
                                              "_ZdaPvmSt11align_val_t"};
 
-_Static_assert(sizeof standard_names / sizeof *standard_names <= MAX_REDIRECTIONS, "all have room");
+_Static_assert(sizeof standard_names / sizeof *standard_names <= MAX_WRAPPED_FUNCTIONS,
+               "all have room");
 
-static const char *programs_names[MAX_REDIRECTIONS];
-static size_t programs_count;
+static const char *programs_names[MAX_WRAPPED_FUNCTIONS];
+static unsigned programs_count;
 
 /* An allocator that is linked into the executable. A sanitizer's is left alone. */
 static int wrap_programs_allocator(struct dl_phdr_info *first, size_t size, void *unused) {
   (void)size, (void)unused;
-  static struct redirection redirections[MAX_REDIRECTIONS];
+  struct wrapped_function functions[MAX_WRAPPED_FUNCTIONS];
   struct dynamic program;
   if (!dynamic_read(&program, first) || !dynamic_find(&program, "malloc") ||
       dynamic_find(&program, "__interceptor_malloc"))
@@ -188,11 +189,11 @@ static int wrap_programs_allocator(struct dl_phdr_info *first, size_t size, void
     const struct wrapper *wrapper = wrapper_of_standard(standard_names[i]);
     void *function = dynamic_find(&program, standard_names[i]);
     if (!function) continue;
-    redirections[programs_count] =
-        (struct redirection){wrapper->for_direct_calls, function, wrapper != &release};
+    functions[programs_count] =
+        (struct wrapped_function){wrapper->for_direct_calls, function, wrapper != &release};
     programs_names[programs_count++] = standard_names[i];
   }
-  redirect_calls(&program, redirections, programs_count);
+  direct_calls_wrap(first, functions, programs_count);
   return 1;
 }
 
