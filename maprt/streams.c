@@ -114,14 +114,14 @@ static void begin(struct stream_call *call, FILE *stream, enum transfer_kind kin
 }
 
 void stream_begin_read(struct stream_call *call, FILE *stream, size_t most) {
-  call->held = stream ? unread(stream) : 0;
+  call->held = unread(stream);
   begin(call, stream, TRANSFER_READ, call->held < most, UNBUFFERED);
 }
 
 /* A stream that is not fully buffered shows no room. */
 void stream_begin_write(struct stream_call *call, FILE *stream, size_t most) {
-  call->held = stream ? unwritten(stream) : 0;
-  bool has_room = stream && stream->_IO_write_end > stream->_IO_write_ptr &&
+  call->held = unwritten(stream);
+  bool has_room = stream->_IO_write_end > stream->_IO_write_ptr &&
                   (size_t)(stream->_IO_write_end - stream->_IO_write_ptr) >= most;
   begin(call, stream, TRANSFER_WRITE, !has_room, UNBUFFERED | LINE_BUFFERED);
 }
@@ -189,7 +189,9 @@ void stream_end_scan(struct stream_call *call) {
 void stream_begin_flush(struct stream_call *call, FILE *stream) {
   call->flushes_all = !stream;
   if (!stream) stream = mark_all(true);
-  call->held = stream ? unwritten(stream) : 0;
+  call->file.is_measured = false;
+  if (!stream) return;
+  call->held = unwritten(stream);
   begin(call, stream, TRANSFER_WRITE, call->held > 0, UNBUFFERED | LINE_BUFFERED);
 }
 

@@ -33,7 +33,9 @@ IMPORT(sem_getvalue, -1)
 #define RENAMED(type, name)                                                                        \
   type older_##name(const char *text, char **end, int base) __asm__(#name);                        \
   HIDDEN type newer_##name(const char *text, char **end, int base) __asm__("__isoc23_" #name);     \
-  type newer_##name(const char *text, char **end, int base) { return older_##name(text, end, base); }
+  type newer_##name(const char *text, char **end, int base) {                                      \
+    return older_##name(text, end, base);                                                          \
+  }
 
 RENAMED(long, strtol)
 RENAMED(unsigned long long, strtoull)
