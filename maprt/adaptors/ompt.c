@@ -25,11 +25,19 @@ enum { ANY_IMPLICIT_BARRIER = 2 };
 /* Each runtime calls back itself, which is how they are told apart. */
 #define CALLING_RUNTIME openmp_runtime_at(CALLER)
 
+/* libomp starts a team of its own for deferred target regions. Its threads mostly sleep, and hold
+ * none of the program's up. Inside a region, such a caller is only the trace of a tail call. */
+static bool is_runtimes_own(const void *code) {
+  return local.thread && !local.thread->teamwork.membership.region && openmp_runtime_at(code) &&
+         openmp_runtime_at(code)->is_library;
+}
+
 /* A league of teams is a region too, though no construct of its own. */
 static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt_data_t *parallel,
                               unsigned threads, int flags, const void *code) {
   (void)task, (void)frame, (void)threads;
   bool is_league = (unsigned)flags & ompt_parallel_league;
+  if (!is_league && is_runtimes_own(code)) return;
   steering_before_region(is_league ? NULL : CALLING_RUNTIME);
   parallel->ptr = event_region_begin(NULL, is_league ? NULL : code);
 }

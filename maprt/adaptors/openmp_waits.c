@@ -78,14 +78,16 @@ OPENMP_ALIAS(FOR_GNU, omp_unset_nest_lock, omp_unset_lock);
 OPENMP_ALIAS(FOR_GNU, omp_unset_nest_lock_, omp_unset_lock);
 
 /* Older versions of libomp report a test as the start of a wait, which a failed one never ends. */
-OPENMP_WRAPPER(FOR_LLVM, int, omp_test_lock, (void *lock)) {
-  int result = ONWARD(openmp_call(), omp_test_lock)(lock);
+OPENMP_WRAPPER(FOR_BOTH, int, omp_test_lock, (void *lock)) {
+  struct openmp_call call = openmp_call();
+  int result = ONWARD(call, omp_test_lock)(lock);
+  if (call.is_gnu && result) lock_hold((uintptr_t)lock);
   if (local.thread && local.thread->teamwork.activity == AWAITING_LOCK) event_wait_cancel();
   return result;
 }
-OPENMP_ALIAS(FOR_LLVM, omp_test_lock_, omp_test_lock);
-OPENMP_ALIAS(FOR_LLVM, omp_test_nest_lock, omp_test_lock);
-OPENMP_ALIAS(FOR_LLVM, omp_test_nest_lock_, omp_test_lock);
+OPENMP_ALIAS(FOR_BOTH, omp_test_lock_, omp_test_lock);
+OPENMP_ALIAS(FOR_BOTH, omp_test_nest_lock, omp_test_lock);
+OPENMP_ALIAS(FOR_BOTH, omp_test_nest_lock_, omp_test_lock);
 
 /* An iteration that has skipped its `ordered` block waits for its turn at its end. One that has not
  * is through at once, and must not count twice. */

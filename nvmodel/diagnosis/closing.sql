@@ -59,6 +59,7 @@ SELECT state, CASE state
     WHEN 'problems' THEN 'Savings are estimates, as shares of all thread time; they may overlap.'
     WHEN 'too short' THEN 'The run is too short to judge; give it a second or more of work.'
     ELSE 'This run looks healthy: no fix that Parlance knows would save 2 % of its time.'
+      || iif((SELECT waits FROM measured), '', ' Its waits were not measured, so it may be unbalanced.')
       || iif((SELECT partly FROM measured), ' Part of it was not measured in full.', '')
       || iif(counted, '', ' Built with parlance, it could be checked for more.') END AS text
 FROM judged;

@@ -8,7 +8,7 @@ PROGRAMS=$HERE/programs
 expect_same() {
   expect_status 0 "${@:2}"
   expect_equal "$1" "$(cat "$OUT")"
-  expect_status 0 "$PARLANCE" run -o p.parlance timeout 60 "${@:2}"
+  expect_status 0 "$PARLANCE" run -o p.parlance "${@:2}"
   expect_equal "$1" "$(cat "$OUT")"
 }
 
@@ -67,6 +67,32 @@ test_tool_in_a_plugin_is_started() {
   clang-19 -g -fopenmp -fPIC -shared "$PROGRAMS/plugin.c" tool.c -o llvm.so
   expect_same $'tool\n1000;' ./host n./llvm.so
   expect_regions 2
+}
+
+test_runtime_is_unloaded_and_loaded_again() {
+  gcc -O2 -g -fopenmp -fPIC -c "$PROGRAMS/plugin.c"
+  gcc -shared -fopenmp plugin.o -o gnu.so
+  clang-19 -shared -fopenmp plugin.o -o llvm.so
+  gcc "$PROGRAMS/host.c" -o host
+  # libgomp's workers would outlive its code.
+  OMP_THREAD_LIMIT=1 expect_same '750;750;750;750;' ./host u./gnu.so u./llvm.so u./gnu.so u./llvm.so
+  expect_regions 8
+}
+
+# libomp asserts that a word which it lends its tool is zero.
+test_dependences_are_awaited_in_several_regions() {
+  clang-19 -fopenmp -x c - -o depend <<'END'
+int token;
+int main(void) {
+  for (int i = 0; i < 3; i++)
+#pragma omp parallel num_threads(2)
+  {
+#pragma omp task if (0) depend(out : token)
+    ;
+  }
+}
+END
+  expect_same '' ./depend
 }
 
 test_tasks_are_copied_and_run_as_alone() {

@@ -17,9 +17,12 @@ WAITED='.wait_seconds > 0.1 and .seconds - .wait_seconds > 0.1'
 test_each_kind_of_wait() {
   for compiler in gcc clang-19; do
     $compiler -O1 -g -fopenmp "$PROGRAMS/waits.c" -o waits
-    for kind in doacross deep-doacross skipped-ordered undeferred-task taskwait-depend; do
-      echo "$compiler $kind"
+    for kind in doacross deep-doacross skipped-ordered; do
       expect_worker "$WAITED" ./waits $kind
+    done
+    # libomp may leave a sleeping thread asleep while a task is ready.
+    for kind in undeferred-task taskwait-depend; do
+      KMP_BLOCKTIME=infinite expect_worker "$WAITED" ./waits $kind
     done
   done
 }

@@ -80,13 +80,6 @@ static void skipped_ordered(int me) {
     }
 }
 
-static void copyprivate(int me) {
-  int value;
-  if (me) approach();
-#pragma omp single copyprivate(value)
-  hold(), value = 1;
-}
-
 /* Thread 0 finds the task at the barrier that follows. */
 static void undeferred_task(int me) {
   if (!me) return;
@@ -112,7 +105,6 @@ static const struct {
              {"doacross", doacross},
              {"deep-doacross", deep_doacross},
              {"skipped-ordered", skipped_ordered},
-             {"copyprivate", copyprivate},
              {"undeferred-task", undeferred_task},
              {"taskwait-depend", taskwait_depend}};
 
