@@ -126,8 +126,8 @@ OPENMP_ALIAS(FOR_GNU, GOMP_parallel_loop_guided_start, GOMP_parallel_loop_static
 
 OPENMP_WRAPPER(FOR_GNU, void, GOMP_parallel_end, (void)) {
   struct openmp_call call = openmp_call();
-  bool has_region = call.is_gnu && started.depth && --started.depth < MAX_REGION_LEVELS;
-  struct region *region = has_region ? started.regions[started.depth] : NULL;
+  unsigned level = call.is_gnu && started.depth ? --started.depth : MAX_REGION_LEVELS;
+  struct region *region = level < MAX_REGION_LEVELS ? started.regions[level] : NULL;
   if (region) event_team_close();
   ONWARD(call, GOMP_parallel_end)();
   event_region_end(region);

@@ -25,11 +25,13 @@ enum { ANY_IMPLICIT_BARRIER = 2 };
 /* Each runtime calls back itself, which is how they are told apart. */
 #define CALLING_RUNTIME openmp_runtime_at(CALLER)
 
-/* libomp starts a team of its own for deferred target regions. Its threads mostly sleep, and hold
- * none of the program's up. Inside a region, such a caller is only the trace of a tail call. */
+/* libomp has a thread of its own start a team for deferred target regions. That team mostly sleeps,
+ * and holds none of the program's threads up. */
 static bool is_runtimes_own(const void *code) {
-  return local.thread && !local.thread->teamwork.membership.region && openmp_runtime_at(code) &&
-         openmp_runtime_at(code)->is_library;
+  const struct thread *thread = local.thread;
+  const struct openmp_runtime *runtime = openmp_runtime_at(code);
+  return runtime && runtime->is_library && thread && !thread->teamwork.membership.region &&
+         openmp_runtime_at((const void *)thread->launch.routine) == runtime;
 }
 
 /* A league of teams is a region too, though no construct of its own. */

@@ -69,8 +69,8 @@ void body(void) { omp_test_lock(0), syscall(35, (long[]){0, 150000000}, 0); }
 int main(void) { __kmpc_fork_call(body), usleep(300000); }
 END
   expect_worker '.seconds - .wait_seconds > 0.1' ./old
-  expect_json '(.rows | map({(.name): .value}) | add) as $in
-    | $in.idles > 0.25 and $in["waits at barrier"] > 0.015' \
+  expect_json '(.rows | map({(.name): .value}) | add)
+    | .idles > 0.25 and .["waits at barrier"] > 0.015' \
     "$PARLANCE" ask p.parlance 'wait_seconds by verb' --format json
 }
 
