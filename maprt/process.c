@@ -267,6 +267,7 @@ void process_end(void) {
     faults_settle(thread);
     steering_end();
     segment->last_time = waits_now();
+    threads_note_unfinished();
     end_threads(thread, segment->last_time);
     __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
     /* The one record that every thread has is for overhead. */

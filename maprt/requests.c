@@ -82,6 +82,13 @@ static struct segment_record *count_tallies(struct thread *thread, uint32_t firs
   return leader;
 }
 
+/* From here on the gate skips runs, whether or not it ever fires again. */
+static SLOW_PATH void note_thinning(struct thread *thread, uint32_t first, unsigned tallies) {
+  uint32_t node = node_around(first);
+  for (unsigned i = 0; i < tallies; i++)
+    count(thread, node, first + i, (struct __parlance_tally){0}, true);
+}
+
 static void serve_counts(struct thread *thread, struct __parlance_gate *gate,
                          struct request request) {
   if (!focus_admits(gate, request.count)) return;
@@ -89,7 +96,9 @@ static void serve_counts(struct thread *thread, struct __parlance_gate *gate,
   struct site *site = request.done ? NULL : thinning_site_of(thread, gate->id);
   if (site) weight = thinning_weigh(thread, gate, site, request.work);
   struct segment_record *leader = count_tallies(thread, gate->id, request, weight);
+  bool was_open = LOAD(gate->offset) == thinning_open_offset();
   uint64_t look = site ? thinning_settle(thread, gate, site, leader, request.work) : 0;
+  if (was_open && thinning_holds(gate)) note_thinning(thread, gate->id, request.count);
   for (unsigned i = 0; look && i < request.count; i++)
     if (request.tallies[i].count)
       look_at(thread, gate->id + i, request.tallies[i], look, site->requests);

@@ -16,6 +16,12 @@ struct weight {
 /* The `offset` of a gate that fires every time. */
 static FAST_PATH int thinning_open_offset(void) { return (int)local_offset(&local.countdowns[0]); }
 
+/* Steering gives a gate other offsets too. */
+static inline bool thinning_holds(const struct __parlance_gate *gate) {
+  long slot = ((long)LOAD(gate->offset) - thinning_open_offset()) / (long)sizeof(long);
+  return slot > 0 && slot < COUNTDOWNS;
+}
+
 /* Null if there is no room. */
 struct site *thinning_site_of(struct thread *thread, uint32_t gate);
 /* Sets the countdown for the next firing, and returns the weight of this one. */

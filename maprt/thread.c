@@ -99,7 +99,22 @@ bool thread_start(struct thread *thread) {
   return true;
 }
 
+/* The lock keeps a thread that is ending from taking its thread-local storage with it. */
+void threads_note_unfinished(void) {
+  bool is_locked = tables_lock();
+  for (uint32_t slot = 0; slot < PEEK(slot_count); slot++) {
+    const struct thread *thread = thread_slots[slot];
+    const struct __parlance_thread *probes = LOAD(thread->probes);
+    if (!probes) continue;
+    bool runs_on = thread != local.thread && PEEK(thread->teamwork.activity) == WORKING &&
+                   PEEK(thread->account.requests);
+    if (!is_locked || runs_on || PEEK(probes->pending)) segment_count_loss(LOSS_UNFINISHED);
+  }
+  if (is_locked) tables_unlock();
+}
+
 void thread_end(struct thread *thread, uint64_t time) {
+  if (local.probes.pending) segment_count_loss(LOSS_UNFINISHED);
   if (!thread->entry->end_time) thread->entry->end_time = time;
   STORE(thread->probes, NULL);
   thread->progress.earlier_lives += thread->entry->end_time - thread->entry->start_time;

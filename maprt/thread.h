@@ -145,6 +145,8 @@ void thread_give_back(struct thread *thread);
 /* Makes it the calling thread's, or gives it back and returns false. */
 bool thread_start(struct thread *thread);
 void thread_end(struct thread *thread, uint64_t time);
+/* As the process ends: notes the threads whose counts will never be whole. */
+void threads_note_unfinished(void);
 /* Starts the calling thread, whose creation was not seen. */
 struct thread *thread_adopt(void);
 /* Null beyond the last. */

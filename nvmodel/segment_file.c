@@ -263,6 +263,13 @@ const char *segment_program(const struct segment_file *segment) {
   return modules->len ? g_array_index(modules, struct segment_module, 0).path : "";
 }
 
+bool segment_lacks_counts(const struct segment_file *segment) {
+  const uint64_t *losses = segment->header.losses;
+  bool has_losses = losses[LOSS_RECORDS] || losses[LOSS_THREADS] || losses[LOSS_INTERRUPTED] ||
+                    losses[LOSS_UNFINISHED];
+  return segment_was_cut_short(segment) || (segment->units->len && has_losses);
+}
+
 bool segment_was_cut_short(const struct segment_file *segment) {
   return segment->units->len && (segment->is_damaged || !(segment->header.flags & SEGMENT_ENDED));
 }

@@ -56,5 +56,7 @@ void segment_file_move(struct segment_file *segment, uint64_t start_time);
 const char *segment_program(const struct segment_file *segment);
 /* Did the process count, and stop with counts that it never recorded? */
 bool segment_was_cut_short(const struct segment_file *segment);
+/* For that reason, or because the runtime lost some. */
+bool segment_lacks_counts(const struct segment_file *segment);
 
 #endif

@@ -9,7 +9,7 @@
 #define PARLANCE_FORMAT_PROBES_H
 
 enum {
-  __parlance_probes_version = 1,
+  __parlance_probes_version = 2,
   /* The note is named "Parlance"; it holds a 32-bit offset from its payload to the unit. */
   __parlance_note_type = 1,
   __parlance_max_depth = 255,
@@ -93,6 +93,9 @@ struct __parlance_thread {
   struct __parlance_stack_array stack_arrays[__parlance_max_stack_arrays + 1];
   /* The runtime's own: what is active below the first sentence. */
   unsigned root;
+  /* Loops that hold counts, and statements that count ahead, which have begun and not ended. One
+   * that is left by an exception, a jump or the end of the process stays in this sum. */
+  int pending;
 };
 
 struct __parlance_static_array {

@@ -30,7 +30,8 @@ enum segment_loss {
   LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
   LOSS_PARTS,       /* sightings that the heat maps had no room for */
   LOSS_NAMES,
-  LOSS_DISK, /* times that the file could not grow, short of its own limit */
+  LOSS_DISK,       /* times that the file could not grow, short of its own limit */
+  LOSS_UNFINISHED, /* threads that left a loop with its counts, or were still counting at the end */
   LOSS_KINDS = 15,
 };
 

@@ -33,8 +33,10 @@ struct table_header {
   uint32_t site_count;
   uint32_t call_count;
   uint32_t flow_count;
+  uint32_t link_count;
   uint32_t string_bytes;
   uint32_t gate_count;
+  uint32_t reserved;
 };
 
 /* A table holds no source text. A source's hash is the first eight bytes of its SHA-256, as a
@@ -74,11 +76,22 @@ struct table_scope {
 
 enum table_storage { STORAGE_GLOBAL, STORAGE_STATIC, STORAGE_STACK, STORAGE_THREAD };
 
-enum table_array_flag {
+/* Of arrays and of calls. A call's ADDRESS flags are those of the memory that it returns. */
+enum table_flag {
   /* Declared `extern` here. Global arrays of one name are one array, at its definition. */
   ARRAY_DEFINED_ELSEWHERE = 1,
   /* Some accesses to it cannot be seen. */
   ARRAY_PARTLY_COUNTED = 2,
+  /* Other variables of the unit get its address, and all their uses are known. */
+  ADDRESS_LENT = 4,
+  /* Its address goes into memory or to another unit, so any code may come by it. */
+  ADDRESS_ESCAPES = 8,
+  /* The calling function returns it in turn. */
+  ADDRESS_RETURNED = 16,
+  /* What is allocated during it, under no call further in, comes from code without probes. */
+  CALL_IS_NO_ALLOCATOR = 32,
+  /* A library reads or writes what it allocates. */
+  CALL_TOUCHES_ALLOCATION = 64,
 };
 
 /* An array that has a declaration. */
@@ -148,6 +161,7 @@ struct table_call {
   uint32_t library_channel; /* the channel that applies if the callee is not instrumented */
   uint32_t first_flow;
   uint32_t flow_count;
+  uint32_t flags;
 };
 
 /* Where a call's caller puts the memory that comes out of it on one channel (see probes.h).
@@ -165,6 +179,31 @@ struct table_flow {
   uint32_t element_size;
   uint32_t file;
   uint32_t line;
+};
+
+enum table_link_kind {
+  /* The function with the symbol `name` has probes. */
+  LINK_DEFINES,
+  /* The unit calls a function that it does not instrument, or takes its address. `name` is the
+   * symbol, if another unit could define it, and `other` is what the source calls it. All that the
+   * function is given goes through a site with VERB_HANDS_OVER. */
+  LINK_CALLS,
+  /* The same, where it may find pointers to any array whose address escapes. */
+  LINK_CALLS_WITH_POINTERS,
+  /* A variable with the symbol `name` holds arrays or pointers. With no name: the linker may
+   * replace some of the unit's functions. */
+  LINK_SHARES,
+  /* A pointer to the type `name` may point into an array of the type `other`. `void` has no name.
+   */
+  LINK_POINTS_INTO,
+};
+
+/* A tie to code outside the unit. With those of the other units, it tells which arrays code
+ * without probes can reach. */
+struct table_link {
+  uint32_t kind;
+  table_string name;
+  table_string other;
 };
 
 #endif

@@ -28,7 +28,7 @@ set(prelude ${PROJECT_SOURCE_DIR}/instrumenter/prelude)
 set(prelude_text "")
 foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=${prelude}/unit.h
               x86_64=${prelude}/x86_64.h portable=${prelude}/portable.h probes=${prelude}/probes.h
-              cxx=${prelude}/cxx.hpp ranges=${prelude}/ranges.hpp)
+              cxx=${prelude}/cxx.hpp)
   string(REGEX MATCH "^([^=]+)=(.*)" _ ${entry})
   file(READ ${CMAKE_MATCH_2} text)
   string(APPEND prelude_text "constexpr const char *${CMAKE_MATCH_1}_text = R\"text(${text})text\";\n")

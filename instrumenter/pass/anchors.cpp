@@ -50,25 +50,27 @@ void Anchors::takeAddress(const Probe &probe, const string &verb, const string &
   bool lvalue = probe.anchor.kind == Anchor::Lvalue;
   if (!lvalue && probe.anchor.kind != Anchor::Pointer)
     return run(probe, use(addressOf(probe, probe.address)));
+  // A pointer may be read from an element, and is no lvalue once it is passed through.
+  Layer layer = lvalue ? Layer::PassedElement : Layer::PassedPointer;
   if (out.expansion.isCxx())
-    return out.edits.wrap(span, Layer::PassThrough,
+    return out.edits.wrap(span, layer,
                           "::__parlance_" + verb + (lvalue ? tagged(probe) : "_pointer") + "((",
                           ")," + argument + ")");
   string pointer = fresh("t");
-  out.edits.wrap(span, Layer::PassThrough,
+  out.edits.wrap(span, layer,
                  (lvalue ? "(*({__auto_type " : "(({__auto_type ") + pointer +
                      (lvalue ? "=&(" : "=("),
                  ");" + use(addressOf(probe, pointer)) + ";" + pointer + ";}))");
 }
 
-string Anchors::captureRange(const Probe &probe) {
-  string variable = fresh("p");
-  Span around =
-      probe.host ? outline.hosts.at(probe.host).whole : outline.scopes.at(probe.scope).whole;
-  out.edits.wrap(around, Layer::Host, "{unsigned long " + variable + "=0;", "}");
-  out.edits.wrap(probe.anchor.span, Layer::PassThrough,
-                 "::__parlance_keep_range" + tagged(probe) + "((", ")," + variable + ")");
-  return variable;
+void Anchors::nameElement(const Probe &probe) {
+  Span declaration = probe.anchor.span;
+  string element = probe.anchor.elementName();
+  bool hasLines = out.expansion.text().slice(declaration.begin, declaration.end).contains('\n');
+  out.edits.replace(declaration,
+                    "auto&&" + element + (hasLines ? out.expansion.marker(declaration.end) : " "));
+  out.edits.wrap(probe.anchor.body, Layer::OuterFrame,
+                 "{" + out.expansion.flatten(declaration) + "=" + element + ";", "}");
 }
 
 } // namespace parlance

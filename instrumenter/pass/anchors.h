@@ -20,8 +20,8 @@ public:
   // `verb` gets it along with `argument`.
   void takeAddress(const Probe &probe, const std::string &verb, const std::string &argument,
                    llvm::function_ref<std::string(const std::string &)> use);
-  // Returns the variable that gets the address of a range's first element.
-  std::string captureRange(const Probe &probe);
+  // Binds a reference to the element of a range-based for, and moves its variable into the body.
+  void nameElement(const Probe &probe);
 
 private:
   const Outline &outline;

@@ -14,12 +14,12 @@ enum class Layer {
   Construct,
   Region,
   Frame,
-  Host,
   Counters,
   Entry,
   Mark,
   Count,
-  PassThrough,
+  PassedPointer,
+  PassedElement,
   Guest,
 };
 

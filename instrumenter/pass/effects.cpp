@@ -80,6 +80,7 @@ void Effects::add(const Effects &other) {
   replaced.insert(other.replaced.begin(), other.replaced.end());
   stepped.insert(other.stepped.begin(), other.stepped.end());
   escapes |= other.escapes;
+  throws |= other.throws;
   recurs |= other.recurs;
   changesMemory |= other.changesMemory;
   callsMathematics |= other.callsMathematics;
@@ -226,7 +227,9 @@ void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
 void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
   effects.jumps |= isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt, LabelStmt, SwitchCase,
                        OMPCancelDirective, OMPCancellationPointDirective>(node);
-  effects.escapes |= isa<CXXThrowExpr, IndirectGotoStmt, CoroutineSuspendExpr, CoreturnStmt>(node);
+  // A handler goes on after counts that are half done, so no loop around it can keep any.
+  effects.escapes |=
+      isa<CXXThrowExpr, CXXTryStmt, IndirectGotoStmt, CoroutineSuspendExpr, CoreturnStmt>(node);
   effects.loops |= isLoop(node);
   effects.probed |= isa<CXXNewExpr, OMPExecutableDirective>(node);
   if (const auto *assembly = dyn_cast<GCCAsmStmt>(node)) effects.escapes |= assembly->isAsmGoto();
@@ -262,6 +265,7 @@ void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
   effects.callsLoops |= callee.loops && sweepsOf(call.callee->getBody());
   effects.probed |= needsMark(call);
   if (call.isLibrary()) {
+    effects.throws |= libraryCallThrows(call);
     effects.changesMemory |= !isInertLibraryCall(call) || call.name().starts_with("omp_");
     effects.callsMathematics |=
         isMathematics(call.callee) && call.whole->getType()->isFloatingType();

@@ -24,6 +24,7 @@ struct Effects {
   // Only added to, so that a pointer stays in its array; with the last expression that does it.
   llvm::DenseMap<Cell, const clang::Expr *> stepped;
   bool escapes = false;       // runs unknown code, or leaves in a way that has no place for a flush
+  bool throws = false;        // in a library, as `at` may
   bool recurs = false;        // may call itself, for all that the unit shows
   bool changesMemory = false; // other than by declaring or assigning locals
   bool callsMathematics = false;

@@ -9,6 +9,9 @@ using std::to_string;
 namespace parlance {
 namespace {
 
+// Around code whose counts are right only once it has run to its end.
+const string beginsPending = "__parlance_pending(1)", endsPending = "__parlance_pending(-1)";
+
 // In a branch, keeping the stride could stop the loop from vectorising.
 bool measuresStride(const Probe &probe) { return probe.leads && !probe.site.strideCode.empty(); }
 
@@ -20,8 +23,15 @@ public:
         members(membersOf(outline)), anchors(outline, output) {}
 
   void write() {
-    for (const Member &member : members)
+    for (const Member &member : members) {
       if (!lodging && !canCount(member.probe)) addUncounted(member);
+      if (canCount(member.probe) && member.probe.anchor.kind == Anchor::Range)
+        anchors.nameElement(member.probe);
+    }
+    if (!lodging)
+      for (Span assignment : outline.earlyCounts)
+        out.edits.wrap(assignment, Layer::Counters, "((void)" + beginsPending + ",(void)(",
+                       "),(void)" + endsPending + ")");
     std::map<unsigned, std::vector<Tally>> byHost = talliesByHost(members);
     for (const auto &[call, guest] : outline.guests)
       if (lodging)
@@ -94,7 +104,6 @@ private:
 
   string addressFor(const Member &member, Totals &totals) {
     const Probe &probe = member.probe;
-    if (probe.anchor.kind == Anchor::Range) return anchors.captureRange(probe);
     auto &captures = totals.addresses[addressName(member)];
     // What runs in every iteration of a loop has run if anything else in that loop has.
     for (const auto &[other, variable] : captures)
@@ -188,7 +197,9 @@ private:
                              to_string(std::max(1U, guests.slotsOf(guest))) + "]={0};";
       llvm::append_range(lodgers, guests.redirect(call, guest, slots, out.edits));
     }
-    string report = lodging ? lodge(lodgers) : reportOf(lodgers, totals.work, out.table);
+    string report =
+        lodging ? lodge(lodgers) : reportOf(lodgers, totals.work, out.table) + endsPending + ";";
+    if (!lodging) totals.declarations += beginsPending + ";";
     out.edits.wrap(host.whole, Layer::Counters, "{" + totals.declarations, report + "}");
     for (Span exit : host.exits) out.edits.wrap(exit, Layer::Exit, "{" + report, "}");
   }

@@ -3,6 +3,7 @@
 
 #include "format/probes.h"
 #include "instrumenter/pass/library.h"
+#include "instrumenter/pass/ownership.h"
 
 using namespace clang;
 
@@ -136,7 +137,9 @@ const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) con
       continue;
     std::optional<Path> target = store.isReturn() ? std::nullopt : pathOf(store);
     if (store.isReturn()) return &store;
-    if (!target || target->root == variable) continue;
+    // A library's record only borrows the pointer.
+    if (!target || target->root == variable || (store.target && libraryPlace(store.target)))
+      continue;
     bool goBetween = !locals.isWorkedWith(variable) && store.value->getType()->isPointerType() &&
                      (!target->steps.empty() || variable->getType()->isVoidPointerType());
     // `bigger = realloc(list, n); list = bigger;`
@@ -183,9 +186,7 @@ Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigne
   // Behind a pointer to rows, the element is that of a row.
   flow.elementSize =
       spelling.sizeOf(element.isNull() ? element : spelling.context.getBaseElementType(element));
-  flow.partlyCounted =
-      isLooseContainer(destination.type) || libraryClass(destination.type) == "basic_string";
-  if (flow.partlyCounted)
+  if (isLooseContainer(destination.type) || libraryClass(destination.type) == "basic_string")
     flow.elementType = "std::" + libraryClass(destination.type).str() + " storage";
   flow.to = __parlance_channel_result;
   if (!destination.path) return flow;

@@ -2,7 +2,10 @@
 #include "instrumenter/pass/functions.h"
 
 #include "instrumenter/pass/declared.h"
+#include "instrumenter/pass/links.h"
+#include "instrumenter/pass/ownership.h"
 #include "instrumenter/pass/survey.h"
+#include "instrumenter/pass/unprobed.h"
 
 #include <clang/AST/RecursiveASTVisitor.h>
 #include <llvm/ADT/SetVector.h>
@@ -31,6 +34,9 @@ public:
     if (function->doesThisDeclarationHaveABody() && function->getBody() &&
         !function->isDependentContext() && !function->isDefaulted() && !function->isConsteval())
       functions.insert(function);
+    if (function->isExplicitlyDefaulted() && function->isOutOfLine() &&
+        !function->isDependentContext())
+      defaulted.push_back(function);
     return true;
   }
 
@@ -71,8 +77,7 @@ public:
 
   bool VisitFieldDecl(FieldDecl *field) {
     const auto *record = dyn_cast<CXXRecordDecl>(field->getParent());
-    if (record && !record->isDependentContext() && !record->isLiteral() &&
-        field->getInClassInitializer())
+    if (record && !record->isDependentContext() && field->getInClassInitializer())
       initializedFields.push_back(field);
     return true;
   }
@@ -93,6 +98,7 @@ public:
   }
 
   llvm::SetVector<const FunctionDecl *> functions;
+  std::vector<const FunctionDecl *> defaulted; // outside their class, for other units to call
   llvm::SetVector<const VarDecl *> globals;
   std::vector<const FieldDecl *> initializedFields;
   llvm::DenseSet<const Stmt *> offloaded;
@@ -178,6 +184,19 @@ void addGlobal(UnitOutline &unit, const VarDecl *variable, Surveys &surveys) {
     addInitializer(unit, Path{definition, "", false}, definition->getInit(), surveys);
 }
 
+// A member array has an address of its own, so what is done to the whole record passes it by.
+void addArrayFlags(UnitOutline &unit, const Surveys &surveys) {
+  for (const VarDecl *variable : surveys.escapes.variables()) {
+    unsigned flags = surveys.escapes.of(variable);
+    if (!flags) continue;
+    if (variable->getType()->isRecordType() && !isStdArray(variable->getType()) &&
+        unit.wholeRecords.count(surveys.spelling.typeName(variable->getType())))
+      flags |= ARRAY_PARTLY_COUNTED;
+    for (const Declared &array : arraysIn(variable, surveys.spelling))
+      unit.arrayFlags[keyOf(array)] |= flags;
+  }
+}
+
 } // namespace
 
 UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
@@ -186,14 +205,25 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
   finder.TraverseAST(context);
   Spelling spelling(context, expansion);
   Judge judge(spelling, complaints, exclusions, finder);
-  EffectsAnalysis effects(finder.handles, spelling);
-  Surveys surveys(spelling, effects, [&](const FunctionDecl *function) -> std::optional<Outline> {
+  auto objection = [&](const FunctionDecl *function) -> std::optional<Outline> {
     Span span = spanOf(function, spelling);
     bool excluded = judge.isExcluded(function, span);
     std::string reason = excluded ? "excluded by pattern" : judge.objectionTo(function, span);
     if (reason.empty()) return {};
     return leftAlone(function, span, reason, excluded);
-  });
+  };
+  std::vector<const ValueDecl *> owners(finder.globals.begin(), finder.globals.end());
+  llvm::append_range(owners, finder.initializedFields);
+  llvm::append_range(owners, finder.defaulted);
+  std::vector<const FunctionDecl *> unprobed;
+  for (const FunctionDecl *function : finder.functions)
+    if (objection(function))
+      unprobed.push_back(function);
+    else if (!isStandard(function) || !function->isInlined())
+      owners.push_back(function);
+  EffectsAnalysis effects(finder.handles, spelling);
+  EscapeAnalysis escapes(owners, llvm::none_of(unprobed, mayRun));
+  Surveys surveys(spelling, effects, escapes, objection);
   UnitOutline unit;
   for (const FunctionDecl *function : finder.functions) {
     Span span = spanOf(function, spelling);
@@ -212,9 +242,14 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
     if (!span.empty() && judge.objectionAt(span).empty()) addGlobal(unit, variable, surveys);
   }
   for (const FieldDecl *field : finder.initializedFields)
-    if (judge.objectionAt(spelling.span(field->getSourceRange())).empty())
+    if (!cast<CXXRecordDecl>(field->getParent())->isLiteral() &&
+        judge.objectionAt(spelling.span(field->getSourceRange())).empty())
       addInitializer(unit, Path{nullptr, "." + field->getNameAsString(), false},
                      field->getInClassInitializer(), surveys);
+  for (const ValueDecl *owner : owners)
+    if (mayRun(owner)) findUnprobed(owner, surveys, unit);
+  addArrayFlags(unit, surveys);
+  unit.links = findLinks(owners, unprobed, surveys);
   return unit;
 }
 

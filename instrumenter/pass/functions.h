@@ -23,6 +23,10 @@ struct UnitOutline {
   std::map<unsigned, Outline> functions;    // by the start of the body
   std::map<unsigned, Outline> initializers; // of globals and of members, outside any function
   std::vector<Declared> globalArrays;
+  std::map<DeclaredKey, unsigned> arrayFlags; // those that only the whole unit shows
+  std::map<std::string, unsigned> uncounted;  // types of element, each with one such access
+  std::set<std::string> wholeRecords;         // types that are copied or filled through a pointer
+  std::set<Link> links;
 };
 
 UnitOutline outlineUnit(clang::ASTContext &context, const Expansion &expansion,

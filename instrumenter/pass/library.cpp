@@ -2,6 +2,7 @@
 #include "instrumenter/pass/library.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/ownership.h"
 #include "instrumenter/pass/spelling.h"
 
 #include <clang/AST/Attr.h>
@@ -14,12 +15,6 @@ using llvm::is_contained;
 
 namespace parlance {
 namespace {
-
-QualType objectType(const Invocation &call) {
-  if (!call.object) return {};
-  QualType type = call.object->IgnoreParenImpCasts()->getType();
-  return type->isPointerType() ? type->getPointeeType() : type;
-}
 
 bool isIterator(QualType type) {
   StringRef name = libraryClass(type);
@@ -89,6 +84,12 @@ QualType Invocation::parameterType(size_t index) const {
                                                   : QualType();
 }
 
+QualType objectType(const Invocation &call) {
+  if (!call.object) return {};
+  QualType type = call.object->IgnoreParenImpCasts()->getType();
+  return type->isPointerType() ? type->getPointeeType() : type;
+}
+
 StringRef libraryClass(QualType type) {
   const CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
   return record && !isUsers(record) ? plainName(record) : "";
@@ -124,6 +125,22 @@ QualType elementOf(QualType type) {
   if (!arguments.size() || arguments[0].getKind() != TemplateArgument::Type) return {};
   QualType first = arguments[0].getAsType();
   return isContiguousIterator(type) || first->isIncompleteArrayType() ? elementOf(first) : first;
+}
+
+bool leadsToElements(QualType type) {
+  return (type->isPointerType() && !type->isFunctionPointerType()) || type->isArrayType() ||
+         isContiguousContainer(type) || isContiguousIterator(type);
+}
+
+std::vector<QualType> typeArguments(QualType type) {
+  std::vector<QualType> types;
+  const auto *record = dyn_cast_or_null<ClassTemplateSpecializationDecl>(type->getAsRecordDecl());
+  if (!record) return types;
+  for (const TemplateArgument &argument : record->getTemplateArgs().asArray())
+    for (const TemplateArgument &one :
+         argument.getKind() == TemplateArgument::Pack ? argument.getPackAsArray() : argument)
+      if (one.getKind() == TemplateArgument::Type) types.push_back(one.getAsType());
+  return types;
 }
 
 bool yieldsElement(const Invocation &call) {
@@ -190,9 +207,7 @@ bool isInertLibraryCall(const Invocation &call) {
                                        name))
     return !ownsResources(call.callee->getReturnType()) || call.whole->isGLValue();
   if (yieldsElement(call)) return !libraryClass(objectType(call)).ends_with("map");
-  if (isIterator(objectType(call)) ||
-      (call.operatorKind() && !call.object && isIterator(call.arguments[0]->getType())))
-    return true;
+  if (worksOnIterators(call)) return true;
   if (ownsResources(objectType(call)) || ownsResources(call.whole->getType()) ||
       name.contains("lock") || name.contains("wait") || name.contains("alloc") ||
       call.callee->isExternC())
@@ -219,62 +234,98 @@ bool endsProcess(const Invocation &call) {
          is_contained({"exit", "_exit", "_Exit", "quick_exit", "abort"}, call.name());
 }
 
-bool isTransfer(const Invocation &call) {
+bool libraryCallThrows(const Invocation &call) {
+  const auto *prototype = call.callee->getType()->getAs<FunctionProtoType>();
+  if (!call.callee->getASTContext().getLangOpts().CPlusPlus || call.callee->isExternC() ||
+      (prototype && isNoexceptExceptionSpec(prototype->getExceptionSpecType())))
+    return false;
   StringRef name = call.name();
+  return !isStandard(call.callee) || name.starts_with("sto") ||
+         is_contained({"at", "value", "substr", "any_cast"}, name);
+}
+
+bool isTransferBuffer(const Invocation &call, size_t index) {
+  StringRef name = call.name();
+  QualType parameter = call.parameterType(index);
+  if (libraryClass(objectType(call)).ends_with("fstream"))
+    return index == 0 && is_contained({"read", "write"}, name);
+  if (parameter.isNull() || !parameter->isVoidPointerType()) return false;
   if (name.starts_with("MPI_"))
     return !name.contains_insensitive("pack") && name != "MPI_Reduce_local";
-  return is_contained({"read", "write", "pread", "pwrite", "fread", "fwrite", "send", "recv"},
+  return call.isLibrary() &&
+         is_contained({"read", "write", "pread", "pwrite", "fread", "fwrite", "send", "recv"},
                       name);
 }
 
-bool ignoresPointees(const Invocation &call) {
+bool worksOnIterators(const Invocation &call) {
+  return isIterator(objectType(call)) ||
+         (call.operatorKind() && !call.object && !call.arguments.empty() &&
+          isIterator(call.arguments[0]->getType()));
+}
+
+bool movesContainer(const Invocation &call) {
+  const auto *constructor = dyn_cast<CXXConstructorDecl>(call.callee);
+  const auto *method = dyn_cast<CXXMethodDecl>(call.callee);
+  return constructor ? constructor->isMoveConstructor()
+                     : method && method->isMoveAssignmentOperator();
+}
+
+bool leavesElementsAlone(const Invocation &call) {
+  if (worksOnIterators(call) || pointsInto(call) || yieldsElement(call) || movesContainer(call) ||
+      call.operatorKind() == OO_Delete || call.operatorKind() == OO_Array_Delete)
+    return true;
+  StringRef name = call.name();
+  if (name.ends_with_insensitive("free") || name == "MPI_Free_mem") return true;
+  if (!isStandard(call.callee)) return false;
   if (isa<CXXConstructExpr>(call.whole) || call.object) {
     StringRef owner = libraryClass(call.object ? objectType(call) : call.whole->getType());
-    if (owner.ends_with("_ptr") || is_contained({"span", "thread", "pair", "tuple"}, owner) ||
-        is_contained({"push_back", "emplace_back", "resize", "reserve", "clear", "pop_back",
-                      "shrink_to_fit", "capacity", "deallocate"},
-                     call.name()))
-      return true;
+    return owner.ends_with("_ptr") || owner == "span" ||
+           is_contained({"resize", "reserve", "clear", "pop_back", "shrink_to_fit", "capacity",
+                         "deallocate", "swap", "size", "length", "empty"},
+                        name);
   }
-  return call.operatorKind() == OO_Delete || call.operatorKind() == OO_Array_Delete ||
-         (call.operatorKind() && !call.object && isIterator(call.arguments[0]->getType())) ||
-         isIterator(objectType(call)) || pointsInto(call) || yieldsElement(call) ||
-         is_contained({"free",
-                       "realloc",
-                       "reallocarray",
-                       "_mm_free",
-                       "omp_free",
-                       "munmap",
-                       "mremap",
-                       "mmap",
-                       "madvise",
-                       "mlock",
-                       "mprotect",
-                       "msync",
-                       "posix_memalign",
-                       "swap",
-                       "prefetch",
-                       "_mm_prefetch",
-                       "assume_aligned",
-                       "pthread_create",
-                       "thrd_create",
-                       "move",
-                       "forward",
-                       "ref",
-                       "cref",
-                       "size",
-                       "length",
-                       "empty",
-                       "min",
-                       "max",
-                       "distance",
-                       "addressof",
-                       "get",
-                       "malloc_usable_size",
-                       "va_start",
-                       "va_end",
-                       "va_copy"},
-                      call.name());
+  if (is_contained({"move", "get"}, name)) return call.arguments.size() == 1;
+  static const StringRef harmless[] = {"realloc",
+                                       "reallocarray",
+                                       "omp_realloc",
+                                       "munmap",
+                                       "mremap",
+                                       "mmap",
+                                       "madvise",
+                                       "mlock",
+                                       "mprotect",
+                                       "msync",
+                                       "posix_memalign",
+                                       "swap",
+                                       "prefetch",
+                                       "_mm_prefetch",
+                                       "forward",
+                                       "assume_aligned",
+                                       "pthread_create",
+                                       "thrd_create",
+                                       "ref",
+                                       "cref",
+                                       "size",
+                                       "empty",
+                                       "min",
+                                       "max",
+                                       "distance",
+                                       "addressof",
+                                       "va_start",
+                                       "va_end",
+                                       "va_copy",
+                                       "as_const",
+                                       "next",
+                                       "prev",
+                                       "ssize",
+                                       "malloc_usable_size"};
+  return is_contained(harmless, name);
+}
+
+bool keepsPointers(const Invocation &call) {
+  StringRef owner = libraryClass(call.object ? objectType(call) : call.whole->getType());
+  return isStandard(call.callee) && (is_contained({"thread", "jthread", "pair", "tuple"}, owner) ||
+                                     is_contained({"push_back", "emplace_back"}, call.name()));
 }
 
 unsigned allocationChannel(const Invocation &call) {

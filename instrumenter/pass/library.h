@@ -24,6 +24,9 @@ struct Invocation {
   clang::QualType parameterType(size_t index) const;
 };
 
+// Of the object of a call, also where that is given by a pointer.
+clang::QualType objectType(const Invocation &call);
+
 // The name of a library's class, such as `vector`; empty for every other type.
 llvm::StringRef libraryClass(clang::QualType type);
 bool isStdArray(clang::QualType type);
@@ -33,6 +36,10 @@ bool isLooseContainer(clang::QualType type);
 bool isContiguousIterator(clang::QualType type);
 // The element of an array, a pointer, or one of the three above.
 clang::QualType elementOf(clang::QualType type);
+// Whether `elementOf` has an answer that can be in an array.
+bool leadsToElements(clang::QualType type);
+// Those of a class template's arguments that are types; none for any other type.
+std::vector<clang::QualType> typeArguments(clang::QualType type);
 
 // `v[i]`, `v.front()`, `*it`: yields an element of its object.
 bool yieldsElement(const Invocation &call);
@@ -47,10 +54,17 @@ bool isInertLibraryCall(const Invocation &call);
 bool libraryCallEscapes(const Invocation &call);
 // `exit`, `abort` and their kin.
 bool endsProcess(const Invocation &call);
-// Input, output or a message, whose bytes the runtime counts under metrics of their own.
-bool isTransfer(const Invocation &call);
-// Frees, compares or stores the pointers that it is given, and touches nothing behind them.
-bool ignoresPointees(const Invocation &call);
+// May throw, other than for lack of memory.
+bool libraryCallThrows(const Invocation &call);
+// Whether the argument is what a file call or a message moves, whose bytes the runtime counts under
+// metrics of their own.
+bool isTransferBuffer(const Invocation &call, size_t index);
+bool worksOnIterators(const Invocation &call);
+bool movesContainer(const Invocation &call);
+// Frees, compares or passes on its operands, and touches nothing behind them.
+bool leavesElementsAlone(const Invocation &call);
+// Stores the pointers that it is given, and touches nothing behind them.
+bool keepsPointers(const Invocation &call);
 // The channel by which memory that the call allocates comes out.
 unsigned allocationChannel(const Invocation &call);
 

@@ -10,6 +10,7 @@ namespace parlance {
 std::vector<TouchedOperand> touchedOperands(const Invocation &call) {
   if (!call.callee || !(call.isLibrary() || call.callee->isTrivial()) || pointsInto(call) ||
       yieldsElement(call) || onlyLooks(call) || call.operatorKind() == OO_Amp ||
+      (isa<CXXConstructExpr>(call.whole) && libraryClass(call.whole->getType()) == "span") ||
       llvm::is_contained({"move", "forward", "addressof", "get", "ref", "cref"}, call.name()))
     return {};
   std::vector<TouchedOperand> touched;

@@ -131,10 +131,12 @@ void Outline::merge(const Outline &other) {
   mergeProbes(*this, other);
   mergeArrays(*this, other);
   scopes.insert(other.scopes.begin(), other.scopes.end());
-  for (const auto &[span, mark] : other.marks)
-    if (auto [entry, added] = marks.try_emplace(span, mark);
-        entry->second.pieceSize != mark.pieceSize)
-      entry->second.pieceSize.clear();
+  for (const auto &[span, theirs] : other.marks) {
+    Mark &mark = marks.try_emplace(span, theirs).first->second;
+    if (mark.pieceSize != theirs.pieceSize) mark.pieceSize.clear();
+    mark.flags |= theirs.flags;
+  }
+  earlyCounts.insert(other.earlyCounts.begin(), other.earlyCounts.end());
   splits.insert(other.splits.begin(), other.splits.end());
   for (const auto &[start, host] : other.hosts)
     hosts.try_emplace(start, host).first->second.exits.insert(host.exits.begin(), host.exits.end());

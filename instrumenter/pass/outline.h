@@ -12,6 +12,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace parlance {
@@ -45,12 +46,14 @@ struct Anchor {
     Following, // after a declaration
     Lvalue,    // around an lvalue, whose address it takes
     Pointer,   // around a pointer
-    Range,     // around the range of a range-based for, and in front of its body
+    Range,     // in front of the body of a range-based for; the span is its declaration
   };
   Kind kind = None;
   Span span;
   Span body; // for Range
 
+  // For Range: the reference that takes the place of the loop's variable.
+  std::string elementName() const { return "__parlance_element" + std::to_string(span.begin); }
   bool operator==(const Anchor &other) const { return kind == other.kind && span == other.span; }
 };
 
@@ -136,7 +139,6 @@ struct Flow {
   std::string name, path, elementType;
   uint64_t elementSize = 0;
   unsigned offset = 0;
-  bool partlyCounted = false;
 };
 
 // A place that enters the set of active sentences.
@@ -155,6 +157,16 @@ struct Mark {
   unsigned libraryChannel = 0;
   std::vector<Flow> flows;
   std::string pieceSize; // code, where the call may return a piece of a pool
+  unsigned flags = 0;    // table_flag
+};
+
+struct Link {
+  table_link_kind kind;
+  std::string name, other;
+
+  bool operator<(const Link &link) const {
+    return std::tie(kind, name, other) < std::tie(link.kind, link.name, link.other);
+  }
 };
 
 // A body with locals of its own: a function's, or one that OpenMP runs on other threads.
@@ -230,6 +242,8 @@ struct Outline {
   bool excluded = false;
   std::map<unsigned, Scope> scopes; // the first is the function
   std::map<unsigned, Host> hosts;
+  // Assignments whose write may be counted before a call that never returns.
+  std::set<Span> earlyCounts;
   std::map<ProbeKey, Probe> probes;
   std::map<Span, Mark> marks;
   std::map<unsigned, Frame> frames;

@@ -187,6 +187,12 @@ const VarDecl *variableOf(const Expr *expression) {
   return variable ? variable->getCanonicalDecl() : nullptr;
 }
 
+bool pointsToPlainVariable(const Expr *pointer) {
+  const auto *address = dyn_cast<UnaryOperator>(bare(pointer));
+  return address && address->getOpcode() == UO_AddrOf && !Place::of(address->getSubExpr()) &&
+         !address->getSubExpr()->getType()->isAggregateType();
+}
+
 std::optional<Path> Path::of(const Expr *expression) {
   const Expr *node = bare(expression);
   if (const VarDecl *variable = variableOf(node)) {

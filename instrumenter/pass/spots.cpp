@@ -31,8 +31,6 @@ void writeAlone(const Tally &tally, Anchors &anchors, TableBuilder &table) {
   };
   if (!probe.needsAddress())
     anchors.run(probe, touch("0"));
-  else if (probe.anchor.kind == Anchor::Range)
-    anchors.run(probe, touch(anchors.captureRange(probe)));
   else
     anchors.takeAddress(probe, "pass", gate, touch);
 }

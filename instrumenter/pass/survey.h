@@ -74,6 +74,7 @@ private:
   void walkExpression(const clang::Expr *node);
   void addAccess(const clang::Expr *lvalue, unsigned verbs);
   void addOperand(const clang::Expr *call, int part, const Transfer &transfer, std::string callee);
+  void addAssignment(const clang::BinaryOperator *assignment);
   void addRangeReads(const clang::CXXForRangeStmt *loop);
   Site describeSite(const Place &place, const clang::Expr *lvalue, unsigned verbs);
   unsigned steadySince(const clang::Stmt *node, unsigned offset) const;
@@ -83,6 +84,8 @@ private:
   void addProbe(ProbeKey key, Probe probe, const clang::Expr *source);
   void addCount(Probe::Role role, Span statement, unsigned traits = 0);
   void findHost(Probe &probe, const clang::Expr *source);
+  bool mayBeCutOff(const clang::Stmt *node);
+  bool mayBeSkipped(Span span);
   void shareOnTheSpot(Probe &probe, const clang::Expr *source);
 
   // survey_calls.cpp
@@ -95,6 +98,7 @@ private:
   bool addMark(Span span, Mark::Kind kind, const clang::Expr *call,
                const std::string &pieceSize = "");
   bool needsMark(const clang::Expr *expression);
+  void settleMarks();
 
   // survey_guests.cpp
   bool addGuest(const Invocation &call);
@@ -148,6 +152,9 @@ private:
   std::vector<std::pair<Identity, std::string>> recent;
   llvm::DenseSet<const clang::DeclRefExpr *> namedDirectly;
   llvm::DenseMap<const clang::DeclRefExpr *, Span> lent; // to these calls
+  std::vector<std::pair<Span, const clang::Expr *>> markedCalls;
+  // The calls of that full expression which may never return.
+  std::pair<const clang::Stmt *, std::vector<Span>> leavingCalls;
   std::vector<Identity> twinArrays;
   std::map<ProbeKey, const clang::Expr *> straightAccesses;
   bool canMark = true;

@@ -1,6 +1,8 @@
 // Finds the reads and writes in expressions, and the text at which each can be probed.
 #include "instrumenter/pass/survey.h"
 
+#include "instrumenter/pass/dialect.h"
+#include "instrumenter/pass/ownership.h"
 #include "instrumenter/pass/pattern.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -50,13 +52,6 @@ bool takesComma(const Expr *operand) {
          !isa<InitListExpr>(operand->IgnoreImplicit());
 }
 
-// An object whose only pointer is to a scalar variable is no array.
-bool pointsToPlainVariable(const Expr *pointer) {
-  const auto *address = dyn_cast<UnaryOperator>(bare(pointer));
-  return address && address->getOpcode() == UO_AddrOf && !Place::of(address->getSubExpr()) &&
-         !address->getSubExpr()->getType()->isAggregateType();
-}
-
 std::string nameOf(const Expr *source) {
   std::optional<Path> path = Path::of(source);
   if (!path) return "";
@@ -74,8 +69,7 @@ void Survey::walkExpression(const Expr *node) {
   const auto *binary = dyn_cast<BinaryOperator>(node);
   const auto *unary = dyn_cast<UnaryOperator>(node);
   if (cast && cast->getCastKind() == CK_LValueToRValue) addAccess(cast->getSubExpr(), VERB_READS);
-  if (binary && binary->isAssignmentOp())
-    addAccess(binary->getLHS(), binary->isCompoundAssignmentOp() ? readsAndWrites : +VERB_WRITES);
+  if (binary && binary->isAssignmentOp()) addAssignment(binary);
   if (unary && unary->isIncrementDecrementOp()) addAccess(unary->getSubExpr(), readsAndWrites);
   if (const auto *name = dyn_cast<DeclRefExpr>(node)) return noteEscape(name);
   if (const auto *atomic = dyn_cast<AtomicExpr>(node)) {
@@ -221,6 +215,7 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
   }
   std::optional<Place> found = lvalue->isGLValue() ? Place::of(lvalue) : std::nullopt;
   if (!found || (found->source && pointsToPlainVariable(found->source))) return;
+  surveys.seen.insert(lvalue->IgnoreParenImpCasts());
   Probe probe;
   probe.site = describeSite(*found, lvalue, verbs);
   if (!probe.site.bytes || (found->declared && !probe.site.declared.first)) return;
@@ -248,9 +243,15 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
   if (!probe.amount.empty() || transfer.afterCall) probe.site.pattern = PATTERN_SEQUENTIAL;
   Span span = spelling.span(call), written = spelling.span(operand);
   bool container = isContiguousContainer(operand->getType());
-  if (isRepeatable(operand) && !written.empty() && !span.empty()) {
+  bool takesProbe =
+      !span.empty() && (!isa<CXXConstructExpr>(call) || isa<CXXTemporaryObjectExpr>(call));
+  if (isRepeatable(operand) && !written.empty() && takesProbe) {
     std::string text = "(" + spelling.text(operand) + ")";
-    probe.address = container                                  ? "__parlance_first" + text
+    // An empty vector may have room already, which the call then fills.
+    bool mayBeEmpty =
+        libraryClass(operand->getType()) == "vector" && transfer.verbs == VERB_HANDS_OVER;
+    probe.address = mayBeEmpty                                 ? text + ".data()"
+                    : container                                ? "__parlance_first" + text
                     : isContiguousIterator(operand->getType()) ? text + ".base()"
                                                                : text;
     probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.elementSize;
@@ -259,47 +260,64 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
       probe.anchor = {Anchor::Value, span, {}};
     else if (unused.contains(call) || call->getType()->isVoidType())
       probe.anchor = {Anchor::After, span, {}};
-  } else if (operand->getType()->isPointerType() && type->isPointerType() && !written.empty()) {
+  } else if (operand->isPRValue() && operand->getType()->isPointerType() && type->isPointerType() &&
+             !written.empty()) {
     probe.anchor = {Anchor::Pointer, written, {}};
   }
   if (probe.anchor.kind == Anchor::None && transfer.verbs == VERB_HANDS_OVER) return;
   if (probe.anchor.kind == Anchor::None && transfer.afterCall)
     return addOperand(call, part, {operand, VERB_HANDS_OVER, 0, ""}, "emplace_back");
+  surveys.seen.insert(transfer.operand);
   addProbe({span, part + 1}, probe, transfer.afterCall ? nullptr : bare(operand));
+}
+
+void Survey::addAssignment(const BinaryOperator *assignment) {
+  addAccess(assignment->getLHS(),
+            assignment->isCompoundAssignmentOp() ? readsAndWrites : +VERB_WRITES);
+  // Only C++17 has the right side evaluated first.
+  auto write = outline.probes.find({spelling.span(assignment->getLHS()), 0});
+  if (write != outline.probes.end() && write->second.anchor.kind != Anchor::None &&
+      unused.contains(assignment) && !at.detachTo && cxxStandard(spelling.expansion) < 201703 &&
+      mayBeCutOff(assignment->getRHS()) && !spelling.span(assignment).empty())
+    outline.earlyCounts.insert(spelling.span(assignment));
+  // A library finds a pointer that is stored in its record or its variable.
+  const NamedDecl *holder = libraryPlace(assignment->getLHS());
+  const Expr *value = assignment->getRHS();
+  if (holder && assignment->getOpcode() == BO_Assign && value->getType()->isPointerType() &&
+      leadsToElements(bare(value)->getType()))
+    addOperand(assignment, 0, {value, VERB_HANDS_OVER, 0, ""}, shortName(holder));
 }
 
 // `for (double x : v)` reads an element in every iteration, with no text to show for it.
 void Survey::addRangeReads(const CXXForRangeStmt *loop) {
-  const Expr *range = loop->getRangeInit();
-  if (loop->getLoopVariable()->getType()->isReferenceType()) return;
-  QualType type = range->getType();
+  const VarDecl *variable = loop->getLoopVariable();
+  const Expr *element = variable->getInit() ? variable->getInit()->IgnoreImplicit() : nullptr;
+  if (const auto *copy = dyn_cast_or_null<CXXConstructExpr>(element))
+    element = copy->getConstructor()->isTrivial() ? copy->getArg(0)->IgnoreImplicit() : nullptr;
+  if (!element || variable->getType()->isReferenceType() || !element->isLValue() ||
+      element->getType()->isArrayType())
+    return;
+  std::optional<Place> place = Place::of(element);
+  if (!place) return;
+  surveys.seen.insert(element);
+  // The library does most of the work in these, so they are known to be partly counted.
+  if (isLooseContainer(loop->getRangeInit()->getType())) return;
   Probe probe;
   probe.site.verbs = VERB_READS;
-  probe.site.name = nameOf(bare(range));
-  QualType element =
-      elementOf(type).isNull() ? loop->getLoopVariable()->getType() : elementOf(type);
-  probe.site.bytes = probe.site.elementSize = spelling.sizeOf(element);
-  probe.site.elementType = spelling.typeName(element);
-  probe.site.pattern = PATTERN_SEQUENTIAL;
-  probe.site.stride = int64_t(probe.site.bytes);
-  probe.addressIsElement = true;
-  const auto *record = type->getAsCXXRecordDecl();
-  const auto *begin = cast<VarDecl>(loop->getBeginStmt()->getSingleDecl());
-  bool walksArray = record && isUsers(record) && isa<CXXMemberCallExpr>(bare(begin->getInit())) &&
-                    isRepeatable(bare(begin->getInit())) &&
-                    (begin->getType()->isPointerType() || isContiguousIterator(begin->getType()));
-  if (walksArray) {
-    probe.site.bytes = probe.site.elementSize = spelling.sizeOf(elementOf(begin->getType()));
-    probe.site.elementType = spelling.typeName(elementOf(begin->getType()));
+  probe.site.name = nameOf(bare(loop->getRangeInit()));
+  probe.site.bytes = probe.site.elementSize = spelling.sizeOf(element->getType());
+  probe.site.elementType = spelling.typeName(element->getType());
+  QualType iterator = cast<VarDecl>(loop->getBeginStmt()->getSingleDecl())->getType();
+  if (iterator->isPointerType() || isContiguousIterator(iterator)) {
+    probe.site.pattern = PATTERN_SEQUENTIAL;
+    probe.site.stride = int64_t(probe.site.bytes);
   }
-  // Other containers of the library's are known to be partly counted.
-  if (!range->isLValue() || isLooseContainer(type)) return;
-  if (type->isConstantArrayType() || isContiguousContainer(type) || walksArray)
-    probe.anchor = {Anchor::Range, spelling.span(range), spelling.statement(loop->getBody())};
-  if (probe.anchor.span.empty() || probe.anchor.body.empty() || at.vectorOnly ||
-      outline.scopes.at(at.scope).whole.empty())
-    probe.anchor = {};
-  addProbe({spelling.span(range), 1}, probe, range);
+  Span declaration{spelling.offset(variable->getBeginLoc()), spelling.offset(loop->getColonLoc())};
+  Span body = spelling.statement(loop->getBody());
+  if (declaration.begin && !body.empty()) probe.anchor = {Anchor::Range, declaration, body};
+  probe.address = "__builtin_addressof(" + probe.anchor.elementName() + ")";
+  probe.addressIsElement = true;
+  addProbe({declaration, 1}, probe, place->source);
 }
 
 } // namespace parlance

@@ -112,8 +112,10 @@ void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
     Declared &known = noteArray(array);
     if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
         !isa<ParmVarDecl>(variable) && variable->getInit() &&
-        isa<InitListExpr, StringLiteral>(bare(variable->getInit())))
+        isa<InitListExpr, StringLiteral>(bare(variable->getInit()))) {
       addInitialWrite(array, after);
+      surveys.seen.insert(variable->getInit());
+    }
     if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&
         variable->getStorageClass() != SC_Register)
       announce(after, array, array.expression);

@@ -2,7 +2,9 @@
 #include "instrumenter/pass/survey.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/allocators.h"
 #include "instrumenter/pass/operands.h"
+#include "instrumenter/pass/ownership.h"
 #include "instrumenter/pass/pools.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -56,6 +58,7 @@ const Expr *commaSafeArgument(const Expr *initializer, const Spelling &spelling)
 // Could be an array of the user's, as a `FILE *` or a function cannot.
 bool leadsToArray(const Expr *argument, bool toLibrary) {
   QualType type = bare(argument)->getType();
+  if (argument->getType()->isIntegerType()) return false;
   if (isContiguousContainer(type))
     return argument->isLValue() && libraryClass(type) != "basic_string";
   if (isContiguousIterator(type)) return true;
@@ -63,7 +66,7 @@ bool leadsToArray(const Expr *argument, bool toLibrary) {
   QualType element = elementOf(type);
   const RecordDecl *record = element->getAsRecordDecl();
   // Pointers to records are mostly handles, and go between the user's own units all the time.
-  if (record) return toLibrary && isUsers(record);
+  if (record) return toLibrary && isUsers(record) && !isStandard(record);
   return !element->isFunctionType();
 }
 
@@ -86,8 +89,17 @@ bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call, const std::st
   if (invocation) mark.libraryChannel = allocationChannel(*invocation);
   mark.pieceSize = pieceSize;
   if (!mark.pieceSize.empty()) mark.libraryChannel = __parlance_channel_result;
+  mark.flags = call ? 0 : +CALL_IS_NO_ALLOCATOR;
   outline.marks.try_emplace(span, mark);
+  if (call) markedCalls.emplace_back(span, call);
   return true;
+}
+
+// Whether a container's first values are counted is known only after its mark is made.
+void Survey::settleMarks() {
+  for (auto [span, call] : markedCalls)
+    outline.marks.at(span).flags |=
+        allocationFlags(call, surveys.seen, spelling.context) | surveys.escapes.ofResult(call);
 }
 
 void Survey::walkLibraryOperands(const Invocation &call) {
@@ -95,15 +107,21 @@ void Survey::walkLibraryOperands(const Invocation &call) {
 }
 
 void Survey::addHandOvers(const Invocation &call) {
-  bool library = call.isLibrary();
-  if (!call.callee ||
-      (library ? ignoresPointees(call) : call.callee->isDefined() || call.isVirtual()))
+  if (!call.callee || call.callee->isTrivial()) return;
+  bool library = call.isLibrary() || (isStandard(call.callee) && !call.callee->isDefined());
+  if (library ? (leavesElementsAlone(call) && !resizeWrites(call, spelling.context)) ||
+                    keepsPointers(call)
+              : call.callee->isDefined() || call.isVirtual())
     return;
-  if (!isWrittenOut(call, spelling) || call.callee->isTrivial() || isTransfer(call)) return;
+  const auto *construction = dyn_cast<CXXConstructExpr>(call.whole);
+  if (construction ? construction->getParenOrBraceRange().isInvalid()
+                   : !isWrittenOut(call, spelling))
+    return;
   std::vector<const Expr *> operands = call.arguments;
   if (library && call.object) operands.push_back(call.object);
   for (auto [index, operand] : llvm::enumerate(operands))
-    if (leadsToArray(operand, library) && (library || !isContiguousContainer(operand->getType())))
+    if (leadsToArray(operand, library) && !isTransferBuffer(call, index) &&
+        !isa<CXXDefaultArgExpr>(operand) && (library || !isContiguousContainer(operand->getType())))
       addOperand(call.whole, int(index), {operand, VERB_HANDS_OVER, 0, ""}, shortName(call.callee));
 }
 
@@ -119,7 +137,10 @@ void Survey::walkCall(const Invocation &call) {
   std::vector<Transfer> transfers = transfersOf(call, spelling);
   for (auto [index, transfer] : llvm::enumerate(transfers))
     addOperand(call.whole, int(index), transfer, "");
-  if (transfers.empty()) addHandOvers(call);
+  if (transfers.empty())
+    addHandOvers(call);
+  else
+    surveys.seen.insert(call.whole);
   walkLibraryOperands(call);
   SaveAndRestore under(at.underMark, at.underMark || marked);
   walkChildren(call.whole);
@@ -135,7 +156,7 @@ void Survey::addConstruction(const Expr *construction, const std::string &name, 
       elementOf(type).isDestructedType())
     return;
   llvm::erase_if(call->arguments, llvm::IsaPred<CXXDefaultArgExpr>);
-  if (call->arguments.empty() ||
+  if (call->arguments.empty() || movesContainer(*call) ||
       (call->arguments.size() == 1 && call->arguments[0]->getType()->isIntegerType()))
     return;
   Probe probe;
@@ -150,9 +171,14 @@ void Survey::addConstruction(const Expr *construction, const std::string &name, 
   probe.amount = name + ".size()";
   addProbe({spelling.span(construction), 1}, probe, nullptr);
   const Expr *source = call->arguments[0];
+  bool copies = llvm::any_of(call->arguments, [&](const Expr *argument) {
+    return leadsToElements(argument->getType()) && argument->getType() != elementOf(type);
+  });
+  if (!copies) surveys.seen.insert(construction);
   if (call->arguments.size() != 1 || !isContiguousContainer(source->getType()) ||
       !isRepeatable(source))
     return;
+  surveys.seen.insert(construction);
   probe.site.verbs = VERB_READS;
   probe.address = "__parlance_first(" + spelling.text(source) + ")";
   addProbe({spelling.span(construction), 2}, probe, nullptr);
@@ -200,6 +226,7 @@ void Survey::walkInitializer(const Path &path, const Expr *initializer) {
 
 Outline Survey::ofInitializer(const Path &path) {
   walkInitializer(path, cast<Expr>(body));
+  settleMarks();
   return outline;
 }
 

@@ -80,7 +80,7 @@ void Survey::noteForTwin(Probe &probe, const Expr *source) {
   if (!outline.twin || !probe.needsAddress() || probe.anchor.kind == Anchor::None) return;
   std::optional<Identity> identity =
       source ? identify(source, effects.of(body), locals, body) : std::nullopt;
-  if (!identity || (probe.anchor.kind == Anchor::Range && !probe.host)) return outline.twin.reset();
+  if (!identity) return outline.twin.reset();
   probe.input = identity->soleInput();
 
   addTwinArray(*identity);

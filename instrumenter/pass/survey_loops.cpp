@@ -99,8 +99,7 @@ void Survey::walkLoop(const Stmt *node, const Stmt *holder) {
   }
   loops.pop_back();
   at = outer;
-  const Effects &changes = effects.of(node);
-  beginBlock(changes.jumps || changes.escapes ? whole.end + 1 : at.block);
+  beginBlock(effects.of(node).jumps || mayBeCutOff(node) ? whole.end + 1 : at.block);
 }
 
 } // namespace parlance

@@ -1,6 +1,8 @@
 // Decides where each probe is counted: around which loop, or else on the spot.
 #include "instrumenter/pass/survey.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 using namespace clang;
 
 namespace parlance {
@@ -32,6 +34,32 @@ void Survey::findHost(Probe &probe, const Expr *source) {
   if (!probe.host && needsAddress) shareOnTheSpot(probe, source);
 }
 
+// A loop that holds counts notices for itself that it was left.
+bool Survey::mayBeCutOff(const Stmt *node) {
+  const Effects &changes = effects.of(node);
+  return changes.escapes ||
+         (changes.throws && (loops.size() == at.firstLoop || !loops.back().host));
+}
+
+// Whether a call that does not return could come between the start of the statement and this part
+// of it. The arguments of a call come before it.
+bool Survey::mayBeSkipped(Span span) {
+  if (!fullExpression || !mayBeCutOff(fullExpression)) return false;
+  if (leavingCalls.first != fullExpression) {
+    leavingCalls = {fullExpression, {}};
+    anyNode(fullExpression, [&](const Stmt *node) {
+      std::optional<Invocation> call = Invocation::of(node);
+      const Effects *callee = call ? &effects.ofCallee(*call) : nullptr;
+      if (isa<CXXThrowExpr>(node) || (callee && (callee->escapes || callee->throws)) ||
+          (call && call->isLibrary() && libraryCallThrows(*call)))
+        leavingCalls.second.push_back(spelling.span(node));
+      return false;
+    });
+  }
+  return llvm::any_of(leavingCalls.second,
+                      [&](Span call) { return !call.holds(span) || call == span; });
+}
+
 // Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
 void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
   probe.key = "at " + std::to_string(probe.anchor.span.begin) + " " + probe.address;
@@ -53,7 +81,13 @@ void Survey::addProbe(ProbeKey key, Probe probe, const Expr *source) {
         movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
     probe.wrapper = {};
   }
-  if (probe.anchor.kind != Anchor::None) findHost(probe, source);
+  if (probe.anchor.kind != Anchor::None && mayBeSkipped(key.span)) {
+    llvm::SaveAndRestore known(recent, {});
+    findHost(probe, source);
+    probe.block = "alone at " + std::to_string(key.span.begin) + "-" + std::to_string(key.span.end);
+  } else if (probe.anchor.kind != Anchor::None) {
+    findHost(probe, source);
+  }
   if (probe.anchor.kind == Anchor::None || at.sealed || (at.vectorOnly && !probe.host)) {
     if (probe.role != Probe::Access) return;
     probe.anchor = probe.wrapper = {};

@@ -54,6 +54,13 @@ Surveyed Survey::ofFunction() {
         walkInitializer(
             Path{nullptr, member->getMember() ? "." + member->getMember()->getNameAsString() : ""},
             member->getInit());
+  // These run before the body, and so outside its frame.
+  if (constructor)
+    for (const CXXCtorInitializer *member : constructor->inits())
+      if (member->isWritten()) {
+        beginBlock(spelling.offset(member->getSourceLocation()));
+        walk(member->getInit());
+      }
   walkFrame(block, [&] {
     for (const ParmVarDecl *parameter : function->parameters())
       noteLocalArrays(parameter, spelling.span(block).begin + 1);
@@ -69,6 +76,7 @@ Surveyed Survey::ofFunction() {
   hasRiskyTailCall |= tailCall;
   outline.frames[spelling.span(block).begin].leavesAtEnd = !tailCall;
   settleAnnouncements();
+  settleMarks();
   return {std::move(outline), std::move(twinArrays), std::move(straightAccesses)};
 }
 
@@ -123,7 +131,7 @@ void Survey::walkFull(const Stmt *node) {
   else
     walkExpression(cast<Expr>(node));
   forget();
-  if (changes.escapes || changes.jumps) beginBlock(spelling.offset(node->getEndLoc()) + 1);
+  if (mayBeCutOff(node) || changes.jumps) beginBlock(spelling.offset(node->getEndLoc()) + 1);
 }
 
 // Walks code that runs only sometimes. The block around it goes on afterwards if nothing jumps.
@@ -134,7 +142,8 @@ void Survey::walkBranch(const Stmt *branch) {
   beginBlock(spelling.offset(branch->getBeginLoc()));
   walk(branch);
   const Effects &changes = effects.of(branch);
-  if (changes.jumps || changes.escapes) return beginBlock(spelling.offset(branch->getEndLoc()) + 1);
+  if (changes.jumps || mayBeCutOff(branch))
+    return beginBlock(spelling.offset(branch->getEndLoc()) + 1);
   at.block = outer;
   recent = std::move(known);
   llvm::erase_if(recent, [&](const auto &entry) { return !entry.first.survives(changes); });

@@ -6,9 +6,10 @@
 
 namespace parlance {
 
-Surveys::Surveys(const Spelling &spelling, EffectsAnalysis &effects, Objection objection)
-    : spelling(spelling), effects(effects), hasTwins(wantsTwins(spelling.expansion)),
-      objection(std::move(objection)) {}
+Surveys::Surveys(const Spelling &spelling, EffectsAnalysis &effects, const EscapeAnalysis &escapes,
+                 Objection objection)
+    : spelling(spelling), effects(effects), escapes(escapes),
+      hasTwins(wantsTwins(spelling.expansion)), objection(std::move(objection)) {}
 
 const Surveyed &Surveys::of(const clang::FunctionDecl *function) {
   auto [entry, added] = known.try_emplace(function);

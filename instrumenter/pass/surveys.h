@@ -1,6 +1,7 @@
 // Surveys each function once, so that a caller can build on what is known of its callee.
 #pragma once
 
+#include "instrumenter/pass/escapes.h"
 #include "instrumenter/pass/identity.h"
 #include "instrumenter/pass/outline.h"
 #include "instrumenter/pass/spelling.h"
@@ -22,14 +23,19 @@ public:
   // Gives the outline of a function that is to be left alone.
   using Objection = std::function<std::optional<Outline>(const clang::FunctionDecl *)>;
 
-  Surveys(const Spelling &spelling, EffectsAnalysis &effects, Objection objection);
+  Surveys(const Spelling &spelling, EffectsAnalysis &effects, const EscapeAnalysis &escapes,
+          Objection objection);
 
   // `function` is a definition.
   const Surveyed &of(const clang::FunctionDecl *function);
 
   const Spelling &spelling;
   EffectsAnalysis &effects;
+  const EscapeAnalysis &escapes;
   const bool hasTwins;
+  // The lvalues, operands, calls and initialisers that have a probe, or a site that says they lack
+  // one.
+  llvm::DenseSet<const clang::Stmt *> seen;
 
 private:
   Objection objection;

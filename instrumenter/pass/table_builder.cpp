@@ -159,21 +159,32 @@ unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {
   entry.library_channel = mark.libraryChannel;
   entry.first_flow = flows.size();
   entry.flow_count = mark.flows.size();
+  entry.flags = mark.flags;
   locate(entry, offset);
   for (const Flow &flow : mark.flows) {
     if (flow.to != TABLE_NONE) traits |= uint64_t(flow.to + 1) << (4 * flow.from);
     flows.push_back({flow.from, flow.to, intern(flow.name), intern(flow.path),
                      intern(flow.elementType), unsigned(flow.elementSize), 0, 0});
     locate(flows.back(), flow.offset ? flow.offset : offset);
-    if (!flow.partlyCounted || !uncountedTypes.insert(flow.elementType).second) continue;
-    Site site;
-    site.verbs = VERB_UNCOUNTED;
-    site.elementType = flow.elementType;
-    addSite(site, mark.scope, offset, TABLE_NONE);
   }
   entry.gate = addGate(traits);
   calls.push_back(entry);
   return entry.gate;
+}
+
+void TableBuilder::addUncountedType(const std::string &type, unsigned offset) {
+  Site site;
+  site.verbs = VERB_UNCOUNTED;
+  site.elementType = type;
+  addSite(site, 0, offset, TABLE_NONE);
+}
+
+void TableBuilder::addFlags(const DeclaredKey &key, unsigned flags) {
+  if (arrayIndices.count(key)) array(key).flags |= flags;
+}
+
+void TableBuilder::addLink(const Link &link) {
+  links.push_back({link.kind, intern(link.name), intern(link.other)});
 }
 
 std::string TableBuilder::mapped(StringRef path) const {
@@ -215,11 +226,12 @@ std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &l
                       uint32_t(sites.size()),
                       uint32_t(calls.size()),
                       uint32_t(flows.size()),
+                      uint32_t(links.size()),
                       0,
                       uint32_t(traits_.size())};
   header.string_bytes = strings.size();
   std::string parts = bytesOf(fileEntries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
-                      bytesOf(calls) + bytesOf(flows) + strings;
+                      bytesOf(calls) + bytesOf(flows) + bytesOf(links) + strings;
   parts.resize(llvm::alignTo(parts.size(), 8));
   parts += members;
   header.size = sizeof header + parts.size();

@@ -49,6 +49,10 @@ public:
   void addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate,
                unsigned strideGate = TABLE_NONE);
   unsigned addCall(const Mark &mark, unsigned offset);
+  void addUncountedType(const std::string &type, unsigned offset);
+  // An array that is not in the table is left out.
+  void addFlags(const DeclaredKey &key, unsigned flags);
+  void addLink(const Link &link);
 
   // Assembler directives for the table.
   std::string assembly(uint64_t unitId, const std::vector<Layout> &layouts);
@@ -69,11 +73,11 @@ private:
   std::vector<table_site> sites;
   std::vector<table_call> calls;
   std::vector<table_flow> flows;
+  std::vector<table_link> links;
   std::vector<unsigned> files; // the expansion's numbers for them
   std::vector<table_file> fileEntries;
   std::string strings{'\0'};
   llvm::StringMap<table_string> interned;
-  llvm::StringSet<> uncountedTypes;
   std::map<unsigned, unsigned> scopeIndices;
   std::map<std::pair<unsigned, unsigned>, unsigned> calledScopes;
   std::map<DeclaredKey, unsigned> arrayIndices;

@@ -21,7 +21,7 @@ string prelude(const Expansion &expansion, bool portable) {
   bool constant = cxxStandard(expansion) >= 201103;
   string headers = string(probes_format_text) + unit_text +
                    (portable ? portable_text : x86_64_text) + probes_text +
-                   (expansion.isCxx() ? cxx_text : "") + (constant ? ranges_text : "");
+                   (expansion.isCxx() ? cxx_text : "");
   string text;
   for (StringRef line : llvm::split(headers, '\n'))
     if (!line.starts_with("#")) text += line.str() + "\n";
@@ -106,6 +106,9 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
     if (outline.reason.empty()) emitFunction(guests.settle(outline, false), out, guests);
   for (const auto &[start, outline] : unit.initializers) emitSentences(outline, out);
   string staticArrays = listStaticArrays(unit, out);
+  for (const auto &[key, flags] : unit.arrayFlags) table.addFlags(key, flags);
+  for (const auto &[type, offset] : unit.uncounted) table.addUncountedType(type, offset);
+  for (const Link &link : unit.links) table.addLink(link);
 
   // The table holds no path that the prefix map hides, so the same source gets the same id.
   uint64_t id = llvm::xxh3_64bits(table.assembly(0, layouts) + unitData(table, staticArrays, 0));

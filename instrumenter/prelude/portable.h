@@ -34,6 +34,12 @@ __parlance_inline int __parlance_machine_touch(unsigned __gate, unsigned long __
   return 0;
 }
 
+__parlance_inline int __parlance_machine_pending(int __change) {
+  if (__parlance_this_unit.thread)
+    __parlance_machine_thread()->pending = __parlance_machine_thread()->pending + __change;
+  return 0;
+}
+
 __parlance_inline unsigned long __parlance_machine_depth(void) {
   unsigned __depth = __parlance_this_unit.thread ? __parlance_machine_thread()->depth : 0;
   return __depth < __parlance_max_depth ? __depth : __parlance_max_depth - 1;

@@ -31,6 +31,10 @@ __parlance_inline __parlance_constexpr int __parlance_send(unsigned __gate, unsi
                                                          __work << 8 | __tallies);
 }
 
+__parlance_inline __parlance_constexpr int __parlance_pending(int __change) {
+  return __parlance_folding ? 0 : __parlance_machine_pending(__change);
+}
+
 /* A library call that moves `__count` elements. */
 __parlance_inline __parlance_constexpr int
 __parlance_touch_many(unsigned __gate, unsigned long __address, unsigned long __count) {

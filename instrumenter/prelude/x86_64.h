@@ -52,6 +52,16 @@ __parlance_inline int __parlance_machine_request(unsigned __gate, unsigned __kin
   return 0;
 }
 
+__parlance_inline int __parlance_machine_pending(int __change) {
+  long __offset;
+  __asm__ __volatile__ __inline__("movq %1,%0; testq %0,%0; jz 1f; addl %2,%%fs:%c3(%0); 1:"
+                                  : "=&r"(__offset)
+                                  : "m"(__parlance_this_unit.thread), "ri"(__change),
+                                    "i"(__builtin_offsetof(struct __parlance_thread, pending))
+                                  : "cc");
+  return 0;
+}
+
 /* `cmp` and `adc` take one off a depth that has reached the limit, so that the last entry is
  * reused. */
 __parlance_inline unsigned long __parlance_machine_depth(void) {

@@ -2,23 +2,11 @@
 #include "nvmodel/attribution/attribution.h"
 
 #include "nvmodel/attribution/counts.h"
+#include "nvmodel/attribution/exactness.h"
 #include "nvmodel/attribution/sizes.h"
 #include "nvmodel/attribution/splits.h"
 #include "nvmodel/attribution/times.h"
 #include "nvmodel/trace/event_rows.h"
-
-static const char *why_counts_are_missing(const struct process *process) {
-  const struct segment_header *header = &process->segment->header;
-  if (process->segment->is_running) return "the run is still going";
-  if (!(header->flags & SEGMENT_ENDED)) return "its process was cut short";
-  if (process->segment->is_damaged) return "its process left a damaged segment";
-  if (process->lacks_tables) return "the tables of some units are missing";
-  if (header->losses[LOSS_RECORDS] || header->losses[LOSS_CONTEXTS] ||
-      header->losses[LOSS_THREADS] || header->losses[LOSS_ARRAYS])
-    return "the runtime ran out of room";
-  if (header->losses[LOSS_INTERRUPTED]) return "a signal handler interrupted the runtime";
-  return NULL;
-}
 
 void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,
                        void *receiver) {
@@ -28,7 +16,7 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
   attribution.plain_touches = plain_touches_new(process, attribution.naming);
   unsigned scale = history_scale(process->segment);
   g_autoptr(GArray) threads = list_threads(process->segment);
-  naming_mark_inexact(attribution.naming, why_counts_are_missing(process));
+  exactness_decide(process, attribution.naming, sizes);
   /* Any thread's time may be split by any other's counts. */
   for (unsigned i = 0; i < threads->len; i++) {
     struct thread_work *thread = &g_array_index(threads, struct thread_work, i);

@@ -44,12 +44,8 @@ static void count_bytes(const struct attribution *attribution, const struct situ
 static void count_site(const struct attribution *attribution, const struct segment_record *record,
                        const struct unit *unit, const struct table_site *site,
                        const struct thread_work *thread) {
-  const struct model *model = attribution->process->model;
   struct array *array = naming_site(attribution->naming, unit, site, record->context);
-  const char *field = table_text(&unit->table, site->field);
-  if (!array) return;
-  if (site->verbs & VERB_HANDS_OVER) arrays_hand_over(model->arrays, array, field);
-  if (!(site->verbs & (VERB_READS | VERB_WRITES))) return;
+  if (!array || !record->amount || !(site->verbs & (VERB_READS | VERB_WRITES))) return;
   struct situation situation = process_at_place(attribution->process, record->node, unit,
                                                 site->scope, site->file, site->line);
   struct cost cost = cost_in(&situation, COST_READS);
@@ -59,8 +55,7 @@ static void count_site(const struct attribution *attribution, const struct segme
   cost.is_estimated = whole.flags & RECORD_ESTIMATED;
   accesses_describe(attribution->accesses, &whole, site, &cost);
   sizes_add_use(attribution->sizes, array, situation.sas, thread->entry);
-  if (cost.is_estimated) array_mark_inexact(array, "its busiest accesses were sampled");
-  arrays_access_as(model->arrays, array, table_text(&unit->table, site->element_type));
+  if (cost.is_estimated) array_mark_estimated(array, true);
   count_bytes(attribution, &situation, cost, site->verbs, thread->costs);
 }
 
@@ -80,7 +75,7 @@ void counts_add(const struct attribution *attribution, const struct thread_work 
     const struct segment_record *record = &count;
     if (record->kind != RECORD_COUNT) continue;
     count.events = reports = count.events ? count.events : reports;
-    if (!record->amount) continue;
+    if (!record->amount && !(record->flags & RECORD_ESTIMATED)) continue;
     const struct gate *gate = process_gate(attribution->process, record->where);
     if (!gate) {
       count_plain_construct(attribution, record, thread->costs);

@@ -65,3 +65,16 @@ struct heap_name follow_flows(const struct node *origin, bool is_carved) {
   }
   return found;
 }
+
+uint32_t flags_of_allocation(const struct node *origin) {
+  const struct node *node = origin;
+  while (node && node->address) node = node->parent;
+  if (!node || !node->gate || node->gate->call->flags & CALL_IS_NO_ALLOCATOR)
+    return CALL_TOUCHES_ALLOCATION | ADDRESS_ESCAPES;
+  uint32_t flags = 0;
+  for (; node && node->gate; node = node->parent) {
+    flags |= node->gate->call->flags;
+    if (!(node->gate->call->flags & ADDRESS_RETURNED)) return flags;
+  }
+  return flags | ADDRESS_ESCAPES;
+}

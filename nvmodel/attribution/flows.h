@@ -14,5 +14,7 @@ struct heap_name {
 
 /* `origin` may be NULL. A carved piece leaves its call as the result. */
 struct heap_name follow_flows(const struct node *origin, bool is_carved);
+/* The table_flag bits of the calls that allocate a block and return it. `origin` may be NULL. */
+uint32_t flags_of_allocation(const struct node *origin);
 
 #endif

@@ -40,9 +40,7 @@ static void bind_function(const struct binding *binding, struct noun *function,
   bool is_unique = !g_hash_table_contains(functions, function->name) ||
                    g_hash_table_lookup(functions, function->name) == function;
   g_hash_table_insert(functions, (void *)function->name, is_unique ? function : NULL);
-  if (!*reason)
-    arrays_add_instrumented_function(binding->model->arrays, function->name);
-  else
+  if (*reason)
     notes_add(binding->model->notes, NOTE_FUNCTION_LEFT_ALONE,
               "Function %s (%s:%u) was left alone, so its bytes are not counted: %s",
               function->name, function->file ? function->file->shown_path : "?", function->line,
@@ -103,6 +101,7 @@ static struct array *bind_array(const struct binding *binding, const struct tabl
   if (entry->row_length) array->row_length = entry->row_length;
   array->has_declared_shape |= entry->row_length != 0;
   arrays_set_element(arrays, array, text(binding, entry->element_type), entry->element_size);
+  array->flags |= entry->flags | (entry->storage == STORAGE_GLOBAL ? ADDRESS_ESCAPES : 0);
   if (entry->flags & ARRAY_PARTLY_COUNTED)
     array_mark_inexact(array, "some accesses to it have no probe");
   if (entry->gate != TABLE_NONE) binding->unit->gates[entry->gate].declared = array;
@@ -110,20 +109,11 @@ static struct array *bind_array(const struct binding *binding, const struct tabl
 }
 
 static void bind_site(const struct binding *binding, const struct table_site *site) {
-  struct arrays *arrays = binding->model->arrays;
-  struct array *array = site->array == TABLE_NONE ? NULL : binding->unit->arrays[site->array];
-  if (site->verbs & VERB_UNCOUNTED) {
-    if (array)
-      array_mark_inexact(array, "some accesses to it have no probe");
-    else
-      arrays_add_uncounted_type(arrays, text(binding, site->element_type));
-  }
-  if (site->gate != TABLE_NONE) {
-    struct gate *gate = &binding->unit->gates[site->gate];
-    gate->sites = g_slist_prepend(gate->sites, (void *)site);
-  } else if (array && site->verbs & VERB_HANDS_OVER) {
-    arrays_hand_over(arrays, array, text(binding, site->field));
-  }
+  if (site->verbs & VERB_UNCOUNTED && site->array != TABLE_NONE)
+    array_mark_inexact(binding->unit->arrays[site->array], "some accesses to it have no probe");
+  if (site->gate == TABLE_NONE) return;
+  struct gate *gate = &binding->unit->gates[site->gate];
+  gate->sites = g_slist_prepend(gate->sites, (void *)site);
 }
 
 static void bind_parts(const struct binding *binding) {
@@ -150,6 +140,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
     notes_add(binding.model->notes, NOTE_UNIT_LEFT_ALONE,
               "%s was left alone, so its bytes are not counted: %s",
               table_text(table, header->file), table_text(table, header->reason));
+    binding.module->plain_unit = table_text(table, header->file);
     return;
   }
   if (g_hash_table_contains(binding.module->units, &header->unit_id)) return;
@@ -216,7 +207,33 @@ struct module *module_load(struct model *model, const char *path, const char *bu
   return module;
 }
 
+static void add_symbols(GHashTable *symbols, Elf *elf, const struct elf_section *section) {
+  Elf_Data *data = elf_getdata(section->handle, NULL);
+  GElf_Sym entry;
+  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
+    char *name = elf_strptr(elf, section->header.sh_link, entry.st_name);
+    int type = GELF_ST_TYPE(entry.st_info);
+    if (name)
+      g_hash_table_insert(symbols, name,
+                          GINT_TO_POINTER(type == STT_FUNC || type == STT_GNU_IFUNC));
+  }
+}
+
+bool module_has_symbol(struct module *module, const char *name, bool is_function) {
+  if (!module->dynamic_symbols) {
+    module->dynamic_symbols = g_hash_table_new(g_str_hash, g_str_equal);
+    for (struct elf_section section = {0};
+         module->file && elf_file_next_section(module->file, &section);)
+      if (section.header.sh_type == SHT_DYNSYM)
+        add_symbols(module->dynamic_symbols, module->file->elf, &section);
+  }
+  void *kind;
+  return g_hash_table_lookup_extended(module->dynamic_symbols, name, NULL, &kind) &&
+         GPOINTER_TO_INT(kind) == is_function;
+}
+
 void module_free(struct module *module) {
+  g_clear_pointer(&module->dynamic_symbols, g_hash_table_unref);
   g_hash_table_unref(module->units);
   g_hash_table_unref(module->files);
   g_hash_table_unref(module->functions);

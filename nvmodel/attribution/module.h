@@ -30,15 +30,19 @@ struct module {
   struct elf_file *file; /* NULL if it is gone, or is not the one that ran */
   bool is_gone;
   GBytes *tables;
-  GHashTable *units;     /* by unit id */
-  GHashTable *files;     /* file name to the GPtrArray of its units' source files of that name */
-  GHashTable *functions; /* by name; NULL where several have it */
+  GHashTable *units;      /* by unit id */
+  GHashTable *files;      /* file name to the GPtrArray of its units' source files of that name */
+  GHashTable *functions;  /* by name; NULL where several have it */
+  const char *plain_unit; /* one that was left alone, if any was */
+  GHashTable *dynamic_symbols;
 };
 
 /* `build_id` is that of the binary that ran; empty if unknown. */
 struct module *module_load(struct model *model, const char *path, const char *build_id,
                            const GArray *units_that_ran);
 void module_free(struct module *module);
+/* Whether the loader knows it to define or to need this function, or this variable. */
+bool module_has_symbol(struct module *module, const char *name, bool is_function);
 
 /* Takes indices into the unit's table. */
 struct position unit_position(const struct unit *unit, uint32_t scope, uint32_t file,

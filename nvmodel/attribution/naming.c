@@ -230,10 +230,3 @@ struct array *naming_site(const struct naming *naming, const struct unit *unit,
                           const struct table_site *site, uint32_t context) {
   return site->array == TABLE_NONE ? naming_context(naming, context) : unit->arrays[site->array];
 }
-
-void naming_mark_inexact(const struct naming *naming, const char *because) {
-  GHashTableIter arrays;
-  g_hash_table_iter_init(&arrays, naming->sizes);
-  for (void *array; g_hash_table_iter_next(&arrays, &array, NULL);)
-    array_mark_inexact(array, because);
-}

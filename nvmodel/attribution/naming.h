@@ -17,7 +17,4 @@ struct array *naming_sample(const struct naming *naming, uint32_t context, uint6
 struct array *naming_site(const struct naming *naming, const struct unit *unit,
                           const struct table_site *site, uint32_t context);
 
-/* Marks all the arrays of this process. */
-void naming_mark_inexact(const struct naming *naming, const char *because);
-
 #endif

@@ -92,6 +92,13 @@ void process_free(struct process *process) {
   g_free(process);
 }
 
+GPtrArray *process_modules(const struct process *process) {
+  GPtrArray *modules = g_ptr_array_new();
+  for (unsigned i = 0; i < process->mappings->len; i++)
+    g_ptr_array_add(modules, g_array_index(process->mappings, struct mapping, i).binary->module);
+  return modules;
+}
+
 const struct gate *process_gate(const struct process *process, uint64_t id) {
   size_t count = count_at_or_below(process->units, id);
   if (!count) return NULL;

@@ -31,6 +31,9 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                             const struct segment_file *segment);
 void process_free(struct process *process);
 
+/* As `struct module`, in a list that the caller frees. */
+GPtrArray *process_modules(const struct process *process);
+
 /* These return NULL for an id that leads nowhere. */
 const struct gate *process_gate(const struct process *process, uint64_t id);
 const struct node *process_node(const struct process *process, uint32_t id);

@@ -78,6 +78,7 @@ static bool read_table(const struct table_header *header, struct unit_table *tab
   table->sites = take_part(header, &used, header->site_count * sizeof *table->sites);
   table->calls = take_part(header, &used, header->call_count * sizeof *table->calls);
   table->flows = take_part(header, &used, header->flow_count * sizeof *table->flows);
+  table->links = take_part(header, &used, header->link_count * sizeof *table->links);
   table->strings = take_part(header, &used, header->string_bytes);
   if (used > header->size || header->gate_count > header->size) return false;
   if (header->string_bytes && table->strings[header->string_bytes - 1]) return false;

@@ -5,13 +5,6 @@
 
 #include <string.h>
 
-static void free_array(void *element) {
-  struct array *array = element;
-  g_hash_table_unref(array->accessed_as);
-  g_hash_table_unref(array->handed_to);
-  g_free(array);
-}
-
 static void free_set(void *value) {
   struct array_set *set = value;
   g_ptr_array_unref(set->members);
@@ -22,12 +15,10 @@ struct arrays *arrays_new(struct nouns *nouns) {
   struct arrays *arrays = g_new(struct arrays, 1);
   arrays->layouts = layouts_new();
   arrays->nouns = nouns;
-  arrays->all = g_ptr_array_new_with_free_func(free_array);
+  arrays->all = g_ptr_array_new_with_free_func(g_free);
   arrays->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   arrays->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   arrays->sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_set);
-  arrays->uncounted_types = g_hash_table_new(NULL, NULL);
-  arrays->instrumented_functions = g_hash_table_new(NULL, NULL);
   return arrays;
 }
 
@@ -37,8 +28,6 @@ void arrays_free(struct arrays *arrays) {
   g_hash_table_unref(arrays->by_key);
   g_hash_table_unref(arrays->aliases);
   g_hash_table_unref(arrays->sets);
-  g_hash_table_unref(arrays->uncounted_types);
-  g_hash_table_unref(arrays->instrumented_functions);
   g_free(arrays);
 }
 
@@ -52,8 +41,6 @@ static struct array *find_or_add(struct arrays *arrays, const char *key, const c
       (struct noun){
           .kind = NOUN_ARRAY, .name = name, .file = at.file, .line = at.line, .parent = at.scope});
   array->storage = storage;
-  array->accessed_as = g_hash_table_new(NULL, NULL);
-  array->handed_to = g_hash_table_new(NULL, NULL);
   g_ptr_array_add(arrays->all, array);
   g_hash_table_insert(arrays->by_key, g_strdup(key), array);
   return array;
@@ -153,63 +140,34 @@ char *array_set_name(const struct array_set *set) {
   return g_string_free(g_string_append_c(name, '}'), FALSE);
 }
 
-static void add_name(struct arrays *arrays, GHashTable *set, const char *name) {
-  if (*name) g_hash_table_add(set, (void *)nouns_intern(arrays->nouns, name));
-}
-
 void arrays_set_element(struct arrays *arrays, struct array *array, const char *type,
                         uint32_t size) {
-  arrays_access_as(arrays, array, type);
   if (!*type || array->element_type) return;
   array->element_type = nouns_intern(arrays->nouns, type);
   array->element_size = size;
 }
 
-void arrays_access_as(struct arrays *arrays, struct array *array, const char *type) {
-  add_name(arrays, array->accessed_as, type);
-}
+/* The view `array_counts` knows these by their last words. */
+static const char was_sampled[] = "its busiest accesses were sampled",
+                  may_be_sampled[] = "accesses that may have reached it were sampled";
 
-void arrays_hand_over(struct arrays *arrays, struct array *array, const char *function) {
-  array->is_shown = true;
-  add_name(arrays, array->handed_to, *function ? function : "a function pointer");
-}
-
-void arrays_add_uncounted_type(struct arrays *arrays, const char *type) {
-  add_name(arrays, arrays->uncounted_types, type);
-}
-
-void arrays_add_instrumented_function(struct arrays *arrays, const char *function) {
-  add_name(arrays, arrays->instrumented_functions, function);
+bool array_lacks_accesses(const struct array *array) {
+  const char *because = array->inexact_because;
+  return because && because != was_sampled && because != may_be_sampled;
 }
 
 void array_mark_inexact(struct array *array, const char *because) {
-  if (!array->inexact_because) array->inexact_because = because;
+  if (!array_lacks_accesses(array)) array->inexact_because = because;
+}
+
+void array_mark_estimated(struct array *array, bool is_seen) {
+  if (is_seen || !array->inexact_because)
+    array_mark_inexact(array, is_seen ? was_sampled : may_be_sampled);
 }
 
 void arrays_mark_all_inexact(struct arrays *arrays, const char *because) {
   for (unsigned i = 0; i < arrays->all->len; i++)
     array_mark_inexact(arrays->all->pdata[i], because);
-}
-
-/* The alphabetically first name in `set` that is, or is not, in `other`. */
-static const char *first_name(GHashTable *set, GHashTable *other, bool is_in_other) {
-  const char *first = NULL;
-  GHashTableIter names;
-  g_hash_table_iter_init(&names, set);
-  for (void *name; g_hash_table_iter_next(&names, &name, NULL);)
-    if (g_hash_table_contains(other, name) == is_in_other && (!first || strcmp(name, first) < 0))
-      first = name;
-  return first;
-}
-
-static void decide_exactness(struct arrays *arrays, struct array *array) {
-  const char *function = first_name(array->handed_to, arrays->instrumented_functions, false);
-  const char *type = first_name(array->accessed_as, arrays->uncounted_types, true);
-  if (!function && !type) return;
-  g_autofree char *because =
-      function ? g_strdup_printf("handed to %s, which is not instrumented", function)
-               : g_strdup_printf("some accesses to elements of type %s have no probe", type);
-  array_mark_inexact(array, nouns_intern(arrays->nouns, because));
 }
 
 enum qualifier { PLAIN, BY_FUNCTION, BY_FILE, BY_LINE, BY_FILE_AND_LINE, BY_ID };
@@ -257,6 +215,5 @@ void arrays_finish(struct arrays *arrays) {
     struct array *array = shown->pdata[i];
     g_autofree char *name = qualified_name(array, qualifiers[i]);
     array->noun->name = nouns_intern(arrays->nouns, name);
-    decide_exactness(arrays, array);
   }
 }

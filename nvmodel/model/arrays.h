@@ -18,12 +18,10 @@ struct array {
   bool is_plain; /* named by debug information or a symbol, not by a static table */
   uint64_t lifetime, timed_lives;
   const char *inexact_because;
-  bool is_shown; /* as a row of the profile */
-  /* Sets of interned names, which decide on exactness once all units are known. */
-  GHashTable *accessed_as, *handed_to;
+  bool is_shown;  /* as a row of the profile */
+  uint32_t flags; /* table_flag, of all its declarations and allocations */
 };
 
-/* The view `arrays` knows this reason, and gives no bytes where none were counted. */
 #define USED_WITHOUT_PROBES "code that is not instrumented uses it"
 
 /* What the source calls an array in one function. */
@@ -45,7 +43,6 @@ struct arrays {
   GPtrArray *all;
   GHashTable *by_key;
   GHashTable *aliases, *sets; /* the values are those of the two structs above */
-  GHashTable *uncounted_types, *instrumented_functions; /* sets of interned names */
 };
 
 struct arrays *arrays_new(struct nouns *nouns);
@@ -70,18 +67,17 @@ const struct array_set *arrays_set(struct arrays *arrays, GPtrArray *members);
 /* `{a, b, c}`, once names are final. The caller frees it. */
 char *array_set_name(const struct array_set *set);
 
-/* Types and names that are empty are ignored. */
+/* An empty type is ignored. */
 void arrays_set_element(struct arrays *arrays, struct array *array, const char *type,
                         uint32_t size);
-void arrays_access_as(struct arrays *arrays, struct array *array, const char *type);
-void arrays_hand_over(struct arrays *arrays, struct array *array, const char *function);
-void arrays_add_uncounted_type(struct arrays *arrays, const char *type);
-void arrays_add_instrumented_function(struct arrays *arrays, const char *function);
-/* The first reason stays. It is not copied. */
+/* Some accesses may be missing. The first reason stays. It is not copied. */
 void array_mark_inexact(struct array *array, const char *because);
+/* None is missing, but some were sampled. `is_seen` if the samples showed this array. */
+void array_mark_estimated(struct array *array, bool is_seen);
+bool array_lacks_accesses(const struct array *array);
 void arrays_mark_all_inexact(struct arrays *arrays, const char *because);
 
-/* After the last process: decides on exactness, and makes the names of shown arrays unique. */
+/* After the last process: makes the names of shown arrays unique. */
 void arrays_finish(struct arrays *arrays);
 
 #endif

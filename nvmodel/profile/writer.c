@@ -87,7 +87,7 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
   writer->process_count++;
   SQL_INSERT(&writer->output, "process", sql_integer(writer->process_count),
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
-             sql_nonempty(segment_program(segment)), sql_integer(!segment_was_cut_short(segment)),
+             sql_nonempty(segment_program(segment)), sql_integer(!segment_lacks_counts(segment)),
              sql_nonzero(header->processors), sql_nonzero(header->processor_set));
   provenance_add_process(&writer->provenance, segment);
   changes_write(segment, writer->process_count, &writer->output);

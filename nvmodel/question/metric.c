@@ -45,17 +45,32 @@ bool metric_resolve(struct query *query, struct span word, struct metric *metric
   return true;
 }
 
-/* Accesses that went uncounted leave no row, so an array's doubt holds even for a zero. */
-static void append_array_doubt(GString *sql, const struct query *query, const char *metric) {
-  const char *inexact = "SELECT noun FROM array WHERE inexact_because IS NOT NULL";
-  g_string_append_printf(sql, " AND NOT total(c.%s AND c.array IN (%s))", metric, inexact);
-  if (query->arrays)
-    g_string_append_printf(sql,
-                           " AND NOT EXISTS (%s AND noun IN (SELECT value FROM json_each(?%d)))",
-                           inexact, query->arrays);
+/* Whether one of the arrays that are asked about, or any if none is, meets a condition. */
+static char *any_array(const struct query *query, const char *condition) {
+  g_autofree char *among =
+      query->arrays
+          ? g_strdup_printf(" AND noun IN (SELECT value FROM json_each(?%d))", query->arrays)
+          : g_strdup("");
+  return g_strdup_printf("EXISTS (SELECT 1 FROM array_counts WHERE %s%s)", condition, among);
 }
 
-static char *exactness(const struct query *query, const struct metric *metric) {
+static bool is_traffic(const struct metric *metric) {
+  return metric->unit == UNIT_BYTES && g_strcmp0(basis_of(metric->name).measured, "bytes") == 0;
+}
+
+/* Accesses that went uncounted leave no row, so an array's doubt holds even for a zero, and for any
+ * sum that the array could be in. */
+static void append_array_doubt(GString *sql, const struct query *query, const char *metric,
+                               bool is_of_one_array) {
+  g_autofree char *doubt = any_array(query, query->arrays ? "NOT exact" : "no_bytes IS NULL");
+  g_string_append_printf(
+      sql, " AND NOT total(c.%s AND c.array IN (SELECT noun FROM array_counts WHERE NOT exact))",
+      metric);
+  if (!is_of_one_array) g_string_append_printf(sql, " AND NOT %s", doubt);
+}
+
+static char *exactness(const struct query *query, const struct metric *metric,
+                       bool is_of_one_array) {
   if (metric->is_sampled) return g_strdup("0");
   char *estimated = sqlite3_mprintf("NOT total(c.\"%w\" AND c.estimated)", metric->name);
   GString *sql = g_string_new(estimated);
@@ -63,14 +78,16 @@ static char *exactness(const struct query *query, const struct metric *metric) {
   struct basis basis = basis_of(metric->name);
   if (g_strcmp0(basis.measured, "bytes") == 0) {
     g_string_append(sql, " AND (SELECT ended FROM measured)");
-    if (metric->unit == UNIT_BYTES) append_array_doubt(sql, query, basis.metric);
+    if (is_traffic(metric)) append_array_doubt(sql, query, basis.metric, is_of_one_array);
   }
   return g_string_free(sql, FALSE);
 }
 
-char *metric_columns(const struct query *query, const struct metric *metric) {
+char *metric_columns(const struct query *query, const struct metric *metric, bool is_of_one_array) {
   struct basis basis = basis_of(metric->name);
-  g_autofree char *exact = exactness(query, metric);
+  g_autofree char *exact = exactness(query, metric, is_of_one_array);
+  g_autofree char *lacks =
+      is_traffic(metric) ? any_array(query, "no_bytes IS NULL") : g_strdup("0");
   const char *measured = basis.measured ? basis.measured : "1";
   char *sum = sqlite3_mprintf(
       metric->unit == UNIT_SECONDS ? "total(c.\"%w\")" : "CAST(round(total(c.\"%w\")) AS INTEGER)",
@@ -79,9 +96,10 @@ char *metric_columns(const struct query *query, const struct metric *metric) {
                                                   "INTEGER)",
                                                   metric->name, basis.samples)
                                 : NULL;
-  char *columns = g_strdup_printf("%s * (SELECT %s FROM measured) AS value, "
-                                  "(%s) * (SELECT %s FROM measured) AS exact, %s AS samples",
-                                  sum, measured, exact, measured, samples ? samples : "NULL");
+  char *columns = g_strdup_printf(
+      "coalesce(nullif(%s, 0), iif(%s, NULL, %s)) * (SELECT %s FROM measured) AS value, "
+      "(%s) * (SELECT %s FROM measured) AS exact, %s AS samples",
+      sum, lacks, sum, measured, exact, measured, samples ? samples : "NULL");
   sqlite3_free(sum);
   sqlite3_free(samples);
   return columns;

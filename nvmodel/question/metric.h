@@ -17,6 +17,6 @@ bool metric_resolve(struct query *query, struct span word, struct metric *metric
 
 /* SQL for the columns `value`, `exact` and `samples` of a group of `metrics c`. Free it with
  * g_free. */
-char *metric_columns(const struct query *query, const struct metric *metric);
+char *metric_columns(const struct query *query, const struct metric *metric, bool is_of_one_array);
 
 #endif

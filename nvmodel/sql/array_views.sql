@@ -33,19 +33,22 @@ SELECT array, CASE
     ELSE 'streaming' END AS cause
 FROM parts;
 
+-- `no_bytes` stands for the bytes where none were counted: that is zero only if no access can be
+-- missing. An estimate from samples may be zero too.
+CREATE VIEW array_counts AS
+SELECT noun, inexact_because IS NULL AS exact,
+  iif(inexact_because IS NULL OR inexact_because LIKE '% were sampled',
+    (SELECT 0 * bytes FROM measured WHERE NOT partly), NULL) AS no_bytes
+FROM array;
+
 -- Errors are standard errors, from the number of samples.
 CREATE VIEW arrays AS
 WITH ids AS (
   SELECT noun AS id FROM array UNION ALL SELECT NULL WHERE EXISTS (SELECT 1 FROM thread)
 )
 SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_bytes,
-  iif(n.id AND (t.bytes_read OR a.inexact_because IS NOT 'code that is not instrumented uses it'),
-    coalesce(t.bytes_read, 0) * m.bytes
-      * iif(m.partly AND t.bytes_read + t.bytes_written IS NOT TRUE, NULL, 1), NULL) AS bytes_read,
-  iif(n.id AND (t.bytes_written OR a.inexact_because IS NOT 'code that is not instrumented uses it'),
-    coalesce(t.bytes_written, 0) * m.bytes
-      * iif(m.partly AND t.bytes_read + t.bytes_written IS NOT TRUE, NULL, 1), NULL) AS bytes_written,
-  iif(n.id, a.inexact_because IS NULL, NULL) AS exact,
+  coalesce(nullif(t.bytes_read, 0), k.no_bytes) AS bytes_read,
+  coalesce(nullif(t.bytes_written, 0), k.no_bytes) AS bytes_written, k.exact,
   coalesce(t.seconds, 0.0) * m.time AS seconds,
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
   coalesce(t.wait_seconds, 0.0) * m.waits AS wait_seconds,
@@ -69,6 +72,7 @@ FROM ids CROSS JOIN measured m CROSS JOIN run_total r
 LEFT JOIN array_total t ON t.array IS ids.id
 LEFT JOIN array_cause c ON c.array = ids.id
 LEFT JOIN array a ON a.noun = ids.id
+LEFT JOIN array_counts k ON k.noun = ids.id
 LEFT JOIN noun n ON n.id = ids.id
 LEFT JOIN file f ON f.id = n.file
 LEFT JOIN array_loop_total h ON h.rowid =
@@ -116,15 +120,14 @@ FROM shared JOIN array_set s ON s.id = shared.among CROSS JOIN measured m GROUP 
 -- `(whole)` is what names no field, such as the copy of an element.
 CREATE VIEW fields AS
 SELECT n.name AS array, coalesce(c.field, '(whole)') AS name,
-  iif(total(bytes_read) OR a.inexact_because IS NOT 'code that is not instrumented uses it',
-    CAST(total(bytes_read) AS INTEGER), NULL) AS bytes_read,
-  iif(total(bytes_written) OR a.inexact_because IS NOT 'code that is not instrumented uses it',
-    CAST(total(bytes_written) AS INTEGER), NULL) AS bytes_written,
+  coalesce(nullif(CAST(total(bytes_read) AS INTEGER), 0), k.no_bytes) AS bytes_read,
+  coalesce(nullif(CAST(total(bytes_written) AS INTEGER), 0), k.no_bytes) AS bytes_written,
   total(stall_seconds) * m.stalls AS stall_seconds,
   CAST(round(total(stall_samples)) AS INTEGER) AS stall_samples,
   total(stall_seconds) / sqrt(total(stall_samples)) AS stall_seconds_error,
-  a.inexact_because IS NULL AS exact
-FROM metrics c CROSS JOIN measured m JOIN noun n ON n.id = c.array JOIN array a ON a.noun = c.array
+  k.exact
+FROM metrics c CROSS JOIN measured m JOIN noun n ON n.id = c.array
+JOIN array_counts k ON k.noun = c.array
 WHERE verb IN ('reads', 'writes', 'stalls')
   AND c.array IN (SELECT array FROM cost WHERE field <> '(through a pointer)')
 GROUP BY c.array, c.field;
@@ -133,7 +136,8 @@ GROUP BY c.array, c.field;
 -- does not show it. `line_use` is the share of each cache line that is used, from 0 to 1.
 CREATE VIEW array_loops AS
 SELECT n.name AS array, f.path AS file, l.line, fn.name AS function,
-  t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
+  coalesce(nullif(t.bytes_read, 0), k.no_bytes) AS bytes_read,
+  coalesce(nullif(t.bytes_written, 0), k.no_bytes) AS bytes_written,
   t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds,
   t.wait_seconds * m.waits AS wait_seconds,
   CAST(round(t.samples) AS INTEGER) AS samples,
@@ -142,6 +146,7 @@ SELECT n.name AS array, f.path AS file, l.line, fn.name AS function,
   t.pattern, t.stride, min(t.line_use, 1.0) AS line_use, t.loop
 FROM array_loop_total t CROSS JOIN measured m
 JOIN noun n ON n.id = t.array
+JOIN array_counts k ON k.noun = t.array
 LEFT JOIN noun l ON l.id = t.loop
 LEFT JOIN noun fn ON fn.id = l.function
 LEFT JOIN file f ON f.id = l.file;
@@ -182,14 +187,15 @@ GROUP BY n.name, c.alias;
 
 CREATE VIEW array_threads AS
 SELECT n.name AS array, p.rank, h.number AS thread, p.pid,
-  CAST(total(bytes_read) AS INTEGER) * m.bytes AS bytes_read,
-  CAST(total(bytes_written) AS INTEGER) * m.bytes AS bytes_written,
+  coalesce(nullif(CAST(total(bytes_read) AS INTEGER), 0), k.no_bytes) AS bytes_read,
+  coalesce(nullif(CAST(total(bytes_written) AS INTEGER), 0), k.no_bytes) AS bytes_written,
   total(c.seconds) * m.time AS seconds, total(stall_seconds) * m.stalls AS stall_seconds,
   total(wait_seconds) AS wait_seconds,
   CAST(round(total(page_faults)) AS INTEGER) * m.faults AS page_faults,
   CAST(round(total(samples)) AS INTEGER) AS samples
 FROM metrics c CROSS JOIN measured m
 JOIN noun n ON n.id = c.array
+JOIN array_counts k ON k.noun = c.array
 JOIN thread h ON h.id = c.thread
 JOIN process p ON p.id = h.process
 GROUP BY n.name, c.thread;

@@ -101,8 +101,8 @@ FROM launch l, run_total t;
 -- The functions, loops and constructs that ran. Their seconds include all that ran inside them.
 CREATE VIEW scopes AS
 SELECT n.id, n.kind, n.name, f.path AS file, n.line, n.last_line, fn.name AS function, n.library,
-  iif(n.counts_entries AND (t.entries OR NOT m.partly), t.entries, NULL) AS entries,
-  iif(n.counts_iterations AND (t.iterations OR NOT m.partly), t.iterations, NULL) AS iterations,
+  iif(n.counts_entries AND (t.entries OR m.ended AND NOT m.partly), t.entries, NULL) AS entries,
+  iif(n.counts_iterations AND (t.iterations OR m.ended AND NOT m.partly), t.iterations, NULL) AS iterations,
   iif(n.counts_entries OR n.counts_iterations, m.ended AND NOT t.estimated AND NOT m.partly, NULL)
     AS exact,
   t.seconds * m.time AS seconds, t.self_seconds * m.time AS self_seconds,
@@ -148,12 +148,13 @@ FROM line_total t CROSS JOIN measured m JOIN file f ON f.id = t.file
 WHERE t.line IS NOT NULL GROUP BY t.file, t.line;
 
 CREATE VIEW line_arrays AS
-SELECT f.path AS file, t.line, n.name AS array, t.bytes_read * m.bytes AS bytes_read,
-  t.bytes_written * m.bytes AS bytes_written, a.inexact_because IS NULL AS exact,
+SELECT f.path AS file, t.line, n.name AS array,
+  coalesce(nullif(t.bytes_read, 0), k.no_bytes) AS bytes_read,
+  coalesce(nullif(t.bytes_written, 0), k.no_bytes) AS bytes_written, k.exact,
   t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds,
   t.wait_seconds * m.waits AS wait_seconds
 FROM line_total t CROSS JOIN measured m
 JOIN file f ON f.id = t.file
 JOIN noun n ON n.id = t.array
-JOIN array a ON a.noun = t.array
+JOIN array_counts k ON k.noun = t.array
 WHERE t.line IS NOT NULL;

@@ -70,6 +70,7 @@ uint32_t new_gate(void) { return fixture.gate_count++; }
 uint32_t add_scope(uint32_t kind, uint32_t parent, const char *name, uint32_t line, uint32_t last) {
   struct table_scope scope = {kind, parent, text(name), 0, 0, line, last, NONE, NONE, 0};
   APPEND(fixture.parts[SCOPES], scope);
+  if (kind == SCOPE_FUNCTION) add_link(LINK_DEFINES, name, "");
   return COUNT(SCOPES, table_scope) - 1;
 }
 
@@ -102,7 +103,7 @@ struct table_site *last_site(void) {
 
 uint32_t add_call(uint32_t scope, uint32_t line, const char *callee) {
   struct table_call call = {
-      new_gate(), text(callee), scope, 0, line, RESULT, COUNT(FLOWS, table_flow), 0};
+      new_gate(), text(callee), scope, 0, line, RESULT, COUNT(FLOWS, table_flow), 0, 0};
   APPEND(fixture.parts[CALLS], call);
   return call.gate;
 }
@@ -112,6 +113,11 @@ void add_flow(uint32_t from, uint32_t to, const char *name, const char *path) {
   struct table_flow flow = {from, to, text(name), text(path), .line = call->line};
   APPEND(fixture.parts[FLOWS], flow);
   call->flow_count++;
+}
+
+void add_link(uint32_t kind, const char *name, const char *other) {
+  struct table_link link = {kind, text(name), text(other)};
+  APPEND(fixture.parts[LINKS], link);
 }
 
 static void add_chunk(GByteArray *bytes, uint32_t kind, uint32_t thread, const void *entry,
@@ -189,8 +195,10 @@ GByteArray *table_bytes(void) {
                                 COUNT(SITES, table_site),
                                 COUNT(CALLS, table_call),
                                 COUNT(FLOWS, table_flow),
+                                COUNT(LINKS, table_link),
                                 fixture.parts[STRINGS]->len,
-                                fixture.gate_count};
+                                fixture.gate_count,
+                                0};
   GByteArray *bytes = g_byte_array_new();
   APPEND(bytes, header);
   APPEND(bytes, file);

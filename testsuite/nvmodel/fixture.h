@@ -22,7 +22,7 @@
 #define SOURCE_HASH 0x85c64429d30c1b9UL
 
 enum { FIRST_GATE = 100, BIAS = 0x10000000, RESULT = 0, OBJECT = 1, ARGUMENT = 2 };
-enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, STRINGS, PARTS };
+enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, LINKS, STRINGS, PARTS };
 
 /* It starts as one process that ends well, with two threads that live for ten seconds. */
 extern struct fixture {
@@ -48,6 +48,7 @@ struct table_array *array_at(uint32_t index);
 uint32_t add_site(uint32_t scope, uint32_t line, uint32_t verbs, const char *name);
 uint32_t add_call(uint32_t scope, uint32_t line, const char *callee);
 struct table_site *last_site(void);
+void add_link(uint32_t kind, const char *name, const char *other);
 /* Adds to the latest call. */
 void add_flow(uint32_t from, uint32_t to, const char *name, const char *path);
 

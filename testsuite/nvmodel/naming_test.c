@@ -97,6 +97,7 @@ static void a_global_is_one_array_at_its_definition(void **state G_GNUC_UNUSED) 
 static void hand_over(uint32_t function, uint32_t context, const char *callee) {
   add_count(0, add_site(function, 9, VERB_HANDS_OVER, "p"), context, 1);
   last_site()->field = text(callee);
+  add_link(LINK_CALLS, callee, callee);
 }
 
 static void unseen_accesses_make_an_array_inexact(void **state G_GNUC_UNUSED) {

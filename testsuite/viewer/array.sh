@@ -63,7 +63,7 @@ test_fits_any_terminal() {
 
 test_empty_sections_are_left_out() {
   array "$KNOWN" cell
-  expect_match '^bytes: 1 GiB read, 0 B written; not exact: sampled$' "$OUT"
+  expect_match '^bytes: 1 GiB read, 0 B written; not exact: its busiest accesses were sampled$' "$OUT"
   expect_no_match '^(Fields|Local|Heat|Who|Activity|page faults|allocations)' "$OUT"
 }
 

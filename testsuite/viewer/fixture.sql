@@ -23,7 +23,7 @@ INSERT INTO noun (id, kind, name, file, line, function, counts_entries, counts_i
   (6, 'array', 'cell', 1, 1, NULL, 0, 0);
 
 INSERT INTO array (noun, storage, size_bytes, inexact_because) VALUES
-  (4, 'heap', 256 << 20, NULL), (5, 'heap', 64 << 20, NULL), (6, 'heap', 512 << 20, 'sampled');
+  (4, 'heap', 256 << 20, NULL), (5, 'heap', 64 << 20, NULL), (6, 'heap', 512 << 20, 'its busiest accesses were sampled');
 
 INSERT INTO verb (id, name, level, is_wait, is_sampled) VALUES
   (1, 'executes', 'machine', 0, 1), (2, 'stalls', 'machine', 0, 1),

@@ -1,6 +1,6 @@
 // Loop counts stay exact however large; a tiny hot function's may be estimated, if marked and close.
 // expect: moves("streamed"; 5e9; 1) and runs("inner"; 5e4; 5e9)
-// expect: moves("cool"; 4 * 900000; 0)
+// expect: array("cool") | [.bytes_read, .bytes_written] == [4 * 900000, 0]
 // expect: array("hot") | .bytes_read == 24e6 or (.exact == false and (.bytes_read / 24e6 - 1 | fabs) < 0.1)
 // expect: array("warm") | .bytes_read == 12e6 or (.exact == false and (.bytes_read / 12e6 - 1 | fabs) < 0.1)
 // flags: -ftree-vectorize

@@ -41,11 +41,13 @@ export function timeShare(sum, whole, activity) {
 
 /**
  * @param {string} array
- * @param {number} amount of bytes read or written
+ * @param {Sum} sum
+ * @param {"read" | "written"} key
  */
-function traffic(array, amount) {
-  const exact = arrays.get(array)?.exact ?? null;
-  return !run.counted || exact === null ? "–" : marked(bytes(amount), !exact || isSharedOut());
+function traffic(array, sum, key) {
+  const facts = arrays.get(array);
+  const isMeasured = (facts?.[`bytes_${key}`] ?? null) !== null;
+  return isMeasured ? marked(bytes(sum[key]), !facts?.exact || isSharedOut()) : "–";
 }
 
 /**
@@ -119,7 +121,7 @@ export function levelColumns() {
     figureColumn(
       key,
       ({ sum }) => sum[key],
-      ({ array, sum }) => traffic(array, sum[key]),
+      ({ array, sum }) => traffic(array, sum, key),
     );
   const moved = figureColumn(
     "transferred",
