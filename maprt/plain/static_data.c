@@ -20,6 +20,12 @@ typedef void symbol_visitor(struct survey *survey, uintptr_t begin, uint64_t siz
 
 static uint32_t room = PROCESS_SYMBOLS;
 
+static bool is_wanted(const struct survey *survey, uintptr_t begin, uint64_t size) {
+  const struct segment_module *module = survey->module;
+  return size >= survey->least_size && begin >= module->begin && begin < module->end &&
+         size <= module->end - begin;
+}
+
 static void visit_data(struct symbol_file file, struct survey *survey, symbol_visitor *visit) {
   static Elf64_Sym symbols[BATCH];
   const struct segment_module *module = survey->module;
@@ -30,9 +36,8 @@ static void visit_data(struct symbol_file file, struct survey *survey, symbol_vi
     if (bytes != (long)wanted) return;
     for (const Elf64_Sym *symbol = symbols; symbol < symbols + wanted / sizeof *symbol; symbol++) {
       uintptr_t begin = module->bias + symbol->st_value;
-      if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_size >= survey->least_size &&
-          symbol->st_shndx != SHN_UNDEF && begin >= module->begin && begin < module->end &&
-          symbol->st_size <= module->end - begin)
+      if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_shndx != SHN_UNDEF &&
+          is_wanted(survey, begin, symbol->st_size))
         visit(survey, begin, symbol->st_size);
     }
   }
@@ -59,6 +64,21 @@ static void add_symbol(struct survey *survey, uintptr_t begin, uint64_t size) {
   arrays_add_static(gate, begin, size);
 }
 
+/* Compressed symbols cannot be read here, so a section stands for all that are in it. */
+static void add_sections(struct symbol_file file, struct survey *survey) {
+  const struct segment_module *module = survey->module;
+  for (unsigned i = 0; i < file.section_count; i++) {
+    Elf64_Shdr section = {0};
+    system_call(SYS_pread64, file.descriptor, (long)&section, sizeof section,
+                (long)(file.sections_offset + i * sizeof section));
+    uintptr_t begin = module->bias + section.sh_addr;
+    bool is_data = (section.sh_type == SHT_PROGBITS || section.sh_type == SHT_NOBITS) &&
+                   (section.sh_flags & (SHF_WRITE | SHF_TLS)) == SHF_WRITE;
+    if (is_data && is_wanted(survey, begin, section.sh_size))
+      add_symbol(survey, begin, section.sh_size);
+  }
+}
+
 /* A module takes half of the room at most, so that later ones get some. */
 static uint64_t size_that_fits(const struct survey *survey) {
   uint64_t count = 0;
@@ -70,6 +90,7 @@ static uint64_t size_that_fits(const struct survey *survey) {
 void static_data_add(const struct segment_module *module, uint64_t least_size) {
   struct symbol_file file = symbol_file_open(module);
   struct survey survey = {.module = module, .least_size = least_size};
+  add_sections(file, &survey);
   visit_data(file, &survey, count_symbol);
   survey.least_size = size_that_fits(&survey);
   if (survey.least_size) visit_data(file, &survey, add_symbol);

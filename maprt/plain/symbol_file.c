@@ -9,8 +9,8 @@
 
 enum { MAX_SECTIONS = 128 };
 
-static const char link_section[] = ".gnu_debuglink";
-static const struct symbol_file no_file = {-1, 0, 0};
+static const char link_section[] = ".gnu_debuglink", packed_section[] = ".gnu_debugdata";
+static const struct symbol_file no_file = {.descriptor = -1};
 
 /* These are static since the caller's stack may be small. */
 static char path[PATH_MAX];
@@ -40,8 +40,8 @@ static void read_sections(long descriptor) {
 static struct symbol_file table_in(long descriptor, uint32_t type) {
   for (unsigned i = 0; i < header.e_shnum; i++)
     if (sections[i].sh_type == type)
-      return (struct symbol_file){descriptor, sections[i].sh_offset, sections[i].sh_size};
-  return (struct symbol_file){descriptor, 0, 0};
+      return (struct symbol_file){descriptor, sections[i].sh_offset, sections[i].sh_size, 0, 0};
+  return (struct symbol_file){.descriptor = descriptor};
 }
 
 /* Without a build id, the merge finds out by the file's checksum. */
@@ -118,17 +118,18 @@ static struct symbol_file search_debug_folders(const struct segment_module *modu
   return find(module, link, "/usr/lib/debug", SIZE_MAX);
 }
 
-static void read_link(long descriptor, char link[NAME_MAX + 1]) {
+/* For these two names, which are equally long. Null if there is none. */
+static const Elf64_Shdr *find_section(long descriptor, const char wanted[sizeof link_section]) {
   char name[sizeof link_section];
   for (unsigned i = 0; i < header.e_shnum && header.e_shstrndx < header.e_shnum; i++) {
     const Elf64_Shdr *section = &sections[i];
-    if (section->sh_type != SHT_PROGBITS || section->sh_flags || section->sh_size > NAME_MAX)
-      continue;
+    if (section->sh_type != SHT_PROGBITS || section->sh_flags) continue;
     uint64_t name_offset = sections[header.e_shstrndx].sh_offset + section->sh_name;
     if (read_at(descriptor, name, sizeof name, name_offset) &&
-        memcmp(name, link_section, sizeof name) == 0)
-      read_at(descriptor, link, section->sh_size, section->sh_offset);
+        memcmp(name, wanted, sizeof name) == 0)
+      return section;
   }
+  return NULL;
 }
 
 struct symbol_file symbol_file_open(const struct segment_module *module) {
@@ -139,7 +140,13 @@ struct symbol_file symbol_file_open(const struct segment_module *module) {
   if (own.size) return own;
   own = table_in(descriptor, SHT_DYNSYM);
   char link[NAME_MAX + 1] = "";
-  read_link(descriptor, link);
+  const Elf64_Shdr *section = find_section(descriptor, link_section);
+  if (section && section->sh_size <= NAME_MAX)
+    read_at(descriptor, link, section->sh_size, section->sh_offset);
+  if (find_section(descriptor, packed_section)) {
+    own.sections_offset = header.e_shoff;
+    own.section_count = header.e_shnum;
+  }
   struct symbol_file separate = search_debug_folders(module, link, open_by_build_id);
   if (!separate.size) separate = open_by_link(module, link, "", 0);
   if (!separate.size) separate = search_debug_folders(module, link, open_by_link);

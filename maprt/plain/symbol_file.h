@@ -8,6 +8,9 @@
 struct symbol_file {
   long descriptor; /* negative if there is none */
   uint64_t offset, size;
+  /* Where most symbols are compressed (MiniDebugInfo), the section headers; else there are none. */
+  uint64_t sections_offset;
+  unsigned section_count;
 };
 
 /* One caller at a time. */

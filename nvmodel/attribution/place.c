@@ -47,10 +47,14 @@ static bool is_system_binary(const char *path) {
          g_str_has_prefix(file_name(path), "libmaprt");
 }
 
+const struct symbols *places_symbols(struct places *places) {
+  if (!places->symbols && places->module->file)
+    places->symbols = symbols_read(places->module->file);
+  return places->symbols;
+}
+
 const char *places_symbol(struct places *places, uint64_t address) {
-  if (!places->module->file) return NULL;
-  if (!places->symbols) places->symbols = symbols_read(places->module->file);
-  return symbols_find(places->symbols, address);
+  return places_symbols(places) ? symbols_find(places->symbols, address) : NULL;
 }
 
 /* For the caller to free; NULL if the address has no symbol. */

@@ -28,6 +28,8 @@ const struct place *places_find(struct places *places, uint64_t address, bool is
 /* Chooses among the scopes of a doubt, for an address that has been found. */
 void places_settle(struct places *places, uint64_t address, unsigned position,
                    const struct noun *scope);
+/* NULL if the binary is gone. */
+const struct symbols *places_symbols(struct places *places);
 /* The symbol that covers an address; NULL if none. */
 const char *places_symbol(struct places *places, uint64_t address);
 

@@ -14,11 +14,6 @@
 
 enum { LARGEST_MINI_DEBUG_INFO = 1 << 30 };
 
-struct symbol {
-  uint64_t begin, end;
-  const char *name;
-};
-
 struct symbols {
   GArray *sorted;
   GStringChunk *names;
@@ -111,6 +106,17 @@ const char *symbols_find(const struct symbols *symbols, uint64_t address) {
   if (!count) return NULL;
   const struct symbol *symbol = &g_array_index(symbols->sorted, struct symbol, count - 1);
   return address < symbol->end ? symbol->name : NULL;
+}
+
+GArray *symbols_within(const struct symbols *symbols, uint64_t address, uint64_t size) {
+  GArray *found = g_array_new(FALSE, FALSE, sizeof(struct symbol));
+  for (size_t i = count_at_or_below(symbols->sorted, address + size - 1); i-- > 0;) {
+    const struct symbol *symbol = &g_array_index(symbols->sorted, struct symbol, i);
+    if (symbol->begin < address) break;
+    bool is_alias = i + 1 < symbols->sorted->len && symbol[1].begin == symbol->begin;
+    if (!is_alias) g_array_append_vals(found, symbol, 1);
+  }
+  return found;
 }
 
 /* `std::vector<double>::at` becomes `std::vector::at`; `operator<<` stays. */

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { MAX_NESTING = 8 };
+enum { MAX_NESTING = 8, SMALLEST_ARRAY = 32 };
 
 struct symbol_reading {
   struct model *model;
@@ -130,6 +130,18 @@ static bool add_variables(struct symbol_reading *reading) {
   return has_type;
 }
 
+/* There are several where the runtime could not read the symbols, and took a section for one. */
+static void add_symbols(const struct symbol_reading *reading) {
+  const struct symbols *symbols = places_symbols(reading->places);
+  if (!symbols) return;
+  g_autoptr(GArray) found = symbols_within(symbols, reading->address, reading->size);
+  FOR_EACH(const struct symbol, symbol, found) {
+    uint64_t size = MIN(symbol->end, reading->address + reading->size) - symbol->begin;
+    g_autofree char *name = symbol_source_name(symbol->name);
+    if (size >= SMALLEST_ARRAY) add_part(reading, name, symbol->begin, size);
+  }
+}
+
 GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol) {
   struct symbol_reading reading = {.model = process->model,
                                    .size = symbol->size,
@@ -140,9 +152,6 @@ GArray *plain_static_parts(const struct process *process, const struct segment_a
   g_autofree char *key = member_key(reading.address, reading.size);
   struct static_part member = {0, reading.size, g_hash_table_lookup(reading.binary->members, key)};
   if (member.array) return g_array_append_val(reading.parts, member);
-  if (add_variables(&reading)) return reading.parts;
-  const char *known = places_symbol(reading.places, reading.address);
-  g_autofree char *name = known ? symbol_source_name(known) : NULL;
-  if (name) add_part(&reading, name, reading.address, symbol->size);
+  if (!add_variables(&reading)) add_symbols(&reading);
   return reading.parts;
 }

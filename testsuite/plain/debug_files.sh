@@ -133,13 +133,16 @@ test_link_time_optimisation() {
 test_symbols_of_mini_debug_info() {
   echo '#include <stdlib.h>
     #include <string.h>
+    #include <unistd.h>
     static void *hidden(void) { return memset(malloc(1 << 24), 1, 1 << 24); }
-    int main(void) { return !hidden(); }' | gcc -x c - -o whole
+    static char first[1 << 17], second[1 << 18];
+    int main(void) { return !hidden() || write(1, second, 7) != 7 || first[0]; }' | gcc -x c - -o whole
   objcopy --only-keep-debug whole mini
   xz mini
   objcopy --strip-all --add-section .gnu_debugdata=mini.xz whole program
   profile
-  expect_json 'any(.rows[].name; startswith("(allocated in hidden at"))' \
+  expect_json 'any(.rows[].name; startswith("(allocated in hidden at")) and
+    (.rows | INDEX(.name) | .first.size_bytes == 131072 and .second.io_bytes == 7)' \
     "$PARLANCE" report p.parlance --format json
 }
 

@@ -78,16 +78,14 @@ test_checksum_tells_a_changed_source_from_a_touched_one() {
   expect_match 'names.c has changed since' notes
 }
 
-test_list_of_pointers_names_none_of_them() {
+test_later_list_of_pointers_gives_no_name() {
   echo '#include <stdlib.h>
     void use(void *);
-    struct pair { char *left, *right; };
-    static struct pair make(void) { return (struct pair){malloc(1 << 20), malloc(1 << 21)}; }
     int main(int count, char **arguments) {
-      struct pair pair = make();
-      void *list[] = {pair.left, pair.right, arguments};
+      long bits = (long)malloc(1 << 20);
+      void *list[] = {(void *)bits, arguments};
       use(list);
-    }' | gcc -O2 -g -x c - "$HERE/programs/use.c" -o program
+    }' | gcc -g -x c - "$HERE/programs/use.c" -o program
   profile
   expect_json 'all(.rows[]; .name != "list[]")' "$PARLANCE" report p.parlance --format json
 }
