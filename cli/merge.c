@@ -5,6 +5,7 @@
 #include "cli/profiles/segments.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
+#include "format/copies.h"
 #include "nvmodel/count_scales.h"
 #include "nvmodel/profile.h"
 #include "nvmodel/segment_file.h"
@@ -77,14 +78,23 @@ static char *gather(const struct output *output, GHashTable *segments) {
   return folder;
 }
 
-/* A search leaves them beside the segments, in one of the folders. */
-static void gather_count_scales(const char *folder, GHashTable *segments) {
-  g_autofree char *link = g_build_filename(folder, COUNT_SCALES_FILE, NULL);
+static void link_companions(const char *folder, const char *source) {
+  g_autoptr(GDir) entries = g_dir_open(source, 0, NULL);
+  for (const char *name; entries && (name = g_dir_read_name(entries));) {
+    if (!g_str_equal(name, COUNT_SCALES_FILE) && !g_str_has_suffix(name, COPY_SUFFIX)) continue;
+    g_autofree char *path = g_build_filename(source, name, NULL);
+    g_autofree char *link = g_build_filename(folder, name, NULL);
+    if (symlink(path, link) && errno != EEXIST) die_without_links(folder, errno);
+  }
+}
+
+/* The copies of binaries, and what a search left, lie beside the segments. */
+static void gather_companions(const char *folder, GHashTable *segments) {
+  g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr(GList) paths = g_hash_table_get_values(segments);
   for (const GList *path = paths; path; path = path->next) {
-    g_autofree char *source = g_path_get_dirname(path->data);
-    g_autofree char *scales = g_build_filename(source, COUNT_SCALES_FILE, NULL);
-    if (access(scales, R_OK) == 0 && symlink(scales, link) == 0) return;
+    char *source = g_path_get_dirname(path->data);
+    if (g_hash_table_add(sources, source)) link_companions(folder, source);
   }
 }
 
@@ -98,7 +108,7 @@ static int merge(const struct arguments *arguments) {
   signal(SIGXFSZ, SIG_IGN);
   struct output output = output_prepare(name ? name : DEFAULT_OUTPUT);
   g_autofree char *gathered = gather(&output, segments);
-  gather_count_scales(gathered, segments);
+  gather_companions(gathered, segments);
   char *error = NULL;
   struct run_facts facts = {.command = "parlance merge",
                             .label = option_text(arguments, &label_option)};
@@ -115,7 +125,7 @@ const struct command merge_command = {
     .summary = "join the segments of a run into a profile",
     .synopsis = "[OPTIONS] FOLDER...",
     .description =
-        "The folders are left as they are. The program must be where it was when it ran.",
+        "The folders are left as they are. A large program must be where it was when it ran.",
     .operands = OPERANDS_SEVERAL,
     .operand_kind = VALUE_FOLDER,
     .operand_meaning = "a folder of segments",

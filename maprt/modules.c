@@ -3,6 +3,7 @@
 
 #include "format/libraries.h"
 #include "maprt/adaptors/openmp.h"
+#include "maprt/copies.h"
 #include "maprt/images.h"
 #include "maprt/pieces.h"
 #include "maprt/plain/code.h"
@@ -160,6 +161,7 @@ static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
   set_loaded(module, true);
   read_notes(info, read_unit, module);
   if (module->loaded) code_add_module(&module->entry, info, module->has_units);
+  if (module->has_units && is_new) copies_keep(&module->entry);
   if (module->loaded && is_new) openmp_add_module(&module->entry, info);
   return 0;
 }
@@ -187,6 +189,13 @@ static int discover_all(struct dl_phdr_info *first, size_t size, void *unused) {
   forget_unloaded(first, size, unused);
   dl_iterate_phdr(discover_one, NULL);
   return 1;
+}
+
+void modules_keep_program(void) {
+  static const char *const installed[] = {"/usr/", "/bin/", "/sbin/", "/lib", "/opt/", NULL};
+  const struct segment_module *program = &modules[0].entry;
+  if (*program->path && !modules[0].has_units && !starts_with_any(program->path, installed))
+    copies_keep(program);
 }
 
 void modules_discover(void) { dl_iterate_phdr(discover_all, NULL); }

@@ -2,6 +2,7 @@
 #include "maprt/publish.h"
 
 #include "maprt/machine.h"
+#include "maprt/modules.h"
 #include "maprt/segment.h"
 
 #include <limits.h>
@@ -76,12 +77,18 @@ static void set_name(uint64_t time, uint64_t pid) {
   stpcpy(append_hex(end, pid), SEGMENT_SUFFIX);
 }
 
+/* What the merge needs beside the records. */
+static void describe_process(void) {
+  machine_record();
+  modules_keep_program();
+}
+
 void publish(void) {
   if (tried || segment_is_published()) return;
   tried = true;
   set_name(segment->start_time, (uint64_t)segment->pid);
   if (!segment_publish(path)) segment_publish_empty(path);
-  machine_record();
+  describe_process();
 }
 
 void publish_absence(void) {
@@ -91,7 +98,7 @@ void publish_absence(void) {
 
 void publish_if_first(void) {
   stpcpy(name, "0" SEGMENT_SUFFIX);
-  if (segment_publish(path)) machine_record();
+  if (segment_publish(path)) describe_process();
 }
 
 void publish_if_busy(void) {

@@ -232,10 +232,11 @@ bool merge_segments_with_progress(const char *segment_folder, const struct run_f
                                   const char *profile_path, const struct merge_progress *progress,
                                   char **error) {
   struct nouns *nouns = nouns_new();
-  struct merge merge = {.facts = facts,
-                        .progress = progress,
-                        .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL},
-                        .binaries = binaries_new()};
+  struct merge merge = {
+      .facts = facts,
+      .progress = progress,
+      .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL, segment_folder},
+      .binaries = binaries_new()};
   if (!facts->since && !facts->is_unscaled)
     merge.model.count_scales = count_scales_read(segment_folder);
   bool is_written = merge_folder(&merge, segment_folder, profile_path, error);

@@ -1,6 +1,8 @@
 /* Knows a binary by its path and build id, and notices one that has changed since it ran. */
 #include "nvmodel/attribution/binaries.h"
 
+#include "format/copies.h"
+
 #include <string.h>
 #include <sys/stat.h>
 
@@ -26,25 +28,54 @@ void binary_note_changed(struct notes *notes, const struct module *module) {
 }
 
 /* Where there is no build id to compare. Older runtimes leave no stamp. */
-static bool has_other_stamp(const struct segment_module *entry) {
+static bool has_other_stamp(const char *path, const struct segment_module *entry) {
   struct segment_stamp stamp;
   struct stat status;
   memcpy(&stamp, entry->build_id, sizeof stamp);
-  return !entry->build_id_size && stamp.size && stat(entry->path, &status) == 0 &&
+  return !entry->build_id_size && stamp.size && stat(path, &status) == 0 &&
          (status.st_size != stamp.size || status.st_mtim.tv_sec != stamp.seconds ||
           status.st_mtim.tv_nsec != stamp.nanoseconds);
 }
 
+static char *expected_id(const char *path, const struct segment_module *entry) {
+  return has_other_stamp(path, entry) ? g_strdup("of no file")
+                                      : build_id_text(entry->build_id, entry->build_id_size);
+}
+
+static bool is_as_it_ran(const char *path, const struct segment_module *entry) {
+  const char *why;
+  struct elf_file *file = elf_file_open(path, &why);
+  if (!file) return false;
+  g_autofree char *present = elf_file_build_id(file), *expected = expected_id(path, entry);
+  elf_file_close(file);
+  return g_str_has_prefix(present, expected);
+}
+
+/* The original is better, since its separate debug information lies beside it. */
+static char *file_to_read(const char *folder, const struct segment_module *entry) {
+  char name[COPY_NAME_SIZE];
+  copy_name(entry, name);
+  for (int is_remote = 0; is_remote < 2; is_remote++) {
+    g_autofree char *copy =
+        g_build_filename(folder, is_remote ? SEGMENT_FALLBACK_LINK : "", name, NULL);
+    if (is_as_it_ran(copy, entry) && !is_as_it_ran(entry->path, entry))
+      return g_steal_pointer(&copy);
+  }
+  return g_strdup(entry->path);
+}
+
 struct binary *binaries_load(struct model *model, GHashTable *binaries,
                              const struct segment_module *entry, const GArray *units) {
-  g_autofree char *build_id = has_other_stamp(entry)
-                                  ? g_strdup("of no file")
-                                  : build_id_text(entry->build_id, entry->build_id_size);
-  g_autofree char *key = g_strconcat(build_id, " ", entry->path, NULL);
+  g_autofree char *identity = build_id_text(entry->build_id, sizeof entry->build_id);
+  g_autofree char *key = g_strconcat(identity, " ", entry->path, NULL);
   struct binary *binary = g_hash_table_lookup(binaries, key);
   if (binary) return binary;
+  g_autofree char *path = file_to_read(model->segment_folder, entry);
+  g_autofree char *build_id = expected_id(path, entry);
   binary = g_new(struct binary, 1);
-  binary->module = module_load(model, entry->path, build_id, units);
+  binary->module = module_load(model, path, build_id, units);
+  g_free(binary->module->path);
+  binary->module->path = g_strdup(entry->path);
   if (!binary->module->file && !binary->module->is_gone)
     binary_note_changed(model->notes, binary->module);
   binary->places = places_new(model, binary->module);

@@ -13,6 +13,7 @@ struct model {
   struct sas_table *sets;
   struct notes *notes;
   GHashTable *count_scales; /* NULL unless counts are to be scaled up */
+  const char *segment_folder;
 };
 
 #endif

@@ -27,6 +27,13 @@ test_after_the_profile_is_written() {
   show | cmp before
 }
 
+test_a_script_that_removes_its_program() {
+  cp "$SUBJECT" subject
+  # shellcheck disable=SC2016 # The profiled shell expands it.
+  expect_own_result "$PARLANCE" run -o out sh -c './subject; status=$?; rm ./*; exit $status'
+  expect_whole out
+}
+
 # rebuild_before_the_merge FLAG...
 rebuild_before_the_merge() {
   "$PARLANCE" gcc -O1 -g -pthread "$@" -o subject "$SOURCE"
@@ -34,6 +41,10 @@ rebuild_before_the_merge() {
   expect_whole subject.parlance
   expect_no_match 'changed' "$ERR"
   "$PARLANCE" gcc -O1 -g -pthread "$@" -o subject "$SCRATCH/other.c"
+  expect_status 0 "$PARLANCE" merge -o copied kept
+  expect_whole copied
+  expect_no_match 'impostor|changed' <(sqlite3 copied 'SELECT name FROM noun UNION SELECT kind FROM note')
+  rm kept/*.binary
   expect_status 0 "$PARLANCE" merge -o rebuilt kept
   expect_no_wrong_name rebuilt
   rm subject
@@ -52,6 +63,9 @@ test_a_plain_program_with_no_build_id() {
   expect_status 0 "$PARLANCE" run --keep-segments kept ./subject
   { sed 's/main/impostor/' plain.c && echo 'int main(void) {}'; } >other.c
   gcc -g -Wl,--build-id=none -o subject other.c
+  expect_status 0 "$PARLANCE" merge -o copied kept
+  expect_equal main "$(sqlite3 copied 'SELECT name FROM functions ORDER BY self_seconds DESC LIMIT 1')"
+  rm kept/*.binary
   expect_status 0 "$PARLANCE" merge -o rebuilt kept
   expect_no_wrong_name rebuilt
 }
