@@ -21,6 +21,7 @@ static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint
   faults_collect(thread);
   wait_begin(thread, activity, node);
   if (!region || (activity != AT_BARRIER && activity != AT_CLOSING_BARRIER)) return;
+  thread->teamwork.takes_turns = false;
   struct blocker *last = activity == AT_BARRIER ? &region->last_to_arrive[membership->barriers % 2]
                                                 : &region->last_to_close;
   blocker_tell(last, timeline_blocker(&thread->teamwork, node));

@@ -47,6 +47,7 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   if (!thread) return false;
   wait_begin(thread, activity, callers_node(thread));
   thread->teamwork.awaited = lock;
+  thread->teamwork.takes_turns |= lock == ORDERED;
   if (activity != AWAITING_LOCK) ADD(handover_of(lock)->waiters, 1);
   runtime_leave();
   return true;

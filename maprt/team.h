@@ -9,6 +9,10 @@
 enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, MAX_HELD_LOCKS = 8 };
 enum { TIMELINE_RINGS = 11, RING_MOMENTS = 256 };
 
+/* The address that stands for OpenMP's `ordered`. A turn is held up by all the work of the earlier
+ * iterations, so a thread counts as a holder from its first turn to the loop's barrier. */
+enum { ORDERED = 2 };
+
 /* What a thread was doing while another waited for it. */
 struct cause {
   uint64_t instruction;
@@ -114,6 +118,7 @@ struct teamwork {
   struct clock clock;
   uintptr_t awaited; /* the lock, condition, barrier or thread of the latest wait for one */
   struct timeouts timeouts;
+  bool takes_turns;
   uint32_t held_count;
   uintptr_t held[MAX_HELD_LOCKS]; /* the outermost that it holds */
   uint32_t level;

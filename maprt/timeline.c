@@ -74,9 +74,12 @@ void timeline_add(struct teamwork *work, struct cause cause, uint64_t end, uint6
   uint64_t before = work->timeline.counts[0];
   extend(&work->timeline, (struct moment){end, 0, cause}, length, is_spread);
   uint64_t steps = work->timeline.counts[0] - before;
-  for (uint32_t i = 0; steps && i < work->held_count; i++)
-    if (!is_held_further_out(work, i))
+  if (!steps) return;
+  for (uint32_t i = 0; i < work->held_count; i++)
+    if (work->held[i] != ORDERED && !is_held_further_out(work, i))
       extend_for_lock((struct moment){end, work->held[i], cause}, steps * FIRST_STEP, is_spread);
+  if (work->takes_turns && !(work->activity == AWAITING_LOCK && work->awaited == ORDERED))
+    extend_for_lock((struct moment){end, ORDERED, cause}, steps * FIRST_STEP, is_spread);
 }
 
 static const struct moment *moment_at(const struct timeline *timeline, unsigned ring,

@@ -82,12 +82,16 @@ static void on_wait(ompt_sync_region_t kind, ompt_scope_endpoint_t endpoint, omp
   }
 }
 
+static uintptr_t address_of(ompt_mutex_t kind, ompt_wait_id_t lock) {
+  return kind == ompt_mutex_ordered ? ORDERED : lock;
+}
+
 static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implementation,
                              ompt_wait_id_t lock, const void *code) {
   (void)hint, (void)implementation;
   if (kind == ompt_mutex_critical) event_critical_begin(code);
   if (kind != ompt_mutex_test_lock && kind != ompt_mutex_test_nest_lock)
-    lock_wait_begin(lock, AWAITING_LOCK);
+    lock_wait_begin(address_of(kind, lock), AWAITING_LOCK);
 }
 
 static void note_acquired(ompt_wait_id_t lock) {
@@ -96,13 +100,13 @@ static void note_acquired(ompt_wait_id_t lock) {
 }
 
 static void on_mutex_acquired(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
-  (void)kind, (void)code;
-  note_acquired(lock);
+  (void)code;
+  note_acquired(address_of(kind, lock));
 }
 
 static void on_mutex_released(ompt_mutex_t kind, ompt_wait_id_t lock, const void *code) {
   (void)code;
-  lock_releasing(lock);
+  lock_releasing(address_of(kind, lock));
   if (kind == ompt_mutex_critical) event_critical_end();
 }
 

@@ -63,7 +63,7 @@ OPENMP_WRAPPER(FOR_GNU, void *, GOMP_single_copy_start, (void)) {
     if ((is_critical) && call.is_gnu) event_critical_end();                                        \
   }
 
-enum { UNNAMED_CRITICAL = 1, ORDERED = 2, ATOMIC = 3, DOACROSS = 4 };
+enum { UNNAMED_CRITICAL = 1, ATOMIC = 3, DOACROSS = 4 };
 
 LOCK(GOMP_critical_start, GOMP_critical_end, void, , UNNAMED_CRITICAL, true)
 LOCK(GOMP_atomic_start, GOMP_atomic_end, void, , ATOMIC, false)

@@ -257,6 +257,20 @@ static void a_lock_that_times_out_blames_its_holder(void **state) {
   assert_blamed(a, WAIT_LOCK, 60);
 }
 
+static void a_turn_waits_for_the_whole_iteration_before(void **state) {
+  (void)state;
+  begin_waiting(master, 0, ORDERED, AWAITING_LOCK);
+  end_waiting(master, 0, ORDERED, true);
+  begin_waiting(worker, 0, ORDERED, AWAITING_LOCK);
+  work(master, 0, 50, a);
+  lock_hold(ORDERED);
+  work(master, 50, 60, b);
+  lock_releasing(ORDERED);
+  end_waiting(worker, 60, ORDERED, true);
+  assert_blamed(a, WAIT_LOCK, 50);
+  assert_blamed(b, WAIT_LOCK, 10);
+}
+
 static void a_pause_is_no_part_of_a_wait(void **state) {
   (void)state;
   fork_at(0);
@@ -317,6 +331,7 @@ int main(void) {
       TEST(short_waits_note_only_what_happens_in_them),
       TEST(a_lock_blames_each_holder_while_it_holds),
       TEST(a_lock_that_times_out_blames_its_holder),
+      TEST(a_turn_waits_for_the_whole_iteration_before),
       TEST(a_pause_is_no_part_of_a_wait),
       TEST(a_receive_waits_for_all_beyond_the_shortest_of_its_size),
       TEST(a_sender_that_is_always_late_is_seen),
