@@ -1,4 +1,5 @@
 /* `parlance merge`: joins segments that were gathered by hand. */
+#include "cli/live/running.h"
 #include "cli/profiles/leftovers.h"
 #include "cli/profiles/output.h"
 #include "cli/profiles/places.h"
@@ -110,7 +111,10 @@ static int merge(const struct arguments *arguments) {
   g_autofree char *gathered = gather(&output, segments);
   gather_companions(gathered, segments);
   char *error = NULL;
-  struct run_facts facts = {.command = "parlance merge",
+  g_autoptr(Running) killed = NULL;
+  running_state_of(arguments->operands[0], &killed);
+  struct run_facts facts = {.command = killed ? killed->facts.command : "parlance merge",
+                            .lacks_ending = true,
                             .label = option_text(arguments, &label_option)};
   bool is_written = output_write(&output, gathered, &facts, &error);
   segments_remove_folder(gathered);

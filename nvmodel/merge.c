@@ -168,6 +168,7 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
 
 static char *describe_ending(const struct run_facts *facts) {
   if (facts->is_running) return g_strdup("still going");
+  if (facts->lacks_ending) return g_strdup("ended with an unknown status");
   if (!facts->signal) return g_strdup_printf("exited with status %d", facts->exit_status);
   return g_strdup_printf("ended by signal %d (%s)", facts->signal, strsignal(facts->signal));
 }

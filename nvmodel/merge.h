@@ -13,6 +13,7 @@ struct run_facts {
   const char *label;   /* or NULL */
   bool ran_here;       /* so this machine, folder and environment are those of the run */
   int exit_status;     /* ignored if `signal` is set */
+  bool lacks_ending;   /* so that `exit_status` and `signal` say nothing */
   int signal;          /* that ended the command; else zero */
   /* Nanoseconds on CLOCK_MONOTONIC. `end_time` closes the processes that never said they ended.
    * Zero means unknown, and the segments' own times are used. */

@@ -52,16 +52,15 @@ static bool is_as_it_ran(const char *path, const struct segment_module *entry) {
 }
 
 /* The original is better, since its separate debug information lies beside it. */
-static char *file_to_read(const char *folder, const struct segment_module *entry) {
+char *binary_as_it_ran(const char *folder, const struct segment_module *entry) {
   char name[COPY_NAME_SIZE];
   copy_name(entry, name);
-  for (int is_remote = 0; is_remote < 2; is_remote++) {
-    g_autofree char *copy =
-        g_build_filename(folder, is_remote ? SEGMENT_FALLBACK_LINK : "", name, NULL);
-    if (is_as_it_ran(copy, entry) && !is_as_it_ran(entry->path, entry))
-      return g_steal_pointer(&copy);
-  }
-  return g_strdup(entry->path);
+  g_autofree char *copy = g_build_filename(folder, name, NULL);
+  g_autofree char *remote_copy = g_build_filename(folder, SEGMENT_FALLBACK_LINK, name, NULL);
+  const char *paths[] = {entry->path, copy, remote_copy};
+  for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+    if (is_as_it_ran(paths[i], entry)) return g_strdup(paths[i]);
+  return NULL;
 }
 
 struct binary *binaries_load(struct model *model, GHashTable *binaries,
@@ -70,7 +69,8 @@ struct binary *binaries_load(struct model *model, GHashTable *binaries,
   g_autofree char *key = g_strconcat(identity, " ", entry->path, NULL);
   struct binary *binary = g_hash_table_lookup(binaries, key);
   if (binary) return binary;
-  g_autofree char *path = file_to_read(model->segment_folder, entry);
+  g_autofree char *found = binary_as_it_ran(model->segment_folder, entry);
+  const char *path = found ? found : entry->path;
   g_autofree char *build_id = expected_id(path, entry);
   binary = g_new(struct binary, 1);
   binary->module = module_load(model, path, build_id, units);

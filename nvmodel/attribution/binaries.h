@@ -16,6 +16,10 @@ GHashTable *binaries_new(void);
 struct binary *binaries_load(struct model *model, GHashTable *binaries,
                              const struct segment_module *entry, const GArray *units);
 
+/* The path of the file if it is unchanged, or else of its copy among the segments in FOLDER, or
+ * else NULL. For g_free. */
+char *binary_as_it_ran(const char *folder, const struct segment_module *entry);
+
 /* Tells the reader that the file is not the one that ran. */
 void binary_note_changed(struct notes *notes, const struct module *module);
 

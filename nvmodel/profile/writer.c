@@ -120,16 +120,17 @@ static void add_launch(struct sql_output *output, const struct launch *launch,
   strftime(date, sizeof date, "%FT%TZ", gmtime_r(&end, &(struct tm){0}));
   const char *host = *machine->host || !is_present ? machine->host : g_get_host_name();
   double quota = is_present && provenance_is_here(provenance) ? quota_of_processors() : 0;
-  SQL_INSERT(output, "launch", sql_text(facts->command ? facts->command : ""),
-             sql_text(launch->ending),
-             facts->signal || facts->is_running ? sql_null() : sql_integer(facts->exit_status),
-             sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
-             sql_text(date), sql_text(host), sql_integer(launch->is_counted),
-             sql_integer(launch->measures_stalls),
-             sql_integer(machine->cache_bytes ? machine->cache_bytes : USUAL_CACHE_BYTES),
-             facts->budget ? sql_real(facts->budget) : sql_null(),
-             facts->budget ? sql_integer(facts->is_exact) : sql_null(),
-             quota ? sql_real(quota) : sql_null(), sql_nonzero(machine->shared_cache_bytes));
+  SQL_INSERT(
+      output, "launch", sql_text(facts->command ? facts->command : ""), sql_text(launch->ending),
+      facts->signal || facts->is_running || facts->lacks_ending ? sql_null()
+                                                                : sql_integer(facts->exit_status),
+      sql_nonzero(facts->signal), launch->seconds ? sql_real(launch->seconds) : sql_null(),
+      sql_text(date), sql_text(host), sql_integer(launch->is_counted),
+      sql_integer(launch->measures_stalls),
+      sql_integer(machine->cache_bytes ? machine->cache_bytes : USUAL_CACHE_BYTES),
+      facts->budget ? sql_real(facts->budget) : sql_null(),
+      facts->budget ? sql_integer(facts->is_exact) : sql_null(),
+      quota ? sql_real(quota) : sql_null(), sql_nonzero(machine->shared_cache_bytes));
 }
 
 /* Returns zero or an errno. */
@@ -159,7 +160,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
                    char **error) {
   heat_maps_write(writer->heat_maps, &writer->output);
   add_launch(&writer->output, launch, &writer->provenance);
-  provenance_finish(&writer->provenance, launch->facts, &writer->output);
+  provenance_finish(&writer->provenance, launch->facts, model->segment_folder, &writer->output);
   model_rows_write(&writer->output, model);
   critical_path_write(&writer->output);
   cost_rows_add_totals(writer->costs);

@@ -1,6 +1,7 @@
 /* Gathers facts from the program, its repository, the machine and a few environment variables. */
 #include "nvmodel/provenance/provenance.h"
 
+#include "nvmodel/attribution/binaries.h"
 #include "nvmodel/provenance/git.h"
 #include "nvmodel/provenance/toolchain.h"
 #include "nvmodel/units.h"
@@ -51,7 +52,8 @@ void provenance_add_process(struct provenance *provenance, const struct segment_
                                     library_among(segment->modules, "/libmpi(ch)?\\.so[^/]*$"),
                                     weight,
                                     machine,
-                                    provenance->end_date};
+                                    provenance->end_date,
+                                    g_array_index(segment->modules, struct segment_module, 0)};
 }
 
 bool provenance_is_here(const struct provenance *provenance) {
@@ -96,9 +98,10 @@ static char *commit_of(const char *program) {
 }
 
 void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
-                       struct sql_output *output) {
+                       const char *segment_folder, struct sql_output *output) {
   struct toolchain toolchain = {0};
-  if (provenance->program) toolchain = toolchain_of(provenance->program);
+  g_autofree char *binary = binary_as_it_ran(segment_folder, &provenance->executable);
+  if (binary) toolchain = toolchain_of(binary);
   add(output, "label", facts->label);
   add(output, "program", provenance->program);
   add_and_free(output, "compiler", toolchain.compiler);

@@ -12,6 +12,7 @@ struct provenance {
   uint64_t weight;
   struct segment_machine machine;
   uint64_t end_date; /* of the last of all processes, in nanoseconds since 1970 */
+  struct segment_module executable;
 };
 
 void provenance_add_process(struct provenance *provenance, const struct segment_file *segment);
@@ -21,6 +22,6 @@ bool provenance_is_here(const struct provenance *provenance);
 
 /* Writes the facts, and frees what PROVENANCE holds. */
 void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
-                       struct sql_output *output);
+                       const char *segment_folder, struct sql_output *output);
 
 #endif

@@ -60,8 +60,8 @@ WITH events(time, step) AS (
   SELECT sum(processors) FROM (SELECT DISTINCT processor_set, processors FROM process
                                WHERE id IN (SELECT process FROM scale_workers))
 )
-SELECT command, host, seconds, cache_bytes, shared_cache_bytes, exit_status IS 0 AS succeeded,
-  ending,
+SELECT command, host, seconds, cache_bytes, shared_cache_bytes, ending,
+  exit_status IS 0 OR ending = 'ended with an unknown status' AS succeeded,
   (SELECT max(alive) FROM (SELECT sum(step) OVER (ORDER BY time) AS alive FROM events)) AS threads,
   (SELECT min(count, coalesce(CAST(processor_quota + 0.999 AS INTEGER), count)) FROM processors)
     AS processors,

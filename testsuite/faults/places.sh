@@ -83,24 +83,23 @@ test_a_run_that_was_killed_on_another_host() {
   expect_refusal 'on another host has not written.*parlance merge -o sh.parlance' "$PARLANCE" report
   follow_advice
   expect_equal 1 "$(sqlite3 sh.parlance 'SELECT processes FROM run')"
+  expect_match '^sh -c ' <(sqlite3 sh.parlance 'SELECT command FROM run')
   rm -r "$(cat folder)"
 }
 
+# The host's name in a segment is followed by a date, and the sizes of two caches.
 test_the_machine_is_the_one_that_ran() {
-  gcc -shared -fPIC "$HERE/programs/small_cache.c" -o small.so
-  expect_own_result "$PARLANCE" run --keep-segments kept sh -c \
-    'LD_PRELOAD=$LD_PRELOAD:$PWD/small.so exec "$0"' "$SUBJECT"
-  expect_equal 12345 "$(sqlite3 sh.parlance 'SELECT cache_bytes FROM launch')"
+  expect_own_result "$PARLANCE" run --keep-segments kept "$SUBJECT"
   python3 - "$(uname -n)" kept/*.segment <<'END'
-import sys
+import struct, sys
 for path in sys.argv[2:]:
     with open(path, "r+b") as file:
-        head, host = file.read(1 << 20), sys.argv[1].encode().ljust(72, b"\0")
-        file.seek(0)
-        file.write(head.replace(host, b"node17".ljust(72, b"\0")))
+        file.seek(file.read(1 << 20).index(sys.argv[1].encode().ljust(72, b"\0")))
+        file.write(struct.pack("72sQQQ", b"node17", 365 * 86400 * 10**9, 12345, 67890))
 END
   expect_status 0 "$PARLANCE" merge kept
-  expect_equal '12345|node17|' "$(sqlite3 merged.parlance 'SELECT cache_bytes, host, processor_quota FROM launch')"
+  expect_equal 'node17|1971|12345|67890||' "$(sqlite3 merged.parlance 'SELECT host, substr(date, 1, 4),
+    cache_bytes, shared_cache_bytes, processor_quota, exit_status FROM launch')"
 }
 
 run_tests

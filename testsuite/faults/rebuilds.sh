@@ -40,9 +40,10 @@ rebuild_before_the_merge() {
   expect_own_result "$PARLANCE" run --keep-segments kept ./subject
   expect_whole subject.parlance
   expect_no_match 'changed' "$ERR"
-  "$PARLANCE" gcc -O1 -g -pthread "$@" -o subject "$SCRATCH/other.c"
+  "$PARLANCE" gcc -O2 -g -pthread "$@" -o subject "$SCRATCH/other.c"
   expect_status 0 "$PARLANCE" merge -o copied kept
   expect_whole copied
+  expect_match '^-O1 ' <(sqlite3 copied "SELECT value FROM fact WHERE name = 'flags'")
   expect_no_match 'impostor|changed' <(sqlite3 copied 'SELECT name FROM noun UNION SELECT kind FROM note')
   rm kept/*.binary
   expect_status 0 "$PARLANCE" merge -o rebuilt kept
