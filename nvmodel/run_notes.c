@@ -79,9 +79,9 @@ void run_notes_add(const struct run_tally *tally, const struct run_facts *facts,
   if (!tally->processes) {
     notes_add(
         notes, NOTE_NO_PROCESS,
-        "No process was recorded; the runtime cannot join a program that is linked statically, is "
-        "setuid, or has ThreadSanitizer or MemorySanitizer, so build it without these. "
-        "It also needs some memory and disk space of its own.");
+        "No process was recorded; the runtime cannot join a program that is linked statically or "
+        "with musl, is 32-bit or setuid, or has ThreadSanitizer or MemorySanitizer, so build it "
+        "without these. It also needs some memory and disk space of its own.");
     return;
   }
   if (!tally->is_instrumented) note_not_instrumented(notes);

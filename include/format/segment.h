@@ -336,7 +336,8 @@ struct segment_record {
   uint64_t where;
   uint64_t events; /* samples, waits, or the requests whose first count went here */
   uint64_t amount;
-  /* No part of the key. For a sample or a part, the latest address, as an offset into its block. */
+  /* No part of the key. For a sample or a part, the latest address, as an offset into its block.
+   * For transfers with a file, the system calls that moved their bytes. */
   uint64_t offset;
   uint64_t time; /* of transfers; for samples, their span */
 };
