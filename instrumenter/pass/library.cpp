@@ -288,6 +288,7 @@ bool leavesElementsAlone(const Invocation &call) {
   static const StringRef harmless[] = {"realloc",
                                        "reallocarray",
                                        "omp_realloc",
+                                       "kmp_realloc",
                                        "munmap",
                                        "mremap",
                                        "mmap",

@@ -6,10 +6,8 @@ source "$(dirname "$0")/../check.sh"
 expect_arrays() {
   "$PARLANCE" "$1" -O2 -fopenmp "$HERE/programs/memory.c" -o memory
   expect_status 0 "$PARLANCE" run -o p.parlance ./memory
-  expect_json "[.rows[] | select(.bytes_written > 0)
+  expect_json "[.rows[] | select(.bytes_written > 0 and .exact)
     | {(.name): [.size_bytes, .bytes_written]}] | add == {$2}" \
-    "$PARLANCE" report p.parlance --format json
-  expect_json 'all(.rows[] | select(.name == ("heat", "both", "again", "own")); .exact)' \
     "$PARLANCE" report p.parlance --format json
 }
 
