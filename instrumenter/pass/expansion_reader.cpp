@@ -164,6 +164,8 @@ private:
       readInclude(line, directive == "include_next", rest);
     else if (directive == "pragma")
       readPragma(line, rest);
+    else if (directive == "__include_macros") // Clang writes this for -imacros, and cannot read it.
+      drop(line);
   }
 
   void readMacro(Span line, bool defines, StringRef rest) {

@@ -113,6 +113,14 @@ test_a_cxx_driver_reads_c_as_cxx() {
   expect_program ./a.out 2
 }
 
+test_a_header_that_gives_only_its_macros() {
+  write_project
+  printf '#include <limits.h>\n#define START 0\nint data[4] = discarded;\n' >macros.h
+  sed -i 's/total = 0/total = START/' sum.c
+  expect_as_plain -imacros macros.h main.c sum.c
+  expect_program ./a.out 2
+}
+
 test_module_flags() {
   printf 'export module m;\nexport int one() { return 1; }\n' >m.cpp
   printf 'import m;\nint two() { return 2 * one(); }\n' >user.cpp
