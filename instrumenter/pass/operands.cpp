@@ -2,10 +2,47 @@
 #include "instrumenter/pass/operands.h"
 
 #include "format/table.h"
+#include "instrumenter/pass/ownership.h"
+
+#include <clang/AST/DeclTemplate.h>
 
 using namespace clang;
 
 namespace parlance {
+namespace {
+
+// A forwarding reference is not constant only because its argument is not.
+bool forwards(const Invocation &call, const Expr *operand) {
+  const FunctionTemplateDecl *primary = call.callee->getPrimaryTemplate();
+  if (!primary || operand == call.object || !primary->getTemplatedDecl()->getNumParams())
+    return false;
+  const FunctionDecl *pattern = primary->getTemplatedDecl();
+  size_t index = llvm::find(call.arguments, operand) - call.arguments.begin();
+  QualType type =
+      pattern->getParamDecl(std::min<size_t>(index, pattern->getNumParams() - 1))->getType();
+  return type.getNonPackExpansionType()->isRValueReferenceType();
+}
+
+unsigned verbsOf(const Invocation &call, const Expr *operand) {
+  OverloadedOperatorKind kind = call.operatorKind();
+  StringRef name = call.name();
+  bool isObject = operand == call.object;
+  if (isObject && kind == OO_Equal) return VERB_WRITES;
+  if (operand->getType().isConstQualified() || operand->isXValue()) return VERB_READS;
+  if (!isStandard(call.callee)) return 0;
+  if (isObject ? name == "store" : kind == OO_GreaterGreater) return VERB_WRITES;
+  if (CXXOperatorCallExpr::isAssignmentOp(kind) || kind == OO_PlusPlus || kind == OO_MinusMinus ||
+      name == "swap" || name == "exchange" || name.starts_with("fetch_"))
+    return forwards(call, operand) ? +VERB_READS : VERB_READS | VERB_WRITES;
+  // These may bind a reference to it, or hand it to a function that does.
+  bool passesOn = name == "forward_as_tuple" || name == "invoke" || name.starts_with("make_") ||
+                  kind == OO_Call;
+  return forwards(call, operand) && (!passesOn || name == "make_pair" || name == "make_tuple")
+             ? +VERB_READS
+             : 0;
+}
+
+} // namespace
 
 std::vector<TouchedOperand> touchedOperands(const Invocation &call) {
   if (!call.callee || !(call.isLibrary() || call.callee->isTrivial()) || pointsInto(call) ||
@@ -19,11 +56,7 @@ std::vector<TouchedOperand> touchedOperands(const Invocation &call) {
     if (!operand->isGLValue() || !type.isTriviallyCopyableType(call.callee->getASTContext()) ||
         isContiguousIterator(type) || type->isArrayType())
       return;
-    bool assigned = operand == call.object && call.operatorKind() == OO_Equal;
-    bool read = type.isConstQualified() || operand->isXValue() || isa<CXXConstructExpr>(call.whole);
-    touched.push_back({operand, unsigned(assigned ? +VERB_WRITES
-                                         : read   ? +VERB_READS
-                                                  : VERB_READS | VERB_WRITES)});
+    touched.push_back({operand, verbsOf(call, operand)});
   };
   if (call.object) touch(call.object);
   for (const Expr *argument : call.arguments) touch(argument);

@@ -8,7 +8,7 @@ namespace parlance {
 
 struct TouchedOperand {
   const clang::Expr *lvalue;
-  unsigned verbs;
+  unsigned verbs; // zero where it is not known what the library does
 };
 
 std::vector<TouchedOperand> touchedOperands(const Invocation &call);

@@ -103,7 +103,8 @@ void Survey::settleMarks() {
 }
 
 void Survey::walkLibraryOperands(const Invocation &call) {
-  for (TouchedOperand operand : touchedOperands(call)) addAccess(operand.lvalue, operand.verbs);
+  for (TouchedOperand operand : touchedOperands(call))
+    if (operand.verbs) addAccess(operand.lvalue, operand.verbs);
 }
 
 void Survey::addHandOvers(const Invocation &call) {

@@ -196,7 +196,9 @@ private:
       noteWholeRecord(elementOf(node->getType()));
     // An element with a string in it, say, is not copied or changed in one piece.
     std::optional<Place> place = operand->isGLValue() ? Place::of(node) : std::nullopt;
-    if (place && place->indexed && (call.callee->isDefaulted() || !place->field.empty()))
+    if (place && place->indexed &&
+        (call.callee->isDefaulted() || !place->field.empty() ||
+         !node->getType().isDestructedType()))
       access(node);
   }
 

@@ -1,8 +1,10 @@
 // What has no probe costs an array its exactness, and leaves no zero. Each case has its own type.
 // expect: instrumented
-#include <array>
+#include <atomic>
 #include <cstring>
+#include <sstream>
 #include <string>
+#include <tuple>
 #include <vector>
 
 struct Field { std::vector<float> values; };
@@ -18,7 +20,9 @@ static double last(std::vector<double> copy) { return copy.size(); }
 Tile tile, saved;
 short heads[4];
 char digits[8] = "12";
-unsigned untouched[4];
+unsigned untouched[4], parsed[2], paired[2];
+long long tied[2];
+std::atomic<int> counters[2];
 
 int main() {
   // expect: array("copied") | .bytes_read == null and .bytes_written == 8
@@ -47,6 +51,12 @@ int main() {
   // expect: array("digits") | .bytes_read == null and .bytes_written == 1
   digits[0] = '3';
   std::string text(digits);
+  // expect: moves("parsed"; 0; 4) and moves("paired"; 8; 0) and (array("tied").exact | not)
+  std::istringstream(text) >> std::ws >> parsed[1];
+  std::tie(tied[0], tied[1]) = std::make_pair(paired[0], paired[1]);
+  tied[0] = 0;
+  // expect: honest("counters"; 8; 8)
+  counters[0].store(1), counters[1].fetch_add(counters[0].load());
   // expect: moves("heads"; 2; 0) and moves("untouched"; 4; 0)
   return sum + Start(heads).first + untouched[1] < 0;
 }
