@@ -13,7 +13,6 @@ struct context {
   const char *record_type; /* interned; set if each block is about one small record */
   uint32_t record_size;
   struct array *array;
-  GArray *parts; /* struct static_part, for a symbol of plain code */
 };
 
 struct site_use {

@@ -147,14 +147,17 @@ static struct array *name_symbol(const struct naming *naming, struct context *co
   /* It may be a static array inside a function, which its probes have since taken over. */
   bool is_beside_probes = module && g_hash_table_size(module->units);
   if (!context->has_costs && (symbol->size < SMALLEST_IDLE_SYMBOL || is_beside_probes)) return NULL;
-  context->parts = plain_static_parts(naming->process, symbol);
-  FOR_EACH(struct static_part, part, context->parts) {
+  g_autoptr(GArray) parts = plain_static_parts(naming->process, symbol);
+  struct array *whole = NULL;
+  FOR_EACH(struct static_part, part, parts) {
+    /* Where there are several, each has had its costs, unless they overlie each other. */
+    if (!whole && !part->offset && (parts->len == 1 || part->size >= symbol->size))
+      whole = part->array;
     part->array->is_shown = part->array->is_plain = true;
     array_mark_inexact(part->array, USED_WITHOUT_PROBES);
     sizes_add_array(naming->sizes, part->array);
   }
-  const struct static_part *only = context->parts->len == 1 ? (void *)context->parts->data : NULL;
-  return only && !only->offset ? only->array : NULL;
+  return whole;
 }
 
 static void name_context(const struct naming *naming, struct context *context) {
@@ -204,8 +207,6 @@ struct naming *naming_new(const struct process *process, GHashTable *sizes) {
 void naming_free(struct naming *naming) {
   g_hash_table_unref(naming->by_id);
   g_hash_table_unref(naming->records_of_type);
-  for (unsigned i = 0; i < naming->count; i++)
-    g_clear_pointer(&naming->all[i].parts, g_array_unref);
   g_free(naming->all);
   g_free(naming);
 }
@@ -215,15 +216,9 @@ struct array *naming_context(const struct naming *naming, uint32_t id) {
   return context ? context->array : NULL;
 }
 
-struct array *naming_sample(const struct naming *naming, uint32_t id, uint64_t *offset) {
-  const struct context *context = find_context(naming, id);
-  if (!context || !context->parts || context->array) return naming_context(naming, id);
-  FOR_EACH(struct static_part, part, context->parts) {
-    if (*offset - part->offset >= part->size) continue;
-    *offset -= part->offset;
-    return part->array;
-  }
-  return NULL;
+struct array *naming_sample(const struct naming *naming, uint32_t id,
+                            uint64_t *offset G_GNUC_UNUSED) {
+  return naming_context(naming, id);
 }
 
 struct array *naming_site(const struct naming *naming, const struct unit *unit,

@@ -84,8 +84,7 @@ static void add_samples(struct plain_touches *touches, const struct process *pro
     const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
     if (record->kind != RECORD_SAMPLE || record->detail == SAMPLE_IN_ALLOCATOR || !record->amount)
       continue;
-    uint64_t offset = record->offset;
-    struct array *array = naming_sample(naming, record->context, &offset);
+    struct array *array = naming_context(naming, record->context);
     if (of_arrays != (array != NULL)) continue;
     struct situation situation = process_at_address(process, record->node, record->where);
     if (array)

@@ -84,8 +84,7 @@ static const struct noun *only_one_within(const GPtrArray *scopes, const struct 
 static const struct noun *sign_of(const struct attribution *attribution,
                                   const struct counts *counts, const struct sample *sample,
                                   const struct segment_record *record) {
-  uint64_t offset = record->offset;
-  const struct array *array = naming_sample(attribution->naming, record->context, &offset);
+  const struct array *array = naming_context(attribution->naming, record->context);
   const struct noun *scope = array ? only_toucher(counts, sample->doubt->scopes, array) : NULL;
   if (scope) return scope;
   const char *symbol = places_symbol(sample->places, sample->address);

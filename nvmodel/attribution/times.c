@@ -30,8 +30,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
                        double scale, const struct thread_work *thread) {
   struct situation situation =
       process_at_address(attribution->process, record->node, record->where);
-  uint64_t offset = record->offset;
-  struct array *array = naming_sample(attribution->naming, record->context, &offset);
+  struct array *array = naming_context(attribution->naming, record->context);
   struct cost cost = cost_in(&situation, verb_of_sample(record, array));
   struct split split = {0};
   cost.array = array;
@@ -39,7 +38,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
   cost.count = record->events;
   if (cost.verb == COST_STALLS)
     accesses_add_stall(attribution->accesses, &cost,
-                       record->flags & RECORD_NO_OFFSET ? NULL : &offset, thread->costs);
+                       record->flags & RECORD_NO_OFFSET ? NULL : &record->offset, thread->costs);
   else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
     costs_add(thread->costs, &cost);
   else

@@ -75,7 +75,7 @@ test_split_file_of_a_source_whose_lines_have_moved() {
   clang-19 -O2 -g -gsplit-dwarf -c names.c
   clang-19 names.o use.c -o program
   touch -d '1 minute ago' program
-  sed -i '1i\\' names.c
+  sed -i '1s/^/\n/' names.c
   clang-19 -O2 -g -gsplit-dwarf -c names.c
   expect_note 'names.dwo is from another build'
 }

@@ -85,7 +85,8 @@ test_later_list_of_pointers_gives_no_name() {
       long bits = (long)malloc(1 << 20);
       void *list[] = {(void *)bits, arguments};
       use(list);
-    }' | gcc -g -x c - "$HERE/programs/use.c" -o program
+    }' >a.c
+  gcc -g a.c "$HERE/programs/use.c" -o program
   profile
   expect_json 'all(.rows[]; .name != "list[]")' "$PARLANCE" report p.parlance --format json
 }
