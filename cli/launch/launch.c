@@ -97,16 +97,17 @@ static void start_at(const struct run *run, enum control_level level) {
       level == LEVEL_PAUSED ? "paused" : "the search", strerror(error), run->segment_folder);
 }
 
-/* The option, variable or URL in front says what it is. The profile outlasts the command line. */
+#define SECRET_NAME "[\\w.-]*(pass(wor)?d|passphrase|secret|token|(api|access|secret)[_-]?key)"
+
+/* The option, variable or URL in front says what it is, also within a script for `sh -c`. The
+ * profile outlasts the command line. */
 static char *without_secret(const char *word, const char *previous) {
-  static const char name[] =
-      "(?i)^-{0,2}[\\w.-]*(pass(wor)?d|passphrase|secret|token|(api|access|secret)[_-]?key)";
-  g_autofree char *option = g_strconcat(name, "$", NULL);
-  if (previous && *previous == '-' && *word != '-' &&
-      g_regex_match_simple(option, previous, G_REGEX_RAW, 0))
+  GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL;
+  if (previous && *word != '-' && g_regex_match_simple("^-" SECRET_NAME "$", previous, flags, 0))
     return g_strdup(HIDDEN_SECRET);
-  g_autofree char *pattern = g_strconcat(name, "=\\K.+|://[^/:@]*:\\K[^/@]+(?=@)", NULL);
-  g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+  g_autoptr(GRegex) regex = g_regex_new("^" SECRET_NAME "=\\K.+|\\s" SECRET_NAME "=\\K\\S+|"
+                                        "://[^/:@]*:\\K[^/@]+(?=@)",
+                                        flags, 0, NULL);
   return g_regex_replace_literal(regex, word, -1, 0, HIDDEN_SECRET, 0, NULL);
 }
 

@@ -39,6 +39,8 @@ test_passwords_are_not_stored() {
   expect_status 0 "$PARLANCE" run true --password=a --api-key b --tokens=5 DB_SECRET=c ftp://me:d@host/e
   expect_equal 'true --password=... --api-key ... --tokens=5 DB_SECRET=... ftp://me:...@host/e' \
     "$(sqlite3 true.parlance 'SELECT command FROM run')"
+  expect_status 0 "$PARLANCE" run sh -c 'true --token=a b'
+  expect_equal "sh -c 'true --token=... b'" "$(sqlite3 sh.parlance 'SELECT command FROM run')"
 }
 
 test_what_is_shared() {
