@@ -6,6 +6,7 @@
 #include "nvmodel/binary/code_ranges.h"
 #include "nvmodel/binary/debug_file.h"
 #include "nvmodel/binary/entries.h"
+#include "nvmodel/binary/moved_lines.h"
 #include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/split_units.h"
 #include "nvmodel/for_each.h"
@@ -27,13 +28,19 @@ struct code_unit {
   GArray *ranges;    /* of the functions that are out of line */
 };
 
+struct source {
+  const struct line_file *file;
+  Dwarf_Off unit; /* the first that listed it */
+  bool has_state;
+  enum source_state state;
+};
+
 struct debug_info {
   const struct elf_file *binary;
   struct debug_units *dwarf;
   struct split_units *split;
-  GHashTable *files;     /* the GArrays of struct line_file, by unit */
-  GHashTable *checksums; /* by path, of the files in those */
-  GHashTable *states;    /* by path, of the sources that were asked about */
+  GHashTable *files;   /* the GArrays of struct line_file, by unit */
+  GHashTable *sources; /* struct source, by the paths in those */
   GArray *units;
   GArray *ranges;
 };
@@ -154,8 +161,7 @@ struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *
                           read_dwarf(binary, file, notes),
                           split_units_new(binary, file->path, notes),
                           g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                          g_hash_table_new(g_str_hash, g_str_equal),
-                          g_hash_table_new(g_str_hash, g_str_equal),
+                          g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
                           g_array_new(FALSE, FALSE, sizeof(struct code_unit)),
                           g_array_new(FALSE, FALSE, sizeof(struct code_range))};
   elf_file_close(separate);
@@ -187,8 +193,9 @@ static const GArray *files_of(struct debug_info *info, struct debug_unit *unit) 
   files = line_table_files(unit);
   g_hash_table_insert(info->files, unit, files);
   FOR_EACH(struct line_file, file, files) {
-    if (file->path && file->md5)
-      g_hash_table_insert(info->checksums, file->path, (void *)file->md5);
+    struct source source = {.file = file, .unit = unit->root};
+    if (file->path && !g_hash_table_contains(info->sources, file->path))
+      g_hash_table_insert(info->sources, file->path, g_memdup2(&source, sizeof source));
   }
   return files;
 }
@@ -200,20 +207,21 @@ const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t fil
 }
 
 enum source_state debug_info_source_state(struct debug_info *info, const char *path) {
-  void *known;
-  if (g_hash_table_lookup_extended(info->states, path, NULL, &known)) return GPOINTER_TO_INT(known);
-  struct line_file file = {(char *)path, g_hash_table_lookup(info->checksums, path)};
-  enum source_state state = source_state_of(&file, info->binary->path);
-  g_hash_table_insert(info->states, file.path, GINT_TO_POINTER(state));
-  return state;
+  struct source *source = g_hash_table_lookup(info->sources, path);
+  if (source->has_state) return source->state;
+  source->has_state = true;
+  source->state = source_state_of(source->file, info->binary->path);
+  if (source->state == SOURCE_AS_COMPILED && !source->file->md5 &&
+      lines_have_moved(info, source->unit, path))
+    source->state = SOURCE_CHANGED;
+  return source->state;
 }
 
 void debug_info_close(struct debug_info *info) {
   if (!info) return;
   g_array_unref(info->units);
   g_array_unref(info->ranges);
-  g_hash_table_unref(info->states);
-  g_hash_table_unref(info->checksums);
+  g_hash_table_unref(info->sources);
   g_hash_table_unref(info->files);
   split_units_free(info->split);
   debug_info_touch(info);

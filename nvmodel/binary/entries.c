@@ -53,6 +53,9 @@ static void read_attribute(struct reading *reading, Dwarf_Half name, struct form
   case DW_AT_decl_line:
     if (!entry->line) read_number(value, &entry->line);
     break;
+  case DW_AT_decl_column:
+    if (!entry->column) read_number(value, &entry->column);
+    break;
   case DW_AT_byte_size: read_number(value, &entry->size); break;
   case DW_AT_data_member_location: read_number(value, &entry->member_offset); break;
   case DW_AT_count: read_number(value, &entry->count); break;

@@ -14,7 +14,7 @@ struct entry {
   Dwarf_Off type;
   Dwarf_Half tag;
   const char *name, *symbol;
-  uint64_t file, line, size, member_offset;
+  uint64_t file, line, column, size, member_offset;
   uint64_t count; /* of a dimension, if it is constant */
   bool counts_from_default, is_artificial, is_declaration, is_external;
   bool has_descriptor, is_bit_field, is_main_program;

@@ -34,21 +34,25 @@ static bool add_calls(const struct process *process, uint64_t address, GArray *c
   return add_frames(places, address, calls);
 }
 
-static bool has_stale_source(const struct call *calls, unsigned last) {
-  for (unsigned i = 0; i <= last; i++)
-    if (calls[i].at.scope && calls[i].frame.path &&
-        debug_info_source_state(calls[i].binary->info, calls[i].frame.path) != SOURCE_AS_COMPILED)
-      return true;
-  return false;
+static enum source_state worst_source(const struct call *calls, unsigned last) {
+  enum source_state worst = SOURCE_AS_COMPILED;
+  for (unsigned i = 0; i <= last; i++) {
+    if (!calls[i].at.scope || !calls[i].frame.path) continue;
+    enum source_state state = debug_info_source_state(calls[i].binary->info, calls[i].frame.path);
+    worst = MAX(worst, state);
+  }
+  return worst;
 }
 
 static struct keeper find_keeper(const struct call *calls, unsigned count) {
   struct keeper told = source_witness(calls, count);
-  bool is_stale = has_stale_source(calls, told.owner);
+  enum source_state state = worst_source(calls, told.owner);
+  bool is_stale = state != SOURCE_AS_COMPILED;
   if (told.name && !is_stale) return told;
   struct keeper seen = code_witness(calls, count);
   /* A copy has a new date too, so what both say is taken in the source's fuller form. */
-  bool agree = told.name && seen.name && g_str_has_suffix(told.name, seen.name);
+  bool agree =
+      state == SOURCE_NEWER && told.name && seen.name && g_str_has_suffix(told.name, seen.name);
   bool is_wrappers = !told.name && !is_stale && seen.owner < told.owner;
   if (agree || is_wrappers) {
     g_free(seen.name);

@@ -62,6 +62,16 @@ test_changed_source_gives_no_wrong_name() {
   expect_no_match stress seen
 }
 
+test_moved_lines_tell_a_changed_source_that_looks_old() {
+  build names.c gcc -O2
+  sed -i 's/^  start_spare();/&\n/' names.c
+  touch -d '1 minute ago' names.c
+  profile
+  expect_names names.c 'also without source'
+  notes
+  expect_match 'names.c has changed since' notes
+}
+
 test_checksum_tells_a_changed_source_from_a_touched_one() {
   build names.c clang-19 -O2
   touch -d '1 minute' names.c
