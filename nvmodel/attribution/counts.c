@@ -63,7 +63,7 @@ static void count_plain_construct(const struct attribution *attribution,
                                   const struct segment_record *record, struct costs *costs) {
   const struct node *node = process_node(attribution->process, record->node);
   if (!node || !node->construct) return;
-  struct cost cost = cost_in(&(struct situation){node->sas, node->at, false}, COST_ENTERS);
+  struct cost cost = cost_in(&(struct situation){.sas = node->sas, .at = node->at}, COST_ENTERS);
   cost.count = record->amount;
   costs_add(costs, &cost);
 }

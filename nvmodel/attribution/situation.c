@@ -105,11 +105,29 @@ static const struct node *drop_returned(const struct node *node, const struct no
   return call;
 }
 
+static uint64_t hash_of_call(struct position at) {
+  uint64_t hash = ((uint64_t)(at.scope ? at.scope->id : 0) << 32 | at.line) * 0x9E3779B97F4A7C15U;
+  return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9U;
+}
+
+static uint64_t hash_of_calls(const struct node *node) {
+  uint64_t hash = 0;
+  for (; node; node = node->parent)
+    if (node->gate && node->at.scope && !starts_scope(node)) hash += hash_of_call(node->at);
+  return hash;
+}
+
+static const struct noun *function_at(struct position at) {
+  return at.scope ? at.scope->function : NULL;
+}
+
 static struct situation at_positions(const struct process *process, const struct node *node,
                                      const struct position *positions, unsigned count) {
   for (unsigned i = count; i-- > 0;)
     if (positions[i].scope) node = drop_returned(node, positions[i].scope->function);
-  struct situation situation = {node ? node->sas : NULL, positions[count - 1], false};
+  struct situation situation = {node ? node->sas : NULL, positions[count - 1], false,
+                                hash_of_calls(node), function_at(positions[count - 1])};
+  for (unsigned i = 0; i + 1 < count; i++) situation.call_lines += hash_of_call(positions[i]);
   for (unsigned i = 0; i < count; i++)
     situation.sas = enter_code(process, situation.sas, positions[i].scope);
   return situation;
@@ -123,7 +141,8 @@ struct situation process_at_place(const struct process *process, uint32_t node,
     return at_positions(process, process_node(process, node), &at, 1);
   struct situation caller =
       process_at_place(process, node, unit, unit->table.scopes[scope].parent, file, line);
-  return (struct situation){sas_enter(process->model->sets, caller.sas, at.scope), at, false};
+  return (struct situation){sas_enter(process->model->sets, caller.sas, at.scope), at, false,
+                            caller.call_lines, caller.called};
 }
 
 struct situation process_at_address(const struct process *process, uint32_t node_id,
@@ -132,7 +151,10 @@ struct situation process_at_address(const struct process *process, uint32_t node
   const struct place *place = address ? process_find_place(process, address) : NULL;
   if (place && place->count) return at_positions(process, node, place->positions, place->count);
   struct situation situation = {0};
-  if (node) situation = (struct situation){node->sas, node->at, address != 0};
+  if (node)
+    situation = (struct situation){node->sas, node->at, address != 0,
+                                   hash_of_calls(drop_returned(node, function_at(node->at))),
+                                   function_at(node->at)};
   if (place)
     situation.sas = sas_enter(process->model->sets, situation.sas, place->library_function);
   return situation;

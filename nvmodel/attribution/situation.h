@@ -9,6 +9,10 @@ struct situation {
   const struct sas *sas;
   struct position at;
   bool in_library;
+  /* A set does not tell two calls of one function apart. This hash of the calls' lines does, up to
+   * the function `called`. */
+  uint64_t call_lines;
+  const struct noun *called;
 };
 
 /* For process_new(): gives each node its position and its set. */

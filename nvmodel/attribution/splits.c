@@ -94,7 +94,7 @@ static double short_part(const struct splits *splits, const struct sas *caller, 
 /* The nearest loop that touches arrays, as far as all calls on the way from it are short. */
 static struct split by_loop(const struct splits *splits, const struct situation *situation) {
   const struct sas *owner;
-  struct split split = {touches_of_scopes(splits->attribution->touches, situation->sas, &owner), 1};
+  struct split split = {touches_of_scopes(splits->attribution->touches, situation, &owner), 1};
   if (!split.shares) return split;
   struct code code = code_of(situation);
   if (code.library_line) split.part = short_part(splits, code.sas, code_find(splits, code)->time);
@@ -116,7 +116,7 @@ static struct split limited(const struct splits *splits, struct split split, dou
 static struct shares *of_calling_line(const struct splits *splits,
                                       const struct situation *situation) {
   if (!situation->in_library) return NULL;
-  return touches_of_line(splits->attribution->touches, situation->at);
+  return touches_of_line(splits->attribution->touches, situation);
 }
 
 static struct split by_stalls(const struct splits *splits, const struct situation *situation) {

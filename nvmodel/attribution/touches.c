@@ -1,14 +1,16 @@
 /* Sums bytes by array for each line, function, loop and construct. */
 #include "nvmodel/attribution/touches.h"
 
-/* Each table maps a key to its `struct shares`. The scopes' tables are keyed twice: by set, for one
- * call context, and by noun, for any. */
+/* Each table maps a key to its `struct shares`. The scopes' tables are keyed three times: by set
+ * and the lines of its calls, by set alone, and by noun, for any call context. */
 struct touches {
   GHashTable *of_line;
   /* A scope's own accesses. A loop's include those of its callees, outside the callees' loops. */
   GHashTable *own;
   /* The accesses of the loops inside a loop, in the same function. */
   GHashTable *nested;
+  /* The sets with accesses that cannot be told apart by the lines of their calls. */
+  GHashTable *blurred;
 };
 
 static void free_shares(void *value) {
@@ -24,6 +26,7 @@ struct touches *touches_new(void) {
   touches->of_line = shares_table_new();
   touches->own = shares_table_new();
   touches->nested = shares_table_new();
+  touches->blurred = g_hash_table_new(NULL, NULL);
   return touches;
 }
 
@@ -31,6 +34,7 @@ void touches_free(struct touches *touches) {
   g_hash_table_unref(touches->of_line);
   g_hash_table_unref(touches->own);
   g_hash_table_unref(touches->nested);
+  g_hash_table_unref(touches->blurred);
   g_free(touches);
 }
 
@@ -66,40 +70,61 @@ const struct array_set *shares_set(struct shares *shares, struct arrays *arrays)
   return shares->set = arrays_set(arrays, members);
 }
 
-static void add_to_scope(GHashTable *table, const struct sas *sas, struct share share) {
+static const void *key_of_call(const void *key, const struct situation *situation) {
+  return GSIZE_TO_POINTER(~GPOINTER_TO_SIZE(key) + situation->call_lines);
+}
+
+static void add_to_scope(struct touches *touches, GHashTable *table, const struct sas *sas,
+                         const struct situation *situation, struct share share) {
   shares_add(table, sas, share);
   shares_add(table, sas->scope, share);
+  if (sas->scope->function == situation->called)
+    shares_add(table, key_of_call(sas, situation), share);
+  else
+    g_hash_table_add(touches->blurred, (void *)sas);
 }
 
 void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
   const struct sas *sas = situation->sas;
   if (!sas || share.weight <= 0) return;
-  shares_add(touches->of_line, shares_key_of_line(situation->at), share);
-  if (!sas_is_loop(sas)) add_to_scope(touches->own, sas, share);
+  const void *line = shares_key_of_line(situation->at);
+  shares_add(touches->of_line, line, share);
+  shares_add(touches->of_line, key_of_call(line, situation), share);
+  if (!sas_is_loop(sas)) add_to_scope(touches, touches->own, sas, situation, share);
   while (sas && !sas_is_loop(sas)) sas = sas->parent;
   if (!sas) return;
-  add_to_scope(touches->own, sas, share);
-  while ((sas = sas->parent) && sas_is_loop(sas)) add_to_scope(touches->nested, sas, share);
+  add_to_scope(touches, touches->own, sas, situation, share);
+  while ((sas = sas->parent) && sas_is_loop(sas))
+    add_to_scope(touches, touches->nested, sas, situation, share);
 }
 
-static struct shares *of_scope(const struct touches *touches, const struct sas *sas) {
-  struct shares *shares = g_hash_table_lookup(touches->own, sas);
-  if (!shares) shares = g_hash_table_lookup(touches->nested, sas);
-  if (!shares) shares = g_hash_table_lookup(touches->own, sas->scope);
-  if (!shares) shares = g_hash_table_lookup(touches->nested, sas->scope);
-  return shares;
+static struct shares *own_or_nested(const struct touches *touches, const void *key) {
+  struct shares *shares = g_hash_table_lookup(touches->own, key);
+  return shares ? shares : g_hash_table_lookup(touches->nested, key);
 }
 
-struct shares *touches_of_line(const struct touches *touches, struct position at) {
-  return g_hash_table_lookup(touches->of_line, shares_key_of_line(at));
+static struct shares *of_scope(const struct touches *touches, const struct sas *sas,
+                               const struct situation *situation) {
+  struct shares *shares = NULL;
+  if (sas->scope->function == situation->called && !g_hash_table_contains(touches->blurred, sas))
+    shares = own_or_nested(touches, key_of_call(sas, situation));
+  if (!shares) shares = own_or_nested(touches, sas);
+  return shares ? shares : own_or_nested(touches, sas->scope);
+}
+
+struct shares *touches_of_line(const struct touches *touches, const struct situation *situation) {
+  const void *line = shares_key_of_line(situation->at);
+  struct shares *shares = g_hash_table_lookup(touches->of_line, key_of_call(line, situation));
+  return shares ? shares : g_hash_table_lookup(touches->of_line, line);
 }
 
 /* A function's accesses outside loops count only for its own time outside loops: one `a[0]` in
  * `main` is not to blame for all that `main` calls. */
-struct shares *touches_of_scopes(const struct touches *touches, const struct sas *sas,
+struct shares *touches_of_scopes(const struct touches *touches, const struct situation *situation,
                                  const struct sas **owner) {
-  for (*owner = sas; *owner; *owner = (*owner)->parent) {
-    struct shares *shares = *owner == sas || sas_is_loop(*owner) ? of_scope(touches, *owner) : NULL;
+  for (*owner = situation->sas; *owner; *owner = (*owner)->parent) {
+    if (*owner != situation->sas && !sas_is_loop(*owner)) continue;
+    struct shares *shares = of_scope(touches, *owner, situation);
     if (shares) return shares;
   }
   return NULL;

@@ -59,9 +59,9 @@ struct touches *touches_new(void);
 void touches_free(struct touches *touches);
 void touches_add(struct touches *touches, const struct situation *situation, struct share share);
 /* NULL if it touches none. */
-struct shares *touches_of_line(const struct touches *touches, struct position at);
+struct shares *touches_of_line(const struct touches *touches, const struct situation *situation);
 /* The arrays of the innermost scope that has some, which is `*owner`; NULL if there is none. */
-struct shares *touches_of_scopes(const struct touches *touches, const struct sas *sas,
+struct shares *touches_of_scopes(const struct touches *touches, const struct situation *situation,
                                  const struct sas **owner);
 
 #endif

@@ -90,6 +90,17 @@ static void the_split_keeps_to_its_call_context(void **state G_GNUC_UNUSED) {
   assert_rows(TIMES, "(no array) 14 0 0;a 5 0 0;b 1 0 0");
 }
 
+static void two_calls_of_one_function_keep_their_own_arrays(void **state G_GNUC_UNUSED) {
+  build_program();
+  uint32_t second = add_node(0, add_call(is.steps, 6, "work"));
+  add_count(is.in_steps, is.reads, is.a, MANY);
+  add_count(second, is.reads, is.b, MANY);
+  add_sample(is.in_sweep, 0, 0, 6);
+  add_sample(add_node(second, add_call(is.sweep, 12, "helper")), 0, 0, 2);
+  merge();
+  assert_rows(TIMES, "(no array) 12 0 0;a 6 0 0;b 2 0 0");
+}
+
 static void one_access_is_not_blamed_for_all_callees(void **state G_GNUC_UNUSED) {
   build_program();
   add_count(0, add_site(is.main, 8, VERB_READS, "a"), is.a, MANY);
@@ -225,6 +236,7 @@ int main(void) {
       TEST(loops_on_one_line_stay_apart),
       TEST(time_is_split_by_bytes_and_conserved),
       TEST(the_split_keeps_to_its_call_context),
+      TEST(two_calls_of_one_function_keep_their_own_arrays),
       TEST(one_access_is_not_blamed_for_all_callees),
       TEST(a_short_callee_counts_for_its_loop),
       TEST(a_long_callee_does_not),
