@@ -3,6 +3,7 @@
 
 #include "format/buffers.h"
 #include "maprt/gates.h"
+#include "maprt/holdings.h"
 #include "maprt/plain/addresses.h"
 #include "maprt/plain/families.h"
 #include "maprt/sas.h"
@@ -52,6 +53,7 @@ static bool write_context(uint32_t id, uint64_t time) {
 
 void contexts_rewrite(void) {
   families_rewrite();
+  holdings_restart();
   series_restart(&entries);
   for (uint32_t id = 1; id < context_count; id++) write_context(id, segment->start_time);
 }
@@ -224,6 +226,7 @@ static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int
 
 /* `most` is what it had at most since the last time. */
 static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64_t most) {
+  holdings_note(entry, bytes);
   if (entry->family)
     family_change(entry->family, __atomic_exchange_n(&entry->live_bytes, bytes, __ATOMIC_RELAXED),
                   most > bytes ? most : bytes, bytes);

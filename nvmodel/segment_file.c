@@ -22,6 +22,7 @@ static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
   case CHUNK_CHANGES: return segment->changes;
   case CHUNK_EVENTS: return segment->events;
   case CHUNK_MACHINE: return segment->machine;
+  case CHUNK_HOLDINGS: return segment->holdings;
   default: return NULL;
   }
 }
@@ -151,6 +152,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->changes = g_array_new(FALSE, FALSE, sizeof(struct segment_change));
   segment->events = g_array_new(FALSE, FALSE, sizeof(struct segment_event));
   segment->machine = g_array_new(FALSE, FALSE, sizeof(struct segment_machine));
+  segment->holdings = g_array_new(FALSE, FALSE, sizeof(struct segment_holding));
   segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
   segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
   return segment;
@@ -228,7 +230,7 @@ struct segment_file *segment_file_read(const char *path, enum segment_depth dept
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_MACHINE; kind++)
+  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_HOLDINGS; kind++)
     g_array_unref(entries_of(segment, kind));
   g_hash_table_unref(segment->sightings);
   g_free(segment);

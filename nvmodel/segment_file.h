@@ -25,7 +25,7 @@ struct sighting {
 struct segment_file {
   struct segment_header header;
   GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
-  GArray *steering, *parameters, *changes, *events;
+  GArray *steering, *parameters, *changes, *events, *holdings;
   GArray *machine;       /* one entry at most */
   GArray *records;       /* struct thread_record, by thread */
   GHashTable *sightings; /* a GArray for each thread's id */

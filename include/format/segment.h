@@ -74,6 +74,7 @@ enum chunk_kind {
   CHUNK_FAMILIES,
   CHUNK_EVENTS,
   CHUNK_MACHINE,
+  CHUNK_HOLDINGS,
 };
 
 struct segment_chunk {
@@ -214,6 +215,16 @@ struct segment_family {
   uint32_t id;
   uint32_t wider; /* the family that has one call less in common, or zero */
   uint64_t peak_bytes;
+};
+
+/* A change is logged if it is more than this part of its context's peak. */
+enum { HOLDING_DIVISOR = 16 };
+
+/* What a context holds from here on. These are in the order of time. */
+struct segment_holding {
+  uint32_t context;
+  uint32_t is_last; /* the context's later changes are missing */
+  uint64_t bytes;
 };
 
 enum record_kind {

@@ -37,7 +37,7 @@ void attribute_process(const struct process *process, uint64_t end_time, thread_
   if (process->trace_output)
     event_rows_write(
         &(struct event_source){process, attribution.naming, attribution.splits, end_time});
-  sizes_finish(sizes);
+  sizes_finish(sizes, process->segment->header.start_time, end_time);
   accesses_free(attribution.accesses);
   splits_free(attribution.splits);
   touches_free(attribution.touches);

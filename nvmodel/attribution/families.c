@@ -1,6 +1,7 @@
 /* Finds the widest families that are all one array, and sums their contexts. */
 #include "nvmodel/attribution/families.h"
 
+#include "nvmodel/attribution/holdings.h"
 #include "nvmodel/attribution/sizes.h"
 
 struct family {
@@ -72,4 +73,5 @@ void families_add_sizes(GHashTable *sizes, const struct segment_file *segment,
       sizes_add_context(sizes, named[i].array, named[i].entry);
   }
   g_hash_table_foreach(families, add_family, sizes);
+  holdings_add_peaks(sizes, segment, named_contexts);
 }

@@ -13,7 +13,16 @@ void sizes_add_context(GHashTable *sizes, struct array *array, const struct segm
 /* A thread uses a declared array under `sas`. Threads come one after the other. */
 void sizes_add_use(GHashTable *sizes, struct array *array, const struct sas *sas,
                    const struct segment_thread *thread);
-/* Adds the peaks to the arrays. */
-void sizes_finish(GHashTable *sizes);
+/* What the log of holdings says of an array's peak. */
+struct logged_peak {
+  uint64_t seen;
+  uint64_t most;  /* with the growth after the log's end */
+  uint64_t error; /* of both */
+  uint64_t sum;   /* of its contexts' peaks */
+};
+
+void sizes_add_logged_peak(GHashTable *sizes, struct array *array, struct logged_peak peak);
+/* Adds the peaks to the arrays, for the process's life. */
+void sizes_finish(GHashTable *sizes, uint64_t start_time, uint64_t end_time);
 
 #endif

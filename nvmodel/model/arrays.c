@@ -1,6 +1,8 @@
 /* Unifies arrays across units and processes, and keeps different ones apart by name. */
 #include "nvmodel/model/arrays.h"
 
+#include "nvmodel/model/peaks.h"
+
 #include "nvmodel/binary/unit_table.h"
 
 #include <string.h>
@@ -11,11 +13,17 @@ static void free_set(void *value) {
   g_free(set);
 }
 
+static void free_array(void *value) {
+  struct array *array = value;
+  if (array->sizes) g_array_unref(array->sizes);
+  g_free(array);
+}
+
 struct arrays *arrays_new(struct nouns *nouns) {
   struct arrays *arrays = g_new(struct arrays, 1);
   arrays->layouts = layouts_new();
   arrays->nouns = nouns;
-  arrays->all = g_ptr_array_new_with_free_func(g_free);
+  arrays->all = g_ptr_array_new_with_free_func(free_array);
   arrays->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   arrays->aliases = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   arrays->sets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_set);
@@ -208,6 +216,7 @@ void arrays_finish(struct arrays *arrays) {
   for (unsigned i = 0; i < arrays->all->len; i++) {
     struct array *array = arrays->all->pdata[i];
     if (array->is_shown) g_ptr_array_add(shown, array);
+    if (array->sizes) array->size = peaks_highest(array->sizes);
   }
   g_autofree enum qualifier *qualifiers = g_new0(enum qualifier, shown->len);
   while (qualify_clashes(shown, qualifiers)) continue;

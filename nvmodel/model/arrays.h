@@ -10,10 +10,12 @@ struct array {
   const char *storage;
   const char *element_type; /* NULL if unknown */
   uint32_t element_size;
-  uint64_t declared_size;                      /* zero where only the run knows it */
-  uint64_t size, allocations, allocated_bytes; /* summed over processes */
-  uint64_t block_bytes;                        /* of the largest instance */
-  uint64_t row_length;                         /* in elements; zero if unknown */
+  uint64_t declared_size; /* zero where only the run knows it */
+  GArray *sizes;          /* each process's peak, over its life; NULL if there is none */
+  uint64_t size;
+  uint64_t allocations, allocated_bytes; /* summed over processes */
+  uint64_t block_bytes;                  /* of the largest instance */
+  uint64_t row_length;                   /* in elements; zero if unknown */
   bool has_declared_shape, has_stalls;
   bool is_plain; /* named by debug information or a symbol, not by a static table */
   uint64_t lifetime, timed_lives;

@@ -117,7 +117,8 @@ SELECT s.name, NULL, NULL, NULL, NULL, NULL, NULL, total(seconds) * m.time, 0.0 
   total(seconds - wait_seconds) / sqrt(total(samples)), NULL, NULL, NULL, NULL, 0.0, 0.0
 FROM shared JOIN array_set s ON s.id = shared.among CROSS JOIN measured m GROUP BY s.id;
 
--- `(whole)` is what names no field, such as the copy of an element.
+-- `(whole)` is what names no field, such as the copy of an element. Accesses whose field is not
+-- known have a name in brackets too, and may be missing from any named field.
 CREATE VIEW fields AS
 SELECT n.name AS array, coalesce(c.field, '(whole)') AS name,
   coalesce(nullif(CAST(total(bytes_read) AS INTEGER), 0), k.no_bytes) AS bytes_read,
@@ -125,7 +126,8 @@ SELECT n.name AS array, coalesce(c.field, '(whole)') AS name,
   total(stall_seconds) * m.stalls AS stall_seconds,
   CAST(round(total(stall_samples)) AS INTEGER) AS stall_samples,
   total(stall_seconds) / sqrt(total(stall_samples)) AS stall_seconds_error,
-  k.exact
+  k.exact AND (coalesce(c.field GLOB '(*', 1)
+    OR c.array NOT IN (SELECT array FROM cost WHERE field GLOB '(*' AND array NOT NULL)) AS exact
 FROM metrics c CROSS JOIN measured m JOIN noun n ON n.id = c.array
 JOIN array_counts k ON k.noun = c.array
 WHERE verb IN ('reads', 'writes', 'stalls')

@@ -22,7 +22,8 @@ static const size_t entry_sizes[] = {[CHUNK_MODULES] = sizeof(struct segment_mod
                                      [CHUNK_CHANGES] = sizeof(struct segment_change),
                                      [CHUNK_FAMILIES] = sizeof(struct segment_family),
                                      [CHUNK_EVENTS] = sizeof(struct segment_event),
-                                     [CHUNK_MACHINE] = sizeof(struct segment_machine)};
+                                     [CHUNK_MACHINE] = sizeof(struct segment_machine),
+                                     [CHUNK_HOLDINGS] = sizeof(struct segment_holding)};
 
 static bool is_wanted(uint32_t kind, const void *entry) {
   static unsigned modules, records[UINT8_MAX + 1][UINT8_MAX + 1];

@@ -1,8 +1,8 @@
 // A helper that is given a member counts for that member, and not for a field of the same name.
 // expect: field_moves("bodies"; "colour.x"; 400; 400) and field_moves("bodies"; "x"; 0; 800)
-// Where several members have its type, the row names them all.
+// Where several members have its type, the row names them all, and the rows beside it are marked.
 // expect: field_moves("bodies"; "(position or velocity).x"; 1600; 0)
-// expect: field("bodies"; "position.x") | .bytes_written == 800
+// expect: field("bodies"; "position.x") | .bytes_written == 800 and (.exact | not)
 #include <stdlib.h>
 
 struct vector {
