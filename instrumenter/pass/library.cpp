@@ -285,41 +285,14 @@ bool leavesElementsAlone(const Invocation &call) {
                         name);
   }
   if (is_contained({"move", "get"}, name)) return call.arguments.size() == 1;
-  static const StringRef harmless[] = {"realloc",
-                                       "reallocarray",
-                                       "omp_realloc",
-                                       "kmp_realloc",
-                                       "munmap",
-                                       "mremap",
-                                       "mmap",
-                                       "madvise",
-                                       "mlock",
-                                       "mprotect",
-                                       "msync",
-                                       "posix_memalign",
-                                       "swap",
-                                       "prefetch",
-                                       "_mm_prefetch",
-                                       "forward",
-                                       "assume_aligned",
-                                       "pthread_create",
-                                       "thrd_create",
-                                       "ref",
-                                       "cref",
-                                       "size",
-                                       "empty",
-                                       "min",
-                                       "max",
-                                       "distance",
-                                       "addressof",
-                                       "va_start",
-                                       "va_end",
-                                       "va_copy",
-                                       "as_const",
-                                       "next",
-                                       "prev",
-                                       "ssize",
-                                       "malloc_usable_size"};
+  static const StringRef harmless[] = {
+      "realloc",  "reallocarray",   "omp_realloc",    "kmp_realloc", "munmap",
+      "mremap",   "mmap",           "madvise",        "mlock",       "mprotect",
+      "msync",    "posix_memalign", "swap",           "prefetch",    "_mm_prefetch",
+      "forward",  "assume_aligned", "pthread_create", "thrd_create", "ref",
+      "cref",     "size",           "empty",          "min",         "max",
+      "distance", "addressof",      "va_start",       "va_end",      "va_copy",
+      "as_const", "next",           "prev",           "ssize",       "malloc_usable_size"};
   return is_contained(harmless, name);
 }
 
@@ -333,6 +306,9 @@ unsigned allocationChannel(const Invocation &call) {
   if (is_contained({"posix_memalign", "getline", "getdelim", "asprintf"}, call.name()))
     return __parlance_channel_first_argument;
   if (call.name() == "MPI_Alloc_mem") return __parlance_channel_first_argument + 2;
+  if (call.name().starts_with("MPI_Win_allocate") ||
+      call.name().starts_with("MPI_Win_shared_query"))
+    return __parlance_channel_first_argument + 4;
   bool changesObject = call.object &&
                        !(call.whole->isPRValue() && ownsResources(call.whole->getType())) &&
                        !call.whole->getType()->isPointerType();

@@ -24,6 +24,9 @@ const struct site_use *context_busiest_site(const struct context *context) {
   for (void *value; g_hash_table_iter_next(&uses, NULL, &value);) {
     const struct site_use *use = value;
     if (!*table_text(&use->unit->table, use->site->name)) continue;
+    /* A handle that is only passed on, such as an MPI_File, does not name all of the libraries'
+     * own. */
+    if (!context->entry->origin && use->site->verbs == VERB_HANDS_OVER) continue;
     if (!best || use->bytes > best->bytes || (use->bytes == best->bytes && use->site < best->site))
       best = use;
   }

@@ -99,6 +99,11 @@ static void set_element_by_use(struct arrays *arrays, struct array *array,
                        use->site->element_size);
 }
 
+/* Whether a call gives a variable the array that its function has allocated under that name. */
+static bool finds_again(const char *allocator) {
+  return strstr(allocator, "realloc") || g_str_has_prefix(allocator, "MPI_Win_shared_query");
+}
+
 static struct array *name_heap(const struct naming *naming, struct context *context) {
   struct arrays *arrays = naming->process->model->arrays;
   const struct node *origin = process_node(naming->process, context->entry->origin);
@@ -117,7 +122,7 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   struct array *array =
       is_in_mass
           ? arrays_of_records(arrays, context->record_type, found->at, storage)
-          : arrays_allocated(arrays, found->name, found->at, storage, strstr(allocator, "realloc"));
+          : arrays_allocated(arrays, found->name, found->at, storage, finds_again(allocator));
   array->is_plain |= is_plain;
   if (is_plain) array_mark_inexact(array, USED_WITHOUT_PROBES);
   if (is_in_mass) arrays_set_element(arrays, array, context->record_type, context->record_size);
