@@ -164,7 +164,7 @@ void process_abandon_thread(struct thread *thread) {
   runtime_leave();
 }
 
-void process_begin_thread(struct thread *thread) {
+void process_begin_thread(struct thread *thread, const void *frame) {
   struct launch launch = thread->launch;
   int saved_errno = errno;
   local.busy = true;
@@ -175,12 +175,15 @@ void process_begin_thread(struct thread *thread) {
     /* The thread pointer lies within a page of the top of the stack's memory. */
     uintptr_t top = (uintptr_t)__builtin_thread_pointer() + SYSTEM_PAGE;
     sas_hand_on(&local.probes, launch.node);
+    local.thread->entry->routine =
+        launch.routine ? (uintptr_t)launch.routine : (uintptr_t)launch.c11_routine;
+    local.thread->entry->node = launch.node;
     if (is_tracing()) trace_start(local.thread);
     uintptr_t own = (uintptr_t)launch.own_stack;
     if (own)
       watch_thread(local.thread, own, own + launch.stack_size);
     else
-      watch_thread(local.thread, top - launch.stack_size, (uintptr_t)__builtin_frame_address(0));
+      watch_thread(local.thread, top - launch.stack_size, (uintptr_t)frame + sizeof frame);
   }
   runtime_leave();
   errno = saved_errno;

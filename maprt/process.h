@@ -13,8 +13,9 @@ void process_notice_limit(void);
 /* State for a thread that the caller is about to create, or null if it is to go unprofiled. */
 struct thread *process_prepare_thread(struct launch launch);
 void process_abandon_thread(struct thread *thread);
-/* The first thing that the new thread does. Its end is noticed without a call. */
-void process_begin_thread(struct thread *thread);
+/* The first thing that the new thread does. Its end is noticed without a call. Its routine's
+ * frames will lie below `frame`, which is the caller's, since that may end in a jump. */
+void process_begin_thread(struct thread *thread, const void *frame);
 
 void process_before_fork(void);
 void process_after_fork_in_parent(void);

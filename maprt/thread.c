@@ -126,9 +126,12 @@ void thread_end(struct thread *thread, uint64_t time) {
 struct thread *thread_adopt(void) {
   if (!LOAD(recording) || local.ended) return NULL;
   struct thread *thread = thread_claim();
-  if (thread && thread_start(thread)) return thread;
-  local.ended = true;
-  return NULL;
+  if (!thread || !thread_start(thread)) {
+    local.ended = true;
+    return NULL;
+  }
+  thread->entry->routine = ROUTINE_UNSEEN;
+  return thread;
 }
 
 struct thread *thread_in_slot(uint32_t slot) {

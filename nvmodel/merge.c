@@ -5,6 +5,7 @@
 #include "nvmodel/attribution/binaries.h"
 #include "nvmodel/changes.h"
 #include "nvmodel/count_scales.h"
+#include "nvmodel/helpers.h"
 #include "nvmodel/launchers.h"
 #include "nvmodel/plain/members.h"
 #include "nvmodel/profile/writer.h"
@@ -112,6 +113,9 @@ static void sum_up(struct merge *merge, const struct segment_file *segment) {
   merge->tally.cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
   merge->tally.lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
   merge->tally.lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
+  /* Without MPI's calls, a rank is known only from its launcher's variables. */
+  merge->tally.lacks_messages |= merge->highest_standing != STANDING_RANK &&
+                                 (header->rank > 0 || header->flags & SEGMENT_UNKNOWN_MPI);
   merge->tally.samples += samples_in(segment);
   for (int kind = 0; kind < LOSS_KINDS; kind++) merge->tally.losses[kind] += header->losses[kind];
 }
@@ -154,8 +158,9 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   if (!merge->facts->since) align_clock(merge, segment);
   struct process *process = process_new(&merge->model, merge->binaries, segment);
   merge->is_counted |= process->units->len > 0;
-  sum_up(merge, segment);
   uint64_t end_time = end_of(merge, &segment->header);
+  helpers_leave_out(process, segment, end_time);
+  sum_up(merge, segment);
   if (merge->facts->is_running) leave_open(segment);
   writer_add_process(merge->writer, segment);
   if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)

@@ -104,6 +104,10 @@ void run_notes_add(const struct run_tally *tally, const struct run_facts *facts,
               "Waits were not measured, and spinning counts as work: an OpenMP runtime has another "
               "tool, has OMP_TOOL=disabled, or is linked statically into a stripped file. Run "
               "without these.");
+  if (tally->lacks_messages)
+    notes_add(notes, NOTE_NO_MESSAGES,
+              "No MPI call of this job was seen, so messages and waits were not measured; link it "
+              "dynamically with Open MPI or MPICH, and start MPI with MPI_Init.");
   note_losses(tally, notes);
   if (!facts->is_running || tally->samples >= FEW_SAMPLES) note_sampling(tally, notes);
 }

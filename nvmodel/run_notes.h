@@ -9,7 +9,7 @@
 /* Sums over the processes of a run. */
 struct run_tally {
   unsigned processes, cut_short, launchers;
-  bool is_instrumented, lacks_stalls, lacks_waits, was_paused;
+  bool is_instrumented, lacks_stalls, lacks_waits, lacks_messages, was_paused;
   uint64_t samples, losses[LOSS_KINDS];
 };
 

@@ -17,7 +17,7 @@
 #define SEGMENT_HOST_VARIABLE "PARLANCE_HOST"
 #define SEGMENT_SUFFIX ".segment"
 #define SEGMENT_MAGIC "PRLNSEG"
-#define SEGMENT_VERSION 1
+#define SEGMENT_VERSION 2
 
 /* What the runtime had no room for. */
 enum segment_loss {
@@ -39,7 +39,8 @@ enum segment_flag {
   SEGMENT_ENDED = 1, /* the process reached exit or exec, so that no count is pending */
   SEGMENT_MEASURES_STALLS = 2,
   SEGMENT_TRACED = 4,
-  SEGMENT_LACKS_WAITS = 8, /* an OpenMP runtime ran threads, and did not report on them */
+  SEGMENT_LACKS_WAITS = 8,  /* an OpenMP runtime ran threads, and did not report on them */
+  SEGMENT_UNKNOWN_MPI = 16, /* an MPI library was loaded for which there are no wrappers */
 };
 
 struct segment_header {
@@ -125,7 +126,13 @@ struct segment_thread {
   uint64_t end_time;       /* zero while it runs */
   uint64_t wait_start;     /* of a wait that is in no record yet; else zero */
   uint64_t preempted_time; /* ready to run, and given no processor; the samples include it */
+  uint64_t routine;        /* that it was created to run; zero in the child of a fork */
+  uint32_t node;           /* under which it was created */
+  uint32_t is_helper;      /* the merge's own */
 };
+
+/* The routine of a thread whose creation was not seen. */
+enum { ROUTINE_UNSEEN = 1 };
 
 /* An interned set of active sentences: the parent's, and one call more. Node zero is the empty
  * set, and has no entry. */

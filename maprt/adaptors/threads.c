@@ -19,7 +19,7 @@ static _Thread_local stack_t own_stack __attribute__((tls_model("initial-exec"))
 
 static void *run_posix_thread(void *state) {
   struct launch launch = ((struct thread *)state)->launch;
-  process_begin_thread(state);
+  process_begin_thread(state, __builtin_frame_address(0));
   if (!launch.own_stack) return launch.routine(launch.argument);
   own_stack = (stack_t){.ss_sp = launch.own_stack, .ss_size = launch.stack_size};
   return call_on_stack(launch.argument, launch.routine,
@@ -28,7 +28,7 @@ static void *run_posix_thread(void *state) {
 
 static int run_c11_thread(void *state) {
   struct launch launch = ((struct thread *)state)->launch;
-  process_begin_thread(state);
+  process_begin_thread(state, __builtin_frame_address(0));
   return launch.c11_routine(launch.argument);
 }
 

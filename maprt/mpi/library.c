@@ -1,7 +1,9 @@
 /* Tells an MPI's binary interface by the name of its library, and looks symbols up in it. */
 #include "maprt/mpi/library.h"
 
+#include "maprt/dynamic.h"
 #include "maprt/interpose.h"
+#include "maprt/segment.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -31,24 +33,19 @@ static bool has_soname(const char *path, const char *soname) {
 }
 
 /* A library that was opened by the name of a link still has its own name inside. */
-static const char *soname_of(const struct dl_phdr_info *info) {
-  uintptr_t strings = 0, offset = 0;
-  for (int i = 0; i < info->dlpi_phnum; i++) {
-    if (info->dlpi_phdr[i].p_type != PT_DYNAMIC) continue;
-    for (const ElfW(Dyn) *tag = (void *)(info->dlpi_addr + info->dlpi_phdr[i].p_vaddr); tag->d_tag;
-         tag++) {
-      if (tag->d_tag == DT_STRTAB) strings = tag->d_un.d_ptr;
-      if (tag->d_tag == DT_SONAME) offset = tag->d_un.d_val;
-    }
-  }
-  return offset && strings > info->dlpi_addr ? (const char *)(strings + offset) : "";
+static const char *soname_of(const struct dynamic *module) {
+  return module->strings + dynamic_value(module, DT_SONAME);
 }
 
 static int recognise(struct dl_phdr_info *info, size_t size, void *unused) {
   (void)size, (void)unused;
-  if (!strstr(info->dlpi_name, "libmpi")) return 0;
+  struct dynamic module;
+  if (!strstr(info->dlpi_name, "libmpi") || !dynamic_read(&module, info)) return 0;
   for (size_t i = 0; i < sizeof interfaces / sizeof *interfaces; i++)
-    if (has_soname(soname_of(info), interfaces[i].soname)) loaded = &interfaces[i];
+    if (has_soname(soname_of(&module), interfaces[i].soname) && interfaces[i].begin)
+      loaded = &interfaces[i];
+  if (!loaded && dynamic_find(&module, "PMPI_Init"))
+    __atomic_or_fetch(&segment->flags, SEGMENT_UNKNOWN_MPI, __ATOMIC_RELAXED);
   return loaded != NULL;
 }
 

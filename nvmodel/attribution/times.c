@@ -178,13 +178,15 @@ double times_add(const struct attribution *attribution, const struct thread_work
   const struct segment_thread *entry = thread->entry;
   if (entry && entry->end_time) end_time = entry->end_time;
   const struct segment_file *segment = attribution->process->segment;
-  double paused = entry ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;
+  double paused =
+      entry && !entry->is_helper ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;
   double pending = entry ? pending_seconds(segment, entry->wait_start, end_time) : 0;
   double timed = pending + recorded_seconds(attribution, thread, RECORD_WAIT) +
                  recorded_seconds(attribution, thread, RECORD_TRANSFER);
   double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
   double sampled = overhead + recorded_seconds(attribution, thread, RECORD_SAMPLE);
-  double seconds = entry ? seconds_between(entry->start_time, end_time) : timed + sampled;
+  double seconds =
+      entry && !entry->is_helper ? seconds_between(entry->start_time, end_time) : timed + sampled;
   double timed_scale = scale_to_fit(timed, seconds - paused);
   double sample_scale = scale_to_fit(sampled, seconds - paused - timed);
   g_autoptr(GHashTable) causes = causes_of_short_waits(attribution, thread);

@@ -60,6 +60,7 @@ const char *note_kind_name(enum note_kind kind) {
       [NOTE_LOSSES] = "losses",
       [NOTE_PARTLY_MEASURED] = "partly-measured",
       [NOTE_NO_WAITS] = "no-waits",
+      [NOTE_NO_MESSAGES] = "no-messages",
       [NOTE_STEERED] = "steered",
       [NOTE_TOO_SHORT] = "too-short",
       [NOTE_SOURCE_CHANGED] = "source-changed",

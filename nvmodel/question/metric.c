@@ -20,7 +20,8 @@ static const struct basis {
     {"stall_samples", "stalls", NULL},    {"page_faults", "faults", NULL},
     {"bytes_read", "bytes", NULL},        {"bytes_written", "bytes", NULL},
     {"entries", "bytes", NULL},           {"iterations", "bytes", NULL},
-    {"wait_seconds", "waits", NULL},
+    {"wait_seconds", "waits", NULL},      {"sent_bytes", "messages", NULL},
+    {"received_bytes", "messages", NULL}, {"message_seconds", "messages", NULL},
 };
 
 static struct basis basis_of(const char *metric) {

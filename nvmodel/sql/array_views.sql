@@ -53,8 +53,8 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
   coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
   coalesce(t.wait_seconds, 0.0) * m.waits AS wait_seconds,
   CAST(round(coalesce(t.page_faults, 0)) AS INTEGER) * m.faults AS page_faults,
-  coalesce(t.io_bytes, 0) AS io_bytes, coalesce(t.sent_bytes, 0) AS sent_bytes,
-  coalesce(t.received_bytes, 0) AS received_bytes,
+  coalesce(t.io_bytes, 0) AS io_bytes, coalesce(t.sent_bytes, 0) * m.messages AS sent_bytes,
+  coalesce(t.received_bytes, 0) * m.messages AS received_bytes,
   CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples,
   a.storage, a.element_type, a.allocations, a.inexact_because,
   hf.path AS hottest_loop_file, hn.line AS hottest_loop_line, h.pattern, h.stride, c.cause,
@@ -67,7 +67,8 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
     / sqrt(t.samples) AS seconds_error,
   t.stall_seconds / sqrt(t.stall_samples) AS stall_seconds_error,
   a.element_size, a.block_bytes / a.element_size AS elements, a.row_length,
-  coalesce(t.io_seconds, 0.0) AS io_seconds, coalesce(t.message_seconds, 0.0) AS message_seconds
+  coalesce(t.io_seconds, 0.0) AS io_seconds,
+  coalesce(t.message_seconds, 0.0) * m.messages AS message_seconds
 FROM ids CROSS JOIN measured m CROSS JOIN run_total r
 LEFT JOIN array_total t ON t.array IS ids.id
 LEFT JOIN array_cause c ON c.array = ids.id

@@ -65,7 +65,8 @@ SELECT n.kind, n.sentence_level AS level, n.sentence_verb AS verb, n.name,
   t.self_seconds * m.time AS self_seconds, t.stall_seconds * m.stalls AS stall_seconds,
   t.wait_seconds * m.waits AS wait_seconds,
   t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
-  t.io_bytes, t.sent_bytes, t.received_bytes, t.samples
+  t.io_bytes, t.sent_bytes * m.messages AS sent_bytes,
+  t.received_bytes * m.messages AS received_bytes, t.samples
 FROM declared_total t CROSS JOIN measured m JOIN noun n ON n.id = t.noun;
 
 CREATE VIEW sentences AS

@@ -93,7 +93,8 @@ CREATE VIEW measured AS
 SELECT iif(t.samples OR 0.9 * t.thread_seconds <
     (SELECT total(seconds) FROM verb_total WHERE verb <> 'is unsampled'), 1, NULL) AS time,
   iif(t.samples AND l.stalls_measured, 1, NULL) AS stalls,
-  iif(EXISTS (SELECT 1 FROM note WHERE kind = 'no-waits'), NULL, 1) AS waits,
+  iif(EXISTS (SELECT 1 FROM note WHERE kind IN ('no-waits', 'no-messages')), NULL, 1) AS waits,
+  iif(EXISTS (SELECT 1 FROM note WHERE kind = 'no-messages'), NULL, 1) AS messages,
   iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes,
   EXISTS (SELECT 1 FROM note WHERE kind = 'partly-measured') AS partly
 FROM launch l, run_total t;

@@ -68,6 +68,29 @@ test_calls_through_dlsym_count() {
   expect_bytes by_name.parlance <<<"news 60 60 0"
 }
 
+test_memory_from_mpi_has_names() {
+  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/memory.c" -o memory
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./memory
+  expect_equal 2001 "$(cat "$OUT")"
+  expect_json '[.rows[] | {(.name): [.size_bytes, .bytes_read, .bytes_written]}] | add
+    | [.tiny, .left, .right, .exposed, .mine, .theirs, .table[1:]] == [[80, 0, 80], [8000, 0, 16000],
+      [800000, 0, 1600000], [16000, 0, 32000], [240000, 0, 240000], [240000, 16000, 0], [8, 4]]' \
+    "$PARLANCE" report memory.parlance --format json
+}
+
+test_a_static_library_gives_null() {
+  local libraries
+  [[ $MPI == mpich ]] || skip "Open MPI has no static library"
+  libraries=$(pkg-config --libs mpich)
+  # shellcheck disable=SC2046,SC2086
+  "$PARLANCE" gcc -s $(pkg-config --cflags mpich) "$HERE/programs/ping.c" ${libraries/-lmpich/-l:libmpich.a} -lm -o ping
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./ping
+  expect_json '.rows | length > 0 and all(.sent_bytes == null and .received_bytes == null and .wait_seconds == null)' \
+    "$PARLANCE" report ping.parlance --format json
+  expect_json '.value == null' "$PARLANCE" ask ping.parlance sent_bytes --format json
+  expect_json '[.rows[].rank] | sort == [0, 1]' "$PARLANCE" report ping.parlance --view threads --format json
+}
+
 test_a_jobs_other_work_stays() {
   gcc -g "$HERE/programs/busy.c" -o busy
   "$MPICC" -g "$HERE/programs/ping.c" -o ping

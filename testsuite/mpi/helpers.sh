@@ -22,9 +22,33 @@ test_a_launcher_is_left_out_however_busy() {
   expect_programs busy run.parlance
 }
 
+test_an_unknown_mpi_gives_null() {
+  echo 'int PMPI_Init(void) { return 0; }' | gcc -shared -fPIC -xc - -o libmpi.so.99
+  "$PARLANCE" gcc "$HERE/programs/busy.c" -Wl,--no-as-needed "$PWD/libmpi.so.99" -o unknown
+  expect_status 0 "$PARLANCE" run ./unknown
+  expect_match "No MPI call of this job was seen" "$ERR"
+  expect_json '.rows[0].sent_bytes == null' "$PARLANCE" report unknown.parlance --format json
+}
+
 test_a_program_that_only_sleeps_stays() {
   expect_status 0 "$PARLANCE" run -o run.parlance sleep 0.1
   expect_programs sleep run.parlance
 }
+
+# expect_sleepers COMPILER...
+expect_sleepers() {
+  gcc -O1 -shared -fPIC "$HERE/programs/pool.c" -o libpool.so
+  "$@" -g "$HERE/programs/sleepers.cpp" "$PWD/libpool.so" -o sleepers
+  expect_status 0 "$PARLANCE" run ./sleepers
+  # The program's four threads, and the working part of one of the library's.
+  expect_json '[.rows[].seconds] | sort | length == 5 and .[0] > 0 and .[1] - .[0] > 0.15 and .[1] > 0.25' \
+    "$PARLANCE" report sleepers.parlance --view threads --format json
+  local total
+  total=$(jq '[.rows[].seconds] | add' "$OUT")
+  expect_json "[.rows[].seconds] | add - $total | fabs < 0.001" "$PARLANCE" report sleepers.parlance --format json
+}
+
+test_a_librarys_sleep_is_left_out() { expect_sleepers "$PARLANCE" g++; }
+test_so_it_is_beside_a_plain_program() { expect_sleepers g++; }
 
 run_tests
