@@ -2,6 +2,7 @@
  * LD_PRELOAD, and the child's runtime cuts the list off at the marker. */
 #include "maprt/environment.h"
 
+#include "format/auditing.h"
 #include "format/segment.h"
 #include "maprt/dynamic.h"
 
@@ -11,10 +12,12 @@
 
 #define MARKER "PARLANCE_ADDED="
 #define PRELOAD "LD_PRELOAD="
+#define TUNABLES TUNABLES_VARIABLE "="
 #define RUNTIME_NAME "libmaprt.so"
 #define SEPARATORS ": "
 
-enum { MOST_SETTINGS = 32 };
+/* Beside the settings come a marker, three variables and the list's end. */
+enum { MOST_SETTINGS = 32, MOST_ADDED = MOST_SETTINGS + 5 };
 
 /* Copies, since a program may write its title over the originals. */
 static char texts[4 * PATH_MAX], *texts_end = texts;
@@ -79,25 +82,40 @@ static bool can_read_runtime(void) {
   return system_call(SYS_access, (long)own_file, R_OK, 0, 0) == 0;
 }
 
+static bool needs_room(char *const *given) {
+  return auditing_needs_room(last_value(given, AUDIT_VARIABLE "="), last_value(given, TUNABLES));
+}
+
+static size_t length_of(const char *text) { return text ? strlen(text) : 0; }
+
 size_t environment_room(struct executable child, char *const *given) {
   if (!own_item) return 0;
   const char *preload = last_value(given, PRELOAD), *item = find_item(preload);
-  bool is_whole = item && last_value(given, SEGMENT_FOLDER_VARIABLE "=");
+  bool is_whole = item && last_value(given, SEGMENT_FOLDER_VARIABLE "=") && !needs_room(given);
   bool changes = can_read_runtime() ? !is_whole && executable_preloads(child)
                                     : item && starts_with(item, own_item);
   if (!changes) return 0;
-  size_t text = sizeof PRELOAD + strlen(own_item) + 1 + (preload ? strlen(preload) : 0);
-  return count_of(given) + MOST_SETTINGS + 4 + text / sizeof *given + 1;
+  size_t text = sizeof PRELOAD + strlen(own_item) + 1 + length_of(preload) +
+                sizeof TUNABLES ROOM_SETTING + 1 + length_of(last_value(given, TUNABLES));
+  return count_of(given) + MOST_ADDED + text / sizeof *given + 1;
 }
 
 char **environment_change(char **room, char *const *given) {
   const char *preload = last_value(given, PRELOAD), *item = find_item(preload);
   size_t count = count_of(given);
-  char **next = room, *text = (char *)(room + count + MOST_SETTINGS + 4),
-       *end = stpcpy(text, PRELOAD);
+  char **next = room, *text = (char *)(room + count + MOST_ADDED);
   bool adds = can_read_runtime();
   for (size_t i = 0; i < count; i++)
     if (adds || !starts_with(given[i], PRELOAD)) *next++ = given[i];
+  /* It comes before the marker, and so stays for the children of `system` and `popen`. */
+  if (adds && needs_room(given)) {
+    const char *tunables = last_value(given, TUNABLES);
+    *next++ = text;
+    text = stpcpy(text, TUNABLES ROOM_SETTING);
+    if (tunables) text = stpcpy(stpcpy(text, ":"), tunables);
+    text++;
+  }
+  char *end = stpcpy(text, PRELOAD);
   if (adds) {
     *next++ = MARKER;
     *next++ = "ASAN_OPTIONS=verify_asan_link_order=0";

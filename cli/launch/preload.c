@@ -3,6 +3,7 @@
 
 #include "cli/live/process.h"
 #include "cli/usage/message.h"
+#include "format/auditing.h"
 #include "format/segment.h"
 
 #include <errno.h>
@@ -62,6 +63,8 @@ char **preload_environment(const struct preload *preload, const char *segment_fo
   char **environment = prepend(g_get_environ(), "LD_PRELOAD", preload->library);
   /* gcc's AddressSanitizer refuses to start if a library comes before it. */
   environment = prepend(environment, "ASAN_OPTIONS", "verify_asan_link_order=0");
+  if (auditing_needs_room(getenv(AUDIT_VARIABLE), getenv(TUNABLES_VARIABLE)))
+    environment = prepend(environment, TUNABLES_VARIABLE, ROOM_SETTING);
   return g_environ_setenv(environment, SEGMENT_FOLDER_VARIABLE, segment_folder, TRUE);
 }
 
