@@ -191,7 +191,7 @@ void process_begin_thread(struct thread *thread, const void *frame) {
 
 void process_before_fork(void) {
   if (!runtime_enter()) return;
-  is_forking = tables_lock();
+  is_forking = tables_lock_for_fork();
   steering_before_fork();
   if (!is_forking) runtime_leave();
 }

@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <ucontext.h>
 
@@ -127,10 +128,14 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   thread->sample_cost = lesser(waits_now() - start + delivery, DEAREST_SAMPLE);
 }
 
+/* The next sample stands for the time of one that is skipped. */
 static void on_expiry(const ucontext_t *machine) {
+  if (tables_await_fork()) return;
   int saved_errno = errno;
+  is_in_sample = true;
   if (local.thread) take_sample(local.thread, machine);
   if (local.thread) let_steering_in(local.thread, machine);
+  is_in_sample = false;
   errno = saved_errno;
 }
 
@@ -157,12 +162,18 @@ static uint64_t probe_picoseconds(void) {
   return least * 1000 / CALIBRATION_PROBES;
 }
 
+/* A sample would look at memory in ways that Valgrind reports as the program's errors. */
+static bool is_under_valgrind(void) {
+  const char *preloaded = getenv("LD_PRELOAD");
+  return preloaded && strstr(preloaded, "/vgpreload_core-");
+}
+
 void sampler_begin(void (*on_sample)(void)) {
   budget_set(getenv(SEGMENT_BUDGET_VARIABLE), getenv(SEGMENT_EXACT_VARIABLE));
   budget_set_probe_cost(probe_picoseconds());
   after_sample = on_sample;
   stall_prepare();
-  installed = timer_signal_install(on_expiry);
+  installed = !is_under_valgrind() && timer_signal_install(on_expiry);
 }
 
 static bool create_timer(struct thread *thread) {

@@ -7,7 +7,8 @@
 enum { LOCK_YIELDS = 100, LOCK_NAPS = 10000, NAP_NANOSECONDS = 100000 };
 
 static void *holder; /* its thread pointer */
-static bool holder_is_stuck;
+static bool holder_is_stuck, holder_forks;
+_Thread_local bool is_in_sample __attribute__((tls_model("initial-exec")));
 
 void *system_reserve(size_t size) {
   long address = system_call6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
@@ -44,13 +45,24 @@ bool tables_lock(void) {
   static const struct timespec nap = {0, NAP_NANOSECONDS};
   for (int tries = 0; !try_lock(); tries++) {
     if (tries == LOCK_YIELDS + LOCK_NAPS) STORE(holder_is_stuck, true);
-    if (LOAD(holder_is_stuck)) return false;
+    if (LOAD(holder_is_stuck) || (is_in_sample && LOAD(holder_forks))) return false;
     system_call(tries < LOCK_YIELDS ? SYS_sched_yield : SYS_nanosleep, (long)&nap, 0, 0, 0);
   }
   STORE(holder_is_stuck, false);
   return true;
 }
 
-void tables_unlock(void) { STORE(holder, NULL); }
+bool tables_lock_for_fork(void) {
+  if (!tables_lock()) return false;
+  STORE(holder_forks, true);
+  return true;
+}
+
+void tables_unlock(void) {
+  STORE(holder_forks, false);
+  STORE(holder, NULL);
+}
+
+bool tables_await_fork(void) { return LOAD(holder_forks) && !tables_are_held(); }
 
 bool tables_are_held(void) { return LOAD(holder) == __builtin_thread_pointer(); }

@@ -47,6 +47,12 @@ bool tables_lock(void);
 void tables_unlock(void);
 /* By the calling thread. */
 bool tables_are_held(void);
+/* `fork` goes on to take the locks of malloc and stdio. A sample may have interrupted their holder,
+ * so it never waits for the tables while they are locked this way. */
+bool tables_lock_for_fork(void);
+/* Another thread's. */
+bool tables_await_fork(void);
+extern HIDDEN _Thread_local bool is_in_sample __attribute__((tls_model("initial-exec")));
 
 static inline uint64_t scatter(uint64_t key) { return key * 0x9e3779b97f4a7c15U; }
 

@@ -20,7 +20,7 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
                           "so some counts are missing",
   };
   static const char *const remedies[LOSS_KINDS] = {
-      [LOSS_SAMPLER] = "raise 'ulimit -i'",
+      [LOSS_SAMPLER] = "raise 'ulimit -i', or run without Valgrind",
       [LOSS_INTERRUPTED] = "keep array accesses out of handlers for exact counts",
       [LOSS_PARTS] = "no other figure is affected",
       [LOSS_NAMES] = "the totals are not affected",

@@ -90,6 +90,24 @@ test_sanitizer_options_of_its_own() {
   expect_quiet_run env ASAN_OPTIONS=detect_leaks=0 ./sanitized
 }
 
+test_auditing_libraries() {
+  echo 'unsigned la_version(unsigned version) { return version; }' >auditor.c
+  gcc -fPIC -shared auditor.c -o auditor.so
+  expect_quiet_run env LD_AUDIT=./auditor.so GLIBC_TUNABLES=glibc.malloc.arena_max=1 sh -c "$WORKER print"
+  expect_match '^GLIBC_TUNABLES=.*glibc.malloc.arena_max=1$' "$OUT"
+  expect_worker_was_profiled
+  rm p.parlance
+  # shellcheck disable=SC2016 # It is the child's.
+  expect_status 0 sh -c 'LD_AUDIT=./auditor.so exec "$@"' sh "$PARLANCE" run -o p.parlance "$WORKER"
+  expect_worker_was_profiled
+}
+
+test_valgrind_has_nothing_to_say() {
+  echo 'int main(void) { static volatile int n; while (++n < 3000000); }' >busy.c
+  gcc busy.c -o busy
+  expect_quiet_run valgrind -q --tool=none ./busy
+}
+
 test_the_runtime_is_out_of_reach() {
   mkdir -p copy/bin copy/lib/parlance
   cp "$PARLANCE" copy/bin
