@@ -93,11 +93,6 @@ const void *binding_entry_to(void *wrapper, void *target) {
   return binding ? entries_of(binding)->to_wrapper : NULL;
 }
 
-static struct binding *bind_resolved(const struct reference *reference, void *wrapper) {
-  return is_definition(reference->target, reference->name) ? bind_to(wrapper, reference->target)
-                                                           : NULL;
-}
-
 static void bind_reference(const struct binder *binder, const struct dynamic *module,
                            ElfW(Rela) * relocation) {
   unsigned type = ELF64_R_TYPE(relocation->r_info);
@@ -115,9 +110,13 @@ static void bind_reference(const struct binder *binder, const struct dynamic *mo
   struct reference reference = {module, symbol, module->strings + symbol->st_name,
                                 is_lazy ? NULL : *slot};
   void *wrapper = binder->wrapper_for(&reference);
-  if (!wrapper) return;
+  if (!wrapper || !(is_lazy || is_definition(reference.target, reference.name))) return;
+  if (binder->is_direct) {
+    overwrite(&module->info, (void *)slot, (uintptr_t)wrapper);
+    return;
+  }
   const struct binding *binding =
-      is_lazy ? bind_lazy(module, relocation, slot, wrapper) : bind_resolved(&reference, wrapper);
+      is_lazy ? bind_lazy(module, relocation, slot, wrapper) : bind_to(wrapper, reference.target);
   if (binding) overwrite(&module->info, (void *)slot, (uintptr_t)entries_of(binding)->to_wrapper);
 }
 

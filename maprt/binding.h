@@ -26,6 +26,9 @@ struct binder {
   /* Whether it is also offered references to what a module defines, but may get from another. */
   bool takes_defined;
   bool takes_own; /* and, of those, the ones that it has got from itself */
+  /* Its wrappers know what to call, and get no binding. A signal handler may call such a one, since
+   * that leaves `binding_called` alone. */
+  bool is_direct;
   unsigned long long loads_seen;
 };
 

@@ -175,6 +175,12 @@ void *dynamic_find(const struct dynamic *module, const char *name) {
   return symbol ? (void *)(module->info.dlpi_addr + symbol->st_value) : NULL;
 }
 
+void *dynamic_function(const struct dynamic *module, const ElfW(Sym) * symbol) {
+  if (!symbol) return NULL;
+  void *address = (void *)(module->info.dlpi_addr + symbol->st_value);
+  return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ? ((void *(*)(void))address)() : address;
+}
+
 bool dynamic_imports(const struct dynamic *module, const char *name) {
   for (uint32_t i = 0, count = count_unhashed(module); i < count; i++)
     if (module->symbols[i].st_shndx == SHN_UNDEF && is_named(module, i, name)) return true;

@@ -34,6 +34,8 @@ void *dynamic_find(const struct dynamic *module, const char *name);
 /* The same for a reference to any of these versions, which have spaces between them. */
 const ElfW(Sym) *
     dynamic_symbol(const struct dynamic *module, const char *name, const char *versions);
+/* What a call of the symbol reaches. Null for none. */
+void *dynamic_function(const struct dynamic *module, const ElfW(Sym) * symbol);
 /* Of a definition or a reference. Null if it has none. */
 const char *dynamic_version(const struct dynamic *module, const ElfW(Sym) * symbol);
 bool dynamic_has_version(const struct dynamic *module, const char *name);

@@ -19,6 +19,7 @@ entry.\name\().\version:
 	.hidden	versions_of_\name
 versions_of_\name:
 	.asciz	"\older \newer"
+	.asciz	"\name"
 	.popsection
 	.p2align 4
 	label	\name, \older, "\binding"
@@ -26,8 +27,13 @@ versions_of_\name:
 	label	\name, \newer, "\binding"
 	.endif
 	endbr64
-	lea	hidden_\name(%rip), %r11
-	jmp	*(%r11)
+	mov	hidden_\name(%rip), %r11
+	test	%r11, %r11
+	jz	1f
+	jmp	*%r11
+1:	lea	hidden_\name(%rip), %r11
+	lea	versions_of_\name(%rip), %r10
+	jmp	first_call
 	.size	entry.\name\().\older, . - entry.\name\().\older
 	.endm
 
@@ -133,20 +139,20 @@ versions_of_\name:
 	.endr
 	.endm
 
-/* The route of the definition in %r11 until its first call, whose arguments may be of any kind. */
-	.globl	interpose_first_call
-	.hidden	interpose_first_call
-	.type	interpose_first_call, @function
-interpose_first_call:
+/* Of the definition in %r11, whose versions and name are at %r10. Its arguments may be of any
+ * kind. */
+	.type	first_call, @function
+first_call:
 	.cfi_startproc
-	endbr64
-	save	rax, rdi, rsi, rdx, rcx, r8, r9, r10, r11
+	save	rax, rdi, rsi, rdx, rcx, r8, r9
 	mov	%r11, %rdi
-	call	interpose_resolve
-	restore	r11, r10, r9, r8, rcx, rdx, rsi, rdi, rax
-	jmp	*(%r11)
+	mov	%r10, %rsi
+	call	interpose_first_route
+	mov	%rax, %r11
+	restore	r9, r8, rcx, rdx, rsi, rdi, rax
+	jmp	*%r11
 	.cfi_endproc
-	.size	interpose_first_call, . - interpose_first_call
+	.size	first_call, . - first_call
 
 	.globl	stand_in_dlsym
 	.hidden	stand_in_dlsym

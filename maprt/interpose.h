@@ -30,7 +30,7 @@ enum provider {
 };
 
 struct hidden_definition {
-  _Alignas(CACHE_LINE) void *route; /* where exports.S sends a call */
+  _Alignas(CACHE_LINE) void *route; /* where exports.S sends a call; null before the first */
   void *address;
   enum provider provider;
   const char *name, *versions;
@@ -45,18 +45,20 @@ struct hidden_definition {
 #define STAND_IN_FOR(type, name, parameters, list_name)                                            \
   static type stand_in_##name parameters;                                                          \
   extern HIDDEN const char versions_of_##name[];                                                   \
-  HIDDEN struct hidden_definition hidden_##name __attribute__((section("hidden_definitions"))) = { \
-      (void *)interpose_first_call, NULL,     PROVIDER_STRANGER, #name, versions_of_##name,        \
-      (void *)stand_in_##name,      list_name};                                                    \
+  HIDDEN struct hidden_definition hidden_##name                                                    \
+      __attribute__((section("hidden_definitions"))) = {                                           \
+          NULL,     NULL, PROVIDER_STRANGER, #name, versions_of_##name, (void *)stand_in_##name,   \
+          list_name};                                                                              \
   static type stand_in_##name parameters
 #define REAL(name) ((__typeof__(&stand_in_##name))interpose_address(&hidden_##name))
+/* Null until it has been looked for. A stand-in that needs no more than this has no frame. */
+#define KNOWN_REAL(name) ((__typeof__(&stand_in_##name))LOAD(hidden_##name.address))
 #define REAL_LIST_FORM(name, list_form)                                                            \
   ((__typeof__(&stand_in_##list_form))interpose_address(&hidden_##name))
 #define IS_GLIBCS(name)                                                                            \
   (interpose_address(&hidden_##name) && hidden_##name.provider == PROVIDER_GLIBC)
 #define UNWRAP(...) __VA_ARGS__
 
-HIDDEN void interpose_first_call(void);
 /* Safe in a signal handler, in the child of a vfork, and before any initialiser. */
 void *interpose_resolve(struct hidden_definition *definition);
 

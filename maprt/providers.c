@@ -69,17 +69,11 @@ static enum provider provider_of(const struct dynamic *module, const char *name)
   return *name == '_' || wraps_threads ? PROVIDER_REPLACEMENT : PROVIDER_STRANGER;
 }
 
-static void *address_of(const struct dynamic *module, const ElfW(Sym) * symbol) {
-  if (!symbol) return NULL;
-  void *address = (void *)(module->info.dlpi_addr + symbol->st_value);
-  return ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC ? ((void *(*)(void))address)() : address;
-}
-
 static void *find_glibcs(const char *name, const char *versions, struct dynamic *module) {
   for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
     const ElfW(Sym) *symbol =
         dynamic_read_map(module, map) ? dynamic_symbol(module, name, versions) : NULL;
-    if (symbol && is_glibc(module)) return address_of(module, symbol);
+    if (symbol && is_glibc(module)) return dynamic_function(module, symbol);
   }
   return NULL;
 }
@@ -96,7 +90,7 @@ static void *find_next(const struct hidden_definition *definition, struct dynami
   while ((map = next_initial(map))) {
     if (!dynamic_read_map(module, map)) continue;
     const ElfW(Sym) *symbol = dynamic_symbol(module, definition->name, definition->versions);
-    if (symbol) return address_of(module, symbol);
+    if (symbol) return dynamic_function(module, symbol);
   }
   return find_glibcs(definition->name, definition->versions, module);
 }
@@ -107,7 +101,7 @@ void *interpose_resolve(struct hidden_definition *definition) {
   enum provider provider = next ? provider_of(&module, definition->name) : PROVIDER_STRANGER;
   if (definition->list_form) {
     address = provider >= PROVIDER_REPLACEMENT
-                  ? address_of(&module, dynamic_symbol(&module, definition->list_form, NULL))
+                  ? dynamic_function(&module, dynamic_symbol(&module, definition->list_form, NULL))
                   : NULL;
     if (!address) provider = PROVIDER_STRANGER;
   }
@@ -144,7 +138,8 @@ static bool has_no_rival(const char *name, const void *function) {
     if (!dynamic_read_map(&module, map) || !dynamic_find(&module, name)) continue;
     const ElfW(Sym) *oldest = dynamic_symbol(&module, name, "GLIBC_2.2.5");
     if (!is_found)
-      is_found = (oldest ? address_of(&module, oldest) : dynamic_find(&module, name)) == function;
+      is_found =
+          (oldest ? dynamic_function(&module, oldest) : dynamic_find(&module, name)) == function;
     else if (!is_glibc(&module))
       return false;
     if (!is_found) return false;
@@ -154,7 +149,11 @@ static bool has_no_rival(const char *name, const void *function) {
 
 /* The program may have an `access` or a `readlink` of its own, which the runtime must not call. */
 static void *glibcs_function(const struct reference *reference) {
-  if (ELF64_ST_TYPE(reference->symbol->st_info) != STT_FUNC) return NULL;
+  static struct dynamic glibc; /* most lead there already, and this is asked at every start */
+  if (!glibc.tags) dynamic_read_holder(&glibc, interpose_find_glibcs("getpid", NULL));
+  if (ELF64_ST_TYPE(reference->symbol->st_info) != STT_FUNC ||
+      dynamic_access(&glibc.info, reference->target))
+    return NULL;
   void *function =
       interpose_find_glibcs(reference->name, dynamic_version(reference->module, reference->symbol));
   return function == reference->target ? NULL : function;
@@ -176,7 +175,7 @@ static void *stand_in_for(const struct reference *reference) {
 }
 
 void interpose_bind_modules(void) {
-  static struct binder binder = {.wrapper_for = stand_in_for};
+  static struct binder binder = {.wrapper_for = stand_in_for, .is_direct = true};
   next_initial(_r_debug.r_map);
   bind_new_modules(&binder);
 }
@@ -191,9 +190,8 @@ static bool is_ahead_of_runtime(uintptr_t code) {
 /* It is in exports.S, since `dlsym` must see its caller's return address. */
 HIDDEN void *stand_in_dlsym(void *handle, const char *name);
 extern HIDDEN const char versions_of_dlsym[];
-HIDDEN struct hidden_definition hidden_dlsym = {(void *)interpose_first_call, .name = "dlsym",
-                                                .versions = versions_of_dlsym,
-                                                .stand_in = (void *)stand_in_dlsym};
+HIDDEN struct hidden_definition hidden_dlsym = {
+    .name = "dlsym", .versions = versions_of_dlsym, .stand_in = (void *)stand_in_dlsym};
 
 HIDDEN void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller);
 
@@ -213,5 +211,5 @@ void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller) {
   /* Asked from here, it also forgets any earlier error. */
   if (REAL(dlsym)(handle, name) != find_next(definition, &module)) return NULL;
   dynamic_read_map(&module, map);
-  return address_of(&module, dynamic_symbol(&module, name, definition->versions));
+  return dynamic_function(&module, dynamic_symbol(&module, name, definition->versions));
 }

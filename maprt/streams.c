@@ -7,9 +7,9 @@
 enum { UNBUFFERED = 0x2, LINE_BUFFERED = 0x200, PUTTING = 0x800 };
 
 enum {
-  KEPT_STREAMS = 1 << 12,
   /* A scan that finds this much in the buffer is taken to refill it once at most. */
   LONGEST_SCAN = 128,
+  ADVANCES_AT_ONCE = 32,
 };
 
 extern FILE *_IO_list_all;
@@ -18,12 +18,10 @@ extern void _IO_list_lock(void), _IO_list_unlock(void);
 static struct mark {
   const FILE *stream;
   const char *at; /* null during a call */
-  bool has_characters;
 } marks[KEPT_STREAMS];
+bool streams_with_characters[KEPT_STREAMS];
 
-static struct mark *mark_of(const FILE *stream) {
-  return &marks[(unsigned)stream->_fileno % KEPT_STREAMS];
-}
+static struct mark *mark_of(const FILE *stream) { return &marks[stream_index(stream)]; }
 
 static const char *position_of(const FILE *stream) {
   return stream->_flags & PUTTING ? stream->_IO_write_ptr : stream->_IO_read_ptr;
@@ -47,28 +45,39 @@ void stream_mark(const FILE *stream) {
   POKE(mark->at, position_of(stream));
 }
 
-void stream_expect_characters(const FILE *stream) {
-  if (UNLIKELY(!PEEK(mark_of(stream)->has_characters))) POKE(mark_of(stream)->has_characters, true);
-}
+/* What a stream has moved since its mark. */
+struct advance {
+  int descriptor;
+  enum transfer_kind kind;
+  long characters; /* negative if they were put back */
+};
 
-/* Returns how many bytes have been put back. Where other threads may be in calls on the stream,
- * what lies beyond the mark is more likely theirs. */
-static size_t catch_up(FILE *stream, bool is_alone) {
+/* Takes the mark away. Where other threads may be in calls on the stream, what lies beyond the mark
+ * is more likely theirs. */
+static FAST_PATH struct advance take_advance(FILE *stream, bool is_alone) {
   struct mark *mark = mark_of(stream);
   const char *position = position_of(stream), *at = PEEK(mark->at);
   if (LIKELY(at == position) || PEEK(mark->stream) != stream ||
-      !(is_alone || PEEK(mark->has_characters) || !PEEK(thread_slots[1]))) {
+      !(is_alone || stream_has_characters(stream) || !PEEK(thread_slots[1]))) {
     POKE(mark->at, NULL);
-    return 0;
+    return (struct advance){0};
   }
   if (!REPLACE(mark->at, &at, NULL) || !is_in_buffer(stream, at) ||
       !is_in_buffer(stream, position) || stream->_mode > 0)
-    return 0;
-  bool is_putting = stream->_flags & PUTTING;
-  if (position < at) return is_putting ? 0 : (size_t)(at - position);
-  file_add_characters(file_descriptor_of(stream), is_putting ? TRANSFER_WRITE : TRANSFER_READ,
-                      (uint64_t)(position - at));
-  return 0;
+    return (struct advance){0};
+  return (struct advance){file_descriptor_of(stream),
+                          stream->_flags & PUTTING ? TRANSFER_WRITE : TRANSFER_READ, position - at};
+}
+
+static void count_advance(struct advance advance) {
+  file_add_characters(advance.descriptor, advance.kind, (uint64_t)advance.characters);
+}
+
+/* Returns how many bytes have been put back. */
+static size_t catch_up(FILE *stream, bool is_alone) {
+  struct advance advance = take_advance(stream, is_alone);
+  if (advance.characters > 0) count_advance(advance);
+  return advance.characters < 0 && advance.kind == TRANSFER_READ ? (size_t)-advance.characters : 0;
 }
 
 void stream_settle(FILE *stream) {
@@ -78,23 +87,31 @@ void stream_settle(FILE *stream) {
 void stream_begin_close(struct file_call *call, FILE *stream) {
   if (call_is_wanted()) catch_up(stream, true);
   POKE(mark_of(stream)->at, NULL);
-  POKE(mark_of(stream)->has_characters, false);
+  POKE(streams_with_characters[stream_index(stream)], false);
   file_closing(call, file_descriptor_of(stream));
   call->system_calls = unwritten(stream) > 0;
 }
 
-/* Returns a stream that has bytes to write out, or null. */
+/* Returns a stream that has bytes to write out, or null. Counting waits until the list is unlocked,
+ * since it may need the tables' lock, which a thread that forks holds while it waits for the list.
+ */
 static FILE *mark_all(bool catches_up) {
-  FILE *pending = NULL;
   if (!call_is_wanted()) return NULL;
-  _IO_list_lock();
-  for (FILE *stream = _IO_list_all; stream; stream = stream->_chain) {
-    if (catches_up) catch_up(stream, false);
-    stream_mark(stream);
-    if (unwritten(stream)) pending = stream;
+  for (;;) {
+    struct advance advances[ADVANCES_AT_ONCE];
+    size_t count = 0;
+    FILE *pending = NULL;
+    _IO_list_lock();
+    for (FILE *stream = _IO_list_all; stream && count < ADVANCES_AT_ONCE; stream = stream->_chain) {
+      advances[count] = catches_up ? take_advance(stream, false) : (struct advance){0};
+      count += advances[count].characters > 0;
+      stream_mark(stream);
+      if (unwritten(stream)) pending = stream;
+    }
+    _IO_list_unlock();
+    for (size_t i = 0; i < count; i++) count_advance(advances[i]);
+    if (count < ADVANCES_AT_ONCE) return pending;
   }
-  _IO_list_unlock();
-  return pending;
 }
 
 void streams_settle(void) { mark_all(true); }
@@ -113,13 +130,18 @@ static void begin(struct stream_call *call, FILE *stream, enum transfer_kind kin
     call->file.transfer.flags = stream->_flags & unbuffered ? RECORD_UNBUFFERED : RECORD_BUFFERED;
 }
 
+/* glibc does not look at the stream of a call that moves nothing, so it may be null. */
 void stream_begin_read(struct stream_call *call, FILE *stream, size_t most) {
+  call->file.is_measured = false;
+  if (!stream) return;
   call->held = unread(stream);
   begin(call, stream, TRANSFER_READ, call->held < most, UNBUFFERED);
 }
 
 /* A stream that is not fully buffered shows no room. */
 void stream_begin_write(struct stream_call *call, FILE *stream, size_t most) {
+  call->file.is_measured = false;
+  if (!stream) return;
   call->held = unwritten(stream);
   bool has_room = stream->_IO_write_end > stream->_IO_write_ptr &&
                   (size_t)(stream->_IO_write_end - stream->_IO_write_ptr) >= most;

@@ -33,8 +33,23 @@ void stream_end_flush(struct stream_call *call);
 
 /* Counts a character that the buffer has room for, if it is like the last one. */
 bool stream_count_character(const FILE *stream);
-/* Says that the stream's characters are being moved unseen. */
-void stream_expect_characters(const FILE *stream);
+
+enum { KEPT_STREAMS = 1 << 12 };
+extern HIDDEN bool streams_with_characters[KEPT_STREAMS];
+
+static FAST_PATH unsigned stream_index(const FILE *stream) {
+  return (unsigned)stream->_fileno % KEPT_STREAMS;
+}
+
+/* Whether the stream's characters are being moved unseen. */
+static FAST_PATH bool stream_has_characters(const FILE *stream) {
+  return PEEK(streams_with_characters[stream_index(stream)]);
+}
+
+static FAST_PATH void stream_expect_characters(const FILE *stream) {
+  if (UNLIKELY(!stream_has_characters(stream)))
+    POKE(streams_with_characters[stream_index(stream)], true);
+}
 
 /* Before a call that moves the stream's position and no bytes, and after it. */
 void stream_settle(FILE *stream);

@@ -9,8 +9,9 @@ extern HIDDEN const struct openmp_wrapper __start_openmp_wrappers[], __stop_open
 static bool has_started;
 
 const struct openmp_wrapper *openmp_wrapper_named(const char *name) {
-  static const char *const prefixes[] = {"GOMP_", "omp", "kmp", "__kmpc_", NULL};
-  if (!starts_with_any(name, prefixes)) return NULL;
+  if (!dynamic_after(name, "GOMP_") && !dynamic_after(name, "omp") && !dynamic_after(name, "kmp") &&
+      !dynamic_after(name, "__kmpc_"))
+    return NULL;
   for (const struct openmp_wrapper *wrapper = __start_openmp_wrappers;
        wrapper < __stop_openmp_wrappers; wrapper++)
     if (strcmp(wrapper->name, name) == 0) return wrapper;

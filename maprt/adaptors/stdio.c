@@ -69,9 +69,14 @@ PUT_CHARACTER(putchar_unlocked, (int character), (character), stdout)
 /* The characters that the buffer serves are counted at the stream's next call. The macros call
  * `__uflow` and `__overflow` when it cannot. */
 #define CHARACTER(name, parameters, arguments, direction, stream, is_served)                       \
+  static int measure_##name parameters;                                                            \
   STAND_IN(int, name, parameters) {                                                                \
     stream_expect_characters(stream);                                                              \
-    if (LIKELY(is_served)) return REAL(name) arguments;                                            \
+    __auto_type real = KNOWN_REAL(name);                                                           \
+    return LIKELY(real && (is_served)) ? real arguments : measure_##name arguments;                \
+  }                                                                                                \
+  static OUT_OF_LINE int measure_##name parameters {                                               \
+    if (is_served) return REAL(name) arguments;                                                    \
     struct stream_call call;                                                                       \
     stream_begin_##direction(&call, stream, 1);                                                    \
     int result = REAL(name) arguments;                                                             \

@@ -24,4 +24,7 @@ if(tags MATCHES "SONAME +([^\n]+)")
 endif()
 set_target_properties(maprt PROPERTIES INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 
-target_sources(maprt PRIVATE imports.c)
+target_sources(maprt PRIVATE early_calls.c imports.c)
+# It runs in the middle of a call whose arguments may be in any register.
+set_source_files_properties(early_calls.c TARGET_DIRECTORY maprt PROPERTIES
+  COMPILE_OPTIONS "-mgeneral-regs-only;-ffreestanding")

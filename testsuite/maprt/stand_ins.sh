@@ -153,6 +153,34 @@ END
   done
 }
 
+test_calls_from_a_resolver() {
+  cat >picker.c <<'END'
+#include <fcntl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+static int right(void) { return 0; }
+static int wrong(void) { return 1; }
+static void *pick(void) {
+  char byte;
+  return syscall(SYS_getpid) == getpid() && read(open("picker.c", 0), &byte, 1) == 1 ? right : wrong;
+}
+static int picked(void) __attribute__((ifunc("pick")));
+int work(void) { return picked(); }
+END
+  gcc -fPIC -shared picker.c -o libpicker.so
+  echo 'int work(void); int main(void) { return work(); }' >main.c
+  gcc main.c "${LINK[@]}" -lpicker -o linked
+  run ./linked
+  run /lib64/ld-linux-x86-64.so.2 ./linked
+}
+
+test_a_handlers_call_misleads_no_wrapper() {
+  echo 'long write(); void on_signal(int number) { write(-1, "", 0L); }' >handler.c
+  gcc -fno-builtin -fPIC -shared -nodefaultlibs handler.c -o libhandler.so
+  g++ "$PROGRAMS/handler_calls.cpp" "${LINK[@]}" -lhandler -l:libjemalloc.so.2 -o linked
+  run ./linked
+}
+
 test_waits_on_futexes() {
   local way
   g++ -std=c++20 "$PROGRAMS/futexes.cpp" -o futexes

@@ -36,4 +36,25 @@ test_system_calls_of_streams() {
   done
 }
 
+test_a_call_that_moves_nothing_needs_no_stream() {
+  cat >nothing.c <<'END'
+#include <stdio.h>
+int main(int count, char **words) {
+  FILE *none = (FILE *)words[count];
+  return fwrite(*words, 1, count - 1, none) || fread(*words, 1, count - 1, none) || fgets(*words, count - 1, none);
+}
+END
+  gcc nothing.c -o nothing
+  expect_status 0 "$PARLANCE" run -o p.parlance ./nothing
+}
+
+test_flushing_all_streams_while_another_thread_forks() {
+  gcc -O2 "$HERE/programs/flush_and_fork.c" -o flush_and_fork
+  expect_status 0 "$PARLANCE" run -o p.parlance ./flush_and_fork
+  expect_equal "" "$(grep "no room" "$ERR" || true)"
+  expect_json '[.rows[] | select(.name | test("/out-"))] | group_by(.name) |
+    map(map(.bytes_written) | add) | length == 100 and unique == [3]' \
+    "$PARLANCE" report p.parlance --view files --format json --top 1000
+}
+
 run_tests
