@@ -1,7 +1,6 @@
 /* Finds the context of an allocation or a declaration, and keeps its totals. */
 #include "maprt/contexts.h"
 
-#include "format/buffers.h"
 #include "maprt/gates.h"
 #include "maprt/holdings.h"
 #include "maprt/plain/addresses.h"

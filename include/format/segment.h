@@ -167,7 +167,11 @@ struct segment_name {
 enum address_kind {
   ADDRESS_CALL,   /* a return address */
   ADDRESS_REGION, /* an OpenMP construct: the start of its outlined body, or its call */
-  ADDRESS_SYMBOL, /* static data */
+  ADDRESS_SYMBOL, /* static data, which may hold several arrays, as a common block does */
+  /* A byte or a stretch of a symbol. It is the origin of a context for the transfers whose buffers
+   * start there, and for their waits. That context's `peak_bytes` reach from the stretch's start
+   * over the last such byte, and its `largest_block` from the first to the stretch's end. */
+  ADDRESS_BUFFER,
 };
 
 /* A gate id that stands for a place in code or data that has no static table. Such gates are in
@@ -354,8 +358,8 @@ struct segment_record {
   uint64_t where;
   uint64_t events; /* samples, waits, or the requests whose first count went here */
   uint64_t amount;
-  /* No part of the key. For a sample or a part, the latest address, as an offset into its block.
-   * For transfers with a file, the system calls that moved their bytes. */
+  /* No part of the key. For a sample, fault or part, the latest address, as an offset into its
+   * block. For transfers with a file, the system calls that moved their bytes. */
   uint64_t offset;
   uint64_t time; /* of transfers; for samples, their span */
 };

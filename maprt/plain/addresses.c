@@ -49,11 +49,11 @@ static FAST_PATH const struct address **bucket_of(uintptr_t address) {
   return &buckets[scatter(address) >> (64 - BUCKET_BITS)];
 }
 
-uint32_t address_known_gate(uint32_t kind, uintptr_t address, uint64_t size) {
+uint32_t address_known_gate(enum address_kind kind, uintptr_t address, uint64_t size) {
   return find(LOAD(*bucket_of(address)), (struct segment_address){0, kind, address, size});
 }
 
-uint32_t address_gate(uint32_t kind, uintptr_t address, uint64_t size) {
+uint32_t address_gate(enum address_kind kind, uintptr_t address, uint64_t size) {
   struct segment_address wanted = {0, kind, address, size};
   const struct address **bucket = bucket_of(address);
   uint32_t gate = find(LOAD(*bucket), wanted);

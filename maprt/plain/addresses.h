@@ -5,9 +5,9 @@
 #include "maprt/segment.h"
 
 /* Zero if there is no room. */
-uint32_t address_gate(uint32_t kind, uintptr_t address, uint64_t size);
+uint32_t address_gate(enum address_kind kind, uintptr_t address, uint64_t size);
 /* Zero if it has none yet. */
-uint32_t address_known_gate(uint32_t kind, uintptr_t address, uint64_t size);
+uint32_t address_known_gate(enum address_kind kind, uintptr_t address, uint64_t size);
 bool address_is_gate(uint32_t gate);
 /* Writes the addresses to a child's new segment. */
 void addresses_rewrite(void);

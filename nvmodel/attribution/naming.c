@@ -221,11 +221,6 @@ struct array *naming_context(const struct naming *naming, uint32_t id) {
   return context ? context->array : NULL;
 }
 
-struct array *naming_sample(const struct naming *naming, uint32_t id,
-                            uint64_t *offset G_GNUC_UNUSED) {
-  return naming_context(naming, id);
-}
-
 struct array *naming_site(const struct naming *naming, const struct unit *unit,
                           const struct table_site *site, uint32_t context) {
   return site->array == TABLE_NONE ? naming_context(naming, context) : unit->arrays[site->array];

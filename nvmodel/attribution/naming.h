@@ -12,8 +12,6 @@ void naming_free(struct naming *naming);
 
 /* These return NULL for memory that is no array. */
 struct array *naming_context(const struct naming *naming, uint32_t context);
-/* Looks at the record's offset too, and makes it one into the array: a symbol may hold several. */
-struct array *naming_sample(const struct naming *naming, uint32_t context, uint64_t *offset);
 struct array *naming_site(const struct naming *naming, const struct unit *unit,
                           const struct table_site *site, uint32_t context);
 

@@ -163,8 +163,7 @@ struct other_sample {
 };
 
 static void add_sample(struct splits *splits, const struct segment_record *record, GArray *others) {
-  uint64_t offset = record->offset;
-  struct array *array = naming_sample(splits->attribution->naming, record->context, &offset);
+  struct array *array = naming_context(splits->attribution->naming, record->context);
   struct other_sample sample = {
       process_at_address(splits->attribution->process, record->node, record->where),
       (double)record->amount};

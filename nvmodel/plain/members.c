@@ -2,7 +2,6 @@
  * history know only their symbol, and follow the samples that were taken in the same place. */
 #include "nvmodel/plain/members.h"
 
-#include "format/buffers.h"
 #include "nvmodel/binary/by_address.h"
 #include "nvmodel/for_each.h"
 #include "nvmodel/plain/plain_arrays.h"
@@ -79,8 +78,9 @@ static void add_region(struct division *division, uint32_t context, struct regio
 }
 
 /* NULL unless it has that kind of origin, and is the first with its id. */
-static const struct segment_address *
-origin_of(const struct division *division, const struct segment_context *context, uint32_t kind) {
+static const struct segment_address *origin_of(const struct division *division,
+                                               const struct segment_context *context,
+                                               enum address_kind kind) {
   const struct segment_address *origin = process_address(division->process, context->origin);
   bool is_new = context->id && !region_of(division, context->id);
   return is_new && context->kind == CONTEXT_STATIC && origin && origin->kind == kind ? origin
