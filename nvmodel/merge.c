@@ -5,8 +5,8 @@
 #include "nvmodel/attribution/binaries.h"
 #include "nvmodel/changes.h"
 #include "nvmodel/count_scales.h"
-#include "nvmodel/helpers.h"
 #include "nvmodel/launchers.h"
+#include "nvmodel/library_threads.h"
 #include "nvmodel/plain/members.h"
 #include "nvmodel/profile/writer.h"
 #include "nvmodel/ranks.h"
@@ -159,7 +159,7 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   struct process *process = process_new(&merge->model, merge->binaries, segment);
   merge->is_counted |= process->units->len > 0;
   uint64_t end_time = end_of(merge, &segment->header);
-  helpers_leave_out(process, segment, end_time);
+  library_threads_trim(process, segment, end_time);
   sum_up(merge, segment);
   if (merge->facts->is_running) leave_open(segment);
   writer_add_process(merge->writer, segment);

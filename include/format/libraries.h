@@ -20,11 +20,35 @@ static inline bool is_openmp_library(const char *path) {
 }
 
 static inline bool is_runtime_library(const char *path) {
-  static const char *const names[] = {
-      "/ld-linux",    "/libc.so",     "/libm.so",    "/libmvec.",   "/libpthread.", "/libdl.",
-      "/librt.",      "/libgcc_s.",   "/libatomic.", "/libstdc++.", "/libc++",      "/libgfortran",
-      "/libquadmath", "/libasan.",    "/libubsan.",  "/liblsan.",   "/libmpi.",     "/libmpi_",
-      "/libmpich",    "/libopen-pal", "/libpmix",    "/libmaprt",   "/libZy",       NULL};
+  static const char *const names[] = {"/ld-linux",
+                                      "/libc.so",
+                                      "/libm.so",
+                                      "/libmvec.",
+                                      "/libpthread.",
+                                      "/libdl.",
+                                      "/librt.",
+                                      "/libgcc_s.",
+                                      "/libatomic.",
+                                      "/libstdc++.",
+                                      "/libc++",
+                                      "/libgfortran",
+                                      "/libquadmath",
+                                      "/libasan.",
+                                      "/libubsan.",
+                                      "/liblsan.",
+                                      "/libmpi.",
+                                      "/libmpi_",
+                                      "/libmpich",
+                                      "/libmpifort.",
+                                      "/libmpicxx.",
+                                      "/mca_",
+                                      "/libmca_",
+                                      "/libopen-rte",
+                                      "/libopen-pal",
+                                      "/libpmix",
+                                      "/libmaprt",
+                                      "/libZy",
+                                      NULL};
   return is_openmp_library(path) || starts_with_any(strrchr(path, '/'), names);
 }
 

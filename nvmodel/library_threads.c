@@ -1,5 +1,5 @@
 /* A helper is a thread that starts in a library, and is never seen in the program's code. */
-#include "nvmodel/helpers.h"
+#include "nvmodel/library_threads.h"
 
 #include "format/libraries.h"
 #include "nvmodel/attribution/place.h"
@@ -116,8 +116,8 @@ static void trim_threads(GHashTable *roles, GArray *threads) {
   g_array_set_size(threads, kept);
 }
 
-void helpers_leave_out(const struct process *process, struct segment_file *segment,
-                       uint64_t end_time) {
+void library_threads_trim(const struct process *process, struct segment_file *segment,
+                          uint64_t end_time) {
   g_autoptr(GArray) threads = list_threads(segment);
   g_autoptr(GHashTable) roles = g_hash_table_new(NULL, NULL);
   FOR_EACH(struct thread_work, thread, threads) {

@@ -1,12 +1,12 @@
 /* The threads that libraries start for themselves, whose sleep is none of the program's time. */
-#ifndef PARLANCE_NVMODEL_HELPERS_H
-#define PARLANCE_NVMODEL_HELPERS_H
+#ifndef PARLANCE_NVMODEL_LIBRARY_THREADS_H
+#define PARLANCE_NVMODEL_LIBRARY_THREADS_H
 
 #include "nvmodel/attribution/process.h"
 
 /* Takes the helpers that did no work out of the process's segment, and the sleep of those that did
  * some. */
-void helpers_leave_out(const struct process *process, struct segment_file *segment,
-                       uint64_t end_time);
+void library_threads_trim(const struct process *process, struct segment_file *segment,
+                          uint64_t end_time);
 
 #endif
