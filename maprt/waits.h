@@ -19,6 +19,7 @@ static FAST_PATH uint64_t wait_begin(struct thread *thread, enum activity activi
   thread->teamwork.activity = activity;
   thread->teamwork.wait_node = node;
   uint64_t time = waits_time(thread);
+  thread->entry->is_in_call = activity == IN_CALL;
   if (!thread->entry->end_time) STORE(thread->entry->wait_start, time);
   return time;
 }

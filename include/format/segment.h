@@ -128,7 +128,9 @@ struct segment_thread {
   uint64_t preempted_time; /* ready to run, and given no processor; the samples include it */
   uint64_t routine;        /* that it was created to run; zero in the child of a fork */
   uint32_t node;           /* under which it was created */
-  uint32_t is_helper;      /* the merge's own */
+  uint16_t is_helper;      /* the merge's own */
+  uint16_t
+      is_in_call; /* what began at `wait_start` is a sleep or a call, and for no other thread */
 };
 
 /* The routine of a thread whose creation was not seen. */

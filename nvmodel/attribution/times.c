@@ -206,7 +206,8 @@ double times_add(const struct attribution *attribution, const struct thread_work
   activity_add_sightings(thread->activity, attribution->naming,
                          g_hash_table_lookup(sightings, GUINT_TO_POINTER(thread->id)),
                          sample_scale);
-  add_unplaced(thread->costs, COST_IDLES, pending * timed_scale);
+  add_unplaced(thread->costs, entry && entry->is_in_call ? COST_SLEEPS : COST_IDLES,
+               pending * timed_scale);
   add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
   add_unplaced(thread->costs, COST_IS_PAUSED, paused);
   add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - paused - timed - sampled);

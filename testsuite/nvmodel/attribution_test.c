@@ -184,6 +184,16 @@ static void a_wait_is_suffered_here_and_blamed_there(void **state G_GNUC_UNUSED)
   assert_rows("SELECT hottest_loop_line FROM arrays WHERE name = 'a'", "11");
 }
 
+static void a_call_that_never_ends_is_no_wait(void **state G_GNUC_UNUSED) {
+  build_program();
+  add_sample(0, 0, 0, 1);
+  fixture.threads[1].wait_start = 10 * SECOND;
+  fixture.threads[1].is_in_call = true;
+  merge();
+  assert_rows("SELECT wait_seconds FROM threads", "0;0");
+  assert_rows("SELECT seconds FROM coverage WHERE what = 'sleeping'", "1");
+}
+
 static void samples_give_way_to_waits(void **state G_GNUC_UNUSED) {
   build_program();
   add_sample(0, 0, is.a, 9);
@@ -244,6 +254,7 @@ int main(void) {
       TEST(a_few_bytes_explain_no_long_loop),
       TEST(short_waits_are_shared_among_the_causes_seen_in_them),
       TEST(a_wait_is_suffered_here_and_blamed_there),
+      TEST(a_call_that_never_ends_is_no_wait),
       TEST(samples_give_way_to_waits),
       TEST(what_was_not_measured_is_null),
       TEST(nothing_is_exact_after_a_signal),
