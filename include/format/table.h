@@ -196,6 +196,14 @@ enum table_link_kind {
   /* A pointer to the type `name` may point into an array of the type `other`. `void` has no name.
    */
   LINK_POINTS_INTO,
+  /* A template's probe has the element type `name`, and `other` in another instantiation. */
+  LINK_SHARES_PROBE,
+  /* Whoever calls the function with the symbol `name` may come by pointers. */
+  LINK_HANDS_OUT,
+  /* A record of the type `name` is copied or filled in one piece, through a pointer. */
+  LINK_TOUCHES_WHOLE,
+  /* The declared array `other` lies in a record of the type `name`, to which pointers may lead. */
+  LINK_HOLDS,
 };
 
 /* A tie to code outside the unit. With those of the other units, it tells which arrays code

@@ -114,8 +114,13 @@ private:
         !probe.address.empty() && probe.amount.empty())
       return meanAddress(member, totals);
     string variable = declare("p", totals);
-    anchors.takeAddress(probe, "keep", variable,
-                        [&](const string &a) { return variable + "=" + a; });
+    // A loop's last call may have nothing left to do, and a pointer that is past the array.
+    string unless = probe.site.verbs == VERB_HANDS_OVER ? variable
+                    : probe.amount.empty()              ? ""
+                                                        : variable + "&&!(" + probe.amount + ")";
+    anchors.takeAddress(probe, "keep", variable, [&](const string &a) {
+      return variable + "=" + (unless.empty() ? "" : unless + "?" + variable + ":") + a;
+    });
     captures.emplace_back(&probe, variable);
     return variable;
   }

@@ -184,16 +184,29 @@ void addGlobal(UnitOutline &unit, const VarDecl *variable, Surveys &surveys) {
     addInitializer(unit, Path{definition, "", false}, definition->getInit(), surveys);
 }
 
-// A member array has an address of its own, so what is done to the whole record passes it by.
+// The program's records that a type is or has as members, if they hold arrays.
+bool findHolders(QualType type, std::vector<QualType> &holders) {
+  if (type->isArrayType() || isStdArray(type)) return true;
+  const RecordDecl *record = type->getAsRecordDecl();
+  bool holds = false;
+  if (record && isUsers(record) && record->getDefinition())
+    for (const FieldDecl *field : record->getDefinition()->fields())
+      holds |= findHolders(field->getType(), holders);
+  if (holds) holders.push_back(type);
+  return holds;
+}
+
 void addArrayFlags(UnitOutline &unit, const Surveys &surveys) {
   for (const VarDecl *variable : surveys.escapes.variables()) {
     unsigned flags = surveys.escapes.of(variable);
     if (!flags) continue;
-    if (variable->getType()->isRecordType() && !isStdArray(variable->getType()) &&
-        unit.wholeRecords.count(surveys.spelling.typeName(variable->getType())))
-      flags |= ARRAY_PARTLY_COUNTED;
-    for (const Declared &array : arraysIn(variable, surveys.spelling))
+    std::vector<QualType> holders;
+    findHolders(variable->getType(), holders);
+    for (const Declared &array : arraysIn(variable, surveys.spelling)) {
       unit.arrayFlags[keyOf(array)] |= flags;
+      for (QualType holder : holders)
+        unit.links.insert({LINK_HOLDS, surveys.spelling.typeName(holder), array.name});
+    }
   }
 }
 
@@ -249,7 +262,7 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
   for (const ValueDecl *owner : owners)
     if (mayRun(owner)) findUnprobed(owner, surveys, unit);
   addArrayFlags(unit, surveys);
-  unit.links = findLinks(owners, unprobed, surveys);
+  unit.links.merge(findLinks(owners, unprobed, surveys));
   return unit;
 }
 

@@ -25,7 +25,6 @@ struct UnitOutline {
   std::vector<Declared> globalArrays;
   std::map<DeclaredKey, unsigned> arrayFlags; // those that only the whole unit shows
   std::map<std::string, unsigned> uncounted;  // types of element, each with one such access
-  std::set<std::string> wholeRecords;         // types that are copied or filled through a pointer
   std::set<Link> links;
 };
 

@@ -72,7 +72,9 @@ public:
       return yieldsElement(*call) ? container(call->object, frame)
                                   : lookInto(*call, frame, &Tracer::around);
     std::optional<Place> place = Place::of(node);
-    if (place && place->source && place->source != node) return source(place->source, frame);
+    if (place && place->source && place->source != node)
+      return source(place->source, frame) &&
+             (place->memberArray.empty() || note(place->memberArray));
     // Arrays in one variable are told apart by their members.
     if (place && place->declared) return note(place->member) && around(place->declared, frame);
     return address(node, frame);

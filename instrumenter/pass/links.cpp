@@ -115,8 +115,22 @@ private:
   void define(const FunctionDecl *function) {
     if (!function->isExternallyVisible()) return;
     if (isReplaceable(function)) links.insert({LINK_SHARES, "", ""});
-    if (spelling.context.DeclMustBeEmitted(function))
-      links.insert({LINK_DEFINES, symbols.getName(function), ""});
+    if (!spelling.context.DeclMustBeEmitted(function)) return;
+    links.insert({LINK_DEFINES, symbols.getName(function), ""});
+    if (handsOutPointers(function)) links.insert({LINK_HANDS_OUT, symbols.getName(function), ""});
+  }
+
+  // To its caller: as its result, in memory of the caller's, or by calling back.
+  bool handsOutPointers(const FunctionDecl *function) {
+    if (function->isMain()) return false;
+    QualType result = function->getReturnType();
+    return (!result->isVoidType() && holdsPointers(result)) ||
+           llvm::any_of(function->parameters(), [&](const ParmVarDecl *parameter) {
+             QualType type = parameter->getType();
+             return type->isFunctionPointerType() ||
+                    libraryClass(type.getNonReferenceType()) == "function" ||
+                    (!type->isVoidPointerType() && leadsFurther(type));
+           });
   }
 
   void share(const VarDecl *variable) {

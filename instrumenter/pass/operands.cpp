@@ -23,11 +23,31 @@ bool forwards(const Invocation &call, const Expr *operand) {
   return type.getNonPackExpansionType()->isRValueReferenceType();
 }
 
+bool takesOnePart(const Invocation &call, const Expr *operand) {
+  return libraryClass(operand->getType()) == "complex" &&
+         llvm::is_contained({"real", "imag"}, call.name());
+}
+
+// The library may look at a few of a record's members, or leave it to a function with probes.
+bool mayTouchLess(const Invocation &call, const Expr *operand) {
+  if (call.name() == "invoke" || libraryClass(objectType(call)) == "function") return true;
+  StringRef owner = libraryClass(operand->getType());
+  if (!operand->getType()->isRecordType() || call.callee->isTrivial() || owner == "complex" ||
+      owner.contains("atomic"))
+    return false;
+  bool copies = isa<CXXConstructExpr>(call.whole) || call.operatorKind() == OO_Equal ||
+                call.name().starts_with("make_") || call.name().contains("push") ||
+                call.name().contains("emplace") ||
+                llvm::is_contained({"swap", "exchange", "insert", "store", "fill"}, call.name());
+  return !copies || !isStandard(call.callee);
+}
+
 unsigned verbsOf(const Invocation &call, const Expr *operand) {
   OverloadedOperatorKind kind = call.operatorKind();
   StringRef name = call.name();
   bool isObject = operand == call.object;
   if (isObject && kind == OO_Equal) return VERB_WRITES;
+  if (mayTouchLess(call, operand)) return 0;
   if (operand->getType().isConstQualified() || operand->isXValue()) return VERB_READS;
   if (!isStandard(call.callee)) return 0;
   if (isObject ? name == "store" : kind == OO_GreaterGreater) return VERB_WRITES;
@@ -56,7 +76,7 @@ std::vector<TouchedOperand> touchedOperands(const Invocation &call) {
     if (!operand->isGLValue() || !type.isTriviallyCopyableType(call.callee->getASTContext()) ||
         isContiguousIterator(type) || type->isArrayType())
       return;
-    touched.push_back({operand, verbsOf(call, operand)});
+    touched.push_back({operand, verbsOf(call, operand), takesOnePart(call, operand) ? 2U : 1U});
   };
   if (call.object) touch(call.object);
   for (const Expr *argument : call.arguments) touch(argument);

@@ -9,6 +9,7 @@ namespace parlance {
 struct TouchedOperand {
   const clang::Expr *lvalue;
   unsigned verbs; // zero where it is not known what the library does
+  unsigned parts; // of which it touches one
 };
 
 std::vector<TouchedOperand> touchedOperands(const Invocation &call);

@@ -25,6 +25,9 @@ void mergeAnchors(Probe &probe, const Probe &other) {
 
 void mergeProbe(Probe &probe, const Probe &other) {
   probe.site.verbs |= other.site.verbs;
+  probe.site.otherTypes.insert(other.site.otherTypes.begin(), other.site.otherTypes.end());
+  if (probe.site.elementType != other.site.elementType)
+    probe.site.otherTypes.insert(other.site.elementType);
   probe.site.sizeVaries |= other.site.sizeVaries || probe.site.bytes != other.site.bytes;
   if (probe.site.strideCode != other.site.strideCode) probe.site.strideCode.clear();
   if (probe.site.pattern != other.site.pattern) probe.site.pattern = PATTERN_UNKNOWN;

@@ -83,6 +83,8 @@ struct Site {
   bool sizeVaries = false; // between instantiations
   DeclaredKey declared;    // where the source names the array itself
   std::string name, field, elementType;
+  std::string memberArray;          // see Place
+  std::set<std::string> otherTypes; // of the element, in other instantiations
   uint64_t elementSize = 0, fieldOffset = 0, fieldSize = 0;
   table_pattern pattern = PATTERN_UNKNOWN;
   int64_t stride = 0;

@@ -70,7 +70,10 @@ const NamedDecl *libraryPlace(const Expr *lvalue) {
     holder = field->getParent();
   else if (const auto *name = dyn_cast<DeclRefExpr>(lvalue->IgnoreParens()))
     holder = dyn_cast<VarDecl>(name->getDecl());
-  if (!holder || isUsers(holder) || isStandard(holder)) return nullptr;
+  // `getopt_long` and `hsearch` read the strings in these.
+  if (!holder || isUsers(holder) ||
+      (isStandard(holder) && !is_contained({"option", "entry"}, plainName(holder))))
+    return nullptr;
   const auto *record = dyn_cast<RecordDecl>(holder);
   return record && record->getTypedefNameForAnonDecl() ? record->getTypedefNameForAnonDecl()
                                                        : holder;

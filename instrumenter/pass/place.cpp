@@ -42,6 +42,12 @@ public:
     if (place.declared)
       place.fields.erase(place.fields.begin(), place.fields.end() - fieldsOfElement);
     if (!place.field.empty()) place.field.erase(0, 1);
+    auto array = llvm::find_if(place.fields, [](const FieldDecl *field) {
+      return field->getType()->isArrayType() || isStdArray(field->getType());
+    });
+    if (place.source && !isInSequence && array != place.fields.end())
+      for (const FieldDecl *field : llvm::make_range(place.fields.begin(), array + 1))
+        place.memberArray += "." + field->getName().str();
     return place;
   }
 
@@ -94,6 +100,7 @@ private:
     noteElement(element, index);
     if (!place.operand) place.operand = pointer;
     if (const Expr *array = decayedArray(pointer)) return array;
+    isInSequence = index && !isa<IntegerLiteral>(index);
     place.source = pointer;
     return nullptr;
   }
@@ -125,6 +132,7 @@ private:
       noteElement(call.whole, call.arguments[0]);
       return call.object;
     }
+    isInSequence = indexed;
     return endAt(call.whole, call.whole);
   }
 
@@ -137,7 +145,8 @@ private:
 
   Place place;
   long fieldsOfElement = 0;
-  std::string members; // met since the last subscript
+  bool isInSequence = false; // the source is subscripted
+  std::string members;       // met since the last subscript
 };
 
 std::optional<Path> extend(const Expr *base, const std::string &step, bool dereferences) {

@@ -18,6 +18,8 @@ struct Place {
 
   // Members between the declared variable and the array in it, such as `.cells`.
   std::string member;
+  // `.cells` in `tile->cells[i]`. Where the record is a variable, that is an array of its own.
+  std::string memberArray;
   std::string field;
   // From the outermost inwards.
   std::vector<const clang::FieldDecl *> fields;

@@ -72,7 +72,8 @@ private:
 
   // survey_accesses.cpp
   void walkExpression(const clang::Expr *node);
-  void addAccess(const clang::Expr *lvalue, unsigned verbs);
+  // Of one of the lvalue's equal `parts`.
+  void addAccess(const clang::Expr *lvalue, unsigned verbs, unsigned parts = 1);
   void addOperand(const clang::Expr *call, int part, const Transfer &transfer, std::string callee);
   void addAssignment(const clang::BinaryOperator *assignment);
   void addRangeReads(const clang::CXXForRangeStmt *loop);

@@ -62,6 +62,16 @@ std::string nameOf(const Expr *source) {
              : name;
 }
 
+// As the source of a place, an lvalue stands for the array that it lies in. That is not the one to
+// which `rows[i]` leads.
+const Expr *sourceOf(const Expr *operand) {
+  const VarDecl *variable = variableOf(bare(operand));
+  bool standsForElements = operand->isPRValue() || isStdArray(operand->getType()) ||
+                           operand->getType()->isArrayType() ||
+                           (variable && !variable->getType()->isReferenceType());
+  return standsForElements ? operand : nullptr;
+}
+
 } // namespace
 
 void Survey::walkExpression(const Expr *node) {
@@ -203,13 +213,13 @@ void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) 
     probe.steadySince = steadySince(target, spelling.offset(fullExpression->getEndLoc()));
 }
 
-void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
+void Survey::addAccess(const Expr *lvalue, unsigned verbs, unsigned parts) {
   if (const auto *choice = dyn_cast<ConditionalOperator>(lvalue->IgnoreParens())) {
     // In C++ the arms are lvalues, and the one that is chosen is read outside its branch.
     for (const Expr *arm : {choice->getTrueExpr(), choice->getFalseExpr()}) {
       SaveAndRestore block(at.block, spelling.offset(arm->getBeginLoc()));
       SaveAndRestore known(recent, {});
-      addAccess(arm, verbs);
+      addAccess(arm, verbs, parts);
     }
     return;
   }
@@ -218,8 +228,11 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs) {
   surveys.seen.insert(lvalue->IgnoreParenImpCasts());
   Probe probe;
   probe.site = describeSite(*found, lvalue, verbs);
+  probe.site.bytes /= parts;
+  probe.site.memberArray = found->memberArray;
   if (!probe.site.bytes || (found->declared && !probe.site.declared.first)) return;
   if (!effects.handles.covers(*found, function)) anchorAccess(probe, *found, lvalue);
+  probe.addressIsElement &= parts == 1;
   Span span = spelling.span(lvalue);
   if (span.empty()) span.begin = span.end = spelling.offset(lvalue->getBeginLoc());
   if (outline.twin && loops.empty()) straightAccesses[{span, 0}] = lvalue;
@@ -268,7 +281,7 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
   if (probe.anchor.kind == Anchor::None && transfer.afterCall)
     return addOperand(call, part, {operand, VERB_HANDS_OVER, 0, ""}, "emplace_back");
   surveys.seen.insert(transfer.operand);
-  addProbe({span, part + 1}, probe, transfer.afterCall ? nullptr : bare(operand));
+  addProbe({span, part + 1}, probe, transfer.afterCall ? nullptr : sourceOf(operand));
 }
 
 void Survey::addAssignment(const BinaryOperator *assignment) {

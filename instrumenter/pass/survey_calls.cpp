@@ -104,7 +104,7 @@ void Survey::settleMarks() {
 
 void Survey::walkLibraryOperands(const Invocation &call) {
   for (TouchedOperand operand : touchedOperands(call))
-    if (operand.verbs) addAccess(operand.lvalue, operand.verbs);
+    if (operand.verbs) addAccess(operand.lvalue, operand.verbs, operand.parts);
 }
 
 void Survey::addHandOvers(const Invocation &call) {
@@ -154,7 +154,7 @@ void Survey::addConstruction(const Expr *construction, const std::string &name, 
   QualType type = construction->getType();
   if (!call || !isa<CXXConstructExpr>(construction) || !isContiguousContainer(type) ||
       !llvm::is_contained({"vector", "valarray"}, libraryClass(type)) ||
-      elementOf(type).isDestructedType())
+      !isCopiedPlainly(elementOf(type)))
     return;
   llvm::erase_if(call->arguments, llvm::IsaPred<CXXDefaultArgExpr>);
   if (call->arguments.empty() || movesContainer(*call) ||

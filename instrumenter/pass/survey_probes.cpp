@@ -88,6 +88,11 @@ void Survey::addProbe(ProbeKey key, Probe probe, const Expr *source) {
   } else if (probe.anchor.kind != Anchor::None) {
     findHost(probe, source);
   }
+  probe.key += probe.site.memberArray;
+  // These pointers may be just past the array, so they cannot tell other probes where it is.
+  if (probe.site.verbs == VERB_HANDS_OVER) probe.key += " handed over";
+  if (!probe.amount.empty())
+    probe.key += " from " + std::to_string(key.span.begin) + "." + std::to_string(key.part);
   if (probe.anchor.kind == Anchor::None || at.sealed || (at.vectorOnly && !probe.host)) {
     if (probe.role != Probe::Access) return;
     probe.anchor = probe.wrapper = {};

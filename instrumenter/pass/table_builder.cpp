@@ -149,6 +149,12 @@ void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, un
   entry.scope = scopeIndex(scope);
   locate(entry, offset);
   sites.push_back(entry);
+  if (site.declared.first) return;
+  for (const std::string &type : site.otherTypes)
+    if (site.verbs & VERB_UNCOUNTED)
+      addUncountedType(type, offset);
+    else
+      addLink({LINK_SHARES_PROBE, site.elementType, type});
 }
 
 unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {

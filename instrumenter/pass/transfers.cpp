@@ -70,6 +70,20 @@ bool takesCopies(const Expr *function) {
                        [](const ParmVarDecl *p) { return p->getType()->isReferenceType(); });
 }
 
+// The program's own constructors and operators have probes for what they read and write.
+bool leavesItToProgram(StringRef algorithm, QualType element) {
+  if (!isCopiedPlainly(element)) return true;
+  const CXXRecordDecl *record = element->getAsCXXRecordDecl();
+  if (!record || !isUsers(record) || !record->hasDefinition()) return false;
+  if (algorithm != "emplace_back")
+    return llvm::is_contained({"accumulate", "reduce", "count", "inner_product"}, algorithm);
+  return llvm::any_of(record->ctors(), [](const CXXConstructorDecl *constructor) {
+    const FunctionDecl *definition = constructor->getDefinition();
+    return constructor->isUserProvided() &&
+           (definition ? !definition->hasTrivialBody() : constructor->isUsed());
+  });
+}
+
 class Modeller {
 public:
   Modeller(const Invocation &call, const Spelling &spelling) : call(call), spelling(spelling) {}
@@ -122,9 +136,11 @@ private:
         if (letter == 'f') repeatable &= takesCopies(operand);
         if (letter == '-' || letter == 'f') continue;
         repeatable &= isContiguous(operand);
+        bool bytes = model.extent == Extent::Bytes;
+        if (repeatable && !bytes)
+          repeatable = !leavesItToProgram(call.name(), elementOf(operand->getType()));
         if (!repeatable) return;
         Expr::EvalResult fixed;
-        bool bytes = model.extent == Extent::Bytes;
         if (bytes && call.arguments[model.count]->EvaluateAsInt(fixed, spelling.context) &&
             fixed.Val.getInt().getLimitedValue() < 4096)
           add(operand, verbsOf(letter), fixed.Val.getInt().getLimitedValue(), "");
@@ -156,10 +172,11 @@ private:
 
   void modelMember() {
     const Expr *object = call.object->IgnoreImpCasts();
-    if (isStdArray(object->getType()) && call.name() == "fill")
+    if (isStdArray(object->getType()) && call.name() == "fill" &&
+        isCopiedPlainly(elementOf(object->getType())))
       return add(object, VERB_WRITES, elementSize(object), text(object) + ".size()");
     if (libraryClass(object->getType()) != "vector" || !isContiguousContainer(object->getType()) ||
-        elementOf(object->getType()).isDestructedType())
+        leavesItToProgram(call.name(), elementOf(object->getType())))
       return;
     bool copies = call.operatorKind() == OO_Equal && call.arguments[0]->isLValue() &&
                   isContiguousContainer(call.arguments[0]->getType());
@@ -180,6 +197,13 @@ private:
 };
 
 } // namespace
+
+bool isCopiedPlainly(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition()) return true;
+  if (isUsers(record)) return record->isTriviallyCopyable();
+  return !type.isDestructedType() && llvm::all_of(typeArguments(type), isCopiedPlainly);
+}
 
 std::vector<Transfer> transfersOf(const Invocation &call, const Spelling &spelling) {
   return call.isLibrary() ? Modeller(call, spelling).run() : std::vector<Transfer>();

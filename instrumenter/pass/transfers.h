@@ -17,5 +17,7 @@ struct Transfer {
 
 // Empty where the call is not modelled, or its operands cannot be evaluated again.
 std::vector<Transfer> transfersOf(const Invocation &call, const Spelling &spelling);
+// Whether a library copies and destroys it without running any code of the program's.
+bool isCopiedPlainly(clang::QualType type);
 
 } // namespace parlance

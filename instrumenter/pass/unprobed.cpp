@@ -7,6 +7,8 @@
 #include "instrumenter/pass/ownership.h"
 #include "instrumenter/pass/traversal.h"
 
+#include <clang/AST/StmtOpenMP.h>
+
 using namespace clang;
 
 namespace parlance {
@@ -25,7 +27,7 @@ public:
   UnprobedFinder(const Surveys &surveys, UnitOutline &unit)
       : spelling(surveys.spelling), seen(surveys.seen), unit(unit) {}
 
-  void visit(const Stmt *node) {
+  void visit(const Stmt *node, Parents parents) {
     if (unsigned offset = spelling.offset(node->getBeginLoc())) at = offset;
     const auto *load = dyn_cast<ImplicitCastExpr>(node);
     const auto *binary = dyn_cast<BinaryOperator>(node);
@@ -49,6 +51,26 @@ public:
         if (const auto *variable = dyn_cast<VarDecl>(declaration)) visitDeclaration(variable);
     if (std::optional<Invocation> call = Invocation::of(node); call && call->callee)
       visitCall(*call);
+    if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) visitClauses(directive);
+    if (const auto *cast = dyn_cast<CastExpr>(node)) visitCast(cast, parents);
+  }
+
+  // OpenMP copies and combines these objects with no text to show for it.
+  void visitClauses(const OMPExecutableDirective *directive) {
+    for (const OMPClause *clause : directive->clauses())
+      if (isa<OMPFirstprivateClause, OMPLastprivateClause, OMPCopyinClause, OMPCopyprivateClause,
+              OMPReductionClause>(clause))
+        for (const Stmt *item : clause->children()) inside(cast<Expr>(item)->getType());
+  }
+
+  // A record that loses its type may be filled or copied as bytes.
+  void visitCast(const CastExpr *cast, Parents parents) {
+    QualType from = cast->getSubExpr()->getType(), to = cast->getType();
+    std::optional<Invocation> user =
+        parents.empty() ? std::nullopt : Invocation::of(parents.back());
+    if (from->isPointerType() && to->isPointerType() && !elementOf(to)->isRecordType() &&
+        !(user && user->callee && isStandard(user->callee)))
+      noteWholeRecord(elementOf(from));
   }
 
   // Only a list or a literal has a probe for what it writes.
@@ -78,7 +100,7 @@ private:
   }
 
   void noteWholeRecord(QualType type) {
-    if (type->isRecordType()) unit.wholeRecords.insert(spelling.typeName(type));
+    if (type->isRecordType()) unit.links.insert({LINK_TOUCHES_WHOLE, spelling.typeName(type), ""});
   }
 
   // The compiler works out a `load` of a constant.
@@ -170,6 +192,8 @@ private:
         (!isStandard(call.callee) || call.callee->isDefined()))
       return;
     for (TouchedOperand operand : touchedOperands(call)) access(operand.lvalue);
+    if (!call.object && llvm::is_contained({"swap", "min", "max"}, call.name()))
+      for (const Expr *operand : call.arguments) visitCompared(call, operand);
     if (call.callee->isTrivial() || leavesElementsAlone(call)) return;
     if (call.object) visitOperand(call, call.object);
     for (auto [index, operand] : llvm::enumerate(call.arguments)) {
@@ -185,6 +209,13 @@ private:
     }
   }
 
+  // These leave alone what a pointer leads to, but not an array or an object that they are given.
+  void visitCompared(const Invocation &call, const Expr *operand) {
+    QualType type = operand->getType();
+    if (type->isArrayType() || type->isRecordType()) access(operand);
+    if (call.name() != "swap") inside(type);
+  }
+
   void visitOperand(const Invocation &call, const Expr *operand) {
     if (!seen.contains(call.whole)) behind(operand);
     const Expr *node = bare(operand);
@@ -196,9 +227,10 @@ private:
       noteWholeRecord(elementOf(node->getType()));
     // An element with a string in it, say, is not copied or changed in one piece.
     std::optional<Place> place = operand->isGLValue() ? Place::of(node) : std::nullopt;
-    if (place && place->indexed &&
-        (call.callee->isDefaulted() || !place->field.empty() ||
-         !node->getType().isDestructedType()))
+    // A short string lies in its own object.
+    if (place && (call.callee->isDefaulted() || !place->field.empty() ||
+                  (place->indexed && (!node->getType().isDestructedType() ||
+                                      libraryClass(node->getType()) == "basic_string"))))
       access(node);
   }
 
@@ -215,7 +247,7 @@ void findUnprobed(const ValueDecl *owner, const Surveys &surveys, UnitOutline &u
   UnprobedFinder finder(surveys, unit);
   const auto *variable = dyn_cast<VarDecl>(owner);
   if (variable) finder.visitDeclaration(variable);
-  forEachNode(owner, [&](const Stmt *node, Parents) { finder.visit(node); });
+  forEachNode(owner, [&](const Stmt *node, Parents parents) { finder.visit(node, parents); });
 }
 
 } // namespace parlance

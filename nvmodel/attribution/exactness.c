@@ -11,10 +11,9 @@
 struct doubts {
   const struct process *process;
   const struct naming *naming;
-  struct links links;
-  /* Sets of text from the tables. `void` is the empty one. */
-  GHashTable *uncounted_types, *sampled_types, *sampled_names;
-  GHashTable *points_into; /* from a type to a GPtrArray of types */
+  struct links *links;
+  GHashTable *sampled_types, *sampled_names;
+  bool is_pool_swept;
 };
 
 typedef void site_visitor(struct doubts *doubts, const struct segment_record *record,
@@ -44,40 +43,6 @@ static const char *why_counts_are_missing(const struct process *process) {
   return NULL;
 }
 
-static void read_table(struct doubts *doubts, const struct unit_table *table) {
-  for (uint32_t i = 0; i < table->header->site_count; i++)
-    if (table->sites[i].verbs & VERB_UNCOUNTED && table->sites[i].array == TABLE_NONE)
-      g_hash_table_add(doubts->uncounted_types,
-                       (void *)table_text(table, table->sites[i].element_type));
-  for (uint32_t i = 0; i < table->header->link_count; i++) {
-    if (table->links[i].kind != LINK_POINTS_INTO) continue;
-    void *type = (void *)table_text(table, table->links[i].name);
-    GPtrArray *targets = g_hash_table_lookup(doubts->points_into, type);
-    if (!targets) g_hash_table_insert(doubts->points_into, type, targets = g_ptr_array_new());
-    g_ptr_array_add(targets, (void *)table_text(table, table->links[i].other));
-  }
-}
-
-static void read_tables(struct doubts *doubts, const GPtrArray *modules) {
-  for (unsigned i = 0; i < modules->len; i++) {
-    GHashTableIter units;
-    g_hash_table_iter_init(&units, ((const struct module *)modules->pdata[i])->units);
-    for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);)
-      read_table(doubts, &((const struct unit *)unit)->table);
-  }
-}
-
-/* Adds the types of the arrays into which pointers to these types may point. */
-static void widen(const struct doubts *doubts, GHashTable *types) {
-  for (GList *pending = g_hash_table_get_keys(types); pending;) {
-    const GPtrArray *targets = g_hash_table_lookup(doubts->points_into, pending->data);
-    pending = g_list_delete_link(pending, pending);
-    for (unsigned i = 0; targets && i < targets->len; i++)
-      if (g_hash_table_add(types, targets->pdata[i]))
-        pending = g_list_prepend(pending, targets->pdata[i]);
-  }
-}
-
 static void visit_counts(struct doubts *doubts, site_visitor *visit) {
   FOR_EACH(struct thread_record, entry, doubts->process->segment->records) {
     const struct segment_record *record = &entry->record;
@@ -94,7 +59,7 @@ static void note_sampling(struct doubts *doubts, const struct segment_record *re
   const char *function = table_text(&unit->table, site->field);
   if (!(record->flags & RECORD_ESTIMATED) ||
       (site->verbs & VERB_HANDS_OVER &&
-       g_hash_table_contains(doubts->links.probed_callees, function)))
+       g_hash_table_contains(doubts->links->probed_callees, function)))
     return;
   struct array *array = naming_site(doubts->naming, unit, site, record->context);
   if (array) array_mark_estimated(array, true);
@@ -104,7 +69,7 @@ static void note_sampling(struct doubts *doubts, const struct segment_record *re
 }
 
 static void judge_type(const struct doubts *doubts, struct array *array, const char *type) {
-  if (g_hash_table_contains(doubts->uncounted_types, type))
+  if (g_hash_table_contains(doubts->links->uncounted_types, type))
     mark(doubts, array, "some accesses to elements of type %s have no probe",
          *type ? type : "void");
   if (array->flags & (ADDRESS_LENT | ADDRESS_ESCAPES) &&
@@ -112,15 +77,25 @@ static void judge_type(const struct doubts *doubts, struct array *array, const c
     array_mark_estimated(array, false);
 }
 
+static bool is_piece(const struct array *array) { return strcmp(array->storage, "pool") == 0; }
+
+/* As in clearing a whole pool, which counts for the one piece where it starts. */
+static bool sweeps_pool(const struct array *array, const char *type, uint64_t bytes) {
+  return is_piece(array) && (!*type || g_str_has_suffix(type, "char")) &&
+         g_strcmp0(type, array->element_type) != 0 && bytes > array->block_bytes;
+}
+
 static void judge_site(struct doubts *doubts, const struct segment_record *record,
                        const struct unit *unit, const struct table_site *site) {
   struct array *array = naming_site(doubts->naming, unit, site, record->context);
   const char *function = table_text(&unit->table, site->field);
   if (!array || !record->amount) return;
-  judge_type(doubts, array, table_text(&unit->table, site->element_type));
+  const char *type = table_text(&unit->table, site->element_type);
+  judge_type(doubts, array, type);
+  doubts->is_pool_swept |= sweeps_pool(array, type, site->bytes * record->amount);
   if (!(site->verbs & VERB_HANDS_OVER)) return;
   array->is_shown = true;
-  if (!g_hash_table_contains(doubts->links.probed_callees, function))
+  if (!g_hash_table_contains(doubts->links->probed_callees, function))
     mark(doubts, array, "handed to %s, which is not instrumented", function);
 }
 
@@ -135,17 +110,22 @@ static void judge_context(const struct doubts *doubts, const struct segment_cont
     return;
   }
   array->flags |= ADDRESS_ESCAPES;
-  if (doubts->links.foreign)
-    mark(doubts, array, "it may be memory of %s, which is not instrumented", doubts->links.foreign);
+  if (doubts->links->foreign)
+    mark(doubts, array, "it may be memory of %s, which is not instrumented",
+         doubts->links->foreign);
 }
 
 static void judge_array(const struct doubts *doubts, struct array *array) {
   const char *because = why_counts_are_missing(doubts->process);
   if (because) array_mark_inexact(array, because);
   judge_type(doubts, array, array->element_type ? array->element_type : "");
-  if (array->flags & ADDRESS_ESCAPES && doubts->links.far_reaching)
+  if (g_hash_table_contains(doubts->links->in_whole_records, array->noun->name))
+    array_mark_inexact(array, "the record that holds it is copied or filled in one piece");
+  if (doubts->is_pool_swept && is_piece(array))
+    array_mark_inexact(array, "some accesses to a pool may span several of its pieces");
+  if (array->flags & ADDRESS_ESCAPES && doubts->links->far_reaching)
     mark(doubts, array, "it is within reach of %s, which is not instrumented",
-         doubts->links.far_reaching);
+         doubts->links->far_reaching);
   if (array->allocations && g_hash_table_contains(doubts->sampled_names, array->noun->name))
     array_mark_estimated(array, false);
 }
@@ -155,20 +135,15 @@ static GHashTable *new_set(void) { return g_hash_table_new(g_str_hash, g_str_equ
 void exactness_decide(const struct process *process, const struct naming *naming,
                       GHashTable *arrays) {
   g_autoptr(GPtrArray) modules = process_modules(process);
-  g_autoptr(GHashTable) uncounted = new_set(), sampled = new_set(), names = new_set();
-  g_autoptr(GHashTable) points_into =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-  struct doubts doubts = {process, naming,     links_resolve(modules), uncounted, sampled,
-                          names,   points_into};
-  read_tables(&doubts, modules);
+  g_autoptr(GHashTable) types = new_set(), names = new_set();
+  struct doubts doubts = {process, naming, links_resolve(modules), types, names, false};
   visit_counts(&doubts, note_sampling);
-  widen(&doubts, uncounted);
-  widen(&doubts, sampled);
+  links_widen_sampled(doubts.links, types);
   FOR_EACH(struct segment_context, context, process->segment->contexts)
   judge_context(&doubts, context);
   visit_counts(&doubts, judge_site);
   GHashTableIter each;
   g_hash_table_iter_init(&each, arrays);
   for (void *array; g_hash_table_iter_next(&each, &array, NULL);) judge_array(&doubts, array);
-  links_clear(&doubts.links);
+  links_release(doubts.links);
 }

@@ -1,5 +1,5 @@
-/* Which of the functions that a process's units call have no probes, and how far those can reach.
- */
+/* What the tables of a process's units show only together: which of the functions that they call
+ * have no probes, how far those can reach, and which arrays an access without a probe may be in. */
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_LINKS_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_LINKS_H
 
@@ -10,10 +10,15 @@ struct links {
   /* Code that may come by any array whose address escapes, and any code at all from outside the
    * standard libraries. Each is the alphabetically first of its kind, or NULL. */
   const char *far_reaching, *foreign;
+  GHashTable *uncounted_types;  /* `void` is the empty name */
+  GHashTable *in_whole_records; /* names of arrays whose record is copied or filled in one piece */
+  GHashTable *points_into, *shares_probe; /* from a type to a GPtrArray of types */
 };
 
 /* `modules` are the process's, as `struct module`. The names point into their tables. */
-struct links links_resolve(const GPtrArray *modules);
-void links_clear(struct links *links);
+struct links *links_resolve(const GPtrArray *modules);
+void links_release(void *links);
+/* Adds the types of all the arrays that probes of these types may count for. */
+void links_widen_sampled(const struct links *links, GHashTable *types);
 
 #endif

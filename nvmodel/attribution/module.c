@@ -213,13 +213,14 @@ static void add_symbols(GHashTable *symbols, Elf *elf, const struct elf_section 
   for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
     char *name = elf_strptr(elf, section->header.sh_link, entry.st_name);
     int type = GELF_ST_TYPE(entry.st_info);
-    if (name)
-      g_hash_table_insert(symbols, name,
-                          GINT_TO_POINTER(type == STT_FUNC || type == STT_GNU_IFUNC));
+    unsigned traits =
+        type == STT_FUNC || type == STT_GNU_IFUNC ? SYMBOL_IS_FUNCTION : SYMBOL_IS_DATA;
+    if (entry.st_shndx == SHN_UNDEF) traits |= SYMBOL_IS_IMPORTED;
+    if (name) g_hash_table_insert(symbols, name, GUINT_TO_POINTER(traits));
   }
 }
 
-bool module_has_symbol(struct module *module, const char *name, bool is_function) {
+bool module_has_symbol(struct module *module, const char *name, enum symbol_trait trait) {
   if (!module->dynamic_symbols) {
     module->dynamic_symbols = g_hash_table_new(g_str_hash, g_str_equal);
     for (struct elf_section section = {0};
@@ -227,12 +228,49 @@ bool module_has_symbol(struct module *module, const char *name, bool is_function
       if (section.header.sh_type == SHT_DYNSYM)
         add_symbols(module->dynamic_symbols, module->file->elf, &section);
   }
-  void *kind;
-  return g_hash_table_lookup_extended(module->dynamic_symbols, name, NULL, &kind) &&
-         GPOINTER_TO_INT(kind) == is_function;
+  return GPOINTER_TO_UINT(g_hash_table_lookup(module->dynamic_symbols, name)) & trait;
+}
+
+static bool is_plain_source(const char *name, GHashTable *probed) {
+  const char *extension = strrchr(name, '.');
+  return extension && g_ascii_tolower(extension[1]) == 'c' && !g_str_has_prefix(name, "crt") &&
+         !g_hash_table_contains(probed, name);
+}
+
+/* An object's local symbols follow its file's name, and an initialiser is a local function. */
+static const char *find_plain_source(Elf *elf, const struct elf_section *section,
+                                     GHashTable *probed) {
+  Elf_Data *data = elf_getdata(section->handle, NULL);
+  const char *source = NULL;
+  GElf_Sym entry;
+  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
+    if (entry.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC) && source &&
+        GELF_ST_VISIBILITY(entry.st_other) == STV_DEFAULT)
+      return source;
+    if (GELF_ST_TYPE(entry.st_info) != STT_FILE) continue;
+    const char *path = elf_strptr(elf, section->header.sh_link, entry.st_name);
+    source = path && is_plain_source(file_name(path), probed) ? file_name(path) : NULL;
+  }
+  return NULL;
+}
+
+const char *module_plain_source(const struct module *module) {
+  if (!module->file || !g_hash_table_size(module->units)) return NULL;
+  g_autoptr(GHashTable) probed = g_hash_table_new(g_str_hash, g_str_equal);
+  GHashTableIter units;
+  g_hash_table_iter_init(&units, module->units);
+  for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
+    const struct unit_table *table = &((const struct unit *)unit)->table;
+    g_hash_table_add(probed, (void *)file_name(table_text(table, table->header->file)));
+  }
+  for (struct elf_section section = {0}; elf_file_next_section(module->file, &section);)
+    if (section.header.sh_type == SHT_SYMTAB)
+      return find_plain_source(module->file->elf, &section, probed);
+  return NULL;
 }
 
 void module_free(struct module *module) {
+  g_clear_pointer(&module->resolved, g_hash_table_unref);
   g_clear_pointer(&module->dynamic_symbols, g_hash_table_unref);
   g_hash_table_unref(module->units);
   g_hash_table_unref(module->files);

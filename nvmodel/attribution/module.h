@@ -35,14 +35,20 @@ struct module {
   GHashTable *functions;  /* by name; NULL where several have it */
   const char *plain_unit; /* one that was left alone, if any was */
   GHashTable *dynamic_symbols;
+  GHashTable *resolved; /* struct links, by the list of modules that it heads */
 };
+
+enum symbol_trait { SYMBOL_IS_FUNCTION = 1, SYMBOL_IS_DATA = 2, SYMBOL_IS_IMPORTED = 4 };
 
 /* `build_id` is that of the binary that ran; empty if unknown. */
 struct module *module_load(struct model *model, const char *path, const char *build_id,
                            const GArray *units_that_ran);
 void module_free(struct module *module);
-/* Whether the loader knows it to define or to need this function, or this variable. */
-bool module_has_symbol(struct module *module, const char *name, bool is_function);
+/* A source without probes that is linked in beside those that have some, as far as the symbols
+ * show; NULL if there is none. Nothing need call it, since it may register itself. */
+const char *module_plain_source(const struct module *module);
+/* Whether the loader knows it to define or to need such a symbol. */
+bool module_has_symbol(struct module *module, const char *name, enum symbol_trait trait);
 
 /* Takes indices into the unit's table. */
 struct position unit_position(const struct unit *unit, uint32_t scope, uint32_t file,
