@@ -156,6 +156,8 @@ private:
     if (variable->getType()->isReferenceType())
       return variable->getInit() && pointee(variable->getInit(), frame);
     if (frame || locals.isExposed(variable) || variable->getType().isDestructedType()) return false;
+    for (const Stmt *change : locals.changesTo(variable))
+      if (Invocation::of(change) && isInside(change, loop, variable)) return false;
     std::optional<std::string> agreed;
     bool setOutside = isa<ParmVarDecl>(variable);
     std::string prefix = identity.key;
@@ -180,9 +182,10 @@ private:
     cells.push_back(cellOf(lvalue));
     if (!direct || locals.isExposed(variable)) {
       identity.readsMemory = true;
-      // An integer is seldom changed through a pointer, and arrays of them are written all the
-      // time.
-      if (!lvalue->getType()->isArithmeticType()) cells.push_back(cellOfType(lvalue->getType()));
+      // Other integers are seldom changed through a pointer, and arrays of them are written all
+      // the time.
+      if (!lvalue->getType()->isArithmeticType() || (direct && variable->hasLocalStorage()))
+        cells.push_back(cellOfType(lvalue->getType()));
     }
     return note("*") && address(lvalue, frame);
   }

@@ -65,8 +65,13 @@ void Locals::collectUses(const Stmt *node) {
   if (binary && binary->isAssignmentOp())
     changes[variableOf(bare(binary->getLHS()))].push_back(node);
   if (const auto *declarations = dyn_cast<DeclStmt>(node))
-    for (const Decl *declaration : declarations->decls())
-      changes[dyn_cast<VarDecl>(declaration)].push_back(node);
+    for (const Decl *declaration : declarations->decls()) {
+      const auto *variable = dyn_cast<VarDecl>(declaration);
+      changes[variable].push_back(node);
+      const Expr *value = variable ? variable->getInit() : nullptr;
+      if (value && value->isLValue() && value->getType()->isScalarType())
+        exposed.insert(variableOf(bare(value)));
+    }
   if (unary && unary->getOpcode() == UO_AddrOf)
     exposed.insert(variableOf(bare(unary->getSubExpr())));
   if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node))
@@ -84,7 +89,11 @@ void Locals::collectUses(const Stmt *node) {
     released.insert(variableOf(bare(call->arguments[0])));
   for (const Expr *argument : call->arguments) {
     const VarDecl *variable = variableOf(bare(argument));
-    if (argument->isGLValue() && !call->isLibrary()) exposed.insert(variable);
+    bool keepsAddress =
+        !call->isLibrary() || llvm::is_contained({"tie", "ref", "addressof"}, call->name());
+    if (argument->isGLValue() && keepsAddress) exposed.insert(variable);
+    if (argument->isLValue() && !argument->getType().isConstQualified() && call->isLibrary())
+      changes[variable].push_back(node);
     if (!call->isLibrary()) workedWith.insert(variable);
   }
 }

@@ -28,7 +28,7 @@ public:
   const std::vector<Store> &stores() const { return stores_; }
   // Assignments and the initialiser, but none of a null pointer.
   const std::vector<Store> &storesTo(const clang::VarDecl *variable) const;
-  // Declarations, assignments and steps.
+  // Declarations, assignments, steps, and libraries' calls that may change it, such as `swap`.
   llvm::ArrayRef<const clang::Stmt *> changesTo(const clang::VarDecl *variable) const;
   // Whether code that does not name the variable can change it.
   bool isExposed(const clang::VarDecl *variable) const;
