@@ -26,7 +26,7 @@ add_library(maprt SHARED
   binding.c binding_entries.S direct_calls.c direct_call_entry.S
   call_sites.c dynamic.c environment.c executables.c exports.S providers.c streams.c
   copies.c interpose.c machine.c modules.c process.c processors.c publish.c roots.c sampler.c
-  samples.c signal_stack.c
+  samples.c sandbox.c signal_stack.c
   spots.c timer_signal.c
   steering/journal.c steering/openmp.c steering/orders.c steering/parameters.c steering/steering.c
   adaptors/gomp_task_entries.S adaptors/gomp_tasks.c adaptors/gomp_teams.c adaptors/ompt.c

@@ -15,8 +15,8 @@ static _Thread_local uint64_t next_span_time __attribute__((tls_model("initial-e
 
 bool call_is_wanted(void) {
   const struct thread *thread = local.thread;
-  if (local.busy || local.allocator_client) return false;
-  return thread ? thread->teamwork.activity == WORKING : LOAD(recording) && !local.ended;
+  if (local.busy || local.allocator_client || !LOAD(recording)) return false;
+  return thread ? thread->teamwork.activity == WORKING : !local.ended;
 }
 
 bool call_begin(struct call *call) {

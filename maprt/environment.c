@@ -25,6 +25,7 @@ static char *settings[MOST_SETTINGS];
 static size_t setting_count;
 static const char *own_item; /* of LD_PRELOAD; null if children are left alone */
 static const char *own_file;
+static bool is_withheld;
 
 static bool starts_with(const char *text, const char *start) {
   return strncmp(text, start, strlen(start)) == 0;
@@ -77,9 +78,11 @@ void environment_begin(void) {
   }
 }
 
+void environment_withhold(void) { is_withheld = true; }
+
 /* It cannot after `chroot`, or as another user, and then the loader would complain. */
 static bool can_read_runtime(void) {
-  return system_call(SYS_access, (long)own_file, R_OK, 0, 0) == 0;
+  return !is_withheld && system_call(SYS_access, (long)own_file, R_OK, 0, 0) == 0;
 }
 
 static bool needs_room(char *const *given) {

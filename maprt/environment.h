@@ -14,18 +14,27 @@
  * it also takes them out again, so it must come after all that reads them and before the program.
  */
 void environment_begin(void);
+/* From now on, no child gets the runtime. */
+void environment_withhold(void);
 
 /* How many words of room a changed copy of the child's environment takes. Zero if it needs none. */
 size_t environment_room(struct executable child, char *const *given);
 char **environment_change(char **room, char *const *given);
 
+/* A stack may be small, but a mapping stays behind when the child of a vfork execs. */
+enum { MOST_WORDS_ON_STACK = 512 };
+
 /* Evaluates a call in which `environment` is what the child is to get. */
 #define WITH_ENVIRONMENT(child, given, call)                                                       \
   __extension__({                                                                                  \
     size_t words_of_room = environment_room(child, given);                                         \
-    char *room[words_of_room + 1];                                                                 \
-    char **environment = words_of_room ? environment_change(room, given) : (given);                \
-    (call);                                                                                        \
+    bool is_large = words_of_room > MOST_WORDS_ON_STACK;                                           \
+    char *on_stack[is_large ? 1 : words_of_room + 1];                                              \
+    char **room = is_large ? system_reserve(words_of_room * sizeof *room) : on_stack;              \
+    char **environment = words_of_room && room ? environment_change(room, given) : (given);        \
+    __auto_type answer = (call);                                                                   \
+    if (is_large && room) system_release(room, words_of_room * sizeof *room);                      \
+    answer;                                                                                        \
   })
 
 /* Evaluates a call that starts the shell with `environ`, which is changed meanwhile unless another

@@ -3,6 +3,7 @@
 
 #include "maprt/adaptors/openmp.h"
 #include "maprt/arrays.h"
+#include "maprt/environment.h"
 #include "maprt/fault_ring.h"
 #include "maprt/faults.h"
 #include "maprt/heap.h"
@@ -37,7 +38,7 @@ extern void __tsan_init(void) __attribute__((weak, visibility("default")));
 extern void __msan_init(void) __attribute__((weak, visibility("default")));
 
 static pthread_key_t ending_key;
-static bool has_ending_key;
+static bool has_ending_key, has_given_up;
 static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
 
 /* Puts itself off to the last round of destructors, since the program's own may count too. */
@@ -144,7 +145,7 @@ void process_notice_unload(void) {
 }
 
 struct thread *process_prepare_thread(struct launch launch) {
-  if (!runtime_enter()) return NULL;
+  if (has_given_up || !runtime_enter()) return NULL;
   make_ending_key();
   publish();
   openmp_notice_thread((const void *)launch.routine);
@@ -190,7 +191,7 @@ void process_begin_thread(struct thread *thread, const void *frame) {
 }
 
 void process_before_fork(void) {
-  if (!runtime_enter()) return;
+  if (has_given_up || !runtime_enter()) return;
   is_forking = tables_lock_for_fork();
   steering_before_fork();
   if (!is_forking) runtime_leave();
@@ -218,6 +219,10 @@ static void rewrite_tables(void) {
 }
 
 void process_after_fork_in_child(void) {
+  if (has_given_up) {
+    local.thread = NULL;
+    return;
+  }
   int saved_errno = errno;
   bool tables_are_whole = is_forking;
   is_forking = false;
@@ -290,4 +295,20 @@ void process_resume(void) {
     if (thread->teamwork.activity != WORKING) thread->entry->wait_start = segment->last_time;
   }
   runtime_leave();
+}
+
+void process_give_up(void) {
+  if (!enter_own_process()) return;
+  segment_count_loss(LOSS_SANDBOX);
+  segment_count_loss(LOSS_UNFINISHED);
+  publish();
+  runtime_leave();
+  process_end();
+  has_given_up = true;
+  STORE(recording, false);
+  environment_withhold();
+  struct thread *thread;
+  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++)
+    if (LOAD(thread->probes)) sampler_silence(thread);
+  end_thread((void *)PTHREAD_DESTRUCTOR_ITERATIONS);
 }

@@ -25,5 +25,8 @@ void process_after_fork_in_child(void);
 void process_end(void);
 /* After an exec that failed. */
 void process_resume(void);
+/* Ends the recording while the program runs on. The calling thread, its new threads and its
+ * children then make no system call for the runtime. */
+void process_give_up(void);
 
 #endif

@@ -201,6 +201,11 @@ void sampler_start(struct thread *thread) {
   set_timer(thread, 100);
 }
 
+void sampler_silence(const struct thread *thread) {
+  if (PEEK(thread->has_timer))
+    system_call(SYS_timer_settime, thread->timer, 0, (long)&(struct itimerspec){0}, 0);
+}
+
 void sampler_stop(struct thread *thread) {
   if (!thread->has_timer) return;
   system_call(SYS_timer_delete, thread->timer, 0, 0, 0);

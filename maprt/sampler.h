@@ -9,5 +9,7 @@ void sampler_begin(void (*on_sample)(void));
 /* Both are for the calling thread. */
 void sampler_start(struct thread *thread);
 void sampler_stop(struct thread *thread);
+/* For any thread. */
+void sampler_silence(const struct thread *thread);
 
 #endif

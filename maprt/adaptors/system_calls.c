@@ -1,9 +1,12 @@
-/* Stands in for `syscall`, through which C++ waits on futexes, and a program may fork or end. */
+/* Stands in for `syscall`, through which C++ waits on futexes, and a program may fork or end; and
+ * for `prctl`. Either can put the process in a sandbox. */
 #include "maprt/adaptors/exits.h"
 #include "maprt/images.h"
 #include "maprt/interpose.h"
 #include "maprt/locks.h"
 #include "maprt/process.h"
+#include "maprt/sandbox.h"
+#include "maprt/stall/peek.h"
 
 #include <linux/futex.h>
 #include <linux/sched.h>
@@ -22,11 +25,12 @@ static bool futex_wait_begin(long word, long operation, const void *caller) {
 
 /* A child with a stack of its own does not return to the stand-in. */
 static bool is_fork(long number, long first, long second) {
-  const struct clone_args *arguments = (const struct clone_args *)first;
+  struct clone_args arguments;
   if (number == SYS_clone) return exits_clone_is_fork((uint64_t)first) && !second;
   if (number == SYS_clone3)
-    return arguments && second >= CLONE_ARGS_SIZE_VER0 && exits_clone_is_fork(arguments->flags) &&
-           !arguments->stack;
+    return second >= CLONE_ARGS_SIZE_VER0 &&
+           stall_peek(&arguments, (uintptr_t)first, CLONE_ARGS_SIZE_VER0) &&
+           exits_clone_is_fork(arguments.flags) && !arguments.stack;
   return number == SYS_fork;
 }
 
@@ -41,5 +45,11 @@ STAND_IN(long, syscall, (long number, long a, long b, long c, long d, long e, lo
     return exits_after_fork(REAL(syscall)(number, a, b, c, d, e, f));
   }
   if (number == SYS_exit_group) process_end();
+  if (number == SYS_seccomp || number == SYS_prctl) sandbox_notice(number, a, b, c);
   return REAL(syscall)(number, a, b, c, d, e, f);
+}
+
+STAND_IN(int, prctl, (int option, long a, long b, long c, long d)) {
+  sandbox_notice(SYS_prctl, option, a, b);
+  return REAL(prctl)(option, a, b, c, d);
 }

@@ -108,6 +108,47 @@ test_valgrind_has_nothing_to_say() {
   expect_quiet_run valgrind -q --tool=none ./busy
 }
 
+test_a_large_environment_from_a_small_stack() {
+  cat >large.c <<'END'
+#include <pthread.h>
+#include <spawn.h>
+#include <sys/wait.h>
+static char *variables[8001];
+static void *spawn(void *words) {
+  pid_t child;
+  for (int i = 0; i < 8000; i++) variables[i] = "A=1";
+  posix_spawn(&child, *(char **)words, 0, 0, words, variables);
+  wait(0);
+  return 0;
+}
+int main(int count, char **words) {
+  pthread_t thread;
+  pthread_attr_t small;
+  pthread_attr_init(&small);
+  pthread_attr_setstacksize(&small, 16384);
+  return pthread_create(&thread, &small, spawn, words + 1) || pthread_join(thread, 0);
+}
+END
+  gcc large.c -o large
+  expect_quiet_run ./large "$WORKER"
+  expect_worker_was_profiled
+}
+
+test_sandboxes() {
+  local kind
+  "$PARLANCE" gcc "$HERE/programs/sandboxed.c" -o sandboxed
+  for kind in strict narrow; do
+    expect_quiet_run ./sandboxed $kind
+    expect_equal "done" "$(cat "$OUT")"
+    expect_match 'sandbox that forbids profiling' "$ERR"
+    expect_json 'any(.rows[]; .name == "filled" and .bytes_written == 4000 and .exact == false)' \
+      "$PARLANCE" report p.parlance --format json
+  done
+  expect_quiet_run ./sandboxed wide
+  expect_json 'any(.rows[]; .name == "filled" and .bytes_written == 8000 and .exact)' \
+    "$PARLANCE" report p.parlance --format json
+}
+
 test_the_runtime_is_out_of_reach() {
   mkdir -p copy/bin copy/lib/parlance
   cp "$PARLANCE" copy/bin
