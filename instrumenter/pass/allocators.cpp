@@ -43,10 +43,10 @@ bool isZero(const Expr *value, const ASTContext &context) {
   value = bare(value);
   if (const auto *list = dyn_cast<InitListExpr>(value))
     return llvm::all_of(list->inits(), [&](const Expr *part) { return isZero(part, context); });
-  if (isa<CXXConstructExpr>(value)) {
-    Invocation call = *Invocation::of(value);
-    if (isVector(value->getType())) return asksForZeroes(call, value->getType(), context);
-    return writtenArguments(call).empty() && !constructionWrites(value->getType(), context);
+  if (std::optional<Invocation> call = Invocation::of(value);
+      call && isa<CXXConstructExpr>(value)) {
+    if (isVector(value->getType())) return asksForZeroes(*call, value->getType(), context);
+    return writtenArguments(*call).empty() && !constructionWrites(value->getType(), context);
   }
   bool isSet = true;
   return isa<ImplicitValueInitExpr>(value) ||

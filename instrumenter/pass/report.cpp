@@ -2,6 +2,7 @@
 #include "instrumenter/pass/report.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/tallies.h"
 
 #include <llvm/ADT/MapVector.h>
 
@@ -39,7 +40,7 @@ llvm::SmallVector<std::vector<Lodger>> talliesOf(const std::vector<Lodger> &lodg
   for (const Lodger &lodger : lodgers) {
     if (lodger.address.empty()) continue;
     add(nameOf(lodger), lodger);
-    if (!lodger.probe.site.sizeVaries) carriers.try_emplace(lodger.count, nameOf(lodger));
+    if (canCarry(lodger.probe)) carriers.try_emplace(lodger.count, nameOf(lodger));
   }
   for (const Lodger &lodger : lodgers) {
     bool rides = !lodger.probe.traits && carriers.count(lodger.count);

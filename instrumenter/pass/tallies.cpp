@@ -36,6 +36,12 @@ bool canCount(const Probe &probe) {
          (!probe.site.sizeVaries || (probe.needsAddress() && probe.addressIsElement));
 }
 
+// The runtime takes the top bits of an address for a size, and a pointer that is only handed over
+// may have any, as `RTLD_NEXT` does.
+bool canCarry(const Probe &probe) {
+  return !probe.site.sizeVaries && !(probe.site.verbs & VERB_HANDS_OVER);
+}
+
 // A count that needs no address is read off an access that runs equally often, if there is one:
 // the runtime records that whether or not it finds an array.
 std::map<unsigned, std::vector<Tally>> talliesByHost(const std::vector<Member> &members) {
@@ -47,7 +53,7 @@ std::map<unsigned, std::vector<Tally>> talliesByHost(const std::vector<Member> &
     if (!canCount(probe)) continue;
     string name = tallyName(member);
     std::pair<unsigned, string> counter{probe.host, counterName(member)};
-    if (probe.needsAddress() && !probe.site.sizeVaries) carriers.try_emplace(counter, name);
+    if (probe.needsAddress() && canCarry(probe)) carriers.try_emplace(counter, name);
     if (!probe.needsAddress() && !probe.traits && carriers.count(counter)) name = carriers[counter];
     std::vector<Tally> &tallies = byHost[probe.host];
     auto [index, added] = indices.try_emplace({probe.host, name}, tallies.size());

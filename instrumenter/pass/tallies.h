@@ -19,6 +19,8 @@ using Tally = std::vector<const Member *>;
 // Those that need an address come first.
 std::vector<Member> membersOf(const Outline &outline);
 bool canCount(const Probe &probe);
+// Whether a count that needs no address can be read off this one.
+bool canCarry(const Probe &probe);
 // Of the members that can be counted, by the start of their host; zero for those with none.
 std::map<unsigned, std::vector<Tally>> talliesByHost(const std::vector<Member> &members);
 

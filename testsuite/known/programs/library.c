@@ -33,6 +33,9 @@ int main(int argc, char **argv) {
   // expect: honest("printed"; 0; 1 + 6)
   printed[0] = 0;
   snprintf(printed, sizeof printed, "%d", 12344 + argc);
+  // expect: runs("sentinels"; 1; 3)
+  const void *sentinel = (void *)-1;
+  for (int i = 0; i < 3; i++) { fprintf(stdout, "%p", sentinel); } // @sentinels
   // expect: honest("same"; 32; 1)
   same[0] = 0;
   return memcmp(same, alike, 32) || !cleared;
