@@ -124,7 +124,8 @@ struct position places_position(struct places *places, const struct debug_frame 
 static void read_debug_info(struct places *places) {
   const struct module *module = places->module;
   places->has_read_debug_info = true;
-  places->debug_info = debug_info_open(module->file, places->model->notes);
+  struct notes *notes = is_system_binary(module->path) ? NULL : places->model->notes;
+  places->debug_info = debug_info_open(module->file, notes);
   if (places->debug_info) return;
   g_autofree char *fault = NULL;
   if (debug_info_exists(module->file, &fault))

@@ -141,7 +141,7 @@ static struct debug_units *read_dwarf(const struct elf_file *binary, const struc
                                       struct notes *notes) {
   g_autofree char *fault = NULL;
   struct elf_file *common = debug_file_open_common(binary, file, &fault);
-  if (fault)
+  if (fault && notes)
     notes_add(notes, NOTE_NO_LINES,
               "%s lacks names, because the common debug file %s; set PARLANCE_DEBUG_PATH to the "
               "folder of the one that dwz made for it.",

@@ -22,7 +22,7 @@ struct debug_frame {
 };
 
 /* NULL if neither the file nor a separate debug file has readable DWARF. The file must stay open.
- * Notes tell of the parts that turn out to be missing. */
+ * `notes`, unless NULL, tell of the parts that turn out to be missing. */
 struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *notes);
 void debug_info_close(struct debug_info *info);
 /* Returns `struct debug_frame`, innermost first; none if no unit covers the address. */

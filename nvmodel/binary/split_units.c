@@ -107,7 +107,7 @@ static void note_fault(struct split_units *split, const struct search *search) {
                      "PARLANCE_DEBUG_PATH to its folder",
       [IS_UNREADABLE] = "cannot be read; build again",
       [IS_STALE] = "is from another build; build again"};
-  if (split->has_noted[search->fault]) return;
+  if (!split->notes || split->has_noted[search->fault]) return;
   split->has_noted[search->fault] = true;
   notes_add(split->notes, NOTE_NO_LINES,
             "%s lacks names and inlined calls, because its split debug information %s %s.",
