@@ -55,22 +55,23 @@ test_damaged_unwind_tables_cost_only_callers() {
   done
 }
 
+# check_mixed PLAIN_PART EXACT: `board` is global, so only a part that cannot name it leaves it exact.
 check_mixed() {
   "$PARLANCE" gcc -O2 -g "$PROGRAMS/mixed_caller.c" "$1" -o program
   profile ./program
-  expect_equal 'board.cells|16384|1|0 kept||0|1 returned|16777216|0|1 table||0|1' \
+  expect_equal "board.cells|16384|$2|0 kept||0|1 returned|16777216|0|1 table||0|1" \
     "$(ask_profile 'SELECT name, bytes_written, exact, stall_seconds > 0.01 FROM arrays
       WHERE size_bytes ORDER BY name' | xargs)"
 }
 
 test_a_plain_library_under_probes() {
   gcc -O2 -g -shared -fPIC "$PROGRAMS/mixed_library.c" -o libmixed.so
-  check_mixed "$PWD/libmixed.so"
+  check_mixed "$PWD/libmixed.so" 1
 }
 
 test_a_plain_object_beside_probes() {
   gcc -O2 -g -c "$PROGRAMS/mixed_library.c"
-  check_mixed mixed_library.o
+  check_mixed mixed_library.o 0
 }
 
 run_tests
