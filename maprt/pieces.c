@@ -100,6 +100,6 @@ bool pieces_carve(struct thread *thread, uint32_t gate, uintptr_t begin, size_t 
   site->work += carved;
   if (!site->work) return ++site->requests < MAX_FRUITLESS_RETURNS;
   if (!carved || !is_new_and_small || ++site->requests < MAX_SMALL_PIECES) return true;
-  segment_count_loss(LOSS_ARRAYS);
+  segment_count_loss(LOSS_PIECES);
   return false;
 }

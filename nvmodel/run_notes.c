@@ -19,6 +19,7 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
       [LOSS_UNFINISHED] = ("thread(s) ran on at the exit, or left a loop by an exception or a "
                            "jump, so some counts are missing"),
       [LOSS_SANDBOX] = "process(es) entered a sandbox that forbids profiling, and ran on unseen",
+      [LOSS_PIECES] = "call(s) took too many small pieces of a pool, so the rest count as the pool",
   };
   static const char *const remedies[LOSS_KINDS] = {
       [LOSS_SAMPLER] = "raise 'ulimit -i', or run without Valgrind",
@@ -27,6 +28,7 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
       [LOSS_NAMES] = "the totals are not affected",
       [LOSS_UNFINISHED] = "the times are not affected",
       [LOSS_SANDBOX] = "turn the program's seccomp filter off",
+      [LOSS_PIECES] = "other arrays are not affected",
   };
   const char *remedy = tally->losses[LOSS_DISK]
                            ? "the disk was full, so make room and run again"

@@ -33,6 +33,7 @@ enum segment_loss {
   LOSS_DISK,       /* times that the file could not grow, short of its own limit */
   LOSS_UNFINISHED, /* threads that left a loop with its counts, or were still counting at the end */
   LOSS_SANDBOX,    /* the recording ended early, since a seccomp filter would have been fatal */
+  LOSS_PIECES,     /* calls whose small pieces of a pool were too many to tell apart */
   LOSS_KINDS = 15,
 };
 

@@ -121,6 +121,8 @@ static void judge_array(const struct doubts *doubts, struct array *array) {
   judge_type(doubts, array, array->element_type ? array->element_type : "");
   if (g_hash_table_contains(doubts->links->in_whole_records, array->noun->name))
     array_mark_inexact(array, "the record that holds it is copied or filled in one piece");
+  if (doubts->process->segment->header.losses[LOSS_PIECES] && is_piece(array))
+    array_mark_inexact(array, "a pool has too many small pieces to tell apart");
   if (doubts->is_pool_swept && is_piece(array))
     array_mark_inexact(array, "some accesses to a pool may span several of its pieces");
   if (array->flags & ADDRESS_ESCAPES && doubts->links->far_reaching)
