@@ -300,7 +300,6 @@ void process_resume(void) {
 void process_give_up(void) {
   if (!enter_own_process()) return;
   segment_count_loss(LOSS_SANDBOX);
-  segment_count_loss(LOSS_UNFINISHED);
   publish();
   runtime_leave();
   process_end();

@@ -268,7 +268,7 @@ const char *segment_program(const struct segment_file *segment) {
 bool segment_lacks_counts(const struct segment_file *segment) {
   const uint64_t *losses = segment->header.losses;
   bool has_losses = losses[LOSS_RECORDS] || losses[LOSS_THREADS] || losses[LOSS_INTERRUPTED] ||
-                    losses[LOSS_UNFINISHED];
+                    losses[LOSS_UNFINISHED] || losses[LOSS_SANDBOX];
   return segment_was_cut_short(segment) || (segment->units->len && has_losses);
 }
 

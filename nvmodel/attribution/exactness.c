@@ -39,6 +39,7 @@ static const char *why_counts_are_missing(const struct process *process) {
       header->losses[LOSS_THREADS] || header->losses[LOSS_ARRAYS])
     return "the runtime ran out of room";
   if (header->losses[LOSS_INTERRUPTED]) return "a signal handler interrupted the runtime";
+  if (header->losses[LOSS_SANDBOX]) return "its process entered a sandbox";
   if (header->losses[LOSS_UNFINISHED]) return "a loop or a statement never came to its end";
   return NULL;
 }

@@ -141,7 +141,8 @@ test_sandboxes() {
     expect_quiet_run ./sandboxed $kind
     expect_equal "done" "$(cat "$OUT")"
     expect_match 'sandbox that forbids profiling' "$ERR"
-    expect_json 'any(.rows[]; .name == "filled" and .bytes_written == 4000 and .exact == false)' \
+    expect_json 'any(.rows[]; .name == "filled" and .bytes_written == 4000 and .exact == false
+      and .inexact_because == "its process entered a sandbox")' \
       "$PARLANCE" report p.parlance --format json
   done
   expect_quiet_run ./sandboxed wide
