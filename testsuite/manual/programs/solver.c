@@ -15,7 +15,7 @@ int main(int argc, char **argv) {
   mesh.height = calloc(cells, sizeof *mesh.height);
   FILE *input = fopen("input.dat", "r");
   if (!input || !fread(weight, sizeof *weight, 4, input)) return 1;
-  for (int step = 0; step < 200 || access("keep-going", F_OK) == 0; step++)
+  for (int step = 0; step < 800 || access("keep-going", F_OK) == 0; step++)
     flux(mesh.height, weight, cells);
   return 0;
 }
