@@ -1,14 +1,8 @@
 #!/usr/bin/env bash
 # usage: jobs.sh openmpi|mpich
 # Counts and bytes of small jobs, and the ways to launch them.
-source "$(dirname "$0")/../check.sh"
+source "$(dirname "$0")/common.sh"
 
-MPI=$1
-MPICC=mpicc.$MPI
-command -v "$MPICC" "mpirun.$MPI" >/dev/null || skip "$MPI is not installed"
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
-export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
-MPIRUN=("mpirun.$MPI" -np)
 PING=$PWD/ping
 "$PARLANCE" "$MPICC" -O1 -no-pie -fno-pie "$HERE/programs/ping.c" -o "$PING"
 
