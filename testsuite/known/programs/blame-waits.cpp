@@ -3,7 +3,8 @@
 // expect: array("polled").wait_seconds > array("polled_last").wait_seconds
 // expect: array("held").wait_seconds > array("held_last").wait_seconds
 // expect: array("met").wait_seconds > array("met_last").wait_seconds
-// expect: array("tasked").wait_seconds > array("tasked_last").wait_seconds and conserved
+// expect: array("tasked").wait_seconds > array("tasked_last").wait_seconds
+// expect: conserved
 // The one who waits for a waiter has the same cause, and a sleep is no array's.
 // expect: array("chained").wait_seconds > 1.3 * (array("chained") | .seconds - .wait_seconds)
 // expect: array("after_sleep").wait_seconds < 0.5 * ask("wait_seconds while sleeper")
@@ -31,8 +32,9 @@ __attribute__((noinline)) static void work_on(double *array, double seconds) {
     for (int i = 1; i < N; i++) array[i] = std::sqrt(array[i - 1] + i);
 }
 
+// On a busy machine one late sample can give 0.2 s to the last step, which the rest must outweigh.
 static void work(double *most, double *last) {
-  work_on(most, 0.1);
+  work_on(most, 0.5);
   work_on(last, 0.01);
 }
 
