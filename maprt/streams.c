@@ -169,8 +169,7 @@ void stream_end_text(struct stream_call *call, const void *buffer, long bytes) {
   stream_end_block(call, buffer, bytes);
 }
 
-void stream_end_character(struct stream_call *call, const void *buffer, long bytes) {
-  (void)buffer;
+void stream_end_character(struct stream_call *call, long bytes) {
   file_end_character(&call->file, call->stream, end(call, bytes));
 }
 

@@ -22,7 +22,7 @@ void stream_begin_write(struct stream_call *call, FILE *stream, size_t most);
 void stream_end_block(struct stream_call *call, const void *buffer, long bytes);
 /* Text is read from a stream without a buffer one byte at a time. */
 void stream_end_text(struct stream_call *call, const void *buffer, long bytes);
-void stream_end_character(struct stream_call *call, const void *buffer, long bytes);
+void stream_end_character(struct stream_call *call, long bytes);
 
 /* Scanning does not tell how much it has read. */
 void stream_begin_scan(struct stream_call *call, FILE *stream);

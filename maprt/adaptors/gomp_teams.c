@@ -35,7 +35,7 @@ static struct team_call begin_region(struct openmp_call call, body_function *bod
 }
 
 /* Another runtime gets a tail call, since it tells its tool who called it. */
-#define PARALLEL(name, parameters, arguments)                                                      \
+#define STARTING_TEAM(afterwards, name, parameters, arguments)                                     \
   OPENMP_WRAPPER(FOR_GNU, void, name, (body_function * body, void *data, UNWRAP parameters)) {     \
     struct openmp_call call = openmp_call();                                                       \
     if (!call.is_gnu) {                                                                            \
@@ -44,8 +44,9 @@ static struct team_call begin_region(struct openmp_call call, body_function *bod
     }                                                                                              \
     struct team_call team = begin_region(call, body, data, CALLER);                                \
     ONWARD(call, name)(team.body, team.data, UNWRAP arguments);                                    \
-    event_region_end(team.region);                                                                 \
+    afterwards;                                                                                    \
   }
+#define PARALLEL(...) STARTING_TEAM(event_region_end(team.region), __VA_ARGS__)
 
 PARALLEL(GOMP_parallel, (unsigned threads, unsigned flags), (threads, flags))
 PARALLEL(GOMP_parallel_sections, (unsigned threads, unsigned count, unsigned flags),
@@ -102,17 +103,7 @@ static void join_started(struct openmp_call call, struct region *region) {
   started.depth++;
 }
 
-#define PARALLEL_START(name, parameters, arguments)                                                \
-  OPENMP_WRAPPER(FOR_GNU, void, name, (body_function * body, void *data, UNWRAP parameters)) {     \
-    struct openmp_call call = openmp_call();                                                       \
-    if (!call.is_gnu) {                                                                            \
-      ONWARD(call, name)(body, data, UNWRAP arguments);                                            \
-      return;                                                                                      \
-    }                                                                                              \
-    struct team_call team = begin_region(call, body, data, CALLER);                                \
-    ONWARD(call, name)(team.body, team.data, UNWRAP arguments);                                    \
-    join_started(call, team.region);                                                               \
-  }
+#define PARALLEL_START(...) STARTING_TEAM(join_started(call, team.region), __VA_ARGS__)
 
 PARALLEL_START(GOMP_parallel_start, (unsigned threads), (threads))
 PARALLEL_START(GOMP_parallel_sections_start, (unsigned threads, unsigned count), (threads, count))

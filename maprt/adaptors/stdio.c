@@ -54,7 +54,7 @@ PUT_TEXT(puts, (const char *text), (text), stdout, 1)
     struct stream_call call;                                                                       \
     stream_begin_write(&call, stream, 1);                                                          \
     int result = REAL(name) arguments;                                                             \
-    if (call.file.is_measured) stream_end_character(&call, NULL, result != EOF);                   \
+    if (call.file.is_measured) stream_end_character(&call, result != EOF);                         \
     return result;                                                                                 \
   }
 
@@ -137,8 +137,7 @@ FORMATTED(__fprintf_chk, __vfprintf_chk, (FILE * stream, int level, const char *
           (stream, level, format), PRINT, stream)
 FORMATTED(__dprintf_chk, __vdprintf_chk, (int file, int level, const char *format),
           (file, level, format), PRINT_DIRECTLY, file)
-FORMATTED(scanf, vscanf, (const char *format), (format), SCAN, stdin)
-FORMATTED(fscanf, vfscanf, (FILE * stream, const char *format), (stream, format), SCAN, stream)
+SCANNERS()
 SCANNERS(__isoc99_)
 SCANNERS(__isoc23_)
 

@@ -79,8 +79,7 @@ LEFT JOIN noun l ON l.id = t.loop LEFT JOIN file lf ON lf.id = l.file;
 CREATE TEMP VIEW message_loops AS
 WITH by_array AS (
   SELECT loop, array, verb = 'sends' AS sends, file, line, max(count), min(peer IS NULL) AS to_all,
-    total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds,
-    sum(system_calls) AS system_calls
+    total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds
   FROM transfer_calls WHERE verb IN ('sends', 'receives') GROUP BY coalesce(loop, -line), 2, 3
 ), by_loop AS MATERIALIZED (
   SELECT coalesce(loop, -line) AS place, total(seconds * is_wait) AS waited,
