@@ -10,7 +10,7 @@ add_subdirectory(stall)
 # none, nor the C library, which does.
 add_library(maprt_requests OBJECT
   plain/addresses.c plain/families.c
-  arrays.c budget.c contexts.c fault_ring.c faults.c focus.c gates.c holdings.c images.c lives.c parts.c pieces.c
+  arrays.c budget.c contexts.c fault_ring.c faults.c focus.c slots.c holdings.c images.c lives.c parts.c pieces.c
   quick_path.c records.c requests.c sas.c segment.c shadow.c shortcuts.c slivers.c system.c
   thinning.c thread.c x86_64.S)
 target_compile_options(maprt_requests PRIVATE

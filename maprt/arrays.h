@@ -5,7 +5,7 @@
 #include "maprt/shadow.h"
 #include "maprt/thread.h"
 
-/* In the address map, an owner is a context, or this plus the slot of a stack's thread. */
+/* In the address map, an owner is a context, or this plus the index of a stack's thread. */
 enum { FIRST_STACK_OWNER = MAX_CONTEXTS };
 
 /* The allocator keeps this many bytes before every block for itself. They count as the block's,
@@ -17,9 +17,9 @@ void arrays_add_stack(struct thread *thread, uintptr_t begin, size_t size);
 void arrays_extend_stack(const struct thread *thread, uintptr_t begin, size_t size);
 /* Returns false if no such memory begins here. */
 bool arrays_retract_stack(uintptr_t begin);
-void arrays_add_static(uint32_t gate, uintptr_t begin, size_t size);
-/* Returns whether the gate may bring more, as it does where each thread has its own array. */
-bool arrays_announce(uint32_t gate, uintptr_t begin, size_t size);
+void arrays_add_static(uint32_t slot, uintptr_t begin, size_t size);
+/* Returns whether the slot may bring more, as it does where each thread has its own array. */
+bool arrays_announce(uint32_t slot, uintptr_t begin, size_t size);
 uint32_t arrays_find_on_stack(const struct thread *owner, uintptr_t address);
 /* The block or static array around an address, whatever has been carved out of it. */
 struct extent arrays_block_at(uintptr_t address);
@@ -30,7 +30,7 @@ static FAST_PATH uint32_t arrays_find(const struct thread *thread, uintptr_t add
 
   uint32_t owner = shadow_find(address);
   if (LIKELY(owner - 1 < FIRST_STACK_OWNER - 1)) return owner;
-  return arrays_find_on_stack(owner ? thread_in_slot(owner - FIRST_STACK_OWNER) : thread, address);
+  return arrays_find_on_stack(owner ? thread_at(owner - FIRST_STACK_OWNER) : thread, address);
 }
 
 #endif

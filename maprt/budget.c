@@ -7,7 +7,7 @@ enum {
   REVIEW_TIME = 100 * MILLION,
   /* Samples may miss requests that cost a percent of a short run, so their number counts too. */
   REQUEST_NANOSECONDS = 10,
-  /* The rest is kept for the gates whose first million is yet to come. */
+  /* The rest is kept for the slots whose first million is yet to come. */
   EXACTNESS_DIVISOR = 3,
   SAMPLING_DIVISOR = 3,
   /* Times need this many samples at each rate, unless the user wants it cheaper than usual. */

@@ -11,13 +11,13 @@ enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_THRIFT = 3, MOST_SAMPLE_DOUBLING
 struct account {
   uint64_t samples;
   uint64_t requests;
-  uint64_t silent_probes; /* that ran at thinned gates and made no request */
+  uint64_t silent_probes; /* that ran at thinned slots and made no request */
   uint64_t time;          /* that the thread has worked */
   uint64_t spent;         /* of that time, on profiling */
   uint64_t inline_spent;  /* of that, in the probes' own instructions */
   /* Since the rate of samples was last reviewed. */
   uint64_t recent_time, recent_sampling;
-  /* How often the gaps between looks are doubled. Any at all doubles thinned gates' intervals. */
+  /* How often the gaps between looks are doubled. Any at all doubles thinned slots' intervals. */
   unsigned thrift;
   unsigned sample_doublings; /* of the time between samples */
 };
@@ -39,7 +39,7 @@ void budget_set_probe_cost(uint64_t picoseconds);
 /* The time that silent probes must have taken, beyond what samples have found in probes. */
 uint64_t budget_unseen_probe_time(const struct account *account);
 void budget_book(struct account *account, struct expense expense);
-/* Whether a gate that is past its million may go on firing every time. */
+/* Whether a slot that is past its million may go on firing every time. */
 bool budget_allows_exactness(const struct account *account);
 
 #endif

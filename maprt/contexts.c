@@ -1,11 +1,11 @@
 /* Finds the context of an allocation or a declaration, and keeps its totals. */
 #include "maprt/contexts.h"
 
-#include "maprt/gates.h"
 #include "maprt/holdings.h"
 #include "maprt/plain/addresses.h"
 #include "maprt/plain/families.h"
 #include "maprt/sas.h"
+#include "maprt/slots.h"
 
 enum { MAX_FLOW = 8, NIBBLE = 4, NIBBLE_MASK = 15 };
 /* A symbol's first buffers are known to the byte, and later ones by the stretch that they are in.
@@ -63,7 +63,7 @@ static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32
       contexts[context_count].kind = kind;
       contexts[context_count].origin = origin;
       contexts[context_count].family =
-          kind == CONTEXT_HEAP && address_is_gate(sas_nodes[origin].gate) ? family_of_origin(origin)
+          kind == CONTEXT_HEAP && address_is_slot(sas_nodes[origin].slot) ? family_of_origin(origin)
                                                                           : 0;
       if (write_context(context_count, system_time(CLOCK_MONOTONIC)))
         STORE(*place, (uint16_t)(ADD(context_count, 1) - 1));
@@ -74,8 +74,8 @@ static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32
   return LOAD(*place);
 }
 
-static unsigned nibble(uint32_t gate, unsigned index) {
-  return gate_traits[gate] >> (NIBBLE * index) & NIBBLE_MASK;
+static unsigned nibble(uint32_t slot, unsigned index) {
+  return slot_traits[slot] >> (NIBBLE * index) & NIBBLE_MASK;
 }
 
 /* Follows the memory outwards, from the innermost call to the one whose caller keeps it. */
@@ -83,10 +83,10 @@ static uint32_t origin_of(uint32_t node, unsigned channel) {
   uint32_t calls[MAX_FLOW];
   int count = 0;
   for (; node && count < MAX_FLOW; node = sas_nodes[node].parent) {
-    uint32_t gate = sas_nodes[node].gate;
-    calls[count++] = gate;
-    if (channel >= __parlance_channel_count || nibble(gate, channel) == 0) break;
-    channel = nibble(gate, channel) - 1;
+    uint32_t slot = sas_nodes[node].slot;
+    calls[count++] = slot;
+    if (channel >= __parlance_channel_count || nibble(slot, channel) == 0) break;
+    channel = nibble(slot, channel) - 1;
   }
   uint32_t origin = 0;
   while (count > 0) origin = sas_child(origin, calls[--count]);
@@ -95,8 +95,8 @@ static uint32_t origin_of(uint32_t node, unsigned channel) {
 
 uint32_t context_origin_under(uint32_t node) {
   /* What a plain construct and its callers have added says nothing of where memory goes. */
-  while (address_is_gate(sas_nodes[node].gate)) node = sas_nodes[node].parent;
-  return origin_of(node, nibble(sas_nodes[node].gate, __parlance_channel_count));
+  while (address_is_slot(sas_nodes[node].slot)) node = sas_nodes[node].parent;
+  return origin_of(node, nibble(sas_nodes[node].slot, __parlance_channel_count));
 }
 
 uint32_t context_of_origin(uint32_t origin) {
@@ -115,8 +115,8 @@ uint32_t context_of_allocation(uint32_t node) {
 bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]) {
   for (int i = 0; i < DECIDING_CALLS; i++)
     if (sentences[i] & SAS_INTERNED) return true;
-  unsigned channel = nibble(sas_nodes[node].gate, __parlance_channel_count);
-  for (int i = 0; i < DECIDING_CALLS && sas_nodes[node].gate == sentences[i]; i++) {
+  unsigned channel = nibble(sas_nodes[node].slot, __parlance_channel_count);
+  for (int i = 0; i < DECIDING_CALLS && sas_nodes[node].slot == sentences[i]; i++) {
     if (channel >= __parlance_channel_count || nibble(sentences[i], channel) == 0) return node != 0;
     channel = nibble(sentences[i], channel) - 1;
     node = sas_nodes[node].parent;
@@ -133,22 +133,22 @@ uint32_t context_of_piece(uint32_t node) {
   return id;
 }
 
-uint32_t context_of_declaration(uint32_t gate, enum context_kind kind) {
-  if (gate == 0 || gate >= MAX_GATES) return 0;
-  uint32_t id = LOAD(gate_contexts[gate]);
-  return LIKELY(id) ? id : create(&gate_contexts[gate], kind, gate);
+uint32_t context_of_declaration(uint32_t slot, enum context_kind kind) {
+  if (slot == 0 || slot >= MAX_SLOTS) return 0;
+  uint32_t id = LOAD(slot_contexts[slot]);
+  return LIKELY(id) ? id : create(&slot_contexts[slot], kind, slot);
 }
 
-uint32_t context_of_name(uint32_t gate, uint32_t name) {
-  if (gate == 0) return 0;
-  uint32_t id = LOAD(gate_contexts[gate]);
-  return id ? id : create(&gate_contexts[gate], CONTEXT_NAMED, name);
+uint32_t context_of_name(uint32_t slot, uint32_t name) {
+  if (slot == 0) return 0;
+  uint32_t id = LOAD(slot_contexts[slot]);
+  return id ? id : create(&slot_contexts[slot], CONTEXT_NAMED, name);
 }
 
 enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
 
 bool context_is_symbol(uint32_t id) {
-  return id && contexts[id].kind == CONTEXT_STATIC && address_is_gate(contexts[id].origin);
+  return id && contexts[id].kind == CONTEXT_STATIC && address_is_slot(contexts[id].origin);
 }
 
 bool context_is_new(uint32_t id) { return PEEK(contexts[id].entry->allocations) <= 64; }
@@ -175,28 +175,28 @@ static void raise_peak(struct segment_context *entry, uint64_t bytes) {
 }
 
 /* Zero if it is new, and may not be added. */
-static uint32_t buffer_gate(uintptr_t begin, uint64_t size, bool may_add) {
+static uint32_t buffer_slot(uintptr_t begin, uint64_t size, bool may_add) {
   static uint32_t count;
-  uint32_t gate = address_known_gate(ADDRESS_BUFFER, begin, size);
-  if (gate || !may_add || PEEK(count) >= MAX_BUFFERS) return gate;
+  uint32_t slot = address_known_slot(ADDRESS_BUFFER, begin, size);
+  if (slot || !may_add || PEEK(count) >= MAX_BUFFERS) return slot;
   ADD(count, 1);
-  return address_gate(ADDRESS_BUFFER, begin, size);
+  return address_slot(ADDRESS_BUFFER, begin, size);
 }
 
 uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address) {
   if (symbol.owner != id || !symbol.size) return id;
   uintptr_t begin = address;
   uint64_t size = 1;
-  uint32_t gate = buffer_gate(begin, size, false);
-  if (!gate && PEEK(contexts[id].buffer_count) < EXACT_BUFFERS) {
+  uint32_t slot = buffer_slot(begin, size, false);
+  if (!slot && PEEK(contexts[id].buffer_count) < EXACT_BUFFERS) {
     ADD(contexts[id].buffer_count, 1);
-    gate = buffer_gate(begin, size, true);
-  } else if (!gate) {
+    slot = buffer_slot(begin, size, true);
+  } else if (!slot) {
     size = symbol.size / STRETCHES + 1;
     begin -= (address - symbol.begin) % size;
-    gate = buffer_gate(begin, size, true);
+    slot = buffer_slot(begin, size, true);
   }
-  uint32_t buffer = context_of_declaration(gate, CONTEXT_STATIC);
+  uint32_t buffer = context_of_declaration(slot, CONTEXT_STATIC);
   if (!buffer) return id;
   raise_peak(contexts[buffer].entry, address + 1 - begin);
   raise_largest(contexts[buffer].entry, begin + size - address);

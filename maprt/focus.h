@@ -1,8 +1,8 @@
-/* Which gates count, once the run is steered.
+/* Which slots count, once the run is steered.
  *
- * Only a request tells a counting gate from one that announces or carves an array. So a change
- * puts every gate in doubt, where it fires at once, and a counting gate's next request opens or
- * closes it. Calls go by a gate's id and not by its offset, so no change disturbs the set of
+ * Only a request tells a counting slot from one that announces or carves an array. So a change
+ * puts every slot in doubt, where it fires at once, and a counting slot's next request opens or
+ * closes it. Calls go by a slot's id and not by its offset, so no change disturbs the set of
  * active sentences. All but `focus_admits` want the tables locked. */
 #ifndef PARLANCE_MAPRT_FOCUS_H
 #define PARLANCE_MAPRT_FOCUS_H
@@ -14,11 +14,11 @@
 /* How often the level was set. */
 extern HIDDEN uint64_t focus_changes;
 
-bool focus_decide(struct __parlance_gate *gate, unsigned count);
+bool focus_decide(struct __parlance_slot *slot, unsigned count);
 
-/* Whether to serve a request for this gate and the `count - 1` after it. */
-static FAST_PATH bool focus_admits(struct __parlance_gate *gate, unsigned count) {
-  return LIKELY(!PEEK(focus_changes)) || focus_decide(gate, count);
+/* Whether to serve a request for this slot and the `count - 1` after it. */
+static FAST_PATH bool focus_admits(struct __parlance_slot *slot, unsigned count) {
+  return LIKELY(!PEEK(focus_changes)) || focus_decide(slot, count);
 }
 
 void focus_add_unit(struct __parlance_unit *unit, uint32_t module);
@@ -26,7 +26,7 @@ void focus_forget_module(uint32_t module);
 
 /* These two take effect when the level is next set. */
 void focus_clear(void);
-void focus_add_gates(const struct control_order *order);
+void focus_add_slots(const struct control_order *order);
 /* No module may be in the middle of being unloaded. */
 void focus_set_level(enum control_level level);
 

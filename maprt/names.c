@@ -1,8 +1,8 @@
 /* A hash table over the names, each of which is also an entry of the segment. */
 #include "maprt/names.h"
 
-#include "maprt/gates.h"
 #include "maprt/plain/callers.h"
+#include "maprt/slots.h"
 #include "maprt/thread.h"
 
 #include <string.h>
@@ -40,7 +40,7 @@ static uint32_t add(uint32_t *bucket, struct segment_name entry, const char *tex
   if (!names || name_count == MAX_NAMES) return 0;
   entry.id = name_count;
   memcpy(entry.text, text, strnlen(text, sizeof entry.text - 1));
-  if (entry.kind >= NAME_ARRAY) entry.gate = gates_number(&traits, 1);
+  if (entry.kind >= NAME_ARRAY) entry.slot = slots_number(&traits, 1);
   names[entry.id] = (struct name){entry, *bucket};
   if (!series_add(&entries, &entry)) return 0;
   ADD(name_count, 1);
@@ -64,4 +64,4 @@ uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address) {
   return id;
 }
 
-uint32_t name_gate(uint32_t id) { return id ? names[id].entry.gate : 0; }
+uint32_t name_slot(uint32_t id) { return id ? names[id].entry.slot : 0; }

@@ -8,12 +8,12 @@
 /* The id for this kind, text and address, which is new only the first time. Finding a known one
  * takes no lock. */
 uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address);
-/* No call's gate has these, since they name channels that no library uses. */
+/* No call's slot has these, since they name channels that no library uses. */
 static inline unsigned long name_traits(enum name_kind kind) {
   return (kind == NAME_PHASE ? 0xeUL : 0xfUL) << 60;
 }
-/* The gate of an array, a phase or a sentence. */
-uint32_t name_gate(uint32_t id);
+/* The slot of an array, a phase or a sentence. */
+uint32_t name_slot(uint32_t id);
 /* Writes the names to a child's new segment. */
 void names_rewrite(void);
 

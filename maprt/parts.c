@@ -9,8 +9,8 @@ static uint32_t part_count;
 static struct segment_record *create(struct records *records, const struct segment_record *key) {
   uint32_t count = LOAD(part_count);
   if (count >= MAX_PARTS ||
-      (count >= FIRST_PARTS && !thread_in_slot((count - FIRST_PARTS) / PARTS_PER_THREAD))) {
-    segment_count_loss(LOSS_PARTS);
+      (count >= FIRST_PARTS && !thread_at((count - FIRST_PARTS) / PARTS_PER_THREAD))) {
+    segment_count_loss(LOSS_HEAT_BINS);
     return NULL;
   }
   ADD(part_count, 1);
@@ -21,8 +21,8 @@ void parts_note(struct thread *thread, struct extent array, uintptr_t address,
                 struct sighting sighting) {
   uint64_t offset = address - array.begin;
   if (!array.owner || offset >= array.size) return;
-  struct segment_record key = {RECORD_PART, sighting.use, .context = array.owner,
-                               .where = offset * SEGMENT_PARTS / array.size};
+  struct segment_record key = {RECORD_HEAT, sighting.use, .context = array.owner,
+                               .where = offset * SEGMENT_HEAT_BINS / array.size};
   struct segment_record *record = records_look_up(&thread->sketches, &key);
   if (!record) record = create(&thread->sketches, &key);
   if (!record) return;
@@ -35,7 +35,7 @@ void parts_note(struct thread *thread, struct extent array, uintptr_t address,
 /* The first sweeps get many points, and later ones only fill gaps. A nest
  * that went over the same memory several times is taken to have started at the array's edge. */
 void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
-                      enum part_use use) {
+                      enum heat_use use) {
   enum { MOST_POINTS = 128, FIRST_SWEEPS = 4 };
   uint64_t offset = sweep.last - array.begin;
   if (offset >= array.size) return;

@@ -5,7 +5,7 @@
 #include "maprt/thread.h"
 
 struct sighting {
-  enum part_use use;
+  enum heat_use use;
   uint16_t flags;
   uint64_t events;
   uint64_t amount;
@@ -25,6 +25,6 @@ struct sweep {
 };
 
 void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
-                      enum part_use use);
+                      enum heat_use use);
 
 #endif

@@ -87,19 +87,19 @@ static bool carve(struct thread *thread, struct handout piece) {
   return true;
 }
 
-bool pieces_carve(struct thread *thread, uint32_t gate, uintptr_t begin, size_t size) {
+bool pieces_carve(struct thread *thread, uint32_t slot, uintptr_t begin, size_t size) {
   struct handout piece = {begin, size, sas_current(&local.probes)};
   bool is_new_and_small = size < SHADOW_SMALL_LIMIT && !shadow_first_piece(begin, begin + 1).owner;
   bool carved = piece.node && carve(thread, piece);
   /* It stays fresh for the calls around this one, and is not for this call's next time. */
   if (is_within_call(thread->latest_handout.node, piece.node))
     thread->latest_handout.node = sas_nodes[piece.node].parent;
-  struct site *site = thinning_site_of(thread, gate);
+  struct site *site = thinning_site_of(thread, slot);
   if (!site) return true;
   if (carved && !site->work) site->requests = 0;
   site->work += carved;
   if (!site->work) return ++site->requests < MAX_FRUITLESS_RETURNS;
   if (!carved || !is_new_and_small || ++site->requests < MAX_SMALL_PIECES) return true;
-  segment_count_loss(LOSS_PIECES);
+  segment_count_loss(LOSS_SUBALLOCATIONS);
   return false;
 }

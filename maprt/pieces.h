@@ -6,7 +6,7 @@
 
 /* The call on top of the set of active sentences has returned this memory. Returns whether that
  * call is worth hearing from again. */
-bool pieces_carve(struct thread *thread, uint32_t gate, uintptr_t begin, size_t size);
+bool pieces_carve(struct thread *thread, uint32_t slot, uintptr_t begin, size_t size);
 /* It ends the pieces that it overlaps. */
 void pieces_add(struct thread *thread, struct extent piece);
 /* Their pool has been freed. */

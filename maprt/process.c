@@ -85,12 +85,12 @@ static void watch_main_thread(struct thread *thread) {
 static void fit_tables(void) {
   uint64_t limit = system_memory_limit();
   segment_fit(limit);
-  gates_fit(limit);
+  slots_fit(limit);
 }
 
 static bool begin_tables(void) {
   fit_tables();
-  return segment_begin() && gates_begin() && sas_begin() && contexts_begin() && make_ending_key() &&
+  return segment_begin() && slots_begin() && sas_begin() && contexts_begin() && make_ending_key() &&
          pthread_atfork(process_before_fork, process_after_fork_in_parent,
                         process_after_fork_in_child) == 0;
 }
@@ -249,7 +249,7 @@ static struct thread *enter_own_process(void) {
 static void end_threads(struct thread *caller, uint64_t time) {
   struct blocker blocker = timeline_blocker(&caller->teamwork, sas_current(&local.probes));
   struct thread *thread;
-  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
+  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = time;
     processors_notice(thread->entry->tid);
@@ -289,7 +289,7 @@ void process_resume(void) {
   if (!enter_own_process()) return;
   __atomic_and_fetch(&segment->flags, ~SEGMENT_ENDED, __ATOMIC_RELEASE);
   struct thread *thread;
-  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++) {
+  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = 0;
     if (thread->teamwork.activity != WORKING) thread->entry->wait_start = segment->last_time;
@@ -307,7 +307,7 @@ void process_give_up(void) {
   STORE(recording, false);
   environment_withhold();
   struct thread *thread;
-  for (uint32_t slot = 0; (thread = thread_in_slot(slot)); slot++)
+  for (uint32_t index = 0; (thread = thread_at(index)); index++)
     if (LOAD(thread->probes)) sampler_silence(thread);
   end_thread((void *)PTHREAD_DESTRUCTOR_ITERATIONS);
 }

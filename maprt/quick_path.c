@@ -1,4 +1,4 @@
-/* Serves the common request in a few dozen instructions: one at an open gate, whose node, arrays
+/* Serves the common request in a few dozen instructions: one at an open slot, whose node, arrays
  * and records are all known. Addresses are looked up afresh each time, so a block that is freed or
  * reused has nothing to invalidate. It changes no table, so that it need not enter the runtime.
  *
@@ -14,7 +14,7 @@
 enum { UNKNOWN_NODE = MAX_NODES, UNKNOWN_CONTEXT = MAX_CONTEXTS };
 enum { ALL_DONE = 1 << TALLY_COUNT_BITS, SIZE_BITS = 64 - __parlance_size_shift };
 
-_Static_assert((int)PLACE_ON_STACK >= MAX_GATES && NODE_BITS + PLACE_NODE_SHIFT < 64,
+_Static_assert((int)PLACE_ON_STACK >= MAX_SLOTS && NODE_BITS + PLACE_NODE_SHIFT < 64,
                "a place's key has room for its parts");
 
 /* What a probe has pushed. A structure of this size is passed on the stack, which is where the two
@@ -50,12 +50,12 @@ static FAST_PATH uint32_t intern_known(unsigned long depth) {
   return node;
 }
 
-static FAST_PATH uint32_t known_node(uint32_t gate) {
+static FAST_PATH uint32_t known_node(uint32_t slot) {
   unsigned long depth = local.probes.depth & __parlance_max_depth;
   if (UNLIKELY(depth == 0)) return local.probes.root;
   uint32_t top = local.probes.sentences[depth - 1];
   if (LIKELY(top & SAS_INTERNED)) return top & ~SAS_INTERNED;
-  return intern_known(sas_depth_around(&local.probes, (unsigned)depth, gate));
+  return intern_known(sas_depth_around(&local.probes, (unsigned)depth, slot));
 }
 
 static FAST_PATH bool holds(const struct __parlance_stack_array *array, uintptr_t address) {
@@ -66,7 +66,7 @@ static FAST_PATH bool holds(const struct __parlance_stack_array *array, uintptr_
 static FAST_PATH void fill(struct place *place, uint64_t key, uint32_t context) {
   const struct segment_record *record =
       shortcuts_find(&local.thread->shortcuts, key >> PLACE_NODE_SHIFT,
-                     (key >> PLACE_GATE_SHIFT) % MAX_GATES, context);
+                     (key >> PLACE_SLOT_SHIFT) % MAX_SLOTS, context);
   STORE(place->key, 0);
   STORE(place->record, record ? (uint32_t)((const char *)record - (const char *)segment) : 0);
   if (LIKELY(record)) STORE(place->key, key);
@@ -79,13 +79,13 @@ void quick_find_record(struct place *place, uint64_t key) {
 
 static FAST_PATH void fill_from_stack(struct place *place, uint64_t key, uintptr_t address,
                                       const struct __parlance_thread *probes) {
-  uint32_t slot = probes->stack_array_count & __parlance_max_stack_arrays, context = 0;
-  while (slot > 0 && !holds(&probes->stack_arrays[slot - 1], address)) slot--;
-  if (slot > 0) {
-    uint32_t gate = probes->stack_arrays[slot - 1].gate_id;
-    context = gate_contexts[gate] ? gate_contexts[gate] : UNKNOWN_CONTEXT;
-    place->slot = slot - 1;
-    key += PLACE_ON_STACK + gate;
+  uint32_t index = probes->stack_array_count & __parlance_max_stack_arrays, context = 0;
+  while (index > 0 && !holds(&probes->stack_arrays[index - 1], address)) index--;
+  if (index > 0) {
+    uint32_t slot = probes->stack_arrays[index - 1].slot_id;
+    context = slot_contexts[slot] ? slot_contexts[slot] : UNKNOWN_CONTEXT;
+    place->index = index - 1;
+    key += PLACE_ON_STACK + slot;
   }
   if (place->key != key) fill(place, key, context);
 }
@@ -97,7 +97,7 @@ void quick_find_array(struct place *place, uint64_t key, uintptr_t address) {
   const struct __parlance_thread *probes = thread->probes;
   uint32_t owner = address - thread->stack_begin < thread->stack_size ? 0 : find_owner(address);
   if (owner >= FIRST_STACK_OWNER) {
-    thread = thread_slots[owner - FIRST_STACK_OWNER];
+    thread = threads_by_index[owner - FIRST_STACK_OWNER];
     probes = LOAD(thread->probes);
     owner = probes && address - thread->stack_begin < thread->stack_size ? 0 : UNKNOWN_CONTEXT;
   }
@@ -112,9 +112,9 @@ static FAST_PATH uint64_t common_array(const struct thread *thread, const struct
                                        uintptr_t address) {
   if (address - thread->stack_begin < thread->stack_size) {
     const struct __parlance_thread *probes = thread->probes;
-    const struct __parlance_stack_array *array = &probes->stack_arrays[place->slot];
-    bool is_there = place->slot < probes->stack_array_count && holds(array, address);
-    return LIKELY(is_there) ? (uint64_t)array->gate_id + PLACE_ON_STACK : 0;
+    const struct __parlance_stack_array *array = &probes->stack_arrays[place->index];
+    bool is_there = place->index < probes->stack_array_count && holds(array, address);
+    return LIKELY(is_there) ? (uint64_t)array->slot_id + PLACE_ON_STACK : 0;
   }
   const struct leaf *leaf = shadow_leaves[address >> LEAF_BITS];
   return LIKELY(leaf) ? find_in_leaf(leaf, address, HAS_PIECES) : 0;
@@ -144,8 +144,8 @@ known_record(const struct thread *thread, struct place *place, uint64_t key, uin
   return record;
 }
 
-static FAST_PATH bool may_serve(const struct thread *thread, const struct __parlance_gate *gate) {
-  return LIKELY(thread) && LIKELY(gate->offset == thread->open_offset);
+static FAST_PATH bool may_serve(const struct thread *thread, const struct __parlance_slot *slot) {
+  return LIKELY(thread) && LIKELY(slot->offset == thread->open_offset);
 }
 
 /* The full path says how many requests a record may lead before it wants to see one again. */
@@ -164,12 +164,12 @@ static FAST_PATH uint64_t amount_of(uintptr_t value, uint64_t count) {
  */
 #define OPAQUE(value) __asm__("" : "+r"(value))
 
-static FAST_PATH bool serve_touch(const struct __parlance_gate *gate, const struct pushed *pushed) {
-  uint32_t node = known_node(gate->id);
+static FAST_PATH bool serve_touch(const struct __parlance_slot *slot, const struct pushed *pushed) {
+  uint32_t node = known_node(slot->id);
   struct thread *thread = local.thread;
-  if (!may_serve(thread, gate)) return false;
-  struct place *place = &thread->shortcuts.places[shortcut_place(node, gate->id)];
-  uint64_t key = place_key(node, gate->id);
+  if (!may_serve(thread, slot)) return false;
+  struct place *place = &thread->shortcuts.places[shortcut_place(node, slot->id)];
+  uint64_t key = place_key(node, slot->id);
   OPAQUE(place);
   OPAQUE(key);
   struct segment_record *record = known_record(thread, place, key, pushed->value);
@@ -182,16 +182,16 @@ static FAST_PATH bool serve_touch(const struct __parlance_gate *gate, const stru
 static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   unsigned long request = pushed->request - __parlance_request_tally;
   if (UNLIKELY(request & __parlance_request_mask)) return 0;
-  const struct __parlance_gate *gate = (const void *)request;
-  uint32_t node = known_node(gate->id);
+  const struct __parlance_slot *slot = (const void *)request;
+  uint32_t node = known_node(slot->id);
   struct thread *thread = local.thread;
   unsigned long count = pushed->value & ((1 << TALLY_COUNT_BITS) - 1);
-  if (!may_serve(thread, gate) || UNLIKELY(count - 1 >= __parlance_max_tallies)) return 0;
+  if (!may_serve(thread, slot) || UNLIKELY(count - 1 >= __parlance_max_tallies)) return 0;
   local.countdowns[0] = 0;
-  struct place *place = &thread->shortcuts.places[shortcut_place(node, gate->id)];
-  uint64_t key = place_key(node, gate->id);
+  struct place *place = &thread->shortcuts.places[shortcut_place(node, slot->id)];
+  uint64_t key = place_key(node, slot->id);
   const struct __parlance_tally *tally = thread->probes->tallies, *end = tally + count;
-  for (; UNLIKELY(tally->count == 0); place++, key += 1 << PLACE_GATE_SHIFT)
+  for (; UNLIKELY(tally->count == 0); place++, key += 1 << PLACE_SLOT_SHIFT)
     if (++tally == end) return 0;
   OPAQUE(place);
   struct segment_record *record = known_record(thread, place, key, tally->address);
@@ -199,7 +199,7 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   record->amount += amount_of(tally->address, tally->count);
   while (++tally != end) {
     place++;
-    key += 1 << PLACE_GATE_SHIFT;
+    key += 1 << PLACE_SLOT_SHIFT;
     OPAQUE(tally);
     OPAQUE(place);
     OPAQUE(key);
@@ -220,7 +220,7 @@ static FAST_PATH void finish(const struct pushed *pushed, unsigned long done) {
 
 void quick_touch(struct pushed pushed) {
   stop_unwinders();
-  if (UNLIKELY(!serve_touch((const struct __parlance_gate *)pushed.request, &pushed)))
+  if (UNLIKELY(!serve_touch((const struct __parlance_slot *)pushed.request, &pushed)))
     finish(&pushed, 0);
 }
 

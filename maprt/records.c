@@ -1,19 +1,19 @@
 /* Creates records and grows their index. */
 #include "maprt/records.h"
 
-enum { GROWTH = 2, SPARSENESS = 2, MAX_SLOTS = 1 << 23, SINGLE_OFFSETS = 4096 };
+enum { GROWTH = 2, SPARSENESS = 2, MAX_BUCKETS = 1 << 23, SINGLE_OFFSETS = 4096 };
 
-static void release_slots(const struct records *records, struct segment_record **slots,
-                          uint32_t mask) {
-  if (slots && slots != records->first_slots)
-    system_release((void *)slots, (mask + (size_t)1) * sizeof(void *));
+static void release_buckets(const struct records *records, struct segment_record **buckets,
+                            uint32_t mask) {
+  if (buckets && buckets != records->first_buckets)
+    system_release((void *)buckets, (mask + (size_t)1) * sizeof(void *));
 }
 
 void records_begin(struct records *records, uint32_t thread) {
-  release_slots(records, records->slots, records->mask);
-  for (int i = 0; i < RECORDS_FIRST_SLOTS; i++) records->first_slots[i] = NULL;
-  records->slots = records->first_slots;
-  records->mask = RECORDS_FIRST_SLOTS - 1;
+  release_buckets(records, records->buckets, records->mask);
+  for (int i = 0; i < RECORDS_FIRST_BUCKETS; i++) records->first_buckets[i] = NULL;
+  records->buckets = records->first_buckets;
+  records->mask = RECORDS_FIRST_BUCKETS - 1;
   records->count = 0;
   records->series.kind = CHUNK_RECORDS;
   records->series.entry_size = sizeof(struct segment_record);
@@ -21,31 +21,31 @@ void records_begin(struct records *records, uint32_t thread) {
   series_restart(&records->series);
 }
 
-static void place(struct segment_record **slots, uint32_t mask, struct segment_record *record) {
-  uint32_t slot = record_hash(record);
-  while (slots[slot & mask]) slot++;
-  slots[slot & mask] = record;
+static void place(struct segment_record **buckets, uint32_t mask, struct segment_record *record) {
+  uint32_t bucket = record_hash(record);
+  while (buckets[bucket & mask]) bucket++;
+  buckets[bucket & mask] = record;
 }
 
 static bool grow(struct records *records) {
   uint32_t size = (records->mask + 1) * GROWTH;
-  struct segment_record **slots =
-      size <= MAX_SLOTS ? (struct segment_record **)system_reserve(size * sizeof(void *)) : NULL;
-  if (!slots) return false;
+  struct segment_record **buckets =
+      size <= MAX_BUCKETS ? (struct segment_record **)system_reserve(size * sizeof(void *)) : NULL;
+  if (!buckets) return false;
   for (uint32_t i = 0; i <= records->mask; i++)
-    if (records->slots[i]) place(slots, size - 1, records->slots[i]);
+    if (records->buckets[i]) place(buckets, size - 1, records->buckets[i]);
   /* In this order, the index is whole if a signal handler jumps out at any point. */
-  struct segment_record **old = records->slots;
+  struct segment_record **old = records->buckets;
   uint32_t old_mask = records->mask;
-  STORE(records->slots, slots);
+  STORE(records->buckets, buckets);
   STORE(records->mask, size - 1);
-  release_slots(records, old, old_mask);
+  release_buckets(records, old, old_mask);
   return true;
 }
 
 struct segment_record *records_create(struct records *records, const struct segment_record *key) {
-  bool has_slot = records->count < records->mask / SPARSENESS || grow(records);
-  struct segment_record *record = has_slot ? series_next(&records->series) : NULL;
+  bool has_bucket = records->count < records->mask / SPARSENESS || grow(records);
+  struct segment_record *record = has_bucket ? series_next(&records->series) : NULL;
   if (!record) {
     segment_count_loss(LOSS_RECORDS);
     return NULL;
@@ -53,7 +53,7 @@ struct segment_record *records_create(struct records *records, const struct segm
   *record = *key;
   record->events = record->amount = 0;
   series_commit(&records->series);
-  place(records->slots, records->mask, record);
+  place(records->buckets, records->mask, record);
   records->count++;
   return record;
 }
@@ -70,7 +70,7 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
   if (!record) return old;
   *record = key;
   series_commit(&records->series);
-  uint32_t slot = record_hash(&key);
-  while (records->slots[slot & records->mask] != old) slot++;
-  return records->slots[slot & records->mask] = record;
+  uint32_t bucket = record_hash(&key);
+  while (records->buckets[bucket & records->mask] != old) bucket++;
+  return records->buckets[bucket & records->mask] = record;
 }

@@ -4,14 +4,14 @@
 
 #include "maprt/segment.h"
 
-enum { RECORDS_FIRST_SLOTS = 128, RECORDS_PER_RUN = 4 };
+enum { RECORDS_FIRST_BUCKETS = 128, RECORDS_PER_RUN = 4 };
 
 struct records {
-  struct segment_record **slots;
+  struct segment_record **buckets;
   uint32_t mask;
   uint32_t count;
   struct series series;
-  struct segment_record *first_slots[RECORDS_FIRST_SLOTS];
+  struct segment_record *first_buckets[RECORDS_FIRST_BUCKETS];
 };
 
 /* Empties the index, which must be zeroed or in use. */
@@ -25,7 +25,7 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
 
 static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
   uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;
-  /* A request's gates are consecutive, so that its slots tend to share cache lines. */
+  /* A request's slots are consecutive, so that its buckets tend to share cache lines. */
   if (key->kind == RECORD_COUNT) return (uint32_t)((scatter(others) >> 40) + key->where);
   /* So are the parts that a sweep meets. */
   uint64_t rest = (uint64_t)key->object << 32 | (uint64_t)key->detail << 24;
@@ -46,8 +46,9 @@ static FAST_PATH bool record_has_key(const struct segment_record *record,
 static FAST_PATH struct segment_record *records_look_up(const struct records *records,
                                                         const struct segment_record *wanted) {
   struct segment_record *record;
-  uint32_t slot = record_hash(wanted);
-  while ((record = records->slots[slot & records->mask]) && !record_has_key(record, wanted)) slot++;
+  uint32_t bucket = record_hash(wanted);
+  while ((record = records->buckets[bucket & records->mask]) && !record_has_key(record, wanted))
+    bucket++;
   return record;
 }
 

@@ -7,7 +7,7 @@
 
 /* A null or empty name ends the phase, and starts none. */
 void roots_start_phase(const char *name);
-/* `sentence` is the gate of a NAME_SENTENCE. Returns the root to go back to. */
+/* `sentence` is the slot of a NAME_SENTENCE. Returns the root to go back to. */
 uint32_t roots_begin_sentence(uint32_t sentence);
 void roots_end_sentence(uint32_t outer);
 

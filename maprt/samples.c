@@ -30,10 +30,10 @@ struct finding {
   enum sample_kind kind;
   uintptr_t address; /* zero if it was not waiting for memory */
   struct extent array;
-  enum spot_access access;
+  enum stall_access access;
 };
 
-static uintptr_t operand_of(const ucontext_t *machine, enum spot_access *access) {
+static uintptr_t operand_of(const ucontext_t *machine, enum stall_access *access) {
   uintptr_t address;
   size_t stack_size = machine->uc_stack.ss_size;
   if (stack_size != 0 && stack_size < DECODING_STACK_SIZE) return 0;
@@ -50,7 +50,7 @@ static struct finding examine(const struct thread *thread, const ucontext_t *mac
                               const struct fault *fault) {
   if (local.allocator_client)
     return (struct finding){SAMPLE_IN_ALLOCATOR, .array.owner = heap_context_in_hand(machine)};
-  struct finding found = {.kind = fault ? SAMPLE_IN_FAULT : SAMPLE_PLAIN};
+  struct finding found = {.kind = fault ? SAMPLE_IN_FAULT : SAMPLE_ORDINARY};
   found.address = fault ? fault->address : operand_of(machine, &found.access);
   if (!found.address) return found;
   found.array = arrays_locate(thread, found.address);
@@ -97,7 +97,7 @@ static void add_sample(struct thread *thread, struct segment_record sample, stru
 static void add_to_history(struct thread *thread, const struct segment_record *sample) {
   uint64_t bin = (thread->sampled_time - segment->start_time) / SEGMENT_BIN_TIME;
   uint8_t scale = 0;
-  for (; bin >= SEGMENT_BINS; bin /= 2) scale++;
+  for (; bin >= SEGMENT_TIME_BINS; bin /= 2) scale++;
   records_add(&thread->sketches,
               (struct segment_record){RECORD_HISTORY, scale, .node = sample->node,
                                       .context = sample->context, .where = bin,
@@ -110,7 +110,7 @@ static uintptr_t faulting_address(struct thread *thread, const ucontext_t *machi
   const struct paging *paging = &thread->paging;
   uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
   bool is_logged = paging->ring && paging->latest_instruction == instruction;
-  enum spot_access access;
+  enum stall_access access;
   return is_logged ? paging->latest_address : operand_of(machine, &access);
 }
 
@@ -147,7 +147,7 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
     trace_add(thread, (struct segment_event){EVENT_SAMPLE, sample.detail, .node = sample.node,
                                              .context = sample.context, .amount = time,
                                              .begin = thread->sampled_time, .end = instruction});
-  parts_note(thread, found.array, found.address, (struct sighting){PART_STALLED, 0, 1, time});
+  parts_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
   timeline_add(&thread->teamwork, (struct cause){instruction, sample.node, sample.context},
                thread->sampled_time, time, false);
   return IN_PROGRAM;

@@ -3,7 +3,7 @@
 #define PARLANCE_MAPRT_SAS_H
 
 #include "format/probes.h"
-#include "maprt/gates.h"
+#include "maprt/slots.h"
 
 enum { NODE_BITS = 18, MAX_NODES = 1 << NODE_BITS, SAS_BUCKETS = 1 << 15 };
 
@@ -12,7 +12,7 @@ enum { NODE_BITS = 18, MAX_NODES = 1 << NODE_BITS, SAS_BUCKETS = 1 << 15 };
 
 struct node {
   uint32_t parent;
-  uint32_t gate;
+  uint32_t slot;
   uint16_t heap_context;   /* of memory allocated under this node, once known */
   uint16_t origin_context; /* whose origin this node is */
   uint16_t piece_context;  /* these two are the same for carved memory */
@@ -21,7 +21,7 @@ struct node {
 
 struct edge {
   uint32_t parent;
-  uint32_t gate;
+  uint32_t slot;
   uint32_t child;
   const struct edge *next;
 };
@@ -37,25 +37,25 @@ bool sas_begin(void);
 void sas_rewrite(void);
 /* The parent with one call more. A recursive call gives the ancestor that made it first, and a
  * full table gives the parent. */
-uint32_t sas_child(uint32_t parent, uint32_t gate);
+uint32_t sas_child(uint32_t parent, uint32_t slot);
 uint32_t sas_intern(struct __parlance_thread *probes, unsigned depth);
 
 /* The calls of one function under one node are neighbours. */
-static FAST_PATH uint32_t sas_bucket(uint32_t parent, uint32_t gate) {
-  return (parent * 20251 + gate) % SAS_BUCKETS;
+static FAST_PATH uint32_t sas_bucket(uint32_t parent, uint32_t slot) {
+  return (parent * 20251 + slot) % SAS_BUCKETS;
 }
 
-static FAST_PATH uint64_t sas_edge_key(uint32_t parent, uint32_t gate) {
-  return (uint64_t)gate << NODE_BITS | parent;
+static FAST_PATH uint64_t sas_edge_key(uint32_t parent, uint32_t slot) {
+  return (uint64_t)slot << NODE_BITS | parent;
 }
 
 /* Zero if this call has not been made there before. */
-static FAST_PATH uint32_t sas_known_child(uint32_t parent, uint32_t gate) {
-  uint64_t first = LOAD(sas_first_edges[sas_bucket(parent, gate)]);
-  if (LIKELY(first >> NODE_BITS == sas_edge_key(parent, gate))) return first % MAX_NODES;
-  for (const struct edge *edge = LOAD(sas_more_edges[sas_bucket(parent, gate)]); edge;
+static FAST_PATH uint32_t sas_known_child(uint32_t parent, uint32_t slot) {
+  uint64_t first = LOAD(sas_first_edges[sas_bucket(parent, slot)]);
+  if (LIKELY(first >> NODE_BITS == sas_edge_key(parent, slot))) return first % MAX_NODES;
+  for (const struct edge *edge = LOAD(sas_more_edges[sas_bucket(parent, slot)]); edge;
        edge = edge->next)
-    if (edge->parent == parent && edge->gate == gate) return edge->child;
+    if (edge->parent == parent && edge->slot == slot) return edge->child;
   return 0;
 }
 
@@ -71,13 +71,13 @@ static FAST_PATH uint32_t sas_current(struct __parlance_thread *probes) {
                                                                  : __parlance_max_depth + 1);
 }
 
-/* How many of the sentences a counting gate is under. Its function's latest call says nothing of
+/* How many of the sentences a counting slot is under. Its function's latest call says nothing of
  * its accesses. Leaving that out saves interning it, and a record for each call that an access
  * might follow. */
 static FAST_PATH unsigned sas_depth_around(const struct __parlance_thread *probes, unsigned depth,
-                                           uint32_t gate) {
-  uint64_t traits = gate_traits[gate];
-  uint32_t first_call = gate - (traits >> __parlance_trait_calls_before_shift & 0xffffff);
+                                           uint32_t slot) {
+  uint64_t traits = slot_traits[slot];
+  uint32_t first_call = slot - (traits >> __parlance_trait_calls_before_shift & 0xffffff);
   uint32_t top = probes->sentences[depth - 1];
   return depth - (top - first_call < traits >> __parlance_trait_call_count_shift);
 }

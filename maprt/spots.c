@@ -15,8 +15,8 @@ static uint32_t admit(struct thread *thread) {
 }
 
 void spots_note(struct thread *thread, const struct segment_record *sample, struct spot spot) {
-  if (!thread_in_slot(1)) return;
-  struct segment_record key = {RECORD_SPOT, spot.access, .node = sample->node,
+  if (!thread_at(1)) return;
+  struct segment_record key = {RECORD_STALL_ADDRESS, spot.access, .node = sample->node,
                                .context = sample->context, .where = spot.address};
   struct segment_record *record = records_look_up(&thread->sketches, &key);
   uint32_t weight = record ? 1 : admit(thread);

@@ -8,7 +8,7 @@
 struct spot {
   uintptr_t address;
   uintptr_t block; /* where its block begins; zero if unknown */
-  enum spot_access access;
+  enum stall_access access;
 };
 
 /* `sample` is the RECORD_SAMPLE of one sample. */

@@ -1,4 +1,4 @@
-/* Decides when to thin a gate, and draws its intervals. */
+/* Decides when to thin a slot, and draws its intervals. */
 #include "maprt/thinning.h"
 
 enum {
@@ -10,7 +10,7 @@ enum {
   INTERVALS_SO_FAR = 1 << 14,
   SHORTEST_INTERVAL = 64,
   LONGEST_INTERVAL = 8192,
-  /* A gate's first requests are all looked at, and then ever fewer. */
+  /* A slot's first requests are all looked at, and then ever fewer. */
   LOOKS_SO_FAR = 128,
   LONGEST_LOOK_GAP = 8192,
 };
@@ -24,22 +24,22 @@ static uint64_t draw_below(struct thread *thread, uint64_t limit) {
   return (uint64_t)((unsigned __int128)bits * limit >> 64);
 }
 
-struct site *thinning_site_of(struct thread *thread, uint32_t gate) {
-  struct site **page = &thread->sites[gate / SITES_PER_PAGE];
+struct site *thinning_site_of(struct thread *thread, uint32_t slot) {
+  struct site **page = &thread->sites[slot / SITES_PER_PAGE];
   if (!*page) *page = system_reserve(SITES_PER_PAGE * sizeof **page);
-  return *page ? &(*page)[gate % SITES_PER_PAGE] : NULL;
+  return *page ? &(*page)[slot % SITES_PER_PAGE] : NULL;
 }
 
-/* The hottest gates come here first and most often. The estimate holds for gates that share a
+/* The hottest slots come here first and most often. The estimate holds for slots that share a
  * countdown too, so they take them in turn. */
-static void consider_thinning(const struct thread *thread, struct __parlance_gate *gate,
+static void consider_thinning(const struct thread *thread, struct __parlance_slot *slot,
                               const struct site *site) {
-  if (gate_traits[gate->id] & __parlance_trait_never_thin ||
+  if (slot_traits[slot->id] & __parlance_trait_never_throttle ||
       site->work / site->requests > HEAVY_WORK || budget_allows_exactness(&thread->account))
     return;
-  unsigned slot = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
+  unsigned index = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
   int open = thinning_open_offset();
-  REPLACE(gate->offset, &open, (int)local_offset(&local.countdowns[slot]));
+  REPLACE(slot->offset, &open, (int)local_offset(&local.countdowns[index]));
 }
 
 static long draw_interval(struct thread *thread, const struct site *site) {
@@ -52,34 +52,34 @@ static long draw_interval(struct thread *thread, const struct site *site) {
   return (long)(1 + draw_below(thread, 2 * mean));
 }
 
-static uint64_t restart_countdown(struct thread *thread, struct site *site, long slot,
+static uint64_t restart_countdown(struct thread *thread, struct site *site, long index,
                                   uint64_t work) {
-  long *countdown = &local.countdowns[slot];
-  /* The gate was thinned after the probe read it, so the probe used the other countdown. */
-  if (*countdown > 0 || thread->intervals[slot] - *countdown < (long)work) return work;
-  uint64_t elapsed = (uint64_t)(thread->intervals[slot] - *countdown);
+  long *countdown = &local.countdowns[index];
+  /* The slot was thinned after the probe read it, so the probe used the other countdown. */
+  if (*countdown > 0 || thread->intervals[index] - *countdown < (long)work) return work;
+  uint64_t elapsed = (uint64_t)(thread->intervals[index] - *countdown);
   uint64_t requests = work == 1 ? elapsed : elapsed / work;
   site->requests += requests;
   site->work += elapsed;
   /* One request's work may be far from the mean. */
   uint64_t mean_work = site->work / site->requests;
   thread->account.silent_probes += (elapsed - work) / (mean_work > work ? mean_work : work);
-  *countdown = thread->intervals[slot] = draw_interval(thread, site);
+  *countdown = thread->intervals[index] = draw_interval(thread, site);
   return elapsed;
 }
 
-struct weight thinning_weigh(struct thread *thread, const struct __parlance_gate *gate,
+struct weight thinning_weigh(struct thread *thread, const struct __parlance_slot *slot,
                              struct site *site, uint64_t work) {
-  long slot = ((long)LOAD(gate->offset) - thinning_open_offset()) / (long)sizeof(long);
+  long index = ((long)LOAD(slot->offset) - thinning_open_offset()) / (long)sizeof(long);
   local.countdowns[0] = 0;
-  if (slot <= 0 || slot >= COUNTDOWNS) {
+  if (index <= 0 || index >= COUNTDOWNS) {
     site->generation = thread->generation;
     return (struct weight){work, work};
   }
   /* The history may be that of a thread that has ended, whose state this one took over. */
   if (site->generation != thread->generation)
     *site = (struct site){.generation = thread->generation};
-  return (struct weight){restart_countdown(thread, site, slot, work), work};
+  return (struct weight){restart_countdown(thread, site, index, work), work};
 }
 
 static uint64_t take_look(struct thread *thread, struct site *site) {
@@ -94,14 +94,14 @@ static uint64_t take_look(struct thread *thread, struct site *site) {
   return look;
 }
 
-/* A gate has many records, each of which holds back what it was allowed. So that is a part of what
- * the record has had, and a gate is thinned a little after its million, and never before. */
+/* A slot has many records, each of which holds back what it was allowed. So that is a part of what
+ * the record has had, and a slot is thinned a little after its million, and never before. */
 static void allow_quick_path(const struct site *site, struct segment_record *leader) {
   uint64_t until_look = site->next_look - site->requests, most = leader->events / 2;
   leader->offset = leader->events + (until_look < most ? until_look : most);
 }
 
-uint64_t thinning_settle(struct thread *thread, struct __parlance_gate *gate, struct site *site,
+uint64_t thinning_settle(struct thread *thread, struct __parlance_slot *slot, struct site *site,
                          struct segment_record *leader, uint64_t work) {
   uint64_t requests = 1;
   if (leader) {
@@ -109,14 +109,14 @@ uint64_t thinning_settle(struct thread *thread, struct __parlance_gate *gate, st
     leader->settled = (uint32_t)leader->events;
   }
   thread->account.requests += requests;
-  if (LOAD(gate->offset) != thinning_open_offset()) return take_look(thread, site);
+  if (LOAD(slot->offset) != thinning_open_offset()) return take_look(thread, site);
   site->requests += requests;
   site->work += requests * work;
   uint64_t look = take_look(thread, site);
   /* Threads pool their requests at each look, so that a team pays for one million, not for many. */
-  if (look && (LOAD(gate_requests[gate->id]) > THINNING_EXACT_REQUESTS ||
-               ADD(gate_requests[gate->id], look) > THINNING_EXACT_REQUESTS))
-    consider_thinning(thread, gate, site);
+  if (look && (LOAD(slot_requests[slot->id]) > THINNING_EXACT_REQUESTS ||
+               ADD(slot_requests[slot->id], look) > THINNING_EXACT_REQUESTS))
+    consider_thinning(thread, slot, site);
   if (leader) allow_quick_path(site, leader);
   return look;
 }

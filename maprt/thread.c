@@ -10,19 +10,19 @@ _Thread_local struct local local __attribute__((tls_model("initial-exec")));
 _Thread_local enum mpi_place mpi_place __attribute__((tls_model("initial-exec")));
 bool recording;
 
-struct thread *thread_slots[MAX_LIVE_THREADS];
-static uint32_t slot_count;
+struct thread *threads_by_index[MAX_LIVE_THREADS];
+static uint32_t index_count;
 static struct thread *vacant;
 static uint32_t entry_count;
 static struct series entries = {.kind = CHUNK_THREADS, .entry_size = sizeof(struct segment_thread)};
 
 static struct thread *create_state(void) {
-  struct thread *thread = slot_count < MAX_LIVE_THREADS ? system_reserve(sizeof *thread) : NULL;
+  struct thread *thread = index_count < MAX_LIVE_THREADS ? system_reserve(sizeof *thread) : NULL;
   if (!thread) return NULL;
-  thread->slot = slot_count;
+  thread->index = index_count;
   thread->open_offset = (int)local_offset(&local.countdowns[0]);
-  thread->random = scatter(slot_count + 1);
-  STORE(thread_slots[slot_count++], thread);
+  thread->random = scatter(index_count + 1);
+  STORE(threads_by_index[index_count++], thread);
   return thread;
 }
 
@@ -102,8 +102,8 @@ bool thread_start(struct thread *thread) {
 /* The lock keeps a thread that is ending from taking its thread-local storage with it. */
 void threads_note_unfinished(void) {
   bool is_locked = tables_lock();
-  for (uint32_t slot = 0; slot < PEEK(slot_count); slot++) {
-    const struct thread *thread = thread_slots[slot];
+  for (uint32_t index = 0; index < PEEK(index_count); index++) {
+    const struct thread *thread = threads_by_index[index];
     const struct __parlance_thread *probes = LOAD(thread->probes);
     if (!probes) continue;
     bool runs_on = thread != local.thread && PEEK(thread->teamwork.activity) == WORKING &&
@@ -134,16 +134,16 @@ struct thread *thread_adopt(void) {
   return thread;
 }
 
-struct thread *thread_in_slot(uint32_t slot) {
-  return slot < MAX_LIVE_THREADS ? LOAD(thread_slots[slot]) : NULL;
+struct thread *thread_at(uint32_t index) {
+  return index < MAX_LIVE_THREADS ? LOAD(threads_by_index[index]) : NULL;
 }
 
 void threads_restart(void) {
   series_restart(&entries);
   entry_count = 0;
   vacant = NULL;
-  for (uint32_t slot = 0; slot < slot_count; slot++) {
-    struct thread *thread = thread_slots[slot];
+  for (uint32_t index = 0; index < index_count; index++) {
+    struct thread *thread = threads_by_index[index];
     for (int i = 0; i < BATCHES; i++) thread->batches[i] = (struct batch){0};
     thread->entry = NULL;
     thread->has_timer = false;

@@ -6,11 +6,11 @@
 #include "format/probes.h"
 #include "maprt/budget.h"
 #include "maprt/contexts.h"
-#include "maprt/gates.h"
 #include "maprt/plain/trail.h"
 #include "maprt/records.h"
 #include "maprt/shadow.h"
 #include "maprt/shortcuts.h"
+#include "maprt/slots.h"
 #include "maprt/team.h"
 #include "maprt/trace_state.h"
 
@@ -24,12 +24,12 @@ enum {
   SIGNAL_STACK_SIZE = 256 << 10,
 };
 
-/* What a thread has seen of one gate. */
+/* What a thread has seen of one slot. */
 struct site {
   uint64_t requests;
   uint64_t work;
   uint64_t generation;
-  uint64_t next_look; /* the value of `requests` at which to look where the gate's accesses go */
+  uint64_t next_look; /* the value of `requests` at which to look where the slot's accesses go */
   uint64_t last_look;
 };
 
@@ -76,7 +76,7 @@ struct thread {
   uintptr_t stack_begin;
   uintptr_t stack_size;
   struct __parlance_thread *probes; /* null unless the thread is running */
-  int open_offset;                  /* of a gate that fires every time */
+  int open_offset;                  /* of a slot that fires every time */
   struct segment_thread *entry;
   uint64_t random;
   uint64_t generation; /* how many threads have had this state */
@@ -93,7 +93,7 @@ struct thread {
   int timer;
   bool has_timer;
   stack_t displaced_stack; /* what the program takes for its signal stack while ours is in place */
-  uint32_t slot;
+  uint32_t index;
   struct thread *next_vacant;
   struct launch launch;
   struct records records;
@@ -109,7 +109,7 @@ struct thread {
   struct batch batches[BATCHES];
   struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
-  struct site *sites[MAX_GATES / SITES_PER_PAGE];
+  struct site *sites[MAX_SLOTS / SITES_PER_PAGE];
   struct shortcuts shortcuts;
   struct stack_trails trails;
   struct thread_trace trace;
@@ -125,13 +125,13 @@ struct local {
   /* While the allocator runs: its caller, or one more than the context of the block being freed. */
   volatile uintptr_t allocator_client;
   struct __parlance_thread probes;
-  long countdowns[COUNTDOWNS]; /* the first is for all gates that are not thinned */
-  long doubt; /* the countdown, always run out, of gates that steering has put in doubt */
+  long countdowns[COUNTDOWNS]; /* the first is for all slots that are not thinned */
+  long doubt; /* the countdown, always run out, of slots that steering has put in doubt */
 };
 
 extern HIDDEN _Thread_local struct local local __attribute__((tls_model("initial-exec")));
 /* Null beyond the last. */
-extern HIDDEN struct thread *thread_slots[MAX_LIVE_THREADS];
+extern HIDDEN struct thread *threads_by_index[MAX_LIVE_THREADS];
 /* Whether this process is being profiled. */
 extern HIDDEN bool recording;
 
@@ -150,7 +150,7 @@ void threads_note_unfinished(void);
 /* Starts the calling thread, whose creation was not seen. */
 struct thread *thread_adopt(void);
 /* Null beyond the last. */
-struct thread *thread_in_slot(uint32_t slot);
+struct thread *thread_at(uint32_t index);
 /* In a child, of whose threads only the caller is left. */
 void threads_restart(void);
 

@@ -21,7 +21,7 @@ void trace_begin(void) {
 
 static uint32_t most_live_threads(void) {
   uint32_t count = 1;
-  while (thread_in_slot(count)) count++;
+  while (thread_at(count)) count++;
   return count;
 }
 

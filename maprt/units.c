@@ -1,4 +1,4 @@
-/* Numbers a unit's gates, the same way each time that it is loaded, and opens them. */
+/* Numbers a unit's slots, the same way each time that it is loaded, and opens them. */
 #include "maprt/units.h"
 
 #include "maprt/arrays.h"
@@ -11,7 +11,7 @@ enum { MAX_UNITS = 1 << 15 };
 static struct segment_unit units[MAX_UNITS];
 /* Only ever compared, since a module may be unloaded. */
 static struct whereabouts {
-  uintptr_t unit, gates;
+  uintptr_t unit, slots;
 } places[MAX_UNITS];
 uint32_t unit_count;
 static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
@@ -23,20 +23,20 @@ void units_rewrite(void) {
 
 bool units_hold(uintptr_t address) {
   for (uint32_t i = 0; i < unit_count; i++)
-    if (address - places[i].gates < units[i].gate_count * sizeof(struct __parlance_gate) ||
+    if (address - places[i].slots < units[i].slot_count * sizeof(struct __parlance_slot) ||
         address - places[i].unit < sizeof(struct __parlance_unit))
       return true;
   return false;
 }
 
-static uint32_t first_gate_of(const struct __parlance_unit *unit, uint32_t module) {
+static uint32_t first_slot_of(const struct __parlance_unit *unit, uint32_t module) {
   for (uint32_t i = 0; i < unit_count; i++)
-    if (units[i].unit_id == unit->id && units[i].gate_count == unit->gate_count)
-      return units[i].first_gate;
-  uint32_t first = unit_count < MAX_UNITS ? gates_number(unit->traits, unit->gate_count) : 0;
+    if (units[i].unit_id == unit->id && units[i].slot_count == unit->slot_count)
+      return units[i].first_slot;
+  uint32_t first = unit_count < MAX_UNITS ? slots_number(unit->traits, unit->slot_count) : 0;
   if (!first) return 0;
-  units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->gate_count, 0};
-  places[unit_count] = (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->gates};
+  units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->slot_count, 0};
+  places[unit_count] = (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->slots};
   if (!series_add(&entries, &units[unit_count])) return 0;
   unit_count++;
   return first;
@@ -50,7 +50,7 @@ void units_close(uint32_t module) {
 
 void unit_open(struct __parlance_unit *unit, uint32_t module) {
   if (unit->version != __parlance_probes_version || unit->request) return;
-  uint32_t first = first_gate_of(unit, module);
+  uint32_t first = first_slot_of(unit, module);
   if (!first) {
     segment_count_loss(LOSS_RECORDS);
     return;
@@ -60,10 +60,10 @@ void unit_open(struct __parlance_unit *unit, uint32_t module) {
   unit->preserving_request = request_preserving;
   for (const struct __parlance_static_array *array = unit->static_arrays; array && array->size;
        array++)
-    arrays_add_static(first + (uint32_t)array->gate, (uintptr_t)array->begin, array->size);
-  for (uint32_t i = 0; i < unit->gate_count; i++) unit->gates[i].id = first + i;
-  for (uint32_t i = 0; i < unit->gate_count; i++)
-    STORE(unit->gates[i].offset, thinning_open_offset());
+    arrays_add_static(first + (uint32_t)array->slot, (uintptr_t)array->begin, array->size);
+  for (uint32_t i = 0; i < unit->slot_count; i++) unit->slots[i].id = first + i;
+  for (uint32_t i = 0; i < unit->slot_count; i++)
+    STORE(unit->slots[i].offset, thinning_open_offset());
   if (!tables_lock()) return;
   focus_add_unit(unit, module);
   tables_unlock();

@@ -1,4 +1,4 @@
-/* Opens the gates of instrumented units. One caller at a time. */
+/* Opens the slots of instrumented units. One caller at a time. */
 #ifndef PARLANCE_MAPRT_UNITS_H
 #define PARLANCE_MAPRT_UNITS_H
 

@@ -99,40 +99,40 @@ static bool may_touch_array(const struct focus *focus, const struct unit_table *
          was_seen_at(focus, table_path(table, site->file), site->line);
 }
 
-static void want(bool *wanted, uint32_t gate) {
-  if (gate != TABLE_NONE) wanted[gate] = true;
+static void want(bool *wanted, uint32_t slot) {
+  if (slot != TABLE_NONE) wanted[slot] = true;
 }
 
 static void want_scope(bool *wanted, const struct table_scope *scope) {
-  want(wanted, scope->entries_gate);
-  want(wanted, scope->iterations_gate);
+  want(wanted, scope->entries_slot);
+  want(wanted, scope->iterations_slot);
 }
 
-static bool *wanted_gates(struct focus *focus, const struct unit_table *table) {
+static bool *wanted_slots(struct focus *focus, const struct unit_table *table) {
   g_autofree bool *is_inside = scopes_in_function(focus, table);
-  bool *wanted = g_new0(bool, table->header->gate_count);
+  bool *wanted = g_new0(bool, table->header->slot_count);
   for (uint32_t i = 0; i < table->header->scope_count; i++)
     if (is_inside[i]) want_scope(wanted, &table->scopes[i]);
   for (uint32_t i = 0; i < table->header->site_count; i++) {
     const struct table_site *site = &table->sites[i];
     bool has_scope = site->scope != TABLE_NONE;
     if (!(has_scope && is_inside[site->scope]) && !may_touch_array(focus, table, site)) continue;
-    want(wanted, site->gate);
-    want(wanted, site->stride_gate);
+    want(wanted, site->slot);
+    want(wanted, site->stride_slot);
     if (has_scope) want_scope(wanted, &table->scopes[site->scope]);
   }
   return wanted;
 }
 
 static void add_unit(struct focus *focus, const struct unit_table *table, GArray *orders) {
-  g_autofree bool *wanted = wanted_gates(focus, table);
-  uint32_t count = table->header->gate_count;
-  for (uint32_t gate = 0; gate < count;) {
-    if (!wanted[gate++]) continue;
-    struct control_order order = {.kind = ORDER_GATES, .number = --gate};
+  g_autofree bool *wanted = wanted_slots(focus, table);
+  uint32_t count = table->header->slot_count;
+  for (uint32_t slot = 0; slot < count;) {
+    if (!wanted[slot++]) continue;
+    struct control_order order = {.kind = ORDER_SLOTS, .number = --slot};
     order.value.integer = (int64_t)table->header->unit_id;
-    for (uint32_t bit = 0; bit < CONTROL_GATES && gate < count; bit++, gate++)
-      ((uint8_t *)order.text)[bit / 8] |= wanted[gate] << bit % 8;
+    for (uint32_t bit = 0; bit < CONTROL_SLOTS && slot < count; bit++, slot++)
+      ((uint8_t *)order.text)[bit / 8] |= wanted[slot] << bit % 8;
     g_array_append_val(orders, order);
   }
 }
@@ -155,7 +155,7 @@ static bool has_units(const struct segment_file *segment, uint32_t module) {
   return false;
 }
 
-void focus_find_gates(struct focus *focus, const struct segment_file *segment, GArray *orders) {
+void focus_find_slots(struct focus *focus, const struct segment_file *segment, GArray *orders) {
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *module =
         &g_array_index(segment->modules, struct segment_module, i);

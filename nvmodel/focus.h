@@ -1,4 +1,4 @@
-/* Finds the gates that count for one function or array. */
+/* Finds the slots that count for one function or array. */
 #ifndef PARLANCE_NVMODEL_FOCUS_H
 #define PARLANCE_NVMODEL_FOCUS_H
 
@@ -12,11 +12,11 @@ struct focus;
 struct focus *focus_new(const char *name, sqlite3 *snapshot);
 void focus_free(struct focus *focus);
 
-/* Appends an ORDER_GATES to ORDERS for the gates that this process's binaries have for it. Each
+/* Appends an ORDER_SLOTS to ORDERS for the slots that this process's binaries have for it. Each
  * binary is read once. */
-void focus_find_gates(struct focus *focus, const struct segment_file *segment, GArray *orders);
+void focus_find_slots(struct focus *focus, const struct segment_file *segment, GArray *orders);
 
-/* Whether anything has that name, with gates or without. */
+/* Whether anything has that name, with slots or without. */
 bool focus_is_known(const struct focus *focus);
 
 #endif

@@ -44,7 +44,7 @@ static bool shows_programs_code(const struct process *process, const struct segm
   if (record->kind == RECORD_SAMPLE && is_programs_code(process, record->where)) return true;
   for (const struct node *node = process_node(process, record->node); node && node != start;
        node = node->parent)
-    if (node->gate || is_programs_code(process, node->address)) return true;
+    if (node->slot || is_programs_code(process, node->address)) return true;
   return false;
 }
 

@@ -14,21 +14,23 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
       [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
       [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
       [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
-      [LOSS_PARTS] = "sightings found no room, so some heat maps are fainter than they should be",
+      [LOSS_HEAT_BINS] =
+          "sightings found no room, so some heat maps are fainter than they should be",
       [LOSS_NAMES] = "names found no room, so some files, locks or phases are missing",
       [LOSS_UNFINISHED] = ("thread(s) ran on at the exit, or left a loop by an exception or a "
                            "jump, so some counts are missing"),
       [LOSS_SANDBOX] = "process(es) entered a sandbox that forbids profiling, and ran on unseen",
-      [LOSS_PIECES] = "call(s) took too many small pieces of a pool, so the rest count as the pool",
+      [LOSS_SUBALLOCATIONS] =
+          "call(s) took too many small pieces of a pool, so the rest count as the pool",
   };
   static const char *const remedies[LOSS_KINDS] = {
       [LOSS_SAMPLER] = "raise 'ulimit -i', or run without Valgrind",
       [LOSS_INTERRUPTED] = "keep array accesses out of handlers for exact counts",
-      [LOSS_PARTS] = "no other figure is affected",
+      [LOSS_HEAT_BINS] = "no other figure is affected",
       [LOSS_NAMES] = "the totals are not affected",
       [LOSS_UNFINISHED] = "the times are not affected",
       [LOSS_SANDBOX] = "turn the program's seccomp filter off",
-      [LOSS_PIECES] = "other arrays are not affected",
+      [LOSS_SUBALLOCATIONS] = "other arrays are not affected",
   };
   const char *remedy = tally->losses[LOSS_DISK]
                            ? "the disk was full, so make room and run again"

@@ -61,8 +61,8 @@ static GArray *sightings_of(struct segment_file *segment, uint32_t thread) {
 
 static void add_sighting(GArray *sightings, const struct segment_record *record) {
   struct sighting sighting = {record->context, record->where, record->detail, record->events};
-  if (record->detail == PART_STALLED) sighting.amount = record->amount / 1e9;
-  if (record->detail == PART_FIRST_TOUCH) sighting.amount = record->amount;
+  if (record->detail == HEAT_STALLED) sighting.amount = record->amount / 1e9;
+  if (record->detail == HEAT_FIRST_TOUCH) sighting.amount = record->amount;
   g_array_append_val(sightings, sighting);
 }
 
@@ -77,10 +77,10 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
       reader->depth == DEPTH_ALL ? sightings_of(reader->segment, chunk->thread) : NULL;
   for (size_t i = 0; i < count; i++) {
     const struct segment_record *record = &batch->records[i];
-    if (record->kind == RECORD_SPOT && reader->depth != DEPTH_ALL) continue;
-    if (record->kind != RECORD_PART)
+    if (record->kind == RECORD_STALL_ADDRESS && reader->depth != DEPTH_ALL) continue;
+    if (record->kind != RECORD_HEAT)
       g_array_append_val(entries, ((struct thread_record){*record, chunk->thread}));
-    else if (sightings && record->where < SEGMENT_PARTS)
+    else if (sightings && record->where < SEGMENT_HEAT_BINS)
       add_sighting(sightings, record);
   }
 }

@@ -13,11 +13,11 @@ struct thread_record {
   uint32_t thread;
 };
 
-/* What a RECORD_PART says. These are most of a segment, so they are kept small and apart. */
+/* What a RECORD_HEAT says. These are most of a segment, so they are kept small and apart. */
 struct sighting {
   uint32_t context;
   uint16_t part;
-  uint16_t use;  /* a part_use */
+  uint16_t use;  /* a heat_use */
   double amount; /* times seen, seconds stalled or pages touched */
 };
 

@@ -64,11 +64,11 @@ static bool has_probes(const GPtrArray *audience) {
 }
 
 /* Returns whether anything has that name. */
-static bool find_gates(const GPtrArray *audience, const char *name, sqlite3 *snapshot,
+static bool find_slots(const GPtrArray *audience, const char *name, sqlite3 *snapshot,
                        GArray *orders) {
   struct focus *focus = focus_new(name, snapshot);
   sqlite3_close(snapshot);
-  for (unsigned i = 0; i < audience->len; i++) focus_find_gates(focus, audience->pdata[i], orders);
+  for (unsigned i = 0; i < audience->len; i++) focus_find_slots(focus, audience->pdata[i], orders);
   bool is_known = focus_is_known(focus);
   focus_free(focus);
   return is_known;
@@ -82,7 +82,7 @@ enum steer_outcome steer_focus(struct steering *steering, const char *name, cons
                             "rebuild it with 'parlance' before the compiler");
   g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(struct control_order));
   sqlite3 *snapshot = profile ? open_snapshot(profile) : take_snapshot(steering->folder);
-  bool is_known = find_gates(audience, name, snapshot, orders);
+  bool is_known = find_slots(audience, name, snapshot, orders);
   if (!*name || (!orders->len && !is_known))
     return refuse(steering, "there is no array or function '%s'; 'parlance top' lists them", name);
   if (!orders->len)
@@ -99,7 +99,7 @@ enum steer_outcome steer_focus_only(struct steering *steering, const char *const
   g_autoptr(GPtrArray) audience = audience_read(steering->folder);
   g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(struct control_order));
   for (const char *const *name = functions; *name; name++)
-    find_gates(audience, *name, NULL, orders);
+    find_slots(audience, *name, NULL, orders);
   if (!orders->len) return steer_level(steering, LEVEL_COARSE);
   struct control_order first = {.kind = ORDER_FORGET_FOCUS}, last = {.kind = ORDER_FOCUS};
   g_autofree char *names = g_strjoinv(", ", (char **)functions);

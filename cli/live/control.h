@@ -36,7 +36,7 @@ enum steer_outcome steer_focus(struct steering *steering, const char *name, cons
                                int add);
 
 /* Counts only for these functions, in one step, so that those already in focus stay there without a
- * gap. The list ends with a null. With no gate among them, the level becomes coarse. */
+ * gap. The list ends with a null. With no slot among them, the level becomes coarse. */
 enum steer_outcome steer_focus_only(struct steering *steering, const char *const *functions);
 
 /* NULL ends the phase. */

@@ -15,7 +15,7 @@
 enum {
   CONTROL_NAME_SIZE = 128,
   CONTROL_CHOICES_SIZE = 256,
-  CONTROL_GATES = 8 * CONTROL_NAME_SIZE,
+  CONTROL_SLOTS = 8 * CONTROL_NAME_SIZE,
   CONTROL_MOST_PARAMETERS = 64,
   CONTROL_MOST_THREADS = 4096,
   CONTROL_MOST_ORDERS = 1 << 18,
@@ -31,8 +31,8 @@ enum order_kind {
   ORDER_LEVEL = 1, /* `number` is a control_level; any but a pause forgets the focus */
   ORDER_RESUME,
   ORDER_FORGET_FOCUS,
-  ORDER_GATES,    /* of unit `value`: bit b of `text` puts gate `number + b` in focus */
-  ORDER_FOCUS,    /* counts just the gates that are in focus, for the sake of `text` */
+  ORDER_SLOTS,    /* of unit `value`: bit b of `text` puts slot `number + b` in focus */
+  ORDER_FOCUS,    /* counts just the slots that are in focus, for the sake of `text` */
   ORDER_PHASE,    /* `text`, or none if that is empty */
   ORDER_SCHEDULE, /* `number` is a control_schedule, and `value` the chunk or zero */
   ORDER_THREADS,  /* `value` threads; more than the program chose only if `number` is set */

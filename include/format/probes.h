@@ -3,8 +3,8 @@
  * The pass pastes this file, less its directives, in front of every unit. It must therefore be
  * C89 and C++98 with GNU extensions, use no macro, and keep to reserved names.
  *
- * Every probe has a gate. A gate whose `offset` is zero is dormant, and its probe does nothing.
- * The runtime finds each unit through an ELF note, numbers its gates and opens them. */
+ * Every probe has a slot. A slot whose `offset` is zero is dormant, and its probe does nothing.
+ * The runtime finds each unit through an ELF note, numbers its slots and opens them. */
 #ifndef PARLANCE_FORMAT_PROBES_H
 #define PARLANCE_FORMAT_PROBES_H
 
@@ -20,12 +20,12 @@ enum {
   __parlance_size_shift = 48
 };
 
-/* A request is a gate's address plus one of these, and comes with one value. */
+/* A request is a slot's address plus one of these, and comes with one value. */
 enum {
   /* One execution. The value is the address touched, or zero where no lookup is wanted. */
   __parlance_request_touch = 0,
-  /* The value is `work << 8 | n`. The thread's first n tallies belong to this gate and to the
-   * n - 1 gates after it. */
+  /* The value is `work << 8 | n`. The thread's first n tallies belong to this slot and to the
+   * n - 1 slots after it. */
   __parlance_request_tally = 1,
   /* A static array inside a function: the first tally holds its address and size. */
   __parlance_request_announce = 2,
@@ -35,16 +35,16 @@ enum {
   __parlance_request_mask = 7
 };
 
-/* A gate's traits are constant. A counting gate has the flags below, and two fields that give the
- * gates of its function's calls: how far before it they start, and how many they are.
+/* A slot's traits are constant. A counting slot has the flags below, and two fields that give the
+ * slots of its function's calls: how far before it they start, and how many they are.
  *
- * A call's gate says what becomes of memory allocated during the call. Such memory leaves a
+ * A call's slot says what becomes of memory allocated during the call. Such memory leaves a
  * function by a channel: its result, its object, or an argument. Nibble c holds one more than the
  * channel by which memory that arrives on channel c leaves the calling function, or zero where
  * the caller keeps it. The top nibble is the channel that applies where the callee is not
  * instrumented. */
 enum {
-  __parlance_trait_never_thin = 1,
+  __parlance_trait_never_throttle = 1,
   __parlance_trait_once_per_team = 2,
   __parlance_trait_reads = 4,
   __parlance_trait_writes = 8,
@@ -59,9 +59,9 @@ enum {
   __parlance_channel_count = 15
 };
 
-struct __parlance_gate {
+struct __parlance_slot {
   /* From the thread pointer to a `long` countdown. A touch subtracts one from it, a tally its
-   * work, and either makes its request only when the result is not positive. The gates of calls,
+   * work, and either makes its request only when the result is not positive. The slots of calls,
    * announcements and stack arrays use no countdown. */
   int offset;
   /* Unique in the process, consecutive in a unit, and never zero. */
@@ -76,12 +76,12 @@ struct __parlance_tally {
 struct __parlance_stack_array {
   unsigned long begin;
   unsigned size;
-  unsigned gate_id;
+  unsigned slot_id;
 };
 
 /* Lives in the runtime's static thread-local storage, and starts as all zeroes. */
 struct __parlance_thread {
-  /* The set of active sentences, as gate ids from the outermost call inwards. A function reads
+  /* The set of active sentences, as slot ids from the outermost call inwards. A function reads
    * `depth` on entry; before each call it stores the call's id at that index and sets `depth` just
    * above it. Any call thus repairs what a longjmp or a tail call left behind. The runtime may
    * replace an id by a value of its own with the top bit set. */
@@ -101,11 +101,11 @@ struct __parlance_thread {
 struct __parlance_static_array {
   const volatile void *begin;
   unsigned long size;
-  unsigned long gate;
+  unsigned long slot;
 };
 
 struct __parlance_unit {
-  /* Set by the runtime before it opens a gate: the offset from the thread pointer to the
+  /* Set by the runtime before it opens a slot: the offset from the thread pointer to the
    * `__parlance_thread`, and the two ways to make a request. */
   long thread;
   void (*request)(unsigned long request, unsigned long value);
@@ -116,8 +116,8 @@ struct __parlance_unit {
   unsigned long version;
   /* Equal to `unit_id` in the unit's static table. */
   unsigned long id;
-  unsigned long gate_count;
-  struct __parlance_gate *gates;
+  unsigned long slot_count;
+  struct __parlance_slot *slots;
   const unsigned long *traits;
   /* Ends with an entry of size zero. */
   const struct __parlance_static_array *static_arrays;

@@ -28,12 +28,12 @@ enum segment_loss {
   LOSS_ARRAYS,
   LOSS_SAMPLER,     /* threads that got no timer */
   LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
-  LOSS_PARTS,       /* sightings that the heat maps had no room for */
+  LOSS_HEAT_BINS,   /* sightings that the heat maps had no room for */
   LOSS_NAMES,
   LOSS_DISK,       /* times that the file could not grow, short of its own limit */
   LOSS_UNFINISHED, /* threads that left a loop with its counts, or were still counting at the end */
   LOSS_SANDBOX,    /* the recording ended early, since a seccomp filter would have been fatal */
-  LOSS_PIECES,     /* calls whose small pieces of a pool were too many to tell apart */
+  LOSS_SUBALLOCATIONS, /* calls whose small pieces of a pool were too many to tell apart */
   LOSS_KINDS = 15,
 };
 
@@ -112,12 +112,12 @@ struct segment_module {
   char path[1024];
 };
 
-/* Gate g of the unit's static table has the id `first_gate + g`. */
+/* Slot g of the unit's static table has the id `first_slot + g`. */
 struct segment_unit {
   uint64_t unit_id;
   uint32_t module;
-  uint32_t first_gate;
-  uint32_t gate_count;
+  uint32_t first_slot;
+  uint32_t slot_count;
   uint32_t reserved;
 };
 
@@ -143,7 +143,7 @@ enum { ROUTINE_UNSEEN = 1 };
 struct segment_node {
   uint32_t id;
   uint32_t parent;
-  uint32_t gate;
+  uint32_t slot;
   uint32_t reserved;
 };
 
@@ -158,11 +158,11 @@ enum name_kind {
 };
 
 /* A noun that only the run knows. A later entry with the same id renames it. A phase or a sentence
- * has a gate id, by which it is in nodes, before all their calls. */
+ * has a slot id, by which it is in nodes, before all their calls. */
 struct segment_name {
   uint32_t id; /* from one */
   uint32_t kind;
-  uint32_t gate;
+  uint32_t slot;
   uint32_t node; /* under which it was first seen */
   uint64_t address;
   char text[488];
@@ -178,14 +178,14 @@ enum address_kind {
   ADDRESS_BUFFER,
 };
 
-/* A gate id that stands for a place in code or data that has no static table. Such gates are in
+/* A slot id that stands for a place in code or data that has no static table. Such slots are in
  * nodes as any call's are.
  *
  * The origin of a heap context that such code made is a node of the innermost few ADDRESS_CALLs
  * outside the system's libraries; its last is the call of the allocator. The origin of static
  * data is its ADDRESS_SYMBOL. */
 struct segment_address {
-  uint32_t gate;
+  uint32_t slot;
   uint32_t kind;
   uint64_t address;
   uint64_t size; /* of a symbol; for a construct, its region_kind */
@@ -210,7 +210,7 @@ struct segment_context {
   uint32_t id;
   uint32_t kind;
   /* For the heap, a node holding just the calls through which the memory flows, from the one that
-   * keeps it down to the one that allocates it. Otherwise the gate id of the declared array. */
+   * keeps it down to the one that allocates it. Otherwise the slot id of the declared array. */
   uint32_t origin;
   uint32_t family; /* the narrowest; zero unless plain code allocates it */
   uint64_t allocations;
@@ -243,7 +243,7 @@ struct segment_holding {
 };
 
 enum record_kind {
-  /* `where` is a gate id; `amount` is executions, times the size that came with the address. */
+  /* `where` is a slot id; `amount` is executions, times the size that came with the address. */
   RECORD_COUNT,
   /* `where` is the sampled instruction; `amount` is the time that the samples stand for. Where
    * `context` is set, the instruction was held up by that memory. Waiting threads give none. */
@@ -257,12 +257,12 @@ enum record_kind {
   RECORD_OVERHEAD,
   /* `amount` page faults in `context`, by instruction `where` (zero if unknown). */
   RECORD_FAULT,
-  /* Something was seen in part `where` of a block of `context`, which has SEGMENT_PARTS equal
-   * parts. `detail` is a part_use, `events` how often, and `node` is zero. */
-  RECORD_PART,
+  /* Something was seen in part `where` of a block of `context`, which has SEGMENT_HEAT_BINS equal
+   * parts. `detail` is a heat_use, `events` how often, and `node` is zero. */
+  RECORD_HEAT,
   /* Sampled time, in `amount`, in bin `where` of the history, under `node` and held up by
    * `context`. `detail` is the bin's scale: it is SEGMENT_BIN_TIME << scale wide, from the
-   * segment's start. A run keeps at most SEGMENT_BINS bins of each scale. */
+   * segment's start. A run keeps at most SEGMENT_TIME_BINS bins of each scale. */
   RECORD_HISTORY,
   /* `events` calls moved `amount` bytes of `context` to or from the file, communicator or window
    * `object`. `detail` is a transfer_kind. For a message, `where` is one more than the other rank
@@ -270,8 +270,8 @@ enum record_kind {
    * that is in waits. No sample is taken during them. */
   RECORD_TRANSFER,
   /* Samples of `amount` in all were held up at address `where`, the latest by instruction `time`.
-   * `detail` is a spot_access. A thread keeps only some, and scales their time up for the rest. */
-  RECORD_SPOT,
+   * `detail` is a stall_access. A thread keeps only some, and scales their time up for the rest. */
+  RECORD_STALL_ADDRESS,
   /* Timed calls were made under `node`, in the span that is in `time`. Only some are noted. */
   RECORD_SPAN,
   /* A cause, as in a RECORD_WAIT, that was seen for `amount` of time during the short waits with
@@ -282,7 +282,7 @@ enum record_kind {
 /* The `where` of a cause that was asleep or in a call, or of which nothing is known. */
 enum { CAUSE_NOT_RUNNING = 1 };
 
-enum spot_access { SPOT_LOAD, SPOT_STORE, SPOT_ATOMIC };
+enum stall_access { STALL_LOAD, STALL_STORE, STALL_ATOMIC };
 
 /* A span has its first moment in the high half, and its last in the low. They count this many
  * nanoseconds from the segment's start, from one. */
@@ -290,19 +290,19 @@ enum { SPAN_UNIT = 1000000, SPAN_BITS = 32 };
 
 enum transfer_kind { TRANSFER_READ, TRANSFER_WRITE, TRANSFER_SEND, TRANSFER_RECEIVE };
 
-enum { SEGMENT_PARTS = 1024, SEGMENT_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
+enum { SEGMENT_HEAT_BINS = 1024, SEGMENT_TIME_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
 
 /* Set to anything but zero, this has page faults estimated without perf. */
 #define SEGMENT_NO_PERF_VARIABLE "PARLANCE_NO_PERF"
 
 /* The share of a thread's time that profiling should stay under, such as 0.03. */
 #define SEGMENT_BUDGET_VARIABLE "PARLANCE_BUDGET"
-/* Set to anything but zero, this keeps every gate from being thinned. */
+/* Set to anything but zero, this keeps every slot from being thinned. */
 #define SEGMENT_EXACT_VARIABLE "PARLANCE_EXACT"
 
 /* The `detail` of a sample. In the allocator, `context` is that of the block. */
 enum sample_kind {
-  SAMPLE_PLAIN,
+  SAMPLE_ORDINARY,
   SAMPLE_ON_STACK,
   SAMPLE_UNNAMED_MEMORY,
   SAMPLE_IN_FAULT,
@@ -315,11 +315,11 @@ enum overhead_kind {
   OVERHEAD_SAMPLING,
 };
 
-enum part_use {
-  PART_READ, /* by a probe */
-  PART_WRITTEN,
-  PART_STALLED,     /* by a sample, whose time is the `amount` */
-  PART_FIRST_TOUCH, /* `amount` pages */
+enum heat_use {
+  HEAT_READ, /* by a probe */
+  HEAT_WRITTEN,
+  HEAT_STALLED,     /* by a sample, whose time is the `amount` */
+  HEAT_FIRST_TOUCH, /* `amount` pages */
 };
 
 /* A wait for a message or at a collective has no cause in this process: its `context` is the

@@ -13,8 +13,8 @@
 #define TABLE_MAGIC "PRLNTBL"
 #define TABLE_VERSION 2
 /* Follows a function's name in that of its copy, whose callers keep its counts. */
-#define TABLE_TWIN_SUFFIX "__parlance_twin"
-/* An absent index or gate. */
+#define TABLE_CLONE_SUFFIX "__parlance_twin"
+/* An absent index or slot. */
 #define TABLE_NONE UINT32_MAX
 
 /* An offset into the table's strings, which end in NUL. Offset zero is the empty string. */
@@ -35,7 +35,7 @@ struct table_header {
   uint32_t flow_count;
   uint32_t link_count;
   uint32_t string_bytes;
-  uint32_t gate_count;
+  uint32_t slot_count;
   uint32_t reserved;
 };
 
@@ -69,8 +69,8 @@ struct table_scope {
   uint32_t file;
   uint32_t line;
   uint32_t last_line;
-  uint32_t entries_gate; /* functions have none */
-  uint32_t iterations_gate;
+  uint32_t entries_slot; /* functions have none */
+  uint32_t iterations_slot;
   uint32_t callee;
 };
 
@@ -106,7 +106,7 @@ struct table_array {
   uint32_t scope; /* TABLE_NONE outside functions */
   uint32_t file;
   uint32_t line;
-  uint32_t gate; /* under which the runtime knows its address; TABLE_NONE if it never does */
+  uint32_t slot; /* under which the runtime knows its address; TABLE_NONE if it never does */
 };
 
 enum table_verb {
@@ -127,12 +127,12 @@ enum table_pattern {
   PATTERN_IRREGULAR,
 };
 
-/* An access in the source. Sites that always run together on one array share a gate. A site moves
- * `bytes` times the amount recorded for its gate. */
+/* An access in the source. Sites that always run together on one array share a slot. A site moves
+ * `bytes` times the amount recorded for its slot. */
 struct table_site {
   int64_t stride; /* bytes per iteration of the innermost loop, where that is constant */
   uint32_t verbs;
-  uint32_t gate;
+  uint32_t slot;
   uint32_t bytes;
   uint32_t array;     /* the declared array that it names; TABLE_NONE where the run decides */
   table_string name;  /* what the source calls the array here: `v`, `mesh.height`, `rows[]` */
@@ -144,7 +144,7 @@ struct table_site {
   uint32_t pattern;
   /* Where the stride is not constant: its amount is the sum, over this site's executions, of the
    * stride's magnitude in bytes. TABLE_NONE if the run does not measure it. */
-  uint32_t stride_gate;
+  uint32_t stride_slot;
   uint32_t scope; /* innermost */
   uint32_t file;
   uint32_t line;
@@ -153,7 +153,7 @@ struct table_site {
 /* A place that enters the set of active sentences: a call, or the start of a loop or construct.
  * All the scopes around it are active with it. */
 struct table_call {
-  uint32_t gate;
+  uint32_t slot;
   table_string callee; /* empty for a loop, a construct, or a call through a pointer */
   uint32_t scope;      /* innermost; the loop or construct itself; TABLE_NONE outside functions */
   uint32_t file;

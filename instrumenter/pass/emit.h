@@ -17,7 +17,7 @@ struct Lodging;
 
 // Accesses, entries and iterations.
 void emitCounts(const Outline &outline, const Output &output, Guests &guests);
-// The same for a twin, whose counts go to its caller's slots.
+// The same for a twin, whose counts go to its caller's accumulators.
 void lodgeCounts(const Outline &outline, const Output &output, Guests &guests, Lodging &lodging);
 // Marks, the frames that they need, and local arrays.
 void emitSentences(const Outline &outline, const Output &output);

@@ -1,5 +1,5 @@
 // Writes the code that counts: locals and a report around each host, and probes on the spot for
-// the rest. In a twin, slots take the place of gates.
+// the rest. In a twin, accumulators take the place of slots.
 #include "instrumenter/pass/report.h"
 #include "instrumenter/pass/spots.h"
 
@@ -47,7 +47,7 @@ public:
         writeOnTheSpot(tallies, anchors, out.table);
     for (const auto &[start, scope] : outline.scopes)
       if (scope.enteredWith)
-        out.table.scope(start).entries_gate = out.table.scope(scope.enteredWith).entries_gate;
+        out.table.scope(start).entries_slot = out.table.scope(scope.enteredWith).entries_slot;
   }
 
 private:
@@ -62,19 +62,21 @@ private:
     out.table.addSite(site, member.probe.scope, member.key.span.begin, TABLE_NONE);
   }
 
-  // Where one host keeps its totals: in locals, or in slots.
+  // Where one host keeps its totals: in locals, or in accumulators.
   struct Totals {
     std::map<string, string> counters;
     std::map<string, std::vector<std::pair<const Probe *, string>>> addresses;
     string declarations;
     string work = "1";
-    bool areSlots = false;
+    bool areAccumulators = false;
   };
 
-  string newSlot() { return slotsName + ("[" + to_string(lodging->slots++)) + "]"; }
+  string newAccumulator() {
+    return accumulatorsName + ("[" + to_string(lodging->accumulators++)) + "]";
+  }
 
   string declare(const char *prefix, Totals &totals) {
-    if (totals.areSlots) return newSlot();
+    if (totals.areAccumulators) return newAccumulator();
     string name = anchors.fresh(prefix);
     totals.declarations += "unsigned long " + name + "=0;";
     return name;
@@ -144,7 +146,7 @@ private:
     for (Lodger &lodger : lodgers) {
       lodger.count = counter;
       if (lodger.probe.needsAddress()) lodger.address = address;
-      if (strided != tally.end() && !totals.areSlots &&
+      if (strided != tally.end() && !totals.areAccumulators &&
           lodger.probe.site.strideCode == (*strided)->probe.site.strideCode)
         lodger.strides = counter + "*__builtin_labs(" + strideFor((*strided)->probe, totals) + ")";
     }
@@ -153,30 +155,30 @@ private:
 
   void lodgeOnTheSpot(const std::vector<Tally> &tallies) {
     Totals totals;
-    totals.areSlots = true;
+    totals.areAccumulators = true;
     for (const Tally &tally : tallies) llvm::append_range(lodging->lodgers, count(tally, totals));
   }
 
   void lodgeGuest(Span call, const GuestCall &guest) {
-    string slots = "(" + (slotsName + ("+" + to_string(lodging->slots))) + ")";
-    lodging->slots += guests.slotsOf(guest);
-    llvm::append_range(lodging->lodgers, guests.redirect(call, guest, slots, out.edits));
+    string accumulators = "(" + (accumulatorsName + ("+" + to_string(lodging->accumulators))) + ")";
+    lodging->accumulators += guests.accumulatorsOf(guest);
+    llvm::append_range(lodging->lodgers, guests.redirect(call, guest, accumulators, out.edits));
   }
 
-  // Returns the code that moves a host's totals to slots.
+  // Returns the code that moves a host's totals to accumulators.
   string lodge(std::vector<Lodger> lodgers) {
     string code;
-    std::map<string, string> slots;
+    std::map<string, string> accumulators;
     auto move = [&](string &total, const string &guard, const char *assignment) {
       if (total.empty()) return;
-      auto [slot, added] = slots.try_emplace(guard + total);
-      if (added) slot->second = newSlot();
+      auto [accumulator, added] = accumulators.try_emplace(guard + total);
+      if (added) accumulator->second = newAccumulator();
       // A mean costs a division, so the first will do.
       bool isMean = total.find('/') != string::npos;
       if (added && !guard.empty())
-        code += "if(" + guard + (isMean ? "&&!" + slot->second : "") + ")";
-      if (added) code += slot->second + assignment + total + ";";
-      total = slot->second;
+        code += "if(" + guard + (isMean ? "&&!" + accumulator->second : "") + ")";
+      if (added) code += accumulator->second + assignment + total + ";";
+      total = accumulator->second;
     };
     for (Lodger &lodger : lodgers) {
       move(lodger.address, lodger.count, "=");
@@ -197,10 +199,10 @@ private:
     for (const Tally &tally : tallies) llvm::append_range(lodgers, count(tally, totals));
     for (const auto &[call, guest] : outline.guests) {
       if (lodging || guest.host != host.whole.begin) continue;
-      string slots = anchors.fresh("g");
-      totals.declarations += "unsigned long " + slots + "[" +
-                             to_string(std::max(1U, guests.slotsOf(guest))) + "]={0};";
-      llvm::append_range(lodgers, guests.redirect(call, guest, slots, out.edits));
+      string accumulators = anchors.fresh("g");
+      totals.declarations += "unsigned long " + accumulators + "[" +
+                             to_string(std::max(1U, guests.accumulatorsOf(guest))) + "]={0};";
+      llvm::append_range(lodgers, guests.redirect(call, guest, accumulators, out.edits));
     }
     string report =
         lodging ? lodge(lodgers) : reportOf(lodgers, totals.work, out.table) + endsPending + ";";

@@ -19,17 +19,17 @@ void emitCarving(Span call, const string &arguments, const Output &out) {
 
 void emitMark(Span span, const Mark &mark, const Output &out) {
   unsigned offset = mark.kind == Mark::Statement ? mark.scope : span.begin;
-  string gate = to_string(out.table.addCall(mark, offset));
-  string push = "__parlance_call(" + gate + ",__parlance_depth)";
-  if (!mark.pieceSize.empty()) emitCarving(span, gate + ",__parlance_depth," + mark.pieceSize, out);
+  string slot = to_string(out.table.addCall(mark, offset));
+  string push = "__parlance_call(" + slot + ",__parlance_depth)";
+  if (!mark.pieceSize.empty()) emitCarving(span, slot + ",__parlance_depth," + mark.pieceSize, out);
   switch (mark.kind) {
   case Mark::Value: return out.edits.wrap(span, Layer::Mark, "((void)" + push + ",", ")");
   case Mark::Statement: return out.edits.wrap(span, Layer::Construct, "{" + push + ";", "}");
   case Mark::Declaration: return out.edits.insert(span.begin, push + ";");
   case Mark::Declarator:
-    return out.edits.insert(span.end, "*__parlance_d" + gate + "=((void)" + push + ",nullptr),");
+    return out.edits.insert(span.end, "*__parlance_d" + slot + "=((void)" + push + ",nullptr),");
   case Mark::Initializer:
-    return out.edits.wrap(span, Layer::Mark, "((void)::__parlance_initializer(" + gate + "),", ")");
+    return out.edits.wrap(span, Layer::Mark, "((void)::__parlance_initializer(" + slot + "),", ")");
   }
 }
 
@@ -47,11 +47,11 @@ void emitReturn(Span statement, const Frame::Return &how, const Output &out) {
 
 string announcementCode(const Announcement &announcement, const Output &out) {
   table_array &entry = out.table.array(announcement.array);
-  if (entry.gate == TABLE_NONE) entry.gate = out.table.addGate(0);
+  if (entry.slot == TABLE_NONE) entry.slot = out.table.addSlot(0);
   string where = announcement.address + "," + announcement.size + ");";
   if (!announcement.onStack)
-    return "__parlance_static_array(" + to_string(entry.gate) + "," + where;
-  return "__parlance_stack_array(" + to_string(entry.gate) + ",__parlance_arrays+" +
+    return "__parlance_static_array(" + to_string(entry.slot) + "," + where;
+  return "__parlance_stack_array(" + to_string(entry.slot) + ",__parlance_arrays+" +
          to_string(announcement.index) + "," + where;
 }
 

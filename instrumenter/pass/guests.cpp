@@ -10,12 +10,12 @@ namespace parlance {
 namespace {
 
 // Past these, the counters cost a caller more than the requests that they save.
-constexpr unsigned mostSlots = 96, mostLodgers = 2000;
+constexpr unsigned mostAccumulators = 96, mostLodgers = 2000;
 // Compilers inline a function of this size on their own.
 constexpr unsigned mostNodesOfSmall = 80;
 
-string fill(string pattern, const string &name, const string &slots) {
-  substitute(pattern, "$", slots);
+string fill(string pattern, const string &name, const string &accumulators) {
+  substitute(pattern, "$", accumulators);
   if (size_t at = pattern.find('@'); at != string::npos) pattern.replace(at, 1, name);
   return pattern;
 }
@@ -28,7 +28,7 @@ void editHeader(const Twin &twin, const Twin::Header &header, const Lodging &lod
   edits.insert(header.specifiers, attributes + header.added);
   for (Span word : header.dropped) edits.replace(word, "");
   edits.replace(header.name, lodging.name);
-  edits.replace(header.opening, string("(unsigned long *__restrict ") + slotsName +
+  edits.replace(header.opening, string("(unsigned long *__restrict ") + accumulatorsName +
                                     (header.hasParameters ? "," : ""));
 }
 
@@ -77,11 +77,12 @@ std::optional<Lodging> Guests::writeTwin(const Outline &original) {
   Output out{unit.expansion, edits, unit.table};
   Lodging lodging;
   lodgeCounts(outline, out, *this, lodging);
-  if (lodging.lodgers.empty() || lodging.slots > mostSlots || lodging.lodgers.size() > mostLodgers)
+  if (lodging.lodgers.empty() || lodging.accumulators > mostAccumulators ||
+      lodging.lodgers.size() > mostLodgers)
     return {};
   emitSentences(outline, out);
 
-  lodging.name = twin.name + TABLE_TWIN_SUFFIX + "_" +
+  lodging.name = twin.name + TABLE_CLONE_SUFFIX + "_" +
                  std::to_string(unit.table.scopeIndex(outline.scopes.begin()->first));
   lodging.nodes = twin.nodes;
   lodging.keepsPointers = twin.keepsPointers;
@@ -110,14 +111,14 @@ const Lodging *Guests::lodgingOf(unsigned function) {
   return lodging ? &*lodging : nullptr;
 }
 
-std::vector<Lodger> Guests::redirect(Span call, const GuestCall &guest, const string &slots,
+std::vector<Lodger> Guests::redirect(Span call, const GuestCall &guest, const string &accumulators,
                                      Edits &edits) {
   const Lodging &callee = *lodgingOf(guest.callee);
   const Redirection &change = guest.redirection;
   if (!change.before.empty())
-    edits.wrap(call, Layer::Guest, fill(change.before, callee.name, slots), change.after);
+    edits.wrap(call, Layer::Guest, fill(change.before, callee.name, accumulators), change.after);
   for (const auto &[token, text] : change.tokens)
-    edits.replace(token, fill(text, callee.name, slots));
+    edits.replace(token, fill(text, callee.name, accumulators));
 
   std::vector<Lodger> lodgers;
   for (Lodger lodger : callee.lodgers) {
@@ -127,7 +128,7 @@ std::vector<Lodger> Guests::redirect(Span call, const GuestCall &guest, const st
       std::tie(lodger.probe.site.pattern, lodger.probe.site.stride) = moves->second;
     lodger.via.insert(lodger.via.begin(), guest.scope);
     for (string *code : {&lodger.count, &lodger.address, &lodger.strides})
-      substitute(*code, slotsName, slots);
+      substitute(*code, accumulatorsName, accumulators);
     lodgers.push_back(std::move(lodger));
   }
   return lodgers;

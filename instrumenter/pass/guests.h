@@ -1,7 +1,7 @@
 // Writes twins, and turns calls to them.
 //
-// A twin is a copy of a function that makes no request. It adds its counts to an array of *slots*,
-// which the caller's loop declares and reports when it ends.
+// A twin is a copy of a function that makes no request. It adds its counts to an array of
+// *accumulators*, which the caller's loop declares and reports when it ends.
 #pragma once
 
 #include "instrumenter/pass/emit.h"
@@ -11,9 +11,9 @@
 namespace parlance {
 
 // The twin's first parameter.
-constexpr const char *slotsName = "__parlance_slots";
+constexpr const char *accumulatorsName = "__parlance_slots";
 
-// A probe of a twin, or of a twin that it calls. The code is in terms of `slotsName`.
+// A probe of a twin, or of a twin that it calls. The code is in terms of `accumulatorsName`.
 struct Lodger {
   ProbeKey key;
   Probe probe;
@@ -23,7 +23,7 @@ struct Lodger {
 
 struct Lodging {
   std::vector<Lodger> lodgers;
-  unsigned slots = 0;
+  unsigned accumulators = 0;
   std::string name;
   unsigned nodes = 0;
   bool isSmall = false;       // always inlined, so that its calls need no mark
@@ -39,11 +39,11 @@ public:
   // What is left of an outline in the original or in the twin: the guests that hold there, and the
   // marks and announcements that are needed with them.
   Outline settle(const Outline &outline, bool inTwin);
-  // Turns a settled outline's call to the twin, with `slots` as its first argument, and returns
-  // its probes in the caller's terms.
-  std::vector<Lodger> redirect(Span call, const GuestCall &guest, const std::string &slots,
+  // Turns a settled outline's call to the twin, with `accumulators` as its first argument, and
+  // returns its probes in the caller's terms.
+  std::vector<Lodger> redirect(Span call, const GuestCall &guest, const std::string &accumulators,
                                Edits &edits);
-  unsigned slotsOf(const GuestCall &guest) { return lodgingOf(guest.callee)->slots; }
+  unsigned accumulatorsOf(const GuestCall &guest) { return lodgingOf(guest.callee)->accumulators; }
 
 private:
   const Lodging *lodgingOf(unsigned function);

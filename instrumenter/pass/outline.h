@@ -218,7 +218,7 @@ struct Twin {
   bool keepsPointers = false;
 };
 
-// Turns a call to a twin. `@` stands for the twin's name, and `$` for the slots.
+// Turns a call to a twin. `@` stands for the twin's name, and `$` for the accumulators.
 struct Redirection {
   std::string before, after;
   std::map<Span, std::string> tokens;

@@ -17,7 +17,7 @@ string stridesOf(const std::vector<Lodger> &tally) {
   return strided == tally.end() ? "" : strided->strides;
 }
 
-// The probe's scope as its host sees it. A scope has room for one gate of each role.
+// The probe's scope as its host sees it. A scope has room for one slot of each role.
 unsigned scopeOf(const Lodger &lodger, TableBuilder &table) {
   if (lodger.via.empty()) return lodger.probe.scope;
   unsigned scope = lodger.via.front();
@@ -51,33 +51,33 @@ llvm::SmallVector<std::vector<Lodger>> talliesOf(const std::vector<Lodger> &lodg
 
 } // namespace
 
-unsigned addGates(const std::vector<Lodger> &tally, TableBuilder &table) {
-  unsigned gate = table.addGate(0);
-  unsigned strideGate = stridesOf(tally).empty() ? TABLE_NONE : table.addGate(0);
+unsigned addSlots(const std::vector<Lodger> &tally, TableBuilder &table) {
+  unsigned slot = table.addSlot(0);
+  unsigned strideSlot = stridesOf(tally).empty() ? TABLE_NONE : table.addSlot(0);
   // A mean address is not where the run of addresses ends.
   const Probe &first = tally.front().probe;
   if (first.addressAtHost.empty() && std::abs(first.site.stride) < 2048)
-    table.addTraits(gate, uint64_t(first.site.stride & 0xfff) << __parlance_trait_stride_shift);
+    table.addTraits(slot, uint64_t(first.site.stride & 0xfff) << __parlance_trait_stride_shift);
   for (const Lodger &lodger : tally) {
     const Probe &probe = lodger.probe;
     unsigned scope = scopeOf(lodger, table);
-    table.addTraits(gate, probe.traits |
+    table.addTraits(slot, probe.traits |
                               (probe.site.verbs & VERB_READS ? __parlance_trait_reads : 0) |
                               (probe.site.verbs & VERB_WRITES ? __parlance_trait_writes : 0));
-    if (probe.role == Probe::Entries) table.scope(scope).entries_gate = gate;
-    if (probe.role == Probe::Iterations) table.scope(scope).iterations_gate = gate;
+    if (probe.role == Probe::Entries) table.scope(scope).entries_slot = slot;
+    if (probe.role == Probe::Iterations) table.scope(scope).iterations_slot = slot;
     if (probe.role == Probe::Access)
-      table.addSite(probe.site, scope, lodger.key.span.begin, gate,
-                    lodger.strides.empty() ? TABLE_NONE : strideGate);
+      table.addSite(probe.site, scope, lodger.key.span.begin, slot,
+                    lodger.strides.empty() ? TABLE_NONE : strideSlot);
   }
-  return gate;
+  return slot;
 }
 
 string reportOf(const std::vector<Lodger> &lodgers, const string &work, TableBuilder &table) {
-  unsigned firstGate = table.traits().size();
+  unsigned firstSlot = table.traits().size();
   std::vector<string> puts;
   for (const std::vector<Lodger> &tally : talliesOf(lodgers)) {
-    addGates(tally, table);
+    addSlots(tally, table);
     const Lodger &first = tally.front();
     puts.push_back((first.address.empty() ? "0" : first.address) + "," + first.count);
     if (!stridesOf(tally).empty()) puts.push_back("0," + stridesOf(tally));
@@ -85,13 +85,13 @@ string reportOf(const std::vector<Lodger> &lodgers, const string &work, TableBui
   string report;
   for (size_t first = 0; first < puts.size(); first += __parlance_max_tallies) {
     size_t count = std::min<size_t>(__parlance_max_tallies, puts.size() - first);
-    unsigned gate = firstGate + first;
-    report += "if(__builtin_expect(__parlance_due(" + to_string(gate) + "," + work + "),0)){";
+    unsigned slot = firstSlot + first;
+    report += "if(__builtin_expect(__parlance_due(" + to_string(slot) + "," + work + "),0)){";
     for (size_t i = 0; i < count; i++) {
       report += "__parlance_put(" + to_string(i) + "," + puts[first + i] + ");";
-      table.addTraits(gate, table.traits()[gate + i] & __parlance_trait_never_thin);
+      table.addTraits(slot, table.traits()[slot + i] & __parlance_trait_never_throttle);
     }
-    report += "__parlance_send(" + to_string(gate) + "," + to_string(count) + "," + work + ");}";
+    report += "__parlance_send(" + to_string(slot) + "," + to_string(count) + "," + work + ");}";
   }
   return report;
 }

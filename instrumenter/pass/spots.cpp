@@ -23,28 +23,28 @@ bool canJoin(const Probe &probe, const Probe &leader) {
 
 void writeAlone(const Tally &tally, Anchors &anchors, TableBuilder &table) {
   const Probe &probe = tally.front()->probe;
-  string gate = to_string(addGates(lodgersOf(tally), table));
+  string slot = to_string(addSlots(lodgersOf(tally), table));
   auto touch = [&](const string &address) {
     return probe.amount.empty()
-               ? "__parlance_touch(" + gate + "," + address + ")"
-               : "__parlance_touch_many(" + gate + "," + address + "," + probe.amount + ")";
+               ? "__parlance_touch(" + slot + "," + address + ")"
+               : "__parlance_touch_many(" + slot + "," + address + "," + probe.amount + ")";
   };
   if (!probe.needsAddress())
     anchors.run(probe, touch("0"));
   else
-    anchors.takeAddress(probe, "pass", gate, touch);
+    anchors.takeAddress(probe, "pass", slot, touch);
 }
 
 void writeGroup(const std::vector<const Tally *> &group, Anchors &anchors, TableBuilder &table) {
-  string gate = to_string(table.traits().size()), puts;
+  string slot = to_string(table.traits().size()), puts;
   for (auto [index, tally] : llvm::enumerate(group)) {
     const Probe &probe = tally->front()->probe;
-    addGates(lodgersOf(*tally), table);
+    addSlots(lodgersOf(*tally), table);
     puts += "__parlance_put(" + to_string(index) + "," +
             (probe.needsAddress() ? anchors.addressOf(probe, probe.address) : "0") + ",1),";
   }
-  anchors.run(group.front()->front()->probe, "__builtin_expect(__parlance_due(" + gate +
-                                                 ",1),0)?(" + puts + "__parlance_send(" + gate +
+  anchors.run(group.front()->front()->probe, "__builtin_expect(__parlance_due(" + slot +
+                                                 ",1),0)?(" + puts + "__parlance_send(" + slot +
                                                  "," + to_string(group.size()) + ",1)):0");
 }
 

@@ -173,7 +173,7 @@ void Survey::walkDirective(const OMPExecutableDirective *node) {
   {
     SaveAndRestore onTheSpot(at.firstLoop, cheap ? at.firstLoop : loops.size());
     addCount(Probe::Entries, whole,
-             (kind == OMPD_simd ? 0 : __parlance_trait_never_thin) |
+             (kind == OMPD_simd ? 0 : __parlance_trait_never_throttle) |
                  (isMetByTeam(kind) ? __parlance_trait_once_per_team : 0));
   }
   noteReducedSections(node);

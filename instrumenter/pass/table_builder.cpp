@@ -73,7 +73,7 @@ template <class Entry> void TableBuilder::locate(Entry &entry, unsigned offset) 
   entry.line = position.line;
 }
 
-unsigned TableBuilder::addGate(uint64_t traits) {
+unsigned TableBuilder::addSlot(uint64_t traits) {
   traits_.push_back(traits);
   return traits_.size() - 1;
 }
@@ -87,7 +87,7 @@ void TableBuilder::addScope(const Scope &scope, const std::string &reason) {
   locate(entry, scope.start);
   entry.last_line =
       std::max(entry.line, expansion.position(std::max(scope.whole.end, 1U) - 1).line);
-  entry.entries_gate = entry.iterations_gate = TABLE_NONE;
+  entry.entries_slot = entry.iterations_slot = TABLE_NONE;
   scopeIndices[scope.start] = scopes.size();
   scopes.push_back(entry);
 }
@@ -97,7 +97,7 @@ unsigned TableBuilder::addCalledScope(unsigned caller, unsigned callee) {
   entry.kind = SCOPE_CALLED;
   entry.parent = scopeIndex(caller);
   entry.callee = scopeIndex(callee);
-  entry.entries_gate = entry.iterations_gate = TABLE_NONE;
+  entry.entries_slot = entry.iterations_slot = TABLE_NONE;
   unsigned start = UINT_MAX - scopes.size();
   scopeIndices[start] = scopes.size();
   scopes.push_back(entry);
@@ -120,7 +120,7 @@ table_array &TableBuilder::addArray(const Declared &array) {
     entry.element_size = array.elementSize;
     entry.row_length = array.rowLength;
     entry.storage = array.storage;
-    entry.scope = entry.gate = TABLE_NONE;
+    entry.scope = entry.slot = TABLE_NONE;
     locate(entry, array.offset);
     arrays.push_back(entry);
   }
@@ -130,12 +130,12 @@ table_array &TableBuilder::addArray(const Declared &array) {
   return entry;
 }
 
-void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate,
-                           unsigned strideGate) {
+void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
+                           unsigned strideSlot) {
   table_site entry{};
   entry.stride = site.stride;
   entry.verbs = site.verbs;
-  entry.gate = gate;
+  entry.slot = slot;
   entry.bytes = site.sizeVaries ? 1 : site.bytes;
   entry.array = site.declared.first ? arrayIndices.at(site.declared) : TABLE_NONE;
   entry.name = intern(site.name);
@@ -145,7 +145,7 @@ void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, un
   entry.field_offset = site.fieldOffset;
   entry.field_size = site.fieldSize;
   entry.pattern = site.pattern;
-  entry.stride_gate = strideGate;
+  entry.stride_slot = strideSlot;
   entry.scope = scopeIndex(scope);
   locate(entry, offset);
   sites.push_back(entry);
@@ -173,9 +173,9 @@ unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {
                      intern(flow.elementType), unsigned(flow.elementSize), 0, 0});
     locate(flows.back(), flow.offset ? flow.offset : offset);
   }
-  entry.gate = addGate(traits);
+  entry.slot = addSlot(traits);
   calls.push_back(entry);
-  return entry.gate;
+  return entry.slot;
 }
 
 void TableBuilder::addUncountedType(const std::string &type, unsigned offset) {

@@ -1,4 +1,4 @@
-// Assembles a unit's static table and its gates, as include/format defines them.
+// Assembles a unit's static table and its slots, as include/format defines them.
 #pragma once
 
 #include "instrumenter/pass/expansion.h"
@@ -31,8 +31,8 @@ public:
   TableBuilder(const Expansion &expansion, UnitFacts facts)
       : expansion(expansion), facts(std::move(facts)) {}
 
-  unsigned addGate(uint64_t traits);
-  void addTraits(unsigned gate, uint64_t more) { traits_[gate] |= more; }
+  unsigned addSlot(uint64_t traits);
+  void addTraits(unsigned slot, uint64_t more) { traits_[slot] |= more; }
   const std::vector<uint64_t> &traits() const { return traits_; }
 
   void addScope(const Scope &scope, const std::string &reason);
@@ -46,8 +46,8 @@ public:
   unsigned calledScope(unsigned caller, unsigned callee);
   table_array &addArray(const Declared &array);
   table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
-  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned gate,
-               unsigned strideGate = TABLE_NONE);
+  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
+               unsigned strideSlot = TABLE_NONE);
   unsigned addCall(const Mark &mark, unsigned offset);
   void addUncountedType(const std::string &type, unsigned offset);
   // An array that is not in the table is left out.

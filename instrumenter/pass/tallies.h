@@ -1,7 +1,7 @@
 // Sorts a function's probes into tallies.
 //
 // Probes of one block share a counter, and probes in one array share a captured address. Each
-// pair of the two that is in use is a tally, with a gate of its own.
+// pair of the two that is in use is a tally, with a slot of its own.
 #pragma once
 
 #include "instrumenter/pass/guests.h"
@@ -13,7 +13,7 @@ struct Member {
   Probe probe;
 };
 
-// The probes that one gate counts. The first is the one that gets the code.
+// The probes that one slot counts. The first is the one that gets the code.
 using Tally = std::vector<const Member *>;
 
 // Those that need an address come first.

@@ -48,14 +48,14 @@ string asmStatement(StringRef assembly) {
 string unitData(const TableBuilder &table, const string &staticArrays, uint64_t id) {
   string traits;
   for (uint64_t bits : table.traits()) traits += bits ? "0x" + llvm::utohexstr(bits) + "UL," : "0,";
-  string gates = to_string(table.traits().size());
+  string slots = to_string(table.traits().size());
   string shared = "__attribute__((__weak__,__used__,__visibility__(\"hidden\")))";
-  return "\n# 1 \"<parlance>\" 3\nstruct __parlance_gate __parlance_gates[" + gates + "+1]" +
+  return "\n# 1 \"<parlance>\" 3\nstruct __parlance_slot __parlance_slots[" + slots + "+1]" +
          shared + ";\nstatic const unsigned long __parlance_traits[]={" + traits + "0};\n" +
          "static const struct __parlance_static_array __parlance_static_arrays[]={" + staticArrays +
          "{0,0,0}};\nstruct __parlance_unit __parlance_this_unit " + shared + "={0,0,0," +
-         to_string(__parlance_probes_version) + ",0x" + llvm::utohexstr(id) + "UL," + gates +
-         ",__parlance_gates,__parlance_traits,__parlance_static_arrays};\n";
+         to_string(__parlance_probes_version) + ",0x" + llvm::utohexstr(id) + "UL," + slots +
+         ",__parlance_slots,__parlance_traits,__parlance_static_arrays};\n";
 }
 
 string note() {
@@ -69,9 +69,9 @@ string listStaticArrays(const UnitOutline &unit, const Output &out) {
   for (const Declared &array : unit.globalArrays) {
     table_array &entry = out.table.addArray(array);
     if (!array.size || array.expression.empty()) continue;
-    if (entry.gate == TABLE_NONE) entry.gate = out.table.addGate(0);
+    if (entry.slot == TABLE_NONE) entry.slot = out.table.addSlot(0);
     list += (out.expansion.isCxx() ? "{__builtin_addressof(::" : "{&(") + array.expression + ")," +
-            to_string(array.size) + "UL," + to_string(entry.gate) + "},";
+            to_string(array.size) + "UL," + to_string(entry.slot) + "},";
   }
   return list;
 }
@@ -88,8 +88,8 @@ void emitFunction(const Outline &outline, const Output &out, Guests &guests) {
   emitSentences(outline, out);
   uint64_t firstCount = out.table.traits().size();
   emitCounts(outline, out, guests);
-  for (uint64_t gate = firstCount; gate < out.table.traits().size(); gate++)
-    out.table.addTraits(gate, (gate - firstCall) << __parlance_trait_calls_before_shift |
+  for (uint64_t slot = firstCount; slot < out.table.traits().size(); slot++)
+    out.table.addTraits(slot, (slot - firstCall) << __parlance_trait_calls_before_shift |
                                   (firstCount - firstCall) << __parlance_trait_call_count_shift);
 }
 
@@ -116,11 +116,11 @@ string writeUnit(const Expansion &expansion, const UnitOutline &unit, const Unit
   string before = prelude(expansion, portable);
   string after = unitData(table, staticArrays, id) + asmStatement(note());
   for (string *text : {&before, &after})
-    for (const char *symbol : {"__parlance_this_unit", "__parlance_gates"})
+    for (const char *symbol : {"__parlance_this_unit", "__parlance_slots"})
       substitute(*text, symbol, symbol + suffix);
   string program = edits.apply({expansion.preludeOffset(), unsigned(expansion.text().size())});
-  // Another unit may lay out the slots of the same inline function differently.
-  substitute(program, TABLE_TWIN_SUFFIX, TABLE_TWIN_SUFFIX + suffix);
+  // Another unit may lay out the accumulators of the same inline function differently.
+  substitute(program, TABLE_CLONE_SUFFIX, TABLE_CLONE_SUFFIX + suffix);
   StringRef head = expansion.text().take_front(expansion.preludeOffset());
   return head.str() + before + head.split('\n').first.str() + "\n" + program + after +
          asmStatement(table.assembly(id, layouts));

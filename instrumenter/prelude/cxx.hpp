@@ -18,8 +18,8 @@ __parlance_inline __parlance_constexpr _Element &__parlance_keep(_Element &__ele
 
 template <bool __tagged, class _Element>
 __parlance_inline __parlance_constexpr _Element &__parlance_pass(_Element &__element,
-                                                                 unsigned __gate) {
-  return (void)__parlance_touch(__gate,
+                                                                 unsigned __slot) {
+  return (void)__parlance_touch(__slot,
                                 __parlance_element<__tagged>(__builtin_addressof(__element))),
          __element;
 }
@@ -32,8 +32,8 @@ __parlance_inline __parlance_constexpr _Element *__parlance_keep_pointer(_Elemen
 
 template <class _Element>
 __parlance_inline __parlance_constexpr _Element *__parlance_pass_pointer(_Element *__pointer,
-                                                                         unsigned __gate) {
-  return (void)__parlance_touch(__gate, __parlance_address(__pointer)), __pointer;
+                                                                         unsigned __slot) {
+  return (void)__parlance_touch(__slot, __parlance_address(__pointer)), __pointer;
 }
 
 /* The first element of an array or of a contiguous container. */
@@ -50,17 +50,17 @@ __parlance_first(const _Container &__container) {
 
 template <class _Element>
 __parlance_inline __parlance_constexpr _Element *
-__parlance_carved(_Element *__piece, unsigned __gate, unsigned long __depth, unsigned long __size) {
-  return (void)(__parlance_folding ? 0 : __parlance_carve(__piece, __gate, __depth, __size)),
+__parlance_carved(_Element *__piece, unsigned __slot, unsigned long __depth, unsigned long __size) {
+  return (void)(__parlance_folding ? 0 : __parlance_carve(__piece, __slot, __depth, __size)),
          __piece;
 }
 
 /* Keeps a call active for one full expression, where no function body is there to do it. */
 struct __parlance_initializer {
   unsigned long __depth;
-  __attribute__((__always_inline__)) explicit __parlance_initializer(unsigned __gate)
+  __attribute__((__always_inline__)) explicit __parlance_initializer(unsigned __slot)
       : __depth(__parlance_enter()) {
-    __parlance_call(__gate, __depth);
+    __parlance_call(__slot, __depth);
   }
   __attribute__((__always_inline__)) ~__parlance_initializer() { __parlance_leave(__depth); }
 };

@@ -6,8 +6,8 @@ __parlance_inline volatile struct __parlance_thread *__parlance_machine_thread(v
                                       __parlance_this_unit.thread);
 }
 
-__parlance_inline int __parlance_machine_due(unsigned __gate, unsigned long __work) {
-  long __offset = *(volatile int *)&__parlance_gates[__gate].offset;
+__parlance_inline int __parlance_machine_due(unsigned __slot, unsigned long __work) {
+  long __offset = *(volatile int *)&__parlance_slots[__slot].offset;
   volatile long *__countdown;
   if (!__offset) return 0;
   __countdown = (volatile long *)((char *)__builtin_thread_pointer() + __offset);
@@ -22,15 +22,15 @@ __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __a
   return 0;
 }
 
-__parlance_inline int __parlance_machine_request(unsigned __gate, unsigned __kind,
+__parlance_inline int __parlance_machine_request(unsigned __slot, unsigned __kind,
                                                  unsigned long __value) {
-  __parlance_this_unit.request((unsigned long)&__parlance_gates[__gate] + __kind, __value);
+  __parlance_this_unit.request((unsigned long)&__parlance_slots[__slot] + __kind, __value);
   return 0;
 }
 
-__parlance_inline int __parlance_machine_touch(unsigned __gate, unsigned long __address) {
-  if (__builtin_expect(__parlance_machine_due(__gate, 1), 0))
-    __parlance_machine_request(__gate, __parlance_request_touch, __address);
+__parlance_inline int __parlance_machine_touch(unsigned __slot, unsigned long __address) {
+  if (__builtin_expect(__parlance_machine_due(__slot, 1), 0))
+    __parlance_machine_request(__slot, __parlance_request_touch, __address);
   return 0;
 }
 
@@ -50,9 +50,9 @@ __parlance_inline int __parlance_machine_set_depth(unsigned long __depth) {
   return 0;
 }
 
-__parlance_inline int __parlance_machine_push(unsigned __gate, unsigned long __depth) {
-  if (!__parlance_gates[__gate].id) return 0;
-  __parlance_machine_thread()->sentences[__depth] = __parlance_gates[__gate].id;
+__parlance_inline int __parlance_machine_push(unsigned __slot, unsigned long __depth) {
+  if (!__parlance_slots[__slot].id) return 0;
+  __parlance_machine_thread()->sentences[__depth] = __parlance_slots[__slot].id;
   __parlance_machine_thread()->depth = (unsigned)__depth + 1;
   return 0;
 }

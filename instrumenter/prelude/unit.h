@@ -1,4 +1,4 @@
-/* The unit's own gates, as its probes see them.
+/* The unit's own slots, as its probes see them.
  *
  * The files of this folder are pasted in front of text that is already preprocessed. The pass
  * drops their directives and puts its own words in place of the macros below, which serve only
@@ -13,6 +13,6 @@
 #define __parlance_folding 0
 
 extern struct __parlance_unit __parlance_this_unit __attribute__((__visibility__("hidden")));
-extern struct __parlance_gate __parlance_gates[] __attribute__((__visibility__("hidden")));
+extern struct __parlance_slot __parlance_slots[] __attribute__((__visibility__("hidden")));
 
 #endif

@@ -7,25 +7,25 @@
 
 /* The request is out of line, in a subsection: a section of its own would keep dead functions
  * linked. It steps over the red zone. */
-__parlance_inline int __parlance_machine_touch(unsigned __gate, unsigned long __address) {
+__parlance_inline int __parlance_machine_touch(unsigned __slot, unsigned long __address) {
   long __scratch;
   __asm__ __volatile__ __inline__(
       "movslq %1,%0; testq %0,%0; jz 1f; decq %%fs:(%0); jle 2f; 1:\n"
       ".subsection 1; 2: leaq %1,%0; leaq -128(%%rsp),%%rsp; pushq %2; pushq %0;"
       "call *%3; leaq 144(%%rsp),%%rsp; jmp 1b; .previous"
       : "=&r"(__scratch)
-      : "m"(__parlance_gates[__gate].offset), "re"(__address),
+      : "m"(__parlance_slots[__slot].offset), "re"(__address),
         "m"(__parlance_this_unit.preserving_request)
       : "cc");
   return 0;
 }
 
-__parlance_inline int __parlance_machine_due(unsigned __gate, unsigned long __work) {
+__parlance_inline int __parlance_machine_due(unsigned __slot, unsigned long __work) {
   long __scratch;
   unsigned char __due;
   __asm__ __volatile__ __inline__("movslq %2,%0; testq %0,%0; jz 1f; subq %3,%%fs:(%0); 1:"
                                   : "=&r"(__scratch), "=@ccl"(__due)
-                                  : "m"(__parlance_gates[__gate].offset), "re"(__work));
+                                  : "m"(__parlance_slots[__slot].offset), "re"(__work));
   return __due;
 }
 
@@ -41,12 +41,12 @@ __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __a
   return 0;
 }
 
-__parlance_inline int __parlance_machine_request(unsigned __gate, unsigned __kind,
+__parlance_inline int __parlance_machine_request(unsigned __slot, unsigned __kind,
                                                  unsigned long __value) {
   __asm__ __volatile__ __inline__(
       "leaq -128(%%rsp),%%rsp; pushq %1; pushq %0; call *%2; leaq 144(%%rsp),%%rsp"
       :
-      : "r"((unsigned long)&__parlance_gates[__gate] + __kind), "re"(__value),
+      : "r"((unsigned long)&__parlance_slots[__slot] + __kind), "re"(__value),
         "m"(__parlance_this_unit.preserving_request)
       : "cc");
   return 0;
@@ -83,13 +83,13 @@ __parlance_inline int __parlance_machine_set_depth(unsigned long __depth) {
   return 0;
 }
 
-__parlance_inline int __parlance_machine_push(unsigned __gate, unsigned long __depth) {
+__parlance_inline int __parlance_machine_push(unsigned __slot, unsigned long __depth) {
   long __offset, __scratch;
   __asm__ __volatile__ __inline__(
       "movl %2,%k1; testl %k1,%k1; jz 1f; movq %3,%0;"
       "movl %k1,%%fs:%c5(%0,%4,4); leal 1(%4),%k1; movl %k1,%%fs:(%0); 1:"
       : "=&r"(__offset), "=&r"(__scratch)
-      : "m"(__parlance_gates[__gate].id), "m"(__parlance_this_unit.thread), "r"(__depth),
+      : "m"(__parlance_slots[__slot].id), "m"(__parlance_this_unit.thread), "r"(__depth),
         "i"(__builtin_offsetof(struct __parlance_thread, sentences))
       : "cc");
   return 0;

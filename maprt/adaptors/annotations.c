@@ -11,7 +11,7 @@ static void name_array(const void *begin, size_t bytes, const char *name) {
   uint32_t id = name_intern(NAME_ARRAY, name, 0);
   if (id)
     pieces_add(thread,
-               (struct extent){(uintptr_t)begin, bytes, context_of_name(name_gate(id), id)});
+               (struct extent){(uintptr_t)begin, bytes, context_of_name(name_slot(id), id)});
   runtime_leave();
 }
 
@@ -33,9 +33,9 @@ static unsigned declare(const char *level, const char *verb, const char *noun) {
   }
   end[-1] = '\0';
   if (!runtime_enter()) return 0;
-  uint32_t gate = name_gate(name_intern(NAME_SENTENCE, text, 0));
+  uint32_t slot = name_slot(name_intern(NAME_SENTENCE, text, 0));
   runtime_leave();
-  return gate;
+  return slot;
 }
 
 static unsigned begin_sentence(unsigned sentence) {

@@ -1,7 +1,7 @@
 /* A hash table over the addresses, each of which is also an entry of the segment. */
 #include "maprt/plain/addresses.h"
 
-#include "maprt/gates.h"
+#include "maprt/slots.h"
 
 #include <limits.h>
 
@@ -13,7 +13,7 @@ static struct address {
 } *addresses;
 static const struct address *buckets[1 << BUCKET_BITS];
 static uint32_t address_count;
-static uint8_t is_address[MAX_GATES / CHAR_BIT];
+static uint8_t is_address[MAX_SLOTS / CHAR_BIT];
 static struct series entries = {.kind = CHUNK_ADDRESSES,
                                 .entry_size = sizeof(struct segment_address)};
 
@@ -26,7 +26,7 @@ static FAST_PATH uint32_t find(const struct address *known, struct segment_addre
   for (; known; known = known->next)
     if (known->entry.address == wanted.address && known->entry.kind == wanted.kind &&
         known->entry.size == wanted.size)
-      return known->entry.gate;
+      return known->entry.slot;
   return 0;
 }
 
@@ -34,39 +34,39 @@ static uint32_t add(const struct address **bucket, struct segment_address entry)
   static const unsigned long no_traits;
   if (!addresses) addresses = system_reserve(MAX_ADDRESSES * sizeof *addresses);
   if (!addresses || address_count == MAX_ADDRESSES) return 0;
-  entry.gate = gates_number(&no_traits, 1);
+  entry.slot = slots_number(&no_traits, 1);
   struct address *address = &addresses[address_count];
   *address = (struct address){entry, *bucket};
-  if (!entry.gate || !series_add(&entries, &entry)) return 0;
-  __atomic_or_fetch(&is_address[entry.gate / CHAR_BIT], 1 << entry.gate % CHAR_BIT,
+  if (!entry.slot || !series_add(&entries, &entry)) return 0;
+  __atomic_or_fetch(&is_address[entry.slot / CHAR_BIT], 1 << entry.slot % CHAR_BIT,
                     __ATOMIC_RELAXED);
   ADD(address_count, 1);
   STORE(*bucket, address);
-  return entry.gate;
+  return entry.slot;
 }
 
 static FAST_PATH const struct address **bucket_of(uintptr_t address) {
   return &buckets[scatter(address) >> (64 - BUCKET_BITS)];
 }
 
-uint32_t address_known_gate(enum address_kind kind, uintptr_t address, uint64_t size) {
+uint32_t address_known_slot(enum address_kind kind, uintptr_t address, uint64_t size) {
   return find(LOAD(*bucket_of(address)), (struct segment_address){0, kind, address, size});
 }
 
-uint32_t address_gate(enum address_kind kind, uintptr_t address, uint64_t size) {
+uint32_t address_slot(enum address_kind kind, uintptr_t address, uint64_t size) {
   struct segment_address wanted = {0, kind, address, size};
   const struct address **bucket = bucket_of(address);
-  uint32_t gate = find(LOAD(*bucket), wanted);
-  if (LIKELY(gate)) return gate;
+  uint32_t slot = find(LOAD(*bucket), wanted);
+  if (LIKELY(slot)) return slot;
   if (LOAD(address_count) < MAX_ADDRESSES && tables_lock()) {
-    gate = find(*bucket, wanted);
-    if (!gate) gate = add(bucket, wanted);
+    slot = find(*bucket, wanted);
+    if (!slot) slot = add(bucket, wanted);
     tables_unlock();
   }
-  if (!gate) segment_count_loss(LOSS_NODES);
-  return gate;
+  if (!slot) segment_count_loss(LOSS_NODES);
+  return slot;
 }
 
-bool address_is_gate(uint32_t gate) {
-  return PEEK(is_address[gate / CHAR_BIT]) >> gate % CHAR_BIT & 1;
+bool address_is_slot(uint32_t slot) {
+  return PEEK(is_address[slot / CHAR_BIT]) >> slot % CHAR_BIT & 1;
 }

@@ -16,7 +16,7 @@ static uint32_t highest_context, highest_node;
 static uint32_t add_calls(uint32_t base, const uintptr_t *calls, unsigned count) {
   uint32_t node = base;
   while (count > 0) {
-    uint32_t child = sas_child(node, address_gate(ADDRESS_CALL, calls[--count], 0));
+    uint32_t child = sas_child(node, address_slot(ADDRESS_CALL, calls[--count], 0));
     if (child > base) node = child;
   }
   if (node > PEEK(highest_node)) POKE(highest_node, node);
@@ -165,11 +165,11 @@ uint32_t callers_enter(struct thread *thread, struct construct construct) {
   if (!has_no_probes(construct)) return 0;
   if (!PEEK(plain_code_runs)) POKE(plain_code_runs, true);
   uintptr_t address = construct.body ? (uintptr_t)construct.body : (uintptr_t)construct.caller - 1;
-  uint32_t gate =
-      address_gate(ADDRESS_REGION, address, construct.kind + (construct.body ? REGION_BY_BODY : 0));
-  uint32_t node = sas_child(callers_unwound_node(thread), gate);
-  if (gate)
+  uint32_t slot =
+      address_slot(ADDRESS_REGION, address, construct.kind + (construct.body ? REGION_BY_BODY : 0));
+  uint32_t node = sas_child(callers_unwound_node(thread), slot);
+  if (slot)
     records_add(&thread->records,
-                (struct segment_record){RECORD_COUNT, .node = node, .where = gate, .amount = 1});
+                (struct segment_record){RECORD_COUNT, .node = node, .where = slot, .amount = 1});
   return node;
 }

@@ -90,7 +90,7 @@ static bool starts_like_probe(const uint8_t *code) {
   return (operand[0] & 7) == tested && operand[1] != NO_BASE;
 }
 
-/* Objects with and without probes may be linked together. Every probe reads its gate: by its
+/* Objects with and without probes may be linked together. Every probe reads its slot: by its
  * distance, except in the large code model, where only the probe's own instructions tell. */
 static bool has_probes(struct span_of_memory function) {
   for (uintptr_t at = function.begin; at + 1 + sizeof(int32_t) <= function.end; at++) {

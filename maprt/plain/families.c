@@ -8,7 +8,7 @@ enum { MAX_FAMILIES = 1 << 14, BUCKETS = 1 << 10 };
 static struct family {
   struct segment_family *entry;
   int64_t live_bytes;
-  uint32_t wider, gate, next;
+  uint32_t wider, slot, next;
 } families[MAX_FAMILIES];
 static uint16_t buckets[BUCKETS];
 static uint32_t family_count = 1;
@@ -27,12 +27,12 @@ void families_rewrite(void) {
   for (uint32_t id = 1; id < family_count; id++) write_family(id);
 }
 
-static uint32_t narrow(uint32_t wider, uint32_t gate) {
-  uint16_t *bucket = &buckets[(wider * 31 + gate) % BUCKETS];
+static uint32_t narrow(uint32_t wider, uint32_t slot) {
+  uint16_t *bucket = &buckets[(wider * 31 + slot) % BUCKETS];
   for (uint32_t id = *bucket; id; id = families[id].next)
-    if (families[id].wider == wider && families[id].gate == gate) return id;
+    if (families[id].wider == wider && families[id].slot == slot) return id;
   if (family_count == MAX_FAMILIES) return 0;
-  families[family_count] = (struct family){.wider = wider, .gate = gate, .next = *bucket};
+  families[family_count] = (struct family){.wider = wider, .slot = slot, .next = *bucket};
   if (!write_family(family_count)) return 0;
   return *bucket = (uint16_t)family_count++;
 }
@@ -40,7 +40,7 @@ static uint32_t narrow(uint32_t wider, uint32_t gate) {
 uint32_t family_of_origin(uint32_t origin) {
   uint32_t family = 0;
   for (; origin; origin = sas_nodes[origin].parent) {
-    uint32_t narrower = narrow(family, sas_nodes[origin].gate);
+    uint32_t narrower = narrow(family, sas_nodes[origin].slot);
     if (!narrower) break;
     family = narrower;
   }

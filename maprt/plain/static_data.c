@@ -58,10 +58,10 @@ static bool is_taken(uintptr_t begin, uint64_t size) {
 static void add_symbol(struct survey *survey, uintptr_t begin, uint64_t size) {
   (void)survey;
   if (!room || is_taken(begin, size)) return;
-  uint32_t gate = address_gate(ADDRESS_SYMBOL, begin, size);
-  if (!gate) return;
+  uint32_t slot = address_slot(ADDRESS_SYMBOL, begin, size);
+  if (!slot) return;
   room--;
-  arrays_add_static(gate, begin, size);
+  arrays_add_static(slot, begin, size);
 }
 
 /* Compressed symbols cannot be read here, so a section stands for all that are in it. */

@@ -70,12 +70,12 @@ static bool string_address(const Trail *trail, int step, const greg_t *saved, ui
   return true;
 }
 
-static enum spot_access access_of(const Instruction *instruction) {
-  if (instruction->is_atomic) return SPOT_ATOMIC;
-  return instruction->role == ROLE_STORE ? SPOT_STORE : SPOT_LOAD;
+static enum stall_access access_of(const Instruction *instruction) {
+  if (instruction->is_atomic) return STALL_ATOMIC;
+  return instruction->role == ROLE_STORE ? STALL_STORE : STALL_LOAD;
 }
 
-bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access) {
+bool stall_access(const ucontext_t *context, uintptr_t *address, enum stall_access *access) {
   const greg_t *saved = context->uc_mcontext.gregs;
   Trail trail;
   if (!stall_follow_trail(saved[REG_RIP], saved[REG_EFL], &trail)) return false;

@@ -17,4 +17,4 @@ void stall_prepare(void);
 //
 // Call it on the interrupted thread. It is async-signal-safe, keeps errno, reads only memory that
 // it found readable, and needs under 4 KiB of stack.
-bool stall_access(const ucontext_t *context, uintptr_t *address, enum spot_access *access);
+bool stall_access(const ucontext_t *context, uintptr_t *address, enum stall_access *access);

@@ -37,7 +37,7 @@ static bool read_file(long descriptor, bool (*take)(const struct control_order *
   if (!read_order(descriptor, index, &order) || order.check != PEEK(last_check)) index = 0;
   for (; index < CONTROL_MOST_ORDERS && read_order(descriptor, index, &order); index++) {
     if (order.check != control_check(&order)) continue;
-    if (order.kind != ORDER_GATES) order.text[sizeof order.text - 1] = '\0';
+    if (order.kind != ORDER_SLOTS) order.text[sizeof order.text - 1] = '\0';
     if (!take(&order)) return false;
     POKE(last_index, index);
     POKE(last_check, order.check);

@@ -77,7 +77,7 @@ static void carry_out(const struct control_order *order) {
   case ORDER_LEVEL: order_level(order->number); break;
   case ORDER_RESUME: set_level(resumed_level, NULL); break;
   case ORDER_FORGET_FOCUS: forget_focus(); break;
-  case ORDER_GATES: focus_add_gates(order); break;
+  case ORDER_SLOTS: focus_add_slots(order); break;
   case ORDER_FOCUS: set_level(LEVEL_COARSE, order->text); break;
   case ORDER_PHASE: order_phase(order); break;
   case ORDER_SCHEDULE:

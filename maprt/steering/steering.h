@@ -19,7 +19,7 @@ void steering_at_sample(struct thread *thread, const ucontext_t *machine);
 struct openmp_runtime;
 void steering_before_region(struct openmp_runtime *omp);
 
-/* No order is taken between these two, since gates may be going away. */
+/* No order is taken between these two, since slots may be going away. */
 void steering_before_unload(void);
 void steering_after_unload(void);
 

@@ -6,7 +6,7 @@ enum { CACHE_LINE = 64, SHORTEST_ROW = 32 };
 
 struct accesses {
   const struct process *process;
-  GHashTable *amounts; /* for measured strides: a sum for each node and gate */
+  GHashTable *amounts; /* for measured strides: a sum for each node and slot */
   GHashTable *facts;   /* struct site_facts, by site */
   /* Each maps an array and a place to a GArray of struct access. */
   GHashTable *on_line, *in_scope;
@@ -35,15 +35,15 @@ static guint hash_pair(const void *key) {
   return (GPOINTER_TO_SIZE(key) * 0x9E3779B97F4A7C15U) >> 32;
 }
 
-static uint64_t amount_at(const struct accesses *accesses, uint32_t node, uint32_t gate) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(accesses->amounts, key_of(node, gate)));
+static uint64_t amount_at(const struct accesses *accesses, uint32_t node, uint32_t slot) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(accesses->amounts, key_of(node, slot)));
 }
 
-/* A stride's own gate stands for nothing else. */
-static bool concerns_stride(const struct gate *gate) {
-  for (const GSList *link = gate->sites; link; link = link->next)
-    if (((const struct table_site *)link->data)->stride_gate != TABLE_NONE) return true;
-  return !gate->sites && !gate->entered && !gate->iterated;
+/* A stride's own slot stands for nothing else. */
+static bool concerns_stride(const struct slot *slot) {
+  for (const GSList *link = slot->sites; link; link = link->next)
+    if (((const struct table_site *)link->data)->stride_slot != TABLE_NONE) return true;
+  return !slot->sites && !slot->entered && !slot->iterated;
 }
 
 struct accesses *accesses_new(const struct process *process) {
@@ -55,9 +55,9 @@ struct accesses *accesses_new(const struct process *process) {
   const GArray *records = process->segment->records;
   for (unsigned i = 0; i < records->len; i++) {
     const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
-    const struct gate *gate =
-        record->kind == RECORD_COUNT ? process_gate(process, record->where) : NULL;
-    if (!gate || !concerns_stride(gate)) continue;
+    const struct slot *slot =
+        record->kind == RECORD_COUNT ? process_slot(process, record->where) : NULL;
+    if (!slot || !concerns_stride(slot)) continue;
     uint64_t sum = amount_at(accesses, record->node, record->where) + record->amount;
     g_hash_table_insert(accesses->amounts, key_of(record->node, record->where),
                         GSIZE_TO_POINTER(sum));
@@ -75,7 +75,7 @@ void accesses_free(struct accesses *accesses) {
 
 static bool are_neighbours(const struct table_site *a, const struct table_site *b) {
   return a->array == b->array && a->pattern == b->pattern && a->stride == b->stride &&
-         a->stride_gate == b->stride_gate;
+         a->stride_slot == b->stride_slot;
 }
 
 /* The tables do not tell `a[2*i]` from `a[2*i+1]`, so reads of a regular pattern are taken to
@@ -93,22 +93,22 @@ static uint64_t bytes_of_field(const GSList *sites, const struct table_site *sit
   return site->field_size ? MIN(bytes, site->field_size) : bytes;
 }
 
-static const struct site_facts *facts_of(struct accesses *accesses, uint64_t gate_id,
+static const struct site_facts *facts_of(struct accesses *accesses, uint64_t slot_id,
                                          const struct table_site *site) {
   struct site_facts *facts = g_hash_table_lookup(accesses->facts, site);
   if (facts) return facts;
   const struct model *model = accesses->process->model;
-  const struct gate *gate = process_gate(accesses->process, gate_id);
-  const struct noun *scope = unit_position(gate->unit, site->scope, site->file, site->line).scope;
-  const char *field = table_text(&gate->unit->table, site->field);
+  const struct slot *slot = process_slot(accesses->process, slot_id);
+  const struct noun *scope = unit_position(slot->unit, site->scope, site->file, site->line).scope;
+  const char *field = table_text(&slot->unit->table, site->field);
   facts = g_new0(struct site_facts, 1);
-  facts->alias = arrays_alias(model->arrays, table_text(&gate->unit->table, site->name),
+  facts->alias = arrays_alias(model->arrays, table_text(&slot->unit->table, site->name),
                               scope ? scope->function : NULL);
-  facts->element_type = table_text(&gate->unit->table, site->element_type);
+  facts->element_type = table_text(&slot->unit->table, site->element_type);
   if (*field && !(site->verbs & VERB_HANDS_OVER)) facts->field = nouns_intern(model->nouns, field);
-  for (const GSList *link = gate->sites; link; link = link->next)
+  for (const GSList *link = slot->sites; link; link = link->next)
     if (are_neighbours(site, link->data))
-      facts->bytes_together += bytes_of_field(gate->sites, link->data);
+      facts->bytes_together += bytes_of_field(slot->sites, link->data);
   facts->bytes_together = MAX(facts->bytes_together, site->bytes);
   g_hash_table_insert(accesses->facts, (void *)site, facts);
   return facts;
@@ -120,10 +120,10 @@ static void find_pattern(const struct accesses *accesses, const struct segment_r
   cost->pattern = site->pattern;
   cost->stride = site->stride < 0 ? -(uint64_t)site->stride : (uint64_t)site->stride;
   if (site->pattern != PATTERN_STRIDED) return;
-  if (site->stride_gate != TABLE_NONE) {
+  if (site->stride_slot != TABLE_NONE) {
     uint64_t count = amount_at(accesses, record->node, record->where);
     uint64_t sum =
-        amount_at(accesses, record->node, record->where + site->stride_gate - site->gate);
+        amount_at(accesses, record->node, record->where + site->stride_slot - site->slot);
     cost->stride = count ? (sum + count / 2) / count : 0;
     if (!cost->stride) cost->pattern = PATTERN_REPEATED;
   }

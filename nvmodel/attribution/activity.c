@@ -8,7 +8,7 @@ enum { MAX_SCALE = 32 };
 
 static bool is_history(const struct segment_record *record) {
   return record->kind == RECORD_HISTORY && record->detail <= MAX_SCALE &&
-         record->where < SEGMENT_BINS;
+         record->where < SEGMENT_TIME_BINS;
 }
 
 unsigned history_scale(const struct segment_file *segment) {
@@ -81,7 +81,7 @@ void activity_add_sightings(struct activity *activity, const struct naming *nami
     GArray *own = g_array_append_vals(sightings_in(activity, array), each + first, end - first);
     for (unsigned i = own->len - (end - first); i < own->len; i++) {
       struct sighting *sighting = &g_array_index(own, struct sighting, i);
-      if (sighting->use == PART_STALLED) sighting->amount *= time_scale;
+      if (sighting->use == HEAT_STALLED) sighting->amount *= time_scale;
     }
   }
 }

@@ -6,7 +6,7 @@
 #include "nvmodel/attribution/situation.h"
 
 struct history {
-  double seconds[SEGMENT_BINS], stall_seconds[SEGMENT_BINS];
+  double seconds[SEGMENT_TIME_BINS], stall_seconds[SEGMENT_TIME_BINS];
 };
 
 /* An address at which samples were held up. */
@@ -15,7 +15,7 @@ struct spot {
   struct situation situation;
   uint64_t address, samples;
   int64_t offset; /* into its block; negative if unknown */
-  enum spot_access access;
+  enum stall_access access;
   double seconds;
 };
 

@@ -71,7 +71,7 @@ void context_find_record_type(struct context *context, struct nouns *nouns) {
 
 static gboolean shows_an_array(void *key, void *value G_GNUC_UNUSED, void *unused G_GNUC_UNUSED) {
   const struct table_site *site = key;
-  return site->field_size > site->bytes || site->stride || site->stride_gate != TABLE_NONE;
+  return site->field_size > site->bytes || site->stride || site->stride_slot != TABLE_NONE;
 }
 
 /* Such as the struct that holds a matrix's size and data: it is never indexed, nor is a member. */

@@ -1,4 +1,4 @@
-/* Multiplies the count of each gate by the sites and scopes that the static table gives it. */
+/* Multiplies the count of each slot by the sites and scopes that the static table gives it. */
 #include "nvmodel/attribution/counts.h"
 
 #include "nvmodel/attribution/sizes.h"
@@ -76,14 +76,14 @@ void counts_add(const struct attribution *attribution, const struct thread_work 
     if (record->kind != RECORD_COUNT) continue;
     count.events = reports = count.events ? count.events : reports;
     if (!record->amount && !(record->flags & RECORD_ESTIMATED)) continue;
-    const struct gate *gate = process_gate(attribution->process, record->where);
-    if (!gate) {
+    const struct slot *slot = process_slot(attribution->process, record->where);
+    if (!slot) {
       count_plain_construct(attribution, record, thread->costs);
       continue;
     }
-    for (const GSList *site = gate->sites; site; site = site->next)
-      count_site(attribution, record, gate->unit, site->data, thread);
-    count_scopes(attribution, record, gate->unit, gate->entered, COST_ENTERS, thread->costs);
-    count_scopes(attribution, record, gate->unit, gate->iterated, COST_ITERATES, thread->costs);
+    for (const GSList *site = slot->sites; site; site = site->next)
+      count_site(attribution, record, slot->unit, site->data, thread);
+    count_scopes(attribution, record, slot->unit, slot->entered, COST_ENTERS, thread->costs);
+    count_scopes(attribution, record, slot->unit, slot->iterated, COST_ITERATES, thread->costs);
   }
 }

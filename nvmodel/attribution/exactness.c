@@ -47,10 +47,10 @@ static const char *why_counts_are_missing(const struct process *process) {
 static void visit_counts(struct doubts *doubts, site_visitor *visit) {
   FOR_EACH(struct thread_record, entry, doubts->process->segment->records) {
     const struct segment_record *record = &entry->record;
-    const struct gate *gate =
-        record->kind == RECORD_COUNT ? process_gate(doubts->process, record->where) : NULL;
-    for (const GSList *site = gate ? gate->sites : NULL; site; site = site->next)
-      visit(doubts, record, gate->unit, site->data);
+    const struct slot *slot =
+        record->kind == RECORD_COUNT ? process_slot(doubts->process, record->where) : NULL;
+    for (const GSList *site = slot ? slot->sites : NULL; site; site = site->next)
+      visit(doubts, record, slot->unit, site->data);
   }
 }
 
@@ -122,7 +122,7 @@ static void judge_array(const struct doubts *doubts, struct array *array) {
   judge_type(doubts, array, array->element_type ? array->element_type : "");
   if (g_hash_table_contains(doubts->links->in_whole_records, array->noun->name))
     array_mark_inexact(array, "the record that holds it is copied or filled in one piece");
-  if (doubts->process->segment->header.losses[LOSS_PIECES] && is_piece(array))
+  if (doubts->process->segment->header.losses[LOSS_SUBALLOCATIONS] && is_piece(array))
     array_mark_inexact(array, "a pool has too many small pieces to tell apart");
   if (doubts->is_pool_swept && is_piece(array))
     array_mark_inexact(array, "some accesses to a pool may span several of its pieces");

@@ -5,9 +5,9 @@
 
 #include <string.h>
 
-static const struct table_flow *find_flow(const struct gate *gate, uint32_t channel) {
-  for (uint32_t i = 0; i < gate->call->flow_count; i++) {
-    const struct table_flow *flow = &gate->unit->table.flows[gate->call->first_flow + i];
+static const struct table_flow *find_flow(const struct slot *slot, uint32_t channel) {
+  for (uint32_t i = 0; i < slot->call->flow_count; i++) {
+    const struct table_flow *flow = &slot->unit->table.flows[slot->call->first_flow + i];
     if (flow->from == channel) return flow;
   }
   return NULL;
@@ -24,21 +24,21 @@ static bool is_constructor(const char *callee) {
   return false;
 }
 
-static bool constructs_owner(const struct gate *gate, const struct table_flow *flow) {
+static bool constructs_owner(const struct slot *slot, const struct table_flow *flow) {
   return flow->from == __parlance_channel_result ||
          (flow->from == __parlance_channel_object &&
-          is_constructor(table_text(&gate->unit->table, gate->call->callee)));
+          is_constructor(table_text(&slot->unit->table, slot->call->callee)));
 }
 
 static void take_flow(struct heap_name *found, const struct node *node,
                       const struct table_flow *flow, const char *suffix) {
-  const struct unit *unit = node->gate->unit;
+  const struct unit *unit = node->slot->unit;
   const char *name = table_text(&unit->table, flow->name);
   const char *type = table_text(&unit->table, flow->element_type);
   if (*name) {
-    struct position at = unit_position(unit, node->gate->call->scope, flow->file, flow->line);
+    struct position at = unit_position(unit, node->slot->call->scope, flow->file, flow->line);
     /* A call that is merely given the owner, such as a time step, says nothing of the member. */
-    if (!found->name || !*suffix || constructs_owner(node->gate, flow)) found->at = at;
+    if (!found->name || !*suffix || constructs_owner(node->slot, flow)) found->at = at;
     found->at.scope = at.scope;
     g_free(found->name);
     found->name = g_strconcat(name, suffix, NULL);
@@ -53,14 +53,14 @@ static void take_flow(struct heap_name *found, const struct node *node,
 struct heap_name follow_flows(const struct node *origin, bool is_carved) {
   const struct node *node = origin;
   struct heap_name found = {.element_type = ""};
-  if (!node || !node->gate) return found;
+  if (!node || !node->slot) return found;
   g_autoptr(GString) suffix = g_string_new(NULL);
-  uint32_t channel = is_carved ? __parlance_channel_result : node->gate->call->library_channel;
-  for (; node && node->gate && channel != TABLE_NONE; node = node->parent) {
-    const struct table_flow *flow = find_flow(node->gate, channel);
+  uint32_t channel = is_carved ? __parlance_channel_result : node->slot->call->library_channel;
+  for (; node && node->slot && channel != TABLE_NONE; node = node->parent) {
+    const struct table_flow *flow = find_flow(node->slot, channel);
     if (!flow) break;
     take_flow(&found, node, flow, suffix->str);
-    g_string_prepend(suffix, table_text(&node->gate->unit->table, flow->path));
+    g_string_prepend(suffix, table_text(&node->slot->unit->table, flow->path));
     channel = flow->to;
   }
   return found;
@@ -69,12 +69,12 @@ struct heap_name follow_flows(const struct node *origin, bool is_carved) {
 uint32_t flags_of_allocation(const struct node *origin) {
   const struct node *node = origin;
   while (node && node->address) node = node->parent;
-  if (!node || !node->gate || node->gate->call->flags & CALL_IS_NO_ALLOCATOR)
+  if (!node || !node->slot || node->slot->call->flags & CALL_IS_NO_ALLOCATOR)
     return CALL_TOUCHES_ALLOCATION | ADDRESS_ESCAPES;
   uint32_t flags = 0;
-  for (; node && node->gate; node = node->parent) {
-    flags |= node->gate->call->flags;
-    if (!(node->gate->call->flags & ADDRESS_RETURNED)) return flags;
+  for (; node && node->slot; node = node->parent) {
+    flags |= node->slot->call->flags;
+    if (!(node->slot->call->flags & ADDRESS_RETURNED)) return flags;
   }
   return flags | ADDRESS_ESCAPES;
 }

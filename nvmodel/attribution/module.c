@@ -77,16 +77,16 @@ static struct noun *bind_scope(const struct binding *binding, const struct table
                                GHashTable *twins) {
   struct noun *noun = scope->kind == SCOPE_CALLED ? binding->unit->scopes[scope->callee]
                                                   : bind_own_scope(binding, scope, twins);
-  struct gate *gates = binding->unit->gates;
-  if (scope->entries_gate != TABLE_NONE) {
-    struct gate *gate = &gates[scope->entries_gate];
+  struct slot *slots = binding->unit->slots;
+  if (scope->entries_slot != TABLE_NONE) {
+    struct slot *slot = &slots[scope->entries_slot];
     noun->counts_entries = true;
-    gate->entered = g_slist_prepend(gate->entered, (void *)scope);
+    slot->entered = g_slist_prepend(slot->entered, (void *)scope);
   }
-  if (scope->iterations_gate != TABLE_NONE) {
-    struct gate *gate = &gates[scope->iterations_gate];
+  if (scope->iterations_slot != TABLE_NONE) {
+    struct slot *slot = &slots[scope->iterations_slot];
     noun->counts_iterations = true;
-    gate->iterated = g_slist_prepend(gate->iterated, (void *)scope);
+    slot->iterated = g_slist_prepend(slot->iterated, (void *)scope);
   }
   return noun;
 }
@@ -104,16 +104,16 @@ static struct array *bind_array(const struct binding *binding, const struct tabl
   array->flags |= entry->flags | (entry->storage == STORAGE_GLOBAL ? ADDRESS_ESCAPES : 0);
   if (entry->flags & ARRAY_PARTLY_COUNTED)
     array_mark_inexact(array, "some accesses to it have no probe");
-  if (entry->gate != TABLE_NONE) binding->unit->gates[entry->gate].declared = array;
+  if (entry->slot != TABLE_NONE) binding->unit->slots[entry->slot].declared = array;
   return array;
 }
 
 static void bind_site(const struct binding *binding, const struct table_site *site) {
   if (site->verbs & VERB_UNCOUNTED && site->array != TABLE_NONE)
     array_mark_inexact(binding->unit->arrays[site->array], "some accesses to it have no probe");
-  if (site->gate == TABLE_NONE) return;
-  struct gate *gate = &binding->unit->gates[site->gate];
-  gate->sites = g_slist_prepend(gate->sites, (void *)site);
+  if (site->slot == TABLE_NONE) return;
+  struct slot *slot = &binding->unit->slots[site->slot];
+  slot->sites = g_slist_prepend(slot->sites, (void *)site);
 }
 
 static void bind_parts(const struct binding *binding) {
@@ -121,7 +121,7 @@ static void bind_parts(const struct binding *binding) {
   const struct unit_table *table = &unit->table;
   const struct table_header *header = table->header;
   g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
-  for (uint32_t i = 0; i < header->gate_count; i++) unit->gates[i].unit = unit;
+  for (uint32_t i = 0; i < header->slot_count; i++) unit->slots[i].unit = unit;
   for (uint32_t i = 0; i < header->file_count; i++)
     unit->files[i] = bind_file(binding, &table->files[i]);
   for (uint32_t i = 0; i < header->scope_count; i++)
@@ -130,8 +130,8 @@ static void bind_parts(const struct binding *binding) {
     unit->arrays[i] = bind_array(binding, &table->arrays[i]);
   for (uint32_t i = 0; i < header->site_count; i++) bind_site(binding, &table->sites[i]);
   for (uint32_t i = 0; i < header->call_count; i++)
-    if (table->calls[i].gate != TABLE_NONE)
-      unit->gates[table->calls[i].gate].call = &table->calls[i];
+    if (table->calls[i].slot != TABLE_NONE)
+      unit->slots[table->calls[i].slot].call = &table->calls[i];
 }
 
 static void bind_unit(struct binding binding, const struct unit_table *table) {
@@ -148,7 +148,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
   *binding.unit = (struct unit){*table, g_new0(struct source_file *, header->file_count),
                                 g_new0(struct noun *, header->scope_count),
                                 g_new0(struct array *, header->array_count),
-                                g_new0(struct gate, header->gate_count)};
+                                g_new0(struct slot, header->slot_count)};
   g_hash_table_insert(binding.module->units, (void *)&header->unit_id, binding.unit);
   bind_parts(&binding);
   layouts_add(binding.model->arrays->layouts, table);
@@ -156,15 +156,15 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
 
 static void free_unit(void *value) {
   struct unit *unit = value;
-  for (uint32_t i = 0; i < unit->table.header->gate_count; i++) {
-    g_slist_free(unit->gates[i].sites);
-    g_slist_free(unit->gates[i].entered);
-    g_slist_free(unit->gates[i].iterated);
+  for (uint32_t i = 0; i < unit->table.header->slot_count; i++) {
+    g_slist_free(unit->slots[i].sites);
+    g_slist_free(unit->slots[i].entered);
+    g_slist_free(unit->slots[i].iterated);
   }
   g_free(unit->files);
   g_free(unit->scopes);
   g_free(unit->arrays);
-  g_free(unit->gates);
+  g_free(unit->slots);
   g_free(unit);
 }
 

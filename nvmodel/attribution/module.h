@@ -6,8 +6,8 @@
 #include "nvmodel/binary/unit_table.h"
 #include "nvmodel/model/model.h"
 
-/* All that one gate stands for. */
-struct gate {
+/* All that one slot stands for. */
+struct slot {
   const struct unit *unit;
   GSList *sites;    /* const struct table_site */
   GSList *entered;  /* const struct table_scope: those whose entries it counts */
@@ -22,7 +22,7 @@ struct unit {
   struct source_file **files;
   struct noun **scopes;
   struct array **arrays;
-  struct gate *gates;
+  struct slot *slots;
 };
 
 struct module {

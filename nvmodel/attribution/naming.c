@@ -29,20 +29,20 @@ static struct context *find_context(const struct naming *naming, uint32_t id) {
 static void observe(const struct naming *naming, const struct segment_record *record) {
   struct context *context = find_context(naming, record->context);
   if (record->kind != RECORD_COUNT) {
-    if (!context || record->kind == RECORD_HISTORY || record->kind == RECORD_SPOT) return;
+    if (!context || record->kind == RECORD_HISTORY || record->kind == RECORD_STALL_ADDRESS) return;
     context->has_costs = true;
     context->has_stalls |= record->kind == RECORD_SAMPLE && record->detail != SAMPLE_IN_FAULT &&
                            record->detail != SAMPLE_IN_ALLOCATOR;
     return;
   }
-  const struct gate *gate = process_gate(naming->process, record->where);
-  for (const GSList *link = gate ? gate->sites : NULL; link && record->amount; link = link->next) {
+  const struct slot *slot = process_slot(naming->process, record->where);
+  for (const GSList *link = slot ? slot->sites : NULL; link && record->amount; link = link->next) {
     const struct table_site *site = link->data;
     if (site->array != TABLE_NONE)
-      sizes_add_array(naming->sizes, gate->unit->arrays[site->array]);
+      sizes_add_array(naming->sizes, slot->unit->arrays[site->array]);
     else if (context)
       context_add_use(context,
-                      (struct site_use){gate->unit, site, (double)site->bytes * record->amount});
+                      (struct site_use){slot->unit, site, (double)site->bytes * record->amount});
   }
 }
 
@@ -54,7 +54,7 @@ static void name_by_use(struct heap_name *found, const struct site_use *use,
   } else {
     found->name = g_strdup_printf("(allocated in %s)", *allocator ? allocator : "other code");
   }
-  if (origin && origin->gate) found->at = origin->at;
+  if (origin && origin->slot) found->at = origin->at;
 }
 
 static bool is_allocated(const struct context *context) {
@@ -107,8 +107,8 @@ static bool finds_again(const char *allocator) {
 static struct array *name_heap(const struct naming *naming, struct context *context) {
   struct arrays *arrays = naming->process->model->arrays;
   const struct node *origin = process_node(naming->process, context->entry->origin);
-  const struct gate *gate = origin ? origin->gate : NULL;
-  const char *allocator = gate ? table_text(&gate->unit->table, gate->call->callee) : "";
+  const struct slot *slot = origin ? origin->slot : NULL;
+  const char *allocator = slot ? table_text(&slot->unit->table, slot->call->callee) : "";
   const char *storage = context->entry->kind == CONTEXT_CARVED ? "pool" : "heap";
   const struct site_use *use = context_busiest_site(context);
   struct heap_name *found = &context->found;
@@ -174,8 +174,8 @@ static void name_context(const struct naming *naming, struct context *context) {
   } else if (context->entry->kind == CONTEXT_NAMED) {
     context->array = name_as_given(naming, context);
   } else {
-    const struct gate *gate = process_gate(naming->process, context->entry->origin);
-    context->array = gate ? gate->declared : NULL;
+    const struct slot *slot = process_slot(naming->process, context->entry->origin);
+    context->array = slot ? slot->declared : NULL;
   }
   if (context->array) context->array->has_stalls |= context->has_stalls;
   g_clear_pointer(&context->bytes_by_site, g_hash_table_unref);

@@ -12,7 +12,7 @@ struct mapping {
 };
 
 struct numbered_unit {
-  uint64_t first_gate;
+  uint64_t first_slot;
   const struct unit *unit;
 };
 
@@ -27,9 +27,9 @@ static const struct module *module_with_id(const struct process *process, uint32
 static void number_unit(struct process *process, const struct segment_unit *entry) {
   const struct module *module = module_with_id(process, entry->module);
   const struct unit *unit = module ? g_hash_table_lookup(module->units, &entry->unit_id) : NULL;
-  bool fits = unit && unit->table.header->gate_count == entry->gate_count;
-  struct numbered_unit numbered = {entry->first_gate, unit};
-  if (fits && entry->gate_count) g_array_append_val(process->units, numbered);
+  bool fits = unit && unit->table.header->slot_count == entry->slot_count;
+  struct numbered_unit numbered = {entry->first_slot, unit};
+  if (fits && entry->slot_count) g_array_append_val(process->units, numbered);
   process->lacks_tables |= !fits;
   if (module && (!fits || !module->file)) binary_note_changed(process->model->notes, module);
 }
@@ -40,7 +40,7 @@ static void index_names(struct process *process) {
     struct segment_name *name = &g_array_index(names, struct segment_name, i);
     if (name->id) g_hash_table_insert(process->names, GUINT_TO_POINTER(name->id), name);
     if (name->kind == NAME_PHASE || name->kind == NAME_SENTENCE)
-      g_hash_table_insert(process->name_of_gate, GUINT_TO_POINTER(name->gate),
+      g_hash_table_insert(process->name_of_slot, GUINT_TO_POINTER(name->slot),
                           GUINT_TO_POINTER(name->id));
   }
 }
@@ -49,7 +49,7 @@ static void index_addresses(struct process *process) {
   const GArray *addresses = process->segment->addresses;
   for (unsigned i = 0; i < addresses->len; i++) {
     struct segment_address *entry = &g_array_index(addresses, struct segment_address, i);
-    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->gate), entry);
+    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->slot), entry);
   }
 }
 
@@ -86,7 +86,7 @@ void process_free(struct process *process) {
   g_array_unref(process->units);
   g_hash_table_unref(process->nodes);
   g_hash_table_unref(process->names);
-  g_hash_table_unref(process->name_of_gate);
+  g_hash_table_unref(process->name_of_slot);
   g_hash_table_unref(process->objects);
   g_hash_table_unref(process->addresses);
   g_free(process);
@@ -99,12 +99,12 @@ GPtrArray *process_modules(const struct process *process) {
   return modules;
 }
 
-const struct gate *process_gate(const struct process *process, uint64_t id) {
+const struct slot *process_slot(const struct process *process, uint64_t id) {
   size_t count = count_at_or_below(process->units, id);
   if (!count) return NULL;
   struct numbered_unit found = g_array_index(process->units, struct numbered_unit, count - 1);
-  uint64_t index = id - found.first_gate;
-  return index < found.unit->table.header->gate_count ? &found.unit->gates[index] : NULL;
+  uint64_t index = id - found.first_slot;
+  return index < found.unit->table.header->slot_count ? &found.unit->slots[index] : NULL;
 }
 
 const struct node *process_node(const struct process *process, uint32_t id) {
@@ -115,8 +115,8 @@ const struct segment_name *process_name(const struct process *process, uint32_t 
   return g_hash_table_lookup(process->names, GUINT_TO_POINTER(id));
 }
 
-const struct segment_address *process_address(const struct process *process, uint32_t gate) {
-  return g_hash_table_lookup(process->addresses, GUINT_TO_POINTER(gate));
+const struct segment_address *process_address(const struct process *process, uint32_t slot) {
+  return g_hash_table_lookup(process->addresses, GUINT_TO_POINTER(slot));
 }
 
 /* Of libraries that were loaded at one address in turn, the last is taken. */

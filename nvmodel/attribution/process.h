@@ -1,4 +1,4 @@
-/* One segment bound to its binaries: what its gate ids, nodes and addresses mean. */
+/* One segment bound to its binaries: what its slot ids, nodes and addresses mean. */
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_PROCESS_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_PROCESS_H
 
@@ -8,7 +8,7 @@
 /* A node of the segment: a chain of calls. NULL is the empty chain. */
 struct node {
   const struct node *parent;
-  const struct gate *gate; /* NULL for a phase or sentence, or if the call's table is missing */
+  const struct slot *slot; /* NULL for a phase or sentence, or if the call's table is missing */
   struct position at;      /* of the last call that is known */
   const struct sas *sas;
   const struct noun *construct; /* if it is one of plain code */
@@ -20,9 +20,9 @@ struct process {
   const struct segment_file *segment;
   GArray *mappings, *units;
   GHashTable *nodes;
-  GHashTable *names, *name_of_gate; /* the latest entry for each id, and ids by gate */
+  GHashTable *names, *name_of_slot; /* the latest entry for each id, and ids by slot */
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
-  GHashTable *addresses;            /* struct segment_address, by gate */
+  GHashTable *addresses;            /* struct segment_address, by slot */
   bool lacks_tables;                /* some unit that ran is not in its binary */
   struct sql_output *trace_output;  /* where its events go; NULL if nowhere */
 };
@@ -35,11 +35,11 @@ void process_free(struct process *process);
 GPtrArray *process_modules(const struct process *process);
 
 /* These return NULL for an id that leads nowhere. */
-const struct gate *process_gate(const struct process *process, uint64_t id);
+const struct slot *process_slot(const struct process *process, uint64_t id);
 const struct node *process_node(const struct process *process, uint32_t id);
 const struct segment_name *process_name(const struct process *process, uint32_t id);
 const struct noun *process_object(const struct process *process, uint32_t name_id);
-const struct segment_address *process_address(const struct process *process, uint32_t gate);
+const struct segment_address *process_address(const struct process *process, uint32_t slot);
 /* The binary that an address lies in. `*relative` is the address as that file has it. */
 struct module *process_module_at(const struct process *process, uint64_t address,
                                  uint64_t *relative);

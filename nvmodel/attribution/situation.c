@@ -7,13 +7,13 @@
 /* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
 enum { MAX_NODE_DEPTH = 4096 };
 
-static struct position position_of_call(const struct gate *gate) {
-  return unit_position(gate->unit, gate->call->scope, gate->call->file, gate->call->line);
+static struct position position_of_call(const struct slot *slot) {
+  return unit_position(slot->unit, slot->call->scope, slot->call->file, slot->call->line);
 }
 
-/* The phase or sentence that a gate stands for; NULL if none. */
-static const struct noun *declared_at(const struct process *process, uint32_t gate) {
-  void *id = g_hash_table_lookup(process->name_of_gate, GUINT_TO_POINTER(gate));
+/* The phase or sentence that a slot stands for; NULL if none. */
+static const struct noun *declared_at(const struct process *process, uint32_t slot) {
+  void *id = g_hash_table_lookup(process->name_of_slot, GUINT_TO_POINTER(slot));
   return process_object(process, GPOINTER_TO_UINT(id));
 }
 
@@ -53,20 +53,20 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
   if (!entry || depth > MAX_NODE_DEPTH) return process_node(process, id);
   g_hash_table_remove(entries, GUINT_TO_POINTER(id));
   const struct node *parent = resolve_node(process, entries, entry->parent, depth + 1);
-  const struct gate *gate = process_gate(process, entry->gate);
+  const struct slot *slot = process_slot(process, entry->slot);
   struct node *node = g_new0(struct node, 1);
   if (parent) *node = (struct node){.parent = parent, .at = parent->at, .sas = parent->sas};
-  const struct segment_address *plain = process_address(process, entry->gate);
+  const struct segment_address *plain = process_address(process, entry->slot);
   if (plain && plain->kind == ADDRESS_CALL) {
     enter_plain_call(process, node, plain->address);
   } else if (plain && plain->kind == ADDRESS_REGION) {
     enter_plain_construct(process, node, plain);
-  } else if (gate && gate->call) {
-    node->gate = gate;
-    node->at = position_of_call(gate);
+  } else if (slot && slot->call) {
+    node->slot = slot;
+    node->at = position_of_call(slot);
     node->sas = sas_enter(process->model->sets, node->sas, node->at.scope);
   } else {
-    node->sas = sas_enter(process->model->sets, node->sas, declared_at(process, entry->gate));
+    node->sas = sas_enter(process->model->sets, node->sas, declared_at(process, entry->slot));
   }
   g_hash_table_insert(process->nodes, GUINT_TO_POINTER(id), node);
   return node;
@@ -84,14 +84,14 @@ void process_resolve_nodes(struct process *process) {
 }
 
 static bool is_from(const struct node *node, const struct noun *function) {
-  return node && node->gate && node->at.scope && node->at.scope->function == function;
+  return node && node->slot && node->at.scope && node->at.scope->function == function;
 }
 
 /* A loop or construct enters the set at its own line, and calls nothing. */
 static bool starts_scope(const struct node *node) {
   const struct noun *scope = node->at.scope;
   return scope->kind != NOUN_FUNCTION && scope->line == node->at.line &&
-         !*table_text(&node->gate->unit->table, node->gate->call->callee);
+         !*table_text(&node->slot->unit->table, node->slot->call->callee);
 }
 
 /* The thread is in `function`, so that function's latest call is over, and all calls after it.
@@ -113,7 +113,7 @@ static uint64_t hash_of_call(struct position at) {
 static uint64_t hash_of_calls(const struct node *node) {
   uint64_t hash = 0;
   for (; node; node = node->parent)
-    if (node->gate && node->at.scope && !starts_scope(node)) hash += hash_of_call(node->at);
+    if (node->slot && node->at.scope && !starts_scope(node)) hash += hash_of_call(node->at);
   return hash;
 }
 

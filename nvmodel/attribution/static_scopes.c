@@ -51,11 +51,11 @@ static GPtrArray *scopes_around_line(const struct module *module, const struct d
 /* `declared` may have template arguments, or be the name of a twin. */
 static bool is_name_of(const char *name, const char *declared) {
   if (strcmp(name, "lambda") == 0 && g_str_has_prefix(declared, "operator()")) return true;
-  if (g_str_has_prefix(declared, "operator" TABLE_TWIN_SUFFIX))
+  if (g_str_has_prefix(declared, "operator" TABLE_CLONE_SUFFIX))
     return g_str_has_prefix(name, "operator");
   if (!g_str_has_prefix(declared, name)) return false;
   const char *rest = declared + strlen(name);
-  return !*rest || g_str_has_prefix(rest, TABLE_TWIN_SUFFIX) ||
+  return !*rest || g_str_has_prefix(rest, TABLE_CLONE_SUFFIX) ||
          ((*rest == '<' || *rest == ' ') && g_str_has_suffix(rest, ">"));
 }
 

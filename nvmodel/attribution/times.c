@@ -193,7 +193,8 @@ double times_add(const struct attribution *attribution, const struct thread_work
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
-    if (record->kind == RECORD_SPOT) add_spot(attribution, record, sample_scale, thread->activity);
+    if (record->kind == RECORD_STALL_ADDRESS)
+      add_spot(attribution, record, sample_scale, thread->activity);
     if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
     if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
     if (record->kind == RECORD_WAIT)

@@ -142,7 +142,7 @@ char *symbol_source_name(const char *symbol) {
   if (!name && in_module) name = g_strdup(in_module + strlen("_MOD_"));
   if (!name) name = g_steal_pointer(&stem);
   drop_template_arguments(name);
-  char *twin = strstr(name, TABLE_TWIN_SUFFIX);
+  char *twin = strstr(name, TABLE_CLONE_SUFFIX);
   if (twin) *twin = 0;
   return name;
 }

@@ -23,8 +23,8 @@ static bool scopes_are_sound(const struct unit_table *table) {
       return false;
     if (scope->kind > SCOPE_CALLED || !is_index(scope->parent, i) ||
         !is_index(scope->file, header->file_count) ||
-        !is_index(scope->entries_gate, header->gate_count) ||
-        !is_index(scope->iterations_gate, header->gate_count))
+        !is_index(scope->entries_slot, header->slot_count) ||
+        !is_index(scope->iterations_slot, header->slot_count))
       return false;
     if (scope->parent != TABLE_NONE) depths[i] = depths[scope->parent] + 1;
     if (depths[i] > MAX_SCOPE_DEPTH) return false;
@@ -37,12 +37,12 @@ static bool accesses_are_sound(const struct unit_table *table) {
   for (uint32_t i = 0; i < header->array_count; i++) {
     const struct table_array *array = &table->arrays[i];
     if (!is_place(header, array->scope, array->file) ||
-        !is_index(array->gate, header->gate_count) || array->storage > STORAGE_THREAD)
+        !is_index(array->slot, header->slot_count) || array->storage > STORAGE_THREAD)
       return false;
   }
   for (uint32_t i = 0; i < header->site_count; i++) {
     const struct table_site *site = &table->sites[i];
-    if (!is_place(header, site->scope, site->file) || !is_index(site->gate, header->gate_count) ||
+    if (!is_place(header, site->scope, site->file) || !is_index(site->slot, header->slot_count) ||
         !is_index(site->array, header->array_count))
       return false;
   }
@@ -53,7 +53,7 @@ static bool calls_are_sound(const struct unit_table *table) {
   const struct table_header *header = table->header;
   for (uint32_t i = 0; i < header->call_count; i++) {
     const struct table_call *call = &table->calls[i];
-    if (!is_place(header, call->scope, call->file) || !is_index(call->gate, header->gate_count) ||
+    if (!is_place(header, call->scope, call->file) || !is_index(call->slot, header->slot_count) ||
         (call->flow_count && (uint64_t)call->first_flow + call->flow_count > header->flow_count))
       return false;
   }
@@ -80,7 +80,7 @@ static bool read_table(const struct table_header *header, struct unit_table *tab
   table->flows = take_part(header, &used, header->flow_count * sizeof *table->flows);
   table->links = take_part(header, &used, header->link_count * sizeof *table->links);
   table->strings = take_part(header, &used, header->string_bytes);
-  if (used > header->size || header->gate_count > header->size) return false;
+  if (used > header->size || header->slot_count > header->size) return false;
   if (header->string_bytes && table->strings[header->string_bytes - 1]) return false;
   used = (used + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   table->member_count = (header->size - used) / sizeof *table->members;

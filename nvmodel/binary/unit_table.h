@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Every index and gate in it is in range or TABLE_NONE. */
+/* Every index and slot in it is in range or TABLE_NONE. */
 struct unit_table {
   const struct table_header *header;
   const struct table_file *files;

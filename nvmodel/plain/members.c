@@ -46,7 +46,7 @@ struct division {
   GHashTable *regions; /* by context */
   GHashTable *sampled; /* the GArrays of struct portion, by struct place_key */
   GArray *addresses;   /* of the members */
-  uint32_t last_context, last_gate;
+  uint32_t last_context, last_slot;
 };
 
 static void free_region(void *value) {
@@ -111,10 +111,10 @@ static void find_regions(struct division *division) {
   }
 }
 
-/* Its gate comes from the top of the range, where the runtime has none. */
+/* Its slot comes from the top of the range, where the runtime has none. */
 static uint32_t add_member_context(struct division *division, uint64_t address, uint64_t size) {
   struct segment_context context = {
-      .id = ++division->last_context, .kind = CONTEXT_STATIC, .origin = --division->last_gate};
+      .id = ++division->last_context, .kind = CONTEXT_STATIC, .origin = --division->last_slot};
   g_array_append_val(division->segment->contexts, context);
   g_array_append_val(division->addresses,
                      ((struct segment_address){context.origin, ADDRESS_SYMBOL, address, size}));
@@ -187,8 +187,8 @@ static void survey(struct division *division, struct segment_record *record) {
     region->bytes += record->amount;
     region->calls += record->events;
   }
-  bool has_offset =
-      record->kind == RECORD_SAMPLE || record->kind == RECORD_FAULT || record->kind == RECORD_SPOT;
+  bool has_offset = record->kind == RECORD_SAMPLE || record->kind == RECORD_FAULT ||
+                    record->kind == RECORD_STALL_ADDRESS;
   if (has_offset && !region->is_buffer) place_by_offset(division, record, region->symbol);
 }
 
@@ -291,11 +291,11 @@ static void place_sightings(void *thread G_GNUC_UNUSED, void *value, void *data)
   FOR_EACH(struct sighting, sighting, (GArray *)value) {
     const struct region *region = region_of(division, sighting->context);
     if (!region || !region->symbol->members) continue;
-    uint64_t offset = (2 * sighting->part + 1) * region->symbol->entry.size / SEGMENT_PARTS / 2;
+    uint64_t offset = (2 * sighting->part + 1) * region->symbol->entry.size / SEGMENT_HEAT_BINS / 2;
     const struct member *member = member_at(division, region->symbol, offset);
     if (!member) continue;
     sighting->context = member->context;
-    sighting->part = (offset - member->offset) * SEGMENT_PARTS / member->size;
+    sighting->part = (offset - member->offset) * SEGMENT_HEAT_BINS / member->size;
   }
 }
 
@@ -303,7 +303,7 @@ static void place_sightings(void *thread G_GNUC_UNUSED, void *value, void *data)
 static void add_addresses(struct process *process, const GArray *addresses) {
   g_array_append_vals(process->segment->addresses, addresses->data, addresses->len);
   FOR_EACH(struct segment_address, entry, process->segment->addresses) {
-    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->gate), entry);
+    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->slot), entry);
   }
 }
 

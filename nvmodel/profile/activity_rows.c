@@ -23,7 +23,7 @@ static void add_histories(struct sql_output *output, int64_t thread,
   for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
     const struct noun *array = key ? ((struct array *)key)->noun : NULL;
     const struct history *history = value;
-    for (int bin = 0; bin < SEGMENT_BINS; bin++)
+    for (int bin = 0; bin < SEGMENT_TIME_BINS; bin++)
       if (history->seconds[bin] > 0)
         SQL_INSERT(output, "history", sql_integer(thread), SQL_ID(array), sql_integer(bin),
                    nanoseconds(history->seconds[bin]), nanoseconds(history->stall_seconds[bin]));

@@ -83,7 +83,7 @@ static void choose_parts(struct heat_maps *maps) {
   for (const GList *link = heats; link; link = link->next) {
     struct heat *heat = link->data;
     if (!heat->is_sighted) continue;
-    if (!heat->parts) heat->parts = place < FINE_ARRAYS ? SEGMENT_PARTS : COARSE_PARTS;
+    if (!heat->parts) heat->parts = place < FINE_ARRAYS ? SEGMENT_HEAT_BINS : COARSE_PARTS;
     heat->is_sighted = false;
     place++;
   }
@@ -91,20 +91,20 @@ static void choose_parts(struct heat_maps *maps) {
 
 static void add_sighting(struct part *part, const struct sighting *sighting) {
   part->is_seen = true;
-  if (sighting->use == PART_READ) part->reads += sighting->amount;
-  if (sighting->use == PART_WRITTEN) part->writes += sighting->amount;
-  if (sighting->use == PART_STALLED) part->stall_seconds += sighting->amount;
-  if (sighting->use == PART_FIRST_TOUCH) part->first_touches += sighting->amount;
+  if (sighting->use == HEAT_READ) part->reads += sighting->amount;
+  if (sighting->use == HEAT_WRITTEN) part->writes += sighting->amount;
+  if (sighting->use == HEAT_STALLED) part->stall_seconds += sighting->amount;
+  if (sighting->use == HEAT_FIRST_TOUCH) part->first_touches += sighting->amount;
 }
 
 /* The columns of counts are of type INTEGER, so SQLite stores them as such. */
 static void write_map(struct sql_output *output, int64_t thread, const struct heat *heat,
                       const GArray *sightings) {
-  struct part parts[SEGMENT_PARTS];
+  struct part parts[SEGMENT_HEAT_BINS];
   memset(parts, 0, heat->parts * sizeof *parts);
   for (unsigned i = 0; i < sightings->len; i++) {
     const struct sighting *sighting = &g_array_index(sightings, struct sighting, i);
-    add_sighting(&parts[sighting->part * heat->parts / SEGMENT_PARTS], sighting);
+    add_sighting(&parts[sighting->part * heat->parts / SEGMENT_HEAT_BINS], sighting);
   }
   for (unsigned i = 0; i < heat->parts; i++)
     if (parts[i].is_seen)

@@ -29,12 +29,12 @@ static uint32_t allocate_under(uint32_t outer, uint32_t keeper, uint32_t wrapper
 
 static void a_context_is_the_calls_that_memory_flows_through(void **state) {
   (void)state;
-  uint32_t inner = new_gate(FLOWS(RESULT, RESULT));
-  uint32_t wrapper = new_gate(FLOWS(RESULT, ARGUMENT));
-  uint32_t keeper = new_gate(FLOWS(RESULT, RESULT));
-  uint32_t context = allocate_under(new_gate(0), keeper, wrapper, inner);
-  assert_int_equal(allocate_under(new_gate(0), keeper, wrapper, inner), context);
-  assert_int_not_equal(allocate_under(new_gate(0), new_gate(0), wrapper, inner), context);
+  uint32_t inner = new_slot(FLOWS(RESULT, RESULT));
+  uint32_t wrapper = new_slot(FLOWS(RESULT, ARGUMENT));
+  uint32_t keeper = new_slot(FLOWS(RESULT, RESULT));
+  uint32_t context = allocate_under(new_slot(0), keeper, wrapper, inner);
+  assert_int_equal(allocate_under(new_slot(0), keeper, wrapper, inner), context);
+  assert_int_not_equal(allocate_under(new_slot(0), new_slot(0), wrapper, inner), context);
   assert_int_equal(context_with_id(segment, context)->origin,
                    sas_child(sas_child(sas_child(0, keeper), wrapper), inner));
 }
@@ -45,7 +45,7 @@ static void the_peak_is_what_was_live_at_once(void **state) {
   heap_header_size = 8;
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
     size_t step = (sizes[i] + 23) / 16 * 16;
-    call_at(0, new_gate(0));
+    call_at(0, new_slot(0));
     for (int round = 0; round < 3; round++) {
       for (size_t n = 0; n < 1500; n++) heap_allocated(AREA(1) + n * step, sizes[i], NULL, 0);
       for (size_t n = 0; n < 1500; n++) heap_freeing(AREA(1) + n * step);
@@ -61,7 +61,7 @@ static void totals_stay_exact_under_churn(void **state) {
   (void)state;
   static const size_t sizes[] = {40, 600, 20000, 40000};
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-    call_at(0, new_gate(0));
+    call_at(0, new_slot(0));
     for (int round = 0; round < 6000; round++) {
       size_t blocks = round == 5500 ? 3 : 1;
       for (size_t n = 0; n < blocks; n++) heap_allocated(AREA(6) + (n << 16), sizes[i], NULL, 0);
@@ -78,7 +78,7 @@ static void totals_stay_exact_under_churn(void **state) {
 static void reused_memory_is_its_latest_owners(void **state) {
   (void)state;
   enum { BLOCKS = 6 };
-  uint32_t gates[] = {new_gate(0), new_gate(0)}, contexts[BLOCKS];
+  uint32_t slots[] = {new_slot(0), new_slot(0)}, contexts[BLOCKS];
   uint64_t random = 1;
   for (int round = 0; round < 8000; round++) {
     char *blocks[BLOCKS], *next = AREA(7) + 16 * (round % 3);
@@ -88,7 +88,7 @@ static void reused_memory_is_its_latest_owners(void **state) {
       sizes[i] = 1 + (random >> 32) % (round % 2 ? 511 : 60);
       blocks[i] = next;
       next += sizes[i] <= 24 ? 32 : (sizes[i] + 23) / 16 * 16;
-      call_at(0, gates[random >> 61 == 0]);
+      call_at(0, slots[random >> 61 == 0]);
       heap_allocated(blocks[i], sizes[i], NULL, 0);
       contexts[i] = context_of_allocation(sas_current(&local.probes));
     }
@@ -103,8 +103,8 @@ static void reused_memory_is_its_latest_owners(void **state) {
 static void a_keeper_is_told_apart_however_many_wrappers_hide_it(void **state) {
   (void)state;
   for (unsigned wrappers = 0; wrappers < 7; wrappers++) {
-    uint32_t keepers[] = {new_gate(0), new_gate(0)}, inner[7];
-    for (unsigned i = 0; i < wrappers; i++) inner[i] = new_gate(FLOWS(RESULT, RESULT));
+    uint32_t keepers[] = {new_slot(0), new_slot(0)}, inner[7];
+    for (unsigned i = 0; i < wrappers; i++) inner[i] = new_slot(FLOWS(RESULT, RESULT));
     for (int round = 0; round < 6; round++) {
       call_at(0, keepers[round % 2]);
       for (unsigned i = 0; i < wrappers; i++) call_at(i + 1, inner[i]);
@@ -118,7 +118,7 @@ static void a_keeper_is_told_apart_however_many_wrappers_hide_it(void **state) {
 static void the_c_librarys_memory_is_not_the_users(void **state) {
   (void)state;
   images_set(0, 0x1000, 0x2000, IMAGE_SYSTEM);
-  call_at(0, new_gate(0));
+  call_at(0, new_slot(0));
   heap_allocated(AREA(2), 1000, NULL, 0);
   heap_allocated(AREA(3), 4096, (void *)0x1800, 0);
   assert_int_equal(totals_at(AREA(2))->peak_bytes, 1000);
@@ -127,7 +127,7 @@ static void the_c_librarys_memory_is_not_the_users(void **state) {
 
 static void a_mapping_outlives_its_first_pages(void **state) {
   (void)state;
-  call_at(0, new_gate(0));
+  call_at(0, new_slot(0));
   heap_mapped(AREA(4), 1 << 20, NULL, 0);
   heap_unmapping(AREA(4), 8192);
   assert_int_equal(totals_at(AREA(4) + 8192)->live_bytes, (1 << 20) - 8192);
@@ -137,8 +137,8 @@ static void a_mapping_outlives_its_first_pages(void **state) {
 
 static void the_innermost_stack_array_wins(void **state) {
   (void)state;
-  uint32_t stale = new_gate(0);
-  uint32_t fresh = new_gate(0);
+  uint32_t stale = new_slot(0);
+  uint32_t fresh = new_slot(0);
   local.probes.stack_arrays[0] = (struct __parlance_stack_array){(uintptr_t)AREA(5), 100, stale};
   local.probes.stack_arrays[1] = (struct __parlance_stack_array){(uintptr_t)AREA(5), 40, fresh};
   local.probes.stack_array_count = 2;

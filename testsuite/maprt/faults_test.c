@@ -11,14 +11,14 @@ enum { PAGES = 1024, SIZE = PAGES * SYSTEM_PAGE };
 
 static struct total faults_of_filling(void) {
   char *memory = system_reserve(SIZE);
-  call_at(0, new_gate(0));
+  call_at(0, new_slot(0));
   heap_mapped(memory, SIZE, NULL, 0);
   for (size_t at = 0; at < SIZE; at += SYSTEM_PAGE) ((volatile char *)memory)[at] = 1;
   uintptr_t last = (uintptr_t)memory + SIZE - 1;
   struct extent array = arrays_locate(local.thread, last);
   faults_notice_write(local.thread, array, last);
   heap_unmapping(memory, SIZE);
-  struct query middle = {RECORD_PART, SEGMENT_PARTS / 2, array.owner, ANY, PART_FIRST_TOUCH};
+  struct query middle = {RECORD_HEAT, SEGMENT_HEAT_BINS / 2, array.owner, ANY, HEAT_FIRST_TOUCH};
   assert_int_equal(total_of(segment, middle).amount, 1);
   return total_of(segment, (struct query){RECORD_FAULT, ANY, array.owner, ANY, ANY});
 }

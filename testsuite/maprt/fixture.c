@@ -6,13 +6,13 @@
 
 int begin_runtime(void **state) {
   (void)state;
-  recording = segment_begin() && gates_begin() && sas_begin() && contexts_begin();
+  recording = segment_begin() && slots_begin() && sas_begin() && contexts_begin();
   return thread_adopt() ? 0 : -1;
 }
 
-uint32_t new_gate(unsigned long traits) { return gates_number(&traits, 1); }
+uint32_t new_slot(unsigned long traits) { return slots_number(&traits, 1); }
 
-void call_at(unsigned depth, uint32_t gate) {
-  local.probes.sentences[depth] = gate;
+void call_at(unsigned depth, uint32_t slot) {
+  local.probes.sentences[depth] = slot;
   local.probes.depth = depth + 1;
 }

@@ -5,8 +5,8 @@
 #include "testsuite/maprt/reading.h"
 
 int begin_runtime(void **state);
-uint32_t new_gate(unsigned long traits);
+uint32_t new_slot(unsigned long traits);
 /* Does what an instrumented function does before a call. */
-void call_at(unsigned depth, uint32_t gate);
+void call_at(unsigned depth, uint32_t slot);
 
 #endif

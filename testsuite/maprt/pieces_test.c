@@ -8,8 +8,8 @@
 
 enum { POOL = 1 << 22, LARGE = 100001, MEDIUM = 777 };
 
-static struct __parlance_gate open_gate(unsigned long traits) {
-  return (struct __parlance_gate){thinning_open_offset(), new_gate(traits)};
+static struct __parlance_slot open_slot(unsigned long traits) {
+  return (struct __parlance_slot){thinning_open_offset(), new_slot(traits)};
 }
 
 static uint32_t allocate_in(uint32_t call, uintptr_t begin, size_t size) {
@@ -18,7 +18,7 @@ static uint32_t allocate_in(uint32_t call, uintptr_t begin, size_t size) {
   return shadow_find(begin);
 }
 
-static uint32_t carve(struct __parlance_gate *call, uintptr_t begin, size_t size) {
+static uint32_t carve(struct __parlance_slot *call, uintptr_t begin, size_t size) {
   call_at(0, call->id);
   local.probes.tallies[0] = (struct __parlance_tally){begin, size};
   request_serve((unsigned long)call + __parlance_request_carve, 0);
@@ -27,8 +27,8 @@ static uint32_t carve(struct __parlance_gate *call, uintptr_t begin, size_t size
 
 static void pieces_leave_the_rest_to_the_pool_and_end_with_it(void **state) {
   (void)state;
-  struct __parlance_gate first = open_gate(0), second = open_gate(0);
-  uint32_t pool = allocate_in(new_gate(0), AREA(1), POOL), large = 0, medium = 0;
+  struct __parlance_slot first = open_slot(0), second = open_slot(0);
+  uint32_t pool = allocate_in(new_slot(0), AREA(1), POOL), large = 0, medium = 0;
   for (int step = 0; step < 3; step++) {
     large = carve(&first, AREA(1), LARGE);
     medium = carve(&second, AREA(1) + LARGE, MEDIUM);
@@ -49,8 +49,8 @@ static void pieces_leave_the_rest_to_the_pool_and_end_with_it(void **state) {
 
 static void small_pieces_are_kept_to_the_byte_until_there_are_masses(void **state) {
   (void)state;
-  struct __parlance_gate call = open_gate(0);
-  uint32_t pool = allocate_in(new_gate(0), AREA(5), POOL), piece = carve(&call, AREA(5) + 3, 40);
+  struct __parlance_slot call = open_slot(0);
+  uint32_t pool = allocate_in(new_slot(0), AREA(5), POOL), piece = carve(&call, AREA(5) + 3, 40);
   assert_int_equal(shadow_find(AREA(5) + 42), piece);
   assert_int_equal(shadow_find(AREA(5) + 43), pool);
   for (uintptr_t i = 1; i < 2000 && call.offset; i++) carve(&call, AREA(5) + 3 + 40 * i, 40);
@@ -61,7 +61,7 @@ static void small_pieces_are_kept_to_the_byte_until_there_are_masses(void **stat
 
 static void a_wrapper_carves_nothing_and_is_closed(void **state) {
   (void)state;
-  struct __parlance_gate call = open_gate(0);
+  struct __parlance_slot call = open_slot(0);
   for (int i = 0; i < 5000 && call.offset; i++) {
     uint32_t block = allocate_in(call.id, AREA(2), MEDIUM + 64);
     assert_int_equal(carve(&call, AREA(2) + 64, MEDIUM), block);
@@ -72,7 +72,7 @@ static void a_wrapper_carves_nothing_and_is_closed(void **state) {
 
 static void a_growing_pool_shows_itself_with_its_second_piece(void **state) {
   (void)state;
-  struct __parlance_gate call = open_gate(0);
+  struct __parlance_slot call = open_slot(0);
   uint32_t pool = allocate_in(call.id, AREA(3), POOL);
   assert_int_equal(carve(&call, AREA(3), LARGE), pool);
   uint32_t piece = carve(&call, AREA(3) + LARGE, LARGE);
@@ -82,14 +82,14 @@ static void a_growing_pool_shows_itself_with_its_second_piece(void **state) {
 
 static void probes_see_the_parts_that_are_written(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(__parlance_trait_writes);
-  uint32_t array = allocate_in(new_gate(0), AREA(4), 32 * SEGMENT_PARTS);
-  for (int i = 0; i < 100000; i++) request_serve((unsigned long)&gate, AREA(4) + 32 * 700UL);
+  struct __parlance_slot slot = open_slot(__parlance_trait_writes);
+  uint32_t array = allocate_in(new_slot(0), AREA(4), 32 * SEGMENT_HEAT_BINS);
+  for (int i = 0; i < 100000; i++) request_serve((unsigned long)&slot, AREA(4) + 32 * 700UL);
   assert_in_range(
-      total_of(segment, (struct query){RECORD_PART, 700, array, ANY, PART_WRITTEN}).events, 95000,
+      total_of(segment, (struct query){RECORD_HEAT, 700, array, ANY, HEAT_WRITTEN}).events, 95000,
       100000);
   assert_int_equal(
-      total_of(segment, (struct query){RECORD_PART, ANY, array, ANY, PART_READ}).events, 0);
+      total_of(segment, (struct query){RECORD_HEAT, ANY, array, ANY, HEAT_READ}).events, 0);
 }
 
 int main(void) {

@@ -47,13 +47,13 @@ static size_t run(const char *setup, const char *command, bool succeeds) {
   return count;
 }
 
-static uint64_t touches(int segment, long context, long last_gate) {
-  return total_of(segments[segment], (struct query){RECORD_COUNT, TOUCH, context, last_gate, ANY})
+static uint64_t touches(int segment, long context, long last_slot) {
+  return total_of(segments[segment], (struct query){RECORD_COUNT, TOUCH, context, last_slot, ANY})
       .amount;
 }
 
-static uint64_t waits(enum wait_kind kind, long last_gate) {
-  return total_of(segments[0], (struct query){RECORD_WAIT, ANY, ANY, last_gate, kind}).events;
+static uint64_t waits(enum wait_kind kind, long last_slot) {
+  return total_of(segments[0], (struct query){RECORD_WAIT, ANY, ANY, last_slot, kind}).events;
 }
 
 static void teams_and_tasks_get_their_sentences_and_waits(void **state) {

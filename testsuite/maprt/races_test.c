@@ -19,7 +19,7 @@
 
 #define AREA(number) ((uintptr_t)(number) << 32)
 
-enum { THREADS = 4, ROUNDS = 1500, ALL_ROUNDS = THREADS * ROUNDS, GATES = 24, HEADER = 16 };
+enum { THREADS = 4, ROUNDS = 1500, ALL_ROUNDS = THREADS * ROUNDS, SLOTS = 24, HEADER = 16 };
 
 /* ThreadSanitizer must see memory go and come, or it takes a new owner for a rival. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -33,7 +33,7 @@ void __wrap_system_release(void *memory, size_t size) { munmap(memory, size); }
 
 static pthread_barrier_t barrier;
 static void (*play)(unsigned me, unsigned round);
-static uint32_t gates[GATES];
+static uint32_t slots[SLOTS];
 static unsigned mistakes;
 
 /* cmocka's assertions are for the main thread. */
@@ -63,7 +63,7 @@ static void together(void (*each_round)(unsigned me, unsigned round)) {
   pthread_t threads[THREADS];
   play = each_round;
   mistakes = 0;
-  for (int i = 0; i < GATES; i++) gates[i] = new_gate(0);
+  for (int i = 0; i < SLOTS; i++) slots[i] = new_slot(0);
   pthread_barrier_init(&barrier, NULL, THREADS);
   for (uintptr_t i = 0; i < THREADS; i++) pthread_create(&threads[i], NULL, play_rounds, (void *)i);
   for (int i = 0; i < THREADS; i++) pthread_join(threads[i], NULL);
@@ -84,19 +84,19 @@ static size_t count_entries(enum chunk_kind kind) {
 static void intern(unsigned me, unsigned round) {
   static uint32_t nodes[ROUNDS], names[ROUNDS];
   (void)me;
-  call_at(0, gates[round % (GATES / 2)]);
-  call_at(1, gates[GATES / 2 + round / (GATES / 2) % (GATES / 2)]);
+  call_at(0, slots[round % (SLOTS / 2)]);
+  call_at(1, slots[SLOTS / 2 + round / (SLOTS / 2) % (SLOTS / 2)]);
   uint32_t node = sas_current(&local.probes), name = name_intern(NAME_PHASE, "phase", round);
   uint32_t first_node = 0, first_name = 0;
   expect(REPLACE(nodes[round], &first_node, node) || first_node == node);
   expect(REPLACE(names[round], &first_name, name) || first_name == name);
-  expect(gates_hold(name_gate(name)) && context_of_name(name_gate(name), name));
+  expect(slots_hold(name_slot(name)) && context_of_name(name_slot(name), name));
 }
 
 static void each_node_name_and_context_is_made_once(void **state) {
   (void)state;
   together(intern);
-  assert_int_equal(count_entries(CHUNK_NODES), GATES / 2 + GATES / 2 * (GATES / 2));
+  assert_int_equal(count_entries(CHUNK_NODES), SLOTS / 2 + SLOTS / 2 * (SLOTS / 2));
   assert_int_equal(count_entries(CHUNK_NAMES), ROUNDS);
   assert_int_equal(count_entries(CHUNK_CONTEXTS), ROUNDS);
 }
@@ -104,19 +104,19 @@ static void each_node_name_and_context_is_made_once(void **state) {
 static const size_t sizes[] = {16, 48, 400, 528, 3008, 70000};
 enum { SIZES = sizeof sizes / sizeof *sizes, SHARED_CONTEXT_ROUNDS = 2 };
 
-static uint32_t context_under(uint32_t gate) { return context_of_allocation(sas_child(0, gate)); }
+static uint32_t context_under(uint32_t slot) { return context_of_allocation(sas_child(0, slot)); }
 
 /* The threads' blocks are neighbours, and so share cells of the address map. */
 static void allocate(unsigned me, unsigned round) {
   size_t size = sizes[round % SIZES];
   uintptr_t block = AREA(2 + round % SIZES) + HEADER + me * (size + HEADER);
-  uint32_t gate = gates[round / SIZES % SHARED_CONTEXT_ROUNDS ? me : THREADS];
-  call_at(0, gate);
-  heap_allocated((void *)block, size, NULL, context_under(gate));
-  expect(shadow_find(block) == context_under(gate));
-  expect(arrays_locate(local.thread, block + size - 1).owner == context_under(gate));
-  context_uniform_size(context_under(gate));
-  expect(heap_freeing((void *)block).owner == context_under(gate));
+  uint32_t slot = slots[round / SIZES % SHARED_CONTEXT_ROUNDS ? me : THREADS];
+  call_at(0, slot);
+  heap_allocated((void *)block, size, NULL, context_under(slot));
+  expect(shadow_find(block) == context_under(slot));
+  expect(arrays_locate(local.thread, block + size - 1).owner == context_under(slot));
+  context_uniform_size(context_under(slot));
+  expect(heap_freeing((void *)block).owner == context_under(slot));
 }
 
 static void neighbours_keep_their_blocks_and_their_totals(void **state) {
@@ -124,8 +124,8 @@ static void neighbours_keep_their_blocks_and_their_totals(void **state) {
   together(allocate);
   uint64_t allocations = 0, bytes = 0;
   for (int i = 0; i <= THREADS; i++) {
-    allocations += context_with_id(segment, context_under(gates[i]))->allocations;
-    bytes += context_with_id(segment, context_under(gates[i]))->allocated_bytes;
+    allocations += context_with_id(segment, context_under(slots[i]))->allocations;
+    bytes += context_with_id(segment, context_under(slots[i]))->allocated_bytes;
   }
   assert_int_equal(allocations, ALL_ROUNDS);
   for (int i = 0; i < SIZES; i++) bytes -= sizes[i] * (ALL_ROUNDS / SIZES);
@@ -134,32 +134,32 @@ static void neighbours_keep_their_blocks_and_their_totals(void **state) {
 
 static void carve(unsigned me, unsigned round) {
   size_t size = round % 2 ? 24 : 600;
-  uint32_t context = context_of_piece(sas_child(0, gates[me]));
+  uint32_t context = context_of_piece(sas_child(0, slots[me]));
   uintptr_t begin = AREA(20 + round % 2) + (round % 8 * THREADS + me) * size;
   pieces_add(local.thread, (struct extent){begin, size, context});
   expect(shadow_find(begin) == context && shadow_find(begin + size - 1) == context);
-  context_observe(context_of_declaration(gates[THREADS], CONTEXT_STACK), round * THREADS + me);
+  context_observe(context_of_declaration(slots[THREADS], CONTEXT_STACK), round * THREADS + me);
 }
 
 static void neighbours_keep_their_pieces(void **state) {
   (void)state;
   together(carve);
-  assert_int_equal(context_with_id(segment, gate_contexts[gates[THREADS]])->peak_bytes,
+  assert_int_equal(context_with_id(segment, slot_contexts[slots[THREADS]])->peak_bytes,
                    ALL_ROUNDS - 1);
 }
 
-static struct __parlance_gate counter;
+static struct __parlance_slot counter;
 
 static void count(unsigned me, unsigned round) {
-  call_at(0, gates[round % GATES]);
+  call_at(0, slots[round % SLOTS]);
   request_finish((uintptr_t)&counter + __parlance_request_touch, AREA(30) + round + me, 0);
 }
 
 static void no_count_is_lost(void **state) {
   (void)state;
-  counter = (struct __parlance_gate){thinning_open_offset(),
-                                     new_gate(__parlance_trait_reads | __parlance_trait_writes)};
-  arrays_add_static(new_gate(0), AREA(30), 4096);
+  counter = (struct __parlance_slot){thinning_open_offset(),
+                                     new_slot(__parlance_trait_reads | __parlance_trait_writes)};
+  arrays_add_static(new_slot(0), AREA(30), 4096);
   together(count);
   struct query all = {RECORD_COUNT, counter.id, shadow_find(AREA(30)), ANY, ANY};
   assert_int_equal(total_of(segment, all).amount, ALL_ROUNDS);
@@ -178,13 +178,13 @@ static void let_time_pass(void) {
   for (uint64_t end = waits_now() + 20000; waits_now() < end;) continue;
 }
 
-static uint64_t waits_under(uint32_t gate, enum wait_kind kind) {
-  return total_of(segment, (struct query){RECORD_WAIT, ANY, ANY, gate, kind}).events;
+static uint64_t waits_under(uint32_t slot, enum wait_kind kind) {
+  return total_of(segment, (struct query){RECORD_WAIT, ANY, ANY, slot, kind}).events;
 }
 
 static void contend(unsigned me, unsigned round) {
   uintptr_t lock = AREA(40) + round % 3;
-  call_at(0, gates[0]);
+  call_at(0, slots[0]);
   expect(lock_wait_begin(lock, round % 2 ? AWAITING_LOCK : AWAITING_SIGNAL));
   let_time_pass();
   lock_wait_end(lock, true);
@@ -197,21 +197,21 @@ static void contend(unsigned me, unsigned round) {
 static void each_wait_for_a_lock_is_recorded(void **state) {
   (void)state;
   together(contend);
-  assert_int_equal(waits_under(gates[0], WAIT_LOCK), ALL_ROUNDS / 2);
-  assert_int_equal(waits_under(gates[0], WAIT_CONDITION), ALL_ROUNDS / 2);
+  assert_int_equal(waits_under(slots[0], WAIT_LOCK), ALL_ROUNDS / 2);
+  assert_int_equal(waits_under(slots[0], WAIT_CONDITION), ALL_ROUNDS / 2);
 }
 
 static void work_in_team(unsigned me, unsigned round) {
   static struct region *region;
   if (round % 10) return;
   if (me == 0) {
-    call_at(0, gates[0]);
+    call_at(0, slots[0]);
     region = event_region_begin(NULL, NULL);
   }
   pthread_barrier_wait(&barrier);
   event_team_join(region, me);
-  expect(sas_nodes[sas_current(&local.probes)].gate == gates[0]);
-  call_at(1, gates[1]);
+  expect(sas_nodes[sas_current(&local.probes)].slot == slots[0]);
+  call_at(1, slots[1]);
   take_sample(me);
   event_wait_begin(AT_BARRIER);
   let_time_pass();
@@ -231,7 +231,7 @@ static void work_in_team(unsigned me, unsigned round) {
 static void each_wait_of_a_team_is_recorded(void **state) {
   (void)state;
   together(work_in_team);
-  assert_int_equal(waits_under(gates[1], WAIT_BARRIER), 2 * ALL_ROUNDS / 10);
+  assert_int_equal(waits_under(slots[1], WAIT_BARRIER), 2 * ALL_ROUNDS / 10);
 }
 
 static void *live_briefly(void *unused) {
@@ -252,7 +252,7 @@ static void each_thread_gets_an_entry_and_leaves_its_state(void **state) {
   size_t before = count_entries(CHUNK_THREADS);
   together(start_thread);
   assert_int_equal(count_entries(CHUNK_THREADS) - before, THREADS + ALL_ROUNDS / 50);
-  assert_null(thread_in_slot(1 + 2 * THREADS));
+  assert_null(thread_at(1 + 2 * THREADS));
 }
 
 static void use_handles(unsigned me, unsigned round) {

@@ -20,9 +20,9 @@ const struct segment_context *context_with_id(const struct segment_header *heade
   return context;
 }
 
-static uint32_t last_gate_of(const struct segment_header *header, uint32_t id) {
+static uint32_t last_slot_of(const struct segment_header *header, uint32_t id) {
   const struct segment_node *node = id ? entry_at(header, CHUNK_NODES, sizeof *node, id - 1) : NULL;
-  return node ? node->gate : 0;
+  return node ? node->slot : 0;
 }
 
 static bool matches(long wanted, uint64_t value) {
@@ -35,7 +35,7 @@ struct total total_of(const struct segment_header *header, struct query query) {
   for (size_t i = 0; (record = entry_at(header, CHUNK_RECORDS, sizeof *record, i)); i++) {
     if (record->kind != query.kind || !matches(query.where, record->where) ||
         !matches(query.context, record->context) || !matches(query.detail, record->detail) ||
-        !matches(query.last_gate, last_gate_of(header, record->node)))
+        !matches(query.last_slot, last_slot_of(header, record->node)))
       continue;
     total.events += record->events;
     total.amount += record->amount;

@@ -17,7 +17,7 @@ struct query {
   enum record_kind kind;
   long where;
   long context;
-  long last_gate; /* of the record's node; zero for the empty set */
+  long last_slot; /* of the record's node; zero for the empty set */
   long detail;
 };
 

@@ -27,20 +27,20 @@ __asm__(".pushsection .text\n"
 static void no_path_changes_a_register(void **state) {
   (void)state;
   static const uintptr_t addresses[] = {0, 0, STATIC, STATIC, STACK, STACK, STACK + 64, 4096};
-  struct __parlance_gate gates[2];
+  struct __parlance_slot slots[2];
   for (int i = 0; i < 2; i++)
-    gates[i] = (struct __parlance_gate){thinning_open_offset(), new_gate(0)};
-  uint32_t call = new_gate(0);
-  arrays_add_static(new_gate(0), STATIC, 4096);
+    slots[i] = (struct __parlance_slot){thinning_open_offset(), new_slot(0)};
+  uint32_t call = new_slot(0);
+  arrays_add_static(new_slot(0), STATIC, 4096);
   arrays_add_stack(local.thread, STACK, 4096);
-  local.probes.stack_arrays[0] = (struct __parlance_stack_array){STACK, 64, new_gate(0)};
+  local.probes.stack_arrays[0] = (struct __parlance_stack_array){STACK, 64, new_slot(0)};
   local.probes.stack_array_count = 1;
   for (int i = 0; i < ROUNDS; i++) {
     call_at(0, call);
-    assert_int_equal(count_survivors((uintptr_t)gates, addresses[i % 8]), REGISTERS);
+    assert_int_equal(count_survivors((uintptr_t)slots, addresses[i % 8]), REGISTERS);
     local.probes.tallies[0] = (struct __parlance_tally){addresses[i % 8], 1};
     local.probes.tallies[1] = (struct __parlance_tally){addresses[i / 8 % 8], 1};
-    assert_int_equal(count_survivors((uintptr_t)gates + __parlance_request_tally, 1 << 8 | 2),
+    assert_int_equal(count_survivors((uintptr_t)slots + __parlance_request_tally, 1 << 8 | 2),
                      REGISTERS);
   }
   assert_int_equal(total_of(segment, (struct query){RECORD_COUNT, ANY, ANY, call, ANY}).amount,

@@ -10,24 +10,24 @@
 
 enum { OFTEN = 10000 };
 
-static struct __parlance_gate open_gate(unsigned long traits) {
-  return (struct __parlance_gate){thinning_open_offset(), new_gate(traits)};
+static struct __parlance_slot open_slot(unsigned long traits) {
+  return (struct __parlance_slot){thinning_open_offset(), new_slot(traits)};
 }
 
 static uint32_t new_array(uintptr_t begin) {
-  arrays_add_static(new_gate(0), begin, 4096);
+  arrays_add_static(new_slot(0), begin, 4096);
   return shadow_find(begin);
 }
 
-static void tally(struct __parlance_gate *gate, uintptr_t address, unsigned long count) {
-  long *countdown = (long *)((char *)__builtin_thread_pointer() + gate->offset);
+static void tally(struct __parlance_slot *slot, uintptr_t address, unsigned long count) {
+  long *countdown = (long *)((char *)__builtin_thread_pointer() + slot->offset);
   if ((*countdown -= (long)count) > 0) return;
   local.probes.tallies[0] = (struct __parlance_tally){address, count};
-  request_serve((unsigned long)gate + __parlance_request_tally, count << 8 | 1);
+  request_serve((unsigned long)slot + __parlance_request_tally, count << 8 | 1);
 }
 
-static struct total counted(const struct __parlance_gate *gate, long context) {
-  return total_of(segment, (struct query){RECORD_COUNT, gate->id, context, ANY, ANY});
+static struct total counted(const struct __parlance_slot *slot, long context) {
+  return total_of(segment, (struct query){RECORD_COUNT, slot->id, context, ANY, ANY});
 }
 
 static void assert_near(uint64_t value, uint64_t truth, uint64_t percent) {
@@ -36,136 +36,136 @@ static void assert_near(uint64_t value, uint64_t truth, uint64_t percent) {
 
 static void an_address_brings_its_array_and_its_size(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
+  struct __parlance_slot slot = open_slot(0);
   uint32_t array = new_array(AREA(1));
-  tally(&gate, AREA(1) | 8UL << __parlance_size_shift, 10);
-  tally(&gate, AREA(1) - 16, 1);
-  tally(&gate, AREA(1) - 24, 2);
-  tally(&gate, 0, 4);
-  assert_int_equal(counted(&gate, array).amount, 80);
-  assert_int_equal(counted(&gate, 0).amount, 7);
+  tally(&slot, AREA(1) | 8UL << __parlance_size_shift, 10);
+  tally(&slot, AREA(1) - 16, 1);
+  tally(&slot, AREA(1) - 24, 2);
+  tally(&slot, 0, 4);
+  assert_int_equal(counted(&slot, array).amount, 80);
+  assert_int_equal(counted(&slot, 0).amount, 7);
 }
 
 /* Often enough for the quick path to serve most of them. */
-static void touch_often(struct __parlance_gate *gate, uintptr_t address) {
+static void touch_often(struct __parlance_slot *slot, uintptr_t address) {
   for (int i = 0; i < OFTEN / 2; i++) {
-    request_serve((unsigned long)gate, address);
-    tally(gate, address, 1);
+    request_serve((unsigned long)slot, address);
+    tally(slot, address, 1);
   }
 }
 
 static void a_size_counts_on_the_quick_path_too(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
-  touch_often(&gate, 24UL << __parlance_size_shift);
-  assert_int_equal(counted(&gate, ANY).amount, 24 * OFTEN);
+  struct __parlance_slot slot = open_slot(0);
+  touch_often(&slot, 24UL << __parlance_size_shift);
+  assert_int_equal(counted(&slot, ANY).amount, 24 * OFTEN);
 }
 
 static void memory_that_is_reused_counts_for_its_new_array(void **state) {
   (void)state;
   static const size_t sizes[] = {1 << 20, 48, 4096, 1 << 20, 4096, 48};
-  struct __parlance_gate gate = open_gate(0);
+  struct __parlance_slot slot = open_slot(0);
   for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
-    uint32_t array = context_of_declaration(new_gate(0), CONTEXT_STATIC);
+    uint32_t array = context_of_declaration(new_slot(0), CONTEXT_STATIC);
     assert_true(shadow_add(AREA(4), sizes[i], array));
-    touch_often(&gate, AREA(4) + 16);
+    touch_often(&slot, AREA(4) + 16);
     shadow_remove(AREA(4));
-    assert_int_equal(counted(&gate, array).amount, OFTEN);
+    assert_int_equal(counted(&slot, array).amount, OFTEN);
   }
   shadow_erase(AREA(4), 1 << 20);
-  touch_often(&gate, AREA(4) + 16);
-  assert_int_equal(counted(&gate, 0).amount, OFTEN);
+  touch_often(&slot, AREA(4) + 16);
+  assert_int_equal(counted(&slot, 0).amount, OFTEN);
 }
 
 static void a_piece_hides_its_pool_while_it_lives(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
+  struct __parlance_slot slot = open_slot(0);
   uint32_t pool = new_array(AREA(5));
-  struct extent piece = {AREA(5), 64, context_of_declaration(new_gate(0), CONTEXT_STATIC)};
-  touch_often(&gate, AREA(5));
+  struct extent piece = {AREA(5), 64, context_of_declaration(new_slot(0), CONTEXT_STATIC)};
+  touch_often(&slot, AREA(5));
   assert_true(shadow_add_piece(piece));
-  touch_often(&gate, AREA(5));
-  touch_often(&gate, AREA(5) + 64);
+  touch_often(&slot, AREA(5));
+  touch_often(&slot, AREA(5) + 64);
   shadow_remove_piece(piece);
-  touch_often(&gate, AREA(5));
-  assert_int_equal(counted(&gate, piece.owner).amount, OFTEN);
-  assert_int_equal(counted(&gate, pool).amount, 3 * OFTEN);
+  touch_often(&slot, AREA(5));
+  assert_int_equal(counted(&slot, piece.owner).amount, OFTEN);
+  assert_int_equal(counted(&slot, pool).amount, 3 * OFTEN);
 }
 
 static void a_stack_array_counts_only_while_in_scope(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
-  uint32_t first = new_gate(0), second = new_gate(0), outer = new_gate(0);
+  struct __parlance_slot slot = open_slot(0);
+  uint32_t first = new_slot(0), second = new_slot(0), outer = new_slot(0);
   arrays_add_stack(local.thread, AREA(6), 1 << 20);
   local.probes.stack_arrays[0] = (struct __parlance_stack_array){AREA(6) + 64, 64, outer};
   local.probes.stack_arrays[1] = (struct __parlance_stack_array){AREA(6), 64, first};
   local.probes.stack_array_count = 2;
-  touch_often(&gate, AREA(6));
-  local.probes.stack_arrays[1].gate_id = second;
-  touch_often(&gate, AREA(6));
-  touch_often(&gate, AREA(6) + 64);
-  touch_often(&gate, AREA(6));
+  touch_often(&slot, AREA(6));
+  local.probes.stack_arrays[1].slot_id = second;
+  touch_often(&slot, AREA(6));
+  touch_often(&slot, AREA(6) + 64);
+  touch_often(&slot, AREA(6));
   local.probes.stack_array_count = 1;
-  touch_often(&gate, AREA(6));
+  touch_often(&slot, AREA(6));
   local.probes.stack_array_count = 0;
-  assert_int_equal(counted(&gate, gate_contexts[first]).amount, OFTEN);
-  assert_int_equal(counted(&gate, gate_contexts[second]).amount, 2 * OFTEN);
-  assert_int_equal(counted(&gate, gate_contexts[outer]).amount, OFTEN);
-  assert_int_equal(counted(&gate, 0).amount, OFTEN);
+  assert_int_equal(counted(&slot, slot_contexts[first]).amount, OFTEN);
+  assert_int_equal(counted(&slot, slot_contexts[second]).amount, 2 * OFTEN);
+  assert_int_equal(counted(&slot, slot_contexts[outer]).amount, OFTEN);
+  assert_int_equal(counted(&slot, 0).amount, OFTEN);
 }
 
 static void more_callers_than_shortcuts_are_told_apart(void **state) {
   (void)state;
   enum { CALLERS = 2 * SHORTCUTS, ROUNDS = 5 };
-  struct __parlance_gate gate = open_gate(0);
-  uint32_t first = new_gate(0);
-  for (int i = 1; i < CALLERS; i++) new_gate(0);
+  struct __parlance_slot slot = open_slot(0);
+  uint32_t first = new_slot(0);
+  for (int i = 1; i < CALLERS; i++) new_slot(0);
   for (uint32_t i = 0; i < ROUNDS * CALLERS; i++) {
     call_at(0, first + i % CALLERS);
-    for (int again = 0; again < 2; again++) tally(&gate, 0, 1 + i % CALLERS);
+    for (int again = 0; again < 2; again++) tally(&slot, 0, 1 + i % CALLERS);
   }
   local.probes.depth = 0;
   for (uint32_t i = 0; i < CALLERS; i += CALLERS / 8 + 1) {
-    struct query query = {RECORD_COUNT, gate.id, ANY, first + i, ANY};
+    struct query query = {RECORD_COUNT, slot.id, ANY, first + i, ANY};
     assert_int_equal(total_of(segment, query).amount, 2 * ROUNDS * (1 + i));
   }
 }
 
-/* The quick path gives up at an array that is new to the gate, in the middle of a request. */
+/* The quick path gives up at an array that is new to the slot, in the middle of a request. */
 static void each_tally_of_a_request_counts_once(void **state) {
   (void)state;
-  struct __parlance_gate gates[] = {open_gate(0), open_gate(0), open_gate(0), open_gate(0)};
+  struct __parlance_slot slots[] = {open_slot(0), open_slot(0), open_slot(0), open_slot(0)};
   uint32_t usual = new_array(AREA(7)), late = new_array(AREA(8));
   for (int i = 0; i < OFTEN; i++) {
     for (int j = 0; j < 4; j++) local.probes.tallies[j] = (struct __parlance_tally){AREA(7), 2};
     local.probes.tallies[0].count = i % 2;
     if (i >= OFTEN - 10) local.probes.tallies[2].address = AREA(8);
-    request_serve((unsigned long)gates + __parlance_request_tally, 1 << 8 | 4);
+    request_serve((unsigned long)slots + __parlance_request_tally, 1 << 8 | 4);
   }
-  assert_int_equal(counted(&gates[0], usual).amount, OFTEN / 2);
-  assert_int_equal(counted(&gates[1], usual).amount, 2 * OFTEN);
-  assert_int_equal(counted(&gates[2], usual).amount, 2 * OFTEN - 20);
-  assert_int_equal(counted(&gates[2], late).amount, 20);
-  assert_int_equal(counted(&gates[3], usual).amount, 2 * OFTEN);
+  assert_int_equal(counted(&slots[0], usual).amount, OFTEN / 2);
+  assert_int_equal(counted(&slots[1], usual).amount, 2 * OFTEN);
+  assert_int_equal(counted(&slots[2], usual).amount, 2 * OFTEN - 20);
+  assert_int_equal(counted(&slots[2], late).amount, 20);
+  assert_int_equal(counted(&slots[3], usual).amount, 2 * OFTEN);
 }
 
 /* Returns what is in the thread's own record. */
 static void *touch_and_end(void *argument) {
-  struct __parlance_gate *gate = argument;
-  touch_often(gate, 0);
+  struct __parlance_slot *slot = argument;
+  touch_often(slot, 0);
   const struct segment_record *record = records_look_up(
-      &local.thread->records, &(struct segment_record){RECORD_COUNT, .where = gate->id});
+      &local.thread->records, &(struct segment_record){RECORD_COUNT, .where = slot->id});
   thread_end(local.thread, 1);
   return (void *)(record ? record->amount : 0);
 }
 
 static void a_thread_never_counts_into_the_records_of_one_that_ended(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
+  struct __parlance_slot slot = open_slot(0);
   for (int i = 0; i < 3; i++) {
     pthread_t thread;
     void *amount;
-    assert_int_equal(pthread_create(&thread, NULL, touch_and_end, &gate), 0);
+    assert_int_equal(pthread_create(&thread, NULL, touch_and_end, &slot), 0);
     pthread_join(thread, &amount);
     assert_int_equal((uintptr_t)amount, OFTEN);
   }
@@ -173,29 +173,29 @@ static void a_thread_never_counts_into_the_records_of_one_that_ended(void **stat
 
 static void only_a_teams_first_thread_counts_for_it(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(__parlance_trait_once_per_team);
+  struct __parlance_slot slot = open_slot(__parlance_trait_once_per_team);
   for (int index = 3; index >= 0; index--) {
     local.thread->teamwork.membership.index = index;
-    touch_often(&gate, 0);
+    touch_often(&slot, 0);
   }
   local.thread->teamwork.membership.index = 1;
-  touch_often(&gate, 0);
+  touch_often(&slot, 0);
   local.thread->teamwork.membership.index = 0;
-  assert_int_equal(counted(&gate, ANY).amount, OFTEN);
+  assert_int_equal(counted(&slot, ANY).amount, OFTEN);
 }
 
 static void the_first_million_are_exact(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
-  for (int i = 0; i < THINNING_EXACT_REQUESTS; i++) tally(&gate, 0, 3);
-  assert_int_equal(counted(&gate, ANY).amount, 3 * THINNING_EXACT_REQUESTS);
-  assert_false(counted(&gate, ANY).estimated);
+  struct __parlance_slot slot = open_slot(0);
+  for (int i = 0; i < THINNING_EXACT_REQUESTS; i++) tally(&slot, 0, 3);
+  assert_int_equal(counted(&slot, ANY).amount, 3 * THINNING_EXACT_REQUESTS);
+  assert_false(counted(&slot, ANY).estimated);
 }
 
-static void some_gates_are_never_thinned(void **state) {
+static void some_slots_are_never_thinned(void **state) {
   (void)state;
-  struct __parlance_gate marked = open_gate(__parlance_trait_never_thin);
-  struct __parlance_gate heavy = open_gate(0);
+  struct __parlance_slot marked = open_slot(__parlance_trait_never_throttle);
+  struct __parlance_slot heavy = open_slot(0);
   for (int i = 0; i < 2500000; i++) {
     tally(&marked, 0, 1);
     tally(&heavy, 0, 5000);
@@ -208,17 +208,17 @@ static void some_gates_are_never_thinned(void **state) {
 static void thinning_is_unbiased(void **state) {
   (void)state;
   enum { ROUNDS = 10000000 };
-  struct __parlance_gate gate = open_gate(0);
+  struct __parlance_slot slot = open_slot(0);
   uint32_t brief = new_array(AREA(2));
   uint32_t lengthy = new_array(AREA(3));
   for (int i = 0; i < ROUNDS; i++) {
-    tally(&gate, AREA(2), 4);
-    tally(&gate, AREA(3), 12);
+    tally(&slot, AREA(2), 4);
+    tally(&slot, AREA(3), 12);
   }
-  assert_near(counted(&gate, brief).amount, 4UL * ROUNDS, 3);
-  assert_near(counted(&gate, lengthy).amount, 12UL * ROUNDS, 3);
-  assert_true(counted(&gate, brief).estimated);
-  assert_true(counted(&gate, ANY).events < 1200000);
+  assert_near(counted(&slot, brief).amount, 4UL * ROUNDS, 3);
+  assert_near(counted(&slot, lengthy).amount, 12UL * ROUNDS, 3);
+  assert_true(counted(&slot, brief).estimated);
+  assert_true(counted(&slot, ANY).events < 1200000);
 }
 
 /* As for a branch that is taken in one of a loop's three turns. */
@@ -230,30 +230,30 @@ static void thinning_keeps_a_count_in_proportion_to_the_work(void **state) {
   assert_near(total, 4 * OFTEN / 3, 2);
 }
 
-static void *tally_briefly(void *gate) {
-  for (int i = 0; i < 1000; i++) tally(gate, 0, 1);
+static void *tally_briefly(void *slot) {
+  for (int i = 0; i < 1000; i++) tally(slot, 0, 1);
   thread_end(local.thread, 1);
   return NULL;
 }
 
-static void short_threads_lose_nothing_at_a_thinned_gate(void **state) {
+static void short_threads_lose_nothing_at_a_thinned_slot(void **state) {
   (void)state;
-  struct __parlance_gate gate = open_gate(0);
-  while (gate.offset == thinning_open_offset()) tally(&gate, 0, 1);
-  uint64_t before = counted(&gate, ANY).amount;
+  struct __parlance_slot slot = open_slot(0);
+  while (slot.offset == thinning_open_offset()) tally(&slot, 0, 1);
+  uint64_t before = counted(&slot, ANY).amount;
   for (int i = 0; i < 100; i++) {
     pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, tally_briefly, &gate), 0);
+    assert_int_equal(pthread_create(&thread, NULL, tally_briefly, &slot), 0);
     pthread_join(thread, NULL);
   }
-  assert_int_equal(counted(&gate, ANY).amount - before, 100000);
+  assert_int_equal(counted(&slot, ANY).amount - before, 100000);
 }
 
 static bool is_thinned_after_two_million(void) {
-  struct __parlance_gate gate = open_gate(0);
-  for (int i = 0; i < 2 * THINNING_EXACT_REQUESTS; i++) tally(&gate, 0, 1);
-  assert_near(counted(&gate, ANY).amount, 2 * THINNING_EXACT_REQUESTS, 1);
-  return counted(&gate, ANY).estimated;
+  struct __parlance_slot slot = open_slot(0);
+  for (int i = 0; i < 2 * THINNING_EXACT_REQUESTS; i++) tally(&slot, 0, 1);
+  assert_near(counted(&slot, ANY).amount, 2 * THINNING_EXACT_REQUESTS, 1);
+  return counted(&slot, ANY).estimated;
 }
 
 static void the_budget_decides_past_the_million(void **state) {
@@ -289,10 +289,10 @@ int main(void) {
       cmocka_unit_test(a_thread_never_counts_into_the_records_of_one_that_ended),
       cmocka_unit_test(only_a_teams_first_thread_counts_for_it),
       cmocka_unit_test(the_first_million_are_exact),
-      cmocka_unit_test(some_gates_are_never_thinned),
+      cmocka_unit_test(some_slots_are_never_thinned),
       cmocka_unit_test(thinning_is_unbiased),
       cmocka_unit_test(thinning_keeps_a_count_in_proportion_to_the_work),
-      cmocka_unit_test(short_threads_lose_nothing_at_a_thinned_gate),
+      cmocka_unit_test(short_threads_lose_nothing_at_a_thinned_slot),
       cmocka_unit_test(the_budget_decides_past_the_million),
       cmocka_unit_test(no_budget_touches_the_first_million),
   };

@@ -10,8 +10,8 @@ static void the_same_calls_give_the_same_node(void **state) {
   call_at(0, 1);
   call_at(1, 2);
   uint32_t node = current();
-  assert_int_equal(sas_nodes[node].gate, 2);
-  assert_int_equal(sas_nodes[sas_nodes[node].parent].gate, 1);
+  assert_int_equal(sas_nodes[node].slot, 2);
+  assert_int_equal(sas_nodes[sas_nodes[node].parent].slot, 1);
   assert_int_equal(local.probes.sentences[1], node | SAS_INTERNED);
   call_at(1, 3);
   assert_int_not_equal(current(), node);
@@ -37,13 +37,13 @@ static void a_set_that_is_handed_on_hides_the_threads_own(void **state) {
   call_at(2, 22);
   assert_int_equal(sas_nodes[current()].parent, creator);
   local.probes.depth = 1;
-  assert_int_equal(sas_nodes[current()].gate, 21);
+  assert_int_equal(sas_nodes[current()].slot, 21);
 }
 
 static void a_full_table_charges_the_parent(void **state) {
   (void)state;
   uint32_t parent = sas_child(0, 30);
-  for (uint32_t gate = 100; gate < 100 + MAX_NODES; gate++) sas_child(0, gate);
+  for (uint32_t slot = 100; slot < 100 + MAX_NODES; slot++) sas_child(0, slot);
   uint64_t losses = segment->losses[LOSS_NODES];
   assert_int_equal(sas_child(parent, 31), parent);
   assert_int_equal(segment->losses[LOSS_NODES], losses + 1);

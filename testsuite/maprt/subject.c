@@ -12,11 +12,11 @@
 #include <time.h>
 #include <unistd.h>
 
-static struct __parlance_gate gates[GATES - 1];
-static const unsigned long traits[GATES - 1];
+static struct __parlance_slot slots[SLOTS - 1];
+static const unsigned long traits[SLOTS - 1];
 static const struct __parlance_static_array no_arrays[1];
 __attribute__((used)) static struct __parlance_unit unit = {
-    0, 0, 0, __parlance_probes_version, 1, GATES - 1, gates, traits, no_arrays};
+    0, 0, 0, __parlance_probes_version, 1, SLOTS - 1, slots, traits, no_arrays};
 
 __asm__(".pushsection .note.parlance,\"a\",@note; .balign 4; .long 9, 4, 1;"
         ".asciz \"Parlance\"; .balign 4; .long unit - .; .popsection");
@@ -27,13 +27,13 @@ static volatile struct __parlance_thread *probes(void) {
   return (struct __parlance_thread *)(pointer + unit.thread);
 }
 
-static void call(enum gate gate, unsigned depth) {
-  probes()->sentences[depth] = gates[gate - 1].id;
+static void call(enum slot slot, unsigned depth) {
+  probes()->sentences[depth] = slots[slot - 1].id;
   probes()->depth = depth + 1;
 }
 
 static void touch(const void *address) {
-  unit.request((unsigned long)&gates[TOUCH - 1], (unsigned long)address);
+  unit.request((unsigned long)&slots[TOUCH - 1], (unsigned long)address);
 }
 
 static void nap(void) { nanosleep(&(struct timespec){0, 20000000}, NULL); }
@@ -66,7 +66,7 @@ static int run_team(void) {
   int shared[8] = {0};
   probes()->stack_arrays[0].begin = (unsigned long)shared;
   probes()->stack_arrays[0].size = sizeof shared;
-  probes()->stack_arrays[0].gate_id = gates[ARRAY - 1].id;
+  probes()->stack_arrays[0].slot_id = slots[ARRAY - 1].id;
   probes()->stack_array_count = 1;
   call(REGION, 0);
 #pragma omp parallel num_threads(3)

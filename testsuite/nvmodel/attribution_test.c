@@ -55,8 +55,8 @@ static void loops_on_one_line_stay_apart(void **state G_GNUC_UNUSED) {
   uint32_t function = add_scope(SCOPE_FUNCTION, NONE, "main", 1, 9);
   for (uint64_t i = 1; i <= 2; i++) {
     struct table_scope *loop = scope_at(add_scope(SCOPE_LOOP, function, "for", 2, 2));
-    add_count(0, loop->entries_gate = new_gate(), 0, i);
-    add_count(0, loop->iterations_gate = new_gate(), 0, 10 * i);
+    add_count(0, loop->entries_slot = new_slot(), 0, i);
+    add_count(0, loop->iterations_slot = new_slot(), 0, 10 * i);
   }
   merge();
   assert_rows("SELECT line, function, entries, iterations, exact, seconds FROM loops ORDER BY 3",
@@ -111,7 +111,7 @@ static void one_access_is_not_blamed_for_all_callees(void **state G_GNUC_UNUSED)
 }
 
 static void add_iterations(uint32_t node, uint32_t loop, uint64_t count) {
-  add_count(node, scope_at(loop)->iterations_gate = new_gate(), 0, count);
+  add_count(node, scope_at(loop)->iterations_slot = new_slot(), 0, count);
 }
 
 static void add_helper_called(uint64_t times) {
@@ -217,7 +217,7 @@ static void what_was_not_measured_is_null(void **state G_GNUC_UNUSED) {
 
 static void nothing_is_exact_after_a_signal(void **state G_GNUC_UNUSED) {
   build_program();
-  add_count(is.in_steps, scope_at(is.sweep)->entries_gate = new_gate(), 0, 1);
+  add_count(is.in_steps, scope_at(is.sweep)->entries_slot = new_slot(), 0, 1);
   add_sample(0, 0, 0, 1);
   fixture.header.flags = SEGMENT_MEASURES_STALLS;
   fixture.facts.signal = 9;
@@ -229,12 +229,12 @@ static void nothing_is_exact_after_a_signal(void **state G_GNUC_UNUSED) {
 
 static void one_estimate_makes_a_sum_inexact(void **state G_GNUC_UNUSED) {
   build_program();
-  uint32_t gate = scope_at(is.sweep)->iterations_gate = new_gate();
-  add_count(is.in_steps, gate, 0, 1);
+  uint32_t slot = scope_at(is.sweep)->iterations_slot = new_slot();
+  add_count(is.in_steps, slot, 0, 1);
   add_record(0,
              (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .node = is.in_sweep,
-                                     .where = FIRST_GATE + gate, .amount = 10});
-  add_count(is.in_helper, gate, 0, 100);
+                                     .where = FIRST_SLOT + slot, .amount = 10});
+  add_count(is.in_helper, slot, 0, 100);
   merge();
   assert_rows("SELECT iterations, exact FROM loops WHERE line = 11", "111 0");
 }

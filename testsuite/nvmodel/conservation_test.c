@@ -24,7 +24,7 @@ static void build_program(void) {
     run.sites[i] = add_site(i, 10 * i + 2, i % 2 ? VERB_WRITES : VERB_READS, "v");
   }
   add_name((struct segment_name){.kind = NAME_FILE, .text = "data"});
-  add_name((struct segment_name){.kind = NAME_PHASE, .gate = FIRST_GATE + 1000, .text = "phase"});
+  add_name((struct segment_name){.kind = NAME_PHASE, .slot = FIRST_SLOT + 1000, .text = "phase"});
   add_node(0, 1000);
   for (uint32_t i = 1; i < NODE_COUNT; i++) {
     uint32_t scope = below(SCOPE_COUNT);
@@ -35,7 +35,7 @@ static void build_program(void) {
 
 static void make_count(struct segment_record *record) {
   uint32_t site = below(SCOPE_COUNT);
-  record->where = FIRST_GATE + run.sites[site];
+  record->where = FIRST_SLOT + run.sites[site];
   if (record->context) *(site % 2 ? &run.bytes_written : &run.bytes_read) += 8.0 * record->amount;
 }
 

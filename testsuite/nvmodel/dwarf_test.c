@@ -21,7 +21,7 @@ static void add_tables(void) {
   uint32_t function = add_scope(SCOPE_FUNCTION, NONE, "main", 14, 22);
   add_scope(SCOPE_LOOP, function, "for", 15, 16);
   add_scope(SCOPE_CONSTRUCT, function, "parallel", 17, 20);
-  new_gate();
+  new_slot();
   g_autoptr(GByteArray) tables = table_bytes();
   g_autofree char *path = g_build_filename(fixture.folder, "tables", NULL);
   write_file(path, tables);

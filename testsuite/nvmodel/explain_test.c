@@ -32,8 +32,8 @@ static void a_stalls_offset_gives_its_field(void **state G_GNUC_UNUSED) {
   build_program();
   read_field("x", 0);
   read_field("mass", 16);
-  sample(SAMPLE_PLAIN, is.a, 3, 5 * 32 + 16);
-  sample(SAMPLE_PLAIN, is.a, 2, 8);
+  sample(SAMPLE_ORDINARY, is.a, 3, 5 * 32 + 16);
+  sample(SAMPLE_ORDINARY, is.a, 2, 8);
   merge();
   assert_rows("SELECT array, name, bytes_read, stall_seconds FROM fields ORDER BY name",
               "a mass 80 4;a x 80 1");
@@ -43,12 +43,12 @@ static void a_stalls_offset_gives_its_field(void **state G_GNUC_UNUSED) {
 static void measured_strides_decide_the_pattern(void **state G_GNUC_UNUSED) {
   build_program();
   for (int i = 0; i < 2; i++) {
-    uint32_t gate = new_gate();
-    read_with(i ? is.b : is.a, "v", PATTERN_STRIDED, 0, 10)->stride_gate = gate;
-    add_count(0, gate, 0, i ? 80 : 4000);
+    uint32_t slot = new_slot();
+    read_with(i ? is.b : is.a, "v", PATTERN_STRIDED, 0, 10)->stride_slot = slot;
+    add_count(0, slot, 0, i ? 80 : 4000);
   }
-  sample(SAMPLE_PLAIN, is.a, 1, 0);
-  sample(SAMPLE_PLAIN, is.b, 1, 0);
+  sample(SAMPLE_ORDINARY, is.a, 1, 0);
+  sample(SAMPLE_ORDINARY, is.b, 1, 0);
   merge();
   assert_rows("SELECT array, pattern, stride, line_use FROM array_loops ORDER BY 1",
               "a strided 400 0.125;b sequential 8 1");
@@ -67,7 +67,7 @@ static void one_field_of_a_wide_struct_is_strided(void **state G_GNUC_UNUSED) {
 static void the_profilers_time_does_not_acquit_arrays(void **state G_GNUC_UNUSED) {
   build_program();
   read_with(is.a, "a", PATTERN_IRREGULAR, 0, 10);
-  sample(SAMPLE_PLAIN, is.a, 1, 0);
+  sample(SAMPLE_ORDINARY, is.a, 1, 0);
   for (uint32_t thread = 0; thread < 2; thread++)
     add_record(thread, (struct segment_record){RECORD_OVERHEAD, .amount = 9 * SECOND});
   merge();
@@ -105,7 +105,7 @@ static void policies_and_names_conserve_time(void **state G_GNUC_UNUSED) {
   read_with(is.a, "rank", PATTERN_SEQUENTIAL, 8, 20000);
   read_with(is.b, "b", PATTERN_SEQUENTIAL, 8, 10000);
   sample(SAMPLE_UNNAMED_MEMORY, 0, 4, 0);
-  sample(SAMPLE_PLAIN, is.b, 1, 0);
+  sample(SAMPLE_ORDINARY, is.b, 1, 0);
   merge();
   assert_rows("SELECT name, seconds FROM merged_arrays ORDER BY 1",
               "(no array) 15;a 0;b 1;{a, b} 4");
@@ -123,7 +123,7 @@ static void history_comes_to_one_scale(void **state G_GNUC_UNUSED) {
     add_record(0, (struct segment_record){RECORD_HISTORY, bins[i][0], .context = is.a,
                                           .where = bins[i][1], .amount = SECOND});
   for (uint64_t part = 1023; part <= 1024; part++)
-    add_record(1, (struct segment_record){RECORD_PART, PART_FIRST_TOUCH, .context = is.b,
+    add_record(1, (struct segment_record){RECORD_HEAT, HEAT_FIRST_TOUCH, .context = is.b,
                                           .where = part, .amount = 3});
   merge();
   assert_rows("SELECT array, bin, bins, bin_seconds, seconds FROM array_history ORDER BY bin",
@@ -137,8 +137,8 @@ static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UN
     g_autofree char *name = g_strdup_printf("v%02d", i);
     uint32_t context = add_allocation(is.main, 2, name);
     read_with(context, name, PATTERN_SEQUENTIAL, 8, 100 - i);
-    for (uint64_t part = 0; part < SEGMENT_PARTS; part++)
-      add_record(0, (struct segment_record){RECORD_PART, PART_READ, .context = context,
+    for (uint64_t part = 0; part < SEGMENT_HEAT_BINS; part++)
+      add_record(0, (struct segment_record){RECORD_HEAT, HEAT_READ, .context = context,
                                             .where = part, .events = 2});
   }
   merge();
@@ -151,9 +151,9 @@ static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UN
 static void totals_of_many_costs_are_whole(void **state G_GNUC_UNUSED) {
   build_program();
   for (uint32_t line = 10; line < 10 + 11000; line++) {
-    uint32_t gate = FIRST_GATE + add_site(is.loop, line, VERB_READS, "a");
+    uint32_t slot = FIRST_SLOT + add_site(is.loop, line, VERB_READS, "a");
     for (uint32_t thread = 0; thread < 2; thread++)
-      add_record(thread, (struct segment_record){RECORD_COUNT, .context = is.a, .where = gate,
+      add_record(thread, (struct segment_record){RECORD_COUNT, .context = is.a, .where = slot,
                                                  .amount = 1});
   }
   add_sample(is.in_loop, 0, 0, 3);

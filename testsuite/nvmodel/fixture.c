@@ -65,7 +65,7 @@ table_string text(const char *string) {
   return offset;
 }
 
-uint32_t new_gate(void) { return fixture.gate_count++; }
+uint32_t new_slot(void) { return fixture.slot_count++; }
 
 uint32_t add_scope(uint32_t kind, uint32_t parent, const char *name, uint32_t line, uint32_t last) {
   struct table_scope scope = {kind, parent, text(name), 0, 0, line, last, NONE, NONE, 0};
@@ -75,7 +75,7 @@ uint32_t add_scope(uint32_t kind, uint32_t parent, const char *name, uint32_t li
 }
 
 uint32_t add_array(const char *name, uint32_t storage, uint32_t flags, uint32_t line) {
-  struct table_array array = {80, text(name), 0, 8, 0, storage, flags, NONE, 0, line, new_gate()};
+  struct table_array array = {80, text(name), 0, 8, 0, storage, flags, NONE, 0, line, new_slot()};
   APPEND(fixture.parts[ARRAYS], array);
   return COUNT(ARRAYS, table_array) - 1;
 }
@@ -86,15 +86,15 @@ struct table_array *array_at(uint32_t index) { return &ENTRIES(ARRAYS, table_arr
 
 uint32_t add_site(uint32_t scope, uint32_t line, uint32_t verbs, const char *name) {
   struct table_site site = {.verbs = verbs,
-                            .gate = new_gate(),
+                            .slot = new_slot(),
                             .bytes = 8,
-                            .stride_gate = NONE,
+                            .stride_slot = NONE,
                             .array = NONE,
                             .name = text(name),
                             .scope = scope,
                             .line = line};
   APPEND(fixture.parts[SITES], site);
-  return site.gate;
+  return site.slot;
 }
 
 struct table_site *last_site(void) {
@@ -103,9 +103,9 @@ struct table_site *last_site(void) {
 
 uint32_t add_call(uint32_t scope, uint32_t line, const char *callee) {
   struct table_call call = {
-      new_gate(), text(callee), scope, 0, line, RESULT, COUNT(FLOWS, table_flow), 0, 0};
+      new_slot(), text(callee), scope, 0, line, RESULT, COUNT(FLOWS, table_flow), 0, 0};
   APPEND(fixture.parts[CALLS], call);
-  return call.gate;
+  return call.slot;
 }
 
 void add_flow(uint32_t from, uint32_t to, const char *name, const char *path) {
@@ -127,8 +127,8 @@ static void add_chunk(GByteArray *bytes, uint32_t kind, uint32_t thread, const v
   append(bytes, entry, size);
 }
 
-uint32_t add_node(uint32_t parent, uint32_t gate) {
-  struct segment_node node = {++fixture.node_count, parent, FIRST_GATE + gate, 0};
+uint32_t add_node(uint32_t parent, uint32_t slot) {
+  struct segment_node node = {++fixture.node_count, parent, FIRST_SLOT + slot, 0};
   add_chunk(fixture.chunks, CHUNK_NODES, 0, &node, sizeof node);
   return node.id;
 }
@@ -160,9 +160,9 @@ void add_record(uint32_t thread, struct segment_record record) {
   add_chunk(fixture.chunks, CHUNK_RECORDS, thread, &record, sizeof record);
 }
 
-void add_count(uint32_t node, uint32_t gate, uint32_t context, uint64_t amount) {
+void add_count(uint32_t node, uint32_t slot, uint32_t context, uint64_t amount) {
   add_record(0, (struct segment_record){RECORD_COUNT, .node = node, .context = context,
-                                        .where = FIRST_GATE + gate, .amount = amount});
+                                        .where = FIRST_SLOT + slot, .amount = amount});
 }
 
 void add_sample(uint32_t node, uint64_t address, uint32_t context, uint64_t seconds) {
@@ -197,7 +197,7 @@ GByteArray *table_bytes(void) {
                                 COUNT(FLOWS, table_flow),
                                 COUNT(LINKS, table_link),
                                 fixture.parts[STRINGS]->len,
-                                fixture.gate_count,
+                                fixture.slot_count,
                                 0};
   GByteArray *bytes = g_byte_array_new();
   APPEND(bytes, header);
@@ -211,12 +211,12 @@ GByteArray *table_bytes(void) {
 
 GByteArray *segment_bytes(void) {
   struct segment_module module = {.bias = BIAS, .begin = BIAS, .end = 2 * (uint64_t)BIAS};
-  struct segment_unit unit = {UNIT_ID, 0, FIRST_GATE, fixture.gate_count, 0};
+  struct segment_unit unit = {UNIT_ID, 0, FIRST_SLOT, fixture.slot_count, 0};
   g_strlcpy(module.path, fixture.program, sizeof module.path);
   GByteArray *bytes = g_byte_array_new();
   APPEND(bytes, fixture.header);
   add_chunk(bytes, CHUNK_MODULES, 0, &module, sizeof module);
-  if (fixture.gate_count) add_chunk(bytes, CHUNK_UNITS, 0, &unit, sizeof unit);
+  if (fixture.slot_count) add_chunk(bytes, CHUNK_UNITS, 0, &unit, sizeof unit);
   for (int i = 0; i < 2; i++)
     add_chunk(bytes, CHUNK_THREADS, 0, &fixture.threads[i], sizeof fixture.threads[i]);
   append(bytes, fixture.chunks->data, fixture.chunks->len);

@@ -21,14 +21,14 @@
 #define SOURCE_TEXT "int main(void) {}\n"
 #define SOURCE_HASH 0x85c64429d30c1b9UL
 
-enum { FIRST_GATE = 100, BIAS = 0x10000000, RESULT = 0, OBJECT = 1, ARGUMENT = 2 };
+enum { FIRST_SLOT = 100, BIAS = 0x10000000, RESULT = 0, OBJECT = 1, ARGUMENT = 2 };
 enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, LINKS, STRINGS, PARTS };
 
 /* It starts as one process that ends well, with two threads that live for ten seconds. */
 extern struct fixture {
   char *folder, *program, *segment, *profile;
   GByteArray *parts[PARTS], *chunks;
-  uint32_t gate_count, node_count, context_count, name_count;
+  uint32_t slot_count, node_count, context_count, name_count;
   struct segment_header header;
   struct segment_thread threads[2];
   struct run_facts facts;
@@ -38,13 +38,13 @@ int fixture_start(void **state);
 int fixture_end(void **state);
 
 table_string text(const char *string);
-uint32_t new_gate(void);
+uint32_t new_slot(void);
 /* These return an index into the table. */
 uint32_t add_scope(uint32_t kind, uint32_t parent, const char *name, uint32_t line, uint32_t last);
 uint32_t add_array(const char *name, uint32_t storage, uint32_t flags, uint32_t line);
 struct table_scope *scope_at(uint32_t index);
 struct table_array *array_at(uint32_t index);
-/* These return a gate. An access moves eight bytes. */
+/* These return a slot. An access moves eight bytes. */
 uint32_t add_site(uint32_t scope, uint32_t line, uint32_t verbs, const char *name);
 uint32_t add_call(uint32_t scope, uint32_t line, const char *callee);
 struct table_site *last_site(void);
@@ -53,7 +53,7 @@ void add_link(uint32_t kind, const char *name, const char *other);
 void add_flow(uint32_t from, uint32_t to, const char *name, const char *path);
 
 /* These return an id in the segment. */
-uint32_t add_node(uint32_t parent, uint32_t gate);
+uint32_t add_node(uint32_t parent, uint32_t slot);
 uint32_t add_context(struct segment_context context);
 /* With an id, it renames. */
 uint32_t add_name(struct segment_name name);
@@ -61,7 +61,7 @@ uint32_t add_heap(uint32_t origin, uint64_t bytes);
 /* `name = malloc(800)` */
 uint32_t add_allocation(uint32_t scope, uint32_t line, const char *name);
 void add_record(uint32_t thread, struct segment_record record);
-void add_count(uint32_t node, uint32_t gate, uint32_t context, uint64_t amount);
+void add_count(uint32_t node, uint32_t slot, uint32_t context, uint64_t amount);
 void add_sample(uint32_t node, uint64_t address, uint32_t context, uint64_t seconds);
 
 /* main { a = malloc(); b = malloc(); for { ... } } */

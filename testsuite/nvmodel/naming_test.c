@@ -85,7 +85,7 @@ static void a_global_is_one_array_at_its_definition(void **state G_GNUC_UNUSED) 
   add_count(0, add_site(function, 11, VERB_READS, "grid"), 0, 1);
   last_site()->array = declared;
   uint32_t context = add_context((struct segment_context){
-      .kind = CONTEXT_STATIC, .origin = FIRST_GATE + array_at(defined)->gate});
+      .kind = CONTEXT_STATIC, .origin = FIRST_SLOT + array_at(defined)->slot});
   add_count(0, add_site(function, 12, VERB_READS | VERB_WRITES, "p"), context, 2);
   add_count(0, add_site(function, 13, VERB_READS, "no_array"), 0, 4);
   merge();
@@ -105,9 +105,9 @@ static void unseen_accesses_make_an_array_inexact(void **state G_GNUC_UNUSED) {
   hand_over(function, add_allocation(function, 2, "ours"), "main");
   hand_over(function, add_allocation(function, 3, "sorted"), "qsort");
   uint32_t thinned = add_allocation(function, 4, "thinned");
-  uint32_t gate = add_site(function, 9, VERB_READS, "p");
+  uint32_t slot = add_site(function, 9, VERB_READS, "p");
   add_record(0, (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .context = thinned,
-                                        .where = FIRST_GATE + gate, .amount = 1});
+                                        .where = FIRST_SLOT + slot, .amount = 1});
   uint32_t shorts = add_allocation(function, 5, "shorts");
   add_count(0, add_site(function, 9, VERB_READS, "p"), shorts, 1);
   last_site()->element_type = text("short");
@@ -163,11 +163,11 @@ static void a_private_stack_array_counts_for_each_thread(void **state G_GNUC_UNU
   for (int is_private = 0; is_private < 2; is_private++) {
     uint32_t array = add_array(is_private ? "own" : "shared", STORAGE_STACK, 0, 2 + 2 * is_private);
     array_at(array)->scope = is_private ? region : function;
-    uint32_t gate = add_site(region, 5, VERB_READS, "v");
+    uint32_t slot = add_site(region, 5, VERB_READS, "v");
     last_site()->array = array;
     for (uint32_t thread = 0; thread < 2; thread++)
       add_record(thread,
-                 (struct segment_record){RECORD_COUNT, .where = FIRST_GATE + gate, .amount = 1});
+                 (struct segment_record){RECORD_COUNT, .where = FIRST_SLOT + slot, .amount = 1});
   }
   merge();
   assert_rows("SELECT name, size_bytes" NAMED, "shared 80;own 160");

@@ -113,11 +113,11 @@ static void locks_take_their_variables_names(void **state G_GNUC_UNUSED) {
   nouns_free(nouns);
 }
 
-static uint32_t declare(uint32_t parent, uint32_t kind, uint32_t gate, const char *text) {
-  struct segment_name name = {.kind = kind, .gate = FIRST_GATE + gate};
+static uint32_t declare(uint32_t parent, uint32_t kind, uint32_t slot, const char *text) {
+  struct segment_name name = {.kind = kind, .slot = FIRST_SLOT + slot};
   g_strlcpy(name.text, text, sizeof name.text);
   add_name(name);
-  return add_node(parent, gate);
+  return add_node(parent, slot);
 }
 
 static void the_program_declares_its_own_nouns(void **state G_GNUC_UNUSED) {
@@ -165,7 +165,7 @@ static void another_hosts_clock_does_not_stretch_the_run(void **state G_GNUC_UNU
 
 static void few_ranks_of_many_keep_their_heat_maps(void **state G_GNUC_UNUSED) {
   build_program();
-  add_record(0, (struct segment_record){RECORD_PART, PART_READ, .context = is.a, .events = 1});
+  add_record(0, (struct segment_record){RECORD_HEAT, HEAT_READ, .context = is.a, .events = 1});
   transfer(TRANSFER_SEND, is.a, 0, 1, 8);
   for (int32_t rank = 1; rank < 10; rank++) write_rank(rank, 10);
   fixture.header.rank = 0;

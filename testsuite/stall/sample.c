@@ -26,6 +26,6 @@ void stop_at(size_t offset, const char *code, size_t size, size_t size_before) {
 
 uintptr_t blamed_address(void) {
   uintptr_t address;
-  enum spot_access access;
+  enum stall_access access;
   return stall_access(&sample, &address, &access) ? address : NO_ADDRESS;
 }
