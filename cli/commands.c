@@ -1,7 +1,7 @@
 /* The table of subcommands. */
 #include "cli/commands.h"
 
-#include "viewer/view.h"
+#include "viewer/data/view.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 #include "cli/checkup/checkup.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
-#include "viewer/json.h"
+#include "viewer/data/json.h"
 #include "viewer/terminal/terminal.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* `parlance html`: writes a profile as one web page. */
-#include "viewer/html.h"
+#include "viewer/html/html.h"
 #include "cli/profiles/saving.h"
 #include "cli/profiles/subject.h"
 #include "cli/usage/message.h"

@@ -1,7 +1,7 @@
 /* `parlance list`: shows a folder's runs as a table. */
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 #include "viewer/reports/run_list.h"
 
 #include <errno.h>

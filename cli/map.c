@@ -1,7 +1,7 @@
 /* `parlance map`: prints the static tables in a binary. */
 #include "cli/profiles/files.h"
 #include "cli/usage/listing.h"
-#include "nvmodel/binary_map.h"
+#include "nvmodel/merge/binary_map.h"
 
 static const struct command_option view_option = {.name = "view",
                                                   .value = "VIEW",

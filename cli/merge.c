@@ -7,9 +7,9 @@
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "format/copies.h"
-#include "nvmodel/count_scales.h"
-#include "nvmodel/profile.h"
-#include "nvmodel/segment_file.h"
+#include "nvmodel/model/count_scales.h"
+#include "nvmodel/profile/profile.h"
+#include "nvmodel/segments/segment_file.h"
 
 #include <errno.h>
 #include <glib.h>

@@ -5,7 +5,7 @@
 #include "cli/profiles/output.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 static const struct command_option output_option =
     PROFILE_OUTPUT("the profile to write (default: PROGRAM" PROFILE_SUFFIX ")");

@@ -4,7 +4,7 @@
 #include "cli/profiles/saving.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 #include "nvmodel/profile/sharing.h"
 #include "nvmodel/scaling/results.h"
 #include "viewer/reports/scale_plot.h"

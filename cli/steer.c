@@ -8,10 +8,10 @@
 #include "cli/profiles/output.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "nvmodel/profile.h"
-#include "viewer/json.h"
+#include "nvmodel/profile/profile.h"
+#include "viewer/data/json.h"
 #include "viewer/reports/report.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <unistd.h>
 

@@ -6,8 +6,8 @@ find_path(IBERTY_INCLUDE_DIR demangle.h PATH_SUFFIXES libiberty REQUIRED)
 find_library(IBERTY_LIBRARY iberty REQUIRED)
 find_library(ZYDIS_LIBRARY Zydis REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS
-  *.c attribution/*.c binary/*.c model/*.c plain/*.c profile/*.c provenance/*.c trace/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/nvmodel/(question|diagnosis|comparison|scaling)/[^/]*$")
 add_library(nvmodel STATIC ${sources})
 file(GLOB scripts CONFIGURE_DEPENDS sql/*.sql)
 parlance_embed_strings(nvmodel ${scripts}) # sql.h declares them.

@@ -1,7 +1,7 @@
 /* Reads the changes in a segment, and sets the totals before each against those after. */
 #include "nvmodel/changes.h"
 
-#include "nvmodel/settings.h"
+#include "nvmodel/segments/settings.h"
 
 enum {
   /* Changes that are this close were made together, and have the same effect. */

@@ -3,8 +3,8 @@
 #define PARLANCE_NVMODEL_CHANGES_H
 
 #include "nvmodel/model/model.h"
-#include "nvmodel/segment_file.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/segments/segment_file.h"
+#include "nvmodel/store/sql.h"
 
 /* How much of that stretch of the clock the process was paused. */
 double changes_paused_seconds(const struct segment_file *segment, uint64_t begin, uint64_t end);

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_LAUNCHERS_H
 #define PARLANCE_NVMODEL_LAUNCHERS_H
 
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 /* From the least likely to be the program, to the surest. */
 enum standing {

@@ -4,7 +4,7 @@
 #include "format/libraries.h"
 #include "nvmodel/attribution/place.h"
 #include "nvmodel/attribution/thread_work.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

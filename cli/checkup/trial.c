@@ -4,8 +4,8 @@
 #include "cli/live/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
-#include "nvmodel/profile.h"
-#include "viewer/rows.h"
+#include "nvmodel/profile/profile.h"
+#include "viewer/data/rows.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_LAUNCH_BUDGET_H
 #define PARLANCE_CLI_LAUNCH_BUDGET_H
 
-#include "nvmodel/merge.h"
+#include "nvmodel/merge/merge.h"
 
 /* PERCENT is the text of --budget, or NULL. What the options leave open comes from our own
  * environment, or else is the default. A bad value ends the program. */

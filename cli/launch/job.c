@@ -5,7 +5,7 @@
 #include "cli/live/process.h"
 #include "cli/profiles/segments.h"
 #include "instrumenter/wrapper/scratch.h"
-#include "nvmodel/count_scales.h"
+#include "nvmodel/model/count_scales.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef PARLANCE_CLI_LAUNCH_JOB_H
 #define PARLANCE_CLI_LAUNCH_JOB_H
 
-#include "nvmodel/merge.h"
+#include "nvmodel/merge/merge.h"
 
 struct job {
   unsigned rank;

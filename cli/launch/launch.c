@@ -18,7 +18,7 @@
 #include "cli/profiles/segments.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <errno.h>
 #include <glib.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_LAUNCH_LAUNCH_H
 #define PARLANCE_CLI_LAUNCH_LAUNCH_H
 
-#include "nvmodel/merge.h"
+#include "nvmodel/merge/merge.h"
 
 struct launch_plan {
   char **command;

@@ -5,7 +5,7 @@
 #include "cli/live/process.h"
 #include "cli/profiles/files.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 #include "nvmodel/scaling/observation.h"
 
 #include <errno.h>

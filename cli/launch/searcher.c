@@ -8,8 +8,8 @@
 #include "cli/live/running.h"
 #include "cli/live/snapshot_place.h"
 #include "cli/usage/message.h"
-#include "nvmodel/count_scales.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/model/count_scales.h"
+#include "nvmodel/profile/profile.h"
 
 #include <fcntl.h>
 #include <poll.h>

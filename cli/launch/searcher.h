@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_LAUNCH_SEARCHER_H
 #define PARLANCE_CLI_LAUNCH_SEARCHER_H
 
-#include "nvmodel/merge.h"
+#include "nvmodel/merge/merge.h"
 
 #include <sys/types.h>
 

@@ -2,9 +2,9 @@
  * and enough of them to scale up from. */
 #include "cli/launch/suspects.h"
 
-#include "nvmodel/count_scales.h"
 #include "nvmodel/diagnosis/search.h"
-#include "viewer/rows.h"
+#include "nvmodel/model/count_scales.h"
+#include "viewer/data/rows.h"
 
 /* Of thread time. A scope stays in focus down to a smaller share than brings it there. */
 static const double share_to_enter = 0.02, share_to_stay = 0.01;

@@ -3,7 +3,7 @@
 
 #include "cli/live/process.h"
 #include "nvmodel/model/nouns.h"
-#include "nvmodel/settings.h"
+#include "nvmodel/segments/settings.h"
 
 #include <errno.h>
 #include <signal.h>

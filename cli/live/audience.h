@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_LIVE_AUDIENCE_H
 #define PARLANCE_CLI_LIVE_AUDIENCE_H
 
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 /* Of struct segment_file, without records, by rank and age. It frees them. Shells and launchers are
  * left out if any other process is there, since they sleep, and so never answer. */

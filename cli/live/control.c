@@ -4,10 +4,10 @@
 #include "cli/live/audience.h"
 #include "cli/live/control_file.h"
 #include "cli/live/delivery.h"
-#include "nvmodel/count_scales.h"
-#include "nvmodel/focus.h"
-#include "nvmodel/merge.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/focus/focus.h"
+#include "nvmodel/merge/merge.h"
+#include "nvmodel/model/count_scales.h"
+#include "nvmodel/profile/profile.h"
 
 #include <stdlib.h>
 #include <string.h>

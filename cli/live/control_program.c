@@ -3,7 +3,7 @@
 #include "cli/live/audience.h"
 #include "cli/live/control.h"
 #include "cli/live/delivery.h"
-#include "nvmodel/settings.h"
+#include "nvmodel/segments/settings.h"
 
 #include <errno.h>
 #include <limits.h>

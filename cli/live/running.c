@@ -6,7 +6,7 @@
 #include "cli/live/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
-#include "nvmodel/binary/quarantine.h"
+#include "nvmodel/quarantine/quarantine.h"
 
 #include <errno.h>
 #include <fcntl.h>

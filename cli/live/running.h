@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_LIVE_RUNNING_H
 #define PARLANCE_CLI_LIVE_RUNNING_H
 
-#include "nvmodel/merge.h"
+#include "nvmodel/merge/merge.h"
 
 #include <glib.h>
 

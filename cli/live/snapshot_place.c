@@ -4,7 +4,7 @@
 #include "cli/live/sweeper.h"
 #include "cli/profiles/places.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <errno.h>
 #include <glib.h>

@@ -3,9 +3,9 @@
 
 #include "cli/live/audience.h"
 #include "nvmodel/model/nouns.h"
-#include "nvmodel/settings.h"
-#include "viewer/json.h"
-#include "viewer/text.h"
+#include "nvmodel/segments/settings.h"
+#include "viewer/data/json.h"
+#include "viewer/text/text.h"
 
 #include <inttypes.h>
 #include <math.h>

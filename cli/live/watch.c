@@ -3,9 +3,9 @@
 
 #include "cli/live/audience.h"
 #include "cli/live/process.h"
-#include "nvmodel/profile.h"
-#include "nvmodel/reading.h"
-#include "nvmodel/settings.h"
+#include "nvmodel/profile/profile.h"
+#include "nvmodel/segments/reading.h"
+#include "nvmodel/segments/settings.h"
 
 #include <math.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 
 #include "cli/profiles/leftovers.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <glib.h>
 #include <stdlib.h>

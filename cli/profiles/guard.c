@@ -2,7 +2,7 @@
 #include "cli/profiles/guard.h"
 
 #include "nvmodel/plain/source_text.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <elf.h>
 #include <glib.h>

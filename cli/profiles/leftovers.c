@@ -5,7 +5,7 @@
 #include "cli/profiles/places.h"
 #include "cli/profiles/segments.h"
 #include "cli/usage/message.h"
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 #include <stdlib.h>
 #include <string.h>

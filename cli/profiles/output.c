@@ -8,9 +8,9 @@
 #include "cli/profiles/shelf.h"
 #include "cli/usage/message.h"
 #include "instrumenter/wrapper/scratch.h"
-#include "nvmodel/binary/quarantine.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
+#include "nvmodel/quarantine/quarantine.h"
 #include "viewer/reports/findings_report.h"
 
 #include <errno.h>

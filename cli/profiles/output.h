@@ -3,7 +3,7 @@
 #define PARLANCE_CLI_PROFILES_OUTPUT_H
 
 #include "cli/commands.h"
-#include "nvmodel/merge.h"
+#include "nvmodel/merge/merge.h"
 
 #include <sqlite3.h>
 

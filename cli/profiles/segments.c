@@ -2,7 +2,7 @@
 #include "cli/profiles/segments.h"
 
 #include "instrumenter/wrapper/scratch.h"
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

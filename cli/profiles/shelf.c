@@ -2,7 +2,7 @@
 #include "cli/profiles/shelf.h"
 
 #include "cli/profiles/files.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <errno.h>
 #include <fcntl.h>

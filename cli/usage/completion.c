@@ -4,9 +4,9 @@
 #include "cli/commands.h"
 #include "cli/profiles/files.h"
 #include "cli/usage/message.h"
-#include "nvmodel/profile.h"
-#include "viewer/rows.h"
-#include "viewer/text.h"
+#include "nvmodel/profile/profile.h"
+#include "viewer/data/rows.h"
+#include "viewer/text/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "viewer/terminal/terminal.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Prints one-line messages. */
 #include "cli/usage/message.h"
 
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

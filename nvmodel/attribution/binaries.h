@@ -3,7 +3,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_BINARIES_H
 
 #include "nvmodel/attribution/place.h"
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 struct binary {
   struct module *module;

@@ -2,7 +2,7 @@
 #include "nvmodel/attribution/counts.h"
 
 #include "nvmodel/attribution/sizes.h"
-#include "nvmodel/count_scales.h"
+#include "nvmodel/model/count_scales.h"
 
 /* A count under a search stands for the whole run. Its `events` must be the reports of its loop. */
 static struct segment_record for_whole_run(const struct attribution *attribution,

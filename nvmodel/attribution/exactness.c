@@ -4,7 +4,7 @@
 
 #include "nvmodel/attribution/flows.h"
 #include "nvmodel/attribution/links.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

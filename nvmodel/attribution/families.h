@@ -3,7 +3,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_FAMILIES_H
 
 #include "nvmodel/model/arrays.h"
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 struct named_context {
   const struct segment_context *entry;

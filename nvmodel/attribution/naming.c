@@ -6,8 +6,8 @@
 #include "nvmodel/attribution/flows.h"
 #include "nvmodel/attribution/situation.h"
 #include "nvmodel/attribution/sizes.h"
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/plain_arrays.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

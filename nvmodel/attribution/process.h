@@ -3,7 +3,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_PROCESS_H
 
 #include "nvmodel/attribution/module.h"
-#include "nvmodel/segment_file.h"
+#include "nvmodel/segments/segment_file.h"
 
 /* A node of the segment: a chain of calls. NULL is the empty chain. */
 struct node {

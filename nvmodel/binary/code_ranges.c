@@ -3,7 +3,7 @@
 
 #include "nvmodel/binary/address_lists.h"
 #include "nvmodel/binary/by_address.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 #include <dwarf.h>
 

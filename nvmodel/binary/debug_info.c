@@ -7,9 +7,9 @@
 #include "nvmodel/binary/debug_file.h"
 #include "nvmodel/binary/entries.h"
 #include "nvmodel/binary/moved_lines.h"
-#include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/split_units.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/quarantine/quarantine.h"
+#include "nvmodel/store/for_each.h"
 
 enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ROWS_BACK = 64 };
 

@@ -4,7 +4,7 @@
 #include "nvmodel/binary/by_address.h"
 #include "nvmodel/binary/debug_units.h"
 #include "nvmodel/binary/line_program.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 #include <dwarf.h>
 

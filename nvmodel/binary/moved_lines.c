@@ -4,8 +4,8 @@
 #include "nvmodel/binary/moved_lines.h"
 
 #include "nvmodel/binary/entries.h"
-#include "nvmodel/for_each.h"
 #include "nvmodel/model/sources.h"
+#include "nvmodel/store/for_each.h"
 
 enum { MAX_NESTING = 16, MAX_SEARCHES = 64 };
 

@@ -4,7 +4,7 @@
 
 #include "nvmodel/binary/debug_file.h"
 #include "nvmodel/binary/source_changes.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 #include <dwarf.h>
 

@@ -4,7 +4,7 @@
 #include "embedded.h"
 #include "nvmodel/comparison/matching.h"
 #include "nvmodel/comparison/noise.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <math.h>
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_COMPARISON_MEASURE_H
 #define PARLANCE_NVMODEL_COMPARISON_MEASURE_H
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 
 /* Each member but the first two is SQL, and "NULL" where there is no such figure. */
 struct measure {

@@ -3,7 +3,7 @@
 
 #include "embedded.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <math.h>
 #include <stdio.h>

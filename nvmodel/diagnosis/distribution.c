@@ -3,7 +3,7 @@
 #include "nvmodel/diagnosis/distribution.h"
 
 #include "nvmodel/diagnosis/partition.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Defines `source_line`, `lines_of` and `capture`, which docs/rules.md describes. */
 #include "nvmodel/diagnosis/excerpts.h"
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <glib.h>
 #include <string.h>

@@ -6,7 +6,7 @@
 #include "nvmodel/diagnosis/experiment.h"
 #include "nvmodel/diagnosis/rulebook.h"
 #include "nvmodel/diagnosis/wording.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Reads an array's uses from the addresses of its stalls, or from its parts where those are few. */
 #include "nvmodel/diagnosis/usage.h"
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <math.h>
 

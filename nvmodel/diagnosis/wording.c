@@ -2,8 +2,8 @@
 #include "nvmodel/diagnosis/wording.h"
 
 #include "nvmodel/diagnosis/excerpts.h"
-#include "nvmodel/sql.h"
-#include "nvmodel/units.h"
+#include "nvmodel/store/sql.h"
+#include "nvmodel/units/units.h"
 
 #include <glib.h>
 #include <string.h>

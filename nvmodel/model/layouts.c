@@ -2,7 +2,7 @@
 #include "nvmodel/model/layouts.h"
 
 #include "nvmodel/binary/unit_table.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Keeps the sources, scopes and code of a binary, since many contexts share their calls. */
 #include "nvmodel/plain/binary.h"
 
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/constants.h"
+#include "nvmodel/store/for_each.h"
 
 struct plain_binary *plain_binary_new(const struct module *module, struct debug_info *info) {
   struct plain_binary *binary = g_new(struct plain_binary, 1);

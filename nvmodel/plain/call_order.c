@@ -1,9 +1,9 @@
 /* The optimiser moves and copies blocks, so the order is that of control, not of addresses. */
 #include "nvmodel/plain/call_order.h"
 
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/callees.h"
 #include "nvmodel/plain/constants.h"
+#include "nvmodel/store/for_each.h"
 
 enum { MAX_INSTRUCTIONS = 1000 };
 

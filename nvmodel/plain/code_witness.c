@@ -2,9 +2,9 @@
  * A function that returns it is a wrapper, and the search goes on in its caller. */
 #include "nvmodel/plain/code_witness.h"
 
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/constants.h"
 #include "nvmodel/plain/locations.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

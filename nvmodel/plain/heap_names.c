@@ -3,12 +3,12 @@
 #include "nvmodel/plain/plain_arrays.h"
 
 #include "nvmodel/attribution/place.h"
-#include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/symbols.h"
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/callees.h"
 #include "nvmodel/plain/code_witness.h"
 #include "nvmodel/plain/source_witness.h"
+#include "nvmodel/quarantine/quarantine.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #include "nvmodel/plain/locations.h"
 
 #include "nvmodel/binary/address_lists.h"
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 struct piece {
   struct location location;

@@ -3,8 +3,8 @@
 #include "nvmodel/plain/members.h"
 
 #include "nvmodel/binary/by_address.h"
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/plain_arrays.h"
+#include "nvmodel/store/for_each.h"
 
 struct member {
   uint64_t offset, size;

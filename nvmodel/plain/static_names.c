@@ -2,10 +2,10 @@
 #include "nvmodel/plain/plain_arrays.h"
 
 #include "nvmodel/attribution/place.h"
-#include "nvmodel/binary/quarantine.h"
 #include "nvmodel/binary/symbols.h"
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/binary.h"
+#include "nvmodel/quarantine/quarantine.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

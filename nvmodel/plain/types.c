@@ -1,7 +1,7 @@
 /* Turns DWARF's types into the few kinds that matter to naming, past typedefs and qualifiers. */
 #include "nvmodel/plain/types.h"
 
-#include "nvmodel/for_each.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

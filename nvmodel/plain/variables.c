@@ -2,8 +2,8 @@
 #include "nvmodel/plain/variables.h"
 
 #include "nvmodel/binary/code_ranges.h"
-#include "nvmodel/for_each.h"
 #include "nvmodel/plain/locations.h"
+#include "nvmodel/store/for_each.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* Migrates the tables of a copy, format by format, and replaces its views. */
 #include "nvmodel/profile/schema.h"
 
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <glib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PROFILE_SCHEMA_H
 #define PARLANCE_NVMODEL_PROFILE_SCHEMA_H
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 /* Those of sql/detail_totals.sql. As views, they are taken each time that they are read. */
 void schema_add_detail_totals(struct sql_output *output, bool as_views);

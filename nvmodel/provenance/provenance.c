@@ -4,7 +4,7 @@
 #include "nvmodel/attribution/binaries.h"
 #include "nvmodel/provenance/git.h"
 #include "nvmodel/provenance/toolchain.h"
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #ifndef PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
 #define PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
 
-#include "nvmodel/merge.h"
-#include "nvmodel/segment_file.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/merge/merge.h"
+#include "nvmodel/segments/segment_file.h"
+#include "nvmodel/store/sql.h"
 
 /* About the process that stands for the run. Begins as zeros. */
 struct provenance {

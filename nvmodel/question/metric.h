@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_QUESTION_METRIC_H
 #define PARLANCE_NVMODEL_QUESTION_METRIC_H
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 
 #include "nvmodel/question/query.h"
 

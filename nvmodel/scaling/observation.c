@@ -1,7 +1,7 @@
 /* Reads the sums of observation.sql, and tells the kinds of lost time apart. */
 #include "nvmodel/scaling/observation.h"
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <math.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/scaling/laws.h"
-#include "nvmodel/sql.h"
-#include "nvmodel/units.h"
+#include "nvmodel/store/sql.h"
+#include "nvmodel/units/units.h"
 
 #include <math.h>
 #include <string.h>

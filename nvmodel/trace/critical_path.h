@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_TRACE_CRITICAL_PATH_H
 #define PARLANCE_NVMODEL_TRACE_CRITICAL_PATH_H
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 /* Once `event` and `sas` are filled: matches the ranks' calls, and fills `path_step` and
  * `path_cost`. Without events it does nothing. */

@@ -2,7 +2,7 @@
 #include "nvmodel/trace/event_rows.h"
 
 #include "nvmodel/attribution/situation.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 #include <math.h>
 

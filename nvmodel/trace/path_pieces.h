@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_TRACE_PATH_PIECES_H
 #define PARLANCE_NVMODEL_TRACE_PATH_PIECES_H
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
 
 /* Fills the temporary table `path_piece`. A row gives time on the path to the innermost event
  * around it, which is NULL if there is none; or it names a sample that was taken there. */

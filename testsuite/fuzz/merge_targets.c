@@ -7,8 +7,8 @@
 #include "nvmodel/binary/line_program.h"
 #include "nvmodel/binary/line_table.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/merge.h"
-#include "nvmodel/sql.h"
+#include "nvmodel/merge/merge.h"
+#include "nvmodel/store/sql.h"
 #include "viewer/reports/report.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The list of targets, and the folders that they work in. */
 #include "testsuite/fuzz/target.h"
 
-#include "nvmodel/profile.h"
+#include "nvmodel/profile/profile.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* The difference between two readings, and the scaling of a search's counts. */
-#include "nvmodel/count_scales.h"
-#include "nvmodel/reading.h"
+#include "nvmodel/model/count_scales.h"
+#include "nvmodel/segments/reading.h"
 
 #include <glib/gstdio.h>
 #include <setjmp.h>

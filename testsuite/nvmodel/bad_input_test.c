@@ -1,5 +1,5 @@
 /* Missing and damaged tables, segments and profiles are explained, and never crash. */
-#include "nvmodel/binary_map.h"
+#include "nvmodel/merge/binary_map.h"
 #include "testsuite/nvmodel/fixture.h"
 
 #include <string.h>

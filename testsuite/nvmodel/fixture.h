@@ -4,8 +4,8 @@
 
 #include "format/segment.h"
 #include "format/table.h"
-#include "nvmodel/merge.h"
-#include "nvmodel/profile.h"
+#include "nvmodel/merge/merge.h"
+#include "nvmodel/profile/profile.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Makes profiles with known figures from nvmodel's own schema.
 
-profile_constant() { awk -v name="$1" '$2 == name { print $3 }' "$ROOT/nvmodel/profile.h"; }
+profile_constant() { awk -v name="$1" '$2 == name { print $3 }' "$ROOT/nvmodel/profile/profile.h"; }
 
 # make_profile FILE [SQL]: the run of fixture.sql, changed by SQL.
 make_profile() {

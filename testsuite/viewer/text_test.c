@@ -1,5 +1,5 @@
 /* The user's text stays text on a terminal, in JSON, in a page and in a spreadsheet. */
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <glib.h>
 #include <setjmp.h>

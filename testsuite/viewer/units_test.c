@@ -1,5 +1,5 @@
 /* Human units, above all where rounding crosses into the next one. */
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 
 #include <glib.h>
 #include <setjmp.h>

@@ -1,6 +1,6 @@
 /* Writes Callgrind's format, in which a loop, a construct or an array is a function too. */
 #include "viewer/export/walk.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* Gives each noun a frame, and each set of active sentences a stack. */
 #include "viewer/export/frames.h"
 
-#include "viewer/rows.h"
-#include "viewer/text.h"
+#include "viewer/data/rows.h"
+#include "viewer/text/text.h"
 
 #include <string.h>
 

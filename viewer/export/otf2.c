@@ -1,7 +1,7 @@
 /* Writes the trace as an OTF2 archive, with a location for each thread. Ticks are nanoseconds. */
+#include "viewer/data/rows.h"
 #include "viewer/export/format.h"
 #include "viewer/export/otf2_definitions.h"
-#include "viewer/rows.h"
 
 struct entered {
   OTF2_RegionRef region;

@@ -1,7 +1,7 @@
 /* Numbers an archive's strings and regions, and defines each before whatever refers to it. */
 #include "viewer/export/otf2_definitions.h"
 
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_EXPORT_OTF2_DEFINITIONS_H
 #define PARLANCE_VIEWER_EXPORT_OTF2_DEFINITIONS_H
 
-#include "viewer/trace.h"
+#include "viewer/data/trace.h"
 
 #include <glib.h>
 #include <otf2/otf2.h>

@@ -1,7 +1,7 @@
 /* Writes the trace in the JSON trace format that Perfetto reads. Its times are microseconds. */
+#include "viewer/data/json.h"
+#include "viewer/data/trace.h"
 #include "viewer/export/format.h"
-#include "viewer/json.h"
-#include "viewer/trace.h"
 
 #include <glib.h>
 #include <inttypes.h>

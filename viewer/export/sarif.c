@@ -1,8 +1,8 @@
 /* Writes the findings as SARIF. sarif.sql builds the log, with the functions defined here. */
 #include "embedded.h"
 #include "nvmodel/profile/sharing.h"
+#include "viewer/data/rows.h"
 #include "viewer/export/format.h"
-#include "viewer/rows.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Writes speedscope's JSON: a profile for each metric, and the chosen one's for each thread. */
 #include "viewer/export/walk.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 #ifndef PARLANCE_VIEWER_EXPORT_WALK_H
 #define PARLANCE_VIEWER_EXPORT_WALK_H
 
+#include "viewer/data/rows.h"
 #include "viewer/export/format.h"
 #include "viewer/export/frames.h"
-#include "viewer/rows.h"
 
 enum walk_grain { BY_STACK, BY_LINE, BY_THREAD, BY_LINE_THREAD_AND_VERB };
 

@@ -2,7 +2,7 @@
  * page/views/graphs.css replaces them by the classes given here. */
 #include "viewer/graphs/graph.h"
 
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <math.h>
 #include <string.h>

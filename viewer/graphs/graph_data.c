@@ -1,7 +1,7 @@
 /* The data graph: loops in the middle, with the arrays that cost most when read to their left, and
  * the others to their right. Free ranks would make a real program's graph a long tangle. */
 #include "embedded.h"
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graph_links.h"
 

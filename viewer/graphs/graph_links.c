@@ -2,7 +2,7 @@
 #include "viewer/graphs/graph_links.h"
 
 #include "embedded.h"
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/terminal/cell.h"
 
 #include <math.h>

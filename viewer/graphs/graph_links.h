@@ -3,8 +3,8 @@
 #ifndef PARLANCE_VIEWER_GRAPHS_GRAPH_LINKS_H
 #define PARLANCE_VIEWER_GRAPHS_GRAPH_LINKS_H
 
+#include "viewer/data/rows.h"
 #include "viewer/graphs/graph.h"
-#include "viewer/rows.h"
 
 struct links {
   struct graph *graph; /* the caller's */

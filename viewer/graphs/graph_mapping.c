@@ -1,10 +1,10 @@
 /* One noun's mappings: from it to its loops or arrays at the source level, and from those to what
  * threads did for them at the runtime and machine levels. */
 #include "embedded.h"
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
+#include "viewer/data/names.h"
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graph_links.h"
-#include "viewer/names.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Lays all the page's graphs out in one call of `dot`, and stores each with its nodes' targets. */
 #include "viewer/graphs/graph_page.h"
 
-#include "nvmodel/sql.h"
+#include "nvmodel/store/sql.h"
+#include "viewer/data/rows.h"
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graphviz.h"
-#include "viewer/rows.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The diagnosis as a tree: the run, the hypotheses that refine each other, and where they hold. */
 #include "embedded.h"
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
+#include "viewer/data/rows.h"
 #include "viewer/graphs/graph_kinds.h"
-#include "viewer/rows.h"
 
 #include <math.h>
 #include <string.h>

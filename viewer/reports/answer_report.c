@@ -1,10 +1,10 @@
 /* Shows an answer as one figure, with a table under it if the question has `by`. */
 #include "viewer/reports/answer_report.h"
 
-#include "viewer/json.h"
+#include "viewer/data/json.h"
 #include "viewer/reports/overhead.h"
 #include "viewer/terminal/table.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* Lays an array's parts and history out in labelled strips of one width. */
 #include "viewer/reports/array_charts.h"
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"
 #include "viewer/terminal/table.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 /* Selects one array's rows from the profile's views, and writes them as JSON. */
 #include "viewer/reports/array_facts.h"
 
-#include "viewer/json.h"
-#include "viewer/names.h"
+#include "viewer/data/json.h"
+#include "viewer/data/names.h"
 #include "viewer/reports/coverage.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_ARRAY_FACTS_H
 #define PARLANCE_VIEWER_REPORTS_ARRAY_FACTS_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 
 enum array_topic {
   TOPIC_RUN,

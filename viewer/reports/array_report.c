@@ -1,7 +1,7 @@
 /* Puts the sections about one array in order, and declares its tables. */
 #include "viewer/reports/array_report.h"
 
-#include "viewer/event_views.h"
+#include "viewer/data/event_views.h"
 #include "viewer/reports/array_charts.h"
 #include "viewer/reports/array_summary.h"
 #include "viewer/reports/coverage.h"

@@ -1,7 +1,7 @@
 /* Words an array's row of the array view as sentences. */
 #include "viewer/reports/array_summary.h"
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/terminal/cell.h"
 
 #include <math.h>

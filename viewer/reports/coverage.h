@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_COVERAGE_H
 #define PARLANCE_VIEWER_REPORTS_COVERAGE_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
 /* The largest part first. Fails as rows_query does. */

@@ -2,9 +2,9 @@
 #include "viewer/reports/diff_page.h"
 
 #include "embedded.h"
-#include "viewer/markup.h"
 #include "viewer/terminal/cell.h"
-#include "viewer/text.h"
+#include "viewer/text/markup.h"
+#include "viewer/text/text.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* A comparison as text, JSON or CSV. */
 #include "viewer/reports/diff_report.h"
 
-#include "viewer/json.h"
+#include "viewer/data/json.h"
 #include "viewer/reports/diff_page.h"
 #include "viewer/terminal/table.h"
 

@@ -3,7 +3,7 @@
 #define PARLANCE_VIEWER_REPORTS_DIFF_TABLES_H
 
 #include "nvmodel/comparison/measure.h"
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 
 enum { DIFF_SECTIONS = 6, DIFF_COLUMNS = 10 };
 

@@ -1,12 +1,12 @@
 /* Lays each finding out as a heading, its evidence and its advice. */
 #include "viewer/reports/findings_report.h"
 
-#include "nvmodel/units.h"
-#include "viewer/json.h"
+#include "nvmodel/units/units.h"
+#include "viewer/data/json.h"
 #include "viewer/reports/search_report.h"
 #include "viewer/terminal/table.h"
 #include "viewer/terminal/terminal.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <string.h>
 

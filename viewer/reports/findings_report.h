@@ -3,8 +3,8 @@
 #ifndef PARLANCE_VIEWER_REPORTS_FINDINGS_REPORT_H
 #define PARLANCE_VIEWER_REPORTS_FINDINGS_REPORT_H
 
+#include "viewer/data/rows.h"
 #include "viewer/reports/report.h"
-#include "viewer/rows.h"
 
 /* Uses the request's format and top. With `explains`, the search's tree comes too. */
 bool findings_report_write(FILE *out, sqlite3 *profile, const struct report_request *request,

@@ -1,7 +1,7 @@
 /* Words the estimated overhead, and why it is over the budget if it is. */
 #include "viewer/reports/overhead.h"
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Sums messages into a square of rank groups, and draws it. */
 #include "viewer/reports/rank_matrix.h"
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"
 
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_RANK_MATRIX_H
 #define PARLANCE_VIEWER_REPORTS_RANK_MATRIX_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
 /* MESSAGES are rows of that view. Writes a section for those in DIRECTION, if any has two ends. */

@@ -1,14 +1,14 @@
 /* Puts a view's rows together with what the profile says about the run. */
 #include "viewer/reports/report.h"
 
-#include "nvmodel/clusters.h"
-#include "nvmodel/units.h"
-#include "viewer/event_views.h"
-#include "viewer/json.h"
+#include "nvmodel/scaling/clusters.h"
+#include "nvmodel/units/units.h"
+#include "viewer/data/event_views.h"
+#include "viewer/data/json.h"
+#include "viewer/data/trace.h"
 #include "viewer/reports/coverage.h"
 #include "viewer/reports/overhead.h"
 #include "viewer/terminal/table.h"
-#include "viewer/trace.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_REPORT_H
 #define PARLANCE_VIEWER_REPORTS_REPORT_H
 
-#include "viewer/view.h"
+#include "viewer/data/view.h"
 
 #include <sqlite3.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Reads only each profile's facts and totals, so that a folder of many is quick to list. */
 #include "viewer/reports/run_list.h"
 
-#include "viewer/json.h"
+#include "viewer/data/json.h"
 #include "viewer/terminal/table.h"
 
 #define FACT(name) "(SELECT value FROM fact WHERE name = '" name "')"

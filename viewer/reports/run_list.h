@@ -2,8 +2,8 @@
 #ifndef PARLANCE_VIEWER_REPORTS_RUN_LIST_H
 #define PARLANCE_VIEWER_REPORTS_RUN_LIST_H
 
+#include "viewer/data/rows.h"
 #include "viewer/reports/report.h"
-#include "viewer/rows.h"
 
 /* Adds the profile to `*list`, which begins as NULL and is for rows_free(). FILE is its name. On
  * failure `*error` is one line, for g_free. */

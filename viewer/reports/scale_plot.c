@@ -1,10 +1,10 @@
 /* Draws a study's points, its model and the model's range, on logarithmic axes. */
 #include "viewer/reports/scale_plot.h"
 
-#include "nvmodel/units.h"
-#include "viewer/markup.h"
+#include "nvmodel/units/units.h"
+#include "viewer/data/rows.h"
 #include "viewer/reports/scale_report.h"
-#include "viewer/rows.h"
+#include "viewer/text/markup.h"
 
 #include <math.h>
 #include <stdlib.h>

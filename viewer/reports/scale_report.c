@@ -1,7 +1,7 @@
 /* Writes the runs, constructs, arrays and predictions of a study as text, JSON or CSV. */
 #include "viewer/reports/scale_report.h"
 
-#include "viewer/json.h"
+#include "viewer/data/json.h"
 #include "viewer/reports/scale_plot.h"
 #include "viewer/terminal/table.h"
 

@@ -1,7 +1,7 @@
 /* One indented line for each hypothesis and focus, with the evidence under it. */
 #include "viewer/reports/search_report.h"
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/reports/findings_report.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_SEARCH_REPORT_H
 #define PARLANCE_VIEWER_REPORTS_SEARCH_REPORT_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
 /* `search` has the rows of the view of that name. */

@@ -1,9 +1,9 @@
 /* Formats cells by their column's kind, and marks the estimates. */
 #include "viewer/terminal/cell.h"
 
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_TERMINAL_CELL_H
 #define PARLANCE_VIEWER_TERMINAL_CELL_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
 /* A time that rests on fewer samples is off by a third or more, and is marked. */

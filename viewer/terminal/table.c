@@ -3,7 +3,7 @@
 
 #include "viewer/terminal/cell.h"
 #include "viewer/terminal/fit.h"
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_TERMINAL_TABLE_H
 #define PARLANCE_VIEWER_TERMINAL_TABLE_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 #include "viewer/terminal/cell.h"
 #include "viewer/terminal/terminal.h"
 

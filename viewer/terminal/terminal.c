@@ -1,7 +1,7 @@
 /* Finds a terminal's width, and writes in colour where that is wanted. */
 #include "viewer/terminal/terminal.h"
 
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <glib.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
 #include "viewer/top/top_frame.h"
 
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/units.h"
+#include "nvmodel/units/units.h"
 #include "viewer/reports/findings_report.h"
 #include "viewer/terminal/table.h"
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_TOP_TOP_FRAME_H
 #define PARLANCE_VIEWER_TOP_TOP_FRAME_H
 
-#include "viewer/rows.h"
+#include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
 enum top_pane {

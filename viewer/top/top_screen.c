@@ -2,7 +2,7 @@
  * are made printable on the way, so every escape in that text is ours. */
 #include "viewer/top/top_screen.h"
 
-#include "viewer/text.h"
+#include "viewer/text/text.h"
 
 #include <curses.h>
 #include <langinfo.h>

@@ -1,0 +1,256 @@
+/* Takes the segments of a run through attribution to the writer, one at a time. */
+#include "nvmodel/merge/merge.h"
+
+#include "nvmodel/attribution/attribution.h"
+#include "nvmodel/attribution/binaries.h"
+#include "nvmodel/changes.h"
+#include "nvmodel/launchers.h"
+#include "nvmodel/library_threads.h"
+#include "nvmodel/merge/run_notes.h"
+#include "nvmodel/model/count_scales.h"
+#include "nvmodel/model/ranks.h"
+#include "nvmodel/plain/members.h"
+#include "nvmodel/segments/reading.h"
+#include "nvmodel/writer/writer.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { RANKS_WITH_HEAT_MAPS = 8 };
+
+struct listed_segment {
+  char *path;
+  int32_t rank;
+  uint64_t start_time;
+  enum standing standing;
+  uint32_t rank_count;
+};
+
+struct merge {
+  const struct run_facts *facts;
+  const struct merge_progress *progress;
+  struct model model;
+  GHashTable *binaries;
+  struct writer *writer;
+  struct run_tally tally;
+  bool is_counted, lacks_processes;
+  enum standing highest_standing;
+  struct ranks ranks;
+  struct steered steered;
+  uint64_t start_time, end_time;
+};
+
+static uint64_t end_of(const struct merge *merge, const struct segment_header *header) {
+  if (header->flags & SEGMENT_ENDED) return header->last_time;
+  return MAX(header->last_time, merge->facts->end_time);
+}
+
+static uint64_t samples_in(const struct segment_file *segment) {
+  uint64_t samples = 0;
+  for (unsigned i = 0; i < segment->records->len; i++) {
+    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
+    if (record.kind == RECORD_SAMPLE) samples += record.events;
+  }
+  return samples;
+}
+
+static struct segment_file *read_noting_faults(struct merge *merge, const char *path,
+                                               enum segment_depth depth) {
+  const char *fault;
+  struct segment_file *segment = segment_file_read(path, depth, &fault);
+  struct stat status;
+  if (!segment && merge->facts->is_running) return NULL; /* its process is just starting */
+  merge->lacks_processes |= !segment;
+  if (fault && stat(path, &status) == 0 && !status.st_size)
+    notes_add(merge->model.notes, NOTE_DAMAGED,
+              "A process got no memory, disk space or descriptor for its measurements, so it is "
+              "missing; check for a full disk, and 'ulimit -a'.");
+  else if (fault)
+    notes_add(merge->model.notes, NOTE_DAMAGED,
+              "Segment %s %s, so %s of its process is missing; check for a full disk, and repeat "
+              "the run.",
+              file_name(path), fault, segment ? "part" : "all");
+  return segment;
+}
+
+static void list_segment(struct merge *merge, GArray *list, const char *path) {
+  struct segment_file *segment = read_noting_faults(merge, path, DEPTH_FIRST_UNITS);
+  if (!segment) return;
+  const struct segment_header *header = &segment->header;
+  struct listed_segment listed = {g_strdup(path), header->rank, header->start_time,
+                                  standing_of(segment, end_of(merge, header)), header->rank_count};
+  g_array_append_val(list, listed);
+  merge->tally.is_instrumented |= segment->units->len > 0;
+  merge->highest_standing = MAX(merge->highest_standing, listed.standing);
+  segment_file_free(segment);
+}
+
+static int compare_segments(const void *left, const void *right) {
+  const struct listed_segment *a = left, *b = right;
+  if (a->rank != b->rank) return a->rank < b->rank ? -1 : 1;
+  if (a->start_time != b->start_time) return a->start_time < b->start_time ? -1 : 1;
+  return strcmp(a->path, b->path);
+}
+
+static void clear_listed(void *element) { g_free(((struct listed_segment *)element)->path); }
+
+static GArray *list_segments(struct merge *merge, const char *folder_path) {
+  GArray *list = g_array_new(FALSE, FALSE, sizeof(struct listed_segment));
+  g_array_set_clear_func(list, clear_listed);
+  g_auto(GStrv) paths = segment_paths(folder_path);
+  for (char **path = paths; *path; path++) list_segment(merge, list, *path);
+  g_array_sort(list, compare_segments);
+  return list;
+}
+
+static void sum_up(struct merge *merge, const struct segment_file *segment) {
+  const struct segment_header *header = &segment->header;
+  merge->start_time =
+      merge->tally.processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
+  merge->end_time = MAX(merge->end_time, end_of(merge, header));
+  ranks_add(&merge->ranks, header);
+  steered_add(&merge->steered, segment, end_of(merge, header));
+  merge->tally.cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
+  merge->tally.lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
+  merge->tally.lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
+  /* Without MPI's calls, a rank is known only from its launcher's variables. */
+  merge->tally.lacks_messages |= merge->highest_standing != STANDING_RANK &&
+                                 (header->rank > 0 || header->flags & SEGMENT_UNKNOWN_MPI);
+  merge->tally.samples += samples_in(segment);
+  for (int kind = 0; kind < LOSS_KINDS; kind++) merge->tally.losses[kind] += header->losses[kind];
+}
+
+/* Each host has its own clock. A rank that seems to have lived outside the run is on another, and
+ * is taken to have started with the run. */
+static void align_clock(const struct merge *merge, struct segment_file *segment) {
+  const struct run_facts *facts = merge->facts;
+  const struct segment_header *header = &segment->header;
+  uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
+  uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
+  if (header->rank_count && start && end && (header->start_time > end || header->last_time < start))
+    segment_file_move(segment, start);
+}
+
+/* Heat maps are most of a profile, and nobody reads a thousand: evenly spaced ranks keep theirs. */
+static enum segment_depth depth_for(const struct merge *merge,
+                                    const struct listed_segment *listed) {
+  if (listed->rank_count <= RANKS_WITH_HEAT_MAPS) return DEPTH_ALL;
+  uint32_t step = (listed->rank_count - 1) / RANKS_WITH_HEAT_MAPS + 1;
+  if ((uint32_t)listed->rank % step == 0) return DEPTH_ALL;
+  notes_add(merge->model.notes, NOTE_FEW_HEAT_MAPS,
+            "Heat maps are kept for one rank in %u; all other figures cover every rank.", step);
+  return DEPTH_NO_PARTS;
+}
+
+/* No count of a run that goes on is final, not even in a process that has ended. */
+static void leave_open(struct segment_file *segment) {
+  segment->is_running = true;
+  segment->header.flags &= ~SEGMENT_ENDED;
+}
+
+static void merge_segment(struct merge *merge, const struct listed_segment *listed) {
+  struct segment_file *segment = read_noting_faults(merge, listed->path, depth_for(merge, listed));
+  if (!segment) return;
+  if (merge->facts->since && !reading_subtract(merge->facts->since, listed->path, segment)) {
+    segment_file_free(segment);
+    return;
+  }
+  if (!merge->facts->since) align_clock(merge, segment);
+  struct process *process = process_new(&merge->model, merge->binaries, segment);
+  merge->is_counted |= process->units->len > 0;
+  uint64_t end_time = end_of(merge, &segment->header);
+  library_threads_trim(process, segment, end_time);
+  sum_up(merge, segment);
+  if (merge->facts->is_running) leave_open(segment);
+  writer_add_process(merge->writer, segment);
+  if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)
+    process->trace_output = writer_output(merge->writer);
+  members_divide(process, segment);
+  attribute_process(process, end_time, writer_add_thread, merge->writer);
+  process_free(process);
+  segment_file_free(segment);
+}
+
+static char *describe_ending(const struct run_facts *facts) {
+  if (facts->is_running) return g_strdup("still going");
+  if (facts->lacks_ending) return g_strdup("ended with an unknown status");
+  if (!facts->signal) return g_strdup_printf("exited with status %d", facts->exit_status);
+  return g_strdup_printf("ended by signal %d (%s)", facts->signal, strsignal(facts->signal));
+}
+
+static bool finish(struct merge *merge, char **error) {
+  const struct run_facts *facts = merge->facts;
+  g_autofree char *ending = describe_ending(facts);
+  uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
+  uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
+  struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
+                          merge->is_counted, merge->tally.processes && !merge->tally.lacks_stalls};
+  merge->tally.was_paused = merge->steered.was_paused;
+  run_notes_add(&merge->tally, facts, ending, &merge->model);
+  if (ranks_note_missing(&merge->ranks, merge->model.notes))
+    arrays_mark_all_inexact(merge->model.arrays, "some ranks are missing");
+  if (merge->lacks_processes) arrays_mark_all_inexact(merge->model.arrays, "a process is missing");
+  steered_finish(&merge->steered, &merge->model);
+  notes_abridge(merge->model.notes);
+  arrays_finish(merge->model.arrays);
+  return writer_finish(merge->writer, &merge->model, &launch, error);
+}
+
+/* That a job has a launcher needs no note. */
+static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
+  if (!standing_is_left_out(listed->standing, merge->highest_standing))
+    merge_segment(merge, listed);
+  else if (listed->standing != STANDING_LAUNCHER && merge->highest_standing != STANDING_RANK)
+    merge->tally.launchers++;
+}
+
+/* Summing up takes about an eighth as long as the segments did. */
+static void report_progress(const struct merge *merge, unsigned done, unsigned segments) {
+  unsigned total = segments + segments / 8 + 1;
+  if (merge->progress) merge->progress->report(merge->progress->context, MIN(done, total), total);
+}
+
+static bool merge_folder(struct merge *merge, const char *folder_path, const char *profile_path,
+                         char **error) {
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(GDir) folder = g_dir_open(folder_path, 0, &failure);
+  if (!folder) {
+    *error = g_strdup_printf("cannot read the run's segments: %s", failure->message);
+    return false;
+  }
+  if (!(merge->writer = writer_open(profile_path, error))) return false;
+  g_autoptr(GArray) list = list_segments(merge, folder_path);
+  for (unsigned i = 0; i < list->len; i++) {
+    take_or_leave(merge, &g_array_index(list, struct listed_segment, i));
+    report_progress(merge, i + 1, list->len);
+  }
+  if (!finish(merge, error)) return false;
+  report_progress(merge, G_MAXUINT, list->len);
+  return true;
+}
+
+bool merge_segments(const char *segment_folder, const struct run_facts *facts,
+                    const char *profile_path, char **error) {
+  return merge_segments_with_progress(segment_folder, facts, profile_path, NULL, error);
+}
+
+bool merge_segments_with_progress(const char *segment_folder, const struct run_facts *facts,
+                                  const char *profile_path, const struct merge_progress *progress,
+                                  char **error) {
+  struct nouns *nouns = nouns_new();
+  struct merge merge = {
+      .facts = facts,
+      .progress = progress,
+      .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL, segment_folder},
+      .binaries = binaries_new()};
+  if (!facts->since && !facts->is_unscaled)
+    merge.model.count_scales = count_scales_read(segment_folder);
+  bool is_written = merge_folder(&merge, segment_folder, profile_path, error);
+  g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
+  g_hash_table_unref(merge.binaries);
+  notes_free(merge.model.notes);
+  sas_table_free(merge.model.sets);
+  arrays_free(merge.model.arrays);
+  nouns_free(nouns);
+  return is_written;
+}

@@ -1,0 +1,119 @@
+/* Words each shortcoming of a run, with its remedy. */
+#include "nvmodel/merge/run_notes.h"
+
+#include <inttypes.h>
+
+enum { FEW_SAMPLES = 20 };
+
+static void note_losses(const struct run_tally *tally, struct notes *notes) {
+  static const char *const losses[] = {
+      [LOSS_NODES] = "call paths found no room, so their costs went to their callers",
+      [LOSS_CONTEXTS] = "allocation sites found no room, so their memory counts as no array",
+      [LOSS_RECORDS] = "records found no room, so their bytes and time are missing",
+      [LOSS_THREADS] = "times, a thread found no room, so its costs are missing or under another's",
+      [LOSS_ARRAYS] = "allocations found no room, so their memory counts as no array",
+      [LOSS_SAMPLER] = "threads got no timer, so their time is unsampled",
+      [LOSS_INTERRUPTED] = "counts of signal handlers came at a bad moment, and are missing",
+      [LOSS_HEAT_BINS] =
+          "sightings found no room, so some heat maps are fainter than they should be",
+      [LOSS_NAMES] = "names found no room, so some files, locks or phases are missing",
+      [LOSS_UNFINISHED] = ("thread(s) ran on at the exit, or left a loop by an exception or a "
+                           "jump, so some counts are missing"),
+      [LOSS_SANDBOX] = "process(es) entered a sandbox that forbids profiling, and ran on unseen",
+      [LOSS_SUBALLOCATIONS] =
+          "call(s) took too many small pieces of a pool, so the rest count as the pool",
+  };
+  static const char *const remedies[LOSS_KINDS] = {
+      [LOSS_SAMPLER] = "raise 'ulimit -i', or run without Valgrind",
+      [LOSS_INTERRUPTED] = "keep array accesses out of handlers for exact counts",
+      [LOSS_HEAT_BINS] = "no other figure is affected",
+      [LOSS_NAMES] = "the totals are not affected",
+      [LOSS_UNFINISHED] = "the times are not affected",
+      [LOSS_SANDBOX] = "turn the program's seccomp filter off",
+      [LOSS_SUBALLOCATIONS] = "other arrays are not affected",
+  };
+  const char *remedy = tally->losses[LOSS_DISK]
+                           ? "the disk was full, so make room and run again"
+                           : "try a smaller input, or lift any ulimit on memory and files";
+  for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
+    if (tally->losses[kind])
+      notes_add(notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", tally->losses[kind], losses[kind],
+                remedies[kind] ? remedies[kind] : remedy);
+}
+
+static void note_sampling(const struct run_tally *tally, struct notes *notes) {
+  if (!tally->samples && tally->was_paused) return;
+  if (!tally->samples)
+    notes_add(notes, NOTE_TOO_SHORT,
+              "The run was too short to sample, so its computing has no times; use an input that "
+              "computes for a second or more.");
+  else if (tally->samples < FEW_SAMPLES)
+    notes_add(notes, NOTE_TOO_SHORT,
+              "The run was too short to sample well (%" PRIu64
+              " sample%s), so its times are rough; "
+              "use an input that computes for a second or more.",
+              tally->samples, tally->samples == 1 ? "" : "s");
+  if (tally->samples && tally->lacks_stalls)
+    notes_add(notes, NOTE_NO_STALLS,
+              "Stalls are not measured on this machine, so a loop's time is split among its arrays "
+              "by their bytes.");
+}
+
+static void note_not_instrumented(struct notes *notes) {
+  const GPtrArray *left_alone = notes->texts[NOTE_UNIT_LEFT_ALONE];
+  if (left_alone->len)
+    notes_add(notes, NOTE_NOT_INSTRUMENTED,
+              "No file of the program could be instrumented, so it has no byte counts or loops. %s",
+              (const char *)left_alone->pdata[0]);
+  else
+    notes_add(
+        notes, NOTE_NOT_INSTRUMENTED,
+        "The program is not instrumented, so its arrays have times but no byte counts. For bytes, "
+        "loops, access patterns and stack arrays, rebuild it with "
+        "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
+}
+
+void run_notes_add(const struct run_tally *tally, const struct run_facts *facts, const char *ending,
+                   const struct model *model) {
+  struct notes *notes = model->notes;
+  if (facts->is_running)
+    notes_add(
+        notes, NOTE_RUNNING,
+        "The run is still going. A loop's counts arrive when it ends, so none is exact, and a "
+        "wait counts as idling until it ends.");
+  if (facts->is_running && !tally->processes) return;
+  if (!tally->processes) {
+    notes_add(
+        notes, NOTE_NO_PROCESS,
+        "No process was recorded; the runtime cannot join a program that is linked statically or "
+        "with musl, is 32-bit or setuid, or has ThreadSanitizer or MemorySanitizer, so build it "
+        "without these. It also needs some memory and disk space of its own.");
+    return;
+  }
+  if (!tally->is_instrumented) note_not_instrumented(notes);
+  if (tally->cut_short && !facts->is_running)
+    notes_add(notes, NOTE_CUT_SHORT,
+              "%s %s, so the counts of the loops then running are missing and none is exact; let "
+              "it finish for exact counts.",
+              facts->signal ? "The run was" : "A process",
+              facts->signal ? ending : "did not reach its exit");
+  if (tally->launchers)
+    notes_add(notes, NOTE_PROCESS_LEFT_OUT,
+              "Left out: %u process%s with no instrumented code and little work, such as a shell.",
+              tally->launchers, tally->launchers == 1 ? "" : "es");
+  if (model->count_scales && tally->is_instrumented)
+    notes_add(notes, NOTE_PARTLY_MEASURED,
+              "The search counted only in the costly functions, and their counts are scaled up to "
+              "the whole run; what other functions read and wrote is missing.");
+  if (tally->lacks_waits)
+    notes_add(notes, NOTE_NO_WAITS,
+              "Waits were not measured, and spinning counts as work: an OpenMP runtime has another "
+              "tool, has OMP_TOOL=disabled, or is linked statically into a stripped file. Run "
+              "without these.");
+  if (tally->lacks_messages)
+    notes_add(notes, NOTE_NO_MESSAGES,
+              "No MPI call of this job was seen, so messages and waits were not measured; link it "
+              "dynamically with Open MPI or MPICH, and start MPI with MPI_Init.");
+  note_losses(tally, notes);
+  if (!facts->is_running || tally->samples >= FEW_SAMPLES) note_sampling(tally, notes);
+}

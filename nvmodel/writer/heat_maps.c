@@ -1,0 +1,128 @@
+/* Ranks the arrays of a process, and sums each thread's sightings by part. */
+#include "nvmodel/writer/heat_maps.h"
+
+#include <string.h>
+
+enum { FINE_ARRAYS = 12, COARSE_PARTS = 64 };
+
+struct heat_maps {
+  GArray *threads;   /* struct sighted_thread, yet to be written */
+  GHashTable *heats; /* by array */
+};
+
+struct sighted_thread {
+  int64_t id;
+  GHashTable *sightings;
+};
+
+struct heat {
+  unsigned id;
+  double seconds, bytes;
+  bool is_sighted; /* by a thread that is yet to be written */
+  unsigned parts;  /* zero until it is first written; then the same for all processes */
+};
+
+struct part {
+  double reads, writes, stall_seconds, first_touches;
+  bool is_seen;
+};
+
+static void clear_thread(void *element) {
+  g_hash_table_unref(((struct sighted_thread *)element)->sightings);
+}
+
+struct heat_maps *heat_maps_new(void) {
+  struct heat_maps *maps = g_new(struct heat_maps, 1);
+  maps->threads = g_array_new(FALSE, FALSE, sizeof(struct sighted_thread));
+  g_array_set_clear_func(maps->threads, clear_thread);
+  maps->heats = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  return maps;
+}
+
+void heat_maps_free(struct heat_maps *maps) {
+  g_array_unref(maps->threads);
+  g_hash_table_unref(maps->heats);
+  g_free(maps);
+}
+
+static struct heat *heat_of(struct heat_maps *maps, struct array *array) {
+  struct heat *heat = g_hash_table_lookup(maps->heats, array);
+  if (!heat) g_hash_table_insert(maps->heats, array, heat = g_new0(struct heat, 1));
+  heat->id = array->noun->id;
+  return heat;
+}
+
+void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct thread_result *thread) {
+  GHashTable *sightings = thread->activity->sightings;
+  if (!g_hash_table_size(sightings)) return;
+  struct sighted_thread sighted = {id, g_hash_table_ref(sightings)};
+  g_array_append_val(maps->threads, sighted);
+  GHashTableIter each;
+  g_hash_table_iter_init(&each, sightings);
+  for (void *array; g_hash_table_iter_next(&each, &array, NULL);)
+    heat_of(maps, array)->is_sighted = true;
+  for (unsigned i = 0; i < thread->costs->rows->len; i++) {
+    const struct cost *cost = thread->costs->rows->pdata[i];
+    if (!cost->array) continue;
+    struct heat *heat = heat_of(maps, cost->array);
+    heat->seconds += cost->seconds;
+    heat->bytes += cost->bytes;
+  }
+}
+
+static int hottest_first(const void *left, const void *right) {
+  const struct heat *a = left, *b = right;
+  if (a->seconds != b->seconds) return a->seconds > b->seconds ? -1 : 1;
+  if (a->bytes != b->bytes) return a->bytes > b->bytes ? -1 : 1;
+  return (a->id > b->id) - (a->id < b->id);
+}
+
+static void choose_parts(struct heat_maps *maps) {
+  g_autoptr(GList) heats = g_list_sort(g_hash_table_get_values(maps->heats), hottest_first);
+  unsigned place = 0;
+  for (const GList *link = heats; link; link = link->next) {
+    struct heat *heat = link->data;
+    if (!heat->is_sighted) continue;
+    if (!heat->parts) heat->parts = place < FINE_ARRAYS ? SEGMENT_HEAT_BINS : COARSE_PARTS;
+    heat->is_sighted = false;
+    place++;
+  }
+}
+
+static void add_sighting(struct part *part, const struct sighting *sighting) {
+  part->is_seen = true;
+  if (sighting->use == HEAT_READ) part->reads += sighting->amount;
+  if (sighting->use == HEAT_WRITTEN) part->writes += sighting->amount;
+  if (sighting->use == HEAT_STALLED) part->stall_seconds += sighting->amount;
+  if (sighting->use == HEAT_FIRST_TOUCH) part->first_touches += sighting->amount;
+}
+
+/* The columns of counts are of type INTEGER, so SQLite stores them as such. */
+static void write_map(struct sql_output *output, int64_t thread, const struct heat *heat,
+                      const GArray *sightings) {
+  struct part parts[SEGMENT_HEAT_BINS];
+  memset(parts, 0, heat->parts * sizeof *parts);
+  for (unsigned i = 0; i < sightings->len; i++) {
+    const struct sighting *sighting = &g_array_index(sightings, struct sighting, i);
+    add_sighting(&parts[sighting->part * heat->parts / SEGMENT_HEAT_BINS], sighting);
+  }
+  for (unsigned i = 0; i < heat->parts; i++)
+    if (parts[i].is_seen)
+      SQL_INSERT(output, "part", sql_integer(thread), sql_integer(heat->id), sql_integer(i),
+                 sql_real(parts[i].reads), sql_real(parts[i].writes),
+                 sql_real(parts[i].stall_seconds), sql_real(parts[i].first_touches),
+                 sql_integer(heat->parts));
+}
+
+void heat_maps_write(struct heat_maps *maps, struct sql_output *output) {
+  if (!maps->threads->len) return;
+  choose_parts(maps);
+  for (unsigned i = 0; i < maps->threads->len; i++) {
+    const struct sighted_thread *thread = &g_array_index(maps->threads, struct sighted_thread, i);
+    GHashTableIter each;
+    g_hash_table_iter_init(&each, thread->sightings);
+    for (void *array, *sightings; g_hash_table_iter_next(&each, &array, &sightings);)
+      write_map(output, thread->id, g_hash_table_lookup(maps->heats, array), sightings);
+  }
+  g_array_set_size(maps->threads, 0);
+}

@@ -1,0 +1,32 @@
+/* Writes a profile under a temporary name, one process at a time. */
+#ifndef PARLANCE_NVMODEL_WRITER_WRITER_H
+#define PARLANCE_NVMODEL_WRITER_WRITER_H
+
+#include "nvmodel/attribution/attribution.h"
+#include "nvmodel/merge/merge.h"
+#include "nvmodel/model/model.h"
+#include "nvmodel/segments/segment_file.h"
+
+struct writer;
+
+/* The one row of `launch`. */
+struct launch {
+  const struct run_facts *facts;
+  const char *ending;
+  double seconds;
+  bool is_counted, measures_stalls;
+};
+
+/* On failure these two set `*error`, for the caller to free. */
+struct writer *writer_open(const char *path, char **error);
+/* Adds the nouns, gives the profile its name, and frees the writer. */
+bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
+                   char **error);
+
+/* For those who fill tables of their own. */
+struct sql_output *writer_output(struct writer *writer);
+void writer_add_process(struct writer *writer, const struct segment_file *segment);
+/* Adds a thread to the latest process. A thread_receiver. */
+void writer_add_thread(void *writer, const struct thread_result *thread);
+
+#endif

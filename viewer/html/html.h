@@ -1,0 +1,13 @@
+/* Writes a profile as one web page that needs no other file. */
+#ifndef PARLANCE_VIEWER_HTML_HTML_H
+#define PARLANCE_VIEWER_HTML_HTML_H
+
+#include <sqlite3.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+/* The profile must have been searched (nvmodel/diagnosis/search.h). On failure `*error` is one
+ * line, for the caller to free(). */
+bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error);
+
+#endif

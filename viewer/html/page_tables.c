@@ -1,0 +1,85 @@
+/* Runs the page's queries, and compresses their rows. */
+#include "viewer/html/page_tables.h"
+
+#include "embedded.h"
+#include "viewer/text/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+extern const struct embedded_file page_queries[];
+
+/* Seven digits are more than any view shows, and keep the page small. */
+static void write_value(FILE *out, sqlite3_stmt *row, int column) {
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  int type = sqlite3_column_type(row, column);
+  if (type == SQLITE_INTEGER) {
+    fprintf(out, "%lld", sqlite3_column_int64(row, column));
+  } else if (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column))) {
+    fputs(g_ascii_formatd(digits, sizeof digits, "%.7g", sqlite3_column_double(row, column)), out);
+  } else if (type == SQLITE_TEXT || type == SQLITE_BLOB) {
+    const char *text = (const char *)sqlite3_column_text(row, column);
+    text_write_json(out, text ? text : "", sqlite3_column_bytes(row, column));
+  } else {
+    fputs("null", out);
+  }
+}
+
+static bool write_rows(FILE *out, sqlite3_stmt *query) {
+  int columns = sqlite3_column_count(query), status;
+  fputs("{\"columns\": [", out);
+  for (int i = 0; i < columns; i++)
+    fprintf(out, "%s\"%s\"", i ? "," : "", sqlite3_column_name(query, i));
+  fputs("], \"rows\": [", out);
+  for (const char *joint = ""; (status = sqlite3_step(query)) == SQLITE_ROW; joint = ",") {
+    fputs(joint, out);
+    for (int i = 0; i < columns; i++) {
+      fputc(i ? ',' : '[', out);
+      write_value(out, query, i);
+    }
+    fputc(']', out);
+  }
+  fputs("]}", out);
+  return status == SQLITE_DONE;
+}
+
+static bool write_table(FILE *out, sqlite3 *profile, const struct embedded_file *file,
+                        bool with_source, char **error) {
+  sqlite3_stmt *query = NULL;
+  fprintf(out, "\"%.*s\": ", (int)strcspn(file->name, "."), file->name);
+  if (sqlite3_prepare_v2(profile, file->text, -1, &query, NULL) == SQLITE_OK)
+    sqlite3_bind_int(query, sqlite3_bind_parameter_index(query, ":with_source"), with_source);
+  bool is_whole = query && write_rows(out, query);
+  if (!is_whole)
+    *error = g_strdup_printf("the profile is damaged (%s: %s); run the program again", file->name,
+                             sqlite3_errmsg(profile));
+  sqlite3_finalize(query);
+  return is_whole;
+}
+
+static GBytes *deflated(const char *text, size_t size) {
+  uLongf room = compressBound(size);
+  Bytef *packed = g_malloc(room);
+  if (compress(packed, &room, (const Bytef *)text, size) == Z_OK)
+    return g_bytes_new_take(packed, room);
+  g_free(packed);
+  return NULL;
+}
+
+GBytes *page_tables_pack(sqlite3 *profile, bool with_source, char **error) {
+  char *json = NULL;
+  size_t size = 0;
+  FILE *out = open_memstream(&json, &size);
+  for (const struct embedded_file *file = page_queries; out && file->name && !*error; file++) {
+    fputc(file == page_queries ? '{' : ',', out);
+    write_table(out, profile, file, with_source, error);
+  }
+  bool is_written = out && fputc('}', out) != EOF;
+  if (out) is_written &= fclose(out) == 0;
+  GBytes *packed = is_written && !*error ? deflated(json, size) : NULL;
+  if (!packed && !*error) *error = g_strdup("no memory for the page; use 'parlance report'");
+  free(json);
+  return packed;
+}
