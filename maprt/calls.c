@@ -108,10 +108,11 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
   struct thread *thread = is_paused() ? NULL : runtime_enter();
   if (!thread) return NULL;
   uint32_t context = transfer.context ? transfer.context : context_of(thread, transfer.buffer);
-  struct segment_record *record = records_find(
-      &thread->records,
-      (struct segment_record){RECORD_TRANSFER, (uint8_t)transfer.kind, .node = transfer.node,
-                              .context = context, .object = transfer.object});
+  struct segment_record *record =
+      records_find(&thread->records,
+                   (struct segment_record){RECORD_TRANSFER, .transfer_kind = (uint8_t)transfer.kind,
+                                           .node = transfer.node, .context = context,
+                                           .object = transfer.object});
   if (record) {
     record->flags |= transfer.flags;
     record->events += !transfer.is_time_only;
@@ -122,7 +123,7 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
                 transfer.time);
   if (is_tracing() && transfer.time)
     trace_add_call(thread,
-                   (struct segment_event){EVENT_FILE_CALL, (uint8_t)transfer.kind,
+                   (struct segment_event){EVENT_FILE_CALL, .transfer_kind = (uint8_t)transfer.kind,
                                           .node = transfer.node, .context = context,
                                           .object = transfer.object, .amount = transfer.bytes});
   runtime_leave();
@@ -134,13 +135,14 @@ void call_record_wait(struct outside_wait wait) {
   if (!thread) return;
   uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
   records_add(&thread->records,
-              (struct segment_record){RECORD_WAIT, (uint8_t)wait.kind, wait.flags, wait.node,
-                                      context, .cause_node = wait.node, .object = wait.object,
+              (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)wait.kind,
+                                      .flags = wait.flags, .node = wait.node, .context = context,
+                                      .cause_node = wait.node, .object = wait.object,
                                       .amount = wait.time});
   timeline_note(&thread->teamwork, (struct cause){.node = wait.node, .context = context},
                 wait.time);
   if (is_tracing())
-    trace_add_call(thread,
-                   (struct segment_event){EVENT_WAIT, (uint8_t)wait.kind, .node = wait.node});
+    trace_add_call(thread, (struct segment_event){EVENT_WAIT, .wait_kind = (uint8_t)wait.kind,
+                                                  .node = wait.node});
   runtime_leave();
 }

@@ -23,8 +23,9 @@ static struct segment_record caused_by(struct segment_record record, struct caus
 
 static void add_sighting(void *data, struct cause cause, uint64_t time, uint64_t length) {
   const struct wait *wait = data;
-  struct segment_record sighting = {RECORD_CAUSE, wait->record.detail, .node = wait->record.node,
-                                    .object = wait->record.cause_node, .amount = length};
+  struct segment_record sighting = {RECORD_CAUSE, .wait_kind = wait->record.detail,
+                                    .node = wait->record.node, .object = wait->record.cause_node,
+                                    .amount = length};
   records_add(wait->records, caused_by(sighting, cause));
   hand_on(wait, cause, time, length);
 }

@@ -21,7 +21,7 @@ void parts_note(struct thread *thread, struct extent array, uintptr_t address,
                 struct sighting sighting) {
   uint64_t offset = address - array.begin;
   if (!array.owner || offset >= array.size) return;
-  struct segment_record key = {RECORD_HEAT, sighting.use, .context = array.owner,
+  struct segment_record key = {RECORD_HEAT, .heat_use = sighting.use, .context = array.owner,
                                .where = offset * SEGMENT_HEAT_BINS / array.size};
   struct segment_record *record = records_look_up(&thread->sketches, &key);
   if (!record) record = create(&thread->sketches, &key);

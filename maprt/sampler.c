@@ -55,7 +55,8 @@ static struct expense foreseen_expense(struct thread *thread, uint64_t time) {
 
 static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_t time) {
   if (time)
-    records_add(&thread->records, (struct segment_record){RECORD_OVERHEAD, kind, .amount = time});
+    records_add(&thread->records,
+                (struct segment_record){RECORD_OVERHEAD, .overhead_kind = kind, .amount = time});
 }
 
 /* The interrupted code may be changing the index of records, so it all goes to one that is there.

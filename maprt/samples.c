@@ -99,7 +99,7 @@ static void add_to_history(struct thread *thread, const struct segment_record *s
   uint8_t scale = 0;
   for (; bin >= SEGMENT_TIME_BINS; bin /= 2) scale++;
   records_add(&thread->sketches,
-              (struct segment_record){RECORD_HISTORY, scale, .node = sample->node,
+              (struct segment_record){RECORD_HISTORY, .bin_scale = scale, .node = sample->node,
                                       .context = sample->context, .where = bin,
                                       .amount = sample->amount});
 }
@@ -144,9 +144,10 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
   add_sample(thread, sample, found);
   add_to_history(thread, &sample);
   if (is_tracing())
-    trace_add(thread, (struct segment_event){EVENT_SAMPLE, sample.detail, .node = sample.node,
-                                             .context = sample.context, .amount = time,
-                                             .begin = thread->sampled_time, .end = instruction});
+    trace_add(thread,
+              (struct segment_event){EVENT_SAMPLE, .sample_kind = sample.detail,
+                                     .node = sample.node, .context = sample.context, .amount = time,
+                                     .begin = thread->sampled_time, .end = instruction});
   parts_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
   timeline_add(&thread->teamwork, (struct cause){instruction, sample.node, sample.context},
                thread->sampled_time, time, false);

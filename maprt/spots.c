@@ -16,8 +16,9 @@ static uint32_t admit(struct thread *thread) {
 
 void spots_note(struct thread *thread, const struct segment_record *sample, struct spot spot) {
   if (!thread_at(1)) return;
-  struct segment_record key = {RECORD_STALL_ADDRESS, spot.access, .node = sample->node,
-                               .context = sample->context, .where = spot.address};
+  struct segment_record key = {RECORD_STALL_ADDRESS, .stall_access = spot.access,
+                               .node = sample->node, .context = sample->context,
+                               .where = spot.address};
   struct segment_record *record = records_look_up(&thread->sketches, &key);
   uint32_t weight = record ? 1 : admit(thread);
   if (!record && weight) record = records_create(&thread->sketches, &key);

@@ -88,7 +88,7 @@ void trace_wait(struct thread *thread, enum wait_kind kind, uint64_t begin, uint
   uintptr_t awaited = take_awaited(thread);
   if (kind == WAIT_LOCK && end < begin + CONTENDED_NANOSECONDS) return;
   add_wait(thread,
-           (struct segment_event){EVENT_WAIT, kind, .node = thread->teamwork.wait_node,
+           (struct segment_event){EVENT_WAIT, .wait_kind = kind, .node = thread->teamwork.wait_node,
                                   .object = object, .begin = begin, .end = end},
            awaited ? awaited : awaited_in_team(&thread->teamwork));
 }
@@ -99,10 +99,12 @@ void trace_closing(struct thread *thread, uint64_t begin, uint64_t split, uint64
   bool is_called_away = awaited && split == end;
   if (region)
     add_wait(thread,
-             (struct segment_event){EVENT_WAIT, WAIT_BARRIER, .node = thread->teamwork.wait_node,
-                                    .begin = begin, .end = split},
+             (struct segment_event){EVENT_WAIT, .wait_kind = WAIT_BARRIER,
+                                    .node = thread->teamwork.wait_node, .begin = begin,
+                                    .end = split},
              is_called_away ? awaited : (uintptr_t)&region->last_to_close);
-  add_wait(thread, (struct segment_event){EVENT_WAIT, WAIT_IDLE, .begin = split, .end = end},
+  add_wait(thread,
+           (struct segment_event){EVENT_WAIT, .wait_kind = WAIT_IDLE, .begin = split, .end = end},
            awaited);
 }
 

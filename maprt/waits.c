@@ -40,8 +40,8 @@ static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
   uint64_t begin = ending.begin + paused_between(ending.begin, ending.end);
   struct wait wait = {ending.records,
                       ending.records == &ending.thread->records ? work : NULL,
-                      {RECORD_WAIT, kind, .node = kind == WAIT_IDLE ? 0 : work->wait_node,
-                       .cause_node = blocker.node,
+                      {RECORD_WAIT, .wait_kind = kind,
+                       .node = kind == WAIT_IDLE ? 0 : work->wait_node, .cause_node = blocker.node,
                        .amount = ending.end > begin ? ending.end - begin : 0},
                       {blocker.timeline, ending.begin, blocker.latest, 0}};
   if (kind != WAIT_LOCK || blocker.timeline) return wait;

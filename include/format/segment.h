@@ -6,6 +6,7 @@
 #ifndef PARLANCE_FORMAT_SEGMENT_H
 #define PARLANCE_FORMAT_SEGMENT_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* The runtime records only if this variable names a folder. */
@@ -33,7 +34,7 @@ enum segment_loss {
   LOSS_DISK,       /* times that the file could not grow, short of its own limit */
   LOSS_UNFINISHED, /* threads that left a loop with its counts, or were still counting at the end */
   LOSS_SANDBOX,    /* the recording ended early, since a seccomp filter would have been fatal */
-  LOSS_SUBALLOCATIONS, /* calls whose small pieces of a pool were too many to tell apart */
+  LOSS_SUBALLOCATIONS, /* calls whose small suballocations were too many to tell apart */
   LOSS_KINDS = 15,
 };
 
@@ -212,7 +213,7 @@ struct segment_context {
   /* For the heap, a node holding just the calls through which the memory flows, from the one that
    * keeps it down to the one that allocates it. Otherwise the slot id of the declared array. */
   uint32_t origin;
-  uint32_t family; /* the narrowest; zero unless plain code allocates it */
+  uint32_t family; /* the narrowest; zero unless uninstrumented code allocates it */
   uint64_t allocations;
   uint64_t allocated_bytes;
   uint64_t live_bytes;
@@ -242,44 +243,22 @@ struct segment_holding {
   uint64_t bytes;
 };
 
+/* Each has the member of `segment_record` that bears its name. */
 enum record_kind {
-  /* `where` is a slot id; `amount` is executions, times the size that came with the address. */
   RECORD_COUNT,
-  /* `where` is the sampled instruction; `amount` is the time that the samples stand for. Where
-   * `context` is set, the instruction was held up by that memory. Waiting threads give none. */
   RECORD_SAMPLE,
-  /* `amount` is time waited under `node`. The thread that caused it was at `cause_node`, in
-   * instruction `where`, held up by `context`. `detail` is a wait_kind. Waits too short to be
-   * divided among their causes have no `where`, and `cause_node` is where they were let go on. */
   RECORD_WAIT,
-  /* `amount` is time that went to profiling, as far as samples and the cost model know. It is in
-   * no other record of the thread. `detail` is an overhead_kind. */
   RECORD_OVERHEAD,
-  /* `amount` page faults in `context`, by instruction `where` (zero if unknown). */
   RECORD_FAULT,
-  /* Something was seen in part `where` of a block of `context`, which has SEGMENT_HEAT_BINS equal
-   * parts. `detail` is a heat_use, `events` how often, and `node` is zero. */
   RECORD_HEAT,
-  /* Sampled time, in `amount`, in bin `where` of the history, under `node` and held up by
-   * `context`. `detail` is the bin's scale: it is SEGMENT_BIN_TIME << scale wide, from the
-   * segment's start. A run keeps at most SEGMENT_TIME_BINS bins of each scale. */
   RECORD_HISTORY,
-  /* `events` calls moved `amount` bytes of `context` to or from the file, communicator or window
-   * `object`. `detail` is a transfer_kind. For a message, `where` is one more than the other rank
-   * in the job, or zero if there is no single one. `time` is what the calls took, less the part
-   * that is in waits. No sample is taken during them. */
   RECORD_TRANSFER,
-  /* Samples of `amount` in all were held up at address `where`, the latest by instruction `time`.
-   * `detail` is a stall_access. A thread keeps only some, and scales their time up for the rest. */
   RECORD_STALL_ADDRESS,
-  /* Timed calls were made under `node`, in the span that is in `time`. Only some are noted. */
   RECORD_SPAN,
-  /* A cause, as in a RECORD_WAIT, that was seen for `amount` of time during the short waits with
-   * the same `node` and `detail` whose `cause_node` is this one's `object`. */
   RECORD_CAUSE,
 };
 
-/* The `where` of a cause that was asleep or in a call, or of which nothing is known. */
+/* The `instruction` of a cause that was asleep or in a call, or of which nothing is known. */
 enum { CAUSE_NOT_RUNNING = 1 };
 
 enum stall_access { STALL_LOAD, STALL_STORE, STALL_ATOMIC };
@@ -297,10 +276,10 @@ enum { SEGMENT_HEAT_BINS = 1024, SEGMENT_TIME_BINS = 64, SEGMENT_BIN_TIME = 8000
 
 /* The share of a thread's time that profiling should stay under, such as 0.03. */
 #define SEGMENT_BUDGET_VARIABLE "PARLANCE_BUDGET"
-/* Set to anything but zero, this keeps every slot from being thinned. */
+/* Set to anything but zero, this keeps every probe from being throttled. */
 #define SEGMENT_EXACT_VARIABLE "PARLANCE_EXACT"
 
-/* The `detail` of a sample. In the allocator, `context` is that of the block. */
+/* In the allocator, a sample's `context` is that of the block. */
 enum sample_kind {
   SAMPLE_ORDINARY,
   SAMPLE_ON_STACK,
@@ -318,8 +297,8 @@ enum overhead_kind {
 enum heat_use {
   HEAT_READ, /* by a probe */
   HEAT_WRITTEN,
-  HEAT_STALLED,     /* by a sample, whose time is the `amount` */
-  HEAT_FIRST_TOUCH, /* `amount` pages */
+  HEAT_STALLED, /* by a sample */
+  HEAT_FIRST_TOUCH,
 };
 
 /* A wait for a message or at a collective has no cause in this process: its `context` is the
@@ -345,28 +324,166 @@ enum record_flag {
   RECORD_UNBUFFERED = 8,
 };
 
-/* Costs of one thread. Several records may have the same key; they add up.
+/* What code that serves all kinds may read. Every payload starts with these three words. */
+struct record_any {
+  uint64_t key;
+  uint64_t events, amount; /* these add up */
+};
+
+struct record_count {
+  uint64_t slot;
+  uint64_t requests;      /* whose first count went here */
+  uint64_t executions;    /* times the size that came with the address */
+  uint64_t request_limit; /* the runtime's own: where `requests` is next looked at */
+};
+
+/* Where `context` is set, the instruction was held up by that memory. Waiting threads give none. */
+struct record_sample {
+  uint64_t instruction;
+  uint64_t samples;
+  uint64_t time;   /* that they stand for */
+  uint64_t offset; /* of the latest address, into its block */
+  uint64_t span;
+};
+
+/* The thread that caused the wait was at `cause_node`, in `instruction`, held up by `context`.
+ * Waits too short to be divided among their causes have no `instruction`, and `cause_node` is where
+ * they were let go on. */
+struct record_wait {
+  uint64_t instruction;
+  uint64_t waits;
+  uint64_t time;
+};
+
+/* Time that went to profiling, as far as samples and the cost model know. It is in no other record
+ * of the thread. */
+struct record_overhead {
+  uint64_t unused;
+  uint64_t samples;
+  uint64_t time;
+};
+
+/* Page faults in `context`. */
+struct record_fault {
+  uint64_t instruction; /* zero if unknown */
+  uint64_t sightings;
+  uint64_t faults;
+  uint64_t offset; /* of the latest address, into its block */
+};
+
+/* A use of one of the SEGMENT_HEAT_BINS equal bins of a block of `context`. `node` is zero. */
+struct record_heat {
+  uint64_t bin;
+  uint64_t sightings;
+  uint64_t weight; /* the time of stalls, or the pages of first touches */
+  uint64_t offset; /* of the latest address, into its block */
+};
+
+/* Sampled time under `node`, held up by `context`. A bin is SEGMENT_BIN_TIME << `bin_scale` wide,
+ * from the segment's start. A run keeps at most SEGMENT_TIME_BINS of each scale. */
+struct record_history {
+  uint64_t bin;
+  uint64_t samples;
+  uint64_t time;
+};
+
+/* Calls that moved `context` to or from the file, communicator or window `object`. No sample is
+ * taken during them. */
+struct record_transfer {
+  uint64_t peer; /* one more than the other rank in the job, or zero if there is no single one */
+  uint64_t calls;
+  uint64_t bytes;
+  uint64_t system_calls; /* that moved the bytes of a file */
+  uint64_t time;         /* less the part that is in waits */
+};
+
+/* Samples that were held up at one address. A thread keeps only some, and scales their time up for
+ * the rest. */
+struct record_stall_address {
+  uint64_t address;
+  uint64_t samples;
+  uint64_t time;
+  uint64_t offset;      /* into its block; UINT64_MAX if that was not found */
+  uint64_t instruction; /* the latest */
+};
+
+/* Timed calls were made under `node`. Only some are noted. */
+struct record_span {
+  uint64_t unused;
+  uint64_t calls;
+  uint64_t reserved[2];
+  uint64_t span;
+};
+
+/* A cause, as in a wait, that was seen during the short waits with the same `node` and `wait_kind`
+ * whose `cause_node` is this one's `release_node`. */
+struct record_cause {
+  uint64_t instruction;
+  uint64_t sightings;
+  uint64_t time;
+};
+
+/* Costs of one thread. The key is all before the payload but `flags` and `settled_requests`, and
+ * the payload's first word. Several records may have the same key; they add up.
  *
  * The last calls of a node may be ones that have returned: a function's latest call stays in the
- * set until its next. Where a node holds a call from the function that `where` is in, that call
- * and those after it are over. */
+ * set until its next. Where a node holds a call from the function that the record's slot or
+ * instruction is in, that call and those after it are over. */
 struct segment_record {
   uint8_t kind;
-  uint8_t detail;
+  union {
+    uint8_t variant; /* whichever of these the kind has */
+    uint8_t sample_kind, wait_kind, overhead_kind, heat_use, bin_scale, transfer_kind, stall_access;
+    uint8_t detail; /* OLD */
+  };
   uint16_t flags;
   uint32_t node;
   uint32_t context;
   uint32_t cause_node;
-  uint32_t object;  /* the id of a name, or zero */
-  uint32_t settled; /* the runtime's own, as is a count's `offset` */
-  uint64_t where;
-  uint64_t events; /* samples, waits, or the requests whose first count went here */
-  uint64_t amount;
-  /* No part of the key. For a sample, fault or part, the latest address, as an offset into its
-   * block. For transfers with a file, the system calls that moved their bytes. */
-  uint64_t offset;
-  uint64_t time; /* of transfers; for samples, their span */
+  union {
+    uint32_t object;       /* the id of a name, or zero */
+    uint32_t release_node; /* of a cause */
+  };
+  union {                      /* OLD */
+    uint32_t settled_requests; /* of a count; the runtime's own */
+    uint32_t settled;          /* OLD */
+  };
+  union {
+    struct {
+      uint64_t where, events, amount, offset, time;
+    }; /* OLD */
+    struct record_any any;
+    struct record_count count;
+    struct record_sample sample;
+    struct record_wait wait;
+    struct record_overhead overhead;
+    struct record_fault fault;
+    struct record_heat heat;
+    struct record_history history;
+    struct record_transfer transfer;
+    struct record_stall_address stall_address;
+    struct record_span span;
+    struct record_cause cause;
+  };
 };
+
+_Static_assert(sizeof(struct segment_record) == 64, "a record fills one cache line");
+#define RECORD_SUMS_ARE(first, second)                                                             \
+  _Static_assert(                                                                                  \
+      offsetof(struct segment_record, first) == offsetof(struct segment_record, any.events) &&     \
+          offsetof(struct segment_record, second) == offsetof(struct segment_record, any.amount),  \
+      "a payload starts as `any` does")
+RECORD_SUMS_ARE(count.requests, count.executions);
+RECORD_SUMS_ARE(sample.samples, sample.time);
+RECORD_SUMS_ARE(wait.waits, wait.time);
+RECORD_SUMS_ARE(overhead.samples, overhead.time);
+RECORD_SUMS_ARE(fault.sightings, fault.faults);
+RECORD_SUMS_ARE(heat.sightings, heat.weight);
+RECORD_SUMS_ARE(history.samples, history.time);
+RECORD_SUMS_ARE(transfer.calls, transfer.bytes);
+RECORD_SUMS_ARE(stall_address.samples, stall_address.time);
+RECORD_SUMS_ARE(span.calls, span.reserved);
+RECORD_SUMS_ARE(cause.sightings, cause.time);
 
 /* The events that each process may keep. Without it, or at zero, none is traced. */
 #define SEGMENT_TRACE_VARIABLE "PARLANCE_TRACE"
@@ -376,18 +493,14 @@ enum { SEGMENT_MOST_EVENTS = 2000000 };
 enum event_kind {
   EVENT_REGION, /* one thread's part in it, up to the closing barrier */
   EVENT_TASK,
-  /* `detail` is a wait_kind. Unless `other` is zero, it is one more than the id of the thread that
-   * ended the wait, and `amount` is when. */
   EVENT_WAIT,
-  EVENT_FILE_CALL, /* `detail` is a transfer_kind, and `amount` is bytes */
-  EVENT_MPI_CALL,  /* `detail` is an mpi_call_kind */
-  /* As a file call, with the times of the call that starts a send or ends a receive. `other` is one
-   * more than the other rank, or zero. */
-  EVENT_MESSAGE,
+  EVENT_FILE_CALL,
+  EVENT_MPI_CALL,
+  EVENT_MESSAGE, /* with the times of the call that starts a send or ends a receive */
   EVENT_PHASE,   /* `object` begins, and the one before ends */
-  EVENT_SAMPLE,  /* `end` is the instruction; `detail` and `amount` are as in its record */
+  EVENT_SAMPLE,
   EVENT_START,   /* of the thread; as a wait that its creator ended */
-  EVENT_DROPPED, /* `amount` events came after the thread's last, and found no room */
+  EVENT_DROPPED, /* events came after the thread's last, and found no room */
 };
 
 enum mpi_call_kind { MPI_CALL_MESSAGES, MPI_CALL_COLLECTIVE, MPI_CALL_START_OR_END };
@@ -395,16 +508,34 @@ enum mpi_call_kind { MPI_CALL_MESSAGES, MPI_CALL_COLLECTIVE, MPI_CALL_START_OR_E
 /* A thread's events are written as they end. */
 struct segment_event {
   uint8_t kind;
-  uint8_t detail;
+  union {
+    uint8_t wait_kind, transfer_kind, mpi_call_kind, sample_kind;
+    uint8_t detail; /* OLD */
+  };
   uint16_t is_collective; /* of a message */
   uint32_t thread;
   uint32_t node;
   uint32_t context;
   uint32_t object;
-  uint32_t other;
+  union {
+    uint32_t releaser; /* of a wait: one more than the id of the thread that ended it, or zero */
+    uint32_t peer;     /* of a message: one more than the other rank, or zero */
+    uint32_t other;    /* OLD */
+  };
   uint64_t begin;
-  uint64_t end;
-  uint64_t amount;
+  union {
+    uint64_t end;
+    uint64_t instruction; /* of a sample, which has no length */
+  };
+  union {
+    uint64_t release_time; /* of a wait that has a `releaser` */
+    uint64_t bytes;        /* of a file call or a message */
+    uint64_t sampled_time; /* that a sample stands for */
+    uint64_t dropped;      /* how many events */
+    uint64_t amount;       /* OLD */
+  };
 };
+
+_Static_assert(sizeof(struct segment_event) == 48, "the format is fixed");
 
 #endif

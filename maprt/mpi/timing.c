@@ -30,7 +30,8 @@ static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
                                                     const struct message *message, uint32_t node) {
   if (is_paused()) return NULL;
   return records_find(&thread->records,
-                      (struct segment_record){RECORD_TRANSFER, (uint8_t)message->kind, .node = node,
+                      (struct segment_record){RECORD_TRANSFER,
+                                              .transfer_kind = (uint8_t)message->kind, .node = node,
                                               .context = message->context,
                                               .object = message->object, .where = message->peer});
 }
@@ -80,16 +81,17 @@ static FAST_PATH void add_wait(struct thread *thread, const struct message *mess
   if (is_paused()) return;
   if (message->context || message->object) thread->progress.wait_time += spell.time;
   records_add(&thread->records,
-              (struct segment_record){RECORD_WAIT, (uint8_t)message->wait_kind, flags, spell.node,
-                                      message->context, spell.cause_node, message->object,
-                                      .amount = spell.time});
+              (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)message->wait_kind,
+                                      .flags = flags, .node = spell.node,
+                                      .context = message->context, .cause_node = spell.cause_node,
+                                      .object = message->object, .amount = spell.time});
   if (message->context) note_moment(thread, message, spell);
 }
 
 static SLOW_PATH void trace_message(struct thread *thread, const struct message *message,
                                     uint32_t node) {
   trace_add_call(thread,
-                 (struct segment_event){EVENT_MESSAGE, (uint8_t)message->kind,
+                 (struct segment_event){EVENT_MESSAGE, .transfer_kind = (uint8_t)message->kind,
                                         message->wait_kind == WAIT_COLLECTIVE, .node = node,
                                         .context = message->context, .object = message->object,
                                         .other = message->peer, .amount = message->bytes});

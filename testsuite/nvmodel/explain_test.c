@@ -23,9 +23,9 @@ static void read_field(const char *field, uint32_t offset) {
 }
 
 static void sample(uint8_t kind, uint32_t context, uint64_t seconds, uint64_t offset) {
-  add_record(0, (struct segment_record){RECORD_SAMPLE, kind, .node = is.in_loop, .context = context,
-                                        .events = 100 * seconds, .amount = seconds * SECOND,
-                                        .offset = offset});
+  add_record(0, (struct segment_record){RECORD_SAMPLE, .sample_kind = kind, .node = is.in_loop,
+                                        .context = context, .events = 100 * seconds,
+                                        .amount = seconds * SECOND, .offset = offset});
 }
 
 static void a_stalls_offset_gives_its_field(void **state G_GNUC_UNUSED) {
@@ -120,11 +120,11 @@ static void history_comes_to_one_scale(void **state G_GNUC_UNUSED) {
   build_program();
   uint64_t bins[][2] = {{0, 0}, {0, 1}, {1, 40}};
   for (int i = 0; i < 3; i++)
-    add_record(0, (struct segment_record){RECORD_HISTORY, bins[i][0], .context = is.a,
+    add_record(0, (struct segment_record){RECORD_HISTORY, .bin_scale = bins[i][0], .context = is.a,
                                           .where = bins[i][1], .amount = SECOND});
   for (uint64_t part = 1023; part <= 1024; part++)
-    add_record(1, (struct segment_record){RECORD_HEAT, HEAT_FIRST_TOUCH, .context = is.b,
-                                          .where = part, .amount = 3});
+    add_record(1, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_FIRST_TOUCH,
+                                          .context = is.b, .where = part, .amount = 3});
   merge();
   assert_rows("SELECT array, bin, bins, bin_seconds, seconds FROM array_history ORDER BY bin",
               "a 0 41 0.016 2;a 40 41 0.016 1");
@@ -138,7 +138,7 @@ static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UN
     uint32_t context = add_allocation(is.main, 2, name);
     read_with(context, name, PATTERN_SEQUENTIAL, 8, 100 - i);
     for (uint64_t part = 0; part < SEGMENT_HEAT_BINS; part++)
-      add_record(0, (struct segment_record){RECORD_HEAT, HEAT_READ, .context = context,
+      add_record(0, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_READ, .context = context,
                                             .where = part, .events = 2});
   }
   merge();
