@@ -136,7 +136,7 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
     if (found.address - (uintptr_t)&local < sizeof local || units_hold(found.address))
       return IN_PROBE;
   struct segment_record sample = {RECORD_SAMPLE,
-                                  found.kind,
+                                  .sample_kind = found.kind,
                                   .node = callers_of_sample(thread, machine),
                                   .context = found.array.owner,
                                   .where = instruction,

@@ -152,7 +152,7 @@ void threads_restart(void) {
     if (thread == local.thread) continue;
     thread->probes = NULL;
     /* Its thread may have been in the middle of replacing these. */
-    thread->records.slots = thread->sketches.slots = NULL;
+    thread->records.buckets = thread->sketches.buckets = NULL;
     thread_give_back(thread);
   }
   if (local.thread && !open_entry(local.thread)) local.thread = NULL;

@@ -1,8 +1,8 @@
 /* Goes by what a file holds, since a name or a link can say anything. */
 #include "cli/profiles/guard.h"
 
-#include "nvmodel/plain/source_text.h"
 #include "nvmodel/profile/profile.h"
+#include "nvmodel/source/language.h"
 
 #include <elf.h>
 #include <glib.h>

@@ -109,7 +109,7 @@ static void check_location(struct search *search, const struct moment *now,
   if (location->is_value && value_is_result(place))
     offer(search, variable, candidate->call, candidate->type, location->piece_offset, NULL);
   for (unsigned i = 0; i < now->registers.slot_count; i++) {
-    const struct slot *slot = &now->registers.slots[i];
+    const struct stack_slot *slot = &now->registers.slots[i];
     if (!value_is_result(slot->content)) continue;
     if (!location->is_value && offset_from(place, slot->address, &offset) &&
         (!location->piece_size || offset < location->piece_size))

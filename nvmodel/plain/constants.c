@@ -56,7 +56,7 @@ static void keep_constants(struct registers *registers) {
       registers->values[i] = (struct value){.origin = ORIGIN_UNKNOWN};
   if (has_moved) registers->values[RSP] = (struct value){.origin = ORIGIN_MOVED_STACK};
   for (unsigned i = registers->slot_count; i-- > 0;) {
-    const struct slot *slot = &registers->slots[i];
+    const struct stack_slot *slot = &registers->slots[i];
     if (!value_is_on_stack(slot->address) || !value_is_constant(slot->content) ||
         (has_moved && slot->address.origin == ORIGIN_MOVED_STACK))
       drop_slot(registers, i);

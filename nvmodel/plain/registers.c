@@ -54,7 +54,7 @@ static struct value store(struct registers *registers, struct value address, str
   if (slot)
     *slot = content;
   else if (registers->slot_count < MAX_SLOTS - (value_is_result(content) ? 0 : RESULT_SLOTS))
-    registers->slots[registers->slot_count++] = (struct slot){address, content};
+    registers->slots[registers->slot_count++] = (struct stack_slot){address, content};
   return content;
 }
 

@@ -21,7 +21,7 @@ struct value {
   unsigned index; /* the origin of something that was added; zero if nothing was */
 };
 
-struct slot {
+struct stack_slot {
   struct value address, content;
 };
 
@@ -29,7 +29,7 @@ struct registers {
   const struct machine_code *code;
   struct value values[REGISTERS];
   unsigned slot_count, origins;
-  struct slot slots[MAX_SLOTS];
+  struct stack_slot slots[MAX_SLOTS];
 };
 
 struct registers registers_unknown(const struct machine_code *code);

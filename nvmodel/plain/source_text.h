@@ -4,10 +4,8 @@
 
 #include "nvmodel/attribution/module.h"
 #include "nvmodel/binary/debug_info.h"
+#include "nvmodel/source/language.h"
 
-enum language { LANGUAGE_NONE, LANGUAGE_C, LANGUAGE_FORTRAN, LANGUAGE_FIXED_FORTRAN };
-
-enum language language_of_path(const char *path);
 /* For the caller to free. NULL unless it is a regular file with the name of a source. */
 char *source_text_read(const char *path);
 /* The run's file of that path, with its text, or else with a note that it may have changed. */
