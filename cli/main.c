@@ -1,8 +1,8 @@
 /* Decides what a call of parlance is: a subcommand, or a compiler to wrap. */
-#include "cli/commands.h"
-#include "cli/usage/completion.h"
+#include "cli/commands/table.h"
+#include "cli/completion.h"
+#include "cli/manual.h"
 #include "cli/usage/help.h"
-#include "cli/usage/manual.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "instrumenter/wrapper/wrapper.h"
@@ -30,7 +30,7 @@ static _Noreturn void die_of_unknown(const char *word) {
 
 static int help_on(const char *topic) {
   const struct command *command = topic ? command_find(topic) : NULL;
-  return command ? help_with(command) : help_overview();
+  return command ? help_with(command) : help_overview(commands);
 }
 
 static int print_version(void) {

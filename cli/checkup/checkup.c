@@ -3,7 +3,7 @@
 
 #include "cli/checkup/trial.h"
 #include "cli/launch/preload.h"
-#include "cli/live/sweeper.h"
+#include "cli/system/sweeper.h"
 #include "format/segment.h"
 #include "instrumenter/wrapper/scratch.h"
 #include "instrumenter/wrapper/settings.h"

@@ -1,7 +1,7 @@
 /* Runs the doctor's trials, each in a folder of its own and with a time limit. */
 #include "cli/checkup/trial.h"
 
-#include "cli/live/process.h"
+#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
 #include "nvmodel/profile/profile.h"

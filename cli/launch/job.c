@@ -2,8 +2,8 @@
  * file exclusively is the only lock, since not every shared file system has `flock`. */
 #include "cli/launch/job.h"
 
-#include "cli/live/process.h"
 #include "cli/profiles/segments.h"
+#include "cli/system/process.h"
 #include "instrumenter/wrapper/scratch.h"
 #include "nvmodel/model/count_scales.h"
 

@@ -1,7 +1,7 @@
 /* Puts the runtime into a command's environment. */
 #include "cli/launch/preload.h"
 
-#include "cli/live/process.h"
+#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/auditing.h"
 #include "format/segment.h"

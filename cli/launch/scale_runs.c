@@ -1,9 +1,9 @@
 /* Starts `parlance run` for each setting, and reads the profiles that it leaves. */
 #include "cli/launch/scale_runs.h"
 
-#include "cli/launch/launcher.h"
-#include "cli/live/process.h"
 #include "cli/profiles/files.h"
+#include "cli/system/launcher.h"
+#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/scaling/observation.h"

@@ -3,10 +3,10 @@
 #include "cli/launch/searcher.h"
 
 #include "cli/launch/suspects.h"
-#include "cli/live/audience.h"
-#include "cli/live/control.h"
 #include "cli/live/running.h"
 #include "cli/live/snapshot_place.h"
+#include "cli/live/targets.h"
+#include "cli/steering/control.h"
 #include "cli/usage/message.h"
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
@@ -51,9 +51,9 @@ static sqlite3 *observe(struct search *search, bool was_refocused) {
 }
 
 static bool includes(GHashTable *set, GHashTable *subset) {
-  g_autoptr(GList) members = g_hash_table_get_keys(subset);
-  for (const GList *member = members; member; member = member->next)
-    if (!g_hash_table_contains(set, member->data)) return false;
+  g_autoptr(GList) targets = g_hash_table_get_keys(subset);
+  for (const GList *target = targets; target; target = target->next)
+    if (!g_hash_table_contains(set, target->data)) return false;
   return true;
 }
 
@@ -73,8 +73,8 @@ static bool refocus(const struct search *search, GHashTable *chosen) {
 
 /* A user who pauses the run, or asks for full detail, has the last word. */
 static bool is_coarse(const struct search *search) {
-  g_autoptr(GPtrArray) audience = audience_read(search->run.segment_folder);
-  return audience->len && audience_state(audience->pdata[0])->level == LEVEL_COARSE;
+  g_autoptr(GPtrArray) targets = targets_read(search->run.segment_folder);
+  return targets->len && targets_state(targets->pdata[0])->level == LEVEL_COARSE;
 }
 
 /* The time up to a change of focus belongs to the focus before it, so a second look follows. */

@@ -2,8 +2,8 @@
  * there is no registry to go stale, and no lock that a reader could keep from the run. */
 #include "cli/live/running.h"
 
-#include "cli/launch/launcher.h"
-#include "cli/live/process.h"
+#include "cli/system/launcher.h"
+#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
 #include "nvmodel/quarantine/quarantine.h"

@@ -1,8 +1,8 @@
 /* Makes the folder, and holds signals back until its sweeper is there. */
 #include "cli/live/snapshot_place.h"
 
-#include "cli/live/sweeper.h"
 #include "cli/profiles/places.h"
+#include "cli/system/sweeper.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile/profile.h"
 

@@ -1,8 +1,8 @@
 /* Keeps a few readings of the segments, and merges what has happened since one of them. */
 #include "cli/live/watch.h"
 
-#include "cli/live/audience.h"
-#include "cli/live/process.h"
+#include "cli/live/targets.h"
+#include "cli/system/process.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/segments/reading.h"
 #include "nvmodel/segments/settings.h"
@@ -93,9 +93,9 @@ static struct top_frame *last_frame(const struct running *run) {
 
 /* All processes get the same orders, so the first speaks for them. */
 static char *describe_steering(const struct running *run) {
-  g_autoptr(GPtrArray) audience = audience_read(run->segment_folder);
-  if (!audience->len) return NULL;
-  const struct segment_steering *state = audience_state(audience->pdata[0]);
+  g_autoptr(GPtrArray) targets = targets_read(run->segment_folder);
+  if (!targets->len) return NULL;
+  const struct segment_steering *state = targets_state(targets->pdata[0]);
   g_autofree char *level = setting_of_level(state->level, state->focus);
   GString *words = g_string_new(level);
   if (state->level == LEVEL_FULL) g_string_append(words, " detail");

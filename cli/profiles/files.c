@@ -1,7 +1,6 @@
-/* Chooses and opens profiles on behalf of the subcommands. */
+/* Finds and opens profiles on behalf of the subcommands. */
 #include "cli/profiles/files.h"
 
-#include "cli/profiles/leftovers.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile/profile.h"
 
@@ -9,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static bool is_later(struct timespec a, struct timespec b) {
   return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec : a.tv_nsec > b.tv_nsec;
@@ -28,19 +26,6 @@ char *files_newest_profile(void) {
     latest = status.st_mtim;
   }
   return newest;
-}
-
-char *files_choose_profile(const char *file) {
-  char *path = file ? g_strdup(file) : files_newest_profile();
-  g_autofree char *folder = g_path_get_dirname(file ? file : ".");
-  bool is_missing = !path || access(path, F_OK);
-  g_autofree char *advice = leftovers_advice(folder, is_missing);
-  if (advice && is_missing) die(STATUS_FAILED, "%s", advice);
-  if (advice) say("%s", advice);
-  if (!path)
-    die(STATUS_FAILED, "no *" PROFILE_SUFFIX " file in this folder; name a profile, or make one "
-                       "with 'parlance run PROGRAM'");
-  return path;
 }
 
 sqlite3 *files_open_profile(const char *path) {

@@ -8,10 +8,6 @@
 /* In the current folder; NULL if it has none. Free it with g_free. */
 char *files_newest_profile(void);
 
-/* A copy of FILE, or if that is NULL, the name of the newest profile in the current folder. Dies
- * if there is none. Free it with g_free. */
-char *files_choose_profile(const char *file);
-
 /* Dies if the file is no profile. */
 sqlite3 *files_open_profile(const char *path);
 

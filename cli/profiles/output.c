@@ -1,11 +1,11 @@
 /* Checks where a profile is to go, merges segments into it, and sums it up. */
 #include "cli/profiles/output.h"
 
-#include "cli/live/sweeper.h"
 #include "cli/profiles/guard.h"
 #include "cli/profiles/places.h"
+#include "cli/profiles/rotation.h"
 #include "cli/profiles/saving.h"
-#include "cli/profiles/shelf.h"
+#include "cli/system/sweeper.h"
 #include "cli/usage/message.h"
 #include "instrumenter/wrapper/scratch.h"
 #include "nvmodel/diagnosis/search.h"
@@ -110,7 +110,7 @@ static int put_in_place(struct output *output, const char *draft, const char *se
   if (own) g_file_set_contents(mark, own, -1, NULL);
   if (replaces || (is_running && is_snapshot(output->target)))
     return rename(draft, output->target) ? errno : 0;
-  return shelf_put(draft, output->target, &output->earlier);
+  return rotation_put(draft, output->target, &output->earlier);
 }
 
 static bool write_through(const char *draft, struct output *output, const char *segment_folder,

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_PROFILES_OUTPUT_H
 #define PARLANCE_CLI_PROFILES_OUTPUT_H
 
-#include "cli/commands.h"
+#include "cli/usage/command.h"
 #include "nvmodel/merge/merge.h"
 
 #include <sqlite3.h>

@@ -101,7 +101,7 @@ int help_with(const struct command *command) {
   return finish_output();
 }
 
-int help_overview(void) {
+int help_overview(const struct command *const *commands) {
   g_autoptr(GArray) summaries = g_array_new(TRUE, TRUE, sizeof(struct definition));
   for (const struct command *const *command = commands; *command; command++)
     g_array_append_vals(summaries, &(struct definition){(*command)->name, (*command)->summary}, 1);

@@ -2,10 +2,10 @@
 #ifndef PARLANCE_CLI_USAGE_HELP_H
 #define PARLANCE_CLI_USAGE_HELP_H
 
-#include "cli/commands.h"
+#include "cli/usage/command.h"
 
 /* Each prints, and returns the exit status. */
-int help_overview(void);
+int help_overview(const struct command *const *commands);
 int help_with(const struct command *command);
 
 extern const struct definition help_usages[], help_examples[], help_statuses[];

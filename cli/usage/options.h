@@ -2,7 +2,7 @@
 #ifndef PARLANCE_CLI_USAGE_OPTIONS_H
 #define PARLANCE_CLI_USAGE_OPTIONS_H
 
-#include "cli/commands.h"
+#include "cli/usage/command.h"
 
 #include <stdbool.h>
 

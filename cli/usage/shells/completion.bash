@@ -1,4 +1,4 @@
-# Completion of parlance for bash. `parlance --complete` knows the commands; see cli/usage/completion.h.
+# Completion of parlance for bash. `parlance --complete` knows the commands; see cli/completion.h.
 # shellcheck shell=bash
 
 # Bash breaks words at = and :, so this joins them again. Sets `words` up to the cursor, and

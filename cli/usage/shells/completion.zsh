@@ -1,5 +1,5 @@
 #compdef parlance
-# Completion of parlance for zsh. `parlance --complete` knows the commands; see cli/usage/completion.h.
+# Completion of parlance for zsh. `parlance --complete` knows the commands; see cli/completion.h.
 
 local line result=1 program=${${(Q)words[1]}/#\~\//$HOME/}
 local -a lines fields names

@@ -1,0 +1,238 @@
+/* `parlance steer`: changes a running program, or how it is measured. */
+#include "cli/live/running.h"
+#include "cli/live/targets.h"
+#include "cli/profiles/files.h"
+#include "cli/profiles/output.h"
+#include "cli/steering/control.h"
+#include "cli/steering/steer_status.h"
+#include "cli/system/process.h"
+#include "cli/usage/message.h"
+#include "cli/usage/options.h"
+#include "nvmodel/profile/profile.h"
+#include "viewer/data/json.h"
+#include "viewer/reports/report.h"
+#include "viewer/text/text.h"
+
+#include <unistd.h>
+
+#define SEE_HELP "; see 'parlance steer --help'"
+
+enum { DEFAULT_PATIENCE = 2000, LONGEST_WAIT = 86400, STARTING_NAPS = 100, NAP = 10000 };
+
+static const struct command_option output_option = PROFILE_OUTPUT(
+    "the snapshot to write (default: beside the profile, as NAME.snapshot-N" PROFILE_SUFFIX ")");
+static const struct command_option add_option = {.name = "add",
+                                                 .help = "keep the earlier focus too"};
+static const struct command_option force_option = {
+    .name = "force", .help = "allow more threads than the program chose, which may crash it"};
+static const struct command_option wait_option = {
+    .name = "wait",
+    .value = "SECONDS",
+    .help = "how long to wait for the change to take effect (default: 2)"};
+static const struct command_option answer_format_option = {
+    .name = "format",
+    .value = "FORMAT",
+    .kind = VALUE_CHOICE,
+    .choices = CHOICES([FORMAT_TEXT] = "text", [FORMAT_JSON] = "json"),
+    .help = "how to answer"};
+
+struct request {
+  const struct arguments *arguments;
+  char **words; /* after the action */
+  bool wants_json;
+  struct running *run;
+  struct steering steering;
+};
+
+struct action {
+  const char *name, *operands;
+  unsigned operand_count;
+  const struct command_option *option; /* that only this action takes */
+  const char *moment;                  /* at which a pending change takes effect */
+  enum steer_outcome (*change)(struct request *request);
+  void (*look)(struct request *request); /* in place of `change` */
+};
+
+static enum steer_outcome pause_run(struct request *request) {
+  return steer_level(&request->steering, LEVEL_PAUSED);
+}
+
+static enum steer_outcome resume(struct request *request) {
+  return steer_resume(&request->steering);
+}
+
+static enum steer_outcome focus(struct request *request) {
+  const char *name = request->words[0];
+  if (g_str_equal(name, "all")) return steer_level(&request->steering, LEVEL_FULL);
+  if (g_str_equal(name, "none")) return steer_level(&request->steering, LEVEL_COARSE);
+  return steer_focus(&request->steering, name, NULL,
+                     option_is_given(request->arguments, &add_option));
+}
+
+static enum steer_outcome phase(struct request *request) {
+  const char *name = request->words[0];
+  return steer_phase(&request->steering, g_str_equal(name, "none") ? NULL : name);
+}
+
+static enum steer_outcome schedule(struct request *request) {
+  return steer_schedule(&request->steering, request->words[0]);
+}
+
+static enum steer_outcome threads(struct request *request) {
+  return steer_threads(&request->steering, request->words[0],
+                       option_is_given(request->arguments, &force_option));
+}
+
+static enum steer_outcome set(struct request *request) {
+  return steer_set(&request->steering, request->words[0], request->words[1]);
+}
+
+static void status(struct request *request) {
+  g_autoptr(GPtrArray) targets = targets_read(request->steering.folder);
+  (request->wants_json ? steer_status_write_json : steer_status_write_text)(targets);
+}
+
+static void answer_in_json(const char *key, const char *text) {
+  json_begin(stdout, NULL);
+  json_add_text(stdout, key, text);
+  json_end(stdout);
+}
+
+static char *unused_snapshot_name(const char *profile) {
+  for (int number = 1;; number++) {
+    g_autofree char *suffix = g_strdup_printf(".snapshot-%d" PROFILE_SUFFIX, number);
+    char *name = files_with_suffix(profile, suffix);
+    if (access(name, F_OK)) return name;
+    g_free(name);
+  }
+}
+
+static void snapshot(struct request *request) {
+  const char *given = option_text(request->arguments, &output_option);
+  g_autofree char *name = given ? g_strdup(given) : unused_snapshot_name(request->run->profile);
+  static struct output output; /* which owns its names for good */
+  output = output_prepare(name);
+  char *error = NULL;
+  struct run_facts facts = request->run->facts;
+  facts.end_time = process_clock();
+  if (!output_write(&output, request->run->segment_folder, &facts, &error))
+    die(STATUS_FAILED, "%s", error);
+  sqlite3_close(output.written);
+  output_mention_earlier(&output);
+  if (request->wants_json) {
+    answer_in_json("snapshot", name);
+    return;
+  }
+  g_autofree char *printable = text_printable(name);
+  printf("wrote %s\n", printable);
+}
+
+#define WHEN_RUNNING "when the program next computes"
+#define AT_REGION "at the initial thread's next outermost parallel region"
+
+static const struct action actions[] = {
+    {"pause", "nothing", 0, NULL, WHEN_RUNNING, pause_run, NULL},
+    {"resume", "nothing", 0, NULL, WHEN_RUNNING, resume, NULL},
+    {"focus", "an array, a function, 'all' or 'none'", 1, &add_option, WHEN_RUNNING, focus, NULL},
+    {"phase", "a name", 1, NULL, WHEN_RUNNING, phase, NULL},
+    {"schedule", "KIND[,CHUNK]", 1, NULL, AT_REGION, schedule, NULL},
+    {"threads", "a number", 1, &force_option, AT_REGION, threads, NULL},
+    {"set", "a name and a value", 2, NULL, "at the program's next steering point", set, NULL},
+    {"snapshot", "nothing but -o FILE", 0, &output_option, NULL, NULL, snapshot},
+    {"status", "nothing", 0, NULL, NULL, NULL, status},
+};
+
+static void check_options(const struct arguments *arguments, const struct action *chosen) {
+  for (const struct action *action = actions; action < actions + G_N_ELEMENTS(actions); action++)
+    if (action != chosen && action->option && option_is_given(arguments, action->option))
+      die(STATUS_USAGE, "--%s goes with '%s', not '%s'" SEE_HELP, action->option->name,
+          action->name, chosen->name);
+}
+
+static const struct action *choose_action(const struct arguments *arguments) {
+  char **words = arguments->operands + 1;
+  if (!*words) die(STATUS_USAGE, "steer needs a PID and then an action, such as 'status'" SEE_HELP);
+  for (const struct action *action = actions; action < actions + G_N_ELEMENTS(actions); action++) {
+    if (!g_str_equal(action->name, *words)) continue;
+    if (g_strv_length(words + 1) != action->operand_count)
+      die(STATUS_USAGE, "'%s' takes %s" SEE_HELP, action->name, action->operands);
+    check_options(arguments, action);
+    return action;
+  }
+  die(STATUS_USAGE, "there is no action '%s'" SEE_HELP, *words);
+}
+
+static int patience(const struct arguments *arguments) {
+  const char *text = option_text(arguments, &wait_option);
+  double share;
+  if (!text) return DEFAULT_PATIENCE;
+  if (!options_read_share(text, LONGEST_WAIT, &share))
+    die(STATUS_USAGE, "--wait takes seconds from 0 to %d, not '%s'", LONGEST_WAIT, text);
+  return (int)(share * LONGEST_WAIT * 1000);
+}
+
+/* A run announces itself just before its program starts. */
+static void await_targets(const struct running *run) {
+  for (int naps = 0; naps < STARTING_NAPS; naps++) {
+    g_autoptr(GPtrArray) targets = targets_read(run->segment_folder);
+    if (targets->len) return;
+    g_usleep(NAP);
+  }
+  die(STATUS_FAILED,
+      "no process of run %d can be steered: its program has ended, or is one that "
+      "the runtime cannot join",
+      run->pid);
+}
+
+static void change(const struct action *action, struct request *request) {
+  await_targets(request->run);
+  enum steer_outcome outcome = action->change(request);
+  if (outcome == STEER_REFUSED) die(STATUS_FAILED, "%s", request->steering.reason);
+  if (request->wants_json)
+    answer_in_json("outcome", outcome == STEER_PENDING ? "pending" : "in effect");
+  else if (outcome == STEER_IN_EFFECT)
+    puts("in effect");
+  else if (running_is_going(request->run))
+    printf("pending: it takes effect %s\n", action->moment);
+  else
+    puts("pending: the run ended before it answered");
+}
+
+static int steer(const struct arguments *arguments) {
+  const struct action *action = choose_action(arguments);
+  struct request request = {arguments, arguments->operands + 2,
+                            option_choice(arguments, &answer_format_option) == FORMAT_JSON,
+                            .steering.patience = patience(arguments)};
+  g_autoptr(Running) run = running_choose(arguments->operands[0]);
+  request.run = run;
+  request.steering.folder = run->segment_folder;
+  if (action->change)
+    change(action, &request);
+  else
+    action->look(&request);
+  return finish_output();
+}
+
+const struct command steer_command = {
+    .name = "steer",
+    .summary = "change a running program, or how it is measured",
+    .synopsis = "PID ACTION [OPTIONS]",
+    .description = "PID is that of 'parlance run', or of any process under it. A change goes to "
+                   "every process of the run, and is recorded in the view 'changes'.",
+    .operands = OPERANDS_SEVERAL,
+    .operand_meaning = "a PID and an action",
+    .terms = DEFINITIONS({"status", "list the settings, and the program's parameters"},
+                         {"pause, resume", "stop measuring, and go on as before"},
+                         {"focus NAME", "count only for this array or function; or 'all', 'none'"},
+                         {"phase NAME", "start a phase in every thread; 'none' ends it"},
+                         {"snapshot", "write the profile so far"},
+                         {"schedule KIND[,CHUNK]", "set that of schedule(runtime) loops"},
+                         {"threads N", "set the size of OpenMP teams"},
+                         {"set NAME VALUE", "change a parameter exposed through parlance.h"}),
+    .options =
+        OPTIONS(&output_option, &add_option, &force_option, &wait_option, &answer_format_option),
+    .examples =
+        DEFINITIONS({"parlance steer 4242 schedule dynamic,16", "balance a loop as it runs"},
+                    {"parlance steer 4242 focus pressure", "count for one array only"}),
+    .run = steer,
+};

@@ -1,0 +1,23 @@
+/* What the kernel tells of a process on this host. */
+#ifndef PARLANCE_CLI_SYSTEM_PROCESS_H
+#define PARLANCE_CLI_SYSTEM_PROCESS_H
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The file NAME of /proc/PID, for g_free. NULL if the process is gone, or hides it. */
+char *process_read(int pid, const char *name, gsize *size);
+
+/* Zero if it is gone. */
+int process_parent(int pid);
+
+bool process_is_ours(int pid);
+
+/* The path of parlance itself, for g_free. NULL without /proc. */
+char *process_own_program(void);
+
+/* Nanoseconds, on the clock of the times in segments. */
+uint64_t process_clock(void);
+
+#endif
