@@ -5,8 +5,8 @@
 #include "cli/launch/preload.h"
 #include "cli/system/sweeper.h"
 #include "format/segment.h"
-#include "instrumenter/wrapper/scratch.h"
-#include "instrumenter/wrapper/settings.h"
+#include "instrumenter/wrapper/invocation/settings.h"
+#include "instrumenter/wrapper/system/scratch.h"
 #include "viewer/graphs/graphviz.h"
 
 #include <errno.h>

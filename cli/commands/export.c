@@ -3,7 +3,7 @@
 #include "cli/profiles/saving.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/diagnosis/search.h"
 #include "viewer/export/format.h"
 #include "viewer/export/metric.h"

@@ -4,7 +4,7 @@
 
 #include "cli/profiles/segments.h"
 #include "cli/system/process.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/model/count_scales.h"
 
 #include <errno.h>

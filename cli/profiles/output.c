@@ -7,7 +7,7 @@
 #include "cli/profiles/saving.h"
 #include "cli/system/sweeper.h"
 #include "cli/usage/message.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/quarantine/quarantine.h"

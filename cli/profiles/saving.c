@@ -3,7 +3,7 @@
 
 #include "cli/profiles/guard.h"
 #include "cli/usage/message.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/profile/readers.h"
 #include "nvmodel/profile/sharing.h"
 

@@ -2,7 +2,7 @@
 #include "cli/steering/control_file.h"
 
 #include "format/segment.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/system/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

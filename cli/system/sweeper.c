@@ -2,7 +2,7 @@
 #include "cli/system/sweeper.h"
 
 #include "cli/usage/message.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/system/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,7 @@
 pkg_check_modules(WRAPPER_NEEDS REQUIRED IMPORTED_TARGET GLOBAL glib-2.0>=2.70 libelf)
 
-add_library(wrapper STATIC
-  build.c cache.c command.c compiler.c flags.c fortran.c job.c journal.c mistake.c modules.c outputs.c
-  precompiled.c process.c reason.c response.c scratch.c settings.c shims.c signature.c unit.c wrapper.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(wrapper STATIC ${sources})
 target_link_libraries(wrapper PUBLIC PkgConfig::WRAPPER_NEEDS)
 
 # One-word names, for builds that take CC for the name of a single program.

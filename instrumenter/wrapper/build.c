@@ -1,9 +1,9 @@
 /* `parlance build`: runs a command with shims for the compilers first on PATH. */
 #include "instrumenter/wrapper/wrapper.h"
 
-#include "instrumenter/wrapper/journal.h"
-#include "instrumenter/wrapper/scratch.h"
 #include "instrumenter/wrapper/shims.h"
+#include "instrumenter/wrapper/steps/journal.h"
+#include "instrumenter/wrapper/system/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>

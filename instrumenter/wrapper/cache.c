@@ -9,8 +9,8 @@
  * and runs the command again by itself. */
 #include "instrumenter/wrapper/cache.h"
 
-#include "instrumenter/wrapper/outputs.h"
-#include "instrumenter/wrapper/signature.h"
+#include "instrumenter/wrapper/steps/outputs.h"
+#include "instrumenter/wrapper/steps/signature.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_WRAPPER_CACHE_H
 #define PARLANCE_WRAPPER_CACHE_H
 
-#include "instrumenter/wrapper/job.h"
+#include "instrumenter/wrapper/steps/job.h"
 
 /* Returns whether the job's command came from a cache and has been dealt with. STATUS is then the
  * one to exit with. */

@@ -2,8 +2,8 @@
  * be instrumented themselves, so in doubt a command is a compiler's: no build may stop here. */
 #include "instrumenter/wrapper/mistake.h"
 
-#include "instrumenter/wrapper/compiler.h"
-#include "instrumenter/wrapper/reason.h"
+#include "instrumenter/wrapper/invocation/compiler.h"
+#include "instrumenter/wrapper/steps/reason.h"
 
 #include <glib.h>
 #include <stdio.h>

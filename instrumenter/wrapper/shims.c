@@ -2,7 +2,7 @@
  * command, the user's cache and this copy of Parlance. Its folder is named after what it holds. */
 #include "instrumenter/wrapper/shims.h"
 
-#include "instrumenter/wrapper/compiler.h"
+#include "instrumenter/wrapper/invocation/compiler.h"
 
 #include <glib.h>
 #include <string.h>

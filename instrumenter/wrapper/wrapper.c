@@ -3,13 +3,13 @@
 #include "instrumenter/wrapper/wrapper.h"
 
 #include "instrumenter/wrapper/cache.h"
-#include "instrumenter/wrapper/fortran.h"
-#include "instrumenter/wrapper/journal.h"
+#include "instrumenter/wrapper/invocation/fortran.h"
+#include "instrumenter/wrapper/invocation/precompiled.h"
 #include "instrumenter/wrapper/mistake.h"
-#include "instrumenter/wrapper/outputs.h"
-#include "instrumenter/wrapper/precompiled.h"
-#include "instrumenter/wrapper/scratch.h"
-#include "instrumenter/wrapper/unit.h"
+#include "instrumenter/wrapper/steps/journal.h"
+#include "instrumenter/wrapper/steps/outputs.h"
+#include "instrumenter/wrapper/steps/unit.h"
+#include "instrumenter/wrapper/system/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -151,4 +151,9 @@ int wrapper_main(G_GNUC_UNUSED int argc, char **argv) {
   fortran_add_debug_info(&job.invocation, job.command);
   precompiled_headers_resolve(job.command);
   return has_work ? run_job(&job) : process_exec(job.invocation.words);
+}
+
+bool wrapper_is_compiler(const char *word) {
+  return compiler_is_known(word) ||
+         (strchr(word, '/') && g_file_test(word, G_FILE_TEST_IS_REGULAR) && !access(word, X_OK));
 }

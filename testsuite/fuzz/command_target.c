@@ -2,10 +2,10 @@
  * feeds start the response files `1`, `2` and so on. */
 #include "testsuite/fuzz/target.h"
 
-#include "instrumenter/wrapper/command.h"
-#include "instrumenter/wrapper/precompiled.h"
-#include "instrumenter/wrapper/response.h"
-#include "instrumenter/wrapper/scratch.h"
+#include "instrumenter/wrapper/invocation/command.h"
+#include "instrumenter/wrapper/invocation/precompiled.h"
+#include "instrumenter/wrapper/invocation/response.h"
+#include "instrumenter/wrapper/system/scratch.h"
 
 #include <string.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* Tests the table of flags, response files, and how a command line is taken apart. */
-#include "instrumenter/wrapper/command.h"
-#include "instrumenter/wrapper/response.h"
-#include "instrumenter/wrapper/settings.h"
+#include "instrumenter/wrapper/invocation/command.h"
+#include "instrumenter/wrapper/invocation/response.h"
+#include "instrumenter/wrapper/invocation/settings.h"
 #include "instrumenter/wrapper/wrapper.h"
 
 #include <setjmp.h>

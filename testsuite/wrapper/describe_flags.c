@@ -1,7 +1,7 @@
 /* For each flag on a line of its input, prints the flag, the number of words that follow it, its
  * routes, and whether a command with it makes code and names an output, as the wrapper sees them.
  */
-#include "instrumenter/wrapper/command.h"
+#include "instrumenter/wrapper/invocation/command.h"
 
 #include <stdio.h>
 
