@@ -1,9 +1,9 @@
 /* Runs the doctor's trials, each in a folder of its own and with a time limit. */
 #include "cli/checkup/trial.h"
 
-#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 #include "viewer/data/rows.h"
 
@@ -96,7 +96,7 @@ static char *execute(const char *folder, const char *const *words, int *status) 
 }
 
 static char *call_parlance(const char *folder, const char *const *arguments) {
-  g_autofree char *self = process_own_program();
+  g_autofree char *self = proc_own_program();
   if (!self) return g_strdup("/proc is not mounted");
   g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
   g_strv_builder_add(builder, self);
@@ -164,7 +164,7 @@ char *trial_of_pass(const char *folder, const char *pass) {
 }
 
 char *trial_of_runtime(const char *folder) {
-  g_autofree char *self = process_own_program();
+  g_autofree char *self = proc_own_program();
   char *failure = call_parlance(folder, WORDS("run", "-o", PROFILE, self, "--version"));
   return failure ? failure : check_profile(folder, "SELECT 1 FROM threads");
 }

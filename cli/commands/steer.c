@@ -5,9 +5,9 @@
 #include "cli/profiles/output.h"
 #include "cli/steering/control.h"
 #include "cli/steering/steer_status.h"
-#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 #include "viewer/data/json.h"
 #include "viewer/reports/report.h"
@@ -114,7 +114,7 @@ static void snapshot(struct request *request) {
   output = output_prepare(name);
   char *error = NULL;
   struct run_facts facts = request->run->facts;
-  facts.end_time = process_clock();
+  facts.end_time = proc_clock();
   if (!output_write(&output, request->run->segment_folder, &facts, &error))
     die(STATUS_FAILED, "%s", error);
   sqlite3_close(output.written);

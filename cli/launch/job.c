@@ -3,7 +3,7 @@
 #include "cli/launch/job.h"
 
 #include "cli/profiles/segments.h"
-#include "cli/system/process.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/model/count_scales.h"
 
@@ -63,9 +63,9 @@ struct job job_from_environment(void) {
 /* MPICH's launcher puts no name for the job in the environment. Its proxy on each host is told
  * where to reach it, which is as good. */
 static char *hydra_address(void) {
-  for (int pid = getppid(); pid > 1; pid = process_parent(pid)) {
+  for (int pid = getppid(); pid > 1; pid = proc_parent(pid)) {
     gsize size;
-    g_autofree char *words = process_read(pid, "cmdline", &size);
+    g_autofree char *words = proc_read(pid, "cmdline", &size);
     if (!words) break;
     if (!strstr(words, "hydra_pmi_proxy")) continue;
     for (const char *word = words; word < words + size; word += strlen(word) + 1)

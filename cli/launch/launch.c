@@ -15,9 +15,9 @@
 #include "cli/profiles/segments.h"
 #include "cli/steering/control.h"
 #include "cli/system/launcher.h"
-#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 
 #include <errno.h>
@@ -156,7 +156,7 @@ static void execute(struct run *run, const char *runtime) {
   environment = export_for_other_hosts(run, environment);
   environment = budget_export(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
-  run->facts.start_time = process_clock();
+  run->facts.start_time = proc_clock();
   running_announce(run->segment_folder, run->output.target, &run->facts);
   struct searcher searcher = {0};
   if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
@@ -164,7 +164,7 @@ static void execute(struct run *run, const char *runtime) {
   /* A launcher that kills a rank means its program, which would wait for the others for ever. */
   error =
       child_run(run->command, environment, run->job.size && !may_be_alone(run), &run->wait_status);
-  run->facts.end_time = process_clock();
+  run->facts.end_time = proc_clock();
   searcher_stop(&searcher);
   preload_close(&preload);
   if (error) {
@@ -224,7 +224,7 @@ static void move_for_other_hosts(struct run *run) {
 static bool merge_as_rank(struct run *run, bool is_last_here) {
   enum job_duty duty = job_take_duty(&run->job, run->wait_status != 0, is_last_here);
   if (duty == JOB_NO_DUTY) return true;
-  if (duty == JOB_MERGE_PART) run->facts.end_time = process_clock();
+  if (duty == JOB_MERGE_PART) run->facts.end_time = proc_clock();
   job_read_ending(&run->job, &run->facts);
   bool is_written = write_profile(run, duty == JOB_MERGE_WHOLE);
   if (is_written && duty == JOB_MERGE_PART)

@@ -1,10 +1,10 @@
 /* Puts the runtime into a command's environment. */
 #include "cli/launch/preload.h"
 
-#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/auditing.h"
 #include "format/segment.h"
+#include "instrumenter/wrapper/system/proc.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -18,7 +18,7 @@
 #define LOADER_SPECIALS " :$"
 
 char *preload_runtime_path(void) {
-  g_autofree char *self = process_own_program();
+  g_autofree char *self = proc_own_program();
   return self ? g_canonicalize_filename("../../lib/parlance/" RUNTIME_NAME, self) : NULL;
 }
 

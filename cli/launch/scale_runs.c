@@ -3,8 +3,8 @@
 
 #include "cli/profiles/files.h"
 #include "cli/system/launcher.h"
-#include "cli/system/process.h"
 #include "cli/usage/message.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/scaling/observation.h"
 
@@ -57,7 +57,7 @@ static char *make_folder(const struct scale_plan *plan) {
 static char **command_for(const struct scale_plan *plan, const char *path, const char *threads,
                           const char *size) {
   g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  g_autofree char *self = process_own_program();
+  g_autofree char *self = proc_own_program();
   g_strv_builder_add_many(words, self ? self : "parlance", "run", "-o", path, "--", NULL);
   for (char **word = plan->command; *word; word++) {
     g_autoptr(GString) filled = g_string_new(*word);

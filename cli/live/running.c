@@ -3,9 +3,9 @@
 #include "cli/live/running.h"
 
 #include "cli/system/launcher.h"
-#include "cli/system/process.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/quarantine/quarantine.h"
 
 #include <errno.h>
@@ -103,7 +103,7 @@ static struct running *read_notice(const char *path, int pid) {
 /* Spares us the descriptors of all other processes. The program may have any name. */
 static bool may_be_run(int pid) {
   gsize size;
-  g_autofree char *words = process_is_ours(pid) ? process_read(pid, "cmdline", &size) : NULL;
+  g_autofree char *words = proc_is_ours(pid) ? proc_read(pid, "cmdline", &size) : NULL;
   return words && memmem(words, size, "\0run", sizeof "\0run");
 }
 
@@ -192,7 +192,7 @@ static struct running *newest_that(GEqualFunc fits, const void *clue) {
 }
 
 static gboolean is_launched_by(const void *run, const void *launcher) {
-  for (int pid = ((const struct running *)run)->pid; pid > 1; pid = process_parent(pid))
+  for (int pid = ((const struct running *)run)->pid; pid > 1; pid = proc_parent(pid))
     if (pid == GPOINTER_TO_INT(launcher)) return true;
   return false;
 }
@@ -200,7 +200,7 @@ static gboolean is_launched_by(const void *run, const void *launcher) {
 /* A process whose parent has ended is still told where its segments go. */
 static struct running *inherited_by(int pid) {
   gsize size;
-  g_autofree char *entries = process_read(pid, "environ", &size);
+  g_autofree char *entries = proc_read(pid, "environ", &size);
   for (const char *entry = entries; entry && entry < entries + size; entry += strlen(entry) + 1)
     if (g_str_has_prefix(entry, SEGMENT_FOLDER_VARIABLE "="))
       return newest_that(is_in_folder, strchr(entry, '=') + 1);
@@ -208,12 +208,12 @@ static struct running *inherited_by(int pid) {
 }
 
 struct running *running_of_pid(int pid) {
-  for (int above = pid; above > 0; above = process_parent(above)) {
+  for (int above = pid; above > 0; above = proc_parent(above)) {
     g_autoptr(Running) run = announced_by(above);
     if (run) return newest_that(is_in_folder, run->segment_folder);
   }
-  if (!process_is_ours(pid)) return NULL;
-  g_autofree char *program = process_read(pid, "cmdline", NULL);
+  if (!proc_is_ours(pid)) return NULL;
+  g_autofree char *program = proc_read(pid, "cmdline", NULL);
   if (program && launcher_is_one(program)) return newest_that(is_launched_by, GINT_TO_POINTER(pid));
   return inherited_by(pid);
 }
@@ -267,7 +267,7 @@ static _Noreturn void die_of_pid(int pid) {
   if (kill(pid, 0) && errno == ESRCH)
     die(STATUS_FAILED, "there is no process %d; give the PID of a 'parlance run' that is going",
         pid);
-  if (!process_is_ours(pid))
+  if (!proc_is_ours(pid))
     die(STATUS_FAILED, "process %d is not being profiled by you: it belongs to another user", pid);
   die(STATUS_FAILED, "process %d is not being profiled; start it with 'parlance run PROGRAM'", pid);
 }
@@ -291,6 +291,6 @@ bool running_is_going(const struct running *run) {
 
 bool running_merge(const struct running *run, const char *profile_path, char **error) {
   struct run_facts facts = run->facts;
-  facts.end_time = process_clock();
+  facts.end_time = proc_clock();
   return merge_in_quarantine(run->segment_folder, &facts, profile_path, NULL, error);
 }

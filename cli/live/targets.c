@@ -1,7 +1,7 @@
 /* Reads the segments in a run's folder, and keeps those of the processes that are at work. */
 #include "cli/live/targets.h"
 
-#include "cli/system/process.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/segments/settings.h"
 
@@ -40,7 +40,7 @@ static bool is_listening(const struct segment_file *segment) {
 }
 
 static bool is_at_work(const struct segment_file *segment) {
-  uint64_t life = process_clock() - segment->header.start_time;
+  uint64_t life = proc_clock() - segment->header.start_time;
   return segment->units->len || segment->parameters->len || segment->header.rank_count ||
          targets_has_openmp(segment) ||
          targets_state(segment)->samples > 4 + life / launchers_sample_gap;

@@ -2,7 +2,7 @@
 #include "cli/live/watch.h"
 
 #include "cli/live/targets.h"
-#include "cli/system/process.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/segments/reading.h"
 #include "nvmodel/segments/settings.h"
@@ -22,7 +22,7 @@ static double seconds_since(uint64_t time) {
 }
 
 static void rest(const struct watch *watch, double seconds) {
-  uint64_t start = process_clock();
+  uint64_t start = proc_clock();
   for (double left; (left = seconds - seconds_since(start)) > 0 && running_is_going(watch->run);)
     g_usleep((gulong)(1e6 * fmin(left, poll_seconds)));
 }
@@ -134,7 +134,7 @@ static void *follow(void *argument) {
   take_reading(watch);
   rest(watch, first_window_seconds);
   for (;;) {
-    uint64_t start = process_clock();
+    uint64_t start = proc_clock();
     struct top_frame *frame = watch_take_frame(watch);
     bool is_last = frame->ending != NULL;
     g_async_queue_push(follower->frames, frame);

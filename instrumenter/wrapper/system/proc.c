@@ -1,29 +1,29 @@
 /* Reads /proc. */
-#include "cli/system/process.h"
+#include "instrumenter/wrapper/system/proc.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-char *process_read(int pid, const char *name, gsize *size) {
+char *proc_read(int pid, const char *name, gsize *size) {
   g_autofree char *path = g_strdup_printf("/proc/%d/%s", pid, name);
   char *text;
   return g_file_get_contents(path, &text, size, NULL) ? text : NULL;
 }
 
-int process_parent(int pid) {
-  g_autofree char *text = process_read(pid, "stat", NULL);
+int proc_parent(int pid) {
+  g_autofree char *text = proc_read(pid, "stat", NULL);
   const char *name_end = text ? strrchr(text, ')') : NULL;
   return name_end ? (int)strtol(name_end + strlen(") S"), NULL, 10) : 0;
 }
 
-bool process_is_ours(int pid) {
+bool proc_is_ours(int pid) {
   g_autofree char *path = g_strdup_printf("/proc/%d", pid);
   struct stat status;
   return stat(path, &status) == 0 && status.st_uid == geteuid();
 }
 
-char *process_own_program(void) { return g_file_read_link("/proc/self/exe", NULL); }
+char *proc_own_program(void) { return g_file_read_link("/proc/self/exe", NULL); }
 
-uint64_t process_clock(void) { return (uint64_t)g_get_monotonic_time() * 1000; }
+uint64_t proc_clock(void) { return (uint64_t)g_get_monotonic_time() * 1000; }

@@ -1,6 +1,6 @@
 /* What the kernel tells of a process on this host. */
-#ifndef PARLANCE_CLI_SYSTEM_PROCESS_H
-#define PARLANCE_CLI_SYSTEM_PROCESS_H
+#ifndef PARLANCE_WRAPPER_SYSTEM_PROC_H
+#define PARLANCE_WRAPPER_SYSTEM_PROC_H
 
 #include <glib.h>
 #include <stdbool.h>
