@@ -52,10 +52,10 @@ static int dispatch(int argc, char **argv) {
   if (!strcmp(word, "--version")) return print_version();
   if (!strcmp(word, "--manual")) return manual_print();
   if (!strcmp(word, "--complete")) return completion_print(argv + 1);
-  if (wrapper_is_compiler(word)) return wrapper_main(argc, argv);
+  if (wrapper_is_compiler(word)) return wrapper_main(argv);
   /* A launcher is handed compilers of any name, and must not be what stops the build. */
   g_autofree char *program = argc > 1 ? g_find_program_in_path(word) : NULL;
-  if (program) return wrapper_main(argc, argv);
+  if (program) return wrapper_main(argv);
   die_of_unknown(word);
 }
 
@@ -65,11 +65,11 @@ int main(int argc, char **argv) {
   char *name = slash ? slash + 1 : argv[0];
   if (g_str_has_prefix(name, ONE_WORD_PREFIX) && !g_ascii_isdigit(name[strlen(ONE_WORD_PREFIX)])) {
     argv[0] = name + strlen(ONE_WORD_PREFIX);
-    return wrapper_main(argc, argv);
+    return wrapper_main(argv);
   }
   if (!g_str_has_prefix(name, "parlance")) {
     argv[0] = name; /* The path is our link's; the compiler of that name is on PATH. */
-    return wrapper_main(argc, argv);
+    return wrapper_main(argv);
   }
   if (argc < 2) die(STATUS_USAGE, "name a command or a compiler; see 'parlance --help'");
   return dispatch(argc - 1, argv + 1);

@@ -2,9 +2,7 @@
 #include "cli/usage/options.h"
 #include "instrumenter/wrapper/wrapper.h"
 
-static int build(const struct arguments *arguments) {
-  return wrapper_build((int)g_strv_length(arguments->operands), arguments->operands);
-}
+static int build(const struct arguments *arguments) { return wrapper_build(arguments->operands); }
 
 const struct command build_command = {
     .name = "build",

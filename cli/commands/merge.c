@@ -26,11 +26,8 @@ static const struct command_option output_option =
 
 /* What tells one process from all others, so that a segment copied twice counts once. */
 static char *identity_of(const char *path) {
-  struct segment_header header;
-  FILE *file = fopen(path, "re");
-  bool is_read = file && fread(&header, sizeof header, 1, file) == 1;
-  if (file) fclose(file);
-  if (!is_read) return g_strdup(path);
+  struct segment_header header = segments_header(path);
+  if (!header.used) return g_strdup(path);
   return g_strdup_printf("%" G_GUINT64_FORMAT " %d %d", header.start_time, header.pid, header.rank);
 }
 

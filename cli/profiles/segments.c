@@ -32,8 +32,7 @@ void segments_remove_folder(const char *folder) {
   scratch_remove(rename(folder, aside) ? folder : aside);
 }
 
-/* Zeros if there is none. */
-static struct segment_header header_of(const char *path) {
+struct segment_header segments_header(const char *path) {
   struct segment_header header;
   int file = open(path, O_RDONLY | O_CLOEXEC);
   bool is_read = file >= 0 && read(file, &header, sizeof header) == sizeof header;
@@ -44,7 +43,7 @@ static struct segment_header header_of(const char *path) {
 bool segments_exist(const char *folder) {
   g_auto(GStrv) paths = segment_paths(folder);
   for (char **path = paths; *path; path++)
-    if (header_of(*path).used) return true;
+    if (segments_header(*path).used) return true;
   return false;
 }
 
@@ -52,7 +51,7 @@ bool segments_lack_ranks(const char *folder) {
   g_auto(GStrv) paths = segment_paths(folder);
   uint32_t present = 0, expected = 0;
   for (char **path = paths; *path; path++) {
-    uint32_t count = header_of(*path).rank_count;
+    uint32_t count = segments_header(*path).rank_count;
     present += count > 0;
     expected = MAX(expected, count);
   }
@@ -62,7 +61,7 @@ bool segments_lack_ranks(const char *folder) {
 bool segments_are_in_use(const char *folder) {
   g_auto(GStrv) paths = segment_paths(folder);
   for (char **path = paths; *path; path++) {
-    struct segment_header header = header_of(*path);
+    struct segment_header header = segments_header(*path);
     if (header.pid > 0 && !(header.flags & SEGMENT_ENDED) && kill(header.pid, 0) == 0) return true;
   }
   return false;
@@ -84,7 +83,7 @@ void segments_flush(const char *folder, uint64_t start_time, uint64_t end_time) 
 
 /* The rest of the file is a hole. */
 static bool copy_used_part(const char *from, const char *to) {
-  size_t size = header_of(from).used;
+  size_t size = segments_header(from).used;
   g_autofree char *bytes = g_malloc(size + 1);
   int file = open(from, O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;

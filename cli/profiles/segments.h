@@ -2,8 +2,9 @@
 #ifndef PARLANCE_CLI_PROFILES_SEGMENTS_H
 #define PARLANCE_CLI_PROFILES_SEGMENTS_H
 
+#include "format/segment.h"
+
 #include <stdbool.h>
-#include <stdint.h>
 
 /* How the names of such folders begin. That of a run of one command has a dot in front. */
 #define SEGMENTS_PREFIX "parlance-segments-"
@@ -16,6 +17,8 @@ char *segments_name_fallback(const char *folder, const char *parent);
 /* With its fallback. */
 void segments_remove_folder(const char *folder);
 
+/* Of the segment at PATH. Zeros if it has none. */
+struct segment_header segments_header(const char *path);
 /* An empty one only says that a process found no room. */
 bool segments_exist(const char *folder);
 /* Whether they are from an MPI job that has more ranks. */

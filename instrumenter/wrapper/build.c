@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { STATUS_USAGE = 2 };
-
 static int compare_names(const void *left, const void *right, G_GNUC_UNUSED void *data) {
   return strcmp(left, right);
 }
@@ -76,11 +74,7 @@ static bool run_build(char **argv, const char *scratch) {
   return true;
 }
 
-int wrapper_build(int argc, char **argv) {
-  if (argc < 1) {
-    (void)fputs("parlance: no command to build with; try `parlance build make`\n", stderr);
-    return STATUS_USAGE;
-  }
+int wrapper_build(char **argv) {
   if (!install_shims()) {
     (void)fputs("parlance: found no folder for the compilers' shims; set XDG_DATA_HOME to one of "
                 "your own that can hold programs\n",

@@ -11,6 +11,7 @@
 
 #include "instrumenter/wrapper/steps/outputs.h"
 #include "instrumenter/wrapper/steps/signature.h"
+#include "instrumenter/wrapper/system/proc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,20 +22,12 @@
 
 enum { MAX_ANCESTORS = 4 };
 
-static pid_t parent_of(pid_t process) {
-  g_autofree char *path = g_strdup_printf("/proc/%d/status", process);
-  g_autofree char *status = NULL;
-  const char *line =
-      g_file_get_contents(path, &status, NULL, NULL) ? strstr(status, "\nPPid:") : NULL;
-  return line ? (pid_t)strtol(line + strlen("\nPPid:"), NULL, 10) : 0;
-}
-
 /* The program of the cache that waits for us, perhaps through scripts; or NULL. A wrapper further
  * up has answered it already. */
 static char *find_cache(pid_t *process) {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *self = proc_own_program();
   *process = getppid();
-  for (int i = 0; i < MAX_ANCESTORS && *process > 0; i++, *process = parent_of(*process)) {
+  for (int i = 0; i < MAX_ANCESTORS && *process > 0; i++, *process = proc_parent(*process)) {
     g_autofree char *link = g_strdup_printf("/proc/%d/exe", *process);
     g_autofree char *program = g_file_read_link(link, NULL);
     if (!program || !g_strcmp0(program, self)) break;
@@ -149,12 +142,9 @@ static bool preprocess(const struct job *job) {
 /* Settings can also be words of its command. With Parlance as its prefix, it preprocesses without
  * us. */
 static bool stores_unmarked(const char *ccache, pid_t process) {
-  g_autofree char *path = g_strdup_printf("/proc/%d/cmdline", process);
-  g_autofree char *words = NULL, *settings = NULL;
   size_t size = 0;
-  if (g_file_get_contents(path, &words, &size, NULL) &&
-      memmem(words, size, "depend_mode=true", strlen("depend_mode=true")))
-    return true;
+  g_autofree char *words = proc_read(process, "cmdline", &size), *settings = NULL;
+  if (words && memmem(words, size, "depend_mode=true", strlen("depend_mode=true"))) return true;
   char *question[] = {(char *)ccache, "-p", NULL};
   return g_spawn_sync(NULL, question, NULL, G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &settings, NULL,
                       NULL, NULL) &&

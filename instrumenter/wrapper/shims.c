@@ -3,6 +3,7 @@
 #include "instrumenter/wrapper/shims.h"
 
 #include "instrumenter/wrapper/invocation/compiler.h"
+#include "instrumenter/wrapper/system/proc.h"
 
 #include <glib.h>
 #include <string.h>
@@ -59,7 +60,7 @@ static char *fill(const char *place, char *const *compilers, const char *self) {
 }
 
 char *shims_make(char *const *compilers) {
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *self = proc_own_program();
   g_autofree char *data = g_build_filename(g_get_user_data_dir(), "parlance", "compilers", NULL);
   g_autofree char *here = g_canonicalize_filename(".parlance-compilers", NULL);
   g_autofree char *shared = g_strdup_printf("/var/tmp/parlance-compilers-%u", geteuid());

@@ -132,7 +132,7 @@ static int run_job(struct job *job) {
   return status ? status : process_exit_status();
 }
 
-int wrapper_main(G_GNUC_UNUSED int argc, char **argv) {
+int wrapper_main(char **argv) {
   /* Static, as it lasts until the process ends. */
   static struct job job;
   if (mistake_report(argv)) return STATUS_MISTAKE;

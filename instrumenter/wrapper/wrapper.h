@@ -4,15 +4,15 @@
 
 #include <stdbool.h>
 
-/* `parlance COMPILER ARGS...`; argv[0] is the compiler and argv[argc] is NULL.
+/* `parlance COMPILER ARGS...`; argv[0] is the compiler.
  * Returns the compiler's exit status, or does not return (exec, or the compiler's own signal). */
-int wrapper_main(int argc, char **argv);
+int wrapper_main(char **argv);
 
 /* Whether WORD is spelled like a compiler or a compiler launcher, or is the path of a program.
  * wrapper_main() turns away a command that is plainly no compiler's, with a hint. */
 bool wrapper_is_compiler(const char *word);
 
 /* `parlance build COMMAND...`; argv[0] is the command. Returns the command's exit status. */
-int wrapper_build(int argc, char **argv);
+int wrapper_build(char **argv);
 
 #endif

@@ -137,13 +137,15 @@ TEST(response_files_are_unquoted) {
   assert_words(expand(" a\r\n'b c'\t\"d \\\"e\\\"\" f\\ g '' -D'x y'z"),
                "a|b c|d \"e\"|f g||-Dx yz");
   assert_words(expand(""), "");
+  assert_words(expand(" \r\n"), "");
+  assert_words(expand("a \r\n\n"), "a");
 }
 
 TEST(a_response_file_that_includes_itself_is_left_to_the_compiler) { assert_null(expand(NULL)); }
 
 TEST(written_response_files_read_back) {
-  g_autofree char *text = response_text((char *[]){"a b", "\"'\\", "c\nd", NULL});
-  assert_words(expand(text), "a b|\"'\\|c\nd");
+  g_autofree char *text = response_text((char *[]){"a b", "\"'\\", "", "c\nd", NULL});
+  assert_words(expand(text), "a b|\"'\\||c\nd");
 }
 
 TEST(globs_keep_their_scopes) {

@@ -1,4 +1,5 @@
-/* Reads and writes response files. */
+/* Reads and writes response files. libiberty's buildargv() comes only as a static library, and
+ * without the licence's exception for linking that its demangler has. */
 #include "instrumenter/wrapper/invocation/response.h"
 
 #include <stdbool.h>

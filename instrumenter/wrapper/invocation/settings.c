@@ -1,6 +1,8 @@
 /* Reads the wrapper's environment variables. */
 #include "instrumenter/wrapper/invocation/settings.h"
 
+#include "instrumenter/wrapper/system/proc.h"
+
 #include <fnmatch.h>
 #include <glib.h>
 #include <stdio.h>
@@ -17,7 +19,7 @@ static bool is_on(const char *name) { return value_of(name) && strcmp(value_of(n
 
 static char *find_pass(void) {
   if (value_of("PARLANCE_PASS")) return g_strdup(value_of("PARLANCE_PASS"));
-  g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+  g_autofree char *self = proc_own_program();
   g_autofree char *folder = g_path_get_dirname(self ? self : ".");
   g_autofree char *pass = g_build_filename(folder, "../lib/parlance/parlance-pass", NULL);
   return g_canonicalize_filename(pass, NULL);

@@ -7,17 +7,17 @@
 #include <stdint.h>
 
 /* The file NAME of /proc/PID, for g_free. NULL if the process is gone, or hides it. */
-char *process_read(int pid, const char *name, gsize *size);
+char *proc_read(int pid, const char *name, gsize *size);
 
 /* Zero if it is gone. */
-int process_parent(int pid);
+int proc_parent(int pid);
 
-bool process_is_ours(int pid);
+bool proc_is_ours(int pid);
 
 /* The path of parlance itself, for g_free. NULL without /proc. */
-char *process_own_program(void);
+char *proc_own_program(void);
 
 /* Nanoseconds, on the clock of the times in segments. */
-uint64_t process_clock(void);
+uint64_t proc_clock(void);
 
 #endif
