@@ -23,8 +23,8 @@ static struct segment_header *read_segment(const char *path) {
 static void move_peers_of(struct segment_chunk *chunk, uint32_t ranks) {
   struct segment_record *records = (struct segment_record *)(chunk + 1);
   for (uint32_t i = 0; i < chunk->count; i++)
-    if (records[i].kind == RECORD_TRANSFER && records[i].where)
-      records[i].where = records[i].where % ranks + 1;
+    if (records[i].kind == RECORD_TRANSFER && records[i].transfer.peer)
+      records[i].transfer.peer = records[i].transfer.peer % ranks + 1;
 }
 
 static void move_peers(struct segment_header *segment) {

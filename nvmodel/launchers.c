@@ -31,9 +31,9 @@ enum standing standing_of(const struct segment_file *segment, uint64_t end_time)
   double life = end_time - segment->header.start_time, work = 0, bytes = 0;
   for (unsigned i = 0; i < segment->records->len; i++) {
     struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
-    if (record.kind == RECORD_WAIT && record.detail == WAIT_COLLECTIVE) return STANDING_BUSY;
-    if (record.kind == RECORD_SAMPLE) work += record.amount;
-    if (record.kind == RECORD_TRANSFER) bytes += record.amount;
+    if (record.kind == RECORD_WAIT && record.wait_kind == WAIT_COLLECTIVE) return STANDING_BUSY;
+    if (record.kind == RECORD_SAMPLE) work += record.sample.time;
+    if (record.kind == RECORD_TRANSFER) bytes += record.transfer.bytes;
   }
   bool is_light_tool = is_tool(segment_program(segment)) && bytes < FEW_BYTES;
   if (work <= idle_share * life) return is_light_tool ? STANDING_IDLE_TOOL : STANDING_IDLE;

@@ -39,9 +39,11 @@ static bool starts_in_library(const struct process *process, const struct segmen
 static bool shows_programs_code(const struct process *process, const struct segment_record *record,
                                 const struct node *start) {
   /* Only the workers of an OpenMP team idle, whatever their library is called. */
-  if (record->kind == RECORD_COUNT || (record->kind == RECORD_WAIT && record->detail == WAIT_IDLE))
+  if (record->kind == RECORD_COUNT ||
+      (record->kind == RECORD_WAIT && record->wait_kind == WAIT_IDLE))
     return true;
-  if (record->kind == RECORD_SAMPLE && is_programs_code(process, record->where)) return true;
+  if (record->kind == RECORD_SAMPLE && is_programs_code(process, record->sample.instruction))
+    return true;
   for (const struct node *node = process_node(process, record->node); node && node != start;
        node = node->parent)
     if (node->slot || is_programs_code(process, node->address)) return true;
@@ -50,7 +52,7 @@ static bool shows_programs_code(const struct process *process, const struct segm
 
 static bool is_yielding(const struct process *process, const struct segment_record *record) {
   uint64_t address;
-  struct places *places = process_places_at(process, record->where, &address);
+  struct places *places = process_places_at(process, record->sample.instruction, &address);
   const char *symbol = places ? places_symbol(places, address) : NULL;
   return symbol && g_str_has_suffix(symbol, "sched_yield");
 }
@@ -58,8 +60,8 @@ static bool is_yielding(const struct process *process, const struct segment_reco
 static bool is_rest(const struct process *process, const struct segment_record *record) {
   if (record->kind == RECORD_SAMPLE) return is_yielding(process, record);
   return record->kind == RECORD_WAIT &&
-         (record->detail == WAIT_SLEEP || record->detail == WAIT_CONDITION ||
-          record->detail == WAIT_JOIN);
+         (record->wait_kind == WAIT_SLEEP || record->wait_kind == WAIT_CONDITION ||
+          record->wait_kind == WAIT_JOIN);
 }
 
 enum role { ROLE_PROGRAMS, ROLE_HELPER, ROLE_IDLE };
@@ -77,7 +79,7 @@ static enum role role_of(const struct process *process, const struct thread_work
     if (shows_programs_code(process, record, process_node(process, entry->node)))
       return ROLE_PROGRAMS;
     if (record->kind == RECORD_SAMPLE)
-      *(is_yielding(process, record) ? &yielding : &work) += record->amount;
+      *(is_yielding(process, record) ? &yielding : &work) += record->sample.time;
     if (record->kind == RECORD_SAMPLE || record->kind == RECORD_TRANSFER)
       uses_arrays |= record->context != 0;
   }
@@ -99,7 +101,7 @@ static void trim_records(const struct process *process, GHashTable *roles, GArra
     if (role == ROLE_IDLE || (role == ROLE_HELPER && is_rest(process, &each->record))) continue;
     /* A helper that reads into no array is waiting to be woken. */
     if (role == ROLE_HELPER && each->record.kind == RECORD_TRANSFER && !each->record.context)
-      each->record.time = 0;
+      each->record.transfer.time = 0;
     g_array_index(records, struct thread_record, kept++) = *each;
   }
   g_array_set_size(records, kept);

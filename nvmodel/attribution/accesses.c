@@ -56,10 +56,10 @@ struct accesses *accesses_new(const struct process *process) {
   for (unsigned i = 0; i < records->len; i++) {
     const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
     const struct slot *slot =
-        record->kind == RECORD_COUNT ? process_slot(process, record->where) : NULL;
+        record->kind == RECORD_COUNT ? process_slot(process, record->count.slot) : NULL;
     if (!slot || !concerns_stride(slot)) continue;
-    uint64_t sum = amount_at(accesses, record->node, record->where) + record->amount;
-    g_hash_table_insert(accesses->amounts, key_of(record->node, record->where),
+    uint64_t sum = amount_at(accesses, record->node, record->count.slot) + record->count.executions;
+    g_hash_table_insert(accesses->amounts, key_of(record->node, record->count.slot),
                         GSIZE_TO_POINTER(sum));
   }
   return accesses;
@@ -121,9 +121,9 @@ static void find_pattern(const struct accesses *accesses, const struct segment_r
   cost->stride = site->stride < 0 ? -(uint64_t)site->stride : (uint64_t)site->stride;
   if (site->pattern != PATTERN_STRIDED) return;
   if (site->stride_slot != TABLE_NONE) {
-    uint64_t count = amount_at(accesses, record->node, record->where);
+    uint64_t count = amount_at(accesses, record->node, record->count.slot);
     uint64_t sum =
-        amount_at(accesses, record->node, record->where + site->stride_slot - site->slot);
+        amount_at(accesses, record->node, record->count.slot + site->stride_slot - site->slot);
     cost->stride = count ? (sum + count / 2) / count : 0;
     if (!cost->stride) cost->pattern = PATTERN_REPEATED;
   }
@@ -223,7 +223,7 @@ static const char *field_in(const struct model *model, const struct array *array
 
 void accesses_describe(struct accesses *accesses, const struct segment_record *record,
                        const struct table_site *site, struct cost *cost) {
-  const struct site_facts *facts = facts_of(accesses, record->where, site);
+  const struct site_facts *facts = facts_of(accesses, record->count.slot, site);
   cost->alias = facts->alias;
   cost->field = field_in(accesses->process->model, cost->array, site, facts);
   find_pattern(accesses, record, site, facts->bytes_together, cost);

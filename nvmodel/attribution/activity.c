@@ -7,8 +7,8 @@
 enum { MAX_SCALE = 32 };
 
 static bool is_history(const struct segment_record *record) {
-  return record->kind == RECORD_HISTORY && record->detail <= MAX_SCALE &&
-         record->where < SEGMENT_TIME_BINS;
+  return record->kind == RECORD_HISTORY && record->bin_scale <= MAX_SCALE &&
+         record->history.bin < SEGMENT_TIME_BINS;
 }
 
 unsigned history_scale(const struct segment_file *segment) {
@@ -16,7 +16,7 @@ unsigned history_scale(const struct segment_file *segment) {
   for (unsigned i = 0; i < segment->records->len; i++) {
     const struct segment_record *record =
         &g_array_index(segment->records, struct thread_record, i).record;
-    if (is_history(record)) scale = MAX(scale, record->detail);
+    if (is_history(record)) scale = MAX(scale, record->bin_scale);
   }
   return scale;
 }
@@ -51,9 +51,8 @@ void activity_note_split(struct activity *activity, uint32_t node, struct array 
                (struct share){.array = array, .weight = seconds});
 }
 
-void activity_add_span(struct activity *activity, const struct sas *sas,
-                       const struct segment_record *record) {
-  struct span seen = {record->time >> SPAN_BITS, (uint32_t)record->time};
+void activity_add_span(struct activity *activity, const struct sas *sas, uint64_t moments) {
+  struct span seen = {moments >> SPAN_BITS, (uint32_t)moments};
   if (!sas || !seen.first || seen.last < seen.first) return;
   struct span *span = g_hash_table_lookup(activity->spans, sas);
   if (span)
@@ -95,7 +94,7 @@ static struct history *history_of(struct activity *activity, struct array *array
 
 static void add_history(struct activity *activity, struct array *array,
                         const struct segment_record *record, double seconds) {
-  uint64_t bin = record->where >> (activity->scale - record->detail);
+  uint64_t bin = record->history.bin >> (activity->scale - record->bin_scale);
   const struct shares *shares =
       array ? NULL : g_hash_table_lookup(activity->splits, GUINT_TO_POINTER(record->node));
   if (array) history_of(activity, array)->stall_seconds[bin] += seconds;
@@ -110,5 +109,5 @@ void activity_add(struct activity *activity, const struct naming *naming,
                   const struct segment_record *record, double time_scale) {
   if (is_history(record))
     add_history(activity, naming_context(naming, record->context), record,
-                record->amount / 1e9 * time_scale);
+                record->history.time / 1e9 * time_scale);
 }

@@ -42,9 +42,8 @@ void activity_free(struct activity *activity);
 /* The history knows no instruction, so it is split as the samples under the same node were. */
 void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
                          double seconds);
-/* Takes the span of a sample or of a RECORD_SPAN. */
-void activity_add_span(struct activity *activity, const struct sas *sas,
-                       const struct segment_record *record);
+/* `moments` are the span of a sample or of a RECORD_SPAN. */
+void activity_add_span(struct activity *activity, const struct sas *sas, uint64_t moments);
 /* After the samples. Ignores all but history. `time_scale` is that of the samples. */
 void activity_add(struct activity *activity, const struct naming *naming,
                   const struct segment_record *record, double time_scale);

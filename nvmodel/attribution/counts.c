@@ -4,15 +4,16 @@
 #include "nvmodel/attribution/sizes.h"
 #include "nvmodel/model/count_scales.h"
 
-/* A count under a search stands for the whole run. Its `events` must be the reports of its loop. */
+/* A count under a search stands for the whole run. Its `requests` must be the reports of its loop.
+ */
 static struct segment_record for_whole_run(const struct attribution *attribution,
-                                           struct segment_record count, const struct sas *sas) {
+                                           struct segment_record record, const struct sas *sas) {
   GHashTable *scales = attribution->process->model->count_scales;
-  if (!scales) return count;
-  double amount = (double)count.amount * count_scales_find(scales, sas, count.events) + 0.5;
-  count.amount = (uint64_t)MIN(amount, 0x1p62);
-  count.flags |= RECORD_ESTIMATED;
-  return count;
+  if (!scales) return record;
+  double scale = count_scales_find(scales, sas, record.count.requests);
+  record.count.executions = (uint64_t)MIN((double)record.count.executions * scale + 0.5, 0x1p62);
+  record.flags |= RECORD_ESTIMATED;
+  return record;
 }
 
 static void count_scopes(const struct attribution *attribution, const struct segment_record *record,
@@ -25,7 +26,7 @@ static void count_scopes(const struct attribution *attribution, const struct seg
                          scope->file, scope->line);
     struct cost cost = cost_in(&situation, verb);
     struct segment_record whole = for_whole_run(attribution, *record, situation.sas);
-    cost.count = whole.amount;
+    cost.count = whole.count.executions;
     cost.is_estimated = whole.flags & RECORD_ESTIMATED;
     costs_add(costs, &cost);
   }
@@ -45,13 +46,13 @@ static void count_site(const struct attribution *attribution, const struct segme
                        const struct unit *unit, const struct table_site *site,
                        const struct thread_work *thread) {
   struct array *array = naming_site(attribution->naming, unit, site, record->context);
-  if (!array || !record->amount || !(site->verbs & (VERB_READS | VERB_WRITES))) return;
+  if (!array || !record->count.executions || !(site->verbs & (VERB_READS | VERB_WRITES))) return;
   struct situation situation = process_at_place(attribution->process, record->node, unit,
                                                 site->scope, site->file, site->line);
   struct cost cost = cost_in(&situation, COST_READS);
   cost.array = array;
   struct segment_record whole = for_whole_run(attribution, *record, situation.sas);
-  cost.bytes = site->bytes * whole.amount;
+  cost.bytes = site->bytes * whole.count.executions;
   cost.is_estimated = whole.flags & RECORD_ESTIMATED;
   accesses_describe(attribution->accesses, &whole, site, &cost);
   sizes_add_use(attribution->sizes, array, situation.sas, thread->entry);
@@ -64,19 +65,20 @@ static void count_plain_construct(const struct attribution *attribution,
   const struct node *node = process_node(attribution->process, record->node);
   if (!node || !node->construct) return;
   struct cost cost = cost_in(&(struct situation){.sas = node->sas, .at = node->at}, COST_ENTERS);
-  cost.count = record->amount;
+  cost.count = record->count.executions;
   costs_add(costs, &cost);
 }
 
 void counts_add(const struct attribution *attribution, const struct thread_work *thread) {
   uint64_t reports = 0; /* only the first record of a request has them, and the rest follow it */
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
-    struct segment_record count = *record_at(attribution, i);
-    const struct segment_record *record = &count;
+    struct segment_record copy = *record_at(attribution, i);
+    const struct segment_record *record = &copy;
     if (record->kind != RECORD_COUNT) continue;
-    count.events = reports = count.events ? count.events : reports;
-    if (!record->amount && !(record->flags & RECORD_ESTIMATED)) continue;
-    const struct slot *slot = process_slot(attribution->process, record->where);
+    if (record->count.requests) reports = record->count.requests;
+    copy.count.requests = reports;
+    if (!record->count.executions && !(record->flags & RECORD_ESTIMATED)) continue;
+    const struct slot *slot = process_slot(attribution->process, record->count.slot);
     if (!slot) {
       count_plain_construct(attribution, record, thread->costs);
       continue;

@@ -48,7 +48,7 @@ static void visit_counts(struct doubts *doubts, site_visitor *visit) {
   FOR_EACH(struct thread_record, entry, doubts->process->segment->records) {
     const struct segment_record *record = &entry->record;
     const struct slot *slot =
-        record->kind == RECORD_COUNT ? process_slot(doubts->process, record->where) : NULL;
+        record->kind == RECORD_COUNT ? process_slot(doubts->process, record->count.slot) : NULL;
     for (const GSList *site = slot ? slot->sites : NULL; site; site = site->next)
       visit(doubts, record, slot->unit, site->data);
   }
@@ -90,10 +90,10 @@ static void judge_site(struct doubts *doubts, const struct segment_record *recor
                        const struct unit *unit, const struct table_site *site) {
   struct array *array = naming_site(doubts->naming, unit, site, record->context);
   const char *function = table_text(&unit->table, site->field);
-  if (!array || !record->amount) return;
+  if (!array || !record->count.executions) return;
   const char *type = table_text(&unit->table, site->element_type);
   judge_type(doubts, array, type);
-  doubts->is_pool_swept |= sweeps_pool(array, type, site->bytes * record->amount);
+  doubts->is_pool_swept |= sweeps_pool(array, type, site->bytes * record->count.executions);
   if (!(site->verbs & VERB_HANDS_OVER)) return;
   array->is_shown = true;
   if (!g_hash_table_contains(doubts->links->probed_callees, function))

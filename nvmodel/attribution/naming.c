@@ -31,18 +31,20 @@ static void observe(const struct naming *naming, const struct segment_record *re
   if (record->kind != RECORD_COUNT) {
     if (!context || record->kind == RECORD_HISTORY || record->kind == RECORD_STALL_ADDRESS) return;
     context->has_costs = true;
-    context->has_stalls |= record->kind == RECORD_SAMPLE && record->detail != SAMPLE_IN_FAULT &&
-                           record->detail != SAMPLE_IN_ALLOCATOR;
+    context->has_stalls |= record->kind == RECORD_SAMPLE &&
+                           record->sample_kind != SAMPLE_IN_FAULT &&
+                           record->sample_kind != SAMPLE_IN_ALLOCATOR;
     return;
   }
-  const struct slot *slot = process_slot(naming->process, record->where);
-  for (const GSList *link = slot ? slot->sites : NULL; link && record->amount; link = link->next) {
+  const struct slot *slot = process_slot(naming->process, record->count.slot);
+  for (const GSList *link = slot ? slot->sites : NULL; link && record->count.executions;
+       link = link->next) {
     const struct table_site *site = link->data;
     if (site->array != TABLE_NONE)
       sizes_add_array(naming->sizes, slot->unit->arrays[site->array]);
     else if (context)
-      context_add_use(context,
-                      (struct site_use){slot->unit, site, (double)site->bytes * record->amount});
+      context_add_use(context, (struct site_use){slot->unit, site,
+                                                 (double)site->bytes * record->count.executions});
   }
 }
 

@@ -32,7 +32,7 @@ static void add_time(GHashTable *times, const void *key, uint64_t time) {
 }
 
 static void extend_span(GHashTable *spans, const void *key, const struct segment_record *record) {
-  struct span seen = {record->time >> SPAN_BITS, (uint32_t)record->time};
+  struct span seen = {record->sample.span >> SPAN_BITS, (uint32_t)record->sample.span};
   struct span *span = g_hash_table_lookup(spans, key);
   if (span)
     *span = (struct span){MIN(span->first, seen.first), MAX(span->last, seen.last)};
@@ -63,17 +63,17 @@ static void add_array_time(struct plain_touches *touches, const struct segment_r
   const struct sas *sas = users_part(situation.sas);
   if (!sas) return;
   array_mark_inexact(array, USED_WITHOUT_PROBES);
-  if (record->detail == SAMPLE_IN_FAULT || !is_programs_array(array)) return;
-  add_stall(touches, sas, situation.at, (struct share){array, NULL, (double)record->amount});
+  if (record->sample_kind == SAMPLE_IN_FAULT || !is_programs_array(array)) return;
+  add_stall(touches, sas, situation.at, (struct share){array, NULL, (double)record->sample.time});
   extend_span(touches->spans, sas->scope, record);
 }
 
 static void add_other_time(struct plain_touches *touches, const struct segment_record *record,
                            struct situation situation) {
   const struct sas *sas = nearest_stalling(touches, users_part(situation.sas));
-  if (!sas || record->detail == SAMPLE_IN_FAULT) return;
-  add_time(touches->other_time, sas->scope, record->amount);
-  add_time(touches->other_time_of_line, shares_key_of_line(situation.at), record->amount);
+  if (!sas || record->sample_kind == SAMPLE_IN_FAULT) return;
+  add_time(touches->other_time, sas->scope, record->sample.time);
+  add_time(touches->other_time_of_line, shares_key_of_line(situation.at), record->sample.time);
   extend_span(touches->spans, situation.sas, record);
 }
 
@@ -82,11 +82,13 @@ static void add_samples(struct plain_touches *touches, const struct process *pro
   const GArray *records = process->segment->records;
   for (unsigned i = 0; i < records->len; i++) {
     const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
-    if (record->kind != RECORD_SAMPLE || record->detail == SAMPLE_IN_ALLOCATOR || !record->amount)
+    if (record->kind != RECORD_SAMPLE || record->sample_kind == SAMPLE_IN_ALLOCATOR ||
+        !record->sample.time)
       continue;
     struct array *array = naming_context(naming, record->context);
     if (of_arrays != (array != NULL)) continue;
-    struct situation situation = process_at_address(process, record->node, record->where);
+    struct situation situation =
+        process_at_address(process, record->node, record->sample.instruction);
     if (array)
       add_array_time(touches, record, situation, array);
     else

@@ -248,9 +248,10 @@ static void settle_line(void *key G_GNUC_UNUSED, void *value, void *counts) {
 
 static const GArray *doubts_of(const struct attribution *attribution,
                                const struct segment_record *record) {
-  const struct place *place = record->kind == RECORD_SAMPLE && record->where
-                                  ? process_find_place(attribution->process, record->where)
-                                  : NULL;
+  const struct place *place =
+      record->kind == RECORD_SAMPLE && record->sample.instruction
+          ? process_find_place(attribution->process, record->sample.instruction)
+          : NULL;
   return place ? place->doubts : NULL;
 }
 
@@ -269,8 +270,9 @@ static void add_samples(const struct attribution *attribution, const struct coun
   const GArray *doubts = doubts_of(attribution, record);
   for (unsigned i = 0; doubts && i < doubts->len; i++) {
     struct sample sample = {.doubt = &g_array_index(doubts, struct doubt, i),
-                            .time = (double)record->amount};
-    sample.places = process_places_at(attribution->process, record->where, &sample.address);
+                            .time = (double)record->sample.time};
+    sample.places =
+        process_places_at(attribution->process, record->sample.instruction, &sample.address);
     sample.sign = sign_of(attribution, counts, &sample, record);
     const GPtrArray *scopes = sample.doubt->scopes;
     g_autoptr(GBytes) key = g_bytes_new_static(scopes->pdata, scopes->len * sizeof(void *));

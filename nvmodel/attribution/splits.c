@@ -165,8 +165,8 @@ struct other_sample {
 static void add_sample(struct splits *splits, const struct segment_record *record, GArray *others) {
   struct array *array = naming_context(splits->attribution->naming, record->context);
   struct other_sample sample = {
-      process_at_address(splits->attribution->process, record->node, record->where),
-      (double)record->amount};
+      process_at_address(splits->attribution->process, record->node, record->sample.instruction),
+      (double)record->sample.time};
   struct code key = code_of(&sample.situation);
   if (!key.sas) return;
   struct code *code = code_add(splits, key);
@@ -174,7 +174,7 @@ static void add_sample(struct splits *splits, const struct segment_record *recor
   for (const struct sas *sas = key.sas; sas; sas = sas->parent)
     if (sas->scope->kind == NOUN_FUNCTION)
       code_add(splits, (struct code){.sas = sas})->time += sample.time;
-  if (record->detail == SAMPLE_IN_FAULT || record->detail == SAMPLE_IN_ALLOCATOR) return;
+  if (record->sample_kind == SAMPLE_IN_FAULT || record->sample_kind == SAMPLE_IN_ALLOCATOR) return;
   if (array) {
     if (is_programs_array(array))
       shares_add(splits->stalls, code, (struct share){array, NULL, sample.time});
@@ -206,7 +206,7 @@ struct splits *splits_new(const struct attribution *attribution, const GArray *t
   g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct other_sample));
   for (unsigned i = 0; i < attribution->process->segment->records->len; i++) {
     const struct segment_record *record = record_at(attribution, i);
-    if (record->kind == RECORD_SAMPLE && record->amount) add_sample(splits, record, others);
+    if (record->kind == RECORD_SAMPLE && record->sample.time) add_sample(splits, record, others);
   }
   for (unsigned i = 0; i < others->len; i++)
     claim_for_loop(splits, &g_array_index(others, struct other_sample, i));

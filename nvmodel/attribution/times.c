@@ -8,11 +8,11 @@
 static const double nanosecond = 1e-9;
 
 static enum cost_verb verb_of_sample(const struct segment_record *record, bool has_array) {
-  if (record->detail == SAMPLE_IN_FAULT) return COST_AWAITS_PAGE;
-  if (record->detail == SAMPLE_IN_ALLOCATOR) return COST_ALLOCATES;
+  if (record->sample_kind == SAMPLE_IN_FAULT) return COST_AWAITS_PAGE;
+  if (record->sample_kind == SAMPLE_IN_ALLOCATOR) return COST_ALLOCATES;
   if (has_array) return COST_STALLS;
-  if (record->detail == SAMPLE_UNNAMED_MEMORY || record->context) return COST_STALLS_UNNAMED;
-  return record->detail == SAMPLE_ON_STACK ? COST_USES_STACK : COST_EXECUTES;
+  if (record->sample_kind == SAMPLE_UNNAMED_MEMORY || record->context) return COST_STALLS_UNNAMED;
+  return record->sample_kind == SAMPLE_ON_STACK ? COST_USES_STACK : COST_EXECUTES;
 }
 
 static void note_split(struct activity *activity, uint32_t node, struct split split,
@@ -29,56 +29,58 @@ static void note_split(struct activity *activity, uint32_t node, struct split sp
 static void add_sample(const struct attribution *attribution, const struct segment_record *record,
                        double scale, const struct thread_work *thread) {
   struct situation situation =
-      process_at_address(attribution->process, record->node, record->where);
+      process_at_address(attribution->process, record->node, record->sample.instruction);
   struct array *array = naming_context(attribution->naming, record->context);
   struct cost cost = cost_in(&situation, verb_of_sample(record, array));
   struct split split = {0};
   cost.array = array;
-  cost.seconds = record->amount * nanosecond * scale;
-  cost.count = record->events;
+  cost.seconds = record->sample.time * nanosecond * scale;
+  cost.count = record->sample.samples;
   if (cost.verb == COST_STALLS)
     accesses_add_stall(attribution->accesses, &cost,
-                       record->flags & RECORD_NO_OFFSET ? NULL : &record->offset, thread->costs);
+                       record->flags & RECORD_NO_OFFSET ? NULL : &record->sample.offset,
+                       thread->costs);
   else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
     costs_add(thread->costs, &cost);
   else
     split = splits_add(attribution->splits, &situation, &cost, thread->costs);
   if (!array) note_split(thread->activity, record->node, split, cost.seconds);
-  activity_add_span(thread->activity, situation.sas, record);
+  activity_add_span(thread->activity, situation.sas, record->sample.span);
 }
 
 static void add_span(const struct attribution *attribution, const struct segment_record *record,
                      struct activity *activity) {
   activity_add_span(activity, process_at_address(attribution->process, record->node, 0).sas,
-                    record);
+                    record->span.span);
 }
 
 static void add_spot(const struct attribution *attribution, const struct segment_record *record,
                      double scale, struct activity *activity) {
-  struct spot spot = {.array = naming_context(attribution->naming, record->context),
-                      .situation =
-                          process_at_address(attribution->process, record->node, record->time),
-                      .address = record->where,
-                      .samples = record->events,
-                      .offset = (int64_t)record->offset,
-                      .access = record->detail,
-                      .seconds = record->amount * nanosecond * scale};
+  const struct record_stall_address *stall = &record->stall_address;
+  struct spot spot = {
+      .array = naming_context(attribution->naming, record->context),
+      .situation = process_at_address(attribution->process, record->node, stall->instruction),
+      .address = stall->address,
+      .samples = stall->samples,
+      .offset = (int64_t)stall->offset,
+      .access = record->stall_access,
+      .seconds = stall->time * nanosecond * scale};
   g_array_append_val(activity->spots, spot);
 }
 
 static void add_faults(const struct attribution *attribution, const struct segment_record *record,
                        struct costs *costs) {
   struct situation situation =
-      process_at_address(attribution->process, record->node, record->where);
+      process_at_address(attribution->process, record->node, record->fault.instruction);
   struct cost cost = cost_in(&situation, COST_FAULTS);
   cost.array = naming_context(attribution->naming, record->context);
-  cost.count = record->amount;
+  cost.count = record->fault.faults;
   cost.is_estimated = record->flags & RECORD_ESTIMATED;
   costs_add(costs, &cost);
 }
 
 static enum cost_verb verb_of_wait(const struct segment_record *record) {
-  switch (record->detail) {
+  switch (record->wait_kind) {
   case WAIT_IDLE: return COST_IDLES;
   case WAIT_LOCK: return COST_WAITS_FOR_LOCK;
   case WAIT_TASKS: return COST_WAITS_FOR_TASKS;
@@ -99,16 +101,18 @@ static struct cost cost_of_calls(const struct attribution *attribution,
   struct cost cost = cost_in(&situation, verb);
   cost.array = naming_context(attribution->naming, record->context);
   cost.object = process_object(attribution->process, record->object);
-  cost.count = record->events;
   return cost;
 }
 
-static bool has_cause(const struct segment_record *wait) { return wait->detail < WAIT_LATE_SENDER; }
+static bool has_cause(const struct segment_record *wait) {
+  return wait->wait_kind < WAIT_LATE_SENDER;
+}
 
 static void add_wait(const struct attribution *attribution, const struct segment_record *record,
                      double scale, GHashTable *causes, struct costs *costs) {
   struct cost cost = cost_of_calls(attribution, record, verb_of_wait(record));
-  cost.seconds = record->amount * nanosecond * scale;
+  cost.count = record->wait.waits;
+  cost.seconds = record->wait.time * nanosecond * scale;
   if (has_cause(record))
     causes_add_wait(attribution, causes, record, cost, costs);
   else
@@ -116,7 +120,7 @@ static void add_wait(const struct attribution *attribution, const struct segment
 }
 
 static bool is_transfer(const struct segment_record *record) {
-  return record->kind == RECORD_TRANSFER && record->detail <= TRANSFER_RECEIVE;
+  return record->kind == RECORD_TRANSFER && record->transfer_kind <= TRANSFER_RECEIVE;
 }
 
 /* A stream that was ever seen with a buffer has one. */
@@ -131,14 +135,15 @@ static void add_transfer(const struct attribution *attribution, const struct seg
                                          [TRANSFER_WRITE] = COST_WRITES_FILE,
                                          [TRANSFER_SEND] = COST_SENDS,
                                          [TRANSFER_RECEIVE] = COST_RECEIVES};
-  struct cost cost = cost_of_calls(attribution, record, verbs[record->detail]);
-  if (record->detail >= TRANSFER_SEND) cost.peer = record->where;
-  if (record->detail < TRANSFER_SEND) {
+  struct cost cost = cost_of_calls(attribution, record, verbs[record->transfer_kind]);
+  if (record->transfer_kind >= TRANSFER_SEND) cost.peer = record->transfer.peer;
+  if (record->transfer_kind < TRANSFER_SEND) {
     cost.buffering = buffering_of(record);
-    cost.system_calls = record->offset;
+    cost.system_calls = record->transfer.system_calls;
   }
-  cost.bytes = record->amount;
-  cost.seconds = record->time * nanosecond * scale;
+  cost.count = record->transfer.calls;
+  cost.bytes = record->transfer.bytes;
+  cost.seconds = record->transfer.time * nanosecond * scale;
   costs_add(costs, &cost);
 }
 
@@ -161,8 +166,10 @@ static double recorded_seconds(const struct attribution *attribution,
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind != kind) continue;
-    if (kind != RECORD_TRANSFER) seconds += record->amount * nanosecond;
-    if (is_transfer(record)) seconds += record->time * nanosecond;
+    if (kind == RECORD_SAMPLE) seconds += record->sample.time * nanosecond;
+    if (kind == RECORD_OVERHEAD) seconds += record->overhead.time * nanosecond;
+    if (kind == RECORD_WAIT) seconds += record->wait.time * nanosecond;
+    if (is_transfer(record)) seconds += record->transfer.time * nanosecond;
   }
   return seconds;
 }

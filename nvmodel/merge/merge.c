@@ -49,7 +49,7 @@ static uint64_t samples_in(const struct segment_file *segment) {
   uint64_t samples = 0;
   for (unsigned i = 0; i < segment->records->len; i++) {
     struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
-    if (record.kind == RECORD_SAMPLE) samples += record.events;
+    if (record.kind == RECORD_SAMPLE) samples += record.sample.samples;
   }
   return samples;
 }

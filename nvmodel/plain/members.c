@@ -162,34 +162,42 @@ static void note_sample(struct division *division, struct place_key place,
     portions = g_array_new(FALSE, FALSE, sizeof(struct portion));
     g_hash_table_insert(division->sampled, g_memdup2(&place, sizeof place), portions);
   }
-  add_portion(portions, sample->context, (double)sample->amount);
+  add_portion(portions, sample->context, (double)sample->sample.time);
+}
+
+/* NULL for the kinds that have none. */
+static uint64_t *offset_of(struct segment_record *record) {
+  if (record->kind == RECORD_SAMPLE) return &record->sample.offset;
+  if (record->kind == RECORD_FAULT) return &record->fault.offset;
+  return record->kind == RECORD_STALL_ADDRESS ? &record->stall_address.offset : NULL;
 }
 
 static void place_by_offset(struct division *division, struct segment_record *record,
                             struct symbol *symbol) {
   const struct member *member =
-      record->flags & RECORD_NO_OFFSET ? NULL : member_at(division, symbol, record->offset);
+      record->flags & RECORD_NO_OFFSET ? NULL : member_at(division, symbol, *offset_of(record));
   if (member) {
     record->context = member->context;
-    record->offset -= member->offset;
+    *offset_of(record) -= member->offset;
     /* The latest fault stands for the others. */
-    if (record->kind == RECORD_FAULT && record->events > 1) record->flags |= RECORD_ESTIMATED;
+    if (record->kind == RECORD_FAULT && record->fault.sightings > 1)
+      record->flags |= RECORD_ESTIMATED;
   }
   if (record->kind != RECORD_SAMPLE || !members_of(division, symbol)->len) return;
-  note_sample(division, (struct place_key){record->where, record->node, symbol->context}, record);
+  note_sample(division,
+              (struct place_key){record->sample.instruction, record->node, symbol->context},
+              record);
   note_sample(division, (struct place_key){0, record->node, symbol->context}, record);
 }
 
 static void survey(struct division *division, struct segment_record *record) {
   struct region *region = region_of(division, record->context);
   if (!region) return;
-  if (record->kind == RECORD_TRANSFER && record->events) {
-    region->bytes += record->amount;
-    region->calls += record->events;
+  if (record->kind == RECORD_TRANSFER && record->transfer.calls) {
+    region->bytes += record->transfer.bytes;
+    region->calls += record->transfer.calls;
   }
-  bool has_offset = record->kind == RECORD_SAMPLE || record->kind == RECORD_FAULT ||
-                    record->kind == RECORD_STALL_ADDRESS;
-  if (has_offset && !region->is_buffer) place_by_offset(division, record, region->symbol);
+  if (offset_of(record) && !region->is_buffer) place_by_offset(division, record, region->symbol);
 }
 
 /* One call may move several members at once. What lies between them stays the symbol's. */
@@ -216,12 +224,17 @@ static GArray *portions_of(struct division *division, const struct segment_recor
   if (!region) return NULL;
   if (region->is_buffer)
     return record->kind == RECORD_TRANSFER
-               ? portions_of_buffer(division, region, record->amount, record->events)
+               ? portions_of_buffer(division, region, record->transfer.bytes,
+                                    record->transfer.calls)
                : portions_of_buffer(division, region, region->bytes, region->calls);
-  struct place_key place = {record->where, record->cause_node, record->context};
+  struct place_key place = {0, record->cause_node, record->context};
   if (record->kind == RECORD_HISTORY)
-    place = (struct place_key){0, record->node, record->context};
-  else if (record->kind != RECORD_CAUSE && (record->kind != RECORD_WAIT || !record->where))
+    place.node = record->node;
+  else if (record->kind == RECORD_CAUSE)
+    place.instruction = record->cause.instruction;
+  else if (record->kind == RECORD_WAIT && record->wait.instruction)
+    place.instruction = record->wait.instruction;
+  else
     return NULL;
   GArray *portions = g_hash_table_lookup(division->sampled, &place);
   return portions && portions->len ? g_array_ref(portions) : NULL;
@@ -253,9 +266,13 @@ static void divide_record(GArray *records, struct thread_record whole, const GAr
     struct thread_record part = whole;
     double share = portion->weight / weight;
     part.record.context = portion->context;
-    part.record.events = part.record.offset = 0;
-    part.record.amount = take_share(&rest.record.amount, whole.record.amount, share);
-    part.record.time = take_share(&rest.record.time, whole.record.time, share);
+    part.record.any.events = 0;
+    part.record.any.amount = take_share(&rest.record.any.amount, whole.record.any.amount, share);
+    if (whole.record.kind == RECORD_TRANSFER) {
+      part.record.transfer.system_calls = 0;
+      part.record.transfer.time =
+          take_share(&rest.record.transfer.time, whole.record.transfer.time, share);
+    }
     g_array_append_val(records, part);
   }
   rest.record.context = keeper->context;
@@ -280,7 +297,7 @@ static void place_event(struct division *division, struct segment_event *event) 
   struct segment_record like = {.kind = RECORD_WAIT, .context = event->context};
   if (event->kind == EVENT_SAMPLE) {
     like.cause_node = event->node;
-    like.where = event->end;
+    like.wait.instruction = event->instruction;
   }
   g_autoptr(GArray) portions = portions_of(division, &like);
   if (portions) event->context = heaviest(portions)->context;

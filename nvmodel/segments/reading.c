@@ -23,8 +23,8 @@ void reading_free(struct reading *reading) {
 static unsigned hash_key(const void *entry) {
   const struct thread_record *own = entry;
   const struct segment_record *key = &own->record;
-  const uint64_t parts[] = {own->thread,  key->kind,   key->detail,     key->node,
-                            key->context, key->object, key->cause_node, key->where};
+  const uint64_t parts[] = {own->thread,  key->kind,   key->variant,    key->node,
+                            key->context, key->object, key->cause_node, key->any.key};
   uint64_t hash = 0;
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) hash = (hash + parts[i]) * 0x9e3779b97f4a7c15U;
   return hash >> 32;
@@ -33,9 +33,9 @@ static unsigned hash_key(const void *entry) {
 static gboolean has_same_key(const void *left, const void *right) {
   const struct thread_record *first = left, *second = right;
   const struct segment_record *a = &first->record, *b = &second->record;
-  return first->thread == second->thread && a->kind == b->kind && a->detail == b->detail &&
+  return first->thread == second->thread && a->kind == b->kind && a->variant == b->variant &&
          a->node == b->node && a->context == b->context && a->cause_node == b->cause_node &&
-         a->object == b->object && a->where == b->where;
+         a->object == b->object && a->any.key == b->any.key;
 }
 
 /* One record for each key, holding the sums. */
@@ -48,9 +48,10 @@ static GHashTable *sum_records(const GArray *records) {
       g_hash_table_add(sums, g_memdup2(entry, sizeof *entry));
       continue;
     }
-    sum->record.events += entry->record.events;
-    sum->record.amount += entry->record.amount;
-    sum->record.time += entry->record.time;
+    sum->record.any.events += entry->record.any.events;
+    sum->record.any.amount += entry->record.any.amount;
+    if (sum->record.kind == RECORD_TRANSFER)
+      sum->record.transfer.time += entry->record.transfer.time;
   }
   return sums;
 }
@@ -71,13 +72,13 @@ static bool trim_span(uint64_t *span, uint64_t start) {
 /* Returns whether anything is left of the record. */
 static bool subtract_record(struct segment_record *record, struct thread_record *sum,
                             uint64_t span_start) {
-  if (record->kind == RECORD_SPAN) return trim_span(&record->time, span_start);
-  if (record->kind == RECORD_SAMPLE) trim_span(&record->time, span_start);
+  if (record->kind == RECORD_SPAN) return trim_span(&record->span.span, span_start);
+  if (record->kind == RECORD_SAMPLE) trim_span(&record->sample.span, span_start);
   if (!sum) return true;
-  pay_off(&record->events, &sum->record.events);
-  pay_off(&record->amount, &sum->record.amount);
-  if (record->kind == RECORD_TRANSFER) pay_off(&record->time, &sum->record.time);
-  return record->events || record->amount;
+  pay_off(&record->any.events, &sum->record.any.events);
+  pay_off(&record->any.amount, &sum->record.any.amount);
+  if (record->kind == RECORD_TRANSFER) pay_off(&record->transfer.time, &sum->record.transfer.time);
+  return record->any.events || record->any.amount;
 }
 
 static void subtract_records(struct segment_file *segment, const struct segment_file *before,
@@ -114,11 +115,11 @@ static void shorten_waits(struct segment_file *segment, uint32_t thread, uint64_
     for (unsigned i = 0; i < segment->records->len; i++) {
       struct thread_record *entry = &g_array_index(segment->records, struct thread_record, i);
       if (entry->thread == thread && entry->record.kind == RECORD_WAIT &&
-          entry->record.amount > (longest ? longest->amount : 0))
+          entry->record.wait.time > (longest ? longest->wait.time : 0))
         longest = &entry->record;
     }
     if (!longest) return;
-    pay_off(&longest->amount, &excess);
+    pay_off(&longest->wait.time, &excess);
   }
 }
 

@@ -60,9 +60,10 @@ static GArray *sightings_of(struct segment_file *segment, uint32_t thread) {
 }
 
 static void add_sighting(GArray *sightings, const struct segment_record *record) {
-  struct sighting sighting = {record->context, record->where, record->detail, record->events};
-  if (record->detail == HEAT_STALLED) sighting.amount = record->amount / 1e9;
-  if (record->detail == HEAT_FIRST_TOUCH) sighting.amount = record->amount;
+  struct sighting sighting = {record->context, record->heat.bin, record->heat_use,
+                              record->heat.sightings};
+  if (record->heat_use == HEAT_STALLED) sighting.amount = record->heat.weight / 1e9;
+  if (record->heat_use == HEAT_FIRST_TOUCH) sighting.amount = record->heat.weight;
   g_array_append_val(sightings, sighting);
 }
 
@@ -80,7 +81,7 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
     if (record->kind == RECORD_STALL_ADDRESS && reader->depth != DEPTH_ALL) continue;
     if (record->kind != RECORD_HEAT)
       g_array_append_val(entries, ((struct thread_record){*record, chunk->thread}));
-    else if (sightings && record->where < SEGMENT_HEAT_BINS)
+    else if (sightings && record->heat.bin < SEGMENT_HEAT_BINS)
       add_sighting(sightings, record);
   }
 }
@@ -239,7 +240,7 @@ void segment_file_free(struct segment_file *segment) {
 static void move_event(struct segment_event *event, uint64_t shift) {
   event->begin += shift;
   if (event->end && event->kind != EVENT_SAMPLE) event->end += shift;
-  if (event->kind == EVENT_WAIT || event->kind == EVENT_START) event->amount += shift;
+  if (event->kind == EVENT_WAIT || event->kind == EVENT_START) event->release_time += shift;
 }
 
 void segment_file_move(struct segment_file *segment, uint64_t start_time) {

@@ -31,7 +31,7 @@ static const char *detail_on(const struct segment_event *event, enum noun_kind o
   if (object == NOUN_FILE) return event->kind == EVENT_MPI_CALL ? "file" : NULL;
   if (object != NOUN_WINDOW) return NULL;
   if (event->kind == EVENT_MPI_CALL) return "window";
-  return event->detail == TRANSFER_SEND ? "put" : "get";
+  return event->transfer_kind == TRANSFER_SEND ? "put" : "get";
 }
 
 static const char *detail_of(const struct segment_event *event, const struct noun *object) {
@@ -46,12 +46,12 @@ static const char *detail_of(const struct segment_event *event, const struct nou
   static const char *const shares[] = {"read", "write", "contribute", "obtain"};
   if (object && detail_on(event, object->kind)) return detail_on(event, object->kind);
   switch (event->kind) {
-  case EVENT_WAIT: return NAME_IN(waits, event->detail);
-  case EVENT_MPI_CALL: return NAME_IN(calls, event->detail);
-  case EVENT_FILE_CALL: return NAME_IN(transfers, event->detail);
+  case EVENT_WAIT: return NAME_IN(waits, event->wait_kind);
+  case EVENT_MPI_CALL: return NAME_IN(calls, event->mpi_call_kind);
+  case EVENT_FILE_CALL: return NAME_IN(transfers, event->transfer_kind);
   case EVENT_MESSAGE:
-    return event->is_collective ? NAME_IN(shares, event->detail)
-                                : NAME_IN(transfers, event->detail);
+    return event->is_collective ? NAME_IN(shares, event->transfer_kind)
+                                : NAME_IN(transfers, event->transfer_kind);
   default: return NULL;
   }
 }
@@ -79,7 +79,7 @@ static const struct array *array_of_sample(struct event_writer *writer,
                                            const struct segment_event *event,
                                            const struct situation *situation) {
   const struct array *array = naming_context(writer->source->naming, event->context);
-  if (array || event->detail == SAMPLE_IN_FAULT || event->detail == SAMPLE_IN_ALLOCATOR)
+  if (array || event->sample_kind == SAMPLE_IN_FAULT || event->sample_kind == SAMPLE_IN_ALLOCATOR)
     return array;
   return array_in_turn(writer, situation);
 }
@@ -89,15 +89,21 @@ static struct sql_value bounded(uint64_t value) {
   return sql_integer((int64_t)MIN(value, (uint64_t)1 << 60));
 }
 
+static struct sql_value amount_of(const struct segment_event *event) {
+  if (event->kind == EVENT_SAMPLE) return bounded(event->sampled_time);
+  if (event->kind == EVENT_DROPPED) return bounded(event->dropped);
+  bool has_bytes = event->kind == EVENT_MESSAGE || event->kind == EVENT_FILE_CALL;
+  return has_bytes ? bounded(event->bytes) : sql_null();
+}
+
 static void add_row(struct event_writer *writer, const struct traced_thread *thread,
                     const struct segment_event *event) {
   const struct process *process = writer->source->process;
   bool is_sample = event->kind == EVENT_SAMPLE, is_message = event->kind == EVENT_MESSAGE;
-  bool is_ended = event->other && (event->kind == EVENT_WAIT || event->kind == EVENT_START);
-  bool has_amount =
-      is_sample || is_message || event->kind == EVENT_FILE_CALL || event->kind == EVENT_DROPPED;
-  const struct traced_thread *ender = is_ended ? thread_with_id(writer, event->other - 1) : NULL;
-  struct situation situation = process_at_address(process, event->node, is_sample ? event->end : 0);
+  bool is_ended = event->releaser && (event->kind == EVENT_WAIT || event->kind == EVENT_START);
+  const struct traced_thread *ender = is_ended ? thread_with_id(writer, event->releaser - 1) : NULL;
+  struct situation situation =
+      process_at_address(process, event->node, is_sample ? event->instruction : 0);
   const struct array *array = is_sample ? array_of_sample(writer, event, &situation)
                                         : naming_context(writer->source->naming, event->context);
   const struct noun *noun = array ? array->noun : NULL;
@@ -107,9 +113,9 @@ static void add_row(struct event_writer *writer, const struct traced_thread *thr
              bounded(event->begin),
              bounded(is_sample ? event->begin : MAX(event->begin, event->end)),
              SQL_ID(situation.sas), SQL_ID(noun), SQL_ID(object),
-             is_message && event->other ? sql_integer(event->other - 1) : sql_null(),
-             has_amount ? bounded(event->amount) : sql_null(), sql_nonzero(ender ? ender->row : 0),
-             ender ? bounded(event->amount) : sql_null(), sql_null());
+             is_message && event->peer ? sql_integer(event->peer - 1) : sql_null(),
+             amount_of(event), sql_nonzero(ender ? ender->row : 0),
+             ender ? bounded(event->release_time) : sql_null(), sql_null());
 }
 
 static void end_phase(struct event_writer *writer, struct traced_thread *thread, uint64_t time) {
@@ -123,10 +129,10 @@ static void add_event(struct event_writer *writer, const struct segment_event *e
   thread->whole_until =
       MAX(thread->whole_until, event->kind == EVENT_SAMPLE ? event->begin : event->end);
   if (event->kind == EVENT_DROPPED) {
-    thread->dropped += event->amount;
+    thread->dropped += event->dropped;
   } else if (event->kind == EVENT_START) {
-    thread->life.other = event->other;
-    thread->life.amount = event->amount;
+    thread->life.releaser = event->releaser;
+    thread->life.release_time = event->release_time;
   } else if (event->kind == EVENT_PHASE) {
     end_phase(writer, thread, event->begin);
     thread->phase = *event;
@@ -142,7 +148,7 @@ static void end_thread(struct event_writer *writer, struct traced_thread *thread
   if (thread->dropped)
     add_row(writer, thread,
             &(struct segment_event){EVENT_DROPPED, .begin = cut, .end = thread->life.end,
-                                    .amount = thread->dropped});
+                                    .dropped = thread->dropped});
 }
 
 static void find_rows(const struct event_writer *writer, struct sql_output *output) {

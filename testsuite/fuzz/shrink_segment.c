@@ -30,7 +30,7 @@ static bool is_wanted(uint32_t kind, const void *entry) {
   const struct segment_record *record = entry;
   if (kind == CHUNK_MODULES) return !modules++;
   if (kind != CHUNK_RECORDS) return true;
-  return records[record->kind][record->detail]++ <
+  return records[record->kind][record->variant]++ <
          (record->kind == RECORD_COUNT ? COUNTS : RECORDS_OF_A_SORT);
 }
 

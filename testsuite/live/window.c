@@ -13,8 +13,8 @@ static struct segment_file segment_with(struct segment_thread thread, uint64_t w
                                  .contexts = g_array_new(FALSE, FALSE, 1),
                                  .records = g_array_new(FALSE, FALSE, sizeof(struct thread_record)),
                                  .sightings = g_hash_table_new(NULL, NULL)};
-  struct thread_record records[] = {{{RECORD_COUNT, .where = 1, .amount = 5}, 0},
-                                    {{RECORD_WAIT, .events = waited, .amount = waited}, 0}};
+  struct thread_record records[] = {{{RECORD_COUNT, .count = {.slot = 1, .executions = 5}}, 0},
+                                    {{RECORD_WAIT, .wait = {.waits = waited, .time = waited}}, 0}};
   g_array_append_vals(segment.records, records, G_N_ELEMENTS(records));
   g_array_append_val(segment.threads, thread);
   return segment;
@@ -42,7 +42,7 @@ static void a_wait_that_ended_loses_its_part_before_the_window(void **state) {
   (void)state;
   struct segment_file window = window_to((struct segment_thread){0}, 50 + 400);
   assert_int_equal(window.records->len, 1);
-  assert_int_equal(g_array_index(window.records, struct thread_record, 0).record.amount, 100);
+  assert_int_equal(g_array_index(window.records, struct thread_record, 0).record.wait.time, 100);
   clear(&window);
 }
 

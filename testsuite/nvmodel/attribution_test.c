@@ -157,14 +157,15 @@ static void short_waits_are_shared_among_the_causes_seen_in_them(void **state G_
   build_program();
   add_count(is.in_steps, is.reads, is.a, MANY);
   add_sample(is.in_sweep, 0, 0, 1);
-  struct segment_record seen = {RECORD_CAUSE, .cause_node = is.in_sweep, .object = is.in_steps,
-                                .where = CAUSE_NOT_RUNNING, .amount = 1};
+  struct segment_record seen = {RECORD_CAUSE, .cause_node = is.in_sweep,
+                                .release_node = is.in_steps,
+                                .cause = {CAUSE_NOT_RUNNING, .time = 1}};
   add_record(1, seen);
   seen.context = is.b;
-  seen.amount = 3;
+  seen.cause.time = 3;
   add_record(1, seen);
-  add_record(1,
-             (struct segment_record){RECORD_WAIT, .cause_node = is.in_steps, .amount = 8 * SECOND});
+  add_record(
+      1, (struct segment_record){RECORD_WAIT, .cause_node = is.in_steps, .wait.time = 8 * SECOND});
   merge();
   assert_rows(TIMES, "(no array) 13 0 2;a 1 0 0;b 6 0 6");
 }
@@ -175,7 +176,7 @@ static void a_wait_is_suffered_here_and_blamed_there(void **state G_GNUC_UNUSED)
   add_count(is.in_steps, is.reads, is.a, MANY);
   add_sample(is.in_sweep, 0, 0, 10);
   add_record(1, (struct segment_record){RECORD_WAIT, .node = add_node(0, add_call(barrier, 8, "")),
-                                        .cause_node = is.in_sweep, .amount = 6 * SECOND});
+                                        .cause_node = is.in_sweep, .wait.time = 6 * SECOND});
   fixture.threads[1].wait_start = 10 * SECOND;
   merge();
   assert_rows(TIMES, "(no array) 4 0 1;a 16 0 6;b 0 0 0");
@@ -198,7 +199,7 @@ static void samples_give_way_to_waits(void **state G_GNUC_UNUSED) {
   build_program();
   add_sample(0, 0, is.a, 9);
   add_sample(0, 0, is.b, 3);
-  add_record(0, (struct segment_record){RECORD_WAIT, .amount = 2 * SECOND});
+  add_record(0, (struct segment_record){RECORD_WAIT, .wait.time = 2 * SECOND});
   merge();
   assert_rows(TIMES, "(no array) 12 0 2;a 6 6 0;b 2 2 0");
 }
@@ -233,7 +234,7 @@ static void one_estimate_makes_a_sum_inexact(void **state G_GNUC_UNUSED) {
   add_count(is.in_steps, slot, 0, 1);
   add_record(0,
              (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .node = is.in_sweep,
-                                     .where = FIRST_SLOT + slot, .amount = 10});
+                                     .count = {FIRST_SLOT + slot, .executions = 10}});
   add_count(is.in_helper, slot, 0, 100);
   merge();
   assert_rows("SELECT iterations, exact FROM loops WHERE line = 11", "111 0");

@@ -35,8 +35,9 @@ static void build_program(void) {
 
 static void make_count(struct segment_record *record) {
   uint32_t site = below(SCOPE_COUNT);
-  record->where = FIRST_SLOT + run.sites[site];
-  if (record->context) *(site % 2 ? &run.bytes_written : &run.bytes_read) += 8.0 * record->amount;
+  record->count.slot = FIRST_SLOT + run.sites[site];
+  if (record->context)
+    *(site % 2 ? &run.bytes_written : &run.bytes_read) += 8.0 * record->count.executions;
 }
 
 /* A large `longest` makes more time than a thread has. */
@@ -48,16 +49,20 @@ static void add_random_record(uint32_t longest) {
   record.cause_node = below(NODE_COUNT + 1);
   record.context = below(2) ? below(CONTEXT_COUNT + 1) : 0;
   record.object = below(2);
-  record.events = 1 + below(9);
-  record.amount = below(longest);
-  record.time = below(longest);
+  record.any.events = 1 + below(9);
+  record.any.amount = below(longest);
+  uint64_t last_word = below(longest);
   if (record.kind == RECORD_COUNT) make_count(&record);
-  if (record.kind == RECORD_SAMPLE) record.detail = below(SAMPLE_IN_ALLOCATOR + 1);
-  if (record.kind == RECORD_WAIT) record.detail = below(WAIT_SLEEP + 1);
-  if (record.kind == RECORD_FAULT) run.page_faults += record.amount;
+  if (record.kind == RECORD_SAMPLE) {
+    record.sample_kind = below(SAMPLE_IN_ALLOCATOR + 1);
+    record.sample.span = last_word;
+  }
+  if (record.kind == RECORD_WAIT) record.wait_kind = below(WAIT_SLEEP + 1);
+  if (record.kind == RECORD_FAULT) run.page_faults += record.fault.faults;
   if (record.kind == RECORD_TRANSFER) {
-    record.detail = below(TRANSFER_RECEIVE + 1);
-    run.transferred[record.detail] += record.amount;
+    record.transfer_kind = below(TRANSFER_RECEIVE + 1);
+    record.transfer.time = last_word;
+    run.transferred[record.transfer_kind] += record.transfer.bytes;
   }
   add_record(below(2), record);
 }

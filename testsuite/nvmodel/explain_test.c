@@ -23,9 +23,10 @@ static void read_field(const char *field, uint32_t offset) {
 }
 
 static void sample(uint8_t kind, uint32_t context, uint64_t seconds, uint64_t offset) {
-  add_record(0, (struct segment_record){RECORD_SAMPLE, .sample_kind = kind, .node = is.in_loop,
-                                        .context = context, .events = 100 * seconds,
-                                        .amount = seconds * SECOND, .offset = offset});
+  add_record(0,
+             (struct segment_record){
+                 RECORD_SAMPLE, .sample_kind = kind, .node = is.in_loop, .context = context,
+                 .sample = {.samples = 100 * seconds, .time = seconds * SECOND, .offset = offset}});
 }
 
 static void a_stalls_offset_gives_its_field(void **state G_GNUC_UNUSED) {
@@ -69,7 +70,7 @@ static void the_profilers_time_does_not_acquit_arrays(void **state G_GNUC_UNUSED
   read_with(is.a, "a", PATTERN_IRREGULAR, 0, 10);
   sample(SAMPLE_ORDINARY, is.a, 1, 0);
   for (uint32_t thread = 0; thread < 2; thread++)
-    add_record(thread, (struct segment_record){RECORD_OVERHEAD, .amount = 9 * SECOND});
+    add_record(thread, (struct segment_record){RECORD_OVERHEAD, .overhead.time = 9 * SECOND});
   merge();
   assert_rows("SELECT count(*) FROM notes WHERE kind = 'no-array-to-blame'", "0");
 }
@@ -89,7 +90,7 @@ static void faults_are_time_and_no_stall(void **state G_GNUC_UNUSED) {
   build_program();
   sample(SAMPLE_IN_FAULT, is.a, 3, 0);
   sample(SAMPLE_IN_ALLOCATOR, is.a, 1, 0);
-  add_record(1, (struct segment_record){RECORD_FAULT, .context = is.a, .amount = 7});
+  add_record(1, (struct segment_record){RECORD_FAULT, .context = is.a, .fault.faults = 7});
   merge();
   assert_rows(
       "SELECT seconds, stall_seconds, fault_seconds, allocator_seconds, page_faults, cause, "
@@ -121,10 +122,10 @@ static void history_comes_to_one_scale(void **state G_GNUC_UNUSED) {
   uint64_t bins[][2] = {{0, 0}, {0, 1}, {1, 40}};
   for (int i = 0; i < 3; i++)
     add_record(0, (struct segment_record){RECORD_HISTORY, .bin_scale = bins[i][0], .context = is.a,
-                                          .where = bins[i][1], .amount = SECOND});
-  for (uint64_t part = 1023; part <= 1024; part++)
+                                          .history = {.bin = bins[i][1], .time = SECOND}});
+  for (uint64_t bin = 1023; bin <= 1024; bin++)
     add_record(1, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_FIRST_TOUCH,
-                                          .context = is.b, .where = part, .amount = 3});
+                                          .context = is.b, .heat = {bin, .weight = 3}});
   merge();
   assert_rows("SELECT array, bin, bins, bin_seconds, seconds FROM array_history ORDER BY bin",
               "a 0 41 0.016 2;a 40 41 0.016 1");
@@ -137,9 +138,9 @@ static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UN
     g_autofree char *name = g_strdup_printf("v%02d", i);
     uint32_t context = add_allocation(is.main, 2, name);
     read_with(context, name, PATTERN_SEQUENTIAL, 8, 100 - i);
-    for (uint64_t part = 0; part < SEGMENT_HEAT_BINS; part++)
+    for (uint64_t bin = 0; bin < SEGMENT_HEAT_BINS; bin++)
       add_record(0, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_READ, .context = context,
-                                            .where = part, .events = 2});
+                                            .heat = {bin, .sightings = 2}});
   }
   merge();
   assert_rows("SELECT parts, min(array), max(array), count(*), max(part), sum(reads) "
@@ -153,8 +154,8 @@ static void totals_of_many_costs_are_whole(void **state G_GNUC_UNUSED) {
   for (uint32_t line = 10; line < 10 + 11000; line++) {
     uint32_t slot = FIRST_SLOT + add_site(is.loop, line, VERB_READS, "a");
     for (uint32_t thread = 0; thread < 2; thread++)
-      add_record(thread, (struct segment_record){RECORD_COUNT, .context = is.a, .where = slot,
-                                                 .amount = 1});
+      add_record(thread, (struct segment_record){RECORD_COUNT, .context = is.a,
+                                                 .count = {slot, .executions = 1}});
   }
   add_sample(is.in_loop, 0, 0, 3);
   merge();

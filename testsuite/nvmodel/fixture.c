@@ -162,13 +162,12 @@ void add_record(uint32_t thread, struct segment_record record) {
 
 void add_count(uint32_t node, uint32_t slot, uint32_t context, uint64_t amount) {
   add_record(0, (struct segment_record){RECORD_COUNT, .node = node, .context = context,
-                                        .where = FIRST_SLOT + slot, .amount = amount});
+                                        .count = {FIRST_SLOT + slot, .executions = amount}});
 }
 
 void add_sample(uint32_t node, uint64_t address, uint32_t context, uint64_t seconds) {
   add_record(0, (struct segment_record){RECORD_SAMPLE, .node = node, .context = context,
-                                        .where = address, .events = 100 * seconds,
-                                        .amount = seconds * SECOND});
+                                        .sample = {address, 100 * seconds, seconds * SECOND}});
 }
 
 struct looping_main add_looping_main(void) {

@@ -107,7 +107,7 @@ static void unseen_accesses_make_an_array_inexact(void **state G_GNUC_UNUSED) {
   uint32_t thinned = add_allocation(function, 4, "thinned");
   uint32_t slot = add_site(function, 9, VERB_READS, "p");
   add_record(0, (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .context = thinned,
-                                        .where = FIRST_SLOT + slot, .amount = 1});
+                                        .count = {FIRST_SLOT + slot, .executions = 1}});
   uint32_t shorts = add_allocation(function, 5, "shorts");
   add_count(0, add_site(function, 9, VERB_READS, "p"), shorts, 1);
   last_site()->element_type = text("short");
@@ -166,8 +166,8 @@ static void a_private_stack_array_counts_for_each_thread(void **state G_GNUC_UNU
     uint32_t slot = add_site(region, 5, VERB_READS, "v");
     last_site()->array = array;
     for (uint32_t thread = 0; thread < 2; thread++)
-      add_record(thread,
-                 (struct segment_record){RECORD_COUNT, .where = FIRST_SLOT + slot, .amount = 1});
+      add_record(thread, (struct segment_record){RECORD_COUNT,
+                                                 .count = {FIRST_SLOT + slot, .executions = 1}});
   }
   merge();
   assert_rows("SELECT name, size_bytes" NAMED, "shared 80;own 160");

@@ -13,17 +13,19 @@ static void build_program(void) {
   in_call = add_node(0, call);
 }
 
-static void transfer(uint8_t kind, uint32_t context, uint32_t object, uint64_t where,
+static void transfer(uint8_t kind, uint32_t context, uint32_t object, uint64_t peer,
                      uint64_t bytes) {
-  add_record(0, (struct segment_record){RECORD_TRANSFER, .transfer_kind = kind, .node = in_call,
-                                        .context = context, .object = object, .where = where,
-                                        .events = 2, .amount = bytes, .time = SECOND});
+  add_record(
+      0, (struct segment_record){RECORD_TRANSFER, .transfer_kind = kind, .node = in_call,
+                                 .context = context, .object = object,
+                                 .transfer = {peer, .calls = 2, .bytes = bytes, .time = SECOND}});
 }
 
 static void wait_for(uint8_t kind, uint32_t context, uint32_t object, uint64_t seconds) {
-  add_record(0, (struct segment_record){RECORD_WAIT, .wait_kind = kind, .node = in_call,
-                                        .context = context, .cause_node = is.in_loop,
-                                        .object = object, .events = 1, .amount = seconds * SECOND});
+  add_record(0,
+             (struct segment_record){RECORD_WAIT, .wait_kind = kind, .node = in_call,
+                                     .context = context, .cause_node = is.in_loop, .object = object,
+                                     .wait = {.waits = 1, .time = seconds * SECOND}});
 }
 
 static void write_rank(int32_t rank, uint32_t count) {
@@ -165,8 +167,8 @@ static void another_hosts_clock_does_not_stretch_the_run(void **state G_GNUC_UNU
 
 static void few_ranks_of_many_keep_their_heat_maps(void **state G_GNUC_UNUSED) {
   build_program();
-  add_record(
-      0, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_READ, .context = is.a, .events = 1});
+  add_record(0, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_READ, .context = is.a,
+                                        .heat.sightings = 1});
   transfer(TRANSFER_SEND, is.a, 0, 1, 8);
   for (int32_t rank = 1; rank < 10; rank++) write_rank(rank, 10);
   fixture.header.rank = 0;
