@@ -2,8 +2,8 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_ACCESSES_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_ACCESSES_H
 
-#include "nvmodel/attribution/process.h"
 #include "nvmodel/model/costs.h"
+#include "nvmodel/process/process.h"
 
 struct accesses;
 

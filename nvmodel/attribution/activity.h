@@ -2,8 +2,8 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 
-#include "nvmodel/attribution/naming.h"
-#include "nvmodel/attribution/situation.h"
+#include "nvmodel/naming/naming.h"
+#include "nvmodel/process/call_path.h"
 
 struct history {
   double seconds[SEGMENT_TIME_BINS], stall_seconds[SEGMENT_TIME_BINS];

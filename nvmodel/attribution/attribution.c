@@ -2,10 +2,10 @@
 #include "nvmodel/attribution/attribution.h"
 
 #include "nvmodel/attribution/counts.h"
-#include "nvmodel/attribution/exactness.h"
-#include "nvmodel/attribution/sizes.h"
 #include "nvmodel/attribution/splits.h"
 #include "nvmodel/attribution/times.h"
+#include "nvmodel/exactness/exactness.h"
+#include "nvmodel/naming/sizes.h"
 #include "nvmodel/trace/event_rows.h"
 
 void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,

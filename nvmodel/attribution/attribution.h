@@ -3,8 +3,8 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_ATTRIBUTION_H
 
 #include "nvmodel/attribution/activity.h"
-#include "nvmodel/attribution/process.h"
 #include "nvmodel/model/costs.h"
+#include "nvmodel/process/process.h"
 
 struct thread_result {
   const struct segment_thread *entry;

@@ -1,8 +1,8 @@
 /* Multiplies the count of each slot by the sites and scopes that the static table gives it. */
 #include "nvmodel/attribution/counts.h"
 
-#include "nvmodel/attribution/sizes.h"
 #include "nvmodel/model/count_scales.h"
+#include "nvmodel/naming/sizes.h"
 
 /* A count under a search stands for the whole run. Its `requests` must be the reports of its loop.
  */

@@ -3,9 +3,9 @@
  * runs. The loops that give no such sign go to the remaining scopes, in order. */
 #include "nvmodel/attribution/shared_lines.h"
 
-#include "nvmodel/attribution/place.h"
-#include "nvmodel/plain/binary.h"
-#include "nvmodel/plain/machine_code.h"
+#include "nvmodel/binary/code/machine_code.h"
+#include "nvmodel/modules/place.h"
+#include "nvmodel/naming/uninstrumented/call.h"
 
 #include <string.h>
 

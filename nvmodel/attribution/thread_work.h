@@ -4,10 +4,10 @@
 
 #include "nvmodel/attribution/accesses.h"
 #include "nvmodel/attribution/activity.h"
-#include "nvmodel/attribution/plain_touches.h"
-#include "nvmodel/attribution/situation.h"
+#include "nvmodel/attribution/stall_touches.h"
 #include "nvmodel/attribution/touches.h"
 #include "nvmodel/model/costs.h"
+#include "nvmodel/process/call_path.h"
 
 struct attribution {
   const struct process *process;

@@ -3,7 +3,7 @@
 
 #include "nvmodel/attribution/causes.h"
 #include "nvmodel/attribution/splits.h"
-#include "nvmodel/changes.h"
+#include "nvmodel/writer/change_rows.h"
 
 static const double nanosecond = 1e-9;
 

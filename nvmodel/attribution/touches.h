@@ -2,8 +2,8 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_TOUCHES_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_TOUCHES_H
 
-#include "nvmodel/attribution/process.h"
-#include "nvmodel/attribution/situation.h"
+#include "nvmodel/process/call_path.h"
+#include "nvmodel/process/process.h"
 
 struct share {
   struct array *array;

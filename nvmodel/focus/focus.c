@@ -2,8 +2,8 @@
  * touches, it is in focus if it lies in a loop in which the array was seen. */
 #include "nvmodel/focus/focus.h"
 
-#include "nvmodel/binary/elf_file.h"
-#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/binary/elf/elf_file.h"
+#include "nvmodel/binary/elf/unit_table.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/store/sql.h"
 

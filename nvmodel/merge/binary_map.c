@@ -1,8 +1,8 @@
 /* Copies a binary's static tables into the tables of sql/binary_map.sql. */
 #include "nvmodel/merge/binary_map.h"
 
-#include "nvmodel/binary/elf_file.h"
-#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/binary/elf/elf_file.h"
+#include "nvmodel/binary/elf/unit_table.h"
 #include "nvmodel/store/sql.h"
 
 struct unit_map {

@@ -2,15 +2,15 @@
 #include "nvmodel/merge/merge.h"
 
 #include "nvmodel/attribution/attribution.h"
-#include "nvmodel/attribution/binaries.h"
-#include "nvmodel/changes.h"
-#include "nvmodel/launchers.h"
-#include "nvmodel/library_threads.h"
+#include "nvmodel/merge/launchers.h"
+#include "nvmodel/merge/library_threads.h"
+#include "nvmodel/merge/ranks.h"
 #include "nvmodel/merge/run_notes.h"
 #include "nvmodel/model/count_scales.h"
-#include "nvmodel/model/ranks.h"
-#include "nvmodel/plain/members.h"
+#include "nvmodel/modules/binaries.h"
+#include "nvmodel/naming/uninstrumented/members.h"
 #include "nvmodel/segments/reading.h"
+#include "nvmodel/writer/change_rows.h"
 #include "nvmodel/writer/writer.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 
 #include "nvmodel/model/peaks.h"
 
-#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/binary/elf/unit_table.h"
 
 #include <string.h>
 

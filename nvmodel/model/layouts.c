@@ -1,7 +1,7 @@
 /* Carries the layouts of structs from the static tables to the profile. */
 #include "nvmodel/model/layouts.h"
 
-#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/binary/elf/unit_table.h"
 #include "nvmodel/store/sql.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "nvmodel/provenance/toolchain.h"
 
 #include "format/signature.h"
-#include "nvmodel/binary/elf_file.h"
+#include "nvmodel/binary/elf/elf_file.h"
 
 #include <string.h>
 

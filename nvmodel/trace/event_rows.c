@@ -1,7 +1,7 @@
 /* Gives events their nouns, and each thread the events that only its end can tell. */
 #include "nvmodel/trace/event_rows.h"
 
-#include "nvmodel/attribution/situation.h"
+#include "nvmodel/process/call_path.h"
 #include "nvmodel/store/sql.h"
 
 #include <math.h>

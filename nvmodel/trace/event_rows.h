@@ -2,8 +2,8 @@
 #ifndef PARLANCE_NVMODEL_TRACE_EVENT_ROWS_H
 #define PARLANCE_NVMODEL_TRACE_EVENT_ROWS_H
 
-#include "nvmodel/attribution/naming.h"
 #include "nvmodel/attribution/splits.h"
+#include "nvmodel/naming/naming.h"
 
 struct event_source {
   const struct process *process;

@@ -1,7 +1,7 @@
 /* Sums costs as they pass, so that the totals of a large run need not sort all its rows. */
 #include "nvmodel/writer/cost_rows.h"
 
-#include "nvmodel/binary/unit_table.h"
+#include "nvmodel/binary/elf/unit_table.h"
 #include "nvmodel/profile/schema.h"
 
 #include <string.h>

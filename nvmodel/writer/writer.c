@@ -1,19 +1,19 @@
 /* Keeps the profile's file, and fills the tables of sql/tables.sql in their order. */
 #include "nvmodel/writer/writer.h"
 
-#include "nvmodel/changes.h"
 #include "nvmodel/profile/checksum.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/profile/readers.h"
 #include "nvmodel/profile/schema.h"
 #include "nvmodel/provenance/provenance.h"
+#include "nvmodel/provenance/quota.h"
 #include "nvmodel/quarantine/quarantine.h"
 #include "nvmodel/trace/critical_path.h"
 #include "nvmodel/writer/activity_rows.h"
+#include "nvmodel/writer/change_rows.h"
 #include "nvmodel/writer/cost_rows.h"
 #include "nvmodel/writer/heat_maps.h"
 #include "nvmodel/writer/model_rows.h"
-#include "nvmodel/writer/quota.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,9 +3,9 @@
 
 #include "format/segment.h"
 #include "format/table.h"
-#include "nvmodel/binary/elf_file.h"
-#include "nvmodel/binary/line_program.h"
-#include "nvmodel/binary/line_table.h"
+#include "nvmodel/binary/dwarf/line_program.h"
+#include "nvmodel/binary/dwarf/line_table.h"
+#include "nvmodel/binary/elf/elf_file.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/merge/merge.h"
 #include "nvmodel/store/sql.h"

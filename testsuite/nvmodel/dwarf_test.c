@@ -1,7 +1,7 @@
 /* Sampled addresses find their lines, loops and inlined callers in real compilers' DWARF. */
 #include "testsuite/nvmodel/fixture.h"
 
-#include "nvmodel/binary/symbols.h"
+#include "nvmodel/binary/elf/symbols.h"
 
 #define FUNCTIONS "SELECT name, seconds, self_seconds FROM functions ORDER BY name"
 #define LINES "SELECT line, seconds FROM lines"

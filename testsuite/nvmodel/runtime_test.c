@@ -1,7 +1,7 @@
 /* Transfers, waits, the names that only a run knows, and the ranks of a job. */
 #include "testsuite/nvmodel/fixture.h"
 
-#include "nvmodel/attribution/run_names.h"
+#include "nvmodel/process/run_names.h"
 
 /* After its loop, `main` makes a call. */
 static struct looping_main is;

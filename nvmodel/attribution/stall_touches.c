@@ -1,0 +1,149 @@
+/* Sums stalls by array for each line, function and construct. Without tables no loop is known, so
+ * a function stands in for its loops. */
+#include "nvmodel/attribution/stall_touches.h"
+
+/* A line's stalls explain far more than a function's: `y[i] = cos(x[i])` seldom stalls. */
+enum { MOST_EXPLAINED_ON_LINE = 50 };
+
+/* From the first sample to the last. */
+struct span {
+  uint32_t first, last;
+};
+
+struct plain_touches {
+  GHashTable *of_line, *of_scope; /* struct shares */
+  GHashTable *other_time;         /* by the innermost scope that has stalls */
+  GHashTable *other_time_of_line;
+  GHashTable *spans; /* of a scope's stalls, and of a set's other samples */
+};
+
+/* Leaves out the library function that it may end in. NULL unless it is in plain code. */
+static const struct sas *users_part(const struct sas *sas) {
+  if (sas && sas->scope->library && sas->parent) sas = sas->parent;
+  return sas && sas->scope->is_plain ? sas : NULL;
+}
+
+static size_t time_of(GHashTable *times, const void *key) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(times, key));
+}
+
+static void add_time(GHashTable *times, const void *key, uint64_t time) {
+  g_hash_table_insert(times, (void *)key, GSIZE_TO_POINTER(time_of(times, key) + time));
+}
+
+static void extend_span(GHashTable *spans, const void *key, const struct segment_record *record) {
+  struct span seen = {record->sample.span >> SPAN_BITS, (uint32_t)record->sample.span};
+  struct span *span = g_hash_table_lookup(spans, key);
+  if (span)
+    *span = (struct span){MIN(span->first, seen.first), MAX(span->last, seen.last)};
+  else
+    g_hash_table_insert(spans, (void *)key, g_memdup2(&seen, sizeof seen));
+}
+
+/* A function that is called from several places is given other arrays in each. */
+static void add_stall(struct plain_touches *touches, const struct sas *sas, struct position at,
+                      struct share share) {
+  if (at.line) shares_add(touches->of_line, shares_key_of_line(at), share);
+  shares_add(touches->of_scope, sas, share);
+  shares_add(touches->of_scope, sas->scope, share);
+  if (sas->construct && sas->construct != sas->scope)
+    shares_add(touches->of_scope, sas->construct, share);
+}
+
+/* The innermost function or construct that has stalls; NULL if none. */
+static const struct sas *nearest_stalling(const struct plain_touches *touches,
+                                          const struct sas *sas) {
+  for (; sas && sas->scope->is_plain; sas = sas->parent)
+    if (g_hash_table_contains(touches->of_scope, sas->scope)) return sas;
+  return NULL;
+}
+
+static void add_array_time(struct plain_touches *touches, const struct segment_record *record,
+                           struct situation situation, struct array *array) {
+  const struct sas *sas = users_part(situation.sas);
+  if (!sas) return;
+  array_mark_inexact(array, USED_WITHOUT_PROBES);
+  if (record->sample_kind == SAMPLE_IN_FAULT || !is_programs_array(array)) return;
+  add_stall(touches, sas, situation.at, (struct share){array, NULL, (double)record->sample.time});
+  extend_span(touches->spans, sas->scope, record);
+}
+
+static void add_other_time(struct plain_touches *touches, const struct segment_record *record,
+                           struct situation situation) {
+  const struct sas *sas = nearest_stalling(touches, users_part(situation.sas));
+  if (!sas || record->sample_kind == SAMPLE_IN_FAULT) return;
+  add_time(touches->other_time, sas->scope, record->sample.time);
+  add_time(touches->other_time_of_line, shares_key_of_line(situation.at), record->sample.time);
+  extend_span(touches->spans, situation.sas, record);
+}
+
+static void add_samples(struct plain_touches *touches, const struct process *process,
+                        const struct naming *naming, bool of_arrays) {
+  const GArray *records = process->segment->records;
+  for (unsigned i = 0; i < records->len; i++) {
+    const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
+    if (record->kind != RECORD_SAMPLE || record->sample_kind == SAMPLE_IN_ALLOCATOR ||
+        !record->sample.time)
+      continue;
+    struct array *array = naming_context(naming, record->context);
+    if (of_arrays != (array != NULL)) continue;
+    struct situation situation =
+        process_at_address(process, record->node, record->sample.instruction);
+    if (array)
+      add_array_time(touches, record, situation, array);
+    else
+      add_other_time(touches, record, situation);
+  }
+}
+
+struct plain_touches *plain_touches_new(const struct process *process,
+                                        const struct naming *naming) {
+  struct plain_touches *touches = g_new(struct plain_touches, 1);
+  *touches = (struct plain_touches){shares_table_new(), shares_table_new(),
+                                    g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                                    g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  add_samples(touches, process, naming, true);
+  add_samples(touches, process, naming, false);
+  return touches;
+}
+
+void plain_touches_free(struct plain_touches *touches) {
+  g_hash_table_unref(touches->of_line);
+  g_hash_table_unref(touches->of_scope);
+  g_hash_table_unref(touches->other_time);
+  g_hash_table_unref(touches->other_time_of_line);
+  g_hash_table_unref(touches->spans);
+  g_free(touches);
+}
+
+/* A callee that runs before the stalls or after them is in no loop with them. */
+static bool runs_among_stalls(const struct plain_touches *touches, const struct sas *callee,
+                              const struct noun *scope) {
+  const struct span *own = g_hash_table_lookup(touches->spans, callee);
+  const struct span *stalls = g_hash_table_lookup(touches->spans, scope);
+  if (!own || !stalls) return true;
+  int64_t shared = (int64_t)MIN(own->last, stalls->last) - MAX(own->first, stalls->first);
+  return 2 * shared >= (int64_t)own->last - own->first;
+}
+
+static struct shares *explaining(const struct plain_touches *touches, const struct sas *sas,
+                                 const struct situation *situation) {
+  struct shares *of_any_call = g_hash_table_lookup(touches->of_scope, sas->scope);
+  if (of_any_call->weight * MOST_EXPLAINED < (double)time_of(touches->other_time, sas->scope))
+    return NULL;
+  if (situation->sas != sas && !runs_among_stalls(touches, situation->sas, sas->scope)) return NULL;
+  struct shares *of_this_call = g_hash_table_lookup(touches->of_scope, sas);
+  return of_this_call ? of_this_call : of_any_call;
+}
+
+struct split plain_touches_find(const struct plain_touches *touches,
+                                const struct situation *situation) {
+  const struct sas *sas = nearest_stalling(touches, users_part(situation->sas));
+  if (!sas) return (struct split){0};
+  const void *line = shares_key_of_line(situation->at);
+  struct shares *of_line = g_hash_table_lookup(touches->of_line, line);
+  struct shares *of_scope = explaining(touches, sas, situation);
+  if (of_scope && !(of_line && situation->in_library)) return (struct split){of_scope, 1};
+  return split_by_stalls(of_line, (double)time_of(touches->other_time_of_line, line),
+                         MOST_EXPLAINED_ON_LINE);
+}

@@ -1,0 +1,253 @@
+/* Collects variables from scopes and units. A unit is read when it is first needed. */
+#include "nvmodel/binary/debug_info/variables.h"
+
+#include "nvmodel/binary/dwarf/code_ranges.h"
+#include "nvmodel/binary/dwarf/locations.h"
+#include "nvmodel/containers/for_each.h"
+
+#include <string.h>
+
+enum { MAX_NESTING = 64 };
+
+struct variables *variables_new(struct debug_info *info) {
+  struct variables *variables = g_new(struct variables, 1);
+  struct debug_units *dwarf = debug_info_dwarf(info);
+  *variables =
+      (struct variables){info,
+                         dwarf,
+                         types_new(dwarf),
+                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+                         g_hash_table_new(NULL, NULL),
+                         g_hash_table_new(g_str_hash, g_str_equal)};
+  return variables;
+}
+
+void variables_free(struct variables *variables) {
+  if (!variables) return;
+  types_free(variables->types);
+  g_hash_table_unref(variables->by_unit);
+  g_hash_table_unref(variables->by_address);
+  g_hash_table_unref(variables->common_blocks);
+  g_free(variables);
+}
+
+const struct type *variable_type(const struct variables *variables,
+                                 const struct variable *variable) {
+  return type_at(variables->types, variable->entry.type);
+}
+
+/* A block without code of its own is an abstract one, or was optimised away. */
+static bool block_may_cover(struct debug_units *dwarf, Dwarf_Off block, uint64_t address) {
+  g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
+  bool has_code = code_ranges_add(ranges, dwarf, block, 0);
+  code_ranges_sort(ranges);
+  return !has_code || code_ranges_find(ranges, address);
+}
+
+struct scope_walk {
+  struct debug_units *dwarf;
+  GArray *list;
+  uint64_t address;
+};
+
+static void add_scope(const struct scope_walk *walk, Dwarf_Off scope, int depth) {
+  g_autoptr(GArray) children = entry_children(walk->dwarf, scope);
+  FOR_EACH(struct child, child, children) {
+    if (child->tag != DW_TAG_variable && child->tag != DW_TAG_formal_parameter) continue;
+    struct variable variable = {.entry = entry_at(walk->dwarf, child->offset),
+                                .address = location_fixed(walk->dwarf, child->offset),
+                                .parameter = NOT_A_PARAMETER};
+    if (variable.entry.name) g_array_append_val(walk->list, variable);
+  }
+  FOR_EACH(struct child, child, children) {
+    if (child->tag == DW_TAG_lexical_block && depth < MAX_NESTING &&
+        block_may_cover(walk->dwarf, child->offset, walk->address))
+      add_scope(walk, child->offset, depth + 1);
+  }
+}
+
+static Dwarf_Off abstract_origin(struct debug_units *dwarf, Dwarf_Off offset) {
+  Dwarf_Off origin = entry_reference(dwarf, offset, DW_AT_abstract_origin);
+  return origin ? origin : offset;
+}
+
+/* An inlined or cloned function may list its parameters in any order, or only some. */
+static void number_parameters(struct debug_units *dwarf, Dwarf_Off function, GArray *list) {
+  g_autoptr(GArray) children = entry_children(dwarf, function);
+  int position = 0;
+  FOR_EACH(struct child, child, children) {
+    if (child->tag != DW_TAG_formal_parameter) continue;
+    struct entry parameter = entry_at(dwarf, child->offset);
+    if (parameter.is_artificial) continue;
+    FOR_EACH(struct variable, variable, list) {
+      if (variable->entry.origin == parameter.origin) variable->parameter = position;
+    }
+    position++;
+  }
+}
+
+GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
+                           uint64_t address) {
+  struct scope_walk walk = {variables->dwarf, g_array_new(FALSE, FALSE, sizeof(struct variable)),
+                            address};
+  if (!frame->entry) return walk.list;
+  Dwarf_Off origin = abstract_origin(walk.dwarf, frame->entry);
+  if (origin != frame->entry) add_scope(&walk, origin, 0);
+  add_scope(&walk, frame->entry, 0);
+  number_parameters(walk.dwarf, origin, walk.list);
+  return walk.list;
+}
+
+const struct variable *variables_find(const GArray *list, const char *name) {
+  for (unsigned i = list->len; i-- > 0;) {
+    const struct variable *variable = &g_array_index(list, struct variable, i);
+    if (strcmp(variable->entry.name, name) == 0) return variable;
+  }
+  return NULL;
+}
+
+static void add_common_block(struct variables *variables, Dwarf_Off block) {
+  const char *symbol = entry_at(variables->dwarf, block).symbol;
+  if (symbol)
+    g_hash_table_insert(variables->common_blocks, (void *)symbol, GSIZE_TO_POINTER(block));
+}
+
+/* dwz moves the declarations that units share into others, which they import. */
+struct unit_walk {
+  GArray *list, *units;
+  GHashTable *seen;
+};
+
+static void add_unit(struct unit_walk *walk, Dwarf_Off unit) {
+  if (g_hash_table_add(walk->seen, GSIZE_TO_POINTER(unit))) g_array_append_val(walk->units, unit);
+}
+
+static void add_fixed(struct variables *variables, struct unit_walk *walk, Dwarf_Off scope,
+                      Dwarf_Off function, int depth) {
+  struct debug_units *dwarf = variables->dwarf;
+  g_autoptr(GArray) children = entry_children(dwarf, depth < MAX_NESTING ? scope : 0);
+  FOR_EACH(struct child, child, children) {
+    if (child->tag == DW_TAG_subprogram)
+      add_fixed(variables, walk, child->offset, child->offset, depth + 1);
+    if (child->tag == DW_TAG_namespace || child->tag == DW_TAG_module ||
+        child->tag == DW_TAG_lexical_block)
+      add_fixed(variables, walk, child->offset, function, depth + 1);
+    if (child->tag == DW_TAG_common_block) {
+      add_common_block(variables, child->offset);
+      add_fixed(variables, walk, child->offset, 0, depth + 1);
+    }
+    if (child->tag == DW_TAG_imported_unit)
+      add_unit(walk, entry_reference(dwarf, child->offset, DW_AT_import));
+    if (child->tag != DW_TAG_variable) continue;
+    struct variable variable = {.address = location_fixed(dwarf, child->offset),
+                                .function = function,
+                                .parameter = NOT_A_PARAMETER};
+    if (function && !variable.address) continue;
+    variable.entry = entry_at(dwarf, child->offset);
+    if (variable.entry.name) g_array_append_val(walk->list, variable);
+  }
+}
+
+static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
+  GArray *list = g_hash_table_lookup(variables->by_unit, GSIZE_TO_POINTER(unit));
+  if (list) return list;
+  list = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  debug_info_touch(variables->info);
+  g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Off));
+  g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+  struct unit_walk walk = {list, units, seen};
+  add_unit(&walk, unit);
+  for (unsigned i = 0; i < units->len; i++)
+    add_fixed(variables, &walk, g_array_index(units, Dwarf_Off, i), 0, 0);
+  g_hash_table_insert(variables->by_unit, GSIZE_TO_POINTER(unit), list);
+  FOR_EACH(struct variable, variable, list) {
+    void *key = GSIZE_TO_POINTER(variable->address);
+    if (key && !g_hash_table_contains(variables->by_address, key))
+      g_hash_table_insert(variables->by_address, key, list);
+  }
+  return list;
+}
+
+static const struct variable *global_in(struct variables *variables, Dwarf_Off unit,
+                                        const char *name) {
+  const GArray *list = of_unit(variables, unit);
+  FOR_EACH(const struct variable, variable, list) {
+    if (!variable->function && strcmp(variable->entry.name, name) == 0) return variable;
+  }
+  return NULL;
+}
+
+/* After link-time optimisation, a function's code is in another unit than its declarations. */
+const struct variable *variables_global(struct variables *variables,
+                                        const struct debug_frame *frame, const char *name) {
+  const struct debug_unit *home =
+      debug_unit_of(variables->dwarf, abstract_origin(variables->dwarf, frame->entry));
+  const struct variable *found = home ? global_in(variables, home->root, name) : NULL;
+  return found ? found : global_in(variables, frame->unit, name);
+}
+
+static const struct variable *covering_in(struct variables *variables, Dwarf_Off unit,
+                                          uint64_t address) {
+  const GArray *list = of_unit(variables, unit);
+  const struct variable *nearest = NULL;
+  FOR_EACH(const struct variable, variable, list) {
+    if (variable->address && variable->address <= address &&
+        (!nearest || variable->address > nearest->address))
+      nearest = variable;
+  }
+  return nearest && address - nearest->address < variable_type(variables, nearest)->size ? nearest
+                                                                                         : NULL;
+}
+
+const struct variable *variables_covering(struct variables *variables, Dwarf_Off unit,
+                                          uint64_t address) {
+  const struct variable *found = covering_in(variables, unit, address);
+  for (unsigned i = 0; !found && (unit = debug_info_unit(variables->info, i)); i++)
+    found = covering_in(variables, unit, address);
+  return found;
+}
+
+static int compare_variables(const void *left, const void *right) {
+  const struct variable *a = left, *b = right;
+  return (a->address > b->address) - (a->address < b->address);
+}
+
+/* gfortran gives no addresses to the members in a function that it inlined. They lie in order, each
+ * aligned as its elements are. */
+static void lay_out_common_block(struct variables *variables, const char *symbol, uint64_t address,
+                                 uint64_t size, GArray *found) {
+  void *block = symbol ? g_hash_table_lookup(variables->common_blocks, symbol) : NULL;
+  g_autoptr(GArray) children = entry_children(variables->dwarf, GPOINTER_TO_SIZE(block));
+  uint64_t end = 0;
+  FOR_EACH(struct child, child, children) {
+    struct variable member = {entry_at(variables->dwarf, child->offset), 0, 0, NOT_A_PARAMETER};
+    const struct type *type = variable_type(variables, &member);
+    uint64_t element = type_element(type)->size;
+    uint64_t alignment = CLAMP(element & -element, 1, sizeof(double));
+    end = (end + alignment - 1) / alignment * alignment;
+    member.address = address + end;
+    end += type->size;
+    if (member.entry.name) g_array_append_val(found, member);
+  }
+  if (size - end >= 2 * sizeof(double)) g_array_set_size(found, 0);
+}
+
+GArray *variables_within(struct variables *variables, const char *symbol, uint64_t address,
+                         uint64_t size) {
+  GArray *found = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  void *key = GSIZE_TO_POINTER(address);
+  for (unsigned i = 0;
+       !g_hash_table_contains(variables->by_address, key) && debug_info_unit(variables->info, i);
+       i++)
+    of_unit(variables, debug_info_unit(variables->info, i));
+  const GArray *list = g_hash_table_lookup(variables->by_address, key);
+  if (!list) {
+    lay_out_common_block(variables, symbol, address, size, found);
+    return found;
+  }
+  FOR_EACH(const struct variable, variable, list) {
+    if (variable->address - address < size) g_array_append_vals(found, variable, 1);
+  }
+  g_array_sort(found, compare_variables);
+  return found;
+}

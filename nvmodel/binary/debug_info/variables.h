@@ -1,0 +1,45 @@
+/* The variables of one binary: those in scope at a call, and those at fixed addresses. */
+#ifndef PARLANCE_NVMODEL_BINARY_DEBUG_INFO_VARIABLES_H
+#define PARLANCE_NVMODEL_BINARY_DEBUG_INFO_VARIABLES_H
+
+#include "nvmodel/binary/debug_info/debug_info.h"
+#include "nvmodel/binary/debug_info/types.h"
+
+enum { NOT_A_PARAMETER = -1 };
+
+struct variable {
+  struct entry entry; /* has a name */
+  uint64_t address;   /* zero unless it is fixed */
+  Dwarf_Off function; /* that a variable with a fixed address is local to */
+  int parameter;      /* its place among the arguments that the source passes */
+};
+
+struct variables {
+  struct debug_info *info;
+  struct debug_units *dwarf;
+  struct types *types;
+  GHashTable *by_unit;    /* GArrays of the struct variable outside functions, or static in them */
+  GHashTable *by_address; /* the list that has a variable there */
+  GHashTable *common_blocks; /* their entries, by symbol */
+};
+
+struct variables *variables_new(struct debug_info *info);
+void variables_free(struct variables *variables);
+
+/* Returns the `struct variable` of a frame that are in scope at the address, innermost last. */
+GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
+                           uint64_t address);
+/* These return NULL if there is none. */
+const struct variable *variables_find(const GArray *list, const char *name);
+const struct variable *variables_global(struct variables *variables,
+                                        const struct debug_frame *frame, const char *name);
+const struct variable *variables_covering(struct variables *variables, Dwarf_Off unit,
+                                          uint64_t address);
+/* Returns the `struct variable` in a symbol's bytes, by address: several for a common block. */
+GArray *variables_within(struct variables *variables, const char *symbol, uint64_t address,
+                         uint64_t size);
+
+const struct type *variable_type(const struct variables *variables,
+                                 const struct variable *variable);
+
+#endif

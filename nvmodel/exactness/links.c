@@ -1,0 +1,174 @@
+/* Matches the units' calls with their definitions, as the linker did. */
+#include "nvmodel/exactness/links.h"
+
+#include <string.h>
+
+struct resolution {
+  const GPtrArray *modules;
+  struct links links;
+  GHashTable *defined, *plain_callees, *whole_records;
+  const char *linked_in; /* code without probes that shares a binary with probed code */
+  const char *sharer; /* code without probes that names a variable or a function of the program's */
+  bool shares;
+};
+
+typedef void link_visitor(struct resolution *resolution, uint32_t kind, const char *name,
+                          const char *other);
+
+static void keep_first(const char **first, const char *name) {
+  if (!*first || strcmp(name, *first) < 0) *first = name;
+}
+
+static void add_uncounted(struct links *links, const struct unit_table *table) {
+  for (uint32_t i = 0; i < table->header->site_count; i++)
+    if (table->sites[i].verbs & VERB_UNCOUNTED && table->sites[i].array == TABLE_NONE)
+      g_hash_table_add(links->uncounted_types,
+                       (void *)table_text(table, table->sites[i].element_type));
+}
+
+static void visit_links(struct resolution *resolution, link_visitor *visit) {
+  for (unsigned i = 0; i < resolution->modules->len; i++) {
+    const struct module *module = resolution->modules->pdata[i];
+    GHashTableIter units;
+    g_hash_table_iter_init(&units, module->units);
+    for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
+      const struct unit_table *table = &((const struct unit *)unit)->table;
+      for (const struct table_link *link = table->links;
+           link < table->links + table->header->link_count; link++)
+        visit(resolution, link->kind, table_text(table, link->name),
+              table_text(table, link->other));
+    }
+  }
+}
+
+/* A binary with no probes whose dynamic symbols have this one; NULL if there is none. */
+static const struct module *plain_module_with(const GPtrArray *modules, const char *symbol,
+                                              enum symbol_trait trait) {
+  for (unsigned i = 0; *symbol && i < modules->len; i++) {
+    struct module *module = modules->pdata[i];
+    if (!g_hash_table_size(module->units) && module_has_symbol(module, symbol, trait))
+      return module;
+  }
+  return NULL;
+}
+
+static void relate(GHashTable *relation, const char *name, const char *other) {
+  GPtrArray *others = g_hash_table_lookup(relation, name);
+  if (!others) g_hash_table_insert(relation, (void *)name, others = g_ptr_array_new());
+  g_ptr_array_add(others, (void *)other);
+}
+
+/* Adds the types to which the relation leads from these. */
+static void widen(GHashTable *relation, GHashTable *types) {
+  for (GList *pending = g_hash_table_get_keys(types); pending;) {
+    const GPtrArray *targets = g_hash_table_lookup(relation, pending->data);
+    pending = g_list_delete_link(pending, pending);
+    for (unsigned i = 0; targets && i < targets->len; i++)
+      if (g_hash_table_add(types, targets->pdata[i]))
+        pending = g_list_prepend(pending, targets->pdata[i]);
+  }
+}
+
+static void add_fact(struct resolution *resolution, uint32_t kind, const char *name,
+                     const char *other) {
+  if (kind == LINK_DEFINES) g_hash_table_add(resolution->defined, (void *)name);
+  if (kind == LINK_TOUCHES_WHOLE) g_hash_table_add(resolution->whole_records, (void *)name);
+  if (kind == LINK_POINTS_INTO) relate(resolution->links.points_into, name, other);
+  if (kind == LINK_SHARES_PROBE) relate(resolution->links.shares_probe, name, other);
+}
+
+static void add_call(struct resolution *resolution, bool has_pointers, const char *symbol,
+                     const char *name) {
+  if (*symbol && g_hash_table_contains(resolution->defined, symbol)) {
+    g_hash_table_add(resolution->links.probed_callees, (void *)name);
+    return;
+  }
+  g_hash_table_add(resolution->plain_callees, (void *)name);
+  keep_first(&resolution->links.foreign, name);
+  if (has_pointers) keep_first(&resolution->links.far_reaching, name);
+  if (*symbol && !plain_module_with(resolution->modules, symbol, SYMBOL_IS_FUNCTION))
+    keep_first(&resolution->linked_in, name);
+}
+
+static void add_use(struct resolution *resolution, uint32_t kind, const char *name,
+                    const char *other) {
+  if (kind == LINK_CALLS || kind == LINK_CALLS_WITH_POINTERS)
+    add_call(resolution, kind == LINK_CALLS_WITH_POINTERS, name, other);
+  /* A member array has an address of its own, so what is done to the whole record passes it by. */
+  if (kind == LINK_HOLDS && g_hash_table_contains(resolution->whole_records, name))
+    g_hash_table_add(resolution->links.in_whole_records, (void *)other);
+  if (kind != LINK_SHARES && kind != LINK_HANDS_OUT) return;
+  resolution->shares = true;
+  const struct module *module = plain_module_with(
+      resolution->modules, name, kind == LINK_SHARES ? SYMBOL_IS_DATA : SYMBOL_IS_IMPORTED);
+  if (module) keep_first(&resolution->sharer, file_name(module->path));
+}
+
+static gboolean is_in(void *name, void *unused G_GNUC_UNUSED, void *set) {
+  return g_hash_table_contains(set, name);
+}
+
+static GHashTable *new_set(void) { return g_hash_table_new(g_str_hash, g_str_equal); }
+
+static GHashTable *new_relation(void) {
+  return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+}
+
+static struct links *resolve(const GPtrArray *modules) {
+  g_autoptr(GHashTable) defined = new_set(), plain_callees = new_set(), whole_records = new_set();
+  struct resolution resolution = {
+      modules,
+      {new_set(), NULL, NULL, new_set(), new_set(), new_relation(), new_relation()},
+      defined,
+      plain_callees,
+      .whole_records = whole_records};
+  struct links *links = &resolution.links;
+  visit_links(&resolution, add_fact);
+  visit_links(&resolution, add_use);
+  /* Overloads share a name. */
+  g_hash_table_foreach_remove(links->probed_callees, is_in, plain_callees);
+  for (unsigned i = 0; i < modules->len; i++) {
+    const struct module *module = modules->pdata[i];
+    const char *plain = module->plain_unit ? module->plain_unit : module_plain_source(module);
+    if (plain) keep_first(&resolution.linked_in, plain);
+    GHashTableIter units;
+    g_hash_table_iter_init(&units, module->units);
+    for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);)
+      add_uncounted(links, &((const struct unit *)unit)->table);
+  }
+  widen(links->points_into, links->uncounted_types);
+  if (!links->far_reaching && resolution.shares) links->far_reaching = resolution.linked_in;
+  if (!links->far_reaching) links->far_reaching = resolution.sharer;
+  if (!g_hash_table_contains(defined, "main")) links->far_reaching = "main";
+  if (!links->foreign) links->foreign = links->far_reaching;
+  return g_rc_box_dup(sizeof *links, links);
+}
+
+/* The first module keeps the answer, since all the ranks of a job ask the same. */
+struct links *links_resolve(const GPtrArray *modules) {
+  if (!modules->len) return resolve(modules);
+  struct module *first = modules->pdata[0];
+  if (!first->resolved)
+    first->resolved = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+                                            (GDestroyNotify)g_bytes_unref, links_release);
+  g_autoptr(GBytes) key = g_bytes_new(modules->pdata, modules->len * sizeof *modules->pdata);
+  struct links *links = g_hash_table_lookup(first->resolved, key);
+  if (!links) g_hash_table_insert(first->resolved, g_steal_pointer(&key), links = resolve(modules));
+  return g_rc_box_acquire(links);
+}
+
+static void clear(void *data) {
+  struct links *links = data;
+  g_hash_table_unref(links->probed_callees);
+  g_hash_table_unref(links->uncounted_types);
+  g_hash_table_unref(links->in_whole_records);
+  g_hash_table_unref(links->points_into);
+  g_hash_table_unref(links->shares_probe);
+}
+
+void links_release(void *links) { g_rc_box_release_full(links, clear); }
+
+void links_widen_sampled(const struct links *links, GHashTable *types) {
+  widen(links->shares_probe, types);
+  widen(links->points_into, types);
+}

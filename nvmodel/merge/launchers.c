@@ -1,0 +1,51 @@
+/* Judges a process by its program's name and place, and by how much it works. */
+#include "nvmodel/merge/launchers.h"
+
+#include "format/libraries.h"
+
+#include <string.h>
+
+static const double idle_share = 0.1, busy_share = 0.5;
+/* A tool that moves more works on the run's data, even if it mostly waits for it. */
+enum { FEW_BYTES = 1 << 20 };
+
+/* Their start may be much of a short job, so they are not told by their work. */
+static bool is_launcher(const char *path) {
+  static const char *const names[] = {"mpirun", "mpiexec",         "orterun",
+                                      "orted",  "prterun",         "prte",
+                                      "prted",  "hydra_pmi_proxy", "hydra_bstrap_proxy",
+                                      "srun",   "salloc",          NULL};
+  g_autofree char *name = g_path_get_basename(path);
+  return g_strv_contains(names, g_strdelimit(name, ".", '\0'));
+}
+
+static bool is_tool(const char *path) {
+  static const char *const folders[] = {"/bin/", "/sbin/", "/usr/bin/", "/usr/sbin/", NULL};
+  return starts_with_any(path, folders);
+}
+
+enum standing standing_of(const struct segment_file *segment, uint64_t end_time) {
+  if (segment->header.rank_count) return STANDING_RANK;
+  if (segment->units->len) return STANDING_INSTRUMENTED;
+  if (is_launcher(segment_program(segment))) return STANDING_LAUNCHER;
+  double life = end_time - segment->header.start_time, work = 0, bytes = 0;
+  for (unsigned i = 0; i < segment->records->len; i++) {
+    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
+    if (record.kind == RECORD_WAIT && record.wait_kind == WAIT_COLLECTIVE) return STANDING_BUSY;
+    if (record.kind == RECORD_SAMPLE) work += record.sample.time;
+    if (record.kind == RECORD_TRANSFER) bytes += record.transfer.bytes;
+  }
+  bool is_light_tool = is_tool(segment_program(segment)) && bytes < FEW_BYTES;
+  if (work <= idle_share * life) return is_light_tool ? STANDING_IDLE_TOOL : STANDING_IDLE;
+  return is_light_tool && work <= busy_share * life ? STANDING_TOOL : STANDING_BUSY;
+}
+
+bool standing_is_left_out(enum standing standing, enum standing highest) {
+  switch (standing) {
+  case STANDING_LAUNCHER:
+  case STANDING_IDLE_TOOL: return highest > standing;
+  case STANDING_IDLE: return highest >= STANDING_INSTRUMENTED;
+  case STANDING_TOOL: return highest == STANDING_RANK;
+  default: return false;
+  }
+}

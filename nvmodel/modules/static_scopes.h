@@ -1,0 +1,16 @@
+/* Which function, loop or construct of the static tables a frame of the debug information is in. */
+#ifndef PARLANCE_NVMODEL_MODULES_STATIC_SCOPES_H
+#define PARLANCE_NVMODEL_MODULES_STATIC_SCOPES_H
+
+#include "nvmodel/modules/module.h"
+
+struct debug_frame;
+
+/* Returns the innermost `struct noun` there, in the order of the source. There are several only
+ * where neither the line nor the function's name tells them apart. `symbol` may be NULL. */
+GPtrArray *static_scopes_at(const struct module *module, const struct debug_frame *frame,
+                            const char *symbol);
+
+bool is_system_path(const char *path);
+
+#endif

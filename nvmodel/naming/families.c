@@ -1,0 +1,77 @@
+/* Finds the widest families that are all one array, and sums their contexts. */
+#include "nvmodel/naming/families.h"
+
+#include "nvmodel/naming/size_log.h"
+#include "nvmodel/naming/sizes.h"
+
+struct family {
+  struct family *wider;
+  uint64_t peak_bytes;
+  struct array *array;
+  bool is_mixed;
+  struct segment_context sum;
+  uint64_t largest_peak; /* of one member */
+};
+
+static struct family *find(GHashTable *families, uint32_t id) {
+  return id ? g_hash_table_lookup(families, GUINT_TO_POINTER(id)) : NULL;
+}
+
+/* A family comes after its wider one, so that even a damaged segment gives no cycle. */
+static GHashTable *index_families(const GArray *entries) {
+  GHashTable *families = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  for (unsigned i = 0; i < entries->len; i++) {
+    const struct segment_family *entry = &g_array_index(entries, struct segment_family, i);
+    struct family family = {.wider = find(families, entry->wider), .peak_bytes = entry->peak_bytes};
+    if (entry->id && !find(families, entry->id))
+      g_hash_table_insert(families, GUINT_TO_POINTER(entry->id), g_memdup2(&family, sizeof family));
+  }
+  return families;
+}
+
+static void claim(struct family *family, struct array *array) {
+  for (; family; family = family->wider) {
+    family->is_mixed |= !array || (family->array && family->array != array);
+    family->array = array;
+  }
+}
+
+static void add_member(struct family *family, const struct segment_context *entry) {
+  struct segment_context *sum = &family->sum;
+  sum->first_time = sum->id ? MIN(sum->first_time, entry->first_time) : entry->first_time;
+  sum->id = entry->id;
+  sum->last_time = MAX(sum->last_time, entry->last_time);
+  sum->allocations += entry->allocations;
+  sum->allocated_bytes += entry->allocated_bytes;
+  sum->live_bytes += entry->live_bytes;
+  sum->peak_bytes += entry->peak_bytes;
+  sum->largest_block = MAX(sum->largest_block, entry->largest_block);
+  sum->lifetime += entry->lifetime;
+  sum->timed_lives += entry->timed_lives;
+  family->largest_peak = MAX(family->largest_peak, entry->peak_bytes);
+}
+
+static void add_family(void *id G_GNUC_UNUSED, void *value, void *sizes) {
+  struct family *family = value;
+  if (!family->sum.id) return;
+  family->sum.peak_bytes = CLAMP(family->peak_bytes, family->largest_peak, family->sum.peak_bytes);
+  sizes_add_context(sizes, family->array, &family->sum);
+}
+
+void families_add_sizes(GHashTable *sizes, const struct segment_file *segment,
+                        const GArray *named_contexts) {
+  g_autoptr(GHashTable) families = index_families(segment->families);
+  const struct named_context *named = (const void *)named_contexts->data;
+  for (unsigned i = 0; i < named_contexts->len; i++)
+    claim(find(families, named[i].entry->family), named[i].array);
+  for (unsigned i = 0; i < named_contexts->len; i++) {
+    struct family *family = find(families, named[i].entry->family);
+    while (family && family->wider && !family->wider->is_mixed) family = family->wider;
+    if (family && !family->is_mixed)
+      add_member(family, named[i].entry);
+    else if (named[i].array)
+      sizes_add_context(sizes, named[i].array, named[i].entry);
+  }
+  g_hash_table_foreach(families, add_family, sizes);
+  holdings_add_peaks(sizes, segment, named_contexts);
+}

@@ -1,0 +1,229 @@
+/* Gives allocation contexts the names under which the program keeps their memory. */
+#include "nvmodel/naming/naming.h"
+
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/naming/context.h"
+#include "nvmodel/naming/families.h"
+#include "nvmodel/naming/flows.h"
+#include "nvmodel/naming/sizes.h"
+#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+#include "nvmodel/process/call_path.h"
+
+#include <string.h>
+
+enum { MASS_OF_RECORDS = 1000, SMALLEST_IDLE_SYMBOL = 1 << 16 };
+
+struct naming {
+  const struct process *process;
+  struct context *all; /* in the segment's order */
+  GHashTable *by_id;
+  GHashTable *sizes;
+  GHashTable *records_of_type; /* how many were allocated */
+  unsigned count;
+};
+
+static struct context *find_context(const struct naming *naming, uint32_t id) {
+  return id ? g_hash_table_lookup(naming->by_id, GUINT_TO_POINTER(id)) : NULL;
+}
+
+static void observe(const struct naming *naming, const struct segment_record *record) {
+  struct context *context = find_context(naming, record->context);
+  if (record->kind != RECORD_COUNT) {
+    if (!context || record->kind == RECORD_HISTORY || record->kind == RECORD_STALL_ADDRESS) return;
+    context->has_costs = true;
+    context->has_stalls |= record->kind == RECORD_SAMPLE &&
+                           record->sample_kind != SAMPLE_IN_FAULT &&
+                           record->sample_kind != SAMPLE_IN_ALLOCATOR;
+    return;
+  }
+  const struct slot *slot = process_slot(naming->process, record->count.slot);
+  for (const GSList *link = slot ? slot->sites : NULL; link && record->count.executions;
+       link = link->next) {
+    const struct table_site *site = link->data;
+    if (site->array != TABLE_NONE)
+      sizes_add_array(naming->sizes, slot->unit->arrays[site->array]);
+    else if (context)
+      context_add_use(context, (struct site_use){slot->unit, site,
+                                                 (double)site->bytes * record->count.executions});
+  }
+}
+
+static void name_by_use(struct heap_name *found, const struct site_use *use,
+                        const struct node *origin, const char *allocator) {
+  if (use) {
+    found->name = g_strdup(table_text(&use->unit->table, use->site->name));
+    found->at = unit_position(use->unit, use->site->scope, use->site->file, use->site->line);
+  } else {
+    found->name = g_strdup_printf("(allocated in %s)", *allocator ? allocator : "other code");
+  }
+  if (origin && origin->slot) found->at = origin->at;
+}
+
+static bool is_allocated(const struct context *context) {
+  return context->entry->kind == CONTEXT_HEAP || context->entry->kind == CONTEXT_CARVED;
+}
+
+static uint64_t records_like(const struct naming *naming, const struct context *context) {
+  return GPOINTER_TO_SIZE(g_hash_table_lookup(naming->records_of_type, context->record_type));
+}
+
+/* What a plain library allocates is its caller's array if probes get to see it. */
+static void name_plain_heap(const struct naming *naming, struct context *context,
+                            const struct node *origin) {
+  const struct node *call = origin;
+  while (call && call->address) call = call->parent;
+  context->found = follow_flows(call, false);
+  if (context->found.name && context->bytes_by_site) return;
+  struct heap_name own = plain_heap_name(naming->process, origin);
+  context->is_plain = own.name || !context->found.name;
+  if (!context->is_plain) return;
+  g_free(context->found.name);
+  context->found = own;
+}
+
+static void survey_heap(const struct naming *naming, struct context *context) {
+  const struct node *origin = process_node(naming->process, context->entry->origin);
+  if (origin && origin->address)
+    name_plain_heap(naming, context, origin);
+  else
+    context->found = follow_flows(origin, context->entry->kind == CONTEXT_CARVED);
+  context_find_record_type(context, naming->process->model->nouns);
+  if (context->record_type)
+    g_hash_table_insert(
+        naming->records_of_type, (void *)context->record_type,
+        GSIZE_TO_POINTER(records_like(naming, context) + context->entry->allocations));
+}
+
+static void set_element_by_use(struct arrays *arrays, struct array *array,
+                               const struct site_use *use) {
+  if (use)
+    arrays_set_element(arrays, array, table_text(&use->unit->table, use->site->element_type),
+                       use->site->element_size);
+}
+
+/* Whether a call gives a variable the array that its function has allocated under that name. */
+static bool finds_again(const char *allocator) {
+  return strstr(allocator, "realloc") || g_str_has_prefix(allocator, "MPI_Win_shared_query");
+}
+
+static struct array *name_heap(const struct naming *naming, struct context *context) {
+  struct arrays *arrays = naming->process->model->arrays;
+  const struct node *origin = process_node(naming->process, context->entry->origin);
+  const struct slot *slot = origin ? origin->slot : NULL;
+  const char *allocator = slot ? table_text(&slot->unit->table, slot->call->callee) : "";
+  const char *storage = context->entry->kind == CONTEXT_CARVED ? "pool" : "heap";
+  const struct site_use *use = context_busiest_site(context);
+  struct heap_name *found = &context->found;
+  bool is_in_mass = records_like(naming, context) > MASS_OF_RECORDS;
+  if (!is_in_mass && (context_is_lone_record(context) || (!found->name && !context->has_costs)))
+    return NULL;
+  bool is_plain = context->is_plain;
+  if (!found->name && is_plain && !use)
+    found->name = plain_heap_label(naming->process, origin, found->at);
+  if (!found->name) name_by_use(found, use, origin, allocator);
+  struct array *array =
+      is_in_mass
+          ? arrays_of_records(arrays, context->record_type, found->at, storage)
+          : arrays_allocated(arrays, found->name, found->at, storage, finds_again(allocator));
+  array->is_plain |= is_plain;
+  if (is_plain) array_mark_inexact(array, USED_WITHOUT_PROBES);
+  if (is_in_mass) arrays_set_element(arrays, array, context->record_type, context->record_size);
+  arrays_set_element(arrays, array, found->element_type, found->element_size);
+  set_element_by_use(arrays, array, use);
+  array->is_shown = true;
+  return array;
+}
+
+static struct array *name_as_given(const struct naming *naming, const struct context *context) {
+  struct arrays *arrays = naming->process->model->arrays;
+  const struct segment_name *name = process_name(naming->process, context->entry->origin);
+  const struct site_use *use = context_busiest_site(context);
+  if (!name) return NULL;
+  struct array *array = arrays_named(arrays, *name->text ? name->text : "(unnamed)",
+                                     process_at_address(naming->process, name->node, 0).at);
+  set_element_by_use(arrays, array, use);
+  array->is_shown = true;
+  return array;
+}
+
+/* DWARF is searched only for the symbols that are large or cost something. */
+static struct array *name_symbol(const struct naming *naming, struct context *context,
+                                 const struct segment_address *symbol) {
+  uint64_t relative;
+  const struct module *module = process_module_at(naming->process, symbol->address, &relative);
+  /* It may be a static array inside a function, which its probes have since taken over. */
+  bool is_beside_probes = module && g_hash_table_size(module->units);
+  if (!context->has_costs && (symbol->size < SMALLEST_IDLE_SYMBOL || is_beside_probes)) return NULL;
+  g_autoptr(GArray) parts = plain_static_parts(naming->process, symbol);
+  struct array *whole = NULL;
+  FOR_EACH(struct static_part, part, parts) {
+    /* Where there are several, each has had its costs, unless they overlie each other. */
+    if (!whole && !part->offset && (parts->len == 1 || part->size >= symbol->size))
+      whole = part->array;
+    part->array->is_shown = part->array->is_plain = true;
+    array_mark_inexact(part->array, USED_WITHOUT_PROBES);
+    sizes_add_array(naming->sizes, part->array);
+  }
+  return whole;
+}
+
+static void name_context(const struct naming *naming, struct context *context) {
+  const struct segment_address *symbol = process_address(naming->process, context->entry->origin);
+  if (context->entry->kind == CONTEXT_STATIC && symbol && symbol->kind == ADDRESS_SYMBOL) {
+    context->array = name_symbol(naming, context, symbol);
+  } else if (is_allocated(context)) {
+    context->array = name_heap(naming, context);
+  } else if (context->entry->kind == CONTEXT_NAMED) {
+    context->array = name_as_given(naming, context);
+  } else {
+    const struct slot *slot = process_slot(naming->process, context->entry->origin);
+    context->array = slot ? slot->declared : NULL;
+  }
+  if (context->array) context->array->has_stalls |= context->has_stalls;
+  g_clear_pointer(&context->bytes_by_site, g_hash_table_unref);
+  g_clear_pointer(&context->found.name, g_free);
+}
+
+static void add_sizes(const struct naming *naming) {
+  g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(struct named_context));
+  for (unsigned i = 0; i < naming->count; i++)
+    g_array_append_val(named, ((struct named_context){naming->all[i].entry, naming->all[i].array}));
+  families_add_sizes(naming->sizes, naming->process->segment, named);
+}
+
+struct naming *naming_new(const struct process *process, GHashTable *sizes) {
+  const GArray *contexts = process->segment->contexts, *records = process->segment->records;
+  struct naming *naming = g_new(struct naming, 1);
+  *naming =
+      (struct naming){process, g_new0(struct context, contexts->len), g_hash_table_new(NULL, NULL),
+                      sizes,   g_hash_table_new(NULL, NULL),          contexts->len};
+  for (unsigned i = 0; i < contexts->len; i++) {
+    struct context *context = &naming->all[i];
+    context->entry = &g_array_index(contexts, struct segment_context, i);
+    g_hash_table_insert(naming->by_id, GUINT_TO_POINTER(context->entry->id), context);
+  }
+  for (unsigned i = 0; i < records->len; i++)
+    observe(naming, &g_array_index(records, struct thread_record, i).record);
+  for (unsigned i = 0; i < contexts->len; i++)
+    if (is_allocated(&naming->all[i])) survey_heap(naming, &naming->all[i]);
+  for (unsigned i = 0; i < contexts->len; i++) name_context(naming, &naming->all[i]);
+  add_sizes(naming);
+  return naming;
+}
+
+void naming_free(struct naming *naming) {
+  g_hash_table_unref(naming->by_id);
+  g_hash_table_unref(naming->records_of_type);
+  g_free(naming->all);
+  g_free(naming);
+}
+
+struct array *naming_context(const struct naming *naming, uint32_t id) {
+  const struct context *context = find_context(naming, id);
+  return context ? context->array : NULL;
+}
+
+struct array *naming_site(const struct naming *naming, const struct unit *unit,
+                          const struct table_site *site, uint32_t context) {
+  return site->array == TABLE_NONE ? naming_context(naming, context) : unit->arrays[site->array];
+}

@@ -1,0 +1,111 @@
+/* Asks two witnesses who keeps an allocation. The source sees through more, but may be missing, or
+ * changed since; the code is always there, but optimisers lose variables. */
+#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+
+#include "nvmodel/binary/code/callees.h"
+#include "nvmodel/binary/elf/symbols.h"
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/modules/place.h"
+#include "nvmodel/naming/uninstrumented/name_from_code.h"
+#include "nvmodel/naming/uninstrumented/name_from_source.h"
+#include "nvmodel/quarantine/quarantine.h"
+
+#include <string.h>
+
+static bool add_frames(struct places *places, uint64_t address, GArray *calls) {
+  struct plain_binary *binary = places_binary(places);
+  g_autoptr(GArray) frames = debug_info_frames(binary->info, address - 1);
+  FOR_EACH(struct debug_frame, frame, frames) {
+    struct call call = {binary, address, *frame, places_position(places, frame, address - 1),
+                        frame + 1 != end_of_array(frames, sizeof *frame)};
+    g_array_append_val(calls, call);
+  }
+  return frames->len;
+}
+
+/* A function that ended in a jump has left the stack, and is put back. False where DWARF ends. */
+static bool add_calls(const struct process *process, uint64_t address, GArray *calls) {
+  struct places *places = process_places_at(process, address, &address);
+  struct plain_binary *binary = places ? places_binary(places) : NULL;
+  if (!binary || !binary->info) return false;
+  const struct call *inner = calls->len ? &g_array_index(calls, struct call, calls->len - 1) : NULL;
+  uint64_t jump = inner && inner->binary == binary ? tail_call_between(address, inner) : 0;
+  if (jump) add_frames(places, jump, calls);
+  return add_frames(places, address, calls);
+}
+
+static enum source_state worst_source(const struct call *calls, unsigned last) {
+  enum source_state worst = SOURCE_AS_COMPILED;
+  for (unsigned i = 0; i <= last; i++) {
+    if (!calls[i].at.scope || !calls[i].frame.path) continue;
+    enum source_state state = debug_info_source_state(calls[i].binary->info, calls[i].frame.path);
+    worst = MAX(worst, state);
+  }
+  return worst;
+}
+
+static struct keeper find_keeper(const struct call *calls, unsigned count) {
+  struct keeper told = source_witness(calls, count);
+  enum source_state state = worst_source(calls, told.owner);
+  bool is_stale = state != SOURCE_AS_COMPILED;
+  if (told.name && !is_stale) return told;
+  struct keeper seen = code_witness(calls, count);
+  /* A copy has a new date too, so what both say is taken in the source's fuller form. */
+  bool agree =
+      state == SOURCE_NEWER && told.name && seen.name && g_str_has_suffix(told.name, seen.name);
+  bool is_wrappers = !told.name && !is_stale && seen.owner < told.owner;
+  if (agree || is_wrappers) {
+    g_free(seen.name);
+    return told;
+  }
+  g_free(told.name);
+  return seen;
+}
+
+static char *spelled_in_fortran(char *name) {
+  g_autofree char *old = g_strdelimit(name, ".", '%');
+  GString *text = g_string_new(old);
+  g_string_replace(text, "[]", "(:)", 0);
+  return g_string_free(text, FALSE);
+}
+
+static struct heap_name name_from(const struct process *process, const struct call *calls,
+                                  unsigned count) {
+  struct keeper keeper = find_keeper(calls, count);
+  while (keeper.statement + 1 < count && !calls[keeper.statement].at.scope)
+    keeper.owner = ++keeper.statement;
+  struct heap_name found = {keeper.name, calls[keeper.statement].at, "", 0};
+  if (keeper.name && keeper.line) found.at.line = keeper.line;
+  if (calls[keeper.owner].at.scope) found.at.scope = calls[keeper.owner].at.scope;
+  if (found.name && language_of_path(calls[keeper.owner].frame.path) >= LANGUAGE_FORTRAN)
+    found.name = spelled_in_fortran(found.name);
+  if (!keeper.element) return found;
+  const struct type *element = type_element(keeper.element);
+  found.element_type = nouns_intern(process->model->nouns, element->name);
+  found.element_size = element->size;
+  plain_add_layout(process->model->arrays, element);
+  return found;
+}
+
+struct heap_name plain_heap_name(const struct process *process, const struct node *origin) {
+  g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(struct call));
+  struct heap_name found = {.element_type = ""};
+  for (const struct node *node = origin; node && node->address; node = node->parent)
+    if (!add_calls(process, node->address, calls) && calls->len) break;
+  if (calls->len) found = name_from(process, (const void *)calls->data, calls->len);
+  quarantine_leave();
+  return found;
+}
+
+char *plain_heap_label(const struct process *process, const struct node *origin,
+                       struct position at) {
+  if (at.file && at.line)
+    return g_strdup_printf("(allocated at %s:%u)", file_name(at.file->path), at.line);
+  uint64_t address = 0;
+  struct places *places = process_places_at(process, origin->address, &address);
+  if (!places) return g_strdup("(allocated in other code)");
+  const char *symbol = places_symbol(places, address - 1);
+  g_autofree char *name = symbol ? symbol_source_name(symbol) : NULL;
+  return g_strdup_printf("(allocated in %s at 0x%lx)",
+                         name ? name : file_name(places_binary(places)->module->path), address);
+}

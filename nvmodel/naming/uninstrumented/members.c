@@ -1,0 +1,339 @@
+/* Samples and faults know their offsets, and transfers their buffers. The causes of waits and the
+ * history know only their symbol, and follow the samples that were taken in the same place. */
+#include "nvmodel/naming/uninstrumented/members.h"
+
+#include "nvmodel/containers/by_address.h"
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+
+struct member {
+  uint64_t offset, size;
+  uint32_t context;
+};
+
+struct symbol {
+  struct segment_address entry;
+  uint32_t context;
+  GArray *members; /* NULL until they are read; empty if the symbol is one array */
+};
+
+struct placed_symbol {
+  uint64_t address;
+  struct symbol *symbol;
+};
+
+/* What a context stands for: a symbol, or the buffers in it that start from `first` to `last`. */
+struct region {
+  struct symbol *symbol;
+  bool is_buffer;
+  uint64_t first, last;
+  uint64_t bytes, calls; /* of its transfers */
+};
+
+struct portion {
+  uint32_t context;
+  double weight;
+};
+
+struct place_key {
+  uint64_t instruction; /* zero for all those under the node */
+  uint32_t node, context;
+};
+
+struct division {
+  struct process *process;
+  struct segment_file *segment;
+  GHashTable *regions; /* by context */
+  GHashTable *sampled; /* the GArrays of struct portion, by struct place_key */
+  GArray *addresses;   /* of the members */
+  uint32_t last_context, last_slot;
+};
+
+static void free_region(void *value) {
+  struct region *region = value;
+  if (!region->is_buffer) {
+    g_clear_pointer(&region->symbol->members, g_array_unref);
+    g_free(region->symbol);
+  }
+  g_free(region);
+}
+
+static unsigned hash_place(const void *key) {
+  const struct place_key *place = key;
+  return (unsigned)((place->instruction * 31 + place->node) * 31 + place->context);
+}
+
+static gboolean is_same_place(const void *left, const void *right) {
+  const struct place_key *a = left, *b = right;
+  return a->instruction == b->instruction && a->node == b->node && a->context == b->context;
+}
+
+static struct region *region_of(const struct division *division, uint32_t context) {
+  return g_hash_table_lookup(division->regions, GUINT_TO_POINTER(context));
+}
+
+static void add_region(struct division *division, uint32_t context, struct region region) {
+  g_hash_table_insert(division->regions, GUINT_TO_POINTER(context),
+                      g_memdup2(&region, sizeof region));
+}
+
+/* NULL unless it has that kind of origin, and is the first with its id. */
+static const struct segment_address *origin_of(const struct division *division,
+                                               const struct segment_context *context,
+                                               enum address_kind kind) {
+  const struct segment_address *origin = process_address(division->process, context->origin);
+  bool is_new = context->id && !region_of(division, context->id);
+  return is_new && context->kind == CONTEXT_STATIC && origin && origin->kind == kind ? origin
+                                                                                     : NULL;
+}
+
+static void find_regions(struct division *division) {
+  g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(struct placed_symbol));
+  FOR_EACH(const struct segment_context, context, division->segment->contexts) {
+    const struct segment_address *origin = origin_of(division, context, ADDRESS_SYMBOL);
+    division->last_context = MAX(division->last_context, context->id);
+    if (!origin) continue;
+    struct symbol *symbol = g_new(struct symbol, 1);
+    *symbol = (struct symbol){*origin, context->id, NULL};
+    add_region(division, context->id, (struct region){.symbol = symbol});
+    g_array_append_val(symbols, ((struct placed_symbol){origin->address, symbol}));
+  }
+  g_array_sort(symbols, compare_addresses);
+  FOR_EACH(const struct segment_context, context, division->segment->contexts) {
+    const struct segment_address *origin = origin_of(division, context, ADDRESS_BUFFER);
+    size_t count = origin ? count_at_or_below(symbols, origin->address) : 0;
+    if (!count) continue;
+    struct symbol *symbol = g_array_index(symbols, struct placed_symbol, count - 1).symbol;
+    uint64_t start = origin->address - symbol->entry.address;
+    add_region(division, context->id,
+               (struct region){symbol, true, start + origin->size - context->largest_block,
+                               start + context->peak_bytes - 1, 0, 0});
+  }
+}
+
+/* Its slot comes from the top of the range, where the runtime has none. */
+static uint32_t add_member_context(struct division *division, uint64_t address, uint64_t size) {
+  struct segment_context context = {
+      .id = ++division->last_context, .kind = CONTEXT_STATIC, .origin = --division->last_slot};
+  g_array_append_val(division->segment->contexts, context);
+  g_array_append_val(division->addresses,
+                     ((struct segment_address){context.origin, ADDRESS_SYMBOL, address, size}));
+  return context.id;
+}
+
+/* DWARF is searched only for the symbols that cost something. */
+static const GArray *members_of(struct division *division, struct symbol *symbol) {
+  if (symbol->members) return symbol->members;
+  symbol->members = g_array_new(FALSE, FALSE, sizeof(struct member));
+  g_autoptr(GArray) parts = plain_static_parts(division->process, &symbol->entry);
+  FOR_EACH(const struct static_part, part, parts) {
+    if (part->size >= symbol->entry.size) continue;
+    struct member member = {
+        part->offset, part->size,
+        add_member_context(division, symbol->entry.address + part->offset, part->size)};
+    g_array_append_val(symbol->members, member);
+  }
+  g_array_sort(symbol->members, compare_addresses);
+  return symbol->members;
+}
+
+/* NULL between the members. */
+static const struct member *member_at(struct division *division, struct symbol *symbol,
+                                      uint64_t offset) {
+  GArray *members = (GArray *)members_of(division, symbol);
+  size_t count = count_at_or_below(members, offset);
+  const struct member *member = count ? &g_array_index(members, struct member, count - 1) : NULL;
+  return member && offset - member->offset < member->size ? member : NULL;
+}
+
+static void add_portion(GArray *portions, uint32_t context, double weight) {
+  FOR_EACH(struct portion, portion, portions) {
+    if (portion->context != context) continue;
+    portion->weight += weight;
+    return;
+  }
+  if (weight > 0) g_array_append_val(portions, ((struct portion){context, weight}));
+}
+
+static void note_sample(struct division *division, struct place_key place,
+                        const struct segment_record *sample) {
+  GArray *portions = g_hash_table_lookup(division->sampled, &place);
+  if (!portions) {
+    portions = g_array_new(FALSE, FALSE, sizeof(struct portion));
+    g_hash_table_insert(division->sampled, g_memdup2(&place, sizeof place), portions);
+  }
+  add_portion(portions, sample->context, (double)sample->sample.time);
+}
+
+/* NULL for the kinds that have none. */
+static uint64_t *offset_of(struct segment_record *record) {
+  if (record->kind == RECORD_SAMPLE) return &record->sample.offset;
+  if (record->kind == RECORD_FAULT) return &record->fault.offset;
+  return record->kind == RECORD_STALL_ADDRESS ? &record->stall_address.offset : NULL;
+}
+
+static void place_by_offset(struct division *division, struct segment_record *record,
+                            struct symbol *symbol) {
+  const struct member *member =
+      record->flags & RECORD_NO_OFFSET ? NULL : member_at(division, symbol, *offset_of(record));
+  if (member) {
+    record->context = member->context;
+    *offset_of(record) -= member->offset;
+    /* The latest fault stands for the others. */
+    if (record->kind == RECORD_FAULT && record->fault.sightings > 1)
+      record->flags |= RECORD_ESTIMATED;
+  }
+  if (record->kind != RECORD_SAMPLE || !members_of(division, symbol)->len) return;
+  note_sample(division,
+              (struct place_key){record->sample.instruction, record->node, symbol->context},
+              record);
+  note_sample(division, (struct place_key){0, record->node, symbol->context}, record);
+}
+
+static void survey(struct division *division, struct segment_record *record) {
+  struct region *region = region_of(division, record->context);
+  if (!region) return;
+  if (record->kind == RECORD_TRANSFER && record->transfer.calls) {
+    region->bytes += record->transfer.bytes;
+    region->calls += record->transfer.calls;
+  }
+  if (offset_of(record) && !region->is_buffer) place_by_offset(division, record, region->symbol);
+}
+
+/* One call may move several members at once. What lies between them stays the symbol's. */
+static GArray *portions_of_buffer(struct division *division, const struct region *region,
+                                  uint64_t bytes, uint64_t calls) {
+  GArray *portions = g_array_new(FALSE, FALSE, sizeof(struct portion));
+  const GArray *members = members_of(division, region->symbol);
+  uint64_t at = region->first, end = region->last + MAX(calls ? bytes / calls : 0, 1);
+  end = MIN(end, region->symbol->entry.size);
+  FOR_EACH(const struct member, member, members) {
+    uint64_t from = MAX(at, member->offset), to = MIN(end, member->offset + member->size);
+    if (from >= to) continue;
+    add_portion(portions, region->symbol->context, (double)(from - at));
+    add_portion(portions, member->context, (double)(to - from));
+    at = to;
+  }
+  add_portion(portions, region->symbol->context, at < end ? (double)(end - at) : !portions->len);
+  return portions;
+}
+
+/* NULL if nothing says how to divide it. */
+static GArray *portions_of(struct division *division, const struct segment_record *record) {
+  const struct region *region = region_of(division, record->context);
+  if (!region) return NULL;
+  if (region->is_buffer)
+    return record->kind == RECORD_TRANSFER
+               ? portions_of_buffer(division, region, record->transfer.bytes,
+                                    record->transfer.calls)
+               : portions_of_buffer(division, region, region->bytes, region->calls);
+  struct place_key place = {0, record->cause_node, record->context};
+  if (record->kind == RECORD_HISTORY)
+    place.node = record->node;
+  else if (record->kind == RECORD_CAUSE)
+    place.instruction = record->cause.instruction;
+  else if (record->kind == RECORD_WAIT && record->wait.instruction)
+    place.instruction = record->wait.instruction;
+  else
+    return NULL;
+  GArray *portions = g_hash_table_lookup(division->sampled, &place);
+  return portions && portions->len ? g_array_ref(portions) : NULL;
+}
+
+static const struct portion *heaviest(const GArray *portions) {
+  const struct portion *found = (const void *)portions->data;
+  FOR_EACH(const struct portion, portion, portions) {
+    if (portion->weight > found->weight) found = portion;
+  }
+  return found;
+}
+
+static uint64_t take_share(uint64_t *rest, uint64_t whole, double share) {
+  double wanted = (double)whole * share + 0.5;
+  uint64_t taken = wanted < (double)*rest ? (uint64_t)wanted : *rest;
+  *rest -= taken;
+  return taken;
+}
+
+/* The heaviest portion keeps the counts of calls, and what rounding leaves. */
+static void divide_record(GArray *records, struct thread_record whole, const GArray *portions) {
+  const struct portion *keeper = heaviest(portions);
+  struct thread_record rest = whole;
+  double weight = 0;
+  FOR_EACH(const struct portion, portion, portions) { weight += portion->weight; }
+  FOR_EACH(const struct portion, portion, portions) {
+    if (portion == keeper) continue;
+    struct thread_record part = whole;
+    double share = portion->weight / weight;
+    part.record.context = portion->context;
+    part.record.any.events = 0;
+    part.record.any.amount = take_share(&rest.record.any.amount, whole.record.any.amount, share);
+    if (whole.record.kind == RECORD_TRANSFER) {
+      part.record.transfer.system_calls = 0;
+      part.record.transfer.time =
+          take_share(&rest.record.transfer.time, whole.record.transfer.time, share);
+    }
+    g_array_append_val(records, part);
+  }
+  rest.record.context = keeper->context;
+  g_array_append_val(records, rest);
+}
+
+static void divide_records(struct division *division) {
+  g_autoptr(GArray) whole = division->segment->records;
+  FOR_EACH(struct thread_record, entry, whole) { survey(division, &entry->record); }
+  GArray *records = g_array_sized_new(FALSE, FALSE, sizeof(struct thread_record), whole->len);
+  FOR_EACH(const struct thread_record, entry, whole) {
+    g_autoptr(GArray) portions = portions_of(division, &entry->record);
+    if (portions)
+      divide_record(records, *entry, portions);
+    else
+      g_array_append_vals(records, entry, 1);
+  }
+  division->segment->records = records;
+}
+
+static void place_event(struct division *division, struct segment_event *event) {
+  struct segment_record like = {.kind = RECORD_WAIT, .context = event->context};
+  if (event->kind == EVENT_SAMPLE) {
+    like.cause_node = event->node;
+    like.wait.instruction = event->instruction;
+  }
+  g_autoptr(GArray) portions = portions_of(division, &like);
+  if (portions) event->context = heaviest(portions)->context;
+}
+
+static void place_sightings(void *thread G_GNUC_UNUSED, void *value, void *data) {
+  struct division *division = data;
+  FOR_EACH(struct sighting, sighting, (GArray *)value) {
+    const struct region *region = region_of(division, sighting->context);
+    if (!region || !region->symbol->members) continue;
+    uint64_t offset = (2 * sighting->part + 1) * region->symbol->entry.size / SEGMENT_HEAT_BINS / 2;
+    const struct member *member = member_at(division, region->symbol, offset);
+    if (!member) continue;
+    sighting->context = member->context;
+    sighting->part = (offset - member->offset) * SEGMENT_HEAT_BINS / member->size;
+  }
+}
+
+/* The array may move as it grows, so all are indexed again. */
+static void add_addresses(struct process *process, const GArray *addresses) {
+  g_array_append_vals(process->segment->addresses, addresses->data, addresses->len);
+  FOR_EACH(struct segment_address, entry, process->segment->addresses) {
+    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->slot), entry);
+  }
+}
+
+void members_divide(struct process *process, struct segment_file *segment) {
+  g_autoptr(GHashTable) regions = g_hash_table_new_full(NULL, NULL, NULL, free_region);
+  g_autoptr(GHashTable) sampled =
+      g_hash_table_new_full(hash_place, is_same_place, g_free, (GDestroyNotify)g_array_unref);
+  g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(struct segment_address));
+  struct division division = {process, segment, regions, sampled, addresses, 0, UINT32_MAX};
+  find_regions(&division);
+  if (!g_hash_table_size(regions)) return;
+  divide_records(&division);
+  FOR_EACH(struct segment_event, event, segment->events) { place_event(&division, event); }
+  g_hash_table_foreach(segment->sightings, place_sightings, &division);
+  add_addresses(process, addresses);
+}

@@ -1,0 +1,9 @@
+/* Who keeps an allocation, according to the code after each call and the places of variables. */
+#ifndef PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_NAME_FROM_CODE_H
+#define PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_NAME_FROM_CODE_H
+
+#include "nvmodel/naming/uninstrumented/call.h"
+
+struct keeper code_witness(const struct call *calls, unsigned count);
+
+#endif

@@ -1,0 +1,157 @@
+/* Finds the arrays in a symbol's bytes, and declares them as the instrumenter would have. */
+#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+
+#include "nvmodel/binary/elf/symbols.h"
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/modules/place.h"
+#include "nvmodel/naming/uninstrumented/call.h"
+#include "nvmodel/quarantine/quarantine.h"
+
+#include <string.h>
+
+enum { MAX_NESTING = 8, SMALLEST_ARRAY = 32 };
+
+struct symbol_reading {
+  struct model *model;
+  struct plain_binary *binary;
+  struct places *places;
+  uint64_t address, size;
+  GArray *parts;
+  struct position at;
+  enum table_storage storage;
+};
+
+static char *declaration_of(const struct type_member *member) {
+  const struct type *element = type_element(member->type);
+  g_autofree char *length = element != member->type && element->size
+                                ? g_strdup_printf("[%lu]", member->type->size / element->size)
+                                : g_strdup("");
+  return g_strconcat(element->name, g_str_has_suffix(element->name, "*") ? "" : " ", member->name,
+                     length, NULL);
+}
+
+void plain_add_layout(struct arrays *arrays, const struct type *type) {
+  if (type->kind != TYPE_RECORD || type->is_union || !*type->name ||
+      layouts_has(arrays->layouts, type->name, type->size))
+    return;
+  const GArray *members = type_members(type);
+  FOR_EACH(const struct type_member, member, members) {
+    g_autofree char *declaration = declaration_of(member);
+    layouts_add_member(arrays->layouts, type->name, type->size,
+                       (struct layout_member){member->name, declaration,
+                                              g_str_has_prefix(type->name, "struct "),
+                                              member->offset, member->type->size});
+  }
+}
+
+static char *member_key(uint64_t address, uint64_t size) {
+  return g_strdup_printf("%lx %lx", address, size);
+}
+
+static struct array *add_part(const struct symbol_reading *reading, const char *name,
+                              uint64_t address, uint64_t size) {
+  struct array *array =
+      arrays_declared(reading->model->arrays, name, reading->at, reading->storage, true);
+  struct static_part part = {address - reading->address, size, array};
+  array->declared_size = size;
+  g_array_append_val(reading->parts, part);
+  if (size < reading->size)
+    g_hash_table_insert(reading->binary->members, member_key(address, size), array);
+  return array;
+}
+
+static void add_array(const struct symbol_reading *reading, const char *name, uint64_t address,
+                      const struct type *type) {
+  const struct type *element = type_element(type);
+  struct array *array = add_part(reading, name, address, type->size);
+  arrays_set_element(reading->model->arrays, array, element->name, element->size);
+  plain_add_layout(reading->model->arrays, element);
+  if (type->row_length) array->row_length = type->row_length;
+  array->has_declared_shape |= type->row_length != 0;
+}
+
+static void add_arrays_in(const struct symbol_reading *reading, const char *name, uint64_t address,
+                          const struct type *type, int depth) {
+  if (type->kind == TYPE_ARRAY && type->size) add_array(reading, name, address, type);
+  if (depth > MAX_NESTING) return;
+  const GArray *members = type_members(type);
+  FOR_EACH(const struct type_member, member, members) {
+    g_autofree char *path = g_strconcat(name, type->is_fortran ? "%" : ".", member->name, NULL);
+    add_arrays_in(reading, path, address + member->offset, member->type, depth + 1);
+  }
+}
+
+static struct position position_of(const struct symbol_reading *reading,
+                                   const struct variable *variable) {
+  const struct plain_binary *binary = reading->binary;
+  const char *path = debug_info_path(binary->info, variable->entry.unit, variable->entry.file);
+  debug_info_touch(binary->info);
+  if (!path) return (struct position){0};
+  struct position at = {NULL,
+                        source_of_plain_code(reading->model, binary->module, binary->info, path),
+                        variable->entry.line};
+  struct entry function = entry_at(binary->variables->dwarf, variable->function);
+  struct debug_frame frame = {.function = function.name,
+                              .symbol = function.symbol,
+                              .function_line = function.line,
+                              .path = path,
+                              .line = at.line};
+  if (function.name) at.scope = places_position(reading->places, &frame, 0).scope;
+  return at;
+}
+
+static void add_variable(struct symbol_reading *reading, const struct variable *variable) {
+  const struct entry *entry = &variable->entry;
+  if (entry->is_artificial) return;
+  bool is_qualified = entry->symbol && g_str_has_prefix(entry->symbol, "_ZN") &&
+                      !strstr(entry->symbol, "_GLOBAL__N");
+  g_autofree char *name = is_qualified ? symbol_source_name(entry->symbol) : g_strdup(entry->name);
+  reading->at = position_of(reading, variable);
+  /* Two Fortran modules may each have an array of one name. */
+  bool is_unique = entry->is_external && !(entry->symbol && strstr(entry->symbol, "_MOD_"));
+  reading->storage = is_unique ? STORAGE_GLOBAL : STORAGE_STATIC;
+  add_arrays_in(reading, name, variable->address,
+                variable_type(reading->binary->variables, variable), 0);
+}
+
+/* False if DWARF does not know the symbol. */
+static bool add_variables(struct symbol_reading *reading) {
+  if (!reading->binary->info) return false;
+  debug_info_touch(reading->binary->info);
+  g_autoptr(GArray) found =
+      variables_within(reading->binary->variables, places_symbol(reading->places, reading->address),
+                       reading->address, reading->size);
+  bool has_type = false;
+  FOR_EACH(const struct variable, variable, found) {
+    has_type |= variable_type(reading->binary->variables, variable)->size > 0;
+    add_variable(reading, variable);
+  }
+  quarantine_leave();
+  return has_type;
+}
+
+/* There are several where the runtime could not read the symbols, and took a section for one. */
+static void add_symbols(const struct symbol_reading *reading) {
+  const struct symbols *symbols = places_symbols(reading->places);
+  if (!symbols) return;
+  g_autoptr(GArray) found = symbols_within(symbols, reading->address, reading->size);
+  FOR_EACH(const struct symbol, symbol, found) {
+    uint64_t size = MIN(symbol->end, reading->address + reading->size) - symbol->begin;
+    g_autofree char *name = symbol_source_name(symbol->name);
+    if (size >= SMALLEST_ARRAY) add_part(reading, name, symbol->begin, size);
+  }
+}
+
+GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol) {
+  struct symbol_reading reading = {.model = process->model,
+                                   .size = symbol->size,
+                                   .parts = g_array_new(FALSE, FALSE, sizeof(struct static_part))};
+  reading.places = process_places_at(process, symbol->address, &reading.address);
+  if (!reading.places) return reading.parts;
+  reading.binary = places_binary(reading.places);
+  g_autofree char *key = member_key(reading.address, reading.size);
+  struct static_part member = {0, reading.size, g_hash_table_lookup(reading.binary->members, key)};
+  if (member.array) return g_array_append_val(reading.parts, member);
+  if (!add_variables(&reading)) add_symbols(&reading);
+  return reading.parts;
+}

@@ -1,0 +1,161 @@
+/* Builds sets of active sentences from chains of calls, less the calls that have returned. */
+#include "nvmodel/process/call_path.h"
+
+#include "nvmodel/modules/place.h"
+#include "nvmodel/process/uninstrumented_constructs.h"
+
+/* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
+enum { MAX_NODE_DEPTH = 4096 };
+
+static struct position position_of_call(const struct slot *slot) {
+  return unit_position(slot->unit, slot->call->scope, slot->call->file, slot->call->line);
+}
+
+/* The phase or sentence that a slot stands for; NULL if none. */
+static const struct noun *declared_at(const struct process *process, uint32_t slot) {
+  void *id = g_hash_table_lookup(process->name_of_slot, GUINT_TO_POINTER(slot));
+  return process_object(process, GPOINTER_TO_UINT(id));
+}
+
+/* A plain construct's body is a function of its own, by the name of the one that it is in. */
+static const struct sas *enter_code(const struct process *process, const struct sas *sas,
+                                    const struct noun *scope) {
+  bool is_body = sas && sas->scope->is_plain && sas->scope->kind == NOUN_CONSTRUCT &&
+                 sas->scope->function == scope;
+  return is_body ? sas : sas_enter(process->model->sets, sas, scope);
+}
+
+static void enter_plain_call(const struct process *process, struct node *node, uint64_t address) {
+  const struct place *place = process_find_place(process, address - 1);
+  node->address = address;
+  for (unsigned i = 0; place && i < place->count; i++) {
+    node->at = place->positions[i];
+    node->sas = enter_code(process, node->sas, node->at.scope);
+  }
+}
+
+static void enter_plain_construct(const struct process *process, struct node *node,
+                                  const struct segment_address *entry) {
+  const struct place *place = process_find_place(process, entry->address);
+  struct position at = {.scope = place ? place->library_function : NULL};
+  if (place && place->count)
+    at = place->positions[entry->size & REGION_BY_BODY ? 0 : place->count - 1];
+  node->construct = plain_construct(process->model->nouns, entry->size & ~REGION_BY_BODY, at);
+  if (!node->construct) return;
+  node->at = (struct position){node->construct, at.file, node->construct->line};
+  node->sas = sas_enter_within(process->model->sets, enter_code(process, node->sas, at.scope),
+                               node->construct);
+}
+
+static const struct node *resolve_node(struct process *process, GHashTable *entries, uint32_t id,
+                                       int depth) {
+  const struct segment_node *entry = g_hash_table_lookup(entries, GUINT_TO_POINTER(id));
+  if (!entry || depth > MAX_NODE_DEPTH) return process_node(process, id);
+  g_hash_table_remove(entries, GUINT_TO_POINTER(id));
+  const struct node *parent = resolve_node(process, entries, entry->parent, depth + 1);
+  const struct slot *slot = process_slot(process, entry->slot);
+  struct node *node = g_new0(struct node, 1);
+  if (parent) *node = (struct node){.parent = parent, .at = parent->at, .sas = parent->sas};
+  const struct segment_address *plain = process_address(process, entry->slot);
+  if (plain && plain->kind == ADDRESS_CALL) {
+    enter_plain_call(process, node, plain->address);
+  } else if (plain && plain->kind == ADDRESS_REGION) {
+    enter_plain_construct(process, node, plain);
+  } else if (slot && slot->call) {
+    node->slot = slot;
+    node->at = position_of_call(slot);
+    node->sas = sas_enter(process->model->sets, node->sas, node->at.scope);
+  } else {
+    node->sas = sas_enter(process->model->sets, node->sas, declared_at(process, entry->slot));
+  }
+  g_hash_table_insert(process->nodes, GUINT_TO_POINTER(id), node);
+  return node;
+}
+
+void process_resolve_nodes(struct process *process) {
+  const GArray *nodes = process->segment->nodes;
+  g_autoptr(GHashTable) unresolved = g_hash_table_new(NULL, NULL);
+  for (unsigned i = 0; i < nodes->len; i++) {
+    struct segment_node *entry = &g_array_index(nodes, struct segment_node, i);
+    if (entry->id) g_hash_table_insert(unresolved, GUINT_TO_POINTER(entry->id), entry);
+  }
+  for (unsigned i = 0; i < nodes->len; i++)
+    resolve_node(process, unresolved, g_array_index(nodes, struct segment_node, i).id, 0);
+}
+
+static bool is_from(const struct node *node, const struct noun *function) {
+  return node && node->slot && node->at.scope && node->at.scope->function == function;
+}
+
+/* A loop or construct enters the set at its own line, and calls nothing. */
+static bool starts_scope(const struct node *node) {
+  const struct noun *scope = node->at.scope;
+  return scope->kind != NOUN_FUNCTION && scope->line == node->at.line &&
+         !*table_text(&node->slot->unit->table, node->slot->call->callee);
+}
+
+/* The thread is in `function`, so that function's latest call is over, and all calls after it.
+ * Its constructs go too: the position in the function brings back those that still run. */
+static const struct node *drop_returned(const struct node *node, const struct noun *function) {
+  const struct node *call = node;
+  while (call && !is_from(call, function)) call = call->parent;
+  if (!call) return node;
+  do call = call->parent;
+  while (is_from(call, function) && starts_scope(call));
+  return call;
+}
+
+static uint64_t hash_of_call(struct position at) {
+  uint64_t hash = ((uint64_t)(at.scope ? at.scope->id : 0) << 32 | at.line) * 0x9E3779B97F4A7C15U;
+  return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9U;
+}
+
+static uint64_t hash_of_calls(const struct node *node) {
+  uint64_t hash = 0;
+  for (; node; node = node->parent)
+    if (node->slot && node->at.scope && !starts_scope(node)) hash += hash_of_call(node->at);
+  return hash;
+}
+
+static const struct noun *function_at(struct position at) {
+  return at.scope ? at.scope->function : NULL;
+}
+
+static struct situation at_positions(const struct process *process, const struct node *node,
+                                     const struct position *positions, unsigned count) {
+  for (unsigned i = count; i-- > 0;)
+    if (positions[i].scope) node = drop_returned(node, positions[i].scope->function);
+  struct situation situation = {node ? node->sas : NULL, positions[count - 1], false,
+                                hash_of_calls(node), function_at(positions[count - 1])};
+  for (unsigned i = 0; i + 1 < count; i++) situation.call_lines += hash_of_call(positions[i]);
+  for (unsigned i = 0; i < count; i++)
+    situation.sas = enter_code(process, situation.sas, positions[i].scope);
+  return situation;
+}
+
+struct situation process_at_place(const struct process *process, uint32_t node,
+                                  const struct unit *unit, uint32_t scope, uint32_t file,
+                                  uint32_t line) {
+  struct position at = unit_position(unit, scope, file, line);
+  if (scope == TABLE_NONE || unit->table.scopes[scope].kind != SCOPE_CALLED)
+    return at_positions(process, process_node(process, node), &at, 1);
+  struct situation caller =
+      process_at_place(process, node, unit, unit->table.scopes[scope].parent, file, line);
+  return (struct situation){sas_enter(process->model->sets, caller.sas, at.scope), at, false,
+                            caller.call_lines, caller.called};
+}
+
+struct situation process_at_address(const struct process *process, uint32_t node_id,
+                                    uint64_t address) {
+  const struct node *node = process_node(process, node_id);
+  const struct place *place = address ? process_find_place(process, address) : NULL;
+  if (place && place->count) return at_positions(process, node, place->positions, place->count);
+  struct situation situation = {0};
+  if (node)
+    situation = (struct situation){node->sas, node->at, address != 0,
+                                   hash_of_calls(drop_returned(node, function_at(node->at))),
+                                   function_at(node->at)};
+  if (place)
+    situation.sas = sas_enter(process->model->sets, situation.sas, place->library_function);
+  return situation;
+}

@@ -1,0 +1,177 @@
+/* Indexes a segment's ids, and finds the binary that an address lies in. */
+#include "nvmodel/process/process.h"
+
+#include "nvmodel/containers/by_address.h"
+#include "nvmodel/modules/binaries.h"
+#include "nvmodel/process/call_path.h"
+#include "nvmodel/process/run_names.h"
+
+struct mapping {
+  const struct segment_module *entry;
+  struct binary *binary;
+};
+
+struct numbered_unit {
+  uint64_t first_slot;
+  const struct unit *unit;
+};
+
+static const struct module *module_with_id(const struct process *process, uint32_t id) {
+  for (unsigned i = 0; i < process->mappings->len; i++) {
+    const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
+    if (mapping->entry->id == id) return mapping->binary->module;
+  }
+  return NULL;
+}
+
+static void number_unit(struct process *process, const struct segment_unit *entry) {
+  const struct module *module = module_with_id(process, entry->module);
+  const struct unit *unit = module ? g_hash_table_lookup(module->units, &entry->unit_id) : NULL;
+  bool fits = unit && unit->table.header->slot_count == entry->slot_count;
+  struct numbered_unit numbered = {entry->first_slot, unit};
+  if (fits && entry->slot_count) g_array_append_val(process->units, numbered);
+  process->lacks_tables |= !fits;
+  if (module && (!fits || !module->file)) binary_note_changed(process->model->notes, module);
+}
+
+static void index_names(struct process *process) {
+  const GArray *names = process->segment->names;
+  for (unsigned i = 0; i < names->len; i++) {
+    struct segment_name *name = &g_array_index(names, struct segment_name, i);
+    if (name->id) g_hash_table_insert(process->names, GUINT_TO_POINTER(name->id), name);
+    if (name->kind == NAME_PHASE || name->kind == NAME_SENTENCE)
+      g_hash_table_insert(process->name_of_slot, GUINT_TO_POINTER(name->slot),
+                          GUINT_TO_POINTER(name->id));
+  }
+}
+
+static void index_addresses(struct process *process) {
+  const GArray *addresses = process->segment->addresses;
+  for (unsigned i = 0; i < addresses->len; i++) {
+    struct segment_address *entry = &g_array_index(addresses, struct segment_address, i);
+    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->slot), entry);
+  }
+}
+
+struct process *process_new(struct model *model, GHashTable *binaries,
+                            const struct segment_file *segment) {
+  struct process *process = g_new(struct process, 1);
+  *process = (struct process){model,
+                              segment,
+                              g_array_new(FALSE, FALSE, sizeof(struct mapping)),
+                              g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
+                              g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
+                              g_hash_table_new(NULL, NULL),
+                              false,
+                              NULL};
+  for (unsigned i = 0; i < segment->modules->len; i++) {
+    const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
+    struct mapping mapping = {entry, binaries_load(model, binaries, entry, segment->units)};
+    g_array_append_val(process->mappings, mapping);
+  }
+  for (unsigned i = 0; i < segment->units->len; i++)
+    number_unit(process, &g_array_index(segment->units, struct segment_unit, i));
+  g_array_sort(process->units, compare_addresses);
+  index_names(process);
+  index_addresses(process);
+  process_resolve_nodes(process);
+  return process;
+}
+
+void process_free(struct process *process) {
+  g_array_unref(process->mappings);
+  g_array_unref(process->units);
+  g_hash_table_unref(process->nodes);
+  g_hash_table_unref(process->names);
+  g_hash_table_unref(process->name_of_slot);
+  g_hash_table_unref(process->objects);
+  g_hash_table_unref(process->addresses);
+  g_free(process);
+}
+
+GPtrArray *process_modules(const struct process *process) {
+  GPtrArray *modules = g_ptr_array_new();
+  for (unsigned i = 0; i < process->mappings->len; i++)
+    g_ptr_array_add(modules, g_array_index(process->mappings, struct mapping, i).binary->module);
+  return modules;
+}
+
+const struct slot *process_slot(const struct process *process, uint64_t id) {
+  size_t count = count_at_or_below(process->units, id);
+  if (!count) return NULL;
+  struct numbered_unit found = g_array_index(process->units, struct numbered_unit, count - 1);
+  uint64_t index = id - found.first_slot;
+  return index < found.unit->table.header->slot_count ? &found.unit->slots[index] : NULL;
+}
+
+const struct node *process_node(const struct process *process, uint32_t id) {
+  return g_hash_table_lookup(process->nodes, GUINT_TO_POINTER(id));
+}
+
+const struct segment_name *process_name(const struct process *process, uint32_t id) {
+  return g_hash_table_lookup(process->names, GUINT_TO_POINTER(id));
+}
+
+const struct segment_address *process_address(const struct process *process, uint32_t slot) {
+  return g_hash_table_lookup(process->addresses, GUINT_TO_POINTER(slot));
+}
+
+/* Of libraries that were loaded at one address in turn, the last is taken. */
+static const struct mapping *find_mapping(const struct process *process, uint64_t address) {
+  for (unsigned i = process->mappings->len; i-- > 0;) {
+    const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
+    if (address >= mapping->entry->begin && address < mapping->entry->end) return mapping;
+  }
+  return NULL;
+}
+
+struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative) {
+  const struct mapping *mapping = find_mapping(process, address);
+  if (!mapping) return NULL;
+  *relative = address - mapping->entry->bias;
+  return mapping->binary->module;
+}
+
+struct places *process_places_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative) {
+  return process_module_at(process, address, relative)
+             ? find_mapping(process, address)->binary->places
+             : NULL;
+}
+
+static bool is_program(const struct process *process, const struct mapping *mapping) {
+  return mapping == &g_array_index(process->mappings, struct mapping, 0);
+}
+
+const struct place *process_find_place(const struct process *process, uint64_t address) {
+  const struct mapping *mapping = find_mapping(process, address);
+  if (!mapping) return NULL;
+  return places_find(mapping->binary->places, address - mapping->entry->bias,
+                     is_program(process, mapping));
+}
+
+/* What a library calls its own locks, such as that of all critical sections, tells users nothing.
+ */
+static const char *users_symbol_at(const struct process *process, uint64_t address) {
+  const struct mapping *mapping = find_mapping(process, address);
+  if (!mapping) return NULL;
+  if (!is_program(process, mapping) && !g_hash_table_size(mapping->binary->module->units))
+    return NULL;
+  return places_symbol(mapping->binary->places, address - mapping->entry->bias);
+}
+
+const struct noun *process_object(const struct process *process, uint32_t name_id) {
+  const struct segment_name *name = process_name(process, name_id);
+  const struct noun *noun = g_hash_table_lookup(process->objects, GUINT_TO_POINTER(name_id));
+  if (noun || !name) return noun;
+  struct nouns *nouns = process->model->nouns;
+  noun = name->kind == NAME_LOCK ? noun_of_lock(nouns, users_symbol_at(process, name->address),
+                                                process_at_address(process, name->node, 0).at)
+                                 : noun_of_name(nouns, name);
+  g_hash_table_insert(process->objects, GUINT_TO_POINTER(name_id), (void *)noun);
+  return noun;
+}

@@ -1,0 +1,53 @@
+/* One segment bound to its binaries: what its slot ids, nodes and addresses mean. */
+#ifndef PARLANCE_NVMODEL_PROCESS_PROCESS_H
+#define PARLANCE_NVMODEL_PROCESS_PROCESS_H
+
+#include "nvmodel/modules/module.h"
+#include "nvmodel/segments/segment_file.h"
+
+/* A node of the segment: a chain of calls. NULL is the empty chain. */
+struct node {
+  const struct node *parent;
+  const struct slot *slot; /* NULL for a phase or sentence, or if the call's table is missing */
+  struct position at;      /* of the last call that is known */
+  const struct sas *sas;
+  const struct noun *construct; /* if it is one of plain code */
+  uint64_t address;             /* that the call returns to, if it is in plain code; else zero */
+};
+
+struct process {
+  struct model *model;
+  const struct segment_file *segment;
+  GArray *mappings, *units;
+  GHashTable *nodes;
+  GHashTable *names, *name_of_slot; /* the latest entry for each id, and ids by slot */
+  GHashTable *objects;              /* the nouns of the names that were asked for, by id */
+  GHashTable *addresses;            /* struct segment_address, by slot */
+  bool lacks_tables;                /* some unit that ran is not in its binary */
+  struct sql_output *trace_output;  /* where its events go; NULL if nowhere */
+};
+
+struct process *process_new(struct model *model, GHashTable *binaries,
+                            const struct segment_file *segment);
+void process_free(struct process *process);
+
+/* As `struct module`, in a list that the caller frees. */
+GPtrArray *process_modules(const struct process *process);
+
+/* These return NULL for an id that leads nowhere. */
+const struct slot *process_slot(const struct process *process, uint64_t id);
+const struct node *process_node(const struct process *process, uint32_t id);
+const struct segment_name *process_name(const struct process *process, uint32_t id);
+const struct noun *process_object(const struct process *process, uint32_t name_id);
+const struct segment_address *process_address(const struct process *process, uint32_t slot);
+/* The binary that an address lies in. `*relative` is the address as that file has it. */
+struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative);
+
+/* The same, for its places. */
+struct places *process_places_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative);
+/* NULL if the address is in no binary. */
+const struct place *process_find_place(const struct process *process, uint64_t address);
+
+#endif
