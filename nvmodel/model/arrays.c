@@ -1,9 +1,8 @@
 /* Unifies arrays across units and processes, and keeps different ones apart by name. */
 #include "nvmodel/model/arrays.h"
 
+#include "format/table.h"
 #include "nvmodel/model/peaks.h"
-
-#include "nvmodel/binary/elf/unit_table.h"
 
 #include <string.h>
 
@@ -60,7 +59,8 @@ static char *key_of_line(const char *storage, const char *name, struct position 
 
 struct array *arrays_declared(struct arrays *arrays, const char *name, struct position at,
                               uint32_t storage, bool is_definition) {
-  const char *storage_name = table_storage_name(storage);
+  static const char *const storage_names[] = {"global", "static", "stack", "thread"};
+  const char *storage_name = storage_names[storage];
   bool is_global = storage == STORAGE_GLOBAL || (storage == STORAGE_THREAD && !at.scope);
   g_autofree char *key =
       is_global ? g_strconcat("global ", name, NULL) : key_of_line(storage_name, name, at);

@@ -1,9 +1,9 @@
-/* Carries the layouts of structs from the static tables to the profile. */
+/* Carries the layouts of structs from static tables and debug information to the profile. */
 #include "nvmodel/model/layouts.h"
 
-#include "nvmodel/binary/elf/unit_table.h"
 #include "nvmodel/store/sql.h"
 
+#include <glib.h>
 #include <string.h>
 
 struct layouts {
@@ -29,30 +29,6 @@ void layouts_free(struct layouts *layouts) {
   g_free(layouts);
 }
 
-/* NULL if the struct is known already. */
-static GArray *start_layout(struct layouts *layouts, const char *type, uint32_t size) {
-  g_autofree char *key = key_of(type, size);
-  if (g_hash_table_contains(layouts->by_type, key)) return NULL;
-  GArray *members = g_array_new(FALSE, FALSE, sizeof(struct layout_member));
-  g_hash_table_insert(layouts->by_type, g_steal_pointer(&key), members);
-  return members;
-}
-
-void layouts_add(struct layouts *layouts, const struct unit_table *table) {
-  GArray *members = NULL;
-  for (uint32_t i = 0; i < table->member_count; i++) {
-    const struct table_member *entry = &table->members[i];
-    if (!entry->position)
-      members = start_layout(layouts, table_text(table, entry->type), entry->type_size);
-    if (!members) continue;
-    struct layout_member member = {
-        g_string_chunk_insert(layouts->texts, table_text(table, entry->name)),
-        g_string_chunk_insert(layouts->texts, table_text(table, entry->declaration)),
-        entry->has_tag, entry->offset, entry->size};
-    g_array_append_val(members, member);
-  }
-}
-
 static GArray *members_of(const struct layouts *layouts, const char *type, uint32_t size) {
   g_autofree char *key = key_of(type, size);
   return g_hash_table_lookup(layouts->by_type, key);
@@ -64,10 +40,13 @@ bool layouts_has(const struct layouts *layouts, const char *type, uint32_t size)
 
 void layouts_add_member(struct layouts *layouts, const char *type, uint32_t size,
                         struct layout_member member) {
-  start_layout(layouts, type, size);
+  GArray *members = members_of(layouts, type, size);
+  if (!members)
+    g_hash_table_insert(layouts->by_type, key_of(type, size),
+                        members = g_array_new(FALSE, FALSE, sizeof member));
   member.name = g_string_chunk_insert(layouts->texts, member.name);
   member.declaration = g_string_chunk_insert(layouts->texts, member.declaration);
-  g_array_append_val(members_of(layouts, type, size), member);
+  g_array_append_val(members, member);
 }
 
 const char *layouts_member_at(const struct layouts *layouts, const char *type, uint32_t size,

@@ -7,7 +7,6 @@
 
 struct layouts;
 struct sql_output;
-struct unit_table;
 
 struct layout_member {
   const char *name, *declaration;
@@ -17,9 +16,8 @@ struct layout_member {
 struct layouts *layouts_new(void);
 void layouts_free(struct layouts *layouts);
 
-/* Copies the unit's layouts. The first unit to describe a struct stands for all. */
-void layouts_add(struct layouts *layouts, const struct unit_table *table);
-/* For a struct that debug information describes. The texts are copied. */
+/* The first unit to describe a struct stands for all, so ask before adding. The texts are copied.
+ */
 bool layouts_has(const struct layouts *layouts, const char *type, uint32_t size);
 void layouts_add_member(struct layouts *layouts, const char *type, uint32_t size,
                         struct layout_member member);

@@ -116,6 +116,22 @@ static void bind_site(const struct binding *binding, const struct table_site *si
   slot->sites = g_slist_prepend(slot->sites, (void *)site);
 }
 
+static void bind_layouts(const struct binding *binding) {
+  struct layouts *layouts = binding->model->arrays->layouts;
+  const struct unit_table *table = &binding->unit->table;
+  bool is_new = false;
+  for (uint32_t i = 0; i < table->member_count; i++) {
+    const struct table_member *entry = &table->members[i];
+    const char *type = text(binding, entry->type);
+    if (!entry->position) is_new = !layouts_has(layouts, type, entry->type_size);
+    if (is_new)
+      layouts_add_member(layouts, type, entry->type_size,
+                         (struct layout_member){text(binding, entry->name),
+                                                text(binding, entry->declaration), entry->has_tag,
+                                                entry->offset, entry->size});
+  }
+}
+
 static void bind_parts(const struct binding *binding) {
   struct unit *unit = binding->unit;
   const struct unit_table *table = &unit->table;
@@ -151,7 +167,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
                                 g_new0(struct slot, header->slot_count)};
   g_hash_table_insert(binding.module->units, (void *)&header->unit_id, binding.unit);
   bind_parts(&binding);
-  layouts_add(binding.model->arrays->layouts, table);
+  bind_layouts(&binding);
 }
 
 static void free_unit(void *value) {

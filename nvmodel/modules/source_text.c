@@ -2,13 +2,9 @@
  * only what looks like a source is read. */
 #include "nvmodel/modules/source_text.h"
 
-#include "nvmodel/modules/sources.h"
+#include "nvmodel/source/text.h"
 
 #include <string.h>
-
-char *source_text_read(const char *path) {
-  return language_of_path(path) ? source_read(path, NULL) : NULL;
-}
 
 /* Debug information may reach a file by another path than the tables, which know more of it. */
 static bool tables_miss(const struct module *module, const char *path) {

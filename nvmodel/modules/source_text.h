@@ -6,8 +6,6 @@
 #include "nvmodel/modules/module.h"
 #include "nvmodel/source/language.h"
 
-/* For the caller to free. NULL unless it is a regular file with the name of a source. */
-char *source_text_read(const char *path);
 /* The run's file of that path, with its text, or else with a note that it may have changed. */
 struct source_file *source_of_plain_code(struct model *model, const struct module *module,
                                          struct debug_info *info, const char *path);

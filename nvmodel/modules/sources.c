@@ -3,21 +3,9 @@
 #include "nvmodel/modules/sources.h"
 
 #include "format/table.h"
+#include "nvmodel/source/text.h"
 
 #include <string.h>
-#include <sys/stat.h>
-
-enum { LARGEST_SOURCE = 64 << 20 };
-
-char *source_read(const char *path, size_t *size) {
-  struct stat status;
-  char *text = NULL;
-  /* The files of /proc claim to be empty, and some of them never end. */
-  if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-      status.st_size <= LARGEST_SOURCE)
-    g_file_get_contents(path, &text, size, NULL);
-  return text;
-}
 
 static uint64_t hash_of(const char *text, size_t size) {
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);

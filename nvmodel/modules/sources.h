@@ -1,4 +1,4 @@
-/* The one place that reads the program's sources from the disk. */
+/* The run's source files, with their texts where those are still as they were compiled. */
 #ifndef PARLANCE_NVMODEL_MODULES_SOURCES_H
 #define PARLANCE_NVMODEL_MODULES_SOURCES_H
 
@@ -11,10 +11,6 @@ struct source_trace {
   uint64_t hash;
   const char *binary;
 };
-
-/* For the caller to free. NULL unless it is a regular file of a source's size. `size` may be NULL.
- */
-char *source_read(const char *path, size_t *size);
 
 /* The run's file for the trace. It has its text only if that is still as it was compiled, and else
  * a note says so. */

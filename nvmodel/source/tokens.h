@@ -2,7 +2,10 @@
 #ifndef PARLANCE_NVMODEL_SOURCE_TOKENS_H
 #define PARLANCE_NVMODEL_SOURCE_TOKENS_H
 
-#include "nvmodel/modules/source_text.h"
+#include "nvmodel/source/language.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 enum { NO_TOKEN = -1 };
 

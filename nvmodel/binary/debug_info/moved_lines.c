@@ -5,7 +5,7 @@
 
 #include "nvmodel/binary/dwarf/entries.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/modules/sources.h"
+#include "nvmodel/source/text.h"
 
 enum { MAX_NESTING = 16, MAX_SEARCHES = 64 };
 

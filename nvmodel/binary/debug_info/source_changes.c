@@ -1,7 +1,7 @@
 /* Clang's DWARF 5 has a checksum of each source. Otherwise there are only dates to go by. */
 #include "nvmodel/binary/debug_info/source_changes.h"
 
-#include "nvmodel/modules/sources.h"
+#include "nvmodel/source/text.h"
 
 #include <string.h>
 #include <sys/stat.h>

@@ -134,8 +134,3 @@ const char *table_pattern_name(uint32_t pattern) {
   static const char *const names[] = {NULL, "repeated", "sequential", "strided", "irregular"};
   return pattern < G_N_ELEMENTS(names) ? names[pattern] : NULL;
 }
-
-const char *table_storage_name(uint32_t storage) {
-  static const char *const names[] = {"global", "static", "stack", "thread"};
-  return names[storage];
-}

@@ -33,6 +33,5 @@ const char *table_text(const struct unit_table *table, table_string offset);
 const char *table_path(const struct unit_table *table, uint32_t file);
 /* NULL for PATTERN_UNKNOWN. */
 const char *table_pattern_name(uint32_t pattern);
-const char *table_storage_name(uint32_t storage);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "nvmodel/binary/code/constants.h"
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/source/text.h"
 
 struct plain_binary *plain_binary_new(const struct module *module, struct debug_info *info) {
   struct plain_binary *binary = g_new(struct plain_binary, 1);

@@ -3,6 +3,7 @@
 #define PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_CALL_H
 
 #include "nvmodel/binary/debug_info/variables.h"
+#include "nvmodel/modules/source_text.h"
 #include "nvmodel/source/tokens.h"
 
 struct plain_binary {
