@@ -210,16 +210,16 @@ static void report_progress(const struct merge *merge, unsigned done, unsigned s
   if (merge->progress) merge->progress->report(merge->progress->context, MIN(done, total), total);
 }
 
-static bool merge_folder(struct merge *merge, const char *folder_path, const char *profile_path,
-                         char **error) {
+static bool merge_folder(struct merge *merge, const struct merge_request *request, char **error) {
   g_autoptr(GError) failure = NULL;
-  g_autoptr(GDir) folder = g_dir_open(folder_path, 0, &failure);
+  g_autoptr(GDir) folder = g_dir_open(request->segment_folder, 0, &failure);
   if (!folder) {
     *error = g_strdup_printf("cannot read the run's segments: %s", failure->message);
     return false;
   }
-  if (!(merge->writer = writer_open(profile_path, error))) return false;
-  g_autoptr(GArray) list = list_segments(merge, folder_path);
+  if (!(merge->writer = writer_open(request->profile_path, request->unfinished, error)))
+    return false;
+  g_autoptr(GArray) list = list_segments(merge, request->segment_folder);
   for (unsigned i = 0; i < list->len; i++) {
     take_or_leave(merge, &g_array_index(list, struct listed_segment, i));
     report_progress(merge, i + 1, list->len);
@@ -231,21 +231,21 @@ static bool merge_folder(struct merge *merge, const char *folder_path, const cha
 
 bool merge_segments(const char *segment_folder, const struct run_facts *facts,
                     const char *profile_path, char **error) {
-  return merge_segments_with_progress(segment_folder, facts, profile_path, NULL, error);
+  return merge_as_requested(
+      &(struct merge_request){segment_folder, facts, profile_path, NULL, NULL}, error);
 }
 
-bool merge_segments_with_progress(const char *segment_folder, const struct run_facts *facts,
-                                  const char *profile_path, const struct merge_progress *progress,
-                                  char **error) {
+bool merge_as_requested(const struct merge_request *request, char **error) {
+  const struct run_facts *facts = request->facts;
   struct nouns *nouns = nouns_new();
-  struct merge merge = {
-      .facts = facts,
-      .progress = progress,
-      .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL, segment_folder},
-      .binaries = binaries_new()};
+  struct merge merge = {.facts = facts,
+                        .progress = request->progress,
+                        .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL,
+                                  request->segment_folder},
+                        .binaries = binaries_new()};
   if (!facts->since && !facts->is_unscaled)
-    merge.model.count_scales = count_scales_read(segment_folder);
-  bool is_written = merge_folder(&merge, segment_folder, profile_path, error);
+    merge.model.count_scales = count_scales_read(request->segment_folder);
+  bool is_written = merge_folder(&merge, request, error);
   g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
   g_hash_table_unref(merge.binaries);
   notes_free(merge.model.notes);

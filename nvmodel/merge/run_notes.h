@@ -3,8 +3,8 @@
 #define PARLANCE_NVMODEL_MERGE_RUN_NOTES_H
 
 #include "format/segment.h"
-#include "nvmodel/merge/merge.h"
 #include "nvmodel/model/model.h"
+#include "nvmodel/provenance/run_facts.h"
 
 /* Sums over the processes of a run. */
 struct run_tally {

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
 #define PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
 
-#include "nvmodel/merge/merge.h"
+#include "nvmodel/provenance/run_facts.h"
 #include "nvmodel/segments/segment_file.h"
 #include "nvmodel/store/sql.h"
 

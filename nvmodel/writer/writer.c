@@ -7,7 +7,6 @@
 #include "nvmodel/profile/schema.h"
 #include "nvmodel/provenance/provenance.h"
 #include "nvmodel/provenance/quota.h"
-#include "nvmodel/quarantine/quarantine.h"
 #include "nvmodel/trace/critical_path.h"
 #include "nvmodel/writer/activity_rows.h"
 #include "nvmodel/writer/change_rows.h"
@@ -56,10 +55,10 @@ static char *create_temporary(const char *path, char **error) {
   return g_steal_pointer(&temporary);
 }
 
-struct writer *writer_open(const char *path, char **error) {
+struct writer *writer_open(const char *path, char *unfinished, char **error) {
   char *temporary_path = create_temporary(path, error);
   if (!temporary_path) return NULL;
-  quarantine_watch_file(temporary_path);
+  if (unfinished) g_strlcpy(unfinished, temporary_path, PATH_MAX);
   struct writer *writer = g_new0(struct writer, 1);
   writer->path = g_strdup(path);
   writer->temporary_path = temporary_path;

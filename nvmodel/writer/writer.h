@@ -3,8 +3,8 @@
 #define PARLANCE_NVMODEL_WRITER_WRITER_H
 
 #include "nvmodel/attribution/attribution.h"
-#include "nvmodel/merge/merge.h"
 #include "nvmodel/model/model.h"
+#include "nvmodel/provenance/run_facts.h"
 #include "nvmodel/segments/segment_file.h"
 
 struct writer;
@@ -17,8 +17,9 @@ struct launch {
   bool is_counted, measures_stalls;
 };
 
-/* On failure these two set `*error`, for the caller to free. */
-struct writer *writer_open(const char *path, char **error);
+/* On failure these two set `*error`, for the caller to free. Unless it is NULL, `unfinished` gets
+ * the temporary name, in PATH_MAX bytes. */
+struct writer *writer_open(const char *path, char *unfinished, char **error);
 /* Adds the nouns, gives the profile its name, and frees the writer. */
 bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
                    char **error);

@@ -4,12 +4,12 @@
 
 #include "nvmodel/binary/debug_info/moved_lines.h"
 #include "nvmodel/binary/debug_info/split_units.h"
+#include "nvmodel/binary/debug_info/watchdog.h"
 #include "nvmodel/binary/dwarf/code_ranges.h"
 #include "nvmodel/binary/dwarf/entries.h"
 #include "nvmodel/binary/elf/debug_file.h"
 #include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/quarantine/quarantine.h"
 
 enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ROWS_BACK = 64 };
 
@@ -133,7 +133,7 @@ static void index_units(struct debug_info *info) {
     g_array_append_val(info->units, (struct code_unit){.unit = place->unit});
     debug_unit_rest(place->unit);
   }
-  quarantine_leave();
+  watchdog_leave();
   code_ranges_sort(info->ranges);
 }
 
@@ -152,7 +152,7 @@ static struct debug_units *read_dwarf(const struct elf_file *binary, const struc
 }
 
 struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *notes) {
-  if (quarantine_bars(binary->path)) return NULL;
+  if (watchdog_bars(binary->path)) return NULL;
   struct elf_file *separate = elf_file_has_dwarf(binary) ? NULL : debug_file_open(binary, NULL);
   const struct elf_file *file = separate ? separate : binary;
   struct debug_info *info = g_new(struct debug_info, 1);
@@ -181,7 +181,7 @@ bool debug_info_exists(const struct elf_file *file, char **fault) {
 
 struct debug_units *debug_info_dwarf(const struct debug_info *info) { return info->dwarf; }
 
-void debug_info_touch(const struct debug_info *info) { quarantine_enter(info->binary->path); }
+void debug_info_touch(const struct debug_info *info) { watchdog_enter(info->binary->path); }
 
 uint64_t debug_info_unit(struct debug_info *info, unsigned index) {
   return index < info->units->len ? unit_at(info, index)->unit->root : 0;
@@ -226,7 +226,7 @@ void debug_info_close(struct debug_info *info) {
   split_units_free(info->split);
   debug_info_touch(info);
   debug_units_free(info->dwarf);
-  quarantine_leave();
+  watchdog_leave();
   g_free(info);
 }
 
@@ -295,6 +295,6 @@ static GArray *read_frames(struct debug_info *info, uint64_t address) {
 GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
   debug_info_touch(info);
   GArray *frames = read_frames(info, address);
-  quarantine_leave();
+  watchdog_leave();
   return frames;
 }

@@ -29,7 +29,7 @@ void debug_info_close(struct debug_info *info);
 GArray *debug_info_frames(struct debug_info *info, uint64_t address);
 
 /* For those who read more of it. They call debug_info_touch() before each piece of work, and
- * quarantine_leave() after the last. */
+ * watchdog_leave() after the last. */
 struct debug_units *debug_info_dwarf(const struct debug_info *info);
 void debug_info_touch(const struct debug_info *info);
 /* The offset of a unit's entry; zero after the last. */

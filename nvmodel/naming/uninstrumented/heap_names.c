@@ -3,12 +3,12 @@
 #include "nvmodel/naming/uninstrumented/plain_arrays.h"
 
 #include "nvmodel/binary/code/callees.h"
+#include "nvmodel/binary/debug_info/watchdog.h"
 #include "nvmodel/binary/elf/symbols.h"
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/modules/place.h"
 #include "nvmodel/naming/uninstrumented/name_from_code.h"
 #include "nvmodel/naming/uninstrumented/name_from_source.h"
-#include "nvmodel/quarantine/quarantine.h"
 
 #include <string.h>
 
@@ -93,7 +93,7 @@ struct heap_name plain_heap_name(const struct process *process, const struct nod
   for (const struct node *node = origin; node && node->address; node = node->parent)
     if (!add_calls(process, node->address, calls) && calls->len) break;
   if (calls->len) found = name_from(process, (const void *)calls->data, calls->len);
-  quarantine_leave();
+  watchdog_leave();
   return found;
 }
 

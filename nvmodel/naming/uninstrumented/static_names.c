@@ -1,11 +1,11 @@
 /* Finds the arrays in a symbol's bytes, and declares them as the instrumenter would have. */
 #include "nvmodel/naming/uninstrumented/plain_arrays.h"
 
+#include "nvmodel/binary/debug_info/watchdog.h"
 #include "nvmodel/binary/elf/symbols.h"
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/modules/place.h"
 #include "nvmodel/naming/uninstrumented/call.h"
-#include "nvmodel/quarantine/quarantine.h"
 
 #include <string.h>
 
@@ -126,7 +126,7 @@ static bool add_variables(struct symbol_reading *reading) {
     has_type |= variable_type(reading->binary->variables, variable)->size > 0;
     add_variable(reading, variable);
   }
-  quarantine_leave();
+  watchdog_leave();
   return has_type;
 }
 
