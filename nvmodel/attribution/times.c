@@ -3,7 +3,7 @@
 
 #include "nvmodel/attribution/causes.h"
 #include "nvmodel/attribution/splits.h"
-#include "nvmodel/writer/change_rows.h"
+#include "nvmodel/segments/changes.h"
 
 static const double nanosecond = 1e-9;
 
@@ -152,7 +152,7 @@ static void add_unplaced(struct costs *costs, enum cost_verb verb, double second
 }
 
 static double seconds_between(uint64_t start, uint64_t end) {
-  return end > start ? (end - start) * nanosecond : 0;
+  return growth(start, end) * nanosecond;
 }
 
 /* Of a wait that had not ended. A `start` of zero means that there is none. */

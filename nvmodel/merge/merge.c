@@ -4,13 +4,11 @@
 #include "nvmodel/attribution/attribution.h"
 #include "nvmodel/merge/launchers.h"
 #include "nvmodel/merge/library_threads.h"
-#include "nvmodel/merge/ranks.h"
 #include "nvmodel/merge/run_notes.h"
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/modules/binaries.h"
 #include "nvmodel/naming/uninstrumented/members.h"
 #include "nvmodel/segments/reading.h"
-#include "nvmodel/writer/change_rows.h"
 #include "nvmodel/writer/writer.h"
 
 #include <string.h>
@@ -33,10 +31,8 @@ struct merge {
   GHashTable *binaries;
   struct writer *writer;
   struct run_tally tally;
-  bool is_counted, lacks_processes;
+  bool is_counted;
   enum standing highest_standing;
-  struct ranks ranks;
-  struct steered steered;
   uint64_t start_time, end_time;
 };
 
@@ -45,22 +41,13 @@ static uint64_t end_of(const struct merge *merge, const struct segment_header *h
   return MAX(header->last_time, merge->facts->end_time);
 }
 
-static uint64_t samples_in(const struct segment_file *segment) {
-  uint64_t samples = 0;
-  for (unsigned i = 0; i < segment->records->len; i++) {
-    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
-    if (record.kind == RECORD_SAMPLE) samples += record.sample.samples;
-  }
-  return samples;
-}
-
 static struct segment_file *read_noting_faults(struct merge *merge, const char *path,
                                                enum segment_depth depth) {
   const char *fault;
   struct segment_file *segment = segment_file_read(path, depth, &fault);
   struct stat status;
   if (!segment && merge->facts->is_running) return NULL; /* its process is just starting */
-  merge->lacks_processes |= !segment;
+  merge->tally.lacks_processes |= !segment;
   if (fault && stat(path, &status) == 0 && !status.st_size)
     notes_add(merge->model.notes, NOTE_DAMAGED,
               "A process got no memory, disk space or descriptor for its measurements, so it is "
@@ -81,6 +68,7 @@ static void list_segment(struct merge *merge, GArray *list, const char *path) {
                                   standing_of(segment, end_of(merge, header)), header->rank_count};
   g_array_append_val(list, listed);
   merge->tally.is_instrumented |= segment->units->len > 0;
+  merge->tally.has_ranks |= header->rank_count > 0;
   merge->highest_standing = MAX(merge->highest_standing, listed.standing);
   segment_file_free(segment);
 }
@@ -106,18 +94,9 @@ static GArray *list_segments(struct merge *merge, const char *folder_path) {
 static void sum_up(struct merge *merge, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
   merge->start_time =
-      merge->tally.processes++ ? MIN(merge->start_time, header->start_time) : header->start_time;
+      merge->tally.processes ? MIN(merge->start_time, header->start_time) : header->start_time;
   merge->end_time = MAX(merge->end_time, end_of(merge, header));
-  ranks_add(&merge->ranks, header);
-  steered_add(&merge->steered, segment, end_of(merge, header));
-  merge->tally.cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
-  merge->tally.lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
-  merge->tally.lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
-  /* Without MPI's calls, a rank is known only from its launcher's variables. */
-  merge->tally.lacks_messages |= merge->highest_standing != STANDING_RANK &&
-                                 (header->rank > 0 || header->flags & SEGMENT_UNKNOWN_MPI);
-  merge->tally.samples += samples_in(segment);
-  for (int kind = 0; kind < LOSS_KINDS; kind++) merge->tally.losses[kind] += header->losses[kind];
+  run_tally_add(&merge->tally, segment, end_of(merge, header));
 }
 
 /* Each host has its own clock. A rank that seems to have lived outside the run is on another, and
@@ -185,12 +164,7 @@ static bool finish(struct merge *merge, char **error) {
   uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
   struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
                           merge->is_counted, merge->tally.processes && !merge->tally.lacks_stalls};
-  merge->tally.was_paused = merge->steered.was_paused;
   run_notes_add(&merge->tally, facts, ending, &merge->model);
-  if (ranks_note_missing(&merge->ranks, merge->model.notes))
-    arrays_mark_all_inexact(merge->model.arrays, "some ranks are missing");
-  if (merge->lacks_processes) arrays_mark_all_inexact(merge->model.arrays, "a process is missing");
-  steered_finish(&merge->steered, &merge->model);
   notes_abridge(merge->model.notes);
   arrays_finish(merge->model.arrays);
   return writer_finish(merge->writer, &merge->model, &launch, error);
@@ -200,7 +174,7 @@ static bool finish(struct merge *merge, char **error) {
 static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
   if (!standing_is_left_out(listed->standing, merge->highest_standing))
     merge_segment(merge, listed);
-  else if (listed->standing != STANDING_LAUNCHER && merge->highest_standing != STANDING_RANK)
+  else if (listed->standing != STANDING_LAUNCHER && !merge->tally.has_ranks)
     merge->tally.launchers++;
 }
 

@@ -1,9 +1,64 @@
 /* Words each shortcoming of a run, with its remedy. */
 #include "nvmodel/merge/run_notes.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/segments/changes.h"
+#include "nvmodel/segments/settings.h"
+
 #include <inttypes.h>
 
-enum { FEW_SAMPLES = 20 };
+enum { SAMPLES_OF_A_SHORT_RUN = 20, MOST_LEVELS_TOLD = 6 };
+
+static char *tell_levels(const struct segment_file *segment, uint64_t end_time) {
+  GString *story = g_string_new(NULL);
+  unsigned told = 0;
+  FOR_EACH(const struct segment_change, change, segment->changes) {
+    if (change->kind != ORDER_LEVEL || told > MOST_LEVELS_TOLD) continue;
+    double seconds = seconds_into(segment, change_time(segment, change));
+    g_autofree char *level = setting_of_level(change->after.number, change->after.text);
+    if (!told++ && seconds > 0) g_string_append(story, "full from the start; ");
+    if (told > MOST_LEVELS_TOLD)
+      g_string_append(story, "more changes; ");
+    else if (seconds > 0)
+      g_string_append_printf(story, "%s from %.2f s; ", level, seconds);
+    else
+      g_string_append_printf(story, "%s from the start; ", level);
+  }
+  g_string_append_printf(story, "%.2f s in all", seconds_into(segment, end_time));
+  return g_string_free(story, FALSE);
+}
+
+static void add_changes(struct run_tally *tally, const struct segment_file *segment,
+                        uint64_t end_time) {
+  unsigned levels = 0, others = 0;
+  FOR_EACH(const struct segment_change, change, segment->changes) {
+    levels += change->kind == ORDER_LEVEL;
+    others += change->kind != ORDER_LEVEL && change->kind != ORDER_PHASE;
+    tally->was_paused |= change->kind == ORDER_LEVEL && change->after.number == LEVEL_PAUSED;
+  }
+  tally->program_changes = MAX(tally->program_changes, others);
+  if (levels <= tally->level_changes) return;
+  tally->level_changes = levels;
+  g_free(tally->levels);
+  tally->levels = tell_levels(segment, end_time);
+}
+
+void run_tally_add(struct run_tally *tally, const struct segment_file *segment, uint64_t end_time) {
+  const struct segment_header *header = &segment->header;
+  tally->processes++;
+  ranks_add(&tally->ranks, header);
+  add_changes(tally, segment, end_time);
+  tally->cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
+  tally->lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
+  tally->lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
+  /* Without MPI's calls, a rank is known only from its launcher's variables. */
+  tally->lacks_messages |=
+      !tally->has_ranks && (header->rank > 0 || header->flags & SEGMENT_UNKNOWN_MPI);
+  FOR_EACH(const struct thread_record, entry, segment->records) {
+    if (entry->record.kind == RECORD_SAMPLE) tally->samples += entry->record.sample.samples;
+  }
+  for (int kind = 0; kind < LOSS_KINDS; kind++) tally->losses[kind] += header->losses[kind];
+}
 
 static void note_losses(const struct run_tally *tally, struct notes *notes) {
   static const char *const losses[] = {
@@ -47,7 +102,7 @@ static void note_sampling(const struct run_tally *tally, struct notes *notes) {
     notes_add(notes, NOTE_TOO_SHORT,
               "The run was too short to sample, so its computing has no times; use an input that "
               "computes for a second or more.");
-  else if (tally->samples < FEW_SAMPLES)
+  else if (tally->samples < SAMPLES_OF_A_SHORT_RUN)
     notes_add(notes, NOTE_TOO_SHORT,
               "The run was too short to sample well (%" PRIu64
               " sample%s), so its times are rough; "
@@ -73,7 +128,21 @@ static void note_not_instrumented(struct notes *notes) {
         "'parlance' before the compiler, as in make CC=\"parlance gcc\".");
 }
 
-void run_notes_add(const struct run_tally *tally, const struct run_facts *facts, const char *ending,
+static void note_steering(const struct run_tally *tally, const struct model *model) {
+  if (tally->levels) {
+    notes_add(model->notes, NOTE_PARTLY_MEASURED,
+              "Only part of the run was measured in full (%s), so no count is exact.",
+              tally->levels);
+    arrays_mark_all_inexact(model->arrays, "only part of the run was counted");
+  }
+  if (tally->program_changes)
+    notes_add(model->notes, NOTE_STEERED,
+              "Steering made %u change%s to the program; 'parlance report --view changes' shows "
+              "what followed.",
+              tally->program_changes, tally->program_changes == 1 ? "" : "s");
+}
+
+void run_notes_add(struct run_tally *tally, const struct run_facts *facts, const char *ending,
                    const struct model *model) {
   struct notes *notes = model->notes;
   if (facts->is_running)
@@ -115,5 +184,10 @@ void run_notes_add(const struct run_tally *tally, const struct run_facts *facts,
               "No MPI call of this job was seen, so messages and waits were not measured; link it "
               "dynamically with Open MPI or MPICH, and start MPI with MPI_Init.");
   note_losses(tally, notes);
-  if (!facts->is_running || tally->samples >= FEW_SAMPLES) note_sampling(tally, notes);
+  if (!facts->is_running || tally->samples >= SAMPLES_OF_A_SHORT_RUN) note_sampling(tally, notes);
+  if (ranks_note_missing(&tally->ranks, notes))
+    arrays_mark_all_inexact(model->arrays, "some ranks are missing");
+  if (tally->lacks_processes) arrays_mark_all_inexact(model->arrays, "a process is missing");
+  note_steering(tally, model);
+  g_free(tally->levels);
 }

@@ -2,19 +2,26 @@
 #ifndef PARLANCE_NVMODEL_MERGE_RUN_NOTES_H
 #define PARLANCE_NVMODEL_MERGE_RUN_NOTES_H
 
-#include "format/segment.h"
+#include "nvmodel/merge/ranks.h"
 #include "nvmodel/model/model.h"
 #include "nvmodel/provenance/run_facts.h"
+#include "nvmodel/segments/segment_file.h"
 
-/* Sums over the processes of a run. */
+/* Sums over the processes of a run. It starts as zeros. */
 struct run_tally {
   unsigned processes, cut_short, launchers;
-  bool is_instrumented, lacks_stalls, lacks_waits, lacks_messages, was_paused;
+  bool is_instrumented, has_ranks, was_paused;
+  bool lacks_processes, lacks_stalls, lacks_waits, lacks_messages;
   uint64_t samples, losses[LOSS_KINDS];
+  struct ranks ranks;
+  unsigned program_changes, level_changes; /* each in the process that had most */
+  char *levels;                            /* of the latter, and when each held */
 };
 
-/* `ending` is as in "ended by signal 9 (Killed)". */
-void run_notes_add(const struct run_tally *tally, const struct run_facts *facts, const char *ending,
+void run_tally_add(struct run_tally *tally, const struct segment_file *segment, uint64_t end_time);
+/* Also marks the arrays whose counts missed part of the run, and frees what the tally holds.
+ * `ending` is as in "ended by signal 9 (Killed)". */
+void run_notes_add(struct run_tally *tally, const struct run_facts *facts, const char *ending,
                    const struct model *model);
 
 #endif

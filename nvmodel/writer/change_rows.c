@@ -1,36 +1,11 @@
 /* Reads the changes in a segment, and sets the totals before each against those after. */
 #include "nvmodel/writer/change_rows.h"
 
+#include "nvmodel/segments/changes.h"
 #include "nvmodel/segments/settings.h"
-
-enum {
-  /* Changes that are this close were made together, and have the same effect. */
-  SAME_MOMENT = 1000000,
-  MOST_LEVELS_TOLD = 6,
-};
 
 static const struct segment_change *change_at(const struct segment_file *segment, unsigned i) {
   return &g_array_index(segment->changes, struct segment_change, i);
-}
-
-static uint64_t growth(uint64_t from, uint64_t to) { return to > from ? to - from : 0; }
-
-/* What a process inherits, or is told before it starts, holds from its start. */
-static uint64_t time_of(const struct segment_file *segment, const struct segment_change *change) {
-  return change->totals.thread_time < SAME_MOMENT ? segment->header.start_time
-                                                  : change->totals.time;
-}
-
-double changes_paused_seconds(const struct segment_file *segment, uint64_t begin, uint64_t end) {
-  uint64_t paused = 0, until = end;
-  for (unsigned i = segment->changes->len; i-- > 0;) {
-    const struct segment_change *change = change_at(segment, i);
-    if (change->kind != ORDER_LEVEL) continue;
-    uint64_t from = MAX(time_of(segment, change), begin);
-    if (change->after.number == LEVEL_PAUSED) paused += growth(from, until);
-    until = MIN(until, from);
-  }
-  return paused / 1e9;
 }
 
 static const char *kind_of(const struct segment_change *change) {
@@ -72,7 +47,7 @@ static struct control_totals between(struct control_totals from, struct control_
 
 static struct control_totals stretch_before(const struct segment_file *segment, unsigned i) {
   while (i > 0 && follows_at_once(segment, i)) i--;
-  if (time_of(segment, change_at(segment, i)) == segment->header.start_time)
+  if (change_time(segment, change_at(segment, i)) == segment->header.start_time)
     return (struct control_totals){0};
   struct control_totals start = {.time = segment->header.start_time};
   return between(i ? change_at(segment, i - 1)->totals : start, change_at(segment, i)->totals);
@@ -102,71 +77,18 @@ static struct sql_value waiting(const struct segment_file *segment, struct contr
   sql_real((totals).time / 1e9), sql_real((totals).thread_time / 1e9),                             \
       waiting(segment, totals, start), sql_integer((totals).regions), sql_integer((totals).points)
 
-static double seconds_into(const struct segment_file *segment, uint64_t time) {
-  return growth(segment->header.start_time, time) / 1e9;
-}
-
-void changes_write(const struct segment_file *segment, int64_t process, struct sql_output *output) {
+void change_rows_write(struct sql_output *output, int64_t process,
+                       const struct segment_file *segment) {
   for (unsigned i = 0; i < segment->changes->len; i++) {
     const struct segment_change *change = change_at(segment, i);
     struct control_totals before = stretch_before(segment, i), after = stretch_after(segment, i);
     g_autofree char *old = describe(segment, change, &change->before);
     g_autofree char *new = describe(segment, change, &change->after);
-    SQL_INSERT(output, "change", sql_integer(process),
-               sql_real(seconds_into(segment, time_of(segment, change))), sql_text(kind_of(change)),
-               sql_text(change->kind == ORDER_SET ? change->after.text : kind_of(change)),
-               sql_text(old), sql_text(new),
-               STRETCH_VALUES(before, change->totals.time - before.time),
-               STRETCH_VALUES(after, change->totals.time));
+    SQL_INSERT(
+        output, "change", sql_integer(process),
+        sql_real(seconds_into(segment, change_time(segment, change))), sql_text(kind_of(change)),
+        sql_text(change->kind == ORDER_SET ? change->after.text : kind_of(change)), sql_text(old),
+        sql_text(new), STRETCH_VALUES(before, change->totals.time - before.time),
+        STRETCH_VALUES(after, change->totals.time));
   }
-}
-
-static char *tell_levels(const struct segment_file *segment, uint64_t end_time) {
-  GString *story = g_string_new(NULL);
-  unsigned told = 0;
-  for (unsigned i = 0; i < segment->changes->len && told <= MOST_LEVELS_TOLD; i++) {
-    const struct segment_change *change = change_at(segment, i);
-    if (change->kind != ORDER_LEVEL) continue;
-    double seconds = seconds_into(segment, time_of(segment, change));
-    g_autofree char *level = describe(segment, change, &change->after);
-    if (!told++ && seconds > 0) g_string_append(story, "full from the start; ");
-    if (told > MOST_LEVELS_TOLD)
-      g_string_append(story, "more changes; ");
-    else if (seconds > 0)
-      g_string_append_printf(story, "%s from %.2f s; ", level, seconds);
-    else
-      g_string_append_printf(story, "%s from the start; ", level);
-  }
-  g_string_append_printf(story, "%.2f s in all", seconds_into(segment, end_time));
-  return g_string_free(story, FALSE);
-}
-
-void steered_add(struct steered *steered, const struct segment_file *segment, uint64_t end_time) {
-  unsigned levels = 0, others = 0;
-  for (unsigned i = 0; i < segment->changes->len; i++) {
-    const struct segment_change *change = change_at(segment, i);
-    levels += change->kind == ORDER_LEVEL;
-    others += change->kind != ORDER_LEVEL && change->kind != ORDER_PHASE;
-    steered->was_paused |= change->kind == ORDER_LEVEL && change->after.number == LEVEL_PAUSED;
-  }
-  steered->program_changes = MAX(steered->program_changes, others);
-  if (levels <= steered->level_changes) return;
-  steered->level_changes = levels;
-  g_free(steered->levels);
-  steered->levels = tell_levels(segment, end_time);
-}
-
-void steered_finish(struct steered *steered, const struct model *model) {
-  if (steered->levels) {
-    notes_add(model->notes, NOTE_PARTLY_MEASURED,
-              "Only part of the run was measured in full (%s), so no count is exact.",
-              steered->levels);
-    arrays_mark_all_inexact(model->arrays, "only part of the run was counted");
-  }
-  if (steered->program_changes)
-    notes_add(model->notes, NOTE_STEERED,
-              "Steering made %u change%s to the program; 'parlance report --view changes' shows "
-              "what followed.",
-              steered->program_changes, steered->program_changes == 1 ? "" : "s");
-  g_clear_pointer(&steered->levels, g_free);
 }

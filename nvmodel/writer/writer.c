@@ -89,7 +89,7 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
              sql_nonempty(segment_program(segment)), sql_integer(!segment_lacks_counts(segment)),
              sql_nonzero(header->processors), sql_nonzero(header->processor_set));
   provenance_add_process(&writer->provenance, segment);
-  changes_write(segment, writer->process_count, &writer->output);
+  change_rows_write(&writer->output, writer->process_count, segment);
 }
 
 void writer_add_thread(void *receiver, const struct thread_result *thread) {
