@@ -2,22 +2,13 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_ATTRIBUTION_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_ATTRIBUTION_H
 
-#include "nvmodel/attribution/activity.h"
-#include "nvmodel/model/costs.h"
-#include "nvmodel/process/process.h"
+#include "nvmodel/attribution/thread_work.h"
 
-struct thread_result {
-  const struct segment_thread *entry;
-  double seconds; /* those of its costs add up to this */
-  const struct costs *costs;
-  const struct activity *activity;
-};
-
-/* Gets each thread once. */
-typedef void thread_receiver(void *receiver, const struct thread_result *thread);
-
-/* `end_time` closes the threads that were still running. */
-void attribute_process(const struct process *process, uint64_t end_time, thread_receiver *receive,
-                       void *receiver);
+/* Names the process's memory, and adds the counts of all its threads. */
+struct attribution *attribution_new(const struct process *process, uint64_t end_time);
+/* The next thread with all its costs, which last until the next call. NULL after the last. */
+const struct thread_work *attribution_next_thread(struct attribution *attribution);
+/* After the last thread: gives the arrays their sizes, and frees the attribution. */
+void attribution_finish(struct attribution *attribution);
 
 #endif

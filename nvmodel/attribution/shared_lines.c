@@ -4,6 +4,7 @@
 #include "nvmodel/attribution/shared_lines.h"
 
 #include "nvmodel/binary/code/machine_code.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/modules/place.h"
 #include "nvmodel/naming/uninstrumented/call.h"
 
@@ -284,7 +285,7 @@ static void add_samples(const struct attribution *attribution, const struct coun
   }
 }
 
-void shared_lines_settle(const struct attribution *attribution, const GArray *threads) {
+void shared_lines_settle(const struct attribution *attribution) {
   g_autoptr(GHashTable) arrays =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
   g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
@@ -293,9 +294,9 @@ void shared_lines_settle(const struct attribution *attribution, const GArray *th
   for (unsigned i = 0; i < record_count; i++)
     note_scopes(&counts, doubts_of(attribution, record_at(attribution, i)));
   if (!g_hash_table_size(arrays)) return;
-  for (unsigned i = 0; i < threads->len; i++) {
-    const GPtrArray *rows = g_array_index(threads, struct thread_work, i).costs->rows;
-    for (unsigned j = 0; j < rows->len; j++) add_count(&counts, rows->pdata[j]);
+  FOR_EACH(const struct thread_work, thread, attribution->threads) {
+    const GPtrArray *rows = thread->costs->rows;
+    for (unsigned i = 0; i < rows->len; i++) add_count(&counts, rows->pdata[i]);
   }
   g_autoptr(GHashTable) lines = g_hash_table_new_full(
       g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)g_array_unref);

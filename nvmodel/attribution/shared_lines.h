@@ -4,8 +4,7 @@
 
 #include "nvmodel/attribution/thread_work.h"
 
-/* Settles the doubts of the sampled places, for `struct thread_work` whose counts have all been
- * added. */
-void shared_lines_settle(const struct attribution *attribution, const GArray *threads);
+/* Settles the doubts of the sampled places, once all counts have been added. */
+void shared_lines_settle(const struct attribution *attribution);
 
 #endif

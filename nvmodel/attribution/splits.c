@@ -2,7 +2,7 @@
  * code's stalls. */
 #include "nvmodel/attribution/splits.h"
 
-#include "nvmodel/attribution/shared_lines.h"
+#include "nvmodel/containers/for_each.h"
 
 #include <string.h>
 
@@ -192,16 +192,15 @@ static void claim_for_loop(struct splits *splits, const struct other_sample *sam
   if (split.shares) add_amount(splits->claimed, split.shares, sample->time * split.part);
 }
 
-struct splits *splits_new(const struct attribution *attribution, const GArray *threads) {
-  shared_lines_settle(attribution, threads);
+struct splits *splits_new(const struct attribution *attribution) {
   struct splits *splits = g_new(struct splits, 1);
   *splits =
       (struct splits){attribution, g_hash_table_new_full(hash_code, is_same_code, g_free, NULL),
                       shares_table_new(), g_hash_table_new_full(NULL, NULL, NULL, g_free),
                       g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-  for (unsigned i = 0; i < threads->len; i++) {
-    const GPtrArray *counts = g_array_index(threads, struct thread_work, i).costs->rows;
-    for (unsigned j = 0; j < counts->len; j++) add_repeats(splits, counts->pdata[j]);
+  FOR_EACH(const struct thread_work, thread, attribution->threads) {
+    const GPtrArray *counts = thread->costs->rows;
+    for (unsigned i = 0; i < counts->len; i++) add_repeats(splits, counts->pdata[i]);
   }
   g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct other_sample));
   for (unsigned i = 0; i < attribution->process->segment->records->len; i++) {

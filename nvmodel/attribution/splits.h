@@ -4,8 +4,8 @@
 
 #include "nvmodel/attribution/thread_work.h"
 
-/* For `struct thread_work` whose counts have all been added. */
-struct splits *splits_new(const struct attribution *attribution, const GArray *threads);
+/* Once all counts have been added. */
+struct splits *splits_new(const struct attribution *attribution);
 void splits_free(struct splits *splits);
 
 struct split splits_find(const struct splits *splits, const struct situation *situation);

@@ -11,6 +11,10 @@
 
 struct attribution {
   const struct process *process;
+  uint64_t end_time; /* closes the threads that were still running */
+  unsigned history_scale;
+  GArray *threads;   /* struct thread_work */
+  unsigned finished; /* how many of them have their times */
   GHashTable *sizes;
   struct naming *naming;
   struct accesses *accesses;
@@ -23,6 +27,7 @@ struct thread_work {
   const struct segment_thread *entry; /* NULL if the runtime had no room for it */
   uint32_t id;
   unsigned first_record, end_record;
+  double seconds; /* those of its costs add up to this */
   struct costs *costs;
   struct activity *activity;
 };

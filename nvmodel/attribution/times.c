@@ -180,10 +180,9 @@ static double scale_to_fit(double seconds, double room) {
 
 /* Waits and transfers are timed and samples are not, so samples give way where both exceed the
  * thread's life. */
-double times_add(const struct attribution *attribution, const struct thread_work *thread,
-                 uint64_t end_time) {
+double times_add(const struct attribution *attribution, const struct thread_work *thread) {
   const struct segment_thread *entry = thread->entry;
-  if (entry && entry->end_time) end_time = entry->end_time;
+  uint64_t end_time = entry && entry->end_time ? entry->end_time : attribution->end_time;
   const struct segment_file *segment = attribution->process->segment;
   double paused =
       entry && !entry->is_helper ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;

@@ -4,8 +4,7 @@
 
 #include "nvmodel/attribution/thread_work.h"
 
-/* Returns the length of that life. `end_time` closes a thread that was still running. */
-double times_add(const struct attribution *attribution, const struct thread_work *thread,
-                 uint64_t end_time);
+/* Returns the length of that life. */
+double times_add(const struct attribution *attribution, const struct thread_work *thread);
 
 #endif

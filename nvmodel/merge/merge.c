@@ -142,10 +142,13 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   sum_up(merge, segment);
   if (merge->facts->is_running) leave_open(segment);
   writer_add_process(merge->writer, segment);
-  if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)
-    process->trace_output = writer_output(merge->writer);
   members_divide(process, segment);
-  attribute_process(process, end_time, writer_add_thread, merge->writer);
+  struct attribution *attribution = attribution_new(process, end_time);
+  for (const struct thread_work *thread; (thread = attribution_next_thread(attribution));)
+    writer_add_thread(merge->writer, thread);
+  if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)
+    writer_add_events(merge->writer, attribution);
+  attribution_finish(attribution);
   process_free(process);
   segment_file_free(segment);
 }

@@ -65,8 +65,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
-                              false,
-                              NULL};
+                              false};
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
     struct mapping mapping = {entry, binaries_load(model, binaries, entry, segment->units)};

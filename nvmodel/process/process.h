@@ -24,7 +24,6 @@ struct process {
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
   GHashTable *addresses;            /* struct segment_address, by slot */
   bool lacks_tables;                /* some unit that ran is not in its binary */
-  struct sql_output *trace_output;  /* where its events go; NULL if nowhere */
 };
 
 struct process *process_new(struct model *model, GHashTable *binaries,

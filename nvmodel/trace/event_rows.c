@@ -1,8 +1,7 @@
 /* Gives events their nouns, and each thread the events that only its end can tell. */
 #include "nvmodel/trace/event_rows.h"
 
-#include "nvmodel/process/call_path.h"
-#include "nvmodel/store/sql.h"
+#include "nvmodel/attribution/splits.h"
 
 #include <math.h>
 
@@ -15,7 +14,8 @@ struct traced_thread {
 };
 
 struct event_writer {
-  const struct event_source *source;
+  struct sql_output *output;
+  const struct attribution *attribution;
   GHashTable *threads; /* struct traced_thread, by id */
   uint64_t samples;
 };
@@ -64,7 +64,7 @@ static struct traced_thread *thread_with_id(const struct event_writer *writer, u
  * ratio give each of them its share of many samples. */
 static const struct array *array_in_turn(struct event_writer *writer,
                                          const struct situation *situation) {
-  struct split split = splits_find(writer->source->splits, situation);
+  struct split split = splits_find(writer->attribution->splits, situation);
   const struct shares *shares = split.shares;
   if (!shares) return NULL;
   double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight / split.part;
@@ -78,7 +78,7 @@ static const struct array *array_in_turn(struct event_writer *writer,
 static const struct array *array_of_sample(struct event_writer *writer,
                                            const struct segment_event *event,
                                            const struct situation *situation) {
-  const struct array *array = naming_context(writer->source->naming, event->context);
+  const struct array *array = naming_context(writer->attribution->naming, event->context);
   if (array || event->sample_kind == SAMPLE_IN_FAULT || event->sample_kind == SAMPLE_IN_ALLOCATOR)
     return array;
   return array_in_turn(writer, situation);
@@ -98,17 +98,18 @@ static struct sql_value amount_of(const struct segment_event *event) {
 
 static void add_row(struct event_writer *writer, const struct traced_thread *thread,
                     const struct segment_event *event) {
-  const struct process *process = writer->source->process;
+  const struct process *process = writer->attribution->process;
   bool is_sample = event->kind == EVENT_SAMPLE, is_message = event->kind == EVENT_MESSAGE;
   bool is_ended = event->releaser && (event->kind == EVENT_WAIT || event->kind == EVENT_START);
   const struct traced_thread *ender = is_ended ? thread_with_id(writer, event->releaser - 1) : NULL;
   struct situation situation =
       process_at_address(process, event->node, is_sample ? event->instruction : 0);
-  const struct array *array = is_sample ? array_of_sample(writer, event, &situation)
-                                        : naming_context(writer->source->naming, event->context);
+  const struct array *array = is_sample
+                                  ? array_of_sample(writer, event, &situation)
+                                  : naming_context(writer->attribution->naming, event->context);
   const struct noun *noun = array ? array->noun : NULL;
   const struct noun *object = process_object(process, event->object);
-  SQL_INSERT(process->trace_output, "event", sql_null(), sql_integer(thread->row),
+  SQL_INSERT(writer->output, "event", sql_null(), sql_integer(thread->row),
              sql_text(kinds[event->kind]), sql_text(detail_of(event, object)),
              bounded(event->begin),
              bounded(is_sample ? event->begin : MAX(event->begin, event->end)),
@@ -151,10 +152,11 @@ static void end_thread(struct event_writer *writer, struct traced_thread *thread
                                     .dropped = thread->dropped});
 }
 
-static void find_rows(const struct event_writer *writer, struct sql_output *output) {
-  sql_flush(output);
-  sqlite3_stmt *rows = sql_prepare(
-      output->db, "SELECT number, id FROM thread WHERE process = (SELECT max(id) FROM process)");
+static void find_rows(const struct event_writer *writer) {
+  sql_flush(writer->output);
+  sqlite3_stmt *rows =
+      sql_prepare(writer->output->db,
+                  "SELECT number, id FROM thread WHERE process = (SELECT max(id) FROM process)");
   while (sqlite3_step(rows) == SQLITE_ROW) {
     struct traced_thread *thread = thread_with_id(writer, sqlite3_column_int64(rows, 0));
     if (thread) thread->row = sqlite3_column_int64(rows, 1);
@@ -162,19 +164,19 @@ static void find_rows(const struct event_writer *writer, struct sql_output *outp
   sqlite3_finalize(rows);
 }
 
-void event_rows_write(const struct event_source *source) {
-  const struct segment_file *segment = source->process->segment;
+void event_rows_write(struct sql_output *output, const struct attribution *attribution) {
+  const struct segment_file *segment = attribution->process->segment;
   g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
   g_autofree struct traced_thread *threads = g_new0(struct traced_thread, segment->threads->len);
-  struct event_writer writer = {source, by_id, 0};
+  struct event_writer writer = {output, attribution, by_id, 0};
   for (unsigned i = 0; i < segment->threads->len; i++) {
     const struct segment_thread *entry = &g_array_index(segment->threads, struct segment_thread, i);
     threads[i].life =
         (struct segment_event){EVENT_START, .begin = entry->start_time,
-                               .end = entry->end_time ? entry->end_time : source->end_time};
+                               .end = entry->end_time ? entry->end_time : attribution->end_time};
     g_hash_table_insert(by_id, GUINT_TO_POINTER(entry->id), &threads[i]);
   }
-  find_rows(&writer, source->process->trace_output);
+  find_rows(&writer);
   for (unsigned i = 0; i < segment->events->len; i++)
     add_event(&writer, &g_array_index(segment->events, struct segment_event, i));
   for (unsigned i = 0; i < segment->threads->len; i++)

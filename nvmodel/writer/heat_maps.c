@@ -52,7 +52,7 @@ static struct heat *heat_of(struct heat_maps *maps, struct array *array) {
   return heat;
 }
 
-void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct thread_result *thread) {
+void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct thread_work *thread) {
   GHashTable *sightings = thread->activity->sightings;
   if (!g_hash_table_size(sightings)) return;
   struct sighted_thread sighted = {id, g_hash_table_ref(sightings)};

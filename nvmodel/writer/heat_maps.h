@@ -10,7 +10,7 @@ struct heat_maps *heat_maps_new(void);
 void heat_maps_free(struct heat_maps *maps);
 
 /* Keeps a thread's sightings until all of its process is known. ID is its row of `thread`. */
-void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct thread_result *thread);
+void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct thread_work *thread);
 /* Writes those of the threads since the last call. */
 void heat_maps_write(struct heat_maps *maps, struct sql_output *output);
 

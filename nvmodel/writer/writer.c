@@ -8,6 +8,7 @@
 #include "nvmodel/provenance/provenance.h"
 #include "nvmodel/provenance/quota.h"
 #include "nvmodel/trace/critical_path.h"
+#include "nvmodel/trace/event_rows.h"
 #include "nvmodel/writer/activity_rows.h"
 #include "nvmodel/writer/change_rows.h"
 #include "nvmodel/writer/cost_rows.h"
@@ -78,8 +79,6 @@ struct writer *writer_open(const char *path, char *unfinished, char **error) {
   return writer;
 }
 
-struct sql_output *writer_output(struct writer *writer) { return &writer->output; }
-
 void writer_add_process(struct writer *writer, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
   heat_maps_write(writer->heat_maps, &writer->output);
@@ -92,19 +91,24 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
   change_rows_write(&writer->output, writer->process_count, segment);
 }
 
-void writer_add_thread(void *receiver, const struct thread_result *thread) {
-  struct writer *writer = receiver;
+void writer_add_thread(struct writer *writer, const struct thread_work *thread) {
+  struct segment_thread entry =
+      thread->entry ? *thread->entry : (struct segment_thread){.id = thread->id};
   const GPtrArray *rows = thread->costs->rows;
   writer->thread_count++;
   SQL_INSERT(&writer->output, "thread", sql_integer(writer->thread_count),
-             sql_integer(writer->process_count), sql_integer(thread->entry->id),
-             sql_integer(thread->entry->tid), sql_real(thread->seconds),
-             sql_real(thread->entry->preempted_time / 1e9), sql_real(thread->activity->start),
-             sql_real(thread->activity->bin_seconds), sql_real(thread->entry->start_time / 1e9));
+             sql_integer(writer->process_count), sql_integer(entry.id), sql_integer(entry.tid),
+             sql_real(thread->seconds), sql_real(entry.preempted_time / 1e9),
+             sql_real(thread->activity->start), sql_real(thread->activity->bin_seconds),
+             sql_real(entry.start_time / 1e9));
   for (unsigned i = 0; i < rows->len; i++)
     cost_rows_add(writer->costs, writer->thread_count, *(struct cost *)rows->pdata[i]);
   heat_maps_add_thread(writer->heat_maps, writer->thread_count, thread);
   activity_rows_write(&writer->output, writer->thread_count, thread->activity);
+}
+
+void writer_add_events(struct writer *writer, const struct attribution *attribution) {
+  event_rows_write(&writer->output, attribution);
 }
 
 /* The quota is that of our own control group, which is the program's only if we started it. */

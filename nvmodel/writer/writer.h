@@ -24,10 +24,9 @@ struct writer *writer_open(const char *path, char *unfinished, char **error);
 bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
                    char **error);
 
-/* For those who fill tables of their own. */
-struct sql_output *writer_output(struct writer *writer);
 void writer_add_process(struct writer *writer, const struct segment_file *segment);
-/* Adds a thread to the latest process. A thread_receiver. */
-void writer_add_thread(void *writer, const struct thread_result *thread);
+/* These add to the latest process: its threads, and then its events. */
+void writer_add_thread(struct writer *writer, const struct thread_work *thread);
+void writer_add_events(struct writer *writer, const struct attribution *attribution);
 
 #endif
