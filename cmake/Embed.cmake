@@ -1,12 +1,17 @@
-# parlance_embed(TARGET SYMBOL FILE...)
+# parlance_embed(TARGET SYMBOL [RELATIVE FOLDER] FILE...)
 # Compiles files into TARGET as `const struct embedded_file SYMBOL[]`, which ends in a null name.
-# include/embedded.h declares the type. Editing a file rebuilds the target.
+# include/embedded.h declares the type. Editing a file rebuilds the target. A file's name is its path
+# from FOLDER, or else its last part.
 function(parlance_embed target symbol)
+  cmake_parse_arguments(arg "" RELATIVE "" ${ARGN})
   set(texts "")
   set(entries "")
   set(number 0)
-  foreach(path ${ARGN})
+  foreach(path ${arg_UNPARSED_ARGUMENTS})
     get_filename_component(name ${path} NAME)
+    if(arg_RELATIVE)
+      file(RELATIVE_PATH name ${arg_RELATIVE} ${path})
+    endif()
     math(EXPR number "${number} + 1")
     string(APPEND texts "EMBED(${symbol}_${number}, \"${path}\");\n")
     string(APPEND entries "    {\"${name}\", ${symbol}_${number}},\n")
@@ -14,7 +19,7 @@ function(parlance_embed target symbol)
   set(source ${CMAKE_CURRENT_BINARY_DIR}/${symbol}.c)
   file(CONFIGURE OUTPUT ${source} @ONLY CONTENT
     "#include \"embedded.h\"\n@texts@const struct embedded_file @symbol@[] = {\n@entries@    {0, 0}};\n")
-  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${ARGN}")
+  set_source_files_properties(${source} PROPERTIES OBJECT_DEPENDS "${arg_UNPARSED_ARGUMENTS}")
   target_sources(${target} PRIVATE ${source})
 endfunction()
 

@@ -1,4 +1,4 @@
-/* The data of the web page: a table for each query in page/tables/. */
+/* The data of the web page: a table for each query under page/, named after its file. */
 #ifndef PARLANCE_VIEWER_HTML_PAGE_TABLES_H
 #define PARLANCE_VIEWER_HTML_PAGE_TABLES_H
 

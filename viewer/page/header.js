@@ -1,10 +1,10 @@
 // The tabs, the switches, and the selections that narrow every view.
-import { isSharedOut } from "parlance/costs.js";
-import { h } from "parlance/dom.js";
-import { seconds } from "parlance/figures.js";
-import { run, threadName } from "parlance/profile.js";
-import { go, href, state, timeRange } from "parlance/state.js";
-import { toggle } from "parlance/toggle.js";
+import { h } from "parlance/base/dom.js";
+import { go, href, state, timeRange } from "parlance/base/state.js";
+import { toggle } from "parlance/base/toggle.js";
+import { isSharedOut } from "parlance/data/costs.js";
+import { run, threadName } from "parlance/data/profile.js";
+import { seconds } from "parlance/views/shared/figures.js";
 
 /**
  * @param {string} key
@@ -38,11 +38,14 @@ export const switchTheme = () => go({ theme: isDark() ? "light" : "dark" }, { re
 
 /**
  * @param {HTMLElement} header
- * @param {import("parlance/main.js").View[]} tabs
- * @param {import("parlance/main.js").View} shown
+ * @param {import("parlance/base/state.js").View[]} tabs
+ * @param {import("parlance/base/state.js").View} shown
  */
 export function renderHeader(header, tabs, shown) {
-  const tab = (/** @type {import("parlance/main.js").View} */ view, /** @type {number} */ index) =>
+  const tab = (
+    /** @type {import("parlance/base/state.js").View} */ view,
+    /** @type {number} */ index,
+  ) =>
     h(
       "a",
       {

@@ -1,27 +1,18 @@
 // Shows the view that the state names, and draws it again whenever that changes.
-import { arrayView } from "parlance/array.js";
-import { arraysView } from "parlance/arrays.js";
-import { flameView } from "parlance/flame.js";
-import { graphsView } from "parlance/graphs.js";
+import { isShortcut } from "parlance/base/keys.js";
+import { go, onChange, state } from "parlance/base/state.js";
+import { hideTooltip } from "parlance/base/tooltip.js";
+import { run } from "parlance/data/profile.js";
 import { isDark, renderHeader, switchTheme } from "parlance/header.js";
-import { isShortcut } from "parlance/keys.js";
-import { matrixView } from "parlance/matrix.js";
-import { messagesView } from "parlance/messages.js";
-import { overviewView } from "parlance/overview.js";
-import { run } from "parlance/profile.js";
-import { sourceView } from "parlance/source.js";
-import { go, onChange, state } from "parlance/state.js";
-import { timelineView } from "parlance/timeline.js";
-import { hideTooltip } from "parlance/tooltip.js";
-
-/**
- * @typedef {object} View
- * @property {string} id
- * @property {string} title
- * @property {string} [under] the tab that it belongs to, if it has none of its own
- * @property {(root: HTMLElement) => void} render fills an empty element that is in the document. An
- *   element with `data-key` keeps its focus and its scroll position from one render to the next.
- */
+import { arrayView } from "parlance/views/array/array.js";
+import { arraysView } from "parlance/views/arrays/arrays.js";
+import { flameView } from "parlance/views/flame/flame.js";
+import { graphsView } from "parlance/views/graphs/graphs.js";
+import { matrixView } from "parlance/views/matrix/matrix.js";
+import { messagesView } from "parlance/views/messages/messages.js";
+import { overviewView } from "parlance/views/overview/overview.js";
+import { sourceView } from "parlance/views/source/source.js";
+import { timelineView } from "parlance/views/timeline/timeline.js";
 
 const tabs = [
   overviewView,
@@ -61,7 +52,7 @@ function keepPlace() {
   };
 }
 
-/** @param {import("parlance/state.js").State} before */
+/** @param {import("parlance/base/state.js").State} before */
 function render(before = state) {
   const view = [...tabs, arrayView].find(({ id }) => id === state.view) ?? overviewView;
   const restore = keepPlace();

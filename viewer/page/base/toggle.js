@@ -1,0 +1,32 @@
+// A row of buttons that choose one value of a key in the fragment.
+import { h } from "parlance/base/dom.js";
+import { go } from "parlance/base/state.js";
+
+/**
+ * @typedef {object} Wording
+ * @property {string} [label] of the whole row; by default the key
+ * @property {Record<string, string>} [texts] on the buttons; by default their values
+ * @property {Record<string, string>} [hints]
+ * @property {string} [clears] another key, which a choice makes void
+ */
+
+/**
+ * @param {string} key
+ * @param {string[]} values
+ * @param {string} chosen
+ * @param {Wording} wording
+ */
+export function toggle(key, values, chosen, { label = key, texts, hints, clears } = {}) {
+  const button = (/** @type {string} */ value) =>
+    h(
+      "button",
+      {
+        title: hints?.[value],
+        "aria-pressed": String(value === chosen),
+        "data-key": `${key} ${value}`,
+        onclick: () => go({ [key]: value, ...(clears && { [clears]: "" }) }),
+      },
+      texts?.[value] ?? value,
+    );
+  return h("div.toggle", { role: "group", "aria-label": label }, values.map(button));
+}

@@ -1,0 +1,124 @@
+// An array's selected costs by loop, thread, local name and verb.
+import { card, empty, h } from "parlance/base/dom.js";
+import { state } from "parlance/base/state.js";
+import { selectedCosts, sumBy } from "parlance/data/costs.js";
+import { nouns, sets, table } from "parlance/data/profile.js";
+import { bytes, marked, percent } from "parlance/views/shared/figures.js";
+import { functionOf, pathOf, sourceLink, threadLink } from "parlance/views/shared/links.js";
+import { listing } from "parlance/views/shared/listing.js";
+import { levelColumns, timeColumns } from "parlance/views/shared/sum_columns.js";
+
+/** @typedef {import("parlance/data/costs.js").Cost} Cost */
+/** @typedef {import("parlance/views/shared/sum_columns.js").Summed & {key: any}} Use */
+/** @typedef {import("parlance/views/shared/listing.js").Column<Use>} UseColumn */
+
+/**
+ * Under the merge policy, time that the array shares with others is its set's and not its own.
+ */
+export const ownCosts = () => selectedCosts().filter((cost) => cost.owner === state.array);
+
+/**
+ * @param {(cost: Cost) => unknown} keyOf
+ * @param {Cost[]} costs
+ * @returns {Use[]}
+ */
+const usesBy = (keyOf, costs = ownCosts()) =>
+  [...sumBy(costs, keyOf)].map(([key, sum]) => ({ array: state.array, key, sum }));
+
+/** @param {string} name of a table with the columns `array` and `loop` */
+const byLoop = (name) =>
+  new Map(
+    table(name)
+      .filter((row) => row.array === state.array)
+      .map((row) => [row.loop, row]),
+  );
+
+/** @returns {UseColumn[]} */
+function accessColumns() {
+  const patterns = byLoop("array_patterns");
+  const fields = byLoop("array_loop_fields");
+  const column = (
+    /** @type {string} */ title,
+    /** @type {string} */ look,
+    /** @type {(loop: number) => any} */ valueOf,
+    /** @type {(value: any) => string} */ show = String,
+  ) => ({
+    title,
+    look,
+    optional: true,
+    value: (/** @type {Use} */ { key }) => valueOf(key),
+    cell: (/** @type {Use} */ { key }) => (valueOf(key) ? show(valueOf(key)) : ""),
+  });
+  const lineUse = (/** @type {number} */ share) => marked(percent(share), true);
+  return [
+    column("access", "", (loop) => patterns.get(loop)?.pattern),
+    column("stride", "number", (loop) => Math.abs(patterns.get(loop)?.stride), bytes),
+    {
+      ...column("line use", "number", (loop) => patterns.get(loop)?.line_use, lineUse),
+      hint: "How much of each cache line the loop uses",
+    },
+    column("fields", "long", (loop) => fields.get(loop)?.fields),
+  ];
+}
+
+export function loopsCard() {
+  const title = "Loops that touch it";
+  const rows = usesBy((cost) => sets.get(cost.sas ?? 0)?.loop ?? 0);
+  if (!rows.length)
+    return card(
+      title,
+      empty("It has no cost here. Try the source level, or clear the selections."),
+    );
+  const show =
+    (/** @type {(loop: import("parlance/data/profile.js").Noun) => any} */ cell, none = "") =>
+    (/** @type {Use} */ { key }) => {
+      const loop = nouns.get(key);
+      return loop ? cell(loop) : h("span.faint", {}, none);
+    };
+  /** @type {UseColumn[]} */
+  const columns = [
+    { title: "loop", cell: show((loop) => sourceLink(pathOf(loop), loop.line), "outside loops") },
+    { title: "function", look: "long", cell: show((loop) => h("span.name", {}, functionOf(loop))) },
+    ...timeColumns(rows),
+    ...levelColumns(),
+    ...accessColumns(),
+  ];
+  return card(title, listing(rows, columns, { key: "loops" }));
+}
+
+/**
+ * @param {string} title
+ * @param {Use[]} rows
+ * @param {UseColumn} first
+ */
+function usesCard(title, rows, first) {
+  const columns = [first, ...timeColumns(rows), ...levelColumns()];
+  return card(title, listing(rows, columns, { key: `${first.title}s` }));
+}
+
+export function threadsCard() {
+  const rows = usesBy((cost) => cost.thread);
+  if (rows.length < 2) return null;
+  return usesCard("Threads", rows, { title: "thread", cell: ({ key }) => threadLink(key) });
+}
+
+/** A name that is the array's own, and the only one, tells nothing. */
+export function namesCard() {
+  const costs = ownCosts().filter((cost) => cost.alias);
+  if (costs.every((cost) => cost.alias === state.array)) return null;
+  const rows = usesBy((cost) => `${sets.get(cost.sas ?? 0)?.function ?? 0} ${cost.alias}`, costs);
+  const cell = (/** @type {Use} */ { key }) => {
+    const within = nouns.get(parseInt(key));
+    const name = h("span.name", {}, key.slice(key.indexOf(" ") + 1));
+    return [name, within && h("span.faint", {}, ` in ${within.name}`)];
+  };
+  return usesCard("Local names", rows, { title: "name", look: "long", cell });
+}
+
+export function verbsCard() {
+  const rows = usesBy((cost) => (cost.seconds > 0 ? cost.verb : null));
+  if (!rows.length) return null;
+  /** @type {UseColumn[]} */
+  const columns = [{ title: "verb", cell: ({ key }) => key }, ...timeColumns(rows)];
+  return card("What threads did with it", listing(rows, columns, { key: "verbs" }));
+}

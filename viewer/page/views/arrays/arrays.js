@@ -1,0 +1,140 @@
+// The table of arrays, to sort and filter.
+import { empty, h } from "parlance/base/dom.js";
+import { go, state, timeRange } from "parlance/base/state.js";
+import { emptySum, selectedCosts, sumBy, sumOf, wholeSeconds } from "parlance/data/costs.js";
+import { NO_ARRAY, arrays, run } from "parlance/data/profile.js";
+import { bytes, place, seconds } from "parlance/views/shared/figures.js";
+import { arrayLink, sourceLink } from "parlance/views/shared/links.js";
+import { listing, sorted } from "parlance/views/shared/listing.js";
+import { activityLegend, levelColumns, timeColumns } from "parlance/views/shared/sum_columns.js";
+
+/** @typedef {import("parlance/views/shared/sum_columns.js").Summed} Summed */
+/** @typedef {import("parlance/views/shared/sum_columns.js").SumColumn} SumColumn */
+
+/** @param {Summed} row */
+const factsOf = (row) => arrays.get(row.array) ?? {};
+
+/**
+ * Costliest first. With nothing to narrow them, arrays that cost nothing are there too.
+ * @returns {Summed[]}
+ */
+export function arrayRows() {
+  const sums = sumBy(selectedCosts({ array: "" }), (cost) => cost.owner);
+  if (state.level === "source" && !state.thread && !timeRange())
+    for (const name of arrays.keys()) if (!sums.has(name)) sums.set(name, emptySum());
+  return [...sums].map(([array, sum]) => ({ array, sum }));
+}
+
+/** @type {SumColumn} */
+export const nameColumn = {
+  title: "array",
+  look: "long",
+  value: (row) => row.array,
+  // A qualified name is told from its like by its end, so it loses its start.
+  cell: ({ array }) =>
+    /^[^{]+::/.test(array)
+      ? h("div.tail", {}, h("bdi", { dir: "ltr" }, arrayLink(array)))
+      : arrayLink(array),
+};
+
+/** @type {SumColumn} */
+export const sizeColumn = {
+  title: "size",
+  look: "number",
+  hint: "The most that was live at once",
+  value: (row) => factsOf(row).size_bytes,
+  cell: (row) => bytes(factsOf(row).size_bytes),
+};
+
+/** @type {SumColumn} */
+export const causeColumn = {
+  title: "cause",
+  optional: true,
+  hint: "The main cause of its time, over the whole run",
+  value: (row) => factsOf(row).cause,
+  cell: (row) => factsOf(row).cause,
+};
+
+/**
+ * @param {string} title
+ * @param {string} prefix of the keys `file` and `line`
+ * @returns {SumColumn}
+ */
+const placeColumn = (title, prefix) => ({
+  title,
+  optional: true,
+  value: (row) => place(factsOf(row)[`${prefix}file`], factsOf(row)[`${prefix}line`]) || null,
+  cell: (row) => sourceLink(factsOf(row)[`${prefix}file`], factsOf(row)[`${prefix}line`]),
+});
+
+/** Why no array can be listed, if none can. */
+export function whyNoArrays() {
+  if ([...arrays.keys()].some((name) => name !== NO_ARRAY)) return null;
+  return run.counted
+    ? "The program touched no array in this run."
+    : 'This profile has no arrays. Build the program with CC="parlance gcc", and run it again.';
+}
+
+/** @param {Summed} row */
+function matches(row) {
+  const { file, cause, element_type, storage } = factsOf(row);
+  const text = [row.array, place(file, null), cause, element_type, storage].join(" ").toLowerCase();
+  const words = (state.filter ?? "").toLowerCase().split(" ");
+  return words.every((word) => text.includes(word));
+}
+
+const filterBox = () =>
+  h("input.array-filter", {
+    type: "search",
+    value: state.filter,
+    placeholder: "Filter by name, file, type or cause  ( / )",
+    "aria-label": "Filter the arrays",
+    "data-key": "filter",
+    oninput: (/** @type {{target: HTMLInputElement}} */ event) =>
+      go({ filter: event.target.value }, { replace: true }),
+  });
+
+/** @param {Summed[]} rows */
+function arraysTable(rows) {
+  const columns = [
+    nameColumn,
+    ...timeColumns(rows),
+    causeColumn,
+    ...levelColumns(),
+    sizeColumn,
+    placeColumn("allocated at", ""),
+    placeColumn("hottest loop", "hottest_loop_"),
+  ];
+  return listing(sorted(rows, columns), columns, {
+    key: "rows",
+    first: 100,
+    order: state.sort || "time",
+    isSelected: (row) => row.array === state.array,
+  });
+}
+
+/** @param {HTMLElement} root */
+function render(root) {
+  const why = whyNoArrays();
+  if (why) return root.append(empty(why));
+  const all = arrayRows();
+  const rows = all.filter(matches);
+  const nothing = all.length
+    ? "No array matches the filter. Try fewer words."
+    : "No array has a cost here. Try the source level, or clear the selections.";
+  const scale = `100 % is ${seconds(wholeSeconds())} of thread time; ~ marks an estimate`;
+  root.append(
+    h(
+      "div.controls",
+      {},
+      filterBox(),
+      h("span.faint", {}, rows.length < all.length && `${rows.length} of ${all.length}; `, scale),
+      activityLegend(sumOf(selectedCosts({ array: "" }))),
+    ),
+    h("section.card", {}, rows.length ? arraysTable(rows) : empty(nothing)),
+  );
+  root.querySelector("tr[aria-current]")?.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+/** @type {import("parlance/base/state.js").View} */
+export const arraysView = { id: "arrays", title: "Arrays", render };

@@ -1,0 +1,134 @@
+// Sums costs into the flame graph's tree: the active nouns, outermost first, and then the array.
+import { arrays, nounsOf, remembered } from "parlance/data/profile.js";
+import { scopeName } from "parlance/views/shared/links.js";
+
+/**
+ * @typedef {object} Frame
+ * @property {string} key among its siblings
+ * @property {string} name
+ * @property {string} kind a noun's, or `all`, `verb` or `array`
+ * @property {import("parlance/data/profile.js").Noun} [noun]
+ * @property {Map<string, Frame>} inside
+ * @property {number} amount seconds or bytes; like the next three, only of a leaf
+ * @property {number} samples
+ * @property {number} inexact bytes
+ * @property {number} selected the amount on the selected array
+ */
+
+/** @typedef {d3.HierarchyRectangularNode<Frame>} Box it lies between `x0` and `x1`, from 0 to 1 */
+
+/**
+ * @param {string} key
+ * @param {string} name
+ * @param {string} kind
+ * @param {import("parlance/data/profile.js").Noun} [noun]
+ * @returns {Frame}
+ */
+function newFrame(key, name, kind, noun) {
+  return {
+    key,
+    name,
+    kind,
+    noun,
+    inside: new Map(),
+    amount: 0,
+    samples: 0,
+    inexact: 0,
+    selected: 0,
+  };
+}
+
+/**
+ * @param {Frame} parent
+ * @param {Parameters<typeof newFrame>} description
+ */
+function enter(parent, ...description) {
+  const frame = parent.inside.get(description[0]) ?? newFrame(...description);
+  parent.inside.set(frame.key, frame);
+  return frame;
+}
+
+/**
+ * The bytes of files and messages are those of the runtime level, and never added to accesses.
+ * @param {import("parlance/data/costs.js").Cost} cost
+ * @param {string} level
+ */
+const bytesOf = (cost, level) => (level === "source" && cost.activity ? 0 : cost.bytes);
+
+/**
+ * @param {import("parlance/data/costs.js").Cost[]} costs
+ * @param {{byBytes: boolean, level: string, array: string}} how
+ * @returns {Box} the widest children come first
+ */
+export function flameTree(costs, { byBytes, level, array }) {
+  const all = newFrame("", "all", "all");
+  const frameOf = remembered((/** @type {number | null} */ sas) =>
+    nounsOf(sas).reduce(
+      (frame, noun) => enter(frame, String(noun.id), scopeName(noun), noun.kind, noun),
+      all,
+    ),
+  );
+  for (const cost of costs) {
+    const amount = byBytes ? bytesOf(cost, level) : cost.seconds;
+    if (!(amount > 0)) continue;
+    let frame = frameOf(cost.sas);
+    if (level !== "source") frame = enter(frame, cost.verb, cost.verb, "verb");
+    const leaf = enter(frame, `[${cost.owner}]`, cost.owner, "array");
+    leaf.amount += amount;
+    leaf.samples += cost.samples;
+    if (byBytes && !cost.activity && arrays.get(cost.array)?.exact === 0) leaf.inexact += amount;
+    if (array === cost.array || array === cost.owner) leaf.selected += amount;
+  }
+  const tree = d3
+    .hierarchy(all, (frame) => [...frame.inside.values()])
+    .sum((frame) => frame.amount)
+    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0));
+  return /** @type {Box} */ (d3.partition()(/** @type {any} */ (tree)));
+}
+
+/**
+ * @param {Box} box
+ * @param {"samples" | "inexact" | "selected"} figure
+ */
+export const totalOf = (box, figure) => d3.sum(box.leaves(), (leaf) => leaf.data[figure]);
+
+/**
+ * How the fragment names a frame.
+ * @param {Box} box
+ */
+export const routeTo = (box) =>
+  box
+    .ancestors()
+    .reverse()
+    .slice(1)
+    .map(({ data }) => data.key)
+    .join(".");
+
+/**
+ * Goes as far along a route as the tree does, which a new selection may have thinned.
+ * @param {Box} root
+ * @param {string} route
+ */
+export function follow(root, route) {
+  let box = root;
+  for (const key of route.split(".")) {
+    const next = box.children?.find(({ data }) => data.key === key && data.kind !== "array");
+    if (!next) break;
+    box = next;
+  }
+  return box;
+}
+
+/**
+ * The amount in the frames that match, counting those inside one another once.
+ * @param {Box} root
+ * @param {(frame: Frame) => boolean} matches
+ */
+export function amountMatching(root, matches) {
+  let amount = 0;
+  const pending = [root];
+  for (let box = pending.pop(); box; box = pending.pop())
+    if (matches(box.data)) amount += box.value ?? 0;
+    else pending.push(...(box.children ?? []));
+  return amount;
+}

@@ -1,0 +1,115 @@
+// The matrix of arrays by loops: which loop reads and writes which array, and what that costs.
+import { empty, h } from "parlance/base/dom.js";
+import { href, state } from "parlance/base/state.js";
+import { toggle } from "parlance/base/toggle.js";
+import { run } from "parlance/data/profile.js";
+import { prune, sumCells } from "parlance/views/matrix/cells.js";
+import { matrixTable } from "parlance/views/matrix/table.js";
+import { percent } from "parlance/views/shared/figures.js";
+import { shading, shadingLegend } from "parlance/views/shared/shading.js";
+import { bytesOf, bytesText, timeText } from "parlance/views/source/lines.js";
+
+/** @typedef {import("parlance/views/matrix/cells.js").Cell} Cell */
+/** @typedef {{name: string, of: (cell: Cell) => number,
+ *   text: (cell: Cell, arrays: string[]) => string, lack: string | false}} Metric */
+
+const SIZES = [20, 40, 80];
+
+/** @type {Metric[]} */
+const METRICS = [
+  {
+    name: "time",
+    of: ({ timed }) => timed.seconds,
+    text: ({ timed }) => timeText(timed),
+    lack: !run.samples && "The run was too short to be sampled.",
+  },
+  {
+    name: "stalls",
+    of: ({ timed }) => timed.time.stalled,
+    text: ({ timed }) => (run.stalls_measured ? timeText(timed, "stalled") : "–"),
+    lack: !(run.samples && run.stalls_measured) && "Stalls were not measured in this run.",
+  },
+  {
+    name: "bytes",
+    of: ({ counted }) => bytesOf(counted),
+    text: ({ counted }, arrays) => bytesText(bytesOf(counted), arrays),
+    lack: !run.counted && "Bytes were not counted in this run.",
+  },
+];
+
+/** @param {Metric} chosen */
+function metricToggle(chosen) {
+  const names = METRICS.map(({ name }) => name);
+  return toggle("metric", names, chosen.name, { label: "Shade by" });
+}
+
+/**
+ * @param {ReturnType<typeof sumCells>} sums
+ * @param {ReturnType<typeof prune>} kept
+ * @param {Metric} metric
+ * @param {number} shown the metric's sum over the cells
+ */
+function leftOut({ inside, outside }, { loops, names, loopCount, nameCount }, metric, shown) {
+  const whole = metric.of(inside) + metric.of(outside);
+  const isPruned = loops.length < loopCount || names.length < nameCount;
+  const more = SIZES[Math.max(0, SIZES.indexOf(Number(state.size))) + 1];
+  const sentences = [
+    isPruned
+      ? `The ${loops.length} costliest of ${loopCount} loops, and ${names.length} of ${nameCount} arrays.`
+      : "All arrays and loops.",
+    whole
+      ? `The cells hold ${percent(shown / whole)} of the arrays' ${metric.name}.`
+      : metric.lack || `Arrays have no ${metric.name} in this selection, at this level.`,
+    metric.of(outside) > 0 && `Code outside loops has ${percent(metric.of(outside) / whole)}.`,
+  ];
+  return h(
+    "p.matrix-note.faint",
+    {},
+    sentences.filter(Boolean).join(" "),
+    isPruned && more && h("a", { href: href({ size: more }), "data-key": "more" }, "Show more"),
+    state.size && h("a", { href: href({ size: null }) }, "Show fewer"),
+  );
+}
+
+/** @param {HTMLElement} root */
+function render(root) {
+  const metric =
+    METRICS.find(({ name }) => name === state.metric) ??
+    METRICS.find(({ lack }) => !lack) ??
+    METRICS[0];
+  const sums = sumCells();
+  const kept = prune(
+    sums,
+    metric.of,
+    SIZES.find((size) => size === Number(state.size)) ?? SIZES[0],
+  );
+  const cells = kept.loops.flatMap((id) =>
+    kept.names.flatMap((name) => sums.rows.get(id)?.cells.get(name) ?? []),
+  );
+  const controls = h("div.controls", {}, h("span.faint", {}, "Shade by"), metricToggle(metric));
+  if (!cells.length) {
+    const why =
+      sums.rows.size || state.thread || state.to
+        ? "No loop has a cost on an array here. Try another metric or level, or clear the selections."
+        : "No loop in this profile touches an array. Build the program with `parlance gcc` or the like, and run it again.";
+    root.append(controls, empty(why));
+    return;
+  }
+  const hottest = cells.reduce((a, b) => (metric.of(b) > metric.of(a) ? b : a));
+  if (metric.of(hottest)) controls.append(shadingLegend(metric.text(hottest, [])));
+  controls.append(
+    h("span.matrix-key.faint", {}, "R read · W written · RW both · • time, but no counted access"),
+  );
+  root.append(
+    controls,
+    h(
+      "div.card.matrix.scrolls",
+      { "data-key": "matrix" },
+      matrixTable(sums, kept, metric, shading(metric.of(hottest))),
+    ),
+    leftOut(sums, kept, metric, d3.sum(cells, metric.of)),
+  );
+}
+
+/** @type {import("parlance/base/state.js").View} */
+export const matrixView = { id: "matrix", title: "Arrays × loops", render };

@@ -1,0 +1,158 @@
+// The run in one screen: where the time went, what to change, the top arrays, and how far to trust it.
+import { card, empty, h, swatch } from "parlance/base/dom.js";
+import { href, state, timeRange } from "parlance/base/state.js";
+import { selectedCosts, sumOf, wholeSeconds } from "parlance/data/costs.js";
+import { run, table } from "parlance/data/profile.js";
+import {
+  arrayRows,
+  causeColumn,
+  nameColumn,
+  sizeColumn,
+  whyNoArrays,
+} from "parlance/views/arrays/arrays.js";
+import { groupsCard } from "parlance/views/overview/groups.js";
+import { activityVariable } from "parlance/views/shared/colours.js";
+import { count, marked, percent, seconds } from "parlance/views/shared/figures.js";
+import { findingList, findingsAbout } from "parlance/views/shared/findings.js";
+import { listing } from "parlance/views/shared/listing.js";
+import {
+  activitiesOf,
+  activityBar,
+  isRough,
+  isTimed,
+  timeColumns,
+  timeShare,
+} from "parlance/views/shared/sum_columns.js";
+
+const TOP_ARRAYS = 8;
+
+const MEANINGS = {
+  computing: "Running instructions",
+  stalled: "Held up by memory",
+  paging: "In page faults and the allocator",
+  waiting: "Waiting for other threads or ranks",
+  "I/O and messages": "In file calls and MPI transfers",
+  other: "Asleep, off the processor, starting or ending MPI, or in the profiler",
+};
+
+/**
+ * @param {number} number
+ * @param {string} one
+ * @param {string} [many]
+ */
+const plural = (number, one, many = `${one}s`) => `${count(number)} ${number === 1 ? one : many}`;
+
+function runLine() {
+  const parts = [
+    run.seconds !== null && `${seconds(run.seconds)} run`,
+    run.processes > 1 && plural(run.processes, "process", "processes"),
+    plural(run.threads, "thread"),
+    plural(run.samples, "sample"),
+    run.exit_status !== 0 && run.ending,
+    run.host,
+    run.date?.slice(0, "2000-01-01".length),
+  ];
+  return h("span.aside", {}, parts.filter(Boolean).join(" · "));
+}
+
+function timeCard() {
+  const sum = sumOf(selectedCosts());
+  const whole = wholeSeconds();
+  const tile = (/** @type {import("parlance/data/costs.js").Activity} */ activity) =>
+    h(
+      "div.tile",
+      { title: MEANINGS[activity] },
+      h("div", {}, swatch(activityVariable(activity)), activity),
+      h("b", {}, timeShare(sum, whole, activity)),
+      h("span.faint", {}, marked(seconds(sum.time[activity]), isRough(sum, activity))),
+    );
+  const subject = state.array ? `the time of ${state.array}` : "the time";
+  const level = /^(runtime|machine)$/.test(state.level) ? ` at the ${state.level} level` : "";
+  const why = isTimed
+    ? "No time falls in this selection. Try the source level, or clear the selections."
+    : "The run has no samples. Give it a second or more of work.";
+  return h(
+    "section.card.where",
+    {},
+    h("div.heading", {}, h("h2", {}, `Where ${subject} went${level}`), runLine()),
+    sum.seconds > 0 && (isTimed || sum.time.waiting > 0)
+      ? [
+          activityBar(sum, whole),
+          h("div.tiles", {}, activitiesOf(sum).map(tile)),
+          h("p.aside", {}, `100 % is ${seconds(whole)} of thread time. ~ marks an estimate.`),
+        ]
+      : empty(why),
+  );
+}
+
+function findingsCard() {
+  const findings = state.array ? findingsAbout(state.array) : table("findings");
+  const verdict =
+    state.array && !findings.length
+      ? "No finding names this array; clear the selection to see the others."
+      : table("verdict")[0]?.text;
+  return card(
+    state.array ? `Findings about ${state.array}` : "Findings",
+    h("p.aside", {}, verdict, (state.thread || timeRange()) && " Findings are for the whole run."),
+    findingList(findings),
+  );
+}
+
+function arraysCard() {
+  const why = whyNoArrays();
+  if (why) return card("Top arrays", empty(why));
+  const rows = arrayRows().filter((row, index) => index < TOP_ARRAYS || row.array === state.array);
+  if (!rows.length) return card("Top arrays", empty("No array has a cost in this selection."));
+  return card(
+    "Top arrays",
+    listing(rows, [nameColumn, ...timeColumns(rows), causeColumn, sizeColumn], {
+      key: "rows",
+      first: rows.length,
+      isSelected: (row) => row.array === state.array,
+    }),
+    h("a.more", { href: href({ view: "arrays" }) }, "All arrays"),
+  );
+}
+
+/** No finer than one sample can tell, as in the text reports. */
+function overhead() {
+  const { overhead_share: share, samples, budget } = run;
+  if (share === null || samples < 2) return "Overhead: too few samples to tell.";
+  const least = Math.ceil(100 / samples);
+  const amount = 100 * share < least ? `under ${least}` : `about ${Math.round(100 * share)}`;
+  const excess = budget !== null && share > budget && `, over the budget of ${percent(budget)}`;
+  return `Estimated overhead: ${amount} %${excess || ""}.`;
+}
+
+function coverageCard() {
+  const line = (/** @type {import("parlance/data/profile.js").Row} */ { what, share }) =>
+    h(
+      "div",
+      {},
+      h("span", {}, what === "waiting" ? "other waiting" : what),
+      h("span", {}, percent(share)),
+    );
+  return card(
+    "Coverage and overhead of the whole run",
+    isTimed && h("div.coverage", {}, table("coverage").map(line)),
+    h("p.overhead", {}, overhead()),
+  );
+}
+
+/** @param {HTMLElement} root */
+function render(root) {
+  const notes = table("notes").map((note) => h("p.run-note", {}, h("b", {}, "Note "), note.text));
+  root.append(
+    h(
+      "div.sheet",
+      {},
+      timeCard(),
+      notes,
+      h("div.halves", {}, findingsCard(), h("div.pile", {}, arraysCard(), coverageCard())),
+      groupsCard(),
+    ),
+  );
+}
+
+/** @type {import("parlance/base/state.js").View} */
+export const overviewView = { id: "overview", title: "Overview", render };

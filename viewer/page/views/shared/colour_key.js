@@ -1,0 +1,44 @@
+// The legend under a chart.
+import { h, swatch } from "parlance/base/dom.js";
+import { href, state } from "parlance/base/state.js";
+import { NO_ARRAY, arrays } from "parlance/data/profile.js";
+import { arrayVariable } from "parlance/views/shared/colours.js";
+
+/**
+ * @param {string} variable
+ * @param {string} label
+ */
+export const keyEntry = (variable, label) => h("span", {}, swatch(variable), label);
+
+/**
+ * A link that selects an array without leaving the view, or lets go of it.
+ * @param {string} name
+ * @param {string} where tells it from other links to the same array
+ */
+export function arrayChoice(name, where) {
+  const isSelected = name === state.array;
+  return h(
+    "a.name.array-choice",
+    {
+      href: href({ array: isSelected ? "" : name }),
+      title: name,
+      "aria-current": isSelected && "true",
+      "data-key": `${where} ${name}`,
+    },
+    swatch(arrayVariable(name)),
+    name,
+  );
+}
+
+/** @param {Set<string>} shown the names in the chart */
+export function arrayEntries(shown) {
+  const coloured = [...arrays.keys()].filter(
+    (name) => shown.has(name) && arrayVariable(name).startsWith("--category"),
+  );
+  const hasOthers = shown.size > coloured.length + Number(shown.has(NO_ARRAY));
+  return [
+    ...coloured.map((name) => arrayChoice(name, "key")),
+    hasOthers && keyEntry("--minor-array", "other arrays"),
+    shown.has(NO_ARRAY) && keyEntry("--no-array", "no array"),
+  ];
+}

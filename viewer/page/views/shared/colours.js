@@ -1,0 +1,47 @@
+// Colours that people with any common colour blindness can tell apart, in both themes.
+import { NO_ARRAY, arrays } from "parlance/data/profile.js";
+
+export const CATEGORIES = 7;
+const ranks = new Map(
+  [...arrays.keys()].filter((name) => name !== NO_ARRAY).map((name, i) => [name, i]),
+);
+
+/**
+ * Canvases cannot use CSS variables, so this gives the value.
+ * @param {string} name such as `--ink`
+ */
+export const themeColour = (name) =>
+  getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+
+/** @param {number} index any from zero; the colours repeat */
+export const categoryVariable = (index) => `--category-${index % CATEGORIES}`;
+
+/**
+ * The costliest arrays keep one colour each in all views.
+ * @param {string} name
+ */
+export function arrayVariable(name) {
+  const rank = ranks.get(name);
+  return rank === undefined
+    ? "--no-array"
+    : rank < CATEGORIES
+      ? categoryVariable(rank)
+      : "--minor-array";
+}
+
+/** @param {import("parlance/data/costs.js").Activity} activity */
+export const activityVariable = (activity) =>
+  `--${activity === "I/O and messages" ? "transfer" : activity}`;
+
+/**
+ * From the page's surface at zero to the hottest colour at one; the lightness is monotonic.
+ * @returns {(share: number) => string}
+ */
+export function heatScale() {
+  const stops = ["--surface", "--heat-1", "--heat-2", "--heat-3"].map(themeColour);
+  const blend = d3.piecewise(d3.interpolateLab, stops);
+  return (share) => blend(Math.max(0, Math.min(1, share)));
+}
+
+/** @param {string} fill on which text must be readable */
+export const inkOn = (fill) => (d3.lab(fill).l > 55 ? "#111" : "#fff");

@@ -1,0 +1,99 @@
+// The diagnosis's findings, each with what to change, opening to its evidence and code.
+import { h } from "parlance/base/dom.js";
+import { go, state } from "parlance/base/state.js";
+import { table } from "parlance/data/profile.js";
+import { seconds } from "parlance/views/shared/figures.js";
+import { arrayLink, sourceLink } from "parlance/views/shared/links.js";
+import { moreButton, shownOf } from "parlance/views/shared/listing.js";
+
+/** @typedef {import("parlance/data/profile.js").Row} Row */
+
+const FIRST = 3;
+const SHORT_CODE_LINES = 3;
+
+/** @param {Row} finding */
+function saving({ severity, minor, confidence, saving_seconds }) {
+  const share = severity < 0.005 ? "<1 %" : `~${Math.round(100 * severity)} %`;
+  const doubt = confidence < 0.5 ? ", uncertain" : "";
+  return h(
+    "span.saving",
+    { class: minor ? "faint" : null, title: `About ${seconds(saving_seconds)} of thread time` },
+    minor ? `harmless here (${share}${doubt})` : `could save ${share}${doubt}`,
+  );
+}
+
+/** @param {Row} finding */
+function focus(finding) {
+  const words = [
+    finding.field && `field ${finding.field}`,
+    finding.function && `in ${finding.function}`,
+    finding.rank !== null && `rank ${finding.rank}`,
+    finding.thread !== null && `thread ${finding.thread}`,
+    finding.phase && `during ${finding.phase}`,
+  ];
+  return h(
+    "span.focus",
+    {},
+    finding.array && arrayLink(finding.array),
+    finding.file && sourceLink(finding.file, finding.line),
+    h("span.faint", {}, words.filter(Boolean).join(", ")),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {string | null} text
+ * @param {string} tag
+ */
+const part = (label, text, tag) =>
+  text ? [h("dt", {}, label), h("dd", {}, h(tag, {}, text))] : [];
+
+/** @param {Row} finding */
+function findingItem(finding) {
+  const number = String(table("findings").indexOf(finding) + 1);
+  const opened = (state.open ?? "").split(" ").filter(Boolean);
+  const isOpen = opened.includes(number);
+  const toggled = isOpen ? opened.filter((other) => other !== number) : [...opened, number];
+  const isCodeLong = finding.code?.split("\n").length > SHORT_CODE_LINES;
+  const details = [
+    ...part("Change", isCodeLong ? finding.code : null, "pre"),
+    ...part("Or try", finding.setting, "pre"),
+    ...part("Evidence", finding.evidence, "span"),
+    ...part("Source", finding.source, "pre"),
+  ];
+  const opener = {
+    "aria-expanded": String(isOpen),
+    "data-key": `finding ${number}`,
+    onclick: () => go({ open: toggled.join(" ") }),
+  };
+  return h(
+    "article.finding",
+    {},
+    h(
+      "div.heading",
+      {},
+      h("h3", {}, `${number}. ${finding.property}`),
+      focus(finding),
+      saving(finding),
+    ),
+    h("p.faint", {}, finding.summary),
+    h(
+      "p",
+      {},
+      finding.advice,
+      " ",
+      details.length > 0 && h("button.more", opener, isCodeLong ? "Code and evidence" : "Evidence"),
+    ),
+    finding.code && !isCodeLong && h("pre.change", {}, finding.code),
+    isOpen && h("dl", {}, details),
+  );
+}
+
+/** @param {Row[]} findings */
+export const findingList = (findings) => [
+  ...findings.slice(0, shownOf("findings", FIRST)).map(findingItem),
+  moreButton("findings", FIRST, findings.length),
+];
+
+/** @param {string} array */
+export const findingsAbout = (array) => table("findings").filter((row) => row.array === array);

@@ -1,0 +1,43 @@
+// The names of nouns, as links to the views that show them.
+import { h } from "parlance/base/dom.js";
+import { href } from "parlance/base/state.js";
+import { NO_ARRAY, arrays, files, nouns, threadName } from "parlance/data/profile.js";
+import { place } from "parlance/views/shared/figures.js";
+
+/** @param {string} name */
+export function arrayLink(name) {
+  if (!arrays.has(name) || name === NO_ARRAY) return h("span.name.faint", {}, name);
+  return h("a.name", { href: href({ view: "array", array: name }) }, name);
+}
+
+/**
+ * @param {string | null | undefined} path
+ * @param {number | null | undefined} line
+ */
+export function sourceLink(path, line) {
+  if (!path) return h("span.faint", {}, "–");
+  return h(
+    "a.place",
+    { href: href({ view: "source", file: path, line: line ?? null }), title: path },
+    place(path, line),
+  );
+}
+
+/** @param {number} id */
+export const threadLink = (id) => h("a", { href: href({ thread: id }) }, threadName(id));
+
+/** @param {import("parlance/data/profile.js").Noun} noun */
+export const pathOf = (noun) => files.get(noun.file ?? 0)?.path;
+
+/**
+ * As in `flux`, `for flux.c:88` or `parallel for flux.c:86`.
+ * @param {import("parlance/data/profile.js").Noun} noun
+ */
+export function scopeName(noun) {
+  return noun.kind === "loop" || noun.kind === "construct"
+    ? `${noun.name} ${place(pathOf(noun), noun.line)}`
+    : noun.name;
+}
+
+/** @param {import("parlance/data/profile.js").Noun} noun */
+export const functionOf = (noun) => nouns.get(noun.function ?? 0)?.name ?? "";

@@ -1,0 +1,73 @@
+// The list of files, with their time and the selected array's part of it.
+import { h } from "parlance/base/dom.js";
+import { go, href, state } from "parlance/base/state.js";
+import { selectedCosts, sumBy } from "parlance/data/costs.js";
+import { files } from "parlance/data/profile.js";
+import { percent, place } from "parlance/views/shared/figures.js";
+import { TIMED, timeText } from "parlance/views/source/lines.js";
+
+/** @typedef {import("parlance/data/costs.js").Sum} Sum */
+
+const MOST_FILES = 200;
+const FEW_FILES = 12;
+
+function filterBox() {
+  return h("input", {
+    type: "search",
+    placeholder: "Filter files",
+    "aria-label": "Filter files",
+    "data-key": "file filter",
+    value: state.filter,
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
+      go({ filter: target.value }, { replace: true }),
+  });
+}
+
+/**
+ * @param {Sum | undefined} sum
+ * @param {Sum | undefined} own the selected array's
+ * @param {number} greatest seconds of any file
+ */
+function timeBar(sum, own, greatest) {
+  const width = (/** @type {Sum | undefined} */ part) =>
+    `width:${(100 * (part?.seconds ?? 0)) / (greatest || 1)}%`;
+  const share = own?.seconds && sum ? `${percent(own.seconds / sum.seconds)} on` : "uses";
+  return [
+    h("span.file-bar", {}, h("i", { style: width(sum) }), h("i.own", { style: width(own) })),
+    own && h("span.file-share", {}, `${share} ${state.array}`),
+  ];
+}
+
+/** @param {number} shown file */
+export function fileList(shown) {
+  const sums = sumBy(selectedCosts(TIMED), (cost) => cost.file);
+  const own = sumBy(state.array ? selectedCosts() : [], (cost) => cost.file);
+  const greatest = [...sums.values()][0]?.seconds ?? 0;
+  const pathOf = (/** @type {number} */ id) => files.get(id)?.path ?? "";
+  const ids = [...new Set([...sums.keys(), ...files.keys()])].filter((id) =>
+    pathOf(id)
+      .toLowerCase()
+      .includes((state.filter ?? "").toLowerCase()),
+  );
+  const entry = (/** @type {number} */ id) =>
+    h(
+      "a.source-file",
+      {
+        href: href({ file: pathOf(id), line: null, scope: null }),
+        title: pathOf(id),
+        "aria-current": id === shown && "true",
+        "data-key": `file ${id}`,
+      },
+      h("span.name", {}, place(pathOf(id), null)),
+      h("span.faint", {}, timeText(sums.get(id))),
+      timeBar(sums.get(id), own.get(id), greatest),
+    );
+  return h(
+    "section.card.source-files.scrolls",
+    { "data-key": "files", "aria-label": "Files" },
+    (files.size > FEW_FILES || state.filter) && filterBox(),
+    ids.slice(0, MOST_FILES).map(entry),
+    ids.length > MOST_FILES && h("p.faint", {}, `Filter to find ${ids.length - MOST_FILES} more.`),
+    !ids.length && h("p.faint", {}, "No file matches."),
+  );
+}

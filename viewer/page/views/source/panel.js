@@ -1,0 +1,196 @@
+// The side panel: the time, counts, arrays, waits and findings of a line, loop, construct or function.
+import { h, swatch } from "parlance/base/dom.js";
+import { href, state } from "parlance/base/state.js";
+import {
+  ACTIVITIES,
+  isSharedOut,
+  selectedCosts,
+  sumBy,
+  sumOf,
+  wholeSeconds,
+} from "parlance/data/costs.js";
+import { arrays, files, sets, table } from "parlance/data/profile.js";
+import { activityVariable, arrayVariable } from "parlance/views/shared/colours.js";
+import { count, marked, percent, place } from "parlance/views/shared/figures.js";
+import {
+  COUNTED,
+  TIMED,
+  bytesText,
+  ownerOf,
+  shortened,
+  timeText,
+  toggled,
+} from "parlance/views/source/lines.js";
+import { isInside, scopesAround } from "parlance/views/source/scopes.js";
+
+/** @typedef {import("parlance/data/costs.js").Cost} Cost */
+/** @typedef {import("parlance/data/profile.js").Noun} Noun */
+/** @typedef {import("parlance/base/dom.js").Child} Child */
+
+const MOST_ARRAYS = 30;
+
+/**
+ * @param {Child} label
+ * @param {string} figure
+ */
+const fact = (label, figure) => h("div.fact", {}, h("span", {}, label), h("span", {}, figure));
+
+/**
+ * @param {string} title
+ * @param {import("parlance/base/dom.js").Leaf[]} rows
+ */
+const part = (title, rows) => rows.some(Boolean) && h("section", {}, h("h3", {}, title), rows);
+
+/** @param {Cost[]} timed */
+function timeFacts(timed) {
+  const sum = sumOf(timed);
+  const kinds = ACTIVITIES.filter((activity) => sum.time[activity] > 0);
+  return [
+    fact(
+      h("b", {}, timeText(sum)),
+      sum.seconds ? `${percent(sum.seconds / wholeSeconds())} of all` : "",
+    ),
+    ...kinds.map((kind) => fact([swatch(activityVariable(kind)), kind], timeText(sum, kind))),
+  ];
+}
+
+/**
+ * @param {Cost[]} counted
+ * @param {Noun | undefined} scope
+ */
+function countFacts(counted, scope) {
+  const sum = sumOf(counted);
+  const names = [...sumBy(counted, ownerOf).keys()];
+  const known = table("scope_counts").find(({ id }) => id === scope?.id);
+  const own = sumOf(counted.filter((cost) => sets.get(cost.suffered ?? 0)?.scope === scope?.id));
+  const times = (/** @type {number} */ n) => marked(count(n), !known?.exact || isSharedOut());
+  return [
+    !!known?.has_entries && fact("entries", times(own.entries)),
+    !!known?.has_iterations && fact("iterations", times(own.iterations)),
+    sum.read > 0 && fact("read", bytesText(sum.read, names)),
+    sum.written > 0 && fact("written", bytesText(sum.written, names)),
+    sum.moved > 0 && fact("files and messages", bytesText(sum.moved, [])),
+  ];
+}
+
+/**
+ * @param {Cost[]} timed
+ * @param {Cost[]} counted
+ * @param {{file: string, line: number}} here
+ */
+function arrayRows(timed, counted, here) {
+  const [times, counts] = [sumBy(timed, ownerOf), sumBy(counted, ownerOf)];
+  const names = [...new Set([...times.keys(), ...counts.keys()])].filter(
+    (name) => times.get(name)?.seconds || counts.get(name)?.read || counts.get(name)?.written,
+  );
+  const shown = names.filter((name, i) => i < MOST_ARRAYS || name === state.array);
+  const row = (/** @type {string} */ name) => {
+    const { read = 0, written = 0 } = counts.get(name) ?? {};
+    const sum = times.get(name);
+    const details = [
+      sum?.time.stalled && `${timeText(sum, "stalled")} stalled`,
+      sum?.time.waiting && `${timeText(sum, "waiting")} waited for`,
+      read && `${bytesText(read, [name])} read`,
+      written && `${bytesText(written, [name])} written`,
+    ];
+    const link = { href: href({ ...here, array: toggled(name) }), "data-key": `array ${name}` };
+    return h(
+      "div.panel-array",
+      { "aria-current": name === state.array && "true" },
+      fact(
+        [swatch(arrayVariable(name)), h("a.name", { ...link, title: name }, shortened(name, 23))],
+        timeText(sum),
+      ),
+      h(
+        "div.faint",
+        {},
+        details.filter(Boolean).map((detail) => h("span", {}, detail)),
+      ),
+      name === state.array &&
+        arrays.has(name) &&
+        h("a", { href: href({ view: "array" }) }, "Open its page"),
+    );
+  };
+  const rest = names.length - shown.length;
+  return [...shown.map(row), rest > 0 && h("div.faint", {}, `and ${rest} cheaper ones`)];
+}
+
+/** @param {Cost[]} costs */
+function waitFacts(costs) {
+  const waits = sumBy(costs, (cost) => (cost.activity === "waiting" ? cost.verb : null));
+  return [...waits].map(([verb, sum]) => fact(verb, timeText(sum)));
+}
+
+/**
+ * @param {string} path
+ * @param {number} first line
+ * @param {number} last
+ */
+const findingsAt = (path, first, last) =>
+  table("findings")
+    .filter(({ file, line }) => file === path && line >= first && line <= last)
+    .map(({ summary, advice }, i) =>
+      h("details.panel-finding", { open: i === 0 && "" }, h("summary", {}, summary), advice),
+    );
+
+/**
+ * @param {Noun[]} scopes
+ * @param {Noun | undefined} chosen
+ * @param {{file: string, line: number}} here
+ */
+function scopeChoices(scopes, chosen, here) {
+  const choice = (/** @type {Noun | undefined} */ scope) =>
+    h(
+      "a",
+      {
+        href: href({ ...here, scope: scope?.id ?? "line" }),
+        "aria-current": scope === chosen && "true",
+        "data-key": `scope ${scope?.id}`,
+      },
+      !scope
+        ? `line ${here.line}`
+        : scope.kind === "function"
+          ? scope.name
+          : `${scope.name} :${scope.line}`,
+    );
+  return h(
+    "div.panel-scopes",
+    { role: "group", "aria-label": "Sum over" },
+    [...scopes, undefined].map(choice),
+  );
+}
+
+/**
+ * The fragment's `scope` is a noun's id or `line`. Without it, a line stands for what starts there.
+ * @param {number} file
+ * @param {number} line
+ */
+export function linePanel(file, line) {
+  const here = { file: files.get(file)?.path ?? "", line };
+  const scopes = scopesAround(file, line);
+  const scope = scopes.find((noun) =>
+    state.scope ? String(noun.id) === state.scope : noun.line === line,
+  );
+  const holds = scope && isInside(scope);
+  const counts = (/** @type {Cost} */ cost) =>
+    holds ? holds(cost.sas) : cost.file === file && cost.line === line;
+  const [timed, counted] = [TIMED, COUNTED].map((kind) => selectedCosts(kind).filter(counts));
+  const suffered = holds ? selectedCosts(TIMED).filter((cost) => holds(cost.suffered)) : timed;
+  const first = scope?.line ?? line;
+  return h(
+    "aside.card.source-panel.scrolls",
+    { "data-key": `panel ${file} ${line}` },
+    h("h2", {}, `${scope?.name ?? "Line"} `, h("span.faint", {}, place(here.file, first))),
+    scopes.length > 0 && scopeChoices(scopes, scope, here),
+    part("Findings", findingsAt(here.file, first, scope?.last_line ?? line)),
+    part(scope ? "Time, with all that runs inside" : "Time", timeFacts(timed)),
+    part("Counts", countFacts(counted, scope)),
+    part("Waits here", waitFacts(suffered)),
+    holds &&
+      part(
+        "Waits that it causes elsewhere",
+        waitFacts(timed.filter((cost) => !holds(cost.suffered))),
+      ),
+    part("Arrays", arrayRows(timed, counted, here)),
+  );
+}
