@@ -16,8 +16,10 @@ install(FILES README.md LICENSE NOTICE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples/seep examples/script DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples
   FILES_MATCHING REGEX "/Makefile$|\\.([ch]|patch)$")
-# The program has these built in. The copies are for starting a rule of one's own.
-install(DIRECTORY nvmodel/rules DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
+# The program has these built in. The copies are for starting a rule of one's own, and are in one
+# folder because `--rules` reads no subfolders.
+file(GLOB_RECURSE rules CONFIGURE_DEPENDS nvmodel/rules/*)
+install(FILES ${rules} DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/rules)
 
 write_basic_package_version_file(ParlanceConfigVersion.cmake COMPATIBILITY SameMajorVersion
   ARCH_INDEPENDENT)

@@ -4,7 +4,7 @@
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "viewer/reports/array_report.h"
+#include "viewer/reports/array/array_report.h"
 
 static int array(const struct arguments *arguments) {
   const char *file = arguments->profile, *name = arguments->operands[0];

@@ -7,7 +7,7 @@
 #include "cli/usage/message.h"
 #include "nvmodel/comparison/comparison.h"
 #include "nvmodel/profile/sharing.h"
-#include "viewer/reports/diff_report.h"
+#include "viewer/reports/diff/diff_report.h"
 
 #include <math.h>
 #include <string.h>

@@ -7,8 +7,8 @@
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/profile/sharing.h"
 #include "nvmodel/scaling/results.h"
-#include "viewer/reports/scale_plot.h"
-#include "viewer/reports/scale_report.h"
+#include "viewer/reports/scale/scale_plot.h"
+#include "viewer/reports/scale/scale_report.h"
 
 #define SIGNATURE                                                                                  \
   "<!doctype html>.{0,100}<title>Scaling .. Parlance|<svg [^\\n]*\\n<style>text\\{font:12px "      \

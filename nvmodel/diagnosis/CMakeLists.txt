@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 file(GLOB scripts CONFIGURE_DEPENDS *.sql)
 file(GLOB views CONFIGURE_DEPENDS views/*.sql)
-file(GLOB rules CONFIGURE_DEPENDS ../rules/*)
+file(GLOB_RECURSE rules CONFIGURE_DEPENDS ../rules/*)
 
 find_library(METIS_LIBRARY metis REQUIRED)
 

@@ -64,7 +64,7 @@ test_fingerprints_outlast_edits() {
 test_it_takes_the_users_rules() {
   mkdir rules
   make_profile solver.parlance
-  sed 's/^title:.*/title: Ours/' "$ROOT/nvmodel/rules/irregular-access.rule" >rules/irregular-access.rule
+  sed 's/^title:.*/title: Ours/' "$ROOT/nvmodel/rules/memory/irregular-access.rule" >rules/irregular-access.rule
   expect_json 'any(.runs[0].tool.driver.rules[]; .shortDescription.text == "Ours")' \
     "$PARLANCE" export --to sarif --rules rules -o -
 }

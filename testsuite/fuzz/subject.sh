@@ -28,7 +28,7 @@ END
   printf '%s\n' -O2 -g -c -x c -I inc -Wp,-DA,-MD,a.d -include a.h a.c -o a.o >commands/accept-compile
   printf '%s\n' @1 -Xlinker -z --sysroot=/s -flto b.cc -lm $'\f"-DA=b c" \'x y.c\' @2\f-MF a\\ b' \
     >commands/accept-response-files
-  cp "$ROOT"/nvmodel/rules/* rules
+  find "$ROOT/nvmodel/rules" -type f -exec cp -t rules {} +
   cp rules/{file-io.rule,accept-file-io}
   cp rules/{strided-access.rule,accept-strided-access}
 }

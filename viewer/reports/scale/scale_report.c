@@ -1,8 +1,8 @@
 /* Writes the runs, constructs, arrays and predictions of a study as text, JSON or CSV. */
-#include "viewer/reports/scale_report.h"
+#include "viewer/reports/scale/scale_report.h"
 
 #include "viewer/data/json.h"
-#include "viewer/reports/scale_plot.h"
+#include "viewer/reports/scale/scale_plot.h"
 #include "viewer/terminal/table.h"
 
 #define TEXT(title, key, rank) {title, key, COLUMN_TEXT, rank, BASIS_KNOWN, NULL}

@@ -1,6 +1,6 @@
 /* The tables in which people read a comparison, the same in text and on a page. */
-#ifndef PARLANCE_VIEWER_REPORTS_DIFF_TABLES_H
-#define PARLANCE_VIEWER_REPORTS_DIFF_TABLES_H
+#ifndef PARLANCE_VIEWER_REPORTS_DIFF_DIFF_TABLES_H
+#define PARLANCE_VIEWER_REPORTS_DIFF_DIFF_TABLES_H
 
 #include "nvmodel/comparison/measure.h"
 #include "viewer/data/rows.h"

@@ -1,7 +1,7 @@
 /* Plots speed-up against threads, and time against size, where a study has them. On failure each
  * function sets `*error` for the caller to free(). */
-#ifndef PARLANCE_VIEWER_REPORTS_SCALE_PLOT_H
-#define PARLANCE_VIEWER_REPORTS_SCALE_PLOT_H
+#ifndef PARLANCE_VIEWER_REPORTS_SCALE_SCALE_PLOT_H
+#define PARLANCE_VIEWER_REPORTS_SCALE_SCALE_PLOT_H
 
 #include "viewer/terminal/terminal.h"
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_ARRAY_SUMMARY_H
 #define PARLANCE_VIEWER_REPORTS_ARRAY_SUMMARY_H
 
-#include "viewer/reports/array_facts.h"
+#include "viewer/reports/array/facts.h"
 #include "viewer/terminal/terminal.h"
 
 void array_write_summary(const struct terminal *terminal, const struct array_facts *facts);

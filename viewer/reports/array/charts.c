@@ -1,5 +1,5 @@
 /* Lays an array's parts and history out in labelled strips of one width. */
-#include "viewer/reports/array_charts.h"
+#include "viewer/reports/array/charts.h"
 
 #include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"

@@ -1,6 +1,6 @@
 /* The bytes that each rank sent to each other, as a table or, for many ranks, a heat map. */
-#ifndef PARLANCE_VIEWER_REPORTS_RANK_MATRIX_H
-#define PARLANCE_VIEWER_REPORTS_RANK_MATRIX_H
+#ifndef PARLANCE_VIEWER_REPORTS_ARRAY_RANK_MATRIX_H
+#define PARLANCE_VIEWER_REPORTS_ARRAY_RANK_MATRIX_H
 
 #include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"

@@ -1,5 +1,5 @@
 /* Puts a comparison's tables, with a pair of bars for each row, into diff_page.html. */
-#include "viewer/reports/diff_page.h"
+#include "viewer/reports/diff/diff_page.h"
 
 #include "embedded.h"
 #include "viewer/terminal/cell.h"

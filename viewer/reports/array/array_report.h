@@ -1,6 +1,6 @@
 /* Explains one array, as text, JSON or CSV. */
-#ifndef PARLANCE_VIEWER_REPORTS_ARRAY_REPORT_H
-#define PARLANCE_VIEWER_REPORTS_ARRAY_REPORT_H
+#ifndef PARLANCE_VIEWER_REPORTS_ARRAY_ARRAY_REPORT_H
+#define PARLANCE_VIEWER_REPORTS_ARRAY_ARRAY_REPORT_H
 
 #include "viewer/reports/report.h"
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_ARRAY_CHARTS_H
 #define PARLANCE_VIEWER_REPORTS_ARRAY_CHARTS_H
 
-#include "viewer/reports/array_facts.h"
+#include "viewer/reports/array/facts.h"
 #include "viewer/terminal/terminal.h"
 
 /* Writes a section for each chart that has something to show. */

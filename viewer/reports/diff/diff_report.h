@@ -1,8 +1,8 @@
 /* Writes a comparison of two runs. */
-#ifndef PARLANCE_VIEWER_REPORTS_DIFF_REPORT_H
-#define PARLANCE_VIEWER_REPORTS_DIFF_REPORT_H
+#ifndef PARLANCE_VIEWER_REPORTS_DIFF_DIFF_REPORT_H
+#define PARLANCE_VIEWER_REPORTS_DIFF_DIFF_REPORT_H
 
-#include "viewer/reports/diff_tables.h"
+#include "viewer/reports/diff/diff_tables.h"
 
 enum diff_format { DIFF_TEXT, DIFF_JSON, DIFF_CSV, DIFF_HTML };
 

@@ -1,5 +1,5 @@
 /* Selects one array's rows from the profile's views, and writes them as JSON. */
-#include "viewer/reports/array_facts.h"
+#include "viewer/reports/array/facts.h"
 
 #include "viewer/data/json.h"
 #include "viewer/data/names.h"

@@ -1,9 +1,9 @@
 /* Draws a study's points, its model and the model's range, on logarithmic axes. */
-#include "viewer/reports/scale_plot.h"
+#include "viewer/reports/scale/scale_plot.h"
 
 #include "nvmodel/units/units.h"
 #include "viewer/data/rows.h"
-#include "viewer/reports/scale_report.h"
+#include "viewer/reports/scale/scale_report.h"
 #include "viewer/text/markup.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* Sums messages into a square of rank groups, and draws it. */
-#include "viewer/reports/rank_matrix.h"
+#include "viewer/reports/array/rank_matrix.h"
 
 #include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"

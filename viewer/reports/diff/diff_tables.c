@@ -1,5 +1,5 @@
 /* Splits a comparison's rows by kind, and words their changes. */
-#include "viewer/reports/diff_tables.h"
+#include "viewer/reports/diff/diff_tables.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* A comparison as text, JSON or CSV. */
-#include "viewer/reports/diff_report.h"
+#include "viewer/reports/diff/diff_report.h"
 
 #include "viewer/data/json.h"
-#include "viewer/reports/diff_page.h"
+#include "viewer/reports/diff/diff_page.h"
 #include "viewer/terminal/table.h"
 
 static const struct column fact_columns[] = {

@@ -1,6 +1,6 @@
 /* Shows a study of scaling, from the tables of nvmodel/scaling/results.sql. */
-#ifndef PARLANCE_VIEWER_REPORTS_SCALE_REPORT_H
-#define PARLANCE_VIEWER_REPORTS_SCALE_REPORT_H
+#ifndef PARLANCE_VIEWER_REPORTS_SCALE_SCALE_REPORT_H
+#define PARLANCE_VIEWER_REPORTS_SCALE_SCALE_REPORT_H
 
 #include "viewer/reports/report.h"
 

@@ -1,5 +1,5 @@
 /* Words an array's row of the array view as sentences. */
-#include "viewer/reports/array_summary.h"
+#include "viewer/reports/array/summary.h"
 
 #include "nvmodel/units/units.h"
 #include "viewer/terminal/cell.h"

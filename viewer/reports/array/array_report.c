@@ -1,12 +1,12 @@
 /* Puts the sections about one array in order, and declares its tables. */
-#include "viewer/reports/array_report.h"
+#include "viewer/reports/array/array_report.h"
 
 #include "viewer/data/event_views.h"
-#include "viewer/reports/array_charts.h"
-#include "viewer/reports/array_summary.h"
+#include "viewer/reports/array/charts.h"
+#include "viewer/reports/array/rank_matrix.h"
+#include "viewer/reports/array/summary.h"
 #include "viewer/reports/coverage.h"
 #include "viewer/reports/overhead.h"
-#include "viewer/reports/rank_matrix.h"
 #include "viewer/terminal/table.h"
 
 #define NOTABLE_PART 0.05
