@@ -6,7 +6,7 @@
 #include "nvmodel/merge/library_threads.h"
 #include "nvmodel/merge/run_notes.h"
 #include "nvmodel/model/count_scales.h"
-#include "nvmodel/modules/binaries.h"
+#include "nvmodel/modules/module.h"
 #include "nvmodel/naming/uninstrumented/members.h"
 #include "nvmodel/segments/reading.h"
 #include "nvmodel/writer/writer.h"

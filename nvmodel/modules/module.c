@@ -1,298 +1,84 @@
-/* Turns the indices of a binary's static tables into the run's files, nouns and arrays. */
+/* Knows a binary by its path and build id, and notices one that has changed since it ran. */
 #include "nvmodel/modules/module.h"
 
-#include "format/segment.h"
-#include "nvmodel/modules/sources.h"
+#include "format/copies.h"
 
-struct binding {
-  struct model *model;
-  struct module *module;
-  struct unit *unit;
-};
+#include <string.h>
+#include <sys/stat.h>
 
-struct position unit_position(const struct unit *unit, uint32_t scope, uint32_t file,
-                              uint32_t line) {
-  return (struct position){scope == TABLE_NONE ? NULL : unit->scopes[scope],
-                           file == TABLE_NONE ? NULL : unit->files[file], line};
+static void free_binary(void *value) {
+  struct binary *binary = value;
+  places_free(binary->places);
+  module_free(binary->module);
+  g_free(binary);
 }
 
-static const char *text(const struct binding *binding, table_string offset) {
-  return table_text(&binding->unit->table, offset);
+GHashTable *binaries_new(void) {
+  return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_binary);
 }
 
-static struct source_file *bind_file(const struct binding *binding,
-                                     const struct table_file *entry) {
-  struct source_file *file = source_of_table(
-      binding->model,
-      (struct source_trace){text(binding, entry->folder), text(binding, entry->path),
-                            entry->source_hash, binding->module->path});
-  const char *name = file_name(file->path);
-  GPtrArray *namesakes = g_hash_table_lookup(binding->module->files, name);
-  if (!namesakes)
-    g_hash_table_insert(binding->module->files, (void *)name, namesakes = g_ptr_array_new());
-  if (!g_ptr_array_find(namesakes, file, NULL)) g_ptr_array_add(namesakes, file);
-  return file;
+void binary_note_changed(struct notes *notes, const struct module *module) {
+  notes_add(notes, NOTE_BINARY_CHANGED,
+            "%s %s, so some of its costs have no names; keep it as it was built until the profile "
+            "is written.",
+            module->path,
+            module->is_gone ? "is gone or unreadable"
+            : module->file  ? "lacks the tables of the code that ran"
+                            : "has changed since it was started");
 }
 
-static void bind_function(const struct binding *binding, struct noun *function,
-                          const char *reason) {
-  GHashTable *functions = binding->module->functions;
-  bool is_unique = !g_hash_table_contains(functions, function->name) ||
-                   g_hash_table_lookup(functions, function->name) == function;
-  g_hash_table_insert(functions, (void *)function->name, is_unique ? function : NULL);
-  if (*reason)
-    notes_add(binding->model->notes, NOTE_FUNCTION_LEFT_ALONE,
-              "Function %s (%s:%u) was left alone, so its bytes are not counted: %s",
-              function->name, function->file ? function->file->shown_path : "?", function->line,
-              reason);
+/* Where there is no build id to compare. Older runtimes leave no stamp. */
+static bool has_other_stamp(const char *path, const struct segment_module *entry) {
+  struct segment_stamp stamp;
+  struct stat status;
+  memcpy(&stamp, entry->build_id, sizeof stamp);
+  return !entry->build_id_size && stamp.size && stat(path, &status) == 0 &&
+         (status.st_size != stamp.size || status.st_mtim.tv_sec != stamp.seconds ||
+          status.st_mtim.tv_nsec != stamp.nanoseconds);
 }
 
-/* `twins` counts the unit's loops and constructs that look alike, such as two on one line. */
-static struct noun *find_scope(const struct binding *binding, const struct table_scope *scope,
-                               GHashTable *twins) {
-  struct position at = unit_position(binding->unit, scope->parent, scope->file, scope->line);
-  struct noun pattern = {.kind = (enum noun_kind)scope->kind,
-                         .name = text(binding, scope->name),
-                         .file = at.file,
-                         .line = at.line,
-                         .last_line = MAX(scope->last_line, at.line),
-                         .parent = at.scope};
-  struct noun *first = nouns_scope(binding->model->nouns, pattern, 0);
-  if (scope->kind == SCOPE_FUNCTION) return first;
-  unsigned twin = GPOINTER_TO_UINT(g_hash_table_lookup(twins, first));
-  g_hash_table_insert(twins, first, GUINT_TO_POINTER(twin + 1));
-  return twin ? nouns_scope(binding->model->nouns, pattern, twin) : first;
+static char *expected_id(const char *path, const struct segment_module *entry) {
+  return has_other_stamp(path, entry) ? g_strdup("of no file")
+                                      : build_id_text(entry->build_id, entry->build_id_size);
 }
 
-static struct noun *bind_own_scope(const struct binding *binding, const struct table_scope *scope,
-                                   GHashTable *twins) {
-  struct noun *noun = find_scope(binding, scope, twins);
-  if (noun->file && !noun->is_listed) g_ptr_array_add(noun->file->scopes, noun);
-  noun->is_listed = true;
-  if (scope->kind == SCOPE_FUNCTION) bind_function(binding, noun, text(binding, scope->reason));
-  return noun;
-}
-
-static struct noun *bind_scope(const struct binding *binding, const struct table_scope *scope,
-                               GHashTable *twins) {
-  struct noun *noun = scope->kind == SCOPE_CALLED ? binding->unit->scopes[scope->callee]
-                                                  : bind_own_scope(binding, scope, twins);
-  struct slot *slots = binding->unit->slots;
-  if (scope->entries_slot != TABLE_NONE) {
-    struct slot *slot = &slots[scope->entries_slot];
-    noun->counts_entries = true;
-    slot->entered = g_slist_prepend(slot->entered, (void *)scope);
-  }
-  if (scope->iterations_slot != TABLE_NONE) {
-    struct slot *slot = &slots[scope->iterations_slot];
-    noun->counts_iterations = true;
-    slot->iterated = g_slist_prepend(slot->iterated, (void *)scope);
-  }
-  return noun;
-}
-
-static struct array *bind_array(const struct binding *binding, const struct table_array *entry) {
-  struct arrays *arrays = binding->model->arrays;
-  struct position at = unit_position(binding->unit, entry->scope, entry->file, entry->line);
-  bool is_definition = !(entry->flags & ARRAY_DEFINED_ELSEWHERE);
-  struct array *array =
-      arrays_declared(arrays, text(binding, entry->name), at, entry->storage, is_definition);
-  if (is_definition || !array->declared_size) array->declared_size = entry->size;
-  if (entry->row_length) array->row_length = entry->row_length;
-  array->has_declared_shape |= entry->row_length != 0;
-  arrays_set_element(arrays, array, text(binding, entry->element_type), entry->element_size);
-  array->flags |= entry->flags | (entry->storage == STORAGE_GLOBAL ? ADDRESS_ESCAPES : 0);
-  if (entry->flags & ARRAY_PARTLY_COUNTED)
-    array_mark_inexact(array, "some accesses to it have no probe");
-  if (entry->slot != TABLE_NONE) binding->unit->slots[entry->slot].declared = array;
-  return array;
-}
-
-static void bind_site(const struct binding *binding, const struct table_site *site) {
-  if (site->verbs & VERB_UNCOUNTED && site->array != TABLE_NONE)
-    array_mark_inexact(binding->unit->arrays[site->array], "some accesses to it have no probe");
-  if (site->slot == TABLE_NONE) return;
-  struct slot *slot = &binding->unit->slots[site->slot];
-  slot->sites = g_slist_prepend(slot->sites, (void *)site);
-}
-
-static void bind_layouts(const struct binding *binding) {
-  struct layouts *layouts = binding->model->arrays->layouts;
-  const struct unit_table *table = &binding->unit->table;
-  bool is_new = false;
-  for (uint32_t i = 0; i < table->member_count; i++) {
-    const struct table_member *entry = &table->members[i];
-    const char *type = text(binding, entry->type);
-    if (!entry->position) is_new = !layouts_has(layouts, type, entry->type_size);
-    if (is_new)
-      layouts_add_member(layouts, type, entry->type_size,
-                         (struct layout_member){text(binding, entry->name),
-                                                text(binding, entry->declaration), entry->has_tag,
-                                                entry->offset, entry->size});
-  }
-}
-
-static void bind_parts(const struct binding *binding) {
-  struct unit *unit = binding->unit;
-  const struct unit_table *table = &unit->table;
-  const struct table_header *header = table->header;
-  g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
-  for (uint32_t i = 0; i < header->slot_count; i++) unit->slots[i].unit = unit;
-  for (uint32_t i = 0; i < header->file_count; i++)
-    unit->files[i] = bind_file(binding, &table->files[i]);
-  for (uint32_t i = 0; i < header->scope_count; i++)
-    unit->scopes[i] = bind_scope(binding, &table->scopes[i], twins);
-  for (uint32_t i = 0; i < header->array_count; i++)
-    unit->arrays[i] = bind_array(binding, &table->arrays[i]);
-  for (uint32_t i = 0; i < header->site_count; i++) bind_site(binding, &table->sites[i]);
-  for (uint32_t i = 0; i < header->call_count; i++)
-    if (table->calls[i].slot != TABLE_NONE)
-      unit->slots[table->calls[i].slot].call = &table->calls[i];
-}
-
-static void bind_unit(struct binding binding, const struct unit_table *table) {
-  const struct table_header *header = table->header;
-  if (*table_text(table, header->reason)) {
-    notes_add(binding.model->notes, NOTE_UNIT_LEFT_ALONE,
-              "%s was left alone, so its bytes are not counted: %s",
-              table_text(table, header->file), table_text(table, header->reason));
-    binding.module->plain_unit = table_text(table, header->file);
-    return;
-  }
-  if (g_hash_table_contains(binding.module->units, &header->unit_id)) return;
-  binding.unit = g_new(struct unit, 1);
-  *binding.unit = (struct unit){*table, g_new0(struct source_file *, header->file_count),
-                                g_new0(struct noun *, header->scope_count),
-                                g_new0(struct array *, header->array_count),
-                                g_new0(struct slot, header->slot_count)};
-  g_hash_table_insert(binding.module->units, (void *)&header->unit_id, binding.unit);
-  bind_parts(&binding);
-  bind_layouts(&binding);
-}
-
-static void free_unit(void *value) {
-  struct unit *unit = value;
-  for (uint32_t i = 0; i < unit->table.header->slot_count; i++) {
-    g_slist_free(unit->slots[i].sites);
-    g_slist_free(unit->slots[i].entered);
-    g_slist_free(unit->slots[i].iterated);
-  }
-  g_free(unit->files);
-  g_free(unit->scopes);
-  g_free(unit->arrays);
-  g_free(unit->slots);
-  g_free(unit);
-}
-
-static bool is_among(const GArray *units, const struct unit_table *table) {
-  for (unsigned i = 0; i < units->len; i++)
-    if (g_array_index(units, struct segment_unit, i).unit_id == table->header->unit_id) return true;
-  return false;
-}
-
-/* All of them, or else `only` these. */
-static void bind_tables(struct model *model, struct module *module, const GArray *only) {
-  const char *fault;
-  module->tables = elf_file_section(module->file, TABLE_SECTION);
-  g_autoptr(GArray) tables = unit_tables_read(module->tables, &fault);
-  if (fault)
-    notes_add(model->notes, NOTE_DAMAGED, "The tables in %s %s; rebuild it.", module->path, fault);
-  for (unsigned i = 0; i < tables->len; i++) {
-    const struct unit_table *table = &g_array_index(tables, struct unit_table, i);
-    if (!only || is_among(only, table)) bind_unit((struct binding){model, module, NULL}, table);
-  }
-}
-
-struct module *module_load(struct model *model, const char *path, const char *build_id,
-                           const GArray *units_that_ran) {
+static bool is_as_it_ran(const char *path, const struct segment_module *entry) {
   const char *why;
-  struct module *module = g_new0(struct module, 1);
-  module->path = g_strdup(path);
-  module->units = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_unit);
-  module->files =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-  module->functions = g_hash_table_new(g_str_hash, g_str_equal);
-  module->file = elf_file_open(path, &why);
-  module->is_gone = !module->file;
-  if (module->is_gone) return module;
-  g_autofree char *present_id = elf_file_build_id(module->file);
-  bool has_changed = !g_str_has_prefix(present_id, build_id);
-  /* A binary that was linked again still has the tables of the units that did not change. */
-  bind_tables(model, module, has_changed ? units_that_ran : NULL);
-  if (has_changed) g_clear_pointer(&module->file, elf_file_close);
-  return module;
+  struct elf_file *file = elf_file_open(path, &why);
+  if (!file) return false;
+  g_autofree char *present = elf_file_build_id(file), *expected = expected_id(path, entry);
+  elf_file_close(file);
+  return g_str_has_prefix(present, expected);
 }
 
-static void add_symbols(GHashTable *symbols, Elf *elf, const struct elf_section *section) {
-  Elf_Data *data = elf_getdata(section->handle, NULL);
-  GElf_Sym entry;
-  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-    char *name = elf_strptr(elf, section->header.sh_link, entry.st_name);
-    int type = GELF_ST_TYPE(entry.st_info);
-    unsigned traits =
-        type == STT_FUNC || type == STT_GNU_IFUNC ? SYMBOL_IS_FUNCTION : SYMBOL_IS_DATA;
-    if (entry.st_shndx == SHN_UNDEF) traits |= SYMBOL_IS_IMPORTED;
-    if (name) g_hash_table_insert(symbols, name, GUINT_TO_POINTER(traits));
-  }
-}
-
-bool module_has_symbol(struct module *module, const char *name, enum symbol_trait trait) {
-  if (!module->dynamic_symbols) {
-    module->dynamic_symbols = g_hash_table_new(g_str_hash, g_str_equal);
-    for (struct elf_section section = {0};
-         module->file && elf_file_next_section(module->file, &section);)
-      if (section.header.sh_type == SHT_DYNSYM)
-        add_symbols(module->dynamic_symbols, module->file->elf, &section);
-  }
-  return GPOINTER_TO_UINT(g_hash_table_lookup(module->dynamic_symbols, name)) & trait;
-}
-
-static bool is_plain_source(const char *name, GHashTable *probed) {
-  const char *extension = strrchr(name, '.');
-  return extension && g_ascii_tolower(extension[1]) == 'c' && !g_str_has_prefix(name, "crt") &&
-         !g_hash_table_contains(probed, name);
-}
-
-/* An object's local symbols follow its file's name, and an initialiser is a local function. */
-static const char *find_plain_source(Elf *elf, const struct elf_section *section,
-                                     GHashTable *probed) {
-  Elf_Data *data = elf_getdata(section->handle, NULL);
-  const char *source = NULL;
-  GElf_Sym entry;
-  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-    if (entry.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC) && source &&
-        GELF_ST_VISIBILITY(entry.st_other) == STV_DEFAULT)
-      return source;
-    if (GELF_ST_TYPE(entry.st_info) != STT_FILE) continue;
-    const char *path = elf_strptr(elf, section->header.sh_link, entry.st_name);
-    source = path && is_plain_source(file_name(path), probed) ? file_name(path) : NULL;
-  }
+/* The original is better, since its separate debug information lies beside it. */
+char *binary_as_it_ran(const char *folder, const struct segment_module *entry) {
+  char name[COPY_NAME_SIZE];
+  copy_name(entry, name);
+  g_autofree char *copy = g_build_filename(folder, name, NULL);
+  g_autofree char *remote_copy = g_build_filename(folder, SEGMENT_FALLBACK_LINK, name, NULL);
+  const char *paths[] = {entry->path, copy, remote_copy};
+  for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+    if (is_as_it_ran(paths[i], entry)) return g_strdup(paths[i]);
   return NULL;
 }
 
-const char *module_plain_source(const struct module *module) {
-  if (!module->file || !g_hash_table_size(module->units)) return NULL;
-  g_autoptr(GHashTable) probed = g_hash_table_new(g_str_hash, g_str_equal);
-  GHashTableIter units;
-  g_hash_table_iter_init(&units, module->units);
-  for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
-    const struct unit_table *table = &((const struct unit *)unit)->table;
-    g_hash_table_add(probed, (void *)file_name(table_text(table, table->header->file)));
-  }
-  for (struct elf_section section = {0}; elf_file_next_section(module->file, &section);)
-    if (section.header.sh_type == SHT_SYMTAB)
-      return find_plain_source(module->file->elf, &section, probed);
-  return NULL;
-}
-
-void module_free(struct module *module) {
-  g_clear_pointer(&module->resolved, g_hash_table_unref);
-  g_clear_pointer(&module->dynamic_symbols, g_hash_table_unref);
-  g_hash_table_unref(module->units);
-  g_hash_table_unref(module->files);
-  g_hash_table_unref(module->functions);
-  g_bytes_unref(module->tables);
-  elf_file_close(module->file);
-  g_free(module->path);
-  g_free(module);
+struct binary *binaries_load(struct model *model, GHashTable *binaries,
+                             const struct segment_module *entry, const GArray *units) {
+  g_autofree char *identity = build_id_text(entry->build_id, sizeof entry->build_id);
+  g_autofree char *key = g_strconcat(identity, " ", entry->path, NULL);
+  struct binary *binary = g_hash_table_lookup(binaries, key);
+  if (binary) return binary;
+  g_autofree char *found = binary_as_it_ran(model->segment_folder, entry);
+  const char *path = found ? found : entry->path;
+  g_autofree char *build_id = expected_id(path, entry);
+  binary = g_new(struct binary, 1);
+  binary->module = module_load(model, path, build_id, units);
+  g_free(binary->module->path);
+  binary->module->path = g_strdup(entry->path);
+  if (!binary->module->file && !binary->module->is_gone)
+    binary_note_changed(model->notes, binary->module);
+  binary->places = places_new(model, binary->module);
+  g_hash_table_insert(binaries, g_steal_pointer(&key), binary);
+  return binary;
 }

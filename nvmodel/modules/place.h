@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_MODULES_PLACE_H
 #define PARLANCE_NVMODEL_MODULES_PLACE_H
 
-#include "nvmodel/modules/module.h"
+#include "nvmodel/modules/unit.h"
 
 /* A position that may be in any of several scopes, which share its line. */
 struct doubt {

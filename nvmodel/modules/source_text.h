@@ -3,7 +3,7 @@
 #define PARLANCE_NVMODEL_MODULES_SOURCE_TEXT_H
 
 #include "nvmodel/binary/debug_info/debug_info.h"
-#include "nvmodel/modules/module.h"
+#include "nvmodel/modules/unit.h"
 #include "nvmodel/source/language.h"
 
 /* The run's file of that path, with its text, or else with a note that it may have changed. */

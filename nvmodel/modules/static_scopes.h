@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_MODULES_STATIC_SCOPES_H
 #define PARLANCE_NVMODEL_MODULES_STATIC_SCOPES_H
 
-#include "nvmodel/modules/module.h"
+#include "nvmodel/modules/unit.h"
 
 struct debug_frame;
 

@@ -2,7 +2,7 @@
 #include "nvmodel/process/process.h"
 
 #include "nvmodel/containers/by_address.h"
-#include "nvmodel/modules/binaries.h"
+#include "nvmodel/modules/module.h"
 #include "nvmodel/process/call_path.h"
 #include "nvmodel/process/run_names.h"
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PROCESS_PROCESS_H
 #define PARLANCE_NVMODEL_PROCESS_PROCESS_H
 
-#include "nvmodel/modules/module.h"
+#include "nvmodel/modules/unit.h"
 #include "nvmodel/segments/segment_file.h"
 
 /* A node of the segment: a chain of calls. NULL is the empty chain. */

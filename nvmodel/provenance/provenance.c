@@ -1,7 +1,7 @@
 /* Gathers facts from the program, its repository, the machine and a few environment variables. */
 #include "nvmodel/provenance/provenance.h"
 
-#include "nvmodel/modules/binaries.h"
+#include "nvmodel/modules/module.h"
 #include "nvmodel/provenance/git.h"
 #include "nvmodel/provenance/toolchain.h"
 #include "nvmodel/units/units.h"

@@ -3,7 +3,7 @@
 
 #include "nvmodel/binary/code/constants.h"
 #include "nvmodel/binary/code/offset_table.h"
-#include "nvmodel/modules/module.h"
+#include "nvmodel/modules/unit.h"
 
 enum { DIRECT_CALL = 5, SHORTEST_CALL = 2, LONGEST_CALL = 9 };
 
