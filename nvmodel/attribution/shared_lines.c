@@ -3,10 +3,7 @@
  * runs. The loops that give no such sign go to the remaining scopes, in order. */
 #include "nvmodel/attribution/shared_lines.h"
 
-#include "nvmodel/binary/code/machine_code.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/modules/place.h"
-#include "nvmodel/naming/uninstrumented/call.h"
 
 #include <string.h>
 
@@ -19,7 +16,8 @@ enum {
 
 /* A sample at a place with a doubt. */
 struct sample {
-  struct places *places;
+  struct module *module;
+  struct place *place;
   uint64_t address; /* as the file has it */
   const struct doubt *doubt;
   const struct noun *sign; /* the scope that the sample itself points to, if any */
@@ -88,7 +86,7 @@ static const struct noun *sign_of(const struct attribution *attribution,
   const struct array *array = naming_context(attribution->naming, record->context);
   const struct noun *scope = array ? only_toucher(counts, sample->doubt->scopes, array) : NULL;
   if (scope) return scope;
-  const char *symbol = places_symbol(sample->places, sample->address);
+  const char *symbol = module_symbol_at(sample->module, sample->address);
   const struct node *node = process_node(attribution->process, record->node);
   bool is_outlined = symbol && (strstr(symbol, "._omp_fn") || strstr(symbol, ".omp_"));
   return is_outlined && node && node->sas
@@ -98,7 +96,7 @@ static const struct noun *sign_of(const struct attribution *attribution,
 
 /* Up to the first jump back over the address; the address alone if there is none. */
 static struct machine_loop loop_around(const struct sample *sample) {
-  const struct machine_code *code = plain_binary_code(places_binary(sample->places));
+  const struct machine_code *code = module_code(sample->module);
   for (uint64_t at = sample->address; at < sample->address + LONGEST_LOOP;) {
     struct instruction instruction = machine_code_at(code, at);
     enum operation operation = instruction.operation;
@@ -222,8 +220,8 @@ static void settle_loop(const struct machine_loop *loop) {
     for (unsigned i = 0; i < loop->samples->len; i++) {
       const struct sample *sample = &g_array_index(loop->samples, struct sample, i);
       if ((sample->sign != NULL) == has_sign)
-        places_settle(sample->places, sample->address, sample->doubt->position,
-                      has_sign ? sample->sign : loop->scope);
+        sample->place->positions[sample->doubt->position].scope =
+            has_sign ? sample->sign : loop->scope;
     }
 }
 
@@ -272,8 +270,9 @@ static void add_samples(const struct attribution *attribution, const struct coun
   for (unsigned i = 0; doubts && i < doubts->len; i++) {
     struct sample sample = {.doubt = &g_array_index(doubts, struct doubt, i),
                             .time = (double)record->sample.time};
-    sample.places =
-        process_places_at(attribution->process, record->sample.instruction, &sample.address);
+    sample.place = process_find_place(attribution->process, record->sample.instruction);
+    sample.module =
+        process_module_at(attribution->process, record->sample.instruction, &sample.address);
     sample.sign = sign_of(attribution, counts, &sample, record);
     const GPtrArray *scopes = sample.doubt->scopes;
     g_autoptr(GBytes) key = g_bytes_new_static(scopes->pdata, scopes->len * sizeof(void *));

@@ -137,9 +137,8 @@ static GHashTable *new_set(void) { return g_hash_table_new(g_str_hash, g_str_equ
 
 void exactness_decide(const struct process *process, const struct naming *naming,
                       GHashTable *arrays) {
-  g_autoptr(GPtrArray) modules = process_modules(process);
   g_autoptr(GHashTable) types = new_set(), names = new_set();
-  struct doubts doubts = {process, naming, links_resolve(modules), types, names, false};
+  struct doubts doubts = {process, naming, links_resolve(process->modules), types, names, false};
   visit_counts(&doubts, note_sampling);
   links_widen_sampled(doubts.links, types);
   FOR_EACH(struct segment_context, context, process->segment->contexts)

@@ -46,8 +46,7 @@ static const struct module *plain_module_with(const GPtrArray *modules, const ch
                                               enum symbol_trait trait) {
   for (unsigned i = 0; *symbol && i < modules->len; i++) {
     struct module *module = modules->pdata[i];
-    if (!g_hash_table_size(module->units) && module_has_symbol(module, symbol, trait))
-      return module;
+    if (!module_has_probes(module) && module_has_symbol(module, symbol, trait)) return module;
   }
   return NULL;
 }
@@ -104,6 +103,23 @@ static void add_use(struct resolution *resolution, uint32_t kind, const char *na
   if (module) keep_first(&resolution->sharer, file_name(module->path));
 }
 
+/* A source without probes may be linked in beside those that have some. Nothing need call it, since
+ * it may register itself. */
+static void add_module(struct resolution *resolution, const struct module *module) {
+  g_autoptr(GHashTable) probed = g_hash_table_new(g_str_hash, g_str_equal);
+  GHashTableIter units;
+  g_hash_table_iter_init(&units, module->units);
+  for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
+    const struct unit_table *table = &((const struct unit *)unit)->table;
+    g_hash_table_add(probed, (void *)file_name(table_text(table, table->header->file)));
+    add_uncounted(&resolution->links, table);
+  }
+  const char *source = module->plain_unit;
+  if (!source && module->file && module_has_probes(module))
+    source = symbols_other_source(module->file, probed);
+  if (source) keep_first(&resolution->linked_in, source);
+}
+
 static gboolean is_in(void *name, void *unused G_GNUC_UNUSED, void *set) {
   return g_hash_table_contains(set, name);
 }
@@ -127,15 +143,7 @@ static struct links *resolve(const GPtrArray *modules) {
   visit_links(&resolution, add_use);
   /* Overloads share a name. */
   g_hash_table_foreach_remove(links->probed_callees, is_in, plain_callees);
-  for (unsigned i = 0; i < modules->len; i++) {
-    const struct module *module = modules->pdata[i];
-    const char *plain = module->plain_unit ? module->plain_unit : module_plain_source(module);
-    if (plain) keep_first(&resolution.linked_in, plain);
-    GHashTableIter units;
-    g_hash_table_iter_init(&units, module->units);
-    for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);)
-      add_uncounted(links, &((const struct unit *)unit)->table);
-  }
+  for (unsigned i = 0; i < modules->len; i++) add_module(&resolution, modules->pdata[i]);
   widen(links->points_into, links->uncounted_types);
   if (!links->far_reaching && resolution.shares) links->far_reaching = resolution.linked_in;
   if (!links->far_reaching) links->far_reaching = resolution.sharer;
@@ -148,12 +156,12 @@ static struct links *resolve(const GPtrArray *modules) {
 struct links *links_resolve(const GPtrArray *modules) {
   if (!modules->len) return resolve(modules);
   struct module *first = modules->pdata[0];
-  if (!first->resolved)
-    first->resolved = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                            (GDestroyNotify)g_bytes_unref, links_release);
+  if (!first->links)
+    first->links = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                         links_release);
   g_autoptr(GBytes) key = g_bytes_new(modules->pdata, modules->len * sizeof *modules->pdata);
-  struct links *links = g_hash_table_lookup(first->resolved, key);
-  if (!links) g_hash_table_insert(first->resolved, g_steal_pointer(&key), links = resolve(modules));
+  struct links *links = g_hash_table_lookup(first->links, key);
+  if (!links) g_hash_table_insert(first->links, g_steal_pointer(&key), links = resolve(modules));
   return g_rc_box_acquire(links);
 }
 

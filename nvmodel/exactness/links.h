@@ -3,7 +3,7 @@
 #ifndef PARLANCE_NVMODEL_EXACTNESS_LINKS_H
 #define PARLANCE_NVMODEL_EXACTNESS_LINKS_H
 
-#include "nvmodel/modules/unit.h"
+#include "nvmodel/modules/module.h"
 
 struct links {
   GHashTable *probed_callees; /* names of which every function that is called has probes */

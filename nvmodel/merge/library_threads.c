@@ -4,7 +4,6 @@
 #include "format/libraries.h"
 #include "nvmodel/attribution/thread_work.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/modules/place.h"
 
 #include <string.h>
 
@@ -25,8 +24,8 @@ static const struct module *module_at(const struct process *process, uint64_t ad
 static bool is_programs_code(const struct process *process, uint64_t address) {
   const struct segment_module *program = (const void *)process->segment->modules->data;
   const struct module *module = module_at(process, address);
-  return module && (g_hash_table_size(module->units) ||
-                    (address >= program->begin && address < program->end));
+  return module &&
+         (module_has_probes(module) || (address >= program->begin && address < program->end));
 }
 
 static bool starts_in_library(const struct process *process, const struct segment_thread *entry) {
@@ -52,8 +51,8 @@ static bool shows_programs_code(const struct process *process, const struct segm
 
 static bool is_yielding(const struct process *process, const struct segment_record *record) {
   uint64_t address;
-  struct places *places = process_places_at(process, record->sample.instruction, &address);
-  const char *symbol = places ? places_symbol(places, address) : NULL;
+  struct module *module = process_module_at(process, record->sample.instruction, &address);
+  const char *symbol = module ? module_symbol_at(module, address) : NULL;
   return symbol && g_str_has_suffix(symbol, "sched_yield");
 }
 

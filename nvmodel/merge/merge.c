@@ -6,7 +6,6 @@
 #include "nvmodel/merge/library_threads.h"
 #include "nvmodel/merge/run_notes.h"
 #include "nvmodel/model/count_scales.h"
-#include "nvmodel/modules/module.h"
 #include "nvmodel/naming/uninstrumented/members.h"
 #include "nvmodel/segments/reading.h"
 #include "nvmodel/writer/writer.h"
@@ -28,7 +27,7 @@ struct merge {
   const struct run_facts *facts;
   const struct merge_progress *progress;
   struct model model;
-  GHashTable *binaries;
+  GHashTable *modules;
   struct writer *writer;
   struct run_tally tally;
   bool is_counted;
@@ -135,13 +134,13 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
     return;
   }
   if (!merge->facts->since) align_clock(merge, segment);
-  struct process *process = process_new(&merge->model, merge->binaries, segment);
+  struct process *process = process_new(&merge->model, merge->modules, segment);
   merge->is_counted |= process->units->len > 0;
   uint64_t end_time = end_of(merge, &segment->header);
   library_threads_trim(process, segment, end_time);
   sum_up(merge, segment);
   if (merge->facts->is_running) leave_open(segment);
-  writer_add_process(merge->writer, segment);
+  writer_add_process(merge->writer, process);
   members_divide(process, segment);
   struct attribution *attribution = attribution_new(process, end_time);
   for (const struct thread_work *thread; (thread = attribution_next_thread(attribution));)
@@ -219,12 +218,12 @@ bool merge_as_requested(const struct merge_request *request, char **error) {
                         .progress = request->progress,
                         .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL,
                                   request->segment_folder},
-                        .binaries = binaries_new()};
+                        .modules = modules_new()};
   if (!facts->since && !facts->is_unscaled)
     merge.model.count_scales = count_scales_read(request->segment_folder);
   bool is_written = merge_folder(&merge, request, error);
   g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
-  g_hash_table_unref(merge.binaries);
+  g_hash_table_unref(merge.modules);
   notes_free(merge.model.notes);
   sas_table_free(merge.model.sets);
   arrays_free(merge.model.arrays);

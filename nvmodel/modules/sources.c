@@ -79,3 +79,27 @@ struct source_file *source_of_table(struct model *model, struct source_trace tra
               file->shown_path);
   return file;
 }
+
+/* Debug information may reach a file by another path than the tables, which know more of it. */
+static bool tables_miss(const GPtrArray *namesakes) {
+  for (unsigned i = 0; namesakes && i < namesakes->len; i++)
+    if (!((const struct source_file *)namesakes->pdata[i])->text) return true;
+  return false;
+}
+
+struct source_file *source_of_debug_info(const struct module *module, const char *path) {
+  struct source_file *file = nouns_file(module->model->nouns, path, 0);
+  const GPtrArray *namesakes = g_hash_table_lookup(module->files, file_name(path));
+  if (file->was_sought || tables_miss(namesakes)) return file;
+  file->was_sought = true;
+  file->origin = file->path;
+  enum source_state state = debug_info_source_state(module->debug_info, path);
+  if (state == SOURCE_AS_COMPILED) file->text = source_text_read(path);
+  if (state == SOURCE_AS_COMPILED || namesakes) return file;
+  notes_add(module->model->notes, NOTE_SOURCE_CHANGED,
+            state == SOURCE_NEWER
+                ? "%s is newer than %s and may have changed, so its text is left out; build again."
+                : "%s has changed since %s was built, so its text is left out; build again.",
+            path, file_name(module->path));
+  return file;
+}

@@ -1,9 +1,6 @@
 /* Goes by the file and the line and, where functions share those, by the name. */
 #include "nvmodel/modules/static_scopes.h"
 
-#include "nvmodel/binary/debug_info/debug_info.h"
-#include "nvmodel/binary/elf/symbols.h"
-
 #include <string.h>
 
 bool is_system_path(const char *path) {

@@ -2,9 +2,7 @@
 #ifndef PARLANCE_NVMODEL_MODULES_STATIC_SCOPES_H
 #define PARLANCE_NVMODEL_MODULES_STATIC_SCOPES_H
 
-#include "nvmodel/modules/unit.h"
-
-struct debug_frame;
+#include "nvmodel/modules/module.h"
 
 /* Returns the innermost `struct noun` there, in the order of the source. There are several only
  * where neither the line nor the function's name tells them apart. `symbol` may be NULL. */

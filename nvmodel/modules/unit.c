@@ -1,12 +1,13 @@
 /* Turns the indices of a binary's static tables into the run's files, nouns and arrays. */
 #include "nvmodel/modules/unit.h"
 
-#include "format/segment.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/modules/sources.h"
 
 struct binding {
   struct model *model;
   struct module *module;
+  const char *path; /* of the file that has the table, which may be a copy of the module's */
   struct unit *unit;
 };
 
@@ -22,10 +23,10 @@ static const char *text(const struct binding *binding, table_string offset) {
 
 static struct source_file *bind_file(const struct binding *binding,
                                      const struct table_file *entry) {
-  struct source_file *file = source_of_table(
-      binding->model,
-      (struct source_trace){text(binding, entry->folder), text(binding, entry->path),
-                            entry->source_hash, binding->module->path});
+  struct source_file *file =
+      source_of_table(binding->model, (struct source_trace){text(binding, entry->folder),
+                                                            text(binding, entry->path),
+                                                            entry->source_hash, binding->path});
   const char *name = file_name(file->path);
   GPtrArray *namesakes = g_hash_table_lookup(binding->module->files, name);
   if (!namesakes)
@@ -170,7 +171,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
   bind_layouts(&binding);
 }
 
-static void free_unit(void *value) {
+void unit_free(void *value) {
   struct unit *unit = value;
   for (uint32_t i = 0; i < unit->table.header->slot_count; i++) {
     g_slist_free(unit->slots[i].sites);
@@ -190,109 +191,15 @@ static bool is_among(const GArray *units, const struct unit_table *table) {
   return false;
 }
 
-/* All of them, or else `only` these. */
-static void bind_tables(struct model *model, struct module *module, const GArray *only) {
+void units_bind(struct module *module, const struct elf_file *file, const GArray *only) {
+  struct binding binding = {module->model, module, file->path, NULL};
   const char *fault;
-  module->tables = elf_file_section(module->file, TABLE_SECTION);
+  module->tables = elf_file_section(file, TABLE_SECTION);
   g_autoptr(GArray) tables = unit_tables_read(module->tables, &fault);
   if (fault)
-    notes_add(model->notes, NOTE_DAMAGED, "The tables in %s %s; rebuild it.", module->path, fault);
-  for (unsigned i = 0; i < tables->len; i++) {
-    const struct unit_table *table = &g_array_index(tables, struct unit_table, i);
-    if (!only || is_among(only, table)) bind_unit((struct binding){model, module, NULL}, table);
+    notes_add(module->model->notes, NOTE_DAMAGED, "The tables in %s %s; rebuild it.", file->path,
+              fault);
+  FOR_EACH(const struct unit_table, table, tables) {
+    if (!only || is_among(only, table)) bind_unit(binding, table);
   }
-}
-
-struct module *module_load(struct model *model, const char *path, const char *build_id,
-                           const GArray *units_that_ran) {
-  const char *why;
-  struct module *module = g_new0(struct module, 1);
-  module->path = g_strdup(path);
-  module->units = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_unit);
-  module->files =
-      g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
-  module->functions = g_hash_table_new(g_str_hash, g_str_equal);
-  module->file = elf_file_open(path, &why);
-  module->is_gone = !module->file;
-  if (module->is_gone) return module;
-  g_autofree char *present_id = elf_file_build_id(module->file);
-  bool has_changed = !g_str_has_prefix(present_id, build_id);
-  /* A binary that was linked again still has the tables of the units that did not change. */
-  bind_tables(model, module, has_changed ? units_that_ran : NULL);
-  if (has_changed) g_clear_pointer(&module->file, elf_file_close);
-  return module;
-}
-
-static void add_symbols(GHashTable *symbols, Elf *elf, const struct elf_section *section) {
-  Elf_Data *data = elf_getdata(section->handle, NULL);
-  GElf_Sym entry;
-  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-    char *name = elf_strptr(elf, section->header.sh_link, entry.st_name);
-    int type = GELF_ST_TYPE(entry.st_info);
-    unsigned traits =
-        type == STT_FUNC || type == STT_GNU_IFUNC ? SYMBOL_IS_FUNCTION : SYMBOL_IS_DATA;
-    if (entry.st_shndx == SHN_UNDEF) traits |= SYMBOL_IS_IMPORTED;
-    if (name) g_hash_table_insert(symbols, name, GUINT_TO_POINTER(traits));
-  }
-}
-
-bool module_has_symbol(struct module *module, const char *name, enum symbol_trait trait) {
-  if (!module->dynamic_symbols) {
-    module->dynamic_symbols = g_hash_table_new(g_str_hash, g_str_equal);
-    for (struct elf_section section = {0};
-         module->file && elf_file_next_section(module->file, &section);)
-      if (section.header.sh_type == SHT_DYNSYM)
-        add_symbols(module->dynamic_symbols, module->file->elf, &section);
-  }
-  return GPOINTER_TO_UINT(g_hash_table_lookup(module->dynamic_symbols, name)) & trait;
-}
-
-static bool is_plain_source(const char *name, GHashTable *probed) {
-  const char *extension = strrchr(name, '.');
-  return extension && g_ascii_tolower(extension[1]) == 'c' && !g_str_has_prefix(name, "crt") &&
-         !g_hash_table_contains(probed, name);
-}
-
-/* An object's local symbols follow its file's name, and an initialiser is a local function. */
-static const char *find_plain_source(Elf *elf, const struct elf_section *section,
-                                     GHashTable *probed) {
-  Elf_Data *data = elf_getdata(section->handle, NULL);
-  const char *source = NULL;
-  GElf_Sym entry;
-  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-    if (entry.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC) && source &&
-        GELF_ST_VISIBILITY(entry.st_other) == STV_DEFAULT)
-      return source;
-    if (GELF_ST_TYPE(entry.st_info) != STT_FILE) continue;
-    const char *path = elf_strptr(elf, section->header.sh_link, entry.st_name);
-    source = path && is_plain_source(file_name(path), probed) ? file_name(path) : NULL;
-  }
-  return NULL;
-}
-
-const char *module_plain_source(const struct module *module) {
-  if (!module->file || !g_hash_table_size(module->units)) return NULL;
-  g_autoptr(GHashTable) probed = g_hash_table_new(g_str_hash, g_str_equal);
-  GHashTableIter units;
-  g_hash_table_iter_init(&units, module->units);
-  for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
-    const struct unit_table *table = &((const struct unit *)unit)->table;
-    g_hash_table_add(probed, (void *)file_name(table_text(table, table->header->file)));
-  }
-  for (struct elf_section section = {0}; elf_file_next_section(module->file, &section);)
-    if (section.header.sh_type == SHT_SYMTAB)
-      return find_plain_source(module->file->elf, &section, probed);
-  return NULL;
-}
-
-void module_free(struct module *module) {
-  g_clear_pointer(&module->resolved, g_hash_table_unref);
-  g_clear_pointer(&module->dynamic_symbols, g_hash_table_unref);
-  g_hash_table_unref(module->units);
-  g_hash_table_unref(module->files);
-  g_hash_table_unref(module->functions);
-  g_bytes_unref(module->tables);
-  elf_file_close(module->file);
-  g_free(module->path);
-  g_free(module);
 }

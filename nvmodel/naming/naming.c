@@ -152,7 +152,7 @@ static struct array *name_symbol(const struct naming *naming, struct context *co
   uint64_t relative;
   const struct module *module = process_module_at(naming->process, symbol->address, &relative);
   /* It may be a static array inside a function, which its probes have since taken over. */
-  bool is_beside_probes = module && g_hash_table_size(module->units);
+  bool is_beside_probes = module && module_has_probes(module);
   if (!context->has_costs && (symbol->size < SMALLEST_IDLE_SYMBOL || is_beside_probes)) return NULL;
   g_autoptr(GArray) parts = plain_static_parts(naming->process, symbol);
   struct array *whole = NULL;

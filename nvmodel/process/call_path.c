@@ -1,7 +1,6 @@
 /* Builds sets of active sentences from chains of calls, less the calls that have returned. */
 #include "nvmodel/process/call_path.h"
 
-#include "nvmodel/modules/place.h"
 #include "nvmodel/process/uninstrumented_constructs.h"
 
 /* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */

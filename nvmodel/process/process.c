@@ -2,14 +2,8 @@
 #include "nvmodel/process/process.h"
 
 #include "nvmodel/containers/by_address.h"
-#include "nvmodel/modules/module.h"
 #include "nvmodel/process/call_path.h"
 #include "nvmodel/process/run_names.h"
-
-struct mapping {
-  const struct segment_module *entry;
-  struct binary *binary;
-};
 
 struct numbered_unit {
   uint64_t first_slot;
@@ -17,10 +11,9 @@ struct numbered_unit {
 };
 
 static const struct module *module_with_id(const struct process *process, uint32_t id) {
-  for (unsigned i = 0; i < process->mappings->len; i++) {
-    const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
-    if (mapping->entry->id == id) return mapping->binary->module;
-  }
+  for (unsigned i = 0; i < process->modules->len; i++)
+    if (g_array_index(process->segment->modules, struct segment_module, i).id == id)
+      return process->modules->pdata[i];
   return NULL;
 }
 
@@ -31,7 +24,7 @@ static void number_unit(struct process *process, const struct segment_unit *entr
   struct numbered_unit numbered = {entry->first_slot, unit};
   if (fits && entry->slot_count) g_array_append_val(process->units, numbered);
   process->lacks_tables |= !fits;
-  if (module && (!fits || !module->file)) binary_note_changed(process->model->notes, module);
+  if (module && (!fits || !module->file)) module_note_changed(module);
 }
 
 static void index_names(struct process *process) {
@@ -53,12 +46,12 @@ static void index_addresses(struct process *process) {
   }
 }
 
-struct process *process_new(struct model *model, GHashTable *binaries,
+struct process *process_new(struct model *model, GHashTable *modules,
                             const struct segment_file *segment) {
   struct process *process = g_new(struct process, 1);
   *process = (struct process){model,
                               segment,
-                              g_array_new(FALSE, FALSE, sizeof(struct mapping)),
+                              g_ptr_array_new(),
                               g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
                               g_hash_table_new_full(NULL, NULL, NULL, g_free),
                               g_hash_table_new(NULL, NULL),
@@ -68,8 +61,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
                               false};
   for (unsigned i = 0; i < segment->modules->len; i++) {
     const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
-    struct mapping mapping = {entry, binaries_load(model, binaries, entry, segment->units)};
-    g_array_append_val(process->mappings, mapping);
+    g_ptr_array_add(process->modules, modules_load(model, modules, entry, segment->units));
   }
   for (unsigned i = 0; i < segment->units->len; i++)
     number_unit(process, &g_array_index(segment->units, struct segment_unit, i));
@@ -81,7 +73,7 @@ struct process *process_new(struct model *model, GHashTable *binaries,
 }
 
 void process_free(struct process *process) {
-  g_array_unref(process->mappings);
+  g_ptr_array_unref(process->modules);
   g_array_unref(process->units);
   g_hash_table_unref(process->nodes);
   g_hash_table_unref(process->names);
@@ -89,13 +81,6 @@ void process_free(struct process *process) {
   g_hash_table_unref(process->objects);
   g_hash_table_unref(process->addresses);
   g_free(process);
-}
-
-GPtrArray *process_modules(const struct process *process) {
-  GPtrArray *modules = g_ptr_array_new();
-  for (unsigned i = 0; i < process->mappings->len; i++)
-    g_ptr_array_add(modules, g_array_index(process->mappings, struct mapping, i).binary->module);
-  return modules;
 }
 
 const struct slot *process_slot(const struct process *process, uint64_t id) {
@@ -119,48 +104,33 @@ const struct segment_address *process_address(const struct process *process, uin
 }
 
 /* Of libraries that were loaded at one address in turn, the last is taken. */
-static const struct mapping *find_mapping(const struct process *process, uint64_t address) {
-  for (unsigned i = process->mappings->len; i-- > 0;) {
-    const struct mapping *mapping = &g_array_index(process->mappings, struct mapping, i);
-    if (address >= mapping->entry->begin && address < mapping->entry->end) return mapping;
+struct module *process_module_at(const struct process *process, uint64_t address,
+                                 uint64_t *relative) {
+  for (unsigned i = process->modules->len; i-- > 0;) {
+    const struct segment_module *entry =
+        &g_array_index(process->segment->modules, struct segment_module, i);
+    if (address < entry->begin || address >= entry->end) continue;
+    *relative = address - entry->bias;
+    return process->modules->pdata[i];
   }
   return NULL;
 }
 
-struct module *process_module_at(const struct process *process, uint64_t address,
-                                 uint64_t *relative) {
-  const struct mapping *mapping = find_mapping(process, address);
-  if (!mapping) return NULL;
-  *relative = address - mapping->entry->bias;
-  return mapping->binary->module;
+static bool is_program(const struct process *process, const struct module *module) {
+  return module == process->modules->pdata[0];
 }
 
-struct places *process_places_at(const struct process *process, uint64_t address,
-                                 uint64_t *relative) {
-  return process_module_at(process, address, relative)
-             ? find_mapping(process, address)->binary->places
-             : NULL;
-}
-
-static bool is_program(const struct process *process, const struct mapping *mapping) {
-  return mapping == &g_array_index(process->mappings, struct mapping, 0);
-}
-
-const struct place *process_find_place(const struct process *process, uint64_t address) {
-  const struct mapping *mapping = find_mapping(process, address);
-  if (!mapping) return NULL;
-  return places_find(mapping->binary->places, address - mapping->entry->bias,
-                     is_program(process, mapping));
+struct place *process_find_place(const struct process *process, uint64_t address) {
+  struct module *module = process_module_at(process, address, &address);
+  return module ? place_at(module, address, is_program(process, module)) : NULL;
 }
 
 /* What a library calls its own locks, such as that of all critical sections, tells users nothing.
  */
 static const char *users_symbol_at(const struct process *process, uint64_t address) {
-  const struct mapping *mapping = find_mapping(process, address);
-  if (!mapping) return NULL;
-  if (!is_program(process, mapping) && !g_hash_table_size(mapping->binary->module->units))
-    return NULL;
-  return places_symbol(mapping->binary->places, address - mapping->entry->bias);
+  struct module *module = process_module_at(process, address, &address);
+  bool is_users = module && (is_program(process, module) || module_has_probes(module));
+  return is_users ? module_symbol_at(module, address) : NULL;
 }
 
 const struct noun *process_object(const struct process *process, uint32_t name_id) {

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_PROCESS_PROCESS_H
 #define PARLANCE_NVMODEL_PROCESS_PROCESS_H
 
-#include "nvmodel/modules/unit.h"
+#include "nvmodel/modules/place.h"
 #include "nvmodel/segments/segment_file.h"
 
 /* A node of the segment: a chain of calls. NULL is the empty chain. */
@@ -18,7 +18,8 @@ struct node {
 struct process {
   struct model *model;
   const struct segment_file *segment;
-  GArray *mappings, *units;
+  GPtrArray *modules; /* one for each of the segment's */
+  GArray *units;
   GHashTable *nodes;
   GHashTable *names, *name_of_slot; /* the latest entry for each id, and ids by slot */
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
@@ -26,12 +27,9 @@ struct process {
   bool lacks_tables;                /* some unit that ran is not in its binary */
 };
 
-struct process *process_new(struct model *model, GHashTable *binaries,
+struct process *process_new(struct model *model, GHashTable *modules,
                             const struct segment_file *segment);
 void process_free(struct process *process);
-
-/* As `struct module`, in a list that the caller frees. */
-GPtrArray *process_modules(const struct process *process);
 
 /* These return NULL for an id that leads nowhere. */
 const struct slot *process_slot(const struct process *process, uint64_t id);
@@ -43,10 +41,7 @@ const struct segment_address *process_address(const struct process *process, uin
 struct module *process_module_at(const struct process *process, uint64_t address,
                                  uint64_t *relative);
 
-/* The same, for its places. */
-struct places *process_places_at(const struct process *process, uint64_t address,
-                                 uint64_t *relative);
 /* NULL if the address is in no binary. */
-const struct place *process_find_place(const struct process *process, uint64_t address);
+struct place *process_find_place(const struct process *process, uint64_t address);
 
 #endif

@@ -1,7 +1,6 @@
 /* Gathers facts from the program, its repository, the machine and a few environment variables. */
 #include "nvmodel/provenance/provenance.h"
 
-#include "nvmodel/modules/module.h"
 #include "nvmodel/provenance/git.h"
 #include "nvmodel/provenance/toolchain.h"
 #include "nvmodel/units/units.h"
@@ -32,13 +31,13 @@ static char *library_among(const GArray *modules, const char *pattern) {
 }
 
 static void forget(struct provenance *provenance) {
-  g_free(provenance->program);
   g_free(provenance->openmp_library);
   g_free(provenance->mpi_library);
 }
 
 /* An instrumented process counts for more than any other, and then a busy one. */
-void provenance_add_process(struct provenance *provenance, const struct segment_file *segment) {
+void provenance_add_process(struct provenance *provenance, const struct process *process) {
+  const struct segment_file *segment = process->segment;
   const struct segment_header *header = &segment->header;
   struct segment_machine machine = {0};
   if (segment->machine->len) machine = g_array_index(segment->machine, struct segment_machine, 0);
@@ -47,13 +46,12 @@ void provenance_add_process(struct provenance *provenance, const struct segment_
   uint64_t weight = ((uint64_t)(segment->units->len > 0) << 32) + segment->records->len + 1;
   if (weight <= provenance->weight || !*segment_program(segment)) return;
   forget(provenance);
-  *provenance = (struct provenance){g_strdup(segment_program(segment)),
+  *provenance = (struct provenance){process->modules->pdata[0],
                                     library_among(segment->modules, "/lib[gi]?omp5?\\.so[^/]*$"),
                                     library_among(segment->modules, "/libmpi(ch)?\\.so[^/]*$"),
                                     weight,
                                     machine,
-                                    provenance->end_date,
-                                    g_array_index(segment->modules, struct segment_module, 0)};
+                                    provenance->end_date};
 }
 
 bool provenance_is_here(const struct provenance *provenance) {
@@ -98,18 +96,19 @@ static char *commit_of(const char *program) {
 }
 
 void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
-                       const char *segment_folder, struct sql_output *output) {
-  struct toolchain toolchain = {0};
-  g_autofree char *binary = binary_as_it_ran(segment_folder, &provenance->executable);
-  if (binary) toolchain = toolchain_of(binary);
+                       struct sql_output *output) {
+  const struct module *program = provenance->program;
+  const char *path = program ? program->path : NULL;
+  struct toolchain toolchain =
+      program && program->file ? toolchain_of(program->file) : (struct toolchain){0};
   add(output, "label", facts->label);
-  add(output, "program", provenance->program);
+  add(output, "program", path);
   add_and_free(output, "compiler", toolchain.compiler);
   add_and_free(output, "flags", toolchain.flags);
   add(output, "openmp_library", provenance->openmp_library);
   add(output, "mpi_library", provenance->mpi_library);
   if (facts->ran_here) {
-    add_and_free(output, "commit", commit_of(provenance->program));
+    add_and_free(output, "commit", commit_of(path));
     if (provenance_is_here(provenance)) add_machine(output);
     for (size_t i = 0; i < G_N_ELEMENTS(recorded_variables); i++)
       add(output, recorded_variables[i], g_getenv(recorded_variables[i]));

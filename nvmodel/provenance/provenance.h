@@ -2,26 +2,26 @@
 #ifndef PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
 #define PARLANCE_NVMODEL_PROVENANCE_PROVENANCE_H
 
+#include "nvmodel/process/process.h"
 #include "nvmodel/provenance/run_facts.h"
-#include "nvmodel/segments/segment_file.h"
 #include "nvmodel/store/sql.h"
 
 /* About the process that stands for the run. Begins as zeros. */
 struct provenance {
-  char *program, *openmp_library, *mpi_library;
+  const struct module *program;
+  char *openmp_library, *mpi_library;
   uint64_t weight;
   struct segment_machine machine;
   uint64_t end_date; /* of the last of all processes, in nanoseconds since 1970 */
-  struct segment_module executable;
 };
 
-void provenance_add_process(struct provenance *provenance, const struct segment_file *segment);
+void provenance_add_process(struct provenance *provenance, const struct process *process);
 
 /* Whether that process ran on this host, as far as is known. */
 bool provenance_is_here(const struct provenance *provenance);
 
 /* Writes the facts, and frees what PROVENANCE holds. */
 void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
-                       const char *segment_folder, struct sql_output *output);
+                       struct sql_output *output);
 
 #endif

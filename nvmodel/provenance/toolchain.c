@@ -3,7 +3,7 @@
 #include "nvmodel/provenance/toolchain.h"
 
 #include "format/signature.h"
-#include "nvmodel/binary/elf/elf_file.h"
+#include "nvmodel/binary/elf/cursor.h"
 
 #include <string.h>
 
@@ -33,10 +33,9 @@ static const char *pick_producers_flags(const char *text) {
 static char *gather(const struct elf_file *file, const char *section, picker *pick) {
   g_autoptr(GBytes) bytes = elf_file_section(file, section);
   g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-  size_t size = 0;
-  const char *text = g_bytes_get_data(bytes, &size);
-  for (size_t at = 0; at < size && memchr(text + at, 0, size - at); at += strlen(text + at) + 1) {
-    const char *value = pick(text + at);
+  struct cursor rest = cursor_at(bytes, 0);
+  for (const char *text; (text = cursor_take_string(&rest));) {
+    const char *value = pick(text);
     if (value && values->len < MOST_VALUES &&
         !g_ptr_array_find_with_equal_func(values, value, g_str_equal, NULL))
       g_ptr_array_add(values, (char *)value);
@@ -45,14 +44,10 @@ static char *gather(const struct elf_file *file, const char *section, picker *pi
 }
 
 /* gcc built the start-up files of clang's programs too, so clang's word comes first. */
-struct toolchain toolchain_of(const char *path) {
-  const char *why = NULL;
-  struct elf_file *file = elf_file_open(path, &why);
-  if (!file) return (struct toolchain){0};
+struct toolchain toolchain_of(const struct elf_file *file) {
   struct toolchain found = {gather(file, ".comment", pick_clang),
                             gather(file, ".comment", pick_signed_flags)};
   if (!found.compiler) found.compiler = gather(file, ".comment", pick_gcc);
   if (!found.flags) found.flags = gather(file, ".debug_str", pick_producers_flags);
-  elf_file_close(file);
   return found;
 }

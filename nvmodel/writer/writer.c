@@ -79,7 +79,8 @@ struct writer *writer_open(const char *path, char *unfinished, char **error) {
   return writer;
 }
 
-void writer_add_process(struct writer *writer, const struct segment_file *segment) {
+void writer_add_process(struct writer *writer, const struct process *process) {
+  const struct segment_file *segment = process->segment;
   const struct segment_header *header = &segment->header;
   heat_maps_write(writer->heat_maps, &writer->output);
   writer->process_count++;
@@ -87,7 +88,7 @@ void writer_add_process(struct writer *writer, const struct segment_file *segmen
              sql_integer(header->pid), sql_integer(header->parent_pid), sql_integer(header->rank),
              sql_nonempty(segment_program(segment)), sql_integer(!segment_lacks_counts(segment)),
              sql_nonzero(header->processors), sql_nonzero(header->processor_set));
-  provenance_add_process(&writer->provenance, segment);
+  provenance_add_process(&writer->provenance, process);
   change_rows_write(&writer->output, writer->process_count, segment);
 }
 
@@ -163,7 +164,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
                    char **error) {
   heat_maps_write(writer->heat_maps, &writer->output);
   add_launch(&writer->output, launch, &writer->provenance);
-  provenance_finish(&writer->provenance, launch->facts, model->segment_folder, &writer->output);
+  provenance_finish(&writer->provenance, launch->facts, &writer->output);
   model_rows_write(&writer->output, model);
   critical_path_write(&writer->output);
   cost_rows_add_totals(writer->costs);

@@ -3,9 +3,7 @@
 #define PARLANCE_NVMODEL_WRITER_WRITER_H
 
 #include "nvmodel/attribution/attribution.h"
-#include "nvmodel/model/model.h"
 #include "nvmodel/provenance/run_facts.h"
-#include "nvmodel/segments/segment_file.h"
 
 struct writer;
 
@@ -24,7 +22,7 @@ struct writer *writer_open(const char *path, char *unfinished, char **error);
 bool writer_finish(struct writer *writer, const struct model *model, const struct launch *launch,
                    char **error);
 
-void writer_add_process(struct writer *writer, const struct segment_file *segment);
+void writer_add_process(struct writer *writer, const struct process *process);
 /* These add to the latest process: its threads, and then its events. */
 void writer_add_thread(struct writer *writer, const struct thread_work *thread);
 void writer_add_events(struct writer *writer, const struct attribution *attribution);

@@ -8,13 +8,6 @@
 /* The rest of the slots are left for those who go on from a call. */
 enum { MAX_CONSTANT_SLOTS = MAX_SLOTS / 2 };
 
-struct constants {
-  const struct machine_code *code;
-  GHashTable *functions; /* the starts of those that are done */
-  GHashTable *targets;   /* by the address of the call or jump */
-  GHashTable *returns;   /* struct registers without its unused slots, by return address */
-};
-
 struct block {
   uint64_t address;
   struct registers registers;

@@ -1,7 +1,6 @@
 /* Decodes with Zydis, and reads frame addresses from `.eh_frame`. */
 #include "nvmodel/binary/code/machine_code.h"
 
-#include "nvmodel/binary/code/offset_table.h"
 #include "nvmodel/binary/dwarf/libdwarf_object.h"
 #include "nvmodel/containers/by_address.h"
 
@@ -15,7 +14,7 @@ struct code_section {
 
 struct machine_code {
   GArray *sections;
-  GHashTable *slots;
+  GHashTable *offset_table;
   ZydisDecoder decoder;
   GBytes *frame_section;
   struct libdwarf_object *object;
@@ -44,7 +43,7 @@ struct machine_code *machine_code_new(const struct elf_file *file) {
   bool is_x86 = gelf_getehdr(file->elf, &identity) && identity.e_machine == EM_X86_64;
   code->sections = g_array_new(FALSE, FALSE, sizeof(struct code_section));
   g_array_set_clear_func(code->sections, clear_section);
-  code->slots = offset_table_read(file);
+  code->offset_table = offset_table_read(file);
   ZydisDecoderInit(&code->decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   for (struct elf_section section = {0}; is_x86 && elf_file_next_section(file, &section);) {
     uint64_t address = section.header.sh_addr;
@@ -65,7 +64,7 @@ void machine_code_free(struct machine_code *code) {
                                code->frames, code->frame_count);
   libdwarf_object_free(code->object);
   g_bytes_unref(code->frame_section);
-  g_hash_table_unref(code->slots);
+  g_hash_table_unref(code->offset_table);
   g_array_unref(code->sections);
   g_free(code);
 }
@@ -197,6 +196,8 @@ bool machine_code_function(const struct machine_code *code, uint64_t address, ui
   return high - low < rest.end - rest.at;
 }
 
-uint64_t machine_code_slot(const struct machine_code *code, uint64_t address) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(code->slots, GSIZE_TO_POINTER(address)));
+struct offset_entry machine_code_offset_entry(const struct machine_code *code, uint64_t address) {
+  const struct offset_entry *entry =
+      g_hash_table_lookup(code->offset_table, GSIZE_TO_POINTER(address));
+  return entry ? *entry : (struct offset_entry){0};
 }

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_BINARY_CODE_MACHINE_CODE_H
 #define PARLANCE_NVMODEL_BINARY_CODE_MACHINE_CODE_H
 
-#include "nvmodel/binary/elf/elf_file.h"
+#include "nvmodel/binary/code/offset_table.h"
 
 /* As DWARF numbers them: sixteen general ones, the program counter, sixteen vectors. */
 enum { NO_REGISTER = -1, RAX = 0, RSP = 7, FIRST_VECTOR = 17, REGISTERS = 33 };
@@ -44,7 +44,7 @@ bool machine_code_frame(struct machine_code *code, uint64_t address, struct oper
 /* The first and last bytes of the function around an address; false if it is not known. */
 bool machine_code_function(const struct machine_code *code, uint64_t address, uint64_t *first,
                            uint64_t *last);
-/* The content of a slot of the global offset table; zero for any other address. */
-uint64_t machine_code_slot(const struct machine_code *code, uint64_t address);
+/* Zeros for an address that is not in the global offset table. */
+struct offset_entry machine_code_offset_entry(const struct machine_code *code, uint64_t address);
 
 #endif

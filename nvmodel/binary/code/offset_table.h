@@ -4,10 +4,14 @@
 
 #include "nvmodel/binary/elf/elf_file.h"
 
-/* Maps each slot's address to its content. What another binary defines has no address here, so its
- * slot's own stands for it. */
+struct offset_entry {
+  /* What another binary defines has no address here, so its entry's own stands for it. Zero for an
+   * entry that only a stub uses. */
+  uint64_t content;
+  const char *symbol; /* whose address goes there, or NULL; the file owns it */
+};
+
+/* Returns `struct offset_entry`, by address. */
 GHashTable *offset_table_read(const struct elf_file *file);
-/* The symbol whose address goes in a slot; NULL if there is none. */
-const char *offset_table_symbol(const struct elf_file *file, uint64_t slot);
 
 #endif

@@ -62,8 +62,9 @@ struct value registers_read(struct registers *registers, const struct operand *o
   if (!operand->is_memory)
     return operand->base == NO_REGISTER ? fresh(registers) : registers->values[operand->base];
   struct value address = registers_address(registers, operand);
-  uint64_t loaded =
-      value_is_constant(address) ? machine_code_slot(registers->code, address.offset) : 0;
+  uint64_t loaded = value_is_constant(address)
+                        ? machine_code_offset_entry(registers->code, address.offset).content
+                        : 0;
   if (loaded) return (struct value){ORIGIN_ZERO, (int64_t)loaded, 0};
   const struct value *known = registers_slot(registers, address);
   return known ? *known : store(registers, address, fresh(registers));

@@ -12,13 +12,14 @@ enum { MAX_NESTING = 64 };
 struct variables *variables_new(struct debug_info *info) {
   struct variables *variables = g_new(struct variables, 1);
   struct debug_units *dwarf = debug_info_dwarf(info);
-  *variables =
-      (struct variables){info,
-                         dwarf,
-                         types_new(dwarf),
-                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                         g_hash_table_new(NULL, NULL),
-                         g_hash_table_new(g_str_hash, g_str_equal)};
+  *variables = (struct variables){
+      info,
+      dwarf,
+      types_new(dwarf),
+      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
+      g_hash_table_new(NULL, NULL),
+      g_hash_table_new(g_str_hash, g_str_equal)};
   return variables;
 }
 
@@ -26,6 +27,7 @@ void variables_free(struct variables *variables) {
   if (!variables) return;
   types_free(variables->types);
   g_hash_table_unref(variables->by_unit);
+  g_hash_table_unref(variables->by_scope);
   g_hash_table_unref(variables->by_address);
   g_hash_table_unref(variables->common_blocks);
   g_free(variables);
@@ -86,10 +88,15 @@ static void number_parameters(struct debug_units *dwarf, Dwarf_Off function, GAr
   }
 }
 
-GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
-                           uint64_t address) {
-  struct scope_walk walk = {variables->dwarf, g_array_new(FALSE, FALSE, sizeof(struct variable)),
+const GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
+                                 uint64_t address) {
+  g_autofree char *key = g_strdup_printf("%lx %lx", frame->entry, address);
+  struct scope_walk walk = {variables->dwarf, g_hash_table_lookup(variables->by_scope, key),
                             address};
+  if (walk.list) return walk.list;
+  walk.list = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  g_hash_table_insert(variables->by_scope, g_steal_pointer(&key), walk.list);
+  debug_info_touch(variables->info);
   if (!frame->entry) return walk.list;
   Dwarf_Off origin = abstract_origin(walk.dwarf, frame->entry);
   if (origin != frame->entry) add_scope(&walk, origin, 0);

@@ -19,6 +19,7 @@ struct variables {
   struct debug_units *dwarf;
   struct types *types;
   GHashTable *by_unit;    /* GArrays of the struct variable outside functions, or static in them */
+  GHashTable *by_scope;   /* those in scope, by frame and address */
   GHashTable *by_address; /* the list that has a variable there */
   GHashTable *common_blocks; /* their entries, by symbol */
 };
@@ -27,8 +28,8 @@ struct variables *variables_new(struct debug_info *info);
 void variables_free(struct variables *variables);
 
 /* Returns the `struct variable` of a frame that are in scope at the address, innermost last. */
-GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
-                           uint64_t address);
+const GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
+                                 uint64_t address);
 /* These return NULL if there is none. */
 const struct variable *variables_find(const GArray *list, const char *name);
 const struct variable *variables_global(struct variables *variables,

@@ -5,6 +5,7 @@
 
 #include "nvmodel/binary/elf/debug_file.h"
 #include "nvmodel/containers/by_address.h"
+#include "nvmodel/model/nouns.h"
 
 #include <lzma.h>
 #include <string.h>
@@ -19,26 +20,42 @@ struct symbols {
   GStringChunk *names;
 };
 
-static void add_section(struct symbols *symbols, Elf *elf, Elf_Scn *section, size_t names) {
-  Elf_Data *data = elf_getdata(section, NULL);
+/* A walk through the symbol tables of one type, or of both for SHT_NULL. */
+struct walk {
+  Elf *elf;
+  unsigned type;
+  Elf_Scn *section;
+  GElf_Shdr header;
+  Elf_Data *data;
+  int index;
   GElf_Sym entry;
-  for (int i = 0; data && gelf_getsym(data, i, &entry); i++) {
-    int type = GELF_ST_TYPE(entry.st_info);
-    if ((type != STT_FUNC && type != STT_OBJECT) || !entry.st_size) continue;
-    const char *name = elf_strptr(elf, names, entry.st_name);
-    if (!name || entry.st_shndx == SHN_UNDEF) continue;
-    struct symbol symbol = {entry.st_value, entry.st_value + entry.st_size,
-                            g_string_chunk_insert(symbols->names, name)};
-    g_array_append_val(symbols->sorted, symbol);
+};
+
+static bool next_symbol(struct walk *walk) {
+  while (!walk->data || !gelf_getsym(walk->data, walk->index++, &walk->entry)) {
+    if (!(walk->section = elf_nextscn(walk->elf, walk->section))) return false;
+    unsigned type = gelf_getshdr(walk->section, &walk->header) ? walk->header.sh_type : SHT_NULL;
+    bool is_wanted = walk->type ? type == walk->type : type == SHT_SYMTAB || type == SHT_DYNSYM;
+    walk->data = is_wanted ? elf_getdata(walk->section, NULL) : NULL;
+    walk->index = 0;
   }
+  return true;
+}
+
+static char *name_of(const struct walk *walk) {
+  return elf_strptr(walk->elf, walk->header.sh_link, walk->entry.st_name);
 }
 
 static void add_file(struct symbols *symbols, Elf *elf) {
-  for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header)) continue;
-    if (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM)
-      add_section(symbols, elf, section, header.sh_link);
+  for (struct walk walk = {.elf = elf}; next_symbol(&walk);) {
+    const GElf_Sym *entry = &walk.entry;
+    int type = GELF_ST_TYPE(entry->st_info);
+    if ((type != STT_FUNC && type != STT_OBJECT) || !entry->st_size) continue;
+    const char *name = name_of(&walk);
+    if (!name || entry->st_shndx == SHN_UNDEF) continue;
+    struct symbol symbol = {entry->st_value, entry->st_value + entry->st_size,
+                            g_string_chunk_insert(symbols->names, name)};
+    g_array_append_val(symbols->sorted, symbol);
   }
 }
 
@@ -72,7 +89,7 @@ static void add_mini_debug_info(struct symbols *symbols, const struct elf_file *
   g_autoptr(GBytes) packed = elf_file_section(file, ".gnu_debugdata");
   g_autoptr(GByteArray) image = unpack_xz(packed);
   Elf *elf = image ? elf_memory((char *)image->data, image->len) : NULL;
-  if (elf) add_file(symbols, elf);
+  add_file(symbols, elf);
   elf_end(elf);
 }
 
@@ -117,6 +134,39 @@ GArray *symbols_within(const struct symbols *symbols, uint64_t address, uint64_t
     if (!is_alias) g_array_append_vals(found, symbol, 1);
   }
   return found;
+}
+
+GHashTable *symbols_dynamic(const struct elf_file *file) {
+  GHashTable *symbols = g_hash_table_new(g_str_hash, g_str_equal);
+  for (struct walk walk = {file ? file->elf : NULL, .type = SHT_DYNSYM}; next_symbol(&walk);) {
+    int type = GELF_ST_TYPE(walk.entry.st_info);
+    unsigned traits =
+        type == STT_FUNC || type == STT_GNU_IFUNC ? SYMBOL_IS_FUNCTION : SYMBOL_IS_DATA;
+    if (walk.entry.st_shndx == SHN_UNDEF) traits |= SYMBOL_IS_IMPORTED;
+    char *name = name_of(&walk);
+    if (name) g_hash_table_insert(symbols, name, GUINT_TO_POINTER(traits));
+  }
+  return symbols;
+}
+
+static bool is_other_source(const char *name, GHashTable *known) {
+  const char *extension = strrchr(name, '.');
+  return extension && g_ascii_tolower(extension[1]) == 'c' && !g_str_has_prefix(name, "crt") &&
+         !g_hash_table_contains(known, name);
+}
+
+/* An object's local symbols follow its file's name, and an initialiser is a local function. */
+const char *symbols_other_source(const struct elf_file *file, GHashTable *known) {
+  const char *source = NULL;
+  for (struct walk walk = {file->elf, .type = SHT_SYMTAB}; next_symbol(&walk);) {
+    if (walk.entry.st_info == GELF_ST_INFO(STB_LOCAL, STT_FUNC) && source &&
+        GELF_ST_VISIBILITY(walk.entry.st_other) == STV_DEFAULT)
+      return source;
+    if (GELF_ST_TYPE(walk.entry.st_info) != STT_FILE) continue;
+    const char *path = name_of(&walk);
+    source = path && is_other_source(file_name(path), known) ? file_name(path) : NULL;
+  }
+  return NULL;
 }
 
 /* `std::vector<double>::at` becomes `std::vector::at`; `operator<<` stays. */

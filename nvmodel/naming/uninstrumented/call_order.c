@@ -2,15 +2,14 @@
 #include "nvmodel/naming/uninstrumented/call_order.h"
 
 #include "nvmodel/binary/code/callees.h"
-#include "nvmodel/binary/code/constants.h"
 #include "nvmodel/containers/for_each.h"
 
 enum { MAX_INSTRUCTIONS = 1000 };
 
 static bool is_in_statement(const struct call *call, uint64_t return_address) {
-  g_autoptr(GArray) frames = debug_info_frames(call->binary->info, return_address - 1);
+  g_autoptr(GArray) frames = debug_info_frames(call->module->debug_info, return_address - 1);
   const struct debug_frame *frame = (void *)frames->data;
-  debug_info_touch(call->binary->info);
+  debug_info_touch(call->module->debug_info);
   return frames->len && frame->entry == call->frame.entry && frame->line == call->frame.line &&
          frame->column == call->frame.column;
 }
@@ -43,9 +42,9 @@ static int length_of_chain(GHashTable *links, uint64_t address, int limit) {
 }
 
 int call_order(const struct call *call, int count) {
-  struct constants *code = plain_binary_constants(call->binary);
-  uint64_t callee = callee_of(call);
-  g_autoptr(GArray) calls = calls_beside(call, callee);
+  struct constants *code = module_constants(call->module);
+  uint64_t callee = callee_of(code, call->address);
+  g_autoptr(GArray) calls = calls_beside(code, call->address, callee);
   g_autoptr(GHashTable) later = g_hash_table_new(NULL, NULL);
   g_autoptr(GHashTable) earlier = g_hash_table_new(NULL, NULL);
   FOR_EACH(uint64_t, address, calls) {

@@ -4,19 +4,16 @@
 
 #include "nvmodel/binary/code/callees.h"
 #include "nvmodel/binary/debug_info/watchdog.h"
-#include "nvmodel/binary/elf/symbols.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/modules/place.h"
 #include "nvmodel/naming/uninstrumented/name_from_code.h"
 #include "nvmodel/naming/uninstrumented/name_from_source.h"
 
 #include <string.h>
 
-static bool add_frames(struct places *places, uint64_t address, GArray *calls) {
-  struct plain_binary *binary = places_binary(places);
-  g_autoptr(GArray) frames = debug_info_frames(binary->info, address - 1);
+static bool add_frames(struct module *module, uint64_t address, GArray *calls) {
+  g_autoptr(GArray) frames = debug_info_frames(module->debug_info, address - 1);
   FOR_EACH(struct debug_frame, frame, frames) {
-    struct call call = {binary, address, *frame, places_position(places, frame, address - 1),
+    struct call call = {module, address, *frame, position_of_frame(module, frame, address - 1),
                         frame + 1 != end_of_array(frames, sizeof *frame)};
     g_array_append_val(calls, call);
   }
@@ -25,20 +22,22 @@ static bool add_frames(struct places *places, uint64_t address, GArray *calls) {
 
 /* A function that ended in a jump has left the stack, and is put back. False where DWARF ends. */
 static bool add_calls(const struct process *process, uint64_t address, GArray *calls) {
-  struct places *places = process_places_at(process, address, &address);
-  struct plain_binary *binary = places ? places_binary(places) : NULL;
-  if (!binary || !binary->info) return false;
+  struct module *module = process_module_at(process, address, &address);
+  if (!module || !module_debug_info(module)) return false;
   const struct call *inner = calls->len ? &g_array_index(calls, struct call, calls->len - 1) : NULL;
-  uint64_t jump = inner && inner->binary == binary ? tail_call_between(address, inner) : 0;
-  if (jump) add_frames(places, jump, calls);
-  return add_frames(places, address, calls);
+  uint64_t jump = inner && inner->module == module
+                      ? tail_call_between(module_constants(module), address, inner->address)
+                      : 0;
+  if (jump) add_frames(module, jump, calls);
+  return add_frames(module, address, calls);
 }
 
 static enum source_state worst_source(const struct call *calls, unsigned last) {
   enum source_state worst = SOURCE_AS_COMPILED;
   for (unsigned i = 0; i <= last; i++) {
     if (!calls[i].at.scope || !calls[i].frame.path) continue;
-    enum source_state state = debug_info_source_state(calls[i].binary->info, calls[i].frame.path);
+    enum source_state state =
+        debug_info_source_state(calls[i].module->debug_info, calls[i].frame.path);
     worst = MAX(worst, state);
   }
   return worst;
@@ -102,10 +101,10 @@ char *plain_heap_label(const struct process *process, const struct node *origin,
   if (at.file && at.line)
     return g_strdup_printf("(allocated at %s:%u)", file_name(at.file->path), at.line);
   uint64_t address = 0;
-  struct places *places = process_places_at(process, origin->address, &address);
-  if (!places) return g_strdup("(allocated in other code)");
-  const char *symbol = places_symbol(places, address - 1);
+  struct module *module = process_module_at(process, origin->address, &address);
+  if (!module) return g_strdup("(allocated in other code)");
+  const char *symbol = module_symbol_at(module, address - 1);
   g_autofree char *name = symbol ? symbol_source_name(symbol) : NULL;
-  return g_strdup_printf("(allocated in %s at 0x%lx)",
-                         name ? name : file_name(places_binary(places)->module->path), address);
+  return g_strdup_printf("(allocated in %s at 0x%lx)", name ? name : file_name(module->path),
+                         address);
 }

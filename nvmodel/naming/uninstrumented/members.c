@@ -11,7 +11,7 @@ struct member {
   uint32_t context;
 };
 
-struct symbol {
+struct divided_symbol {
   struct segment_address entry;
   uint32_t context;
   GArray *members; /* NULL until they are read; empty if the symbol is one array */
@@ -19,12 +19,12 @@ struct symbol {
 
 struct placed_symbol {
   uint64_t address;
-  struct symbol *symbol;
+  struct divided_symbol *symbol;
 };
 
 /* What a context stands for: a symbol, or the buffers in it that start from `first` to `last`. */
 struct region {
-  struct symbol *symbol;
+  struct divided_symbol *symbol;
   bool is_buffer;
   uint64_t first, last;
   uint64_t bytes, calls; /* of its transfers */
@@ -93,8 +93,8 @@ static void find_regions(struct division *division) {
     const struct segment_address *origin = origin_of(division, context, ADDRESS_SYMBOL);
     division->last_context = MAX(division->last_context, context->id);
     if (!origin) continue;
-    struct symbol *symbol = g_new(struct symbol, 1);
-    *symbol = (struct symbol){*origin, context->id, NULL};
+    struct divided_symbol *symbol = g_new(struct divided_symbol, 1);
+    *symbol = (struct divided_symbol){*origin, context->id, NULL};
     add_region(division, context->id, (struct region){.symbol = symbol});
     g_array_append_val(symbols, ((struct placed_symbol){origin->address, symbol}));
   }
@@ -103,7 +103,7 @@ static void find_regions(struct division *division) {
     const struct segment_address *origin = origin_of(division, context, ADDRESS_BUFFER);
     size_t count = origin ? count_at_or_below(symbols, origin->address) : 0;
     if (!count) continue;
-    struct symbol *symbol = g_array_index(symbols, struct placed_symbol, count - 1).symbol;
+    struct divided_symbol *symbol = g_array_index(symbols, struct placed_symbol, count - 1).symbol;
     uint64_t start = origin->address - symbol->entry.address;
     add_region(division, context->id,
                (struct region){symbol, true, start + origin->size - context->largest_block,
@@ -122,7 +122,7 @@ static uint32_t add_member_context(struct division *division, uint64_t address, 
 }
 
 /* DWARF is searched only for the symbols that cost something. */
-static const GArray *members_of(struct division *division, struct symbol *symbol) {
+static const GArray *members_of(struct division *division, struct divided_symbol *symbol) {
   if (symbol->members) return symbol->members;
   symbol->members = g_array_new(FALSE, FALSE, sizeof(struct member));
   g_autoptr(GArray) parts = plain_static_parts(division->process, &symbol->entry);
@@ -138,7 +138,7 @@ static const GArray *members_of(struct division *division, struct symbol *symbol
 }
 
 /* NULL between the members. */
-static const struct member *member_at(struct division *division, struct symbol *symbol,
+static const struct member *member_at(struct division *division, struct divided_symbol *symbol,
                                       uint64_t offset) {
   GArray *members = (GArray *)members_of(division, symbol);
   size_t count = count_at_or_below(members, offset);
@@ -173,7 +173,7 @@ static uint64_t *offset_of(struct segment_record *record) {
 }
 
 static void place_by_offset(struct division *division, struct segment_record *record,
-                            struct symbol *symbol) {
+                            struct divided_symbol *symbol) {
   const struct member *member =
       record->flags & RECORD_NO_OFFSET ? NULL : member_at(division, symbol, *offset_of(record));
   if (member) {

@@ -2,7 +2,6 @@
  * A function that returns it is a wrapper, and the search goes on in its caller. */
 #include "nvmodel/naming/uninstrumented/name_from_code.h"
 
-#include "nvmodel/binary/code/constants.h"
 #include "nvmodel/binary/dwarf/locations.h"
 #include "nvmodel/containers/for_each.h"
 
@@ -193,16 +192,16 @@ static void add_candidates(struct search *search, unsigned call) {
 }
 
 static struct search search_frame(const struct call *calls, unsigned first, unsigned last) {
-  struct variables *variables = calls[first].binary->variables;
+  struct variables *variables = calls[first].module->variables;
   g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
   g_autoptr(GArray) base =
       locations_of(variables->dwarf, calls[last].frame.entry, DW_AT_frame_base);
   g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
-  struct search search = {
-      calls,   first, last, variables, plain_binary_code(calls[first].binary), candidates, base,
-      visited, {0},   0,    false};
+  struct search search = {calls,      first, last,    variables, module_code(calls[first].module),
+                          candidates, base,  visited, {0},       0,
+                          false};
   struct moment now = {
-      constants_after_call(plain_binary_constants(calls[first].binary), calls[first].address),
+      constants_after_call(module_constants(calls[first].module), calls[first].address),
       calls[first].address};
   g_array_set_clear_func(candidates, clear_candidate);
   for (unsigned call = first; call <= last; call++)

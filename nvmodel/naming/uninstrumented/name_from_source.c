@@ -43,7 +43,7 @@ static const struct call *current(const struct trail *trail) { return &trail->ca
 
 static struct root resolve(const struct trail *trail, int token) {
   const struct call *call = current(trail);
-  struct variables *variables = call->binary->variables;
+  struct variables *variables = call->module->variables;
   struct root root = {.name = token_at(trail->tokens, token)->text, .parameter = NOT_A_PARAMETER};
   const struct variable *variable = variables_find(call_variables(call), root.name);
   const struct variable *self = variables_find(call_variables(call), "this");

@@ -2,19 +2,15 @@
 #include "nvmodel/naming/uninstrumented/plain_arrays.h"
 
 #include "nvmodel/binary/debug_info/watchdog.h"
-#include "nvmodel/binary/elf/symbols.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/modules/place.h"
-#include "nvmodel/naming/uninstrumented/call.h"
+#include "nvmodel/modules/sources.h"
 
 #include <string.h>
 
 enum { MAX_NESTING = 8, SMALLEST_ARRAY = 32 };
 
 struct symbol_reading {
-  struct model *model;
-  struct plain_binary *binary;
-  struct places *places;
+  struct module *module;
   uint64_t address, size;
   GArray *parts;
   struct position at;
@@ -51,12 +47,12 @@ static char *member_key(uint64_t address, uint64_t size) {
 static struct array *add_part(const struct symbol_reading *reading, const char *name,
                               uint64_t address, uint64_t size) {
   struct array *array =
-      arrays_declared(reading->model->arrays, name, reading->at, reading->storage, true);
+      arrays_declared(reading->module->model->arrays, name, reading->at, reading->storage, true);
   struct static_part part = {address - reading->address, size, array};
   array->declared_size = size;
   g_array_append_val(reading->parts, part);
   if (size < reading->size)
-    g_hash_table_insert(reading->binary->members, member_key(address, size), array);
+    g_hash_table_insert(reading->module->member_arrays, member_key(address, size), array);
   return array;
 }
 
@@ -64,8 +60,8 @@ static void add_array(const struct symbol_reading *reading, const char *name, ui
                       const struct type *type) {
   const struct type *element = type_element(type);
   struct array *array = add_part(reading, name, address, type->size);
-  arrays_set_element(reading->model->arrays, array, element->name, element->size);
-  plain_add_layout(reading->model->arrays, element);
+  arrays_set_element(reading->module->model->arrays, array, element->name, element->size);
+  plain_add_layout(reading->module->model->arrays, element);
   if (type->row_length) array->row_length = type->row_length;
   array->has_declared_shape |= type->row_length != 0;
 }
@@ -83,20 +79,19 @@ static void add_arrays_in(const struct symbol_reading *reading, const char *name
 
 static struct position position_of(const struct symbol_reading *reading,
                                    const struct variable *variable) {
-  const struct plain_binary *binary = reading->binary;
-  const char *path = debug_info_path(binary->info, variable->entry.unit, variable->entry.file);
-  debug_info_touch(binary->info);
+  struct module *module = reading->module;
+  const char *path =
+      debug_info_path(module->debug_info, variable->entry.unit, variable->entry.file);
+  debug_info_touch(module->debug_info);
   if (!path) return (struct position){0};
-  struct position at = {NULL,
-                        source_of_plain_code(reading->model, binary->module, binary->info, path),
-                        variable->entry.line};
-  struct entry function = entry_at(binary->variables->dwarf, variable->function);
+  struct position at = {NULL, source_of_debug_info(module, path), variable->entry.line};
+  struct entry function = entry_at(module->variables->dwarf, variable->function);
   struct debug_frame frame = {.function = function.name,
                               .symbol = function.symbol,
                               .function_line = function.line,
                               .path = path,
                               .line = at.line};
-  if (function.name) at.scope = places_position(reading->places, &frame, 0).scope;
+  if (function.name) at.scope = position_of_frame(module, &frame, 0).scope;
   return at;
 }
 
@@ -111,19 +106,19 @@ static void add_variable(struct symbol_reading *reading, const struct variable *
   bool is_unique = entry->is_external && !(entry->symbol && strstr(entry->symbol, "_MOD_"));
   reading->storage = is_unique ? STORAGE_GLOBAL : STORAGE_STATIC;
   add_arrays_in(reading, name, variable->address,
-                variable_type(reading->binary->variables, variable), 0);
+                variable_type(reading->module->variables, variable), 0);
 }
 
 /* False if DWARF does not know the symbol. */
 static bool add_variables(struct symbol_reading *reading) {
-  if (!reading->binary->info) return false;
-  debug_info_touch(reading->binary->info);
-  g_autoptr(GArray) found =
-      variables_within(reading->binary->variables, places_symbol(reading->places, reading->address),
-                       reading->address, reading->size);
+  if (!module_debug_info(reading->module)) return false;
+  debug_info_touch(reading->module->debug_info);
+  g_autoptr(GArray) found = variables_within(reading->module->variables,
+                                             module_symbol_at(reading->module, reading->address),
+                                             reading->address, reading->size);
   bool has_type = false;
   FOR_EACH(const struct variable, variable, found) {
-    has_type |= variable_type(reading->binary->variables, variable)->size > 0;
+    has_type |= variable_type(reading->module->variables, variable)->size > 0;
     add_variable(reading, variable);
   }
   watchdog_leave();
@@ -132,7 +127,7 @@ static bool add_variables(struct symbol_reading *reading) {
 
 /* There are several where the runtime could not read the symbols, and took a section for one. */
 static void add_symbols(const struct symbol_reading *reading) {
-  const struct symbols *symbols = places_symbols(reading->places);
+  const struct symbols *symbols = module_symbols(reading->module);
   if (!symbols) return;
   g_autoptr(GArray) found = symbols_within(symbols, reading->address, reading->size);
   FOR_EACH(const struct symbol, symbol, found) {
@@ -143,14 +138,15 @@ static void add_symbols(const struct symbol_reading *reading) {
 }
 
 GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol) {
-  struct symbol_reading reading = {.model = process->model,
-                                   .size = symbol->size,
+  struct symbol_reading reading = {.size = symbol->size,
                                    .parts = g_array_new(FALSE, FALSE, sizeof(struct static_part))};
-  reading.places = process_places_at(process, symbol->address, &reading.address);
-  if (!reading.places) return reading.parts;
-  reading.binary = places_binary(reading.places);
+  struct module *module = reading.module =
+      process_module_at(process, symbol->address, &reading.address);
+  if (!module) return reading.parts;
+  if (!module->member_arrays)
+    module->member_arrays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *key = member_key(reading.address, reading.size);
-  struct static_part member = {0, reading.size, g_hash_table_lookup(reading.binary->members, key)};
+  struct static_part member = {0, reading.size, g_hash_table_lookup(module->member_arrays, key)};
   if (member.array) return g_array_append_val(reading.parts, member);
   if (!add_variables(&reading)) add_symbols(&reading);
   return reading.parts;
