@@ -1,33 +1,20 @@
 /* Finds calls by their return addresses, and by sweeping over a function. */
 #include "nvmodel/binary/code/callees.h"
 
-enum { DIRECT_CALL = 5, SHORTEST_CALL = 2, LONGEST_CALL = 9 };
-
 /* Code cannot be decoded backwards, so a direct call counts only if it leads to a function. Other
  * calls have a target only at the address where they truly start. */
 uint64_t callee_of(struct constants *constants, uint64_t call) {
-  struct instruction found = machine_code_at(constants->code, call - DIRECT_CALL);
+  struct instruction found = machine_code_at(constants->code, call - processor.direct_call);
   uint64_t first, last;
   if (found.operation == OPERATION_CALL && found.next == call &&
       machine_code_function(constants->code, found.target, &first, &last))
     return found.target;
-  for (uint64_t length = SHORTEST_CALL; length <= LONGEST_CALL; length++) {
+  for (uint64_t length = processor.shortest_call; length <= processor.longest_call; length++) {
     found = constants_instruction(constants, call - length);
     if (found.operation == OPERATION_CALL && found.next == call && found.target)
       return found.target;
   }
   return 0;
-}
-
-/* The callee is an entry of the offset table, or a stub that jumps through one, perhaps after an
- * `endbr64`. */
-const char *callee_symbol(struct constants *constants, uint64_t call) {
-  const struct machine_code *code = constants->code;
-  uint64_t callee = callee_of(constants, call);
-  struct instruction stub = machine_code_at(code, callee);
-  if (stub.operation == OPERATION_OTHER) stub = machine_code_at(code, stub.next);
-  bool is_stub = stub.operation == OPERATION_JUMP && stub.to.is_memory;
-  return machine_code_offset_entry(code, is_stub ? (uint64_t)stub.to.offset : callee).symbol;
 }
 
 static GArray *find_transfers(struct constants *constants, uint64_t address, uint64_t target,

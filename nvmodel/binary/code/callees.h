@@ -7,8 +7,6 @@
 
 /* Zero if it is not known. */
 uint64_t callee_of(struct constants *constants, uint64_t call);
-/* The callee's symbol, if another binary defines it; else NULL. */
-const char *callee_symbol(struct constants *constants, uint64_t call);
 /* Returns the calls of `callee` in the function that makes `call`. */
 GArray *calls_beside(struct constants *constants, uint64_t call, uint64_t callee);
 /* Where `outer` went to another function than the one that makes `inner`: the address after that

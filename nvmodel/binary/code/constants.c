@@ -43,11 +43,12 @@ static void drop_slot(struct registers *registers, unsigned index) {
 
 /* Where the stack pointer is aligned, or moved by a variable, its slots begin anew. */
 static void keep_constants(struct registers *registers) {
-  bool has_moved = !value_is_on_stack(registers->values[RSP]);
+  bool has_moved = !value_is_on_stack(registers->values[processor.stack_pointer]);
   for (int i = 0; i < REGISTERS; i++)
     if (!value_is_constant(registers->values[i]) && !value_is_on_stack(registers->values[i]))
       registers->values[i] = (struct value){.origin = ORIGIN_UNKNOWN};
-  if (has_moved) registers->values[RSP] = (struct value){.origin = ORIGIN_MOVED_STACK};
+  if (has_moved)
+    registers->values[processor.stack_pointer] = (struct value){.origin = ORIGIN_MOVED_STACK};
   for (unsigned i = registers->slot_count; i-- > 0;) {
     const struct stack_slot *slot = &registers->slots[i];
     if (!value_is_on_stack(slot->address) || !value_is_constant(slot->content) ||
@@ -94,7 +95,8 @@ static bool arrive(struct analysis *analysis, uint64_t address, const struct reg
 
 /* A jump with the frame gone is a tail call. */
 static bool is_leaving(const struct registers *registers) {
-  return values_are_equal(registers->values[RSP], (struct value){.origin = ORIGIN_STACK});
+  return values_are_equal(registers->values[processor.stack_pointer],
+                          (struct value){.origin = ORIGIN_STACK});
 }
 
 static size_t used_size(const struct registers *registers) {
@@ -124,7 +126,8 @@ static bool step(struct analysis *analysis, struct registers *registers, uint64_
   }
   registers_step(registers, instruction);
   if (operation == OPERATION_CALL) note_return(constants, instruction->next, registers);
-  if (operation == OPERATION_CALL || !value_is_on_stack(registers->values[RSP])) {
+  if (operation == OPERATION_CALL ||
+      !value_is_on_stack(registers->values[processor.stack_pointer])) {
     keep_constants(registers);
     registers_tell_apart(registers);
   }
@@ -188,7 +191,7 @@ static void analyse(struct constants *constants, uint64_t address) {
   g_autoptr(GHashTable) blocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
   struct analysis analysis = {constants, blocks, G_QUEUE_INIT, {0}};
   struct registers registers = registers_unknown(constants->code);
-  registers.values[RSP] = (struct value){.origin = ORIGIN_STACK};
+  registers.values[processor.stack_pointer] = (struct value){.origin = ORIGIN_STACK};
   find_blocks(&analysis, first, last);
   arrive(&analysis, first, &registers);
   run_queue(&analysis, last);
@@ -213,6 +216,6 @@ struct registers constants_after_call(struct constants *constants, uint64_t retu
       g_hash_table_lookup(constants->returns, GSIZE_TO_POINTER(return_address));
   if (known) memcpy(&registers, known, used_size(known));
   registers_tell_apart(&registers);
-  registers.values[RAX] = (struct value){.origin = ORIGIN_RESULT};
+  registers.values[processor.result] = (struct value){.origin = ORIGIN_RESULT};
   return registers;
 }

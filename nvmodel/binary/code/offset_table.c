@@ -1,6 +1,7 @@
 /* Applies the dynamic relocations to the entries as the linker left them. */
 #include "nvmodel/binary/code/offset_table.h"
 
+#include "nvmodel/binary/arch/processor.h"
 #include "nvmodel/binary/elf/cursor.h"
 
 static void add_entries(GHashTable *table, const struct elf_file *file,
@@ -28,9 +29,9 @@ static void relocate(GHashTable *table, Elf *elf, const struct elf_section *sect
         gelf_getsym(elf_getdata(symbols, NULL), (int)GELF_R_SYM(relocation.r_info), &symbol))
       entry->symbol = elf_strptr(elf, header.sh_link, symbol.st_name);
     uint64_t type = GELF_R_TYPE(relocation.r_info);
-    uint64_t content = type == R_X86_64_RELATIVE   ? (uint64_t)relocation.r_addend
-                       : type == R_X86_64_GLOB_DAT ? symbol.st_value
-                                                   : 0;
+    uint64_t content = type == processor.relative_relocation ? (uint64_t)relocation.r_addend
+                       : type == processor.symbol_relocation ? symbol.st_value
+                                                             : 0;
     if (entry->content) entry->content = content ? content : relocation.r_offset;
   }
 }

@@ -4,9 +4,6 @@
 /* Kept free for the places that the result is stored in. */
 enum { RESULT_SLOTS = 16 };
 
-/* rbx, rbp, rsp and r12 to r15. */
-static const uint64_t saved_over_calls = 0xF0C8;
-
 static struct value fresh(struct registers *registers) {
   return (struct value){.origin = ++registers->origins};
 }
@@ -74,7 +71,8 @@ void registers_step(struct registers *registers, const struct instruction *instr
   enum operation operation = instruction->operation;
   const struct operand *to = &instruction->to;
   if (operation != OPERATION_MOVE && operation != OPERATION_ADDRESS && operation != OPERATION_ADD) {
-    forget(registers, operation == OPERATION_CALL ? ~saved_over_calls : instruction->written);
+    forget(registers,
+           operation == OPERATION_CALL ? ~processor.saved_over_calls : instruction->written);
     return;
   }
   struct value value = operation == OPERATION_ADDRESS

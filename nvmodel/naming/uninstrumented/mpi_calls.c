@@ -78,8 +78,9 @@ static bool is_binding_of(const char *symbol, const char *name) {
 
 struct destination destination_of_mpi_call(const struct call *call, int near) {
   const struct tokens *tokens = call_tokens(call);
-  const char *symbol =
-      tokens->is_fortran ? callee_symbol(module_constants(call->module), call->address) : NULL;
+  uint64_t target =
+      tokens->is_fortran ? callee_of(module_constants(call->module), call->address) : 0;
+  const char *symbol = target ? machine_code_import(module_code(call->module), target) : NULL;
   for (const struct allocator *each = allocators; each < allocators + G_N_ELEMENTS(allocators);
        each++) {
     if (symbol && !is_binding_of(symbol, each->fortran_name)) continue;

@@ -163,7 +163,7 @@ static void walk(struct search *search, struct moment now, int branches) {
         value_is_result(values[next.from.base]))
       check_global(search, registers_address(&now.registers, &next.to));
     search->is_returned |=
-        next.operation == OPERATION_RETURN && values[RAX].origin == ORIGIN_RESULT;
+        next.operation == OPERATION_RETURN && values[processor.result].origin == ORIGIN_RESULT;
     if (next.operation == OPERATION_RETURN || next.operation == OPERATION_STOP) return;
     registers_step(&now.registers, &next);
     now.address = next.next;
