@@ -5,7 +5,7 @@ if(NOT PARLANCE_COVERAGE)
 endif()
 
 # The quick path runs for every probe, where shared counters would change what the tests measure.
-set(counting --coverage -O0 -g1 -fprofile-update=atomic -fprofile-exclude-files=maprt/quick_path)
+set(counting --coverage -O0 -g1 -fprofile-update=atomic -fprofile-exclude-files=maprt/counting/quick_path)
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${counting}>")
 add_link_options($<$<LINK_LANGUAGE:C>:--coverage>)
 

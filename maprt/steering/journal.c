@@ -1,7 +1,7 @@
 /* Writes the state of steering and its changes, each with the totals of that moment. */
 #include "maprt/steering/journal.h"
 
-#include "maprt/waits.h"
+#include "maprt/events/waits.h"
 
 #include <string.h>
 

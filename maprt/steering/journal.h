@@ -3,7 +3,7 @@
 #define PARLANCE_MAPRT_STEERING_JOURNAL_H
 
 #include "format/control.h"
-#include "maprt/system.h"
+#include "maprt/os/system.h"
 
 /* Never null: it is private memory until the journal begins, or if the segment is full. */
 extern HIDDEN struct segment_steering *journal;

@@ -1,8 +1,8 @@
 /* The file is read and not mapped, so that cutting it short cannot raise SIGBUS. */
 #include "maprt/steering/orders.h"
 
-#include "maprt/publish.h"
-#include "maprt/system.h"
+#include "maprt/os/system.h"
+#include "maprt/publishing/publish.h"
 
 #include <fcntl.h>
 #include <limits.h>

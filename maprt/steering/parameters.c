@@ -1,11 +1,11 @@
 /* A variable is read and written only inside the program's own calls. */
 #include "maprt/steering/parameters.h"
 
-#include "maprt/interpose.h"
-#include "maprt/publish.h"
+#include "maprt/binding/interpose.h"
+#include "maprt/events/waits.h"
+#include "maprt/publishing/publish.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/steering.h"
-#include "maprt/waits.h"
 #include "parlance.h"
 
 #include <string.h>

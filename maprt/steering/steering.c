@@ -1,15 +1,15 @@
 /* Carries out the orders that concern measurement, and hands on those for the program. */
 #include "maprt/steering/steering.h"
 
-#include "maprt/focus.h"
-#include "maprt/images.h"
-#include "maprt/pauses.h"
-#include "maprt/roots.h"
+#include "maprt/adaptors/openmp/steering.h"
+#include "maprt/counting/focus.h"
+#include "maprt/events/roots.h"
+#include "maprt/events/waits.h"
+#include "maprt/os/images.h"
 #include "maprt/steering/journal.h"
-#include "maprt/steering/openmp.h"
 #include "maprt/steering/orders.h"
 #include "maprt/steering/parameters.h"
-#include "maprt/waits.h"
+#include "maprt/thread/pauses.h"
 
 #include <string.h>
 

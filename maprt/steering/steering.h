@@ -2,7 +2,7 @@
 #ifndef PARLANCE_MAPRT_STEERING_STEERING_H
 #define PARLANCE_MAPRT_STEERING_STEERING_H
 
-#include "maprt/thread.h"
+#include "maprt/thread/thread.h"
 
 #include <ucontext.h>
 

@@ -5,14 +5,13 @@ target_link_libraries(maprt_test_support PUBLIC PkgConfig::CMOCKA)
 # behind the compiler's back, so it gets none.
 get_target_property(requests maprt_requests SOURCES)
 get_target_property(events maprt_events SOURCES)
-set(copied ${requests} ${events} mpi/handles.c)
-list(TRANSFORM copied PREPEND ${PROJECT_SOURCE_DIR}/maprt/)
-set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/quick_path.c PROPERTIES
+set(copied ${requests} ${events} ${PROJECT_SOURCE_DIR}/maprt/adaptors/mpi/handles.c)
+set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/counting/quick_path.c PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-sanitize=all;-mgeneral-regs-only;-mno-red-zone")
 add_library(maprt_sanitized OBJECT EXCLUDE_FROM_ALL ${copied})
 set_target_properties(maprt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(part budget clock contexts faults pieces registers requests sas shadow waits)
+foreach(part budget clock contexts faults registers requests sas shadow suballocations waits)
   set(runtime maprt_requests maprt_events)
   if(PARLANCE_SANITIZE AND NOT part STREQUAL "registers")
     set(runtime maprt_sanitized)
@@ -20,7 +19,7 @@ foreach(part budget clock contexts faults pieces registers requests sas shadow w
   parlance_unit_test(maprt-${part} SOURCES ${part}_test.c fixture.c
     LIBRARIES ${runtime} maprt_test_support)
 endforeach()
-target_sources(test-maprt-waits PRIVATE ${PROJECT_SOURCE_DIR}/maprt/mpi/timing.c)
+target_sources(test-maprt-waits PRIVATE ${PROJECT_SOURCE_DIR}/maprt/adaptors/mpi/timing.c)
 target_link_options(test-maprt-waits PRIVATE LINKER:--wrap=clock_consult_system)
 
 add_test(NAME maprt-request-path
@@ -38,7 +37,7 @@ parlance_shell_test(maprt-children children.sh)
 parlance_shell_test(maprt-stand-ins stand_ins.sh)
 parlance_shell_test(maprt-streams streams.sh)
 parlance_shell_test(maprt-endings endings.sh)
-parlance_shell_test(maprt-thinning thinning.sh)
+parlance_shell_test(maprt-throttling throttling.sh)
 
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=thread HAS_THREAD_SANITIZER)

@@ -1,5 +1,5 @@
 /* The cost model's decisions, on made-up samples. */
-#include "maprt/budget.h"
+#include "maprt/thread/budget.h"
 #include "testsuite/maprt/fixture.h"
 
 enum { SAMPLE = 4000000, PERCENT = SAMPLE / 100, SECOND = 250 };

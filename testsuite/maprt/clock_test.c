@@ -1,6 +1,6 @@
 /* The fast clock keeps to the system's. */
-#include "maprt/clock.h"
-#include "maprt/waits.h"
+#include "maprt/events/waits.h"
+#include "maprt/team/clock.h"
 #include "testsuite/maprt/fixture.h"
 
 enum { MILLISECOND = 1000000, TOLERANCE = 10000 };

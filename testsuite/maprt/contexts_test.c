@@ -1,8 +1,8 @@
 /* Which context memory gets, and the totals of each. */
-#include "maprt/arrays.h"
-#include "maprt/heap.h"
-#include "maprt/images.h"
-#include "maprt/sas.h"
+#include "maprt/events/heap.h"
+#include "maprt/memory/arrays.h"
+#include "maprt/os/images.h"
+#include "maprt/sas/sas.h"
 #include "testsuite/maprt/fixture.h"
 
 #define AREA(number) ((char *)((uintptr_t)(number) << 32))

@@ -1,7 +1,7 @@
 /* Real page faults, without perf's ring and with it. */
-#include "maprt/fault_ring.h"
-#include "maprt/faults.h"
-#include "maprt/heap.h"
+#include "maprt/events/heap.h"
+#include "maprt/memory/fault_ring.h"
+#include "maprt/memory/faults.h"
 #include "testsuite/maprt/fixture.h"
 
 #include <sys/wait.h>

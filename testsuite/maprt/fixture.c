@@ -1,8 +1,8 @@
 /* Starts the runtime's tables, and plays the part of instrumented code. */
 #include "testsuite/maprt/fixture.h"
 
-#include "maprt/sas.h"
-#include "maprt/thread.h"
+#include "maprt/sas/sas.h"
+#include "maprt/thread/thread.h"
 
 int begin_runtime(void **state) {
   (void)state;

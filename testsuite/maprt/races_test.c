@@ -1,16 +1,16 @@
 /* Drives the runtime's shared tables from several threads at once, under ThreadSanitizer. A race
  * fails the program, and so does a total that is off by one. */
-#include "maprt/events.h"
-#include "maprt/heap.h"
-#include "maprt/locks.h"
-#include "maprt/mpi/handles.h"
-#include "maprt/names.h"
-#include "maprt/pieces.h"
-#include "maprt/requests.h"
-#include "maprt/sas.h"
-#include "maprt/thinning.h"
-#include "maprt/timeline.h"
-#include "maprt/waits.h"
+#include "maprt/adaptors/mpi/handles.h"
+#include "maprt/counting/requests.h"
+#include "maprt/counting/suballocations.h"
+#include "maprt/counting/throttling.h"
+#include "maprt/events/heap.h"
+#include "maprt/events/locks.h"
+#include "maprt/events/names.h"
+#include "maprt/events/regions.h"
+#include "maprt/events/waits.h"
+#include "maprt/sas/sas.h"
+#include "maprt/team/timeline.h"
 #include "testsuite/maprt/fixture.h"
 
 #include <pthread.h>

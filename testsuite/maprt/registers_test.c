@@ -1,6 +1,6 @@
 /* A probe's request leaves every register as it was, whichever path serves it. */
-#include "maprt/arrays.h"
-#include "maprt/thinning.h"
+#include "maprt/counting/throttling.h"
+#include "maprt/memory/arrays.h"
 #include "testsuite/maprt/fixture.h"
 
 enum { REGISTERS = 15, STACK = 1 << 28, STATIC = 1 << 29, ROUNDS = 1000 };

@@ -1,7 +1,7 @@
 /* Counting and thinning. The runtime's random numbers have a fixed seed. */
-#include "maprt/arrays.h"
-#include "maprt/requests.h"
-#include "maprt/thinning.h"
+#include "maprt/counting/requests.h"
+#include "maprt/counting/throttling.h"
+#include "maprt/memory/arrays.h"
 #include "testsuite/maprt/fixture.h"
 
 #include <pthread.h>

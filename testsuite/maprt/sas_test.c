@@ -1,6 +1,6 @@
 /* Interning the set of active sentences. */
-#include "maprt/sas.h"
-#include "maprt/thread.h"
+#include "maprt/sas/sas.h"
+#include "maprt/thread/thread.h"
 #include "testsuite/maprt/fixture.h"
 
 static uint32_t current(void) { return sas_current(&local.probes); }

@@ -1,5 +1,5 @@
 /* The address map, against a plain model of a heap. */
-#include "maprt/shadow.h"
+#include "maprt/shadow/shadow.h"
 #include "testsuite/maprt/fixture.h"
 
 #include <stdlib.h>

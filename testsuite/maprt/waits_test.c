@@ -1,10 +1,10 @@
 /* How long each wait lasts and who is blamed. One thread plays a whole team, by a clock that the
  * tests set, so every figure is exact. */
-#include "maprt/events.h"
-#include "maprt/locks.h"
-#include "maprt/mpi/timing.h"
-#include "maprt/pauses.h"
-#include "maprt/timeline.h"
+#include "maprt/adaptors/mpi/timing.h"
+#include "maprt/events/locks.h"
+#include "maprt/events/regions.h"
+#include "maprt/team/timeline.h"
+#include "maprt/thread/pauses.h"
 #include "testsuite/maprt/fixture.h"
 
 #define MILLISECOND UINT64_C(1000000)

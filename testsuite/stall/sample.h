@@ -1,7 +1,7 @@
 // Made-up samples: machine code in a page of its own, and the registers of a thread stopped in it.
 #pragma once
 
-#include "maprt/stall/operand.h"
+#include "maprt/arch/stall.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

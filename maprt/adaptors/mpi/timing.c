@@ -1,0 +1,190 @@
+/* Calls are alike if they have the same thread, sentences, array, communicator, peer and
+ * direction, and sizes within a factor of two. */
+#include "maprt/adaptors/mpi/timing.h"
+
+#include "maprt/team/timeline.h"
+#include "maprt/thread/pauses.h"
+#include "maprt/thread/thread.h"
+#include "maprt/trace/trace.h"
+
+/* A rank that is kept waiting every time never sees a prompt call. So the shortest is taken to be
+ * no longer than this, which is slow for gigabit Ethernet. */
+enum { SLOWEST_LATENCY = 200000, SLOWEST_BYTE_TIME = 10 };
+
+enum { LIKENESS_BITS = 14, MOST_PROBES = 16 };
+
+/* The key holds a record's address, so that each belongs to one thread. */
+static struct likeness {
+  _Alignas(CACHE_LINE) uint64_t key;
+  uint64_t calls;
+  uint64_t shortest;
+} likenesses[1 << LIKENESS_BITS];
+
+static _Thread_local struct {
+  uint32_t object;
+  struct spell spell;
+} held_probe __attribute__((tls_model("initial-exec")));
+
+/* Null if there is no room. */
+static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
+                                                    const struct message *message, uint32_t node) {
+  if (is_paused()) return NULL;
+  return records_find(&thread->records,
+                      (struct segment_record){RECORD_TRANSFER,
+                                              .transfer_kind = (uint8_t)message->kind, .node = node,
+                                              .context = message->context,
+                                              .object = message->object, .where = message->peer});
+}
+
+/* Returns the bytes that are left for the message's own array. */
+static SLOW_PATH uint64_t count_other_arrays(struct thread *thread, const struct message *message,
+                                             uint32_t node) {
+  const struct spread *spread = message->spread;
+  struct message part = *message;
+  uint64_t rest = message->bytes;
+  for (uint64_t i = 0; i < spread->count; i++) {
+    part.context = (uint32_t)spread->portions[i].context;
+    struct segment_record *transfer =
+        part.context == message->context ? NULL : transfer_of(thread, &part, node);
+    if (!transfer) continue;
+    uint64_t bytes = (uint64_t)((unsigned __int128)message->bytes * spread->portions[i].weight /
+                                spread->total_weight);
+    transfer->amount += bytes;
+    rest -= bytes;
+  }
+  return rest;
+}
+
+static FAST_PATH void count(struct thread *thread, struct segment_record *transfer,
+                            const struct message *message) {
+  transfer->events++;
+  transfer->amount += UNLIKELY(message->spread)
+                          ? count_other_arrays(thread, message, transfer->node)
+                          : message->bytes;
+}
+
+static FAST_PATH void note_moment(struct thread *thread, const struct message *message,
+                                  struct spell spell) {
+  timeline_note(&thread->teamwork, (struct cause){.node = spell.node, .context = message->context},
+                spell.time);
+}
+
+static void add_work(struct thread *thread, struct segment_record *transfer,
+                     const struct message *message, struct spell spell) {
+  transfer->time += spell.time;
+  note_moment(thread, message, spell);
+}
+
+static FAST_PATH void add_wait(struct thread *thread, const struct message *message,
+                               struct spell spell, uint16_t flags) {
+  if (!spell.time) return;
+  if (is_paused()) return;
+  if (message->context || message->object) thread->progress.wait_time += spell.time;
+  records_add(&thread->records,
+              (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)message->wait_kind,
+                                      .flags = flags, .node = spell.node,
+                                      .context = message->context, .cause_node = spell.cause_node,
+                                      .object = message->object, .amount = spell.time});
+  if (message->context) note_moment(thread, message, spell);
+}
+
+static SLOW_PATH void trace_message(struct thread *thread, const struct message *message,
+                                    uint32_t node) {
+  trace_add_call(thread,
+                 (struct segment_event){EVENT_MESSAGE, .transfer_kind = (uint8_t)message->kind,
+                                        message->wait_kind == WAIT_COLLECTIVE, .node = node,
+                                        .context = message->context, .object = message->object,
+                                        .other = message->peer, .amount = message->bytes});
+}
+
+void timing_count(const struct message *message, uint32_t node) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  struct segment_record *transfer = transfer_of(thread, message, node);
+  if (transfer) count(thread, transfer, message);
+  if (is_tracing()) trace_message(thread, message, node);
+  runtime_leave();
+}
+
+void timing_add_work(const struct message *message, struct spell spell) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  struct segment_record *transfer = transfer_of(thread, message, spell.node);
+  if (transfer) add_work(thread, transfer, message, spell);
+  runtime_leave();
+}
+
+void timing_add_wait(const struct message *message, struct spell spell) {
+  struct thread *thread = spell.time ? runtime_enter() : NULL;
+  if (!thread) return;
+  add_wait(thread, message, spell, 0);
+  runtime_leave();
+}
+
+/* Null if there is no room. */
+static FAST_PATH struct likeness *likeness_of(const struct segment_record *record, uint64_t bytes) {
+  uint64_t key = (uintptr_t)record << 8 | (unsigned)__builtin_clzll(bytes | 1);
+  uint64_t first = scatter(key) >> (64 - LIKENESS_BITS);
+  for (uint64_t i = first; i < first + MOST_PROBES; i++) {
+    struct likeness *likeness = &likenesses[i % (1 << LIKENESS_BITS)];
+    uint64_t found = LOAD(likeness->key);
+    if (found == key || (!found && REPLACE(likeness->key, &found, key))) return likeness;
+  }
+  return NULL;
+}
+
+static FAST_PATH void divide_time(struct thread *thread, struct segment_record *record,
+                                  const struct message *message, struct spell spell) {
+  uint64_t shortest = lesser(spell.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
+  struct likeness *like = likeness_of(record, message->bytes);
+  if (like) {
+    if (like->calls) shortest = lesser(shortest, like->shortest);
+    /* A new shortest shows that the earlier calls waited longer than was thought. */
+    uint64_t hindsight = like->calls++ * (like->shortest - shortest);
+    like->shortest = shortest;
+    record->time -= hindsight;
+    spell.time += hindsight;
+  }
+  record->time += shortest;
+  spell.time -= shortest;
+  add_wait(thread, message, spell, RECORD_ESTIMATED);
+}
+
+static FAST_PATH void complete(const struct message *message, struct spell spell,
+                               bool is_uncounted) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  struct segment_record *transfer = transfer_of(thread, message, spell.node);
+  if (is_tracing() && is_uncounted) trace_message(thread, message, spell.node);
+  if (transfer) {
+    if (is_uncounted) count(thread, transfer, message);
+    if (message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
+      add_work(thread, transfer, message, spell);
+    else
+      divide_time(thread, transfer, message, spell);
+  }
+  runtime_leave();
+}
+
+void timing_add_completion(const struct message *message, struct spell spell) {
+  complete(message, spell, false);
+}
+
+void timing_count_completion(const struct message *message, struct spell spell) {
+  complete(message, spell, true);
+}
+
+void timing_hold_probe(uint32_t object, struct spell spell) {
+  if (held_probe.spell.node != spell.node || held_probe.object != object) timing_release_probe(0);
+  spell.time += held_probe.spell.time;
+  held_probe.spell = spell;
+  held_probe.object = object;
+}
+
+void timing_release_probe(uint32_t context) {
+  if (!held_probe.spell.time) return;
+  struct message awaited = {
+      .wait_kind = WAIT_LATE_SENDER, .context = context, .object = held_probe.object};
+  timing_add_wait(&awaited, held_probe.spell);
+  held_probe.spell.time = 0;
+}

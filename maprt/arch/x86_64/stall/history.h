@@ -1,0 +1,16 @@
+// The instructions that most likely ran just before a program counter.
+#pragma once
+
+#include "maprt/arch/x86_64/stall/instruction.h"
+
+enum { TRAIL_STEPS = 12 };
+
+// steps[0] is the instruction at the program counter, which has not finished; steps[n] ran n
+// instructions before it. A trail never reaches back across a call or a return.
+typedef struct {
+  Instruction steps[TRAIL_STEPS];
+  int count;
+} Trail;
+
+// Returns false if there is no readable instruction at `pc`.
+bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail);

@@ -1,0 +1,47 @@
+// A table of trails for the whole process, in which a newer one replaces an older.
+#include "maprt/arch/x86_64/stall/history_cache.h"
+
+#include "maprt/os/system.h"
+
+enum { ENTRY_BITS = 10 };
+
+typedef struct {
+  bool is_taken;
+  TrailKey key;
+  uint64_t deciding_flags;
+  Trail trail;
+} Entry;
+
+static Entry entries[1 << ENTRY_BITS];
+
+static Entry *take_entry(uintptr_t pc) {
+  Entry *entry = &entries[scatter(pc) >> (64 - ENTRY_BITS)];
+  return __atomic_test_and_set(&entry->is_taken, __ATOMIC_ACQUIRE) ? NULL : entry;
+}
+
+// Volatile, or this becomes a call to memcpy, which a sanitizer would check.
+static void copy_trail(Trail *copy, const Trail *trail) {
+  typedef uint64_t Word __attribute__((may_alias));
+  _Static_assert(sizeof *trail % sizeof(Word) == 0, "a trail is whole words");
+  for (size_t i = 0; i < sizeof *trail / sizeof(Word); i++)
+    ((Word *)copy)[i] = ((const volatile Word *)trail)[i];
+}
+
+bool stall_recall_trail(TrailKey key, Trail *trail) {
+  Entry *entry = take_entry(key.pc);
+  if (!entry) return false;
+  bool is_same = entry->key.pc == key.pc && entry->key.code_hash == key.code_hash &&
+                 !((entry->key.flags ^ key.flags) & entry->deciding_flags);
+  if (is_same) copy_trail(trail, &entry->trail);
+  __atomic_clear(&entry->is_taken, __ATOMIC_RELEASE);
+  return is_same;
+}
+
+void stall_remember_trail(TrailKey key, uint64_t deciding_flags, const Trail *trail) {
+  Entry *entry = take_entry(key.pc);
+  if (!entry) return;
+  entry->key = key;
+  entry->deciding_flags = deciding_flags;
+  copy_trail(&entry->trail, trail);
+  __atomic_clear(&entry->is_taken, __ATOMIC_RELEASE);
+}

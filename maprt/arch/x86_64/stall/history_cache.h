@@ -1,0 +1,16 @@
+// Remembers trails. The decoder is out of the processor's caches by each sample, which makes it the
+// dearest part of one, and samples mostly fall where others have.
+#pragma once
+
+#include "maprt/arch/x86_64/stall/history.h"
+
+typedef struct {
+  uintptr_t pc;
+  uint64_t code_hash; // since code may be replaced
+  uint64_t flags;
+} TrailKey;
+
+// Neither waits for another thread: they just fail.
+bool stall_recall_trail(TrailKey key, Trail *trail);
+// `deciding_flags` are those that the trail depends on.
+void stall_remember_trail(TrailKey key, uint64_t deciding_flags, const Trail *trail);

@@ -1,0 +1,9 @@
+// Works out the address that a past instruction used, though its registers may have changed since.
+#pragma once
+
+#include "maprt/arch/x86_64/stall/history.h"
+
+#include <ucontext.h>
+
+// Gives the address of the memory operand of trail->steps[step], or one in the same array.
+bool stall_rewind(const Trail *trail, int step, const ucontext_t *context, uintptr_t *address);

@@ -1,0 +1,141 @@
+/* Turns the probes' requests into counts, whatever it takes: the full path behind the quick one. */
+#include "maprt/counting/requests.h"
+
+#include "maprt/counting/focus.h"
+#include "maprt/counting/suballocations.h"
+#include "maprt/counting/throttling.h"
+#include "maprt/memory/arrays.h"
+#include "maprt/memory/faults.h"
+#include "maprt/memory/heat_maps.h"
+#include "maprt/sas/sas.h"
+
+/* A touch is one tally. */
+struct request {
+  const struct __parlance_tally *tallies;
+  unsigned done, count;
+  uint64_t work;
+};
+
+static uint32_t node_around(uint32_t slot) {
+  unsigned depth = local.probes.depth & __parlance_max_depth;
+  return sas_below(&local.probes, depth ? sas_depth_around(&local.probes, depth, slot) : 0);
+}
+
+static uint32_t find_context(const struct thread *thread, uintptr_t address) {
+  if (!address) return 0;
+  bool is_on_stack = address - thread->stack_begin < thread->stack_size;
+  return is_on_stack ? arrays_find_on_stack(thread, address) : arrays_find(thread, address);
+}
+
+/* Returns the record that it added to, if any. */
+static struct segment_record *count(struct thread *thread, uint32_t node, uint32_t slot,
+                                    struct __parlance_tally tally, bool estimated) {
+  bool is_for_team = slot_traits[slot] & __parlance_trait_once_per_team;
+  if (is_for_team && thread->teamwork.membership.index != 0) return NULL;
+  uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
+  uint64_t size = tally.address >> __parlance_size_shift;
+  uint32_t context = find_context(thread, address);
+  struct segment_record *record = shortcuts_find(&thread->shortcuts, node, slot, context);
+  if (!record) {
+    record =
+        records_find(&thread->records, (struct segment_record){RECORD_COUNT, .node = node,
+                                                               .context = context, .where = slot});
+    if (UNLIKELY(!record)) return NULL;
+    /* The quick path knows nothing of teams. */
+    if (!is_for_team) shortcuts_add(&thread->shortcuts, record);
+  }
+  if (estimated) record->flags |= RECORD_ESTIMATED;
+  record->amount += tally.count * (size ? size : 1);
+  return record;
+}
+
+static SLOW_PATH void look_at(struct thread *thread, uint32_t slot, struct __parlance_tally tally,
+                              uint64_t requests, uint64_t earlier) {
+  uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
+  if (!address) return;
+  uint64_t traits = slot_traits[slot];
+  struct sweep sweep = {address,
+                        (int16_t)(traits & -(1 << __parlance_trait_stride_shift)) >>
+                            __parlance_trait_stride_shift,
+                        tally.count, requests, earlier};
+  struct extent array = arrays_locate(thread, address);
+  faults_collect(thread);
+  if (traits & __parlance_trait_reads) parts_note_sweep(thread, array, sweep, HEAT_READ);
+  if (!(traits & __parlance_trait_writes)) return;
+  parts_note_sweep(thread, array, sweep, HEAT_WRITTEN);
+  faults_notice_write(thread, array, address);
+}
+
+/* Returns the first record that it added to. */
+static struct segment_record *count_tallies(struct thread *thread, uint32_t first,
+                                            struct request request, struct weight weight) {
+  bool estimated = weight.elapsed != weight.work;
+  uint32_t node = node_around(first);
+  struct segment_record *leader = NULL;
+  for (unsigned i = request.done; i < request.count; i++) {
+    struct __parlance_tally tally = request.tallies[i];
+    if (tally.count == 0) continue;
+    if (estimated) tally.count = thinning_scale(thread, tally.count, weight);
+    struct segment_record *record = count(thread, node, first + i, tally, estimated);
+    if (!leader) leader = record;
+  }
+  return leader;
+}
+
+/* From here on the slot skips runs, whether or not it ever fires again. */
+static SLOW_PATH void note_thinning(struct thread *thread, uint32_t first, unsigned tallies) {
+  uint32_t node = node_around(first);
+  for (unsigned i = 0; i < tallies; i++)
+    count(thread, node, first + i, (struct __parlance_tally){0}, true);
+}
+
+static void serve_counts(struct thread *thread, struct __parlance_slot *slot,
+                         struct request request) {
+  if (!focus_admits(slot, request.count)) return;
+  struct weight weight = {request.work, request.work};
+  struct site *site = request.done ? NULL : thinning_site_of(thread, slot->id);
+  if (site) weight = thinning_weigh(thread, slot, site, request.work);
+  struct segment_record *leader = count_tallies(thread, slot->id, request, weight);
+  bool was_open = LOAD(slot->offset) == thinning_open_offset();
+  uint64_t look = site ? thinning_settle(thread, slot, site, leader, request.work) : 0;
+  if (was_open && thinning_holds(slot)) note_thinning(thread, slot->id, request.count);
+  for (unsigned i = 0; look && i < request.count; i++)
+    if (request.tallies[i].count)
+      look_at(thread, slot->id + i, request.tallies[i], look, site->requests);
+}
+
+static struct request tally_request(unsigned long value, unsigned long done) {
+  uint64_t work = value >> TALLY_COUNT_BITS;
+  unsigned count = value & ((1 << TALLY_COUNT_BITS) - 1);
+  if (count > __parlance_max_tallies) count = __parlance_max_tallies;
+  return (struct request){local.probes.tallies, (unsigned)done, count, work ? work : 1};
+}
+
+static SLOW_PATH void serve_announcement(struct __parlance_slot *slot) {
+  const struct __parlance_tally *array = &local.probes.tallies[0];
+  if (!arrays_announce(slot->id, array->address, array->count)) STORE(slot->offset, 0);
+}
+
+static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_slot *slot) {
+  const struct __parlance_tally *piece = &local.probes.tallies[0];
+  if (!pieces_carve(thread, slot->id, piece->address, piece->count)) STORE(slot->offset, 0);
+}
+
+void request_finish(unsigned long request, unsigned long value, unsigned long done) {
+  struct thread *thread = runtime_enter();
+  if (UNLIKELY(!thread)) {
+    if (recording) segment_count_loss(local.busy ? LOSS_INTERRUPTED : LOSS_RECORDS);
+    return;
+  }
+  unsigned long kind = request & __parlance_request_mask;
+  struct __parlance_slot *slot = (struct __parlance_slot *)(request - kind);
+  if (kind == __parlance_request_tally)
+    serve_counts(thread, slot, tally_request(value, done));
+  else if (kind == __parlance_request_touch)
+    serve_counts(thread, slot, (struct request){&(struct __parlance_tally){value, 1}, 0, 1, 1});
+  else if (kind == __parlance_request_announce)
+    serve_announcement(slot);
+  else if (kind == __parlance_request_carve)
+    serve_carving(thread, slot);
+  runtime_leave();
+}

@@ -1,0 +1,15 @@
+/* Arrays that the program carves out of a pool. */
+#ifndef PARLANCE_MAPRT_COUNTING_SUBALLOCATIONS_H
+#define PARLANCE_MAPRT_COUNTING_SUBALLOCATIONS_H
+
+#include "maprt/thread/thread.h"
+
+/* The call on top of the set of active sentences has returned this memory. Returns whether that
+ * call is worth hearing from again. */
+bool pieces_carve(struct thread *thread, uint32_t slot, uintptr_t begin, size_t size);
+/* It ends the pieces that it overlaps. */
+void pieces_add(struct thread *thread, struct extent piece);
+/* Their pool has been freed. */
+void pieces_end_within(uintptr_t begin, size_t size);
+
+#endif

@@ -1,0 +1,70 @@
+/* Numbers a unit's slots, the same way each time that it is loaded, and opens them. */
+#include "maprt/counting/units.h"
+
+#include "maprt/counting/focus.h"
+#include "maprt/counting/requests.h"
+#include "maprt/counting/throttling.h"
+#include "maprt/memory/arrays.h"
+
+enum { MAX_UNITS = 1 << 15 };
+
+static struct segment_unit units[MAX_UNITS];
+/* Only ever compared, since a module may be unloaded. */
+static struct whereabouts {
+  uintptr_t unit, slots;
+} places[MAX_UNITS];
+uint32_t unit_count;
+static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
+
+void units_rewrite(void) {
+  series_restart(&entries);
+  for (uint32_t i = 0; i < unit_count; i++) series_add(&entries, &units[i]);
+}
+
+bool units_hold(uintptr_t address) {
+  for (uint32_t i = 0; i < unit_count; i++)
+    if (address - places[i].slots < units[i].slot_count * sizeof(struct __parlance_slot) ||
+        address - places[i].unit < sizeof(struct __parlance_unit))
+      return true;
+  return false;
+}
+
+static uint32_t first_slot_of(const struct __parlance_unit *unit, uint32_t module) {
+  for (uint32_t i = 0; i < unit_count; i++)
+    if (units[i].unit_id == unit->id && units[i].slot_count == unit->slot_count)
+      return units[i].first_slot;
+  uint32_t first = unit_count < MAX_UNITS ? slots_number(unit->traits, unit->slot_count) : 0;
+  if (!first) return 0;
+  units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->slot_count, 0};
+  places[unit_count] = (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->slots};
+  if (!series_add(&entries, &units[unit_count])) return 0;
+  unit_count++;
+  return first;
+}
+
+void units_close(uint32_t module) {
+  bool is_locked = tables_lock();
+  focus_forget_module(module);
+  if (is_locked) tables_unlock();
+}
+
+void unit_open(struct __parlance_unit *unit, uint32_t module) {
+  if (unit->version != __parlance_probes_version || unit->request) return;
+  uint32_t first = first_slot_of(unit, module);
+  if (!first) {
+    segment_count_loss(LOSS_RECORDS);
+    return;
+  }
+  unit->thread = local_offset(&local.probes);
+  unit->request = request_serve;
+  unit->preserving_request = request_preserving;
+  for (const struct __parlance_static_array *array = unit->static_arrays; array && array->size;
+       array++)
+    arrays_add_static(first + (uint32_t)array->slot, (uintptr_t)array->begin, array->size);
+  for (uint32_t i = 0; i < unit->slot_count; i++) unit->slots[i].id = first + i;
+  for (uint32_t i = 0; i < unit->slot_count; i++)
+    STORE(unit->slots[i].offset, thinning_open_offset());
+  if (!tables_lock()) return;
+  focus_add_unit(unit, module);
+  tables_unlock();
+}

@@ -1,0 +1,48 @@
+/* Reads a loaded module's dynamic section. Unlike `dlopen` and `dlsym`, this runs no initialiser,
+ * keeps no library loaded and leaves `dlerror` alone. */
+#ifndef PARLANCE_MAPRT_ELF_DYNAMIC_H
+#define PARLANCE_MAPRT_ELF_DYNAMIC_H
+
+#include "maprt/os/system.h"
+
+#include <link.h>
+
+struct dynamic {
+  struct dl_phdr_info info;
+  const ElfW(Dyn) * tags;
+  const ElfW(Sym) * symbols;
+  const char *strings;
+};
+
+/* Each returns false if there is no such module, or it has no dynamic section. */
+bool dynamic_read(struct dynamic *module, const struct dl_phdr_info *info);
+bool dynamic_read_holder(struct dynamic *module, const void *address);
+/* Takes no lock. What it reads has no segments. */
+bool dynamic_read_map(struct dynamic *module, const struct link_map *map);
+
+/* Zero and null if the module lacks the tag. */
+uintptr_t dynamic_value(const struct dynamic *module, long tag);
+void *dynamic_address(const struct dynamic *module, long tag);
+
+/* The first segment of this type, or null. */
+const ElfW(Phdr) * dynamic_part(const struct dl_phdr_info *info, unsigned type);
+/* The PF_ flags of the segment that holds the address, or zero. */
+unsigned dynamic_access(const struct dl_phdr_info *info, const void *address);
+
+/* What the module itself exports by this name, in the default version; or null. */
+void *dynamic_find(const struct dynamic *module, const char *name);
+/* The same for a reference to any of these versions, which have spaces between them. */
+const ElfW(Sym) *
+    dynamic_symbol(const struct dynamic *module, const char *name, const char *versions);
+/* What a call of the symbol reaches. Null for none. */
+void *dynamic_function(const struct dynamic *module, const ElfW(Sym) * symbol);
+/* Of a definition or a reference. Null if it has none. */
+const char *dynamic_version(const struct dynamic *module, const ElfW(Sym) * symbol);
+bool dynamic_has_version(const struct dynamic *module, const char *name);
+bool dynamic_imports(const struct dynamic *module, const char *name);
+
+/* The rest of the text, or null if it does not start so. */
+const char *dynamic_after(const char *text, const char *start);
+bool dynamic_names_match(const char *one, const char *other);
+
+#endif

@@ -1,0 +1,148 @@
+/* A call is a kind of wait while it lasts, which keeps out samples and the calls inside it. */
+#include "maprt/events/calls.h"
+
+#include "maprt/events/names.h"
+#include "maprt/events/waits.h"
+#include "maprt/memory/arrays.h"
+#include "maprt/team/timeline.h"
+#include "maprt/thread/pauses.h"
+#include "maprt/trace/trace.h"
+#include "maprt/unwind/callers.h"
+
+enum { SPAN_INTERVAL = 2 * SPAN_UNIT };
+
+static _Thread_local uint64_t next_span_time __attribute__((tls_model("initial-exec")));
+
+bool call_is_wanted(void) {
+  const struct thread *thread = local.thread;
+  if (local.busy || local.allocator_client || !LOAD(recording)) return false;
+  return thread ? thread->teamwork.activity == WORKING : !local.ended;
+}
+
+bool call_begin(struct call *call) {
+  struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
+  if (!thread) return false;
+  call->node = callers_node(thread);
+  call->start = wait_begin(thread, IN_CALL, call->node);
+  runtime_leave();
+  return true;
+}
+
+/* No sample falls in a call, so now and then a call itself says when its place was active. */
+static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  next_span_time = time + SPAN_INTERVAL;
+  struct segment_record *record =
+      records_find(&thread->records, (struct segment_record){RECORD_SPAN, .node = call->node});
+  if (record) {
+    record->events++;
+    record_extend_span(record, call->start);
+    record_extend_span(record, time);
+  }
+  runtime_leave();
+}
+
+uint64_t call_end(const struct call *call) {
+  struct thread *thread = local.thread;
+  /* Otherwise the process's end, a jump or a team inside the call has recorded the time. */
+  if (!thread || thread->teamwork.activity != IN_CALL) return 0;
+  bool is_open = LOAD(thread->entry->wait_start) != 0;
+  uint64_t time = waits_time(thread);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
+  wait_cancel(thread);
+  if (is_tracing()) {
+    thread->trace.call_begin = call->start;
+    thread->trace.call_end = is_open ? time : 0;
+  }
+  if (UNLIKELY(time >= next_span_time) && !is_paused()) note_span(call, time);
+  return is_open ? time - call->start - paused_between(call->start, time) : 0;
+}
+
+void call_abandon(void) {
+  struct thread *thread = local.thread;
+  if (!thread || thread->teamwork.activity < IN_CALL || !runtime_enter()) return;
+  wait_end(thread, waits_time(thread), (struct blocker){0});
+  runtime_leave();
+}
+
+uint32_t call_node(void) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  uint32_t node = callers_node(thread);
+  runtime_leave();
+  return node;
+}
+
+static uint32_t context_of(const struct thread *thread, const void *address) {
+  uint32_t context = address ? arrays_find(thread, (uintptr_t)address) : 0;
+  return context_is_symbol(context)
+             ? context_of_buffer(context, arrays_block_at((uintptr_t)address), (uintptr_t)address)
+             : context;
+}
+
+uint32_t call_array(const void *address) {
+  const struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  uint32_t context = arrays_find(thread, (uintptr_t)address);
+  runtime_leave();
+  return context;
+}
+
+uint32_t call_context(const void *address) {
+  const struct thread *thread = runtime_enter();
+  if (!thread) return 0;
+  uint32_t context = context_of(thread, address);
+  runtime_leave();
+  return context;
+}
+
+uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address) {
+  if (!runtime_enter()) return 0;
+  uint32_t id = name_intern(kind, text, address);
+  runtime_leave();
+  return id;
+}
+
+struct segment_record *call_record_transfer(struct transfer transfer) {
+  struct thread *thread = is_paused() ? NULL : runtime_enter();
+  if (!thread) return NULL;
+  uint32_t context = transfer.context ? transfer.context : context_of(thread, transfer.buffer);
+  struct segment_record *record =
+      records_find(&thread->records,
+                   (struct segment_record){RECORD_TRANSFER, .transfer_kind = (uint8_t)transfer.kind,
+                                           .node = transfer.node, .context = context,
+                                           .object = transfer.object});
+  if (record) {
+    record->flags |= transfer.flags;
+    record->events += !transfer.is_time_only;
+    record->amount += transfer.bytes;
+    record->time += transfer.time;
+  }
+  timeline_note(&thread->teamwork, (struct cause){.node = transfer.node, .context = context},
+                transfer.time);
+  if (is_tracing() && transfer.time)
+    trace_add_call(thread,
+                   (struct segment_event){EVENT_FILE_CALL, .transfer_kind = (uint8_t)transfer.kind,
+                                          .node = transfer.node, .context = context,
+                                          .object = transfer.object, .amount = transfer.bytes});
+  runtime_leave();
+  return record;
+}
+
+void call_record_wait(struct outside_wait wait) {
+  struct thread *thread = wait.time && !is_paused() ? runtime_enter() : NULL;
+  if (!thread) return;
+  uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
+  records_add(&thread->records,
+              (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)wait.kind,
+                                      .flags = wait.flags, .node = wait.node, .context = context,
+                                      .cause_node = wait.node, .object = wait.object,
+                                      .amount = wait.time});
+  timeline_note(&thread->teamwork, (struct cause){.node = wait.node, .context = context},
+                wait.time);
+  if (is_tracing())
+    trace_add_call(thread, (struct segment_event){EVENT_WAIT, .wait_kind = (uint8_t)wait.kind,
+                                                  .node = wait.node});
+  runtime_leave();
+}

@@ -1,0 +1,274 @@
+/* Names descriptors, and turns calls on them into transfers. */
+#include "maprt/events/files.h"
+
+#include "maprt/os/images.h"
+#include "maprt/thread/pauses.h"
+#include "maprt/thread/thread.h"
+#include "maprt/unwind/callers.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { KEPT_DESCRIPTORS = 1 << 16, DIGITS = 10 };
+
+static struct file {
+  uint32_t name;
+  bool is_named;
+  bool is_foreign; /* an OpenMP runtime's own */
+  uint8_t direction;
+  uint32_t counted; /* bytes that are in a stream's buffer, and in a record already */
+  int32_t reader;   /* the process whose record `latest_read` is */
+  struct segment_record *latest_read;
+} files[KEPT_DESCRIPTORS];
+static int highest_known;
+static uint64_t forgettings;
+
+_Thread_local unsigned file_system_calls;
+
+static _Thread_local struct {
+  const FILE *stream;
+  struct segment_record *record;
+  uint64_t forgettings;
+  int32_t process;
+} latest_character __attribute__((tls_model("initial-exec")));
+
+/* One beyond the table is named afresh each time. */
+static struct file *file_of(int descriptor) {
+  static _Thread_local struct file spare __attribute__((tls_model("initial-exec")));
+  if (LIKELY((unsigned)descriptor < KEPT_DESCRIPTORS)) return &files[descriptor];
+  spare = (struct file){0};
+  return &spare;
+}
+
+static long read_link(int descriptor, char *target, size_t size) {
+  static const char folder[] = "/proc/self/fd/";
+  char path[sizeof folder + DIGITS], *start = path + sizeof path - 1;
+  *start = '\0';
+  do *--start = (char)('0' + descriptor % 10);
+  while (descriptor /= 10);
+  start -= sizeof folder - 1;
+  memcpy(start, folder, sizeof folder - 1);
+  return system_call(SYS_readlink, (long)start, (long)target, (long)size, 0);
+}
+
+static bool starts_with(const char *text, const char *start) {
+  return strncmp(text, start, strlen(start)) == 0;
+}
+
+static const char *describe(int descriptor, char *target, size_t length) {
+  static const char *const standard[] = {"<stdin>", "<stdout>", "<stderr>"};
+  static const char deleted[] = " (deleted)";
+  target[length] = '\0';
+  if (length >= sizeof deleted && strcmp(target + length - strlen(deleted), deleted) == 0)
+    target[length - strlen(deleted)] = '\0';
+  bool is_path = target[0] == '/';
+  if (descriptor <= 2 && (!is_path || starts_with(target, "/dev/"))) return standard[descriptor];
+  if (is_path) return target;
+  if (starts_with(target, "pipe:")) return "<pipe>";
+  return starts_with(target, "socket:") ? "<socket>" : "<other>";
+}
+
+static void note_known(int descriptor) {
+  int highest = LOAD(highest_known);
+  while (descriptor > highest && !REPLACE(highest_known, &highest, descriptor)) continue;
+}
+
+static SLOW_PATH void name_file(struct file *file, int descriptor) {
+  char target[sizeof((struct segment_name *)0)->text];
+  long length = read_link(descriptor, target, sizeof target - 1);
+  note_known(descriptor);
+  file->name = call_name(NAME_FILE, describe(descriptor, target, length > 0 ? length : 0), 0);
+  STORE(file->is_named, length > 0);
+}
+
+static void aim(struct file_call *call, int descriptor) {
+  struct file *file = file_of(descriptor);
+  if (UNLIKELY(!LOAD(file->is_named))) name_file(file, descriptor);
+  if (file->direction != call->transfer.kind) file->direction = (uint8_t)call->transfer.kind;
+  call->descriptor = descriptor;
+  call->transfer.object = file->name;
+}
+
+void file_begin(struct file_call *call, int descriptor, enum transfer_kind kind, bool may_block) {
+  call->is_measured = descriptor >= 0 && call_is_wanted() && !file_of(descriptor)->is_foreign;
+  call->descriptor = descriptor;
+  call->system_calls = 0;
+  call->transfer = (struct transfer){.kind = kind};
+  if (call->is_measured) aim(call, descriptor);
+  call->is_timed = call->is_measured && may_block && call_begin(&call->call);
+}
+
+void file_begin_direct(struct file_call *call, int descriptor, enum transfer_kind kind) {
+  file_begin(call, descriptor, kind, true);
+  call->system_calls = 1;
+  file_system_calls++;
+}
+
+static bool stop(struct file_call *call) {
+  if (!call->is_measured) return false;
+  call->transfer.time = call->is_timed ? call_end(&call->call) : 0;
+  call->transfer.node = call->is_timed ? call->call.node : call_node();
+  call->is_timed = false;
+  return true;
+}
+
+/* What follows the first part of a call is not another call. */
+static struct segment_record *add_part(struct file_call *call, const void *buffer, uint64_t bytes) {
+  call->transfer.buffer = buffer;
+  call->transfer.bytes = bytes;
+  struct segment_record *record = call_record_transfer(call->transfer);
+  if (record) record->offset += call->system_calls;
+  call->system_calls = 0;
+  call->transfer.is_time_only = true;
+  call->transfer.time = 0;
+  return record;
+}
+
+static void note_read(struct file *file, struct segment_record *record) {
+  file->latest_read = record;
+  file->reader = segment->pid;
+}
+
+static uint64_t uncounted(struct file *file, uint64_t bytes) {
+  if (LIKELY(!file->counted)) return bytes;
+  uint64_t counted = lesser(file->counted, bytes);
+  file->counted -= (uint32_t)counted;
+  return bytes - counted;
+}
+
+void file_end(struct file_call *call, const void *buffer, long bytes) {
+  if (!stop(call)) return;
+  struct file *file = file_of(call->descriptor);
+  uint64_t moved = bytes > 0 ? (uint64_t)bytes : 0;
+  if (call->transfer.kind == TRANSFER_READ)
+    note_read(file, add_part(call, buffer, moved));
+  else
+    add_part(call, buffer, uncounted(file, moved));
+}
+
+void file_end_character(struct file_call *call, const FILE *stream, long bytes) {
+  if (!stop(call)) return;
+  latest_character.stream = NULL;
+  latest_character.record = add_part(call, NULL, (uint64_t)bytes);
+  latest_character.forgettings = LOAD(forgettings);
+  latest_character.process = segment->pid;
+  if (latest_character.record) latest_character.stream = stream;
+}
+
+bool file_count_character(const FILE *stream) {
+  if (stream != latest_character.stream || latest_character.forgettings != LOAD(forgettings))
+    return false;
+  struct thread *thread = runtime_enter();
+  if (!thread) return false;
+  struct segment_record *record = latest_character.record;
+  bool is_alike = latest_character.process == segment->pid &&
+                  thread->teamwork.activity == WORKING && !is_paused() &&
+                  record->node == callers_node(thread);
+  if (is_alike) {
+    record->events++;
+    record->amount++;
+  }
+  runtime_leave();
+  return is_alike;
+}
+
+void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count) {
+  struct file_call call;
+  file_begin(&call, descriptor, kind, false);
+  call.transfer.flags = RECORD_BUFFERED;
+  struct segment_record *record = stop(&call) ? add_part(&call, NULL, count) : NULL;
+  if (record) record->events += count - 1;
+}
+
+void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes) {
+  if (!stop(call)) return;
+  if (bytes <= 0) add_part(call, NULL, 0);
+  uint64_t time = call->transfer.time;
+  for (; bytes > 0; parts++) {
+    uint64_t size = lesser(parts->iov_len, (uint64_t)bytes);
+    if (!size) continue;
+    call->transfer.time = (uint64_t)((double)time * ((double)size / (double)bytes));
+    time -= call->transfer.time;
+    bytes -= (long)size;
+    add_part(call, parts->iov_base, size);
+  }
+}
+
+void file_end_empty(struct file_call *call) {
+  if (!call->is_timed || !stop(call)) return;
+  call->transfer.is_time_only = true;
+  add_part(call, NULL, 0);
+}
+
+void file_end_buffered_write(struct file_call *call, const void *buffer, long bytes, long before,
+                             long after) {
+  if (!stop(call)) return;
+  struct file *file = file_of(call->descriptor);
+  /* `<<` hands over its text in fragments, which are not the program's calls. */
+  call->transfer.context = call_context(buffer);
+  call->transfer.is_time_only = !call->transfer.context && !call->system_calls;
+  add_part(call, NULL, (uint64_t)bytes);
+  call->transfer.context = 0;
+  /* Single characters get into the buffer unseen. */
+  if (before > file->counted) add_part(call, NULL, (uint64_t)before - file->counted);
+  file->counted = (uint32_t)after;
+}
+
+void file_end_buffered_read(struct file_call *call, const void *buffer, long bytes, long before,
+                            long after) {
+  if (!stop(call)) return;
+  struct file *file = file_of(call->descriptor);
+  struct segment_record *ahead = file->reader == segment->pid ? file->latest_read : NULL;
+  /* What was read ahead turns out to be this array's. */
+  if (ahead) ADD(ahead->amount, -lesser(lesser((uint64_t)before, (uint64_t)bytes), ahead->amount));
+  add_part(call, buffer, (uint64_t)bytes);
+  if (bytes > before) note_read(file, after ? add_part(call, NULL, (uint64_t)after) : NULL);
+}
+
+enum transfer_kind file_direction(int descriptor) { return file_of(descriptor)->direction; }
+
+int file_descriptor_of(FILE *stream) {
+  int saved_errno = errno;
+  int descriptor = stream ? fileno_unlocked(stream) : -1;
+  errno = saved_errno;
+  return descriptor;
+}
+
+void files_forget(unsigned first, unsigned last) {
+  ADD(forgettings, 1);
+  last = (unsigned)lesser(lesser(last, KEPT_DESCRIPTORS - 1), (unsigned)LOAD(highest_known));
+  for (unsigned descriptor = first; descriptor <= last; descriptor++)
+    files[descriptor] = (struct file){0};
+}
+
+void file_opening(struct file_call *call, enum transfer_kind kind) {
+  call->transfer = (struct transfer){.kind = kind, .is_time_only = true};
+  call->system_calls = 0;
+  call->is_measured = call->is_timed = call_begin(&call->call);
+}
+
+void file_opened(struct file_call *call, int descriptor, const void *caller) {
+  files_forget((unsigned)descriptor, (unsigned)descriptor);
+  if (!call->is_timed) return;
+  stop(call);
+  if (descriptor >= 0 && images_role_of((uintptr_t)caller) == IMAGE_SYSTEM) {
+    note_known(descriptor);
+    file_of(descriptor)->is_foreign = true;
+  } else if (descriptor >= 0) {
+    aim(call, descriptor);
+    add_part(call, NULL, 0);
+  }
+}
+
+/* It is forgotten twice, since another thread may be given the number before the call returns. */
+void file_closing(struct file_call *call, int descriptor) {
+  file_begin(call, file_of(descriptor)->is_named ? descriptor : -1, file_direction(descriptor),
+             true);
+  call->descriptor = descriptor;
+  files_forget((unsigned)descriptor, (unsigned)descriptor);
+}
+
+void file_closed(struct file_call *call) {
+  files_forget((unsigned)call->descriptor, (unsigned)call->descriptor);
+  file_end_empty(call);
+}

@@ -1,0 +1,287 @@
+/* Keeps the address map and the contexts in step with the program's allocations. */
+#include "maprt/events/heap.h"
+
+#include "maprt/adaptors/mpi/binding.h"
+#include "maprt/counting/suballocations.h"
+#include "maprt/counting/units.h"
+#include "maprt/memory/arrays.h"
+#include "maprt/memory/faults.h"
+#include "maprt/memory/lifetimes.h"
+#include "maprt/os/images.h"
+#include "maprt/sas/sas.h"
+#include "maprt/shadow/small_blocks.h"
+#include "maprt/unwind/callers.h"
+
+#include <stdlib.h>
+
+enum { BATCH_CHANGES = 1024, BATCH_BYTES = 32 << 10, HUGE_BLOCK = 1 << 20 };
+
+void heap_settle(struct thread *thread) {
+  for (int i = 0; i < BATCHES; i++) context_settle(&thread->batches[i]);
+}
+
+static FAST_PATH bool has_room(const struct batch *batch, uint32_t context) {
+  return batch->context == context && batch->room > 1;
+}
+
+/* The caller is to close it. */
+static struct batch *open_batch(struct thread *thread, uint32_t context) {
+  struct batch *batch = &thread->batches[context % BATCHES];
+  if (has_room(batch, context)) return batch;
+  context_settle(batch);
+  batch->context = context;
+  batch->room = context_is_young(context) ? 1 : BATCH_CHANGES;
+  return batch;
+}
+
+/* Other threads' peaks leave out what a batch holds, so that must stay little. */
+static void close_batch(struct batch *batch) {
+  if (batch->room == 1 || abs(batch->now.large_bytes) >= BATCH_BYTES)
+    context_settle(batch);
+  else
+    batch->room--;
+}
+
+static FAST_PATH void batch_small(struct batch *batch, uint32_t size) {
+  batch->allocations++;
+  batch->bytes += size;
+  if (UNLIKELY(++batch->now.blocks > batch->at_most_blocks.blocks))
+    batch->at_most_blocks = batch->now;
+  batch->largest = size > batch->largest ? size : batch->largest;
+}
+
+static void batch_large(struct batch *batch, uint32_t size) {
+  batch->large_allocations++;
+  batch->large_bytes += size;
+  batch->now.large_bytes += (int32_t)size;
+  if (batch->now.large_bytes > batch->at_most_bytes.large_bytes) batch->at_most_bytes = batch->now;
+  if (size > batch->largest) batch->largest = size;
+}
+
+static void count_allocation(struct thread *thread, uint32_t context, uintptr_t begin,
+                             size_t size) {
+  if (size >= BATCH_BYTES) {
+    context_settle(&thread->batches[context % BATCHES]); /* the peak depends on their order */
+    context_allocate(context, size);
+    life_begin(thread, begin, context_is_new(context));
+    return;
+  }
+  struct batch *batch = open_batch(thread, context);
+  if (size < SHADOW_SMALL_LIMIT)
+    batch_small(batch, (uint32_t)size);
+  else
+    batch_large(batch, (uint32_t)size);
+  close_batch(batch);
+  life_begin(thread, begin, batch->room == 0 && context_is_new(context));
+}
+
+static void subtract_block(struct thread *thread, struct shadow_block block) {
+  if (block.size >= BATCH_BYTES) {
+    context_settle(&thread->batches[block.owner % BATCHES]);
+    context_free(block.owner, block.size);
+    return;
+  }
+  struct batch *batch = open_batch(thread, block.owner);
+  batch->now.blocks -= block.size == 0;
+  batch->now.large_bytes -= (int32_t)block.size;
+  close_batch(batch);
+}
+
+static void count_free(struct thread *thread, uintptr_t begin, struct shadow_block block) {
+  life_end(begin, block.owner);
+  subtract_block(thread, block);
+  if (block.size == 0) return;
+  if (block.size >= HUGE_BLOCK)
+    faults_settle(thread);
+  else
+    faults_collect(thread);
+  pieces_end_within(begin, block.size);
+  if (thread->doubtful_piece.begin - begin < block.size)
+    thread->doubtful_piece = (struct handout){0};
+}
+
+/* What the system's libraries allocate for themselves is not the array of whichever call happens
+ * to be the user's latest. It still gets a context, so that it replaces dead blocks. */
+static bool is_users(const void *caller) {
+  return images_role_of((uintptr_t)caller) != IMAGE_SYSTEM && mpi_place == OUTSIDE_MPI;
+}
+
+static uint32_t probed_context(const void *caller) {
+  return context_of_allocation(is_users(caller) ? sas_current(&local.probes) : 0);
+}
+
+static FAST_PATH uint32_t plain_context(const void *caller) {
+  return is_users(caller) ? callers_context(local.thread, caller) : 0;
+}
+
+/* The system's programs, such as shells, allocate much as they start. Only their large blocks are
+ * worth a walk up the stack. */
+static FAST_PATH bool walks_for_small_blocks(void) {
+  return units_exist() || PEEK(plain_code_runs);
+}
+
+static FAST_PATH uint32_t context_for(const void *caller) {
+  uint32_t context = plain_context(caller);
+  return context ? context : probed_context(caller);
+}
+
+static OUT_OF_LINE uint32_t learn_context(struct known_allocation *known, const void *caller,
+                                          uint64_t inner, uint64_t outer) {
+  uint32_t sentences[DECIDING_CALLS] = {inner, inner >> 32, outer, outer >> 32};
+  uint32_t context = walks_for_small_blocks() ? plain_context(caller) : 0;
+  if (context) return context;
+  context = probed_context(caller);
+  known->caller = known; /* no code is there, should a signal handler jump out of here */
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  if (!context_is_decided_by(sas_current(&local.probes), sentences)) return context;
+  known->sentences[0] = inner;
+  known->sentences[1] = outer;
+  known->context = context;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  known->caller = caller;
+  return context;
+}
+
+/* The nth from the inside. Each was just stored alone, and a wider load would have to wait. */
+static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
+  const volatile unsigned *sentences = local.probes.sentences;
+  return nth < depth ? sentences[depth - 1 - nth] : local.probes.root | SAS_INTERNED;
+}
+
+/* As `context_for`, mostly without interning the sentences. */
+static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller, size_t size) {
+  unsigned depth = local.probes.depth;
+  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI ||
+               (!units_exist() && (PEEK(plain_code_runs) || size >= BATCH_BYTES))))
+    return context_for(caller);
+  uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
+  uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
+  uint64_t hash = scatter((uintptr_t)caller + inner + (outer << 11));
+  struct known_allocation *known = &thread->known_allocations[hash >> (64 - KNOWN_ALLOCATION_BITS)];
+  if (LIKELY(known->caller == caller && known->sentences[0] == inner &&
+             known->sentences[1] == outer))
+    return known->context;
+  return learn_context(known, caller, inner, outer);
+}
+
+uint32_t heap_context_in_hand(const ucontext_t *machine) {
+  uintptr_t client = local.allocator_client;
+  if (client <= MAX_CONTEXTS) return (uint32_t)client - 1;
+  const void *caller = (const void *)client;
+  uint32_t context =
+      is_users(caller) && walks_for_small_blocks() ? callers_context_of_sample(machine, caller) : 0;
+  return context ? context : probed_context(caller);
+}
+
+static void notice_large(struct thread *thread, uintptr_t begin, size_t size) {
+  thread->latest_handout = (struct handout){begin, size, sas_current(&local.probes)};
+  if (size < HUGE_BLOCK) return;
+  if (!thread->paging.ring) faults_settle(thread);
+  if (units_exist() || segment_is_published()) faults_expect(thread);
+}
+
+static OUT_OF_LINE void add_block(struct thread *thread, uintptr_t begin, size_t size,
+                                  size_t header, uint32_t context) {
+  if (size >= SHADOW_SMALL_LIMIT) notice_large(thread, begin, size);
+  if (!shadow_add(begin - header, size + header, context))
+    segment_count_loss(LOSS_ARRAYS);
+  else if (context)
+    count_allocation(thread, context, begin, size);
+}
+
+/* Returns false, having done nothing, unless it is a small block like the latest ones. */
+static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size_t size,
+                                    uint32_t context) {
+  struct batch *batch = &thread->batches[context % BATCHES];
+  if (size >= SHADOW_SMALL_LIMIT || !has_room(batch, context)) return false;
+  if (!small_block_is_mapped(begin, size, context) && !shadow_add(begin, size, context))
+    return false;
+  batch->room--;
+  batch_small(batch, (uint32_t)size);
+  life_begin(thread, begin, false);
+  return true;
+}
+
+static FAST_PATH void note_block(const void *block, size_t size, size_t header, const void *caller,
+                                 uint32_t context) {
+  struct thread *thread = block ? runtime_enter() : NULL;
+  if (!thread) return;
+  if (!context) context = recall_context(thread, caller, size);
+  if (UNLIKELY(!add_routinely(thread, (uintptr_t)block, size, context)))
+    add_block(thread, (uintptr_t)block, size, size < SHADOW_SMALL_LIMIT ? 0 : header, context);
+  runtime_leave();
+}
+
+void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context) {
+  note_block(block, size, heap_header_size, caller, context);
+}
+
+void heap_allocated_elsewhere(const void *block, size_t size, const void *caller,
+                              uint32_t context) {
+  note_block(block, size, 0, caller, context);
+}
+
+static bool is_array(struct shadow_block block) {
+  return block.owner != 0 && block.owner < FIRST_STACK_OWNER;
+}
+
+static OUT_OF_LINE struct shadow_block remove_block(struct thread *thread, const void *block) {
+  struct shadow_block freed = shadow_remove((uintptr_t)block - heap_header_size);
+  if (freed.size)
+    freed.size -= heap_header_size;
+  else
+    freed = shadow_remove((uintptr_t)block);
+  if (!freed.size) freed.owner = shadow_find((uintptr_t)block);
+  if (is_array(freed))
+    count_free(thread, (uintptr_t)block, freed);
+  else
+    freed.owner = 0;
+  return freed;
+}
+
+struct shadow_block heap_freeing(const void *block) {
+  struct thread *thread = block ? runtime_enter() : NULL;
+  if (!thread) return (struct shadow_block){0, 0};
+  struct shadow_block freed = {small_block_owner((uintptr_t)block), 0};
+  struct batch *batch = &thread->batches[freed.owner % BATCHES];
+  if (LIKELY(has_room(batch, freed.owner))) {
+    batch->room--;
+    batch->now.blocks--;
+    life_end((uintptr_t)block, freed.owner);
+  } else {
+    freed = remove_block(thread, block);
+  }
+  runtime_leave();
+  return freed;
+}
+
+void heap_mapped(const void *begin, size_t size, const void *caller, uint32_t context) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  add_block(thread, (uintptr_t)begin, size, 0, context ? context : context_for(caller));
+  runtime_leave();
+}
+
+void heap_reserved(const void *begin, size_t size) {
+  if (!runtime_enter()) return;
+  pieces_end_within((uintptr_t)begin, size);
+  shadow_erase((uintptr_t)begin, size);
+  runtime_leave();
+}
+
+/* A mapping that loses its start lives on as the rest. One that loses another part is left be. */
+struct shadow_block heap_unmapping(const void *begin, size_t size) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return (struct shadow_block){0, 0};
+  struct shadow_block freed = shadow_remove((uintptr_t)begin);
+  if (size < SHADOW_SMALL_LIMIT && !freed.size) freed.owner = shadow_find((uintptr_t)begin);
+  size_t pages = (size + SYSTEM_PAGE - 1) & -(size_t)SYSTEM_PAGE;
+  if (!is_array(freed)) freed.owner = 0;
+  if (freed.owner && freed.size >= pages + SHADOW_SMALL_LIMIT) {
+    shadow_add((uintptr_t)begin + pages, freed.size - pages, freed.owner);
+    freed.size = pages;
+  }
+  if (freed.owner) count_free(thread, (uintptr_t)begin, freed);
+  runtime_leave();
+  return freed;
+}

@@ -1,0 +1,156 @@
+/* Turns the start and end of a wait into records. */
+#include "maprt/events/waits.h"
+
+#include "maprt/team/causes.h"
+#include "maprt/thread/pauses.h"
+#include "maprt/trace/trace_waits.h"
+
+uint64_t waits_now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static const enum wait_kind kinds[] = {
+    [AT_BARRIER] = WAIT_BARRIER,        [AWAITING_TASKS] = WAIT_TASKS,
+    [AWAITING_LOCK] = WAIT_LOCK,        [IN_CALL] = WAIT_SLEEP,
+    [AWAITING_SIGNAL] = WAIT_CONDITION, [AWAITING_THREAD] = WAIT_JOIN,
+    [AT_THREAD_BARRIER] = WAIT_BARRIER,
+};
+
+/* A wait that is being ended. */
+struct ending {
+  struct thread *thread;
+  struct records *records;
+  uint64_t begin, end;
+};
+
+/* The start is zero if there is no wait, or another thread has ended it. */
+static FAST_PATH struct ending take_open_wait(struct thread *thread, struct records *records,
+                                              uint64_t end) {
+  uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
+  if (begin && thread->teamwork.activity != IN_CALL && end > begin)
+    thread->progress.wait_time += end - begin;
+  return (struct ending){thread, records, begin, end};
+}
+
+static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
+                                      struct blocker blocker) {
+  struct teamwork *work = &ending.thread->teamwork;
+  uint64_t begin = ending.begin + paused_between(ending.begin, ending.end);
+  struct wait wait = {ending.records,
+                      ending.records == &ending.thread->records ? work : NULL,
+                      {RECORD_WAIT, .wait_kind = kind,
+                       .node = kind == WAIT_IDLE ? 0 : work->wait_node, .cause_node = blocker.node,
+                       .amount = ending.end > begin ? ending.end - begin : 0},
+                      {blocker.timeline, ending.begin, blocker.latest, 0}};
+  if (kind != WAIT_LOCK || blocker.timeline) return wait;
+  const struct timeline *holders = timeline_of_lock(work->awaited);
+  wait.period = (struct period){holders, ending.begin, LOAD(holders->latest), work->awaited};
+  wait.record.cause_node = work->wait_node;
+  return wait;
+}
+
+static FAST_PATH void record(struct wait wait) {
+  if (wait.record.amount) causes_blame(wait);
+}
+
+/* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
+ * and idling after. If the region is forgotten, it is long past. */
+static void record_closing(struct ending ending, struct blocker given) {
+  const struct membership *membership = &ending.thread->teamwork.membership;
+  const struct region *region = membership->region;
+  struct ending barrier = ending, idling = ending;
+  if (region && LOAD(region->serial) == membership->serial) {
+    uint64_t region_end = LOAD(region->end_time);
+    struct blocker late = blocker_hear(&region->last_to_close);
+    if (region_end && region_end < ending.end)
+      barrier.end = region_end > ending.begin ? region_end : ending.begin;
+    idling.begin = barrier.end;
+    record(wait_for(barrier, WAIT_BARRIER, region_end || !given.timeline ? late : given));
+  }
+  if (region && !given.timeline) {
+    const struct timeline *master = &region->master->teamwork.timeline;
+    given = (struct blocker){master, LOAD(master->latest), 0};
+  }
+  record(wait_for(idling, WAIT_IDLE, given));
+  if (is_tracing()) trace_closing(ending.thread, ending.begin, idling.begin, ending.end);
+}
+
+static FAST_PATH struct blocker blocker_of_wait(const struct teamwork *work, struct blocker given) {
+  const struct region *region = work->membership.region;
+  if (work->activity == IN_CALL || work->activity == AWAITING_LOCK)
+    return (struct blocker){.node = work->wait_node};
+  if (given.timeline || !region || work->activity > AWAITING_LOCK) return given;
+  if (work->activity == AWAITING_TASKS) return blocker_hear(&region->last_task);
+  return blocker_hear(&region->last_to_arrive[work->membership.barriers % 2]);
+}
+
+static void record_open_wait(struct ending ending, struct blocker given) {
+  const struct teamwork *work = &ending.thread->teamwork;
+  if (!ending.begin) return;
+  if (work->activity == AT_CLOSING_BARRIER) {
+    record_closing(ending, given);
+    return;
+  }
+  record(wait_for(ending, kinds[work->activity], blocker_of_wait(work, given)));
+  if (is_tracing()) trace_wait(ending.thread, kinds[work->activity], ending.begin, ending.end, 0);
+}
+
+void wait_end(struct thread *thread, uint64_t time, struct blocker blocker) {
+  if (thread->teamwork.activity == WORKING) return;
+  record_open_wait(take_open_wait(thread, &thread->records, time), blocker);
+  thread->teamwork.activity = WORKING;
+}
+
+/* Whether the thread has done little since its timeouts but try again. */
+static FAST_PATH bool is_retry(const struct teamwork *work, uint64_t begin) {
+  const struct timeouts *timeouts = &work->timeouts;
+  return timeouts->length && timeouts->awaited == work->awaited &&
+         timeouts->node == work->wait_node && begin - timeouts->end <= timeouts->length;
+}
+
+static SLOW_PATH void take_over_timeouts(struct timeouts *timeouts, struct wait *wait) {
+  struct segment_record key = causes_none(wait->record);
+  struct segment_record *unexplained = records_look_up(wait->records, &key);
+  uint64_t length = unexplained ? lesser(timeouts->length, unexplained->amount) : 0;
+  if (unexplained) unexplained->amount -= length;
+  wait->record.amount += length;
+  wait->period.begin = timeouts->begin;
+  timeouts->length = 0;
+}
+
+void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, uint32_t object) {
+  struct teamwork *work = &thread->teamwork;
+  struct ending ending = take_open_wait(thread, &thread->records, time);
+  if (ending.begin) {
+    struct wait wait = wait_for(ending, kinds[work->activity], blocker);
+    wait.record.object = object;
+    if (UNLIKELY(is_retry(work, ending.begin))) take_over_timeouts(&work->timeouts, &wait);
+    record(wait);
+    if (is_tracing()) trace_wait(thread, kinds[work->activity], ending.begin, time, object);
+  }
+  work->activity = WORKING;
+}
+
+void wait_time_out(struct thread *thread, uint64_t time) {
+  struct teamwork *work = &thread->teamwork;
+  struct ending ending = take_open_wait(thread, &thread->records, time);
+  if (ending.begin) {
+    struct segment_record wait =
+        wait_for(ending, kinds[work->activity], (struct blocker){0}).record;
+    if (!is_retry(work, ending.begin))
+      work->timeouts = (struct timeouts){work->awaited, work->wait_node, .begin = ending.begin};
+    work->timeouts.end = time;
+    work->timeouts.length += wait.amount;
+    if (wait.amount) records_add(&thread->records, causes_none(wait));
+    if (is_tracing()) trace_wait(thread, kinds[work->activity], ending.begin, time, 0);
+  }
+  work->activity = WORKING;
+}
+
+void wait_cut_short(struct thread *other, uint64_t time, struct blocker blocker) {
+  static struct records records; /* the other thread may be using its own */
+  records_begin(&records, other->entry->id);
+  record_open_wait(take_open_wait(other, &records, time), blocker);
+}

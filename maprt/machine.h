@@ -1,8 +1,0 @@
-/* Records what the merge must know of this machine, since it may be done on another. */
-#ifndef PARLANCE_MAPRT_MACHINE_H
-#define PARLANCE_MAPRT_MACHINE_H
-
-/* Once for each segment. Safe in a signal handler. */
-void machine_record(void);
-
-#endif

@@ -1,0 +1,281 @@
+/* Finds the context of an allocation or a declaration, and keeps its totals. */
+#include "maprt/memory/contexts.h"
+
+#include "maprt/memory/families.h"
+#include "maprt/memory/holdings.h"
+#include "maprt/sas/addresses.h"
+#include "maprt/sas/sas.h"
+#include "maprt/sas/slots.h"
+
+enum { MAX_FLOW = 8, NIBBLE = 4, NIBBLE_MASK = 15 };
+/* A symbol's first buffers are known to the byte, and later ones by the stretch that they are in.
+ */
+enum { EXACT_BUFFERS = 64, STRETCHES = 64, MAX_BUFFERS = 2048 };
+
+/* The sizes of small blocks are not kept, so each counts as the mean of its context's. */
+struct context {
+  _Alignas(CACHE_LINE) struct segment_context *entry;
+  enum context_kind kind;
+  uint32_t origin;
+  uint32_t family;
+  uint32_t buffer_count;
+  int64_t large_bytes;
+  int64_t small_blocks;
+  uint64_t small_allocations;
+  uint64_t small_bytes;
+};
+
+static struct context *contexts;
+static uint32_t context_count = 1;
+static struct series entries = {.kind = CHUNK_CONTEXTS,
+                                .entry_size = sizeof(struct segment_context)};
+
+bool contexts_begin(void) {
+  contexts = system_reserve(MAX_CONTEXTS * sizeof *contexts);
+  return contexts != NULL;
+}
+
+static bool write_context(uint32_t id, uint64_t time) {
+  struct context *context = &contexts[id];
+  struct segment_context *entry = series_next(&entries);
+  if (!entry) return false;
+  entry->id = id;
+  entry->kind = context->kind;
+  entry->origin = context->origin;
+  entry->family = context->family;
+  entry->first_time = time;
+  series_commit(&entries);
+  context->entry = entry;
+  context->large_bytes = context->small_blocks = 0;
+  return true;
+}
+
+void contexts_rewrite(void) {
+  families_rewrite();
+  holdings_restart();
+  series_restart(&entries);
+  for (uint32_t id = 1; id < context_count; id++) write_context(id, segment->start_time);
+}
+
+static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32_t origin) {
+  if (LOAD(context_count) < MAX_CONTEXTS && tables_lock()) {
+    if (!*place && context_count < MAX_CONTEXTS) {
+      contexts[context_count].kind = kind;
+      contexts[context_count].origin = origin;
+      contexts[context_count].family =
+          kind == CONTEXT_HEAP && address_is_slot(sas_nodes[origin].slot) ? family_of_origin(origin)
+                                                                          : 0;
+      if (write_context(context_count, system_time(CLOCK_MONOTONIC)))
+        STORE(*place, (uint16_t)(ADD(context_count, 1) - 1));
+    }
+    tables_unlock();
+  }
+  if (!LOAD(*place)) segment_count_loss(LOSS_CONTEXTS);
+  return LOAD(*place);
+}
+
+static unsigned nibble(uint32_t slot, unsigned index) {
+  return slot_traits[slot] >> (NIBBLE * index) & NIBBLE_MASK;
+}
+
+/* Follows the memory outwards, from the innermost call to the one whose caller keeps it. */
+static uint32_t origin_of(uint32_t node, unsigned channel) {
+  uint32_t calls[MAX_FLOW];
+  int count = 0;
+  for (; node && count < MAX_FLOW; node = sas_nodes[node].parent) {
+    uint32_t slot = sas_nodes[node].slot;
+    calls[count++] = slot;
+    if (channel >= __parlance_channel_count || nibble(slot, channel) == 0) break;
+    channel = nibble(slot, channel) - 1;
+  }
+  uint32_t origin = 0;
+  while (count > 0) origin = sas_child(origin, calls[--count]);
+  return origin;
+}
+
+uint32_t context_origin_under(uint32_t node) {
+  /* What a plain construct and its callers have added says nothing of where memory goes. */
+  while (address_is_slot(sas_nodes[node].slot)) node = sas_nodes[node].parent;
+  return origin_of(node, nibble(sas_nodes[node].slot, __parlance_channel_count));
+}
+
+uint32_t context_of_origin(uint32_t origin) {
+  uint32_t id = LOAD(sas_nodes[origin].origin_context);
+  return id ? id : create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
+}
+
+uint32_t context_of_allocation(uint32_t node) {
+  uint32_t id = LOAD(sas_nodes[node].heap_context);
+  if (LIKELY(id)) return id;
+  id = context_of_origin(context_origin_under(node));
+  STORE(sas_nodes[node].heap_context, (uint16_t)id);
+  return id;
+}
+
+bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]) {
+  for (int i = 0; i < DECIDING_CALLS; i++)
+    if (sentences[i] & SAS_INTERNED) return true;
+  unsigned channel = nibble(sas_nodes[node].slot, __parlance_channel_count);
+  for (int i = 0; i < DECIDING_CALLS && sas_nodes[node].slot == sentences[i]; i++) {
+    if (channel >= __parlance_channel_count || nibble(sentences[i], channel) == 0) return node != 0;
+    channel = nibble(sentences[i], channel) - 1;
+    node = sas_nodes[node].parent;
+  }
+  return false;
+}
+
+uint32_t context_of_piece(uint32_t node) {
+  uint32_t id = LOAD(sas_nodes[node].piece_context);
+  if (LIKELY(id)) return id;
+  uint32_t origin = origin_of(node, __parlance_channel_result);
+  id = create(&sas_nodes[origin].piece_origin_context, CONTEXT_CARVED, origin);
+  STORE(sas_nodes[node].piece_context, (uint16_t)id);
+  return id;
+}
+
+uint32_t context_of_declaration(uint32_t slot, enum context_kind kind) {
+  if (slot == 0 || slot >= MAX_SLOTS) return 0;
+  uint32_t id = LOAD(slot_contexts[slot]);
+  return LIKELY(id) ? id : create(&slot_contexts[slot], kind, slot);
+}
+
+uint32_t context_of_name(uint32_t slot, uint32_t name) {
+  if (slot == 0) return 0;
+  uint32_t id = LOAD(slot_contexts[slot]);
+  return id ? id : create(&slot_contexts[slot], CONTEXT_NAMED, name);
+}
+
+enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
+
+bool context_is_symbol(uint32_t id) {
+  return id && contexts[id].kind == CONTEXT_STATIC && address_is_slot(contexts[id].origin);
+}
+
+bool context_is_new(uint32_t id) { return PEEK(contexts[id].entry->allocations) <= 64; }
+
+uint64_t context_uniform_size(uint32_t id) {
+  const struct segment_context *entry = contexts[id].entry;
+  uint64_t size = PEEK(entry->largest_block);
+  return size * PEEK(entry->allocations) == PEEK(entry->allocated_bytes) ? size : 0;
+}
+
+void context_add_life(uint32_t id, uint64_t time) {
+  ADD(contexts[id].entry->lifetime, time);
+  ADD(contexts[id].entry->timed_lives, 1);
+}
+
+static void raise_largest(struct segment_context *entry, uint64_t size) {
+  uint64_t largest = LOAD(entry->largest_block);
+  while (largest < size && !REPLACE(entry->largest_block, &largest, size)) continue;
+}
+
+static void raise_peak(struct segment_context *entry, uint64_t bytes) {
+  uint64_t peak = LOAD(entry->peak_bytes);
+  while (peak < bytes && !REPLACE(entry->peak_bytes, &peak, bytes)) continue;
+}
+
+/* Zero if it is new, and may not be added. */
+static uint32_t buffer_slot(uintptr_t begin, uint64_t size, bool may_add) {
+  static uint32_t count;
+  uint32_t slot = address_known_slot(ADDRESS_BUFFER, begin, size);
+  if (slot || !may_add || PEEK(count) >= MAX_BUFFERS) return slot;
+  ADD(count, 1);
+  return address_slot(ADDRESS_BUFFER, begin, size);
+}
+
+uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address) {
+  if (symbol.owner != id || !symbol.size) return id;
+  uintptr_t begin = address;
+  uint64_t size = 1;
+  uint32_t slot = buffer_slot(begin, size, false);
+  if (!slot && PEEK(contexts[id].buffer_count) < EXACT_BUFFERS) {
+    ADD(contexts[id].buffer_count, 1);
+    slot = buffer_slot(begin, size, true);
+  } else if (!slot) {
+    size = symbol.size / STRETCHES + 1;
+    begin -= (address - symbol.begin) % size;
+    slot = buffer_slot(begin, size, true);
+  }
+  uint32_t buffer = context_of_declaration(slot, CONTEXT_STATIC);
+  if (!buffer) return id;
+  raise_peak(contexts[buffer].entry, address + 1 - begin);
+  raise_largest(contexts[buffer].entry, begin + size - address);
+  return buffer;
+}
+
+void context_observe(uint32_t id, uint64_t size) {
+  struct segment_context *entry = contexts[id].entry;
+  if (LIKELY(id == 0 || size <= PEEK(entry->peak_bytes))) return;
+  raise_peak(entry, size);
+  raise_largest(entry, size);
+  POKE(entry->allocations, 1);
+  POKE(entry->allocated_bytes, size);
+  POKE(entry->live_bytes, size);
+}
+
+/* Either total is negative while frees are known whose allocations are not. */
+static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int64_t small_blocks) {
+  uint64_t bytes = large_bytes > 0 ? (uint64_t)large_bytes : 0;
+  uint64_t allocations = LOAD(context->small_allocations);
+  if (small_blocks <= 0 || allocations == 0) return bytes;
+  uint64_t blocks = (uint64_t)small_blocks;
+  uint64_t total = LOAD(context->small_bytes);
+  return bytes + blocks * (total / allocations) + blocks * (total % allocations) / allocations;
+}
+
+/* `most` is what it had at most since the last time. */
+static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64_t most) {
+  holdings_note(entry, bytes);
+  if (entry->family)
+    family_change(entry->family, __atomic_exchange_n(&entry->live_bytes, bytes, __ATOMIC_RELAXED),
+                  most > bytes ? most : bytes, bytes);
+  else
+    POKE(entry->live_bytes, bytes);
+  if (bytes == 0)
+    POKE(entry->last_time, PEEK(segment->last_time)); /* the sampler keeps it recent */
+}
+
+void context_allocate(uint32_t id, uint64_t size) {
+  struct context *context = &contexts[id];
+  uint64_t live = bytes_of(context, ADD(context->large_bytes, size), PEEK(context->small_blocks));
+  ADD(context->entry->allocations, 1);
+  ADD(context->entry->allocated_bytes, size);
+  raise_largest(context->entry, size);
+  raise_peak(context->entry, live);
+  set_live_bytes(context->entry, live, 0);
+}
+
+void context_free(uint32_t id, uint64_t size) {
+  struct context *context = &contexts[id];
+  int64_t large_bytes = ADD(context->large_bytes, -(int64_t)size);
+  set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)), 0);
+}
+
+bool context_is_young(uint32_t id) { return LOAD(contexts[id].entry->allocations) < 4096; }
+
+static uint64_t bytes_with(const struct context *context, int64_t large_bytes, int64_t small_blocks,
+                           struct holding more) {
+  return bytes_of(context, large_bytes + more.large_bytes, small_blocks + more.blocks);
+}
+
+void context_settle(struct batch *batch) {
+  if (batch->room == 0) return;
+  struct context *context = &contexts[batch->context];
+  struct segment_context *entry = context->entry;
+  int64_t large = ADD(context->large_bytes, batch->now.large_bytes) - batch->now.large_bytes;
+  int64_t small = ADD(context->small_blocks, batch->now.blocks) - batch->now.blocks;
+  uint64_t most = 0;
+  if (batch->allocations || batch->large_allocations) {
+    ADD(context->small_bytes, batch->bytes);
+    ADD(context->small_allocations, batch->allocations);
+    ADD(entry->allocations, batch->allocations + batch->large_allocations);
+    ADD(entry->allocated_bytes, batch->bytes + batch->large_bytes);
+    raise_largest(entry, batch->largest);
+    uint64_t of_blocks = bytes_with(context, large, small, batch->at_most_blocks);
+    uint64_t of_bytes = bytes_with(context, large, small, batch->at_most_bytes);
+    most = of_blocks > of_bytes ? of_blocks : of_bytes;
+    raise_peak(entry, most);
+  }
+  set_live_bytes(entry, bytes_with(context, large, small, batch->now), most);
+  *batch = (struct batch){.context = batch->context};
+}

@@ -1,0 +1,69 @@
+/* Allocation contexts: where memory comes from, and how much of it there is. */
+#ifndef PARLANCE_MAPRT_MEMORY_CONTEXTS_H
+#define PARLANCE_MAPRT_MEMORY_CONTEXTS_H
+
+#include "maprt/segment/segment.h"
+#include "maprt/shadow/shadow.h"
+
+enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4, KNOWN_ALLOCATION_BITS = 8 };
+
+/* What is live of a batch: allocated less freed. */
+struct holding {
+  int32_t blocks; /* that are small */
+  int32_t large_bytes;
+};
+
+/* A thread's allocations and frees in one context, not yet added to the shared totals. */
+struct batch {
+  uint32_t context;
+  uint32_t room; /* for more changes; zero if it is settled */
+  uint32_t allocations, bytes;
+  uint32_t large_allocations, large_bytes;
+  uint32_t largest;
+  struct holding now, at_most_blocks, at_most_bytes;
+};
+
+/* The context that some code got under these innermost sentences, whatever was outside them. */
+struct known_allocation {
+  const void *caller;
+  uint64_t sentences[DECIDING_CALLS / 2];
+  uint32_t context;
+};
+
+bool contexts_begin(void);
+/* Writes the contexts to a child's new segment. What it inherits is the parent's to count. */
+void contexts_rewrite(void);
+
+/* These return zero if there is no room. */
+uint32_t context_of_allocation(uint32_t node);
+/* For an origin that ends in plain calls. Its others come from `context_origin_under`. */
+uint32_t context_of_origin(uint32_t origin);
+uint32_t context_of_piece(uint32_t node);
+uint32_t context_of_name(uint32_t slot, uint32_t name);
+uint32_t context_of_declaration(uint32_t slot, enum context_kind kind);
+/* For transfers from an address in a symbol. Where there is no room, it is the symbol's own. */
+uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address);
+
+uint32_t context_origin_under(uint32_t node);
+/* Whether the node's innermost sentences, from the inside out, say all about its allocations. */
+bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]);
+
+enum context_kind context_kind_of(uint32_t id);
+/* Whether it is static data that no table describes, and so may hold several arrays. */
+bool context_is_symbol(uint32_t id);
+/* Whether it has had so few blocks that each is worth timing. */
+bool context_is_new(uint32_t id);
+/* The size that all of its blocks have had, or zero if they differ. */
+uint64_t context_uniform_size(uint32_t id);
+void context_add_life(uint32_t id, uint64_t time);
+
+/* A declared array has been seen with this size. */
+void context_observe(uint32_t id, uint64_t size);
+void context_allocate(uint32_t id, uint64_t size);
+void context_free(uint32_t id, uint64_t size);
+/* Whether it has had so few blocks that each is worth settling, for an exact peak. */
+bool context_is_young(uint32_t id);
+/* Adds the batch to its context, and empties it. */
+void context_settle(struct batch *batch);
+
+#endif

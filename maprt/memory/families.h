@@ -1,0 +1,15 @@
+/* One array of plain code may have many contexts, one for each path that leads to its allocation.
+ * Which they are is known only afterwards, so the peak is kept for each family that might be it. */
+#ifndef PARLANCE_MAPRT_MEMORY_FAMILIES_H
+#define PARLANCE_MAPRT_MEMORY_FAMILIES_H
+
+#include "maprt/segment/segment.h"
+
+/* The narrowest family of an origin; zero if it has none. The tables must be locked. */
+uint32_t family_of_origin(uint32_t origin);
+/* A member has gone from `before` live bytes to `now`, and had `most` on the way. */
+void family_change(uint32_t family, uint64_t before, uint64_t most, uint64_t now);
+/* Writes the families to a child's new segment. */
+void families_rewrite(void);
+
+#endif

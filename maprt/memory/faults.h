@@ -1,0 +1,30 @@
+/* Charges the calling thread's page faults to arrays. A thread that shows signs of having many gets
+ * a ring from the kernel. Until then, or without one, its count of faults is shared out. */
+#ifndef PARLANCE_MAPRT_MEMORY_FAULTS_H
+#define PARLANCE_MAPRT_MEMORY_FAULTS_H
+
+#include "maprt/thread/thread.h"
+
+void faults_read_ring(struct thread *thread);
+
+/* Call it before an address can change its owner. */
+static FAST_PATH void faults_collect(struct thread *thread) {
+  if (thread->paging.ring) faults_read_ring(thread);
+}
+
+/* The same, but a thread without a ring pays a system call. */
+void faults_settle(struct thread *thread);
+/* The thread is about to fill much memory. */
+void faults_expect(struct thread *thread);
+/* It joins a team, which is likely to fill what another thread has allocated. */
+void faults_join_team(struct thread *thread);
+/* Its faults so far are the loader's, the runtime's or another program's. */
+void faults_skip(struct thread *thread);
+void faults_end(struct thread *thread);
+
+/* `count` is the kernel's so far. `fault` is null unless the sample fell into one. */
+struct fault;
+void faults_notice_sample(struct thread *thread, uint64_t count, const struct fault *fault);
+void faults_notice_write(struct thread *thread, struct extent array, uintptr_t address);
+
+#endif

@@ -1,0 +1,30 @@
+/* Heat maps: what each thread was seen to do in each part of an array. */
+#ifndef PARLANCE_MAPRT_MEMORY_HEAT_MAPS_H
+#define PARLANCE_MAPRT_MEMORY_HEAT_MAPS_H
+
+#include "maprt/thread/thread.h"
+
+struct sighting {
+  enum heat_use use;
+  uint16_t flags;
+  uint64_t events;
+  uint64_t amount;
+};
+
+/* Does nothing unless the address is within the array's known bounds. */
+void parts_note(struct thread *thread, struct extent array, uintptr_t address,
+                struct sighting sighting);
+
+/* A run of accesses, seen once for so many `repeats`. */
+struct sweep {
+  uintptr_t last;
+  int64_t stride; /* zero if unknown */
+  uint64_t accesses;
+  uint64_t repeats;
+  uint64_t earlier; /* sweeps by the same code */
+};
+
+void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
+                      enum heat_use use);
+
+#endif

@@ -1,0 +1,13 @@
+/* Logs how much memory each context holds. Which contexts make up one array is known only to the
+ * merge, which replays the log to find their peak together. */
+#ifndef PARLANCE_MAPRT_MEMORY_HOLDINGS_H
+#define PARLANCE_MAPRT_MEMORY_HOLDINGS_H
+
+#include "maprt/segment/segment.h"
+
+/* In a child, whose segment is new. */
+void holdings_restart(void);
+/* The context has just changed, and now holds `bytes`. */
+void holdings_note(const struct segment_context *entry, uint64_t bytes);
+
+#endif

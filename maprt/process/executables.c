@@ -1,0 +1,85 @@
+/* Follows PATH and `#!` lines as the C library and the kernel do, to a program's loader. */
+#include "maprt/process/executables.h"
+
+#include <elf.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { HEAD_SIZE = 256, MOST_INTERPRETERS = 4 };
+
+static bool read_at(long file, void *to, size_t size, uint64_t offset) {
+  return system_call(SYS_pread64, file, (long)to, (long)size, (long)offset) == (long)size;
+}
+
+static bool has_glibcs_loader(long file, const Elf64_Ehdr *header) {
+  static const char loader[] = "/ld-linux-x86-64.so.2";
+  Elf64_Phdr part;
+  char name[sizeof loader];
+  if (header->e_ident[EI_CLASS] != ELFCLASS64) return false;
+  for (size_t i = 0;
+       i < header->e_phnum && read_at(file, &part, sizeof part, header->e_phoff + i * sizeof part);
+       i++)
+    if (part.p_type == PT_INTERP)
+      return read_at(file, name, sizeof name, part.p_offset + part.p_filesz - sizeof name) &&
+             memcmp(name, loader, sizeof name) == 0;
+  return false;
+}
+
+/* Opening a device or a pipe could block, or do more. */
+static bool is_runnable(int folder, const char *path, struct stat *status) {
+  return system_call(SYS_newfstatat, folder, (long)path, (long)status, AT_EMPTY_PATH) == 0 &&
+         S_ISREG(status->st_mode) &&
+         (!*path || system_call(SYS_faccessat, folder, (long)path, X_OK, 0) == 0);
+}
+
+static bool preloads(int folder, const char *path) {
+  union {
+    Elf64_Ehdr header;
+    char text[HEAD_SIZE + 1];
+  } head;
+  for (int depth = 0; depth <= MOST_INTERPRETERS; depth++, folder = AT_FDCWD) {
+    struct stat status = {0};
+    if (!is_runnable(folder, path, &status) || status.st_mode & (S_ISUID | S_ISGID)) return false;
+    bool is_open = !*path;
+    long file =
+        is_open ? folder : system_call(SYS_openat, folder, (long)path, O_RDONLY | O_CLOEXEC, 0);
+    if (file < 0) return false;
+    memset(&head, 0, sizeof head);
+    read_at(file, head.text, HEAD_SIZE, 0);
+    bool is_found =
+        memcmp(head.text, ELFMAG, SELFMAG) == 0 && has_glibcs_loader(file, &head.header);
+    if (!is_open) system_call(SYS_close, file, 0, 0, 0);
+    if (strncmp(head.text, "#!", 2) != 0) return is_found;
+    char *interpreter = head.text + 2 + strspn(head.text + 2, " \t");
+    interpreter[strcspn(interpreter, " \t\n")] = '\0';
+    path = interpreter;
+  }
+  return false;
+}
+
+static bool first_on_path_preloads(const char *name) {
+  const char *folders = getenv("PATH");
+  size_t size = strlen(name) + 1;
+  if (!folders) folders = "/bin:/usr/bin";
+  for (const char *at = folders; size <= NAME_MAX + 1; at++) {
+    size_t length = strcspn(at, ":");
+    char path[lesser(length, PATH_MAX) + 1 + size],
+        *end = mempcpy(path, at, lesser(length, PATH_MAX));
+    if (length) *end++ = '/';
+    memcpy(end, name, size);
+    if (is_runnable(AT_FDCWD, path, &(struct stat){0})) return preloads(AT_FDCWD, path);
+    at += length;
+    if (!*at) break;
+  }
+  return false;
+}
+
+bool executable_preloads(struct executable program) {
+  if (!program.path) return false;
+  if (program.is_on_path && !strchr(program.path, '/')) return first_on_path_preloads(program.path);
+  return preloads(program.folder, program.path);
+}

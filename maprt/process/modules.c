@@ -1,0 +1,202 @@
+/* Walks the loader's list of modules, and reads their notes. */
+#include "maprt/process/modules.h"
+
+#include "format/libraries.h"
+#include "maprt/adaptors/openmp/openmp.h"
+#include "maprt/counting/suballocations.h"
+#include "maprt/counting/units.h"
+#include "maprt/os/images.h"
+#include "maprt/publishing/copies.h"
+#include "maprt/segment/segment.h"
+#include "maprt/shadow/shadow.h"
+#include "maprt/unwind/code.h"
+
+#include <link.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct module {
+  struct segment_module entry;
+  uint64_t name_hash;
+  bool loaded;
+  bool seen;
+  bool has_units;
+};
+
+typedef void note_reader(const ElfW(Nhdr) * note, const char *payload, struct module *module);
+
+static struct module modules[MAX_MODULES];
+static uint32_t module_count;
+static unsigned long long loads_seen;
+static struct series entries = {.kind = CHUNK_MODULES, .entry_size = sizeof(struct segment_module)};
+
+void modules_rewrite(void) {
+  series_restart(&entries);
+  for (uint32_t i = 0; i < module_count; i++) series_add(&entries, &modules[i].entry);
+}
+
+static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
+
+static void read_notes(const struct dl_phdr_info *info, note_reader *read, struct module *module) {
+  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
+       part++) {
+    if (part->p_type != PT_NOTE) continue;
+    const char *notes = (const char *)(info->dlpi_addr + part->p_vaddr);
+    size_t alignment = part->p_align == 8 ? 8 : 4;
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= part->p_memsz;) {
+      const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(notes + at);
+      size_t payload = round_up(at + sizeof *note + note->n_namesz, alignment);
+      if (payload + note->n_descsz > part->p_memsz) break;
+      read(note, notes + payload, module);
+      at = round_up(payload + note->n_descsz, alignment);
+    }
+  }
+}
+
+static bool note_is(const ElfW(Nhdr) * note, const char *name, unsigned type) {
+  return note->n_type == type && note->n_namesz == strlen(name) + 1 &&
+         memcmp(note + 1, name, note->n_namesz) == 0;
+}
+
+static void read_build_id(const ElfW(Nhdr) * note, const char *payload, struct module *module) {
+  if (!note_is(note, "GNU", NT_GNU_BUILD_ID) || note->n_descsz > sizeof module->entry.build_id)
+    return;
+  module->entry.build_id_size = note->n_descsz;
+  memcpy(module->entry.build_id, payload, note->n_descsz);
+}
+
+static void read_unit(const ElfW(Nhdr) * note, const char *payload, struct module *module) {
+  int32_t offset;
+  if (!note_is(note, "Parlance", __parlance_note_type) || note->n_descsz < sizeof offset) return;
+  module->has_units = true;
+  memcpy(&offset, payload, sizeof offset);
+  uintptr_t unit = (uintptr_t)payload + (uintptr_t)(intptr_t)offset;
+  if (offset && unit >= module->entry.begin && unit < module->entry.end)
+    unit_open((struct __parlance_unit *)unit, module->entry.id);
+}
+
+/* The path must be good in another folder. `realpath` might allocate. */
+static void set_path(struct segment_module *entry, const char *name) {
+  size_t room = sizeof entry->path - 1;
+  if (!*name) {
+    if (readlink("/proc/self/exe", entry->path, room) < 0) entry->path[0] = '\0';
+    return;
+  }
+  if (*name != '/' && strchr(name, '/') && getcwd(entry->path, room))
+    entry->path[strlen(entry->path)] = '/';
+  strncat(entry->path, name, room - strlen(entry->path));
+}
+
+static void set_extent(struct segment_module *entry, const struct dl_phdr_info *info) {
+  entry->bias = info->dlpi_addr;
+  entry->begin = UINT64_MAX;
+  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
+       part++) {
+    if (part->p_type != PT_LOAD) continue;
+    uint64_t begin = info->dlpi_addr + part->p_vaddr;
+    if (begin < entry->begin) entry->begin = begin;
+    if (begin + part->p_memsz > entry->end) entry->end = begin + part->p_memsz;
+  }
+}
+
+static enum image_role role_of(const struct segment_module *entry) {
+  static const char *const system_names[] = {"/ld-linux", "/libc.so", NULL};
+  uintptr_t own = (uintptr_t)&module_count;
+  if (own >= entry->begin && own < entry->end) return IMAGE_OWN;
+  bool is_system =
+      is_openmp_library(entry->path) || starts_with_any(strrchr(entry->path, '/'), system_names);
+  return is_system ? IMAGE_SYSTEM : IMAGE_USER;
+}
+
+static struct module *find_module(const struct dl_phdr_info *info) {
+  uint64_t hash = scatter_text(0, info->dlpi_name);
+  for (uint32_t i = 0; i < module_count; i++)
+    if (modules[i].entry.bias == info->dlpi_addr && modules[i].name_hash == hash)
+      return &modules[i];
+  return NULL;
+}
+
+static void set_stamp(struct segment_module *entry) {
+  struct stat status = {0};
+  if (system_call(SYS_stat, (long)entry->path, (long)&status, 0, 0) < 0) return;
+  struct segment_stamp stamp = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  memcpy(entry->build_id, &stamp, sizeof stamp);
+}
+
+static struct module *add_module(const struct dl_phdr_info *info) {
+  if (module_count == MAX_MODULES) {
+    segment_count_loss(LOSS_RECORDS);
+    return NULL;
+  }
+  struct module *module = &modules[module_count];
+  module->entry.id = module_count++;
+  module->name_hash = scatter_text(0, info->dlpi_name);
+  set_path(&module->entry, info->dlpi_name);
+  set_extent(&module->entry, info);
+  read_notes(info, read_build_id, module);
+  if (!module->entry.build_id_size) set_stamp(&module->entry);
+  series_add(&entries, &module->entry);
+  return module;
+}
+
+static void set_loaded(struct module *module, bool loaded) {
+  const struct segment_module *entry = &module->entry;
+  if (module->loaded == loaded || entry->end <= entry->begin) return;
+  module->loaded = loaded;
+  if (!loaded) units_close(entry->id);
+  if (!loaded) code_remove_module(entry->id);
+  if (!loaded) openmp_runtime_remove(entry);
+  pieces_end_within(entry->begin, entry->end - entry->begin);
+  shadow_erase(entry->begin, entry->end - entry->begin);
+  images_set(entry->id, entry->begin, entry->end, loaded ? role_of(entry) : IMAGE_ABSENT);
+}
+
+static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
+  (void)size, (void)unused;
+  struct module *module = find_module(info);
+  if (!module) module = add_module(info);
+  if (!module) return 0;
+  bool is_new = !module->loaded;
+  set_loaded(module, true);
+  read_notes(info, read_unit, module);
+  if (module->loaded) code_add_module(&module->entry, info, module->has_units);
+  if (module->has_units && is_new) copies_keep(&module->entry);
+  if (module->loaded && is_new) openmp_add_module(&module->entry, info);
+  return 0;
+}
+
+static int mark_seen(struct dl_phdr_info *info, size_t size, void *unused) {
+  (void)size, (void)unused;
+  struct module *module = find_module(info);
+  if (module) module->seen = true;
+  return 0;
+}
+
+/* This and the next run as callbacks so as to hold the loader's lock, which is recursive. */
+static int forget_unloaded(struct dl_phdr_info *first, size_t size, void *unused) {
+  (void)first, (void)size, (void)unused;
+  for (uint32_t i = 0; i < module_count; i++) modules[i].seen = false;
+  dl_iterate_phdr(mark_seen, NULL);
+  for (uint32_t i = 0; i < module_count; i++)
+    if (!modules[i].seen) set_loaded(&modules[i], false);
+  return 1;
+}
+
+static int discover_all(struct dl_phdr_info *first, size_t size, void *unused) {
+  if (first->dlpi_adds == loads_seen) return 1;
+  loads_seen = first->dlpi_adds;
+  forget_unloaded(first, size, unused);
+  dl_iterate_phdr(discover_one, NULL);
+  return 1;
+}
+
+void modules_keep_program(void) {
+  static const char *const installed[] = {"/usr/", "/bin/", "/sbin/", "/lib", "/opt/", NULL};
+  const struct segment_module *program = &modules[0].entry;
+  if (*program->path && !modules[0].has_units && !starts_with_any(program->path, installed))
+    copies_keep(program);
+}
+
+void modules_discover(void) { dl_iterate_phdr(discover_all, NULL); }
+void modules_forget_unloaded(void) { dl_iterate_phdr(forget_unloaded, NULL); }

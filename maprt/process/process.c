@@ -1,0 +1,313 @@
+/* Starts and ends the recording of a process and of its threads. */
+#include "maprt/process/process.h"
+
+#include "maprt/adaptors/mpi/binding.h"
+#include "maprt/adaptors/openmp/openmp.h"
+#include "maprt/counting/units.h"
+#include "maprt/events/heap.h"
+#include "maprt/events/locks.h"
+#include "maprt/events/names.h"
+#include "maprt/events/waits.h"
+#include "maprt/memory/arrays.h"
+#include "maprt/memory/fault_ring.h"
+#include "maprt/memory/faults.h"
+#include "maprt/process/environment.h"
+#include "maprt/process/modules.h"
+#include "maprt/publishing/processors.h"
+#include "maprt/publishing/publish.h"
+#include "maprt/sampling/sampler.h"
+#include "maprt/sas/addresses.h"
+#include "maprt/sas/sas.h"
+#include "maprt/steering/steering.h"
+#include "maprt/team/timeline.h"
+#include "maprt/trace/trace_waits.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { LARGEST_MAIN_STACK = 1 << 30 };
+
+extern void *__libc_stack_end;
+/* These sanitizers take over signals and threads, and must see every store. */
+extern void __tsan_init(void) __attribute__((weak, visibility("default")));
+extern void __msan_init(void) __attribute__((weak, visibility("default")));
+
+static pthread_key_t ending_key;
+static bool has_ending_key, has_given_up;
+static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
+
+/* Puts itself off to the last round of destructors, since the program's own may count too. */
+static void end_thread(void *round) {
+  if ((uintptr_t)round < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
+    pthread_setspecific(ending_key, (char *)round + 1);
+    return;
+  }
+  runtime_abandon(); /* it may have been cancelled at any instruction */
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  uint64_t time = waits_now();
+  sampler_stop(thread);
+  processors_notice(0);
+  faults_end(thread);
+  wait_end(thread, time, (struct blocker){0});
+  lock_ending_thread(thread, (uintptr_t)pthread_self());
+  heap_settle(thread);
+  thread_end(thread, time);
+  runtime_leave();
+}
+
+/* Before glibc 2.34, there are no keys until libpthread is loaded, and no threads either. */
+static bool make_ending_key(void) {
+  int error = LOAD(has_ending_key) ? 0 : pthread_key_create(&ending_key, end_thread);
+  STORE(has_ending_key, error == 0);
+  return error == 0 || error == ENOSYS;
+}
+
+static void watch_thread(struct thread *thread, uintptr_t stack_begin, uintptr_t stack_end) {
+  if (stack_begin < stack_end) arrays_add_stack(thread, stack_begin, stack_end - stack_begin);
+  if (LOAD(has_ending_key)) pthread_setspecific(ending_key, (void *)1);
+  processors_notice(0);
+  sampler_start(thread);
+}
+
+static void watch_main_thread(struct thread *thread) {
+  struct rlimit limit;
+  uintptr_t size = LARGEST_MAIN_STACK;
+  if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < size) size = limit.rlim_cur;
+  watch_thread(thread, (uintptr_t)__libc_stack_end - size, (uintptr_t)__libc_stack_end);
+}
+
+static void fit_tables(void) {
+  uint64_t limit = system_memory_limit();
+  segment_fit(limit);
+  slots_fit(limit);
+}
+
+static bool begin_tables(void) {
+  fit_tables();
+  return segment_begin() && slots_begin() && sas_begin() && contexts_begin() && make_ending_key() &&
+         pthread_atfork(process_before_fork, process_after_fork_in_parent,
+                        process_after_fork_in_child) == 0;
+}
+
+static bool may_use_perf(void) {
+  const char *refusal = getenv(SEGMENT_NO_PERF_VARIABLE);
+  return !refusal || !*refusal || strcmp(refusal, "0") == 0;
+}
+
+static void begin_process(void) {
+  if (__tsan_init || __msan_init || !publish_prepare()) return;
+  if (!begin_tables()) {
+    publish_absence();
+    return;
+  }
+  publish_set_rank();
+  trace_begin();
+  if (may_use_perf()) fault_rings_allow();
+  sampler_begin(publish_if_busy);
+  STORE(recording, true);
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  watch_main_thread(thread);
+  modules_discover();
+  steering_begin();
+  publish_if_first();
+  faults_skip(thread);
+  runtime_leave();
+}
+
+void process_notice_load(void) {
+  static bool tried;
+  int saved_errno = errno;
+  if (!tried && environ) {
+    tried = true;
+    begin_process();
+  }
+  if (runtime_enter()) {
+    modules_discover();
+    openmp_bind_modules();
+    mpi_bind_modules();
+    if (units_exist()) publish();
+    runtime_leave();
+  }
+  errno = saved_errno;
+}
+
+void process_notice_unload(void) {
+  if (!runtime_enter()) return;
+  modules_forget_unloaded();
+  runtime_leave();
+}
+
+struct thread *process_prepare_thread(struct launch launch) {
+  if (has_given_up || !runtime_enter()) return NULL;
+  make_ending_key();
+  publish();
+  openmp_notice_thread((const void *)launch.routine);
+  struct thread *thread = thread_claim();
+  launch.node = sas_current(&local.probes);
+  launch.is_helper = mpi_place == STARTING_MPI;
+  if (thread) thread->launch = launch;
+  if (is_tracing() && thread) trace_release((uintptr_t)thread);
+  if (thread) thread->progress.phase_serial = local.thread->progress.phase_serial;
+  runtime_leave();
+  return thread;
+}
+
+void process_abandon_thread(struct thread *thread) {
+  if (!runtime_enter()) return;
+  thread_give_back(thread);
+  runtime_leave();
+}
+
+void process_begin_thread(struct thread *thread, const void *frame) {
+  struct launch launch = thread->launch;
+  int saved_errno = errno;
+  local.busy = true;
+  /* A sanitizer or a signal handler may have had the thread adopted already. */
+  if (local.thread || launch.is_helper) thread_give_back(thread);
+  if (launch.is_helper && !local.thread) local.ended = true;
+  if (local.thread || (!launch.is_helper && thread_start(thread))) {
+    /* The thread pointer lies within a page of the top of the stack's memory. */
+    uintptr_t top = (uintptr_t)__builtin_thread_pointer() + SYSTEM_PAGE;
+    sas_hand_on(&local.probes, launch.node);
+    local.thread->entry->routine =
+        launch.routine ? (uintptr_t)launch.routine : (uintptr_t)launch.c11_routine;
+    local.thread->entry->node = launch.node;
+    if (is_tracing()) trace_start(local.thread);
+    uintptr_t own = (uintptr_t)launch.own_stack;
+    if (own)
+      watch_thread(local.thread, own, own + launch.stack_size);
+    else
+      watch_thread(local.thread, top - launch.stack_size, (uintptr_t)frame + sizeof frame);
+  }
+  runtime_leave();
+  errno = saved_errno;
+}
+
+void process_before_fork(void) {
+  if (has_given_up || !runtime_enter()) return;
+  is_forking = tables_lock_for_fork();
+  steering_before_fork();
+  if (!is_forking) runtime_leave();
+}
+
+void process_after_fork_in_parent(void) {
+  if (!is_forking) return;
+  is_forking = false;
+  tables_unlock();
+  runtime_leave();
+}
+
+static void rewrite_tables(void) {
+  publish_set_rank();
+  if (is_tracing()) trace_begin();
+  processors_forget();
+  modules_rewrite();
+  units_rewrite();
+  names_rewrite();
+  addresses_rewrite();
+  sas_rewrite();
+  contexts_rewrite();
+  threads_restart();
+  steering_restart_in_child();
+}
+
+void process_after_fork_in_child(void) {
+  if (has_given_up) {
+    local.thread = NULL;
+    return;
+  }
+  int saved_errno = errno;
+  bool tables_are_whole = is_forking;
+  is_forking = false;
+  tables_unlock();
+  publish_forget();
+  bool has_segment = segment_begin();
+  if (!has_segment) publish_absence();
+  if (has_segment && tables_are_whole) {
+    rewrite_tables();
+    if (local.thread) sampler_start(local.thread);
+  } else {
+    recording = false;
+    local.thread = NULL;
+  }
+  runtime_leave();
+  errno = saved_errno;
+}
+
+static struct thread *enter_own_process(void) {
+  return recording && segment->pid == system_call(SYS_getpid, 0, 0, 0, 0) ? runtime_enter() : NULL;
+}
+
+/* Workers that are still there have been waiting for the caller. */
+static void end_threads(struct thread *caller, uint64_t time) {
+  struct blocker blocker = timeline_blocker(&caller->teamwork, sas_current(&local.probes));
+  struct thread *thread;
+  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+    if (!LOAD(thread->probes)) continue;
+    thread->entry->end_time = time;
+    processors_notice(thread->entry->tid);
+    if (!LOAD(thread->entry->wait_start) && thread != caller) continue;
+    heap_settle(thread);
+    wait_cut_short(thread, time, blocker);
+  }
+}
+
+void process_notice_limit(void) {
+  if (!enter_own_process()) return;
+  if (tables_lock()) {
+    fit_tables();
+    tables_unlock();
+  }
+  runtime_leave();
+}
+
+void process_end(void) {
+  struct thread *thread = enter_own_process();
+  if (!thread) return;
+  if (!(segment->flags & SEGMENT_ENDED)) {
+    faults_settle(thread);
+    steering_end();
+    segment->last_time = waits_now();
+    threads_note_unfinished();
+    end_threads(thread, segment->last_time);
+    __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
+    /* The one record that every thread has is for overhead. */
+    if (units_exist() && thread->records.count > 1) publish();
+    publish_end();
+  }
+  runtime_leave();
+}
+
+void process_resume(void) {
+  if (!enter_own_process()) return;
+  __atomic_and_fetch(&segment->flags, ~SEGMENT_ENDED, __ATOMIC_RELEASE);
+  struct thread *thread;
+  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+    if (!LOAD(thread->probes)) continue;
+    thread->entry->end_time = 0;
+    if (thread->teamwork.activity != WORKING) thread->entry->wait_start = segment->last_time;
+  }
+  runtime_leave();
+}
+
+void process_give_up(void) {
+  if (!enter_own_process()) return;
+  segment_count_loss(LOSS_SANDBOX);
+  publish();
+  runtime_leave();
+  process_end();
+  has_given_up = true;
+  STORE(recording, false);
+  environment_withhold();
+  struct thread *thread;
+  for (uint32_t index = 0; (thread = thread_at(index)); index++)
+    if (LOAD(thread->probes)) sampler_silence(thread);
+  end_thread((void *)PTHREAD_DESTRUCTOR_ITERATIONS);
+}

@@ -1,0 +1,216 @@
+/* The timers and their signal handler. The kernel drops both timers and their pending signals at
+ * an exec, and a child inherits neither. */
+#include "maprt/sampling/sampler.h"
+
+#include "maprt/arch/stall.h"
+#include "maprt/events/heap.h"
+#include "maprt/events/waits.h"
+#include "maprt/sampling/samples.h"
+#include "maprt/sampling/signal_stack.h"
+#include "maprt/sampling/timer_signal.h"
+#include "maprt/steering/steering.h"
+#include "maprt/thread/pauses.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <ucontext.h>
+
+enum {
+  /* The kernel rounds this up to its tick. */
+  PERIOD_NANOSECONDS = 2000000,
+  /* A handler cannot time the signal's way in and out. That takes about as long as this many times
+   * its own two system calls. */
+  DELIVERY_FACTOR = 2,
+  /* A sample that seems to take longer was interrupted. */
+  DEAREST_SAMPLE = 500000,
+  CALIBRATION_ROUNDS = 4,
+  CALIBRATION_PROBES = 4000,
+};
+
+static bool installed;
+static void (*after_sample)(void);
+
+/* The time since the last sample. A thread that the kernel took off its processor was still at
+ * its work, so that counts; a thread that went to sleep was not. */
+static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
+  uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID), now = waits_now();
+  uint64_t running = cpu_time - thread->sampled_cpu_time, passed = now - thread->sampled_time;
+  bool slept = sleeps != thread->sleeps;
+  thread->sampled_cpu_time = cpu_time;
+  thread->sampled_time = now;
+  POKE(segment->last_time, now);
+  thread->sleeps = sleeps;
+  if (slept || passed < running) return running;
+  if (!is_paused()) thread->entry->preempted_time += passed - running;
+  return passed;
+}
+
+/* What the model knows to be profiling comes out of the sample's time, and leaves it some. */
+static struct expense foreseen_expense(struct thread *thread, uint64_t time) {
+  return (struct expense){time, .sampling = lesser(thread->sample_cost, time / 4),
+                          .probes = lesser(budget_unseen_probe_time(&thread->account), time / 2)};
+}
+
+static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_t time) {
+  if (time)
+    records_add(&thread->records,
+                (struct segment_record){RECORD_OVERHEAD, .overhead_kind = kind, .amount = time});
+}
+
+/* The interrupted code may be changing the index of records, so it all goes to one that is there.
+ */
+static struct expense sample_runtime(struct thread *thread, uint64_t time) {
+  struct expense expense = foreseen_expense(thread, time);
+  expense.runtime = time - expense.sampling - expense.probes;
+  if (!thread->overhead) return expense;
+  thread->overhead->events++;
+  thread->overhead->amount += time;
+  return expense;
+}
+
+static struct expense sample_program(struct thread *thread, const ucontext_t *machine,
+                                     uint64_t time, uint64_t faults) {
+  struct expense expense = foreseen_expense(thread, time);
+  uint64_t rest = time - expense.sampling - expense.probes;
+  enum sample_target target = sample_record(thread, machine, rest, faults);
+  if (target == IN_PROBE) expense.probes += rest;
+  if (target == IN_RUNTIME) expense.runtime = rest;
+  add_overhead(thread, OVERHEAD_RUNTIME, expense.runtime);
+  add_overhead(thread, OVERHEAD_PROBES, expense.probes);
+  add_overhead(thread, OVERHEAD_SAMPLING, expense.sampling);
+  heap_settle(thread);
+  after_sample();
+  return expense;
+}
+
+/* The first expiry may be sooner than the others. */
+static void set_timer(const struct thread *thread, long divisor) {
+  /* The first doubling is to tell even at the commonest tick, which is two periods. */
+  unsigned doublings = thread->account.sample_doublings;
+  long period = (long)PERIOD_NANOSECONDS << (doublings + (doublings > 0));
+  struct itimerspec times = {{0, period}, {0, period / divisor}};
+  system_call(SYS_timer_settime, thread->timer, 0, (long)&times, 0);
+}
+
+static void book(struct thread *thread, struct expense expense) {
+  unsigned doublings = thread->account.sample_doublings;
+  budget_book(&thread->account, expense);
+  if (thread->account.sample_doublings != doublings && thread->has_timer) set_timer(thread, 1);
+}
+
+static void let_steering_in(struct thread *thread, const ucontext_t *machine) {
+  if (thread->entry->end_time || !runtime_enter()) return;
+  steering_at_sample(thread, machine);
+  if (is_paused()) {
+    heap_settle(thread);
+    after_sample();
+  }
+  runtime_leave();
+}
+
+/* A sample that finds the thread waiting is dropped with its time, which leaves the others to
+ * stand for the time that it worked, whether it waits by spinning or by sleeping. */
+static void take_sample(struct thread *thread, const ucontext_t *machine) {
+  uint64_t start = waits_now();
+  struct rusage usage = {0};
+  system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
+  uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
+  if (thread->teamwork.activity != WORKING || thread->entry->end_time || is_paused()) return;
+  if (runtime_enter()) {
+    book(thread,
+         sample_program(thread, machine, time, (uint64_t)(usage.ru_minflt + usage.ru_majflt)));
+    runtime_leave();
+  } else {
+    book(thread, sample_runtime(thread, time));
+  }
+  uint64_t delivery = DELIVERY_FACTOR * (thread->sampled_time - start);
+  thread->sample_cost = lesser(waits_now() - start + delivery, DEAREST_SAMPLE);
+}
+
+/* The next sample stands for the time of one that is skipped. */
+static void on_expiry(const ucontext_t *machine) {
+  if (tables_await_fork()) return;
+  int saved_errno = errno;
+  is_in_sample = true;
+  if (local.thread) take_sample(local.thread, machine);
+  if (local.thread) let_steering_in(local.thread, machine);
+  is_in_sample = false;
+  errno = saved_errno;
+}
+
+/* A probe's instructions, on countdowns that never run out. In a program the work around a probe
+ * hides its latency, so these four do not wait for each other. */
+static void run_silent_probes(void) {
+  static const int offset = sizeof(long);
+  long countdowns[5] = {0}, scratch;
+  for (int i = 0; i < CALIBRATION_PROBES / 4; i++)
+    __asm__ volatile(".irp at,0,8,16,24\n movslq %1,%0; testq %0,%0; jz 1f;"
+                     "decq \\at(%2,%0); jz 1f; 1:\n.endr"
+                     : "=&r"(scratch)
+                     : "m"(offset), "r"(countdowns)
+                     : "cc", "memory");
+}
+
+static uint64_t probe_picoseconds(void) {
+  uint64_t least = UINT64_MAX;
+  for (int round = 0; round < CALIBRATION_ROUNDS; round++) {
+    uint64_t start = waits_now();
+    run_silent_probes();
+    least = lesser(least, waits_now() - start);
+  }
+  return least * 1000 / CALIBRATION_PROBES;
+}
+
+/* A sample would look at memory in ways that Valgrind reports as the program's errors. */
+static bool is_under_valgrind(void) {
+  const char *preloaded = getenv("LD_PRELOAD");
+  return preloaded && strstr(preloaded, "/vgpreload_core-");
+}
+
+void sampler_begin(void (*on_sample)(void)) {
+  budget_set(getenv(SEGMENT_BUDGET_VARIABLE), getenv(SEGMENT_EXACT_VARIABLE));
+  budget_set_probe_cost(probe_picoseconds());
+  after_sample = on_sample;
+  stall_prepare();
+  installed = !is_under_valgrind() && timer_signal_install(on_expiry);
+}
+
+static bool create_timer(struct thread *thread) {
+  struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TIMER_SIGNAL};
+  event._sigev_un._tid = (int)system_call(SYS_gettid, 0, 0, 0, 0);
+  return system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, (long)&event, (long)&thread->timer,
+                     0) == 0;
+}
+
+void sampler_start(struct thread *thread) {
+  static const uint64_t signal_set = TIMER_SIGNAL_BIT;
+  __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
+  thread->has_timer = installed && create_timer(thread);
+  if (!thread->has_timer) {
+    segment_count_loss(LOSS_SAMPLER);
+    return;
+  }
+  thread->overhead =
+      records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
+  thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->unsampled_time;
+  thread->sleeps = -1;
+  signal_stack_add(thread);
+  system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
+  /* The first expiry is at once, so that a thread too short for a period can still be sampled. */
+  set_timer(thread, 100);
+}
+
+void sampler_silence(const struct thread *thread) {
+  if (PEEK(thread->has_timer))
+    system_call(SYS_timer_settime, thread->timer, 0, (long)&(struct itimerspec){0}, 0);
+}
+
+void sampler_stop(struct thread *thread) {
+  if (!thread->has_timer) return;
+  system_call(SYS_timer_delete, thread->timer, 0, 0, 0);
+  thread->unsampled_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->sampled_cpu_time;
+  thread->has_timer = false;
+  signal_stack_remove(thread);
+}

@@ -1,0 +1,17 @@
+/* The very addresses at which a thread was held up, which show the cache lines that threads share.
+ */
+#ifndef PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
+#define PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
+
+#include "maprt/thread/thread.h"
+
+struct spot {
+  uintptr_t address;
+  uintptr_t block; /* where its block begins; zero if unknown */
+  enum stall_access access;
+};
+
+/* `sample` is the RECORD_SAMPLE of one sample. */
+void spots_note(struct thread *thread, const struct segment_record *sample, struct spot spot);
+
+#endif

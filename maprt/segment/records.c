@@ -1,0 +1,76 @@
+/* Creates records and grows their index. */
+#include "maprt/segment/records.h"
+
+enum { GROWTH = 2, SPARSENESS = 2, MAX_BUCKETS = 1 << 23, SINGLE_OFFSETS = 4096 };
+
+static void release_buckets(const struct records *records, struct segment_record **buckets,
+                            uint32_t mask) {
+  if (buckets && buckets != records->first_buckets)
+    system_release((void *)buckets, (mask + (size_t)1) * sizeof(void *));
+}
+
+void records_begin(struct records *records, uint32_t thread) {
+  release_buckets(records, records->buckets, records->mask);
+  for (int i = 0; i < RECORDS_FIRST_BUCKETS; i++) records->first_buckets[i] = NULL;
+  records->buckets = records->first_buckets;
+  records->mask = RECORDS_FIRST_BUCKETS - 1;
+  records->count = 0;
+  records->series.kind = CHUNK_RECORDS;
+  records->series.entry_size = sizeof(struct segment_record);
+  records->series.thread = thread;
+  series_restart(&records->series);
+}
+
+static void place(struct segment_record **buckets, uint32_t mask, struct segment_record *record) {
+  uint32_t bucket = record_hash(record);
+  while (buckets[bucket & mask]) bucket++;
+  buckets[bucket & mask] = record;
+}
+
+static bool grow(struct records *records) {
+  uint32_t size = (records->mask + 1) * GROWTH;
+  struct segment_record **buckets =
+      size <= MAX_BUCKETS ? (struct segment_record **)system_reserve(size * sizeof(void *)) : NULL;
+  if (!buckets) return false;
+  for (uint32_t i = 0; i <= records->mask; i++)
+    if (records->buckets[i]) place(buckets, size - 1, records->buckets[i]);
+  /* In this order, the index is whole if a signal handler jumps out at any point. */
+  struct segment_record **old = records->buckets;
+  uint32_t old_mask = records->mask;
+  STORE(records->buckets, buckets);
+  STORE(records->mask, size - 1);
+  release_buckets(records, old, old_mask);
+  return true;
+}
+
+struct segment_record *records_create(struct records *records, const struct segment_record *key) {
+  bool has_bucket = records->count < records->mask / SPARSENESS || grow(records);
+  struct segment_record *record = has_bucket ? series_next(&records->series) : NULL;
+  if (!record) {
+    segment_count_loss(LOSS_RECORDS);
+    return NULL;
+  }
+  *record = *key;
+  record->events = record->amount = 0;
+  series_commit(&records->series);
+  place(records->buckets, records->mask, record);
+  records->count++;
+  return record;
+}
+
+struct segment_record *records_find_for_offset(struct records *records, struct segment_record key) {
+  static uint64_t samples, faults;
+  uint64_t count = ADD(*(key.kind == RECORD_FAULT ? &faults : &samples), 1);
+  struct segment_record *old = records_look_up(records, &key);
+  if (!old) return records_create(records, &key);
+  /* By chance, so that a loop that goes over members in turn does not always end on one. */
+  bool is_ended = (scatter(count) >> 32) % count < SINGLE_OFFSETS;
+  key.events = key.amount = 0;
+  struct segment_record *record = is_ended ? series_next(&records->series) : NULL;
+  if (!record) return old;
+  *record = key;
+  series_commit(&records->series);
+  uint32_t bucket = record_hash(&key);
+  while (records->buckets[bucket & records->mask] != old) bucket++;
+  return records->buckets[bucket & records->mask] = record;
+}

@@ -1,0 +1,256 @@
+/* The levels of the address map.
+ *
+ * A lookup tries the finest level first, so a new block wins over dead ones of coarser levels. It
+ * wipes the finer levels under it, to win over those too. Neighbours may be added by different
+ * threads at once, so a cell that two of them share is changed only by compare-and-swap. */
+#include "maprt/shadow/shadow.h"
+
+#include "maprt/shadow/shadow_cells.h"
+
+struct leaf *shadow_leaves[LEAVES];
+
+static uintptr_t next_cell(uintptr_t address, uintptr_t cell) { return (address | (cell - 1)) + 1; }
+
+static SLOW_PATH bool create_leaf(struct leaf **place) {
+  struct leaf *none = NULL;
+  struct leaf *leaf = system_reserve(sizeof *leaf);
+  if (leaf && !REPLACE(*place, &none, leaf)) system_release(leaf, sizeof *leaf);
+  return leaf != NULL;
+}
+
+/* The byte at `end` is included, for the cell after a block's first. */
+static FAST_PATH bool provide_leaves(uintptr_t begin, uintptr_t end) {
+  if (end < begin || end >> ADDRESS_BITS) return false;
+  for (uintptr_t i = begin >> LEAF_BITS; i <= end >> LEAF_BITS; i++)
+    if (UNLIKELY(!LOAD(shadow_leaves[i])) && !create_leaf(&shadow_leaves[i])) return false;
+  return true;
+}
+
+static FAST_PATH void note_level(uintptr_t address, enum finer_level level) {
+  uint8_t *levels = &large_at(address)->finer_levels;
+  if (UNLIKELY(!(PEEK(*levels) & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELAXED);
+}
+
+/* Carries a block on from the start of a cell. */
+static FAST_PATH void continue_small(uintptr_t at, uintptr_t end, uint16_t owner) {
+  for (; at + HALF_CELL < end; at += SMALL_CELL) POKE(*small_at(at), owner);
+  if (at >= end) return;
+  uint16_t old = PEEK(*small_at(at));
+  uint16_t tail = owner | LOWER_HALF;
+  if (!(old & UPPER_HALF) && old != tail) REPLACE(*small_at(at), &old, tail);
+}
+
+static FAST_PATH void paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  POKE(*small_at(begin), begin & HALF_CELL ? owner | UPPER_HALF : owner);
+  continue_small(next_cell(begin, SMALL_CELL), end, owner);
+}
+
+/* Drops a dead block that starts in the cell, between these offsets. */
+static void drop_medium_start(struct medium_cell *cell, uintptr_t from, uintptr_t to) {
+  union medium_start old = {.bits = LOAD(cell->start.bits)};
+  if (old.present && old.offset >= from && old.offset < to) REPLACE(cell->start.bits, &old.bits, 0);
+}
+
+static void paint_medium(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  union medium_start start = {.bits = 0};
+  start.owner = owner;
+  start.offset = begin % MEDIUM_CELL;
+  start.present = start.live = true;
+  STORE(medium_at(begin)->start.bits, start.bits);
+  for (uintptr_t at = next_cell(begin, MEDIUM_CELL); at <= end; at += MEDIUM_CELL) {
+    struct medium_cell *cell = medium_at(at);
+    POKE(cell->incoming_owner, owner);
+    POKE(cell->incoming_bytes, (uint16_t)(end - at));
+    drop_medium_start(cell, 0, end - at);
+  }
+}
+
+static void wipe_medium(uintptr_t begin, uintptr_t end) {
+  for (uintptr_t at = begin & -(uintptr_t)MEDIUM_CELL; at < end; at += MEDIUM_CELL) {
+    struct medium_cell *cell = medium_at(at);
+    uintptr_t from = begin > at ? begin - at : 0;
+    if (PEEK(cell->incoming_bytes) > from) POKE(cell->incoming_bytes, 0);
+    drop_medium_start(cell, 0, end - at); /* any block that starts before `from` runs into ours */
+  }
+}
+
+/* Within one large cell, where small cells are contiguous. */
+static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_part) {
+  typedef uint64_t four_cells __attribute__((may_alias, aligned(sizeof(uint16_t))));
+  if (is_first_part) {
+    begin = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
+    if (begin >= end) return;
+    POKE(*small_at(begin), begin & HALF_CELL ? UPPER_HALF : 0);
+    begin = next_cell(begin, SMALL_CELL);
+    if (begin >= end) return;
+  }
+  four_cells *cells = (four_cells *)small_at(begin);
+  for (; begin + 4 * SMALL_CELL <= end; begin += 4 * SMALL_CELL) *cells++ = 0;
+  continue_small(begin, end, 0);
+}
+
+static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
+  for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
+    unsigned levels = leaf_of(at) ? PEEK(large_at(at)->finer_levels) & wanted : 0;
+    if (!levels) continue;
+    uintptr_t stop = end < next_cell(at, LARGE_CELL) ? end : next_cell(at, LARGE_CELL);
+    if (levels & HAS_SMALL) wipe_small(at, stop, at - begin < HALF_CELL);
+    if (levels & HAS_MEDIUM) wipe_medium(at, stop);
+    if (levels & HAS_SLIVERS) slivers_erase(at, stop);
+    if (stop - at == LARGE_CELL)
+      __atomic_and_fetch(&large_at(at)->finer_levels, ~levels, __ATOMIC_RELAXED);
+  }
+}
+
+static void drop_large_start(struct large_cell *cell, uintptr_t end) {
+  uintptr_t old = LOAD(cell->start_begin);
+  if (old && old < end) REPLACE(cell->start_begin, &old, 0);
+}
+
+static void paint_large(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  struct large_cell *cell = large_at(begin);
+  POKE(cell->start_end, end);
+  POKE(cell->start_owner, owner);
+  POKE(cell->start_live, true);
+  STORE(cell->start_begin, begin);
+  for (uintptr_t at = next_cell(begin, LARGE_CELL); at < end; at += LARGE_CELL) {
+    cell = large_at(at);
+    POKE(cell->incoming_owner, owner);
+    POKE(cell->incoming_end, end);
+    POKE(leaf_of(at)->incoming_begins[cell_index(at, LARGE_BITS)], begin);
+    drop_large_start(cell, end);
+  }
+}
+
+bool shadow_add(uintptr_t begin, size_t size, uint32_t owner) {
+  uintptr_t end = begin + (size ? size : 1);
+  if (!provide_leaves(begin, end)) return false;
+  if (size < SHADOW_SMALL_LIMIT) {
+    bool fits = owner <= SHADOW_MAX_SMALL_OWNER;
+    note_level(begin, HAS_SMALL);
+    note_level(end - 1, HAS_SMALL);
+    paint_small(begin, end, fits ? owner : 0);
+    return fits;
+  }
+  if (size < LARGE_CELL) {
+    wipe_levels(begin, end, HAS_SMALL);
+    note_level(begin, HAS_MEDIUM);
+    note_level(end - 1, HAS_MEDIUM);
+    paint_medium(begin, end, owner);
+  } else {
+    wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM);
+    paint_large(begin, end, owner);
+  }
+  return true;
+}
+
+bool shadow_add_exactly(uintptr_t begin, size_t size, uint32_t owner) {
+  if (size >= SHADOW_SMALL_LIMIT) return shadow_add(begin, size, owner);
+  if (size == 0 || !provide_leaves(begin, begin + size)) return false;
+  note_level(begin, HAS_SLIVERS);
+  note_level(begin + size - 1, HAS_SLIVERS);
+  return slivers_add(begin, begin + size, owner);
+}
+
+struct shadow_block shadow_remove(uintptr_t begin) {
+  if (!leaf_of(begin)) return (struct shadow_block){0, 0};
+  struct large_cell *large = large_at(begin);
+  if (PEEK(large->start_begin) == begin && PEEK(large->start_live)) {
+    POKE(large->start_live, false);
+    return (struct shadow_block){PEEK(large->start_owner), PEEK(large->start_end) - begin};
+  }
+  if (!(PEEK(large->finer_levels) & HAS_MEDIUM)) return (struct shadow_block){0, 0};
+  union medium_start start = {.bits = LOAD(medium_at(begin)->start.bits)};
+  if (!start.live || start.offset != begin % MEDIUM_CELL) return (struct shadow_block){0, 0};
+  start.live = false;
+  STORE(medium_at(begin)->start.bits, start.bits);
+  uintptr_t next = next_cell(begin, MEDIUM_CELL);
+  return (struct shadow_block){start.owner, next - begin + PEEK(medium_at(next)->incoming_bytes)};
+}
+
+void shadow_erase(uintptr_t begin, size_t size) {
+  uintptr_t end = begin + size;
+  wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM | HAS_SLIVERS);
+  for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
+    if (!leaf_of(at)) continue;
+    struct large_cell *cell = large_at(at);
+    if (PEEK(cell->incoming_end) > at) POKE(cell->incoming_end, at);
+    drop_large_start(cell, end);
+  }
+}
+
+uint32_t shadow_find(uintptr_t address) { return find_owner(address); }
+
+static struct extent medium_extent(uintptr_t address, uint32_t owner) {
+  uintptr_t at = address & -(uintptr_t)MEDIUM_CELL;
+  for (; leaf_of(at) && address - at < LARGE_CELL + MEDIUM_CELL; at -= MEDIUM_CELL) {
+    union medium_start start = {.bits = LOAD(medium_at(at)->start.bits)};
+    if (!start.present || at + start.offset > address) continue;
+    uintptr_t begin = at + start.offset, next = at + MEDIUM_CELL;
+    uintptr_t end = next + PEEK(medium_at(next)->incoming_bytes);
+    if (start.owner != owner || address >= end) break;
+    return (struct extent){begin, end - begin, owner};
+  }
+  return (struct extent){.owner = owner};
+}
+
+static struct extent large_extent(const struct leaf *leaf, uintptr_t address) {
+  size_t index = cell_index(address, LARGE_BITS);
+  const struct large_cell *cell = &leaf->large[index];
+  uintptr_t begin = LOAD(cell->start_begin);
+  if (begin && address >= begin)
+    return (struct extent){begin, PEEK(cell->start_end) - begin, PEEK(cell->start_owner)};
+  if (address >= PEEK(cell->incoming_end)) return (struct extent){0};
+  begin = PEEK(leaf->incoming_begins[index]);
+  return (struct extent){begin, PEEK(cell->incoming_end) - begin, PEEK(cell->incoming_owner)};
+}
+
+struct extent shadow_extent(uintptr_t address) {
+  const struct leaf *leaf = leaf_of(address);
+  if (!leaf) return (struct extent){0};
+  unsigned levels = PEEK(large_at(address)->finer_levels);
+  const struct sliver *sliver = levels & HAS_SLIVERS ? sliver_at(address) : NULL;
+  if (sliver) return (struct extent){PEEK(sliver->begin), PEEK(sliver->size), PEEK(sliver->owner)};
+  uint32_t owner = levels & HAS_SMALL ? find_small(leaf, address) : 0;
+  if (owner) return (struct extent){.owner = owner};
+  owner = levels & HAS_MEDIUM ? find_medium(leaf, address) : 0;
+  return owner ? medium_extent(address, owner) : large_extent(leaf, address);
+}
+
+bool shadow_add_piece(struct extent piece) {
+  /* A program may name memory near which the map knows no block. */
+  if (!provide_leaves(piece.begin, piece.begin + piece.size) ||
+      !shadow_add_exactly(piece.begin + PIECE_PLANE, piece.size, piece.owner))
+    return false;
+  for (uintptr_t at = piece.begin; at < piece.begin + piece.size; at = next_cell(at, LARGE_CELL))
+    note_level(at, HAS_PIECES);
+  return true;
+}
+
+void shadow_remove_piece(struct extent piece) {
+  shadow_erase(piece.begin + PIECE_PLANE, piece.size);
+}
+
+/* Only a sliver fits between the two ends of a medium cell. */
+static struct extent first_within_cell(uintptr_t begin, uintptr_t end) {
+  struct extent first = shadow_extent(begin);
+  if (first.size || !leaf_of(begin)) return first;
+  bool has_slivers = PEEK(large_at(begin)->finer_levels) & HAS_SLIVERS;
+  const struct sliver *sliver = has_slivers ? slivers_first(begin, end) : NULL;
+  if (sliver) return (struct extent){PEEK(sliver->begin), PEEK(sliver->size), PEEK(sliver->owner)};
+  return shadow_extent(end - 1);
+}
+
+struct extent shadow_first_piece(uintptr_t begin, uintptr_t end) {
+  for (uintptr_t at = begin; at < end;) {
+    if (!leaf_of(at) || !(PEEK(large_at(at)->finer_levels) & HAS_PIECES)) {
+      at = next_cell(at, LARGE_CELL);
+      continue;
+    }
+    uintptr_t stop = next_cell(at, MEDIUM_CELL) < end ? next_cell(at, MEDIUM_CELL) : end;
+    struct extent piece = first_within_cell(at + PIECE_PLANE, stop + PIECE_PLANE);
+    if (piece.size) return (struct extent){piece.begin - PIECE_PLANE, piece.size, piece.owner};
+    at = stop;
+  }
+  return (struct extent){0};
+}

@@ -1,0 +1,135 @@
+/* The cells of the address map, and the lookup in them, which the requests' quick path inlines. */
+#ifndef PARLANCE_MAPRT_SHADOW_SHADOW_CELLS_H
+#define PARLANCE_MAPRT_SHADOW_SHADOW_CELLS_H
+
+#include "maprt/shadow/shadow.h"
+#include "maprt/shadow/small_statics.h"
+
+enum {
+  ADDRESS_BITS = 48,
+  LEAF_BITS = 28,
+  LEAVES = 1 << (ADDRESS_BITS - LEAF_BITS),
+  LARGE_BITS = 16,
+  MEDIUM_BITS = 9,
+  SMALL_BITS = 5,
+  LARGE_CELL = 1 << LARGE_BITS,
+  MEDIUM_CELL = 1 << MEDIUM_BITS,
+  SMALL_CELL = 1 << SMALL_BITS,
+  HALF_CELL = SMALL_CELL / 2,
+};
+
+/* Pieces are kept as blocks at their address plus this, which no program's memory has. */
+#define PIECE_PLANE ((uintptr_t)1 << (ADDRESS_BITS - 1))
+
+/* A small cell is an owner, who has all of it unless one of these is set. */
+enum {
+  UPPER_HALF = 1 << 15, /* the lower half goes with the cell before */
+  LOWER_HALF = 1 << 14, /* the upper half is nobody's */
+};
+
+/* A block of the two coarser levels is at least as long as their cells. A cell therefore meets at
+ * most one that starts in it, and one that comes in from before. */
+union medium_start {
+  struct {
+    uint32_t owner : 16, offset : MEDIUM_BITS, present : 1, live : 1;
+  };
+  uint32_t bits;
+};
+
+struct medium_cell {
+  union medium_start start;
+  uint16_t incoming_owner;
+  uint16_t incoming_bytes; /* from the start of this cell to the end of that block */
+};
+
+enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SLIVERS = 4, HAS_PIECES = 8 };
+
+struct large_cell {
+  uintptr_t start_begin; /* zero if none */
+  uintptr_t start_end;
+  uintptr_t incoming_end;
+  uint16_t start_owner;
+  uint16_t incoming_owner;
+  bool start_live;
+  uint8_t finer_levels;
+};
+
+struct leaf {
+  struct large_cell large[1 << (LEAF_BITS - LARGE_BITS)];
+  uintptr_t incoming_begins[1 << (LEAF_BITS - LARGE_BITS)]; /* apart, as lookups need none */
+  struct medium_cell medium[1 << (LEAF_BITS - MEDIUM_BITS)];
+  uint16_t small[1 << (LEAF_BITS - SMALL_BITS)];
+};
+
+extern HIDDEN struct leaf *shadow_leaves[LEAVES];
+
+static FAST_PATH struct leaf *leaf_of(uintptr_t address) {
+  return address >> ADDRESS_BITS ? NULL : LOAD(shadow_leaves[address >> LEAF_BITS]);
+}
+
+/* Where `leaf_of` has found one. A thread that lost the race to create it may still be trying. */
+static FAST_PATH struct leaf *known_leaf(uintptr_t address) {
+  return PEEK(shadow_leaves[address >> LEAF_BITS]);
+}
+
+static FAST_PATH size_t cell_index(uintptr_t address, int bits) {
+  return (address & ((1 << LEAF_BITS) - 1)) >> bits;
+}
+
+static FAST_PATH struct large_cell *large_at(uintptr_t address) {
+  return &known_leaf(address)->large[cell_index(address, LARGE_BITS)];
+}
+
+static FAST_PATH struct medium_cell *medium_at(uintptr_t address) {
+  return &known_leaf(address)->medium[cell_index(address, MEDIUM_BITS)];
+}
+
+static FAST_PATH uint16_t *small_at(uintptr_t address) {
+  return &known_leaf(address)->small[cell_index(address, SMALL_BITS)];
+}
+
+static FAST_PATH uint32_t find_small(const struct leaf *leaf, uintptr_t address) {
+  uint16_t cell = PEEK(leaf->small[cell_index(address, SMALL_BITS)]);
+  if (address & HALF_CELL) return cell & LOWER_HALF ? 0 : cell & SHADOW_MAX_SMALL_OWNER;
+  if (cell & UPPER_HALF) {
+    cell = leaf_of(address - SMALL_CELL) ? PEEK(*small_at(address - SMALL_CELL)) : 0;
+    if (cell & LOWER_HALF) return 0;
+  }
+  return cell & SHADOW_MAX_SMALL_OWNER;
+}
+
+static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address) {
+  const struct medium_cell *cell = &leaf->medium[cell_index(address, MEDIUM_BITS)];
+  union medium_start start = {.bits = LOAD(cell->start.bits)};
+  uintptr_t offset = address % MEDIUM_CELL;
+  if (start.present && offset >= start.offset) return start.owner;
+  return offset < PEEK(cell->incoming_bytes) ? PEEK(cell->incoming_owner) : 0;
+}
+
+/* Blind to pieces. Where the cell has any of the `rare` levels, the answer is just zero. */
+static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t address, unsigned rare) {
+  const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
+  unsigned levels = PEEK(cell->finer_levels);
+  if (levels) {
+    uint32_t owner;
+    if (UNLIKELY(levels & rare)) return 0;
+    if (levels & HAS_SLIVERS & ~rare && (owner = slivers_find(address))) return owner;
+    if (levels & HAS_SMALL && (owner = find_small(leaf, address))) return owner;
+    if (levels & HAS_MEDIUM && (owner = find_medium(leaf, address))) return owner;
+  }
+  if (PEEK(cell->start_begin) - 1 < address) return PEEK(cell->start_owner);
+  return address < PEEK(cell->incoming_end) ? PEEK(cell->incoming_owner) : 0;
+}
+
+static FAST_PATH uint32_t find_owner(uintptr_t address) {
+  const struct leaf *leaf = leaf_of(address);
+  if (!leaf) return 0;
+  if (UNLIKELY(PEEK(large_at(address)->finer_levels) & HAS_PIECES)) {
+    const struct leaf *plane = leaf_of(address + PIECE_PLANE);
+    uint32_t owner = plane ? find_in_leaf(plane, address + PIECE_PLANE, 0) : 0;
+    if (owner) return owner;
+  }
+  return find_in_leaf(leaf, address, 0);
+}
+
+#endif

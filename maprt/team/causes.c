@@ -1,0 +1,78 @@
+/* A wait that spans several samples is divided among them at once. Most are shorter, and few of
+ * those hold a sample. They are summed by place, and the samples that do fall into them are
+ * recorded beside the sum, for the merge to divide it by. */
+#include "maprt/team/causes.h"
+
+enum {
+  SEVERAL_SAMPLES = 8000000,
+  /* Samples leave gaps, and a waiter takes time to wake. More than this part of a wait is neither:
+   * its cause was blocked in some way that is not seen. */
+  LARGEST_GAP_DIVISOR = 4,
+};
+
+static void hand_on(const struct wait *wait, struct cause cause, uint64_t time, uint64_t length) {
+  if (wait->waiter) timeline_add(wait->waiter, cause, time, length, false);
+}
+
+static struct segment_record caused_by(struct segment_record record, struct cause cause) {
+  record.cause_node = cause.node;
+  record.where = cause.instruction;
+  record.context = cause.context;
+  return record;
+}
+
+static void add_sighting(void *data, struct cause cause, uint64_t time, uint64_t length) {
+  const struct wait *wait = data;
+  struct segment_record sighting = {RECORD_CAUSE, .wait_kind = wait->record.detail,
+                                    .node = wait->record.node, .object = wait->record.cause_node,
+                                    .amount = length};
+  records_add(wait->records, caused_by(sighting, cause));
+  hand_on(wait, cause, time, length);
+}
+
+struct division {
+  const struct wait *wait;
+  double scale; /* of the moments' time to the wait's */
+  uint64_t left;
+  struct segment_record *middle; /* the part that holds the middle of the wait */
+};
+
+static void add_part(void *data, struct cause cause, uint64_t time, uint64_t length) {
+  struct division *division = data;
+  const struct wait *wait = division->wait;
+  struct segment_record *part = records_find(wait->records, caused_by(wait->record, cause));
+  if (!part) return;
+  length = lesser((uint64_t)((double)length * division->scale), division->left);
+  part->amount += length;
+  if (division->left > wait->record.amount / 2) division->middle = part;
+  division->left -= length;
+  hand_on(wait, cause, time, length);
+}
+
+/* One part counts as the wait, and the others only add their time. */
+static void divide(const struct wait *wait, uint64_t seen, bool has_gap) {
+  uint64_t length = wait->record.amount;
+  struct division division = {wait, has_gap ? 1 : (double)length / (double)seen, length, NULL};
+  timeline_visit(wait->period, add_part, &division);
+  struct segment_record *rest = division.middle;
+  if (has_gap || !rest) rest = records_find(wait->records, causes_none(wait->record));
+  if (!rest) return;
+  rest->amount += division.left;
+  (division.middle && division.left <= length / 2 ? division.middle : rest)->events++;
+}
+
+void causes_record(const struct wait *wait) {
+  uint64_t length = wait->record.amount;
+  if (!wait->period.timeline) {
+    records_add(wait->records, causes_none(wait->record));
+    return;
+  }
+  uint64_t seen = length >= SEVERAL_SAMPLES ? timeline_visit(wait->period, NULL, NULL) : 0;
+  bool has_gap = seen < length - length / LARGEST_GAP_DIVISOR;
+  if (length >= LONG_WAIT || (seen && !has_gap)) {
+    divide(wait, seen, has_gap);
+    return;
+  }
+  records_add(wait->records, wait->record);
+  timeline_visit(wait->period, add_sighting, (void *)wait);
+}

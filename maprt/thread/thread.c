@@ -1,0 +1,159 @@
+/* The pool of thread states, and the threads' entries in the segment. */
+#include "maprt/thread/thread.h"
+
+#include "maprt/adaptors/mpi/binding.h"
+
+/* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
+enum { MAX_THREAD_ENTRIES = 1 << 14, SEPARATE_ENTRIES = 1024 };
+
+_Thread_local struct local local __attribute__((tls_model("initial-exec")));
+_Thread_local enum mpi_place mpi_place __attribute__((tls_model("initial-exec")));
+bool recording;
+
+struct thread *threads_by_index[MAX_LIVE_THREADS];
+static uint32_t index_count;
+static struct thread *vacant;
+static uint32_t entry_count;
+static struct series entries = {.kind = CHUNK_THREADS, .entry_size = sizeof(struct segment_thread)};
+
+static struct thread *create_state(void) {
+  struct thread *thread = index_count < MAX_LIVE_THREADS ? system_reserve(sizeof *thread) : NULL;
+  if (!thread) return NULL;
+  thread->index = index_count;
+  thread->open_offset = (int)local_offset(&local.countdowns[0]);
+  thread->random = scatter(index_count + 1);
+  STORE(threads_by_index[index_count++], thread);
+  return thread;
+}
+
+struct thread *thread_claim(void) {
+  struct thread *thread = NULL;
+  if (tables_lock()) {
+    thread = vacant ? vacant : create_state();
+    if (vacant) vacant = vacant->next_vacant;
+    tables_unlock();
+  }
+  if (!thread) segment_count_loss(LOSS_THREADS);
+  const struct timeline *creator = local.thread ? &local.thread->teamwork.timeline : NULL;
+  if (thread) POKE(thread->teamwork.timeline.creator, creator);
+  return thread;
+}
+
+void thread_give_back(struct thread *thread) {
+  if (!tables_lock()) return;
+  thread->next_vacant = vacant;
+  vacant = thread;
+  tables_unlock();
+}
+
+static bool write_entry(struct thread *thread, uint64_t time) {
+  int32_t tid = (int32_t)system_call(SYS_gettid, 0, 0, 0, 0);
+  if (!tables_lock()) return false;
+  /* A thread writes its entry at every wait, and a chunk of its own gives it a cache line too. */
+  if (entry_count < SEPARATE_ENTRIES) series_restart(&entries);
+  struct segment_thread *entry = series_next(&entries);
+  if (entry) {
+    *entry = (struct segment_thread){.id = ADD(entry_count, 1) - 1, .tid = tid, .start_time = time};
+    series_commit(&entries);
+  }
+  tables_unlock();
+  if (!entry) return false;
+  thread->entry = entry;
+  thread->trace = (struct thread_trace){0};
+  shortcuts_clear(&thread->shortcuts);
+  records_begin(&thread->records, entry->id);
+  records_begin(&thread->sketches, entry->id);
+  return true;
+}
+
+static bool open_entry(struct thread *thread) {
+  uint64_t time = system_time(CLOCK_MONOTONIC);
+  POKE(thread->teamwork.timeline.start, time);
+  STORE(thread->teamwork.timeline.latest, time);
+  if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
+    return true;
+  segment_count_loss(LOSS_THREADS);
+  if (!thread->entry) return false;
+  thread->progress.earlier_lives -= thread->entry->end_time - thread->entry->start_time;
+  thread->entry->start_time += time - thread->entry->end_time;
+  thread->entry->end_time = 0;
+  return true;
+}
+
+bool thread_start(struct thread *thread) {
+  if (!open_entry(thread)) {
+    thread_give_back(thread);
+    return false;
+  }
+  if (thread->generation++)
+    for (int i = 0; i < COUNTDOWNS; i++) thread->intervals[i] = 0;
+  thread->paging = (struct paging){0};
+  thread->stack_begin = thread->stack_size = 0;
+  thread->teamwork.membership = (struct membership){0};
+  thread->teamwork.activity = WORKING;
+  thread->teamwork.level = thread->teamwork.sections = 0;
+  thread->teamwork.held_count = 0;
+  thread->teamwork.timeouts.length = 0;
+  STORE(thread->probes, &local.probes);
+  local.thread = thread;
+  return true;
+}
+
+/* The lock keeps a thread that is ending from taking its thread-local storage with it. */
+void threads_note_unfinished(void) {
+  bool is_locked = tables_lock();
+  for (uint32_t index = 0; index < PEEK(index_count); index++) {
+    const struct thread *thread = threads_by_index[index];
+    const struct __parlance_thread *probes = LOAD(thread->probes);
+    if (!probes) continue;
+    bool runs_on = thread != local.thread && PEEK(thread->teamwork.activity) == WORKING &&
+                   PEEK(thread->account.requests);
+    if (!is_locked || runs_on || PEEK(probes->pending)) segment_count_loss(LOSS_UNFINISHED);
+  }
+  if (is_locked) tables_unlock();
+}
+
+void thread_end(struct thread *thread, uint64_t time) {
+  if (local.probes.pending) segment_count_loss(LOSS_UNFINISHED);
+  if (!thread->entry->end_time) thread->entry->end_time = time;
+  STORE(thread->probes, NULL);
+  thread->progress.earlier_lives += thread->entry->end_time - thread->entry->start_time;
+  local.thread = NULL;
+  local.ended = true;
+  thread_give_back(thread);
+}
+
+struct thread *thread_adopt(void) {
+  if (!LOAD(recording) || local.ended) return NULL;
+  struct thread *thread = thread_claim();
+  if (!thread || !thread_start(thread)) {
+    local.ended = true;
+    return NULL;
+  }
+  thread->entry->routine = ROUTINE_UNSEEN;
+  return thread;
+}
+
+struct thread *thread_at(uint32_t index) {
+  return index < MAX_LIVE_THREADS ? LOAD(threads_by_index[index]) : NULL;
+}
+
+void threads_restart(void) {
+  series_restart(&entries);
+  entry_count = 0;
+  vacant = NULL;
+  for (uint32_t index = 0; index < index_count; index++) {
+    struct thread *thread = threads_by_index[index];
+    for (int i = 0; i < BATCHES; i++) thread->batches[i] = (struct batch){0};
+    thread->entry = NULL;
+    thread->has_timer = false;
+    thread->unsampled_time = 0;
+    thread->paging = (struct paging){0}; /* a child inherits no ring */
+    if (thread == local.thread) continue;
+    thread->probes = NULL;
+    /* Its thread may have been in the middle of replacing these. */
+    thread->records.buckets = thread->sketches.buckets = NULL;
+    thread_give_back(thread);
+  }
+  if (local.thread && !open_entry(local.thread)) local.thread = NULL;
+}

@@ -1,0 +1,101 @@
+/* Shares the trace's room among the threads. A thread that is refused keeps what it has and adds
+ * nothing more, so that its trace is whole up to a known time. */
+#include "maprt/trace/trace.h"
+
+#include "maprt/events/waits.h"
+
+#include <stdlib.h>
+
+enum { GRANT = 32 };
+
+uint64_t trace_capacity;
+static uint64_t granted;
+
+void trace_begin(void) {
+  const char *wanted = trace_capacity ? NULL : getenv(SEGMENT_TRACE_VARIABLE);
+  if (wanted) trace_capacity = strtoull(wanted, NULL, 10);
+  if (trace_capacity > SEGMENT_MOST_EVENTS) trace_capacity = SEGMENT_MOST_EVENTS;
+  if (trace_capacity) segment->flags |= SEGMENT_TRACED;
+  granted = 0;
+}
+
+static uint32_t most_live_threads(void) {
+  uint32_t count = 1;
+  while (thread_at(count)) count++;
+  return count;
+}
+
+/* The first half goes to whoever asks, and the rest to those that have less than an equal share. */
+static bool grant(struct thread_trace *trace) {
+  if (LOAD(granted) >= trace_capacity / 2 && trace->kept >= trace_capacity / most_live_threads())
+    return false;
+  if (ADD(granted, GRANT) > trace_capacity) return false;
+  trace->allowed += GRANT;
+  return true;
+}
+
+static struct segment_event *append(struct series *series, struct segment_event event) {
+  series->kind = CHUNK_EVENTS;
+  series->entry_size = sizeof event;
+  return series_add(series, &event);
+}
+
+/* The tally comes first, so that there is room for it whatever runs out. */
+void trace_add(struct thread *thread, struct segment_event event) {
+  struct thread_trace *trace = &thread->trace;
+  event.thread = thread->entry->id;
+  if (!trace->tally)
+    trace->tally =
+        append(&trace->series, (struct segment_event){EVENT_DROPPED, .thread = event.thread});
+  if (!trace->tally) {
+    segment_count_loss(LOSS_RECORDS);
+    return;
+  }
+  bool has_room = !trace->tally->amount && (trace->kept < trace->allowed || grant(trace));
+  if (has_room && append(&trace->series, event))
+    trace->kept++;
+  else
+    trace->tally->amount++;
+}
+
+void trace_add_for(const struct thread *other, struct segment_event event) {
+  struct series own = {0}; /* the other thread may be using its own */
+  event.thread = other->entry->id;
+  if (other->trace.tally && other->trace.tally->amount)
+    other->trace.tally->amount++;
+  else if (!append(&own, event))
+    segment_count_loss(LOSS_RECORDS);
+}
+
+void trace_enter(struct thread *thread, const struct region *region, uint32_t node) {
+  uint32_t depth = thread->trace.depth++;
+  if (depth < TRACED_DEPTH)
+    thread->traced_frames[depth] = (struct traced_frame){region, waits_time(thread), node};
+}
+
+/* The master of a region leaves it at the closing barrier or, where there is none, at its end. */
+void trace_leave(struct thread *thread, const struct region *region) {
+  struct thread_trace *trace = &thread->trace;
+  if (trace->depth > TRACED_DEPTH) {
+    trace->depth--;
+    return;
+  }
+  if (!trace->depth || thread->traced_frames[trace->depth - 1].region != region) return;
+  const struct traced_frame *frame = &thread->traced_frames[--trace->depth];
+  trace_add(thread, (struct segment_event){region ? EVENT_REGION : EVENT_TASK, .node = frame->node,
+                                           .begin = frame->begin, .end = waits_time(thread)});
+}
+
+void trace_add_call(struct thread *thread, struct segment_event event) {
+  event.begin = thread->trace.call_begin;
+  event.end = thread->trace.call_end;
+  if (event.end) trace_add(thread, event);
+}
+
+void trace_mpi_call(struct segment_event event) {
+  struct thread *thread = runtime_enter();
+  if (!thread) return;
+  event.kind = EVENT_MPI_CALL;
+  trace_add_call(thread, event);
+  runtime_leave();
+}

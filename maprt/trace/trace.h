@@ -1,0 +1,29 @@
+/* Records events one by one, for `parlance run --trace`. Callers ask `is_tracing` first, and have
+ * entered the runtime unless a function says otherwise. */
+#ifndef PARLANCE_MAPRT_TRACE_TRACE_H
+#define PARLANCE_MAPRT_TRACE_TRACE_H
+
+#include "maprt/thread/thread.h"
+
+/* The events that this process may keep; zero if it is not traced. */
+extern HIDDEN uint64_t trace_capacity;
+
+static FAST_PATH bool is_tracing(void) { return UNLIKELY(trace_capacity != 0); }
+
+/* As a process starts, and in a child. */
+void trace_begin(void);
+/* Keeps the event of the calling thread, or counts it as dropped. */
+void trace_add(struct thread *thread, struct segment_event event);
+/* The same for another thread, as the process ends. */
+void trace_add_for(const struct thread *other, struct segment_event event);
+
+/* A region, or with null a task, that the thread runs. */
+void trace_enter(struct thread *thread, const struct region *region, uint32_t node);
+void trace_leave(struct thread *thread, const struct region *region);
+
+/* Takes its times from the call that the thread ended last. */
+void trace_add_call(struct thread *thread, struct segment_event event);
+/* This enters the runtime itself. */
+void trace_mpi_call(struct segment_event event);
+
+#endif

@@ -1,0 +1,175 @@
+/* Interns the calls that a walk finds as nodes, and remembers the latest walks. */
+#include "maprt/unwind/callers.h"
+
+#include "maprt/counting/units.h"
+#include "maprt/sas/addresses.h"
+#include "maprt/unwind/walk.h"
+
+enum purpose { FOR_NODE, FOR_CONTEXT };
+
+/* Deep enough for a container at -O0. A program with very many call paths gets shorter ones. */
+enum { ORIGIN_CALLS = 10, CONTEXTS_PER_CALL_LESS = 1024, MANY_NODES = MAX_NODES / 2 };
+
+static uint32_t highest_context, highest_node;
+
+/* After a tail call out of a construct's body, a walk finds the calls that led to the construct. */
+static uint32_t add_calls(uint32_t base, const uintptr_t *calls, unsigned count) {
+  uint32_t node = base;
+  while (count > 0) {
+    uint32_t child = sas_child(node, address_slot(ADDRESS_CALL, calls[--count], 0));
+    if (child > base) node = child;
+  }
+  if (node > PEEK(highest_node)) POKE(highest_node, node);
+  return node;
+}
+
+static unsigned calls_for_node(void) {
+  return PEEK(highest_node) < MANY_NODES ? MAX_WALKED_CALLS : 1;
+}
+
+static FAST_PATH bool is_still_there(const struct stack_trail *trail) {
+  for (uint32_t i = 0; i < trail->count; i++)
+    if (*trail->steps[i].place != trail->steps[i].address) return false;
+  return true;
+}
+
+static FAST_PATH uint64_t trail_key(enum purpose purpose, uint32_t node, const void *caller) {
+  return scatter((uintptr_t)caller) + ((uint64_t)PEEK(code_epoch) << 32 | node << 1 | purpose);
+}
+
+static FAST_PATH struct stack_trail *trail_set(struct thread *thread, uintptr_t start,
+                                               uint64_t key) {
+  return thread->trails.sets[scatter(start + key) >> (64 - TRAIL_SET_BITS)];
+}
+
+static FAST_PATH const struct stack_trail *recall(struct thread *thread, uintptr_t start,
+                                                  uint64_t key) {
+  const struct stack_trail *set = trail_set(thread, start, key);
+  for (const struct stack_trail *trail = set; trail < set + TRAIL_WAYS; trail++)
+    if (trail->start == start && trail->key == key && is_still_there(trail)) return trail;
+  return NULL;
+}
+
+static struct stack_trail *begin_trail(struct thread *thread, uintptr_t start, uint64_t key) {
+  struct stack_trail *trail = &trail_set(thread, start, key)[thread->trails.turn++ % TRAIL_WAYS];
+  trail->start = trail->count = 0;
+  trail->key = key;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  return trail;
+}
+
+static uint32_t end_trail(struct stack_trail *trail, uintptr_t start, uint32_t result) {
+  trail->result = result;
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  trail->start = start;
+  return result;
+}
+
+static OUT_OF_LINE uint32_t learn_node(struct thread *thread, struct frame frame, uint32_t node,
+                                       uint64_t key) {
+  struct walk walk;
+  struct stack_trail *trail = begin_trail(thread, frame.stack_pointer, key);
+  walk_stack(thread, frame, calls_for_node(), &walk, trail);
+  return end_trail(trail, frame.stack_pointer, add_calls(node, walk.calls, walk.count));
+}
+
+/* A thread's state goes on to another, whose stack may be shorter. */
+static FAST_PATH const void *stack_top(const struct thread *thread) {
+  return (const void *)(thread->stack_begin + thread->stack_size);
+}
+
+/* The walk starts in this frame, which must therefore outlive it: no tail call. */
+static FAST_PATH uint32_t keeping_frame(uint32_t result) {
+  __asm__ volatile("" : "+r"(result) : : "memory");
+  return result;
+}
+
+OUT_OF_LINE uint32_t callers_unwound_node(struct thread *thread) {
+  uint32_t node = sas_current(&local.probes);
+  struct frame frame = frame_here();
+  uint64_t key = trail_key(FOR_NODE, node, stack_top(thread));
+  const struct stack_trail *trail = recall(thread, frame.stack_pointer, key);
+  return trail ? trail->result : keeping_frame(learn_node(thread, frame, node, key));
+}
+
+static struct frame frame_of(const ucontext_t *machine) {
+  const greg_t *registers = machine->uc_mcontext.gregs;
+  return (struct frame){(uintptr_t)registers[REG_RIP], (uintptr_t)registers[REG_RSP],
+                        (uintptr_t)registers[REG_RBP]};
+}
+
+uint32_t callers_of_sample(const struct thread *thread, const ucontext_t *machine) {
+  uint32_t node = sas_current(&local.probes);
+  if (!PEEK(plain_code_runs)) return node;
+  struct walk walk;
+  walk_stack(thread, frame_of(machine), calls_for_node(), &walk, NULL);
+  return add_calls(node, walk.calls, walk.count);
+}
+
+/* How far the calls go before recursion makes one come again. */
+static unsigned count_distinct(const struct walk *walk) {
+  for (unsigned i = 1; i < walk->count; i++)
+    for (unsigned j = 0; j < i; j++)
+      if (walk->calls[j] == walk->calls[i]) return i;
+  return walk->count;
+}
+
+/* Beside probes, what calls the allocator through a library is the standard library's templates. */
+static bool is_plain_allocation(const struct walk *walk, const void *caller) {
+  return walk->count && (walk->first_owner == CODE_PLAIN || walk->calls[0] == (uintptr_t)caller);
+}
+
+static uint32_t find_context(const struct thread *thread, struct frame frame, const void *caller,
+                             struct stack_trail *trail) {
+  struct walk walk;
+  uint32_t fewer = PEEK(highest_context) / CONTEXTS_PER_CALL_LESS;
+  walk_stack(thread, frame, fewer < ORIGIN_CALLS ? ORIGIN_CALLS - fewer : 1, &walk, trail);
+  if (!walk.count && code_at((uintptr_t)caller - 1).owner == CODE_PLAIN)
+    walk.calls[walk.count++] = (uintptr_t)caller;
+  if (!is_plain_allocation(&walk, caller)) return 0;
+  /* With no probes on the stack, the sentences are those of calls that have returned. */
+  uint32_t outer =
+      units_exist() && !walk.is_whole ? context_origin_under(sas_current(&local.probes)) : 0;
+  uint32_t context = context_of_origin(add_calls(outer, walk.calls, count_distinct(&walk)));
+  if (context > PEEK(highest_context)) POKE(highest_context, context);
+  return context;
+}
+
+static OUT_OF_LINE uint32_t learn_context(struct thread *thread, struct frame frame,
+                                          const void *caller, uint64_t key) {
+  struct stack_trail *trail = begin_trail(thread, frame.stack_pointer, key);
+  return end_trail(trail, frame.stack_pointer, find_context(thread, frame, caller, trail));
+}
+
+uint32_t callers_context_of_sample(const ucontext_t *machine, const void *caller) {
+  return find_context(local.thread, frame_of(machine), caller, NULL);
+}
+
+OUT_OF_LINE uint32_t callers_context(struct thread *thread, const void *caller) {
+  uint32_t node = units_exist() ? sas_current(&local.probes) : 0;
+  struct frame frame = frame_here();
+  uint64_t key = trail_key(FOR_CONTEXT, node, caller) ^ (uintptr_t)stack_top(thread);
+  const struct stack_trail *trail = recall(thread, frame.stack_pointer, key);
+  return trail ? trail->result : keeping_frame(learn_context(thread, frame, caller, key));
+}
+
+static bool has_no_probes(struct construct construct) {
+  enum code_owner body = construct.body ? code_at((uintptr_t)construct.body).owner : CODE_LIBRARY;
+  if (body == CODE_PLAIN) return true;
+  if (!construct.caller || body == CODE_PROBED) return false;
+  enum code_owner caller = code_at((uintptr_t)construct.caller - 1).owner;
+  return caller == CODE_PLAIN || caller == CODE_BESIDE_PROBES;
+}
+
+uint32_t callers_enter(struct thread *thread, struct construct construct) {
+  if (!has_no_probes(construct)) return 0;
+  if (!PEEK(plain_code_runs)) POKE(plain_code_runs, true);
+  uintptr_t address = construct.body ? (uintptr_t)construct.body : (uintptr_t)construct.caller - 1;
+  uint32_t slot =
+      address_slot(ADDRESS_REGION, address, construct.kind + (construct.body ? REGION_BY_BODY : 0));
+  uint32_t node = sas_child(callers_unwound_node(thread), slot);
+  if (slot)
+    records_add(&thread->records,
+                (struct segment_record){RECORD_COUNT, .node = node, .where = slot, .amount = 1});
+  return node;
+}

@@ -1,0 +1,57 @@
+/* Whose code an instruction is, and how to leave its frame. Any thread may ask, even in a signal
+ * handler; one at a time may add and remove modules. */
+#ifndef PARLANCE_MAPRT_UNWIND_CODE_H
+#define PARLANCE_MAPRT_UNWIND_CODE_H
+
+#include "format/segment.h"
+#include "maprt/elf/frame_rules.h"
+
+enum code_owner {
+  CODE_LIBRARY, /* the system's, or nobody's */
+  CODE_RUNTIME, /* Parlance's or OpenMP's, which hand sentences on to what they call */
+  CODE_PLAIN,   /* the user's, in a module without probes */
+  CODE_BESIDE_PROBES,
+  CODE_PROBED,
+};
+
+struct code_facts {
+  int32_t base_offset; /* these four are a frame_rule */
+  int16_t pointer_offset;
+  uint8_t base : 4, pointer : 4;
+  uint8_t owner;
+};
+
+struct dl_phdr_info;
+
+/* Whether there is reason to think that code of the user's runs without probes. */
+extern HIDDEN bool plain_code_runs;
+/* Changes whenever what was learnt about an address may have become untrue. */
+extern HIDDEN uint32_t code_epoch;
+
+/* After its units are open. It also makes arrays of the module's static data. */
+void code_add_module(const struct segment_module *entry, const struct dl_phdr_info *info,
+                     bool has_units);
+void code_remove_module(uint32_t id);
+
+enum { KNOWN_CODE_BITS = 12 };
+
+/* Threads may write one entry at once, so the key is kept mixed with the facts. */
+extern HIDDEN struct known_code {
+  uint64_t check, facts;
+} known_code[1 << KNOWN_CODE_BITS];
+
+union packed_facts {
+  struct code_facts facts;
+  uint64_t bits;
+};
+
+struct code_facts code_learn(uintptr_t instruction, struct known_code *known);
+
+static FAST_PATH struct code_facts code_at(uintptr_t instruction) {
+  struct known_code *known = &known_code[scatter(instruction) >> (64 - KNOWN_CODE_BITS)];
+  union packed_facts packed = {.bits = PEEK(known->facts)};
+  if (LIKELY((PEEK(known->check) ^ scatter(packed.bits)) == instruction)) return packed.facts;
+  return code_learn(instruction, known);
+}
+
+#endif

@@ -1,0 +1,34 @@
+/* Walks up the calling thread's stack through code without probes. It reads nothing outside that
+ * stack, so wrong tables cost callers, and not the program. */
+#ifndef PARLANCE_MAPRT_UNWIND_WALK_H
+#define PARLANCE_MAPRT_UNWIND_WALK_H
+
+#include "maprt/thread/thread.h"
+#include "maprt/unwind/code.h"
+
+enum { MAX_WALKED_CALLS = 48 };
+
+struct frame {
+  uintptr_t instruction, stack_pointer, frame_pointer;
+};
+
+struct walk {
+  unsigned count;
+  uintptr_t calls[MAX_WALKED_CALLS]; /* the user's return addresses, innermost first */
+  enum code_owner first_owner;       /* of the innermost of them */
+  bool met_probes;
+  bool is_whole; /* it was not cut short by a limit */
+};
+
+/* The frame that it starts from is not among the calls. `trail` may be null. */
+void walk_stack(const struct thread *thread, struct frame frame, unsigned most_calls,
+                struct walk *walk, struct stack_trail *trail);
+
+static FAST_PATH struct frame frame_here(void) {
+  struct frame frame;
+  __asm__ volatile("mov %%rbp, %2\n\tmov %%rsp, %1\n\tlea 0(%%rip), %0"
+                   : "=a"(frame.instruction), "=c"(frame.stack_pointer), "=d"(frame.frame_pointer));
+  return frame;
+}
+
+#endif
