@@ -43,7 +43,7 @@ static struct binding *claim(void *wrapper, const void *anchor) {
 }
 
 static long protection_of(const struct dl_phdr_info *info, const void *address) {
-  const ElfW(Phdr) *sealed = dynamic_part(info, PT_GNU_RELRO);
+  const ElfW(Phdr) *sealed = dynamic_segment(info, PT_GNU_RELRO);
   uintptr_t mask = -(uintptr_t)SYSTEM_PAGE, page = (uintptr_t)address & mask;
   uintptr_t begin = sealed ? info->dlpi_addr + sealed->p_vaddr : 0;
   if (sealed && page >= (begin & mask) && page < ((begin + sealed->p_memsz) & mask))

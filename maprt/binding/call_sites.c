@@ -30,24 +30,24 @@ struct work {
   bool has_changed, has_missed;
 };
 
-static struct span_of_memory span_of(const struct dl_phdr_info *info, const ElfW(Phdr) * part) {
-  uintptr_t begin = info->dlpi_addr + part->p_vaddr;
-  return (struct span_of_memory){begin, begin + part->p_memsz};
+static struct span_of_memory span_of(const struct dl_phdr_info *info, const ElfW(Phdr) * header) {
+  uintptr_t begin = info->dlpi_addr + header->p_vaddr;
+  return (struct span_of_memory){begin, begin + header->p_memsz};
 }
 
 static struct unwind_tables tables_of(const struct dl_phdr_info *info) {
-  const ElfW(Phdr) *index = dynamic_part(info, PT_GNU_EH_FRAME);
+  const ElfW(Phdr) *index = dynamic_segment(info, PT_GNU_EH_FRAME);
   for (int i = 0; index && i < info->dlpi_phnum; i++) {
-    const ElfW(Phdr) *part = &info->dlpi_phdr[i];
-    if (part->p_type == PT_LOAD && index->p_vaddr - part->p_vaddr < part->p_memsz)
-      return (struct unwind_tables){span_of(info, index).begin, span_of(info, part)};
+    const ElfW(Phdr) *header = &info->dlpi_phdr[i];
+    if (header->p_type == PT_LOAD && index->p_vaddr - header->p_vaddr < header->p_memsz)
+      return (struct unwind_tables){span_of(info, index).begin, span_of(info, header)};
   }
   return (struct unwind_tables){0};
 }
 
 /* Below the module, since the heap grows from an executable's end. */
 static bool make_jumps(struct work *work) {
-  uintptr_t begin = span_of(work->info, dynamic_part(work->info, PT_LOAD)).begin;
+  uintptr_t begin = span_of(work->info, dynamic_segment(work->info, PT_LOAD)).begin;
   long place = (long)(begin - SYSTEM_PAGE) & -SYSTEM_PAGE;
   /* An earlier redirection may have its page there. */
   if (system_call(SYS_msync, place, SYSTEM_PAGE, MS_ASYNC, 0) == 0) place -= SYSTEM_PAGE;
@@ -64,15 +64,15 @@ static bool make_jumps(struct work *work) {
 /* The linker may have put a prefix before a call that it made direct. */
 static bool is_instruction(struct work *work, uintptr_t site) {
   uintptr_t end = site + SITE_SIZE;
-  Outline outline = {0};
+  Summary summary = {0};
   while (work->decoded < end) {
-    outline = stall_outline((const uint8_t *)work->decoded, work->function.end - work->decoded);
-    work->has_missed |= !outline.length;
-    if (!outline.length || work->decoded + (unsigned)outline.length > end) return false;
-    work->decoded += (unsigned)outline.length;
+    summary = stall_summary((const uint8_t *)work->decoded, work->function.end - work->decoded);
+    work->has_missed |= !summary.length;
+    if (!summary.length || work->decoded + (unsigned)summary.length > end) return false;
+    work->decoded += (unsigned)summary.length;
   }
-  return outline.length == SITE_SIZE ||
-         (outline.length == SITE_SIZE + 1 && *(const uint8_t *)(site - 1) == 0x67);
+  return summary.length == SITE_SIZE ||
+         (summary.length == SITE_SIZE + 1 && *(const uint8_t *)(site - 1) == 0x67);
 }
 
 static void redirect(struct work *work, uintptr_t site, const struct far_jump *jump) {

@@ -27,7 +27,7 @@ static const struct link_map *first_module(void) {
   const ElfW(Ehdr) *header = (const void *)map.l_addr;
   loader.info.dlpi_phdr = (const void *)(map.l_addr + header->e_phoff);
   loader.info.dlpi_phnum = header->e_phnum;
-  map.l_ld = (void *)(map.l_addr + dynamic_part(&loader.info, PT_DYNAMIC)->p_vaddr);
+  map.l_ld = (void *)(map.l_addr + dynamic_segment(&loader.info, PT_DYNAMIC)->p_vaddr);
   map.l_name = NULL;
   dynamic_read_map(&loader, &map);
   return ((const struct r_debug *)dynamic_find(&loader, "_r_debug"))->r_map;

@@ -21,7 +21,7 @@
 /* Whose function the callers of a stand-in would have reached. */
 enum provider {
   /* A library's own, which may share only its name with glibc's. Calls jump straight to it. */
-  PROVIDER_STRANGER,
+  PROVIDER_UNRELATED,
   /* It takes glibc's place for the callers that ask for glibc's. */
   PROVIDER_PRELOADED,
   /* It does so for every caller: an allocator's, a sanitizer's, or one with a reserved name. */
@@ -45,10 +45,9 @@ struct hidden_definition {
 #define STAND_IN_FOR(type, name, parameters, list_name)                                            \
   static type stand_in_##name parameters;                                                          \
   extern HIDDEN const char versions_of_##name[];                                                   \
-  HIDDEN struct hidden_definition hidden_##name                                                    \
-      __attribute__((section("hidden_definitions"))) = {                                           \
-          NULL,     NULL, PROVIDER_STRANGER, #name, versions_of_##name, (void *)stand_in_##name,   \
-          list_name};                                                                              \
+  HIDDEN struct hidden_definition hidden_##name __attribute__((section("hidden_definitions"))) = { \
+      NULL,     NULL, PROVIDER_UNRELATED, #name, versions_of_##name, (void *)stand_in_##name,      \
+      list_name};                                                                                  \
   static type stand_in_##name parameters
 #define REAL(name) ((__typeof__(&stand_in_##name))interpose_address(&hidden_##name))
 /* Null until it has been looked for. A stand-in that needs no more than this has no frame. */

@@ -66,7 +66,7 @@ static enum provider provider_of(const struct dynamic *module, const char *name)
   if (is_preloaded(module)) return PROVIDER_PRELOADED;
   bool wraps_threads = dynamic_after(name, "pthread_") &&
                        (dynamic_imports(module, "dlsym") || dynamic_imports(module, "dlvsym"));
-  return *name == '_' || wraps_threads ? PROVIDER_REPLACEMENT : PROVIDER_STRANGER;
+  return *name == '_' || wraps_threads ? PROVIDER_REPLACEMENT : PROVIDER_UNRELATED;
 }
 
 static void *find_glibcs(const char *name, const char *versions, struct dynamic *module) {
@@ -98,17 +98,17 @@ static void *find_next(const struct hidden_definition *definition, struct dynami
 void *interpose_resolve(struct hidden_definition *definition) {
   struct dynamic module;
   void *next = find_next(definition, &module), *address = next;
-  enum provider provider = next ? provider_of(&module, definition->name) : PROVIDER_STRANGER;
+  enum provider provider = next ? provider_of(&module, definition->name) : PROVIDER_UNRELATED;
   if (definition->list_form) {
     address = provider >= PROVIDER_REPLACEMENT
                   ? dynamic_function(&module, dynamic_symbol(&module, definition->list_form, NULL))
                   : NULL;
-    if (!address) provider = PROVIDER_STRANGER;
+    if (!address) provider = PROVIDER_UNRELATED;
   }
   POKE(definition->provider, provider);
   STORE(definition->address, address);
   /* With no next one, it is in a library that only a plugin can see. The stand-in finds that. */
-  STORE(definition->route, next && provider == PROVIDER_STRANGER ? next : definition->stand_in);
+  STORE(definition->route, next && provider == PROVIDER_UNRELATED ? next : definition->stand_in);
   return address;
 }
 

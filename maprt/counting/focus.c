@@ -31,7 +31,7 @@ bool focus_decide(struct __parlance_slot *slot, unsigned count) {
   bool wanted = is_wanted(slot->id, count);
   int offset = LOAD(slot->offset);
   if (wanted && offset != doubtful_offset()) return true;
-  REPLACE(slot->offset, &offset, wanted ? thinning_open_offset() : 0);
+  REPLACE(slot->offset, &offset, wanted ? throttling_open_offset() : 0);
   /* The decision may be one that a change has just overtaken. */
   if (LOAD(focus_changes) != changes) STORE(slot->offset, doubtful_offset());
   return wanted;

@@ -14,8 +14,8 @@
 enum { UNKNOWN_NODE = MAX_NODES, UNKNOWN_CONTEXT = MAX_CONTEXTS };
 enum { ALL_DONE = 1 << TALLY_COUNT_BITS, SIZE_BITS = 64 - __parlance_size_shift };
 
-_Static_assert((int)PLACE_ON_STACK >= MAX_SLOTS && NODE_BITS + PLACE_NODE_SHIFT < 64,
-               "a place's key has room for its parts");
+_Static_assert((int)ENTRY_ON_STACK >= MAX_SLOTS && NODE_BITS + ENTRY_NODE_SHIFT < 64,
+               "an entry's key has room for its parts");
 
 /* What a probe has pushed. A structure of this size is passed on the stack, which is where the two
  * entries find it, after a jump from `request_preserving`. */
@@ -26,8 +26,8 @@ struct pushed {
 #define PRESERVING HIDDEN __attribute__((no_caller_saved_registers, used, aligned(CACHE_LINE)))
 PRESERVING void quick_touch(struct pushed pushed);
 PRESERVING void quick_tallies(struct pushed pushed);
-PRESERVING void quick_find_record(struct place *place, uint64_t key);
-PRESERVING void quick_find_array(struct place *place, uint64_t key, uintptr_t address);
+PRESERVING void quick_find_record(struct cache_entry *entry, uint64_t key);
+PRESERVING void quick_find_array(struct cache_entry *entry, uint64_t key, uintptr_t address);
 
 /* The probe has moved the stack pointer behind its function's back. */
 static FAST_PATH void stop_unwinders(void) {
@@ -62,36 +62,36 @@ static FAST_PATH bool holds(const struct __parlance_stack_array *array, uintptr_
   return address - array->begin < array->size;
 }
 
-/* Leaves the place without a record if there is none at hand. */
-static FAST_PATH void fill(struct place *place, uint64_t key, uint32_t context) {
+/* Leaves the entry without a record if there is none at hand. */
+static FAST_PATH void fill(struct cache_entry *entry, uint64_t key, uint32_t context) {
   const struct segment_record *record =
-      shortcuts_find(&local.thread->shortcuts, key >> PLACE_NODE_SHIFT,
-                     (key >> PLACE_SLOT_SHIFT) % MAX_SLOTS, context);
-  STORE(place->key, 0);
-  STORE(place->record, record ? (uint32_t)((const char *)record - (const char *)segment) : 0);
-  if (LIKELY(record)) STORE(place->key, key);
+      record_cache_find(&local.thread->record_cache, key >> ENTRY_NODE_SHIFT,
+                        (key >> ENTRY_SLOT_SHIFT) % MAX_SLOTS, context);
+  STORE(entry->key, 0);
+  STORE(entry->record, record ? (uint32_t)((const char *)record - (const char *)segment) : 0);
+  if (LIKELY(record)) STORE(entry->key, key);
 }
 
-void quick_find_record(struct place *place, uint64_t key) {
+void quick_find_record(struct cache_entry *entry, uint64_t key) {
   stop_unwinders();
-  fill(place, key, key % PLACE_ON_STACK);
+  fill(entry, key, key % ENTRY_ON_STACK);
 }
 
-static FAST_PATH void fill_from_stack(struct place *place, uint64_t key, uintptr_t address,
+static FAST_PATH void fill_from_stack(struct cache_entry *entry, uint64_t key, uintptr_t address,
                                       const struct __parlance_thread *probes) {
   uint32_t index = probes->stack_array_count & __parlance_max_stack_arrays, context = 0;
   while (index > 0 && !holds(&probes->stack_arrays[index - 1], address)) index--;
   if (index > 0) {
     uint32_t slot = probes->stack_arrays[index - 1].slot_id;
     context = slot_contexts[slot] ? slot_contexts[slot] : UNKNOWN_CONTEXT;
-    place->index = index - 1;
-    key += PLACE_ON_STACK + slot;
+    entry->index = index - 1;
+    key += ENTRY_ON_STACK + slot;
   }
-  if (place->key != key) fill(place, key, context);
+  if (entry->key != key) fill(entry, key, context);
 }
 
 /* For addresses on any stack, in pools, and in no array. */
-void quick_find_array(struct place *place, uint64_t key, uintptr_t address) {
+void quick_find_array(struct cache_entry *entry, uint64_t key, uintptr_t address) {
   stop_unwinders();
   const struct thread *thread = local.thread;
   const struct __parlance_thread *probes = thread->probes;
@@ -102,44 +102,45 @@ void quick_find_array(struct place *place, uint64_t key, uintptr_t address) {
     owner = probes && address - thread->stack_begin < thread->stack_size ? 0 : UNKNOWN_CONTEXT;
   }
   if (!owner)
-    fill_from_stack(place, key, address, probes);
-  else if (place->key != key + owner)
-    fill(place, key + owner, owner);
+    fill_from_stack(entry, key, address, probes);
+  else if (entry->key != key + owner)
+    fill(entry, key + owner, owner);
 }
 
 /* Zero if it takes more than this to tell. */
-static FAST_PATH uint64_t common_array(const struct thread *thread, const struct place *place,
+static FAST_PATH uint64_t common_array(const struct thread *thread, const struct cache_entry *entry,
                                        uintptr_t address) {
   if (address - thread->stack_begin < thread->stack_size) {
     const struct __parlance_thread *probes = thread->probes;
-    const struct __parlance_stack_array *array = &probes->stack_arrays[place->index];
-    bool is_there = place->index < probes->stack_array_count && holds(array, address);
-    return LIKELY(is_there) ? (uint64_t)array->slot_id + PLACE_ON_STACK : 0;
+    const struct __parlance_stack_array *array = &probes->stack_arrays[entry->index];
+    bool is_there = entry->index < probes->stack_array_count && holds(array, address);
+    return LIKELY(is_there) ? (uint64_t)array->slot_id + ENTRY_ON_STACK : 0;
   }
   const struct leaf *leaf = shadow_leaves[address >> LEAF_BITS];
-  return LIKELY(leaf) ? find_in_leaf(leaf, address, HAS_PIECES) : 0;
+  return LIKELY(leaf) ? find_in_leaf(leaf, address, HAS_SUBALLOCATIONS) : 0;
 }
 
-/* Null if it is not at hand. `key` is the place's. */
-static FAST_PATH struct segment_record *
-known_record(const struct thread *thread, struct place *place, uint64_t key, uintptr_t value) {
+/* Null if it is not at hand. `key` is the entry's. */
+static FAST_PATH struct segment_record *known_record(const struct thread *thread,
+                                                     struct cache_entry *entry, uint64_t key,
+                                                     uintptr_t value) {
   uintptr_t address = value << SIZE_BITS >> SIZE_BITS;
-  uint64_t array = address ? common_array(thread, place, address) : 0;
+  uint64_t array = address ? common_array(thread, entry, address) : 0;
   bool is_told = array || !address;
-  if (UNLIKELY(!is_told || place->key != key + array)) {
+  if (UNLIKELY(!is_told || entry->key != key + array)) {
     if (is_told && array < FIRST_STACK_OWNER)
       __asm__ volatile("addq %2,%1; call quick_find_record; subq %2,%1"
                        :
-                       : "D"(place), "S"(key), "d"(array)
+                       : "D"(entry), "S"(key), "d"(array)
                        : "cc", "memory");
     else
       __asm__ volatile("call quick_find_array"
                        :
-                       : "D"(place), "S"(key), "d"(address)
+                       : "D"(entry), "S"(key), "d"(address)
                        : "cc", "memory");
-    if (UNLIKELY(!place->record)) return NULL;
+    if (UNLIKELY(!entry->record)) return NULL;
   }
-  struct segment_record *record = (void *)((char *)segment + place->record);
+  struct segment_record *record = (void *)((char *)segment + entry->record);
   if (!record) __builtin_unreachable();
   return record;
 }
@@ -168,11 +169,11 @@ static FAST_PATH bool serve_touch(const struct __parlance_slot *slot, const stru
   uint32_t node = known_node(slot->id);
   struct thread *thread = local.thread;
   if (!may_serve(thread, slot)) return false;
-  struct place *place = &thread->shortcuts.places[shortcut_place(node, slot->id)];
-  uint64_t key = place_key(node, slot->id);
-  OPAQUE(place);
+  struct cache_entry *entry = &thread->record_cache.entries[cache_entry_index(node, slot->id)];
+  uint64_t key = entry_key(node, slot->id);
+  OPAQUE(entry);
   OPAQUE(key);
-  struct segment_record *record = known_record(thread, place, key, pushed->value);
+  struct segment_record *record = known_record(thread, entry, key, pushed->value);
   if (UNLIKELY(!record || !take_turn(record))) return false;
   record->amount += amount_of(pushed->value, 1);
   return true;
@@ -188,23 +189,23 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   unsigned long count = pushed->value & ((1 << TALLY_COUNT_BITS) - 1);
   if (!may_serve(thread, slot) || UNLIKELY(count - 1 >= __parlance_max_tallies)) return 0;
   local.countdowns[0] = 0;
-  struct place *place = &thread->shortcuts.places[shortcut_place(node, slot->id)];
-  uint64_t key = place_key(node, slot->id);
+  struct cache_entry *entry = &thread->record_cache.entries[cache_entry_index(node, slot->id)];
+  uint64_t key = entry_key(node, slot->id);
   const struct __parlance_tally *tally = thread->probes->tallies, *end = tally + count;
-  for (; UNLIKELY(tally->count == 0); place++, key += 1 << PLACE_SLOT_SHIFT)
+  for (; UNLIKELY(tally->count == 0); entry++, key += 1 << ENTRY_SLOT_SHIFT)
     if (++tally == end) return 0;
-  OPAQUE(place);
-  struct segment_record *record = known_record(thread, place, key, tally->address);
+  OPAQUE(entry);
+  struct segment_record *record = known_record(thread, entry, key, tally->address);
   if (UNLIKELY(!record || !take_turn(record))) return 0;
   record->amount += amount_of(tally->address, tally->count);
   while (++tally != end) {
-    place++;
-    key += 1 << PLACE_SLOT_SHIFT;
+    entry++;
+    key += 1 << ENTRY_SLOT_SHIFT;
     OPAQUE(tally);
-    OPAQUE(place);
+    OPAQUE(entry);
     OPAQUE(key);
     if (UNLIKELY(tally->count == 0)) continue;
-    record = known_record(thread, place, key, tally->address);
+    record = known_record(thread, entry, key, tally->address);
     if (UNLIKELY(!record)) return (unsigned long)(tally - thread->probes->tallies);
     record->amount += amount_of(tally->address, tally->count);
   }

@@ -31,18 +31,18 @@ static uint32_t find_context(const struct thread *thread, uintptr_t address) {
 static struct segment_record *count(struct thread *thread, uint32_t node, uint32_t slot,
                                     struct __parlance_tally tally, bool estimated) {
   bool is_for_team = slot_traits[slot] & __parlance_trait_once_per_team;
-  if (is_for_team && thread->teamwork.membership.index != 0) return NULL;
+  if (is_for_team && thread->team_state.membership.index != 0) return NULL;
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   uint64_t size = tally.address >> __parlance_size_shift;
   uint32_t context = find_context(thread, address);
-  struct segment_record *record = shortcuts_find(&thread->shortcuts, node, slot, context);
+  struct segment_record *record = record_cache_find(&thread->record_cache, node, slot, context);
   if (!record) {
     record =
         records_find(&thread->records, (struct segment_record){RECORD_COUNT, .node = node,
                                                                .context = context, .where = slot});
     if (UNLIKELY(!record)) return NULL;
     /* The quick path knows nothing of teams. */
-    if (!is_for_team) shortcuts_add(&thread->shortcuts, record);
+    if (!is_for_team) record_cache_add(&thread->record_cache, record);
   }
   if (estimated) record->flags |= RECORD_ESTIMATED;
   record->amount += tally.count * (size ? size : 1);
@@ -60,9 +60,9 @@ static SLOW_PATH void look_at(struct thread *thread, uint32_t slot, struct __par
                         tally.count, requests, earlier};
   struct extent array = arrays_locate(thread, address);
   faults_collect(thread);
-  if (traits & __parlance_trait_reads) parts_note_sweep(thread, array, sweep, HEAT_READ);
+  if (traits & __parlance_trait_reads) heat_note_sweep(thread, array, sweep, HEAT_READ);
   if (!(traits & __parlance_trait_writes)) return;
-  parts_note_sweep(thread, array, sweep, HEAT_WRITTEN);
+  heat_note_sweep(thread, array, sweep, HEAT_WRITTEN);
   faults_notice_write(thread, array, address);
 }
 
@@ -75,7 +75,7 @@ static struct segment_record *count_tallies(struct thread *thread, uint32_t firs
   for (unsigned i = request.done; i < request.count; i++) {
     struct __parlance_tally tally = request.tallies[i];
     if (tally.count == 0) continue;
-    if (estimated) tally.count = thinning_scale(thread, tally.count, weight);
+    if (estimated) tally.count = throttling_scale(thread, tally.count, weight);
     struct segment_record *record = count(thread, node, first + i, tally, estimated);
     if (!leader) leader = record;
   }
@@ -83,7 +83,7 @@ static struct segment_record *count_tallies(struct thread *thread, uint32_t firs
 }
 
 /* From here on the slot skips runs, whether or not it ever fires again. */
-static SLOW_PATH void note_thinning(struct thread *thread, uint32_t first, unsigned tallies) {
+static SLOW_PATH void note_throttling(struct thread *thread, uint32_t first, unsigned tallies) {
   uint32_t node = node_around(first);
   for (unsigned i = 0; i < tallies; i++)
     count(thread, node, first + i, (struct __parlance_tally){0}, true);
@@ -93,15 +93,15 @@ static void serve_counts(struct thread *thread, struct __parlance_slot *slot,
                          struct request request) {
   if (!focus_admits(slot, request.count)) return;
   struct weight weight = {request.work, request.work};
-  struct site *site = request.done ? NULL : thinning_site_of(thread, slot->id);
-  if (site) weight = thinning_weigh(thread, slot, site, request.work);
+  struct slot_history *history = request.done ? NULL : throttling_history_of(thread, slot->id);
+  if (history) weight = throttling_weigh(thread, slot, history, request.work);
   struct segment_record *leader = count_tallies(thread, slot->id, request, weight);
-  bool was_open = LOAD(slot->offset) == thinning_open_offset();
-  uint64_t look = site ? thinning_settle(thread, slot, site, leader, request.work) : 0;
-  if (was_open && thinning_holds(slot)) note_thinning(thread, slot->id, request.count);
+  bool was_open = LOAD(slot->offset) == throttling_open_offset();
+  uint64_t look = history ? throttling_settle(thread, slot, history, leader, request.work) : 0;
+  if (was_open && throttling_holds(slot)) note_throttling(thread, slot->id, request.count);
   for (unsigned i = 0; look && i < request.count; i++)
     if (request.tallies[i].count)
-      look_at(thread, slot->id + i, request.tallies[i], look, site->requests);
+      look_at(thread, slot->id + i, request.tallies[i], look, history->requests);
 }
 
 static struct request tally_request(unsigned long value, unsigned long done) {
@@ -117,8 +117,8 @@ static SLOW_PATH void serve_announcement(struct __parlance_slot *slot) {
 }
 
 static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_slot *slot) {
-  const struct __parlance_tally *piece = &local.probes.tallies[0];
-  if (!pieces_carve(thread, slot->id, piece->address, piece->count)) STORE(slot->offset, 0);
+  const struct __parlance_tally *block = &local.probes.tallies[0];
+  if (!suballocations_carve(thread, slot->id, block->address, block->count)) STORE(slot->offset, 0);
 }
 
 void request_finish(unsigned long request, unsigned long value, unsigned long done) {

@@ -6,10 +6,10 @@
 
 /* The call on top of the set of active sentences has returned this memory. Returns whether that
  * call is worth hearing from again. */
-bool pieces_carve(struct thread *thread, uint32_t slot, uintptr_t begin, size_t size);
-/* It ends the pieces that it overlaps. */
-void pieces_add(struct thread *thread, struct extent piece);
+bool suballocations_carve(struct thread *thread, uint32_t slot, uintptr_t begin, size_t size);
+/* It ends the suballocations that it overlaps. */
+void suballocations_add(struct thread *thread, struct extent block);
 /* Their pool has been freed. */
-void pieces_end_within(uintptr_t begin, size_t size);
+void suballocations_end_within(uintptr_t begin, size_t size);
 
 #endif

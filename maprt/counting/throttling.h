@@ -1,11 +1,11 @@
-/* Thinning: a slot that has been asked a million times fires only at random intervals of work,
+/* Throttling: a slot that has been asked a million times fires only at random intervals of work,
  * and each firing stands for the work since the one before. */
 #ifndef PARLANCE_MAPRT_COUNTING_THROTTLING_H
 #define PARLANCE_MAPRT_COUNTING_THROTTLING_H
 
 #include "maprt/thread/thread.h"
 
-enum { THINNING_EXACT_REQUESTS = 1000000 };
+enum { THROTTLING_EXACT_REQUESTS = 1000000 };
 
 /* Counts are to be multiplied by `elapsed / work`. */
 struct weight {
@@ -14,25 +14,28 @@ struct weight {
 };
 
 /* The `offset` of a slot that fires every time. */
-static FAST_PATH int thinning_open_offset(void) { return (int)local_offset(&local.countdowns[0]); }
+static FAST_PATH int throttling_open_offset(void) {
+  return (int)local_offset(&local.countdowns[0]);
+}
 
 /* Steering gives a slot other offsets too. */
-static inline bool thinning_holds(const struct __parlance_slot *slot) {
-  long index = ((long)LOAD(slot->offset) - thinning_open_offset()) / (long)sizeof(long);
+static inline bool throttling_holds(const struct __parlance_slot *slot) {
+  long index = ((long)LOAD(slot->offset) - throttling_open_offset()) / (long)sizeof(long);
   return index > 0 && index < COUNTDOWNS;
 }
 
 /* Null if there is no room. */
-struct site *thinning_site_of(struct thread *thread, uint32_t slot);
+struct slot_history *throttling_history_of(struct thread *thread, uint32_t slot);
 /* Sets the countdown for the next firing, and returns the weight of this one. */
-struct weight thinning_weigh(struct thread *thread, const struct __parlance_slot *slot,
-                             struct site *site, uint64_t work);
+struct weight throttling_weigh(struct thread *thread, const struct __parlance_slot *slot,
+                               struct slot_history *history, uint64_t work);
 /* Books a request whose first count went to `leader`, which may be null, with those that the quick
  * path has served from that record, and allows it some more. Now and then it is time to look where
  * the accesses go: the result is on behalf of how many requests, and otherwise zero. */
-uint64_t thinning_settle(struct thread *thread, struct __parlance_slot *slot, struct site *site,
-                         struct segment_record *leader, uint64_t work);
+uint64_t throttling_settle(struct thread *thread, struct __parlance_slot *slot,
+                           struct slot_history *history, struct segment_record *leader,
+                           uint64_t work);
 /* Rounds at random, so that sums are unbiased. */
-uint64_t thinning_scale(struct thread *thread, uint64_t count, struct weight weight);
+uint64_t throttling_scale(struct thread *thread, uint64_t count, struct weight weight);
 
 #endif

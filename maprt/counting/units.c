@@ -63,7 +63,7 @@ void unit_open(struct __parlance_unit *unit, uint32_t module) {
     arrays_add_static(first + (uint32_t)array->slot, (uintptr_t)array->begin, array->size);
   for (uint32_t i = 0; i < unit->slot_count; i++) unit->slots[i].id = first + i;
   for (uint32_t i = 0; i < unit->slot_count; i++)
-    STORE(unit->slots[i].offset, thinning_open_offset());
+    STORE(unit->slots[i].offset, throttling_open_offset());
   if (!tables_lock()) return;
   focus_add_unit(unit, module);
   tables_unlock();

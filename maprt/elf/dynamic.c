@@ -4,7 +4,7 @@
 
 enum { VERSION_IS_HIDDEN = 0x8000 };
 
-const ElfW(Phdr) * dynamic_part(const struct dl_phdr_info *info, unsigned type) {
+const ElfW(Phdr) * dynamic_segment(const struct dl_phdr_info *info, unsigned type) {
   for (int i = 0; i < info->dlpi_phnum; i++)
     if (info->dlpi_phdr[i].p_type == type) return &info->dlpi_phdr[i];
   return NULL;
@@ -12,10 +12,10 @@ const ElfW(Phdr) * dynamic_part(const struct dl_phdr_info *info, unsigned type) 
 
 unsigned dynamic_access(const struct dl_phdr_info *info, const void *address) {
   for (int i = 0; i < info->dlpi_phnum; i++) {
-    const ElfW(Phdr) *part = &info->dlpi_phdr[i];
-    if (part->p_type == PT_LOAD &&
-        (uintptr_t)address - info->dlpi_addr - part->p_vaddr < part->p_memsz)
-      return part->p_flags;
+    const ElfW(Phdr) *header = &info->dlpi_phdr[i];
+    if (header->p_type == PT_LOAD &&
+        (uintptr_t)address - info->dlpi_addr - header->p_vaddr < header->p_memsz)
+      return header->p_flags;
   }
   return 0;
 }
@@ -41,9 +41,9 @@ static bool read_tags(struct dynamic *module, const ElfW(Dyn) * tags) {
 }
 
 bool dynamic_read(struct dynamic *module, const struct dl_phdr_info *info) {
-  const ElfW(Phdr) *part = dynamic_part(info, PT_DYNAMIC);
+  const ElfW(Phdr) *header = dynamic_segment(info, PT_DYNAMIC);
   module->info = *info;
-  return part && read_tags(module, (const void *)(info->dlpi_addr + part->p_vaddr));
+  return header && read_tags(module, (const void *)(info->dlpi_addr + header->p_vaddr));
 }
 
 bool dynamic_read_map(struct dynamic *module, const struct link_map *map) {

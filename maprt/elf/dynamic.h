@@ -25,7 +25,7 @@ uintptr_t dynamic_value(const struct dynamic *module, long tag);
 void *dynamic_address(const struct dynamic *module, long tag);
 
 /* The first segment of this type, or null. */
-const ElfW(Phdr) * dynamic_part(const struct dl_phdr_info *info, unsigned type);
+const ElfW(Phdr) * dynamic_segment(const struct dl_phdr_info *info, unsigned type);
 /* The PF_ flags of the segment that holds the address, or zero. */
 unsigned dynamic_access(const struct dl_phdr_info *info, const void *address);
 

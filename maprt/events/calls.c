@@ -16,7 +16,7 @@ static _Thread_local uint64_t next_span_time __attribute__((tls_model("initial-e
 bool call_is_wanted(void) {
   const struct thread *thread = local.thread;
   if (local.busy || local.allocator_client || !LOAD(recording)) return false;
-  return thread ? thread->teamwork.activity == WORKING : !local.ended;
+  return thread ? thread->team_state.activity == WORKING : !local.ended;
 }
 
 bool call_begin(struct call *call) {
@@ -46,7 +46,7 @@ static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
 uint64_t call_end(const struct call *call) {
   struct thread *thread = local.thread;
   /* Otherwise the process's end, a jump or a team inside the call has recorded the time. */
-  if (!thread || thread->teamwork.activity != IN_CALL) return 0;
+  if (!thread || thread->team_state.activity != IN_CALL) return 0;
   bool is_open = LOAD(thread->entry->wait_start) != 0;
   uint64_t time = waits_time(thread);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
@@ -61,7 +61,7 @@ uint64_t call_end(const struct call *call) {
 
 void call_abandon(void) {
   struct thread *thread = local.thread;
-  if (!thread || thread->teamwork.activity < IN_CALL || !runtime_enter()) return;
+  if (!thread || thread->team_state.activity < IN_CALL || !runtime_enter()) return;
   wait_end(thread, waits_time(thread), (struct blocker){0});
   runtime_leave();
 }
@@ -119,7 +119,7 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
     record->amount += transfer.bytes;
     record->time += transfer.time;
   }
-  timeline_note(&thread->teamwork, (struct cause){.node = transfer.node, .context = context},
+  timeline_note(&thread->team_state, (struct cause){.node = transfer.node, .context = context},
                 transfer.time);
   if (is_tracing() && transfer.time)
     trace_add_call(thread,
@@ -139,7 +139,7 @@ void call_record_wait(struct outside_wait wait) {
                                       .flags = wait.flags, .node = wait.node, .context = context,
                                       .cause_node = wait.node, .object = wait.object,
                                       .amount = wait.time});
-  timeline_note(&thread->teamwork, (struct cause){.node = wait.node, .context = context},
+  timeline_note(&thread->team_state, (struct cause){.node = wait.node, .context = context},
                 wait.time);
   if (is_tracing())
     trace_add_call(thread, (struct segment_event){EVENT_WAIT, .wait_kind = (uint8_t)wait.kind,

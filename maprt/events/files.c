@@ -162,7 +162,7 @@ bool file_count_character(const FILE *stream) {
   if (!thread) return false;
   struct segment_record *record = latest_character.record;
   bool is_alike = latest_character.process == segment->pid &&
-                  thread->teamwork.activity == WORKING && !is_paused() &&
+                  thread->team_state.activity == WORKING && !is_paused() &&
                   record->node == callers_node(thread);
   if (is_alike) {
     record->events++;

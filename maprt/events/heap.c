@@ -95,9 +95,8 @@ static void count_free(struct thread *thread, uintptr_t begin, struct shadow_blo
     faults_settle(thread);
   else
     faults_collect(thread);
-  pieces_end_within(begin, block.size);
-  if (thread->doubtful_piece.begin - begin < block.size)
-    thread->doubtful_piece = (struct handout){0};
+  suballocations_end_within(begin, block.size);
+  if (thread->doubtful.begin - begin < block.size) thread->doubtful = (struct returned_block){0};
 }
 
 /* What the system's libraries allocate for themselves is not the array of whichever call happens
@@ -110,25 +109,25 @@ static uint32_t probed_context(const void *caller) {
   return context_of_allocation(is_users(caller) ? sas_current(&local.probes) : 0);
 }
 
-static FAST_PATH uint32_t plain_context(const void *caller) {
+static FAST_PATH uint32_t uninstrumented_context(const void *caller) {
   return is_users(caller) ? callers_context(local.thread, caller) : 0;
 }
 
 /* The system's programs, such as shells, allocate much as they start. Only their large blocks are
  * worth a walk up the stack. */
 static FAST_PATH bool walks_for_small_blocks(void) {
-  return units_exist() || PEEK(plain_code_runs);
+  return units_exist() || PEEK(has_uninstrumented_code);
 }
 
 static FAST_PATH uint32_t context_for(const void *caller) {
-  uint32_t context = plain_context(caller);
+  uint32_t context = uninstrumented_context(caller);
   return context ? context : probed_context(caller);
 }
 
 static OUT_OF_LINE uint32_t learn_context(struct known_allocation *known, const void *caller,
                                           uint64_t inner, uint64_t outer) {
   uint32_t sentences[DECIDING_CALLS] = {inner, inner >> 32, outer, outer >> 32};
-  uint32_t context = walks_for_small_blocks() ? plain_context(caller) : 0;
+  uint32_t context = walks_for_small_blocks() ? uninstrumented_context(caller) : 0;
   if (context) return context;
   context = probed_context(caller);
   known->caller = known; /* no code is there, should a signal handler jump out of here */
@@ -152,11 +151,11 @@ static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
 static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller, size_t size) {
   unsigned depth = local.probes.depth;
   if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI ||
-               (!units_exist() && (PEEK(plain_code_runs) || size >= BATCH_BYTES))))
+               (!units_exist() && (PEEK(has_uninstrumented_code) || size >= BATCH_BYTES))))
     return context_for(caller);
   uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
   uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
-  uint64_t hash = scatter((uintptr_t)caller + inner + (outer << 11));
+  uint64_t hash = hash_word((uintptr_t)caller + inner + (outer << 11));
   struct known_allocation *known = &thread->known_allocations[hash >> (64 - KNOWN_ALLOCATION_BITS)];
   if (LIKELY(known->caller == caller && known->sentences[0] == inner &&
              known->sentences[1] == outer))
@@ -174,7 +173,7 @@ uint32_t heap_context_in_hand(const ucontext_t *machine) {
 }
 
 static void notice_large(struct thread *thread, uintptr_t begin, size_t size) {
-  thread->latest_handout = (struct handout){begin, size, sas_current(&local.probes)};
+  thread->latest_block = (struct returned_block){begin, size, sas_current(&local.probes)};
   if (size < HUGE_BLOCK) return;
   if (!thread->paging.ring) faults_settle(thread);
   if (units_exist() || segment_is_published()) faults_expect(thread);
@@ -264,7 +263,7 @@ void heap_mapped(const void *begin, size_t size, const void *caller, uint32_t co
 
 void heap_reserved(const void *begin, size_t size) {
   if (!runtime_enter()) return;
-  pieces_end_within((uintptr_t)begin, size);
+  suballocations_end_within((uintptr_t)begin, size);
   shadow_erase((uintptr_t)begin, size);
   runtime_leave();
 }

@@ -25,7 +25,7 @@ static struct handover {
 } handovers[1 << HANDOVER_BITS];
 
 static struct handover *handover_of(uintptr_t lock) {
-  return &handovers[scatter(lock) >> (64 - HANDOVER_BITS)];
+  return &handovers[hash_word(lock) >> (64 - HANDOVER_BITS)];
 }
 
 static uint32_t name_of(uintptr_t lock) {
@@ -46,8 +46,8 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
   wait_begin(thread, activity, callers_node(thread));
-  thread->teamwork.awaited = lock;
-  thread->teamwork.takes_turns |= lock == ORDERED;
+  thread->team_state.awaited = lock;
+  thread->team_state.takes_turns |= lock == ORDERED;
   if (activity != AWAITING_LOCK) ADD(handover_of(lock)->waiters, 1);
   runtime_leave();
   return true;
@@ -73,7 +73,7 @@ static void end_wait_for_thread(struct thread *thread, uintptr_t awaited, bool s
 void lock_wait_end(uintptr_t lock, bool succeeded) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  enum activity activity = thread->teamwork.activity;
+  enum activity activity = thread->team_state.activity;
   if (is_tracing() && activity >= AWAITING_LOCK) thread->trace.awaited = succeeded ? lock : 0;
   if (activity == AWAITING_LOCK) end_wait_for_lock(thread, lock, succeeded);
   if (activity > AWAITING_LOCK) end_wait_for_thread(thread, lock, succeeded);
@@ -83,7 +83,7 @@ void lock_wait_end(uintptr_t lock, bool succeeded) {
 void lock_releasing(uintptr_t lock) {
   if (!local.thread) return;
   if (is_tracing()) trace_release(lock);
-  struct teamwork *work = &local.thread->teamwork;
+  struct team_state *work = &local.thread->team_state;
   for (uint32_t i = work->held_count; i-- > 0;) {
     if (work->held[i] != lock) continue;
     work->held[i] = work->held[work->held_count - 1];
@@ -95,7 +95,8 @@ void lock_releasing(uintptr_t lock) {
 
 static void leave_word(const struct thread *thread, uintptr_t awaited) {
   struct handover *handover = handover_of(awaited);
-  blocker_tell(&handover->blocker, timeline_blocker(&thread->teamwork, sas_current(&local.probes)));
+  blocker_tell(&handover->blocker,
+               timeline_blocker(&thread->team_state, sas_current(&local.probes)));
   if (LOAD(handover->lock) != awaited) STORE(handover->lock, awaited);
 }
 

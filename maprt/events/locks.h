@@ -11,7 +11,7 @@ void lock_wait_end(uintptr_t lock, bool succeeded);
 
 /* What the thread does from now until `lock_releasing` is the cause of waits for the lock. */
 static FAST_PATH void lock_hold(uintptr_t lock) {
-  struct teamwork *work = local.thread ? &local.thread->teamwork : NULL;
+  struct team_state *work = local.thread ? &local.thread->team_state : NULL;
   if (!work || work->held_count == MAX_HELD_LOCKS) return;
   work->held[work->held_count] = lock;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);

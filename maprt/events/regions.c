@@ -11,24 +11,24 @@
 static const struct blocker unnamed;
 
 static FAST_PATH void resume(struct thread *thread, struct blocker blocker) {
-  if (thread->teamwork.activity != WORKING) wait_end(thread, waits_time(thread), blocker);
+  if (thread->team_state.activity != WORKING) wait_end(thread, waits_time(thread), blocker);
 }
 
 /* Each arrival overwrites the one before, so that the last is left. */
 static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint32_t node) {
-  const struct membership *membership = &thread->teamwork.membership;
+  const struct membership *membership = &thread->team_state.membership;
   struct region *region = membership->region;
   faults_collect(thread);
   wait_begin(thread, activity, node);
   if (!region || (activity != AT_BARRIER && activity != AT_CLOSING_BARRIER)) return;
-  thread->teamwork.takes_turns = false;
+  thread->team_state.takes_turns = false;
   struct blocker *last = activity == AT_BARRIER ? &region->last_to_arrive[membership->barriers % 2]
                                                 : &region->last_to_close;
-  blocker_tell(last, timeline_blocker(&thread->teamwork, node));
+  blocker_tell(last, timeline_blocker(&thread->team_state, node));
   if (is_tracing()) trace_release((uintptr_t)last);
 }
 
-static bool enter_if_plain(struct thread *thread, struct construct construct) {
+static bool enter_without_probes(struct thread *thread, struct construct construct) {
   uint32_t node = callers_enter(thread, construct);
   if (node) sas_hand_on(&local.probes, node);
   return node;
@@ -36,13 +36,13 @@ static bool enter_if_plain(struct thread *thread, struct construct construct) {
 
 static struct region *lead_region(struct thread *thread, struct construct construct) {
   faults_collect(thread);
-  struct teamwork *work = &thread->teamwork;
+  struct team_state *work = &thread->team_state;
   uint64_t serial = ++work->regions_led[work->level];
   struct region *region = &work->regions[work->level++][serial % REGIONS_PER_LEVEL];
   STORE(region->serial, serial);
   STORE(region->end_time, 0);
   region->outer_depth = local.probes.depth;
-  enter_if_plain(thread, construct);
+  enter_without_probes(thread, construct);
   region->node = sas_current(&local.probes);
   region->master = thread;
   region->serial_work = timeline_blocker(work, region->node);
@@ -56,7 +56,7 @@ struct region *event_region_begin(const void *body, const void *caller) {
   struct thread *thread = runtime_enter();
   if (!thread) return NULL;
   struct region *region =
-      thread->teamwork.level < MAX_REGION_LEVELS
+      thread->team_state.level < MAX_REGION_LEVELS
           ? lead_region(thread, (struct construct){REGION_PARALLEL, body, caller})
           : NULL;
   runtime_leave();
@@ -71,13 +71,13 @@ static FAST_PATH void fetch_ending(const struct region *region) {
 void event_team_join(struct region *region, uint32_t index) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
-  if (is_tracing() && thread->teamwork.activity != WORKING)
+  if (is_tracing() && thread->team_state.activity != WORKING)
     thread->trace.awaited = (uintptr_t)region;
-  if (thread->teamwork.activity == AT_CLOSING_BARRIER)
-    fetch_ending(thread->teamwork.membership.region);
+  if (thread->team_state.activity == AT_CLOSING_BARRIER)
+    fetch_ending(thread->team_state.membership.region);
   resume(thread, region->serial_work);
   faults_join_team(thread);
-  thread->teamwork.membership = (struct membership){region, region->serial, index, 0};
+  thread->team_state.membership = (struct membership){region, region->serial, index, 0};
   if (thread != region->master) {
     local.probes.depth = 0;
     sas_hand_on(&local.probes, region->node);
@@ -89,7 +89,7 @@ void event_team_join(struct region *region, uint32_t index) {
 void event_team_close(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  const struct region *region = thread->teamwork.membership.region;
+  const struct region *region = thread->team_state.membership.region;
   if (is_tracing() && region) trace_leave(thread, region);
   if (region) arrive(thread, AT_CLOSING_BARRIER, region->node);
   runtime_leave();
@@ -103,8 +103,8 @@ void event_region_end(struct region *region) {
     uint64_t time = waits_time(thread);
     STORE(region->end_time, time);
     wait_end(thread, time, unnamed);
-    thread->teamwork.membership = region->outer;
-    thread->teamwork.level--;
+    thread->team_state.membership = region->outer;
+    thread->team_state.level--;
     local.probes.depth = region->outer_depth;
   }
   runtime_leave();
@@ -120,9 +120,9 @@ void event_wait_begin(enum activity activity) {
 void event_wait_end(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  enum activity activity = thread->teamwork.activity;
+  enum activity activity = thread->team_state.activity;
   if (activity != AT_CLOSING_BARRIER) resume(thread, unnamed);
-  if (activity == AT_BARRIER) thread->teamwork.membership.barriers++;
+  if (activity == AT_BARRIER) thread->team_state.membership.barriers++;
   runtime_leave();
 }
 
@@ -131,19 +131,20 @@ void event_wait_cancel(void) {
 }
 
 void event_critical_begin(const void *caller) {
-  struct thread *thread = PEEK(plain_code_runs) ? runtime_enter() : NULL;
+  struct thread *thread = PEEK(has_uninstrumented_code) ? runtime_enter() : NULL;
   if (!thread) return;
-  struct teamwork *work = &thread->teamwork;
+  struct team_state *work = &thread->team_state;
   uint32_t level = work->sections++, depth = local.probes.depth;
   if (level < MAX_REGION_LEVELS) {
-    bool is_plain = enter_if_plain(thread, (struct construct){REGION_CRITICAL, NULL, caller});
-    work->depth_outside[level] = is_plain ? depth : UINT32_MAX;
+    bool is_entered =
+        enter_without_probes(thread, (struct construct){REGION_CRITICAL, NULL, caller});
+    work->depth_outside[level] = is_entered ? depth : UINT32_MAX;
   }
   runtime_leave();
 }
 
 void event_critical_end(void) {
-  struct teamwork *work = local.thread ? &local.thread->teamwork : NULL;
+  struct team_state *work = local.thread ? &local.thread->team_state : NULL;
   if (!work || !work->sections) return;
   if (--work->sections >= MAX_REGION_LEVELS) return;
   uint32_t depth = work->depth_outside[work->sections];
@@ -152,23 +153,23 @@ void event_critical_end(void) {
 
 /* A task that is made, or one that ends, may give a waiting thread something to do. */
 static uintptr_t news_of_tasks(const struct thread *thread) {
-  const struct region *region = thread->teamwork.membership.region;
+  const struct region *region = thread->team_state.membership.region;
   return region ? (uintptr_t)&region->last_task : 0;
 }
 
 /* Tasks may come by the million. A thread with no moment later than the last one's keeps quiet, so
  * that the cache line seldom travels. */
 static FAST_PATH void tell_of_task(const struct thread *thread) {
-  struct region *region = thread->teamwork.membership.region;
-  if (region && thread->teamwork.timeline.latest > PEEK(region->last_task.latest))
-    blocker_tell(&region->last_task, timeline_blocker(&thread->teamwork, region->node));
+  struct region *region = thread->team_state.membership.region;
+  if (region && thread->team_state.timeline.latest > PEEK(region->last_task.latest))
+    blocker_tell(&region->last_task, timeline_blocker(&thread->team_state, region->node));
 }
 
 uint32_t event_task_create(const void *body, const void *caller) {
   struct thread *thread = runtime_enter();
   if (!thread) return 0;
   struct construct task = {REGION_TASK, body, caller};
-  uint32_t node = PEEK(plain_code_runs) ? callers_enter(thread, task) : 0;
+  uint32_t node = PEEK(has_uninstrumented_code) ? callers_enter(thread, task) : 0;
   if (!node) node = sas_current(&local.probes);
   tell_of_task(thread);
   if (is_tracing()) trace_release(news_of_tasks(thread));
@@ -180,10 +181,10 @@ struct suspension event_task_begin(uint32_t node) {
   struct suspension suspended = {local.probes.depth, 0, WORKING};
   struct thread *thread = runtime_enter();
   if (!thread) return suspended;
-  suspended.activity = thread->teamwork.activity;
-  suspended.wait_node = thread->teamwork.wait_node;
+  suspended.activity = thread->team_state.activity;
+  suspended.wait_node = thread->team_state.wait_node;
   if (is_tracing() && suspended.activity != WORKING) thread->trace.awaited = news_of_tasks(thread);
-  const struct region *region = thread->teamwork.membership.region;
+  const struct region *region = thread->team_state.membership.region;
   if (suspended.activity != WORKING)
     resume(thread, region ? blocker_hear(&region->last_task) : unnamed);
   if (is_tracing()) trace_enter(thread, NULL, node);

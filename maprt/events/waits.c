@@ -29,14 +29,14 @@ struct ending {
 static FAST_PATH struct ending take_open_wait(struct thread *thread, struct records *records,
                                               uint64_t end) {
   uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
-  if (begin && thread->teamwork.activity != IN_CALL && end > begin)
+  if (begin && thread->team_state.activity != IN_CALL && end > begin)
     thread->progress.wait_time += end - begin;
   return (struct ending){thread, records, begin, end};
 }
 
 static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
                                       struct blocker blocker) {
-  struct teamwork *work = &ending.thread->teamwork;
+  struct team_state *work = &ending.thread->team_state;
   uint64_t begin = ending.begin + paused_between(ending.begin, ending.end);
   struct wait wait = {ending.records,
                       ending.records == &ending.thread->records ? work : NULL,
@@ -58,7 +58,7 @@ static FAST_PATH void record(struct wait wait) {
 /* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
  * and idling after. If the region is forgotten, it is long past. */
 static void record_closing(struct ending ending, struct blocker given) {
-  const struct membership *membership = &ending.thread->teamwork.membership;
+  const struct membership *membership = &ending.thread->team_state.membership;
   const struct region *region = membership->region;
   struct ending barrier = ending, idling = ending;
   if (region && LOAD(region->serial) == membership->serial) {
@@ -70,14 +70,15 @@ static void record_closing(struct ending ending, struct blocker given) {
     record(wait_for(barrier, WAIT_BARRIER, region_end || !given.timeline ? late : given));
   }
   if (region && !given.timeline) {
-    const struct timeline *master = &region->master->teamwork.timeline;
+    const struct timeline *master = &region->master->team_state.timeline;
     given = (struct blocker){master, LOAD(master->latest), 0};
   }
   record(wait_for(idling, WAIT_IDLE, given));
   if (is_tracing()) trace_closing(ending.thread, ending.begin, idling.begin, ending.end);
 }
 
-static FAST_PATH struct blocker blocker_of_wait(const struct teamwork *work, struct blocker given) {
+static FAST_PATH struct blocker blocker_of_wait(const struct team_state *work,
+                                                struct blocker given) {
   const struct region *region = work->membership.region;
   if (work->activity == IN_CALL || work->activity == AWAITING_LOCK)
     return (struct blocker){.node = work->wait_node};
@@ -87,7 +88,7 @@ static FAST_PATH struct blocker blocker_of_wait(const struct teamwork *work, str
 }
 
 static void record_open_wait(struct ending ending, struct blocker given) {
-  const struct teamwork *work = &ending.thread->teamwork;
+  const struct team_state *work = &ending.thread->team_state;
   if (!ending.begin) return;
   if (work->activity == AT_CLOSING_BARRIER) {
     record_closing(ending, given);
@@ -98,13 +99,13 @@ static void record_open_wait(struct ending ending, struct blocker given) {
 }
 
 void wait_end(struct thread *thread, uint64_t time, struct blocker blocker) {
-  if (thread->teamwork.activity == WORKING) return;
+  if (thread->team_state.activity == WORKING) return;
   record_open_wait(take_open_wait(thread, &thread->records, time), blocker);
-  thread->teamwork.activity = WORKING;
+  thread->team_state.activity = WORKING;
 }
 
 /* Whether the thread has done little since its timeouts but try again. */
-static FAST_PATH bool is_retry(const struct teamwork *work, uint64_t begin) {
+static FAST_PATH bool is_retry(const struct team_state *work, uint64_t begin) {
   const struct timeouts *timeouts = &work->timeouts;
   return timeouts->length && timeouts->awaited == work->awaited &&
          timeouts->node == work->wait_node && begin - timeouts->end <= timeouts->length;
@@ -121,7 +122,7 @@ static SLOW_PATH void take_over_timeouts(struct timeouts *timeouts, struct wait 
 }
 
 void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, uint32_t object) {
-  struct teamwork *work = &thread->teamwork;
+  struct team_state *work = &thread->team_state;
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
     struct wait wait = wait_for(ending, kinds[work->activity], blocker);
@@ -134,7 +135,7 @@ void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, 
 }
 
 void wait_time_out(struct thread *thread, uint64_t time) {
-  struct teamwork *work = &thread->teamwork;
+  struct team_state *work = &thread->team_state;
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
     struct segment_record wait =

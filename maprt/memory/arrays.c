@@ -89,7 +89,7 @@ struct extent arrays_locate(const struct thread *thread, uintptr_t address) {
   if (owner >= FIRST_STACK_OWNER)
     return locate_on_stack(thread_at(owner - FIRST_STACK_OWNER), address);
   struct extent array = context_kind_of(owner) >= CONTEXT_CARVED
-                            ? shadow_first_piece(address, address + 1)
+                            ? shadow_first_suballocation(address, address + 1)
                             : arrays_block_at(address);
   bool is_inside = array.owner == owner && address - array.begin < array.size;
   return is_inside ? array : (struct extent){.owner = owner};

@@ -94,7 +94,8 @@ static uint32_t origin_of(uint32_t node, unsigned channel) {
 }
 
 uint32_t context_origin_under(uint32_t node) {
-  /* What a plain construct and its callers have added says nothing of where memory goes. */
+  /* What an uninstrumented construct and its callers have added says nothing of where memory goes.
+   */
   while (address_is_slot(sas_nodes[node].slot)) node = sas_nodes[node].parent;
   return origin_of(node, nibble(sas_nodes[node].slot, __parlance_channel_count));
 }
@@ -124,12 +125,12 @@ bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALL
   return false;
 }
 
-uint32_t context_of_piece(uint32_t node) {
-  uint32_t id = LOAD(sas_nodes[node].piece_context);
+uint32_t context_of_suballocation(uint32_t node) {
+  uint32_t id = LOAD(sas_nodes[node].suballocation_context);
   if (LIKELY(id)) return id;
   uint32_t origin = origin_of(node, __parlance_channel_result);
-  id = create(&sas_nodes[origin].piece_origin_context, CONTEXT_CARVED, origin);
-  STORE(sas_nodes[node].piece_context, (uint16_t)id);
+  id = create(&sas_nodes[origin].suballocation_origin_context, CONTEXT_CARVED, origin);
+  STORE(sas_nodes[node].suballocation_context, (uint16_t)id);
   return id;
 }
 

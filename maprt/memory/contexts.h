@@ -36,9 +36,9 @@ void contexts_rewrite(void);
 
 /* These return zero if there is no room. */
 uint32_t context_of_allocation(uint32_t node);
-/* For an origin that ends in plain calls. Its others come from `context_origin_under`. */
+/* For an origin that ends in uninstrumented calls. Its others come from `context_origin_under`. */
 uint32_t context_of_origin(uint32_t origin);
-uint32_t context_of_piece(uint32_t node);
+uint32_t context_of_suballocation(uint32_t node);
 uint32_t context_of_name(uint32_t slot, uint32_t name);
 uint32_t context_of_declaration(uint32_t slot, enum context_kind kind);
 /* For transfers from an address in a symbol. Where there is no room, it is the symbol's own. */

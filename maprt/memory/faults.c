@@ -18,7 +18,7 @@ enum {
   /* Logging a fault adds a fifth to its cost, so later ones are sampled. The period is prime, since
    * a loop may fault on several arrays in turn. */
   EXACT_FAULTS = 1 << 15,
-  THIN_PERIOD = 31,
+  SAMPLED_PERIOD = 31,
 };
 
 static uint32_t early_rings;
@@ -35,8 +35,8 @@ static void charge(struct thread *thread, struct extent array, struct fault faul
   struct segment_record key = {RECORD_FAULT, .node = sas_current(&local.probes),
                                .context = array.owner, .where = fault.instruction};
   struct segment_record *record = context_is_symbol(array.owner)
-                                      ? records_find_for_offset(&thread->sketches, key)
-                                      : records_find(&thread->sketches, key);
+                                      ? records_find_for_offset(&thread->side_records, key)
+                                      : records_find(&thread->side_records, key);
   if (!record) return;
   record->flags |= flags;
   record->events++;
@@ -51,7 +51,7 @@ static void guess(struct thread *thread, struct fault near, uint64_t count, bool
   charge(thread, array, near, count, RECORD_ESTIMATED);
   uintptr_t step = are_after ? SYSTEM_PAGE : -(uintptr_t)SYSTEM_PAGE;
   for (uintptr_t at = near.address; count > 0 && at - array.begin < array.size; count--, at += step)
-    parts_note(thread, array, at, (struct sighting){HEAT_FIRST_TOUCH, RECORD_ESTIMATED, 1, 1});
+    heat_note(thread, array, at, (struct sighting){HEAT_FIRST_TOUCH, RECORD_ESTIMATED, 1, 1});
 }
 
 static struct fault latest_fault(const struct paging *paging) {
@@ -63,13 +63,13 @@ static void remember(struct paging *paging, struct fault fault) {
   paging->latest_address = fault.address;
 }
 
-static void thin_ring(struct paging *paging) {
-  struct perf_event_mmap_page *thin = fault_ring_open(THIN_PERIOD);
+static void sample_ring(struct paging *paging) {
+  struct perf_event_mmap_page *sampled = fault_ring_open(SAMPLED_PERIOD);
   paging->logged = 0;
-  if (!thin) return;
+  if (!sampled) return;
   fault_ring_close(paging->ring);
-  paging->ring = thin;
-  paging->period = THIN_PERIOD;
+  paging->ring = sampled;
+  paging->period = SAMPLED_PERIOD;
 }
 
 void faults_read_ring(struct thread *thread) {
@@ -81,12 +81,13 @@ void faults_read_ring(struct thread *thread) {
     } else if (images_role_of(fault.instruction) != IMAGE_OWN) {
       struct extent array = arrays_locate(thread, fault.address);
       charge(thread, array, fault, paging->period, flags);
-      parts_note(thread, array, fault.address,
-                 (struct sighting){HEAT_FIRST_TOUCH, flags, 1, paging->period});
+      heat_note(thread, array, fault.address,
+                (struct sighting){HEAT_FIRST_TOUCH, flags, 1, paging->period});
       remember(paging, fault);
     }
   }
-  if (paging->period == 1 && paging->logged > EXACT_FAULTS && !budget_is_exact()) thin_ring(paging);
+  if (paging->period == 1 && paging->logged > EXACT_FAULTS && !budget_is_exact())
+    sample_ring(paging);
 }
 
 static uint64_t take_unplaced(struct paging *paging, uint64_t count) {

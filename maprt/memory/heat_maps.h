@@ -1,4 +1,4 @@
-/* Heat maps: what each thread was seen to do in each part of an array. */
+/* Heat maps: what each thread was seen to do in each bin of an array. */
 #ifndef PARLANCE_MAPRT_MEMORY_HEAT_MAPS_H
 #define PARLANCE_MAPRT_MEMORY_HEAT_MAPS_H
 
@@ -12,8 +12,8 @@ struct sighting {
 };
 
 /* Does nothing unless the address is within the array's known bounds. */
-void parts_note(struct thread *thread, struct extent array, uintptr_t address,
-                struct sighting sighting);
+void heat_note(struct thread *thread, struct extent array, uintptr_t address,
+               struct sighting sighting);
 
 /* A run of accesses, seen once for so many `repeats`. */
 struct sweep {
@@ -24,7 +24,7 @@ struct sweep {
   uint64_t earlier; /* sweeps by the same code */
 };
 
-void parts_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
-                      enum heat_use use);
+void heat_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
+                     enum heat_use use);
 
 #endif

@@ -4,13 +4,13 @@
 uintptr_t timed_blocks[1 << LIFE_BITS];
 static uint64_t births[1 << LIFE_BITS];
 
-void lives_start_timing(uintptr_t block) {
+void lifetime_start_timing(uintptr_t block) {
   size_t slot = life_slot(block);
   STORE(timed_blocks[slot], block);
   STORE(births[slot], system_time(CLOCK_MONOTONIC));
 }
 
-void lives_stop_timing(uintptr_t block, uint32_t context) {
+void lifetime_stop_timing(uintptr_t block, uint32_t context) {
   size_t slot = life_slot(block);
   uint64_t birth = LOAD(births[slot]);
   if (REPLACE(timed_blocks[slot], &block, 0) && birth >= segment->start_time)

@@ -9,10 +9,10 @@ enum { LIFE_BITS = 10 };
 /* The blocks being timed, by a hash of their address. */
 extern HIDDEN uintptr_t timed_blocks[1 << LIFE_BITS];
 
-void lives_start_timing(uintptr_t block);
-void lives_stop_timing(uintptr_t block, uint32_t context);
+void lifetime_start_timing(uintptr_t block);
+void lifetime_stop_timing(uintptr_t block, uint32_t context);
 
-static FAST_PATH size_t life_slot(uintptr_t block) { return scatter(block) >> (64 - LIFE_BITS); }
+static FAST_PATH size_t life_slot(uintptr_t block) { return hash_word(block) >> (64 - LIFE_BITS); }
 
 /* A context's first blocks are all timed. The period is prime, so as to keep out of step with a
  * loop that allocates in several contexts. */
@@ -20,11 +20,11 @@ static FAST_PATH void life_begin(struct thread *thread, uintptr_t block, bool is
   enum { PERIOD = 1021 };
   if (LIKELY(++thread->untimed_blocks < PERIOD && !is_early)) return;
   thread->untimed_blocks = 0;
-  lives_start_timing(block);
+  lifetime_start_timing(block);
 }
 
 static FAST_PATH void life_end(uintptr_t block, uint32_t context) {
-  if (UNLIKELY(LOAD(timed_blocks[life_slot(block)]) == block)) lives_stop_timing(block, context);
+  if (UNLIKELY(LOAD(timed_blocks[life_slot(block)]) == block)) lifetime_stop_timing(block, context);
 }
 
 #endif

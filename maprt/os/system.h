@@ -54,10 +54,10 @@ bool tables_lock_for_fork(void);
 bool tables_await_fork(void);
 extern HIDDEN _Thread_local bool is_in_sample __attribute__((tls_model("initial-exec")));
 
-static inline uint64_t scatter(uint64_t key) { return key * 0x9e3779b97f4a7c15U; }
+static inline uint64_t hash_word(uint64_t key) { return key * 0x9e3779b97f4a7c15U; }
 
-static inline uint64_t scatter_text(uint64_t hash, const char *text) {
-  for (; *text; text++) hash = scatter(hash ^ (unsigned char)*text) + (hash >> 32);
+static inline uint64_t hash_text(uint64_t hash, const char *text) {
+  for (; *text; text++) hash = hash_word(hash ^ (unsigned char)*text) + (hash >> 32);
   return hash;
 }
 

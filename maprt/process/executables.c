@@ -17,14 +17,14 @@ static bool read_at(long file, void *to, size_t size, uint64_t offset) {
 
 static bool has_glibcs_loader(long file, const Elf64_Ehdr *header) {
   static const char loader[] = "/ld-linux-x86-64.so.2";
-  Elf64_Phdr part;
+  Elf64_Phdr segment;
   char name[sizeof loader];
   if (header->e_ident[EI_CLASS] != ELFCLASS64) return false;
-  for (size_t i = 0;
-       i < header->e_phnum && read_at(file, &part, sizeof part, header->e_phoff + i * sizeof part);
+  for (size_t i = 0; i < header->e_phnum &&
+                     read_at(file, &segment, sizeof segment, header->e_phoff + i * sizeof segment);
        i++)
-    if (part.p_type == PT_INTERP)
-      return read_at(file, name, sizeof name, part.p_offset + part.p_filesz - sizeof name) &&
+    if (segment.p_type == PT_INTERP)
+      return read_at(file, name, sizeof name, segment.p_offset + segment.p_filesz - sizeof name) &&
              memcmp(name, loader, sizeof name) == 0;
   return false;
 }

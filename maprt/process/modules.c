@@ -39,15 +39,15 @@ void modules_rewrite(void) {
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
 
 static void read_notes(const struct dl_phdr_info *info, note_reader *read, struct module *module) {
-  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
-       part++) {
-    if (part->p_type != PT_NOTE) continue;
-    const char *notes = (const char *)(info->dlpi_addr + part->p_vaddr);
-    size_t alignment = part->p_align == 8 ? 8 : 4;
-    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= part->p_memsz;) {
+  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < info->dlpi_phdr + info->dlpi_phnum;
+       header++) {
+    if (header->p_type != PT_NOTE) continue;
+    const char *notes = (const char *)(info->dlpi_addr + header->p_vaddr);
+    size_t alignment = header->p_align == 8 ? 8 : 4;
+    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= header->p_memsz;) {
       const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(notes + at);
       size_t payload = round_up(at + sizeof *note + note->n_namesz, alignment);
-      if (payload + note->n_descsz > part->p_memsz) break;
+      if (payload + note->n_descsz > header->p_memsz) break;
       read(note, notes + payload, module);
       at = round_up(payload + note->n_descsz, alignment);
     }
@@ -91,12 +91,12 @@ static void set_path(struct segment_module *entry, const char *name) {
 static void set_extent(struct segment_module *entry, const struct dl_phdr_info *info) {
   entry->bias = info->dlpi_addr;
   entry->begin = UINT64_MAX;
-  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < info->dlpi_phdr + info->dlpi_phnum;
-       part++) {
-    if (part->p_type != PT_LOAD) continue;
-    uint64_t begin = info->dlpi_addr + part->p_vaddr;
+  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < info->dlpi_phdr + info->dlpi_phnum;
+       header++) {
+    if (header->p_type != PT_LOAD) continue;
+    uint64_t begin = info->dlpi_addr + header->p_vaddr;
     if (begin < entry->begin) entry->begin = begin;
-    if (begin + part->p_memsz > entry->end) entry->end = begin + part->p_memsz;
+    if (begin + header->p_memsz > entry->end) entry->end = begin + header->p_memsz;
   }
 }
 
@@ -110,7 +110,7 @@ static enum image_role role_of(const struct segment_module *entry) {
 }
 
 static struct module *find_module(const struct dl_phdr_info *info) {
-  uint64_t hash = scatter_text(0, info->dlpi_name);
+  uint64_t hash = hash_text(0, info->dlpi_name);
   for (uint32_t i = 0; i < module_count; i++)
     if (modules[i].entry.bias == info->dlpi_addr && modules[i].name_hash == hash)
       return &modules[i];
@@ -131,7 +131,7 @@ static struct module *add_module(const struct dl_phdr_info *info) {
   }
   struct module *module = &modules[module_count];
   module->entry.id = module_count++;
-  module->name_hash = scatter_text(0, info->dlpi_name);
+  module->name_hash = hash_text(0, info->dlpi_name);
   set_path(&module->entry, info->dlpi_name);
   set_extent(&module->entry, info);
   read_notes(info, read_build_id, module);
@@ -147,7 +147,7 @@ static void set_loaded(struct module *module, bool loaded) {
   if (!loaded) units_close(entry->id);
   if (!loaded) code_remove_module(entry->id);
   if (!loaded) openmp_runtime_remove(entry);
-  pieces_end_within(entry->begin, entry->end - entry->begin);
+  suballocations_end_within(entry->begin, entry->end - entry->begin);
   shadow_erase(entry->begin, entry->end - entry->begin);
   images_set(entry->id, entry->begin, entry->end, loaded ? role_of(entry) : IMAGE_ABSENT);
 }

@@ -6,7 +6,8 @@
  * the loader runs the first of their initialisers. */
 void modules_discover(void);
 void modules_forget_unloaded(void);
-/* Keeps a copy of a plain program of the user's. One with probes has been kept as it was loaded. */
+/* Keeps a copy of an uninstrumented program of the user's. One with probes has been kept as it was
+ * loaded. */
 void modules_keep_program(void);
 /* Writes the modules to a child's new segment. */
 void modules_rewrite(void);

@@ -247,7 +247,7 @@ static struct thread *enter_own_process(void) {
 
 /* Workers that are still there have been waiting for the caller. */
 static void end_threads(struct thread *caller, uint64_t time) {
-  struct blocker blocker = timeline_blocker(&caller->teamwork, sas_current(&local.probes));
+  struct blocker blocker = timeline_blocker(&caller->team_state, sas_current(&local.probes));
   struct thread *thread;
   for (uint32_t index = 0; (thread = thread_at(index)); index++) {
     if (!LOAD(thread->probes)) continue;
@@ -292,7 +292,7 @@ void process_resume(void) {
   for (uint32_t index = 0; (thread = thread_at(index)); index++) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = 0;
-    if (thread->teamwork.activity != WORKING) thread->entry->wait_start = segment->last_time;
+    if (thread->team_state.activity != WORKING) thread->entry->wait_start = segment->last_time;
   }
   runtime_leave();
 }

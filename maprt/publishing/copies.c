@@ -33,12 +33,12 @@ static bool has_room(long folder, uint64_t size) {
 static bool take_units(long folder, uint64_t size) {
   static const char zeros[MOST_UNITS];
   long units = (long)(size / UNIT_BYTES + 1);
-  long tally = open_in(folder, "copied", O_WRONLY | O_CREAT | O_APPEND);
-  if (tally < 0) return false;
+  long counter = open_in(folder, "copied", O_WRONLY | O_CREAT | O_APPEND);
+  if (counter < 0) return false;
   bool is_taken = units <= MOST_UNITS &&
-                  system_call(SYS_lseek, tally, 0, SEEK_END, 0) + units <= MOST_UNITS &&
-                  system_call(SYS_write, tally, (long)zeros, units, 0) == units;
-  close_quietly(tally);
+                  system_call(SYS_lseek, counter, 0, SEEK_END, 0) + units <= MOST_UNITS &&
+                  system_call(SYS_write, counter, (long)zeros, units, 0) == units;
+  close_quietly(counter);
   return is_taken;
 }
 

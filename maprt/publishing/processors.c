@@ -14,7 +14,7 @@ static uint64_t hash_of_host(void) {
   struct utsname host = {0};
   uint64_t hash = 0;
   system_call(SYS_uname, (long)&host, 0, 0, 0);
-  for (const char *at = host.nodename; *at; at++) hash = scatter(hash + (unsigned char)*at);
+  for (const char *at = host.nodename; *at; at++) hash = hash_word(hash + (unsigned char)*at);
   return hash;
 }
 
@@ -22,9 +22,9 @@ static uint64_t hash_of_host(void) {
 static void add_processor(uint64_t number) {
   static uint64_t host;
   if (!LOAD(host)) STORE(host, hash_of_host());
-  uint64_t key = scatter(LOAD(host) + number);
+  uint64_t key = hash_word(LOAD(host) + number);
   ADD(segment->processors, 1);
-  ADD(segment->processor_set, (uint32_t)(scatter(key ^ key >> 32) >> 32));
+  ADD(segment->processor_set, (uint32_t)(hash_word(key ^ key >> 32) >> 32));
 }
 
 void processors_notice(int tid) {

@@ -117,7 +117,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   struct rusage usage = {0};
   system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
   uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
-  if (thread->teamwork.activity != WORKING || thread->entry->end_time || is_paused()) return;
+  if (thread->team_state.activity != WORKING || thread->entry->end_time || is_paused()) return;
   if (runtime_enter()) {
     book(thread,
          sample_program(thread, machine, time, (uint64_t)(usage.ru_minflt + usage.ru_majflt)));

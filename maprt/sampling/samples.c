@@ -80,7 +80,7 @@ static void add_sample(struct thread *thread, struct segment_record sample, stru
   if (!begin && found.array.owner && found.address)
     begin = start_of_small_block(found.array.owner, found.address);
   if (found.address && found.kind != SAMPLE_IN_FAULT)
-    spots_note(thread, &sample, (struct spot){found.address, begin, found.access});
+    stall_addresses_note(thread, &sample, (struct stall){found.address, begin, found.access});
   if (found.array.owner) sample.flags = RECORD_NO_OFFSET;
   struct segment_record *record = context_is_symbol(sample.context)
                                       ? records_find_for_offset(&thread->records, sample)
@@ -98,7 +98,7 @@ static void add_to_history(struct thread *thread, const struct segment_record *s
   uint64_t bin = (thread->sampled_time - segment->start_time) / SEGMENT_BIN_TIME;
   uint8_t scale = 0;
   for (; bin >= SEGMENT_TIME_BINS; bin /= 2) scale++;
-  records_add(&thread->sketches,
+  records_add(&thread->side_records,
               (struct segment_record){RECORD_HISTORY, .bin_scale = scale, .node = sample->node,
                                       .context = sample->context, .where = bin,
                                       .amount = sample->amount});
@@ -148,8 +148,8 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
               (struct segment_event){EVENT_SAMPLE, .sample_kind = sample.detail,
                                      .node = sample.node, .context = sample.context, .amount = time,
                                      .begin = thread->sampled_time, .end = instruction});
-  parts_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
-  timeline_add(&thread->teamwork, (struct cause){instruction, sample.node, sample.context},
+  heat_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
+  timeline_add(&thread->team_state, (struct cause){instruction, sample.node, sample.context},
                thread->sampled_time, time, false);
   return IN_PROGRAM;
 }

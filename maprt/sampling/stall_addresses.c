@@ -2,29 +2,31 @@
  * that is fought over comes so often that it is soon taken, and is counted in full from then on. */
 #include "maprt/sampling/stall_addresses.h"
 
-enum { FIRST_SPOTS = 256, SPOTS_PER_HALVING = 128, MAX_HALVINGS = 24 };
+enum { FIRST_ADDRESSES = 256, ADDRESSES_PER_HALVING = 128, MAX_HALVINGS = 24 };
 
-/* How many samples a new spot stands for; zero if it is not to be taken. */
+/* How many samples a new address stands for; zero if it is not to be taken. */
 static uint32_t admit(struct thread *thread) {
-  uint32_t halvings =
-      thread->spots < FIRST_SPOTS ? 0 : 1 + (thread->spots - FIRST_SPOTS) / SPOTS_PER_HALVING;
-  if (halvings > MAX_HALVINGS || ++thread->samples_since_spot < 1U << halvings) return 0;
-  thread->samples_since_spot = 0;
-  thread->spots++;
+  uint32_t halvings = thread->stall_addresses < FIRST_ADDRESSES
+                          ? 0
+                          : 1 + (thread->stall_addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
+  if (halvings > MAX_HALVINGS || ++thread->samples_since_address < 1U << halvings) return 0;
+  thread->samples_since_address = 0;
+  thread->stall_addresses++;
   return 1U << halvings;
 }
 
-void spots_note(struct thread *thread, const struct segment_record *sample, struct spot spot) {
+void stall_addresses_note(struct thread *thread, const struct segment_record *sample,
+                          struct stall stall) {
   if (!thread_at(1)) return;
-  struct segment_record key = {RECORD_STALL_ADDRESS, .stall_access = spot.access,
+  struct segment_record key = {RECORD_STALL_ADDRESS, .stall_access = stall.access,
                                .node = sample->node, .context = sample->context,
-                               .where = spot.address};
-  struct segment_record *record = records_look_up(&thread->sketches, &key);
+                               .where = stall.address};
+  struct segment_record *record = records_look_up(&thread->side_records, &key);
   uint32_t weight = record ? 1 : admit(thread);
-  if (!record && weight) record = records_create(&thread->sketches, &key);
+  if (!record && weight) record = records_create(&thread->side_records, &key);
   if (!record) return;
   record->events++;
   record->amount += weight * sample->amount;
-  record->offset = spot.block ? spot.address - spot.block : UINT64_MAX;
+  record->offset = stall.block ? stall.address - stall.block : UINT64_MAX;
   record->time = sample->where;
 }

@@ -5,13 +5,14 @@
 
 #include "maprt/thread/thread.h"
 
-struct spot {
+struct stall {
   uintptr_t address;
   uintptr_t block; /* where its block begins; zero if unknown */
   enum stall_access access;
 };
 
 /* `sample` is the RECORD_SAMPLE of one sample. */
-void spots_note(struct thread *thread, const struct segment_record *sample, struct spot spot);
+void stall_addresses_note(struct thread *thread, const struct segment_record *sample,
+                          struct stall stall);
 
 #endif

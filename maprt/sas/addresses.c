@@ -46,7 +46,7 @@ static uint32_t add(const struct address **bucket, struct segment_address entry)
 }
 
 static FAST_PATH const struct address **bucket_of(uintptr_t address) {
-  return &buckets[scatter(address) >> (64 - BUCKET_BITS)];
+  return &buckets[hash_word(address) >> (64 - BUCKET_BITS)];
 }
 
 uint32_t address_known_slot(enum address_kind kind, uintptr_t address, uint64_t size) {

@@ -13,10 +13,10 @@ enum { NODE_BITS = 18, MAX_NODES = 1 << NODE_BITS, SAS_BUCKETS = 1 << 15 };
 struct node {
   uint32_t parent;
   uint32_t slot;
-  uint16_t heap_context;   /* of memory allocated under this node, once known */
-  uint16_t origin_context; /* whose origin this node is */
-  uint16_t piece_context;  /* these two are the same for carved memory */
-  uint16_t piece_origin_context;
+  uint16_t heap_context;          /* of memory allocated under this node, once known */
+  uint16_t origin_context;        /* whose origin this node is */
+  uint16_t suballocation_context; /* these two are the same for carved memory */
+  uint16_t suballocation_origin_context;
 };
 
 struct edge {

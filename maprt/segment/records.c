@@ -64,7 +64,7 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
   struct segment_record *old = records_look_up(records, &key);
   if (!old) return records_create(records, &key);
   /* By chance, so that a loop that goes over members in turn does not always end on one. */
-  bool is_ended = (scatter(count) >> 32) % count < SINGLE_OFFSETS;
+  bool is_ended = (hash_word(count) >> 32) % count < SINGLE_OFFSETS;
   key.events = key.amount = 0;
   struct segment_record *record = is_ended ? series_next(&records->series) : NULL;
   if (!record) return old;

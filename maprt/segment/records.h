@@ -26,10 +26,10 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
 static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
   uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;
   /* A request's slots are consecutive, so that its buckets tend to share cache lines. */
-  if (key->kind == RECORD_COUNT) return (uint32_t)((scatter(others) >> 40) + key->where);
-  /* So are the parts that a sweep meets. */
+  if (key->kind == RECORD_COUNT) return (uint32_t)((hash_word(others) >> 40) + key->where);
+  /* So are the bins that a sweep meets. */
   uint64_t rest = (uint64_t)key->object << 32 | (uint64_t)key->detail << 24;
-  uint64_t line = scatter((scatter(others) ^ key->where / RECORDS_PER_RUN) + rest) >> 40;
+  uint64_t line = hash_word((hash_word(others) ^ key->where / RECORDS_PER_RUN) + rest) >> 40;
   return (uint32_t)(line * RECORDS_PER_RUN + key->where % RECORDS_PER_RUN);
 }
 

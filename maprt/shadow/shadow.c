@@ -75,9 +75,9 @@ static void wipe_medium(uintptr_t begin, uintptr_t end) {
 }
 
 /* Within one large cell, where small cells are contiguous. */
-static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_part) {
+static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_cell) {
   typedef uint64_t four_cells __attribute__((may_alias, aligned(sizeof(uint16_t))));
-  if (is_first_part) {
+  if (is_first_cell) {
     begin = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
     if (begin >= end) return;
     POKE(*small_at(begin), begin & HALF_CELL ? UPPER_HALF : 0);
@@ -96,7 +96,7 @@ static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
     uintptr_t stop = end < next_cell(at, LARGE_CELL) ? end : next_cell(at, LARGE_CELL);
     if (levels & HAS_SMALL) wipe_small(at, stop, at - begin < HALF_CELL);
     if (levels & HAS_MEDIUM) wipe_medium(at, stop);
-    if (levels & HAS_SLIVERS) slivers_erase(at, stop);
+    if (levels & HAS_SMALL_STATICS) small_statics_erase(at, stop);
     if (stop - at == LARGE_CELL)
       __atomic_and_fetch(&large_at(at)->finer_levels, ~levels, __ATOMIC_RELAXED);
   }
@@ -147,9 +147,9 @@ bool shadow_add(uintptr_t begin, size_t size, uint32_t owner) {
 bool shadow_add_exactly(uintptr_t begin, size_t size, uint32_t owner) {
   if (size >= SHADOW_SMALL_LIMIT) return shadow_add(begin, size, owner);
   if (size == 0 || !provide_leaves(begin, begin + size)) return false;
-  note_level(begin, HAS_SLIVERS);
-  note_level(begin + size - 1, HAS_SLIVERS);
-  return slivers_add(begin, begin + size, owner);
+  note_level(begin, HAS_SMALL_STATICS);
+  note_level(begin + size - 1, HAS_SMALL_STATICS);
+  return small_statics_add(begin, begin + size, owner);
 }
 
 struct shadow_block shadow_remove(uintptr_t begin) {
@@ -170,7 +170,7 @@ struct shadow_block shadow_remove(uintptr_t begin) {
 
 void shadow_erase(uintptr_t begin, size_t size) {
   uintptr_t end = begin + size;
-  wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM | HAS_SLIVERS);
+  wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM | HAS_SMALL_STATICS);
   for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
     if (!leaf_of(at)) continue;
     struct large_cell *cell = large_at(at);
@@ -209,47 +209,48 @@ struct extent shadow_extent(uintptr_t address) {
   const struct leaf *leaf = leaf_of(address);
   if (!leaf) return (struct extent){0};
   unsigned levels = PEEK(large_at(address)->finer_levels);
-  const struct sliver *sliver = levels & HAS_SLIVERS ? sliver_at(address) : NULL;
-  if (sliver) return (struct extent){PEEK(sliver->begin), PEEK(sliver->size), PEEK(sliver->owner)};
+  const struct small_static *array = levels & HAS_SMALL_STATICS ? small_static_at(address) : NULL;
+  if (array) return (struct extent){PEEK(array->begin), PEEK(array->size), PEEK(array->owner)};
   uint32_t owner = levels & HAS_SMALL ? find_small(leaf, address) : 0;
   if (owner) return (struct extent){.owner = owner};
   owner = levels & HAS_MEDIUM ? find_medium(leaf, address) : 0;
   return owner ? medium_extent(address, owner) : large_extent(leaf, address);
 }
 
-bool shadow_add_piece(struct extent piece) {
+bool shadow_add_suballocation(struct extent block) {
   /* A program may name memory near which the map knows no block. */
-  if (!provide_leaves(piece.begin, piece.begin + piece.size) ||
-      !shadow_add_exactly(piece.begin + PIECE_PLANE, piece.size, piece.owner))
+  if (!provide_leaves(block.begin, block.begin + block.size) ||
+      !shadow_add_exactly(block.begin + SUBALLOCATION_PLANE, block.size, block.owner))
     return false;
-  for (uintptr_t at = piece.begin; at < piece.begin + piece.size; at = next_cell(at, LARGE_CELL))
-    note_level(at, HAS_PIECES);
+  for (uintptr_t at = block.begin; at < block.begin + block.size; at = next_cell(at, LARGE_CELL))
+    note_level(at, HAS_SUBALLOCATIONS);
   return true;
 }
 
-void shadow_remove_piece(struct extent piece) {
-  shadow_erase(piece.begin + PIECE_PLANE, piece.size);
+void shadow_remove_suballocation(struct extent block) {
+  shadow_erase(block.begin + SUBALLOCATION_PLANE, block.size);
 }
 
-/* Only a sliver fits between the two ends of a medium cell. */
+/* Only a small static fits between the two ends of a medium cell. */
 static struct extent first_within_cell(uintptr_t begin, uintptr_t end) {
   struct extent first = shadow_extent(begin);
   if (first.size || !leaf_of(begin)) return first;
-  bool has_slivers = PEEK(large_at(begin)->finer_levels) & HAS_SLIVERS;
-  const struct sliver *sliver = has_slivers ? slivers_first(begin, end) : NULL;
-  if (sliver) return (struct extent){PEEK(sliver->begin), PEEK(sliver->size), PEEK(sliver->owner)};
+  bool has_small_statics = PEEK(large_at(begin)->finer_levels) & HAS_SMALL_STATICS;
+  const struct small_static *array = has_small_statics ? small_statics_first(begin, end) : NULL;
+  if (array) return (struct extent){PEEK(array->begin), PEEK(array->size), PEEK(array->owner)};
   return shadow_extent(end - 1);
 }
 
-struct extent shadow_first_piece(uintptr_t begin, uintptr_t end) {
+struct extent shadow_first_suballocation(uintptr_t begin, uintptr_t end) {
   for (uintptr_t at = begin; at < end;) {
-    if (!leaf_of(at) || !(PEEK(large_at(at)->finer_levels) & HAS_PIECES)) {
+    if (!leaf_of(at) || !(PEEK(large_at(at)->finer_levels) & HAS_SUBALLOCATIONS)) {
       at = next_cell(at, LARGE_CELL);
       continue;
     }
     uintptr_t stop = next_cell(at, MEDIUM_CELL) < end ? next_cell(at, MEDIUM_CELL) : end;
-    struct extent piece = first_within_cell(at + PIECE_PLANE, stop + PIECE_PLANE);
-    if (piece.size) return (struct extent){piece.begin - PIECE_PLANE, piece.size, piece.owner};
+    struct extent block = first_within_cell(at + SUBALLOCATION_PLANE, stop + SUBALLOCATION_PLANE);
+    if (block.size)
+      return (struct extent){block.begin - SUBALLOCATION_PLANE, block.size, block.owner};
     at = stop;
   }
   return (struct extent){0};

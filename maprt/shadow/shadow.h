@@ -36,12 +36,12 @@ struct shadow_block shadow_remove(uintptr_t begin);
 void shadow_erase(uintptr_t begin, size_t size);
 uint32_t shadow_find(uintptr_t address);
 
-/* Pieces lie over blocks, and hide them from `shadow_find`. None may overlap another. */
-bool shadow_add_piece(struct extent piece);
-void shadow_remove_piece(struct extent piece);
-/* The first piece that meets the range. It has no owner if there is none. */
-struct extent shadow_first_piece(uintptr_t begin, uintptr_t end);
-/* Slower than `shadow_find`, and blind to pieces. */
+/* Suballocations lie over blocks, and hide them from `shadow_find`. None may overlap another. */
+bool shadow_add_suballocation(struct extent block);
+void shadow_remove_suballocation(struct extent block);
+/* The first suballocation that meets the range. It has no owner if there is none. */
+struct extent shadow_first_suballocation(uintptr_t begin, uintptr_t end);
+/* Slower than `shadow_find`, and blind to suballocations. */
 struct extent shadow_extent(uintptr_t address);
 
 #endif

@@ -18,8 +18,8 @@ enum {
   HALF_CELL = SMALL_CELL / 2,
 };
 
-/* Pieces are kept as blocks at their address plus this, which no program's memory has. */
-#define PIECE_PLANE ((uintptr_t)1 << (ADDRESS_BITS - 1))
+/* Suballocations are kept as blocks at their address plus this, which no program's memory has. */
+#define SUBALLOCATION_PLANE ((uintptr_t)1 << (ADDRESS_BITS - 1))
 
 /* A small cell is an owner, who has all of it unless one of these is set. */
 enum {
@@ -42,7 +42,7 @@ struct medium_cell {
   uint16_t incoming_bytes; /* from the start of this cell to the end of that block */
 };
 
-enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SLIVERS = 4, HAS_PIECES = 8 };
+enum finer_level { HAS_SMALL = 1, HAS_MEDIUM = 2, HAS_SMALL_STATICS = 4, HAS_SUBALLOCATIONS = 8 };
 
 struct large_cell {
   uintptr_t start_begin; /* zero if none */
@@ -106,14 +106,14 @@ static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address
   return offset < PEEK(cell->incoming_bytes) ? PEEK(cell->incoming_owner) : 0;
 }
 
-/* Blind to pieces. Where the cell has any of the `rare` levels, the answer is just zero. */
+/* Blind to suballocations. Where the cell has any of the `rare` levels, the answer is just zero. */
 static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t address, unsigned rare) {
   const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
   unsigned levels = PEEK(cell->finer_levels);
   if (levels) {
     uint32_t owner;
     if (UNLIKELY(levels & rare)) return 0;
-    if (levels & HAS_SLIVERS & ~rare && (owner = slivers_find(address))) return owner;
+    if (levels & HAS_SMALL_STATICS & ~rare && (owner = small_statics_find(address))) return owner;
     if (levels & HAS_SMALL && (owner = find_small(leaf, address))) return owner;
     if (levels & HAS_MEDIUM && (owner = find_medium(leaf, address))) return owner;
   }
@@ -124,9 +124,9 @@ static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t addres
 static FAST_PATH uint32_t find_owner(uintptr_t address) {
   const struct leaf *leaf = leaf_of(address);
   if (!leaf) return 0;
-  if (UNLIKELY(PEEK(large_at(address)->finer_levels) & HAS_PIECES)) {
-    const struct leaf *plane = leaf_of(address + PIECE_PLANE);
-    uint32_t owner = plane ? find_in_leaf(plane, address + PIECE_PLANE, 0) : 0;
+  if (UNLIKELY(PEEK(large_at(address)->finer_levels) & HAS_SUBALLOCATIONS)) {
+    const struct leaf *plane = leaf_of(address + SUBALLOCATION_PLANE);
+    uint32_t owner = plane ? find_in_leaf(plane, address + SUBALLOCATION_PLANE, 0) : 0;
     if (owner) return owner;
   }
   return find_in_leaf(leaf, address, 0);

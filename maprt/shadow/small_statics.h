@@ -4,36 +4,37 @@
 
 #include "maprt/os/system.h"
 
-bool slivers_add(uintptr_t begin, uintptr_t end, uint32_t owner);
+bool small_statics_add(uintptr_t begin, uintptr_t end, uint32_t owner);
 /* The lowest that meets the range, or null. */
-const struct sliver *slivers_first(uintptr_t begin, uintptr_t end);
-void slivers_erase(uintptr_t begin, uintptr_t end);
+const struct small_static *small_statics_first(uintptr_t begin, uintptr_t end);
+void small_statics_erase(uintptr_t begin, uintptr_t end);
 
-enum { SLIVER_BUCKET_BITS = 13 };
+enum { SMALL_STATIC_BUCKET_BITS = 13 };
 
 /* There is one for each cache line that an array meets. */
-struct sliver {
+struct small_static {
   uintptr_t begin;
   uint32_t size; /* zero once erased */
   uint32_t owner;
-  struct sliver *next;
+  struct small_static *next;
 };
 
-extern HIDDEN struct sliver *sliver_buckets[1 << SLIVER_BUCKET_BITS];
+extern HIDDEN struct small_static *small_static_buckets[1 << SMALL_STATIC_BUCKET_BITS];
 
-static FAST_PATH struct sliver **sliver_bucket(uintptr_t address) {
-  return &sliver_buckets[address / CACHE_LINE % (1 << SLIVER_BUCKET_BITS)];
+static FAST_PATH struct small_static **small_static_bucket(uintptr_t address) {
+  return &small_static_buckets[address / CACHE_LINE % (1 << SMALL_STATIC_BUCKET_BITS)];
 }
 
-static FAST_PATH const struct sliver *sliver_at(uintptr_t address) {
-  for (const struct sliver *sliver = LOAD(*sliver_bucket(address)); sliver; sliver = sliver->next)
-    if (address - PEEK(sliver->begin) < PEEK(sliver->size)) return sliver;
+static FAST_PATH const struct small_static *small_static_at(uintptr_t address) {
+  for (const struct small_static *array = LOAD(*small_static_bucket(address)); array;
+       array = array->next)
+    if (address - PEEK(array->begin) < PEEK(array->size)) return array;
   return NULL;
 }
 
-static FAST_PATH uint32_t slivers_find(uintptr_t address) {
-  const struct sliver *sliver = sliver_at(address);
-  return sliver ? PEEK(sliver->owner) : 0;
+static FAST_PATH uint32_t small_statics_find(uintptr_t address) {
+  const struct small_static *array = small_static_at(address);
+  return array ? PEEK(array->owner) : 0;
 }
 
 #endif

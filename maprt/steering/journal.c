@@ -22,7 +22,7 @@ static void add_thread(struct control_totals *totals, const struct thread *threa
   totals->points += PEEK(thread->progress.points);
   if (!LOAD(thread->probes) || !thread->entry) return;
   totals->thread_time += since(PEEK(thread->entry->start_time), totals->time);
-  if (PEEK(thread->teamwork.activity) != IN_CALL)
+  if (PEEK(thread->team_state.activity) != IN_CALL)
     totals->wait_time += since(LOAD(thread->entry->wait_start), totals->time);
 }
 

@@ -17,7 +17,7 @@ static uint64_t last_index, last_check;
 void orders_begin(void) { stpcpy(publish_copy_folder(path), CONTROL_FILE); }
 
 static uint64_t version_of(const struct stat *status) {
-  return scatter(scatter((uint64_t)status->st_size) + (uint64_t)status->st_mtim.tv_sec) +
+  return hash_word(hash_word((uint64_t)status->st_size) + (uint64_t)status->st_mtim.tv_sec) +
          (uint64_t)status->st_mtim.tv_nsec;
 }
 

@@ -111,7 +111,7 @@ struct timeouts {
   uint64_t length;
 };
 
-struct teamwork {
+struct team_state {
   struct membership membership;
   enum activity activity;
   uint32_t wait_node;

@@ -13,7 +13,7 @@ static uint64_t step_of(unsigned ring) { return (uint64_t)FIRST_STEP << ring * S
 
 /* Each lies somewhere else in its step, or it could keep in time with the program's own rhythm. */
 static uint64_t place_of_moment(uint64_t index, uint64_t step) {
-  return index * step + ((scatter(index + 1) >> (64 - JITTER_BITS)) * step >> JITTER_BITS);
+  return index * step + ((hash_word(index + 1) >> (64 - JITTER_BITS)) * step >> JITTER_BITS);
 }
 
 static void write_moment(struct moment *to, struct moment moment) {
@@ -50,7 +50,7 @@ static void extend(struct timeline *timeline, struct moment last, uint64_t lengt
 }
 
 static struct lock_timeline *shared_by(uintptr_t lock) {
-  return &lock_timelines[scatter(lock) >> (64 - LOCK_TIMELINE_BITS)];
+  return &lock_timelines[hash_word(lock) >> (64 - LOCK_TIMELINE_BITS)];
 }
 
 const struct timeline *timeline_of_lock(uintptr_t lock) { return &shared_by(lock)->timeline; }
@@ -63,13 +63,13 @@ static void extend_for_lock(struct moment last, uint64_t length, bool is_spread)
   __atomic_clear(&shared->is_being_written, __ATOMIC_RELEASE);
 }
 
-static bool is_held_further_out(const struct teamwork *work, uint32_t index) {
+static bool is_held_further_out(const struct team_state *work, uint32_t index) {
   for (uint32_t i = 0; i < index; i++)
     if (work->held[i] == work->held[index]) return true;
   return false;
 }
 
-void timeline_add(struct teamwork *work, struct cause cause, uint64_t end, uint64_t length,
+void timeline_add(struct team_state *work, struct cause cause, uint64_t end, uint64_t length,
                   bool is_spread) {
   uint64_t before = work->timeline.counts[0];
   extend(&work->timeline, (struct moment){end, 0, cause}, length, is_spread);

@@ -7,11 +7,11 @@
 
 /* Adds moments for `length` of time that ended at `end`. They are spread over that time, or else
  * all are at its end. The locks that the thread holds get them too. */
-void timeline_add(struct teamwork *work, struct cause cause, uint64_t end, uint64_t length,
+void timeline_add(struct team_state *work, struct cause cause, uint64_t end, uint64_t length,
                   bool is_spread);
 
 /* For time in a call that has just ended. Most are too short to reach the next moment. */
-static FAST_PATH void timeline_note(struct teamwork *work, struct cause cause,
+static FAST_PATH void timeline_note(struct team_state *work, struct cause cause,
                                     uint64_t nanoseconds) {
   struct timeline *timeline = &work->timeline;
   cause.instruction = CAUSE_NOT_RUNNING;
@@ -25,7 +25,7 @@ static FAST_PATH void timeline_note(struct teamwork *work, struct cause cause,
 const struct timeline *timeline_of_lock(uintptr_t lock);
 
 /* For those whom the calling thread lets go on under this node. */
-static FAST_PATH struct blocker timeline_blocker(const struct teamwork *work, uint32_t node) {
+static FAST_PATH struct blocker timeline_blocker(const struct team_state *work, uint32_t node) {
   return (struct blocker){&work->timeline, work->timeline.latest, node};
 }
 

@@ -67,8 +67,8 @@ static void review_sampling(struct account *account) {
 
 static void review(struct account *account) {
   bool is_over = account->spent > allowance(account->time);
-  if (is_over && !is_exact && account->thrift < MOST_THRIFT) account->thrift++;
-  if (!is_over && account->thrift > 0) account->thrift--;
+  if (is_over && !is_exact && account->backoff < MOST_BACKOFF) account->backoff++;
+  if (!is_over && account->backoff > 0) account->backoff--;
   review_sampling(account);
   account->recent_time = account->recent_sampling = 0;
 }

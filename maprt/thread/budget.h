@@ -5,20 +5,20 @@
 
 #include "maprt/os/system.h"
 
-enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_THRIFT = 3, MOST_SAMPLE_DOUBLINGS = 3 };
+enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_BACKOFF = 3, MOST_SAMPLE_DOUBLINGS = 3 };
 
 /* Times are nanoseconds. An account outlives its thread, so that short ones learn from others. */
 struct account {
   uint64_t samples;
   uint64_t requests;
-  uint64_t silent_probes; /* that ran at thinned slots and made no request */
+  uint64_t silent_probes; /* that ran at throttled slots and made no request */
   uint64_t time;          /* that the thread has worked */
   uint64_t spent;         /* of that time, on profiling */
   uint64_t inline_spent;  /* of that, in the probes' own instructions */
   /* Since the rate of samples was last reviewed. */
   uint64_t recent_time, recent_sampling;
-  /* How often the gaps between looks are doubled. Any at all doubles thinned slots' intervals. */
-  unsigned thrift;
+  /* How often the gaps between looks are doubled. Any at all doubles throttled slots' intervals. */
+  unsigned backoff;
   unsigned sample_doublings; /* of the time between samples */
 };
 

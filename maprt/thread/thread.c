@@ -21,7 +21,7 @@ static struct thread *create_state(void) {
   if (!thread) return NULL;
   thread->index = index_count;
   thread->open_offset = (int)local_offset(&local.countdowns[0]);
-  thread->random = scatter(index_count + 1);
+  thread->random = hash_word(index_count + 1);
   STORE(threads_by_index[index_count++], thread);
   return thread;
 }
@@ -34,8 +34,8 @@ struct thread *thread_claim(void) {
     tables_unlock();
   }
   if (!thread) segment_count_loss(LOSS_THREADS);
-  const struct timeline *creator = local.thread ? &local.thread->teamwork.timeline : NULL;
-  if (thread) POKE(thread->teamwork.timeline.creator, creator);
+  const struct timeline *creator = local.thread ? &local.thread->team_state.timeline : NULL;
+  if (thread) POKE(thread->team_state.timeline.creator, creator);
   return thread;
 }
 
@@ -60,16 +60,16 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   if (!entry) return false;
   thread->entry = entry;
   thread->trace = (struct thread_trace){0};
-  shortcuts_clear(&thread->shortcuts);
+  record_cache_clear(&thread->record_cache);
   records_begin(&thread->records, entry->id);
-  records_begin(&thread->sketches, entry->id);
+  records_begin(&thread->side_records, entry->id);
   return true;
 }
 
 static bool open_entry(struct thread *thread) {
   uint64_t time = system_time(CLOCK_MONOTONIC);
-  POKE(thread->teamwork.timeline.start, time);
-  STORE(thread->teamwork.timeline.latest, time);
+  POKE(thread->team_state.timeline.start, time);
+  STORE(thread->team_state.timeline.latest, time);
   if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
     return true;
   segment_count_loss(LOSS_THREADS);
@@ -89,11 +89,11 @@ bool thread_start(struct thread *thread) {
     for (int i = 0; i < COUNTDOWNS; i++) thread->intervals[i] = 0;
   thread->paging = (struct paging){0};
   thread->stack_begin = thread->stack_size = 0;
-  thread->teamwork.membership = (struct membership){0};
-  thread->teamwork.activity = WORKING;
-  thread->teamwork.level = thread->teamwork.sections = 0;
-  thread->teamwork.held_count = 0;
-  thread->teamwork.timeouts.length = 0;
+  thread->team_state.membership = (struct membership){0};
+  thread->team_state.activity = WORKING;
+  thread->team_state.level = thread->team_state.sections = 0;
+  thread->team_state.held_count = 0;
+  thread->team_state.timeouts.length = 0;
   STORE(thread->probes, &local.probes);
   local.thread = thread;
   return true;
@@ -106,7 +106,7 @@ void threads_note_unfinished(void) {
     const struct thread *thread = threads_by_index[index];
     const struct __parlance_thread *probes = LOAD(thread->probes);
     if (!probes) continue;
-    bool runs_on = thread != local.thread && PEEK(thread->teamwork.activity) == WORKING &&
+    bool runs_on = thread != local.thread && PEEK(thread->team_state.activity) == WORKING &&
                    PEEK(thread->account.requests);
     if (!is_locked || runs_on || PEEK(probes->pending)) segment_count_loss(LOSS_UNFINISHED);
   }
@@ -152,7 +152,7 @@ void threads_restart(void) {
     if (thread == local.thread) continue;
     thread->probes = NULL;
     /* Its thread may have been in the middle of replacing these. */
-    thread->records.buckets = thread->sketches.buckets = NULL;
+    thread->records.buckets = thread->side_records.buckets = NULL;
     thread_give_back(thread);
   }
   if (local.thread && !open_entry(local.thread)) local.thread = NULL;

@@ -19,13 +19,13 @@
 enum {
   MAX_LIVE_THREADS = 1 << 13,
   COUNTDOWNS = 1024,
-  SITES_PER_PAGE = 2048,
+  HISTORIES_PER_PAGE = 2048,
   BATCHES = 64,
   SIGNAL_STACK_SIZE = 256 << 10,
 };
 
 /* What a thread has seen of one slot. */
-struct site {
+struct slot_history {
   uint64_t requests;
   uint64_t work;
   uint64_t generation;
@@ -34,7 +34,7 @@ struct site {
 };
 
 /* Memory that the program was given under this node. */
-struct handout {
+struct returned_block {
   uintptr_t begin;
   size_t size;
   uint32_t node;
@@ -97,21 +97,21 @@ struct thread {
   struct thread *next_vacant;
   struct launch launch;
   struct records records;
-  /* Parts, history and faults, which would come between the counts of one request. */
-  struct records sketches;
-  uint32_t spots, samples_since_spot;
+  /* Heat maps, history and faults, which would come between the counts of one request. */
+  struct records side_records;
+  uint32_t stall_addresses, samples_since_address;
   struct paging paging;
-  struct handout latest_handout;
-  struct handout doubtful_piece;
+  struct returned_block latest_block;
+  struct returned_block doubtful;
   uint32_t untimed_blocks;
   struct progress progress;
-  struct teamwork teamwork;
+  struct team_state team_state;
   struct batch batches[BATCHES];
   struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
   long intervals[COUNTDOWNS]; /* what each countdown last started from */
-  struct site *sites[MAX_SLOTS / SITES_PER_PAGE];
-  struct shortcuts shortcuts;
-  struct stack_trails trails;
+  struct slot_history *histories[MAX_SLOTS / HISTORIES_PER_PAGE];
+  struct record_cache record_cache;
+  struct unwind_cache cache;
   struct thread_trace trace;
   struct traced_frame traced_frames[TRACED_DEPTH];
   _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
@@ -125,7 +125,7 @@ struct local {
   /* While the allocator runs: its caller, or one more than the context of the block being freed. */
   volatile uintptr_t allocator_client;
   struct __parlance_thread probes;
-  long countdowns[COUNTDOWNS]; /* the first is for all slots that are not thinned */
+  long countdowns[COUNTDOWNS]; /* the first is for all slots that are not throttled */
   long doubt; /* the countdown, always run out, of slots that steering has put in doubt */
 };
 

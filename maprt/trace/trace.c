@@ -40,29 +40,29 @@ static struct segment_event *append(struct series *series, struct segment_event 
   return series_add(series, &event);
 }
 
-/* The tally comes first, so that there is room for it whatever runs out. */
+/* The count of dropped events comes first, so that there is room for it whatever runs out. */
 void trace_add(struct thread *thread, struct segment_event event) {
   struct thread_trace *trace = &thread->trace;
   event.thread = thread->entry->id;
-  if (!trace->tally)
-    trace->tally =
+  if (!trace->dropped_event)
+    trace->dropped_event =
         append(&trace->series, (struct segment_event){EVENT_DROPPED, .thread = event.thread});
-  if (!trace->tally) {
+  if (!trace->dropped_event) {
     segment_count_loss(LOSS_RECORDS);
     return;
   }
-  bool has_room = !trace->tally->amount && (trace->kept < trace->allowed || grant(trace));
+  bool has_room = !trace->dropped_event->amount && (trace->kept < trace->allowed || grant(trace));
   if (has_room && append(&trace->series, event))
     trace->kept++;
   else
-    trace->tally->amount++;
+    trace->dropped_event->amount++;
 }
 
 void trace_add_for(const struct thread *other, struct segment_event event) {
   struct series own = {0}; /* the other thread may be using its own */
   event.thread = other->entry->id;
-  if (other->trace.tally && other->trace.tally->amount)
-    other->trace.tally->amount++;
+  if (other->trace.dropped_event && other->trace.dropped_event->amount)
+    other->trace.dropped_event->amount++;
   else if (!append(&own, event))
     segment_count_loss(LOSS_RECORDS);
 }

@@ -16,7 +16,7 @@ struct traced_frame {
 /* Zeroed, it is ready. */
 struct thread_trace {
   struct series series;
-  struct segment_event *tally; /* its EVENT_DROPPED */
+  struct segment_event *dropped_event; /* its EVENT_DROPPED */
   uint64_t kept, allowed;
   uint64_t call_begin, call_end; /* of the latest call */
   uintptr_t awaited;             /* what ends the open wait, where its activity does not say */

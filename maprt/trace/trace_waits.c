@@ -16,12 +16,10 @@ static struct release {
 static const uint64_t thread_mask = (1 << THREAD_BITS) - 1;
 
 static struct release *release_of(uintptr_t awaited) {
-  return &releases[scatter(awaited) >> (64 - RELEASE_BITS)];
+  return &releases[hash_word(awaited) >> (64 - RELEASE_BITS)];
 }
 
-static uint64_t mark_of(const struct thread *thread) {
-  return (thread->entry->id + 1) & thread_mask;
-}
+static uint64_t id_of(const struct thread *thread) { return (thread->entry->id + 1) & thread_mask; }
 
 static uint64_t word_at(uintptr_t awaited) {
   const struct release *release = release_of(awaited);
@@ -38,18 +36,18 @@ void trace_release(uintptr_t awaited) {
   const struct thread *thread = local.thread;
   if (!thread) return;
   uint64_t word = word_at(awaited);
-  if (word && word <= thread_mask && word != mark_of(thread)) return;
-  leave(awaited, (waits_now() - segment->start_time) << THREAD_BITS | mark_of(thread));
+  if (word && word <= thread_mask && word != id_of(thread)) return;
+  leave(awaited, (waits_now() - segment->start_time) << THREAD_BITS | id_of(thread));
 }
 
-void trace_hold(const struct thread *thread, uintptr_t lock) { leave(lock, mark_of(thread)); }
+void trace_hold(const struct thread *thread, uintptr_t lock) { leave(lock, id_of(thread)); }
 
 /* What was released before the wait began did not hold it up. */
 static void name_ender(struct segment_event *event, const struct thread *thread,
                        uintptr_t awaited) {
   uint64_t word = word_at(awaited), offset = word >> THREAD_BITS;
   uint64_t time = offset ? segment->start_time + offset : event->end;
-  if (!word || (word & thread_mask) == mark_of(thread) || time < event->begin) return;
+  if (!word || (word & thread_mask) == id_of(thread) || time < event->begin) return;
   event->other = (uint32_t)(word & thread_mask);
   event->amount = time < event->end ? time : event->end;
 }
@@ -63,7 +61,7 @@ static void add_wait(struct thread *thread, struct segment_event event, uintptr_
     return;
   }
   if (!event.other && event.detail != WAIT_SLEEP && local.thread) {
-    event.other = (uint32_t)mark_of(local.thread);
+    event.other = (uint32_t)id_of(local.thread);
     event.amount = event.end;
   }
   trace_add_for(thread, event);
@@ -75,7 +73,7 @@ static uintptr_t take_awaited(struct thread *thread) {
   return awaited;
 }
 
-static uintptr_t awaited_in_team(const struct teamwork *work) {
+static uintptr_t awaited_in_team(const struct team_state *work) {
   const struct region *region = work->membership.region;
   if (region && work->activity == AWAITING_TASKS) return (uintptr_t)&region->last_task;
   if (region && work->activity == AT_BARRIER)
@@ -88,19 +86,20 @@ void trace_wait(struct thread *thread, enum wait_kind kind, uint64_t begin, uint
   uintptr_t awaited = take_awaited(thread);
   if (kind == WAIT_LOCK && end < begin + CONTENDED_NANOSECONDS) return;
   add_wait(thread,
-           (struct segment_event){EVENT_WAIT, .wait_kind = kind, .node = thread->teamwork.wait_node,
-                                  .object = object, .begin = begin, .end = end},
-           awaited ? awaited : awaited_in_team(&thread->teamwork));
+           (struct segment_event){EVENT_WAIT, .wait_kind = kind,
+                                  .node = thread->team_state.wait_node, .object = object,
+                                  .begin = begin, .end = end},
+           awaited ? awaited : awaited_in_team(&thread->team_state));
 }
 
 void trace_closing(struct thread *thread, uint64_t begin, uint64_t split, uint64_t end) {
-  const struct region *region = thread->teamwork.membership.region;
+  const struct region *region = thread->team_state.membership.region;
   uintptr_t awaited = take_awaited(thread);
   bool is_called_away = awaited && split == end;
   if (region)
     add_wait(thread,
              (struct segment_event){EVENT_WAIT, .wait_kind = WAIT_BARRIER,
-                                    .node = thread->teamwork.wait_node, .begin = begin,
+                                    .node = thread->team_state.wait_node, .begin = begin,
                                     .end = split},
              is_called_away ? awaited : (uintptr_t)&region->last_to_close);
   add_wait(thread,

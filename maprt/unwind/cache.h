@@ -5,9 +5,9 @@
 
 #include <stdint.h>
 
-enum { TRAIL_STEPS = 18, TRAIL_SET_BITS = 6, TRAIL_WAYS = 4 };
+enum { CACHED_STEPS = 18, CACHE_SET_BITS = 6, CACHE_WAYS = 4 };
 
-struct stack_trail {
+struct cached_walk {
   uintptr_t start; /* the stack pointer; zero if the entry is not in use */
   uint64_t key;
   uint32_t result;
@@ -15,12 +15,12 @@ struct stack_trail {
   struct {
     const uintptr_t *place;
     uintptr_t address;
-  } steps[TRAIL_STEPS];
+  } steps[CACHED_STEPS];
 };
 
-struct stack_trails {
+struct unwind_cache {
   uint32_t turn;
-  struct stack_trail sets[1 << TRAIL_SET_BITS][TRAIL_WAYS];
+  struct cached_walk sets[1 << CACHE_SET_BITS][CACHE_WAYS];
 };
 
 #endif

@@ -27,50 +27,50 @@ static unsigned calls_for_node(void) {
   return PEEK(highest_node) < MANY_NODES ? MAX_WALKED_CALLS : 1;
 }
 
-static FAST_PATH bool is_still_there(const struct stack_trail *trail) {
-  for (uint32_t i = 0; i < trail->count; i++)
-    if (*trail->steps[i].place != trail->steps[i].address) return false;
+static FAST_PATH bool is_still_there(const struct cached_walk *cached) {
+  for (uint32_t i = 0; i < cached->count; i++)
+    if (*cached->steps[i].place != cached->steps[i].address) return false;
   return true;
 }
 
-static FAST_PATH uint64_t trail_key(enum purpose purpose, uint32_t node, const void *caller) {
-  return scatter((uintptr_t)caller) + ((uint64_t)PEEK(code_epoch) << 32 | node << 1 | purpose);
+static FAST_PATH uint64_t cache_key(enum purpose purpose, uint32_t node, const void *caller) {
+  return hash_word((uintptr_t)caller) + ((uint64_t)PEEK(code_epoch) << 32 | node << 1 | purpose);
 }
 
-static FAST_PATH struct stack_trail *trail_set(struct thread *thread, uintptr_t start,
+static FAST_PATH struct cached_walk *cache_set(struct thread *thread, uintptr_t start,
                                                uint64_t key) {
-  return thread->trails.sets[scatter(start + key) >> (64 - TRAIL_SET_BITS)];
+  return thread->cache.sets[hash_word(start + key) >> (64 - CACHE_SET_BITS)];
 }
 
-static FAST_PATH const struct stack_trail *recall(struct thread *thread, uintptr_t start,
+static FAST_PATH const struct cached_walk *recall(struct thread *thread, uintptr_t start,
                                                   uint64_t key) {
-  const struct stack_trail *set = trail_set(thread, start, key);
-  for (const struct stack_trail *trail = set; trail < set + TRAIL_WAYS; trail++)
-    if (trail->start == start && trail->key == key && is_still_there(trail)) return trail;
+  const struct cached_walk *set = cache_set(thread, start, key);
+  for (const struct cached_walk *cached = set; cached < set + CACHE_WAYS; cached++)
+    if (cached->start == start && cached->key == key && is_still_there(cached)) return cached;
   return NULL;
 }
 
-static struct stack_trail *begin_trail(struct thread *thread, uintptr_t start, uint64_t key) {
-  struct stack_trail *trail = &trail_set(thread, start, key)[thread->trails.turn++ % TRAIL_WAYS];
-  trail->start = trail->count = 0;
-  trail->key = key;
+static struct cached_walk *begin_caching(struct thread *thread, uintptr_t start, uint64_t key) {
+  struct cached_walk *cached = &cache_set(thread, start, key)[thread->cache.turn++ % CACHE_WAYS];
+  cached->start = cached->count = 0;
+  cached->key = key;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  return trail;
+  return cached;
 }
 
-static uint32_t end_trail(struct stack_trail *trail, uintptr_t start, uint32_t result) {
-  trail->result = result;
+static uint32_t end_caching(struct cached_walk *cached, uintptr_t start, uint32_t result) {
+  cached->result = result;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  trail->start = start;
+  cached->start = start;
   return result;
 }
 
 static OUT_OF_LINE uint32_t learn_node(struct thread *thread, struct frame frame, uint32_t node,
                                        uint64_t key) {
   struct walk walk;
-  struct stack_trail *trail = begin_trail(thread, frame.stack_pointer, key);
-  walk_stack(thread, frame, calls_for_node(), &walk, trail);
-  return end_trail(trail, frame.stack_pointer, add_calls(node, walk.calls, walk.count));
+  struct cached_walk *cached = begin_caching(thread, frame.stack_pointer, key);
+  walk_stack(thread, frame, calls_for_node(), &walk, cached);
+  return end_caching(cached, frame.stack_pointer, add_calls(node, walk.calls, walk.count));
 }
 
 /* A thread's state goes on to another, whose stack may be shorter. */
@@ -87,9 +87,9 @@ static FAST_PATH uint32_t keeping_frame(uint32_t result) {
 OUT_OF_LINE uint32_t callers_unwound_node(struct thread *thread) {
   uint32_t node = sas_current(&local.probes);
   struct frame frame = frame_here();
-  uint64_t key = trail_key(FOR_NODE, node, stack_top(thread));
-  const struct stack_trail *trail = recall(thread, frame.stack_pointer, key);
-  return trail ? trail->result : keeping_frame(learn_node(thread, frame, node, key));
+  uint64_t key = cache_key(FOR_NODE, node, stack_top(thread));
+  const struct cached_walk *cached = recall(thread, frame.stack_pointer, key);
+  return cached ? cached->result : keeping_frame(learn_node(thread, frame, node, key));
 }
 
 static struct frame frame_of(const ucontext_t *machine) {
@@ -100,7 +100,7 @@ static struct frame frame_of(const ucontext_t *machine) {
 
 uint32_t callers_of_sample(const struct thread *thread, const ucontext_t *machine) {
   uint32_t node = sas_current(&local.probes);
-  if (!PEEK(plain_code_runs)) return node;
+  if (!PEEK(has_uninstrumented_code)) return node;
   struct walk walk;
   walk_stack(thread, frame_of(machine), calls_for_node(), &walk, NULL);
   return add_calls(node, walk.calls, walk.count);
@@ -115,18 +115,19 @@ static unsigned count_distinct(const struct walk *walk) {
 }
 
 /* Beside probes, what calls the allocator through a library is the standard library's templates. */
-static bool is_plain_allocation(const struct walk *walk, const void *caller) {
-  return walk->count && (walk->first_owner == CODE_PLAIN || walk->calls[0] == (uintptr_t)caller);
+static bool is_uninstrumented_allocation(const struct walk *walk, const void *caller) {
+  return walk->count &&
+         (walk->first_owner == CODE_UNINSTRUMENTED || walk->calls[0] == (uintptr_t)caller);
 }
 
 static uint32_t find_context(const struct thread *thread, struct frame frame, const void *caller,
-                             struct stack_trail *trail) {
+                             struct cached_walk *cached) {
   struct walk walk;
   uint32_t fewer = PEEK(highest_context) / CONTEXTS_PER_CALL_LESS;
-  walk_stack(thread, frame, fewer < ORIGIN_CALLS ? ORIGIN_CALLS - fewer : 1, &walk, trail);
-  if (!walk.count && code_at((uintptr_t)caller - 1).owner == CODE_PLAIN)
+  walk_stack(thread, frame, fewer < ORIGIN_CALLS ? ORIGIN_CALLS - fewer : 1, &walk, cached);
+  if (!walk.count && code_at((uintptr_t)caller - 1).owner == CODE_UNINSTRUMENTED)
     walk.calls[walk.count++] = (uintptr_t)caller;
-  if (!is_plain_allocation(&walk, caller)) return 0;
+  if (!is_uninstrumented_allocation(&walk, caller)) return 0;
   /* With no probes on the stack, the sentences are those of calls that have returned. */
   uint32_t outer =
       units_exist() && !walk.is_whole ? context_origin_under(sas_current(&local.probes)) : 0;
@@ -137,8 +138,8 @@ static uint32_t find_context(const struct thread *thread, struct frame frame, co
 
 static OUT_OF_LINE uint32_t learn_context(struct thread *thread, struct frame frame,
                                           const void *caller, uint64_t key) {
-  struct stack_trail *trail = begin_trail(thread, frame.stack_pointer, key);
-  return end_trail(trail, frame.stack_pointer, find_context(thread, frame, caller, trail));
+  struct cached_walk *cached = begin_caching(thread, frame.stack_pointer, key);
+  return end_caching(cached, frame.stack_pointer, find_context(thread, frame, caller, cached));
 }
 
 uint32_t callers_context_of_sample(const ucontext_t *machine, const void *caller) {
@@ -148,22 +149,22 @@ uint32_t callers_context_of_sample(const ucontext_t *machine, const void *caller
 OUT_OF_LINE uint32_t callers_context(struct thread *thread, const void *caller) {
   uint32_t node = units_exist() ? sas_current(&local.probes) : 0;
   struct frame frame = frame_here();
-  uint64_t key = trail_key(FOR_CONTEXT, node, caller) ^ (uintptr_t)stack_top(thread);
-  const struct stack_trail *trail = recall(thread, frame.stack_pointer, key);
-  return trail ? trail->result : keeping_frame(learn_context(thread, frame, caller, key));
+  uint64_t key = cache_key(FOR_CONTEXT, node, caller) ^ (uintptr_t)stack_top(thread);
+  const struct cached_walk *cached = recall(thread, frame.stack_pointer, key);
+  return cached ? cached->result : keeping_frame(learn_context(thread, frame, caller, key));
 }
 
 static bool has_no_probes(struct construct construct) {
   enum code_owner body = construct.body ? code_at((uintptr_t)construct.body).owner : CODE_LIBRARY;
-  if (body == CODE_PLAIN) return true;
+  if (body == CODE_UNINSTRUMENTED) return true;
   if (!construct.caller || body == CODE_PROBED) return false;
   enum code_owner caller = code_at((uintptr_t)construct.caller - 1).owner;
-  return caller == CODE_PLAIN || caller == CODE_BESIDE_PROBES;
+  return caller == CODE_UNINSTRUMENTED || caller == CODE_BESIDE_PROBES;
 }
 
 uint32_t callers_enter(struct thread *thread, struct construct construct) {
   if (!has_no_probes(construct)) return 0;
-  if (!PEEK(plain_code_runs)) POKE(plain_code_runs, true);
+  if (!PEEK(has_uninstrumented_code)) POKE(has_uninstrumented_code, true);
   uintptr_t address = construct.body ? (uintptr_t)construct.body : (uintptr_t)construct.caller - 1;
   uint32_t slot =
       address_slot(ADDRESS_REGION, address, construct.kind + (construct.body ? REGION_BY_BODY : 0));

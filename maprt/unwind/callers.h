@@ -11,9 +11,9 @@
 
 uint32_t callers_unwound_node(struct thread *thread);
 
-/* The active sentences, with the plain calls that have led from them to the runtime. */
+/* The active sentences, with the uninstrumented calls that have led from them to the runtime. */
 static FAST_PATH uint32_t callers_node(struct thread *thread) {
-  return PEEK(plain_code_runs) ? callers_unwound_node(thread) : sas_current(&local.probes);
+  return PEEK(has_uninstrumented_code) ? callers_unwound_node(thread) : sas_current(&local.probes);
 }
 
 /* The same for a thread that a sample interrupted. */

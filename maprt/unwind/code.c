@@ -22,7 +22,7 @@ static struct module_code {
 } modules[MAX_MODULES];
 static uint32_t module_count;
 
-bool plain_code_runs;
+bool has_uninstrumented_code;
 uint32_t code_epoch;
 struct known_code known_code[1 << KNOWN_CODE_BITS];
 
@@ -38,20 +38,20 @@ static enum code_owner owner_of(const struct segment_module *entry, bool has_uni
   if (role == IMAGE_OWN || is_openmp_library(entry->path)) return CODE_RUNTIME;
   if (is_runtime_library(entry->path)) return CODE_LIBRARY;
   bool is_users = entry->id == 0 || !is_installed(entry->path) || symbol_file_is_installed(entry);
-  return is_users ? CODE_PLAIN : CODE_LIBRARY;
+  return is_users ? CODE_UNINSTRUMENTED : CODE_LIBRARY;
 }
 
 static void find_tables(struct module_code *module, const struct dl_phdr_info *info) {
   const ElfW(Phdr) *end = info->dlpi_phdr + info->dlpi_phnum;
   uintptr_t index = 0;
-  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < end; part++)
-    if (part->p_type == PT_GNU_EH_FRAME) index = info->dlpi_addr + part->p_vaddr;
-  for (const ElfW(Phdr) *part = info->dlpi_phdr; part < end; part++) {
-    uintptr_t begin = info->dlpi_addr + part->p_vaddr;
-    struct span_of_memory span = {begin, begin + part->p_memsz};
-    if (part->p_type != PT_LOAD || !(part->p_flags & PF_R)) continue;
-    if (index - begin < part->p_memsz) module->tables = (struct unwind_tables){index, span};
-    if (part->p_flags & PF_X && part->p_memsz > module->text.end - module->text.begin)
+  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < end; header++)
+    if (header->p_type == PT_GNU_EH_FRAME) index = info->dlpi_addr + header->p_vaddr;
+  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < end; header++) {
+    uintptr_t begin = info->dlpi_addr + header->p_vaddr;
+    struct span_of_memory span = {begin, begin + header->p_memsz};
+    if (header->p_type != PT_LOAD || !(header->p_flags & PF_R)) continue;
+    if (index - begin < header->p_memsz) module->tables = (struct unwind_tables){index, span};
+    if (header->p_flags & PF_X && header->p_memsz > module->text.end - module->text.begin)
       module->text = span;
   }
 }
@@ -66,8 +66,9 @@ void code_add_module(const struct segment_module *entry, const struct dl_phdr_in
   if (entry->id >= module_count) STORE(module_count, entry->id + 1);
   bool is_system_program =
       entry->id == 0 && is_installed(entry->path) && !symbol_file_is_installed(entry);
-  if (module->owner == CODE_PLAIN && !is_system_program) STORE(plain_code_runs, true);
-  if (module->owner >= CODE_PLAIN)
+  if (module->owner == CODE_UNINSTRUMENTED && !is_system_program)
+    STORE(has_uninstrumented_code, true);
+  if (module->owner >= CODE_UNINSTRUMENTED)
     static_data_add(entry, has_units || is_system_program ? LARGE_DATA : SMALL_DATA);
 }
 
@@ -120,7 +121,7 @@ struct code_facts code_learn(uintptr_t instruction, struct known_code *known) {
       continue;
     union packed_facts packed = {facts_in(module, instruction)};
     POKE(known->facts, packed.bits);
-    POKE(known->check, instruction ^ scatter(packed.bits));
+    POKE(known->check, instruction ^ hash_word(packed.bits));
     return packed.facts;
   }
   return (struct code_facts){0};

@@ -7,9 +7,9 @@
 #include "maprt/elf/frame_rules.h"
 
 enum code_owner {
-  CODE_LIBRARY, /* the system's, or nobody's */
-  CODE_RUNTIME, /* Parlance's or OpenMP's, which hand sentences on to what they call */
-  CODE_PLAIN,   /* the user's, in a module without probes */
+  CODE_LIBRARY,        /* the system's, or nobody's */
+  CODE_RUNTIME,        /* Parlance's or OpenMP's, which hand sentences on to what they call */
+  CODE_UNINSTRUMENTED, /* the user's, in a module without probes */
   CODE_BESIDE_PROBES,
   CODE_PROBED,
 };
@@ -24,7 +24,7 @@ struct code_facts {
 struct dl_phdr_info;
 
 /* Whether there is reason to think that code of the user's runs without probes. */
-extern HIDDEN bool plain_code_runs;
+extern HIDDEN bool has_uninstrumented_code;
 /* Changes whenever what was learnt about an address may have become untrue. */
 extern HIDDEN uint32_t code_epoch;
 
@@ -48,9 +48,9 @@ union packed_facts {
 struct code_facts code_learn(uintptr_t instruction, struct known_code *known);
 
 static FAST_PATH struct code_facts code_at(uintptr_t instruction) {
-  struct known_code *known = &known_code[scatter(instruction) >> (64 - KNOWN_CODE_BITS)];
+  struct known_code *known = &known_code[hash_word(instruction) >> (64 - KNOWN_CODE_BITS)];
   union packed_facts packed = {.bits = PEEK(known->facts)};
-  if (LIKELY((PEEK(known->check) ^ scatter(packed.bits)) == instruction)) return packed.facts;
+  if (LIKELY((PEEK(known->check) ^ hash_word(packed.bits)) == instruction)) return packed.facts;
   return code_learn(instruction, known);
 }
 

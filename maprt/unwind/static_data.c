@@ -10,25 +10,25 @@
 
 enum { BATCH = 512, SIZE_CLASSES = 64, PROCESS_SYMBOLS = 4096 };
 
-struct survey {
+struct scan {
   const struct segment_module *module;
   uint64_t least_size;
   uint32_t of_class[SIZE_CLASSES];
 };
 
-typedef void symbol_visitor(struct survey *survey, uintptr_t begin, uint64_t size);
+typedef void symbol_visitor(struct scan *scan, uintptr_t begin, uint64_t size);
 
 static uint32_t room = PROCESS_SYMBOLS;
 
-static bool is_wanted(const struct survey *survey, uintptr_t begin, uint64_t size) {
-  const struct segment_module *module = survey->module;
-  return size >= survey->least_size && begin >= module->begin && begin < module->end &&
+static bool is_wanted(const struct scan *scan, uintptr_t begin, uint64_t size) {
+  const struct segment_module *module = scan->module;
+  return size >= scan->least_size && begin >= module->begin && begin < module->end &&
          size <= module->end - begin;
 }
 
-static void visit_data(struct symbol_file file, struct survey *survey, symbol_visitor *visit) {
+static void visit_data(struct symbol_file file, struct scan *scan, symbol_visitor *visit) {
   static Elf64_Sym symbols[BATCH];
-  const struct segment_module *module = survey->module;
+  const struct segment_module *module = scan->module;
   for (uint64_t done = 0; done < file.size; done += sizeof symbols) {
     uint64_t wanted = file.size - done < sizeof symbols ? file.size - done : sizeof symbols;
     long bytes = system_call(SYS_pread64, file.descriptor, (long)symbols, (long)wanted,
@@ -37,14 +37,14 @@ static void visit_data(struct symbol_file file, struct survey *survey, symbol_vi
     for (const Elf64_Sym *symbol = symbols; symbol < symbols + wanted / sizeof *symbol; symbol++) {
       uintptr_t begin = module->bias + symbol->st_value;
       if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_shndx != SHN_UNDEF &&
-          is_wanted(survey, begin, symbol->st_size))
-        visit(survey, begin, symbol->st_size);
+          is_wanted(scan, begin, symbol->st_size))
+        visit(scan, begin, symbol->st_size);
     }
   }
 }
 
-static void count_symbol(struct survey *survey, uintptr_t begin, uint64_t size) {
-  if (!shadow_find(begin)) survey->of_class[SIZE_CLASSES - 1 - __builtin_clzl(size)]++;
+static void count_symbol(struct scan *scan, uintptr_t begin, uint64_t size) {
+  if (!shadow_find(begin)) scan->of_class[SIZE_CLASSES - 1 - __builtin_clzl(size)]++;
 }
 
 /* A struct's arrays may be known to probes. Smaller ones than this step are found over ours. */
@@ -55,8 +55,8 @@ static bool is_taken(uintptr_t begin, uint64_t size) {
   return units_hold(begin);
 }
 
-static void add_symbol(struct survey *survey, uintptr_t begin, uint64_t size) {
-  (void)survey;
+static void add_symbol(struct scan *scan, uintptr_t begin, uint64_t size) {
+  (void)scan;
   if (!room || is_taken(begin, size)) return;
   uint32_t slot = address_slot(ADDRESS_SYMBOL, begin, size);
   if (!slot) return;
@@ -65,8 +65,8 @@ static void add_symbol(struct survey *survey, uintptr_t begin, uint64_t size) {
 }
 
 /* Compressed symbols cannot be read here, so a section stands for all that are in it. */
-static void add_sections(struct symbol_file file, struct survey *survey) {
-  const struct segment_module *module = survey->module;
+static void add_sections(struct symbol_file file, struct scan *scan) {
+  const struct segment_module *module = scan->module;
   for (unsigned i = 0; i < file.section_count; i++) {
     Elf64_Shdr section = {0};
     system_call(SYS_pread64, file.descriptor, (long)&section, sizeof section,
@@ -74,25 +74,25 @@ static void add_sections(struct symbol_file file, struct survey *survey) {
     uintptr_t begin = module->bias + section.sh_addr;
     bool is_data = (section.sh_type == SHT_PROGBITS || section.sh_type == SHT_NOBITS) &&
                    (section.sh_flags & (SHF_WRITE | SHF_TLS)) == SHF_WRITE;
-    if (is_data && is_wanted(survey, begin, section.sh_size))
-      add_symbol(survey, begin, section.sh_size);
+    if (is_data && is_wanted(scan, begin, section.sh_size))
+      add_symbol(scan, begin, section.sh_size);
   }
 }
 
 /* A module takes half of the room at most, so that later ones get some. */
-static uint64_t size_that_fits(const struct survey *survey) {
+static uint64_t size_that_fits(const struct scan *scan) {
   uint64_t count = 0;
   for (int size_class = SIZE_CLASSES - 2; size_class >= 0; size_class--)
-    if ((count += survey->of_class[size_class]) > room / 2) return (uint64_t)2 << size_class;
-  return count ? survey->least_size : 0;
+    if ((count += scan->of_class[size_class]) > room / 2) return (uint64_t)2 << size_class;
+  return count ? scan->least_size : 0;
 }
 
 void static_data_add(const struct segment_module *module, uint64_t least_size) {
   struct symbol_file file = symbol_file_open(module);
-  struct survey survey = {.module = module, .least_size = least_size};
-  add_sections(file, &survey);
-  visit_data(file, &survey, count_symbol);
-  survey.least_size = size_that_fits(&survey);
-  if (survey.least_size) visit_data(file, &survey, add_symbol);
+  struct scan scan = {.module = module, .least_size = least_size};
+  add_sections(file, &scan);
+  visit_data(file, &scan, count_symbol);
+  scan.least_size = size_that_fits(&scan);
+  if (scan.least_size) visit_data(file, &scan, add_symbol);
   symbol_file_close(file);
 }

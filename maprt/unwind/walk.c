@@ -33,26 +33,26 @@ static bool is_on_own_stack(const struct thread *thread, uintptr_t pointer) {
 }
 
 void walk_stack(const struct thread *thread, struct frame frame, unsigned most_calls,
-                struct walk *walk, struct stack_trail *trail) {
+                struct walk *walk, struct cached_walk *cached) {
   struct span_of_memory stack = {frame.stack_pointer - RED_ZONE,
                                  thread->stack_begin + thread->stack_size};
   struct code_facts code = code_at(frame.instruction);
-  bool is_in_users_code = code.owner >= CODE_PLAIN;
+  bool is_in_users_code = code.owner >= CODE_UNINSTRUMENTED;
   walk->count = 0;
   walk->first_owner = CODE_LIBRARY;
   walk->met_probes = code.owner == CODE_PROBED;
   walk->is_whole = false;
   if (stack.begin < thread->stack_begin) stack.begin = thread->stack_begin;
   if (walk->met_probes || !is_on_own_stack(thread, frame.stack_pointer)) return;
-  for (unsigned left = trail ? TRAIL_STEPS : MAX_FRAMES; step_out(&frame, code, stack);) {
-    if (trail) {
-      trail->steps[trail->count].place = (const uintptr_t *)frame.stack_pointer - 1;
-      trail->steps[trail->count++].address = frame.instruction;
+  for (unsigned left = cached ? CACHED_STEPS : MAX_FRAMES; step_out(&frame, code, stack);) {
+    if (cached) {
+      cached->steps[cached->count].place = (const uintptr_t *)frame.stack_pointer - 1;
+      cached->steps[cached->count++].address = frame.instruction;
     }
     code = code_at(frame.instruction - 1);
     walk->met_probes = code.owner == CODE_PROBED;
     if (walk->met_probes || (code.owner == CODE_RUNTIME && is_in_users_code)) return;
-    if (code.owner >= CODE_PLAIN && code.base != BASE_UNKNOWN) {
+    if (code.owner >= CODE_UNINSTRUMENTED && code.base != BASE_UNKNOWN) {
       if (!walk->count) walk->first_owner = code.owner;
       walk->calls[walk->count++] = frame.instruction;
       is_in_users_code = true;

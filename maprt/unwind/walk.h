@@ -20,9 +20,9 @@ struct walk {
   bool is_whole; /* it was not cut short by a limit */
 };
 
-/* The frame that it starts from is not among the calls. `trail` may be null. */
+/* The frame that it starts from is not among the calls. `cached` may be null. */
 void walk_stack(const struct thread *thread, struct frame frame, unsigned most_calls,
-                struct walk *walk, struct stack_trail *trail);
+                struct walk *walk, struct cached_walk *cached);
 
 static FAST_PATH struct frame frame_here(void) {
   struct frame frame;

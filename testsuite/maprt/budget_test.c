@@ -14,7 +14,7 @@ static bool is_over(const char *share, uint64_t percent) {
   budget_set(share, NULL);
   work(&account, SECOND, (struct expense){.runtime = percent * PERCENT});
   budget_set(NULL, NULL);
-  return account.thrift > 0;
+  return account.backoff > 0;
 }
 
 static void the_share_is_read_or_left_at_three_percent(void **state) {
@@ -28,14 +28,14 @@ static void the_share_is_read_or_left_at_three_percent(void **state) {
     assert_true(is_over(bad[i], 4) && !is_over(bad[i], 2));
 }
 
-static void thrift_lasts_until_the_total_is_back_under(void **state) {
+static void backoff_lasts_until_the_total_is_back_under(void **state) {
   (void)state;
   struct account account = {0};
   work(&account, SECOND, (struct expense){.runtime = 5 * PERCENT, .probes = 4 * PERCENT});
   work(&account, SECOND, (struct expense){0});
-  assert_int_equal(account.thrift, MOST_THRIFT);
+  assert_int_equal(account.backoff, MOST_BACKOFF);
   work(&account, 2 * SECOND, (struct expense){0});
-  assert_int_equal(account.thrift, 0);
+  assert_int_equal(account.backoff, 0);
   assert_false(budget_allows_exactness(&account));
   work(&account, 10 * SECOND, (struct expense){0});
   assert_true(budget_allows_exactness(&account));
@@ -84,7 +84,7 @@ static void silent_probes_are_charged_once(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_share_is_read_or_left_at_three_percent),
-      cmocka_unit_test(thrift_lasts_until_the_total_is_back_under),
+      cmocka_unit_test(backoff_lasts_until_the_total_is_back_under),
       cmocka_unit_test(requests_that_no_sample_met_still_count),
       cmocka_unit_test(the_sample_rate_answers_only_to_its_own_cost),
       cmocka_unit_test(a_short_run_keeps_its_samples_unless_the_budget_is_tight),

@@ -84,7 +84,7 @@ static void reused_memory_is_its_latest_owners(void **state) {
     char *blocks[BLOCKS], *next = AREA(7) + 16 * (round % 3);
     size_t sizes[BLOCKS];
     for (int i = 0; i < BLOCKS; i++) {
-      random = scatter(random) + 1;
+      random = hash_word(random) + 1;
       sizes[i] = 1 + (random >> 32) % (round % 2 ? 511 : 60);
       blocks[i] = next;
       next += sizes[i] <= 24 ? 32 : (sizes[i] + 23) / 16 * 16;

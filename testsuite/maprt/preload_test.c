@@ -105,7 +105,7 @@ static void a_lack_of_room_does_not_stop_the_program(void **state) {
   assert_true(segments[0]->losses[LOSS_THREADS] + segments[0]->losses[LOSS_RECORDS] > 0);
 }
 
-static void a_plain_program_leaves_a_segment(void **state) {
+static void an_uninstrumented_program_leaves_a_segment(void **state) {
   (void)state;
   assert_int_equal(run(":", "true", true), 1);
   assert_null(entry_at(segments[0], CHUNK_UNITS, sizeof(struct segment_unit), 0));
@@ -186,7 +186,7 @@ static int test_with(const char *compiler, const char *cxx) {
       cmocka_unit_test(a_child_has_its_own_segment),
       cmocka_unit_test(samples_survive_blocked_signals_and_a_kill),
       cmocka_unit_test(a_lack_of_room_does_not_stop_the_program),
-      cmocka_unit_test(a_plain_program_leaves_a_segment),
+      cmocka_unit_test(an_uninstrumented_program_leaves_a_segment),
       cmocka_unit_test(bytes_go_to_their_array_and_their_file),
       cmocka_unit_test(buffered_bytes_count_once),
       cmocka_unit_test(threads_wait_for_one_anothers_work),

@@ -134,14 +134,14 @@ static void neighbours_keep_their_blocks_and_their_totals(void **state) {
 
 static void carve(unsigned me, unsigned round) {
   size_t size = round % 2 ? 24 : 600;
-  uint32_t context = context_of_piece(sas_child(0, slots[me]));
+  uint32_t context = context_of_suballocation(sas_child(0, slots[me]));
   uintptr_t begin = AREA(20 + round % 2) + (round % 8 * THREADS + me) * size;
-  pieces_add(local.thread, (struct extent){begin, size, context});
+  suballocations_add(local.thread, (struct extent){begin, size, context});
   expect(shadow_find(begin) == context && shadow_find(begin + size - 1) == context);
   context_observe(context_of_declaration(slots[THREADS], CONTEXT_STACK), round * THREADS + me);
 }
 
-static void neighbours_keep_their_pieces(void **state) {
+static void neighbours_keep_their_suballocations(void **state) {
   (void)state;
   together(carve);
   assert_int_equal(context_with_id(segment, slot_contexts[slots[THREADS]])->peak_bytes,
@@ -157,7 +157,7 @@ static void count(unsigned me, unsigned round) {
 
 static void no_count_is_lost(void **state) {
   (void)state;
-  counter = (struct __parlance_slot){thinning_open_offset(),
+  counter = (struct __parlance_slot){throttling_open_offset(),
                                      new_slot(__parlance_trait_reads | __parlance_trait_writes)};
   arrays_add_static(new_slot(0), AREA(30), 4096);
   together(count);
@@ -169,7 +169,7 @@ enum { SAMPLE_NANOSECONDS = 2000000 };
 
 /* As the sampler would, so that each thread has a cause of its own to tell. */
 static void take_sample(unsigned me) {
-  timeline_add(&local.thread->teamwork, (struct cause){.instruction = me + 1}, waits_now(),
+  timeline_add(&local.thread->team_state, (struct cause){.instruction = me + 1}, waits_now(),
                SAMPLE_NANOSECONDS, false);
 }
 
@@ -282,7 +282,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(each_node_name_and_context_is_made_once),
       cmocka_unit_test(neighbours_keep_their_blocks_and_their_totals),
-      cmocka_unit_test(neighbours_keep_their_pieces),
+      cmocka_unit_test(neighbours_keep_their_suballocations),
       cmocka_unit_test(no_count_is_lost),
       cmocka_unit_test(each_wait_for_a_lock_is_recorded),
       cmocka_unit_test(each_wait_of_a_team_is_recorded),

@@ -29,7 +29,7 @@ static void no_path_changes_a_register(void **state) {
   static const uintptr_t addresses[] = {0, 0, STATIC, STATIC, STACK, STACK, STACK + 64, 4096};
   struct __parlance_slot slots[2];
   for (int i = 0; i < 2; i++)
-    slots[i] = (struct __parlance_slot){thinning_open_offset(), new_slot(0)};
+    slots[i] = (struct __parlance_slot){throttling_open_offset(), new_slot(0)};
   uint32_t call = new_slot(0);
   arrays_add_static(new_slot(0), STATIC, 4096);
   arrays_add_stack(local.thread, STACK, 4096);

@@ -1,4 +1,4 @@
-/* Counting and thinning. The runtime's random numbers have a fixed seed. */
+/* Counting and throttling. The runtime's random numbers have a fixed seed. */
 #include "maprt/counting/requests.h"
 #include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
@@ -11,7 +11,7 @@
 enum { OFTEN = 10000 };
 
 static struct __parlance_slot open_slot(unsigned long traits) {
-  return (struct __parlance_slot){thinning_open_offset(), new_slot(traits)};
+  return (struct __parlance_slot){throttling_open_offset(), new_slot(traits)};
 }
 
 static uint32_t new_array(uintptr_t begin) {
@@ -77,18 +77,18 @@ static void memory_that_is_reused_counts_for_its_new_array(void **state) {
   assert_int_equal(counted(&slot, 0).amount, OFTEN);
 }
 
-static void a_piece_hides_its_pool_while_it_lives(void **state) {
+static void a_suballocation_hides_its_pool_while_it_lives(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(0);
   uint32_t pool = new_array(AREA(5));
-  struct extent piece = {AREA(5), 64, context_of_declaration(new_slot(0), CONTEXT_STATIC)};
+  struct extent suballocation = {AREA(5), 64, context_of_declaration(new_slot(0), CONTEXT_STATIC)};
   touch_often(&slot, AREA(5));
-  assert_true(shadow_add_piece(piece));
+  assert_true(shadow_add_suballocation(suballocation));
   touch_often(&slot, AREA(5));
   touch_often(&slot, AREA(5) + 64);
-  shadow_remove_piece(piece);
+  shadow_remove_suballocation(suballocation);
   touch_often(&slot, AREA(5));
-  assert_int_equal(counted(&slot, piece.owner).amount, OFTEN);
+  assert_int_equal(counted(&slot, suballocation.owner).amount, OFTEN);
   assert_int_equal(counted(&slot, pool).amount, 3 * OFTEN);
 }
 
@@ -114,9 +114,9 @@ static void a_stack_array_counts_only_while_in_scope(void **state) {
   assert_int_equal(counted(&slot, 0).amount, OFTEN);
 }
 
-static void more_callers_than_shortcuts_are_told_apart(void **state) {
+static void more_callers_than_record_cache_are_told_apart(void **state) {
   (void)state;
-  enum { CALLERS = 2 * SHORTCUTS, ROUNDS = 5 };
+  enum { CALLERS = 2 * CACHED_KEYS, ROUNDS = 5 };
   struct __parlance_slot slot = open_slot(0);
   uint32_t first = new_slot(0);
   for (int i = 1; i < CALLERS; i++) new_slot(0);
@@ -175,24 +175,24 @@ static void only_a_teams_first_thread_counts_for_it(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(__parlance_trait_once_per_team);
   for (int index = 3; index >= 0; index--) {
-    local.thread->teamwork.membership.index = index;
+    local.thread->team_state.membership.index = index;
     touch_often(&slot, 0);
   }
-  local.thread->teamwork.membership.index = 1;
+  local.thread->team_state.membership.index = 1;
   touch_often(&slot, 0);
-  local.thread->teamwork.membership.index = 0;
+  local.thread->team_state.membership.index = 0;
   assert_int_equal(counted(&slot, ANY).amount, OFTEN);
 }
 
 static void the_first_million_are_exact(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(0);
-  for (int i = 0; i < THINNING_EXACT_REQUESTS; i++) tally(&slot, 0, 3);
-  assert_int_equal(counted(&slot, ANY).amount, 3 * THINNING_EXACT_REQUESTS);
+  for (int i = 0; i < THROTTLING_EXACT_REQUESTS; i++) tally(&slot, 0, 3);
+  assert_int_equal(counted(&slot, ANY).amount, 3 * THROTTLING_EXACT_REQUESTS);
   assert_false(counted(&slot, ANY).estimated);
 }
 
-static void some_slots_are_never_thinned(void **state) {
+static void some_slots_are_never_throttled(void **state) {
   (void)state;
   struct __parlance_slot marked = open_slot(__parlance_trait_never_throttle);
   struct __parlance_slot heavy = open_slot(0);
@@ -204,8 +204,8 @@ static void some_slots_are_never_thinned(void **state) {
   assert_int_equal(counted(&heavy, ANY).events, 2500000);
 }
 
-/* A fixed period would see only one of the arrays, and plain sampling would favour long loops. */
-static void thinning_is_unbiased(void **state) {
+/* A fixed period would see only one of the arrays, and simple sampling would favour long loops. */
+static void throttling_is_unbiased(void **state) {
   (void)state;
   enum { ROUNDS = 10000000 };
   struct __parlance_slot slot = open_slot(0);
@@ -222,11 +222,11 @@ static void thinning_is_unbiased(void **state) {
 }
 
 /* As for a branch that is taken in one of a loop's three turns. */
-static void thinning_keeps_a_count_in_proportion_to_the_work(void **state) {
+static void throttling_keeps_a_count_in_proportion_to_the_work(void **state) {
   (void)state;
   uint64_t total = 0;
   for (int i = 0; i < OFTEN; i++)
-    total += thinning_scale(local.thread, 1, (struct weight){.elapsed = 4, .work = 3});
+    total += throttling_scale(local.thread, 1, (struct weight){.elapsed = 4, .work = 3});
   assert_near(total, 4 * OFTEN / 3, 2);
 }
 
@@ -236,10 +236,10 @@ static void *tally_briefly(void *slot) {
   return NULL;
 }
 
-static void short_threads_lose_nothing_at_a_thinned_slot(void **state) {
+static void short_threads_lose_nothing_at_a_throttled_slot(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(0);
-  while (slot.offset == thinning_open_offset()) tally(&slot, 0, 1);
+  while (slot.offset == throttling_open_offset()) tally(&slot, 0, 1);
   uint64_t before = counted(&slot, ANY).amount;
   for (int i = 0; i < 100; i++) {
     pthread_t thread;
@@ -249,30 +249,30 @@ static void short_threads_lose_nothing_at_a_thinned_slot(void **state) {
   assert_int_equal(counted(&slot, ANY).amount - before, 100000);
 }
 
-static bool is_thinned_after_two_million(void) {
+static bool is_throttled_after_two_million(void) {
   struct __parlance_slot slot = open_slot(0);
-  for (int i = 0; i < 2 * THINNING_EXACT_REQUESTS; i++) tally(&slot, 0, 1);
-  assert_near(counted(&slot, ANY).amount, 2 * THINNING_EXACT_REQUESTS, 1);
+  for (int i = 0; i < 2 * THROTTLING_EXACT_REQUESTS; i++) tally(&slot, 0, 1);
+  assert_near(counted(&slot, ANY).amount, 2 * THROTTLING_EXACT_REQUESTS, 1);
   return counted(&slot, ANY).estimated;
 }
 
 static void the_budget_decides_past_the_million(void **state) {
   (void)state;
   local.thread->account = (struct account){.time = 100000000000};
-  assert_false(is_thinned_after_two_million());
+  assert_false(is_throttled_after_two_million());
   local.thread->account.spent = local.thread->account.time / 20;
-  assert_true(is_thinned_after_two_million());
+  assert_true(is_throttled_after_two_million());
   budget_set(NULL, "1");
-  assert_false(is_thinned_after_two_million());
+  assert_false(is_throttled_after_two_million());
   budget_set(NULL, NULL);
   local.thread->account = (struct account){0};
 }
 
 static void no_budget_touches_the_first_million(void **state) {
   budget_set("0.000001", NULL);
-  local.thread->account = (struct account){.time = 1, .spent = 1, .thrift = MOST_THRIFT};
+  local.thread->account = (struct account){.time = 1, .spent = 1, .backoff = MOST_BACKOFF};
   the_first_million_are_exact(state);
-  thinning_is_unbiased(state);
+  throttling_is_unbiased(state);
   budget_set(NULL, NULL);
   local.thread->account = (struct account){0};
 }
@@ -282,17 +282,17 @@ int main(void) {
       cmocka_unit_test(an_address_brings_its_array_and_its_size),
       cmocka_unit_test(a_size_counts_on_the_quick_path_too),
       cmocka_unit_test(memory_that_is_reused_counts_for_its_new_array),
-      cmocka_unit_test(a_piece_hides_its_pool_while_it_lives),
+      cmocka_unit_test(a_suballocation_hides_its_pool_while_it_lives),
       cmocka_unit_test(a_stack_array_counts_only_while_in_scope),
-      cmocka_unit_test(more_callers_than_shortcuts_are_told_apart),
+      cmocka_unit_test(more_callers_than_record_cache_are_told_apart),
       cmocka_unit_test(each_tally_of_a_request_counts_once),
       cmocka_unit_test(a_thread_never_counts_into_the_records_of_one_that_ended),
       cmocka_unit_test(only_a_teams_first_thread_counts_for_it),
       cmocka_unit_test(the_first_million_are_exact),
-      cmocka_unit_test(some_slots_are_never_thinned),
-      cmocka_unit_test(thinning_is_unbiased),
-      cmocka_unit_test(thinning_keeps_a_count_in_proportion_to_the_work),
-      cmocka_unit_test(short_threads_lose_nothing_at_a_thinned_slot),
+      cmocka_unit_test(some_slots_are_never_throttled),
+      cmocka_unit_test(throttling_is_unbiased),
+      cmocka_unit_test(throttling_keeps_a_count_in_proportion_to_the_work),
+      cmocka_unit_test(short_threads_lose_nothing_at_a_throttled_slot),
       cmocka_unit_test(the_budget_decides_past_the_million),
       cmocka_unit_test(no_budget_touches_the_first_million),
   };

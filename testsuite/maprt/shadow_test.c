@@ -1,4 +1,4 @@
-/* The address map, against a plain model of a heap. */
+/* The address map, against a simple model of a heap. */
 #include "maprt/shadow/shadow.h"
 #include "testsuite/maprt/fixture.h"
 

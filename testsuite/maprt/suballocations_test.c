@@ -1,4 +1,4 @@
-/* Pools and their pieces, lifetimes, and the parts that probes see. */
+/* Pools and their suballocations, lifetimes, and the bins that probes see. */
 #include "maprt/counting/requests.h"
 #include "maprt/counting/throttling.h"
 #include "maprt/events/heap.h"
@@ -9,7 +9,7 @@
 enum { POOL = 1 << 22, LARGE = 100001, MEDIUM = 777 };
 
 static struct __parlance_slot open_slot(unsigned long traits) {
-  return (struct __parlance_slot){thinning_open_offset(), new_slot(traits)};
+  return (struct __parlance_slot){throttling_open_offset(), new_slot(traits)};
 }
 
 static uint32_t allocate_in(uint32_t call, uintptr_t begin, size_t size) {
@@ -25,7 +25,7 @@ static uint32_t carve(struct __parlance_slot *call, uintptr_t begin, size_t size
   return shadow_find(begin);
 }
 
-static void pieces_leave_the_rest_to_the_pool_and_end_with_it(void **state) {
+static void suballocations_leave_the_rest_to_the_pool_and_end_with_it(void **state) {
   (void)state;
   struct __parlance_slot first = open_slot(0), second = open_slot(0);
   uint32_t pool = allocate_in(new_slot(0), AREA(1), POOL), large = 0, medium = 0;
@@ -47,16 +47,17 @@ static void pieces_leave_the_rest_to_the_pool_and_end_with_it(void **state) {
   assert_int_equal(shadow_find(AREA(1)), pool);
 }
 
-static void small_pieces_are_kept_to_the_byte_until_there_are_masses(void **state) {
+static void small_suballocations_are_kept_to_the_byte_until_there_are_masses(void **state) {
   (void)state;
   struct __parlance_slot call = open_slot(0);
-  uint32_t pool = allocate_in(new_slot(0), AREA(5), POOL), piece = carve(&call, AREA(5) + 3, 40);
-  assert_int_equal(shadow_find(AREA(5) + 42), piece);
+  uint32_t pool = allocate_in(new_slot(0), AREA(5), POOL),
+           suballocation = carve(&call, AREA(5) + 3, 40);
+  assert_int_equal(shadow_find(AREA(5) + 42), suballocation);
   assert_int_equal(shadow_find(AREA(5) + 43), pool);
   for (uintptr_t i = 1; i < 2000 && call.offset; i++) carve(&call, AREA(5) + 3 + 40 * i, 40);
   assert_int_equal(call.offset, 0);
   heap_freeing((void *)AREA(5));
-  assert_int_equal(context_with_id(segment, piece)->live_bytes, 0);
+  assert_int_equal(context_with_id(segment, suballocation)->live_bytes, 0);
 }
 
 static void a_wrapper_carves_nothing_and_is_closed(void **state) {
@@ -70,17 +71,17 @@ static void a_wrapper_carves_nothing_and_is_closed(void **state) {
   assert_int_equal(call.offset, 0);
 }
 
-static void a_growing_pool_shows_itself_with_its_second_piece(void **state) {
+static void a_growing_pool_shows_itself_with_its_second_suballocation(void **state) {
   (void)state;
   struct __parlance_slot call = open_slot(0);
   uint32_t pool = allocate_in(call.id, AREA(3), POOL);
   assert_int_equal(carve(&call, AREA(3), LARGE), pool);
-  uint32_t piece = carve(&call, AREA(3) + LARGE, LARGE);
-  assert_int_not_equal(piece, pool);
-  assert_int_equal(shadow_find(AREA(3)), piece);
+  uint32_t suballocation = carve(&call, AREA(3) + LARGE, LARGE);
+  assert_int_not_equal(suballocation, pool);
+  assert_int_equal(shadow_find(AREA(3)), suballocation);
 }
 
-static void probes_see_the_parts_that_are_written(void **state) {
+static void probes_see_the_bins_that_are_written(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(__parlance_trait_writes);
   uint32_t array = allocate_in(new_slot(0), AREA(4), 32 * SEGMENT_HEAT_BINS);
@@ -94,10 +95,10 @@ static void probes_see_the_parts_that_are_written(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(pieces_leave_the_rest_to_the_pool_and_end_with_it),
-      cmocka_unit_test(small_pieces_are_kept_to_the_byte_until_there_are_masses),
+      cmocka_unit_test(suballocations_leave_the_rest_to_the_pool_and_end_with_it),
+      cmocka_unit_test(small_suballocations_are_kept_to_the_byte_until_there_are_masses),
       cmocka_unit_test(a_wrapper_carves_nothing_and_is_closed),
-      cmocka_unit_test(a_growing_pool_shows_itself_with_its_second_piece),
-      cmocka_unit_test(probes_see_the_parts_that_are_written)};
+      cmocka_unit_test(a_growing_pool_shows_itself_with_its_second_suballocation),
+      cmocka_unit_test(probes_see_the_bins_that_are_written)};
   return cmocka_run_group_tests(tests, begin_runtime, NULL);
 }

@@ -23,7 +23,7 @@ uint64_t __wrap_clock_consult_system(struct clock *clock) {
 static struct thread *new_thread(void) {
   local.thread = NULL;
   struct thread *thread = thread_adopt();
-  if (thread) thread->teamwork.timeline.start = thread->teamwork.timeline.latest = now;
+  if (thread) thread->team_state.timeline.start = thread->team_state.timeline.latest = now;
   return thread;
 }
 
@@ -45,7 +45,7 @@ static void turn(struct thread *thread, uint64_t milliseconds) {
 
 /* The thread has worked on the array for so long, up to now. */
 static void work_on(uint32_t array, uint64_t milliseconds) {
-  timeline_add(&local.thread->teamwork, (struct cause){.instruction = 0x1000, .context = array},
+  timeline_add(&local.thread->team_state, (struct cause){.instruction = 0x1000, .context = array},
                now, milliseconds * MILLISECOND, true);
 }
 
@@ -173,8 +173,8 @@ static void a_late_thread_is_its_creators_fault(void **state) {
   begin_waiting(worker, 0, 0x400, AWAITING_SIGNAL);
   work(third, 0, 80, c);
   work(master, 0, 80, a);
-  third->teamwork.timeline.creator = &master->teamwork.timeline;
-  third->teamwork.timeline.start = now + 1;
+  third->team_state.timeline.creator = &master->team_state.timeline;
+  third->team_state.timeline.start = now + 1;
   work(third, 80, 100, b);
   lock_signalling(0x400);
   end_waiting(worker, 100, 0x400, true);
@@ -286,7 +286,7 @@ static void a_pause_is_no_part_of_a_wait(void **state) {
 
 static void receive(uint32_t array, uint64_t bytes, uint64_t nanoseconds) {
   struct message message = {TRANSFER_RECEIVE, WAIT_LATE_SENDER, array, .bytes = bytes};
-  timing_count_completion(&message, (struct spell){.time = nanoseconds});
+  timing_count_completion(&message, (struct time_spent){.time = nanoseconds});
 }
 
 static void a_receive_waits_for_all_beyond_the_shortest_of_its_size(void **state) {
@@ -308,8 +308,8 @@ static void a_sender_that_is_always_late_is_seen(void **state) {
 
 static void probes_wait_for_the_array_that_is_received_next(void **state) {
   (void)state;
-  timing_hold_probe(1, (struct spell){.time = 2 * MILLISECOND});
-  timing_hold_probe(1, (struct spell){.time = 3 * MILLISECOND});
+  timing_hold_probe(1, (struct time_spent){.time = 2 * MILLISECOND});
+  timing_hold_probe(1, (struct time_spent){.time = 3 * MILLISECOND});
   timing_release_probe(a);
   timing_release_probe(b);
   assert_blamed(a, WAIT_LATE_SENDER, 5);

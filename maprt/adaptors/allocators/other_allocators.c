@@ -96,7 +96,7 @@ static const struct shape {
 
 /* A library is known by a function that no other would have. */
 static const struct allocator {
-  const char *prefix, *mark;
+  const char *prefix, *signature;
 } allocators[] = {
     {"je_", "je_mallctl"},
     {"tc_", "tc_version"},
@@ -118,12 +118,12 @@ static const struct wrapper *shape_of(const char *name) {
 }
 
 /* The runtime has `malloc` too, and is no allocator. */
-static bool is_only_theirs(const char *name, const char *mark) {
+static bool is_only_theirs(const char *name, const char *signature) {
   bool is_found = false;
   for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
     struct dynamic module;
     if (!dynamic_read_map(&module, map) || !dynamic_find(&module, name)) continue;
-    if (!dynamic_find(&module, mark)) return false;
+    if (!dynamic_find(&module, signature)) return false;
     is_found = true;
   }
   return is_found;
@@ -205,7 +205,7 @@ static void *wrapper_for(const struct reference *reference) {
   for (size_t i = 0; !wrapper && i < ALLOCATORS; i++) {
     const char *rest = is_loaded[i] ? dynamic_after(reference->name, allocators[i].prefix) : NULL;
     const struct wrapper *shape = rest && *rest != '_' ? shape_of(rest) : NULL;
-    if (shape && is_only_theirs(reference->name, allocators[i].mark)) wrapper = shape;
+    if (shape && is_only_theirs(reference->name, allocators[i].signature)) wrapper = shape;
   }
   return wrapper ? wrapper->for_binding : NULL;
 }
@@ -217,7 +217,7 @@ static int look_for_allocators(struct dl_phdr_info *info, size_t size, void *is_
   struct dynamic module;
   if (!*info->dlpi_name || !dynamic_read(&module, info)) return 0;
   for (size_t i = 0; i < ALLOCATORS; i++)
-    if (dynamic_find(&module, allocators[i].mark)) *(bool *)is_any = is_loaded[i] = true;
+    if (dynamic_find(&module, allocators[i].signature)) *(bool *)is_any = is_loaded[i] = true;
   if ((dynamic_find(&module, "_Znwm") || dynamic_find(&module, "_Znam")) &&
       !dynamic_find(&module, "_ZSt15set_new_handlerPFvvE") && !interpose_program_defines("_Znwm"))
     *(bool *)is_any = is_new_replaced = true;

@@ -6,7 +6,7 @@
 
 #include <stdarg.h>
 
-/* A variadic function, and its twin that takes a list. `measure` evaluates the real call. */
+/* A variadic function, and its form that takes a list. `measure` evaluates the real call. */
 #define FORMATTED(name, list_form, parameters, arguments, measure, target)                         \
   STAND_IN(int, list_form, (UNWRAP parameters, va_list rest)) {                                    \
     return measure(REAL(list_form)(UNWRAP arguments, rest), target);                               \

@@ -94,11 +94,11 @@ static int claim_of(const struct pending *pending) {
 
 static void charge(const struct pending *pending, uint32_t node, uint64_t time) {
   const struct message *message = awaited_in(&pending->request);
-  struct spell spell = {node, pending->request.node, time};
+  struct time_spent spent = {node, pending->request.node, time};
   if (pending->is_done || message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
-    timing_add_completion(message, spell);
+    timing_add_completion(message, spent);
   else
-    timing_add_wait(message, spell);
+    timing_add_wait(message, spent);
 }
 
 static void share_time(struct completion *completion) {
@@ -180,7 +180,7 @@ static void restart(struct completion *completion, const MPI_Request *requests) 
     handles_drop_request(pending->handle, request.serial);
     handles_put_request((uintptr_t)requests[i], &request);
     uint64_t share = operation->time / (uint64_t)(completion->count - i);
-    timing_add_work(awaited_in(&request), (struct spell){node, node, share});
+    timing_add_work(awaited_in(&request), (struct time_spent){node, node, share});
     operation->time -= share;
   }
 }

@@ -48,7 +48,7 @@ static void add_time(struct operation *operation, enum transfer_kind kind, const
   uint32_t node = operation->call.node;
   timing_add_work(&(struct message){kind, .context = call_context(address),
                                     .object = operation->work.channel.name},
-                  (struct spell){node, node, operation->time});
+                  (struct time_spent){node, node, operation->time});
   operation->time = 0;
 }
 

@@ -37,7 +37,7 @@ static bool begin_turn(struct call *call, enum mpi_place place) {
 
 static int end_turn(const struct call *call, int error) {
   timing_add_wait(&(struct message){.wait_kind = WAIT_COLLECTIVE},
-                  (struct spell){call->node, 0, call_end(call)});
+                  (struct time_spent){call->node, 0, call_end(call)});
   if (is_tracing())
     trace_mpi_call((struct segment_event){.detail = MPI_CALL_START_OR_END, .node = call->node});
   job_notice_start();

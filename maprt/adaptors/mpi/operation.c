@@ -110,19 +110,19 @@ void request_finish(struct request *request, const MPI_Status *status) {
     if (request->messages[i].awaits_status) finish_message(request, &request->messages[i], status);
 }
 
-static void record_work(struct operation *operation, struct spell spell) {
+static void record_work(struct operation *operation, struct time_spent spent) {
   struct request *work = &operation->work;
   /* What is received comes last, and is what the call waits for. */
   struct message *awaited = &work->messages[work->message_count - 1];
   if (awaited->kind == TRANSFER_RECEIVE) timing_release_probe(awaited->context);
   if (operation->request) {
     if (!work->is_persistent) request_start(work);
-    timing_add_work(awaited, spell);
+    timing_add_work(awaited, spent);
     return;
   }
   if (awaited != work->messages) timing_count(work->messages, work->node);
   if (awaited->awaits_status) read_status(work, awaited, operation->status);
-  timing_count_completion(awaited, spell);
+  timing_count_completion(awaited, spent);
 }
 
 static SLOW_PATH void trace_operation(const struct operation *operation) {
@@ -137,14 +137,14 @@ static SLOW_PATH void trace_operation(const struct operation *operation) {
 
 void operation_end(struct operation *operation) {
   const struct request *work = &operation->work;
-  struct spell spell = {work->node, work->node, operation->time};
+  struct time_spent spent = {work->node, work->node, operation->time};
   if (work->message_count)
-    record_work(operation, spell);
+    record_work(operation, spent);
   else
     timing_add_wait(&(struct message){.wait_kind = operation->wait_kind,
                                       .context = work->channel.context,
                                       .object = work->channel.name},
-                    spell);
+                    spent);
   if (is_tracing()) trace_operation(operation);
   if (operation->request) handles_put_request((uintptr_t)*operation->request, work);
   mpi_place = OUTSIDE_MPI;

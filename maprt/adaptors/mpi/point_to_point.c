@@ -104,7 +104,7 @@ PREPARED(Imrecv,
 static void probe(struct operation *operation, MPI_Comm comm, const MPI_Message *match) {
   struct channel channel = channel_of_communicator(comm);
   uint32_t node = operation->call.node;
-  timing_hold_probe(channel.name, (struct spell){node, node, operation->time});
+  timing_hold_probe(channel.name, (struct time_spent){node, node, operation->time});
   operation->time = 0;
   if (match && *match != MPI_MESSAGE_NO_PROC)
     handles_put_channel(HANDLE_MESSAGE, (uintptr_t)*match, &channel);

@@ -11,18 +11,18 @@
  * no longer than this, which is slow for gigabit Ethernet. */
 enum { SLOWEST_LATENCY = 200000, SLOWEST_BYTE_TIME = 10 };
 
-enum { LIKENESS_BITS = 14, MOST_PROBES = 16 };
+enum { CALL_CLASS_BITS = 14, MOST_PROBES = 16 };
 
 /* The key holds a record's address, so that each belongs to one thread. */
-static struct likeness {
+static struct call_class {
   _Alignas(CACHE_LINE) uint64_t key;
   uint64_t calls;
   uint64_t shortest;
-} likenesses[1 << LIKENESS_BITS];
+} call_classes[1 << CALL_CLASS_BITS];
 
 static _Thread_local struct {
   uint32_t object;
-  struct spell spell;
+  struct time_spent spent;
 } held_probe __attribute__((tls_model("initial-exec")));
 
 /* Null if there is no room. */
@@ -64,28 +64,28 @@ static FAST_PATH void count(struct thread *thread, struct segment_record *transf
 }
 
 static FAST_PATH void note_moment(struct thread *thread, const struct message *message,
-                                  struct spell spell) {
-  timeline_note(&thread->teamwork, (struct cause){.node = spell.node, .context = message->context},
-                spell.time);
+                                  struct time_spent spent) {
+  timeline_note(&thread->team_state,
+                (struct cause){.node = spent.node, .context = message->context}, spent.time);
 }
 
 static void add_work(struct thread *thread, struct segment_record *transfer,
-                     const struct message *message, struct spell spell) {
-  transfer->time += spell.time;
-  note_moment(thread, message, spell);
+                     const struct message *message, struct time_spent spent) {
+  transfer->time += spent.time;
+  note_moment(thread, message, spent);
 }
 
 static FAST_PATH void add_wait(struct thread *thread, const struct message *message,
-                               struct spell spell, uint16_t flags) {
-  if (!spell.time) return;
+                               struct time_spent spent, uint16_t flags) {
+  if (!spent.time) return;
   if (is_paused()) return;
-  if (message->context || message->object) thread->progress.wait_time += spell.time;
+  if (message->context || message->object) thread->progress.wait_time += spent.time;
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)message->wait_kind,
-                                      .flags = flags, .node = spell.node,
-                                      .context = message->context, .cause_node = spell.cause_node,
-                                      .object = message->object, .amount = spell.time});
-  if (message->context) note_moment(thread, message, spell);
+                                      .flags = flags, .node = spent.node,
+                                      .context = message->context, .cause_node = spent.cause_node,
+                                      .object = message->object, .amount = spent.time});
+  if (message->context) note_moment(thread, message, spent);
 }
 
 static SLOW_PATH void trace_message(struct thread *thread, const struct message *message,
@@ -106,85 +106,86 @@ void timing_count(const struct message *message, uint32_t node) {
   runtime_leave();
 }
 
-void timing_add_work(const struct message *message, struct spell spell) {
+void timing_add_work(const struct message *message, struct time_spent spent) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  struct segment_record *transfer = transfer_of(thread, message, spell.node);
-  if (transfer) add_work(thread, transfer, message, spell);
+  struct segment_record *transfer = transfer_of(thread, message, spent.node);
+  if (transfer) add_work(thread, transfer, message, spent);
   runtime_leave();
 }
 
-void timing_add_wait(const struct message *message, struct spell spell) {
-  struct thread *thread = spell.time ? runtime_enter() : NULL;
+void timing_add_wait(const struct message *message, struct time_spent spent) {
+  struct thread *thread = spent.time ? runtime_enter() : NULL;
   if (!thread) return;
-  add_wait(thread, message, spell, 0);
+  add_wait(thread, message, spent, 0);
   runtime_leave();
 }
 
 /* Null if there is no room. */
-static FAST_PATH struct likeness *likeness_of(const struct segment_record *record, uint64_t bytes) {
+static FAST_PATH struct call_class *call_class_of(const struct segment_record *record,
+                                                  uint64_t bytes) {
   uint64_t key = (uintptr_t)record << 8 | (unsigned)__builtin_clzll(bytes | 1);
-  uint64_t first = scatter(key) >> (64 - LIKENESS_BITS);
+  uint64_t first = hash_word(key) >> (64 - CALL_CLASS_BITS);
   for (uint64_t i = first; i < first + MOST_PROBES; i++) {
-    struct likeness *likeness = &likenesses[i % (1 << LIKENESS_BITS)];
-    uint64_t found = LOAD(likeness->key);
-    if (found == key || (!found && REPLACE(likeness->key, &found, key))) return likeness;
+    struct call_class *call_class = &call_classes[i % (1 << CALL_CLASS_BITS)];
+    uint64_t found = LOAD(call_class->key);
+    if (found == key || (!found && REPLACE(call_class->key, &found, key))) return call_class;
   }
   return NULL;
 }
 
 static FAST_PATH void divide_time(struct thread *thread, struct segment_record *record,
-                                  const struct message *message, struct spell spell) {
-  uint64_t shortest = lesser(spell.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
-  struct likeness *like = likeness_of(record, message->bytes);
+                                  const struct message *message, struct time_spent spent) {
+  uint64_t shortest = lesser(spent.time, SLOWEST_LATENCY + message->bytes * SLOWEST_BYTE_TIME);
+  struct call_class *like = call_class_of(record, message->bytes);
   if (like) {
     if (like->calls) shortest = lesser(shortest, like->shortest);
     /* A new shortest shows that the earlier calls waited longer than was thought. */
     uint64_t hindsight = like->calls++ * (like->shortest - shortest);
     like->shortest = shortest;
     record->time -= hindsight;
-    spell.time += hindsight;
+    spent.time += hindsight;
   }
   record->time += shortest;
-  spell.time -= shortest;
-  add_wait(thread, message, spell, RECORD_ESTIMATED);
+  spent.time -= shortest;
+  add_wait(thread, message, spent, RECORD_ESTIMATED);
 }
 
-static FAST_PATH void complete(const struct message *message, struct spell spell,
+static FAST_PATH void complete(const struct message *message, struct time_spent spent,
                                bool is_uncounted) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  struct segment_record *transfer = transfer_of(thread, message, spell.node);
-  if (is_tracing() && is_uncounted) trace_message(thread, message, spell.node);
+  struct segment_record *transfer = transfer_of(thread, message, spent.node);
+  if (is_tracing() && is_uncounted) trace_message(thread, message, spent.node);
   if (transfer) {
     if (is_uncounted) count(thread, transfer, message);
     if (message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
-      add_work(thread, transfer, message, spell);
+      add_work(thread, transfer, message, spent);
     else
-      divide_time(thread, transfer, message, spell);
+      divide_time(thread, transfer, message, spent);
   }
   runtime_leave();
 }
 
-void timing_add_completion(const struct message *message, struct spell spell) {
-  complete(message, spell, false);
+void timing_add_completion(const struct message *message, struct time_spent spent) {
+  complete(message, spent, false);
 }
 
-void timing_count_completion(const struct message *message, struct spell spell) {
-  complete(message, spell, true);
+void timing_count_completion(const struct message *message, struct time_spent spent) {
+  complete(message, spent, true);
 }
 
-void timing_hold_probe(uint32_t object, struct spell spell) {
-  if (held_probe.spell.node != spell.node || held_probe.object != object) timing_release_probe(0);
-  spell.time += held_probe.spell.time;
-  held_probe.spell = spell;
+void timing_hold_probe(uint32_t object, struct time_spent spent) {
+  if (held_probe.spent.node != spent.node || held_probe.object != object) timing_release_probe(0);
+  spent.time += held_probe.spent.time;
+  held_probe.spent = spent;
   held_probe.object = object;
 }
 
 void timing_release_probe(uint32_t context) {
-  if (!held_probe.spell.time) return;
+  if (!held_probe.spent.time) return;
   struct message awaited = {
       .wait_kind = WAIT_LATE_SENDER, .context = context, .object = held_probe.object};
-  timing_add_wait(&awaited, held_probe.spell);
-  held_probe.spell.time = 0;
+  timing_add_wait(&awaited, held_probe.spent);
+  held_probe.spent.time = 0;
 }

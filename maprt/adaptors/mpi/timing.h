@@ -28,7 +28,7 @@ struct message {
 };
 
 /* Time spent under `node`, for a message that was set off under `cause_node`. */
-struct spell {
+struct time_spent {
   uint32_t node;
   uint32_t cause_node;
   uint64_t time;
@@ -36,16 +36,16 @@ struct spell {
 
 void timing_count(const struct message *message, uint32_t node);
 /* The time of a call that waits for nobody. */
-void timing_add_work(const struct message *message, struct spell spell);
+void timing_add_work(const struct message *message, struct time_spent spent);
 /* The time of a call that moves nothing. */
-void timing_add_wait(const struct message *message, struct spell spell);
+void timing_add_wait(const struct message *message, struct time_spent spent);
 /* The time of a call that saw the message through. Beyond the shortest like call, it is a wait. */
-void timing_add_completion(const struct message *message, struct spell spell);
+void timing_add_completion(const struct message *message, struct time_spent spent);
 /* That and the count at once, for a message that began in the same call. */
-void timing_count_completion(const struct message *message, struct spell spell);
+void timing_count_completion(const struct message *message, struct time_spent spent);
 
 /* A probe has no buffer, so its wait is held back for the receive that the thread makes next. */
-void timing_hold_probe(uint32_t object, struct spell spell);
+void timing_hold_probe(uint32_t object, struct time_spent spent);
 void timing_release_probe(uint32_t context);
 
 #endif

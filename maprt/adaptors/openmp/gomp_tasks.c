@@ -41,7 +41,7 @@ void gomp_run_task(void *data, uint32_t entry) {
 
 /* Two threads may each make an entry for one pair, which does no harm. */
 static task_function *find_entry(task_function *body, uint32_t node, uint32_t most_entries) {
-  uint64_t hash = scatter(scatter((uintptr_t)body) + node) >> (64 - TASK_ENTRY_BITS);
+  uint64_t hash = hash_word(hash_word((uintptr_t)body) + node) >> (64 - TASK_ENTRY_BITS);
   for (uint64_t at = hash;; at = (at + 1) % TASK_ENTRIES) {
     struct meaning *meaning = &meanings[at];
     task_function *known = LOAD(meaning->body);

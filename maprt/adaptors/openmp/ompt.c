@@ -30,7 +30,7 @@ enum { ANY_IMPLICIT_BARRIER = 2 };
 static bool is_runtimes_own(const void *code) {
   const struct thread *thread = local.thread;
   const struct openmp_runtime *runtime = openmp_runtime_at(code);
-  return runtime && runtime->is_library && thread && !thread->teamwork.membership.region &&
+  return runtime && runtime->is_library && thread && !thread->team_state.membership.region &&
          openmp_runtime_at((const void *)thread->launch.routine) == runtime;
 }
 
@@ -95,7 +95,7 @@ static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implemen
 }
 
 static void note_acquired(ompt_wait_id_t lock) {
-  if (local.thread && local.thread->teamwork.activity == AWAITING_LOCK) lock_wait_end(lock, true);
+  if (local.thread && local.thread->team_state.activity == AWAITING_LOCK) lock_wait_end(lock, true);
   lock_hold(lock);
 }
 

@@ -34,9 +34,9 @@ static bool may_hold_runtime(const struct dynamic *module) {
 
 static bool holds_text(const struct dl_phdr_info *info, const char *text) {
   for (int i = 0; i < info->dlpi_phnum; i++) {
-    const ElfW(Phdr) *part = &info->dlpi_phdr[i];
-    if (part->p_type == PT_LOAD && (part->p_flags & (PF_R | PF_W)) == PF_R &&
-        memmem((void *)(info->dlpi_addr + part->p_vaddr), part->p_filesz, text, strlen(text)))
+    const ElfW(Phdr) *header = &info->dlpi_phdr[i];
+    if (header->p_type == PT_LOAD && (header->p_flags & (PF_R | PF_W)) == PF_R &&
+        memmem((void *)(info->dlpi_addr + header->p_vaddr), header->p_filesz, text, strlen(text)))
       return true;
   }
   return false;

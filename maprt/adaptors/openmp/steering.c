@@ -111,7 +111,7 @@ static SLOW_PATH void look(struct openmp_runtime *omp) {
 void steering_before_region(struct openmp_runtime *omp) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  bool is_outermost = !thread->teamwork.level && !thread->teamwork.membership.region;
+  bool is_outermost = !thread->team_state.level && !thread->team_state.membership.region;
   bool is_steered = is_outermost && thread->entry->tid == segment->pid;
   if (is_outermost) steering_poll(thread, waits_time(thread));
   runtime_leave();

@@ -82,7 +82,7 @@ OPENMP_WRAPPER(FOR_BOTH, int, omp_test_lock, (void *lock)) {
   struct openmp_call call = openmp_call();
   int result = ONWARD(call, omp_test_lock)(lock);
   if (call.is_gnu && result) lock_hold((uintptr_t)lock);
-  if (local.thread && local.thread->teamwork.activity == AWAITING_LOCK) event_wait_cancel();
+  if (local.thread && local.thread->team_state.activity == AWAITING_LOCK) event_wait_cancel();
   return result;
 }
 OPENMP_ALIAS(FOR_BOTH, omp_test_lock_, omp_test_lock);
@@ -133,8 +133,8 @@ struct deeper_loops {
 /* An iteration holds the others up from the loop's start, or its own wait, until it posts. */
 static void hold_doacross(void) {
   const struct thread *thread = local.thread;
-  uint32_t count = thread ? thread->teamwork.held_count : 0;
-  if (!count || thread->teamwork.held[count - 1] != DOACROSS) lock_hold(DOACROSS);
+  uint32_t count = thread ? thread->team_state.held_count : 0;
+  if (!count || thread->team_state.held[count - 1] != DOACROSS) lock_hold(DOACROSS);
 }
 
 #define DOACROSS_WAIT(name, parameters, arguments)                                                 \

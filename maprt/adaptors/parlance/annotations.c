@@ -10,8 +10,8 @@ static void name_array(const void *begin, size_t bytes, const char *name) {
   if (!thread) return;
   uint32_t id = name_intern(NAME_ARRAY, name, 0);
   if (id)
-    pieces_add(thread,
-               (struct extent){(uintptr_t)begin, bytes, context_of_name(name_slot(id), id)});
+    suballocations_add(
+        thread, (struct extent){(uintptr_t)begin, bytes, context_of_name(name_slot(id), id)});
   runtime_leave();
 }
 

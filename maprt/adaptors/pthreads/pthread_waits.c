@@ -39,9 +39,9 @@ static bool admits_reader(const unsigned *lock) { return !(PEEK(*lock) & WRITE_L
 static bool admits_writer(const unsigned *lock) { return PEEK(*lock) <= WRITE_PHASE; }
 static bool spinlock_is_free(const unsigned *lock) { return PEEK(*lock) == 1; }
 
-#define POSIX_LOCK(plain, timed, clocked, try, unheld)                                             \
+#define POSIX_LOCK(untimed, timed, clocked, try, unheld)                                           \
   TRY(try)                                                                                         \
-  LOCK(plain, try, EBUSY, true, unheld, (void *lock), (lock))                                      \
+  LOCK(untimed, try, EBUSY, true, unheld, (void *lock), (lock))                                    \
   LOCK(timed, try, EBUSY, false, unheld, (void *lock, const void *limit), (lock, limit))           \
   LOCK(clocked, try, EBUSY, false, unheld, (void *lock, int clock, const void *limit),             \
        (lock, clock, limit))

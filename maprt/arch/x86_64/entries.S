@@ -17,7 +17,7 @@ request_preserving:
 	.cfi_endproc
 	.size	request_preserving, . - request_preserving
 
-/* The same, for probes in plain C. */
+/* The same, for probes in portable C. */
 	.globl	request_serve
 	.hidden	request_serve
 	.type	request_serve, @function

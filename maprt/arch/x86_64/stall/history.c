@@ -18,7 +18,7 @@ typedef struct {
   int begin, end; // the readable part
   uint8_t bytes[WINDOW];
   uint8_t previous_length[WINDOW + 1]; // of the instruction that ends here, or 0
-  bool is_jump[WINDOW];                // the instruction that starts here, if it was outlined
+  bool is_jump[WINDOW];                // the instruction that starts here, if it was summarised
   uint64_t deciding_flags;
 } Code;
 
@@ -42,15 +42,15 @@ static bool decode_at(const Code *code, int at, Instruction *instruction) {
   return stall_decode(code->bytes + at, code->end - at, code->origin + at, instruction);
 }
 
-static Outline outline_at(const Code *code, int at) {
-  return stall_outline(code->bytes + at, code->end - at);
+static Summary summary_at(const Code *code, int at) {
+  return stall_summary(code->bytes + at, code->end - at);
 }
 
 // The length of the instruction that starts here, or 0 if there is none that ends by `end`.
 static int measure(Code *code, int at, int end) {
-  Outline outline = stall_outline(code->bytes + at, end - at);
-  code->is_jump[at] = outline.length && outline.condition != NEVER;
-  return outline.length;
+  Summary summary = stall_summary(code->bytes + at, end - at);
+  code->is_jump[at] = summary.length && summary.condition != NEVER;
+  return summary.length;
 }
 
 // Decodes on from each of the first `seeds` bytes. Of the instructions that end at one place, the
@@ -104,24 +104,24 @@ static Jump find_jump(Code *code, int last, uint64_t flags) {
   for (int end = last; code->previous_length[end]; end -= code->previous_length[end]) {
     int at = end - code->previous_length[end];
     if (!code->is_jump[at]) continue;
-    Outline outline = outline_at(code, at);
-    int64_t target = end + outline.distance;
-    if (outline.condition == NEVER || target < 0 || target > BEHIND) continue;
+    Summary summary = summary_at(code, at);
+    int64_t target = end + summary.distance;
+    if (summary.condition == NEVER || target < 0 || target > BEHIND) continue;
     if (target == BEHIND) {
-      code->deciding_flags |= stall_flags_tested(outline.condition);
-      if (!stall_condition_holds(outline.condition, flags)) continue;
-      if (outline.condition != ALWAYS && follows_load(code, at)) return (Jump){end, BEHIND};
+      code->deciding_flags |= stall_flags_tested(summary.condition);
+      if (!stall_condition_holds(summary.condition, flags)) continue;
+      if (summary.condition != ALWAYS && follows_load(code, at)) return (Jump){end, BEHIND};
     }
     if (end > BEHIND) loop = (Jump){end, (int)target};
   }
   return loop;
 }
 
-static void walk_back(const Code *code, Jump jump, Trail *trail) {
-  for (int at = BEHIND; trail->count < TRAIL_STEPS; trail->count++) {
+static void walk_back(const Code *code, Jump jump, History *history) {
+  for (int at = BEHIND; history->count < HISTORY_STEPS; history->count++) {
     bool jumped = at == jump.to;
     if (jumped) at = jump.from;
-    Instruction *step = &trail->steps[trail->count];
+    Instruction *step = &history->steps[history->count];
     if (!decode_before(code, at, step) || step->role == ROLE_LEAVE) return;
     if (step->role == ROLE_JUMP && !jumped) return;
     at -= step->length;
@@ -132,23 +132,23 @@ static uint64_t hash_of(const Code *code) {
   typedef uint64_t Word __attribute__((may_alias, aligned(1)));
   uint64_t hash = 0;
   for (size_t at = 0; at < WINDOW; at += sizeof(Word)) {
-    hash = scatter(hash ^ *(const Word *)(code->bytes + at));
+    hash = hash_word(hash ^ *(const Word *)(code->bytes + at));
     hash ^= hash >> 32;
   }
   return hash;
 }
 
-bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail) {
+bool stall_follow_history(uintptr_t pc, uint64_t flags, History *history) {
   Code code = {0};
   if (!copy_code(&code, pc)) return false;
-  TrailKey key = {pc, hash_of(&code), flags};
-  if (stall_recall_trail(key, trail)) return true;
-  if (!decode_at(&code, BEHIND, &trail->steps[0])) return false;
-  trail->count = 1;
+  HistoryKey key = {pc, hash_of(&code), flags};
+  if (stall_recall_history(key, history)) return true;
+  if (!decode_at(&code, BEHIND, &history->steps[0])) return false;
+  history->count = 1;
   find_boundaries(&code, LONGEST_INSTRUCTION);
   if (!code.previous_length[BEHIND]) find_boundaries(&code, BEHIND); // there is data in between
   int last = read_ahead(&code);
-  walk_back(&code, find_jump(&code, last, flags), trail);
-  stall_remember_trail(key, code.deciding_flags, trail);
+  walk_back(&code, find_jump(&code, last, flags), history);
+  stall_remember_history(key, code.deciding_flags, history);
   return true;
 }

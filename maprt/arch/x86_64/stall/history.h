@@ -3,14 +3,14 @@
 
 #include "maprt/arch/x86_64/stall/instruction.h"
 
-enum { TRAIL_STEPS = 12 };
+enum { HISTORY_STEPS = 12 };
 
 // steps[0] is the instruction at the program counter, which has not finished; steps[n] ran n
-// instructions before it. A trail never reaches back across a call or a return.
+// instructions before it. A history never reaches back across a call or a return.
 typedef struct {
-  Instruction steps[TRAIL_STEPS];
+  Instruction steps[HISTORY_STEPS];
   int count;
-} Trail;
+} History;
 
 // Returns false if there is no readable instruction at `pc`.
-bool stall_follow_trail(uintptr_t pc, uint64_t flags, Trail *trail);
+bool stall_follow_history(uintptr_t pc, uint64_t flags, History *history);

@@ -9,12 +9,12 @@ typedef struct {
   uintptr_t next; // the address of the next instruction
 } Decoded;
 
-static ZydisDecoder full_decoder, outline_decoder;
+static ZydisDecoder full_decoder, summary_decoder;
 
 void stall_prepare_decoder(void) {
   ZydisDecoderInit(&full_decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  outline_decoder = full_decoder;
-  ZydisDecoderEnableMode(&outline_decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
+  summary_decoder = full_decoder;
+  ZydisDecoderEnableMode(&summary_decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);
 }
 
 static int jump_condition(const ZydisDecodedInstruction *head) {
@@ -26,11 +26,11 @@ static int jump_condition(const ZydisDecodedInstruction *head) {
   return row == 0x70 ? code : NEVER;
 }
 
-Outline stall_outline(const uint8_t *bytes, size_t size) {
+Summary stall_summary(const uint8_t *bytes, size_t size) {
   ZydisDecodedInstruction head;
-  if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&outline_decoder, NULL, bytes, size, &head)))
-    return (Outline){.condition = NEVER};
-  return (Outline){head.length, jump_condition(&head), head.raw.imm[0].value.s};
+  if (!ZYAN_SUCCESS(ZydisDecoderDecodeInstruction(&summary_decoder, NULL, bytes, size, &head)))
+    return (Summary){.condition = NEVER};
+  return (Summary){head.length, jump_condition(&head), head.raw.imm[0].value.s};
 }
 
 // Condition codes come in pairs: the odd one is the opposite of the even one.

@@ -60,11 +60,11 @@ typedef struct {
   int length;       // 0 if the bytes are no instruction
   int condition;    // under which it jumps: NEVER, ALWAYS, or a condition code from 0 to 15
   int64_t distance; // from its end to its target
-} Outline;
+} Summary;
 
 void stall_prepare_decoder(void);
 
-Outline stall_outline(const uint8_t *bytes, size_t size);
+Summary stall_summary(const uint8_t *bytes, size_t size);
 
 bool stall_condition_holds(int condition, uint64_t flags);
 uint64_t stall_flags_tested(int condition);

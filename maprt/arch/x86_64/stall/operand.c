@@ -28,11 +28,11 @@ static bool is_under_way(const Instruction *instruction, const greg_t *saved) {
   return instruction->role == ROLE_STRING && instruction->repeats && saved[REG_RCX] != 0;
 }
 
-static int guilty_step(const Trail *trail, const greg_t *saved) {
-  if (is_under_way(&trail->steps[0], saved)) return accesses(&trail->steps[0]) ? 0 : NO_STEP;
-  for (int step = 1; step < trail->count && step <= LOOK_BACK; step++) {
-    if (accesses(&trail->steps[step])) return step;
-    if (trail->steps[step].role == ROLE_SLOW) break;
+static int guilty_step(const History *history, const greg_t *saved) {
+  if (is_under_way(&history->steps[0], saved)) return accesses(&history->steps[0]) ? 0 : NO_STEP;
+  for (int step = 1; step < history->count && step <= LOOK_BACK; step++) {
+    if (accesses(&history->steps[step])) return step;
+    if (history->steps[step].role == ROLE_SLOW) break;
   }
   return NO_STEP;
 }
@@ -58,13 +58,14 @@ static bool blames_source(const Instruction *string, const greg_t *saved) {
   bool destination_moved = has_moved_on(&last_copy.destination, saved[REG_RDI]);
   if (saved[REG_EFL] & RESUME_FLAG && saved[REG_RDI] % STALL_PAGE_BYTES < 64) return false;
   if (source_moved != destination_moved) return source_moved;
-  return scatter((uint64_t)saved[REG_RSI]) >> 63;
+  return hash_word((uint64_t)saved[REG_RSI]) >> 63;
 }
 
 // A finished string instruction leaves its pointers one element past what it touched.
-static bool string_address(const Trail *trail, int step, const greg_t *saved, uintptr_t *address) {
+static bool string_address(const History *history, int step, const greg_t *saved,
+                           uintptr_t *address) {
   if (step > 1) return false;
-  const Instruction *string = &trail->steps[step];
+  const Instruction *string = &history->steps[step];
   greg_t stride = saved[REG_EFL] & DIRECTION_FLAG ? -string->element_bytes : string->element_bytes;
   *address = (uintptr_t)saved[blames_source(string, saved) ? REG_RSI : REG_RDI] - step * stride;
   return true;
@@ -77,11 +78,12 @@ static enum stall_access access_of(const Instruction *instruction) {
 
 bool stall_access(const ucontext_t *context, uintptr_t *address, enum stall_access *access) {
   const greg_t *saved = context->uc_mcontext.gregs;
-  Trail trail;
-  if (!stall_follow_trail(saved[REG_RIP], saved[REG_EFL], &trail)) return false;
-  int step = guilty_step(&trail, saved);
+  History history;
+  if (!stall_follow_history(saved[REG_RIP], saved[REG_EFL], &history)) return false;
+  int step = guilty_step(&history, saved);
   if (step == NO_STEP) return false;
-  *access = access_of(&trail.steps[step]);
-  if (trail.steps[step].role == ROLE_STRING) return string_address(&trail, step, saved, address);
-  return stall_rewind(&trail, step, context, address);
+  *access = access_of(&history.steps[step]);
+  if (history.steps[step].role == ROLE_STRING)
+    return string_address(&history, step, saved, address);
+  return stall_rewind(&history, step, context, address);
 }

@@ -5,7 +5,7 @@
 #include "maprt/arch/peek.h"
 
 typedef struct {
-  const Trail *trail;
+  const History *history;
   const ucontext_t *context;
 } Past;
 
@@ -38,7 +38,7 @@ static bool writes(const Instruction *instruction, Register name) {
 
 static bool is_unchanged_since(const Past *past, int step, Register name) {
   for (; step > 0; step--)
-    if (writes(&past->trail->steps[step], name)) return false;
+    if (writes(&past->history->steps[step], name)) return false;
   return true;
 }
 
@@ -61,7 +61,7 @@ static Value narrow(Value value, const Instruction *instruction) {
 
 // What the step added to its result, if that is a constant or a register that is still intact.
 static Value increment(const Past *past, int step) {
-  const Instruction *instruction = &past->trail->steps[step];
+  const Instruction *instruction = &past->history->steps[step];
   const Sum *sum = &instruction->sum;
   bool subtracts = instruction->formula == FORMULA_SUBTRACT;
   if (!subtracts && (instruction->formula != FORMULA_SUM || sum->base != instruction->result))
@@ -79,7 +79,7 @@ static Value increment(const Past *past, int step) {
 static Value undo(const Past *past, int step, Register name) {
   Value value = saved_general(past->context, name);
   for (int later = 1; later <= step; later++) {
-    const Instruction *instruction = &past->trail->steps[later];
+    const Instruction *instruction = &past->history->steps[later];
     if (!writes(instruction, name)) continue;
     Value amount = instruction->result == name ? increment(past, later) : lost;
     if (amount.certainty == LOST) return lost;
@@ -88,7 +88,7 @@ static Value undo(const Past *past, int step, Register name) {
   return value;
 }
 
-// The recursion is shallow: each round moves to an earlier step of the trail.
+// The recursion is shallow: each round moves to an earlier step of the history.
 static Value value_before(const Past *past, int step, Register name);
 
 static Value index_term(const Past *past, int step, const Sum *sum) {
@@ -117,7 +117,7 @@ static Value evaluate(const Past *past, int step, const Sum *sum) {
 }
 
 static Value load_again(const Past *past, int step) {
-  const Instruction *instruction = &past->trail->steps[step];
+  const Instruction *instruction = &past->history->steps[step];
   if (instruction->role != ROLE_LOAD) return lost;
   Value address = evaluate(past, step, &instruction->memory);
   uint64_t bits = 0;
@@ -127,7 +127,7 @@ static Value load_again(const Past *past, int step) {
 }
 
 static Value replay(const Past *past, int step) {
-  const Instruction *instruction = &past->trail->steps[step];
+  const Instruction *instruction = &past->history->steps[step];
   switch (instruction->formula) {
   case FORMULA_SUM: return evaluate(past, step, &instruction->sum);
   case FORMULA_LOAD: return load_again(past, step);
@@ -140,8 +140,8 @@ static Value replay(const Past *past, int step) {
 static Value value_before(const Past *past, int step, Register name) {
   Value value = undo(past, step, name);
   if (value.certainty != LOST) return value;
-  for (int earlier = step + 1; earlier < past->trail->count; earlier++) {
-    const Instruction *instruction = &past->trail->steps[earlier];
+  for (int earlier = step + 1; earlier < past->history->count; earlier++) {
+    const Instruction *instruction = &past->history->steps[earlier];
     if (!writes(instruction, name)) continue;
     return instruction->result == name ? narrow(replay(past, earlier), instruction) : lost;
   }
@@ -150,15 +150,15 @@ static Value value_before(const Past *past, int step, Register name) {
 
 // `p = p->next` destroys the only copy of p, but the next node is usually of the same array.
 static Value next_node(const Past *past, int step) {
-  const Instruction *load = &past->trail->steps[step];
+  const Instruction *load = &past->history->steps[step];
   if (load->formula != FORMULA_LOAD || load->result_bytes != 8) return lost;
   if (load->result != load->memory.base) return lost;
   return undo(past, step - 1, load->result);
 }
 
-bool stall_rewind(const Trail *trail, int step, const ucontext_t *context, uintptr_t *address) {
-  Past past = {trail, context};
-  Value value = evaluate(&past, step, &trail->steps[step].memory);
+bool stall_rewind(const History *history, int step, const ucontext_t *context, uintptr_t *address) {
+  Past past = {history, context};
+  Value value = evaluate(&past, step, &history->steps[step].memory);
   if (value.certainty == LOST) value = next_node(&past, step);
   *address = value.bits;
   return value.certainty != LOST && value.bits >= STALL_PAGE_BYTES;

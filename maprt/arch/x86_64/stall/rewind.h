@@ -5,5 +5,5 @@
 
 #include <ucontext.h>
 
-// Gives the address of the memory operand of trail->steps[step], or one in the same array.
-bool stall_rewind(const Trail *trail, int step, const ucontext_t *context, uintptr_t *address);
+// Gives the address of the memory operand of history->steps[step], or one in the same array.
+bool stall_rewind(const History *history, int step, const ucontext_t *context, uintptr_t *address);
