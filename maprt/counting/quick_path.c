@@ -151,8 +151,8 @@ static FAST_PATH bool may_serve(const struct thread *thread, const struct __parl
 
 /* The full path says how many requests a record may lead before it wants to see one again. */
 static FAST_PATH bool take_turn(struct segment_record *leader) {
-  if (UNLIKELY(leader->events >= leader->offset)) return false;
-  leader->events++;
+  if (UNLIKELY(leader->count.requests >= leader->count.request_limit)) return false;
+  leader->count.requests++;
   return true;
 }
 
@@ -175,7 +175,7 @@ static FAST_PATH bool serve_touch(const struct __parlance_slot *slot, const stru
   OPAQUE(key);
   struct segment_record *record = known_record(thread, entry, key, pushed->value);
   if (UNLIKELY(!record || !take_turn(record))) return false;
-  record->amount += amount_of(pushed->value, 1);
+  record->count.executions += amount_of(pushed->value, 1);
   return true;
 }
 
@@ -197,7 +197,7 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   OPAQUE(entry);
   struct segment_record *record = known_record(thread, entry, key, tally->address);
   if (UNLIKELY(!record || !take_turn(record))) return 0;
-  record->amount += amount_of(tally->address, tally->count);
+  record->count.executions += amount_of(tally->address, tally->count);
   while (++tally != end) {
     entry++;
     key += 1 << ENTRY_SLOT_SHIFT;
@@ -207,7 +207,7 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
     if (UNLIKELY(tally->count == 0)) continue;
     record = known_record(thread, entry, key, tally->address);
     if (UNLIKELY(!record)) return (unsigned long)(tally - thread->probes->tallies);
-    record->amount += amount_of(tally->address, tally->count);
+    record->count.executions += amount_of(tally->address, tally->count);
   }
   return ALL_DONE;
 }

@@ -9,7 +9,7 @@ static void put(struct record_cache *record_cache, uint32_t index, struct segmen
 }
 
 void record_cache_add(struct record_cache *record_cache, struct segment_record *record) {
-  uint32_t index = cache_key_index(record->node, (uint32_t)record->where, record->context);
+  uint32_t index = cache_key_index(record->node, (uint32_t)record->count.slot, record->context);
   if (record_cache->by_key[index])
     put(record_cache, index ^ CACHED_KEYS / 2, record_cache->by_key[index]);
   put(record_cache, index, record);

@@ -41,7 +41,7 @@ static FAST_PATH bool record_is_for(const struct segment_record *record, uint64_
   _Static_assert(offsetof(struct segment_record, context) ==
                      offsetof(struct segment_record, node) + sizeof(uint32_t),
                  "node and context are read as one");
-  return record && *(const two_fields *)&record->node == key && record->where == slot;
+  return record && *(const two_fields *)&record->node == key && record->count.slot == slot;
 }
 
 static FAST_PATH uint32_t cache_entry_index(uint32_t node, uint32_t slot) {

@@ -37,15 +37,15 @@ static struct segment_record *count(struct thread *thread, uint32_t node, uint32
   uint32_t context = find_context(thread, address);
   struct segment_record *record = record_cache_find(&thread->record_cache, node, slot, context);
   if (!record) {
-    record =
-        records_find(&thread->records, (struct segment_record){RECORD_COUNT, .node = node,
-                                                               .context = context, .where = slot});
+    record = records_find(&thread->records,
+                          (struct segment_record){RECORD_COUNT, .node = node, .context = context,
+                                                  .count.slot = slot});
     if (UNLIKELY(!record)) return NULL;
     /* The quick path knows nothing of teams. */
     if (!is_for_team) record_cache_add(&thread->record_cache, record);
   }
   if (estimated) record->flags |= RECORD_ESTIMATED;
-  record->amount += tally.count * (size ? size : 1);
+  record->count.executions += tally.count * (size ? size : 1);
   return record;
 }
 

@@ -98,8 +98,8 @@ static uint64_t take_look(struct thread *thread, struct slot_history *history) {
 /* A slot has many records, each of which holds back what it was allowed. So that is a part of what
  * the record has had, and a slot is throttled a little after its million, and never before. */
 static void allow_quick_path(const struct slot_history *history, struct segment_record *leader) {
-  uint64_t until_look = history->next_look - history->requests, most = leader->events / 2;
-  leader->offset = leader->events + (until_look < most ? until_look : most);
+  uint64_t until_look = history->next_look - history->requests, most = leader->count.requests / 2;
+  leader->count.request_limit = leader->count.requests + (until_look < most ? until_look : most);
 }
 
 uint64_t throttling_settle(struct thread *thread, struct __parlance_slot *slot,
@@ -107,8 +107,8 @@ uint64_t throttling_settle(struct thread *thread, struct __parlance_slot *slot,
                            uint64_t work) {
   uint64_t requests = 1;
   if (leader) {
-    requests = (uint32_t)++leader->events - leader->settled;
-    leader->settled = (uint32_t)leader->events;
+    requests = (uint32_t)++leader->count.requests - leader->settled_requests;
+    leader->settled_requests = (uint32_t)leader->count.requests;
   }
   thread->account.requests += requests;
   if (LOAD(slot->offset) != throttling_open_offset()) return take_look(thread, history);

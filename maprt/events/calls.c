@@ -36,9 +36,9 @@ static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
   struct segment_record *record =
       records_find(&thread->records, (struct segment_record){RECORD_SPAN, .node = call->node});
   if (record) {
-    record->events++;
-    record_extend_span(record, call->start);
-    record_extend_span(record, time);
+    record->span.calls++;
+    span_extend(&record->span.span, call->start);
+    span_extend(&record->span.span, time);
   }
   runtime_leave();
 }
@@ -115,9 +115,9 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
                                            .object = transfer.object});
   if (record) {
     record->flags |= transfer.flags;
-    record->events += !transfer.is_time_only;
-    record->amount += transfer.bytes;
-    record->time += transfer.time;
+    record->transfer.calls += !transfer.is_time_only;
+    record->transfer.bytes += transfer.bytes;
+    record->transfer.time += transfer.time;
   }
   timeline_note(&thread->team_state, (struct cause){.node = transfer.node, .context = context},
                 transfer.time);
@@ -125,7 +125,7 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
     trace_add_call(thread,
                    (struct segment_event){EVENT_FILE_CALL, .transfer_kind = (uint8_t)transfer.kind,
                                           .node = transfer.node, .context = context,
-                                          .object = transfer.object, .amount = transfer.bytes});
+                                          .object = transfer.object, .bytes = transfer.bytes});
   runtime_leave();
   return record;
 }
@@ -138,7 +138,7 @@ void call_record_wait(struct outside_wait wait) {
               (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)wait.kind,
                                       .flags = wait.flags, .node = wait.node, .context = context,
                                       .cause_node = wait.node, .object = wait.object,
-                                      .amount = wait.time});
+                                      .wait.time = wait.time});
   timeline_note(&thread->team_state, (struct cause){.node = wait.node, .context = context},
                 wait.time);
   if (is_tracing())

@@ -117,7 +117,7 @@ static struct segment_record *add_part(struct file_call *call, const void *buffe
   call->transfer.buffer = buffer;
   call->transfer.bytes = bytes;
   struct segment_record *record = call_record_transfer(call->transfer);
-  if (record) record->offset += call->system_calls;
+  if (record) record->transfer.system_calls += call->system_calls;
   call->system_calls = 0;
   call->transfer.is_time_only = true;
   call->transfer.time = 0;
@@ -165,8 +165,8 @@ bool file_count_character(const FILE *stream) {
                   thread->team_state.activity == WORKING && !is_paused() &&
                   record->node == callers_node(thread);
   if (is_alike) {
-    record->events++;
-    record->amount++;
+    record->transfer.calls++;
+    record->transfer.bytes++;
   }
   runtime_leave();
   return is_alike;
@@ -177,7 +177,7 @@ void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count
   file_begin(&call, descriptor, kind, false);
   call.transfer.flags = RECORD_BUFFERED;
   struct segment_record *record = stop(&call) ? add_part(&call, NULL, count) : NULL;
-  if (record) record->events += count - 1;
+  if (record) record->transfer.calls += count - 1;
 }
 
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes) {
@@ -220,7 +220,9 @@ void file_end_buffered_read(struct file_call *call, const void *buffer, long byt
   struct file *file = file_of(call->descriptor);
   struct segment_record *ahead = file->reader == segment->pid ? file->latest_read : NULL;
   /* What was read ahead turns out to be this array's. */
-  if (ahead) ADD(ahead->amount, -lesser(lesser((uint64_t)before, (uint64_t)bytes), ahead->amount));
+  if (ahead)
+    ADD(ahead->transfer.bytes,
+        -lesser(lesser((uint64_t)before, (uint64_t)bytes), ahead->transfer.bytes));
   add_part(call, buffer, (uint64_t)bytes);
   if (bytes > before) note_read(file, after ? add_part(call, NULL, (uint64_t)after) : NULL);
 }

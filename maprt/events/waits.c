@@ -42,7 +42,7 @@ static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
                       ending.records == &ending.thread->records ? work : NULL,
                       {RECORD_WAIT, .wait_kind = kind,
                        .node = kind == WAIT_IDLE ? 0 : work->wait_node, .cause_node = blocker.node,
-                       .amount = ending.end > begin ? ending.end - begin : 0},
+                       .wait.time = ending.end > begin ? ending.end - begin : 0},
                       {blocker.timeline, ending.begin, blocker.latest, 0}};
   if (kind != WAIT_LOCK || blocker.timeline) return wait;
   const struct timeline *holders = timeline_of_lock(work->awaited);
@@ -52,7 +52,7 @@ static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
 }
 
 static FAST_PATH void record(struct wait wait) {
-  if (wait.record.amount) causes_blame(wait);
+  if (wait.record.wait.time) causes_blame(wait);
 }
 
 /* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
@@ -114,9 +114,9 @@ static FAST_PATH bool is_retry(const struct team_state *work, uint64_t begin) {
 static SLOW_PATH void take_over_timeouts(struct timeouts *timeouts, struct wait *wait) {
   struct segment_record key = causes_none(wait->record);
   struct segment_record *unexplained = records_look_up(wait->records, &key);
-  uint64_t length = unexplained ? lesser(timeouts->length, unexplained->amount) : 0;
-  if (unexplained) unexplained->amount -= length;
-  wait->record.amount += length;
+  uint64_t length = unexplained ? lesser(timeouts->length, unexplained->wait.time) : 0;
+  if (unexplained) unexplained->wait.time -= length;
+  wait->record.wait.time += length;
   wait->period.begin = timeouts->begin;
   timeouts->length = 0;
 }
@@ -138,13 +138,13 @@ void wait_time_out(struct thread *thread, uint64_t time) {
   struct team_state *work = &thread->team_state;
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
-    struct segment_record wait =
+    struct segment_record failed =
         wait_for(ending, kinds[work->activity], (struct blocker){0}).record;
     if (!is_retry(work, ending.begin))
       work->timeouts = (struct timeouts){work->awaited, work->wait_node, .begin = ending.begin};
     work->timeouts.end = time;
-    work->timeouts.length += wait.amount;
-    if (wait.amount) records_add(&thread->records, causes_none(wait));
+    work->timeouts.length += failed.wait.time;
+    if (failed.wait.time) records_add(&thread->records, causes_none(failed));
     if (is_tracing()) trace_wait(thread, kinds[work->activity], ending.begin, time, 0);
   }
   work->activity = WORKING;

@@ -33,15 +33,15 @@ static uint64_t kernel_count(void) {
 static void charge(struct thread *thread, struct extent array, struct fault fault, uint64_t count,
                    uint16_t flags) {
   struct segment_record key = {RECORD_FAULT, .node = sas_current(&local.probes),
-                               .context = array.owner, .where = fault.instruction};
+                               .context = array.owner, .fault.instruction = fault.instruction};
   struct segment_record *record = context_is_symbol(array.owner)
                                       ? records_find_for_offset(&thread->side_records, key)
                                       : records_find(&thread->side_records, key);
   if (!record) return;
   record->flags |= flags;
-  record->events++;
-  record->amount += count;
-  record->offset = fault.address - array.begin;
+  record->fault.sightings++;
+  record->fault.faults += count;
+  record->fault.offset = fault.address - array.begin;
 }
 
 /* Takes the faults to be on consecutive pages: those after the address, or those up to it. */

@@ -22,14 +22,14 @@ void heat_note(struct thread *thread, struct extent array, uintptr_t address,
   uint64_t offset = address - array.begin;
   if (!array.owner || offset >= array.size) return;
   struct segment_record key = {RECORD_HEAT, .heat_use = sighting.use, .context = array.owner,
-                               .where = offset * SEGMENT_HEAT_BINS / array.size};
+                               .heat.bin = offset * SEGMENT_HEAT_BINS / array.size};
   struct segment_record *record = records_look_up(&thread->side_records, &key);
   if (!record) record = create(&thread->side_records, &key);
   if (!record) return;
   record->flags |= sighting.flags;
-  record->events += sighting.events;
-  record->amount += sighting.amount;
-  record->offset = offset;
+  record->heat.sightings += sighting.count;
+  record->heat.weight += sighting.weight;
+  record->heat.offset = offset;
 }
 
 /* The first sweeps get many points, and later ones only fill gaps. A nest
@@ -49,10 +49,10 @@ void heat_note_sweep(struct thread *thread, struct extent array, struct sweep sw
   if (points > most) points = most;
   uint64_t shift = hash_word(sweep.earlier + 1) >> 56;
   /* One address tells little of where a loop with no stride has been. */
-  uint64_t events = sweep.repeats * (length ? sweep.accesses / points : 1);
+  uint64_t count = sweep.repeats * (length ? sweep.accesses / points : 1);
   for (uint64_t i = 0; i < points; i++) {
     uint64_t back = length * (256 * i + shift) / (256 * points);
     heat_note(thread, array, sweep.stride > 0 ? sweep.last - back : sweep.last + back,
-              (struct sighting){use, .events = events});
+              (struct sighting){use, .count = count});
   }
 }

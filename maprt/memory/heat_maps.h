@@ -7,8 +7,7 @@
 struct sighting {
   enum heat_use use;
   uint16_t flags;
-  uint64_t events;
-  uint64_t amount;
+  uint64_t count, weight;
 };
 
 /* Does nothing unless the address is within the array's known bounds. */

@@ -55,8 +55,8 @@ static struct expense foreseen_expense(struct thread *thread, uint64_t time) {
 
 static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_t time) {
   if (time)
-    records_add(&thread->records,
-                (struct segment_record){RECORD_OVERHEAD, .overhead_kind = kind, .amount = time});
+    records_add(&thread->records, (struct segment_record){RECORD_OVERHEAD, .overhead_kind = kind,
+                                                          .overhead.time = time});
 }
 
 /* The interrupted code may be changing the index of records, so it all goes to one that is there.
@@ -64,9 +64,9 @@ static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_
 static struct expense sample_runtime(struct thread *thread, uint64_t time) {
   struct expense expense = foreseen_expense(thread, time);
   expense.runtime = time - expense.sampling - expense.probes;
-  if (!thread->overhead) return expense;
-  thread->overhead->events++;
-  thread->overhead->amount += time;
+  if (!thread->overhead_record) return expense;
+  thread->overhead_record->overhead.samples++;
+  thread->overhead_record->overhead.time += time;
   return expense;
 }
 
@@ -192,7 +192,7 @@ void sampler_start(struct thread *thread) {
     segment_count_loss(LOSS_SAMPLER);
     return;
   }
-  thread->overhead =
+  thread->overhead_record =
       records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
   thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->unsampled_time;
   thread->sleeps = -1;

@@ -86,12 +86,12 @@ static void add_sample(struct thread *thread, struct segment_record sample, stru
                                       ? records_find_for_offset(&thread->records, sample)
                                       : records_find(&thread->records, sample);
   if (!record) return;
-  record->events++;
-  record->amount += sample.amount;
-  record_extend_span(record, thread->sampled_time);
+  record->sample.samples++;
+  record->sample.time += sample.sample.time;
+  span_extend(&record->sample.span, thread->sampled_time);
   if (!begin) return;
   record->flags &= ~RECORD_NO_OFFSET;
-  record->offset = found.address - begin;
+  record->sample.offset = found.address - begin;
 }
 
 static void add_to_history(struct thread *thread, const struct segment_record *sample) {
@@ -100,8 +100,8 @@ static void add_to_history(struct thread *thread, const struct segment_record *s
   for (; bin >= SEGMENT_TIME_BINS; bin /= 2) scale++;
   records_add(&thread->side_records,
               (struct segment_record){RECORD_HISTORY, .bin_scale = scale, .node = sample->node,
-                                      .context = sample->context, .where = bin,
-                                      .amount = sample->amount});
+                                      .context = sample->context,
+                                      .history = {bin, .time = sample->sample.time}});
 }
 
 /* The kernel's log knows better than the decoder which operand it was. */
@@ -135,19 +135,16 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
   if (found.kind == SAMPLE_UNNAMED_MEMORY || found.kind == SAMPLE_ON_STACK)
     if (found.address - (uintptr_t)&local < sizeof local || units_hold(found.address))
       return IN_PROBE;
-  struct segment_record sample = {RECORD_SAMPLE,
-                                  .sample_kind = found.kind,
-                                  .node = callers_of_sample(thread, machine),
-                                  .context = found.array.owner,
-                                  .where = instruction,
-                                  .amount = time};
+  struct segment_record sample = {
+      RECORD_SAMPLE, .sample_kind = found.kind, .node = callers_of_sample(thread, machine),
+      .context = found.array.owner, .sample = {instruction, .time = time}};
   add_sample(thread, sample, found);
   add_to_history(thread, &sample);
   if (is_tracing())
-    trace_add(thread,
-              (struct segment_event){EVENT_SAMPLE, .sample_kind = sample.detail,
-                                     .node = sample.node, .context = sample.context, .amount = time,
-                                     .begin = thread->sampled_time, .end = instruction});
+    trace_add(thread, (struct segment_event){EVENT_SAMPLE, .sample_kind = sample.sample_kind,
+                                             .node = sample.node, .context = sample.context,
+                                             .sampled_time = time, .begin = thread->sampled_time,
+                                             .instruction = instruction});
   heat_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
   timeline_add(&thread->team_state, (struct cause){instruction, sample.node, sample.context},
                thread->sampled_time, time, false);

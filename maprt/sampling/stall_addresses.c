@@ -20,13 +20,13 @@ void stall_addresses_note(struct thread *thread, const struct segment_record *sa
   if (!thread_at(1)) return;
   struct segment_record key = {RECORD_STALL_ADDRESS, .stall_access = stall.access,
                                .node = sample->node, .context = sample->context,
-                               .where = stall.address};
+                               .stall_address.address = stall.address};
   struct segment_record *record = records_look_up(&thread->side_records, &key);
   uint32_t weight = record ? 1 : admit(thread);
   if (!record && weight) record = records_create(&thread->side_records, &key);
   if (!record) return;
-  record->events++;
-  record->amount += weight * sample->amount;
-  record->offset = stall.block ? stall.address - stall.block : UINT64_MAX;
-  record->time = sample->where;
+  record->stall_address.samples++;
+  record->stall_address.time += weight * sample->sample.time;
+  record->stall_address.offset = stall.block ? stall.address - stall.block : UINT64_MAX;
+  record->stall_address.instruction = sample->sample.instruction;
 }

@@ -51,7 +51,7 @@ struct segment_record *records_create(struct records *records, const struct segm
     return NULL;
   }
   *record = *key;
-  record->events = record->amount = 0;
+  record->any.events = record->any.amount = 0;
   series_commit(&records->series);
   place(records->buckets, records->mask, record);
   records->count++;
@@ -65,7 +65,7 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
   if (!old) return records_create(records, &key);
   /* By chance, so that a loop that goes over members in turn does not always end on one. */
   bool is_ended = (hash_word(count) >> 32) % count < SINGLE_OFFSETS;
-  key.events = key.amount = 0;
+  key.any.events = key.any.amount = 0;
   struct segment_record *record = is_ended ? series_next(&records->series) : NULL;
   if (!record) return old;
   *record = key;

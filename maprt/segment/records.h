@@ -26,19 +26,19 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
 static FAST_PATH uint32_t record_hash(const struct segment_record *key) {
   uint64_t others = key->node ^ (uint64_t)key->cause_node << 9 ^ (uint64_t)key->context << 18;
   /* A request's slots are consecutive, so that its buckets tend to share cache lines. */
-  if (key->kind == RECORD_COUNT) return (uint32_t)((hash_word(others) >> 40) + key->where);
+  if (key->kind == RECORD_COUNT) return (uint32_t)((hash_word(others) >> 40) + key->any.key);
   /* So are the bins that a sweep meets. */
-  uint64_t rest = (uint64_t)key->object << 32 | (uint64_t)key->detail << 24;
-  uint64_t line = hash_word((hash_word(others) ^ key->where / RECORDS_PER_RUN) + rest) >> 40;
-  return (uint32_t)(line * RECORDS_PER_RUN + key->where % RECORDS_PER_RUN);
+  uint64_t rest = (uint64_t)key->object << 32 | (uint64_t)key->variant << 24;
+  uint64_t line = hash_word((hash_word(others) ^ key->any.key / RECORDS_PER_RUN) + rest) >> 40;
+  return (uint32_t)(line * RECORDS_PER_RUN + key->any.key % RECORDS_PER_RUN);
 }
 
 static FAST_PATH bool record_has_key(const struct segment_record *record,
                                      const struct segment_record *key) {
-  return record->where == key->where && record->node == key->node &&
+  return record->any.key == key->any.key && record->node == key->node &&
          record->context == key->context && record->kind == key->kind &&
          (key->kind == RECORD_COUNT ||
-          (record->detail == key->detail && record->cause_node == key->cause_node &&
+          (record->variant == key->variant && record->cause_node == key->cause_node &&
            record->object == key->object));
 }
 
@@ -61,20 +61,20 @@ static FAST_PATH struct segment_record *records_find(struct records *records,
   return records_create(records, &key);
 }
 
-/* Makes the record's span reach `time`, which is no earlier than those before it. */
-static inline void record_extend_span(struct segment_record *record, uint64_t time) {
+/* Makes a record's span reach `time`, which is no earlier than those before it. */
+static inline void span_extend(uint64_t *span, uint64_t time) {
   uint64_t since_start = time > segment->start_time ? time - segment->start_time : 0;
-  uint64_t moment = (uint32_t)(since_start / SPAN_UNIT + 1), first = record->time >> SPAN_BITS;
-  record->time = (first ? first : moment) << SPAN_BITS | moment;
+  uint64_t moment = (uint32_t)(since_start / SPAN_UNIT + 1), first = *span >> SPAN_BITS;
+  *span = (first ? first : moment) << SPAN_BITS | moment;
 }
 
-/* Adds one event of `cost.amount` to the record with the same key. */
+/* Adds one event of `cost.any.amount` to the record with the same key. */
 static FAST_PATH void records_add(struct records *records, struct segment_record cost) {
   struct segment_record *record = records_find(records, cost);
   if (!record) return;
   record->flags |= cost.flags;
-  record->events++;
-  record->amount += cost.amount;
+  record->any.events++;
+  record->any.amount += cost.any.amount;
 }
 
 #endif

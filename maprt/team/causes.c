@@ -16,17 +16,18 @@ static void hand_on(const struct wait *wait, struct cause cause, uint64_t time, 
 
 static struct segment_record caused_by(struct segment_record record, struct cause cause) {
   record.cause_node = cause.node;
-  record.where = cause.instruction;
+  record.wait.instruction = cause.instruction;
   record.context = cause.context;
   return record;
 }
 
 static void add_sighting(void *data, struct cause cause, uint64_t time, uint64_t length) {
   const struct wait *wait = data;
-  struct segment_record sighting = {RECORD_CAUSE, .wait_kind = wait->record.detail,
-                                    .node = wait->record.node, .object = wait->record.cause_node,
-                                    .amount = length};
-  records_add(wait->records, caused_by(sighting, cause));
+  records_add(wait->records, (struct segment_record){
+                                 RECORD_CAUSE, .wait_kind = wait->record.wait_kind,
+                                 .node = wait->record.node, .context = cause.context,
+                                 .cause_node = cause.node, .release_node = wait->record.cause_node,
+                                 .cause = {cause.instruction, .time = length}});
   hand_on(wait, cause, time, length);
 }
 
@@ -43,26 +44,26 @@ static void add_part(void *data, struct cause cause, uint64_t time, uint64_t len
   struct segment_record *part = records_find(wait->records, caused_by(wait->record, cause));
   if (!part) return;
   length = lesser((uint64_t)((double)length * division->scale), division->left);
-  part->amount += length;
-  if (division->left > wait->record.amount / 2) division->middle = part;
+  part->wait.time += length;
+  if (division->left > wait->record.wait.time / 2) division->middle = part;
   division->left -= length;
   hand_on(wait, cause, time, length);
 }
 
 /* One part counts as the wait, and the others only add their time. */
 static void divide(const struct wait *wait, uint64_t seen, bool has_gap) {
-  uint64_t length = wait->record.amount;
+  uint64_t length = wait->record.wait.time;
   struct division division = {wait, has_gap ? 1 : (double)length / (double)seen, length, NULL};
   timeline_visit(wait->period, add_part, &division);
   struct segment_record *rest = division.middle;
   if (has_gap || !rest) rest = records_find(wait->records, causes_none(wait->record));
   if (!rest) return;
-  rest->amount += division.left;
-  (division.middle && division.left <= length / 2 ? division.middle : rest)->events++;
+  rest->wait.time += division.left;
+  (division.middle && division.left <= length / 2 ? division.middle : rest)->wait.waits++;
 }
 
 void causes_record(const struct wait *wait) {
-  uint64_t length = wait->record.amount;
+  uint64_t length = wait->record.wait.time;
   if (!wait->period.timeline) {
     records_add(wait->records, causes_none(wait->record));
     return;

@@ -20,7 +20,7 @@ struct wait {
 void causes_record(const struct wait *wait);
 
 static FAST_PATH void causes_blame(struct wait wait) {
-  if (LIKELY(wait.period.until <= wait.period.begin && wait.record.amount < LONG_WAIT)) {
+  if (LIKELY(wait.period.until <= wait.period.begin && wait.record.wait.time < LONG_WAIT)) {
     records_add(wait.records, wait.record);
     return;
   }
@@ -29,10 +29,10 @@ static FAST_PATH void causes_blame(struct wait wait) {
 }
 
 /* The same wait, with no array and no place to blame. */
-static inline struct segment_record causes_none(struct segment_record wait) {
-  wait.cause_node = 0;
-  wait.where = CAUSE_NOT_RUNNING;
-  return wait;
+static inline struct segment_record causes_none(struct segment_record record) {
+  record.cause_node = 0;
+  record.wait.instruction = CAUSE_NOT_RUNNING;
+  return record;
 }
 
 #endif

@@ -87,8 +87,8 @@ struct thread {
   /* Left by the last thread that had this state. Threads shorter than a tick get few samples, and
    * those must stand for them all. */
   uint64_t unsampled_time;
-  struct segment_record *overhead; /* for samples that interrupt the runtime */
-  uint64_t sample_cost;            /* of the latest, which is in the time of the next */
+  struct segment_record *overhead_record; /* for samples that interrupt the runtime */
+  uint64_t sample_cost;                   /* of the latest, which is in the time of the next */
   struct account account;
   int timer;
   bool has_timer;

@@ -51,18 +51,18 @@ void trace_add(struct thread *thread, struct segment_event event) {
     segment_count_loss(LOSS_RECORDS);
     return;
   }
-  bool has_room = !trace->dropped_event->amount && (trace->kept < trace->allowed || grant(trace));
+  bool has_room = !trace->dropped_event->dropped && (trace->kept < trace->allowed || grant(trace));
   if (has_room && append(&trace->series, event))
     trace->kept++;
   else
-    trace->dropped_event->amount++;
+    trace->dropped_event->dropped++;
 }
 
 void trace_add_for(const struct thread *other, struct segment_event event) {
   struct series own = {0}; /* the other thread may be using its own */
   event.thread = other->entry->id;
-  if (other->trace.dropped_event && other->trace.dropped_event->amount)
-    other->trace.dropped_event->amount++;
+  if (other->trace.dropped_event && other->trace.dropped_event->dropped)
+    other->trace.dropped_event->dropped++;
   else if (!append(&own, event))
     segment_count_loss(LOSS_RECORDS);
 }

@@ -48,21 +48,21 @@ static void name_ender(struct segment_event *event, const struct thread *thread,
   uint64_t word = word_at(awaited), offset = word >> THREAD_BITS;
   uint64_t time = offset ? segment->start_time + offset : event->end;
   if (!word || (word & thread_mask) == id_of(thread) || time < event->begin) return;
-  event->other = (uint32_t)(word & thread_mask);
-  event->amount = time < event->end ? time : event->end;
+  event->releaser = (uint32_t)(word & thread_mask);
+  event->release_time = time < event->end ? time : event->end;
 }
 
 /* A wait that the process's end cuts short was one for the thread that ends it. */
 static void add_wait(struct thread *thread, struct segment_event event, uintptr_t awaited) {
   if (event.end <= event.begin) return;
-  if (event.detail != WAIT_SLEEP) name_ender(&event, thread, awaited);
+  if (event.wait_kind != WAIT_SLEEP) name_ender(&event, thread, awaited);
   if (thread == local.thread) {
     trace_add(thread, event);
     return;
   }
-  if (!event.other && event.detail != WAIT_SLEEP && local.thread) {
-    event.other = (uint32_t)id_of(local.thread);
-    event.amount = event.end;
+  if (!event.releaser && event.wait_kind != WAIT_SLEEP && local.thread) {
+    event.releaser = (uint32_t)id_of(local.thread);
+    event.release_time = event.end;
   }
   trace_add_for(thread, event);
 }

@@ -170,7 +170,7 @@ uint32_t callers_enter(struct thread *thread, struct construct construct) {
       address_slot(ADDRESS_REGION, address, construct.kind + (construct.body ? REGION_BY_BODY : 0));
   uint32_t node = sas_child(callers_unwound_node(thread), slot);
   if (slot)
-    records_add(&thread->records,
-                (struct segment_record){RECORD_COUNT, .node = node, .where = slot, .amount = 1});
+    records_add(&thread->records, (struct segment_record){RECORD_COUNT, .node = node,
+                                                          .count = {slot, .executions = 1}});
   return node;
 }

@@ -122,9 +122,9 @@ static uint64_t bytes(enum transfer_kind kind, const char *file, bool only_of_ar
   uint64_t sum = 0;
   const struct segment_record *record;
   for (size_t i = 0; (record = entry_at(segments[0], CHUNK_RECORDS, sizeof *record, i)); i++)
-    if (record->kind == RECORD_TRANSFER && record->detail == kind &&
+    if (record->kind == RECORD_TRANSFER && record->transfer_kind == kind &&
         is_named(record->object, file) && (record->context || !only_of_arrays))
-      sum += record->amount;
+      sum += record->transfer.bytes;
   return sum;
 }
 
@@ -153,8 +153,10 @@ static void buffered_bytes_count_once(void **state) {
 static bool is_explained(enum wait_kind kind) {
   const struct segment_record *record;
   for (size_t i = 0; (record = entry_at(segments[0], CHUNK_RECORDS, sizeof *record, i)); i++)
-    if ((record->kind == RECORD_WAIT || record->kind == RECORD_CAUSE) && record->detail == kind &&
-        record->where > CAUSE_NOT_RUNNING)
+    if ((record->kind == RECORD_WAIT || record->kind == RECORD_CAUSE) &&
+        record->wait_kind == kind &&
+        (record->kind == RECORD_WAIT ? record->wait.instruction : record->cause.instruction) >
+            CAUSE_NOT_RUNNING)
       return true;
   return false;
 }

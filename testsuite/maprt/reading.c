@@ -33,12 +33,12 @@ struct total total_of(const struct segment_header *header, struct query query) {
   struct total total = {0};
   const struct segment_record *record;
   for (size_t i = 0; (record = entry_at(header, CHUNK_RECORDS, sizeof *record, i)); i++) {
-    if (record->kind != query.kind || !matches(query.where, record->where) ||
-        !matches(query.context, record->context) || !matches(query.detail, record->detail) ||
+    if (record->kind != query.kind || !matches(query.key, record->any.key) ||
+        !matches(query.context, record->context) || !matches(query.variant, record->variant) ||
         !matches(query.last_slot, last_slot_of(header, record->node)))
       continue;
-    total.events += record->events;
-    total.amount += record->amount;
+    total.events += record->any.events;
+    total.amount += record->any.amount;
     total.estimated |= record->flags & RECORD_ESTIMATED;
   }
   return total;

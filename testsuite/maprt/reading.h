@@ -15,10 +15,10 @@ enum { ANY = -1 };
 
 struct query {
   enum record_kind kind;
-  long where;
+  long key;
   long context;
   long last_slot; /* of the record's node; zero for the empty set */
-  long detail;
+  long variant;
 };
 
 struct total {

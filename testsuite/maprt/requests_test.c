@@ -154,9 +154,9 @@ static void *touch_and_end(void *argument) {
   struct __parlance_slot *slot = argument;
   touch_often(slot, 0);
   const struct segment_record *record = records_look_up(
-      &local.thread->records, &(struct segment_record){RECORD_COUNT, .where = slot->id});
+      &local.thread->records, &(struct segment_record){RECORD_COUNT, .count.slot = slot->id});
   thread_end(local.thread, 1);
-  return (void *)(record ? record->amount : 0);
+  return (void *)(record ? record->count.executions : 0);
 }
 
 static void a_thread_never_counts_into_the_records_of_one_that_ended(void **state) {

@@ -39,7 +39,8 @@ static int end_turn(const struct call *call, int error) {
   timing_add_wait(&(struct message){.wait_kind = WAIT_COLLECTIVE},
                   (struct time_spent){call->node, 0, call_end(call)});
   if (is_tracing())
-    trace_mpi_call((struct segment_event){.detail = MPI_CALL_START_OR_END, .node = call->node});
+    trace_mpi_call(
+        (struct segment_event){.mpi_call_kind = MPI_CALL_START_OR_END, .node = call->node});
   job_notice_start();
   mpi_place = OUTSIDE_MPI;
   return error;

@@ -129,10 +129,10 @@ static SLOW_PATH void trace_operation(const struct operation *operation) {
   const struct request *work = &operation->work;
   bool is_collective =
       operation->wait_kind == WAIT_COLLECTIVE && work->channel.name && !operation->request;
-  trace_mpi_call(
-      (struct segment_event){.detail = is_collective ? MPI_CALL_COLLECTIVE : MPI_CALL_MESSAGES,
-                             .node = work->node,
-                             .object = work->channel.name});
+  trace_mpi_call((struct segment_event){.mpi_call_kind =
+                                            is_collective ? MPI_CALL_COLLECTIVE : MPI_CALL_MESSAGES,
+                                        .node = work->node,
+                                        .object = work->channel.name});
 }
 
 void operation_end(struct operation *operation) {

@@ -29,11 +29,11 @@ static _Thread_local struct {
 static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
                                                     const struct message *message, uint32_t node) {
   if (is_paused()) return NULL;
-  return records_find(&thread->records,
-                      (struct segment_record){RECORD_TRANSFER,
-                                              .transfer_kind = (uint8_t)message->kind, .node = node,
-                                              .context = message->context,
-                                              .object = message->object, .where = message->peer});
+  return records_find(
+      &thread->records,
+      (struct segment_record){RECORD_TRANSFER, .transfer_kind = (uint8_t)message->kind,
+                              .node = node, .context = message->context, .object = message->object,
+                              .transfer.peer = message->peer});
 }
 
 /* Returns the bytes that are left for the message's own array. */
@@ -44,23 +44,23 @@ static SLOW_PATH uint64_t count_other_arrays(struct thread *thread, const struct
   uint64_t rest = message->bytes;
   for (uint64_t i = 0; i < spread->count; i++) {
     part.context = (uint32_t)spread->portions[i].context;
-    struct segment_record *transfer =
+    struct segment_record *record =
         part.context == message->context ? NULL : transfer_of(thread, &part, node);
-    if (!transfer) continue;
+    if (!record) continue;
     uint64_t bytes = (uint64_t)((unsigned __int128)message->bytes * spread->portions[i].weight /
                                 spread->total_weight);
-    transfer->amount += bytes;
+    record->transfer.bytes += bytes;
     rest -= bytes;
   }
   return rest;
 }
 
-static FAST_PATH void count(struct thread *thread, struct segment_record *transfer,
+static FAST_PATH void count(struct thread *thread, struct segment_record *record,
                             const struct message *message) {
-  transfer->events++;
-  transfer->amount += UNLIKELY(message->spread)
-                          ? count_other_arrays(thread, message, transfer->node)
-                          : message->bytes;
+  record->transfer.calls++;
+  record->transfer.bytes += UNLIKELY(message->spread)
+                                ? count_other_arrays(thread, message, record->node)
+                                : message->bytes;
 }
 
 static FAST_PATH void note_moment(struct thread *thread, const struct message *message,
@@ -69,9 +69,9 @@ static FAST_PATH void note_moment(struct thread *thread, const struct message *m
                 (struct cause){.node = spent.node, .context = message->context}, spent.time);
 }
 
-static void add_work(struct thread *thread, struct segment_record *transfer,
+static void add_work(struct thread *thread, struct segment_record *record,
                      const struct message *message, struct time_spent spent) {
-  transfer->time += spent.time;
+  record->transfer.time += spent.time;
   note_moment(thread, message, spent);
 }
 
@@ -84,24 +84,24 @@ static FAST_PATH void add_wait(struct thread *thread, const struct message *mess
               (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)message->wait_kind,
                                       .flags = flags, .node = spent.node,
                                       .context = message->context, .cause_node = spent.cause_node,
-                                      .object = message->object, .amount = spent.time});
+                                      .object = message->object, .wait.time = spent.time});
   if (message->context) note_moment(thread, message, spent);
 }
 
 static SLOW_PATH void trace_message(struct thread *thread, const struct message *message,
                                     uint32_t node) {
-  trace_add_call(thread,
-                 (struct segment_event){EVENT_MESSAGE, .transfer_kind = (uint8_t)message->kind,
-                                        message->wait_kind == WAIT_COLLECTIVE, .node = node,
-                                        .context = message->context, .object = message->object,
-                                        .other = message->peer, .amount = message->bytes});
+  trace_add_call(thread, (struct segment_event){
+                             EVENT_MESSAGE, .transfer_kind = (uint8_t)message->kind,
+                             .is_collective = message->wait_kind == WAIT_COLLECTIVE, .node = node,
+                             .context = message->context, .object = message->object,
+                             .peer = message->peer, .bytes = message->bytes});
 }
 
 void timing_count(const struct message *message, uint32_t node) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  struct segment_record *transfer = transfer_of(thread, message, node);
-  if (transfer) count(thread, transfer, message);
+  struct segment_record *record = transfer_of(thread, message, node);
+  if (record) count(thread, record, message);
   if (is_tracing()) trace_message(thread, message, node);
   runtime_leave();
 }
@@ -109,8 +109,8 @@ void timing_count(const struct message *message, uint32_t node) {
 void timing_add_work(const struct message *message, struct time_spent spent) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  struct segment_record *transfer = transfer_of(thread, message, spent.node);
-  if (transfer) add_work(thread, transfer, message, spent);
+  struct segment_record *record = transfer_of(thread, message, spent.node);
+  if (record) add_work(thread, record, message, spent);
   runtime_leave();
 }
 
@@ -143,10 +143,10 @@ static FAST_PATH void divide_time(struct thread *thread, struct segment_record *
     /* A new shortest shows that the earlier calls waited longer than was thought. */
     uint64_t hindsight = like->calls++ * (like->shortest - shortest);
     like->shortest = shortest;
-    record->time -= hindsight;
+    record->transfer.time -= hindsight;
     spent.time += hindsight;
   }
-  record->time += shortest;
+  record->transfer.time += shortest;
   spent.time -= shortest;
   add_wait(thread, message, spent, RECORD_ESTIMATED);
 }
@@ -155,14 +155,14 @@ static FAST_PATH void complete(const struct message *message, struct time_spent 
                                bool is_uncounted) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  struct segment_record *transfer = transfer_of(thread, message, spent.node);
+  struct segment_record *record = transfer_of(thread, message, spent.node);
   if (is_tracing() && is_uncounted) trace_message(thread, message, spent.node);
-  if (transfer) {
-    if (is_uncounted) count(thread, transfer, message);
+  if (record) {
+    if (is_uncounted) count(thread, record, message);
     if (message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
-      add_work(thread, transfer, message, spent);
+      add_work(thread, record, message, spent);
     else
-      divide_time(thread, transfer, message, spent);
+      divide_time(thread, record, message, spent);
   }
   runtime_leave();
 }
