@@ -26,9 +26,9 @@ find_path(CLANG_RESOURCE_DIR include/stddef.h NO_DEFAULT_PATH REQUIRED
 # The prelude is pasted into every unit, so the pass carries its text.
 set(prelude ${PROJECT_SOURCE_DIR}/instrumenter/prelude)
 set(prelude_text "")
-foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=${prelude}/unit.h
-              x86_64=${prelude}/x86_64.h portable=${prelude}/portable.h probes=${prelude}/probes.h
-              cxx=${prelude}/cxx.hpp)
+foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=${prelude}/arch/unit.h
+              x86_64=${prelude}/arch/x86_64/machine.h portable=${prelude}/arch/portable.h
+              probes=${prelude}/probes.h cxx=${prelude}/cxx.hpp)
   string(REGEX MATCH "^([^=]+)=(.*)" _ ${entry})
   file(READ ${CMAKE_MATCH_2} text)
   string(APPEND prelude_text "constexpr const char *${CMAKE_MATCH_1}_text = R\"text(${text})text\";\n")
@@ -36,7 +36,7 @@ foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=$
 endforeach()
 file(CONFIGURE OUTPUT prelude_text.h CONTENT "@prelude_text@" @ONLY)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/instrumenter/tables/*.cpp)
 add_executable(parlance-pass ${sources})
 set_target_properties(parlance-pass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
 target_include_directories(parlance-pass SYSTEM PRIVATE ${llvm_includedir} ${CMAKE_CURRENT_BINARY_DIR})

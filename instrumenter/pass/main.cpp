@@ -3,7 +3,7 @@
 // It prints how many functions the unit has and how many got probes, then a line for each that it
 // had to leave alone. If it fails, the first line of its standard error says why.
 #include "format/reason.h"
-#include "instrumenter/pass/layouts.h"
+#include "instrumenter/pass/analysis/arrays/layouts.h"
 #include "instrumenter/pass/unit.h"
 
 #include <llvm/ADT/StringExtras.h>

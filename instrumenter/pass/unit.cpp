@@ -2,8 +2,8 @@
 #include "instrumenter/pass/unit.h"
 
 #include "format/probes.h"
-#include "instrumenter/pass/dialect.h"
-#include "instrumenter/pass/guests.h"
+#include "instrumenter/pass/emit/clone_writer.h"
+#include "instrumenter/pass/source/dialect.h"
 #include "prelude_text.h"
 
 #include <llvm/ADT/StringExtras.h>

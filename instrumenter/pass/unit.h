@@ -1,8 +1,8 @@
 // Puts an instrumented unit together: the prelude, the edited text, and the unit's own data.
 #pragma once
 
-#include "instrumenter/pass/functions.h"
-#include "instrumenter/pass/table_builder.h"
+#include "instrumenter/pass/plan/unit_planner.h"
+#include "instrumenter/tables/table_builder.h"
 
 namespace parlance {
 

@@ -2,7 +2,7 @@
  *
  * They take slots by number, because naming a variable would offend `default(none)`. Each does
  * nothing while C++ evaluates it at compile time, and is one return statement, as C++11 wants. */
-#include "instrumenter/prelude/portable.h"
+#include "instrumenter/prelude/arch/portable.h"
 
 __parlance_inline __parlance_constexpr unsigned long
 __parlance_address(const volatile void *__pointer) {

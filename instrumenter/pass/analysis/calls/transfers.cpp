@@ -1,0 +1,212 @@
+// A table of modelled calls, and the few families that are matched by pattern.
+#include "instrumenter/pass/analysis/calls/transfers.h"
+
+#include "format/table.h"
+#include "instrumenter/pass/analysis/arrays/place.h"
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+enum class Extent {
+  Bytes,    // argument `count` is a number of bytes
+  Elements, // or of elements
+  Range,    // the first two arguments are its ends
+  String,   // argument `count` is a string, which counts with its NUL
+};
+
+struct Model {
+  const char *name;
+  // One letter for each argument: read, written, both (x), a function of the elements, or none.
+  StringRef verbs;
+  Extent extent;
+  unsigned count = 0;
+};
+
+const Model models[] = {
+    {"memcpy", "wr-", Extent::Bytes, 2},
+    {"memmove", "wr-", Extent::Bytes, 2},
+    {"mempcpy", "wr-", Extent::Bytes, 2},
+    {"bcopy", "rw-", Extent::Bytes, 2},
+    {"memset", "w--", Extent::Bytes, 2},
+    {"bzero", "w-", Extent::Bytes, 1},
+    {"explicit_bzero", "w-", Extent::Bytes, 1},
+    {"wmemcpy", "wr-", Extent::Elements, 2},
+    {"wmemmove", "wr-", Extent::Elements, 2},
+    {"wmemset", "w--", Extent::Elements, 2},
+    {"strlen", "r", Extent::String, 0},
+    {"strcpy", "wr", Extent::String, 1},
+    {"stpcpy", "wr", Extent::String, 1},
+    {"fill", "w--", Extent::Range},
+    {"iota", "w--", Extent::Range},
+    {"copy", "r-w", Extent::Range},
+    {"move", "r-w", Extent::Range},
+    {"accumulate", "r--", Extent::Range},
+    {"reduce", "r-", Extent::Range},
+    {"reduce", "r--", Extent::Range},
+    {"count", "r--", Extent::Range},
+    {"inner_product", "r-r-", Extent::Range},
+    {"fill_n", "w--", Extent::Elements, 1},
+    {"copy_n", "r-w", Extent::Elements, 1},
+    {"swap_ranges", "x-x", Extent::Range},
+    {"transform", "r-wf", Extent::Range},
+    {"transform", "r-rwf", Extent::Range},
+};
+
+unsigned verbsOf(char letter) {
+  return letter == 'r' ? VERB_READS : letter == 'w' ? VERB_WRITES : VERB_READS | VERB_WRITES;
+}
+
+bool isContiguous(const Expr *operand) {
+  return operand->getType()->isPointerType() || isContiguousIterator(operand->getType());
+}
+
+// A function that takes references has probes of its own for what it reads.
+bool takesCopies(const Expr *function) {
+  const CXXRecordDecl *closure = function->getType()->getAsCXXRecordDecl();
+  return closure && closure->isLambda() &&
+         llvm::none_of(closure->getLambdaCallOperator()->parameters(),
+                       [](const ParmVarDecl *p) { return p->getType()->isReferenceType(); });
+}
+
+// The program's own constructors and operators have probes for what they read and write.
+bool leavesItToProgram(StringRef algorithm, QualType element) {
+  if (!isCopiedPlainly(element)) return true;
+  const CXXRecordDecl *record = element->getAsCXXRecordDecl();
+  if (!record || !isUsers(record) || !record->hasDefinition()) return false;
+  if (algorithm != "emplace_back")
+    return llvm::is_contained({"accumulate", "reduce", "count", "inner_product"}, algorithm);
+  return llvm::any_of(record->ctors(), [](const CXXConstructorDecl *constructor) {
+    const FunctionDecl *definition = constructor->getDefinition();
+    return constructor->isUserProvided() &&
+           (definition ? !definition->hasTrivialBody() : constructor->isUsed());
+  });
+}
+
+class Modeller {
+public:
+  Modeller(const Invocation &call, const Spelling &spelling) : call(call), spelling(spelling) {}
+
+  std::vector<Transfer> run() {
+    if (call.object)
+      modelMember();
+    else if (call.name().starts_with("_mm"))
+      modelIntrinsic();
+    else if (call.name().starts_with("__sync_"))
+      modelAtomic();
+    else
+      modelListed();
+    if (!repeatable) transfers.clear();
+    return transfers;
+  }
+
+private:
+  std::string text(const Expr *expression) {
+    repeatable &= isRepeatable(expression) && !spelling.span(expression).empty();
+    return "(" + spelling.text(expression) + ")";
+  }
+
+  uint64_t elementSize(const Expr *operand) const {
+    return spelling.sizeOf(elementOf(operand->IgnoreImpCasts()->getType()));
+  }
+
+  void add(const Expr *operand, unsigned verbs, uint64_t bytes, const std::string &amount) {
+    // A literal is no array, and need not be written again.
+    if (isa<StringLiteral>(bare(operand))) return;
+    text(operand);
+    repeatable &= bytes > 0;
+    transfers.push_back({operand, verbs, bytes, amount});
+  }
+
+  std::string amountOf(const Model &model) {
+    const Expr *count = call.arguments[model.count];
+    if (model.extent == Extent::Range) return text(call.arguments[1]) + "-" + text(count);
+    if (model.extent == Extent::Bytes) return text(count);
+    if (model.extent == Extent::Elements) return text(count) + ">0?" + text(count) + ":0";
+    if (const auto *literal = dyn_cast<StringLiteral>(bare(count)))
+      return std::to_string(literal->getBytes().split('\0').first.size() + 1);
+    return "__builtin_strlen" + text(count) + "+1";
+  }
+
+  void modelListed() {
+    for (const Model &model : models) {
+      if (call.name() != model.name || call.arguments.size() != model.verbs.size()) continue;
+      for (auto [letter, operand] : llvm::zip(model.verbs, call.arguments)) {
+        if (letter == 'f') repeatable &= takesCopies(operand);
+        if (letter == '-' || letter == 'f') continue;
+        repeatable &= isContiguous(operand);
+        bool bytes = model.extent == Extent::Bytes;
+        if (repeatable && !bytes)
+          repeatable = !leavesItToProgram(call.name(), elementOf(operand->getType()));
+        if (!repeatable) return;
+        Expr::EvalResult fixed;
+        if (bytes && call.arguments[model.count]->EvaluateAsInt(fixed, spelling.context) &&
+            fixed.Val.getInt().getLimitedValue() < 4096)
+          add(operand, verbsOf(letter), fixed.Val.getInt().getLimitedValue(), "");
+        else
+          add(operand, verbsOf(letter), bytes ? 1 : elementSize(operand), amountOf(model));
+      }
+    }
+  }
+
+  void modelIntrinsic() {
+    StringRef name = call.name();
+    bool loads = name.contains("_load") || name.contains("_lddqu") || name.contains("_broadcast_");
+    bool stores = !loads && (name.contains("_store") || name.contains("_stream"));
+    if (!(loads || stores) || name.contains("mask") || call.arguments.size() != (loads ? 1U : 2U) ||
+        !isContiguous(call.arguments[0]))
+      return;
+    bool scalar = name.ends_with("_ss") || name.ends_with("_sd") || name.contains("load1") ||
+                  name.contains("_ps1") || name.contains("_pd1") || name.contains("loaddup");
+    uint64_t bytes = spelling.sizeOf(loads ? call.whole->getType() : call.arguments[1]->getType());
+    if (name.contains("loadl") || name.contains("storel") || name.contains("storeh")) bytes = 8;
+    if (scalar) bytes = spelling.sizeOf(call.parameterType(0)->getPointeeType());
+    add(call.arguments[0], loads ? VERB_READS : VERB_WRITES, bytes, "");
+  }
+
+  void modelAtomic() {
+    if (!call.arguments.empty() && isContiguous(call.arguments[0]))
+      add(call.arguments[0], VERB_READS | VERB_WRITES, elementSize(call.arguments[0]), "");
+  }
+
+  void modelMember() {
+    const Expr *object = call.object->IgnoreImpCasts();
+    if (isStdArray(object->getType()) && call.name() == "fill" &&
+        isCopiedPlainly(elementOf(object->getType())))
+      return add(object, VERB_WRITES, elementSize(object), text(object) + ".size()");
+    if (libraryClass(object->getType()) != "vector" || !isContiguousContainer(object->getType()) ||
+        leavesItToProgram(call.name(), elementOf(object->getType())))
+      return;
+    bool copies = call.operatorKind() == OO_Equal && call.arguments[0]->isLValue() &&
+                  isContiguousContainer(call.arguments[0]->getType());
+    bool fills = call.name() == "assign" && call.arguments.size() == 2 &&
+                 call.arguments[0]->getType()->isIntegerType();
+    if (!copies && !fills && !call.name().ends_with("push_back") && call.name() != "emplace_back")
+      return;
+    std::string amount = copies || fills ? text(object) + ".size()" : "";
+    add(object, VERB_WRITES, elementSize(object), amount);
+    if (copies) add(call.arguments[0], VERB_READS, elementSize(object), amount);
+    for (Transfer &transfer : transfers) transfer.afterCall = true;
+  }
+
+  const Invocation &call;
+  const Spelling &spelling;
+  std::vector<Transfer> transfers;
+  bool repeatable = true;
+};
+
+} // namespace
+
+bool isCopiedPlainly(QualType type) {
+  const CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record || !record->hasDefinition()) return true;
+  if (isUsers(record)) return record->isTriviallyCopyable();
+  return !type.isDestructedType() && llvm::all_of(typeArguments(type), isCopiedPlainly);
+}
+
+std::vector<Transfer> transfersOf(const Invocation &call, const Spelling &spelling) {
+  return call.isLibrary() ? Modeller(call, spelling).run() : std::vector<Transfer>();
+}
+
+} // namespace parlance

@@ -1,0 +1,283 @@
+// Collects effects over statements and, through calls, over the unit's functions.
+#include "instrumenter/pass/analysis/dataflow/effects.h"
+
+#include "instrumenter/pass/analysis/arrays/place.h"
+#include "instrumenter/pass/analysis/calls/operands.h"
+#include "instrumenter/pass/source/spelling.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/StmtCXX.h>
+#include <clang/AST/StmtOpenMP.h>
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+void replace(const Expr *lvalue, Effects &effects) {
+  effects.replaced.insert(cellOf(lvalue));
+  if (const RecordDecl *record = lvalue->getType()->getAsRecordDecl())
+    for (const FieldDecl *field : record->fields()) effects.replaced.insert(field);
+}
+
+// What a library call, which has no body to look into, does to its operand.
+void collectOperand(const Invocation &call, const Expr *operand, Effects &effects) {
+  bool steps = llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_PlusEqual, OO_MinusEqual},
+                                  call.operatorKind());
+  const auto *address = dyn_cast<UnaryOperator>(bare(operand));
+  if (address && address->getOpcode() == UO_AddrOf)
+    replace(address->getSubExpr(), effects);
+  else if (operand->getType()->isPointerType() && operand->isPRValue())
+    effects.replaced.insert(cellOfType(bare(operand)->getType()->getPointeeType()));
+  else if (operand->isGLValue() && !operand->getType().isConstQualified() && steps)
+    effects.stepped[cellOf(operand)] = call.whole;
+  else if (operand->isGLValue() && !operand->getType().isConstQualified())
+    replace(operand, effects);
+}
+
+bool failsProcess(const Invocation &call) {
+  if (call.arguments.empty()) return true;
+  std::optional<llvm::APSInt> status =
+      call.arguments[0]->getIntegerConstantExpr(call.callee->getASTContext());
+  return status && *status != 0;
+}
+
+bool holdsAccess(const Stmt *node, const FunctionDecl *function, const Handles &handles) {
+  const Expr *lvalue = nullptr;
+  const auto *cast = dyn_cast<ImplicitCastExpr>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  if (cast && cast->getCastKind() == CK_LValueToRValue) lvalue = cast->getSubExpr();
+  if (binary && binary->isAssignmentOp()) lvalue = binary->getLHS();
+  if (unary && unary->isIncrementDecrementOp()) lvalue = unary->getSubExpr();
+  auto isCounted = [&](const Expr *accessed) {
+    std::optional<Place> place = Place::of(accessed);
+    return place && !handles.covers(*place, function);
+  };
+  if (lvalue && isCounted(lvalue)) return true;
+  if (std::optional<Invocation> call = Invocation::of(node))
+    for (TouchedOperand operand : touchedOperands(*call))
+      if (isCounted(operand.lvalue)) return true;
+  return llvm::any_of(evaluatedChildren(node),
+                      [&](const Stmt *child) { return holdsAccess(child, function, handles); });
+}
+
+} // namespace
+
+Cell cellOfType(QualType type) {
+  return type.isNull() ? nullptr : type.getCanonicalType().getTypePtr();
+}
+
+Cell cellOf(const Expr *lvalue) {
+  const Expr *node = bare(lvalue);
+  const VarDecl *variable = variableOf(node);
+  if (variable && !variable->getType()->isReferenceType()) return variable;
+  const auto *member = dyn_cast<MemberExpr>(node);
+  return member ? Cell(member->getMemberDecl()) : cellOfType(node->getType());
+}
+
+void Effects::add(const Effects &other) {
+  replaced.insert(other.replaced.begin(), other.replaced.end());
+  stepped.insert(other.stepped.begin(), other.stepped.end());
+  escapes |= other.escapes;
+  throws |= other.throws;
+  recurs |= other.recurs;
+  changesMemory |= other.changesMemory;
+  callsMathematics |= other.callsMathematics;
+  storesPointers |= other.storesPointers;
+  loops |= other.loops;
+  callsLoops |= other.callsLoops;
+  probed |= other.probed;
+}
+
+bool isLoop(const Stmt *node) {
+  if (const auto *loop = dyn_cast<DoStmt>(node)) {
+    const Expr *condition = loop->getCond()->IgnoreParenImpCasts();
+    const auto *number = dyn_cast<IntegerLiteral>(condition);
+    const auto *truth = dyn_cast<CXXBoolLiteralExpr>(condition);
+    return !(number && number->getValue() == 0) && !(truth && !truth->getValue());
+  }
+  return isa<ForStmt, WhileStmt, CXXForRangeStmt>(node);
+}
+
+const Stmt *bodyOf(const Stmt *loop) {
+  if (const auto *counted = dyn_cast<ForStmt>(loop)) return counted->getBody();
+  if (const auto *range = dyn_cast<CXXForRangeStmt>(loop)) return range->getBody();
+  if (const auto *tested = dyn_cast<WhileStmt>(loop)) return tested->getBody();
+  return cast<DoStmt>(loop)->getBody();
+}
+
+bool isCounted(const Stmt *loop) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  return isa<CXXForRangeStmt>(loop) || (counted && counted->getCond());
+}
+
+bool isShort(const Stmt *loop, const Spelling &spelling) {
+  const auto *counted = dyn_cast<ForStmt>(loop);
+  const auto *test = counted ? dyn_cast_or_null<BinaryOperator>(counted->getCond()) : nullptr;
+  Expr::EvalResult bound;
+  return test && test->getRHS()->EvaluateAsInt(bound, spelling.context) &&
+         bound.Val.getInt().getLimitedValue() <= 32;
+}
+
+llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr, OffsetOfExpr, ConstantExpr,
+          SubstNonTypeTemplateParmExpr, OpaqueValueExpr, PredefinedExpr>(node))
+    return {};
+  if (const auto *choice = dyn_cast<GenericSelectionExpr>(node)) return {choice->getResultExpr()};
+  if (const auto *choice = dyn_cast<ChooseExpr>(node)) return {choice->getChosenSubExpr()};
+  if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(node))
+    return {rewritten->getLHS(), rewritten->getRHS()};
+  if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(node))
+    return {suspension->getOperand()};
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) {
+    if (directive->isStandaloneDirective()) return {};
+    return {directive->getRawStmt()};
+  }
+  if (const auto *call = dyn_cast<CallExpr>(node)) {
+    StringRef name = plainName(call->getDirectCallee());
+    if (name.ends_with("object_size") || name == "__builtin_constant_p" ||
+        name == "__builtin_assume" || name == "__builtin_classify_type")
+      return {};
+  }
+  llvm::SmallVector<const Stmt *, 4> children;
+  const auto *lambda = dyn_cast<LambdaExpr>(node);
+  for (const Stmt *child : node->children())
+    if (child && !(lambda && child == lambda->getBody())) children.push_back(child);
+  return children;
+}
+
+bool anyNode(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
+  return test(node) ||
+         llvm::any_of(evaluatedChildren(node), [&](const Stmt *c) { return anyNode(c, test); });
+}
+
+const Effects &EffectsAnalysis::of(const Stmt *statement) {
+  if (auto known = statements.find(statement); known != statements.end()) return known->second;
+  Effects effects;
+  collect(statement, effects);
+  return statements[statement] = std::move(effects);
+}
+
+const Effects &EffectsAnalysis::ofIterations(const Stmt *loop) {
+  if (auto known = iterations.find(loop); known != iterations.end()) return known->second;
+  llvm::SmallVector<const Stmt *, 4> parts = evaluatedChildren(loop);
+  if (const auto *counted = dyn_cast<ForStmt>(loop)) llvm::erase(parts, counted->getInit());
+  if (const auto *range = dyn_cast<CXXForRangeStmt>(loop))
+    parts = {range->getInc(), range->getLoopVarStmt(), range->getBody()};
+  Effects effects;
+  for (const Stmt *part : parts)
+    if (part) collect(part, effects);
+  return iterations[loop] = std::move(effects);
+}
+
+const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
+  static const Effects none;
+  static const Effects unknown = [] {
+    Effects effects;
+    effects.escapes = effects.recurs = effects.changesMemory = effects.probed = true;
+    return effects;
+  }();
+  if (!call.callee || call.isVirtual()) return unknown;
+  if (call.isLibrary()) return libraryCallEscapes(call) ? unknown : none;
+  // Clang gives a trivial assignment a body, but its caller counts the copy.
+  if (call.callee->isTrivial()) return none;
+  const FunctionDecl *definition = nullptr;
+  const Stmt *body = call.callee->getBody(definition);
+  if (!body) return call.callee->isDefaulted() ? none : unknown;
+  // Recursion meets the entry that is still being worked out, and so counts as unknown.
+  auto [entry, added] = functions.try_emplace(definition, unknown);
+  if (!added) return entry->second;
+  Effects effects;
+  collect(body, effects);
+  if (const auto *constructor = dyn_cast<CXXConstructorDecl>(definition))
+    for (const CXXCtorInitializer *initializer : constructor->inits())
+      collect(initializer->getInit(), effects);
+  effects.probed |= effects.loops || holdsAccess(body, definition, handles);
+  return functions[definition] = std::move(effects);
+}
+
+bool EffectsAnalysis::needsMark(const Invocation &call) {
+  return call.isLibrary() && !call.isVirtual() ? !isInertLibraryCall(call) : ofCallee(call).probed;
+}
+
+unsigned EffectsAnalysis::sweepsOf(const Stmt *statement) {
+  constexpr unsigned unbounded = 100;
+  // Recursion meets this entry before it is known.
+  auto [known, added] = sweeps.try_emplace(statement, unbounded);
+  if (!added) return known->second;
+  unsigned depth =
+      isa<OMPExecutableDirective>(statement) &&
+              !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(statement)
+          ? unbounded
+          : 0;
+  std::optional<Invocation> call = Invocation::of(statement);
+  if (call && call->callee && !call->isLibrary() && call->callee->getBody())
+    depth = sweepsOf(call->callee->getBody());
+  for (const Stmt *child : evaluatedChildren(statement)) depth = std::max(depth, sweepsOf(child));
+  return sweeps[statement] = depth + (isLoop(statement) && !isShort(statement, spelling));
+}
+
+void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
+  collectOwn(node, effects);
+  if (const auto *member = dyn_cast<CXXDefaultInitExpr>(node)) collect(member->getExpr(), effects);
+  for (const Stmt *child : evaluatedChildren(node)) collect(child, effects);
+}
+
+void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
+  effects.jumps |= isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt, LabelStmt, SwitchCase,
+                       OMPCancelDirective, OMPCancellationPointDirective>(node);
+  // A handler goes on after counts that are half done, so no loop around it can keep any.
+  effects.escapes |=
+      isa<CXXThrowExpr, CXXTryStmt, IndirectGotoStmt, CoroutineSuspendExpr, CoreturnStmt>(node);
+  effects.loops |= isLoop(node);
+  effects.probed |= isa<CXXNewExpr, OMPExecutableDirective>(node);
+  if (const auto *assembly = dyn_cast<GCCAsmStmt>(node)) effects.escapes |= assembly->isAsmGoto();
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node))
+    effects.callsLoops |=
+        !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(directive);
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration);
+          variable && variable->hasLocalStorage())
+        effects.replaced.insert(variable);
+  if (const auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp()) {
+    const VarDecl *variable = variableOf(bare(binary->getLHS()));
+    bool outlives = !variable || !variable->hasLocalStorage();
+    effects.changesMemory |= outlives;
+    effects.storesPointers |= (outlives || variable->getType()->isReferenceType()) &&
+                              !binary->getType()->isArithmeticType();
+    if (binary->isCompoundAssignmentOp())
+      effects.stepped[cellOf(binary->getLHS())] = binary;
+    else
+      replace(binary->getLHS(), effects);
+  }
+  if (const auto *unary = dyn_cast<UnaryOperator>(node); unary && unary->isIncrementDecrementOp()) {
+    effects.stepped[cellOf(unary->getSubExpr())] = unary;
+    effects.changesMemory = true;
+  }
+  if (auto call = Invocation::of(node)) collectCall(*call, effects);
+}
+
+void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
+  const Effects &callee = ofCallee(call);
+  effects.add(callee);
+  effects.callsLoops |= callee.loops && sweepsOf(call.callee->getBody());
+  effects.probed |= needsMark(call);
+  if (call.isLibrary()) {
+    effects.throws |= libraryCallThrows(call);
+    effects.changesMemory |= !isInertLibraryCall(call) || call.name().starts_with("omp_");
+    effects.callsMathematics |=
+        isMathematics(call.callee) && call.whole->getType()->isFloatingType();
+  }
+  if (endsProcess(call)) effects.escapes |= !failsProcess(call);
+  // A record may hold pointers.
+  effects.storesPointers |= call.operatorKind() == OO_Equal;
+  effects.changesMemory |= call.operatorKind() == OO_Equal;
+  bool opaque = call.isLibrary() || (call.callee && call.callee->isDefaulted());
+  if (!opaque || onlyLooks(call) || yieldsElement(call)) return;
+  if (call.object) collectOperand(call, call.object, effects);
+  for (const Expr *argument : call.arguments) collectOperand(call, argument, effects);
+}
+
+} // namespace parlance

@@ -1,0 +1,101 @@
+// One walk over a function's body that lists its stores.
+#include "instrumenter/pass/analysis/dataflow/locals.h"
+
+#include "instrumenter/pass/analysis/arrays/place.h"
+#include "instrumenter/pass/analysis/dataflow/effects.h"
+#include "instrumenter/pass/source/spelling.h"
+
+using namespace clang;
+
+namespace parlance {
+
+Locals::Locals(const Stmt *body) { collect(body); }
+
+const std::vector<Store> &Locals::storesTo(const VarDecl *variable) const {
+  static const std::vector<Store> none;
+  auto found = byVariable.find(variable);
+  return found == byVariable.end() ? none : found->second;
+}
+
+llvm::ArrayRef<const Stmt *> Locals::changesTo(const VarDecl *variable) const {
+  auto found = changes.find(variable);
+  if (found == changes.end()) return {};
+  return found->second;
+}
+
+bool Locals::isExposed(const VarDecl *variable) const {
+  return !variable->hasLocalStorage() || exposed.contains(variable);
+}
+
+void Locals::add(Store store) {
+  const Expr *value = bare(store.value);
+  if (isa<IntegerLiteral, CXXNullPtrLiteralExpr, GNUNullExpr>(value)) return;
+  const VarDecl *named = store.target && !store.appends ? variableOf(bare(store.target)) : nullptr;
+  if (named && !named->getType()->isReferenceType()) store = {store.where, store.value, named};
+  stores_.push_back(store);
+  if (store.variable) byVariable[store.variable].push_back(store);
+}
+
+void Locals::collect(const Stmt *node) {
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  const auto *result = dyn_cast<ReturnStmt>(node);
+  std::optional<Invocation> call = Invocation::of(node);
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->getInit())
+        add({node, variable->getInit(), variable});
+  if (binary && binary->getOpcode() == BO_Assign)
+    add({node, binary->getRHS(), nullptr, binary->getLHS()});
+  if (result && result->getRetValue()) add({node, result->getRetValue()});
+  if (call && call->object && call->arguments.size() == 1) {
+    bool appends = call->name().ends_with("_back");
+    if (call->operatorKind() == OO_Equal ||
+        (call->isLibrary() && (appends || call->name() == "reset")))
+      add({node, call->arguments[0], nullptr, call->object, appends});
+  }
+  collectUses(node);
+  for (const Stmt *child : evaluatedChildren(node)) collect(child);
+}
+
+void Locals::collectUses(const Stmt *node) {
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  const auto *binary = dyn_cast<BinaryOperator>(node);
+  if (unary && unary->isIncrementDecrementOp())
+    changes[variableOf(bare(unary->getSubExpr()))].push_back(node);
+  if (binary && binary->isAssignmentOp())
+    changes[variableOf(bare(binary->getLHS()))].push_back(node);
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls()) {
+      const auto *variable = dyn_cast<VarDecl>(declaration);
+      changes[variable].push_back(node);
+      const Expr *value = variable ? variable->getInit() : nullptr;
+      if (value && value->isLValue() && value->getType()->isScalarType())
+        exposed.insert(variableOf(bare(value)));
+    }
+  if (unary && unary->getOpcode() == UO_AddrOf)
+    exposed.insert(variableOf(bare(unary->getSubExpr())));
+  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node))
+    workedWith.insert(variableOf(bare(subscript->getBase())));
+  if (const auto *lambda = dyn_cast<LambdaExpr>(node))
+    for (const LambdaCapture &capture : lambda->captures())
+      if (capture.capturesVariable() && capture.getCaptureKind() == LCK_ByRef)
+        exposed.insert(dyn_cast<VarDecl>(capture.getCapturedVar()));
+  std::optional<Invocation> call = Invocation::of(node);
+  if (const auto *deletion = dyn_cast<CXXDeleteExpr>(node))
+    released.insert(variableOf(bare(deletion->getArgument())));
+  if (!call) return;
+  if (!call->arguments.empty() &&
+      (call->name().contains("free") || call->name().contains("realloc")))
+    released.insert(variableOf(bare(call->arguments[0])));
+  for (const Expr *argument : call->arguments) {
+    const VarDecl *variable = variableOf(bare(argument));
+    bool keepsAddress =
+        !call->isLibrary() || llvm::is_contained({"tie", "ref", "addressof"}, call->name());
+    if (argument->isGLValue() && keepsAddress) exposed.insert(variable);
+    if (argument->isLValue() && !argument->getType().isConstQualified() && call->isLibrary())
+      changes[variable].push_back(node);
+    if (!call->isLibrary()) workedWith.insert(variable);
+  }
+}
+
+} // namespace parlance

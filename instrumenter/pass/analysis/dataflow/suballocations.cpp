@@ -1,0 +1,92 @@
+// A pool's allocator returns a pointer, and moves something that outlasts it on by an argument.
+// Where its body is in another unit, its name and its result type have to tell.
+#include "instrumenter/pass/analysis/dataflow/suballocations.h"
+
+#include "instrumenter/pass/analysis/arrays/place.h"
+#include "instrumenter/pass/analysis/dataflow/effects.h"
+#include "instrumenter/pass/analysis/dataflow/locals.h"
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+bool dependsOn(const Stmt *node, const ParmVarDecl *parameter, const Locals &locals, int hops = 3) {
+  const auto *expression = dyn_cast<Expr>(node);
+  const VarDecl *variable = expression ? variableOf(expression) : nullptr;
+  if (variable == parameter) return true;
+  if (variable && hops && variable->hasLocalStorage())
+    return llvm::any_of(locals.storesTo(variable), [&](const Store &store) {
+      return dependsOn(store.value, parameter, locals, hops - 1);
+    });
+  // A call may round a size, but one that yields a pointer allocates for itself.
+  if (isa<CallExpr>(node) && !expression->getType()->isIntegerType()) return false;
+  return llvm::any_of(evaluatedChildren(node),
+                      [&](const Stmt *child) { return dependsOn(child, parameter, locals, hops); });
+}
+
+bool namesCell(const Stmt *node, Cell cell, const Locals &locals, int hops = 3) {
+  const auto *expression = dyn_cast<Expr>(node);
+  if (expression && expression->isGLValue() && cellOf(expression) == cell) return true;
+  const VarDecl *variable = expression ? variableOf(expression) : nullptr;
+  if (variable && hops && variable->hasLocalStorage())
+    return llvm::any_of(locals.storesTo(variable), [&](const Store &store) {
+      return namesCell(store.value, cell, locals, hops - 1);
+    });
+  return llvm::any_of(evaluatedChildren(node),
+                      [&](const Stmt *child) { return namesCell(child, cell, locals, hops); });
+}
+
+// Whether the function adds the parameter to a cursor from which it also makes its result.
+bool advancesBy(const Stmt *node, const ParmVarDecl *parameter, const Locals &locals) {
+  const auto *assignment = dyn_cast<BinaryOperator>(node);
+  if (assignment && assignment->isAssignmentOp() &&
+      dependsOn(assignment->getRHS(), parameter, locals)) {
+    const VarDecl *variable = variableOf(bare(assignment->getLHS()));
+    Cell cursor = cellOf(assignment->getLHS());
+    auto returnsCursor = [&](const Store &store) {
+      return store.isReturn() && namesCell(store.value, cursor, locals);
+    };
+    if (!(variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType()) &&
+        (assignment->isCompoundAssignmentOp() || namesCell(assignment->getRHS(), cursor, locals)) &&
+        llvm::any_of(locals.stores(), returnsCursor))
+      return true;
+  }
+  return llvm::any_of(evaluatedChildren(node),
+                      [&](const Stmt *child) { return advancesBy(child, parameter, locals); });
+}
+
+bool soundsLikePool(StringRef name) {
+  static const char *const words[] = {"alloc", "pool", "arena", "carve", "bump", "take"};
+  return llvm::any_of(words, [&](const char *word) { return name.contains_insensitive(word); });
+}
+
+} // namespace
+
+std::string sizeOfPiece(const Invocation &call, const Spelling &spelling) {
+  if (!call.callee || call.isLibrary() || !call.whole->getType()->isPointerType() ||
+      !call.whole->isPRValue())
+    return "";
+  const FunctionDecl *definition = call.callee;
+  const Stmt *body = call.callee->getBody(definition);
+  QualType element = call.whole->getType()->getPointeeType();
+  bool untyped = element->isVoidType() || element->isCharType();
+  if (!body && !(untyped && soundsLikePool(call.name()))) return "";
+  std::optional<Locals> locals;
+  std::string size;
+  for (auto [parameter, argument] : llvm::zip(definition->parameters(), call.arguments)) {
+    if (!parameter->getType()->isIntegerType() || parameter->getType()->isBooleanType() ||
+        parameter->getName().contains_insensitive("align"))
+      continue;
+    if (body && !locals) locals.emplace(body);
+    if (locals ? !advancesBy(body, parameter, *locals)
+               : spelling.sizeOf(parameter->getType()) < sizeof(size_t))
+      continue;
+    if (!isRepeatable(argument) || spelling.span(argument).empty()) return "";
+    size += "(" + spelling.text(argument) + ")*";
+  }
+  uint64_t unit = untyped ? 1 : spelling.sizeOf(element);
+  return size.empty() || !unit ? "" : std::to_string(unit) + "UL*" + size + "1";
+}
+
+} // namespace parlance

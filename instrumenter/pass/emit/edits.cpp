@@ -1,0 +1,83 @@
+// Orders edits so that wraps nest, and keeps added code off the lines of directives.
+#include "instrumenter/pass/emit/edits.h"
+
+#include <algorithm>
+#include <llvm/ADT/StringExtras.h>
+
+namespace parlance {
+
+void substitute(std::string &text, llvm::StringRef word, llvm::StringRef replacement) {
+  llvm::SmallVector<llvm::StringRef> pieces;
+  llvm::StringRef(text).split(pieces, word);
+  text = llvm::join(pieces, replacement);
+}
+
+void Edits::follow(Span declaration, std::string text) {
+  edits.push_back({declaration.end, Edit::Follows, 0, {}, edits.size(), std::move(text)});
+}
+
+void Edits::wrap(Span span, Layer layer, std::string before, std::string after) {
+  edits.push_back({span.begin, Edit::Opens, span.end, layer, edits.size(), std::move(before)});
+  edits.push_back({span.end, Edit::Closes, span.begin, layer, edits.size(), std::move(after)});
+}
+
+void Edits::insert(unsigned offset, std::string text) {
+  edits.push_back({offset, Edit::Stands, offset, {}, edits.size(), std::move(text)});
+}
+
+void Edits::line(Span block, std::string first, std::string last) {
+  edits.push_back({block.begin + 1, Edit::Leads, 0, {}, edits.size(), std::move(first)});
+  edits.push_back({block.end - 1, Edit::Trails, 0, {}, edits.size(), std::move(last)});
+}
+
+void Edits::replace(Span span, std::string text) {
+  edits.push_back({span.begin, Edit::Replaces, span.end, {}, edits.size(), std::move(text)});
+}
+
+bool Edits::precedes(const Edit &a, const Edit &b) {
+  if (a.offset != b.offset || a.kind != b.kind)
+    return std::tie(a.offset, a.kind) < std::tie(b.offset, b.kind);
+  if (a.otherEnd != b.otherEnd) return a.otherEnd > b.otherEnd;
+  auto first = std::tie(a.layer, a.serial), second = std::tie(b.layer, b.serial);
+  return a.kind == Edit::Closes ? second < first : first < second;
+}
+
+std::string Edits::apply(Span span) const {
+  std::vector<Edit> all;
+  llvm::copy_if(edits, std::back_inserter(all),
+                [&](const Edit &edit) { return span.holds({edit.offset, edit.offset}); });
+  for (const Expansion::Replacement &replacement : expansion.replacements())
+    if (span.holds(replacement.span))
+      all.push_back({replacement.span.begin,
+                     Edit::Replaces,
+                     replacement.span.end,
+                     {},
+                     all.size(),
+                     replacement.text});
+  std::sort(all.begin(), all.end(), precedes);
+
+  llvm::StringRef text = expansion.text();
+  std::string result;
+  unsigned copied = span.begin;
+  for (auto edit = all.begin(); edit != all.end();) {
+    unsigned offset = edit->offset;
+    std::string added;
+    for (; edit != all.end() && edit->offset == offset && edit->kind != Edit::Replaces; ++edit)
+      added += edit->text;
+    if (offset > copied) result += text.slice(copied, offset);
+    copied = std::max(copied, offset);
+    if (!added.empty()) {
+      unsigned lineStart = expansion.skipBlanks(expansion.lineAt(offset).begin);
+      bool afterPragma = lineStart < offset && expansion.isPragmaAt(lineStart);
+      result += (afterPragma ? expansion.marker(offset) : " ") + added;
+      if (expansion.isPragmaAt(offset)) result += expansion.marker(offset);
+    }
+    if (edit != all.end() && edit->offset == offset) {
+      result += edit->text;
+      copied = (edit++)->otherEnd;
+    }
+  }
+  return result + text.slice(copied, span.end).str();
+}
+
+} // namespace parlance

@@ -1,0 +1,141 @@
+// Keeps track of the declared arrays that a function names, and of which ones the runtime must
+// know by address.
+#include "instrumenter/pass/plan/walker.h"
+
+#include "instrumenter/pass/analysis/arrays/declared.h"
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+// Taking the address of a smaller array could push it out of registers, and it never stalls.
+constexpr uint64_t smallestSampledArray = 512;
+
+} // namespace
+
+Declared &Survey::noteArray(const Declared &array) {
+  return outline.arrays.try_emplace(keyOf(array), array).first->second;
+}
+
+std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
+                                                const std::string &member) {
+  std::vector<Declared> arrays = arraysIn(variable, spelling);
+  auto named = llvm::find_if(arrays, [&](const Declared &array) {
+    return StringRef(array.name).ends_with(variable->getName().str() + member);
+  });
+  if (named == arrays.end()) return {};
+  noteArray(*named);
+  return keyOf(*named);
+}
+
+bool Survey::canAnnounce() const {
+  return function && !function->isConstexpr() && canMark && at.frame && !at.sealed &&
+         !at.vectorOnly;
+}
+
+Announcement &Survey::announce(unsigned offset, const Declared &array,
+                               const std::string &expression) {
+  Announcement announcement;
+  announcement.array = keyOf(array);
+  announcement.frame = at.frame;
+  announcement.onStack = array.storage == STORAGE_STACK;
+  announcement.index = at.stackArrays++;
+  announcement.address =
+      (spelling.expansion.isCxx() ? "__builtin_addressof(" : "&(") + expression + ")";
+  announcement.size = "sizeof(" + expression + ")";
+  return outline.announcements.insert({offset, announcement})->second;
+}
+
+void Survey::addInitialWrite(const Declared &array, unsigned after) {
+  Probe probe;
+  probe.site.verbs = VERB_WRITES;
+  probe.site.bytes = array.size;
+  probe.site.declared = keyOf(array);
+  probe.site.name = array.name;
+  probe.site.elementType = array.elementType;
+  probe.site.elementSize = array.elementSize;
+  probe.anchor = {Anchor::Following, {after, after}, {}};
+  addProbe({{array.offset, array.offset}, int(outline.arrays.size())}, probe, nullptr);
+}
+
+// `p = alloca(n)` declares an array in all but type.
+void Survey::noteAlloca(const VarDecl *variable, unsigned after) {
+  std::optional<Invocation> call =
+      variable->getInit() ? Invocation::of(bare(variable->getInit())) : std::nullopt;
+  if (!call || call->name() != "alloca" || !after || !canAnnounce() ||
+      !variable->getType()->isPointerType() || !isRepeatable(call->arguments[0]))
+    return;
+  Declared array;
+  array.name = array.expression = variable->getNameAsString();
+  array.elementType = spelling.typeName(elementOf(variable->getType()));
+  array.elementSize = spelling.sizeOf(elementOf(variable->getType()));
+  array.storage = STORAGE_STACK;
+  array.offset = spelling.offset(variable->getLocation());
+  array.scope = at.scope;
+  noteArray(array);
+  Announcement &announcement = announce(after, array, array.name);
+  announcement.address = array.name;
+  announcement.size = spelling.text(call->arguments[0]);
+}
+
+// A name that is not subscripted on the spot may give other code a pointer to the array.
+void Survey::noteEscape(const DeclRefExpr *name) {
+  const VarDecl *variable = variableOf(name);
+  if (!variable || namedDirectly.contains(name)) return;
+  for (const Declared &array : arraysIn(variable, spelling)) {
+    Declared &known = noteArray(array);
+    if (auto call = lent.find(name); call != lent.end() && !known.expression.empty())
+      known.lentTo.insert(call->second);
+    else
+      known.announced = true;
+    if (variable->isLocalVarDeclOrParm() || canBeListed(variable)) continue;
+    // The unit cannot list it, so each function that lets it out says where it is.
+    std::string expression = spelling.text(name) + array.name.substr(shortName(variable).size());
+    bool told =
+        llvm::any_of(llvm::make_second_range(outline.announcements), [&](const Announcement &a) {
+          return a.array == keyOf(array) && a.frame == at.frame;
+        });
+    if (!array.size || !canAnnounce())
+      known.flags |= ARRAY_PARTLY_COUNTED;
+    else if (!told)
+      announce(at.frame, array, expression).where = Announcement::InFrame;
+  }
+}
+
+// `after` is where a statement can go once the variable exists; zero if there is no such place.
+void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
+  if (variable->hasExternalStorage() || variable->isImplicit()) return;
+  if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
+  for (Declared array : arraysIn(variable, spelling)) {
+    array.scope = at.scope;
+    Declared &known = noteArray(array);
+    if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
+        !isa<ParmVarDecl>(variable) && variable->getInit() &&
+        isa<InitListExpr, StringLiteral>(bare(variable->getInit()))) {
+      addInitialWrite(array, after);
+      surveys.seen.insert(variable->getInit());
+    }
+    if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&
+        variable->getStorageClass() != SC_Register)
+      announce(after, array, array.expression);
+    else
+      known.expression.clear();
+  }
+}
+
+void Survey::settleAnnouncements() {
+  for (auto entry = outline.announcements.begin(); entry != outline.announcements.end();) {
+    Declared &array = outline.arrays.at(entry->second.array);
+    // Forgetting a stack array on the way out would stop a tail call.
+    bool large = array.size >= smallestSampledArray || !array.size;
+    array.announced |= large && !(hasRiskyTailCall && array.storage == STORAGE_STACK);
+    entry = array.announced || !array.lentTo.empty() ? std::next(entry)
+                                                     : outline.announcements.erase(entry);
+  }
+  for (auto &[key, array] : outline.arrays)
+    if (array.announced && array.scope && array.expression.empty())
+      array.flags |= ARRAY_PARTLY_COUNTED;
+}
+
+} // namespace parlance

@@ -1,0 +1,273 @@
+// Checks a function's declarations and body, and finds the tokens that its twin must change.
+#include "instrumenter/pass/plan/cloning.h"
+
+#include "instrumenter/pass/analysis/dataflow/effects.h"
+#include "instrumenter/pass/source/dialect.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/StmtOpenMP.h>
+#include <clang/Basic/CharInfo.h>
+#include <llvm/ADT/StringExtras.h>
+
+using namespace clang;
+
+namespace parlance {
+namespace {
+
+std::vector<Span> wordsIn(Span span, StringRef text) {
+  std::vector<Span> words;
+  for (unsigned at = span.begin; at < span.end; at++) {
+    if (!isAsciiIdentifierContinue(text[at])) continue;
+    if (words.empty() || words.back().end != at) words.push_back({at, at});
+    words.back().end++;
+  }
+  return words;
+}
+
+// Clang drops the attributes that only gcc knows, so the text has to be read.
+bool hasOnlyHarmlessAttributes(StringRef header) {
+  if (header.contains("[[gnu") || header.contains("[[clang") || header.contains("asm"))
+    return false;
+  for (size_t at = 0; (at = header.find("__attribute", at)) != StringRef::npos; at++) {
+    StringRef list = header.drop_front(at).split('(').second.split("))").first;
+    for (StringRef name : llvm::split(list, ','))
+      if (!llvm::is_contained({"always_inline", "unused", "hot", "nothrow", "warn_unused_result"},
+                              name.trim("(_ ")))
+        return false;
+  }
+  return true;
+}
+
+bool isHarmless(const Attr *attribute) {
+  return isa<AlwaysInlineAttr, UnusedAttr, HotAttr, NoThrowAttr, WarnUnusedResultAttr,
+             VisibilityAttr>(attribute);
+}
+
+// Another unit would have to make the twin, and knows nothing of it.
+bool isInstantiatedElsewhere(const FunctionDecl *function) {
+  for (const DeclContext *outer = function; outer; outer = outer->getParent())
+    if (const auto *record = dyn_cast<CXXRecordDecl>(outer);
+        record && record->getTemplateSpecializationKind() == TSK_ExplicitInstantiationDeclaration)
+      return true;
+  return false;
+}
+
+bool canBeInterposed(const FunctionDecl *function, const Expansion &expansion) {
+  return !expansion.predefined("__PIC__").empty() && expansion.predefined("__PIE__").empty() &&
+         function->isExternallyVisible() && !function->isInlined() &&
+         !function->isTemplateInstantiation() && function->getVisibility() == DefaultVisibility;
+}
+
+// A friend that is defined in its class brings its twin in with it.
+bool needsFriendship(const FunctionDecl *function) {
+  auto isFriend = [](const Decl *declaration) {
+    return declaration->getFriendObjectKind() != Decl::FOK_None;
+  };
+  if (const FunctionTemplateDecl *pattern = function->getPrimaryTemplate())
+    return llvm::any_of(pattern->redecls(), isFriend);
+  return function->getFirstDecl() != function->getMostRecentDecl() &&
+         llvm::any_of(function->redecls(), isFriend);
+}
+
+bool isOrdinary(const FunctionDecl *function, const Expansion &expansion) {
+  const auto *method = dyn_cast<CXXMethodDecl>(function);
+  if (method && (method->isVirtual() || method->getParent()->isLambda() ||
+                 method->isExplicitObjectMemberFunction() ||
+                 isa<CXXConstructorDecl, CXXDestructorDecl, CXXConversionDecl>(method)))
+    return false;
+  return function->hasWrittenPrototype() && !function->isVariadic() && !function->getBuiltinID() &&
+         !function->isMain() && !function->getParentFunctionOrMethod() &&
+         function->getTemplateSpecializationKind() != TSK_ExplicitSpecialization &&
+         !(function->isConstexpr() && cxxStandard(expansion) < 201402) &&
+         llvm::all_of(function->getMostRecentDecl()->attrs(), isHarmless) &&
+         !isInstantiatedElsewhere(function) && !canBeInterposed(function, expansion) &&
+         !needsFriendship(function);
+}
+
+std::optional<Twin::Header> headerOf(const FunctionDecl *declaration, const Spelling &spelling) {
+  const Expansion &expansion = spelling.expansion;
+  StringRef text = expansion.text();
+  Twin::Header header;
+  header.whole = spelling.span(declaration->getSourceRange());
+  header.specifiers = spelling.offset(declaration->getInnerLocStart());
+  header.name = spelling.span(declaration->getNameInfo().getSourceRange());
+  FunctionTypeLoc type = declaration->getFunctionTypeLoc();
+  if (header.whole.empty() || header.name.empty() || !type || !declaration->hasWrittenPrototype() ||
+      declaration->getLexicalDeclContext()->isFunctionOrMethod())
+    return {};
+  if (const FunctionTemplateDecl *pattern = declaration->getDescribedFunctionTemplate())
+    if (unsigned start = spelling.offset(pattern->getBeginLoc()))
+      header.whole.begin = std::min(header.whole.begin, start);
+  unsigned opening = spelling.offset(type.getLParenLoc());
+  header.hasParameters = declaration->getNumParams();
+  header.opening = {opening,
+                    header.hasParameters ? opening + 1 : spelling.offset(type.getRParenLoc())};
+  unsigned end = header.whole.end;
+  if (declaration->doesThisDeclarationHaveABody()) {
+    end = spelling.offset(declaration->getBody()->getBeginLoc());
+  } else {
+    header.whole.end = expansion.skipBlanks(end) + 1;
+    if (text[header.whole.end - 1] != ';') return {};
+  }
+  // It must declare this function alone, and no type.
+  StringRef specifiers = text.slice(header.specifiers, header.name.begin);
+  if (opening != expansion.skipBlanks(header.name.end) || specifiers.contains('{') ||
+      (specifiers.contains(',') && !specifiers.contains('<')) ||
+      !hasOnlyHarmlessAttributes(text.slice(header.whole.begin, end)))
+    return {};
+  header.added =
+      expansion.isCxx() ? declaration->isInlineSpecified() ? "" : "inline " : "static __inline__ ";
+  for (Span word : wordsIn({header.specifiers, header.name.begin}, text))
+    if (!expansion.isCxx() && llvm::is_contained({"static", "extern", "inline"},
+                                                 text.slice(word.begin, word.end).trim('_')))
+      header.dropped.push_back(word);
+  return header;
+}
+
+// `__func__` must go on giving the original's name.
+bool keepsName(const PredefinedExpr *name, const FunctionDecl *function, const Spelling &spelling,
+               Twin &twin) {
+  bool pretty = name->getIdentKind() == PredefinedIdentKind::PrettyFunction;
+  bool fromClang = spelling.expansion.isFromClang();
+  if (!name->getFunctionName() || spelling.span(name).empty() ||
+      (pretty && (fromClang ? function->isTemplateInstantiation() : spelling.expansion.isCxx())) ||
+      (!pretty && !function->getIdentifier()))
+    return false;
+  StringRef value =
+      pretty && fromClang ? name->getFunctionName()->getString() : function->getName();
+  twin.literals[spelling.span(name)] = "\"" + value.str() + "\"";
+  return !value.contains('"') && !value.contains('\\');
+}
+
+bool hasOwnIdentity(const Decl *declaration) {
+  const auto *variable = dyn_cast<VarDecl>(declaration);
+  return isa<TagDecl, FunctionDecl>(declaration) || (variable && !variable->hasLocalStorage());
+}
+
+bool canRepeat(const Stmt *node, const FunctionDecl *function, const Spelling &spelling,
+               Twin &twin) {
+  twin.nodes += !isa<ImplicitCastExpr, ParenExpr>(node);
+  if (isa<LambdaExpr, AsmStmt, AddrLabelExpr, SourceLocExpr, OMPExecutableDirective,
+          AttributedStmt>(node) &&
+      !(isa<AttributedStmt>(node) && isLoop(cast<AttributedStmt>(node)->getSubStmt())))
+    return false;
+  if (const auto *name = dyn_cast<PredefinedExpr>(node))
+    return keepsName(name, function, spelling, twin);
+  if (const auto *declarations = dyn_cast<DeclStmt>(node);
+      declarations && llvm::any_of(declarations->decls(), hasOwnIdentity))
+    return false;
+  if (const auto *omitted = dyn_cast<CXXDefaultArgExpr>(node))
+    return !omitted->hasRewrittenInit() && canRepeat(omitted->getExpr(), function, spelling, twin);
+  if (std::optional<Invocation> call = Invocation::of(node))
+    if (call->name().ends_with("_address") || call->name().contains("alloca") ||
+        call->name().contains("jmp") || call->name().starts_with("backtrace"))
+      return false;
+  return llvm::all_of(node->children(), [&](const Stmt *child) {
+    return !child || canRepeat(child, function, spelling, twin);
+  });
+}
+
+// A twin has the default arguments of the first declaration only.
+bool takesLateDefault(const Invocation &call) {
+  return llvm::any_of(llvm::enumerate(call.arguments), [&](const auto &argument) {
+    return isa<CXXDefaultArgExpr>(argument.value()) &&
+           !call.callee->getFirstDecl()->getParamDecl(argument.index())->hasDefaultArg();
+  });
+}
+
+bool hasWrittenArguments(const Invocation &call) {
+  return !call.arguments.empty() && !isa<CXXDefaultArgExpr>(call.arguments.front());
+}
+
+std::optional<Redirection> redirectNamed(const Invocation &call, const Spelling &spelling) {
+  const Expr *callee = cast<CallExpr>(call.whole)->getCallee()->IgnoreImpCasts();
+  const auto *name = dyn_cast<DeclRefExpr>(callee);
+  const auto *member = dyn_cast<MemberExpr>(callee);
+  // A using-declaration would not bring the twin along.
+  if ((!name && !member) ||
+      isa<UsingShadowDecl>(name ? name->getFoundDecl() : member->getFoundDecl().getDecl()))
+    return {};
+  Span written =
+      spelling.span((name ? name->getNameInfo() : member->getMemberNameInfo()).getSourceRange());
+  unsigned opening = spelling.expansion.skipBlanks(spelling.span(callee).end);
+  if (written.empty() || spelling.expansion.text()[opening] != '(' ||
+      spelling.expansion.text().drop_front(spelling.span(call.whole).end - 1).front() != ')' ||
+      spelling.expansion.text().slice(opening, spelling.span(call.whole).end).contains("..."))
+    return {};
+  Redirection change;
+  change.tokens[written] = "@";
+  change.tokens[{opening, opening + 1}] = hasWrittenArguments(call) ? "($," : "($";
+  return change;
+}
+
+std::optional<Redirection> redirectOperator(const Invocation &call, const Spelling &spelling) {
+  const auto *operation = cast<CXXOperatorCallExpr>(call.whole);
+  const auto *name = dyn_cast<DeclRefExpr>(operation->getCallee()->IgnoreImpCasts());
+  StringRef text = spelling.expansion.text();
+  StringRef symbol = getOperatorSpelling(call.operatorKind());
+  bool encloses = call.operatorKind() == OO_Call || call.operatorKind() == OO_Subscript;
+  bool infix = operation->isInfixBinaryOp() &&
+               !llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_Comma, OO_AmpAmp, OO_PipePipe,
+                                    OO_ArrowStar, OO_LessLess, OO_GreaterGreater, OO_Spaceship},
+                                   call.operatorKind());
+  Span whole = spelling.span(call.whole), left = spelling.span(operation->getArg(0));
+  if (!name || isa<UsingShadowDecl>(name->getFoundDecl()) || left.empty() || !(encloses || infix))
+    return {};
+  if (encloses) symbol = symbol.take_front();
+  unsigned at = spelling.expansion.skipBlanks(left.end);
+  StringRef rest = text.slice(at, whole.end);
+  if (!rest.starts_with(symbol) || rest.contains("...") ||
+      (call.operatorKind() == OO_Subscript && (rest.contains(',') || !rest.ends_with("]"))))
+    return {};
+  Redirection change;
+  change.before = call.object ? "(" : "@($,";
+  change.tokens[{at, at + unsigned(symbol.size())}] = !call.object                ? ","
+                                                      : hasWrittenArguments(call) ? ").@($,"
+                                                                                  : ").@($";
+  if (encloses)
+    change.tokens[{whole.end - 1, whole.end}] = ")";
+  else
+    change.after = ")";
+  return change;
+}
+
+} // namespace
+
+// Without optimisation, the user may want to stop in the function by its name.
+bool wantsTwins(const Expansion &expansion) {
+  return !expansion.predefined("__OPTIMIZE__").empty() &&
+         expansion.predefined("__OPTIMIZE_SIZE__").empty() &&
+         expansion.predefined("__NO_INLINE__").empty() &&
+         !expansion.textToParse().contains("#pragma GCC optimize");
+}
+
+std::optional<Twin> twinOf(const FunctionDecl *function, const Spelling &spelling) {
+  Twin twin;
+  if (!isa<CompoundStmt>(function->getBody()) || !isOrdinary(function, spelling.expansion) ||
+      !canRepeat(function->getBody(), function, spelling, twin))
+    return {};
+  const FunctionDecl *definition = function->getTemplateInstantiationPattern();
+  definition = definition ? definition->getDefinition() : function;
+  if (!definition) return {};
+  for (const FunctionDecl *declaration : {definition->getFirstDecl(), definition}) {
+    std::optional<Twin::Header> header = headerOf(declaration, spelling);
+    if (!header) return {};
+    twin.headers.push_back(*header);
+    if (declaration == definition) break;
+  }
+  twin.name = function->getIdentifier() ? function->getNameAsString() : "operator";
+  twin.isExported = function->isExternallyVisible() && spelling.expansion.isCxx();
+  return twin;
+}
+
+std::optional<Redirection> redirect(const Invocation &call, const Spelling &spelling) {
+  if (!isa<CallExpr>(call.whole) || isa<UserDefinedLiteral>(call.whole) ||
+      spelling.span(call.whole).empty() || call.arguments.size() != call.callee->getNumParams() ||
+      takesLateDefault(call))
+    return {};
+  return isa<CXXOperatorCallExpr>(call.whole) ? redirectOperator(call, spelling)
+                                              : redirectNamed(call, spelling);
+}
+
+} // namespace parlance

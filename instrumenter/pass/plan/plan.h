@@ -1,0 +1,266 @@
+// The plan for one function, as plain data: what to count, and where the text has room for it.
+//
+// Everything is known by its place in the text, so that the outlines of a template's
+// instantiations can be merged into the one that holds for them all.
+#pragma once
+
+#include "format/table.h"
+#include "instrumenter/pass/source/span.h"
+
+#include <climits>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <vector>
+
+namespace parlance {
+
+// A function's inputs are its parameters, by their index, and its object.
+constexpr int objectInput = -1, noInput = -2;
+
+// A function, a loop or a construct.
+struct Scope {
+  table_scope_kind kind = SCOPE_LOOP;
+  std::string name;
+  unsigned parent = 0; // its start; zero for the function
+  unsigned start = 0;  // the keyword or the pragma
+  Span whole;
+  unsigned enteredWith = 0; // the construct whose count is also this loop's entries
+};
+
+// A statement around which counters live in locals, to be reported when it ends.
+struct Host {
+  Span whole;
+  std::set<Span> exits; // statements that leave it early
+};
+
+// Where a probe's code goes.
+struct Anchor {
+  enum Kind {
+    None,
+    Value,     // before a comma, in front of an expression
+    After,     // after a call whose value is not used
+    Statement, // in front of a statement, inside new braces
+    Following, // after a declaration
+    Lvalue,    // around an lvalue, whose address it takes
+    Pointer,   // around a pointer
+    Range,     // in front of the body of a range-based for; the span is its declaration
+  };
+  Kind kind = None;
+  Span span;
+  Span body; // for Range
+
+  // For Range: the reference that takes the place of the loop's variable.
+  std::string elementName() const { return "__parlance_element" + std::to_string(span.begin); }
+  bool operator==(const Anchor &other) const { return kind == other.kind && span == other.span; }
+};
+
+struct Declared {
+  std::string name;
+  std::string expression; // names it after its declaration, or at the end of the unit
+  std::string elementType;
+  uint64_t size = 0;
+  unsigned elementSize = 0;
+  unsigned rowLength = 0;
+  table_storage storage = STORAGE_GLOBAL;
+  unsigned flags = 0;
+  unsigned offset = 0;
+  unsigned scope = 0;
+  // Whether the runtime is told its address.
+  bool announced = false;
+  // Calls that get a pointer to it, and make no request with it if they are guests.
+  std::set<Span> lentTo;
+};
+
+// An array's place in the text and its name: one declaration may hold several.
+using DeclaredKey = std::pair<unsigned, std::string>;
+
+struct Site {
+  unsigned verbs = 0;
+  uint64_t bytes = 0;
+  bool sizeVaries = false; // between instantiations
+  DeclaredKey declared;    // where the source names the array itself
+  std::string name, field, elementType;
+  std::string memberArray;          // see Place
+  std::set<std::string> otherTypes; // of the element, in other instantiations
+  uint64_t elementSize = 0, fieldOffset = 0, fieldSize = 0;
+  table_pattern pattern = PATTERN_UNKNOWN;
+  int64_t stride = 0;
+  std::string strideCode; // where only the run knows the stride
+};
+
+// Something to count: an access, or the entries or iterations of a scope.
+struct Probe {
+  enum Role { Access, Entries, Iterations };
+  Role role = Access;
+  unsigned scope = 0;
+  Site site;
+
+  Anchor anchor;
+  // Evaluates to a pointer into the array, at the anchor. Empty where the anchor takes the
+  // address itself, or none is needed.
+  std::string address;
+  bool addressIsElement = false; // so that it has the size of what is accessed
+  // Passes the access through, for instantiations in which `address` cannot be repeated.
+  Anchor wrapper;
+  // From this offset on, `address` has the value that it has at the anchor and reads no memory.
+  unsigned steadySince = UINT_MAX;
+  std::string amount; // elements, where it is more than one
+
+  unsigned host = 0; // its start; zero for a probe that reports on the spot
+  // Probes of one block run equally often. With one key too, they are in one array.
+  std::string block;
+  std::string key;
+  // The loop in each of whose iterations this runs, before any branch; else zero.
+  unsigned leads = 0;
+  std::vector<unsigned> loopsAround;
+  bool inHeader = false; // of the innermost of those, so that it may run when its body never does
+  // For an access in a branch of an innermost loop: its base pointer, in front of the host.
+  std::string addressAtHost;
+  unsigned traits = 0;
+  int input = noInput; // that points straight into its array
+
+  // A declared array is known from the table; any other has to be found as the program runs.
+  bool needsAddress() const { return role == Access && !site.declared.first; }
+};
+
+struct ProbeKey {
+  Span span;
+  int part; // tells the probes of one span apart
+
+  bool operator<(const ProbeKey &other) const {
+    return span != other.span ? span < other.span : part < other.part;
+  }
+};
+
+struct Flow {
+  unsigned from = 0;
+  unsigned to = TABLE_NONE;
+  std::string name, path, elementType;
+  uint64_t elementSize = 0;
+  unsigned offset = 0;
+};
+
+// A place that enters the set of active sentences.
+struct Mark {
+  enum Kind {
+    Value,       // before a comma
+    Statement,   // in front of a statement
+    Declarator,  // after the comma between two declarators
+    Declaration, // in front of a declaration, without braces
+    Initializer, // around an argument, where there is no frame yet
+  };
+  Kind kind = Value;
+  unsigned frame = 0;
+  unsigned scope = 0;
+  std::string callee;
+  unsigned libraryChannel = 0;
+  std::vector<Flow> flows;
+  std::string pieceSize; // code, where the call may return a piece of a pool
+  unsigned flags = 0;    // table_flag
+};
+
+struct Link {
+  table_link_kind kind;
+  std::string name, other;
+
+  bool operator<(const Link &link) const {
+    return std::tie(kind, name, other) < std::tie(link.kind, link.name, link.other);
+  }
+};
+
+// A body with locals of its own: a function's, or one that OpenMP runs on other threads.
+struct Frame {
+  struct Return {
+    enum Kind { Before, AfterValue, AfterVoid } kind;
+    Span value;
+  };
+  Span body;
+  bool leavesAtEnd = false;
+  std::map<Span, Return> returns;
+};
+
+// Tells the runtime where a local array is.
+struct Announcement {
+  DeclaredKey array;
+  unsigned frame = 0;
+  unsigned index = 0; // among the frame's arrays that are in scope
+  enum { AtOffset, InFrame, InBody } where = AtOffset;
+  Span body;
+  bool onStack = false;
+  std::string address, size; // code
+};
+
+// A combined `parallel for`, as its two directives.
+struct Split {
+  Span pragma;
+  std::string outer, inner;
+};
+
+// How a function's text becomes that of its twin (see guests.h).
+struct Twin {
+  struct Header {
+    Span whole; // with its body or its semicolon
+    unsigned specifiers = 0;
+    Span name;
+    Span opening; // of the parameters, with a lone `void`
+    bool hasParameters = false;
+    std::string added;
+    std::vector<Span> dropped;
+  };
+  std::vector<Header> headers; // an earlier declaration, if there is one, and the definition
+  std::map<Span, std::string> literals; // for `__func__` and its kin
+  std::string name;
+  unsigned nodes = 0;
+  bool isExported = false;
+  bool keepsPointers = false;
+};
+
+// Turns a call to a twin. `@` stands for the twin's name, and `$` for the accumulators.
+struct Redirection {
+  std::string before, after;
+  std::map<Span, std::string> tokens;
+};
+
+// A call whose counts the caller keeps.
+struct GuestCall {
+  unsigned callee = 0; // the start of its body
+  unsigned scope = 0;
+  Redirection redirection;
+  unsigned host = 0;   // in the original
+  bool inTwin = false; // it holds for the whole of the calling function
+  bool mustBeSmall = false;
+  // By the callee's input: the array that the call names, which is empty for what is no array; or
+  // else the caller's own input.
+  std::map<int, DeclaredKey> named;
+  std::map<int, int> forwarded;
+  std::map<ProbeKey, std::pair<table_pattern, int64_t>> patterns;
+};
+
+struct Outline {
+  std::string reason; // why the function is left alone
+  bool excluded = false;
+  std::map<unsigned, Scope> scopes; // the first is the function
+  std::map<unsigned, Host> hosts;
+  // Assignments whose write may be counted before a call that never returns.
+  std::set<Span> earlyCounts;
+  std::map<ProbeKey, Probe> probes;
+  std::map<Span, Mark> marks;
+  std::map<unsigned, Frame> frames;
+  std::map<DeclaredKey, Declared> arrays;
+  std::multimap<unsigned, Announcement> announcements; // by the offset where they go
+  std::map<Span, Split> splits;                        // by the whole construct
+  std::map<Span, GuestCall> guests;
+  std::optional<Twin> twin;
+  // Branches of `if constexpr` that were never instantiated.
+  std::vector<Span> discarded;
+
+  // Adds a probe. One that is there already, as in a pack expansion, is merged with it.
+  void add(ProbeKey key, Probe probe);
+  // Keeps what is true both of this and of another instantiation.
+  void merge(const Outline &other);
+};
+
+} // namespace parlance

@@ -1,0 +1,45 @@
+// Surveys each function once, so that a caller can build on what is known of its callee.
+#pragma once
+
+#include "instrumenter/pass/analysis/dataflow/identity.h"
+#include "instrumenter/pass/analysis/exactness/escapes.h"
+#include "instrumenter/pass/plan/plan.h"
+#include "instrumenter/pass/source/spelling.h"
+
+#include <functional>
+
+namespace parlance {
+
+// One instantiation's outline, with the facts that mean nothing outside its tree.
+struct Surveyed {
+  Outline outline;
+  // If it has a twin: what its arrays depend on, and its accesses outside loops.
+  std::vector<Identity> arrays;
+  std::map<ProbeKey, const clang::Expr *> straightAccesses;
+};
+
+class Surveys {
+public:
+  // Gives the outline of a function that is to be left alone.
+  using Objection = std::function<std::optional<Outline>(const clang::FunctionDecl *)>;
+
+  Surveys(const Spelling &spelling, EffectsAnalysis &effects, const EscapeAnalysis &escapes,
+          Objection objection);
+
+  // `function` is a definition.
+  const Surveyed &of(const clang::FunctionDecl *function);
+
+  const Spelling &spelling;
+  EffectsAnalysis &effects;
+  const EscapeAnalysis &escapes;
+  const bool hasTwins;
+  // The lvalues, operands, calls and initialisers that have a probe, or a site that says they lack
+  // one.
+  llvm::DenseSet<const clang::Stmt *> seen;
+
+private:
+  Objection objection;
+  std::unordered_map<const clang::FunctionDecl *, Surveyed> known;
+};
+
+} // namespace parlance

@@ -1,0 +1,34 @@
+// Outlines a whole unit: every function of the user's that it can, and its global arrays.
+#pragma once
+
+#include "instrumenter/pass/plan/plan.h"
+#include "instrumenter/pass/source/parse.h"
+
+#include <llvm/Support/GlobPattern.h>
+
+namespace parlance {
+
+struct Exclusions {
+  std::vector<llvm::GlobPattern> files, functions;
+  // Where the user's compiler rejected an earlier attempt.
+  struct Rejection {
+    std::string file;
+    unsigned line;
+    std::string message;
+  };
+  std::vector<Rejection> rejections;
+};
+
+struct UnitOutline {
+  std::map<unsigned, Outline> functions;    // by the start of the body
+  std::map<unsigned, Outline> initializers; // of globals and of members, outside any function
+  std::vector<Declared> globalArrays;
+  std::map<DeclaredKey, unsigned> arrayFlags; // those that only the whole unit shows
+  std::map<std::string, unsigned> uncounted;  // types of element, each with one such access
+  std::set<Link> links;
+};
+
+UnitOutline outlineUnit(clang::ASTContext &context, const Expansion &expansion,
+                        const std::vector<Complaint> &complaints, const Exclusions &exclusions);
+
+} // namespace parlance

@@ -1,0 +1,80 @@
+// The output of the user's preprocessor (`-E -dI -dD`), and the two texts made from it.
+//
+// Clang parses a copy with the same offsets, in which system headers are blanked and included
+// afresh, because it cannot read another compiler's expansion of them. The user's compiler gets
+// the original back, less the directives that would expand it a second time.
+#pragma once
+
+#include "instrumenter/pass/source/span.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringRef.h>
+#include <llvm/ADT/StringSet.h>
+#include <string>
+#include <vector>
+
+namespace parlance {
+
+struct Position {
+  unsigned file = 0;
+  unsigned line = 0;
+};
+
+class Expansion {
+public:
+  struct Replacement {
+    Span span;
+    std::string text;
+  };
+
+  explicit Expansion(std::string text);
+
+  llvm::StringRef text() const { return text_; }
+  llvm::StringRef textToParse() const { return parsed_; }
+  // What must change in `text()` before it is compiled.
+  const std::vector<Replacement> &replacements() const { return replacements_; }
+  // Where text can go that must precede all code.
+  unsigned preludeOffset() const { return preludeOffset_; }
+
+  // The value of a macro that the compiler predefines; empty if it does not.
+  llvm::StringRef predefined(llvm::StringRef name) const;
+  bool isCxx() const { return !predefined("__cplusplus").empty(); }
+  bool isFromClang() const { return !predefined("__clang__").empty(); }
+  bool wasEverMacro(llvm::StringRef name) const { return everMacros_.contains(name); }
+  bool usesWord(llvm::StringRef word) const { return userWords_.contains(word); }
+  // Words of the user's text that also name macros, and must not be expanded again.
+  std::vector<std::string> survivingMacros() const;
+
+  const std::vector<std::string> &files() const { return files_; }
+  Position position(unsigned offset) const;
+  // A line marker that makes the next line the one at `offset`, with both its line ends.
+  std::string marker(unsigned offset) const;
+  // The code in a span, on one line.
+  std::string flatten(Span span) const;
+  Span lineAt(unsigned offset) const;
+  // The start of the run of pragmas that apply to the loop at `offset`, or `offset` itself.
+  unsigned startOfLoopPragmas(unsigned offset) const;
+  bool isPragmaAt(unsigned offset) const;
+  // The offset of the next character of code or of a pragma.
+  unsigned skipBlanks(unsigned offset) const;
+
+private:
+  class Reader;
+  struct Line {
+    unsigned offset;
+    Position position;
+  };
+
+  std::string text_;
+  std::string parsed_;
+  std::vector<Replacement> replacements_;
+  unsigned preludeOffset_ = 0;
+  std::vector<std::string> files_;
+  std::vector<std::string> quotedFiles_;
+  std::vector<Line> lines_;
+  llvm::StringMap<std::string> predefined_;
+  llvm::StringSet<> everMacros_;
+  llvm::StringSet<> userWords_;
+};
+
+} // namespace parlance

@@ -1,0 +1,29 @@
+// Has Clang parse the user's part of an expansion, in the dialect of the user's compiler.
+#pragma once
+
+#include "instrumenter/pass/source/expansion.h"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace clang {
+class ASTContext;
+}
+
+namespace parlance {
+
+// An error in the user's text.
+struct Complaint {
+  unsigned offset;
+  std::string message;
+};
+
+using UnitVisitor = std::function<void(clang::ASTContext &, const std::vector<Complaint> &)>;
+
+// `searchLog` is what the user's compiler printed for `-v`. Returns why the unit could not be
+// parsed at all, or an empty string after it has called `visit`.
+std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
+                  const std::vector<std::string> &flags, const UnitVisitor &visit);
+
+} // namespace parlance

@@ -1,0 +1,247 @@
+// Lays the static table out as assembler directives.
+#include "instrumenter/tables/table_builder.h"
+
+#include "format/members.h"
+#include "format/probes.h"
+
+#include <cstring>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Endian.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/SHA256.h>
+
+using llvm::StringRef;
+
+namespace parlance {
+namespace {
+
+template <class Entry> std::string bytesOf(const Entry *entries, size_t count) {
+  return {reinterpret_cast<const char *>(entries), count * sizeof(Entry)};
+}
+
+template <class Entry> std::string bytesOf(const std::vector<Entry> &entries) {
+  return bytesOf(entries.data(), entries.size());
+}
+
+// Whole words need no escapes, and the assembler reads them fast.
+std::string directivesFor(const std::string &section, std::string bytes) {
+  bytes.resize(llvm::alignTo(bytes.size(), 8));
+  std::string text = ".pushsection " + section + "\n.balign 8";
+  for (size_t at = 0; at < bytes.size(); at += 8) {
+    uint64_t word = 0;
+    std::memcpy(&word, &bytes[at], sizeof word);
+    text += (at % 512 ? ",0x" : "\n.quad 0x") + llvm::utohexstr(word);
+  }
+  return text + "\n.popsection\n";
+}
+
+// The time is looked at after the text, so that no edit can fall between the two. A date in the
+// future comes from another clock, and tells of no edit.
+uint64_t hashOfSource(const llvm::Twine &path, int64_t startTime) {
+  if (!llvm::sys::fs::is_regular_file(path)) return TABLE_SOURCE_UNREADABLE;
+  auto source = llvm::MemoryBuffer::getFile(path);
+  if (!source) return TABLE_SOURCE_UNREADABLE;
+  auto digest = llvm::SHA256::hash(llvm::arrayRefFromStringRef((*source)->getBuffer()));
+  llvm::sys::fs::file_status status;
+  llvm::sys::TimePoint<> start{std::chrono::microseconds(startTime)};
+  if (llvm::sys::fs::status(path, status) ||
+      (status.getLastModificationTime() > start &&
+       status.getLastModificationTime() <= std::chrono::system_clock::now()))
+    return TABLE_SOURCE_EDITED_IN_BUILD;
+  return llvm::support::endian::read64le(digest.data()) | 1;
+}
+
+} // namespace
+
+table_string TableBuilder::intern(StringRef text) {
+  if (text.empty()) return 0;
+  auto [entry, added] = interned.try_emplace(text, strings.size());
+  if (added) strings.append(text.data(), text.size()).push_back('\0');
+  return entry->second;
+}
+
+unsigned TableBuilder::scopeIndex(unsigned start) const {
+  auto found = scopeIndices.find(start);
+  return found == scopeIndices.end() ? TABLE_NONE : found->second;
+}
+
+template <class Entry> void TableBuilder::locate(Entry &entry, unsigned offset) {
+  Position position = expansion.position(offset);
+  entry.file = llvm::find(files, position.file) - files.begin();
+  if (entry.file == files.size()) files.push_back(position.file);
+  entry.line = position.line;
+}
+
+unsigned TableBuilder::addSlot(uint64_t traits) {
+  traits_.push_back(traits);
+  return traits_.size() - 1;
+}
+
+void TableBuilder::addScope(const Scope &scope, const std::string &reason) {
+  table_scope entry{};
+  entry.kind = scope.kind;
+  entry.parent = scopeIndex(scope.parent);
+  entry.name = intern(scope.name);
+  entry.reason = intern(reason);
+  locate(entry, scope.start);
+  entry.last_line =
+      std::max(entry.line, expansion.position(std::max(scope.whole.end, 1U) - 1).line);
+  entry.entries_slot = entry.iterations_slot = TABLE_NONE;
+  scopeIndices[scope.start] = scopes.size();
+  scopes.push_back(entry);
+}
+
+unsigned TableBuilder::addCalledScope(unsigned caller, unsigned callee) {
+  table_scope entry = scope(callee);
+  entry.kind = SCOPE_CALLED;
+  entry.parent = scopeIndex(caller);
+  entry.callee = scopeIndex(callee);
+  entry.entries_slot = entry.iterations_slot = TABLE_NONE;
+  unsigned start = UINT_MAX - scopes.size();
+  scopeIndices[start] = scopes.size();
+  scopes.push_back(entry);
+  return start;
+}
+
+unsigned TableBuilder::calledScope(unsigned caller, unsigned callee) {
+  auto [known, added] = calledScopes.try_emplace({caller, callee});
+  if (added) known->second = addCalledScope(caller, callee);
+  return known->second;
+}
+
+table_array &TableBuilder::addArray(const Declared &array) {
+  auto [index, added] = arrayIndices.try_emplace({array.offset, array.name}, arrays.size());
+  if (added) {
+    table_array entry{};
+    entry.size = array.size;
+    entry.name = intern(array.name);
+    entry.element_type = intern(array.elementType);
+    entry.element_size = array.elementSize;
+    entry.row_length = array.rowLength;
+    entry.storage = array.storage;
+    entry.scope = entry.slot = TABLE_NONE;
+    locate(entry, array.offset);
+    arrays.push_back(entry);
+  }
+  table_array &entry = arrays[index->second];
+  entry.flags |= array.flags;
+  if (array.scope) entry.scope = scopeIndex(array.scope);
+  return entry;
+}
+
+void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
+                           unsigned strideSlot) {
+  table_site entry{};
+  entry.stride = site.stride;
+  entry.verbs = site.verbs;
+  entry.slot = slot;
+  entry.bytes = site.sizeVaries ? 1 : site.bytes;
+  entry.array = site.declared.first ? arrayIndices.at(site.declared) : TABLE_NONE;
+  entry.name = intern(site.name);
+  entry.field = intern(site.field);
+  entry.element_type = intern(site.elementType);
+  entry.element_size = site.elementSize;
+  entry.field_offset = site.fieldOffset;
+  entry.field_size = site.fieldSize;
+  entry.pattern = site.pattern;
+  entry.stride_slot = strideSlot;
+  entry.scope = scopeIndex(scope);
+  locate(entry, offset);
+  sites.push_back(entry);
+  if (site.declared.first) return;
+  for (const std::string &type : site.otherTypes)
+    if (site.verbs & VERB_UNCOUNTED)
+      addUncountedType(type, offset);
+    else
+      addLink({LINK_SHARES_PROBE, site.elementType, type});
+}
+
+unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {
+  table_call entry{};
+  uint64_t traits = uint64_t(mark.libraryChannel) << (4 * __parlance_channel_count);
+  entry.callee = intern(mark.callee);
+  entry.scope = scopeIndex(mark.scope);
+  entry.library_channel = mark.libraryChannel;
+  entry.first_flow = flows.size();
+  entry.flow_count = mark.flows.size();
+  entry.flags = mark.flags;
+  locate(entry, offset);
+  for (const Flow &flow : mark.flows) {
+    if (flow.to != TABLE_NONE) traits |= uint64_t(flow.to + 1) << (4 * flow.from);
+    flows.push_back({flow.from, flow.to, intern(flow.name), intern(flow.path),
+                     intern(flow.elementType), unsigned(flow.elementSize), 0, 0});
+    locate(flows.back(), flow.offset ? flow.offset : offset);
+  }
+  entry.slot = addSlot(traits);
+  calls.push_back(entry);
+  return entry.slot;
+}
+
+void TableBuilder::addUncountedType(const std::string &type, unsigned offset) {
+  Site site;
+  site.verbs = VERB_UNCOUNTED;
+  site.elementType = type;
+  addSite(site, 0, offset, TABLE_NONE);
+}
+
+void TableBuilder::addFlags(const DeclaredKey &key, unsigned flags) {
+  if (arrayIndices.count(key)) array(key).flags |= flags;
+}
+
+void TableBuilder::addLink(const Link &link) {
+  links.push_back({link.kind, intern(link.name), intern(link.other)});
+}
+
+std::string TableBuilder::mapped(StringRef path) const {
+  for (const auto &[from, to] : llvm::reverse(facts.prefixMap))
+    if (path.consume_front(from)) return to + path.str();
+  return path.str();
+}
+
+table_file TableBuilder::describeFile(StringRef path) {
+  llvm::SmallString<128> folder;
+  if (path.starts_with("/") || llvm::sys::fs::current_path(folder)) folder.clear();
+  return {hashOfSource(path == "<stdin>" ? facts.standardInput : path, facts.startTime),
+          intern(mapped(path)), folder.empty() ? 0 : intern(mapped(folder))};
+}
+
+std::string TableBuilder::memberBytes(const std::vector<Layout> &layouts) {
+  std::vector<table_member> members;
+  for (const Layout &layout : layouts)
+    for (const auto &[position, member] : llvm::enumerate(layout.members))
+      members.push_back({intern(layout.type), uint32_t(layout.size), layout.hasTag,
+                         uint32_t(position), intern(member.name), intern(member.declaration),
+                         uint32_t(member.offset), uint32_t(member.size)});
+  return bytesOf(members);
+}
+
+std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &layouts) {
+  std::string members = memberBytes(layouts);
+  for (unsigned number : llvm::drop_begin(files, fileEntries.size()))
+    fileEntries.push_back(describeFile(expansion.files()[number]));
+  table_header header{TABLE_MAGIC,
+                      TABLE_VERSION,
+                      0,
+                      unitId,
+                      intern(mapped(facts.name)),
+                      0,
+                      uint32_t(fileEntries.size()),
+                      uint32_t(scopes.size()),
+                      uint32_t(arrays.size()),
+                      uint32_t(sites.size()),
+                      uint32_t(calls.size()),
+                      uint32_t(flows.size()),
+                      uint32_t(links.size()),
+                      0,
+                      uint32_t(traits_.size())};
+  header.string_bytes = strings.size();
+  std::string parts = bytesOf(fileEntries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
+                      bytesOf(calls) + bytesOf(flows) + bytesOf(links) + strings;
+  parts.resize(llvm::alignTo(parts.size(), 8));
+  parts += members;
+  header.size = sizeof header + parts.size();
+  return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts);
+}
+
+} // namespace parlance

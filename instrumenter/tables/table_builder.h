@@ -1,0 +1,86 @@
+// Assembles a unit's static table and its slots, as include/format defines them.
+#pragma once
+
+#include "instrumenter/pass/plan/plan.h"
+#include "instrumenter/pass/source/expansion.h"
+
+#include <cstdint>
+
+namespace parlance {
+
+struct UnitFacts {
+  std::string name;
+  std::string standardInput; // a file with the source's text, where that came from a pipe
+  int64_t startTime = 0;     // before the compiler read any source, in microseconds since 1970
+  std::vector<std::pair<std::string, std::string>> prefixMap;
+};
+
+struct Layout {
+  struct Member {
+    std::string name, declaration;
+    uint64_t offset, size;
+  };
+  std::string type;
+  uint64_t size;
+  bool hasTag;
+  std::vector<Member> members;
+};
+
+class TableBuilder {
+public:
+  TableBuilder(const Expansion &expansion, UnitFacts facts)
+      : expansion(expansion), facts(std::move(facts)) {}
+
+  unsigned addSlot(uint64_t traits);
+  void addTraits(unsigned slot, uint64_t more) { traits_[slot] |= more; }
+  const std::vector<uint64_t> &traits() const { return traits_; }
+
+  void addScope(const Scope &scope, const std::string &reason);
+  // By its start.
+  table_scope &scope(unsigned start) { return scopes[scopeIndex(start)]; }
+  unsigned scopeIndex(unsigned start) const;
+  // Adds a callee's scope as it is seen from a scope that keeps its counts, and returns a number
+  // that serves as its start.
+  unsigned addCalledScope(unsigned caller, unsigned callee);
+  // The same, but once for each pair.
+  unsigned calledScope(unsigned caller, unsigned callee);
+  table_array &addArray(const Declared &array);
+  table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
+  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
+               unsigned strideSlot = TABLE_NONE);
+  unsigned addCall(const Mark &mark, unsigned offset);
+  void addUncountedType(const std::string &type, unsigned offset);
+  // An array that is not in the table is left out.
+  void addFlags(const DeclaredKey &key, unsigned flags);
+  void addLink(const Link &link);
+
+  // Assembler directives for the table.
+  std::string assembly(uint64_t unitId, const std::vector<Layout> &layouts);
+
+private:
+  table_string intern(llvm::StringRef text);
+
+  template <class Entry> void locate(Entry &entry, unsigned offset);
+  std::string mapped(llvm::StringRef path) const;
+  table_file describeFile(llvm::StringRef path);
+  std::string memberBytes(const std::vector<Layout> &layouts);
+
+  const Expansion &expansion;
+  UnitFacts facts;
+  std::vector<uint64_t> traits_;
+  std::vector<table_scope> scopes;
+  std::vector<table_array> arrays;
+  std::vector<table_site> sites;
+  std::vector<table_call> calls;
+  std::vector<table_flow> flows;
+  std::vector<table_link> links;
+  std::vector<unsigned> files; // the expansion's numbers for them
+  std::vector<table_file> fileEntries;
+  std::string strings{'\0'};
+  llvm::StringMap<table_string> interned;
+  std::map<unsigned, unsigned> scopeIndices;
+  std::map<std::pair<unsigned, unsigned>, unsigned> calledScopes;
+  std::map<DeclaredKey, unsigned> arrayIndices;
+};
+
+} // namespace parlance
