@@ -99,16 +99,16 @@ Options readOptions(llvm::ArrayRef<char *> words) {
   return options;
 }
 
-void printSummary(const UnitOutline &unit, const Expansion &expansion) {
+void printSummary(const UnitPlan &unit, const Expansion &expansion) {
   auto instrumented =
       llvm::count_if(unit.functions, [](auto &f) { return f.second.reason.empty(); });
   llvm::outs() << unit.functions.size() << " " << instrumented << "\n";
-  for (const auto &[start, outline] : unit.functions) {
-    if (outline.reason.empty() || outline.excluded) continue;
-    const Scope &function = outline.scopes.begin()->second;
+  for (const auto &[start, plan] : unit.functions) {
+    if (plan.reason.empty() || plan.excluded) continue;
+    const Scope &function = plan.scopes.begin()->second;
     Position at = expansion.position(function.start);
     llvm::outs() << expansion.files()[at.file] << ":" << at.line << ": " << function.name << ": "
-                 << outline.reason << "\n";
+                 << plan.reason << "\n";
   }
 }
 
@@ -117,8 +117,8 @@ void instrument(const Options &options) {
   if (expansion.files().empty()) fail("the preprocessor wrote no line markers");
   if (expansion.predefined("__LP64__").empty() || expansion.predefined("__ELF__").empty())
     fail("only 64-bit ELF targets are supported");
-  auto write = [&](clang::ASTContext &context, const std::vector<Complaint> &complaints) {
-    UnitOutline unit = outlineUnit(context, expansion, complaints, options.exclusions);
+  auto write = [&](clang::ASTContext &context, const std::vector<ParseError> &errors) {
+    UnitPlan unit = planUnit(context, expansion, errors, options.exclusions);
     std::vector<Layout> layouts = layoutsOf(context, expansion, unit);
     std::error_code error;
     llvm::raw_fd_ostream output(options.output, error);

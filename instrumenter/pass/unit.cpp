@@ -64,7 +64,7 @@ string note() {
          "\n.asciz \"Parlance\"\n.balign 4\n.long __parlance_this_unit-.\n.popsection\n";
 }
 
-string listStaticArrays(const UnitOutline &unit, const Output &out) {
+string listStaticArrays(const UnitPlan &unit, const Output &out) {
   string list;
   for (const Declared &array : unit.globalArrays) {
     table_array &entry = out.table.addArray(array);
@@ -76,18 +76,17 @@ string listStaticArrays(const UnitOutline &unit, const Output &out) {
   return list;
 }
 
-void addNouns(const Outline &outline, TableBuilder &table) {
-  if (!outline.reason.empty())
-    return table.addScope(outline.scopes.begin()->second, outline.reason);
-  for (const auto &[start, scope] : outline.scopes) table.addScope(scope, "");
-  for (const auto &[key, array] : outline.arrays) table.addArray(array);
+void addNouns(const Plan &plan, TableBuilder &table) {
+  if (!plan.reason.empty()) return table.addScope(plan.scopes.begin()->second, plan.reason);
+  for (const auto &[start, scope] : plan.scopes) table.addScope(scope, "");
+  for (const auto &[key, array] : plan.arrays) table.addArray(array);
 }
 
-void emitFunction(const Outline &outline, const Output &out, Guests &guests) {
+void emitFunction(const Plan &plan, const Output &out, CloneWriter &cloneWriter) {
   uint64_t firstCall = out.table.traits().size();
-  emitSentences(outline, out);
+  emitSentences(plan, out);
   uint64_t firstCount = out.table.traits().size();
-  emitCounts(outline, out, guests);
+  emitCounts(plan, out, cloneWriter);
   for (uint64_t slot = firstCount; slot < out.table.traits().size(); slot++)
     out.table.addTraits(slot, (slot - firstCall) << __parlance_trait_calls_before_shift |
                                   (firstCount - firstCall) << __parlance_trait_call_count_shift);
@@ -95,16 +94,16 @@ void emitFunction(const Outline &outline, const Output &out, Guests &guests) {
 
 } // namespace
 
-string writeUnit(const Expansion &expansion, const UnitOutline &unit, const UnitFacts &facts,
+string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFacts &facts,
                  const std::vector<Layout> &layouts, bool portable) {
   Edits edits(expansion);
   TableBuilder table(expansion, facts);
   Output out{expansion, edits, table};
-  Guests guests(unit.functions, out);
-  for (const auto &[start, outline] : unit.functions) addNouns(outline, table);
-  for (const auto &[start, outline] : unit.functions)
-    if (outline.reason.empty()) emitFunction(guests.settle(outline, false), out, guests);
-  for (const auto &[start, outline] : unit.initializers) emitSentences(outline, out);
+  CloneWriter cloneWriter(unit.functions, out);
+  for (const auto &[start, plan] : unit.functions) addNouns(plan, table);
+  for (const auto &[start, plan] : unit.functions)
+    if (plan.reason.empty()) emitFunction(cloneWriter.settle(plan, false), out, cloneWriter);
+  for (const auto &[start, plan] : unit.initializers) emitSentences(plan, out);
   string staticArrays = listStaticArrays(unit, out);
   for (const auto &[key, flags] : unit.arrayFlags) table.addFlags(key, flags);
   for (const auto &[type, offset] : unit.uncounted) table.addUncountedType(type, offset);

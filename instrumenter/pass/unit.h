@@ -7,7 +7,7 @@
 namespace parlance {
 
 // With `portable`, probes use no inline assembly.
-std::string writeUnit(const Expansion &expansion, const UnitOutline &unit, const UnitFacts &facts,
+std::string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFacts &facts,
                       const std::vector<Layout> &layouts, bool portable);
 
 } // namespace parlance

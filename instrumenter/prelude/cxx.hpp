@@ -50,9 +50,10 @@ __parlance_first(const _Container &__container) {
 
 template <class _Element>
 __parlance_inline __parlance_constexpr _Element *
-__parlance_carved(_Element *__piece, unsigned __slot, unsigned long __depth, unsigned long __size) {
-  return (void)(__parlance_folding ? 0 : __parlance_carve(__piece, __slot, __depth, __size)),
-         __piece;
+__parlance_suballocated(_Element *__block, unsigned __slot, unsigned long __depth,
+                        unsigned long __size) {
+  return (void)(__parlance_folding ? 0 : __parlance_suballocate(__block, __slot, __depth, __size)),
+         __block;
 }
 
 /* Keeps a call active for one full expression, where no function body is there to do it. */

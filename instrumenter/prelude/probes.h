@@ -63,11 +63,11 @@ __parlance_inline int __parlance_static_array(unsigned __slot, const volatile vo
 }
 
 /* The call is made active again, since its callee may have left calls of its own on top. */
-__parlance_inline int __parlance_carve(const volatile void *__piece, unsigned __slot,
-                                       unsigned long __depth, unsigned long __size) {
-  if (!*(volatile int *)&__parlance_slots[__slot].offset || !__piece) return 0;
+__parlance_inline int __parlance_suballocate(const volatile void *__block, unsigned __slot,
+                                             unsigned long __depth, unsigned long __size) {
+  if (!*(volatile int *)&__parlance_slots[__slot].offset || !__block) return 0;
   __parlance_machine_push(__slot, __depth);
-  __parlance_machine_put(0, (unsigned long)__piece, __size);
+  __parlance_machine_put(0, (unsigned long)__block, __size);
   return __parlance_machine_request(__slot, __parlance_request_carve, 0);
 }
 

@@ -157,17 +157,17 @@ void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, un
       addLink({LINK_SHARES_PROBE, site.elementType, type});
 }
 
-unsigned TableBuilder::addCall(const Mark &mark, unsigned offset) {
+unsigned TableBuilder::addCall(const CallSite &callSite, unsigned offset) {
   table_call entry{};
-  uint64_t traits = uint64_t(mark.libraryChannel) << (4 * __parlance_channel_count);
-  entry.callee = intern(mark.callee);
-  entry.scope = scopeIndex(mark.scope);
-  entry.library_channel = mark.libraryChannel;
+  uint64_t traits = uint64_t(callSite.libraryChannel) << (4 * __parlance_channel_count);
+  entry.callee = intern(callSite.callee);
+  entry.scope = scopeIndex(callSite.scope);
+  entry.library_channel = callSite.libraryChannel;
   entry.first_flow = flows.size();
-  entry.flow_count = mark.flows.size();
-  entry.flags = mark.flags;
+  entry.flow_count = callSite.flows.size();
+  entry.flags = callSite.flags;
   locate(entry, offset);
-  for (const Flow &flow : mark.flows) {
+  for (const Flow &flow : callSite.flows) {
     if (flow.to != TABLE_NONE) traits |= uint64_t(flow.to + 1) << (4 * flow.from);
     flows.push_back({flow.from, flow.to, intern(flow.name), intern(flow.path),
                      intern(flow.elementType), unsigned(flow.elementSize), 0, 0});

@@ -48,7 +48,7 @@ public:
   table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
   void addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
                unsigned strideSlot = TABLE_NONE);
-  unsigned addCall(const Mark &mark, unsigned offset);
+  unsigned addCall(const CallSite &callSite, unsigned offset);
   void addUncountedType(const std::string &type, unsigned offset);
   // An array that is not in the table is left out.
   void addFlags(const DeclaredKey &key, unsigned flags);

@@ -1,7 +1,7 @@
-// Writes twins, and turns calls to them.
+// Writes clones, and redirects hoisted calls to them.
 //
-// A twin is a copy of a function that makes no request. It adds its counts to an array of
-// *accumulators*, which the caller's loop declares and reports when it ends.
+// A clone is a copy of a function that makes no request. It adds its counts to an array of
+// *accumulators*, which the caller's loop declares and flushes when it ends.
 #pragma once
 
 #include "instrumenter/pass/emit/output.h"
@@ -10,49 +10,52 @@
 
 namespace parlance {
 
-// The twin's first parameter.
-constexpr const char *accumulatorsName = "__parlance_slots";
+// The clone's first parameter.
+constexpr const char *accumulatorsName = "__parlance_accumulators";
 
-// A probe of a twin, or of a twin that it calls. The code is in terms of `accumulatorsName`.
-struct Lodger {
+// A function's own probe, or one that is hoisted out of a clone that it calls, with the code for
+// its totals. In a clone, that code is in terms of `accumulatorsName`.
+struct ProbeInstance {
   ProbeKey key;
   Probe probe;
   std::vector<unsigned> via; // the scopes of the calls that lead to it, outermost first
   std::string count, address, strides;
 };
 
-struct Lodging {
-  std::vector<Lodger> lodgers;
+struct Clone {
+  std::vector<ProbeInstance> instances;
   unsigned accumulators = 0;
   std::string name;
   unsigned nodes = 0;
-  bool isSmall = false;       // always inlined, so that its calls need no mark
+  bool isSmall = false;       // always inlined, so that its calls need no call-site probe
   bool keepsPointers = false; // beyond the call, or gives them to code that makes requests
 };
 
-class Guests {
+class CloneWriter {
 public:
-  Guests(const std::map<unsigned, Outline> &functions, const Output &unit)
+  CloneWriter(const std::map<unsigned, Plan> &functions, const Output &unit)
       : functions(functions), unit(unit),
         mixesTargets(unit.expansion.textToParse().contains("#pragma GCC target")) {}
 
-  // What is left of an outline in the original or in the twin: the guests that hold there, and the
-  // marks and announcements that are needed with them.
-  Outline settle(const Outline &outline, bool inTwin);
-  // Turns a settled outline's call to the twin, with `accumulators` as its first argument, and
+  // What is left of a plan in the original or in the clone: the calls that are hoisted there, and
+  // the call-site probes and announcements that are needed with them.
+  Plan settle(const Plan &plan, bool inClone);
+  // Redirects a settled plan's call to the clone, with `accumulators` as its first argument, and
   // returns its probes in the caller's terms.
-  std::vector<Lodger> redirect(Span call, const GuestCall &guest, const std::string &accumulators,
-                               Edits &edits);
-  unsigned accumulatorsOf(const GuestCall &guest) { return lodgingOf(guest.callee)->accumulators; }
+  std::vector<ProbeInstance> redirect(Span call, const HoistedCall &hoisted,
+                                      const std::string &accumulators, Edits &edits);
+  unsigned accumulatorsOf(const HoistedCall &hoisted) {
+    return cloneOf(hoisted.callee)->accumulators;
+  }
 
 private:
-  const Lodging *lodgingOf(unsigned function);
-  std::optional<Lodging> writeTwin(const Outline &original);
+  const Clone *cloneOf(unsigned function);
+  std::optional<Clone> writeClone(const Plan &original);
 
-  const std::map<unsigned, Outline> &functions;
+  const std::map<unsigned, Plan> &functions;
   const Output &unit;
   bool mixesTargets; // so that a function cannot be inlined just anywhere
-  std::map<unsigned, std::optional<Lodging>> lodgings;
+  std::map<unsigned, std::optional<Clone>> clones;
 };
 
 } // namespace parlance

@@ -1,5 +1,5 @@
-// Writes the code that counts: locals and a report around each host, and probes on the spot for
-// the rest. In a twin, accumulators take the place of slots.
+// Writes the code that counts: locals and a flush around each counting loop, and inline probes
+// for the rest. A clone adds to its caller's accumulators, and has no slots of its own.
 #include "instrumenter/pass/emit/flush.h"
 #include "instrumenter/pass/emit/inline_probes.h"
 
@@ -17,52 +17,52 @@ bool measuresStride(const Probe &probe) { return probe.leads && !probe.site.stri
 
 class CountWriter {
 public:
-  // `lodging` is null for the original.
-  CountWriter(const Outline &outline, const Output &output, Guests &guests, Lodging *lodging)
-      : outline(outline), out(output), guests(guests), lodging(lodging),
-        members(membersOf(outline)), anchors(outline, output) {}
+  // `clone` is null for the original.
+  CountWriter(const Plan &plan, const Output &output, CloneWriter &cloneWriter, Clone *clone)
+      : plan(plan), out(output), cloneWriter(cloneWriter), clone(clone), probes(probesOf(plan)),
+        inserter(plan, output) {}
 
   void write() {
-    for (const Member &member : members) {
-      if (!lodging && !canCount(member.probe)) addUncounted(member);
-      if (canCount(member.probe) && member.probe.anchor.kind == Anchor::Range)
-        anchors.nameElement(member.probe);
+    for (const KeyedProbe &keyed : probes) {
+      if (!clone && !canCount(keyed.probe)) addUncounted(keyed);
+      if (canCount(keyed.probe) && keyed.probe.insertion.kind == Insertion::Range)
+        inserter.nameElement(keyed.probe);
     }
-    if (!lodging)
-      for (Span assignment : outline.earlyCounts)
+    if (!clone)
+      for (Span assignment : plan.earlyCounts)
         out.edits.wrap(assignment, Layer::Counters, "((void)" + beginsPending + ",(void)(",
                        "),(void)" + endsPending + ")");
-    std::map<unsigned, std::vector<Tally>> byHost = talliesByHost(members);
-    for (const auto &[call, guest] : outline.guests)
-      if (lodging)
-        lodgeGuest(call, guest);
+    std::map<unsigned, std::vector<ProbeGroup>> byLoop = groupsByLoop(probes);
+    for (const auto &[call, hoisted] : plan.hoistedCalls)
+      if (clone)
+        accumulateCall(call, hoisted);
       else
-        byHost.try_emplace(guest.host);
-    for (const auto &[host, tallies] : byHost)
-      if (host)
-        writeHost(outline.hosts.at(host), tallies);
-      else if (lodging)
-        lodgeOnTheSpot(tallies);
+        byLoop.try_emplace(hoisted.countingLoop);
+    for (const auto &[countingLoop, groups] : byLoop)
+      if (countingLoop)
+        writeCountingLoop(plan.countingLoops.at(countingLoop), groups);
+      else if (clone)
+        accumulateInline(groups);
       else
-        writeOnTheSpot(tallies, anchors, out.table);
-    for (const auto &[start, scope] : outline.scopes)
+        writeInline(groups, inserter, out.table);
+    for (const auto &[start, scope] : plan.scopes)
       if (scope.enteredWith)
         out.table.scope(start).entries_slot = out.table.scope(scope.enteredWith).entries_slot;
   }
 
 private:
-  void addUncounted(const Member &member) {
-    Site site = member.probe.site;
-    if (member.probe.role != Probe::Access) return;
+  void addUncounted(const KeyedProbe &keyed) {
+    Site site = keyed.probe.site;
+    if (keyed.probe.role != Probe::Access) return;
     site.verbs = VERB_UNCOUNTED;
     if (site.declared.first) {
       out.table.array(site.declared).flags |= ARRAY_PARTLY_COUNTED;
       site.elementType.clear();
     }
-    out.table.addSite(site, member.probe.scope, member.key.span.begin, TABLE_NONE);
+    out.table.addSite(site, keyed.probe.scope, keyed.key.span.begin, TABLE_NONE);
   }
 
-  // Where one host keeps its totals: in locals, or in accumulators.
+  // Where one counting loop keeps its totals: in locals, or in accumulators.
   struct Totals {
     std::map<string, string> counters;
     std::map<string, std::vector<std::pair<const Probe *, string>>> addresses;
@@ -72,55 +72,55 @@ private:
   };
 
   string newAccumulator() {
-    return accumulatorsName + ("[" + to_string(lodging->accumulators++)) + "]";
+    return accumulatorsName + ("[" + to_string(clone->accumulators++)) + "]";
   }
 
   string declare(const char *prefix, Totals &totals) {
     if (totals.areAccumulators) return newAccumulator();
-    string name = anchors.fresh(prefix);
+    string name = inserter.fresh(prefix);
     totals.declarations += "unsigned long " + name + "=0;";
     return name;
   }
 
-  string counterFor(const Member &member, Totals &totals) {
-    auto [counter, added] = totals.counters.try_emplace(counterName(member));
+  string counterFor(const KeyedProbe &keyed, Totals &totals) {
+    auto [counter, added] = totals.counters.try_emplace(counterName(keyed));
     if (!added) return counter->second;
-    const Probe &probe = member.probe;
+    const Probe &probe = keyed.probe;
     string name = counter->second = declare("c", totals);
-    anchors.run(probe, probe.amount.empty() ? "++" + name : name + "+=" + probe.amount);
+    inserter.run(probe, probe.amount.empty() ? "++" + name : name + "+=" + probe.amount);
     if (probe.role == Probe::Iterations) totals.work += "+" + name;
     return name;
   }
 
   // Compilers vectorise a sum under a condition, but not an assignment. The mean of the addresses
   // is in the array too, even where the base pointer is not.
-  string meanAddress(const Member &member, Totals &totals) {
-    const Probe &probe = member.probe;
-    string base = anchors.fresh("b"), sum = anchors.fresh("o"),
-           counter = counterFor(member, totals);
+  string meanAddress(const KeyedProbe &keyed, Totals &totals) {
+    const Probe &probe = keyed.probe;
+    string base = inserter.fresh("b"), sum = inserter.fresh("o"),
+           counter = counterFor(keyed, totals);
     totals.declarations += "unsigned long " + base + "=" +
-                           anchors.addressOf(probe, probe.addressAtHost) + "," + sum + "=0;";
-    anchors.run(probe, sum + "+=" + anchors.addressOf(probe, probe.address) + "-" + base);
+                           inserter.addressOf(probe, probe.baseAtLoop) + "," + sum + "=0;";
+    inserter.run(probe, sum + "+=" + inserter.addressOf(probe, probe.address) + "-" + base);
     return base + "+(unsigned long)((long)" + sum + "/(long)(" + counter + "+!" + counter + "))";
   }
 
-  string addressFor(const Member &member, Totals &totals) {
-    const Probe &probe = member.probe;
-    auto &captures = totals.addresses[addressName(member)];
+  string addressFor(const KeyedProbe &keyed, Totals &totals) {
+    const Probe &probe = keyed.probe;
+    auto &captures = totals.addresses[addressName(keyed)];
     // What runs in every iteration of a loop has run if anything else in that loop has.
     for (const auto &[other, variable] : captures)
       if (other->block == probe.block ||
           (other->leads && llvm::is_contained(probe.loopsAround, other->leads) && !probe.inHeader))
         return variable;
-    if (probe.host && !probe.addressAtHost.empty() && !probe.site.sizeVaries &&
+    if (probe.countingLoop && !probe.baseAtLoop.empty() && !probe.site.sizeVaries &&
         !probe.address.empty() && probe.amount.empty())
-      return meanAddress(member, totals);
+      return meanAddress(keyed, totals);
     string variable = declare("p", totals);
     // A loop's last call may have nothing left to do, and a pointer that is past the array.
     string unless = probe.site.verbs == VERB_HANDS_OVER ? variable
                     : probe.amount.empty()              ? ""
                                                         : variable + "&&!(" + probe.amount + ")";
-    anchors.takeAddress(probe, "keep", variable, [&](const string &a) {
+    inserter.takeAddress(probe, "keep", variable, [&](const string &a) {
       return variable + "=" + (unless.empty() ? "" : unless + "?" + variable + ":") + a;
     });
     captures.emplace_back(&probe, variable);
@@ -131,42 +131,46 @@ private:
     auto [variable, added] =
         totals.counters.try_emplace("stride " + probe.block + probe.site.strideCode);
     if (!added) return variable->second;
-    variable->second = anchors.fresh("s");
+    variable->second = inserter.fresh("s");
     totals.declarations += "long " + variable->second + "=0;";
-    anchors.run(probe, variable->second + "=" + probe.site.strideCode);
+    inserter.run(probe, variable->second + "=" + probe.site.strideCode);
     return variable->second;
   }
 
-  // Writes the code that counts a tally, and says where its totals are.
-  std::vector<Lodger> count(const Tally &tally, Totals &totals) {
-    auto strided = llvm::find_if(tally, [](const Member *m) { return measuresStride(m->probe); });
-    string address = tally.front()->probe.needsAddress() ? addressFor(*tally.front(), totals) : "";
-    string counter = counterFor(*tally.front(), totals);
-    std::vector<Lodger> lodgers = lodgersOf(tally);
-    for (Lodger &lodger : lodgers) {
-      lodger.count = counter;
-      if (lodger.probe.needsAddress()) lodger.address = address;
-      if (strided != tally.end() && !totals.areAccumulators &&
-          lodger.probe.site.strideCode == (*strided)->probe.site.strideCode)
-        lodger.strides = counter + "*__builtin_labs(" + strideFor((*strided)->probe, totals) + ")";
+  // Writes the code that counts a group, and says where its totals are.
+  std::vector<ProbeInstance> count(const ProbeGroup &group, Totals &totals) {
+    auto strided =
+        llvm::find_if(group, [](const KeyedProbe *m) { return measuresStride(m->probe); });
+    string address = group.front()->probe.needsAddress() ? addressFor(*group.front(), totals) : "";
+    string counter = counterFor(*group.front(), totals);
+    std::vector<ProbeInstance> instances = instancesOf(group);
+    for (ProbeInstance &instance : instances) {
+      instance.count = counter;
+      if (instance.probe.needsAddress()) instance.address = address;
+      if (strided != group.end() && !totals.areAccumulators &&
+          instance.probe.site.strideCode == (*strided)->probe.site.strideCode)
+        instance.strides =
+            counter + "*__builtin_labs(" + strideFor((*strided)->probe, totals) + ")";
     }
-    return lodgers;
+    return instances;
   }
 
-  void lodgeOnTheSpot(const std::vector<Tally> &tallies) {
+  void accumulateInline(const std::vector<ProbeGroup> &groups) {
     Totals totals;
     totals.areAccumulators = true;
-    for (const Tally &tally : tallies) llvm::append_range(lodging->lodgers, count(tally, totals));
+    for (const ProbeGroup &group : groups)
+      llvm::append_range(clone->instances, count(group, totals));
   }
 
-  void lodgeGuest(Span call, const GuestCall &guest) {
-    string accumulators = "(" + (accumulatorsName + ("+" + to_string(lodging->accumulators))) + ")";
-    lodging->accumulators += guests.accumulatorsOf(guest);
-    llvm::append_range(lodging->lodgers, guests.redirect(call, guest, accumulators, out.edits));
+  void accumulateCall(Span call, const HoistedCall &hoisted) {
+    string accumulators = "(" + (accumulatorsName + ("+" + to_string(clone->accumulators))) + ")";
+    clone->accumulators += cloneWriter.accumulatorsOf(hoisted);
+    llvm::append_range(clone->instances,
+                       cloneWriter.redirect(call, hoisted, accumulators, out.edits));
   }
 
-  // Returns the code that moves a host's totals to accumulators.
-  string lodge(std::vector<Lodger> lodgers) {
+  // Returns the code that moves a counting loop's totals to accumulators.
+  string accumulate(std::vector<ProbeInstance> instances) {
     string code;
     std::map<string, string> accumulators;
     auto move = [&](string &total, const string &guard, const char *assignment) {
@@ -180,53 +184,56 @@ private:
       if (added) code += accumulator->second + assignment + total + ";";
       total = accumulator->second;
     };
-    for (Lodger &lodger : lodgers) {
-      move(lodger.address, lodger.count, "=");
-      move(lodger.count, "", "+=");
-      move(lodger.strides, "", "+=");
+    for (ProbeInstance &instance : instances) {
+      move(instance.address, instance.count, "=");
+      move(instance.count, "", "+=");
+      move(instance.strides, "", "+=");
     }
-    llvm::append_range(lodging->lodgers, lodgers);
+    llvm::append_range(clone->instances, instances);
     return code;
   }
 
-  void writeHost(const Host &host, const std::vector<Tally> &tallies) {
+  void writeCountingLoop(const CountingLoop &countingLoop, const std::vector<ProbeGroup> &groups) {
     Totals totals;
     // An iteration's own counter comes first, and is the cheapest to keep.
-    for (const Member &member : members)
-      if (member.probe.host == host.whole.begin && member.probe.role == Probe::Iterations)
-        counterFor(member, totals);
-    std::vector<Lodger> lodgers;
-    for (const Tally &tally : tallies) llvm::append_range(lodgers, count(tally, totals));
-    for (const auto &[call, guest] : outline.guests) {
-      if (lodging || guest.host != host.whole.begin) continue;
-      string accumulators = anchors.fresh("g");
+    for (const KeyedProbe &keyed : probes)
+      if (keyed.probe.countingLoop == countingLoop.whole.begin &&
+          keyed.probe.role == Probe::Iterations)
+        counterFor(keyed, totals);
+    std::vector<ProbeInstance> instances;
+    for (const ProbeGroup &group : groups) llvm::append_range(instances, count(group, totals));
+    for (const auto &[call, hoisted] : plan.hoistedCalls) {
+      if (clone || hoisted.countingLoop != countingLoop.whole.begin) continue;
+      string accumulators = inserter.fresh("g");
       totals.declarations += "unsigned long " + accumulators + "[" +
-                             to_string(std::max(1U, guests.accumulatorsOf(guest))) + "]={0};";
-      llvm::append_range(lodgers, guests.redirect(call, guest, accumulators, out.edits));
+                             to_string(std::max(1U, cloneWriter.accumulatorsOf(hoisted))) +
+                             "]={0};";
+      llvm::append_range(instances, cloneWriter.redirect(call, hoisted, accumulators, out.edits));
     }
-    string report =
-        lodging ? lodge(lodgers) : reportOf(lodgers, totals.work, out.table) + endsPending + ";";
-    if (!lodging) totals.declarations += beginsPending + ";";
-    out.edits.wrap(host.whole, Layer::Counters, "{" + totals.declarations, report + "}");
-    for (Span exit : host.exits) out.edits.wrap(exit, Layer::Exit, "{" + report, "}");
+    string flush = clone ? accumulate(instances)
+                         : flushOf(instances, totals.work, out.table) + endsPending + ";";
+    if (!clone) totals.declarations += beginsPending + ";";
+    out.edits.wrap(countingLoop.whole, Layer::Counters, "{" + totals.declarations, flush + "}");
+    for (Span exit : countingLoop.exits) out.edits.wrap(exit, Layer::Exit, "{" + flush, "}");
   }
 
-  const Outline &outline;
+  const Plan &plan;
   const Output &out;
-  Guests &guests;
-  Lodging *lodging;
-  std::vector<Member> members;
-  Anchors anchors;
+  CloneWriter &cloneWriter;
+  Clone *clone;
+  std::vector<KeyedProbe> probes;
+  Inserter inserter;
 };
 
 } // namespace
 
-void emitCounts(const Outline &outline, const Output &output, Guests &guests) {
-  CountWriter(outline, output, guests, nullptr).write();
+void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter) {
+  CountWriter(plan, output, cloneWriter, nullptr).write();
 }
 
-void lodgeCounts(const Outline &outline, const Output &output, Guests &guests, Lodging &lodging) {
-  CountWriter(outline, output, guests, &lodging).write();
+void emitCloneCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter,
+                     Clone &clone) {
+  CountWriter(plan, output, cloneWriter, &clone).write();
 }
 
 } // namespace parlance

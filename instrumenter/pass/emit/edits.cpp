@@ -7,9 +7,9 @@
 namespace parlance {
 
 void substitute(std::string &text, llvm::StringRef word, llvm::StringRef replacement) {
-  llvm::SmallVector<llvm::StringRef> pieces;
-  llvm::StringRef(text).split(pieces, word);
-  text = llvm::join(pieces, replacement);
+  llvm::SmallVector<llvm::StringRef> parts;
+  llvm::StringRef(text).split(parts, word);
+  text = llvm::join(parts, replacement);
 }
 
 void Edits::follow(Span declaration, std::string text) {

@@ -16,11 +16,11 @@ enum class Layer {
   Frame,
   Counters,
   Entry,
-  Mark,
+  CallSite,
   Count,
   PassedPointer,
   PassedElement,
-  Guest,
+  HoistedCall,
 };
 
 void substitute(std::string &text, llvm::StringRef word, llvm::StringRef replacement);

@@ -1,4 +1,4 @@
-// Writes the probes that no loop can host, and that report on the spot.
+// Writes the inline probes: those that no loop can count, and that make their own requests.
 #pragma once
 
 #include "instrumenter/pass/emit/inserter.h"
@@ -6,6 +6,6 @@
 
 namespace parlance {
 
-void writeOnTheSpot(std::vector<Tally> tallies, Anchors &anchors, TableBuilder &table);
+void writeInline(std::vector<ProbeGroup> groups, Inserter &inserter, TableBuilder &table);
 
 } // namespace parlance

@@ -1,13 +1,13 @@
-// Puts code where a probe is anchored, in the form that the anchor and the language allow.
+// Puts code at a probe's insertion point, in the form that the point and the language allow.
 #pragma once
 
 #include "instrumenter/pass/emit/output.h"
 
 namespace parlance {
 
-class Anchors {
+class Inserter {
 public:
-  Anchors(const Outline &outline, const Output &output) : outline(outline), out(output) {}
+  Inserter(const Plan &plan, const Output &output) : plan(plan), out(output) {}
 
   // A name for a local that no other in the function has.
   std::string fresh(const char *prefix);
@@ -24,7 +24,7 @@ public:
   void nameElement(const Probe &probe);
 
 private:
-  const Outline &outline;
+  const Plan &plan;
   const Output &out;
   unsigned serial = 0;
 };

@@ -1,4 +1,4 @@
-// Turns outlines into edits and table entries.
+// Turns plans into edits and table entries.
 #pragma once
 
 #include "instrumenter/pass/emit/edits.h"
@@ -12,14 +12,15 @@ struct Output {
   TableBuilder &table;
 };
 
-class Guests;
-struct Lodging;
+class CloneWriter;
+struct Clone;
 
 // Accesses, entries and iterations.
-void emitCounts(const Outline &outline, const Output &output, Guests &guests);
-// The same for a twin, whose counts go to its caller's accumulators.
-void lodgeCounts(const Outline &outline, const Output &output, Guests &guests, Lodging &lodging);
-// Marks, the frames that they need, and local arrays.
-void emitSentences(const Outline &outline, const Output &output);
+void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter);
+// The same for a clone, whose counts go to its caller's accumulators.
+void emitCloneCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter,
+                     Clone &clone);
+// Call-site probes, the frames that they need, and local arrays.
+void emitSentences(const Plan &plan, const Output &output);
 
 } // namespace parlance

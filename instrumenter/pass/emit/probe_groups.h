@@ -1,33 +1,33 @@
-// Sorts a function's probes into tallies.
+// Sorts a function's probes into groups.
 //
 // Probes of one block share a counter, and probes in one array share a captured address. Each
-// pair of the two that is in use is a tally, with a slot of its own.
+// pair of the two that is in use is a group, with a slot of its own.
 #pragma once
 
 #include "instrumenter/pass/emit/clone_writer.h"
 
 namespace parlance {
 
-struct Member {
+struct KeyedProbe {
   ProbeKey key;
   Probe probe;
 };
 
 // The probes that one slot counts. The first is the one that gets the code.
-using Tally = std::vector<const Member *>;
+using ProbeGroup = std::vector<const KeyedProbe *>;
 
 // Those that need an address come first.
-std::vector<Member> membersOf(const Outline &outline);
+std::vector<KeyedProbe> probesOf(const Plan &plan);
 bool canCount(const Probe &probe);
 // Whether a count that needs no address can be read off this one.
-bool canCarry(const Probe &probe);
-// Of the members that can be counted, by the start of their host; zero for those with none.
-std::map<unsigned, std::vector<Tally>> talliesByHost(const std::vector<Member> &members);
+bool canShareSlot(const Probe &probe);
+// Of the probes that can be counted, by the start of their counting loop; zero for those with none.
+std::map<unsigned, std::vector<ProbeGroup>> groupsByLoop(const std::vector<KeyedProbe> &probes);
 
-// Members with equal names share the counter, or the address.
-std::string counterName(const Member &member);
-std::string addressName(const Member &member);
+// Probes with equal names share the counter, or the address.
+std::string counterName(const KeyedProbe &keyed);
+std::string addressName(const KeyedProbe &keyed);
 
-std::vector<Lodger> lodgersOf(const Tally &tally);
+std::vector<ProbeInstance> instancesOf(const ProbeGroup &group);
 
 } // namespace parlance

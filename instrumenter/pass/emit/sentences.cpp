@@ -11,27 +11,29 @@ namespace {
 
 const string leave = "__parlance_leave(__parlance_depth);";
 
-void emitCarving(Span call, const string &arguments, const Output &out) {
+void emitSuballocation(Span call, const string &arguments, const Output &out) {
   if (out.expansion.isCxx())
-    return out.edits.wrap(call, Layer::Entry, "::__parlance_carved(", "," + arguments + ")");
-  string piece = "__parlance_piece" + to_string(call.begin);
-  out.edits.wrap(call, Layer::Entry, "({__auto_type " + piece + "=",
-                 ";__parlance_carve(" + piece + "," + arguments + ");" + piece + ";})");
+    return out.edits.wrap(call, Layer::Entry, "::__parlance_suballocated(", "," + arguments + ")");
+  string block = "__parlance_block" + to_string(call.begin);
+  out.edits.wrap(call, Layer::Entry, "({__auto_type " + block + "=",
+                 ";__parlance_suballocate(" + block + "," + arguments + ");" + block + ";})");
 }
 
-void emitMark(Span span, const Mark &mark, const Output &out) {
-  unsigned offset = mark.kind == Mark::Statement ? mark.scope : span.begin;
-  string slot = to_string(out.table.addCall(mark, offset));
+void emitCallSite(Span span, const CallSite &callSite, const Output &out) {
+  unsigned offset = callSite.kind == CallSite::Statement ? callSite.scope : span.begin;
+  string slot = to_string(out.table.addCall(callSite, offset));
   string push = "__parlance_call(" + slot + ",__parlance_depth)";
-  if (!mark.pieceSize.empty()) emitCarving(span, slot + ",__parlance_depth," + mark.pieceSize, out);
-  switch (mark.kind) {
-  case Mark::Value: return out.edits.wrap(span, Layer::Mark, "((void)" + push + ",", ")");
-  case Mark::Statement: return out.edits.wrap(span, Layer::Construct, "{" + push + ";", "}");
-  case Mark::Declaration: return out.edits.insert(span.begin, push + ";");
-  case Mark::Declarator:
+  if (!callSite.suballocationSize.empty())
+    emitSuballocation(span, slot + ",__parlance_depth," + callSite.suballocationSize, out);
+  switch (callSite.kind) {
+  case CallSite::Value: return out.edits.wrap(span, Layer::CallSite, "((void)" + push + ",", ")");
+  case CallSite::Statement: return out.edits.wrap(span, Layer::Construct, "{" + push + ";", "}");
+  case CallSite::Declaration: return out.edits.insert(span.begin, push + ";");
+  case CallSite::Declarator:
     return out.edits.insert(span.end, "*__parlance_d" + slot + "=((void)" + push + ",nullptr),");
-  case Mark::Initializer:
-    return out.edits.wrap(span, Layer::Mark, "((void)::__parlance_initializer(" + slot + "),", ")");
+  case CallSite::Initializer:
+    return out.edits.wrap(span, Layer::CallSite, "((void)::__parlance_initializer(" + slot + "),",
+                          ")");
   }
 }
 
@@ -65,11 +67,12 @@ bool takesCodeInside(Span body, const Expansion &expansion) {
          (!first.starts_with("#pragma") || first.starts_with("#pragma omp"));
 }
 
-void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const Output &out) {
-  bool marks = llvm::any_of(outline.marks, [&](const auto &m) { return m.second.frame == start; });
+void emitFrame(unsigned start, const Frame &frame, const Plan &plan, const Output &out) {
+  bool hasCalls =
+      llvm::any_of(plan.callSites, [&](const auto &m) { return m.second.frame == start; });
   bool holdsArrays = false;
   string opening;
-  for (const auto &[offset, announcement] : outline.announcements) {
+  for (const auto &[offset, announcement] : plan.announcements) {
     if (announcement.frame != start) continue;
     holdsArrays |= announcement.onStack;
     string code = announcementCode(announcement, out);
@@ -85,25 +88,25 @@ void emitFrame(unsigned start, const Frame &frame, const Outline &outline, const
         "unsigned __parlance_arrays __attribute__((__cleanup__(__parlance_forget_stack_arrays)))"
         "=__parlance_stack_arrays();" +
         opening;
-  if (marks) opening = "unsigned long __parlance_depth=__parlance_enter();" + opening;
+  if (hasCalls) opening = "unsigned long __parlance_depth=__parlance_enter();" + opening;
   if (opening.empty()) return;
-  string closing = marks && frame.leavesAtEnd ? leave : "";
-  if (start == outline.frames.begin()->first && takesCodeInside(frame.body, out.expansion))
+  string closing = hasCalls && frame.leavesAtEnd ? leave : "";
+  if (start == plan.frames.begin()->first && takesCodeInside(frame.body, out.expansion))
     out.edits.line(frame.body, opening, closing);
   else
-    out.edits.wrap(frame.body, outline.splits.count(frame.body) ? Layer::Frame : Layer::OuterFrame,
+    out.edits.wrap(frame.body, plan.splits.count(frame.body) ? Layer::Frame : Layer::OuterFrame,
                    "{" + opening, closing + "}");
-  if (marks)
+  if (hasCalls)
     for (const auto &[statement, how] : frame.returns) emitReturn(statement, how, out);
 }
 
 } // namespace
 
-void emitSentences(const Outline &outline, const Output &out) {
-  for (const auto &[span, mark] : outline.marks) emitMark(span, mark, out);
-  for (const auto &[start, frame] : outline.frames)
-    if (start) emitFrame(start, frame, outline, out);
-  for (const auto &[whole, split] : outline.splits) {
+void emitSentences(const Plan &plan, const Output &out) {
+  for (const auto &[span, callSite] : plan.callSites) emitCallSite(span, callSite, out);
+  for (const auto &[start, frame] : plan.frames)
+    if (start) emitFrame(start, frame, plan, out);
+  for (const auto &[whole, split] : plan.splits) {
     string marker = out.expansion.marker(split.pragma.begin);
     out.edits.wrap(whole, Layer::Region, marker + split.outer + marker + "{", "}");
     out.edits.replace(split.pragma, split.inner);

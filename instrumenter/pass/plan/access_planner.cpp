@@ -74,7 +74,7 @@ const Expr *sourceOf(const Expr *operand) {
 
 } // namespace
 
-void Survey::walkExpression(const Expr *node) {
+void Walker::walkExpression(const Expr *node) {
   const auto *cast = dyn_cast<ImplicitCastExpr>(node);
   const auto *binary = dyn_cast<BinaryOperator>(node);
   const auto *unary = dyn_cast<UnaryOperator>(node);
@@ -104,9 +104,10 @@ void Survey::walkExpression(const Expr *node) {
     walkCall(*call);
   } else if (isa<CXXNewExpr>(node) ||
              (isa<CXXFunctionalCastExpr>(node) && isa<CXXConstructExpr>(bare(node)) &&
-              needsMark(bare(node)))) {
-    SaveAndRestore under(at.underMark,
-                         addMark(spelling.span(node), Mark::Value, bare(node)) || at.underMark);
+              needsCallSite(bare(node)))) {
+    SaveAndRestore under(at.underCallSite,
+                         addCallSite(spelling.span(node), CallSite::Value, bare(node)) ||
+                             at.underCallSite);
     walkChildren(node);
   } else if (const auto *lambda = dyn_cast<LambdaExpr>(node)) {
     for (const LambdaCapture &capture : lambda->captures())
@@ -116,14 +117,14 @@ void Survey::walkExpression(const Expr *node) {
       if (const auto *name = dyn_cast_or_null<DeclRefExpr>(captured)) noteEscape(name);
   } else if (const auto *block = dyn_cast<StmtExpr>(node)) {
     SaveAndRestore value(valueOfBlock, block->getSubStmt()->body_back());
-    SaveAndRestore under(at.underMark, false);
+    SaveAndRestore under(at.underCallSite, false);
     walkChildren(node);
   } else {
     walkChildren(node);
   }
 }
 
-Site Survey::describeSite(const Place &place, const Expr *lvalue, unsigned verbs) {
+Site Walker::describeSite(const Place &place, const Expr *lvalue, unsigned verbs) {
   Site site;
   site.verbs = verbs;
   site.bytes = spelling.sizeOf(lvalue->getType());
@@ -153,7 +154,7 @@ Site Survey::describeSite(const Place &place, const Expr *lvalue, unsigned verbs
   return site;
 }
 
-unsigned Survey::steadySince(const Stmt *node, unsigned offset) const {
+unsigned Walker::steadySince(const Stmt *node, unsigned offset) const {
   unsigned since = 0;
   const auto *cast = dyn_cast<ImplicitCastExpr>(node);
   const auto *name = dyn_cast<DeclRefExpr>(node);
@@ -176,21 +177,21 @@ unsigned Survey::steadySince(const Stmt *node, unsigned offset) const {
   return since;
 }
 
-// The best anchor leaves the access as it is and works its address out beside it, which keeps
-// what the compiler knows about alignment and aliasing.
-void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) {
+// The best insertion point leaves the access as it is and works its address out beside it, which
+// keeps what the compiler knows about alignment and aliasing.
+void Walker::findInsertion(Probe &probe, const Place &place, const Expr *lvalue) {
   bool cxx = spelling.context.getLangOpts().CPlusPlus;
   if (place.element && !place.fragile && place.element->isLValue()) {
-    probe.wrapper = {Anchor::Lvalue, spelling.span(place.element), {}};
+    probe.wrapper = {Insertion::Lvalue, spelling.span(place.element), {}};
     probe.addressIsElement = place.element == lvalue->IgnoreParenImpCasts();
   } else if (!place.element && takesComma(place.operand)) {
-    probe.wrapper = {Anchor::Pointer, spelling.span(place.operand), {}};
+    probe.wrapper = {Insertion::Pointer, spelling.span(place.operand), {}};
   } else if (!place.element && isArrowCall(place.operand) && !lvalue->refersToBitField()) {
-    probe.wrapper = {Anchor::Lvalue, spelling.span(lvalue), {}};
+    probe.wrapper = {Insertion::Lvalue, spelling.span(lvalue), {}};
     probe.addressIsElement = true;
   }
   if (probe.wrapper.span.empty()) probe.wrapper = {};
-  probe.anchor = probe.wrapper;
+  probe.insertion = probe.wrapper;
 
   bool isPointer = false;
   const Expr *target = addressable(lvalue, isPointer);
@@ -199,21 +200,21 @@ void Survey::anchorAccess(Probe &probe, const Place &place, const Expr *lvalue) 
                                                 : nullptr;
   bool named = probe.site.declared.first;
   // The library's subscripts are repeatable, but cheaper to compile when passed through.
-  bool callsLibrary = place.source && isa<CallExpr>(place.source) && !at.detachTo;
+  bool callsLibrary = place.source && isa<CallExpr>(place.source) && !at.probesBefore;
   if (!comma || spelling.span(comma).empty() || !(named || (isRepeatable(lvalue) && !callsLibrary)))
     return;
   if (!named && spelling.span(target).empty()) return;
-  probe.anchor = {Anchor::Value, spelling.span(comma), {}};
+  probe.insertion = {Insertion::Value, spelling.span(comma), {}};
   if (named) return;
   std::string text = isImplicitThis(target) ? "this" : "(" + spelling.text(target) + ")";
   bool overloadable = cxx && target->getType()->isRecordType();
   probe.address = isPointer ? text : (overloadable ? "__builtin_addressof" : "&") + text;
   probe.addressIsElement = target == lvalue->IgnoreParens();
-  if (fullExpression && !at.detachTo)
+  if (fullExpression && !at.probesBefore)
     probe.steadySince = steadySince(target, spelling.offset(fullExpression->getEndLoc()));
 }
 
-void Survey::addAccess(const Expr *lvalue, unsigned verbs, unsigned parts) {
+void Walker::addAccess(const Expr *lvalue, unsigned verbs, unsigned parts) {
   if (const auto *choice = dyn_cast<ConditionalOperator>(lvalue->IgnoreParens())) {
     // In C++ the arms are lvalues, and the one that is chosen is read outside its branch.
     for (const Expr *arm : {choice->getTrueExpr(), choice->getFalseExpr()}) {
@@ -225,22 +226,22 @@ void Survey::addAccess(const Expr *lvalue, unsigned verbs, unsigned parts) {
   }
   std::optional<Place> found = lvalue->isGLValue() ? Place::of(lvalue) : std::nullopt;
   if (!found || (found->source && pointsToPlainVariable(found->source))) return;
-  surveys.seen.insert(lvalue->IgnoreParenImpCasts());
+  cache.seen.insert(lvalue->IgnoreParenImpCasts());
   Probe probe;
   probe.site = describeSite(*found, lvalue, verbs);
   probe.site.bytes /= parts;
   probe.site.memberArray = found->memberArray;
   if (!probe.site.bytes || (found->declared && !probe.site.declared.first)) return;
-  if (!effects.handles.covers(*found, function)) anchorAccess(probe, *found, lvalue);
+  if (!effects.handles.covers(*found, function)) findInsertion(probe, *found, lvalue);
   probe.addressIsElement &= parts == 1;
   Span span = spelling.span(lvalue);
   if (span.empty()) span.begin = span.end = spelling.offset(lvalue->getBeginLoc());
-  if (outline.twin && loops.empty()) straightAccesses[{span, 0}] = lvalue;
+  if (plan.clonePlan && loops.empty()) straightAccesses[{span, 0}] = lvalue;
   addProbe({span, 0}, probe, found->source);
 }
 
 // An array that a library call reads or writes, or that some other code is handed.
-void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, std::string callee) {
+void Walker::addOperand(const Expr *call, int part, const Transfer &transfer, std::string callee) {
   const Expr *operand = transfer.operand;
   if (spelling.span(operand).empty()) operand = bare(operand);
   QualType type = bare(operand)->getType();
@@ -270,29 +271,29 @@ void Survey::addOperand(const Expr *call, int part, const Transfer &transfer, st
     probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.elementSize;
 
     if (!transfer.afterCall)
-      probe.anchor = {Anchor::Value, span, {}};
+      probe.insertion = {Insertion::Value, span, {}};
     else if (unused.contains(call) || call->getType()->isVoidType())
-      probe.anchor = {Anchor::After, span, {}};
+      probe.insertion = {Insertion::After, span, {}};
   } else if (operand->isPRValue() && operand->getType()->isPointerType() && type->isPointerType() &&
              !written.empty()) {
-    probe.anchor = {Anchor::Pointer, written, {}};
+    probe.insertion = {Insertion::Pointer, written, {}};
   }
-  if (probe.anchor.kind == Anchor::None && transfer.verbs == VERB_HANDS_OVER) return;
-  if (probe.anchor.kind == Anchor::None && transfer.afterCall)
+  if (probe.insertion.kind == Insertion::None && transfer.verbs == VERB_HANDS_OVER) return;
+  if (probe.insertion.kind == Insertion::None && transfer.afterCall)
     return addOperand(call, part, {operand, VERB_HANDS_OVER, 0, ""}, "emplace_back");
-  surveys.seen.insert(transfer.operand);
+  cache.seen.insert(transfer.operand);
   addProbe({span, part + 1}, probe, transfer.afterCall ? nullptr : sourceOf(operand));
 }
 
-void Survey::addAssignment(const BinaryOperator *assignment) {
+void Walker::addAssignment(const BinaryOperator *assignment) {
   addAccess(assignment->getLHS(),
             assignment->isCompoundAssignmentOp() ? readsAndWrites : +VERB_WRITES);
   // Only C++17 has the right side evaluated first.
-  auto write = outline.probes.find({spelling.span(assignment->getLHS()), 0});
-  if (write != outline.probes.end() && write->second.anchor.kind != Anchor::None &&
-      unused.contains(assignment) && !at.detachTo && cxxStandard(spelling.expansion) < 201703 &&
+  auto write = plan.probes.find({spelling.span(assignment->getLHS()), 0});
+  if (write != plan.probes.end() && write->second.insertion.kind != Insertion::None &&
+      unused.contains(assignment) && !at.probesBefore && cxxStandard(spelling.expansion) < 201703 &&
       mayBeCutOff(assignment->getRHS()) && !spelling.span(assignment).empty())
-    outline.earlyCounts.insert(spelling.span(assignment));
+    plan.earlyCounts.insert(spelling.span(assignment));
   // A library finds a pointer that is stored in its record or its variable.
   const NamedDecl *holder = libraryPlace(assignment->getLHS());
   const Expr *value = assignment->getRHS();
@@ -302,7 +303,7 @@ void Survey::addAssignment(const BinaryOperator *assignment) {
 }
 
 // `for (double x : v)` reads an element in every iteration, with no text to show for it.
-void Survey::addRangeReads(const CXXForRangeStmt *loop) {
+void Walker::addRangeReads(const CXXForRangeStmt *loop) {
   const VarDecl *variable = loop->getLoopVariable();
   const Expr *element = variable->getInit() ? variable->getInit()->IgnoreImplicit() : nullptr;
   if (const auto *copy = dyn_cast_or_null<CXXConstructExpr>(element))
@@ -312,7 +313,7 @@ void Survey::addRangeReads(const CXXForRangeStmt *loop) {
     return;
   std::optional<Place> place = Place::of(element);
   if (!place) return;
-  surveys.seen.insert(element);
+  cache.seen.insert(element);
   // The library does most of the work in these, so they are known to be partly counted.
   if (isLooseContainer(loop->getRangeInit()->getType())) return;
   Probe probe;
@@ -327,8 +328,8 @@ void Survey::addRangeReads(const CXXForRangeStmt *loop) {
   }
   Span declaration{spelling.offset(variable->getBeginLoc()), spelling.offset(loop->getColonLoc())};
   Span body = spelling.statement(loop->getBody());
-  if (declaration.begin && !body.empty()) probe.anchor = {Anchor::Range, declaration, body};
-  probe.address = "__builtin_addressof(" + probe.anchor.elementName() + ")";
+  if (declaration.begin && !body.empty()) probe.insertion = {Insertion::Range, declaration, body};
+  probe.address = "__builtin_addressof(" + probe.insertion.elementName() + ")";
   probe.addressIsElement = true;
   addProbe({declaration, 1}, probe, place->source);
 }

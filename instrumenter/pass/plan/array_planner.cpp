@@ -14,11 +14,11 @@ constexpr uint64_t smallestSampledArray = 512;
 
 } // namespace
 
-Declared &Survey::noteArray(const Declared &array) {
-  return outline.arrays.try_emplace(keyOf(array), array).first->second;
+Declared &Walker::noteArray(const Declared &array) {
+  return plan.arrays.try_emplace(keyOf(array), array).first->second;
 }
 
-std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
+std::optional<DeclaredKey> Walker::noteDeclared(const VarDecl *variable,
                                                 const std::string &member) {
   std::vector<Declared> arrays = arraysIn(variable, spelling);
   auto named = llvm::find_if(arrays, [&](const Declared &array) {
@@ -29,12 +29,12 @@ std::optional<DeclaredKey> Survey::noteDeclared(const VarDecl *variable,
   return keyOf(*named);
 }
 
-bool Survey::canAnnounce() const {
-  return function && !function->isConstexpr() && canMark && at.frame && !at.sealed &&
+bool Walker::canAnnounce() const {
+  return function && !function->isConstexpr() && allowsCallSites && at.frame && !at.forbidsProbes &&
          !at.vectorOnly;
 }
 
-Announcement &Survey::announce(unsigned offset, const Declared &array,
+Announcement &Walker::announce(unsigned offset, const Declared &array,
                                const std::string &expression) {
   Announcement announcement;
   announcement.array = keyOf(array);
@@ -44,10 +44,10 @@ Announcement &Survey::announce(unsigned offset, const Declared &array,
   announcement.address =
       (spelling.expansion.isCxx() ? "__builtin_addressof(" : "&(") + expression + ")";
   announcement.size = "sizeof(" + expression + ")";
-  return outline.announcements.insert({offset, announcement})->second;
+  return plan.announcements.insert({offset, announcement})->second;
 }
 
-void Survey::addInitialWrite(const Declared &array, unsigned after) {
+void Walker::addInitialWrite(const Declared &array, unsigned after) {
   Probe probe;
   probe.site.verbs = VERB_WRITES;
   probe.site.bytes = array.size;
@@ -55,12 +55,12 @@ void Survey::addInitialWrite(const Declared &array, unsigned after) {
   probe.site.name = array.name;
   probe.site.elementType = array.elementType;
   probe.site.elementSize = array.elementSize;
-  probe.anchor = {Anchor::Following, {after, after}, {}};
-  addProbe({{array.offset, array.offset}, int(outline.arrays.size())}, probe, nullptr);
+  probe.insertion = {Insertion::Following, {after, after}, {}};
+  addProbe({{array.offset, array.offset}, int(plan.arrays.size())}, probe, nullptr);
 }
 
 // `p = alloca(n)` declares an array in all but type.
-void Survey::noteAlloca(const VarDecl *variable, unsigned after) {
+void Walker::noteAlloca(const VarDecl *variable, unsigned after) {
   std::optional<Invocation> call =
       variable->getInit() ? Invocation::of(bare(variable->getInit())) : std::nullopt;
   if (!call || call->name() != "alloca" || !after || !canAnnounce() ||
@@ -79,8 +79,8 @@ void Survey::noteAlloca(const VarDecl *variable, unsigned after) {
   announcement.size = spelling.text(call->arguments[0]);
 }
 
-// A name that is not subscripted on the spot may give other code a pointer to the array.
-void Survey::noteEscape(const DeclRefExpr *name) {
+// A name that is not subscripted directly may give other code a pointer to the array.
+void Walker::noteEscape(const DeclRefExpr *name) {
   const VarDecl *variable = variableOf(name);
   if (!variable || namedDirectly.contains(name)) return;
   for (const Declared &array : arraysIn(variable, spelling)) {
@@ -93,7 +93,7 @@ void Survey::noteEscape(const DeclRefExpr *name) {
     // The unit cannot list it, so each function that lets it out says where it is.
     std::string expression = spelling.text(name) + array.name.substr(shortName(variable).size());
     bool told =
-        llvm::any_of(llvm::make_second_range(outline.announcements), [&](const Announcement &a) {
+        llvm::any_of(llvm::make_second_range(plan.announcements), [&](const Announcement &a) {
           return a.array == keyOf(array) && a.frame == at.frame;
         });
     if (!array.size || !canAnnounce())
@@ -104,7 +104,7 @@ void Survey::noteEscape(const DeclRefExpr *name) {
 }
 
 // `after` is where a statement can go once the variable exists; zero if there is no such place.
-void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
+void Walker::noteLocalArrays(const VarDecl *variable, unsigned after) {
   if (variable->hasExternalStorage() || variable->isImplicit()) return;
   if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
   for (Declared array : arraysIn(variable, spelling)) {
@@ -114,7 +114,7 @@ void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
         !isa<ParmVarDecl>(variable) && variable->getInit() &&
         isa<InitListExpr, StringLiteral>(bare(variable->getInit()))) {
       addInitialWrite(array, after);
-      surveys.seen.insert(variable->getInit());
+      cache.seen.insert(variable->getInit());
     }
     if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&
         variable->getStorageClass() != SC_Register)
@@ -124,16 +124,16 @@ void Survey::noteLocalArrays(const VarDecl *variable, unsigned after) {
   }
 }
 
-void Survey::settleAnnouncements() {
-  for (auto entry = outline.announcements.begin(); entry != outline.announcements.end();) {
-    Declared &array = outline.arrays.at(entry->second.array);
+void Walker::settleAnnouncements() {
+  for (auto entry = plan.announcements.begin(); entry != plan.announcements.end();) {
+    Declared &array = plan.arrays.at(entry->second.array);
     // Forgetting a stack array on the way out would stop a tail call.
     bool large = array.size >= smallestSampledArray || !array.size;
     array.announced |= large && !(hasRiskyTailCall && array.storage == STORAGE_STACK);
     entry = array.announced || !array.lentTo.empty() ? std::next(entry)
-                                                     : outline.announcements.erase(entry);
+                                                     : plan.announcements.erase(entry);
   }
-  for (auto &[key, array] : outline.arrays)
+  for (auto &[key, array] : plan.arrays)
     if (array.announced && array.scope && array.expression.empty())
       array.flags |= ARRAY_PARTLY_COUNTED;
 }

@@ -72,42 +72,44 @@ bool leadsToArray(const Expr *argument, bool toLibrary) {
 
 } // namespace
 
-bool Survey::needsMark(const Expr *expression) {
+bool Walker::needsCallSite(const Expr *expression) {
   std::optional<Invocation> call = Invocation::of(expression);
-  return call ? effects.needsMark(*call) : isa<CXXNewExpr>(expression);
+  return call ? effects.needsCallSite(*call) : isa<CXXNewExpr>(expression);
 }
 
-bool Survey::addMark(Span span, Mark::Kind kind, const Expr *call, const std::string &pieceSize) {
-  if (span.empty() || at.sealed || at.vectorOnly || at.underMark ||
-      (kind != Mark::Initializer && (!canMark || !at.frame)) || (call && at.detachTo))
+bool Walker::addCallSite(Span span, CallSite::Kind kind, const Expr *call,
+                         const std::string &suballocationSize) {
+  if (span.empty() || at.forbidsProbes || at.vectorOnly || at.underCallSite ||
+      (kind != CallSite::Initializer && (!allowsCallSites || !at.frame)) ||
+      (call && at.probesBefore))
     return false;
-  Mark mark{kind, kind == Mark::Initializer ? 0 : at.frame, at.scope, "", 0, {}};
+  CallSite callSite{kind, kind == CallSite::Initializer ? 0 : at.frame, at.scope, "", 0, {}};
   std::optional<Invocation> invocation = call ? Invocation::of(call) : std::nullopt;
-  if (call) mark.flows = flows.of(call);
+  if (call) callSite.flows = flows.of(call);
   if (call)
-    mark.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
-  if (invocation) mark.libraryChannel = allocationChannel(*invocation);
-  mark.pieceSize = pieceSize;
-  if (!mark.pieceSize.empty()) mark.libraryChannel = __parlance_channel_result;
-  mark.flags = call ? 0 : +CALL_IS_NO_ALLOCATOR;
-  outline.marks.try_emplace(span, mark);
-  if (call) markedCalls.emplace_back(span, call);
+    callSite.callee = !invocation ? "new" : invocation->callee ? shortName(invocation->callee) : "";
+  if (invocation) callSite.libraryChannel = allocationChannel(*invocation);
+  callSite.suballocationSize = suballocationSize;
+  if (!callSite.suballocationSize.empty()) callSite.libraryChannel = __parlance_channel_result;
+  callSite.flags = call ? 0 : +CALL_IS_NO_ALLOCATOR;
+  plan.callSites.try_emplace(span, callSite);
+  if (call) probedCalls.emplace_back(span, call);
   return true;
 }
 
-// Whether a container's first values are counted is known only after its mark is made.
-void Survey::settleMarks() {
-  for (auto [span, call] : markedCalls)
-    outline.marks.at(span).flags |=
-        allocationFlags(call, surveys.seen, spelling.context) | surveys.escapes.ofResult(call);
+// Whether a container's first values are counted is known only after its call-site probe is made.
+void Walker::settleCallSites() {
+  for (auto [span, call] : probedCalls)
+    plan.callSites.at(span).flags |=
+        allocationFlags(call, cache.seen, spelling.context) | cache.escapes.ofResult(call);
 }
 
-void Survey::walkLibraryOperands(const Invocation &call) {
+void Walker::walkLibraryOperands(const Invocation &call) {
   for (TouchedOperand operand : touchedOperands(call))
     if (operand.verbs) addAccess(operand.lvalue, operand.verbs, operand.parts);
 }
 
-void Survey::addHandOvers(const Invocation &call) {
+void Walker::addHandOvers(const Invocation &call) {
   if (!call.callee || call.callee->isTrivial()) return;
   bool library = call.isLibrary() || (isStandard(call.callee) && !call.callee->isDefined());
   if (library ? (leavesElementsAlone(call) && !resizeWrites(call, spelling.context)) ||
@@ -126,30 +128,32 @@ void Survey::addHandOvers(const Invocation &call) {
       addOperand(call.whole, int(index), {operand, VERB_HANDS_OVER, 0, ""}, shortName(call.callee));
 }
 
-void Survey::walkCall(const Invocation &call) {
+void Walker::walkCall(const Invocation &call) {
   if (call.callee && call.callee->isConsteval()) return;
-  std::string pieceSize = sizeOfPiece(call, spelling);
-  bool carves = !pieceSize.empty();
-  bool wanted = isWrittenOut(call, spelling) && (effects.needsMark(call) || carves);
-  // A guest may lose its mark, so it cannot stand for the calls among its arguments.
-  bool isGuest = wanted && !carves && addGuest(call);
-  bool marked =
-      wanted && addMark(spelling.span(call.whole), Mark::Value, call.whole, pieceSize) && !isGuest;
+  std::string suballocationSize = sizeOfSuballocation(call, spelling);
+  bool suballocates = !suballocationSize.empty();
+  bool wanted = isWrittenOut(call, spelling) && (effects.needsCallSite(call) || suballocates);
+  // A hoisted call may lose its probe, so it cannot stand for the calls among its arguments.
+  bool isHoisted = wanted && !suballocates && hoistCall(call);
+  bool hasCallSite =
+      wanted &&
+      addCallSite(spelling.span(call.whole), CallSite::Value, call.whole, suballocationSize) &&
+      !isHoisted;
   std::vector<Transfer> transfers = transfersOf(call, spelling);
   for (auto [index, transfer] : llvm::enumerate(transfers))
     addOperand(call.whole, int(index), transfer, "");
   if (transfers.empty())
     addHandOvers(call);
   else
-    surveys.seen.insert(call.whole);
+    cache.seen.insert(call.whole);
   walkLibraryOperands(call);
-  SaveAndRestore under(at.underMark, at.underMark || marked);
+  SaveAndRestore under(at.underCallSite, at.underCallSite || hasCallSite);
   walkChildren(call.whole);
 }
 
 // A container that starts with values, rather than zeroes, has had them written. `after` is where
 // a statement can name it.
-void Survey::addConstruction(const Expr *construction, const std::string &name, unsigned after) {
+void Walker::addConstruction(const Expr *construction, const std::string &name, unsigned after) {
   std::optional<Invocation> call = Invocation::of(construction);
   QualType type = construction->getType();
   if (!call || !isa<CXXConstructExpr>(construction) || !isContiguousContainer(type) ||
@@ -166,7 +170,7 @@ void Survey::addConstruction(const Expr *construction, const std::string &name, 
   probe.site.name = name;
   probe.site.elementType = spelling.typeName(elementOf(type));
   probe.site.pattern = PATTERN_SEQUENTIAL;
-  probe.anchor = {Anchor::Following, {after, after}, {}};
+  probe.insertion = {Insertion::Following, {after, after}, {}};
   probe.address = "__parlance_first(" + name + ")";
   probe.addressIsElement = true;
   probe.amount = name + ".size()";
@@ -175,17 +179,17 @@ void Survey::addConstruction(const Expr *construction, const std::string &name, 
   bool copies = llvm::any_of(call->arguments, [&](const Expr *argument) {
     return leadsToElements(argument->getType()) && argument->getType() != elementOf(type);
   });
-  if (!copies) surveys.seen.insert(construction);
+  if (!copies) cache.seen.insert(construction);
   if (call->arguments.size() != 1 || !isContiguousContainer(source->getType()) ||
       !isRepeatable(source))
     return;
-  surveys.seen.insert(construction);
+  cache.seen.insert(construction);
   probe.site.verbs = VERB_READS;
   probe.address = "__parlance_first(" + spelling.text(source) + ")";
   addProbe({spelling.span(construction), 2}, probe, nullptr);
 }
 
-void Survey::walkDeclarations(const DeclStmt *node) {
+void Walker::walkDeclarations(const DeclStmt *node) {
   Span whole = spelling.span(node);
   bool standsAlone = inBlock.contains(node) && !whole.empty();
   unsigned previousEnd = 0;
@@ -193,20 +197,21 @@ void Survey::walkDeclarations(const DeclStmt *node) {
     const auto *variable = dyn_cast<VarDecl>(declaration);
     if (!variable) continue;
     const Expr *initializer = hasConstantInitializer(variable) ? nullptr : variable->getInit();
-    // A constructor has no expression to mark, so its mark goes in front of its declarator.
+    // A constructor has no expression to probe, so its probe goes in front of its declarator.
     const Expr *construction = initializer ? bare(initializer) : nullptr;
-    bool marked = false;
+    bool hasCallSite = false;
     if (construction && isa<CXXConstructExpr>(construction) && standsAlone &&
-        !isa<CXXTemporaryObjectExpr>(construction) && needsMark(construction)) {
+        !isa<CXXTemporaryObjectExpr>(construction) && needsCallSite(construction)) {
       unsigned comma = spelling.expansion.skipBlanks(previousEnd);
       if (!previousEnd)
-        marked = addMark({whole.begin, whole.begin + 1}, Mark::Declaration, construction);
+        hasCallSite =
+            addCallSite({whole.begin, whole.begin + 1}, CallSite::Declaration, construction);
       else if (spelling.context.getLangOpts().CPlusPlus11 &&
                !variable->getType()->getContainedDeducedType() &&
                spelling.expansion.text()[comma] == ',')
-        marked = addMark({comma, comma + 1}, Mark::Declarator, construction);
+        hasCallSite = addCallSite({comma, comma + 1}, CallSite::Declarator, construction);
     }
-    SaveAndRestore under(at.underMark, at.underMark || marked);
+    SaveAndRestore under(at.underCallSite, at.underCallSite || hasCallSite);
     walk(initializer);
     if (construction && standsAlone)
       addConstruction(construction, variable->getNameAsString(), whole.end);
@@ -216,19 +221,19 @@ void Survey::walkDeclarations(const DeclStmt *node) {
 }
 
 // A member's or a global's initialiser runs outside every frame.
-void Survey::walkInitializer(const Path &path, const Expr *initializer) {
+void Walker::walkInitializer(const Path &path, const Expr *initializer) {
   const Expr *value = bare(initializer);
   if (const auto *list = dyn_cast<InitListExpr>(value); list && list->getNumInits() == 1)
     value = bare(list->getInit(0));
-  const Expr *argument = needsMark(value) ? commaSafeArgument(initializer, spelling) : nullptr;
-  if (!argument || !addMark(spelling.span(argument), Mark::Initializer, value)) return;
-  outline.marks.at(spelling.span(argument)).flows = flows.into(path, initializer);
+  const Expr *argument = needsCallSite(value) ? commaSafeArgument(initializer, spelling) : nullptr;
+  if (!argument || !addCallSite(spelling.span(argument), CallSite::Initializer, value)) return;
+  plan.callSites.at(spelling.span(argument)).flows = flows.into(path, initializer);
 }
 
-Outline Survey::ofInitializer(const Path &path) {
+Plan Walker::ofInitializer(const Path &path) {
   walkInitializer(path, cast<Expr>(body));
-  settleMarks();
-  return outline;
+  settleCallSites();
+  return plan;
 }
 
 } // namespace parlance

@@ -1,5 +1,5 @@
-// Finds the guests: calls whose counts a loop of the caller can keep, because the callee stays in
-// the same arrays from one call to the next.
+// Finds the calls to hoist: those whose counts a loop of the caller can keep, because the callee
+// stays in the same arrays from one call to the next.
 #include "instrumenter/pass/plan/walker.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
@@ -66,7 +66,7 @@ bool mentionsChanging(const Stmt *node, const Effects &changes) {
 } // namespace
 
 // An assignment operator takes its right side first, and a function need not.
-bool Survey::dependsOnOrder(const Invocation &call) {
+bool Walker::dependsOnOrder(const Invocation &call) {
   const auto *operation = dyn_cast<CXXOperatorCallExpr>(call.whole);
   return operation && operation->isAssignmentOp() &&
          llvm::any_of(operation->arguments(), [&](const Expr *operand) {
@@ -75,25 +75,25 @@ bool Survey::dependsOnOrder(const Invocation &call) {
          });
 }
 
-// Notes what an access needs if this function is to be a guest itself.
-void Survey::noteForTwin(Probe &probe, const Expr *source) {
-  if (!outline.twin || !probe.needsAddress() || probe.anchor.kind == Anchor::None) return;
+// Notes what an access needs if calls to this function are to be hoisted.
+void Walker::noteForClone(Probe &probe, const Expr *source) {
+  if (!plan.clonePlan || !probe.needsAddress() || probe.insertion.kind == Insertion::None) return;
   std::optional<Identity> identity =
       source ? identify(source, effects.of(body), locals, body) : std::nullopt;
-  if (!identity) return outline.twin.reset();
+  if (!identity) return plan.clonePlan.reset();
   probe.input = identity->soleInput();
 
-  addTwinArray(*identity);
+  addCloneArray(*identity);
 }
 
-void Survey::addTwinArray(const Identity &identity) {
-  if (llvm::none_of(twinArrays, [&](const Identity &known) { return known.key == identity.key; }))
-    twinArrays.push_back(identity);
+void Walker::addCloneArray(const Identity &identity) {
+  if (llvm::none_of(cloneArrays, [&](const Identity &known) { return known.key == identity.key; }))
+    cloneArrays.push_back(identity);
 }
 
 // Binds the inputs whose arrays the call names, and returns the arrays that only the run can find.
-std::vector<const Identity *> Survey::bindInputs(const Invocation &call, const Surveyed &callee,
-                                                 GuestCall &guest) {
+std::vector<const Identity *>
+Walker::bindInputs(const Invocation &call, const PlannedFunction &callee, HoistedCall &hoisted) {
   std::vector<const Identity *> unbound;
   std::set<int> traced; // inputs through which the run has to find something
   for (const Identity &array : callee.arrays)
@@ -108,7 +108,7 @@ std::vector<const Identity *> Survey::bindInputs(const Invocation &call, const S
       unbound.push_back(&array);
       continue;
     }
-    guest.named[input] = *key;
+    hoisted.named[input] = *key;
     if (origin.array && !traced.count(input) && variableOf(origin.array)->hasLocalStorage() &&
         variableOf(origin.array)->getType()->isArrayType())
       lent[origin.array] = spelling.span(call.whole);
@@ -117,13 +117,13 @@ std::vector<const Identity *> Survey::bindInputs(const Invocation &call, const S
 }
 
 // A time loop that calls the same sweep again and again would hold its counts for the whole run.
-bool Survey::canHostSweep(const Invocation &call, const Loop &loop) {
+bool Walker::canCountSweep(const Invocation &call, const Loop &loop) {
   return isShort(loop.own, spelling) ||
          (isCounted(loop.own) && mentionsChanging(call.whole, effects.ofIterations(loop.own)));
 }
 
-void Survey::placeGuest(const Invocation &call, llvm::ArrayRef<const Identity *> arrays,
-                        bool sweeps, GuestCall &guest) {
+void Walker::findCountingLoopOfCall(const Invocation &call, llvm::ArrayRef<const Identity *> arrays,
+                                    bool sweeps, HoistedCall &hoisted) {
   for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
     const Loop &loop = loops[depth - 1];
     auto staysPut = [&](const Identity *array) {
@@ -131,58 +131,63 @@ void Survey::placeGuest(const Invocation &call, llvm::ArrayRef<const Identity *>
                             loop.statement)
           .has_value();
     };
-    if (!loop.host || !llvm::all_of(arrays, staysPut) || (sweeps && !canHostSweep(call, loop)))
+    if (!loop.countingLoop || !llvm::all_of(arrays, staysPut) ||
+        (sweeps && !canCountSweep(call, loop)))
       break;
-    guest.host = loop.host;
+    hoisted.countingLoop = loop.countingLoop;
     if (!loop.joinsOuter) break;
   }
-  if (!outline.twin) return;
+  if (!plan.clonePlan) return;
   std::vector<Identity> own;
   for (const Identity *array : arrays)
     if (auto identity = identifyAcross(call, *array, effects.of(body), locals, body)) {
       own.push_back(*identity);
       if (array->soleInput() != noInput)
-        guest.forwarded[array->soleInput()] = identity->soleInput();
+        hoisted.forwarded[array->soleInput()] = identity->soleInput();
     }
-  guest.inTwin = own.size() == arrays.size();
-  if (guest.inTwin) llvm::for_each(own, [&](const Identity &array) { addTwinArray(array); });
-  if (guest.host && !guest.inTwin) outline.twin.reset();
+  hoisted.inClone = own.size() == arrays.size();
+  if (hoisted.inClone) llvm::for_each(own, [&](const Identity &array) { addCloneArray(array); });
+  if (hoisted.countingLoop && !hoisted.inClone) plan.clonePlan.reset();
 }
 
 // An access outside the callee's loops moves with the caller's.
-void Survey::findGuestPatterns(const Invocation &call, const Surveyed &callee, GuestCall &guest) {
+void Walker::findPatterns(const Invocation &call, const PlannedFunction &callee,
+                          HoistedCall &hoisted) {
   if (loops.size() == at.firstLoop) return;
   const Stmt *loop = loops.back().own;
   AccessorCall frame{&call, nullptr};
   for (const auto &[key, lvalue] : callee.straightAccesses) {
-    const Site &site = callee.outline.probes.at(key).site;
+    const Site &site = callee.plan.probes.at(key).site;
     Pattern pattern = patternOf(lvalue, std::max(site.elementSize, site.bytes), loop,
                                 effects.ofIterations(loop), locals, spelling, &frame);
-    guest.patterns[key] = {pattern.kind, pattern.stride};
+    hoisted.patterns[key] = {pattern.kind, pattern.stride};
   }
 }
 
-bool Survey::addGuest(const Invocation &call) {
+bool Walker::hoistCall(const Invocation &call) {
   const FunctionDecl *definition = nullptr;
-  if (!surveys.hasTwins || !call.callee || call.isLibrary() || !call.callee->getBody(definition) ||
-      effects.ofCallee(call).escapes || at.sealed || at.detachTo || !at.frame || !canMark ||
-      (loops.size() == at.firstLoop && !outline.twin) || dependsOnOrder(call))
+  if (!cache.allowsClones || !call.callee || call.isLibrary() ||
+      !call.callee->getBody(definition) || effects.ofCallee(call).escapes || at.forbidsProbes ||
+      at.probesBefore || !at.frame || !allowsCallSites ||
+      (loops.size() == at.firstLoop && !plan.clonePlan) || dependsOnOrder(call))
     return false;
-  const Surveyed &callee = surveys.of(definition);
+  const PlannedFunction &callee = cache.of(definition);
   std::optional<Redirection> redirection =
-      callee.outline.twin ? redirect(call, spelling) : std::nullopt;
+      callee.plan.clonePlan ? redirect(call, spelling) : std::nullopt;
   if (!redirection) return false;
-  GuestCall guest;
-  guest.callee = spelling.offset(definition->getBody()->getBeginLoc());
-  guest.scope = at.scope;
-  guest.redirection = *redirection;
-  guest.mustBeSmall = at.vectorOnly;
-  placeGuest(call, bindInputs(call, callee, guest), effects.sweepsOf(definition->getBody()), guest);
-  findGuestPatterns(call, callee, guest);
+  HoistedCall hoisted;
+  hoisted.callee = spelling.offset(definition->getBody()->getBeginLoc());
+  hoisted.scope = at.scope;
+  hoisted.redirection = *redirection;
+  hoisted.mustBeSmall = at.vectorOnly;
+  findCountingLoopOfCall(call, bindInputs(call, callee, hoisted),
+                         effects.sweepsOf(definition->getBody()), hoisted);
+  findPatterns(call, callee, hoisted);
   // A pack expansion makes several calls of one text.
-  if (auto [entry, added] = outline.guests.try_emplace(spelling.span(call.whole), guest); !added)
-    entry->second.host = entry->second.inTwin = false;
-  return guest.host || guest.inTwin;
+  if (auto [entry, added] = plan.hoistedCalls.try_emplace(spelling.span(call.whole), hoisted);
+      !added)
+    entry->second.countingLoop = entry->second.inClone = false;
+  return hoisted.countingLoop || hoisted.inClone;
 }
 
 } // namespace parlance

@@ -1,4 +1,4 @@
-// Checks a function's declarations and body, and finds the tokens that its twin must change.
+// Checks a function's declarations and body, and finds the tokens that its clone must change.
 #include "instrumenter/pass/plan/cloning.h"
 
 #include "instrumenter/pass/analysis/dataflow/effects.h"
@@ -44,7 +44,7 @@ bool isHarmless(const Attr *attribute) {
              VisibilityAttr>(attribute);
 }
 
-// Another unit would have to make the twin, and knows nothing of it.
+// Another unit would have to make the clone, and knows nothing of it.
 bool isInstantiatedElsewhere(const FunctionDecl *function) {
   for (const DeclContext *outer = function; outer; outer = outer->getParent())
     if (const auto *record = dyn_cast<CXXRecordDecl>(outer);
@@ -59,7 +59,7 @@ bool canBeInterposed(const FunctionDecl *function, const Expansion &expansion) {
          !function->isTemplateInstantiation() && function->getVisibility() == DefaultVisibility;
 }
 
-// A friend that is defined in its class brings its twin in with it.
+// A friend that is defined in its class brings its clone in with it.
 bool needsFriendship(const FunctionDecl *function) {
   auto isFriend = [](const Decl *declaration) {
     return declaration->getFriendObjectKind() != Decl::FOK_None;
@@ -85,10 +85,11 @@ bool isOrdinary(const FunctionDecl *function, const Expansion &expansion) {
          !needsFriendship(function);
 }
 
-std::optional<Twin::Header> headerOf(const FunctionDecl *declaration, const Spelling &spelling) {
+std::optional<ClonePlan::Header> headerOf(const FunctionDecl *declaration,
+                                          const Spelling &spelling) {
   const Expansion &expansion = spelling.expansion;
   StringRef text = expansion.text();
-  Twin::Header header;
+  ClonePlan::Header header;
   header.whole = spelling.span(declaration->getSourceRange());
   header.specifiers = spelling.offset(declaration->getInnerLocStart());
   header.name = spelling.span(declaration->getNameInfo().getSourceRange());
@@ -127,7 +128,7 @@ std::optional<Twin::Header> headerOf(const FunctionDecl *declaration, const Spel
 
 // `__func__` must go on giving the original's name.
 bool keepsName(const PredefinedExpr *name, const FunctionDecl *function, const Spelling &spelling,
-               Twin &twin) {
+               ClonePlan &clonePlan) {
   bool pretty = name->getIdentKind() == PredefinedIdentKind::PrettyFunction;
   bool fromClang = spelling.expansion.isFromClang();
   if (!name->getFunctionName() || spelling.span(name).empty() ||
@@ -136,7 +137,7 @@ bool keepsName(const PredefinedExpr *name, const FunctionDecl *function, const S
     return false;
   StringRef value =
       pretty && fromClang ? name->getFunctionName()->getString() : function->getName();
-  twin.literals[spelling.span(name)] = "\"" + value.str() + "\"";
+  clonePlan.literals[spelling.span(name)] = "\"" + value.str() + "\"";
   return !value.contains('"') && !value.contains('\\');
 }
 
@@ -146,29 +147,30 @@ bool hasOwnIdentity(const Decl *declaration) {
 }
 
 bool canRepeat(const Stmt *node, const FunctionDecl *function, const Spelling &spelling,
-               Twin &twin) {
-  twin.nodes += !isa<ImplicitCastExpr, ParenExpr>(node);
+               ClonePlan &clonePlan) {
+  clonePlan.nodes += !isa<ImplicitCastExpr, ParenExpr>(node);
   if (isa<LambdaExpr, AsmStmt, AddrLabelExpr, SourceLocExpr, OMPExecutableDirective,
           AttributedStmt>(node) &&
       !(isa<AttributedStmt>(node) && isLoop(cast<AttributedStmt>(node)->getSubStmt())))
     return false;
   if (const auto *name = dyn_cast<PredefinedExpr>(node))
-    return keepsName(name, function, spelling, twin);
+    return keepsName(name, function, spelling, clonePlan);
   if (const auto *declarations = dyn_cast<DeclStmt>(node);
       declarations && llvm::any_of(declarations->decls(), hasOwnIdentity))
     return false;
   if (const auto *omitted = dyn_cast<CXXDefaultArgExpr>(node))
-    return !omitted->hasRewrittenInit() && canRepeat(omitted->getExpr(), function, spelling, twin);
+    return !omitted->hasRewrittenInit() &&
+           canRepeat(omitted->getExpr(), function, spelling, clonePlan);
   if (std::optional<Invocation> call = Invocation::of(node))
     if (call->name().ends_with("_address") || call->name().contains("alloca") ||
         call->name().contains("jmp") || call->name().starts_with("backtrace"))
       return false;
   return llvm::all_of(node->children(), [&](const Stmt *child) {
-    return !child || canRepeat(child, function, spelling, twin);
+    return !child || canRepeat(child, function, spelling, clonePlan);
   });
 }
 
-// A twin has the default arguments of the first declaration only.
+// A clone has the default arguments of the first declaration only.
 bool takesLateDefault(const Invocation &call) {
   return llvm::any_of(llvm::enumerate(call.arguments), [&](const auto &argument) {
     return isa<CXXDefaultArgExpr>(argument.value()) &&
@@ -184,7 +186,7 @@ std::optional<Redirection> redirectNamed(const Invocation &call, const Spelling 
   const Expr *callee = cast<CallExpr>(call.whole)->getCallee()->IgnoreImpCasts();
   const auto *name = dyn_cast<DeclRefExpr>(callee);
   const auto *member = dyn_cast<MemberExpr>(callee);
-  // A using-declaration would not bring the twin along.
+  // A using-declaration would not bring the clone along.
   if ((!name && !member) ||
       isa<UsingShadowDecl>(name ? name->getFoundDecl() : member->getFoundDecl().getDecl()))
     return {};
@@ -235,30 +237,30 @@ std::optional<Redirection> redirectOperator(const Invocation &call, const Spelli
 } // namespace
 
 // Without optimisation, the user may want to stop in the function by its name.
-bool wantsTwins(const Expansion &expansion) {
+bool wantsClones(const Expansion &expansion) {
   return !expansion.predefined("__OPTIMIZE__").empty() &&
          expansion.predefined("__OPTIMIZE_SIZE__").empty() &&
          expansion.predefined("__NO_INLINE__").empty() &&
          !expansion.textToParse().contains("#pragma GCC optimize");
 }
 
-std::optional<Twin> twinOf(const FunctionDecl *function, const Spelling &spelling) {
-  Twin twin;
+std::optional<ClonePlan> planClone(const FunctionDecl *function, const Spelling &spelling) {
+  ClonePlan clonePlan;
   if (!isa<CompoundStmt>(function->getBody()) || !isOrdinary(function, spelling.expansion) ||
-      !canRepeat(function->getBody(), function, spelling, twin))
+      !canRepeat(function->getBody(), function, spelling, clonePlan))
     return {};
   const FunctionDecl *definition = function->getTemplateInstantiationPattern();
   definition = definition ? definition->getDefinition() : function;
   if (!definition) return {};
   for (const FunctionDecl *declaration : {definition->getFirstDecl(), definition}) {
-    std::optional<Twin::Header> header = headerOf(declaration, spelling);
+    std::optional<ClonePlan::Header> header = headerOf(declaration, spelling);
     if (!header) return {};
-    twin.headers.push_back(*header);
+    clonePlan.headers.push_back(*header);
     if (declaration == definition) break;
   }
-  twin.name = function->getIdentifier() ? function->getNameAsString() : "operator";
-  twin.isExported = function->isExternallyVisible() && spelling.expansion.isCxx();
-  return twin;
+  clonePlan.name = function->getIdentifier() ? function->getNameAsString() : "operator";
+  clonePlan.isExported = function->isExternallyVisible() && spelling.expansion.isCxx();
+  return clonePlan;
 }
 
 std::optional<Redirection> redirect(const Invocation &call, const Spelling &spelling) {

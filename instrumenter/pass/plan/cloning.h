@@ -1,7 +1,7 @@
 // Says whether a function's text can be written a second time under another name, and how a call
-// is turned to that twin.
+// is redirected to that clone.
 //
-// A twin must behave as its original does. Whatever could tell the two apart rules it out: a
+// A clone must behave as its original does. Whatever could tell the two apart rules it out: a
 // static local, an attribute, a friendship, a symbol that another library may replace.
 #pragma once
 
@@ -13,10 +13,10 @@
 
 namespace parlance {
 
-// Whether the unit is built so that twins are safe, and worth having.
-bool wantsTwins(const Expansion &expansion);
+// Whether the unit is built so that clones are safe, and worth having.
+bool wantsClones(const Expansion &expansion);
 // `function` is a definition.
-std::optional<Twin> twinOf(const clang::FunctionDecl *function, const Spelling &spelling);
+std::optional<ClonePlan> planClone(const clang::FunctionDecl *function, const Spelling &spelling);
 std::optional<Redirection> redirect(const Invocation &call, const Spelling &spelling);
 
 } // namespace parlance

@@ -18,7 +18,7 @@ namespace {
 StringRef directiveName(OpenMPDirectiveKind kind) { return getOpenMPDirectiveName(kind); }
 
 // Nothing may be added inside these, or they run where our probes cannot.
-bool isSealed(const OMPExecutableDirective *node) {
+bool forbidsProbes(const OMPExecutableDirective *node) {
   OpenMPDirectiveKind kind = node->getDirectiveKind();
   bool scans = llvm::any_of(node->getClausesOfKind<OMPReductionClause>(), [](const auto *clause) {
     return clause->getModifier() == OMPC_REDUCTION_inscan;
@@ -74,13 +74,13 @@ std::vector<const VarDecl *> privateVariables(const OMPExecutableDirective *node
 } // namespace
 
 // Counts nothing inside, so that each access marks the arrays that it might be in.
-void Survey::walkSealed(const OMPExecutableDirective *node) {
-  SaveAndRestore sealed(at.sealed, true);
+void Walker::walkWithoutProbes(const OMPExecutableDirective *node) {
+  SaveAndRestore forbidden(at.forbidsProbes, true);
   walk(node->getRawStmt());
 }
 
 // A private copy is another piece of memory under the same name. It exists only in `block`.
-void Survey::notePrivateArrays(const OMPExecutableDirective *node, const Stmt *block) {
+void Walker::notePrivateArrays(const OMPExecutableDirective *node, const Stmt *block) {
   Span inside = block ? spelling.statement(block) : Span{};
   for (const VarDecl *variable : privateVariables(node))
     for (const Declared &array : arraysIn(variable, spelling)) {
@@ -97,8 +97,8 @@ void Survey::notePrivateArrays(const OMPExecutableDirective *node, const Stmt *b
 }
 
 // A reduction over `p[:n]` works on copies that have no name, and OpenMP then adds them to `p`.
-void Survey::noteReducedSections(const OMPExecutableDirective *node) {
-  SaveAndRestore<const Stmt *> detached(at.detachTo, node);
+void Walker::noteReducedSections(const OMPExecutableDirective *node) {
+  SaveAndRestore<const Stmt *> before(at.probesBefore, node);
   for (const auto *clause : node->getClausesOfKind<OMPReductionClause>())
     for (const Expr *item : llvm::make_range(clause->varlist_begin(), clause->varlist_end()))
       if (const Expr *base = baseOfSection(item);
@@ -107,7 +107,7 @@ void Survey::noteReducedSections(const OMPExecutableDirective *node) {
 }
 
 // The headers of these loops must keep their form, so only the innermost body gets probes.
-void Survey::walkLoopDirective(const OMPLoopDirective *node, bool hosts) {
+void Walker::walkLoopDirective(const OMPLoopDirective *node, bool holdsCounters) {
   SaveAndRestore outer(at);
   OpenMPDirectiveKind kind = node->getDirectiveKind();
   std::vector<const Stmt *> nest = associatedLoops(node);
@@ -117,30 +117,31 @@ void Survey::walkLoopDirective(const OMPLoopDirective *node, bool hosts) {
   for (const Stmt *loop : nest) {
     const auto *counted = dyn_cast<ForStmt>(loop);
     if (counted && kind == OMPD_simd && loop == nest.front()) {
-      SaveAndRestore<const Stmt *> detached(at.detachTo, node);
+      SaveAndRestore<const Stmt *> before(at.probesBefore, node);
       walk(counted->getInit());
       walk(counted->getCond());
     }
     addScope(SCOPE_LOOP, "for", spelling.offset(loop->getBeginLoc()), spelling.statement(loop));
-    if (loop == nest.front()) outline.scopes[at.scope].enteredWith = construct;
-    loops.push_back(describeLoop(loop, loop == nest.front() ? node : loop, hosts ? whole : Span{}));
+    if (loop == nest.front()) plan.scopes[at.scope].enteredWith = construct;
+    loops.push_back(
+        describeLoop(loop, loop == nest.front() ? node : loop, holdsCounters ? whole : Span{}));
     // What moves with an outer loop of the nest has nowhere to be counted but the body.
     loops.back().statement = nest.front();
-    if (loop != nest.front()) loops.back().host = loops[depth].host;
+    if (loop != nest.front()) loops.back().countingLoop = loops[depth].countingLoop;
   }
   at.vectorOnly |= isOpenMPSimdDirective(kind);
   auto walkBody = [&] {
     notePrivateArrays(node, bodyOf(nest.back()));
     walkLoopBody(nest.back(), true);
   };
-  if (hosts || !isOutlined(kind))
+  if (holdsCounters || !isOutlined(kind))
     walkBody();
   else
     walkFrame(bodyOf(nest.back()), walkBody);
   loops.resize(depth);
 }
 
-void Survey::walkParallelLoop(const OMPLoopDirective *node, Span whole) {
+void Walker::walkParallelLoop(const OMPLoopDirective *node, Span whole) {
   const auto *plain = dyn_cast<OMPParallelForDirective>(node);
   std::optional<Split> split = splitParallelLoop(node, spelling);
   // Each thread will evaluate the bounds, which is harmless only if that does nothing.
@@ -153,12 +154,13 @@ void Survey::walkParallelLoop(const OMPLoopDirective *node, Span whole) {
   for (const auto *schedule : node->getClausesOfKind<OMPScheduleClause>())
     if (schedule->getChunkSize() && effects.of(schedule->getChunkSize()).changesMemory)
       split.reset();
-  if (!split || (plain && plain->hasCancel()) || at.sealed) return walkLoopDirective(node, false);
-  outline.splits[whole] = *split;
+  if (!split || (plain && plain->hasCancel()) || at.forbidsProbes)
+    return walkLoopDirective(node, false);
+  plan.splits[whole] = *split;
   walkFrame(node, [&] { walkLoopDirective(node, true); });
 }
 
-void Survey::walkDirective(const OMPExecutableDirective *node) {
+void Walker::walkDirective(const OMPExecutableDirective *node) {
   OpenMPDirectiveKind kind = node->getDirectiveKind();
   Span whole = spelling.statement(node);
   unsigned after = spelling.offset(node->getEndLoc());
@@ -167,25 +169,25 @@ void Survey::walkDirective(const OMPExecutableDirective *node) {
   if (kind == OMPD_section) return walkBranch(node->getRawStmt());
 
   Context outer = at;
-  at.sealed |= whole.empty();
+  at.forbidsProbes |= whole.empty();
   addScope(SCOPE_CONSTRUCT, directiveName(kind).str(), spelling.offset(node->getBeginLoc()), whole);
   bool cheap = kind == OMPD_atomic || kind == OMPD_simd;
   {
-    SaveAndRestore onTheSpot(at.firstLoop, cheap ? at.firstLoop : loops.size());
+    SaveAndRestore outsideLoops(at.firstLoop, cheap ? at.firstLoop : loops.size());
     addCount(Probe::Entries, whole,
              (kind == OMPD_simd ? 0 : __parlance_trait_never_throttle) |
                  (isMetByTeam(kind) ? __parlance_trait_once_per_team : 0));
   }
   noteReducedSections(node);
-  if (!cheap) addMark(whole, Mark::Statement, nullptr);
+  if (!cheap) addCallSite(whole, CallSite::Statement, nullptr);
 
   const auto *loop = dyn_cast<OMPLoopDirective>(node);
   const Stmt *block = node->isStandaloneDirective() ? nullptr : node->getRawStmt();
   if (!block) {
-  } else if (isSealed(node) || at.sealed) {
-    walkSealed(node);
+  } else if (forbidsProbes(node) || at.forbidsProbes) {
+    walkWithoutProbes(node);
   } else if (kind == OMPD_atomic) {
-    at.detachTo = node;
+    at.probesBefore = node;
     walk(block);
   } else if (kind == OMPD_parallel_for || kind == OMPD_parallel_for_simd) {
     walkParallelLoop(loop, whole);

@@ -1,6 +1,6 @@
 // The plan for one function, as plain data: what to count, and where the text has room for it.
 //
-// Everything is known by its place in the text, so that the outlines of a template's
+// Everything is known by its place in the text, so that the plans of a template's
 // instantiations can be merged into the one that holds for them all.
 #pragma once
 
@@ -30,14 +30,14 @@ struct Scope {
   unsigned enteredWith = 0; // the construct whose count is also this loop's entries
 };
 
-// A statement around which counters live in locals, to be reported when it ends.
-struct Host {
+// A statement around which counters live in locals, to be flushed when it ends.
+struct CountingLoop {
   Span whole;
   std::set<Span> exits; // statements that leave it early
 };
 
 // Where a probe's code goes.
-struct Anchor {
+struct Insertion {
   enum Kind {
     None,
     Value,     // before a comma, in front of an expression
@@ -54,7 +54,7 @@ struct Anchor {
 
   // For Range: the reference that takes the place of the loop's variable.
   std::string elementName() const { return "__parlance_element" + std::to_string(span.begin); }
-  bool operator==(const Anchor &other) const { return kind == other.kind && span == other.span; }
+  bool operator==(const Insertion &other) const { return kind == other.kind && span == other.span; }
 };
 
 struct Declared {
@@ -70,7 +70,7 @@ struct Declared {
   unsigned scope = 0;
   // Whether the runtime is told its address.
   bool announced = false;
-  // Calls that get a pointer to it, and make no request with it if they are guests.
+  // Calls that get a pointer to it, and make no request with it if they are hoisted.
   std::set<Span> lentTo;
 };
 
@@ -98,18 +98,18 @@ struct Probe {
   unsigned scope = 0;
   Site site;
 
-  Anchor anchor;
-  // Evaluates to a pointer into the array, at the anchor. Empty where the anchor takes the
-  // address itself, or none is needed.
+  Insertion insertion;
+  // Evaluates to a pointer into the array, at the insertion point. Empty where the code there takes
+  // the address itself, or none is needed.
   std::string address;
   bool addressIsElement = false; // so that it has the size of what is accessed
   // Passes the access through, for instantiations in which `address` cannot be repeated.
-  Anchor wrapper;
-  // From this offset on, `address` has the value that it has at the anchor and reads no memory.
+  Insertion wrapper;
+  // From this offset on, `address` has the value that it has at the probe, and reads no memory.
   unsigned steadySince = UINT_MAX;
   std::string amount; // elements, where it is more than one
 
-  unsigned host = 0; // its start; zero for a probe that reports on the spot
+  unsigned countingLoop = 0; // its start; zero for an inline probe
   // Probes of one block run equally often. With one key too, they are in one array.
   std::string block;
   std::string key;
@@ -117,8 +117,9 @@ struct Probe {
   unsigned leads = 0;
   std::vector<unsigned> loopsAround;
   bool inHeader = false; // of the innermost of those, so that it may run when its body never does
-  // For an access in a branch of an innermost loop: its base pointer, in front of the host.
-  std::string addressAtHost;
+  // For an access in a branch of an innermost loop: its base pointer, in front of the counting
+  // loop.
+  std::string baseAtLoop;
   unsigned traits = 0;
   int input = noInput; // that points straight into its array
 
@@ -143,8 +144,8 @@ struct Flow {
   unsigned offset = 0;
 };
 
-// A place that enters the set of active sentences.
-struct Mark {
+// A call-site probe: a place that enters the set of active sentences.
+struct CallSite {
   enum Kind {
     Value,       // before a comma
     Statement,   // in front of a statement
@@ -158,8 +159,8 @@ struct Mark {
   std::string callee;
   unsigned libraryChannel = 0;
   std::vector<Flow> flows;
-  std::string pieceSize; // code, where the call may return a piece of a pool
-  unsigned flags = 0;    // table_flag
+  std::string suballocationSize; // code, where the call may return a suballocation
+  unsigned flags = 0;            // table_flag
 };
 
 struct Link {
@@ -199,8 +200,8 @@ struct Split {
   std::string outer, inner;
 };
 
-// How a function's text becomes that of its twin (see guests.h).
-struct Twin {
+// How a function's text becomes that of its clone (see emit/clone_writer.h).
+struct ClonePlan {
   struct Header {
     Span whole; // with its body or its semicolon
     unsigned specifiers = 0;
@@ -218,19 +219,19 @@ struct Twin {
   bool keepsPointers = false;
 };
 
-// Turns a call to a twin. `@` stands for the twin's name, and `$` for the accumulators.
+// Redirects a call to a clone. `@` stands for the clone's name, and `$` for the accumulators.
 struct Redirection {
   std::string before, after;
   std::map<Span, std::string> tokens;
 };
 
 // A call whose counts the caller keeps.
-struct GuestCall {
+struct HoistedCall {
   unsigned callee = 0; // the start of its body
   unsigned scope = 0;
   Redirection redirection;
-  unsigned host = 0;   // in the original
-  bool inTwin = false; // it holds for the whole of the calling function
+  unsigned countingLoop = 0; // in the original
+  bool inClone = false;      // it holds for the whole of the calling function
   bool mustBeSmall = false;
   // By the callee's input: the array that the call names, which is empty for what is no array; or
   // else the caller's own input.
@@ -239,28 +240,28 @@ struct GuestCall {
   std::map<ProbeKey, std::pair<table_pattern, int64_t>> patterns;
 };
 
-struct Outline {
+struct Plan {
   std::string reason; // why the function is left alone
   bool excluded = false;
   std::map<unsigned, Scope> scopes; // the first is the function
-  std::map<unsigned, Host> hosts;
+  std::map<unsigned, CountingLoop> countingLoops;
   // Assignments whose write may be counted before a call that never returns.
   std::set<Span> earlyCounts;
   std::map<ProbeKey, Probe> probes;
-  std::map<Span, Mark> marks;
+  std::map<Span, CallSite> callSites;
   std::map<unsigned, Frame> frames;
   std::map<DeclaredKey, Declared> arrays;
   std::multimap<unsigned, Announcement> announcements; // by the offset where they go
   std::map<Span, Split> splits;                        // by the whole construct
-  std::map<Span, GuestCall> guests;
-  std::optional<Twin> twin;
+  std::map<Span, HoistedCall> hoistedCalls;
+  std::optional<ClonePlan> clonePlan;
   // Branches of `if constexpr` that were never instantiated.
   std::vector<Span> discarded;
 
   // Adds a probe. One that is there already, as in a pack expansion, is merged with it.
   void add(ProbeKey key, Probe probe);
   // Keeps what is true both of this and of another instantiation.
-  void merge(const Outline &other);
+  void merge(const Plan &other);
 };
 
 } // namespace parlance

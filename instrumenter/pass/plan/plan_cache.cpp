@@ -1,4 +1,4 @@
-// Keeps the surveys that have been made.
+// Keeps the plans that have been made.
 #include "instrumenter/pass/plan/plan_cache.h"
 
 #include "instrumenter/pass/plan/cloning.h"
@@ -6,20 +6,20 @@
 
 namespace parlance {
 
-Surveys::Surveys(const Spelling &spelling, EffectsAnalysis &effects, const EscapeAnalysis &escapes,
-                 Objection objection)
+PlanCache::PlanCache(const Spelling &spelling, EffectsAnalysis &effects,
+                     const EscapeAnalysis &escapes, Objection objection)
     : spelling(spelling), effects(effects), escapes(escapes),
-      hasTwins(wantsTwins(spelling.expansion)), objection(std::move(objection)) {}
+      allowsClones(wantsClones(spelling.expansion)), objection(std::move(objection)) {}
 
-const Surveyed &Surveys::of(const clang::FunctionDecl *function) {
+const PlannedFunction &PlanCache::of(const clang::FunctionDecl *function) {
   auto [entry, added] = known.try_emplace(function);
-  Surveyed &surveyed = entry->second;
-  if (!added) return surveyed;
-  if (std::optional<Outline> leftAlone = objection(function))
-    surveyed.outline = *leftAlone;
+  PlannedFunction &planned = entry->second;
+  if (!added) return planned;
+  if (std::optional<Plan> leftAlone = objection(function))
+    planned.plan = *leftAlone;
   else
-    surveyed = Survey(function, function->getBody(), *this).ofFunction();
-  return surveyed;
+    planned = Walker(function, function->getBody(), *this).ofFunction();
+  return planned;
 }
 
 } // namespace parlance

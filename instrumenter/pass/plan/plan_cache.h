@@ -1,4 +1,4 @@
-// Surveys each function once, so that a caller can build on what is known of its callee.
+// Plans each function once, so that a caller can build on what is known of its callee.
 #pragma once
 
 #include "instrumenter/pass/analysis/dataflow/identity.h"
@@ -10,36 +10,36 @@
 
 namespace parlance {
 
-// One instantiation's outline, with the facts that mean nothing outside its tree.
-struct Surveyed {
-  Outline outline;
-  // If it has a twin: what its arrays depend on, and its accesses outside loops.
+// One instantiation's plan, with the facts that mean nothing outside its tree.
+struct PlannedFunction {
+  Plan plan;
+  // If it has a clone: what its arrays depend on, and its accesses outside loops.
   std::vector<Identity> arrays;
   std::map<ProbeKey, const clang::Expr *> straightAccesses;
 };
 
-class Surveys {
+class PlanCache {
 public:
-  // Gives the outline of a function that is to be left alone.
-  using Objection = std::function<std::optional<Outline>(const clang::FunctionDecl *)>;
+  // Gives the plan of a function that is to be left alone.
+  using Objection = std::function<std::optional<Plan>(const clang::FunctionDecl *)>;
 
-  Surveys(const Spelling &spelling, EffectsAnalysis &effects, const EscapeAnalysis &escapes,
-          Objection objection);
+  PlanCache(const Spelling &spelling, EffectsAnalysis &effects, const EscapeAnalysis &escapes,
+            Objection objection);
 
   // `function` is a definition.
-  const Surveyed &of(const clang::FunctionDecl *function);
+  const PlannedFunction &of(const clang::FunctionDecl *function);
 
   const Spelling &spelling;
   EffectsAnalysis &effects;
   const EscapeAnalysis &escapes;
-  const bool hasTwins;
+  const bool allowsClones;
   // The lvalues, operands, calls and initialisers that have a probe, or a site that says they lack
   // one.
   llvm::DenseSet<const clang::Stmt *> seen;
 
 private:
   Objection objection;
-  std::unordered_map<const clang::FunctionDecl *, Surveyed> known;
+  std::unordered_map<const clang::FunctionDecl *, PlannedFunction> known;
 };
 
 } // namespace parlance

@@ -1,4 +1,4 @@
-// Decides where each probe is counted: around which loop, or else on the spot.
+// Decides where each probe is counted: around which loop, or else inline.
 #include "instrumenter/pass/plan/walker.h"
 
 #include <llvm/Support/SaveAndRestore.h>
@@ -8,42 +8,43 @@ using namespace clang;
 namespace parlance {
 
 // Finds the outermost loop through which the probe stays in one array.
-void Survey::findHost(Probe &probe, const Expr *source) {
+void Walker::findCountingLoop(Probe &probe, const Expr *source) {
   probe.block = std::to_string(at.block);
   bool needsAddress = probe.needsAddress();
   for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
     const Loop &loop = loops[depth - 1];
     std::optional<Identity> identity;
-    if (source && loop.host)
+    if (source && loop.countingLoop)
       identity = identify(source, effects.ofIterations(loop.statement), locals, loop.statement);
-    if (!loop.host || (needsAddress && !identity)) break;
-    probe.host = loop.host;
+    if (!loop.countingLoop || (needsAddress && !identity)) break;
+    probe.countingLoop = loop.countingLoop;
     probe.loopsAround.push_back(loop.start);
-    probe.addressAtHost.clear();
+    probe.baseAtLoop.clear();
     if (needsAddress && identity) probe.key = identity->key;
     const VarDecl *pointer = needsAddress && identity ? identity->pointer : nullptr;
     if (pointer && pointer->getType()->isPointerType() && loops.back().innermost &&
-        at.block != loops.back().leadBlock && spelling.offset(pointer->getLocation()) < loop.host &&
+        at.block != loops.back().leadBlock &&
+        spelling.offset(pointer->getLocation()) < loop.countingLoop &&
         !effects.of(loop.statement).replaced.contains(pointer) &&
         !effects.of(loop.statement).stepped.contains(pointer))
-      probe.addressAtHost = pointer->getNameAsString();
+      probe.baseAtLoop = pointer->getNameAsString();
     if (!loop.joinsOuter) break;
   }
-  if (probe.host && at.block == loops.back().leadBlock) probe.leads = loops.back().start;
-  if (probe.host) probe.inHeader = !loops.back().leadBlock;
-  if (!probe.host && needsAddress) shareOnTheSpot(probe, source);
+  if (probe.countingLoop && at.block == loops.back().leadBlock) probe.leads = loops.back().start;
+  if (probe.countingLoop) probe.inHeader = !loops.back().leadBlock;
+  if (!probe.countingLoop && needsAddress) shareInline(probe, source);
 }
 
 // A loop that holds counts notices for itself that it was left.
-bool Survey::mayBeCutOff(const Stmt *node) {
+bool Walker::mayBeCutOff(const Stmt *node) {
   const Effects &changes = effects.of(node);
   return changes.escapes ||
-         (changes.throws && (loops.size() == at.firstLoop || !loops.back().host));
+         (changes.throws && (loops.size() == at.firstLoop || !loops.back().countingLoop));
 }
 
 // Whether a call that does not return could come between the start of the statement and this part
 // of it. The arguments of a call come before it.
-bool Survey::mayBeSkipped(Span span) {
+bool Walker::mayBeSkipped(Span span) {
   if (!fullExpression || !mayBeCutOff(fullExpression)) return false;
   if (leavingCalls.first != fullExpression) {
     leavingCalls = {fullExpression, {}};
@@ -61,8 +62,8 @@ bool Survey::mayBeSkipped(Span span) {
 }
 
 // Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
-void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
-  probe.key = "at " + std::to_string(probe.anchor.span.begin) + " " + probe.address;
+void Walker::shareInline(Probe &probe, const Expr *source) {
+  probe.key = "at " + std::to_string(probe.insertion.span.begin) + " " + probe.address;
   std::optional<Identity> identity;
   if (source && fullExpression) identity = identify(source, effects.of(fullExpression), locals);
   if (!identity) return;
@@ -73,40 +74,41 @@ void Survey::shareOnTheSpot(Probe &probe, const Expr *source) {
     recent.emplace_back(*identity, probe.key);
 }
 
-void Survey::addProbe(ProbeKey key, Probe probe, const Expr *source) {
+void Walker::addProbe(ProbeKey key, Probe probe, const Expr *source) {
   probe.scope = at.scope;
-  if (at.detachTo && probe.anchor.kind != Anchor::Statement) {
-    bool movable = probe.anchor.kind == Anchor::Value;
-    probe.anchor = {
-        movable ? Anchor::Statement : Anchor::None, spelling.statement(at.detachTo), {}};
+  if (at.probesBefore && probe.insertion.kind != Insertion::Statement) {
+    bool movable = probe.insertion.kind == Insertion::Value;
+    probe.insertion = {
+        movable ? Insertion::Statement : Insertion::None, spelling.statement(at.probesBefore), {}};
     probe.wrapper = {};
   }
-  if (probe.anchor.kind != Anchor::None && mayBeSkipped(key.span)) {
+  if (probe.insertion.kind != Insertion::None && mayBeSkipped(key.span)) {
     llvm::SaveAndRestore known(recent, {});
-    findHost(probe, source);
+    findCountingLoop(probe, source);
     probe.block = "alone at " + std::to_string(key.span.begin) + "-" + std::to_string(key.span.end);
-  } else if (probe.anchor.kind != Anchor::None) {
-    findHost(probe, source);
+  } else if (probe.insertion.kind != Insertion::None) {
+    findCountingLoop(probe, source);
   }
   probe.key += probe.site.memberArray;
   // These pointers may be just past the array, so they cannot tell other probes where it is.
   if (probe.site.verbs == VERB_HANDS_OVER) probe.key += " handed over";
   if (!probe.amount.empty())
     probe.key += " from " + std::to_string(key.span.begin) + "." + std::to_string(key.part);
-  if (probe.anchor.kind == Anchor::None || at.sealed || (at.vectorOnly && !probe.host)) {
+  if (probe.insertion.kind == Insertion::None || at.forbidsProbes ||
+      (at.vectorOnly && !probe.countingLoop)) {
     if (probe.role != Probe::Access) return;
-    probe.anchor = probe.wrapper = {};
-    probe.host = 0;
+    probe.insertion = probe.wrapper = {};
+    probe.countingLoop = 0;
     probe.site.verbs = VERB_UNCOUNTED;
   }
-  noteForTwin(probe, source);
-  outline.add(key, std::move(probe));
+  noteForClone(probe, source);
+  plan.add(key, std::move(probe));
 }
 
-void Survey::addCount(Probe::Role role, Span statement, unsigned traits) {
+void Walker::addCount(Probe::Role role, Span statement, unsigned traits) {
   Probe probe;
   probe.role = role;
-  probe.anchor = {statement.empty() ? Anchor::None : Anchor::Statement, statement, {}};
+  probe.insertion = {statement.empty() ? Insertion::None : Insertion::Statement, statement, {}};
   probe.traits = traits;
   addProbe({statement, -int(role)}, probe, nullptr);
 }

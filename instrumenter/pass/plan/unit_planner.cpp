@@ -112,12 +112,11 @@ bool matches(const std::vector<llvm::GlobPattern> &patterns,
   });
 }
 
-class Judge {
+class Screen {
 public:
-  Judge(const Spelling &spelling, const std::vector<Complaint> &complaints,
-        const Exclusions &exclusions, const Finder &finder)
-      : expansion(spelling.expansion), complaints(complaints), exclusions(exclusions),
-        finder(finder) {}
+  Screen(const Spelling &spelling, const std::vector<ParseError> &errors,
+         const Exclusions &exclusions, const Finder &finder)
+      : expansion(spelling.expansion), errors(errors), exclusions(exclusions), finder(finder) {}
 
   bool isExcluded(const FunctionDecl *function, Span span) const {
     StringRef file = expansion.files()[expansion.position(span.begin).file];
@@ -126,8 +125,8 @@ public:
   }
 
   std::string objectionAt(Span span) const {
-    for (const Complaint &complaint : complaints)
-      if (span.holds(complaint.offset)) return "Clang cannot parse it: " + complaint.message;
+    for (const ParseError &error : errors)
+      if (span.holds(error.offset)) return "Clang cannot parse it: " + error.message;
     Position first = expansion.position(span.begin), last = expansion.position(span.end - 1);
     for (const Exclusions::Rejection &rejection : exclusions.rejections)
       if (rejection.file == expansion.files()[first.file] && first.line <= rejection.line &&
@@ -148,7 +147,7 @@ public:
 
 private:
   const Expansion &expansion;
-  const std::vector<Complaint> &complaints;
+  const std::vector<ParseError> &errors;
   const Exclusions &exclusions;
   const Finder &finder;
 };
@@ -158,22 +157,21 @@ Span spanOf(const FunctionDecl *function, const Spelling &spelling) {
           spelling.offset(function->getBody()->getEndLoc()) + 1};
 }
 
-Outline leftAlone(const FunctionDecl *function, Span span, std::string reason, bool excluded) {
-  Outline outline;
-  outline.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span};
-  outline.reason = std::move(reason);
-  outline.excluded = excluded;
-  return outline;
+Plan leftAlone(const FunctionDecl *function, Span span, std::string reason, bool excluded) {
+  Plan plan;
+  plan.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span};
+  plan.reason = std::move(reason);
+  plan.excluded = excluded;
+  return plan;
 }
 
-void addInitializer(UnitOutline &unit, const Path &path, const Expr *initializer,
-                    Surveys &surveys) {
-  unit.initializers.try_emplace(surveys.spelling.offset(initializer->getBeginLoc()),
-                                Survey(nullptr, initializer, surveys).ofInitializer(path));
+void addInitializer(UnitPlan &unit, const Path &path, const Expr *initializer, PlanCache &cache) {
+  unit.initializers.try_emplace(cache.spelling.offset(initializer->getBeginLoc()),
+                                Walker(nullptr, initializer, cache).ofInitializer(path));
 }
 
-void addGlobal(UnitOutline &unit, const VarDecl *variable, Surveys &surveys) {
-  const Spelling &spelling = surveys.spelling;
+void addGlobal(UnitPlan &unit, const VarDecl *variable, PlanCache &cache) {
+  const Spelling &spelling = cache.spelling;
   // An array that nothing uses would not be emitted at all.
   if (canBeListed(variable) &&
       (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
@@ -181,7 +179,7 @@ void addGlobal(UnitOutline &unit, const VarDecl *variable, Surveys &surveys) {
   const VarDecl *definition = variable->getInitializingDeclaration();
   if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
       !definition->hasConstantInitialization() && !definition->getTemplateSpecializationKind())
-    addInitializer(unit, Path{definition, "", false}, definition->getInit(), surveys);
+    addInitializer(unit, Path{definition, "", false}, definition->getInit(), cache);
 }
 
 // The program's records that a type is or has as members, if they hold arrays.
@@ -196,32 +194,32 @@ bool findHolders(QualType type, std::vector<QualType> &holders) {
   return holds;
 }
 
-void addArrayFlags(UnitOutline &unit, const Surveys &surveys) {
-  for (const VarDecl *variable : surveys.escapes.variables()) {
-    unsigned flags = surveys.escapes.of(variable);
+void addArrayFlags(UnitPlan &unit, const PlanCache &cache) {
+  for (const VarDecl *variable : cache.escapes.variables()) {
+    unsigned flags = cache.escapes.of(variable);
     if (!flags) continue;
     std::vector<QualType> holders;
     findHolders(variable->getType(), holders);
-    for (const Declared &array : arraysIn(variable, surveys.spelling)) {
+    for (const Declared &array : arraysIn(variable, cache.spelling)) {
       unit.arrayFlags[keyOf(array)] |= flags;
       for (QualType holder : holders)
-        unit.links.insert({LINK_HOLDS, surveys.spelling.typeName(holder), array.name});
+        unit.links.insert({LINK_HOLDS, cache.spelling.typeName(holder), array.name});
     }
   }
 }
 
 } // namespace
 
-UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
-                        const std::vector<Complaint> &complaints, const Exclusions &exclusions) {
+UnitPlan planUnit(ASTContext &context, const Expansion &expansion,
+                  const std::vector<ParseError> &errors, const Exclusions &exclusions) {
   Finder finder;
   finder.TraverseAST(context);
   Spelling spelling(context, expansion);
-  Judge judge(spelling, complaints, exclusions, finder);
-  auto objection = [&](const FunctionDecl *function) -> std::optional<Outline> {
+  Screen screen(spelling, errors, exclusions, finder);
+  auto objection = [&](const FunctionDecl *function) -> std::optional<Plan> {
     Span span = spanOf(function, spelling);
-    bool excluded = judge.isExcluded(function, span);
-    std::string reason = excluded ? "excluded by pattern" : judge.objectionTo(function, span);
+    bool excluded = screen.isExcluded(function, span);
+    std::string reason = excluded ? "excluded by pattern" : screen.objectionTo(function, span);
     if (reason.empty()) return {};
     return leftAlone(function, span, reason, excluded);
   };
@@ -236,8 +234,8 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
       owners.push_back(function);
   EffectsAnalysis effects(finder.handles, spelling);
   EscapeAnalysis escapes(owners, llvm::none_of(unprobed, mayRun));
-  Surveys surveys(spelling, effects, escapes, objection);
-  UnitOutline unit;
+  PlanCache cache(spelling, effects, escapes, objection);
+  UnitPlan unit;
   for (const FunctionDecl *function : finder.functions) {
     Span span = spanOf(function, spelling);
     unsigned start = spelling.offset(function->getBody()->getBeginLoc());
@@ -246,23 +244,23 @@ UnitOutline outlineUnit(ASTContext &context, const Expansion &expansion,
     if (llvm::sys::path::filename(expansion.files()[expansion.position(start).file]) ==
         "parlance.h")
       continue;
-    const Outline &outline = surveys.of(function).outline;
-    if (auto [entry, added] = unit.functions.try_emplace(start, outline); !added)
-      entry->second.merge(outline);
+    const Plan &plan = cache.of(function).plan;
+    if (auto [entry, added] = unit.functions.try_emplace(start, plan); !added)
+      entry->second.merge(plan);
   }
   for (const VarDecl *variable : finder.globals) {
     Span span = spelling.span(variable->getMostRecentDecl()->getSourceRange());
-    if (!span.empty() && judge.objectionAt(span).empty()) addGlobal(unit, variable, surveys);
+    if (!span.empty() && screen.objectionAt(span).empty()) addGlobal(unit, variable, cache);
   }
   for (const FieldDecl *field : finder.initializedFields)
     if (!cast<CXXRecordDecl>(field->getParent())->isLiteral() &&
-        judge.objectionAt(spelling.span(field->getSourceRange())).empty())
+        screen.objectionAt(spelling.span(field->getSourceRange())).empty())
       addInitializer(unit, Path{nullptr, "." + field->getNameAsString(), false},
-                     field->getInClassInitializer(), surveys);
+                     field->getInClassInitializer(), cache);
   for (const ValueDecl *owner : owners)
-    if (mayRun(owner)) findUnprobed(owner, surveys, unit);
-  addArrayFlags(unit, surveys);
-  unit.links.merge(findLinks(owners, unprobed, surveys));
+    if (mayRun(owner)) findUnprobed(owner, cache, unit);
+  addArrayFlags(unit, cache);
+  unit.links.merge(findLinks(owners, unprobed, cache));
   return unit;
 }
 

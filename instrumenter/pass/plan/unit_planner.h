@@ -1,4 +1,4 @@
-// Outlines a whole unit: every function of the user's that it can, and its global arrays.
+// Plans a whole unit: every function of the user's that it can, and its global arrays.
 #pragma once
 
 #include "instrumenter/pass/plan/plan.h"
@@ -19,16 +19,16 @@ struct Exclusions {
   std::vector<Rejection> rejections;
 };
 
-struct UnitOutline {
-  std::map<unsigned, Outline> functions;    // by the start of the body
-  std::map<unsigned, Outline> initializers; // of globals and of members, outside any function
+struct UnitPlan {
+  std::map<unsigned, Plan> functions;    // by the start of the body
+  std::map<unsigned, Plan> initializers; // of globals and of members, outside any function
   std::vector<Declared> globalArrays;
   std::map<DeclaredKey, unsigned> arrayFlags; // those that only the whole unit shows
   std::map<std::string, unsigned> uncounted;  // types of element, each with one such access
   std::set<Link> links;
 };
 
-UnitOutline outlineUnit(clang::ASTContext &context, const Expansion &expansion,
-                        const std::vector<Complaint> &complaints, const Exclusions &exclusions);
+UnitPlan planUnit(clang::ASTContext &context, const Expansion &expansion,
+                  const std::vector<ParseError> &errors, const Exclusions &exclusions);
 
 } // namespace parlance

@@ -24,29 +24,29 @@ bool isBroken(const Stmt *node) {
 
 } // namespace
 
-Survey::Survey(const FunctionDecl *function, const Stmt *body, Surveys &surveys)
-    : function(function), body(body), surveys(surveys), spelling(surveys.spelling),
-      effects(surveys.effects), locals(body), flows(spelling, locals) {}
+Walker::Walker(const FunctionDecl *function, const Stmt *body, PlanCache &cache)
+    : function(function), body(body), cache(cache), spelling(cache.spelling),
+      effects(cache.effects), locals(body), flows(spelling, locals) {}
 
-Surveyed Survey::ofFunction() {
+PlannedFunction Walker::ofFunction() {
   Span whole{spelling.offset(function->getLocation()), spelling.span(body).end};
   addScope(SCOPE_FUNCTION, shortName(function), whole.begin, whole);
   const Stmt *block = body;
   if (const auto *coroutine = dyn_cast<CoroutineBodyStmt>(body)) block = coroutine->getBody();
   if (const auto *guarded = dyn_cast<CXXTryStmt>(block)) block = guarded->getTryBlock();
   if (anyNode(block, isBroken) || spelling.span(block).empty()) {
-    outline.reason = "it uses a declaration that Clang cannot parse";
-    return {outline};
+    plan.reason = "it uses a declaration that Clang cannot parse";
+    return {plan};
   }
-  if (surveys.hasTwins && !effects.of(body).escapes && effects.sweepsOf(body) <= 1)
-    outline.twin = twinOf(function, spelling);
-  if (outline.twin)
-    outline.twin->keepsPointers =
+  if (cache.allowsClones && !effects.of(body).escapes && effects.sweepsOf(body) <= 1)
+    plan.clonePlan = planClone(function, spelling);
+  if (plan.clonePlan)
+    plan.clonePlan->keepsPointers =
         effects.of(body).storesPointers ||
         !(function->getReturnType()->isVoidType() || function->getReturnType()->isArithmeticType());
   // A coroutine's depth is stale once it resumes, and C++11 allows a constexpr function no local.
-  canMark = !isa<CoroutineBodyStmt>(body) &&
-            !(function->isConstexpr() && cxxStandard(spelling.expansion) < 201402);
+  allowsCallSites = !isa<CoroutineBodyStmt>(body) &&
+                    !(function->isConstexpr() && cxxStandard(spelling.expansion) < 201402);
   const auto *constructor = dyn_cast<CXXConstructorDecl>(function);
   if (constructor && !function->isConstexpr())
     for (const CXXCtorInitializer *member : constructor->inits())
@@ -74,37 +74,37 @@ Surveyed Survey::ofFunction() {
   });
   bool tailCall = function->getReturnType()->isVoidType() && endsInRiskyCall(block);
   hasRiskyTailCall |= tailCall;
-  outline.frames[spelling.span(block).begin].leavesAtEnd = !tailCall;
+  plan.frames[spelling.span(block).begin].leavesAtEnd = !tailCall;
   settleAnnouncements();
-  settleMarks();
-  return {std::move(outline), std::move(twinArrays), std::move(straightAccesses)};
+  settleCallSites();
+  return {std::move(plan), std::move(cloneArrays), std::move(straightAccesses)};
 }
 
-void Survey::addScope(table_scope_kind kind, std::string name, unsigned start, Span whole) {
-  outline.scopes[start] = {kind, std::move(name), at.scope, start, whole};
+void Walker::addScope(table_scope_kind kind, std::string name, unsigned start, Span whole) {
+  plan.scopes[start] = {kind, std::move(name), at.scope, start, whole};
   at.scope = start;
 }
 
-void Survey::beginBlock(unsigned offset) {
+void Walker::beginBlock(unsigned offset) {
   at.block = offset;
   recent.clear();
 }
 
-void Survey::walkFrame(const Stmt *frameBody, llvm::function_ref<void()> walkBody) {
+void Walker::walkFrame(const Stmt *frameBody, llvm::function_ref<void()> walkBody) {
   SaveAndRestore outer(at);
   Span span = spelling.statement(frameBody);
-  at.sealed |= span.empty();
+  at.forbidsProbes |= span.empty();
   at.frame = span.begin;
   at.firstLoop = loops.size();
   at.stackArrays = 0;
-  at.underMark = false;
-  outline.frames[at.frame].body = span;
+  at.underCallSite = false;
+  plan.frames[at.frame].body = span;
   beginBlock(span.begin);
   walkBody();
   recent.clear();
 }
 
-void Survey::noteUnused(const Stmt *statement) {
+void Walker::noteUnused(const Stmt *statement) {
   const auto *expression = dyn_cast_or_null<Expr>(statement);
   if (!expression || expression == valueOfBlock) return;
   unused.insert(bare(expression));
@@ -113,12 +113,12 @@ void Survey::noteUnused(const Stmt *statement) {
     for (const Stmt *part : sequence->children()) noteUnused(part);
 }
 
-void Survey::walkChildren(const Stmt *node) {
+void Walker::walkChildren(const Stmt *node) {
   for (const Stmt *child : evaluatedChildren(node)) walk(child);
 }
 
 // Walks an expression or a declaration that is part of no other.
-void Survey::walkFull(const Stmt *node) {
+void Walker::walkFull(const Stmt *node) {
   if (!node) return;
   SaveAndRestore full(fullExpression, node);
   const Effects &changes = effects.of(node);
@@ -135,7 +135,7 @@ void Survey::walkFull(const Stmt *node) {
 }
 
 // Walks code that runs only sometimes. The block around it goes on afterwards if nothing jumps.
-void Survey::walkBranch(const Stmt *branch) {
+void Walker::walkBranch(const Stmt *branch) {
   if (!branch) return;
   unsigned outer = at.block;
   auto known = std::move(recent);
@@ -149,7 +149,7 @@ void Survey::walkBranch(const Stmt *branch) {
   llvm::erase_if(recent, [&](const auto &entry) { return !entry.first.survives(changes); });
 }
 
-void Survey::walkIf(const IfStmt *node) {
+void Walker::walkIf(const IfStmt *node) {
   walk(node->getInit());
   if (!node->isConstexpr()) {
     walk(node->getConditionVariableDeclStmt());
@@ -159,30 +159,31 @@ void Survey::walkIf(const IfStmt *node) {
   const Stmt *first = node->getThen();
   if (node->isConstexpr() &&
       (isa<NullStmt>(first) || (isa<CompoundStmt>(first) && first->children().empty())))
-    outline.discarded.push_back({spelling.offset(node->getRParenLoc()),
-                                 node->getElse() ? spelling.offset(node->getElse()->getBeginLoc())
-                                                 : outline.scopes.begin()->second.whole.end});
+    plan.discarded.push_back({spelling.offset(node->getRParenLoc()),
+                              node->getElse() ? spelling.offset(node->getElse()->getBeginLoc())
+                                              : plan.scopes.begin()->second.whole.end});
   else if (node->isConstexpr())
-    outline.discarded.push_back(
-        {spelling.offset(first->getEndLoc()), outline.scopes.begin()->second.whole.end});
+    plan.discarded.push_back(
+        {spelling.offset(first->getEndLoc()), plan.scopes.begin()->second.whole.end});
   noteUnused(first);
   noteUnused(node->getElse());
   walkBranch(first);
   walkBranch(node->getElse());
 }
 
-void Survey::walk(const Stmt *node) {
+void Walker::walk(const Stmt *node) {
   if (!node) return;
   if (isa<Expr>(node) && fullExpression) return walkExpression(cast<Expr>(node));
   SaveAndRestore<const Stmt *> full(fullExpression, nullptr);
-  const auto *marked = dyn_cast<AttributedStmt>(node);
+  const auto *attributed = dyn_cast<AttributedStmt>(node);
   std::optional<Invocation> call = Invocation::of(node);
-  if (call && endsProcess(*call) && !at.detachTo) return walkExit(node, nullptr);
+  if (call && endsProcess(*call) && !at.probesBefore) return walkExit(node, nullptr);
   if (isa<Expr, DeclStmt>(node)) return walkFull(node);
   if (isLoop(node)) return walkLoop(node, node);
-  if (marked && isLoop(marked->getSubStmt())) return walkLoop(marked->getSubStmt(), node);
-  if (marked && isa<ReturnStmt>(marked->getSubStmt()) &&
-      hasSpecificAttr<MustTailAttr>(marked->getAttrs())) {
+  if (attributed && isLoop(attributed->getSubStmt()))
+    return walkLoop(attributed->getSubStmt(), node);
+  if (attributed && isa<ReturnStmt>(attributed->getSubStmt()) &&
+      hasSpecificAttr<MustTailAttr>(attributed->getAttrs())) {
     hasRiskyTailCall = true;
     return;
   }

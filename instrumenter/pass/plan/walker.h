@@ -1,4 +1,4 @@
-// Walks one function and draws its outline.
+// Walks one function and makes its plan.
 //
 // The walk is split by subject, into the files that are named below.
 #pragma once
@@ -15,14 +15,14 @@
 
 namespace parlance {
 
-class Survey {
+class Walker {
 public:
   // `function` is null where `body` initialises a global, or a member in its class.
-  Survey(const clang::FunctionDecl *function, const clang::Stmt *body, Surveys &surveys);
+  Walker(const clang::FunctionDecl *function, const clang::Stmt *body, PlanCache &cache);
 
-  Surveyed ofFunction();
+  PlannedFunction ofFunction();
   // For a body that initialises what `path` leads to.
-  Outline ofInitializer(const Path &path);
+  Plan ofInitializer(const Path &path);
 
 private:
   // A loop that the walk is in.
@@ -30,8 +30,8 @@ private:
     const clang::Stmt *own;
     const clang::Stmt *statement; // itself, or the whole nest that OpenMP collapses it into
     unsigned start;
-    unsigned host;   // the statement that would hold its counters; zero if none can
-    bool joinsOuter; // counts from inside may be held around the next loop out
+    unsigned countingLoop; // the statement that would hold its counters; zero if none can
+    bool joinsOuter;       // counts from inside may be held around the next loop out
     bool innermost;
     unsigned leadBlock = 0;
   };
@@ -43,13 +43,13 @@ private:
     size_t firstLoop = 0; // loops before it are in other frames, or left by the current statement
     unsigned block = 0;
     unsigned stackArrays = 0;
-    bool vectorOnly = false;               // inside `simd`, where nothing but counters may go
-    bool sealed = false;                   // where nothing may go
-    bool underMark = false;                // among the arguments of a marked call
-    const clang::Stmt *detachTo = nullptr; // probes go in front of this statement
+    bool vectorOnly = false;                   // inside `simd`, where nothing but counters may go
+    bool forbidsProbes = false;                // where nothing may go
+    bool underCallSite = false;                // among the arguments of a probed call
+    const clang::Stmt *probesBefore = nullptr; // probes go in front of this statement
   };
 
-  // survey_statements.cpp
+  // walker.cpp
   void walk(const clang::Stmt *node);
   void noteUnused(const clang::Stmt *statement);
   void walkChildren(const clang::Stmt *node);
@@ -60,17 +60,17 @@ private:
   void beginBlock(unsigned offset);
   void addScope(table_scope_kind kind, std::string name, unsigned start, Span whole);
 
-  // survey_loops.cpp
+  // walker_loops.cpp
   void walkLoop(const clang::Stmt *node, const clang::Stmt *holder);
   void walkLoopBody(const clang::Stmt *loop, bool countIterations);
   Loop describeLoop(const clang::Stmt *node, const clang::Stmt *holder, Span whole);
 
-  // survey_exits.cpp
+  // walker_exits.cpp
   void walkExit(const clang::Stmt *exit, const clang::Stmt *target);
-  void noteReturn(const clang::ReturnStmt *node, bool marked);
+  void noteReturn(const clang::ReturnStmt *node, bool hasCallSite);
   bool endsInRiskyCall(const clang::Stmt *node);
 
-  // survey_accesses.cpp
+  // access_planner.cpp
   void walkExpression(const clang::Expr *node);
   // Of one of the lvalue's equal `parts`.
   void addAccess(const clang::Expr *lvalue, unsigned verbs, unsigned parts = 1);
@@ -79,41 +79,41 @@ private:
   void addRangeReads(const clang::CXXForRangeStmt *loop);
   Site describeSite(const Place &place, const clang::Expr *lvalue, unsigned verbs);
   unsigned steadySince(const clang::Stmt *node, unsigned offset) const;
-  void anchorAccess(Probe &probe, const Place &place, const clang::Expr *lvalue);
+  void findInsertion(Probe &probe, const Place &place, const clang::Expr *lvalue);
 
-  // survey_probes.cpp
+  // probe_placer.cpp
   void addProbe(ProbeKey key, Probe probe, const clang::Expr *source);
   void addCount(Probe::Role role, Span statement, unsigned traits = 0);
-  void findHost(Probe &probe, const clang::Expr *source);
+  void findCountingLoop(Probe &probe, const clang::Expr *source);
   bool mayBeCutOff(const clang::Stmt *node);
   bool mayBeSkipped(Span span);
-  void shareOnTheSpot(Probe &probe, const clang::Expr *source);
+  void shareInline(Probe &probe, const clang::Expr *source);
 
-  // survey_calls.cpp
+  // call_planner.cpp
   void walkCall(const Invocation &call);
   void walkLibraryOperands(const Invocation &call);
   void addConstruction(const clang::Expr *construction, const std::string &name, unsigned after);
   void walkDeclarations(const clang::DeclStmt *node);
   void walkInitializer(const Path &path, const clang::Expr *initializer);
   void addHandOvers(const Invocation &call);
-  bool addMark(Span span, Mark::Kind kind, const clang::Expr *call,
-               const std::string &pieceSize = "");
-  bool needsMark(const clang::Expr *expression);
-  void settleMarks();
+  bool addCallSite(Span span, CallSite::Kind kind, const clang::Expr *call,
+                   const std::string &suballocationSize = "");
+  bool needsCallSite(const clang::Expr *expression);
+  void settleCallSites();
 
-  // survey_guests.cpp
-  bool addGuest(const Invocation &call);
+  // clone_planner.cpp
+  bool hoistCall(const Invocation &call);
   bool dependsOnOrder(const Invocation &call);
-  std::vector<const Identity *> bindInputs(const Invocation &call, const Surveyed &callee,
-                                           GuestCall &guest);
-  bool canHostSweep(const Invocation &call, const Loop &loop);
-  void placeGuest(const Invocation &call, llvm::ArrayRef<const Identity *> arrays, bool sweeps,
-                  GuestCall &guest);
-  void findGuestPatterns(const Invocation &call, const Surveyed &callee, GuestCall &guest);
-  void noteForTwin(Probe &probe, const clang::Expr *source);
-  void addTwinArray(const Identity &identity);
+  std::vector<const Identity *> bindInputs(const Invocation &call, const PlannedFunction &callee,
+                                           HoistedCall &hoisted);
+  bool canCountSweep(const Invocation &call, const Loop &loop);
+  void findCountingLoopOfCall(const Invocation &call, llvm::ArrayRef<const Identity *> arrays,
+                              bool sweeps, HoistedCall &hoisted);
+  void findPatterns(const Invocation &call, const PlannedFunction &callee, HoistedCall &hoisted);
+  void noteForClone(Probe &probe, const clang::Expr *source);
+  void addCloneArray(const Identity &identity);
 
-  // survey_arrays.cpp
+  // array_planner.cpp
   Declared &noteArray(const Declared &array);
   std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable,
                                           const std::string &member);
@@ -125,23 +125,23 @@ private:
   void noteLocalArrays(const clang::VarDecl *variable, unsigned after);
   void settleAnnouncements();
 
-  // survey_openmp.cpp
+  // openmp_planner.cpp
   void walkDirective(const clang::OMPExecutableDirective *node);
-  void walkLoopDirective(const clang::OMPLoopDirective *node, bool hosts);
+  void walkLoopDirective(const clang::OMPLoopDirective *node, bool holdsCounters);
   void walkParallelLoop(const clang::OMPLoopDirective *node, Span whole);
-  void walkSealed(const clang::OMPExecutableDirective *node);
+  void walkWithoutProbes(const clang::OMPExecutableDirective *node);
   void notePrivateArrays(const clang::OMPExecutableDirective *node, const clang::Stmt *block);
   void noteReducedSections(const clang::OMPExecutableDirective *node);
 
   const clang::FunctionDecl *function;
   const clang::Stmt *body;
-  Surveys &surveys;
+  PlanCache &cache;
   const Spelling &spelling;
   EffectsAnalysis &effects;
   Locals locals;
   FlowAnalysis flows;
 
-  Outline outline;
+  Plan plan;
   Context at;
   std::vector<Loop> loops;
   const clang::Stmt *fullExpression = nullptr;
@@ -153,12 +153,12 @@ private:
   std::vector<std::pair<Identity, std::string>> recent;
   llvm::DenseSet<const clang::DeclRefExpr *> namedDirectly;
   llvm::DenseMap<const clang::DeclRefExpr *, Span> lent; // to these calls
-  std::vector<std::pair<Span, const clang::Expr *>> markedCalls;
+  std::vector<std::pair<Span, const clang::Expr *>> probedCalls;
   // The calls of that full expression which may never return.
   std::pair<const clang::Stmt *, std::vector<Span>> leavingCalls;
-  std::vector<Identity> twinArrays;
+  std::vector<Identity> cloneArrays;
   std::map<ProbeKey, const clang::Expr *> straightAccesses;
-  bool canMark = true;
+  bool allowsCallSites = true;
   bool hasRiskyTailCall = false;
 };
 

@@ -1,4 +1,4 @@
-// Finds the ways out of loops and frames, where counts are reported and sentences end.
+// Finds the ways out of loops and frames, where counts are flushed and sentences end.
 #include "instrumenter/pass/plan/walker.h"
 #include "instrumenter/pass/source/dialect.h"
 
@@ -9,30 +9,30 @@ using llvm::SaveAndRestore;
 
 namespace parlance {
 
-// Counters must be reported before a statement leaves their loop, for `target` or for good.
-void Survey::walkExit(const Stmt *exit, const Stmt *target) {
+// Counters must be flushed before a statement leaves their loop, for `target` or for good.
+void Walker::walkExit(const Stmt *exit, const Stmt *target) {
   Span statement = spelling.statement(exit);
   for (const Loop &loop : llvm::drop_begin(loops, at.firstLoop)) {
-    auto host = outline.hosts.find(loop.host);
-    if (host != outline.hosts.end() && !statement.empty() &&
-        !(target && host->second.whole.holds(spelling.offset(target->getBeginLoc()))))
-      host->second.exits.insert(statement);
+    auto countingLoop = plan.countingLoops.find(loop.countingLoop);
+    if (countingLoop != plan.countingLoops.end() && !statement.empty() &&
+        !(target && countingLoop->second.whole.holds(spelling.offset(target->getBeginLoc()))))
+      countingLoop->second.exits.insert(statement);
   }
   {
     SaveAndRestore outside(at.firstLoop, loops.size());
-    size_t marks = outline.marks.size();
+    size_t before = plan.callSites.size();
     if (isa<Expr>(exit))
       walkFull(exit);
     else
       walkChildren(exit);
     if (const auto *result = dyn_cast<ReturnStmt>(exit))
-      noteReturn(result, outline.marks.size() > marks);
+      noteReturn(result, plan.callSites.size() > before);
   }
   beginBlock(spelling.offset(exit->getEndLoc()) + 1);
 }
 
 // A call that may recur without end has to stay a tail call, so nothing can follow it.
-bool Survey::endsInRiskyCall(const Stmt *node) {
+bool Walker::endsInRiskyCall(const Stmt *node) {
   if (!node) return false;
   if (const auto *block = dyn_cast<CompoundStmt>(node)) return endsInRiskyCall(block->body_back());
   if (const auto *branch = dyn_cast<IfStmt>(node))
@@ -53,11 +53,11 @@ bool Survey::endsInRiskyCall(const Stmt *node) {
   return call && !call->isLibrary() && effects.ofCallee(*call).recurs;
 }
 
-void Survey::noteReturn(const ReturnStmt *node, bool marked) {
+void Walker::noteReturn(const ReturnStmt *node, bool hasCallSite) {
   const Expr *value = node->getRetValue();
   Span statement = spelling.statement(node);
   Frame::Return leave{Frame::Return::Before, value ? spelling.span(value) : Span{}};
-  if (marked) {
+  if (hasCallSite) {
     bool risky = endsInRiskyCall(value);
     hasRiskyTailCall |= risky;
     QualType type = function->getReturnType();
@@ -74,7 +74,7 @@ void Survey::noteReturn(const ReturnStmt *node, bool marked) {
     leave.kind =
         value->getType()->isVoidType() ? Frame::Return::AfterVoid : Frame::Return::AfterValue;
   }
-  if (!statement.empty()) outline.frames[at.frame].returns[statement] = leave;
+  if (!statement.empty()) plan.frames[at.frame].returns[statement] = leave;
 }
 
 } // namespace parlance

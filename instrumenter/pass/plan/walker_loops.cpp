@@ -42,11 +42,11 @@ bool mayBecomeCall(const Stmt *loop, const Spelling &spelling) {
 } // namespace
 
 // `holder` is the loop with its attributes, or the directive that it belongs to.
-Survey::Loop Survey::describeLoop(const Stmt *node, const Stmt *holder, Span whole) {
+Walker::Loop Walker::describeLoop(const Stmt *node, const Stmt *holder, Span whole) {
   const Effects &changes = effects.ofIterations(node);
-  bool hosts =
-      !changes.escapes && !whole.empty() && !at.sealed && !isEnteredSideways(node, body, spelling);
-  if (hosts) outline.hosts[whole.begin].whole = whole;
+  bool holdsCounters = !changes.escapes && !whole.empty() && !at.forbidsProbes &&
+                       !isEnteredSideways(node, body, spelling);
+  if (holdsCounters) plan.countingLoops[whole.begin].whole = whole;
   bool joins = !isa<OMPExecutableDirective>(holder) || isa<OMPSimdDirective>(holder);
   // Counts held around a long loop would be lost to a crash, and stale in a live view.
   if (loops.size() > at.firstLoop && effects.sweepsOf(node)) {
@@ -55,11 +55,12 @@ Survey::Loop Survey::describeLoop(const Stmt *node, const Stmt *holder, Span who
     joins &= !effects.ofIterations(outer).callsLoops &&
              !(outermost && !isShort(node, spelling) && (changes.loops || !isCounted(outer)));
   }
-  return {node,  node,          spelling.offset(node->getBeginLoc()), hosts ? whole.begin : 0,
-          joins, !changes.loops};
+  return {
+      node,  node,          spelling.offset(node->getBeginLoc()), holdsCounters ? whole.begin : 0,
+      joins, !changes.loops};
 }
 
-void Survey::walkLoopBody(const Stmt *loop, bool countIterations) {
+void Walker::walkLoopBody(const Stmt *loop, bool countIterations) {
   const Stmt *loopBody = bodyOf(loop);
   beginBlock(spelling.offset(loopBody->getBeginLoc()));
   loops.back().leadBlock = at.block;
@@ -69,25 +70,25 @@ void Survey::walkLoopBody(const Stmt *loop, bool countIterations) {
   walk(loopBody);
 }
 
-void Survey::walkLoop(const Stmt *node, const Stmt *holder) {
+void Walker::walkLoop(const Stmt *node, const Stmt *holder) {
   Span whole = spelling.statement(holder);
   const auto *counted = dyn_cast<ForStmt>(node);
   const auto *range = dyn_cast<CXXForRangeStmt>(node);
   Context outer = at;
-  at.underMark = false;
+  at.underCallSite = false;
   addScope(SCOPE_LOOP, keywordOf(node), spelling.offset(node->getBeginLoc()), whole);
   walk(counted ? counted->getInit() : range ? range->getInit() : nullptr);
   if (range) walk(range->getRangeInit());
 
   loops.push_back(describeLoop(node, holder, whole));
   addCount(Probe::Entries, whole);
-  // Time in library code that has no mark of its own would go to the latest call.
+  // Time in library code that has no call-site probe of its own would go to the latest call.
   bool followsCall =
       loops.size() == at.firstLoop + 1 || effects.ofIterations(loops.end()[-2].own).probed;
   if (followsCall &&
       (effects.ofIterations(node).callsMathematics ||
        anyNode(node, [&](const Stmt *part) { return mayBecomeCall(part, spelling); })))
-    addMark(whole, Mark::Statement, nullptr);
+    addCallSite(whole, CallSite::Statement, nullptr);
   const Expr *condition = counted ? counted->getCond() : nullptr;
   if (const auto *tested = dyn_cast<WhileStmt>(node)) condition = tested->getCond();
   if (const auto *tested = dyn_cast<DoStmt>(node)) condition = tested->getCond();

@@ -19,7 +19,7 @@ namespace {
 
 constexpr const char *unitPath = "/<parlance>/unit";
 
-class Complaints : public DiagnosticConsumer {
+class ErrorCollector : public DiagnosticConsumer {
 public:
   void HandleDiagnostic(DiagnosticsEngine::Level level, const Diagnostic &diagnostic) override {
     if (level < DiagnosticsEngine::Error) return;
@@ -33,15 +33,15 @@ public:
     if (file == sources.getMainFileID()) inUserText.push_back({offset, message.str().str()});
   }
 
-  std::vector<Complaint> inUserText;
+  std::vector<ParseError> inUserText;
   std::string fatal;
 };
 
 // System headers need every macro, but the user's text has been expanded already. So the macros
 // whose names survive in that text are hidden whenever the preprocessor is in it.
-class MacroCurtain : public PPCallbacks {
+class MacroHider : public PPCallbacks {
 public:
-  MacroCurtain(Preprocessor &preprocessor, const Expansion &expansion)
+  MacroHider(Preprocessor &preprocessor, const Expansion &expansion)
       : sources(preprocessor.getSourceManager()) {
     for (const std::string &name : expansion.survivingMacros())
       survivors.insert(preprocessor.getIdentifierInfo(name));
@@ -104,7 +104,7 @@ public:
     compiler.getFrontendOpts().SkipFunctionBodies = !expansion.isCxx();
     compiler.getFrontendOpts().DisableFree = true;
     Preprocessor &preprocessor = compiler.getPreprocessor();
-    preprocessor.addPPCallbacks(std::make_unique<MacroCurtain>(preprocessor, expansion));
+    preprocessor.addPPCallbacks(std::make_unique<MacroHider>(preprocessor, expansion));
     return std::make_unique<Consumer>(parsed);
   }
 
@@ -129,18 +129,18 @@ std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
   unit->addFile(atomicsBridgePath, 0, llvm::MemoryBuffer::getMemBuffer(atomicsBridgeText));
   auto files = llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), disk);
 
-  Complaints complaints;
+  ErrorCollector errors;
   bool visited = false;
   auto parsed = [&](ASTContext &context) {
-    visited = complaints.fatal.empty();
-    if (visited) visit(context, complaints.inUserText);
+    visited = errors.fatal.empty();
+    if (visited) visit(context, errors.inUserText);
   };
   tooling::ToolInvocation invocation(command, std::make_unique<Action>(expansion, parsed),
                                      files.get());
-  invocation.setDiagnosticConsumer(&complaints);
+  invocation.setDiagnosticConsumer(&errors);
   invocation.run();
   if (visited) return "";
-  return "Clang cannot parse it: " + (complaints.fatal.empty() ? "bad flags" : complaints.fatal);
+  return "Clang cannot parse it: " + (errors.fatal.empty() ? "bad flags" : errors.fatal);
 }
 
 } // namespace parlance

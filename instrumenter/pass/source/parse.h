@@ -14,12 +14,12 @@ class ASTContext;
 namespace parlance {
 
 // An error in the user's text.
-struct Complaint {
+struct ParseError {
   unsigned offset;
   std::string message;
 };
 
-using UnitVisitor = std::function<void(clang::ASTContext &, const std::vector<Complaint> &)>;
+using UnitVisitor = std::function<void(clang::ASTContext &, const std::vector<ParseError> &)>;
 
 // `searchLog` is what the user's compiler printed for `-v`. Returns why the unit could not be
 // parsed at all, or an empty string after it has called `visit`.

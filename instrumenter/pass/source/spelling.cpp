@@ -21,7 +21,7 @@ const Stmt *lastSubstatement(const Stmt *node) {
   if (const auto *choice = dyn_cast<SwitchStmt>(node)) return choice->getBody();
   if (const auto *label = dyn_cast<SwitchCase>(node)) return label->getSubStmt();
   if (const auto *label = dyn_cast<LabelStmt>(node)) return label->getSubStmt();
-  if (const auto *marked = dyn_cast<AttributedStmt>(node)) return marked->getSubStmt();
+  if (const auto *attributed = dyn_cast<AttributedStmt>(node)) return attributed->getSubStmt();
   if (const auto *directive = dyn_cast<OMPExecutableDirective>(node))
     return directive->isStandaloneDirective() ? nullptr : directive->getRawStmt();
   return nullptr;

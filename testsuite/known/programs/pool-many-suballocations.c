@@ -1,4 +1,4 @@
-// A pool with more small pieces than are told apart costs no other array its exactness.
+// A pool with more small suballocations than are told apart costs no other array its exactness.
 // expect: instrumented
 // expect: (array("cell").exact | not) and moves("totals"; 0; 8)
 #include <stdlib.h>

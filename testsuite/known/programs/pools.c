@@ -1,4 +1,4 @@
-// Pieces of a pool are arrays of their own, whether the pool is static or on the heap.
+// Suballocations from a pool are arrays of their own, whether the pool is static or on the heap.
 // expect: instrumented
 #include <stdlib.h>
 
@@ -50,7 +50,7 @@ int main(void) {
     arena.used = used;
   }
 
-  // A function that only points into an array carves nothing.
+  // A function that only points into an array suballocates nothing.
   // expect: moves("left"; 0; 800 + 80) and moves("right"; 0; 1600)
   double *left = doubles(100), *right = doubles(200), *row = row_of(left, 3);
   for (int i = 0; i < 100; i++) left[i] = right[i] = right[i + 100] = i;

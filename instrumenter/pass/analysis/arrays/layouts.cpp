@@ -16,10 +16,10 @@ using TypeKey = std::pair<std::string, uint64_t>;
 
 constexpr size_t mostMembers = 256;
 
-std::set<TypeKey> typesWithUsedFields(const UnitOutline &unit) {
+std::set<TypeKey> typesWithUsedFields(const UnitPlan &unit) {
   std::set<TypeKey> types;
-  for (const auto &[start, outline] : unit.functions)
-    for (const auto &[key, probe] : outline.probes)
+  for (const auto &[start, plan] : unit.functions)
+    for (const auto &[key, probe] : plan.probes)
       if (probe.site.fieldSize) types.emplace(probe.site.elementType, probe.site.elementSize);
   return types;
 }
@@ -89,7 +89,7 @@ Layout layoutOf(const RecordDecl *record, const TypeKey &key, const Spelling &sp
 } // namespace
 
 std::vector<Layout> layoutsOf(ASTContext &context, const Expansion &expansion,
-                              const UnitOutline &unit) {
+                              const UnitPlan &unit) {
   Spelling spelling(context, expansion);
   std::set<TypeKey> wanted = typesWithUsedFields(unit);
   std::vector<Layout> layouts;

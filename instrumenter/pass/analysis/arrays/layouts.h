@@ -7,6 +7,6 @@
 namespace parlance {
 
 std::vector<Layout> layoutsOf(clang::ASTContext &context, const Expansion &expansion,
-                              const UnitOutline &unit);
+                              const UnitPlan &unit);
 
 } // namespace parlance

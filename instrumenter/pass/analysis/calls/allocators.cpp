@@ -54,16 +54,16 @@ bool isZero(const Expr *value, const ASTContext &context) {
           value->EvaluateAsBooleanCondition(isSet, context) && !isSet);
 }
 
-Allocation judgeNew(const CXXNewExpr *creation, const ASTContext &context) {
+Allocation classifyNew(const CXXNewExpr *creation, const ASTContext &context) {
   if (creation->getOperatorNew() && creation->getOperatorNew()->isReservedGlobalPlacementOperator())
     return Allocation::None;
   const Expr *initializer = creation->getInitializer();
   return !initializer || isZero(initializer, context) ? Allocation::Untouched : Allocation::Touched;
 }
 
-Allocation judge(const Expr *node, const llvm::DenseSet<const Stmt *> &counted,
-                 const ASTContext &context) {
-  if (const auto *creation = dyn_cast<CXXNewExpr>(node)) return judgeNew(creation, context);
+Allocation classify(const Expr *node, const llvm::DenseSet<const Stmt *> &counted,
+                    const ASTContext &context) {
+  if (const auto *creation = dyn_cast<CXXNewExpr>(node)) return classifyNew(creation, context);
   std::optional<Invocation> call = Invocation::of(node);
   if (!call || !call->callee) return Allocation::None;
   if (isAllocator(*call)) return Allocation::Untouched;
@@ -126,7 +126,7 @@ unsigned allocationFlags(const Expr *call, const llvm::DenseSet<const Stmt *> &c
   unsigned flags = CALL_IS_NO_ALLOCATOR;
   anyNode(call, [&](const Stmt *node) {
     const auto *part = dyn_cast<Expr>(node);
-    Allocation allocation = part ? judge(part, counted, context) : Allocation::None;
+    Allocation allocation = part ? classify(part, counted, context) : Allocation::None;
     // What an argument's call allocates and does not return, such as `atoi`, it does not keep.
     if (allocation == Allocation::None || (part != call && part->getType()->isArithmeticType()))
       return false;

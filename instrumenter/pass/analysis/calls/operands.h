@@ -1,5 +1,5 @@
 // The elements that a library function or a trivial copy takes by reference, and so reads or writes
-// on the spot.
+// during the call.
 #pragma once
 
 #include "instrumenter/pass/analysis/calls/library.h"

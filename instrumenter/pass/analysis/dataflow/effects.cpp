@@ -197,7 +197,7 @@ const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
   return functions[definition] = std::move(effects);
 }
 
-bool EffectsAnalysis::needsMark(const Invocation &call) {
+bool EffectsAnalysis::needsCallSite(const Invocation &call) {
   return call.isLibrary() && !call.isVirtual() ? !isInertLibraryCall(call) : ofCallee(call).probed;
 }
 
@@ -263,7 +263,7 @@ void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
   const Effects &callee = ofCallee(call);
   effects.add(callee);
   effects.callsLoops |= callee.loops && sweepsOf(call.callee->getBody());
-  effects.probed |= needsMark(call);
+  effects.probed |= needsCallSite(call);
   if (call.isLibrary()) {
     effects.throws |= libraryCallThrows(call);
     effects.changesMemory |= !isInertLibraryCall(call) || call.name().starts_with("omp_");

@@ -49,7 +49,7 @@ public:
   // Of the callee's body alone.
   const Effects &ofCallee(const Invocation &call);
   // Whether the call has to be in the set of active sentences.
-  bool needsMark(const Invocation &call);
+  bool needsCallSite(const Invocation &call);
   // How deeply loops that are not short nest in it and in its callees.
   unsigned sweepsOf(const clang::Stmt *statement);
 

@@ -230,7 +230,7 @@ std::vector<Flow> FlowAnalysis::of(const Expr *expression) const {
   }
   if (!call) return flows;
   if (call->object) addOperand(call->object, __parlance_channel_object);
-  // `v = make()` and `v.push_back(make())` are one mark, since `make` is an argument.
+  // `v = make()` and `v.push_back(make())` are one call site, since `make` is an argument.
   if (call->object && flows.size() == 1 && flows[0].from == __parlance_channel_object) {
     flows.push_back(flows[0]);
     flows.back().from = __parlance_channel_result;

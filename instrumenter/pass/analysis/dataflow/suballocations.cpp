@@ -63,7 +63,7 @@ bool soundsLikePool(StringRef name) {
 
 } // namespace
 
-std::string sizeOfPiece(const Invocation &call, const Spelling &spelling) {
+std::string sizeOfSuballocation(const Invocation &call, const Spelling &spelling) {
   if (!call.callee || call.isLibrary() || !call.whole->getType()->isPointerType() ||
       !call.whole->isPRValue())
     return "";

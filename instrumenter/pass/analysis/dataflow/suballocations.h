@@ -1,4 +1,5 @@
-// Recognises calls that hand out a piece of a pool, so that the piece can be an array of its own.
+// Recognises calls that suballocate from a pool, so that each suballocation can be an array of its
+// own.
 #pragma once
 
 #include "instrumenter/pass/analysis/calls/library.h"
@@ -7,6 +8,6 @@
 namespace parlance {
 
 // Code for the size in bytes of what the call returns. Empty unless it may be such a call.
-std::string sizeOfPiece(const Invocation &call, const Spelling &spelling);
+std::string sizeOfSuballocation(const Invocation &call, const Spelling &spelling);
 
 } // namespace parlance

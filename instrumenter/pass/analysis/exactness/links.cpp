@@ -18,8 +18,8 @@ namespace {
 
 class LinkFinder {
 public:
-  explicit LinkFinder(const Surveys &surveys)
-      : spelling(surveys.spelling), seen(surveys.seen), symbols(spelling.context) {}
+  explicit LinkFinder(const PlanCache &cache)
+      : spelling(cache.spelling), seen(cache.seen), symbols(spelling.context) {}
 
   void visitOwner(const ValueDecl *owner) {
     if (const auto *variable = dyn_cast<VarDecl>(owner)) share(variable);
@@ -271,8 +271,8 @@ private:
 } // namespace
 
 std::set<Link> findLinks(llvm::ArrayRef<const ValueDecl *> owners,
-                         llvm::ArrayRef<const FunctionDecl *> leftAlone, const Surveys &surveys) {
-  LinkFinder finder(surveys);
+                         llvm::ArrayRef<const FunctionDecl *> leftAlone, const PlanCache &cache) {
+  LinkFinder finder(cache);
   for (const ValueDecl *owner : owners) finder.visitOwner(owner);
   for (const FunctionDecl *function : leftAlone)
     if (mayRun(function)) finder.reach(shortName(function));

@@ -10,6 +10,6 @@ namespace parlance {
 // `owners` are the functions and initialisers that get probes, and `leftAlone` the other functions.
 std::set<Link> findLinks(llvm::ArrayRef<const clang::ValueDecl *> owners,
                          llvm::ArrayRef<const clang::FunctionDecl *> leftAlone,
-                         const Surveys &surveys);
+                         const PlanCache &cache);
 
 } // namespace parlance

@@ -1,4 +1,4 @@
-// Judges loads, stores, and the operands of libraries' calls, against what the surveys saw.
+// Judges loads, stores, and the operands of libraries' calls, against what the planner saw.
 #include "instrumenter/pass/analysis/exactness/unprobed.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
@@ -24,8 +24,8 @@ bool movesAlongText(const Invocation &call, QualType operand) {
 
 class UnprobedFinder {
 public:
-  UnprobedFinder(const Surveys &surveys, UnitOutline &unit)
-      : spelling(surveys.spelling), seen(surveys.seen), unit(unit) {}
+  UnprobedFinder(const PlanCache &cache, UnitPlan &unit)
+      : spelling(cache.spelling), seen(cache.seen), unit(unit) {}
 
   void visit(const Stmt *node, Parents parents) {
     if (unsigned offset = spelling.offset(node->getBeginLoc())) at = offset;
@@ -236,15 +236,15 @@ private:
 
   const Spelling &spelling;
   const llvm::DenseSet<const Stmt *> &seen;
-  UnitOutline &unit;
+  UnitPlan &unit;
   llvm::DenseSet<const CXXRecordDecl *> opened;
   unsigned at = 0; // of the latest node in the user's text
 };
 
 } // namespace
 
-void findUnprobed(const ValueDecl *owner, const Surveys &surveys, UnitOutline &unit) {
-  UnprobedFinder finder(surveys, unit);
+void findUnprobed(const ValueDecl *owner, const PlanCache &cache, UnitPlan &unit) {
+  UnprobedFinder finder(cache, unit);
   const auto *variable = dyn_cast<VarDecl>(owner);
   if (variable) finder.visitDeclaration(variable);
   forEachNode(owner, [&](const Stmt *node, Parents parents) { finder.visit(node, parents); });
