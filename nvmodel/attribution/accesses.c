@@ -2,7 +2,11 @@
  * of the nearest accesses to their array. */
 #include "nvmodel/attribution/accesses.h"
 
-enum { CACHE_LINE = 64, SHORTEST_ROW = 32 };
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
+#include "nvmodel/model/machine.h"
+
+enum { SHORTEST_ROW = 32 };
 
 struct accesses {
   const struct process *process;
@@ -35,10 +39,6 @@ static guint hash_pair(const void *key) {
   return (GPOINTER_TO_SIZE(key) * 0x9E3779B97F4A7C15U) >> 32;
 }
 
-static uint64_t amount_at(const struct accesses *accesses, uint32_t node, uint32_t slot) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(accesses->amounts, key_of(node, slot)));
-}
-
 /* A stride's own slot stands for nothing else. */
 static bool concerns_stride(const struct slot *slot) {
   for (const GSList *link = slot->sites; link; link = link->next)
@@ -49,18 +49,16 @@ static bool concerns_stride(const struct slot *slot) {
 struct accesses *accesses_new(const struct process *process) {
   struct accesses *accesses = g_new(struct accesses, 1);
   *accesses = (struct accesses){
-      process, g_hash_table_new(hash_pair, NULL), g_hash_table_new_full(NULL, NULL, NULL, g_free),
+      process, g_hash_table_new(hash_pair, NULL), map_of_structs(),
       g_hash_table_new_full(hash_pair, NULL, NULL, (GDestroyNotify)g_array_unref),
       g_hash_table_new_full(hash_pair, NULL, NULL, (GDestroyNotify)g_array_unref)};
-  const GArray *records = process->segment->records;
-  for (unsigned i = 0; i < records->len; i++) {
-    const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
+  FOR_EACH(const struct thread_record, entry, process->segment->records) {
+    const struct segment_record *record = &entry->record;
     const struct slot *slot =
         record->kind == RECORD_COUNT ? process_slot(process, record->count.slot) : NULL;
-    if (!slot || !concerns_stride(slot)) continue;
-    uint64_t sum = amount_at(accesses, record->node, record->count.slot) + record->count.executions;
-    g_hash_table_insert(accesses->amounts, key_of(record->node, record->count.slot),
-                        GSIZE_TO_POINTER(sum));
+    if (slot && concerns_stride(slot))
+      map_add(accesses->amounts, key_of(record->node, record->count.slot),
+              record->count.executions);
   }
   return accesses;
 }
@@ -101,7 +99,7 @@ static const struct site_facts *facts_of(struct accesses *accesses, uint64_t slo
   const struct slot *slot = process_slot(accesses->process, slot_id);
   const struct noun *scope = unit_position(slot->unit, site->scope, site->file, site->line).scope;
   const char *field = table_text(&slot->unit->table, site->field);
-  facts = g_new0(struct site_facts, 1);
+  facts = map_struct(accesses->facts, site, sizeof *facts);
   facts->alias = arrays_alias(model->arrays, table_text(&slot->unit->table, site->name),
                               scope ? scope->function : NULL);
   facts->element_type = table_text(&slot->unit->table, site->element_type);
@@ -110,7 +108,6 @@ static const struct site_facts *facts_of(struct accesses *accesses, uint64_t slo
     if (are_neighbours(site, link->data))
       facts->bytes_together += bytes_of_field(slot->sites, link->data);
   facts->bytes_together = MAX(facts->bytes_together, site->bytes);
-  g_hash_table_insert(accesses->facts, (void *)site, facts);
   return facts;
 }
 
@@ -121,9 +118,9 @@ static void find_pattern(const struct accesses *accesses, const struct segment_r
   cost->stride = site->stride < 0 ? -(uint64_t)site->stride : (uint64_t)site->stride;
   if (site->pattern != PATTERN_STRIDED) return;
   if (site->stride_slot != TABLE_NONE) {
-    uint64_t count = amount_at(accesses, record->node, record->count.slot);
-    uint64_t sum =
-        amount_at(accesses, record->node, record->count.slot + site->stride_slot - site->slot);
+    uint32_t stride_slot = record->count.slot + site->stride_slot - site->slot;
+    uint64_t count = map_sum(accesses->amounts, key_of(record->node, record->count.slot));
+    uint64_t sum = map_sum(accesses->amounts, key_of(record->node, stride_slot));
     cost->stride = count ? (sum + count / 2) / count : 0;
     if (!cost->stride) cost->pattern = PATTERN_REPEATED;
   }
@@ -135,7 +132,7 @@ static void find_pattern(const struct accesses *accesses, const struct segment_r
 
 /* Zero where it is unknown, or no line is fetched. */
 static double share_of_line(const struct cost *cost, uint64_t used) {
-  uint64_t lines = (used + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
+  uint64_t lines = (used + CACHE_LINE_BYTES - 1) / CACHE_LINE_BYTES * CACHE_LINE_BYTES;
   if (cost->pattern == PATTERN_SEQUENTIAL && !cost->stride) return 1;
   if (cost->pattern == PATTERN_IRREGULAR && used) return (double)used / lines;
   return cost->stride && used ? MIN(1.0, (double)used / MIN(cost->stride, lines)) : 0;
@@ -153,10 +150,8 @@ static void learn_shape(const struct cost *cost) {
 }
 
 static void remember(GHashTable *table, void *key, const struct access *access) {
-  GArray *list = g_hash_table_lookup(table, key);
-  if (!list) g_hash_table_insert(table, key, list = g_array_new(FALSE, FALSE, sizeof *access));
-  for (unsigned i = 0; i < list->len; i++) {
-    struct access *known = &g_array_index(list, struct access, i);
+  GArray *list = map_list(table, key, sizeof *access);
+  FOR_EACH(struct access, known, list) {
     if (known->alias != access->alias || known->field != access->field ||
         known->pattern != access->pattern || known->stride != access->stride)
       continue;
@@ -231,7 +226,8 @@ void accesses_describe(struct accesses *accesses, const struct segment_record *r
   cost->line_bytes = share ? cost->bytes / share : 0;
   learn_shape(cost);
   /* One field of each wide struct in turn is no stream: most of each line is fetched in vain. */
-  if (cost->pattern == PATTERN_SEQUENTIAL && cost->stride >= CACHE_LINE && share && share < 0.5)
+  if (cost->pattern == PATTERN_SEQUENTIAL && cost->stride >= CACHE_LINE_BYTES && share &&
+      share < 0.5)
     cost->pattern = PATTERN_STRIDED;
   if (cost->array->has_stalls) remember_places(accesses, cost, site);
 }
@@ -246,28 +242,27 @@ static bool holds(const struct access *access, const struct array *array, uint64
 /* `offset` is NULL to take all the accesses. Says whether there was any. */
 static bool share_out(const GArray *list, const struct cost *stall, const uint64_t *offset,
                       struct costs *costs) {
-  if (!list) return false;
-  const struct access *each = (const void *)list->data;
   double weight = 0;
-  for (unsigned i = 0; i < list->len; i++)
-    if (!offset || holds(&each[i], stall->array, *offset)) weight += each[i].weight;
-  for (unsigned i = 0; weight && i < list->len; i++) {
-    if (offset && !holds(&each[i], stall->array, *offset)) continue;
-    struct cost part = cost_share(stall, each[i].weight / weight);
-    part.alias = each[i].alias;
+  FOR_EACH(const struct access, access, list) {
+    if (!offset || holds(access, stall->array, *offset)) weight += access->weight;
+  }
+  FOR_EACH(const struct access, access, list) {
+    if (!weight || (offset && !holds(access, stall->array, *offset))) continue;
+    struct cost part = cost_share(stall, access->weight / weight);
+    part.alias = access->alias;
     /* The copy of a whole element stays whole. */
-    if (!part.field || !each[i].field) part.field = each[i].field;
-    part.pattern = each[i].pattern;
-    part.stride = each[i].stride;
+    if (!part.field || !access->field) part.field = access->field;
+    part.pattern = access->pattern;
+    part.stride = access->stride;
     costs_add(costs, &part);
   }
   return weight > 0;
 }
 
 static const char *field_at(const GArray *fields, const struct array *array, uint64_t offset) {
-  for (unsigned i = 0; fields && i < fields->len; i++)
-    if (holds(&g_array_index(fields, struct access, i), array, offset))
-      return g_array_index(fields, struct access, i).field;
+  FOR_EACH(const struct access, access, fields) {
+    if (holds(access, array, offset)) return access->field;
+  }
   return NULL;
 }
 

@@ -2,7 +2,8 @@
  */
 #include "nvmodel/attribution/activity.h"
 
-#include "nvmodel/attribution/touches.h"
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 enum { MAX_SCALE = 32 };
 
@@ -13,25 +14,22 @@ static bool is_history(const struct segment_record *record) {
 
 unsigned history_scale(const struct segment_file *segment) {
   unsigned scale = 0;
-  for (unsigned i = 0; i < segment->records->len; i++) {
-    const struct segment_record *record =
-        &g_array_index(segment->records, struct thread_record, i).record;
-    if (is_history(record)) scale = MAX(scale, record->bin_scale);
+  FOR_EACH(const struct thread_record, entry, segment->records) {
+    if (is_history(&entry->record)) scale = MAX(scale, entry->record.bin_scale);
   }
   return scale;
 }
 
 struct activity *activity_new(const struct segment_file *segment, unsigned scale) {
   struct activity *activity = g_new(struct activity, 1);
-  *activity = (struct activity){
-      .spots = g_array_new(FALSE, FALSE, sizeof(struct spot)),
-      .sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-      .spans = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-      .histories = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-      .start = segment->header.start_time / 1e9,
-      .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
-      .scale = scale,
-      .splits = shares_table_new()};
+  *activity = (struct activity){.spots = g_array_new(FALSE, FALSE, sizeof(struct spot)),
+                                .sightings = map_of_lists(),
+                                .spans = map_of_structs(),
+                                .histories = map_of_structs(),
+                                .start = segment->header.start_time / 1e9,
+                                .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
+                                .scale = scale,
+                                .splits = shares_table_new()};
   return activity;
 }
 
@@ -44,40 +42,46 @@ void activity_free(struct activity *activity) {
   g_free(activity);
 }
 
-void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
-                         double seconds) {
+static void note_share(struct activity *activity, uint32_t node, struct array *array,
+                       double seconds) {
   if (seconds > 0)
-    shares_add(activity->splits, GUINT_TO_POINTER(node),
-               (struct share){.array = array, .weight = seconds});
+    shares_add(activity->splits, GUINT_TO_POINTER(node), (struct share){array, NULL, seconds});
 }
 
-void activity_add_span(struct activity *activity, const struct sas *sas, uint64_t moments) {
+void activity_note_split(struct activity *activity, uint32_t node, struct split split,
+                         double seconds) {
+  note_share(activity, node, NULL, seconds * (1 - split.part));
+  if (!split.shares) return;
+  FOR_EACH(const struct share, share, split.shares->each) {
+    note_share(activity, node, share->array,
+               seconds * split.part * share->weight / split.shares->weight);
+  }
+}
+
+void spans_extend(GHashTable *spans, const void *key, uint64_t moments) {
   struct span seen = {moments >> SPAN_BITS, (uint32_t)moments};
-  if (!sas || !seen.first || seen.last < seen.first) return;
-  struct span *span = g_hash_table_lookup(activity->spans, sas);
+  struct span *span = g_hash_table_lookup(spans, key);
   if (span)
     *span = (struct span){MIN(span->first, seen.first), MAX(span->last, seen.last)};
   else
-    g_hash_table_insert(activity->spans, (void *)sas, g_memdup2(&seen, sizeof seen));
+    g_hash_table_insert(spans, (void *)key, g_memdup2(&seen, sizeof seen));
 }
 
-static GArray *sightings_in(struct activity *activity, struct array *array) {
-  GArray *sightings = g_hash_table_lookup(activity->sightings, array);
-  if (sightings) return sightings;
-  sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
-  g_hash_table_insert(activity->sightings, array, sightings);
-  return sightings;
+void activity_add_span(struct activity *activity, const struct sas *sas, uint64_t moments) {
+  uint32_t first = moments >> SPAN_BITS, last = moments;
+  if (sas && first && first <= last) spans_extend(activity->spans, sas, moments);
 }
 
 /* A sweep leaves a run of sightings in one context. */
 void activity_add_sightings(struct activity *activity, const struct naming *naming,
                             const GArray *sightings, double time_scale) {
-  const struct sighting *each = sightings ? (const void *)sightings->data : NULL;
+  const struct sighting *each = start_of_array(sightings);
   for (unsigned first = 0, end = 0; sightings && first < sightings->len; first = end) {
     while (end < sightings->len && each[end].context == each[first].context) end++;
     struct array *array = naming_context(naming, each[first].context);
     if (!array) continue;
-    GArray *own = g_array_append_vals(sightings_in(activity, array), each + first, end - first);
+    GArray *own = map_list(activity->sightings, array, sizeof *each);
+    g_array_append_vals(own, each + first, end - first);
     for (unsigned i = own->len - (end - first); i < own->len; i++) {
       struct sighting *sighting = &g_array_index(own, struct sighting, i);
       if (sighting->use == HEAT_STALLED) sighting->amount *= time_scale;
@@ -86,28 +90,20 @@ void activity_add_sightings(struct activity *activity, const struct naming *nami
 }
 
 static struct history *history_of(struct activity *activity, struct array *array) {
-  struct history *history = g_hash_table_lookup(activity->histories, array);
-  if (!history)
-    g_hash_table_insert(activity->histories, array, history = g_new0(struct history, 1));
-  return history;
+  return map_struct(activity->histories, array, sizeof(struct history));
 }
 
-static void add_history(struct activity *activity, struct array *array,
-                        const struct segment_record *record, double seconds) {
+void activity_add_history(struct activity *activity, const struct naming *naming,
+                          const struct segment_record *record, double time_scale) {
+  if (!is_history(record)) return;
+  struct array *array = naming_context(naming, record->context);
+  double seconds = record->history.time / 1e9 * time_scale;
   uint64_t bin = record->history.bin >> (activity->scale - record->bin_scale);
   const struct shares *shares =
       array ? NULL : g_hash_table_lookup(activity->splits, GUINT_TO_POINTER(record->node));
   if (array) history_of(activity, array)->stall_seconds[bin] += seconds;
   if (!shares) history_of(activity, array)->seconds[bin] += seconds;
-  for (unsigned i = 0; shares && i < shares->each->len; i++) {
-    const struct share *share = &g_array_index(shares->each, struct share, i);
+  FOR_EACH(const struct share, share, shares ? shares->each : NULL) {
     history_of(activity, share->array)->seconds[bin] += seconds * share->weight / shares->weight;
   }
-}
-
-void activity_add(struct activity *activity, const struct naming *naming,
-                  const struct segment_record *record, double time_scale) {
-  if (is_history(record))
-    add_history(activity, naming_context(naming, record->context), record,
-                record->history.time / 1e9 * time_scale);
 }

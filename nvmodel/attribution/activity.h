@@ -2,8 +2,8 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 
+#include "nvmodel/attribution/touches.h"
 #include "nvmodel/naming/naming.h"
-#include "nvmodel/process/call_path.h"
 
 struct history {
   double seconds[SEGMENT_TIME_BINS], stall_seconds[SEGMENT_TIME_BINS];
@@ -39,14 +39,16 @@ unsigned history_scale(const struct segment_file *segment);
 
 struct activity *activity_new(const struct segment_file *segment, unsigned scale);
 void activity_free(struct activity *activity);
+/* Takes the span of a sample or of a RECORD_SPAN, for a map of `struct span`. */
+void spans_extend(GHashTable *spans, const void *key, uint64_t moments);
+
 /* The history knows no instruction, so it is split as the samples under the same node were. */
-void activity_note_split(struct activity *activity, uint32_t node, struct array *array,
+void activity_note_split(struct activity *activity, uint32_t node, struct split split,
                          double seconds);
-/* `moments` are the span of a sample or of a RECORD_SPAN. */
 void activity_add_span(struct activity *activity, const struct sas *sas, uint64_t moments);
-/* After the samples. Ignores all but history. `time_scale` is that of the samples. */
-void activity_add(struct activity *activity, const struct naming *naming,
-                  const struct segment_record *record, double time_scale);
+/* After the samples. Ignores all other records. `time_scale` is that of the samples. */
+void activity_add_history(struct activity *activity, const struct naming *naming,
+                          const struct segment_record *record, double time_scale);
 /* Takes all of the thread's, or NULL. */
 void activity_add_sightings(struct activity *activity, const struct naming *naming,
                             const GArray *sightings, double time_scale);

@@ -4,6 +4,7 @@
 #include "nvmodel/attribution/shared_lines.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 #include <string.h>
 
@@ -16,12 +17,12 @@ enum {
 
 /* A sample at a place with a doubt. */
 struct sample {
+  const struct segment_record *record;
   struct module *module;
   struct place *place;
   uint64_t address; /* as the file has it */
   const struct doubt *doubt;
   const struct noun *sign; /* the scope that the sample itself points to, if any */
-  double time;
 };
 
 struct machine_loop {
@@ -36,18 +37,12 @@ struct counts {
   GHashTable *runs;   /* its entries and iterations, likewise */
 };
 
-static size_t runs_of(const struct counts *counts, const struct noun *scope) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(counts->runs, scope));
-}
-
 static void add_count(const struct counts *counts, const struct cost *cost) {
   bool is_run = cost->verb == COST_ITERATES || cost->verb == COST_ENTERS;
   for (const struct sas *sas = cost->sas; sas; sas = sas->parent) {
     GHashTable *arrays = g_hash_table_lookup(counts->arrays, sas->scope);
     if (arrays && cost->array) g_hash_table_add(arrays, cost->array);
-    if (!arrays || !is_run) continue;
-    size_t runs = runs_of(counts, sas->scope) + (size_t)MIN(cost->count, 0x1p62);
-    g_hash_table_insert(counts->runs, (void *)sas->scope, GSIZE_TO_POINTER(runs));
+    if (arrays && is_run) map_add(counts->runs, sas->scope, (size_t)MIN(cost->count, 0x1p62));
   }
 }
 
@@ -81,8 +76,8 @@ static const struct noun *only_one_within(const GPtrArray *scopes, const struct 
 /* A construct stays in the master's set after its end, so it says something only of outlined code.
  */
 static const struct noun *sign_of(const struct attribution *attribution,
-                                  const struct counts *counts, const struct sample *sample,
-                                  const struct segment_record *record) {
+                                  const struct counts *counts, const struct sample *sample) {
+  const struct segment_record *record = sample->record;
   const struct array *array = naming_context(attribution->naming, record->context);
   const struct noun *scope = array ? only_toucher(counts, sample->doubt->scopes, array) : NULL;
   if (scope) return scope;
@@ -119,8 +114,7 @@ static void free_loop(void *element) {
 static GPtrArray *gather_loops(const GArray *samples) {
   GPtrArray *loops = g_ptr_array_new_with_free_func(free_loop);
   g_autoptr(GHashTable) by_end = g_hash_table_new(g_int64_hash, g_int64_equal);
-  for (unsigned i = 0; i < samples->len; i++) {
-    const struct sample *sample = &g_array_index(samples, struct sample, i);
+  FOR_EACH(const struct sample, sample, samples) {
     struct machine_loop around = loop_around(sample);
     struct machine_loop *loop = g_hash_table_lookup(by_end, &around.end);
     if (!loop) {
@@ -130,7 +124,7 @@ static GPtrArray *gather_loops(const GArray *samples) {
       g_hash_table_insert(by_end, &loop->end, loop);
     }
     g_array_append_vals(loop->samples, sample, 1);
-    loop->time += sample->time;
+    loop->time += sample->record->sample.time;
   }
   return loops;
 }
@@ -163,9 +157,9 @@ static const struct noun *most_pointed_to(const GArray *samples, const GPtrArray
   double longest = 0;
   for (unsigned i = 0; i < scopes->len; i++) {
     double time = 0;
-    for (unsigned j = 0; j < samples->len; j++)
-      if (g_array_index(samples, struct sample, j).sign == scopes->pdata[i])
-        time += g_array_index(samples, struct sample, j).time;
+    FOR_EACH(const struct sample, sample, samples) {
+      if (sample->sign == scopes->pdata[i]) time += sample->record->sample.time;
+    }
     if (time > longest) best = scopes->pdata[i];
     longest = MAX(longest, time);
   }
@@ -176,8 +170,8 @@ static int by_address(const void *a, const void *b) {
   return ORDER(ELEMENT(machine_loop, a)->end, ELEMENT(machine_loop, b)->end);
 }
 
-static int by_runs(const void *a, const void *b, void *counts) {
-  return ORDER(runs_of(counts, ELEMENT(noun, b)), runs_of(counts, ELEMENT(noun, a)));
+static int by_runs(const void *a, const void *b, void *runs) {
+  return ORDER(map_sum(runs, ELEMENT(noun, b)), map_sum(runs, ELEMENT(noun, a)));
 }
 
 static int by_source(const void *a, const void *b) {
@@ -187,7 +181,7 @@ static int by_source(const void *a, const void *b) {
 /* The busiest loops go to the scopes that ran most, and any others to the first of those. */
 static void pair_off(const struct counts *counts, GPtrArray *loops, GPtrArray *scopes) {
   g_ptr_array_sort(loops, by_time);
-  g_ptr_array_sort_with_data(scopes, by_runs, (void *)counts);
+  g_ptr_array_sort_with_data(scopes, by_runs, counts->runs);
   for (unsigned i = 0; i < loops->len; i++)
     ((struct machine_loop *)loops->pdata[i])->scope = scopes->pdata[0];
   int pairs = (int)MIN(loops->len, scopes->len);
@@ -205,9 +199,10 @@ static GPtrArray *remaining_scopes(const struct counts *counts, GPtrArray *scope
   GPtrArray *remaining = g_ptr_array_new();
   const struct noun *busiest = scopes->pdata[0];
   for (unsigned i = 0; i < scopes->len; i++)
-    if (runs_of(counts, scopes->pdata[i]) > runs_of(counts, busiest)) busiest = scopes->pdata[i];
+    if (map_sum(counts->runs, scopes->pdata[i]) > map_sum(counts->runs, busiest))
+      busiest = scopes->pdata[i];
   for (unsigned i = 0; i < scopes->len; i++)
-    if (runs_of(counts, scopes->pdata[i]) > runs_of(counts, busiest) / NEGLIGIBLE &&
+    if (map_sum(counts->runs, scopes->pdata[i]) > map_sum(counts->runs, busiest) / NEGLIGIBLE &&
         !g_hash_table_contains(taken, scopes->pdata[i]))
       g_ptr_array_add(remaining, scopes->pdata[i]);
   if (!remaining->len) g_ptr_array_add(remaining, (void *)busiest);
@@ -217,16 +212,14 @@ static GPtrArray *remaining_scopes(const struct counts *counts, GPtrArray *scope
 /* Two functions may be inlined into one loop, so a sample's own sign has the last word. */
 static void settle_loop(const struct machine_loop *loop) {
   for (int has_sign = 0; has_sign <= 1; has_sign++)
-    for (unsigned i = 0; i < loop->samples->len; i++) {
-      const struct sample *sample = &g_array_index(loop->samples, struct sample, i);
+    FOR_EACH(const struct sample, sample, loop->samples) {
       if ((sample->sign != NULL) == has_sign)
         sample->place->positions[sample->doubt->position].scope =
             has_sign ? sample->sign : loop->scope;
     }
 }
 
-static void settle_line(void *key G_GNUC_UNUSED, void *value, void *counts) {
-  const GArray *samples = value;
+static void settle_line(const struct counts *counts, const GArray *samples) {
   GPtrArray *scopes = g_array_index(samples, struct sample, 0).doubt->scopes;
   g_autoptr(GPtrArray) loops = gather_loops(samples);
   join_overlapping(loops);
@@ -245,42 +238,22 @@ static void settle_line(void *key G_GNUC_UNUSED, void *value, void *counts) {
   for (unsigned i = 0; i < loops->len; i++) settle_loop(loops->pdata[i]);
 }
 
-static const GArray *doubts_of(const struct attribution *attribution,
-                               const struct segment_record *record) {
-  const struct place *place =
-      record->kind == RECORD_SAMPLE && record->sample.instruction
-          ? process_find_place(attribution->process, record->sample.instruction)
-          : NULL;
-  return place ? place->doubts : NULL;
-}
-
-static void note_scopes(const struct counts *counts, const GArray *doubts) {
-  for (unsigned i = 0; doubts && i < doubts->len; i++) {
-    const GPtrArray *scopes = g_array_index(doubts, struct doubt, i).scopes;
-    for (unsigned j = 0; j < scopes->len; j++)
-      if (!g_hash_table_contains(counts->arrays, scopes->pdata[j]))
-        g_hash_table_insert(counts->arrays, scopes->pdata[j], g_hash_table_new(NULL, NULL));
-  }
-}
-
 /* `lines` has the `struct sample` for each list of scopes. */
-static void add_samples(const struct attribution *attribution, const struct counts *counts,
+static void add_samples(const struct process *process, const struct counts *counts,
                         const struct segment_record *record, GHashTable *lines) {
-  const GArray *doubts = doubts_of(attribution, record);
-  for (unsigned i = 0; doubts && i < doubts->len; i++) {
-    struct sample sample = {.doubt = &g_array_index(doubts, struct doubt, i),
-                            .time = (double)record->sample.time};
-    sample.place = process_find_place(attribution->process, record->sample.instruction);
-    sample.module =
-        process_module_at(attribution->process, record->sample.instruction, &sample.address);
-    sample.sign = sign_of(attribution, counts, &sample, record);
-    const GPtrArray *scopes = sample.doubt->scopes;
+  struct sample sample = {record, .place = process_find_place(process, record->sample.instruction)};
+  if (!sample.place || !sample.place->doubts) return;
+  sample.module = process_module_at(process, record->sample.instruction, &sample.address);
+  FOR_EACH(const struct doubt, doubt, sample.place->doubts) {
+    const GPtrArray *scopes = doubt->scopes;
+    for (unsigned i = 0; i < scopes->len; i++)
+      if (!g_hash_table_contains(counts->arrays, scopes->pdata[i]))
+        g_hash_table_insert(counts->arrays, scopes->pdata[i], g_hash_table_new(NULL, NULL));
+    sample.doubt = doubt;
     g_autoptr(GBytes) key = g_bytes_new_static(scopes->pdata, scopes->len * sizeof(void *));
-    GArray *samples = g_hash_table_lookup(lines, key);
-    if (!samples)
-      g_hash_table_insert(lines, g_bytes_ref(key),
-                          samples = g_array_new(FALSE, FALSE, sizeof sample));
-    g_array_append_val(samples, sample);
+    if (!g_hash_table_contains(lines, key))
+      g_hash_table_insert(lines, g_bytes_ref(key), g_array_new(FALSE, FALSE, sizeof sample));
+    g_array_append_val(g_hash_table_lookup(lines, key), sample);
   }
 }
 
@@ -288,18 +261,22 @@ void shared_lines_settle(const struct attribution *attribution) {
   g_autoptr(GHashTable) arrays =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
   g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) lines = g_hash_table_new_full(
+      g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)g_array_unref);
   struct counts counts = {arrays, runs};
-  unsigned record_count = attribution->process->segment->records->len;
-  for (unsigned i = 0; i < record_count; i++)
-    note_scopes(&counts, doubts_of(attribution, record_at(attribution, i)));
-  if (!g_hash_table_size(arrays)) return;
+  FOR_EACH(const struct thread_record, entry, attribution->process->segment->records) {
+    if (entry->record.kind == RECORD_SAMPLE && entry->record.sample.instruction)
+      add_samples(attribution->process, &counts, &entry->record, lines);
+  }
+  if (!g_hash_table_size(lines)) return;
   FOR_EACH(const struct thread_work, thread, attribution->threads) {
     const GPtrArray *rows = thread->costs->rows;
     for (unsigned i = 0; i < rows->len; i++) add_count(&counts, rows->pdata[i]);
   }
-  g_autoptr(GHashTable) lines = g_hash_table_new_full(
-      g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, (GDestroyNotify)g_array_unref);
-  for (unsigned i = 0; i < record_count; i++)
-    add_samples(attribution, &counts, record_at(attribution, i), lines);
-  g_hash_table_foreach(lines, settle_line, &counts);
+  FOR_EACH_ENTRY(line, lines) {
+    FOR_EACH(struct sample, sample, line.value) {
+      sample->sign = sign_of(attribution, &counts, sample);
+    }
+    settle_line(&counts, line.value);
+  }
 }

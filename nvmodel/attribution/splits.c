@@ -3,6 +3,7 @@
 #include "nvmodel/attribution/splits.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 #include <string.h>
 
@@ -67,9 +68,7 @@ static struct code code_of(const struct situation *situation) {
 }
 
 static void add_amount(GHashTable *table, const void *key, double amount) {
-  double *sum = g_hash_table_lookup(table, key);
-  if (!sum) g_hash_table_insert(table, (void *)key, sum = g_new0(double, 1));
-  *sum += amount;
+  *(double *)map_struct(table, key, sizeof amount) += amount;
 }
 
 static double amount_of(GHashTable *table, const void *key) {
@@ -196,19 +195,17 @@ struct splits *splits_new(const struct attribution *attribution) {
   struct splits *splits = g_new(struct splits, 1);
   *splits =
       (struct splits){attribution, g_hash_table_new_full(hash_code, is_same_code, g_free, NULL),
-                      shares_table_new(), g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                      g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                      shares_table_new(), map_of_structs(), map_of_structs()};
   FOR_EACH(const struct thread_work, thread, attribution->threads) {
     const GPtrArray *counts = thread->costs->rows;
     for (unsigned i = 0; i < counts->len; i++) add_repeats(splits, counts->pdata[i]);
   }
   g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct other_sample));
-  for (unsigned i = 0; i < attribution->process->segment->records->len; i++) {
-    const struct segment_record *record = record_at(attribution, i);
-    if (record->kind == RECORD_SAMPLE && record->sample.time) add_sample(splits, record, others);
+  FOR_EACH(const struct thread_record, entry, attribution->process->segment->records) {
+    if (entry->record.kind == RECORD_SAMPLE && entry->record.sample.time)
+      add_sample(splits, &entry->record, others);
   }
-  for (unsigned i = 0; i < others->len; i++)
-    claim_for_loop(splits, &g_array_index(others, struct other_sample, i));
+  FOR_EACH(const struct other_sample, sample, others) { claim_for_loop(splits, sample); }
   return splits;
 }
 
@@ -225,8 +222,7 @@ struct split splits_add(const struct splits *splits, const struct situation *sit
   struct split split = whole->array ? (struct split){0} : splits_find(splits, situation);
   struct cost rest = cost_share(whole, 1 - split.part);
   if (split.part < 1) costs_add(costs, &rest);
-  for (unsigned i = 0; split.shares && i < split.shares->each->len; i++) {
-    const struct share *share = &g_array_index(split.shares->each, struct share, i);
+  FOR_EACH(const struct share, share, split.shares ? split.shares->each : NULL) {
     struct cost part = cost_share(whole, split.part * share->weight / split.shares->weight);
     part.array = share->array;
     part.alias = share->alias;

@@ -2,13 +2,12 @@
  * a function stands in for its loops. */
 #include "nvmodel/attribution/stall_touches.h"
 
+#include "nvmodel/attribution/activity.h"
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
+
 /* A line's stalls explain far more than a function's: `y[i] = cos(x[i])` seldom stalls. */
 enum { MOST_EXPLAINED_ON_LINE = 50 };
-
-/* From the first sample to the last. */
-struct span {
-  uint32_t first, last;
-};
 
 struct plain_touches {
   GHashTable *of_line, *of_scope; /* struct shares */
@@ -21,23 +20,6 @@ struct plain_touches {
 static const struct sas *users_part(const struct sas *sas) {
   if (sas && sas->scope->library && sas->parent) sas = sas->parent;
   return sas && sas->scope->is_plain ? sas : NULL;
-}
-
-static size_t time_of(GHashTable *times, const void *key) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(times, key));
-}
-
-static void add_time(GHashTable *times, const void *key, uint64_t time) {
-  g_hash_table_insert(times, (void *)key, GSIZE_TO_POINTER(time_of(times, key) + time));
-}
-
-static void extend_span(GHashTable *spans, const void *key, const struct segment_record *record) {
-  struct span seen = {record->sample.span >> SPAN_BITS, (uint32_t)record->sample.span};
-  struct span *span = g_hash_table_lookup(spans, key);
-  if (span)
-    *span = (struct span){MIN(span->first, seen.first), MAX(span->last, seen.last)};
-  else
-    g_hash_table_insert(spans, (void *)key, g_memdup2(&seen, sizeof seen));
 }
 
 /* A function that is called from several places is given other arrays in each. */
@@ -65,23 +47,22 @@ static void add_array_time(struct plain_touches *touches, const struct segment_r
   array_mark_inexact(array, USED_WITHOUT_PROBES);
   if (record->sample_kind == SAMPLE_IN_FAULT || !is_programs_array(array)) return;
   add_stall(touches, sas, situation.at, (struct share){array, NULL, (double)record->sample.time});
-  extend_span(touches->spans, sas->scope, record);
+  spans_extend(touches->spans, sas->scope, record->sample.span);
 }
 
 static void add_other_time(struct plain_touches *touches, const struct segment_record *record,
                            struct situation situation) {
   const struct sas *sas = nearest_stalling(touches, users_part(situation.sas));
   if (!sas || record->sample_kind == SAMPLE_IN_FAULT) return;
-  add_time(touches->other_time, sas->scope, record->sample.time);
-  add_time(touches->other_time_of_line, shares_key_of_line(situation.at), record->sample.time);
-  extend_span(touches->spans, situation.sas, record);
+  map_add(touches->other_time, sas->scope, record->sample.time);
+  map_add(touches->other_time_of_line, shares_key_of_line(situation.at), record->sample.time);
+  spans_extend(touches->spans, situation.sas, record->sample.span);
 }
 
 static void add_samples(struct plain_touches *touches, const struct process *process,
                         const struct naming *naming, bool of_arrays) {
-  const GArray *records = process->segment->records;
-  for (unsigned i = 0; i < records->len; i++) {
-    const struct segment_record *record = &g_array_index(records, struct thread_record, i).record;
+  FOR_EACH(const struct thread_record, entry, process->segment->records) {
+    const struct segment_record *record = &entry->record;
     if (record->kind != RECORD_SAMPLE || record->sample_kind == SAMPLE_IN_ALLOCATOR ||
         !record->sample.time)
       continue;
@@ -99,9 +80,9 @@ static void add_samples(struct plain_touches *touches, const struct process *pro
 struct plain_touches *plain_touches_new(const struct process *process,
                                         const struct naming *naming) {
   struct plain_touches *touches = g_new(struct plain_touches, 1);
-  *touches = (struct plain_touches){shares_table_new(), shares_table_new(),
-                                    g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                                    g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  *touches =
+      (struct plain_touches){shares_table_new(), shares_table_new(), g_hash_table_new(NULL, NULL),
+                             g_hash_table_new(NULL, NULL), map_of_structs()};
   add_samples(touches, process, naming, true);
   add_samples(touches, process, naming, false);
   return touches;
@@ -129,7 +110,7 @@ static bool runs_among_stalls(const struct plain_touches *touches, const struct 
 static struct shares *explaining(const struct plain_touches *touches, const struct sas *sas,
                                  const struct situation *situation) {
   struct shares *of_any_call = g_hash_table_lookup(touches->of_scope, sas->scope);
-  if (of_any_call->weight * MOST_EXPLAINED < (double)time_of(touches->other_time, sas->scope))
+  if (of_any_call->weight * MOST_EXPLAINED < (double)map_sum(touches->other_time, sas->scope))
     return NULL;
   if (situation->sas != sas && !runs_among_stalls(touches, situation->sas, sas->scope)) return NULL;
   struct shares *of_this_call = g_hash_table_lookup(touches->of_scope, sas);
@@ -144,6 +125,6 @@ struct split plain_touches_find(const struct plain_touches *touches,
   struct shares *of_line = g_hash_table_lookup(touches->of_line, line);
   struct shares *of_scope = explaining(touches, sas, situation);
   if (of_scope && !(of_line && situation->in_library)) return (struct split){of_scope, 1};
-  return split_by_stalls(of_line, (double)time_of(touches->other_time_of_line, line),
+  return split_by_stalls(of_line, (double)map_sum(touches->other_time_of_line, line),
                          MOST_EXPLAINED_ON_LINE);
 }

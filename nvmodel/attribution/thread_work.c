@@ -1,6 +1,8 @@
 /* Finds each thread's records in a segment. */
 #include "nvmodel/attribution/thread_work.h"
 
+#include "nvmodel/containers/for_each.h"
+
 static int compare_ids(const void *left, const void *right) {
   const struct thread_work *a = left, *b = right;
   return (a->id > b->id) - (a->id < b->id);
@@ -10,8 +12,7 @@ static int compare_ids(const void *left, const void *right) {
 GArray *list_threads(const struct segment_file *segment) {
   GArray *threads = g_array_new(FALSE, FALSE, sizeof(struct thread_work));
   g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < segment->threads->len; i++) {
-    const struct segment_thread *entry = &g_array_index(segment->threads, struct segment_thread, i);
+  FOR_EACH(const struct segment_thread, entry, segment->threads) {
     g_array_append_val(threads, ((struct thread_work){.entry = entry, .id = entry->id}));
     g_hash_table_insert(numbers, GUINT_TO_POINTER(entry->id), GUINT_TO_POINTER(threads->len));
   }

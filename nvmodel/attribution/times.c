@@ -15,17 +15,6 @@ static enum cost_verb verb_of_sample(const struct segment_record *record, bool h
   return record->sample_kind == SAMPLE_ON_STACK ? COST_USES_STACK : COST_EXECUTES;
 }
 
-static void note_split(struct activity *activity, uint32_t node, struct split split,
-                       double seconds) {
-  const struct shares *shares = split.shares;
-  if (split.part < 1) activity_note_split(activity, node, NULL, seconds * (1 - split.part));
-  for (unsigned i = 0; shares && i < shares->each->len; i++) {
-    const struct share *share = &g_array_index(shares->each, struct share, i);
-    activity_note_split(activity, node, share->array,
-                        seconds * split.part * share->weight / shares->weight);
-  }
-}
-
 static void add_sample(const struct attribution *attribution, const struct segment_record *record,
                        double scale, const struct thread_work *thread) {
   struct situation situation =
@@ -44,7 +33,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
     costs_add(thread->costs, &cost);
   else
     split = splits_add(attribution->splits, &situation, &cost, thread->costs);
-  if (!array) note_split(thread->activity, record->node, split, cost.seconds);
+  if (!array) activity_note_split(thread->activity, record->node, split, cost.seconds);
   activity_add_span(thread->activity, situation.sas, record->sample.span);
 }
 
@@ -160,18 +149,21 @@ static double pending_seconds(const struct segment_file *segment, uint64_t start
   return start ? seconds_between(start, end) - changes_paused_seconds(segment, start, end) : 0;
 }
 
-static double recorded_seconds(const struct attribution *attribution,
-                               const struct thread_work *thread, enum record_kind kind) {
-  double seconds = 0;
+struct recorded_seconds {
+  double samples, overhead, waits, transfers;
+};
+
+static struct recorded_seconds sum_records(const struct attribution *attribution,
+                                           const struct thread_work *thread) {
+  struct recorded_seconds sums = {0};
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
-    if (record->kind != kind) continue;
-    if (kind == RECORD_SAMPLE) seconds += record->sample.time * nanosecond;
-    if (kind == RECORD_OVERHEAD) seconds += record->overhead.time * nanosecond;
-    if (kind == RECORD_WAIT) seconds += record->wait.time * nanosecond;
-    if (is_transfer(record)) seconds += record->transfer.time * nanosecond;
+    if (record->kind == RECORD_SAMPLE) sums.samples += record->sample.time * nanosecond;
+    if (record->kind == RECORD_OVERHEAD) sums.overhead += record->overhead.time * nanosecond;
+    if (record->kind == RECORD_WAIT) sums.waits += record->wait.time * nanosecond;
+    if (is_transfer(record)) sums.transfers += record->transfer.time * nanosecond;
   }
-  return seconds;
+  return sums;
 }
 
 static double scale_to_fit(double seconds, double room) {
@@ -187,10 +179,9 @@ double times_add(const struct attribution *attribution, const struct thread_work
   double paused =
       entry && !entry->is_helper ? changes_paused_seconds(segment, entry->start_time, end_time) : 0;
   double pending = entry ? pending_seconds(segment, entry->wait_start, end_time) : 0;
-  double timed = pending + recorded_seconds(attribution, thread, RECORD_WAIT) +
-                 recorded_seconds(attribution, thread, RECORD_TRANSFER);
-  double overhead = recorded_seconds(attribution, thread, RECORD_OVERHEAD);
-  double sampled = overhead + recorded_seconds(attribution, thread, RECORD_SAMPLE);
+  struct recorded_seconds recorded = sum_records(attribution, thread);
+  double timed = pending + recorded.waits + recorded.transfers;
+  double sampled = recorded.overhead + recorded.samples;
   double seconds =
       entry && !entry->is_helper ? seconds_between(entry->start_time, end_time) : timed + sampled;
   double timed_scale = scale_to_fit(timed, seconds - paused);
@@ -208,14 +199,14 @@ double times_add(const struct attribution *attribution, const struct thread_work
     if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);
   }
   for (unsigned i = thread->first_record; i < thread->end_record; i++)
-    activity_add(thread->activity, attribution->naming, record_at(attribution, i), sample_scale);
-  GHashTable *sightings = attribution->process->segment->sightings;
+    activity_add_history(thread->activity, attribution->naming, record_at(attribution, i),
+                         sample_scale);
   activity_add_sightings(thread->activity, attribution->naming,
-                         g_hash_table_lookup(sightings, GUINT_TO_POINTER(thread->id)),
+                         g_hash_table_lookup(segment->sightings, GUINT_TO_POINTER(thread->id)),
                          sample_scale);
   add_unplaced(thread->costs, entry && entry->is_in_call ? COST_SLEEPS : COST_IDLES,
                pending * timed_scale);
-  add_unplaced(thread->costs, COST_IS_PROFILED, overhead * sample_scale);
+  add_unplaced(thread->costs, COST_IS_PROFILED, recorded.overhead * sample_scale);
   add_unplaced(thread->costs, COST_IS_PAUSED, paused);
   add_unplaced(thread->costs, COST_IS_UNSAMPLED, seconds - paused - timed - sampled);
   return seconds;

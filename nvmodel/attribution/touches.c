@@ -1,6 +1,8 @@
 /* Sums bytes by array for each line, function, loop and construct. */
 #include "nvmodel/attribution/touches.h"
 
+#include "nvmodel/containers/for_each.h"
+
 /* Each table maps a key to its `struct shares`. The scopes' tables are keyed three times: by set
  * and the lines of its calls, by set alone, and by noun, for any call context. */
 struct touches {
@@ -23,10 +25,8 @@ GHashTable *shares_table_new(void) { return g_hash_table_new_full(NULL, NULL, NU
 
 struct touches *touches_new(void) {
   struct touches *touches = g_new(struct touches, 1);
-  touches->of_line = shares_table_new();
-  touches->own = shares_table_new();
-  touches->nested = shares_table_new();
-  touches->blurred = g_hash_table_new(NULL, NULL);
+  *touches = (struct touches){shares_table_new(), shares_table_new(), shares_table_new(),
+                              g_hash_table_new(NULL, NULL)};
   return touches;
 }
 
@@ -52,8 +52,7 @@ void shares_add(GHashTable *table, const void *key, struct share share) {
     g_hash_table_insert(table, (void *)key, shares);
   }
   shares->weight += share.weight;
-  for (unsigned i = 0; i < shares->each->len; i++) {
-    struct share *known = &g_array_index(shares->each, struct share, i);
+  FOR_EACH(struct share, known, shares->each) {
     if (known->array != share.array || known->alias != share.alias) continue;
     known->weight += share.weight;
     return;
@@ -64,8 +63,7 @@ void shares_add(GHashTable *table, const void *key, struct share share) {
 const struct array_set *shares_set(struct shares *shares, struct arrays *arrays) {
   if (shares->knows_set) return shares->set;
   GPtrArray *members = g_ptr_array_new();
-  for (unsigned i = 0; i < shares->each->len; i++)
-    g_ptr_array_add(members, g_array_index(shares->each, struct share, i).array);
+  FOR_EACH(const struct share, share, shares->each) { g_ptr_array_add(members, share->array); }
   shares->knows_set = true;
   return shares->set = arrays_set(arrays, members);
 }

@@ -3,7 +3,6 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_TOUCHES_H
 
 #include "nvmodel/process/call_path.h"
-#include "nvmodel/process/process.h"
 
 struct share {
   struct array *array;

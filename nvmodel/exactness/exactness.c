@@ -3,6 +3,7 @@
 #include "nvmodel/exactness/exactness.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/exactness/links.h"
 #include "nvmodel/naming/flows.h"
 
@@ -133,19 +134,16 @@ static void judge_array(const struct doubts *doubts, struct array *array) {
     array_mark_estimated(array, false);
 }
 
-static GHashTable *new_set(void) { return g_hash_table_new(g_str_hash, g_str_equal); }
-
 void exactness_decide(const struct process *process, const struct naming *naming,
                       GHashTable *arrays) {
-  g_autoptr(GHashTable) types = new_set(), names = new_set();
+  g_autoptr(GHashTable) types = string_set_new(), names = string_set_new();
   struct doubts doubts = {process, naming, links_resolve(process->modules), types, names, false};
   visit_counts(&doubts, note_sampling);
   links_widen_sampled(doubts.links, types);
-  FOR_EACH(struct segment_context, context, process->segment->contexts)
-  judge_context(&doubts, context);
+  FOR_EACH(struct segment_context, context, process->segment->contexts) {
+    judge_context(&doubts, context);
+  }
   visit_counts(&doubts, judge_site);
-  GHashTableIter each;
-  g_hash_table_iter_init(&each, arrays);
-  for (void *array; g_hash_table_iter_next(&each, &array, NULL);) judge_array(&doubts, array);
+  FOR_EACH_ENTRY(array, arrays) { judge_array(&doubts, array.key); }
   links_release(doubts.links);
 }

@@ -1,6 +1,9 @@
 /* Matches the units' calls with their definitions, as the linker did. */
 #include "nvmodel/exactness/links.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
+
 #include <string.h>
 
 struct resolution {
@@ -29,10 +32,8 @@ static void add_uncounted(struct links *links, const struct unit_table *table) {
 static void visit_links(struct resolution *resolution, link_visitor *visit) {
   for (unsigned i = 0; i < resolution->modules->len; i++) {
     const struct module *module = resolution->modules->pdata[i];
-    GHashTableIter units;
-    g_hash_table_iter_init(&units, module->units);
-    for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
-      const struct unit_table *table = &((const struct unit *)unit)->table;
+    FOR_EACH_ENTRY(unit, module->units) {
+      const struct unit_table *table = &((const struct unit *)unit.value)->table;
       for (const struct table_link *link = table->links;
            link < table->links + table->header->link_count; link++)
         visit(resolution, link->kind, table_text(table, link->name),
@@ -106,11 +107,9 @@ static void add_use(struct resolution *resolution, uint32_t kind, const char *na
 /* A source without probes may be linked in beside those that have some. Nothing need call it, since
  * it may register itself. */
 static void add_module(struct resolution *resolution, const struct module *module) {
-  g_autoptr(GHashTable) probed = g_hash_table_new(g_str_hash, g_str_equal);
-  GHashTableIter units;
-  g_hash_table_iter_init(&units, module->units);
-  for (void *unit; g_hash_table_iter_next(&units, NULL, &unit);) {
-    const struct unit_table *table = &((const struct unit *)unit)->table;
+  g_autoptr(GHashTable) probed = string_set_new();
+  FOR_EACH_ENTRY(unit, module->units) {
+    const struct unit_table *table = &((const struct unit *)unit.value)->table;
     g_hash_table_add(probed, (void *)file_name(table_text(table, table->header->file)));
     add_uncounted(&resolution->links, table);
   }
@@ -120,29 +119,24 @@ static void add_module(struct resolution *resolution, const struct module *modul
   if (source) keep_first(&resolution->linked_in, source);
 }
 
-static gboolean is_in(void *name, void *unused G_GNUC_UNUSED, void *set) {
-  return g_hash_table_contains(set, name);
-}
-
-static GHashTable *new_set(void) { return g_hash_table_new(g_str_hash, g_str_equal); }
-
 static GHashTable *new_relation(void) {
   return g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
 }
 
 static struct links *resolve(const GPtrArray *modules) {
-  g_autoptr(GHashTable) defined = new_set(), plain_callees = new_set(), whole_records = new_set();
-  struct resolution resolution = {
-      modules,
-      {new_set(), NULL, NULL, new_set(), new_set(), new_relation(), new_relation()},
-      defined,
-      plain_callees,
-      .whole_records = whole_records};
+  g_autoptr(GHashTable) defined = string_set_new(), plain_callees = string_set_new(),
+                        whole_records = string_set_new();
+  struct resolution resolution = {modules,
+                                  {string_set_new(), NULL, NULL, string_set_new(), string_set_new(),
+                                   new_relation(), new_relation()},
+                                  defined,
+                                  plain_callees,
+                                  .whole_records = whole_records};
   struct links *links = &resolution.links;
   visit_links(&resolution, add_fact);
   visit_links(&resolution, add_use);
   /* Overloads share a name. */
-  g_hash_table_foreach_remove(links->probed_callees, is_in, plain_callees);
+  FOR_EACH_ENTRY(callee, plain_callees) { g_hash_table_remove(links->probed_callees, callee.key); }
   for (unsigned i = 0; i < modules->len; i++) add_module(&resolution, modules->pdata[i]);
   widen(links->points_into, links->uncounted_types);
   if (!links->far_reaching && resolution.shares) links->far_reaching = resolution.linked_in;

@@ -4,6 +4,7 @@
 
 #include "nvmodel/binary/elf/elf_file.h"
 #include "nvmodel/binary/elf/unit_table.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/store/sql.h"
 
@@ -82,8 +83,7 @@ static bool *scopes_in_function(struct focus *focus, const struct unit_table *ta
 }
 
 static bool was_seen_at(const struct focus *focus, const char *path, uint32_t line) {
-  for (unsigned i = 0; path && i < focus->sightings->len; i++) {
-    const struct lines *lines = &g_array_index(focus->sightings, struct lines, i);
+  FOR_EACH(const struct lines, lines, path ? focus->sightings : NULL) {
     if (line >= lines->first && line <= lines->last && g_str_equal(file_name(path), lines->file))
       return true;
   }
@@ -144,8 +144,7 @@ static void add_binary(struct focus *focus, const char *path, GArray *orders) {
   if (!file) return;
   g_autoptr(GBytes) section = elf_file_section(file, TABLE_SECTION);
   g_autoptr(GArray) tables = unit_tables_read(section, &fault);
-  for (unsigned i = 0; i < tables->len; i++)
-    add_unit(focus, &g_array_index(tables, struct unit_table, i), orders);
+  FOR_EACH(const struct unit_table, table, tables) { add_unit(focus, table, orders); }
   elf_file_close(file);
 }
 
@@ -156,9 +155,7 @@ static bool has_units(const struct segment_file *segment, uint32_t module) {
 }
 
 void focus_find_slots(struct focus *focus, const struct segment_file *segment, GArray *orders) {
-  for (unsigned i = 0; i < segment->modules->len; i++) {
-    const struct segment_module *module =
-        &g_array_index(segment->modules, struct segment_module, i);
+  FOR_EACH(const struct segment_module, module, segment->modules) {
     if (has_units(segment, module->id)) add_binary(focus, module->path, orders);
   }
 }

@@ -2,6 +2,7 @@
 #include "nvmodel/merge/launchers.h"
 
 #include "format/libraries.h"
+#include "nvmodel/containers/for_each.h"
 
 #include <string.h>
 
@@ -29,8 +30,8 @@ enum standing standing_of(const struct segment_file *segment, uint64_t end_time)
   if (segment->units->len) return STANDING_INSTRUMENTED;
   if (is_launcher(segment_program(segment))) return STANDING_LAUNCHER;
   double life = end_time - segment->header.start_time, work = 0, bytes = 0;
-  for (unsigned i = 0; i < segment->records->len; i++) {
-    struct segment_record record = g_array_index(segment->records, struct thread_record, i).record;
+  FOR_EACH(const struct thread_record, entry, segment->records) {
+    struct segment_record record = entry->record;
     if (record.kind == RECORD_WAIT && record.wait_kind == WAIT_COLLECTIVE) return STANDING_BUSY;
     if (record.kind == RECORD_SAMPLE) work += record.sample.time;
     if (record.kind == RECORD_TRANSFER) bytes += record.transfer.bytes;

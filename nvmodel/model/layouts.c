@@ -1,6 +1,7 @@
 /* Carries the layouts of structs from static tables and debug information to the profile. */
 #include "nvmodel/model/layouts.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/store/sql.h"
 
 #include <glib.h>
@@ -52,8 +53,7 @@ void layouts_add_member(struct layouts *layouts, const char *type, uint32_t size
 const char *layouts_member_at(const struct layouts *layouts, const char *type, uint32_t size,
                               uint64_t offset) {
   const GArray *members = type && size ? members_of(layouts, type, size) : NULL;
-  for (unsigned i = 0; members && i < members->len; i++) {
-    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+  FOR_EACH(const struct layout_member, member, members) {
     if (offset % size - member->offset < member->size) return member->name;
   }
   return NULL;
@@ -75,8 +75,7 @@ const char **layouts_members_of_type(const struct layouts *layouts, const char *
                                      const char *inner) {
   const GArray *members = type ? members_of(layouts, type, size) : NULL;
   GPtrArray *names = g_ptr_array_new();
-  for (unsigned i = 0; members && i < members->len; i++) {
-    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+  FOR_EACH(const struct layout_member, member, members) {
     if (is_of_type(member, inner)) g_ptr_array_add(names, (void *)member->name);
   }
   g_ptr_array_add(names, NULL);
@@ -88,10 +87,10 @@ void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
   if (!type) return;
   g_autofree char *key = key_of(type, size);
   const GArray *members = g_hash_table_lookup(layouts->by_type, key);
-  for (unsigned i = 0; members && i < members->len; i++) {
-    const struct layout_member *member = &g_array_index(members, struct layout_member, i);
+  unsigned position = 0;
+  FOR_EACH(const struct layout_member, member, members) {
     SQL_INSERT(output, "member", sql_text(type), sql_integer(size), sql_integer(member->has_tag),
-               sql_integer(i), sql_text(member->name), sql_text(member->declaration),
+               sql_integer(position++), sql_text(member->name), sql_text(member->declaration),
                sql_integer(member->offset), sql_integer(member->size));
   }
   g_hash_table_remove(layouts->by_type, key);

@@ -2,6 +2,7 @@
 #include "nvmodel/modules/unit.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/modules/sources.h"
 
 struct binding {
@@ -60,8 +61,8 @@ static struct noun *find_scope(const struct binding *binding, const struct table
                          .parent = at.scope};
   struct noun *first = nouns_scope(binding->model->nouns, pattern, 0);
   if (scope->kind == SCOPE_FUNCTION) return first;
-  unsigned twin = GPOINTER_TO_UINT(g_hash_table_lookup(twins, first));
-  g_hash_table_insert(twins, first, GUINT_TO_POINTER(twin + 1));
+  unsigned twin = map_sum(twins, first);
+  map_add(twins, first, 1);
   return twin ? nouns_scope(binding->model->nouns, pattern, twin) : first;
 }
 

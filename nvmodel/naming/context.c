@@ -1,28 +1,24 @@
 /* Sums a context's bytes by site, and tells small records from arrays. */
 #include "nvmodel/naming/context.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
+
 #include <string.h>
 
 enum { LARGEST_SMALL_RECORD = 1024 };
 
 void context_add_use(struct context *context, struct site_use seen) {
-  if (!context->bytes_by_site)
-    context->bytes_by_site = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  struct site_use *use = g_hash_table_lookup(context->bytes_by_site, seen.site);
-  if (use)
-    use->bytes += seen.bytes;
-  else
-    g_hash_table_insert(context->bytes_by_site, (void *)seen.site, g_memdup2(&seen, sizeof seen));
+  if (!context->bytes_by_site) context->bytes_by_site = map_of_structs();
+  struct site_use *use = map_struct(context->bytes_by_site, seen.site, sizeof *use);
+  *use = (struct site_use){seen.unit, seen.site, use->bytes + seen.bytes};
   context->has_costs = true;
 }
 
 const struct site_use *context_busiest_site(const struct context *context) {
   const struct site_use *best = NULL;
-  GHashTableIter uses;
-  if (!context->bytes_by_site) return NULL;
-  g_hash_table_iter_init(&uses, context->bytes_by_site);
-  for (void *value; g_hash_table_iter_next(&uses, NULL, &value);) {
-    const struct site_use *use = value;
+  FOR_EACH_ENTRY(entry, context->bytes_by_site) {
+    const struct site_use *use = entry.value;
     if (!*table_text(&use->unit->table, use->site->name)) continue;
     /* A handle that is only passed on, such as an MPI_File, does not name all of the libraries'
      * own. */
@@ -56,28 +52,23 @@ static bool is_record_type(const char *type, uint32_t size) {
 
 void context_find_record_type(struct context *context, struct nouns *nouns) {
   const struct heap_name *found = &context->found;
-  GHashTableIter uses;
   if (is_record_type(found->element_type, found->element_size))
     consider_type(nouns, context, found->element_type, found->element_size);
-  if (!context->bytes_by_site) return;
-  g_hash_table_iter_init(&uses, context->bytes_by_site);
-  for (void *value; g_hash_table_iter_next(&uses, NULL, &value);) {
-    const struct site_use *use = value;
+  FOR_EACH_ENTRY(entry, context->bytes_by_site) {
+    const struct site_use *use = entry.value;
     if (use->site->field && !(use->site->verbs & VERB_HANDS_OVER))
       consider_type(nouns, context, table_text(&use->unit->table, use->site->element_type),
                     use->site->element_size);
   }
 }
 
-static gboolean shows_an_array(void *key, void *value G_GNUC_UNUSED, void *unused G_GNUC_UNUSED) {
-  const struct table_site *site = key;
-  return site->field_size > site->bytes || site->stride || site->stride_slot != TABLE_NONE;
-}
-
 /* Such as the struct that holds a matrix's size and data: it is never indexed, nor is a member. */
 bool context_is_lone_record(const struct context *context) {
+  FOR_EACH_ENTRY(entry, context->bytes_by_site) {
+    const struct table_site *site = entry.key;
+    if (site->field_size > site->bytes || site->stride || site->stride_slot != TABLE_NONE)
+      return false;
+  }
   return context->record_type && context->entry->peak_bytes == context->record_size &&
-         !context->has_stalls &&
-         !(context->bytes_by_site &&
-           g_hash_table_find(context->bytes_by_site, shows_an_array, NULL));
+         !context->has_stalls;
 }

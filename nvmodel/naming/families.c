@@ -1,7 +1,7 @@
 /* Finds the widest families that are all one array, and sums their contexts. */
 #include "nvmodel/naming/families.h"
 
-#include "nvmodel/naming/size_log.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/naming/sizes.h"
 
 struct family {
@@ -20,8 +20,7 @@ static struct family *find(GHashTable *families, uint32_t id) {
 /* A family comes after its wider one, so that even a damaged segment gives no cycle. */
 static GHashTable *index_families(const GArray *entries) {
   GHashTable *families = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  for (unsigned i = 0; i < entries->len; i++) {
-    const struct segment_family *entry = &g_array_index(entries, struct segment_family, i);
+  FOR_EACH(const struct segment_family, entry, entries) {
     struct family family = {.wider = find(families, entry->wider), .peak_bytes = entry->peak_bytes};
     if (entry->id && !find(families, entry->id))
       g_hash_table_insert(families, GUINT_TO_POINTER(entry->id), g_memdup2(&family, sizeof family));
@@ -51,27 +50,24 @@ static void add_member(struct family *family, const struct segment_context *entr
   family->largest_peak = MAX(family->largest_peak, entry->peak_bytes);
 }
 
-static void add_family(void *id G_GNUC_UNUSED, void *value, void *sizes) {
-  struct family *family = value;
-  if (!family->sum.id) return;
-  family->sum.peak_bytes = CLAMP(family->peak_bytes, family->largest_peak, family->sum.peak_bytes);
-  sizes_add_context(sizes, family->array, &family->sum);
-}
-
 void families_add_sizes(GHashTable *sizes, const struct segment_file *segment,
-                        const GArray *named_contexts) {
+                        const GArray *contexts) {
   g_autoptr(GHashTable) families = index_families(segment->families);
-  const struct named_context *named = (const void *)named_contexts->data;
-  for (unsigned i = 0; i < named_contexts->len; i++)
-    claim(find(families, named[i].entry->family), named[i].array);
-  for (unsigned i = 0; i < named_contexts->len; i++) {
-    struct family *family = find(families, named[i].entry->family);
+  FOR_EACH(const struct context, context, contexts) {
+    claim(find(families, context->entry->family), context->array);
+  }
+  FOR_EACH(const struct context, context, contexts) {
+    struct family *family = find(families, context->entry->family);
     while (family && family->wider && !family->wider->is_mixed) family = family->wider;
     if (family && !family->is_mixed)
-      add_member(family, named[i].entry);
-    else if (named[i].array)
-      sizes_add_context(sizes, named[i].array, named[i].entry);
+      add_member(family, context->entry);
+    else if (context->array)
+      sizes_add_context(sizes, context->array, context->entry);
   }
-  g_hash_table_foreach(families, add_family, sizes);
-  holdings_add_peaks(sizes, segment, named_contexts);
+  FOR_EACH_ENTRY(entry, families) {
+    struct family *family = entry.value;
+    family->sum.peak_bytes =
+        CLAMP(family->peak_bytes, family->largest_peak, family->sum.peak_bytes);
+    if (family->sum.id) sizes_add_context(sizes, family->array, &family->sum);
+  }
 }

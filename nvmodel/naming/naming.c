@@ -2,9 +2,11 @@
 #include "nvmodel/naming/naming.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/naming/context.h"
 #include "nvmodel/naming/families.h"
 #include "nvmodel/naming/flows.h"
+#include "nvmodel/naming/size_log.h"
 #include "nvmodel/naming/sizes.h"
 #include "nvmodel/naming/uninstrumented/plain_arrays.h"
 #include "nvmodel/process/call_path.h"
@@ -15,11 +17,10 @@ enum { MASS_OF_RECORDS = 1000, SMALLEST_IDLE_SYMBOL = 1 << 16 };
 
 struct naming {
   const struct process *process;
-  struct context *all; /* in the segment's order */
+  GArray *all; /* struct context, in the segment's order */
   GHashTable *by_id;
   GHashTable *sizes;
   GHashTable *records_of_type; /* how many were allocated */
-  unsigned count;
 };
 
 static struct context *find_context(const struct naming *naming, uint32_t id) {
@@ -63,10 +64,6 @@ static bool is_allocated(const struct context *context) {
   return context->entry->kind == CONTEXT_HEAP || context->entry->kind == CONTEXT_CARVED;
 }
 
-static uint64_t records_like(const struct naming *naming, const struct context *context) {
-  return GPOINTER_TO_SIZE(g_hash_table_lookup(naming->records_of_type, context->record_type));
-}
-
 /* What a plain library allocates is its caller's array if probes get to see it. */
 static void name_plain_heap(const struct naming *naming, struct context *context,
                             const struct node *origin) {
@@ -89,9 +86,7 @@ static void survey_heap(const struct naming *naming, struct context *context) {
     context->found = follow_flows(origin, context->entry->kind == CONTEXT_CARVED);
   context_find_record_type(context, naming->process->model->nouns);
   if (context->record_type)
-    g_hash_table_insert(
-        naming->records_of_type, (void *)context->record_type,
-        GSIZE_TO_POINTER(records_like(naming, context) + context->entry->allocations));
+    map_add(naming->records_of_type, context->record_type, context->entry->allocations);
 }
 
 static void set_element_by_use(struct arrays *arrays, struct array *array,
@@ -114,7 +109,7 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   const char *storage = context->entry->kind == CONTEXT_CARVED ? "pool" : "heap";
   const struct site_use *use = context_busiest_site(context);
   struct heap_name *found = &context->found;
-  bool is_in_mass = records_like(naming, context) > MASS_OF_RECORDS;
+  bool is_in_mass = map_sum(naming->records_of_type, context->record_type) > MASS_OF_RECORDS;
   if (!is_in_mass && (context_is_lone_record(context) || (!found->name && !context->has_costs)))
     return NULL;
   bool is_plain = context->is_plain;
@@ -184,37 +179,31 @@ static void name_context(const struct naming *naming, struct context *context) {
   g_clear_pointer(&context->found.name, g_free);
 }
 
-static void add_sizes(const struct naming *naming) {
-  g_autoptr(GArray) named = g_array_new(FALSE, FALSE, sizeof(struct named_context));
-  for (unsigned i = 0; i < naming->count; i++)
-    g_array_append_val(named, ((struct named_context){naming->all[i].entry, naming->all[i].array}));
-  families_add_sizes(naming->sizes, naming->process->segment, named);
-}
-
 struct naming *naming_new(const struct process *process, GHashTable *sizes) {
-  const GArray *contexts = process->segment->contexts, *records = process->segment->records;
+  const struct segment_file *segment = process->segment;
   struct naming *naming = g_new(struct naming, 1);
-  *naming =
-      (struct naming){process, g_new0(struct context, contexts->len), g_hash_table_new(NULL, NULL),
-                      sizes,   g_hash_table_new(NULL, NULL),          contexts->len};
-  for (unsigned i = 0; i < contexts->len; i++) {
-    struct context *context = &naming->all[i];
-    context->entry = &g_array_index(contexts, struct segment_context, i);
+  *naming = (struct naming){process, g_array_new(FALSE, FALSE, sizeof(struct context)),
+                            g_hash_table_new(NULL, NULL), sizes, g_hash_table_new(NULL, NULL)};
+  FOR_EACH(const struct segment_context, entry, segment->contexts) {
+    g_array_append_val(naming->all, (struct context){.entry = entry});
+  }
+  FOR_EACH(struct context, context, naming->all) {
     g_hash_table_insert(naming->by_id, GUINT_TO_POINTER(context->entry->id), context);
   }
-  for (unsigned i = 0; i < records->len; i++)
-    observe(naming, &g_array_index(records, struct thread_record, i).record);
-  for (unsigned i = 0; i < contexts->len; i++)
-    if (is_allocated(&naming->all[i])) survey_heap(naming, &naming->all[i]);
-  for (unsigned i = 0; i < contexts->len; i++) name_context(naming, &naming->all[i]);
-  add_sizes(naming);
+  FOR_EACH(const struct thread_record, entry, segment->records) { observe(naming, &entry->record); }
+  FOR_EACH(struct context, context, naming->all) {
+    if (is_allocated(context)) survey_heap(naming, context);
+  }
+  FOR_EACH(struct context, context, naming->all) { name_context(naming, context); }
+  families_add_sizes(sizes, segment, naming->all);
+  holdings_add_peaks(sizes, segment, naming->all);
   return naming;
 }
 
 void naming_free(struct naming *naming) {
   g_hash_table_unref(naming->by_id);
   g_hash_table_unref(naming->records_of_type);
-  g_free(naming->all);
+  g_array_unref(naming->all);
   g_free(naming);
 }
 

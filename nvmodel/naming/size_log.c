@@ -2,6 +2,8 @@
  * context grew by after that is taken to have come on top of the peak. */
 #include "nvmodel/naming/size_log.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/naming/sizes.h"
 
 struct replay {
@@ -19,14 +21,17 @@ struct context_replay {
   struct array_replay *array;
 };
 
+static struct context_replay *replay_of(GHashTable *replays, const struct context *context) {
+  return map_struct(replays, GUINT_TO_POINTER(context->entry->id), sizeof(struct context_replay));
+}
+
 static void hold(struct replay *replay, uint64_t bytes) {
   replay->bytes = bytes;
   replay->peak_bytes = MAX(replay->peak_bytes, bytes);
 }
 
 static void replay_log(const GArray *log, GHashTable *contexts) {
-  for (unsigned i = 0; i < log->len; i++) {
-    const struct segment_holding *entry = &g_array_index(log, struct segment_holding, i);
+  FOR_EACH(const struct segment_holding, entry, log) {
     struct context_replay *context =
         g_hash_table_lookup(contexts, GUINT_TO_POINTER(entry->context));
     if (!context || context->array->has_stopped) continue;
@@ -46,27 +51,23 @@ static uint64_t error_of(const struct segment_context *entry) {
 }
 
 void holdings_add_peaks(GHashTable *sizes, const struct segment_file *segment,
-                        const GArray *named_contexts) {
-  const struct named_context *named = (const void *)named_contexts->data;
-  g_autofree struct context_replay *replays = g_new0(struct context_replay, named_contexts->len);
-  g_autoptr(GHashTable) contexts = g_hash_table_new(NULL, NULL);
-  g_autoptr(GHashTable) arrays = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-  for (unsigned i = 0; i < named_contexts->len; i++) {
-    if (!named[i].array) continue;
-    if (!g_hash_table_contains(arrays, named[i].array))
-      g_hash_table_insert(arrays, named[i].array, g_new0(struct array_replay, 1));
-    replays[i].array = g_hash_table_lookup(arrays, named[i].array);
-    g_hash_table_insert(contexts, GUINT_TO_POINTER(named[i].entry->id), &replays[i]);
+                        const GArray *contexts) {
+  g_autoptr(GHashTable) replays = map_of_structs(), arrays = map_of_structs();
+  FOR_EACH(const struct context, context, contexts) {
+    if (context->array)
+      replay_of(replays, context)->array =
+          map_struct(arrays, context->array, sizeof(struct array_replay));
   }
-  replay_log(segment->holdings, contexts);
-  for (unsigned i = 0; i < named_contexts->len; i++) {
-    if (!replays[i].array) continue;
-    uint64_t peak = MAX(named[i].entry->peak_bytes, named[i].entry->largest_block);
-    struct logged_peak *logged = &replays[i].array->peak;
-    if (!logged->sum) logged->seen = logged->most = replays[i].array->sum.peak_bytes;
-    logged->most += peak - MIN(peak, replays[i].own.peak_bytes);
-    logged->error += error_of(named[i].entry);
+  replay_log(segment->holdings, replays);
+  FOR_EACH(const struct context, context, contexts) {
+    if (!context->array) continue;
+    const struct context_replay *replay = replay_of(replays, context);
+    uint64_t peak = MAX(context->entry->peak_bytes, context->entry->largest_block);
+    struct logged_peak *logged = &replay->array->peak;
+    if (!logged->sum) logged->seen = logged->most = replay->array->sum.peak_bytes;
+    logged->most += peak - MIN(peak, replay->own.peak_bytes);
+    logged->error += error_of(context->entry);
     logged->sum += peak;
-    sizes_add_logged_peak(sizes, named[i].array, *logged);
+    sizes_add_logged_peak(sizes, context->array, *logged);
   }
 }

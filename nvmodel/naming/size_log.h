@@ -2,10 +2,10 @@
 #ifndef PARLANCE_NVMODEL_NAMING_SIZE_LOG_H
 #define PARLANCE_NVMODEL_NAMING_SIZE_LOG_H
 
-#include "nvmodel/naming/families.h"
+#include "nvmodel/naming/context.h"
 
 /* Tells `sizes` what the segment's log shows to have been live at once. */
 void holdings_add_peaks(GHashTable *sizes, const struct segment_file *segment,
-                        const GArray *named_contexts);
+                        const GArray *contexts);
 
 #endif

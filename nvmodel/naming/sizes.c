@@ -1,6 +1,7 @@
 /* Overlays the lives of an array's contexts, or of the threads that each have a copy of it. */
 #include "nvmodel/naming/sizes.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/model/peaks.h"
 
 #include <string.h>
@@ -84,11 +85,9 @@ static uint64_t peak_of(const struct array *array, const struct life *life) {
 }
 
 void sizes_finish(GHashTable *sizes, uint64_t start_time, uint64_t end_time) {
-  GHashTableIter lives;
-  g_hash_table_iter_init(&lives, sizes);
-  for (void *key, *life; g_hash_table_iter_next(&lives, &key, &life);) {
-    struct array *array = key;
+  FOR_EACH_ENTRY(life, sizes) {
+    struct array *array = life.key;
     if (!array->sizes) array->sizes = peaks_new();
-    peaks_add(array->sizes, start_time, end_time, peak_of(array, life));
+    peaks_add(array->sizes, start_time, end_time, peak_of(array, life.value));
   }
 }

@@ -1,6 +1,7 @@
 /* Builds sets of active sentences from chains of calls, less the calls that have returned. */
 #include "nvmodel/process/call_path.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/process/uninstrumented_constructs.h"
 
 /* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
@@ -74,12 +75,12 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
 void process_resolve_nodes(struct process *process) {
   const GArray *nodes = process->segment->nodes;
   g_autoptr(GHashTable) unresolved = g_hash_table_new(NULL, NULL);
-  for (unsigned i = 0; i < nodes->len; i++) {
-    struct segment_node *entry = &g_array_index(nodes, struct segment_node, i);
+  FOR_EACH(struct segment_node, entry, nodes) {
     if (entry->id) g_hash_table_insert(unresolved, GUINT_TO_POINTER(entry->id), entry);
   }
-  for (unsigned i = 0; i < nodes->len; i++)
-    resolve_node(process, unresolved, g_array_index(nodes, struct segment_node, i).id, 0);
+  FOR_EACH(const struct segment_node, entry, nodes) {
+    resolve_node(process, unresolved, entry->id, 0);
+  }
 }
 
 static bool is_from(const struct node *node, const struct noun *function) {

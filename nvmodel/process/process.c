@@ -2,6 +2,7 @@
 #include "nvmodel/process/process.h"
 
 #include "nvmodel/containers/by_address.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/process/call_path.h"
 #include "nvmodel/process/run_names.h"
 
@@ -28,9 +29,7 @@ static void number_unit(struct process *process, const struct segment_unit *entr
 }
 
 static void index_names(struct process *process) {
-  const GArray *names = process->segment->names;
-  for (unsigned i = 0; i < names->len; i++) {
-    struct segment_name *name = &g_array_index(names, struct segment_name, i);
+  FOR_EACH(struct segment_name, name, process->segment->names) {
     if (name->id) g_hash_table_insert(process->names, GUINT_TO_POINTER(name->id), name);
     if (name->kind == NAME_PHASE || name->kind == NAME_SENTENCE)
       g_hash_table_insert(process->name_of_slot, GUINT_TO_POINTER(name->slot),
@@ -38,10 +37,8 @@ static void index_names(struct process *process) {
   }
 }
 
-static void index_addresses(struct process *process) {
-  const GArray *addresses = process->segment->addresses;
-  for (unsigned i = 0; i < addresses->len; i++) {
-    struct segment_address *entry = &g_array_index(addresses, struct segment_address, i);
+void process_index_addresses(struct process *process) {
+  FOR_EACH(struct segment_address, entry, process->segment->addresses) {
     g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->slot), entry);
   }
 }
@@ -59,15 +56,13 @@ struct process *process_new(struct model *model, GHashTable *modules,
                               g_hash_table_new(NULL, NULL),
                               g_hash_table_new(NULL, NULL),
                               false};
-  for (unsigned i = 0; i < segment->modules->len; i++) {
-    const struct segment_module *entry = &g_array_index(segment->modules, struct segment_module, i);
+  FOR_EACH(const struct segment_module, entry, segment->modules) {
     g_ptr_array_add(process->modules, modules_load(model, modules, entry, segment->units));
   }
-  for (unsigned i = 0; i < segment->units->len; i++)
-    number_unit(process, &g_array_index(segment->units, struct segment_unit, i));
+  FOR_EACH(const struct segment_unit, entry, segment->units) { number_unit(process, entry); }
   g_array_sort(process->units, compare_addresses);
   index_names(process);
-  index_addresses(process);
+  process_index_addresses(process);
   process_resolve_nodes(process);
   return process;
 }

@@ -30,6 +30,8 @@ struct process {
 struct process *process_new(struct model *model, GHashTable *modules,
                             const struct segment_file *segment);
 void process_free(struct process *process);
+/* For one who has added to the segment's addresses, which may have moved them all. */
+void process_index_addresses(struct process *process);
 
 /* These return NULL for an id that leads nowhere. */
 const struct slot *process_slot(const struct process *process, uint64_t id);

@@ -1,6 +1,8 @@
 /* Records only grow, so the difference between two readings is a segment like any other. */
 #include "nvmodel/segments/reading.h"
 
+#include "nvmodel/containers/for_each.h"
+
 struct reading *reading_take(const char *segment_folder) {
   struct reading *reading = g_new(struct reading, 1);
   reading->time = (uint64_t)g_get_monotonic_time() * 1000;
@@ -41,8 +43,7 @@ static gboolean has_same_key(const void *left, const void *right) {
 /* One record for each key, holding the sums. */
 static GHashTable *sum_records(const GArray *records) {
   GHashTable *sums = g_hash_table_new_full(hash_key, has_same_key, g_free, NULL);
-  for (unsigned i = 0; i < records->len; i++) {
-    const struct thread_record *entry = &g_array_index(records, struct thread_record, i);
+  FOR_EACH(const struct thread_record, entry, records) {
     struct thread_record *sum = g_hash_table_lookup(sums, entry);
     if (!sum) {
       g_hash_table_add(sums, g_memdup2(entry, sizeof *entry));
@@ -94,9 +95,7 @@ static void subtract_records(struct segment_file *segment, const struct segment_
 }
 
 /* A thread's sightings stay in their order. */
-static void subtract_sightings(void *thread, void *sightings, void *earlier) {
-  const GArray *before = g_hash_table_lookup(earlier, thread);
-  GArray *now = sightings;
+static void subtract_sightings(GArray *now, const GArray *before) {
   unsigned kept = 0;
   for (unsigned i = 0; i < now->len; i++) {
     struct sighting sighting = g_array_index(now, struct sighting, i);
@@ -112,8 +111,7 @@ static void subtract_sightings(void *thread, void *sightings, void *earlier) {
 static void shorten_waits(struct segment_file *segment, uint32_t thread, uint64_t excess) {
   while (excess) {
     struct segment_record *longest = NULL;
-    for (unsigned i = 0; i < segment->records->len; i++) {
-      struct thread_record *entry = &g_array_index(segment->records, struct thread_record, i);
+    FOR_EACH(struct thread_record, entry, segment->records) {
       if (entry->thread == thread && entry->record.kind == RECORD_WAIT &&
           entry->record.wait.time > (longest ? longest->wait.time : 0))
         longest = &entry->record;
@@ -165,6 +163,8 @@ bool reading_subtract(const struct reading *earlier, const char *path,
   subtract_records(segment, before, earlier->time);
   subtract_threads(segment, before->threads, earlier->time);
   subtract_contexts(segment->contexts, before->contexts);
-  g_hash_table_foreach(segment->sightings, subtract_sightings, before->sightings);
+  FOR_EACH_ENTRY(thread, segment->sightings) {
+    subtract_sightings(thread.value, g_hash_table_lookup(before->sightings, thread.key));
+  }
   return true;
 }

@@ -2,29 +2,35 @@
  * that outlives the run may still be writing. */
 #include "nvmodel/segments/segment_file.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
+
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-static GArray *entries_of(struct segment_file *segment, uint32_t kind) {
-  switch (kind) {
-  case CHUNK_MODULES: return segment->modules;
-  case CHUNK_UNITS: return segment->units;
-  case CHUNK_THREADS: return segment->threads;
-  case CHUNK_NODES: return segment->nodes;
-  case CHUNK_CONTEXTS: return segment->contexts;
-  case CHUNK_RECORDS: return segment->records;
-  case CHUNK_NAMES: return segment->names;
-  case CHUNK_ADDRESSES: return segment->addresses;
-  case CHUNK_FAMILIES: return segment->families;
-  case CHUNK_STEERING: return segment->steering;
-  case CHUNK_PARAMETERS: return segment->parameters;
-  case CHUNK_CHANGES: return segment->changes;
-  case CHUNK_EVENTS: return segment->events;
-  case CHUNK_MACHINE: return segment->machine;
-  case CHUNK_HOLDINGS: return segment->holdings;
-  default: return NULL;
-  }
+#define KEPT_IN(member, type) {offsetof(struct segment_file, member), sizeof(struct type)}
+
+static const struct {
+  size_t offset, entry_size;
+} lists[] = {[CHUNK_MODULES] = KEPT_IN(modules, segment_module),
+             [CHUNK_UNITS] = KEPT_IN(units, segment_unit),
+             [CHUNK_THREADS] = KEPT_IN(threads, segment_thread),
+             [CHUNK_NODES] = KEPT_IN(nodes, segment_node),
+             [CHUNK_CONTEXTS] = KEPT_IN(contexts, segment_context),
+             [CHUNK_RECORDS] = KEPT_IN(records, thread_record),
+             [CHUNK_NAMES] = KEPT_IN(names, segment_name),
+             [CHUNK_ADDRESSES] = KEPT_IN(addresses, segment_address),
+             [CHUNK_STEERING] = KEPT_IN(steering, segment_steering),
+             [CHUNK_PARAMETERS] = KEPT_IN(parameters, segment_parameter),
+             [CHUNK_CHANGES] = KEPT_IN(changes, segment_change),
+             [CHUNK_FAMILIES] = KEPT_IN(families, segment_family),
+             [CHUNK_EVENTS] = KEPT_IN(events, segment_event),
+             [CHUNK_MACHINE] = KEPT_IN(machine, segment_machine),
+             [CHUNK_HOLDINGS] = KEPT_IN(holdings, segment_holding)};
+
+static GArray **list_of(struct segment_file *segment, uint32_t kind) {
+  return (GArray **)((char *)segment + lists[kind].offset);
 }
 
 union batch {
@@ -51,14 +57,6 @@ static size_t read_entries(const struct reader *reader, void *entries, size_t si
   return bytes < 0 ? 0 : (size_t)bytes / size;
 }
 
-static GArray *sightings_of(struct segment_file *segment, uint32_t thread) {
-  GArray *sightings = g_hash_table_lookup(segment->sightings, GUINT_TO_POINTER(thread));
-  if (sightings) return sightings;
-  sightings = g_array_new(FALSE, FALSE, sizeof(struct sighting));
-  g_hash_table_insert(segment->sightings, GUINT_TO_POINTER(thread), sightings);
-  return sightings;
-}
-
 static void add_sighting(GArray *sightings, const struct segment_record *record) {
   struct sighting sighting = {record->context, record->heat.bin, record->heat_use,
                               record->heat.sightings};
@@ -69,13 +67,15 @@ static void add_sighting(GArray *sightings, const struct segment_record *record)
 
 static void keep(const struct reader *reader, const struct segment_chunk *chunk,
                  const union batch *batch, size_t count) {
-  GArray *entries = entries_of(reader->segment, chunk->kind);
+  GArray *entries = *list_of(reader->segment, chunk->kind);
   if (chunk->kind != CHUNK_RECORDS) {
     g_array_append_vals(entries, batch, count);
     return;
   }
-  GArray *sightings =
-      reader->depth == DEPTH_ALL ? sightings_of(reader->segment, chunk->thread) : NULL;
+  GArray *sightings = reader->depth == DEPTH_ALL
+                          ? map_list(reader->segment->sightings, GUINT_TO_POINTER(chunk->thread),
+                                     sizeof(struct sighting))
+                          : NULL;
   for (size_t i = 0; i < count; i++) {
     const struct segment_record *record = &batch->records[i];
     if (record->kind == RECORD_STALL_ADDRESS && reader->depth != DEPTH_ALL) continue;
@@ -88,12 +88,12 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
 
 static bool read_chunk(const struct reader *reader, struct placed_chunk placed) {
   const struct segment_chunk *chunk = &placed.chunk;
-  GArray *entries = entries_of(reader->segment, chunk->kind);
-  if (!entries) return chunk->kind == CHUNK_UNUSED;
+  if (chunk->kind == CHUNK_UNUSED || chunk->kind >= G_N_ELEMENTS(lists))
+    return chunk->kind == CHUNK_UNUSED;
   if (reader->depth == DEPTH_NO_RECORDS && chunk->kind == CHUNK_RECORDS) return true;
   if (reader->depth < DEPTH_NO_PARTS && chunk->kind == CHUNK_EVENTS) return true;
-  size_t size = chunk->kind == CHUNK_RECORDS ? sizeof(struct segment_record)
-                                             : g_array_get_element_size(entries);
+  size_t size =
+      chunk->kind == CHUNK_RECORDS ? sizeof(struct segment_record) : lists[chunk->kind].entry_size;
   if (chunk->count > (chunk->size - sizeof *chunk) / size) return false;
   union batch batch;
   for (size_t done = 0; done < chunk->count;) {
@@ -132,56 +132,39 @@ static int compare_chunks(const void *left, const void *right) {
 static bool read_chunks(const struct reader *reader) {
   bool is_whole = find_chunks(reader);
   g_array_sort(reader->chunks, compare_chunks);
-  for (unsigned i = 0; i < reader->chunks->len; i++)
-    is_whole &= read_chunk(reader, g_array_index(reader->chunks, struct placed_chunk, i));
+  FOR_EACH(struct placed_chunk, placed, reader->chunks) { is_whole &= read_chunk(reader, *placed); }
   return is_whole;
 }
 
 static struct segment_file *new_segment(const struct segment_header *header) {
   struct segment_file *segment = g_new0(struct segment_file, 1);
   segment->header = *header;
-  segment->modules = g_array_new(FALSE, FALSE, sizeof(struct segment_module));
-  segment->units = g_array_new(FALSE, FALSE, sizeof(struct segment_unit));
-  segment->threads = g_array_new(FALSE, FALSE, sizeof(struct segment_thread));
-  segment->nodes = g_array_new(FALSE, FALSE, sizeof(struct segment_node));
-  segment->contexts = g_array_new(FALSE, FALSE, sizeof(struct segment_context));
-  segment->names = g_array_new(FALSE, FALSE, sizeof(struct segment_name));
-  segment->addresses = g_array_new(FALSE, FALSE, sizeof(struct segment_address));
-  segment->families = g_array_new(FALSE, FALSE, sizeof(struct segment_family));
-  segment->steering = g_array_new(FALSE, FALSE, sizeof(struct segment_steering));
-  segment->parameters = g_array_new(FALSE, FALSE, sizeof(struct segment_parameter));
-  segment->changes = g_array_new(FALSE, FALSE, sizeof(struct segment_change));
-  segment->events = g_array_new(FALSE, FALSE, sizeof(struct segment_event));
-  segment->machine = g_array_new(FALSE, FALSE, sizeof(struct segment_machine));
-  segment->holdings = g_array_new(FALSE, FALSE, sizeof(struct segment_holding));
-  segment->records = g_array_new(FALSE, FALSE, sizeof(struct thread_record));
-  segment->sightings = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+  for (uint32_t kind = CHUNK_MODULES; kind < G_N_ELEMENTS(lists); kind++)
+    *list_of(segment, kind) = g_array_new(FALSE, FALSE, lists[kind].entry_size);
+  segment->sightings = map_of_lists();
   return segment;
 }
 
 #define END_TEXT(text) ((text)[sizeof(text) - 1] = '\0')
 
 static void end_texts(const struct segment_file *segment) {
-  for (unsigned i = 0; i < segment->machine->len; i++)
-    END_TEXT(g_array_index(segment->machine, struct segment_machine, i).host);
-  for (unsigned i = 0; i < segment->modules->len; i++) {
-    struct segment_module *module = &g_array_index(segment->modules, struct segment_module, i);
+  FOR_EACH(struct segment_machine, machine, segment->machine) { END_TEXT(machine->host); }
+  FOR_EACH(struct segment_module, module, segment->modules) {
     END_TEXT(module->path);
     module->build_id_size = MIN(module->build_id_size, sizeof module->build_id);
   }
-  for (unsigned i = 0; i < segment->names->len; i++)
-    END_TEXT(g_array_index(segment->names, struct segment_name, i).text);
-  for (unsigned i = 0; i < segment->steering->len; i++) {
-    END_TEXT(g_array_index(segment->steering, struct segment_steering, i).focus);
-    END_TEXT(g_array_index(segment->steering, struct segment_steering, i).phase);
+  FOR_EACH(struct segment_name, name, segment->names) { END_TEXT(name->text); }
+  FOR_EACH(struct segment_steering, steering, segment->steering) {
+    END_TEXT(steering->focus);
+    END_TEXT(steering->phase);
   }
-  for (unsigned i = 0; i < segment->parameters->len; i++) {
-    END_TEXT(g_array_index(segment->parameters, struct segment_parameter, i).name);
-    END_TEXT(g_array_index(segment->parameters, struct segment_parameter, i).choices);
+  FOR_EACH(struct segment_parameter, parameter, segment->parameters) {
+    END_TEXT(parameter->name);
+    END_TEXT(parameter->choices);
   }
-  for (unsigned i = 0; i < segment->changes->len; i++) {
-    END_TEXT(g_array_index(segment->changes, struct segment_change, i).before.text);
-    END_TEXT(g_array_index(segment->changes, struct segment_change, i).after.text);
+  FOR_EACH(struct segment_change, change, segment->changes) {
+    END_TEXT(change->before.text);
+    END_TEXT(change->after.text);
   }
 }
 
@@ -231,8 +214,8 @@ struct segment_file *segment_file_read(const char *path, enum segment_depth dept
 
 void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
-  for (uint32_t kind = CHUNK_MODULES; kind <= CHUNK_HOLDINGS; kind++)
-    g_array_unref(entries_of(segment, kind));
+  for (uint32_t kind = CHUNK_MODULES; kind < G_N_ELEMENTS(lists); kind++)
+    g_array_unref(*list_of(segment, kind));
   g_hash_table_unref(segment->sightings);
   g_free(segment);
 }
@@ -247,14 +230,10 @@ void segment_file_move(struct segment_file *segment, uint64_t start_time) {
   uint64_t shift = start_time - segment->header.start_time;
   segment->header.start_time += shift;
   segment->header.last_time += shift;
-  for (unsigned i = 0; i < segment->events->len; i++)
-    move_event(&g_array_index(segment->events, struct segment_event, i), shift);
-  for (unsigned i = 0; i < segment->steering->len; i++)
-    g_array_index(segment->steering, struct segment_steering, i).totals.time += shift;
-  for (unsigned i = 0; i < segment->changes->len; i++)
-    g_array_index(segment->changes, struct segment_change, i).totals.time += shift;
-  for (unsigned i = 0; i < segment->threads->len; i++) {
-    struct segment_thread *thread = &g_array_index(segment->threads, struct segment_thread, i);
+  FOR_EACH(struct segment_event, event, segment->events) { move_event(event, shift); }
+  FOR_EACH(struct segment_steering, steering, segment->steering) { steering->totals.time += shift; }
+  FOR_EACH(struct segment_change, change, segment->changes) { change->totals.time += shift; }
+  FOR_EACH(struct segment_thread, thread, segment->threads) {
     thread->start_time += shift;
     if (thread->end_time) thread->end_time += shift;
     if (thread->wait_start) thread->wait_start += shift;

@@ -1,6 +1,8 @@
 /* Turns levels, schedules and the values of parameters into text. */
 #include "nvmodel/segments/settings.h"
 
+#include "nvmodel/containers/for_each.h"
+
 #include <float.h>
 #include <inttypes.h>
 
@@ -46,9 +48,7 @@ const char *parameter_type_name(uint32_t type) {
 
 const struct segment_parameter *parameter_named(const struct segment_file *segment,
                                                 const char *name) {
-  for (unsigned i = 0; i < segment->parameters->len; i++) {
-    const struct segment_parameter *parameter =
-        &g_array_index(segment->parameters, struct segment_parameter, i);
+  FOR_EACH(const struct segment_parameter, parameter, segment->parameters) {
     if (g_str_equal(parameter->name, name)) return parameter;
   }
   return NULL;

@@ -2,6 +2,7 @@
 #include "nvmodel/trace/event_rows.h"
 
 #include "nvmodel/attribution/splits.h"
+#include "nvmodel/containers/for_each.h"
 
 #include <math.h>
 
@@ -68,8 +69,7 @@ static const struct array *array_in_turn(struct event_writer *writer,
   const struct shares *shares = split.shares;
   if (!shares) return NULL;
   double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight / split.part;
-  for (unsigned i = 0; i < shares->each->len; i++) {
-    const struct share *share = &g_array_index(shares->each, struct share, i);
+  FOR_EACH(const struct share, share, shares->each) {
     if ((rest -= share->weight) < 0) return share->array;
   }
   return NULL;
@@ -177,8 +177,7 @@ void event_rows_write(struct sql_output *output, const struct attribution *attri
     g_hash_table_insert(by_id, GUINT_TO_POINTER(entry->id), &threads[i]);
   }
   find_rows(&writer);
-  for (unsigned i = 0; i < segment->events->len; i++)
-    add_event(&writer, &g_array_index(segment->events, struct segment_event, i));
+  FOR_EACH(const struct segment_event, event, segment->events) { add_event(&writer, event); }
   for (unsigned i = 0; i < segment->threads->len; i++)
     if (threads[i].row) end_thread(&writer, &threads[i]);
 }

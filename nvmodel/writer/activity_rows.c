@@ -1,16 +1,16 @@
 /* Lays out a thread's activity as sql/tables.sql has it. */
 #include "nvmodel/writer/activity_rows.h"
 
+#include "nvmodel/containers/for_each.h"
+
 #include <math.h>
 
 static struct sql_value nanoseconds(double seconds) { return sql_integer(llround(seconds * 1e9)); }
 
 static void add_spans(struct sql_output *output, int64_t thread, const struct activity *activity) {
-  GHashTableIter each;
-  g_hash_table_iter_init(&each, activity->spans);
-  for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
-    const struct sas *sas = key;
-    const struct span *span = value;
+  FOR_EACH_ENTRY(entry, activity->spans) {
+    const struct sas *sas = entry.key;
+    const struct span *span = entry.value;
     SQL_INSERT(output, "span", sql_integer(thread), sql_integer(sas->id),
                sql_integer(span->first - 1), sql_integer(span->last));
   }
@@ -18,11 +18,9 @@ static void add_spans(struct sql_output *output, int64_t thread, const struct ac
 
 static void add_histories(struct sql_output *output, int64_t thread,
                           const struct activity *activity) {
-  GHashTableIter each;
-  g_hash_table_iter_init(&each, activity->histories);
-  for (void *key, *value; g_hash_table_iter_next(&each, &key, &value);) {
-    const struct noun *array = key ? ((struct array *)key)->noun : NULL;
-    const struct history *history = value;
+  FOR_EACH_ENTRY(entry, activity->histories) {
+    const struct noun *array = entry.key ? ((struct array *)entry.key)->noun : NULL;
+    const struct history *history = entry.value;
     for (int bin = 0; bin < SEGMENT_TIME_BINS; bin++)
       if (history->seconds[bin] > 0)
         SQL_INSERT(output, "history", sql_integer(thread), SQL_ID(array), sql_integer(bin),
@@ -31,8 +29,7 @@ static void add_histories(struct sql_output *output, int64_t thread,
 }
 
 static void add_spots(struct sql_output *output, int64_t thread, const GArray *spots) {
-  for (unsigned i = 0; i < spots->len; i++) {
-    const struct spot *spot = &g_array_index(spots, struct spot, i);
+  FOR_EACH(const struct spot, spot, spots) {
     const struct noun *array = spot->array && spot->array->is_shown ? spot->array->noun : NULL;
     SQL_INSERT(output, "spot", sql_integer(thread), SQL_ID(array), SQL_ID(spot->situation.sas),
                SQL_ID(spot->situation.at.file), sql_nonzero(spot->situation.at.line),

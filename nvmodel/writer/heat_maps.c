@@ -1,6 +1,9 @@
 /* Ranks the arrays of a process, and sums each thread's sightings by part. */
 #include "nvmodel/writer/heat_maps.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
+
 #include <string.h>
 
 enum { FINE_ARRAYS = 12, COARSE_PARTS = 64 };
@@ -23,7 +26,7 @@ struct heat {
 };
 
 struct part {
-  double reads, writes, stall_seconds, first_touches;
+  double amounts[HEAT_FIRST_TOUCH + 1]; /* by heat_use */
   bool is_seen;
 };
 
@@ -35,7 +38,7 @@ struct heat_maps *heat_maps_new(void) {
   struct heat_maps *maps = g_new(struct heat_maps, 1);
   maps->threads = g_array_new(FALSE, FALSE, sizeof(struct sighted_thread));
   g_array_set_clear_func(maps->threads, clear_thread);
-  maps->heats = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  maps->heats = map_of_structs();
   return maps;
 }
 
@@ -46,8 +49,7 @@ void heat_maps_free(struct heat_maps *maps) {
 }
 
 static struct heat *heat_of(struct heat_maps *maps, struct array *array) {
-  struct heat *heat = g_hash_table_lookup(maps->heats, array);
-  if (!heat) g_hash_table_insert(maps->heats, array, heat = g_new0(struct heat, 1));
+  struct heat *heat = map_struct(maps->heats, array, sizeof *heat);
   heat->id = array->noun->id;
   return heat;
 }
@@ -57,10 +59,7 @@ void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct threa
   if (!g_hash_table_size(sightings)) return;
   struct sighted_thread sighted = {id, g_hash_table_ref(sightings)};
   g_array_append_val(maps->threads, sighted);
-  GHashTableIter each;
-  g_hash_table_iter_init(&each, sightings);
-  for (void *array; g_hash_table_iter_next(&each, &array, NULL);)
-    heat_of(maps, array)->is_sighted = true;
+  FOR_EACH_ENTRY(entry, sightings) { heat_of(maps, entry.key)->is_sighted = true; }
   for (unsigned i = 0; i < thread->costs->rows->len; i++) {
     const struct cost *cost = thread->costs->rows->pdata[i];
     if (!cost->array) continue;
@@ -89,40 +88,31 @@ static void choose_parts(struct heat_maps *maps) {
   }
 }
 
-static void add_sighting(struct part *part, const struct sighting *sighting) {
-  part->is_seen = true;
-  if (sighting->use == HEAT_READ) part->reads += sighting->amount;
-  if (sighting->use == HEAT_WRITTEN) part->writes += sighting->amount;
-  if (sighting->use == HEAT_STALLED) part->stall_seconds += sighting->amount;
-  if (sighting->use == HEAT_FIRST_TOUCH) part->first_touches += sighting->amount;
-}
-
 /* The columns of counts are of type INTEGER, so SQLite stores them as such. */
 static void write_map(struct sql_output *output, int64_t thread, const struct heat *heat,
                       const GArray *sightings) {
   struct part parts[SEGMENT_HEAT_BINS];
   memset(parts, 0, heat->parts * sizeof *parts);
-  for (unsigned i = 0; i < sightings->len; i++) {
-    const struct sighting *sighting = &g_array_index(sightings, struct sighting, i);
-    add_sighting(&parts[sighting->part * heat->parts / SEGMENT_HEAT_BINS], sighting);
+  FOR_EACH(const struct sighting, sighting, sightings) {
+    struct part *part = &parts[sighting->part * heat->parts / SEGMENT_HEAT_BINS];
+    part->is_seen = true;
+    if (sighting->use <= HEAT_FIRST_TOUCH) part->amounts[sighting->use] += sighting->amount;
   }
   for (unsigned i = 0; i < heat->parts; i++)
     if (parts[i].is_seen)
       SQL_INSERT(output, "part", sql_integer(thread), sql_integer(heat->id), sql_integer(i),
-                 sql_real(parts[i].reads), sql_real(parts[i].writes),
-                 sql_real(parts[i].stall_seconds), sql_real(parts[i].first_touches),
-                 sql_integer(heat->parts));
+                 sql_real(parts[i].amounts[HEAT_READ]), sql_real(parts[i].amounts[HEAT_WRITTEN]),
+                 sql_real(parts[i].amounts[HEAT_STALLED]),
+                 sql_real(parts[i].amounts[HEAT_FIRST_TOUCH]), sql_integer(heat->parts));
 }
 
 void heat_maps_write(struct heat_maps *maps, struct sql_output *output) {
   if (!maps->threads->len) return;
   choose_parts(maps);
-  for (unsigned i = 0; i < maps->threads->len; i++) {
-    const struct sighted_thread *thread = &g_array_index(maps->threads, struct sighted_thread, i);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, thread->sightings);
-    for (void *array, *sightings; g_hash_table_iter_next(&each, &array, &sightings);)
-      write_map(output, thread->id, g_hash_table_lookup(maps->heats, array), sightings);
+  FOR_EACH(const struct sighted_thread, thread, maps->threads) {
+    FOR_EACH_ENTRY(entry, thread->sightings) {
+      write_map(output, thread->id, heat_of(maps, entry.key), entry.value);
+    }
   }
   g_array_set_size(maps->threads, 0);
 }

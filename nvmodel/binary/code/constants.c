@@ -2,6 +2,8 @@
  * are followed only up to the next call or block. */
 #include "nvmodel/binary/code/constants.h"
 
+#include "nvmodel/containers/for_each.h"
+
 #include <stddef.h>
 #include <string.h>
 
@@ -174,10 +176,8 @@ static void find_blocks(struct analysis *analysis, uint64_t first, uint64_t last
 /* The blocks that nothing is seen to lead to are the cases of switches, or else padding, which must
  * not spoil what is known of the block after it. */
 static void queue_cases(struct analysis *analysis) {
-  GHashTableIter blocks;
-  g_hash_table_iter_init(&blocks, analysis->blocks);
-  for (void *value; g_hash_table_iter_next(&blocks, NULL, &value);) {
-    struct block *block = value;
+  FOR_EACH_ENTRY(entry, analysis->blocks) {
+    struct block *block = entry.value;
     block->is_settled = block->is_reached;
     arrive(analysis, block->address, &analysis->switches.registers);
   }

@@ -4,6 +4,7 @@
 #include "nvmodel/binary/dwarf/code_ranges.h"
 #include "nvmodel/binary/dwarf/locations.h"
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 #include <string.h>
 
@@ -16,7 +17,7 @@ struct variables *variables_new(struct debug_info *info) {
       info,
       dwarf,
       types_new(dwarf),
-      g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+      map_of_lists(),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
       g_hash_table_new(NULL, NULL),
       g_hash_table_new(g_str_hash, g_str_equal)};
@@ -158,7 +159,7 @@ static void add_fixed(struct variables *variables, struct unit_walk *walk, Dwarf
 static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
   GArray *list = g_hash_table_lookup(variables->by_unit, GSIZE_TO_POINTER(unit));
   if (list) return list;
-  list = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  list = map_list(variables->by_unit, GSIZE_TO_POINTER(unit), sizeof(struct variable));
   debug_info_touch(variables->info);
   g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Off));
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -166,7 +167,6 @@ static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
   add_unit(&walk, unit);
   for (unsigned i = 0; i < units->len; i++)
     add_fixed(variables, &walk, g_array_index(units, Dwarf_Off, i), 0, 0);
-  g_hash_table_insert(variables->by_unit, GSIZE_TO_POINTER(unit), list);
   FOR_EACH(struct variable, variable, list) {
     void *key = GSIZE_TO_POINTER(variable->address);
     if (key && !g_hash_table_contains(variables->by_address, key))

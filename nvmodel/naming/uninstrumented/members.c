@@ -303,9 +303,8 @@ static void place_event(struct division *division, struct segment_event *event) 
   if (portions) event->context = heaviest(portions)->context;
 }
 
-static void place_sightings(void *thread G_GNUC_UNUSED, void *value, void *data) {
-  struct division *division = data;
-  FOR_EACH(struct sighting, sighting, (GArray *)value) {
+static void place_sightings(struct division *division, const GArray *sightings) {
+  FOR_EACH(struct sighting, sighting, sightings) {
     const struct region *region = region_of(division, sighting->context);
     if (!region || !region->symbol->members) continue;
     uint64_t offset = (2 * sighting->part + 1) * region->symbol->entry.size / SEGMENT_HEAT_BINS / 2;
@@ -313,14 +312,6 @@ static void place_sightings(void *thread G_GNUC_UNUSED, void *value, void *data)
     if (!member) continue;
     sighting->context = member->context;
     sighting->part = (offset - member->offset) * SEGMENT_HEAT_BINS / member->size;
-  }
-}
-
-/* The array may move as it grows, so all are indexed again. */
-static void add_addresses(struct process *process, const GArray *addresses) {
-  g_array_append_vals(process->segment->addresses, addresses->data, addresses->len);
-  FOR_EACH(struct segment_address, entry, process->segment->addresses) {
-    g_hash_table_insert(process->addresses, GUINT_TO_POINTER(entry->slot), entry);
   }
 }
 
@@ -334,6 +325,7 @@ void members_divide(struct process *process, struct segment_file *segment) {
   if (!g_hash_table_size(regions)) return;
   divide_records(&division);
   FOR_EACH(struct segment_event, event, segment->events) { place_event(&division, event); }
-  g_hash_table_foreach(segment->sightings, place_sightings, &division);
-  add_addresses(process, addresses);
+  FOR_EACH_ENTRY(thread, segment->sightings) { place_sightings(&division, thread.value); }
+  g_array_append_vals(segment->addresses, addresses->data, addresses->len);
+  process_index_addresses(process);
 }
