@@ -279,4 +279,5 @@ void shared_lines_settle(const struct attribution *attribution) {
     }
     settle_line(&counts, line.value);
   }
+  g_hash_table_remove_all(attribution->process->situations); /* they may be in other scopes now */
 }

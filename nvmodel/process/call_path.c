@@ -2,6 +2,7 @@
 #include "nvmodel/process/call_path.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/process/uninstrumented_constructs.h"
 
 /* Far more than the runtime's set holds. It stops a cycle in a damaged segment. */
@@ -145,9 +146,8 @@ struct situation process_at_place(const struct process *process, uint32_t node,
                             caller.call_lines, caller.called};
 }
 
-struct situation process_at_address(const struct process *process, uint32_t node_id,
-                                    uint64_t address) {
-  const struct node *node = process_node(process, node_id);
+static struct situation at_address(const struct process *process, const struct node *node,
+                                   uint64_t address) {
   const struct place *place = address ? process_find_place(process, address) : NULL;
   if (place && place->count) return at_positions(process, node, place->positions, place->count);
   struct situation situation = {0};
@@ -158,4 +158,17 @@ struct situation process_at_address(const struct process *process, uint32_t node
   if (place)
     situation.sas = sas_enter(process->model->sets, situation.sas, place->library_function);
   return situation;
+}
+
+/* Each pass over the samples asks again, and so does each thread of a team. */
+struct situation process_at_address(const struct process *process, uint32_t node_id,
+                                    uint64_t address) {
+  const struct node *node = process_node(process, node_id);
+  GHashTable *of_node = g_hash_table_lookup(process->situations, node);
+  if (!of_node) g_hash_table_insert(process->situations, (void *)node, of_node = map_of_structs());
+  const struct situation *known = g_hash_table_lookup(of_node, GSIZE_TO_POINTER(address));
+  if (known) return *known;
+  struct situation found = at_address(process, node, address);
+  g_hash_table_insert(of_node, GSIZE_TO_POINTER(address), g_memdup2(&found, sizeof found));
+  return found;
 }

@@ -46,16 +46,18 @@ void process_index_addresses(struct process *process) {
 struct process *process_new(struct model *model, GHashTable *modules,
                             const struct segment_file *segment) {
   struct process *process = g_new(struct process, 1);
-  *process = (struct process){model,
-                              segment,
-                              g_ptr_array_new(),
-                              g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
-                              g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                              g_hash_table_new(NULL, NULL),
-                              g_hash_table_new(NULL, NULL),
-                              g_hash_table_new(NULL, NULL),
-                              g_hash_table_new(NULL, NULL),
-                              false};
+  *process =
+      (struct process){model,
+                       segment,
+                       g_ptr_array_new(),
+                       g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
+                       g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL),
+                       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+                       false};
   FOR_EACH(const struct segment_module, entry, segment->modules) {
     g_ptr_array_add(process->modules, modules_load(model, modules, entry, segment->units));
   }
@@ -75,6 +77,7 @@ void process_free(struct process *process) {
   g_hash_table_unref(process->name_of_slot);
   g_hash_table_unref(process->objects);
   g_hash_table_unref(process->addresses);
+  g_hash_table_unref(process->situations);
   g_free(process);
 }
 

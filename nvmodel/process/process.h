@@ -24,7 +24,8 @@ struct process {
   GHashTable *names, *name_of_slot; /* the latest entry for each id, and ids by slot */
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
   GHashTable *addresses;            /* struct segment_address, by slot */
-  bool lacks_tables;                /* some unit that ran is not in its binary */
+  GHashTable *situations; /* those that have been worked out, by node and then by address */
+  bool lacks_tables;      /* some unit that ran is not in its binary */
 };
 
 struct process *process_new(struct model *model, GHashTable *modules,
