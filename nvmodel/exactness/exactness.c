@@ -12,7 +12,7 @@
 struct doubts {
   const struct process *process;
   const struct naming *naming;
-  struct links *links;
+  const struct links *links;
   GHashTable *sampled_types, *sampled_names;
   bool is_pool_swept;
 };
@@ -137,7 +137,8 @@ static void judge_array(const struct doubts *doubts, struct array *array) {
 void exactness_decide(const struct process *process, const struct naming *naming,
                       GHashTable *arrays) {
   g_autoptr(GHashTable) types = string_set_new(), names = string_set_new();
-  struct doubts doubts = {process, naming, links_resolve(process->modules), types, names, false};
+  struct doubts doubts = {process, naming, links_resolve(process->model, process->modules),
+                          types,   names,  false};
   visit_counts(&doubts, note_sampling);
   links_widen_sampled(doubts.links, types);
   FOR_EACH(struct segment_context, context, process->segment->contexts) {
@@ -145,5 +146,4 @@ void exactness_decide(const struct process *process, const struct naming *naming
   }
   visit_counts(&doubts, judge_site);
   FOR_EACH_ENTRY(array, arrays) { judge_array(&doubts, array.key); }
-  links_release(doubts.links);
 }

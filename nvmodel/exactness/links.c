@@ -143,32 +143,28 @@ static struct links *resolve(const GPtrArray *modules) {
   if (!links->far_reaching) links->far_reaching = resolution.sharer;
   if (!g_hash_table_contains(defined, "main")) links->far_reaching = "main";
   if (!links->foreign) links->foreign = links->far_reaching;
-  return g_rc_box_dup(sizeof *links, links);
+  return g_memdup2(links, sizeof *links);
 }
 
-/* The first module keeps the answer, since all the ranks of a job ask the same. */
-struct links *links_resolve(const GPtrArray *modules) {
-  if (!modules->len) return resolve(modules);
-  struct module *first = modules->pdata[0];
-  if (!first->links)
-    first->links = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
-                                         links_release);
-  g_autoptr(GBytes) key = g_bytes_new(modules->pdata, modules->len * sizeof *modules->pdata);
-  struct links *links = g_hash_table_lookup(first->links, key);
-  if (!links) g_hash_table_insert(first->links, g_steal_pointer(&key), links = resolve(modules));
-  return g_rc_box_acquire(links);
-}
-
-static void clear(void *data) {
+static void free_links(void *data) {
   struct links *links = data;
   g_hash_table_unref(links->probed_callees);
   g_hash_table_unref(links->uncounted_types);
   g_hash_table_unref(links->in_whole_records);
   g_hash_table_unref(links->points_into);
   g_hash_table_unref(links->shares_probe);
+  g_free(links);
 }
 
-void links_release(void *links) { g_rc_box_release_full(links, clear); }
+const struct links *links_resolve(struct model *model, const GPtrArray *modules) {
+  if (!model->links)
+    model->links = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                         free_links);
+  g_autoptr(GBytes) key = g_bytes_new(modules->pdata, modules->len * sizeof *modules->pdata);
+  struct links *links = g_hash_table_lookup(model->links, key);
+  if (!links) g_hash_table_insert(model->links, g_steal_pointer(&key), links = resolve(modules));
+  return links;
+}
 
 void links_widen_sampled(const struct links *links, GHashTable *types) {
   widen(links->shares_probe, types);

@@ -15,9 +15,9 @@ struct links {
   GHashTable *points_into, *shares_probe; /* from a type to a GPtrArray of types */
 };
 
-/* `modules` are the process's, as `struct module`. The names point into their tables. */
-struct links *links_resolve(const GPtrArray *modules);
-void links_release(void *links);
+/* `modules` are the process's, as `struct module`. The names point into their tables. The model
+ * keeps the answer, since all the ranks of a job ask the same. */
+const struct links *links_resolve(struct model *model, const GPtrArray *modules);
 /* Adds the types of all the arrays that probes of these types may count for. */
 void links_widen_sampled(const struct links *links, GHashTable *types);
 

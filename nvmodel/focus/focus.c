@@ -8,8 +8,6 @@
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/store/sql.h"
 
-#include <string.h>
-
 struct lines {
   const char *file; /* interned, and without its folder */
   uint32_t first, last;

@@ -4,8 +4,6 @@
 #include "format/libraries.h"
 #include "nvmodel/containers/for_each.h"
 
-#include <string.h>
-
 static const double idle_share = 0.1, busy_share = 0.5;
 /* A tool that moves more works on the run's data, even if it mostly waits for it. */
 enum { FEW_BYTES = 1 << 20 };

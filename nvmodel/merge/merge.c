@@ -217,12 +217,13 @@ bool merge_as_requested(const struct merge_request *request, char **error) {
   struct merge merge = {.facts = facts,
                         .progress = request->progress,
                         .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL,
-                                  request->segment_folder},
+                                  request->segment_folder, NULL},
                         .modules = modules_new()};
   if (!facts->since && !facts->is_unscaled)
     merge.model.count_scales = count_scales_read(request->segment_folder);
   bool is_written = merge_folder(&merge, request, error);
   g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
+  g_clear_pointer(&merge.model.links, g_hash_table_unref);
   g_hash_table_unref(merge.modules);
   notes_free(merge.model.notes);
   sas_table_free(merge.model.sets);

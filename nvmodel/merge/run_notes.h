@@ -2,10 +2,16 @@
 #ifndef PARLANCE_NVMODEL_MERGE_RUN_NOTES_H
 #define PARLANCE_NVMODEL_MERGE_RUN_NOTES_H
 
-#include "nvmodel/merge/ranks.h"
 #include "nvmodel/model/model.h"
 #include "nvmodel/provenance/run_facts.h"
 #include "nvmodel/segments/segment_file.h"
+
+/* Which of an MPI job's ranks left a segment. */
+struct ranks {
+  uint32_t count, next; /* all those below `next` were seen or are missing */
+  uint32_t missing, gaps;
+  char list[128]; /* of the first gaps, such as `2, 5-7` */
+};
 
 /* Sums over the processes of a run. It starts as zeros. */
 struct run_tally {
@@ -18,6 +24,7 @@ struct run_tally {
   char *levels;                            /* of the latter, and when each held */
 };
 
+/* Processes come in the order of their ranks. */
 void run_tally_add(struct run_tally *tally, const struct segment_file *segment, uint64_t end_time);
 /* Also marks the arrays whose counts missed part of the run, and frees what the tally holds.
  * `ending` is as in "ended by signal 9 (Killed)". */

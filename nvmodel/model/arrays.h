@@ -26,6 +26,15 @@ struct array {
 
 #define USED_WITHOUT_PROBES "code that is not instrumented uses it"
 
+/* The name and line under which the program keeps allocated memory. */
+struct heap_name {
+  char *name; /* NULL if it is never kept under one; the caller frees it */
+  /* The scope is the one that has the name. A member's line may be in a function that it calls. */
+  struct position at;
+  const char *element_type; /* empty if unknown */
+  uint32_t element_size;
+};
+
 /* What the source calls an array in one function. */
 struct alias {
   uint32_t id;

@@ -14,6 +14,7 @@ struct model {
   struct notes *notes;
   GHashTable *count_scales; /* NULL unless counts are to be scaled up */
   const char *segment_folder;
+  GHashTable *links; /* struct links, by the list of modules; NULL until there are any */
 };
 
 #endif

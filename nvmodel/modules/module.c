@@ -9,8 +9,8 @@
 static void free_module(void *value) {
   struct module *module = value;
   GHashTable *tables[] = {
-      module->links,           module->member_arrays, module->tokens, module->places,
-      module->dynamic_symbols, module->functions,     module->files,  module->units};
+      module->member_arrays, module->tokens, module->places, module->dynamic_symbols,
+      module->functions,     module->files,  module->units};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_clear_pointer(&tables[i], g_hash_table_unref);
   constants_free(module->constants);
   machine_code_free(module->code);
@@ -60,9 +60,9 @@ static struct elf_file *open_as_it_ran(const char *folder, const struct segment_
   copy_name(entry, name);
   g_autofree char *copy = g_build_filename(folder, name, NULL);
   g_autofree char *remote_copy = g_build_filename(folder, SEGMENT_FALLBACK_LINK, name, NULL);
-  const char *paths[] = {entry->path, copy, remote_copy}, *why;
+  const char *paths[] = {entry->path, copy, remote_copy};
   for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-    struct elf_file *file = elf_file_open(paths[i], &why);
+    struct elf_file *file = elf_file_open(paths[i], NULL);
     if (file && is_as_it_ran(file, entry)) return file;
     elf_file_close(file);
   }
@@ -71,8 +71,7 @@ static struct elf_file *open_as_it_ran(const char *folder, const struct segment_
 
 /* A binary that was linked again still has the tables of the units that did not change. */
 static void bind_changed(struct module *module, const GArray *units) {
-  const char *why;
-  struct elf_file *file = elf_file_open(module->path, &why);
+  struct elf_file *file = elf_file_open(module->path, NULL);
   module->is_gone = !file;
   if (!file) return;
   units_bind(module, file, units);
@@ -110,6 +109,11 @@ const struct symbols *module_symbols(struct module *module) {
 
 const char *module_symbol_at(struct module *module, uint64_t address) {
   return module_symbols(module) ? symbols_find(module->symbols, address) : NULL;
+}
+
+char *module_name_at(struct module *module, uint64_t address) {
+  const char *symbol = module_symbol_at(module, address);
+  return symbol ? symbol_source_name(symbol) : NULL;
 }
 
 bool module_has_symbol(struct module *module, const char *name, enum symbol_trait trait) {

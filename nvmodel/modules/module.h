@@ -32,7 +32,6 @@ struct module {
   GHashTable *places;        /* struct place, by address */
   GHashTable *tokens;        /* of its sources, by path */
   GHashTable *member_arrays; /* those that are less than a whole symbol, by address and size */
-  GHashTable *links;         /* struct links, by the list of modules that it heads */
 };
 
 /* Release it with g_hash_table_unref(). */
@@ -50,6 +49,8 @@ static inline bool module_has_probes(const struct module *module) {
 /* These return NULL if there is none. */
 const struct symbols *module_symbols(struct module *module);
 const char *module_symbol_at(struct module *module, uint64_t address);
+/* What the source calls that symbol, for the caller to free. */
+char *module_name_at(struct module *module, uint64_t address);
 struct debug_info *module_debug_info(struct module *module);
 /* Whether the loader knows it to define or to need such a symbol. */
 bool module_has_symbol(struct module *module, const char *name, enum symbol_trait trait);

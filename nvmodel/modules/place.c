@@ -15,12 +15,6 @@ static void free_place(void *value) {
   g_free(place);
 }
 
-/* For the caller to free; NULL if the address has no symbol. */
-static char *name_at(struct module *module, uint64_t address) {
-  const char *symbol = module_symbol_at(module, address);
-  return symbol ? symbol_source_name(symbol) : NULL;
-}
-
 /* An outlined body has only the symbol of the procedure that it is in for a name:
  * `solve_._omp_fn.0`, `MAIN__._omp_fn.1`. */
 static char *fortran_name(struct module *module, const struct debug_frame *frame,
@@ -44,7 +38,7 @@ static char *name_of_frame(struct module *module, const struct debug_frame *fram
   bool is_fortran = language_of_path(frame->path) >= LANGUAGE_FORTRAN;
   if (is_fortran && frame->function) return fortran_name(module, frame, address);
   const char *symbol = frame->symbol ? frame->symbol : frame->function;
-  return symbol ? symbol_source_name(symbol) : name_at(module, address);
+  return symbol ? symbol_source_name(symbol) : module_name_at(module, address);
 }
 
 static struct position at_start_of(const struct noun *function) {
@@ -112,7 +106,7 @@ static void add_positions(struct module *module, uint64_t address, GArray *posit
 
 static const struct noun *library_function_at(struct module *module, uint64_t address) {
   const char *library = file_name(module->path);
-  g_autofree char *name = name_at(module, address);
+  g_autofree char *name = module_name_at(module, address);
   if (!name) name = g_strdup_printf("(%s)", library);
   return nouns_scope(module->model->nouns,
                      (struct noun){.kind = NOUN_FUNCTION, .name = name, .library = library}, 0);

@@ -16,63 +16,62 @@ static uint64_t hash_of(const char *text, size_t size) {
   return GUINT64_FROM_LE(digest[0]) | 1;
 }
 
-struct finding {
+struct search {
+  struct nouns *nouns;
+  struct source_file *file; /* has no text until it is found */
+  const char *path;
   uint64_t hash;
-  char *path, *text; /* NULL until it is found */
 };
 
-static void try_file(struct finding *finding, const char *path) {
+static void try_file(const struct search *search, const char *path) {
   size_t size = 0;
   g_autofree char *text = source_read(path, &size);
-  if (!text || hash_of(text, size) != finding->hash) return;
+  if (!text || hash_of(text, size) != search->hash) return;
   /* Compilers take a NUL for white space. */
   for (size_t i = 0; i < size; i++)
     if (!text[i]) text[i] = ' ';
-  finding->text = g_steal_pointer(&text);
-  finding->path = g_strdup(path);
+  search->file->text = g_steal_pointer(&text);
+  search->file->origin = nouns_intern(search->nouns, path);
 }
 
-static void search_in(struct finding *finding, const char *folder, const char *path) {
-  for (const char *end = path; end && !finding->text; end = strchr(end + 1, '/')) {
+static void search_in(const struct search *search, const char *folder) {
+  for (const char *end = search->path; end && !search->file->text; end = strchr(end + 1, '/')) {
     g_autofree char *candidate = g_build_filename(folder, end, NULL);
-    try_file(finding, candidate);
+    try_file(search, candidate);
   }
 }
 
-static void search_upwards(struct finding *finding, const char *start, const char *path) {
+static void search_upwards(const struct search *search, const char *start) {
   g_autofree char *folder = g_canonicalize_filename(start, NULL);
-  for (char *slash; !finding->text && (slash = strrchr(folder, '/')); *slash = '\0')
-    search_in(finding, folder, path);
+  for (char *slash; !search->file->text && (slash = strrchr(folder, '/')); *slash = '\0')
+    search_in(search, folder);
 }
 
-static bool search(struct nouns *nouns, struct source_file *file, struct source_trace trace) {
-  g_autofree char *path = g_build_filename(trace.folder, trace.path, NULL);
-  if (!*path) return false;
-  struct finding finding = {trace.hash, NULL, NULL};
-  try_file(&finding, path);
+static bool find_text(const struct search *search, const char *binary) {
+  if (!*search->path) return false;
+  try_file(search, search->path);
   const char *list = g_getenv("PARLANCE_SOURCE_PATH");
   g_auto(GStrv) folders = g_strsplit(list ? list : "", ":", 0);
-  for (char **folder = folders; *folder; folder++) search_in(&finding, *folder, path);
-  g_autofree char *beside_binary = g_path_get_dirname(trace.binary);
-  search_upwards(&finding, beside_binary, path);
-  search_upwards(&finding, ".", path);
-  if (!finding.text) return false;
-  file->text = finding.text;
-  file->origin = nouns_intern(nouns, finding.path);
-  g_free(finding.path);
-  return true;
+  for (char **folder = folders; *folder; folder++) search_in(search, *folder);
+  g_autofree char *beside_binary = g_path_get_dirname(binary);
+  search_upwards(search, beside_binary);
+  search_upwards(search, ".");
+  return search->file->text;
 }
 
-struct source_file *source_of_table(struct model *model, struct source_trace trace) {
-  struct source_file *file = nouns_file(model->nouns, trace.path, trace.hash);
+struct source_file *source_of_table(struct model *model, const struct unit_table *table,
+                                    const struct table_file *entry, const char *binary) {
+  const char *name = table_text(table, entry->path);
+  struct source_file *file = nouns_file(model->nouns, name, entry->source_hash);
   if (file->was_sought) return file;
   file->was_sought = true;
-  if (trace.hash == TABLE_SOURCE_UNREADABLE) return file;
-  if (g_str_equal(trace.path, "<stdin>"))
+  if (entry->source_hash == TABLE_SOURCE_UNREADABLE) return file;
+  g_autofree char *path = g_build_filename(table_text(table, entry->folder), name, NULL);
+  if (g_str_equal(name, "<stdin>"))
     notes_add(model->notes, NOTE_SOURCE_CHANGED,
               "A source was compiled from standard input, so its text is left out; compile it "
               "from a file.");
-  else if (!search(model->nouns, file, trace))
+  else if (!find_text(&(struct search){model->nouns, file, path, entry->source_hash}, binary))
     notes_add(model->notes, NOTE_SOURCE_CHANGED,
               "%s has changed or gone since it was compiled, so its text is left out; build "
               "again, or set PARLANCE_SOURCE_PATH to the folder of the compiled version.",

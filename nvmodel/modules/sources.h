@@ -4,17 +4,10 @@
 
 #include "nvmodel/modules/module.h"
 
-/* What a static table knows of a source, and the binary that has the table. */
-struct source_trace {
-  const char *folder; /* in which a relative `path` starts */
-  const char *path;
-  uint64_t hash;
-  const char *binary;
-};
-
-/* The run's file for the trace. It has its text only if that is still as it was compiled, and else
- * a note says so. */
-struct source_file *source_of_table(struct model *model, struct source_trace trace);
+/* The run's file for one of a static table, which is in the file `binary`. It has its text only if
+ * that is still as it was compiled, and else a note says so. */
+struct source_file *source_of_table(struct model *model, const struct unit_table *table,
+                                    const struct table_file *entry, const char *binary);
 /* The run's file for a path in the module's debug information, with its text, or else with a note
  * that it may have changed. */
 struct source_file *source_of_debug_info(const struct module *module, const char *path);

@@ -25,9 +25,7 @@ static const char *text(const struct binding *binding, table_string offset) {
 static struct source_file *bind_file(const struct binding *binding,
                                      const struct table_file *entry) {
   struct source_file *file =
-      source_of_table(binding->model, (struct source_trace){text(binding, entry->folder),
-                                                            text(binding, entry->path),
-                                                            entry->source_hash, binding->path});
+      source_of_table(binding->model, &binding->unit->table, entry, binding->path);
   const char *name = file_name(file->path);
   GPtrArray *namesakes = g_hash_table_lookup(binding->module->files, name);
   if (!namesakes)

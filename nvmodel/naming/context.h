@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_NAMING_CONTEXT_H
 #define PARLANCE_NVMODEL_NAMING_CONTEXT_H
 
-#include "nvmodel/naming/flows.h"
+#include "nvmodel/process/process.h"
 
 struct context {
   const struct segment_context *entry;

@@ -6,9 +6,9 @@
 #include "nvmodel/naming/context.h"
 #include "nvmodel/naming/families.h"
 #include "nvmodel/naming/flows.h"
-#include "nvmodel/naming/size_log.h"
 #include "nvmodel/naming/sizes.h"
-#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+#include "nvmodel/naming/uninstrumented/heap_names.h"
+#include "nvmodel/naming/uninstrumented/static_names.h"
 #include "nvmodel/process/call_path.h"
 
 #include <string.h>
@@ -196,7 +196,7 @@ struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   }
   FOR_EACH(struct context, context, naming->all) { name_context(naming, context); }
   families_add_sizes(sizes, segment, naming->all);
-  holdings_add_peaks(sizes, segment, naming->all);
+  sizes_add_log(sizes, segment->holdings, naming->all);
   return naming;
 }
 

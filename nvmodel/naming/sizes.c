@@ -2,9 +2,23 @@
 #include "nvmodel/naming/sizes.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/model/peaks.h"
 
 #include <string.h>
+
+struct level {
+  uint64_t bytes, peak_bytes;
+};
+
+/* What the log says of an array's peak. */
+struct logged_peak {
+  struct level seen;
+  bool has_stopped;
+  uint64_t growth; /* after the log's end, which is taken to have come on top of the peak */
+  uint64_t error;  /* of both */
+  uint64_t sum;    /* of its contexts' peaks */
+};
 
 struct life {
   GArray *bytes, *copies; /* spans, which are taken to peak together where they overlap */
@@ -65,17 +79,58 @@ void sizes_add_use(GHashTable *sizes, struct array *array, const struct sas *sas
   peaks_add(life->copies, thread->start_time, thread->end_time ? thread->end_time : UINT64_MAX, 1);
 }
 
-void sizes_add_logged_peak(GHashTable *sizes, struct array *array, struct logged_peak peak) {
-  life_of(sizes, array)->logged = peak;
+struct logged_context {
+  struct level own;
+  struct logged_peak *array;
+};
+
+static void hold(struct level *level, uint64_t bytes) {
+  *level = (struct level){bytes, MAX(level->peak_bytes, bytes)};
+}
+
+/* How much the log may have missed. Past some thousands of blocks, threads report them in batches.
+ */
+static uint64_t error_of(const struct segment_context *entry) {
+  enum { BATCHED_BLOCKS = 4096, BATCH_DIVISOR = 4 };
+  uint64_t unlogged = entry->peak_bytes / HOLDING_DIVISOR;
+  if (!entry->allocations || entry->allocated_bytes / entry->allocations > unlogged) return 0;
+  return entry->allocations < BATCHED_BLOCKS ? unlogged : entry->peak_bytes / BATCH_DIVISOR;
+}
+
+/* Replays it for each array, as far as it is whole for all of the array's contexts. */
+void sizes_add_log(GHashTable *sizes, const GArray *log, const GArray *contexts) {
+  g_autoptr(GHashTable) by_id = map_of_structs();
+  FOR_EACH(const struct context, context, contexts) {
+    struct logged_context *logged =
+        map_struct(by_id, GUINT_TO_POINTER(context->entry->id), sizeof *logged);
+    if (context->array) logged->array = &life_of(sizes, context->array)->logged;
+  }
+  FOR_EACH(const struct segment_holding, entry, log) {
+    struct logged_context *logged = g_hash_table_lookup(by_id, GUINT_TO_POINTER(entry->context));
+    if (!logged || !logged->array || logged->array->has_stopped) continue;
+    hold(&logged->array->seen, logged->array->seen.bytes - logged->own.bytes + entry->bytes);
+    hold(&logged->own, entry->bytes);
+    logged->array->has_stopped = entry->is_last;
+  }
+  FOR_EACH(const struct context, context, contexts) {
+    const struct logged_context *logged =
+        g_hash_table_lookup(by_id, GUINT_TO_POINTER(context->entry->id));
+    if (!context->array) continue;
+    uint64_t peak = MAX(context->entry->peak_bytes, context->entry->largest_block);
+    logged->array->growth += peak - MIN(peak, logged->own.peak_bytes);
+    logged->array->error += error_of(context->entry);
+    logged->array->sum += peak;
+  }
 }
 
 /* The spans know each context's peak exactly, and its times roughly; the log is the other way
  * round.
  */
 static uint64_t corrected(uint64_t bytes, struct logged_peak logged) {
-  if (logged.most && logged.most + logged.error < bytes) return logged.most;
-  if (bytes + logged.error >= logged.seen) return bytes;
-  return logged.seen + logged.error >= logged.sum ? logged.sum : logged.seen;
+  uint64_t seen = logged.seen.peak_bytes, most = seen + logged.growth;
+  if (most && most + logged.error < bytes) return most;
+  if (bytes + logged.error >= seen) return bytes;
+  return seen + logged.error >= logged.sum ? logged.sum : seen;
 }
 
 static uint64_t peak_of(const struct array *array, const struct life *life) {

@@ -2,9 +2,7 @@
 #ifndef PARLANCE_NVMODEL_NAMING_SIZES_H
 #define PARLANCE_NVMODEL_NAMING_SIZES_H
 
-#include "format/segment.h"
-#include "nvmodel/model/arrays.h"
-#include "nvmodel/model/sas.h"
+#include "nvmodel/naming/context.h"
 
 /* Release it with g_hash_table_unref(). Its keys are the arrays that the process has. */
 GHashTable *sizes_new(void);
@@ -13,15 +11,9 @@ void sizes_add_context(GHashTable *sizes, struct array *array, const struct segm
 /* A thread uses a declared array under `sas`. Threads come one after the other. */
 void sizes_add_use(GHashTable *sizes, struct array *array, const struct sas *sas,
                    const struct segment_thread *thread);
-/* What the log of holdings says of an array's peak. */
-struct logged_peak {
-  uint64_t seen;
-  uint64_t most;  /* with the growth after the log's end */
-  uint64_t error; /* of both */
-  uint64_t sum;   /* of its contexts' peaks */
-};
-
-void sizes_add_logged_peak(GHashTable *sizes, struct array *array, struct logged_peak peak);
+/* For arrays that several call paths allocate: takes what the segment's log of holdings shows to
+ * have been live at once. Each `struct context` has been named. */
+void sizes_add_log(GHashTable *sizes, const GArray *log, const GArray *contexts);
 /* Adds the peaks to the arrays, for the process's life. */
 void sizes_finish(GHashTable *sizes, uint64_t start_time, uint64_t end_time);
 

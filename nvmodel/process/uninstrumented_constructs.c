@@ -22,13 +22,8 @@ static char *directive_in(const char *text) {
   g_autoptr(GMatchInfo) match = NULL;
   if (!g_regex_match(pattern, line, 0, &match)) return NULL;
   g_autofree char *words = g_match_info_fetch(match, 1);
-  GString *name = g_string_new(NULL);
-  for (const char *at = words; *at; at++)
-    if (!g_ascii_isspace(*at))
-      g_string_append_c(name, *at);
-    else if (name->len && !g_ascii_isspace(at[1]))
-      g_string_append_c(name, ' ');
-  return g_string_free(name, FALSE);
+  g_auto(GStrv) each = g_regex_split_simple("\\s+", g_strchug(words), G_REGEX_RAW, 0);
+  return g_strjoinv(" ", each);
 }
 
 static void take_directive(struct nouns *nouns, struct noun *construct) {

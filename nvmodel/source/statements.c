@@ -1,8 +1,6 @@
 /* Reads assignments, declarations and calls from tokens. Whatever has another form goes nowhere. */
 #include "nvmodel/source/statements.h"
 
-#include <string.h>
-
 enum { LONGEST_STATEMENT = 400 };
 
 #define KEYWORDS "if while for switch return sizeof else do new assert"

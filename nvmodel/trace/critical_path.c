@@ -9,7 +9,7 @@ extern const char trace_matching_sql[], trace_costs_sql[];
 
 /* A wait or a call. Those of one thread do not overlap. */
 struct halt {
-  int64_t start, finish, ended_by, released;
+  int64_t start, ended_by, released;
 };
 
 struct track {
@@ -38,8 +38,8 @@ static struct track *track_of(const struct walk *walk, int64_t thread) {
   sqlite3_bind_int64(rows, 1, thread);
   while (sqlite3_step(rows) == SQLITE_ROW) {
     struct halt halt = {sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
-                        sqlite3_column_int64(rows, 2), sqlite3_column_int64(rows, 3)};
-    if (sqlite3_column_int(rows, 4))
+                        sqlite3_column_int64(rows, 2)};
+    if (sqlite3_column_int(rows, 3))
       track->life = halt;
     else
       g_array_append_val(track->halts, halt);
@@ -82,7 +82,7 @@ static const char end_sql[] =
     "ORDER BY kind = 'thread', iif(kind = 'dropped', start, -finish), thread LIMIT 1";
 
 static const char halts_sql[] =
-    "SELECT start, finish, ended_by, released, kind = 'thread' FROM event "
+    "SELECT start, ended_by, released, kind = 'thread' FROM event "
     "WHERE thread = ?1 AND (ended_by OR kind = 'thread') ORDER BY start";
 
 static bool find_end(sqlite3 *db, int64_t *thread, int64_t *time) {

@@ -152,19 +152,8 @@ static void end_thread(struct event_writer *writer, struct traced_thread *thread
                                     .dropped = thread->dropped});
 }
 
-static void find_rows(const struct event_writer *writer) {
-  sql_flush(writer->output);
-  sqlite3_stmt *rows =
-      sql_prepare(writer->output->db,
-                  "SELECT number, id FROM thread WHERE process = (SELECT max(id) FROM process)");
-  while (sqlite3_step(rows) == SQLITE_ROW) {
-    struct traced_thread *thread = thread_with_id(writer, sqlite3_column_int64(rows, 0));
-    if (thread) thread->row = sqlite3_column_int64(rows, 1);
-  }
-  sqlite3_finalize(rows);
-}
-
-void event_rows_write(struct sql_output *output, const struct attribution *attribution) {
+void event_rows_write(struct sql_output *output, const struct attribution *attribution,
+                      int64_t first_row) {
   const struct segment_file *segment = attribution->process->segment;
   g_autoptr(GHashTable) by_id = g_hash_table_new(NULL, NULL);
   g_autofree struct traced_thread *threads = g_new0(struct traced_thread, segment->threads->len);
@@ -176,7 +165,10 @@ void event_rows_write(struct sql_output *output, const struct attribution *attri
                                .end = entry->end_time ? entry->end_time : attribution->end_time};
     g_hash_table_insert(by_id, GUINT_TO_POINTER(entry->id), &threads[i]);
   }
-  find_rows(&writer);
+  for (unsigned i = 0; i < attribution->threads->len; i++) {
+    const struct thread_work *work = &g_array_index(attribution->threads, struct thread_work, i);
+    if (work->entry) thread_with_id(&writer, work->id)->row = first_row + i;
+  }
   FOR_EACH(const struct segment_event, event, segment->events) { add_event(&writer, event); }
   for (unsigned i = 0; i < segment->threads->len; i++)
     if (threads[i].row) end_thread(&writer, &threads[i]);

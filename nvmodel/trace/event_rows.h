@@ -5,7 +5,8 @@
 #include "nvmodel/attribution/attribution.h"
 #include "nvmodel/store/sql.h"
 
-/* The output's latest threads must be this process's. */
-void event_rows_write(struct sql_output *output, const struct attribution *attribution);
+/* The attribution's threads are the rows of `thread` from `first_row` on. */
+void event_rows_write(struct sql_output *output, const struct attribution *attribution,
+                      int64_t first_row);
 
 #endif

@@ -109,7 +109,8 @@ void writer_add_thread(struct writer *writer, const struct thread_work *thread) 
 }
 
 void writer_add_events(struct writer *writer, const struct attribution *attribution) {
-  event_rows_write(&writer->output, attribution);
+  event_rows_write(&writer->output, attribution,
+                   writer->thread_count - attribution->threads->len + 1);
 }
 
 /* The quota is that of our own control group, which is the program's only if we started it. */

@@ -47,9 +47,8 @@ void split_units_free(struct split_units *split) {
 static struct dwarf_file *read_file(struct split_units *split, struct debug_units *all,
                                     const char *path) {
   void *known = NULL;
-  const char *why;
   if (g_hash_table_lookup_extended(split->files, path, NULL, &known)) return known;
-  struct elf_file *file = elf_file_open(path, &why);
+  struct elf_file *file = elf_file_open(path, NULL);
   if (file) known = debug_units_add_file(all, debug_sections_read(file, true));
   elf_file_close(file);
   g_hash_table_insert(split->files, g_strdup(path), known);

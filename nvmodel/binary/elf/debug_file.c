@@ -82,13 +82,13 @@ struct elf_file *debug_file_open(const struct elf_file *binary, char **fault) {
   g_autoptr(GBytes) section = elf_file_section(binary, ".gnu_debuglink");
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   struct cursor link = cursor_at(section, 0);
-  const char *name = cursor_take_string(&link), *why;
+  const char *name = cursor_take_string(&link);
   cursor_skip(&link, -link.at % sizeof(uint32_t));
   uint32_t checksum = cursor_take(&link, sizeof checksum);
   add_by_id(paths, id);
   if (name) add_by_link(paths, binary, name);
   for (unsigned i = 0; i < paths->len; i++) {
-    struct elf_file *file = elf_file_open(paths->pdata[i], &why);
+    struct elf_file *file = elf_file_open(paths->pdata[i], NULL);
     if (file && belongs_to_build(file, id, checksum)) return file;
     elf_file_close(file);
   }
@@ -148,12 +148,11 @@ struct elf_file *debug_file_open_common(const struct elf_file *binary, const str
                                         char **fault) {
   struct common_link link = common_link_of(file);
   g_autofree char *name = link.name, *id = link.id;
-  const char *why;
   if (!name) return NULL;
   g_autoptr(GPtrArray) paths = debug_file_namesakes(binary, file->path, name);
   add_by_id(paths, id);
   for (unsigned i = 0; i < paths->len; i++) {
-    struct elf_file *common = elf_file_open(paths->pdata[i], &why);
+    struct elf_file *common = elf_file_open(paths->pdata[i], NULL);
     if (common && is_common_file(common, id)) return common;
     elf_file_close(common);
   }

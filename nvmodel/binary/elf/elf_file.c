@@ -5,7 +5,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -24,6 +23,8 @@ static const char *find_fault(Elf *elf) {
 }
 
 struct elf_file *elf_file_open(const char *path, const char **why) {
+  const char *unwanted;
+  if (!why) why = &unwanted;
   int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (fd < 0) {
     *why = g_strerror(errno);

@@ -13,7 +13,8 @@ struct elf_file {
   char *path;
 };
 
-/* On failure returns NULL, with the cause in `*why`, which is not to be freed. */
+/* On failure returns NULL, with the cause in `*why`, which is not to be freed. `why` may be NULL.
+ */
 struct elf_file *elf_file_open(const char *path, const char **why);
 void elf_file_close(struct elf_file *file);
 

@@ -1,14 +1,13 @@
 /* Asks two witnesses who keeps an allocation. The source sees through more, but may be missing, or
  * changed since; the code is always there, but optimisers lose variables. */
-#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+#include "nvmodel/naming/uninstrumented/heap_names.h"
 
 #include "nvmodel/binary/code/callees.h"
 #include "nvmodel/binary/debug_info/watchdog.h"
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/naming/uninstrumented/name_from_code.h"
 #include "nvmodel/naming/uninstrumented/name_from_source.h"
-
-#include <string.h>
+#include "nvmodel/naming/uninstrumented/static_names.h"
 
 static bool add_frames(struct module *module, uint64_t address, GArray *calls) {
   g_autoptr(GArray) frames = debug_info_frames(module->debug_info, address - 1);
@@ -103,8 +102,7 @@ char *plain_heap_label(const struct process *process, const struct node *origin,
   uint64_t address = 0;
   struct module *module = process_module_at(process, origin->address, &address);
   if (!module) return g_strdup("(allocated in other code)");
-  const char *symbol = module_symbol_at(module, address - 1);
-  g_autofree char *name = symbol ? symbol_source_name(symbol) : NULL;
+  g_autofree char *name = module_name_at(module, address - 1);
   return g_strdup_printf("(allocated in %s at 0x%lx)", name ? name : file_name(module->path),
                          address);
 }

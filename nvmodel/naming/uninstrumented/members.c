@@ -4,7 +4,7 @@
 
 #include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
-#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+#include "nvmodel/naming/uninstrumented/static_names.h"
 
 struct member {
   uint64_t offset, size;

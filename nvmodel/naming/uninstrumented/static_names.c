@@ -1,5 +1,5 @@
 /* Finds the arrays in a symbol's bytes, and declares them as the instrumenter would have. */
-#include "nvmodel/naming/uninstrumented/plain_arrays.h"
+#include "nvmodel/naming/uninstrumented/static_names.h"
 
 #include "nvmodel/binary/debug_info/watchdog.h"
 #include "nvmodel/containers/for_each.h"

@@ -1,0 +1,19 @@
+/* The static arrays of uninstrumented code. */
+#ifndef PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_STATIC_NAMES_H
+#define PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_STATIC_NAMES_H
+
+#include "nvmodel/process/process.h"
+
+/* An array that is a symbol, or a part of one: a member of a struct or of a common block. */
+struct static_part {
+  uint64_t offset, size;
+  struct array *array;
+};
+
+/* Returns `struct static_part`. One that it has returned may be asked for as a symbol. */
+GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol);
+
+/* Makes a record's members known to the profile. */
+void plain_add_layout(struct arrays *arrays, const struct type *type);
+
+#endif
