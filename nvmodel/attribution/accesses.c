@@ -269,7 +269,7 @@ static const char *field_at(const GArray *fields, const struct array *array, uin
 /* For code without sites, the struct's layout tells. */
 static const char *declared_field_at(const struct model *model, const struct array *array,
                                      uint64_t offset) {
-  if (!array->is_plain || !array->element_size || array->block_bytes % array->element_size)
+  if (!array->is_uninstrumented || !array->element_size || array->block_bytes % array->element_size)
     return NULL;
   const char *name =
       layouts_member_at(model->arrays->layouts, array->element_type, array->element_size, offset);

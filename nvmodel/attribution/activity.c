@@ -1,4 +1,5 @@
-/* Gathers sightings and history over the contexts of each array, and brings history to one scale.
+/* Gathers heat samples and history over the contexts of each array, and brings history to one
+ * scale.
  */
 #include "nvmodel/attribution/activity.h"
 
@@ -22,20 +23,21 @@ unsigned history_scale(const struct segment_file *segment) {
 
 struct activity *activity_new(const struct segment_file *segment, unsigned scale) {
   struct activity *activity = g_new(struct activity, 1);
-  *activity = (struct activity){.spots = g_array_new(FALSE, FALSE, sizeof(struct spot)),
-                                .sightings = map_of_lists(),
-                                .spans = map_of_structs(),
-                                .histories = map_of_structs(),
-                                .start = segment->header.start_time / 1e9,
-                                .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
-                                .scale = scale,
-                                .splits = shares_table_new()};
+  *activity =
+      (struct activity){.stall_addresses = g_array_new(FALSE, FALSE, sizeof(struct stall_address)),
+                        .heat_samples = map_of_lists(),
+                        .spans = map_of_structs(),
+                        .histories = map_of_structs(),
+                        .start = segment->header.start_time / 1e9,
+                        .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
+                        .scale = scale,
+                        .splits = shares_table_new()};
   return activity;
 }
 
 void activity_free(struct activity *activity) {
-  g_array_unref(activity->spots);
-  g_hash_table_unref(activity->sightings);
+  g_array_unref(activity->stall_addresses);
+  g_hash_table_unref(activity->heat_samples);
   g_hash_table_unref(activity->spans);
   g_hash_table_unref(activity->histories);
   g_hash_table_unref(activity->splits);
@@ -50,11 +52,11 @@ static void note_share(struct activity *activity, uint32_t node, struct array *a
 
 void activity_note_split(struct activity *activity, uint32_t node, struct split split,
                          double seconds) {
-  note_share(activity, node, NULL, seconds * (1 - split.part));
+  note_share(activity, node, NULL, seconds * (1 - split.fraction));
   if (!split.shares) return;
   FOR_EACH(const struct share, share, split.shares->each) {
     note_share(activity, node, share->array,
-               seconds * split.part * share->weight / split.shares->weight);
+               seconds * split.fraction * share->weight / split.shares->weight);
   }
 }
 
@@ -72,19 +74,19 @@ void activity_add_span(struct activity *activity, const struct sas *sas, uint64_
   if (sas && first && first <= last) spans_extend(activity->spans, sas, moments);
 }
 
-/* A sweep leaves a run of sightings in one context. */
-void activity_add_sightings(struct activity *activity, const struct naming *naming,
-                            const GArray *sightings, double time_scale) {
-  const struct sighting *each = start_of_array(sightings);
-  for (unsigned first = 0, end = 0; sightings && first < sightings->len; first = end) {
-    while (end < sightings->len && each[end].context == each[first].context) end++;
+/* A sweep leaves a run of heat samples in one context. */
+void activity_add_heat_samples(struct activity *activity, const struct naming *naming,
+                               const GArray *heat_samples, double time_scale) {
+  const struct heat_sample *each = start_of_array(heat_samples);
+  for (unsigned first = 0, end = 0; heat_samples && first < heat_samples->len; first = end) {
+    while (end < heat_samples->len && each[end].context == each[first].context) end++;
     struct array *array = naming_context(naming, each[first].context);
     if (!array) continue;
-    GArray *own = map_list(activity->sightings, array, sizeof *each);
+    GArray *own = map_list(activity->heat_samples, array, sizeof *each);
     g_array_append_vals(own, each + first, end - first);
     for (unsigned i = own->len - (end - first); i < own->len; i++) {
-      struct sighting *sighting = &g_array_index(own, struct sighting, i);
-      if (sighting->use == HEAT_STALLED) sighting->amount *= time_scale;
+      struct heat_sample *heat_sample = &g_array_index(own, struct heat_sample, i);
+      if (heat_sample->use == HEAT_STALLED) heat_sample->amount *= time_scale;
     }
   }
 }

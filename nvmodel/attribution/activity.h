@@ -1,4 +1,5 @@
-/* Where in each array, and when, one thread was busy: its rows of `part`, `spot` and `history`. */
+/* Where in each array, and when, one thread was busy: its rows of `part`, `spot` and
+ * `history`. */
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 
@@ -10,9 +11,9 @@ struct history {
 };
 
 /* An address at which samples were held up. */
-struct spot {
+struct stall_address {
   const struct array *array; /* NULL for memory with no name */
-  struct situation situation;
+  struct call_path path;
   uint64_t address, samples;
   int64_t offset; /* into its block; negative if unknown */
   enum stall_access access;
@@ -26,9 +27,9 @@ struct span {
 
 struct activity {
   GHashTable *spans; /* struct span, by sas */
-  GArray *spots;
-  GHashTable *sightings; /* a GArray for each array */
-  GHashTable *histories; /* struct history, by array; NULL is no array */
+  GArray *stall_addresses;
+  GHashTable *heat_samples; /* a GArray for each array */
+  GHashTable *histories;    /* struct history, by array; NULL is no array */
   double start, bin_seconds;
   unsigned scale;
   GHashTable *splits; /* by node, the struct shares of its samples that no array held up */
@@ -50,7 +51,7 @@ void activity_add_span(struct activity *activity, const struct sas *sas, uint64_
 void activity_add_history(struct activity *activity, const struct naming *naming,
                           const struct segment_record *record, double time_scale);
 /* Takes all of the thread's, or NULL. */
-void activity_add_sightings(struct activity *activity, const struct naming *naming,
-                            const GArray *sightings, double time_scale);
+void activity_add_heat_samples(struct activity *activity, const struct naming *naming,
+                               const GArray *heat_samples, double time_scale);
 
 #endif

@@ -19,14 +19,14 @@ struct attribution *attribution_new(const struct process *process, uint64_t end_
                                       .accesses = accesses_new(process),
                                       .touches = touches_new()};
   attribution->naming = naming_new(process, attribution->sizes);
-  attribution->plain_touches = plain_touches_new(process, attribution->naming);
+  attribution->stall_touches = stall_touches_new(process, attribution->naming);
   exactness_decide(process, attribution->naming, attribution->sizes);
   /* Any thread's time may be split by any other's counts. */
   FOR_EACH(struct thread_work, thread, attribution->threads) {
     thread->costs = costs_new();
     counts_add(attribution, thread);
   }
-  shared_lines_settle(attribution);
+  shared_lines_resolve(attribution);
   attribution->splits = splits_new(attribution);
   return attribution;
 }
@@ -52,7 +52,7 @@ void attribution_finish(struct attribution *attribution) {
   accesses_free(attribution->accesses);
   splits_free(attribution->splits);
   touches_free(attribution->touches);
-  plain_touches_free(attribution->plain_touches);
+  stall_touches_free(attribution->stall_touches);
   naming_free(attribution->naming);
   g_free(attribution);
 }

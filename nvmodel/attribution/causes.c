@@ -27,8 +27,8 @@ static void *key_of(const struct segment_record *record, uint32_t release_node) 
 static void add_caused(const struct attribution *attribution, const struct segment_record *record,
                        uint64_t instruction, struct cost cost, struct costs *costs) {
   bool is_running = instruction != CAUSE_NOT_RUNNING;
-  struct situation cause =
-      process_at_address(attribution->process, record->cause_node, is_running ? instruction : 0);
+  struct call_path cause =
+      call_path_at_address(attribution->process, record->cause_node, is_running ? instruction : 0);
   cost.cause = cause.sas;
   cost.array = naming_context(attribution->naming, record->context);
   if (is_running)

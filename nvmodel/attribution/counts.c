@@ -25,10 +25,10 @@ static void count_scopes(const struct counting *counting, const struct unit *uni
                          const GSList *scopes, enum cost_verb verb) {
   for (; scopes; scopes = scopes->next) {
     const struct table_scope *scope = scopes->data;
-    struct situation situation =
-        process_at_place(counting->attribution->process, counting->record->node, unit,
-                         scope - unit->table.scopes, scope->file, scope->line);
-    struct cost cost = cost_in(&situation, verb);
+    struct call_path path =
+        call_path_in_unit(counting->attribution->process, counting->record->node, unit,
+                          scope - unit->table.scopes, scope->file, scope->line);
+    struct cost cost = cost_in(&path, verb);
     cost.count = executions_for(counting, &cost);
     costs_add(counting->thread->costs, &cost);
   }
@@ -40,26 +40,25 @@ static void count_site(const struct counting *counting, const struct unit *unit,
   const struct segment_record *record = counting->record;
   struct array *array = naming_site(attribution->naming, unit, site, record->context);
   if (!array || !record->count.executions || !(site->verbs & (VERB_READS | VERB_WRITES))) return;
-  struct situation situation = process_at_place(attribution->process, record->node, unit,
-                                                site->scope, site->file, site->line);
-  struct cost cost = cost_in(&situation, COST_READS);
+  struct call_path path = call_path_in_unit(attribution->process, record->node, unit, site->scope,
+                                            site->file, site->line);
+  struct cost cost = cost_in(&path, COST_READS);
   cost.array = array;
   cost.bytes = site->bytes * executions_for(counting, &cost);
   accesses_describe(attribution->accesses, record, site, &cost);
-  sizes_add_use(attribution->sizes, array, situation.sas, counting->thread->entry);
+  sizes_add_use(attribution->sizes, array, path.sas, counting->thread->entry);
   if (cost.is_estimated) array_mark_estimated(array, true);
   for (; cost.verb <= COST_WRITES; cost.verb++) {
     if (!(site->verbs & (cost.verb == COST_READS ? VERB_READS : VERB_WRITES))) continue;
     costs_add(counting->thread->costs, &cost);
-    touches_add(attribution->touches, &situation,
-                (struct share){array, cost.alias, cost_weight(&cost)});
+    touches_add(attribution->touches, &path, (struct share){array, cost.alias, cost_weight(&cost)});
   }
 }
 
-static void count_plain_construct(const struct counting *counting) {
+static void count_uninstrumented_construct(const struct counting *counting) {
   const struct node *node = process_node(counting->attribution->process, counting->record->node);
   if (!node || !node->construct) return;
-  struct cost cost = cost_in(&(struct situation){.sas = node->sas, .at = node->at}, COST_ENTERS);
+  struct cost cost = cost_in(&(struct call_path){.sas = node->sas, .at = node->at}, COST_ENTERS);
   cost.count = counting->record->count.executions;
   costs_add(counting->thread->costs, &cost);
 }
@@ -73,7 +72,7 @@ void counts_add(const struct attribution *attribution, const struct thread_work 
     if (!record->count.executions && !(record->flags & RECORD_ESTIMATED)) continue;
     const struct slot *slot = process_slot(attribution->process, record->count.slot);
     if (!slot) {
-      count_plain_construct(&counting);
+      count_uninstrumented_construct(&counting);
       continue;
     }
     for (const GSList *site = slot->sites; site; site = site->next)

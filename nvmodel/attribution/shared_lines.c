@@ -1,6 +1,6 @@
 /* Columns are of no help, since they are those of the rewritten text. So each loop of the machine
  * code goes to the scope that alone touches the arrays on which it stalls, or in whose team it
- * runs. The loops that give no such sign go to the remaining scopes, in order. */
+ * runs. The loops that give no such hint go to the remaining scopes, in order. */
 #include "nvmodel/attribution/shared_lines.h"
 
 #include "nvmodel/containers/for_each.h"
@@ -15,14 +15,14 @@ enum {
   NEGLIGIBLE = 1000,
 };
 
-/* A sample at a place with a doubt. */
+/* A sample at a place with an ambiguity. */
 struct sample {
   const struct segment_record *record;
   struct module *module;
   struct place *place;
   uint64_t address; /* as the file has it */
-  const struct doubt *doubt;
-  const struct noun *sign; /* the scope that the sample itself points to, if any */
+  const struct ambiguity *ambiguity;
+  const struct noun *hint; /* the scope that the sample itself points to, if any */
 };
 
 struct machine_loop {
@@ -33,7 +33,7 @@ struct machine_loop {
 };
 
 struct counts {
-  GHashTable *arrays; /* the set that each scope in doubt touches, with all inside it */
+  GHashTable *arrays; /* the set that each candidate scope touches, with all inside it */
   GHashTable *runs;   /* its entries and iterations, likewise */
 };
 
@@ -75,17 +75,17 @@ static const struct noun *only_one_within(const GPtrArray *scopes, const struct 
 
 /* A construct stays in the master's set after its end, so it says something only of outlined code.
  */
-static const struct noun *sign_of(const struct attribution *attribution,
+static const struct noun *hint_of(const struct attribution *attribution,
                                   const struct counts *counts, const struct sample *sample) {
   const struct segment_record *record = sample->record;
   const struct array *array = naming_context(attribution->naming, record->context);
-  const struct noun *scope = array ? only_toucher(counts, sample->doubt->scopes, array) : NULL;
+  const struct noun *scope = array ? only_toucher(counts, sample->ambiguity->scopes, array) : NULL;
   if (scope) return scope;
   const char *symbol = module_symbol_at(sample->module, sample->address);
   const struct node *node = process_node(attribution->process, record->node);
   bool is_outlined = symbol && (strstr(symbol, "._omp_fn") || strstr(symbol, ".omp_"));
   return is_outlined && node && node->sas
-             ? only_one_within(sample->doubt->scopes, node->sas->construct)
+             ? only_one_within(sample->ambiguity->scopes, node->sas->construct)
              : NULL;
 }
 
@@ -158,7 +158,7 @@ static const struct noun *most_pointed_to(const GArray *samples, const GPtrArray
   for (unsigned i = 0; i < scopes->len; i++) {
     double time = 0;
     FOR_EACH(const struct sample, sample, samples) {
-      if (sample->sign == scopes->pdata[i]) time += sample->record->sample.time;
+      if (sample->hint == scopes->pdata[i]) time += sample->record->sample.time;
     }
     if (time > longest) best = scopes->pdata[i];
     longest = MAX(longest, time);
@@ -209,21 +209,21 @@ static GPtrArray *remaining_scopes(const struct counts *counts, GPtrArray *scope
   return remaining;
 }
 
-/* Two functions may be inlined into one loop, so a sample's own sign has the last word. */
-static void settle_loop(const struct machine_loop *loop) {
-  for (int has_sign = 0; has_sign <= 1; has_sign++)
+/* Two functions may be inlined into one loop, so a sample's own hint has the last word. */
+static void resolve_loop(const struct machine_loop *loop) {
+  for (int has_hint = 0; has_hint <= 1; has_hint++)
     FOR_EACH(const struct sample, sample, loop->samples) {
-      if ((sample->sign != NULL) == has_sign)
-        sample->place->positions[sample->doubt->position].scope =
-            has_sign ? sample->sign : loop->scope;
+      if ((sample->hint != NULL) == has_hint)
+        sample->place->positions[sample->ambiguity->position].scope =
+            has_hint ? sample->hint : loop->scope;
     }
 }
 
-static void settle_line(const struct counts *counts, const GArray *samples) {
-  GPtrArray *scopes = g_array_index(samples, struct sample, 0).doubt->scopes;
+static void resolve_line(const struct counts *counts, const GArray *samples) {
+  GPtrArray *scopes = g_array_index(samples, struct sample, 0).ambiguity->scopes;
   g_autoptr(GPtrArray) loops = gather_loops(samples);
   join_overlapping(loops);
-  g_autoptr(GPtrArray) without_sign = g_ptr_array_new();
+  g_autoptr(GPtrArray) without_hint = g_ptr_array_new();
   g_autoptr(GHashTable) taken = g_hash_table_new(NULL, NULL);
   for (unsigned i = 0; i < loops->len; i++) {
     struct machine_loop *loop = loops->pdata[i];
@@ -231,25 +231,25 @@ static void settle_line(const struct counts *counts, const GArray *samples) {
     if (loop->scope)
       g_hash_table_add(taken, (void *)loop->scope);
     else
-      g_ptr_array_add(without_sign, loop);
+      g_ptr_array_add(without_hint, loop);
   }
   g_autoptr(GPtrArray) remaining = remaining_scopes(counts, scopes, taken);
-  pair_off(counts, without_sign, remaining);
-  for (unsigned i = 0; i < loops->len; i++) settle_loop(loops->pdata[i]);
+  pair_off(counts, without_hint, remaining);
+  for (unsigned i = 0; i < loops->len; i++) resolve_loop(loops->pdata[i]);
 }
 
 /* `lines` has the `struct sample` for each list of scopes. */
 static void add_samples(const struct process *process, const struct counts *counts,
                         const struct segment_record *record, GHashTable *lines) {
   struct sample sample = {record, .place = process_find_place(process, record->sample.instruction)};
-  if (!sample.place || !sample.place->doubts) return;
+  if (!sample.place || !sample.place->ambiguities) return;
   sample.module = process_module_at(process, record->sample.instruction, &sample.address);
-  FOR_EACH(const struct doubt, doubt, sample.place->doubts) {
-    const GPtrArray *scopes = doubt->scopes;
+  FOR_EACH(const struct ambiguity, ambiguity, sample.place->ambiguities) {
+    const GPtrArray *scopes = ambiguity->scopes;
     for (unsigned i = 0; i < scopes->len; i++)
       if (!g_hash_table_contains(counts->arrays, scopes->pdata[i]))
         g_hash_table_insert(counts->arrays, scopes->pdata[i], g_hash_table_new(NULL, NULL));
-    sample.doubt = doubt;
+    sample.ambiguity = ambiguity;
     g_autoptr(GBytes) key = g_bytes_new_static(scopes->pdata, scopes->len * sizeof(void *));
     if (!g_hash_table_contains(lines, key))
       g_hash_table_insert(lines, g_bytes_ref(key), g_array_new(FALSE, FALSE, sizeof sample));
@@ -257,7 +257,7 @@ static void add_samples(const struct process *process, const struct counts *coun
   }
 }
 
-void shared_lines_settle(const struct attribution *attribution) {
+void shared_lines_resolve(const struct attribution *attribution) {
   g_autoptr(GHashTable) arrays =
       g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
   g_autoptr(GHashTable) runs = g_hash_table_new(NULL, NULL);
@@ -275,9 +275,9 @@ void shared_lines_settle(const struct attribution *attribution) {
   }
   FOR_EACH_ENTRY(line, lines) {
     FOR_EACH(struct sample, sample, line.value) {
-      sample->sign = sign_of(attribution, &counts, sample);
+      sample->hint = hint_of(attribution, &counts, sample);
     }
-    settle_line(&counts, line.value);
+    resolve_line(&counts, line.value);
   }
-  g_hash_table_remove_all(attribution->process->situations); /* they may be in other scopes now */
+  g_hash_table_remove_all(attribution->process->call_paths); /* they may be in other scopes now */
 }

@@ -4,7 +4,7 @@
 
 #include "nvmodel/attribution/thread_work.h"
 
-/* Settles the doubts of the sampled places, once all counts have been added. */
-void shared_lines_settle(const struct attribution *attribution);
+/* Resolves the ambiguities of the sampled places, once all counts have been added. */
+void shared_lines_resolve(const struct attribution *attribution);
 
 #endif

@@ -60,11 +60,11 @@ static const struct code *code_find(const struct splits *splits, struct code key
 }
 
 /* Has no set if there is none but a library's function. */
-static struct code code_of(const struct situation *situation) {
-  const struct sas *sas = situation->sas;
-  if (!situation->in_library) return (struct code){.sas = sas};
+static struct code code_of(const struct call_path *path) {
+  const struct sas *sas = path->sas;
+  if (!path->in_library) return (struct code){.sas = sas};
   return (struct code){sas && sas->scope->library ? sas->parent : sas,
-                       .library_line = MAX(situation->at.line, 1)};
+                       .library_line = MAX(path->at.line, 1)};
 }
 
 static void add_amount(GHashTable *table, const void *key, double amount) {
@@ -76,73 +76,72 @@ static double amount_of(GHashTable *table, const void *key) {
   return sum ? *sum : 0;
 }
 
-static double part_within(double time, double limit) {
+static double fraction_within(double time, double limit) {
   return time <= limit ? 1 : time >= FADE * limit ? 0 : (FADE - time / limit) / (FADE - 1);
 }
 
 /* Calls are not counted, so each is taken to be made in every iteration of the loop around it.
  * Where those were not counted either, there is no telling. */
-static double short_part(const struct splits *splits, const struct sas *caller, double time) {
+static double short_fraction(const struct splits *splits, const struct sas *caller, double time) {
   while (caller && !sas_is_loop(caller)) caller = caller->parent;
   if (!caller) return 1;
   double repeats = code_find(splits, (struct code){.sas = caller})->repeats;
   if (repeats == 0) repeats = amount_of(splits->repeats, caller->scope);
-  return repeats == 0 ? 1 : part_within(time, repeats * SHORT_CALL);
+  return repeats == 0 ? 1 : fraction_within(time, repeats * SHORT_CALL);
 }
 
 /* The nearest loop that touches arrays, as far as all calls on the way from it are short. */
-static struct split by_loop(const struct splits *splits, const struct situation *situation) {
+static struct split by_loop(const struct splits *splits, const struct call_path *path) {
   const struct sas *owner;
-  struct split split = {touches_of_scopes(splits->attribution->touches, situation, &owner), 1};
+  struct split split = {touches_of_scopes(splits->attribution->touches, path, &owner), 1};
   if (!split.shares) return split;
-  struct code code = code_of(situation);
-  if (code.library_line) split.part = short_part(splits, code.sas, code_find(splits, code)->time);
+  struct code code = code_of(path);
+  if (code.library_line)
+    split.fraction = short_fraction(splits, code.sas, code_find(splits, code)->time);
   for (const struct sas *sas = code.sas; sas && sas != owner; sas = sas->parent) {
     if (sas->scope->kind != NOUN_FUNCTION) continue;
     double time = code_find(splits, (struct code){.sas = sas})->time;
-    split.part = MIN(split.part, short_part(splits, sas->parent, time));
+    split.fraction = MIN(split.fraction, short_fraction(splits, sas->parent, time));
   }
   return split;
 }
 
 static struct split limited(const struct splits *splits, struct split split, double time_per_byte) {
   if (split.shares)
-    split.part *=
-        part_within(amount_of(splits->claimed, split.shares), split.shares->weight * time_per_byte);
+    split.fraction *= fraction_within(amount_of(splits->claimed, split.shares),
+                                      split.shares->weight * time_per_byte);
   return split;
 }
 
-static struct shares *of_calling_line(const struct splits *splits,
-                                      const struct situation *situation) {
-  if (!situation->in_library) return NULL;
-  return touches_of_line(splits->attribution->touches, situation);
+static struct shares *of_calling_line(const struct splits *splits, const struct call_path *path) {
+  if (!path->in_library) return NULL;
+  return touches_of_line(splits->attribution->touches, path);
 }
 
-static struct split by_stalls(const struct splits *splits, const struct situation *situation) {
-  const struct code *code = code_find(splits, code_of(situation));
+static struct split by_stalls(const struct splits *splits, const struct call_path *path) {
+  const struct code *code = code_find(splits, code_of(path));
   return split_by_stalls(g_hash_table_lookup(splits->stalls, code), code->other_time,
                          MOST_EXPLAINED);
 }
 
 /* What goes before the loop's arrays. A library that stalls much has arrays of its own. */
-static struct split without_loop(const struct splits *splits, const struct situation *situation) {
-  struct split split = plain_touches_find(splits->attribution->plain_touches, situation);
-  if (split.part > 0 || !situation->in_library) return split;
-  split =
-      limited(splits, (struct split){of_calling_line(splits, situation), 1}, LIBRARY_TIME_PER_BYTE);
-  if (split.shares && split.part > 0) return split;
-  split = by_stalls(splits, situation);
-  return split.part == 1 ? split : (struct split){0};
+static struct split without_loop(const struct splits *splits, const struct call_path *path) {
+  struct split split = stall_touches_find(splits->attribution->stall_touches, path);
+  if (split.fraction > 0 || !path->in_library) return split;
+  split = limited(splits, (struct split){of_calling_line(splits, path), 1}, LIBRARY_TIME_PER_BYTE);
+  if (split.shares && split.fraction > 0) return split;
+  split = by_stalls(splits, path);
+  return split.fraction == 1 ? split : (struct split){0};
 }
 
-struct split splits_find(const struct splits *splits, const struct situation *situation) {
-  if (!code_of(situation).sas) return (struct split){0};
-  struct split split = without_loop(splits, situation);
-  if (split.part > 0) return split;
-  split = limited(splits, by_loop(splits, situation), LOOP_TIME_PER_BYTE);
-  if (split.shares && split.part > 0) return split;
-  split = by_stalls(splits, situation);
-  return situation->in_library || split.part == 1 ? split : (struct split){0};
+struct split splits_find(const struct splits *splits, const struct call_path *path) {
+  if (!code_of(path).sas) return (struct split){0};
+  struct split split = without_loop(splits, path);
+  if (split.fraction > 0) return split;
+  split = limited(splits, by_loop(splits, path), LOOP_TIME_PER_BYTE);
+  if (split.shares && split.fraction > 0) return split;
+  split = by_stalls(splits, path);
+  return path->in_library || split.fraction == 1 ? split : (struct split){0};
 }
 
 /* A worksharing loop's calls of the OpenMP runtime are on the line of its pragma. */
@@ -157,16 +156,16 @@ static void add_repeats(struct splits *splits, const struct cost *cost) {
 }
 
 struct other_sample {
-  struct situation situation;
+  struct call_path path;
   double time;
 };
 
 static void add_sample(struct splits *splits, const struct segment_record *record, GArray *others) {
   struct array *array = naming_context(splits->attribution->naming, record->context);
   struct other_sample sample = {
-      process_at_address(splits->attribution->process, record->node, record->sample.instruction),
+      call_path_at_address(splits->attribution->process, record->node, record->sample.instruction),
       (double)record->sample.time};
-  struct code key = code_of(&sample.situation);
+  struct code key = code_of(&sample.path);
   if (!key.sas) return;
   struct code *code = code_add(splits, key);
   if (key.library_line) code->time += sample.time;
@@ -180,15 +179,15 @@ static void add_sample(struct splits *splits, const struct segment_record *recor
     return;
   }
   code->other_time += sample.time;
-  const struct shares *of_line = of_calling_line(splits, &sample.situation);
+  const struct shares *of_line = of_calling_line(splits, &sample.path);
   if (of_line) add_amount(splits->claimed, of_line, sample.time);
   g_array_append_val(others, sample);
 }
 
 static void claim_for_loop(struct splits *splits, const struct other_sample *sample) {
-  if (without_loop(splits, &sample->situation).part > 0) return;
-  struct split split = by_loop(splits, &sample->situation);
-  if (split.shares) add_amount(splits->claimed, split.shares, sample->time * split.part);
+  if (without_loop(splits, &sample->path).fraction > 0) return;
+  struct split split = by_loop(splits, &sample->path);
+  if (split.shares) add_amount(splits->claimed, split.shares, sample->time * split.fraction);
 }
 
 struct splits *splits_new(const struct attribution *attribution) {
@@ -217,13 +216,13 @@ void splits_free(struct splits *splits) {
   g_free(splits);
 }
 
-struct split splits_add(const struct splits *splits, const struct situation *situation,
+struct split splits_add(const struct splits *splits, const struct call_path *path,
                         const struct cost *whole, struct costs *costs) {
-  struct split split = whole->array ? (struct split){0} : splits_find(splits, situation);
-  struct cost rest = cost_share(whole, 1 - split.part);
-  if (split.part < 1) costs_add(costs, &rest);
+  struct split split = whole->array ? (struct split){0} : splits_find(splits, path);
+  struct cost rest = cost_share(whole, 1 - split.fraction);
+  if (split.fraction < 1) costs_add(costs, &rest);
   FOR_EACH(const struct share, share, split.shares ? split.shares->each : NULL) {
-    struct cost part = cost_share(whole, split.part * share->weight / split.shares->weight);
+    struct cost part = cost_share(whole, split.fraction * share->weight / split.shares->weight);
     part.array = share->array;
     part.alias = share->alias;
     part.among = shares_set(split.shares, splits->attribution->process->model->arrays);

@@ -7,13 +7,12 @@
 #include "nvmodel/naming/naming.h"
 #include "nvmodel/process/call_path.h"
 
-struct plain_touches;
+struct stall_touches;
 
 /* Goes through the process's samples. The arrays that such code uses are marked as inexact. */
-struct plain_touches *plain_touches_new(const struct process *process, const struct naming *naming);
-void plain_touches_free(struct plain_touches *touches);
-/* Empty if the situation is not in such code, or its stalls say too little. */
-struct split plain_touches_find(const struct plain_touches *touches,
-                                const struct situation *situation);
+struct stall_touches *stall_touches_new(const struct process *process, const struct naming *naming);
+void stall_touches_free(struct stall_touches *touches);
+/* Empty if the call path is not in such code, or its stalls say too little. */
+struct split stall_touches_find(const struct stall_touches *touches, const struct call_path *path);
 
 #endif

@@ -19,7 +19,7 @@ struct attribution {
   struct naming *naming;
   struct accesses *accesses;
   struct touches *touches;
-  struct plain_touches *plain_touches;
+  struct stall_touches *stall_touches;
   struct splits *splits; /* NULL until all counts are added */
 };
 
@@ -37,9 +37,9 @@ static inline const struct segment_record *record_at(const struct attribution *a
   return &g_array_index(attribution->process->segment->records, struct thread_record, i).record;
 }
 
-static inline struct cost cost_in(const struct situation *situation, enum cost_verb verb) {
+static inline struct cost cost_in(const struct call_path *path, enum cost_verb verb) {
   return (struct cost){
-      .verb = verb, .sas = situation->sas, .file = situation->at.file, .line = situation->at.line};
+      .verb = verb, .sas = path->sas, .file = path->at.file, .line = path->at.line};
 }
 
 /* Returns `struct thread_work`, by id, with no costs or activity yet. */

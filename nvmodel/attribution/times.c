@@ -17,10 +17,10 @@ static enum cost_verb verb_of_sample(const struct segment_record *record, bool h
 
 static void add_sample(const struct attribution *attribution, const struct segment_record *record,
                        double scale, const struct thread_work *thread) {
-  struct situation situation =
-      process_at_address(attribution->process, record->node, record->sample.instruction);
+  struct call_path path =
+      call_path_at_address(attribution->process, record->node, record->sample.instruction);
   struct array *array = naming_context(attribution->naming, record->context);
-  struct cost cost = cost_in(&situation, verb_of_sample(record, array));
+  struct cost cost = cost_in(&path, verb_of_sample(record, array));
   struct split split = {0};
   cost.array = array;
   cost.seconds = record->sample.time * nanosecond * scale;
@@ -32,36 +32,37 @@ static void add_sample(const struct attribution *attribution, const struct segme
   else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
     costs_add(thread->costs, &cost);
   else
-    split = splits_add(attribution->splits, &situation, &cost, thread->costs);
+    split = splits_add(attribution->splits, &path, &cost, thread->costs);
   if (!array) activity_note_split(thread->activity, record->node, split, cost.seconds);
-  activity_add_span(thread->activity, situation.sas, record->sample.span);
+  activity_add_span(thread->activity, path.sas, record->sample.span);
 }
 
 static void add_span(const struct attribution *attribution, const struct segment_record *record,
                      struct activity *activity) {
-  activity_add_span(activity, process_at_address(attribution->process, record->node, 0).sas,
+  activity_add_span(activity, call_path_at_address(attribution->process, record->node, 0).sas,
                     record->span.span);
 }
 
-static void add_spot(const struct attribution *attribution, const struct segment_record *record,
-                     double scale, struct activity *activity) {
+static void add_stall_address(const struct attribution *attribution,
+                              const struct segment_record *record, double scale,
+                              struct activity *activity) {
   const struct record_stall_address *stall = &record->stall_address;
-  struct spot spot = {
+  struct stall_address row = {
       .array = naming_context(attribution->naming, record->context),
-      .situation = process_at_address(attribution->process, record->node, stall->instruction),
+      .path = call_path_at_address(attribution->process, record->node, stall->instruction),
       .address = stall->address,
       .samples = stall->samples,
       .offset = (int64_t)stall->offset,
       .access = record->stall_access,
       .seconds = stall->time * nanosecond * scale};
-  g_array_append_val(activity->spots, spot);
+  g_array_append_val(activity->stall_addresses, row);
 }
 
 static void add_faults(const struct attribution *attribution, const struct segment_record *record,
                        struct costs *costs) {
-  struct situation situation =
-      process_at_address(attribution->process, record->node, record->fault.instruction);
-  struct cost cost = cost_in(&situation, COST_FAULTS);
+  struct call_path path =
+      call_path_at_address(attribution->process, record->node, record->fault.instruction);
+  struct cost cost = cost_in(&path, COST_FAULTS);
   cost.array = naming_context(attribution->naming, record->context);
   cost.count = record->fault.faults;
   cost.is_estimated = record->flags & RECORD_ESTIMATED;
@@ -86,8 +87,8 @@ static enum cost_verb verb_of_wait(const struct segment_record *record) {
 
 static struct cost cost_of_calls(const struct attribution *attribution,
                                  const struct segment_record *record, enum cost_verb verb) {
-  struct situation situation = process_at_address(attribution->process, record->node, 0);
-  struct cost cost = cost_in(&situation, verb);
+  struct call_path path = call_path_at_address(attribution->process, record->node, 0);
+  struct cost cost = cost_in(&path, verb);
   cost.array = naming_context(attribution->naming, record->context);
   cost.object = process_object(attribution->process, record->object);
   return cost;
@@ -191,7 +192,7 @@ double times_add(const struct attribution *attribution, const struct thread_work
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind == RECORD_SAMPLE) add_sample(attribution, record, sample_scale, thread);
     if (record->kind == RECORD_STALL_ADDRESS)
-      add_spot(attribution, record, sample_scale, thread->activity);
+      add_stall_address(attribution, record, sample_scale, thread->activity);
     if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
     if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
     if (record->kind == RECORD_WAIT)
@@ -201,9 +202,9 @@ double times_add(const struct attribution *attribution, const struct thread_work
   for (unsigned i = thread->first_record; i < thread->end_record; i++)
     activity_add_history(thread->activity, attribution->naming, record_at(attribution, i),
                          sample_scale);
-  activity_add_sightings(thread->activity, attribution->naming,
-                         g_hash_table_lookup(segment->sightings, GUINT_TO_POINTER(thread->id)),
-                         sample_scale);
+  activity_add_heat_samples(
+      thread->activity, attribution->naming,
+      g_hash_table_lookup(segment->heat_samples, GUINT_TO_POINTER(thread->id)), sample_scale);
   add_unplaced(thread->costs, entry && entry->is_in_call ? COST_SLEEPS : COST_IDLES,
                pending * timed_scale);
   add_unplaced(thread->costs, COST_IS_PROFILED, recorded.overhead * sample_scale);

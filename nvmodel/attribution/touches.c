@@ -68,32 +68,32 @@ const struct array_set *shares_set(struct shares *shares, struct arrays *arrays)
   return shares->set = arrays_set(arrays, members);
 }
 
-static const void *key_of_call(const void *key, const struct situation *situation) {
-  return GSIZE_TO_POINTER(~GPOINTER_TO_SIZE(key) + situation->call_lines);
+static const void *key_of_call(const void *key, const struct call_path *path) {
+  return GSIZE_TO_POINTER(~GPOINTER_TO_SIZE(key) + path->call_lines);
 }
 
 static void add_to_scope(struct touches *touches, GHashTable *table, const struct sas *sas,
-                         const struct situation *situation, struct share share) {
+                         const struct call_path *path, struct share share) {
   shares_add(table, sas, share);
   shares_add(table, sas->scope, share);
-  if (sas->scope->function == situation->called)
-    shares_add(table, key_of_call(sas, situation), share);
+  if (sas->scope->function == path->called)
+    shares_add(table, key_of_call(sas, path), share);
   else
     g_hash_table_add(touches->blurred, (void *)sas);
 }
 
-void touches_add(struct touches *touches, const struct situation *situation, struct share share) {
-  const struct sas *sas = situation->sas;
+void touches_add(struct touches *touches, const struct call_path *path, struct share share) {
+  const struct sas *sas = path->sas;
   if (!sas || share.weight <= 0) return;
-  const void *line = shares_key_of_line(situation->at);
+  const void *line = shares_key_of_line(path->at);
   shares_add(touches->of_line, line, share);
-  shares_add(touches->of_line, key_of_call(line, situation), share);
-  if (!sas_is_loop(sas)) add_to_scope(touches, touches->own, sas, situation, share);
+  shares_add(touches->of_line, key_of_call(line, path), share);
+  if (!sas_is_loop(sas)) add_to_scope(touches, touches->own, sas, path, share);
   while (sas && !sas_is_loop(sas)) sas = sas->parent;
   if (!sas) return;
-  add_to_scope(touches, touches->own, sas, situation, share);
+  add_to_scope(touches, touches->own, sas, path, share);
   while ((sas = sas->parent) && sas_is_loop(sas))
-    add_to_scope(touches, touches->nested, sas, situation, share);
+    add_to_scope(touches, touches->nested, sas, path, share);
 }
 
 static struct shares *own_or_nested(const struct touches *touches, const void *key) {
@@ -102,27 +102,27 @@ static struct shares *own_or_nested(const struct touches *touches, const void *k
 }
 
 static struct shares *of_scope(const struct touches *touches, const struct sas *sas,
-                               const struct situation *situation) {
+                               const struct call_path *path) {
   struct shares *shares = NULL;
-  if (sas->scope->function == situation->called && !g_hash_table_contains(touches->blurred, sas))
-    shares = own_or_nested(touches, key_of_call(sas, situation));
+  if (sas->scope->function == path->called && !g_hash_table_contains(touches->blurred, sas))
+    shares = own_or_nested(touches, key_of_call(sas, path));
   if (!shares) shares = own_or_nested(touches, sas);
   return shares ? shares : own_or_nested(touches, sas->scope);
 }
 
-struct shares *touches_of_line(const struct touches *touches, const struct situation *situation) {
-  const void *line = shares_key_of_line(situation->at);
-  struct shares *shares = g_hash_table_lookup(touches->of_line, key_of_call(line, situation));
+struct shares *touches_of_line(const struct touches *touches, const struct call_path *path) {
+  const void *line = shares_key_of_line(path->at);
+  struct shares *shares = g_hash_table_lookup(touches->of_line, key_of_call(line, path));
   return shares ? shares : g_hash_table_lookup(touches->of_line, line);
 }
 
 /* A function's accesses outside loops count only for its own time outside loops: one `a[0]` in
  * `main` is not to blame for all that `main` calls. */
-struct shares *touches_of_scopes(const struct touches *touches, const struct situation *situation,
+struct shares *touches_of_scopes(const struct touches *touches, const struct call_path *path,
                                  const struct sas **owner) {
-  for (*owner = situation->sas; *owner; *owner = (*owner)->parent) {
-    if (*owner != situation->sas && !sas_is_loop(*owner)) continue;
-    struct shares *shares = of_scope(touches, *owner, situation);
+  for (*owner = path->sas; *owner; *owner = (*owner)->parent) {
+    if (*owner != path->sas && !sas_is_loop(*owner)) continue;
+    struct shares *shares = of_scope(touches, *owner, path);
     if (shares) return shares;
   }
   return NULL;

@@ -17,10 +17,11 @@ struct shares {
   const struct array_set *set;
 };
 
-/* `part` of some time goes to `shares`, and the rest to no array. It is zero if they are NULL. */
+/* `fraction` of some time goes to `shares`, and the rest to no array. It is zero if they are NULL.
+ */
 struct split {
   struct shares *shares;
-  double part;
+  double fraction;
 };
 
 /* Stalls explain at most this many times as much of other time: code that fills an array is not to
@@ -36,7 +37,7 @@ static inline struct split split_by_stalls(struct shares *stalls, double other_t
 
 /* Memory with no origin is a library's own, such as that of OpenMP's teams. */
 static inline bool is_programs_array(const struct array *array) {
-  return array->is_plain || array->noun->file;
+  return array->is_uninstrumented || array->noun->file;
 }
 
 /* A construct counts as a loop here, since compilers put much of a worksharing loop's code on the
@@ -56,11 +57,11 @@ struct touches;
 
 struct touches *touches_new(void);
 void touches_free(struct touches *touches);
-void touches_add(struct touches *touches, const struct situation *situation, struct share share);
+void touches_add(struct touches *touches, const struct call_path *path, struct share share);
 /* NULL if it touches none. */
-struct shares *touches_of_line(const struct touches *touches, const struct situation *situation);
+struct shares *touches_of_line(const struct touches *touches, const struct call_path *path);
 /* The arrays of the innermost scope that has some, which is `*owner`; NULL if there is none. */
-struct shares *touches_of_scopes(const struct touches *touches, const struct situation *situation,
+struct shares *touches_of_scopes(const struct touches *touches, const struct call_path *path,
                                  const struct sas **owner);
 
 #endif

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-struct doubts {
+struct evidence {
   const struct process *process;
   const struct naming *naming;
   const struct links *links;
@@ -17,17 +17,17 @@ struct doubts {
   bool is_pool_swept;
 };
 
-typedef void site_visitor(struct doubts *doubts, const struct segment_record *record,
+typedef void site_visitor(struct evidence *evidence, const struct segment_record *record,
                           const struct unit *unit, const struct table_site *site);
 
 static void G_GNUC_PRINTF(3, 4)
-    mark(const struct doubts *doubts, struct array *array, const char *format, ...) {
+    mark(const struct evidence *evidence, struct array *array, const char *format, ...) {
   if (array_lacks_accesses(array)) return;
   va_list arguments;
   va_start(arguments, format);
   g_autofree char *because = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  array_mark_inexact(array, nouns_intern(doubts->process->model->nouns, because));
+  array_mark_inexact(array, nouns_intern(evidence->process->model->nouns, because));
 }
 
 static const char *why_counts_are_missing(const struct process *process) {
@@ -45,105 +45,107 @@ static const char *why_counts_are_missing(const struct process *process) {
   return NULL;
 }
 
-static void visit_counts(struct doubts *doubts, site_visitor *visit) {
-  FOR_EACH(struct thread_record, entry, doubts->process->segment->records) {
+static void visit_counts(struct evidence *evidence, site_visitor *visit) {
+  FOR_EACH(struct thread_record, entry, evidence->process->segment->records) {
     const struct segment_record *record = &entry->record;
     const struct slot *slot =
-        record->kind == RECORD_COUNT ? process_slot(doubts->process, record->count.slot) : NULL;
+        record->kind == RECORD_COUNT ? process_slot(evidence->process, record->count.slot) : NULL;
     for (const GSList *site = slot ? slot->sites : NULL; site; site = site->next)
-      visit(doubts, record, slot->unit, site->data);
+      visit(evidence, record, slot->unit, site->data);
   }
 }
 
 /* The runs that a sampled probe skipped may have gone to arrays that it never saw. */
-static void note_sampling(struct doubts *doubts, const struct segment_record *record,
+static void note_sampling(struct evidence *evidence, const struct segment_record *record,
                           const struct unit *unit, const struct table_site *site) {
   const char *function = table_text(&unit->table, site->field);
   if (!(record->flags & RECORD_ESTIMATED) ||
       (site->verbs & VERB_HANDS_OVER &&
-       g_hash_table_contains(doubts->links->probed_callees, function)))
+       g_hash_table_contains(evidence->links->probed_callees, function)))
     return;
-  struct array *array = naming_site(doubts->naming, unit, site, record->context);
+  struct array *array = naming_site(evidence->naming, unit, site, record->context);
   if (array) array_mark_estimated(array, true);
   if (site->array != TABLE_NONE) return;
-  g_hash_table_add(doubts->sampled_types, (void *)table_text(&unit->table, site->element_type));
-  g_hash_table_add(doubts->sampled_names, (void *)table_text(&unit->table, site->name));
+  g_hash_table_add(evidence->sampled_types, (void *)table_text(&unit->table, site->element_type));
+  g_hash_table_add(evidence->sampled_names, (void *)table_text(&unit->table, site->name));
 }
 
-static void judge_type(const struct doubts *doubts, struct array *array, const char *type) {
-  if (g_hash_table_contains(doubts->links->uncounted_types, type))
-    mark(doubts, array, "some accesses to elements of type %s have no probe",
+static void judge_type(const struct evidence *evidence, struct array *array, const char *type) {
+  if (g_hash_table_contains(evidence->links->uncounted_types, type))
+    mark(evidence, array, "some accesses to elements of type %s have no probe",
          *type ? type : "void");
   if (array->flags & (ADDRESS_LENT | ADDRESS_ESCAPES) &&
-      g_hash_table_contains(doubts->sampled_types, type))
+      g_hash_table_contains(evidence->sampled_types, type))
     array_mark_estimated(array, false);
 }
 
-static bool is_piece(const struct array *array) { return strcmp(array->storage, "pool") == 0; }
+static bool is_suballocation(const struct array *array) {
+  return strcmp(array->storage, "pool") == 0;
+}
 
-/* As in clearing a whole pool, which counts for the one piece where it starts. */
+/* As in clearing a whole pool, which counts for the one suballocation where it starts. */
 static bool sweeps_pool(const struct array *array, const char *type, uint64_t bytes) {
-  return is_piece(array) && (!*type || g_str_has_suffix(type, "char")) &&
+  return is_suballocation(array) && (!*type || g_str_has_suffix(type, "char")) &&
          g_strcmp0(type, array->element_type) != 0 && bytes > array->block_bytes;
 }
 
-static void judge_site(struct doubts *doubts, const struct segment_record *record,
+static void judge_site(struct evidence *evidence, const struct segment_record *record,
                        const struct unit *unit, const struct table_site *site) {
-  struct array *array = naming_site(doubts->naming, unit, site, record->context);
+  struct array *array = naming_site(evidence->naming, unit, site, record->context);
   const char *function = table_text(&unit->table, site->field);
   if (!array || !record->count.executions) return;
   const char *type = table_text(&unit->table, site->element_type);
-  judge_type(doubts, array, type);
-  doubts->is_pool_swept |= sweeps_pool(array, type, site->bytes * record->count.executions);
+  judge_type(evidence, array, type);
+  evidence->is_pool_swept |= sweeps_pool(array, type, site->bytes * record->count.executions);
   if (!(site->verbs & VERB_HANDS_OVER)) return;
   array->is_shown = true;
-  if (!g_hash_table_contains(doubts->links->probed_callees, function))
-    mark(doubts, array, "handed to %s, which is not instrumented", function);
+  if (!g_hash_table_contains(evidence->links->probed_callees, function))
+    mark(evidence, array, "handed to %s, which is not instrumented", function);
 }
 
 /* Memory that the program names or carves up may have come from anywhere. */
-static void judge_context(const struct doubts *doubts, const struct segment_context *context) {
-  struct array *array = naming_context(doubts->naming, context->id);
+static void judge_context(const struct evidence *evidence, const struct segment_context *context) {
+  struct array *array = naming_context(evidence->naming, context->id);
   if (!array || context->kind == CONTEXT_STATIC || context->kind == CONTEXT_STACK) return;
   if (context->kind == CONTEXT_HEAP) {
-    array->flags |= flags_of_allocation(process_node(doubts->process, context->origin));
+    array->flags |= flags_of_allocation(process_node(evidence->process, context->origin));
     if (array->flags & CALL_TOUCHES_ALLOCATION)
       array_mark_inexact(array, "the library code that allocates it is not instrumented");
     return;
   }
   array->flags |= ADDRESS_ESCAPES;
-  if (doubts->links->foreign)
-    mark(doubts, array, "it may be memory of %s, which is not instrumented",
-         doubts->links->foreign);
+  if (evidence->links->foreign)
+    mark(evidence, array, "it may be memory of %s, which is not instrumented",
+         evidence->links->foreign);
 }
 
-static void judge_array(const struct doubts *doubts, struct array *array) {
-  const char *because = why_counts_are_missing(doubts->process);
+static void judge_array(const struct evidence *evidence, struct array *array) {
+  const char *because = why_counts_are_missing(evidence->process);
   if (because) array_mark_inexact(array, because);
-  judge_type(doubts, array, array->element_type ? array->element_type : "");
-  if (g_hash_table_contains(doubts->links->in_whole_records, array->noun->name))
+  judge_type(evidence, array, array->element_type ? array->element_type : "");
+  if (g_hash_table_contains(evidence->links->in_whole_records, array->noun->name))
     array_mark_inexact(array, "the record that holds it is copied or filled in one piece");
-  if (doubts->process->segment->header.losses[LOSS_SUBALLOCATIONS] && is_piece(array))
+  if (evidence->process->segment->header.losses[LOSS_SUBALLOCATIONS] && is_suballocation(array))
     array_mark_inexact(array, "a pool has too many small pieces to tell apart");
-  if (doubts->is_pool_swept && is_piece(array))
+  if (evidence->is_pool_swept && is_suballocation(array))
     array_mark_inexact(array, "some accesses to a pool may span several of its pieces");
-  if (array->flags & ADDRESS_ESCAPES && doubts->links->far_reaching)
-    mark(doubts, array, "it is within reach of %s, which is not instrumented",
-         doubts->links->far_reaching);
-  if (array->allocations && g_hash_table_contains(doubts->sampled_names, array->noun->name))
+  if (array->flags & ADDRESS_ESCAPES && evidence->links->far_reaching)
+    mark(evidence, array, "it is within reach of %s, which is not instrumented",
+         evidence->links->far_reaching);
+  if (array->allocations && g_hash_table_contains(evidence->sampled_names, array->noun->name))
     array_mark_estimated(array, false);
 }
 
 void exactness_decide(const struct process *process, const struct naming *naming,
                       GHashTable *arrays) {
   g_autoptr(GHashTable) types = string_set_new(), names = string_set_new();
-  struct doubts doubts = {process, naming, links_resolve(process->model, process->modules),
-                          types,   names,  false};
-  visit_counts(&doubts, note_sampling);
-  links_widen_sampled(doubts.links, types);
+  struct evidence evidence = {process, naming, links_resolve(process->model, process->modules),
+                              types,   names,  false};
+  visit_counts(&evidence, note_sampling);
+  links_widen_sampled(evidence.links, types);
   FOR_EACH(struct segment_context, context, process->segment->contexts) {
-    judge_context(&doubts, context);
+    judge_context(&evidence, context);
   }
-  visit_counts(&doubts, judge_site);
-  FOR_EACH_ENTRY(array, arrays) { judge_array(&doubts, array.key); }
+  visit_counts(&evidence, judge_site);
+  FOR_EACH_ENTRY(array, arrays) { judge_array(&evidence, array.key); }
 }

@@ -9,7 +9,7 @@
 struct resolution {
   const GPtrArray *modules;
   struct links links;
-  GHashTable *defined, *plain_callees, *whole_records;
+  GHashTable *defined, *uninstrumented_callees, *whole_records;
   const char *linked_in; /* code without probes that shares a binary with probed code */
   const char *sharer; /* code without probes that names a variable or a function of the program's */
   bool shares;
@@ -43,8 +43,8 @@ static void visit_links(struct resolution *resolution, link_visitor *visit) {
 }
 
 /* A binary with no probes whose dynamic symbols have this one; NULL if there is none. */
-static const struct module *plain_module_with(const GPtrArray *modules, const char *symbol,
-                                              enum symbol_trait trait) {
+static const struct module *uninstrumented_module_with(const GPtrArray *modules, const char *symbol,
+                                                       enum symbol_trait trait) {
   for (unsigned i = 0; *symbol && i < modules->len; i++) {
     struct module *module = modules->pdata[i];
     if (!module_has_probes(module) && module_has_symbol(module, symbol, trait)) return module;
@@ -83,10 +83,10 @@ static void add_call(struct resolution *resolution, bool has_pointers, const cha
     g_hash_table_add(resolution->links.probed_callees, (void *)name);
     return;
   }
-  g_hash_table_add(resolution->plain_callees, (void *)name);
+  g_hash_table_add(resolution->uninstrumented_callees, (void *)name);
   keep_first(&resolution->links.foreign, name);
   if (has_pointers) keep_first(&resolution->links.far_reaching, name);
-  if (*symbol && !plain_module_with(resolution->modules, symbol, SYMBOL_IS_FUNCTION))
+  if (*symbol && !uninstrumented_module_with(resolution->modules, symbol, SYMBOL_IS_FUNCTION))
     keep_first(&resolution->linked_in, name);
 }
 
@@ -99,7 +99,7 @@ static void add_use(struct resolution *resolution, uint32_t kind, const char *na
     g_hash_table_add(resolution->links.in_whole_records, (void *)other);
   if (kind != LINK_SHARES && kind != LINK_HANDS_OUT) return;
   resolution->shares = true;
-  const struct module *module = plain_module_with(
+  const struct module *module = uninstrumented_module_with(
       resolution->modules, name, kind == LINK_SHARES ? SYMBOL_IS_DATA : SYMBOL_IS_IMPORTED);
   if (module) keep_first(&resolution->sharer, file_name(module->path));
 }
@@ -113,7 +113,7 @@ static void add_module(struct resolution *resolution, const struct module *modul
     g_hash_table_add(probed, (void *)file_name(table_text(table, table->header->file)));
     add_uncounted(&resolution->links, table);
   }
-  const char *source = module->plain_unit;
+  const char *source = module->unit_left_alone;
   if (!source && module->file && module_has_probes(module))
     source = symbols_other_source(module->file, probed);
   if (source) keep_first(&resolution->linked_in, source);
@@ -124,19 +124,21 @@ static GHashTable *new_relation(void) {
 }
 
 static struct links *resolve(const GPtrArray *modules) {
-  g_autoptr(GHashTable) defined = string_set_new(), plain_callees = string_set_new(),
+  g_autoptr(GHashTable) defined = string_set_new(), uninstrumented_callees = string_set_new(),
                         whole_records = string_set_new();
   struct resolution resolution = {modules,
                                   {string_set_new(), NULL, NULL, string_set_new(), string_set_new(),
                                    new_relation(), new_relation()},
                                   defined,
-                                  plain_callees,
+                                  uninstrumented_callees,
                                   .whole_records = whole_records};
   struct links *links = &resolution.links;
   visit_links(&resolution, add_fact);
   visit_links(&resolution, add_use);
   /* Overloads share a name. */
-  FOR_EACH_ENTRY(callee, plain_callees) { g_hash_table_remove(links->probed_callees, callee.key); }
+  FOR_EACH_ENTRY(callee, uninstrumented_callees) {
+    g_hash_table_remove(links->probed_callees, callee.key);
+  }
   for (unsigned i = 0; i < modules->len; i++) add_module(&resolution, modules->pdata[i]);
   widen(links->points_into, links->uncounted_types);
   if (!links->far_reaching && resolution.shares) links->far_reaching = resolution.linked_in;

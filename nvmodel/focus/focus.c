@@ -16,11 +16,11 @@ struct lines {
 struct focus {
   const char *name;
   bool is_known;
-  GArray *sightings;    /* struct lines */
+  GArray *seen_at;      /* struct lines */
   GHashTable *binaries; /* the paths that have been read */
 };
 
-static const char sightings_sql[] =
+static const char seen_at_sql[] =
     "SELECT DISTINCT f.path, coalesce(l.line, c.line), coalesce(l.last_line, c.line) "
     "FROM noun n LEFT JOIN cost c ON c.array = n.id AND c.among IS NULL "
     "  AND c.verb IN (SELECT id FROM verb "
@@ -30,8 +30,8 @@ static const char sightings_sql[] =
     "LEFT JOIN file f ON f.id = coalesce(l.file, c.file) "
     "WHERE n.kind = 'array' AND n.name = ?1";
 
-static void read_sightings(struct focus *focus, sqlite3 *snapshot) {
-  sqlite3_stmt *rows = sql_prepare(snapshot, sightings_sql);
+static void read_places_seen(struct focus *focus, sqlite3 *snapshot) {
+  sqlite3_stmt *rows = sql_prepare(snapshot, seen_at_sql);
   sqlite3_bind_text(rows, 1, focus->name, -1, SQLITE_STATIC);
   while (sqlite3_step(rows) == SQLITE_ROW) {
     const char *path = (const char *)sqlite3_column_text(rows, 0);
@@ -39,7 +39,7 @@ static void read_sightings(struct focus *focus, sqlite3 *snapshot) {
     if (!path) continue;
     struct lines lines = {g_intern_string(file_name(path)), sqlite3_column_int(rows, 1),
                           sqlite3_column_int(rows, 2)};
-    g_array_append_val(focus->sightings, lines);
+    g_array_append_val(focus->seen_at, lines);
   }
   sqlite3_finalize(rows);
 }
@@ -48,12 +48,12 @@ struct focus *focus_new(const char *name, sqlite3 *snapshot) {
   struct focus *focus = g_new(struct focus, 1);
   *focus = (struct focus){name, false, g_array_new(FALSE, FALSE, sizeof(struct lines)),
                           g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-  if (snapshot) read_sightings(focus, snapshot);
+  if (snapshot) read_places_seen(focus, snapshot);
   return focus;
 }
 
 void focus_free(struct focus *focus) {
-  g_array_unref(focus->sightings);
+  g_array_unref(focus->seen_at);
   g_hash_table_unref(focus->binaries);
   g_free(focus);
 }
@@ -81,7 +81,7 @@ static bool *scopes_in_function(struct focus *focus, const struct unit_table *ta
 }
 
 static bool was_seen_at(const struct focus *focus, const char *path, uint32_t line) {
-  FOR_EACH(const struct lines, lines, path ? focus->sightings : NULL) {
+  FOR_EACH(const struct lines, lines, path ? focus->seen_at : NULL) {
     if (line >= lines->first && line <= lines->last && g_str_equal(file_name(path), lines->file))
       return true;
   }

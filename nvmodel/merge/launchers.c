@@ -23,28 +23,28 @@ static bool is_tool(const char *path) {
   return starts_with_any(path, folders);
 }
 
-enum standing standing_of(const struct segment_file *segment, uint64_t end_time) {
-  if (segment->header.rank_count) return STANDING_RANK;
-  if (segment->units->len) return STANDING_INSTRUMENTED;
-  if (is_launcher(segment_program(segment))) return STANDING_LAUNCHER;
+enum process_kind process_kind_of(const struct segment_file *segment, uint64_t end_time) {
+  if (segment->header.rank_count) return PROCESS_RANK;
+  if (segment->units->len) return PROCESS_INSTRUMENTED;
+  if (is_launcher(segment_program(segment))) return PROCESS_LAUNCHER;
   double life = end_time - segment->header.start_time, work = 0, bytes = 0;
   FOR_EACH(const struct thread_record, entry, segment->records) {
     struct segment_record record = entry->record;
-    if (record.kind == RECORD_WAIT && record.wait_kind == WAIT_COLLECTIVE) return STANDING_BUSY;
+    if (record.kind == RECORD_WAIT && record.wait_kind == WAIT_COLLECTIVE) return PROCESS_BUSY;
     if (record.kind == RECORD_SAMPLE) work += record.sample.time;
     if (record.kind == RECORD_TRANSFER) bytes += record.transfer.bytes;
   }
   bool is_light_tool = is_tool(segment_program(segment)) && bytes < FEW_BYTES;
-  if (work <= idle_share * life) return is_light_tool ? STANDING_IDLE_TOOL : STANDING_IDLE;
-  return is_light_tool && work <= busy_share * life ? STANDING_TOOL : STANDING_BUSY;
+  if (work <= idle_share * life) return is_light_tool ? PROCESS_IDLE_TOOL : PROCESS_IDLE;
+  return is_light_tool && work <= busy_share * life ? PROCESS_TOOL : PROCESS_BUSY;
 }
 
-bool standing_is_left_out(enum standing standing, enum standing highest) {
-  switch (standing) {
-  case STANDING_LAUNCHER:
-  case STANDING_IDLE_TOOL: return highest > standing;
-  case STANDING_IDLE: return highest >= STANDING_INSTRUMENTED;
-  case STANDING_TOOL: return highest == STANDING_RANK;
+bool process_kind_is_left_out(enum process_kind kind, enum process_kind highest) {
+  switch (kind) {
+  case PROCESS_LAUNCHER:
+  case PROCESS_IDLE_TOOL: return highest > kind;
+  case PROCESS_IDLE: return highest >= PROCESS_INSTRUMENTED;
+  case PROCESS_TOOL: return highest == PROCESS_RANK;
   default: return false;
   }
 }

@@ -19,7 +19,7 @@ struct listed_segment {
   char *path;
   int32_t rank;
   uint64_t start_time;
-  enum standing standing;
+  enum process_kind kind;
   uint32_t rank_count;
 };
 
@@ -31,7 +31,7 @@ struct merge {
   struct writer *writer;
   struct run_tally tally;
   bool is_counted;
-  enum standing highest_standing;
+  enum process_kind highest_kind;
   uint64_t start_time, end_time;
 };
 
@@ -64,11 +64,12 @@ static void list_segment(struct merge *merge, GArray *list, const char *path) {
   if (!segment) return;
   const struct segment_header *header = &segment->header;
   struct listed_segment listed = {g_strdup(path), header->rank, header->start_time,
-                                  standing_of(segment, end_of(merge, header)), header->rank_count};
+                                  process_kind_of(segment, end_of(merge, header)),
+                                  header->rank_count};
   g_array_append_val(list, listed);
   merge->tally.is_instrumented |= segment->units->len > 0;
   merge->tally.has_ranks |= header->rank_count > 0;
-  merge->highest_standing = MAX(merge->highest_standing, listed.standing);
+  merge->highest_kind = MAX(merge->highest_kind, listed.kind);
   segment_file_free(segment);
 }
 
@@ -117,7 +118,7 @@ static enum segment_depth depth_for(const struct merge *merge,
   if ((uint32_t)listed->rank % step == 0) return DEPTH_ALL;
   notes_add(merge->model.notes, NOTE_FEW_HEAT_MAPS,
             "Heat maps are kept for one rank in %u; all other figures cover every rank.", step);
-  return DEPTH_NO_PARTS;
+  return DEPTH_NO_HEAT_MAPS;
 }
 
 /* No count of a run that goes on is final, not even in a process that has ended. */
@@ -174,9 +175,9 @@ static bool finish(struct merge *merge, char **error) {
 
 /* That a job has a launcher needs no note. */
 static void take_or_leave(struct merge *merge, const struct listed_segment *listed) {
-  if (!standing_is_left_out(listed->standing, merge->highest_standing))
+  if (!process_kind_is_left_out(listed->kind, merge->highest_kind))
     merge_segment(merge, listed);
-  else if (listed->standing != STANDING_LAUNCHER && !merge->tally.has_ranks)
+  else if (listed->kind != PROCESS_LAUNCHER && !merge->tally.has_ranks)
     merge->tally.launchers++;
 }
 

@@ -178,14 +178,14 @@ void arrays_mark_all_inexact(struct arrays *arrays, const char *because) {
     array_mark_inexact(arrays->all->pdata[i], because);
 }
 
-enum qualifier { PLAIN, BY_FUNCTION, BY_FILE, BY_LINE, BY_FILE_AND_LINE, BY_ID };
+enum qualifier { UNQUALIFIED, BY_FUNCTION, BY_FILE, BY_LINE, BY_FILE_AND_LINE, BY_ID };
 
 static char *qualified_name(const struct array *array, enum qualifier qualifier) {
   const struct noun *noun = array->noun;
   const char *file = noun->file ? file_name(noun->file->shown_path) : "library";
   bool is_global = strcmp(array->storage, "global") == 0;
   bool is_chosen = strcmp(array->storage, "named") == 0 && qualifier < BY_ID;
-  if (qualifier == PLAIN || is_chosen || (qualifier == BY_FUNCTION && is_global))
+  if (qualifier == UNQUALIFIED || is_chosen || (qualifier == BY_FUNCTION && is_global))
     return g_strdup(noun->name);
   if (qualifier == BY_FUNCTION && noun->function)
     return g_strdup_printf("%s::%s", noun->function->name, noun->name);

@@ -17,7 +17,7 @@ struct array {
   uint64_t block_bytes;                  /* of the largest instance */
   uint64_t row_length;                   /* in elements; zero if unknown */
   bool has_declared_shape, has_stalls;
-  bool is_plain; /* named by debug information or a symbol, not by a static table */
+  bool is_uninstrumented; /* named by debug information or a symbol, not by a static table */
   uint64_t lifetime, timed_lives;
   const char *inexact_because;
   bool is_shown;  /* as a row of the profile */

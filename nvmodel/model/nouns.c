@@ -42,8 +42,9 @@ static struct source_file *add_file(struct nouns *nouns, const char *path) {
   file->id = nouns->files->len;
   file->shown_path = file->path = nouns_intern(nouns, path);
   file->scopes = g_ptr_array_new();
-  for (int twin = 2; g_hash_table_contains(nouns->shown_paths, file->shown_path); twin++) {
-    g_autofree char *numbered = g_strdup_printf("%s (%d)", path, twin);
+  for (int duplicate = 2; g_hash_table_contains(nouns->shown_paths, file->shown_path);
+       duplicate++) {
+    g_autofree char *numbered = g_strdup_printf("%s (%d)", path, duplicate);
     file->shown_path = nouns_intern(nouns, numbered);
   }
   g_hash_table_insert(nouns->shown_paths, (void *)file->shown_path, file);
@@ -72,10 +73,10 @@ struct noun *nouns_add(struct nouns *nouns, struct noun pattern) {
   return noun;
 }
 
-struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned twin) {
+struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned duplicate) {
   g_autofree char *key = g_strdup_printf(
       "%d %u %u %u %u %p %p %s/%s", pattern.kind, pattern.file ? pattern.file->id : 0, pattern.line,
-      pattern.parent ? pattern.parent->id : 0, twin, (const void *)pattern.level,
+      pattern.parent ? pattern.parent->id : 0, duplicate, (const void *)pattern.level,
       (const void *)pattern.verb, pattern.library ? pattern.library : "", pattern.name);
   struct noun *noun = g_hash_table_lookup(nouns->scopes_by_key, key);
   if (noun) return noun;

@@ -41,8 +41,8 @@ struct noun {
   const char *library;
   const char *level, *verb; /* of a sentence; interned */
   bool counts_entries, counts_iterations;
-  bool is_listed; /* among its file's scopes */
-  bool is_plain;  /* the user's code, in a file without probes */
+  bool is_listed;         /* among its file's scopes */
+  bool is_uninstrumented; /* the user's code, in a file without probes */
 };
 
 /* A line of source, with the innermost function, loop or construct there. Any part may be absent.
@@ -70,8 +70,8 @@ const char *nouns_intern(struct nouns *nouns, const char *text);
 struct source_file *nouns_file(struct nouns *nouns, const char *path, uint64_t hash);
 /* Adds a noun like `pattern`. */
 struct noun *nouns_add(struct nouns *nouns, struct noun pattern);
-/* Finds or adds a noun like `pattern`. `twin` tells apart scopes that are otherwise alike. */
-struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned twin);
+/* Finds or adds a noun like `pattern`. `duplicate` tells apart scopes that are otherwise alike. */
+struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned duplicate);
 
 const char *noun_kind_name(enum noun_kind kind);
 /* `fill` for `Grid::fill`. */

@@ -14,10 +14,10 @@ struct module {
   struct elf_file *file; /* NULL if it is gone, or is not the one that ran */
   bool is_gone;
   GBytes *tables;
-  GHashTable *units;      /* by unit id */
-  GHashTable *files;      /* file name to the GPtrArray of its units' source files of that name */
-  GHashTable *functions;  /* by name; NULL where several have it */
-  const char *plain_unit; /* one that was left alone, if any was */
+  GHashTable *units;     /* by unit id */
+  GHashTable *files;     /* file name to the GPtrArray of its units' source files of that name */
+  GHashTable *functions; /* by name; NULL where several have it */
+  const char *unit_left_alone; /* one that was left alone, if any was */
 
   /* Read when the functions below first ask for them. */
   struct symbols *symbols;

@@ -11,7 +11,7 @@
 
 static void free_place(void *value) {
   struct place *place = value;
-  if (place->doubts) g_array_unref(place->doubts);
+  if (place->ambiguities) g_array_unref(place->ambiguities);
   g_free(place);
 }
 
@@ -48,13 +48,14 @@ static struct position at_start_of(const struct noun *function) {
 
 /* An outlined body is declared at its pragma or nowhere, so a function's line is the least that is
  * seen. */
-static struct position in_plain_function(struct module *module, const struct debug_frame *frame,
-                                         const char *name) {
+static struct position in_uninstrumented_function(struct module *module,
+                                                  const struct debug_frame *frame,
+                                                  const char *name) {
   struct nouns *nouns = module->model->nouns;
   struct source_file *file = source_of_debug_info(module, frame->path);
   struct noun *function =
       nouns_scope(nouns, (struct noun){.kind = NOUN_FUNCTION, .name = name, .file = file}, 0);
-  function->is_plain = !g_hash_table_contains(module->files, file_name(frame->path));
+  function->is_uninstrumented = !g_hash_table_contains(module->files, file_name(frame->path));
   unsigned line = frame->function_line ? frame->function_line : frame->line;
   if (line && (!function->line || line < function->line)) function->line = line;
   return (struct position){function, file, frame->line};
@@ -71,7 +72,7 @@ static struct position position_among(struct module *module, const struct debug_
   const struct noun *function = name ? g_hash_table_lookup(module->functions, name) : NULL;
   if (function) return at_start_of(function);
   if (!name || !frame->path || is_system_path(frame->path)) return nowhere;
-  return in_plain_function(module, frame, name);
+  return in_uninstrumented_function(module, frame, name);
 }
 
 struct position position_of_frame(struct module *module, const struct debug_frame *frame,
@@ -80,10 +81,12 @@ struct position position_of_frame(struct module *module, const struct debug_fram
   return position_among(module, frame, address, scopes);
 }
 
-static void clear_doubt(void *element) { g_ptr_array_unref(((struct doubt *)element)->scopes); }
+static void clear_ambiguity(void *element) {
+  g_ptr_array_unref(((struct ambiguity *)element)->scopes);
+}
 
 static void add_positions(struct module *module, uint64_t address, GArray *positions,
-                          GArray *doubts) {
+                          GArray *ambiguities) {
   g_autoptr(GArray) frames = module_debug_info(module)
                                  ? debug_info_frames(module->debug_info, address)
                                  : g_array_new(FALSE, TRUE, sizeof(struct debug_frame));
@@ -97,8 +100,8 @@ static void add_positions(struct module *module, uint64_t address, GArray *posit
     struct position at = position_among(module, frame, address, scopes);
     if (!at.scope) continue;
     if (scopes->len > 1) {
-      struct doubt doubt = {positions->len, g_ptr_array_ref(scopes)};
-      g_array_append_val(doubts, doubt);
+      struct ambiguity ambiguity = {positions->len, g_ptr_array_ref(scopes)};
+      g_array_append_val(ambiguities, ambiguity);
     }
     g_array_append_val(positions, at);
   }
@@ -117,14 +120,14 @@ struct place *place_at(struct module *module, uint64_t address, bool is_program)
   struct place *place = g_hash_table_lookup(module->places, GSIZE_TO_POINTER(address));
   if (place) return place;
   g_autoptr(GArray) positions = g_array_new(FALSE, FALSE, sizeof(struct position));
-  g_autoptr(GArray) doubts = g_array_new(FALSE, FALSE, sizeof(struct doubt));
-  g_array_set_clear_func(doubts, clear_doubt);
+  g_autoptr(GArray) ambiguities = g_array_new(FALSE, FALSE, sizeof(struct ambiguity));
+  g_array_set_clear_func(ambiguities, clear_ambiguity);
   if (module->file && (is_program || !is_runtime_library(module->path)))
-    add_positions(module, address, positions, doubts);
+    add_positions(module, address, positions, ambiguities);
   place = g_malloc0(sizeof *place + positions->len * sizeof(struct position));
   for (; place->count < positions->len; place->count++)
     place->positions[place->count] = g_array_index(positions, struct position, place->count);
-  if (doubts->len) place->doubts = g_steal_pointer(&doubts);
+  if (ambiguities->len) place->ambiguities = g_steal_pointer(&ambiguities);
   if (!place->count) place->library_function = library_function_at(module, address);
   g_hash_table_insert(module->places, GSIZE_TO_POINTER(address), place);
   return place;

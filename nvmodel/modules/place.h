@@ -5,7 +5,7 @@
 #include "nvmodel/modules/module.h"
 
 /* A position that may be in any of several scopes, which share its line. */
-struct doubt {
+struct ambiguity {
   unsigned position;
   GPtrArray *scopes;
 };
@@ -13,7 +13,7 @@ struct doubt {
 struct place {
   /* The function, if it is not the user's. Then there are no positions. */
   const struct noun *library_function;
-  GArray *doubts; /* NULL if there are none */
+  GArray *ambiguities; /* NULL if there are none */
   unsigned count;
   struct position positions[]; /* through inlined functions, outermost first; each has a scope */
 };

@@ -45,7 +45,7 @@ static GPtrArray *scopes_around_line(const struct module *module, const struct d
   return found;
 }
 
-/* `declared` may have template arguments, or be the name of a twin. */
+/* `declared` may have template arguments, or be the name of a clone. */
 static bool is_name_of(const char *name, const char *declared) {
   if (strcmp(name, "lambda") == 0 && g_str_has_prefix(declared, "operator()")) return true;
   if (g_str_has_prefix(declared, "operator" TABLE_CLONE_SUFFIX))
@@ -67,7 +67,7 @@ static unsigned common_owners(const char *name, const char *other) {
   return count;
 }
 
-/* Zero if the frame is in another function. An outlined body has only its host's symbol. */
+/* Zero if the frame is in another function. An outlined body has only its function's symbol. */
 static unsigned likeness(const struct noun *function, const char *declared, const char *full_name) {
   const char *name = unqualified(function->name);
   if (!(declared && is_name_of(name, declared)) && !is_name_of(name, unqualified(full_name)))

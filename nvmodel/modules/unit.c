@@ -47,9 +47,9 @@ static void bind_function(const struct binding *binding, struct noun *function,
               reason);
 }
 
-/* `twins` counts the unit's loops and constructs that look alike, such as two on one line. */
+/* `duplicates` counts the unit's loops and constructs that look alike, such as two on one line. */
 static struct noun *find_scope(const struct binding *binding, const struct table_scope *scope,
-                               GHashTable *twins) {
+                               GHashTable *duplicates) {
   struct position at = unit_position(binding->unit, scope->parent, scope->file, scope->line);
   struct noun pattern = {.kind = (enum noun_kind)scope->kind,
                          .name = text(binding, scope->name),
@@ -59,14 +59,14 @@ static struct noun *find_scope(const struct binding *binding, const struct table
                          .parent = at.scope};
   struct noun *first = nouns_scope(binding->model->nouns, pattern, 0);
   if (scope->kind == SCOPE_FUNCTION) return first;
-  unsigned twin = map_sum(twins, first);
-  map_add(twins, first, 1);
-  return twin ? nouns_scope(binding->model->nouns, pattern, twin) : first;
+  unsigned duplicate = map_sum(duplicates, first);
+  map_add(duplicates, first, 1);
+  return duplicate ? nouns_scope(binding->model->nouns, pattern, duplicate) : first;
 }
 
 static struct noun *bind_own_scope(const struct binding *binding, const struct table_scope *scope,
-                                   GHashTable *twins) {
-  struct noun *noun = find_scope(binding, scope, twins);
+                                   GHashTable *duplicates) {
+  struct noun *noun = find_scope(binding, scope, duplicates);
   if (noun->file && !noun->is_listed) g_ptr_array_add(noun->file->scopes, noun);
   noun->is_listed = true;
   if (scope->kind == SCOPE_FUNCTION) bind_function(binding, noun, text(binding, scope->reason));
@@ -74,9 +74,9 @@ static struct noun *bind_own_scope(const struct binding *binding, const struct t
 }
 
 static struct noun *bind_scope(const struct binding *binding, const struct table_scope *scope,
-                               GHashTable *twins) {
+                               GHashTable *duplicates) {
   struct noun *noun = scope->kind == SCOPE_CALLED ? binding->unit->scopes[scope->callee]
-                                                  : bind_own_scope(binding, scope, twins);
+                                                  : bind_own_scope(binding, scope, duplicates);
   struct slot *slots = binding->unit->slots;
   if (scope->entries_slot != TABLE_NONE) {
     struct slot *slot = &slots[scope->entries_slot];
@@ -136,12 +136,12 @@ static void bind_parts(const struct binding *binding) {
   struct unit *unit = binding->unit;
   const struct unit_table *table = &unit->table;
   const struct table_header *header = table->header;
-  g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
+  g_autoptr(GHashTable) duplicates = g_hash_table_new(NULL, NULL);
   for (uint32_t i = 0; i < header->slot_count; i++) unit->slots[i].unit = unit;
   for (uint32_t i = 0; i < header->file_count; i++)
     unit->files[i] = bind_file(binding, &table->files[i]);
   for (uint32_t i = 0; i < header->scope_count; i++)
-    unit->scopes[i] = bind_scope(binding, &table->scopes[i], twins);
+    unit->scopes[i] = bind_scope(binding, &table->scopes[i], duplicates);
   for (uint32_t i = 0; i < header->array_count; i++)
     unit->arrays[i] = bind_array(binding, &table->arrays[i]);
   for (uint32_t i = 0; i < header->site_count; i++) bind_site(binding, &table->sites[i]);
@@ -156,7 +156,7 @@ static void bind_unit(struct binding binding, const struct unit_table *table) {
     notes_add(binding.model->notes, NOTE_UNIT_LEFT_ALONE,
               "%s was left alone, so its bytes are not counted: %s",
               table_text(table, header->file), table_text(table, header->reason));
-    binding.module->plain_unit = table_text(table, header->file);
+    binding.module->unit_left_alone = table_text(table, header->file);
     return;
   }
   if (g_hash_table_contains(binding.module->units, &header->unit_id)) return;

@@ -7,7 +7,7 @@
 struct context {
   const struct segment_context *entry;
   bool has_costs, has_stalls;
-  bool is_plain;             /* code without probes allocates it, and keeps it too */
+  bool is_uninstrumented;    /* code without probes allocates it, and keeps it too */
   GHashTable *bytes_by_site; /* struct site_use, by its site */
   struct heap_name found;
   const char *record_type; /* interned; set if each block is about one small record */

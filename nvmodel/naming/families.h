@@ -1,4 +1,4 @@
-/* The size of an array whose plain code allocates it under several call paths. */
+/* The size of an array that uninstrumented code allocates under several call paths. */
 #ifndef PARLANCE_NVMODEL_NAMING_FAMILIES_H
 #define PARLANCE_NVMODEL_NAMING_FAMILIES_H
 

@@ -4,7 +4,7 @@
 
 #include "nvmodel/process/process.h"
 
-/* `origin` may be NULL. A carved piece leaves its call as the result. */
+/* `origin` may be NULL. A suballocation leaves its call as the result. */
 struct heap_name follow_flows(const struct node *origin, bool is_carved);
 /* The table_flag bits of the calls that allocate a block and return it. `origin` may be NULL. */
 uint32_t flags_of_allocation(const struct node *origin);

@@ -64,24 +64,24 @@ static bool is_allocated(const struct context *context) {
   return context->entry->kind == CONTEXT_HEAP || context->entry->kind == CONTEXT_CARVED;
 }
 
-/* What a plain library allocates is its caller's array if probes get to see it. */
-static void name_plain_heap(const struct naming *naming, struct context *context,
-                            const struct node *origin) {
+/* What an uninstrumented library allocates is its caller's array if probes get to see it. */
+static void name_uninstrumented_heap(const struct naming *naming, struct context *context,
+                                     const struct node *origin) {
   const struct node *call = origin;
   while (call && call->address) call = call->parent;
   context->found = follow_flows(call, false);
   if (context->found.name && context->bytes_by_site) return;
-  struct heap_name own = plain_heap_name(naming->process, origin);
-  context->is_plain = own.name || !context->found.name;
-  if (!context->is_plain) return;
+  struct heap_name own = uninstrumented_heap_name(naming->process, origin);
+  context->is_uninstrumented = own.name || !context->found.name;
+  if (!context->is_uninstrumented) return;
   g_free(context->found.name);
   context->found = own;
 }
 
-static void survey_heap(const struct naming *naming, struct context *context) {
+static void examine_heap(const struct naming *naming, struct context *context) {
   const struct node *origin = process_node(naming->process, context->entry->origin);
   if (origin && origin->address)
-    name_plain_heap(naming, context, origin);
+    name_uninstrumented_heap(naming, context, origin);
   else
     context->found = follow_flows(origin, context->entry->kind == CONTEXT_CARVED);
   context_find_record_type(context, naming->process->model->nouns);
@@ -112,16 +112,16 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   bool is_in_mass = map_sum(naming->records_of_type, context->record_type) > MASS_OF_RECORDS;
   if (!is_in_mass && (context_is_lone_record(context) || (!found->name && !context->has_costs)))
     return NULL;
-  bool is_plain = context->is_plain;
-  if (!found->name && is_plain && !use)
-    found->name = plain_heap_label(naming->process, origin, found->at);
+  bool is_uninstrumented = context->is_uninstrumented;
+  if (!found->name && is_uninstrumented && !use)
+    found->name = uninstrumented_heap_label(naming->process, origin, found->at);
   if (!found->name) name_by_use(found, use, origin, allocator);
   struct array *array =
       is_in_mass
           ? arrays_of_records(arrays, context->record_type, found->at, storage)
           : arrays_allocated(arrays, found->name, found->at, storage, finds_again(allocator));
-  array->is_plain |= is_plain;
-  if (is_plain) array_mark_inexact(array, USED_WITHOUT_PROBES);
+  array->is_uninstrumented |= is_uninstrumented;
+  if (is_uninstrumented) array_mark_inexact(array, USED_WITHOUT_PROBES);
   if (is_in_mass) arrays_set_element(arrays, array, context->record_type, context->record_size);
   arrays_set_element(arrays, array, found->element_type, found->element_size);
   set_element_by_use(arrays, array, use);
@@ -135,7 +135,7 @@ static struct array *name_as_given(const struct naming *naming, const struct con
   const struct site_use *use = context_busiest_site(context);
   if (!name) return NULL;
   struct array *array = arrays_named(arrays, *name->text ? name->text : "(unnamed)",
-                                     process_at_address(naming->process, name->node, 0).at);
+                                     call_path_at_address(naming->process, name->node, 0).at);
   set_element_by_use(arrays, array, use);
   array->is_shown = true;
   return array;
@@ -149,15 +149,15 @@ static struct array *name_symbol(const struct naming *naming, struct context *co
   /* It may be a static array inside a function, which its probes have since taken over. */
   bool is_beside_probes = module && module_has_probes(module);
   if (!context->has_costs && (symbol->size < SMALLEST_IDLE_SYMBOL || is_beside_probes)) return NULL;
-  g_autoptr(GArray) parts = plain_static_parts(naming->process, symbol);
+  g_autoptr(GArray) arrays = static_arrays_in(naming->process, symbol);
   struct array *whole = NULL;
-  FOR_EACH(struct static_part, part, parts) {
+  FOR_EACH(struct static_array, each, arrays) {
     /* Where there are several, each has had its costs, unless they overlie each other. */
-    if (!whole && !part->offset && (parts->len == 1 || part->size >= symbol->size))
-      whole = part->array;
-    part->array->is_shown = part->array->is_plain = true;
-    array_mark_inexact(part->array, USED_WITHOUT_PROBES);
-    sizes_add_array(naming->sizes, part->array);
+    if (!whole && !each->offset && (arrays->len == 1 || each->size >= symbol->size))
+      whole = each->array;
+    each->array->is_shown = each->array->is_uninstrumented = true;
+    array_mark_inexact(each->array, USED_WITHOUT_PROBES);
+    sizes_add_array(naming->sizes, each->array);
   }
   return whole;
 }
@@ -192,11 +192,11 @@ struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   }
   FOR_EACH(const struct thread_record, entry, segment->records) { observe(naming, &entry->record); }
   FOR_EACH(struct context, context, naming->all) {
-    if (is_allocated(context)) survey_heap(naming, context);
+    if (is_allocated(context)) examine_heap(naming, context);
   }
   FOR_EACH(struct context, context, naming->all) { name_context(naming, context); }
   families_add_sizes(sizes, segment, naming->all);
-  sizes_add_log(sizes, segment->holdings, naming->all);
+  sizes_add_log(sizes, segment->size_log, naming->all);
   return naming;
 }
 

@@ -11,7 +11,7 @@ void sizes_add_context(GHashTable *sizes, struct array *array, const struct segm
 /* A thread uses a declared array under `sas`. Threads come one after the other. */
 void sizes_add_use(GHashTable *sizes, struct array *array, const struct sas *sas,
                    const struct segment_thread *thread);
-/* For arrays that several call paths allocate: takes what the segment's log of holdings shows to
+/* For arrays that several call paths allocate: takes what the segment's log of sizes shows to
  * have been live at once. Each `struct context` has been named. */
 void sizes_add_log(GHashTable *sizes, const GArray *log, const GArray *contexts);
 /* Adds the peaks to the arrays, for the process's life. */

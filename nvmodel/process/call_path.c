@@ -18,15 +18,18 @@ static const struct noun *declared_at(const struct process *process, uint32_t sl
   return process_object(process, GPOINTER_TO_UINT(id));
 }
 
-/* A plain construct's body is a function of its own, by the name of the one that it is in. */
+/* An uninstrumented construct's body is a function of its own, by the name of the one that it is
+ * in.
+ */
 static const struct sas *enter_code(const struct process *process, const struct sas *sas,
                                     const struct noun *scope) {
-  bool is_body = sas && sas->scope->is_plain && sas->scope->kind == NOUN_CONSTRUCT &&
+  bool is_body = sas && sas->scope->is_uninstrumented && sas->scope->kind == NOUN_CONSTRUCT &&
                  sas->scope->function == scope;
   return is_body ? sas : sas_enter(process->model->sets, sas, scope);
 }
 
-static void enter_plain_call(const struct process *process, struct node *node, uint64_t address) {
+static void enter_uninstrumented_call(const struct process *process, struct node *node,
+                                      uint64_t address) {
   const struct place *place = process_find_place(process, address - 1);
   node->address = address;
   for (unsigned i = 0; place && i < place->count; i++) {
@@ -35,13 +38,14 @@ static void enter_plain_call(const struct process *process, struct node *node, u
   }
 }
 
-static void enter_plain_construct(const struct process *process, struct node *node,
-                                  const struct segment_address *entry) {
+static void enter_uninstrumented_construct(const struct process *process, struct node *node,
+                                           const struct segment_address *entry) {
   const struct place *place = process_find_place(process, entry->address);
   struct position at = {.scope = place ? place->library_function : NULL};
   if (place && place->count)
     at = place->positions[entry->size & REGION_BY_BODY ? 0 : place->count - 1];
-  node->construct = plain_construct(process->model->nouns, entry->size & ~REGION_BY_BODY, at);
+  node->construct =
+      uninstrumented_construct(process->model->nouns, entry->size & ~REGION_BY_BODY, at);
   if (!node->construct) return;
   node->at = (struct position){node->construct, at.file, node->construct->line};
   node->sas = sas_enter_within(process->model->sets, enter_code(process, node->sas, at.scope),
@@ -57,11 +61,11 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
   const struct slot *slot = process_slot(process, entry->slot);
   struct node *node = g_new0(struct node, 1);
   if (parent) *node = (struct node){.parent = parent, .at = parent->at, .sas = parent->sas};
-  const struct segment_address *plain = process_address(process, entry->slot);
-  if (plain && plain->kind == ADDRESS_CALL) {
-    enter_plain_call(process, node, plain->address);
-  } else if (plain && plain->kind == ADDRESS_REGION) {
-    enter_plain_construct(process, node, plain);
+  const struct segment_address *uninstrumented = process_address(process, entry->slot);
+  if (uninstrumented && uninstrumented->kind == ADDRESS_CALL) {
+    enter_uninstrumented_call(process, node, uninstrumented->address);
+  } else if (uninstrumented && uninstrumented->kind == ADDRESS_REGION) {
+    enter_uninstrumented_construct(process, node, uninstrumented);
   } else if (slot && slot->call) {
     node->slot = slot;
     node->at = position_of_call(slot);
@@ -122,53 +126,51 @@ static const struct noun *function_at(struct position at) {
   return at.scope ? at.scope->function : NULL;
 }
 
-static struct situation at_positions(const struct process *process, const struct node *node,
+static struct call_path at_positions(const struct process *process, const struct node *node,
                                      const struct position *positions, unsigned count) {
   for (unsigned i = count; i-- > 0;)
     if (positions[i].scope) node = drop_returned(node, positions[i].scope->function);
-  struct situation situation = {node ? node->sas : NULL, positions[count - 1], false,
-                                hash_of_calls(node), function_at(positions[count - 1])};
-  for (unsigned i = 0; i + 1 < count; i++) situation.call_lines += hash_of_call(positions[i]);
-  for (unsigned i = 0; i < count; i++)
-    situation.sas = enter_code(process, situation.sas, positions[i].scope);
-  return situation;
+  struct call_path path = {node ? node->sas : NULL, positions[count - 1], false,
+                           hash_of_calls(node), function_at(positions[count - 1])};
+  for (unsigned i = 0; i + 1 < count; i++) path.call_lines += hash_of_call(positions[i]);
+  for (unsigned i = 0; i < count; i++) path.sas = enter_code(process, path.sas, positions[i].scope);
+  return path;
 }
 
-struct situation process_at_place(const struct process *process, uint32_t node,
-                                  const struct unit *unit, uint32_t scope, uint32_t file,
-                                  uint32_t line) {
+struct call_path call_path_in_unit(const struct process *process, uint32_t node,
+                                   const struct unit *unit, uint32_t scope, uint32_t file,
+                                   uint32_t line) {
   struct position at = unit_position(unit, scope, file, line);
   if (scope == TABLE_NONE || unit->table.scopes[scope].kind != SCOPE_CALLED)
     return at_positions(process, process_node(process, node), &at, 1);
-  struct situation caller =
-      process_at_place(process, node, unit, unit->table.scopes[scope].parent, file, line);
-  return (struct situation){sas_enter(process->model->sets, caller.sas, at.scope), at, false,
+  struct call_path caller =
+      call_path_in_unit(process, node, unit, unit->table.scopes[scope].parent, file, line);
+  return (struct call_path){sas_enter(process->model->sets, caller.sas, at.scope), at, false,
                             caller.call_lines, caller.called};
 }
 
-static struct situation at_address(const struct process *process, const struct node *node,
+static struct call_path at_address(const struct process *process, const struct node *node,
                                    uint64_t address) {
   const struct place *place = address ? process_find_place(process, address) : NULL;
   if (place && place->count) return at_positions(process, node, place->positions, place->count);
-  struct situation situation = {0};
+  struct call_path path = {0};
   if (node)
-    situation = (struct situation){node->sas, node->at, address != 0,
-                                   hash_of_calls(drop_returned(node, function_at(node->at))),
-                                   function_at(node->at)};
-  if (place)
-    situation.sas = sas_enter(process->model->sets, situation.sas, place->library_function);
-  return situation;
+    path = (struct call_path){node->sas, node->at, address != 0,
+                              hash_of_calls(drop_returned(node, function_at(node->at))),
+                              function_at(node->at)};
+  if (place) path.sas = sas_enter(process->model->sets, path.sas, place->library_function);
+  return path;
 }
 
 /* Each pass over the samples asks again, and so does each thread of a team. */
-struct situation process_at_address(const struct process *process, uint32_t node_id,
-                                    uint64_t address) {
+struct call_path call_path_at_address(const struct process *process, uint32_t node_id,
+                                      uint64_t address) {
   const struct node *node = process_node(process, node_id);
-  GHashTable *of_node = g_hash_table_lookup(process->situations, node);
-  if (!of_node) g_hash_table_insert(process->situations, (void *)node, of_node = map_of_structs());
-  const struct situation *known = g_hash_table_lookup(of_node, GSIZE_TO_POINTER(address));
+  GHashTable *of_node = g_hash_table_lookup(process->call_paths, node);
+  if (!of_node) g_hash_table_insert(process->call_paths, (void *)node, of_node = map_of_structs());
+  const struct call_path *known = g_hash_table_lookup(of_node, GSIZE_TO_POINTER(address));
   if (known) return *known;
-  struct situation found = at_address(process, node, address);
+  struct call_path found = at_address(process, node, address);
   g_hash_table_insert(of_node, GSIZE_TO_POINTER(address), g_memdup2(&found, sizeof found));
   return found;
 }

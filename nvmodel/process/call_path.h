@@ -4,8 +4,8 @@
 
 #include "nvmodel/process/process.h"
 
-/* What a thread was doing when it incurred a cost. */
-struct situation {
+/* The calls through which a thread came to incur a cost, and where it then was. */
+struct call_path {
   const struct sas *sas;
   struct position at;
   bool in_library;
@@ -20,9 +20,10 @@ void process_resolve_nodes(struct process *process);
 
 /* Under a node, at a place in a unit's table, or at an instruction. Calls that have returned are
  * dropped. An address of zero stands for the node's last call. */
-struct situation process_at_place(const struct process *process, uint32_t node,
-                                  const struct unit *unit, uint32_t scope, uint32_t file,
-                                  uint32_t line);
-struct situation process_at_address(const struct process *process, uint32_t node, uint64_t address);
+struct call_path call_path_in_unit(const struct process *process, uint32_t node,
+                                   const struct unit *unit, uint32_t scope, uint32_t file,
+                                   uint32_t line);
+struct call_path call_path_at_address(const struct process *process, uint32_t node,
+                                      uint64_t address);
 
 #endif

@@ -77,7 +77,7 @@ void process_free(struct process *process) {
   g_hash_table_unref(process->name_of_slot);
   g_hash_table_unref(process->objects);
   g_hash_table_unref(process->addresses);
-  g_hash_table_unref(process->situations);
+  g_hash_table_unref(process->call_paths);
   g_free(process);
 }
 
@@ -137,7 +137,7 @@ const struct noun *process_object(const struct process *process, uint32_t name_i
   if (noun || !name) return noun;
   struct nouns *nouns = process->model->nouns;
   noun = name->kind == NAME_LOCK ? noun_of_lock(nouns, users_symbol_at(process, name->address),
-                                                process_at_address(process, name->node, 0).at)
+                                                call_path_at_address(process, name->node, 0).at)
                                  : noun_of_name(nouns, name);
   g_hash_table_insert(process->objects, GUINT_TO_POINTER(name_id), (void *)noun);
   return noun;

@@ -11,8 +11,8 @@ struct node {
   const struct slot *slot; /* NULL for a phase or sentence, or if the call's table is missing */
   struct position at;      /* of the last call that is known */
   const struct sas *sas;
-  const struct noun *construct; /* if it is one of plain code */
-  uint64_t address;             /* that the call returns to, if it is in plain code; else zero */
+  const struct noun *construct; /* if it is one of uninstrumented code */
+  uint64_t address; /* that the call returns to, if it is in uninstrumented code; else zero */
 };
 
 struct process {
@@ -24,7 +24,7 @@ struct process {
   GHashTable *names, *name_of_slot; /* the latest entry for each id, and ids by slot */
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
   GHashTable *addresses;            /* struct segment_address, by slot */
-  GHashTable *situations; /* those that have been worked out, by node and then by address */
+  GHashTable *call_paths; /* those that have been worked out, by node and then by address */
   bool lacks_tables;      /* some unit that ran is not in its binary */
 };
 

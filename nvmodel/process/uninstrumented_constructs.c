@@ -37,7 +37,8 @@ static void take_directive(struct nouns *nouns, struct noun *construct) {
   }
 }
 
-const struct noun *plain_construct(struct nouns *nouns, enum region_kind kind, struct position at) {
+const struct noun *uninstrumented_construct(struct nouns *nouns, enum region_kind kind,
+                                            struct position at) {
   static const char *const names[] = {
       [REGION_PARALLEL] = "parallel", [REGION_CRITICAL] = "critical", [REGION_TASK] = "task"};
   if (kind >= G_N_ELEMENTS(names)) return NULL;
@@ -47,7 +48,7 @@ const struct noun *plain_construct(struct nouns *nouns, enum region_kind kind, s
                          .line = at.line,
                          .parent = at.scope,
                          .counts_entries = true,
-                         .is_plain = true};
+                         .is_uninstrumented = true};
   take_directive(nouns, &pattern);
   pattern.last_line = pattern.line;
   return nouns_scope(nouns, pattern, 0);

@@ -7,6 +7,7 @@
 
 /* The construct whose code begins at this position. Its directive is taken from the text, if that
  * has one there or just above. */
-const struct noun *plain_construct(struct nouns *nouns, enum region_kind kind, struct position at);
+const struct noun *uninstrumented_construct(struct nouns *nouns, enum region_kind kind,
+                                            struct position at);
 
 #endif

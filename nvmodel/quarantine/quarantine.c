@@ -17,7 +17,7 @@
 
 enum { MAX_ATTEMPTS = 16 };
 
-struct board {
+struct child_state {
   char suspect[PATH_MAX], error[PATH_MAX], unfinished[PATH_MAX];
   bool has_ended, is_merged;
 };
@@ -39,15 +39,15 @@ static void prepare_child(void) {
   watchdog_start();
 }
 
-static G_GNUC_NORETURN void merge_as_child(struct merge_request request, struct board *board,
+static G_GNUC_NORETURN void merge_as_child(struct merge_request request, struct child_state *state,
                                            int channel) {
   char *error = NULL;
   prepare_child();
   request.progress = &(struct merge_progress){send_progress, &channel};
-  request.unfinished = board->unfinished;
-  board->is_merged = merge_as_requested(&request, &error);
-  if (error) g_strlcpy(board->error, error, sizeof board->error);
-  board->has_ended = true;
+  request.unfinished = state->unfinished;
+  state->is_merged = merge_as_requested(&request, &error);
+  if (error) g_strlcpy(state->error, error, sizeof state->error);
+  state->has_ended = true;
   _exit(0);
 }
 
@@ -60,17 +60,17 @@ static void relay_progress(int channel, const struct merge_progress *progress) {
 }
 
 /* False if no child can be had. */
-static bool attempt(const struct merge_request *request, struct board *board, int *status) {
+static bool attempt(const struct merge_request *request, struct child_state *state, int *status) {
   int channel[2];
   if (pipe(channel)) return false;
-  *board = (struct board){0};
+  *state = (struct child_state){0};
   pid_t child = fork();
-  if (!child) merge_as_child(*request, board, channel[1]);
+  if (!child) merge_as_child(*request, state, channel[1]);
   close(channel[1]);
   if (child > 0) relay_progress(channel[0], request->progress);
   close(channel[0]);
   while (child > 0 && waitpid(child, status, 0) < 0 && errno == EINTR) continue;
-  if (!board->has_ended && *board->unfinished) unlink(board->unfinished);
+  if (!state->has_ended && *state->unfinished) unlink(state->unfinished);
   return child > 0;
 }
 
@@ -79,17 +79,17 @@ static bool was_interrupted(int status) {
          (WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGHUP);
 }
 
-static bool merge_until_whole(const struct merge_request *request, struct board *board,
+static bool merge_until_whole(const struct merge_request *request, struct child_state *state,
                               GPtrArray *barred, char **error) {
   int status = 0;
   for (int i = 0; i < MAX_ATTEMPTS; i++) {
-    if (!attempt(request, board, &status)) return merge_as_requested(request, error);
-    if (board->has_ended || !*board->suspect || was_interrupted(status)) break;
-    g_ptr_array_add(barred, g_strndup(board->suspect, sizeof board->suspect - 1));
+    if (!attempt(request, state, &status)) return merge_as_requested(request, error);
+    if (state->has_ended || !*state->suspect || was_interrupted(status)) break;
+    g_ptr_array_add(barred, g_strndup(state->suspect, sizeof state->suspect - 1));
   }
-  if (board->is_merged) return true;
-  *error = board->has_ended
-               ? g_strdup(board->error)
+  if (state->is_merged) return true;
+  *error = state->has_ended
+               ? g_strdup(state->error)
                : g_strdup_printf("the merge was ended (%s)",
                                  WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it failed");
   return false;
@@ -99,13 +99,13 @@ bool merge_in_quarantine(const char *segment_folder, const struct run_facts *fac
                          const char *profile_path, const struct merge_progress *progress,
                          char **error) {
   struct merge_request request = {segment_folder, facts, profile_path, progress, NULL};
-  struct board *board =
-      mmap(NULL, sizeof *board, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (board == MAP_FAILED) return merge_as_requested(&request, error);
+  struct child_state *state =
+      mmap(NULL, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (state == MAP_FAILED) return merge_as_requested(&request, error);
   g_autoptr(GPtrArray) barred = g_ptr_array_new_with_free_func(g_free);
-  watchdog_attach(board->suspect, barred);
-  bool is_merged = merge_until_whole(&request, board, barred, error);
+  watchdog_attach(state->suspect, barred);
+  bool is_merged = merge_until_whole(&request, state, barred, error);
   watchdog_attach(NULL, NULL);
-  munmap(board, sizeof *board);
+  munmap(state, sizeof *state);
   return is_merged;
 }

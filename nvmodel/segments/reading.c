@@ -94,14 +94,14 @@ static void subtract_records(struct segment_file *segment, const struct segment_
   g_array_set_size(segment->records, kept);
 }
 
-/* A thread's sightings stay in their order. */
-static void subtract_sightings(GArray *now, const GArray *before) {
+/* A thread's heat samples stay in their order. */
+static void subtract_heat_samples(GArray *now, const GArray *before) {
   unsigned kept = 0;
   for (unsigned i = 0; i < now->len; i++) {
-    struct sighting sighting = g_array_index(now, struct sighting, i);
+    struct heat_sample heat_sample = g_array_index(now, struct heat_sample, i);
     if (before && i < before->len)
-      sighting.amount -= g_array_index(before, struct sighting, i).amount;
-    if (sighting.amount > 0) g_array_index(now, struct sighting, kept++) = sighting;
+      heat_sample.amount -= g_array_index(before, struct heat_sample, i).amount;
+    if (heat_sample.amount > 0) g_array_index(now, struct heat_sample, kept++) = heat_sample;
   }
   g_array_set_size(now, kept);
 }
@@ -163,8 +163,8 @@ bool reading_subtract(const struct reading *earlier, const char *path,
   subtract_records(segment, before, earlier->time);
   subtract_threads(segment, before->threads, earlier->time);
   subtract_contexts(segment->contexts, before->contexts);
-  FOR_EACH_ENTRY(thread, segment->sightings) {
-    subtract_sightings(thread.value, g_hash_table_lookup(before->sightings, thread.key));
+  FOR_EACH_ENTRY(thread, segment->heat_samples) {
+    subtract_heat_samples(thread.value, g_hash_table_lookup(before->heat_samples, thread.key));
   }
   return true;
 }

@@ -27,7 +27,7 @@ static const struct {
              [CHUNK_FAMILIES] = KEPT_IN(families, segment_family),
              [CHUNK_EVENTS] = KEPT_IN(events, segment_event),
              [CHUNK_MACHINE] = KEPT_IN(machine, segment_machine),
-             [CHUNK_HOLDINGS] = KEPT_IN(holdings, segment_holding)};
+             [CHUNK_HOLDINGS] = KEPT_IN(size_log, segment_holding)};
 
 static GArray **list_of(struct segment_file *segment, uint32_t kind) {
   return (GArray **)((char *)segment + lists[kind].offset);
@@ -57,12 +57,12 @@ static size_t read_entries(const struct reader *reader, void *entries, size_t si
   return bytes < 0 ? 0 : (size_t)bytes / size;
 }
 
-static void add_sighting(GArray *sightings, const struct segment_record *record) {
-  struct sighting sighting = {record->context, record->heat.bin, record->heat_use,
-                              record->heat.sightings};
-  if (record->heat_use == HEAT_STALLED) sighting.amount = record->heat.weight / 1e9;
-  if (record->heat_use == HEAT_FIRST_TOUCH) sighting.amount = record->heat.weight;
-  g_array_append_val(sightings, sighting);
+static void add_heat_sample(GArray *heat_samples, const struct segment_record *record) {
+  struct heat_sample heat_sample = {record->context, record->heat.bin, record->heat_use,
+                                    record->heat.sightings};
+  if (record->heat_use == HEAT_STALLED) heat_sample.amount = record->heat.weight / 1e9;
+  if (record->heat_use == HEAT_FIRST_TOUCH) heat_sample.amount = record->heat.weight;
+  g_array_append_val(heat_samples, heat_sample);
 }
 
 static void keep(const struct reader *reader, const struct segment_chunk *chunk,
@@ -72,17 +72,17 @@ static void keep(const struct reader *reader, const struct segment_chunk *chunk,
     g_array_append_vals(entries, batch, count);
     return;
   }
-  GArray *sightings = reader->depth == DEPTH_ALL
-                          ? map_list(reader->segment->sightings, GUINT_TO_POINTER(chunk->thread),
-                                     sizeof(struct sighting))
-                          : NULL;
+  GArray *heat_samples = reader->depth == DEPTH_ALL
+                             ? map_list(reader->segment->heat_samples,
+                                        GUINT_TO_POINTER(chunk->thread), sizeof(struct heat_sample))
+                             : NULL;
   for (size_t i = 0; i < count; i++) {
     const struct segment_record *record = &batch->records[i];
     if (record->kind == RECORD_STALL_ADDRESS && reader->depth != DEPTH_ALL) continue;
     if (record->kind != RECORD_HEAT)
       g_array_append_val(entries, ((struct thread_record){*record, chunk->thread}));
-    else if (sightings && record->heat.bin < SEGMENT_HEAT_BINS)
-      add_sighting(sightings, record);
+    else if (heat_samples && record->heat.bin < SEGMENT_HEAT_BINS)
+      add_heat_sample(heat_samples, record);
   }
 }
 
@@ -91,7 +91,7 @@ static bool read_chunk(const struct reader *reader, struct placed_chunk placed) 
   if (chunk->kind == CHUNK_UNUSED || chunk->kind >= G_N_ELEMENTS(lists))
     return chunk->kind == CHUNK_UNUSED;
   if (reader->depth == DEPTH_NO_RECORDS && chunk->kind == CHUNK_RECORDS) return true;
-  if (reader->depth < DEPTH_NO_PARTS && chunk->kind == CHUNK_EVENTS) return true;
+  if (reader->depth < DEPTH_NO_HEAT_MAPS && chunk->kind == CHUNK_EVENTS) return true;
   size_t size =
       chunk->kind == CHUNK_RECORDS ? sizeof(struct segment_record) : lists[chunk->kind].entry_size;
   if (chunk->count > (chunk->size - sizeof *chunk) / size) return false;
@@ -141,7 +141,7 @@ static struct segment_file *new_segment(const struct segment_header *header) {
   segment->header = *header;
   for (uint32_t kind = CHUNK_MODULES; kind < G_N_ELEMENTS(lists); kind++)
     *list_of(segment, kind) = g_array_new(FALSE, FALSE, lists[kind].entry_size);
-  segment->sightings = map_of_lists();
+  segment->heat_samples = map_of_lists();
   return segment;
 }
 
@@ -216,7 +216,7 @@ void segment_file_free(struct segment_file *segment) {
   if (!segment) return;
   for (uint32_t kind = CHUNK_MODULES; kind < G_N_ELEMENTS(lists); kind++)
     g_array_unref(*list_of(segment, kind));
-  g_hash_table_unref(segment->sightings);
+  g_hash_table_unref(segment->heat_samples);
   g_free(segment);
 }
 

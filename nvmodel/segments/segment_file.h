@@ -14,9 +14,9 @@ struct thread_record {
 };
 
 /* What a RECORD_HEAT says. These are most of a segment, so they are kept small and apart. */
-struct sighting {
+struct heat_sample {
   uint32_t context;
-  uint16_t part;
+  uint16_t bin;
   uint16_t use;  /* a heat_use */
   double amount; /* times seen, seconds stalled or pages touched */
 };
@@ -25,10 +25,10 @@ struct sighting {
 struct segment_file {
   struct segment_header header;
   GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
-  GArray *steering, *parameters, *changes, *events, *holdings;
-  GArray *machine;       /* one entry at most */
-  GArray *records;       /* struct thread_record, by thread */
-  GHashTable *sightings; /* a GArray for each thread's id */
+  GArray *steering, *parameters, *changes, *events, *size_log;
+  GArray *machine;          /* one entry at most */
+  GArray *records;          /* struct thread_record, by thread */
+  GHashTable *heat_samples; /* a GArray for each thread's id */
   bool is_damaged;
   bool is_running; /* its run is */
 };
@@ -36,7 +36,7 @@ struct segment_file {
 enum segment_depth {
   DEPTH_FIRST_UNITS, /* stops once the process is known to be instrumented */
   DEPTH_NO_RECORDS,
-  DEPTH_NO_PARTS, /* leaves out the heat maps, which are most of the records */
+  DEPTH_NO_HEAT_MAPS, /* leaves out the heat maps, which are most of the records */
   DEPTH_ALL,
 };
 

@@ -64,11 +64,11 @@ static struct traced_thread *thread_with_id(const struct event_writer *writer, u
 /* A sample that no array held up goes to one of those that its loop touches. Steps of the golden
  * ratio give each of them its share of many samples. */
 static const struct array *array_in_turn(struct event_writer *writer,
-                                         const struct situation *situation) {
-  struct split split = splits_find(writer->attribution->splits, situation);
+                                         const struct call_path *path) {
+  struct split split = splits_find(writer->attribution->splits, path);
   const struct shares *shares = split.shares;
   if (!shares) return NULL;
-  double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight / split.part;
+  double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight / split.fraction;
   FOR_EACH(const struct share, share, shares->each) {
     if ((rest -= share->weight) < 0) return share->array;
   }
@@ -77,11 +77,11 @@ static const struct array *array_in_turn(struct event_writer *writer,
 
 static const struct array *array_of_sample(struct event_writer *writer,
                                            const struct segment_event *event,
-                                           const struct situation *situation) {
+                                           const struct call_path *path) {
   const struct array *array = naming_context(writer->attribution->naming, event->context);
   if (array || event->sample_kind == SAMPLE_IN_FAULT || event->sample_kind == SAMPLE_IN_ALLOCATOR)
     return array;
-  return array_in_turn(writer, situation);
+  return array_in_turn(writer, path);
 }
 
 /* So that sums and differences of what a damaged segment holds stay whole numbers. */
@@ -102,18 +102,18 @@ static void add_row(struct event_writer *writer, const struct traced_thread *thr
   bool is_sample = event->kind == EVENT_SAMPLE, is_message = event->kind == EVENT_MESSAGE;
   bool is_ended = event->releaser && (event->kind == EVENT_WAIT || event->kind == EVENT_START);
   const struct traced_thread *ender = is_ended ? thread_with_id(writer, event->releaser - 1) : NULL;
-  struct situation situation =
-      process_at_address(process, event->node, is_sample ? event->instruction : 0);
+  struct call_path path =
+      call_path_at_address(process, event->node, is_sample ? event->instruction : 0);
   const struct array *array = is_sample
-                                  ? array_of_sample(writer, event, &situation)
+                                  ? array_of_sample(writer, event, &path)
                                   : naming_context(writer->attribution->naming, event->context);
   const struct noun *noun = array ? array->noun : NULL;
   const struct noun *object = process_object(process, event->object);
   SQL_INSERT(writer->output, "event", sql_null(), sql_integer(thread->row),
              sql_text(kinds[event->kind]), sql_text(detail_of(event, object)),
              bounded(event->begin),
-             bounded(is_sample ? event->begin : MAX(event->begin, event->end)),
-             SQL_ID(situation.sas), SQL_ID(noun), SQL_ID(object),
+             bounded(is_sample ? event->begin : MAX(event->begin, event->end)), SQL_ID(path.sas),
+             SQL_ID(noun), SQL_ID(object),
              is_message && event->peer ? sql_integer(event->peer - 1) : sql_null(),
              amount_of(event), sql_nonzero(ender ? ender->row : 0),
              ender ? bounded(event->release_time) : sql_null(), sql_null());

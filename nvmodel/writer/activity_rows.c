@@ -28,14 +28,15 @@ static void add_histories(struct sql_output *output, int64_t thread,
   }
 }
 
-static void add_spots(struct sql_output *output, int64_t thread, const GArray *spots) {
-  FOR_EACH(const struct spot, spot, spots) {
-    const struct noun *array = spot->array && spot->array->is_shown ? spot->array->noun : NULL;
-    SQL_INSERT(output, "spot", sql_integer(thread), SQL_ID(array), SQL_ID(spot->situation.sas),
-               SQL_ID(spot->situation.at.file), sql_nonzero(spot->situation.at.line),
-               sql_integer(spot->address),
-               spot->offset < 0 ? sql_null() : sql_integer(spot->offset), sql_integer(spot->access),
-               sql_integer(spot->samples), nanoseconds(spot->seconds));
+static void add_stall_addresses(struct sql_output *output, int64_t thread,
+                                const GArray *stall_addresses) {
+  FOR_EACH(const struct stall_address, stall, stall_addresses) {
+    const struct noun *array = stall->array && stall->array->is_shown ? stall->array->noun : NULL;
+    SQL_INSERT(
+        output, "spot", sql_integer(thread), SQL_ID(array), SQL_ID(stall->path.sas),
+        SQL_ID(stall->path.at.file), sql_nonzero(stall->path.at.line), sql_integer(stall->address),
+        stall->offset < 0 ? sql_null() : sql_integer(stall->offset), sql_integer(stall->access),
+        sql_integer(stall->samples), nanoseconds(stall->seconds));
   }
 }
 
@@ -43,5 +44,5 @@ void activity_rows_write(struct sql_output *output, int64_t thread,
                          const struct activity *activity) {
   add_histories(output, thread, activity);
   add_spans(output, thread, activity);
-  add_spots(output, thread, activity->spots);
+  add_stall_addresses(output, thread, activity->stall_addresses);
 }

@@ -1,4 +1,4 @@
-/* Ranks the arrays of a process, and sums each thread's sightings by part. */
+/* Ranks the arrays of a process, and sums each thread's heat samples by bin. */
 #include "nvmodel/writer/heat_maps.h"
 
 #include "nvmodel/containers/for_each.h"
@@ -6,37 +6,37 @@
 
 #include <string.h>
 
-enum { FINE_ARRAYS = 12, COARSE_PARTS = 64 };
+enum { FINE_ARRAYS = 12, COARSE_BINS = 64 };
 
 struct heat_maps {
-  GArray *threads;   /* struct sighted_thread, yet to be written */
+  GArray *threads;   /* struct pending_thread, yet to be written */
   GHashTable *heats; /* by array */
 };
 
-struct sighted_thread {
+struct pending_thread {
   int64_t id;
-  GHashTable *sightings;
+  GHashTable *heat_samples;
 };
 
 struct heat {
   unsigned id;
   double seconds, bytes;
-  bool is_sighted; /* by a thread that is yet to be written */
-  unsigned parts;  /* zero until it is first written; then the same for all processes */
+  bool is_pending; /* has samples of a thread that is yet to be written */
+  unsigned bins;   /* zero until it is first written; then the same for all processes */
 };
 
-struct part {
+struct bin {
   double amounts[HEAT_FIRST_TOUCH + 1]; /* by heat_use */
   bool is_seen;
 };
 
 static void clear_thread(void *element) {
-  g_hash_table_unref(((struct sighted_thread *)element)->sightings);
+  g_hash_table_unref(((struct pending_thread *)element)->heat_samples);
 }
 
 struct heat_maps *heat_maps_new(void) {
   struct heat_maps *maps = g_new(struct heat_maps, 1);
-  maps->threads = g_array_new(FALSE, FALSE, sizeof(struct sighted_thread));
+  maps->threads = g_array_new(FALSE, FALSE, sizeof(struct pending_thread));
   g_array_set_clear_func(maps->threads, clear_thread);
   maps->heats = map_of_structs();
   return maps;
@@ -55,11 +55,11 @@ static struct heat *heat_of(struct heat_maps *maps, struct array *array) {
 }
 
 void heat_maps_add_thread(struct heat_maps *maps, int64_t id, const struct thread_work *thread) {
-  GHashTable *sightings = thread->activity->sightings;
-  if (!g_hash_table_size(sightings)) return;
-  struct sighted_thread sighted = {id, g_hash_table_ref(sightings)};
-  g_array_append_val(maps->threads, sighted);
-  FOR_EACH_ENTRY(entry, sightings) { heat_of(maps, entry.key)->is_sighted = true; }
+  GHashTable *heat_samples = thread->activity->heat_samples;
+  if (!g_hash_table_size(heat_samples)) return;
+  struct pending_thread pending = {id, g_hash_table_ref(heat_samples)};
+  g_array_append_val(maps->threads, pending);
+  FOR_EACH_ENTRY(entry, heat_samples) { heat_of(maps, entry.key)->is_pending = true; }
   for (unsigned i = 0; i < thread->costs->rows->len; i++) {
     const struct cost *cost = thread->costs->rows->pdata[i];
     if (!cost->array) continue;
@@ -76,41 +76,41 @@ static int hottest_first(const void *left, const void *right) {
   return (a->id > b->id) - (a->id < b->id);
 }
 
-static void choose_parts(struct heat_maps *maps) {
+static void choose_bins(struct heat_maps *maps) {
   g_autoptr(GList) heats = g_list_sort(g_hash_table_get_values(maps->heats), hottest_first);
   unsigned place = 0;
   for (const GList *link = heats; link; link = link->next) {
     struct heat *heat = link->data;
-    if (!heat->is_sighted) continue;
-    if (!heat->parts) heat->parts = place < FINE_ARRAYS ? SEGMENT_HEAT_BINS : COARSE_PARTS;
-    heat->is_sighted = false;
+    if (!heat->is_pending) continue;
+    if (!heat->bins) heat->bins = place < FINE_ARRAYS ? SEGMENT_HEAT_BINS : COARSE_BINS;
+    heat->is_pending = false;
     place++;
   }
 }
 
 /* The columns of counts are of type INTEGER, so SQLite stores them as such. */
 static void write_map(struct sql_output *output, int64_t thread, const struct heat *heat,
-                      const GArray *sightings) {
-  struct part parts[SEGMENT_HEAT_BINS];
-  memset(parts, 0, heat->parts * sizeof *parts);
-  FOR_EACH(const struct sighting, sighting, sightings) {
-    struct part *part = &parts[sighting->part * heat->parts / SEGMENT_HEAT_BINS];
-    part->is_seen = true;
-    if (sighting->use <= HEAT_FIRST_TOUCH) part->amounts[sighting->use] += sighting->amount;
+                      const GArray *heat_samples) {
+  struct bin bins[SEGMENT_HEAT_BINS];
+  memset(bins, 0, heat->bins * sizeof *bins);
+  FOR_EACH(const struct heat_sample, heat_sample, heat_samples) {
+    struct bin *bin = &bins[heat_sample->bin * heat->bins / SEGMENT_HEAT_BINS];
+    bin->is_seen = true;
+    if (heat_sample->use <= HEAT_FIRST_TOUCH) bin->amounts[heat_sample->use] += heat_sample->amount;
   }
-  for (unsigned i = 0; i < heat->parts; i++)
-    if (parts[i].is_seen)
+  for (unsigned i = 0; i < heat->bins; i++)
+    if (bins[i].is_seen)
       SQL_INSERT(output, "part", sql_integer(thread), sql_integer(heat->id), sql_integer(i),
-                 sql_real(parts[i].amounts[HEAT_READ]), sql_real(parts[i].amounts[HEAT_WRITTEN]),
-                 sql_real(parts[i].amounts[HEAT_STALLED]),
-                 sql_real(parts[i].amounts[HEAT_FIRST_TOUCH]), sql_integer(heat->parts));
+                 sql_real(bins[i].amounts[HEAT_READ]), sql_real(bins[i].amounts[HEAT_WRITTEN]),
+                 sql_real(bins[i].amounts[HEAT_STALLED]),
+                 sql_real(bins[i].amounts[HEAT_FIRST_TOUCH]), sql_integer(heat->bins));
 }
 
 void heat_maps_write(struct heat_maps *maps, struct sql_output *output) {
   if (!maps->threads->len) return;
-  choose_parts(maps);
-  FOR_EACH(const struct sighted_thread, thread, maps->threads) {
-    FOR_EACH_ENTRY(entry, thread->sightings) {
+  choose_bins(maps);
+  FOR_EACH(const struct pending_thread, thread, maps->threads) {
+    FOR_EACH_ENTRY(entry, thread->heat_samples) {
       write_map(output, thread->id, heat_of(maps, entry.key), entry.value);
     }
   }

@@ -12,7 +12,7 @@ static struct segment_file segment_with(struct segment_thread thread, uint64_t w
   struct segment_file segment = {.threads = g_array_new(FALSE, FALSE, sizeof thread),
                                  .contexts = g_array_new(FALSE, FALSE, 1),
                                  .records = g_array_new(FALSE, FALSE, sizeof(struct thread_record)),
-                                 .sightings = g_hash_table_new(NULL, NULL)};
+                                 .heat_samples = g_hash_table_new(NULL, NULL)};
   struct thread_record records[] = {{{RECORD_COUNT, .count = {.slot = 1, .executions = 5}}, 0},
                                     {{RECORD_WAIT, .wait = {.waits = waited, .time = waited}}, 0}};
   g_array_append_vals(segment.records, records, G_N_ELEMENTS(records));
@@ -24,7 +24,7 @@ static void clear(struct segment_file *segment) {
   g_array_unref(segment->threads);
   g_array_unref(segment->contexts);
   g_array_unref(segment->records);
-  g_hash_table_unref(segment->sightings);
+  g_hash_table_unref(segment->heat_samples);
 }
 
 /* At 1000, the thread has waited for 50 in all, and is in a wait that began at 700. */

@@ -75,7 +75,7 @@ static void symbols_give_functions(void **state) {
   assert_rows("SELECT kind FROM " NOTES, "source-changed;no-lines");
 }
 
-static void plain_code_has_functions_and_lines(void **state) {
+static void uninstrumented_code_has_functions_and_lines(void **state) {
   sample(*state, false);
   assert_rows(FUNCTIONS, "inlined 1 1;main 3 2");
   assert_rows(LINES, "12 1;19 2");
@@ -111,7 +111,7 @@ int main(void) {
       WITH_BOTH(a_skeleton_gives_lines, "-O2 -g -gsplit-dwarf"),
       WITH(finds_calls_in_an_included_file, "gcc -O2 -gdwarf-5"),
       WITH_BOTH(symbols_give_functions, "-O2"),
-      WITH_BOTH(plain_code_has_functions_and_lines, "-O2 -g"),
+      WITH_BOTH(uninstrumented_code_has_functions_and_lines, "-O2 -g"),
       cmocka_unit_test(symbols_get_their_source_names),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -7,8 +7,8 @@
 #include <stddef.h>
 #include <string.h>
 
-/* The rest of the slots are left for those who go on from a call. */
-enum { MAX_CONSTANT_SLOTS = MAX_SLOTS / 2 };
+/* The rest of the cells are left for those who go on from a call. */
+enum { MAX_CONSTANT_CELLS = MAX_CELLS / 2 };
 
 struct block {
   uint64_t address;
@@ -39,11 +39,11 @@ void constants_free(struct constants *constants) {
   g_free(constants);
 }
 
-static void drop_slot(struct registers *registers, unsigned index) {
-  registers->slots[index] = registers->slots[--registers->slot_count];
+static void drop_cell(struct registers *registers, unsigned index) {
+  registers->cells[index] = registers->cells[--registers->cell_count];
 }
 
-/* Where the stack pointer is aligned, or moved by a variable, its slots begin anew. */
+/* Where the stack pointer is aligned, or moved by a variable, its cells begin anew. */
 static void keep_constants(struct registers *registers) {
   bool has_moved = !value_is_on_stack(registers->values[processor.stack_pointer]);
   for (int i = 0; i < REGISTERS; i++)
@@ -51,30 +51,30 @@ static void keep_constants(struct registers *registers) {
       registers->values[i] = (struct value){.origin = ORIGIN_UNKNOWN};
   if (has_moved)
     registers->values[processor.stack_pointer] = (struct value){.origin = ORIGIN_MOVED_STACK};
-  for (unsigned i = registers->slot_count; i-- > 0;) {
-    const struct stack_slot *slot = &registers->slots[i];
-    if (!value_is_on_stack(slot->address) || !value_is_constant(slot->content) ||
-        (has_moved && slot->address.origin == ORIGIN_MOVED_STACK))
-      drop_slot(registers, i);
+  for (unsigned i = registers->cell_count; i-- > 0;) {
+    const struct memory_cell *cell = &registers->cells[i];
+    if (!value_is_on_stack(cell->address) || !value_is_constant(cell->content) ||
+        (has_moved && cell->address.origin == ORIGIN_MOVED_STACK))
+      drop_cell(registers, i);
   }
-  registers->slot_count = MIN(registers->slot_count, MAX_CONSTANT_SLOTS);
+  registers->cell_count = MIN(registers->cell_count, MAX_CONSTANT_CELLS);
   registers->origins = ORIGIN_UNKNOWN;
 }
 
 /* Keeps what both know, and says whether anything was lost. */
 static bool intersect(struct registers *known, const struct registers *other) {
-  unsigned slot_count = known->slot_count;
+  unsigned cell_count = known->cell_count;
   bool has_lost = false;
   for (int i = 0; i < REGISTERS; i++) {
     if (values_are_equal(known->values[i], other->values[i])) continue;
     has_lost |= known->values[i].origin != ORIGIN_UNKNOWN;
     known->values[i] = (struct value){.origin = ORIGIN_UNKNOWN};
   }
-  for (unsigned i = slot_count; i-- > 0;) {
-    const struct value *content = registers_slot(other, known->slots[i].address);
-    if (!content || !values_are_equal(*content, known->slots[i].content)) drop_slot(known, i);
+  for (unsigned i = cell_count; i-- > 0;) {
+    const struct value *content = registers_cell(other, known->cells[i].address);
+    if (!content || !values_are_equal(*content, known->cells[i].content)) drop_cell(known, i);
   }
-  return has_lost || known->slot_count < slot_count;
+  return has_lost || known->cell_count < cell_count;
 }
 
 static bool reach(struct block *block, const struct registers *registers) {
@@ -102,15 +102,15 @@ static bool is_leaving(const struct registers *registers) {
 }
 
 static size_t used_size(const struct registers *registers) {
-  return offsetof(struct registers, slots) + registers->slot_count * sizeof *registers->slots;
+  return offsetof(struct registers, cells) + registers->cell_count * sizeof *registers->cells;
 }
 
 /* The callee may have changed what is not on the stack. */
 static void note_return(struct constants *constants, uint64_t address,
                         struct registers *registers) {
-  for (unsigned i = registers->slot_count; i-- > 0;)
-    if (!value_is_on_stack(registers->slots[i].address)) drop_slot(registers, i);
-  registers->slot_count = MIN(registers->slot_count, MAX_CONSTANT_SLOTS);
+  for (unsigned i = registers->cell_count; i-- > 0;)
+    if (!value_is_on_stack(registers->cells[i].address)) drop_cell(registers, i);
+  registers->cell_count = MIN(registers->cell_count, MAX_CONSTANT_CELLS);
   g_hash_table_insert(constants->returns, GSIZE_TO_POINTER(address),
                       g_memdup2(registers, used_size(registers)));
 }

@@ -9,7 +9,7 @@ struct constants {
   const struct machine_code *code;
   GHashTable *functions; /* the starts of those that are done */
   GHashTable *targets;   /* by the address of the call or jump */
-  GHashTable *returns;   /* struct registers without its unused slots, by return address */
+  GHashTable *returns;   /* struct registers without its unused cells, by return address */
 };
 
 struct constants *constants_new(const struct machine_code *code);

@@ -2,7 +2,7 @@
 #include "nvmodel/binary/code/registers.h"
 
 /* Kept free for the places that the result is stored in. */
-enum { RESULT_SLOTS = 16 };
+enum { RESULT_CELLS = 16 };
 
 static struct value fresh(struct registers *registers) {
   return (struct value){.origin = ++registers->origins};
@@ -40,18 +40,18 @@ struct value registers_address(const struct registers *registers, const struct o
                                        : sum_of(address, registers->values[operand->index]);
 }
 
-const struct value *registers_slot(const struct registers *registers, struct value address) {
-  for (unsigned i = 0; i < registers->slot_count; i++)
-    if (values_are_equal(registers->slots[i].address, address)) return &registers->slots[i].content;
+const struct value *registers_cell(const struct registers *registers, struct value address) {
+  for (unsigned i = 0; i < registers->cell_count; i++)
+    if (values_are_equal(registers->cells[i].address, address)) return &registers->cells[i].content;
   return NULL;
 }
 
 static struct value store(struct registers *registers, struct value address, struct value content) {
-  struct value *slot = (struct value *)registers_slot(registers, address);
-  if (slot)
-    *slot = content;
-  else if (registers->slot_count < MAX_SLOTS - (value_is_result(content) ? 0 : RESULT_SLOTS))
-    registers->slots[registers->slot_count++] = (struct stack_slot){address, content};
+  struct value *cell = (struct value *)registers_cell(registers, address);
+  if (cell)
+    *cell = content;
+  else if (registers->cell_count < MAX_CELLS - (value_is_result(content) ? 0 : RESULT_CELLS))
+    registers->cells[registers->cell_count++] = (struct memory_cell){address, content};
   return content;
 }
 
@@ -63,7 +63,7 @@ struct value registers_read(struct registers *registers, const struct operand *o
                         ? machine_code_offset_entry(registers->code, address.offset).content
                         : 0;
   if (loaded) return (struct value){ORIGIN_ZERO, (int64_t)loaded, 0};
-  const struct value *known = registers_slot(registers, address);
+  const struct value *known = registers_cell(registers, address);
   return known ? *known : store(registers, address, fresh(registers));
 }
 
@@ -81,7 +81,7 @@ void registers_step(struct registers *registers, const struct instruction *instr
   if (operation == OPERATION_ADD) value = sum_of(registers->values[to->base], value);
   if (to->is_memory) {
     struct value address = registers_address(registers, to);
-    if (value_is_result(value) || value_is_on_stack(address) || registers_slot(registers, address))
+    if (value_is_result(value) || value_is_on_stack(address) || registers_cell(registers, address))
       store(registers, address, value);
     return;
   }

@@ -5,7 +5,7 @@
 
 #include "nvmodel/binary/code/machine_code.h"
 
-enum { MAX_SLOTS = 96 };
+enum { MAX_CELLS = 96 };
 /* All later origins are values that are not known, but can be told apart. */
 enum {
   ORIGIN_ZERO,
@@ -21,15 +21,15 @@ struct value {
   unsigned index; /* the origin of something that was added; zero if nothing was */
 };
 
-struct stack_slot {
+struct memory_cell {
   struct value address, content;
 };
 
 struct registers {
   const struct machine_code *code;
   struct value values[REGISTERS];
-  unsigned slot_count, origins;
-  struct stack_slot slots[MAX_SLOTS];
+  unsigned cell_count, origins;
+  struct memory_cell cells[MAX_CELLS];
 };
 
 struct registers registers_unknown(const struct machine_code *code);
@@ -39,7 +39,7 @@ struct value registers_read(struct registers *registers, const struct operand *o
 void registers_step(struct registers *registers, const struct instruction *instruction);
 struct value registers_address(const struct registers *registers, const struct operand *operand);
 /* NULL if nothing was stored there or loaded from there. */
-const struct value *registers_slot(const struct registers *registers, struct value address);
+const struct value *registers_cell(const struct registers *registers, struct value address);
 
 static inline bool values_are_equal(struct value a, struct value b) {
   return a.origin == b.origin && a.offset == b.offset && a.index == b.index;

@@ -128,10 +128,10 @@ static void clear_unit(void *element) {
 static void index_units(struct debug_info *info) {
   FOR_EACH(struct unit_place, place, info->dwarf->own->units) {
     if (place->unit->type) continue;
-    debug_info_touch(info);
+    debug_info_enter(info);
     code_ranges_add(info->ranges, info->dwarf, place->unit->root, info->units->len);
     g_array_append_val(info->units, (struct code_unit){.unit = place->unit});
-    debug_unit_rest(place->unit);
+    debug_unit_unload(place->unit);
   }
   watchdog_leave();
   code_ranges_sort(info->ranges);
@@ -181,7 +181,7 @@ bool debug_info_exists(const struct elf_file *file, char **fault) {
 
 struct debug_units *debug_info_dwarf(const struct debug_info *info) { return info->dwarf; }
 
-void debug_info_touch(const struct debug_info *info) { watchdog_enter(info->binary->path); }
+void debug_info_enter(const struct debug_info *info) { watchdog_enter(info->binary->path); }
 
 uint64_t debug_info_unit(struct debug_info *info, unsigned index) {
   return index < info->units->len ? unit_at(info, index)->unit->root : 0;
@@ -224,7 +224,7 @@ void debug_info_close(struct debug_info *info) {
   g_hash_table_unref(info->sources);
   g_hash_table_unref(info->files);
   split_units_free(info->split);
-  debug_info_touch(info);
+  debug_info_enter(info);
   debug_units_free(info->dwarf);
   watchdog_leave();
   g_free(info);
@@ -293,7 +293,7 @@ static GArray *read_frames(struct debug_info *info, uint64_t address) {
 }
 
 GArray *debug_info_frames(struct debug_info *info, uint64_t address) {
-  debug_info_touch(info);
+  debug_info_enter(info);
   GArray *frames = read_frames(info, address);
   watchdog_leave();
   return frames;

@@ -28,10 +28,10 @@ void debug_info_close(struct debug_info *info);
 /* Returns `struct debug_frame`, innermost first; none if no unit covers the address. */
 GArray *debug_info_frames(struct debug_info *info, uint64_t address);
 
-/* For those who read more of it. They call debug_info_touch() before each piece of work, and
+/* For those who read more of it. They call debug_info_enter() before each piece of work, and
  * watchdog_leave() after the last. */
 struct debug_units *debug_info_dwarf(const struct debug_info *info);
-void debug_info_touch(const struct debug_info *info);
+void debug_info_enter(const struct debug_info *info);
 /* The offset of a unit's entry; zero after the last. */
 uint64_t debug_info_unit(struct debug_info *info, unsigned index);
 /* NULL for an unknown file. */

@@ -94,7 +94,7 @@ static struct debug_unit *find_among(struct split_units *split, struct search *s
 static GPtrArray *find_packages(const struct split_units *split) {
   g_autofree char *own = g_strconcat(split->binary->path, ".dwp", NULL);
   g_autofree char *separate = g_strconcat(split->debug_path, ".dwp", NULL);
-  GPtrArray *paths = debug_file_namesakes(split->binary, split->debug_path, own);
+  GPtrArray *paths = debug_file_candidates(split->binary, split->debug_path, own);
   if (strcmp(own, separate) != 0 && g_file_test(separate, G_FILE_TEST_IS_REGULAR))
     g_ptr_array_add(paths, g_steal_pointer(&separate));
   return paths;
@@ -127,7 +127,7 @@ struct debug_unit *split_units_complete(struct split_units *split, struct debug_
   if (!split->packages) split->packages = find_packages(split);
   struct debug_unit *found = find_among(split, &search, split->packages);
   g_autoptr(GPtrArray) paths =
-      found ? NULL : debug_file_namesakes(split->binary, split->debug_path, path);
+      found ? NULL : debug_file_candidates(split->binary, split->debug_path, path);
   if (!found) found = find_among(split, &search, paths);
   if (!found) {
     note_fault(split, &search);

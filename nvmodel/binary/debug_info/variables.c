@@ -97,7 +97,7 @@ const GArray *variables_in_frame(struct variables *variables, const struct debug
   if (walk.list) return walk.list;
   walk.list = g_array_new(FALSE, FALSE, sizeof(struct variable));
   g_hash_table_insert(variables->by_scope, g_steal_pointer(&key), walk.list);
-  debug_info_touch(variables->info);
+  debug_info_enter(variables->info);
   if (!frame->entry) return walk.list;
   Dwarf_Off origin = abstract_origin(walk.dwarf, frame->entry);
   if (origin != frame->entry) add_scope(&walk, origin, 0);
@@ -160,7 +160,7 @@ static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
   GArray *list = g_hash_table_lookup(variables->by_unit, GSIZE_TO_POINTER(unit));
   if (list) return list;
   list = map_list(variables->by_unit, GSIZE_TO_POINTER(unit), sizeof(struct variable));
-  debug_info_touch(variables->info);
+  debug_info_enter(variables->info);
   g_autoptr(GArray) units = g_array_new(FALSE, FALSE, sizeof(Dwarf_Off));
   g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
   struct unit_walk walk = {list, units, seen};

@@ -28,12 +28,13 @@ static uint64_t number_at(GBytes *index, uint64_t offset, unsigned size) {
 }
 
 /* From one; zero if there is none. */
-static uint64_t find_row(GBytes *index, uint64_t slots, uint64_t id) {
-  uint64_t step = (id >> 32 & (slots - 1)) | 1;
-  for (uint64_t i = 0; i < MIN(slots, g_bytes_get_size(index)); i++) {
-    uint64_t slot = (id + i * step) & (slots - 1);
-    uint64_t row = number_at(index, INDEX_HEADER + slots * ID_SIZE + slot * CELL_SIZE, CELL_SIZE);
-    if (!row || number_at(index, INDEX_HEADER + slot * ID_SIZE, ID_SIZE) == id) return row;
+static uint64_t find_row(GBytes *index, uint64_t buckets, uint64_t id) {
+  uint64_t step = (id >> 32 & (buckets - 1)) | 1;
+  for (uint64_t i = 0; i < MIN(buckets, g_bytes_get_size(index)); i++) {
+    uint64_t bucket = (id + i * step) & (buckets - 1);
+    uint64_t row =
+        number_at(index, INDEX_HEADER + buckets * ID_SIZE + bucket * CELL_SIZE, CELL_SIZE);
+    if (!row || number_at(index, INDEX_HEADER + bucket * ID_SIZE, ID_SIZE) == id) return row;
   }
   return 0;
 }
@@ -58,9 +59,9 @@ bool debug_sections_unpack(const struct debug_sections *package, enum debug_sect
   struct cursor header = cursor_at(table, 0);
   bool is_gnu = cursor_take(&header, CELL_SIZE) == 2;
   uint64_t columns = cursor_take(&header, CELL_SIZE), rows = cursor_take(&header, CELL_SIZE);
-  uint64_t slots = cursor_take(&header, CELL_SIZE), row = find_row(table, slots, id);
+  uint64_t buckets = cursor_take(&header, CELL_SIZE), row = find_row(table, buckets, id);
   if (!row) return false;
-  uint64_t start = INDEX_HEADER + slots * (ID_SIZE + CELL_SIZE), row_size = columns * CELL_SIZE;
+  uint64_t start = INDEX_HEADER + buckets * (ID_SIZE + CELL_SIZE), row_size = columns * CELL_SIZE;
   struct cursor headings = cursor_at(table, start);
   struct cursor offsets = cursor_at(table, start + row * row_size);
   struct cursor sizes = cursor_at(table, start + (rows + row) * row_size);

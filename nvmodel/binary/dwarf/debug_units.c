@@ -14,7 +14,7 @@ enum { STRINGS_HEADER = 4, LISTS_HEADER = 8 };
 static const uint64_t offset_mask = (UINT64_C(1) << UNIT_OFFSET_BITS) - 1;
 
 static void free_unit(void *element) {
-  debug_unit_rest(element);
+  debug_unit_unload(element);
   g_free(element);
 }
 
@@ -133,7 +133,7 @@ static struct libdwarf_object *open_unit(struct debug_unit *unit) {
   return libdwarf_object_new(sections, G_N_ELEMENTS(sections));
 }
 
-void debug_unit_rest(struct debug_unit *unit) {
+void debug_unit_unload(struct debug_unit *unit) {
   g_clear_pointer(&unit->object, libdwarf_object_free);
 }
 

@@ -59,7 +59,7 @@ Dwarf_Off debug_unit_offset(const struct debug_unit *unit, Dwarf_Die die);
 /* NULL after the last. */
 Dwarf_Die debug_unit_sibling(const struct debug_unit *unit, Dwarf_Die die);
 /* Frees what libdwarf holds for it, until it is read again. */
-void debug_unit_rest(struct debug_unit *unit);
+void debug_unit_unload(struct debug_unit *unit);
 
 struct form_value debug_unit_attribute(const struct debug_unit *unit, Dwarf_Die die,
                                        Dwarf_Attribute attribute);

@@ -102,8 +102,8 @@ static void add_endings(GPtrArray *paths, const char *folder, const char *path) 
     add_if_there(paths, folder, "", ending);
 }
 
-GPtrArray *debug_file_namesakes(const struct elf_file *binary, const char *debug_path,
-                                const char *path) {
+GPtrArray *debug_file_candidates(const struct elf_file *binary, const char *debug_path,
+                                 const char *path) {
   GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
   if (!*path) return paths;
   if (g_path_is_absolute(path)) add_if_there(paths, "/", "", path);
@@ -149,7 +149,7 @@ struct elf_file *debug_file_open_common(const struct elf_file *binary, const str
   struct common_link link = common_link_of(file);
   g_autofree char *name = link.name, *id = link.id;
   if (!name) return NULL;
-  g_autoptr(GPtrArray) paths = debug_file_namesakes(binary, file->path, name);
+  g_autoptr(GPtrArray) paths = debug_file_candidates(binary, file->path, name);
   add_by_id(paths, id);
   for (unsigned i = 0; i < paths->len; i++) {
     struct elf_file *common = elf_file_open(paths->pdata[i], NULL);

@@ -16,7 +16,7 @@ struct elf_file *debug_file_open_common(const struct elf_file *binary, const str
 
 /* The files that a path may mean, now that it may have moved with the binary: itself, and its
  * endings under the folders of `debug_path`, the binary and its parents, and the debug folders. */
-GPtrArray *debug_file_namesakes(const struct elf_file *binary, const char *debug_path,
-                                const char *path);
+GPtrArray *debug_file_candidates(const struct elf_file *binary, const char *debug_path,
+                                 const char *path);
 
 #endif

@@ -192,7 +192,7 @@ char *symbol_source_name(const char *symbol) {
   if (!name && in_module) name = g_strdup(in_module + strlen("_MOD_"));
   if (!name) name = g_steal_pointer(&stem);
   drop_template_arguments(name);
-  char *twin = strstr(name, TABLE_CLONE_SUFFIX);
-  if (twin) *twin = 0;
+  char *clone = strstr(name, TABLE_CLONE_SUFFIX);
+  if (clone) *clone = 0;
   return name;
 }

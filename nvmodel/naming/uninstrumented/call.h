@@ -19,8 +19,9 @@ const struct tokens *call_tokens(const struct call *call);
 /* Returns `struct variable`. */
 const GArray *call_variables(const struct call *call);
 
-/* What a witness says of where memory is kept. Calls are counted from the allocator outwards. */
-struct keeper {
+/* Where the source or the code says that memory is kept. Calls are counted from the allocator
+ * outwards. */
+struct inferred_name {
   char *name;                 /* NULL if it is unsure; the caller frees it */
   const struct type *element; /* NULL if unknown */
   unsigned owner;             /* the call whose function has the name, or that was not understood */

@@ -9,7 +9,7 @@ enum { MAX_INSTRUCTIONS = 1000 };
 static bool is_in_statement(const struct call *call, uint64_t return_address) {
   g_autoptr(GArray) frames = debug_info_frames(call->module->debug_info, return_address - 1);
   const struct debug_frame *frame = (void *)frames->data;
-  debug_info_touch(call->module->debug_info);
+  debug_info_enter(call->module->debug_info);
   return frames->len && frame->entry == call->frame.entry && frame->line == call->frame.line &&
          frame->column == call->frame.column;
 }

@@ -1,5 +1,5 @@
-/* Asks two witnesses who keeps an allocation. The source sees through more, but may be missing, or
- * changed since; the code is always there, but optimisers lose variables. */
+/* Asks the source and the code who keeps an allocation. The source sees through more, but may be
+ * missing, or changed since; the code is always there, but optimisers lose variables. */
 #include "nvmodel/naming/uninstrumented/heap_names.h"
 
 #include "nvmodel/binary/code/callees.h"
@@ -42,22 +42,22 @@ static enum source_state worst_source(const struct call *calls, unsigned last) {
   return worst;
 }
 
-static struct keeper find_keeper(const struct call *calls, unsigned count) {
-  struct keeper told = source_witness(calls, count);
-  enum source_state state = worst_source(calls, told.owner);
+static struct inferred_name infer_name(const struct call *calls, unsigned count) {
+  struct inferred_name by_source = name_from_source(calls, count);
+  enum source_state state = worst_source(calls, by_source.owner);
   bool is_stale = state != SOURCE_AS_COMPILED;
-  if (told.name && !is_stale) return told;
-  struct keeper seen = code_witness(calls, count);
+  if (by_source.name && !is_stale) return by_source;
+  struct inferred_name by_code = name_from_code(calls, count);
   /* A copy has a new date too, so what both say is taken in the source's fuller form. */
-  bool agree =
-      state == SOURCE_NEWER && told.name && seen.name && g_str_has_suffix(told.name, seen.name);
-  bool is_wrappers = !told.name && !is_stale && seen.owner < told.owner;
+  bool agree = state == SOURCE_NEWER && by_source.name && by_code.name &&
+               g_str_has_suffix(by_source.name, by_code.name);
+  bool is_wrappers = !by_source.name && !is_stale && by_code.owner < by_source.owner;
   if (agree || is_wrappers) {
-    g_free(seen.name);
-    return told;
+    g_free(by_code.name);
+    return by_source;
   }
-  g_free(told.name);
-  return seen;
+  g_free(by_source.name);
+  return by_code;
 }
 
 static char *spelled_in_fortran(char *name) {
@@ -69,23 +69,24 @@ static char *spelled_in_fortran(char *name) {
 
 static struct heap_name name_from(const struct process *process, const struct call *calls,
                                   unsigned count) {
-  struct keeper keeper = find_keeper(calls, count);
-  while (keeper.statement + 1 < count && !calls[keeper.statement].at.scope)
-    keeper.owner = ++keeper.statement;
-  struct heap_name found = {keeper.name, calls[keeper.statement].at, "", 0};
-  if (keeper.name && keeper.line) found.at.line = keeper.line;
-  if (calls[keeper.owner].at.scope) found.at.scope = calls[keeper.owner].at.scope;
-  if (found.name && language_of_path(calls[keeper.owner].frame.path) >= LANGUAGE_FORTRAN)
+  struct inferred_name inferred = infer_name(calls, count);
+  while (inferred.statement + 1 < count && !calls[inferred.statement].at.scope)
+    inferred.owner = ++inferred.statement;
+  struct heap_name found = {inferred.name, calls[inferred.statement].at, "", 0};
+  if (inferred.name && inferred.line) found.at.line = inferred.line;
+  if (calls[inferred.owner].at.scope) found.at.scope = calls[inferred.owner].at.scope;
+  if (found.name && language_of_path(calls[inferred.owner].frame.path) >= LANGUAGE_FORTRAN)
     found.name = spelled_in_fortran(found.name);
-  if (!keeper.element) return found;
-  const struct type *element = type_element(keeper.element);
+  if (!inferred.element) return found;
+  const struct type *element = type_element(inferred.element);
   found.element_type = nouns_intern(process->model->nouns, element->name);
   found.element_size = element->size;
-  plain_add_layout(process->model->arrays, element);
+  add_layout_of_type(process->model->arrays, element);
   return found;
 }
 
-struct heap_name plain_heap_name(const struct process *process, const struct node *origin) {
+struct heap_name uninstrumented_heap_name(const struct process *process,
+                                          const struct node *origin) {
   g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(struct call));
   struct heap_name found = {.element_type = ""};
   for (const struct node *node = origin; node && node->address; node = node->parent)
@@ -95,8 +96,8 @@ struct heap_name plain_heap_name(const struct process *process, const struct nod
   return found;
 }
 
-char *plain_heap_label(const struct process *process, const struct node *origin,
-                       struct position at) {
+char *uninstrumented_heap_label(const struct process *process, const struct node *origin,
+                                struct position at) {
   if (at.file && at.line)
     return g_strdup_printf("(allocated at %s:%u)", file_name(at.file->path), at.line);
   uint64_t address = 0;

@@ -6,9 +6,9 @@
 
 /* `origin` has an address. If no name is sure, the name is NULL, and the position is the outermost
  * call that the memory is known to reach. */
-struct heap_name plain_heap_name(const struct process *process, const struct node *origin);
+struct heap_name uninstrumented_heap_name(const struct process *process, const struct node *origin);
 /* For memory without a name, such as `(allocated at f.c:12)`. The caller frees it. */
-char *plain_heap_label(const struct process *process, const struct node *origin,
-                       struct position at);
+char *uninstrumented_heap_label(const struct process *process, const struct node *origin,
+                                struct position at);
 
 #endif

@@ -23,7 +23,7 @@ struct placed_symbol {
 };
 
 /* What a context stands for: a symbol, or the buffers in it that start from `first` to `last`. */
-struct region {
+struct extent {
   struct divided_symbol *symbol;
   bool is_buffer;
   uint64_t first, last;
@@ -43,19 +43,19 @@ struct place_key {
 struct division {
   struct process *process;
   struct segment_file *segment;
-  GHashTable *regions; /* by context */
+  GHashTable *extents; /* by context */
   GHashTable *sampled; /* the GArrays of struct portion, by struct place_key */
   GArray *addresses;   /* of the members */
   uint32_t last_context, last_slot;
 };
 
-static void free_region(void *value) {
-  struct region *region = value;
-  if (!region->is_buffer) {
-    g_clear_pointer(&region->symbol->members, g_array_unref);
-    g_free(region->symbol);
+static void free_extent(void *value) {
+  struct extent *extent = value;
+  if (!extent->is_buffer) {
+    g_clear_pointer(&extent->symbol->members, g_array_unref);
+    g_free(extent->symbol);
   }
-  g_free(region);
+  g_free(extent);
 }
 
 static unsigned hash_place(const void *key) {
@@ -68,13 +68,13 @@ static gboolean is_same_place(const void *left, const void *right) {
   return a->instruction == b->instruction && a->node == b->node && a->context == b->context;
 }
 
-static struct region *region_of(const struct division *division, uint32_t context) {
-  return g_hash_table_lookup(division->regions, GUINT_TO_POINTER(context));
+static struct extent *extent_of(const struct division *division, uint32_t context) {
+  return g_hash_table_lookup(division->extents, GUINT_TO_POINTER(context));
 }
 
-static void add_region(struct division *division, uint32_t context, struct region region) {
-  g_hash_table_insert(division->regions, GUINT_TO_POINTER(context),
-                      g_memdup2(&region, sizeof region));
+static void add_extent(struct division *division, uint32_t context, struct extent extent) {
+  g_hash_table_insert(division->extents, GUINT_TO_POINTER(context),
+                      g_memdup2(&extent, sizeof extent));
 }
 
 /* NULL unless it has that kind of origin, and is the first with its id. */
@@ -82,12 +82,12 @@ static const struct segment_address *origin_of(const struct division *division,
                                                const struct segment_context *context,
                                                enum address_kind kind) {
   const struct segment_address *origin = process_address(division->process, context->origin);
-  bool is_new = context->id && !region_of(division, context->id);
+  bool is_new = context->id && !extent_of(division, context->id);
   return is_new && context->kind == CONTEXT_STATIC && origin && origin->kind == kind ? origin
                                                                                      : NULL;
 }
 
-static void find_regions(struct division *division) {
+static void find_extents(struct division *division) {
   g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(struct placed_symbol));
   FOR_EACH(const struct segment_context, context, division->segment->contexts) {
     const struct segment_address *origin = origin_of(division, context, ADDRESS_SYMBOL);
@@ -95,7 +95,7 @@ static void find_regions(struct division *division) {
     if (!origin) continue;
     struct divided_symbol *symbol = g_new(struct divided_symbol, 1);
     *symbol = (struct divided_symbol){*origin, context->id, NULL};
-    add_region(division, context->id, (struct region){.symbol = symbol});
+    add_extent(division, context->id, (struct extent){.symbol = symbol});
     g_array_append_val(symbols, ((struct placed_symbol){origin->address, symbol}));
   }
   g_array_sort(symbols, compare_addresses);
@@ -105,8 +105,8 @@ static void find_regions(struct division *division) {
     if (!count) continue;
     struct divided_symbol *symbol = g_array_index(symbols, struct placed_symbol, count - 1).symbol;
     uint64_t start = origin->address - symbol->entry.address;
-    add_region(division, context->id,
-               (struct region){symbol, true, start + origin->size - context->largest_block,
+    add_extent(division, context->id,
+               (struct extent){symbol, true, start + origin->size - context->largest_block,
                                start + context->peak_bytes - 1, 0, 0});
   }
 }
@@ -125,12 +125,12 @@ static uint32_t add_member_context(struct division *division, uint64_t address, 
 static const GArray *members_of(struct division *division, struct divided_symbol *symbol) {
   if (symbol->members) return symbol->members;
   symbol->members = g_array_new(FALSE, FALSE, sizeof(struct member));
-  g_autoptr(GArray) parts = plain_static_parts(division->process, &symbol->entry);
-  FOR_EACH(const struct static_part, part, parts) {
-    if (part->size >= symbol->entry.size) continue;
+  g_autoptr(GArray) arrays = static_arrays_in(division->process, &symbol->entry);
+  FOR_EACH(const struct static_array, array, arrays) {
+    if (array->size >= symbol->entry.size) continue;
     struct member member = {
-        part->offset, part->size,
-        add_member_context(division, symbol->entry.address + part->offset, part->size)};
+        array->offset, array->size,
+        add_member_context(division, symbol->entry.address + array->offset, array->size)};
     g_array_append_val(symbol->members, member);
   }
   g_array_sort(symbol->members, compare_addresses);
@@ -190,43 +190,43 @@ static void place_by_offset(struct division *division, struct segment_record *re
   note_sample(division, (struct place_key){0, record->node, symbol->context}, record);
 }
 
-static void survey(struct division *division, struct segment_record *record) {
-  struct region *region = region_of(division, record->context);
-  if (!region) return;
+static void examine(struct division *division, struct segment_record *record) {
+  struct extent *extent = extent_of(division, record->context);
+  if (!extent) return;
   if (record->kind == RECORD_TRANSFER && record->transfer.calls) {
-    region->bytes += record->transfer.bytes;
-    region->calls += record->transfer.calls;
+    extent->bytes += record->transfer.bytes;
+    extent->calls += record->transfer.calls;
   }
-  if (offset_of(record) && !region->is_buffer) place_by_offset(division, record, region->symbol);
+  if (offset_of(record) && !extent->is_buffer) place_by_offset(division, record, extent->symbol);
 }
 
 /* One call may move several members at once. What lies between them stays the symbol's. */
-static GArray *portions_of_buffer(struct division *division, const struct region *region,
+static GArray *portions_of_buffer(struct division *division, const struct extent *extent,
                                   uint64_t bytes, uint64_t calls) {
   GArray *portions = g_array_new(FALSE, FALSE, sizeof(struct portion));
-  const GArray *members = members_of(division, region->symbol);
-  uint64_t at = region->first, end = region->last + MAX(calls ? bytes / calls : 0, 1);
-  end = MIN(end, region->symbol->entry.size);
+  const GArray *members = members_of(division, extent->symbol);
+  uint64_t at = extent->first, end = extent->last + MAX(calls ? bytes / calls : 0, 1);
+  end = MIN(end, extent->symbol->entry.size);
   FOR_EACH(const struct member, member, members) {
     uint64_t from = MAX(at, member->offset), to = MIN(end, member->offset + member->size);
     if (from >= to) continue;
-    add_portion(portions, region->symbol->context, (double)(from - at));
+    add_portion(portions, extent->symbol->context, (double)(from - at));
     add_portion(portions, member->context, (double)(to - from));
     at = to;
   }
-  add_portion(portions, region->symbol->context, at < end ? (double)(end - at) : !portions->len);
+  add_portion(portions, extent->symbol->context, at < end ? (double)(end - at) : !portions->len);
   return portions;
 }
 
 /* NULL if nothing says how to divide it. */
 static GArray *portions_of(struct division *division, const struct segment_record *record) {
-  const struct region *region = region_of(division, record->context);
-  if (!region) return NULL;
-  if (region->is_buffer)
+  const struct extent *extent = extent_of(division, record->context);
+  if (!extent) return NULL;
+  if (extent->is_buffer)
     return record->kind == RECORD_TRANSFER
-               ? portions_of_buffer(division, region, record->transfer.bytes,
+               ? portions_of_buffer(division, extent, record->transfer.bytes,
                                     record->transfer.calls)
-               : portions_of_buffer(division, region, region->bytes, region->calls);
+               : portions_of_buffer(division, extent, extent->bytes, extent->calls);
   struct place_key place = {0, record->cause_node, record->context};
   if (record->kind == RECORD_HISTORY)
     place.node = record->node;
@@ -257,12 +257,12 @@ static uint64_t take_share(uint64_t *rest, uint64_t whole, double share) {
 
 /* The heaviest portion keeps the counts of calls, and what rounding leaves. */
 static void divide_record(GArray *records, struct thread_record whole, const GArray *portions) {
-  const struct portion *keeper = heaviest(portions);
+  const struct portion *largest = heaviest(portions);
   struct thread_record rest = whole;
   double weight = 0;
   FOR_EACH(const struct portion, portion, portions) { weight += portion->weight; }
   FOR_EACH(const struct portion, portion, portions) {
-    if (portion == keeper) continue;
+    if (portion == largest) continue;
     struct thread_record part = whole;
     double share = portion->weight / weight;
     part.record.context = portion->context;
@@ -275,13 +275,13 @@ static void divide_record(GArray *records, struct thread_record whole, const GAr
     }
     g_array_append_val(records, part);
   }
-  rest.record.context = keeper->context;
+  rest.record.context = largest->context;
   g_array_append_val(records, rest);
 }
 
 static void divide_records(struct division *division) {
   g_autoptr(GArray) whole = division->segment->records;
-  FOR_EACH(struct thread_record, entry, whole) { survey(division, &entry->record); }
+  FOR_EACH(struct thread_record, entry, whole) { examine(division, &entry->record); }
   GArray *records = g_array_sized_new(FALSE, FALSE, sizeof(struct thread_record), whole->len);
   FOR_EACH(const struct thread_record, entry, whole) {
     g_autoptr(GArray) portions = portions_of(division, &entry->record);
@@ -303,29 +303,30 @@ static void place_event(struct division *division, struct segment_event *event) 
   if (portions) event->context = heaviest(portions)->context;
 }
 
-static void place_sightings(struct division *division, const GArray *sightings) {
-  FOR_EACH(struct sighting, sighting, sightings) {
-    const struct region *region = region_of(division, sighting->context);
-    if (!region || !region->symbol->members) continue;
-    uint64_t offset = (2 * sighting->part + 1) * region->symbol->entry.size / SEGMENT_HEAT_BINS / 2;
-    const struct member *member = member_at(division, region->symbol, offset);
+static void place_heat_samples(struct division *division, const GArray *heat_samples) {
+  FOR_EACH(struct heat_sample, heat_sample, heat_samples) {
+    const struct extent *extent = extent_of(division, heat_sample->context);
+    if (!extent || !extent->symbol->members) continue;
+    uint64_t offset =
+        (2 * heat_sample->bin + 1) * extent->symbol->entry.size / SEGMENT_HEAT_BINS / 2;
+    const struct member *member = member_at(division, extent->symbol, offset);
     if (!member) continue;
-    sighting->context = member->context;
-    sighting->part = (offset - member->offset) * SEGMENT_HEAT_BINS / member->size;
+    heat_sample->context = member->context;
+    heat_sample->bin = (offset - member->offset) * SEGMENT_HEAT_BINS / member->size;
   }
 }
 
 void members_divide(struct process *process, struct segment_file *segment) {
-  g_autoptr(GHashTable) regions = g_hash_table_new_full(NULL, NULL, NULL, free_region);
+  g_autoptr(GHashTable) extents = g_hash_table_new_full(NULL, NULL, NULL, free_extent);
   g_autoptr(GHashTable) sampled =
       g_hash_table_new_full(hash_place, is_same_place, g_free, (GDestroyNotify)g_array_unref);
   g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(struct segment_address));
-  struct division division = {process, segment, regions, sampled, addresses, 0, UINT32_MAX};
-  find_regions(&division);
-  if (!g_hash_table_size(regions)) return;
+  struct division division = {process, segment, extents, sampled, addresses, 0, UINT32_MAX};
+  find_extents(&division);
+  if (!g_hash_table_size(extents)) return;
   divide_records(&division);
   FOR_EACH(struct segment_event, event, segment->events) { place_event(&division, event); }
-  FOR_EACH_ENTRY(thread, segment->sightings) { place_sightings(&division, thread.value); }
+  FOR_EACH_ENTRY(thread, segment->heat_samples) { place_heat_samples(&division, thread.value); }
   g_array_append_vals(segment->addresses, addresses->data, addresses->len);
   process_index_addresses(process);
 }

@@ -24,7 +24,7 @@ struct search {
   struct machine_code *code;
   GArray *candidates, *frame_base;
   GHashTable *visited;
-  struct keeper best;
+  struct inferred_name best;
   unsigned best_rank;
   bool is_returned;
 };
@@ -46,7 +46,7 @@ static bool evaluate(const struct search *search, const struct moment *now,
     return false;
   operand.offset = (int64_t)((uint64_t)operand.offset + location->offset);
   *value = registers_address(&now->registers, &operand);
-  const struct value *stored = registers_slot(&now->registers, *value);
+  const struct value *stored = registers_cell(&now->registers, *value);
   if (location->is_indirect && stored) *value = *stored;
   return !location->is_indirect || stored;
 }
@@ -75,7 +75,7 @@ static void offer(struct search *search, const struct variable *variable, unsign
   if (rank <= search->best_rank || strcmp(name->str, "this") == 0) return;
   search->best_rank = rank;
   g_free(search->best.name);
-  search->best = (struct keeper){g_strdup(name->str), type_target(holder), call, call, 0};
+  search->best = (struct inferred_name){g_strdup(name->str), type_target(holder), call, call, 0};
 }
 
 static bool offset_from(struct value start, struct value address, uint64_t *offset) {
@@ -104,18 +104,18 @@ static void check_location(struct search *search, const struct moment *now,
   struct value place;
   uint64_t offset;
   if (!evaluate(search, now, location, &place)) return;
-  const struct value *value = location->is_value ? &place : registers_slot(&now->registers, place);
+  const struct value *value = location->is_value ? &place : registers_cell(&now->registers, place);
   if (location->is_value && value_is_result(place))
     offer(search, variable, candidate->call, candidate->type, location->piece_offset, NULL);
-  for (unsigned i = 0; i < now->registers.slot_count; i++) {
-    const struct stack_slot *slot = &now->registers.slots[i];
-    if (!value_is_result(slot->content)) continue;
-    if (!location->is_value && offset_from(place, slot->address, &offset) &&
+  for (unsigned i = 0; i < now->registers.cell_count; i++) {
+    const struct memory_cell *cell = &now->registers.cells[i];
+    if (!value_is_result(cell->content)) continue;
+    if (!location->is_value && offset_from(place, cell->address, &offset) &&
         (!location->piece_size || offset < location->piece_size))
       offer(search, variable, candidate->call, candidate->type, location->piece_offset + offset,
             NULL);
     if (value && !location->piece_size)
-      offer_pointee(search, variable, candidate->call, candidate->type, *value, slot->address);
+      offer_pointee(search, variable, candidate->call, candidate->type, *value, cell->address);
   }
 }
 
@@ -148,7 +148,7 @@ static void check_global(struct search *search, struct value address) {
 static bool is_in_function(const struct search *search, uint64_t address) {
   struct debug_info *info = search->variables->info;
   g_autoptr(GArray) frames = debug_info_frames(info, address);
-  debug_info_touch(info);
+  debug_info_enter(info);
   return frames->len && g_array_index(frames, struct debug_frame, frames->len - 1).entry ==
                             search->calls[search->last].frame.entry;
 }
@@ -218,14 +218,14 @@ static struct search search_frame(const struct call *calls, unsigned first, unsi
   return search;
 }
 
-struct keeper code_witness(const struct call *calls, unsigned count) {
-  struct keeper keeper = {0};
+struct inferred_name name_from_code(const struct call *calls, unsigned count) {
+  struct inferred_name inferred = {0};
   for (unsigned first = 0, last = 0; first < count; first = ++last) {
     while (calls[last].is_inlined) last++;
     if (!calls[last].frame.entry) break;
     struct search search = search_frame(calls, first, last);
-    keeper = search.best;
+    inferred = search.best;
     if (!search.is_returned) break;
   }
-  return keeper;
+  return inferred;
 }

@@ -4,6 +4,6 @@
 
 #include "nvmodel/naming/uninstrumented/call.h"
 
-struct keeper code_witness(const struct call *calls, unsigned count);
+struct inferred_name name_from_code(const struct call *calls, unsigned count);
 
 #endif

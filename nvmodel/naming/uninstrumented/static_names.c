@@ -12,7 +12,7 @@ enum { MAX_NESTING = 8, SMALLEST_ARRAY = 32 };
 struct symbol_reading {
   struct module *module;
   uint64_t address, size;
-  GArray *parts;
+  GArray *arrays;
   struct position at;
   enum table_storage storage;
 };
@@ -26,7 +26,7 @@ static char *declaration_of(const struct type_member *member) {
                      length, NULL);
 }
 
-void plain_add_layout(struct arrays *arrays, const struct type *type) {
+void add_layout_of_type(struct arrays *arrays, const struct type *type) {
   if (type->kind != TYPE_RECORD || type->is_union || !*type->name ||
       layouts_has(arrays->layouts, type->name, type->size))
     return;
@@ -44,13 +44,13 @@ static char *member_key(uint64_t address, uint64_t size) {
   return g_strdup_printf("%lx %lx", address, size);
 }
 
-static struct array *add_part(const struct symbol_reading *reading, const char *name,
-                              uint64_t address, uint64_t size) {
+static struct array *add_declared(const struct symbol_reading *reading, const char *name,
+                                  uint64_t address, uint64_t size) {
   struct array *array =
       arrays_declared(reading->module->model->arrays, name, reading->at, reading->storage, true);
-  struct static_part part = {address - reading->address, size, array};
+  struct static_array placed = {address - reading->address, size, array};
   array->declared_size = size;
-  g_array_append_val(reading->parts, part);
+  g_array_append_val(reading->arrays, placed);
   if (size < reading->size)
     g_hash_table_insert(reading->module->member_arrays, member_key(address, size), array);
   return array;
@@ -59,9 +59,9 @@ static struct array *add_part(const struct symbol_reading *reading, const char *
 static void add_array(const struct symbol_reading *reading, const char *name, uint64_t address,
                       const struct type *type) {
   const struct type *element = type_element(type);
-  struct array *array = add_part(reading, name, address, type->size);
+  struct array *array = add_declared(reading, name, address, type->size);
   arrays_set_element(reading->module->model->arrays, array, element->name, element->size);
-  plain_add_layout(reading->module->model->arrays, element);
+  add_layout_of_type(reading->module->model->arrays, element);
   if (type->row_length) array->row_length = type->row_length;
   array->has_declared_shape |= type->row_length != 0;
 }
@@ -82,7 +82,7 @@ static struct position position_of(const struct symbol_reading *reading,
   struct module *module = reading->module;
   const char *path =
       debug_info_path(module->debug_info, variable->entry.unit, variable->entry.file);
-  debug_info_touch(module->debug_info);
+  debug_info_enter(module->debug_info);
   if (!path) return (struct position){0};
   struct position at = {NULL, source_of_debug_info(module, path), variable->entry.line};
   struct entry function = entry_at(module->variables->dwarf, variable->function);
@@ -112,7 +112,7 @@ static void add_variable(struct symbol_reading *reading, const struct variable *
 /* False if DWARF does not know the symbol. */
 static bool add_variables(struct symbol_reading *reading) {
   if (!module_debug_info(reading->module)) return false;
-  debug_info_touch(reading->module->debug_info);
+  debug_info_enter(reading->module->debug_info);
   g_autoptr(GArray) found = variables_within(reading->module->variables,
                                              module_symbol_at(reading->module, reading->address),
                                              reading->address, reading->size);
@@ -133,21 +133,21 @@ static void add_symbols(const struct symbol_reading *reading) {
   FOR_EACH(const struct symbol, symbol, found) {
     uint64_t size = MIN(symbol->end, reading->address + reading->size) - symbol->begin;
     g_autofree char *name = symbol_source_name(symbol->name);
-    if (size >= SMALLEST_ARRAY) add_part(reading, name, symbol->begin, size);
+    if (size >= SMALLEST_ARRAY) add_declared(reading, name, symbol->begin, size);
   }
 }
 
-GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol) {
-  struct symbol_reading reading = {.size = symbol->size,
-                                   .parts = g_array_new(FALSE, FALSE, sizeof(struct static_part))};
+GArray *static_arrays_in(const struct process *process, const struct segment_address *symbol) {
+  struct symbol_reading reading = {
+      .size = symbol->size, .arrays = g_array_new(FALSE, FALSE, sizeof(struct static_array))};
   struct module *module = reading.module =
       process_module_at(process, symbol->address, &reading.address);
-  if (!module) return reading.parts;
+  if (!module) return reading.arrays;
   if (!module->member_arrays)
     module->member_arrays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   g_autofree char *key = member_key(reading.address, reading.size);
-  struct static_part member = {0, reading.size, g_hash_table_lookup(module->member_arrays, key)};
-  if (member.array) return g_array_append_val(reading.parts, member);
+  struct static_array member = {0, reading.size, g_hash_table_lookup(module->member_arrays, key)};
+  if (member.array) return g_array_append_val(reading.arrays, member);
   if (!add_variables(&reading)) add_symbols(&reading);
-  return reading.parts;
+  return reading.arrays;
 }

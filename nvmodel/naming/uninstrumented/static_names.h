@@ -5,15 +5,15 @@
 #include "nvmodel/process/process.h"
 
 /* An array that is a symbol, or a part of one: a member of a struct or of a common block. */
-struct static_part {
+struct static_array {
   uint64_t offset, size;
   struct array *array;
 };
 
-/* Returns `struct static_part`. One that it has returned may be asked for as a symbol. */
-GArray *plain_static_parts(const struct process *process, const struct segment_address *symbol);
+/* Returns `struct static_array`. One that it has returned may be asked for as a symbol. */
+GArray *static_arrays_in(const struct process *process, const struct segment_address *symbol);
 
 /* Makes a record's members known to the profile. */
-void plain_add_layout(struct arrays *arrays, const struct type *type);
+void add_layout_of_type(struct arrays *arrays, const struct type *type);
 
 #endif
