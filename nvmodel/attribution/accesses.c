@@ -31,14 +31,6 @@ struct access {
   double weight;
 };
 
-static void *key_of(uint32_t high, uint32_t low) {
-  return GSIZE_TO_POINTER((uint64_t)high << 32 | low);
-}
-
-static guint hash_pair(const void *key) {
-  return (GPOINTER_TO_SIZE(key) * 0x9E3779B97F4A7C15U) >> 32;
-}
-
 /* A stride's own slot stands for nothing else. */
 static bool concerns_stride(const struct slot *slot) {
   for (const GSList *link = slot->sites; link; link = link->next)
@@ -57,7 +49,7 @@ struct accesses *accesses_new(const struct process *process) {
     const struct slot *slot =
         record->kind == RECORD_COUNT ? process_slot(process, record->count.slot) : NULL;
     if (slot && concerns_stride(slot))
-      map_add(accesses->amounts, key_of(record->node, record->count.slot),
+      map_add(accesses->amounts, pair_key(record->node, record->count.slot),
               record->count.executions);
   }
   return accesses;
@@ -119,8 +111,8 @@ static void find_pattern(const struct accesses *accesses, const struct segment_r
   if (site->pattern != PATTERN_STRIDED) return;
   if (site->stride_slot != TABLE_NONE) {
     uint32_t stride_slot = record->count.slot + site->stride_slot - site->slot;
-    uint64_t count = map_sum(accesses->amounts, key_of(record->node, record->count.slot));
-    uint64_t sum = map_sum(accesses->amounts, key_of(record->node, stride_slot));
+    uint64_t count = map_sum(accesses->amounts, pair_key(record->node, record->count.slot));
+    uint64_t sum = map_sum(accesses->amounts, pair_key(record->node, stride_slot));
     cost->stride = count ? (sum + count / 2) / count : 0;
     if (!cost->stride) cost->pattern = PATTERN_REPEATED;
   }
@@ -165,12 +157,12 @@ static void remember(GHashTable *table, void *key, const struct access *access) 
 static void *key_of_line(const struct cost *cost) {
   const struct sas *sas = cost->sas;
   if (sas && sas->scope->library) sas = sas->parent;
-  return key_of(cost->array->noun->id, (sas ? sas->scope->id * 2654435761U : 0) + cost->line);
+  return pair_key(cost->array->noun->id, (sas ? sas->scope->id * 2654435761U : 0) + cost->line);
 }
 
 /* No scope stands for the whole program. */
 static void *key_of_scope(const struct cost *cost, const struct noun *scope) {
-  return key_of(cost->array->noun->id, scope ? scope->id : 0);
+  return pair_key(cost->array->noun->id, scope ? scope->id : 0);
 }
 
 static void remember_places(struct accesses *accesses, const struct cost *cost,

@@ -14,9 +14,7 @@ struct history {
 struct stall_address {
   const struct array *array; /* NULL for memory with no name */
   struct call_path path;
-  uint64_t address, samples;
-  int64_t offset; /* into its block; negative if unknown */
-  enum stall_access access;
+  const struct segment_record *record;
   double seconds;
 };
 

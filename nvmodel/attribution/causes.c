@@ -39,7 +39,7 @@ static void add_caused(const struct attribution *attribution, const struct segme
 
 GHashTable *causes_of_short_waits(const struct attribution *attribution,
                                   const struct thread_work *thread) {
-  GHashTable *by_place = g_hash_table_new_full(NULL, NULL, NULL, free_seen);
+  GHashTable *by_place = g_hash_table_new_full(hash_pair, NULL, NULL, free_seen);
   for (unsigned i = thread->first_record; i < thread->end_record; i++) {
     const struct segment_record *record = record_at(attribution, i);
     if (record->kind != RECORD_CAUSE || !record->cause.time) continue;

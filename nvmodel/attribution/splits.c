@@ -24,6 +24,9 @@ enum {
 struct code {
   const struct sas *sas;
   uint32_t library_line;
+};
+
+struct code_sums {
   double time;       /* with all that it calls */
   double other_time; /* its own, less the stalls */
   double repeats;    /* of a loop's or a construct's body */
@@ -31,31 +34,21 @@ struct code {
 
 struct splits {
   const struct attribution *attribution;
-  GHashTable *codes;
+  GHashTable *codes;   /* struct code_sums */
   GHashTable *stalls;  /* struct shares, by code */
   GHashTable *repeats; /* by noun, for a context that has no counts of its own */
   GHashTable *claimed; /* the time that is to be split by each of the struct shares */
 };
 
-static guint hash_code(const void *key) {
-  const struct code *code = key;
-  return code->sas->id * 2654435761U + code->library_line;
+static void *key_of(struct code code) { return pair_key(code.sas->id, code.library_line); }
+
+static struct code_sums *code_add(struct splits *splits, struct code key) {
+  return map_struct(splits->codes, key_of(key), sizeof(struct code_sums));
 }
 
-static gboolean is_same_code(const void *left, const void *right) {
-  const struct code *a = left, *b = right;
-  return a->sas == b->sas && a->library_line == b->library_line;
-}
-
-static struct code *code_add(struct splits *splits, struct code key) {
-  struct code *code = g_hash_table_lookup(splits->codes, &key);
-  if (!code) g_hash_table_add(splits->codes, code = g_memdup2(&key, sizeof key));
-  return code;
-}
-
-static const struct code *code_find(const struct splits *splits, struct code key) {
-  static const struct code unseen;
-  const struct code *code = g_hash_table_lookup(splits->codes, &key);
+static const struct code_sums *code_find(const struct splits *splits, struct code key) {
+  static const struct code_sums unseen;
+  const struct code_sums *code = g_hash_table_lookup(splits->codes, key_of(key));
   return code ? code : &unseen;
 }
 
@@ -119,7 +112,7 @@ static struct shares *of_calling_line(const struct splits *splits, const struct 
 }
 
 static struct split by_stalls(const struct splits *splits, const struct call_path *path) {
-  const struct code *code = code_find(splits, code_of(path));
+  const struct code_sums *code = code_find(splits, code_of(path));
   return split_by_stalls(g_hash_table_lookup(splits->stalls, code), code->other_time,
                          MOST_EXPLAINED);
 }
@@ -167,7 +160,7 @@ static void add_sample(struct splits *splits, const struct segment_record *recor
       (double)record->sample.time};
   struct code key = code_of(&sample.path);
   if (!key.sas) return;
-  struct code *code = code_add(splits, key);
+  struct code_sums *code = code_add(splits, key);
   if (key.library_line) code->time += sample.time;
   for (const struct sas *sas = key.sas; sas; sas = sas->parent)
     if (sas->scope->kind == NOUN_FUNCTION)
@@ -192,9 +185,8 @@ static void claim_for_loop(struct splits *splits, const struct other_sample *sam
 
 struct splits *splits_new(const struct attribution *attribution) {
   struct splits *splits = g_new(struct splits, 1);
-  *splits =
-      (struct splits){attribution, g_hash_table_new_full(hash_code, is_same_code, g_free, NULL),
-                      shares_table_new(), map_of_structs(), map_of_structs()};
+  *splits = (struct splits){attribution, g_hash_table_new_full(hash_pair, NULL, NULL, g_free),
+                            shares_table_new(), map_of_structs(), map_of_structs()};
   FOR_EACH(const struct thread_work, thread, attribution->threads) {
     const GPtrArray *counts = thread->costs->rows;
     for (unsigned i = 0; i < counts->len; i++) add_repeats(splits, counts->pdata[i]);

@@ -46,15 +46,10 @@ static void add_span(const struct attribution *attribution, const struct segment
 static void add_stall_address(const struct attribution *attribution,
                               const struct segment_record *record, double scale,
                               struct activity *activity) {
-  const struct record_stall_address *stall = &record->stall_address;
   struct stall_address row = {
-      .array = naming_context(attribution->naming, record->context),
-      .path = call_path_at_address(attribution->process, record->node, stall->instruction),
-      .address = stall->address,
-      .samples = stall->samples,
-      .offset = (int64_t)stall->offset,
-      .access = record->stall_access,
-      .seconds = stall->time * nanosecond * scale};
+      naming_context(attribution->naming, record->context),
+      call_path_at_address(attribution->process, record->node, record->stall_address.instruction),
+      record, record->stall_address.time * nanosecond * scale};
   g_array_append_val(activity->stall_addresses, row);
 }
 

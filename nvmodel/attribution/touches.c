@@ -2,6 +2,7 @@
 #include "nvmodel/attribution/touches.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 /* Each table maps a key to its `struct shares`. The scopes' tables are keyed three times: by set
  * and the lines of its calls, by set alone, and by noun, for any call context. */
@@ -41,7 +42,7 @@ void touches_free(struct touches *touches) {
 /* The functions of one macro share a line. */
 const void *shares_key_of_line(struct position at) {
   const struct noun *function = at.scope ? at.scope->function : NULL;
-  return GSIZE_TO_POINTER((uint64_t)(function ? function->id : 0) << 32 | at.line);
+  return pair_key(function ? function->id : 0, at.line);
 }
 
 void shares_add(GHashTable *table, const void *key, struct share share) {

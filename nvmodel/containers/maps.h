@@ -3,8 +3,18 @@
 #define PARLANCE_NVMODEL_CONTAINERS_MAPS_H
 
 #include <glib.h>
+#include <stdint.h>
 
 static inline GHashTable *string_set_new(void) { return g_hash_table_new(g_str_hash, g_str_equal); }
+
+/* Two numbers as a key. GLib's own hash of pointers would see only the second. */
+static inline void *pair_key(uint32_t high, uint32_t low) {
+  return GSIZE_TO_POINTER((uint64_t)high << 32 | low);
+}
+
+static inline guint hash_pair(const void *key) {
+  return (GPOINTER_TO_SIZE(key) * 0x9E3779B97F4A7C15U) >> 32;
+}
 
 /* From pointers to structs of one size, which start as zeros. */
 static inline GHashTable *map_of_structs(void) {

@@ -25,14 +25,14 @@ struct listed_segment {
 
 struct merge {
   const struct run_facts *facts;
-  const struct merge_progress *progress;
   struct model model;
   GHashTable *modules;
   struct writer *writer;
   struct run_tally tally;
   bool is_counted;
   enum process_kind highest_kind;
-  uint64_t start_time, end_time;
+  uint64_t start_time,
+      end_time; /* of the run: as its facts say, or else as its segments so far do */
 };
 
 static uint64_t end_of(const struct merge *merge, const struct segment_header *header) {
@@ -93,19 +93,18 @@ static GArray *list_segments(struct merge *merge, const char *folder_path) {
 
 static void sum_up(struct merge *merge, const struct segment_file *segment) {
   const struct segment_header *header = &segment->header;
-  merge->start_time =
-      merge->tally.processes ? MIN(merge->start_time, header->start_time) : header->start_time;
-  merge->end_time = MAX(merge->end_time, end_of(merge, header));
+  if (!merge->facts->start_time &&
+      (!merge->tally.processes || header->start_time < merge->start_time))
+    merge->start_time = header->start_time;
+  if (!merge->facts->end_time) merge->end_time = MAX(merge->end_time, end_of(merge, header));
   run_tally_add(&merge->tally, segment, end_of(merge, header));
 }
 
 /* Each host has its own clock. A rank that seems to have lived outside the run is on another, and
  * is taken to have started with the run. */
 static void align_clock(const struct merge *merge, struct segment_file *segment) {
-  const struct run_facts *facts = merge->facts;
   const struct segment_header *header = &segment->header;
-  uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
-  uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
+  uint64_t start = merge->start_time, end = merge->end_time;
   if (header->rank_count && start && end && (header->start_time > end || header->last_time < start))
     segment_file_move(segment, start);
 }
@@ -163,8 +162,7 @@ static char *describe_ending(const struct run_facts *facts) {
 static bool finish(struct merge *merge, char **error) {
   const struct run_facts *facts = merge->facts;
   g_autofree char *ending = describe_ending(facts);
-  uint64_t start = facts->start_time ? facts->start_time : merge->start_time;
-  uint64_t end = facts->end_time ? facts->end_time : merge->end_time;
+  uint64_t start = merge->start_time, end = merge->end_time;
   struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
                           merge->is_counted, merge->tally.processes && !merge->tally.lacks_stalls};
   run_notes_add(&merge->tally, facts, ending, &merge->model);
@@ -182,9 +180,10 @@ static void take_or_leave(struct merge *merge, const struct listed_segment *list
 }
 
 /* Summing up takes about an eighth as long as the segments did. */
-static void report_progress(const struct merge *merge, unsigned done, unsigned segments) {
+static void report_progress(const struct merge_progress *progress, unsigned done,
+                            unsigned segments) {
   unsigned total = segments + segments / 8 + 1;
-  if (merge->progress) merge->progress->report(merge->progress->context, MIN(done, total), total);
+  if (progress) progress->report(progress->context, MIN(done, total), total);
 }
 
 static bool merge_folder(struct merge *merge, const struct merge_request *request, char **error) {
@@ -199,10 +198,10 @@ static bool merge_folder(struct merge *merge, const struct merge_request *reques
   g_autoptr(GArray) list = list_segments(merge, request->segment_folder);
   for (unsigned i = 0; i < list->len; i++) {
     take_or_leave(merge, &g_array_index(list, struct listed_segment, i));
-    report_progress(merge, i + 1, list->len);
+    report_progress(request->progress, i + 1, list->len);
   }
   if (!finish(merge, error)) return false;
-  report_progress(merge, G_MAXUINT, list->len);
+  report_progress(request->progress, G_MAXUINT, list->len);
   return true;
 }
 
@@ -216,10 +215,11 @@ bool merge_as_requested(const struct merge_request *request, char **error) {
   const struct run_facts *facts = request->facts;
   struct nouns *nouns = nouns_new();
   struct merge merge = {.facts = facts,
-                        .progress = request->progress,
                         .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL,
                                   request->segment_folder, NULL},
-                        .modules = modules_new()};
+                        .modules = modules_new(),
+                        .start_time = facts->start_time,
+                        .end_time = facts->end_time};
   if (!facts->since && !facts->is_unscaled)
     merge.model.count_scales = count_scales_read(request->segment_folder);
   bool is_written = merge_folder(&merge, request, error);

@@ -41,11 +41,6 @@ static char *name_of_frame(struct module *module, const struct debug_frame *fram
   return symbol ? symbol_source_name(symbol) : module_name_at(module, address);
 }
 
-static struct position at_start_of(const struct noun *function) {
-  return (struct position){function, function ? function->file : NULL,
-                           function ? function->line : 0};
-}
-
 /* An outlined body is declared at its pragma or nowhere, so a function's line is the least that is
  * seen. */
 static struct position in_uninstrumented_function(struct module *module,
@@ -70,7 +65,7 @@ static struct position position_among(struct module *module, const struct debug_
   if (scope) return (struct position){scope, scope->file, frame->line};
   g_autofree char *name = name_of_frame(module, frame, address);
   const struct noun *function = name ? g_hash_table_lookup(module->functions, name) : NULL;
-  if (function) return at_start_of(function);
+  if (function) return (struct position){function, function->file, function->line};
   if (!name || !frame->path || is_system_path(frame->path)) return nowhere;
   return in_uninstrumented_function(module, frame, name);
 }
@@ -125,8 +120,7 @@ struct place *place_at(struct module *module, uint64_t address, bool is_program)
   if (module->file && (is_program || !is_runtime_library(module->path)))
     add_positions(module, address, positions, ambiguities);
   place = g_malloc0(sizeof *place + positions->len * sizeof(struct position));
-  for (; place->count < positions->len; place->count++)
-    place->positions[place->count] = g_array_index(positions, struct position, place->count);
+  FOR_EACH(struct position, at, positions) { place->positions[place->count++] = *at; }
   if (ambiguities->len) place->ambiguities = g_steal_pointer(&ambiguities);
   if (!place->count) place->library_function = library_function_at(module, address);
   g_hash_table_insert(module->places, GSIZE_TO_POINTER(address), place);

@@ -149,7 +149,7 @@ static struct array *name_symbol(const struct naming *naming, struct context *co
   /* It may be a static array inside a function, which its probes have since taken over. */
   bool is_beside_probes = module && module_has_probes(module);
   if (!context->has_costs && (symbol->size < SMALLEST_IDLE_SYMBOL || is_beside_probes)) return NULL;
-  g_autoptr(GArray) arrays = static_arrays_in(naming->process, symbol);
+  g_autoptr(GArray) arrays = static_arrays_in(naming->process, symbol->address, symbol->size);
   struct array *whole = NULL;
   FOR_EACH(struct static_array, each, arrays) {
     /* Where there are several, each has had its costs, unless they overlie each other. */

@@ -19,20 +19,12 @@ static const char *const recorded_variables[] = {
     "KMP_BLOCKTIME",    "OMPI_MCA_pml",      "OMPI_MCA_btl",   "I_MPI_FABRICS",
     "I_MPI_PIN_DOMAIN"};
 
-/* The name that its links lead to has the whole version. */
-static char *library_among(const GArray *modules, const char *pattern) {
+static const struct module *library_among(const GPtrArray *modules, const char *pattern) {
   for (unsigned i = 0; i < modules->len; i++) {
-    const char *path = g_array_index(modules, struct segment_module, i).path;
-    if (!g_regex_match_simple(pattern, path, G_REGEX_RAW, 0)) continue;
-    g_autofree char *real = realpath(path, NULL);
-    return g_path_get_basename(real ? real : path);
+    const struct module *module = modules->pdata[i];
+    if (g_regex_match_simple(pattern, module->path, G_REGEX_RAW, 0)) return module;
   }
   return NULL;
-}
-
-static void forget(struct provenance *provenance) {
-  g_free(provenance->openmp_library);
-  g_free(provenance->mpi_library);
 }
 
 /* An instrumented process counts for more than any other, and then a busy one. */
@@ -45,10 +37,9 @@ void provenance_add_process(struct provenance *provenance, const struct process 
   if (machine.start_date) provenance->end_date = MAX(provenance->end_date, end_date);
   uint64_t weight = ((uint64_t)(segment->units->len > 0) << 32) + segment->records->len + 1;
   if (weight <= provenance->weight || !*segment_program(segment)) return;
-  forget(provenance);
   *provenance = (struct provenance){process->modules->pdata[0],
-                                    library_among(segment->modules, "/lib[gi]?omp5?\\.so[^/]*$"),
-                                    library_among(segment->modules, "/libmpi(ch)?\\.so[^/]*$"),
+                                    library_among(process->modules, "/lib[gi]?omp5?\\.so[^/]*$"),
+                                    library_among(process->modules, "/libmpi(ch)?\\.so[^/]*$"),
                                     weight,
                                     machine,
                                     provenance->end_date};
@@ -65,6 +56,12 @@ static void add(struct sql_output *output, const char *name, const char *value) 
 static void add_and_free(struct sql_output *output, const char *name, char *value) {
   add(output, name, value);
   g_free(value);
+}
+
+/* The name that its links lead to has the whole version. */
+static void add_library(struct sql_output *output, const char *name, const struct module *library) {
+  g_autofree char *real = library ? realpath(library->path, NULL) : NULL;
+  if (library) add(output, name, file_name(real ? real : library->path));
 }
 
 static char *processor_model(void) {
@@ -95,8 +92,8 @@ static char *commit_of(const char *program) {
   return commit ? commit : git_commit_of(here);
 }
 
-void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
-                       struct sql_output *output) {
+void provenance_write(const struct provenance *provenance, const struct run_facts *facts,
+                      struct sql_output *output) {
   const struct module *program = provenance->program;
   const char *path = program ? program->path : NULL;
   struct toolchain toolchain =
@@ -105,13 +102,12 @@ void provenance_finish(struct provenance *provenance, const struct run_facts *fa
   add(output, "program", path);
   add_and_free(output, "compiler", toolchain.compiler);
   add_and_free(output, "flags", toolchain.flags);
-  add(output, "openmp_library", provenance->openmp_library);
-  add(output, "mpi_library", provenance->mpi_library);
+  add_library(output, "openmp_library", provenance->openmp_library);
+  add_library(output, "mpi_library", provenance->mpi_library);
   if (facts->ran_here) {
     add_and_free(output, "commit", commit_of(path));
     if (provenance_is_here(provenance)) add_machine(output);
     for (size_t i = 0; i < G_N_ELEMENTS(recorded_variables); i++)
       add(output, recorded_variables[i], g_getenv(recorded_variables[i]));
   }
-  forget(provenance);
 }

@@ -8,8 +8,7 @@
 
 /* About the process that stands for the run. Begins as zeros. */
 struct provenance {
-  const struct module *program;
-  char *openmp_library, *mpi_library;
+  const struct module *program, *openmp_library, *mpi_library;
   uint64_t weight;
   struct segment_machine machine;
   uint64_t end_date; /* of the last of all processes, in nanoseconds since 1970 */
@@ -20,8 +19,7 @@ void provenance_add_process(struct provenance *provenance, const struct process 
 /* Whether that process ran on this host, as far as is known. */
 bool provenance_is_here(const struct provenance *provenance);
 
-/* Writes the facts, and frees what PROVENANCE holds. */
-void provenance_finish(struct provenance *provenance, const struct run_facts *facts,
-                       struct sql_output *output);
+void provenance_write(const struct provenance *provenance, const struct run_facts *facts,
+                      struct sql_output *output);
 
 #endif

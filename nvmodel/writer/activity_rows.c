@@ -32,11 +32,13 @@ static void add_stall_addresses(struct sql_output *output, int64_t thread,
                                 const GArray *stall_addresses) {
   FOR_EACH(const struct stall_address, stall, stall_addresses) {
     const struct noun *array = stall->array && stall->array->is_shown ? stall->array->noun : NULL;
-    SQL_INSERT(
-        output, "spot", sql_integer(thread), SQL_ID(array), SQL_ID(stall->path.sas),
-        SQL_ID(stall->path.at.file), sql_nonzero(stall->path.at.line), sql_integer(stall->address),
-        stall->offset < 0 ? sql_null() : sql_integer(stall->offset), sql_integer(stall->access),
-        sql_integer(stall->samples), nanoseconds(stall->seconds));
+    const struct record_stall_address *seen = &stall->record->stall_address;
+    SQL_INSERT(output, "spot", sql_integer(thread), SQL_ID(array), SQL_ID(stall->path.sas),
+               SQL_ID(stall->path.at.file), sql_nonzero(stall->path.at.line),
+               sql_integer(seen->address),
+               seen->offset > INT64_MAX ? sql_null() : sql_integer(seen->offset),
+               sql_integer(stall->record->stall_access), sql_integer(seen->samples),
+               nanoseconds(stall->seconds));
   }
 }
 

@@ -165,7 +165,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
                    char **error) {
   heat_maps_write(writer->heat_maps, &writer->output);
   add_launch(&writer->output, launch, &writer->provenance);
-  provenance_finish(&writer->provenance, launch->facts, &writer->output);
+  provenance_write(&writer->provenance, launch->facts, &writer->output);
   model_rows_write(&writer->output, model);
   critical_path_write(&writer->output);
   cost_rows_add_totals(writer->costs);

@@ -2,7 +2,6 @@
  */
 #include "nvmodel/binary/debug_info/debug_info.h"
 
-#include "nvmodel/binary/debug_info/moved_lines.h"
 #include "nvmodel/binary/debug_info/split_units.h"
 #include "nvmodel/binary/debug_info/watchdog.h"
 #include "nvmodel/binary/dwarf/code_ranges.h"

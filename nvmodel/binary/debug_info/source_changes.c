@@ -1,6 +1,10 @@
-/* Clang's DWARF 5 has a checksum of each source. Otherwise there are only dates to go by. */
+/* Clang's DWARF 5 has a checksum of each source. Otherwise there are dates to go by, and the places
+ * of declarations. */
 #include "nvmodel/binary/debug_info/source_changes.h"
 
+#include "nvmodel/binary/debug_info/debug_info.h"
+#include "nvmodel/binary/dwarf/entries.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/source/text.h"
 
 #include <string.h>
@@ -23,4 +27,77 @@ enum source_state source_state_of(const struct line_file *file, const char *bina
   g_checksum_update(sum, (const uint8_t *)text, (gssize)size);
   g_checksum_get_digest(sum, md5, &md5_size);
   return memcmp(md5, file->md5, sizeof md5) == 0 ? SOURCE_AS_COMPILED : SOURCE_CHANGED;
+}
+
+enum { MAX_NESTING = 16, MAX_SEARCHES = 64 };
+
+struct check {
+  struct debug_info *info;
+  const char *path;
+  GPtrArray *lines;
+  GArray *displaced;      /* struct entry */
+  uint64_t last_in_place; /* a line */
+};
+
+static bool is_word_part(char c) { return g_ascii_isalnum(c) || c == '_'; }
+
+static bool stands_at(const struct check *check, const struct entry *entry, uint64_t line) {
+  const char *text = line - 1 < check->lines->len ? check->lines->pdata[line - 1] : "";
+  size_t start = entry->column - 1;
+  return strnlen(text, start) == start && g_str_has_prefix(text + start, entry->name) &&
+         !(start && is_word_part(text[start - 1])) &&
+         !is_word_part(text[start + strlen(entry->name)]);
+}
+
+/* gcc places a method that is defined outside its class at the class's name. */
+static void add_declaration(struct check *check, const struct entry *entry) {
+  if (!entry->name || !entry->line || !entry->column || entry->is_artificial) return;
+  if (stands_at(check, entry, entry->line))
+    check->last_in_place = MAX(check->last_in_place, entry->line);
+  else if (entry->tag != DW_TAG_subprogram)
+    g_array_append_vals(check->displaced, entry, 1);
+}
+
+static void add_scope(struct check *check, Dwarf_Off scope, int depth) {
+  struct debug_units *dwarf = debug_info_dwarf(check->info);
+  g_autoptr(GArray) children = entry_children(dwarf, depth < MAX_NESTING ? scope : 0);
+  FOR_EACH(struct child, child, children) {
+    bool is_inside = child->tag == DW_TAG_namespace || child->tag == DW_TAG_lexical_block;
+    if (child->tag == DW_TAG_subprogram || child->tag == DW_TAG_variable ||
+        child->tag == DW_TAG_formal_parameter) {
+      struct entry entry = entry_at(dwarf, child->offset);
+      is_inside = !g_strcmp0(debug_info_path(check->info, entry.unit, entry.file), check->path);
+      if (is_inside) add_declaration(check, &entry);
+    }
+    if (is_inside) add_scope(check, child->offset, depth + 1);
+  }
+}
+
+static bool two_have_one_shift(const struct check *check) {
+  g_autoptr(GHashTable) lines_by_shift = g_hash_table_new(NULL, NULL);
+  unsigned searches = 0;
+  FOR_EACH(const struct entry, entry, check->displaced) {
+    if (entry->line <= check->last_in_place || searches++ >= MAX_SEARCHES) continue;
+    for (uint64_t line = check->last_in_place + 1; line <= check->lines->len; line++) {
+      if (!stands_at(check, entry, line)) continue;
+      void *shift = GSIZE_TO_POINTER(line - entry->line);
+      uint64_t other = GPOINTER_TO_SIZE(g_hash_table_lookup(lines_by_shift, shift));
+      if (other && other != entry->line) return true;
+      g_hash_table_insert(lines_by_shift, shift, GSIZE_TO_POINTER(entry->line));
+    }
+  }
+  return false;
+}
+
+/* A name that is not at its place proves nothing, since a macro may have made it. But an edit moves
+ * all that is below it: so two names must be found in their columns, equally many lines away, and
+ * none after them may be in its place. */
+bool lines_have_moved(struct debug_info *info, uint64_t unit, const char *path) {
+  g_autofree char *text = source_read(path, NULL);
+  g_autoptr(GPtrArray) lines = g_ptr_array_new();
+  g_autoptr(GArray) displaced = g_array_new(FALSE, FALSE, sizeof(struct entry));
+  struct check check = {info, path, lines, displaced, 0};
+  for (char *rest = text; rest;) g_ptr_array_add(lines, strsep(&rest, "\n"));
+  if (text) add_scope(&check, unit, 0);
+  return two_have_one_shift(&check);
 }

@@ -3,6 +3,7 @@
 
 #include "nvmodel/binary/dwarf/code_ranges.h"
 #include "nvmodel/binary/dwarf/locations.h"
+#include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"
 
@@ -214,11 +215,6 @@ const struct variable *variables_covering(struct variables *variables, Dwarf_Off
   return found;
 }
 
-static int compare_variables(const void *left, const void *right) {
-  const struct variable *a = left, *b = right;
-  return (a->address > b->address) - (a->address < b->address);
-}
-
 /* gfortran gives no addresses to the members in a function that it inlined. They lie in order, each
  * aligned as its elements are. */
 static void lay_out_common_block(struct variables *variables, const char *symbol, uint64_t address,
@@ -227,7 +223,7 @@ static void lay_out_common_block(struct variables *variables, const char *symbol
   g_autoptr(GArray) children = entry_children(variables->dwarf, GPOINTER_TO_SIZE(block));
   uint64_t end = 0;
   FOR_EACH(struct child, child, children) {
-    struct variable member = {entry_at(variables->dwarf, child->offset), 0, 0, NOT_A_PARAMETER};
+    struct variable member = {0, entry_at(variables->dwarf, child->offset), 0, NOT_A_PARAMETER};
     const struct type *type = variable_type(variables, &member);
     uint64_t element = type_element(type)->size;
     uint64_t alignment = CLAMP(element & -element, 1, sizeof(double));
@@ -255,6 +251,6 @@ GArray *variables_within(struct variables *variables, const char *symbol, uint64
   FOR_EACH(const struct variable, variable, list) {
     if (variable->address - address < size) g_array_append_vals(found, variable, 1);
   }
-  g_array_sort(found, compare_variables);
+  g_array_sort(found, compare_addresses);
   return found;
 }

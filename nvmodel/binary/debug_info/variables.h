@@ -8,8 +8,8 @@
 enum { NOT_A_PARAMETER = -1 };
 
 struct variable {
-  struct entry entry; /* has a name */
   uint64_t address;   /* zero unless it is fixed */
+  struct entry entry; /* has a name */
   Dwarf_Off function; /* that a variable with a fixed address is local to */
   int parameter;      /* its place among the arguments that the source passes */
 };

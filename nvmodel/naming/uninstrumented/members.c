@@ -4,6 +4,7 @@
 
 #include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/naming/uninstrumented/static_names.h"
 
 struct member {
@@ -12,14 +13,9 @@ struct member {
 };
 
 struct divided_symbol {
-  struct segment_address entry;
+  uint64_t address, size;
   uint32_t context;
   GArray *members; /* NULL until they are read; empty if the symbol is one array */
-};
-
-struct placed_symbol {
-  uint64_t address;
-  struct divided_symbol *symbol;
 };
 
 /* What a context stands for: a symbol, or the buffers in it that start from `first` to `last`. */
@@ -49,13 +45,8 @@ struct division {
   uint32_t last_context, last_slot;
 };
 
-static void free_extent(void *value) {
-  struct extent *extent = value;
-  if (!extent->is_buffer) {
-    g_clear_pointer(&extent->symbol->members, g_array_unref);
-    g_free(extent->symbol);
-  }
-  g_free(extent);
+static void clear_symbol(void *element) {
+  g_clear_pointer(&((struct divided_symbol *)element)->members, g_array_unref);
 }
 
 static unsigned hash_place(const void *key) {
@@ -72,9 +63,8 @@ static struct extent *extent_of(const struct division *division, uint32_t contex
   return g_hash_table_lookup(division->extents, GUINT_TO_POINTER(context));
 }
 
-static void add_extent(struct division *division, uint32_t context, struct extent extent) {
-  g_hash_table_insert(division->extents, GUINT_TO_POINTER(context),
-                      g_memdup2(&extent, sizeof extent));
+static struct extent *add_extent(struct division *division, uint32_t context) {
+  return map_struct(division->extents, GUINT_TO_POINTER(context), sizeof(struct extent));
 }
 
 /* NULL unless it has that kind of origin, and is the first with its id. */
@@ -87,27 +77,32 @@ static const struct segment_address *origin_of(const struct division *division,
                                                                                      : NULL;
 }
 
-static void find_extents(struct division *division) {
-  g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(struct placed_symbol));
+static void find_extents(struct division *division, GArray *symbols) {
   FOR_EACH(const struct segment_context, context, division->segment->contexts) {
     const struct segment_address *origin = origin_of(division, context, ADDRESS_SYMBOL);
     division->last_context = MAX(division->last_context, context->id);
     if (!origin) continue;
-    struct divided_symbol *symbol = g_new(struct divided_symbol, 1);
-    *symbol = (struct divided_symbol){*origin, context->id, NULL};
-    add_extent(division, context->id, (struct extent){.symbol = symbol});
-    g_array_append_val(symbols, ((struct placed_symbol){origin->address, symbol}));
+    add_extent(division, context->id);
+    g_array_append_val(symbols,
+                       ((struct divided_symbol){origin->address, origin->size, context->id, NULL}));
   }
   g_array_sort(symbols, compare_addresses);
+  FOR_EACH(struct divided_symbol, symbol, symbols) {
+    extent_of(division, symbol->context)->symbol = symbol;
+  }
   FOR_EACH(const struct segment_context, context, division->segment->contexts) {
     const struct segment_address *origin = origin_of(division, context, ADDRESS_BUFFER);
     size_t count = origin ? count_at_or_below(symbols, origin->address) : 0;
     if (!count) continue;
-    struct divided_symbol *symbol = g_array_index(symbols, struct placed_symbol, count - 1).symbol;
-    uint64_t start = origin->address - symbol->entry.address;
-    add_extent(division, context->id,
-               (struct extent){symbol, true, start + origin->size - context->largest_block,
-                               start + context->peak_bytes - 1, 0, 0});
+    struct divided_symbol *symbol = &g_array_index(symbols, struct divided_symbol, count - 1);
+    uint64_t start = origin->address - symbol->address;
+    *add_extent(division, context->id) =
+        (struct extent){symbol,
+                        true,
+                        start + origin->size - context->largest_block,
+                        start + context->peak_bytes - 1,
+                        0,
+                        0};
   }
 }
 
@@ -125,12 +120,12 @@ static uint32_t add_member_context(struct division *division, uint64_t address, 
 static const GArray *members_of(struct division *division, struct divided_symbol *symbol) {
   if (symbol->members) return symbol->members;
   symbol->members = g_array_new(FALSE, FALSE, sizeof(struct member));
-  g_autoptr(GArray) arrays = static_arrays_in(division->process, &symbol->entry);
+  g_autoptr(GArray) arrays = static_arrays_in(division->process, symbol->address, symbol->size);
   FOR_EACH(const struct static_array, array, arrays) {
-    if (array->size >= symbol->entry.size) continue;
+    if (array->size >= symbol->size) continue;
     struct member member = {
         array->offset, array->size,
-        add_member_context(division, symbol->entry.address + array->offset, array->size)};
+        add_member_context(division, symbol->address + array->offset, array->size)};
     g_array_append_val(symbol->members, member);
   }
   g_array_sort(symbol->members, compare_addresses);
@@ -206,7 +201,7 @@ static GArray *portions_of_buffer(struct division *division, const struct extent
   GArray *portions = g_array_new(FALSE, FALSE, sizeof(struct portion));
   const GArray *members = members_of(division, extent->symbol);
   uint64_t at = extent->first, end = extent->last + MAX(calls ? bytes / calls : 0, 1);
-  end = MIN(end, extent->symbol->entry.size);
+  end = MIN(end, extent->symbol->size);
   FOR_EACH(const struct member, member, members) {
     uint64_t from = MAX(at, member->offset), to = MIN(end, member->offset + member->size);
     if (from >= to) continue;
@@ -307,8 +302,7 @@ static void place_heat_samples(struct division *division, const GArray *heat_sam
   FOR_EACH(struct heat_sample, heat_sample, heat_samples) {
     const struct extent *extent = extent_of(division, heat_sample->context);
     if (!extent || !extent->symbol->members) continue;
-    uint64_t offset =
-        (2 * heat_sample->bin + 1) * extent->symbol->entry.size / SEGMENT_HEAT_BINS / 2;
+    uint64_t offset = (2 * heat_sample->bin + 1) * extent->symbol->size / SEGMENT_HEAT_BINS / 2;
     const struct member *member = member_at(division, extent->symbol, offset);
     if (!member) continue;
     heat_sample->context = member->context;
@@ -317,12 +311,14 @@ static void place_heat_samples(struct division *division, const GArray *heat_sam
 }
 
 void members_divide(struct process *process, struct segment_file *segment) {
-  g_autoptr(GHashTable) extents = g_hash_table_new_full(NULL, NULL, NULL, free_extent);
+  g_autoptr(GHashTable) extents = map_of_structs();
+  g_autoptr(GArray) symbols = g_array_new(FALSE, FALSE, sizeof(struct divided_symbol));
+  g_array_set_clear_func(symbols, clear_symbol);
   g_autoptr(GHashTable) sampled =
       g_hash_table_new_full(hash_place, is_same_place, g_free, (GDestroyNotify)g_array_unref);
   g_autoptr(GArray) addresses = g_array_new(FALSE, FALSE, sizeof(struct segment_address));
   struct division division = {process, segment, extents, sampled, addresses, 0, UINT32_MAX};
-  find_extents(&division);
+  find_extents(&division, symbols);
   if (!g_hash_table_size(extents)) return;
   divide_records(&division);
   FOR_EACH(struct segment_event, event, segment->events) { place_event(&division, event); }

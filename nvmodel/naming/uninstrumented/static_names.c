@@ -137,11 +137,10 @@ static void add_symbols(const struct symbol_reading *reading) {
   }
 }
 
-GArray *static_arrays_in(const struct process *process, const struct segment_address *symbol) {
+GArray *static_arrays_in(const struct process *process, uint64_t address, uint64_t size) {
   struct symbol_reading reading = {
-      .size = symbol->size, .arrays = g_array_new(FALSE, FALSE, sizeof(struct static_array))};
-  struct module *module = reading.module =
-      process_module_at(process, symbol->address, &reading.address);
+      .size = size, .arrays = g_array_new(FALSE, FALSE, sizeof(struct static_array))};
+  struct module *module = reading.module = process_module_at(process, address, &reading.address);
   if (!module) return reading.arrays;
   if (!module->member_arrays)
     module->member_arrays = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

@@ -10,8 +10,9 @@ struct static_array {
   struct array *array;
 };
 
-/* Returns `struct static_array`. One that it has returned may be asked for as a symbol. */
-GArray *static_arrays_in(const struct process *process, const struct segment_address *symbol);
+/* Returns the `struct static_array` in a symbol's bytes. One that it has returned may be asked for
+ * as a symbol. */
+GArray *static_arrays_in(const struct process *process, uint64_t address, uint64_t size);
 
 /* Makes a record's members known to the profile. */
 void add_layout_of_type(struct arrays *arrays, const struct type *type);
