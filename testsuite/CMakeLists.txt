@@ -10,7 +10,7 @@ function(parlance_unit_test name)
   target_link_libraries(test-${name} PRIVATE ${arg_LIBRARIES} PkgConfig::CMOCKA)
   set_target_properties(test-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND test-${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 120)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 120 FAIL_REGULAR_EXPRESSION " 0 test\\(s\\) run")
 endfunction()
 
 # parlance_shell_test(NAME SCRIPT [ARGUMENT...])

@@ -36,7 +36,7 @@ test_a_missing_command() {
   expect_refusal "'no-such-program': command not found" "$PARLANCE" run no-such-program
   expect_equal 127 "$STATUS"
   expect_refusal "'two\?lines'" "$PARLANCE" run $'two\nlines'
-  expect_equal "" "$(ls -A)"
+  expect_listing ''
   touch solver
   expect_refusal "write './solver'" "$PARLANCE" run solver
 }
@@ -56,7 +56,8 @@ test_an_unwritable_output_is_found_before_the_run() {
   for output in no/out.parlance folder new/ main.c main.c/out /proc/out.parlance; do
     expect_refusal "cannot write '$output'.*-o" "$PARLANCE" run -o $output touch ran
   done
-  expect_equal "folder main.c" "$(find . -mindepth 1 -printf '%P\n' | sort | xargs)"
+  expect_listing 'folder main.c'
+  expect_listing '' folder
   expect_equal precious "$(cat main.c)"
 }
 

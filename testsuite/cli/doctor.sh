@@ -15,10 +15,10 @@ doctor() { PATH=$PWD/path TMPDIR=$PWD/${TEMPORARY:-tmp} "$PARLANCE" doctor "$@";
 
 # expect_check NAME STATUS [REGEX]
 expect_check() {
-  jq -e --arg name "$1" --arg status "$2" --arg text "${3:-}" 'any(.rows[]; .name == $name
-    and .status == $status and (tostring | test($text))
-    and all(.cost, .remedy; (. == null) == ($status == "ok")))' "$OUT" >/dev/null ||
-    fail "$1 is not $2: $(cat "$OUT")"
+  # shellcheck disable=SC2016 # These are jq's variables.
+  json_holds 'any(.rows[]; .name == $name and .status == $status and (tostring | test($text))
+    and all(.cost, .remedy; (. == null) == ($status == "ok")))' "$OUT" \
+    --arg name "$1" --arg status "$2" --arg text "${3:-}" || fail "$1 is not $2: $(cat "$OUT")"
 }
 
 test_only_gcc() {
@@ -28,7 +28,7 @@ test_only_gcc() {
   for name in 'temporary folder' instrumenter runtime gcc 'gcc OpenMP'; do expect_check "$name" ok; done
   expect_check MPI missing libopenmpi-dev
   expect_check Graphviz missing 'only DOT.*graphviz'
-  expect_equal "" "$(ls -A tmp)"
+  expect_listing '' tmp
 }
 
 test_nothing_on_the_path() {
@@ -80,9 +80,7 @@ test_an_interruption_leaves_no_folder() {
   # shellcheck disable=SC2016 # The inner shell expands its own variables.
   expect_status 130 env --default-signal=INT PATH="$PWD/path" TMPDIR="$PWD/tmp" \
     /bin/sh -c 'echo $$ >pid; exec "$0" doctor' "$PARLANCE"
-  local tries=200
-  while [[ -n $(ls -A tmp) ]] && ((tries--)); do sleep 0.05; done
-  expect_equal "" "$(ls -A tmp)"
+  eventually rmdir tmp 2>/dev/null
 }
 
 test_mpich() {

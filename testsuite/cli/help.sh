@@ -12,7 +12,7 @@ test_every_command_and_option_is_described() {
   command -v man >/dev/null || skip "man is not installed"
   "$PARLANCE" --manual >parlance.1
   MANWIDTH=300 expect_status 0 man --warnings=w -l parlance.1
-  expect_equal "" "$(cat "$ERR")"
+  expect_empty "$(cat "$ERR")"
   cp "$OUT" manual
   local command option example count=0
   for command in $(offered ''); do

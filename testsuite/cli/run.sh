@@ -5,19 +5,9 @@ source "$(dirname "$0")/../check.sh"
 
 expect_profile() { expect_json '.schema == 1' "$PARLANCE" report "$1" --format json; }
 
-expect_files() { expect_equal "$1" "$(find . -mindepth 1 -printf '%P\n' | sort | xargs)"; }
-
 # Unlike a shell, this tells death by a signal (negative) from an exit status.
 ending_of() {
   python3 -c 'import subprocess, sys; print(subprocess.call(sys.argv[1:]))' "$@" 2>"$ERR"
-}
-
-await_file() {
-  for _ in {1..600}; do
-    [[ ! -s $1 ]] || return 0
-    sleep 0.05
-  done
-  fail "$1 never came"
 }
 
 test_keeps_input_output_and_status() {
@@ -26,7 +16,7 @@ test_keeps_input_output_and_status() {
   expect_equal -o "$(head -1 "$ERR")"
   expect_match 'wrote sh.parlance' "$ERR"
   expect_profile sh.parlance
-  expect_files sh.parlance
+  expect_listing sh.parlance
 }
 
 test_output_option() {
@@ -35,7 +25,7 @@ test_output_option() {
   expect_status 0 "$PARLANCE" run -o 'a b/out' echo 'two words'
   expect_status 0 "$PARLANCE" report 'a b/out'
   expect_match "^echo 'two words'$" "$OUT"
-  expect_equal $'out\nout.1' "$(ls -A 'a b')"
+  expect_listing 'out out.1' 'a b'
 }
 
 test_budget_reaches_the_command_and_the_profile() {
@@ -55,7 +45,7 @@ test_bad_budget_is_refused() {
   done
   expect_refusal "'--exact' takes no value" "$PARLANCE" run --exact=1 touch ran
   expect_refusal 'PARLANCE_BUDGET is' env PARLANCE_BUDGET=3 "$PARLANCE" run touch ran
-  expect_files ''
+  expect_listing ''
 }
 
 test_output_through_a_link() {
@@ -93,20 +83,20 @@ test_dies_by_the_same_signal() {
 
 test_forwards_sigterm() {
   "$PARLANCE" run sh -c 'trap "exit 9" TERM; echo >ready; while :; do sleep 0.05; done' 2>"$ERR" &
-  await_file ready
+  eventually test -s ready
   kill -TERM $!
   expect_status 9 wait $!
   expect_profile sh.parlance
-  expect_files "ready sh.parlance"
+  expect_listing "ready sh.parlance"
 }
 
 test_survives_ctrl_c() {
   export PROGRAM='echo >ready; exec sleep 100'
-  { await_file ready && printf '\3'; } |
+  { eventually test -s ready && printf '\3'; } |
     expect_status 130 env --default-signal=INT \
       script -qec 'exec "$PARLANCE" run sh -c "$PROGRAM"' /dev/null
   expect_profile sh.parlance
-  expect_files "ready sh.parlance"
+  expect_listing "ready sh.parlance"
 }
 
 test_keeps_the_users_environment() {
@@ -122,7 +112,7 @@ test_installed_under_a_path_with_spaces() {
   cp "$(dirname "$PARLANCE")/../lib/parlance/libmaprt.so" 'my tools/lib/parlance'
   TMPDIR=$PWD/temporary expect_status 0 'my tools/bin/parlance' run cat /proc/self/maps
   expect_match 'my tools/lib/parlance/libmaprt.so' "$OUT"
-  expect_equal "" "$(ls -A temporary)"
+  expect_listing '' temporary
 }
 
 test_segments_are_kept_if_the_profile_cannot_be_written() {

@@ -22,7 +22,7 @@ confined true || skip "cannot drop privileges or filter system calls here"
 [[ $(confined id -u) != 0 ]] || fail "still root"
 
 expect_status 0 confined parlance gcc -O2 -fopenmp pages.c -o pages
-expect_equal "" "$(cat "$ERR")"
+expect_empty "$(cat "$ERR")"
 expect_status 0 confined parlance run ./pages
 expect_equal 8388608 "$(cat "$OUT")"
 expect_match '^field +pages.c:10 ' "$ERR"

@@ -100,7 +100,7 @@ test_the_predecessor_is_the_default() {
 test_every_metric_compares_released_formats() {
   for format in 1 2; do gzip -dc "$ROOT/testsuite/formats/$format.parlance.gz" >$format.parlance; done
   for metric in {stall_,wait_,}seconds bytes{,_read,_written} {io,sent,received}_bytes page_faults iterations; do
-    expect_json '.rows[0].kind == "run" and all(.warnings[]; .kind != "unrelated")' \
+    expect_json '.rows[0].kind == "run" and (any(.warnings[]; .kind == "unrelated") | not)' \
       "$PARLANCE" diff 1.parlance 2.parlance --metric "$metric" --format json
   done
 }

@@ -11,7 +11,7 @@ test_only_listed_variables_are_kept() {
   expect_equal guided "$(fact a.parlance OMP_SCHEDULE)"
   expect_equal 'first try' "$(fact a.parlance label)"
   expect_equal "$(uname -srm)" "$(fact a.parlance kernel)"
-  expect_equal '' "$(fact a.parlance commit)"
+  expect_empty "$(fact a.parlance commit)"
 }
 
 test_the_commit_is_read_without_running_the_repositorys_programs() {

@@ -57,7 +57,7 @@ test_sigterm_during_the_run() {
   cp "$EARLIER" subject.parlance
   start_paused "$PARLANCE" run
   kill -TERM "$RUN"
-  await test -e subject.1.parlance
+  eventually test -e subject.1.parlance
   finish_paused 143
   expect_one_line 'ended by signal 15'
   expect_unharmed subject.1.parlance
@@ -77,7 +77,7 @@ test_a_killed_rank_takes_its_program_along() {
   OUT=output start_paused env PMI_RANK=0 PMI_SIZE=2 "$PARLANCE" run
   kill -KILL "$RUN"
   wait "$reader"
-  expect_equal '' "$(cat "$OUT")"
+  expect_empty "$(cat "$OUT")"
 }
 
 run_tests

@@ -26,7 +26,7 @@ test_also_if_it_is_the_home_and_tmpdir() {
 test_a_folder_among_the_arguments_is_untouched() {
   mkdir home work
   expect_status 0 env -C work -u XDG_STATE_HOME HOME="$PWD/home" "$PARLANCE" run ls -A ../home
-  expect_equal '' "$(cat "$OUT")"
+  expect_empty "$(cat "$OUT")"
 }
 
 test_a_script_that_cleans_up() {

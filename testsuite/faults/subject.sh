@@ -31,23 +31,11 @@ written_bytes() { sqlite3 "$1" "SELECT bytes_written FROM arrays WHERE name = 'v
 
 expect_whole() { expect_equal $WRITTEN_BYTES "$(written_bytes "$1")"; }
 
-# expect_listing NAMES [FOLDER]
-expect_listing() { expect_equal "$1" "$(find "${2:-.}" -mindepth 1 -maxdepth 1 -printf '%P\n' | sort | xargs)"; }
-
-# await COMMAND...
-await() {
-  for _ in {1..3000}; do
-    if "$@"; then return; fi
-    sleep 0.02
-  done
-  fail "never true: $*"
-}
-
 # start_paused COMMAND...: returns when the subject is halfway, and sets $RUN.
 start_paused() {
   "$@" "$SUBJECT" . >"$OUT" 2>"$ERR" &
   RUN=$!
-  await test -e ready
+  eventually test -e ready
 }
 
 # finish_paused STATUS

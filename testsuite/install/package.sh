@@ -25,7 +25,7 @@ if ((EUID != 0)) || [[ ! -w /usr/bin || -e /usr/bin/parlance ]] || dpkg -s parla
 fi
 
 apt_get() { apt-get -y --no-install-recommends -o DPkg::Lock::Timeout=120 "$@"; }
-trap 'apt_get purge parlance &>/dev/null || true; rm -rf "$SCRATCH"' EXIT
+at_exit 'apt_get purge parlance &>/dev/null'
 expect_status 0 apt_get --no-remove install "$package"
 # Containers often tell dpkg to leave /usr/share/doc out.
 expect_profiles_example /usr "$PWD/unpacked/usr"

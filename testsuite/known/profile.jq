@@ -1,5 +1,7 @@
 # The words of an `// expect:` line. Each takes the object that by_view makes.
 
+include "check";
+
 def by_view:
   reduce .[] as $one ({};
     if $one.asked then .answers[$one.asked] = $one else .[$one.view] = $one.rows end);

@@ -50,13 +50,13 @@ for view in functions waits files messages phases sentences; do
   [[ $(comments expect) != *".$view"* ]] || views+=("$view")
 done
 mapfile -t questions < <(comments expect |
-  grep -oP '\b(ask|answers?|breakdown)\("\K[^"]*' | sort -u)
+  { grep -oP '\b(ask|answers?|breakdown)\("\K[^"]*' || (($? == 1)); } | sort -u)
 write_filter >filter.jq
 mapfile -t variants < <(echo -O2 && comments also)
 for compiler in "${compilers[@]}"; do
   for variant in "${variants[@]}"; do
     profile "$compiler" "$variant" >views.json
-    jq -rs -L "$HERE" -f filter.jq views.json | sed "s|^|$compiler $variant: |" >>faults
+    jq -rs -L "$HERE" -L "$HERE/.." -f filter.jq views.json | sed "s|^|$compiler $variant: |" >>faults
   done
 done
 [[ ! -s faults ]] || fail "$1"$'\n'"$(cat faults)"

@@ -9,21 +9,8 @@ clean_up() {
   touch "$SCRATCH/work/stop"
   [[ ! -S $SCRATCH/tmux ]] || tmux -S "$SCRATCH/tmux" kill-server 2>/dev/null || true
   wait
-  rm -rf "$SCRATCH"
 }
-trap clean_up EXIT
-
-# eventually COMMAND...
-eventually() {
-  local limit=$((SECONDS + ${PATIENCE:-60}))
-  until "$@"; do
-    ((SECONDS < limit)) || fail "never true: $*; last seen: $(cat "$OUT" "$ERR")"
-    sleep 0.1
-  done
-}
-
-# is_true FILTER COMMAND...
-is_true() { "${@:2}" >"$OUT" 2>"$ERR" && jq -e "$1" "$OUT" >/dev/null; }
+at_exit clean_up
 
 # start COMMAND...: sets $RUN.
 start() {

@@ -7,7 +7,7 @@ EARLY_LEADS='.rows[0] | .name == "early" and .bytes_read > 0 and .exact == false
 IS_LIVE='any(.notes[]; .kind == "running") and all(.notes[]; .kind != "cut-short")'
 
 start "$PARLANCE" run ./phases
-eventually is_true "$EARLY_LEADS" "$PARLANCE" report --format json
+eventually prints_json "$EARLY_LEADS" "$PARLANCE" report --format json
 PROGRAM=$(pgrep -P "$RUN" -x phases)
 for subject in "$RUN" "$PROGRAM" "--pid=$RUN" phases.parlance; do
   expect_json "$IS_LIVE" "$PARLANCE" report "$subject" --format json
@@ -37,13 +37,14 @@ VIEWER=$!
 has_folder() { ! no_snapshot_is_left; }
 eventually has_folder
 kill -STOP "$VIEWER"
-trap 'kill -KILL "$VIEWER" 2>/dev/null || true; clean_up' EXIT
+# shellcheck disable=SC2016 # It is expanded at the end.
+at_exit '[[ ! $VIEWER ]] || kill -KILL "$VIEWER"'
 expect_equal 700 "$(stat -c %a "$TMPDIR"/parlance-live-*)"
 touch second
-eventually is_true 'any(.rows[]; .name == "late" and .bytes_read > 0)' "$PARLANCE" report --format json
+eventually prints_json 'any(.rows[]; .name == "late" and .bytes_read > 0)' "$PARLANCE" report --format json
 finish
 kill -KILL "$VIEWER"
-trap clean_up EXIT
+VIEWER=
 eventually no_snapshot_is_left
 read -r early_bytes _ <output
 expect_json ".rows[] | select(.name == \"early\") | .bytes_read == $early_bytes and .exact" \
@@ -51,7 +52,7 @@ expect_json ".rows[] | select(.name == \"early\") | .bytes_read == $early_bytes 
 
 # A finished profile comes first, and says how to get the run.
 start "$PARLANCE" run ./phases
-eventually is_true "$IS_LIVE" "$PARLANCE" report --pid "$RUN" --format json
+eventually prints_json "$IS_LIVE" "$PARLANCE" report --pid "$RUN" --format json
 expect_json "$IS_LIVE | not" "$PARLANCE" report --format json
 expect_match "finished profile 'phases.parlance'.* --pid $RUN" "$ERR"
 finish
@@ -62,7 +63,7 @@ export OMP_NUM_THREADS=1
 for command in "mpirun.mpich -n 2 $PARLANCE run -o job.parlance" "$PARLANCE run mpirun.mpich -n 2"; do
   # shellcheck disable=SC2086
   start $command ./phases
-  eventually is_true '[.rows[] | select(.program | endswith("phases"))] | length == 2' \
+  eventually prints_json '[.rows[] | select(.program | endswith("phases"))] | length == 2' \
     "$PARLANCE" report "$RUN" --view threads --format json
   finish
 done

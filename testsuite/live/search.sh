@@ -8,12 +8,12 @@ export OMP_NUM_THREADS=1
 changes() { "$PARLANCE" report "$@" --view changes --format json; }
 
 start "$PARLANCE" run --search ./phases
-eventually is_true 'any(.rows[]; .new | contains("visit_early"))' changes --pid "$RUN"
-eventually is_true '.rows[-1].new | contains("visit_early") | not' changes --pid "$RUN"
+eventually prints_json 'any(.rows[]; .new | contains("visit_early"))' changes --pid "$RUN"
+eventually prints_json '.rows[-1].new | contains("visit_early") | not' changes --pid "$RUN"
 sleep 0.5
 touch second
-eventually is_true 'any(.rows[]; .new | contains("visit_late"))' changes --pid "$RUN"
-eventually is_true '.rows[-1].new | contains("visit_late") | not' changes --pid "$RUN"
+eventually prints_json 'any(.rows[]; .new | contains("visit_late"))' changes --pid "$RUN"
+eventually prints_json '.rows[-1].new | contains("visit_late") | not' changes --pid "$RUN"
 finish
 no_snapshot_is_left || fail "a snapshot was left"
 

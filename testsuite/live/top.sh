@@ -26,7 +26,7 @@ expect_refusal 'is no interval' "$PARLANCE" top --interval soon
 expect_refusal 'not being profiled' "$PARLANCE" top $$
 
 start "$PARLANCE" run ./phases $'\e]2;title\a\e[2J\xff'
-eventually is_true '.rows[0].name == "early"' "$PARLANCE" report "$RUN" --format json
+eventually prints_json '.rows[0].name == "early"' "$PARLANCE" report "$RUN" --format json
 SHELL=/bin/sh terminal new-session -d -x 100 -y 24 'exec sleep 200'
 open_top
 eventually leads early

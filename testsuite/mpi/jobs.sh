@@ -70,7 +70,7 @@ test_repeated_receives_count_what_came() {
 test_each_rank_has_its_own_run() {
   expect_status 0 "${MPIRUN[@]}" 2 "$PARLANCE" run "$PING"
   expect_equal 1 "$(grep -c 'wrote ping.parlance' "$ERR")"
-  expect_equal ping.parlance "$(ls -A)"
+  expect_listing ping.parlance
   expect_ball ping.parlance
 }
 

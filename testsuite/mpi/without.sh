@@ -23,12 +23,12 @@ test_the_last_task_merges() {
   expect_equal 1 "$(sqlite3 true.parlance 'SELECT processes FROM run')"
   expect_status 0 as_task 0 "$PARLANCE" run true
   expect_equal 2 "$(sqlite3 true.parlance 'SELECT processes FROM run')"
-  expect_equal true.parlance "$(ls -A)"
+  expect_listing true.parlance
 }
 
 test_a_batch_script_is_no_rank() {
   expect_status 0 env SLURM_PROCID=0 SLURM_NTASKS=4 "$PARLANCE" run true
-  expect_equal true.parlance "$(ls -A)"
+  expect_listing true.parlance
 }
 
 test_bad_folders_are_refused() {

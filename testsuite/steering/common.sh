@@ -7,14 +7,7 @@ export OMP_SCHEDULE=static OMP_WAIT_POLICY=passive
 build() { "${@:2}" -O1 -g -fopenmp -I"$ROOT/include" "$HERE/subject.c" -o "$SCRATCH/$1"; }
 
 # await FILTER: until the jq filter is true of the last process's status.
-await() {
-  for _ in {1..1000}; do
-    "$PARLANCE" steer "$RUN" status --format json 2>/dev/null >status.json &&
-      jq -e ".processes[-1] | $1" status.json >/dev/null && return
-    sleep 0.02
-  done
-  fail "'$1' never came true of: $(cat status.json summary)"
-}
+await() { eventually prints_json ".processes[-1] | $1" "$PARLANCE" steer "$RUN" status --format json; }
 
 # start ARGUMENT...: of `parlance run`. Sets $RUN.
 start() {
@@ -27,7 +20,7 @@ start() {
 # Lets the program take a few more steps.
 advance() {
   await true
-  await ".regions > $(jq '.processes[-1].regions' status.json) + 5"
+  await ".regions > $(jq '.processes[-1].regions' "$OUT") + 5"
 }
 
 stop() {

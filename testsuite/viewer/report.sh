@@ -170,7 +170,7 @@ test_quiet_under_head() {
   make_long_profile
   { "$PARLANCE" report --format json 2>"$ERR" || true; } | head -1 >"$OUT"
   { env --ignore-signal=PIPE "$PARLANCE" report --format json 2>>"$ERR" || true; } | head -1 >"$OUT"
-  expect_equal "" "$(cat "$ERR")"
+  expect_empty "$(cat "$ERR")"
 }
 
 test_full_disk_is_reported() {

@@ -74,11 +74,11 @@ test_a_signal_ends_everything_and_leaves_nothing() {
   with_fault hangs
   "$PARLANCE" "$cc" -c sum.c &
   local wrapper=$! status=0
-  until [[ -e hanging && -e sum.o ]]; do sleep 0.05; done
+  eventually test -e hanging -a -e sum.o
   kill -TERM $wrapper
   wait $wrapper || status=$?
   expect_equal 143 $status
-  expect_equal "" "$(find "$TMPDIR" -name 'parlance-*')"
+  expect_empty "$(find "$TMPDIR" -name 'parlance-*')"
   rm -f "$TMPDIR"/*
 }
 

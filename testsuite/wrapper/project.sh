@@ -63,7 +63,7 @@ expect_as_plain() {
   diff "$plain.out" "$OUT"
   diff "$plain.err" "$ERR"
   diff <(cd "$plain" && find . | sort) <(find . | sort)
-  expect_equal "" "$(ls -A "$TMPDIR")"
+  expect_listing '' "$TMPDIR"
   # shellcheck disable=SC2034
   PLAIN=$plain
 }

@@ -44,7 +44,7 @@ test_a_tree_is_found_from_anywhere() {
   expect_equal '../src/main.c ../src/sum.c' "$(texts)"
   PARLANCE_SOURCE_PATH=/nonexistent:$PWD/moved profile elsewhere/prog
   expect_equal '../src/main.c ../src/sum.c' "$(texts)"
-  expect_equal '' "$(changes)"
+  expect_empty "$(changes)"
 }
 
 test_a_prefix_map_hides_the_folder() {
@@ -68,7 +68,7 @@ test_changed_text_is_left_out() {
   wrapped -x c - -x none sum.c <main.c
   rm sum.c
   profile ./a.out
-  expect_equal '' "$(texts)"
+  expect_empty "$(texts)"
   expect_match 'sum.c has changed or gone' <(changes)
   expect_match 'standard input' <(changes)
 }

@@ -30,7 +30,7 @@ test_build_wraps_once_and_sums_up() {
   expect_match '^  sum.c: excluded' "$ERR"
   expect_status 7 "$PARLANCE" build sh -c 'exit 7'
   expect_refusal 'not found' "$PARLANCE" build no-such-command
-  expect_equal "" "$(ls -A "$TMPDIR")"
+  expect_listing '' "$TMPDIR"
 }
 
 test_build_with_ccache_links_on_path() {
