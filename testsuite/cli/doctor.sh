@@ -84,7 +84,6 @@ test_an_interruption_leaves_no_folder() {
 }
 
 test_mpich() {
-  command -v mpiexec.mpich >/dev/null || skip "MPICH is not installed"
   provide mpicc.mpich mpiexec.mpich hydra_pmi_proxy gcc as ld sed grep expr
   expect_status 0 doctor --format json
   expect_check MPICH ok

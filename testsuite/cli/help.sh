@@ -9,7 +9,6 @@ make_profile "$PROFILE"
 offered() { "$PARLANCE" --complete "$@" | awk -F '\t' '$1 == "word" { print $2 }'; }
 
 test_every_command_and_option_is_described() {
-  command -v man >/dev/null || skip "man is not installed"
   "$PARLANCE" --manual >parlance.1
   MANWIDTH=300 expect_status 0 man --warnings=w -l parlance.1
   expect_empty "$(cat "$ERR")"
@@ -77,12 +76,11 @@ test_bash() { expect_completions "source '$ROOT/cli/usage/shells/completion.bash
 
 test_bash_with_its_completion_package() {
   local package=/usr/share/bash-completion/bash_completion
-  [[ -e $package ]] || skip "bash-completion is not installed"
+  [[ -e $package ]] || fail "bash-completion is missing; ./dev test installs it"
   expect_completions "source $package; source '$ROOT/cli/usage/shells/completion.bash'" bash --norc
 }
 
 test_zsh() {
-  command -v zsh >/dev/null || skip "zsh is not installed"
   mkdir functions
   cp "$ROOT/cli/usage/shells/completion.zsh" functions/_parlance
   # shellcheck disable=SC2016 # zsh expands it.

@@ -22,7 +22,11 @@ test_modes() {
   expect_mode 644
   chmod 640 "$HOME/src/sum.c"
   expect_mode 640
-  if chgrp 4242 "$HOME/src/sum.c" 2>/dev/null; then expect_mode 600; fi
+  if chgrp 4242 "$HOME/src/sum.c" 2>/dev/null; then
+    expect_mode 600
+  else
+    skip_case "this user cannot give a file to another group"
+  fi
   chmod 644 "$HOME/src/sum.c"
   chmod 700 "$HOME"
   expect_mode 600

@@ -18,8 +18,11 @@ confined() {
   "${drop[@]}" env -i "PATH=$prefix/bin:/usr/bin:/bin" OMP_NUM_THREADS=2 \
     "ASAN_OPTIONS=${ASAN_OPTIONS:-}" "$prefix/bin/deny-perf" "$@"
 }
-confined true || skip "cannot drop privileges or filter system calls here"
-[[ $(confined id -u) != 0 ]] || fail "still root"
+need setpriv
+"${drop[@]}" true || skip "root cannot become another user here"
+capture confined id -u
+((STATUS != 77)) || skip "the kernel does not let a process filter its system calls"
+expect_match '^[1-9]' "$OUT"
 
 expect_status 0 confined parlance gcc -O2 -fopenmp pages.c -o pages
 expect_empty "$(cat "$ERR")"

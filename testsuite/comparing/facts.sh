@@ -15,7 +15,6 @@ test_only_listed_variables_are_kept() {
 }
 
 test_the_commit_is_read_without_running_the_repositorys_programs() {
-  command -v git >/dev/null || skip "git is missing"
   git init -q .
   echo one >data
   echo 'data filter=spy' >.gitattributes

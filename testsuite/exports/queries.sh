@@ -18,8 +18,6 @@ test_the_queries_find_the_costliest_array() {
 }
 
 test_pandas_has_our_totals() {
-  /usr/bin/python3 -c 'import importlib.util as u; exit(not u.find_spec("pandas"))' ||
-    skip "no pandas; ./dev test installs it"
   blocks python
   cat ./*.python - >all.py <<'END'
 total = profile.execute("SELECT thread_seconds FROM run").fetchone()[0]

@@ -37,7 +37,6 @@ pprof_total() {
 }
 
 test_pprof_has_our_totals() {
-  command -v go >/dev/null || skip "no go; ./dev test installs it"
   for i in "${!METRICS[@]}"; do
     expect_equal "$(ours real "${METRICS[i]}")" "$(pprof_total real "${NAMES[i]}")"
   done
@@ -47,7 +46,6 @@ test_pprof_has_our_totals() {
 }
 
 test_pprof_has_frames_lines_and_labels() {
-  command -v go >/dev/null || skip "no go; ./dev test installs it"
   pprof -top -lines "$MADE/solver.pb.gz" >top
   expect_match '^ +6s .* \[mesh.field\] /src/flux.c:4$' top
   expect_match ' 7.50s +75.00% +parallel for at flux.c:2 /src/flux.c:3$' top
@@ -100,7 +98,6 @@ annotate() {
 }
 
 test_callgrind_has_our_totals() {
-  command -v callgrind_annotate >/dev/null || skip "no valgrind; ./dev test installs it"
   for name in events odd plain real; do
     annotate $name --auto=no >listing
     expect_match "^$(ours $name seconds) $(ours $name stall_seconds) .*PROGRAM TOTALS" listing
@@ -112,7 +109,6 @@ test_callgrind_has_our_totals() {
 }
 
 test_callgrind_has_calls_and_lines() {
-  command -v callgrind_annotate >/dev/null || skip "no valgrind; ./dev test installs it"
   mkdir src
   sqlite3 "$MADE/solver.parlance" "SELECT text FROM file WHERE id = 2" >src/flux.c
   annotate solver --inclusive=yes --include=. >listing
@@ -124,7 +120,6 @@ test_callgrind_has_calls_and_lines() {
 }
 
 test_speedscope_fits_its_schema() {
-  [[ -d $SPEEDSCOPE ]] || skip "no speedscope; ./dev test installs it"
   node "$HERE/validate.js" "$SPEEDSCOPE/file-format-schema.json" "$MADE"/*.speedscope.json
 }
 
@@ -132,8 +127,7 @@ test_speedscope_fits_its_schema() {
 totals_seen() { jq -c '[.profiles[].endValue]' "$1.seen"; }
 
 test_speedscope_has_our_totals() {
-  CHROMIUM=${CHROMIUM:-$(command -v chromium)} || skip "no chromium; ./dev test installs it"
-  [[ -d $SPEEDSCOPE ]] || skip "no speedscope; ./dev test installs it"
+  CHROMIUM=${CHROMIUM:-$(command -v chromium)}
   cp "$MADE"/{real,odd}.{folded,speedscope.json} .
   CHROMIUM=$CHROMIUM node "$HERE/speedscope.js" ./*
   expect_equal "[$(ours real seconds)]" "$(totals_seen real.folded)"

@@ -6,12 +6,13 @@ if [[ -z ${HAS_OWN_MOUNTS:-} ]]; then
   done
 fi
 source "$(dirname "$0")/subject.sh"
+need unshare mount setpriv
 
 # mount_disk: makes `disk`, with an earlier profile on it.
 mount_disk() {
   mkdir disk
-  [[ -n ${HAS_OWN_MOUNTS:-} ]] || skip "cannot have mounts of its own"
-  mount -t tmpfs -o size=3m tmpfs disk || skip "cannot mount"
+  [[ -n ${HAS_OWN_MOUNTS:-} ]] || skip "this user may not make a mount namespace"
+  mount -t tmpfs -o size=3m tmpfs disk || skip "this user may not mount a tmpfs"
   DISK=$PWD/disk
   trap 'umount -l "$DISK"' EXIT
   cp "$EARLIER" disk/subject.parlance
@@ -112,7 +113,7 @@ test_a_read_only_folder() {
   ((EUID)) || user=(setpriv --bounding-set=-all --inh-caps=-all)
   cp "$EARLIER" subject.parlance
   chmod a-w .
-  "${user[@]}" test ! -w . || skip "cannot give up the right to write"
+  "${user[@]}" test ! -w . || skip "root cannot give up its capabilities here"
   expect_own_result "${user[@]}" "$PARLANCE" run "$SUBJECT"
   expect_moved_profile read-only
   expect_refusal 'Permission denied.*-o' "${user[@]}" "$PARLANCE" run -o subject.parlance "$SUBJECT"

@@ -5,7 +5,7 @@ source "$(dirname "$0")/subject.sh"
 # Static, so that the runtime does not join it.
 gcc -O1 -static -o refuse "$HERE/programs/refuse.c"
 capture ./refuse 0 0 /bin/true
-((STATUS == 0)) || skip "cannot trace a child"
+((STATUS != 77)) || skip "ptrace is forbidden here"
 
 # Figures are whole, or else a note says why not and none claims to be exact.
 refuse() {

@@ -54,14 +54,16 @@ flushes() {
 }
 
 test_only_other_hosts_flush() {
-  strace true 2>/dev/null || skip "cannot trace"
+  need strace
+  strace true 2>/dev/null || skip "ptrace is forbidden here"
   expect_equal 0 "$(flushes)"
   (($(flushes PARLANCE_HOST=other) >= 2)) || fail "the program and its child did not flush"
 }
 
 test_files_that_cannot_be_mapped() {
   gcc "$HERE/programs/deny_shared_files.c" -o deny
-  ./deny true || skip "cannot filter system calls"
+  capture ./deny true
+  ((STATUS != 77)) || skip "the kernel does not let a process filter its system calls"
   expect_own_result ./deny "$PARLANCE" run -o out "$SUBJECT"
   expect_whole out
 }

@@ -7,15 +7,14 @@ unset PARLANCE PARLANCE_PASS DESTDIR
 
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$BUILD/CMakeCache.txt"; }
 
-# without_build COMMAND...: hides the build folder from the command, where the kernel allows it.
-without_build() {
-  if unshare -rm mount -t tmpfs none "$BUILD" 2>/dev/null; then
-    # shellcheck disable=SC2016 # The inner shell expands them.
-    unshare -rm sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$BUILD" "$@"
-  else
-    "$@"
-  fi
-}
+# without_build COMMAND...: hides the build folder from the command.
+# shellcheck disable=SC2016 # The inner shell expands them.
+without_build() { unshare -rm sh -c 'mount -t tmpfs none "$0" && exec "$@"' "$BUILD" "$@"; }
+need unshare mount
+if ! without_build true 2>/dev/null; then
+  skip_case "the build folder stays in sight, as this user may not make a mount namespace"
+  without_build() { "$@"; }
+fi
 
 # expect_profiles_example PREFIX [PREFIX_OF_EXAMPLE]: builds and profiles the installed example.
 expect_profiles_example() {

@@ -2,7 +2,6 @@
 # The Debian package. Root installs it and removes it again; others unpack it.
 source "$(dirname "$0")/installed.sh"
 
-command -v dpkg-shlibdeps >/dev/null || skip "packaging needs dpkg-dev"
 expect_status 0 cpack --config "$BUILD/CPackConfig.cmake" -B .
 package=$(echo "$PWD"/parlance_*.deb)
 
@@ -20,6 +19,7 @@ expect_no_match 'not stripped' <(file unpacked/usr/bin/parlance unpacked/usr/lib
 
 # Another installation, from a package or not, is left alone.
 if ((EUID != 0)) || [[ ! -w /usr/bin || -e /usr/bin/parlance ]] || dpkg -s parlance &>/dev/null; then
+  skip_case "the package is only unpacked, as this user may not install it or Parlance is installed"
   expect_profiles_example "$PWD/unpacked/usr"
   exit
 fi

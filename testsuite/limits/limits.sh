@@ -8,15 +8,16 @@ EXCESS=$SCRATCH/excess
 "$PARLANCE" gcc -pthread -I"$ROOT/include" -o "$EXCESS" "$HERE/programs/excess.c"
 
 profile() {
-  capture "$PARLANCE" run -o out "$@"
-  ((STATUS != 77)) || skip "this machine does not allow it"
-  expect_equal "0 done" "$STATUS $(cat "$OUT")"
+  expect_status 0 "$PARLANCE" run -o out "$@"
+  expect_equal "done" "$(cat "$OUT")"
 }
 
-# profile_sized KIND SIZE
+# profile_sized KIND SIZE. Only a run without the runtime can tell what the machine allows.
 profile_sized() {
   "sized_$1" "$2" >program.c
   "$PARLANCE" gcc -pthread -o program program.c
+  capture ./program
+  ((STATUS != 77)) || skip "this user may not have $2 $1"
   profile ./program
 }
 

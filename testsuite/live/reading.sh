@@ -58,7 +58,6 @@ expect_match "finished profile 'phases.parlance'.* --pid $RUN" "$ERR"
 finish
 
 # Each rank has its own `parlance run`, and they are one run.
-command -v mpirun.mpich >/dev/null || exit 0
 export OMP_NUM_THREADS=1
 for command in "mpirun.mpich -n 2 $PARLANCE run -o job.parlance" "$PARLANCE run mpirun.mpich -n 2"; do
   # shellcheck disable=SC2086

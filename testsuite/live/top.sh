@@ -1,7 +1,6 @@
 #!/bin/bash
 # `parlance top` in a real terminal.
 source "$(dirname "$0")/../check.sh"
-command -v tmux >/dev/null || skip "tmux is not installed"
 source "$HERE/going.sh"
 
 terminal() { tmux -S "$SCRATCH/tmux" -f /dev/null "$@"; }

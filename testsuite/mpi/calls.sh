@@ -38,7 +38,6 @@ END
 }
 
 test_the_calls_of_mpi_4_count() {
-  [[ $MPI == mpich ]] || skip "Open MPI 4 lacks them"
   "$PARLANCE" "$MPICC" -O1 "$HERE/programs/large.c" -o large
   expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./large
   expect_bytes large.parlance <<'END'
@@ -80,7 +79,6 @@ test_memory_from_mpi_has_names() {
 
 test_a_static_library_gives_null() {
   local libraries
-  [[ $MPI == mpich ]] || skip "Open MPI has no static library"
   libraries=$(pkg-config --libs mpich)
   # shellcheck disable=SC2046,SC2086
   "$PARLANCE" gcc -s $(pkg-config --cflags mpich) "$HERE/programs/ping.c" ${libraries/-lmpich/-l:libmpich.a} -lm -o ping
@@ -99,4 +97,6 @@ test_a_jobs_other_work_stays() {
     "$PARLANCE" report run.parlance --view threads --format json
 }
 
+# Open MPI 4 has neither those calls nor a static library.
+[[ $MPI == mpich ]] || unset -f test_the_calls_of_mpi_4_count test_a_static_library_gives_null
 run_tests

@@ -4,7 +4,6 @@ source "$(dirname "$0")/../check.sh"
 
 MPI=$1
 MPICC=mpicc.$MPI
-command -v "$MPICC" "mpirun.$MPI" >/dev/null || skip "$MPI is not installed"
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
 export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
 # shellcheck disable=SC2034 # The tests use it.

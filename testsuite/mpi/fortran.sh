@@ -4,7 +4,6 @@
 source "$(dirname "$0")/common.sh"
 
 MPIFORT=mpif90.$MPI
-"$MPIFORT" --version &>/dev/null || skip "gfortran is not installed"
 FROM_C=$PWD/from_c.o
 "$PARLANCE" "$MPICC" -O1 -c "$HERE/programs/from_c.c" -o "$FROM_C"
 

@@ -27,7 +27,7 @@ steer_the_schedule() {
 test_schedule_with_gcc() { steer_the_schedule plain; }
 
 test_schedule_with_clang() {
-  build clang "$PARLANCE" "$(command -v clang-19 || command -v clang)"
+  build clang "$PARLANCE" clang-19
   steer_the_schedule clang
 }
 

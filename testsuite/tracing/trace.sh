@@ -86,8 +86,7 @@ test_a_chain_of_locks_in_a_plain_program() {
 
 # Speedscope saves what it read as a timeline for each thread.
 test_speedscope_reads_the_json_trace() {
-  CHROMIUM=${CHROMIUM:-$(command -v chromium)} || skip "no chromium; ./dev test installs it"
-  [[ -d $ROOT/node_modules/speedscope ]] || skip "no speedscope; ./dev test installs it"
+  CHROMIUM=${CHROMIUM:-$(command -v chromium)}
   trace chain gcc
   expect_status 0 "$PARLANCE" export chain.parlance -o chain.perfetto.json
   CHROMIUM=$CHROMIUM node "$ROOT/testsuite/exports/speedscope.js" chain.perfetto.json
@@ -98,7 +97,6 @@ test_speedscope_reads_the_json_trace() {
 }
 
 test_a_late_sender() {
-  command -v mpicc.mpich >/dev/null || skip "MPICH is not installed"
   "$PARLANCE" mpicc.mpich -O1 "$HERE/programs/late.c" -o late
   expect_status 0 "$PARLANCE" run --trace mpirun.mpich -np 2 ./late
   expect_path late after late

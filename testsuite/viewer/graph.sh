@@ -3,8 +3,6 @@
 source "$(dirname "$0")/../check.sh"
 source "$HERE/fixture.sh"
 
-needs_graphviz() { command -v dot >/dev/null || skip "no Graphviz"; }
-
 # outline OPTION...: leaves the graph in the file `outline`, with a line for each node and edge.
 outline() {
   expect_status 0 "$PARLANCE" graph -o - "$@"
@@ -66,7 +64,6 @@ test_the_search() {
 }
 
 test_formats() {
-  needs_graphviz
   make_profile solver.parlance
   for output in out.png out.pdf out.dot; do expect_status 0 "$PARLANCE" graph -o $output; done
   expect_status 0 "$PARLANCE" graph
@@ -75,7 +72,6 @@ test_formats() {
 }
 
 test_names_stay_text() {
-  needs_graphviz
   # shellcheck disable=SC1003
   local name='"]; a -> b {\N<b>&amp;&x;&#1;\n]]>\'
   make_profile odd.parlance "UPDATE noun SET name = '$name' WHERE id = 4;

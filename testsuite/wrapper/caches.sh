@@ -2,7 +2,6 @@
 # ccache serves no object that was made in other circumstances, in any of its modes.
 # shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
-needs ccache
 
 # ccache takes nothing for granted about files as new as these.
 export CCACHE_SLOPPINESS=include_file_mtime,include_file_ctime,time_macros,system_headers

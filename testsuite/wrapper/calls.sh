@@ -99,8 +99,6 @@ test_libraries_and_link_modes() {
   expect_program ./dynamic 1
   for flags in -static '-flto -ffunction-sections -Wl,--gc-sections' -fsanitize=undefined; do
     # shellcheck disable=SC2086
-    "$cc" -O2 $flags main.c sum.c || continue
-    # shellcheck disable=SC2086
     expect_as_plain -O2 $flags main.c sum.c
     expect_program ./a.out 2
   done
@@ -226,7 +224,6 @@ test_a_forgotten_run_gets_a_hint() {
 }
 
 test_ccache_on_either_side() {
-  needs ccache
   write_project
   for _ in miss hit; do
     "$PARLANCE" ccache "$cc" -c sum.c
@@ -239,7 +236,6 @@ test_ccache_on_either_side() {
 }
 
 test_mpicc() {
-  needs mpicc
   write_project
   sed -i '1i #include <mpi.h>' sum.c
   OMPI_CC=$cc "$PARLANCE" build mpicc main.c sum.c 2>summary

@@ -47,7 +47,6 @@ test_a_failed_link_keeps_the_plain_program() {
 
 test_the_reason_survives_lto() {
   write_project
-  "$cc" -flto main.c sum.c || skip "no LTO"
   with_fault refuses
   expect_as_plain -O2 -flto -c main.c sum.c
   wrapped -O2 -flto main.o sum.o
@@ -85,7 +84,6 @@ test_a_signal_ends_everything_and_leaves_nothing() {
 test_flags_that_forbid_instrumenting() {
   write_project
   for flag in -ffreestanding -m32; do
-    "$cc" $flag -c sum.c || continue
     expect_as_plain $flag -c sum.c
     expect_reason "$flag: " sum.o
     diff <(objdump -dr sum.o) <(cd "$PLAIN" && objdump -dr sum.o)
@@ -94,7 +92,6 @@ test_flags_that_forbid_instrumenting() {
 
 test_coverage_and_profile_guided_builds() {
   write_project
-  "$cc" --coverage main.c sum.c -o trial || skip "no coverage library"
   expect_as_plain --coverage -c main.c sum.c
   wrapped --coverage main.o sum.o
   expect_program ./a.out 0

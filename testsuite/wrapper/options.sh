@@ -39,7 +39,6 @@ clang_options() {
   ' /usr/lib/llvm-19/include/clang/Driver/Options.inc
 }
 
-[[ -e /usr/lib/llvm-19/include/clang/Driver/Options.inc ]] || skip "no libclang-19-dev"
 gcc_options >gcc
 clang_options >clang
 (($(grep -c ' 1$' gcc) > 50 && $(grep -c '^[^ ]* 1 ' clang) > 150)) || fail "the lists were not read"

@@ -6,12 +6,9 @@ source "$(dirname "$0")/../check.sh"
 FAMILY=$1
 # shellcheck disable=SC2034
 if [[ $FAMILY == gcc ]]; then cc=gcc cxx=g++; else cc=clang-19 cxx=clang++-19; fi
-command -v "$cc" >/dev/null || skip "no $cc"
 mkdir "$SCRATCH/tmp"
 export TMPDIR=$SCRATCH/tmp XDG_CACHE_HOME=$SCRATCH/cache CCACHE_DIR=$SCRATCH/ccache
 unset CC CXX CFLAGS CXXFLAGS MAKEFLAGS
-
-needs() { command -v "$1" >/dev/null || skip "no $1"; }
 
 write_project() {
   echo 'int sum(const int *v, int n);' >sum.h

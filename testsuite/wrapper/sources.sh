@@ -86,7 +86,6 @@ test_an_edit_during_the_build_counts() {
 }
 
 test_a_reason_quotes_no_expression() {
-  [[ $FAMILY == gcc ]] || skip "the pass parses what Clang does"
   cat >odd.c <<'END'
 typedef int ignored_by_gcc __attribute__((ext_vector_type(4)));
 void f(void) { _Static_assert(sizeof(ignored_by_gcc) == 4, "SECRET"); }
@@ -96,4 +95,5 @@ END
   expect_no_match 'SECRET|sizeof' odd.o
 }
 
+[[ $FAMILY == gcc ]] || unset -f test_a_reason_quotes_no_expression # The pass parses what Clang does.
 run_tests

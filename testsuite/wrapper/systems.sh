@@ -34,7 +34,6 @@ test_build_wraps_once_and_sums_up() {
 }
 
 test_build_with_ccache_links_on_path() {
-  needs ccache
   write_makefile
   mkdir links
   ln -s "$(command -v ccache)" "links/$cc"
@@ -94,15 +93,13 @@ test_a_recorded_compiler_outlives_parlance() {
   rm -r old
   PATH=$PWD/impostors:${PARLANCE%/*}:$PATH "$recorded" main.c sum.c
   expect_program ./a.out 2
-  ! command -v parlance >/dev/null || return 0
+  ! command -v parlance >/dev/null || skip "another Parlance is on PATH"
   expect_status 0 "$recorded" main.c sum.c
   expect_match 'without probes' "$ERR"
   expect_program ./a.out 0
 }
 
 test_autotools_with_libtool() {
-  needs autoreconf
-  needs libtoolize
   write_project
   cat >configure.ac <<'END'
 AC_INIT([sum], [1])
@@ -135,7 +132,6 @@ END
 }
 
 test_meson() {
-  needs meson
   write_project
   mkdir pch
   echo '#include <stddef.h>' >pch/common.h

@@ -20,7 +20,7 @@ int main(int count, char **words) {
   struct sock_fprog filter = {sizeof steps / sizeof *steps, steps};
   if (count < 2 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter))
-    return 1;
+    return 77;
   execvp(words[1], words + 1);
   return 127;
 }
