@@ -7,13 +7,13 @@ REPEATABILITY_TRIES=20
 flagged_pairs() {
   local try
   for ((try = 0; try < REPEATABILITY_TRIES; try++)); do
-    "$PARLANCE" diff "$1.$try" "$2.$try" --format json 2>/dev/null
+    "$PARLANCE" diff "$1.$try" "$2.$try" --format json 2>/dev/null || return
   done | jq -s 'map(select(.significant)) | length'
 }
 
 # repeatability_of NAME PROGRAM STEPS [ARGUMENT...]: more steps stand for a real change.
 repeatability_of() {
-  local try more line
+  local try more line flagged
   for ((try = 0; try < REPEATABILITY_TRIES; try++)); do
     for more in first 0 25 50 100; do
       "$PARLANCE" run -o "$1-$more.$try" "$2" $(($3 * (100 + ${more/first/0}) / 100)) "${@:4}" \
@@ -21,7 +21,10 @@ repeatability_of() {
     done
   done
   line=$(printf '%-10s' "$1")
-  for more in 0 25 50 100; do line+=$(printf '%8d' "$(flagged_pairs "$1-first" "$1-$more")"); done
+  for more in 0 25 50 100; do
+    flagged=$(flagged_pairs "$1-first" "$1-$more") || fail "could not compare the profiles in $PWD"
+    line+=$(printf '%8d' "$flagged")
+  done
   echo "$line"
 }
 

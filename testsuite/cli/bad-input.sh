@@ -72,11 +72,7 @@ test_a_program_that_was_not_instrumented() {
 
 test_a_run_too_short_to_sample() {
   "$PARLANCE" gcc -O2 "$SUM" -o sum
-  # A timer may fire in the shortest run, though not in twenty of them.
-  for _ in {1..20}; do
-    expect_status 0 "$PARLANCE" run ./sum
-    if grep -q 'too short' "$ERR"; then break; fi
-  done
+  expect_status 0 "$PARLANCE" run ./sum
   expect_equal 1 "$(grep -c 'too short' "$ERR")"
   expect_status 0 "$PARLANCE" report
   expect_match 'too short' "$OUT"

@@ -19,7 +19,7 @@ test_every_command_and_option_is_described() {
     example=$(sed -n "/^examples:/,\$s/^  \(parlance $command\b\)/\1/p" "$OUT" | sed -n 1p)
     [[ $example ]] || fail "$command has no example"
     grep -qF -- "$example" manual || fail "the manual lacks: $example"
-    for option in $(offered "$command" -- | grep -vx -- --help); do
+    for option in $(offered "$command" -- | sed /^--help$/d); do
       expect_match "^  (-., )?$option " "$OUT"
       expect_match "^ +(-., )?$option\b" manual
       count=$((count + 1))

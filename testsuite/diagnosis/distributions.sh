@@ -72,4 +72,4 @@ expect_json '.evidence | test("^block-cyclic.32. by rows; .* to 0.0 by ranks")' 
 
 # A first-touch loop would wipe memory that the program does not fill, such as a mapped file.
 sqlite3 used.parlance 'UPDATE array_total SET bytes_written = 0'
-[[ ! $(plan) ]] || fail "an array that is only read has a first-touch loop"
+expect_empty "$(plan)"

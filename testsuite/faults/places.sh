@@ -49,8 +49,8 @@ test_a_straggler_leaves_nothing() {
 }
 
 flushes() {
-  strace -f -qq -e trace=msync -e signal=none -o calls "$PARLANCE" run -o out env "$@" "$SUBJECT" &>"$OUT" || true
-  grep -c MS_SYNC calls || true
+  expect_own_result strace -f -qq -e trace=msync -e signal=none -o calls "$PARLANCE" run -o out env "$@" "$SUBJECT"
+  sed -n /MS_SYNC/p calls | wc -l
 }
 
 test_only_other_hosts_flush() {

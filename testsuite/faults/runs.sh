@@ -26,14 +26,15 @@ test_an_empty_file_is_not_kept() {
 
 # Each ends when the last has started.
 race() {
-  local i file
+  local i file runs=()
   cp "$EARLIER" out.parlance
   for i in 1 2 3 4; do
     # shellcheck disable=SC2016 # The profiled shell expands it.
     "$PARLANCE" run -o out.parlance bash -c \
       ': >"$0"; until [[ -e 1 && -e 2 && -e 3 && -e 4 ]]; do sleep 0.01; done' $i 2>"$i.log" &
+    runs+=($!)
   done
-  wait
+  for i in "${runs[@]}"; do wait "$i"; done
   expect_equal '1 2 3 4' "$(for file in out*; do
     cmp -s "$EARLIER" "$file" || command_of "$file" | awk '{ print $NF }'
   done | sort | xargs)"
@@ -66,7 +67,7 @@ test_a_run_within_another() {
 test_a_partial_profile_gives_way_to_the_whole() {
   cp "$EARLIER" subject.parlance
   start_paused env PMI_RANK=0 PMI_SIZE=2 "$PARLANCE" run
-  PMI_RANK=1 PMI_SIZE=2 "$PARLANCE" run "$SUBJECT" &>other.log || true
+  PMI_RANK=1 PMI_SIZE=2 "$PARLANCE" run "$SUBJECT" &>other.log || expect_equal 7 $?
   expect_match 'other ranks were still running' other.log
   finish_paused 7
   expect_equal $((2 * WRITTEN_BYTES)) "$(written_bytes subject.parlance)"

@@ -15,7 +15,7 @@ expect_no_match '^.....w|^d.{8}-' <(dpkg-deb --contents "$package" | grep -v '^l
 
 dpkg-deb --extract "$package" unpacked
 expect_match 'Lea Verou' unpacked/usr/share/doc/parlance/copyright
-expect_no_match 'not stripped' <(file unpacked/usr/bin/parlance unpacked/usr/lib/parlance/*)
+expect_no_match 'not stripped' <(file -E unpacked/usr/bin/parlance unpacked/usr/lib/parlance/*)
 
 # Another installation, from a package or not, is left alone.
 if ((EUID != 0)) || [[ ! -w /usr/bin || -e /usr/bin/parlance ]] || dpkg -s parlance &>/dev/null; then

@@ -47,6 +47,7 @@ test_another_tool_sees_what_it_saw() {
   "$PARLANCE" "$MPIFORT" -w "$HERE/programs/calls.F90" "$FROM_C" -Wl,--no-as-needed "$PWD/libtool.so" -o calls
   expect_status 0 "${MPIRUN[@]}" 2 ./calls
   sort "$OUT" >alone
+  expect_match . alone
   expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./calls
   sort "$OUT" | diff alone -
   expect_json '.rows[] | select(.name == "ring") | .sent_bytes == 104' \

@@ -27,7 +27,7 @@ test_an_unknown_mpi_gives_null() {
   "$PARLANCE" gcc "$HERE/programs/busy.c" -Wl,--no-as-needed "$PWD/libmpi.so.99" -o unknown
   expect_status 0 "$PARLANCE" run ./unknown
   expect_match "No MPI call of this job was seen" "$ERR"
-  expect_json '.rows[0].sent_bytes == null' "$PARLANCE" report unknown.parlance --format json
+  expect_json 'all(.rows[]; .sent_bytes == null)' "$PARLANCE" report unknown.parlance --format json
 }
 
 test_a_program_that_only_sleeps_stays() {

@@ -82,7 +82,7 @@ test_runtime_is_unloaded_and_loaded_again() {
 # libomp asserts that a word which it lends its tool is zero.
 test_dependences_are_awaited_in_several_regions() {
   clang-19 -fopenmp -x c - -o depend <<'END'
-int token;
+int token, puts(const char *);
 int main(void) {
   for (int i = 0; i < 3; i++)
 #pragma omp parallel num_threads(2)
@@ -90,9 +90,10 @@ int main(void) {
 #pragma omp task if (0) depend(out : token)
     ;
   }
+  puts("done");
 }
 END
-  expect_same '' ./depend
+  expect_same "done" ./depend
 }
 
 test_tasks_are_copied_and_run_as_alone() {

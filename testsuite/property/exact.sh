@@ -62,4 +62,5 @@ for ((seed = $2; seed <= $3; seed++)); do
 done
 cut -d ' ' -f 1 verdicts | sort | uniq -c
 expect_no_match '^wrong|^marked \(seed -' verdicts
+expect_match '^exact' verdicts
 (($(grep -c ^exact verdicts) * 4 >= $(grep -vc ^unseen verdicts))) || fail "too few arrays are exact"

@@ -14,7 +14,7 @@ PRELUDE='def near($x): (. / $x - 1 | fabs) < 0.01;
   def law: .threads as $p | .size as $n | 0.5 * $n + 8 * $n * $n / $p + 4 * $n / $p * (2 - 1 / $p)
     + 4 * $n / ([$p, 2] | min) + 0.1 * ($p | log2);
   def lawful($count): [.rows[] | select(.kind == "predicted")] | length == $count
-    and all(law as $t | (.seconds | near($t)) and .low_seconds < $t and $t < .high_seconds);'
+    and all(law as $t | (.seconds | near($t)) and $t - .low_seconds > 0 and $t < .high_seconds);'
 
 expect_scale() { expect_json "$PRELUDE $1" "$PARLANCE" scale --format json "${@:2}"; }
 
@@ -44,7 +44,7 @@ test_threads_follow_the_law() {
 }
 
 test_each_nest_grows_by_its_own_count() {
-  law a 1 1 && law b 1 2 && law c 2 2 && law d 4 2
+  law a 1 1; law b 1 2; law c 2 2; law d 4 2
   expect_scale 'lawful(2)' ./?.parlance --sizes 1,2,2,2 --predict-size 16 --predict-threads 4,16
   expect_scale '[.rows[] | select(.line == 10 or .line == 20) | .size_power * 100 | round] == [100, 200]' \
     ./?.parlance --sizes 1,2,2,2 --view constructs

@@ -88,7 +88,7 @@ test_senders_take_turns() {
     "$PARLANCE" steer "$RUN" phase $name --wait 30 >/dev/null &
     senders+=($!)
   done
-  wait "${senders[@]}"
+  for sender in "${senders[@]}"; do wait "$sender"; done
   stop
   expect_view changes '[.rows[].new] | sort == ["a", "b", "c", "d", "e", "f"]'
 }

@@ -27,7 +27,7 @@ expect_path() {
 nanoseconds_by_name() {
   sqlite3 -readonly -separator ' ' "$1.parlance" "SELECT sum(round(seconds * 1e9)) / 1, name FROM events
     WHERE kind IN ('region', 'task', 'wait', 'file', 'mpi', 'dropped') GROUP BY name" |
-    sed 's/\.0 / /' | sort
+    sed 's/\.0 / /' | sort | grep .
 }
 
 expect_same_in_otf2() {

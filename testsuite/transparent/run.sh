@@ -28,10 +28,10 @@ build() {
 
 # observe FOLDER CC CXX: builds and runs in FOLDER, and writes what a user would see to FOLDER.*.
 observe() (
-  mkdir "$1" && cd "$1"
+  mkdir "$1"; cd "$1"
   build "$2" "$3" >"../$1.build" 2>&1 || fail "$2 cannot build $name: $(cat "../$1.build")"
   expect_status "${status:-0}" ./prog
-  cp "$OUT" "../$1.out" && cp "$ERR" "../$1.err"
+  cp "$OUT" "../$1.out"; cp "$ERR" "../$1.err"
   find . | sort >"../$1.files"
 )
 
@@ -45,7 +45,7 @@ expect_instrumented() {
 }
 
 compare() (
-  mkdir "$1" && cd "$1"
+  mkdir "$1"; cd "$1"
   observe plain "$1" "$2"
   PATH=$(dirname "$PARLANCE"):$PATH observe wrapped "parlance $1" "parlance $2"
   for part in build out err files; do

@@ -190,6 +190,7 @@ test_fits_the_terminal() {
   done
   on_terminal "stty cols 50; NO_COLOR=1 '$PARLANCE' report"
   (($(wc -L <"$OUT") <= 50)) || fail "wider than the terminal: $(cat "$OUT")"
+  expect_match '\.end ' "$OUT"
 }
 
 test_colours() {

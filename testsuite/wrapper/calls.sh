@@ -17,10 +17,10 @@ test_diagnostics_are_the_compilers() {
   expect_as_plain -Wall -c warns.c
   expect_match unused "$ERR"
   expect_equal 1 "$(count_instrumented warns.o)"
-  expect_as_plain -Wall -Werror -c warns.c -o other.o
-  expect_as_plain -c missing.c
-  expect_as_plain -c warns.c -o missing/warns.o
-  expect_as_plain -c warns.c -fno-such-flag -o other.o
+  expect_failure_as_plain -Wall -Werror -c warns.c -o other.o
+  expect_failure_as_plain -c missing.c
+  expect_failure_as_plain -c warns.c -o missing/warns.o
+  expect_failure_as_plain -c warns.c -fno-such-flag -o other.o
 }
 
 test_commands_without_code_are_untouched() {
@@ -155,9 +155,9 @@ test_objects_are_reproducible() {
   write_project
   for flags in -O2 -g '-g -flto' '-g -gsplit-dwarf'; do
     # shellcheck disable=SC2086
-    wrapped $flags -c sum.c && mv sum.o first.o && wrapped $flags -c sum.c
-    cmp first.o sum.o
-    expect_no_match "$TMPDIR" sum.o
+    for copy in first.o second.o; do wrapped $flags -c sum.c; mv sum.o $copy; done
+    cmp first.o second.o
+    expect_no_match "$TMPDIR" first.o
   done
 }
 

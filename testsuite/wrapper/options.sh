@@ -42,7 +42,8 @@ clang_options() {
 gcc_options >gcc
 clang_options >clang
 (($(grep -c ' 1$' gcc) > 50 && $(grep -c '^[^ ]* 1 ' clang) > 150)) || fail "the lists were not read"
-cut -d' ' -f1 gcc clang | sort -u | "$DESCRIBE" >table
+cut -d' ' -f1 gcc clang | sort -u | tee names | "$DESCRIBE" >table
+cut -d' ' -f1 table | cmp - names
 
 # Where the two differ, a word after the option is a value: gcc's -R takes one, and Clang's is idle.
 awk '

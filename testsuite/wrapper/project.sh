@@ -35,7 +35,7 @@ END
 wrapped() { "$PARLANCE" "$cc" "$@"; }
 
 # Each instrumented unit has a note by which the runtime finds it.
-count_instrumented() { readelf -nW "$1" | grep -c '^ *Parlance ' || true; }
+count_instrumented() { readelf -nW "$1" | sed -n '/^ *Parlance /p' | wc -l; }
 
 # expect_program PATH UNITS: it works, and so many of its units are instrumented.
 expect_program() {
@@ -49,13 +49,14 @@ expect_reason() {
   expect_match "$1" "$SCRATCH/tables"
 }
 
-# expect_as_plain ARGUMENT...: in copies of the folder, the command prints the same, ends the same
+# expect_as_plain ARGUMENT...: in copies of the folder, the command succeeds, prints the same
 # and makes files of the same names with and without the wrapper. The wrapped outputs stay.
 expect_as_plain() {
   local plain status=0
   plain=$(mktemp -d "$SCRATCH/plain-XXXXXX")
   cp -a . "$plain"
   (cd "$plain" && "$cc" "$@") >"$plain.out" 2>"$plain.err" || status=$?
+  [[ $status == "${PLAIN_STATUS:-0}" ]] || fail "status $status from $cc $*: $(cat "$plain.err")"
   expect_status "$status" wrapped "$@"
   diff "$plain.out" "$OUT"
   diff "$plain.err" "$ERR"
@@ -64,3 +65,5 @@ expect_as_plain() {
   # shellcheck disable=SC2034
   PLAIN=$plain
 }
+
+expect_failure_as_plain() { PLAIN_STATUS=1 expect_as_plain "$@"; }
