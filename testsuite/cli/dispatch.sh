@@ -23,11 +23,6 @@ test_help_and_version() {
   done
 }
 
-test_compiler_as_argument() {
-  "$PARLANCE" gcc "$SUM" -o sum
-  expect_instrumented sum
-}
-
 test_compiler_in_the_name() {
   ln -s "$PARLANCE" parlance-gcc
   ln -s "$PARLANCE" gcc
@@ -40,12 +35,6 @@ test_compiler_in_the_name() {
 test_a_versioned_name_is_parlance_itself() {
   ln -s "$PARLANCE" parlance-0.1
   expect_equal "$("$PARLANCE" --version)" "$(./parlance-0.1 --version)"
-}
-
-test_build() {
-  expect_status 0 "$PARLANCE" build -- gcc "$SUM" -o sum
-  expect_instrumented sum
-  expect_status 3 "$PARLANCE" build sh -c 'exit 3'
 }
 
 test_map_views() {

@@ -41,6 +41,8 @@ test_links_and_default_names() {
   expect_refusal 'it is a source file' "$PARLANCE" html solver.parlance
   expect_refusal 'it is a program' "$PARLANCE" graph solver.parlance
   expect_refusal 'it is a profile' "$PARLANCE" export solver.parlance --to folded
+  expect_refusal 'it is a source file' "$PARLANCE" export solver.parlance --to folded -o main.c
+  expect_refusal 'it is a program' "$PARLANCE" export solver.parlance --to folded -o program
   expect_refusal 'it is a source file' "$PARLANCE" run true
   expect_status 0 "$PARLANCE" run -o out --keep-segments kept true
   expect_refusal 'it is a program' "$PARLANCE" merge kept

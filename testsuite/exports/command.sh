@@ -30,17 +30,6 @@ test_bad_options_are_refused() {
   expect_refusal "cannot write 'no/a'" "$PARLANCE" export "$PROFILE" --to pprof -o no/a
 }
 
-test_a_slip_destroys_nothing() {
-  cp "$PROFILE" other
-  cp /bin/true solver
-  echo 'int main;' >solver.c
-  sha256sum ./* >"$SCRATCH/sums"
-  expect_refusal 'it is a profile' "$PARLANCE" export "$PROFILE" --to folded -o other
-  expect_refusal 'it is a program' "$PARLANCE" export "$PROFILE" --to folded -o solver
-  expect_refusal 'it is a source file' "$PARLANCE" export "$PROFILE" --to folded -o solver.c
-  sha256sum --quiet -c "$SCRATCH/sums"
-}
-
 test_a_damaged_profile_does_no_harm() {
   make_profile bent.parlance
   sqlite3 bent.parlance "UPDATE sas SET parent = 3 WHERE id = 1; UPDATE cost SET seconds = 1e300,

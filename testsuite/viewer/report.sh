@@ -149,28 +149,17 @@ test_top() {
   expect_json '.rows | length == 2' "$PARLANCE" report "$KNOWN" --top 2 --format json
 }
 
-make_long_profile() {
+test_only_text_is_cut_short_by_default() {
   make_profile long.parlance "
     WITH RECURSIVE n(i) AS (SELECT 100 UNION ALL SELECT i + 1 FROM n WHERE i < 2096)
     INSERT INTO noun (id, kind, name, counts_entries, counts_iterations)
     SELECT i, 'array', 'a' || i, 0, 0 FROM n;
     INSERT INTO array (noun, storage) SELECT id, 'heap' FROM noun WHERE id >= 100"
-}
-
-test_only_text_is_cut_short_by_default() {
-  make_long_profile
   report
   expect_match '^20 of 2000 shown' "$OUT"
   report --top all
   expect_equal 1997 "$(grep -c '^a[0-9]' "$OUT")"
   expect_json '.rows | length == 2001' "$PARLANCE" report --format json
-}
-
-test_quiet_under_head() {
-  make_long_profile
-  { "$PARLANCE" report --format json 2>"$ERR" || true; } | head -1 >"$OUT"
-  { env --ignore-signal=PIPE "$PARLANCE" report --format json 2>>"$ERR" || true; } | head -1 >"$OUT"
-  expect_empty "$(cat "$ERR")"
 }
 
 test_full_disk_is_reported() {

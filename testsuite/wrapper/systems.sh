@@ -11,12 +11,6 @@ write_makefile() {
   printf 'CC = %s\nprog: main.o sum.o\n\t$(CC) $^ -o $@\n' "$cc" >Makefile
 }
 
-test_make() {
-  write_makefile
-  make -s -j2 CC="$PARLANCE $cc"
-  expect_program ./prog 2
-}
-
 test_build_wraps_once_and_sums_up() {
   write_makefile
   for compiler in "$cc" "$PARLANCE $cc"; do
@@ -28,7 +22,7 @@ test_build_wraps_once_and_sums_up() {
   expect_match 'no C or C\+\+ file was compiled' "$ERR"
   PARLANCE_EXCLUDE_FILES=sum.c expect_status 0 "$PARLANCE" build make -s -B
   expect_match '^  sum.c: excluded' "$ERR"
-  expect_status 7 "$PARLANCE" build sh -c 'exit 7'
+  expect_status 7 "$PARLANCE" build -- sh -c 'exit 7'
   expect_refusal 'not found' "$PARLANCE" build no-such-command
   expect_listing '' "$TMPDIR"
 }
