@@ -54,11 +54,7 @@ growth_compare() {
 # bench_growth COMPILER
 bench_growth() {
   local folder=$WORK/growth pair kind size measure
-  [[ -x /usr/bin/time ]] || fail "/usr/bin/time is missing; install the package 'time'"
-  rm -rf "$folder"
-  mkdir -p "$folder"
-  "$1" -O2 -I"$ROOT/include" -o "$folder/replicate" "$ROOT/benchmarks/replicate.c"
-  record_example "$folder" "$1" &>"$folder.log" || fail "could not run the example; see $folder.log"
+  prepare_copies "$folder" "$1"
   # shellcheck disable=SC2059 # GROWTH_ROW is ours.
   printf "\n$GROWTH_ROW" '' sizes step usual tenfold time memory
   for pair in threads:32 arrays:200 functions:200 depth:100 ranks:1 ranks:32; do

@@ -12,6 +12,15 @@ record_example() (
   cd "$1/program" && OMP_NUM_THREADS=2 "$PARLANCE" run --keep-segments ../recorded -- "${COMMAND[@]}"
 )
 
+# prepare_copies FOLDER COMPILER: leaves the program `replicate`, and segments in `recorded`.
+prepare_copies() {
+  [[ -x /usr/bin/time ]] || fail "/usr/bin/time is missing; install the package 'time'"
+  rm -rf "$1"
+  mkdir -p "$1"
+  { "$2" -O2 -I"$ROOT/include" -o "$1/replicate" "$ROOT/benchmarks/replicate.c" &&
+    record_example "$@"; } &>"$1.log" || fail "could not record a run to replicate; see $1.log"
+}
+
 # merge_copies FOLDER SEGMENT RANKS
 merge_copies() {
   local copies=$1/copies profile=$1/merged.parlance seconds kib
@@ -31,12 +40,7 @@ merge_copies() {
 # bench_merging COMPILER
 bench_merging() {
   local folder=$WORK/merging segment ranks
-  [[ -x /usr/bin/time ]] || fail "/usr/bin/time is missing; install the package 'time'"
-  rm -rf "$folder"
-  mkdir -p "$folder"
-  { "$1" -O2 -I"$ROOT/include" -o "$folder/replicate" "$ROOT/benchmarks/replicate.c" &&
-    record_example "$folder" "$1"; } &>"$folder.log" ||
-    fail "could not record a run to replicate; see $folder.log"
+  prepare_copies "$folder" "$1"
   segment=$(find "$folder/recorded" -name '*.segment' -print -quit)
   # shellcheck disable=SC2059
   printf "\n$MERGE_ROW" ranks merging memory 'each rank' profile

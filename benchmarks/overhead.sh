@@ -38,10 +38,7 @@ check_outputs() {
 # What the profiles say that they cost, as a ratio like the measured one.
 estimated_ratio() {
   local profile
-  for profile in "$folder"/*.parlance; do
-    ask_run "$profile" '1 + overhead_share' ||
-      ask_run "$profile" 'thread_seconds / (thread_seconds - overhead_seconds)'
-  done | grep . | median
+  for profile in "$folder"/*.parlance; do ask_run "$profile" '1 + overhead_share'; done | grep . | median
 }
 
 # dhat_ratio NAME: one round, on a small input.

@@ -8,8 +8,7 @@
 #   // expect: FILTER         true, in jq, of the faulty twin's worst finding of the property
 #   ... // @TAG               names its line, for at("TAG")
 
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_btl=self,vader
-export OMPI_MCA_pml=ob1 OMPI_MCA_rmaps_base_oversubscribe=1
+source "$ROOT/testsuite/mpi/environment.sh"
 
 # twin_comments SOURCE KEY
 twin_comments() { sed -n "s|^ *// $2: ||p" "$1"; }

@@ -2,10 +2,10 @@
 # Every block of commands in the manual runs as it stands, on the programs that it speaks of. The
 # tutorial's blocks have a test of their own, and ./dev is what runs this one.
 source "$(dirname "$0")/../check.sh"
+source "$HERE/../mpi/environment.sh"
 
 PATH=$(dirname "$PARLANCE"):$PATH
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
-export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
+export OMP_WAIT_POLICY=passive
 
 prepare() {
   cp "$HERE"/programs/* .

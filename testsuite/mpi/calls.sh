@@ -4,8 +4,7 @@
 source "$(dirname "$0")/common.sh"
 
 test_nothing_counts_for_a_null_process() {
-  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/edges.c" -o edges
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./edges
+  profile_job edges 2 -O1
   expect_bytes edges.parlance <<'END'
 asked 8 8 0
 equal_in 0 16 0
@@ -24,8 +23,7 @@ END
 }
 
 test_a_message_is_divided_among_its_arrays() {
-  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/joined.c" -o joined
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./joined
+  profile_job joined 2 -O1
   expect_bytes joined.parlance <<'END'
 east 0 40 0
 ids 28 28 0
@@ -38,8 +36,7 @@ END
 }
 
 test_the_calls_of_mpi_4_count() {
-  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/large.c" -o large
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./large
+  profile_job large 2 -O1
   expect_bytes large.parlance <<'END'
 dealt 12 0 0
 hand 0 12 0
@@ -55,21 +52,18 @@ END
 }
 
 test_a_tool_inside_the_program_hides_nothing() {
-  "$PARLANCE" "$MPICC" "$HERE/programs/ping.c" "$HERE/programs/tool.c" -o ping
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./ping
+  profile_job ping 2 "$HERE/programs/tool.c"
   expect_equal "tool saw 25" "$(cat "$OUT")"
   expect_bytes ping.parlance <<<"ball 100 100 0"
 }
 
 test_calls_through_dlsym_count() {
-  "$PARLANCE" "$MPICC" "$HERE/programs/by_name.c" -o by_name
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./by_name
+  profile_job by_name 2
   expect_bytes by_name.parlance <<<"news 60 60 0"
 }
 
 test_memory_from_mpi_has_names() {
-  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/memory.c" -o memory
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./memory
+  profile_job memory 2 -O1
   expect_equal 2001 "$(cat "$OUT")"
   expect_json '[.rows[] | {(.name): [.size_bytes, .bytes_read, .bytes_written]}] | add
     | [.tiny, .left, .right, .exposed, .mine, .theirs, .table[1:]] == [[80, 0, 80], [8000, 0, 16000],

@@ -4,10 +4,15 @@ source "$(dirname "$0")/../check.sh"
 
 MPI=$1
 MPICC=mpicc.$MPI
-export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMP_WAIT_POLICY=passive
-export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_btl=self,vader OMPI_MCA_pml=ob1
-# shellcheck disable=SC2034 # The tests use it.
+source "$HERE/environment.sh"
+export OMP_WAIT_POLICY=passive
 MPIRUN=("mpirun.$MPI" -np)
+
+# profile_job PROGRAM RANKS [FLAG...]: of programs/PROGRAM.c, into PROGRAM.parlance.
+profile_job() {
+  "$PARLANCE" "$MPICC" "${@:3}" "$HERE/programs/$1.c" -o "$1"
+  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" "$2" "./$1"
+}
 
 # expect_bytes PROFILE: the input lists each named array's bytes sent, received, and in files.
 expect_bytes() {

@@ -12,13 +12,9 @@ expect_ball() {
 }
 
 test_each_call_counts_its_buffers() {
-  "$PARLANCE" "$MPICC" -w -O1 -fopenmp -Wl,-z,now "$HERE/programs/calls.c" -o calls
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 3 ./calls
+  profile_job calls 3 -w -O1 -fopenmp -Wl,-z,now
   expect_equal "2 2" "$(cat "$OUT")"
-  expect_status 0 "$PARLANCE" report calls.parlance --format json
-  jq -r '.rows[] | select((.name | startswith("(") | not) and .sent_bytes + .received_bytes + .io_bytes > 0)
-    | "\(.name) \(.sent_bytes) \(.received_bytes) \(.io_bytes)"' "$OUT" | sort >bytes
-  diff - bytes <<'END'
+  expect_bytes calls.parlance <<'END'
 across 40 40 0
 announced 40 80 0
 backwards 40 40 0
@@ -50,8 +46,7 @@ END
 }
 
 test_collectives_count_each_ranks_part() {
-  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/collectives.c" -o collectives
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 3 ./collectives
+  profile_job collectives 3 -O1
   expect_json '[.rows[] | select(.name | test("_(in|out)$")) | {(.name): [.sent_bytes, .received_bytes]}]
     | add == {gather_out: [24, 0], gather_in: [0, 24], all_out: [12, 0], all_in: [0, 36],
       reduce_out: [60, 0], reduce_in: [0, 20], scatter_out: [72, 0], scatter_in: [0, 24],
@@ -59,8 +54,7 @@ test_collectives_count_each_ranks_part() {
 }
 
 test_repeated_receives_count_what_came() {
-  "$PARLANCE" "$MPICC" -O1 "$HERE/programs/again.c" -o again
-  expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./again
+  profile_job again 2 -O1
   expect_status 0 "$PARLANCE" report again.parlance --view messages --format csv
   expect_match '^rally,before,received,0,1,40,4,' "$OUT"
   expect_match '^renamed,after,received,0,1,20,1,' "$OUT"

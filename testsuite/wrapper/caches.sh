@@ -22,14 +22,12 @@ expect_settings_to_count() {
 }
 
 test_each_mode() {
-  write_project
   for mode in DIRECT NODIRECT DEPEND; do
     expect_settings_to_count env CCACHE_DIR="$PWD/$mode" CCACHE_$mode=1 ccache "$PARLANCE-$cc"
   done
 }
 
 test_each_way_to_call() {
-  write_project
   mkdir links
   ln -s "$(command -v ccache)" "links/$cc"
   expect_settings_to_count ccache "$PARLANCE" "$cc"
@@ -41,7 +39,6 @@ test_each_way_to_call() {
 }
 
 test_what_else_counts() {
-  write_project
   export CCACHE_DIR=$PWD/cache
   local cached=(ccache "$PARLANCE-$cc")
   compile "${cached[@]}"

@@ -4,7 +4,6 @@
 source "$(dirname "$0")/project.sh"
 
 test_several_sources() {
-  write_project
   expect_as_plain -O2 main.c sum.c
   expect_program ./a.out 2
   expect_as_plain -c main.c sum.c
@@ -24,7 +23,6 @@ test_diagnostics_are_the_compilers() {
 }
 
 test_commands_without_code_are_untouched() {
-  write_project
   for flag in -E -MM -fsyntax-only --version -dumpmachine -S; do expect_as_plain "$flag" sum.c; done
   cmp sum.s "$PLAIN/sum.s"
   expect_as_plain -c sum.s
@@ -33,7 +31,6 @@ test_commands_without_code_are_untouched() {
 }
 
 test_dependency_files() {
-  write_project
   expect_as_plain -MMD -MP -c sum.c
   expect_as_plain -Wp,-MMD,main.dep -c main.c
   cmp sum.d "$PLAIN/sum.d"
@@ -44,7 +41,6 @@ test_dependency_files() {
 }
 
 test_standard_input_and_x() {
-  write_project
   wrapped -x c - -x none main.c -o prog <sum.c
   expect_program ./prog 2
   cp sum.c sum.txt
@@ -64,14 +60,12 @@ test_response_files_and_spaces() {
 }
 
 test_a_long_command_line() {
-  write_project
   seq -f '-L/nonexistent/folder/with/a/long/name/%g' 2500 >long
   wrapped @long main.c sum.c
   expect_program ./a.out 2
 }
 
 test_assembler_beside_c() {
-  write_project
   printf '.data\n.globl NAME\nNAME: .long 1\n.section .note.GNU-stack,"",%%progbits\n' >extra.S
   expect_as_plain -DNAME=chosen main.c extra.S sum.c
   expect_program ./a.out 2
@@ -80,7 +74,6 @@ test_assembler_beside_c() {
 }
 
 test_forced_and_precompiled_headers() {
-  write_project
   echo 'static const int start = 0;' >first.h
   sed -i 's/total = 0/total = start/' sum.c
   expect_as_plain -x c-header first.h -o first.h.gch
@@ -92,7 +85,6 @@ test_forced_and_precompiled_headers() {
 }
 
 test_libraries_and_link_modes() {
-  write_project
   wrapped -O2 -fPIC -shared sum.c -Wl,--no-undefined -o libsum.so
   expect_equal 1 "$(count_instrumented libsum.so)"
   wrapped main.c -L. -lsum -Wl,-rpath,"$PWD" -o dynamic
@@ -105,14 +97,12 @@ test_libraries_and_link_modes() {
 }
 
 test_a_cxx_driver_reads_c_as_cxx() {
-  write_project
   sed -i 's/^int printf/extern "C" &/' main.c
   "$PARLANCE" "$cxx" -w main.c sum.c
   expect_program ./a.out 2
 }
 
 test_a_header_that_gives_only_its_macros() {
-  write_project
   printf '#include <limits.h>\n#define START 0\nint data[4] = discarded;\n' >macros.h
   sed -i 's/total = 0/total = START/' sum.c
   expect_as_plain -imacros macros.h main.c sum.c
@@ -137,7 +127,6 @@ test_module_flags() {
 }
 
 test_a_vendors_flags() {
-  write_project
   cat >icx <<END
 #!/usr/bin/env bash
 while ((\$#)); do
@@ -152,7 +141,6 @@ END
 }
 
 test_objects_are_reproducible() {
-  write_project
   for flags in -O2 -g '-g -flto' '-g -gsplit-dwarf'; do
     # shellcheck disable=SC2086
     for copy in first.o second.o; do wrapped $flags -c sum.c; mv sum.o $copy; done
@@ -170,7 +158,6 @@ test_line_tables_name_the_source() {
 }
 
 test_side_files_belong_to_the_object() {
-  write_project
   mkdir out
   expect_as_plain -g -gsplit-dwarf -fstack-usage -c sum.c -o out/sum.o
   expect_equal 1 "$(count_instrumented out/sum.o)"
@@ -184,7 +171,6 @@ test_side_files_belong_to_the_object() {
 }
 
 test_the_output_keeps_its_mode() {
-  write_project
   umask 027
   wrapped -c sum.c
   wrapped main.c sum.o
@@ -192,7 +178,6 @@ test_the_output_keeps_its_mode() {
 }
 
 test_one_word_names_and_double_wrapping() {
-  write_project
   "$PARLANCE-$cc" main.c sum.c -o one
   expect_program ./one 2
   "$PARLANCE" "$PARLANCE-$cc" main.c sum.c -o two
@@ -205,7 +190,6 @@ test_one_word_names_and_double_wrapping() {
 }
 
 test_a_forgotten_run_gets_a_hint() {
-  write_project
   wrapped main.c sum.c -o solver
   expect_refusal "'parlance run ./solver'" "$PARLANCE" ./solver
   expect_refusal "'parlance run ./solver ...'" "$PARLANCE" ./solver -c 3 input.dat
@@ -224,7 +208,6 @@ test_a_forgotten_run_gets_a_hint() {
 }
 
 test_ccache_on_either_side() {
-  write_project
   for _ in miss hit; do
     "$PARLANCE" ccache "$cc" -c sum.c
     ccache "$PARLANCE-$cc" -c main.c
@@ -236,7 +219,6 @@ test_ccache_on_either_side() {
 }
 
 test_mpicc() {
-  write_project
   sed -i '1i #include <mpi.h>' sum.c
   OMPI_CC=$cc "$PARLANCE" build mpicc main.c sum.c 2>summary
   expect_program ./a.out 2

@@ -9,7 +9,6 @@ with_fault() {
 }
 
 test_one_bad_unit_spares_the_others() {
-  write_project
   for fault in 'refuses:has its reasons' 'crashes:signal 11' 'miscompiles:did not compile'; do
     with_fault "${fault%:*}"
     expect_as_plain -c sum.c
@@ -26,7 +25,6 @@ test_one_bad_unit_spares_the_others() {
 }
 
 test_a_failed_compile_is_tried_again() {
-  write_project
   with_fault miscompiles-once
   expect_as_plain main.c sum.c
   expect_program ./a.out 2
@@ -35,7 +33,6 @@ test_a_failed_compile_is_tried_again() {
 }
 
 test_a_failed_link_keeps_the_plain_program() {
-  write_project
   with_fault mislinks
   for flag in -O1 -gsplit-dwarf; do
     expect_as_plain -g $flag main.c sum.c
@@ -46,7 +43,6 @@ test_a_failed_link_keeps_the_plain_program() {
 }
 
 test_the_reason_survives_lto() {
-  write_project
   with_fault refuses
   expect_as_plain -O2 -flto -c main.c sum.c
   wrapped -O2 -flto main.o sum.o
@@ -55,21 +51,18 @@ test_the_reason_survives_lto() {
 }
 
 test_a_missing_pass() {
-  write_project
   PARLANCE_PASS=/nonexistent/pass expect_as_plain main.c sum.c
   expect_program ./a.out 0
   expect_reason /nonexistent/pass a.out
 }
 
 test_the_pass_has_a_time_limit() {
-  write_project
   with_fault hangs
   PARLANCE_TIME_LIMIT=0.1 wrapped -c sum.c
   expect_reason 'out of time' sum.o
 }
 
 test_a_signal_ends_everything_and_leaves_nothing() {
-  write_project
   with_fault hangs
   "$PARLANCE" "$cc" -c sum.c &
   local wrapper=$! status=0
@@ -82,7 +75,6 @@ test_a_signal_ends_everything_and_leaves_nothing() {
 }
 
 test_flags_that_forbid_instrumenting() {
-  write_project
   for flag in -ffreestanding -m32; do
     expect_as_plain $flag -c sum.c
     expect_reason "$flag: " sum.o
@@ -91,7 +83,6 @@ test_flags_that_forbid_instrumenting() {
 }
 
 test_coverage_and_profile_guided_builds() {
-  write_project
   expect_as_plain --coverage -c main.c sum.c
   wrapped --coverage main.o sum.o
   expect_program ./a.out 0
@@ -107,7 +98,6 @@ test_coverage_and_profile_guided_builds() {
 }
 
 test_strictness() {
-  write_project
   export PARLANCE_STRICT=1
   wrapped -c sum.c
   expect_refusal 'sum.c: -ffreestanding' wrapped -ffreestanding -c sum.c
@@ -118,7 +108,6 @@ test_strictness() {
 }
 
 test_exclusions_are_no_errors() {
-  write_project
   export PARLANCE_STRICT=1
   PARLANCE_EXCLUDE_FILES='other.c:s*.c' wrapped main.c ./sum.c
   expect_program ./a.out 1
@@ -134,14 +123,12 @@ test_exclusions_are_no_errors() {
 }
 
 test_configure_checks_are_plain() {
-  write_project
   cp sum.c conftest.c
   PARLANCE_STRICT=1 expect_as_plain -c conftest.c
   cmp conftest.o "$PLAIN/conftest.o"
 }
 
 test_temporary_files_can_be_kept() {
-  write_project
   PARLANCE_KEEP=kept wrapped -c sum.c
   ls kept/*/commands kept/*/0/in.i kept/*/0/out/sum.i >/dev/null
 }

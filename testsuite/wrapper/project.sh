@@ -32,6 +32,8 @@ int main(void) {
 END
 }
 
+before_each() { write_project; }
+
 wrapped() { "$PARLANCE" "$cc" "$@"; }
 
 # Each instrumented unit has a note by which the runtime finds it.

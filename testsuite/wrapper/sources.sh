@@ -3,6 +3,9 @@
 # shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
 
+# A source in the working folder could be found in place of the right one.
+before_each() { :; }
+
 profile() { "$PARLANCE" run -o "$SCRATCH/profile" "$@" >/dev/null 2>&1; }
 ask() { sqlite3 "$SCRATCH/profile" "$1"; }
 texts() { ask 'SELECT file FROM sources ORDER BY 1' | xargs; }

@@ -6,7 +6,6 @@ source "$(dirname "$0")/project.sh"
 export PARLANCE_STRICT=1
 
 write_makefile() {
-  write_project
   # shellcheck disable=SC2016
   printf 'CC = %s\nprog: main.o sum.o\n\t$(CC) $^ -o $@\n' "$cc" >Makefile
 }
@@ -38,7 +37,6 @@ test_build_with_ccache_links_on_path() {
 }
 
 write_cmake_project() {
-  write_project
   cat >CMakeLists.txt <<'END'
 cmake_minimum_required(VERSION 3.20)
 project(sum C)
@@ -77,7 +75,6 @@ test_the_compiler_that_cmake_records_outlives_build() {
 }
 
 test_a_recorded_compiler_outlives_parlance() {
-  write_project
   mkdir old impostors
   cp "$PARLANCE" old
   ln -s /bin/false "impostors/$cc"
@@ -94,7 +91,6 @@ test_a_recorded_compiler_outlives_parlance() {
 }
 
 test_autotools_with_libtool() {
-  write_project
   cat >configure.ac <<'END'
 AC_INIT([sum], [1])
 AM_INIT_AUTOMAKE([foreign])
@@ -126,7 +122,6 @@ END
 }
 
 test_meson() {
-  write_project
   mkdir pch
   echo '#include <stddef.h>' >pch/common.h
   cat >meson.build <<'END'
