@@ -54,8 +54,7 @@ test_from_compiler_to_report() {
   expect_status 0 "$PARLANCE" run ./sum 100
   expect_equal 49950000 "$(cat "$OUT")"
   expect_match '^values +sum.c:7 .* 781 KiB' "$ERR"
-  expect_json 'any(.rows[]; .name == "values" and .bytes_read == 800000)' \
-    "$PARLANCE" report --format json
+  expect_report 'any(.rows[]; .name == "values" and .bytes_read == 800000)'
   expect_status 0 "$PARLANCE" html
   expect_match 'Sums an array' <(page_tables sum.html)
 }

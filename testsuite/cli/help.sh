@@ -33,7 +33,7 @@ test_every_view_that_is_offered_is_accepted() {
   local view
   expect_status 0 "$PARLANCE" run --trace -o traced.parlance true
   for view in $(offered report --view ''); do
-    expect_json ".view == \"$view\"" "$PARLANCE" report traced.parlance --view "$view" --format json
+    expect_report ".view == \"$view\"" traced.parlance --view "$view"
   done
   expect_equal critical-path "$view"
 }

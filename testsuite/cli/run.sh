@@ -3,7 +3,7 @@
 # shellcheck disable=SC2016 # The profiled shells expand their own variables.
 source "$(dirname "$0")/../check.sh"
 
-expect_profile() { expect_json '.schema == 1' "$PARLANCE" report "$1" --format json; }
+expect_profile() { expect_report '.schema == 1' "$1"; }
 
 # Unlike a shell, this tells death by a signal (negative) from an exit status.
 ending_of() {

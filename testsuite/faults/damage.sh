@@ -71,7 +71,7 @@ test_a_profile_may_be_edited_with_sqlite() {
   for edit in 'CREATE TABLE mine (x)' VACUUM 'PRAGMA journal_mode = WAL' ".restore $EARLIER"; do
     cp "$EARLIER" 'a?b#c%41'
     sqlite3 'a?b#c%41' "$edit" >/dev/null
-    expect_json "any(.rows[]; .bytes_written == $WRITTEN_BYTES)" "$PARLANCE" report 'a?b#c%41' --format json
+    expect_report "any(.rows[]; .bytes_written == $WRITTEN_BYTES)" 'a?b#c%41'
   done
 }
 

@@ -14,7 +14,7 @@ test_earlier_profiles_are_numbered() {
   cp subject.parlance second
   expect_status 0 "$PARLANCE" merge -o subject.parlance kept
   cmp second subject.10.parlance
-  expect_json 'any(.rows[]; .name == "values")' "$PARLANCE" report --format json
+  expect_report 'any(.rows[]; .name == "values")'
   expect_listing 'kept second subject.10.parlance subject.9.parlance subject.parlance'
 }
 
@@ -49,7 +49,7 @@ test_every_command_on_a_network_file_system() {
   export MEDDLE_NFS=1 LD_PRELOAD=$SCRATCH/meddle.so
   expect_own_result "$PARLANCE" run --keep-segments kept "$SUBJECT"
   expect_status 0 "$PARLANCE" merge -o subject.parlance kept
-  expect_json "any(.rows[]; .bytes_written == $WRITTEN_BYTES)" "$PARLANCE" report --format json
+  expect_report "any(.rows[]; .bytes_written == $WRITTEN_BYTES)"
   expect_json '.significant == false' "$PARLANCE" diff --metric bytes --format json
   expect_status 0 "$PARLANCE" html
 }

@@ -21,7 +21,7 @@ profile_sized() {
   profile ./program
 }
 
-expect_note() { expect_json "any(.notes[]; .text | test(\"$1\"))" "$PARLANCE" report out --format json; }
+expect_note() { expect_report "any(.notes[]; .text | test(\"$1\"))" out; }
 
 expect_written() {
   expect_equal "$1" "$(sqlite3 out "SELECT bytes_written FROM arrays WHERE name = 'values'")"

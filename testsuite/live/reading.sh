@@ -10,9 +10,9 @@ start "$PARLANCE" run ./phases
 eventually prints_json "$EARLY_LEADS" "$PARLANCE" report --format json
 PROGRAM=$(pgrep -P "$RUN" -x phases)
 for subject in "$RUN" "$PROGRAM" "--pid=$RUN" phases.parlance; do
-  expect_json "$IS_LIVE" "$PARLANCE" report "$subject" --format json
+  expect_report "$IS_LIVE" "$subject"
 done
-expect_json '.rows | length > 0 and all(.exact != true)' "$PARLANCE" report --view loops --format json
+expect_report '.rows | length > 0 and all(.exact != true)' --view loops
 expect_json '.value > 0 and .exact == false' "$PARLANCE" ask "$RUN" 'bytes_read of early' --format json
 expect_json "$IS_LIVE" "$PARLANCE" diagnose --format json
 expect_status 0 "$PARLANCE" array "$RUN" early
@@ -47,13 +47,12 @@ kill -KILL "$VIEWER"
 VIEWER=
 eventually no_snapshot_is_left
 read -r early_bytes _ <output
-expect_json ".rows[] | select(.name == \"early\") | .bytes_read == $early_bytes and .exact" \
-  "$PARLANCE" report --format json
+expect_report ".rows[] | select(.name == \"early\") | .bytes_read == $early_bytes and .exact"
 
 # A finished profile comes first, and says how to get the run.
 start "$PARLANCE" run ./phases
 eventually prints_json "$IS_LIVE" "$PARLANCE" report --pid "$RUN" --format json
-expect_json "$IS_LIVE | not" "$PARLANCE" report --format json
+expect_report "$IS_LIVE | not"
 expect_match "finished profile 'phases.parlance'.* --pid $RUN" "$ERR"
 finish
 

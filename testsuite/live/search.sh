@@ -20,10 +20,10 @@ no_snapshot_is_left || fail "a snapshot was left"
 # The counts are estimates of the whole run. The bounds only tell that from no scaling, or double.
 read -r early_bytes late_bytes <output
 for array in "early $early_bytes" "late $late_bytes"; do
-  expect_json ".rows[] | select(.name == \"${array% *}\") | .exact == false
-    and (.bytes_read / ${array#* } | . > 0.5 and . < 2)" "$PARLANCE" report --format json
+  expect_report ".rows[] | select(.name == \"${array% *}\") | .exact == false
+    and (.bytes_read / ${array#* } | . > 0.5 and . < 2)"
 done
-expect_json '.rows | length > 0 and all(.exact != true)' "$PARLANCE" report --view loops --format json
+expect_report '.rows | length > 0 and all(.exact != true)' --view loops
 
 expect_status 7 "$PARLANCE" run --search -o shell.parlance sh -c 'exit 7'
 # shellcheck disable=SC2016

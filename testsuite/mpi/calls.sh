@@ -65,10 +65,10 @@ test_calls_through_dlsym_count() {
 test_memory_from_mpi_has_names() {
   profile_job memory 2 -O1
   expect_equal 2001 "$(cat "$OUT")"
-  expect_json '[.rows[] | {(.name): [.size_bytes, .bytes_read, .bytes_written]}] | add
+  expect_report '[.rows[] | {(.name): [.size_bytes, .bytes_read, .bytes_written]}] | add
     | [.tiny, .left, .right, .exposed, .mine, .theirs, .table[1:]] == [[80, 0, 80], [8000, 0, 16000],
       [800000, 0, 1600000], [16000, 0, 32000], [240000, 0, 240000], [240000, 16000, 0], [8, 4]]' \
-    "$PARLANCE" report memory.parlance --format json
+    memory.parlance
 }
 
 test_a_static_library_gives_null() {
@@ -77,18 +77,18 @@ test_a_static_library_gives_null() {
   # shellcheck disable=SC2046,SC2086
   "$PARLANCE" gcc -s $(pkg-config --cflags mpich) "$HERE/programs/ping.c" ${libraries/-lmpich/-l:libmpich.a} -lm -o ping
   expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./ping
-  expect_json '.rows | length > 0 and all(.sent_bytes == null and .received_bytes == null and .wait_seconds == null)' \
-    "$PARLANCE" report ping.parlance --format json
+  expect_report '.rows | length > 0 and all(.sent_bytes == null and .received_bytes == null and .wait_seconds == null)' \
+    ping.parlance
   expect_json '.value == null' "$PARLANCE" ask ping.parlance sent_bytes --format json
-  expect_json '[.rows[].rank] | sort == [0, 1]' "$PARLANCE" report ping.parlance --view threads --format json
+  expect_report '[.rows[].rank] | sort == [0, 1]' ping.parlance --view threads
 }
 
 test_a_jobs_other_work_stays() {
   gcc -g "$HERE/programs/busy.c" -o busy
   "$MPICC" -g "$HERE/programs/ping.c" -o ping
   expect_status 0 "$PARLANCE" run -o run.parlance sh -c "./busy; ${MPIRUN[*]} 2 sh -c './ping; true'; true"
-  expect_json '[.rows[].program | sub(".*/"; "")] | sort == ["busy", "ping", "ping"]' \
-    "$PARLANCE" report run.parlance --view threads --format json
+  expect_report '[.rows[].program | sub(".*/"; "")] | sort == ["busy", "ping", "ping"]' \
+    run.parlance --view threads
 }
 
 # Open MPI 4 has neither those calls nor a static library.

@@ -31,8 +31,8 @@ saved 0 0 80
 second 0 80 0
 theirs 0 72 0
 END
-  expect_json '[.rows[] | {(.name): .size_bytes}] | add | [.pinned, .exposed, .mine] == [8000, 16000, 24000]' \
-    "$PARLANCE" report calls.parlance --format json
+  expect_report '[.rows[] | {(.name): .size_bytes}] | add | [.pinned, .exposed, .mine] == [8000, 16000, 24000]' \
+    calls.parlance
   expect_status 0 "$PARLANCE" report calls.parlance --view messages --format csv
   expect_match '^roomy,MPI_COMM_WORLD,received,1,0,40,1,' "$OUT"
 }
@@ -50,8 +50,7 @@ test_another_tool_sees_what_it_saw() {
   expect_match . alone
   expect_status 0 "$PARLANCE" run "${MPIRUN[@]}" 2 ./calls
   sort "$OUT" | diff alone -
-  expect_json '.rows[] | select(.name == "ring") | .sent_bytes == 104' \
-    "$PARLANCE" report calls.parlance --format json
+  expect_report '.rows[] | select(.name == "ring") | .sent_bytes == 104' calls.parlance
 }
 
 run_tests

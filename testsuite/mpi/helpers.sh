@@ -7,8 +7,8 @@ gcc -g "$HERE/programs/busy.c" -o "$BUSY"
 
 # expect_programs NAMES PROFILE
 expect_programs() {
-  expect_json "[.rows[].program | sub(\".*/\"; \"\")] | sort | join(\" \") == \"$1\"" \
-    "$PARLANCE" report "$2" --view threads --format json
+  expect_report "[.rows[].program | sub(\".*/\"; \"\")] | sort | join(\" \") == \"$1\"" "$2" \
+    --view threads
 }
 
 test_a_script_around_a_plain_program_is_left_out() {
@@ -27,7 +27,7 @@ test_an_unknown_mpi_gives_null() {
   "$PARLANCE" gcc "$HERE/programs/busy.c" -Wl,--no-as-needed "$PWD/libmpi.so.99" -o unknown
   expect_status 0 "$PARLANCE" run ./unknown
   expect_match "No MPI call of this job was seen" "$ERR"
-  expect_json 'all(.rows[]; .sent_bytes == null)' "$PARLANCE" report unknown.parlance --format json
+  expect_report 'all(.rows[]; .sent_bytes == null)' unknown.parlance
 }
 
 test_a_program_that_only_sleeps_stays() {
@@ -41,11 +41,11 @@ expect_sleepers() {
   "$@" -g "$HERE/programs/sleepers.cpp" "$PWD/libpool.so" -o sleepers
   expect_status 0 "$PARLANCE" run ./sleepers
   # The program's four threads, and the working part of one of the library's.
-  expect_json '[.rows[].seconds] | sort | length == 5 and .[0] > 0 and .[1] - .[0] > 0.15 and .[1] > 0.25' \
-    "$PARLANCE" report sleepers.parlance --view threads --format json
+  expect_report '[.rows[].seconds] | sort | length == 5 and .[0] > 0 and .[1] - .[0] > 0.15 and .[1] > 0.25' \
+    sleepers.parlance --view threads
   local total
   total=$(jq '[.rows[].seconds] | add' "$OUT")
-  expect_json "[.rows[].seconds] | add - $total | fabs < 0.001" "$PARLANCE" report sleepers.parlance --format json
+  expect_report "[.rows[].seconds] | add - $total | fabs < 0.001" sleepers.parlance
 }
 
 test_a_librarys_sleep_is_left_out() { expect_sleepers "$PARLANCE" g++; }

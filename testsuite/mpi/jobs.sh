@@ -7,8 +7,7 @@ PING=$PWD/ping
 "$PARLANCE" "$MPICC" -O1 -no-pie -fno-pie "$HERE/programs/ping.c" -o "$PING"
 
 expect_ball() {
-  expect_json '.rows[] | select(.name == "ball") | .sent_bytes == 100 and .received_bytes == 100' \
-    "$PARLANCE" report "$1" --format json
+  expect_report '.rows[] | select(.name == "ball") | .sent_bytes == 100 and .received_bytes == 100' "$1"
 }
 
 test_each_call_counts_its_buffers() {
@@ -36,8 +35,7 @@ roomy 0 120 0
 saved 0 0 120
 swapped 360 360 0
 END
-  expect_json '[.rows[].rank] | sort == [0, 0, 1, 1, 2, 2]' \
-    "$PARLANCE" report calls.parlance --view threads --format json
+  expect_report '[.rows[].rank] | sort == [0, 0, 1, 1, 2, 2]' calls.parlance --view threads
   expect_status 0 "$PARLANCE" report calls.parlance --view messages --format csv
   expect_match '^backwards,reversed,received,0,2,40,1,' "$OUT"
   expect_match '^put,shop window,sent,2,0,16,1,' "$OUT"
@@ -47,10 +45,10 @@ END
 
 test_collectives_count_each_ranks_part() {
   profile_job collectives 3 -O1
-  expect_json '[.rows[] | select(.name | test("_(in|out)$")) | {(.name): [.sent_bytes, .received_bytes]}]
+  expect_report '[.rows[] | select(.name | test("_(in|out)$")) | {(.name): [.sent_bytes, .received_bytes]}]
     | add == {gather_out: [24, 0], gather_in: [0, 24], all_out: [12, 0], all_in: [0, 36],
       reduce_out: [60, 0], reduce_in: [0, 20], scatter_out: [72, 0], scatter_in: [0, 24],
-      near_out: [24, 0], near_in: [0, 24]}' "$PARLANCE" report collectives.parlance --format json
+      near_out: [24, 0], near_in: [0, 24]}' collectives.parlance
 }
 
 test_repeated_receives_count_what_came() {

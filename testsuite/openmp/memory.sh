@@ -6,9 +6,8 @@ source "$(dirname "$0")/../check.sh"
 expect_arrays() {
   "$PARLANCE" "$1" -O2 -fopenmp "$HERE/programs/memory.c" -o memory
   expect_status 0 "$PARLANCE" run -o p.parlance ./memory
-  expect_json "[.rows[] | select(.bytes_written > 0 and .exact)
-    | {(.name): [.size_bytes, .bytes_written]}] | add == {$2}" \
-    "$PARLANCE" report p.parlance --format json
+  expect_report "[.rows[] | select(.bytes_written > 0 and .exact)
+    | {(.name): [.size_bytes, .bytes_written]}] | add == {$2}" p.parlance
 }
 
 BOTH='tiny: [80, 80], heat: [8000, 8000], huge: [2400000, 2400000], zeroed: [8800, 8800],

@@ -14,8 +14,8 @@ expect_same() {
 
 # Constructs are counted only where the calls have come through Parlance.
 expect_regions() {
-  expect_json "[.rows[] | select(.kind | startswith(\"parallel\")) | .count] | add == $1" \
-    "$PARLANCE" report p.parlance --view constructs --format json
+  expect_report "[.rows[] | select(.kind | startswith(\"parallel\")) | .count] | add == $1" \
+    p.parlance --view constructs
 }
 
 test_several_runtimes() {

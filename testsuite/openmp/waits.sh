@@ -8,8 +8,7 @@ export OMP_WAIT_POLICY=passive
 # expect_worker FILTER COMMAND...: the filter is true of thread 1's row.
 expect_worker() {
   expect_status 0 "$PARLANCE" run -o p.parlance "${@:2}"
-  expect_json ".rows[] | select(.thread == 1) | $1" \
-    "$PARLANCE" report p.parlance --view threads --format json
+  expect_report ".rows[] | select(.thread == 1) | $1" p.parlance --view threads
 }
 
 WAITED='.wait_seconds > 0.1 and .seconds - .wait_seconds > 0.1'

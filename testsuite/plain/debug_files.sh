@@ -17,7 +17,7 @@ expect_note() {
   profile
   notes
   expect_match "$1" notes
-  expect_json 'all(.rows[]; .name != "bounds.high")' "$PARLANCE" report p.parlance --format json
+  expect_report 'all(.rows[]; .name != "bounds.high")' p.parlance
 }
 
 test_split_in_place() {
@@ -141,9 +141,8 @@ test_symbols_of_mini_debug_info() {
   xz mini
   objcopy --strip-all --add-section .gnu_debugdata=mini.xz whole program
   profile
-  expect_json 'any(.rows[].name; startswith("(allocated in hidden at")) and
-    (.rows | INDEX(.name) | .first.size_bytes == 131072 and .second.io_bytes == 7)' \
-    "$PARLANCE" report p.parlance --format json
+  expect_report 'any(.rows[].name; startswith("(allocated in hidden at")) and
+    (.rows | INDEX(.name) | .first.size_bytes == 131072 and .second.io_bytes == 7)' p.parlance
 }
 
 run_tests

@@ -4,15 +4,15 @@ source "$(dirname "$0")/../check.sh"
 
 expect_costliest() {
   expect_status 0 "$PARLANCE" run -o p.parlance ./program
-  expect_json '[.rows[] | select(.name != "(no array)")] | max_by(.seconds).name == "lookup"' \
-    "$PARLANCE" report p.parlance --format json
+  expect_report '[.rows[] | select(.name != "(no array)")] | max_by(.seconds).name == "lookup"' \
+    p.parlance
 }
 
 test_fortran_twin() {
   "$PARLANCE" gfortran -O2 -fopenmp "$HERE/programs/gather.f90" -o program
   expect_costliest
-  expect_json '[.rows[].name] | index("gather") and index("twin") and all(test("_MOD_|MAIN_|_omp_fn") | not)' \
-    "$PARLANCE" report p.parlance --view functions --format json
+  expect_report '[.rows[].name] | index("gather") and index("twin") and all(test("_MOD_|MAIN_|_omp_fn") | not)' \
+    p.parlance --view functions
   "$PARLANCE" html p.parlance -o p.html
   expect_match "$(printf Prism.languages.fortran= | base64)" p.html
   expect_equal 1 "$(sqlite3 p.parlance "SELECT count(*) FROM file WHERE text LIKE '%module tables%'")"
@@ -21,8 +21,8 @@ test_fortran_twin() {
 test_c_twin_and_its_fields() {
   gcc -g -O2 -fopenmp -DRECORDS "$HERE/programs/gather.c" -o program
   expect_costliest
-  expect_json '.rows | max_by(.stall_seconds) | .array == "lookup" and .name == "hot"' \
-    "$PARLANCE" report p.parlance --view fields --format json
+  expect_report '.rows | max_by(.stall_seconds) | .array == "lookup" and .name == "hot"' \
+    p.parlance --view fields
   expect_equal 'cold hot' "$(sqlite3 p.parlance 'SELECT name FROM member ORDER BY position' | xargs)"
 }
 
@@ -43,7 +43,7 @@ test_mixed_build_needs_one_setting() {
   expect_status 0 "$PARLANCE" build sh -c \
     'gcc -O2 -c use.c && gfortran -O2 names.f90 use.o -o program'
   expect_status 0 "$PARLANCE" run -o p.parlance ./program
-  expect_json 'any(.rows[]; .name == "mesh%height")' "$PARLANCE" report p.parlance --format json
+  expect_report 'any(.rows[]; .name == "mesh%height")' p.parlance
   expect_json '.rows[0].instrumented' "$PARLANCE" map program --view units --format json
 }
 

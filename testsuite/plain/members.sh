@@ -6,7 +6,7 @@ gcc -O2 -g -fopenmp "$HERE/programs/members.c" -o program
 OMP_WAIT_POLICY=passive expect_status 0 "$PARLANCE" run -o p.parlance ./program
 
 expect_arrays() {
-  expect_json ".rows | INDEX(.name) | $1" "$PARLANCE" report p.parlance --format json
+  expect_report ".rows | INDEX(.name) | $1" p.parlance
 }
 
 for figure in stall_seconds wait_seconds; do

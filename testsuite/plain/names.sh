@@ -40,8 +40,7 @@ test_instrumented_in_the_large_code_model() {
   for compiler in gcc clang-19; do
     "$PARLANCE" $compiler -mcmodel=large a.c -o program
     profile
-    expect_json 'any(.rows[]; .name == "heat" and .bytes_written == 32768 and .exact)' \
-      "$PARLANCE" report p.parlance --format json
+    expect_report 'any(.rows[]; .name == "heat" and .bytes_written == 32768 and .exact)' p.parlance
   done
 }
 
@@ -50,7 +49,7 @@ test_unit_with_very_many_names() {
   { echo "enum { $(seq -f 'e%g' -s , 66000) } many;" && echo 'double late[1 << 14]; int main() {}'; } >a.c
   clang-19 -g a.c -o program
   profile
-  expect_json 'any(.rows[]; .name == "late" and .line == 2)' "$PARLANCE" report p.parlance --format json
+  expect_report 'any(.rows[]; .name == "late" and .line == 2)' p.parlance
 }
 
 test_changed_source_gives_no_wrong_name() {
@@ -98,7 +97,7 @@ test_later_list_of_pointers_gives_no_name() {
     }' >a.c
   gcc -g a.c "$HERE/programs/use.c" -o program
   profile
-  expect_json 'all(.rows[]; .name != "list[]")' "$PARLANCE" report p.parlance --format json
+  expect_report 'all(.rows[]; .name != "list[]")' p.parlance
 }
 
 test_library_that_is_loaded_later() {
@@ -125,7 +124,7 @@ test_separate_debug_files() {
   profile
   notes
   expect_match 'program has no debug information' notes
-  expect_json 'any(.rows[]; .name == "keys")' "$PARLANCE" report p.parlance --format json
+  expect_report 'any(.rows[]; .name == "keys")' p.parlance
 
   mv store/.build-id/ab/cdef12.debug program.debug
   objcopy --add-gnu-debuglink=program.debug program
@@ -139,7 +138,7 @@ test_damaged_dwarf_costs_only_names() {
   for seed in $(seq "${DAMAGE_SEEDS:-12}"); do
     python3 "$HERE/damage.py" "$seed" whole program
     profile
-    expect_json '.rows | length > 0' "$PARLANCE" report p.parlance --format json
+    expect_report '.rows | length > 0' p.parlance
   done
 }
 
@@ -150,7 +149,7 @@ test_crash_in_libdwarf_costs_only_names() {
   ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/crash.so profile
   notes
   expect_match 'debug information of .*program cannot be read' notes
-  expect_json 'any(.rows[]; .name == "keys")' "$PARLANCE" report p.parlance --format json
+  expect_report 'any(.rows[]; .name == "keys")' p.parlance
 }
 
 run_tests

@@ -26,26 +26,25 @@ PLANTED="DELETE FROM cost WHERE thread = 1 AND verb <> 3;
 test_noise_splits_nothing() {
   make_profile p "$RANKS"
   expect_equal 1 "$(sqlite3 p 'SELECT max(seconds) - min(seconds) > 0.5 FROM cost WHERE verb = 2')"
-  expect_json '[.rows[] | .members] == ["0-1023"]' "$PARLANCE" report p --view groups --format json
+  expect_report '[.rows[] | .members] == ["0-1023"]' p --view groups
 }
 
 test_planted_groups_and_outliers() {
   make_profile p "$RANKS; $PLANTED"
-  expect_json '[.rows[] | [.members, .size, .outlier]] == [["1-511,513-767", 766, false],
+  expect_report '[.rows[] | [.members, .size, .outlier]] == [["1-511,513-767", 766, false],
       ["768-1023", 256, false], ["0", 1, true], ["512", 1, true]]
     and (.rows[1].apart | test("^iterations in parallel for at flux.c:2: 4")) and .rows[2].wait_share == 1
-    and (.rows[3].apart | test("time on mesh.field: 3.9"))' \
-    "$PARLANCE" report p --view groups --format json
+    and (.rows[3].apart | test("time on mesh.field: 3.9"))' p --view groups
   expect_status 0 "$PARLANCE" report p --view threads
   expect_match '^--view groups' "$OUT"
 }
 
 test_threads_of_one_process() {
   make_profile p
-  expect_json '[.rows[] | [.unit, .members, .outlier]] == [["thread", "0", false], ["thread", "1", false]]' \
-    "$PARLANCE" report p --view groups --format json
+  expect_report '[.rows[] | [.unit, .members, .outlier]] == [["thread", "0", false], ["thread", "1", false]]' \
+    p --view groups
   expect_status 0 "$PARLANCE" run -o empty true
-  expect_json '.rows | length == 1' "$PARLANCE" report empty --view groups --format json
+  expect_report '.rows | length == 1' empty --view groups
 }
 
 run_tests

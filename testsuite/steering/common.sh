@@ -33,4 +33,4 @@ steer() { expect_json '.outcome == "in effect"' "$PARLANCE" steer "$RUN" "$@" --
 refused() { expect_refusal "$1" "$PARLANCE" steer "$RUN" "${@:2}"; }
 
 # expect_view VIEW FILTER [PROFILE]
-expect_view() { expect_json "$2" "$PARLANCE" report "${3:-run.parlance}" --view "$1" --format json; }
+expect_view() { expect_report "$2" "${3:-run.parlance}" --view "$1"; }

@@ -39,8 +39,7 @@ expect_instrumented() {
   expect_json '.rows | length > 0 and all(.instrumented and .functions_instrumented > 0)' \
     "$PARLANCE" map prog --view units --format json
   if [[ -f $program ]] && grep -aq '\bfor (' "$program"; then
-    expect_json 'any(.rows[]; .iterations > 0)' \
-      "$PARLANCE" report prog.parlance --view loops --format json
+    expect_report 'any(.rows[]; .iterations > 0)' prog.parlance --view loops
   fi
 }
 

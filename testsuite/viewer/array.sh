@@ -79,8 +79,8 @@ test_data() {
     "$PARLANCE" array "$KNOWN" field --format json
   array "$KNOWN" field --format csv
   expect_match '^mesh.field,/src/flux.c,3,flux,' "$OUT"
-  expect_json 'any(.rows[]; .array == "mesh.field" and .name == "mass" and .stall_seconds == 5)' \
-    "$PARLANCE" report "$KNOWN" --view fields --format json
+  expect_report 'any(.rows[]; .array == "mesh.field" and .name == "mass" and .stall_seconds == 5)' "$KNOWN" \
+    --view fields
 }
 
 expect_array() { expect_json ".rows[0].name == \"$1\"" "$PARLANCE" array "$2" --format json; }

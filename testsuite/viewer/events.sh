@@ -31,8 +31,7 @@ test_transfer_columns_appear_only_with_transfers() {
 
 test_declared_level() {
   make_events
-  expect_json '[.rows[].verb] == ["compiles", "evaluates"]' \
-    "$PARLANCE" report --level script --sort verb --format json
+  expect_report '[.rows[].verb] == ["compiles", "evaluates"]' --level script --sort verb
   expect_refusal 'use one of: source, runtime, machine, script$' "$PARLANCE" report --level "it's"
 }
 

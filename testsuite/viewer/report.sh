@@ -53,8 +53,7 @@ test_other_views() {
 test_coverage() {
   report "$KNOWN" --view loops
   expect_match '^coverage: 75 % on named arrays; 25 % code with no arrays$' "$OUT"
-  expect_json '.coverage[0] | .what == "named arrays" and .share == 0.75' \
-    "$PARLANCE" report "$KNOWN" --format json
+  expect_report '.coverage[0] | .what == "named arrays" and .share == 0.75' "$KNOWN"
 }
 
 test_digits_follow_the_samples() {
@@ -89,8 +88,7 @@ test_policies() {
     UPDATE cost SET among = 1 WHERE array = 5 AND verb = 1"
   report --policy merge
   expect_match '^\{cell, weight\} +.* 15 % ' "$OUT"
-  expect_json '.view == "arrays" and ([.rows[].seconds] | add | round) == 10' \
-    "$PARLANCE" report --policy merge --format json
+  expect_report '.view == "arrays" and ([.rows[].seconds] | add | round) == 10' --policy merge
   report --policy split
   expect_no_match '\{' "$OUT"
   expect_refusal "no policy 'both'.*split or merge" "$PARLANCE" report --policy both
@@ -136,7 +134,7 @@ test_sort() {
   expect_equal "cell mesh.field weight (no" "$(first_words)"
   report "$KNOWN" --sort name
   expect_equal "cell mesh.field weight (no" "$(first_words)"
-  expect_json '[.rows[].line] == [1, 1, 2, null]' "$PARLANCE" report "$KNOWN" --sort line --format json
+  expect_report '[.rows[].line] == [1, 1, 2, null]' "$KNOWN" --sort line
   COLUMNS=40 report "$KNOWN" --sort written
   expect_match 'written' "$OUT"
   expect_refusal "cannot sort arrays by '1; DROP'.*bytes_read" "$PARLANCE" report "$KNOWN" --sort '1; DROP'
@@ -146,7 +144,7 @@ test_top() {
   report "$KNOWN" --top 1
   expect_equal "mesh.field (no" "$(first_words)"
   expect_match '^1 of 3 shown' "$OUT"
-  expect_json '.rows | length == 2' "$PARLANCE" report "$KNOWN" --top 2 --format json
+  expect_report '.rows | length == 2' "$KNOWN" --top 2
 }
 
 test_only_text_is_cut_short_by_default() {
@@ -159,7 +157,7 @@ test_only_text_is_cut_short_by_default() {
   expect_match '^20 of 2000 shown' "$OUT"
   report --top all
   expect_equal 1997 "$(grep -c '^a[0-9]' "$OUT")"
-  expect_json '.rows | length == 2001' "$PARLANCE" report --format json
+  expect_report '.rows | length == 2001'
 }
 
 test_full_disk_is_reported() {
@@ -200,7 +198,7 @@ test_names_stay_text() {
   make_profile odd.parlance "UPDATE noun SET name = '=a,\"' || CAST(x'1b0aff' AS TEXT) WHERE id = 4"
   report
   expect_match '^=a,"\?\?� ' "$OUT"
-  expect_json '.rows[0].name == "=a,\"\u001b\n\ufffd"' "$PARLANCE" report --format json
+  expect_report '.rows[0].name == "=a,\"\u001b\n\ufffd"'
   report --format csv
   expect_match "^\"'=a,\"\"" "$OUT"
 }
@@ -209,7 +207,7 @@ test_notes_are_shown_in_every_format() {
   make_profile noted.parlance "INSERT INTO note (kind, text) VALUES ('kind', 'mind this')"
   report
   expect_match '^note: mind this$' "$OUT"
-  expect_json '.notes[0].text == "mind this"' "$PARLANCE" report --format json
+  expect_report '.notes[0].text == "mind this"'
   report --format csv
   expect_match 'mind this' "$ERR"
 }
@@ -219,13 +217,13 @@ test_an_empty_view_says_why() {
     DELETE FROM sas WHERE id = 2; UPDATE sas SET parent = 1, construct = NULL WHERE id = 3"
   report --view constructs
   expect_match 'no instrumented OpenMP construct ran.*-fopenmp' "$OUT"
-  expect_json '.rows == []' "$PARLANCE" report --view constructs --format json
+  expect_report '.rows == []' --view constructs
   expect_match 'no instrumented OpenMP construct ran' "$ERR"
 }
 
 test_unmeasured_is_not_zero() {
   make_profile short.parlance "DELETE FROM cost WHERE verb IN (1, 2)"
-  expect_json 'all(.rows[]; .seconds == null)' "$PARLANCE" report --format json
+  expect_report 'all(.rows[]; .seconds == null)'
   report
   expect_no_match 'stalled' "$OUT"
   expect_equal "weight mesh.field cell (no" "$(first_words)"
@@ -233,7 +231,7 @@ test_unmeasured_is_not_zero() {
 
 test_a_run_that_only_waits_has_times() {
   make_profile idle.parlance "DELETE FROM cost WHERE verb IN (1, 2); UPDATE thread SET seconds = 0.5"
-  expect_json '[.rows[].seconds] | add == 1' "$PARLANCE" report --format json
+  expect_report '[.rows[].seconds] | add == 1'
 }
 
 test_newest_profile() {
