@@ -1,19 +1,19 @@
 # shellcheck shell=bash
-# Sets the saving that diagnose predicts for each faulty twin beside what its repair really saves.
+# Sets the saving that diagnose predicts for each faulty version beside what its repair really saves.
 
-# shellcheck source=../testsuite/diagnosis/twins.sh
-source "$ROOT/testsuite/diagnosis/twins.sh"
+# shellcheck source=../testsuite/diagnosis/versions.sh
+source "$ROOT/testsuite/diagnosis/versions.sh"
 
 SAVINGS_WORK=4
 
 # The third variant is the profiled run, which predicts.
-run_twin() {
+run_version() {
   if [[ $1 == profiled ]]; then
-    twin_launcher "$twin_source" faulty
-    exec "$PARLANCE" run -o "$2.parlance" "${TWIN_LAUNCHER[@]}" ./instrumented $SAVINGS_WORK
+    version_launcher "$savings_source" faulty
+    exec "$PARLANCE" run -o "$2.parlance" "${VERSION_LAUNCHER[@]}" ./instrumented $SAVINGS_WORK
   fi
-  twin_launcher "$twin_source" "$1"
-  exec "${TWIN_LAUNCHER[@]}" "./$1" $SAVINGS_WORK
+  version_launcher "$savings_source" "$1"
+  exec "${VERSION_LAUNCHER[@]}" "./$1" $SAVINGS_WORK
 }
 
 predicted_savings() {
@@ -24,17 +24,17 @@ predicted_savings() {
   done
 }
 
-# saving_of SOURCE ROUNDS: prints its name, the prediction, and the repaired twin's relative time.
+# saving_of SOURCE ROUNDS: prints its name, the prediction, and the repaired version's relative time.
 saving_of() (
-  twin_source=$1
+  savings_source=$1
   folder=$WORK/savings/$(basename "${1%.*}")
   rm -rf "$folder"
   mkdir -p "$folder"
   cd "$folder" || exit
-  build_twin "$1" faulty faulty
-  build_twin "$1" repaired repaired
-  build_twin "$1" faulty instrumented "$PARLANCE"
-  measure "$folder" "$2" run_twin faulty repaired profiled
+  build_version "$1" faulty faulty
+  build_version "$1" repaired repaired
+  build_version "$1" faulty instrumented "$PARLANCE"
+  measure "$folder" "$2" run_version faulty repaired profiled
   echo "$(basename "$folder") $(predicted_savings "$(property_of "$1")" | median)" \
     "$(median_ratio "$folder" repaired faulty)"
 )

@@ -19,12 +19,12 @@ expect_diff() {
     "$PARLANCE" diff "$OLD" new.parlance --format json "${@:2}"
 }
 
-gate() { expect_status "$1" "$PARLANCE" diff "$OLD" new.parlance "${@:2}"; }
+expect_diff_status() { expect_status "$1" "$PARLANCE" diff "$OLD" new.parlance "${@:2}"; }
 
 test_a_slower_machine_is_noise() {
   changed 'UPDATE cost SET seconds = 1.2 * seconds, count = iif(verb < 3, 1.2, 1) * count'
   expect_diff '(.significant | not) and .warnings == [] and row("array"; "weight").change == "grew"'
-  gate 0 --fail-above 5%
+  expect_diff_status 0 --fail-above 5%
   expect_match '^weight .*\+20 % +within noise$' "$OUT"
 }
 
@@ -32,9 +32,9 @@ test_an_array_that_grew_stands_out() {
   changed 'UPDATE cost SET seconds = 2 * seconds, count = 2 * count WHERE array IN (5, 6)'
   expect_diff '[.rows[] | select(.significant and .kind != "finding") | [.name, .old, .new, .growth]]
     == [["weight", 1.48, 2.96, 1]]'
-  gate 3 --fail-above 5%
+  expect_diff_status 3 --fail-above 5%
   expect_match 'seconds of array weight grew by 100 %' "$ERR"
-  gate 0 --fail-above 150%
+  expect_diff_status 0 --fail-above 150%
   expect_status 0 "$PARLANCE" diff new.parlance "$OLD" --fail-above 5%
 }
 
@@ -43,8 +43,8 @@ test_exact_bytes_have_no_noise_and_estimates_have_some() {
     UPDATE cost SET bytes = bytes + bytes / 16 WHERE array = 6'
   expect_diff '(row("array"; "weight") | .difference == 8 and .significant and .exact)
     and (row("array"; "cell") | .change == "grew" and (.significant or .exact | not))' --metric bytes
-  gate 3 --metric bytes_read --fail-above 0%
-  gate 0 --metric bytes_read --fail-above 1%
+  expect_diff_status 3 --metric bytes_read --fail-above 0%
+  expect_diff_status 0 --metric bytes_read --fail-above 1%
 }
 
 test_nouns_are_matched_across_edits() {
@@ -70,11 +70,11 @@ test_nouns_are_matched_across_edits() {
 test_unlike_runs_get_warnings() {
   changed "UPDATE file SET text = 'nothing like the other program';
     INSERT INTO thread (id, process, number, tid, seconds, preempted_seconds) VALUES (3, 1, 2, 72, 0, 5)"
-  gate 0
+  expect_diff_status 0
   expect_match '^warning: .*unrelated programs' "$OUT"
   expect_match '^warning: .*different thread counts, 2 and 3' "$OUT"
   expect_match '^warning: .*lacked a processor for 33 %' "$OUT"
-  gate 0 --format csv
+  expect_diff_status 0 --format csv
   expect_match 'unrelated programs' "$ERR"
 }
 
@@ -108,11 +108,11 @@ test_every_metric_compares_released_formats() {
 test_names_stay_text() {
   changed "UPDATE noun SET name = '=<img src=x>' || x'ff1b', line = 9 WHERE id = 5;
     INSERT INTO fact VALUES ('label', '</td><script>')"
-  gate 0 -o page.html
+  expect_diff_status 0 -o page.html
   expect_match '=&lt;img src=x&gt;' page.html
   expect_no_match '<img|</td><script>' page.html
   iconv -f UTF-8 -t UTF-8 page.html >/dev/null
-  gate 0 --format csv
+  expect_diff_status 0 --format csv
   expect_match "^array,\"'=<img" "$OUT"
 }
 

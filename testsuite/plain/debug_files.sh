@@ -91,14 +91,14 @@ test_compressed() {
 
 test_common_file_of_dwz() {
   build names.f90 gfortran -O2
-  cp program twin
-  dwz --dwarf-5 -m common program twin
+  cp program copy
+  dwz --dwarf-5 -m common program copy
   expect_all_names names.f90
 
   build names.c gcc -O2 -gdwarf-4
-  cp program twin
+  cp program copy
   mv common other
-  dwz -m common -M /nowhere/common program twin
+  dwz -m common -M /nowhere/common program copy
   mkdir store
   objcopy --only-keep-debug --compress-debug-sections=zstd program store/program.debug
   objcopy --strip-all --add-gnu-debuglink=store/program.debug program

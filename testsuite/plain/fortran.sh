@@ -1,5 +1,5 @@
 #!/bin/bash
-# Fortran through the wrapper, beside its C twin.
+# Fortran through the wrapper, beside the same program in C.
 source "$(dirname "$0")/../check.sh"
 
 expect_costliest() {
@@ -8,17 +8,17 @@ expect_costliest() {
     p.parlance
 }
 
-test_fortran_twin() {
+test_fortran() {
   "$PARLANCE" gfortran -O2 -fopenmp "$HERE/programs/gather.f90" -o program
   expect_costliest
-  expect_report '[.rows[].name] | index("gather") and index("twin") and all(test("_MOD_|MAIN_|_omp_fn") | not)' \
+  expect_report '[.rows[].name] | index("gather") and index("driver") and all(test("_MOD_|MAIN_|_omp_fn") | not)' \
     p.parlance --view functions
   "$PARLANCE" html p.parlance -o p.html
   expect_match "$(printf Prism.languages.fortran= | base64)" p.html
   expect_equal 1 "$(sqlite3 p.parlance "SELECT count(*) FROM file WHERE text LIKE '%module tables%'")"
 }
 
-test_c_twin_and_its_fields() {
+test_c_and_its_fields() {
   gcc -g -O2 -fopenmp -DRECORDS "$HERE/programs/gather.c" -o program
   expect_costliest
   expect_report '.rows | max_by(.stall_seconds) | .array == "lookup" and .name == "hot"' \

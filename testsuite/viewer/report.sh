@@ -189,7 +189,7 @@ test_colours() {
 }
 
 test_files_of_one_name_are_told_apart() {
-  make_profile twins.parlance "UPDATE file SET path = '/src/' || id || '/main.c'"
+  make_profile namesakes.parlance "UPDATE file SET path = '/src/' || id || '/main.c'"
   report
   expect_match ' 1/main.c:2 .* 2/main.c:3 ' "$OUT"
 }

@@ -1,4 +1,4 @@
-/* The twin of gather.f90. With -DRECORDS, the irregular reads are of one field of a struct. */
+/* gather.f90 in C. With -DRECORDS, the irregular reads are of one field of a struct. */
 #include <stdio.h>
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-! The twin of gather.c: nearly all the time goes to irregular reads of `lookup`.
+! gather.c in Fortran: nearly all the time goes to irregular reads of `lookup`.
 module tables
   implicit none
   integer, parameter :: entries = 2**24, draws = 2**20
@@ -16,7 +16,7 @@ contains
   end function
 end module
 
-program twin
+program driver
   use tables
   implicit none
   integer :: i
