@@ -17,7 +17,7 @@ enum { TEXT_ROWS = 6 };
 static const struct command_option metric_option = {.name = "metric",
                                                     .value = "METRIC",
                                                     .kind = VALUE_CHOICE,
-                                                    .choices = measure_names,
+                                                    .choices = CHOICES(COMPARED_METRICS),
                                                     .help = "what to compare"};
 static const struct command_option fail_above_option = {
     .name = "fail-above",
@@ -56,11 +56,12 @@ static enum diff_format choose_format(const struct arguments *arguments) {
 static struct diff_request read_request(const struct arguments *arguments) {
   enum diff_format format = choose_format(arguments);
   bool is_brief = format == DIFF_TEXT && !option_is_given(arguments, &top_option);
-  return (struct diff_request){measure_at(option_choice(arguments, &metric_option)), format,
+  const char *metric = metric_option.choices[option_choice(arguments, &metric_option)];
+  return (struct diff_request){metric_named(metric), format,
                                is_brief ? TEXT_ROWS : listing_request(arguments, 0).top};
 }
 
-static sqlite3 *compare(char **operands, const struct measure *measure) {
+static sqlite3 *compare(char **operands, const struct metric *metric) {
   unsigned count = g_strv_length(operands);
   if (count > 2) die(STATUS_USAGE, "diff takes two profiles, not %u; name OLD and NEW", count);
   g_autofree char *new_path = subject_choose_file(count ? operands[count - 1] : NULL);
@@ -71,7 +72,7 @@ static sqlite3 *compare(char **operands, const struct measure *measure) {
         new_path);
   struct compared_run old = {old_path, files_open_profile(old_path)};
   char *error = NULL;
-  sqlite3 *comparison = comparison_make(old, new, measure, &error);
+  sqlite3 *comparison = comparison_make(old, new, metric, &error);
   if (!comparison) die(STATUS_FAILED, "%s", error);
   sqlite3_close(old.profile);
   sqlite3_close(new.profile);
@@ -152,11 +153,11 @@ static int diff(const struct arguments *arguments) {
   const char *output = option_text(arguments, &output_option);
   double limit = gate ? parse_limit(gate) : 0;
   struct diff_request request = read_request(arguments);
-  sqlite3 *comparison = compare(arguments->operands, request.measure);
+  sqlite3 *comparison = compare(arguments->operands, request.metric);
   if (gate || option_is_given(arguments, &metric_option)) require_measured(comparison);
   if (output || request.format != DIFF_TEXT) say_warnings(comparison);
   int status = write_report(comparison, &request, output);
-  if (!status && gate && exceeds(comparison, request.measure->name, limit))
+  if (!status && gate && exceeds(comparison, request.metric->name, limit))
     status = STATUS_ABOVE_LIMIT;
   sqlite3_close(comparison);
   return status;

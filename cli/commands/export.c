@@ -4,9 +4,9 @@
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "instrumenter/wrapper/system/scratch.h"
+#include "nvmodel/definitions/metrics.h"
 #include "nvmodel/diagnosis/search.h"
 #include "viewer/export/format.h"
-#include "viewer/export/metric.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -30,7 +30,7 @@ static const struct command_option metric_option = {
     .name = "metric",
     .value = "METRIC",
     .kind = VALUE_CHOICE,
-    .choices = (const char *const[]){EACH_EXPORT_METRIC(NAME_OF) NULL},
+    .choices = CHOICES(EXPORTED_METRICS),
     .help = "the figure that folded holds, or that pprof and speedscope show first"};
 static const struct command_option rules_option = {.name = "rules",
                                                    .value = "DIR",

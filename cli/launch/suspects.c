@@ -2,6 +2,7 @@
  * and enough of them to scale up from. */
 #include "cli/launch/suspects.h"
 
+#include "nvmodel/definitions/expansion.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/model/count_scales.h"
 #include "viewer/data/rows.h"
@@ -31,8 +32,8 @@ struct scope {
 static const char totals_query[] =
     "WITH scoped AS MATERIALIZED (SELECT f.name AS function, n.line, n.last_line, n.kind, "
     "total(c.seconds) AS seconds, total(c.count * (v.name = 'enters')) AS entries, "
-    "total(c.bytes * (v.name IN ('reads', 'writes')) + c.count * (v.name IN ('enters', "
-    "'iterates'))) AS counts "
+    "total(c.bytes * (v.name IN ($ACCESS_VERBS)) + c.count * (v.name IN ($CONTROL_VERBS))) "
+    "AS counts "
     "FROM cost c JOIN verb v ON v.id = c.verb JOIN sas s ON s.id = c.sas" SCOPE_OF_COST
     "GROUP BY 1, 2) "
     "SELECT i.*, min(o.entries) AS passes FROM scoped i LEFT JOIN scoped o "
@@ -41,16 +42,13 @@ static const char totals_query[] =
 
 /* A wait is charged both to where it was and to where its cause was. */
 static const char shares_query[] =
-    "WITH concern (verb, property) AS (VALUES ('stalls', 'memory-stalls'), "
-    "('awaits page', 'paging'), ('allocates', 'paging'), ('idles', 'thread-waits'), "
-    "('waits at barrier', 'thread-waits'), ('waits for lock', 'thread-waits'), "
-    "('waits for tasks', 'thread-waits'), ('waits for condition', 'thread-waits'), "
-    "('waits to join', 'thread-waits')) "
-    "SELECT f.name AS function, n.line, property, "
+    "SELECT f.name AS function, n.line, CASE WHEN v.name = 'stalls' THEN 'memory-stalls' "
+    "WHEN v.name IN ($PAGING_VERBS) THEN 'paging' "
+    "WHEN v.name IN ($THREAD_WAIT_VERBS) THEN 'thread-waits' END AS property, "
     "total(c.seconds) / (SELECT thread_seconds FROM run_total) AS share "
-    "FROM cost c JOIN verb v ON v.id = c.verb JOIN concern ON concern.verb = v.name "
+    "FROM cost c JOIN verb v ON v.id = c.verb "
     "JOIN sas s ON s.id IN (c.sas, c.cause_sas)" SCOPE_OF_COST
-    "WHERE (SELECT counted FROM launch) GROUP BY 1, 2, 3";
+    "WHERE (SELECT counted FROM launch) AND property NOT NULL GROUP BY 1, 2, 3";
 
 static const char holds_query[] =
     "SELECT 1 FROM search WHERE kind = 'hypothesis' AND state = 'true' AND property = ?1";
@@ -85,8 +83,8 @@ static void note_counting(struct scope *scope, double seconds, double counts) {
 }
 
 bool suspects_observe(struct suspects *suspects, sqlite3 *snapshot, bool was_refocused) {
-  g_autofree char *error = NULL;
-  g_autoptr(Rows) totals = rows_query(snapshot, totals_query, &error);
+  g_autofree char *error = NULL, *sql = definitions_expand(totals_query);
+  g_autoptr(Rows) totals = rows_query(snapshot, sql, &error);
   for (int row = 0; totals && row < totals->count; row++) {
     struct scope *scope = scope_of(suspects, totals, row);
     double seconds = rows_number(totals, row, "seconds");
@@ -116,8 +114,8 @@ static bool holds(sqlite3 *snapshot, const char *property, bool *is_diagnosed) {
 }
 
 GHashTable *suspects_choose(struct suspects *suspects, sqlite3 *snapshot) {
-  g_autofree char *error = NULL;
-  g_autoptr(Rows) shares = rows_query(snapshot, shares_query, &error);
+  g_autofree char *error = NULL, *sql = definitions_expand(shares_query);
+  g_autoptr(Rows) shares = rows_query(snapshot, sql, &error);
   GHashTable *chosen = shares ? g_hash_table_new(NULL, NULL) : NULL;
   bool is_diagnosed = false;
   for (int row = 0; shares && row < shares->count; row++) {

@@ -1,6 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB scripts CONFIGURE_DEPENDS *.sql)
 add_library(comparison STATIC ${sources})
-foreach(script items result)
-  parlance_embed(comparison comparison_${script}_sql ${CMAKE_CURRENT_SOURCE_DIR}/${script}.sql)
-endforeach()
+parlance_embed_strings(comparison ${scripts})
 target_link_libraries(comparison PUBLIC diagnosis m)

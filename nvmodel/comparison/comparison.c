@@ -1,7 +1,6 @@
 /* Judges each pair of items, and says what makes two runs hard to compare. */
 #include "nvmodel/comparison/comparison.h"
 
-#include "embedded.h"
 #include "nvmodel/comparison/matching.h"
 #include "nvmodel/comparison/noise.h"
 #include "nvmodel/store/sql.h"
@@ -11,7 +10,7 @@
 #define BUSY_SHARE 0.2
 #define BUSY_SECONDS 0.1
 
-extern const struct embedded_file comparison_result_sql[];
+extern const char result_sql[];
 
 struct comparison {
   struct side old, new;
@@ -105,12 +104,12 @@ static void add_warnings(struct comparison *comparison) {
 
 static void add_side(struct comparison *comparison, const struct side *side, const char *path) {
   const char *age = side == &comparison->old ? "old" : "new";
-  const struct measure *measure = comparison->noise.measure;
+  const struct metric *metric = comparison->noise.metric;
   SQL_INSERT(&comparison->output, "side", sql_text(age), sql_text(path));
   for (unsigned i = 0; i < side->facts->len; i += 2)
     SQL_INSERT(&comparison->output, "side_fact", sql_text(age), sql_text(side->facts->pdata[i]),
                sql_text(side->facts->pdata[i + 1]));
-  if (measure->unit == UNIT_SECONDS &&
+  if (metric->unit == UNIT_SECONDS &&
       side->lost_seconds > fmax(BUSY_SHARE * side->thread_seconds, BUSY_SECONDS))
     warn(comparison, "busy",
          g_strdup_printf("The threads of '%s' lacked a processor for %.0f %% of their time, which "
@@ -119,8 +118,8 @@ static void add_side(struct comparison *comparison, const struct side *side, con
   if (!isnan(side->total.value)) return;
   warn(comparison, "not-measured",
        g_strdup_printf(
-           "'%s' has no %s; %s", path, measure->name,
-           measure->unit == UNIT_SECONDS
+           "'%s' has no %s; %s", path, metric->name,
+           metric->unit == UNIT_SECONDS
                ? "repeat the run with an input that computes for a second or more"
                : "build the program with 'parlance' before the compiler, and run it again"));
 }
@@ -128,7 +127,7 @@ static void add_side(struct comparison *comparison, const struct side *side, con
 static void fill(struct comparison *comparison) {
   const struct item *old = &comparison->old.total, *new = &comparison->new.total;
   add_warnings(comparison);
-  if (comparison->noise.measure == measure_at(0)) add_elapsed(comparison);
+  if (comparison->noise.metric == &metrics[METRIC_seconds]) add_elapsed(comparison);
   if (isnan(old->value) || isnan(new->value)) return;
   add_pair(comparison, old, new, noise_of_total(&comparison->noise));
   add_items(comparison, false);
@@ -145,15 +144,15 @@ static sqlite3 *finish(struct sql_output *output, char **error) {
 }
 
 sqlite3 *comparison_make(struct compared_run old, struct compared_run new,
-                         const struct measure *measure, char **error) {
+                         const struct metric *metric, char **error) {
   struct comparison comparison = {0};
   sqlite3 *result = NULL;
-  if (side_load(&comparison.old, old.path, old.profile, measure, error) &&
-      side_load(&comparison.new, new.path, new.profile, measure, error)) {
+  if (side_load(&comparison.old, old.path, old.profile, metric, error) &&
+      side_load(&comparison.new, new.path, new.profile, metric, error)) {
     matching_pair(&comparison.old, &comparison.new);
-    comparison.noise = noise_between(&comparison.old, &comparison.new, measure);
+    comparison.noise = noise_between(&comparison.old, &comparison.new, metric);
     sql_open(&comparison.output, ":memory:");
-    sql_execute(&comparison.output, comparison_result_sql->text);
+    sql_execute(&comparison.output, result_sql);
     add_side(&comparison, &comparison.old, old.path);
     add_side(&comparison, &comparison.new, new.path);
     fill(&comparison);

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_COMPARISON_COMPARISON_H
 #define PARLANCE_NVMODEL_COMPARISON_COMPARISON_H
 
-#include "nvmodel/comparison/measure.h"
+#include "nvmodel/definitions/metrics.h"
 
 #include <sqlite3.h>
 
@@ -14,6 +14,6 @@ struct compared_run {
 /* Returns a database with the tables of result.sql, to be closed with sqlite3_close(). On failure
  * returns NULL, and `*error` is one line, for g_free. */
 sqlite3 *comparison_make(struct compared_run old, struct compared_run new,
-                         const struct measure *measure, char **error);
+                         const struct metric *metric, char **error);
 
 #endif

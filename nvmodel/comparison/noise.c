@@ -23,7 +23,7 @@ static double value_of(const struct item *item) { return item ? fmax(item->value
 
 /* Bonferroni's correction, over the rows that have a figure. */
 struct noise noise_between(const struct side *old, const struct side *new,
-                           const struct measure *measure) {
+                           const struct metric *metric) {
   double rows = 2, deviations = 2;
   for (unsigned i = 0; i < old->items->len; i++) rows += value_of(old->items->pdata[i]) > 0;
   for (unsigned i = 0; i < new->items->len; i++) {
@@ -31,11 +31,11 @@ struct noise noise_between(const struct side *old, const struct side *new,
     rows += value_of(item) > 0 && !value_of(item->partner);
   }
   while (erfc(deviations / G_SQRT2) * rows > FALSE_ALARMS) deviations += 1.0 / 64;
-  return (struct noise){old, new, measure, deviations};
+  return (struct noise){old, new, metric, deviations};
 }
 
 static double waiting_in(const struct noise *noise, const struct item *item) {
-  if (!item || g_str_equal(noise->measure->name, "stall_seconds")) return 0;
+  if (!item || noise->metric == &metrics[METRIC_stall_seconds]) return 0;
   return item_is(item, "finding") ? value_of(item) / 2 : fmin(item->wait_seconds, value_of(item));
 }
 
@@ -91,7 +91,7 @@ static double noise_of_count(const struct noise *noise, const struct item *old,
 }
 
 double noise_of_item(const struct noise *noise, const struct item *old, const struct item *new) {
-  if (noise->measure->unit != UNIT_SECONDS) return noise_of_count(noise, old, new);
+  if (noise->metric->unit != UNIT_SECONDS) return noise_of_count(noise, old, new);
   bool grows = value_of(new) > value_of(old);
   /* If nothing changed, both runs have one deviation, and their mean is the best guess at it. */
   double deviation =
@@ -109,7 +109,7 @@ static double whole_drift(const struct noise *noise, double old, double new) {
 /* The sum of all time has no sampling error, and no share to keep. */
 double noise_of_total(const struct noise *noise) {
   const struct item *old = &noise->old->total, *new = &noise->new->total;
-  if (noise->measure != measure_at(0)) return noise_of_item(noise, old, new);
+  if (noise->metric != &metrics[METRIC_seconds]) return noise_of_item(noise, old, new);
   return whole_drift(noise, old->value, new->value) +
          disturbance(new->value > old->value ? noise->new : noise->old);
 }

@@ -6,12 +6,12 @@
 
 struct noise {
   const struct side *old, *new;
-  const struct measure *measure;
+  const struct metric *metric;
   double deviations; /* standard ones that a change must exceed, given the number of rows */
 };
 
 struct noise noise_between(const struct side *old, const struct side *new,
-                           const struct measure *measure);
+                           const struct metric *metric);
 
 /* The largest difference, in the direction of the one seen, that noise explains. One of the items
  * may be NULL. */

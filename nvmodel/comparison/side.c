@@ -1,7 +1,6 @@
 /* Reads a profile's sources, facts, totals and items. */
 #include "nvmodel/comparison/side.h"
 
-#include "embedded.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/store/sql.h"
 
@@ -10,7 +9,7 @@
 
 enum { MOST_BODY_LINES = 60 };
 
-extern const struct embedded_file comparison_items_sql[];
+extern const char figures_sql[], items_sql[];
 
 typedef void row_reader(struct side *side, sqlite3_stmt *row);
 
@@ -85,29 +84,39 @@ static bool read_rows(struct side *side, sqlite3 *profile, const char *sql, row_
   return row && sqlite3_finalize(row) == SQLITE_OK;
 }
 
-/* A loop's bytes are its own, without those of the loops inside it. */
-static bool define_figures(sqlite3 *profile, const struct measure *measure, bool has_findings) {
+/* The metric's column in a view of figures.sql, or else NULL, as SQL. */
+static const char *column_in(sqlite3 *profile, const char *view, const struct metric *metric) {
+  g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s", metric->name, view);
+  sqlite3_stmt *query = sql_prepare(profile, sql);
+  sqlite3_finalize(query);
+  return query ? metric->name : "NULL";
+}
+
+/* As SQL over such a view. Without probes, only the bytes of files and messages are exact. */
+static const char *exactness_of(const struct metric *metric) {
+  if (metric->basis != BASIS_COUNTED) return metric->unit == UNIT_BYTES ? "1" : "0";
+  return metric->unit == UNIT_BYTES ? "bytes_exact" : "count_exact";
+}
+
+/* Sets `*summed` to the kind of item whose figures add up to the run's. */
+static bool define_figures(sqlite3 *profile, const struct metric *metric, bool has_findings,
+                           const char **summed) {
+  if (sqlite3_exec(profile, figures_sql, NULL, NULL, NULL) != SQLITE_OK) return false;
+  const char *of_array = column_in(profile, "array_figures", metric);
   g_autofree char *script = g_strdup_printf(
-      "PRAGMA query_only = OFF;" /* which a migrated copy has on, even for temporary tables */
-      "CREATE TEMP TABLE array_figure AS SELECT name, file, line, %s AS value, "
-      "  wait_seconds + io_seconds + message_seconds AS wait_seconds, %s AS is_exact FROM (SELECT "
-      "*, 0 AS counts_exact FROM arrays);"
-      "CREATE TEMP VIEW scope_figure AS SELECT *, %s AS value, %s AS is_exact FROM ("
-      "  SELECT kind, name, function, file, line, last_line, seconds, stall_seconds, wait_seconds,"
-      "    iterations, s.exact AS counts_exact, b.exact, bytes_read, bytes_written FROM scopes s"
-      "  LEFT JOIN (SELECT loop, min(inexact_because IS NULL) AS exact,"
-      "      sum(bytes_read) * m.bytes AS bytes_read, sum(bytes_written) * m.bytes AS bytes_written"
-      "    FROM array_loop_total t JOIN array a ON a.noun = t.array, measured m"
-      "    GROUP BY loop HAVING total(bytes_read + bytes_written) > 0) b ON b.loop = s.id);"
+      "CREATE TEMP TABLE array_figure AS SELECT name, file, line, %s AS value, %s AS is_exact,"
+      "  wait_seconds + io_seconds + message_seconds AS wait_seconds FROM array_figures;"
+      "CREATE TEMP VIEW scope_figure AS SELECT *, %s AS value, %s AS is_exact FROM scope_figures;"
       "CREATE TEMP VIEW finding_figure AS SELECT %s",
-      measure->of_array, measure->is_exact, measure->of_scope, measure->is_exact,
+      of_array, exactness_of(metric), column_in(profile, "scope_figures", metric),
+      exactness_of(metric),
       has_findings ? "*, saving_seconds AS value FROM findings"
                    : "0 property, 0 file, 0 line, 0 array, 0 value WHERE 0");
+  *summed = of_array == metric->name ? "array" : "loop";
   return sqlite3_exec(profile, script, NULL, NULL, NULL) == SQLITE_OK;
 }
 
-static void sum_up(struct side *side, const struct measure *measure) {
-  const char *kind = g_str_equal(measure->of_array, "NULL") ? "loop" : "array";
+static void sum_up(struct side *side, const struct metric *metric, const char *kind) {
   struct item *total = &side->total;
   *total = (struct item){"run",
                          "total",
@@ -123,29 +132,30 @@ static void sum_up(struct side *side, const struct measure *measure) {
     total->value = fmax(total->value, 0) + item->value;
     total->is_exact &= item->is_exact || !item->value;
   }
-  total->is_exact &= !g_str_equal(measure->is_exact, "0");
+  total->is_exact &= !g_str_equal(exactness_of(metric), "0");
 }
 
 static void free_lines(void *lines) { g_ptr_array_unref(lines); }
 
-bool side_load(struct side *side, const char *path, sqlite3 *profile, const struct measure *measure,
+bool side_load(struct side *side, const char *path, sqlite3 *profile, const struct metric *metric,
                char **error) {
-  bool has_findings = measure == measure_at(0);
+  const char *summed = NULL;
+  bool has_findings = metric == &metrics[METRIC_seconds];
   *side = (struct side){.items = g_ptr_array_new_with_free_func(g_free),
                         .facts = g_ptr_array_new(),
                         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_lines),
                         .texts = g_string_chunk_new(BUFSIZ)};
   if (has_findings && !diagnosis_skim(profile, error)) return false;
-  if (!define_figures(profile, measure, has_findings) ||
+  if (!define_figures(profile, metric, has_findings, &summed) ||
       !read_rows(side, profile, "SELECT * FROM sources", read_source) ||
       !read_rows(side, profile, "SELECT * FROM facts", read_fact) ||
       !read_rows(side, profile, run_sql, read_run) ||
-      !read_rows(side, profile, comparison_items_sql->text, read_item)) {
+      !read_rows(side, profile, items_sql, read_item)) {
     *error = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'", path,
                              sqlite3_errmsg(profile));
     return false;
   }
-  sum_up(side, measure);
+  sum_up(side, metric, summed);
   return true;
 }
 

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_COMPARISON_SIDE_H
 #define PARLANCE_NVMODEL_COMPARISON_SIDE_H
 
-#include "nvmodel/comparison/measure.h"
+#include "nvmodel/definitions/metrics.h"
 
 #include <glib.h>
 #include <sqlite3.h>
@@ -32,7 +32,7 @@ struct side {
 };
 
 /* On failure `*error` is one line, for g_free. Clear SIDE either way. */
-bool side_load(struct side *side, const char *path, sqlite3 *profile, const struct measure *measure,
+bool side_load(struct side *side, const char *path, sqlite3 *profile, const struct metric *metric,
                char **error);
 void side_clear(struct side *side);
 

@@ -14,9 +14,9 @@ FROM tested t JOIN hypothesis h ON h.id = t.hypothesis WHERE holds AND advises;
 -- A finding is `minor` if it is true, but a fix would hardly show on this machine.
 CREATE TEMP VIEW findings AS
 SELECT h.property, severity, array, file, line, advice, confidence,
-  severity * (SELECT thread_seconds FROM run_total) AS saving_seconds, severity < 0.02 AS minor,
-  coalesce(summary, h.title) AS summary, evidence, code, setting, field, function, thread, rank,
-  phase, source_line(file, line) AS source
+  severity * (SELECT thread_seconds FROM run_total) AS saving_seconds,
+  severity < $MINOR_SEVERITY AS minor, coalesce(summary, h.title) AS summary, evidence, code,
+  setting, field, function, thread, rank, phase, source_line(file, line) AS source
 FROM explained e JOIN tested t ON t.id = e.id JOIN hypothesis h ON h.id = t.hypothesis
 WHERE e.by_finding = e.id ORDER BY severity DESC, confidence DESC, t.id;
 
@@ -58,7 +58,8 @@ WITH judged AS (
 SELECT state, CASE state
     WHEN 'problems' THEN 'Savings are estimates, as shares of all thread time; they may overlap.'
     WHEN 'too short' THEN 'The run is too short to judge; give it a second or more of work.'
-    ELSE 'This run looks healthy: no fix that Parlance knows would save 2 % of its time.'
+    ELSE 'This run looks healthy: no fix that Parlance knows would save '
+      || printf('%g %% of its time.', 100 * $MINOR_SEVERITY)
       || iif((SELECT waits FROM measured), '', ' Its waits were not measured, so it may be unbalanced.')
       || iif((SELECT partly FROM measured), ' Part of it was not measured in full.', '')
       || iif(counted, '', ' Built with parlance, it could be checked for more.') END AS text

@@ -3,11 +3,12 @@
 #include "nvmodel/diagnosis/distribution.h"
 
 #include "nvmodel/diagnosis/partition.h"
+#include "nvmodel/model/machine.h"
 #include "nvmodel/store/sql.h"
 
 #include <math.h>
 
-enum { SMALL_CHUNKS = 32, CACHE_LINE = 64 };
+enum { SMALL_CHUNKS = 32 };
 
 /* By how much a table of owners must beat every pragma to be worth its trouble. */
 static const double table_margin = 0.2;
@@ -138,7 +139,7 @@ static void interleaving(sqlite3_context *call, int count, sqlite3_value **argum
       usage_in_loop(sqlite3_context_db_handle(call), sqlite3_value_int64(arguments[0]),
                     sqlite3_value_int64(arguments[count - 1]));
   struct distribution best = {.cut = 0.1};
-  for (int64_t chunk = 1; usage.owners && chunk * usage.element_size < CACHE_LINE; chunk++)
+  for (int64_t chunk = 1; usage.owners && chunk * usage.element_size < CACHE_LINE_BYTES; chunk++)
     for (int dimension = ELEMENTS; dimension <= (usage.row_length ? COLUMNS : ELEMENTS);
          dimension += COLUMNS) {
       struct distribution next = try_out(&usage, dimension, chunk);

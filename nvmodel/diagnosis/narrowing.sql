@@ -34,7 +34,7 @@ WHERE holds AND coalesce(t.line, t.array, t.function) NOT NULL;
 -- own array counts far more than others there, and work far more than waiting for it.
 CREATE TEMP TABLE behind AS
 WITH RECURSIVE timed AS MATERIALIZED (
-  SELECT thread, sas, file, line, array, v.name IN ('awaits page', 'allocates') AS is_paging,
+  SELECT thread, sas, file, line, array, v.name IN ($PAGING_VERBS) AS is_paging,
     seconds * iif(v.is_wait, 0.01, 1) AS seconds
   FROM cost CROSS JOIN verb v ON v.id = cost.verb
   WHERE EXISTS (SELECT 1 FROM to_narrow) AND seconds > 0 AND sas NOT NULL

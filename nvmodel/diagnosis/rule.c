@@ -1,6 +1,8 @@
 /* Reads `key: text` lines, where an indented line goes on with the text before it. */
 #include "nvmodel/diagnosis/rule.h"
 
+#include "nvmodel/definitions/expansion.h"
+
 #include <stdint.h>
 #include <string.h>
 
@@ -145,9 +147,9 @@ static void inherit(struct rule *rule, const struct rule *template) {
   }
 }
 
-/* A `$` that names no parameter stays, as in a JSON path or a shell's variable. */
+/* A `$` that names no parameter or definition stays, as in a JSON path or a shell's variable. */
 static bool fill_parameters(const struct rule *rule, struct clause *clause) {
-  GString *filled = g_string_new(NULL);
+  g_autoptr(GString) filled = g_string_new(NULL);
   for (const char *at = clause->text; *at && filled->len <= MAX_RULE_BYTES;) {
     size_t length = *at == '$' ? 1 + strspn(at + 1, NAME_CHARACTERS) : strcspn(at, "$");
     g_autofree char *word = g_strndup(at, length);
@@ -156,7 +158,7 @@ static bool fill_parameters(const struct rule *rule, struct clause *clause) {
     at += length;
   }
   g_free(clause->text);
-  clause->text = g_string_free(filled, FALSE);
+  clause->text = definitions_expand(filled->str);
   return strlen(clause->text) <= MAX_RULE_BYTES;
 }
 

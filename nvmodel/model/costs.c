@@ -2,44 +2,7 @@
 #include "nvmodel/model/costs.h"
 
 #include "format/table.h"
-
-const struct verb cost_verbs[COST_VERBS] = {
-    [COST_READS] = {.name = "reads", .level = "source"},
-    [COST_WRITES] = {.name = "writes", .level = "source"},
-    [COST_ENTERS] = {.name = "enters", .level = "source"},
-    [COST_ITERATES] = {.name = "iterates", .level = "source"},
-    [COST_WAITS_AT_BARRIER] = {.name = "waits at barrier", .level = "runtime", .is_wait = true},
-    [COST_IDLES] = {.name = "idles", .level = "runtime", .is_wait = true},
-    [COST_WAITS_FOR_LOCK] = {.name = "waits for lock", .level = "runtime", .is_wait = true},
-    [COST_IS_PROFILED] = {.name = "is profiled", .level = "runtime"},
-    [COST_ALLOCATES] = {.name = "allocates", .level = "runtime", .is_sampled = true},
-    [COST_EXECUTES] = {.name = "executes", .level = "machine", .is_sampled = true},
-    [COST_USES_STACK] = {.name = "uses the stack", .level = "machine", .is_sampled = true},
-    [COST_STALLS] = {.name = "stalls", .level = "machine", .is_sampled = true},
-    [COST_STALLS_UNNAMED] = {.name = "stalls on unnamed memory",
-                             .level = "machine",
-                             .is_sampled = true},
-    [COST_FAULTS] = {.name = "faults", .level = "machine"},
-    [COST_AWAITS_PAGE] = {.name = "awaits page", .level = "machine", .is_sampled = true},
-    [COST_IS_UNSAMPLED] = {.name = "is unsampled", .level = "machine"},
-    [COST_WAITS_FOR_TASKS] = {.name = "waits for tasks", .level = "runtime", .is_wait = true},
-    [COST_WAITS_FOR_CONDITION] = {.name = "waits for condition",
-                                  .level = "runtime",
-                                  .is_wait = true},
-    [COST_WAITS_TO_JOIN] = {.name = "waits to join", .level = "runtime", .is_wait = true},
-    [COST_WAITS_FOR_SENDER] = {.name = "waits for sender", .level = "runtime", .is_wait = true},
-    [COST_WAITS_FOR_RECEIVER] = {.name = "waits for receiver", .level = "runtime", .is_wait = true},
-    [COST_WAITS_AT_COLLECTIVE] = {.name = "waits at collective",
-                                  .level = "runtime",
-                                  .is_wait = true},
-    [COST_SLEEPS] = {.name = "sleeps", .level = "machine"},
-    [COST_STARTS_OR_ENDS_MPI] = {.name = "starts or ends MPI", .level = "runtime"},
-    [COST_READS_FILE] = {.name = "reads file", .level = "runtime"},
-    [COST_WRITES_FILE] = {.name = "writes file", .level = "runtime"},
-    [COST_SENDS] = {.name = "sends", .level = "runtime"},
-    [COST_RECEIVES] = {.name = "receives", .level = "runtime"},
-    [COST_IS_PAUSED] = {.name = "is paused", .level = "runtime"},
-};
+#include "nvmodel/definitions/thresholds.h"
 
 static guint hash_key(const void *key) {
   const struct cost *cost = key;
@@ -66,9 +29,8 @@ static gboolean has_same_key(const void *left, const void *right) {
          a->buffering == b->buffering;
 }
 
-/* What a loop reads from one place over and over, the compiler keeps in a register. */
 double cost_weight(const struct cost *cost) {
-  return cost->pattern == PATTERN_REPEATED ? cost->bytes / 64.0 : cost->bytes;
+  return (double)cost->bytes / (cost->pattern == PATTERN_REPEATED ? REPEATED_BYTES_PER_BYTE : 1);
 }
 
 struct cost cost_share(const struct cost *whole, double share) {

@@ -2,48 +2,9 @@
 #ifndef PARLANCE_NVMODEL_MODEL_COSTS_H
 #define PARLANCE_NVMODEL_MODEL_COSTS_H
 
+#include "nvmodel/definitions/verbs.h"
 #include "nvmodel/model/arrays.h"
 #include "nvmodel/model/sas.h"
-
-enum cost_verb {
-  COST_READS,
-  COST_WRITES,
-  COST_ENTERS,
-  COST_ITERATES,
-  COST_WAITS_AT_BARRIER,
-  COST_IDLES,
-  COST_WAITS_FOR_LOCK,
-  COST_IS_PROFILED,
-  COST_ALLOCATES,
-  COST_EXECUTES,
-  COST_USES_STACK,
-  COST_STALLS,
-  COST_STALLS_UNNAMED,
-  COST_FAULTS,
-  COST_AWAITS_PAGE,
-  COST_IS_UNSAMPLED,
-  COST_WAITS_FOR_TASKS,
-  COST_WAITS_FOR_CONDITION,
-  COST_WAITS_TO_JOIN,
-  COST_WAITS_FOR_SENDER,
-  COST_WAITS_FOR_RECEIVER,
-  COST_WAITS_AT_COLLECTIVE,
-  COST_SLEEPS,
-  COST_STARTS_OR_ENDS_MPI,
-  COST_READS_FILE,
-  COST_WRITES_FILE,
-  COST_SENDS,
-  COST_RECEIVES,
-  COST_IS_PAUSED,
-  COST_VERBS,
-};
-
-struct verb {
-  const char *name, *level;
-  bool is_wait, is_sampled;
-};
-
-extern const struct verb cost_verbs[COST_VERBS];
 
 struct cost {
   /* The key. */

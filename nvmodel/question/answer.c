@@ -5,17 +5,16 @@
 #include "nvmodel/question/grouping.h"
 
 static bool prepare(struct answer *answer, struct query *query, const struct question *question) {
-  if (!metric_resolve(query, question->metric, &answer->metric) ||
-      !clauses_resolve(query, question))
-    return false;
-  g_autofree char *figures = metric_columns(query, &answer->metric, false);
+  answer->metric = metric_resolve(query, question->metric);
+  if (!answer->metric || !clauses_resolve(query, question)) return false;
+  g_autofree char *figures = metric_columns(query, answer->metric, false);
   g_autofree char *total =
       g_strdup_printf("SELECT %s FROM metrics c WHERE 1%s", figures, query->conditions->str);
   answer->total = query_prepare(query, total);
   if (!answer->total || span_is_empty(question->by)) return answer->total != NULL;
   answer->kind = span_text(question->text, question->by);
   bool is_by_array = g_str_equal(answer->kind, "array") || g_str_equal(answer->kind, "field");
-  g_autofree char *row_figures = metric_columns(query, &answer->metric, is_by_array);
+  g_autofree char *row_figures = metric_columns(query, answer->metric, is_by_array);
   g_autofree char *rows = grouping_sql(query, question->by, row_figures);
   answer->rows = rows ? query_prepare(query, rows) : NULL;
   return answer->rows != NULL;
@@ -32,7 +31,6 @@ bool answer_prepare(struct answer *answer, sqlite3 *profile, const struct questi
 }
 
 void answer_clear(struct answer *answer) {
-  g_free(answer->metric.name);
   g_free(answer->reading);
   g_free(answer->kind);
   sqlite3_finalize(answer->total);

@@ -5,7 +5,7 @@
 #include "nvmodel/question/metric.h"
 
 struct answer {
-  struct metric metric;
+  const struct metric *metric;
   char *reading; /* the question as it was understood */
   char *kind;    /* what follows `by`, or NULL */
   /* One row of `value`, `exact` and `samples`. The value is NULL if it was not measured. */

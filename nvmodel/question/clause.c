@@ -1,6 +1,7 @@
 /* Finds a clause's noun and verb, and writes the SQL for the costs at which they were active. */
 #include "nvmodel/question/clause.h"
 
+#include "nvmodel/definitions/verbs.h"
 #include "nvmodel/question/lexicon.h"
 #include "nvmodel/question/names.h"
 
@@ -10,8 +11,7 @@
 
 /* `waits` stands for every wait, and a verb's first word for all that start with it. */
 static const char verbs_sql[] =
-    "SELECT 'executes' UNION SELECT 'reads' UNION SELECT 'writes' UNION SELECT 'waits' "
-    "UNION SELECT name FROM verb UNION SELECT substr(name, 1, instr(name, ' ') - 1) FROM verb "
+    "SELECT name FROM verb UNION SELECT substr(name, 1, instr(name, ' ') - 1) FROM verb "
     "WHERE name LIKE '% %' AND name NOT LIKE 'is %' UNION SELECT sentence_verb FROM noun";
 
 struct sentence {
@@ -183,7 +183,7 @@ static void append_loops_around(struct query *query, const struct sentence *sent
   if (verb)
     append_verb(query, verb);
   else
-    g_string_append(query->conditions, " AND c.verb IN ('reads', 'writes')");
+    g_string_append(query->conditions, " AND c.verb IN ($ACCESS_VERBS)");
   g_string_append(
       query->conditions,
       "), outward(id) AS (SELECT id FROM touching UNION SELECT s.parent FROM outward JOIN sas s "
@@ -197,7 +197,7 @@ static void append_loops_around(struct query *query, const struct sentence *sent
 static void append_while(struct query *query, const struct sentence *sentence) {
   bool is_active = sentence->is_declared || g_strcmp0(sentence->verb, "executes") == 0;
   const char *verb = is_active ? NULL : sentence->verb;
-  bool accesses = g_strcmp0(verb, "reads") == 0 || g_strcmp0(verb, "writes") == 0;
+  bool accesses = verb_is_in(verb, ACCESS_VERBS);
   bool is_memory = role_of(sentence) == ROLE_ARRAY || role_of(sentence) == ROLE_FIELD;
   g_string_append(query->conditions, " AND (");
   if (accesses || (is_memory && !verb)) append_loops_around(query, sentence, verb);

@@ -2,18 +2,11 @@
 #ifndef PARLANCE_NVMODEL_QUESTION_METRIC_H
 #define PARLANCE_NVMODEL_QUESTION_METRIC_H
 
-#include "nvmodel/units/units.h"
-
+#include "nvmodel/definitions/metrics.h"
 #include "nvmodel/question/query.h"
 
-struct metric {
-  char *name; /* a column of `metrics` */
-  enum unit_kind unit;
-  bool is_sampled;
-};
-
-/* On success the caller frees the name with g_free. */
-bool metric_resolve(struct query *query, struct span word, struct metric *metric);
+/* NULL, with the fault set, if WORD names none. */
+const struct metric *metric_resolve(struct query *query, struct span word);
 
 /* SQL for the columns `value`, `exact` and `samples` of a group of `metrics c`. Free it with
  * g_free. */

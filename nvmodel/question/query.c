@@ -1,6 +1,7 @@
 /* Binds and runs the SQL that a question needs. */
 #include "nvmodel/question/query.h"
 
+#include "nvmodel/definitions/expansion.h"
 #include "nvmodel/question/names.h"
 
 struct query query_new(sqlite3 *profile, const char *text, struct question_fault *fault) {
@@ -32,7 +33,8 @@ static void blame_profile(struct query *query) {
 
 sqlite3_stmt *query_prepare(struct query *query, const char *sql) {
   sqlite3_stmt *statement = NULL;
-  int status = sqlite3_prepare_v2(query->profile, sql, -1, &statement, NULL);
+  g_autofree char *expanded = definitions_expand(sql);
+  int status = sqlite3_prepare_v2(query->profile, expanded, -1, &statement, NULL);
   int count = MIN(sqlite3_bind_parameter_count(statement), (int)query->parameters->len);
   for (int i = 0; status == SQLITE_OK && i < count; i++)
     status = sqlite3_bind_text(statement, i + 1, query->parameters->pdata[i], -1,

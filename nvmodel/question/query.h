@@ -24,7 +24,8 @@ void query_clear(struct query *query);
 /* Copies VALUE, and returns the N to write as ?N. */
 int query_add_parameter(struct query *query, const char *value);
 
-/* With the parameters bound. NULL, with the fault set, if the profile is damaged. */
+/* With the definitions and the parameters in. NULL, with the fault set, if the profile is damaged.
+ */
 sqlite3_stmt *query_prepare(struct query *query, const char *sql);
 
 /* Finalizes a statement whose last step gave STATUS. Sets the fault unless that was its end. */

@@ -39,8 +39,8 @@ SELECT member, 0, 'time in ' || p.name, total(seconds)
 FROM costs JOIN places p ON p.id = place WHERE NOT is_wait AND seconds > 0 GROUP BY 1, 3
 UNION ALL
 SELECT member, 0, verb_name, total(seconds)
-FROM costs WHERE NOT is_sampled AND seconds > 0 AND verb_name NOT IN ('is profiled', 'is unsampled')
-GROUP BY 1, 3
+FROM costs WHERE NOT is_sampled AND seconds > 0
+  AND verb_name <> 'is profiled' AND verb_name <> 'is unsampled' GROUP BY 1, 3
 UNION ALL
 SELECT member, 1, 'iterations in ' || p.name, total(count)
 FROM costs JOIN places p ON p.id = place WHERE verb_name = 'iterates' GROUP BY 1, 3;

@@ -22,12 +22,11 @@ CREATE INDEX temp.scale_sets_by_sas ON scale_sets (sas);
 
 CREATE TEMP TABLE scale_costs AS
 SELECT c.thread, s.part, s.loop, s.alone, c.array, CASE
-    WHEN v.name IN ('stalls', 'stalls on unnamed memory') THEN 'stalled'
-    WHEN v.name IN ('awaits page', 'allocates') THEN 'paging'
-    WHEN v.is_sampled OR v.name IN ('reads file', 'writes file') THEN 'computing'
-    WHEN v.name IN ('waits for lock', 'sends', 'receives') THEN 'exchanging'
-    WHEN v.name IN ('idles', 'waits to join') THEN v.name
-    WHEN v.is_wait THEN 'meeting'
+    WHEN v.name IN ($STALL_VERBS) THEN 'stalled'
+    WHEN v.name IN ($PAGING_VERBS) THEN 'paging'
+    WHEN v.is_sampled OR v.name IN ($FILE_VERBS) THEN 'computing'
+    WHEN v.name IN ('waits for lock', $MESSAGE_VERBS) THEN 'exchanging'
+    WHEN v.is_wait AND v.name NOT IN ($STANDBY_VERBS) THEN 'meeting'
     ELSE v.name END AS activity,
   total(c.seconds) AS seconds, total(c.count) AS count, total(c.count * v.is_sampled) AS samples,
   total(iif(v.name = 'stalls' AND c.pattern IN ('irregular', 'strided'), c.seconds, 0)) AS scattered
@@ -44,7 +43,7 @@ FROM scale_costs;
 CREATE TEMP TABLE scale_workers AS
 WITH spent AS (
   SELECT thread, total(busy) AS busy, total(iterations) AS iterations,
-    max(part NOT NULL OR activity IN ('idles', 'starts or ends MPI')) AS is_member,
+    max(part NOT NULL OR activity = 'idles' OR activity = 'starts or ends MPI') AS is_member,
     total(iif(activity = 'waits to join', seconds, 0)) AS joining
   FROM scale_busy GROUP BY thread
 )
@@ -61,7 +60,8 @@ WITH events(time, step) AS (
                                WHERE id IN (SELECT process FROM scale_workers))
 )
 SELECT command, host, seconds, cache_bytes, shared_cache_bytes, ending,
-  exit_status IS 0 OR ending = 'ended with an unknown status' AS succeeded,
+  coalesce(exit_status, signal, 0) = 0 AND NOT EXISTS (SELECT 1 FROM note WHERE kind = 'running')
+    AS succeeded,
   (SELECT max(alive) FROM (SELECT sum(step) OVER (ORDER BY time) AS alive FROM events)) AS threads,
   (SELECT min(count, coalesce(CAST(processor_quota + 0.999 AS INTEGER), count)) FROM processors)
     AS processors,

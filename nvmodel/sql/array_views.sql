@@ -6,7 +6,7 @@
 -- waiting for another core. With neither a pattern nor bytes, it is only known to be memory.
 CREATE VIEW array_cause AS
 WITH rated AS (
-  SELECT t.*, a.size_bytes, m.cache_bytes, m.stalls,
+  SELECT t.*, a.size_bytes, m.cache_bytes, $HAS_STALL_SECONDS AS stalls,
     t.stall_seconds * 1e9 / nullif(t.bytes_read + t.bytes_written, 0) AS ns_per_byte,
     t.fault_seconds + t.allocator_seconds AS paging
   FROM array_total t JOIN array a ON a.noun = t.array CROSS JOIN measured m
@@ -18,15 +18,16 @@ WITH rated AS (
   FROM rated
 )
 SELECT array, CASE
-    WHEN wait_seconds > max(0.001, memory) AND wait_seconds >= 0.4 * seconds THEN 'waiting'
-    WHEN io_seconds > 0.001 AND io_seconds >= 0.4 * seconds THEN 'input and output'
-    WHEN message_seconds > 0.001 AND message_seconds >= 0.4 * seconds THEN 'messages'
+    WHEN wait_seconds > max(0.001, memory) AND wait_seconds >= $MAIN_CAUSE_SHARE * seconds
+      THEN 'waiting'
+    WHEN io_seconds > 0.001 AND io_seconds >= $MAIN_CAUSE_SHARE * seconds THEN 'input and output'
+    WHEN message_seconds > 0.001 AND message_seconds >= $MAIN_CAUSE_SHARE * seconds THEN 'messages'
     WHEN samples < 3 THEN NULL
     WHEN paging >= max(memory, 0.33 * (seconds - wait_seconds)) THEN 'faults'
     WHEN stalls IS NULL THEN NULL
     WHEN size_bytes <= cache_bytes AND stall_samples >= 20 AND ns_per_byte > 1.5
-      AND repeated_seconds >= 0.4 * seconds THEN 'waiting'
-    WHEN memory < 0.4 * (seconds - wait_seconds - paging) THEN 'arithmetic'
+      AND repeated_seconds >= $MAIN_CAUSE_SHARE * seconds THEN 'waiting'
+    WHEN memory < $MAIN_CAUSE_SHARE * (seconds - wait_seconds - paging) THEN 'arithmetic'
     WHEN ns_per_byte IS NULL AND unknown_seconds >= 0.5 * memory THEN 'memory'
     WHEN irregular >= max(streaming, strided_seconds) THEN 'irregular'
     WHEN strided_seconds >= streaming THEN 'strided'
@@ -49,17 +50,18 @@ WITH ids AS (
 SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_bytes,
   coalesce(nullif(t.bytes_read, 0), k.no_bytes) AS bytes_read,
   coalesce(nullif(t.bytes_written, 0), k.no_bytes) AS bytes_written, k.exact,
-  coalesce(t.seconds, 0.0) * m.time AS seconds,
-  coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
-  coalesce(t.wait_seconds, 0.0) * m.waits AS wait_seconds,
-  CAST(round(coalesce(t.page_faults, 0)) AS INTEGER) * m.faults AS page_faults,
-  coalesce(t.io_bytes, 0) AS io_bytes, coalesce(t.sent_bytes, 0) * m.messages AS sent_bytes,
-  coalesce(t.received_bytes, 0) * m.messages AS received_bytes,
+  coalesce(t.seconds, 0.0) * $HAS_SECONDS AS seconds,
+  coalesce(t.stall_seconds, 0.0) * $HAS_STALL_SECONDS AS stall_seconds,
+  coalesce(t.wait_seconds, 0.0) * $HAS_WAIT_SECONDS AS wait_seconds,
+  CAST(round(coalesce(t.page_faults, 0)) AS INTEGER) * $HAS_PAGE_FAULTS AS page_faults,
+  coalesce(t.io_bytes, 0) AS io_bytes,
+  coalesce(t.sent_bytes, 0) * $HAS_SENT_BYTES AS sent_bytes,
+  coalesce(t.received_bytes, 0) * $HAS_RECEIVED_BYTES AS received_bytes,
   CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples,
   a.storage, a.element_type, a.allocations, a.inexact_because,
   hf.path AS hottest_loop_file, hn.line AS hottest_loop_line, h.pattern, h.stride, c.cause,
-  coalesce(t.fault_seconds, 0.0) * m.time AS fault_seconds,
-  coalesce(t.allocator_seconds, 0.0) * m.time AS allocator_seconds,
+  coalesce(t.fault_seconds, 0.0) * $HAS_FAULT_SECONDS AS fault_seconds,
+  coalesce(t.allocator_seconds, 0.0) * $HAS_ALLOCATOR_SECONDS AS allocator_seconds,
   a.mean_lifetime_seconds, a.allocated_bytes,
   CAST(round(coalesce(t.stall_samples, 0)) AS INTEGER) AS stall_samples,
   (t.seconds - t.wait_seconds - t.io_seconds - t.message_seconds
@@ -68,7 +70,7 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
   t.stall_seconds / sqrt(t.stall_samples) AS stall_seconds_error,
   a.element_size, a.block_bytes / a.element_size AS elements, a.row_length,
   coalesce(t.io_seconds, 0.0) AS io_seconds,
-  coalesce(t.message_seconds, 0.0) * m.messages AS message_seconds
+  coalesce(t.message_seconds, 0.0) * $HAS_MESSAGE_SECONDS AS message_seconds
 FROM ids CROSS JOIN measured m CROSS JOIN run_total r
 LEFT JOIN array_total t ON t.array IS ids.id
 LEFT JOIN array_cause c ON c.array = ids.id
@@ -109,12 +111,13 @@ SELECT name, file, line, size_bytes, bytes_read, bytes_written, exact, own_secon
   stall_seconds_error, element_size, elements, row_length, io_seconds, message_seconds
 FROM kept
 UNION ALL
-SELECT s.name, NULL, NULL, NULL, NULL, NULL, NULL, total(seconds) * m.time, 0.0 * m.stalls,
-  total(wait_seconds) * m.waits, NULL, NULL, NULL, NULL,
+SELECT s.name, NULL, NULL, NULL, NULL, NULL, NULL, total(seconds) * $HAS_SECONDS,
+  0.0 * $HAS_STALL_SECONDS, total(wait_seconds) * $HAS_WAIT_SECONDS, NULL, NULL, NULL, NULL,
   CAST(round(total(samples)) AS INTEGER), NULL, NULL,
   NULL, NULL, NULL, NULL, NULL, NULL,
-  iif(total(wait_seconds) >= 0.4 * total(seconds), 'waiting', iif(m.stalls, 'arithmetic', NULL)),
-  0.0 * m.time, 0.0 * m.time, NULL, NULL, 0,
+  iif(total(wait_seconds) >= $MAIN_CAUSE_SHARE * total(seconds), 'waiting',
+    iif($HAS_STALL_SECONDS, 'arithmetic', NULL)),
+  0.0 * $HAS_FAULT_SECONDS, 0.0 * $HAS_ALLOCATOR_SECONDS, NULL, NULL, 0,
   total(seconds - wait_seconds) / sqrt(total(samples)), NULL, NULL, NULL, NULL, 0.0, 0.0
 FROM shared JOIN array_set s ON s.id = shared.among CROSS JOIN measured m GROUP BY s.id;
 
@@ -124,14 +127,14 @@ CREATE VIEW fields AS
 SELECT n.name AS array, coalesce(c.field, '(whole)') AS name,
   coalesce(nullif(CAST(total(bytes_read) AS INTEGER), 0), k.no_bytes) AS bytes_read,
   coalesce(nullif(CAST(total(bytes_written) AS INTEGER), 0), k.no_bytes) AS bytes_written,
-  total(stall_seconds) * m.stalls AS stall_seconds,
+  total(stall_seconds) * $HAS_STALL_SECONDS AS stall_seconds,
   CAST(round(total(stall_samples)) AS INTEGER) AS stall_samples,
   total(stall_seconds) / sqrt(total(stall_samples)) AS stall_seconds_error,
   k.exact AND (coalesce(c.field GLOB '(*', 1)
     OR c.array NOT IN (SELECT array FROM cost WHERE field GLOB '(*' AND array NOT NULL)) AS exact
 FROM metrics c CROSS JOIN measured m JOIN noun n ON n.id = c.array
 JOIN array_counts k ON k.noun = c.array
-WHERE verb IN ('reads', 'writes', 'stalls')
+WHERE verb IN ($ACCESS_VERBS, 'stalls')
   AND c.array IN (SELECT array FROM cost WHERE field <> '(through a pointer)')
 GROUP BY c.array, c.field;
 
@@ -141,11 +144,11 @@ CREATE VIEW array_loops AS
 SELECT n.name AS array, f.path AS file, l.line, fn.name AS function,
   coalesce(nullif(t.bytes_read, 0), k.no_bytes) AS bytes_read,
   coalesce(nullif(t.bytes_written, 0), k.no_bytes) AS bytes_written,
-  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds,
-  t.wait_seconds * m.waits AS wait_seconds,
+  t.seconds * $HAS_SECONDS AS seconds, t.stall_seconds * $HAS_STALL_SECONDS AS stall_seconds,
+  t.wait_seconds * $HAS_WAIT_SECONDS AS wait_seconds,
   CAST(round(t.samples) AS INTEGER) AS samples,
   CAST(round(t.stall_samples) AS INTEGER) AS stall_samples,
-  CAST(round(t.page_faults) AS INTEGER) * m.faults AS page_faults,
+  CAST(round(t.page_faults) AS INTEGER) * $HAS_PAGE_FAULTS AS page_faults,
   t.pattern, t.stride, min(t.line_use, 1.0) AS line_use, t.loop
 FROM array_loop_total t CROSS JOIN measured m
 JOIN noun n ON n.id = t.array
@@ -163,8 +166,8 @@ WITH used AS (
 )
 SELECT n.name AS array, f.path AS file, l.line, fn.name AS function,
   group_concat(u.field, ', ') AS fields, count(*) AS field_count,
-  CAST(total(u.bytes) AS INTEGER) AS bytes, t.seconds * m.time AS seconds,
-  t.stall_seconds * m.stalls AS stall_seconds, CAST(round(t.samples) AS INTEGER) AS samples,
+  CAST(total(u.bytes) AS INTEGER) AS bytes, t.seconds * $HAS_SECONDS AS seconds,
+  t.stall_seconds * $HAS_STALL_SECONDS AS stall_seconds, CAST(round(t.samples) AS INTEGER) AS samples,
   min(t.line_use, 1.0) AS line_use, u.loop
 FROM used u CROSS JOIN measured m
 JOIN array_loop_total t ON t.array = u.array AND t.loop = u.loop
@@ -178,8 +181,9 @@ CREATE VIEW array_names AS
 SELECT n.name AS array, a.name, fn.name AS function, f.path AS file,
   min(iif(bytes_read + bytes_written AND c.file = fn.file, c.line, NULL)) AS line,
   CAST(total(bytes_read) AS INTEGER) AS bytes_read,
-  CAST(total(bytes_written) AS INTEGER) AS bytes_written, total(seconds) * m.time AS seconds,
-  total(stall_seconds) * m.stalls AS stall_seconds, total(wait_seconds) * m.waits AS wait_seconds,
+  CAST(total(bytes_written) AS INTEGER) AS bytes_written, total(seconds) * $HAS_SECONDS AS seconds,
+  total(stall_seconds) * $HAS_STALL_SECONDS AS stall_seconds,
+  total(wait_seconds) * $HAS_WAIT_SECONDS AS wait_seconds,
   CAST(round(total(samples)) AS INTEGER) AS samples
 FROM metrics c CROSS JOIN measured m
 JOIN alias a ON a.id = c.alias
@@ -192,9 +196,10 @@ CREATE VIEW array_threads AS
 SELECT n.name AS array, p.rank, h.number AS thread, p.pid,
   coalesce(nullif(CAST(total(bytes_read) AS INTEGER), 0), k.no_bytes) AS bytes_read,
   coalesce(nullif(CAST(total(bytes_written) AS INTEGER), 0), k.no_bytes) AS bytes_written,
-  total(c.seconds) * m.time AS seconds, total(stall_seconds) * m.stalls AS stall_seconds,
+  total(c.seconds) * $HAS_SECONDS AS seconds,
+  total(stall_seconds) * $HAS_STALL_SECONDS AS stall_seconds,
   total(wait_seconds) AS wait_seconds,
-  CAST(round(total(page_faults)) AS INTEGER) * m.faults AS page_faults,
+  CAST(round(total(page_faults)) AS INTEGER) * $HAS_PAGE_FAULTS AS page_faults,
   CAST(round(total(samples)) AS INTEGER) AS samples
 FROM metrics c CROSS JOIN measured m
 JOIN noun n ON n.id = c.array
@@ -240,7 +245,7 @@ FROM binned LEFT JOIN noun n ON n.id = binned.array GROUP BY n.name, bin;
 CREATE VIEW array_levels AS
 WITH placed AS (
   SELECT c.array, 'source' AS level,
-    iif(verb IN ('reads', 'writes'), verb, iif(wait_seconds, 'is waited for', 'is worked on')) AS verb,
+    iif(verb IN ($ACCESS_VERBS), verb, iif(wait_seconds, 'is waited for', 'is worked on')) AS verb,
     coalesce(s.loop, s.construct, s.function) AS place, seconds,
     bytes_read + bytes_written AS bytes, samples AS count
   FROM metrics c LEFT JOIN sas s ON s.id = coalesce(c.cause_sas, c.sas)

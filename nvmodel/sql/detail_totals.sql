@@ -17,8 +17,8 @@ CREATE TABLE scope_total AS
 WITH RECURSIVE by_sas AS MATERIALIZED (
   SELECT sas, total(seconds) AS seconds, total(stall_seconds) AS stall_seconds,
     total(wait_seconds) AS wait_seconds, total(samples) AS samples, total(entries) AS entries,
-    total(iterations) AS iterations, max(estimated AND verb IN ('enters', 'iterates')) AS estimated
-  FROM metrics WHERE sas IS NOT NULL AND verb NOT IN ('reads', 'writes') GROUP BY sas
+    total(iterations) AS iterations, max(estimated AND verb IN ($CONTROL_VERBS)) AS estimated
+  FROM metrics WHERE sas IS NOT NULL AND verb NOT IN ($ACCESS_VERBS) GROUP BY sas
 ), outward(sas, around) AS (
   SELECT sas, sas FROM by_sas WHERE seconds > 0 OR samples > 0
   UNION SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.parent NOT NULL
@@ -61,7 +61,7 @@ SELECT c.verb, c.array, c.object, p.rank, c.peer, total(io_bytes) AS io_bytes,
   total(c.count) AS count, total(c.seconds) AS seconds
 FROM main.metrics c
 CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
-WHERE c.pattern IS NULL AND c.verb IN ('reads file', 'writes file', 'sends', 'receives') GROUP BY 1, 2, 3, 4, 5;
+WHERE c.pattern IS NULL AND c.verb IN ($TRANSFER_VERBS) GROUP BY 1, 2, 3, 4, 5;
 
 CREATE TABLE declared_total AS
 WITH RECURSIVE inside AS MATERIALIZED (

@@ -1,25 +1,6 @@
--- `cost`, with a column for each metric.
+-- `cost`, with a column for each metric of definitions/metrics.h.
 CREATE VIEW metrics AS
 SELECT c.thread, c.sas, c.scope, c.file, c.line, c.array, c.field, c.pattern, c.cause_sas, c.alias,
   c.among, c.stride, c.line_bytes, c.object, c.peer, v.name AS verb, v.level, c.estimated,
-  c.seconds, c.count,
-  iif(v.name = 'stalls', c.seconds, 0.0) AS stall_seconds,
-  iif(v.is_wait, c.seconds, 0.0) AS wait_seconds,
-  iif(v.name = 'awaits page', c.seconds, 0.0) AS fault_seconds,
-  iif(v.name = 'allocates', c.seconds, 0.0) AS allocator_seconds,
-  iif(v.is_sampled, c.count, 0.0) AS samples,
-  iif(v.name = 'stalls', c.count, 0.0) AS stall_samples,
-  iif(v.name = 'faults', c.count, 0.0) AS page_faults,
-  iif(v.name = 'reads', c.bytes, 0) AS bytes_read,
-  iif(v.name = 'writes', c.bytes, 0) AS bytes_written,
-  iif(v.name IN ('reads file', 'writes file'), c.bytes, 0) AS io_bytes,
-  iif(v.name = 'sends', c.bytes, 0) AS sent_bytes,
-  iif(v.name = 'receives', c.bytes, 0) AS received_bytes,
-  iif(v.name IN ('reads file', 'writes file'), c.seconds, 0.0) AS io_seconds,
-  iif(v.name IN ('sends', 'receives'), c.seconds, 0.0) AS message_seconds,
-  iif(v.name = 'sleeps', c.seconds, 0.0) AS sleep_seconds,
-  iif(v.name IN ('reads file', 'writes file'), CAST(c.count AS INTEGER), 0) AS io_calls,
-  iif(v.name IN ('sends', 'receives'), CAST(c.count AS INTEGER), 0) AS message_calls,
-  iif(v.name = 'enters', CAST(c.count AS INTEGER), 0) AS entries,
-  iif(v.name = 'iterates', CAST(c.count AS INTEGER), 0) AS iterations
+  $METRIC_COLUMNS
 FROM cost c JOIN verb v ON v.id = c.verb;

@@ -25,7 +25,7 @@ SELECT coalesce(o.name, '(unknown)') AS name, coalesce(n.name, '(no array)') AS 
   CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(count) AS INTEGER) AS calls,
   total(seconds) AS seconds
 FROM transfer_total t LEFT JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
-WHERE verb IN ('reads file', 'writes file') GROUP BY t.object, t.array;
+WHERE verb IN ($FILE_VERBS) GROUP BY t.object, t.array;
 
 -- The rank-by-rank matrix of each array. Both ends record a message, each with its own array, so
 -- take one `direction` at a time. The other rank is NULL where there is no single one.
@@ -35,7 +35,7 @@ SELECT coalesce(n.name, '(no array)') AS array, o.name AS communicator,
   iif(verb = 'sends', t.rank, t.peer) AS from_rank, iif(verb = 'sends', t.peer, t.rank) AS to_rank,
   CAST(sent_bytes + received_bytes AS INTEGER) AS bytes, CAST(count AS INTEGER) AS calls, seconds
 FROM transfer_total t LEFT JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
-WHERE verb IN ('sends', 'receives');
+WHERE verb IN ($MESSAGE_VERBS);
 
 -- The arrays behind a message buffer: those read by a loop that fills it, or written by one that
 -- empties it. An array that the program uses far more than it sends or receives is no buffer.
@@ -61,12 +61,13 @@ LEFT JOIN file f ON f.id = l.file;
 -- What the program declares through parlance.h. The figures include all that ran meanwhile.
 CREATE VIEW declared AS
 SELECT n.kind, n.sentence_level AS level, n.sentence_verb AS verb, n.name,
-  t.seconds * m.time AS seconds,
-  t.self_seconds * m.time AS self_seconds, t.stall_seconds * m.stalls AS stall_seconds,
-  t.wait_seconds * m.waits AS wait_seconds,
-  t.bytes_read * m.bytes AS bytes_read, t.bytes_written * m.bytes AS bytes_written,
-  t.io_bytes, t.sent_bytes * m.messages AS sent_bytes,
-  t.received_bytes * m.messages AS received_bytes, t.samples
+  t.seconds * $HAS_SECONDS AS seconds, t.self_seconds * $HAS_SECONDS AS self_seconds,
+  t.stall_seconds * $HAS_STALL_SECONDS AS stall_seconds,
+  t.wait_seconds * $HAS_WAIT_SECONDS AS wait_seconds,
+  t.bytes_read * $HAS_BYTES_READ AS bytes_read,
+  t.bytes_written * $HAS_BYTES_WRITTEN AS bytes_written,
+  t.io_bytes, t.sent_bytes * $HAS_SENT_BYTES AS sent_bytes,
+  t.received_bytes * $HAS_RECEIVED_BYTES AS received_bytes, t.samples
 FROM declared_total t CROSS JOIN measured m JOIN noun n ON n.id = t.noun;
 
 CREATE VIEW sentences AS
@@ -106,7 +107,7 @@ SELECT e.id, p.rank, p.pid, t.number AS thread, e.kind, e.detail,
   iif(e.kind = 'dropped', e.amount, NULL) AS dropped,
   bp.rank AS ended_by_rank, b.number AS ended_by_thread,
   (e.released - z.origin) / 1e9 AS released_seconds, e.partner, e.thread AS thread_id
-FROM (SELECT CAST(round(min(history_start) * 1e9) AS INTEGER) AS origin FROM thread) z
+FROM (SELECT CAST(round($TIME_ORIGIN * 1e9) AS INTEGER) AS origin LIMIT 1) z
 CROSS JOIN event e JOIN thread t ON t.id = e.thread JOIN process p ON p.id = t.process
 LEFT JOIN sas s ON s.id = e.sas
 LEFT JOIN noun place ON place.id = s.scope

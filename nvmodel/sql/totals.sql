@@ -34,7 +34,7 @@ SELECT c.array, s.loop, c.pattern, c.stride, total(seconds) AS seconds,
   total(io_bytes) AS io_bytes, total(sent_bytes) AS sent_bytes,
   total(received_bytes) AS received_bytes, total(io_seconds) AS io_seconds,
   total(message_seconds) AS message_seconds,
-  iif(c.pattern = 'repeated', total(bytes_read + bytes_written) / 64,
+  iif(c.pattern = 'repeated', total(bytes_read + bytes_written) / $REPEATED_BYTES_PER_BYTE,
     max(total(line_bytes), total(bytes_read + bytes_written))) AS weight
 FROM metrics c LEFT JOIN sas s ON s.id = coalesce(c.cause_sas, c.sas)
 GROUP BY 1, 2, 3, 4;
@@ -73,8 +73,7 @@ CREATE TABLE run_total AS
 SELECT CAST(round(total(samples)) AS INTEGER) AS samples, total(wait_seconds) AS wait_seconds,
   total(overhead_seconds) AS overhead_seconds, total(unsampled_seconds) AS unsampled_seconds,
   (SELECT total(seconds) FROM thread) AS thread_seconds,
-  (SELECT total(seconds) FROM verb_total WHERE verb IN ('sleeps', 'starts or ends MPI', 'is paused'))
-    AS resting_seconds,
+  (SELECT total(seconds) FROM verb_total WHERE verb IN ($RESTING_VERBS)) AS resting_seconds,
   (SELECT total(count) FROM verb_total WHERE verb = 'faults') AS page_faults,
   (SELECT coalesce(min(ended), 1) FROM process) AS ended
 FROM thread_total;

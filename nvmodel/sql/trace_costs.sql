@@ -28,7 +28,7 @@ INSERT INTO note (kind, text)
 SELECT 'trace-cut', printf('The trace was full, so %.0f events were dropped, and it is whole only '
   || 'for the first %.3g s; the critical path covers no more. Raise --trace-events, or use a '
   || 'smaller input. No other figure is affected.',
-  total(amount), min(start) / 1e9 - (SELECT min(history_start) FROM thread))
+  total(amount), min(start) / 1e9 - $TIME_ORIGIN)
 FROM event WHERE kind = 'dropped' GROUP BY kind;
 
 DROP VIEW path_work;

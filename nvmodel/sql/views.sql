@@ -12,7 +12,7 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT NOT max(estimated) FROM verb_total WHERE verb = 'faults') AS faults_exact,
   (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
-   WHERE verb IN ('stalls', 'stalls on unnamed memory')) AS named_stall_share,
+   WHERE verb IN ($STALL_VERBS)) AS named_stall_share,
   iif(t.samples OR t.overhead_seconds > 0.1, t.overhead_seconds / nullif(max(t.thread_seconds - t.overhead_seconds
     - t.wait_seconds - t.unsampled_seconds
     - (SELECT total(seconds) FROM verb_total WHERE verb = 'is paused'), 0), 0), NULL) AS overhead_share,
@@ -64,9 +64,9 @@ SELECT CASE
     WHEN is_named THEN 'named arrays'
     WHEN is_wait THEN 'waiting'
     WHEN verb = 'uses the stack' THEN 'stack scalars'
-    WHEN verb IN ('stalls on unnamed memory', 'awaits page', 'allocates') THEN 'unnamed memory'
-    WHEN verb IN ('reads file', 'writes file') THEN 'other input and output'
-    WHEN verb IN ('sends', 'receives') THEN 'other messages'
+    WHEN verb IN ('stalls on unnamed memory', $PAGING_VERBS) THEN 'unnamed memory'
+    WHEN verb IN ($FILE_VERBS) THEN 'other input and output'
+    WHEN verb IN ($MESSAGE_VERBS) THEN 'other messages'
     WHEN verb = 'starts or ends MPI' THEN 'starting and ending MPI'
     WHEN verb = 'sleeps' THEN 'sleeping'
     WHEN verb = 'is profiled' THEN 'profiler'
@@ -87,8 +87,8 @@ SELECT DISTINCT o.sas, s.scope AS noun FROM outward o JOIN sas s ON s.id = o.aro
 
 CREATE VIEW sources AS SELECT path AS file, text FROM file WHERE text IS NOT NULL;
 
--- Multiplying by one of these turns a figure that was not measured into NULL. A run that only
--- waits, sleeps or writes is timed without a sample.
+-- Multiplying by one of these turns a figure that was not measured into NULL; definitions/metrics.h
+-- says which is for which. A run that only waits, sleeps or writes is timed without a sample.
 CREATE VIEW measured AS
 SELECT iif(t.samples OR 0.9 * t.thread_seconds <
     (SELECT total(seconds) FROM verb_total WHERE verb <> 'is unsampled'), 1, NULL) AS time,
@@ -106,8 +106,9 @@ SELECT n.id, n.kind, n.name, f.path AS file, n.line, n.last_line, fn.name AS fun
   iif(n.counts_iterations AND (t.iterations OR m.ended AND NOT m.partly), t.iterations, NULL) AS iterations,
   iif(n.counts_entries OR n.counts_iterations, m.ended AND NOT t.estimated AND NOT m.partly, NULL)
     AS exact,
-  t.seconds * m.time AS seconds, t.self_seconds * m.time AS self_seconds,
-  t.stall_seconds * m.stalls AS stall_seconds, t.wait_seconds * m.waits AS wait_seconds,
+  t.seconds * $HAS_SECONDS AS seconds, t.self_seconds * $HAS_SECONDS AS self_seconds,
+  t.stall_seconds * $HAS_STALL_SECONDS AS stall_seconds,
+  t.wait_seconds * $HAS_WAIT_SECONDS AS wait_seconds,
   CAST(round(t.samples) AS INTEGER) AS samples
 FROM scope_total t CROSS JOIN measured m
 JOIN noun n ON n.id = t.noun
@@ -129,8 +130,9 @@ SELECT name, file, line, seconds, self_seconds, stall_seconds, wait_seconds, lib
 FROM scopes WHERE kind = 'function';
 
 CREATE VIEW threads AS
-SELECT p.rank, h.number AS thread, h.seconds, coalesce(t.wait_seconds, 0.0) * m.waits AS wait_seconds,
-  coalesce(t.stall_seconds, 0.0) * m.stalls AS stall_seconds,
+SELECT p.rank, h.number AS thread, h.seconds,
+  coalesce(t.wait_seconds, 0.0) * $HAS_WAIT_SECONDS AS wait_seconds,
+  coalesce(t.stall_seconds, 0.0) * $HAS_STALL_SECONDS AS stall_seconds,
   coalesce(t.unsampled_seconds, 0.0) AS unsampled_seconds,
   CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples, p.pid, p.program,
   h.preempted_seconds
@@ -140,10 +142,11 @@ LEFT JOIN thread_total t ON t.thread = h.id;
 
 -- A line's seconds are its own, with those of the library code that it calls.
 CREATE VIEW lines AS
-SELECT f.path AS file, t.line, total(t.seconds) * m.time AS seconds,
-  total(t.stall_seconds) * m.stalls AS stall_seconds, total(t.wait_seconds) * m.waits AS wait_seconds,
-  CAST(total(t.bytes_read) AS INTEGER) * m.bytes AS bytes_read,
-  CAST(total(t.bytes_written) AS INTEGER) * m.bytes AS bytes_written,
+SELECT f.path AS file, t.line, total(t.seconds) * $HAS_SECONDS AS seconds,
+  total(t.stall_seconds) * $HAS_STALL_SECONDS AS stall_seconds,
+  total(t.wait_seconds) * $HAS_WAIT_SECONDS AS wait_seconds,
+  CAST(total(t.bytes_read) AS INTEGER) * $HAS_BYTES_READ AS bytes_read,
+  CAST(total(t.bytes_written) AS INTEGER) * $HAS_BYTES_WRITTEN AS bytes_written,
   CAST(round(total(t.samples)) AS INTEGER) AS samples
 FROM line_total t CROSS JOIN measured m JOIN file f ON f.id = t.file
 WHERE t.line IS NOT NULL GROUP BY t.file, t.line;
@@ -152,8 +155,8 @@ CREATE VIEW line_arrays AS
 SELECT f.path AS file, t.line, n.name AS array,
   coalesce(nullif(t.bytes_read, 0), k.no_bytes) AS bytes_read,
   coalesce(nullif(t.bytes_written, 0), k.no_bytes) AS bytes_written, k.exact,
-  t.seconds * m.time AS seconds, t.stall_seconds * m.stalls AS stall_seconds,
-  t.wait_seconds * m.waits AS wait_seconds
+  t.seconds * $HAS_SECONDS AS seconds, t.stall_seconds * $HAS_STALL_SECONDS AS stall_seconds,
+  t.wait_seconds * $HAS_WAIT_SECONDS AS wait_seconds
 FROM line_total t CROSS JOIN measured m
 JOIN file f ON f.id = t.file
 JOIN noun n ON n.id = t.array

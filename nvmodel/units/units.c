@@ -45,6 +45,8 @@ char *units_share(double fraction) {
   return g_strdup_printf("%.1f %%", 100 * fraction);
 }
 
+char *units_fraction(double fraction) { return g_strdup_printf("%.0f %%", 100 * fraction); }
+
 char *units_rough_share(double fraction, double error) {
   if (!(fraction > 0)) return g_strdup("0 %");
   if (!(error > ERROR_IN_LAST_DIGIT * 0.001)) return units_share(fraction);
@@ -57,4 +59,23 @@ char *units_rough_seconds(double seconds, double error) {
   if (!(seconds > 0 && error > 0)) return units_seconds(seconds);
   double step = pow(10, fmin(ceil(log10(error / ERROR_IN_LAST_DIGIT)), floor(log10(seconds))));
   return units_seconds(round(seconds / step) * step);
+}
+
+char *units_estimated_share(double fraction) { return units_rough_share(fraction, 0.01); }
+
+/* The binomial standard error of a share. One more sample on each side keeps none and all of a few
+ * samples from passing for certain. */
+static double share_error(struct time_scale scale, double share) {
+  double one = scale.sample_seconds / scale.thread_seconds;
+  return sqrt(one * (share + one) * (fmax(1 - share, 0) + one));
+}
+
+char *units_sampled_share(struct time_scale scale, double seconds) {
+  double share = seconds / scale.thread_seconds;
+  return units_rough_share(share, share_error(scale, share));
+}
+
+char *units_sampled_seconds(struct time_scale scale, double seconds) {
+  double error = share_error(scale, seconds / scale.thread_seconds) * scale.thread_seconds;
+  return units_rough_seconds(seconds, error);
 }

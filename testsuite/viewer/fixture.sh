@@ -1,5 +1,7 @@
 # shellcheck shell=bash
-# Makes profiles with known figures from nvmodel's own schema.
+# Makes profiles with known figures from nvmodel's own schema, as the build expanded it.
+
+EXPANDED_SQL=${PARLANCE%/bin/*}/expanded/nvmodel/sql
 
 profile_constant() { awk -v name="$1" '$2 == name { print $3 }' "$ROOT/nvmodel/profile/profile.h"; }
 
@@ -9,9 +11,9 @@ make_profile() {
     echo "PRAGMA synchronous = OFF;"
     echo "PRAGMA application_id = $(($(profile_constant PROFILE_APPLICATION_ID)));"
     echo "PRAGMA user_version = $(profile_constant PROFILE_VERSION);"
-    cat "$ROOT"/nvmodel/sql/{tables,metrics}.sql "$ROOT/testsuite/viewer/fixture.sql"
+    cat "$EXPANDED_SQL"/{tables,metrics}.sql "$ROOT/testsuite/viewer/fixture.sql"
     echo "${2:-};"
-    cat "$ROOT"/nvmodel/sql/{totals,detail_totals,views,array_views,runtime_views}.sql
+    cat "$EXPANDED_SQL"/{totals,detail_totals,views,array_views,runtime_views}.sql
   } | sqlite3 -bail "$1"
 }
 

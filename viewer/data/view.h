@@ -3,7 +3,7 @@
 #ifndef PARLANCE_VIEWER_DATA_VIEW_H
 #define PARLANCE_VIEWER_DATA_VIEW_H
 
-#include <stdbool.h>
+#include "nvmodel/definitions/metrics.h"
 
 enum column_kind {
   COLUMN_TEXT,
@@ -19,21 +19,25 @@ enum column_kind {
   COLUMN_SHARE,    /* seconds, as a part of all thread time */
 };
 
-/* What decides whether a figure is marked as an estimate. */
-enum column_basis {
-  BASIS_KNOWN,
-  BASIS_COUNTED, /* the row's `exact` */
-  BASIS_SAMPLED, /* the row's `samples`, or for stalls its `stall_samples`, unless it is `timed` */
-};
-
 struct column {
   const char *title;
   const char *key;
   enum column_kind kind;
-  int drop_rank; /* on a narrow terminal the highest goes first; zero stays */
-  enum column_basis basis;
+  int drop_rank;    /* on a narrow terminal the highest goes first; zero stays */
+  enum basis basis; /* a row that is `timed` is not sampled, whatever its column */
   const char *line_key;
 };
+
+#define METRIC_BASIS(name, basis, ...) BASIS_OF_##name = (basis),
+enum { EACH_METRIC(METRIC_BASIS) };
+
+/* The column of a metric, with its own title and basis. */
+#define METRIC_COLUMN(name, kind, drop_rank)                                                       \
+  {metrics[METRIC_##name].title, #name, kind, drop_rank, (enum basis)BASIS_OF_##name, NULL}
+
+static inline enum column_kind column_kind_of(enum unit_kind unit) {
+  return unit == UNIT_SECONDS ? COLUMN_SECONDS : unit == UNIT_BYTES ? COLUMN_BYTES : COLUMN_COUNT;
+}
 
 struct view {
   const char *name;

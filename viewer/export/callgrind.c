@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 static const char *const units[] = {
-    [EXPORT_NANOSECONDS] = "_ns", [EXPORT_BYTES] = "_bytes", [EXPORT_COUNT] = ""};
+    [UNIT_SECONDS] = "_ns", [UNIT_BYTES] = "_bytes", [UNIT_COUNT] = ""};
 
 struct document {
   FILE *out;
@@ -69,8 +69,8 @@ static void write_cost(const struct document *document, const struct walk_cost *
   write_line(document, cost->line, cost->values);
 }
 
-static void write_event(FILE *out, const struct export_metric *metric) {
-  fprintf(out, " %s%s", metric->name, units[metric->unit]);
+static void write_event(FILE *out, const struct metric *metric) {
+  fprintf(out, " %s%s", metric->exported_as, units[metric->unit]);
 }
 
 static void write_header(const struct document *document) {

@@ -14,7 +14,7 @@ static void write_stack(FILE *out, const struct walk *walk, const struct stack *
     if (i) fputc(';', out);
     write_label(out, ((const struct frame *)frames->pdata[i])->label);
   }
-  if (stack->frame->has_inexact_bytes && walk->metrics[walk->chosen]->unit == EXPORT_BYTES)
+  if (stack->frame->has_inexact_bytes && walk->metrics[walk->chosen]->unit == UNIT_BYTES)
     fputs(" (estimate)", out);
   fprintf(out, " %" PRId64 "\n", stack->self[walk->chosen]);
 }

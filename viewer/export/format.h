@@ -22,7 +22,7 @@ struct export_request {
   FILE *out;          /* in memory, so that a failure leaves an earlier export as it was */
   const char *folder; /* in place of `out`: an empty draft, which is renamed once whole */
   GPtrArray *remarks; /* takes sentences, for g_free(), that the user is told at the end */
-  const char *metric; /* one of metric.h */
+  const char *metric; /* one of EXPORTED_METRICS */
 };
 
 struct export_format {

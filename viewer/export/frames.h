@@ -2,12 +2,14 @@
 #ifndef PARLANCE_VIEWER_EXPORT_FRAMES_H
 #define PARLANCE_VIEWER_EXPORT_FRAMES_H
 
-#include "viewer/export/metric.h"
+#include "nvmodel/definitions/metrics.h"
 
 #include <glib.h>
 #include <sqlite3.h>
 #include <stdbool.h>
 #include <stdint.h>
+
+enum { EXPORT_METRICS = G_N_ELEMENTS(((const char *[]){EXPORTED_METRICS})) };
 
 /* Its texts are printable, and the same text has the same address. */
 struct frame {

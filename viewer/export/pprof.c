@@ -12,7 +12,7 @@ typedef Perftools__Profiles__Label Label;
 enum { MOST_LABELS = 6, MAPPING_ID = 1, GZIP_WINDOW = 16 + MAX_WBITS };
 
 static const char *const units[] = {
-    [EXPORT_NANOSECONDS] = "nanoseconds", [EXPORT_BYTES] = "bytes", [EXPORT_COUNT] = "count"};
+    [UNIT_SECONDS] = "nanoseconds", [UNIT_BYTES] = "bytes", [UNIT_COUNT] = "count"};
 
 /* Messages that follow each other read as one whose lists are joined. So each string, function,
  * location and sample is packed as a profile of its own, and none need be kept. */
@@ -137,7 +137,7 @@ static void add_number(struct document *document, struct labels *labels, const c
 
 static bool has_bytes(const struct walk *walk, const struct walk_cost *cost) {
   for (int m = 0; m < walk->metric_count; m++)
-    if (walk->metrics[m]->unit == EXPORT_BYTES && cost->values[m]) return true;
+    if (walk->metrics[m]->unit == UNIT_BYTES && cost->values[m]) return true;
   return false;
 }
 
@@ -167,9 +167,9 @@ static void write_sample(struct document *document, struct walk_cost cost) {
   WRITE_ITEM(document, sample, &sample);
 }
 
-static void write_sample_type(struct document *document, const struct export_metric *metric) {
+static void write_sample_type(struct document *document, const struct metric *metric) {
   Perftools__Profiles__ValueType type = PERFTOOLS__PROFILES__VALUE_TYPE__INIT;
-  type.type = string_index(document, metric->name);
+  type.type = string_index(document, metric->exported_as);
   type.unit = string_index(document, units[metric->unit]);
   WRITE_ITEM(document, sample_type, &type);
 }
@@ -198,7 +198,7 @@ static void write_header(struct document *document) {
   Profile header = PERFTOOLS__PROFILES__PROFILE__INIT;
   header.time_nanos = nanoseconds(rows_number(walk->run, 0, "epoch_seconds"));
   header.duration_nanos = nanoseconds(rows_number(walk->run, 0, "seconds"));
-  header.default_sample_type = string_index(document, walk->metrics[walk->chosen]->name);
+  header.default_sample_type = string_index(document, walk->metrics[walk->chosen]->exported_as);
   write_part(document, &header);
 }
 

@@ -22,12 +22,12 @@ WITH numbered AS (
   SELECT json_patch('{}', json_object(
     'ruleId', f.property,
     'ruleIndex', r.place,
-    'level', CASE WHEN minor OR confidence < 0.5 THEN 'note' WHEN severity < 0.25 THEN 'warning'
-      ELSE 'error' END,
+    'level', CASE WHEN minor OR confidence < $LEAST_SURE_CONFIDENCE THEN 'note'
+      WHEN severity < 0.25 THEN 'warning' ELSE 'error' END,
     'rank', round(100 * severity, 1),
     'message', json_object('text', message(coalesce(summary, f.property)
       || printf(' A fix could save an estimated %.1f %% of the threads'' time%s.', 100 * severity,
-        iif(confidence < 0.5, ', but that is uncertain', ''))
+        iif(confidence < $LEAST_SURE_CONFIDENCE, ', but that is uncertain', ''))
       || coalesce(char(10, 10) || evidence, '') || coalesce(char(10, 10) || advice, '')
       || coalesce(char(10, 10) || code, '') || coalesce(char(10, 10) || 'Or try: ' || setting, ''))),
     'locations', iif(shown_file IS NULL, NULL, json_array(json_patch('{}', json_object(

@@ -9,7 +9,7 @@
 enum { MOST_THREADS = 256 };
 
 static const char *const units[] = {
-    [EXPORT_NANOSECONDS] = "nanoseconds", [EXPORT_BYTES] = "bytes", [EXPORT_COUNT] = "none"};
+    [UNIT_SECONDS] = "nanoseconds", [UNIT_BYTES] = "bytes", [UNIT_COUNT] = "none"};
 
 struct slice {
   const struct stack *stack;
@@ -72,14 +72,13 @@ static void write_profile(struct document *document, int metric, const char *who
                           const GArray *slices) {
   if (document->profile_count && !slices->len) return;
   FILE *out = document->out;
-  const struct export_metric *about = document->walk->metrics[metric];
+  const struct metric *about = document->walk->metrics[metric];
   int64_t total = 0;
   fprintf(out, "%s\n{\"type\":\"sampled\",\"name\":\"%s, %s\",\"unit\":\"%s\",\"samples\":[",
-          document->profile_count++ ? "," : "", about->name, whose, units[about->unit]);
+          document->profile_count++ ? "," : "", about->exported_as, whose, units[about->unit]);
   for (guint i = 0; i < slices->len; i++) {
     if (i) fputc(',', out);
-    write_stack(document, g_array_index(slices, struct slice, i).stack,
-                about->unit == EXPORT_BYTES);
+    write_stack(document, g_array_index(slices, struct slice, i).stack, about->unit == UNIT_BYTES);
   }
   fputs("],\"weights\":[", out);
   for (guint i = 0; i < slices->len; i++) {

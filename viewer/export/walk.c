@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-#define DESCRIBE(column, name, unit, measured_by) {#column, name, unit, measured_by},
-static const struct export_metric all_metrics[] = {EACH_EXPORT_METRIC(DESCRIBE)};
-
 extern const struct embedded_file export_caveats_sql[];
 
 enum cost_column {
@@ -42,15 +39,22 @@ static const char run_sql[] =
     "  (SELECT count(*) FROM thread) AS threads, (SELECT count(*) FROM process) AS processes,"
     "  (SELECT program FROM process ORDER BY id) AS program FROM launch l, measured m";
 
+/* Time that no sample saw has a frame of its own, so time and waits are there in any run. */
+static bool is_measured(const struct walk *walk, const struct metric *metric) {
+  return !metric->measured || metric == &metrics[METRIC_seconds] ||
+         metric == &metrics[METRIC_wait_seconds] || rows_text(walk->run, 0, metric->measured);
+}
+
 static bool choose_metrics(struct walk *walk, const char *wanted, char **error) {
-  for (const struct export_metric *m = all_metrics; m < all_metrics + EXPORT_METRICS; m++) {
-    bool is_wanted = g_strcmp0(m->column, wanted) == 0;
-    if (!m->measured_by || rows_text(walk->run, 0, m->measured_by)) {
+  for (int i = 0; i < EXPORT_METRICS; i++) {
+    const struct metric *m = metric_named((const char *[]){EXPORTED_METRICS}[i]);
+    bool is_wanted = g_strcmp0(m->name, wanted) == 0;
+    if (is_measured(walk, m)) {
       if (is_wanted) walk->chosen = walk->metric_count;
       walk->metrics[walk->metric_count++] = m;
     } else if (is_wanted) {
       *error = g_strdup_printf("this run did not measure %s; %s", wanted,
-                               m->unit == EXPORT_BYTES
+                               m->unit == UNIT_BYTES
                                    ? "build the program with parlance, and run it again"
                                    : "choose another --metric");
       return false;
@@ -62,8 +66,8 @@ static bool choose_metrics(struct walk *walk, const char *wanted, char **error) 
 static char *costs_query(const struct walk *walk) {
   g_autoptr(GString) sums = g_string_new(NULL);
   for (int m = 0; m < walk->metric_count; m++)
-    g_string_append_printf(sums, ", total(c.%s)%s", walk->metrics[m]->column,
-                           walk->metrics[m]->unit == EXPORT_NANOSECONDS ? " * 1e9" : "");
+    g_string_append_printf(sums, ", total(c.%s)%s", walk->metrics[m]->name,
+                           walk->metrics[m]->unit == UNIT_SECONDS ? " * 1e9" : "");
   return g_strdup_printf(costs_sql, sums->str);
 }
 

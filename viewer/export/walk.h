@@ -24,7 +24,7 @@ struct walk {
   struct frames frames;
   struct rows *run;
   /* Those that the run measured. Every list of values has this order. */
-  const struct export_metric *metrics[EXPORT_METRICS];
+  const struct metric *metrics[EXPORT_METRICS];
   int metric_count;
   int chosen;
   int64_t total[EXPORT_METRICS];

@@ -2,8 +2,8 @@
 #include "viewer/graphs/graph_links.h"
 
 #include "embedded.h"
+#include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/units/units.h"
-#include "viewer/terminal/cell.h"
 
 #include <math.h>
 
@@ -49,7 +49,7 @@ struct graph *links_finish(struct links *links, const char *a, const char *b) {
   append_missing(list, links_number(links, 0, "link_count"), links->drawn, "links");
   double missing = links_number(links, 0, "all_seconds") - rows_total(links->rows, "seconds");
   if (list->len && missing > 1e-9) {
-    g_autofree char *share = units_rough_share(links_share(links, missing), 0.01);
+    g_autofree char *share = units_estimated_share(links_share(links, missing));
     g_string_append_printf(list, ", with %s of the time", share);
   }
   if (list->len) graph_add_note(links->graph, graph_text(links->graph, "Left out: %s.", list->str));
@@ -91,7 +91,7 @@ const char *links_time(const struct links *links, double seconds, double samples
   double share = links_share(links, seconds);
   g_autofree char *percent = units_rough_share(share, share < 0.1 ? 0.001 : 0.01);
   g_autofree char *time = units_seconds(seconds);
-  const char *mark = samples < CELL_FEW_SAMPLES ? "~" : "";
+  const char *mark = samples < FEW_SAMPLES ? "~" : "";
   return graph_text(links->graph, "%s%s · %s%s", *percent == '<' ? "" : mark, percent, mark, time);
 }
 

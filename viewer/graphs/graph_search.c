@@ -21,7 +21,7 @@ static bool has(const struct tree *tree, int row, const char *key, const char *v
 
 static const char *share_of(const struct tree *tree, int row) {
   double severity = fmax(rows_number(tree->rows, row, "severity"), 0);
-  const char *share = graph_keep(tree->graph, units_rough_share(severity, 0.01));
+  const char *share = graph_keep(tree->graph, units_estimated_share(severity));
   return graph_text(tree->graph, "%s%s", *share == '<' ? "" : "~", share);
 }
 

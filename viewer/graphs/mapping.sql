@@ -17,7 +17,7 @@ WITH RECURSIVE chosen AS MATERIALIZED (
 ), placed AS (
   -- The machine's verbs happen where the source says, so only library code is named again.
   SELECT own.*, iif(level = 'source', NULL, verb) AS lower_verb,
-    CASE WHEN level = 'source' OR verb IN ('faults', 'is profiled') THEN NULL
+    CASE WHEN level = 'source' OR verb = 'faults' OR verb = 'is profiled' THEN NULL
       WHEN wait_seconds THEN coalesce(s.construct, own.scope)
       WHEN level = 'runtime' OR n.library NOT NULL THEN own.scope END AS lower_place
   FROM own LEFT JOIN sas s ON s.id = own.sas LEFT JOIN noun n ON n.id = own.scope
@@ -33,7 +33,7 @@ WITH RECURSIVE chosen AS MATERIALIZED (
   SELECT n.id, n.kind, iif(n.kind = 'loop', 'loop in ' || fn.name, n.name) AS name, f.path, n.line
   FROM noun n LEFT JOIN noun fn ON fn.id = n.function LEFT JOIN file f ON f.id = n.file
 ), links AS (
-  SELECT g.*, timed * m.time AS seconds, (SELECT faults_exact FROM run) AS faults_exact,
+  SELECT g.*, timed * $HAS_SECONDS AS seconds, (SELECT faults_exact FROM run) AS faults_exact,
     s.kind AS a_kind, s.name AS a_name, s.path AS a_file, s.line AS a_line,
     l.name AS b_name, l.path AS b_file, l.line AS b_line
   FROM grouped g CROSS JOIN measured m

@@ -17,17 +17,15 @@ struct reply {
 };
 
 static struct column value_column(const struct metric *metric) {
-  static const enum column_kind kinds[] = {
-      [UNIT_SECONDS] = COLUMN_SECONDS, [UNIT_BYTES] = COLUMN_BYTES, [UNIT_COUNT] = COLUMN_COUNT};
   return (struct column){.title = metric->name,
                          .key = "value",
-                         .kind = kinds[metric->unit],
-                         .basis = metric->is_sampled ? BASIS_SAMPLED : BASIS_COUNTED};
+                         .kind = column_kind_of(metric->unit),
+                         .basis = metric->basis == BASIS_SAMPLED ? BASIS_SAMPLED : BASIS_COUNTED};
 }
 
 static void write_total(const struct terminal *terminal, const struct reply *reply,
                         struct table_marks *marks) {
-  const struct column columns[] = {value_column(&reply->answer->metric), {NULL}};
+  const struct column columns[] = {value_column(reply->answer->metric), {NULL}};
   struct cell_source source = cell_source_new(&(struct view){.columns = columns}, reply->total,
                                               cell_time_scale(reply->run), terminal->unicode);
   struct cell cell = cell_at(&source, 0, columns);
@@ -54,7 +52,7 @@ static void write_rows(const struct terminal *terminal, const struct reply *repl
       {"at", is_place ? "" : "file", COLUMN_LOCATION, 3, BASIS_KNOWN, "line"},
       {"function", "function", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
       {"verb", "verb", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
-      value_column(&reply->answer->metric),
+      value_column(reply->answer->metric),
       {"", "value", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
       {NULL},
   };
@@ -80,7 +78,7 @@ static void write_json(FILE *out, const struct reply *reply) {
   const struct answer *answer = reply->answer;
   json_begin(out, "answer");
   json_add_text(out, "question", answer->reading);
-  json_add_text(out, "metric", answer->metric.name);
+  json_add_text(out, "metric", answer->metric->name);
   fputs(", ", out);
   rows_write_json_members(out, reply->total, 0);
   json_add_rows(out, "notes", reply->notes, 0);

@@ -18,7 +18,7 @@ void coverage_write(const struct terminal *terminal, const struct rows *coverage
   g_autoptr(GString) rest = g_string_new(NULL);
   for (int row = 0; row < coverage->count; row++) {
     const char *what = rows_text(coverage, row, "what");
-    g_autofree char *share = cell_sampled_share(scale, rows_number(coverage, row, "seconds"));
+    g_autofree char *share = units_sampled_share(scale, rows_number(coverage, row, "seconds"));
     if (!named && g_strcmp0(what, NAMED) == 0)
       named = g_steal_pointer(&share);
     else if (rows_number(coverage, row, "share") >= SMALLEST_SHARE)

@@ -1,6 +1,7 @@
 /* Lays each finding out as a heading, its evidence and its advice. */
 #include "viewer/reports/findings_report.h"
 
+#include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/units/units.h"
 #include "viewer/data/json.h"
 #include "viewer/reports/search_report.h"
@@ -65,9 +66,10 @@ static void write_labelled(const struct terminal *terminal, const char *label, c
 
 static char *describe_saving(const struct rows *findings, int row) {
   double severity = rows_number(findings, row, "severity");
-  g_autofree char *share = units_rough_share(severity, 0.01);
+  g_autofree char *share = units_estimated_share(severity);
   g_autofree char *time = units_seconds(rows_number(findings, row, "saving_seconds"));
-  const char *doubt = rows_number(findings, row, "confidence") < 0.5 ? ", uncertain" : "";
+  const char *doubt =
+      rows_number(findings, row, "confidence") < LEAST_SURE_CONFIDENCE ? ", uncertain" : "";
   if (rows_number(findings, row, "minor"))
     return g_strdup_printf("harmless here (%s%s)", share, doubt);
   return g_strdup_printf("could save about %s (%s%s)", share, time, doubt);

@@ -1,12 +1,10 @@
 /* Words the estimated overhead, and why it is over the budget if it is. */
 #include "viewer/reports/overhead.h"
 
+#include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/units/units.h"
 
 #include <math.h>
-
-/* With fewer, one sample that falls into the runtime would break any budget. */
-enum { FEWEST_SAMPLES = 20 };
 
 /* With those that fell into the runtime. */
 static double all_samples(const struct rows *run) {
@@ -24,7 +22,7 @@ static char *explain(const struct rows *run, double share) {
   double budget = rows_number(run, 0, "budget");
   if (!(share > budget)) return g_strdup("");
   const char *why = "events and each probe's first million calls are never thinned";
-  if (all_samples(run) < FEWEST_SAMPLES) why = "the run is too short to hold it";
+  if (all_samples(run) < FEWEST_OVERHEAD_SAMPLES) why = "the run is too short to hold it";
   if (rows_number(run, 0, "exact") > 0) why = "--exact thins no probe";
   return g_strdup_printf(", over the budget of %g %%: %s", 100 * budget, why);
 }

@@ -18,7 +18,7 @@ static char *describe_node(const struct rows *search, int row) {
                                : *focus  ? focus
                                          : "the whole run");
   if (is_focus && rows_text(search, row, "severity")) {
-    g_autofree char *share = units_rough_share(rows_number(search, row, "severity"), 0.01);
+    g_autofree char *share = units_estimated_share(rows_number(search, row, "severity"));
     g_string_append_printf(line, " (%s)", share);
   }
   if (other) g_string_append_printf(line, ", see %s", other);

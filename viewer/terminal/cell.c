@@ -60,24 +60,6 @@ struct time_scale cell_time_scale(const struct rows *run) {
   return (struct time_scale){total, samples > 0 && sampled > 0 ? sampled / samples : 0};
 }
 
-/* The binomial standard error of a share. One more sample on each side keeps none and all of a few
- * samples from passing for certain. */
-static double share_error(struct time_scale scale, double share) {
-  double one = scale.sample_seconds / scale.thread_seconds;
-  return sqrt(one * (share + one) * (fmax(1 - share, 0) + one));
-}
-
-char *cell_sampled_share(struct time_scale scale, double seconds) {
-  double share = seconds / scale.thread_seconds;
-  return units_rough_share(share, share_error(scale, share));
-}
-
-static char *sampled_time(struct time_scale scale, enum column_kind kind, double seconds) {
-  if (kind == COLUMN_SHARE) return cell_sampled_share(scale, seconds);
-  double error = share_error(scale, seconds / scale.thread_seconds) * scale.thread_seconds;
-  return units_rough_seconds(seconds, error);
-}
-
 static char *figure(enum column_kind kind, double value) {
   switch (kind) {
   case COLUMN_FLAG: return g_strdup(value ? "yes" : "no");
@@ -85,7 +67,7 @@ static char *figure(enum column_kind kind, double value) {
   case COLUMN_TRANSFER:
   case COLUMN_BYTES: return units_bytes(value);
   case COLUMN_SECONDS: return units_seconds(value);
-  case COLUMN_FRACTION: return g_strdup_printf("%.0f %%", 100 * value);
+  case COLUMN_FRACTION: return units_fraction(value);
   case COLUMN_SHARE: return units_share(value);
   default: return g_strdup_printf("%.0f", value);
   }
@@ -94,10 +76,10 @@ static char *figure(enum column_kind kind, double value) {
 static bool is_estimate(const struct rows *rows, int row, const struct column *column,
                         double value) {
   if (column->basis == BASIS_COUNTED) return rows_number(rows, row, "exact") == 0;
-  double samples = rows_number(rows, row, "samples");
-  if (strcmp(column->key, "stall_seconds") == 0)
-    samples = fmin(samples, rows_number(rows, row, "stall_samples"));
-  return column->basis == BASIS_SAMPLED && value > 0 && samples < CELL_FEW_SAMPLES;
+  if (column->basis != BASIS_SAMPLED || !(value > 0)) return false;
+  const struct metric *metric = metric_named(column->key);
+  return fmin(rows_number(rows, row, "samples"),
+              rows_number(rows, row, metric ? metric->samples : NULL)) < FEW_SAMPLES;
 }
 
 static struct cell figure_cell(const struct cell_source *source, int row,
@@ -108,9 +90,11 @@ static struct cell figure_cell(const struct cell_source *source, int row,
   if (!isfinite(value) || (column->kind == COLUMN_TRANSFER && !value)) return (struct cell){NULL};
   bool marked = is_estimate(source->rows, row, column, value);
   bool is_timed = rows_number(source->rows, row, "timed") == 1;
-  g_autofree char *text = column->basis == BASIS_SAMPLED && !is_timed
-                              ? sampled_time(source->scale, column->kind, seconds)
-                              : figure(column->kind, value);
+  g_autofree char *text =
+      column->basis == BASIS_SAMPLED && !is_timed
+          ? (column->kind == COLUMN_SHARE ? units_sampled_share
+                                          : units_sampled_seconds)(source->scale, seconds)
+          : figure(column->kind, value);
   marked = marked && *text != '<'; /* a bound is rough already */
   struct cell cell = {g_strconcat(marked ? "~" : "", text, NULL), STYLE_PLAIN,
                       marked ? column->basis : BASIS_KNOWN};

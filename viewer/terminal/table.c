@@ -98,7 +98,7 @@ static void write_line(const struct terminal *terminal, const struct table *tabl
   fputc('\n', terminal->out);
 }
 
-static bool shows_doubt(const struct table *table, enum column_basis doubt) {
+static bool shows_doubt(const struct table *table, enum basis doubt) {
   for (int line = 0; line < line_count(table); line++)
     for (int i = 0; i < table->column_count; i++)
       if (table->fits[i].width && cell_in(table, line, i)->doubt == doubt) return true;
@@ -111,7 +111,7 @@ void table_write_legend(const struct terminal *terminal, struct table_marks mark
   g_autoptr(GString) legend = g_string_new("~ marks an estimate: ");
   if (counts) g_string_append(legend, "an amount that was not counted in full");
   if (counts && times) g_string_append(legend, ", or ");
-  if (times) g_string_append_printf(legend, "a time from under %d samples", CELL_FEW_SAMPLES);
+  if (times) g_string_append_printf(legend, "a time from under %d samples", FEW_SAMPLES);
   terminal_write_paragraph(terminal, STYLE_FAINT, legend->str);
 }
 

@@ -1,6 +1,7 @@
 /* Lays a window's rows out with the tables that `parlance report` uses. */
 #include "viewer/top/top_frame.h"
 
+#include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/units/units.h"
 #include "viewer/reports/findings_report.h"
@@ -10,7 +11,7 @@
 #include <string.h>
 
 /* Three titles, two headings, two gaps, the arrays' remainder and the legend. */
-enum { OVERVIEW_FRAME_LINES = 9, OVERVIEW_FINDINGS = 3, FEWEST_OVERHEAD_SAMPLES = 20 };
+enum { OVERVIEW_FRAME_LINES = 9, OVERVIEW_FINDINGS = 3 };
 
 static const struct pane {
   const char *name;
@@ -182,11 +183,11 @@ static void write_finding(const struct terminal *terminal, const struct rows *fi
 static void write_findings(const struct terminal *terminal, const struct top_frame *frame,
                            int top) {
   const struct rows *findings = frame->panes[PANE_FINDINGS];
+  g_autofree char *none = g_strdup_printf("none above %g %%", 100 * MINOR_SEVERITY);
   bool is_short = g_strcmp0(rows_text(frame->verdict, 0, "state"), "too short") == 0;
   terminal_write_line(terminal, STYLE_NAME, "findings, with what a fix could save");
   if (!findings->count)
-    terminal_write_line(terminal, STYLE_FAINT,
-                        is_short ? "too few samples to judge" : "none above 2 %");
+    terminal_write_line(terminal, STYLE_FAINT, is_short ? "too few samples to judge" : none);
   for (int row = 0; row < findings->count && (!top || row < top); row++)
     write_finding(terminal, findings, row, !top);
   if (!top) table_write_notes(terminal, frame->notes, "note: ");

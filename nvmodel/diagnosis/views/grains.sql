@@ -32,7 +32,7 @@ many AS MATERIALIZED (
       (SELECT total(seconds) FROM verb_total WHERE verb = 'waits for tasks')
       * g.entries / (SELECT total(entries) FROM grains WHERE kind = 'task'), 0) AS wait_seconds
   FROM grains g LEFT JOIN grains i ON i.around = g.place AND g.kind = 'parallel'
-  WHERE (g.entries >= 500 OR g.iterations >= 1e5)
+  WHERE (g.entries >= $MANY_EVENTS OR g.iterations >= 1e5)
     AND (g.kind GLOB 'parallel*' OR g.kind IN ('for', 'sections', 'task'))
   GROUP BY g.place
 ), chunked AS MATERIALIZED (
@@ -67,7 +67,8 @@ UNION ALL
 SELECT 'thread', 'threads that are joined', f.path, j.line, NULL, NULL, n, NULL,
   lives + 3e-5 * n * t.threads, lives, min(3e-5 * n * t.threads, 0.9 * t.seconds), NULL, NULL, NULL,
   0, t.threads, t.seconds
-FROM (SELECT count(*) AS n, total(seconds) AS lives FROM thread WHERE number > 0 HAVING n >= 500)
+FROM (SELECT count(*) AS n, total(seconds) AS lives FROM thread WHERE number > 0
+      HAVING n >= $MANY_EVENTS)
 CROSS JOIN whole t CROSS JOIN (
   SELECT file, line FROM cost WHERE verb = (SELECT id FROM verb WHERE name = 'waits to join')
   GROUP BY file, line ORDER BY total(seconds) DESC LIMIT 1) j

@@ -15,8 +15,8 @@ SELECT n.name AS array, f.path AS file, l.line, fn.name AS function, t.loop,
   a.element_type, a.element_size, a.size_bytes, a.cache_bytes, t.pattern, t.stride,
   min(t.line_use, 1.0) AS line_use, t.bytes_read, t.bytes_written,
   t.bytes_read + t.bytes_written AS bytes,
-  max(t.bytes_read, t.bytes_written) / coalesce(64 * min(t.line_use, 1.0), min(a.element_size, 8), 8)
-    AS visits,
+  max(t.bytes_read, t.bytes_written)
+    / coalesce($CACHE_LINE_BYTES * min(t.line_use, 1.0), min(a.element_size, 8), 8) AS visits,
   t.seconds - t.wait_seconds AS seconds, t.stall_seconds,
   CAST(round(t.stall_samples) AS INTEGER) AS stall_samples,
   (t.bytes_read + t.bytes_written) * iif(a.size_bytes > 32 * a.cache_bytes, 0.08e-9, 0.03e-9)
@@ -83,7 +83,7 @@ WITH weighed AS MATERIALIZED (
   SELECT c.array AS array_id, s.loop, c.field, total(c.bytes) AS bytes
   FROM cost c CROSS JOIN sas s ON s.id = c.sas
   WHERE EXISTS (SELECT 1 FROM hot_loops) AND c.array IN (SELECT array_id FROM hot_loops)
-    AND c.verb IN (SELECT id FROM verb WHERE name IN ('reads', 'writes'))
+    AND c.verb IN (SELECT id FROM verb WHERE name IN ($ACCESS_VERBS))
   GROUP BY 1, 2, 3
 ), hot_fields AS MATERIALIZED (
   SELECT DISTINCT array_id, h.element_type, h.element_size, capture(t.field, '^\w+') AS name
@@ -115,7 +115,7 @@ WITH weighed AS MATERIALIZED (
   SELECT s.*, u.fields, h.has_tag, iif(u.hot_bytes AND h.is_whole, h.hot_members, NULL) AS hot_members,
     iif(u.hot_bytes AND h.is_whole, h.cold_members, NULL) AS cold_members,
     coalesce(u.hot_bytes, iif(h.array_id IS NULL AND s.line_use <= 0.5,
-      CAST(round(s.line_use * min(s.element_size, 64)) AS INTEGER), NULL)) AS hot_bytes
+      CAST(round(s.line_use * min(s.element_size, $CACHE_LINE_BYTES)) AS INTEGER), NULL)) AS hot_bytes
   FROM summed s JOIN used u USING (array_id) LEFT JOIN halves h USING (array_id) WHERE u.has_fields
 )
 SELECT array, array_id, file, line, element_type, element_size, size_bytes, fields, hot_bytes, has_tag,
@@ -133,9 +133,9 @@ FROM judged WHERE hot_bytes NOT NULL;
 CREATE TEMP VIEW strided_loops AS
 WITH RECURSIVE walks AS MATERIALIZED (
   SELECT * FROM large_array_loops l
-  WHERE 64 * visits >= 4 * cache_bytes AND CASE pattern
+  WHERE $CACHE_LINE_BYTES * visits >= 4 * cache_bytes AND CASE pattern
     WHEN 'strided' THEN coalesce(stride > element_size OR element_size > stride * 4, 1)
-      AND coalesce(stride >= 64 OR line_use <= 0.5, 1)
+      AND coalesce(stride >= $CACHE_LINE_BYTES OR line_use <= 0.5, 1)
     WHEN 'irregular' THEN array LIKE '%[]' OR EXISTS (
       SELECT 1 FROM array a CROSS JOIN array_loop_total t ON t.array = a.noun
       WHERE t.loop = l.loop AND a.element_type LIKE '%*') END

@@ -13,7 +13,7 @@ SELECT c.array, t.number AS thread, c.sas, c.file, c.line, v.name AS verb, c.sec
   iif(v.name = 'faults', c.count, 0) AS faults
 FROM cost c CROSS JOIN verb v ON v.id = c.verb CROSS JOIN thread t ON t.id = c.thread
 LEFT JOIN team USING (process) LEFT JOIN sas s ON s.id = c.sas
-WHERE c.verb IN (SELECT id FROM verb WHERE name IN ('faults', 'awaits page', 'allocates'));
+WHERE c.verb IN (SELECT id FROM verb WHERE name IN ('faults', $PAGING_VERBS));
 
 -- Memory that is given back and taken again. A buffer that is kept has its first faults too.
 CREATE TEMP VIEW churned_arrays AS
@@ -25,10 +25,11 @@ SELECT a.noun AS id, n.name, n.file, n.line, a.allocations, a.size_bytes,
   total(iif(verb = 'awaits page', seconds, 0)) AS fault_seconds,
   total(iif(verb = 'allocates', seconds, 0)) AS allocator_seconds,
   total(team_seconds * iif(verb = 'allocates', 1, 1 - 1.0 * size_bytes / allocated_bytes))
-    * (total(faults) * 4096 > 1.5 * size_bytes OR total(faults) * 4096 < 0.5 * size_bytes
+    * (total(faults) * $PAGE_BYTES > 1.5 * size_bytes
+       OR total(faults) * $PAGE_BYTES < 0.5 * size_bytes
        OR total(iif(verb = 'allocates', seconds, -seconds)) > 0) AS saving_seconds
 FROM array a JOIN noun n ON n.id = a.noun LEFT JOIN paging_costs p ON p.array = a.noun
-WHERE a.allocations >= 3 AND a.allocated_bytes >= 2.5 * a.size_bytes GROUP BY a.noun;
+WHERE a.allocations >= 3 AND a.allocated_bytes >= $CHURN_RATIO * a.size_bytes GROUP BY a.noun;
 
 -- The costliest array stands for its function. The loop is the outermost around the allocation in
 -- that function, or else the innermost around a call of it. Many small blocks that are live together
@@ -40,7 +41,7 @@ WITH grouped AS MATERIALIZED (
     total(faults) AS all_faults, total(size_bytes) AS all_bytes,
     total(fault_seconds) AS all_fault_seconds, total(allocator_seconds) AS all_allocator_seconds,
     total(saving_seconds) AS all_saving,
-    size_bytes > 64 * block_bytes AND block_bytes < 4096 AS needs_pool
+    size_bytes > 64 * block_bytes AND block_bytes < $PAGE_BYTES AS needs_pool
   FROM churned_arrays GROUP BY coalesce(function, -id)
 ), looped AS (
   SELECT *, coalesce(
@@ -68,7 +69,7 @@ CREATE TEMP VIEW placeable_arrays AS
 SELECT a.noun FROM array a JOIN array_total t ON t.array = a.noun JOIN noun n ON n.id = a.noun
 LEFT JOIN file f ON f.id = n.file
 WHERE block_bytes >= 2 << 20 AND storage <> 'stack' AND bytes_written + io_bytes > 0
-  AND coalesce(allocated_bytes, 0) < 2.5 * size_bytes
+  AND coalesce(allocated_bytes, 0) < $CHURN_RATIO * size_bytes
   AND (source_line(f.path, n.line) GLOB '*mmap*'
     AND source_line(f.path, n.line) NOT GLOB '*MAP_ANON*') IS NOT TRUE;
 
@@ -93,7 +94,7 @@ WITH large AS MATERIALIZED (
 ), used AS MATERIALIZED (
   SELECT array, number AS thread, total(bytes) AS bytes FROM cost JOIN thread t ON t.id = thread
   WHERE array IN large AND bytes > 0
-    AND verb IN (SELECT id FROM verb WHERE name IN ('reads', 'writes'))
+    AND verb IN (SELECT id FROM verb WHERE name IN ($ACCESS_VERBS))
   GROUP BY 1, 2
 )
 SELECT t.array AS id, n.name AS array, t.thread AS toucher, f.path AS file, t.line, t.faults,

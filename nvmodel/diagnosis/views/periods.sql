@@ -5,9 +5,9 @@
 CREATE TEMP VIEW staged_sets AS
 WITH RECURSIVE timed AS MATERIALIZED (
   SELECT sas, total(seconds) AS seconds, total(iif(verb IN (
-    SELECT id FROM verb WHERE name IN ('reads file', 'writes file')), seconds, 0)) AS io_seconds
+    SELECT id FROM verb WHERE name IN ($FILE_VERBS)), seconds, 0)) AS io_seconds
   FROM cost WHERE seconds > 0 AND sas NOT NULL AND verb NOT IN (
-    SELECT id FROM verb WHERE name IN ('idles', 'waits to join', 'starts or ends MPI'))
+    SELECT id FROM verb WHERE name IN ($STANDBY_VERBS))
   GROUP BY sas
 ), outward(sas, around, seconds, io_seconds) AS (
   SELECT sas, sas, seconds, io_seconds FROM timed
@@ -17,16 +17,18 @@ WITH RECURSIVE timed AS MATERIALIZED (
 )
 SELECT sas, min(around) AS stage, seconds, io_seconds FROM outward GROUP BY sas;
 
--- In seconds from the start of the run. A process on another host is taken to start with it.
+-- When each thread's first bin began, in seconds from the start of the run. A process on another
+-- host is taken to start with it.
+CREATE TEMP VIEW thread_origins AS
+SELECT *, iif(history_start - $TIME_ORIGIN < (SELECT seconds FROM launch),
+  history_start - $TIME_ORIGIN, 0) AS origin
+FROM thread;
+
 CREATE TEMP VIEW spans AS
-WITH origins AS MATERIALIZED (
-  SELECT id, process, history_start - min(history_start) OVER () AS delay FROM thread
-), starts AS MATERIALIZED (
-  SELECT id, process, iif(delay < (SELECT seconds FROM launch), delay, 0) AS delay FROM origins
-)
-SELECT sas, process, delay + start_milliseconds / 1e3 AS start_seconds,
-  delay + end_milliseconds / 1e3 AS end_seconds
-FROM span JOIN starts ON starts.id = span.thread;
+WITH origins AS MATERIALIZED (SELECT id, process, origin FROM thread_origins)
+SELECT sas, process, origin + start_milliseconds / 1e3 AS start_seconds,
+  origin + end_milliseconds / 1e3 AS end_seconds
+FROM span JOIN origins ON origins.id = span.thread;
 
 -- The main loop need not be the longest, in a short run. It is the one that goes over its data
 -- again and again, where set-up fills arrays once or reads files. Loops that weigh a quarter as

@@ -7,11 +7,11 @@
 CREATE TEMP VIEW serial_code AS
 WITH RECURSIVE sampled AS MATERIALIZED (
   SELECT sas, array, s.construct, total(c.seconds) AS seconds, total(count * is_sampled) AS samples,
-    total(iif(v.name IN ('awaits page', 'allocates') OR NOT is_sampled
+    total(iif(v.name IN ($PAGING_VERBS) OR NOT is_sampled
       OR s.scope IN (SELECT id FROM noun WHERE name = 'pthread_create'), c.seconds, 0)) AS system
   FROM cost c CROSS JOIN verb v ON v.id = c.verb CROSS JOIN sas s ON s.id = c.sas
   CROSS JOIN thread t ON t.id = c.thread LEFT JOIN noun k ON k.id = s.construct
-  WHERE c.seconds > 0 AND (is_sampled OR v.name IN ('reads file', 'writes file'))
+  WHERE c.seconds > 0 AND (is_sampled OR v.name IN ($FILE_VERBS))
     AND iif(k.id, k.name IN ('single', 'master', 'masked'), t.number = 0)
   GROUP BY sas, array
 ), parallel(id) AS (

@@ -4,7 +4,7 @@
 -- the same address. A library's own memory, such as a lock, is left to the rules about waits.
 CREATE TEMP VIEW contested_spots AS
 WITH placed AS MATERIALIZED (
-  SELECT p.*, t.process, s.loop, address >> 6 AS cache_line
+  SELECT p.*, t.process, s.loop, address / $CACHE_LINE_BYTES AS cache_line
   FROM spot p JOIN thread t ON t.id = p.thread JOIN sas s ON s.id = p.sas
   JOIN noun n ON n.id = s.scope WHERE n.library IS NULL
 ), contested AS MATERIALIZED (
@@ -34,7 +34,7 @@ WITH paired AS (
 SELECT array, loop, scalar_line, file, line, threads, lines, samples, seconds, access,
   NULL AS chunk, has_blocks, iif(same_pairs >= 0.02 * pairs, 'true', 'false') AS kind
 FROM paired
-WHERE samples >= 8 AND iif(same_pairs >= 0.02 * pairs, same_pairs >= 8,
+WHERE samples >= $FEWEST_SHARING_SAMPLES AND iif(same_pairs >= 0.02 * pairs, same_pairs >= 8,
   pairs >= 3 * samples AND (pairs >= 200 OR samples >= 2.5 * addresses));
 
 -- An array of many lines has too few pairs. There, threads can be seen to take turns along it, or
@@ -42,7 +42,7 @@ WHERE samples >= 8 AND iif(same_pairs >= 0.02 * pairs, same_pairs >= 8,
 CREATE TEMP VIEW spread_spots AS
 WITH busy AS MATERIALIZED (
   SELECT t.*, a.block_bytes,
-    CASE WHEN a.block_bytes > 4096 THEN interleaving(t.array, t.loop) END AS chunk
+    CASE WHEN a.block_bytes > $PAGE_BYTES THEN interleaving(t.array, t.loop) END AS chunk
   FROM array_loop_total t JOIN array a ON a.noun = t.array
   WHERE t.bytes_written > 0 AND t.stall_samples >= 12 AND EXISTS (SELECT 1 FROM spot)
 ), by_thread AS (
@@ -56,7 +56,7 @@ WITH busy AS MATERIALIZED (
     avg(high - low) / (max(high) - min(low)) AS overlap, max(high) - min(low) AS span
   FROM by_thread GROUP BY array, loop, process HAVING count(*) > 1
 )
-SELECT array, loop, NULL AS scalar_line, file, line, threads, span / 64 + 1 AS lines,
+SELECT array, loop, NULL AS scalar_line, file, line, threads, span / $CACHE_LINE_BYTES + 1 AS lines,
   stall_samples AS samples, stall_seconds AS seconds, most_access AS access, chunk,
   0 AS has_blocks, iif(chunk, 'false', 'true') AS kind
 FROM by_process
@@ -110,7 +110,7 @@ SELECT s.kind, n.name AS array,
   a.element_type || iif(a.element_type GLOB 'std::*atomic', iif(a.element_size = 8, '<long>', '<int>'),
     '') AS element_type, a.storage, a.element_size, a.block_bytes, a.row_length,
   a.block_bytes / a.element_size AS elements, df.path AS declared_file, n.line AS declared_line,
-  iif(f.path GLOB '*.[ch]', '_Alignas(64)', 'alignas(64)') AS aligned,
+  iif(f.path GLOB '*.[ch]', '_Alignas', 'alignas') || '($CACHE_LINE_BYTES)' AS aligned,
   EXISTS (SELECT 1 FROM cost WHERE array = s.array AND field NOT NULL) AS has_fields,
   (SELECT c.construct FROM sas c WHERE c.loop = s.loop) NOT NULL AS is_openmp
 FROM summed s

@@ -36,11 +36,10 @@ FROM sized;
 CREATE TEMP VIEW processor_demand AS
 WITH spent AS (
   SELECT thread, total(c.seconds * is_sampled) AS sampled,
-    total(iif(name IN ('waits at barrier', 'waits for tasks', 'waits for sender',
-      'waits for receiver', 'waits at collective'), c.seconds, 0)) AS meeting,
+    total(iif(name IN ($BUSY_WAIT_VERBS), c.seconds, 0)) AS meeting,
     total(iif(name = 'waits at barrier', count, 0)) AS barriers,
     total(iif(name = 'idles', c.seconds, 0)) AS idle,
-    total(iif(name IN ('sends', 'receives', 'is profiled'), c.seconds, 0)) AS other,
+    total(iif(name IN ($MESSAGE_VERBS, 'is profiled'), c.seconds, 0)) AS other,
     total(iif(name = 'starts or ends MPI', c.seconds, 0)) AS starting,
     total(iif(name = 'is unsampled', c.seconds, 0)) AS unsampled
   FROM cost c JOIN verb v ON v.id = c.verb
@@ -71,7 +70,7 @@ WITH summed AS (
   FROM cost WHERE bytes = 0 GROUP BY sas, thread, verb, cause_sas
 )
 SELECT thread,
-  CASE WHEN v.name IN ('waits at barrier', 'waits to join', 'idles')
+  CASE WHEN v.name IN ($TEAM_WAIT_VERBS)
     THEN coalesce(cs.construct, s.construct, cs.function)
     ELSE coalesce(s.construct, s.function) END AS place,
   total(seconds * is_sampled) AS busy_seconds,

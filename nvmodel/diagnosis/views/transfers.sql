@@ -8,14 +8,13 @@ WITH RECURSIVE calls AS MATERIALIZED (
   SELECT thread, sas, file, line, array, object, peer, buffering, verb, bytes, count, seconds,
     system_calls
   FROM cost
-  WHERE verb IN (SELECT id FROM verb WHERE name IN ('reads file', 'writes file', 'sends',
-    'receives', 'waits for sender', 'waits for receiver', 'waits at collective'))
+  WHERE verb IN (SELECT id FROM verb WHERE name IN ($TRANSFER_VERBS, $RANK_WAIT_VERBS))
 ), outward(sas, around) AS MATERIALIZED (
   SELECT DISTINCT sas, sas FROM calls
   UNION ALL SELECT o.sas, s.parent FROM outward o JOIN sas s ON s.id = o.around WHERE s.loop
 ), repeating AS MATERIALIZED (
   SELECT sas FROM cost CROSS JOIN verb v ON v.id = cost.verb
-  WHERE +verb IN (SELECT id FROM verb WHERE name IN ('enters', 'iterates'))
+  WHERE +verb IN (SELECT id FROM verb WHERE name IN ($CONTROL_VERBS))
     AND sas IN (SELECT around FROM outward)
   GROUP BY sas HAVING total(count * iif(v.name = 'iterates', 1, -1.5)) >= 0
 ), placed AS MATERIALIZED (
@@ -38,7 +37,7 @@ WITH at_lines AS (
     coalesce(buffering, iif(total(seconds) > 1e-6 * total(count), 'direct', 'buffered')) AS manner,
     total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds,
     sum(system_calls) AS system_calls
-  FROM transfer_calls WHERE verb IN ('reads file', 'writes file')
+  FROM transfer_calls WHERE verb IN ($FILE_VERBS)
   GROUP BY loop, array, verb, object, file, line, buffering
 ), marked AS (
   SELECT *, (calls = 0 AND (bytes = 0 OR verb = 'reads file')) OR (manner = 'direct'
@@ -80,11 +79,11 @@ CREATE TEMP VIEW message_loops AS
 WITH by_array AS (
   SELECT loop, array, verb = 'sends' AS sends, file, line, max(count), min(peer IS NULL) AS to_all,
     total(bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds
-  FROM transfer_calls WHERE verb IN ('sends', 'receives') GROUP BY coalesce(loop, -line), 2, 3
+  FROM transfer_calls WHERE verb IN ($MESSAGE_VERBS) GROUP BY coalesce(loop, -line), 2, 3
 ), by_loop AS MATERIALIZED (
   SELECT coalesce(loop, -line) AS place, total(seconds * is_wait) AS waited,
     total(seconds * NOT is_wait) AS moved, total(count * NOT is_wait) AS calls
-  FROM transfer_calls WHERE verb NOT IN ('reads file', 'writes file') GROUP BY 1
+  FROM transfer_calls WHERE verb NOT IN ($FILE_VERBS) GROUP BY 1
 ), loop_times AS MATERIALIZED (
   SELECT noun, seconds FROM scope_total
 ), nesting AS MATERIALIZED (
@@ -93,7 +92,7 @@ WITH by_array AS (
 SELECT n.name AS array, coalesce(lf.path, f.path) AS file, coalesce(l.line, t.line) AS line,
   f.path AS call_file, t.line AS call_line, t.sends, t.to_all, t.calls, t.bytes, t.loop,
   (moved + min(waited, max(2e-6 * b.calls, 2 * moved))) * t.calls / b.calls AS seconds,
-  CASE WHEN b.calls < 500 THEN 0 WHEN t.loop NOT IN nesting THEN 1
+  CASE WHEN b.calls < $MANY_EVENTS THEN 0 WHEN t.loop NOT IN nesting THEN 1
     ELSE coalesce((SELECT seconds FROM loop_times WHERE noun = t.loop),
       (SELECT thread_seconds FROM run_total)) - waited - moved < max(1e-6 * b.calls, moved)
     END AS is_batch
@@ -109,10 +108,10 @@ WHERE t.calls;
 CREATE TEMP VIEW uneven_work AS
 WITH work AS (
   SELECT coalesce(s.loop, s.function) AS place, iif(v.name = 'iterates', 0, c.array) AS array, p.rank,
-    total(iif(v.is_sampled OR v.name IN ('sleeps', 'reads file', 'writes file'), c.seconds, 0))
+    total(iif(v.is_sampled OR v.name IN ('sleeps', $FILE_VERBS), c.seconds, 0))
       AS seconds,
     total(iif(v.name = 'iterates', c.count, 0)) AS iterations,
-    total(iif(v.name IN ('reads', 'writes'), c.bytes, 0)) AS bytes
+    total(iif(v.name IN ($ACCESS_VERBS), c.bytes, 0)) AS bytes
   FROM cost c CROSS JOIN verb v ON v.id = c.verb CROSS JOIN sas s ON s.id = c.sas
   CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
   WHERE NOT v.is_wait GROUP BY 1, 2, 3
@@ -133,7 +132,8 @@ SELECT f.path AS file, l.line, l.kind, coalesce(fn.name, l.name) AS function, n.
   t.rank, seconds, others_seconds, iterations, others_iterations,
   (seconds - others_seconds) * others AS excess_seconds,
   seconds > 2.5 * others_seconds + 0.01 OR (seconds > 1.1 * others_seconds + 0.002
-    AND (iterations > 1.15 * others_iterations OR bytes > 1.15 * others_bytes)) AS is_sure
+    AND (iterations > $MORE_WORK_RATIO * others_iterations
+      OR bytes > $MORE_WORK_RATIO * others_bytes)) AS is_sure
 FROM compared t JOIN noun l ON l.id = t.place LEFT JOIN file f ON f.id = l.file
 LEFT JOIN noun fn ON fn.id = l.function LEFT JOIN noun n ON n.id = t.array
 WHERE seconds > others_seconds;
@@ -144,7 +144,7 @@ CREATE TEMP VIEW late_ranks AS
 WITH calls AS MATERIALIZED (
   SELECT c.*, p.rank FROM transfer_calls c
   CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
-  WHERE verb NOT IN ('reads file', 'writes file')
+  WHERE verb NOT IN ($FILE_VERBS)
 ), by_rank AS MATERIALIZED (
   SELECT verb, file, line, rank, total(seconds) AS seconds
   FROM calls WHERE is_wait GROUP BY 1, 2, 3, 4
@@ -152,7 +152,7 @@ WITH calls AS MATERIALIZED (
   SELECT coalesce(loop, -line) AS place,
     min(1, max(2e-6 * total(count * NOT is_wait), 2 * total(seconds * NOT is_wait))
       / total(seconds * is_wait)) AS share
-  FROM calls GROUP BY 1 HAVING total(count * NOT is_wait) >= 500
+  FROM calls GROUP BY 1 HAVING total(count * NOT is_wait) >= $MANY_EVENTS
 ), sites AS MATERIALIZED (
   SELECT verb, file, line, array, rank AS waiter, max(seconds) AS longest,
     total(seconds * (1 - coalesce(share, 0))) AS seconds

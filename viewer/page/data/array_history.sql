@@ -1,10 +1,9 @@
 -- The profile's view counts from the first sample. This counts from the start of the run, as `spans`,
 -- `periods` and `lanes` do.
 WITH origins AS MATERIALIZED (
-  SELECT id, bin_seconds AS width, history_start - min(history_start) OVER () AS delay FROM thread
+  SELECT id, bin_seconds AS width, origin FROM thread_origins
 ), timed AS MATERIALIZED (
-  SELECT array, iif(delay < (SELECT seconds FROM launch), delay, 0) + bin * width AS start, width,
-    nanoseconds, stall_nanoseconds
+  SELECT array, origin + bin * width AS start, width, nanoseconds, stall_nanoseconds
   FROM history h CROSS JOIN origins o ON o.id = h.thread
 ), scale AS MATERIALIZED (
   SELECT max(max(width), max(start + width) / 64) AS width FROM timed

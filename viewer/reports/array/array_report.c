@@ -16,11 +16,11 @@ enum { TABLE_ROWS = 8 };
 static const struct column loop_columns[] = {
     {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
     {"function", "function", COLUMN_TEXT, 8, BASIS_KNOWN, NULL},
-    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    METRIC_COLUMN(seconds, COLUMN_SHARE, 0),
     {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
-    {"stalled", "stall_seconds", COLUMN_SHARE, 7, BASIS_SAMPLED, NULL},
-    {"read", "bytes_read", COLUMN_BYTES, 5, BASIS_COUNTED, NULL},
-    {"written", "bytes_written", COLUMN_BYTES, 6, BASIS_COUNTED, NULL},
+    METRIC_COLUMN(stall_seconds, COLUMN_SHARE, 7),
+    METRIC_COLUMN(bytes_read, COLUMN_BYTES, 5),
+    METRIC_COLUMN(bytes_written, COLUMN_BYTES, 6),
     {"access", "pattern", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
     {"stride", "stride", COLUMN_BYTES, 2, BASIS_KNOWN, NULL},
     {"line use", "line_use", COLUMN_FRACTION, 3, BASIS_KNOWN, NULL},
@@ -29,16 +29,16 @@ static const struct column loop_columns[] = {
 
 static const struct column field_columns[] = {
     {"field", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
-    {"stalled", "stall_seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    METRIC_COLUMN(stall_seconds, COLUMN_SHARE, 0),
     {"", "stall_seconds", COLUMN_BAR, 3, BASIS_KNOWN, NULL},
-    {"read", "bytes_read", COLUMN_BYTES, 1, BASIS_COUNTED, NULL},
-    {"written", "bytes_written", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
+    METRIC_COLUMN(bytes_read, COLUMN_BYTES, 1),
+    METRIC_COLUMN(bytes_written, COLUMN_BYTES, 2),
     {NULL},
 };
 
 static const struct column loop_field_columns[] = {
     {"loop", "file", COLUMN_LOCATION, 0, BASIS_KNOWN, "line"},
-    {"time", "seconds", COLUMN_SHARE, 1, BASIS_SAMPLED, NULL},
+    METRIC_COLUMN(seconds, COLUMN_SHARE, 1),
     {"line use", "line_use", COLUMN_FRACTION, 2, BASIS_KNOWN, NULL},
     {"fields", "fields", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
     {NULL},
@@ -48,10 +48,10 @@ static const struct column name_columns[] = {
     {"name", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
     {"function", "function", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
     {"at", "file", COLUMN_LOCATION, 5, BASIS_KNOWN, "line"},
-    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    METRIC_COLUMN(seconds, COLUMN_SHARE, 0),
     {"", "seconds", COLUMN_BAR, 4, BASIS_KNOWN, NULL},
-    {"read", "bytes_read", COLUMN_BYTES, 2, BASIS_COUNTED, NULL},
-    {"written", "bytes_written", COLUMN_BYTES, 3, BASIS_COUNTED, NULL},
+    METRIC_COLUMN(bytes_read, COLUMN_BYTES, 2),
+    METRIC_COLUMN(bytes_written, COLUMN_BYTES, 3),
     {NULL},
 };
 
@@ -61,12 +61,12 @@ static const struct column thread_columns[] = {
     {"rank", "rank", COLUMN_NUMBER, 2, BASIS_KNOWN, NULL},
     {"pid", "pid", COLUMN_NUMBER, 1, BASIS_KNOWN, NULL},
     {"thread", "thread", COLUMN_NUMBER, 0, BASIS_KNOWN, NULL},
-    {"time", "seconds", COLUMN_SHARE, 0, BASIS_SAMPLED, NULL},
+    METRIC_COLUMN(seconds, COLUMN_SHARE, 0),
     {"", "seconds", COLUMN_BAR, 7, BASIS_KNOWN, NULL},
-    {"stalled", "stall_seconds", COLUMN_SHARE, 6, BASIS_SAMPLED, NULL},
-    {"waited", "wait_seconds", COLUMN_SHARE, 5, BASIS_KNOWN, NULL},
-    {"read", "bytes_read", COLUMN_BYTES, 3, BASIS_COUNTED, NULL},
-    {"written", "bytes_written", COLUMN_BYTES, 4, BASIS_COUNTED, NULL},
+    METRIC_COLUMN(stall_seconds, COLUMN_SHARE, 6),
+    METRIC_COLUMN(wait_seconds, COLUMN_SHARE, 5),
+    METRIC_COLUMN(bytes_read, COLUMN_BYTES, 3),
+    METRIC_COLUMN(bytes_written, COLUMN_BYTES, 4),
     {NULL},
 };
 
@@ -123,7 +123,7 @@ static void write_loops(struct sheet *sheet) {
   write_table(sheet, "Loops", TOPIC_LOOPS, loop_columns);
   if (!(loops->count && rest > NOTABLE_PART * seconds)) return;
   g_autofree char *share =
-      cell_sampled_share(cell_time_scale(sheet->facts->about[TOPIC_RUN]), rest);
+      units_sampled_share(cell_time_scale(sheet->facts->about[TOPIC_RUN]), rest);
   bool travels =
       sheet->facts->about[TOPIC_FILES]->count || sheet->facts->about[TOPIC_MESSAGES]->count;
   g_autofree char *line =

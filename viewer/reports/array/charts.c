@@ -1,6 +1,7 @@
 /* Lays an array's parts and history out in labelled strips of one width. */
 #include "viewer/reports/array/charts.h"
 
+#include "nvmodel/model/machine.h"
 #include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"
 #include "viewer/terminal/table.h"
@@ -8,7 +9,7 @@
 
 #include <math.h>
 
-enum { MOST_CELLS = 64, LABEL_WIDTH = 14, MAP_LINES = 8, MOST_OWNERS = 8, PAGE_BYTES = 4096 };
+enum { MOST_CELLS = 64, LABEL_WIDTH = 14, MAP_LINES = 8, MOST_OWNERS = 8 };
 
 struct canvas {
   const struct terminal *terminal;

@@ -42,14 +42,15 @@ static void describe_time(GString *line, const struct array_facts *facts) {
                                          : "time: no sample fell on it");
     return;
   }
-  append(line, "time: ", cell_sampled_share(scale, seconds), "");
+  append(line, "time: ", units_sampled_share(scale, seconds), "");
   append(line, " of ", units_seconds(scale.thread_seconds), " of thread time");
   double error = 100 * array_figure(facts, "seconds_error") / scale.thread_seconds;
   g_string_append_printf(line, " (%.0f sample%s", samples, samples == 1 ? "" : "s");
   if (error >= 0.05) g_string_append_printf(line, ", error %.*f %%", error < 0.95, error);
   g_string_append_c(line, ')');
   if (array_figure(facts, "stall_seconds") > 0)
-    append(line, "; ", cell_sampled_share(scale, array_figure(facts, "stall_seconds")), " stalled");
+    append(line, "; ", units_sampled_share(scale, array_figure(facts, "stall_seconds")),
+           " stalled");
   if (array_figure(facts, "wait_seconds") > 0)
     append(line, "; ", units_share(array_figure(facts, "wait_seconds") / scale.thread_seconds),
            " waited");
@@ -88,7 +89,7 @@ static void append_time(GString *line, const struct array_facts *facts, const ch
                         const char *where) {
   if (array_figure(facts, key) > 0)
     append(line, "; ",
-           cell_sampled_share(cell_time_scale(facts->about[TOPIC_RUN]), array_figure(facts, key)),
+           units_sampled_share(cell_time_scale(facts->about[TOPIC_RUN]), array_figure(facts, key)),
            where);
 }
 

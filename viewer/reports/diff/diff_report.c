@@ -55,7 +55,7 @@ static bool write_json(FILE *out, sqlite3 *comparison, const struct diff_tables 
   g_autoptr(Rows) facts = rows_query(comparison, "SELECT * FROM facts", error);
   if (!facts) return false;
   json_begin(out, "diff");
-  json_add_text(out, "metric", tables->measure->name);
+  json_add_text(out, "metric", tables->metric->name);
   json_add_key(out, "significant");
   fputs(rows_total(changes, "significant") > 0 ? "true" : "false", out);
   json_add_rows(out, "profiles", tables->sides, 0);
@@ -82,7 +82,7 @@ static bool write_loaded(FILE *out, sqlite3 *comparison, const struct diff_table
 bool diff_report_write(FILE *out, sqlite3 *comparison, const struct diff_request *request,
                        char **error) {
   struct diff_tables tables;
-  bool is_written = diff_tables_load(&tables, comparison, request->measure, error) &&
+  bool is_written = diff_tables_load(&tables, comparison, request->metric, error) &&
                     write_loaded(out, comparison, &tables, request, error);
   diff_tables_clear(&tables);
   return is_written;

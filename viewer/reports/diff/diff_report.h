@@ -7,7 +7,7 @@
 enum diff_format { DIFF_TEXT, DIFF_JSON, DIFF_CSV, DIFF_HTML };
 
 struct diff_request {
-  const struct measure *measure;
+  const struct metric *metric;
   enum diff_format format;
   int top; /* rows of each kind in text and on a page, and in all in JSON and CSV; zero for all */
 };

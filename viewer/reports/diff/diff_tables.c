@@ -23,14 +23,12 @@ static const char section_sql[] =
     "FROM changes WHERE kind = ? AND (change <> 'same' OR kind = 'run')";
 
 static void set_columns(struct diff_section *section, const char *kind, enum unit_kind unit) {
-  static const enum column_kind figures[] = {
-      [UNIT_SECONDS] = COLUMN_SECONDS, [UNIT_BYTES] = COLUMN_BYTES, [UNIT_COUNT] = COLUMN_COUNT};
-  enum column_basis basis = unit == UNIT_SECONDS ? BASIS_KNOWN : BASIS_COUNTED;
+  enum basis basis = unit == UNIT_SECONDS ? BASIS_KNOWN : BASIS_COUNTED;
   const struct column columns[DIFF_COLUMNS] = {
       {g_str_equal(kind, "loop") ? "loop in" : kind, "title", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
       {"at", "file", COLUMN_LOCATION, 2, BASIS_KNOWN, "line"},
-      {"old", "old", figures[unit], 0, basis, NULL},
-      {"new", "new", figures[unit], 0, basis, NULL},
+      {"old", "old", column_kind_of(unit), 0, basis, NULL},
+      {"new", "new", column_kind_of(unit), 0, basis, NULL},
       {"old share", "old_share", COLUMN_FRACTION, 4, BASIS_KNOWN, NULL},
       {"new share", "new_share", COLUMN_FRACTION, 3, BASIS_KNOWN, NULL},
       {"by", "percent", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
@@ -42,15 +40,15 @@ static char *word_verdict(const struct diff_tables *tables) {
   double count = 0;
   for (int i = 0; i < DIFF_SECTIONS; i++)
     count += rows_total(tables->sections[i].rows, "significant");
-  const char *name = tables->measure->name;
+  const char *name = tables->metric->name;
   if (!tables->sections[0].rows->count) return g_strdup("There is nothing to compare.");
   if (!count) return g_strdup_printf("No significant change in %s.", name);
   return g_strdup_printf("%.0f significant change%s in %s.", count, count == 1 ? "" : "s", name);
 }
 
-bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison,
-                      const struct measure *measure, char **error) {
-  *tables = (struct diff_tables){.measure = measure};
+bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison, const struct metric *metric,
+                      char **error) {
+  *tables = (struct diff_tables){.metric = metric};
   if (!(tables->sides = rows_query(comparison, "SELECT * FROM side", error)) ||
       !(tables->warnings = rows_query(comparison, "SELECT * FROM warnings", error)) ||
       !(tables->facts =
@@ -62,7 +60,7 @@ bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison,
   for (int i = 0; i < DIFF_SECTIONS; i++) {
     struct diff_section *section = &tables->sections[i];
     section->title = kinds[i].title;
-    set_columns(section, kinds[i].kind, measure->unit);
+    set_columns(section, kinds[i].kind, metric->unit);
     section->rows = rows_query_about(comparison, section_sql, kinds[i].kind, error);
     if (!section->rows) return false;
   }

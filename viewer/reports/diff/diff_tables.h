@@ -2,7 +2,7 @@
 #ifndef PARLANCE_VIEWER_REPORTS_DIFF_DIFF_TABLES_H
 #define PARLANCE_VIEWER_REPORTS_DIFF_DIFF_TABLES_H
 
-#include "nvmodel/comparison/measure.h"
+#include "nvmodel/definitions/metrics.h"
 #include "viewer/data/rows.h"
 
 enum { DIFF_SECTIONS = 6, DIFF_COLUMNS = 10 };
@@ -14,7 +14,7 @@ struct diff_section {
 };
 
 struct diff_tables {
-  const struct measure *measure;
+  const struct metric *metric;
   struct rows *sides, *warnings;
   struct rows *facts; /* those that differ */
   struct diff_section sections[DIFF_SECTIONS];
@@ -22,8 +22,8 @@ struct diff_tables {
 };
 
 /* On failure `*error` is one line, for g_free. Clear TABLES either way. */
-bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison,
-                      const struct measure *measure, char **error);
+bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison, const struct metric *metric,
+                      char **error);
 void diff_tables_clear(struct diff_tables *tables);
 
 #endif

@@ -4,7 +4,7 @@ WITH own AS MATERIALIZED (
     total(iif(v.name = 'writes file', bytes, 0)) AS written, total(count) AS calls,
     total(seconds) AS seconds
   FROM cost c CROSS JOIN verb v ON v.id = c.verb
-  WHERE c.verb IN (SELECT id FROM verb WHERE name IN ('reads file', 'writes file')) GROUP BY 1, 2, 3
+  WHERE c.verb IN (SELECT id FROM verb WHERE name IN ($FILE_VERBS)) GROUP BY 1, 2, 3
 ), ranked AS (
   SELECT coalesce(object, 0) AS id, sum(count(*)) OVER (ORDER BY total(seconds) DESC, object) AS so_far
   FROM own GROUP BY object

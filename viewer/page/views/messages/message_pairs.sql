@@ -5,7 +5,7 @@ WITH grouping AS MATERIALIZED (
 ), pairs AS MATERIALIZED (
   SELECT array, verb = 'sends' AS is_sent, rank, peer - peer % ((ranks + 63) / 64) AS peer, ranks,
     total(sent_bytes + received_bytes) AS bytes, total(count) AS calls, total(seconds) AS seconds
-  FROM grouping, transfer_total WHERE verb IN ('sends', 'receives') AND peer >= 0 GROUP BY 1, 2, 3, 4
+  FROM grouping, transfer_total WHERE verb IN ($MESSAGE_VERBS) AND peer >= 0 GROUP BY 1, 2, 3, 4
 ), ranked AS (
   SELECT coalesce(array, 0) AS id, sum(count(*)) OVER (ORDER BY total(bytes) DESC, array) AS so_far
   FROM pairs GROUP BY array

@@ -8,8 +8,7 @@ WITH own AS MATERIALIZED (
     total(iif(v.is_wait, 0, c.seconds)) AS seconds, total(c.seconds * v.is_wait) AS wait_seconds
   FROM cost c CROSS JOIN verb v ON v.id = c.verb
   CROSS JOIN thread h ON h.id = c.thread CROSS JOIN process p ON p.id = h.process
-  WHERE c.verb IN (SELECT id FROM verb WHERE name IN
-    ('sends', 'receives', 'waits for sender', 'waits for receiver', 'waits at collective'))
+  WHERE c.verb IN (SELECT id FROM verb WHERE name IN ($MESSAGE_VERBS, $RANK_WAIT_VERBS))
   GROUP BY 1, 2, 3, 4
 ), ranked AS (
   SELECT coalesce(array, 0) AS id,
