@@ -21,10 +21,10 @@ const tilesOf = (page) => page.locator(".tile b").allTextContents();
 
 test("the overview says where the time went, in the selection", async () => {
   const page = await open("solver");
-  assert.deepEqual(await tilesOf(page), ["40 %", "50 %", "10 %"]);
+  assert.deepEqual(await tilesOf(page), ["40 %", "50 %", "10.0 %"]);
   assert.match(await page.locator(".coverage").textContent(), /^named arrays75 %/);
   await show(page, "thread=2");
-  assert.deepEqual(await tilesOf(page), ["80 %", "~0.4 %", "20 %"]);
+  assert.deepEqual(await tilesOf(page), ["80 %", "~0.4 %", "20.0 %"]);
   await show(page, "array=weight");
   assert.deepEqual(await tilesOf(page), ["15 %"]);
   assert.match(await page.locator("tr[aria-current]").textContent(), /^weight/);
@@ -46,7 +46,7 @@ test("the table of arrays sorts, filters and follows the level", async () => {
   const page = await open("solver", "view=arrays");
   assert.deepEqual(await namesOf(page), ["mesh.field", "(no array)", "weight", "cell"]);
   const rows = await rowsOf(page);
-  assert.match(rows[0], /^mesh.field \| 60 % .* 50 % \| 10 % \| 2.5 GiB \| 256 MiB/);
+  assert.match(rows[0], /^mesh.field \| 60 % .* 50 % \| 10.0 % \| 2.5 GiB \| 256 MiB/);
   assert.match(rows[3], /^cell \| ~0.2 % .* ~1 GiB/);
   await page.getByRole("link", { name: "size" }).click();
   await page.waitForSelector('th[aria-sort="descending"]:has-text("size")');

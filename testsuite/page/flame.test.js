@@ -51,6 +51,6 @@ test("the flame graph's search counts nested matches once, and names stay text",
   const page = await open("odd", "view=flame");
   await page.locator("input").pressSequentially("for");
   assert.equal(await page.innerText(".flame-found"), "75 % matches");
-  assert.match(await tooltipAt(page, 4, 0.7), /^<b id="odd">'<\/script>\n1.48 s/);
+  assert.match(await tooltipAt(page, 4, 0.7), /^<b id="odd">'<\/script>\n1.5 s/);
   assert.equal(await page.locator("#odd").count(), 0);
 });

@@ -8,7 +8,7 @@ const VIEWS = "overview arrays array source matrix flame timeline messages graph
 const secondsBy = (page, key) =>
   page.evaluate(async (key) => {
     const { selectedCosts, sumBy } = await import("parlance/data/costs.js");
-    const sums = sumBy(selectedCosts(), (cost) => cost[key]);
+    const sums = sumBy(selectedCosts(), (cost) => cost[key].name ?? cost[key]);
     return Object.fromEntries([...sums].map(([name, sum]) => [name, +sum.seconds.toFixed(3)]));
   }, key);
 

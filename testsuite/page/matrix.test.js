@@ -8,11 +8,11 @@ const texts = (page, selector) => page.locator(selector).allTextContents();
 test("matrix: shows each metric under the selections, and leads to the source", async () => {
   const page = await open("solver", "view=matrix");
   assert.deepEqual(await texts(page, ".matrix-array"), ["mesh.field", "weight", "cell"]);
-  assert.deepEqual(await texts(page, ".matrix-cell"), ["R6 s", "R1.48 s", "R~20 ms"]);
+  assert.deepEqual(await texts(page, ".matrix-cell"), ["R6 s", "R1.5 s", "R~20 ms"]);
   await page.click("button:text-is('bytes')");
   assert.deepEqual(await texts(page, ".matrix-cell"), ["R3 GiB", "R2.5 GiB", "R~1 GiB"]);
   await show(page, "view=matrix&thread=2&metric=nonsense&size=-1");
-  assert.deepEqual(await texts(page, ".matrix-cell span"), ["1.48 s", "1 s", "~20 ms"]);
+  assert.deepEqual(await texts(page, ".matrix-cell span"), ["1.5 s", "~1 s", "~20 ms"]);
 
   await page.focus(".matrix-loop a");
   for (const key of ["ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);

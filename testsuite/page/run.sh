@@ -13,18 +13,23 @@ CHROMIUM=${CHROMIUM:-$(command -v chromium)} || skip "no chromium; ./dev test in
 page() { expect_status 0 "$PARLANCE" html "$1.parlance" -o "$1.html" "${@:2}"; }
 
 make_profile solver.parlance
-make_profile events.parlance "$(cat "$ROOT/testsuite/viewer/events.sql")"
+make_profile events.parlance "$(cat "$ROOT/testsuite/viewer/events.sql")
+  UPDATE file SET text = text || printf('%.60c', char(10)) WHERE id = 1"
 make_profile odd.parlance "$(cat "$HERE/odd.sql")"
 make_profile ranks.parlance "$(cat "$HERE/ranks.sql")"
+make_profile unnamed.parlance "$(cat "$HERE/unnamed.sql")"
+make_profile unmeasured.parlance "INSERT INTO note VALUES (1, 'no-waits', 'Waits were not seen.');
+  UPDATE launch SET stalls_measured = 0"
 cp solver.parlance shared.parlance
 gzip -dc "$ROOT/testsuite/formats/1.parlance.gz" >old.parlance
+gzip -dc "$ROOT/testsuite/formats/4.parlance.gz" >released.parlance
 expect_status 0 "$PARLANCE" run -o empty.parlance true
 cp "$ROOT"/examples/seep/{*.c,*.h} .
 "$PARLANCE" gcc -O2 -fopenmp ./*.c -o seep -lm
 expect_status 0 "$PARLANCE" run -o real.parlance ./seep 6 200000
 make_profile traced.parlance "$(cat "$HERE/traced.sql")"
 page traced
-for name in solver events ranks odd old empty real; do page $name; done
+for name in solver events ranks odd unnamed unmeasured old released empty real; do page $name; done
 page shared --no-source
 make_profile long.parlance "$(cat "$HERE/long.sql")"
 page long

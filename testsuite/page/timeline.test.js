@@ -50,7 +50,12 @@ test("dragging, phases and keys select a time, and a label selects a thread", as
 
 test("the timeline's top arrays count time from the origin of its lanes", async () => {
   const page = await open("ranks", "view=timeline&thread=2&from=3&to=4.5");
-  assert.match(await page.innerText("tbody"), /weight\s+~1.48 s/);
+  assert.match(await page.innerText("tbody"), /^weight\s+~1 s/);
+  const seconds = await page.evaluate(async () => {
+    const { selectedCosts, sumOf } = await import("parlance/data/costs.js");
+    return sumOf(selectedCosts({ array: "weight" })).seconds;
+  });
+  assert.equal(seconds.toFixed(2), "1.48");
   await show(page, "view=timeline&thread=2&from=2&to=3");
   assert.doesNotMatch(await page.innerText("tbody"), /weight/);
 });

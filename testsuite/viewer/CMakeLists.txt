@@ -1,6 +1,7 @@
 foreach(unit fit text units)
   parlance_unit_test(viewer-${unit} SOURCES ${unit}_test.c LIBRARIES viewer)
 endforeach()
+target_compile_definitions(test-viewer-units PRIVATE CASES="${CMAKE_CURRENT_SOURCE_DIR}/figures.txt")
 parlance_shell_test(viewer-report report.sh)
 parlance_shell_test(viewer-html html.sh)
 parlance_shell_test(viewer-array array.sh)

@@ -2,6 +2,10 @@
 #include "viewer/html/page_tables.h"
 
 #include "embedded.h"
+#include "nvmodel/store/sql.h"
+#include "viewer/reports/array/summary.h"
+#include "viewer/reports/overhead.h"
+#include "viewer/terminal/cell.h"
 #include "viewer/text/text.h"
 
 #include <math.h>
@@ -45,18 +49,29 @@ static bool write_rows(FILE *out, sqlite3_stmt *query) {
   return status == SQLITE_DONE;
 }
 
-static bool write_table(FILE *out, sqlite3 *profile, const struct embedded_file *file,
-                        bool with_source, char **error) {
-  sqlite3_stmt *query = NULL;
+static void meaning_of_cause(sqlite3_context *call, int count, sqlite3_value **arguments) {
+  const char *cause = (const char *)sqlite3_value_text(arguments[count - 1]);
+  sqlite3_result_text(call, array_cause_meaning(cause), -1, SQLITE_STATIC);
+}
+
+/* What the text reports work out in C, the page is told. A query may leave any of these out. */
+static void bind_parameters(sqlite3_stmt *query, const struct rows *run, bool with_source) {
+  int overhead = sqlite3_bind_parameter_index(query, ":overhead");
+  if (overhead) sqlite3_bind_text(query, overhead, overhead_describe(run), -1, g_free);
+  sqlite3_bind_double(query, sqlite3_bind_parameter_index(query, ":sample_seconds"),
+                      cell_time_scale(run).sample_seconds);
+  sqlite3_bind_int(query, sqlite3_bind_parameter_index(query, ":with_source"), with_source);
+}
+
+static void write_table(FILE *out, sqlite3 *profile, const struct embedded_file *file,
+                        const struct rows *run, bool with_source, char **error) {
+  sqlite3_stmt *query = sql_prepare(profile, file->text);
   fprintf(out, "\"%.*s\": ", (int)strcspn(file->name, "."), file->name);
-  if (sqlite3_prepare_v2(profile, file->text, -1, &query, NULL) == SQLITE_OK)
-    sqlite3_bind_int(query, sqlite3_bind_parameter_index(query, ":with_source"), with_source);
-  bool is_whole = query && write_rows(out, query);
-  if (!is_whole)
+  if (query) bind_parameters(query, run, with_source);
+  if (!query || !write_rows(out, query))
     *error = g_strdup_printf("the profile is damaged (%s: %s); run the program again", file->name,
                              sqlite3_errmsg(profile));
   sqlite3_finalize(query);
-  return is_whole;
 }
 
 static GBytes *deflated(const char *text, size_t size) {
@@ -69,12 +84,15 @@ static GBytes *deflated(const char *text, size_t size) {
 }
 
 GBytes *page_tables_pack(sqlite3 *profile, bool with_source, char **error) {
+  g_autoptr(Rows) run = rows_query(profile, "SELECT * FROM run", error);
+  sqlite3_create_function(profile, "meaning_of_cause", 1, SQL_PURE, NULL, meaning_of_cause, NULL,
+                          NULL);
   char *json = NULL;
   size_t size = 0;
   FILE *out = open_memstream(&json, &size);
   for (const struct embedded_file *file = page_queries; out && file->name && !*error; file++) {
     fputc(file == page_queries ? '{' : ',', out);
-    write_table(out, profile, file, with_source, error);
+    write_table(out, profile, file, run, with_source, error);
   }
   bool is_written = out && fputc('}', out) != EOF;
   if (out) is_written &= fclose(out) == 0;

@@ -1,7 +1,7 @@
 // The tabs, the switches, and the selections that narrow every view.
+import { toggle } from "parlance/base/controls.js";
 import { h } from "parlance/base/dom.js";
 import { go, href, state, timeRange } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
 import { isSharedOut } from "parlance/data/costs.js";
 import { run, threadName } from "parlance/data/profile.js";
 import { seconds } from "parlance/views/shared/figures.js";

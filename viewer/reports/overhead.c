@@ -27,11 +27,16 @@ static char *explain(const struct rows *run, double share) {
   return g_strdup_printf(", over the budget of %g %%: %s", 100 * budget, why);
 }
 
-void overhead_write(const struct terminal *terminal, const struct rows *run) {
+char *overhead_describe(const struct rows *run) {
   double share = rows_number(run, 0, "overhead_share");
-  if (isnan(share) || all_samples(run) < 2) return;
+  if (isnan(share) || all_samples(run) < 2) return NULL;
   g_autofree char *amount = describe(share, rows_number(run, 0, "samples"));
   g_autofree char *excess = explain(run, share);
-  g_autofree char *line = g_strconcat("estimated overhead: ", amount, excess, NULL);
-  terminal_write_paragraph(terminal, STYLE_FAINT, line);
+  return g_strconcat(amount, excess, NULL);
+}
+
+void overhead_write(const struct terminal *terminal, const struct rows *run) {
+  g_autofree char *overhead = overhead_describe(run);
+  g_autofree char *line = g_strconcat("estimated overhead: ", overhead, NULL);
+  if (overhead) terminal_write_paragraph(terminal, STYLE_FAINT, line);
 }

@@ -5,7 +5,11 @@
 #include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
-/* One line, or nothing for a run with too few samples to tell. RUN holds the `run` view. */
+/* As in "about 3 %", for g_free(); NULL for a run with too few samples to tell. RUN holds the `run`
+ * view. */
+char *overhead_describe(const struct rows *run);
+
+/* The same as one line, or nothing. */
 void overhead_write(const struct terminal *terminal, const struct rows *run);
 
 #endif

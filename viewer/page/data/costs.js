@@ -1,7 +1,17 @@
 // The costs that the selections leave, which all views sum in their own ways.
 import { state, timeRange } from "parlance/base/state.js";
+import { ACTIVITIES, metrics, verbs } from "parlance/data/metrics.js";
 import { shareInRange } from "parlance/data/moments.js";
-import { NO_ARRAY, arraySets, nouns, remembered, table, verbs } from "parlance/data/profile.js";
+import {
+  NO_ARRAY,
+  arraySets,
+  nouns,
+  remembered,
+  rowsWith,
+  run,
+  table,
+  threads,
+} from "parlance/data/profile.js";
 
 /**
  * @typedef {object} Cost
@@ -13,44 +23,17 @@ import { NO_ARRAY, arraySets, nouns, remembered, table, verbs } from "parlance/d
  * @property {string} array its name, or `(no array)`
  * @property {string} owner the array, or under the merge policy its set, such as `{a, b}`
  * @property {string | null} alias what the source calls the array there
- * @property {string} verb
- * @property {Activity | null} activity null for bytes and counts
+ * @property {import("parlance/data/metrics.js").Verb} verb
  * @property {number} seconds
  * @property {number} bytes
  * @property {number} count of samples, waits, faults, entries, iterations or calls
- * @property {number} samples
  */
-
-/** @typedef {typeof ACTIVITIES[number]} Activity */
-export const ACTIVITIES = /** @type {const} */ ([
-  "computing",
-  "stalled",
-  "paging",
-  "waiting",
-  "I/O and messages",
-  "other",
-]);
-
-/** @type {[RegExp, Activity | null][]} */
-const KINDS = [
-  [/^(reads|writes|enters|iterates|faults)$/, null],
-  [/^(executes|uses the stack)$/, "computing"],
-  [/^stalls/, "stalled"],
-  [/^(awaits page|allocates)$/, "paging"],
-  [/^(waits|idles)/, "waiting"],
-  [/ file$|^(sends|receives)$/, "I/O and messages"],
-];
-
-const activityOf = remembered((/** @type {string} */ verb) => {
-  const kind = KINDS.find(([pattern]) => pattern.test(verb));
-  return kind ? kind[1] : "other";
-});
 
 const isFolded = table("costs").length > 0 && table("costs")[0].thread === null;
 
 /** For a profile that is summed over threads: the thread's part of each array's verbs. */
 const partsOfThread = remembered((/** @type {number} */ thread) => {
-  const own = table("thread_costs").filter((row) => row.thread === thread);
+  const own = rowsWith("thread_costs", "thread", thread);
   return new Map(own.map((row) => [`${row.array} ${row.verb}`, row.share]));
 });
 
@@ -89,12 +72,10 @@ function narrow({ array, thread, range, level, policy }) {
       array: name,
       owner,
       alias: row.alias,
-      verb: verb.name,
-      activity: activityOf(verb.name),
+      verb,
       seconds: (row.microseconds / 1e6) * share,
       bytes: row.bytes * share,
       count: row.count * share,
-      samples: verb.is_sampled * row.count * share,
     });
   }
   return costs;
@@ -124,46 +105,43 @@ export function selectedCosts(instead = {}) {
   return costs;
 }
 
+/** For all arrays, at the selected level. */
+export const TIMED = { array: "" };
+/** For all arrays, with the bytes and counts that only the source level has. */
+export const COUNTED = { array: "", level: "source" };
+
+/** @param {Cost} cost */
+export const ownerOf = (cost) => (cost.owner === NO_ARRAY ? null : cost.owner);
+
 /** Whether narrowing had to share costs out, so that the figures are estimates. */
 export function isSharedOut() {
   return timeRange() !== null || (isFolded && state.thread !== "");
 }
 
-/** @typedef {{seconds: number, samples: number, read: number, written: number, moved: number,
- *   faults: number, entries: number, iterations: number, time: Record<Activity, number>}} Sum */
+/** @typedef {Record<string, number>} Sum of each metric, and of each activity and its samples */
 
-/** @returns {Sum} `moved` is the bytes of files and messages */
-export function emptySum() {
-  const time = { computing: 0, stalled: 0, paging: 0, waiting: 0, "I/O and messages": 0, other: 0 };
-  return {
-    seconds: 0,
-    samples: 0,
-    read: 0,
-    written: 0,
-    moved: 0,
-    faults: 0,
-    entries: 0,
-    iterations: 0,
-    time,
-  };
-}
+const KEYS = [
+  ...Object.keys(metrics),
+  ...Object.keys(ACTIVITIES).flatMap((activity) => [activity, `${activity} samples`]),
+];
+const ZEROS = Object.fromEntries(KEYS.map((key) => [key, 0]));
+
+export const emptySum = () => ({ ...ZEROS });
 
 /**
  * @param {Sum} sum
  * @param {Cost} cost
  */
 export function add(sum, cost) {
-  sum.seconds += cost.seconds;
-  sum.samples += cost.samples;
-  if (cost.activity) sum.time[cost.activity] += cost.seconds;
-  if (cost.verb === "reads") sum.read += cost.bytes;
-  else if (cost.verb === "writes") sum.written += cost.bytes;
-  else if (cost.verb === "faults") sum.faults += cost.count;
-  else if (cost.verb === "enters") sum.entries += cost.count;
-  else if (cost.verb === "iterates") sum.iterations += cost.count;
-  else sum.moved += cost.bytes;
+  for (const [key, amount] of cost.verb.adds) sum[key] += cost[amount];
   return sum;
 }
+
+/** @param {Sum} sum */
+export const bytesOf = (sum) => sum.bytes_read + sum.bytes_written;
+
+/** @param {Sum} sum */
+export const transferredOf = (sum) => sum.io_bytes + sum.sent_bytes + sum.received_bytes;
 
 /** @param {Cost[]} costs */
 export const sumOf = (costs) => costs.reduce(add, emptySum());
@@ -183,13 +161,18 @@ export function sumBy(costs, keyOf) {
     if (key !== null) sums.set(key, add(sums.get(key) ?? emptySum(), cost));
   }
   return new Map(
-    [...sums].sort(
-      ([, a], [, b]) => b.seconds - a.seconds || b.read + b.written - a.read - a.written,
-    ),
+    [...sums].sort(([, a], [, b]) => b.seconds - a.seconds || bytesOf(b) - bytesOf(a)),
   );
 }
 
+/** @type {WeakMap<Cost[], number>} */
+const wholes = new WeakMap();
+
 /** What percentages are of: all thread time in the selected thread and time range. */
 export function wholeSeconds() {
-  return sumOf(selectedCosts({ array: "", level: "source", policy: "split" })).seconds;
+  if (!timeRange())
+    return state.thread ? (threads.get(Number(state.thread))?.seconds ?? 0) : run.thread_seconds;
+  const costs = selectedCosts({ ...COUNTED, policy: "split" });
+  if (!wholes.has(costs)) wholes.set(costs, sumOf(costs).seconds);
+  return wholes.get(costs);
 }

@@ -1,19 +1,8 @@
 // Estimates how much of a cost fell into a range of time. The profile knows when each array was
 // busy, and when each set of sentences was first and last seen.
-import { remembered, run, sets, table } from "parlance/data/profile.js";
+import { remembered, rowsWith, run, sets, table } from "parlance/data/profile.js";
 
 /** @typedef {[number, number]} Range */
-
-const histories = remembered(() => {
-  /** @type {Map<string, import("parlance/data/profile.js").Row[]>} */
-  const byArray = new Map();
-  for (const bin of table("array_history"))
-    byArray
-      .set(bin.array, byArray.get(bin.array) ?? [])
-      .get(bin.array)
-      ?.push(bin);
-  return byArray;
-});
 
 /** Each set's span, widened to hold those of the sets inside it. */
 const spans = remembered(() => {
@@ -53,7 +42,7 @@ const overlap = (a, b) => Math.max(0, Math.min(a[1], b[1]) - Math.max(a[0], b[0]
  */
 function busySeconds(array, range) {
   let seconds = 0;
-  for (const bin of histories(null).get(array) ?? [])
+  for (const bin of rowsWith("array_history", "array", array))
     seconds +=
       (bin.seconds * overlap([bin.start_seconds, bin.start_seconds + bin.bin_seconds], range)) /
       bin.bin_seconds;

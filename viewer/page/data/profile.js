@@ -45,6 +45,17 @@ export const table = remembered((/** @type {string} */ name) => {
   });
 });
 
+const indexOf = remembered((/** @type {string} */ name) =>
+  remembered((/** @type {string} */ column) => {
+    const rowsOf = remembered(() => /** @type {Row[]} */ ([]));
+    for (const row of table(name)) rowsOf(row[column]).push(row);
+    return rowsOf;
+  }),
+);
+
+/** @type {(table: string, column: string, value: unknown) => Row[]} */
+export const rowsWith = (name, column, value) => indexOf(name)(column)(value);
+
 /**
  * @template T
  * @param {string} name
@@ -52,7 +63,8 @@ export const table = remembered((/** @type {string} */ name) => {
  */
 const byId = (name) => new Map(table(name).map((row) => [row.id, /** @type {T} */ (row)]));
 
-export const run = table("run")[0];
+export const [run] = table("run");
+export const [definitions] = table("definitions");
 /** @type {Map<number, Noun>} */
 export const nouns = byId("nouns");
 /** @type {Map<number, SentenceSet>} */
@@ -61,8 +73,6 @@ export const sets = byId("sets");
 export const threads = byId("threads");
 /** @type {Map<number, {path: string}>} */
 export const files = byId("files");
-/** @type {Map<number, {name: string, level: string, is_wait: number, is_sampled: number}>} */
-export const verbs = byId("verbs");
 /** @type {Map<number, {name: string}>} */
 export const arraySets = byId("array_sets");
 /** The rows of the array view by name, costliest first, with `(no array)`. */

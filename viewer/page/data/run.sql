@@ -1,1 +1,1 @@
-SELECT * FROM run
+SELECT *, :overhead AS overhead FROM run

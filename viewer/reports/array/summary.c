@@ -5,7 +5,6 @@
 #include "viewer/terminal/cell.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Appends TEXT between two phrases, and frees it. */
 static void append(GString *line, const char *before, char *text, const char *after) {
@@ -56,7 +55,7 @@ static void describe_time(GString *line, const struct array_facts *facts) {
            " waited");
 }
 
-static void describe_cause(GString *line, const struct array_facts *facts) {
+const char *array_cause_meaning(const char *cause) {
   static const char *const meanings[][2] = {
       {"streaming", "it is walked in order, as fast as memory delivers it"},
       {"irregular", "the processor cannot foresee which element comes next"},
@@ -68,10 +67,14 @@ static void describe_cause(GString *line, const struct array_facts *facts) {
       {"messages", "the time goes to sending or receiving it"},
       {"arithmetic", "the time goes to computing, not to waiting for its memory"},
   };
-  const char *cause = array_text(facts, "cause");
-  if (cause) g_string_append_printf(line, "cause: %s", cause);
-  for (size_t i = 0; cause && i < G_N_ELEMENTS(meanings); i++)
-    if (strcmp(cause, meanings[i][0]) == 0) g_string_append_printf(line, "; %s", meanings[i][1]);
+  for (size_t i = 0; i < G_N_ELEMENTS(meanings); i++)
+    if (g_strcmp0(cause, meanings[i][0]) == 0) return meanings[i][1];
+  return NULL;
+}
+
+static void describe_cause(GString *line, const struct array_facts *facts) {
+  const char *cause = array_text(facts, "cause"), *meaning = array_cause_meaning(cause);
+  if (meaning) g_string_append_printf(line, "cause: %s; %s", cause, meaning);
 }
 
 static void describe_traffic(GString *line, const struct array_facts *facts) {

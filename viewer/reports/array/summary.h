@@ -7,4 +7,7 @@
 
 void array_write_summary(const struct terminal *terminal, const struct array_facts *facts);
 
+/* What a `cause` of the array view means; NULL for none. */
+const char *array_cause_meaning(const char *cause);
+
 #endif

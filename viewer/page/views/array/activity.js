@@ -1,7 +1,7 @@
 // An array's sampled time over the run, in which dragging selects a range of time.
 import { card, empty, h, swatch } from "parlance/base/dom.js";
 import { go, state, timeRange } from "parlance/base/state.js";
-import { run, table } from "parlance/data/profile.js";
+import { rowsWith, run } from "parlance/data/profile.js";
 import { seconds } from "parlance/views/shared/figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
@@ -82,7 +82,7 @@ function draw(holder, bins) {
  */
 export function activityCard(array) {
   const title = "Activity over time";
-  const bins = table("array_history").filter((bin) => bin.array === array);
+  const bins = rowsWith("array_history", "array", array);
   if (!bins.length)
     return {
       element: card(title, empty("No sample fell on it. A longer run has more.")),

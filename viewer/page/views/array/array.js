@@ -1,7 +1,8 @@
 // The page of one array: its facts and findings, and then its charts and tables.
 import { card, empty, h, swatch } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
-import { selectedCosts, sumBy, sumOf, wholeSeconds } from "parlance/data/costs.js";
+import { selectedCosts, sumBy, sumOf } from "parlance/data/costs.js";
+import { metrics } from "parlance/data/metrics.js";
 import { arrays, run } from "parlance/data/profile.js";
 import { activityCard } from "parlance/views/array/activity.js";
 import {
@@ -20,31 +21,13 @@ import {
   verbsCard,
 } from "parlance/views/array/uses.js";
 import { arrayVariable } from "parlance/views/shared/colours.js";
-import { bytes, count, marked, seconds } from "parlance/views/shared/figures.js";
+import { bytes, count, marked, roughSeconds } from "parlance/views/shared/figures.js";
 import { findingList, findingsAbout } from "parlance/views/shared/findings.js";
 import { sourceLink } from "parlance/views/shared/links.js";
-import {
-  activityBar,
-  activityLegend,
-  isRough,
-  isTimed,
-  levelColumns,
-  timeShare,
-} from "parlance/views/shared/sum_columns.js";
+import { activityBar, activityLegend, levelColumns } from "parlance/views/shared/sum_columns.js";
+import { timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
-
-const CAUSES = new Map([
-  ["streaming", "it is walked in order, as fast as memory delivers it"],
-  ["irregular", "the processor cannot foresee which element comes next"],
-  ["strided", "its loops skip over memory, and use little of each cache line"],
-  ["memory", "the processor waits for it; an instrumented build would tell why"],
-  ["faults", "the time goes to getting its memory, not to using it"],
-  ["waiting", "threads wait for another that is working on it"],
-  ["input and output", "the time goes to moving it to or from files"],
-  ["messages", "the time goes to sending or receiving it"],
-  ["arithmetic", "the time goes to computing, not to waiting for its memory"],
-]);
 
 /** @param {Row} facts */
 function shape({ elements, row_length, element_type, element_size, allocations }) {
@@ -65,7 +48,9 @@ function shape({ elements, row_length, element_type, element_size, allocations }
 /** @param {Row} facts */
 function memoryLine(facts) {
   const { allocations, mean_lifetime_seconds: lifetime, page_faults: faults } = facts;
-  const life = lifetime ? ` that live ${marked(seconds(lifetime), true)} each` : "";
+  const life = lifetime
+    ? ` that live ${marked(roughSeconds(lifetime, lifetime / 30), true)} each`
+    : "";
   const parts = [
     facts.storage,
     shape(facts),
@@ -83,11 +68,11 @@ function tiles(facts) {
     /** @type {import("parlance/base/dom.js").Child} */ figure,
     aside = "",
   ) => h("div.tile", {}, h("div", {}, title), h("b", {}, figure), h("span.faint", {}, aside));
-  const time = isTimed ? marked(seconds(row.sum.seconds), isRough(row.sum)) : "";
+  const time = metrics.seconds.isMeasured ? timeText(row.sum) : "";
   return h(
     "div.tiles",
     {},
-    tile("time", timeShare(row.sum, wholeSeconds()), time),
+    tile("time", timeShare(row.sum), time),
     levelColumns().map((column) => tile(column.title, column.cell(row))),
     tile("size", bytes(facts.size_bytes)),
   );
@@ -97,7 +82,7 @@ function tiles(facts) {
 function sharedTime() {
   const shared = sumBy(selectedCosts(), (cost) => (cost.owner === state.array ? null : "sets"));
   const sum = shared.get("sets");
-  const more = sum && `${timeShare(sum, wholeSeconds())} more is its part of the time`;
+  const more = sum && `${timeShare(sum)} more is its part of the time`;
   return (
     more &&
     h("p.aside", {}, `${more} that it shares with other arrays; choose split to count that.`)
@@ -125,7 +110,7 @@ function factsCard(facts) {
     h("p.faint", {}, facts.file && [sourceLink(facts.file, facts.line), " · "], memoryLine(facts)),
     tiles(facts),
     sum.seconds > 0 && h("div.spent", {}, activityBar(sum, sum.seconds), activityLegend(sum)),
-    cause && h("p", {}, h("b", {}, `Cause: ${cause}`), `; ${CAUSES.get(cause)}.`),
+    cause && h("p", {}, h("b", {}, `Cause: ${cause}`), `; ${facts.cause_meaning}.`),
     inexact_because && h("p.aside", {}, `Its bytes are not exact: ${inexact_because}.`),
     sharedTime(),
   );

@@ -1,20 +1,22 @@
 // What the profile knows of an array only for the whole run: fields, waits, files and messages.
 import { card, h } from "parlance/base/dom.js";
 import { href, state, timeRange } from "parlance/base/state.js";
-import { run, table } from "parlance/data/profile.js";
+import { metrics } from "parlance/data/metrics.js";
+import { rowsWith, run, table } from "parlance/data/profile.js";
 import { heatScale } from "parlance/views/shared/colours.js";
-import { FEW_SAMPLES, bytes, count, marked, percent } from "parlance/views/shared/figures.js";
+import { bytes, count, marked, sampledShare, share } from "parlance/views/shared/figures.js";
 import { arrayLink, sourceLink } from "parlance/views/shared/links.js";
 import { listing } from "parlance/views/shared/listing.js";
+import { hasFewSamples, timeScale } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 /** @typedef {import("parlance/views/shared/listing.js").Column<Row>} RowColumn */
 
 /** @param {string} name */
-const own = (name) => table(name).filter((row) => row.array === state.array);
+const own = (name) => rowsWith(name, "array", state.array);
 
-/** @param {number | null} seconds */
-const share = (seconds) => percent(seconds === null ? null : seconds / run.thread_seconds);
+/** @param {number} time that was not sampled */
+const ofRun = (time) => share(time / run.thread_seconds);
 
 /**
  * @param {string} title
@@ -113,9 +115,12 @@ export function fieldsCard(facts) {
   const fields = own("array_fields");
   const members = membersOf(facts);
   const offsets = new Map(members.map((member) => [member.name, member.offset_bytes]));
-  const counted = (/** @type {number} */ amount) => marked(bytes(amount), !facts.exact);
-  const stalled = (/** @type {Row} */ row) =>
-    marked(share(row.stall_seconds), row.stall_seconds && row.stall_samples < FEW_SAMPLES);
+  const counted = (/** @type {string} */ key) => ({
+    ...figure(metrics[key].title, key, bytes),
+    cell: (/** @type {Row} */ row) => marked(bytes(row[key]), !row.exact),
+  });
+  const stalled = (/** @type {Row} */ { stall_seconds: time, stall_samples: samples }) =>
+    marked(sampledShare(time, timeScale()), hasFewSamples(time, samples));
   /** @type {RowColumn[]} */
   const columns = [
     { title: "field", look: "long", cell: (row) => h("span.name", {}, row.name) },
@@ -126,9 +131,9 @@ export function fieldsCard(facts) {
       value: (row) => Number(offsets.has(row.name)),
       cell: (row) => offsets.get(row.name),
     },
-    { title: "stalled", look: "number", cell: stalled },
-    figure("read", "bytes_read", counted),
-    figure("written", "bytes_written", counted),
+    { title: metrics.stall_seconds.title, look: "number", cell: stalled },
+    counted("bytes_read"),
+    counted("bytes_written"),
   ];
   return detailCard("Fields", fields, columns, layout(members, fields));
 }
@@ -137,7 +142,7 @@ export const waitsCard = () =>
   detailCard("Waits", own("array_waits"), [
     text("wait", "kind"),
     text("on", "object"),
-    figure("time", "seconds", share),
+    figure("time", "seconds", ofRun),
     figure("count", "count", count),
     where("suffered at"),
     where("caused at", "cause_"),
@@ -146,7 +151,7 @@ export const waitsCard = () =>
 export const filesCard = () =>
   detailCard("Files", own("array_files"), [
     text("file", "name"),
-    figure("time", "seconds", share),
+    figure("time", "seconds", ofRun),
     figure("read", "bytes_read", bytes),
     figure("written", "bytes_written", bytes),
     figure("calls", "calls", count),
@@ -159,7 +164,7 @@ export const messagesCard = () =>
     [
       text("communicator", "communicator"),
       text("direction", "direction"),
-      figure("time", "seconds", share),
+      figure("time", "seconds", ofRun),
       figure("bytes", "bytes", bytes),
       figure("calls", "calls", count),
     ],

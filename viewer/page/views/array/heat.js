@@ -1,11 +1,11 @@
 // Which parts of an array were hot, and which thread or rank used them.
+import { toggle } from "parlance/base/controls.js";
 import { card, empty, h } from "parlance/base/dom.js";
 import { go, href, state, timeRange } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
 import { remembered, table, threadName, threads } from "parlance/data/profile.js";
 import { heatGrid, ofPeak } from "parlance/views/array/heat_grid.js";
 import { MEASURES, firstOf, foldedMap, stretches, strip } from "parlance/views/array/parts.js";
-import { percent } from "parlance/views/shared/figures.js";
+import { estimatedShare, share } from "parlance/views/shared/figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 /** @typedef {import("parlance/views/array/parts.js").Measure} Measure */
@@ -38,7 +38,7 @@ function axisOf({ elements, element_size }) {
  * @param {number | null} total
  */
 function extent(what, cell, cells, total) {
-  if (!total) return `${percent(cell / cells)} to ${percent((cell + 1) / cells)} of the way`;
+  if (!total) return `${share(cell / cells)} to ${share((cell + 1) / cells)} of the way`;
   const [first, last] = [firstOf(cell, cells, total), firstOf(cell + 1, cells, total) - 1];
   return `${what} ${grouped(first)}${last > first ? ` to ${grouped(last)}` : ""}`;
 }
@@ -86,7 +86,7 @@ function strips(facts, seen, measures) {
   const cells = measures.map((measure) => strip(stretches(facts, seen, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
     extent(axisOf(facts).name, column, width, axisOf(facts).length),
-    `${percent(cells[row][column] / d3.sum(cells[row]))} of the ${measures[row]} seen`,
+    `${estimatedShare(cells[row][column] / d3.sum(cells[row]))} of the ${measures[row]} seen`,
   ];
   const heat = cells.flatMap((row) => ofPeak([row]));
   const grid = { label: "Heat by index", heat, height: ROW_HEIGHT * heat.length, describe };
@@ -110,7 +110,7 @@ function map(facts, seen, measures) {
   const heat = ofPeak(foldedMap(stretches(facts, seen, measure), rows, lines, width));
   const describe = (/** @type {number} */ line, /** @type {number} */ column) => [
     `${extent("row", line, lines, rows)}, ${extent("column", column, width, facts.row_length)}`,
-    `${measure}: ${percent(heat[line][column])} of the hottest cell's`,
+    `${measure}: ${estimatedShare(heat[line][column])} of the hottest cell's`,
   ];
   const grid = { label: "Heat by row and column", heat, height: MAP_HEIGHT, describe };
   return [
@@ -168,7 +168,7 @@ export function ownersCard(facts) {
   const cells = owners.map((owner) => strip(stretches(facts, owner, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
     `${threadName(owners[row].thread)}, ${extent(axisOf(facts).name, column, width, axisOf(facts).length)}`,
-    `${measure}: ${percent(cells[row][column] / d3.sum(cells, (all) => all[column]) || 0)} of all seen here`,
+    `${measure}: ${estimatedShare(cells[row][column] / d3.sum(cells, (all) => all[column]) || 0)} of all seen here`,
   ];
   const grid = {
     label: "Owners",

@@ -1,4 +1,5 @@
 // Spreads what was seen in an array's parts over the cells of a strip or of a map.
+import { definitions } from "parlance/data/profile.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 /** @typedef {typeof MEASURES[number]} Measure */
@@ -6,8 +7,6 @@
 
 /** In the order of the figures in `cells`; see array_heat.sql. */
 export const MEASURES = /** @type {const} */ (["reads", "writes", "stalls", "first touch"]);
-
-const PAGE_BYTES = 4096;
 
 /**
  * A part reaches over all of an element or a page, where those are larger than it.
@@ -18,7 +17,9 @@ const PAGE_BYTES = 4096;
  */
 export function stretches({ elements, element_size }, { cells, parts }, measure) {
   const units =
-    measure === "first touch" ? Math.ceil((elements * element_size) / PAGE_BYTES) : elements;
+    measure === "first touch"
+      ? Math.ceil((elements * element_size) / definitions.page_bytes)
+      : elements;
   const steps = units > 0 && units < parts ? units : parts;
   return String(cells)
     .split(",")

@@ -2,8 +2,8 @@
 import { card, empty, h } from "parlance/base/dom.js";
 import { state } from "parlance/base/state.js";
 import { selectedCosts, sumBy } from "parlance/data/costs.js";
-import { nouns, sets, table } from "parlance/data/profile.js";
-import { bytes, marked, percent } from "parlance/views/shared/figures.js";
+import { nouns, rowsWith, sets } from "parlance/data/profile.js";
+import { bytes, fraction, marked } from "parlance/views/shared/figures.js";
 import { functionOf, pathOf, sourceLink, threadLink } from "parlance/views/shared/links.js";
 import { listing } from "parlance/views/shared/listing.js";
 import { levelColumns, timeColumns } from "parlance/views/shared/sum_columns.js";
@@ -27,11 +27,7 @@ const usesBy = (keyOf, costs = ownCosts()) =>
 
 /** @param {string} name of a table with the columns `array` and `loop` */
 const byLoop = (name) =>
-  new Map(
-    table(name)
-      .filter((row) => row.array === state.array)
-      .map((row) => [row.loop, row]),
-  );
+  new Map(rowsWith(name, "array", state.array).map((row) => [row.loop, row]));
 
 /** @returns {UseColumn[]} */
 function accessColumns() {
@@ -49,7 +45,7 @@ function accessColumns() {
     value: (/** @type {Use} */ { key }) => valueOf(key),
     cell: (/** @type {Use} */ { key }) => (valueOf(key) ? show(valueOf(key)) : ""),
   });
-  const lineUse = (/** @type {number} */ share) => marked(percent(share), true);
+  const lineUse = (/** @type {number} */ part) => marked(fraction(part), true);
   return [
     column("access", "", (loop) => patterns.get(loop)?.pattern),
     column("stride", "number", (loop) => Math.abs(patterns.get(loop)?.stride), bytes),
@@ -116,7 +112,7 @@ export function namesCard() {
 }
 
 export function verbsCard() {
-  const rows = usesBy((cost) => (cost.seconds > 0 ? cost.verb : null));
+  const rows = usesBy((cost) => (cost.seconds > 0 ? cost.verb.name : null));
   if (!rows.length) return null;
   /** @type {UseColumn[]} */
   const columns = [{ title: "verb", cell: ({ key }) => key }, ...timeColumns(rows)];

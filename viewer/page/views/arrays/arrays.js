@@ -1,6 +1,7 @@
 // The table of arrays, to sort and filter.
+import { searchBox } from "parlance/base/controls.js";
 import { empty, h } from "parlance/base/dom.js";
-import { go, state, timeRange } from "parlance/base/state.js";
+import { state, timeRange } from "parlance/base/state.js";
 import { emptySum, selectedCosts, sumBy, sumOf, wholeSeconds } from "parlance/data/costs.js";
 import { NO_ARRAY, arrays, run } from "parlance/data/profile.js";
 import { bytes, place, seconds } from "parlance/views/shared/figures.js";
@@ -83,17 +84,6 @@ function matches(row) {
   return words.every((word) => text.includes(word));
 }
 
-const filterBox = () =>
-  h("input.array-filter", {
-    type: "search",
-    value: state.filter,
-    placeholder: "Filter by name, file, type or cause  ( / )",
-    "aria-label": "Filter the arrays",
-    "data-key": "filter",
-    oninput: (/** @type {{target: HTMLInputElement}} */ event) =>
-      go({ filter: event.target.value }, { replace: true }),
-  });
-
 /** @param {Summed[]} rows */
 function arraysTable(rows) {
   const columns = [
@@ -127,7 +117,7 @@ function render(root) {
     h(
       "div.controls",
       {},
-      filterBox(),
+      searchBox("filter", "Filter the arrays", "Filter by name, file, type or cause  ( / )"),
       h("span.faint", {}, rows.length < all.length && `${rows.length} of ${all.length}; `, scale),
       activityLegend(sumOf(selectedCosts({ array: "" }))),
     ),

@@ -1,23 +1,16 @@
 // The flame graph: phases, functions, constructs and loops, whose leaves are arrays.
+import { searchBox, toggle } from "parlance/base/controls.js";
 import { empty, h } from "parlance/base/dom.js";
 import { go, href, state } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
 import { showTooltip } from "parlance/base/tooltip.js";
 import { isSharedOut, selectedCosts } from "parlance/data/costs.js";
 import { run } from "parlance/data/profile.js";
 import { flameCanvas, frameVariable } from "parlance/views/flame/canvas.js";
 import { amountMatching, flameTree, follow, routeTo, totalOf } from "parlance/views/flame/tree.js";
 import { arrayEntries, keyEntry } from "parlance/views/shared/colour_key.js";
-import {
-  FEW_SAMPLES,
-  bytes,
-  count,
-  marked,
-  percent,
-  place,
-  seconds,
-} from "parlance/views/shared/figures.js";
+import { bytes, count, estimatedShare, marked, place } from "parlance/views/shared/figures.js";
 import { arrayLink, pathOf, sourceLink } from "parlance/views/shared/links.js";
+import { timeText } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/views/flame/tree.js").Box} Box */
 /** @typedef {import("parlance/views/flame/tree.js").Frame} Frame */
@@ -32,8 +25,7 @@ const matches = (frame) =>
 /** @param {Box} box */
 function amountOf(box) {
   if (byBytes()) return marked(bytes(box.value), isSharedOut() || totalOf(box, "inexact"));
-  const samples = totalOf(box, "samples");
-  return marked(seconds(box.value), isSharedOut() || (samples > 0 && samples < FEW_SAMPLES));
+  return timeText({ seconds: box.value ?? 0, samples: totalOf(box, "samples") });
 }
 
 /**
@@ -56,9 +48,9 @@ function explain(box, at) {
   const selected = kind === "array" || isNarrowed() ? 0 : totalOf(box, "selected");
   const where = placeOf(box);
   showTooltip(at, name, [
-    `${amountOf(box)}, ${percent((box.value ?? 0) / whole)} of all`,
+    `${amountOf(box)}, ${estimatedShare((box.value ?? 0) / whole)} of all`,
     samples >= 1 && `${count(samples)} ${samples < 1.5 ? "sample" : "samples"}`,
-    selected > 0 && `${percent(selected / (box.value ?? 0))} of it on ${state.array}`,
+    selected > 0 && `${estimatedShare(selected / (box.value ?? 0))} of it on ${state.array}`,
     noun?.library ? `in ${noun.library}` : null,
     where ? `${kind} ${where.isOwn ? "at" : "under"} ${place(where.file, where.line)}` : null,
   ]);
@@ -88,20 +80,12 @@ function controls(tree) {
     toggle("by", ["time", "bytes"], byBytes() ? "bytes" : "time"),
     state.array &&
       toggle("others", ["dim others", "hide others"], isNarrowed() ? "hide others" : "dim others"),
-    h("input", {
-      type: "search",
-      placeholder: "Find a name (key /)",
-      "aria-label": "Find a name",
-      "data-key": "search",
-      value: state.search,
-      oninput: (/** @type {Event} */ { target }) =>
-        go({ search: /** @type {HTMLInputElement} */ (target).value }, { replace: true }),
-    }),
+    searchBox("search", "Find a name", "Find a name (key /)"),
     state.search &&
       h(
         "span.faint.flame-found",
         {},
-        found ? `${percent(found / (tree.value ?? 0))} matches` : "No match",
+        found ? `${estimatedShare(found / (tree.value ?? 0))} matches` : "No match",
       ),
   );
 }
@@ -115,15 +99,14 @@ function caption(zoomed, tree) {
   const whole = byBytes()
     ? `Bytes ${state.level === "source" ? "read and written" : "of files and messages"}`
     : `Thread time${state.level === "source" ? "" : ` at the ${state.level} level`}`;
-  const share = (/** @type {number} */ amount) => percent(amount / (zoomed.value ?? 0));
+  const selected = estimatedShare(totalOf(zoomed, "selected") / (zoomed.value ?? 0));
   return h(
     "div.controls.flame-caption",
     {},
     zoomed === tree ? h("b", {}, whole) : h("b.name", {}, zoomed.data.name),
     h("span", {}, amountOf(zoomed)),
     where && sourceLink(where.file, where.line),
-    state.array &&
-      h("span", {}, `${share(totalOf(zoomed, "selected"))} on `, arrayLink(state.array)),
+    state.array && h("span", {}, `${selected} on `, arrayLink(state.array)),
     zoomed !== tree && h("a", { href: href({ zoom: "" }) }, "Zoom out"),
   );
 }

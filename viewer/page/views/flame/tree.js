@@ -53,7 +53,7 @@ function enter(parent, ...description) {
  * @param {import("parlance/data/costs.js").Cost} cost
  * @param {string} level
  */
-const bytesOf = (cost, level) => (level === "source" && cost.activity ? 0 : cost.bytes);
+const bytesAt = (cost, level) => (level === "source" && cost.verb.activity ? 0 : cost.bytes);
 
 /**
  * @param {import("parlance/data/costs.js").Cost[]} costs
@@ -69,14 +69,15 @@ export function flameTree(costs, { byBytes, level, array }) {
     ),
   );
   for (const cost of costs) {
-    const amount = byBytes ? bytesOf(cost, level) : cost.seconds;
+    const amount = byBytes ? bytesAt(cost, level) : cost.seconds;
     if (!(amount > 0)) continue;
     let frame = frameOf(cost.sas);
-    if (level !== "source") frame = enter(frame, cost.verb, cost.verb, "verb");
+    if (level !== "source") frame = enter(frame, cost.verb.name, cost.verb.name, "verb");
     const leaf = enter(frame, `[${cost.owner}]`, cost.owner, "array");
     leaf.amount += amount;
-    leaf.samples += cost.samples;
-    if (byBytes && !cost.activity && arrays.get(cost.array)?.exact === 0) leaf.inexact += amount;
+    if (cost.verb.isSampled) leaf.samples += cost.count;
+    if (byBytes && !cost.verb.activity && arrays.get(cost.array)?.exact === 0)
+      leaf.inexact += amount;
     if (array === cost.array || array === cost.owner) leaf.selected += amount;
   }
   const tree = d3
@@ -105,7 +106,7 @@ export const routeTo = (box) =>
     .join(".");
 
 /**
- * Goes as far along a route as the tree does, which a new selection may have thinned.
+ * Goes as far along a route as the tree does, which a new selection may have pruned.
  * @param {Box} root
  * @param {string} route
  */

@@ -1,10 +1,10 @@
 // The graphs that Graphviz laid out when the page was written: data, mappings and the search.
+import { toggle } from "parlance/base/controls.js";
 import { empty, h } from "parlance/base/dom.js";
 import { isShortcut } from "parlance/base/keys.js";
 import { go, href, state } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
-import { arrays, table } from "parlance/data/profile.js";
+import { arrays, rowsWith } from "parlance/data/profile.js";
 import { insertDrawing, wrapInLink } from "parlance/views/graphs/drawing.js";
 import { place } from "parlance/views/shared/figures.js";
 
@@ -162,7 +162,7 @@ function addControls(frame, drawing) {
  * @param {Row} graph
  */
 function renderGraph(root, graph) {
-  const nodes = table("graph_nodes").filter((node) => node.graph === graph.id);
+  const nodes = rowsWith("graph_nodes", "graph", graph.id);
   if (!nodes.length) return root.append(empty(graph.notes));
   if (!graph.svg) return root.append(empty(`${graph.failure}. Then write this page again.`));
   const frame = h("div.card.graph-frame", { tabindex: 0, "data-key": "graph" });
@@ -181,7 +181,7 @@ function renderGraph(root, graph) {
 /** @param {HTMLElement} root */
 function render(root) {
   const kind = KINDS.has(state.graph) ? state.graph : "data";
-  const graphs = table("graphs").filter((row) => row.kind === kind);
+  const graphs = rowsWith("graphs", "kind", kind);
   const hasChoice = kind === "mapping" && graphs.length > 0;
   const graph =
     hasChoice && state.array ? graphs.find((row) => row.array === state.array) : graphs[0];

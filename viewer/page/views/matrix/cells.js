@@ -1,8 +1,15 @@
 // Sums the selected costs by loop and array, and keeps the costliest of each.
 import { state } from "parlance/base/state.js";
-import { add, emptySum, selectedCosts } from "parlance/data/costs.js";
+import {
+  COUNTED,
+  TIMED,
+  add,
+  bytesOf,
+  emptySum,
+  ownerOf,
+  selectedCosts,
+} from "parlance/data/costs.js";
 import { sets } from "parlance/data/profile.js";
-import { COUNTED, TIMED, bytesOf, ownerOf } from "parlance/views/source/lines.js";
 
 /** @typedef {import("parlance/data/costs.js").Sum} Sum */
 /** @typedef {{timed: Sum, counted: Sum}} Cell bytes are counted whatever the level */

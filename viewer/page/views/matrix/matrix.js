@@ -1,13 +1,14 @@
 // The matrix of arrays by loops: which loop reads and writes which array, and what that costs.
+import { toggle } from "parlance/base/controls.js";
 import { empty, h } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
-import { run } from "parlance/data/profile.js";
+import { bytesOf } from "parlance/data/costs.js";
+import { metrics } from "parlance/data/metrics.js";
 import { prune, sumCells } from "parlance/views/matrix/cells.js";
 import { matrixTable } from "parlance/views/matrix/table.js";
-import { percent } from "parlance/views/shared/figures.js";
+import { estimatedShare } from "parlance/views/shared/figures.js";
 import { shading, shadingLegend } from "parlance/views/shared/shading.js";
-import { bytesOf, bytesText, timeText } from "parlance/views/source/lines.js";
+import { bytesText, timeText } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/views/matrix/cells.js").Cell} Cell */
 /** @typedef {{name: string, of: (cell: Cell) => number,
@@ -21,19 +22,19 @@ const METRICS = [
     name: "time",
     of: ({ timed }) => timed.seconds,
     text: ({ timed }) => timeText(timed),
-    lack: !run.samples && "The run was too short to be sampled.",
+    lack: !metrics.seconds.isMeasured && "The run was too short to be sampled.",
   },
   {
     name: "stalls",
-    of: ({ timed }) => timed.time.stalled,
-    text: ({ timed }) => (run.stalls_measured ? timeText(timed, "stalled") : "–"),
-    lack: !(run.samples && run.stalls_measured) && "Stalls were not measured in this run.",
+    of: ({ timed }) => timed.stalled,
+    text: ({ timed }) => timeText(timed, "stalled"),
+    lack: !metrics.stall_seconds.isMeasured && "Stalls were not measured in this run.",
   },
   {
     name: "bytes",
     of: ({ counted }) => bytesOf(counted),
     text: ({ counted }, arrays) => bytesText(bytesOf(counted), arrays),
-    lack: !run.counted && "Bytes were not counted in this run.",
+    lack: !metrics.bytes_read.isMeasured && "Bytes were not counted in this run.",
   },
 ];
 
@@ -58,9 +59,10 @@ function leftOut({ inside, outside }, { loops, names, loopCount, nameCount }, me
       ? `The ${loops.length} costliest of ${loopCount} loops, and ${names.length} of ${nameCount} arrays.`
       : "All arrays and loops.",
     whole
-      ? `The cells hold ${percent(shown / whole)} of the arrays' ${metric.name}.`
+      ? `The cells hold ${estimatedShare(shown / whole)} of the arrays' ${metric.name}.`
       : metric.lack || `Arrays have no ${metric.name} in this selection, at this level.`,
-    metric.of(outside) > 0 && `Code outside loops has ${percent(metric.of(outside) / whole)}.`,
+    metric.of(outside) > 0 &&
+      `Code outside loops has ${estimatedShare(metric.of(outside) / whole)}.`,
   ];
   return h(
     "p.matrix-note.faint",

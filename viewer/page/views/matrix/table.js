@@ -5,8 +5,8 @@ import { href, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { nouns } from "parlance/data/profile.js";
 import { place } from "parlance/views/shared/figures.js";
-import { functionOf, pathOf, scopeName } from "parlance/views/shared/links.js";
-import { bytesText, shortened, timeText, toggled } from "parlance/views/source/lines.js";
+import { functionOf, pathOf, scopeName, shortened, toggled } from "parlance/views/shared/links.js";
+import { sumDetails, timeText } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/views/matrix/cells.js").Cell} Cell */
 /** @typedef {import("parlance/views/matrix/matrix.js").Metric} Metric */
@@ -37,10 +37,7 @@ function explain({ currentTarget }, loop, name, { timed, counted }) {
   showTooltip({ clientX: right - 12, clientY: bottom - 12 }, name, [
     `${scopeName(loop)} in ${functionOf(loop)}`,
     `${timeText(timed)} in all`,
-    timed.time.stalled > 0 && `${timeText(timed, "stalled")} stalled`,
-    timed.time.waiting > 0 && `${timeText(timed, "waiting")} waited for`,
-    counted.read > 0 && `${bytesText(counted.read, [name])} read`,
-    counted.written > 0 && `${bytesText(counted.written, [name])} written`,
+    ...sumDetails(timed, counted, [name]),
   ]);
 }
 
@@ -52,7 +49,7 @@ function explain({ currentTarget }, loop, name, { timed, counted }) {
  * @param {Shade} shade
  */
 function cellLink(loop, name, cell, metric, shade) {
-  const mark = `${cell.counted.read ? "R" : ""}${cell.counted.written ? "W" : ""}`;
+  const mark = `${cell.counted.bytes_read ? "R" : ""}${cell.counted.bytes_written ? "W" : ""}`;
   const figure = metric.text(cell, [name]);
   const show = (/** @type {Event} */ event) => explain(event, loop, name, cell);
   if (!mark && !metric.of(cell)) return null;

@@ -1,7 +1,7 @@
 // Messages from rank to rank, the arrays that they carried, and the files' input and output.
+import { toggle } from "parlance/base/controls.js";
 import { card, empty, h } from "parlance/base/dom.js";
 import { state, timeRange } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
 import { arrayOf, table, threadName, threads } from "parlance/data/profile.js";
 import { messageMatrix, selectedRank } from "parlance/views/messages/matrix.js";
 import { fileTable, messageTable } from "parlance/views/messages/tables.js";

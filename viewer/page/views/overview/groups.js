@@ -1,7 +1,7 @@
 // Ranks or threads that behave alike, as a few groups and their outliers.
 import { card, h } from "parlance/base/dom.js";
 import { table } from "parlance/data/profile.js";
-import { count, percent, seconds } from "parlance/views/shared/figures.js";
+import { count, fraction, seconds } from "parlance/views/shared/figures.js";
 import { listing } from "parlance/views/shared/listing.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
@@ -18,7 +18,7 @@ export function groupsCard() {
     { title: units, look: "long", cell: (row) => [row.members, row.outlier ? " (outlier)" : ""] },
     { title: "size", look: "number", cell: (row) => count(row.size) },
     { title: "time each", look: "number", cell: (row) => seconds(row.seconds) },
-    { title: "waited", look: "number", cell: (row) => percent(row.wait_share) },
+    { title: "waited", look: "number", cell: (row) => fraction(row.wait_share) },
     {
       title: "against the first group",
       cell: (row) => row.apart,

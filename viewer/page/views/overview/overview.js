@@ -2,6 +2,7 @@
 import { card, empty, h, swatch } from "parlance/base/dom.js";
 import { href, state, timeRange } from "parlance/base/state.js";
 import { selectedCosts, sumOf, wholeSeconds } from "parlance/data/costs.js";
+import { ACTIVITIES, metrics } from "parlance/data/metrics.js";
 import { run, table } from "parlance/data/profile.js";
 import {
   arrayRows,
@@ -11,29 +12,13 @@ import {
   whyNoArrays,
 } from "parlance/views/arrays/arrays.js";
 import { groupsCard } from "parlance/views/overview/groups.js";
-import { activityVariable } from "parlance/views/shared/colours.js";
-import { count, marked, percent, seconds } from "parlance/views/shared/figures.js";
+import { count, sampledShare, seconds } from "parlance/views/shared/figures.js";
 import { findingList, findingsAbout } from "parlance/views/shared/findings.js";
 import { listing } from "parlance/views/shared/listing.js";
-import {
-  activitiesOf,
-  activityBar,
-  isRough,
-  isTimed,
-  timeColumns,
-  timeShare,
-} from "parlance/views/shared/sum_columns.js";
+import { activitiesOf, activityBar, timeColumns } from "parlance/views/shared/sum_columns.js";
+import { timeScale, timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 
 const TOP_ARRAYS = 8;
-
-const MEANINGS = {
-  computing: "Running instructions",
-  stalled: "Held up by memory",
-  paging: "In page faults and the allocator",
-  waiting: "Waiting for other threads or ranks",
-  "I/O and messages": "In file calls and MPI transfers",
-  other: "Asleep, off the processor, starting or ending MPI, or in the profiler",
-};
 
 /**
  * @param {number} number
@@ -58,24 +43,24 @@ function runLine() {
 function timeCard() {
   const sum = sumOf(selectedCosts());
   const whole = wholeSeconds();
-  const tile = (/** @type {import("parlance/data/costs.js").Activity} */ activity) =>
+  const tile = (/** @type {import("parlance/data/metrics.js").Activity} */ activity) =>
     h(
       "div.tile",
-      { title: MEANINGS[activity] },
-      h("div", {}, swatch(activityVariable(activity)), activity),
-      h("b", {}, timeShare(sum, whole, activity)),
-      h("span.faint", {}, marked(seconds(sum.time[activity]), isRough(sum, activity))),
+      { title: ACTIVITIES[activity].meaning },
+      h("div", {}, swatch(ACTIVITIES[activity].colour), activity),
+      h("b", {}, timeShare(sum, activity)),
+      h("span.faint", {}, timeText(sum, activity)),
     );
   const subject = state.array ? `the time of ${state.array}` : "the time";
   const level = /^(runtime|machine)$/.test(state.level) ? ` at the ${state.level} level` : "";
-  const why = isTimed
+  const why = metrics.seconds.isMeasured
     ? "No time falls in this selection. Try the source level, or clear the selections."
     : "The run has no samples. Give it a second or more of work.";
   return h(
     "section.card.where",
     {},
     h("div.heading", {}, h("h2", {}, `Where ${subject} went${level}`), runLine()),
-    sum.seconds > 0 && (isTimed || sum.time.waiting > 0)
+    sum.seconds > 0 && (metrics.seconds.isMeasured || sum.waiting > 0)
       ? [
           activityBar(sum, whole),
           h("div.tiles", {}, activitiesOf(sum).map(tile)),
@@ -114,28 +99,22 @@ function arraysCard() {
   );
 }
 
-/** No finer than one sample can tell, as in the text reports. */
-function overhead() {
-  const { overhead_share: share, samples, budget } = run;
-  if (share === null || samples < 2) return "Overhead: too few samples to tell.";
-  const least = Math.ceil(100 / samples);
-  const amount = 100 * share < least ? `under ${least}` : `about ${Math.round(100 * share)}`;
-  const excess = budget !== null && share > budget && `, over the budget of ${percent(budget)}`;
-  return `Estimated overhead: ${amount} %${excess || ""}.`;
-}
-
 function coverageCard() {
-  const line = (/** @type {import("parlance/data/profile.js").Row} */ { what, share }) =>
+  const line = (/** @type {import("parlance/data/profile.js").Row} */ { what, seconds: time }) =>
     h(
       "div",
       {},
       h("span", {}, what === "waiting" ? "other waiting" : what),
-      h("span", {}, percent(share)),
+      h("span", {}, sampledShare(time, timeScale())),
     );
   return card(
     "Coverage and overhead of the whole run",
-    isTimed && h("div.coverage", {}, table("coverage").map(line)),
-    h("p.overhead", {}, overhead()),
+    metrics.seconds.isMeasured && h("div.coverage", {}, table("coverage").map(line)),
+    h(
+      "p.overhead",
+      {},
+      run.overhead ? `Estimated overhead: ${run.overhead}.` : "Overhead: too few samples to tell.",
+    ),
   );
 }
 

@@ -29,10 +29,6 @@ export function arrayVariable(name) {
       : "--minor-array";
 }
 
-/** @param {import("parlance/data/costs.js").Activity} activity */
-export const activityVariable = (activity) =>
-  `--${activity === "I/O and messages" ? "transfer" : activity}`;
-
 /**
  * From the page's surface at zero to the hottest colour at one; the lightness is monotonic.
  * @returns {(share: number) => string}

@@ -1,8 +1,8 @@
 // The diagnosis's findings, each with what to change, opening to its evidence and code.
 import { h } from "parlance/base/dom.js";
 import { go, state } from "parlance/base/state.js";
-import { table } from "parlance/data/profile.js";
-import { seconds } from "parlance/views/shared/figures.js";
+import { definitions, rowsWith, table } from "parlance/data/profile.js";
+import { estimatedShare, marked, seconds } from "parlance/views/shared/figures.js";
 import { arrayLink, sourceLink } from "parlance/views/shared/links.js";
 import { moreButton, shownOf } from "parlance/views/shared/listing.js";
 
@@ -13,12 +13,12 @@ const SHORT_CODE_LINES = 3;
 
 /** @param {Row} finding */
 function saving({ severity, minor, confidence, saving_seconds }) {
-  const share = severity < 0.005 ? "<1 %" : `~${Math.round(100 * severity)} %`;
-  const doubt = confidence < 0.5 ? ", uncertain" : "";
+  const saved = marked(estimatedShare(severity), severity);
+  const doubt = confidence < definitions.least_sure_confidence ? ", uncertain" : "";
   return h(
     "span.saving",
     { class: minor ? "faint" : null, title: `About ${seconds(saving_seconds)} of thread time` },
-    minor ? `harmless here (${share}${doubt})` : `could save ${share}${doubt}`,
+    minor ? `harmless here (${saved}${doubt})` : `could save ${saved}${doubt}`,
   );
 }
 
@@ -96,4 +96,4 @@ export const findingList = (findings) => [
 ];
 
 /** @param {string} array */
-export const findingsAbout = (array) => table("findings").filter((row) => row.array === array);
+export const findingsAbout = (array) => rowsWith("findings", "array", array);

@@ -1,6 +1,6 @@
 // The names of nouns, as links to the views that show them.
 import { h } from "parlance/base/dom.js";
-import { href } from "parlance/base/state.js";
+import { href, state } from "parlance/base/state.js";
 import { NO_ARRAY, arrays, files, nouns, threadName } from "parlance/data/profile.js";
 import { place } from "parlance/views/shared/figures.js";
 
@@ -41,3 +41,18 @@ export function scopeName(noun) {
 
 /** @param {import("parlance/data/profile.js").Noun} noun */
 export const functionOf = (noun) => nouns.get(noun.function ?? 0)?.name ?? "";
+
+/**
+ * Cuts a long name's qualifier rather than its end, which tells it from its neighbours.
+ * @param {string} name
+ * @param {number} room in characters
+ */
+export function shortened(name, room) {
+  if (name.length <= room) return name;
+  const tail = name.includes("::") ? name.length - name.lastIndexOf("::") : room >> 1;
+  const end = name.slice(-Math.min(tail, room - 4));
+  return `${name.slice(0, room - end.length - 1)}…${end}`;
+}
+
+/** @param {string} name an array to select, or to clear if it is selected */
+export const toggled = (name) => (name === state.array ? "" : name);

@@ -72,7 +72,7 @@ export function accessFinder(tokens, known) {
   /** @type {Map<string, Map<string | null, number[]>>} */
   const found = new Map();
   for (const { array, alias, verb } of known) {
-    if (array === NO_ARRAY || !/^(reads|writes|stalls|sends|receives)/.test(verb)) continue;
+    if (array === NO_ARRAY || !verb.isAtAccess) continue;
     const aliases = found.get(array) ?? new Map();
     if (aliases.has(alias)) continue;
     const named = alias ? bestWords(words, alias) : [];

@@ -1,27 +1,16 @@
 // The list of files, with their time and the selected array's part of it.
+import { searchBox } from "parlance/base/controls.js";
 import { h } from "parlance/base/dom.js";
-import { go, href, state } from "parlance/base/state.js";
-import { selectedCosts, sumBy } from "parlance/data/costs.js";
+import { href, state } from "parlance/base/state.js";
+import { TIMED, selectedCosts, sumBy } from "parlance/data/costs.js";
 import { files } from "parlance/data/profile.js";
-import { percent, place } from "parlance/views/shared/figures.js";
-import { TIMED, timeText } from "parlance/views/source/lines.js";
+import { estimatedShare, place } from "parlance/views/shared/figures.js";
+import { timeText } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/data/costs.js").Sum} Sum */
 
 const MOST_FILES = 200;
 const FEW_FILES = 12;
-
-function filterBox() {
-  return h("input", {
-    type: "search",
-    placeholder: "Filter files",
-    "aria-label": "Filter files",
-    "data-key": "file filter",
-    value: state.filter,
-    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
-      go({ filter: target.value }, { replace: true }),
-  });
-}
 
 /**
  * @param {Sum | undefined} sum
@@ -31,10 +20,10 @@ function filterBox() {
 function timeBar(sum, own, greatest) {
   const width = (/** @type {Sum | undefined} */ part) =>
     `width:${(100 * (part?.seconds ?? 0)) / (greatest || 1)}%`;
-  const share = own?.seconds && sum ? `${percent(own.seconds / sum.seconds)} on` : "uses";
+  const part = own?.seconds && sum ? `${estimatedShare(own.seconds / sum.seconds)} on` : "uses";
   return [
     h("span.file-bar", {}, h("i", { style: width(sum) }), h("i.own", { style: width(own) })),
-    own && h("span.file-share", {}, `${share} ${state.array}`),
+    own && h("span.file-share", {}, `${part} ${state.array}`),
   ];
 }
 
@@ -65,7 +54,7 @@ export function fileList(shown) {
   return h(
     "section.card.source-files.scrolls",
     { "data-key": "files", "aria-label": "Files" },
-    (files.size > FEW_FILES || state.filter) && filterBox(),
+    (files.size > FEW_FILES || state.filter) && searchBox("filter", "Filter files"),
     ids.slice(0, MOST_FILES).map(entry),
     ids.length > MOST_FILES && h("p.faint", {}, `Filter to find ${ids.length - MOST_FILES} more.`),
     !ids.length && h("p.faint", {}, "No file matches."),

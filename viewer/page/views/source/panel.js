@@ -2,25 +2,24 @@
 import { h, swatch } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
 import {
-  ACTIVITIES,
+  COUNTED,
+  TIMED,
+  bytesOf,
+  emptySum,
   isSharedOut,
+  ownerOf,
   selectedCosts,
   sumBy,
   sumOf,
-  wholeSeconds,
+  transferredOf,
 } from "parlance/data/costs.js";
+import { ACTIVITIES } from "parlance/data/metrics.js";
 import { arrays, files, sets, table } from "parlance/data/profile.js";
-import { activityVariable, arrayVariable } from "parlance/views/shared/colours.js";
-import { count, marked, percent, place } from "parlance/views/shared/figures.js";
-import {
-  COUNTED,
-  TIMED,
-  bytesText,
-  ownerOf,
-  shortened,
-  timeText,
-  toggled,
-} from "parlance/views/source/lines.js";
+import { arrayVariable } from "parlance/views/shared/colours.js";
+import { count, marked, place } from "parlance/views/shared/figures.js";
+import { shortened, toggled } from "parlance/views/shared/links.js";
+import { activitiesOf } from "parlance/views/shared/sum_columns.js";
+import { bytesText, sumDetails, timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 import { isInside, scopesAround } from "parlance/views/source/scopes.js";
 
 /** @typedef {import("parlance/data/costs.js").Cost} Cost */
@@ -41,16 +40,14 @@ const fact = (label, figure) => h("div.fact", {}, h("span", {}, label), h("span"
  */
 const part = (title, rows) => rows.some(Boolean) && h("section", {}, h("h3", {}, title), rows);
 
-/** @param {Cost[]} timed */
-function timeFacts(timed) {
-  const sum = sumOf(timed);
-  const kinds = ACTIVITIES.filter((activity) => sum.time[activity] > 0);
+/** @param {Cost[]} costs */
+function timeFacts(costs) {
+  const sum = sumOf(costs);
   return [
-    fact(
-      h("b", {}, timeText(sum)),
-      sum.seconds ? `${percent(sum.seconds / wholeSeconds())} of all` : "",
+    fact(h("b", {}, timeText(sum)), sum.seconds ? `${timeShare(sum)} of all` : ""),
+    ...activitiesOf(sum).map((kind) =>
+      fact([swatch(ACTIVITIES[kind].colour), kind], timeText(sum, kind)),
     ),
-    ...kinds.map((kind) => fact([swatch(activityVariable(kind)), kind], timeText(sum, kind))),
   ];
 }
 
@@ -67,9 +64,9 @@ function countFacts(counted, scope) {
   return [
     !!known?.has_entries && fact("entries", times(own.entries)),
     !!known?.has_iterations && fact("iterations", times(own.iterations)),
-    sum.read > 0 && fact("read", bytesText(sum.read, names)),
-    sum.written > 0 && fact("written", bytesText(sum.written, names)),
-    sum.moved > 0 && fact("files and messages", bytesText(sum.moved, [])),
+    sum.bytes_read > 0 && fact("read", bytesText(sum.bytes_read, names)),
+    sum.bytes_written > 0 && fact("written", bytesText(sum.bytes_written, names)),
+    transferredOf(sum) > 0 && fact("files and messages", bytesText(transferredOf(sum), [])),
   ];
 }
 
@@ -81,18 +78,12 @@ function countFacts(counted, scope) {
 function arrayRows(timed, counted, here) {
   const [times, counts] = [sumBy(timed, ownerOf), sumBy(counted, ownerOf)];
   const names = [...new Set([...times.keys(), ...counts.keys()])].filter(
-    (name) => times.get(name)?.seconds || counts.get(name)?.read || counts.get(name)?.written,
+    (name) => times.get(name)?.seconds || bytesOf(counts.get(name) ?? emptySum()),
   );
   const shown = names.filter((name, i) => i < MOST_ARRAYS || name === state.array);
   const row = (/** @type {string} */ name) => {
-    const { read = 0, written = 0 } = counts.get(name) ?? {};
     const sum = times.get(name);
-    const details = [
-      sum?.time.stalled && `${timeText(sum, "stalled")} stalled`,
-      sum?.time.waiting && `${timeText(sum, "waiting")} waited for`,
-      read && `${bytesText(read, [name])} read`,
-      written && `${bytesText(written, [name])} written`,
-    ];
+    const details = sumDetails(sum, counts.get(name) ?? emptySum(), [name]);
     const link = { href: href({ ...here, array: toggled(name) }), "data-key": `array ${name}` };
     return h(
       "div.panel-array",
@@ -104,7 +95,7 @@ function arrayRows(timed, counted, here) {
       h(
         "div.faint",
         {},
-        details.filter(Boolean).map((detail) => h("span", {}, detail)),
+        details.map((detail) => h("span", {}, detail)),
       ),
       name === state.array &&
         arrays.has(name) &&
@@ -117,8 +108,8 @@ function arrayRows(timed, counted, here) {
 
 /** @param {Cost[]} costs */
 function waitFacts(costs) {
-  const waits = sumBy(costs, (cost) => (cost.activity === "waiting" ? cost.verb : null));
-  return [...waits].map(([verb, sum]) => fact(verb, timeText(sum)));
+  const waits = sumBy(costs, (cost) => (cost.verb.activity === "waiting" ? cost.verb.name : null));
+  return [...waits].map(([verb, sum]) => fact(verb, timeText(sum, "waiting")));
 }
 
 /**
@@ -183,7 +174,7 @@ export function linePanel(file, line) {
     h("h2", {}, `${scope?.name ?? "Line"} `, h("span.faint", {}, place(here.file, first))),
     scopes.length > 0 && scopeChoices(scopes, scope, here),
     part("Findings", findingsAt(here.file, first, scope?.last_line ?? line)),
-    part(scope ? "Time, with all that runs inside" : "Time", timeFacts(timed)),
+    part(scope ? "Time, with all that runs inside" : "Time", timeFacts(suffered)),
     part("Counts", countFacts(counted, scope)),
     part("Waits here", waitFacts(suffered)),
     holds &&

@@ -2,22 +2,13 @@
 import { h } from "parlance/base/dom.js";
 import { go, href, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
-import { sumBy, sumOf, wholeSeconds } from "parlance/data/costs.js";
+import { COUNTED, TIMED, ownerOf, sumBy, sumOf } from "parlance/data/costs.js";
 import { files, table } from "parlance/data/profile.js";
-import { percent } from "parlance/views/shared/figures.js";
+import { shortened, toggled } from "parlance/views/shared/links.js";
 import { shading } from "parlance/views/shared/shading.js";
+import { sumDetails, timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 import { accessFinder } from "parlance/views/source/accesses.js";
-import {
-  COUNTED,
-  TIMED,
-  bytesText,
-  costsAt,
-  ownerOf,
-  selectedLines,
-  shortened,
-  timeText,
-  toggled,
-} from "parlance/views/source/lines.js";
+import { costsAt, selectedLines } from "parlance/views/source/lines.js";
 
 /** @typedef {import("parlance/data/costs.js").Cost} Cost */
 /** @typedef {import("parlance/views/source/tokens.js").Token} Token */
@@ -42,10 +33,7 @@ function explain(event, access) {
   const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : "";
   showTooltip(event, names.slice(0, MOST_NAMES).join(", ") + more, [
     `${timeText(time)} on this line`,
-    time.time.stalled > 0 && `${timeText(time, "stalled")} stalled`,
-    time.time.waiting > 0 && `${timeText(time, "waiting")} waiting`,
-    counts.read > 0 && `${bytesText(counts.read, names)} read`,
-    counts.written > 0 && `${bytesText(counts.written, names)} written`,
+    ...sumDetails(time, counts, names),
   ]);
 }
 
@@ -78,7 +66,7 @@ function accessLink(text, access, place, shade) {
  */
 function mattersTo({ timed, counted }) {
   const touched = new Set(
-    counted.filter((cost) => cost.bytes || cost.verb === "stalls").map(ownerOf),
+    counted.filter((cost) => cost.bytes || cost.verb.activity === "stalled").map(ownerOf),
   );
   const [times, least] = [sumBy(timed, ownerOf), sumOf(timed).seconds / 5];
   return (name) => touched.has(name) || (times.get(name)?.seconds ?? 0) > least;
@@ -140,7 +128,6 @@ function onClick(event, place) {
 export function rowMaker(file, selected) {
   const [timed, counted] = [selectedLines(TIMED), selectedLines(COUNTED)];
   const shade = shading(timed.ranked[0]?.sum.seconds ?? 0);
-  const whole = wholeSeconds();
   const path = files.get(file)?.path ?? "";
   const flagged = new Set(table("findings").map((row) => row.file === path && row.line));
   return (line, tokens) => {
@@ -155,7 +142,7 @@ export function rowMaker(file, selected) {
     });
     const heat = {
       style: shade(sum.seconds),
-      title: `${percent(sum.seconds / whole)} of the time`,
+      title: `${timeShare(sum)} of the time`,
     };
     return h(
       "div.source-line",

@@ -1,6 +1,7 @@
 // The functions, constructs and loops around a line, and which costs are inside one.
+import { COUNTED } from "parlance/data/costs.js";
 import { nouns, nounsOf, remembered } from "parlance/data/profile.js";
-import { COUNTED, costsAt, selectedLines } from "parlance/views/source/lines.js";
+import { costsAt, selectedLines } from "parlance/views/source/lines.js";
 
 /** @typedef {import("parlance/data/profile.js").Noun} Noun */
 

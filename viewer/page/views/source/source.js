@@ -2,10 +2,12 @@
 import { empty, h } from "parlance/base/dom.js";
 import { isShortcut } from "parlance/base/keys.js";
 import { go, state } from "parlance/base/state.js";
+import { TIMED, bytesOf } from "parlance/data/costs.js";
 import { files } from "parlance/data/profile.js";
 import { shadingLegend } from "parlance/views/shared/shading.js";
+import { timeText } from "parlance/views/shared/sum_figures.js";
 import { fileList } from "parlance/views/source/files.js";
-import { TIMED, bytesOf, selectedLines, timeText } from "parlance/views/source/lines.js";
+import { selectedLines } from "parlance/views/source/lines.js";
 import { linePanel } from "parlance/views/source/panel.js";
 import { renderText, shownLines } from "parlance/views/source/text.js";
 import { sourceOf } from "parlance/views/source/tokens.js";
@@ -18,7 +20,7 @@ function hotLines() {
   const lines = own.length ? own : selectedLines(TIMED).ranked;
   // A share of its loop's computing does not make a line one of the array's.
   const hot = lines.filter(({ sum }) =>
-    state.array && own.length ? bytesOf(sum) || sum.seconds > sum.time.computing : sum.seconds,
+    state.array && own.length ? bytesOf(sum) || sum.seconds > sum.computing : sum.seconds,
   );
   return hot.length ? hot : lines;
 }

@@ -4,7 +4,8 @@ import { h } from "parlance/base/dom.js";
 import { href } from "parlance/base/state.js";
 import { files, table } from "parlance/data/profile.js";
 import { shading } from "parlance/views/shared/shading.js";
-import { selectedLines, timeText } from "parlance/views/source/lines.js";
+import { timeText } from "parlance/views/shared/sum_figures.js";
+import { selectedLines } from "parlance/views/source/lines.js";
 import { rowMaker } from "parlance/views/source/row.js";
 import { sourceOf } from "parlance/views/source/tokens.js";
 

@@ -1,11 +1,12 @@
 // The costliest arrays of the selected time and thread, beneath the timeline.
 import { card, empty, h } from "parlance/base/dom.js";
 import { state, timeRange } from "parlance/base/state.js";
-import { isSharedOut, selectedCosts, sumBy, wholeSeconds } from "parlance/data/costs.js";
-import { run, threadName } from "parlance/data/profile.js";
+import { selectedCosts, sumBy } from "parlance/data/costs.js";
+import { threadName } from "parlance/data/profile.js";
 import { arrayChoice } from "parlance/views/shared/colour_key.js";
 import { arrayVariable } from "parlance/views/shared/colours.js";
-import { FEW_SAMPLES, marked, percent, seconds } from "parlance/views/shared/figures.js";
+import { seconds } from "parlance/views/shared/figures.js";
+import { timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 
 const SHOWN = 8;
 
@@ -15,36 +16,23 @@ function title() {
   return `Top arrays${who}, ${range ? `from ${seconds(range[0])} to ${seconds(range[1])}` : "over the whole run"}`;
 }
 
-/**
- * @param {number | null} time
- * @param {number} samples behind it; none if it was timed
- */
-const isEstimate = (time, samples) =>
-  time && (isSharedOut() || (samples > 0 && samples < FEW_SAMPLES));
-
-/**
- * @param {number | null} time
- * @param {number} samples
- */
-const timeCell = (time, samples) =>
-  h("td.number", {}, marked(seconds(time), isEstimate(time, samples)));
+/** @param {string} figure */
+const cell = (figure) => h("td.number", {}, figure);
 
 /**
  * @param {string} name
  * @param {import("parlance/data/costs.js").Sum} sum
- * @param {{whole: number, most: number, stallSamples: number}} beside
+ * @param {number} most the seconds that fill the bar
  */
-function row(name, sum, { whole, most, stallSamples }) {
+function row(name, sum, most) {
   const bar = `width: ${(100 * sum.seconds) / most}%; background: var(${arrayVariable(name)})`;
   return h(
     "tr",
     {},
     h("td", {}, arrayChoice(name, "top")),
-    timeCell(sum.seconds, sum.samples),
-    h("td.number", {}, marked(percent(sum.seconds / whole), isEstimate(sum.seconds, sum.samples))),
+    [timeText(sum), timeShare(sum)].map(cell),
     h("td.timeline-share", {}, h("div", { style: bar })),
-    timeCell(run.stalls_measured ? sum.time.stalled : null, stallSamples),
-    timeCell(sum.time.waiting, 0),
+    [timeText(sum, "stalled"), timeText(sum, "waiting")].map(cell),
   );
 }
 
@@ -55,11 +43,7 @@ export function topArrays() {
   );
   if (!sums.length)
     return card(title(), empty("No time was measured at this level in this selection."));
-  const stalls = sumBy(costs, (cost) => (cost.activity === "stalled" ? cost.owner : null));
-  const scale = { whole: wholeSeconds(), most: sums[0][1].seconds };
-  const rows = sums.map(([name, sum]) =>
-    row(name, sum, { ...scale, stallSamples: stalls.get(name)?.samples ?? 0 }),
-  );
+  const rows = sums.map(([name, sum]) => row(name, sum, sums[0][1].seconds));
   const heads = ["Time", "Share", "", "Stalled", "Waited for"].map((head) =>
     h("th.number", {}, head),
   );

@@ -1,5 +1,13 @@
 // What each thread was sampled doing in each bin of its life, and when phases ran.
-import { arrayOf, nounsOf, remembered, run, table, threads } from "parlance/data/profile.js";
+import {
+  arrayOf,
+  nounsOf,
+  remembered,
+  rowsWith,
+  run,
+  table,
+  threads,
+} from "parlance/data/profile.js";
 
 /** @typedef {{array: string | null, seconds: number, stalled: number}} Work null for minor arrays */
 /** @typedef {{start: number, end: number, seconds: number, work: Work[]}} Bin */
@@ -26,11 +34,15 @@ function workByBin(rows) {
 
 /**
  * @param {import("parlance/data/profile.js").Thread} thread
- * @param {import("parlance/data/profile.js").Row} clock its row of `lanes`
- * @param {Map<number, Work[]>} work
  * @returns {Lane}
  */
-function laneOf(thread, { origin, bin_seconds: width, started_after: after }, work) {
+function laneOf(thread) {
+  const [{ origin, bin_seconds: width, started_after: after }] = rowsWith(
+    "lanes",
+    "thread",
+    thread.id,
+  );
+  const work = workByBin(rowsWith("lane_bins", "thread", thread.id));
   const start = origin + (after ?? 0);
   const end = start + thread.seconds;
   const bins = [...work].map(([index, done]) => {
@@ -47,14 +59,7 @@ function laneOf(thread, { origin, bin_seconds: width, started_after: after }, wo
   return { thread: thread.id, start, end: Math.max(end, ...bins.map((bin) => bin.end)), bins };
 }
 
-export const lanes = remembered(() => {
-  const clocks = new Map(table("lanes").map((row) => [row.thread, row]));
-  const rowsOf = remembered(() => /** @type {import("parlance/data/profile.js").Row[]} */ ([]));
-  for (const row of table("lane_bins")) rowsOf(row.thread).push(row);
-  return [...threads.values()].map((thread) =>
-    laneOf(thread, clocks.get(thread.id) ?? {}, workByBin(rowsOf(thread.id))),
-  );
-});
+export const lanes = remembered(() => [...threads.values()].map(laneOf));
 
 /** The length of the time axis. */
 export const duration = () =>

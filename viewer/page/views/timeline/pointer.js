@@ -4,7 +4,7 @@ import { isShortcut } from "parlance/base/keys.js";
 import { go, state, timeRange } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { run, threadName } from "parlance/data/profile.js";
-import { percent, seconds } from "parlance/views/shared/figures.js";
+import { estimatedShare, marked, seconds } from "parlance/views/shared/figures.js";
 import { byActivity } from "parlance/views/timeline/canvas.js";
 import { capacityOf } from "parlance/views/timeline/lanes.js";
 
@@ -28,8 +28,8 @@ export const rangeState = (from, to) => ({
 
 /** @param {import("parlance/views/timeline/lanes.js").Bin} bin */
 function describe(bin) {
-  const share = (/** @type {number} */ part) =>
-    `~${percent(part / capacityOf(bin))}`.replace("~<", "<");
+  const ofBin = (/** @type {number} */ part) =>
+    marked(estimatedShare(part / capacityOf(bin)), true);
   const stalled = d3.sum(bin.work, (work) => work.stalled);
   const rest = capacityOf(bin) - bin.seconds;
   const arrays = [...bin.work]
@@ -38,10 +38,10 @@ function describe(bin) {
   return [
     `${seconds(bin.start)} to ${seconds(bin.end)}`,
     run.stalls_measured
-      ? `${share(bin.seconds - stalled)} computing, ${share(stalled)} stalled`
-      : `${share(bin.seconds)} running`,
-    rest > 0 && `${share(rest)} waiting or not running (inferred)`,
-    ...arrays.map((work) => `${share(work.seconds)} ${work.array ?? "other arrays"}`),
+      ? `${ofBin(bin.seconds - stalled)} computing, ${ofBin(stalled)} stalled`
+      : `${ofBin(bin.seconds)} running`,
+    rest > 0 && `${ofBin(rest)} waiting or not running (inferred)`,
+    ...arrays.map((work) => `${ofBin(work.seconds)} ${work.array ?? "other arrays"}`),
   ];
 }
 

@@ -1,7 +1,7 @@
 // The timeline: a lane for each thread, under the periods of the run and the user's phases.
+import { toggle } from "parlance/base/controls.js";
 import { empty, h } from "parlance/base/dom.js";
 import { href, state, timeRange } from "parlance/base/state.js";
-import { toggle } from "parlance/base/toggle.js";
 import { remembered, run, table, threadName } from "parlance/data/profile.js";
 import { arrayEntries, keyEntry } from "parlance/views/shared/colour_key.js";
 import { place, seconds } from "parlance/views/shared/figures.js";

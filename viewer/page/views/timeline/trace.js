@@ -2,7 +2,7 @@
 import { card, h } from "parlance/base/dom.js";
 import { timeRange } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
-import { remembered, table, threadName } from "parlance/data/profile.js";
+import { remembered, rowsWith, table, threadName } from "parlance/data/profile.js";
 import { keyEntry } from "parlance/views/shared/colour_key.js";
 import { themeColour } from "parlance/views/shared/colours.js";
 import { seconds } from "parlance/views/shared/figures.js";
@@ -28,12 +28,6 @@ const VARIABLES = {
 
 export const isTraced = () => Boolean(table("trace_totals")[0].traced);
 
-const byThread = remembered((/** @type {string} */ name) => {
-  const rowsOf = remembered(() => /** @type {Event[]} */ ([]));
-  for (const row of table(name)) rowsOf(row.thread).push(row);
-  return rowsOf;
-});
-
 /**
  * @param {Row[]} rows
  * @param {Scale} x
@@ -54,9 +48,9 @@ function paint(rows, x) {
     const height = room - (room >= 4 ? 1 : 0);
     const mark = Math.min(PATH_HEIGHT, height / 2);
     fill("--lane", lane.start, lane.end - lane.start, top, height);
-    for (const event of byThread("trace_events")(lane.thread))
+    for (const event of rowsWith("trace_events", "thread", lane.thread))
       fill(VARIABLES[event.kind], event.start, event.seconds, top, height - mark);
-    for (const step of byThread("trace_path")(lane.thread))
+    for (const step of rowsWith("trace_path", "thread", lane.thread))
       fill("--ink", step.start, step.seconds, top + height - mark, mark);
   }
   return canvas;
@@ -70,7 +64,7 @@ function paint(rows, x) {
 function explain(at, thread, time) {
   const holds = (/** @type {Event} */ each) =>
     time >= each.start && time < each.start + each.seconds;
-  const lines = byThread("trace_events")(thread)
+  const lines = rowsWith("trace_events", "thread", thread)
     .filter(holds)
     .flatMap((event) => [
       `${event.name}: ${seconds(event.seconds)} from ${seconds(event.start)}`,
@@ -79,7 +73,7 @@ function explain(at, thread, time) {
       event.ended_by_thread !== null &&
         `ended by rank ${event.ended_by_rank}, thread ${event.ended_by_thread}`,
     ]);
-  const isCritical = byThread("trace_path")(thread).some(holds);
+  const isCritical = rowsWith("trace_path", "thread", thread).some(holds);
   showTooltip(at, threadName(thread), [...lines, isCritical && "on the critical path"]);
 }
 

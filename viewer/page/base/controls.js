@@ -1,6 +1,6 @@
-// A row of buttons that choose one value of a key in the fragment.
+// Controls that set a key in the fragment.
 import { h } from "parlance/base/dom.js";
-import { go } from "parlance/base/state.js";
+import { go, state } from "parlance/base/state.js";
 
 /**
  * @typedef {object} Wording
@@ -11,6 +11,7 @@ import { go } from "parlance/base/state.js";
  */
 
 /**
+ * A row of buttons that choose one value.
  * @param {string} key
  * @param {string[]} values
  * @param {string} chosen
@@ -30,3 +31,18 @@ export function toggle(key, values, chosen, { label = key, texts, hints, clears 
     );
   return h("div.toggle", { role: "group", "aria-label": label }, values.map(button));
 }
+
+/**
+ * @param {string} key
+ * @param {string} label
+ */
+export const searchBox = (key, label, placeholder = label) =>
+  h("input", {
+    type: "search",
+    value: state[key],
+    placeholder,
+    "aria-label": label,
+    "data-key": key,
+    oninput: (/** @type {{target: HTMLInputElement}} */ { target }) =>
+      go({ [key]: target.value }, { replace: true }),
+  });

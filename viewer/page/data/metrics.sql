@@ -1,0 +1,2 @@
+WITH defined(name, title, sums, measured_by, samples) AS (VALUES $METRIC_ROWS)
+SELECT * FROM defined
