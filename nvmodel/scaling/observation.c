@@ -65,8 +65,9 @@ static void read_run(struct reading *reading) {
   run->failure = number(reading, "succeeded") ? NULL : text(reading, "ending");
   run->threads = MAX((int)number(reading, "threads"), 1);
   run->processors = (int)number(reading, "processors");
+  /* Where the profile does not say, its host may be this one. */
   if (!run->processors && g_strcmp0(run->host, g_get_host_name()) == 0)
-    run->processors = (int)g_get_num_processors(); /* The first format did not record them. */
+    run->processors = (int)g_get_num_processors();
   run->seconds = number(reading, "seconds");
   run->samples = number(reading, "samples");
   run->iterations = number(reading, "iterations");

@@ -1,4 +1,5 @@
--- Format 1 had no budget, as many parts for every array, and its bins' times in each row.
+-- Format 1 had no budget, as many parts for every array, and its bins' times in each row. A
+-- thread's first bin stands for its start.
 
 ALTER TABLE launch ADD COLUMN budget REAL;
 ALTER TABLE launch ADD COLUMN exact INTEGER;
@@ -10,7 +11,7 @@ ALTER TABLE part ADD COLUMN parts INTEGER NOT NULL DEFAULT 1024;
 ALTER TABLE thread ADD COLUMN history_start REAL;
 ALTER TABLE thread ADD COLUMN bin_seconds REAL;
 ALTER TABLE thread ADD COLUMN started REAL;
-UPDATE thread SET history_start = bins.start, bin_seconds = bins.width
+UPDATE thread SET history_start = bins.start, bin_seconds = bins.width, started = bins.start
 FROM (SELECT thread, min(start) AS start, max(width) AS width FROM history GROUP BY thread) AS bins
 WHERE bins.thread = thread.id;
 

@@ -1,12 +1,11 @@
 -- How threads share out their work, and where they wait for each other.
 
--- `threads` is the most that lived at once. A thread of format 1 has only its first bin for a start.
+-- `threads` is the most that lived at once.
 CREATE TEMP VIEW process_threads AS
-WITH lives AS (
-  SELECT process, seconds, preempted_seconds, coalesce(started, history_start) AS start FROM thread
-), steps AS (
-  SELECT process, start AS time, 1 AS step, seconds, preempted_seconds FROM lives WHERE start NOT NULL
-  UNION ALL SELECT process, start + seconds, -1, 0, 0 FROM lives WHERE start NOT NULL
+WITH steps AS (
+  SELECT process, started AS time, 1 AS step, seconds, preempted_seconds FROM thread
+  WHERE started NOT NULL
+  UNION ALL SELECT process, started + seconds, -1, 0, 0 FROM thread WHERE started NOT NULL
 ), stretches AS (
   SELECT *, sum(step) OVER w AS live, lead(time) OVER w - time AS length
   FROM steps WINDOW w AS (PARTITION BY process ORDER BY time, step)

@@ -47,8 +47,8 @@ function laneOf(thread) {
   const end = start + thread.seconds;
   const bins = [...work].map(([index, done]) => {
     const [from, to] = [origin + index * width, origin + (index + 1) * width];
-    // The first and last bins are only as long as the thread lived, where that is known.
-    const isCut = after !== null && start < to && end > from;
+    // The first and last bins are only as long as the thread lived.
+    const isCut = start < to && end > from;
     return {
       start: isCut ? Math.max(from, start) : from,
       end: isCut ? Math.min(to, end) : to,
