@@ -20,22 +20,15 @@ list(TRANSFORM prism REPLACE ".+" "${PRISM_FOLDER}/prism-\\0.min.js")
 file(GLOB_RECURSE styles CONFIGURE_DEPENDS page/*.css)
 file(GLOB_RECURSE modules CONFIGURE_DEPENDS page/*.js)
 file(GLOB_RECURSE queries CONFIGURE_DEPENDS page/*.sql)
-parlance_embed(viewer page_template ${CMAKE_CURRENT_SOURCE_DIR}/page/index.html)
-parlance_embed(viewer diff_template ${CMAKE_CURRENT_SOURCE_DIR}/reports/diff/diff_page.html)
-parlance_embed(viewer page_base_style ${CMAKE_CURRENT_SOURCE_DIR}/page/base/base.css)
 parlance_embed(viewer page_styles ${styles})
 parlance_embed(viewer page_libraries ${D3_SCRIPT} ${prism})
 parlance_embed(viewer page_notice ${PROJECT_SOURCE_DIR}/NOTICE)
 parlance_embed(viewer page_modules RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/page ${modules})
 parlance_embed(viewer page_queries ${queries})
 
-foreach(query data mapping nouns pruning search)
-  parlance_embed(viewer graph_${query}_sql ${CMAKE_CURRENT_SOURCE_DIR}/graphs/${query}.sql)
-endforeach()
-
-foreach(query caveats sarif)
-  parlance_embed(viewer export_${query}_sql ${CMAKE_CURRENT_SOURCE_DIR}/export/${query}.sql)
-endforeach()
+file(GLOB scripts CONFIGURE_DEPENDS graphs/*.sql export/*.sql)
+parlance_embed_strings(viewer ${scripts} ${CMAKE_CURRENT_SOURCE_DIR}/page/index.html
+  ${CMAKE_CURRENT_SOURCE_DIR}/page/base/base.css ${CMAKE_CURRENT_SOURCE_DIR}/reports/diff/diff_page.html)
 
 # pprof's structs come from its own schema: golang-github-google-pprof-dev on Debian, which needs no
 # Go. They are made while configuring, so that the lint finds them without a build.

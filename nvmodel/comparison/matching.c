@@ -57,10 +57,9 @@ static char *key_of(const struct item *item, const struct round *round) {
       traits & BODY ? item->body : "", traits & ARRAY ? unqualified(item->array) : "", NULL);
 }
 
-static void free_group(void *group) { g_ptr_array_unref(group); }
-
 static GHashTable *group(const struct side *side, const struct round *round) {
-  GHashTable *groups = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_group);
+  GHashTable *groups =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
   for (unsigned i = 0; i < side->items->len; i++) {
     g_autofree char *key = key_of(side->items->pdata[i], round);
     if (!key) continue;

@@ -135,15 +135,14 @@ static void sum_up(struct side *side, const struct metric *metric, const char *k
   total->is_exact &= !g_str_equal(exactness_of(metric), "0");
 }
 
-static void free_lines(void *lines) { g_ptr_array_unref(lines); }
-
 bool side_load(struct side *side, const char *path, sqlite3 *profile, const struct metric *metric,
                char **error) {
   const char *summed = NULL;
   bool has_findings = metric == &metrics[METRIC_seconds];
   *side = (struct side){.items = g_ptr_array_new_with_free_func(g_free),
                         .facts = g_ptr_array_new(),
-                        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_lines),
+                        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                         (GDestroyNotify)g_ptr_array_unref),
                         .texts = g_string_chunk_new(BUFSIZ)};
   if (has_findings && !diagnosis_skim(profile, error)) return false;
   if (!define_figures(profile, metric, has_findings, &summed) ||

@@ -6,7 +6,7 @@ file(GLOB_RECURSE rules CONFIGURE_DEPENDS ../rules/*)
 find_library(METIS_LIBRARY metis REQUIRED)
 
 add_library(diagnosis STATIC ${sources})
-parlance_embed(diagnosis search_scripts ${scripts})
+parlance_embed_strings(diagnosis ${scripts})
 parlance_embed(diagnosis evidence_views ${views})
 parlance_embed(diagnosis built_in_rules ${rules})
 target_link_libraries(diagnosis PUBLIC nvmodel PkgConfig::NVMODEL_PRIVATE)

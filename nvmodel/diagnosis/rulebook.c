@@ -8,8 +8,7 @@
 
 extern const struct embedded_file built_in_rules[];
 
-static int compare_names(const void *a, const void *b, void *unused) {
-  (void)unused;
+static int compare_names(const void *a, const void *b, void *unused G_GNUC_UNUSED) {
   return strcmp(a, b);
 }
 

@@ -8,11 +8,10 @@
 #include "nvmodel/diagnosis/wording.h"
 #include "nvmodel/store/sql.h"
 
-#include <string.h>
-
 #define DAMAGED "the profile is damaged (%s); run the program again"
 
-extern const struct embedded_file search_scripts[], evidence_views[];
+extern const struct embedded_file evidence_views[];
+extern const char opening_sql[], narrowing_sql[], closing_sql[];
 
 struct search {
   sqlite3 *profile;
@@ -25,12 +24,6 @@ static bool execute(const struct search *search, const char *sql) {
   if (sqlite3_exec(search->profile, sql, NULL, NULL, NULL) == SQLITE_OK) return true;
   *search->error = g_strdup_printf(DAMAGED, sqlite3_errmsg(search->profile));
   return false;
-}
-
-static bool run_script(const struct search *search, const char *name) {
-  const struct embedded_file *script = search_scripts;
-  while (strcmp(script->name, name) != 0) script++;
-  return execute(search, script->text);
 }
 
 static bool add_hypothesis(struct search *search, const struct rule *rule, int parent, int depth,
@@ -77,15 +70,14 @@ static bool open_search(const struct search *search) {
   if (!execute(search, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
   for (const struct embedded_file *views = evidence_views; views->name; views++)
     if (!execute(search, views->text)) return false;
-  return run_script(search, "opening.sql");
+  return execute(search, opening_sql);
 }
 
 static bool run_search(sqlite3 *profile, const char *rules, bool narrows, char **error) {
   struct search search = {profile, rulebook_load(rules, error), 0, error};
   if (!search.book) return false;
   bool is_done = open_search(&search) && refine(&search, NULL, 0, 0, true) &&
-                 (!narrows || run_script(&search, "narrowing.sql")) &&
-                 run_script(&search, "closing.sql");
+                 (!narrows || execute(&search, narrowing_sql)) && execute(&search, closing_sql);
   rulebook_free(search.book);
   return is_done;
 }

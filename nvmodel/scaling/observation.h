@@ -6,8 +6,7 @@
 #include <sqlite3.h>
 #include <stdbool.h>
 
-/* The keys of the parts that are no constructs. */
-#define PART_REST ""
+/* The key of the time that no part explains. That of the code outside constructs is empty. */
 #define PART_OFF_PROCESSOR "-"
 
 struct loop_figures {

@@ -6,15 +6,13 @@
 #include <math.h>
 #include <string.h>
 
-static void free_value(void *value) { sqlite3_value_free(value); }
-
 static struct rows *rows_new(sqlite3_stmt *statement) {
   struct rows *rows = g_new0(struct rows, 1);
   rows->key_count = sqlite3_column_count(statement);
   rows->keys = g_new0(char *, rows->key_count + 1);
   for (int i = 0; i < rows->key_count; i++)
     rows->keys[i] = g_strdup(sqlite3_column_name(statement, i));
-  rows->values = g_ptr_array_new_with_free_func(free_value);
+  rows->values = g_ptr_array_new_with_free_func((GDestroyNotify)sqlite3_value_free);
   return rows;
 }
 

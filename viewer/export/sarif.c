@@ -1,12 +1,11 @@
 /* Writes the findings as SARIF. sarif.sql builds the log, with the functions defined here. */
-#include "embedded.h"
 #include "nvmodel/profile/sharing.h"
 #include "viewer/data/rows.h"
 #include "viewer/export/format.h"
 
 #include <string.h>
 
-extern const struct embedded_file export_sarif_sql[];
+extern const char sarif_sql[];
 
 static const char *text_of(sqlite3_value *value) {
   const char *text = (const char *)sqlite3_value_text(value);
@@ -87,7 +86,7 @@ static bool write_sarif(sqlite3 *profile, const struct export_request *request, 
   define(profile, "artifact", 1, artifact, root);
   define(profile, "message", 1, message, NULL);
   define(profile, "digest", 1, digest, NULL);
-  g_autoptr(Rows) rows = rows_query_about(profile, export_sarif_sql->text, PARLANCE_VERSION, error);
+  g_autoptr(Rows) rows = rows_query_about(profile, sarif_sql, PARLANCE_VERSION, error);
   if (!rows) return false;
   g_autofree char *log = g_utf8_make_valid(rows_text(rows, 0, "log"), -1);
   fprintf(request->out, "%s\n", log);

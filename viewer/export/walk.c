@@ -1,11 +1,9 @@
 /* Reads the costs as whole numbers on stacks, and says what is not exact about them. */
 #include "viewer/export/walk.h"
 
-#include "embedded.h"
-
 #include <math.h>
 
-extern const struct embedded_file export_caveats_sql[];
+extern const char caveats_sql[];
 
 enum cost_column {
   PID,
@@ -149,7 +147,7 @@ static bool read_costs(struct walk *walk, sqlite3 *profile, enum walk_grain grai
 }
 
 static bool read_caveats(struct walk *walk, sqlite3 *profile, char **error) {
-  g_autoptr(Rows) rows = rows_query(profile, export_caveats_sql->text, error);
+  g_autoptr(Rows) rows = rows_query(profile, caveats_sql, error);
   for (int row = 0; rows && row < rows->count; row++)
     g_ptr_array_add(walk->caveats,
                     (void *)frames_text(&walk->frames, rows_text(rows, row, "text")));

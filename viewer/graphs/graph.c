@@ -1,5 +1,5 @@
 /* Writes nodes and edges in DOT. The colours are the web page's light ones, and
- * page/views/graphs.css replaces them by the classes given here. */
+ * page/views/graphs/graphs.css replaces them by the classes given here. */
 #include "viewer/graphs/graph.h"
 
 #include "viewer/text/text.h"

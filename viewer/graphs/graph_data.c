@@ -1,13 +1,12 @@
 /* The data graph: loops in the middle, with the arrays that cost most when read to their left, and
  * the others to their right. Free ranks would make a real program's graph a long tangle. */
-#include "embedded.h"
 #include "nvmodel/units/units.h"
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graph_links.h"
 
 #include <string.h>
 
-extern const struct embedded_file graph_data_sql[];
+extern const char data_sql[];
 
 static struct graph_node describe_array(const struct links *links, int row) {
   double seconds = links_number(links, row, "array_seconds");
@@ -64,7 +63,7 @@ static void draw_access(struct links *links, int row) {
 
 struct graph *graph_of_data(sqlite3 *profile, int top, char **error) {
   struct links links;
-  if (!links_read(&links, profile, graph_data_sql->text, NULL, top, error)) return NULL;
+  if (!links_read(&links, profile, data_sql, NULL, top, error)) return NULL;
   links.graph->title = "Loops and their arrays";
   for (int row = 0; row < links.rows->count; row++) draw_access(&links, row);
   graph_add_note(links.graph,

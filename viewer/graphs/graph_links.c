@@ -1,19 +1,18 @@
 /* Reads pruned links, makes each of their nodes once, and words their figures. */
 #include "viewer/graphs/graph_links.h"
 
-#include "embedded.h"
 #include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/units/units.h"
 
 #include <math.h>
 
-extern const struct embedded_file graph_pruning_sql[];
+extern const char pruning_sql[];
 
 bool links_read(struct links *links, sqlite3 *profile, const char *sql, const char *nouns, int top,
                 char **error) {
   g_autofree char *limit = g_strdup_printf("%d", top);
   g_autoptr(GString) query = g_string_new(sql);
-  g_string_append(query, graph_pruning_sql->text);
+  g_string_append(query, pruning_sql);
   g_string_replace(query, ":top", limit, 0);
   *links = (struct links){.rows = rows_query_about(profile, query->str, nouns, error)};
   if (!links->rows) return false;

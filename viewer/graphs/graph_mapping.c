@@ -1,6 +1,5 @@
 /* One noun's mappings: from it to its loops or arrays at the source level, and from those to what
  * threads did for them at the runtime and machine levels. */
-#include "embedded.h"
 #include "nvmodel/units/units.h"
 #include "viewer/data/names.h"
 #include "viewer/graphs/graph_kinds.h"
@@ -9,7 +8,7 @@
 #include <math.h>
 #include <string.h>
 
-extern const struct embedded_file graph_mapping_sql[], graph_nouns_sql[];
+extern const char mapping_sql[], nouns_sql[];
 
 static bool is_array(const char *kind) { return g_strcmp0(kind, "array") == 0; }
 
@@ -104,8 +103,7 @@ static void draw_mapping(struct links *links, int row, int noun) {
 static struct graph *draw(sqlite3 *profile, const struct rows *nouns, int noun, int top,
                           char **error) {
   struct links links;
-  if (!links_read(&links, profile, graph_mapping_sql->text, rows_text(nouns, noun, "ids"), top,
-                  error))
+  if (!links_read(&links, profile, mapping_sql, rows_text(nouns, noun, "ids"), top, error))
     return NULL;
   links.subject = rows_text(nouns, noun, "kind");
   int node = draw_noun(&links, nouns, noun);
@@ -129,14 +127,14 @@ static struct graph *draw_nothing(void) {
 
 /* An array's whole name wins, then a scope's, and then the end of an array's. */
 struct graph *graph_of_mapping(sqlite3 *profile, const char *noun, int top, char **error) {
-  g_autoptr(Rows) arrays = rows_query_about(profile, graph_nouns_sql->text, "array", error);
+  g_autoptr(Rows) arrays = rows_query_about(profile, nouns_sql, "array", error);
   if (!arrays) return NULL;
   if (!noun) return arrays->count ? draw(profile, arrays, 0, top, error) : draw_nothing();
   g_autofree char *no_array = NULL, *no_noun = NULL;
   int array = names_resolve(arrays, "array", noun, &no_array);
   if (array >= 0 && strcmp(rows_text(arrays, array, "name"), noun) == 0)
     return draw(profile, arrays, array, top, error);
-  g_autoptr(Rows) all = rows_query_about(profile, graph_nouns_sql->text, "any", error);
+  g_autoptr(Rows) all = rows_query_about(profile, nouns_sql, "any", error);
   if (!all) return NULL;
   int any = names_resolve(all, "array, function, loop or construct", noun, &no_noun);
   if (any >= 0) return draw(profile, all, any, top, error);

@@ -19,8 +19,6 @@ static const char costliest[] =
     "SELECT n.name FROM array_total t JOIN noun n ON n.id = t.array "
     "ORDER BY t.seconds DESC, t.bytes_read + t.bytes_written DESC, n.name LIMIT 12";
 
-static void free_graph(void *graph) { graph_free(graph); }
-
 static bool add(GPtrArray *graphs, struct graph *graph) {
   if (graph) g_ptr_array_add(graphs, graph);
   return graph != NULL;
@@ -64,7 +62,7 @@ static void store_nodes(struct sql_output *output, const struct graph *graph, in
 }
 
 bool graph_page_draw(sqlite3 *profile, char **error) {
-  g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func(free_graph);
+  g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)graph_free);
   g_autoptr(Rows) arrays = rows_query(profile, costliest, error);
   if (!arrays || !build(graphs, profile, arrays, error)) return false;
   g_autofree char *failure = NULL;

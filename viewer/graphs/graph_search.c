@@ -1,5 +1,4 @@
 /* The diagnosis as a tree: the run, the hypotheses that refine each other, and where they hold. */
-#include "embedded.h"
 #include "nvmodel/units/units.h"
 #include "viewer/data/rows.h"
 #include "viewer/graphs/graph_kinds.h"
@@ -7,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-extern const struct embedded_file graph_search_sql[];
+extern const char search_sql[];
 
 struct tree {
   struct graph *graph;
@@ -119,7 +118,7 @@ static void draw_rows(struct tree *tree, int top) {
 
 struct graph *graph_of_search(sqlite3 *profile, int top, char **error) {
   g_autofree char *limit = g_strdup_printf("%d", top);
-  g_autoptr(Rows) rows = rows_query_about(profile, graph_search_sql->text, limit, error);
+  g_autoptr(Rows) rows = rows_query_about(profile, search_sql, limit, error);
   g_autoptr(Rows) verdict = rows ? rows_query(profile, "SELECT * FROM verdict", error) : NULL;
   if (!verdict) return NULL;
   g_autofree int *nodes = g_new0(int, rows->count);

@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-extern const struct embedded_file page_template[], page_styles[], page_libraries[], page_modules[];
-extern const struct embedded_file page_notice[];
+extern const struct embedded_file page_styles[], page_libraries[], page_modules[], page_notice[];
+extern const char index_html[];
 
 /* In base64, no text can end its element. */
 static void write_encoded(FILE *out, const void *bytes, size_t size) {
@@ -45,7 +45,7 @@ bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
   if (!graph_page_draw(profile, error)) return false;
   g_autoptr(GBytes) tables = page_tables_pack(profile, with_source, error);
   if (!tables) return false;
-  const char *rest = markup_write_to_mark(out, page_template->text);
+  const char *rest = markup_write_to_mark(out, index_html);
   for (const struct embedded_file *style = page_styles; style->name; style++)
     fprintf(out, "<style>\n%s</style>\n", style->text);
   fprintf(out, "<!--\n%s-->\n", page_notice->text); /* The libraries' licences ask for it. */

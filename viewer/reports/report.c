@@ -3,7 +3,6 @@
 
 #include "nvmodel/scaling/clusters.h"
 #include "nvmodel/units/units.h"
-#include "viewer/data/event_views.h"
 #include "viewer/data/json.h"
 #include "viewer/data/trace.h"
 #include "viewer/reports/coverage.h"
@@ -40,7 +39,7 @@ static bool load_profile(struct report *report, sqlite3 *profile, char **error) 
   const struct report_request *request = report->request;
   const char *level = request->view == &declared_level_view ? request->level : NULL;
   return (!level || check_level(profile, level, error)) &&
-         (request->view->columns != path_columns || trace_require(profile, error)) &&
+         (strcmp(request->view->name, "critical-path") != 0 || trace_require(profile, error)) &&
          (strcmp(request->view->name, "groups") != 0 || clusters_find(profile, error)) &&
          (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
          (report->notes = rows_query(profile, "SELECT * FROM notes", error)) &&

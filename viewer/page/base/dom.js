@@ -33,3 +33,10 @@ export const empty = (why) => h("p.empty", {}, why);
 
 /** @param {string} variable of CSS, which holds the colour */
 export const swatch = (variable) => h("span.swatch", { style: `background: var(${variable})` });
+
+/**
+ * @param {Child[]} heads the cells of its heading
+ * @param {Leaf[]} rows
+ */
+export const tableOf = (heads, rows, name = "table", attributes = {}) =>
+  h(name, attributes, h("thead", {}, h("tr", {}, ...heads)), h("tbody", {}, rows));

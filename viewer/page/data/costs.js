@@ -165,14 +165,11 @@ export function sumBy(costs, keyOf) {
   );
 }
 
-/** @type {WeakMap<Cost[], number>} */
-const wholes = new WeakMap();
+const rememberedSum = remembered(sumOf, new WeakMap());
 
 /** What percentages are of: all thread time in the selected thread and time range. */
 export function wholeSeconds() {
   if (!timeRange())
     return state.thread ? (threads.get(Number(state.thread))?.seconds ?? 0) : run.thread_seconds;
-  const costs = selectedCosts({ ...COUNTED, policy: "split" });
-  if (!wholes.has(costs)) wholes.set(costs, sumOf(costs).seconds);
-  return wholes.get(costs);
+  return rememberedSum(selectedCosts({ ...COUNTED, policy: "split" })).seconds;
 }

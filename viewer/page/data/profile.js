@@ -23,11 +23,10 @@ const packed = await unpack();
  * Makes a function that works its result out once for each key.
  * @template K, V
  * @param {(key: K) => V} make
+ * @param {Pick<Map<any, V>, "has" | "get"> & {set: Function}} known where it keeps them
  * @returns {(key: K) => V}
  */
-export function remembered(make) {
-  /** @type {Map<K, V>} */
-  const known = new Map();
+export function remembered(make, known = new Map()) {
   return (key) => {
     if (!known.has(key)) known.set(key, make(key));
     return /** @type {V} */ (known.get(key));
@@ -71,7 +70,7 @@ export const nouns = byId("nouns");
 export const sets = byId("sets");
 /** @type {Map<number, Thread>} */
 export const threads = byId("threads");
-/** @type {Map<number, {path: string}>} */
+/** @type {Map<number, {path: string, has_text: number}>} */
 export const files = byId("files");
 /** @type {Map<number, {name: string}>} */
 export const arraySets = byId("array_sets");

@@ -1,7 +1,6 @@
 /* Puts the sections about one array in order, and declares its tables. */
 #include "viewer/reports/array/array_report.h"
 
-#include "viewer/data/event_views.h"
 #include "viewer/reports/array/charts.h"
 #include "viewer/reports/array/rank_matrix.h"
 #include "viewer/reports/array/summary.h"
@@ -151,7 +150,8 @@ static void write_threads(struct sheet *sheet) {
 /* As the view of waits, less the column that would name this array in every row. */
 static void write_waits(struct sheet *sheet) {
   g_autoptr(GArray) columns = g_array_new(TRUE, TRUE, sizeof(struct column));
-  for (const struct column *column = wait_columns; column->title; column++)
+  for (const struct column *column = view_find(profile_views, "waits")->columns; column->title;
+       column++)
     if (!g_str_equal(column->key, "array")) g_array_append_vals(columns, column, 1);
   write_table(sheet, "Waits", TOPIC_WAITS, &g_array_index(columns, struct column, 0));
 }

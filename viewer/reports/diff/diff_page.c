@@ -1,14 +1,13 @@
 /* Puts a comparison's tables, with a pair of bars for each row, into diff_page.html. */
 #include "viewer/reports/diff/diff_page.h"
 
-#include "embedded.h"
 #include "viewer/terminal/cell.h"
 #include "viewer/text/markup.h"
 #include "viewer/text/text.h"
 
 #include <math.h>
 
-extern const struct embedded_file diff_template[], page_base_style[];
+extern const char diff_page_html[], base_css[];
 
 static void write_element(FILE *out, const char *tag, const char *class, const char *text) {
   g_autofree char *printable = text_printable(text ? text : "");
@@ -78,8 +77,8 @@ static void write_section(FILE *out, const struct diff_section *section, int top
 }
 
 void diff_page_write(FILE *out, const struct diff_tables *tables, int top) {
-  const char *rest = markup_write_to_mark(out, diff_template->text);
-  fprintf(out, "<style>\n%s</style>", page_base_style->text);
+  const char *rest = markup_write_to_mark(out, diff_page_html);
+  fprintf(out, "<style>\n%s</style>", base_css);
   rest = markup_write_to_mark(out, rest);
   write_summary(out, tables);
   for (int i = 0; i < DIFF_SECTIONS; i++)

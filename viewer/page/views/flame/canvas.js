@@ -2,7 +2,7 @@
 import { h } from "parlance/base/dom.js";
 import { isShortcut } from "parlance/base/keys.js";
 import { hideTooltip } from "parlance/base/tooltip.js";
-import { NO_ARRAY, remembered } from "parlance/data/profile.js";
+import { remembered } from "parlance/data/profile.js";
 import { arrayVariable, inkOn, themeColour } from "parlance/views/shared/colours.js";
 import { sharpCanvas } from "parlance/views/shared/sharp_canvas.js";
 
@@ -24,8 +24,7 @@ const NARROWEST = 0.5;
 
 /** @param {Pick<Frame, "kind" | "name">} frame */
 export function frameVariable({ kind, name }) {
-  if (kind === "array")
-    return name !== NO_ARRAY && name.startsWith("{") ? "--minor-array" : arrayVariable(name);
+  if (kind === "array") return name.startsWith("{") ? "--minor-array" : arrayVariable(name);
   if (kind === "loop" || kind === "construct") return "--flame-loop";
   if (kind === "phase" || kind === "sentence") return "--flame-phase";
   return kind === "verb" ? "--flame-verb" : "--flame-function";

@@ -9,7 +9,7 @@ import { flameCanvas, frameVariable } from "parlance/views/flame/canvas.js";
 import { amountMatching, flameTree, follow, routeTo, totalOf } from "parlance/views/flame/tree.js";
 import { arrayEntries, keyEntry } from "parlance/views/shared/colour_key.js";
 import { bytes, count, estimatedShare, marked, place } from "parlance/views/shared/figures.js";
-import { arrayLink, pathOf, sourceLink } from "parlance/views/shared/links.js";
+import { arrayLink, pathOf, sourceLink, toggled } from "parlance/views/shared/links.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/views/flame/tree.js").Box} Box */
@@ -65,7 +65,7 @@ function choose(box, wantsSource) {
   if (wantsSource) {
     if (where) go({ view: "source", file: where.file, line: where.line });
   } else if (box.data.kind === "array") {
-    go({ array: box.data.name === state.array ? "" : box.data.name });
+    go({ array: toggled(box.data.name) });
   } else {
     go({ zoom: routeTo(box) });
   }

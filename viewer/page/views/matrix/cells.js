@@ -9,7 +9,7 @@ import {
   ownerOf,
   selectedCosts,
 } from "parlance/data/costs.js";
-import { sets } from "parlance/data/profile.js";
+import { remembered, sets } from "parlance/data/profile.js";
 
 /** @typedef {import("parlance/data/costs.js").Sum} Sum */
 /** @typedef {{timed: Sum, counted: Sum}} Cell bytes are counted whatever the level */
@@ -18,23 +18,14 @@ import { sets } from "parlance/data/profile.js";
 
 const emptyCell = () => ({ timed: emptySum(), counted: emptySum() });
 
-/**
- * @template K, V
- * @param {Map<K, V>} map
- * @param {K} key
- * @param {() => V} make
- */
-function entry(map, key, make) {
-  if (!map.has(key)) map.set(key, make());
-  return /** @type {V} */ (map.get(key));
-}
-
 /** A cost counts for its innermost loop. `outside` is what arrays cost in none. */
 export function sumCells() {
   /** @type {Map<number, Row>} */
   const rows = new Map();
   /** @type {Map<string, Cell>} */
   const columns = new Map();
+  const rowOf = remembered(() => ({ total: emptyCell(), cells: new Map() }), rows);
+  const columnOf = remembered(emptyCell, columns);
   const [inside, outside] = [emptyCell(), emptyCell()];
   for (const kind of /** @type {const} */ (["timed", "counted"]))
     for (const cost of selectedCosts(kind === "timed" ? TIMED : COUNTED)) {
@@ -42,8 +33,8 @@ export function sumCells() {
       if (name === null) continue;
       add((loop ? inside : outside)[kind], cost);
       if (!loop) continue;
-      const row = entry(rows, loop, () => ({ total: emptyCell(), cells: new Map() }));
-      const sums = [row.total, entry(row.cells, name, emptyCell), entry(columns, name, emptyCell)];
+      const row = rowOf(loop);
+      const sums = [row.total, remembered(emptyCell, row.cells)(name), columnOf(name)];
       for (const sum of sums) add(sum[kind], cost);
     }
   return { rows, columns, inside, outside };

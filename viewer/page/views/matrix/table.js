@@ -1,5 +1,5 @@
 // The matrix as a table with a row for each loop, whose cells are links that arrow keys move among.
-import { h } from "parlance/base/dom.js";
+import { h, tableOf } from "parlance/base/dom.js";
 import { ARROWS } from "parlance/base/keys.js";
 import { href, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
@@ -133,10 +133,6 @@ export function matrixTable({ rows }, { loops, names }, metric, shade) {
     h("th.matrix-loop", {}, "Innermost loop"),
     h("th.matrix-total", {}, "All arrays"),
   ];
-  return h(
-    names.length > FEW_ARRAYS ? "table.dense" : "table.roomy",
-    { onkeydown: onKey },
-    h("thead", {}, h("tr", {}, corner, names.map(arrayHeading))),
-    h("tbody", {}, loops.map(loopRow)),
-  );
+  const name = names.length > FEW_ARRAYS ? "table.dense" : "table.roomy";
+  return tableOf([corner, names.map(arrayHeading)], loops.map(loopRow), name, { onkeydown: onKey });
 }

@@ -1,5 +1,6 @@
 // The rank-by-rank matrix: a row for each sender and a column for each receiver.
 import { h } from "parlance/base/dom.js";
+import { ARROWS } from "parlance/base/keys.js";
 import { go, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { threads } from "parlance/data/profile.js";
@@ -178,11 +179,11 @@ export function messageMatrix(pairs, measure, room) {
     onmousemove: (/** @type {MouseEvent} */ { offsetX, offsetY }) =>
       point((offsetY - MARGIN) / size, (offsetX - MARGIN) / size),
     onkeydown(/** @type {KeyboardEvent} */ event) {
-      const step = (/** @type {string} */ name) => Number(event.key === `Arrow${name}`);
+      const step = ARROWS.get(event.key);
       if (event.key === "Enter") choose();
-      if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey) return;
+      if (!step || event.altKey || event.metaKey) return;
       event.preventDefault();
-      point(cursor.from + step("Down") - step("Up"), cursor.to + step("Right") - step("Left"));
+      point(cursor.from + step[0], cursor.to + step[1]);
     },
   });
   const most = paint(pen, grid, cells, measure);

@@ -1,5 +1,5 @@
 // The tables of what messages and files carried, by array.
-import { h } from "parlance/base/dom.js";
+import { h, tableOf } from "parlance/base/dom.js";
 import { state } from "parlance/base/state.js";
 import { FOLDED, arrayOf, nouns } from "parlance/data/profile.js";
 import { arrayChoice } from "parlance/views/shared/colour_key.js";
@@ -46,7 +46,7 @@ function summed(rows, figures) {
  * @param {Label[]} labels
  * @param {Figure[]} figures
  */
-function tableOf(rows, labels, figures) {
+function summedTable(rows, labels, figures) {
   const sums = summed(rows, figures);
   const shown = sums.filter((row, i) => i < MOST_ROWS || arrayOf(row) === state.array);
   const line = (/** @type {Row} */ row) =>
@@ -58,14 +58,12 @@ function tableOf(rows, labels, figures) {
         h("td.number", { class: !row[key] && "faint" }, format(row[key])),
       ),
     );
-  const heads = h(
-    "tr",
-    {},
+  const heads = [
     labels.map(([head]) => h("th", {}, head)),
     figures.map(([head]) => h("th.number", {}, head)),
-  );
+  ];
   return [
-    h("div.scrolls", {}, h("table", {}, h("thead", {}, heads), h("tbody", {}, shown.map(line)))),
+    h("div.scrolls", {}, tableOf(heads, shown.map(line))),
     shown.length < sums.length &&
       h("p.small-print", {}, `${sums.length - shown.length} quicker rows are left out.`),
   ];
@@ -73,7 +71,7 @@ function tableOf(rows, labels, figures) {
 
 /** @param {Row[]} rows of `message_totals` */
 export const messageTable = (rows) =>
-  tableOf(
+  summedTable(
     rows,
     [
       ["Array", arrayCell],
@@ -92,7 +90,7 @@ export const messageTable = (rows) =>
 
 /** @param {Row[]} rows of `file_totals` */
 export const fileTable = (rows) =>
-  tableOf(
+  summedTable(
     rows,
     [
       ["File", objectCell],

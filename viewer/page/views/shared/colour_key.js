@@ -3,6 +3,7 @@ import { h, swatch } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
 import { NO_ARRAY, arrays } from "parlance/data/profile.js";
 import { arrayVariable } from "parlance/views/shared/colours.js";
+import { toggled } from "parlance/views/shared/links.js";
 
 /**
  * @param {string} variable
@@ -16,13 +17,12 @@ export const keyEntry = (variable, label) => h("span", {}, swatch(variable), lab
  * @param {string} where tells it from other links to the same array
  */
 export function arrayChoice(name, where) {
-  const isSelected = name === state.array;
   return h(
     "a.name.array-choice",
     {
-      href: href({ array: isSelected ? "" : name }),
+      href: href({ array: toggled(name) }),
       title: name,
-      "aria-current": isSelected && "true",
+      "aria-current": name === state.array && "true",
       "data-key": `${where} ${name}`,
     },
     swatch(arrayVariable(name)),

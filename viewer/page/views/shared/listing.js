@@ -1,5 +1,5 @@
 // A table whose length, and order if it can be sorted, are kept in the URL's fragment.
-import { h } from "parlance/base/dom.js";
+import { h, tableOf } from "parlance/base/dom.js";
 import { go, href, state } from "parlance/base/state.js";
 
 /**
@@ -100,11 +100,7 @@ export function listing(rows, columns, { key, first = 8, order, isSelected }) {
   return h(
     "div.listing",
     {},
-    h(
-      "div.scrolls",
-      { "data-key": `listing ${key}` },
-      h("table", {}, h("thead", {}, h("tr", {}, head)), h("tbody", {}, body)),
-    ),
+    h("div.scrolls", { "data-key": `listing ${key}` }, tableOf(head, body)),
     moreButton(key, first, rows.length),
   );
 }

@@ -1,13 +1,11 @@
 // The selected costs by file and line.
 import { bytesOf, selectedCosts, sumOf } from "parlance/data/costs.js";
+import { remembered } from "parlance/data/profile.js";
 
 /** @typedef {import("parlance/data/costs.js").Cost} Cost */
 /** @typedef {import("parlance/data/costs.js").Sum} Sum */
 /** @typedef {{file: number, line: number, costs: Cost[], sum: Sum}} Line */
 /** @typedef {{byFile: Map<number, Map<number, Line>>, ranked: Line[]}} Lines */
-
-/** @type {WeakMap<Cost[], Lines>} */
-const indexed = new WeakMap();
 
 /**
  * @param {Cost[]} costs
@@ -32,12 +30,10 @@ function index(costs) {
   return { byFile, ranked };
 }
 
+const indexed = remembered(index, new WeakMap());
+
 /** @param {Parameters<typeof selectedCosts>[0]} [instead] */
-export function selectedLines(instead) {
-  const costs = selectedCosts(instead);
-  if (!indexed.has(costs)) indexed.set(costs, index(costs));
-  return /** @type {Lines} */ (indexed.get(costs));
-}
+export const selectedLines = (instead) => indexed(selectedCosts(instead));
 
 /**
  * @param {Lines} lines

@@ -2,7 +2,7 @@
 // it that shows where the file is hot. A file with no text shows its costly lines instead.
 import { h } from "parlance/base/dom.js";
 import { href } from "parlance/base/state.js";
-import { files, table } from "parlance/data/profile.js";
+import { files } from "parlance/data/profile.js";
 import { shading } from "parlance/views/shared/shading.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 import { selectedLines } from "parlance/views/source/lines.js";
@@ -32,7 +32,7 @@ export function shownLines(file) {
 
 /** @param {number} file */
 function whyNoText(file) {
-  const why = table("files").find(({ id }) => id === file)?.has_text
+  const why = files.get(file)?.has_text
     ? "This report was made with --no-source, so the text is left out."
     : "The profile has no text for this file: it had changed since it was compiled, or could not be found.";
   return h("p.source-note.faint", {}, why, costlyLines(file).length > 0 && " Its costliest lines:");

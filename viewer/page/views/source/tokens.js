@@ -1,5 +1,5 @@
 // A file's lines as Prism's tokens. Only the parts of a file that are looked at are tokenised.
-import { files, remembered, table } from "parlance/data/profile.js";
+import { files, remembered, rowsWith } from "parlance/data/profile.js";
 
 /** @typedef {{text: string, type: string}} Token a word is always a token of its own */
 
@@ -68,9 +68,7 @@ function continuedComments(text, lines) {
 /** A file's number of lines and the tokens of each, or null if the page lacks its text. */
 export const sourceOf = remembered((/** @type {number} */ file) => {
   /** @type {string | undefined} */
-  const text = table("sources")
-    .find(({ id }) => id === file)
-    ?.text.replace(/\r\n?/g, "\n");
+  const text = rowsWith("sources", "id", file)[0]?.text.replace(/\r\n?/g, "\n");
   if (text === undefined) return null;
   const lines = text.split("\n");
   const path = files.get(file)?.path ?? "";

@@ -1,5 +1,5 @@
 // The costliest arrays of the selected time and thread, beneath the timeline.
-import { card, empty, h } from "parlance/base/dom.js";
+import { card, empty, h, tableOf } from "parlance/base/dom.js";
 import { state, timeRange } from "parlance/base/state.js";
 import { selectedCosts, sumBy } from "parlance/data/costs.js";
 import { threadName } from "parlance/data/profile.js";
@@ -47,6 +47,5 @@ export function topArrays() {
   const heads = ["Time", "Share", "", "Stalled", "Waited for"].map((head) =>
     h("th.number", {}, head),
   );
-  const head = h("thead", {}, h("tr", {}, h("th", {}, "Array"), heads));
-  return card(title(), h("div.scrolls", {}, h("table", {}, head, h("tbody", {}, rows))));
+  return card(title(), h("div.scrolls", {}, tableOf([h("th", {}, "Array"), heads], rows)));
 }

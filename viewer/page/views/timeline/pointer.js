@@ -1,6 +1,6 @@
 // Selects a range of time by dragging or with the keys, and explains the bin under the cursor.
 import { h } from "parlance/base/dom.js";
-import { isShortcut } from "parlance/base/keys.js";
+import { ARROWS, isShortcut } from "parlance/base/keys.js";
 import { go, state, timeRange } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { run, threadName } from "parlance/data/profile.js";
@@ -65,8 +65,7 @@ function explain(at, { lane }, time) {
  * @param {number} duration
  */
 function moveCursor({ key, shiftKey }, rows, duration) {
-  const across = Number(key === "ArrowRight") - Number(key === "ArrowLeft");
-  const down = Number(key === "ArrowDown") - Number(key === "ArrowUp");
+  const [down, across] = ARROWS.get(key) ?? [0, 0];
   const isFirst = cursor.anchor === null;
   cursor.anchor = shiftKey ? (cursor.anchor ?? cursor.step) : null;
   cursor.step = Math.max(0, Math.min(STEPS - 1, cursor.step + across));
