@@ -86,7 +86,7 @@ static struct rows *select_rows(sqlite3 *comparison, const char *sql) {
   return rows;
 }
 
-/* A gate that compared nothing must not pass. */
+/* A check that compared nothing must not pass. */
 static void require_measured(sqlite3 *comparison) {
   g_autoptr(Rows) gaps =
       select_rows(comparison, "SELECT text FROM warnings WHERE kind = 'not-measured'");
@@ -149,15 +149,15 @@ static bool exceeds(sqlite3 *comparison, const char *metric, double limit) {
 }
 
 static int diff(const struct arguments *arguments) {
-  const char *gate = option_text(arguments, &fail_above_option);
+  const char *fail_above = option_text(arguments, &fail_above_option);
   const char *output = option_text(arguments, &output_option);
-  double limit = gate ? parse_limit(gate) : 0;
+  double limit = fail_above ? parse_limit(fail_above) : 0;
   struct diff_request request = read_request(arguments);
   sqlite3 *comparison = compare(arguments->operands, request.metric);
-  if (gate || option_is_given(arguments, &metric_option)) require_measured(comparison);
+  if (fail_above || option_is_given(arguments, &metric_option)) require_measured(comparison);
   if (output || request.format != DIFF_TEXT) say_warnings(comparison);
   int status = write_report(comparison, &request, output);
-  if (!status && gate && exceeds(comparison, request.metric->name, limit))
+  if (!status && fail_above && exceeds(comparison, request.metric->name, limit))
     status = STATUS_ABOVE_LIMIT;
   sqlite3_close(comparison);
   return status;

@@ -1,4 +1,5 @@
-/* Reads an array's uses from the addresses of its stalls, or from its parts where those are few. */
+/* Reads an array's uses from the addresses of its stalls, or from its heat-map bins where those are
+ * few. */
 #include "nvmodel/diagnosis/usage.h"
 
 #include "nvmodel/store/sql.h"
@@ -15,14 +16,14 @@ enum { FEWEST_USES = 16, MINOR_OWNER = 8, SHORTEST_ROW = 32 };
 #define IS_AWAY                                                                                    \
   "CASE WHEN (thread, part) IN (SELECT thread, part FROM home) THEN 0 "                            \
   "ELSE part IN (SELECT part FROM home) END"
-static const char spots_sql[] =
+static const char stall_addresses_sql[] =
     WITH_HOME "SELECT number, offset, nanoseconds, " IS_AWAY
               " FROM (SELECT *, offset * (SELECT parts FROM home) / ?2 AS part FROM spot) "
               "JOIN thread t ON t.id = thread WHERE array = ?1 AND offset < ?2 ORDER BY 1";
 static const char loop_sql[] =
     "SELECT number, offset, 1, 0 FROM spot JOIN thread t ON t.id = thread JOIN sas s ON s.id = sas "
     "WHERE array = ?1 AND offset < ?2 AND s.loop = ?3 ORDER BY 1";
-static const char parts_sql[] = WITH_HOME
+static const char heat_bins_sql[] = WITH_HOME
     "SELECT number, (part + 0.5) * ?2 / parts, reads + writes, " IS_AWAY
     " FROM part JOIN thread t ON t.id = thread WHERE array = ?1 AND reads + writes ORDER BY 1";
 static const char ranks_sql[] =
@@ -103,8 +104,8 @@ static bool read_uses(struct usage *usage, sqlite3 *profile, const char *sql, in
 
 struct usage usage_of_array(sqlite3 *profile, int64_t array) {
   struct usage usage = read_shape(profile, array);
-  if (!read_uses(&usage, profile, spots_sql, array, 0) &&
-      !read_uses(&usage, profile, parts_sql, array, 0))
+  if (!read_uses(&usage, profile, stall_addresses_sql, array, 0) &&
+      !read_uses(&usage, profile, heat_bins_sql, array, 0))
     usage.is_by_ranks = read_uses(&usage, profile, ranks_sql, array, 0);
   return usage;
 }

@@ -22,7 +22,7 @@ static void cut_template_arguments(char *name) {
   }
 }
 
-/* Without what a shell would need quoted: the `[]` of `rows[]`, the ` (a.c:3)` of a twin, or a
+/* Without what a shell would need quoted: the `[]` of `rows[]`, the ` (a.c:3)` of a duplicate, or a
  * template's arguments. */
 static char *stem_of(const char *name) {
   const char *remark = strstr(name, " (");

@@ -13,7 +13,7 @@ CREATE TABLE launch (
   stalls_measured INTEGER NOT NULL,
   cache_bytes INTEGER NOT NULL,    -- of one core's own cache
   budget REAL,                     -- the overhead allowed, as a share; NULL if unknown
-  exact INTEGER,                   -- no probe was to be thinned
+  exact INTEGER,                   -- no probe was to be throttled
   processor_quota REAL,            -- a control group's limit, in processors; NULL if none
   shared_cache_bytes INTEGER       -- of the last level
 );
@@ -94,7 +94,7 @@ CREATE TABLE alias (id INTEGER PRIMARY KEY, name TEXT NOT NULL, function INTEGER
 -- Arrays among which some time was split.
 CREATE TABLE array_set (id INTEGER PRIMARY KEY, name TEXT NOT NULL);
 
--- `part` and `history` show some of what `cost` holds again, by place in the array and by time.
+-- `part` and `history` show some of what `cost` holds again, by heat-map bin and by time.
 CREATE TABLE part (
   thread INTEGER NOT NULL REFERENCES thread,
   array INTEGER NOT NULL REFERENCES noun,
@@ -106,7 +106,7 @@ CREATE TABLE part (
   parts INTEGER NOT NULL           -- the same for all the rows of one array
 );
 
--- Some of the addresses at which samples were held up, in processes of several threads.
+-- Stall addresses: some of those at which samples were held up, in processes of several threads.
 CREATE TABLE spot (
   thread INTEGER NOT NULL REFERENCES thread,
   array INTEGER REFERENCES noun,

@@ -86,7 +86,7 @@ test("a map shows the row and column that were hot", async () => {
   const page = await open("odd", "view=array&array=__proto__");
   assert.equal(await page.locator("h1").textContent(), "__proto__");
   const map = await page.evaluate(async () => {
-    const { foldedMap, stretches } = await import("parlance/views/array/parts.js");
+    const { foldedMap, stretches } = await import("parlance/views/array/heat_bins.js");
     const seen = { parts: 64, cells: "47 5 0 0 0,3 0 9 0 0" };
     return foldedMap(stretches({ elements: 4 }, seen, "reads"), 2, 2, 2);
   });

@@ -1,4 +1,5 @@
-/* Lays an array's parts and history out in labelled strips of one width. */
+/* Lays an array's heat-map bins, which the profile calls parts, and its history out in labelled
+ * strips of one width. */
 #include "viewer/reports/array/charts.h"
 
 #include "nvmodel/model/machine.h"
@@ -29,7 +30,7 @@ struct run {
   int first, end;
 };
 
-/* A part reaches over all of an element or a page, where those are larger than it. */
+/* A bin reaches over all of an element or a page, where those are larger than it. */
 static struct span span_of(const struct canvas *canvas, int row, bool of_pages) {
   double part = rows_number(canvas->parts, row, "part"),
          parts = rows_number(canvas->parts, row, "parts");
@@ -71,7 +72,7 @@ static void write_index_axis(const struct canvas *canvas, const char *first, dou
   write_axis(canvas, count > 0 ? first : "start", last);
 }
 
-/* Each strip has its own scale, since the parts' counts are no totals. */
+/* Each strip has its own scale, since the bins' counts are no totals. */
 static void write_parts(const struct canvas *canvas, const char *label, struct run run,
                         const char *key) {
   double cells[MOST_CELLS] = {0};

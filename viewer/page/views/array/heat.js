@@ -3,12 +3,12 @@ import { toggle } from "parlance/base/controls.js";
 import { card, empty, h } from "parlance/base/dom.js";
 import { go, href, state, timeRange } from "parlance/base/state.js";
 import { remembered, table, threadName, threads } from "parlance/data/profile.js";
+import { MEASURES, firstOf, foldedMap, stretches, strip } from "parlance/views/array/heat_bins.js";
 import { heatGrid, ofPeak } from "parlance/views/array/heat_grid.js";
-import { MEASURES, firstOf, foldedMap, stretches, strip } from "parlance/views/array/parts.js";
 import { estimatedShare, share } from "parlance/views/shared/figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
-/** @typedef {import("parlance/views/array/parts.js").Measure} Measure */
+/** @typedef {import("parlance/views/array/heat_bins.js").Measure} Measure */
 /** @typedef {import("parlance/base/dom.js").Leaf} Leaf */
 
 const STRIP_CELLS = 128;

@@ -1,4 +1,4 @@
-// Spreads what was seen in an array's parts over the cells of a strip or of a map.
+// Spreads what was seen in an array's heat-map bins over the cells of a strip or of a map.
 import { definitions } from "parlance/data/profile.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
@@ -9,7 +9,7 @@ import { definitions } from "parlance/data/profile.js";
 export const MEASURES = /** @type {const} */ (["reads", "writes", "stalls", "first touch"]);
 
 /**
- * A part reaches over all of an element or a page, where those are larger than it.
+ * A bin reaches over all of an element or a page, where those are larger than it.
  * @param {Row} facts
  * @param {Row} seen a row of `array_heat` or `array_owners`
  * @param {Measure} measure
