@@ -43,6 +43,7 @@ enum cost_verb { EACH_VERB(VERB_ID) COST_VERBS };
 /* A group has a bit for each of its verbs. One that SQL uses is also listed in expansion.c. */
 typedef uint64_t verb_group;
 #define VERB_BIT(verb) ((verb_group)1 << COST_##verb)
+#define VERB_IS_IN(verb, group) ((((group) >> (verb)) & 1) != 0)
 #define ALL_VERBS (VERB_BIT(VERBS) - 1)
 
 /* What probes count. */
@@ -83,6 +84,6 @@ struct verb {
 extern const struct verb cost_verbs[COST_VERBS];
 
 /* NAME may be NULL, or no verb of ours. */
-bool verb_is_in(const char *name, verb_group group);
+bool verb_name_is_in(const char *name, verb_group group);
 
 #endif

@@ -197,7 +197,7 @@ static void append_loops_around(struct query *query, const struct sentence *sent
 static void append_while(struct query *query, const struct sentence *sentence) {
   bool is_active = sentence->is_declared || g_strcmp0(sentence->verb, "executes") == 0;
   const char *verb = is_active ? NULL : sentence->verb;
-  bool accesses = verb_is_in(verb, ACCESS_VERBS);
+  bool accesses = verb_name_is_in(verb, ACCESS_VERBS);
   bool is_memory = role_of(sentence) == ROLE_ARRAY || role_of(sentence) == ROLE_FIELD;
   g_string_append(query->conditions, " AND (");
   if (accesses || (is_memory && !verb)) append_loops_around(query, sentence, verb);

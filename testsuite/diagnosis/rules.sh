@@ -85,6 +85,20 @@ END
     and any(.rows[]; .code == "struct {\n  double weight;\n};")' diagnose --format json
 }
 
+test_a_rule_may_name_our_definitions() {
+  simple named 0.5 'focus: SELECT seconds FROM verb_times WHERE verb IN ($THREAD_WAIT_VERBS)' \
+    'evidence: {seconds} s, in lines of $CACHE_LINE_BYTES' 'setting: PATH=$HOME/$bin:$'
+  expect_json 'any(.rows[]; .evidence == "1.0 s, in lines of 64" and .setting == "PATH=$HOME/$bin:$")' \
+    diagnose --format json
+}
+
+test_copies_of_our_rules_change_nothing() {
+  "$PARLANCE" diagnose "$PROFILE" --explain --format json >ours.json
+  mkdir rules
+  find "$ROOT/nvmodel/rules" -type f -exec cp -t rules {} +
+  diagnose --explain --format json | cmp - ours.json
+}
+
 test_a_rule_replaces_ours() {
   printf 'condition: 0\nseverity: 0\n' | rule memory-stalls.rule
   expect_json '.verdict.state != "too short" and

@@ -1,0 +1,1 @@
+parlance_shell_test(definitions once.sh)
