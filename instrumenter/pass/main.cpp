@@ -3,7 +3,6 @@
 // It prints how many functions the unit has and how many got probes, then a line for each that it
 // had to leave alone. If it fails, the first line of its standard error says why.
 #include "format/reason.h"
-#include "instrumenter/pass/analysis/arrays/layouts.h"
 #include "instrumenter/pass/unit.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -106,23 +105,22 @@ void printSummary(const UnitPlan &unit, const Expansion &expansion) {
   for (const auto &[start, plan] : unit.functions) {
     if (plan.reason.empty() || plan.excluded) continue;
     const Scope &function = plan.scopes.begin()->second;
-    Position at = expansion.position(function.start);
-    llvm::outs() << expansion.files()[at.file] << ":" << at.line << ": " << function.name << ": "
-                 << plan.reason << "\n";
+    Position at = expansion.lines().position(function.start);
+    llvm::outs() << expansion.lines().files[at.file] << ":" << at.line << ": " << function.name
+                 << ": " << plan.reason << "\n";
   }
 }
 
 void instrument(const Options &options) {
   Expansion expansion(readFile(options.input));
-  if (expansion.files().empty()) fail("the preprocessor wrote no line markers");
+  if (expansion.lines().files.empty()) fail("the preprocessor wrote no line markers");
   if (expansion.predefined("__LP64__").empty() || expansion.predefined("__ELF__").empty())
     fail("only 64-bit ELF targets are supported");
   auto write = [&](clang::ASTContext &context, const std::vector<ParseError> &errors) {
     UnitPlan unit = planUnit(context, expansion, errors, options.exclusions);
-    std::vector<Layout> layouts = layoutsOf(context, expansion, unit);
     std::error_code error;
     llvm::raw_fd_ostream output(options.output, error);
-    if (!error) output << writeUnit(expansion, unit, options.facts, layouts, options.portable);
+    if (!error) output << writeUnit(expansion, unit, options.facts, options.portable);
     if (!error) output.close();
     if (error || output.has_error()) fail("cannot write " + options.output);
     printSummary(unit, expansion);

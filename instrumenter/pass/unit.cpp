@@ -95,9 +95,9 @@ void emitFunction(const Plan &plan, const Output &out, CloneWriter &cloneWriter)
 } // namespace
 
 string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFacts &facts,
-                 const std::vector<Layout> &layouts, bool portable) {
+                 bool portable) {
   Edits edits(expansion);
-  TableBuilder table(expansion, facts);
+  TableBuilder table(expansion.lines(), facts);
   Output out{expansion, edits, table};
   CloneWriter cloneWriter(unit.functions, out);
   for (const auto &[start, plan] : unit.functions) addNouns(plan, table);
@@ -105,12 +105,11 @@ string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFac
     if (plan.reason.empty()) emitFunction(cloneWriter.settle(plan, false), out, cloneWriter);
   for (const auto &[start, plan] : unit.initializers) emitSentences(plan, out);
   string staticArrays = listStaticArrays(unit, out);
-  for (const auto &[key, flags] : unit.arrayFlags) table.addFlags(key, flags);
-  for (const auto &[type, offset] : unit.uncounted) table.addUncountedType(type, offset);
-  for (const Link &link : unit.links) table.addLink(link);
+  table.addExactness(unit.exactness);
+  for (const Layout &layout : unit.layouts) table.addLayout(layout);
 
   // The table holds no path that the prefix map hides, so the same source gets the same id.
-  uint64_t id = llvm::xxh3_64bits(table.assembly(0, layouts) + unitData(table, staticArrays, 0));
+  uint64_t id = llvm::xxh3_64bits(table.assembly(0) + unitData(table, staticArrays, 0));
   string suffix = "_" + llvm::utohexstr(id);
   string before = prelude(expansion, portable);
   string after = unitData(table, staticArrays, id) + asmStatement(note());
@@ -122,7 +121,7 @@ string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFac
   substitute(program, TABLE_CLONE_SUFFIX, TABLE_CLONE_SUFFIX + suffix);
   StringRef head = expansion.text().take_front(expansion.preludeOffset());
   return head.str() + before + head.split('\n').first.str() + "\n" + program + after +
-         asmStatement(table.assembly(id, layouts));
+         asmStatement(table.assembly(id));
 }
 
 } // namespace parlance

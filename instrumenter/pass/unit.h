@@ -8,6 +8,6 @@ namespace parlance {
 
 // With `portable`, probes use no inline assembly.
 std::string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFacts &facts,
-                      const std::vector<Layout> &layouts, bool portable);
+                      bool portable);
 
 } // namespace parlance

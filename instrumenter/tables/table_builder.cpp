@@ -1,7 +1,6 @@
 // Lays the static table out as assembler directives.
 #include "instrumenter/tables/table_builder.h"
 
-#include "format/members.h"
 #include "format/probes.h"
 
 #include <cstring>
@@ -66,8 +65,8 @@ unsigned TableBuilder::scopeIndex(unsigned start) const {
   return found == scopeIndices.end() ? TABLE_NONE : found->second;
 }
 
-template <class Entry> void TableBuilder::locate(Entry &entry, unsigned offset) {
-  Position position = expansion.position(offset);
+template <class Entry> void TableBuilder::locate(Entry &entry, unsigned location) {
+  Position position = lines.position(location);
   entry.file = llvm::find(files, position.file) - files.begin();
   if (entry.file == files.size()) files.push_back(position.file);
   entry.line = position.line;
@@ -85,8 +84,7 @@ void TableBuilder::addScope(const Scope &scope, const std::string &reason) {
   entry.name = intern(scope.name);
   entry.reason = intern(reason);
   locate(entry, scope.start);
-  entry.last_line =
-      std::max(entry.line, expansion.position(std::max(scope.whole.end, 1U) - 1).line);
+  entry.last_line = std::max(entry.line, lines.position(std::max(scope.end, 1U) - 1).line);
   entry.entries_slot = entry.iterations_slot = TABLE_NONE;
   scopeIndices[scope.start] = scopes.size();
   scopes.push_back(entry);
@@ -110,18 +108,18 @@ unsigned TableBuilder::calledScope(unsigned caller, unsigned callee) {
   return known->second;
 }
 
-table_array &TableBuilder::addArray(const Declared &array) {
-  auto [index, added] = arrayIndices.try_emplace({array.offset, array.name}, arrays.size());
+table_array &TableBuilder::addArray(const Array &array) {
+  auto [index, added] = arrayIndices.try_emplace(array.key(), arrays.size());
   if (added) {
     table_array entry{};
     entry.size = array.size;
     entry.name = intern(array.name);
-    entry.element_type = intern(array.elementType);
-    entry.element_size = array.elementSize;
+    entry.element_type = intern(array.element.name);
+    entry.element_size = array.element.size;
     entry.row_length = array.rowLength;
     entry.storage = array.storage;
     entry.scope = entry.slot = TABLE_NONE;
-    locate(entry, array.offset);
+    locate(entry, array.location);
     arrays.push_back(entry);
   }
   table_array &entry = arrays[index->second];
@@ -130,7 +128,7 @@ table_array &TableBuilder::addArray(const Declared &array) {
   return entry;
 }
 
-void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
+void TableBuilder::addSite(const Site &site, unsigned scope, unsigned location, unsigned slot,
                            unsigned strideSlot) {
   table_site entry{};
   entry.stride = site.stride;
@@ -140,57 +138,61 @@ void TableBuilder::addSite(const Site &site, unsigned scope, unsigned offset, un
   entry.array = site.declared.first ? arrayIndices.at(site.declared) : TABLE_NONE;
   entry.name = intern(site.name);
   entry.field = intern(site.field);
-  entry.element_type = intern(site.elementType);
-  entry.element_size = site.elementSize;
+  entry.element_type = intern(site.element.name);
+  entry.element_size = site.element.size;
   entry.field_offset = site.fieldOffset;
   entry.field_size = site.fieldSize;
   entry.pattern = site.pattern;
   entry.stride_slot = strideSlot;
   entry.scope = scopeIndex(scope);
-  locate(entry, offset);
+  locate(entry, location);
   sites.push_back(entry);
   if (site.declared.first) return;
   for (const std::string &type : site.otherTypes)
     if (site.verbs & VERB_UNCOUNTED)
-      addUncountedType(type, offset);
+      addUncountedType(type, location);
     else
-      addLink({LINK_SHARES_PROBE, site.elementType, type});
+      links.push_back({LINK_SHARES_PROBE, entry.element_type, intern(type)});
 }
 
-unsigned TableBuilder::addCall(const CallSite &callSite, unsigned offset) {
+unsigned TableBuilder::addCall(const Call &call, unsigned location) {
   table_call entry{};
-  uint64_t traits = uint64_t(callSite.libraryChannel) << (4 * __parlance_channel_count);
-  entry.callee = intern(callSite.callee);
-  entry.scope = scopeIndex(callSite.scope);
-  entry.library_channel = callSite.libraryChannel;
+  uint64_t traits = uint64_t(call.libraryChannel) << (4 * __parlance_channel_count);
+  entry.callee = intern(call.callee);
+  entry.scope = scopeIndex(call.scope);
+  entry.library_channel = call.libraryChannel;
   entry.first_flow = flows.size();
-  entry.flow_count = callSite.flows.size();
-  entry.flags = callSite.flags;
-  locate(entry, offset);
-  for (const Flow &flow : callSite.flows) {
+  entry.flow_count = call.flows.size();
+  entry.flags = call.flags;
+  locate(entry, location);
+  for (const Flow &flow : call.flows) {
     if (flow.to != TABLE_NONE) traits |= uint64_t(flow.to + 1) << (4 * flow.from);
     flows.push_back({flow.from, flow.to, intern(flow.name), intern(flow.path),
-                     intern(flow.elementType), unsigned(flow.elementSize), 0, 0});
-    locate(flows.back(), flow.offset ? flow.offset : offset);
+                     intern(flow.element.name), unsigned(flow.element.size), 0, 0});
+    locate(flows.back(), flow.location ? flow.location : location);
   }
   entry.slot = addSlot(traits);
   calls.push_back(entry);
   return entry.slot;
 }
 
-void TableBuilder::addUncountedType(const std::string &type, unsigned offset) {
-  Site site;
-  site.verbs = VERB_UNCOUNTED;
-  site.elementType = type;
-  addSite(site, 0, offset, TABLE_NONE);
+void TableBuilder::addUncountedType(const std::string &type, unsigned location) {
+  addSite({VERB_UNCOUNTED, 0, "", {type}}, 0, location, TABLE_NONE);
 }
 
-void TableBuilder::addFlags(const DeclaredKey &key, unsigned flags) {
-  if (arrayIndices.count(key)) array(key).flags |= flags;
+void TableBuilder::addExactness(const Exactness &exactness) {
+  for (const auto &[key, flags] : exactness.arrayFlags)
+    if (arrayIndices.count(key)) array(key).flags |= flags;
+  for (const auto &[type, location] : exactness.uncounted) addUncountedType(type, location);
+  for (const Link &link : exactness.links)
+    links.push_back({link.kind, intern(link.name), intern(link.other)});
 }
 
-void TableBuilder::addLink(const Link &link) {
-  links.push_back({link.kind, intern(link.name), intern(link.other)});
+void TableBuilder::addLayout(const Layout &layout) {
+  for (const auto &[position, member] : llvm::enumerate(layout.members))
+    members.push_back({intern(layout.type.name), uint32_t(layout.type.size), layout.hasTag,
+                       uint32_t(position), intern(member.name), intern(member.declaration),
+                       uint32_t(member.offset), uint32_t(member.size)});
 }
 
 std::string TableBuilder::mapped(StringRef path) const {
@@ -206,20 +208,9 @@ table_file TableBuilder::describeFile(StringRef path) {
           intern(mapped(path)), folder.empty() ? 0 : intern(mapped(folder))};
 }
 
-std::string TableBuilder::memberBytes(const std::vector<Layout> &layouts) {
-  std::vector<table_member> members;
-  for (const Layout &layout : layouts)
-    for (const auto &[position, member] : llvm::enumerate(layout.members))
-      members.push_back({intern(layout.type), uint32_t(layout.size), layout.hasTag,
-                         uint32_t(position), intern(member.name), intern(member.declaration),
-                         uint32_t(member.offset), uint32_t(member.size)});
-  return bytesOf(members);
-}
-
-std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &layouts) {
-  std::string members = memberBytes(layouts);
+std::string TableBuilder::assembly(uint64_t unitId) {
   for (unsigned number : llvm::drop_begin(files, fileEntries.size()))
-    fileEntries.push_back(describeFile(expansion.files()[number]));
+    fileEntries.push_back(describeFile(lines.files[number]));
   table_header header{TABLE_MAGIC,
                       TABLE_VERSION,
                       0,
@@ -239,7 +230,7 @@ std::string TableBuilder::assembly(uint64_t unitId, const std::vector<Layout> &l
   std::string parts = bytesOf(fileEntries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
                       bytesOf(calls) + bytesOf(flows) + bytesOf(links) + strings;
   parts.resize(llvm::alignTo(parts.size(), 8));
-  parts += members;
+  parts += bytesOf(members);
   header.size = sizeof header + parts.size();
   return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts);
 }

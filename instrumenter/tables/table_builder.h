@@ -1,10 +1,11 @@
 // Assembles a unit's static table and its slots, as include/format defines them.
 #pragma once
 
-#include "instrumenter/pass/plan/plan.h"
-#include "instrumenter/pass/source/expansion.h"
+#include "format/members.h"
+#include "instrumenter/tables/entries.h"
+#include "instrumenter/tables/line_map.h"
 
-#include <cstdint>
+#include <llvm/ADT/StringMap.h>
 
 namespace parlance {
 
@@ -15,21 +16,9 @@ struct UnitFacts {
   std::vector<std::pair<std::string, std::string>> prefixMap;
 };
 
-struct Layout {
-  struct Member {
-    std::string name, declaration;
-    uint64_t offset, size;
-  };
-  std::string type;
-  uint64_t size;
-  bool hasTag;
-  std::vector<Member> members;
-};
-
 class TableBuilder {
 public:
-  TableBuilder(const Expansion &expansion, UnitFacts facts)
-      : expansion(expansion), facts(std::move(facts)) {}
+  TableBuilder(const LineMap &lines, UnitFacts facts) : lines(lines), facts(std::move(facts)) {}
 
   unsigned addSlot(uint64_t traits);
   void addTraits(unsigned slot, uint64_t more) { traits_[slot] |= more; }
@@ -44,28 +33,27 @@ public:
   unsigned addCalledScope(unsigned caller, unsigned callee);
   // The same, but once for each pair.
   unsigned calledScope(unsigned caller, unsigned callee);
-  table_array &addArray(const Declared &array);
-  table_array &array(const DeclaredKey &key) { return arrays[arrayIndices.at(key)]; }
-  void addSite(const Site &site, unsigned scope, unsigned offset, unsigned slot,
+  table_array &addArray(const Array &array);
+  table_array &array(const ArrayKey &key) { return arrays[arrayIndices.at(key)]; }
+  void addSite(const Site &site, unsigned scope, unsigned location, unsigned slot,
                unsigned strideSlot = TABLE_NONE);
-  unsigned addCall(const CallSite &callSite, unsigned offset);
-  void addUncountedType(const std::string &type, unsigned offset);
-  // An array that is not in the table is left out.
-  void addFlags(const DeclaredKey &key, unsigned flags);
-  void addLink(const Link &link);
+  unsigned addCall(const Call &call, unsigned location);
+  // After all the arrays.
+  void addExactness(const Exactness &exactness);
+  void addLayout(const Layout &layout);
 
   // Assembler directives for the table.
-  std::string assembly(uint64_t unitId, const std::vector<Layout> &layouts);
+  std::string assembly(uint64_t unitId);
 
 private:
   table_string intern(llvm::StringRef text);
 
-  template <class Entry> void locate(Entry &entry, unsigned offset);
+  template <class Entry> void locate(Entry &entry, unsigned location);
+  void addUncountedType(const std::string &type, unsigned location);
   std::string mapped(llvm::StringRef path) const;
   table_file describeFile(llvm::StringRef path);
-  std::string memberBytes(const std::vector<Layout> &layouts);
 
-  const Expansion &expansion;
+  const LineMap &lines;
   UnitFacts facts;
   std::vector<uint64_t> traits_;
   std::vector<table_scope> scopes;
@@ -74,13 +62,14 @@ private:
   std::vector<table_call> calls;
   std::vector<table_flow> flows;
   std::vector<table_link> links;
-  std::vector<unsigned> files; // the expansion's numbers for them
+  std::vector<table_member> members;
+  std::vector<unsigned> files; // the line map's numbers for them
   std::vector<table_file> fileEntries;
   std::string strings{'\0'};
   llvm::StringMap<table_string> interned;
   std::map<unsigned, unsigned> scopeIndices;
   std::map<std::pair<unsigned, unsigned>, unsigned> calledScopes;
-  std::map<DeclaredKey, unsigned> arrayIndices;
+  std::map<ArrayKey, unsigned> arrayIndices;
 };
 
 } // namespace parlance

@@ -61,7 +61,7 @@ Plan CloneWriter::settle(const Plan &plan, bool inClone) {
            !cloneOf(settled.hoistedCalls.at(call).callee)->keepsPointers;
   };
   for (auto entry = settled.announcements.begin(); entry != settled.announcements.end();) {
-    const Declared &array = settled.arrays.at(entry->second.array);
+    const NamedArray &array = settled.arrays.at(entry->second.array);
     bool needed = array.announced || !llvm::all_of(array.lentTo, borrows);
     entry = needed ? std::next(entry) : settled.announcements.erase(entry);
   }

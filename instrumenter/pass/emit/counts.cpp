@@ -13,7 +13,7 @@ namespace {
 const string beginsPending = "__parlance_pending(1)", endsPending = "__parlance_pending(-1)";
 
 // In a branch, keeping the stride could stop the loop from vectorising.
-bool measuresStride(const Probe &probe) { return probe.leads && !probe.site.strideCode.empty(); }
+bool measuresStride(const Probe &probe) { return probe.leads && !probe.strideCode.empty(); }
 
 class CountWriter {
 public:
@@ -57,7 +57,7 @@ private:
     site.verbs = VERB_UNCOUNTED;
     if (site.declared.first) {
       out.table.array(site.declared).flags |= ARRAY_PARTLY_COUNTED;
-      site.elementType.clear();
+      site.element.name.clear();
     }
     out.table.addSite(site, keyed.probe.scope, keyed.key.span.begin, TABLE_NONE);
   }
@@ -129,11 +129,11 @@ private:
 
   string strideFor(const Probe &probe, Totals &totals) {
     auto [variable, added] =
-        totals.counters.try_emplace("stride " + probe.block + probe.site.strideCode);
+        totals.counters.try_emplace("stride " + probe.block + probe.strideCode);
     if (!added) return variable->second;
     variable->second = inserter.fresh("s");
     totals.declarations += "long " + variable->second + "=0;";
-    inserter.run(probe, variable->second + "=" + probe.site.strideCode);
+    inserter.run(probe, variable->second + "=" + probe.strideCode);
     return variable->second;
   }
 
@@ -148,7 +148,7 @@ private:
       instance.count = counter;
       if (instance.probe.needsAddress()) instance.address = address;
       if (strided != group.end() && !totals.areAccumulators &&
-          instance.probe.site.strideCode == (*strided)->probe.site.strideCode)
+          instance.probe.strideCode == (*strided)->probe.strideCode)
         instance.strides =
             counter + "*__builtin_labs(" + strideFor((*strided)->probe, totals) + ")";
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "instrumenter/pass/emit/edits.h"
+#include "instrumenter/pass/plan/plan.h"
 #include "instrumenter/tables/table_builder.h"
 
 namespace parlance {

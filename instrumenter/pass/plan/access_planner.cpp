@@ -1,6 +1,7 @@
 // Finds the reads and writes in expressions, and the text at which each can be probed.
 #include "instrumenter/pass/plan/walker.h"
 
+#include "instrumenter/pass/analysis/calls/accessor.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
 #include "instrumenter/pass/analysis/dataflow/pattern.h"
 #include "instrumenter/pass/source/dialect.h"
@@ -124,8 +125,10 @@ void Walker::walkExpression(const Expr *node) {
   }
 }
 
-Site Walker::describeSite(const Place &place, const Expr *lvalue, unsigned verbs) {
-  Site site;
+Probe Walker::describeAccess(const Place &place, const Expr *lvalue, unsigned verbs) {
+  Probe probe;
+  probe.memberArray = place.memberArray;
+  Site &site = probe.site;
   site.verbs = verbs;
   site.bytes = spelling.sizeOf(lvalue->getType());
   site.field = place.field;
@@ -134,15 +137,14 @@ Site Walker::describeSite(const Place &place, const Expr *lvalue, unsigned verbs
     site.fieldOffset += spelling.context.getFieldOffset(field) / 8;
     site.fieldSize = spelling.sizeOf(field->getType());
   }
-  site.elementType = spelling.typeName(place.elementType);
-  site.elementSize = spelling.sizeOf(place.elementType);
+  site.element = spelling.elementType(place.elementType);
   if (loops.size() > at.firstLoop) {
     const Stmt *loop = loops.back().own;
-    Pattern pattern = patternOf(lvalue, std::max(site.elementSize, site.bytes), loop,
+    Pattern pattern = patternOf(lvalue, std::max(site.element.size, site.bytes), loop,
                                 effects.ofIterations(loop), locals, spelling);
     site.pattern = pattern.kind;
     site.stride = pattern.stride;
-    site.strideCode = pattern.strideCode;
+    probe.strideCode = pattern.strideCode;
   }
   if (!place.declared) {
     site.name = nameOf(place.source);
@@ -151,7 +153,7 @@ Site Walker::describeSite(const Place &place, const Expr *lvalue, unsigned verbs
     site.name = key->second;
     namedDirectly.insert(place.declared);
   }
-  return site;
+  return probe;
 }
 
 unsigned Walker::steadySince(const Stmt *node, unsigned offset) const {
@@ -227,10 +229,8 @@ void Walker::addAccess(const Expr *lvalue, unsigned verbs, unsigned parts) {
   std::optional<Place> found = lvalue->isGLValue() ? Place::of(lvalue) : std::nullopt;
   if (!found || (found->source && pointsToPlainVariable(found->source))) return;
   cache.seen.insert(lvalue->IgnoreParenImpCasts());
-  Probe probe;
-  probe.site = describeSite(*found, lvalue, verbs);
+  Probe probe = describeAccess(*found, lvalue, verbs);
   probe.site.bytes /= parts;
-  probe.site.memberArray = found->memberArray;
   if (!probe.site.bytes || (found->declared && !probe.site.declared.first)) return;
   if (!effects.handles.covers(*found, function)) findInsertion(probe, *found, lvalue);
   probe.addressIsElement &= parts == 1;
@@ -251,8 +251,7 @@ void Walker::addOperand(const Expr *call, int part, const Transfer &transfer, st
   probe.site.bytes = transfer.bytes;
   probe.site.name = nameOf(bare(operand));
   probe.site.field = std::move(callee);
-  probe.site.elementType = spelling.typeName(elementOf(type));
-  probe.site.elementSize = spelling.sizeOf(elementOf(type));
+  probe.site.element = spelling.elementType(elementOf(type));
   probe.amount = transfer.amount;
   if (!probe.amount.empty() || transfer.afterCall) probe.site.pattern = PATTERN_SEQUENTIAL;
   Span span = spelling.span(call), written = spelling.span(operand);
@@ -268,7 +267,7 @@ void Walker::addOperand(const Expr *call, int part, const Transfer &transfer, st
                     : container                                ? "__parlance_first" + text
                     : isContiguousIterator(operand->getType()) ? text + ".base()"
                                                                : text;
-    probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.elementSize;
+    probe.addressIsElement = transfer.bytes && transfer.bytes == probe.site.element.size;
 
     if (!transfer.afterCall)
       probe.insertion = {Insertion::Value, span, {}};
@@ -319,8 +318,8 @@ void Walker::addRangeReads(const CXXForRangeStmt *loop) {
   Probe probe;
   probe.site.verbs = VERB_READS;
   probe.site.name = nameOf(bare(loop->getRangeInit()));
-  probe.site.bytes = probe.site.elementSize = spelling.sizeOf(element->getType());
-  probe.site.elementType = spelling.typeName(element->getType());
+  probe.site.element = spelling.elementType(element->getType());
+  probe.site.bytes = probe.site.element.size;
   QualType iterator = cast<VarDecl>(loop->getBeginStmt()->getSingleDecl())->getType();
   if (iterator->isPointerType() || isContiguousIterator(iterator)) {
     probe.site.pattern = PATTERN_SEQUENTIAL;

@@ -3,6 +3,7 @@
 #include "instrumenter/pass/plan/walker.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
+#include "instrumenter/pass/analysis/calls/accessor.h"
 
 using namespace clang;
 
@@ -14,19 +15,18 @@ constexpr uint64_t smallestSampledArray = 512;
 
 } // namespace
 
-Declared &Walker::noteArray(const Declared &array) {
-  return plan.arrays.try_emplace(keyOf(array), array).first->second;
+NamedArray &Walker::noteArray(const Declared &array) {
+  return plan.arrays.try_emplace(array.key(), NamedArray{array}).first->second;
 }
 
-std::optional<DeclaredKey> Walker::noteDeclared(const VarDecl *variable,
-                                                const std::string &member) {
+std::optional<ArrayKey> Walker::noteDeclared(const VarDecl *variable, const std::string &member) {
   std::vector<Declared> arrays = arraysIn(variable, spelling);
   auto named = llvm::find_if(arrays, [&](const Declared &array) {
     return StringRef(array.name).ends_with(variable->getName().str() + member);
   });
   if (named == arrays.end()) return {};
   noteArray(*named);
-  return keyOf(*named);
+  return named->key();
 }
 
 bool Walker::canAnnounce() const {
@@ -37,7 +37,7 @@ bool Walker::canAnnounce() const {
 Announcement &Walker::announce(unsigned offset, const Declared &array,
                                const std::string &expression) {
   Announcement announcement;
-  announcement.array = keyOf(array);
+  announcement.array = array.key();
   announcement.frame = at.frame;
   announcement.onStack = array.storage == STORAGE_STACK;
   announcement.index = at.stackArrays++;
@@ -51,12 +51,11 @@ void Walker::addInitialWrite(const Declared &array, unsigned after) {
   Probe probe;
   probe.site.verbs = VERB_WRITES;
   probe.site.bytes = array.size;
-  probe.site.declared = keyOf(array);
+  probe.site.declared = array.key();
   probe.site.name = array.name;
-  probe.site.elementType = array.elementType;
-  probe.site.elementSize = array.elementSize;
+  probe.site.element = array.element;
   probe.insertion = {Insertion::Following, {after, after}, {}};
-  addProbe({{array.offset, array.offset}, int(plan.arrays.size())}, probe, nullptr);
+  addProbe({{array.location, array.location}, int(plan.arrays.size())}, probe, nullptr);
 }
 
 // `p = alloca(n)` declares an array in all but type.
@@ -68,10 +67,9 @@ void Walker::noteAlloca(const VarDecl *variable, unsigned after) {
     return;
   Declared array;
   array.name = array.expression = variable->getNameAsString();
-  array.elementType = spelling.typeName(elementOf(variable->getType()));
-  array.elementSize = spelling.sizeOf(elementOf(variable->getType()));
+  array.element = spelling.elementType(elementOf(variable->getType()));
   array.storage = STORAGE_STACK;
-  array.offset = spelling.offset(variable->getLocation());
+  array.location = spelling.offset(variable->getLocation());
   array.scope = at.scope;
   noteArray(array);
   Announcement &announcement = announce(after, array, array.name);
@@ -84,7 +82,7 @@ void Walker::noteEscape(const DeclRefExpr *name) {
   const VarDecl *variable = variableOf(name);
   if (!variable || namedDirectly.contains(name)) return;
   for (const Declared &array : arraysIn(variable, spelling)) {
-    Declared &known = noteArray(array);
+    NamedArray &known = noteArray(array);
     if (auto call = lent.find(name); call != lent.end() && !known.expression.empty())
       known.lentTo.insert(call->second);
     else
@@ -94,7 +92,7 @@ void Walker::noteEscape(const DeclRefExpr *name) {
     std::string expression = spelling.text(name) + array.name.substr(shortName(variable).size());
     bool told =
         llvm::any_of(llvm::make_second_range(plan.announcements), [&](const Announcement &a) {
-          return a.array == keyOf(array) && a.frame == at.frame;
+          return a.array == array.key() && a.frame == at.frame;
         });
     if (!array.size || !canAnnounce())
       known.flags |= ARRAY_PARTLY_COUNTED;
@@ -109,7 +107,7 @@ void Walker::noteLocalArrays(const VarDecl *variable, unsigned after) {
   if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
   for (Declared array : arraysIn(variable, spelling)) {
     array.scope = at.scope;
-    Declared &known = noteArray(array);
+    NamedArray &known = noteArray(array);
     if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
         !isa<ParmVarDecl>(variable) && variable->getInit() &&
         isa<InitListExpr, StringLiteral>(bare(variable->getInit()))) {
@@ -126,7 +124,7 @@ void Walker::noteLocalArrays(const VarDecl *variable, unsigned after) {
 
 void Walker::settleAnnouncements() {
   for (auto entry = plan.announcements.begin(); entry != plan.announcements.end();) {
-    Declared &array = plan.arrays.at(entry->second.array);
+    NamedArray &array = plan.arrays.at(entry->second.array);
     // Forgetting a stack array on the way out would stop a tail call.
     bool large = array.size >= smallestSampledArray || !array.size;
     array.announced |= large && !(hasRiskyTailCall && array.storage == STORAGE_STACK);

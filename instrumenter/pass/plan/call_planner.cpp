@@ -2,6 +2,7 @@
 #include "instrumenter/pass/plan/walker.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/analysis/calls/accessor.h"
 #include "instrumenter/pass/analysis/calls/allocators.h"
 #include "instrumenter/pass/analysis/calls/operands.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
@@ -83,7 +84,7 @@ bool Walker::addCallSite(Span span, CallSite::Kind kind, const Expr *call,
       (kind != CallSite::Initializer && (!allowsCallSites || !at.frame)) ||
       (call && at.probesBefore))
     return false;
-  CallSite callSite{kind, kind == CallSite::Initializer ? 0 : at.frame, at.scope, "", 0, {}};
+  CallSite callSite{{at.scope}, kind, kind == CallSite::Initializer ? 0 : at.frame};
   std::optional<Invocation> invocation = call ? Invocation::of(call) : std::nullopt;
   if (call) callSite.flows = flows.of(call);
   if (call)
@@ -166,9 +167,9 @@ void Walker::addConstruction(const Expr *construction, const std::string &name, 
     return;
   Probe probe;
   probe.site.verbs = VERB_WRITES;
-  probe.site.bytes = probe.site.elementSize = spelling.sizeOf(elementOf(type));
+  probe.site.bytes = spelling.sizeOf(elementOf(type));
   probe.site.name = name;
-  probe.site.elementType = spelling.typeName(elementOf(type));
+  probe.site.element = spelling.elementType(elementOf(type));
   probe.site.pattern = PATTERN_SEQUENTIAL;
   probe.insertion = {Insertion::Following, {after, after}, {}};
   probe.address = "__parlance_first(" + name + ")";

@@ -102,8 +102,8 @@ Walker::bindInputs(const Invocation &call, const PlannedFunction &callee, Hoiste
   for (const Identity &array : callee.arrays) {
     int input = array.soleInput();
     Origin origin = input == noInput ? Origin{} : originOf(call, input, spelling);
-    std::optional<DeclaredKey> key =
-        origin.array ? noteDeclared(variableOf(origin.array), origin.member) : DeclaredKey{};
+    std::optional<ArrayKey> key =
+        origin.array ? noteDeclared(variableOf(origin.array), origin.member) : ArrayKey{};
     if (!origin.isKnown || !key) {
       unbound.push_back(&array);
       continue;
@@ -158,7 +158,7 @@ void Walker::findPatterns(const Invocation &call, const PlannedFunction &callee,
   AccessorCall frame{&call, nullptr};
   for (const auto &[key, lvalue] : callee.straightAccesses) {
     const Site &site = callee.plan.probes.at(key).site;
-    Pattern pattern = patternOf(lvalue, std::max(site.elementSize, site.bytes), loop,
+    Pattern pattern = patternOf(lvalue, std::max(site.element.size, site.bytes), loop,
                                 effects.ofIterations(loop), locals, spelling, &frame);
     hoisted.patterns[key] = {pattern.kind, pattern.stride};
   }

@@ -84,7 +84,7 @@ void Walker::notePrivateArrays(const OMPExecutableDirective *node, const Stmt *b
   Span inside = block ? spelling.statement(block) : Span{};
   for (const VarDecl *variable : privateVariables(node))
     for (const Declared &array : arraysIn(variable, spelling)) {
-      Declared &known = noteArray(array);
+      NamedArray &known = noteArray(array);
       if (inside.empty() || !canAnnounce() || array.expression.empty()) {
         known.flags |= ARRAY_PARTLY_COUNTED * !isa<OMPSimdDirective>(node);
         continue;

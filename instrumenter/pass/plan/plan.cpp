@@ -26,10 +26,10 @@ void mergeInsertions(Probe &probe, const Probe &other) {
 void mergeProbe(Probe &probe, const Probe &other) {
   probe.site.verbs |= other.site.verbs;
   probe.site.otherTypes.insert(other.site.otherTypes.begin(), other.site.otherTypes.end());
-  if (probe.site.elementType != other.site.elementType)
-    probe.site.otherTypes.insert(other.site.elementType);
+  if (probe.site.element.name != other.site.element.name)
+    probe.site.otherTypes.insert(other.site.element.name);
   probe.site.sizeVaries |= other.site.sizeVaries || probe.site.bytes != other.site.bytes;
-  if (probe.site.strideCode != other.site.strideCode) probe.site.strideCode.clear();
+  if (probe.strideCode != other.strideCode) probe.strideCode.clear();
   if (probe.site.pattern != other.site.pattern) probe.site.pattern = PATTERN_UNKNOWN;
   // The later counting loop is the inner one.
   probe.countingLoop = probe.countingLoop && other.countingLoop

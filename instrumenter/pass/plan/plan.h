@@ -4,31 +4,15 @@
 // instantiations can be merged into the one that holds for them all.
 #pragma once
 
-#include "format/table.h"
+#include "instrumenter/pass/analysis/arrays/declared.h"
+#include "instrumenter/pass/analysis/calls/library.h"
 #include "instrumenter/pass/source/span.h"
+#include "instrumenter/tables/entries.h"
 
 #include <climits>
-#include <map>
 #include <optional>
-#include <set>
-#include <string>
-#include <tuple>
-#include <vector>
 
 namespace parlance {
-
-// A function's inputs are its parameters, by their index, and its object.
-constexpr int objectInput = -1, noInput = -2;
-
-// A function, a loop or a construct.
-struct Scope {
-  table_scope_kind kind = SCOPE_LOOP;
-  std::string name;
-  unsigned parent = 0; // its start; zero for the function
-  unsigned start = 0;  // the keyword or the pragma
-  Span whole;
-  unsigned enteredWith = 0; // the construct whose count is also this loop's entries
-};
 
 // A statement around which counters live in locals, to be flushed when it ends.
 struct CountingLoop {
@@ -57,38 +41,12 @@ struct Insertion {
   bool operator==(const Insertion &other) const { return kind == other.kind && span == other.span; }
 };
 
-struct Declared {
-  std::string name;
-  std::string expression; // names it after its declaration, or at the end of the unit
-  std::string elementType;
-  uint64_t size = 0;
-  unsigned elementSize = 0;
-  unsigned rowLength = 0;
-  table_storage storage = STORAGE_GLOBAL;
-  unsigned flags = 0;
-  unsigned offset = 0;
-  unsigned scope = 0;
+// A declared array that the function names.
+struct NamedArray : Declared {
   // Whether the runtime is told its address.
   bool announced = false;
   // Calls that get a pointer to it, and make no request with it if they are hoisted.
   std::set<Span> lentTo;
-};
-
-// An array's place in the text and its name: one declaration may hold several.
-using DeclaredKey = std::pair<unsigned, std::string>;
-
-struct Site {
-  unsigned verbs = 0;
-  uint64_t bytes = 0;
-  bool sizeVaries = false; // between instantiations
-  DeclaredKey declared;    // where the source names the array itself
-  std::string name, field, elementType;
-  std::string memberArray;          // see Place
-  std::set<std::string> otherTypes; // of the element, in other instantiations
-  uint64_t elementSize = 0, fieldOffset = 0, fieldSize = 0;
-  table_pattern pattern = PATTERN_UNKNOWN;
-  int64_t stride = 0;
-  std::string strideCode; // where only the run knows the stride
 };
 
 // Something to count: an access, or the entries or iterations of a scope.
@@ -97,6 +55,8 @@ struct Probe {
   Role role = Access;
   unsigned scope = 0;
   Site site;
+  std::string strideCode;  // where only the run knows the stride
+  std::string memberArray; // see Place
 
   Insertion insertion;
   // Evaluates to a pointer into the array, at the insertion point. Empty where the code there takes
@@ -136,16 +96,8 @@ struct ProbeKey {
   }
 };
 
-struct Flow {
-  unsigned from = 0;
-  unsigned to = TABLE_NONE;
-  std::string name, path, elementType;
-  uint64_t elementSize = 0;
-  unsigned offset = 0;
-};
-
 // A call-site probe: a place that enters the set of active sentences.
-struct CallSite {
+struct CallSite : Call {
   enum Kind {
     Value,       // before a comma
     Statement,   // in front of a statement
@@ -155,21 +107,7 @@ struct CallSite {
   };
   Kind kind = Value;
   unsigned frame = 0;
-  unsigned scope = 0;
-  std::string callee;
-  unsigned libraryChannel = 0;
-  std::vector<Flow> flows;
   std::string suballocationSize; // code, where the call may return a suballocation
-  unsigned flags = 0;            // table_flag
-};
-
-struct Link {
-  table_link_kind kind;
-  std::string name, other;
-
-  bool operator<(const Link &link) const {
-    return std::tie(kind, name, other) < std::tie(link.kind, link.name, link.other);
-  }
 };
 
 // A body with locals of its own: a function's, or one that OpenMP runs on other threads.
@@ -185,7 +123,7 @@ struct Frame {
 
 // Tells the runtime where a local array is.
 struct Announcement {
-  DeclaredKey array;
+  ArrayKey array;
   unsigned frame = 0;
   unsigned index = 0; // among the frame's arrays that are in scope
   enum { AtOffset, InFrame, InBody } where = AtOffset;
@@ -235,7 +173,7 @@ struct HoistedCall {
   bool mustBeSmall = false;
   // By the callee's input: the array that the call names, which is empty for what is no array; or
   // else the caller's own input.
-  std::map<int, DeclaredKey> named;
+  std::map<int, ArrayKey> named;
   std::map<int, int> forwarded;
   std::map<ProbeKey, std::pair<table_pattern, int64_t>> patterns;
 };
@@ -250,7 +188,7 @@ struct Plan {
   std::map<ProbeKey, Probe> probes;
   std::map<Span, CallSite> callSites;
   std::map<unsigned, Frame> frames;
-  std::map<DeclaredKey, Declared> arrays;
+  std::map<ArrayKey, NamedArray> arrays;
   std::multimap<unsigned, Announcement> announcements; // by the offset where they go
   std::map<Span, Split> splits;                        // by the whole construct
   std::map<Span, HoistedCall> hoistedCalls;

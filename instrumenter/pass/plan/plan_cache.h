@@ -35,7 +35,7 @@ public:
   const bool allowsClones;
   // The lvalues, operands, calls and initialisers that have a probe, or a site that says they lack
   // one.
-  llvm::DenseSet<const clang::Stmt *> seen;
+  NodeSet seen;
 
 private:
   Objection objection;

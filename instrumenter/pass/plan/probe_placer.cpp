@@ -89,7 +89,7 @@ void Walker::addProbe(ProbeKey key, Probe probe, const Expr *source) {
   } else if (probe.insertion.kind != Insertion::None) {
     findCountingLoop(probe, source);
   }
-  probe.key += probe.site.memberArray;
+  probe.key += probe.memberArray;
   // These pointers may be just past the array, so they cannot tell other probes where it is.
   if (probe.site.verbs == VERB_HANDS_OVER) probe.key += " handed over";
   if (!probe.amount.empty())

@@ -2,6 +2,7 @@
 #include "instrumenter/pass/plan/unit_planner.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
+#include "instrumenter/pass/analysis/arrays/layouts.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
 #include "instrumenter/pass/analysis/exactness/links.h"
 #include "instrumenter/pass/analysis/exactness/unprobed.h"
@@ -101,7 +102,7 @@ public:
   std::vector<const FunctionDecl *> defaulted; // outside their class, for other units to call
   llvm::SetVector<const VarDecl *> globals;
   std::vector<const FieldDecl *> initializedFields;
-  llvm::DenseSet<const Stmt *> offloaded;
+  NodeSet offloaded;
   Handles handles;
 };
 
@@ -119,7 +120,7 @@ public:
       : expansion(spelling.expansion), errors(errors), exclusions(exclusions), finder(finder) {}
 
   bool isExcluded(const FunctionDecl *function, Span span) const {
-    StringRef file = expansion.files()[expansion.position(span.begin).file];
+    StringRef file = expansion.lines().file(span.begin);
     return matches(exclusions.files, {file, llvm::sys::path::filename(file)}) ||
            matches(exclusions.functions, {shortName(function), plainName(function)});
   }
@@ -127,9 +128,10 @@ public:
   std::string objectionAt(Span span) const {
     for (const ParseError &error : errors)
       if (span.holds(error.offset)) return "Clang cannot parse it: " + error.message;
-    Position first = expansion.position(span.begin), last = expansion.position(span.end - 1);
+    const LineMap &lines = expansion.lines();
+    Position first = lines.position(span.begin), last = lines.position(span.end - 1);
     for (const Exclusions::Rejection &rejection : exclusions.rejections)
-      if (rejection.file == expansion.files()[first.file] && first.line <= rejection.line &&
+      if (rejection.file == lines.files[first.file] && first.line <= rejection.line &&
           rejection.line <= last.line)
         return "the compiler rejects its probes: " + rejection.message;
     return "";
@@ -159,7 +161,7 @@ Span spanOf(const FunctionDecl *function, const Spelling &spelling) {
 
 Plan leftAlone(const FunctionDecl *function, Span span, std::string reason, bool excluded) {
   Plan plan;
-  plan.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span};
+  plan.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span.end};
   plan.reason = std::move(reason);
   plan.excluded = excluded;
   return plan;
@@ -182,30 +184,12 @@ void addGlobal(UnitPlan &unit, const VarDecl *variable, PlanCache &cache) {
     addInitializer(unit, Path{definition, "", false}, definition->getInit(), cache);
 }
 
-// The program's records that a type is or has as members, if they hold arrays.
-bool findHolders(QualType type, std::vector<QualType> &holders) {
-  if (type->isArrayType() || isStdArray(type)) return true;
-  const RecordDecl *record = type->getAsRecordDecl();
-  bool holds = false;
-  if (record && isUsers(record) && record->getDefinition())
-    for (const FieldDecl *field : record->getDefinition()->fields())
-      holds |= findHolders(field->getType(), holders);
-  if (holds) holders.push_back(type);
-  return holds;
-}
-
-void addArrayFlags(UnitPlan &unit, const PlanCache &cache) {
-  for (const VarDecl *variable : cache.escapes.variables()) {
-    unsigned flags = cache.escapes.of(variable);
-    if (!flags) continue;
-    std::vector<QualType> holders;
-    findHolders(variable->getType(), holders);
-    for (const Declared &array : arraysIn(variable, cache.spelling)) {
-      unit.arrayFlags[keyOf(array)] |= flags;
-      for (QualType holder : holders)
-        unit.links.insert({LINK_HOLDS, cache.spelling.typeName(holder), array.name});
-    }
-  }
+std::set<TypeKey> typesWithUsedFields(const UnitPlan &unit) {
+  std::set<TypeKey> types;
+  for (const auto &[start, plan] : unit.functions)
+    for (const auto &[key, probe] : plan.probes)
+      if (probe.site.fieldSize) types.emplace(probe.site.element.name, probe.site.element.size);
+  return types;
 }
 
 } // namespace
@@ -241,9 +225,7 @@ UnitPlan planUnit(ASTContext &context, const Expansion &expansion,
     unsigned start = spelling.offset(function->getBody()->getBeginLoc());
     if (!span.begin || !start || span.end <= span.begin) continue;
     // Our own header is no part of the program, and what it declares is declared by its caller.
-    if (llvm::sys::path::filename(expansion.files()[expansion.position(start).file]) ==
-        "parlance.h")
-      continue;
+    if (llvm::sys::path::filename(expansion.lines().file(start)) == "parlance.h") continue;
     const Plan &plan = cache.of(function).plan;
     if (auto [entry, added] = unit.functions.try_emplace(start, plan); !added)
       entry->second.merge(plan);
@@ -258,9 +240,10 @@ UnitPlan planUnit(ASTContext &context, const Expansion &expansion,
       addInitializer(unit, Path{nullptr, "." + field->getNameAsString(), false},
                      field->getInClassInitializer(), cache);
   for (const ValueDecl *owner : owners)
-    if (mayRun(owner)) findUnprobed(owner, cache, unit);
-  addArrayFlags(unit, cache);
-  unit.links.merge(findLinks(owners, unprobed, cache));
+    if (mayRun(owner)) findUnprobed(owner, cache.seen, spelling, unit.exactness);
+  escapes.flagArrays(spelling, unit.exactness);
+  unit.exactness.links.merge(findLinks(owners, unprobed, cache.seen, spelling));
+  unit.layouts = layoutsOf(typesWithUsedFields(unit), spelling);
   return unit;
 }
 

@@ -23,9 +23,8 @@ struct UnitPlan {
   std::map<unsigned, Plan> functions;    // by the start of the body
   std::map<unsigned, Plan> initializers; // of globals and of members, outside any function
   std::vector<Declared> globalArrays;
-  std::map<DeclaredKey, unsigned> arrayFlags; // those that only the whole unit shows
-  std::map<std::string, unsigned> uncounted;  // types of element, each with one such access
-  std::set<Link> links;
+  Exactness exactness;
+  std::vector<Layout> layouts;
 };
 
 UnitPlan planUnit(clang::ASTContext &context, const Expansion &expansion,

@@ -81,7 +81,7 @@ PlannedFunction Walker::ofFunction() {
 }
 
 void Walker::addScope(table_scope_kind kind, std::string name, unsigned start, Span whole) {
-  plan.scopes[start] = {kind, std::move(name), at.scope, start, whole};
+  plan.scopes[start] = {kind, std::move(name), at.scope, start, whole.end};
   at.scope = start;
 }
 
@@ -161,10 +161,10 @@ void Walker::walkIf(const IfStmt *node) {
       (isa<NullStmt>(first) || (isa<CompoundStmt>(first) && first->children().empty())))
     plan.discarded.push_back({spelling.offset(node->getRParenLoc()),
                               node->getElse() ? spelling.offset(node->getElse()->getBeginLoc())
-                                              : plan.scopes.begin()->second.whole.end});
+                                              : plan.scopes.begin()->second.end});
   else if (node->isConstexpr())
     plan.discarded.push_back(
-        {spelling.offset(first->getEndLoc()), plan.scopes.begin()->second.whole.end});
+        {spelling.offset(first->getEndLoc()), plan.scopes.begin()->second.end});
   noteUnused(first);
   noteUnused(node->getElse());
   walkBranch(first);

@@ -77,7 +77,7 @@ private:
   void addOperand(const clang::Expr *call, int part, const Transfer &transfer, std::string callee);
   void addAssignment(const clang::BinaryOperator *assignment);
   void addRangeReads(const clang::CXXForRangeStmt *loop);
-  Site describeSite(const Place &place, const clang::Expr *lvalue, unsigned verbs);
+  Probe describeAccess(const Place &place, const clang::Expr *lvalue, unsigned verbs);
   unsigned steadySince(const clang::Stmt *node, unsigned offset) const;
   void findInsertion(Probe &probe, const Place &place, const clang::Expr *lvalue);
 
@@ -114,9 +114,8 @@ private:
   void addCloneArray(const Identity &identity);
 
   // array_planner.cpp
-  Declared &noteArray(const Declared &array);
-  std::optional<DeclaredKey> noteDeclared(const clang::VarDecl *variable,
-                                          const std::string &member);
+  NamedArray &noteArray(const Declared &array);
+  std::optional<ArrayKey> noteDeclared(const clang::VarDecl *variable, const std::string &member);
   bool canAnnounce() const;
   Announcement &announce(unsigned offset, const Declared &array, const std::string &expression);
   void addInitialWrite(const Declared &array, unsigned after);
@@ -147,7 +146,7 @@ private:
   const clang::Stmt *fullExpression = nullptr;
   const clang::Stmt *valueOfBlock = nullptr; // of the statement expression that the walk is in
   // Statements in a block, after which another can go; and expressions whose value is not used.
-  llvm::DenseSet<const clang::Stmt *> inBlock, unused;
+  NodeSet inBlock, unused;
   // Arrays that the current block has touched and that nothing has changed since, with the name
   // under which their probes are shared.
   std::vector<std::pair<Identity, std::string>> recent;

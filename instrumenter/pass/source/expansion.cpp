@@ -35,13 +35,8 @@ std::vector<std::string> Expansion::survivingMacros() const {
   return names;
 }
 
-Position Expansion::position(unsigned offset) const {
-  auto after = llvm::partition_point(lines_, [&](const Line &l) { return l.offset <= offset; });
-  return after == lines_.begin() ? Position{} : std::prev(after)->position;
-}
-
 std::string Expansion::marker(unsigned offset) const {
-  Position at = position(offset);
+  Position at = lines_.position(offset);
   return "\n# " + std::to_string(at.line) + " " + quotedFiles_[at.file] + "\n";
 }
 

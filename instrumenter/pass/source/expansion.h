@@ -6,6 +6,7 @@
 #pragma once
 
 #include "instrumenter/pass/source/span.h"
+#include "instrumenter/tables/line_map.h"
 
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringRef.h>
@@ -14,11 +15,6 @@
 #include <vector>
 
 namespace parlance {
-
-struct Position {
-  unsigned file = 0;
-  unsigned line = 0;
-};
 
 class Expansion {
 public:
@@ -45,8 +41,7 @@ public:
   // Words of the user's text that also name macros, and must not be expanded again.
   std::vector<std::string> survivingMacros() const;
 
-  const std::vector<std::string> &files() const { return files_; }
-  Position position(unsigned offset) const;
+  const LineMap &lines() const { return lines_; }
   // A line marker that makes the next line the one at `offset`, with both its line ends.
   std::string marker(unsigned offset) const;
   // The code in a span, on one line.
@@ -60,18 +55,13 @@ public:
 
 private:
   class Reader;
-  struct Line {
-    unsigned offset;
-    Position position;
-  };
 
   std::string text_;
   std::string parsed_;
   std::vector<Replacement> replacements_;
   unsigned preludeOffset_ = 0;
-  std::vector<std::string> files_;
   std::vector<std::string> quotedFiles_;
-  std::vector<Line> lines_;
+  LineMap lines_;
   llvm::StringMap<std::string> predefined_;
   llvm::StringSet<> everMacros_;
   llvm::StringSet<> userWords_;

@@ -93,7 +93,7 @@ private:
   void drop(Span span) { out.replacements_.push_back({span, ""}); }
 
   void countLine(unsigned offset) {
-    if (!inSystem()) out.lines_.push_back({offset, at});
+    if (!inSystem()) out.lines_.starts.emplace_back(offset, at);
     at.line++;
   }
 
@@ -146,9 +146,9 @@ private:
   }
 
   unsigned fileNumber(StringRef quoted) {
-    auto [entry, added] = fileNumbers.try_emplace(quoted, out.files_.size());
+    auto [entry, added] = fileNumbers.try_emplace(quoted, out.lines_.files.size());
     if (added) {
-      out.files_.push_back(unquote(quoted));
+      out.lines_.files.push_back(unquote(quoted));
       out.quotedFiles_.push_back(quoted.str());
     }
     return entry->second;

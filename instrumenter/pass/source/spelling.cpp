@@ -134,6 +134,14 @@ StringRef plainName(const NamedDecl *declaration) {
   return declaration && declaration->getIdentifier() ? declaration->getName() : "";
 }
 
+const VarDecl *variableOf(const Expr *expression) {
+  const ValueDecl *named = nullptr;
+  if (const auto *name = dyn_cast<DeclRefExpr>(expression)) named = name->getDecl();
+  if (const auto *member = dyn_cast<MemberExpr>(expression)) named = member->getMemberDecl();
+  const auto *variable = dyn_cast_or_null<VarDecl>(named);
+  return variable ? variable->getCanonicalDecl() : nullptr;
+}
+
 const Expr *bare(const Expr *expression) {
   for (;;) {
     expression = expression->IgnoreParenCasts();

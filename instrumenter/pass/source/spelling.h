@@ -2,6 +2,7 @@
 #pragma once
 
 #include "instrumenter/pass/source/expansion.h"
+#include "instrumenter/tables/entries.h"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
@@ -25,6 +26,7 @@ public:
   std::string typeName(clang::QualType type) const;
   // Zero for a type that has no constant size.
   uint64_t sizeOf(clang::QualType type) const;
+  ElementType elementType(clang::QualType type) const { return {typeName(type), sizeOf(type)}; }
 
   clang::ASTContext &context;
   const Expansion &expansion;
@@ -38,6 +40,8 @@ bool isUsers(const clang::Decl *declaration);
 std::string shortName(const clang::NamedDecl *declaration);
 // A function's or a class's bare name; empty for operators and constructors.
 llvm::StringRef plainName(const clang::NamedDecl *declaration);
+// The variable that an expression names, a static member too.
+const clang::VarDecl *variableOf(const clang::Expr *expression);
 // Strips all that leaves an expression's value and object as they are.
 const clang::Expr *bare(const clang::Expr *expression);
 

@@ -1,8 +1,9 @@
-// Adds to a node's evaluated children those that have no place for a probe.
+// Knows which children of each kind of node are evaluated.
 #include "instrumenter/pass/source/traversal.h"
 
-#include "instrumenter/pass/analysis/dataflow/effects.h"
+#include "instrumenter/pass/source/spelling.h"
 
+#include <clang/AST/ExprCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 
 using namespace clang;
@@ -10,6 +11,7 @@ using namespace clang;
 namespace parlance {
 namespace {
 
+// With those that have no place for a probe.
 llvm::SmallVector<const Stmt *, 4> allChildren(const Stmt *node) {
   if (const auto *argument = dyn_cast<CXXDefaultArgExpr>(node)) return {argument->getExpr()};
   if (const auto *member = dyn_cast<CXXDefaultInitExpr>(node)) return {member->getExpr()};
@@ -36,6 +38,38 @@ void descend(const Stmt *node, std::vector<const Stmt *> &parents, NodeVisitor v
 }
 
 } // namespace
+
+llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
+  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr, OffsetOfExpr, ConstantExpr,
+          SubstNonTypeTemplateParmExpr, OpaqueValueExpr, PredefinedExpr>(node))
+    return {};
+  if (const auto *choice = dyn_cast<GenericSelectionExpr>(node)) return {choice->getResultExpr()};
+  if (const auto *choice = dyn_cast<ChooseExpr>(node)) return {choice->getChosenSubExpr()};
+  if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(node))
+    return {rewritten->getLHS(), rewritten->getRHS()};
+  if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(node))
+    return {suspension->getOperand()};
+  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) {
+    if (directive->isStandaloneDirective()) return {};
+    return {directive->getRawStmt()};
+  }
+  if (const auto *call = dyn_cast<CallExpr>(node)) {
+    StringRef name = plainName(call->getDirectCallee());
+    if (name.ends_with("object_size") || name == "__builtin_constant_p" ||
+        name == "__builtin_assume" || name == "__builtin_classify_type")
+      return {};
+  }
+  llvm::SmallVector<const Stmt *, 4> children;
+  const auto *lambda = dyn_cast<LambdaExpr>(node);
+  for (const Stmt *child : node->children())
+    if (child && !(lambda && child == lambda->getBody())) children.push_back(child);
+  return children;
+}
+
+bool anyNode(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
+  return test(node) ||
+         llvm::any_of(evaluatedChildren(node), [&](const Stmt *c) { return anyNode(c, test); });
+}
 
 void forEachNode(const ValueDecl *owner, NodeVisitor visit) {
   std::vector<const Stmt *> parents;

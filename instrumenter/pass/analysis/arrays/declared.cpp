@@ -30,9 +30,8 @@ void collect(QualType type, Declared array, const Spelling &spelling, std::vecto
     QualType row, element = elementOf(type);
     for (; isArray(element); element = elementOf(element)) row = element;
     array.size = spelling.sizeOf(type);
-    array.elementType = spelling.typeName(element);
-    array.elementSize = spelling.sizeOf(element);
-    if (array.elementSize) array.rowLength = spelling.sizeOf(row) / array.elementSize;
+    array.element = spelling.elementType(element);
+    if (array.element.size) array.rowLength = spelling.sizeOf(row) / array.element.size;
     if (type->isIncompleteArrayType()) array.expression.clear();
     into.push_back(array);
     return;
@@ -51,8 +50,7 @@ void collect(QualType type, Declared array, const Spelling &spelling, std::vecto
       if (hidden.empty()) continue;
       array.name = hidden[0].name;
       array.size = spelling.sizeOf(type);
-      array.elementType = hidden[0].elementType;
-      array.elementSize = hidden[0].elementSize;
+      array.element = hidden[0].element;
       into.push_back(array);
       return;
     }
@@ -77,10 +75,10 @@ std::vector<Declared> arraysIn(const VarDecl *variable, const Spelling &spelling
   array.name = variable->isLocalVarDeclOrParm() ? variable->getNameAsString() : shortName(variable);
   array.expression = array.name;
   array.storage = storageOf(variable);
-  array.offset = spelling.offset(best->getLocation());
+  array.location = spelling.offset(best->getLocation());
   if (!definition) array.flags = ARRAY_DEFINED_ELSEWHERE;
   std::vector<Declared> arrays;
-  if (array.offset && !array.name.empty()) collect(best->getType(), array, spelling, arrays);
+  if (array.location && !array.name.empty()) collect(best->getType(), array, spelling, arrays);
   return arrays;
 }
 

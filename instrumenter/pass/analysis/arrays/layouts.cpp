@@ -1,28 +1,15 @@
 // Finds the plain structs among a unit's element types, and spells their members out.
 #include "instrumenter/pass/analysis/arrays/layouts.h"
 
-#include "instrumenter/pass/source/spelling.h"
-
 #include <clang/AST/DeclCXX.h>
 #include <llvm/Support/Regex.h>
-#include <set>
 
 using namespace clang;
 
 namespace parlance {
 namespace {
 
-using TypeKey = std::pair<std::string, uint64_t>;
-
 constexpr size_t mostMembers = 256;
-
-std::set<TypeKey> typesWithUsedFields(const UnitPlan &unit) {
-  std::set<TypeKey> types;
-  for (const auto &[start, plan] : unit.functions)
-    for (const auto &[key, probe] : plan.probes)
-      if (probe.site.fieldSize) types.emplace(probe.site.elementType, probe.site.elementSize);
-  return types;
-}
 
 // Its named members are all that it holds.
 bool isPlain(const RecordDecl *record) {
@@ -77,7 +64,7 @@ std::string declarationOf(const FieldDecl *field, const Spelling &spelling) {
 }
 
 Layout layoutOf(const RecordDecl *record, const TypeKey &key, const Spelling &spelling) {
-  Layout layout{key.first, key.second, record->getIdentifier() != nullptr, {}};
+  Layout layout{{key.first, key.second}, record->getIdentifier() != nullptr, {}};
   for (const FieldDecl *field : record->fields())
     layout.members.push_back({field->getNameAsString(), declarationOf(field, spelling),
                               spelling.context.getFieldOffset(field) / 8,
@@ -88,10 +75,8 @@ Layout layoutOf(const RecordDecl *record, const TypeKey &key, const Spelling &sp
 
 } // namespace
 
-std::vector<Layout> layoutsOf(ASTContext &context, const Expansion &expansion,
-                              const UnitPlan &unit) {
-  Spelling spelling(context, expansion);
-  std::set<TypeKey> wanted = typesWithUsedFields(unit);
+std::vector<Layout> layoutsOf(std::set<TypeKey> wanted, const Spelling &spelling) {
+  const ASTContext &context = spelling.context;
   std::vector<Layout> layouts;
   // By index, since asking about a type may add others.
   for (size_t i = 0; i < context.getTypes().size() && !wanted.empty(); i++) {

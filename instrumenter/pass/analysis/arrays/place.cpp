@@ -167,34 +167,9 @@ std::optional<Path> pathOfAccessor(const Invocation &call) {
   return path && !path->root ? extend(call.object, path->steps, true) : std::nullopt;
 }
 
-bool readsElements(const Stmt *node) {
-  const auto *unary = dyn_cast<UnaryOperator>(node);
-  const auto *member = dyn_cast<MemberExpr>(node);
-  std::optional<Invocation> call = Invocation::of(node);
-  return isa<ArraySubscriptExpr>(node) || (unary && unary->getOpcode() == UO_Deref) ||
-         (member && member->isArrow() && !isa<CXXThisExpr>(bare(member->getBase()))) ||
-         (call && (!call->isLibrary() || yieldsElement(*call))) ||
-         llvm::any_of(node->children(), readsElements);
-}
-
-// `int size() const { return n_; }`
-bool isGetter(const Invocation &call) {
-  const Expr *result = call.object ? returnedBy(call) : nullptr;
-  return result && llvm::hasSingleElement(call.callee->getBody()->children()) &&
-         !readsElements(result) && isRepeatable(result);
-}
-
 } // namespace
 
 std::optional<Place> Place::of(const Expr *lvalue) { return PlaceFinder().find(lvalue); }
-
-const VarDecl *variableOf(const Expr *expression) {
-  const ValueDecl *named = nullptr;
-  if (const auto *name = dyn_cast<DeclRefExpr>(expression)) named = name->getDecl();
-  if (const auto *member = dyn_cast<MemberExpr>(expression)) named = member->getMemberDecl();
-  const auto *variable = dyn_cast_or_null<VarDecl>(named);
-  return variable ? variable->getCanonicalDecl() : nullptr;
-}
 
 bool pointsToPlainVariable(const Expr *pointer) {
   const auto *address = dyn_cast<UnaryOperator>(bare(pointer));
@@ -232,30 +207,6 @@ std::optional<Path> Path::of(const Expr *expression) {
 std::string Path::name() const {
   if (!root) return steps.empty() ? "this" : StringRef(steps).ltrim('.').str();
   return (root->isLocalVarDeclOrParm() ? root->getNameAsString() : shortName(root)) + steps;
-}
-
-bool isRepeatable(const Stmt *expression) {
-  if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
-    return !size->getTypeOfArgument()->isVariablyModifiedType();
-  if (isa<SubstNonTypeTemplateParmExpr, OffsetOfExpr, ConstantExpr>(expression)) return true;
-  if (const auto *cast = dyn_cast<CastExpr>(expression)) {
-    QualType from = cast->getSubExpr()->getType();
-    bool observable = from.isVolatileQualified() || from->isAtomicType();
-    if (cast->getCastKind() == CK_LValueToRValue && observable) return false;
-    if (isa<ExplicitCastExpr>(cast) && cast->getType()->isVariablyModifiedType()) return false;
-  } else if (const auto *unary = dyn_cast<UnaryOperator>(expression)) {
-    if (unary->isIncrementDecrementOp()) return false;
-  } else if (const auto *binary = dyn_cast<BinaryOperator>(expression)) {
-    if (binary->isAssignmentOp()) return false;
-  } else if (auto call = Invocation::of(expression)) {
-    bool measures = call->isLibrary() && call->name() == "strlen";
-    if (!measures && !onlyLooks(*call) && !isGetter(*call)) return false;
-  } else if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ParenExpr, ConditionalOperator,
-                  IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
-                  CXXThisExpr, MaterializeTemporaryExpr>(expression)) {
-    return false;
-  }
-  return llvm::all_of(expression->children(), isRepeatable);
 }
 
 } // namespace parlance

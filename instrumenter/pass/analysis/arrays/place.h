@@ -45,14 +45,7 @@ struct Path {
   std::string name() const;
 };
 
-// The variable that an expression names, a static member too.
-const clang::VarDecl *variableOf(const clang::Expr *expression);
-
 // An object whose only pointer is to a scalar variable is no array.
 bool pointsToPlainVariable(const clang::Expr *pointer);
-
-// May be written a second time: it has no side effect, calls nothing of the user's, and makes no
-// object.
-bool isRepeatable(const clang::Stmt *expression);
 
 } // namespace parlance

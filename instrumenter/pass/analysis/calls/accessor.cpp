@@ -1,11 +1,31 @@
 // Finds an accessor's result, and the arguments behind its parameters.
 #include "instrumenter/pass/analysis/calls/accessor.h"
 
-#include "instrumenter/pass/analysis/arrays/place.h"
+#include "instrumenter/pass/source/spelling.h"
 
 using namespace clang;
 
 namespace parlance {
+namespace {
+
+bool readsElements(const Stmt *node) {
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  const auto *member = dyn_cast<MemberExpr>(node);
+  std::optional<Invocation> call = Invocation::of(node);
+  return isa<ArraySubscriptExpr>(node) || (unary && unary->getOpcode() == UO_Deref) ||
+         (member && member->isArrow() && !isa<CXXThisExpr>(bare(member->getBase()))) ||
+         (call && (!call->isLibrary() || yieldsElement(*call))) ||
+         llvm::any_of(node->children(), readsElements);
+}
+
+// `int size() const { return n_; }`
+bool isGetter(const Invocation &call) {
+  const Expr *result = call.object ? returnedBy(call) : nullptr;
+  return result && llvm::hasSingleElement(call.callee->getBody()->children()) &&
+         !readsElements(result) && isRepeatable(result);
+}
+
+} // namespace
 
 const Expr *returnedBy(const Invocation &call) {
   if (!call.callee || call.isVirtual() || call.isLibrary()) return nullptr;
@@ -28,6 +48,30 @@ const Expr *argumentFor(const Expr *node, const AccessorCall *frame) {
   if (!frame || !parameter) return nullptr;
   unsigned index = parameter->getFunctionScopeIndex();
   return index < frame->call->arguments.size() ? frame->call->arguments[index] : nullptr;
+}
+
+bool isRepeatable(const Stmt *expression) {
+  if (const auto *size = dyn_cast<UnaryExprOrTypeTraitExpr>(expression))
+    return !size->getTypeOfArgument()->isVariablyModifiedType();
+  if (isa<SubstNonTypeTemplateParmExpr, OffsetOfExpr, ConstantExpr>(expression)) return true;
+  if (const auto *cast = dyn_cast<CastExpr>(expression)) {
+    QualType from = cast->getSubExpr()->getType();
+    bool observable = from.isVolatileQualified() || from->isAtomicType();
+    if (cast->getCastKind() == CK_LValueToRValue && observable) return false;
+    if (isa<ExplicitCastExpr>(cast) && cast->getType()->isVariablyModifiedType()) return false;
+  } else if (const auto *unary = dyn_cast<UnaryOperator>(expression)) {
+    if (unary->isIncrementDecrementOp()) return false;
+  } else if (const auto *binary = dyn_cast<BinaryOperator>(expression)) {
+    if (binary->isAssignmentOp()) return false;
+  } else if (auto call = Invocation::of(expression)) {
+    bool measures = call->isLibrary() && call->name() == "strlen";
+    if (!measures && !onlyLooks(*call) && !isGetter(*call)) return false;
+  } else if (!isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr, ParenExpr, ConditionalOperator,
+                  IntegerLiteral, FloatingLiteral, CharacterLiteral, CXXBoolLiteralExpr,
+                  CXXThisExpr, MaterializeTemporaryExpr>(expression)) {
+    return false;
+  }
+  return llvm::all_of(expression->children(), isRepeatable);
 }
 
 } // namespace parlance

@@ -1,4 +1,5 @@
-// Lets an analysis look through a call to a function that only computes and returns one thing.
+// Lets an analysis look through a call to a function that only computes and returns one thing, and
+// tells the expressions that only compute.
 #pragma once
 
 #include "instrumenter/pass/analysis/calls/library.h"
@@ -15,5 +16,9 @@ struct AccessorCall {
 const clang::Expr *returnedBy(const Invocation &call);
 // The argument, in the caller's terms, for an expression that names a parameter of `frame`.
 const clang::Expr *argumentFor(const clang::Expr *node, const AccessorCall *frame);
+
+// May be written a second time: it has no side effect, calls nothing of the user's, and makes no
+// object.
+bool isRepeatable(const clang::Stmt *expression);
 
 } // namespace parlance

@@ -3,7 +3,7 @@
 
 #include "format/table.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
-#include "instrumenter/pass/analysis/dataflow/effects.h"
+#include "instrumenter/pass/source/spelling.h"
 
 using namespace clang;
 using llvm::is_contained;
@@ -61,8 +61,7 @@ Allocation classifyNew(const CXXNewExpr *creation, const ASTContext &context) {
   return !initializer || isZero(initializer, context) ? Allocation::Untouched : Allocation::Touched;
 }
 
-Allocation classify(const Expr *node, const llvm::DenseSet<const Stmt *> &counted,
-                    const ASTContext &context) {
+Allocation classify(const Expr *node, const NodeSet &counted, const ASTContext &context) {
   if (const auto *creation = dyn_cast<CXXNewExpr>(node)) return classifyNew(creation, context);
   std::optional<Invocation> call = Invocation::of(node);
   if (!call || !call->callee) return Allocation::None;
@@ -121,8 +120,7 @@ bool constructionWrites(QualType type, const ASTContext &context) {
   });
 }
 
-unsigned allocationFlags(const Expr *call, const llvm::DenseSet<const Stmt *> &counted,
-                         const ASTContext &context) {
+unsigned allocationFlags(const Expr *call, const NodeSet &counted, const ASTContext &context) {
   unsigned flags = CALL_IS_NO_ALLOCATOR;
   anyNode(call, [&](const Stmt *node) {
     const auto *part = dyn_cast<Expr>(node);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "instrumenter/pass/analysis/calls/library.h"
-
-#include <llvm/ADT/DenseSet.h>
+#include "instrumenter/pass/source/traversal.h"
 
 namespace parlance {
 
@@ -13,8 +12,7 @@ bool resizeWrites(const Invocation &call, const clang::ASTContext &context);
 bool constructionWrites(clang::QualType type, const clang::ASTContext &context);
 // The table_flag bits of a call that stands for all the calls inside it, but for those on where its
 // result goes. `counted` holds the calls whose writes have probes.
-unsigned allocationFlags(const clang::Expr *call,
-                         const llvm::DenseSet<const clang::Stmt *> &counted,
+unsigned allocationFlags(const clang::Expr *call, const NodeSet &counted,
                          const clang::ASTContext &context);
 
 } // namespace parlance

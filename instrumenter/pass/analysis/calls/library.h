@@ -7,6 +7,9 @@
 
 namespace parlance {
 
+// A function's inputs are its parameters, by their index, and its object.
+constexpr int objectInput = -1, noInput = -2;
+
 // A call or a construction, with its object apart from its arguments.
 struct Invocation {
   static std::optional<Invocation> of(const clang::Stmt *node);

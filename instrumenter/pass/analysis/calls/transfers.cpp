@@ -2,7 +2,7 @@
 #include "instrumenter/pass/analysis/calls/transfers.h"
 
 #include "format/table.h"
-#include "instrumenter/pass/analysis/arrays/place.h"
+#include "instrumenter/pass/analysis/calls/accessor.h"
 
 using namespace clang;
 

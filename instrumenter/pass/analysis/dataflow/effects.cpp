@@ -120,38 +120,6 @@ bool isShort(const Stmt *loop, const Spelling &spelling) {
          bound.Val.getInt().getLimitedValue() <= 32;
 }
 
-llvm::SmallVector<const Stmt *, 4> evaluatedChildren(const Stmt *node) {
-  if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, CXXTypeidExpr, OffsetOfExpr, ConstantExpr,
-          SubstNonTypeTemplateParmExpr, OpaqueValueExpr, PredefinedExpr>(node))
-    return {};
-  if (const auto *choice = dyn_cast<GenericSelectionExpr>(node)) return {choice->getResultExpr()};
-  if (const auto *choice = dyn_cast<ChooseExpr>(node)) return {choice->getChosenSubExpr()};
-  if (const auto *rewritten = dyn_cast<CXXRewrittenBinaryOperator>(node))
-    return {rewritten->getLHS(), rewritten->getRHS()};
-  if (const auto *suspension = dyn_cast<CoroutineSuspendExpr>(node))
-    return {suspension->getOperand()};
-  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) {
-    if (directive->isStandaloneDirective()) return {};
-    return {directive->getRawStmt()};
-  }
-  if (const auto *call = dyn_cast<CallExpr>(node)) {
-    StringRef name = plainName(call->getDirectCallee());
-    if (name.ends_with("object_size") || name == "__builtin_constant_p" ||
-        name == "__builtin_assume" || name == "__builtin_classify_type")
-      return {};
-  }
-  llvm::SmallVector<const Stmt *, 4> children;
-  const auto *lambda = dyn_cast<LambdaExpr>(node);
-  for (const Stmt *child : node->children())
-    if (child && !(lambda && child == lambda->getBody())) children.push_back(child);
-  return children;
-}
-
-bool anyNode(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
-  return test(node) ||
-         llvm::any_of(evaluatedChildren(node), [&](const Stmt *c) { return anyNode(c, test); });
-}
-
 const Effects &EffectsAnalysis::of(const Stmt *statement) {
   if (auto known = statements.find(statement); known != statements.end()) return known->second;
   Effects effects;

@@ -7,8 +7,8 @@
 #include "instrumenter/pass/analysis/arrays/handles.h"
 #include "instrumenter/pass/analysis/calls/library.h"
 #include "instrumenter/pass/source/spelling.h"
+#include "instrumenter/pass/source/traversal.h"
 
-#include <llvm/ADT/DenseSet.h>
 #include <unordered_map>
 
 namespace parlance {
@@ -68,9 +68,4 @@ bool isCounted(const clang::Stmt *loop);
 // Such as a loop over the three dimensions.
 bool isShort(const clang::Stmt *loop, const Spelling &spelling);
 const clang::Stmt *bodyOf(const clang::Stmt *loop);
-// Children that run when the node does: not a lambda's body, nor the operand of `sizeof`.
-llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *node);
-// Whether the node, or any of those below it, passes the test.
-bool anyNode(const clang::Stmt *node, llvm::function_ref<bool(const clang::Stmt *)> test);
-
 } // namespace parlance

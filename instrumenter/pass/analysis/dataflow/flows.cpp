@@ -161,7 +161,7 @@ void FlowAnalysis::followLocal(Path &path, Flow &flow, int hops) const {
   flow.path = path.steps;
   flow.to = channelOf(path);
   if (flow.to != TABLE_NONE || !isLocal(path) || hops == maxHops) return;
-  const Store *move = nextMove(path.root, flow.offset);
+  const Store *move = nextMove(path.root, flow.location);
   if (move && move->isReturn()) {
     flow.to = __parlance_channel_result;
     return;
@@ -181,13 +181,13 @@ Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigne
   QualType element = elementOf(destination.type);
   Flow flow;
   flow.from = from;
-  flow.offset = offset;
-  flow.elementType = spelling.typeName(element);
+  flow.location = offset;
+  flow.element.name = spelling.typeName(element);
   // Behind a pointer to rows, the element is that of a row.
-  flow.elementSize =
+  flow.element.size =
       spelling.sizeOf(element.isNull() ? element : spelling.context.getBaseElementType(element));
   if (isLooseContainer(destination.type) || libraryClass(destination.type) == "basic_string")
-    flow.elementType = "std::" + libraryClass(destination.type).str() + " storage";
+    flow.element.name = "std::" + libraryClass(destination.type).str() + " storage";
   flow.to = __parlance_channel_result;
   if (!destination.path) return flow;
   Path path = *destination.path;

@@ -4,8 +4,8 @@
 
 #include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/dataflow/locals.h"
-#include "instrumenter/pass/plan/plan.h"
 #include "instrumenter/pass/source/spelling.h"
+#include "instrumenter/tables/entries.h"
 
 #include <clang/AST/DeclCXX.h>
 

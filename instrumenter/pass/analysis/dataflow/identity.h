@@ -6,8 +6,6 @@
 #include "instrumenter/pass/analysis/dataflow/effects.h"
 #include "instrumenter/pass/analysis/dataflow/locals.h"
 
-#include "instrumenter/pass/plan/plan.h"
-
 #include <optional>
 #include <string>
 

@@ -1,9 +1,9 @@
 // One walk over a function's body that lists its stores.
 #include "instrumenter/pass/analysis/dataflow/locals.h"
 
-#include "instrumenter/pass/analysis/arrays/place.h"
-#include "instrumenter/pass/analysis/dataflow/effects.h"
+#include "instrumenter/pass/analysis/calls/library.h"
 #include "instrumenter/pass/source/spelling.h"
+#include "instrumenter/pass/source/traversal.h"
 
 using namespace clang;
 

@@ -3,6 +3,7 @@
 #include "instrumenter/pass/analysis/dataflow/suballocations.h"
 
 #include "instrumenter/pass/analysis/arrays/place.h"
+#include "instrumenter/pass/analysis/calls/accessor.h"
 #include "instrumenter/pass/analysis/dataflow/effects.h"
 #include "instrumenter/pass/analysis/dataflow/locals.h"
 

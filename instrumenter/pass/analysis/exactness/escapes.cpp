@@ -1,10 +1,9 @@
 // Follows each use of a variable, and each call's result, outwards until it is used up or copied.
 #include "instrumenter/pass/analysis/exactness/escapes.h"
 
-#include "format/table.h"
+#include "instrumenter/pass/analysis/arrays/declared.h"
 #include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
-#include "instrumenter/pass/source/spelling.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
@@ -30,6 +29,18 @@ const VarDecl *initializedBy(const DeclStmt *declarations, const Expr *value) {
     if (const auto *variable = dyn_cast<VarDecl>(declaration))
       if (variable->getInit() == value) return variable;
   return nullptr;
+}
+
+// The program's records that a type is or has as members, if they hold arrays.
+bool findHolders(QualType type, std::vector<QualType> &holders) {
+  if (type->isArrayType() || isStdArray(type)) return true;
+  const RecordDecl *record = type->getAsRecordDecl();
+  bool holds = false;
+  if (record && isUsers(record) && record->getDefinition())
+    for (const FieldDecl *field : record->getDefinition()->fields())
+      holds |= findHolders(field->getType(), holders);
+  if (holds) holders.push_back(type);
+  return holds;
 }
 
 } // namespace
@@ -70,9 +81,8 @@ void EscapeAnalysis::spread() {
   llvm::DenseMap<const VarDecl *, std::vector<const VarDecl *>> originals;
   for (const auto &[variable, uses] : ofVariables)
     for (const VarDecl *copy : uses.copies) originals[copy].push_back(variable);
-  for (std::vector<const VarDecl *> pending = variables(); !pending.empty();) {
-    const VarDecl *copy = pending.back();
-    pending.pop_back();
+  for (auto pending = llvm::to_vector(llvm::make_first_range(ofVariables)); !pending.empty();) {
+    const VarDecl *copy = pending.pop_back_val();
     for (const VarDecl *original : originals[copy]) {
       unsigned &flags = ofVariables[original].flags, added = ofVariables[copy].flags & ~flags;
       if (comesBack(original, added)) added |= ADDRESS_ESCAPES;
@@ -180,10 +190,17 @@ EscapeAnalysis::State EscapeAnalysis::stepCall(const Expr *node, State state,
   return Done;
 }
 
-unsigned EscapeAnalysis::of(const VarDecl *variable) const {
-  auto known = ofVariables.find(variable);
-  unsigned flags = known == ofVariables.end() ? 0 : known->second.flags;
-  return flags & ADDRESS_RETURNED ? +ADDRESS_ESCAPES : flags;
+void EscapeAnalysis::flagArrays(const Spelling &spelling, Exactness &unit) const {
+  for (const auto &[variable, uses] : ofVariables) {
+    if (!uses.flags) continue;
+    std::vector<QualType> holders;
+    findHolders(variable->getType(), holders);
+    for (const Declared &array : arraysIn(variable, spelling)) {
+      unit.arrayFlags[array.key()] |= uses.flags & ADDRESS_RETURNED ? +ADDRESS_ESCAPES : uses.flags;
+      for (QualType holder : holders)
+        unit.links.insert({LINK_HOLDS, spelling.typeName(holder), array.name});
+    }
+  }
 }
 
 unsigned EscapeAnalysis::ofResult(const Expr *call) const {
@@ -193,11 +210,6 @@ unsigned EscapeAnalysis::ofResult(const Expr *call) const {
   for (const VarDecl *copy : known->second.copies)
     flags |= ofVariables.find(copy)->second.flags | (isa<ParmVarDecl>(copy) ? +ADDRESS_LENT : 0);
   return flags;
-}
-
-std::vector<const VarDecl *> EscapeAnalysis::variables() const {
-  auto all = llvm::make_first_range(ofVariables);
-  return {all.begin(), all.end()};
 }
 
 } // namespace parlance

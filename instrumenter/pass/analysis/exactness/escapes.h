@@ -5,7 +5,9 @@
 #pragma once
 
 #include "instrumenter/pass/analysis/calls/library.h"
+#include "instrumenter/pass/source/spelling.h"
 #include "instrumenter/pass/source/traversal.h"
+#include "instrumenter/tables/entries.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
@@ -18,10 +20,10 @@ public:
   // unit, its static variables may be named elsewhere.
   EscapeAnalysis(llvm::ArrayRef<const clang::ValueDecl *> owners, bool isWholeUnit);
 
-  // Both give table_flag bits: of the arrays in a variable, and of what a call or a `new` gives.
-  unsigned of(const clang::VarDecl *variable) const;
+  // Gives the unit's declared arrays their ADDRESS flags.
+  void flagArrays(const Spelling &spelling, Exactness &unit) const;
+  // The same flags, of what a call or a `new` gives.
   unsigned ofResult(const clang::Expr *call) const;
-  std::vector<const clang::VarDecl *> variables() const;
 
 private:
   // What an expression is to the array: it holds it (a pointer variable or a container), it is a

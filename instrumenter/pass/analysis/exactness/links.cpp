@@ -5,9 +5,9 @@
 #include "instrumenter/pass/analysis/exactness/links.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
+#include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/calls/allocators.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
-#include "instrumenter/pass/source/traversal.h"
 
 #include <clang/AST/Mangle.h>
 
@@ -18,8 +18,8 @@ namespace {
 
 class LinkFinder {
 public:
-  explicit LinkFinder(const PlanCache &cache)
-      : spelling(cache.spelling), seen(cache.seen), symbols(spelling.context) {}
+  LinkFinder(const NodeSet &seen, const Spelling &spelling)
+      : spelling(spelling), seen(seen), symbols(spelling.context) {}
 
   void visitOwner(const ValueDecl *owner) {
     if (const auto *variable = dyn_cast<VarDecl>(owner)) share(variable);
@@ -261,7 +261,7 @@ private:
   }
 
   const Spelling &spelling;
-  const llvm::DenseSet<const Stmt *> &seen;
+  const NodeSet &seen;
   ASTNameGenerator symbols;
   std::set<Link> links;
   std::map<const RecordDecl *, bool> records;
@@ -271,8 +271,9 @@ private:
 } // namespace
 
 std::set<Link> findLinks(llvm::ArrayRef<const ValueDecl *> owners,
-                         llvm::ArrayRef<const FunctionDecl *> leftAlone, const PlanCache &cache) {
-  LinkFinder finder(cache);
+                         llvm::ArrayRef<const FunctionDecl *> leftAlone, const NodeSet &seen,
+                         const Spelling &spelling) {
+  LinkFinder finder(seen, spelling);
   for (const ValueDecl *owner : owners) finder.visitOwner(owner);
   for (const FunctionDecl *function : leftAlone)
     if (mayRun(function)) finder.reach(shortName(function));

@@ -2,14 +2,16 @@
 // it shares. Only the whole program shows which of that code has probes.
 #pragma once
 
-#include "instrumenter/pass/plan/plan_cache.h"
-#include "instrumenter/pass/plan/unit_planner.h"
+#include "instrumenter/pass/source/spelling.h"
+#include "instrumenter/pass/source/traversal.h"
+#include "instrumenter/tables/entries.h"
 
 namespace parlance {
 
 // `owners` are the functions and initialisers that get probes, and `leftAlone` the other functions.
+// `seen` is as in unprobed.h.
 std::set<Link> findLinks(llvm::ArrayRef<const clang::ValueDecl *> owners,
-                         llvm::ArrayRef<const clang::FunctionDecl *> leftAlone,
-                         const PlanCache &cache);
+                         llvm::ArrayRef<const clang::FunctionDecl *> leftAlone, const NodeSet &seen,
+                         const Spelling &spelling);
 
 } // namespace parlance

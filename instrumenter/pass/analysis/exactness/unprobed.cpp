@@ -2,10 +2,10 @@
 #include "instrumenter/pass/analysis/exactness/unprobed.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
+#include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/calls/allocators.h"
 #include "instrumenter/pass/analysis/calls/operands.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
-#include "instrumenter/pass/source/traversal.h"
 
 #include <clang/AST/StmtOpenMP.h>
 
@@ -24,8 +24,8 @@ bool movesAlongText(const Invocation &call, QualType operand) {
 
 class UnprobedFinder {
 public:
-  UnprobedFinder(const PlanCache &cache, UnitPlan &unit)
-      : spelling(cache.spelling), seen(cache.seen), unit(unit) {}
+  UnprobedFinder(const NodeSet &seen, const Spelling &spelling, Exactness &unit)
+      : spelling(spelling), seen(seen), unit(unit) {}
 
   void visit(const Stmt *node, Parents parents) {
     if (unsigned offset = spelling.offset(node->getBeginLoc())) at = offset;
@@ -96,7 +96,7 @@ private:
   void markArrays(const VarDecl *variable, StringRef part = "") {
     for (const Declared &array : arraysIn(variable, spelling))
       if (StringRef(array.name).starts_with(part))
-        unit.arrayFlags[keyOf(array)] |= ARRAY_PARTLY_COUNTED;
+        unit.arrayFlags[array.key()] |= ARRAY_PARTLY_COUNTED;
   }
 
   void noteWholeRecord(QualType type) {
@@ -235,16 +235,17 @@ private:
   }
 
   const Spelling &spelling;
-  const llvm::DenseSet<const Stmt *> &seen;
-  UnitPlan &unit;
+  const NodeSet &seen;
+  Exactness &unit;
   llvm::DenseSet<const CXXRecordDecl *> opened;
   unsigned at = 0; // of the latest node in the user's text
 };
 
 } // namespace
 
-void findUnprobed(const ValueDecl *owner, const PlanCache &cache, UnitPlan &unit) {
-  UnprobedFinder finder(cache, unit);
+void findUnprobed(const ValueDecl *owner, const NodeSet &seen, const Spelling &spelling,
+                  Exactness &unit) {
+  UnprobedFinder finder(seen, spelling, unit);
   const auto *variable = dyn_cast<VarDecl>(owner);
   if (variable) finder.visitDeclaration(variable);
   forEachNode(owner, [&](const Stmt *node, Parents parents) { finder.visit(node, parents); });

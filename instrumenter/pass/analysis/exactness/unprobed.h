@@ -3,12 +3,15 @@
 // array its exactness and never gives it a wrong count.
 #pragma once
 
-#include "instrumenter/pass/plan/plan_cache.h"
-#include "instrumenter/pass/plan/unit_planner.h"
+#include "instrumenter/pass/source/spelling.h"
+#include "instrumenter/pass/source/traversal.h"
+#include "instrumenter/tables/entries.h"
 
 namespace parlance {
 
-// Adds to the unit's `uncounted` and `arrayFlags`.
-void findUnprobed(const clang::ValueDecl *owner, const PlanCache &cache, UnitPlan &unit);
+// `seen` are the lvalues, operands, calls and initialisers that have a probe, or a site that says
+// they lack one.
+void findUnprobed(const clang::ValueDecl *owner, const NodeSet &seen, const Spelling &spelling,
+                  Exactness &unit);
 
 } // namespace parlance
