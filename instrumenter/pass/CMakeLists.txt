@@ -25,7 +25,7 @@ find_path(CLANG_RESOURCE_DIR include/stddef.h NO_DEFAULT_PATH REQUIRED
 
 # The prelude is pasted into every unit, so the pass carries its text.
 set(prelude ${PROJECT_SOURCE_DIR}/instrumenter/prelude)
-set(prelude_text "")
+set(prelude_text "#pragma once\n")
 foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=${prelude}/arch/unit.h
               x86_64=${prelude}/arch/x86_64/machine.h portable=${prelude}/arch/portable.h
               probes=${prelude}/probes.h cxx=${prelude}/cxx.hpp)

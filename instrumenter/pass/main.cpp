@@ -114,7 +114,7 @@ void printSummary(const UnitPlan &unit, const Expansion &expansion) {
 void instrument(const Options &options) {
   Expansion expansion(readFile(options.input));
   if (expansion.lines().files.empty()) fail("the preprocessor wrote no line markers");
-  if (expansion.predefined("__LP64__").empty() || expansion.predefined("__ELF__").empty())
+  if (!expansion.predefines("__LP64__") || !expansion.predefines("__ELF__"))
     fail("only 64-bit ELF targets are supported");
   auto write = [&](clang::ASTContext &context, const std::vector<ParseError> &errors) {
     UnitPlan unit = planUnit(context, expansion, errors, options.exclusions);

@@ -2,6 +2,7 @@
 #include "instrumenter/pass/unit.h"
 
 #include "format/probes.h"
+#include "instrumenter/pass/arch/processors.h"
 #include "instrumenter/pass/emit/clone_writer.h"
 #include "instrumenter/pass/source/dialect.h"
 #include "prelude_text.h"
@@ -17,11 +18,10 @@ namespace parlance {
 namespace {
 
 string prelude(const Expansion &expansion, bool portable) {
-  portable |= expansion.predefined("__x86_64__").empty();
   bool constant = cxxStandard(expansion) >= 201103;
   string headers = string(probes_format_text) + unit_text +
-                   (portable ? portable_text : x86_64_text) + probes_text +
-                   (expansion.isCxx() ? cxx_text : "");
+                   (portable ? portableProcessor() : expansion.processor()).operations +
+                   probes_text + (expansion.isCxx() ? cxx_text : "");
   string text;
   for (StringRef line : llvm::split(headers, '\n'))
     if (!line.starts_with("#")) text += line.str() + "\n";

@@ -54,7 +54,7 @@ bool isInstantiatedElsewhere(const FunctionDecl *function) {
 }
 
 bool canBeInterposed(const FunctionDecl *function, const Expansion &expansion) {
-  return !expansion.predefined("__PIC__").empty() && expansion.predefined("__PIE__").empty() &&
+  return expansion.predefines("__PIC__") && !expansion.predefines("__PIE__") &&
          function->isExternallyVisible() && !function->isInlined() &&
          !function->isTemplateInstantiation() && function->getVisibility() == DefaultVisibility;
 }
@@ -238,9 +238,8 @@ std::optional<Redirection> redirectOperator(const Invocation &call, const Spelli
 
 // Without optimisation, the user may want to stop in the function by its name.
 bool wantsClones(const Expansion &expansion) {
-  return !expansion.predefined("__OPTIMIZE__").empty() &&
-         expansion.predefined("__OPTIMIZE_SIZE__").empty() &&
-         expansion.predefined("__NO_INLINE__").empty() &&
+  return expansion.predefines("__OPTIMIZE__") && !expansion.predefines("__OPTIMIZE_SIZE__") &&
+         !expansion.predefines("__NO_INLINE__") &&
          !expansion.textToParse().contains("#pragma GCC optimize");
 }
 

@@ -50,14 +50,11 @@ void addFeatures(Command &command, const Expansion &expansion) {
       {"__CHAR_UNSIGNED__", "-funsigned-char"},
       {"__cpp_sized_deallocation", "-fsized-deallocation"},
       {"__cpp_aligned_new", "-faligned-allocation"},
-      {"__SSE4_2__", "-msse4.2"},
-      {"__AVX__", "-mavx"},
-      {"__AVX2__", "-mavx2"},
-      {"__FMA__", "-mfma"},
-      {"__AVX512F__", "-mavx512f"},
   };
   for (auto [macro, flag] : features)
-    if (!expansion.predefined(macro).empty()) command.emplace_back(flag);
+    if (expansion.predefines(macro)) command.emplace_back(flag);
+  for (auto [macro, flag] : expansion.processor().extensions)
+    if (expansion.predefines(macro)) command.emplace_back(flag);
   if (number(expansion, "_OPENMP")) command.emplace_back("-fopenmp-version=51");
 }
 
@@ -69,7 +66,7 @@ void addGccWords(Command &command, const Expansion &expansion) {
   command.emplace_back("-D__builtin_has_attribute(...)=0");
   if (expansion.isCxx()) return;
   command.emplace_back("-D__builtin_tgmath(...)=(__VA_ARGS__)");
-  if (!expansion.predefined("__x86_64__").empty()) command.emplace_back("-D_Float128=__float128");
+  llvm::append_range(command, expansion.processor().gccTypes);
   if (!expansion.wasEverMacro("atomic_load_explicit")) return;
   // gcc lets these take an _Atomic object, and Clang does not.
   for (StringRef verb : {"load", "store", "exchange", "compare_exchange", "fetch_add", "fetch_sub",

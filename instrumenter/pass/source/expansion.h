@@ -5,11 +5,10 @@
 // the original back, less the directives that would expand it a second time.
 #pragma once
 
+#include "instrumenter/pass/arch/processors.h"
 #include "instrumenter/pass/source/span.h"
 #include "instrumenter/tables/line_map.h"
 
-#include <llvm/ADT/StringMap.h>
-#include <llvm/ADT/StringRef.h>
 #include <llvm/ADT/StringSet.h>
 #include <string>
 #include <vector>
@@ -34,8 +33,10 @@ public:
 
   // The value of a macro that the compiler predefines; empty if it does not.
   llvm::StringRef predefined(llvm::StringRef name) const;
-  bool isCxx() const { return !predefined("__cplusplus").empty(); }
-  bool isFromClang() const { return !predefined("__clang__").empty(); }
+  bool predefines(llvm::StringRef name) const { return !predefined(name).empty(); }
+  const Processor &processor() const { return processorOf(predefined_); }
+  bool isCxx() const { return predefines("__cplusplus"); }
+  bool isFromClang() const { return predefines("__clang__"); }
   bool wasEverMacro(llvm::StringRef name) const { return everMacros_.contains(name); }
   bool usesWord(llvm::StringRef word) const { return userWords_.contains(word); }
   // Words of the user's text that also name macros, and must not be expanded again.

@@ -1,4 +1,5 @@
-/* The machine operations under the probes, in plain C, for any 64-bit ELF target. */
+/* The machine operations under the probes, in plain C, for any 64-bit ELF target. A processor's
+ * `machine.h` defines the same functions, and pass/arch/processors.cpp chooses between them. */
 #include "instrumenter/prelude/arch/unit.h"
 
 __parlance_inline volatile struct __parlance_thread *__parlance_machine_thread(void) {

@@ -1,6 +1,6 @@
 /* The unit's own slots, as its probes see them.
  *
- * The files of this folder are pasted in front of text that is already preprocessed. The pass
+ * The prelude's files are pasted in front of text that is already preprocessed. The pass
  * drops their directives and puts its own words in place of the macros below, which serve only
  * the linter. */
 #ifndef PARLANCE_PRELUDE_ARCH_UNIT_H

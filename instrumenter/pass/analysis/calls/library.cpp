@@ -3,6 +3,7 @@
 
 #include "format/probes.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
+#include "instrumenter/pass/arch/processors.h"
 #include "instrumenter/pass/source/spelling.h"
 
 #include <clang/AST/Attr.h>
@@ -198,7 +199,7 @@ bool isMathematics(const FunctionDecl *callee) {
 bool isInertLibraryCall(const Invocation &call) {
   StringRef name = call.name();
   if (isMathematics(call.callee) || call.callee->isTrivial() || isSmallCopy(call) ||
-      name.starts_with("_mm") || name.starts_with("omp_get_") || name.starts_with("__assert") ||
+      isIntrinsic(name) || name.starts_with("omp_get_") || name.starts_with("__assert") ||
       name == "abort")
     return !is_contained({"_mm_malloc", "_mm_free"}, name);
   if (!call.callee->isInlined() && !call.callee->isTemplateInstantiation()) return false;

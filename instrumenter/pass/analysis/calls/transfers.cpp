@@ -3,6 +3,7 @@
 
 #include "format/table.h"
 #include "instrumenter/pass/analysis/calls/accessor.h"
+#include "instrumenter/pass/arch/processors.h"
 
 using namespace clang;
 
@@ -91,7 +92,7 @@ public:
   std::vector<Transfer> run() {
     if (call.object)
       modelMember();
-    else if (call.name().starts_with("_mm"))
+    else if (isIntrinsic(call.name()))
       modelIntrinsic();
     else if (call.name().starts_with("__sync_"))
       modelAtomic();
@@ -151,18 +152,13 @@ private:
   }
 
   void modelIntrinsic() {
-    StringRef name = call.name();
-    bool loads = name.contains("_load") || name.contains("_lddqu") || name.contains("_broadcast_");
-    bool stores = !loads && (name.contains("_store") || name.contains("_stream"));
-    if (!(loads || stores) || name.contains("mask") || call.arguments.size() != (loads ? 1U : 2U) ||
-        !isContiguous(call.arguments[0]))
+    std::optional<VectorAccess> access = vectorAccessOf(call.name());
+    if (!access || call.arguments.size() != 1U + access->stores || !isContiguous(call.arguments[0]))
       return;
-    bool scalar = name.ends_with("_ss") || name.ends_with("_sd") || name.contains("load1") ||
-                  name.contains("_ps1") || name.contains("_pd1") || name.contains("loaddup");
-    uint64_t bytes = spelling.sizeOf(loads ? call.whole->getType() : call.arguments[1]->getType());
-    if (name.contains("loadl") || name.contains("storel") || name.contains("storeh")) bytes = 8;
-    if (scalar) bytes = spelling.sizeOf(call.parameterType(0)->getPointeeType());
-    add(call.arguments[0], loads ? VERB_READS : VERB_WRITES, bytes, "");
+    QualType moved = (access->stores ? call.arguments[1] : call.whole)->getType();
+    if (access->width == VectorAccess::Element) moved = call.parameterType(0)->getPointeeType();
+    add(call.arguments[0], access->stores ? VERB_WRITES : VERB_READS,
+        access->width == VectorAccess::EightBytes ? 8 : spelling.sizeOf(moved), "");
   }
 
   void modelAtomic() {
