@@ -47,7 +47,7 @@ Announcement &Walker::announce(unsigned offset, const Declared &array,
   return plan.announcements.insert({offset, announcement})->second;
 }
 
-void Walker::addInitialWrite(const Declared &array, unsigned after) {
+void Walker::addInitialWrite(const Declared &array, int part, unsigned after) {
   Probe probe;
   probe.site.verbs = VERB_WRITES;
   probe.site.bytes = array.size;
@@ -55,7 +55,7 @@ void Walker::addInitialWrite(const Declared &array, unsigned after) {
   probe.site.name = array.name;
   probe.site.element = array.element;
   probe.insertion = {Insertion::Following, {after, after}, {}};
-  addProbe({{array.location, array.location}, int(plan.arrays.size())}, probe, nullptr);
+  addProbe({{array.location, array.location}, part}, probe, nullptr);
 }
 
 // `p = alloca(n)` declares an array in all but type.
@@ -105,13 +105,14 @@ void Walker::noteEscape(const DeclRefExpr *name) {
 void Walker::noteLocalArrays(const VarDecl *variable, unsigned after) {
   if (variable->hasExternalStorage() || variable->isImplicit()) return;
   if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
+  int part = 0;
   for (Declared array : arraysIn(variable, spelling)) {
     array.scope = at.scope;
     NamedArray &known = noteArray(array);
     if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
         !isa<ParmVarDecl>(variable) && variable->getInit() &&
         isa<InitListExpr, StringLiteral>(bare(variable->getInit()))) {
-      addInitialWrite(array, after);
+      addInitialWrite(array, ++part, after);
       cache.seen.insert(variable->getInit());
     }
     if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&

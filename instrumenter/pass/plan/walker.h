@@ -118,7 +118,7 @@ private:
   std::optional<ArrayKey> noteDeclared(const clang::VarDecl *variable, const std::string &member);
   bool canAnnounce() const;
   Announcement &announce(unsigned offset, const Declared &array, const std::string &expression);
-  void addInitialWrite(const Declared &array, unsigned after);
+  void addInitialWrite(const Declared &array, int part, unsigned after);
   void noteAlloca(const clang::VarDecl *variable, unsigned after);
   void noteEscape(const clang::DeclRefExpr *name);
   void noteLocalArrays(const clang::VarDecl *variable, unsigned after);

@@ -8,6 +8,7 @@ typedef double vector[3];
 typedef float lanes __attribute__((vector_size(16)));
 union word { long whole; short part[4]; };
 struct block { int cells[10]; };
+struct ring { int keys[4]; double weights[4]; struct ring *next; };
 
 vector position[20];
 volatile int polled[20];
@@ -52,6 +53,9 @@ int main(void) {
   struct block local;
   for (int i = 0; i < 10; i++) local.cells[i] = i;
   for (int i = 0; i < 10; i++) sum += local.cells[i];
+  // expect: moves("ring.keys"; 4; 16) and moves("ring.weights"; 8; 32)
+  struct ring ring = {{1, 2}, {3, 4}, &ring};
+  sum += ring.keys[1] + ring.weights[1];
   // expect: moves("maybe"; 0; 40)
   int *maybe = sum > 0 ? malloc(40) : NULL;
   for (int i = 0; i < 10; i++) maybe[i] = 0;
