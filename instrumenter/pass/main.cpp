@@ -103,7 +103,7 @@ void printSummary(const UnitPlan &unit, const Expansion &expansion) {
       llvm::count_if(unit.functions, [](auto &f) { return f.second.reason.empty(); });
   llvm::outs() << unit.functions.size() << " " << instrumented << "\n";
   for (const auto &[start, plan] : unit.functions) {
-    if (plan.reason.empty() || plan.excluded) continue;
+    if (plan.reason.empty() || plan.reason == excludedByPattern) continue;
     const Scope &function = plan.scopes.begin()->second;
     Position at = expansion.lines().position(function.start);
     llvm::outs() << expansion.lines().files[at.file] << ":" << at.line << ": " << function.name
@@ -117,7 +117,7 @@ void instrument(const Options &options) {
   if (!expansion.predefines("__LP64__") || !expansion.predefines("__ELF__"))
     fail("only 64-bit ELF targets are supported");
   auto write = [&](clang::ASTContext &context, const std::vector<ParseError> &errors) {
-    UnitPlan unit = planUnit(context, expansion, errors, options.exclusions);
+    UnitPlan unit = planUnit({context, expansion}, errors, options.exclusions);
     std::error_code error;
     llvm::raw_fd_ostream output(options.output, error);
     if (!error) output << writeUnit(expansion, unit, options.facts, options.portable);

@@ -127,8 +127,10 @@ std::vector<ProbeInstance> CloneWriter::redirect(Span call, const HoistedCall &h
   for (ProbeInstance instance : callee.instances) {
     if (!bind(instance, hoisted)) continue;
     if (auto moves = hoisted.patterns.find(instance.key);
-        moves != hoisted.patterns.end() && instance.via.empty())
-      std::tie(instance.probe.site.pattern, instance.probe.site.stride) = moves->second;
+        moves != hoisted.patterns.end() && instance.via.empty()) {
+      instance.probe.site.pattern = moves->second.kind;
+      instance.probe.site.stride = moves->second.stride;
+    }
     instance.via.insert(instance.via.begin(), hoisted.scope);
     for (string *code : {&instance.count, &instance.address, &instance.strides})
       substitute(*code, accumulatorsName, accumulators);

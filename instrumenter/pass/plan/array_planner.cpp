@@ -1,6 +1,5 @@
-// Keeps track of the declared arrays that a function names, and of which ones the runtime must
-// know by address.
-#include "instrumenter/pass/plan/walker.h"
+// Decides where each local array is announced to the runtime, and which need not be.
+#include "instrumenter/pass/plan/array_planner.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
 #include "instrumenter/pass/analysis/calls/accessor.h"
@@ -15,51 +14,38 @@ constexpr uint64_t smallestSampledArray = 512;
 
 } // namespace
 
-NamedArray &Walker::noteArray(const Declared &array) {
-  return plan.arrays.try_emplace(array.key(), NamedArray{array}).first->second;
+NamedArray &ArrayPlanner::noteArray(const Declared &array) {
+  return arrays.try_emplace(array.key(), NamedArray{array}).first->second;
 }
 
-std::optional<ArrayKey> Walker::noteDeclared(const VarDecl *variable, const std::string &member) {
-  std::vector<Declared> arrays = arraysIn(variable, spelling);
-  auto named = llvm::find_if(arrays, [&](const Declared &array) {
-    return StringRef(array.name).ends_with(variable->getName().str() + member);
-  });
-  if (named == arrays.end()) return {};
-  noteArray(*named);
-  return named->key();
+std::optional<ArrayKey> ArrayPlanner::find(const DeclRefExpr *name, const std::string &member) {
+  const VarDecl *variable = variableOf(name);
+  for (const Declared &array : arraysIn(variable, spelling))
+    if (StringRef(array.name).ends_with(variable->getName().str() + member))
+      return noteArray(array).key();
+  return {};
 }
 
-bool Walker::canAnnounce() const {
-  return function && !function->isConstexpr() && allowsCallSites && at.frame && !at.forbidsProbes &&
-         !at.vectorOnly;
+bool ArrayPlanner::canAnnounce() const {
+  return function && !function->isConstexpr() && at.allowsCallSites && at.frame &&
+         !at.forbidsProbes && !at.vectorOnly;
 }
 
-Announcement &Walker::announce(unsigned offset, const Declared &array,
-                               const std::string &expression) {
+Announcement &ArrayPlanner::announce(unsigned offset, const Declared &array,
+                                     const std::string &expression) {
   Announcement announcement;
   announcement.array = array.key();
   announcement.frame = at.frame;
   announcement.onStack = array.storage == STORAGE_STACK;
-  announcement.index = at.stackArrays++;
+  announcement.index = inScope++;
   announcement.address =
       (spelling.expansion.isCxx() ? "__builtin_addressof(" : "&(") + expression + ")";
   announcement.size = "sizeof(" + expression + ")";
-  return plan.announcements.insert({offset, announcement})->second;
-}
-
-void Walker::addInitialWrite(const Declared &array, int part, unsigned after) {
-  Probe probe;
-  probe.site.verbs = VERB_WRITES;
-  probe.site.bytes = array.size;
-  probe.site.declared = array.key();
-  probe.site.name = array.name;
-  probe.site.element = array.element;
-  probe.insertion = {Insertion::Following, {after, after}, {}};
-  addProbe({{array.location, array.location}, part}, probe, nullptr);
+  return announcements.insert({offset, announcement})->second;
 }
 
 // `p = alloca(n)` declares an array in all but type.
-void Walker::noteAlloca(const VarDecl *variable, unsigned after) {
+void ArrayPlanner::noteAlloca(const VarDecl *variable, unsigned after) {
   std::optional<Invocation> call =
       variable->getInit() ? Invocation::of(bare(variable->getInit())) : std::nullopt;
   if (!call || call->name() != "alloca" || !after || !canAnnounce() ||
@@ -77,10 +63,9 @@ void Walker::noteAlloca(const VarDecl *variable, unsigned after) {
   announcement.size = spelling.text(call->arguments[0]);
 }
 
-// A name that is not subscripted directly may give other code a pointer to the array.
-void Walker::noteEscape(const DeclRefExpr *name) {
+void ArrayPlanner::noteName(const DeclRefExpr *name) {
   const VarDecl *variable = variableOf(name);
-  if (!variable || namedDirectly.contains(name)) return;
+  if (!variable || subscripted.contains(name)) return;
   for (const Declared &array : arraysIn(variable, spelling)) {
     NamedArray &known = noteArray(array);
     if (auto call = lent.find(name); call != lent.end() && !known.expression.empty())
@@ -90,10 +75,9 @@ void Walker::noteEscape(const DeclRefExpr *name) {
     if (variable->isLocalVarDeclOrParm() || canBeListed(variable)) continue;
     // The unit cannot list it, so each function that lets it out says where it is.
     std::string expression = spelling.text(name) + array.name.substr(shortName(variable).size());
-    bool told =
-        llvm::any_of(llvm::make_second_range(plan.announcements), [&](const Announcement &a) {
-          return a.array == array.key() && a.frame == at.frame;
-        });
+    bool told = llvm::any_of(llvm::make_second_range(announcements), [&](const Announcement &a) {
+      return a.array == array.key() && a.frame == at.frame;
+    });
     if (!array.size || !canAnnounce())
       known.flags |= ARRAY_PARTLY_COUNTED;
     else if (!told)
@@ -101,20 +85,12 @@ void Walker::noteEscape(const DeclRefExpr *name) {
   }
 }
 
-// `after` is where a statement can go once the variable exists; zero if there is no such place.
-void Walker::noteLocalArrays(const VarDecl *variable, unsigned after) {
+void ArrayPlanner::noteDeclaration(const VarDecl *variable, unsigned after) {
   if (variable->hasExternalStorage() || variable->isImplicit()) return;
   if (!isa<ParmVarDecl>(variable)) noteAlloca(variable, after);
-  int part = 0;
   for (Declared array : arraysIn(variable, spelling)) {
     array.scope = at.scope;
     NamedArray &known = noteArray(array);
-    if (after && variable->hasLocalStorage() && !variable->isConstexpr() &&
-        !isa<ParmVarDecl>(variable) && variable->getInit() &&
-        isa<InitListExpr, StringLiteral>(bare(variable->getInit()))) {
-      addInitialWrite(array, ++part, after);
-      cache.seen.insert(variable->getInit());
-    }
     if (after && canAnnounce() && !variable->isConstexpr() && !array.expression.empty() &&
         variable->getStorageClass() != SC_Register)
       announce(after, array, array.expression);
@@ -123,18 +99,33 @@ void Walker::noteLocalArrays(const VarDecl *variable, unsigned after) {
   }
 }
 
-void Walker::settleAnnouncements() {
-  for (auto entry = plan.announcements.begin(); entry != plan.announcements.end();) {
-    NamedArray &array = plan.arrays.at(entry->second.array);
+void ArrayPlanner::notePrivateCopy(const VarDecl *variable, const Stmt *block, bool isSimd) {
+  Span inside = block ? spelling.statement(block) : Span{};
+  for (const Declared &array : arraysIn(variable, spelling)) {
+    NamedArray &known = noteArray(array);
+    if (inside.empty() || !canAnnounce() || array.expression.empty()) {
+      known.flags |= ARRAY_PARTLY_COUNTED * !isSimd;
+      continue;
+    }
+    Announcement &copy = announce(inside.begin, array, array.expression);
+    copy.where = Announcement::InBody;
+    copy.body = inside;
+    copy.onStack = true;
+  }
+}
+
+void ArrayPlanner::finish(Plan &plan, bool hasRiskyTailCall) {
+  for (const auto &[offset, announcement] : announcements) {
+    NamedArray &array = arrays.at(announcement.array);
     // Forgetting a stack array on the way out would stop a tail call.
     bool large = array.size >= smallestSampledArray || !array.size;
     array.announced |= large && !(hasRiskyTailCall && array.storage == STORAGE_STACK);
-    entry = array.announced || !array.lentTo.empty() ? std::next(entry)
-                                                     : plan.announcements.erase(entry);
+    if (array.announced || !array.lentTo.empty()) plan.announcements.emplace(offset, announcement);
   }
-  for (auto &[key, array] : plan.arrays)
+  for (auto &[key, array] : arrays)
     if (array.announced && array.scope && array.expression.empty())
       array.flags |= ARRAY_PARTLY_COUNTED;
+  plan.arrays = std::move(arrays);
 }
 
 } // namespace parlance

@@ -1,10 +1,7 @@
-// Finds the calls to hoist: those whose counts a loop of the caller can keep, because the callee
-// stays in the same arrays from one call to the next.
-#include "instrumenter/pass/plan/walker.h"
+// Traces a callee's arrays through the arguments of its call, and out through the caller's loops.
+#include "instrumenter/pass/plan/clone_planner.h"
 
-#include "instrumenter/pass/analysis/arrays/declared.h"
 #include "instrumenter/pass/analysis/arrays/place.h"
-#include "instrumenter/pass/analysis/calls/accessor.h"
 #include "instrumenter/pass/analysis/dataflow/pattern.h"
 #include "instrumenter/pass/plan/cloning.h"
 
@@ -57,16 +54,13 @@ Origin originOf(const Invocation &call, int input, const Spelling &spelling) {
 bool mentionsChanging(const Stmt *node, const Effects &changes) {
   const auto *name = dyn_cast<DeclRefExpr>(node);
   const VarDecl *variable = name ? variableOf(name) : nullptr;
-  return (variable &&
-          (changes.stepped.contains(variable) || changes.replaced.contains(variable))) ||
+  return (variable && changes.changes(variable)) ||
          llvm::any_of(evaluatedChildren(node),
                       [&](const Stmt *child) { return mentionsChanging(child, changes); });
 }
 
-} // namespace
-
 // An assignment operator takes its right side first, and a function need not.
-bool Walker::dependsOnOrder(const Invocation &call) {
+bool dependsOnOrder(const Invocation &call, EffectsAnalysis &effects) {
   const auto *operation = dyn_cast<CXXOperatorCallExpr>(call.whole);
   return operation && operation->isAssignmentOp() &&
          llvm::any_of(operation->arguments(), [&](const Expr *operand) {
@@ -75,25 +69,40 @@ bool Walker::dependsOnOrder(const Invocation &call) {
          });
 }
 
-// Notes what an access needs if calls to this function are to be hoisted.
-void Walker::noteForClone(Probe &probe, const Expr *source) {
-  if (!plan.clonePlan || !probe.needsAddress() || probe.insertion.kind == Insertion::None) return;
-  std::optional<Identity> identity =
-      source ? identify(source, effects.of(body), locals, body) : std::nullopt;
-  if (!identity) return plan.clonePlan.reset();
-  probe.input = identity->soleInput();
+} // namespace
 
-  addCloneArray(*identity);
+void ClonePlanner::considerClone() {
+  if (!effects.of(body).escapes && effects.sweepsOf(body) <= 1)
+    clonePlan = planClone(function, spelling);
+  QualType result = function->getReturnType();
+  if (clonePlan)
+    clonePlan->keepsPointers =
+        effects.of(body).storesPointers || !(result->isVoidType() || result->isArithmeticType());
 }
 
-void Walker::addCloneArray(const Identity &identity) {
+void ClonePlanner::noteAccess(ProbeKey key, const Expr *lvalue) {
+  if (clonePlan && !at.inAnyLoop) straightAccesses[key] = lvalue;
+}
+
+int ClonePlanner::noteAddress(const Expr *source) {
+  std::optional<Identity> identity =
+      clonePlan && source ? identify(source, effects.of(body), locals, body) : std::nullopt;
+  if (identity)
+    addCloneArray(*identity);
+  else
+    ruleOutClone();
+  return identity ? identity->soleInput() : noInput;
+}
+
+void ClonePlanner::addCloneArray(const Identity &identity) {
   if (llvm::none_of(cloneArrays, [&](const Identity &known) { return known.key == identity.key; }))
     cloneArrays.push_back(identity);
 }
 
 // Binds the inputs whose arrays the call names, and returns the arrays that only the run can find.
-std::vector<const Identity *>
-Walker::bindInputs(const Invocation &call, const PlannedFunction &callee, HoistedCall &hoisted) {
+std::vector<const Identity *> ClonePlanner::bindInputs(const Invocation &call,
+                                                       const PlannedFunction &callee,
+                                                       HoistedCall &hoisted) {
   std::vector<const Identity *> unbound;
   std::set<int> traced; // inputs through which the run has to find something
   for (const Identity &array : callee.arrays)
@@ -103,7 +112,7 @@ Walker::bindInputs(const Invocation &call, const PlannedFunction &callee, Hoiste
     int input = array.soleInput();
     Origin origin = input == noInput ? Origin{} : originOf(call, input, spelling);
     std::optional<ArrayKey> key =
-        origin.array ? noteDeclared(variableOf(origin.array), origin.member) : ArrayKey{};
+        origin.array ? declared.find(origin.array, origin.member) : ArrayKey{};
     if (!origin.isKnown || !key) {
       unbound.push_back(&array);
       continue;
@@ -111,33 +120,28 @@ Walker::bindInputs(const Invocation &call, const PlannedFunction &callee, Hoiste
     hoisted.named[input] = *key;
     if (origin.array && !traced.count(input) && variableOf(origin.array)->hasLocalStorage() &&
         variableOf(origin.array)->getType()->isArrayType())
-      lent[origin.array] = spelling.span(call.whole);
+      declared.noteLent(origin.array, spelling.span(call.whole));
   }
   return unbound;
 }
 
-// A time loop that calls the same sweep again and again would hold its counts for the whole run.
-bool Walker::canCountSweep(const Invocation &call, const Loop &loop) {
-  return isShort(loop.own, spelling) ||
-         (isCounted(loop.own) && mentionsChanging(call.whole, effects.ofIterations(loop.own)));
-}
-
-void Walker::findCountingLoopOfCall(const Invocation &call, llvm::ArrayRef<const Identity *> arrays,
-                                    bool sweeps, HoistedCall &hoisted) {
-  for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
-    const Loop &loop = loops[depth - 1];
+void ClonePlanner::place(const Invocation &call, llvm::ArrayRef<const Identity *> arrays,
+                         HoistedCall &hoisted) {
+  for (const Loop *loop = at.loop; loop && loop->countingLoop; loop = loop->outer) {
     auto staysPut = [&](const Identity *array) {
-      return identifyAcross(call, *array, effects.ofIterations(loop.statement), locals,
-                            loop.statement)
+      return identifyAcross(call, *array, effects.ofIterations(loop->statement), locals,
+                            loop->statement)
           .has_value();
     };
-    if (!loop.countingLoop || !llvm::all_of(arrays, staysPut) ||
-        (sweeps && !canCountSweep(call, loop)))
-      break;
-    hoisted.countingLoop = loop.countingLoop;
-    if (!loop.joinsOuter) break;
+    // A time loop that repeats the same sweep would hold its counts for the whole run.
+    bool repeatsSweep =
+        effects.sweepsOf(call.callee->getBody()) && !isShort(loop->own, spelling) &&
+        !(isCounted(loop->own) && mentionsChanging(call.whole, effects.ofIterations(loop->own)));
+    if (!llvm::all_of(arrays, staysPut) || repeatsSweep) break;
+    hoisted.countingLoop = loop->countingLoop;
+    if (!loop->joinsOuter) break;
   }
-  if (!plan.clonePlan) return;
+  if (!clonePlan) return;
   std::vector<Identity> own;
   for (const Identity *array : arrays)
     if (auto identity = identifyAcross(call, *array, effects.of(body), locals, body)) {
@@ -147,47 +151,43 @@ void Walker::findCountingLoopOfCall(const Invocation &call, llvm::ArrayRef<const
     }
   hoisted.inClone = own.size() == arrays.size();
   if (hoisted.inClone) llvm::for_each(own, [&](const Identity &array) { addCloneArray(array); });
-  if (hoisted.countingLoop && !hoisted.inClone) plan.clonePlan.reset();
+  if (hoisted.countingLoop && !hoisted.inClone) ruleOutClone();
 }
 
-// An access outside the callee's loops moves with the caller's.
-void Walker::findPatterns(const Invocation &call, const PlannedFunction &callee,
-                          HoistedCall &hoisted) {
-  if (loops.size() == at.firstLoop) return;
-  const Stmt *loop = loops.back().own;
-  AccessorCall frame{&call, nullptr};
-  for (const auto &[key, lvalue] : callee.straightAccesses) {
-    const Site &site = callee.plan.probes.at(key).site;
-    Pattern pattern = patternOf(lvalue, std::max(site.element.size, site.bytes), loop,
-                                effects.ofIterations(loop), locals, spelling, &frame);
-    hoisted.patterns[key] = {pattern.kind, pattern.stride};
-  }
-}
-
-bool Walker::hoistCall(const Invocation &call) {
+const FunctionDecl *ClonePlanner::candidate(const Invocation &call) {
   const FunctionDecl *definition = nullptr;
-  if (!cache.allowsClones || !call.callee || call.isLibrary() ||
-      !call.callee->getBody(definition) || effects.ofCallee(call).escapes || at.forbidsProbes ||
-      at.probesBefore || !at.frame || !allowsCallSites ||
-      (loops.size() == at.firstLoop && !plan.clonePlan) || dependsOnOrder(call))
-    return false;
-  const PlannedFunction &callee = cache.of(definition);
+  if (!call.callee || call.isLibrary() || !call.callee->getBody(definition) ||
+      effects.ofCallee(call).escapes || at.forbidsProbes || at.probesBefore || !at.frame ||
+      !at.allowsCallSites || (!at.loop && !clonePlan) || dependsOnOrder(call, effects))
+    return nullptr;
+  return definition;
+}
+
+bool ClonePlanner::hoist(const Invocation &call, const PlannedFunction &callee) {
   std::optional<Redirection> redirection =
       callee.plan.clonePlan ? redirect(call, spelling) : std::nullopt;
   if (!redirection) return false;
-  HoistedCall hoisted;
-  hoisted.callee = spelling.offset(definition->getBody()->getBeginLoc());
-  hoisted.scope = at.scope;
-  hoisted.redirection = *redirection;
+  HoistedCall hoisted{spelling.offset(call.callee->getBody()->getBeginLoc()), at.scope,
+                      *redirection};
   hoisted.mustBeSmall = at.vectorOnly;
-  findCountingLoopOfCall(call, bindInputs(call, callee, hoisted),
-                         effects.sweepsOf(definition->getBody()), hoisted);
-  findPatterns(call, callee, hoisted);
+  place(call, bindInputs(call, callee, hoisted), hoisted);
+  // An access outside the callee's loops moves with the caller's.
+  AccessorCall frame{&call, nullptr};
+  for (const auto &[key, lvalue] : callee.straightAccesses)
+    if (at.loop)
+      hoisted.patterns[key] = patternOf(lvalue, callee.plan.probes.at(key).site, at.loop->own,
+                                        effects, locals, spelling, &frame);
   // A pack expansion makes several calls of one text.
-  if (auto [entry, added] = plan.hoistedCalls.try_emplace(spelling.span(call.whole), hoisted);
-      !added)
+  if (auto [entry, added] = hoistedCalls.try_emplace(spelling.span(call.whole), hoisted); !added)
     entry->second.countingLoop = entry->second.inClone = false;
   return hoisted.countingLoop || hoisted.inClone;
+}
+
+void ClonePlanner::finish(PlannedFunction &planned) {
+  planned.plan.hoistedCalls = std::move(hoistedCalls);
+  planned.plan.clonePlan = std::move(clonePlan);
+  planned.arrays = std::move(cloneArrays);
+  planned.straightAccesses = std::move(straightAccesses);
 }
 
 } // namespace parlance

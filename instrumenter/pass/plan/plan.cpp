@@ -23,27 +23,6 @@ void mergeInsertions(Probe &probe, const Probe &other) {
   if (probe.insertion.kind == Insertion::None) giveUp(probe);
 }
 
-void mergeProbe(Probe &probe, const Probe &other) {
-  probe.site.verbs |= other.site.verbs;
-  probe.site.otherTypes.insert(other.site.otherTypes.begin(), other.site.otherTypes.end());
-  if (probe.site.element.name != other.site.element.name)
-    probe.site.otherTypes.insert(other.site.element.name);
-  probe.site.sizeVaries |= other.site.sizeVaries || probe.site.bytes != other.site.bytes;
-  if (probe.strideCode != other.strideCode) probe.strideCode.clear();
-  if (probe.site.pattern != other.site.pattern) probe.site.pattern = PATTERN_UNKNOWN;
-  // The later counting loop is the inner one.
-  probe.countingLoop = probe.countingLoop && other.countingLoop
-                           ? std::max(probe.countingLoop, other.countingLoop)
-                           : 0;
-  probe.block += "/" + other.block;
-  probe.key += "/" + other.key;
-  probe.steadySince = std::max(probe.steadySince, other.steadySince);
-  if (probe.leads != other.leads) probe.leads = 0;
-  if (probe.baseAtLoop != other.baseAtLoop) probe.baseAtLoop.clear();
-  mergeInsertions(probe, other);
-  if (other.site.verbs & VERB_UNCOUNTED) giveUp(probe);
-}
-
 bool isDiscarded(const Plan &plan, Span span) {
   return std::any_of(plan.discarded.begin(), plan.discarded.end(),
                      [&](Span branch) { return branch.holds(span); });
@@ -62,7 +41,7 @@ void mergeProbes(Plan &into, const Plan &other) {
     if (added)
       settleUnmatched(entry->second, into, key.span);
     else
-      mergeProbe(entry->second, probe);
+      entry->second.merge(probe);
   }
 }
 
@@ -124,13 +103,23 @@ void mergeArrays(Plan &into, const Plan &other) {
 
 } // namespace
 
-void Plan::add(ProbeKey key, Probe probe) {
-  auto [entry, added] = probes.try_emplace(key, probe);
-  if (added) return;
-  clonePlan.reset();
-  probe.countingLoop = 0;
-  probe.block = probe.key = "repeated at " + std::to_string(key.span.begin);
-  mergeProbe(entry->second, probe);
+void Probe::merge(const Probe &other) {
+  site.verbs |= other.site.verbs;
+  site.otherTypes.insert(other.site.otherTypes.begin(), other.site.otherTypes.end());
+  if (site.element.name != other.site.element.name) site.otherTypes.insert(other.site.element.name);
+  site.sizeVaries |= other.site.sizeVaries || site.bytes != other.site.bytes;
+  if (strideCode != other.strideCode) strideCode.clear();
+  if (site.pattern != other.site.pattern) site.pattern = PATTERN_UNKNOWN;
+  // The later counting loop is the inner one.
+  countingLoop =
+      countingLoop && other.countingLoop ? std::max(countingLoop, other.countingLoop) : 0;
+  block += "/" + other.block;
+  key += "/" + other.key;
+  steadySince = std::max(steadySince, other.steadySince);
+  if (leads != other.leads) leads = 0;
+  if (baseAtLoop != other.baseAtLoop) baseAtLoop.clear();
+  mergeInsertions(*this, other);
+  if (other.site.verbs & VERB_UNCOUNTED) giveUp(*this);
 }
 
 void Plan::merge(const Plan &other) {

@@ -6,6 +6,7 @@
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
 #include "instrumenter/pass/analysis/calls/library.h"
+#include "instrumenter/pass/analysis/dataflow/pattern.h"
 #include "instrumenter/pass/source/span.h"
 #include "instrumenter/tables/entries.h"
 
@@ -51,12 +52,12 @@ struct NamedArray : Declared {
 
 // Something to count: an access, or the entries or iterations of a scope.
 struct Probe {
-  enum Role { Access, Entries, Iterations };
-  Role role = Access;
-  unsigned scope = 0;
   Site site;
   std::string strideCode;  // where only the run knows the stride
   std::string memberArray; // see Place
+
+  enum Role { Access, Entries, Iterations } role = Access;
+  unsigned scope = 0;
 
   Insertion insertion;
   // Evaluates to a pointer into the array, at the insertion point. Empty where the code there takes
@@ -85,6 +86,8 @@ struct Probe {
 
   // A declared array is known from the table; any other has to be found as the program runs.
   bool needsAddress() const { return role == Access && !site.declared.first; }
+  // Keeps what is true of both, where they are for the same text.
+  void merge(const Probe &other);
 };
 
 struct ProbeKey {
@@ -175,12 +178,11 @@ struct HoistedCall {
   // else the caller's own input.
   std::map<int, ArrayKey> named;
   std::map<int, int> forwarded;
-  std::map<ProbeKey, std::pair<table_pattern, int64_t>> patterns;
+  std::map<ProbeKey, Pattern> patterns;
 };
 
 struct Plan {
-  std::string reason; // why the function is left alone
-  bool excluded = false;
+  std::string reason;               // why the function is left alone
   std::map<unsigned, Scope> scopes; // the first is the function
   std::map<unsigned, CountingLoop> countingLoops;
   // Assignments whose write may be counted before a call that never returns.
@@ -196,8 +198,6 @@ struct Plan {
   // Branches of `if constexpr` that were never instantiated.
   std::vector<Span> discarded;
 
-  // Adds a probe. One that is there already, as in a pack expansion, is merged with it.
-  void add(ProbeKey key, Probe probe);
   // Keeps what is true both of this and of another instantiation.
   void merge(const Plan &other);
 };

@@ -1,54 +1,100 @@
-// Decides where each probe is counted: around which loop, or else inline.
-#include "instrumenter/pass/plan/walker.h"
+// Finds the loops that can hold counters, and the outermost that can hold each probe's.
+#include "instrumenter/pass/plan/probe_placer.h"
 
+#include <clang/AST/StmtOpenMP.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 using namespace clang;
 
 namespace parlance {
+namespace {
 
-// Finds the outermost loop through which the probe stays in one array.
-void Walker::findCountingLoop(Probe &probe, const Expr *source) {
-  probe.block = std::to_string(at.block);
-  bool needsAddress = probe.needsAddress();
-  for (size_t depth = loops.size(); depth > at.firstLoop; depth--) {
-    const Loop &loop = loops[depth - 1];
-    std::optional<Identity> identity;
-    if (source && loop.countingLoop)
-      identity = identify(source, effects.ofIterations(loop.statement), locals, loop.statement);
-    if (!loop.countingLoop || (needsAddress && !identity)) break;
-    probe.countingLoop = loop.countingLoop;
-    probe.loopsAround.push_back(loop.start);
-    probe.baseAtLoop.clear();
-    if (needsAddress && identity) probe.key = identity->key;
-    const VarDecl *pointer = needsAddress && identity ? identity->pointer : nullptr;
-    if (pointer && pointer->getType()->isPointerType() && loops.back().innermost &&
-        at.block != loops.back().leadBlock &&
-        spelling.offset(pointer->getLocation()) < loop.countingLoop &&
-        !effects.of(loop.statement).replaced.contains(pointer) &&
-        !effects.of(loop.statement).stepped.contains(pointer))
-      probe.baseAtLoop = pointer->getNameAsString();
-    if (!loop.joinsOuter) break;
-  }
-  if (probe.countingLoop && at.block == loops.back().leadBlock) probe.leads = loops.back().start;
-  if (probe.countingLoop) probe.inHeader = !loops.back().leadBlock;
-  if (!probe.countingLoop && needsAddress) shareInline(probe, source);
+bool holdsForeignCase(const Stmt *node) {
+  return isa<SwitchCase>(node) ||
+         (!isa<SwitchStmt>(node) && llvm::any_of(evaluatedChildren(node), holdsForeignCase));
 }
 
-// A loop that holds counts notices for itself that it was left.
-bool Walker::mayBeCutOff(const Stmt *node) {
-  const Effects &changes = effects.of(node);
-  return changes.escapes ||
-         (changes.throws && (loops.size() == at.firstLoop || !loops.back().countingLoop));
+// Locals declared in front of such a loop would not be initialised.
+bool isEnteredSideways(const Stmt *loop, const Stmt *function, const Spelling &spelling) {
+  if (holdsForeignCase(loop)) return true;
+  if (!anyNode(loop, [](const Stmt *node) { return isa<LabelStmt>(node); })) return false;
+  Span inside = spelling.statement(loop);
+  return anyNode(function, [&](const Stmt *node) {
+    const auto *jump = dyn_cast<GotoStmt>(node);
+    const auto *address = dyn_cast<AddrLabelExpr>(node);
+    const LabelDecl *label = jump ? jump->getLabel() : address ? address->getLabel() : nullptr;
+    return label && inside.holds(spelling.offset(label->getStmt()->getBeginLoc())) &&
+           (address || !inside.holds(spelling.offset(node->getBeginLoc())));
+  });
+}
+
+} // namespace
+
+void ProbePlacer::noteChanges(const Effects &changes) {
+  llvm::erase_if(block.recent, [&](const auto &entry) { return !entry.first.survives(changes); });
+}
+
+Loop ProbePlacer::addLoop(const Stmt *node, const Stmt *holder, Span whole) {
+  const Effects &changes = effects.ofIterations(node);
+  bool counts = !changes.escapes && !whole.empty() && !at.forbidsProbes &&
+                !isEnteredSideways(node, body, spelling);
+  if (counts) countingLoops[whole.begin].whole = whole;
+  bool joins = !isa<OMPExecutableDirective>(holder) || isa<OMPSimdDirective>(holder);
+  // Counts held around a long loop would be lost to a crash, and stale in a live view.
+  if (at.loop && effects.sweepsOf(node)) {
+    const Stmt *outer = at.loop->statement;
+    joins &= !effects.ofIterations(outer).callsLoops &&
+             !(!at.loop->outer && !isShort(node, spelling) && (changes.loops || !isCounted(outer)));
+  }
+  unsigned start = spelling.offset(node->getBeginLoc());
+  return {at.loop, node, node, start, counts ? whole.begin : 0, joins, !changes.loops};
+}
+
+void ProbePlacer::addExit(const Stmt *exit, const Stmt *target) {
+  Span statement = spelling.statement(exit);
+  for (const Loop *loop = at.loop; loop && !statement.empty(); loop = loop->outer) {
+    auto left = countingLoops.find(loop->countingLoop);
+    if (left != countingLoops.end() &&
+        !(target && left->second.whole.holds(spelling.offset(target->getBeginLoc()))))
+      left->second.exits.insert(statement);
+  }
+}
+
+// Finds the outermost loop through which the probe stays in one array.
+void ProbePlacer::findCountingLoop(Probe &probe, const Expr *source) {
+  probe.block = std::to_string(block.start);
+  for (const Loop *loop = at.loop; loop && loop->countingLoop; loop = loop->outer) {
+    const VarDecl *pointer = nullptr;
+    if (probe.needsAddress()) {
+      std::optional<Identity> identity =
+          source ? identify(source, effects.ofIterations(loop->statement), locals, loop->statement)
+                 : std::nullopt;
+      if (!identity) break;
+      probe.key = identity->key;
+      pointer = identity->pointer;
+    }
+    probe.countingLoop = loop->countingLoop;
+    probe.loopsAround.push_back(loop->start);
+    probe.baseAtLoop.clear();
+    if (pointer && pointer->getType()->isPointerType() && at.loop->innermost &&
+        block.start != at.loop->leadBlock &&
+        spelling.offset(pointer->getLocation()) < loop->countingLoop &&
+        !effects.of(loop->statement).changes(pointer))
+      probe.baseAtLoop = pointer->getNameAsString();
+    if (!loop->joinsOuter) break;
+  }
+  if (probe.countingLoop && block.start == at.loop->leadBlock) probe.leads = at.loop->start;
+  if (probe.countingLoop) probe.inHeader = !at.loop->leadBlock;
+  if (!probe.countingLoop && probe.needsAddress()) shareInline(probe, source);
 }
 
 // Whether a call that does not return could come between the start of the statement and this part
 // of it. The arguments of a call come before it.
-bool Walker::mayBeSkipped(Span span) {
-  if (!fullExpression || !mayBeCutOff(fullExpression)) return false;
-  if (leavingCalls.first != fullExpression) {
-    leavingCalls = {fullExpression, {}};
-    anyNode(fullExpression, [&](const Stmt *node) {
+bool ProbePlacer::mayBeSkipped(Span span) {
+  if (!at.fullExpression || !at.mayBeCutOff(effects.of(at.fullExpression))) return false;
+  if (leavingCalls.first != at.fullExpression) {
+    leavingCalls = {at.fullExpression, {}};
+    anyNode(at.fullExpression, [&](const Stmt *node) {
       std::optional<Invocation> call = Invocation::of(node);
       const Effects *callee = call ? &effects.ofCallee(*call) : nullptr;
       if (isa<CXXThrowExpr>(node) || (callee && (callee->escapes || callee->throws)) ||
@@ -62,19 +108,21 @@ bool Walker::mayBeSkipped(Span span) {
 }
 
 // Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
-void Walker::shareInline(Probe &probe, const Expr *source) {
+void ProbePlacer::shareInline(Probe &probe, const Expr *source) {
   probe.key = "at " + std::to_string(probe.insertion.span.begin) + " " + probe.address;
   std::optional<Identity> identity;
-  if (source && fullExpression) identity = identify(source, effects.of(fullExpression), locals);
+  if (source && at.fullExpression)
+    identity = identify(source, effects.of(at.fullExpression), locals);
   if (!identity) return;
-  auto known = llvm::find_if(recent, [&](const auto &r) { return r.first.key == identity->key; });
-  if (known != recent.end())
+  auto known =
+      llvm::find_if(block.recent, [&](const auto &r) { return r.first.key == identity->key; });
+  if (known != block.recent.end())
     probe.key = known->second;
   else
-    recent.emplace_back(*identity, probe.key);
+    block.recent.emplace_back(*identity, probe.key);
 }
 
-void Walker::addProbe(ProbeKey key, Probe probe, const Expr *source) {
+void ProbePlacer::add(ProbeKey key, Probe probe, const Expr *source) {
   probe.scope = at.scope;
   if (at.probesBefore && probe.insertion.kind != Insertion::Statement) {
     bool movable = probe.insertion.kind == Insertion::Value;
@@ -83,7 +131,7 @@ void Walker::addProbe(ProbeKey key, Probe probe, const Expr *source) {
     probe.wrapper = {};
   }
   if (probe.insertion.kind != Insertion::None && mayBeSkipped(key.span)) {
-    llvm::SaveAndRestore known(recent, {});
+    llvm::SaveAndRestore known(block.recent, {});
     findCountingLoop(probe, source);
     probe.block = "alone at " + std::to_string(key.span.begin) + "-" + std::to_string(key.span.end);
   } else if (probe.insertion.kind != Insertion::None) {
@@ -101,16 +149,32 @@ void Walker::addProbe(ProbeKey key, Probe probe, const Expr *source) {
     probe.countingLoop = 0;
     probe.site.verbs = VERB_UNCOUNTED;
   }
-  noteForClone(probe, source);
-  plan.add(key, std::move(probe));
+  if (probe.needsAddress() && probe.insertion.kind != Insertion::None)
+    probe.input = clones.noteAddress(source);
+  auto [entry, added] = probes.try_emplace(key, probe);
+  if (added) return;
+  // A pack expansion makes several accesses of one text.
+  clones.ruleOutClone();
+  probe.countingLoop = 0;
+  probe.block = probe.key = "repeated at " + std::to_string(key.span.begin);
+  entry->second.merge(probe);
 }
 
-void Walker::addCount(Probe::Role role, Span statement, unsigned traits) {
+void ProbePlacer::addCount(Probe::Role role, Span statement, unsigned traits) {
   Probe probe;
   probe.role = role;
   probe.insertion = {statement.empty() ? Insertion::None : Insertion::Statement, statement, {}};
   probe.traits = traits;
-  addProbe({statement, -int(role)}, probe, nullptr);
+  add({statement, -int(role)}, probe, nullptr);
+}
+
+bool ProbePlacer::hasCodeFor(ProbeKey key) const {
+  return probes.count(key) && probes.at(key).insertion.kind != Insertion::None;
+}
+
+void ProbePlacer::finish(Plan &plan) {
+  plan.countingLoops = std::move(countingLoops);
+  plan.probes = std::move(probes);
 }
 
 } // namespace parlance

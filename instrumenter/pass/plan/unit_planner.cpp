@@ -6,6 +6,7 @@
 #include "instrumenter/pass/analysis/calls/ownership.h"
 #include "instrumenter/pass/analysis/exactness/links.h"
 #include "instrumenter/pass/analysis/exactness/unprobed.h"
+#include "instrumenter/pass/plan/cloning.h"
 #include "instrumenter/pass/plan/walker.h"
 
 #include <clang/AST/RecursiveASTVisitor.h>
@@ -113,75 +114,9 @@ bool matches(const std::vector<llvm::GlobPattern> &patterns,
   });
 }
 
-class Screen {
-public:
-  Screen(const Spelling &spelling, const std::vector<ParseError> &errors,
-         const Exclusions &exclusions, const Finder &finder)
-      : expansion(spelling.expansion), errors(errors), exclusions(exclusions), finder(finder) {}
-
-  bool isExcluded(const FunctionDecl *function, Span span) const {
-    StringRef file = expansion.lines().file(span.begin);
-    return matches(exclusions.files, {file, llvm::sys::path::filename(file)}) ||
-           matches(exclusions.functions, {shortName(function), plainName(function)});
-  }
-
-  std::string objectionAt(Span span) const {
-    for (const ParseError &error : errors)
-      if (span.holds(error.offset)) return "Clang cannot parse it: " + error.message;
-    const LineMap &lines = expansion.lines();
-    Position first = lines.position(span.begin), last = lines.position(span.end - 1);
-    for (const Exclusions::Rejection &rejection : exclusions.rejections)
-      if (rejection.file == lines.files[first.file] && first.line <= rejection.line &&
-          rejection.line <= last.line)
-        return "the compiler rejects its probes: " + rejection.message;
-    return "";
-  }
-
-  std::string objectionTo(const FunctionDecl *function, Span span) const {
-    if (function->hasAttr<NakedAttr>()) return "it is naked";
-    if (function->hasAttr<OMPDeclareTargetDeclAttr>() ||
-        finder.offloaded.contains(function->getBody()))
-      return "it may run on a device";
-    std::string objection = objectionAt(span);
-    return objection.empty() && function->isInvalidDecl() ? "Clang cannot parse its type"
-                                                          : objection;
-  }
-
-private:
-  const Expansion &expansion;
-  const std::vector<ParseError> &errors;
-  const Exclusions &exclusions;
-  const Finder &finder;
-};
-
 Span spanOf(const FunctionDecl *function, const Spelling &spelling) {
   return {spelling.offset(function->getLocation()),
           spelling.offset(function->getBody()->getEndLoc()) + 1};
-}
-
-Plan leftAlone(const FunctionDecl *function, Span span, std::string reason, bool excluded) {
-  Plan plan;
-  plan.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin, span.end};
-  plan.reason = std::move(reason);
-  plan.excluded = excluded;
-  return plan;
-}
-
-void addInitializer(UnitPlan &unit, const Path &path, const Expr *initializer, PlanCache &cache) {
-  unit.initializers.try_emplace(cache.spelling.offset(initializer->getBeginLoc()),
-                                Walker(nullptr, initializer, cache).ofInitializer(path));
-}
-
-void addGlobal(UnitPlan &unit, const VarDecl *variable, PlanCache &cache) {
-  const Spelling &spelling = cache.spelling;
-  // An array that nothing uses would not be emitted at all.
-  if (canBeListed(variable) &&
-      (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
-    llvm::append_range(unit.globalArrays, arraysIn(variable, spelling));
-  const VarDecl *definition = variable->getInitializingDeclaration();
-  if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
-      !definition->hasConstantInitialization() && !definition->getTemplateSpecializationKind())
-    addInitializer(unit, Path{definition, "", false}, definition->getInit(), cache);
 }
 
 std::set<TypeKey> typesWithUsedFields(const UnitPlan &unit) {
@@ -192,59 +127,128 @@ std::set<TypeKey> typesWithUsedFields(const UnitPlan &unit) {
   return types;
 }
 
-} // namespace
+class UnitPlanner {
+public:
+  UnitPlanner(const Spelling &spelling, const std::vector<ParseError> &errors,
+              const Exclusions &exclusions)
+      : spelling(spelling), errors(errors), exclusions(exclusions) {}
 
-UnitPlan planUnit(ASTContext &context, const Expansion &expansion,
-                  const std::vector<ParseError> &errors, const Exclusions &exclusions) {
-  Finder finder;
-  finder.TraverseAST(context);
-  Spelling spelling(context, expansion);
-  Screen screen(spelling, errors, exclusions, finder);
-  auto objection = [&](const FunctionDecl *function) -> std::optional<Plan> {
+  UnitPlan run() {
+    finder.TraverseAST(spelling.context);
+    std::vector<const ValueDecl *> owners(finder.globals.begin(), finder.globals.end());
+    llvm::append_range(owners, finder.initializedFields);
+    llvm::append_range(owners, finder.defaulted);
+    std::vector<const FunctionDecl *> leftAlone;
+    for (const FunctionDecl *function : finder.functions)
+      if (!objectionTo(function).empty())
+        leftAlone.push_back(function);
+      else if (!isStandard(function) || !function->isInlined())
+        owners.push_back(function);
+    EffectsAnalysis effects(finder.handles, spelling);
+    EscapeAnalysis escapes(owners, llvm::none_of(leftAlone, mayRun));
+    NodeSet seen;
+    UnitAnalyses analyses{spelling, effects, escapes, seen, wantsClones(spelling.expansion)};
+    analyses.planOf = [&](auto *callee) -> auto & { return planOf(callee, analyses); };
+
+    for (const FunctionDecl *function : finder.functions) addFunction(function, analyses);
+    for (const VarDecl *variable : finder.globals) addGlobal(variable, analyses);
+    for (const FieldDecl *field : finder.initializedFields)
+      if (!cast<CXXRecordDecl>(field->getParent())->isLiteral() &&
+          objectionAt(spelling.span(field->getSourceRange())).empty())
+        addInitializer({nullptr, "." + field->getNameAsString()}, field->getInClassInitializer(),
+                       analyses);
+    for (const ValueDecl *owner : owners)
+      if (mayRun(owner)) findUnprobed(owner, seen, spelling, unit.exactness);
+    escapes.flagArrays(spelling, unit.exactness);
+    unit.exactness.links.merge(findLinks(owners, leftAlone, seen, spelling));
+    unit.layouts = layoutsOf(typesWithUsedFields(unit), spelling);
+    return std::move(unit);
+  }
+
+private:
+  std::string objectionAt(Span span) const {
+    for (const ParseError &error : errors)
+      if (span.holds(error.offset)) return "Clang cannot parse it: " + error.message;
+    Position first = lines.position(span.begin), last = lines.position(span.end - 1);
+    for (const Exclusions::Rejection &rejection : exclusions.rejections)
+      if (rejection.file == lines.files[first.file] && first.line <= rejection.line &&
+          rejection.line <= last.line)
+        return "the compiler rejects its probes: " + rejection.message;
+    return "";
+  }
+
+  // Why the function is to be left alone; empty if it is not.
+  std::string objectionTo(const FunctionDecl *function) const {
     Span span = spanOf(function, spelling);
-    bool excluded = screen.isExcluded(function, span);
-    std::string reason = excluded ? "excluded by pattern" : screen.objectionTo(function, span);
-    if (reason.empty()) return {};
-    return leftAlone(function, span, reason, excluded);
-  };
-  std::vector<const ValueDecl *> owners(finder.globals.begin(), finder.globals.end());
-  llvm::append_range(owners, finder.initializedFields);
-  llvm::append_range(owners, finder.defaulted);
-  std::vector<const FunctionDecl *> unprobed;
-  for (const FunctionDecl *function : finder.functions)
-    if (objection(function))
-      unprobed.push_back(function);
-    else if (!isStandard(function) || !function->isInlined())
-      owners.push_back(function);
-  EffectsAnalysis effects(finder.handles, spelling);
-  EscapeAnalysis escapes(owners, llvm::none_of(unprobed, mayRun));
-  PlanCache cache(spelling, effects, escapes, objection);
-  UnitPlan unit;
-  for (const FunctionDecl *function : finder.functions) {
+    StringRef file = lines.file(span.begin);
+    if (matches(exclusions.files, {file, llvm::sys::path::filename(file)}) ||
+        matches(exclusions.functions, {shortName(function), plainName(function)}))
+      return excludedByPattern;
+    if (function->hasAttr<NakedAttr>()) return "it is naked";
+    if (function->hasAttr<OMPDeclareTargetDeclAttr>() ||
+        finder.offloaded.contains(function->getBody()))
+      return "it may run on a device";
+    std::string objection = objectionAt(span);
+    return objection.empty() && function->isInvalidDecl() ? "Clang cannot parse its type"
+                                                          : objection;
+  }
+
+  // Plans each function once.
+  const PlannedFunction &planOf(const FunctionDecl *function, const UnitAnalyses &analyses) {
+    auto [entry, added] = known.try_emplace(function);
+    PlannedFunction &planned = entry->second;
+    if (!added) return planned;
+    planned.plan.reason = objectionTo(function);
+    if (planned.plan.reason.empty()) return planned = planFunction(function, analyses);
+    Span span = spanOf(function, spelling);
+    planned.plan.scopes[span.begin] = {SCOPE_FUNCTION, shortName(function), 0, span.begin,
+                                       span.end};
+    return planned;
+  }
+
+  void addFunction(const FunctionDecl *function, const UnitAnalyses &analyses) {
     Span span = spanOf(function, spelling);
     unsigned start = spelling.offset(function->getBody()->getBeginLoc());
-    if (!span.begin || !start || span.end <= span.begin) continue;
+    if (!span.begin || !start || span.end <= span.begin) return;
     // Our own header is no part of the program, and what it declares is declared by its caller.
-    if (llvm::sys::path::filename(expansion.lines().file(start)) == "parlance.h") continue;
-    const Plan &plan = cache.of(function).plan;
+    if (llvm::sys::path::filename(lines.file(start)) == "parlance.h") return;
+    const Plan &plan = planOf(function, analyses).plan;
     if (auto [entry, added] = unit.functions.try_emplace(start, plan); !added)
       entry->second.merge(plan);
   }
-  for (const VarDecl *variable : finder.globals) {
-    Span span = spelling.span(variable->getMostRecentDecl()->getSourceRange());
-    if (!span.empty() && screen.objectionAt(span).empty()) addGlobal(unit, variable, cache);
+
+  void addInitializer(const Path &path, const Expr *initializer, const UnitAnalyses &analyses) {
+    unit.initializers.try_emplace(spelling.offset(initializer->getBeginLoc()),
+                                  planInitializer(path, initializer, analyses));
   }
-  for (const FieldDecl *field : finder.initializedFields)
-    if (!cast<CXXRecordDecl>(field->getParent())->isLiteral() &&
-        screen.objectionAt(spelling.span(field->getSourceRange())).empty())
-      addInitializer(unit, Path{nullptr, "." + field->getNameAsString(), false},
-                     field->getInClassInitializer(), cache);
-  for (const ValueDecl *owner : owners)
-    if (mayRun(owner)) findUnprobed(owner, cache.seen, spelling, unit.exactness);
-  escapes.flagArrays(spelling, unit.exactness);
-  unit.exactness.links.merge(findLinks(owners, unprobed, cache.seen, spelling));
-  unit.layouts = layoutsOf(typesWithUsedFields(unit), spelling);
-  return unit;
+
+  void addGlobal(const VarDecl *variable, const UnitAnalyses &analyses) {
+    Span span = spelling.span(variable->getMostRecentDecl()->getSourceRange());
+    if (span.empty() || !objectionAt(span).empty()) return;
+    // An array that nothing uses would not be emitted at all.
+    if (canBeListed(variable) &&
+        (variable->isUsed(false) || (variable->isExternallyVisible() && !variable->isInline())))
+      llvm::append_range(unit.globalArrays, arraysIn(variable, spelling));
+    const VarDecl *definition = variable->getInitializingDeclaration();
+    if (spelling.context.getLangOpts().CPlusPlus && definition && definition->getInit() &&
+        !definition->hasConstantInitialization() && !definition->getTemplateSpecializationKind())
+      addInitializer({definition}, definition->getInit(), analyses);
+  }
+
+  const Spelling &spelling;
+  const LineMap &lines = spelling.expansion.lines();
+  const std::vector<ParseError> &errors;
+  const Exclusions &exclusions;
+  Finder finder;
+  std::unordered_map<const FunctionDecl *, PlannedFunction> known;
+  UnitPlan unit;
+};
+
+} // namespace
+
+UnitPlan planUnit(const Spelling &spelling, const std::vector<ParseError> &errors,
+                  const Exclusions &exclusions) {
+  return UnitPlanner(spelling, errors, exclusions).run();
 }
 
 } // namespace parlance

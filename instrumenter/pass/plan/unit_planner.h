@@ -19,6 +19,9 @@ struct Exclusions {
   std::vector<Rejection> rejections;
 };
 
+// The one reason to leave a function alone that the user asked for.
+constexpr const char *excludedByPattern = "excluded by pattern";
+
 struct UnitPlan {
   std::map<unsigned, Plan> functions;    // by the start of the body
   std::map<unsigned, Plan> initializers; // of globals and of members, outside any function
@@ -27,7 +30,7 @@ struct UnitPlan {
   std::vector<Layout> layouts;
 };
 
-UnitPlan planUnit(clang::ASTContext &context, const Expansion &expansion,
-                  const std::vector<ParseError> &errors, const Exclusions &exclusions);
+UnitPlan planUnit(const Spelling &spelling, const std::vector<ParseError> &errors,
+                  const Exclusions &exclusions);
 
 } // namespace parlance

@@ -71,6 +71,14 @@ bool anyNode(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
          llvm::any_of(evaluatedChildren(node), [&](const Stmt *c) { return anyNode(c, test); });
 }
 
+llvm::SmallVector<const VarDecl *, 2> variablesDeclaredBy(const Stmt *node) {
+  llvm::SmallVector<const VarDecl *, 2> variables;
+  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+    for (const Decl *declaration : declarations->decls())
+      if (const auto *variable = dyn_cast<VarDecl>(declaration)) variables.push_back(variable);
+  return variables;
+}
+
 void forEachNode(const ValueDecl *owner, NodeVisitor visit) {
   std::vector<const Stmt *> parents;
   if (const auto *constructor = dyn_cast<CXXConstructorDecl>(owner))

@@ -14,6 +14,9 @@ llvm::SmallVector<const clang::Stmt *, 4> evaluatedChildren(const clang::Stmt *n
 // Whether the node, or any of those below it, passes the test.
 bool anyNode(const clang::Stmt *node, llvm::function_ref<bool(const clang::Stmt *)> test);
 
+// None, for a node that is no declaration.
+llvm::SmallVector<const clang::VarDecl *, 2> variablesDeclaredBy(const clang::Stmt *node);
+
 // The innermost is last.
 using Parents = llvm::ArrayRef<const clang::Stmt *>;
 using NodeVisitor = llvm::function_ref<void(const clang::Stmt *, Parents)>;

@@ -171,6 +171,16 @@ std::optional<Path> pathOfAccessor(const Invocation &call) {
 
 std::optional<Place> Place::of(const Expr *lvalue) { return PlaceFinder().find(lvalue); }
 
+std::string arrayNameOf(const Expr *source) {
+  std::optional<Path> path = Path::of(source);
+  if (!path) return "";
+  // An element of a container is named by the container.
+  std::string name = path->name();
+  return source->isGLValue() && isa<CallExpr>(source) && StringRef(name).ends_with("[]")
+             ? name.substr(0, name.size() - 2)
+             : name;
+}
+
 bool pointsToPlainVariable(const Expr *pointer) {
   const auto *address = dyn_cast<UnaryOperator>(bare(pointer));
   return address && address->getOpcode() == UO_AddrOf && !Place::of(address->getSubExpr()) &&

@@ -45,6 +45,9 @@ struct Path {
   std::string name() const;
 };
 
+// What the source calls the array to which an expression leads; empty if it has no name.
+std::string arrayNameOf(const clang::Expr *source);
+
 // An object whose only pointer is to a scalar variable is no array.
 bool pointsToPlainVariable(const clang::Expr *pointer);
 

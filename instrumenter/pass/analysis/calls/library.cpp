@@ -4,7 +4,6 @@
 #include "format/probes.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
 #include "instrumenter/pass/arch/processors.h"
-#include "instrumenter/pass/source/spelling.h"
 
 #include <clang/AST/Attr.h>
 #include <clang/AST/DeclTemplate.h>
@@ -83,6 +82,16 @@ bool Invocation::isVirtual() const {
 QualType Invocation::parameterType(size_t index) const {
   return callee && index < callee->getNumParams() ? callee->getParamDecl(index)->getType()
                                                   : QualType();
+}
+
+bool isWrittenOut(const Invocation &call, const Spelling &spelling) {
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(call.whole))
+    return isa<CXXTemporaryObjectExpr>(construction);
+  if (isa<UserDefinedLiteral>(call.whole) || call.operatorKind() == OO_Arrow) return false;
+  if (isa<CXXOperatorCallExpr>(call.whole)) return true;
+  Span span = spelling.span(call.whole);
+  return !isa_and_nonnull<CXXConversionDecl>(call.callee) && !span.empty() &&
+         spelling.expansion.text()[span.end - 1] == ')';
 }
 
 QualType objectType(const Invocation &call) {

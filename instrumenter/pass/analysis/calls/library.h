@@ -1,6 +1,8 @@
 // What the pass knows about code in system headers and libraries, which it does not instrument.
 #pragma once
 
+#include "instrumenter/pass/source/spelling.h"
+
 #include <clang/AST/ExprCXX.h>
 #include <optional>
 #include <vector>
@@ -27,6 +29,8 @@ struct Invocation {
   clang::QualType parameterType(size_t index) const;
 };
 
+// Clang gives calls that nobody wrote the place of their operand.
+bool isWrittenOut(const Invocation &call, const Spelling &spelling);
 // Of the object of a call, also where that is given by a pointer.
 clang::QualType objectType(const Invocation &call);
 

@@ -64,6 +64,17 @@ unsigned verbsOf(const Invocation &call, const Expr *operand) {
 
 } // namespace
 
+TouchedOperand accessBy(const Stmt *node) {
+  constexpr unsigned both = VERB_READS | VERB_WRITES;
+  if (const auto *cast = dyn_cast<ImplicitCastExpr>(node);
+      cast && cast->getCastKind() == CK_LValueToRValue)
+    return {cast->getSubExpr(), VERB_READS};
+  if (const auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp())
+    return {binary->getLHS(), binary->isCompoundAssignmentOp() ? both : +VERB_WRITES};
+  const auto *unary = dyn_cast<UnaryOperator>(node);
+  return {unary && unary->isIncrementDecrementOp() ? unary->getSubExpr() : nullptr, both};
+}
+
 std::vector<TouchedOperand> touchedOperands(const Invocation &call) {
   if (!call.callee || !(call.isLibrary() || call.callee->isTrivial()) || pointsInto(call) ||
       yieldsElement(call) || onlyLooks(call) || call.operatorKind() == OO_Amp ||

@@ -34,6 +34,7 @@ struct Effects {
   bool callsLoops = false;
   bool probed = false; // needs probes of its own
 
+  bool changes(Cell cell) const { return replaced.contains(cell) || stepped.contains(cell); }
   void add(const Effects &other);
 };
 

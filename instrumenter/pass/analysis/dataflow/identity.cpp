@@ -256,7 +256,7 @@ private:
 
 bool Identity::survives(const Effects &effects) const {
   auto replaced = [&](Cell cell) { return effects.replaced.contains(cell); };
-  auto changed = [&](Cell cell) { return replaced(cell) || effects.stepped.contains(cell); };
+  auto changed = [&](Cell cell) { return effects.changes(cell); };
   return !(readsMemory && effects.escapes) && llvm::none_of(bases, replaced) &&
          llvm::none_of(values, changed);
 }

@@ -247,14 +247,14 @@ private:
 
 } // namespace
 
-Pattern patternOf(const Expr *lvalue, uint64_t elementSize, const Stmt *loop,
-                  const Effects &iteration, const Locals &locals, const Spelling &spelling,
-                  const AccessorCall *frame) {
-  Step step = Differentiator(loop, iteration, locals, spelling).address(lvalue, frame);
+Pattern patternOf(const Expr *lvalue, const Site &site, const Stmt *loop, EffectsAnalysis &effects,
+                  const Locals &locals, const Spelling &spelling, const AccessorCall *frame) {
+  Step step =
+      Differentiator(loop, effects.ofIterations(loop), locals, spelling).address(lvalue, frame);
   if (!step.regular || std::abs(step.constant) > longestStride) return {PATTERN_IRREGULAR, 0, ""};
   if (step.isZero()) return {PATTERN_REPEATED, 0, ""};
   if (!step.isConstant()) return {PATTERN_STRIDED, 0, step.hidden ? "" : step.text()};
-  bool adjacent = uint64_t(std::abs(step.constant)) <= elementSize;
+  bool adjacent = uint64_t(std::abs(step.constant)) <= std::max(site.element.size, site.bytes);
   return {adjacent ? PATTERN_SEQUENTIAL : PATTERN_STRIDED, step.constant, ""};
 }
 

@@ -1,11 +1,11 @@
 // How an access moves through memory from one iteration of its loop to the next.
 #pragma once
 
-#include "format/table.h"
 #include "instrumenter/pass/analysis/calls/accessor.h"
 #include "instrumenter/pass/analysis/dataflow/effects.h"
 #include "instrumenter/pass/analysis/dataflow/locals.h"
 #include "instrumenter/pass/source/spelling.h"
+#include "instrumenter/tables/entries.h"
 
 namespace parlance {
 
@@ -15,10 +15,9 @@ struct Pattern {
   std::string strideCode; // else code for it, if that can be written where the access is
 };
 
-// `elementSize` is the largest stride that still visits every element. With a frame, the lvalue is
-// in a function that the loop calls.
-Pattern patternOf(const clang::Expr *lvalue, uint64_t elementSize, const clang::Stmt *loop,
-                  const Effects &iteration, const Locals &locals, const Spelling &spelling,
+// With a frame, the lvalue is in a function that the loop calls.
+Pattern patternOf(const clang::Expr *lvalue, const Site &site, const clang::Stmt *loop,
+                  EffectsAnalysis &effects, const Locals &locals, const Spelling &spelling,
                   const AccessorCall *frame = nullptr);
 
 } // namespace parlance
