@@ -33,14 +33,13 @@ void editHeader(const ClonePlan &clonePlan, const ClonePlan::Header &header, con
 }
 
 // Returns false if the probe turns out to be in no array.
-bool bind(ProbeInstance &instance, const HoistedCall &hoisted) {
-  Probe &probe = instance.probe;
+bool bind(ProbeInstance &probe, const HoistedCall &hoisted) {
   auto named = hoisted.named.find(probe.input);
   auto forwarded = hoisted.forwarded.find(probe.input);
   probe.input = forwarded == hoisted.forwarded.end() ? noInput : forwarded->second;
   if (named == hoisted.named.end()) return true;
   probe.site.declared = named->second;
-  if (!probe.site.sizeVaries) instance.address.clear();
+  if (!probe.site.sizeVaries) probe.captured.clear();
   return named->second.first;
 }
 
@@ -77,7 +76,7 @@ std::optional<Clone> CloneWriter::writeClone(const Plan &original) {
   Edits edits(unit.expansion);
   Output out{unit.expansion, edits, unit.table};
   Clone clone;
-  emitCloneCounts(plan, out, *this, clone);
+  emitCounts(plan, out, *this, &clone);
   if (clone.instances.empty() || clone.accumulators > mostAccumulators ||
       clone.instances.size() > mostHoistedProbes)
     return {};
@@ -113,8 +112,8 @@ const Clone *CloneWriter::cloneOf(unsigned function) {
   return clone ? &*clone : nullptr;
 }
 
-std::vector<ProbeInstance> CloneWriter::redirect(Span call, const HoistedCall &hoisted,
-                                                 const string &accumulators, Edits &edits) {
+Instances CloneWriter::redirect(Span call, const HoistedCall &hoisted, const string &accumulators,
+                                Edits &edits) {
   const Clone &callee = *cloneOf(hoisted.callee);
   const Redirection &change = hoisted.redirection;
   if (!change.before.empty())
@@ -123,16 +122,16 @@ std::vector<ProbeInstance> CloneWriter::redirect(Span call, const HoistedCall &h
   for (const auto &[token, text] : change.tokens)
     edits.replace(token, fill(text, callee.name, accumulators));
 
-  std::vector<ProbeInstance> instances;
+  Instances instances;
   for (ProbeInstance instance : callee.instances) {
     if (!bind(instance, hoisted)) continue;
     if (auto moves = hoisted.patterns.find(instance.key);
         moves != hoisted.patterns.end() && instance.via.empty()) {
-      instance.probe.site.pattern = moves->second.kind;
-      instance.probe.site.stride = moves->second.stride;
+      instance.site.pattern = moves->second.kind;
+      instance.site.stride = moves->second.stride;
     }
     instance.via.insert(instance.via.begin(), hoisted.scope);
-    for (string *code : {&instance.count, &instance.address, &instance.strides})
+    for (string *code : {&instance.count, &instance.captured, &instance.strides})
       substitute(*code, accumulatorsName, accumulators);
     instances.push_back(std::move(instance));
   }

@@ -5,25 +5,15 @@
 #pragma once
 
 #include "instrumenter/pass/emit/output.h"
-
-#include <optional>
+#include "instrumenter/pass/emit/probe_groups.h"
 
 namespace parlance {
 
 // The clone's first parameter.
 constexpr const char *accumulatorsName = "__parlance_accumulators";
 
-// A function's own probe, or one that is hoisted out of a clone that it calls, with the code for
-// its totals. In a clone, that code is in terms of `accumulatorsName`.
-struct ProbeInstance {
-  ProbeKey key;
-  Probe probe;
-  std::vector<unsigned> via; // the scopes of the calls that lead to it, outermost first
-  std::string count, address, strides;
-};
-
 struct Clone {
-  std::vector<ProbeInstance> instances;
+  Instances instances; // their code is in terms of `accumulatorsName`
   unsigned accumulators = 0;
   std::string name;
   unsigned nodes = 0;
@@ -42,14 +32,12 @@ public:
   Plan settle(const Plan &plan, bool inClone);
   // Redirects a settled plan's call to the clone, with `accumulators` as its first argument, and
   // returns its probes in the caller's terms.
-  std::vector<ProbeInstance> redirect(Span call, const HoistedCall &hoisted,
-                                      const std::string &accumulators, Edits &edits);
-  unsigned accumulatorsOf(const HoistedCall &hoisted) {
-    return cloneOf(hoisted.callee)->accumulators;
-  }
+  Instances redirect(Span call, const HoistedCall &hoisted, const std::string &accumulators,
+                     Edits &edits);
+  // Writes it at its first use. Null for a function that has none.
+  const Clone *cloneOf(unsigned function);
 
 private:
-  const Clone *cloneOf(unsigned function);
   std::optional<Clone> writeClone(const Plan &original);
 
   const std::map<unsigned, Plan> &functions;

@@ -1,7 +1,7 @@
 // Writes the code that counts: locals and a flush around each counting loop, and inline probes
 // for the rest. A clone adds to its caller's accumulators, and has no slots of its own.
-#include "instrumenter/pass/emit/flush.h"
-#include "instrumenter/pass/emit/inline_probes.h"
+#include "instrumenter/pass/emit/clone_writer.h"
+#include "instrumenter/pass/emit/requests.h"
 
 using std::string;
 using std::to_string;
@@ -15,60 +15,65 @@ const string beginsPending = "__parlance_pending(1)", endsPending = "__parlance_
 // In a branch, keeping the stride could stop the loop from vectorising.
 bool measuresStride(const Probe &probe) { return probe.leads && !probe.strideCode.empty(); }
 
+// A size that differs between instantiations has to travel with the element's address.
+bool canCount(const Probe &probe) {
+  return probe.insertion.kind != Insertion::None &&
+         (!probe.site.sizeVaries || (probe.needsAddress() && probe.addressIsElement));
+}
+
 class CountWriter {
 public:
-  // `clone` is null for the original.
   CountWriter(const Plan &plan, const Output &output, CloneWriter &cloneWriter, Clone *clone)
-      : plan(plan), out(output), cloneWriter(cloneWriter), clone(clone), probes(probesOf(plan)),
-        inserter(plan, output) {}
+      : plan(plan), out(output), cloneWriter(cloneWriter), clone(clone), inserter(plan, output) {}
 
   void write() {
-    for (const KeyedProbe &keyed : probes) {
-      if (!clone && !canCount(keyed.probe)) addUncounted(keyed);
-      if (canCount(keyed.probe) && keyed.probe.insertion.kind == Insertion::Range)
-        inserter.nameElement(keyed.probe);
+    std::map<unsigned, Instances> byLoop; // zero for the inline probes
+    for (ProbeInstance &probe : instancesOf(plan)) {
+      if (!clone && !canCount(probe)) addUncounted(probe);
+      if (!canCount(probe)) continue;
+      if (probe.insertion.kind == Insertion::Range) inserter.nameElement(probe);
+      byLoop[probe.countingLoop].push_back(std::move(probe));
     }
     if (!clone)
       for (Span assignment : plan.earlyCounts)
         out.edits.wrap(assignment, Layer::Counters, "((void)" + beginsPending + ",(void)(",
                        "),(void)" + endsPending + ")");
-    std::map<unsigned, std::vector<ProbeGroup>> byLoop = groupsByLoop(probes);
     for (const auto &[call, hoisted] : plan.hoistedCalls)
       if (clone)
         accumulateCall(call, hoisted);
       else
         byLoop.try_emplace(hoisted.countingLoop);
-    for (const auto &[countingLoop, groups] : byLoop)
-      if (countingLoop)
-        writeCountingLoop(plan.countingLoops.at(countingLoop), groups);
-      else if (clone)
-        accumulateInline(groups);
+    for (const auto &[start, probes] : byLoop)
+      if (start)
+        writeCountingLoop(plan.countingLoops.at(start), probes);
+      else if (Totals totals{true}; clone)
+        llvm::append_range(clone->instances, count(probes, totals));
       else
-        writeInline(groups, inserter, out.table);
+        writeInline(probes, inserter, out.table);
     for (const auto &[start, scope] : plan.scopes)
       if (scope.enteredWith)
         out.table.scope(start).entries_slot = out.table.scope(scope.enteredWith).entries_slot;
   }
 
 private:
-  void addUncounted(const KeyedProbe &keyed) {
-    Site site = keyed.probe.site;
-    if (keyed.probe.role != Probe::Access) return;
+  void addUncounted(const ProbeInstance &probe) {
+    Site site = probe.site;
+    if (probe.role != Probe::Access) return;
     site.verbs = VERB_UNCOUNTED;
     if (site.declared.first) {
       out.table.array(site.declared).flags |= ARRAY_PARTLY_COUNTED;
       site.element.name.clear();
     }
-    out.table.addSite(site, keyed.probe.scope, keyed.key.span.begin, TABLE_NONE);
+    out.table.addSite(site, probe.scope, probe.key.span.begin, TABLE_NONE);
   }
 
   // Where one counting loop keeps its totals: in locals, or in accumulators.
   struct Totals {
+    bool areAccumulators = false;
     std::map<string, string> counters;
-    std::map<string, std::vector<std::pair<const Probe *, string>>> addresses;
+    std::map<string, Instances> addresses;
     string declarations;
     string work = "1";
-    bool areAccumulators = false;
   };
 
   string newAccumulator() {
@@ -82,10 +87,9 @@ private:
     return name;
   }
 
-  string counterFor(const KeyedProbe &keyed, Totals &totals) {
-    auto [counter, added] = totals.counters.try_emplace(counterName(keyed));
+  string counterFor(const ProbeInstance &probe, Totals &totals) {
+    auto [counter, added] = totals.counters.try_emplace(probe.count);
     if (!added) return counter->second;
-    const Probe &probe = keyed.probe;
     string name = counter->second = declare("c", totals);
     inserter.run(probe, probe.amount.empty() ? "++" + name : name + "+=" + probe.amount);
     if (probe.role == Probe::Iterations) totals.work += "+" + name;
@@ -94,27 +98,25 @@ private:
 
   // Compilers vectorise a sum under a condition, but not an assignment. The mean of the addresses
   // is in the array too, even where the base pointer is not.
-  string meanAddress(const KeyedProbe &keyed, Totals &totals) {
-    const Probe &probe = keyed.probe;
+  string meanAddress(const ProbeInstance &probe, Totals &totals) {
     string base = inserter.fresh("b"), sum = inserter.fresh("o"),
-           counter = counterFor(keyed, totals);
+           counter = counterFor(probe, totals);
     totals.declarations += "unsigned long " + base + "=" +
                            inserter.addressOf(probe, probe.baseAtLoop) + "," + sum + "=0;";
     inserter.run(probe, sum + "+=" + inserter.addressOf(probe, probe.address) + "-" + base);
     return base + "+(unsigned long)((long)" + sum + "/(long)(" + counter + "+!" + counter + "))";
   }
 
-  string addressFor(const KeyedProbe &keyed, Totals &totals) {
-    const Probe &probe = keyed.probe;
-    auto &captures = totals.addresses[addressName(keyed)];
+  string addressFor(const ProbeInstance &probe, Totals &totals) {
+    auto &captures = totals.addresses[probe.captured];
     // What runs in every iteration of a loop has run if anything else in that loop has.
-    for (const auto &[other, variable] : captures)
-      if (other->block == probe.block ||
-          (other->leads && llvm::is_contained(probe.loopsAround, other->leads) && !probe.inHeader))
-        return variable;
+    for (const ProbeInstance &other : captures)
+      if (other.block == probe.block ||
+          (other.leads && llvm::is_contained(probe.loopsAround, other.leads) && !probe.inHeader))
+        return other.captured;
     if (probe.countingLoop && !probe.baseAtLoop.empty() && !probe.site.sizeVaries &&
         !probe.address.empty() && probe.amount.empty())
-      return meanAddress(keyed, totals);
+      return meanAddress(probe, totals);
     string variable = declare("p", totals);
     // A loop's last call may have nothing left to do, and a pointer that is past the array.
     string unless = probe.site.verbs == VERB_HANDS_OVER ? variable
@@ -123,8 +125,7 @@ private:
     inserter.takeAddress(probe, "keep", variable, [&](const string &a) {
       return variable + "=" + (unless.empty() ? "" : unless + "?" + variable + ":") + a;
     });
-    captures.emplace_back(&probe, variable);
-    return variable;
+    return captures.emplace_back(probe).captured = variable;
   }
 
   string strideFor(const Probe &probe, Totals &totals) {
@@ -137,40 +138,34 @@ private:
     return variable->second;
   }
 
-  // Writes the code that counts a group, and says where its totals are.
-  std::vector<ProbeInstance> count(const ProbeGroup &group, Totals &totals) {
-    auto strided =
-        llvm::find_if(group, [](const KeyedProbe *m) { return measuresStride(m->probe); });
-    string address = group.front()->probe.needsAddress() ? addressFor(*group.front(), totals) : "";
-    string counter = counterFor(*group.front(), totals);
-    std::vector<ProbeInstance> instances = instancesOf(group);
-    for (ProbeInstance &instance : instances) {
-      instance.count = counter;
-      if (instance.probe.needsAddress()) instance.address = address;
-      if (strided != group.end() && !totals.areAccumulators &&
-          instance.probe.strideCode == (*strided)->probe.strideCode)
-        instance.strides =
-            counter + "*__builtin_labs(" + strideFor((*strided)->probe, totals) + ")";
+  // Writes the code that counts, and gives the probes the code for their totals.
+  Instances count(const Instances &probes, Totals &totals) {
+    Instances counted;
+    for (const ProbeGroup &group : groupsOf(probes)) {
+      auto strided = llvm::find_if(group, measuresStride);
+      string address = group.front().needsAddress() ? addressFor(group.front(), totals) : "";
+      string counter = counterFor(group.front(), totals);
+      for (ProbeInstance probe : group) {
+        probe.count = counter;
+        if (probe.needsAddress()) probe.captured = address;
+        if (strided != group.end() && !totals.areAccumulators &&
+            probe.strideCode == strided->strideCode)
+          probe.strides = counter + "*__builtin_labs(" + strideFor(*strided, totals) + ")";
+        counted.push_back(std::move(probe));
+      }
     }
-    return instances;
-  }
-
-  void accumulateInline(const std::vector<ProbeGroup> &groups) {
-    Totals totals;
-    totals.areAccumulators = true;
-    for (const ProbeGroup &group : groups)
-      llvm::append_range(clone->instances, count(group, totals));
+    return counted;
   }
 
   void accumulateCall(Span call, const HoistedCall &hoisted) {
     string accumulators = "(" + (accumulatorsName + ("+" + to_string(clone->accumulators))) + ")";
-    clone->accumulators += cloneWriter.accumulatorsOf(hoisted);
+    clone->accumulators += cloneWriter.cloneOf(hoisted.callee)->accumulators;
     llvm::append_range(clone->instances,
                        cloneWriter.redirect(call, hoisted, accumulators, out.edits));
   }
 
   // Returns the code that moves a counting loop's totals to accumulators.
-  string accumulate(std::vector<ProbeInstance> instances) {
+  string accumulate(Instances instances) {
     string code;
     std::map<string, string> accumulators;
     auto move = [&](string &total, const string &guard, const char *assignment) {
@@ -185,7 +180,7 @@ private:
       total = accumulator->second;
     };
     for (ProbeInstance &instance : instances) {
-      move(instance.address, instance.count, "=");
+      move(instance.captured, instance.count, "=");
       move(instance.count, "", "+=");
       move(instance.strides, "", "+=");
     }
@@ -193,47 +188,38 @@ private:
     return code;
   }
 
-  void writeCountingLoop(const CountingLoop &countingLoop, const std::vector<ProbeGroup> &groups) {
+  void writeCountingLoop(const CountingLoop &loop, const Instances &probes) {
     Totals totals;
     // An iteration's own counter comes first, and is the cheapest to keep.
-    for (const KeyedProbe &keyed : probes)
-      if (keyed.probe.countingLoop == countingLoop.whole.begin &&
-          keyed.probe.role == Probe::Iterations)
-        counterFor(keyed, totals);
-    std::vector<ProbeInstance> instances;
-    for (const ProbeGroup &group : groups) llvm::append_range(instances, count(group, totals));
+    for (const ProbeInstance &probe : probes)
+      if (probe.role == Probe::Iterations) counterFor(probe, totals);
+    Instances instances = count(probes, totals);
     for (const auto &[call, hoisted] : plan.hoistedCalls) {
-      if (clone || hoisted.countingLoop != countingLoop.whole.begin) continue;
+      if (clone || hoisted.countingLoop != loop.whole.begin) continue;
       string accumulators = inserter.fresh("g");
-      totals.declarations += "unsigned long " + accumulators + "[" +
-                             to_string(std::max(1U, cloneWriter.accumulatorsOf(hoisted))) +
-                             "]={0};";
+      totals.declarations +=
+          "unsigned long " + accumulators + "[" +
+          to_string(std::max(1U, cloneWriter.cloneOf(hoisted.callee)->accumulators)) + "]={0};";
       llvm::append_range(instances, cloneWriter.redirect(call, hoisted, accumulators, out.edits));
     }
     string flush = clone ? accumulate(instances)
                          : flushOf(instances, totals.work, out.table) + endsPending + ";";
     if (!clone) totals.declarations += beginsPending + ";";
-    out.edits.wrap(countingLoop.whole, Layer::Counters, "{" + totals.declarations, flush + "}");
-    for (Span exit : countingLoop.exits) out.edits.wrap(exit, Layer::Exit, "{" + flush, "}");
+    out.edits.wrap(loop.whole, Layer::Counters, "{" + totals.declarations, flush + "}");
+    for (Span exit : loop.exits) out.edits.wrap(exit, Layer::Exit, "{" + flush, "}");
   }
 
   const Plan &plan;
   const Output &out;
   CloneWriter &cloneWriter;
   Clone *clone;
-  std::vector<KeyedProbe> probes;
   Inserter inserter;
 };
 
 } // namespace
 
-void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter) {
-  CountWriter(plan, output, cloneWriter, nullptr).write();
-}
-
-void emitCloneCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter,
-                     Clone &clone) {
-  CountWriter(plan, output, cloneWriter, &clone).write();
+void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter, Clone *clone) {
+  CountWriter(plan, output, cloneWriter, clone).write();
 }
 
 } // namespace parlance

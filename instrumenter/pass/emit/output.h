@@ -16,11 +16,9 @@ struct Output {
 class CloneWriter;
 struct Clone;
 
-// Accesses, entries and iterations.
-void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter);
-// The same for a clone, whose counts go to its caller's accumulators.
-void emitCloneCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter,
-                     Clone &clone);
+// Accesses, entries and iterations. Those of a `clone` go to its caller's accumulators.
+void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter,
+                Clone *clone = nullptr);
 // Call-site probes, the frames that they need, and local arrays.
 void emitSentences(const Plan &plan, const Output &output);
 

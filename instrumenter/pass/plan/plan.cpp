@@ -114,7 +114,7 @@ void Probe::merge(const Probe &other) {
   countingLoop =
       countingLoop && other.countingLoop ? std::max(countingLoop, other.countingLoop) : 0;
   block += "/" + other.block;
-  key += "/" + other.key;
+  array += "/" + other.array;
   steadySince = std::max(steadySince, other.steadySince);
   if (leads != other.leads) leads = 0;
   if (baseAtLoop != other.baseAtLoop) baseAtLoop.clear();

@@ -71,9 +71,8 @@ struct Probe {
   std::string amount; // elements, where it is more than one
 
   unsigned countingLoop = 0; // its start; zero for an inline probe
-  // Probes of one block run equally often. With one key too, they are in one array.
-  std::string block;
-  std::string key;
+  // Probes of one block run equally often. Those with the same `array` too are in one array.
+  std::string block, array;
   // The loop in each of whose iterations this runs, before any branch; else zero.
   unsigned leads = 0;
   std::vector<unsigned> loopsAround;

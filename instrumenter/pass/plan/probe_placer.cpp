@@ -70,7 +70,7 @@ void ProbePlacer::findCountingLoop(Probe &probe, const Expr *source) {
           source ? identify(source, effects.ofIterations(loop->statement), locals, loop->statement)
                  : std::nullopt;
       if (!identity) break;
-      probe.key = identity->key;
+      probe.array = identity->key;
       pointer = identity->pointer;
     }
     probe.countingLoop = loop->countingLoop;
@@ -109,7 +109,7 @@ bool ProbePlacer::mayBeSkipped(Span span) {
 
 // Accesses in a row to one array, such as `p->x + p->y`, need one probe between them.
 void ProbePlacer::shareInline(Probe &probe, const Expr *source) {
-  probe.key = "at " + std::to_string(probe.insertion.span.begin) + " " + probe.address;
+  probe.array = "at " + std::to_string(probe.insertion.span.begin) + " " + probe.address;
   std::optional<Identity> identity;
   if (source && at.fullExpression)
     identity = identify(source, effects.of(at.fullExpression), locals);
@@ -117,9 +117,9 @@ void ProbePlacer::shareInline(Probe &probe, const Expr *source) {
   auto known =
       llvm::find_if(block.recent, [&](const auto &r) { return r.first.key == identity->key; });
   if (known != block.recent.end())
-    probe.key = known->second;
+    probe.array = known->second;
   else
-    block.recent.emplace_back(*identity, probe.key);
+    block.recent.emplace_back(*identity, probe.array);
 }
 
 void ProbePlacer::add(ProbeKey key, Probe probe, const Expr *source) {
@@ -137,11 +137,11 @@ void ProbePlacer::add(ProbeKey key, Probe probe, const Expr *source) {
   } else if (probe.insertion.kind != Insertion::None) {
     findCountingLoop(probe, source);
   }
-  probe.key += probe.memberArray;
+  probe.array += probe.memberArray;
   // These pointers may be just past the array, so they cannot tell other probes where it is.
-  if (probe.site.verbs == VERB_HANDS_OVER) probe.key += " handed over";
+  if (probe.site.verbs == VERB_HANDS_OVER) probe.array += " handed over";
   if (!probe.amount.empty())
-    probe.key += " from " + std::to_string(key.span.begin) + "." + std::to_string(key.part);
+    probe.array += " from " + std::to_string(key.span.begin) + "." + std::to_string(key.part);
   if (probe.insertion.kind == Insertion::None || at.forbidsProbes ||
       (at.vectorOnly && !probe.countingLoop)) {
     if (probe.role != Probe::Access) return;
@@ -156,7 +156,7 @@ void ProbePlacer::add(ProbeKey key, Probe probe, const Expr *source) {
   // A pack expansion makes several accesses of one text.
   clones.ruleOutClone();
   probe.countingLoop = 0;
-  probe.block = probe.key = "repeated at " + std::to_string(key.span.begin);
+  probe.block = probe.array = "repeated at " + std::to_string(key.span.begin);
   entry->second.merge(probe);
 }
 
