@@ -15,12 +15,8 @@ using llvm::StringRef;
 namespace parlance {
 namespace {
 
-template <class Entry> std::string bytesOf(const Entry *entries, size_t count) {
-  return {reinterpret_cast<const char *>(entries), count * sizeof(Entry)};
-}
-
-template <class Entry> std::string bytesOf(const std::vector<Entry> &entries) {
-  return bytesOf(entries.data(), entries.size());
+template <class Entries> std::string bytesOf(const Entries &entries) {
+  return {reinterpret_cast<const char *>(entries.data()), entries.size() * sizeof entries[0]};
 }
 
 // Whole words need no escapes, and the assembler reads them fast.
@@ -232,7 +228,7 @@ std::string TableBuilder::assembly(uint64_t unitId) {
   parts.resize(llvm::alignTo(parts.size(), 8));
   parts += bytesOf(members);
   header.size = sizeof header + parts.size();
-  return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(&header, 1) + parts);
+  return directivesFor(TABLE_SECTION ",\"\",%progbits", bytesOf(llvm::ArrayRef(header)) + parts);
 }
 
 } // namespace parlance

@@ -46,14 +46,9 @@ std::string Edits::apply(Span span) const {
   std::vector<Edit> all;
   llvm::copy_if(edits, std::back_inserter(all),
                 [&](const Edit &edit) { return span.holds({edit.offset, edit.offset}); });
-  for (const Expansion::Replacement &replacement : expansion.replacements())
-    if (span.holds(replacement.span))
-      all.push_back({replacement.span.begin,
-                     Edit::Replaces,
-                     replacement.span.end,
-                     {},
-                     all.size(),
-                     replacement.text});
+  for (const auto &[replaced, text] : expansion.replacements())
+    if (span.holds(replaced))
+      all.push_back({replaced.begin, Edit::Replaces, replaced.end, {}, all.size(), text});
   std::sort(all.begin(), all.end(), precedes);
 
   llvm::StringRef text = expansion.text();

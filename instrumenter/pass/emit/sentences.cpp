@@ -76,9 +76,9 @@ void emitFrame(unsigned start, const Frame &frame, const Plan &plan, const Outpu
     if (announcement.frame != start) continue;
     holdsArrays |= announcement.onStack;
     string code = announcementCode(announcement, out);
-    if (announcement.where == Announcement::InBody)
+    if (!announcement.body.empty())
       out.edits.wrap(announcement.body, Layer::Iteration, "{" + code, "}");
-    else if (announcement.where == Announcement::InFrame || offset == start + 1)
+    else if (offset == start || offset == start + 1)
       opening += code;
     else
       out.edits.insert(offset, code);

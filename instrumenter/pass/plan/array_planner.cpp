@@ -81,7 +81,7 @@ void ArrayPlanner::noteName(const DeclRefExpr *name) {
     if (!array.size || !canAnnounce())
       known.flags |= ARRAY_PARTLY_COUNTED;
     else if (!told)
-      announce(at.frame, array, expression).where = Announcement::InFrame;
+      announce(at.frame, array, expression);
   }
 }
 
@@ -108,7 +108,6 @@ void ArrayPlanner::notePrivateCopy(const VarDecl *variable, const Stmt *block, b
       continue;
     }
     Announcement &copy = announce(inside.begin, array, array.expression);
-    copy.where = Announcement::InBody;
     copy.body = inside;
     copy.onStack = true;
   }

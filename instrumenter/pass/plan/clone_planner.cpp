@@ -19,7 +19,7 @@ struct Origin {
 
 Origin originOfObject(const Expr *object, const Spelling &spelling) {
   const Expr *node = bare(object);
-  if (!node->isGLValue()) return {isa<CXXOperatorCallExpr, CallExpr, CXXConstructExpr>(node)};
+  if (!node->isGLValue()) return {isa<CallExpr, CXXConstructExpr>(node)};
   if (std::optional<Place> place = Place::of(node))
     return {place->declared != nullptr, place->declared, place->member};
   const Expr *root = node;
@@ -34,11 +34,9 @@ Origin originOfObject(const Expr *object, const Spelling &spelling) {
 
 Origin originOfPointer(const Expr *pointer, const Spelling &spelling) {
   const Expr *node = bare(pointer);
-  const auto *unary = dyn_cast<UnaryOperator>(node);
   const auto *binary = dyn_cast<BinaryOperator>(node);
   if (node->getType()->isArrayType()) return originOfObject(node, spelling);
-  if (unary && unary->getOpcode() == UO_AddrOf)
-    return originOfObject(unary->getSubExpr(), spelling);
+  if (const Expr *object = addressedBy(node)) return originOfObject(object, spelling);
   if (binary && binary->isAdditiveOp() && !binary->getLHS()->getType()->isIntegerType())
     return originOfPointer(binary->getLHS(), spelling);
   return {};
@@ -51,12 +49,11 @@ Origin originOf(const Invocation &call, int input, const Spelling &spelling) {
   return byReference ? originOfObject(operand, spelling) : originOfPointer(operand, spelling);
 }
 
-bool mentionsChanging(const Stmt *node, const Effects &changes) {
-  const auto *name = dyn_cast<DeclRefExpr>(node);
-  const VarDecl *variable = name ? variableOf(name) : nullptr;
-  return (variable && changes.changes(variable)) ||
-         llvm::any_of(evaluatedChildren(node),
-                      [&](const Stmt *child) { return mentionsChanging(child, changes); });
+bool mentionsChanging(const Stmt *code, const Effects &changes) {
+  return anyNode(code, [&](const Stmt *node) {
+    const VarDecl *variable = isa<DeclRefExpr>(node) ? variableOf(cast<Expr>(node)) : nullptr;
+    return variable && changes.changes(variable);
+  });
 }
 
 // An assignment operator takes its right side first, and a function need not.

@@ -15,16 +15,6 @@ using namespace clang;
 namespace parlance {
 namespace {
 
-std::vector<Span> wordsIn(Span span, StringRef text) {
-  std::vector<Span> words;
-  for (unsigned at = span.begin; at < span.end; at++) {
-    if (!isAsciiIdentifierContinue(text[at])) continue;
-    if (words.empty() || words.back().end != at) words.push_back({at, at});
-    words.back().end++;
-  }
-  return words;
-}
-
 // Clang drops the attributes that only gcc knows, so the text has to be read.
 bool hasOnlyHarmlessAttributes(StringRef header) {
   if (header.contains("[[gnu") || header.contains("[[clang") || header.contains("asm"))
@@ -119,10 +109,13 @@ std::optional<ClonePlan::Header> headerOf(const FunctionDecl *declaration,
     return {};
   header.added =
       expansion.isCxx() ? declaration->isInlineSpecified() ? "" : "inline " : "static __inline__ ";
-  for (Span word : wordsIn({header.specifiers, header.name.begin}, text))
-    if (!expansion.isCxx() && llvm::is_contained({"static", "extern", "inline"},
-                                                 text.slice(word.begin, word.end).trim('_')))
-      header.dropped.push_back(word);
+  for (StringRef rest = expansion.isCxx() ? "" : specifiers; !rest.empty();) {
+    StringRef word = rest.take_while([](char c) { return isAsciiIdentifierContinue(c); });
+    unsigned at = rest.data() - text.data();
+    if (llvm::is_contained({"static", "extern", "inline"}, word.trim('_')))
+      header.dropped.push_back({at, at + unsigned(word.size())});
+    rest = rest.substr(word.size() + 1);
+  }
   return header;
 }
 
@@ -149,9 +142,9 @@ bool hasOwnIdentity(const Decl *declaration) {
 bool canRepeat(const Stmt *node, const FunctionDecl *function, const Spelling &spelling,
                ClonePlan &clonePlan) {
   clonePlan.nodes += !isa<ImplicitCastExpr, ParenExpr>(node);
-  if (isa<LambdaExpr, AsmStmt, AddrLabelExpr, SourceLocExpr, OMPExecutableDirective,
-          AttributedStmt>(node) &&
-      !(isa<AttributedStmt>(node) && isLoop(cast<AttributedStmt>(node)->getSubStmt())))
+  const auto *attributed = dyn_cast<AttributedStmt>(node);
+  if (isa<LambdaExpr, AsmStmt, AddrLabelExpr, SourceLocExpr, OMPExecutableDirective>(node) ||
+      (attributed && !isLoop(attributed->getSubStmt())))
     return false;
   if (const auto *name = dyn_cast<PredefinedExpr>(node))
     return keepsName(name, function, spelling, clonePlan);
@@ -178,10 +171,6 @@ bool takesLateDefault(const Invocation &call) {
   });
 }
 
-bool hasWrittenArguments(const Invocation &call) {
-  return !call.arguments.empty() && !isa<CXXDefaultArgExpr>(call.arguments.front());
-}
-
 std::optional<Redirection> redirectNamed(const Invocation &call, const Spelling &spelling) {
   const Expr *callee = cast<CallExpr>(call.whole)->getCallee()->IgnoreImpCasts();
   const auto *name = dyn_cast<DeclRefExpr>(callee);
@@ -199,7 +188,7 @@ std::optional<Redirection> redirectNamed(const Invocation &call, const Spelling 
     return {};
   Redirection change;
   change.tokens[written] = "@";
-  change.tokens[{opening, opening + 1}] = hasWrittenArguments(call) ? "($," : "($";
+  change.tokens[{opening, opening + 1}] = call.writtenArguments().empty() ? "($" : "($,";
   return change;
 }
 
@@ -224,9 +213,9 @@ std::optional<Redirection> redirectOperator(const Invocation &call, const Spelli
     return {};
   Redirection change;
   change.before = call.object ? "(" : "@($,";
-  change.tokens[{at, at + unsigned(symbol.size())}] = !call.object                ? ","
-                                                      : hasWrittenArguments(call) ? ").@($,"
-                                                                                  : ").@($";
+  change.tokens[{at, at + unsigned(symbol.size())}] = !call.object                      ? ","
+                                                      : call.writtenArguments().empty() ? ").@($"
+                                                                                        : ").@($,";
   if (encloses)
     change.tokens[{whole.end - 1, whole.end}] = ")";
   else

@@ -15,8 +15,7 @@ namespace {
 // which `rows[i]` leads.
 const Expr *sourceOf(const Expr *operand) {
   const VarDecl *variable = variableOf(bare(operand));
-  bool standsForElements = operand->isPRValue() || isStdArray(operand->getType()) ||
-                           operand->getType()->isArrayType() ||
+  bool standsForElements = operand->isPRValue() || isArray(operand->getType()) ||
                            (variable && !variable->getType()->isReferenceType());
   return standsForElements ? operand : nullptr;
 }
@@ -128,11 +127,10 @@ void OperandPlanner::addConstruction(const Expr *construction, const std::string
                                      unsigned after) {
   std::optional<Invocation> call = Invocation::of(construction);
   QualType type = construction->getType();
-  if (!call || !isa<CXXConstructExpr>(construction) || !isContiguousContainer(type) ||
-      !llvm::is_contained({"vector", "valarray"}, libraryClass(type)) ||
+  if (!call || !isa<CXXConstructExpr>(construction) || !isVector(type) ||
       !isCopiedPlainly(elementOf(type)))
     return;
-  llvm::erase_if(call->arguments, llvm::IsaPred<CXXDefaultArgExpr>);
+  call->arguments = call->writtenArguments();
   if (call->arguments.empty() || movesContainer(*call) ||
       (call->arguments.size() == 1 && call->arguments[0]->getType()->isIntegerType()))
     return;

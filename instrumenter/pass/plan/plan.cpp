@@ -1,16 +1,10 @@
 // Merges the plans of a template's instantiations.
 #include "instrumenter/pass/plan/plan.h"
 
-#include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace parlance {
 namespace {
-
-void giveUp(Probe &probe) {
-  probe.insertion = probe.wrapper = {};
-  probe.site.verbs = VERB_UNCOUNTED;
-  probe.countingLoop = 0;
-}
 
 void mergeInsertions(Probe &probe, const Probe &other) {
   if (!(probe.wrapper == other.wrapper)) probe.wrapper = {};
@@ -20,17 +14,16 @@ void mergeInsertions(Probe &probe, const Probe &other) {
   probe.insertion = probe.wrapper;
   probe.address.clear();
   probe.site.declared = {};
-  if (probe.insertion.kind == Insertion::None) giveUp(probe);
+  if (probe.insertion.kind == Insertion::None) probe.giveUp();
 }
 
 bool isDiscarded(const Plan &plan, Span span) {
-  return std::any_of(plan.discarded.begin(), plan.discarded.end(),
-                     [&](Span branch) { return branch.holds(span); });
+  return llvm::any_of(plan.discarded, [&](Span branch) { return branch.holds(span); });
 }
 
 // What only one instantiation has may be of another kind in the other, such as a proxy.
 void settleUnmatched(Probe &probe, const Plan &without, Span span) {
-  if (!isDiscarded(without, span)) giveUp(probe);
+  if (!isDiscarded(without, span)) probe.giveUp();
 }
 
 void mergeProbes(Plan &into, const Plan &other) {
@@ -73,7 +66,7 @@ void mergeHoistedCalls(Plan &into, const Plan &other) {
 }
 
 void mergeClonePlans(Plan &into, const Plan &other) {
-  bool sameInputs = std::all_of(other.probes.begin(), other.probes.end(), [&](const auto &theirs) {
+  bool sameInputs = llvm::all_of(other.probes, [&](const auto &theirs) {
     auto ours = into.probes.find(theirs.first);
     return ours == into.probes.end() || (ours->second.input == theirs.second.input &&
                                          ours->second.site.declared == theirs.second.site.declared);
@@ -103,6 +96,12 @@ void mergeArrays(Plan &into, const Plan &other) {
 
 } // namespace
 
+void Probe::giveUp() {
+  insertion = wrapper = {};
+  site.verbs = VERB_UNCOUNTED;
+  countingLoop = 0;
+}
+
 void Probe::merge(const Probe &other) {
   site.verbs |= other.site.verbs;
   site.otherTypes.insert(other.site.otherTypes.begin(), other.site.otherTypes.end());
@@ -119,7 +118,7 @@ void Probe::merge(const Probe &other) {
   if (leads != other.leads) leads = 0;
   if (baseAtLoop != other.baseAtLoop) baseAtLoop.clear();
   mergeInsertions(*this, other);
-  if (other.site.verbs & VERB_UNCOUNTED) giveUp(*this);
+  if (other.site.verbs & VERB_UNCOUNTED) giveUp();
 }
 
 void Plan::merge(const Plan &other) {
@@ -142,9 +141,7 @@ void Plan::merge(const Plan &other) {
   for (const auto &[start, frame] : other.frames)
     if (auto [entry, added] = frames.try_emplace(start, frame); !added)
       mergeFrame(entry->second, frame);
-  auto instantiated = [&](Span branch) { return !isDiscarded(other, branch); };
-  discarded.erase(std::remove_if(discarded.begin(), discarded.end(), instantiated),
-                  discarded.end());
+  llvm::erase_if(discarded, [&](Span branch) { return !isDiscarded(other, branch); });
 }
 
 } // namespace parlance

@@ -85,6 +85,8 @@ struct Probe {
 
   // A declared array is known from the table; any other has to be found as the program runs.
   bool needsAddress() const { return role == Access && !site.declared.first; }
+  // Leaves a site that says that the access is not counted.
+  void giveUp();
   // Keeps what is true of both, where they are for the same text.
   void merge(const Probe &other);
 };
@@ -128,8 +130,7 @@ struct Announcement {
   ArrayKey array;
   unsigned frame = 0;
   unsigned index = 0; // among the frame's arrays that are in scope
-  enum { AtOffset, InFrame, InBody } where = AtOffset;
-  Span body;
+  Span body;          // of a construct, for a private copy
   bool onStack = false;
   std::string address, size; // code
 };
@@ -190,7 +191,7 @@ struct Plan {
   std::map<Span, CallSite> callSites;
   std::map<unsigned, Frame> frames;
   std::map<ArrayKey, NamedArray> arrays;
-  std::multimap<unsigned, Announcement> announcements; // by the offset where they go
+  std::multimap<unsigned, Announcement> announcements; // by offset; a frame's start for its top
   std::map<Span, Split> splits;                        // by the whole construct
   std::map<Span, HoistedCall> hoistedCalls;
   std::optional<ClonePlan> clonePlan;

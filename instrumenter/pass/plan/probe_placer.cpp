@@ -145,9 +145,7 @@ void ProbePlacer::add(ProbeKey key, Probe probe, const Expr *source) {
   if (probe.insertion.kind == Insertion::None || at.forbidsProbes ||
       (at.vectorOnly && !probe.countingLoop)) {
     if (probe.role != Probe::Access) return;
-    probe.insertion = probe.wrapper = {};
-    probe.countingLoop = 0;
-    probe.site.verbs = VERB_UNCOUNTED;
+    probe.giveUp();
   }
   if (probe.needsAddress() && probe.insertion.kind != Insertion::None)
     probe.input = clones.noteAddress(source);

@@ -24,12 +24,9 @@ public:
   bool shouldWalkTypesOfTypeLocs() const { return false; }
 
   bool TraverseDecl(Decl *declaration) {
-    bool foreign = declaration &&
-                   !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(declaration) &&
-                   !isUsers(declaration) && !isa<FunctionDecl>(declaration);
-    const auto *function = dyn_cast_or_null<FunctionDecl>(declaration);
-    return foreign || (function && !isUsers(function)) ||
-           RecursiveASTVisitor::TraverseDecl(declaration);
+    bool foreign = declaration && !isUsers(declaration) &&
+                   !isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(declaration);
+    return foreign || RecursiveASTVisitor::TraverseDecl(declaration);
   }
 
   bool VisitFunctionDecl(FunctionDecl *function) {

@@ -1,8 +1,6 @@
 // Answers questions about places in the preprocessed text.
 #include "instrumenter/pass/source/expansion.h"
 
-#include <algorithm>
-#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 
 using llvm::StringRef;
@@ -10,10 +8,8 @@ using llvm::StringRef;
 namespace parlance {
 namespace {
 
-bool isPragma(StringRef line) { return line.ltrim().starts_with("#pragma"); }
-
 bool appliesToNextLoop(StringRef pragma) {
-  StringRef words = pragma.ltrim().drop_front(sizeof "#pragma" - 1).ltrim();
+  StringRef words = pragma.drop_front(sizeof "#pragma" - 1).ltrim();
   static const char *const prefixes[] = {
       "GCC unroll", "GCC ivdep", "GCC novector", "GCC nounroll", "clang loop", "unroll",
       "nounroll",   "omp simd",  "omp for simd", "omp loop",     "acc ",       "ivdep"};
@@ -75,9 +71,10 @@ unsigned Expansion::startOfLoopPragmas(unsigned offset) const {
   while (line.begin > 0) {
     line = lineAt(line.begin - 1);
     StringRef words = text().slice(line.begin, line.end).ltrim();
-    if (isPragma(words) && appliesToNextLoop(words))
+    bool isPragma = words.starts_with("#pragma");
+    if (isPragma && appliesToNextLoop(words))
       offset = line.end - words.size();
-    else if (isPragma(words) || !(words.empty() || words.starts_with("#")))
+    else if (isPragma || !(words.empty() || words.starts_with("#")))
       break;
   }
   return offset;

@@ -17,10 +17,7 @@ namespace parlance {
 
 class Expansion {
 public:
-  struct Replacement {
-    Span span;
-    std::string text;
-  };
+  using Replacement = std::pair<Span, std::string>;
 
   explicit Expansion(std::string text);
 

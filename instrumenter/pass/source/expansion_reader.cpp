@@ -90,7 +90,7 @@ private:
     std::copy(&text.data()[span.begin], &text.data()[span.end], &out.parsed_[span.begin]);
   }
 
-  void drop(Span span) { out.replacements_.push_back({span, ""}); }
+  void drop(Span span) { out.replacements_.emplace_back(span, ""); }
 
   void countLine(unsigned offset) {
     if (!inSystem()) out.lines_.starts.emplace_back(offset, at);
@@ -106,7 +106,8 @@ private:
     });
     // Clang writes the lines of a raw string, and then as many empty ones, having missed them.
     if (out.isFromClang() && line.end != firstEnd)
-      out.replacements_.push_back({{line.end, line.end}, "\n#line " + std::to_string(at.line)});
+      out.replacements_.emplace_back(Span{line.end, line.end},
+                                     "\n#line " + std::to_string(at.line));
     for (unsigned offset = firstEnd; offset < line.end && !out.isFromClang(); offset++)
       if (text[offset] == '\n') countLine(offset + 1);
     if (!inSystem()) keep(line);
@@ -221,7 +222,7 @@ private:
     if (lent.empty()) return;
     std::string pragmaLine = text.slice(line.begin, line.end).str();
     std::string resume = "\n#line " + std::to_string(at.line);
-    out.replacements_.push_back({line, before + pragmaLine + after + resume});
+    out.replacements_.emplace_back(line, before + pragmaLine + after + resume);
   }
 
   Expansion &out;

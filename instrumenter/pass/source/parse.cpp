@@ -78,21 +78,11 @@ private:
   bool inUserText = false;
 };
 
-class Consumer : public ASTConsumer {
-public:
-  explicit Consumer(std::function<void(ASTContext &)> parsed) : parsed(std::move(parsed)) {}
-
-  void HandleTranslationUnit(ASTContext &context) override { parsed(context); }
-
-  // C++ needs the system's bodies, since they instantiate the user's templates.
+// Asked only in C. C++ needs the system's bodies, since they instantiate the user's templates.
+struct BodySkipper : ASTConsumer {
   bool shouldSkipFunctionBody(Decl *function) override {
-    const ASTContext &context = function->getASTContext();
-    return !context.getLangOpts().CPlusPlus &&
-           !context.getSourceManager().isInMainFile(function->getLocation());
+    return !function->getASTContext().getSourceManager().isInMainFile(function->getLocation());
   }
-
-private:
-  std::function<void(ASTContext &)> parsed;
 };
 
 class Action : public ASTFrontendAction {
@@ -105,8 +95,10 @@ public:
     compiler.getFrontendOpts().DisableFree = true;
     Preprocessor &preprocessor = compiler.getPreprocessor();
     preprocessor.addPPCallbacks(std::make_unique<MacroHider>(preprocessor, expansion));
-    return std::make_unique<Consumer>(parsed);
+    return std::make_unique<BodySkipper>();
   }
+
+  void EndSourceFileAction() override { parsed(getCompilerInstance().getASTContext()); }
 
 private:
   const Expansion &expansion;

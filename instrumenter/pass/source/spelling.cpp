@@ -142,6 +142,11 @@ const VarDecl *variableOf(const Expr *expression) {
   return variable ? variable->getCanonicalDecl() : nullptr;
 }
 
+const Expr *addressedBy(const Expr *expression) {
+  const auto *address = dyn_cast<UnaryOperator>(bare(expression));
+  return address && address->getOpcode() == UO_AddrOf ? address->getSubExpr() : nullptr;
+}
+
 const Expr *bare(const Expr *expression) {
   for (;;) {
     expression = expression->IgnoreParenCasts();

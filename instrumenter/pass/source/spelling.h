@@ -6,7 +6,6 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Expr.h>
-#include <optional>
 
 namespace parlance {
 
@@ -42,6 +41,8 @@ std::string shortName(const clang::NamedDecl *declaration);
 llvm::StringRef plainName(const clang::NamedDecl *declaration);
 // The variable that an expression names, a static member too.
 const clang::VarDecl *variableOf(const clang::Expr *expression);
+// `x`, for an expression that is `&x`; else null.
+const clang::Expr *addressedBy(const clang::Expr *expression);
 // Strips all that leaves an expression's value and object as they are.
 const clang::Expr *bare(const clang::Expr *expression);
 

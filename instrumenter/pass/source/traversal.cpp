@@ -73,7 +73,7 @@ bool anyNode(const Stmt *node, llvm::function_ref<bool(const Stmt *)> test) {
 
 llvm::SmallVector<const VarDecl *, 2> variablesDeclaredBy(const Stmt *node) {
   llvm::SmallVector<const VarDecl *, 2> variables;
-  if (const auto *declarations = dyn_cast<DeclStmt>(node))
+  if (const auto *declarations = dyn_cast_or_null<DeclStmt>(node))
     for (const Decl *declaration : declarations->decls())
       if (const auto *variable = dyn_cast<VarDecl>(declaration)) variables.push_back(variable);
   return variables;

@@ -13,8 +13,6 @@ namespace {
 
 constexpr size_t maxArraysInVariable = 32;
 
-bool isArray(QualType type) { return type->isArrayType() || isStdArray(type); }
-
 table_storage storageOf(const VarDecl *variable) {
   if (variable->hasLocalStorage()) return STORAGE_STACK;
   if (variable->getTLSKind() || variable->hasAttr<OMPThreadPrivateDeclAttr>() ||

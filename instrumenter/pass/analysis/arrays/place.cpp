@@ -42,9 +42,7 @@ public:
     if (place.declared)
       place.fields.erase(place.fields.begin(), place.fields.end() - fieldsOfElement);
     if (!place.field.empty()) place.field.erase(0, 1);
-    auto array = llvm::find_if(place.fields, [](const FieldDecl *field) {
-      return field->getType()->isArrayType() || isStdArray(field->getType());
-    });
+    auto array = llvm::find_if(place.fields, [](auto *field) { return isArray(field->getType()); });
     if (place.source && !isInSequence && array != place.fields.end())
       for (const FieldDecl *field : llvm::make_range(place.fields.begin(), array + 1))
         place.memberArray += "." + field->getName().str();
@@ -182,9 +180,8 @@ std::string arrayNameOf(const Expr *source) {
 }
 
 bool pointsToPlainVariable(const Expr *pointer) {
-  const auto *address = dyn_cast<UnaryOperator>(bare(pointer));
-  return address && address->getOpcode() == UO_AddrOf && !Place::of(address->getSubExpr()) &&
-         !address->getSubExpr()->getType()->isAggregateType();
+  const Expr *object = addressedBy(pointer);
+  return object && !Place::of(object) && !object->getType()->isAggregateType();
 }
 
 std::optional<Path> Path::of(const Expr *expression) {

@@ -13,21 +13,11 @@ namespace {
 
 enum class Allocation { None, Untouched, Touched };
 
-bool isVector(QualType type) {
-  return is_contained({"vector", "valarray"}, libraryClass(type)) && isContiguousContainer(type);
-}
-
-std::vector<const Expr *> writtenArguments(const Invocation &call) {
-  std::vector<const Expr *> arguments = call.arguments;
-  llvm::erase_if(arguments, llvm::IsaPred<CXXDefaultArgExpr>);
-  return arguments;
-}
-
 bool isZero(const Expr *value, const ASTContext &context);
 
 // Nothing, a size, or a size and a zero.
 bool asksForZeroes(const Invocation &call, QualType container, const ASTContext &context) {
-  std::vector<const Expr *> arguments = writtenArguments(call);
+  std::vector<const Expr *> arguments = call.writtenArguments();
   if (arguments.size() == 2 && libraryClass(container) == "valarray" && !call.object)
     std::swap(arguments[0], arguments[1]);
   if (arguments.empty() || !arguments[0]->getType()->isIntegerType()) return arguments.empty();
@@ -46,7 +36,7 @@ bool isZero(const Expr *value, const ASTContext &context) {
   if (std::optional<Invocation> call = Invocation::of(value);
       call && isa<CXXConstructExpr>(value)) {
     if (isVector(value->getType())) return asksForZeroes(*call, value->getType(), context);
-    return writtenArguments(*call).empty() && !constructionWrites(value->getType(), context);
+    return call->writtenArguments().empty() && !constructionWrites(value->getType(), context);
   }
   bool isSet = true;
   return isa<ImplicitValueInitExpr>(value) ||
@@ -104,7 +94,7 @@ bool isAllocator(const Invocation &call) {
 
 bool resizeWrites(const Invocation &call, const ASTContext &context) {
   return call.name() == "resize" && isVector(objectType(call)) &&
-         writtenArguments(call).size() > 1 && !asksForZeroes(call, objectType(call), context);
+         call.writtenArguments().size() > 1 && !asksForZeroes(call, objectType(call), context);
 }
 
 bool constructionWrites(QualType type, const ASTContext &context) {

@@ -31,9 +31,8 @@ bool isCallable(QualType type) {
 }
 
 bool isSmallCopy(const Invocation &call) {
-  StringRef name = call.name();
   Expr::EvalResult size;
-  return is_contained({"memcpy", "memmove", "memset"}, name) && call.arguments.size() == 3 &&
+  return is_contained({"memcpy", "memmove", "memset"}, call.name()) && call.arguments.size() == 3 &&
          call.arguments[2]->EvaluateAsInt(size, call.callee->getASTContext()) &&
          size.Val.getInt().getLimitedValue() <= 128;
 }
@@ -41,18 +40,11 @@ bool isSmallCopy(const Invocation &call) {
 } // namespace
 
 std::optional<Invocation> Invocation::of(const Stmt *node) {
-  Invocation call;
-  if (const auto *construction = dyn_cast<CXXConstructExpr>(node)) {
-    call.whole = construction;
-    call.callee = construction->getConstructor();
-    call.arguments.assign(construction->arg_begin(), construction->arg_end());
-    return call;
-  }
+  if (const auto *made = dyn_cast<CXXConstructExpr>(node))
+    return Invocation{made, made->getConstructor(), nullptr, {made->arg_begin(), made->arg_end()}};
   const auto *plain = dyn_cast<CallExpr>(node);
   if (!plain || isa<CXXPseudoDestructorExpr>(plain->getCallee()->IgnoreParens())) return {};
-  call.whole = plain;
-  call.callee = plain->getDirectCallee();
-  call.arguments.assign(plain->arg_begin(), plain->arg_end());
+  Invocation call{plain, plain->getDirectCallee(), nullptr, {plain->arg_begin(), plain->arg_end()}};
   if (const auto *member = dyn_cast<CXXMemberCallExpr>(plain)) {
     call.object = member->getImplicitObjectArgument();
   } else if (isa<CXXOperatorCallExpr>(plain) && isa_and_nonnull<CXXMethodDecl>(call.callee)) {
@@ -77,6 +69,10 @@ bool Invocation::isLibrary() const { return callee && !isUsers(callee); }
 bool Invocation::isVirtual() const {
   const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
   return method && method->isVirtual() && !method->hasAttr<FinalAttr>();
+}
+
+std::vector<const Expr *> Invocation::writtenArguments() const {
+  return {arguments.begin(), llvm::find_if(arguments, llvm::IsaPred<CXXDefaultArgExpr>)};
 }
 
 QualType Invocation::parameterType(size_t index) const {
@@ -107,6 +103,12 @@ StringRef libraryClass(QualType type) {
 
 bool isStdArray(QualType type) {
   return libraryClass(type) == "array" && !elementOf(type).isNull();
+}
+
+bool isArray(QualType type) { return type->isArrayType() || isStdArray(type); }
+
+bool isVector(QualType type) {
+  return is_contained({"vector", "valarray"}, libraryClass(type)) && isContiguousContainer(type);
 }
 
 bool isContiguousContainer(QualType type) {
@@ -196,7 +198,7 @@ bool onlyLooks(const Invocation &call) {
 bool isMathematics(const FunctionDecl *callee) {
   unsigned builtin = callee->getBuiltinID();
   const Builtin::Context &builtins = callee->getASTContext().BuiltinInfo;
-  if (builtin && (!builtins.isLibFunction(builtin) && !builtins.isPredefinedLibFunction(builtin)))
+  if (builtin && !builtins.isLibFunction(builtin) && !builtins.isPredefinedLibFunction(builtin))
     return true;
   if (builtin && (builtins.isConst(builtin) || builtins.isConstWithoutErrnoAndExceptions(builtin)))
     return true;

@@ -25,6 +25,7 @@ struct Invocation {
   clang::OverloadedOperatorKind operatorKind() const;
   bool isLibrary() const;
   bool isVirtual() const;
+  std::vector<const clang::Expr *> writtenArguments() const;
   // Null for the arguments of an ellipsis.
   clang::QualType parameterType(size_t index) const;
 };
@@ -37,6 +38,8 @@ clang::QualType objectType(const Invocation &call);
 // The name of a library's class, such as `vector`; empty for every other type.
 llvm::StringRef libraryClass(clang::QualType type);
 bool isStdArray(clang::QualType type);
+bool isArray(clang::QualType type);  // a built-in one, or `std::array`
+bool isVector(clang::QualType type); // or `valarray`
 bool isContiguousContainer(clang::QualType type);
 // A list, a map, a `vector<bool>`: the library does most of the reading and writing in these.
 bool isLooseContainer(clang::QualType type);

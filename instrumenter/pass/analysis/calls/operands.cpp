@@ -1,7 +1,6 @@
 // Judges each operand by how it is bound.
 #include "instrumenter/pass/analysis/calls/operands.h"
 
-#include "format/table.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
 
 #include <clang/AST/DeclTemplate.h>

@@ -1,6 +1,7 @@
 // The lvalues that an operator or a call reads or writes.
 #pragma once
 
+#include "format/table.h"
 #include "instrumenter/pass/analysis/calls/library.h"
 
 namespace parlance {

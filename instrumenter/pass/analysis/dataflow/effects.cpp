@@ -5,7 +5,6 @@
 #include "instrumenter/pass/analysis/calls/operands.h"
 #include "instrumenter/pass/source/spelling.h"
 
-#include <clang/AST/Attr.h>
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
 
@@ -24,9 +23,8 @@ void replace(const Expr *lvalue, Effects &effects) {
 void collectOperand(const Invocation &call, const Expr *operand, Effects &effects) {
   bool steps = llvm::is_contained({OO_PlusPlus, OO_MinusMinus, OO_PlusEqual, OO_MinusEqual},
                                   call.operatorKind());
-  const auto *address = dyn_cast<UnaryOperator>(bare(operand));
-  if (address && address->getOpcode() == UO_AddrOf)
-    replace(address->getSubExpr(), effects);
+  if (const Expr *object = addressedBy(operand))
+    replace(object, effects);
   else if (operand->getType()->isPointerType() && operand->isPRValue())
     effects.replaced.insert(cellOfType(bare(operand)->getType()->getPointeeType()));
   else if (operand->isGLValue() && !operand->getType().isConstQualified() && steps)
@@ -42,24 +40,21 @@ bool failsProcess(const Invocation &call) {
   return status && *status != 0;
 }
 
-bool holdsAccess(const Stmt *node, const FunctionDecl *function, const Handles &handles) {
-  const Expr *lvalue = nullptr;
-  const auto *cast = dyn_cast<ImplicitCastExpr>(node);
-  const auto *binary = dyn_cast<BinaryOperator>(node);
-  const auto *unary = dyn_cast<UnaryOperator>(node);
-  if (cast && cast->getCastKind() == CK_LValueToRValue) lvalue = cast->getSubExpr();
-  if (binary && binary->isAssignmentOp()) lvalue = binary->getLHS();
-  if (unary && unary->isIncrementDecrementOp()) lvalue = unary->getSubExpr();
-  auto isCounted = [&](const Expr *accessed) {
-    std::optional<Place> place = Place::of(accessed);
+bool holdsAccess(const Stmt *body, const FunctionDecl *function, const Handles &handles) {
+  auto isCounted = [&](TouchedOperand access) {
+    std::optional<Place> place = access.lvalue ? Place::of(access.lvalue) : std::nullopt;
     return place && !handles.covers(*place, function);
   };
-  if (lvalue && isCounted(lvalue)) return true;
-  if (std::optional<Invocation> call = Invocation::of(node))
-    for (TouchedOperand operand : touchedOperands(*call))
-      if (isCounted(operand.lvalue)) return true;
-  return llvm::any_of(evaluatedChildren(node),
-                      [&](const Stmt *child) { return holdsAccess(child, function, handles); });
+  return anyNode(body, [&](const Stmt *node) {
+    std::optional<Invocation> call = Invocation::of(node);
+    return call ? llvm::any_of(touchedOperands(*call), isCounted) : isCounted(accessBy(node));
+  });
+}
+
+// A construct whose work or whose waits the text does not bound.
+bool isLongConstruct(const Stmt *node) {
+  return isa<OMPExecutableDirective>(node) &&
+         !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(node);
 }
 
 } // namespace
@@ -121,10 +116,10 @@ bool isShort(const Stmt *loop, const Spelling &spelling) {
 }
 
 const Effects &EffectsAnalysis::of(const Stmt *statement) {
-  if (auto known = statements.find(statement); known != statements.end()) return known->second;
-  Effects effects;
-  collect(statement, effects);
-  return statements[statement] = std::move(effects);
+  auto [entry, added] = statements.try_emplace(statement);
+  Effects &effects = entry->second;
+  if (added) collect(statement, effects);
+  return effects;
 }
 
 const Effects &EffectsAnalysis::ofIterations(const Stmt *loop) {
@@ -174,11 +169,7 @@ unsigned EffectsAnalysis::sweepsOf(const Stmt *statement) {
   // Recursion meets this entry before it is known.
   auto [known, added] = sweeps.try_emplace(statement, unbounded);
   if (!added) return known->second;
-  unsigned depth =
-      isa<OMPExecutableDirective>(statement) &&
-              !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(statement)
-          ? unbounded
-          : 0;
+  unsigned depth = isLongConstruct(statement) ? unbounded : 0;
   std::optional<Invocation> call = Invocation::of(statement);
   if (call && call->callee && !call->isLibrary() && call->callee->getBody())
     depth = sweepsOf(call->callee->getBody());
@@ -201,14 +192,9 @@ void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
   effects.loops |= isLoop(node);
   effects.probed |= isa<CXXNewExpr, OMPExecutableDirective>(node);
   if (const auto *assembly = dyn_cast<GCCAsmStmt>(node)) effects.escapes |= assembly->isAsmGoto();
-  if (const auto *directive = dyn_cast<OMPExecutableDirective>(node))
-    effects.callsLoops |=
-        !isa<OMPAtomicDirective, OMPSimdDirective, OMPCriticalDirective>(directive);
-  if (const auto *declarations = dyn_cast<DeclStmt>(node))
-    for (const Decl *declaration : declarations->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(declaration);
-          variable && variable->hasLocalStorage())
-        effects.replaced.insert(variable);
+  effects.callsLoops |= isLongConstruct(node);
+  for (const VarDecl *variable : variablesDeclaredBy(node))
+    if (variable->hasLocalStorage()) effects.replaced.insert(variable);
   if (const auto *binary = dyn_cast<BinaryOperator>(node); binary && binary->isAssignmentOp()) {
     const VarDecl *variable = variableOf(bare(binary->getLHS()));
     bool outlives = !variable || !variable->hasLocalStorage();

@@ -19,7 +19,8 @@ bool canHoldMemory(QualType type) {
 }
 
 std::optional<Path> pathOf(const Store &store) {
-  if (store.variable) return Path{store.variable, "", false};
+  if (store.isReturn()) return {};
+  if (store.variable) return Path{store.variable};
   std::optional<Path> path = Path::of(store.target);
   if (path && store.appends) path->steps += "[]";
   return path;
@@ -48,9 +49,8 @@ bool derivesFrom(const Expr *value, const VarDecl *variable) {
     return (binary->isAdditiveOp() || binary->isBitwiseOp() || binary->isMultiplicativeOp()) &&
            !binary->getRHS()->getType()->isPointerType() && derivesFrom(binary->getLHS(), variable);
   const auto *unary = dyn_cast<UnaryOperator>(node);
-  const auto *element = unary && unary->getOpcode() == UO_AddrOf
-                            ? dyn_cast<ArraySubscriptExpr>(bare(unary->getSubExpr()))
-                            : nullptr;
+  const Expr *object = addressedBy(node);
+  const auto *element = object ? dyn_cast<ArraySubscriptExpr>(bare(object)) : nullptr;
   if (unary && unary->getOpcode() == UO_Deref && !node->getType()->isRecordType()) return false;
   std::optional<Path> path = Path::of(element ? element->getBase() : node);
   return path && path->root == variable && path->steps.empty();
@@ -70,21 +70,16 @@ Path pastReferences(const Path &path) {
 bool fillsRows(const Invocation &call, QualType type) {
   return isContiguousContainer(type) && isContiguousContainer(elementOf(type)) &&
          !isStdArray(elementOf(type)) && call.isLibrary() &&
-         ((call.arguments.size() > 1 && !isa<CXXDefaultArgExpr>(call.arguments[1])) ||
-          call.name().ends_with("_back"));
+         (call.writtenArguments().size() > 1 || call.name().ends_with("_back"));
 }
 
 } // namespace
 
 FlowAnalysis::FlowAnalysis(const Spelling &spelling, const Locals &locals)
     : spelling(spelling), locals(locals) {
-  for (const Store &store : locals.stores()) {
-    if (store.isReturn()) {
-      noteDestination(store.value, {std::nullopt, store.value->getType()});
-    } else if (std::optional<Path> path = pathOf(store)) {
+  for (const Store &store : locals.stores())
+    if (std::optional<Path> path = pathOf(store); path || store.isReturn())
       noteDestination(store.value, {path, store.value->getType()});
-    }
-  }
 }
 
 void FlowAnalysis::noteDestination(const Expr *value, const Destination &destination) {
@@ -135,8 +130,8 @@ const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) con
     if (!keepsPointer || !derivesFrom(store.value, variable) ||
         spelling.offset(store.where->getEndLoc()) < after)
       continue;
-    std::optional<Path> target = store.isReturn() ? std::nullopt : pathOf(store);
     if (store.isReturn()) return &store;
+    std::optional<Path> target = pathOf(store);
     // A library's record only borrows the pointer.
     if (!target || target->root == variable || (store.target && libraryPlace(store.target)))
       continue;
@@ -168,7 +163,7 @@ void FlowAnalysis::followLocal(Path &path, Flow &flow, int hops) const {
   }
   std::optional<Path> next = move ? pathOf(*move) : std::nullopt;
   // A pointer that was only borrowed, as in `m = &model->mesh`, keeps the name but not the memory.
-  const std::vector<Store> &sources = locals.storesTo(path.root);
+  llvm::ArrayRef<Store> sources = locals.storesTo(path.root);
   if (!next && path.dereferences && sources.size() == 1) next = Path::of(sources[0].value);
   if (!next) return;
   next->steps += path.steps;
@@ -179,8 +174,7 @@ void FlowAnalysis::followLocal(Path &path, Flow &flow, int hops) const {
 
 Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigned offset) const {
   QualType element = elementOf(destination.type);
-  Flow flow;
-  flow.from = from;
+  Flow flow{from, __parlance_channel_result};
   flow.location = offset;
   flow.element.name = spelling.typeName(element);
   // Behind a pointer to rows, the element is that of a row.
@@ -188,7 +182,6 @@ Flow FlowAnalysis::follow(const Destination &destination, unsigned from, unsigne
       spelling.sizeOf(element.isNull() ? element : spelling.context.getBaseElementType(element));
   if (isLooseContainer(destination.type) || libraryClass(destination.type) == "basic_string")
     flow.element.name = "std::" + libraryClass(destination.type).str() + " storage";
-  flow.to = __parlance_channel_result;
   if (!destination.path) return flow;
   Path path = *destination.path;
   if (StringRef steps = path.steps; steps.consume_front("return")) {
@@ -217,8 +210,7 @@ std::vector<Flow> FlowAnalysis::of(const Expr *expression) const {
     if (byPointer) type = elementOf(type);
     std::optional<Path> path = Path::of(operand);
     if (!path || !(byPointer || operand->isGLValue()) || !canHoldMemory(type)) return;
-    const auto *address = dyn_cast<UnaryOperator>(bare(operand));
-    path->dereferences |= byPointer && !(address && address->getOpcode() == UO_AddrOf);
+    path->dereferences |= byPointer && !addressedBy(operand);
     add({path, type}, from);
   };
 

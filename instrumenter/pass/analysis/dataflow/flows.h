@@ -7,8 +7,6 @@
 #include "instrumenter/pass/source/spelling.h"
 #include "instrumenter/tables/entries.h"
 
-#include <clang/AST/DeclCXX.h>
-
 namespace parlance {
 
 class FlowAnalysis {

@@ -33,12 +33,11 @@ public:
   bool pointee(const Expr *pointer, const AccessorCall *frame) {
     if (++steps > maxSteps) return false;
     const Expr *node = bare(pointer);
-    if (node->getType()->isArrayType() || isStdArray(node->getType())) return around(node, frame);
+    if (isArray(node->getType())) return around(node, frame);
     if (isa<CXXThisExpr>(node)) return self(frame, &Tracer::pointee, &Tracer::around);
-    if (const auto *unary = dyn_cast<UnaryOperator>(node)) {
-      if (unary->getOpcode() == UO_AddrOf) return around(unary->getSubExpr(), frame);
-      if (unary->isIncrementDecrementOp()) return pointee(unary->getSubExpr(), frame);
-    }
+    if (const Expr *object = addressedBy(node)) return around(object, frame);
+    if (const auto *step = dyn_cast<UnaryOperator>(node); step && step->isIncrementDecrementOp())
+      return pointee(step->getSubExpr(), frame);
     if (const auto *binary = dyn_cast<BinaryOperator>(node)) {
       bool right = binary->isCommaOp() || binary->getOpcode() == BO_Assign ||
                    !binary->getLHS()->getType()->isPointerType();

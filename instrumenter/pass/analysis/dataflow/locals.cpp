@@ -1,7 +1,7 @@
 // One walk over a function's body that lists its stores.
 #include "instrumenter/pass/analysis/dataflow/locals.h"
 
-#include "instrumenter/pass/analysis/calls/library.h"
+#include "instrumenter/pass/analysis/calls/operands.h"
 #include "instrumenter/pass/source/spelling.h"
 #include "instrumenter/pass/source/traversal.h"
 
@@ -9,12 +9,10 @@ using namespace clang;
 
 namespace parlance {
 
-Locals::Locals(const Stmt *body) { collect(body); }
-
-const std::vector<Store> &Locals::storesTo(const VarDecl *variable) const {
-  static const std::vector<Store> none;
+llvm::ArrayRef<Store> Locals::storesTo(const VarDecl *variable) const {
   auto found = byVariable.find(variable);
-  return found == byVariable.end() ? none : found->second;
+  if (found == byVariable.end()) return {};
+  return found->second;
 }
 
 llvm::ArrayRef<const Stmt *> Locals::changesTo(const VarDecl *variable) const {
@@ -40,10 +38,8 @@ void Locals::collect(const Stmt *node) {
   const auto *binary = dyn_cast<BinaryOperator>(node);
   const auto *result = dyn_cast<ReturnStmt>(node);
   std::optional<Invocation> call = Invocation::of(node);
-  if (const auto *declarations = dyn_cast<DeclStmt>(node))
-    for (const Decl *declaration : declarations->decls())
-      if (const auto *variable = dyn_cast<VarDecl>(declaration); variable && variable->getInit())
-        add({node, variable->getInit(), variable});
+  for (const VarDecl *variable : variablesDeclaredBy(node))
+    if (variable->getInit()) add({node, variable->getInit(), variable});
   if (binary && binary->getOpcode() == BO_Assign)
     add({node, binary->getRHS(), nullptr, binary->getLHS()});
   if (result && result->getRetValue()) add({node, result->getRetValue()});
@@ -59,11 +55,9 @@ void Locals::collect(const Stmt *node) {
 
 void Locals::collectUses(const Stmt *node) {
   const auto *unary = dyn_cast<UnaryOperator>(node);
-  const auto *binary = dyn_cast<BinaryOperator>(node);
-  if (unary && unary->isIncrementDecrementOp())
-    changes[variableOf(bare(unary->getSubExpr()))].push_back(node);
-  if (binary && binary->isAssignmentOp())
-    changes[variableOf(bare(binary->getLHS()))].push_back(node);
+  if (TouchedOperand access = accessBy(node); access.lvalue && access.verbs & VERB_WRITES)
+    changes[variableOf(bare(access.lvalue))].push_back(node);
+  // What is no variable goes under null, so that no probe names an enumerator before it exists.
   if (const auto *declarations = dyn_cast<DeclStmt>(node))
     for (const Decl *declaration : declarations->decls()) {
       const auto *variable = dyn_cast<VarDecl>(declaration);

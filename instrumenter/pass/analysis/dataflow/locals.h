@@ -22,12 +22,12 @@ struct Store {
 
 class Locals {
 public:
-  explicit Locals(const clang::Stmt *body);
+  explicit Locals(const clang::Stmt *body) { collect(body); }
 
   // In source order.
   const std::vector<Store> &stores() const { return stores_; }
   // Assignments and the initialiser, but none of a null pointer.
-  const std::vector<Store> &storesTo(const clang::VarDecl *variable) const;
+  llvm::ArrayRef<Store> storesTo(const clang::VarDecl *variable) const;
   // Declarations, assignments, steps, and libraries' calls that may change it, such as `swap`.
   llvm::ArrayRef<const clang::Stmt *> changesTo(const clang::VarDecl *variable) const;
   // Whether code that does not name the variable can change it.

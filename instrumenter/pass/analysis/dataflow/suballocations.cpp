@@ -39,22 +39,22 @@ bool namesCell(const Stmt *node, Cell cell, const Locals &locals, int hops = 3) 
 }
 
 // Whether the function adds the parameter to a cursor from which it also makes its result.
-bool advancesBy(const Stmt *node, const ParmVarDecl *parameter, const Locals &locals) {
-  const auto *assignment = dyn_cast<BinaryOperator>(node);
-  if (assignment && assignment->isAssignmentOp() &&
-      dependsOn(assignment->getRHS(), parameter, locals)) {
+bool advancesBy(const Stmt *body, const ParmVarDecl *parameter, const Locals &locals) {
+  return anyNode(body, [&](const Stmt *node) {
+    const auto *assignment = dyn_cast<BinaryOperator>(node);
+    if (!assignment || !assignment->isAssignmentOp() ||
+        !dependsOn(assignment->getRHS(), parameter, locals))
+      return false;
     const VarDecl *variable = variableOf(bare(assignment->getLHS()));
     Cell cursor = cellOf(assignment->getLHS());
     auto returnsCursor = [&](const Store &store) {
       return store.isReturn() && namesCell(store.value, cursor, locals);
     };
-    if (!(variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType()) &&
-        (assignment->isCompoundAssignmentOp() || namesCell(assignment->getRHS(), cursor, locals)) &&
-        llvm::any_of(locals.stores(), returnsCursor))
-      return true;
-  }
-  return llvm::any_of(evaluatedChildren(node),
-                      [&](const Stmt *child) { return advancesBy(child, parameter, locals); });
+    return !(variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType()) &&
+           (assignment->isCompoundAssignmentOp() ||
+            namesCell(assignment->getRHS(), cursor, locals)) &&
+           llvm::any_of(locals.stores(), returnsCursor);
+  });
 }
 
 bool soundsLikePool(StringRef name) {

@@ -24,16 +24,9 @@ bool comesBack(const VarDecl *variable, unsigned flags) {
   return flags & ADDRESS_RETURNED && (isa<ParmVarDecl>(variable) || !variable->hasLocalStorage());
 }
 
-const VarDecl *initializedBy(const DeclStmt *declarations, const Expr *value) {
-  for (const Decl *declaration : declarations->decls())
-    if (const auto *variable = dyn_cast<VarDecl>(declaration))
-      if (variable->getInit() == value) return variable;
-  return nullptr;
-}
-
 // The program's records that a type is or has as members, if they hold arrays.
 bool findHolders(QualType type, std::vector<QualType> &holders) {
-  if (type->isArrayType() || isStdArray(type)) return true;
+  if (isArray(type)) return true;
   const RecordDecl *record = type->getAsRecordDecl();
   bool holds = false;
   if (record && isUsers(record) && record->getDefinition())
@@ -99,11 +92,10 @@ void EscapeAnalysis::follow(const Expr *node, State state, Parents parents, Uses
     node = cast<Expr>(parents.back());
   }
   const Stmt *statement = parents.empty() ? nullptr : parents.back();
-  const auto *declarations = dyn_cast_or_null<DeclStmt>(statement);
   const auto *block = parents.size() > 1 ? dyn_cast<StmtExpr>(parents.end()[-2]) : nullptr;
-  if (const VarDecl *variable = declarations ? initializedBy(declarations, node) : nullptr)
-    uses.copies.push_back(variable);
-  else if (isa_and_nonnull<ReturnStmt>(statement))
+  for (const VarDecl *variable : variablesDeclaredBy(statement))
+    if (variable->getInit() == node) return uses.copies.push_back(variable);
+  if (isa_and_nonnull<ReturnStmt>(statement))
     uses.flags |= ADDRESS_RETURNED | ADDRESS_LENT;
   else if (!statement || isa<AsmStmt, CoreturnStmt>(statement) ||
            (block && block->getSubStmt()->body_back() == node))

@@ -29,13 +29,9 @@ public:
 
   void visit(const Stmt *node, Parents parents) {
     if (unsigned offset = spelling.offset(node->getBeginLoc())) at = offset;
-    const auto *load = dyn_cast<ImplicitCastExpr>(node);
-    const auto *binary = dyn_cast<BinaryOperator>(node);
-    const auto *unary = dyn_cast<UnaryOperator>(node);
     const auto *creation = dyn_cast<CXXNewExpr>(node);
-    if (load && load->getCastKind() == CK_LValueToRValue) access(load->getSubExpr(), load);
-    if (binary && binary->isAssignmentOp()) access(binary->getLHS());
-    if (unary && unary->isIncrementDecrementOp()) access(unary->getSubExpr());
+    if (const Expr *lvalue = accessBy(node).lvalue)
+      access(lvalue, dyn_cast<ImplicitCastExpr>(node));
     if (const auto *bits = dyn_cast<BuiltinBitCastExpr>(node)) access(bits->getSubExpr());
     if (const auto *atomic = dyn_cast<AtomicExpr>(node))
       for (const Stmt *operand : atomic->children()) behind(cast<Expr>(operand));
@@ -46,9 +42,7 @@ public:
         access(cast<Expr>(operand));
         behind(cast<Expr>(operand));
       }
-    if (const auto *declarations = dyn_cast<DeclStmt>(node))
-      for (const Decl *declaration : declarations->decls())
-        if (const auto *variable = dyn_cast<VarDecl>(declaration)) visitDeclaration(variable);
+    for (const VarDecl *variable : variablesDeclaredBy(node)) visitDeclaration(variable);
     if (std::optional<Invocation> call = Invocation::of(node); call && call->callee)
       visitCall(*call);
     if (const auto *directive = dyn_cast<OMPExecutableDirective>(node)) visitClauses(directive);
@@ -159,9 +153,8 @@ private:
     if (seen.contains(operand) || !leadsToElements(type) || pointsToPlainVariable(operand) ||
         isa<StringLiteral, PredefinedExpr>(node))
       return;
-    const auto *address = dyn_cast<UnaryOperator>(node);
-    if (address && address->getOpcode() == UO_AddrOf) return access(address->getSubExpr());
-    if (type->isArrayType() || isStdArray(type)) return access(node);
+    if (const Expr *object = addressedBy(node)) return access(object);
+    if (isArray(type)) return access(node);
     // A temporary container is nobody else's, and is judged where it is allocated.
     if (type->isPointerType() || isContiguousIterator(type) || libraryClass(type) == "span" ||
         (node->isLValue() && libraryClass(type) != "basic_string"))
@@ -219,10 +212,9 @@ private:
   void visitOperand(const Invocation &call, const Expr *operand) {
     if (!seen.contains(call.whole)) behind(operand);
     const Expr *node = bare(operand);
-    const auto *address = dyn_cast<UnaryOperator>(node);
-    if (address && address->getOpcode() == UO_AddrOf && !Place::of(address->getSubExpr()) &&
-        address->getSubExpr()->getType()->isRecordType())
-      access(address->getSubExpr());
+    const Expr *object = addressedBy(node);
+    if (object && !Place::of(object) && object->getType()->isRecordType())
+      access(object);
     else if (node->getType()->isPointerType())
       noteWholeRecord(elementOf(node->getType()));
     // An element with a string in it, say, is not copied or changed in one piece.
@@ -246,8 +238,7 @@ private:
 void findUnprobed(const ValueDecl *owner, const NodeSet &seen, const Spelling &spelling,
                   Exactness &unit) {
   UnprobedFinder finder(seen, spelling, unit);
-  const auto *variable = dyn_cast<VarDecl>(owner);
-  if (variable) finder.visitDeclaration(variable);
+  if (const auto *variable = dyn_cast<VarDecl>(owner)) finder.visitDeclaration(variable);
   forEachNode(owner, [&](const Stmt *node, Parents parents) { finder.visit(node, parents); });
 }
 
