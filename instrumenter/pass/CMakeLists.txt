@@ -23,23 +23,10 @@ find_library(LLVM_LIBRARY NAMES LLVM-${llvm_major} LLVM PATHS ${llvm_libdir} NO_
 find_path(CLANG_RESOURCE_DIR include/stddef.h NO_DEFAULT_PATH REQUIRED
   PATHS ${llvm_libdir}/clang/${llvm_major} /usr/lib/clang/${llvm_major})
 
-# The prelude is pasted into every unit, so the pass carries its text.
-set(prelude ${PROJECT_SOURCE_DIR}/instrumenter/prelude)
-set(prelude_text "#pragma once\n")
-foreach(entry probes_format=${PROJECT_SOURCE_DIR}/include/format/probes.h unit=${prelude}/arch/unit.h
-              x86_64=${prelude}/arch/x86_64/machine.h portable=${prelude}/arch/portable.h
-              probes=${prelude}/probes.h cxx=${prelude}/cxx.hpp)
-  string(REGEX MATCH "^([^=]+)=(.*)" _ ${entry})
-  file(READ ${CMAKE_MATCH_2} text)
-  string(APPEND prelude_text "constexpr const char *${CMAKE_MATCH_1}_text = R\"text(${text})text\";\n")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CMAKE_MATCH_2})
-endforeach()
-file(CONFIGURE OUTPUT prelude_text.h CONTENT "@prelude_text@" @ONLY)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp ${PROJECT_SOURCE_DIR}/instrumenter/tables/*.cpp)
 add_executable(parlance-pass ${sources})
 set_target_properties(parlance-pass PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
-target_include_directories(parlance-pass SYSTEM PRIVATE ${llvm_includedir} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(parlance-pass SYSTEM PRIVATE ${llvm_includedir})
 target_compile_definitions(parlance-pass PRIVATE CLANG_RESOURCE_DIR="${CLANG_RESOURCE_DIR}")
 # The pass spends its time inside Clang, and Clang's headers are slow to optimise.
 target_compile_options(parlance-pass PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -g1 -Wno-missing-field-initializers
@@ -49,3 +36,10 @@ list(LENGTH sources source_count)
 math(EXPR batch_size "(${source_count} + 1) / 2")
 set_target_properties(parlance-pass PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 target_link_libraries(parlance-pass PRIVATE ${CLANG_LIBRARY} ${LLVM_LIBRARY})
+
+# The prelude is pasted into every unit, so the pass carries its text.
+file(GLOB_RECURSE prelude CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/instrumenter/prelude/*.h*)
+parlance_embed(parlance-pass prelude_files RELATIVE ${PROJECT_SOURCE_DIR}
+               ${PROJECT_SOURCE_DIR}/include/format/probes.h ${prelude})
+# In a batch it would lose its dependence on those files.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/prelude_files.c PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -116,8 +116,8 @@ void instrument(const Options &options) {
   if (expansion.lines().files.empty()) fail("the preprocessor wrote no line markers");
   if (!expansion.predefines("__LP64__") || !expansion.predefines("__ELF__"))
     fail("only 64-bit ELF targets are supported");
-  auto write = [&](clang::ASTContext &context, const std::vector<ParseError> &errors) {
-    UnitPlan unit = planUnit({context, expansion}, errors, options.exclusions);
+  auto write = [&](const Spelling &spelling, const std::vector<ParseError> &errors) {
+    UnitPlan unit = planUnit(spelling, errors, options.exclusions);
     std::error_code error;
     llvm::raw_fd_ostream output(options.output, error);
     if (!error) output << writeUnit(expansion, unit, options.facts, options.portable);

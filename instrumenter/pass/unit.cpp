@@ -1,11 +1,11 @@
 // Writes what surrounds the user's text.
 #include "instrumenter/pass/unit.h"
 
+#include "embedded.h"
 #include "format/probes.h"
 #include "instrumenter/pass/arch/processors.h"
 #include "instrumenter/pass/emit/clone_writer.h"
 #include "instrumenter/pass/source/dialect.h"
-#include "prelude_text.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/xxhash.h>
@@ -14,14 +14,20 @@ using llvm::StringRef;
 using std::string;
 using std::to_string;
 
+extern "C" const embedded_file prelude_files[];
+
 namespace parlance {
 namespace {
 
 string prelude(const Expansion &expansion, bool portable) {
   bool constant = cxxStandard(expansion) >= 201103;
-  string headers = string(probes_format_text) + unit_text +
-                   (portable ? portableProcessor() : expansion.processor()).operations +
-                   probes_text + (expansion.isCxx() ? cxx_text : "");
+  string folder = "instrumenter/prelude/", headers;
+  for (const string &path :
+       {string("include/format/probes.h"), folder + "arch/unit.h",
+        folder + "arch/" + (portable ? portableOperations : expansion.processor().operations),
+        folder + "probes.h", expansion.isCxx() ? folder + "cxx.hpp" : ""})
+    for (const embedded_file *file = prelude_files; file->name; file++)
+      if (file->name == path) headers += file->text;
   string text;
   for (StringRef line : llvm::split(headers, '\n'))
     if (!line.starts_with("#")) text += line.str() + "\n";

@@ -1,24 +1,18 @@
 // Lists the processors, and tells their intrinsics by name.
 #include "instrumenter/pass/arch/processors.h"
 
-#include "prelude_text.h"
-
 namespace parlance {
 
-const Processor &portableProcessor() {
-  static const Processor portable{portable_text};
-  return portable;
-}
-
 const Processor &processorOf(const llvm::StringMap<std::string> &predefinedMacros) {
-  static const Processor x86_64{x86_64_text,
+  static const Processor other{portableOperations};
+  static const Processor x86_64{"x86_64/machine.h",
                                 {{"__SSE4_2__", "-msse4.2"},
                                  {"__AVX__", "-mavx"},
                                  {"__AVX2__", "-mavx2"},
                                  {"__FMA__", "-mfma"},
                                  {"__AVX512F__", "-mavx512f"}},
                                 {"-D_Float128=__float128"}};
-  return predefinedMacros.contains("__x86_64__") ? x86_64 : portableProcessor();
+  return predefinedMacros.contains("__x86_64__") ? x86_64 : other;
 }
 
 bool isIntrinsic(llvm::StringRef function) { return function.starts_with("_mm"); }

@@ -9,14 +9,15 @@
 namespace parlance {
 
 struct Processor {
-  const char *operations; // the text of its header in prelude/arch
+  const char *operations; // its header in prelude/arch
   // Clang's flag for each extension of the instruction set, by the extension's macro.
   std::vector<std::pair<const char *, const char *>> extensions;
   std::vector<const char *> gccTypes; // stand-ins for those that only gcc's C has
 };
 
 // Serves for any processor, with probes in plain C.
-const Processor &portableProcessor();
+constexpr const char *portableOperations = "portable.h";
+
 const Processor &processorOf(const llvm::StringMap<std::string> &predefinedMacros);
 
 // A SIMD intrinsic that loads or stores through its first argument.

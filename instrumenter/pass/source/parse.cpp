@@ -5,7 +5,6 @@
 #include "instrumenter/pass/source/dialect.h"
 
 #include <clang/AST/ASTConsumer.h>
-#include <clang/AST/ASTContext.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Lex/Preprocessor.h>
@@ -108,7 +107,7 @@ private:
 } // namespace
 
 std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
-                  const std::vector<std::string> &flags, const UnitVisitor &visit) {
+                  const std::vector<std::string> &flags, UnitVisitor visit) {
   std::vector<std::string> command = dialectCommand(expansion, searchLog);
   llvm::append_range(command, flags);
   command.emplace_back(unitPath);
@@ -125,7 +124,7 @@ std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
   bool visited = false;
   auto parsed = [&](ASTContext &context) {
     visited = errors.fatal.empty();
-    if (visited) visit(context, errors.inUserText);
+    if (visited) visit({context, expansion}, errors.inUserText);
   };
   tooling::ToolInvocation invocation(command, std::make_unique<Action>(expansion, parsed),
                                      files.get());

@@ -1,15 +1,7 @@
 // Has Clang parse the user's part of an expansion, in the dialect of the user's compiler.
 #pragma once
 
-#include "instrumenter/pass/source/expansion.h"
-
-#include <functional>
-#include <string>
-#include <vector>
-
-namespace clang {
-class ASTContext;
-}
+#include "instrumenter/pass/source/spelling.h"
 
 namespace parlance {
 
@@ -19,11 +11,11 @@ struct ParseError {
   std::string message;
 };
 
-using UnitVisitor = std::function<void(clang::ASTContext &, const std::vector<ParseError> &)>;
+using UnitVisitor = llvm::function_ref<void(const Spelling &, const std::vector<ParseError> &)>;
 
 // `searchLog` is what the user's compiler printed for `-v`. Returns why the unit could not be
 // parsed at all, or an empty string after it has called `visit`.
 std::string parse(const Expansion &expansion, llvm::StringRef searchLog,
-                  const std::vector<std::string> &flags, const UnitVisitor &visit);
+                  const std::vector<std::string> &flags, UnitVisitor visit);
 
 } // namespace parlance
