@@ -2,7 +2,7 @@
  *
  * The prelude's files are pasted in front of text that is already preprocessed. The pass
  * drops their directives and puts its own words in place of the macros below, which serve only
- * the linter. */
+ * editors. */
 #ifndef PARLANCE_PRELUDE_ARCH_UNIT_H
 #define PARLANCE_PRELUDE_ARCH_UNIT_H
 

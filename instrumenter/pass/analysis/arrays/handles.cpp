@@ -32,13 +32,12 @@ void Handles::noteElement(QualType type) {
   if (!type.isNull() && !type->isDependentType()) elements.insert(keyOf(type));
 }
 
-bool Handles::isElement(QualType type) const { return elements.contains(keyOf(type)); }
-
 bool Handles::holdsArrays(const RecordDecl *record) const {
   return llvm::any_of(record->fields(), [&](const FieldDecl *field) {
     QualType type = field->getType();
     const RecordDecl *inner = type->getAsRecordDecl();
-    if (type->isPointerType()) return isElement(elementOf(type)) && !elementOf(type)->isCharType();
+    if (type->isPointerType())
+      return elements.contains(keyOf(elementOf(type))) && !elementOf(type)->isCharType();
     if (inner && isUsers(inner)) return holdsArrays(inner);
     return type->isReferenceType() || libraryClass(type).ends_with("_ptr") ||
            (isContiguousContainer(type) && !isStdArray(type) &&
@@ -51,7 +50,7 @@ bool Handles::covers(const Place &place, const FunctionDecl *function) const {
   if (!record || place.indexed || place.field.empty() || !isUsers(record) || !holdsArrays(record))
     return false;
   if (isa<CXXThisExpr>(bare(place.source)) && isOneLiner(function)) return true;
-  return !isElement(place.elementType) && !isLinked(record);
+  return !elements.contains(keyOf(place.elementType)) && !isLinked(record);
 }
 
 } // namespace parlance

@@ -17,7 +17,6 @@ public:
   bool covers(const Place &place, const clang::FunctionDecl *function) const;
 
 private:
-  bool isElement(clang::QualType type) const;
   bool holdsArrays(const clang::RecordDecl *record) const;
 
   llvm::DenseSet<const clang::Type *> elements;

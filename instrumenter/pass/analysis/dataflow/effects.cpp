@@ -3,7 +3,6 @@
 
 #include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/calls/operands.h"
-#include "instrumenter/pass/source/spelling.h"
 
 #include <clang/AST/StmtCXX.h>
 #include <clang/AST/StmtOpenMP.h>
@@ -117,21 +116,20 @@ bool isShort(const Stmt *loop, const Spelling &spelling) {
 
 const Effects &EffectsAnalysis::of(const Stmt *statement) {
   auto [entry, added] = statements.try_emplace(statement);
-  Effects &effects = entry->second;
-  if (added) collect(statement, effects);
-  return effects;
+  if (added) collect(statement, entry->second);
+  return entry->second;
 }
 
 const Effects &EffectsAnalysis::ofIterations(const Stmt *loop) {
-  if (auto known = iterations.find(loop); known != iterations.end()) return known->second;
+  auto [entry, added] = iterations.try_emplace(loop);
+  if (!added) return entry->second;
   llvm::SmallVector<const Stmt *, 4> parts = evaluatedChildren(loop);
   if (const auto *counted = dyn_cast<ForStmt>(loop)) llvm::erase(parts, counted->getInit());
   if (const auto *range = dyn_cast<CXXForRangeStmt>(loop))
     parts = {range->getInc(), range->getLoopVarStmt(), range->getBody()};
-  Effects effects;
   for (const Stmt *part : parts)
-    if (part) collect(part, effects);
-  return iterations[loop] = std::move(effects);
+    if (part) collect(part, entry->second);
+  return entry->second;
 }
 
 const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
@@ -178,12 +176,6 @@ unsigned EffectsAnalysis::sweepsOf(const Stmt *statement) {
 }
 
 void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
-  collectOwn(node, effects);
-  if (const auto *member = dyn_cast<CXXDefaultInitExpr>(node)) collect(member->getExpr(), effects);
-  for (const Stmt *child : evaluatedChildren(node)) collect(child, effects);
-}
-
-void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
   effects.jumps |= isa<BreakStmt, ContinueStmt, ReturnStmt, GotoStmt, LabelStmt, SwitchCase,
                        OMPCancelDirective, OMPCancellationPointDirective>(node);
   // A handler goes on after counts that are half done, so no loop around it can keep any.
@@ -211,6 +203,8 @@ void EffectsAnalysis::collectOwn(const Stmt *node, Effects &effects) {
     effects.changesMemory = true;
   }
   if (auto call = Invocation::of(node)) collectCall(*call, effects);
+  if (const auto *member = dyn_cast<CXXDefaultInitExpr>(node)) collect(member->getExpr(), effects);
+  for (const Stmt *child : evaluatedChildren(node)) collect(child, effects);
 }
 
 void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {

@@ -56,7 +56,6 @@ public:
 
 private:
   void collect(const clang::Stmt *node, Effects &effects);
-  void collectOwn(const clang::Stmt *node, Effects &effects);
   void collectCall(const Invocation &call, Effects &effects);
 
   const Spelling &spelling;

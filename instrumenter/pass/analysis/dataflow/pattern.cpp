@@ -1,9 +1,6 @@
 // Differentiates an address by the loop's iteration.
 #include "instrumenter/pass/analysis/dataflow/pattern.h"
 
-#include "instrumenter/pass/analysis/arrays/place.h"
-#include "instrumenter/pass/analysis/calls/accessor.h"
-
 #include <clang/AST/StmtCXX.h>
 
 using namespace clang;
@@ -55,9 +52,9 @@ public:
     if (++visits > maxVisits) return Step::irregular();
     const Expr *node = bare(lvalue);
     if (const Expr *argument = argumentFor(node, frame)) return address(argument, frame->caller);
-    if (const auto *name = dyn_cast<DeclRefExpr>(node); name && isa<BindingDecl>(name->getDecl()))
-      return ofReference(cast<VarDecl>(cast<BindingDecl>(name->getDecl())->getDecomposedDecl()),
-                         frame);
+    const auto *name = dyn_cast<DeclRefExpr>(node);
+    if (const auto *binding = name ? dyn_cast<BindingDecl>(name->getDecl()) : nullptr)
+      return ofReference(cast<VarDecl>(binding->getDecomposedDecl()), frame);
     if (const VarDecl *variable = variableOf(node)) return ofReference(variable, frame);
     if (const auto *member = dyn_cast<MemberExpr>(node)) return operand(member->getBase(), frame);
     if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(node))
@@ -232,8 +229,8 @@ private:
     if (!address(node, frame).isZero()) return Step::irregular();
     if (!isa<MemberExpr>(node)) return {};
     if (iteration.replaced.contains(cellOf(node))) return Step::irregular();
-    QualType element = node->getType()->isPointerType() ? elementOf(node->getType()) : QualType();
-    int64_t unit = element.isNull() ? 1 : int64_t(spelling.sizeOf(element));
+    int64_t unit =
+        node->getType()->isPointerType() ? spelling.sizeOf(elementOf(node->getType())) : 1;
     return {true, iteration.stepped.contains(cellOf(node)) ? unit : 0, "", false};
   }
 

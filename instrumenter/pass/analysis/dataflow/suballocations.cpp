@@ -2,7 +2,6 @@
 // Where its body is in another unit, its name and its result type have to tell.
 #include "instrumenter/pass/analysis/dataflow/suballocations.h"
 
-#include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/calls/accessor.h"
 #include "instrumenter/pass/analysis/dataflow/effects.h"
 #include "instrumenter/pass/analysis/dataflow/locals.h"
@@ -12,30 +11,20 @@ using namespace clang;
 namespace parlance {
 namespace {
 
-bool dependsOn(const Stmt *node, const ParmVarDecl *parameter, const Locals &locals, int hops = 3) {
-  const auto *expression = dyn_cast<Expr>(node);
-  const VarDecl *variable = expression ? variableOf(expression) : nullptr;
-  if (variable == parameter) return true;
-  if (variable && hops && variable->hasLocalStorage())
-    return llvm::any_of(locals.storesTo(variable), [&](const Store &store) {
-      return dependsOn(store.value, parameter, locals, hops - 1);
-    });
-  // A call may round a size, but one that yields a pointer allocates for itself.
-  if (isa<CallExpr>(node) && !expression->getType()->isIntegerType()) return false;
-  return llvm::any_of(evaluatedChildren(node),
-                      [&](const Stmt *child) { return dependsOn(child, parameter, locals, hops); });
-}
-
-bool namesCell(const Stmt *node, Cell cell, const Locals &locals, int hops = 3) {
+// Whether a value is made from a cell, directly or by way of locals. A call may round a size, but
+// one that yields a pointer allocates for itself.
+bool isMadeFrom(const Stmt *node, Cell cell, bool isSize, const Locals &locals, int hops = 3) {
   const auto *expression = dyn_cast<Expr>(node);
   if (expression && expression->isGLValue() && cellOf(expression) == cell) return true;
   const VarDecl *variable = expression ? variableOf(expression) : nullptr;
   if (variable && hops && variable->hasLocalStorage())
     return llvm::any_of(locals.storesTo(variable), [&](const Store &store) {
-      return namesCell(store.value, cell, locals, hops - 1);
+      return isMadeFrom(store.value, cell, isSize, locals, hops - 1);
     });
-  return llvm::any_of(evaluatedChildren(node),
-                      [&](const Stmt *child) { return namesCell(child, cell, locals, hops); });
+  if (isSize && isa<CallExpr>(node) && !expression->getType()->isIntegerType()) return false;
+  return llvm::any_of(evaluatedChildren(node), [&](const Stmt *child) {
+    return isMadeFrom(child, cell, isSize, locals, hops);
+  });
 }
 
 // Whether the function adds the parameter to a cursor from which it also makes its result.
@@ -43,16 +32,16 @@ bool advancesBy(const Stmt *body, const ParmVarDecl *parameter, const Locals &lo
   return anyNode(body, [&](const Stmt *node) {
     const auto *assignment = dyn_cast<BinaryOperator>(node);
     if (!assignment || !assignment->isAssignmentOp() ||
-        !dependsOn(assignment->getRHS(), parameter, locals))
+        !isMadeFrom(assignment->getRHS(), parameter, true, locals))
       return false;
     const VarDecl *variable = variableOf(bare(assignment->getLHS()));
     Cell cursor = cellOf(assignment->getLHS());
     auto returnsCursor = [&](const Store &store) {
-      return store.isReturn() && namesCell(store.value, cursor, locals);
+      return store.isReturn() && isMadeFrom(store.value, cursor, false, locals);
     };
     return !(variable && variable->hasLocalStorage() && !variable->getType()->isReferenceType()) &&
            (assignment->isCompoundAssignmentOp() ||
-            namesCell(assignment->getRHS(), cursor, locals)) &&
+            isMadeFrom(assignment->getRHS(), cursor, false, locals)) &&
            llvm::any_of(locals.stores(), returnsCursor);
   });
 }

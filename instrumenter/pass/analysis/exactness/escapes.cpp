@@ -2,7 +2,6 @@
 #include "instrumenter/pass/analysis/exactness/escapes.h"
 
 #include "instrumenter/pass/analysis/arrays/declared.h"
-#include "instrumenter/pass/analysis/arrays/place.h"
 #include "instrumenter/pass/analysis/calls/ownership.h"
 
 #include <clang/AST/Attr.h>
