@@ -23,6 +23,12 @@ _Bool seen[20];
 static void old_style(v, n) short *v; int n; { while (n--) v[n] = 0; }
 static void move(vector v) { v[0] += 1, v[2] = 0; }
 
+static int late_name(int *p, int *q) {
+  int x = p[0];
+  enum { SECOND = 1 };
+  return x + q[SECOND];
+}
+
 int main(void) {
   long sum = 0;
   // expect: moves("position"; 8 * 20; 16 * 20) and moves("polled"; 80; 0)
@@ -56,6 +62,9 @@ int main(void) {
   // expect: moves("ring.keys"; 4; 16) and moves("ring.weights"; 8; 32)
   struct ring ring = {{1, 2}, {3, 4}, &ring};
   sum += ring.keys[1] + ring.weights[1];
+  // expect: moves("early"; 4; 0) and moves("late"; 4; 0)
+  int *early = calloc(2, sizeof *early), *late = calloc(2, sizeof *late);
+  sum += late_name(early, late);
   // expect: moves("maybe"; 0; 40)
   int *maybe = sum > 0 ? malloc(40) : NULL;
   for (int i = 0; i < 10; i++) maybe[i] = 0;
