@@ -49,7 +49,7 @@ bool derivesFrom(const Expr *value, const VarDecl *variable) {
     return (binary->isAdditiveOp() || binary->isBitwiseOp() || binary->isMultiplicativeOp()) &&
            !binary->getRHS()->getType()->isPointerType() && derivesFrom(binary->getLHS(), variable);
   const auto *unary = dyn_cast<UnaryOperator>(node);
-  const Expr *object = addressedBy(node);
+  const Expr *object = unary ? addressedBy(unary) : nullptr;
   const auto *element = object ? dyn_cast<ArraySubscriptExpr>(bare(object)) : nullptr;
   if (unary && unary->getOpcode() == UO_Deref && !node->getType()->isRecordType()) return false;
   std::optional<Path> path = Path::of(element ? element->getBase() : node);
@@ -127,8 +127,8 @@ const Store *FlowAnalysis::nextMove(const VarDecl *variable, unsigned after) con
   for (const Store &store : locals.stores()) {
     bool keepsPointer = canHoldMemory(store.value->getType().getUnqualifiedType()) ||
                         (store.variable && store.variable->hasLocalStorage());
-    if (!keepsPointer || !derivesFrom(store.value, variable) ||
-        spelling.offset(store.where->getEndLoc()) < after)
+    if (!keepsPointer || spelling.offset(store.where->getEndLoc()) < after ||
+        !derivesFrom(store.value, variable))
       continue;
     if (store.isReturn()) return &store;
     std::optional<Path> target = pathOf(store);
