@@ -9,10 +9,8 @@ SAVINGS_WORK=4
 # The third variant is the profiled run, which predicts.
 run_version() {
   if [[ $1 == profiled ]]; then
-    version_launcher "$savings_source" faulty
     exec "$PARLANCE" run -o "$2.parlance" "${VERSION_LAUNCHER[@]}" ./instrumented $SAVINGS_WORK
   fi
-  version_launcher "$savings_source" "$1"
   exec "${VERSION_LAUNCHER[@]}" "./$1" $SAVINGS_WORK
 }
 
@@ -26,7 +24,7 @@ predicted_savings() {
 
 # saving_of SOURCE ROUNDS: prints its name, the prediction, and the repaired version's relative time.
 saving_of() (
-  savings_source=$1
+  choose_launcher "$1"
   folder=$WORK/savings/$(basename "${1%.*}")
   rm -rf "$folder"
   mkdir -p "$folder"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The periods of a run of known shape, and the phase and thread that the search gives a focus.
 source "$(dirname "$0")/../check.sh"
+source "$HERE/versions.sh"
 
 mkdir rules
 printf '%s\n' 'focus: SELECT file, line FROM loops' 'condition: 1' 'severity: 0' 'advice: Act.' \
@@ -10,10 +11,8 @@ printf '%s\n' 'focus: SELECT * FROM periods WHERE kind <> '\''between loops'\' '
 
 # expect_of PROGRAM FILTER: `loop("TAG")` is the finding about the loop with that tag.
 expect_of() {
-  local tags
-  tags=$(awk '/\/\/ @[a-z]+$/ { printf "%s: %d,", substr($NF, 2), FNR }' "$HERE/$1.c")
   expect_json "def loop(tag): first(.rows[] | select(.property == \"each-loop\"
-    and .line == {${tags%,}}[tag])); $2" "$PARLANCE" diagnose "$1.parlance" --rules rules --format json
+    and .line == $(tags_of "$HERE/$1.c")[tag])); $2" "$PARLANCE" diagnose "$1.parlance" --rules rules --format json
 }
 
 profile() {
@@ -31,6 +30,7 @@ expect_of periods 'loop("other").phase | test("^the loop at periods.c:[0-9]+, fr
 expect_of periods 'loop("dump").phase == "wind-down"'
 expect_of periods 'all(.rows[]; .thread == null and .rank == null)'
 
+need_two_processors
 profile phases
 expect_of phases 'loop("shared") | .phase == "together" and .thread == null'
 expect_of phases 'loop("single") | .phase == "alone" and .thread == 1'

@@ -1,39 +1,29 @@
 #!/usr/bin/env bash
-# run.sh PROGRAM: the program's fault is found, and its repaired version is not flagged (see versions.sh).
+# run.sh PROGRAM: the fault is found in the faulty version, and not in the repaired one. See versions.sh.
 source "$(dirname "$0")/../check.sh"
 source "$HERE/versions.sh"
 
+# At the usual work, a finding can rest on 30 samples.
+WORK=3
+
 program=$HERE/programs/$1.c
 [[ -f $program ]] || program+=pp
-property=$(property_of "$program")
-tags=$(awk '/\/\/ @[a-z_]+$/ { printf "%s: %d,", substr($NF, 2), FNR }' "$program")
-own="def at(tag): {${tags%,}}[tag]; .rows | map(select(.property == \"$property\"))"
-
-# Leaves the version's findings in VERSION.json. Its argument is the multiple of the work.
-diagnose() {
-  local version=$1
-  version_launcher "$program" "$version"
-  expect_status 0 "$PARLANCE" run -o "$version.parlance" "${VERSION_LAUNCHER[@]}" "./$version" "$2"
-  cp "$OUT" "$version.out"
-  expect_status 0 "$PARLANCE" diagnose "$version.parlance" --format json
-  cp "$OUT" "$version.json"
-}
-
-check_versions() {
-  local expectation
-  diagnose faulty "$1"
-  diagnose repaired "$1"
-  cmp faulty.out repaired.out || fail "the versions print different results"
-  while read -r expectation; do
-    expect_json "$own | length > 0 and (.[0] | $expectation)" cat faulty.json
-  done < <(echo '.advice and .evidence' && comments_of "$program" expect)
-  expect_json "$own | length == 0" cat repaired.json
-}
+if grep -qE 'pragma omp|<thread>|<mpi.h>' "$program"; then need_two_processors; fi
+own="def at(tag): $(tags_of "$program")[tag];
+  .rows | map(select(.property == \"$(property_of "$program")\"))"
 
 build_version "$program" faulty faulty "$PARLANCE" &
 build_version "$program" repaired repaired "$PARLANCE"
 wait $!
-# Findings rest on samples, and a short run can be unlucky. A longer one decides.
-doubt=$(check_versions 1 2>&1) && exit
-echo "the short run was not clear: $doubt"
-check_versions 4
+choose_launcher "$program"
+for version in faulty repaired; do
+  expect_status 0 "$PARLANCE" run -o $version.parlance "${VERSION_LAUNCHER[@]}" ./$version $WORK
+  cp "$OUT" $version.out
+  "$PARLANCE" diagnose $version.parlance --format json >$version.json
+done
+
+expect_equal "$(cat faulty.out)" "$(cat repaired.out)"
+while read -r expectation; do
+  expect_json "$own | length > 0 and (.[0] | $expectation)" cat faulty.json
+done < <(echo '.advice and .evidence' && comments_of "$program" expect)
+expect_json "$own | length == 0" cat repaired.json

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # The tutorial's commands work, the example has the faults that it shows, and its patch mends them.
 source "$(dirname "$0")/../check.sh"
+source "$HERE/versions.sh"
+need_two_processors
 
 cp "$ROOT"/examples/seep/{*.c,*.h,Makefile,advice.patch} .
 PATH=$(dirname "$PARLANCE"):$PATH

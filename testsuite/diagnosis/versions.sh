@@ -3,8 +3,6 @@
 #
 # A program is named after its property, up to the first dot. Its argument multiplies its work.
 #   // ranks: N               it is an MPI program
-#   // env: NAME=VALUE        for both versions
-#   // repaired-env: NAME=VALUE
 #   // expect: FILTER         true, in jq, of the faulty version's worst finding of the property
 #   ... // @TAG               names its line, for at("TAG")
 
@@ -15,6 +13,12 @@ comments_of() { sed -n "s|^ *// $2: ||p" "$1"; }
 
 property_of() { basename "$1" | cut -d . -f 1; }
 
+# tags_of SOURCE: a jq object from each tag to its line.
+tags_of() { echo "{$(awk '/\/\/ @[a-z_]+$/ { print substr($NF, 2) ": " FNR }' "$1" | paste -sd ,)}"; }
+
+# nproc would repeat OMP_NUM_THREADS.
+need_two_processors() { (($(env -u OMP_NUM_THREADS nproc) > 1)) || skip "there is only one processor"; }
+
 # build_version SOURCE VERSION OUTPUT [WRAPPER]
 build_version() {
   local compiler=gcc
@@ -23,12 +27,10 @@ build_version() {
   "${@:4}" $compiler -O2 -g -fopenmp "-D${2^^}" "$1" -o "$3" -lm
 }
 
-# version_launcher SOURCE VERSION: sets the array VERSION_LAUNCHER, which goes in front of the program.
-version_launcher() {
+# choose_launcher SOURCE: sets the array VERSION_LAUNCHER, which goes in front of the program.
+choose_launcher() {
   local ranks
   ranks=$(comments_of "$1" ranks)
-  read -ra VERSION_LAUNCHER <<<"env OMP_NUM_THREADS=2 $(comments_of "$1" env | xargs)"
-  # shellcheck disable=SC2207 # Each word is a setting.
-  [[ $2 == faulty ]] || VERSION_LAUNCHER+=($(comments_of "$1" repaired-env))
+  VERSION_LAUNCHER=(env OMP_NUM_THREADS=2)
   [[ ! $ranks ]] || VERSION_LAUNCHER+=(mpirun.openmpi -np "$ranks")
 }

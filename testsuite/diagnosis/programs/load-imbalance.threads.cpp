@@ -1,5 +1,6 @@
 // Each thread takes one block of a triangle's rows, so the first ends long before the last.
 // expect: .line == at("row") and .thread == 2
+#include <atomic>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -29,8 +30,11 @@ int main(int argc, char **argv) {
   std::vector<double> place(ROWS), pull(ROWS);
   for (int i = 0; i < ROWS; i++) place[i] = i;
   std::vector<std::thread> team;
-  for (int me = 0; me < THREADS; me++)
-    team.emplace_back([&, me] { attract(place, pull, me, steps); });
+  std::atomic<int> started{0}; // A profile numbers threads in the order in which they start.
+  for (int me = 0; me < THREADS; me++) {
+    team.emplace_back([&, me] { started++, attract(place, pull, me, steps); });
+    while (started <= me) std::this_thread::yield();
+  }
   for (std::thread &member : team) member.join();
   std::printf("%.3f\n", pull[ROWS - 1]);
 }

@@ -9,7 +9,7 @@
 enum { CELLS = 1 << 16, WIDTH = 64 };
 
 int main(int argc, char **argv) {
-  int rank, steps = 100 * (argc > 1 ? atoi(argv[1]) : 1);
+  int rank, steps = 4 * (argc > 1 ? atoi(argv[1]) : 1);
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
 #ifdef REPAIRED
@@ -19,8 +19,9 @@ int main(int argc, char **argv) {
 #endif
   double *cells = calloc(own, sizeof *cells);
   double *mine = calloc(WIDTH, sizeof *mine), *sums = calloc(WIDTH, sizeof *sums);
+  // Steps much longer than a time slice, or a rank that lacks a processor would be late too.
   for (int step = 0; step < steps; step++) {
-    for (int sweep = 0; sweep < 20; sweep++)
+    for (int sweep = 0; sweep < 500; sweep++)
       for (int i = 0; i < own; i++) // @work
         cells[i] = sqrt(cells[i] + i);
     for (int i = 0; i < WIDTH; i++) mine[i] = cells[i];
