@@ -40,7 +40,9 @@ struct splits {
   GHashTable *claimed; /* the time that is to be split by each of the struct shares */
 };
 
-static void *key_of(struct code code) { return pair_key(code.sas->id, code.library_line); }
+static void *key_of(struct code code) {
+  return pair_key(code.sas ? code.sas->id : 0, code.library_line);
+}
 
 static struct code_sums *code_add(struct splits *splits, struct code key) {
   return map_struct(splits->codes, key_of(key), sizeof(struct code_sums));

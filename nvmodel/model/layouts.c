@@ -90,8 +90,9 @@ void layouts_write(struct layouts *layouts, const char *type, uint32_t size,
   unsigned position = 0;
   FOR_EACH(const struct layout_member, member, members) {
     SQL_INSERT(output, "member", sql_text(type), sql_integer(size), sql_integer(member->has_tag),
-               sql_integer(position++), sql_text(member->name), sql_text(member->declaration),
+               sql_integer(position), sql_text(member->name), sql_text(member->declaration),
                sql_integer(member->offset), sql_integer(member->size));
+    position++;
   }
   g_hash_table_remove(layouts->by_type, key);
 }
