@@ -31,9 +31,9 @@ target_compile_definitions(parlance-pass PRIVATE CLANG_RESOURCE_DIR="${CLANG_RES
 # The pass spends its time inside Clang, and Clang's headers are slow to optimise.
 target_compile_options(parlance-pass PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1> -g1 -Wno-missing-field-initializers
                        $<$<CXX_COMPILER_ID:GNU>:-Wno-nonnull -Wno-maybe-uninitialized>)
-# Reading them takes most of a file's time, so files are compiled in two batches.
+# Reading them takes most of a file's time, so files are compiled in two batches. The last files take longest.
 list(LENGTH sources source_count)
-math(EXPR batch_size "(${source_count} + 1) / 2")
+math(EXPR batch_size "${source_count} * 7 / 10")
 set_target_properties(parlance-pass PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE ${batch_size})
 target_link_libraries(parlance-pass PRIVATE ${CLANG_LIBRARY} ${LLVM_LIBRARY})
 
