@@ -75,7 +75,7 @@ static void continue_clause(struct clause *clause, const char *line, size_t *mar
 
 static struct clause *start_clause(struct rule *rule, const char *line, const char *key, int number,
                                    char **error) {
-  g_autofree char *known = g_strjoinv(", ", (char **)keys);
+  g_autofree char *known = is_known(key) ? NULL : g_strjoinv(", ", (char **)keys);
   if (!key)
     *error = g_strdup_printf("%s:%d: write 'key: text', or indent the line by two spaces to go on "
                              "with the one before",

@@ -77,7 +77,7 @@ static void write_json_character(FILE *out, const char *p) {
   else if (c == '<' || g_unichar_iscntrl(c) || c == 0x2028 || c == 0x2029)
     fprintf(out, "\\u%04x", c);
   else
-    fwrite(p, 1, g_utf8_next_char(p) - p, out);
+    fwrite_unlocked(p, 1, g_utf8_next_char(p) - p, out);
 }
 
 void text_write_json(FILE *out, const char *text, size_t size) {
