@@ -3,6 +3,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" OR NOT CMAKE_SYSTEM_PROCESSOR MATCHES 
   message(FATAL_ERROR "Parlance's runtime needs 64-bit Linux on x86-64, and this build is for "
     "${CMAKE_SYSTEM_NAME} on ${CMAKE_SYSTEM_PROCESSOR}; build it on an x86-64 machine.")
 endif()
+set(processor arch/x86_64)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
@@ -15,7 +16,7 @@ endfunction()
 
 # All that a probe's request can reach. The probe saves no vector register, so this code may use
 # none, nor the C library, which does.
-add_library(maprt_requests OBJECT ${CMAKE_CURRENT_SOURCE_DIR}/arch/x86_64/entries.S)
+add_library(maprt_requests OBJECT)
 maprt_add_folders(maprt_requests os segment shadow thread sas memory counting)
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
@@ -36,17 +37,23 @@ foreach(adaptor ${adaptors})
 endforeach()
 
 add_library(maprt_arch STATIC)
-maprt_add_folders(maprt_arch arch arch/x86_64/stall)
-find_library(ZYDIS_LIBRARY Zydis REQUIRED)
-target_link_libraries(maprt_arch PUBLIC ${ZYDIS_LIBRARY})
-include(arch/x86_64/platforms.cmake)
+maprt_add_folders(maprt_arch arch)
+add_subdirectory(${processor})
+target_link_libraries(maprt_events PUBLIC maprt_arch)
 
 target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_arch)
 # Binding lazily would run the loader inside a signal handler.
 target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)
-set(versions ${CMAKE_CURRENT_SOURCE_DIR}/arch/x86_64/versions.map)
-target_link_options(maprt PRIVATE "LINKER:--version-script=${versions}")
-set_property(TARGET maprt APPEND PROPERTY LINK_DEPENDS ${versions})
+# The first version serves references that name none, so it is empty.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${processor}/versions.inc)
+file(READ ${processor}/versions.inc exports)
+string(REGEX MATCHALL "[A-Z]+_[0-9.]+" versions "${exports}")
+list(REMOVE_DUPLICATES versions)
+list(JOIN versions " {};\n" versions)
+set(script ${CMAKE_CURRENT_BINARY_DIR}/versions.map)
+file(CONFIGURE OUTPUT ${script} CONTENT "PARLANCE { local: entry.*; };\n${versions} {};\n")
+target_link_options(maprt PRIVATE "LINKER:--version-script=${script}")
+set_property(TARGET maprt APPEND PROPERTY LINK_DEPENDS ${script})
 set_target_properties(maprt PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PARLANCE_PRIVATE_DIR})
 # These run in the middle of a call whose arguments may be in any register.
 set_source_files_properties(elf/dynamic.c binding/early_calls.c binding/providers.c PROPERTIES

@@ -15,7 +15,7 @@ static unsigned binding_count;
 _Thread_local const struct binding *binding_called;
 
 _Static_assert(sizeof(struct binding) == BINDING_SIZE && offsetof(struct binding, relocation) == 24,
-               "binding_entries.S knows the layout");
+               "the entries know the layout");
 
 static const struct entries *entries_of(const struct binding *binding) {
   return &binding_entries[binding - bindings];
@@ -96,7 +96,8 @@ const void *binding_entry_to(void *wrapper, void *target) {
 static void bind_reference(const struct binder *binder, const struct dynamic *module,
                            ElfW(Rela) * relocation) {
   unsigned type = ELF64_R_TYPE(relocation->r_info);
-  if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT && type != R_X86_64_64) return;
+  if (type != RELOCATION_OF_CALL && type != RELOCATION_OF_GLOBAL && type != RELOCATION_OF_WORD)
+    return;
   const ElfW(Sym) *symbol = &module->symbols[ELF64_R_SYM(relocation->r_info)];
   void **slot = (void **)(module->info.dlpi_addr + relocation->r_offset);
   bool is_defined = symbol->st_shndx != SHN_UNDEF;
@@ -106,7 +107,7 @@ static void bind_reference(const struct binder *binder, const struct dynamic *mo
   bool is_own = is_defined && (uintptr_t)*slot == module->info.dlpi_addr + symbol->st_value;
   if (is_own && !binder->takes_own) return;
   bool is_lazy = !is_own && dynamic_access(&module->info, *slot);
-  if (is_lazy && type != R_X86_64_JUMP_SLOT) return;
+  if (is_lazy && type != RELOCATION_OF_CALL) return;
   struct reference reference = {module, symbol, module->strings + symbol->st_name,
                                 is_lazy ? NULL : *slot};
   void *wrapper = binder->wrapper_for(&reference);

@@ -1,20 +1,11 @@
 /* Looks for the bytes of a call, and decodes the function around them to be sure that they are one.
- * A call reaches 2 GiB at most, so it is sent to a jump in a page near the module. */
+ * A call does not reach far, so it is sent to a jump in a page near the module. */
 #include "maprt/binding/call_sites.h"
 
-#include "maprt/arch/x86_64/stall/instruction.h"
 #include "maprt/elf/frame_rules.h"
 
-#include <string.h>
 #include <sys/mman.h>
 
-enum { CALL = 0xe8, JUMP = 0xe9, SITE_SIZE = 1 + sizeof(int32_t) };
-
-/* jmp *2(%rip); ud2 */
-struct far_jump {
-  uint8_t code[8];
-  const void *goal;
-};
 _Static_assert(MAX_REDIRECTIONS * sizeof(struct far_jump) <= SYSTEM_PAGE, "they share a page");
 
 struct work {
@@ -22,11 +13,10 @@ struct work {
   const struct redirection *redirections;
   unsigned count;
   bool (*is_wanted)(uintptr_t function);
-  uintptr_t lowest, highest; /* of the redirected functions */
+  struct span_of_memory targets; /* the redirected functions start in it */
   const struct far_jump *jumps;
   struct unwind_tables tables;
-  struct span_of_memory function; /* of the latest site, which is decoded up to `decoded` */
-  uintptr_t decoded;
+  struct span_of_memory function, undecoded; /* of the latest site */
   bool has_changed, has_missed;
 };
 
@@ -56,67 +46,42 @@ static bool make_jumps(struct work *work) {
   if (page < 0) return false;
   struct far_jump *jumps = (struct far_jump *)page;
   for (unsigned i = 0; i < work->count; i++)
-    jumps[i] = (struct far_jump){{0xff, 0x25, 2, 0, 0, 0, 0x0f, 0x0b}, work->redirections[i].goal};
+    jumps[i] = machine_code_far_jump(work->redirections[i].goal);
   work->jumps = jumps;
   return system_call(SYS_mprotect, page, SYSTEM_PAGE, PROT_READ | PROT_EXEC, 0) == 0;
-}
-
-/* The linker may have put a prefix before a call that it made direct. */
-static bool is_instruction(struct work *work, uintptr_t site) {
-  uintptr_t end = site + SITE_SIZE;
-  Summary summary = {0};
-  while (work->decoded < end) {
-    summary = stall_summary((const uint8_t *)work->decoded, work->function.end - work->decoded);
-    work->has_missed |= !summary.length;
-    if (!summary.length || work->decoded + (unsigned)summary.length > end) return false;
-    work->decoded += (unsigned)summary.length;
-  }
-  return summary.length == SITE_SIZE ||
-         (summary.length == SITE_SIZE + 1 && *(const uint8_t *)(site - 1) == 0x67);
 }
 
 static void redirect(struct work *work, uintptr_t site, const struct far_jump *jump) {
   if (site >= work->function.end) {
     if (work->tables.index) frame_rule_at(&work->tables, site, &work->function);
-    work->decoded = work->function.begin;
+    work->undecoded = work->function;
   }
   work->has_missed |= site >= work->function.end;
   if (site >= work->function.end || !work->is_wanted(work->function.begin) ||
-      !is_instruction(work, site))
+      !machine_code_is_call(&work->undecoded, site, &work->has_missed))
     return;
-  intptr_t distance = (intptr_t)jump - (intptr_t)(site + SITE_SIZE);
-  int32_t operand = (int32_t)distance;
-  long page = (long)site & -SYSTEM_PAGE, size = (long)site + SITE_SIZE - page;
-  if (operand != distance ||
-      system_call(SYS_mprotect, page, size, PROT_READ | PROT_WRITE | PROT_EXEC, 0)) {
-    work->has_missed = true;
-    return;
-  }
-  memcpy((void *)(site + 1), &operand, sizeof operand);
-  system_call(SYS_mprotect, page, size, PROT_READ | PROT_EXEC, 0);
-  work->has_changed = true;
+  bool is_aimed = machine_code_aim_call(site, (uintptr_t)jump);
+  work->has_changed |= is_aimed;
+  work->has_missed |= !is_aimed;
 }
 
 static void search(struct work *work, struct span_of_memory code) {
-  for (uintptr_t site = code.begin; site + SITE_SIZE <= code.end; site++) {
-    if (*(const uint8_t *)site != CALL && *(const uint8_t *)site != JUMP) continue;
-    int32_t distance;
-    memcpy(&distance, (const void *)(site + 1), sizeof distance);
-    uintptr_t target = site + SITE_SIZE + (uintptr_t)(intptr_t)distance;
-    if (target < work->lowest || target > work->highest) continue;
+  uintptr_t target;
+  for (; (code.begin = machine_code_find_call(code, work->targets, &target)) < code.end;
+       code.begin++) {
     unsigned i = 0;
     while (i < work->count && work->redirections[i].function != target) i++;
-    if (i < work->count) redirect(work, site, &work->jumps[i]);
+    if (i < work->count) redirect(work, code.begin, &work->jumps[i]);
   }
 }
 
 bool call_sites_redirect(const struct dl_phdr_info *info, const struct redirection *redirections,
                          unsigned count, bool (*is_wanted)(uintptr_t function)) {
-  struct work work = {info,      redirections,          count,
-                      is_wanted, .lowest = UINTPTR_MAX, .tables = tables_of(info)};
+  struct work work = {info,      redirections,     count,
+                      is_wanted, {UINTPTR_MAX, 0}, .tables = tables_of(info)};
   for (unsigned i = 0; i < count; i++) {
-    work.lowest = lesser(work.lowest, redirections[i].function);
-    if (redirections[i].function > work.highest) work.highest = redirections[i].function;
+    work.targets.begin = lesser(work.targets.begin, redirections[i].function);
+    work.targets.end = greater(work.targets.end, redirections[i].function + 1);
   }
   if (!count || !make_jumps(&work)) return false;
   for (int i = 0; i < info->dlpi_phnum; i++)

@@ -1,4 +1,4 @@
-/* Gives each wrapped function one of the entries in direct_call_entry.S. */
+/* Gives each wrapped function one of the entries in entries.S. */
 #include "maprt/binding/direct_calls.h"
 
 #include "maprt/binding/call_sites.h"
@@ -8,7 +8,7 @@ HIDDEN struct wrapped_function wrapped_functions[MAX_WRAPPED_FUNCTIONS];
 
 _Static_assert(sizeof(struct wrapped_function) == WRAPPED_FUNCTION_SIZE &&
                    offsetof(struct wrapped_function, has_result) == 16,
-               "direct_call_entry.S knows the layout");
+               "the entries know the layout");
 
 static bool is_any(uintptr_t function) {
   (void)function;

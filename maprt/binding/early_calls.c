@@ -34,7 +34,7 @@ static const struct link_map *first_module(void) {
 }
 
 static void *find_next(const char *name, const char *versions) {
-  extern HIDDEN ElfW(Dyn) own_tags[] __asm__("_DYNAMIC");
+  extern HIDDEN ElfW(Dyn) own_tags[] SYMBOL_NAMED("_DYNAMIC");
   bool is_behind = false;
   void *next = NULL;
   for (const struct link_map *map = first_module(); map && !next; map = map->l_next) {

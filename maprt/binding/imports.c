@@ -6,7 +6,7 @@
 
 /* Before 2.34 these had other versions, and were in libraries that a program need not load. */
 #define IMPORT(name, otherwise)                                                                    \
-  HIDDEN long import_##name(long a, long b, long c) __asm__(#name);                                \
+  HIDDEN long import_##name(long a, long b, long c) SYMBOL_NAMED(#name);                           \
   long import_##name(long a, long b, long c) {                                                     \
     static void *found;                                                                            \
     if (UNLIKELY(!LOAD(found))) STORE(found, interpose_find_glibcs(#name, NULL));                  \
@@ -31,8 +31,9 @@ IMPORT(sem_getvalue, -1)
 
 /* The headers of 2.38 give these new names. */
 #define RENAMED(type, name)                                                                        \
-  type older_##name(const char *text, char **end, int base) __asm__(#name);                        \
-  HIDDEN type newer_##name(const char *text, char **end, int base) __asm__("__isoc23_" #name);     \
+  type older_##name(const char *text, char **end, int base) SYMBOL_NAMED(#name);                   \
+  HIDDEN type newer_##name(const char *text, char **end, int base)                                 \
+      SYMBOL_NAMED("__isoc23_" #name);                                                             \
   type newer_##name(const char *text, char **end, int base) {                                      \
     return older_##name(text, end, base);                                                          \
   }

@@ -39,8 +39,8 @@ struct hidden_definition {
   const char *list_form;
 };
 
-/* Begins the definition of `name`, whatever the system's headers make of that word. exports.S must
- * list it. */
+/* Begins the definition of `name`, whatever the system's headers make of that word. The processor's
+ * versions.inc must list it. */
 #define STAND_IN(type, name, parameters) STAND_IN_FOR(type, name, parameters, NULL)
 #define STAND_IN_FOR(type, name, parameters, list_name)                                            \
   static type stand_in_##name parameters;                                                          \

@@ -136,7 +136,7 @@ static bool has_no_rival(const char *name, const void *function) {
   for (const struct link_map *map = _r_debug.r_map; map; map = map->l_next) {
     struct dynamic module;
     if (!dynamic_read_map(&module, map) || !dynamic_find(&module, name)) continue;
-    const ElfW(Sym) *oldest = dynamic_symbol(&module, name, "GLIBC_2.2.5");
+    const ElfW(Sym) *oldest = dynamic_symbol(&module, name, OLDEST_GLIBC_VERSION);
     if (!is_found)
       is_found =
           (oldest ? dynamic_function(&module, oldest) : dynamic_find(&module, name)) == function;

@@ -17,24 +17,10 @@ enum { ALL_DONE = 1 << TALLY_COUNT_BITS, SIZE_BITS = 64 - __parlance_size_shift 
 _Static_assert((int)ENTRY_ON_STACK >= MAX_SLOTS && NODE_BITS + ENTRY_NODE_SHIFT < 64,
                "an entry's key has room for its parts");
 
-/* What a probe has pushed. A structure of this size is passed on the stack, which is where the two
- * entries find it, after a jump from `request_preserving`. */
-struct pushed {
-  volatile unsigned long request, value, unused;
-};
-
-#define PRESERVING HIDDEN __attribute__((no_caller_saved_registers, used, aligned(CACHE_LINE)))
 PRESERVING void quick_touch(struct pushed pushed);
 PRESERVING void quick_tallies(struct pushed pushed);
 PRESERVING void quick_find_record(struct cache_entry *entry, uint64_t key);
 PRESERVING void quick_find_array(struct cache_entry *entry, uint64_t key, uintptr_t address);
-
-/* The probe has moved the stack pointer behind its function's back. */
-static FAST_PATH void stop_unwinders(void) {
-#ifdef __GCC_HAVE_DWARF2_CFI_ASM
-  __asm__ volatile(".cfi_undefined rip");
-#endif
-}
 
 static FAST_PATH uint32_t intern_known(unsigned long depth) {
   unsigned *sentences = local.probes.sentences;
@@ -129,15 +115,9 @@ static FAST_PATH struct segment_record *known_record(const struct thread *thread
   bool is_told = array || !address;
   if (UNLIKELY(!is_told || entry->key != key + array)) {
     if (is_told && array < FIRST_STACK_OWNER)
-      __asm__ volatile("addq %2,%1; call quick_find_record; subq %2,%1"
-                       :
-                       : "D"(entry), "S"(key), "d"(array)
-                       : "cc", "memory");
+      CALL_PRESERVING_WITH_SUM(quick_find_record, entry, key, array);
     else
-      __asm__ volatile("call quick_find_array"
-                       :
-                       : "D"(entry), "S"(key), "d"(address)
-                       : "cc", "memory");
+      CALL_PRESERVING(quick_find_array, entry, key, address);
     if (UNLIKELY(!entry->record)) return NULL;
   }
   struct segment_record *record = (void *)((char *)segment + entry->record);
@@ -160,10 +140,6 @@ static FAST_PATH uint64_t amount_of(uintptr_t value, uint64_t count) {
   uint64_t size = value >> __parlance_size_shift;
   return count * (size ? size : 1);
 }
-
-/* Keeps the compiler from working out other forms of a value ahead, and holding them in registers.
- */
-#define OPAQUE(value) __asm__("" : "+r"(value))
 
 static FAST_PATH bool serve_touch(const struct __parlance_slot *slot, const struct pushed *pushed) {
   uint32_t node = known_node(slot->id);
@@ -213,10 +189,7 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
 }
 
 static FAST_PATH void finish(const struct pushed *pushed, unsigned long done) {
-  __asm__ volatile("pushq %2; pushq %1; pushq %0; call request_finish_preserving"
-                   :
-                   : "r"(pushed->request), "r"(pushed->value), "re"(done)
-                   : "cc", "memory");
+  CALL_PUSHING(request_finish_preserving, pushed->request, pushed->value, done);
 }
 
 void quick_touch(struct pushed pushed) {

@@ -1,10 +1,10 @@
 /* Interprets call frame information, for the stack pointer and the frame pointer only. */
 #include "maprt/elf/frame_rules.h"
 
-enum { FRAME_POINTER = 6, STACK_POINTER = 7, RETURN_ADDRESS = 16, REMEMBERED_RULES = 4 };
+enum { REMEMBERED_RULES = 4 };
 enum { RELATIVE_WORD = 0x1b, UNSIGNED_WORD = 0x03, INDEX_WORD = 0x3b, FORM_MASK = 7 };
 enum { RELATIVE_LONG_WORD = 0x1c };
-enum { FROM_FRAME_POINTER = 0x76, DEREFERENCE = 0x06 };
+enum { FROM_FRAME_POINTER = 0x70 + DWARF_FRAME_POINTER, DEREFERENCE = 0x06 };
 
 enum operation {
   NO_OPERATION = 0x00,
@@ -79,17 +79,18 @@ static struct cursor entry_at(const struct unwind_tables *tables, uintptr_t addr
 
 static void note_saved(struct machine *machine, uint64_t number, enum saved_pointer where,
                        int64_t offset) {
-  if (number == RETURN_ADDRESS && (where != POINTER_NEAR_BASE || offset != -8))
+  if (number == DWARF_RETURN_ADDRESS &&
+      (where != POINTER_NEAR_BASE || offset != RETURN_ADDRESS_OFFSET))
     machine->has_failed = true;
-  if (number != FRAME_POINTER) return;
+  if (number != DWARF_FRAME_POINTER) return;
   machine->rule.pointer = offset == (int16_t)offset ? where : POINTER_LOST;
   machine->rule.pointer_offset = (int16_t)offset;
 }
 
 static void set_base_register(struct machine *machine, uint64_t number) {
-  machine->rule.base = number == STACK_POINTER   ? BASE_STACK_POINTER
-                       : number == FRAME_POINTER ? BASE_FRAME_POINTER
-                                                 : BASE_UNKNOWN;
+  machine->rule.base = number == DWARF_STACK_POINTER   ? BASE_STACK_POINTER
+                       : number == DWARF_FRAME_POINTER ? BASE_FRAME_POINTER
+                                                       : BASE_UNKNOWN;
 }
 
 static void set_base_offset(struct machine *machine, uint64_t offset) {
@@ -189,7 +190,7 @@ static bool begin_machine(struct machine *machine, struct cursor common) {
   while (read_fixed(&common, 1)) continue;
   machine->code_unit = read_number(&common, false);
   machine->data_unit = (int64_t)read_number(&common, true);
-  if (read_number(&common, false) != RETURN_ADDRESS) return false;
+  if (read_number(&common, false) != DWARF_RETURN_ADDRESS) return false;
   machine->address_size =
       size_of_addresses(letters, read_block(&common, read_number(&common, false)));
   if (!machine->address_size) return false;

@@ -3,6 +3,7 @@
 #ifndef PARLANCE_MAPRT_ELF_FRAME_RULES_H
 #define PARLANCE_MAPRT_ELF_FRAME_RULES_H
 
+#include "maprt/arch/machine_code.h"
 #include "maprt/os/system.h"
 
 /* Where the caller's stack pointer is. The return address lies just below. */
@@ -20,10 +21,6 @@ struct frame_rule {
   int16_t pointer_offset;
   uint8_t base;    /* a frame_base */
   uint8_t pointer; /* a saved_pointer: where the caller's frame pointer is */
-};
-
-struct span_of_memory {
-  uintptr_t begin, end;
 };
 
 struct unwind_tables {

@@ -22,7 +22,7 @@ static bool read_at(long descriptor, void *into, size_t size, uint64_t offset) {
 }
 
 static long open_file(const char *name) {
-  return system_call(SYS_open, (long)name, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0, 0);
+  return system_call(SYS_openat, AT_FDCWD, (long)name, O_RDONLY | O_CLOEXEC | O_NONBLOCK, 0);
 }
 
 void symbol_file_close(struct symbol_file file) {

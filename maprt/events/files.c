@@ -48,7 +48,7 @@ static long read_link(int descriptor, char *target, size_t size) {
   while (descriptor /= 10);
   start -= sizeof folder - 1;
   memcpy(start, folder, sizeof folder - 1);
-  return system_call(SYS_readlink, (long)start, (long)target, (long)size, 0);
+  return system_read_link(start, target, size);
 }
 
 static bool starts_with(const char *text, const char *start) {

@@ -82,7 +82,7 @@ void environment_withhold(void) { is_withheld = true; }
 
 /* It cannot after `chroot`, or as another user, and then the loader would complain. */
 static bool can_read_runtime(void) {
-  return !is_withheld && system_call(SYS_access, (long)own_file, R_OK, 0, 0) == 0;
+  return !is_withheld && system_call(SYS_faccessat, AT_FDCWD, (long)own_file, R_OK, 0) == 0;
 }
 
 static bool needs_room(char *const *given) {

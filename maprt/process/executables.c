@@ -16,7 +16,7 @@ static bool read_at(long file, void *to, size_t size, uint64_t offset) {
 }
 
 static bool has_glibcs_loader(long file, const Elf64_Ehdr *header) {
-  static const char loader[] = "/ld-linux-x86-64.so.2";
+  static const char loader[] = LOADER_NAME;
   Elf64_Phdr segment;
   char name[sizeof loader];
   if (header->e_ident[EI_CLASS] != ELFCLASS64) return false;

@@ -11,6 +11,7 @@
 #include "maprt/shadow/shadow.h"
 #include "maprt/unwind/code.h"
 
+#include <fcntl.h>
 #include <link.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -119,7 +120,7 @@ static struct module *find_module(const struct dl_phdr_info *info) {
 
 static void set_stamp(struct segment_module *entry) {
   struct stat status = {0};
-  if (system_call(SYS_stat, (long)entry->path, (long)&status, 0, 0) < 0) return;
+  if (system_call(SYS_newfstatat, AT_FDCWD, (long)entry->path, (long)&status, 0) < 0) return;
   struct segment_stamp stamp = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
   memcpy(entry->build_id, &stamp, sizeof stamp);
 }

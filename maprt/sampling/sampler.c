@@ -140,24 +140,11 @@ static void on_expiry(const ucontext_t *machine) {
   errno = saved_errno;
 }
 
-/* A probe's instructions, on countdowns that never run out. In a program the work around a probe
- * hides its latency, so these four do not wait for each other. */
-static void run_silent_probes(void) {
-  static const int offset = sizeof(long);
-  long countdowns[5] = {0}, scratch;
-  for (int i = 0; i < CALIBRATION_PROBES / 4; i++)
-    __asm__ volatile(".irp at,0,8,16,24\n movslq %1,%0; testq %0,%0; jz 1f;"
-                     "decq \\at(%2,%0); jz 1f; 1:\n.endr"
-                     : "=&r"(scratch)
-                     : "m"(offset), "r"(countdowns)
-                     : "cc", "memory");
-}
-
 static uint64_t probe_picoseconds(void) {
   uint64_t least = UINT64_MAX;
   for (int round = 0; round < CALIBRATION_ROUNDS; round++) {
     uint64_t start = waits_now();
-    run_silent_probes();
+    run_silent_probes(CALIBRATION_PROBES);
     least = lesser(least, waits_now() - start);
   }
   return least * 1000 / CALIBRATION_PROBES;

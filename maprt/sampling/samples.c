@@ -18,8 +18,6 @@
 enum {
   /* The signal's frame and the decoder must both fit. */
   DECODING_STACK_SIZE = 16 << 10,
-  /* Set while an instruction that faulted is yet to run again. */
-  RESUME_FLAG = 1 << 16,
   CHUNK_ALIGNMENT = 16,
   SMALLEST_CHUNK = 32,
   CHUNK_FLAGS = 7,
@@ -42,7 +40,7 @@ static uintptr_t operand_of(const ucontext_t *machine, enum stall_access *access
 
 /* A coroutine's stack is known only by the stack pointer. */
 static bool is_on_stack(const ucontext_t *machine, uintptr_t address) {
-  uintptr_t top = (uintptr_t)machine->uc_mcontext.gregs[REG_RSP];
+  uintptr_t top = frame_of(machine).stack_pointer;
   return shadow_find(address) >= FIRST_STACK_OWNER || address - top < NEAR_STACK_POINTER;
 }
 
@@ -69,7 +67,7 @@ static uintptr_t start_of_small_block(uint32_t context, uintptr_t address) {
   uint64_t header;
   for (uintptr_t at = address & -(uintptr_t)CHUNK_ALIGNMENT; address - at < size;
        at -= CHUNK_ALIGNMENT)
-    if (stall_peek(&header, at - sizeof header, sizeof header) &&
+    if (peek_memory(&header, at - sizeof header, sizeof header) &&
         (header & ~(uint64_t)CHUNK_FLAGS) == chunk)
       return at;
   return 0;
@@ -108,22 +106,22 @@ static void add_to_history(struct thread *thread, const struct segment_record *s
 static uintptr_t faulting_address(struct thread *thread, const ucontext_t *machine) {
   faults_collect(thread);
   const struct paging *paging = &thread->paging;
-  uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
+  uintptr_t instruction = frame_of(machine).instruction;
   bool is_logged = paging->ring && paging->latest_instruction == instruction;
   enum stall_access access;
   return is_logged ? paging->latest_address : operand_of(machine, &access);
 }
 
-/* Some processors also set the flag when they interrupt a repeated string instruction. */
+/* Some processors also say so when they interrupt a repeated string instruction. */
 static bool is_in_fault(struct thread *thread, const ucontext_t *machine, uint64_t faults) {
   bool has_faulted = faults != thread->paging.sampled;
   thread->paging.sampled = faults;
-  return has_faulted && machine->uc_mcontext.gregs[REG_EFL] & RESUME_FLAG;
+  return has_faulted && is_resuming(machine);
 }
 
 enum sample_target sample_record(struct thread *thread, const ucontext_t *machine, uint64_t time,
                                  uint64_t faults) {
-  uintptr_t instruction = (uintptr_t)machine->uc_mcontext.gregs[REG_RIP];
+  uintptr_t instruction = frame_of(machine).instruction;
   if (images_role_of(instruction) == IMAGE_OWN) {
     faults_collect(thread);
     return IN_RUNTIME;

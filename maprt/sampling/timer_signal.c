@@ -16,8 +16,6 @@ struct kernel_action {
   uint64_t mask;
 };
 
-HIDDEN void signal_return(void);
-
 static void (*expire)(const ucontext_t *machine);
 static signal_handler *glibc_handler;
 

@@ -5,8 +5,6 @@
 
 #include "maprt/shadow/shadow_cells.h"
 
-#include <emmintrin.h>
-
 enum { CELLS_COMPARED = 16 };
 
 static FAST_PATH uint32_t start_flag(uintptr_t begin) {
@@ -24,22 +22,6 @@ static FAST_PATH uint32_t small_block_owner(uintptr_t begin) {
   return owner <= SHADOW_MAX_SMALL_OWNER ? owner : 0;
 }
 
-/* Those past the block may be another thread's. C has no atomic load this wide, and the processor
- * tears no cell. */
-static FAST_PATH __m128i peek_cells(const __m128i_u *cells) {
-  __m128i copy;
-  __asm__("movdqu %1,%0" : "=x"(copy) : "m"(*cells));
-  return copy;
-}
-
-/* A bit for each of CELLS_COMPARED cells that is all the owner's. */
-static FAST_PATH uint32_t cells_of_owner(const uint16_t *cells, uint32_t owner) {
-  __m128i wanted = _mm_set1_epi16((short)owner);
-  __m128i first = _mm_cmpeq_epi16(peek_cells((const __m128i_u *)cells), wanted);
-  __m128i second = _mm_cmpeq_epi16(peek_cells((const __m128i_u *)cells + 1), wanted);
-  return (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(first, second));
-}
-
 /* Whether the map already has this block, as it does when an allocator hands a context the memory
  * that the same context has just given back. The size is under SHADOW_SMALL_LIMIT. */
 static FAST_PATH bool small_block_is_mapped(uintptr_t begin, size_t size, uint32_t owner) {
@@ -51,7 +33,7 @@ static FAST_PATH bool small_block_is_mapped(uintptr_t begin, size_t size, uint32
   const uint16_t *cells = &leaf->small[index];
   size_t last = begin % SMALL_CELL + size - (size != 0);
   size_t whole = (last + HALF_CELL) / SMALL_CELL; /* cells whose upper half it reaches */
-  uint32_t missing = ~cells_of_owner(cells + 1, owner) & ((1U << whole) - 1) >> 1;
+  uint32_t missing = ~match_16_cells(cells + 1, owner) & ((1U << whole) - 1) >> 1;
   uint32_t end = PEEK(cells[last / SMALL_CELL]);
   bool has_end = (end & UPPER_HALF) | ((end & ~LOWER_HALF) == owner);
   return (PEEK(cells[0]) == (owner | start_flag(begin))) & (missing == 0) & has_end;

@@ -141,7 +141,7 @@ void steering_at_sample(struct thread *thread, const ucontext_t *machine) {
   poll_orders(thread->sampled_time);
   size_t stack_size = machine->uc_stack.ss_size;
   if (is_out_of_phase(thread) && (!stack_size || stack_size >= REPHASING_STACK_SIZE) &&
-      images_role_of((uintptr_t)machine->uc_mcontext.gregs[REG_RIP]) != IMAGE_OWN)
+      images_role_of(frame_of(machine).instruction) != IMAGE_OWN)
     enter_phase(thread);
 }
 

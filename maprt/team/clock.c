@@ -23,9 +23,9 @@ static void measure_rate(struct clock *clock, struct reading now) {
 
 uint64_t clock_consult_system(struct clock *clock) {
   struct timespec time;
-  uint64_t before = __builtin_ia32_rdtsc();
+  uint64_t before = processor_ticks();
   clock_gettime(CLOCK_MONOTONIC, &time);
-  uint64_t taken = __builtin_ia32_rdtsc() - before;
+  uint64_t taken = processor_ticks() - before;
   struct reading now = {before + taken / 2,
                         (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec};
   if (taken > PROMPT_TICKS) return now.time;

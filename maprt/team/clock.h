@@ -27,7 +27,7 @@ uint64_t clock_consult_system(struct clock *clock);
 
 /* It never goes back. A signal handler must not read the clock of the code that it interrupts. */
 static FAST_PATH uint64_t clock_read(struct clock *clock) {
-  uint64_t ticks = __builtin_ia32_rdtsc() - clock->latest.ticks;
+  uint64_t ticks = processor_ticks() - clock->latest.ticks;
   uint64_t time = LIKELY(ticks < clock->trusted_ticks)
                       ? clock->latest.time + (ticks * clock->rate >> RATE_BITS)
                       : clock_consult_system(clock);

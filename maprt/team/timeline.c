@@ -28,8 +28,6 @@ static struct cause read_cause(const struct cause *cause) {
   return (struct cause){PEEK(cause->instruction), PEEK(cause->node), PEEK(cause->context)};
 }
 
-static uint64_t later(uint64_t one, uint64_t other) { return one > other ? one : other; }
-
 /* `last` is the moment at the end of `length`. */
 static void extend(struct timeline *timeline, struct moment last, uint64_t length, bool is_spread) {
   uint64_t total = timeline->length += length, earliest = timeline->latest + 1;
@@ -40,13 +38,13 @@ static void extend(struct timeline *timeline, struct moment last, uint64_t lengt
     for (; (place = place_of_moment(index, step)) < total; index++) {
       struct moment moment = last;
       if (is_spread) moment.time -= lesser(total - place - 1, last.time);
-      moment.time = later(moment.time, earliest);
+      moment.time = greater(moment.time, earliest);
       write_moment(&timeline->rings[ring][index % RING_MOMENTS], moment);
     }
     if (index != timeline->counts[ring]) STORE(timeline->counts[ring], index);
     timeline->next_moment = lesser(timeline->next_moment, place);
   }
-  STORE(timeline->latest, later(last.time, earliest));
+  STORE(timeline->latest, greater(last.time, earliest));
 }
 
 static struct lock_timeline *shared_by(uintptr_t lock) {

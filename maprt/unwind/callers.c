@@ -80,7 +80,7 @@ static FAST_PATH const void *stack_top(const struct thread *thread) {
 
 /* The walk starts in this frame, which must therefore outlive it: no tail call. */
 static FAST_PATH uint32_t keeping_frame(uint32_t result) {
-  __asm__ volatile("" : "+r"(result) : : "memory");
+  AFTER_CALL(result);
   return result;
 }
 
@@ -90,12 +90,6 @@ OUT_OF_LINE uint32_t callers_unwound_node(struct thread *thread) {
   uint64_t key = cache_key(FOR_NODE, node, stack_top(thread));
   const struct cached_walk *cached = recall(thread, frame.stack_pointer, key);
   return cached ? cached->result : keeping_frame(learn_node(thread, frame, node, key));
-}
-
-static struct frame frame_of(const ucontext_t *machine) {
-  const greg_t *registers = machine->uc_mcontext.gregs;
-  return (struct frame){(uintptr_t)registers[REG_RIP], (uintptr_t)registers[REG_RSP],
-                        (uintptr_t)registers[REG_RBP]};
 }
 
 uint32_t callers_of_sample(const struct thread *thread, const ucontext_t *machine) {

@@ -9,7 +9,6 @@
 
 #include <link.h>
 
-enum { ADDRESSING_MASK = 0xc7, RELATIVE_TO_INSTRUCTION = 0x05, PROBE_START = 9 };
 /* The least static data that is taken for an array. Beside probes, which know their own arrays,
  * and in the system's programs, which are mostly shells, only what is large is worth it. */
 enum { SMALL_DATA = 32, LARGE_DATA = 4096 };
@@ -80,35 +79,12 @@ void code_remove_module(uint32_t id) {
   ADD(code_epoch, 1);
 }
 
-/* `test %reg,%reg; jz; op %fs:(%reg)`, which no compiler makes of its own accord. */
-static bool starts_like_probe(const uint8_t *code) {
-  enum { TEST = 0x85, BOTH_REGISTERS = 0xc0, JZ = 0x74, FS = 0x64, REX = 0x40, NO_BASE = 0x25 };
-  unsigned tested = code[1] & 7;
-  if (code[0] != TEST || code[1] != (BOTH_REGISTERS | tested << 3 | tested) || code[2] != JZ ||
-      code[4] != FS)
-    return false;
-  const uint8_t *operand = code + 6 + ((code[5] & 0xf0) == REX);
-  return (operand[0] & 7) == tested && operand[1] != NO_BASE;
-}
-
-/* Objects with and without probes may be linked together. Every probe reads its slot: by its
- * distance, except in the large code model, where only the probe's own instructions tell. */
-static bool has_probes(struct span_of_memory function) {
-  for (uintptr_t at = function.begin; at + 1 + sizeof(int32_t) <= function.end; at++) {
-    typedef int32_t distance __attribute__((may_alias, aligned(1)));
-    if ((*(const uint8_t *)at & ADDRESSING_MASK) == RELATIVE_TO_INSTRUCTION &&
-        units_hold(at + 1 + sizeof(distance) + (uintptr_t)*(const distance *)(at + 1)))
-      return true;
-    if (at + PROBE_START <= function.end && starts_like_probe((const uint8_t *)at)) return true;
-  }
-  return false;
-}
-
 static struct code_facts facts_in(const struct module_code *module, uintptr_t instruction) {
   struct span_of_memory function = {0};
   struct frame_rule rule = frame_rule_at(&module->tables, instruction, &function);
   bool is_readable = function.begin >= module->text.begin && function.end <= module->text.end;
-  bool is_probed = module->owner == CODE_BESIDE_PROBES && (!is_readable || has_probes(function));
+  bool is_probed = module->owner == CODE_BESIDE_PROBES &&
+                   (!is_readable || machine_code_has_probes(function, units_hold));
   return (struct code_facts){rule.base_offset, rule.pointer_offset, rule.base, rule.pointer,
                              is_probed ? CODE_PROBED : module->owner};
 }

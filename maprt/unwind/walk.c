@@ -1,7 +1,7 @@
 /* Applies frame rules, and picks the user's calls from the frames that they lead to. */
 #include "maprt/unwind/walk.h"
 
-enum { RED_ZONE = 128, MAX_FRAMES = 96 };
+enum { MAX_FRAMES = 96 };
 
 static FAST_PATH bool read_stack(struct span_of_memory stack, uintptr_t address, uintptr_t *value) {
   if (address < stack.begin || address > stack.end - sizeof *value || address % sizeof *value)
@@ -16,7 +16,8 @@ static FAST_PATH bool step_out(struct frame *frame, struct code_facts code,
   base += (uintptr_t)code.base_offset;
   if (code.base == BASE_UNKNOWN || (code.base == BASE_SAVED && !read_stack(stack, base, &base)))
     return false;
-  if (base <= frame->stack_pointer || !read_stack(stack, base - sizeof base, &frame->instruction))
+  if (base <= frame->stack_pointer ||
+      !read_stack(stack, base + RETURN_ADDRESS_OFFSET, &frame->instruction))
     return false;
   frame->stack_pointer = base;
   if (code.pointer == POINTER_KEPT) return true;
@@ -46,7 +47,8 @@ void walk_stack(const struct thread *thread, struct frame frame, unsigned most_c
   if (walk->met_probes || !is_on_own_stack(thread, frame.stack_pointer)) return;
   for (unsigned left = cached ? CACHED_STEPS : MAX_FRAMES; step_out(&frame, code, stack);) {
     if (cached) {
-      cached->steps[cached->count].place = (const uintptr_t *)frame.stack_pointer - 1;
+      cached->steps[cached->count].place =
+          (const uintptr_t *)(frame.stack_pointer + RETURN_ADDRESS_OFFSET);
       cached->steps[cached->count++].address = frame.instruction;
     }
     code = code_at(frame.instruction - 1);

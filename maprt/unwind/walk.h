@@ -8,10 +8,6 @@
 
 enum { MAX_WALKED_CALLS = 48 };
 
-struct frame {
-  uintptr_t instruction, stack_pointer, frame_pointer;
-};
-
 struct walk {
   unsigned count;
   uintptr_t calls[MAX_WALKED_CALLS]; /* the user's return addresses, innermost first */
@@ -23,12 +19,5 @@ struct walk {
 /* The frame that it starts from is not among the calls. `cached` may be null. */
 void walk_stack(const struct thread *thread, struct frame frame, unsigned most_calls,
                 struct walk *walk, struct cached_walk *cached);
-
-static FAST_PATH struct frame frame_here(void) {
-  struct frame frame;
-  __asm__ volatile("mov %%rbp, %2\n\tmov %%rsp, %1\n\tlea 0(%%rip), %0"
-                   : "=a"(frame.instruction), "=c"(frame.stack_pointer), "=d"(frame.frame_pointer));
-  return frame;
-}
 
 #endif

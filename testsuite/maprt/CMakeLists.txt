@@ -9,6 +9,7 @@ set(copied ${requests} ${events} ${PROJECT_SOURCE_DIR}/maprt/adaptors/mpi/handle
 set_source_files_properties(${PROJECT_SOURCE_DIR}/maprt/counting/quick_path.c PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-sanitize=all;-mgeneral-regs-only;-mno-red-zone")
 add_library(maprt_sanitized OBJECT EXCLUDE_FROM_ALL ${copied})
+target_link_libraries(maprt_sanitized PUBLIC maprt_arch)
 set_target_properties(maprt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 foreach(part budget clock contexts faults registers requests sas shadow suballocations waits)

@@ -27,7 +27,7 @@ struct wrapper {
 #define WRAPPER(name, result)                                                                      \
   static void *name##_for(void *a, void *b, void *c, void *d, void *real, const void *caller) {    \
     (void)caller;                                                                                  \
-    __asm__(".cfi_personality 0x1b, allocator_unwound"); /* a 32-bit relative address */           \
+    SET_PERSONALITY(allocator_unwound);                                                            \
     return result;                                                                                 \
   }                                                                                                \
   static void *name##_bound(void *a, void *b, void *c, void *d) {                                  \

@@ -10,20 +10,19 @@
 #include <linux/seccomp.h>
 
 /* The perf event is left out, since it is never opened under a filter. */
-static const int own_calls[] = {SYS_access,         SYS_clock_gettime, SYS_close,
-                                SYS_faccessat,      SYS_fstat,         SYS_fstatfs,
-                                SYS_ftruncate,      SYS_getpid,        SYS_getppid,
-                                SYS_getrlimit,      SYS_getrusage,     SYS_gettid,
-                                SYS_lseek,          SYS_madvise,       SYS_mmap,
-                                SYS_mprotect,       SYS_msync,         SYS_munmap,
-                                SYS_nanosleep,      SYS_newfstatat,    SYS_open,
-                                SYS_openat,         SYS_prctl,         SYS_pread64,
-                                SYS_read,           SYS_readlink,      SYS_rt_sigaction,
-                                SYS_rt_sigprocmask, SYS_rt_sigreturn,  SYS_sched_getaffinity,
-                                SYS_sched_yield,    SYS_sendfile,      SYS_sigaltstack,
-                                SYS_stat,           SYS_timer_create,  SYS_timer_delete,
-                                SYS_timer_settime,  SYS_uname,         SYS_utimensat,
-                                SYS_write};
+static const int own_calls[] = {SYS_clock_gettime,  SYS_close,        SYS_faccessat,
+                                SYS_fstat,          SYS_fstatfs,      SYS_ftruncate,
+                                SYS_getpid,         SYS_getppid,      SYS_getrlimit,
+                                SYS_getrusage,      SYS_gettid,       SYS_lseek,
+                                SYS_madvise,        SYS_mmap,         SYS_mprotect,
+                                SYS_msync,          SYS_munmap,       SYS_nanosleep,
+                                SYS_newfstatat,     SYS_openat,       SYS_prctl,
+                                SYS_pread64,        SYS_read,         SYS_rt_sigaction,
+                                SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_sched_getaffinity,
+                                SYS_sched_yield,    SYS_sendfile,     SYS_sigaltstack,
+                                SYS_timer_create,   SYS_timer_delete, SYS_timer_settime,
+                                SYS_uname,          SYS_utimensat,    SYS_write,
+                                OLDER_SYSTEM_CALLS};
 
 /* The runtime copes with an error, except from the call that ends a sample. */
 static bool is_survivable(uint32_t verdict, int call) {
@@ -38,10 +37,10 @@ static bool survives(struct sock_fprog filter, int call) {
   uint32_t value = 0;
   struct sock_filter step;
   for (size_t at = 0;
-       at < filter.len && stall_peek(&step, (uintptr_t)(filter.filter + at), sizeof step); at++) {
+       at < filter.len && peek_memory(&step, (uintptr_t)(filter.filter + at), sizeof step); at++) {
     switch (step.code) {
     case BPF_LD | BPF_W | BPF_ABS:
-      value = step.k == offsetof(struct seccomp_data, arch) ? AUDIT_ARCH_X86_64 : 0;
+      value = step.k == offsetof(struct seccomp_data, arch) ? SECCOMP_ARCHITECTURE : 0;
       if (step.k == offsetof(struct seccomp_data, nr)) value = (uint32_t)call;
       break;
     case BPF_ALU | BPF_AND: value &= step.k; break;
@@ -60,7 +59,7 @@ static bool survives(struct sock_fprog filter, int call) {
 /* Programs pass a null filter to learn whether the kernel has them. */
 static bool is_fatal(long address) {
   struct sock_fprog filter;
-  if (!stall_peek(&filter, (uintptr_t)address, sizeof filter)) return false;
+  if (!peek_memory(&filter, (uintptr_t)address, sizeof filter)) return false;
   for (size_t i = 0; i < sizeof own_calls / sizeof *own_calls; i++)
     if (!survives(filter, own_calls[i])) return true;
   return false;

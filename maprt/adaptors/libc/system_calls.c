@@ -29,9 +29,9 @@ static bool is_fork(long number, long first, long second) {
   if (number == SYS_clone) return exits_clone_is_fork((uint64_t)first) && !second;
   if (number == SYS_clone3)
     return second >= CLONE_ARGS_SIZE_VER0 &&
-           stall_peek(&arguments, (uintptr_t)first, CLONE_ARGS_SIZE_VER0) &&
+           peek_memory(&arguments, (uintptr_t)first, CLONE_ARGS_SIZE_VER0) &&
            exits_clone_is_fork(arguments.flags) && !arguments.stack;
-  return number == SYS_fork;
+  return is_system_call_fork(number);
 }
 
 STAND_IN(long, syscall, (long number, long a, long b, long c, long d, long e, long f)) {

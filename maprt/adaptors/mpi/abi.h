@@ -15,7 +15,7 @@
 #endif
 
 /* Ends the declaration of a function that exists once for each MPI. */
-#define PER_ABI(name) __asm__(ABI "_" #name)
+#define PER_ABI(name) SYMBOL_NAMED(ABI "_" #name)
 
 #ifdef LARGE_COUNTS
 typedef MPI_Count count_type;

@@ -37,7 +37,7 @@ enum { WRITE_PHASE = 1, WRITE_LOCKED = 2 };
 static bool mutex_is_free(const unsigned *lock) { return PEEK(*lock) == 0; }
 static bool admits_reader(const unsigned *lock) { return !(PEEK(*lock) & WRITE_LOCKED); }
 static bool admits_writer(const unsigned *lock) { return PEEK(*lock) <= WRITE_PHASE; }
-static bool spinlock_is_free(const unsigned *lock) { return PEEK(*lock) == 1; }
+static bool spinlock_is_free(const unsigned *lock) { return PEEK(*lock) == FREE_SPINLOCK; }
 
 #define POSIX_LOCK(untimed, timed, clocked, try, unheld)                                           \
   TRY(try)                                                                                         \

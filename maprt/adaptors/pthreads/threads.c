@@ -13,7 +13,6 @@ enum { STACK_ALLOWANCE = (sizeof(struct local) / SYSTEM_PAGE + 2) * SYSTEM_PAGE 
 enum { SMALL_OWN_STACK = 128 << 10 };
 
 extern void __asan_init(void) __attribute__((weak, visibility("default")));
-HIDDEN void *call_on_stack(void *argument, void *(*routine)(void *), void *top);
 
 static _Thread_local stack_t own_stack __attribute__((tls_model("initial-exec")));
 

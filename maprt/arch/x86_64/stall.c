@@ -3,10 +3,10 @@
 #include "maprt/arch/stall.h"
 
 #include "maprt/arch/peek.h"
-#include "maprt/arch/x86_64/stall/rewind.h"
-#include "maprt/os/system.h"
+#include "maprt/arch/x86_64/rewind.h"
+#include "maprt/primitives/numbers.h"
 
-enum { NO_STEP = -1, DIRECTION_FLAG = 1 << 10, RESUME_FLAG = 1 << 16 };
+enum { NO_STEP = -1, DIRECTION_FLAG = 1 << 10 };
 
 // How many instructions may retire together with the guilty one, itself included.
 enum { LOOK_BACK = 4 };
@@ -56,7 +56,7 @@ static bool blames_source(const Instruction *string, const greg_t *saved) {
   if (!string->two_arrays) return string->memory.base == RSI;
   bool source_moved = has_moved_on(&last_copy.source, saved[REG_RSI]);
   bool destination_moved = has_moved_on(&last_copy.destination, saved[REG_RDI]);
-  if (saved[REG_EFL] & RESUME_FLAG && saved[REG_RDI] % STALL_PAGE_BYTES < 64) return false;
+  if (saved[REG_EFL] & RESUME_FLAG && saved[REG_RDI] % SYSTEM_PAGE < 64) return false;
   if (source_moved != destination_moved) return source_moved;
   return hash_word((uint64_t)saved[REG_RSI]) >> 63;
 }

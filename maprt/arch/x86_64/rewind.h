@@ -1,7 +1,7 @@
 // Works out the address that a past instruction used, though its registers may have changed since.
 #pragma once
 
-#include "maprt/arch/x86_64/stall/history.h"
+#include "maprt/arch/x86_64/history.h"
 
 #include <ucontext.h>
 

@@ -2,7 +2,7 @@
 // the dearest part of one, and samples mostly fall where others have.
 #pragma once
 
-#include "maprt/arch/x86_64/stall/history.h"
+#include "maprt/arch/x86_64/history.h"
 
 typedef struct {
   uintptr_t pc;

@@ -1,5 +1,5 @@
 // Boils Zydis's account of an instruction down to an Instruction. No other file knows Zydis.
-#include "maprt/arch/x86_64/stall/instruction.h"
+#include "maprt/arch/x86_64/instruction.h"
 
 #include <Zydis/Zydis.h>
 

@@ -1,7 +1,7 @@
 // The instructions that most likely ran just before a program counter.
 #pragma once
 
-#include "maprt/arch/x86_64/stall/instruction.h"
+#include "maprt/arch/x86_64/instruction.h"
 
 enum { HISTORY_STEPS = 12 };
 

@@ -1,6 +1,6 @@
 // Recovers past values of registers: by undoing what later instructions did to them, or else by
 // replaying the earlier instructions that computed them.
-#include "maprt/arch/x86_64/stall/rewind.h"
+#include "maprt/arch/x86_64/rewind.h"
 
 #include "maprt/arch/peek.h"
 
@@ -121,7 +121,7 @@ static Value load_again(const Past *past, int step) {
   if (instruction->role != ROLE_LOAD) return lost;
   Value address = evaluate(past, step, &instruction->memory);
   uint64_t bits = 0;
-  if (address.certainty == LOST || !stall_peek(&bits, address.bits, instruction->result_bytes))
+  if (address.certainty == LOST || !peek_memory(&bits, address.bits, instruction->result_bytes))
     return lost;
   return (Value){bits, address.certainty};
 }
@@ -161,5 +161,5 @@ bool stall_rewind(const History *history, int step, const ucontext_t *context, u
   Value value = evaluate(&past, step, &history->steps[step].memory);
   if (value.certainty == LOST) value = next_node(&past, step);
   *address = value.bits;
-  return value.certainty != LOST && value.bits >= STALL_PAGE_BYTES;
+  return value.certainty != LOST && value.bits >= SYSTEM_PAGE;
 }

@@ -1,3 +1,7 @@
+maprt_add_folders(maprt_arch .)
+find_library(ZYDIS_LIBRARY Zydis REQUIRED)
+target_link_libraries(maprt_arch PUBLIC ${ZYDIS_LIBRARY})
+
 # Every child inherits LD_PRELOAD, whatever its C library. This makes the runtime harmless to all.
 
 # `parlance run` preloads ${PLATFORM}/libmaprt.so. glibc's loader puts in one of these names; musl's

@@ -1,9 +1,9 @@
 // Walks machine code backwards from a program counter, and around the loop that holds it.
-#include "maprt/arch/x86_64/stall/history.h"
+#include "maprt/arch/x86_64/history.h"
 
 #include "maprt/arch/peek.h"
-#include "maprt/arch/x86_64/stall/history_cache.h"
-#include "maprt/os/system.h"
+#include "maprt/arch/x86_64/history_cache.h"
+#include "maprt/primitives/numbers.h"
 
 // Decoding from a wrong start falls into step within a few instructions, so BEHIND leaves room for
 // that before the oldest step. AHEAD is how far off a loop's closing branch is still found.
@@ -23,15 +23,15 @@ typedef struct {
 } Code;
 
 static bool copy_part(Code *code, int begin, int end) {
-  return stall_peek(code->bytes + begin, code->origin + begin, end - begin);
+  return peek_memory(code->bytes + begin, code->origin + begin, end - begin);
 }
 
 // The pages before and after that of the program counter may be unreadable.
 static bool copy_code(Code *code, uintptr_t pc) {
-  int page = BEHIND - (int)(pc % STALL_PAGE_BYTES);
+  int page = BEHIND - (int)(pc % SYSTEM_PAGE);
   code->origin = pc - BEHIND;
   code->begin = page > 0 ? page : 0;
-  code->end = page + STALL_PAGE_BYTES < WINDOW ? page + STALL_PAGE_BYTES : WINDOW;
+  code->end = page + SYSTEM_PAGE < WINDOW ? page + SYSTEM_PAGE : WINDOW;
   if (!copy_part(code, code->begin, code->end)) return false;
   if (copy_part(code, 0, code->begin)) code->begin = 0;
   if (copy_part(code, code->end, WINDOW)) code->end = WINDOW;

@@ -1,7 +1,7 @@
 // A table of histories for the whole process, in which a newer one replaces an older.
-#include "maprt/arch/x86_64/stall/history_cache.h"
+#include "maprt/arch/x86_64/history_cache.h"
 
-#include "maprt/os/system.h"
+#include "maprt/primitives/numbers.h"
 
 enum { ENTRY_BITS = 10 };
 

@@ -1,0 +1,26 @@
+/* The change to another stack, and the return from a signal handler. */
+#include "maprt/arch/assembly.inc"
+
+	function call_on_stack
+	push	%rbp
+	.cfi_def_cfa_offset 16
+	.cfi_offset rbp, -16
+	mov	%rsp, %rbp
+	.cfi_def_cfa_register rbp
+	and	$-16, %rdx
+	mov	%rdx, %rsp
+	call	*%rsi
+	leave
+	.cfi_def_cfa rsp, 8
+	ret
+	end_function call_on_stack
+
+/* Unwinders know a signal's frame by exactly these bytes, if no table covers the one before. */
+	nop
+	.globl	signal_return
+	.hidden	signal_return
+	.type	signal_return, @function
+signal_return:
+	movq	$15, %rax	/* rt_sigreturn */
+	syscall
+	.size	signal_return, . - signal_return
