@@ -72,6 +72,10 @@ void interpose_bind_modules(void);
 /* Whether the executable has its own, so that its calls reach no stand-in. */
 bool interpose_program_defines(const char *name);
 
+/* Whether the code is of a module that the loader searches before the runtime. */
+bool interpose_is_ahead(uintptr_t code);
+/* The way through a stand-in to the function that `find`, which is `dlsym`, gives; or null. */
+void *interpose_entry_for(void *handle, const char *name, void *(*find)(void *, const char *));
 /* glibc's own, as `dynamic_symbol` finds it; or null. */
 void *interpose_find_glibcs(const char *name, const char *versions);
 void *interpose_find_next(const char *name);

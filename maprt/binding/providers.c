@@ -1,11 +1,8 @@
 /* Finds the function that the callers of a stand-in would have reached, as the loader would, and
  * decides whether the stand-in may come between them. This runs in the middle of any call, so it
  * uses no vector register and calls no library. */
-#include "maprt/adaptors/mpi/binding.h"
 #include "maprt/binding/binding.h"
 #include "maprt/binding/interpose.h"
-
-#include <dlfcn.h>
 
 extern HIDDEN struct hidden_definition __start_hidden_definitions[], __stop_hidden_definitions[];
 
@@ -181,27 +178,13 @@ void interpose_bind_modules(void) {
 }
 
 /* A module's code lies before its dynamic section. */
-static bool is_ahead_of_runtime(uintptr_t code) {
+bool interpose_is_ahead(uintptr_t code) {
   for (const struct link_map *map = _r_debug.r_map; !is_runtime(map); map = map->l_next)
     if (code >= map->l_addr && code < (uintptr_t)map->l_ld) return true;
   return false;
 }
 
-/* It is in exports.S, since `dlsym` must see its caller's return address. */
-HIDDEN void *stand_in_dlsym(void *handle, const char *name);
-extern HIDDEN const char versions_of_dlsym[];
-HIDDEN struct hidden_definition hidden_dlsym = {
-    .name = "dlsym", .versions = versions_of_dlsym, .stand_in = (void *)stand_in_dlsym};
-
-HIDDEN void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller);
-
-/* `dlsym` would pass a stand-in by: for a wrapper in the executable, such as a sanitizer's, that
- * asks for the function behind it, and for an interpreter that calls C by name. Null leaves the
- * answer to `dlsym`. */
-void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller) {
-  if (handle == RTLD_NEXT && !is_ahead_of_runtime(caller)) return NULL;
-  void *wrapped = mpi_answer_dlsym(handle, name);
-  if (wrapped || (handle != RTLD_DEFAULT && handle != RTLD_NEXT)) return wrapped;
+void *interpose_entry_for(void *handle, const char *name, void *(*find)(void *, const char *)) {
   struct hidden_definition *definition = definition_named(name);
   if (!is_stood_in_for(definition, PROVIDER_REPLACEMENT)) return NULL;
   struct dynamic module;
@@ -209,7 +192,7 @@ void *interpose_answer_dlsym(void *handle, const char *name, uintptr_t caller) {
   for (; !is_runtime(map); map = map->l_next)
     if (dynamic_read_map(&module, map) && dynamic_find(&module, name)) return NULL;
   /* Asked from here, it also forgets any earlier error. */
-  if (REAL(dlsym)(handle, name) != find_next(definition, &module)) return NULL;
+  if (find(handle, name) != find_next(definition, &module)) return NULL;
   dynamic_read_map(&module, map);
   return dynamic_function(&module, dynamic_symbol(&module, name, definition->versions));
 }

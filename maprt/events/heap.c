@@ -1,7 +1,6 @@
 /* Keeps the address map and the contexts in step with the program's allocations. */
 #include "maprt/events/heap.h"
 
-#include "maprt/adaptors/mpi/binding.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/units.h"
 #include "maprt/memory/arrays.h"
@@ -102,7 +101,7 @@ static void count_free(struct thread *thread, uintptr_t begin, struct shadow_blo
 /* What the system's libraries allocate for themselves is not the array of whichever call happens
  * to be the user's latest. It still gets a context, so that it replaces dead blocks. */
 static bool is_users(const void *caller) {
-  return images_role_of((uintptr_t)caller) != IMAGE_SYSTEM && mpi_place == OUTSIDE_MPI;
+  return images_role_of((uintptr_t)caller) != IMAGE_SYSTEM && local.place == OUTSIDE_LIBRARY;
 }
 
 static uint32_t probed_context(const void *caller) {
@@ -150,7 +149,7 @@ static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
 /* As `context_for`, mostly without interning the sentences. */
 static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller, size_t size) {
   unsigned depth = local.probes.depth;
-  if (UNLIKELY(depth > __parlance_max_depth || mpi_place != OUTSIDE_MPI ||
+  if (UNLIKELY(depth > __parlance_max_depth || local.place != OUTSIDE_LIBRARY ||
                (!units_exist() && (PEEK(has_uninstrumented_code) || size >= BATCH_BYTES))))
     return context_for(caller);
   uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;

@@ -48,7 +48,7 @@ void roots_start_phase(const char *name) {
   uint32_t slot = id ? name_slot(id) : 0;
   if (is_tracing() && local.thread)
     trace_add(local.thread,
-              (struct segment_event){EVENT_PHASE, .object = id, .begin = waits_now()});
+              (struct segment_event){EVENT_PHASE, .object = id, .begin = clock_now()});
   set_root(rebase(current_root(), is_phase_or_nothing, slot ? sas_child(0, slot) : 0));
 }
 

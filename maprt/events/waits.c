@@ -5,12 +5,6 @@
 #include "maprt/thread/pauses.h"
 #include "maprt/trace/trace_waits.h"
 
-uint64_t waits_now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
-}
-
 static const enum wait_kind kinds[] = {
     [AT_BARRIER] = WAIT_BARRIER,        [AWAITING_TASKS] = WAIT_TASKS,
     [AWAITING_LOCK] = WAIT_LOCK,        [IN_CALL] = WAIT_SLEEP,

@@ -7,8 +7,6 @@
 /* OpenMP does not say whether a lock was free. One that came sooner than this was. */
 enum { CONTENDED_NANOSECONDS = 1000 };
 
-uint64_t waits_now(void);
-
 /* The same clock, read faster by a thread that is in the runtime or in a wait. */
 static FAST_PATH uint64_t waits_time(struct thread *thread) {
   return clock_read(&thread->team_state.clock);

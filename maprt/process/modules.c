@@ -2,11 +2,11 @@
 #include "maprt/process/modules.h"
 
 #include "format/libraries.h"
-#include "maprt/adaptors/openmp/openmp.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/units.h"
 #include "maprt/os/images.h"
 #include "maprt/publishing/copies.h"
+#include "maprt/publishing/publish.h"
 #include "maprt/segment/segment.h"
 #include "maprt/shadow/shadow.h"
 #include "maprt/unwind/code.h"
@@ -19,7 +19,9 @@
 
 struct module {
   struct segment_module entry;
+  struct dl_phdr_info info; /* while it is loaded */
   uint64_t name_hash;
+  uint32_t change; /* the number of its latest loading or unloading */
   bool loaded;
   bool seen;
   bool has_units;
@@ -28,7 +30,7 @@ struct module {
 typedef void note_reader(const ElfW(Nhdr) * note, const char *payload, struct module *module);
 
 static struct module modules[MAX_MODULES];
-static uint32_t module_count;
+static uint32_t module_count, change_count;
 static unsigned long long loads_seen;
 static struct series entries = {.kind = CHUNK_MODULES, .entry_size = sizeof(struct segment_module)};
 
@@ -145,12 +147,22 @@ static void set_loaded(struct module *module, bool loaded) {
   const struct segment_module *entry = &module->entry;
   if (module->loaded == loaded || entry->end <= entry->begin) return;
   module->loaded = loaded;
+  module->change = ++change_count;
   if (!loaded) units_close(entry->id);
   if (!loaded) code_remove_module(entry->id);
-  if (!loaded) openmp_runtime_remove(entry);
   suballocations_end_within(entry->begin, entry->end - entry->begin);
   shadow_erase(entry->begin, entry->end - entry->begin);
   images_set(entry->id, entry->begin, entry->end, loaded ? role_of(entry) : IMAGE_ABSENT);
+}
+
+/* An uninstrumented program is worth a copy only if it is the user's, and is worth a segment. */
+static void keep_copy(const struct module *module) {
+  static const char *const installed[] = {"/usr/", "/bin/", "/sbin/", "/lib", "/opt/", NULL};
+  const struct segment_module *entry = &module->entry;
+  if (module->has_units)
+    copies_keep(entry);
+  else if (entry->id == 0 && *entry->path && !starts_with_any(entry->path, installed))
+    publish_with_copy(entry);
 }
 
 static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
@@ -159,11 +171,11 @@ static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
   if (!module) module = add_module(info);
   if (!module) return 0;
   bool is_new = !module->loaded;
+  module->info = *info;
   set_loaded(module, true);
   read_notes(info, read_unit, module);
   if (module->loaded) code_add_module(&module->entry, info, module->has_units);
-  if (module->has_units && is_new) copies_keep(&module->entry);
-  if (module->loaded && is_new) openmp_add_module(&module->entry, info);
+  if (is_new) keep_copy(module);
   return 0;
 }
 
@@ -174,7 +186,7 @@ static int mark_seen(struct dl_phdr_info *info, size_t size, void *unused) {
   return 0;
 }
 
-/* This and the next run as callbacks so as to hold the loader's lock, which is recursive. */
+/* This and the next two run as callbacks so as to hold the loader's lock, which is recursive. */
 static int forget_unloaded(struct dl_phdr_info *first, size_t size, void *unused) {
   (void)first, (void)size, (void)unused;
   for (uint32_t i = 0; i < module_count; i++) modules[i].seen = false;
@@ -192,11 +204,24 @@ static int discover_all(struct dl_phdr_info *first, size_t size, void *unused) {
   return 1;
 }
 
-void modules_keep_program(void) {
-  static const char *const installed[] = {"/usr/", "/bin/", "/sbin/", "/lib", "/opt/", NULL};
-  const struct segment_module *program = &modules[0].entry;
-  if (*program->path && !modules[0].has_units && !starts_with_any(program->path, installed))
-    copies_keep(program);
+struct visit {
+  uint32_t *seen;
+  module_visitor *visitor;
+};
+
+static int visit_changes(struct dl_phdr_info *first, size_t size, void *data) {
+  (void)first, (void)size;
+  const struct visit *visit = data;
+  for (int loaded = false; loaded <= true && *visit->seen < change_count; loaded++)
+    for (const struct module *at = modules; at < modules + module_count; at++)
+      if (at->change > *visit->seen && at->loaded == loaded)
+        visit->visitor(&at->entry, loaded ? &at->info : NULL);
+  *visit->seen = change_count;
+  return 1;
+}
+
+void modules_visit_changes(uint32_t *seen, module_visitor *visitor) {
+  dl_iterate_phdr(visit_changes, &(struct visit){seen, visitor});
 }
 
 void modules_discover(void) { dl_iterate_phdr(discover_all, NULL); }

@@ -1,8 +1,6 @@
 /* Starts and ends the recording of a process and of its threads. */
 #include "maprt/process/process.h"
 
-#include "maprt/adaptors/mpi/binding.h"
-#include "maprt/adaptors/openmp/openmp.h"
 #include "maprt/counting/units.h"
 #include "maprt/events/heap.h"
 #include "maprt/events/locks.h"
@@ -50,7 +48,7 @@ static void end_thread(void *round) {
   runtime_abandon(); /* it may have been cancelled at any instruction */
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  uint64_t time = waits_now();
+  uint64_t time = clock_now();
   sampler_stop(thread);
   processors_notice(0);
   faults_end(thread);
@@ -109,7 +107,7 @@ static void begin_process(void) {
   publish_set_rank();
   trace_begin();
   if (may_use_perf()) fault_rings_allow();
-  sampler_begin(publish_if_busy);
+  sampler_begin();
   STORE(recording, true);
   struct thread *thread = runtime_enter();
   if (!thread) return;
@@ -123,24 +121,13 @@ static void begin_process(void) {
 
 void process_notice_load(void) {
   static bool tried;
-  int saved_errno = errno;
   if (!tried && environ) {
     tried = true;
     begin_process();
   }
-  if (runtime_enter()) {
-    modules_discover();
-    openmp_bind_modules();
-    mpi_bind_modules();
-    if (units_exist()) publish();
-    runtime_leave();
-  }
-  errno = saved_errno;
-}
-
-void process_notice_unload(void) {
   if (!runtime_enter()) return;
-  modules_forget_unloaded();
+  modules_discover();
+  if (units_exist()) publish();
   runtime_leave();
 }
 
@@ -148,10 +135,9 @@ struct thread *process_prepare_thread(struct launch launch) {
   if (has_given_up || !runtime_enter()) return NULL;
   make_ending_key();
   publish();
-  openmp_notice_thread((const void *)launch.routine);
   struct thread *thread = thread_claim();
   launch.node = sas_current(&local.probes);
-  launch.is_helper = mpi_place == STARTING_MPI;
+  launch.is_helper = local.place == STARTING_LIBRARY;
   if (thread) thread->launch = launch;
   if (is_tracing() && thread) trace_release((uintptr_t)thread);
   if (thread) thread->progress.phase_serial = local.thread->progress.phase_serial;
@@ -274,7 +260,7 @@ void process_end(void) {
   if (!(segment->flags & SEGMENT_ENDED)) {
     faults_settle(thread);
     steering_end();
-    segment->last_time = waits_now();
+    segment->last_time = clock_now();
     threads_note_unfinished();
     end_threads(thread, segment->last_time);
     __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);

@@ -1,4 +1,4 @@
-/* The life of a profiled process and of its threads. All of these keep errno. */
+/* The life of a profiled process and of its threads. All but the first keep errno. */
 #ifndef PARLANCE_MAPRT_PROCESS_PROCESS_H
 #define PARLANCE_MAPRT_PROCESS_PROCESS_H
 
@@ -6,7 +6,6 @@
 
 /* Starts recording if that is wanted and has not happened, and looks for new modules. */
 void process_notice_load(void);
-void process_notice_unload(void);
 /* After the limit on memory has changed. */
 void process_notice_limit(void);
 

@@ -1,7 +1,7 @@
 /* The name of the segment's file, and the moment of its creation. */
 #include "maprt/publishing/publish.h"
 
-#include "maprt/process/modules.h"
+#include "maprt/publishing/copies.h"
 #include "maprt/publishing/machine.h"
 #include "maprt/segment/segment.h"
 
@@ -19,6 +19,7 @@ static char *name;
 static int32_t rank;
 static bool tried, may_be_remote;
 static int samples;
+static const struct segment_module *copied;
 
 static const char *rank_in_environment(void) {
   static const char *const variables[] = {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"};
@@ -62,6 +63,8 @@ bool publish_prepare(void) {
 
 char *publish_copy_folder(char *copy) { return mempcpy(copy, path, (size_t)(name - path)); }
 
+void publish_with_copy(const struct segment_module *program) { copied = program; }
+
 void publish_set_rank(void) { segment->rank = rank; }
 
 static char *append_hex(char *text, uint64_t number) {
@@ -80,7 +83,7 @@ static void set_name(uint64_t time, uint64_t pid) {
 /* What the merge needs beside the records. */
 static void describe_process(void) {
   machine_record();
-  modules_keep_program();
+  if (copied) copies_keep(copied);
 }
 
 void publish(void) {

@@ -3,12 +3,16 @@
 #ifndef PARLANCE_MAPRT_PUBLISHING_PUBLISH_H
 #define PARLANCE_MAPRT_PUBLISHING_PUBLISH_H
 
+#include "format/segment.h"
+
 #include <stdbool.h>
 
 /* Reads the environment, and returns whether a profile is wanted. */
 bool publish_prepare(void);
 /* Writes the folder and a slash, which leaves room in PATH_MAX for a name. Returns the end. */
 char *publish_copy_folder(char *copy);
+/* Has a copy of the program kept, if the segment is ever published. */
+void publish_with_copy(const struct segment_module *program);
 void publish_set_rank(void);
 
 void publish(void);

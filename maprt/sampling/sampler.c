@@ -5,6 +5,7 @@
 #include "maprt/arch/stall.h"
 #include "maprt/events/heap.h"
 #include "maprt/events/waits.h"
+#include "maprt/publishing/publish.h"
 #include "maprt/sampling/samples.h"
 #include "maprt/sampling/signal_stack.h"
 #include "maprt/sampling/timer_signal.h"
@@ -30,12 +31,11 @@ enum {
 };
 
 static bool installed;
-static void (*after_sample)(void);
 
 /* The time since the last sample. A thread that the kernel took off its processor was still at
  * its work, so that counts; a thread that went to sleep was not. */
 static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
-  uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID), now = waits_now();
+  uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID), now = clock_now();
   uint64_t running = cpu_time - thread->sampled_cpu_time, passed = now - thread->sampled_time;
   bool slept = sleeps != thread->sleeps;
   thread->sampled_cpu_time = cpu_time;
@@ -81,7 +81,7 @@ static struct expense sample_program(struct thread *thread, const ucontext_t *ma
   add_overhead(thread, OVERHEAD_PROBES, expense.probes);
   add_overhead(thread, OVERHEAD_SAMPLING, expense.sampling);
   heap_settle(thread);
-  after_sample();
+  publish_if_busy();
   return expense;
 }
 
@@ -105,7 +105,7 @@ static void let_steering_in(struct thread *thread, const ucontext_t *machine) {
   steering_at_sample(thread, machine);
   if (is_paused()) {
     heap_settle(thread);
-    after_sample();
+    publish_if_busy();
   }
   runtime_leave();
 }
@@ -113,7 +113,7 @@ static void let_steering_in(struct thread *thread, const ucontext_t *machine) {
 /* A sample that finds the thread waiting is dropped with its time, which leaves the others to
  * stand for the time that it worked, whether it waits by spinning or by sleeping. */
 static void take_sample(struct thread *thread, const ucontext_t *machine) {
-  uint64_t start = waits_now();
+  uint64_t start = clock_now();
   struct rusage usage = {0};
   system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
   uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
@@ -126,7 +126,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
     book(thread, sample_runtime(thread, time));
   }
   uint64_t delivery = DELIVERY_FACTOR * (thread->sampled_time - start);
-  thread->sample_cost = lesser(waits_now() - start + delivery, DEAREST_SAMPLE);
+  thread->sample_cost = lesser(clock_now() - start + delivery, DEAREST_SAMPLE);
 }
 
 /* The next sample stands for the time of one that is skipped. */
@@ -143,9 +143,9 @@ static void on_expiry(const ucontext_t *machine) {
 static uint64_t probe_picoseconds(void) {
   uint64_t least = UINT64_MAX;
   for (int round = 0; round < CALIBRATION_ROUNDS; round++) {
-    uint64_t start = waits_now();
+    uint64_t start = clock_now();
     run_silent_probes(CALIBRATION_PROBES);
-    least = lesser(least, waits_now() - start);
+    least = lesser(least, clock_now() - start);
   }
   return least * 1000 / CALIBRATION_PROBES;
 }
@@ -156,10 +156,9 @@ static bool is_under_valgrind(void) {
   return preloaded && strstr(preloaded, "/vgpreload_core-");
 }
 
-void sampler_begin(void (*on_sample)(void)) {
+void sampler_begin(void) {
   budget_set(getenv(SEGMENT_BUDGET_VARIABLE), getenv(SEGMENT_EXACT_VARIABLE));
   budget_set_probe_cost(probe_picoseconds());
-  after_sample = on_sample;
   stall_prepare();
   installed = !is_under_valgrind() && timer_signal_install(on_expiry);
 }

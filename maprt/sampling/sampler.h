@@ -4,8 +4,7 @@
 
 #include "maprt/thread/thread.h"
 
-/* `on_sample` runs in the handler, after each sample that was taken outside the runtime. */
-void sampler_begin(void (*on_sample)(void));
+void sampler_begin(void);
 /* Both are for the calling thread. */
 void sampler_start(struct thread *thread);
 void sampler_stop(struct thread *thread);

@@ -27,7 +27,7 @@ static void add_thread(struct control_totals *totals, const struct thread *threa
 }
 
 static struct control_totals read_totals(void) {
-  struct control_totals totals = {.time = waits_now()};
+  struct control_totals totals = {.time = clock_now()};
   const struct thread *thread;
   for (uint32_t slot = 0; (thread = thread_at(slot)); slot++) add_thread(&totals, thread);
   return totals;

@@ -1,7 +1,6 @@
 /* Carries out the orders that concern measurement, and hands on those for the program. */
 #include "maprt/steering/steering.h"
 
-#include "maprt/adaptors/openmp/steering.h"
 #include "maprt/counting/focus.h"
 #include "maprt/events/roots.h"
 #include "maprt/events/waits.h"
@@ -16,6 +15,7 @@
 /* Moving a thread's calls into another phase recurses once for each. */
 enum { POLL_INTERVAL = 20000000, REPHASING_STACK_SIZE = 32 << 10 };
 
+struct team_orders team_orders = {.looks = 1};
 static uint64_t next_poll = UINT64_MAX, phase_serial;
 static enum control_level resumed_level;
 static bool adds_to_focus;
@@ -80,8 +80,8 @@ static void carry_out(const struct control_order *order) {
   case ORDER_SLOTS: focus_add_slots(order); break;
   case ORDER_FOCUS: set_level(LEVEL_COARSE, order->text); break;
   case ORDER_PHASE: order_phase(order); break;
-  case ORDER_SCHEDULE:
-  case ORDER_THREADS: openmp_order(order); break;
+  case ORDER_SCHEDULE: team_orders.schedule = *order; break;
+  case ORDER_THREADS: team_orders.threads = *order; break;
   case ORDER_SET: parameters_order(order); break;
   default: break;
   }
@@ -108,7 +108,7 @@ static SLOW_PATH void look_for_orders(uint64_t due, uint64_t time) {
   if (!REPLACE(next_poll, &due, time + POLL_INTERVAL)) return;
   orders_read(take);
   update_totals();
-  openmp_ask_for_look();
+  ADD(team_orders.looks, 1);
   parameters_ask_for_look();
 }
 
@@ -151,7 +151,7 @@ void steering_begin(void) {
   journal_begin();
   tables_unlock();
   STORE(next_poll, 0);
-  steering_poll(local.thread, waits_now());
+  steering_poll(local.thread, clock_now());
 }
 
 void steering_before_fork(void) { journal_before_fork(); }

@@ -2,6 +2,7 @@
 #ifndef PARLANCE_MAPRT_STEERING_STEERING_H
 #define PARLANCE_MAPRT_STEERING_STEERING_H
 
+#include "format/control.h"
 #include "maprt/thread/thread.h"
 
 #include <ucontext.h>
@@ -15,9 +16,11 @@ void steering_end(void);
 void steering_poll(struct thread *thread, uint64_t time);
 void steering_at_sample(struct thread *thread, const ucontext_t *machine);
 
-/* Called just before a thread starts a parallel region of this runtime, which may be null. */
-struct openmp_runtime;
-void steering_before_region(struct openmp_runtime *omp);
+/* The latest orders for OpenMP's adaptor, to be read with the tables locked. */
+extern HIDDEN struct team_orders {
+  struct control_order schedule, threads;
+  uint64_t looks; /* rises when it is to read the settings afresh, which the program may change */
+} team_orders;
 
 /* No order is taken between these two, since slots may be going away. */
 void steering_before_unload(void);

@@ -21,13 +21,17 @@ static void measure_rate(struct clock *clock, struct reading now) {
   clock->base = now;
 }
 
-uint64_t clock_consult_system(struct clock *clock) {
+uint64_t clock_now(void) {
   struct timespec time;
-  uint64_t before = processor_ticks();
   clock_gettime(CLOCK_MONOTONIC, &time);
+  return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+uint64_t clock_consult_system(struct clock *clock) {
+  uint64_t before = processor_ticks();
+  uint64_t time = clock_now();
   uint64_t taken = processor_ticks() - before;
-  struct reading now = {before + taken / 2,
-                        (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec};
+  struct reading now = {before + taken / 2, time};
   if (taken > PROMPT_TICKS) return now.time;
   measure_rate(clock, now);
   clock->latest = now;

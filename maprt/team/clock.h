@@ -23,6 +23,8 @@ struct clock {
   struct reading base; /* since which the next rate is taken */
 };
 
+/* The system's, by the C library's fast way. */
+uint64_t clock_now(void);
 uint64_t clock_consult_system(struct clock *clock);
 
 /* It never goes back. A signal handler must not read the clock of the code that it interrupts. */

@@ -1,13 +1,10 @@
 /* The pool of thread states, and the threads' entries in the segment. */
 #include "maprt/thread/thread.h"
 
-#include "maprt/adaptors/mpi/binding.h"
-
 /* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
 enum { MAX_THREAD_ENTRIES = 1 << 14, SEPARATE_ENTRIES = 1024 };
 
 _Thread_local struct local local __attribute__((tls_model("initial-exec")));
-_Thread_local enum mpi_place mpi_place __attribute__((tls_model("initial-exec")));
 bool recording;
 
 struct thread *threads_by_index[MAX_LIVE_THREADS];

@@ -117,11 +117,16 @@ struct thread {
   _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
 };
 
+/* Where a thread is. Memory that a library such as MPI allocates is not the program's, and neither
+ * are the threads that it creates as it starts. */
+enum library_place { OUTSIDE_LIBRARY, INSIDE_LIBRARY, STARTING_LIBRARY };
+
 struct local {
   struct thread *thread;
   /* Set while the runtime runs, so that a signal handler does not enter it again. */
   volatile bool busy;
   bool ended;
+  enum library_place place;
   /* While the allocator runs: its caller, or one more than the context of the block being freed. */
   volatile uintptr_t allocator_client;
   struct __parlance_thread probes;

@@ -37,7 +37,7 @@ void trace_release(uintptr_t awaited) {
   if (!thread) return;
   uint64_t word = word_at(awaited);
   if (word && word <= thread_mask && word != id_of(thread)) return;
-  leave(awaited, (waits_now() - segment->start_time) << THREAD_BITS | id_of(thread));
+  leave(awaited, (clock_now() - segment->start_time) << THREAD_BITS | id_of(thread));
 }
 
 void trace_hold(const struct thread *thread, uintptr_t lock) { leave(lock, id_of(thread)); }

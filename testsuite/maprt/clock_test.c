@@ -6,11 +6,11 @@
 enum { MILLISECOND = 1000000, TOLERANCE = 10000 };
 
 static void follow(struct clock *clock, uint64_t nanoseconds) {
-  for (uint64_t end = waits_now() + nanoseconds, before = 0; before < end;) {
+  for (uint64_t end = clock_now() + nanoseconds, before = 0; before < end;) {
     uint64_t told = clock->told;
-    before = waits_now();
+    before = clock_now();
     uint64_t time = clock_read(clock);
-    assert_in_range(time, before - TOLERANCE, waits_now() + TOLERANCE);
+    assert_in_range(time, before - TOLERANCE, clock_now() + TOLERANCE);
     assert_true(time >= told);
   }
 }

@@ -42,9 +42,9 @@ static void expect(bool holds) { ADD(mistakes, !holds); }
 static void end_thread(void) {
   struct thread *thread = runtime_enter();
   heap_settle(thread);
-  wait_end(thread, waits_now(), (struct blocker){0});
+  wait_end(thread, clock_now(), (struct blocker){0});
   lock_ending_thread(thread, AREA(1));
-  thread_end(thread, waits_now());
+  thread_end(thread, clock_now());
   runtime_leave();
 }
 
@@ -169,13 +169,13 @@ enum { SAMPLE_NANOSECONDS = 2000000 };
 
 /* As the sampler would, so that each thread has a cause of its own to tell. */
 static void take_sample(unsigned me) {
-  timeline_add(&local.thread->team_state, (struct cause){.instruction = me + 1}, waits_now(),
+  timeline_add(&local.thread->team_state, (struct cause){.instruction = me + 1}, clock_now(),
                SAMPLE_NANOSECONDS, false);
 }
 
 /* A wait of no length has no record, and the threads' clocks are a little rough. */
 static void let_time_pass(void) {
-  for (uint64_t end = waits_now() + 20000; waits_now() < end;) continue;
+  for (uint64_t end = clock_now() + 20000; clock_now() < end;) continue;
 }
 
 static uint64_t waits_under(uint32_t slot, enum wait_kind kind) {

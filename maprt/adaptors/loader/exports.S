@@ -15,4 +15,4 @@
 	.cfi_endproc
 
 	first_call interpose_first_route
-	answering_entry stand_in_dlsym, interpose_answer_dlsym, hidden_dlsym
+	answering_entry stand_in_dlsym, answer_dlsym, hidden_dlsym

@@ -8,6 +8,7 @@
 #include "maprt/adaptors/mpi/sections.h"
 #include "maprt/binding/binding.h"
 #include "maprt/binding/interpose.h"
+#include "maprt/thread/thread.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -46,7 +47,7 @@ static void *wrapper_for(const struct reference *reference) {
 
 void mpi_bind_modules(void) {
   static struct binder binder = {.wrapper_for = wrapper_for};
-  if (mpi_place == OUTSIDE_MPI && library_is_loaded()) bind_new_modules(&binder);
+  if (local.place == OUTSIDE_LIBRARY && library_is_loaded()) bind_new_modules(&binder);
 }
 
 struct answer {
@@ -63,7 +64,7 @@ static int bind_answer(struct dl_phdr_info *first, size_t size, void *data) {
 }
 
 void *mpi_answer_dlsym(void *handle, const char *name) {
-  struct answer answer = {.wrapper = mpi_place == OUTSIDE_MPI ? library_wrapper(name) : NULL};
+  struct answer answer = {.wrapper = local.place == OUTSIDE_LIBRARY ? library_wrapper(name) : NULL};
   if (!answer.wrapper) return NULL;
   answer.target = dlsym(handle, name);
   if (answer.target && is_in_library(answer.target)) dl_iterate_phdr(bind_answer, &answer);

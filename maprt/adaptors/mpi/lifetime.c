@@ -2,7 +2,6 @@
  * any array's. */
 #include "maprt/adaptors/mpi/operation.h"
 
-#include "maprt/adaptors/mpi/binding.h"
 #include "maprt/publishing/publish.h"
 #include "maprt/trace/trace.h"
 
@@ -25,13 +24,13 @@ bool job_notice_start(void) {
   return true;
 }
 
-static bool begin_turn(struct call *call, enum mpi_place place) {
-  if (mpi_place != OUTSIDE_MPI || !runtime_enter()) return false;
+static bool begin_turn(struct call *call, enum library_place place) {
+  if (local.place != OUTSIDE_LIBRARY || !runtime_enter()) return false;
   publish();
   runtime_leave();
   timing_release_probe(0);
   if (!call_begin(call)) return false;
-  mpi_place = place;
+  local.place = place;
   return true;
 }
 
@@ -42,7 +41,7 @@ static int end_turn(const struct call *call, int error) {
     trace_mpi_call(
         (struct segment_event){.mpi_call_kind = MPI_CALL_START_OR_END, .node = call->node});
   job_notice_start();
-  mpi_place = OUTSIDE_MPI;
+  local.place = OUTSIDE_LIBRARY;
   return error;
 }
 
@@ -55,10 +54,10 @@ static int end_turn(const struct call *call, int error) {
     return is_measured ? end_turn(&call, error) : error;                                           \
   }
 
-TURN(Init, STARTING_MPI, (int *argc, char ***argv), (argc, argv))
-TURN(Init_thread, STARTING_MPI, (int *argc, char ***argv, int required, int *provided),
+TURN(Init, STARTING_LIBRARY, (int *argc, char ***argv), (argc, argv))
+TURN(Init_thread, STARTING_LIBRARY, (int *argc, char ***argv, int required, int *provided),
      (argc, argv, required, provided))
-TURN(Finalize, INSIDE_MPI, (void), ())
+TURN(Finalize, INSIDE_LIBRARY, (void), ())
 
 MAKING(Comm_dup, (MPI_Comm comm, MPI_Comm *made), (comm, made))
 MAKING(Comm_dup_with_info, (MPI_Comm comm, MPI_Info info, MPI_Comm *made), (comm, info, made))

@@ -2,7 +2,6 @@
  * MPI may have got it from the heap or a mapping, alone or as part of a larger block of its own. */
 #include "maprt/adaptors/mpi/operation.h"
 
-#include "maprt/adaptors/mpi/binding.h"
 #include "maprt/events/heap.h"
 #include "maprt/unwind/walk.h"
 
@@ -30,9 +29,9 @@ static const void *programs_call(const void *caller) {
 
 static void make_array(struct part *part, const void *caller) {
   if (!part->size || __atomic_exchange_n(&part->is_array, true, __ATOMIC_RELAXED)) return;
-  mpi_place = OUTSIDE_MPI;
+  local.place = OUTSIDE_LIBRARY;
   heap_mapped(part->base, (size_t)part->size, programs_call(caller), 0);
-  mpi_place = INSIDE_MPI;
+  local.place = INSIDE_LIBRARY;
 }
 
 static struct memory *new_memory(enum handle_kind kind, uintptr_t handle, int count) {

@@ -1,7 +1,6 @@
 /* Turns the description of a call into counts, times and requests. */
 #include "maprt/adaptors/mpi/operation.h"
 
-#include "maprt/adaptors/mpi/binding.h"
 #include "maprt/adaptors/mpi/sections.h"
 #include "maprt/trace/trace.h"
 
@@ -17,11 +16,11 @@ static FAST_PATH void clear(struct operation *operation) {
 }
 
 bool operation_begin(struct operation *operation) {
-  if (mpi_place != OUTSIDE_MPI || !job_notice_start()) return false;
+  if (local.place != OUTSIDE_LIBRARY || !job_notice_start()) return false;
   clear(operation);
   if (!call_begin(&operation->call)) return false;
   operation->work.node = operation->call.node;
-  mpi_place = INSIDE_MPI;
+  local.place = INSIDE_LIBRARY;
   return true;
 }
 
@@ -147,5 +146,5 @@ void operation_end(struct operation *operation) {
                     spent);
   if (is_tracing()) trace_operation(operation);
   if (operation->request) handles_put_request((uintptr_t)*operation->request, work);
-  mpi_place = OUTSIDE_MPI;
+  local.place = OUTSIDE_LIBRARY;
 }

@@ -1,7 +1,6 @@
 /* Reports libgomp's parallel regions. */
 #include "maprt/adaptors/openmp/openmp.h"
 #include "maprt/events/regions.h"
-#include "maprt/steering/steering.h"
 
 typedef void body_function(void *);
 
@@ -26,7 +25,7 @@ static void run_member(void *region) { run_member_for(region, CALLER); }
 static struct team_call begin_region(struct openmp_call call, body_function *body, void *data,
                                      const void *caller) {
   bool is_certain = binding_is_resolved(call.binding) || openmp_runtime_is_alone();
-  steering_before_region(is_certain ? call.runtime : NULL);
+  openmp_steer_region(is_certain ? call.runtime : NULL);
   struct region *region = event_region_begin((const void *)body, caller);
   if (!region) return (struct team_call){body, data, NULL};
   region->body = body;

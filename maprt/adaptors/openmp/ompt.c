@@ -4,7 +4,6 @@
 #include "maprt/events/regions.h"
 #include "maprt/process/process.h"
 #include "maprt/sas/sas.h"
-#include "maprt/steering/steering.h"
 
 #include <omp-tools.h>
 #include <stdlib.h>
@@ -40,7 +39,7 @@ static void on_parallel_begin(ompt_data_t *task, const ompt_frame_t *frame, ompt
   (void)task, (void)frame, (void)threads;
   bool is_league = (unsigned)flags & ompt_parallel_league;
   if (!is_league && is_runtimes_own(code)) return;
-  steering_before_region(is_league ? NULL : CALLING_RUNTIME);
+  openmp_steer_region(is_league ? NULL : CALLING_RUNTIME);
   parallel->ptr = event_region_begin(NULL, is_league ? NULL : code);
 }
 

@@ -3,6 +3,7 @@
 
 #include "format/libraries.h"
 #include "maprt/adaptors/openmp/static_runtimes.h"
+#include "maprt/process/modules.h"
 
 extern HIDDEN const struct openmp_wrapper __start_openmp_wrappers[], __stop_openmp_wrappers[];
 
@@ -22,9 +23,10 @@ static void *find_exported(const void *module, const char *name) {
   return dynamic_find(module, name);
 }
 
-void openmp_add_module(const struct segment_module *entry, const struct dl_phdr_info *info) {
+static void follow_module(const struct segment_module *entry, const struct dl_phdr_info *info) {
   struct dynamic module;
-  if (!dynamic_read(&module, info)) return;
+  if (!info) openmp_runtime_remove(entry);
+  if (!info || !dynamic_read(&module, info)) return;
   if (!is_openmp_library(entry->path) && openmp_add_static(entry, &module)) return;
   struct openmp_runtime *runtime = openmp_runtime_is_among(find_exported, &module)
                                        ? openmp_runtime_add(entry, find_exported, &module)
@@ -32,6 +34,11 @@ void openmp_add_module(const struct segment_module *entry, const struct dl_phdr_
   if (!runtime) return;
   runtime->is_library = is_openmp_library(entry->path);
   STORE(runtime->is_watched, runtime->is_gnu);
+}
+
+void openmp_follow_modules(void) {
+  static uint32_t seen;
+  modules_visit_changes(&seen, follow_module);
 }
 
 /* A runtime's calls to itself are no entries, but for the one that asks for a tool. A library that
@@ -56,6 +63,7 @@ static void *wrapper_for(const struct reference *reference) {
 void openmp_bind_modules(void) {
   static struct binder binder = {
       .wrapper_for = wrapper_for, .takes_defined = true, .takes_own = true};
+  openmp_follow_modules();
   bind_new_modules(&binder);
   has_started = true;
 }

@@ -6,10 +6,12 @@
 #include "maprt/binding/binding.h"
 #include "maprt/binding/interpose.h"
 
-/* Looks for a runtime in a module that has just been loaded. */
-void openmp_add_module(const struct segment_module *entry, const struct dl_phdr_info *info);
-/* Sends the OpenMP calls of new modules to the wrappers, once all of them are added. */
+/* Finds the runtimes in new modules, and forgets those that are gone. */
+void openmp_follow_modules(void);
+/* Does that, and sends the OpenMP calls of new modules to the wrappers. */
 void openmp_bind_modules(void);
+/* Called just before a thread starts a parallel region of this runtime, which may be null. */
+void openmp_steer_region(struct openmp_runtime *omp);
 
 enum openmp_family { FOR_GNU = 1, FOR_LLVM = 2, FOR_BOTH = FOR_GNU | FOR_LLVM };
 

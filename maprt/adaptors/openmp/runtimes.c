@@ -93,9 +93,10 @@ bool openmp_runtime_is_alone(void) {
 
 void openmp_notice_thread(const void *routine) {
   const struct openmp_runtime *runtime = openmp_runtime_at(routine);
-  if (!runtime) return;
+  if (!runtime || !LOAD(recording) || !runtime_enter()) return;
   /* A region that is begun through a pointer from `dlsym` passes no wrapper. */
   bool is_unseen = runtime->is_gnu && runtime->is_library && !local.thread->team_state.level;
   if (is_unseen || !LOAD(runtime->is_watched))
     __atomic_or_fetch(&segment->flags, SEGMENT_LACKS_WAITS, __ATOMIC_RELAXED);
+  runtime_leave();
 }

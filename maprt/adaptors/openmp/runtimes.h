@@ -43,8 +43,7 @@ struct openmp_runtime *openmp_runtime_first(void);
 struct openmp_runtime *openmp_runtime_any_gnu(void);
 bool openmp_runtime_is_alone(void);
 
-/* A thread is to run this. If it is a worker that nothing reports on, the profile has no waits.
- * The caller has entered the runtime. */
+/* A thread is to run this. If it is a worker that nothing reports on, the profile has no waits. */
 void openmp_notice_thread(const void *routine);
 
 #endif

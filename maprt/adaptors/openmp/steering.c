@@ -1,27 +1,17 @@
-/* Both runtimes read these settings only after they have told us of a region, so a change made
+/* Steers the schedule and the team size, between the initial thread's parallel regions.
+ *
+ * Both runtimes read these settings only after they have told us of a region, so a change made
  * then holds for all of it. Their functions take locks, so ours is not held meanwhile.
  * Each runtime in the process has its own settings, and gets an order at its own next region. */
-#include "maprt/adaptors/openmp/steering.h"
-
-#include "maprt/adaptors/openmp/runtimes.h"
+#include "maprt/steering/steering.h"
+#include "maprt/adaptors/openmp/openmp.h"
 #include "maprt/events/waits.h"
 #include "maprt/steering/journal.h"
-#include "maprt/steering/steering.h"
 
 #include <errno.h>
 #include <limits.h>
 
 enum { SCHEDULE_KIND_MASK = 0xff }; /* leaves out `monotonic` */
-
-static struct control_order wanted_schedule, wanted_threads;
-static uint64_t looks_wanted = 1;
-
-void openmp_order(const struct control_order *order) {
-  *(order->kind == ORDER_SCHEDULE ? &wanted_schedule : &wanted_threads) = *order;
-  openmp_ask_for_look();
-}
-
-void openmp_ask_for_look(void) { ADD(looks_wanted, 1); }
 
 static struct control_setting read_schedule(const struct openmp_runtime *omp) {
   unsigned kind = 0;
@@ -83,8 +73,8 @@ static void steer_threads(struct openmp_runtime *omp, const struct control_order
 
 static void steer(struct openmp_runtime *omp) {
   if (!tables_lock()) return;
-  struct control_order schedule = wanted_schedule, threads = wanted_threads;
-  omp->steered.look = PEEK(looks_wanted);
+  struct control_order schedule = team_orders.schedule, threads = team_orders.threads;
+  omp->steered.look = PEEK(team_orders.looks);
   tables_unlock();
   steer_schedule(omp, &schedule);
   steer_threads(omp, &threads);
@@ -108,7 +98,7 @@ static SLOW_PATH void look(struct openmp_runtime *omp) {
   errno = saved_errno;
 }
 
-void steering_before_region(struct openmp_runtime *omp) {
+void openmp_steer_region(struct openmp_runtime *omp) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
   bool is_outermost = !thread->team_state.level && !thread->team_state.membership.region;
@@ -116,6 +106,6 @@ void steering_before_region(struct openmp_runtime *omp) {
   if (is_outermost) steering_poll(thread, waits_time(thread));
   runtime_leave();
   if (!is_steered) return;
-  if (omp && UNLIKELY(omp->steered.look != PEEK(looks_wanted))) look(omp);
+  if (omp && UNLIKELY(omp->steered.look != PEEK(team_orders.looks))) look(omp);
   POKE(thread->progress.regions, thread->progress.regions + 1);
 }

@@ -1,4 +1,5 @@
 /* Stands in for the calls that create threads, to start each with its creator's sentences. */
+#include "maprt/adaptors/openmp/runtimes.h"
 #include "maprt/binding/interpose.h"
 #include "maprt/process/process.h"
 
@@ -110,6 +111,7 @@ STAND_IN(int, pthread_create,
     copy = *attributes;
     attributes = &copy;
   }
+  openmp_notice_thread((const void *)routine);
   size_t stack_size = attributes ? enlarge_stack(&copy) : default_stack_size();
   struct thread *thread =
       process_prepare_thread((struct launch){.routine = routine,
