@@ -2,6 +2,7 @@
 #include "maprt/counting/focus.h"
 
 #include "maprt/counting/throttling.h"
+#include "maprt/sas/slots.h"
 
 enum { MAX_OPEN_UNITS = 1 << 15, FOCUS_BYTES = MAX_SLOTS / 8 };
 

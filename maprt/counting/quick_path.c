@@ -4,6 +4,7 @@
  *
  * Every register that a function here uses must be saved. So whatever is less common is in a
  * function of its own, which saves its own, and is called behind the compiler's back. */
+#include "maprt/counting/record_cache.h"
 #include "maprt/counting/requests.h"
 #include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
@@ -51,7 +52,7 @@ static FAST_PATH bool holds(const struct __parlance_stack_array *array, uintptr_
 /* Leaves the entry without a record if there is none at hand. */
 static FAST_PATH void fill(struct cache_entry *entry, uint64_t key, uint32_t context) {
   const struct segment_record *record =
-      record_cache_find(&local.thread->record_cache, key >> ENTRY_NODE_SHIFT,
+      record_cache_find(record_cache_of(local.thread), key >> ENTRY_NODE_SHIFT,
                         (key >> ENTRY_SLOT_SHIFT) % MAX_SLOTS, context);
   STORE(entry->key, 0);
   STORE(entry->record, record ? (uint32_t)((const char *)record - (const char *)segment) : 0);
@@ -145,7 +146,7 @@ static FAST_PATH bool serve_touch(const struct __parlance_slot *slot, const stru
   uint32_t node = known_node(slot->id);
   struct thread *thread = local.thread;
   if (!may_serve(thread, slot)) return false;
-  struct cache_entry *entry = &thread->record_cache.entries[cache_entry_index(node, slot->id)];
+  struct cache_entry *entry = &record_cache_of(thread)->entries[cache_entry_index(node, slot->id)];
   uint64_t key = entry_key(node, slot->id);
   OPAQUE(entry);
   OPAQUE(key);
@@ -165,7 +166,7 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   unsigned long count = pushed->value & ((1 << TALLY_COUNT_BITS) - 1);
   if (!may_serve(thread, slot) || UNLIKELY(count - 1 >= __parlance_max_tallies)) return 0;
   local.countdowns[0] = 0;
-  struct cache_entry *entry = &thread->record_cache.entries[cache_entry_index(node, slot->id)];
+  struct cache_entry *entry = &record_cache_of(thread)->entries[cache_entry_index(node, slot->id)];
   uint64_t key = entry_key(node, slot->id);
   const struct __parlance_tally *tally = thread->probes->tallies, *end = tally + count;
   for (; UNLIKELY(tally->count == 0); entry++, key += 1 << ENTRY_SLOT_SHIFT)

@@ -3,8 +3,7 @@
 #ifndef PARLANCE_MAPRT_COUNTING_RECORD_CACHE_H
 #define PARLANCE_MAPRT_COUNTING_RECORD_CACHE_H
 
-#include "format/probes.h"
-#include "maprt/segment/segment.h"
+#include "maprt/thread/thread.h"
 
 enum { CACHED_KEY_BITS = 14, CACHED_KEYS = 1 << CACHED_KEY_BITS, CACHE_ENTRIES = 4096 };
 /* A request runs on past the last entry. */
@@ -26,6 +25,8 @@ struct record_cache {
   /* For slots that meet several arrays. A key has two places, half the table apart. */
   struct segment_record *by_key[CACHED_KEYS];
 };
+
+THREAD_STATE(struct record_cache, record_cache)
 
 void record_cache_add(struct record_cache *record_cache, struct segment_record *record);
 void record_cache_clear(struct record_cache *record_cache);

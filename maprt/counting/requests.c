@@ -2,6 +2,7 @@
 #include "maprt/counting/requests.h"
 
 #include "maprt/counting/focus.h"
+#include "maprt/counting/record_cache.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
@@ -31,18 +32,18 @@ static uint32_t find_context(const struct thread *thread, uintptr_t address) {
 static struct segment_record *count(struct thread *thread, uint32_t node, uint32_t slot,
                                     struct __parlance_tally tally, bool estimated) {
   bool is_for_team = slot_traits[slot] & __parlance_trait_once_per_team;
-  if (is_for_team && thread->team_state.membership.index != 0) return NULL;
+  if (is_for_team && thread->team_index != 0) return NULL;
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
   uint64_t size = tally.address >> __parlance_size_shift;
   uint32_t context = find_context(thread, address);
-  struct segment_record *record = record_cache_find(&thread->record_cache, node, slot, context);
+  struct segment_record *record = record_cache_find(record_cache_of(thread), node, slot, context);
   if (!record) {
     record = records_find(&thread->records,
                           (struct segment_record){RECORD_COUNT, .node = node, .context = context,
                                                   .count.slot = slot});
     if (UNLIKELY(!record)) return NULL;
     /* The quick path knows nothing of teams. */
-    if (!is_for_team) record_cache_add(&thread->record_cache, record);
+    if (!is_for_team) record_cache_add(record_cache_of(thread), record);
   }
   if (estimated) record->flags |= RECORD_ESTIMATED;
   record->count.executions += tally.count * (size ? size : 1);
@@ -121,12 +122,20 @@ static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_slo
   if (!suballocations_carve(thread, slot->id, block->address, block->count)) STORE(slot->offset, 0);
 }
 
+/* The cache may lead to the records of an earlier thread, or of a parent process. */
+static SLOW_PATH void open_quick_path(struct thread *thread) {
+  record_cache_clear(record_cache_of(thread));
+  throttling_begin_thread(thread);
+  STORE(thread->open_offset, throttling_open_offset());
+}
+
 void request_finish(unsigned long request, unsigned long value, unsigned long done) {
   struct thread *thread = runtime_enter();
   if (UNLIKELY(!thread)) {
     if (recording) segment_count_loss(local.busy ? LOSS_INTERRUPTED : LOSS_RECORDS);
     return;
   }
+  if (UNLIKELY(thread->open_offset == NO_SLOTS_OFFSET)) open_quick_path(thread);
   unsigned long kind = request & __parlance_request_mask;
   struct __parlance_slot *slot = (struct __parlance_slot *)(request - kind);
   if (kind == __parlance_request_tally)

@@ -67,9 +67,9 @@ static bool is_fresh(const struct returned_block *latest, struct returned_block 
 /* A pool that grows hands out the start of a fresh block, just as a wrapper does. It shows itself
  * only with the next suballocation. */
 static void add_doubtful(struct thread *thread, struct extent pool, struct returned_block next) {
-  struct returned_block first = thread->doubtful;
+  struct returned_block first = pools_of(thread)->doubtful;
   if (first.begin - pool.begin >= pool.size) return;
-  thread->doubtful = (struct returned_block){0};
+  pools_of(thread)->doubtful = (struct returned_block){0};
   uintptr_t end = first.begin + first.size;
   bool is_apart = end <= next.begin || next.begin + next.size <= first.begin;
   if (is_apart && end <= pool.begin + pool.size &&
@@ -82,13 +82,13 @@ static bool carve(struct thread *thread, struct returned_block block) {
   struct extent pool = arrays_block_at(block.begin);
   uintptr_t offset = block.begin - pool.begin;
   if (block.size >= pool.size || offset > pool.size - block.size) return false;
-  if (is_fresh(&thread->latest_block, block)) {
-    thread->doubtful = block;
+  if (is_fresh(&pools_of(thread)->latest, block)) {
+    pools_of(thread)->doubtful = block;
     return false;
   }
   add_doubtful(thread, pool, block);
   add_suballocation(thread, block);
-  thread->latest_block = block;
+  pools_of(thread)->latest = block;
   return true;
 }
 
@@ -98,8 +98,8 @@ bool suballocations_carve(struct thread *thread, uint32_t slot, uintptr_t begin,
       size < SHADOW_SMALL_LIMIT && !shadow_first_suballocation(begin, begin + 1).owner;
   bool carved = block.node && carve(thread, block);
   /* It stays fresh for the calls around this one, and is not for this call's next time. */
-  if (is_within_call(thread->latest_block.node, block.node))
-    thread->latest_block.node = sas_nodes[block.node].parent;
+  if (is_within_call(pools_of(thread)->latest.node, block.node))
+    pools_of(thread)->latest.node = sas_nodes[block.node].parent;
   struct slot_history *history = throttling_history_of(thread, slot);
   if (!history) return true;
   if (carved && !history->work) history->requests = 0;

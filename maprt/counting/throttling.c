@@ -1,6 +1,9 @@
 /* Decides when to throttle a slot, and draws its intervals. */
 #include "maprt/counting/throttling.h"
 
+#include "maprt/sas/slots.h"
+#include "maprt/thread/budget.h"
+
 enum {
   /* A request that reports this much work is cheap enough already. */
   HEAVY_WORK = 2000,
@@ -13,19 +16,36 @@ enum {
   /* A slot's first requests are all looked at, and then ever fewer. */
   LOOKS_SO_FAR = 128,
   LONGEST_LOOK_GAP = 8192,
+  HISTORIES_PER_PAGE = 2048,
 };
+
+struct throttling {
+  uint64_t draws;
+  uint64_t generation;        /* of the thread whose intervals these are */
+  long intervals[COUNTDOWNS]; /* what each countdown last started from */
+  struct slot_history *histories[MAX_SLOTS / HISTORIES_PER_PAGE];
+};
+
+THREAD_STATE(struct throttling, throttling)
 
 static unsigned countdowns_given;
 
+void throttling_begin_thread(struct thread *thread) {
+  struct throttling *own = throttling_of(thread);
+  if (own->generation && own->generation != thread->generation)
+    for (int i = 0; i < COUNTDOWNS; i++) own->intervals[i] = 0;
+  own->generation = thread->generation;
+}
+
 static uint64_t draw_below(struct thread *thread, uint64_t limit) {
-  uint64_t bits = thread->random += 0x9e3779b97f4a7c15U;
+  uint64_t bits = hash_word(thread->index + 1 + ++throttling_of(thread)->draws);
   bits = hash_word(bits ^ bits >> 31);
   bits = hash_word(bits ^ bits >> 29);
   return (uint64_t)((unsigned __int128)bits * limit >> 64);
 }
 
 struct slot_history *throttling_history_of(struct thread *thread, uint32_t slot) {
-  struct slot_history **page = &thread->histories[slot / HISTORIES_PER_PAGE];
+  struct slot_history **page = &throttling_of(thread)->histories[slot / HISTORIES_PER_PAGE];
   if (!*page) *page = system_reserve(HISTORIES_PER_PAGE * sizeof **page);
   return *page ? &(*page)[slot % HISTORIES_PER_PAGE] : NULL;
 }
@@ -35,7 +55,7 @@ struct slot_history *throttling_history_of(struct thread *thread, uint32_t slot)
 static void consider_throttling(const struct thread *thread, struct __parlance_slot *slot,
                                 const struct slot_history *history) {
   if (slot_traits[slot->id] & __parlance_trait_never_throttle ||
-      history->work / history->requests > HEAVY_WORK || budget_allows_exactness(&thread->account))
+      history->work / history->requests > HEAVY_WORK || budget_allows_exactness(account_of(thread)))
     return;
   unsigned index = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
   int open = throttling_open_offset();
@@ -44,7 +64,7 @@ static void consider_throttling(const struct thread *thread, struct __parlance_s
 
 static long draw_interval(struct thread *thread, const struct slot_history *history) {
   if (history->requests < WARM_UP_REQUESTS) return 0;
-  unsigned doublings = thread->account.backoff > 0;
+  unsigned doublings = account_of(thread)->backoff > 0;
   uint64_t requests = history->requests / INTERVALS_SO_FAR << doublings;
   if (requests < SHORTEST_INTERVAL) requests = SHORTEST_INTERVAL;
   if (requests > LONGEST_INTERVAL) requests = LONGEST_INTERVAL;
@@ -56,15 +76,16 @@ static uint64_t restart_countdown(struct thread *thread, struct slot_history *hi
                                   uint64_t work) {
   long *countdown = &local.countdowns[index];
   /* The slot was throttled after the probe read it, so the probe used the other countdown. */
-  if (*countdown > 0 || thread->intervals[index] - *countdown < (long)work) return work;
-  uint64_t elapsed = (uint64_t)(thread->intervals[index] - *countdown);
+  if (*countdown > 0 || throttling_of(thread)->intervals[index] - *countdown < (long)work)
+    return work;
+  uint64_t elapsed = (uint64_t)(throttling_of(thread)->intervals[index] - *countdown);
   uint64_t requests = work == 1 ? elapsed : elapsed / work;
   history->requests += requests;
   history->work += elapsed;
   /* One request's work may be far from the mean. */
   uint64_t mean_work = history->work / history->requests;
-  thread->account.silent_probes += (elapsed - work) / (mean_work > work ? mean_work : work);
-  *countdown = thread->intervals[index] = draw_interval(thread, history);
+  account_of(thread)->silent_probes += (elapsed - work) / (mean_work > work ? mean_work : work);
+  *countdown = throttling_of(thread)->intervals[index] = draw_interval(thread, history);
   return elapsed;
 }
 
@@ -88,7 +109,8 @@ static uint64_t take_look(struct thread *thread, struct slot_history *history) {
   uint64_t mean = history->requests / LOOKS_SO_FAR;
   if (mean > LONGEST_LOOK_GAP) mean = LONGEST_LOOK_GAP;
   history->last_look = history->requests;
-  history->next_look = history->requests + draw_below(thread, 2 * mean << thread->account.backoff);
+  history->next_look =
+      history->requests + draw_below(thread, 2 * mean << account_of(thread)->backoff);
   if (history->requests <= THROTTLING_EXACT_REQUESTS &&
       history->next_look > THROTTLING_EXACT_REQUESTS)
     history->next_look = THROTTLING_EXACT_REQUESTS;
@@ -110,7 +132,7 @@ uint64_t throttling_settle(struct thread *thread, struct __parlance_slot *slot,
     requests = (uint32_t)++leader->count.requests - leader->settled_requests;
     leader->settled_requests = (uint32_t)leader->count.requests;
   }
-  thread->account.requests += requests;
+  account_of(thread)->requests += requests;
   if (LOAD(slot->offset) != throttling_open_offset()) return take_look(thread, history);
   history->requests += requests;
   history->work += requests * work;

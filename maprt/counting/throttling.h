@@ -7,6 +7,15 @@
 
 enum { THROTTLING_EXACT_REQUESTS = 1000000 };
 
+/* What a thread has seen of one slot. */
+struct slot_history {
+  uint64_t requests;
+  uint64_t work;
+  uint64_t generation;
+  uint64_t next_look; /* the value of `requests` at which to look where the slot's accesses go */
+  uint64_t last_look;
+};
+
 /* Counts are to be multiplied by `elapsed / work`. */
 struct weight {
   uint64_t elapsed;
@@ -24,6 +33,8 @@ static inline bool throttling_holds(const struct __parlance_slot *slot) {
   return index > 0 && index < COUNTDOWNS;
 }
 
+/* Before the first request of a thread. */
+void throttling_begin_thread(struct thread *thread);
 /* Null if there is no room. */
 struct slot_history *throttling_history_of(struct thread *thread, uint32_t slot);
 /* Sets the countdown for the next firing, and returns the weight of this one. */

@@ -5,6 +5,7 @@
 #include "maprt/counting/requests.h"
 #include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
+#include "maprt/sas/slots.h"
 
 enum { MAX_UNITS = 1 << 15 };
 

@@ -16,7 +16,7 @@ static _Thread_local uint64_t next_span_time __attribute__((tls_model("initial-e
 bool call_is_wanted(void) {
   const struct thread *thread = local.thread;
   if (local.busy || local.allocator_client || !LOAD(recording)) return false;
-  return thread ? thread->team_state.activity == WORKING : !local.ended;
+  return thread ? team_of(thread)->activity == WORKING : !local.ended;
 }
 
 bool call_begin(struct call *call) {
@@ -46,14 +46,14 @@ static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
 uint64_t call_end(const struct call *call) {
   struct thread *thread = local.thread;
   /* Otherwise the process's end, a jump or a team inside the call has recorded the time. */
-  if (!thread || thread->team_state.activity != IN_CALL) return 0;
+  if (!thread || team_of(thread)->activity != IN_CALL) return 0;
   bool is_open = LOAD(thread->entry->wait_start) != 0;
-  uint64_t time = waits_time(thread);
+  uint64_t time = thread_now(thread);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); /* from here, a handler's calls read the clock */
   wait_cancel(thread);
   if (is_tracing()) {
-    thread->trace.call_begin = call->start;
-    thread->trace.call_end = is_open ? time : 0;
+    current_trace(thread)->call_begin = call->start;
+    current_trace(thread)->call_end = is_open ? time : 0;
   }
   if (UNLIKELY(time >= next_span_time) && !is_paused()) note_span(call, time);
   return is_open ? time - call->start - paused_between(call->start, time) : 0;
@@ -61,8 +61,8 @@ uint64_t call_end(const struct call *call) {
 
 void call_abandon(void) {
   struct thread *thread = local.thread;
-  if (!thread || thread->team_state.activity < IN_CALL || !runtime_enter()) return;
-  wait_end(thread, waits_time(thread), (struct blocker){0});
+  if (!thread || team_of(thread)->activity < IN_CALL || !runtime_enter()) return;
+  wait_end(thread, thread_now(thread), (struct blocker){0});
   runtime_leave();
 }
 
@@ -119,8 +119,7 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
     record->transfer.bytes += transfer.bytes;
     record->transfer.time += transfer.time;
   }
-  timeline_note(&thread->team_state, (struct cause){.node = transfer.node, .context = context},
-                transfer.time);
+  timeline_note(thread, (struct cause){.node = transfer.node, .context = context}, transfer.time);
   if (is_tracing() && transfer.time)
     trace_add_call(thread,
                    (struct segment_event){EVENT_FILE_CALL, .transfer_kind = (uint8_t)transfer.kind,
@@ -139,8 +138,7 @@ void call_record_wait(struct outside_wait wait) {
                                       .flags = wait.flags, .node = wait.node, .context = context,
                                       .cause_node = wait.node, .object = wait.object,
                                       .wait.time = wait.time});
-  timeline_note(&thread->team_state, (struct cause){.node = wait.node, .context = context},
-                wait.time);
+  timeline_note(thread, (struct cause){.node = wait.node, .context = context}, wait.time);
   if (is_tracing())
     trace_add_call(thread, (struct segment_event){EVENT_WAIT, .wait_kind = (uint8_t)wait.kind,
                                                   .node = wait.node});

@@ -2,8 +2,8 @@
 #include "maprt/events/files.h"
 
 #include "maprt/os/images.h"
+#include "maprt/team/team.h"
 #include "maprt/thread/pauses.h"
-#include "maprt/thread/thread.h"
 #include "maprt/unwind/callers.h"
 
 #include <errno.h>
@@ -162,7 +162,7 @@ bool file_count_character(const FILE *stream) {
   if (!thread) return false;
   struct segment_record *record = latest_character.record;
   bool is_alike = latest_character.process == segment->pid &&
-                  thread->team_state.activity == WORKING && !is_paused() &&
+                  team_of(thread)->activity == WORKING && !is_paused() &&
                   record->node == callers_node(thread);
   if (is_alike) {
     record->transfer.calls++;

@@ -15,8 +15,32 @@
 
 enum { BATCH_CHANGES = 1024, BATCH_BYTES = 32 << 10, HUGE_BLOCK = 1 << 20 };
 
+enum { BATCHES = 64, KNOWN_ALLOCATION_BITS = 8 };
+
+/* The context that some code got under these innermost sentences, whatever was outside them. */
+struct known_allocation {
+  const void *caller;
+  uint64_t sentences[DECIDING_CALLS / 2];
+  uint32_t context;
+};
+
+struct heap_state {
+  struct batch batches[BATCHES];
+  struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
+};
+
+THREAD_STATE(struct heap_state, heap)
+
+static FAST_PATH struct batch *batch_of(const struct thread *thread, uint32_t context) {
+  return &heap_of(thread)->batches[context % BATCHES];
+}
+
+void heap_forget(struct thread *thread) {
+  for (int i = 0; i < BATCHES; i++) *batch_of(thread, i) = (struct batch){0};
+}
+
 void heap_settle(struct thread *thread) {
-  for (int i = 0; i < BATCHES; i++) context_settle(&thread->batches[i]);
+  for (int i = 0; i < BATCHES; i++) context_settle(batch_of(thread, i));
 }
 
 static FAST_PATH bool has_room(const struct batch *batch, uint32_t context) {
@@ -25,7 +49,7 @@ static FAST_PATH bool has_room(const struct batch *batch, uint32_t context) {
 
 /* The caller is to close it. */
 static struct batch *open_batch(struct thread *thread, uint32_t context) {
-  struct batch *batch = &thread->batches[context % BATCHES];
+  struct batch *batch = batch_of(thread, context);
   if (has_room(batch, context)) return batch;
   context_settle(batch);
   batch->context = context;
@@ -60,7 +84,7 @@ static void batch_large(struct batch *batch, uint32_t size) {
 static void count_allocation(struct thread *thread, uint32_t context, uintptr_t begin,
                              size_t size) {
   if (size >= BATCH_BYTES) {
-    context_settle(&thread->batches[context % BATCHES]); /* the peak depends on their order */
+    context_settle(batch_of(thread, context)); /* the peak depends on their order */
     context_allocate(context, size);
     life_begin(thread, begin, context_is_new(context));
     return;
@@ -76,7 +100,7 @@ static void count_allocation(struct thread *thread, uint32_t context, uintptr_t 
 
 static void subtract_block(struct thread *thread, struct shadow_block block) {
   if (block.size >= BATCH_BYTES) {
-    context_settle(&thread->batches[block.owner % BATCHES]);
+    context_settle(batch_of(thread, block.owner));
     context_free(block.owner, block.size);
     return;
   }
@@ -95,7 +119,8 @@ static void count_free(struct thread *thread, uintptr_t begin, struct shadow_blo
   else
     faults_collect(thread);
   suballocations_end_within(begin, block.size);
-  if (thread->doubtful.begin - begin < block.size) thread->doubtful = (struct returned_block){0};
+  if (pools_of(thread)->doubtful.begin - begin < block.size)
+    pools_of(thread)->doubtful = (struct returned_block){0};
 }
 
 /* What the system's libraries allocate for themselves is not the array of whichever call happens
@@ -155,7 +180,8 @@ static FAST_PATH uint32_t recall_context(struct thread *thread, const void *call
   uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
   uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
   uint64_t hash = hash_word((uintptr_t)caller + inner + (outer << 11));
-  struct known_allocation *known = &thread->known_allocations[hash >> (64 - KNOWN_ALLOCATION_BITS)];
+  struct known_allocation *known =
+      &heap_of(thread)->known_allocations[hash >> (64 - KNOWN_ALLOCATION_BITS)];
   if (LIKELY(known->caller == caller && known->sentences[0] == inner &&
              known->sentences[1] == outer))
     return known->context;
@@ -172,9 +198,9 @@ uint32_t heap_context_in_hand(const ucontext_t *machine) {
 }
 
 static void notice_large(struct thread *thread, uintptr_t begin, size_t size) {
-  thread->latest_block = (struct returned_block){begin, size, sas_current(&local.probes)};
+  pools_of(thread)->latest = (struct returned_block){begin, size, sas_current(&local.probes)};
   if (size < HUGE_BLOCK) return;
-  if (!thread->paging.ring) faults_settle(thread);
+  if (!paging_of(thread)->ring) faults_settle(thread);
   if (units_exist() || segment_is_published()) faults_expect(thread);
 }
 
@@ -190,7 +216,7 @@ static OUT_OF_LINE void add_block(struct thread *thread, uintptr_t begin, size_t
 /* Returns false, having done nothing, unless it is a small block like the latest ones. */
 static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size_t size,
                                     uint32_t context) {
-  struct batch *batch = &thread->batches[context % BATCHES];
+  struct batch *batch = batch_of(thread, context);
   if (size >= SHADOW_SMALL_LIMIT || !has_room(batch, context)) return false;
   if (!small_block_is_mapped(begin, size, context) && !shadow_add(begin, size, context))
     return false;
@@ -241,7 +267,7 @@ struct shadow_block heap_freeing(const void *block) {
   struct thread *thread = block ? runtime_enter() : NULL;
   if (!thread) return (struct shadow_block){0, 0};
   struct shadow_block freed = {small_block_owner((uintptr_t)block), 0};
-  struct batch *batch = &thread->batches[freed.owner % BATCHES];
+  struct batch *batch = batch_of(thread, freed.owner);
   if (LIKELY(has_room(batch, freed.owner))) {
     batch->room--;
     batch->now.blocks--;

@@ -43,5 +43,7 @@ struct shadow_block heap_unmapping(const void *begin, size_t size);
 
 /* Brings the contexts' totals up to date with the thread's small blocks. */
 void heap_settle(struct thread *thread);
+/* In a child, where those blocks are the parent's to count. */
+void heap_forget(struct thread *thread);
 
 #endif

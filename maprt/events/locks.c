@@ -46,8 +46,8 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
   struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
   wait_begin(thread, activity, callers_node(thread));
-  thread->team_state.awaited = lock;
-  thread->team_state.takes_turns |= lock == ORDERED;
+  team_of(thread)->awaited = lock;
+  team_of(thread)->takes_turns |= lock == ORDERED;
   if (activity != AWAITING_LOCK) ADD(handover_of(lock)->waiters, 1);
   runtime_leave();
   return true;
@@ -55,7 +55,7 @@ bool lock_wait_begin(uintptr_t lock, enum activity activity) {
 
 /* The holders are to blame even for a wait that fails. */
 static void end_wait_for_lock(struct thread *thread, uintptr_t lock, bool succeeded) {
-  uint64_t time = waits_time(thread);
+  uint64_t time = thread_now(thread);
   bool is_contended = time - LOAD(thread->entry->wait_start) >= CONTENDED_NANOSECONDS;
   wait_end_for(thread, time, (struct blocker){0}, is_contended ? name_of(lock) : 0);
   if (is_tracing() && succeeded) trace_hold(thread, lock);
@@ -65,16 +65,17 @@ static void end_wait_for_thread(struct thread *thread, uintptr_t awaited, bool s
   struct handover *handover = handover_of(awaited);
   ADD(handover->waiters, -1);
   if (succeeded && LOAD(handover->lock) == awaited)
-    wait_end_for(thread, waits_time(thread), blocker_hear(&handover->blocker), 0);
+    wait_end_for(thread, thread_now(thread), blocker_hear(&handover->blocker), 0);
   else
-    wait_time_out(thread, waits_time(thread));
+    wait_time_out(thread, thread_now(thread));
 }
 
 void lock_wait_end(uintptr_t lock, bool succeeded) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  enum activity activity = thread->team_state.activity;
-  if (is_tracing() && activity >= AWAITING_LOCK) thread->trace.awaited = succeeded ? lock : 0;
+  enum activity activity = team_of(thread)->activity;
+  if (is_tracing() && activity >= AWAITING_LOCK)
+    current_trace(thread)->awaited = succeeded ? lock : 0;
   if (activity == AWAITING_LOCK) end_wait_for_lock(thread, lock, succeeded);
   if (activity > AWAITING_LOCK) end_wait_for_thread(thread, lock, succeeded);
   runtime_leave();
@@ -83,7 +84,7 @@ void lock_wait_end(uintptr_t lock, bool succeeded) {
 void lock_releasing(uintptr_t lock) {
   if (!local.thread) return;
   if (is_tracing()) trace_release(lock);
-  struct team_state *work = &local.thread->team_state;
+  struct team_state *work = team_of(local.thread);
   for (uint32_t i = work->held_count; i-- > 0;) {
     if (work->held[i] != lock) continue;
     work->held[i] = work->held[work->held_count - 1];
@@ -95,8 +96,7 @@ void lock_releasing(uintptr_t lock) {
 
 static void leave_word(const struct thread *thread, uintptr_t awaited) {
   struct handover *handover = handover_of(awaited);
-  blocker_tell(&handover->blocker,
-               timeline_blocker(&thread->team_state, sas_current(&local.probes)));
+  blocker_tell(&handover->blocker, timeline_blocker(thread, sas_current(&local.probes)));
   if (LOAD(handover->lock) != awaited) STORE(handover->lock, awaited);
 }
 

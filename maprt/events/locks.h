@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_EVENTS_LOCKS_H
 #define PARLANCE_MAPRT_EVENTS_LOCKS_H
 
-#include "maprt/thread/thread.h"
+#include "maprt/team/team.h"
 
 /* The thread is about to wait. Returns whether that is measured, and so has to be ended. */
 bool lock_wait_begin(uintptr_t lock, enum activity activity);
@@ -11,7 +11,7 @@ void lock_wait_end(uintptr_t lock, bool succeeded);
 
 /* What the thread does from now until `lock_releasing` is the cause of waits for the lock. */
 static FAST_PATH void lock_hold(uintptr_t lock) {
-  struct team_state *work = local.thread ? &local.thread->team_state : NULL;
+  struct team_state *work = local.thread ? team_of(local.thread) : NULL;
   if (!work || work->held_count == MAX_HELD_LOCKS) return;
   work->held[work->held_count] = lock;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);

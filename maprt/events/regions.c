@@ -11,20 +11,20 @@
 static const struct blocker unnamed;
 
 static FAST_PATH void resume(struct thread *thread, struct blocker blocker) {
-  if (thread->team_state.activity != WORKING) wait_end(thread, waits_time(thread), blocker);
+  if (team_of(thread)->activity != WORKING) wait_end(thread, thread_now(thread), blocker);
 }
 
 /* Each arrival overwrites the one before, so that the last is left. */
 static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint32_t node) {
-  const struct membership *membership = &thread->team_state.membership;
+  const struct membership *membership = &team_of(thread)->membership;
   struct region *region = membership->region;
   faults_collect(thread);
   wait_begin(thread, activity, node);
   if (!region || (activity != AT_BARRIER && activity != AT_CLOSING_BARRIER)) return;
-  thread->team_state.takes_turns = false;
+  team_of(thread)->takes_turns = false;
   struct blocker *last = activity == AT_BARRIER ? &region->last_to_arrive[membership->barriers % 2]
                                                 : &region->last_to_close;
-  blocker_tell(last, timeline_blocker(&thread->team_state, node));
+  blocker_tell(last, timeline_blocker(thread, node));
   if (is_tracing()) trace_release((uintptr_t)last);
 }
 
@@ -36,7 +36,7 @@ static bool enter_without_probes(struct thread *thread, struct construct constru
 
 static struct region *lead_region(struct thread *thread, struct construct construct) {
   faults_collect(thread);
-  struct team_state *work = &thread->team_state;
+  struct team_state *work = team_of(thread);
   uint64_t serial = ++work->regions_led[work->level];
   struct region *region = &work->regions[work->level++][serial % REGIONS_PER_LEVEL];
   STORE(region->serial, serial);
@@ -45,9 +45,10 @@ static struct region *lead_region(struct thread *thread, struct construct constr
   enter_without_probes(thread, construct);
   region->node = sas_current(&local.probes);
   region->master = thread;
-  region->serial_work = timeline_blocker(work, region->node);
+  region->serial_work = timeline_blocker(thread, region->node);
   blocker_tell(&region->last_task, region->serial_work);
   region->outer = work->membership;
+  region->outer_index = thread->team_index;
   if (is_tracing()) trace_release((uintptr_t)region);
   return region;
 }
@@ -56,7 +57,7 @@ struct region *event_region_begin(const void *body, const void *caller) {
   struct thread *thread = runtime_enter();
   if (!thread) return NULL;
   struct region *region =
-      thread->team_state.level < MAX_REGION_LEVELS
+      team_of(thread)->level < MAX_REGION_LEVELS
           ? lead_region(thread, (struct construct){REGION_PARALLEL, body, caller})
           : NULL;
   runtime_leave();
@@ -71,13 +72,14 @@ static FAST_PATH void fetch_ending(const struct region *region) {
 void event_team_join(struct region *region, uint32_t index) {
   struct thread *thread = region ? runtime_enter() : NULL;
   if (!thread) return;
-  if (is_tracing() && thread->team_state.activity != WORKING)
-    thread->trace.awaited = (uintptr_t)region;
-  if (thread->team_state.activity == AT_CLOSING_BARRIER)
-    fetch_ending(thread->team_state.membership.region);
+  if (is_tracing() && team_of(thread)->activity != WORKING)
+    current_trace(thread)->awaited = (uintptr_t)region;
+  if (team_of(thread)->activity == AT_CLOSING_BARRIER)
+    fetch_ending(team_of(thread)->membership.region);
   resume(thread, region->serial_work);
   faults_join_team(thread);
-  thread->team_state.membership = (struct membership){region, region->serial, index, 0};
+  team_of(thread)->membership = (struct membership){region, region->serial, 0};
+  thread->team_index = index;
   if (thread != region->master) {
     local.probes.depth = 0;
     sas_hand_on(&local.probes, region->node);
@@ -89,7 +91,7 @@ void event_team_join(struct region *region, uint32_t index) {
 void event_team_close(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  const struct region *region = thread->team_state.membership.region;
+  const struct region *region = team_of(thread)->membership.region;
   if (is_tracing() && region) trace_leave(thread, region);
   if (region) arrive(thread, AT_CLOSING_BARRIER, region->node);
   runtime_leave();
@@ -100,11 +102,12 @@ void event_region_end(struct region *region) {
   if (!thread) return;
   if (thread == region->master) {
     if (is_tracing()) trace_leave(thread, region);
-    uint64_t time = waits_time(thread);
+    uint64_t time = thread_now(thread);
     STORE(region->end_time, time);
     wait_end(thread, time, unnamed);
-    thread->team_state.membership = region->outer;
-    thread->team_state.level--;
+    team_of(thread)->membership = region->outer;
+    thread->team_index = region->outer_index;
+    team_of(thread)->level--;
     local.probes.depth = region->outer_depth;
   }
   runtime_leave();
@@ -120,9 +123,9 @@ void event_wait_begin(enum activity activity) {
 void event_wait_end(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  enum activity activity = thread->team_state.activity;
+  enum activity activity = team_of(thread)->activity;
   if (activity != AT_CLOSING_BARRIER) resume(thread, unnamed);
-  if (activity == AT_BARRIER) thread->team_state.membership.barriers++;
+  if (activity == AT_BARRIER) team_of(thread)->membership.barriers++;
   runtime_leave();
 }
 
@@ -133,7 +136,7 @@ void event_wait_cancel(void) {
 void event_critical_begin(const void *caller) {
   struct thread *thread = PEEK(has_uninstrumented_code) ? runtime_enter() : NULL;
   if (!thread) return;
-  struct team_state *work = &thread->team_state;
+  struct team_state *work = team_of(thread);
   uint32_t level = work->sections++, depth = local.probes.depth;
   if (level < MAX_REGION_LEVELS) {
     bool is_entered =
@@ -144,7 +147,7 @@ void event_critical_begin(const void *caller) {
 }
 
 void event_critical_end(void) {
-  struct team_state *work = local.thread ? &local.thread->team_state : NULL;
+  struct team_state *work = local.thread ? team_of(local.thread) : NULL;
   if (!work || !work->sections) return;
   if (--work->sections >= MAX_REGION_LEVELS) return;
   uint32_t depth = work->depth_outside[work->sections];
@@ -153,16 +156,16 @@ void event_critical_end(void) {
 
 /* A task that is made, or one that ends, may give a waiting thread something to do. */
 static uintptr_t news_of_tasks(const struct thread *thread) {
-  const struct region *region = thread->team_state.membership.region;
+  const struct region *region = team_of(thread)->membership.region;
   return region ? (uintptr_t)&region->last_task : 0;
 }
 
 /* Tasks may come by the million. A thread with no moment later than the last one's keeps quiet, so
  * that the cache line seldom travels. */
 static FAST_PATH void tell_of_task(const struct thread *thread) {
-  struct region *region = thread->team_state.membership.region;
-  if (region && thread->team_state.timeline.latest > PEEK(region->last_task.latest))
-    blocker_tell(&region->last_task, timeline_blocker(&thread->team_state, region->node));
+  struct region *region = team_of(thread)->membership.region;
+  if (region && timeline_latest(thread) > PEEK(region->last_task.latest))
+    blocker_tell(&region->last_task, timeline_blocker(thread, region->node));
 }
 
 uint32_t event_task_create(const void *body, const void *caller) {
@@ -181,10 +184,11 @@ struct suspension event_task_begin(uint32_t node) {
   struct suspension suspended = {local.probes.depth, 0, WORKING};
   struct thread *thread = runtime_enter();
   if (!thread) return suspended;
-  suspended.activity = thread->team_state.activity;
-  suspended.wait_node = thread->team_state.wait_node;
-  if (is_tracing() && suspended.activity != WORKING) thread->trace.awaited = news_of_tasks(thread);
-  const struct region *region = thread->team_state.membership.region;
+  suspended.activity = team_of(thread)->activity;
+  suspended.wait_node = team_of(thread)->wait_node;
+  if (is_tracing() && suspended.activity != WORKING)
+    current_trace(thread)->awaited = news_of_tasks(thread);
+  const struct region *region = team_of(thread)->membership.region;
   if (suspended.activity != WORKING)
     resume(thread, region ? blocker_hear(&region->last_task) : unnamed);
   if (is_tracing()) trace_enter(thread, NULL, node);

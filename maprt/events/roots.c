@@ -2,7 +2,6 @@
 #include "maprt/events/roots.h"
 
 #include "maprt/events/names.h"
-#include "maprt/events/waits.h"
 #include "maprt/sas/sas.h"
 #include "maprt/trace/trace.h"
 

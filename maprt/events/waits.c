@@ -23,24 +23,24 @@ struct ending {
 static FAST_PATH struct ending take_open_wait(struct thread *thread, struct records *records,
                                               uint64_t end) {
   uint64_t begin = __atomic_exchange_n(&thread->entry->wait_start, 0, __ATOMIC_ACQ_REL);
-  if (begin && thread->team_state.activity != IN_CALL && end > begin)
-    thread->progress.wait_time += end - begin;
+  if (begin && team_of(thread)->activity != IN_CALL && end > begin)
+    team_of(thread)->wait_time += end - begin;
   return (struct ending){thread, records, begin, end};
 }
 
 static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
                                       struct blocker blocker) {
-  struct team_state *work = &ending.thread->team_state;
+  struct team_state *work = team_of(ending.thread);
   uint64_t begin = ending.begin + paused_between(ending.begin, ending.end);
   struct wait wait = {ending.records,
-                      ending.records == &ending.thread->records ? work : NULL,
+                      ending.records == &ending.thread->records ? ending.thread : NULL,
                       {RECORD_WAIT, .wait_kind = kind,
                        .node = kind == WAIT_IDLE ? 0 : work->wait_node, .cause_node = blocker.node,
                        .wait.time = ending.end > begin ? ending.end - begin : 0},
-                      {blocker.timeline, ending.begin, blocker.latest, 0}};
-  if (kind != WAIT_LOCK || blocker.timeline) return wait;
-  const struct timeline *holders = timeline_of_lock(work->awaited);
-  wait.period = (struct period){holders, ending.begin, LOAD(holders->latest), work->awaited};
+                      {blocker.thread, ending.begin, blocker.latest, 0}};
+  if (kind != WAIT_LOCK || blocker.thread) return wait;
+  wait.period = (struct period){NULL, ending.begin, LOAD(timeline_of_lock(work->awaited)->latest),
+                                work->awaited};
   wait.record.cause_node = work->wait_node;
   return wait;
 }
@@ -52,7 +52,7 @@ static FAST_PATH void record(struct wait wait) {
 /* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
  * and idling after. If the region is forgotten, it is long past. */
 static void record_closing(struct ending ending, struct blocker given) {
-  const struct membership *membership = &ending.thread->team_state.membership;
+  const struct membership *membership = &team_of(ending.thread)->membership;
   const struct region *region = membership->region;
   struct ending barrier = ending, idling = ending;
   if (region && LOAD(region->serial) == membership->serial) {
@@ -61,12 +61,9 @@ static void record_closing(struct ending ending, struct blocker given) {
     if (region_end && region_end < ending.end)
       barrier.end = region_end > ending.begin ? region_end : ending.begin;
     idling.begin = barrier.end;
-    record(wait_for(barrier, WAIT_BARRIER, region_end || !given.timeline ? late : given));
+    record(wait_for(barrier, WAIT_BARRIER, region_end || !given.thread ? late : given));
   }
-  if (region && !given.timeline) {
-    const struct timeline *master = &region->master->team_state.timeline;
-    given = (struct blocker){master, LOAD(master->latest), 0};
-  }
+  if (region && !given.thread) given = timeline_blocker(region->master, 0);
   record(wait_for(idling, WAIT_IDLE, given));
   if (is_tracing()) trace_closing(ending.thread, ending.begin, idling.begin, ending.end);
 }
@@ -76,13 +73,13 @@ static FAST_PATH struct blocker blocker_of_wait(const struct team_state *work,
   const struct region *region = work->membership.region;
   if (work->activity == IN_CALL || work->activity == AWAITING_LOCK)
     return (struct blocker){.node = work->wait_node};
-  if (given.timeline || !region || work->activity > AWAITING_LOCK) return given;
+  if (given.thread || !region || work->activity > AWAITING_LOCK) return given;
   if (work->activity == AWAITING_TASKS) return blocker_hear(&region->last_task);
   return blocker_hear(&region->last_to_arrive[work->membership.barriers % 2]);
 }
 
 static void record_open_wait(struct ending ending, struct blocker given) {
-  const struct team_state *work = &ending.thread->team_state;
+  const struct team_state *work = team_of(ending.thread);
   if (!ending.begin) return;
   if (work->activity == AT_CLOSING_BARRIER) {
     record_closing(ending, given);
@@ -93,9 +90,9 @@ static void record_open_wait(struct ending ending, struct blocker given) {
 }
 
 void wait_end(struct thread *thread, uint64_t time, struct blocker blocker) {
-  if (thread->team_state.activity == WORKING) return;
+  if (team_of(thread)->activity == WORKING) return;
   record_open_wait(take_open_wait(thread, &thread->records, time), blocker);
-  thread->team_state.activity = WORKING;
+  team_of(thread)->activity = WORKING;
 }
 
 /* Whether the thread has done little since its timeouts but try again. */
@@ -116,7 +113,7 @@ static SLOW_PATH void take_over_timeouts(struct timeouts *timeouts, struct wait 
 }
 
 void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, uint32_t object) {
-  struct team_state *work = &thread->team_state;
+  struct team_state *work = team_of(thread);
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
     struct wait wait = wait_for(ending, kinds[work->activity], blocker);
@@ -129,7 +126,7 @@ void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, 
 }
 
 void wait_time_out(struct thread *thread, uint64_t time) {
-  struct team_state *work = &thread->team_state;
+  struct team_state *work = team_of(thread);
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
     struct segment_record failed =

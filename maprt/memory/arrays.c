@@ -2,6 +2,7 @@
 #include "maprt/memory/arrays.h"
 
 #include "maprt/os/images.h"
+#include "maprt/sas/slots.h"
 
 enum { HEAP_ALIGNMENT = 16 };
 

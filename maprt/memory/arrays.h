@@ -2,7 +2,7 @@
 #ifndef PARLANCE_MAPRT_MEMORY_ARRAYS_H
 #define PARLANCE_MAPRT_MEMORY_ARRAYS_H
 
-#include "maprt/shadow/shadow.h"
+#include "maprt/memory/contexts.h"
 #include "maprt/thread/thread.h"
 
 /* In the address map, an owner is a context, or this plus the index of a stack's thread. */

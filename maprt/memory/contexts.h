@@ -5,7 +5,7 @@
 #include "maprt/segment/segment.h"
 #include "maprt/shadow/shadow.h"
 
-enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4, KNOWN_ALLOCATION_BITS = 8 };
+enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4 };
 
 /* What is live of a batch: allocated less freed. */
 struct holding {
@@ -21,13 +21,6 @@ struct batch {
   uint32_t large_allocations, large_bytes;
   uint32_t largest;
   struct holding now, at_most_blocks, at_most_bytes;
-};
-
-/* The context that some code got under these innermost sentences, whatever was outside them. */
-struct known_allocation {
-  const void *caller;
-  uint64_t sentences[DECIDING_CALLS / 2];
-  uint32_t context;
 };
 
 bool contexts_begin(void);

@@ -2,10 +2,10 @@
 #include "maprt/memory/faults.h"
 
 #include "maprt/memory/arrays.h"
-#include "maprt/memory/fault_ring.h"
 #include "maprt/memory/heat_maps.h"
 #include "maprt/os/images.h"
 #include "maprt/sas/sas.h"
+#include "maprt/thread/budget.h"
 
 #include <sys/resource.h>
 
@@ -73,7 +73,7 @@ static void sample_ring(struct paging *paging) {
 }
 
 void faults_read_ring(struct thread *thread) {
-  struct paging *paging = &thread->paging;
+  struct paging *paging = paging_of(thread);
   uint16_t flags = paging->period > 1 ? RECORD_ESTIMATED : 0;
   for (struct fault fault; fault_ring_take(paging->ring, &fault); paging->logged++) {
     if (fault.lost) {
@@ -98,47 +98,49 @@ static uint64_t take_unplaced(struct paging *paging, uint64_t count) {
 
 /* They carry on from the fault that the latest sample fell into, if it did. */
 static void place_rest(struct thread *thread, uint64_t count) {
-  struct paging *paging = &thread->paging;
+  struct paging *paging = paging_of(thread);
   struct fault near = paging->was_in_fault ? latest_fault(paging) : (struct fault){0};
   guess(thread, near, take_unplaced(paging, count), true);
   paging->was_in_fault = false;
 }
 
 void faults_settle(struct thread *thread) {
-  if (thread->paging.ring)
+  if (paging_of(thread)->ring)
     faults_read_ring(thread);
   else
     place_rest(thread, kernel_count());
 }
 
 static void open_ring(struct thread *thread) {
-  thread->paging.has_tried_ring = true;
-  thread->paging.period = 1;
-  thread->paging.ring = fault_ring_open(1);
+  struct paging *paging = paging_of(thread);
+  paging->has_tried_ring = true;
+  paging->period = 1;
+  paging->ring = fault_ring_open(1);
 }
 
 void faults_expect(struct thread *thread) {
-  if (thread->paging.has_tried_ring || LOAD(early_rings) >= MAX_EARLY_RINGS) return;
+  if (paging_of(thread)->has_tried_ring || LOAD(early_rings) >= MAX_EARLY_RINGS) return;
   ADD(early_rings, 1);
   faults_settle(thread);
   open_ring(thread);
 }
 
 void faults_join_team(struct thread *thread) {
-  if (!thread->paging.has_tried_ring && LOAD(early_rings)) faults_expect(thread);
+  if (!paging_of(thread)->has_tried_ring && LOAD(early_rings)) faults_expect(thread);
 }
 
-void faults_skip(struct thread *thread) { thread->paging.placed = kernel_count(); }
+void faults_skip(struct thread *thread) { paging_of(thread)->placed = kernel_count(); }
 
 void faults_end(struct thread *thread) {
-  if (thread->paging.ring || thread->paging.was_in_fault) faults_settle(thread);
-  if (thread->paging.ring) fault_ring_close(thread->paging.ring);
-  thread->paging.ring = NULL;
+  struct paging *paging = paging_of(thread);
+  if (paging->ring || paging->was_in_fault) faults_settle(thread);
+  if (paging->ring) fault_ring_close(paging->ring);
+  *paging = (struct paging){0};
 }
 
 /* Faults that no sample or write accounts for wait for one that does. */
 void faults_notice_sample(struct thread *thread, uint64_t count, const struct fault *fault) {
-  struct paging *paging = &thread->paging;
+  struct paging *paging = paging_of(thread);
   faults_collect(thread);
   if (paging->ring) return;
   bool wants_ring = !paging->has_tried_ring && count >= paging->placed + FAULTS_WORTH_A_RING;
@@ -155,7 +157,7 @@ void faults_notice_sample(struct thread *thread, uint64_t count, const struct fa
 }
 
 void faults_notice_write(struct thread *thread, struct extent array, uintptr_t address) {
-  struct paging *paging = &thread->paging;
+  struct paging *paging = paging_of(thread);
   if (paging->ring || array.size < SMALLEST_SUSPECT) return;
   uint64_t count = kernel_count();
   if (paging->was_in_fault) place_rest(thread, count);

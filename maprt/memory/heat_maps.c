@@ -1,6 +1,8 @@
 /* Records sightings, within a budget for each thread and one for the process. */
 #include "maprt/memory/heat_maps.h"
 
+#include "maprt/thread/budget.h"
+
 /* Each thread adds its share to what the process may keep, which is 7 MiB to begin with. */
 enum { FIRST_BINS = 112 << 10, BINS_PER_THREAD = 8 << 10, MAX_BINS = 1 << 18 };
 
@@ -44,7 +46,7 @@ void heat_note_sweep(struct thread *thread, struct extent array, struct sweep sw
       (sweep.accesses - 1) * (uint64_t)(sweep.stride > 0 ? sweep.stride : -sweep.stride);
   if (length > room) length = room;
   uint64_t points = length ? sweep.accesses : 1;
-  unsigned backoff = sweep.earlier > FIRST_SWEEPS ? thread->account.backoff : 0;
+  unsigned backoff = sweep.earlier > FIRST_SWEEPS ? account_of(thread)->backoff : 0;
   uint64_t most = (MOST_POINTS >> backoff) / (1 + sweep.earlier / 2) + 1;
   if (points > most) points = most;
   uint64_t shift = hash_word(sweep.earlier + 1) >> 56;

@@ -2,6 +2,7 @@
 #ifndef PARLANCE_MAPRT_MEMORY_HEAT_MAPS_H
 #define PARLANCE_MAPRT_MEMORY_HEAT_MAPS_H
 
+#include "maprt/shadow/shadow.h"
 #include "maprt/thread/thread.h"
 
 struct sighting {

@@ -1,6 +1,8 @@
 /* The table of timed blocks. A block whose slot is taken over goes untimed. */
 #include "maprt/memory/lifetimes.h"
 
+#include "maprt/memory/contexts.h"
+
 uintptr_t timed_blocks[1 << LIFE_BITS];
 static uint64_t births[1 << LIFE_BITS];
 

@@ -9,6 +9,8 @@ enum { LIFE_BITS = 10 };
 /* The blocks being timed, by a hash of their address. */
 extern HIDDEN uintptr_t timed_blocks[1 << LIFE_BITS];
 
+THREAD_STATE(uint32_t, untimed_blocks)
+
 void lifetime_start_timing(uintptr_t block);
 void lifetime_stop_timing(uintptr_t block, uint32_t context);
 
@@ -18,8 +20,8 @@ static FAST_PATH size_t life_slot(uintptr_t block) { return hash_word(block) >> 
  * loop that allocates in several contexts. */
 static FAST_PATH void life_begin(struct thread *thread, uintptr_t block, bool is_early) {
   enum { PERIOD = 1021 };
-  if (LIKELY(++thread->untimed_blocks < PERIOD && !is_early)) return;
-  thread->untimed_blocks = 0;
+  if (LIKELY(++*untimed_blocks_of(thread) < PERIOD && !is_early)) return;
+  *untimed_blocks_of(thread) = 0;
   lifetime_start_timing(block);
 }
 

@@ -7,7 +7,6 @@
 #include "maprt/events/names.h"
 #include "maprt/events/waits.h"
 #include "maprt/memory/arrays.h"
-#include "maprt/memory/fault_ring.h"
 #include "maprt/memory/faults.h"
 #include "maprt/process/environment.h"
 #include "maprt/process/modules.h"
@@ -18,6 +17,7 @@
 #include "maprt/sas/sas.h"
 #include "maprt/steering/steering.h"
 #include "maprt/team/timeline.h"
+#include "maprt/thread/budget.h"
 #include "maprt/trace/trace_waits.h"
 
 #include <errno.h>
@@ -55,6 +55,7 @@ static void end_thread(void *round) {
   wait_end(thread, time, (struct blocker){0});
   lock_ending_thread(thread, (uintptr_t)pthread_self());
   heap_settle(thread);
+  team_forget(thread);
   thread_end(thread, time);
   runtime_leave();
 }
@@ -138,9 +139,9 @@ struct thread *process_prepare_thread(struct launch launch) {
   struct thread *thread = thread_claim();
   launch.node = sas_current(&local.probes);
   launch.is_helper = local.place == STARTING_LIBRARY;
-  if (thread) thread->launch = launch;
+  if (thread) *launch_of(thread) = launch;
   if (is_tracing() && thread) trace_release((uintptr_t)thread);
-  if (thread) thread->progress.phase_serial = local.thread->progress.phase_serial;
+  if (thread) steering_of(thread)->phase_serial = steering_of(local.thread)->phase_serial;
   runtime_leave();
   return thread;
 }
@@ -152,7 +153,7 @@ void process_abandon_thread(struct thread *thread) {
 }
 
 void process_begin_thread(struct thread *thread, const void *frame) {
-  struct launch launch = thread->launch;
+  struct launch launch = *launch_of(thread);
   int saved_errno = errno;
   local.busy = true;
   /* A sanitizer or a signal handler may have had the thread adopted already. */
@@ -190,6 +191,19 @@ void process_after_fork_in_parent(void) {
   runtime_leave();
 }
 
+/* A child inherits no timer, no ring and no other thread. */
+static void forget_parents_threads(void) {
+  struct thread *thread;
+  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+    heap_forget(thread);
+    sampler_of(thread)->has_timer = false;
+    sampler_of(thread)->unsampled_time = 0;
+    *paging_of(thread) = (struct paging){0};
+    if (thread != local.thread) team_forget(thread);
+  }
+  threads_restart();
+}
+
 static void rewrite_tables(void) {
   publish_set_rank();
   if (is_tracing()) trace_begin();
@@ -200,7 +214,7 @@ static void rewrite_tables(void) {
   addresses_rewrite();
   sas_rewrite();
   contexts_rewrite();
-  threads_restart();
+  forget_parents_threads();
   steering_restart_in_child();
 }
 
@@ -231,9 +245,24 @@ static struct thread *enter_own_process(void) {
   return recording && segment->pid == system_call(SYS_getpid, 0, 0, 0, 0) ? runtime_enter() : NULL;
 }
 
+/* Their counts will never be whole. The lock keeps a thread that is ending from taking its
+ * thread-local storage with it. */
+static void note_unfinished_threads(void) {
+  bool is_locked = tables_lock();
+  const struct thread *thread;
+  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+    const struct __parlance_thread *probes = LOAD(thread->probes);
+    if (!probes) continue;
+    bool runs_on = thread != local.thread && PEEK(team_of(thread)->activity) == WORKING &&
+                   PEEK(account_of(thread)->requests);
+    if (!is_locked || runs_on || PEEK(probes->pending)) segment_count_loss(LOSS_UNFINISHED);
+  }
+  if (is_locked) tables_unlock();
+}
+
 /* Workers that are still there have been waiting for the caller. */
 static void end_threads(struct thread *caller, uint64_t time) {
-  struct blocker blocker = timeline_blocker(&caller->team_state, sas_current(&local.probes));
+  struct blocker blocker = timeline_blocker(caller, sas_current(&local.probes));
   struct thread *thread;
   for (uint32_t index = 0; (thread = thread_at(index)); index++) {
     if (!LOAD(thread->probes)) continue;
@@ -261,7 +290,7 @@ void process_end(void) {
     faults_settle(thread);
     steering_end();
     segment->last_time = clock_now();
-    threads_note_unfinished();
+    note_unfinished_threads();
     end_threads(thread, segment->last_time);
     __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
     /* The one record that every thread has is for overhead. */
@@ -278,7 +307,7 @@ void process_resume(void) {
   for (uint32_t index = 0; (thread = thread_at(index)); index++) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = 0;
-    if (thread->team_state.activity != WORKING) thread->entry->wait_start = segment->last_time;
+    if (team_of(thread)->activity != WORKING) thread->entry->wait_start = segment->last_time;
   }
   runtime_leave();
 }

@@ -4,6 +4,19 @@
 
 #include "maprt/thread/thread.h"
 
+/* What a new thread is to run, and on whose behalf. */
+struct launch {
+  void *(*routine)(void *);
+  int (*c11_routine)(void *);
+  void *argument;
+  size_t stack_size;
+  void *own_stack; /* the program's, if the routine is to be moved onto it */
+  bool is_helper;  /* of the MPI library, and so not profiled */
+  uint32_t node;
+};
+
+THREAD_STATE(struct launch, launch)
+
 /* Starts recording if that is wanted and has not happened, and looks for new modules. */
 void process_notice_load(void);
 /* After the limit on memory has changed. */

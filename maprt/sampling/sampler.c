@@ -10,6 +10,7 @@
 #include "maprt/sampling/signal_stack.h"
 #include "maprt/sampling/timer_signal.h"
 #include "maprt/steering/steering.h"
+#include "maprt/thread/budget.h"
 #include "maprt/thread/pauses.h"
 
 #include <errno.h>
@@ -35,13 +36,14 @@ static bool installed;
 /* The time since the last sample. A thread that the kernel took off its processor was still at
  * its work, so that counts; a thread that went to sleep was not. */
 static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
+  struct sampler *sampler = sampler_of(thread);
   uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID), now = clock_now();
-  uint64_t running = cpu_time - thread->sampled_cpu_time, passed = now - thread->sampled_time;
-  bool slept = sleeps != thread->sleeps;
-  thread->sampled_cpu_time = cpu_time;
-  thread->sampled_time = now;
+  uint64_t running = cpu_time - sampler->sampled_cpu_time, passed = now - sampler->sampled_time;
+  bool slept = sleeps != sampler->sleeps;
+  sampler->sampled_cpu_time = cpu_time;
+  sampler->sampled_time = now;
   POKE(segment->last_time, now);
-  thread->sleeps = sleeps;
+  sampler->sleeps = sleeps;
   if (slept || passed < running) return running;
   if (!is_paused()) thread->entry->preempted_time += passed - running;
   return passed;
@@ -49,8 +51,8 @@ static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
 
 /* What the model knows to be profiling comes out of the sample's time, and leaves it some. */
 static struct expense foreseen_expense(struct thread *thread, uint64_t time) {
-  return (struct expense){time, .sampling = lesser(thread->sample_cost, time / 4),
-                          .probes = lesser(budget_unseen_probe_time(&thread->account), time / 2)};
+  return (struct expense){time, .sampling = lesser(sampler_of(thread)->sample_cost, time / 4),
+                          .probes = lesser(budget_unseen_probe_time(account_of(thread)), time / 2)};
 }
 
 static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_t time) {
@@ -62,11 +64,12 @@ static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_
 /* The interrupted code may be changing the index of records, so it all goes to one that is there.
  */
 static struct expense sample_runtime(struct thread *thread, uint64_t time) {
+  struct sampler *sampler = sampler_of(thread);
   struct expense expense = foreseen_expense(thread, time);
   expense.runtime = time - expense.sampling - expense.probes;
-  if (!thread->overhead_record) return expense;
-  thread->overhead_record->overhead.samples++;
-  thread->overhead_record->overhead.time += time;
+  if (!sampler->overhead_record) return expense;
+  sampler->overhead_record->overhead.samples++;
+  sampler->overhead_record->overhead.time += time;
   return expense;
 }
 
@@ -88,21 +91,22 @@ static struct expense sample_program(struct thread *thread, const ucontext_t *ma
 /* The first expiry may be sooner than the others. */
 static void set_timer(const struct thread *thread, long divisor) {
   /* The first doubling is to tell even at the commonest tick, which is two periods. */
-  unsigned doublings = thread->account.sample_doublings;
+  unsigned doublings = account_of(thread)->sample_doublings;
   long period = (long)PERIOD_NANOSECONDS << (doublings + (doublings > 0));
   struct itimerspec times = {{0, period}, {0, period / divisor}};
-  system_call(SYS_timer_settime, thread->timer, 0, (long)&times, 0);
+  system_call(SYS_timer_settime, sampler_of(thread)->timer, 0, (long)&times, 0);
 }
 
 static void book(struct thread *thread, struct expense expense) {
-  unsigned doublings = thread->account.sample_doublings;
-  budget_book(&thread->account, expense);
-  if (thread->account.sample_doublings != doublings && thread->has_timer) set_timer(thread, 1);
+  unsigned doublings = account_of(thread)->sample_doublings;
+  budget_book(account_of(thread), expense);
+  if (account_of(thread)->sample_doublings != doublings && sampler_of(thread)->has_timer)
+    set_timer(thread, 1);
 }
 
 static void let_steering_in(struct thread *thread, const ucontext_t *machine) {
   if (thread->entry->end_time || !runtime_enter()) return;
-  steering_at_sample(thread, machine);
+  steering_at_sample(thread, machine, sampler_of(thread)->sampled_time);
   if (is_paused()) {
     heap_settle(thread);
     publish_if_busy();
@@ -117,7 +121,7 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   struct rusage usage = {0};
   system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
   uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
-  if (thread->team_state.activity != WORKING || thread->entry->end_time || is_paused()) return;
+  if (team_of(thread)->activity != WORKING || thread->entry->end_time || is_paused()) return;
   if (runtime_enter()) {
     book(thread,
          sample_program(thread, machine, time, (uint64_t)(usage.ru_minflt + usage.ru_majflt)));
@@ -125,8 +129,8 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   } else {
     book(thread, sample_runtime(thread, time));
   }
-  uint64_t delivery = DELIVERY_FACTOR * (thread->sampled_time - start);
-  thread->sample_cost = lesser(clock_now() - start + delivery, DEAREST_SAMPLE);
+  uint64_t delivery = DELIVERY_FACTOR * (sampler_of(thread)->sampled_time - start);
+  sampler_of(thread)->sample_cost = lesser(clock_now() - start + delivery, DEAREST_SAMPLE);
 }
 
 /* The next sample stands for the time of one that is skipped. */
@@ -166,22 +170,23 @@ void sampler_begin(void) {
 static bool create_timer(struct thread *thread) {
   struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TIMER_SIGNAL};
   event._sigev_un._tid = (int)system_call(SYS_gettid, 0, 0, 0, 0);
-  return system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, (long)&event, (long)&thread->timer,
-                     0) == 0;
+  return system_call(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, (long)&event,
+                     (long)&sampler_of(thread)->timer, 0) == 0;
 }
 
 void sampler_start(struct thread *thread) {
+  struct sampler *sampler = sampler_of(thread);
   static const uint64_t signal_set = TIMER_SIGNAL_BIT;
   __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
-  thread->has_timer = installed && create_timer(thread);
-  if (!thread->has_timer) {
+  sampler->has_timer = installed && create_timer(thread);
+  if (!sampler->has_timer) {
     segment_count_loss(LOSS_SAMPLER);
     return;
   }
-  thread->overhead_record =
+  sampler->overhead_record =
       records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
-  thread->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->unsampled_time;
-  thread->sleeps = -1;
+  sampler->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - sampler->unsampled_time;
+  sampler->sleeps = -1;
   signal_stack_add(thread);
   system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
   /* The first expiry is at once, so that a thread too short for a period can still be sampled. */
@@ -189,14 +194,15 @@ void sampler_start(struct thread *thread) {
 }
 
 void sampler_silence(const struct thread *thread) {
-  if (PEEK(thread->has_timer))
-    system_call(SYS_timer_settime, thread->timer, 0, (long)&(struct itimerspec){0}, 0);
+  if (PEEK(sampler_of(thread)->has_timer))
+    system_call(SYS_timer_settime, sampler_of(thread)->timer, 0, (long)&(struct itimerspec){0}, 0);
 }
 
 void sampler_stop(struct thread *thread) {
-  if (!thread->has_timer) return;
-  system_call(SYS_timer_delete, thread->timer, 0, 0, 0);
-  thread->unsampled_time = system_time(CLOCK_THREAD_CPUTIME_ID) - thread->sampled_cpu_time;
-  thread->has_timer = false;
+  struct sampler *sampler = sampler_of(thread);
+  if (!sampler->has_timer) return;
+  system_call(SYS_timer_delete, sampler->timer, 0, 0, 0);
+  sampler->unsampled_time = system_time(CLOCK_THREAD_CPUTIME_ID) - sampler->sampled_cpu_time;
+  sampler->has_timer = false;
   signal_stack_remove(thread);
 }

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_MAPRT_SAMPLING_SAMPLER_H
 #define PARLANCE_MAPRT_SAMPLING_SAMPLER_H
 
-#include "maprt/thread/thread.h"
+#include "maprt/sampling/state.h"
 
 void sampler_begin(void);
 /* Both are for the calling thread. */

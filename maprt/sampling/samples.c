@@ -6,7 +6,6 @@
 #include "maprt/counting/units.h"
 #include "maprt/events/heap.h"
 #include "maprt/memory/arrays.h"
-#include "maprt/memory/fault_ring.h"
 #include "maprt/memory/faults.h"
 #include "maprt/memory/heat_maps.h"
 #include "maprt/os/images.h"
@@ -86,14 +85,14 @@ static void add_sample(struct thread *thread, struct segment_record sample, stru
   if (!record) return;
   record->sample.samples++;
   record->sample.time += sample.sample.time;
-  span_extend(&record->sample.span, thread->sampled_time);
+  span_extend(&record->sample.span, sampler_of(thread)->sampled_time);
   if (!begin) return;
   record->flags &= ~RECORD_NO_OFFSET;
   record->sample.offset = found.address - begin;
 }
 
 static void add_to_history(struct thread *thread, const struct segment_record *sample) {
-  uint64_t bin = (thread->sampled_time - segment->start_time) / SEGMENT_BIN_TIME;
+  uint64_t bin = (sampler_of(thread)->sampled_time - segment->start_time) / SEGMENT_BIN_TIME;
   uint8_t scale = 0;
   for (; bin >= SEGMENT_TIME_BINS; bin /= 2) scale++;
   records_add(&thread->side_records,
@@ -105,7 +104,7 @@ static void add_to_history(struct thread *thread, const struct segment_record *s
 /* The kernel's log knows better than the decoder which operand it was. */
 static uintptr_t faulting_address(struct thread *thread, const ucontext_t *machine) {
   faults_collect(thread);
-  const struct paging *paging = &thread->paging;
+  const struct paging *paging = paging_of(thread);
   uintptr_t instruction = frame_of(machine).instruction;
   bool is_logged = paging->ring && paging->latest_instruction == instruction;
   enum stall_access access;
@@ -114,8 +113,8 @@ static uintptr_t faulting_address(struct thread *thread, const ucontext_t *machi
 
 /* Some processors also say so when they interrupt a repeated string instruction. */
 static bool is_in_fault(struct thread *thread, const ucontext_t *machine, uint64_t faults) {
-  bool has_faulted = faults != thread->paging.sampled;
-  thread->paging.sampled = faults;
+  bool has_faulted = faults != paging_of(thread)->sampled;
+  paging_of(thread)->sampled = faults;
   return has_faulted && is_resuming(machine);
 }
 
@@ -139,12 +138,12 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
   add_sample(thread, sample, found);
   add_to_history(thread, &sample);
   if (is_tracing())
-    trace_add(thread, (struct segment_event){EVENT_SAMPLE, .sample_kind = sample.sample_kind,
-                                             .node = sample.node, .context = sample.context,
-                                             .sampled_time = time, .begin = thread->sampled_time,
-                                             .instruction = instruction});
+    trace_add(thread, (struct segment_event){
+                          EVENT_SAMPLE, .sample_kind = sample.sample_kind, .node = sample.node,
+                          .context = sample.context, .sampled_time = time,
+                          .begin = sampler_of(thread)->sampled_time, .instruction = instruction});
   heat_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
-  timeline_add(&thread->team_state, (struct cause){instruction, sample.node, sample.context},
-               thread->sampled_time, time, false);
+  timeline_add(thread, (struct cause){instruction, sample.node, sample.context},
+               sampler_of(thread)->sampled_time, time, false);
   return IN_PROGRAM;
 }

@@ -4,6 +4,9 @@
 /* The kernel's frame alone takes 3.5 KiB with AVX-512, which is more than MINSIGSTKSZ. */
 enum { SMALLEST_USABLE_STACK = 6 << 10 };
 
+typedef char stack_memory[sizeof((struct thread_memory *)0)->signal_stack];
+THREAD_STATE(stack_memory, signal_stack)
+
 extern void __asan_init(void) __attribute__((weak, visibility("default")));
 
 static _Thread_local uintptr_t program_stack __attribute__((tls_model("initial-exec")));
@@ -16,15 +19,15 @@ static stack_t exchange(const stack_t *stack) {
 
 static void lend(struct thread *thread) {
   program_stack = 0;
-  thread->displaced_stack =
-      exchange(&(stack_t){.ss_sp = thread->signal_stack, .ss_size = sizeof thread->signal_stack});
+  sampler_of(thread)->displaced_stack =
+      exchange(&(stack_t){.ss_sp = signal_stack_of(thread), .ss_size = sizeof(stack_memory)});
 }
 
 /* One in a function's frame stays in force after the function has returned. */
 static bool is_usable(const struct thread *thread, stack_t stack) {
   bool is_in_frame = (uintptr_t)stack.ss_sp - thread->stack_begin < thread->stack_size;
   return stack.ss_size >= SMALLEST_USABLE_STACK &&
-         !(is_in_frame && stack.ss_size <= sizeof thread->signal_stack);
+         !(is_in_frame && stack.ss_size <= sizeof(stack_memory));
 }
 
 void signal_stack_add(struct thread *thread) {
@@ -37,14 +40,15 @@ void signal_stack_add(struct thread *thread) {
 
 void signal_stack_freeing(const void *begin, size_t size) {
   struct thread *thread = local.thread;
-  if (program_stack && program_stack - (uintptr_t)begin < size && thread && thread->has_timer)
+  if (program_stack && program_stack - (uintptr_t)begin < size && thread &&
+      sampler_of(thread)->has_timer)
     lend(thread);
 }
 
 void signal_stack_remove(struct thread *thread) {
-  if (exchange(NULL).ss_sp == thread->signal_stack) exchange(&(stack_t){.ss_flags = SS_DISABLE});
+  if (exchange(NULL).ss_sp == signal_stack_of(thread)) exchange(&(stack_t){.ss_flags = SS_DISABLE});
 }
 
 void signal_stack_hide(const struct thread *thread, stack_t *stack) {
-  if (stack->ss_sp == thread->signal_stack) *stack = thread->displaced_stack;
+  if (stack->ss_sp == signal_stack_of(thread)) *stack = sampler_of(thread)->displaced_stack;
 }

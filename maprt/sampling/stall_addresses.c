@@ -6,12 +6,14 @@ enum { FIRST_ADDRESSES = 256, ADDRESSES_PER_HALVING = 128, MAX_HALVINGS = 24 };
 
 /* How many samples a new address stands for; zero if it is not to be taken. */
 static uint32_t admit(struct thread *thread) {
-  uint32_t halvings = thread->stall_addresses < FIRST_ADDRESSES
-                          ? 0
-                          : 1 + (thread->stall_addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
-  if (halvings > MAX_HALVINGS || ++thread->samples_since_address < 1U << halvings) return 0;
-  thread->samples_since_address = 0;
-  thread->stall_addresses++;
+  struct sampler *sampler = sampler_of(thread);
+  uint32_t halvings =
+      sampler->stall_addresses < FIRST_ADDRESSES
+          ? 0
+          : 1 + (sampler->stall_addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
+  if (halvings > MAX_HALVINGS || ++sampler->samples_since_address < 1U << halvings) return 0;
+  sampler->samples_since_address = 0;
+  sampler->stall_addresses++;
   return 1U << halvings;
 }
 

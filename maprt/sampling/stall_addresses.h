@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
 #define PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
 
-#include "maprt/thread/thread.h"
+#include "maprt/sampling/state.h"
 
 struct stall {
   uintptr_t address;

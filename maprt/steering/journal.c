@@ -2,6 +2,7 @@
 #include "maprt/steering/journal.h"
 
 #include "maprt/events/waits.h"
+#include "maprt/steering/steering.h"
 
 #include <string.h>
 
@@ -16,13 +17,13 @@ static uint64_t since(uint64_t start, uint64_t time) {
 }
 
 static void add_thread(struct control_totals *totals, const struct thread *thread) {
-  totals->thread_time += PEEK(thread->progress.earlier_lives);
-  totals->wait_time += PEEK(thread->progress.wait_time);
-  totals->regions += PEEK(thread->progress.regions);
-  totals->points += PEEK(thread->progress.points);
+  totals->thread_time += PEEK(thread->earlier_lives);
+  totals->wait_time += PEEK(team_of(thread)->wait_time);
+  totals->regions += PEEK(steering_of(thread)->regions);
+  totals->points += PEEK(steering_of(thread)->points);
   if (!LOAD(thread->probes) || !thread->entry) return;
   totals->thread_time += since(PEEK(thread->entry->start_time), totals->time);
-  if (PEEK(thread->team_state.activity) != IN_CALL)
+  if (PEEK(team_of(thread)->activity) != IN_CALL)
     totals->wait_time += since(LOAD(thread->entry->wait_start), totals->time);
 }
 

@@ -121,9 +121,9 @@ static SLOW_PATH bool settle_all(void) {
 static int steering_point(void) {
   struct thread *thread = runtime_enter();
   if (!thread) return 0;
-  steering_poll(thread, waits_time(thread));
+  steering_poll(thread, thread_now(thread));
   bool has_changed = UNLIKELY(PEEK(wants_look)) && settle_all();
-  POKE(thread->progress.points, thread->progress.points + 1);
+  POKE(steering_of(thread)->points, steering_of(thread)->points + 1);
   runtime_leave();
   return has_changed;
 }

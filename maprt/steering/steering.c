@@ -121,13 +121,13 @@ static SLOW_PATH void enter_phase(struct thread *thread) {
   char name[CONTROL_NAME_SIZE];
   if (!tables_lock()) return;
   journal_copy_name(name, journal->phase);
-  thread->progress.phase_serial = phase_serial;
+  steering_of(thread)->phase_serial = phase_serial;
   tables_unlock();
   roots_start_phase(name);
 }
 
 static FAST_PATH bool is_out_of_phase(const struct thread *thread) {
-  return UNLIKELY(thread->progress.phase_serial != PEEK(phase_serial));
+  return UNLIKELY(steering_of(thread)->phase_serial != PEEK(phase_serial));
 }
 
 void steering_poll(struct thread *thread, uint64_t time) {
@@ -136,9 +136,9 @@ void steering_poll(struct thread *thread, uint64_t time) {
 }
 
 /* The quick path of a request changes the set of active sentences without entering the runtime. */
-void steering_at_sample(struct thread *thread, const ucontext_t *machine) {
+void steering_at_sample(struct thread *thread, const ucontext_t *machine, uint64_t time) {
   ADD(journal->samples, 1);
-  poll_orders(thread->sampled_time);
+  poll_orders(time);
   size_t stack_size = machine->uc_stack.ss_size;
   if (is_out_of_phase(thread) && (!stack_size || stack_size >= REPHASING_STACK_SIZE) &&
       images_role_of(frame_of(machine).instruction) != IMAGE_OWN)

@@ -7,6 +7,13 @@
 
 #include <ucontext.h>
 
+struct steering_state {
+  uint64_t regions, points; /* of all the threads that have had this state */
+  uint64_t phase_serial;    /* of the latest phase from outside that it has entered */
+};
+
+THREAD_STATE(struct steering_state, steering)
+
 /* The caller of these six has entered the runtime. */
 void steering_begin(void);
 void steering_before_fork(void);
@@ -14,7 +21,7 @@ void steering_restart_in_child(void);
 void steering_end(void);
 /* Takes new orders, if it is time to look for them, and brings the thread into the latest phase. */
 void steering_poll(struct thread *thread, uint64_t time);
-void steering_at_sample(struct thread *thread, const ucontext_t *machine);
+void steering_at_sample(struct thread *thread, const ucontext_t *machine, uint64_t time);
 
 /* The latest orders for OpenMP's adaptor, to be read with the tables locked. */
 extern HIDDEN struct team_orders {

@@ -64,7 +64,7 @@ static void divide(const struct wait *wait, uint64_t seen, bool has_gap) {
 
 void causes_record(const struct wait *wait) {
   uint64_t length = wait->record.wait.time;
-  if (!wait->period.timeline) {
+  if (!wait->period.thread && !wait->period.lock) {
     records_add(wait->records, causes_none(wait->record));
     return;
   }

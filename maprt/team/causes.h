@@ -11,7 +11,7 @@ enum { LONG_WAIT = 40000000 };
 struct wait {
   struct records *records;
   /* Those who wait for the waiter get the same causes. Null if it is not the calling thread. */
-  struct team_state *waiter;
+  struct thread *waiter;
   /* A RECORD_WAIT with its length, whose `cause_node` is where the other thread let it go on. */
   struct segment_record record;
   struct period period;

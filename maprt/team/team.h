@@ -2,9 +2,8 @@
 #ifndef PARLANCE_MAPRT_TEAM_TEAM_H
 #define PARLANCE_MAPRT_TEAM_TEAM_H
 
-#include "format/segment.h"
-#include "maprt/os/system.h"
 #include "maprt/team/clock.h"
+#include "maprt/thread/thread.h"
 
 enum { MAX_REGION_LEVELS = 8, REGIONS_PER_LEVEL = 4, MAX_HELD_LOCKS = 8 };
 enum { TIMELINE_RINGS = 11, RING_MOMENTS = 256 };
@@ -12,6 +11,8 @@ enum { TIMELINE_RINGS = 11, RING_MOMENTS = 256 };
 /* The address that stands for OpenMP's `ordered`. A turn is held up by all the work of the earlier
  * iterations, so a thread counts as a holder from its first turn to the loop's barrier. */
 enum { ORDERED = 2 };
+/* OpenMP does not say whether a lock was free. One that came sooner than this was. */
+enum { CONTENDED_NANOSECONDS = 1000 };
 
 /* What a thread was doing while another waited for it. */
 struct cause {
@@ -31,42 +32,32 @@ struct timeline {
   uint64_t next_moment;                 /* the length at which one is due */
 
   _Alignas(CACHE_LINE) uint64_t latest; /* no moment is later */
-  uint64_t start;                       /* of the thread */
-  const struct timeline *creator;
   uint64_t counts[TIMELINE_RINGS];
   struct moment rings[TIMELINE_RINGS][RING_MOMENTS];
 };
 
 /* The thread that held others up, as it was when it let them go on. */
 struct blocker {
-  const struct timeline *timeline; /* null if there is none */
+  const struct thread *thread; /* null if there is none */
   uint64_t latest;
   uint32_t node;
 };
 
 /* Where two threads tell at once, a listener may get some members from each. */
 static FAST_PATH struct blocker blocker_hear(const struct blocker *shared) {
-  return (struct blocker){PEEK(shared->timeline), PEEK(shared->latest), PEEK(shared->node)};
+  return (struct blocker){PEEK(shared->thread), PEEK(shared->latest), PEEK(shared->node)};
 }
 
 /* Leaves the cache line shared if it already says the same. */
 static FAST_PATH void blocker_tell(struct blocker *shared, struct blocker blocker) {
-  if (PEEK(shared->timeline) != blocker.timeline) POKE(shared->timeline, blocker.timeline);
+  if (PEEK(shared->thread) != blocker.thread) POKE(shared->thread, blocker.thread);
   if (PEEK(shared->latest) != blocker.latest) POKE(shared->latest, blocker.latest);
   if (PEEK(shared->node) != blocker.node) POKE(shared->node, blocker.node);
 }
 
-/* An OpenMP construct, by its outlined body or its call of the runtime. */
-struct construct {
-  enum region_kind kind;
-  const void *body; /* null if the runtime does not tell */
-  const void *caller;
-};
-
 struct membership {
   struct region *region; /* null outside any */
   uint64_t serial;       /* of the region, whose memory is reused */
-  uint32_t index;
   uint32_t barriers;
 };
 
@@ -88,7 +79,7 @@ struct region {
 
   _Alignas(CACHE_LINE) struct blocker last_task;
   struct membership outer;
-  uint32_t outer_depth;
+  uint32_t outer_index, outer_depth;
 };
 
 enum activity {
@@ -115,6 +106,7 @@ struct team_state {
   struct membership membership;
   enum activity activity;
   uint32_t wait_node;
+  uint64_t wait_time; /* of all the threads that have had this state */
   struct clock clock;
   uintptr_t awaited; /* the lock, condition, barrier or thread of the latest wait for one */
   struct timeouts timeouts;
@@ -128,5 +120,20 @@ struct team_state {
   struct region regions[MAX_REGION_LEVELS][REGIONS_PER_LEVEL];
   struct timeline timeline;
 };
+
+THREAD_STATE(struct team_state, team)
+
+/* For a thread that is gone. Its timeline and its regions stay, since others still read them. */
+static inline void team_forget(struct thread *thread) {
+  struct team_state *team = team_of(thread);
+  team->membership = (struct membership){0};
+  team->activity = WORKING;
+  team->level = team->sections = team->held_count = team->timeouts.length = 0;
+}
+
+/* As `clock_now`, but faster, for a thread that is in the runtime or in a wait. */
+static FAST_PATH uint64_t thread_now(struct thread *thread) {
+  return clock_read(&team_of(thread)->clock);
+}
 
 #endif

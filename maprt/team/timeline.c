@@ -67,8 +67,10 @@ static bool is_held_further_out(const struct team_state *work, uint32_t index) {
   return false;
 }
 
-void timeline_add(struct team_state *work, struct cause cause, uint64_t end, uint64_t length,
+void timeline_add(struct thread *thread, struct cause cause, uint64_t end, uint64_t length,
                   bool is_spread) {
+  struct team_state *work = team_of(thread);
+  STORE(work->timeline.latest, timeline_latest(thread));
   uint64_t before = work->timeline.counts[0];
   extend(&work->timeline, (struct moment){end, 0, cause}, length, is_spread);
   uint64_t steps = work->timeline.counts[0] - before;
@@ -95,7 +97,8 @@ static unsigned finest_ring_back_to(const struct timeline *timeline, uint64_t ti
 }
 
 static uint64_t visit_own(struct period period, moment_visitor *visit, void *data) {
-  const struct timeline *timeline = period.timeline;
+  const struct timeline *timeline =
+      period.thread ? &team_of(period.thread)->timeline : timeline_of_lock(period.lock);
   unsigned ring = finest_ring_back_to(timeline, period.begin);
   uint64_t count = LOAD(timeline->counts[ring]), first = count, total = 0;
   while (first > 0 && count - first < RING_MOMENTS &&
@@ -113,9 +116,9 @@ static uint64_t visit_own(struct period period, moment_visitor *visit, void *dat
 
 /* A start after the period is that of a later thread, which has been given the same state. */
 uint64_t timeline_visit(struct period period, moment_visitor *visit, void *data) {
-  uint64_t start = PEEK(period.timeline->start), total = 0;
+  uint64_t start = period.thread ? PEEK(period.thread->start_time) : 0, total = 0;
   if (start > period.begin && start <= period.until) {
-    const struct timeline *creator = PEEK(period.timeline->creator);
+    const struct thread *creator = PEEK(period.thread->creator);
     if (creator)
       total = timeline_visit((struct period){creator, period.begin, start - 1, 0}, visit, data);
     period.begin = start;

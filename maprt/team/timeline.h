@@ -7,33 +7,38 @@
 
 /* Adds moments for `length` of time that ended at `end`. They are spread over that time, or else
  * all are at its end. The locks that the thread holds get them too. */
-void timeline_add(struct team_state *work, struct cause cause, uint64_t end, uint64_t length,
+void timeline_add(struct thread *thread, struct cause cause, uint64_t end, uint64_t length,
                   bool is_spread);
 
 /* For time in a call that has just ended. Most are too short to reach the next moment. */
-static FAST_PATH void timeline_note(struct team_state *work, struct cause cause,
+static FAST_PATH void timeline_note(struct thread *thread, struct cause cause,
                                     uint64_t nanoseconds) {
-  struct timeline *timeline = &work->timeline;
+  struct timeline *timeline = &team_of(thread)->timeline;
   cause.instruction = CAUSE_NOT_RUNNING;
   if (LIKELY(timeline->length + nanoseconds <= timeline->next_moment))
     timeline->length += nanoseconds;
   else
-    timeline_add(work, cause, work->clock.told, nanoseconds, true);
+    timeline_add(thread, cause, team_of(thread)->clock.told, nanoseconds, true);
 }
 
 /* What is done while the lock is held, by whichever thread. Several locks share one. */
 const struct timeline *timeline_of_lock(uintptr_t lock);
 
-/* For those whom the calling thread lets go on under this node. */
-static FAST_PATH struct blocker timeline_blocker(const struct team_state *work, uint32_t node) {
-  return (struct blocker){&work->timeline, work->timeline.latest, node};
+/* No moment of the thread's is later. Those before its start are an earlier thread's. */
+static FAST_PATH uint64_t timeline_latest(const struct thread *thread) {
+  return greater(LOAD(team_of(thread)->timeline.latest), PEEK(thread->start_time));
 }
 
-/* The moments after `begin` and up to `until`. */
+/* For those whom the thread lets go on under this node. */
+static FAST_PATH struct blocker timeline_blocker(const struct thread *thread, uint32_t node) {
+  return (struct blocker){thread, timeline_latest(thread), node};
+}
+
+/* The moments of a thread or of a lock, after `begin` and up to `until`. */
 struct period {
-  const struct timeline *timeline;
+  const struct thread *thread;
   uint64_t begin, until;
-  uintptr_t lock; /* zero for a thread's timeline */
+  uintptr_t lock;
 };
 
 typedef void moment_visitor(void *data, struct cause cause, uint64_t time, uint64_t length);

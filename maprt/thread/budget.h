@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_THREAD_BUDGET_H
 #define PARLANCE_MAPRT_THREAD_BUDGET_H
 
-#include "maprt/os/system.h"
+#include "maprt/thread/thread.h"
 
 enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_BACKOFF = 3, MOST_SAMPLE_DOUBLINGS = 3 };
 
@@ -21,6 +21,8 @@ struct account {
   unsigned backoff;
   unsigned sample_doublings; /* of the time between samples */
 };
+
+THREAD_STATE(struct account, account)
 
 /* What a sample stands for, and the parts of that which are known to be profiling. */
 struct expense {

@@ -14,11 +14,10 @@ static uint32_t entry_count;
 static struct series entries = {.kind = CHUNK_THREADS, .entry_size = sizeof(struct segment_thread)};
 
 static struct thread *create_state(void) {
-  struct thread *thread = index_count < MAX_LIVE_THREADS ? system_reserve(sizeof *thread) : NULL;
+  struct thread *thread =
+      index_count < MAX_LIVE_THREADS ? system_reserve(sizeof(struct thread_memory)) : NULL;
   if (!thread) return NULL;
   thread->index = index_count;
-  thread->open_offset = (int)local_offset(&local.countdowns[0]);
-  thread->random = hash_word(index_count + 1);
   STORE(threads_by_index[index_count++], thread);
   return thread;
 }
@@ -31,8 +30,7 @@ struct thread *thread_claim(void) {
     tables_unlock();
   }
   if (!thread) segment_count_loss(LOSS_THREADS);
-  const struct timeline *creator = local.thread ? &local.thread->team_state.timeline : NULL;
-  if (thread) POKE(thread->team_state.timeline.creator, creator);
+  if (thread) POKE(thread->creator, local.thread);
   return thread;
 }
 
@@ -56,8 +54,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   tables_unlock();
   if (!entry) return false;
   thread->entry = entry;
-  thread->trace = (struct thread_trace){0};
-  record_cache_clear(&thread->record_cache);
+  thread->entry_count++;
   records_begin(&thread->records, entry->id);
   records_begin(&thread->side_records, entry->id);
   return true;
@@ -65,13 +62,13 @@ static bool write_entry(struct thread *thread, uint64_t time) {
 
 static bool open_entry(struct thread *thread) {
   uint64_t time = system_time(CLOCK_MONOTONIC);
-  POKE(thread->team_state.timeline.start, time);
-  STORE(thread->team_state.timeline.latest, time);
+  POKE(thread->start_time, time);
+  thread->open_offset = NO_SLOTS_OFFSET;
   if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
     return true;
   segment_count_loss(LOSS_THREADS);
   if (!thread->entry) return false;
-  thread->progress.earlier_lives -= thread->entry->end_time - thread->entry->start_time;
+  thread->earlier_lives -= thread->entry->end_time - thread->entry->start_time;
   thread->entry->start_time += time - thread->entry->end_time;
   thread->entry->end_time = 0;
   return true;
@@ -82,39 +79,18 @@ bool thread_start(struct thread *thread) {
     thread_give_back(thread);
     return false;
   }
-  if (thread->generation++)
-    for (int i = 0; i < COUNTDOWNS; i++) thread->intervals[i] = 0;
-  thread->paging = (struct paging){0};
-  thread->stack_begin = thread->stack_size = 0;
-  thread->team_state.membership = (struct membership){0};
-  thread->team_state.activity = WORKING;
-  thread->team_state.level = thread->team_state.sections = 0;
-  thread->team_state.held_count = 0;
-  thread->team_state.timeouts.length = 0;
+  thread->generation++;
+  thread->stack_begin = thread->stack_size = thread->team_index = 0;
   STORE(thread->probes, &local.probes);
   local.thread = thread;
   return true;
-}
-
-/* The lock keeps a thread that is ending from taking its thread-local storage with it. */
-void threads_note_unfinished(void) {
-  bool is_locked = tables_lock();
-  for (uint32_t index = 0; index < PEEK(index_count); index++) {
-    const struct thread *thread = threads_by_index[index];
-    const struct __parlance_thread *probes = LOAD(thread->probes);
-    if (!probes) continue;
-    bool runs_on = thread != local.thread && PEEK(thread->team_state.activity) == WORKING &&
-                   PEEK(thread->account.requests);
-    if (!is_locked || runs_on || PEEK(probes->pending)) segment_count_loss(LOSS_UNFINISHED);
-  }
-  if (is_locked) tables_unlock();
 }
 
 void thread_end(struct thread *thread, uint64_t time) {
   if (local.probes.pending) segment_count_loss(LOSS_UNFINISHED);
   if (!thread->entry->end_time) thread->entry->end_time = time;
   STORE(thread->probes, NULL);
-  thread->progress.earlier_lives += thread->entry->end_time - thread->entry->start_time;
+  thread->earlier_lives += thread->entry->end_time - thread->entry->start_time;
   local.thread = NULL;
   local.ended = true;
   thread_give_back(thread);
@@ -141,11 +117,7 @@ void threads_restart(void) {
   vacant = NULL;
   for (uint32_t index = 0; index < index_count; index++) {
     struct thread *thread = threads_by_index[index];
-    for (int i = 0; i < BATCHES; i++) thread->batches[i] = (struct batch){0};
     thread->entry = NULL;
-    thread->has_timer = false;
-    thread->unsampled_time = 0;
-    thread->paging = (struct paging){0}; /* a child inherits no ring */
     if (thread == local.thread) continue;
     thread->probes = NULL;
     /* Its thread may have been in the middle of replacing these. */

@@ -1,121 +1,50 @@
-/* The runtime's state for each thread. Only what probes address is thread-local, since that comes
- * out of every stack. The rest is pooled, and is never unmapped. */
+/* Who each thread is, and where the runtime keeps its state. Only what probes address is
+ * thread-local, since that comes out of every stack. The rest is pooled, and is never unmapped. */
 #ifndef PARLANCE_MAPRT_THREAD_THREAD_H
 #define PARLANCE_MAPRT_THREAD_THREAD_H
 
 #include "format/probes.h"
-#include "maprt/counting/record_cache.h"
-#include "maprt/memory/contexts.h"
-#include "maprt/sas/slots.h"
 #include "maprt/segment/records.h"
-#include "maprt/shadow/shadow.h"
-#include "maprt/team/team.h"
-#include "maprt/thread/budget.h"
-#include "maprt/trace/trace_state.h"
-#include "maprt/unwind/cache.h"
 
-#include <signal.h>
-
-enum {
-  MAX_LIVE_THREADS = 1 << 13,
-  COUNTDOWNS = 1024,
-  HISTORIES_PER_PAGE = 2048,
-  BATCHES = 64,
-  SIGNAL_STACK_SIZE = 256 << 10,
-};
-
-/* What a thread has seen of one slot. */
-struct slot_history {
-  uint64_t requests;
-  uint64_t work;
-  uint64_t generation;
-  uint64_t next_look; /* the value of `requests` at which to look where the slot's accesses go */
-  uint64_t last_look;
-};
-
-/* Memory that the program was given under this node. */
-struct returned_block {
-  uintptr_t begin;
-  size_t size;
-  uint32_t node;
-};
-
-/* What a thread knows of its page faults. */
-struct paging {
-  struct perf_event_mmap_page *ring; /* null while they are estimated */
-  uint64_t logged;
-  uint32_t period; /* the faults that each entry of the ring stands for */
-  bool has_tried_ring;
-  bool was_in_fault; /* at the latest sample */
-  uint64_t placed;   /* of the kernel's count */
-  uint64_t sampled;  /* that count at the latest sample */
-  uintptr_t latest_address;
-  uintptr_t latest_instruction;
-};
-
-/* What a new thread is to run, and on whose behalf. */
-struct launch {
-  void *(*routine)(void *);
-  int (*c11_routine)(void *);
-  void *argument;
-  size_t stack_size;
-  void *own_stack; /* the program's, if the routine is to be moved onto it */
-  bool is_helper;  /* of the MPI library, and so not profiled */
-  uint32_t node;
-};
-
-/* The running totals by which a change is judged. They outlast the thread. */
-struct progress {
-  uint64_t earlier_lives; /* of the threads that had this state */
-  uint64_t wait_time;
-  uint64_t regions, points;
-  uint64_t phase_serial; /* of the latest phase from outside that it has entered */
-};
+enum { MAX_LIVE_THREADS = 1 << 13, COUNTDOWNS = 1024, NO_SLOTS_OFFSET = 1 };
 
 struct thread {
   uintptr_t stack_begin;
   uintptr_t stack_size;
   struct __parlance_thread *probes; /* null unless the thread is running */
-  int open_offset;                  /* of a slot that fires every time */
-  struct segment_thread *entry;
-  uint64_t random;
-  uint64_t generation; /* how many threads have had this state */
-  /* The clocks and the count of voluntary context switches at the latest sample. */
-  uint64_t sampled_cpu_time;
-  uint64_t sampled_time;
-  long sleeps;
-  /* Left by the last thread that had this state. Threads shorter than a tick get few samples, and
-   * those must stand for them all. */
-  uint64_t unsampled_time;
-  struct segment_record *overhead_record; /* for samples that interrupt the runtime */
-  uint64_t sample_cost;                   /* of the latest, which is in the time of the next */
-  struct account account;
-  int timer;
-  bool has_timer;
-  stack_t displaced_stack; /* what the program takes for its signal stack while ours is in place */
+  /* Of the slots that the quick path may serve. Each start sets it to NO_SLOTS_OFFSET. */
+  int open_offset;
   uint32_t index;
+  struct segment_thread *entry;
+  uint64_t start_time;
+  const struct thread *creator; /* null if that was not seen */
+  uint64_t generation;          /* how many threads have had this state */
+  uint64_t earlier_lives;       /* the time that they ran */
+  uint32_t entry_count;         /* how many entries it has had */
+  uint32_t team_index;
   struct thread *next_vacant;
-  struct launch launch;
   struct records records;
   /* Heat maps, history and faults, which would come between the counts of one request. */
   struct records side_records;
-  uint32_t stall_addresses, samples_since_address;
-  struct paging paging;
-  struct returned_block latest_block;
-  struct returned_block doubtful;
-  uint32_t untimed_blocks;
-  struct progress progress;
-  struct team_state team_state;
-  struct batch batches[BATCHES];
-  struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
-  long intervals[COUNTDOWNS]; /* what each countdown last started from */
-  struct slot_history *histories[MAX_SLOTS / HISTORIES_PER_PAGE];
-  struct record_cache record_cache;
-  struct unwind_cache cache;
-  struct thread_trace trace;
-  struct traced_frame traced_frames[TRACED_DEPTH];
-  _Alignas(SYSTEM_PAGE) char signal_stack[SIGNAL_STACK_SIZE];
 };
+
+/* One allocation holds the thread, and room for the state that each higher folder keeps for it.
+ * That starts as zeroes, and passes to a later thread as its owner leaves it. */
+struct thread_memory {
+  struct thread thread;
+  _Alignas(CACHE_LINE) char account[128], paging[64],
+      untimed_blocks[64], pools[64], steering[64], sampler[128], launch[64];
+  _Alignas(CACHE_LINE) char team[100 << 10], heap[12 << 10], throttling[25 << 10],
+      record_cache[194 << 10], unwind_cache[79 << 10], trace[2 << 10];
+  _Alignas(SYSTEM_PAGE) char signal_stack[256 << 10];
+};
+
+/* Gives a room its type, and defines `ROOM_of(thread)`, which costs no load. */
+#define THREAD_STATE(type, room)                                                                   \
+  static FAST_PATH type *room##_of(const struct thread *thread) {                                  \
+    _Static_assert(sizeof(type) <= sizeof((struct thread_memory *)0)->room, "it needs more room"); \
+    return (type *)((char *)thread + offsetof(struct thread_memory, room));                        \
+  }
 
 /* Where a thread is. Memory that a library such as MPI allocates is not the program's, and neither
  * are the threads that it creates as it starts. */
@@ -150,8 +79,6 @@ void thread_give_back(struct thread *thread);
 /* Makes it the calling thread's, or gives it back and returns false. */
 bool thread_start(struct thread *thread);
 void thread_end(struct thread *thread, uint64_t time);
-/* As the process ends: notes the threads whose counts will never be whole. */
-void threads_note_unfinished(void);
 /* Starts the calling thread, whose creation was not seen. */
 struct thread *thread_adopt(void);
 /* Null beyond the last. */

@@ -2,8 +2,6 @@
  * nothing more, so that its trace is whole up to a known time. */
 #include "maprt/trace/trace.h"
 
-#include "maprt/events/waits.h"
-
 #include <stdlib.h>
 
 enum { GRANT = 32 };
@@ -42,7 +40,7 @@ static struct segment_event *append(struct series *series, struct segment_event 
 
 /* The count of dropped events comes first, so that there is room for it whatever runs out. */
 void trace_add(struct thread *thread, struct segment_event event) {
-  struct thread_trace *trace = &thread->trace;
+  struct thread_trace *trace = current_trace(thread);
   event.thread = thread->entry->id;
   if (!trace->dropped_event)
     trace->dropped_event =
@@ -61,34 +59,35 @@ void trace_add(struct thread *thread, struct segment_event event) {
 void trace_add_for(const struct thread *other, struct segment_event event) {
   struct series own = {0}; /* the other thread may be using its own */
   event.thread = other->entry->id;
-  if (other->trace.dropped_event && other->trace.dropped_event->dropped)
-    other->trace.dropped_event->dropped++;
+  struct segment_event *dropped = current_trace(other)->dropped_event;
+  if (dropped && dropped->dropped)
+    dropped->dropped++;
   else if (!append(&own, event))
     segment_count_loss(LOSS_RECORDS);
 }
 
 void trace_enter(struct thread *thread, const struct region *region, uint32_t node) {
-  uint32_t depth = thread->trace.depth++;
+  uint32_t depth = current_trace(thread)->depth++;
   if (depth < TRACED_DEPTH)
-    thread->traced_frames[depth] = (struct traced_frame){region, waits_time(thread), node};
+    trace_of(thread)->frames[depth] = (struct traced_frame){region, thread_now(thread), node};
 }
 
 /* The master of a region leaves it at the closing barrier or, where there is none, at its end. */
 void trace_leave(struct thread *thread, const struct region *region) {
-  struct thread_trace *trace = &thread->trace;
+  struct thread_trace *trace = current_trace(thread);
   if (trace->depth > TRACED_DEPTH) {
     trace->depth--;
     return;
   }
-  if (!trace->depth || thread->traced_frames[trace->depth - 1].region != region) return;
-  const struct traced_frame *frame = &thread->traced_frames[--trace->depth];
+  if (!trace->depth || trace_of(thread)->frames[trace->depth - 1].region != region) return;
+  const struct traced_frame *frame = &trace_of(thread)->frames[--trace->depth];
   trace_add(thread, (struct segment_event){region ? EVENT_REGION : EVENT_TASK, .node = frame->node,
-                                           .begin = frame->begin, .end = waits_time(thread)});
+                                           .begin = frame->begin, .end = thread_now(thread)});
 }
 
 void trace_add_call(struct thread *thread, struct segment_event event) {
-  event.begin = thread->trace.call_begin;
-  event.end = thread->trace.call_end;
+  event.begin = current_trace(thread)->call_begin;
+  event.end = current_trace(thread)->call_end;
   if (event.end) trace_add(thread, event);
 }
 

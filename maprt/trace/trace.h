@@ -3,7 +3,37 @@
 #ifndef PARLANCE_MAPRT_TRACE_TRACE_H
 #define PARLANCE_MAPRT_TRACE_TRACE_H
 
-#include "maprt/thread/thread.h"
+#include "maprt/team/team.h"
+
+enum { TRACED_DEPTH = 64 };
+
+/* A region or a task that has begun. */
+struct traced_frame {
+  const struct region *region; /* null for a task */
+  uint64_t begin;
+  uint32_t node;
+};
+
+struct thread_trace {
+  uint32_t entry_count; /* the thread's, when this was begun */
+  struct series series;
+  struct segment_event *dropped_event; /* its EVENT_DROPPED */
+  uint64_t kept, allowed;
+  uint64_t call_begin, call_end; /* of the latest call */
+  uintptr_t awaited;             /* what ends the open wait, where its activity does not say */
+  uint32_t depth;
+  struct traced_frame frames[TRACED_DEPTH];
+};
+
+THREAD_STATE(struct thread_trace, trace)
+
+/* Each entry of a thread has a trace of its own. */
+static inline struct thread_trace *current_trace(const struct thread *thread) {
+  struct thread_trace *trace = trace_of(thread);
+  if (trace->entry_count != thread->entry_count)
+    *trace = (struct thread_trace){.entry_count = thread->entry_count};
+  return trace;
+}
 
 /* The events that this process may keep; zero if it is not traced. */
 extern HIDDEN uint64_t trace_capacity;

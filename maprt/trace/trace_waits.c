@@ -1,8 +1,6 @@
 /* A thread that lets others go on leaves its number and the time, and they pick those up. */
 #include "maprt/trace/trace_waits.h"
 
-#include "maprt/events/waits.h"
-
 enum { RELEASE_BITS = 12, THREAD_BITS = 16 };
 
 /* Addresses that collide share an entry, and then some of their waits are ended by nobody. */
@@ -68,8 +66,8 @@ static void add_wait(struct thread *thread, struct segment_event event, uintptr_
 }
 
 static uintptr_t take_awaited(struct thread *thread) {
-  uintptr_t awaited = thread->trace.awaited;
-  thread->trace.awaited = 0;
+  uintptr_t awaited = current_trace(thread)->awaited;
+  current_trace(thread)->awaited = 0;
   return awaited;
 }
 
@@ -86,20 +84,19 @@ void trace_wait(struct thread *thread, enum wait_kind kind, uint64_t begin, uint
   uintptr_t awaited = take_awaited(thread);
   if (kind == WAIT_LOCK && end < begin + CONTENDED_NANOSECONDS) return;
   add_wait(thread,
-           (struct segment_event){EVENT_WAIT, .wait_kind = kind,
-                                  .node = thread->team_state.wait_node, .object = object,
-                                  .begin = begin, .end = end},
-           awaited ? awaited : awaited_in_team(&thread->team_state));
+           (struct segment_event){EVENT_WAIT, .wait_kind = kind, .node = team_of(thread)->wait_node,
+                                  .object = object, .begin = begin, .end = end},
+           awaited ? awaited : awaited_in_team(team_of(thread)));
 }
 
 void trace_closing(struct thread *thread, uint64_t begin, uint64_t split, uint64_t end) {
-  const struct region *region = thread->team_state.membership.region;
+  const struct region *region = team_of(thread)->membership.region;
   uintptr_t awaited = take_awaited(thread);
   bool is_called_away = awaited && split == end;
   if (region)
     add_wait(thread,
              (struct segment_event){EVENT_WAIT, .wait_kind = WAIT_BARRIER,
-                                    .node = thread->team_state.wait_node, .begin = begin,
+                                    .node = team_of(thread)->wait_node, .begin = begin,
                                     .end = split},
              is_called_away ? awaited : (uintptr_t)&region->last_to_close);
   add_wait(thread,

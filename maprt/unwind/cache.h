@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_UNWIND_CACHE_H
 #define PARLANCE_MAPRT_UNWIND_CACHE_H
 
-#include <stdint.h>
+#include "maprt/thread/thread.h"
 
 enum { CACHED_STEPS = 18, CACHE_SET_BITS = 6, CACHE_WAYS = 4 };
 
@@ -22,5 +22,7 @@ struct unwind_cache {
   uint32_t turn;
   struct cached_walk sets[1 << CACHE_SET_BITS][CACHE_WAYS];
 };
+
+THREAD_STATE(struct unwind_cache, unwind_cache)
 
 #endif

@@ -2,6 +2,7 @@
 #include "maprt/unwind/callers.h"
 
 #include "maprt/counting/units.h"
+#include "maprt/memory/contexts.h"
 #include "maprt/sas/addresses.h"
 #include "maprt/unwind/walk.h"
 
@@ -39,7 +40,7 @@ static FAST_PATH uint64_t cache_key(enum purpose purpose, uint32_t node, const v
 
 static FAST_PATH struct cached_walk *cache_set(struct thread *thread, uintptr_t start,
                                                uint64_t key) {
-  return thread->cache.sets[hash_word(start + key) >> (64 - CACHE_SET_BITS)];
+  return unwind_cache_of(thread)->sets[hash_word(start + key) >> (64 - CACHE_SET_BITS)];
 }
 
 static FAST_PATH const struct cached_walk *recall(struct thread *thread, uintptr_t start,
@@ -51,7 +52,8 @@ static FAST_PATH const struct cached_walk *recall(struct thread *thread, uintptr
 }
 
 static struct cached_walk *begin_caching(struct thread *thread, uintptr_t start, uint64_t key) {
-  struct cached_walk *cached = &cache_set(thread, start, key)[thread->cache.turn++ % CACHE_WAYS];
+  struct cached_walk *cached =
+      &cache_set(thread, start, key)[unwind_cache_of(thread)->turn++ % CACHE_WAYS];
   cached->start = cached->count = 0;
   cached->key = key;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);

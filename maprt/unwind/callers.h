@@ -23,6 +23,13 @@ uint32_t callers_of_sample(const struct thread *thread, const ucontext_t *machin
 uint32_t callers_context(struct thread *thread, const void *caller);
 uint32_t callers_context_of_sample(const ucontext_t *machine, const void *caller);
 
+/* An OpenMP construct, by its outlined body or its call of the runtime. */
+struct construct {
+  enum region_kind kind;
+  const void *body; /* null if the runtime does not tell */
+  const void *caller;
+};
+
 /* Counts a construct without probes, and returns the node for what runs in it. Zero if it has
  * probes, which do both. */
 uint32_t callers_enter(struct thread *thread, struct construct construct);

@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_UNWIND_WALK_H
 #define PARLANCE_MAPRT_UNWIND_WALK_H
 
-#include "maprt/thread/thread.h"
+#include "maprt/unwind/cache.h"
 #include "maprt/unwind/code.h"
 
 enum { MAX_WALKED_CALLS = 48 };

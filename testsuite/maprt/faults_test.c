@@ -36,7 +36,7 @@ static void a_ring_is_exact_and_leaves_no_descriptor(void **state) {
   close(lowest);
   fault_rings_allow();
   faults_expect(local.thread);
-  if (!local.thread->paging.ring) skip();
+  if (!paging_of(local.thread)->ring) skip();
   assert_int_equal(dup(0), lowest);
   struct total faults = faults_of_filling();
   assert_in_range(faults.amount, PAGES, PAGES + 8);

@@ -1,6 +1,7 @@
 /* Starts the runtime's tables, and plays the part of instrumented code. */
 #include "testsuite/maprt/fixture.h"
 
+#include "maprt/memory/contexts.h"
 #include "maprt/sas/sas.h"
 #include "maprt/thread/thread.h"
 

@@ -44,6 +44,7 @@ static void end_thread(void) {
   heap_settle(thread);
   wait_end(thread, clock_now(), (struct blocker){0});
   lock_ending_thread(thread, AREA(1));
+  team_forget(thread);
   thread_end(thread, clock_now());
   runtime_leave();
 }
@@ -169,8 +170,8 @@ enum { SAMPLE_NANOSECONDS = 2000000 };
 
 /* As the sampler would, so that each thread has a cause of its own to tell. */
 static void take_sample(unsigned me) {
-  timeline_add(&local.thread->team_state, (struct cause){.instruction = me + 1}, clock_now(),
-               SAMPLE_NANOSECONDS, false);
+  timeline_add(local.thread, (struct cause){.instruction = me + 1}, clock_now(), SAMPLE_NANOSECONDS,
+               false);
 }
 
 /* A wait of no length has no record, and the threads' clocks are a little rough. */

@@ -1,7 +1,10 @@
 /* Counting and throttling. The runtime's random numbers have a fixed seed. */
+#include "maprt/counting/record_cache.h"
 #include "maprt/counting/requests.h"
 #include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
+#include "maprt/sas/slots.h"
+#include "maprt/thread/budget.h"
 #include "testsuite/maprt/fixture.h"
 
 #include <pthread.h>
@@ -175,12 +178,12 @@ static void only_a_teams_first_thread_counts_for_it(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(__parlance_trait_once_per_team);
   for (int index = 3; index >= 0; index--) {
-    local.thread->team_state.membership.index = index;
+    local.thread->team_index = index;
     touch_often(&slot, 0);
   }
-  local.thread->team_state.membership.index = 1;
+  local.thread->team_index = 1;
   touch_often(&slot, 0);
-  local.thread->team_state.membership.index = 0;
+  local.thread->team_index = 0;
   assert_int_equal(counted(&slot, ANY).amount, OFTEN);
 }
 
@@ -258,23 +261,23 @@ static bool is_throttled_after_two_million(void) {
 
 static void the_budget_decides_past_the_million(void **state) {
   (void)state;
-  local.thread->account = (struct account){.time = 100000000000};
+  *account_of(local.thread) = (struct account){.time = 100000000000};
   assert_false(is_throttled_after_two_million());
-  local.thread->account.spent = local.thread->account.time / 20;
+  account_of(local.thread)->spent = account_of(local.thread)->time / 20;
   assert_true(is_throttled_after_two_million());
   budget_set(NULL, "1");
   assert_false(is_throttled_after_two_million());
   budget_set(NULL, NULL);
-  local.thread->account = (struct account){0};
+  *account_of(local.thread) = (struct account){0};
 }
 
 static void no_budget_touches_the_first_million(void **state) {
   budget_set("0.000001", NULL);
-  local.thread->account = (struct account){.time = 1, .spent = 1, .backoff = MOST_BACKOFF};
+  *account_of(local.thread) = (struct account){.time = 1, .spent = 1, .backoff = MOST_BACKOFF};
   the_first_million_are_exact(state);
   throttling_is_unbiased(state);
   budget_set(NULL, NULL);
-  local.thread->account = (struct account){0};
+  *account_of(local.thread) = (struct account){0};
 }
 
 int main(void) {

@@ -23,7 +23,7 @@ uint64_t __wrap_clock_consult_system(struct clock *clock) {
 static struct thread *new_thread(void) {
   local.thread = NULL;
   struct thread *thread = thread_adopt();
-  if (thread) thread->team_state.timeline.start = thread->team_state.timeline.latest = now;
+  if (thread) thread->start_time = now;
   return thread;
 }
 
@@ -45,8 +45,8 @@ static void turn(struct thread *thread, uint64_t milliseconds) {
 
 /* The thread has worked on the array for so long, up to now. */
 static void work_on(uint32_t array, uint64_t milliseconds) {
-  timeline_add(&local.thread->team_state, (struct cause){.instruction = 0x1000, .context = array},
-               now, milliseconds * MILLISECOND, true);
+  timeline_add(local.thread, (struct cause){.instruction = 0x1000, .context = array}, now,
+               milliseconds * MILLISECOND, true);
 }
 
 static struct total waits_for(uint32_t array, enum wait_kind kind) {
@@ -173,8 +173,8 @@ static void a_late_thread_is_its_creators_fault(void **state) {
   begin_waiting(worker, 0, 0x400, AWAITING_SIGNAL);
   work(third, 0, 80, c);
   work(master, 0, 80, a);
-  third->team_state.timeline.creator = &master->team_state.timeline;
-  third->team_state.timeline.start = now + 1;
+  third->creator = master;
+  third->start_time = now + 1;
   work(third, 80, 100, b);
   lock_signalling(0x400);
   end_waiting(worker, 100, 0x400, true);

@@ -65,8 +65,8 @@ static FAST_PATH void count(struct thread *thread, struct segment_record *record
 
 static FAST_PATH void note_moment(struct thread *thread, const struct message *message,
                                   struct time_spent spent) {
-  timeline_note(&thread->team_state,
-                (struct cause){.node = spent.node, .context = message->context}, spent.time);
+  timeline_note(thread, (struct cause){.node = spent.node, .context = message->context},
+                spent.time);
 }
 
 static void add_work(struct thread *thread, struct segment_record *record,
@@ -79,7 +79,7 @@ static FAST_PATH void add_wait(struct thread *thread, const struct message *mess
                                struct time_spent spent, uint16_t flags) {
   if (!spent.time) return;
   if (is_paused()) return;
-  if (message->context || message->object) thread->progress.wait_time += spent.time;
+  if (message->context || message->object) team_of(thread)->wait_time += spent.time;
   records_add(&thread->records,
               (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)message->wait_kind,
                                       .flags = flags, .node = spent.node,

@@ -29,8 +29,8 @@ enum { ANY_IMPLICIT_BARRIER = 2 };
 static bool is_runtimes_own(const void *code) {
   const struct thread *thread = local.thread;
   const struct openmp_runtime *runtime = openmp_runtime_at(code);
-  return runtime && runtime->is_library && thread && !thread->team_state.membership.region &&
-         openmp_runtime_at((const void *)thread->launch.routine) == runtime;
+  return runtime && runtime->is_library && thread && !team_of(thread)->membership.region &&
+         openmp_runtime_at((const void *)launch_of(thread)->routine) == runtime;
 }
 
 /* A league of teams is a region too, though no construct of its own. */
@@ -94,7 +94,7 @@ static void on_mutex_acquire(ompt_mutex_t kind, unsigned hint, unsigned implemen
 }
 
 static void note_acquired(ompt_wait_id_t lock) {
-  if (local.thread && local.thread->team_state.activity == AWAITING_LOCK) lock_wait_end(lock, true);
+  if (local.thread && team_of(local.thread)->activity == AWAITING_LOCK) lock_wait_end(lock, true);
   lock_hold(lock);
 }
 

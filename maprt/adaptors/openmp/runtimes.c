@@ -1,8 +1,7 @@
 /* Knows a runtime by the functions that it defines. */
 #include "maprt/adaptors/openmp/runtimes.h"
 
-#include "maprt/segment/segment.h"
-#include "maprt/thread/thread.h"
+#include "maprt/team/team.h"
 
 enum { MAX_RUNTIMES = 64 };
 
@@ -95,7 +94,7 @@ void openmp_notice_thread(const void *routine) {
   const struct openmp_runtime *runtime = openmp_runtime_at(routine);
   if (!runtime || !LOAD(recording) || !runtime_enter()) return;
   /* A region that is begun through a pointer from `dlsym` passes no wrapper. */
-  bool is_unseen = runtime->is_gnu && runtime->is_library && !local.thread->team_state.level;
+  bool is_unseen = runtime->is_gnu && runtime->is_library && !team_of(local.thread)->level;
   if (is_unseen || !LOAD(runtime->is_watched))
     __atomic_or_fetch(&segment->flags, SEGMENT_LACKS_WAITS, __ATOMIC_RELAXED);
   runtime_leave();

@@ -101,11 +101,11 @@ static SLOW_PATH void look(struct openmp_runtime *omp) {
 void openmp_steer_region(struct openmp_runtime *omp) {
   struct thread *thread = runtime_enter();
   if (!thread) return;
-  bool is_outermost = !thread->team_state.level && !thread->team_state.membership.region;
+  bool is_outermost = !team_of(thread)->level && !team_of(thread)->membership.region;
   bool is_steered = is_outermost && thread->entry->tid == segment->pid;
-  if (is_outermost) steering_poll(thread, waits_time(thread));
+  if (is_outermost) steering_poll(thread, thread_now(thread));
   runtime_leave();
   if (!is_steered) return;
   if (omp && UNLIKELY(omp->steered.look != PEEK(team_orders.looks))) look(omp);
-  POKE(thread->progress.regions, thread->progress.regions + 1);
+  POKE(steering_of(thread)->regions, steering_of(thread)->regions + 1);
 }

@@ -82,7 +82,7 @@ OPENMP_WRAPPER(FOR_BOTH, int, omp_test_lock, (void *lock)) {
   struct openmp_call call = openmp_call();
   int result = ONWARD(call, omp_test_lock)(lock);
   if (call.is_gnu && result) lock_hold((uintptr_t)lock);
-  if (local.thread && local.thread->team_state.activity == AWAITING_LOCK) event_wait_cancel();
+  if (local.thread && team_of(local.thread)->activity == AWAITING_LOCK) event_wait_cancel();
   return result;
 }
 OPENMP_ALIAS(FOR_BOTH, omp_test_lock_, omp_test_lock);
@@ -93,7 +93,7 @@ OPENMP_ALIAS(FOR_BOTH, omp_test_nest_lock_, omp_test_lock);
  * is through at once, and must not count twice. */
 static void end_possible_turn(void) {
   struct thread *thread = local.thread;
-  if (waits_time(thread) - LOAD(thread->entry->wait_start) < CONTENDED_NANOSECONDS)
+  if (thread_now(thread) - LOAD(thread->entry->wait_start) < CONTENDED_NANOSECONDS)
     event_wait_cancel();
   else
     lock_wait_end(ORDERED, true);
@@ -133,8 +133,8 @@ struct deeper_loops {
 /* An iteration holds the others up from the loop's start, or its own wait, until it posts. */
 static void hold_doacross(void) {
   const struct thread *thread = local.thread;
-  uint32_t count = thread ? thread->team_state.held_count : 0;
-  if (!count || thread->team_state.held[count - 1] != DOACROSS) lock_hold(DOACROSS);
+  uint32_t count = thread ? team_of(thread)->held_count : 0;
+  if (!count || team_of(thread)->held[count - 1] != DOACROSS) lock_hold(DOACROSS);
 }
 
 #define DOACROSS_WAIT(name, parameters, arguments)                                                 \

@@ -3,6 +3,7 @@
 #include "maprt/counting/suballocations.h"
 #include "maprt/events/names.h"
 #include "maprt/events/roots.h"
+#include "maprt/memory/contexts.h"
 #include "parlance.h"
 
 static void name_array(const void *begin, size_t bytes, const char *name) {

@@ -22,7 +22,7 @@ STAND_IN(int, sigaction, (int number, const struct sigaction *action, struct sig
 STAND_IN(int, sigaltstack, (const stack_t *stack, stack_t *old)) {
   int result = REAL(sigaltstack)(stack, old);
   struct thread *thread = local.thread;
-  if (result != 0 || !thread || !thread->has_timer) return result;
+  if (result != 0 || !thread || !sampler_of(thread)->has_timer) return result;
   if (old) signal_stack_hide(thread, old);
   if (stack) signal_stack_add(thread);
   return 0;

@@ -18,7 +18,7 @@ extern void __asan_init(void) __attribute__((weak, visibility("default")));
 static _Thread_local stack_t own_stack __attribute__((tls_model("initial-exec")));
 
 static void *run_posix_thread(void *state) {
-  struct launch launch = ((struct thread *)state)->launch;
+  struct launch launch = *launch_of(state);
   process_begin_thread(state, __builtin_frame_address(0));
   if (!launch.own_stack) return launch.routine(launch.argument);
   own_stack = (stack_t){.ss_sp = launch.own_stack, .ss_size = launch.stack_size};
@@ -27,7 +27,7 @@ static void *run_posix_thread(void *state) {
 }
 
 static int run_c11_thread(void *state) {
-  struct launch launch = ((struct thread *)state)->launch;
+  struct launch launch = *launch_of(state);
   process_begin_thread(state, __builtin_frame_address(0));
   return launch.c11_routine(launch.argument);
 }
@@ -85,11 +85,11 @@ typedef int creator(pthread_t *, const pthread_attr_t *, void *(*)(void *), void
 
 static int create_posix_thread(creator *real, pthread_t *handle, const pthread_attr_t *attributes,
                                struct thread *thread) {
-  if (!attributes || !thread->launch.own_stack)
+  if (!attributes || !launch_of(thread)->own_stack)
     return real(handle, attributes, run_posix_thread, thread);
   pthread_attr_t roomy;
   copy_all_but_stack(&roomy, attributes);
-  pthread_attr_setstacksize(&roomy, thread->launch.stack_size + STACK_ALLOWANCE);
+  pthread_attr_setstacksize(&roomy, launch_of(thread)->stack_size + STACK_ALLOWANCE);
   int error = real(handle, &roomy, run_posix_thread, thread);
   pthread_attr_destroy(&roomy);
   return error;
