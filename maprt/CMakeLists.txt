@@ -6,6 +6,8 @@ endif()
 set(processor arch/x86_64)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# With exceptions, a cleanup would make every process load libgcc_s.
+add_compile_options(-fno-exceptions)
 
 function(maprt_add_folders target)
   foreach(folder ${ARGN})

@@ -130,7 +130,7 @@ static SLOW_PATH void open_quick_path(struct thread *thread) {
 }
 
 void request_finish(unsigned long request, unsigned long value, unsigned long done) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (UNLIKELY(!thread)) {
     if (recording) segment_count_loss(local.busy ? LOSS_INTERRUPTED : LOSS_RECORDS);
     return;
@@ -146,5 +146,4 @@ void request_finish(unsigned long request, unsigned long value, unsigned long do
     serve_announcement(slot);
   else if (kind == __parlance_request_carve)
     serve_carving(thread, slot);
-  runtime_leave();
 }

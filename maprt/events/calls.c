@@ -20,17 +20,16 @@ bool call_is_wanted(void) {
 }
 
 bool call_begin(struct call *call) {
-  struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
+  ENTERED thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
   call->node = callers_node(thread);
   call->start = wait_begin(thread, IN_CALL, call->node);
-  runtime_leave();
   return true;
 }
 
 /* No sample falls in a call, so now and then a call itself says when its place was active. */
 static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   next_span_time = time + SPAN_INTERVAL;
   struct segment_record *record =
@@ -40,7 +39,6 @@ static SLOW_PATH void note_span(const struct call *call, uint64_t time) {
     span_extend(&record->span.span, call->start);
     span_extend(&record->span.span, time);
   }
-  runtime_leave();
 }
 
 uint64_t call_end(const struct call *call) {
@@ -67,11 +65,8 @@ void call_abandon(void) {
 }
 
 uint32_t call_node(void) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return 0;
-  uint32_t node = callers_node(thread);
-  runtime_leave();
-  return node;
+  ENTERED thread = runtime_enter();
+  return thread ? callers_node(thread) : 0;
 }
 
 static uint32_t context_of(const struct thread *thread, const void *address) {
@@ -82,30 +77,22 @@ static uint32_t context_of(const struct thread *thread, const void *address) {
 }
 
 uint32_t call_array(const void *address) {
-  const struct thread *thread = runtime_enter();
-  if (!thread) return 0;
-  uint32_t context = arrays_find(thread, (uintptr_t)address);
-  runtime_leave();
-  return context;
+  ENTERED thread = runtime_enter();
+  return thread ? arrays_find(thread, (uintptr_t)address) : 0;
 }
 
 uint32_t call_context(const void *address) {
-  const struct thread *thread = runtime_enter();
-  if (!thread) return 0;
-  uint32_t context = context_of(thread, address);
-  runtime_leave();
-  return context;
+  ENTERED thread = runtime_enter();
+  return thread ? context_of(thread, address) : 0;
 }
 
 uint32_t call_name(enum name_kind kind, const char *text, uintptr_t address) {
-  if (!runtime_enter()) return 0;
-  uint32_t id = name_intern(kind, text, address);
-  runtime_leave();
-  return id;
+  ENTERED thread = runtime_enter();
+  return thread ? name_intern(kind, text, address) : 0;
 }
 
 struct segment_record *call_record_transfer(struct transfer transfer) {
-  struct thread *thread = is_paused() ? NULL : runtime_enter();
+  ENTERED thread = is_paused() ? NULL : runtime_enter();
   if (!thread) return NULL;
   uint32_t context = transfer.context ? transfer.context : context_of(thread, transfer.buffer);
   struct segment_record *record =
@@ -125,12 +112,11 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
                    (struct segment_event){EVENT_FILE_CALL, .transfer_kind = (uint8_t)transfer.kind,
                                           .node = transfer.node, .context = context,
                                           .object = transfer.object, .bytes = transfer.bytes});
-  runtime_leave();
   return record;
 }
 
 void call_record_wait(struct outside_wait wait) {
-  struct thread *thread = wait.time && !is_paused() ? runtime_enter() : NULL;
+  ENTERED thread = wait.time && !is_paused() ? runtime_enter() : NULL;
   if (!thread) return;
   uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
   records_add(&thread->records,
@@ -142,5 +128,4 @@ void call_record_wait(struct outside_wait wait) {
   if (is_tracing())
     trace_add_call(thread, (struct segment_event){EVENT_WAIT, .wait_kind = (uint8_t)wait.kind,
                                                   .node = wait.node});
-  runtime_leave();
 }

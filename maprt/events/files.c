@@ -158,7 +158,7 @@ void file_end_character(struct file_call *call, const FILE *stream, long bytes) 
 bool file_count_character(const FILE *stream) {
   if (stream != latest_character.stream || latest_character.forgettings != LOAD(forgettings))
     return false;
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return false;
   struct segment_record *record = latest_character.record;
   bool is_alike = latest_character.process == segment->pid &&
@@ -168,7 +168,6 @@ bool file_count_character(const FILE *stream) {
     record->transfer.calls++;
     record->transfer.bytes++;
   }
-  runtime_leave();
   return is_alike;
 }
 

@@ -228,12 +228,11 @@ static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size
 
 static FAST_PATH void note_block(const void *block, size_t size, size_t header, const void *caller,
                                  uint32_t context) {
-  struct thread *thread = block ? runtime_enter() : NULL;
+  ENTERED thread = block ? runtime_enter() : NULL;
   if (!thread) return;
   if (!context) context = recall_context(thread, caller, size);
   if (UNLIKELY(!add_routinely(thread, (uintptr_t)block, size, context)))
     add_block(thread, (uintptr_t)block, size, size < SHADOW_SMALL_LIMIT ? 0 : header, context);
-  runtime_leave();
 }
 
 void heap_allocated(const void *block, size_t size, const void *caller, uint32_t context) {
@@ -264,7 +263,7 @@ static OUT_OF_LINE struct shadow_block remove_block(struct thread *thread, const
 }
 
 struct shadow_block heap_freeing(const void *block) {
-  struct thread *thread = block ? runtime_enter() : NULL;
+  ENTERED thread = block ? runtime_enter() : NULL;
   if (!thread) return (struct shadow_block){0, 0};
   struct shadow_block freed = {small_block_owner((uintptr_t)block), 0};
   struct batch *batch = batch_of(thread, freed.owner);
@@ -275,15 +274,12 @@ struct shadow_block heap_freeing(const void *block) {
   } else {
     freed = remove_block(thread, block);
   }
-  runtime_leave();
   return freed;
 }
 
 void heap_mapped(const void *begin, size_t size, const void *caller, uint32_t context) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return;
-  add_block(thread, (uintptr_t)begin, size, 0, context ? context : context_for(caller));
-  runtime_leave();
+  ENTERED thread = runtime_enter();
+  if (thread) add_block(thread, (uintptr_t)begin, size, 0, context ? context : context_for(caller));
 }
 
 void heap_reserved(const void *begin, size_t size) {
@@ -295,7 +291,7 @@ void heap_reserved(const void *begin, size_t size) {
 
 /* A mapping that loses its start lives on as the rest. One that loses another part is left be. */
 struct shadow_block heap_unmapping(const void *begin, size_t size) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return (struct shadow_block){0, 0};
   struct shadow_block freed = shadow_remove((uintptr_t)begin);
   if (size < SHADOW_SMALL_LIMIT && !freed.size) freed.owner = shadow_find((uintptr_t)begin);
@@ -306,6 +302,5 @@ struct shadow_block heap_unmapping(const void *begin, size_t size) {
     freed.size = pages;
   }
   if (freed.owner) count_free(thread, (uintptr_t)begin, freed);
-  runtime_leave();
   return freed;
 }

@@ -43,13 +43,12 @@ static uint32_t name_of(uintptr_t lock) {
 }
 
 bool lock_wait_begin(uintptr_t lock, enum activity activity) {
-  struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
+  ENTERED thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
   wait_begin(thread, activity, callers_node(thread));
   team_of(thread)->awaited = lock;
   team_of(thread)->takes_turns |= lock == ORDERED;
   if (activity != AWAITING_LOCK) ADD(handover_of(lock)->waiters, 1);
-  runtime_leave();
   return true;
 }
 
@@ -71,14 +70,13 @@ static void end_wait_for_thread(struct thread *thread, uintptr_t awaited, bool s
 }
 
 void lock_wait_end(uintptr_t lock, bool succeeded) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   enum activity activity = team_of(thread)->activity;
   if (is_tracing() && activity >= AWAITING_LOCK)
     current_trace(thread)->awaited = succeeded ? lock : 0;
   if (activity == AWAITING_LOCK) end_wait_for_lock(thread, lock, succeeded);
   if (activity > AWAITING_LOCK) end_wait_for_thread(thread, lock, succeeded);
-  runtime_leave();
 }
 
 void lock_releasing(uintptr_t lock) {
@@ -106,10 +104,8 @@ void lock_signalling(uintptr_t condition) {
 
 void lock_arriving(uintptr_t barrier) {
   if (is_tracing()) trace_release(barrier);
-  const struct thread *thread = call_is_wanted() ? runtime_enter() : NULL;
-  if (!thread) return;
-  leave_word(thread, barrier);
-  runtime_leave();
+  ENTERED thread = call_is_wanted() ? runtime_enter() : NULL;
+  if (thread) leave_word(thread, barrier);
 }
 
 void lock_ending_thread(const struct thread *thread, uintptr_t handle) {

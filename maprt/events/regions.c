@@ -54,14 +54,9 @@ static struct region *lead_region(struct thread *thread, struct construct constr
 }
 
 struct region *event_region_begin(const void *body, const void *caller) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return NULL;
-  struct region *region =
-      team_of(thread)->level < MAX_REGION_LEVELS
-          ? lead_region(thread, (struct construct){REGION_PARALLEL, body, caller})
-          : NULL;
-  runtime_leave();
-  return region;
+  ENTERED thread = runtime_enter();
+  if (!thread || team_of(thread)->level >= MAX_REGION_LEVELS) return NULL;
+  return lead_region(thread, (struct construct){REGION_PARALLEL, body, caller});
 }
 
 /* So that a worker waits for its old region's cache line and its new one's at the same time. */
@@ -70,7 +65,7 @@ static FAST_PATH void fetch_ending(const struct region *region) {
 }
 
 void event_team_join(struct region *region, uint32_t index) {
-  struct thread *thread = region ? runtime_enter() : NULL;
+  ENTERED thread = region ? runtime_enter() : NULL;
   if (!thread) return;
   if (is_tracing() && team_of(thread)->activity != WORKING)
     current_trace(thread)->awaited = (uintptr_t)region;
@@ -85,48 +80,40 @@ void event_team_join(struct region *region, uint32_t index) {
     sas_hand_on(&local.probes, region->node);
   }
   if (is_tracing()) trace_enter(thread, region, region->node);
-  runtime_leave();
 }
 
 void event_team_close(void) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   const struct region *region = team_of(thread)->membership.region;
   if (is_tracing() && region) trace_leave(thread, region);
   if (region) arrive(thread, AT_CLOSING_BARRIER, region->node);
-  runtime_leave();
 }
 
 void event_region_end(struct region *region) {
-  struct thread *thread = region ? runtime_enter() : NULL;
-  if (!thread) return;
-  if (thread == region->master) {
-    if (is_tracing()) trace_leave(thread, region);
-    uint64_t time = thread_now(thread);
-    STORE(region->end_time, time);
-    wait_end(thread, time, unnamed);
-    team_of(thread)->membership = region->outer;
-    thread->team_index = region->outer_index;
-    team_of(thread)->level--;
-    local.probes.depth = region->outer_depth;
-  }
-  runtime_leave();
+  ENTERED thread = region ? runtime_enter() : NULL;
+  if (!thread || thread != region->master) return;
+  if (is_tracing()) trace_leave(thread, region);
+  uint64_t time = thread_now(thread);
+  STORE(region->end_time, time);
+  wait_end(thread, time, unnamed);
+  team_of(thread)->membership = region->outer;
+  thread->team_index = region->outer_index;
+  team_of(thread)->level--;
+  local.probes.depth = region->outer_depth;
 }
 
 void event_wait_begin(enum activity activity) {
-  struct thread *thread = runtime_enter();
-  if (!thread) return;
-  arrive(thread, activity, callers_node(thread));
-  runtime_leave();
+  ENTERED thread = runtime_enter();
+  if (thread) arrive(thread, activity, callers_node(thread));
 }
 
 void event_wait_end(void) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   enum activity activity = team_of(thread)->activity;
   if (activity != AT_CLOSING_BARRIER) resume(thread, unnamed);
   if (activity == AT_BARRIER) team_of(thread)->membership.barriers++;
-  runtime_leave();
 }
 
 void event_wait_cancel(void) {
@@ -134,7 +121,7 @@ void event_wait_cancel(void) {
 }
 
 void event_critical_begin(const void *caller) {
-  struct thread *thread = PEEK(has_uninstrumented_code) ? runtime_enter() : NULL;
+  ENTERED thread = PEEK(has_uninstrumented_code) ? runtime_enter() : NULL;
   if (!thread) return;
   struct team_state *work = team_of(thread);
   uint32_t level = work->sections++, depth = local.probes.depth;
@@ -143,7 +130,6 @@ void event_critical_begin(const void *caller) {
         enter_without_probes(thread, (struct construct){REGION_CRITICAL, NULL, caller});
     work->depth_outside[level] = is_entered ? depth : UINT32_MAX;
   }
-  runtime_leave();
 }
 
 void event_critical_end(void) {
@@ -169,20 +155,19 @@ static FAST_PATH void tell_of_task(const struct thread *thread) {
 }
 
 uint32_t event_task_create(const void *body, const void *caller) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return 0;
   struct construct task = {REGION_TASK, body, caller};
   uint32_t node = PEEK(has_uninstrumented_code) ? callers_enter(thread, task) : 0;
   if (!node) node = sas_current(&local.probes);
   tell_of_task(thread);
   if (is_tracing()) trace_release(news_of_tasks(thread));
-  runtime_leave();
   return node;
 }
 
 struct suspension event_task_begin(uint32_t node) {
   struct suspension suspended = {local.probes.depth, 0, WORKING};
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return suspended;
   suspended.activity = team_of(thread)->activity;
   suspended.wait_node = team_of(thread)->wait_node;
@@ -193,12 +178,11 @@ struct suspension event_task_begin(uint32_t node) {
     resume(thread, region ? blocker_hear(&region->last_task) : unnamed);
   if (is_tracing()) trace_enter(thread, NULL, node);
   sas_hand_on(&local.probes, node);
-  runtime_leave();
   return suspended;
 }
 
 void event_task_end(struct suspension suspended) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   if (is_tracing()) {
     trace_leave(thread, NULL);
@@ -207,5 +191,4 @@ void event_task_end(struct suspension suspended) {
   tell_of_task(thread);
   if (suspended.activity != WORKING) arrive(thread, suspended.activity, suspended.wait_node);
   local.probes.depth = suspended.depth;
-  runtime_leave();
 }

@@ -110,14 +110,13 @@ static void begin_process(void) {
   if (may_use_perf()) fault_rings_allow();
   sampler_begin();
   STORE(recording, true);
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   watch_main_thread(thread);
   modules_discover();
   steering_begin();
   publish_if_first();
   faults_skip(thread);
-  runtime_leave();
 }
 
 void process_notice_load(void) {
@@ -147,9 +146,8 @@ struct thread *process_prepare_thread(struct launch launch) {
 }
 
 void process_abandon_thread(struct thread *thread) {
-  if (!runtime_enter()) return;
-  thread_give_back(thread);
-  runtime_leave();
+  ENTERED caller = runtime_enter();
+  if (caller) thread_give_back(thread);
 }
 
 void process_begin_thread(struct thread *thread, const void *frame) {
@@ -275,29 +273,24 @@ static void end_threads(struct thread *caller, uint64_t time) {
 }
 
 void process_notice_limit(void) {
-  if (!enter_own_process()) return;
-  if (tables_lock()) {
-    fit_tables();
-    tables_unlock();
-  }
-  runtime_leave();
+  ENTERED thread = enter_own_process();
+  if (!thread || !tables_lock()) return;
+  fit_tables();
+  tables_unlock();
 }
 
 void process_end(void) {
-  struct thread *thread = enter_own_process();
-  if (!thread) return;
-  if (!(segment->flags & SEGMENT_ENDED)) {
-    faults_settle(thread);
-    steering_end();
-    segment->last_time = clock_now();
-    note_unfinished_threads();
-    end_threads(thread, segment->last_time);
-    __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
-    /* The one record that every thread has is for overhead. */
-    if (units_exist() && thread->records.count > 1) publish();
-    publish_end();
-  }
-  runtime_leave();
+  ENTERED thread = enter_own_process();
+  if (!thread || segment->flags & SEGMENT_ENDED) return;
+  faults_settle(thread);
+  steering_end();
+  segment->last_time = clock_now();
+  note_unfinished_threads();
+  end_threads(thread, segment->last_time);
+  __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
+  /* The one record that every thread has is for overhead. */
+  if (units_exist() && thread->records.count > 1) publish();
+  publish_end();
 }
 
 void process_resume(void) {

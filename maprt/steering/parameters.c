@@ -119,12 +119,11 @@ static SLOW_PATH bool settle_all(void) {
 }
 
 static int steering_point(void) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return 0;
   steering_poll(thread, thread_now(thread));
   bool has_changed = UNLIKELY(PEEK(wants_look)) && settle_all();
   POKE(steering_of(thread)->points, steering_of(thread)->points + 1);
-  runtime_leave();
   return has_changed;
 }
 
@@ -152,14 +151,13 @@ static void bind(struct parameter *parameter, const struct parlance_parameter *g
 
 static void expose(const struct parlance_parameter *given) {
   if (!given->name || !*given->name || (unsigned)given->type > PARAMETER_CHOICE) return;
-  if (!runtime_enter()) return;
+  ENTERED thread = runtime_enter();
+  if (!thread) return;
   publish();
-  if (tables_lock()) {
-    struct parameter *parameter = find_or_add(given->name);
-    if (parameter) bind(parameter, given);
-    tables_unlock();
-  }
-  runtime_leave();
+  if (!tables_lock()) return;
+  struct parameter *parameter = find_or_add(given->name);
+  if (parameter) bind(parameter, given);
+  tables_unlock();
 }
 
 EXPORTED const struct parlance_steering parlance_steering_1 = {expose, steering_point};

@@ -170,9 +170,8 @@ void steering_end(void) { update_totals(); }
 /* Taking the lock waits out an order that is under way. */
 void steering_before_unload(void) {
   __atomic_add_fetch(&unloading, 1, __ATOMIC_SEQ_CST);
-  if (!runtime_enter()) return;
-  if (tables_lock()) tables_unlock();
-  runtime_leave();
+  ENTERED thread = runtime_enter();
+  if (thread && tables_lock()) tables_unlock();
 }
 
 void steering_after_unload(void) {

@@ -109,4 +109,11 @@ static FAST_PATH struct thread *runtime_enter(void) {
   return thread;
 }
 
+static FAST_PATH void runtime_leave_scope(struct thread *const *thread) {
+  if (*thread) runtime_leave();
+}
+
+/* Declares what `runtime_enter` returns, and leaves at the end of the variable's scope. */
+#define ENTERED __attribute__((cleanup(runtime_leave_scope))) struct thread *const
+
 #endif

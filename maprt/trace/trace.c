@@ -92,9 +92,8 @@ void trace_add_call(struct thread *thread, struct segment_event event) {
 }
 
 void trace_mpi_call(struct segment_event event) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   event.kind = EVENT_MPI_CALL;
   trace_add_call(thread, event);
-  runtime_leave();
 }

@@ -98,27 +98,23 @@ static SLOW_PATH void trace_message(struct thread *thread, const struct message 
 }
 
 void timing_count(const struct message *message, uint32_t node) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   struct segment_record *record = transfer_of(thread, message, node);
   if (record) count(thread, record, message);
   if (is_tracing()) trace_message(thread, message, node);
-  runtime_leave();
 }
 
 void timing_add_work(const struct message *message, struct time_spent spent) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   struct segment_record *record = transfer_of(thread, message, spent.node);
   if (record) add_work(thread, record, message, spent);
-  runtime_leave();
 }
 
 void timing_add_wait(const struct message *message, struct time_spent spent) {
-  struct thread *thread = spent.time ? runtime_enter() : NULL;
-  if (!thread) return;
-  add_wait(thread, message, spent, 0);
-  runtime_leave();
+  ENTERED thread = spent.time ? runtime_enter() : NULL;
+  if (thread) add_wait(thread, message, spent, 0);
 }
 
 /* Null if there is no room. */
@@ -153,7 +149,7 @@ static FAST_PATH void divide_time(struct thread *thread, struct segment_record *
 
 static FAST_PATH void complete(const struct message *message, struct time_spent spent,
                                bool is_uncounted) {
-  struct thread *thread = runtime_enter();
+  ENTERED thread = runtime_enter();
   if (!thread) return;
   struct segment_record *record = transfer_of(thread, message, spent.node);
   if (is_tracing() && is_uncounted) trace_message(thread, message, spent.node);
@@ -164,7 +160,6 @@ static FAST_PATH void complete(const struct message *message, struct time_spent 
     else
       divide_time(thread, record, message, spent);
   }
-  runtime_leave();
 }
 
 void timing_add_completion(const struct message *message, struct time_spent spent) {

@@ -35,10 +35,8 @@ static void note_variable(const void *block, size_t size, const void *caller, ui
 
 /* Returns the block if it is the heap's to forget. */
 static const void *forget_variable(const void *block) {
-  if (!block || !runtime_enter()) return block;
-  bool was_variable = arrays_retract_stack((uintptr_t)block);
-  runtime_leave();
-  return was_variable ? NULL : block;
+  ENTERED thread = block ? runtime_enter() : NULL;
+  return thread && arrays_retract_stack((uintptr_t)block) ? NULL : block;
 }
 
 ALLOCATOR(GOMP_alloc, note_variable, b)

@@ -7,19 +7,17 @@
 #include "parlance.h"
 
 static void name_array(const void *begin, size_t bytes, const char *name) {
-  struct thread *thread = begin && bytes && name && *name ? runtime_enter() : NULL;
+  ENTERED thread = begin && bytes && name && *name ? runtime_enter() : NULL;
   if (!thread) return;
   uint32_t id = name_intern(NAME_ARRAY, name, 0);
   if (id)
     suballocations_add(
         thread, (struct extent){(uintptr_t)begin, bytes, context_of_name(name_slot(id), id)});
-  runtime_leave();
 }
 
 static void start_phase(const char *name) {
-  if (!runtime_enter()) return;
-  roots_start_phase(name);
-  runtime_leave();
+  ENTERED thread = runtime_enter();
+  if (thread) roots_start_phase(name);
 }
 
 static unsigned declare(const char *level, const char *verb, const char *noun) {
@@ -33,23 +31,18 @@ static unsigned declare(const char *level, const char *verb, const char *noun) {
     *end++ = '\t';
   }
   end[-1] = '\0';
-  if (!runtime_enter()) return 0;
-  uint32_t slot = name_slot(name_intern(NAME_SENTENCE, text, 0));
-  runtime_leave();
-  return slot;
+  ENTERED thread = runtime_enter();
+  return thread ? name_slot(name_intern(NAME_SENTENCE, text, 0)) : 0;
 }
 
 static unsigned begin_sentence(unsigned sentence) {
-  if (!runtime_enter()) return 0;
-  uint32_t outer = roots_begin_sentence(sentence);
-  runtime_leave();
-  return outer;
+  ENTERED thread = runtime_enter();
+  return thread ? roots_begin_sentence(sentence) : 0;
 }
 
 static void end_sentence(unsigned outer) {
-  if (!runtime_enter()) return;
-  roots_end_sentence(outer);
-  runtime_leave();
+  ENTERED thread = runtime_enter();
+  if (thread) roots_end_sentence(outer);
 }
 
 EXPORTED const struct parlance_runtime parlance_runtime_1 = {name_array, start_phase, declare,
