@@ -6,8 +6,9 @@ endif()
 set(processor arch/x86_64)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-# With exceptions, a cleanup would make every process load libgcc_s.
-add_compile_options(-fno-exceptions)
+# With exceptions, a cleanup would make every process load libgcc_s. This model of thread-local
+# storage never allocates, so a signal handler may use it.
+add_compile_options(-fno-exceptions -ftls-model=initial-exec)
 
 function(maprt_add_folders target)
   foreach(folder ${ARGN})
@@ -19,7 +20,7 @@ endfunction()
 # All that a probe's request can reach. The probe saves no vector register, so this code may use
 # none, nor the C library, which does.
 add_library(maprt_requests OBJECT)
-maprt_add_folders(maprt_requests os segment shadow thread sas memory counting)
+maprt_add_folders(maprt_requests primitives os segment shadow thread sas memory counting)
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
 

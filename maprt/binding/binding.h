@@ -52,8 +52,7 @@ struct binding {
 
 /* The binding through which the running wrapper was called. The next call of any wrapper changes
  * it, so a wrapper reads it first. */
-extern HIDDEN _Thread_local const struct binding *binding_called
-    __attribute__((tls_model("initial-exec")));
+extern HIDDEN _Thread_local const struct binding *binding_called;
 
 /* The function that `wrapper` is to call. */
 #define BOUND(binding, wrapper) ((__typeof__(&(wrapper)))PEEK((binding)->next))

@@ -20,29 +20,14 @@ struct work {
   bool has_changed, has_missed;
 };
 
-static struct span_of_memory span_of(const struct dl_phdr_info *info, const ElfW(Phdr) * header) {
-  uintptr_t begin = info->dlpi_addr + header->p_vaddr;
-  return (struct span_of_memory){begin, begin + header->p_memsz};
-}
-
-static struct unwind_tables tables_of(const struct dl_phdr_info *info) {
-  const ElfW(Phdr) *index = dynamic_segment(info, PT_GNU_EH_FRAME);
-  for (int i = 0; index && i < info->dlpi_phnum; i++) {
-    const ElfW(Phdr) *header = &info->dlpi_phdr[i];
-    if (header->p_type == PT_LOAD && index->p_vaddr - header->p_vaddr < header->p_memsz)
-      return (struct unwind_tables){span_of(info, index).begin, span_of(info, header)};
-  }
-  return (struct unwind_tables){0};
-}
-
 /* Below the module, since the heap grows from an executable's end. */
 static bool make_jumps(struct work *work) {
-  uintptr_t begin = span_of(work->info, dynamic_segment(work->info, PT_LOAD)).begin;
+  uintptr_t begin = dynamic_span(work->info, dynamic_segment(work->info, PT_LOAD)).begin;
   long place = (long)(begin - SYSTEM_PAGE) & -SYSTEM_PAGE;
   /* An earlier redirection may have its page there. */
   if (system_call(SYS_msync, place, SYSTEM_PAGE, MS_ASYNC, 0) == 0) place -= SYSTEM_PAGE;
-  long page = system_call6(SYS_mmap, place, SYSTEM_PAGE, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  long page =
+      system_map(place, SYSTEM_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1);
   if (page < 0) return false;
   struct far_jump *jumps = (struct far_jump *)page;
   for (unsigned i = 0; i < work->count; i++)
@@ -78,14 +63,14 @@ static void search(struct work *work, struct span_of_memory code) {
 bool call_sites_redirect(const struct dl_phdr_info *info, const struct redirection *redirections,
                          unsigned count, bool (*is_wanted)(uintptr_t function)) {
   struct work work = {info,      redirections,     count,
-                      is_wanted, {UINTPTR_MAX, 0}, .tables = tables_of(info)};
+                      is_wanted, {UINTPTR_MAX, 0}, .tables = unwind_tables_of(info)};
   for (unsigned i = 0; i < count; i++) {
     work.targets.begin = lesser(work.targets.begin, redirections[i].function);
     work.targets.end = greater(work.targets.end, redirections[i].function + 1);
   }
   if (!count || !make_jumps(&work)) return false;
-  for (int i = 0; i < info->dlpi_phnum; i++)
-    if (info->dlpi_phdr[i].p_type == PT_LOAD && info->dlpi_phdr[i].p_flags == (PF_R | PF_X))
-      search(&work, span_of(info, &info->dlpi_phdr[i]));
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    if (header->p_flags == (PF_R | PF_X)) search(&work, dynamic_span(info, header));
+  }
   return work.has_changed && !work.has_missed;
 }

@@ -4,18 +4,16 @@
 #include "maprt/binding/interpose.h"
 #include "maprt/elf/dynamic.h"
 
-#include <fcntl.h>
-
 /* A loader that was run as a program has no base of its own, and its headers are the program's. */
 static uintptr_t loader_base(void) {
-  long file = system_call(SYS_openat, AT_FDCWD, (long)"/proc/self/auxv", O_RDONLY | O_CLOEXEC, 0);
+  long file = system_open(AT_FDCWD, "/proc/self/auxv", O_RDONLY);
   uintptr_t base = 0, headers = 0;
   ElfW(auxv_t) entry = {0};
   while (system_call(SYS_read, file, (long)&entry, sizeof entry, 0) == sizeof entry) {
     if (entry.a_type == AT_BASE) base = entry.a_un.a_val;
     if (entry.a_type == AT_PHDR) headers = entry.a_un.a_val;
   }
-  system_call(SYS_close, file, 0, 0, 0);
+  system_close(file);
   return base ? base : headers & -(uintptr_t)SYSTEM_PAGE;
 }
 

@@ -15,9 +15,6 @@
     (__typeof__(&(name)))found;                                                                    \
   })
 
-/* The definition that ours hides. */
-#define NEXT(name) FOUND_BY(interpose_find_next, name)
-
 /* Whose function the callers of a stand-in would have reached. */
 enum provider {
   /* A library's own, which may share only its name with glibc's. Calls jump straight to it. */

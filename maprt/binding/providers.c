@@ -20,13 +20,6 @@ static const struct link_map *next_initial(const struct link_map *map) {
   return map == LOAD(last) ? NULL : map->l_next;
 }
 
-static const char *file_name_of(const char *path) {
-  const char *name = path;
-  for (; *path; path++)
-    if (*path == '/') name = path + 1;
-  return name;
-}
-
 /* Libraries that only other libraries need come after glibc. */
 static bool is_preloaded(const struct dynamic *module) {
   struct dynamic program;
@@ -34,8 +27,7 @@ static bool is_preloaded(const struct dynamic *module) {
   for (const struct link_map *map = _r_debug.r_map; map; map = next_initial(map)) {
     for (const ElfW(Dyn) *tag = program.tags; tag->d_tag; tag++)
       if (tag->d_tag == DT_NEEDED &&
-          dynamic_names_match(file_name_of(program.strings + tag->d_un.d_val),
-                              file_name_of(map->l_name)))
+          texts_match(file_name_of(program.strings + tag->d_un.d_val), file_name_of(map->l_name)))
         return false;
     if (map->l_ld == module->tags) break;
   }
@@ -51,7 +43,7 @@ static bool is_about_memory(const char *name) {
                                       "strdup", "strndup", "wcsdup"};
   for (; *name; name++)
     for (size_t i = 0; i < sizeof words / sizeof *words; i++)
-      if (dynamic_after(name, words[i])) return true;
+      if (text_after(name, words[i])) return true;
   return false;
 }
 
@@ -61,7 +53,7 @@ static enum provider provider_of(const struct dynamic *module, const char *name)
       (is_about_memory(name) && dynamic_find(module, "malloc")))
     return PROVIDER_REPLACEMENT;
   if (is_preloaded(module)) return PROVIDER_PRELOADED;
-  bool wraps_threads = dynamic_after(name, "pthread_") &&
+  bool wraps_threads = text_after(name, "pthread_") &&
                        (dynamic_imports(module, "dlsym") || dynamic_imports(module, "dlvsym"));
   return *name == '_' || wraps_threads ? PROVIDER_REPLACEMENT : PROVIDER_UNRELATED;
 }
@@ -110,10 +102,10 @@ void *interpose_resolve(struct hidden_definition *definition) {
 }
 
 static struct hidden_definition *definition_named(const char *name) {
-  if (dynamic_after(name, "_Z")) return NULL; /* most names in a large program */
+  if (text_after(name, "_Z")) return NULL; /* most names in a large program */
   for (struct hidden_definition *at = __start_hidden_definitions; at < __stop_hidden_definitions;
        at++)
-    if (*at->name == *name && dynamic_names_match(at->name, name)) return at;
+    if (*at->name == *name && texts_match(at->name, name)) return at;
   return NULL;
 }
 

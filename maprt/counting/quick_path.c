@@ -6,7 +6,6 @@
  * function of its own, which saves its own, and is called behind the compiler's back. */
 #include "maprt/counting/record_cache.h"
 #include "maprt/counting/requests.h"
-#include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/sas/sas.h"
 #include "maprt/shadow/shadow_cells.h"

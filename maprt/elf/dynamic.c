@@ -1,20 +1,17 @@
 /* Finds tags, segments and symbols in the memory of a loaded module. A stand-in's first call comes
- * here, perhaps before a sanitizer can serve `strcmp`, so names are compared by hand. */
+ * here, so this calls no library. */
 #include "maprt/elf/dynamic.h"
 
 enum { VERSION_IS_HIDDEN = 0x8000 };
 
 const ElfW(Phdr) * dynamic_segment(const struct dl_phdr_info *info, unsigned type) {
-  for (int i = 0; i < info->dlpi_phnum; i++)
-    if (info->dlpi_phdr[i].p_type == type) return &info->dlpi_phdr[i];
+  FOR_EACH_SEGMENT(header, info, type) return header;
   return NULL;
 }
 
 unsigned dynamic_access(const struct dl_phdr_info *info, const void *address) {
-  for (int i = 0; i < info->dlpi_phnum; i++) {
-    const ElfW(Phdr) *header = &info->dlpi_phdr[i];
-    if (header->p_type == PT_LOAD &&
-        (uintptr_t)address - info->dlpi_addr - header->p_vaddr < header->p_memsz)
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    if ((uintptr_t)address - info->dlpi_addr - header->p_vaddr < header->p_memsz)
       return header->p_flags;
   }
   return 0;
@@ -68,19 +65,9 @@ bool dynamic_read_holder(struct dynamic *module, const void *address) {
   return dl_iterate_phdr(read_if_holder, &(struct search){module, address});
 }
 
-const char *dynamic_after(const char *text, const char *start) {
-  while (*start && *text == *start) text++, start++;
-  return *start ? NULL : text;
-}
-
-bool dynamic_names_match(const char *one, const char *other) {
-  const char *rest = dynamic_after(one, other);
-  return rest && !*rest;
-}
-
 static bool is_listed(const char *word, const char *list) {
   for (const char *at = list; *at; at++) {
-    const char *rest = at == list || at[-1] == ' ' ? dynamic_after(at, word) : NULL;
+    const char *rest = at == list || at[-1] == ' ' ? text_after(at, word) : NULL;
     if (rest && (!*rest || *rest == ' ')) return true;
   }
   return false;
@@ -97,7 +84,7 @@ static const char *name_of_version(const struct dynamic *module, const ElfW(Verd
 
 bool dynamic_has_version(const struct dynamic *module, const char *name) {
   for (const ElfW(Verdef) *at = dynamic_address(module, DT_VERDEF); at; at = step(at, at->vd_next))
-    if (dynamic_names_match(name_of_version(module, at), name)) return true;
+    if (texts_match(name_of_version(module, at), name)) return true;
   return false;
 }
 
@@ -119,7 +106,7 @@ const char *dynamic_version(const struct dynamic *module, const ElfW(Sym) * symb
 }
 
 static bool is_named(const struct dynamic *module, uint32_t index, const char *name) {
-  return dynamic_names_match(module->strings + module->symbols[index].st_name, name);
+  return texts_match(module->strings + module->symbols[index].st_name, name);
 }
 
 static bool serves(const struct dynamic *module, uint32_t index, const char *name,

@@ -3,6 +3,7 @@
 #ifndef PARLANCE_MAPRT_ELF_DYNAMIC_H
 #define PARLANCE_MAPRT_ELF_DYNAMIC_H
 
+#include "maprt/arch/machine_code.h"
 #include "maprt/os/system.h"
 
 #include <link.h>
@@ -24,6 +25,17 @@ bool dynamic_read_map(struct dynamic *module, const struct link_map *map);
 uintptr_t dynamic_value(const struct dynamic *module, long tag);
 void *dynamic_address(const struct dynamic *module, long tag);
 
+#define FOR_EACH_SEGMENT(header, info, type)                                                       \
+  for (const ElfW(Phdr) *header = (info)->dlpi_phdr;                                               \
+       header < (info)->dlpi_phdr + (info)->dlpi_phnum; header++)                                  \
+    if (header->p_type == (type))
+
+static inline struct span_of_memory dynamic_span(const struct dl_phdr_info *info,
+                                                 const ElfW(Phdr) * header) {
+  uintptr_t begin = info->dlpi_addr + header->p_vaddr;
+  return (struct span_of_memory){begin, begin + header->p_memsz};
+}
+
 /* The first segment of this type, or null. */
 const ElfW(Phdr) * dynamic_segment(const struct dl_phdr_info *info, unsigned type);
 /* The PF_ flags of the segment that holds the address, or zero. */
@@ -40,9 +52,5 @@ void *dynamic_function(const struct dynamic *module, const ElfW(Sym) * symbol);
 const char *dynamic_version(const struct dynamic *module, const ElfW(Sym) * symbol);
 bool dynamic_has_version(const struct dynamic *module, const char *name);
 bool dynamic_imports(const struct dynamic *module, const char *name);
-
-/* The rest of the text, or null if it does not start so. */
-const char *dynamic_after(const char *text, const char *start);
-bool dynamic_names_match(const char *one, const char *other);
 
 #endif

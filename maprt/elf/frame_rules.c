@@ -220,6 +220,15 @@ static struct cursor find_entry(const struct unwind_tables *tables, uintptr_t in
              : (struct cursor){0};
 }
 
+struct unwind_tables unwind_tables_of(const struct dl_phdr_info *info) {
+  const ElfW(Phdr) *index = dynamic_segment(info, PT_GNU_EH_FRAME);
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    if (index && header->p_flags & PF_R && index->p_vaddr - header->p_vaddr < header->p_memsz)
+      return (struct unwind_tables){dynamic_span(info, index).begin, dynamic_span(info, header)};
+  }
+  return (struct unwind_tables){0};
+}
+
 struct frame_rule frame_rule_at(const struct unwind_tables *tables, uintptr_t instruction,
                                 struct span_of_memory *function) {
   struct machine machine = {0};

@@ -3,8 +3,7 @@
 #ifndef PARLANCE_MAPRT_ELF_FRAME_RULES_H
 #define PARLANCE_MAPRT_ELF_FRAME_RULES_H
 
-#include "maprt/arch/machine_code.h"
-#include "maprt/os/system.h"
+#include "maprt/elf/dynamic.h"
 
 /* Where the caller's stack pointer is. The return address lies just below. */
 enum frame_base {
@@ -28,6 +27,7 @@ struct unwind_tables {
   struct span_of_memory mapping; /* that holds it; nothing outside is read */
 };
 
+struct unwind_tables unwind_tables_of(const struct dl_phdr_info *info);
 /* `function` is left alone if the tables do not cover the instruction. */
 struct frame_rule frame_rule_at(const struct unwind_tables *tables, uintptr_t instruction,
                                 struct span_of_memory *function);

@@ -7,15 +7,14 @@
 
 struct symbol_file {
   long descriptor; /* negative if there is none */
-  uint64_t offset, size;
+  uint64_t offset, size, names_offset, names_size;
   /* Where most symbols are compressed (MiniDebugInfo), the section headers; else there are none. */
   uint64_t sections_offset;
   unsigned section_count;
 };
 
-/* One caller at a time. */
+/* One caller at a time, who closes the descriptor. */
 struct symbol_file symbol_file_open(const struct segment_module *module);
-void symbol_file_close(struct symbol_file file);
 /* Whether a separate file is there under the module's build id. */
 bool symbol_file_is_installed(const struct segment_module *module);
 

@@ -11,7 +11,7 @@
 
 enum { SPAN_INTERVAL = 2 * SPAN_UNIT };
 
-static _Thread_local uint64_t next_span_time __attribute__((tls_model("initial-exec")));
+static _Thread_local uint64_t next_span_time;
 
 bool call_is_wanted(void) {
   const struct thread *thread = local.thread;

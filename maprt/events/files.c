@@ -9,19 +9,18 @@
 #include <errno.h>
 #include <string.h>
 
-enum { KEPT_DESCRIPTORS = 1 << 16, DIGITS = 10 };
+enum { KEPT_DESCRIPTORS = 1 << 16 };
 
 static struct file {
   uint32_t name;
   bool is_named;
-  bool is_foreign; /* an OpenMP runtime's own */
-  uint8_t direction;
-  uint32_t counted; /* bytes that are in a stream's buffer, and in a record already */
-  int32_t reader;   /* the process whose record `latest_read` is */
+  bool is_foreign;   /* an OpenMP runtime's own */
+  uint8_t direction; /* of the latest call, for one that has none of its own */
+  uint32_t counted;  /* bytes that are in a stream's buffer, and in a record already */
+  int32_t reader;    /* the process whose record `latest_read` is */
   struct segment_record *latest_read;
 } files[KEPT_DESCRIPTORS];
-static int highest_known;
-static uint64_t forgettings;
+static uint64_t highest_known, forgettings;
 
 _Thread_local unsigned file_system_calls;
 
@@ -30,29 +29,14 @@ static _Thread_local struct {
   struct segment_record *record;
   uint64_t forgettings;
   int32_t process;
-} latest_character __attribute__((tls_model("initial-exec")));
+} latest_character;
 
 /* One beyond the table is named afresh each time. */
 static struct file *file_of(int descriptor) {
-  static _Thread_local struct file spare __attribute__((tls_model("initial-exec")));
+  static _Thread_local struct file spare;
   if (LIKELY((unsigned)descriptor < KEPT_DESCRIPTORS)) return &files[descriptor];
   spare = (struct file){0};
   return &spare;
-}
-
-static long read_link(int descriptor, char *target, size_t size) {
-  static const char folder[] = "/proc/self/fd/";
-  char path[sizeof folder + DIGITS], *start = path + sizeof path - 1;
-  *start = '\0';
-  do *--start = (char)('0' + descriptor % 10);
-  while (descriptor /= 10);
-  start -= sizeof folder - 1;
-  memcpy(start, folder, sizeof folder - 1);
-  return system_read_link(start, target, size);
-}
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
 }
 
 static const char *describe(int descriptor, char *target, size_t length) {
@@ -62,21 +46,17 @@ static const char *describe(int descriptor, char *target, size_t length) {
   if (length >= sizeof deleted && strcmp(target + length - strlen(deleted), deleted) == 0)
     target[length - strlen(deleted)] = '\0';
   bool is_path = target[0] == '/';
-  if (descriptor <= 2 && (!is_path || starts_with(target, "/dev/"))) return standard[descriptor];
+  if (descriptor <= 2 && (!is_path || text_after(target, "/dev/"))) return standard[descriptor];
   if (is_path) return target;
-  if (starts_with(target, "pipe:")) return "<pipe>";
-  return starts_with(target, "socket:") ? "<socket>" : "<other>";
-}
-
-static void note_known(int descriptor) {
-  int highest = LOAD(highest_known);
-  while (descriptor > highest && !REPLACE(highest_known, &highest, descriptor)) continue;
+  if (text_after(target, "pipe:")) return "<pipe>";
+  return text_after(target, "socket:") ? "<socket>" : "<other>";
 }
 
 static SLOW_PATH void name_file(struct file *file, int descriptor) {
-  char target[sizeof((struct segment_name *)0)->text];
-  long length = read_link(descriptor, target, sizeof target - 1);
-  note_known(descriptor);
+  char path[sizeof "/proc/self/fd/2147483647"], target[sizeof((struct segment_name *)0)->text];
+  text_format(path, TEXT_END(path), "/proc/self/fd/%u", (unsigned)descriptor);
+  long length = system_read_link(path, target, sizeof target - 1);
+  raise_to(&highest_known, (uint64_t)descriptor);
   file->name = call_name(NAME_FILE, describe(descriptor, target, length > 0 ? length : 0), 0);
   STORE(file->is_named, length > 0);
 }
@@ -226,8 +206,6 @@ void file_end_buffered_read(struct file_call *call, const void *buffer, long byt
   if (bytes > before) note_read(file, after ? add_part(call, NULL, (uint64_t)after) : NULL);
 }
 
-enum transfer_kind file_direction(int descriptor) { return file_of(descriptor)->direction; }
-
 int file_descriptor_of(FILE *stream) {
   int saved_errno = errno;
   int descriptor = stream ? fileno_unlocked(stream) : -1;
@@ -237,7 +215,7 @@ int file_descriptor_of(FILE *stream) {
 
 void files_forget(unsigned first, unsigned last) {
   ADD(forgettings, 1);
-  last = (unsigned)lesser(lesser(last, KEPT_DESCRIPTORS - 1), (unsigned)LOAD(highest_known));
+  last = (unsigned)lesser(lesser(last, KEPT_DESCRIPTORS - 1), LOAD(highest_known));
   for (unsigned descriptor = first; descriptor <= last; descriptor++)
     files[descriptor] = (struct file){0};
 }
@@ -253,7 +231,7 @@ void file_opened(struct file_call *call, int descriptor, const void *caller) {
   if (!call->is_timed) return;
   stop(call);
   if (descriptor >= 0 && images_role_of((uintptr_t)caller) == IMAGE_SYSTEM) {
-    note_known(descriptor);
+    raise_to(&highest_known, (uint64_t)descriptor);
     file_of(descriptor)->is_foreign = true;
   } else if (descriptor >= 0) {
     aim(call, descriptor);
@@ -263,7 +241,7 @@ void file_opened(struct file_call *call, int descriptor, const void *caller) {
 
 /* It is forgotten twice, since another thread may be given the number before the call returns. */
 void file_closing(struct file_call *call, int descriptor) {
-  file_begin(call, file_of(descriptor)->is_named ? descriptor : -1, file_direction(descriptor),
+  file_begin(call, file_of(descriptor)->is_named ? descriptor : -1, file_of(descriptor)->direction,
              true);
   call->descriptor = descriptor;
   files_forget((unsigned)descriptor, (unsigned)descriptor);

@@ -21,7 +21,7 @@ void file_begin(struct file_call *call, int descriptor, enum transfer_kind kind,
 /* For a call that is a system call. */
 void file_begin_direct(struct file_call *call, int descriptor, enum transfer_kind kind);
 /* How many of those the thread has begun, whether or not they were measured. */
-extern HIDDEN _Thread_local unsigned file_system_calls __attribute__((tls_model("initial-exec")));
+extern HIDDEN _Thread_local unsigned file_system_calls;
 /* Less than no bytes is a failure. */
 void file_end(struct file_call *call, const void *buffer, long bytes);
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes);
@@ -35,8 +35,6 @@ bool file_count_character(const FILE *stream);
 /* For characters that were moved one at a time, by calls that were not seen. */
 void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count);
 
-/* The kind of the latest call, for one that has no direction of its own. */
-enum transfer_kind file_direction(int descriptor);
 /* Negative for a stream in memory. */
 int file_descriptor_of(FILE *stream);
 

@@ -3,7 +3,6 @@
 
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/units.h"
-#include "maprt/memory/arrays.h"
 #include "maprt/memory/faults.h"
 #include "maprt/memory/lifetimes.h"
 #include "maprt/os/images.h"

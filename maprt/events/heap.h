@@ -5,8 +5,6 @@
 #include "maprt/memory/arrays.h"
 #include "maprt/thread/thread.h"
 
-#include <ucontext.h>
-
 /* These bracket the allocator's own work, for the sampler. The first two return what the last
  * needs, since an allocator may map memory in its turn. */
 static FAST_PATH uintptr_t heap_enter_for(const void *caller) {

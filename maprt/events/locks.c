@@ -25,7 +25,7 @@ static struct handover {
 } handovers[1 << HANDOVER_BITS];
 
 static struct handover *handover_of(uintptr_t lock) {
-  return &handovers[hash_word(lock) >> (64 - HANDOVER_BITS)];
+  return &handovers[hash_index(lock, HANDOVER_BITS)];
 }
 
 static uint32_t name_of(uintptr_t lock) {

@@ -50,7 +50,7 @@ static uint32_t add(uint32_t *bucket, struct segment_name entry, const char *tex
 
 uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address) {
   uint64_t hash = hash_text(hash_word(address + kind), text);
-  uint32_t *bucket = &buckets[hash_word(hash) >> (64 - BUCKET_BITS)];
+  uint32_t *bucket = &buckets[hash_index(hash, BUCKET_BITS)];
   uint32_t id = find(bucket, kind, text, address);
   if (LIKELY(id)) return id;
   uint32_t node = local.thread ? callers_node(local.thread) : 0;

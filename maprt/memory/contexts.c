@@ -74,6 +74,11 @@ static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32
   return LOAD(*place);
 }
 
+static FAST_PATH uint32_t find_or_create(uint16_t *place, enum context_kind kind, uint32_t origin) {
+  uint32_t id = LOAD(*place);
+  return LIKELY(id) ? id : create(place, kind, origin);
+}
+
 static unsigned nibble(uint32_t slot, unsigned index) {
   return slot_traits[slot] >> (NIBBLE * index) & NIBBLE_MASK;
 }
@@ -101,8 +106,7 @@ uint32_t context_origin_under(uint32_t node) {
 }
 
 uint32_t context_of_origin(uint32_t origin) {
-  uint32_t id = LOAD(sas_nodes[origin].origin_context);
-  return id ? id : create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
+  return find_or_create(&sas_nodes[origin].origin_context, CONTEXT_HEAP, origin);
 }
 
 uint32_t context_of_allocation(uint32_t node) {
@@ -135,15 +139,11 @@ uint32_t context_of_suballocation(uint32_t node) {
 }
 
 uint32_t context_of_declaration(uint32_t slot, enum context_kind kind) {
-  if (slot == 0 || slot >= MAX_SLOTS) return 0;
-  uint32_t id = LOAD(slot_contexts[slot]);
-  return LIKELY(id) ? id : create(&slot_contexts[slot], kind, slot);
+  return slot && slot < MAX_SLOTS ? find_or_create(&slot_contexts[slot], kind, slot) : 0;
 }
 
 uint32_t context_of_name(uint32_t slot, uint32_t name) {
-  if (slot == 0) return 0;
-  uint32_t id = LOAD(slot_contexts[slot]);
-  return id ? id : create(&slot_contexts[slot], CONTEXT_NAMED, name);
+  return slot ? find_or_create(&slot_contexts[slot], CONTEXT_NAMED, name) : 0;
 }
 
 enum context_kind context_kind_of(uint32_t id) { return contexts[id].kind; }
@@ -163,16 +163,6 @@ uint64_t context_uniform_size(uint32_t id) {
 void context_add_life(uint32_t id, uint64_t time) {
   ADD(contexts[id].entry->lifetime, time);
   ADD(contexts[id].entry->timed_lives, 1);
-}
-
-static void raise_largest(struct segment_context *entry, uint64_t size) {
-  uint64_t largest = LOAD(entry->largest_block);
-  while (largest < size && !REPLACE(entry->largest_block, &largest, size)) continue;
-}
-
-static void raise_peak(struct segment_context *entry, uint64_t bytes) {
-  uint64_t peak = LOAD(entry->peak_bytes);
-  while (peak < bytes && !REPLACE(entry->peak_bytes, &peak, bytes)) continue;
 }
 
 /* Zero if it is new, and may not be added. */
@@ -199,16 +189,16 @@ uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address)
   }
   uint32_t buffer = context_of_declaration(slot, CONTEXT_STATIC);
   if (!buffer) return id;
-  raise_peak(contexts[buffer].entry, address + 1 - begin);
-  raise_largest(contexts[buffer].entry, begin + size - address);
+  raise_to(&contexts[buffer].entry->peak_bytes, address + 1 - begin);
+  raise_to(&contexts[buffer].entry->largest_block, begin + size - address);
   return buffer;
 }
 
 void context_observe(uint32_t id, uint64_t size) {
   struct segment_context *entry = contexts[id].entry;
   if (LIKELY(id == 0 || size <= PEEK(entry->peak_bytes))) return;
-  raise_peak(entry, size);
-  raise_largest(entry, size);
+  raise_to(&entry->peak_bytes, size);
+  raise_to(&entry->largest_block, size);
   POKE(entry->allocations, 1);
   POKE(entry->allocated_bytes, size);
   POKE(entry->live_bytes, size);
@@ -229,7 +219,7 @@ static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64
   holdings_note(entry, bytes);
   if (entry->family)
     family_change(entry->family, __atomic_exchange_n(&entry->live_bytes, bytes, __ATOMIC_RELAXED),
-                  most > bytes ? most : bytes, bytes);
+                  greater(most, bytes), bytes);
   else
     POKE(entry->live_bytes, bytes);
   if (bytes == 0)
@@ -241,8 +231,8 @@ void context_allocate(uint32_t id, uint64_t size) {
   uint64_t live = bytes_of(context, ADD(context->large_bytes, size), PEEK(context->small_blocks));
   ADD(context->entry->allocations, 1);
   ADD(context->entry->allocated_bytes, size);
-  raise_largest(context->entry, size);
-  raise_peak(context->entry, live);
+  raise_to(&context->entry->largest_block, size);
+  raise_to(&context->entry->peak_bytes, live);
   set_live_bytes(context->entry, live, 0);
 }
 
@@ -271,11 +261,10 @@ void context_settle(struct batch *batch) {
     ADD(context->small_allocations, batch->allocations);
     ADD(entry->allocations, batch->allocations + batch->large_allocations);
     ADD(entry->allocated_bytes, batch->bytes + batch->large_bytes);
-    raise_largest(entry, batch->largest);
-    uint64_t of_blocks = bytes_with(context, large, small, batch->at_most_blocks);
-    uint64_t of_bytes = bytes_with(context, large, small, batch->at_most_bytes);
-    most = of_blocks > of_bytes ? of_blocks : of_bytes;
-    raise_peak(entry, most);
+    raise_to(&entry->largest_block, batch->largest);
+    most = greater(bytes_with(context, large, small, batch->at_most_blocks),
+                   bytes_with(context, large, small, batch->at_most_bytes));
+    raise_to(&entry->peak_bytes, most);
   }
   set_live_bytes(entry, bytes_with(context, large, small, batch->now), most);
   *batch = (struct batch){.context = batch->context};

@@ -52,8 +52,6 @@ void family_change(uint32_t family, uint64_t before, uint64_t most, uint64_t now
     struct segment_family *entry = families[family].entry;
     int64_t live = ADD(families[family].live_bytes, (int64_t)(now - before));
     live += (int64_t)(most - now);
-    if (!entry || live <= 0) continue;
-    uint64_t peak = LOAD(entry->peak_bytes);
-    while (peak < (uint64_t)live && !REPLACE(entry->peak_bytes, &peak, (uint64_t)live)) continue;
+    if (entry && live > 0) raise_to(&entry->peak_bytes, (uint64_t)live);
   }
 }

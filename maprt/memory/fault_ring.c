@@ -39,9 +39,8 @@ struct perf_event_mmap_page *fault_ring_open(uint64_t period) {
     if (descriptor != -EMFILE) STORE(allowed, false);
     return NULL;
   }
-  long ring =
-      system_call6(SYS_mmap, 0, RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-  system_call(SYS_close, descriptor, 0, 0, 0);
+  long ring = system_map(0, RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor);
+  system_close(descriptor);
   if (ring < 0) return NULL;
   STORE(*rings_are_mapped, true);
   return (struct perf_event_mmap_page *)ring;

@@ -14,7 +14,7 @@ THREAD_STATE(uint32_t, untimed_blocks)
 void lifetime_start_timing(uintptr_t block);
 void lifetime_stop_timing(uintptr_t block, uint32_t context);
 
-static FAST_PATH size_t life_slot(uintptr_t block) { return hash_word(block) >> (64 - LIFE_BITS); }
+static FAST_PATH size_t life_slot(uintptr_t block) { return hash_index(block, LIFE_BITS); }
 
 /* A context's first blocks are all timed. The period is prime, so as to keep out of step with a
  * loop that allocates in several contexts. */

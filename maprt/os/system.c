@@ -8,11 +8,27 @@ enum { LOCK_YIELDS = 100, LOCK_NAPS = 10000, NAP_NANOSECONDS = 100000 };
 
 static void *holder; /* its thread pointer */
 static bool holder_is_stuck, holder_forks;
-_Thread_local bool is_in_sample __attribute__((tls_model("initial-exec")));
+_Thread_local bool is_in_sample;
+
+long system_open(long folder, const char *path, int flags) {
+  return system_call(SYS_openat, folder, (long)path, flags | O_CLOEXEC, 0600);
+}
+
+void system_close(long descriptor) {
+  if (descriptor >= 0) system_call(SYS_close, descriptor, 0, 0, 0);
+}
+
+long system_map(uintptr_t at, size_t size, int protection, int flags, long descriptor) {
+  return system_call6(SYS_mmap, (long)at, (long)size, protection, flags, descriptor, 0);
+}
+
+bool system_read_at(long descriptor, void *into, size_t size, uint64_t offset) {
+  return system_call(SYS_pread64, descriptor, (long)into, (long)size, (long)offset) == (long)size;
+}
 
 void *system_reserve(size_t size) {
-  long address = system_call6(SYS_mmap, 0, (long)size, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  long address =
+      system_map(0, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1);
   if (address < 0) return NULL;
   /* A huge page would make a sparse table dense. */
   system_call(SYS_madvise, address, (long)size, MADV_NOHUGEPAGE, 0);
@@ -23,11 +39,10 @@ void system_release(void *memory, size_t size) {
   system_call(SYS_munmap, (long)memory, (long)size, 0, 0);
 }
 
-uint64_t system_memory_limit(void) {
-  struct rlimit space = {RLIM_INFINITY, RLIM_INFINITY}, data = space;
-  system_call(SYS_getrlimit, RLIMIT_AS, (long)&space, 0, 0);
-  system_call(SYS_getrlimit, RLIMIT_DATA, (long)&data, 0, 0);
-  return space.rlim_cur < data.rlim_cur ? space.rlim_cur : data.rlim_cur;
+uint64_t system_limit(int resource) {
+  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  system_call(SYS_getrlimit, resource, (long)&limit, 0, 0);
+  return limit.rlim_cur;
 }
 
 uint64_t system_time(clockid_t clock) {

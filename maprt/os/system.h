@@ -5,14 +5,23 @@
 
 #include "maprt/arch/processor.h"
 #include "maprt/primitives/numbers.h"
+#include "maprt/primitives/text.h"
 
+#include <fcntl.h>
 #include <time.h>
+
+/* These take what the system calls do, and return the result or the error number negated. A new
+ * file is private, and a descriptor is closed at an exec. */
+long system_open(long folder, const char *path, int flags);
+void system_close(long descriptor);
+long system_map(uintptr_t at, size_t size, int protection, int flags, long descriptor);
+/* Returns whether it read it all. */
+bool system_read_at(long descriptor, void *into, size_t size, uint64_t offset);
+uint64_t system_limit(int resource);
 
 /* Zeroed private memory that costs nothing until it is touched, or null. */
 void *system_reserve(size_t size);
 void system_release(void *memory, size_t size);
-/* The lower of the limits on address space and on data. */
-uint64_t system_memory_limit(void);
 uint64_t system_time(clockid_t clock);
 
 /* The one lock, for adding to the process's tables; readers take none. It gives up rather than
@@ -26,6 +35,6 @@ bool tables_are_held(void);
 bool tables_lock_for_fork(void);
 /* Another thread's. */
 bool tables_await_fork(void);
-extern HIDDEN _Thread_local bool is_in_sample __attribute__((tls_model("initial-exec")));
+extern HIDDEN _Thread_local bool is_in_sample;
 
 #endif

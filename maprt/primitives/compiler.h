@@ -18,6 +18,7 @@
 #define PEEK(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define POKE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELAXED)
 #define ADD(place, amount) __atomic_add_fetch(&(place), (amount), __ATOMIC_RELAXED)
+#define SET_BITS(place, bits) __atomic_or_fetch(&(place), (bits), __ATOMIC_RELAXED)
 #define REPLACE(place, expected, value)                                                            \
   __atomic_compare_exchange_n(&(place), (expected), (value), false, __ATOMIC_ACQ_REL,              \
                               __ATOMIC_ACQUIRE)

@@ -8,7 +8,6 @@
 
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MARKER "PARLANCE_ADDED="
 #define PRELOAD "LD_PRELOAD="
@@ -27,10 +26,6 @@ static const char *own_item; /* of LD_PRELOAD; null if children are left alone *
 static const char *own_file;
 static bool is_withheld;
 
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
-
 static char *keep(const char *text, size_t length) {
   if (length >= (size_t)(texts + sizeof texts - texts_end)) return NULL;
   char *copy = memcpy(texts_end, text, length);
@@ -46,7 +41,7 @@ static size_t count_of(char *const *variables) {
 
 static const char *last_value(char *const *variables, const char *start) {
   for (size_t i = count_of(variables); i-- > 0;)
-    if (starts_with(variables[i], start)) return variables[i] + strlen(start);
+    if (text_after(variables[i], start)) return variables[i] + strlen(start);
   return NULL;
 }
 
@@ -70,9 +65,9 @@ void environment_begin(void) {
   }
   bool is_added = false;
   for (char **at = environ; *at; at++) {
-    is_added |= starts_with(*at, MARKER);
-    if (starts_with(*at, "PARLANCE_") && !starts_with(*at, MARKER) &&
-        setting_count < MOST_SETTINGS && (settings[setting_count] = keep(*at, strlen(*at))))
+    is_added |= text_after(*at, MARKER) != NULL;
+    if (text_after(*at, "PARLANCE_") && !text_after(*at, MARKER) && setting_count < MOST_SETTINGS &&
+        (settings[setting_count] = keep(*at, strlen(*at))))
       setting_count++;
     if (is_added) *at = NULL;
   }
@@ -96,7 +91,7 @@ size_t environment_room(struct executable child, char *const *given) {
   const char *preload = last_value(given, PRELOAD), *item = find_item(preload);
   bool is_whole = item && last_value(given, SEGMENT_FOLDER_VARIABLE "=") && !needs_room(given);
   bool changes = can_read_runtime() ? !is_whole && executable_preloads(child)
-                                    : item && starts_with(item, own_item);
+                                    : item && text_after(item, own_item);
   if (!changes) return 0;
   size_t text = sizeof PRELOAD + strlen(own_item) + 1 + length_of(preload) +
                 sizeof TUNABLES ROOM_SETTING + 1 + length_of(last_value(given, TUNABLES));
@@ -109,7 +104,7 @@ char **environment_change(char **room, char *const *given) {
   char **next = room, *text = (char *)(room + count + MOST_ADDED);
   bool adds = can_read_runtime();
   for (size_t i = 0; i < count; i++)
-    if (adds || !starts_with(given[i], PRELOAD)) *next++ = given[i];
+    if (adds || !text_after(given[i], PRELOAD)) *next++ = given[i];
   /* It comes before the marker, and so stays for the children of `system` and `popen`. */
   if (adds && needs_room(given)) {
     const char *tunables = last_value(given, TUNABLES);

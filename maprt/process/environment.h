@@ -6,7 +6,6 @@
 #include "maprt/process/executables.h"
 #include "maprt/thread/thread.h"
 
-#include <fcntl.h>
 #include <paths.h>
 #include <unistd.h>
 
@@ -42,7 +41,7 @@ enum { MOST_WORDS_ON_STACK = 512 };
 #define WITH_SHELLS_ENVIRONMENT(call)                                                              \
   WITH_ENVIRONMENT(((struct executable){AT_FDCWD, _PATH_BSHELL, false}), environ, __extension__({  \
                      char **own = environ;                                                         \
-                     bool swaps = environment != own && recording && !PEEK(threads_by_index[1]);   \
+                     bool swaps = environment != own && recording && !thread_at(1);                \
                      if (swaps) environ = environment;                                             \
                      __auto_type outcome = (call);                                                 \
                      if (swaps) environ = own;                                                     \

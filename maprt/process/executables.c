@@ -2,7 +2,6 @@
 #include "maprt/process/executables.h"
 
 #include <elf.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,20 +10,17 @@
 
 enum { HEAD_SIZE = 256, MOST_INTERPRETERS = 4 };
 
-static bool read_at(long file, void *to, size_t size, uint64_t offset) {
-  return system_call(SYS_pread64, file, (long)to, (long)size, (long)offset) == (long)size;
-}
-
 static bool has_glibcs_loader(long file, const Elf64_Ehdr *header) {
   static const char loader[] = LOADER_NAME;
   Elf64_Phdr segment;
   char name[sizeof loader];
   if (header->e_ident[EI_CLASS] != ELFCLASS64) return false;
-  for (size_t i = 0; i < header->e_phnum &&
-                     read_at(file, &segment, sizeof segment, header->e_phoff + i * sizeof segment);
+  for (size_t i = 0; i < header->e_phnum && system_read_at(file, &segment, sizeof segment,
+                                                           header->e_phoff + i * sizeof segment);
        i++)
     if (segment.p_type == PT_INTERP)
-      return read_at(file, name, sizeof name, segment.p_offset + segment.p_filesz - sizeof name) &&
+      return system_read_at(file, name, sizeof name,
+                            segment.p_offset + segment.p_filesz - sizeof name) &&
              memcmp(name, loader, sizeof name) == 0;
   return false;
 }
@@ -45,14 +41,13 @@ static bool preloads(int folder, const char *path) {
     struct stat status = {0};
     if (!is_runnable(folder, path, &status) || status.st_mode & (S_ISUID | S_ISGID)) return false;
     bool is_open = !*path;
-    long file =
-        is_open ? folder : system_call(SYS_openat, folder, (long)path, O_RDONLY | O_CLOEXEC, 0);
+    long file = is_open ? folder : system_open(folder, path, O_RDONLY);
     if (file < 0) return false;
     memset(&head, 0, sizeof head);
-    read_at(file, head.text, HEAD_SIZE, 0);
+    system_read_at(file, head.text, HEAD_SIZE, 0);
     bool is_found =
         memcmp(head.text, ELFMAG, SELFMAG) == 0 && has_glibcs_loader(file, &head.header);
-    if (!is_open) system_call(SYS_close, file, 0, 0, 0);
+    if (!is_open) system_close(file);
     if (strncmp(head.text, "#!", 2) != 0) return is_found;
     char *interpreter = head.text + 2 + strspn(head.text + 2, " \t");
     interpreter[strcspn(interpreter, " \t\n")] = '\0';

@@ -11,8 +11,6 @@
 #include "maprt/shadow/shadow.h"
 #include "maprt/unwind/code.h"
 
-#include <fcntl.h>
-#include <link.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -42,9 +40,7 @@ void modules_rewrite(void) {
 static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
 
 static void read_notes(const struct dl_phdr_info *info, note_reader *read, struct module *module) {
-  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < info->dlpi_phdr + info->dlpi_phnum;
-       header++) {
-    if (header->p_type != PT_NOTE) continue;
+  FOR_EACH_SEGMENT(header, info, PT_NOTE) {
     const char *notes = (const char *)(info->dlpi_addr + header->p_vaddr);
     size_t alignment = header->p_align == 8 ? 8 : 4;
     for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= header->p_memsz;) {
@@ -94,12 +90,9 @@ static void set_path(struct segment_module *entry, const char *name) {
 static void set_extent(struct segment_module *entry, const struct dl_phdr_info *info) {
   entry->bias = info->dlpi_addr;
   entry->begin = UINT64_MAX;
-  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < info->dlpi_phdr + info->dlpi_phnum;
-       header++) {
-    if (header->p_type != PT_LOAD) continue;
-    uint64_t begin = info->dlpi_addr + header->p_vaddr;
-    if (begin < entry->begin) entry->begin = begin;
-    if (begin + header->p_memsz > entry->end) entry->end = begin + header->p_memsz;
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    entry->begin = lesser(entry->begin, dynamic_span(info, header).begin);
+    entry->end = greater(entry->end, dynamic_span(info, header).end);
   }
 }
 

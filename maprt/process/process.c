@@ -10,11 +10,12 @@
 #include "maprt/memory/faults.h"
 #include "maprt/process/environment.h"
 #include "maprt/process/modules.h"
-#include "maprt/publishing/processors.h"
+#include "maprt/publishing/machine.h"
 #include "maprt/publishing/publish.h"
 #include "maprt/sampling/sampler.h"
 #include "maprt/sas/addresses.h"
 #include "maprt/sas/sas.h"
+#include "maprt/steering/journal.h"
 #include "maprt/steering/steering.h"
 #include "maprt/team/timeline.h"
 #include "maprt/thread/budget.h"
@@ -37,7 +38,7 @@ extern void __msan_init(void) __attribute__((weak, visibility("default")));
 
 static pthread_key_t ending_key;
 static bool has_ending_key, has_given_up;
-static _Thread_local bool is_forking __attribute__((tls_model("initial-exec")));
+static _Thread_local bool is_forking;
 
 /* Puts itself off to the last round of destructors, since the program's own may count too. */
 static void end_thread(void *round) {
@@ -75,14 +76,12 @@ static void watch_thread(struct thread *thread, uintptr_t stack_begin, uintptr_t
 }
 
 static void watch_main_thread(struct thread *thread) {
-  struct rlimit limit;
-  uintptr_t size = LARGEST_MAIN_STACK;
-  if (getrlimit(RLIMIT_STACK, &limit) == 0 && limit.rlim_cur < size) size = limit.rlim_cur;
+  uintptr_t size = lesser(system_limit(RLIMIT_STACK), LARGEST_MAIN_STACK);
   watch_thread(thread, (uintptr_t)__libc_stack_end - size, (uintptr_t)__libc_stack_end);
 }
 
 static void fit_tables(void) {
-  uint64_t limit = system_memory_limit();
+  uint64_t limit = lesser(system_limit(RLIMIT_AS), system_limit(RLIMIT_DATA));
   segment_fit(limit);
   slots_fit(limit);
 }
@@ -178,7 +177,7 @@ void process_begin_thread(struct thread *thread, const void *frame) {
 void process_before_fork(void) {
   if (has_given_up || !runtime_enter()) return;
   is_forking = tables_lock_for_fork();
-  steering_before_fork();
+  journal_before_fork();
   if (!is_forking) runtime_leave();
 }
 
@@ -191,8 +190,7 @@ void process_after_fork_in_parent(void) {
 
 /* A child inherits no timer, no ring and no other thread. */
 static void forget_parents_threads(void) {
-  struct thread *thread;
-  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+  FOR_EACH_THREAD(thread) {
     heap_forget(thread);
     sampler_of(thread)->has_timer = false;
     sampler_of(thread)->unsampled_time = 0;
@@ -247,8 +245,7 @@ static struct thread *enter_own_process(void) {
  * thread-local storage with it. */
 static void note_unfinished_threads(void) {
   bool is_locked = tables_lock();
-  const struct thread *thread;
-  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+  FOR_EACH_THREAD(thread) {
     const struct __parlance_thread *probes = LOAD(thread->probes);
     if (!probes) continue;
     bool runs_on = thread != local.thread && PEEK(team_of(thread)->activity) == WORKING &&
@@ -261,8 +258,7 @@ static void note_unfinished_threads(void) {
 /* Workers that are still there have been waiting for the caller. */
 static void end_threads(struct thread *caller, uint64_t time) {
   struct blocker blocker = timeline_blocker(caller, sas_current(&local.probes));
-  struct thread *thread;
-  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+  FOR_EACH_THREAD(thread) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = time;
     processors_notice(thread->entry->tid);
@@ -283,7 +279,7 @@ void process_end(void) {
   ENTERED thread = enter_own_process();
   if (!thread || segment->flags & SEGMENT_ENDED) return;
   faults_settle(thread);
-  steering_end();
+  steering_update_totals();
   segment->last_time = clock_now();
   note_unfinished_threads();
   end_threads(thread, segment->last_time);
@@ -296,8 +292,7 @@ void process_end(void) {
 void process_resume(void) {
   if (!enter_own_process()) return;
   __atomic_and_fetch(&segment->flags, ~SEGMENT_ENDED, __ATOMIC_RELEASE);
-  struct thread *thread;
-  for (uint32_t index = 0; (thread = thread_at(index)); index++) {
+  FOR_EACH_THREAD(thread) {
     if (!LOAD(thread->probes)) continue;
     thread->entry->end_time = 0;
     if (team_of(thread)->activity != WORKING) thread->entry->wait_start = segment->last_time;
@@ -314,8 +309,8 @@ void process_give_up(void) {
   has_given_up = true;
   STORE(recording, false);
   environment_withhold();
-  struct thread *thread;
-  for (uint32_t index = 0; (thread = thread_at(index)); index++)
+  FOR_EACH_THREAD(thread) {
     if (LOAD(thread->probes)) sampler_silence(thread);
+  }
   end_thread((void *)PTHREAD_DESTRUCTOR_ITERATIONS);
 }

@@ -4,7 +4,6 @@
 #include "maprt/segment/segment.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -13,10 +12,10 @@
 static uint64_t shared_cache_bytes(void) {
   static const char path[] = "/sys/devices/system/cpu/cpu0/cache/index3/size";
   char text[16] = "";
-  long descriptor = system_call(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC, 0);
+  long descriptor = system_open(AT_FDCWD, path, O_RDONLY);
   if (descriptor < 0) return 0;
   system_call(SYS_read, descriptor, (long)text, sizeof text - 1, 0);
-  system_call(SYS_close, descriptor, 0, 0, 0);
+  system_close(descriptor);
   uint64_t kibibytes = 0;
   for (const char *at = text; *at >= '0' && *at <= '9'; at++)
     kibibytes = 10 * kibibytes + (uint64_t)(*at - '0');
@@ -30,16 +29,47 @@ static uint64_t own_cache_bytes(void) {
   return bytes > 0 ? (uint64_t)bytes : 0;
 }
 
+static struct utsname names_of_host(void) {
+  struct utsname names = {0};
+  system_call(SYS_uname, (long)&names, 0, 0, 0);
+  return names;
+}
+
 void machine_record(void) {
   struct series series = {.kind = CHUNK_MACHINE, .entry_size = sizeof(struct segment_machine)};
   struct segment_machine *machine = series_next(&series);
   if (!machine) return;
-  struct utsname system = {0};
-  system_call(SYS_uname, (long)&system, 0, 0, 0);
+  struct utsname system = names_of_host();
   memcpy(machine->host, system.nodename, sizeof system.nodename);
   machine->start_date =
       system_time(CLOCK_REALTIME) - (system_time(CLOCK_MONOTONIC) - segment->start_time);
   machine->cache_bytes = own_cache_bytes();
   machine->shared_cache_bytes = shared_cache_bytes();
   series_commit(&series);
+}
+
+/* The union of the threads' affinity masks, since OpenMP may bind each to one processor. */
+enum { MASK_WORDS = 128 }; /* for the 8192 processors that Linux allows */
+static uint64_t usable[MASK_WORDS];
+
+/* Both figures are sums over the processors, so threads can add to them in any order. */
+static void add_processor(uint64_t number) {
+  static uint64_t host;
+  if (!LOAD(host)) STORE(host, hash_text(0, names_of_host().nodename));
+  uint64_t key = hash_word(LOAD(host) + number);
+  ADD(segment->processors, 1);
+  ADD(segment->processor_set, (uint32_t)(hash_word(key ^ key >> 32) >> 32));
+}
+
+void processors_notice(int tid) {
+  uint64_t mask[MASK_WORDS] = {0};
+  long bytes = system_call(SYS_sched_getaffinity, tid, sizeof mask, (long)mask, 0);
+  for (long word = 0; word < bytes / (long)sizeof *mask; word++) {
+    uint64_t added = mask[word] & ~__atomic_fetch_or(&usable[word], mask[word], __ATOMIC_RELAXED);
+    for (; added; added &= added - 1) add_processor(64 * word + __builtin_ctzll(added));
+  }
+}
+
+void processors_forget(void) {
+  for (int word = 0; word < MASK_WORDS; word++) usable[word] = 0;
 }

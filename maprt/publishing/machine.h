@@ -5,4 +5,10 @@
 /* Once for each segment. Safe in a signal handler. */
 void machine_record(void);
 
+/* Adds the processors that a thread may run on, or the caller if `tid` is zero, to the segment's
+ * count. */
+void processors_notice(int tid);
+/* For the child of a fork, which may be bound to fewer than its parent. */
+void processors_forget(void);
+
 #endif

@@ -12,7 +12,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-enum { NAME_ROOM = 64, BUSY_SAMPLES = 4, HEX_DIGITS = 16 };
+enum { NAME_ROOM = 64, BUSY_SAMPLES = 4 };
 
 static char path[PATH_MAX];
 static char *name;
@@ -67,17 +67,9 @@ void publish_with_copy(const struct segment_module *program) { copied = program;
 
 void publish_set_rank(void) { segment->rank = rank; }
 
-static char *append_hex(char *text, uint64_t number) {
-  for (int digit = HEX_DIGITS - 1; digit >= 0; digit--)
-    *text++ = "0123456789abcdef"[number >> (4 * digit) & 15];
-  return text;
-}
-
 /* The time keeps apart the programs that one process execs, and sorts the files by age. */
 static void set_name(uint64_t time, uint64_t pid) {
-  char *end = append_hex(name, time);
-  *end++ = '-';
-  stpcpy(append_hex(end, pid), SEGMENT_SUFFIX);
+  text_format(name, TEXT_END(path), "%016lx-%016lx" SEGMENT_SUFFIX, time, pid);
 }
 
 /* What the merge needs beside the records. */

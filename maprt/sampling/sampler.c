@@ -4,12 +4,12 @@
 
 #include "maprt/arch/stall.h"
 #include "maprt/events/heap.h"
-#include "maprt/events/waits.h"
 #include "maprt/publishing/publish.h"
 #include "maprt/sampling/samples.h"
 #include "maprt/sampling/signal_stack.h"
 #include "maprt/sampling/timer_signal.h"
 #include "maprt/steering/steering.h"
+#include "maprt/team/team.h"
 #include "maprt/thread/budget.h"
 #include "maprt/thread/pauses.h"
 
@@ -17,7 +17,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <ucontext.h>
 
 enum {
   /* The kernel rounds this up to its tick. */
@@ -177,7 +176,7 @@ static bool create_timer(struct thread *thread) {
 void sampler_start(struct thread *thread) {
   struct sampler *sampler = sampler_of(thread);
   static const uint64_t signal_set = TIMER_SIGNAL_BIT;
-  __atomic_or_fetch(&segment->flags, SEGMENT_MEASURES_STALLS, __ATOMIC_RELAXED);
+  SET_BITS(segment->flags, SEGMENT_MEASURES_STALLS);
   sampler->has_timer = installed && create_timer(thread);
   if (!sampler->has_timer) {
     segment_count_loss(LOSS_SAMPLER);

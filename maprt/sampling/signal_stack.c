@@ -9,7 +9,7 @@ THREAD_STATE(stack_memory, signal_stack)
 
 extern void __asan_init(void) __attribute__((weak, visibility("default")));
 
-static _Thread_local uintptr_t program_stack __attribute__((tls_model("initial-exec")));
+static _Thread_local uintptr_t program_stack;
 
 static stack_t exchange(const stack_t *stack) {
   stack_t old = {0};

@@ -38,15 +38,14 @@ static uint32_t add(const struct address **bucket, struct segment_address entry)
   struct address *address = &addresses[address_count];
   *address = (struct address){entry, *bucket};
   if (!entry.slot || !series_add(&entries, &entry)) return 0;
-  __atomic_or_fetch(&is_address[entry.slot / CHAR_BIT], 1 << entry.slot % CHAR_BIT,
-                    __ATOMIC_RELAXED);
+  SET_BITS(is_address[entry.slot / CHAR_BIT], 1 << entry.slot % CHAR_BIT);
   ADD(address_count, 1);
   STORE(*bucket, address);
   return entry.slot;
 }
 
 static FAST_PATH const struct address **bucket_of(uintptr_t address) {
-  return &buckets[hash_word(address) >> (64 - BUCKET_BITS)];
+  return &buckets[hash_index(address, BUCKET_BITS)];
 }
 
 uint32_t address_known_slot(enum address_kind kind, uintptr_t address, uint64_t size) {

@@ -1,7 +1,6 @@
 /* The tree of nodes. Edges are kept apart from nodes, since recursion makes some point back. */
 #include "maprt/sas/sas.h"
 
-#include "maprt/sas/slots.h"
 #include "maprt/segment/segment.h"
 
 enum { MAX_EDGES = 2 * MAX_NODES };

@@ -57,8 +57,15 @@ static FAST_PATH struct segment_record *records_find(struct records *records,
                                                      struct segment_record wanted) {
   struct segment_record *record = records_look_up(records, &wanted);
   if (LIKELY(record)) return record;
-  struct segment_record key = wanted; /* keeps `wanted` in registers on the fast path */
-  return records_create(records, &key);
+  /* Member by member, which keeps `wanted` in registers on the fast path, unions and all. */
+  return records_create(records, &(struct segment_record){wanted.kind,
+                                                          {wanted.variant},
+                                                          wanted.flags,
+                                                          wanted.node,
+                                                          wanted.context,
+                                                          wanted.cause_node,
+                                                          {wanted.object},
+                                                          .any.key = wanted.any.key});
 }
 
 /* Makes a record's span reach `time`, which is no earlier than those before it. */

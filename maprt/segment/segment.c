@@ -2,7 +2,6 @@
 #include "maprt/segment/segment.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -21,8 +20,8 @@ static uint64_t capacity;
 static bool published;
 
 static bool map_over_segment(uint64_t size, int flags, long descriptor) {
-  return system_call6(SYS_mmap, (long)segment, (long)size, PROT_READ | PROT_WRITE,
-                      flags | MAP_FIXED, descriptor, 0) >= 0;
+  return system_map((uintptr_t)segment, size, PROT_READ | PROT_WRITE, flags | MAP_FIXED,
+                    descriptor) >= 0;
 }
 
 void segment_fit(uint64_t memory_limit) {
@@ -32,8 +31,7 @@ void segment_fit(uint64_t memory_limit) {
   if (segment) {
     if (size < capacity) STORE(capacity, size);
     /* Other threads may be claiming chunks by the old capacity. */
-    size = ((LOAD(segment->used) > size ? LOAD(segment->used) : size) + SMALLEST_CAPACITY) &
-           -(uint64_t)SYSTEM_PAGE;
+    size = (greater(LOAD(segment->used), size) + SMALLEST_CAPACITY) & -(uint64_t)SYSTEM_PAGE;
     if (size >= reserved) return;
     system_release((char *)segment + size, reserved - size);
   }
@@ -62,9 +60,7 @@ bool segment_is_published(void) { return published; }
 
 /* Going over the limit on file size would raise SIGXFSZ. */
 static uint64_t allowed_file_size(void) {
-  struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
-  system_call(SYS_getrlimit, RLIMIT_FSIZE, (long)&limit, 0, 0);
-  return limit.rlim_cur < reserved ? limit.rlim_cur & -(uint64_t)SYSTEM_PAGE : reserved;
+  return lesser(system_limit(RLIMIT_FSIZE), reserved) & -(uint64_t)SYSTEM_PAGE;
 }
 
 static bool move_into(long descriptor) {
@@ -74,7 +70,7 @@ static bool move_into(long descriptor) {
   if (system_call(SYS_write, descriptor, (long)segment, filled, 0) != filled) return false;
   if (system_call(SYS_ftruncate, descriptor, (long)size, 0, 0) < 0) return false;
   /* A failed fixed mapping may destroy the old one, so first see that this file can be mapped. */
-  long trial = system_call6(SYS_mmap, 0, filled, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+  long trial = system_map(0, filled, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor);
   if (trial < 0) return false;
   system_release((void *)trial, (size_t)filled);
   if (!map_over_segment(size, MAP_SHARED, descriptor)) return false;
@@ -86,11 +82,10 @@ static bool move_into(long descriptor) {
 }
 
 bool segment_publish(const char *path) {
-  long descriptor =
-      system_call(SYS_openat, AT_FDCWD, (long)path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+  long descriptor = system_open(AT_FDCWD, path, O_RDWR | O_CREAT | O_EXCL);
   if (descriptor < 0) return false;
   published = move_into(descriptor);
-  system_call(SYS_close, descriptor, 0, 0, 0);
+  system_close(descriptor);
   if (!published) system_call(SYS_unlinkat, AT_FDCWD, (long)path, 0, 0);
   return published;
 }
@@ -106,11 +101,11 @@ void segment_flush(void) {
 void segment_save(const char *path) {
   long size = (long)LOAD(segment->used);
   if (allowed_file_size() < (uint64_t)size) return;
-  long descriptor = system_call(SYS_openat, AT_FDCWD, (long)path, O_WRONLY | O_CLOEXEC, 0);
+  long descriptor = system_open(AT_FDCWD, path, O_WRONLY);
   if (descriptor < 0) return;
   if (system_call(SYS_write, descriptor, (long)segment, size, 0) != size)
     system_call(SYS_ftruncate, descriptor, 0, 0, 0);
-  system_call(SYS_close, descriptor, 0, 0, 0);
+  system_close(descriptor);
 }
 
 void segment_count_loss(enum segment_loss loss) { ADD(segment->losses[loss], 1); }

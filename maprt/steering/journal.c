@@ -1,8 +1,8 @@
 /* Writes the state of steering and its changes, each with the totals of that moment. */
 #include "maprt/steering/journal.h"
 
-#include "maprt/events/waits.h"
 #include "maprt/steering/steering.h"
+#include "maprt/team/team.h"
 
 #include <string.h>
 
@@ -29,8 +29,7 @@ static void add_thread(struct control_totals *totals, const struct thread *threa
 
 static struct control_totals read_totals(void) {
   struct control_totals totals = {.time = clock_now()};
-  const struct thread *thread;
-  for (uint32_t slot = 0; (thread = thread_at(slot)); slot++) add_thread(&totals, thread);
+  FOR_EACH_THREAD(thread) add_thread(&totals, thread);
   return totals;
 }
 

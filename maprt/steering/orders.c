@@ -4,7 +4,6 @@
 #include "maprt/os/system.h"
 #include "maprt/publishing/publish.h"
 
-#include <fcntl.h>
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -27,8 +26,7 @@ static bool is_our_own(const struct stat *status) {
 }
 
 static bool read_order(long descriptor, uint64_t index, struct control_order *order) {
-  return system_call(SYS_pread64, descriptor, (long)order, sizeof *order,
-                     (long)(index * sizeof *order)) == sizeof *order;
+  return system_read_at(descriptor, order, sizeof *order, index * sizeof *order);
 }
 
 static bool read_file(long descriptor, bool (*take)(const struct control_order *)) {
@@ -50,9 +48,8 @@ void orders_read(bool (*take)(const struct control_order *order)) {
   if (system_call(SYS_newfstatat, AT_FDCWD, (long)path, (long)&status, AT_SYMLINK_NOFOLLOW) < 0 ||
       version_of(&status) == PEEK(read_version) || !is_our_own(&status))
     return;
-  long descriptor = system_call(SYS_openat, AT_FDCWD, (long)path,
-                                O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW, 0);
+  long descriptor = system_open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
   if (descriptor < 0) return;
   if (read_file(descriptor, take)) POKE(read_version, version_of(&status));
-  system_call(SYS_close, descriptor, 0, 0, 0);
+  system_close(descriptor);
 }

@@ -2,10 +2,10 @@
 #include "maprt/steering/parameters.h"
 
 #include "maprt/binding/interpose.h"
-#include "maprt/events/waits.h"
 #include "maprt/publishing/publish.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/steering.h"
+#include "maprt/team/team.h"
 #include "parlance.h"
 
 #include <string.h>

@@ -3,11 +3,11 @@
 
 #include "maprt/counting/focus.h"
 #include "maprt/events/roots.h"
-#include "maprt/events/waits.h"
 #include "maprt/os/images.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/orders.h"
 #include "maprt/steering/parameters.h"
+#include "maprt/team/team.h"
 #include "maprt/thread/pauses.h"
 
 #include <string.h>
@@ -98,7 +98,7 @@ static bool take(const struct control_order *order) {
   return is_possible;
 }
 
-static void update_totals(void) {
+void steering_update_totals(void) {
   if (!tables_lock()) return;
   journal_update_totals();
   tables_unlock();
@@ -107,7 +107,7 @@ static void update_totals(void) {
 static SLOW_PATH void look_for_orders(uint64_t due, uint64_t time) {
   if (!REPLACE(next_poll, &due, time + POLL_INTERVAL)) return;
   orders_read(take);
-  update_totals();
+  steering_update_totals();
   ADD(team_orders.looks, 1);
   parameters_ask_for_look();
 }
@@ -154,8 +154,6 @@ void steering_begin(void) {
   steering_poll(local.thread, clock_now());
 }
 
-void steering_before_fork(void) { journal_before_fork(); }
-
 void steering_restart_in_child(void) {
   STORE(unloading, 0);
   journal_begin();
@@ -164,8 +162,6 @@ void steering_restart_in_child(void) {
   if (inherited.number != LEVEL_FULL)
     journal_add_change(ORDER_LEVEL, &(struct control_setting){.number = LEVEL_FULL}, &inherited);
 }
-
-void steering_end(void) { update_totals(); }
 
 /* Taking the lock waits out an order that is under way. */
 void steering_before_unload(void) {

@@ -5,8 +5,6 @@
 #include "format/control.h"
 #include "maprt/thread/thread.h"
 
-#include <ucontext.h>
-
 struct steering_state {
   uint64_t regions, points; /* of all the threads that have had this state */
   uint64_t phase_serial;    /* of the latest phase from outside that it has entered */
@@ -14,11 +12,10 @@ struct steering_state {
 
 THREAD_STATE(struct steering_state, steering)
 
-/* The caller of these six has entered the runtime. */
+/* The caller of these five has entered the runtime. */
 void steering_begin(void);
-void steering_before_fork(void);
 void steering_restart_in_child(void);
-void steering_end(void);
+void steering_update_totals(void);
 /* Takes new orders, if it is time to look for them, and brings the thread into the latest phase. */
 void steering_poll(struct thread *thread, uint64_t time);
 void steering_at_sample(struct thread *thread, const ucontext_t *machine, uint64_t time);

@@ -13,7 +13,7 @@ static uint64_t step_of(unsigned ring) { return (uint64_t)FIRST_STEP << ring * S
 
 /* Each lies somewhere else in its step, or it could keep in time with the program's own rhythm. */
 static uint64_t place_of_moment(uint64_t index, uint64_t step) {
-  return index * step + ((hash_word(index + 1) >> (64 - JITTER_BITS)) * step >> JITTER_BITS);
+  return index * step + ((hash_index(index + 1, JITTER_BITS)) * step >> JITTER_BITS);
 }
 
 static void write_moment(struct moment *to, struct moment moment) {
@@ -48,7 +48,7 @@ static void extend(struct timeline *timeline, struct moment last, uint64_t lengt
 }
 
 static struct lock_timeline *shared_by(uintptr_t lock) {
-  return &lock_timelines[hash_word(lock) >> (64 - LOCK_TIMELINE_BITS)];
+  return &lock_timelines[hash_index(lock, LOCK_TIMELINE_BITS)];
 }
 
 const struct timeline *timeline_of_lock(uintptr_t lock) { return &shared_by(lock)->timeline; }

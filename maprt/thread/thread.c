@@ -4,10 +4,10 @@
 /* Beyond this many, a new thread carries on the entry and the records of one that has ended. */
 enum { MAX_THREAD_ENTRIES = 1 << 14, SEPARATE_ENTRIES = 1024 };
 
-_Thread_local struct local local __attribute__((tls_model("initial-exec")));
+_Thread_local struct local local;
 bool recording;
 
-struct thread *threads_by_index[MAX_LIVE_THREADS];
+struct thread *threads_by_index[MAX_LIVE_THREADS + 1];
 static uint32_t index_count;
 static struct thread *vacant;
 static uint32_t entry_count;
@@ -107,16 +107,11 @@ struct thread *thread_adopt(void) {
   return thread;
 }
 
-struct thread *thread_at(uint32_t index) {
-  return index < MAX_LIVE_THREADS ? LOAD(threads_by_index[index]) : NULL;
-}
-
 void threads_restart(void) {
   series_restart(&entries);
   entry_count = 0;
   vacant = NULL;
-  for (uint32_t index = 0; index < index_count; index++) {
-    struct thread *thread = threads_by_index[index];
+  FOR_EACH_THREAD(thread) {
     thread->entry = NULL;
     if (thread == local.thread) continue;
     thread->probes = NULL;

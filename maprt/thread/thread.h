@@ -63,11 +63,17 @@ struct local {
   long doubt; /* the countdown, always run out, of slots that steering has put in doubt */
 };
 
-extern HIDDEN _Thread_local struct local local __attribute__((tls_model("initial-exec")));
+extern HIDDEN _Thread_local struct local local;
 /* Null beyond the last. */
-extern HIDDEN struct thread *threads_by_index[MAX_LIVE_THREADS];
+extern HIDDEN struct thread *threads_by_index[MAX_LIVE_THREADS + 1];
 /* Whether this process is being profiled. */
 extern HIDDEN bool recording;
+
+static FAST_PATH struct thread *thread_at(uint32_t index) { return LOAD(threads_by_index[index]); }
+
+/* Over all states, whether or not a thread is running with them. */
+#define FOR_EACH_THREAD(each)                                                                      \
+  for (struct thread *each = thread_at(0); each; each = thread_at(each->index + 1))
 
 static FAST_PATH long local_offset(const void *member) {
   return (long)((uintptr_t)member - (uintptr_t)__builtin_thread_pointer());
@@ -81,8 +87,6 @@ bool thread_start(struct thread *thread);
 void thread_end(struct thread *thread, uint64_t time);
 /* Starts the calling thread, whose creation was not seen. */
 struct thread *thread_adopt(void);
-/* Null beyond the last. */
-struct thread *thread_at(uint32_t index);
 /* In a child, of whose threads only the caller is left. */
 void threads_restart(void);
 

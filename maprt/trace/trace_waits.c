@@ -14,7 +14,7 @@ static struct release {
 static const uint64_t thread_mask = (1 << THREAD_BITS) - 1;
 
 static struct release *release_of(uintptr_t awaited) {
-  return &releases[hash_word(awaited) >> (64 - RELEASE_BITS)];
+  return &releases[hash_index(awaited, RELEASE_BITS)];
 }
 
 static uint64_t id_of(const struct thread *thread) { return (thread->entry->id + 1) & thread_mask; }

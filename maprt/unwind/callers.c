@@ -40,7 +40,7 @@ static FAST_PATH uint64_t cache_key(enum purpose purpose, uint32_t node, const v
 
 static FAST_PATH struct cached_walk *cache_set(struct thread *thread, uintptr_t start,
                                                uint64_t key) {
-  return unwind_cache_of(thread)->sets[hash_word(start + key) >> (64 - CACHE_SET_BITS)];
+  return unwind_cache_of(thread)->sets[hash_index(start + key, CACHE_SET_BITS)];
 }
 
 static FAST_PATH const struct cached_walk *recall(struct thread *thread, uintptr_t start,

@@ -7,8 +7,6 @@
 #include "maprt/thread/thread.h"
 #include "maprt/unwind/code.h"
 
-#include <ucontext.h>
-
 uint32_t callers_unwound_node(struct thread *thread);
 
 /* The active sentences, with the uninstrumented calls that have led from them to the runtime. */

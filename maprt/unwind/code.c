@@ -7,8 +7,6 @@
 #include "maprt/os/images.h"
 #include "maprt/unwind/static_data.h"
 
-#include <link.h>
-
 /* The least static data that is taken for an array. Beside probes, which know their own arrays,
  * and in the system's programs, which are mostly shells, only what is large is worth it. */
 enum { SMALL_DATA = 32, LARGE_DATA = 4096 };
@@ -40,27 +38,17 @@ static enum code_owner owner_of(const struct segment_module *entry, bool has_uni
   return is_users ? CODE_UNINSTRUMENTED : CODE_LIBRARY;
 }
 
-static void find_tables(struct module_code *module, const struct dl_phdr_info *info) {
-  const ElfW(Phdr) *end = info->dlpi_phdr + info->dlpi_phnum;
-  uintptr_t index = 0;
-  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < end; header++)
-    if (header->p_type == PT_GNU_EH_FRAME) index = info->dlpi_addr + header->p_vaddr;
-  for (const ElfW(Phdr) *header = info->dlpi_phdr; header < end; header++) {
-    uintptr_t begin = info->dlpi_addr + header->p_vaddr;
-    struct span_of_memory span = {begin, begin + header->p_memsz};
-    if (header->p_type != PT_LOAD || !(header->p_flags & PF_R)) continue;
-    if (index - begin < header->p_memsz) module->tables = (struct unwind_tables){index, span};
-    if (header->p_flags & PF_X && header->p_memsz > module->text.end - module->text.begin)
-      module->text = span;
-  }
-}
-
 void code_add_module(const struct segment_module *entry, const struct dl_phdr_info *info,
                      bool has_units) {
   struct module_code *module = &modules[entry->id];
   if (module->is_loaded) return;
-  *module = (struct module_code){.owner = owner_of(entry, has_units)};
-  find_tables(module, info);
+  *module =
+      (struct module_code){.owner = owner_of(entry, has_units), .tables = unwind_tables_of(info)};
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    if (header->p_flags & PF_R && header->p_flags & PF_X &&
+        header->p_memsz > module->text.end - module->text.begin)
+      module->text = dynamic_span(info, header);
+  }
   STORE(module->is_loaded, true);
   if (entry->id >= module_count) STORE(module_count, entry->id + 1);
   bool is_system_program =

@@ -21,8 +21,6 @@ struct code_facts {
   uint8_t owner;
 };
 
-struct dl_phdr_info;
-
 /* Whether there is reason to think that code of the user's runs without probes. */
 extern HIDDEN bool has_uninstrumented_code;
 /* Changes whenever what was learnt about an address may have become untrue. */
@@ -48,7 +46,7 @@ union packed_facts {
 struct code_facts code_learn(uintptr_t instruction, struct known_code *known);
 
 static FAST_PATH struct code_facts code_at(uintptr_t instruction) {
-  struct known_code *known = &known_code[hash_word(instruction) >> (64 - KNOWN_CODE_BITS)];
+  struct known_code *known = &known_code[hash_index(instruction, KNOWN_CODE_BITS)];
   union packed_facts packed = {.bits = PEEK(known->facts)};
   if (LIKELY((PEEK(known->check) ^ hash_word(packed.bits)) == instruction)) return packed.facts;
   return code_learn(instruction, known);

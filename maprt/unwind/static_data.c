@@ -30,10 +30,8 @@ static void visit_data(struct symbol_file file, struct scan *scan, symbol_visito
   static Elf64_Sym symbols[BATCH];
   const struct segment_module *module = scan->module;
   for (uint64_t done = 0; done < file.size; done += sizeof symbols) {
-    uint64_t wanted = file.size - done < sizeof symbols ? file.size - done : sizeof symbols;
-    long bytes = system_call(SYS_pread64, file.descriptor, (long)symbols, (long)wanted,
-                             (long)(file.offset + done));
-    if (bytes != (long)wanted) return;
+    uint64_t wanted = lesser(file.size - done, sizeof symbols);
+    if (!system_read_at(file.descriptor, symbols, wanted, file.offset + done)) return;
     for (const Elf64_Sym *symbol = symbols; symbol < symbols + wanted / sizeof *symbol; symbol++) {
       uintptr_t begin = module->bias + symbol->st_value;
       if (ELF64_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_shndx != SHN_UNDEF &&
@@ -69,8 +67,8 @@ static void add_sections(struct symbol_file file, struct scan *scan) {
   const struct segment_module *module = scan->module;
   for (unsigned i = 0; i < file.section_count; i++) {
     Elf64_Shdr section = {0};
-    system_call(SYS_pread64, file.descriptor, (long)&section, sizeof section,
-                (long)(file.sections_offset + i * sizeof section));
+    system_read_at(file.descriptor, &section, sizeof section,
+                   file.sections_offset + i * sizeof section);
     uintptr_t begin = module->bias + section.sh_addr;
     bool is_data = (section.sh_type == SHT_PROGBITS || section.sh_type == SHT_NOBITS) &&
                    (section.sh_flags & (SHF_WRITE | SHF_TLS)) == SHF_WRITE;
@@ -94,5 +92,5 @@ void static_data_add(const struct segment_module *module, uint64_t least_size) {
   visit_data(file, &scan, count_symbol);
   scan.least_size = size_that_fits(&scan);
   if (scan.least_size) visit_data(file, &scan, add_symbol);
-  symbol_file_close(file);
+  system_close(file.descriptor);
 }

@@ -41,10 +41,9 @@ void walk_stack(const struct thread *thread, struct frame frame, unsigned most_c
   bool is_in_users_code = code.owner >= CODE_UNINSTRUMENTED;
   walk->count = 0;
   walk->first_owner = CODE_LIBRARY;
-  walk->met_probes = code.owner == CODE_PROBED;
   walk->is_whole = false;
   if (stack.begin < thread->stack_begin) stack.begin = thread->stack_begin;
-  if (walk->met_probes || !is_on_own_stack(thread, frame.stack_pointer)) return;
+  if (code.owner == CODE_PROBED || !is_on_own_stack(thread, frame.stack_pointer)) return;
   for (unsigned left = cached ? CACHED_STEPS : MAX_FRAMES; step_out(&frame, code, stack);) {
     if (cached) {
       cached->steps[cached->count].place =
@@ -52,8 +51,7 @@ void walk_stack(const struct thread *thread, struct frame frame, unsigned most_c
       cached->steps[cached->count++].address = frame.instruction;
     }
     code = code_at(frame.instruction - 1);
-    walk->met_probes = code.owner == CODE_PROBED;
-    if (walk->met_probes || (code.owner == CODE_RUNTIME && is_in_users_code)) return;
+    if (code.owner == CODE_PROBED || (code.owner == CODE_RUNTIME && is_in_users_code)) return;
     if (code.owner >= CODE_UNINSTRUMENTED && code.base != BASE_UNKNOWN) {
       if (!walk->count) walk->first_owner = code.owner;
       walk->calls[walk->count++] = frame.instruction;

@@ -12,8 +12,7 @@ struct walk {
   unsigned count;
   uintptr_t calls[MAX_WALKED_CALLS]; /* the user's return addresses, innermost first */
   enum code_owner first_owner;       /* of the innermost of them */
-  bool met_probes;
-  bool is_whole; /* it was not cut short by a limit */
+  bool is_whole;                     /* it was not cut short by a limit */
 };
 
 /* The frame that it starts from is not among the calls. `cached` may be null. */

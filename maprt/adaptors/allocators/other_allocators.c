@@ -134,14 +134,14 @@ static bool is_only_theirs(const char *name, const char *signature) {
 static const struct wrapper *wrapper_of_operator(const char *name) {
   const char *rest;
   const struct wrapper *wrapper = NULL;
-  if ((rest = dynamic_after(name, "_Znwm")) || (rest = dynamic_after(name, "_Znam"))) {
+  if ((rest = text_after(name, "_Znwm")) || (rest = text_after(name, "_Znam"))) {
     wrapper = &operator_new;
-  } else if ((rest = dynamic_after(name, "_ZdlPv")) || (rest = dynamic_after(name, "_ZdaPv"))) {
+  } else if ((rest = text_after(name, "_ZdlPv")) || (rest = text_after(name, "_ZdaPv"))) {
     wrapper = &release;
     rest += *rest == 'm';
   }
   if (!wrapper) return NULL;
-  const char *aligned = dynamic_after(rest, "St11align_val_t");
+  const char *aligned = text_after(rest, "St11align_val_t");
   if (aligned) rest = aligned;
   return !*rest || strcmp(rest, "RKSt9nothrow_t") == 0 ? wrapper : NULL;
 }
@@ -203,7 +203,7 @@ static void *wrapper_for(const struct reference *reference) {
     if (strcmp(reference->name, programs_names[i]) == 0)
       wrapper = wrapper_of_standard(reference->name);
   for (size_t i = 0; !wrapper && i < ALLOCATORS; i++) {
-    const char *rest = is_loaded[i] ? dynamic_after(reference->name, allocators[i].prefix) : NULL;
+    const char *rest = is_loaded[i] ? text_after(reference->name, allocators[i].prefix) : NULL;
     const struct wrapper *shape = rest && *rest != '_' ? shape_of(rest) : NULL;
     if (shape && is_only_theirs(reference->name, allocators[i].signature)) wrapper = shape;
   }

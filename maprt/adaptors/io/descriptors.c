@@ -5,7 +5,6 @@
 
 #include <aio.h>
 #include <dirent.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <sys/socket.h>
 

@@ -8,7 +8,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <pthread.h>
 
 struct filebuf {
   const void *members;
@@ -21,7 +20,7 @@ struct filebuf {
 
 typedef long block_function(struct filebuf *buffer, char *data, long size);
 
-static _Thread_local bool is_getting __attribute__((tls_model("initial-exec")));
+static _Thread_local bool is_getting;
 
 /* The library may be one that only a plugin can see. */
 static SLOW_PATH void *find_privately(const char *name, const struct filebuf *buffer) {

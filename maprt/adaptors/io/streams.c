@@ -58,7 +58,7 @@ static FAST_PATH struct advance take_advance(FILE *stream, bool is_alone) {
   struct mark *mark = mark_of(stream);
   const char *position = position_of(stream), *at = PEEK(mark->at);
   if (LIKELY(at == position) || PEEK(mark->stream) != stream ||
-      !(is_alone || stream_has_characters(stream) || !PEEK(threads_by_index[1]))) {
+      !(is_alone || stream_has_characters(stream) || !thread_at(1))) {
     POKE(mark->at, NULL);
     return (struct advance){0};
   }

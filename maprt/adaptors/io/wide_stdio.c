@@ -22,7 +22,7 @@ struct wide_call {
 static _Thread_local struct {
   const FILE *stream;
   long bytes;
-} put_back __attribute__((tls_model("initial-exec")));
+} put_back;
 
 static const struct wide_buffer *buffer_of(const FILE *stream) {
   return (const struct wide_buffer *)stream->_wide_data;

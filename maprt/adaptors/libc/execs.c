@@ -3,7 +3,6 @@
 #include "maprt/process/environment.h"
 #include "maprt/process/process.h"
 
-#include <fcntl.h>
 #include <stdarg.h>
 #include <unistd.h>
 

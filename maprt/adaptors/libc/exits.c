@@ -6,8 +6,6 @@
 
 #include <sched.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 #define EXIT(name)                                                                                 \
   STAND_IN(void, name, (int status)) {                                                             \

@@ -4,27 +4,14 @@
 
 #include <sys/resource.h>
 
-static int noticed(int result, __rlimit_resource_t resource) {
-  if (result == 0 && (resource == RLIMIT_AS || resource == RLIMIT_DATA)) process_notice_limit();
-  return result;
-}
+#define LIMIT(name, parameters, arguments)                                                         \
+  STAND_IN(int, name, parameters) {                                                                \
+    int result = REAL(name) arguments;                                                             \
+    if (result == 0 && (resource == RLIMIT_AS || resource == RLIMIT_DATA)) process_notice_limit(); \
+    return result;                                                                                 \
+  }
 
-STAND_IN(int, setrlimit, (__rlimit_resource_t resource, const struct rlimit *limit)) {
-  return noticed(REAL(setrlimit)(resource, limit), resource);
-}
-
-STAND_IN(int, setrlimit64, (__rlimit_resource_t resource, const struct rlimit64 *limit)) {
-  return noticed(REAL(setrlimit64)(resource, limit), resource);
-}
-
-STAND_IN(int, prlimit,
-         (pid_t process, __rlimit_resource_t resource, const struct rlimit *limit,
-          struct rlimit *old)) {
-  return noticed(REAL(prlimit)(process, resource, limit, old), resource);
-}
-
-STAND_IN(int, prlimit64,
-         (pid_t process, __rlimit_resource_t resource, const struct rlimit64 *limit,
-          struct rlimit64 *old)) {
-  return noticed(REAL(prlimit64)(process, resource, limit, old), resource);
-}
+LIMIT(setrlimit, (int resource, const void *limit), (resource, limit))
+LIMIT(setrlimit64, (int resource, const void *limit), (resource, limit))
+LIMIT(prlimit, (int pid, int resource, const void *limit, void *old), (pid, resource, limit, old))
+LIMIT(prlimit64, (int pid, int resource, const void *limit, void *old), (pid, resource, limit, old))

@@ -3,7 +3,6 @@
  * wrappers is measured by the first. */
 #include "maprt/adaptors/mpi/binding.h"
 
-#include "format/libraries.h"
 #include "maprt/adaptors/mpi/library.h"
 #include "maprt/adaptors/mpi/sections.h"
 #include "maprt/binding/binding.h"
@@ -34,15 +33,14 @@ static bool leads_to_next(const struct reference *reference) {
   return reference->symbol->st_value || dlsym(RTLD_DEFAULT, reference->name) == next;
 }
 
-/* What Open MPI's components send for their own ends is not the program's. */
-static bool is_component(const struct dynamic *module) {
-  return starts_with_any(strrchr(module->info.dlpi_name, '/'), (const char *[]){"/mca_", NULL});
-}
-
 static void *wrapper_for(const struct reference *reference) {
   if (strcmp(reference->name, SECTIONS_PACKER) == 0) return (void *)sections_pack;
   void *wrapper = library_wrapper(reference->name);
-  return wrapper && !is_component(reference->module) && leads_to_next(reference) ? wrapper : NULL;
+  /* What Open MPI's components send for their own ends is not the program's. */
+  return wrapper && !text_after(file_name_of(reference->module->info.dlpi_name), "mca_") &&
+                 leads_to_next(reference)
+             ? wrapper
+             : NULL;
 }
 
 void mpi_bind_modules(void) {

@@ -38,10 +38,10 @@ static _Thread_local struct remembered {
   uintptr_t handle;
   uint64_t era;
   struct channel channel;
-} remembered[1 << REMEMBERED_BITS] __attribute__((tls_model("initial-exec")));
+} remembered[1 << REMEMBERED_BITS];
 
 static struct bucket *lock(uintptr_t handle) {
-  struct bucket *bucket = &buckets[hash_word(handle) >> (64 - BUCKET_BITS)];
+  struct bucket *bucket = &buckets[hash_index(handle, BUCKET_BITS)];
   while (__atomic_test_and_set(&bucket->is_locked, __ATOMIC_ACQUIRE))
     system_call(SYS_sched_yield, 0, 0, 0, 0);
   return bucket;
@@ -95,7 +95,7 @@ static bool look_up_channel(enum handle_kind kind, uintptr_t handle, struct chan
 
 bool handles_get_channel(enum handle_kind kind, uintptr_t handle, struct channel *channel) {
   if (kind != HANDLE_COMMUNICATOR) return look_up_channel(kind, handle, channel);
-  struct remembered *known = &remembered[hash_word(handle) >> (64 - REMEMBERED_BITS)];
+  struct remembered *known = &remembered[hash_index(handle, REMEMBERED_BITS)];
   uint64_t now = LOAD(era);
   if (UNLIKELY(known->handle != handle || known->era != now)) {
     if (!look_up_channel(kind, handle, &known->channel)) return false;

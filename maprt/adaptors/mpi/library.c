@@ -27,11 +27,6 @@ static const struct interface {
 },
   *loaded;
 
-static bool has_soname(const char *path, const char *soname) {
-  const char *slash = strrchr(path, '/');
-  return strncmp(slash ? slash + 1 : path, soname, strlen(soname)) == 0;
-}
-
 /* A library that was opened by the name of a link still has its own name inside. */
 static const char *soname_of(const struct dynamic *module) {
   return module->strings + dynamic_value(module, DT_SONAME);
@@ -42,10 +37,9 @@ static int recognise(struct dl_phdr_info *info, size_t size, void *unused) {
   struct dynamic module;
   if (!strstr(info->dlpi_name, "libmpi") || !dynamic_read(&module, info)) return 0;
   for (size_t i = 0; i < sizeof interfaces / sizeof *interfaces; i++)
-    if (has_soname(soname_of(&module), interfaces[i].soname) && interfaces[i].begin)
+    if (text_after(file_name_of(soname_of(&module)), interfaces[i].soname) && interfaces[i].begin)
       loaded = &interfaces[i];
-  if (!loaded && dynamic_find(&module, "PMPI_Init"))
-    __atomic_or_fetch(&segment->flags, SEGMENT_UNKNOWN_MPI, __ATOMIC_RELAXED);
+  if (!loaded && dynamic_find(&module, "PMPI_Init")) SET_BITS(segment->flags, SEGMENT_UNKNOWN_MPI);
   return loaded != NULL;
 }
 
@@ -54,13 +48,13 @@ bool library_is_loaded(void) {
   return loaded != NULL;
 }
 
-bool library_is_named(const char *path) { return has_soname(path, loaded->soname); }
+bool library_is_named(const char *path) { return text_after(file_name_of(path), loaded->soname); }
 
 /* Open MPI 4 has the persistent collectives under the prefix of extensions. */
 static const char *without_prefix(const char *name) {
   static const char *const prefixes[] = {"MPI_", "PMPI_", "MPIX_", "PMPIX_"};
   for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
-    if (strncmp(name, prefixes[i], strlen(prefixes[i])) == 0) return name + strlen(prefixes[i]);
+    if (text_after(name, prefixes[i])) return text_after(name, prefixes[i]);
   return NULL;
 }
 

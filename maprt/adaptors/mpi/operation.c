@@ -43,7 +43,7 @@ static bool is_common(MPI_Datatype type) {
 static _Thread_local struct {
   MPI_Datatype type;
   MPI_Count size;
-} latest __attribute__((tls_model("initial-exec")));
+} latest;
 
 bool operation_knows_type(MPI_Datatype type) { return latest.type == type && latest.size; }
 

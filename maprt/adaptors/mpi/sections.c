@@ -13,7 +13,7 @@ static _Thread_local struct {
     const void *address, *original;
     uint32_t context; /* by which it is told from a later block in its place */
   } latest[COPIES];
-} copies __attribute__((tls_model("initial-exec")));
+} copies;
 
 void *sections_pack(void *const *descriptor) {
   void *packed = BOUND(binding_called, sections_pack)(descriptor);

@@ -23,7 +23,7 @@ static struct call_class {
 static _Thread_local struct {
   uint32_t object;
   struct time_spent spent;
-} held_probe __attribute__((tls_model("initial-exec")));
+} held_probe;
 
 /* Null if there is no room. */
 static FAST_PATH struct segment_record *transfer_of(struct thread *thread,
@@ -121,7 +121,7 @@ void timing_add_wait(const struct message *message, struct time_spent spent) {
 static FAST_PATH struct call_class *call_class_of(const struct segment_record *record,
                                                   uint64_t bytes) {
   uint64_t key = (uintptr_t)record << 8 | (unsigned)__builtin_clzll(bytes | 1);
-  uint64_t first = hash_word(key) >> (64 - CALL_CLASS_BITS);
+  uint64_t first = hash_index(key, CALL_CLASS_BITS);
   for (uint64_t i = first; i < first + MOST_PROBES; i++) {
     struct call_class *call_class = &call_classes[i % (1 << CALL_CLASS_BITS)];
     uint64_t found = LOAD(call_class->key);

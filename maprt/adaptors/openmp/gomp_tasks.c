@@ -29,7 +29,7 @@ static struct meaning {
 } meanings[TASK_ENTRIES];
 static uint32_t entry_count;
 
-static _Thread_local unsigned tasks_run __attribute__((tls_model("initial-exec")));
+static _Thread_local unsigned tasks_run;
 
 HIDDEN void gomp_run_task(void *data, uint32_t entry);
 void gomp_run_task(void *data, uint32_t entry) {

@@ -93,7 +93,7 @@ OPENMP_WRAPPER(FOR_GNU, unsigned, GOMP_parallel_reductions,
 static _Thread_local struct {
   unsigned depth;
   struct region *regions[MAX_REGION_LEVELS];
-} started __attribute__((tls_model("initial-exec")));
+} started;
 
 static void join_started(struct openmp_call call, struct region *region) {
   const struct openmp_runtime *runtime = openmp_runtime_at(PEEK(call.binding->next));

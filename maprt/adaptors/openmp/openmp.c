@@ -10,8 +10,8 @@ extern HIDDEN const struct openmp_wrapper __start_openmp_wrappers[], __stop_open
 static bool has_started;
 
 const struct openmp_wrapper *openmp_wrapper_named(const char *name) {
-  if (!dynamic_after(name, "GOMP_") && !dynamic_after(name, "omp") && !dynamic_after(name, "kmp") &&
-      !dynamic_after(name, "__kmpc_"))
+  if (!text_after(name, "GOMP_") && !text_after(name, "omp") && !text_after(name, "kmp") &&
+      !text_after(name, "__kmpc_"))
     return NULL;
   for (const struct openmp_wrapper *wrapper = __start_openmp_wrappers;
        wrapper < __stop_openmp_wrappers; wrapper++)

@@ -95,7 +95,6 @@ void openmp_notice_thread(const void *routine) {
   if (!runtime || !LOAD(recording) || !runtime_enter()) return;
   /* A region that is begun through a pointer from `dlsym` passes no wrapper. */
   bool is_unseen = runtime->is_gnu && runtime->is_library && !team_of(local.thread)->level;
-  if (is_unseen || !LOAD(runtime->is_watched))
-    __atomic_or_fetch(&segment->flags, SEGMENT_LACKS_WAITS, __ATOMIC_RELAXED);
+  if (is_unseen || !LOAD(runtime->is_watched)) SET_BITS(segment->flags, SEGMENT_LACKS_WAITS);
   runtime_leave();
 }

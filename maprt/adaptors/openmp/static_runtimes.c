@@ -33,9 +33,8 @@ static bool may_hold_runtime(const struct dynamic *module) {
 }
 
 static bool holds_text(const struct dl_phdr_info *info, const char *text) {
-  for (int i = 0; i < info->dlpi_phnum; i++) {
-    const ElfW(Phdr) *header = &info->dlpi_phdr[i];
-    if (header->p_type == PT_LOAD && (header->p_flags & (PF_R | PF_W)) == PF_R &&
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    if ((header->p_flags & (PF_R | PF_W)) == PF_R &&
         memmem((void *)(info->dlpi_addr + header->p_vaddr), header->p_filesz, text, strlen(text)))
       return true;
   }
@@ -99,34 +98,24 @@ static bool lies_within(uint64_t offset, uint64_t size, uint64_t file_size) {
   return size && offset <= file_size && size <= file_size - offset;
 }
 
-/* The table at this offset of an ELF file, with its names. It is empty if the file is damaged. */
-static struct symbols read_symbols(const char *file, uint64_t size, uint64_t offset) {
-  const ElfW(Ehdr) *header = (const void *)file;
-  const ElfW(Shdr) *sections = (const void *)(file + header->e_shoff);
-  bool has_sections = lies_within(header->e_shoff, header->e_shnum * sizeof *sections, size);
-  for (unsigned i = 0; has_sections && i < header->e_shnum; i++) {
-    const ElfW(Shdr) *table = &sections[i];
-    if (table->sh_offset != offset || !table->sh_link || table->sh_link >= header->e_shnum)
-      continue;
-    const ElfW(Shdr) *names = &sections[table->sh_link];
-    const ElfW(Sym) *first = (const void *)(file + offset);
-    if (lies_within(offset, table->sh_size, size) &&
-        lies_within(names->sh_offset, names->sh_size, size) &&
-        !file[names->sh_offset + names->sh_size - 1])
-      return (struct symbols){first, first + table->sh_size / sizeof *first,
-                              file + names->sh_offset, .names_size = names->sh_size};
-  }
-  return (struct symbols){0};
+/* It is empty if the file is damaged. */
+static struct symbols read_symbols(const char *bytes, uint64_t size, struct symbol_file file) {
+  if (!lies_within(file.offset, file.size, size) ||
+      !lies_within(file.names_offset, file.names_size, size) ||
+      bytes[file.names_offset + file.names_size - 1])
+    return (struct symbols){0};
+  const ElfW(Sym) *first = (const void *)(bytes + file.offset);
+  return (struct symbols){first, first + file.size / sizeof *first, bytes + file.names_offset,
+                          .names_size = file.names_size};
 }
 
 static bool add_from_file(const struct segment_module *entry, const struct dynamic *module) {
   struct symbol_file file = symbol_file_open(entry);
   long size = file.size ? system_call(SYS_lseek, file.descriptor, 0, SEEK_END, 0) : -1;
-  long mapping =
-      size > 0 ? system_call6(SYS_mmap, 0, size, PROT_READ, MAP_PRIVATE, file.descriptor, 0) : -1;
-  symbol_file_close(file);
+  long mapping = size > 0 ? system_map(0, size, PROT_READ, MAP_PRIVATE, file.descriptor) : -1;
+  system_close(file.descriptor);
   if (mapping < 0) return false;
-  struct symbols symbols = read_symbols((const char *)mapping, (uint64_t)size, file.offset);
+  struct symbols symbols = read_symbols((const char *)mapping, (uint64_t)size, file);
   symbols.bias = entry->bias;
   bool has_runtime = add_by_symbols(entry, module, &symbols);
   system_release((void *)mapping, (size_t)size);

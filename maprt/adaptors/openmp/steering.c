@@ -5,8 +5,8 @@
  * Each runtime in the process has its own settings, and gets an order at its own next region. */
 #include "maprt/steering/steering.h"
 #include "maprt/adaptors/openmp/openmp.h"
-#include "maprt/events/waits.h"
 #include "maprt/steering/journal.h"
+#include "maprt/team/team.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -3,7 +3,6 @@
 #include "maprt/events/locks.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <semaphore.h>
 #include <threads.h>
 

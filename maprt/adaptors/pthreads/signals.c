@@ -3,8 +3,6 @@
 #include "maprt/sampling/signal_stack.h"
 #include "maprt/sampling/timer_signal.h"
 
-#include <pthread.h>
-
 /* A stack that the program sized for one handler has no room for a sample on top of it. glibc's
  * functions on sets refuse its own signals. */
 STAND_IN(int, sigaction, (int number, const struct sigaction *action, struct sigaction *old)) {

@@ -15,7 +15,7 @@ enum { SMALL_OWN_STACK = 128 << 10 };
 
 extern void __asan_init(void) __attribute__((weak, visibility("default")));
 
-static _Thread_local stack_t own_stack __attribute__((tls_model("initial-exec")));
+static _Thread_local stack_t own_stack;
 
 static void *run_posix_thread(void *state) {
   struct launch launch = *launch_of(state);

@@ -15,7 +15,7 @@ typedef struct {
 static Entry entries[1 << ENTRY_BITS];
 
 static Entry *take_entry(uintptr_t pc) {
-  Entry *entry = &entries[hash_word(pc) >> (64 - ENTRY_BITS)];
+  Entry *entry = &entries[hash_index(pc, ENTRY_BITS)];
   return __atomic_test_and_set(&entry->is_taken, __ATOMIC_ACQUIRE) ? NULL : entry;
 }
 

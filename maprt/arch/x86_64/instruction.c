@@ -1,6 +1,8 @@
 // Boils Zydis's account of an instruction down to an Instruction. No other file knows Zydis.
 #include "maprt/arch/x86_64/instruction.h"
 
+#include "maprt/arch/stall.h"
+
 #include <Zydis/Zydis.h>
 
 typedef struct {
@@ -11,7 +13,7 @@ typedef struct {
 
 static ZydisDecoder full_decoder, summary_decoder;
 
-void stall_prepare_decoder(void) {
+void stall_prepare(void) {
   ZydisDecoderInit(&full_decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
   summary_decoder = full_decoder;
   ZydisDecoderEnableMode(&summary_decoder, ZYDIS_DECODER_MODE_MINIMAL, ZYAN_TRUE);

@@ -62,8 +62,6 @@ typedef struct {
   int64_t distance; // from its end to its target
 } Summary;
 
-void stall_prepare_decoder(void);
-
 Summary stall_summary(const uint8_t *bytes, size_t size);
 
 bool stall_condition_holds(int condition, uint64_t flags);

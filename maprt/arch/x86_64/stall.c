@@ -13,8 +13,6 @@ enum { LOOK_BACK = 4 };
 
 enum { REUSE_BYTES = 512 << 10 }; // about what a core's own caches hold
 
-void stall_prepare(void) { stall_prepare_decoder(); }
-
 static bool accesses(const Instruction *instruction) {
   return instruction->role == ROLE_LOAD || instruction->role == ROLE_STORE ||
          instruction->role == ROLE_STRING;
@@ -37,9 +35,8 @@ static int guilty_step(const History *history, const greg_t *saved) {
   return NO_STEP;
 }
 
-// Where the thread's last sampled copy was. This TLS model never allocates, so a handler may use
-// it.
-static _Thread_local __attribute__((tls_model("initial-exec"))) struct {
+// Where the thread's last sampled copy was.
+static _Thread_local struct {
   greg_t source, destination;
 } last_copy;
 
