@@ -5,6 +5,8 @@ if(NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ)
   return()
 endif()
 
+add_compile_definitions(PARLANCE_FATAL_ASSERTIONS)
+
 # The runtime is preloaded into programs that have no sanitizer's library, and stands in for their
 # allocator. So it gets the checks that need no library, which stop at an illegal instruction.
 set(preloaded $<BOOL:$<TARGET_PROPERTY:PARLANCE_PRELOADED>>)

@@ -112,6 +112,8 @@ static void bind_reference(const struct binder *binder, const struct dynamic *mo
                                 is_lazy ? NULL : *slot};
   void *wrapper = binder->wrapper_for(&reference);
   if (!wrapper || !(is_lazy || is_definition(reference.target, reference.name))) return;
+  LOG("bound %s in %s", reference.name,
+      *module->info.dlpi_name ? module->info.dlpi_name : "the program");
   if (binder->is_direct) {
     overwrite(&module->info, (void *)slot, (uintptr_t)wrapper);
     return;

@@ -3,6 +3,7 @@
 #include "maprt/binding/call_sites.h"
 
 #include "maprt/elf/frame_rules.h"
+#include "maprt/os/log.h"
 
 #include <sys/mman.h>
 
@@ -72,5 +73,6 @@ bool call_sites_redirect(const struct dl_phdr_info *info, const struct redirecti
   FOR_EACH_SEGMENT(header, info, PT_LOAD) {
     if (header->p_flags == (PF_R | PF_X)) search(&work, dynamic_span(info, header));
   }
+  LOG("redirected the calls of %u functions%s", count, work.has_missed ? ", and missed some" : "");
   return work.has_changed && !work.has_missed;
 }

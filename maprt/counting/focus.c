@@ -70,6 +70,7 @@ void focus_add_slots(const struct control_order *order) {
 }
 
 void focus_set_level(enum control_level level) {
+  ASSERT(tables_are_held());
   STORE(current_level, level);
   __atomic_add_fetch(&focus_changes, 1, __ATOMIC_SEQ_CST);
   for (uint32_t i = 0; i < unit_count; i++) {

@@ -124,6 +124,7 @@ static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_slo
 
 /* The cache may lead to the records of an earlier thread, or of a parent process. */
 static SLOW_PATH void open_quick_path(struct thread *thread) {
+  ASSERT(thread->records.series.thread == thread->entry->id);
   record_cache_clear(record_cache_of(thread));
   throttling_begin_thread(thread);
   STORE(thread->open_offset, throttling_open_offset());

@@ -16,9 +16,10 @@ enum { MAX_SMALL_SUBALLOCATIONS = 1024 };
 
 static bool any_carved;
 
-/* Under the tables' lock. A suballocation's life is timed by its second byte, as the first may be
+/* A suballocation's life is timed by its second byte, as the first may be
  * the pool's too. */
 static void end_overlapping(uintptr_t begin, uintptr_t end) {
+  ASSERT(tables_are_held());
   struct extent old;
   for (; (old = shadow_first_suballocation(begin, end)).owner; begin = old.begin + old.size) {
     shadow_remove_suballocation(old);

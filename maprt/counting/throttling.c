@@ -59,7 +59,8 @@ static void consider_throttling(const struct thread *thread, struct __parlance_s
     return;
   unsigned index = 1 + ADD(countdowns_given, 1) % (COUNTDOWNS - 1);
   int open = throttling_open_offset();
-  REPLACE(slot->offset, &open, (int)local_offset(&local.countdowns[index]));
+  if (REPLACE(slot->offset, &open, (int)local_offset(&local.countdowns[index])))
+    LOG("slot %u is throttled", slot->id);
 }
 
 static long draw_interval(struct thread *thread, const struct slot_history *history) {
@@ -146,6 +147,7 @@ uint64_t throttling_settle(struct thread *thread, struct __parlance_slot *slot,
 }
 
 uint64_t throttling_scale(struct thread *thread, uint64_t count, struct weight weight) {
+  ASSERT(weight.work && weight.elapsed >= weight.work);
   if (count == weight.work) return weight.elapsed;
   uint64_t rest = count * (weight.elapsed % weight.work) + draw_below(thread, weight.work);
   return count * (weight.elapsed / weight.work) + rest / weight.work;

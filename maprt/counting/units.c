@@ -50,12 +50,14 @@ void units_close(uint32_t module) {
 }
 
 void unit_open(struct __parlance_unit *unit, uint32_t module) {
+  ASSERT(local.busy);
   if (unit->version != __parlance_probes_version || unit->request) return;
   uint32_t first = first_slot_of(unit, module);
   if (!first) {
     segment_count_loss(LOSS_RECORDS);
     return;
   }
+  LOG("unit %016lx of module %u has %lu slots from %u", unit->id, module, unit->slot_count, first);
   unit->thread = local_offset(&local.probes);
   unit->request = request_serve;
   unit->preserving_request = request_preserving;

@@ -99,6 +99,7 @@ void event_region_end(struct region *region) {
   wait_end(thread, time, unnamed);
   team_of(thread)->membership = region->outer;
   thread->team_index = region->outer_index;
+  ASSERT(team_of(thread)->level > 0);
   team_of(thread)->level--;
   local.probes.depth = region->outer_depth;
 }

@@ -29,6 +29,7 @@ static uint32_t rebase(uint32_t node, bool (*is_base)(uint32_t), uint32_t base) 
 static uint32_t current_root(void) { return ancestor(sas_current(&local.probes), is_root); }
 
 static void set_root(uint32_t root) {
+  ASSERT(local.busy && is_root(root));
   struct __parlance_thread *probes = &local.probes;
   uint32_t old_below = 0, new_below = 0;
   for (unsigned i = 0; i < probes->depth && i <= __parlance_max_depth; i++) {

@@ -227,6 +227,7 @@ static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64
 }
 
 void context_allocate(uint32_t id, uint64_t size) {
+  ASSERT(id && id < PEEK(context_count));
   struct context *context = &contexts[id];
   uint64_t live = bytes_of(context, ADD(context->large_bytes, size), PEEK(context->small_blocks));
   ADD(context->entry->allocations, 1);
@@ -237,6 +238,7 @@ void context_allocate(uint32_t id, uint64_t size) {
 }
 
 void context_free(uint32_t id, uint64_t size) {
+  ASSERT(id && id < PEEK(context_count));
   struct context *context = &contexts[id];
   int64_t large_bytes = ADD(context->large_bytes, -(int64_t)size);
   set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)), 0);

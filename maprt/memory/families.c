@@ -38,6 +38,7 @@ static uint32_t narrow(uint32_t wider, uint32_t slot) {
 }
 
 uint32_t family_of_origin(uint32_t origin) {
+  ASSERT(tables_are_held());
   uint32_t family = 0;
   for (; origin; origin = sas_nodes[origin].parent) {
     uint32_t narrower = narrow(family, sas_nodes[origin].slot);

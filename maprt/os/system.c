@@ -1,6 +1,8 @@
 /* Raw system calls, private memory and the tables' lock. */
 #include "maprt/os/system.h"
 
+#include "maprt/os/log.h"
+
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -58,6 +60,7 @@ static bool try_lock(void) {
 
 bool tables_lock(void) {
   static const struct timespec nap = {0, NAP_NANOSECONDS};
+  ASSERT(!tables_are_held());
   for (int tries = 0; !try_lock(); tries++) {
     if (tries == LOCK_YIELDS + LOCK_NAPS) STORE(holder_is_stuck, true);
     if (LOAD(holder_is_stuck) || (is_in_sample && LOAD(holder_forks))) return false;

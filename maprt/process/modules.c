@@ -141,6 +141,8 @@ static void set_loaded(struct module *module, bool loaded) {
   if (module->loaded == loaded || entry->end <= entry->begin) return;
   module->loaded = loaded;
   module->change = ++change_count;
+  LOG("module %u %s at %lx: %s", entry->id, loaded ? "loaded" : "unloaded", entry->begin,
+      entry->path);
   if (!loaded) units_close(entry->id);
   if (!loaded) code_remove_module(entry->id);
   suballocations_end_within(entry->begin, entry->end - entry->begin);

@@ -99,8 +99,14 @@ static bool may_use_perf(void) {
 }
 
 static void begin_process(void) {
-  if (__tsan_init || __msan_init || !publish_prepare()) return;
+  log_to(getenv(LOG_VARIABLE));
+  LOG("process starts");
+  if (__tsan_init || __msan_init || !publish_prepare()) {
+    LOG("not recording: %s", __tsan_init || __msan_init ? "a sanitizer" : "no folder for segments");
+    return;
+  }
   if (!begin_tables()) {
+    LOG("not recording: no memory");
     publish_absence();
     return;
   }
@@ -150,6 +156,9 @@ void process_abandon_thread(struct thread *thread) {
 }
 
 void process_begin_thread(struct thread *thread, const void *frame) {
+  /* Each owner has reset what the last thread left. */
+  ASSERT(team_of(thread)->activity == WORKING && !paging_of(thread)->ring &&
+         !sampler_of(thread)->has_timer);
   struct launch launch = *launch_of(thread);
   int saved_errno = errno;
   local.busy = true;
@@ -224,6 +233,7 @@ void process_after_fork_in_child(void) {
   is_forking = false;
   tables_unlock();
   publish_forget();
+  LOG("process is forked");
   bool has_segment = segment_begin();
   if (!has_segment) publish_absence();
   if (has_segment && tables_are_whole) {
@@ -286,6 +296,7 @@ void process_end(void) {
   __atomic_or_fetch(&segment->flags, SEGMENT_ENDED, __ATOMIC_RELEASE);
   /* The one record that every thread has is for overhead. */
   if (units_exist() && thread->records.count > 1) publish();
+  LOG("process ends, with %lu bytes of segment", segment->used);
   publish_end();
 }
 
@@ -307,6 +318,7 @@ void process_give_up(void) {
   runtime_leave();
   process_end();
   has_given_up = true;
+  log_to(NULL);
   STORE(recording, false);
   environment_withhold();
   FOR_EACH_THREAD(thread) {

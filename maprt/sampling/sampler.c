@@ -93,6 +93,7 @@ static void set_timer(const struct thread *thread, long divisor) {
   unsigned doublings = account_of(thread)->sample_doublings;
   long period = (long)PERIOD_NANOSECONDS << (doublings + (doublings > 0));
   struct itimerspec times = {{0, period}, {0, period / divisor}};
+  LOG("sampling every %lu us", period / 1000);
   system_call(SYS_timer_settime, sampler_of(thread)->timer, 0, (long)&times, 0);
 }
 

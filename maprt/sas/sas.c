@@ -30,6 +30,7 @@ void sas_rewrite(void) {
 }
 
 static uint32_t fold_or_create(uint32_t parent, uint32_t slot) {
+  ASSERT(parent < node_count); /* so parents come first, and each walk up ends */
   for (uint32_t ancestor = parent; ancestor; ancestor = sas_nodes[ancestor].parent)
     if (sas_nodes[ancestor].slot == slot) return ancestor;
   if (node_count == MAX_NODES) return 0;

@@ -87,9 +87,9 @@ bool segment_publish(const char *path) {
   published = move_into(descriptor);
   system_close(descriptor);
   if (!published) system_call(SYS_unlinkat, AT_FDCWD, (long)path, 0, 0);
+  LOG("segment %s: %s", published ? "published" : "not mapped", path);
   return published;
 }
-
 void segment_publish_empty(const char *path) {
   system_call(SYS_mknodat, AT_FDCWD, (long)path, S_IFREG | 0600, 0);
 }
@@ -108,7 +108,15 @@ void segment_save(const char *path) {
   system_close(descriptor);
 }
 
-void segment_count_loss(enum segment_loss loss) { ADD(segment->losses[loss], 1); }
+void segment_count_loss(enum segment_loss loss) {
+  static const char *const names[LOSS_KINDS] = {
+      "nodes",     "contexts", "records", "threads",    "arrays",  "sampler",       "interrupted",
+      "heat bins", "names",    "disk",    "unfinished", "sandbox", "suballocations"};
+  _Static_assert(LOSS_SUBALLOCATIONS == 12, "the names are in order");
+  uint64_t count = ADD(segment->losses[loss], 1);
+  if (!(count & (count - 1)))
+    LOG("loss: %s, %lu so far", names[loss] ? names[loss] : "other", count);
+}
 
 /* Takes the disk space now, where a lack of it is an error and not a SIGBUS. */
 static bool back_with_disk(uint64_t offset, uint64_t size) {
@@ -156,11 +164,15 @@ void *series_next(struct series *series) {
   return (char *)(series->chunk + 1) + (size_t)series->count * series->entry_size;
 }
 
-void series_commit(struct series *series) { STORE(series->chunk->count, ++series->count); }
+void series_commit(struct series *series) {
+  STORE(series->chunk->count, ++series->count);
+  ASSERT(sizeof *series->chunk + (size_t)series->count * series->entry_size <= series->chunk->size);
+}
 
 /* By hand, since a request may not call the C library. Every entry is whole words. */
 void *series_add(struct series *series, const void *entry) {
   typedef uint32_t word __attribute__((may_alias));
+  ASSERT(series->entry_size % sizeof(word) == 0);
   word *copy = series_next(series);
   if (!copy) return NULL;
   for (size_t i = 0; i < series->entry_size / sizeof *copy; i++) copy[i] = ((const word *)entry)[i];

@@ -4,7 +4,7 @@
 #define PARLANCE_MAPRT_SEGMENT_SEGMENT_H
 
 #include "format/segment.h"
-#include "maprt/os/system.h"
+#include "maprt/os/log.h"
 
 /* Entries of one kind, with one writer at a time. Set the first two or three members. */
 struct series {

@@ -5,6 +5,7 @@
  * threads at once, so a cell that two of them share is changed only by compare-and-swap. */
 #include "maprt/shadow/shadow.h"
 
+#include "maprt/os/log.h"
 #include "maprt/shadow/shadow_cells.h"
 
 struct leaf *shadow_leaves[LEAVES];
@@ -145,6 +146,7 @@ bool shadow_add(uintptr_t begin, size_t size, uint32_t owner) {
 }
 
 bool shadow_add_exactly(uintptr_t begin, size_t size, uint32_t owner) {
+  ASSERT(owner <= UINT16_MAX);
   if (size >= SHADOW_SMALL_LIMIT) return shadow_add(begin, size, owner);
   if (size == 0 || !provide_leaves(begin, begin + size)) return false;
   note_level(begin, HAS_SMALL_STATICS);

@@ -91,6 +91,7 @@ static bool take(const struct control_order *order) {
   if (!tables_lock()) return false;
   bool is_possible = !LOAD(unloading);
   if (is_possible && order->serial > journal->serial) {
+    LOG("order %lu, of kind %u", order->serial, order->kind);
     carry_out(order);
     STORE(journal->serial, order->serial);
   }

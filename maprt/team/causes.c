@@ -53,6 +53,7 @@ static void add_part(void *data, struct cause cause, uint64_t time, uint64_t len
 /* One part counts as the wait, and the others only add their time. */
 static void divide(const struct wait *wait, uint64_t seen, bool has_gap) {
   uint64_t length = wait->record.wait.time;
+  ASSERT(seen || has_gap);
   struct division division = {wait, has_gap ? 1 : (double)length / (double)seen, length, NULL};
   timeline_visit(wait->period, add_part, &division);
   struct segment_record *rest = division.middle;

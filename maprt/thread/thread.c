@@ -35,6 +35,7 @@ struct thread *thread_claim(void) {
 }
 
 void thread_give_back(struct thread *thread) {
+  ASSERT(!thread->probes);
   if (!tables_lock()) return;
   thread->next_vacant = vacant;
   vacant = thread;
@@ -75,6 +76,7 @@ static bool open_entry(struct thread *thread) {
 }
 
 bool thread_start(struct thread *thread) {
+  ASSERT(!local.thread && !thread->probes);
   if (!open_entry(thread)) {
     thread_give_back(thread);
     return false;
@@ -83,10 +85,13 @@ bool thread_start(struct thread *thread) {
   thread->stack_begin = thread->stack_size = thread->team_index = 0;
   STORE(thread->probes, &local.probes);
   local.thread = thread;
+  LOG("thread %u starts", thread->entry->id);
   return true;
 }
 
 void thread_end(struct thread *thread, uint64_t time) {
+  ASSERT(thread == local.thread);
+  LOG("thread %u ends", thread->entry->id);
   if (local.probes.pending) segment_count_loss(LOSS_UNFINISHED);
   if (!thread->entry->end_time) thread->entry->end_time = time;
   STORE(thread->probes, NULL);

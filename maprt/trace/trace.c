@@ -41,6 +41,7 @@ static struct segment_event *append(struct series *series, struct segment_event 
 /* The count of dropped events comes first, so that there is room for it whatever runs out. */
 void trace_add(struct thread *thread, struct segment_event event) {
   struct thread_trace *trace = current_trace(thread);
+  ASSERT(local.busy && thread == local.thread);
   event.thread = thread->entry->id;
   if (!trace->dropped_event)
     trace->dropped_event =

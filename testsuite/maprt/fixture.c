@@ -5,6 +5,8 @@
 #include "maprt/sas/sas.h"
 #include "maprt/thread/thread.h"
 
+__attribute__((constructor)) static void be_strict(void) { assertions_are_fatal = true; }
+
 int begin_runtime(void **state) {
   (void)state;
   recording = segment_begin() && slots_begin() && sas_begin() && contexts_begin();

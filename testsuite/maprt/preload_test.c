@@ -36,9 +36,11 @@ static const struct segment_header *map_file(const char *path) {
 
 /* Returns how many segments the run left. */
 static size_t run(const char *setup, const char *command, bool succeeds) {
-  int status = shell("rm -rf out; mkdir out; %s; PARLANCE_SEGMENTS=out LD_PRELOAD='%s' exec %s",
+  int status = shell("rm -rf out; mkdir out; %s; PARLANCE_LOG=$PWD/log PARLANCE_SEGMENTS=out "
+                     "LD_PRELOAD='%s' exec %s",
                      setup, RUNTIME, command);
   assert_int_equal(status == 0, succeeds);
+  assert_int_equal(shell("test -s log && ! grep 'assertion failed' log"), 0);
   glob_t found;
   if (glob("out/*" SEGMENT_SUFFIX, 0, NULL, &found)) return 0;
   size_t count = found.gl_pathc;
@@ -97,7 +99,8 @@ static void samples_survive_blocked_signals_and_a_kill(void **state) {
 static void a_lack_of_room_does_not_stop_the_program(void **state) {
   (void)state;
   assert_int_equal(
-      shell("rm -rf out; mkdir out; (ulimit -f 0; PARLANCE_SEGMENTS=out LD_PRELOAD='%s' "
+      shell("rm -rf out; mkdir out; (ulimit -f 0; PARLANCE_LOG=$PWD/log PARLANCE_SEGMENTS=out "
+            "LD_PRELOAD='%s' "
             "exec ./subject threads) && test -f out/* && test ! -s out/*",
             RUNTIME),
       0);

@@ -39,6 +39,7 @@ static int recognise(struct dl_phdr_info *info, size_t size, void *unused) {
   for (size_t i = 0; i < sizeof interfaces / sizeof *interfaces; i++)
     if (text_after(file_name_of(soname_of(&module)), interfaces[i].soname) && interfaces[i].begin)
       loaded = &interfaces[i];
+  if (loaded) LOG("MPI library: %s", info->dlpi_name);
   if (!loaded && dynamic_find(&module, "PMPI_Init")) SET_BITS(segment->flags, SEGMENT_UNKNOWN_MPI);
   return loaded != NULL;
 }

@@ -64,6 +64,7 @@ static void measure(struct message *message, struct buffer buffer) {
 struct message *operation_add(struct operation *operation, enum transfer_kind kind,
                               struct buffer buffer, int rank) {
   struct request *work = &operation->work;
+  ASSERT(work->message_count < 2);
   struct message *message = &work->messages[work->message_count++];
   *message = (struct message){kind, operation->wait_kind, .object = work->channel.name,
                               .peer = channel_peer(&work->channel, rank)};

@@ -25,6 +25,7 @@ static struct openmp_runtime *add(const struct segment_module *module,
                                   struct openmp_runtime facts) {
   struct openmp_runtime *runtime = vacant_runtime();
   if (!runtime) return NULL;
+  LOG("OpenMP runtime in module %u", module->id);
   facts.begin = module->begin;
   *runtime = facts;
   STORE(runtime->size, module->end - module->begin);
