@@ -118,6 +118,6 @@ static FAST_PATH void runtime_leave_scope(struct thread *const *thread) {
 }
 
 /* Declares what `runtime_enter` returns, and leaves at the end of the variable's scope. */
-#define ENTERED __attribute__((cleanup(runtime_leave_scope))) struct thread *const
+#define ENTERED __attribute__((unused, cleanup(runtime_leave_scope))) struct thread *const
 
 #endif

@@ -208,4 +208,11 @@ test_samples_spare_a_signal_stack_that_is_gone() {
   for place in heap mapping frame; do run ./signal_stack $place; done
 }
 
+test_binding_is_not_the_programs_time() {
+  gcc -O2 "$HERE/programs/loading.c" -o loading
+  expect_status 0 "$PARLANCE" run -o p.parlance ./loading
+  expect_json 'any(.rows[]; .name | test("dl_iterate_phdr|pthread_mutex")) | not' \
+    "$PARLANCE" report p.parlance --view functions --format json
+}
+
 run_tests

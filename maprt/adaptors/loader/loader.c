@@ -13,9 +13,15 @@
 #include <dlfcn.h>
 #include <errno.h>
 
+/* It is needed even where nothing is recorded. Where something is, its time is the profiler's. */
+static void bind_stand_ins(void) {
+  ENTERED thread = runtime_enter();
+  interpose_bind_modules();
+}
+
 static void notice_load(void) {
   int saved_errno = errno;
-  interpose_bind_modules();
+  bind_stand_ins();
   process_notice_load();
   if (runtime_enter()) {
     openmp_bind_modules();
