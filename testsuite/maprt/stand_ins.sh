@@ -211,7 +211,8 @@ test_samples_spare_a_signal_stack_that_is_gone() {
 test_binding_is_not_the_programs_time() {
   gcc -O2 "$HERE/programs/loading.c" -o loading
   expect_status 0 "$PARLANCE" run -o p.parlance ./loading
-  expect_json 'any(.rows[]; .name | test("dl_iterate_phdr|pthread_mutex")) | not' \
+  expect_json 'any(.coverage[]; .what == "profiler" and .seconds > 0.2)
+    and (any(.rows[]; .name | test("dl_iterate_phdr|pthread_mutex")) | not)' \
     "$PARLANCE" report p.parlance --view functions --format json
 }
 
