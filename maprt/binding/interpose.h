@@ -75,7 +75,6 @@ bool interpose_is_ahead(uintptr_t code);
 void *interpose_entry_for(void *handle, const char *name, void *(*find)(void *, const char *));
 /* glibc's own, as `dynamic_symbol` finds it; or null. */
 void *interpose_find_glibcs(const char *name, const char *versions);
-void *interpose_find_next(const char *name);
 /* In a library that is loaded already, though perhaps only a plugin can see it. The library then
  * stays loaded, so that what was found in it stays valid. */
 void *interpose_find_in(const char *library, const char *name);

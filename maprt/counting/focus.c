@@ -39,13 +39,16 @@ bool focus_decide(struct __parlance_slot *slot, unsigned count) {
 }
 
 void focus_add_unit(struct __parlance_unit *unit, uint32_t module) {
-  if (unit_count < MAX_OPEN_UNITS && unit->slot_count)
-    units[unit_count++] = (struct open_unit){unit, module};
+  if (!unit->slot_count || !tables_lock()) return;
+  if (unit_count < MAX_OPEN_UNITS) units[unit_count++] = (struct open_unit){unit, module};
+  tables_unlock();
 }
 
 void focus_forget_module(uint32_t module) {
+  bool is_locked = tables_lock();
   for (uint32_t i = unit_count; i-- > 0;)
     if (units[i].module == module) units[i] = units[--unit_count];
+  if (is_locked) tables_unlock();
 }
 
 void focus_clear(void) {

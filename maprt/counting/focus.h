@@ -3,7 +3,7 @@
  * Only a request tells a counting slot from one that announces or carves an array. So a change
  * puts every slot in doubt, where it fires at once, and a counting slot's next request opens or
  * closes it. Calls go by a slot's id and not by its offset, so no change disturbs the set of
- * active sentences. All but `focus_admits` want the tables locked. */
+ * active sentences.  */
 #ifndef PARLANCE_MAPRT_COUNTING_FOCUS_H
 #define PARLANCE_MAPRT_COUNTING_FOCUS_H
 
@@ -24,7 +24,7 @@ static FAST_PATH bool focus_admits(struct __parlance_slot *slot, unsigned count)
 void focus_add_unit(struct __parlance_unit *unit, uint32_t module);
 void focus_forget_module(uint32_t module);
 
-/* These two take effect when the level is next set. */
+/* The rest want the tables locked. These two take effect when the level is next set. */
 void focus_clear(void);
 void focus_add_slots(const struct control_order *order);
 /* No module may be in the middle of being unloaded. */

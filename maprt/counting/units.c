@@ -43,12 +43,6 @@ static uint32_t first_slot_of(const struct __parlance_unit *unit, uint32_t modul
   return first;
 }
 
-void units_close(uint32_t module) {
-  bool is_locked = tables_lock();
-  focus_forget_module(module);
-  if (is_locked) tables_unlock();
-}
-
 void unit_open(struct __parlance_unit *unit, uint32_t module) {
   ASSERT(local.busy);
   if (unit->version != __parlance_probes_version || unit->request) return;
@@ -67,7 +61,5 @@ void unit_open(struct __parlance_unit *unit, uint32_t module) {
   for (uint32_t i = 0; i < unit->slot_count; i++) unit->slots[i].id = first + i;
   for (uint32_t i = 0; i < unit->slot_count; i++)
     STORE(unit->slots[i].offset, throttling_open_offset());
-  if (!tables_lock()) return;
   focus_add_unit(unit, module);
-  tables_unlock();
 }

@@ -11,8 +11,6 @@ extern HIDDEN uint32_t unit_count;
 
 static FAST_PATH bool units_exist(void) { return unit_count > 0; }
 
-/* For a module that has been unloaded. */
-void units_close(uint32_t module);
 /* Whether this is memory that only probes read. */
 bool units_hold(uintptr_t address);
 /* Writes the units to a child's new segment. */

@@ -65,14 +65,6 @@ bool dynamic_read_holder(struct dynamic *module, const void *address) {
   return dl_iterate_phdr(read_if_holder, &(struct search){module, address});
 }
 
-static bool is_listed(const char *word, const char *list) {
-  for (const char *at = list; *at; at++) {
-    const char *rest = at == list || at[-1] == ' ' ? text_after(at, word) : NULL;
-    if (rest && (!*rest || *rest == ' ')) return true;
-  }
-  return false;
-}
-
 static const void *step(const void *entry, uint32_t distance) {
   return distance ? (const char *)entry + distance : NULL;
 }
@@ -114,7 +106,7 @@ static bool serves(const struct dynamic *module, uint32_t index, const char *nam
   const ElfW(Sym) *symbol = &module->symbols[index];
   if (symbol->st_shndx == SHN_UNDEF || !is_named(module, index, name)) return false;
   const char *version = versions ? dynamic_version(module, symbol) : NULL;
-  return version ? is_listed(version, versions)
+  return version ? text_is_listed(version, versions)
                  : !(version_word(module, symbol) & VERSION_IS_HIDDEN);
 }
 

@@ -115,17 +115,15 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
   return record;
 }
 
-void call_record_wait(struct outside_wait wait) {
-  ENTERED thread = wait.time && !is_paused() ? runtime_enter() : NULL;
+void call_end_sleep(const struct call *call) {
+  uint64_t time = call_end(call);
+  ENTERED thread = time && !is_paused() ? runtime_enter() : NULL;
   if (!thread) return;
-  uint32_t context = wait.context ? wait.context : context_of(thread, wait.buffer);
   records_add(&thread->records,
-              (struct segment_record){RECORD_WAIT, .wait_kind = (uint8_t)wait.kind,
-                                      .flags = wait.flags, .node = wait.node, .context = context,
-                                      .cause_node = wait.node, .object = wait.object,
-                                      .wait.time = wait.time});
-  timeline_note(thread, (struct cause){.node = wait.node, .context = context}, wait.time);
+              (struct segment_record){RECORD_WAIT, .wait_kind = WAIT_SLEEP, .node = call->node,
+                                      .cause_node = call->node, .wait.time = time});
+  timeline_note(thread, (struct cause){.node = call->node}, time);
   if (is_tracing())
-    trace_add_call(thread, (struct segment_event){EVENT_WAIT, .wait_kind = (uint8_t)wait.kind,
-                                                  .node = wait.node});
+    trace_add_call(thread,
+                   (struct segment_event){EVENT_WAIT, .wait_kind = WAIT_SLEEP, .node = call->node});
 }

@@ -20,6 +20,8 @@ bool call_begin(struct call *call);
 /* Returns how long it took. No sample was taken meanwhile, so the caller is to record all of that
  * time, once, in transfers and waits. */
 uint64_t call_end(const struct call *call);
+/* Ends a call that waited for nobody in the program, and records its time. */
+void call_end_sleep(const struct call *call);
 /* For a thread that jumps or is unwound out of whatever call it is in. */
 void call_abandon(void);
 
@@ -45,19 +47,7 @@ struct transfer {
   uint64_t time;
 };
 
-/* A wait that no thread of this process caused. */
-struct outside_wait {
-  enum wait_kind kind;
-  uint32_t node;
-  const void *buffer; /* names the awaited array, unless `context` does */
-  uint32_t context;
-  uint32_t object;
-  uint16_t flags;
-  uint64_t time;
-};
-
 /* Returns the record that it was added to, or null. */
 struct segment_record *call_record_transfer(struct transfer transfer);
-void call_record_wait(struct outside_wait wait);
 
 #endif

@@ -13,6 +13,14 @@ bool texts_match(const char *one, const char *other) {
   return rest && !*rest;
 }
 
+bool text_is_listed(const char *word, const char *list) {
+  for (const char *at = list; *at; at++) {
+    const char *rest = at == list || at[-1] == ' ' ? text_after(at, word) : NULL;
+    if (rest && (!*rest || *rest == ' ')) return true;
+  }
+  return false;
+}
+
 const char *file_name_of(const char *path) {
   const char *name = path;
   for (; *path; path++)

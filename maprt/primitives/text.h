@@ -9,6 +9,8 @@
 /* The rest of the text, or null if it does not start so. */
 const char *text_after(const char *text, const char *start);
 bool texts_match(const char *one, const char *other);
+/* The list has spaces between its words. */
+bool text_is_listed(const char *word, const char *list);
 const char *file_name_of(const char *path);
 
 #define TEXT_END(array) ((array) + sizeof(array) - 1)

@@ -2,6 +2,7 @@
 #include "maprt/process/modules.h"
 
 #include "format/libraries.h"
+#include "maprt/counting/focus.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/units.h"
 #include "maprt/os/images.h"
@@ -143,7 +144,7 @@ static void set_loaded(struct module *module, bool loaded) {
   module->change = ++change_count;
   LOG("module %u %s at %lx: %s", entry->id, loaded ? "loaded" : "unloaded", entry->begin,
       entry->path);
-  if (!loaded) units_close(entry->id);
+  if (!loaded) focus_forget_module(entry->id);
   if (!loaded) code_remove_module(entry->id);
   suballocations_end_within(entry->begin, entry->end - entry->begin);
   shadow_erase(entry->begin, entry->end - entry->begin);

@@ -247,6 +247,16 @@ void process_after_fork_in_child(void) {
   errno = saved_errno;
 }
 
+long process_after_fork(long child) {
+  (child ? process_after_fork_in_parent : process_after_fork_in_child)();
+  return child;
+}
+
+/* With CLONE_VFORK, the parent would hold the tables' lock for the child's whole life. */
+bool process_is_forked_by(uint64_t flags) {
+  return !(flags & (CLONE_VM | CLONE_SETTLS | CLONE_VFORK));
+}
+
 static struct thread *enter_own_process(void) {
   return recording && segment->pid == system_call(SYS_getpid, 0, 0, 0, 0) ? runtime_enter() : NULL;
 }

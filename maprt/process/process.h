@@ -32,6 +32,10 @@ void process_begin_thread(struct thread *thread, const void *frame);
 void process_before_fork(void);
 void process_after_fork_in_parent(void);
 void process_after_fork_in_child(void);
+/* Whichever of those two `child` calls for. Returns it. */
+long process_after_fork(long child);
+/* Of `clone`. A child with memory of its own must not write to its parent's segment. */
+bool process_is_forked_by(uint64_t flags);
 
 /* At exit or exec. It does nothing in the child of a vfork. */
 void process_end(void);

@@ -2,7 +2,28 @@
 #ifndef PARLANCE_MAPRT_SAMPLING_SAMPLER_H
 #define PARLANCE_MAPRT_SAMPLING_SAMPLER_H
 
-#include "maprt/sampling/state.h"
+#include "maprt/thread/thread.h"
+
+#include <signal.h>
+
+/* What a thread keeps from one sample to the next. */
+struct sampler {
+  /* The clocks and the count of voluntary context switches at the latest sample. */
+  uint64_t sampled_cpu_time;
+  uint64_t sampled_time;
+  long sleeps;
+  /* Left by the last thread that had this state. Threads shorter than a tick get few samples, and
+   * those must stand for them all. */
+  uint64_t unsampled_time;
+  struct segment_record *overhead_record; /* for samples that interrupt the runtime */
+  uint64_t sample_cost;                   /* of the latest, which is in the time of the next */
+  int timer;
+  bool has_timer;
+  stack_t displaced_stack; /* what the program takes for its signal stack while ours is in place */
+  uint32_t stall_addresses, samples_since_address;
+};
+
+THREAD_STATE(struct sampler, sampler)
 
 void sampler_begin(void);
 /* Both are for the calling thread. */

@@ -2,7 +2,7 @@
 #ifndef PARLANCE_MAPRT_SAMPLING_SAMPLES_H
 #define PARLANCE_MAPRT_SAMPLING_SAMPLES_H
 
-#include "maprt/sampling/state.h"
+#include "maprt/sampling/sampler.h"
 
 enum sample_target { IN_PROGRAM, IN_PROBE, IN_RUNTIME };
 

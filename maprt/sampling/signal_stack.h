@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_SAMPLING_SIGNAL_STACK_H
 #define PARLANCE_MAPRT_SAMPLING_SIGNAL_STACK_H
 
-#include "maprt/sampling/state.h"
+#include "maprt/sampling/sampler.h"
 
 /* Puts ours in place, unless the program has one that is large enough for a sample. */
 void signal_stack_add(struct thread *thread);

@@ -3,7 +3,7 @@
 #ifndef PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
 #define PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
 
-#include "maprt/sampling/state.h"
+#include "maprt/sampling/sampler.h"
 
 struct stall {
   uintptr_t address;

@@ -60,7 +60,6 @@ void journal_add_change(enum order_kind kind, const struct control_setting *befo
 }
 
 void journal_copy_name(char *name, const char *text) {
-  size_t length = strnlen(text, CONTROL_NAME_SIZE - 1);
-  memcpy(name, text, length);
-  memset(name + length, 0, CONTROL_NAME_SIZE - length);
+  strncpy(name, text, CONTROL_NAME_SIZE - 1);
+  name[CONTROL_NAME_SIZE - 1] = '\0';
 }

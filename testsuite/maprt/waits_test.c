@@ -286,7 +286,7 @@ static void a_pause_is_no_part_of_a_wait(void **state) {
 
 static void receive(uint32_t array, uint64_t bytes, uint64_t nanoseconds) {
   struct message message = {TRANSFER_RECEIVE, WAIT_LATE_SENDER, array, .bytes = bytes};
-  timing_count_completion(&message, (struct time_spent){.time = nanoseconds});
+  timing_add_completion(&message, (struct time_spent){.time = nanoseconds}, true);
 }
 
 static void a_receive_waits_for_all_beyond_the_shortest_of_its_size(void **state) {

@@ -65,33 +65,31 @@ WRAPPER(release, __extension__({
           NULL;
         }))
 
-/* Names have a space on each side. */
 static const struct shape {
   const struct wrapper *wrapper;
   const char *names;
 } shapes[] = {
     {&size_first,
-     " malloc malloc_skip_new_handler mallocx valloc pvalloc malloc_small zalloc zalloc_small "
-     "malloc_aligned malloc_aligned_at zalloc_aligned zalloc_aligned_at aligned_malloc new "
-     "newarray "
-     "new_nothrow newarray_nothrow new_aligned newarray_aligned new_aligned_nothrow "
-     "newarray_aligned_nothrow 15allocate_memoryEm 22cache_aligned_allocateEm "},
-    {&size_second, " memalign aligned_alloc heap_malloc heap_zalloc heap_malloc_small "
-                   "heap_malloc_aligned heap_zalloc_aligned heap_alloc_new "},
-    {&product_first, " calloc mallocn calloc_aligned calloc_aligned_at new_n "},
-    {&product_second, " heap_calloc heap_mallocn heap_calloc_aligned heap_alloc_new_n "},
-    {&resize, " realloc rallocx rezalloc realloc_aligned realloc_aligned_at "
-              "rezalloc_aligned aligned_realloc new_realloc expand "},
-    {&resize_to_product, " reallocn reallocarray recalloc recalloc_aligned new_reallocn "},
-    {&resize_second, " heap_realloc heap_rezalloc heap_realloc_aligned "},
-    {&place_first, " posix_memalign "},
-    {&resize_in_place, " xallocx "},
+     "malloc malloc_skip_new_handler mallocx valloc pvalloc malloc_small zalloc zalloc_small "
+     "malloc_aligned malloc_aligned_at zalloc_aligned zalloc_aligned_at aligned_malloc "
+     "new newarray new_nothrow newarray_nothrow new_aligned newarray_aligned new_aligned_nothrow "
+     "newarray_aligned_nothrow 15allocate_memoryEm 22cache_aligned_allocateEm"},
+    {&size_second, "memalign aligned_alloc heap_malloc heap_zalloc heap_malloc_small "
+                   "heap_malloc_aligned heap_zalloc_aligned heap_alloc_new"},
+    {&product_first, "calloc mallocn calloc_aligned calloc_aligned_at new_n"},
+    {&product_second, "heap_calloc heap_mallocn heap_calloc_aligned heap_alloc_new_n"},
+    {&resize, "realloc rallocx rezalloc realloc_aligned realloc_aligned_at "
+              "rezalloc_aligned aligned_realloc new_realloc expand"},
+    {&resize_to_product, "reallocn reallocarray recalloc recalloc_aligned new_reallocn"},
+    {&resize_second, "heap_realloc heap_rezalloc heap_realloc_aligned"},
+    {&place_first, "posix_memalign"},
+    {&resize_in_place, "xallocx"},
     {&release,
-     " free cfree dallocx sdallocx free_sized free_aligned_sized free_size free_aligned "
+     "free cfree dallocx sdallocx free_sized free_aligned_sized free_size free_aligned "
      "free_size_aligned aligned_free delete deletearray delete_sized deletearray_sized "
      "delete_nothrow deletearray_nothrow delete_aligned deletearray_aligned delete_sized_aligned "
      "deletearray_sized_aligned delete_aligned_nothrow deletearray_aligned_nothrow "
-     "17deallocate_memoryEPv 24cache_aligned_deallocateEPv "},
+     "17deallocate_memoryEPv 24cache_aligned_deallocateEPv"},
 };
 
 /* A library is known by a function that no other would have. */
@@ -112,8 +110,7 @@ static bool is_loaded[ALLOCATORS], is_new_replaced;
 
 static const struct wrapper *shape_of(const char *name) {
   for (size_t i = 0; *name && i < sizeof shapes / sizeof *shapes; i++)
-    for (const char *at = shapes[i].names; (at = strstr(at + 1, name));)
-      if (at[-1] == ' ' && at[strlen(name)] == ' ') return shapes[i].wrapper;
+    if (text_is_listed(name, shapes[i].names)) return shapes[i].wrapper;
   return NULL;
 }
 

@@ -1,6 +1,4 @@
 /* Stands in for the calls that end or copy a process without running its handlers. */
-#include "maprt/adaptors/libc/exits.h"
-
 #include "maprt/binding/interpose.h"
 #include "maprt/process/process.h"
 
@@ -16,18 +14,10 @@
 EXIT(_exit)
 EXIT(_Exit)
 
-long exits_after_fork(long child) {
-  if (child != 0)
-    process_after_fork_in_parent();
-  else
-    process_after_fork_in_child();
-  return child;
-}
-
 STAND_IN(pid_t, _Fork, (void)) {
   if (!recording) return REAL(_Fork)();
   process_before_fork();
-  return (pid_t)exits_after_fork(REAL(_Fork)());
+  return (pid_t)process_after_fork(REAL(_Fork)());
 }
 
 struct cloning {
@@ -43,18 +33,13 @@ static int run_clone(void *state) {
   return status;
 }
 
-/* With CLONE_VFORK, the parent would hold the tables' lock for the child's whole life. */
-bool exits_clone_is_fork(uint64_t flags) {
-  return !(flags & (CLONE_VM | CLONE_SETTLS | CLONE_VFORK));
-}
-
 STAND_IN(int, clone, (int (*routine)(void *), void *stack, int flags, void *argument, ...)) {
   va_list rest;
   va_start(rest, argument);
   void *parent_tid = va_arg(rest, void *), *tls = va_arg(rest, void *);
   void *child_tid = va_arg(rest, void *);
   va_end(rest);
-  if (!recording || !routine || !exits_clone_is_fork((unsigned)flags))
+  if (!recording || !routine || !process_is_forked_by((unsigned)flags))
     return REAL(clone)(routine, stack, flags, argument, parent_tid, tls, child_tid);
   struct cloning cloning = {routine, argument};
   process_before_fork();

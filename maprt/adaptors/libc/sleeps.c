@@ -3,16 +3,12 @@
 #include "maprt/events/calls.h"
 #include "maprt/process/environment.h"
 
-static void record_sleep(const struct call *call) {
-  call_record_wait((struct outside_wait){WAIT_SLEEP, call->node, .time = call_end(call)});
-}
-
 #define SLEEP_IF(may_block, name, parameters, arguments)                                           \
   STAND_IN(int, name, parameters) {                                                                \
     struct call call;                                                                              \
     if (!(may_block) || !call_begin(&call)) return REAL(name) arguments;                           \
     int result = REAL(name) arguments;                                                             \
-    record_sleep(&call);                                                                           \
+    call_end_sleep(&call);                                                                         \
     return result;                                                                                 \
   }
 #define SLEEP(name, parameters, arguments) SLEEP_IF(true, name, parameters, arguments)
@@ -59,6 +55,6 @@ STAND_IN(int, system, (const char *command)) {
   struct call call;
   bool is_measured = call_begin(&call);
   int result = WITH_SHELLS_ENVIRONMENT(REAL(system)(command));
-  if (is_measured) record_sleep(&call);
+  if (is_measured) call_end_sleep(&call);
   return result;
 }

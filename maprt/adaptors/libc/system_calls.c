@@ -1,6 +1,5 @@
 /* Stands in for `syscall`, through which C++ waits on futexes, and a program may fork or end; and
  * for `prctl`. Either can put the process in a sandbox. */
-#include "maprt/adaptors/libc/exits.h"
 #include "maprt/adaptors/libc/sandbox.h"
 #include "maprt/arch/peek.h"
 #include "maprt/binding/interpose.h"
@@ -26,11 +25,11 @@ static bool futex_wait_begin(long word, long operation, const void *caller) {
 /* A child with a stack of its own does not return to the stand-in. */
 static bool is_fork(long number, long first, long second) {
   struct clone_args arguments;
-  if (number == SYS_clone) return exits_clone_is_fork((uint64_t)first) && !second;
+  if (number == SYS_clone) return process_is_forked_by((uint64_t)first) && !second;
   if (number == SYS_clone3)
     return second >= CLONE_ARGS_SIZE_VER0 &&
            peek_memory(&arguments, (uintptr_t)first, CLONE_ARGS_SIZE_VER0) &&
-           exits_clone_is_fork(arguments.flags) && !arguments.stack;
+           process_is_forked_by(arguments.flags) && !arguments.stack;
   return is_system_call_fork(number);
 }
 
@@ -42,7 +41,7 @@ STAND_IN(long, syscall, (long number, long a, long b, long c, long d, long e, lo
   }
   if (recording && is_fork(number, a, b)) {
     process_before_fork();
-    return exits_after_fork(REAL(syscall)(number, a, b, c, d, e, f));
+    return process_after_fork(REAL(syscall)(number, a, b, c, d, e, f));
   }
   if (number == SYS_exit_group) process_end();
   if (number == SYS_seccomp || number == SYS_prctl) sandbox_notice(number, a, b, c);

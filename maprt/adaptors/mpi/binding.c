@@ -26,7 +26,8 @@ static bool is_in_library(const void *address) {
 /* Whether the reference leads, or will once it is bound, to the library or a tool in front of it.
  * The program's own stubs may take other arguments. */
 static bool leads_to_next(const struct reference *reference) {
-  void *target = reference->target, *next = interpose_find_next(reference->name);
+  void *target = reference->target, *next = dlsym(RTLD_NEXT, reference->name);
+  if (!next) dlerror(); /* which the program must not see */
   if (!next) return target ? is_in_library(target) : needs_library(reference->module);
   if (target) return target == next;
   /* An executable that takes a function's address has it stand for its own stub. */

@@ -96,7 +96,7 @@ static void charge(const struct pending *pending, uint32_t node, uint64_t time) 
   const struct message *message = awaited_in(&pending->request);
   struct time_spent spent = {node, pending->request.node, time};
   if (pending->is_done || message->kind == TRANSFER_READ || message->kind == TRANSFER_WRITE)
-    timing_add_completion(message, spent);
+    timing_add_completion(message, spent, false);
   else
     timing_add_wait(message, spent);
 }
@@ -185,17 +185,8 @@ static void restart(struct completion *completion, const MPI_Request *requests) 
   }
 }
 
-#define STARTING(name, count, parameters, arguments)                                               \
-  WRAPPER(name, UNWRAP parameters) {                                                               \
-    __auto_type onward = ONWARD(name);                                                             \
-    struct completion completion;                                                                  \
-    if (!begin(&completion, count, requests, &(MPI_Status *){NULL})) return onward arguments;      \
-    int error = onward arguments;                                                                  \
-    if (operation_return(&completion.operation, error)) restart(&completion, requests);            \
-    free(completion.memory);                                                                       \
-    operation_end(&completion.operation);                                                          \
-    return error;                                                                                  \
-  }
+#define STARTING(name, count, ...)                                                                 \
+  ASKING(name, count, requests, (MPI_Status *){NULL}, __VA_ARGS__, restart(completion, requests))
 
 STARTING(Start, 1, (MPI_Request * requests), (requests))
 STARTING(Startall, count, (REQUESTS), (count, requests))

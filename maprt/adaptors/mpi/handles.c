@@ -78,19 +78,33 @@ static void put(enum handle_kind kind, uintptr_t handle, const struct request *r
   unlock(bucket);
 }
 
-static void vacate(struct bucket *bucket, struct entry **link) {
-  struct entry *entry = *link;
-  *link = entry->next;
-  entry->next = bucket->vacant;
-  bucket->vacant = entry;
+/* Each of the two may be null. */
+static FAST_PATH bool get(enum handle_kind kind, uintptr_t handle, struct request *request,
+                          struct memory **memory) {
+  struct bucket *bucket = lock(handle);
+  const struct entry *entry = *link_to(bucket, kind, handle);
+  if (entry && request) *request = entry->request;
+  if (entry && memory) *memory = entry->memory;
+  unlock(bucket);
+  return entry != NULL;
+}
+
+static void drop(enum handle_kind kind, uintptr_t handle, uint32_t serial) {
+  struct bucket *bucket = lock(handle);
+  struct entry **link = link_to(bucket, kind, handle), *entry = *link;
+  if (entry && (kind != HANDLE_REQUEST || entry->request.serial == serial)) {
+    *link = entry->next;
+    entry->next = bucket->vacant;
+    bucket->vacant = entry;
+  }
+  unlock(bucket);
 }
 
 static bool look_up_channel(enum handle_kind kind, uintptr_t handle, struct channel *channel) {
-  struct bucket *bucket = lock(handle);
-  const struct entry *entry = *link_to(bucket, kind, handle);
-  if (entry) *channel = entry->request.channel;
-  unlock(bucket);
-  return entry != NULL;
+  struct request request;
+  if (!get(kind, handle, &request, NULL)) return false;
+  *channel = request.channel;
+  return true;
 }
 
 bool handles_get_channel(enum handle_kind kind, uintptr_t handle, struct channel *channel) {
@@ -111,19 +125,12 @@ void handles_put_channel(enum handle_kind kind, uintptr_t handle, const struct c
 }
 
 void handles_drop(enum handle_kind kind, uintptr_t handle) {
-  struct bucket *bucket = lock(handle);
-  struct entry **link = link_to(bucket, kind, handle);
-  if (*link) vacate(bucket, link);
-  unlock(bucket);
+  drop(kind, handle, 0);
   if (kind == HANDLE_COMMUNICATOR) __atomic_add_fetch(&era, 1, __ATOMIC_RELEASE);
 }
 
 bool handles_get_request(uintptr_t handle, struct request *request) {
-  struct bucket *bucket = lock(handle);
-  const struct entry *entry = *link_to(bucket, HANDLE_REQUEST, handle);
-  if (entry) *request = entry->request;
-  unlock(bucket);
-  return entry != NULL;
+  return get(HANDLE_REQUEST, handle, request, NULL);
 }
 
 void handles_put_request(uintptr_t handle, const struct request *request) {
@@ -131,18 +138,12 @@ void handles_put_request(uintptr_t handle, const struct request *request) {
 }
 
 void handles_drop_request(uintptr_t handle, uint32_t serial) {
-  struct bucket *bucket = lock(handle);
-  struct entry **link = link_to(bucket, HANDLE_REQUEST, handle);
-  if (*link && (*link)->request.serial == serial) vacate(bucket, link);
-  unlock(bucket);
+  drop(HANDLE_REQUEST, handle, serial);
 }
 
 struct memory *handles_get_memory(enum handle_kind kind, uintptr_t handle) {
-  struct bucket *bucket = lock(handle);
-  const struct entry *entry = *link_to(bucket, kind, handle);
-  struct memory *memory = entry ? entry->memory : NULL;
-  unlock(bucket);
-  return memory;
+  struct memory *memory;
+  return get(kind, handle, NULL, &memory) ? memory : NULL;
 }
 
 void handles_put_memory(enum handle_kind kind, uintptr_t handle, struct memory *memory) {

@@ -122,7 +122,7 @@ static void record_work(struct operation *operation, struct time_spent spent) {
   }
   if (awaited != work->messages) timing_count(work->messages, work->node);
   if (awaited->awaits_status) read_status(work, awaited, operation->status);
-  timing_count_completion(awaited, spent);
+  timing_add_completion(awaited, spent, true);
 }
 
 static SLOW_PATH void trace_operation(const struct operation *operation) {

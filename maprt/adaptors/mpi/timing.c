@@ -147,8 +147,8 @@ static FAST_PATH void divide_time(struct thread *thread, struct segment_record *
   add_wait(thread, message, spent, RECORD_ESTIMATED);
 }
 
-static FAST_PATH void complete(const struct message *message, struct time_spent spent,
-                               bool is_uncounted) {
+void timing_add_completion(const struct message *message, struct time_spent spent,
+                           bool is_uncounted) {
   ENTERED thread = runtime_enter();
   if (!thread) return;
   struct segment_record *record = transfer_of(thread, message, spent.node);
@@ -160,14 +160,6 @@ static FAST_PATH void complete(const struct message *message, struct time_spent 
     else
       divide_time(thread, record, message, spent);
   }
-}
-
-void timing_add_completion(const struct message *message, struct time_spent spent) {
-  complete(message, spent, false);
-}
-
-void timing_count_completion(const struct message *message, struct time_spent spent) {
-  complete(message, spent, true);
 }
 
 void timing_hold_probe(uint32_t object, struct time_spent spent) {

@@ -39,10 +39,10 @@ void timing_count(const struct message *message, uint32_t node);
 void timing_add_work(const struct message *message, struct time_spent spent);
 /* The time of a call that moves nothing. */
 void timing_add_wait(const struct message *message, struct time_spent spent);
-/* The time of a call that saw the message through. Beyond the shortest like call, it is a wait. */
-void timing_add_completion(const struct message *message, struct time_spent spent);
-/* That and the count at once, for a message that began in the same call. */
-void timing_count_completion(const struct message *message, struct time_spent spent);
+/* The time of a call that saw the message through. Beyond the shortest like call, it is a wait.
+ * A message that began in the same call is yet to be counted. */
+void timing_add_completion(const struct message *message, struct time_spent spent,
+                           bool is_uncounted);
 
 /* A probe has no buffer, so its wait is held back for the receive that the thread makes next. */
 void timing_hold_probe(uint32_t object, struct time_spent spent);

@@ -4,12 +4,14 @@
 #include "maprt/events/locks.h"
 #include "maprt/events/regions.h"
 
+/* Some of these return whether the construct was cancelled, and the others nothing. */
 #define WAIT(name, activity, parameters, arguments)                                                \
-  OPENMP_WRAPPER(FOR_GNU, void, name, parameters) {                                                \
+  OPENMP_WRAPPER(FOR_GNU, long, name, parameters) {                                                \
     struct openmp_call call = openmp_call();                                                       \
     if (call.is_gnu) event_wait_begin(activity);                                                   \
-    ONWARD(call, name) arguments;                                                                  \
+    long result = ONWARD(call, name) arguments;                                                    \
     if (call.is_gnu) event_wait_end();                                                             \
+    return result;                                                                                 \
   }
 
 WAIT(GOMP_barrier, AT_BARRIER, (void), ())
@@ -24,13 +26,7 @@ WAIT(GOMP_taskwait_depend, AWAITING_TASKS, (void **dependences), (dependences))
 /* It waits all the same if too many tasks are pending. */
 OPENMP_ALIAS(FOR_GNU, GOMP_taskwait_depend_nowait, GOMP_taskwait_depend);
 
-OPENMP_WRAPPER(FOR_GNU, bool, GOMP_barrier_cancel, (void)) {
-  struct openmp_call call = openmp_call();
-  if (call.is_gnu) event_wait_begin(AT_BARRIER);
-  bool cancelled = ONWARD(call, GOMP_barrier_cancel)();
-  if (call.is_gnu) event_wait_end();
-  return cancelled;
-}
+WAIT(GOMP_barrier_cancel, AT_BARRIER, (void), ())
 OPENMP_ALIAS(FOR_GNU, GOMP_loop_end_cancel, GOMP_barrier_cancel);
 OPENMP_ALIAS(FOR_GNU, GOMP_sections_end_cancel, GOMP_barrier_cancel);
 
