@@ -12,7 +12,7 @@
  * PRESERVING: marks a function that saves every register which it uses.
  * CALL_PRESERVING(function, a, b, c): calls one, while the caller keeps its values in registers.
  * CALL_PRESERVING_WITH_SUM(function, a, b, c): the same, with `a` and `b + c`.
- * CALL_PUSHING(entry, a, b, c): calls an entry that `saving_entry` of assembly.h has made.
+ * CALL_PUSHING(entry, a, b, c): calls an entry that `saving_entry` of assembly.inc has made.
  * `struct pushed`: the request and the value of a probe, as a function's one parameter. */
 #ifndef PARLANCE_MAPRT_ARCH_PROCESSOR_H
 #define PARLANCE_MAPRT_ARCH_PROCESSOR_H

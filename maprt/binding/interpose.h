@@ -4,7 +4,6 @@
 
 #include "maprt/os/system.h"
 
-#define EXPORTED __attribute__((visibility("default")))
 #define CALLER __builtin_return_address(0)
 
 /* The function `name` as `find` finds it, which is asked once for each use of the macro. */

@@ -11,6 +11,7 @@
 #define SLOW_PATH __attribute__((noinline, cold))
 #define OUT_OF_LINE __attribute__((noinline))
 #define FAST_PATH inline __attribute__((always_inline))
+#define EXPORTED __attribute__((visibility("default")))
 #define HIDDEN __attribute__((visibility("hidden")))
 #define LOAD(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
 #define STORE(place, value) __atomic_store_n(&(place), (value), __ATOMIC_RELEASE)

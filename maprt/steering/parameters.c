@@ -1,7 +1,6 @@
 /* A variable is read and written only inside the program's own calls. */
 #include "maprt/steering/parameters.h"
 
-#include "maprt/binding/interpose.h"
 #include "maprt/publishing/publish.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/steering.h"

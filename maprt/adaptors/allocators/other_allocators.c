@@ -51,13 +51,13 @@ WRAPPER(resize_to_product, RESIZE(a, CALL, PRODUCT(b, c)))
 WRAPPER(resize_second, RESIZE(b, CALL, c))
 WRAPPER(place_first, __extension__({
           void *error;
-          NEW(caller, (int)(intptr_t)(error = CALL) ? NULL : *(void **)a, c);
+          (void)NEW(caller, (int)(intptr_t)(error = CALL) ? NULL : *(void **)a, c);
           error;
         }))
 /* jemalloc's xallocx returns the size that it could give the block where it is. */
 WRAPPER(resize_in_place, __extension__({
           void *got;
-          RESIZE(a, (got = CALL, a), lesser((size_t)got, (size_t)b + (size_t)c));
+          (void)RESIZE(a, (got = CALL, a), lesser((size_t)got, (size_t)b + (size_t)c));
           got;
         }))
 WRAPPER(release, __extension__({

@@ -1,5 +1,4 @@
 /* The runtime's side of parlance.h, but for steering. */
-#include "maprt/binding/interpose.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/events/names.h"
 #include "maprt/events/roots.h"

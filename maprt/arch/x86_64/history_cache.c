@@ -22,7 +22,7 @@ static Entry *take_entry(uintptr_t pc) {
 // Volatile, or this becomes a call to memcpy, which a sanitizer would check.
 static void copy_history(History *copy, const History *history) {
   typedef uint64_t Word __attribute__((may_alias));
-  _Static_assert(sizeof *history % sizeof(Word) == 0, "a trail is whole words");
+  _Static_assert(sizeof *history % sizeof(Word) == 0, "a history is whole words");
   for (size_t i = 0; i < sizeof *history / sizeof(Word); i++)
     ((Word *)copy)[i] = ((const volatile Word *)history)[i];
 }
