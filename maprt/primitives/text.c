@@ -41,7 +41,7 @@ char *text_format_list(char *at, char *end, const char *format, va_list values) 
       continue;
     }
     int width = 0, most = -1;
-    while (*++format >= '0' && *format <= '9') width = 10 * width + *format - '0';
+    for (format++; *format >= '0' && *format <= '9'; format++) width = 10 * width + *format - '0';
     if (*format == '.') most = va_arg(values, int), format += 2;
     if (*format == 's') {
       for (const char *text = va_arg(values, const char *); most-- && *text && at < end;)

@@ -62,7 +62,7 @@ static void a_handler_may_interrupt_a_line(void **state) {
   (void)state;
   int lines = 0, lowest = dup(0);
   close(lowest);
-  (void)signal(SIGALRM, on_alarm);
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, NULL);
   setitimer(ITIMER_REAL, &(struct itimerval){{0, 500}, {0, 500}}, NULL);
   for (; signals < 50; lines++) LOG("main");
   setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
