@@ -34,19 +34,20 @@ static FAST_PATH struct wait wait_for(struct ending ending, enum wait_kind kind,
   uint64_t begin = ending.begin + paused_between(ending.begin, ending.end);
   struct wait wait = {ending.records,
                       ending.records == &ending.thread->records ? ending.thread : NULL,
-                      {RECORD_WAIT, .wait_kind = kind,
-                       .node = kind == WAIT_IDLE ? 0 : work->wait_node, .cause_node = blocker.node,
-                       .wait.time = ending.end > begin ? ending.end - begin : 0},
-                      {blocker.thread, ending.begin, blocker.latest, 0}};
+                      kind,
+                      .node = kind == WAIT_IDLE ? 0 : work->wait_node,
+                      .release_node = blocker.node,
+                      .length = ending.end > begin ? ending.end - begin : 0,
+                      .period = {blocker.thread, ending.begin, blocker.latest, 0}};
   if (kind != WAIT_LOCK || blocker.thread) return wait;
   wait.period = (struct period){NULL, ending.begin, LOAD(timeline_of_lock(work->awaited)->latest),
                                 work->awaited};
-  wait.record.cause_node = work->wait_node;
+  wait.release_node = work->wait_node;
   return wait;
 }
 
 static FAST_PATH void record(struct wait wait) {
-  if (wait.record.wait.time) causes_blame(wait);
+  if (wait.length) causes_blame(wait);
 }
 
 /* A worker hears nothing of its region's end, so that this one wait is the barrier's up to then,
@@ -103,11 +104,11 @@ static FAST_PATH bool is_retry(const struct team_state *work, uint64_t begin) {
 }
 
 static SLOW_PATH void take_over_timeouts(struct timeouts *timeouts, struct wait *wait) {
-  struct segment_record key = causes_none(wait->record);
+  struct segment_record key = wait_record(*wait, NO_CAUSE);
   struct segment_record *unexplained = records_look_up(wait->records, &key);
   uint64_t length = unexplained ? lesser(timeouts->length, unexplained->wait.time) : 0;
   if (unexplained) unexplained->wait.time -= length;
-  wait->record.wait.time += length;
+  wait->length += length;
   wait->period.begin = timeouts->begin;
   timeouts->length = 0;
 }
@@ -117,7 +118,7 @@ void wait_end_for(struct thread *thread, uint64_t time, struct blocker blocker, 
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
     struct wait wait = wait_for(ending, kinds[work->activity], blocker);
-    wait.record.object = object;
+    wait.object = object;
     if (UNLIKELY(is_retry(work, ending.begin))) take_over_timeouts(&work->timeouts, &wait);
     record(wait);
     if (is_tracing()) trace_wait(thread, kinds[work->activity], ending.begin, time, object);
@@ -129,13 +130,12 @@ void wait_time_out(struct thread *thread, uint64_t time) {
   struct team_state *work = team_of(thread);
   struct ending ending = take_open_wait(thread, &thread->records, time);
   if (ending.begin) {
-    struct segment_record failed =
-        wait_for(ending, kinds[work->activity], (struct blocker){0}).record;
+    struct wait failed = wait_for(ending, kinds[work->activity], (struct blocker){0});
     if (!is_retry(work, ending.begin))
       work->timeouts = (struct timeouts){work->awaited, work->wait_node, .begin = ending.begin};
     work->timeouts.end = time;
-    work->timeouts.length += failed.wait.time;
-    if (failed.wait.time) records_add(&thread->records, causes_none(failed));
+    work->timeouts.length += failed.length;
+    if (failed.length) records_add(&thread->records, wait_record(failed, NO_CAUSE));
     if (is_tracing()) trace_wait(thread, kinds[work->activity], ending.begin, time, 0);
   }
   work->activity = WORKING;

@@ -14,20 +14,13 @@ static void hand_on(const struct wait *wait, struct cause cause, uint64_t time, 
   if (wait->waiter) timeline_add(wait->waiter, cause, time, length, false);
 }
 
-static struct segment_record caused_by(struct segment_record record, struct cause cause) {
-  record.cause_node = cause.node;
-  record.wait.instruction = cause.instruction;
-  record.context = cause.context;
-  return record;
-}
-
 static void add_sighting(void *data, struct cause cause, uint64_t time, uint64_t length) {
   const struct wait *wait = data;
-  records_add(wait->records, (struct segment_record){
-                                 RECORD_CAUSE, .wait_kind = wait->record.wait_kind,
-                                 .node = wait->record.node, .context = cause.context,
-                                 .cause_node = cause.node, .release_node = wait->record.cause_node,
-                                 .cause = {cause.instruction, .time = length}});
+  records_add(wait->records,
+              (struct segment_record){RECORD_CAUSE, .wait_kind = wait->kind, .node = wait->node,
+                                      .context = cause.context, .cause_node = cause.node,
+                                      .release_node = wait->release_node,
+                                      .cause = {cause.instruction, .time = length}});
   hand_on(wait, cause, time, length);
 }
 
@@ -41,32 +34,32 @@ struct division {
 static void add_part(void *data, struct cause cause, uint64_t time, uint64_t length) {
   struct division *division = data;
   const struct wait *wait = division->wait;
-  struct segment_record *part = records_find(wait->records, caused_by(wait->record, cause));
+  struct segment_record *part = records_find(wait->records, wait_record(*wait, cause));
   if (!part) return;
   length = lesser((uint64_t)((double)length * division->scale), division->left);
   part->wait.time += length;
-  if (division->left > wait->record.wait.time / 2) division->middle = part;
+  if (division->left > wait->length / 2) division->middle = part;
   division->left -= length;
   hand_on(wait, cause, time, length);
 }
 
 /* One part counts as the wait, and the others only add their time. */
 static void divide(const struct wait *wait, uint64_t seen, bool has_gap) {
-  uint64_t length = wait->record.wait.time;
+  uint64_t length = wait->length;
   ASSERT(seen || has_gap);
   struct division division = {wait, has_gap ? 1 : (double)length / (double)seen, length, NULL};
   timeline_visit(wait->period, add_part, &division);
   struct segment_record *rest = division.middle;
-  if (has_gap || !rest) rest = records_find(wait->records, causes_none(wait->record));
+  if (has_gap || !rest) rest = records_find(wait->records, wait_record(*wait, NO_CAUSE));
   if (!rest) return;
   rest->wait.time += division.left;
   (division.middle && division.left <= length / 2 ? division.middle : rest)->wait.waits++;
 }
 
 void causes_record(const struct wait *wait) {
-  uint64_t length = wait->record.wait.time;
+  uint64_t length = wait->length;
   if (!wait->period.thread && !wait->period.lock) {
-    records_add(wait->records, causes_none(wait->record));
+    records_add(wait->records, wait_record(*wait, NO_CAUSE));
     return;
   }
   uint64_t seen = length >= SEVERAL_SAMPLES ? timeline_visit(wait->period, NULL, NULL) : 0;
@@ -75,6 +68,6 @@ void causes_record(const struct wait *wait) {
     divide(wait, seen, has_gap);
     return;
   }
-  records_add(wait->records, wait->record);
+  records_add(wait->records, wait_record(*wait, (struct cause){.node = wait->release_node}));
   timeline_visit(wait->period, add_sighting, (void *)wait);
 }

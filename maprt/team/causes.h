@@ -12,27 +12,35 @@ struct wait {
   struct records *records;
   /* Those who wait for the waiter get the same causes. Null if it is not the calling thread. */
   struct thread *waiter;
-  /* A RECORD_WAIT with its length, whose `cause_node` is where the other thread let it go on. */
-  struct segment_record record;
+  enum wait_kind kind;
+  uint32_t node, object;
+  uint32_t release_node; /* where the other thread let it go on */
+  uint64_t length;
   struct period period;
 };
+
+/* No array and no place to blame. */
+#define NO_CAUSE ((struct cause){.instruction = CAUSE_NOT_RUNNING})
+
+static FAST_PATH struct segment_record wait_record(struct wait wait, struct cause cause) {
+  return (struct segment_record){RECORD_WAIT,
+                                 .wait_kind = wait.kind,
+                                 .node = wait.node,
+                                 .context = cause.context,
+                                 .cause_node = cause.node,
+                                 .object = wait.object,
+                                 .wait = {cause.instruction, .time = wait.length}};
+}
 
 void causes_record(const struct wait *wait);
 
 static FAST_PATH void causes_blame(struct wait wait) {
-  if (LIKELY(wait.period.until <= wait.period.begin && wait.record.wait.time < LONG_WAIT)) {
-    records_add(wait.records, wait.record);
+  if (LIKELY(wait.period.until <= wait.period.begin && wait.length < LONG_WAIT)) {
+    records_add(wait.records, wait_record(wait, (struct cause){.node = wait.release_node}));
     return;
   }
   struct wait copy = wait; /* keeps `wait` in registers on the fast path */
   causes_record(&copy);
-}
-
-/* The same wait, with no array and no place to blame. */
-static inline struct segment_record causes_none(struct segment_record record) {
-  record.cause_node = 0;
-  record.wait.instruction = CAUSE_NOT_RUNNING;
-  return record;
 }
 
 #endif
