@@ -98,6 +98,12 @@ expect_no_match() {
   ! check_search "$@" || fail "'$1' matches: $(grep -aE -- "$1" "$CHECK_TEXT" | head -c 4000)"
 }
 
+# expect_output REGEX COMMAND...: the command succeeds, and a line of its stdout matches.
+expect_output() {
+  expect_status 0 "${@:2}"
+  expect_match "$1" "$OUT"
+}
+
 # expect_refusal REGEX COMMAND...: the command fails, by no signal, with one line on stderr and no
 # other output.
 expect_refusal() {

@@ -65,8 +65,7 @@ test_a_program_that_was_not_instrumented() {
   gcc -O2 "$SUM" -o sum
   expect_status 0 "$PARLANCE" run ./sum 100000
   expect_equal 1 "$(grep -c 'instrumented.*parlance' "$ERR")"
-  expect_status 0 "$PARLANCE" report
-  expect_match 'instrumented.*parlance' "$OUT"
+  expect_output 'instrumented.*parlance' "$PARLANCE" report
   expect_refusal "sum.*parlance" "$PARLANCE" map sum
 }
 
@@ -74,8 +73,7 @@ test_a_run_too_short_to_sample() {
   "$PARLANCE" gcc -O2 "$SUM" -o sum
   expect_status 0 "$PARLANCE" run ./sum
   expect_equal 1 "$(grep -c 'too short' "$ERR")"
-  expect_status 0 "$PARLANCE" report
-  expect_match 'too short' "$OUT"
+  expect_output 'too short' "$PARLANCE" report
   expect_match '^values .* 7.81 KiB' "$OUT"
 }
 

@@ -11,14 +11,11 @@ expect_instrumented() {
 }
 
 test_help_and_version() {
-  expect_status 0 "$PARLANCE" --version
-  expect_match '^parlance [0-9]+\.[0-9]+' "$OUT"
+  expect_output '^parlance [0-9]+\.[0-9]+' "$PARLANCE" --version
   local command
   for command in build run report array html map; do
-    expect_status 0 "$PARLANCE" --help
-    expect_match "^  $command " "$OUT"
-    expect_status 0 "$PARLANCE" $command --help
-    expect_match "^usage: parlance $command " "$OUT"
+    expect_output "^  $command " "$PARLANCE" --help
+    expect_output "^usage: parlance $command " "$PARLANCE" $command --help
     "$PARLANCE" help $command | cmp - "$OUT"
   done
 }
@@ -39,14 +36,10 @@ test_a_versioned_name_is_parlance_itself() {
 
 test_map_views() {
   "$PARLANCE" gcc "$SUM" -o sum
-  expect_status 0 "$PARLANCE" map sum
-  expect_match 'sum.c +yes +1 +1$' "$OUT"
-  expect_status 0 "$PARLANCE" map sum --view nouns
-  expect_match '^function +main +sum.c:5' "$OUT"
-  expect_status 0 "$PARLANCE" map sum --view verbs
-  expect_match '^reads +source' "$OUT"
-  expect_status 0 "$PARLANCE" map sum --view mappings
-  expect_match '^sum.c:11 .* reads +values' "$OUT"
+  expect_output 'sum.c +yes +1 +1$' "$PARLANCE" map sum
+  expect_output '^function +main +sum.c:5' "$PARLANCE" map sum --view nouns
+  expect_output '^reads +source' "$PARLANCE" map sum --view verbs
+  expect_output '^sum.c:11 .* reads +values' "$PARLANCE" map sum --view mappings
 }
 
 test_from_compiler_to_report() {

@@ -23,8 +23,7 @@ test_output_option() {
   mkdir 'a b'
   expect_status 0 "$PARLANCE" run -o 'a b/out' -- sh -c 'cd / && test -d "$PARLANCE_SEGMENTS"'
   expect_status 0 "$PARLANCE" run -o 'a b/out' echo 'two words'
-  expect_status 0 "$PARLANCE" report 'a b/out'
-  expect_match "^echo 'two words'$" "$OUT"
+  expect_output "^echo 'two words'$" "$PARLANCE" report 'a b/out'
   expect_listing 'out out.1' 'a b'
 }
 

@@ -35,12 +35,9 @@ expect_json '.rows[0] | .name == "field" and .exact and .seconds > 0
   and .page_faults > 0.8 * 32768 and .page_faults < 1.2 * 32768' \
   confined parlance report --format json
 expect_json '.exact == false and .value > 0' confined parlance ask 'page_faults of field' --format json
-expect_status 0 confined parlance array field
-expect_match '^page faults: ~[0-9]' "$OUT"
-expect_status 0 confined parlance report --level machine
-expect_match '^field +faults .* ~[0-9.]+( k)?$' "$OUT"
-expect_status 0 confined parlance graph --noun field -o -
-expect_match '~[0-9.]+( k)? page faults' "$OUT"
+expect_output '^page faults: ~[0-9]' confined parlance array field
+expect_output '^field +faults .* ~[0-9.]+( k)?$' confined parlance report --level machine
+expect_output '~[0-9.]+( k)? page faults' confined parlance graph --noun field -o -
 expect_status 0 confined parlance html
 expect_match 'Fills 32768 fresh pages' <(page_tables pages.html)
 

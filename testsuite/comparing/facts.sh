@@ -67,8 +67,7 @@ test_empty_runs_and_folders() {
   expect_json '.rows == []' "$PARLANCE" list --format json
   expect_refusal 'name a folder' "$PARLANCE" list nowhere
   for _ in 1 2; do expect_status 0 "$PARLANCE" run true; done
-  expect_status 0 "$PARLANCE" diff
-  expect_match '^elapsed ' "$OUT"
+  expect_output '^elapsed ' "$PARLANCE" diff
 }
 
 run_tests

@@ -12,8 +12,7 @@ blocks() {
 test_the_queries_find_the_costliest_array() {
   blocks sql
   for query in *.sql; do
-    expect_status 0 sqlite3 -bail -readonly seep.parlance ".read $query"
-    expect_match '^inflow\|' "$OUT"
+    expect_output '^inflow\|' sqlite3 -bail -readonly seep.parlance ".read $query"
   done
 }
 
@@ -25,8 +24,7 @@ assert abs(arrays.seconds.sum() - total) < 1e-6
 assert abs(by_thread.sum().sum() - total) < 1e-6
 assert pd.isna(arrays.bytes_read["(no array)"])
 END
-  expect_status 0 /usr/bin/python3 all.py
-  expect_match '^inflow ' "$OUT"
+  expect_output '^inflow ' /usr/bin/python3 all.py
 }
 
 run_tests

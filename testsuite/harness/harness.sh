@@ -48,6 +48,8 @@ for check in expect_match expect_no_match; do
   fails 'no regular expression' "$check '' <(echo a)"
 done
 
+fails 'nothing matches' 'expect_output a echo a; expect_output a echo b'
+fails 'status 1, not 0' 'expect_output a sh -c "echo a; exit 1"'
 passes 'expect_refusal ^no sh -c "echo no >&2; exit 2"'
 fails 'status 0 is no refusal' 'expect_refusal no sh -c "echo no >&2"'
 fails 'status 137 is no refusal' 'expect_refusal no sh -c "echo no >&2; exit 137"'

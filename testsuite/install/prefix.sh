@@ -27,8 +27,7 @@ test_find_package_keeps_launchers() {
   export CCACHE_DIR=$PWD/cache
   expect_status 0 configure_consumer -DCMAKE_C_COMPILER_LAUNCHER=ccache \
     "-DCMAKE_CXX_COMPILER_LAUNCHER=env;UNKNOWN_LAUNCHER=1"
-  expect_status 0 without_build cmake --build out --verbose
-  expect_match 'parlance" ccache .*main\.c' "$OUT"
+  expect_output 'parlance" ccache .*main\.c' without_build cmake --build out --verbose
   expect_match 'env UNKNOWN_LAUNCHER=1 "[^"]*parlance" .*total\.cpp' "$OUT"
   expect_match '^cache_miss[[:space:]]+[1-9]' <(ccache --print-stats)
   expect_match '^parlance [0-9]' out/version.txt

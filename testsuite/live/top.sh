@@ -67,8 +67,7 @@ kill -TERM "$(pgrep -P "$(terminal display -p '#{pane_pid}')" -x parlance)"
 eventually is_restored 143
 
 open_top
-expect_status 0 "$PARLANCE" top --window 0.3
-expect_match '^late ' "$OUT"
+expect_output '^late ' "$PARLANCE" top --window 0.3
 expect_no_match $'\e' "$OUT"
 eventually leads late
 finish

@@ -75,8 +75,7 @@ test_estimates_and_unmeasured_figures() {
   holds 'page_faults by array' '.value == null and .rows == []'
   expect_status 0 "$PARLANCE" ask "$PROFILE" 'bytes_read of cell'
   expect_match '^bytes_read of array cell: ~1(.00)? GiB' "$OUT"
-  expect_status 0 "$PARLANCE" ask "$PROFILE" page_faults
-  expect_match 'not measured' "$OUT"
+  expect_output 'not measured' "$PARLANCE" ask "$PROFILE" page_faults
 }
 
 test_csv() {

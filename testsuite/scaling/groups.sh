@@ -35,8 +35,7 @@ test_planted_groups_and_outliers() {
       ["768-1023", 256, false], ["0", 1, true], ["512", 1, true]]
     and (.rows[1].apart | test("^iterations in parallel for at flux.c:2: 4")) and .rows[2].wait_share == 1
     and (.rows[3].apart | test("time on mesh.field: 3.9"))' p --view groups
-  expect_status 0 "$PARLANCE" report p --view threads
-  expect_match '^--view groups' "$OUT"
+  expect_output '^--view groups' "$PARLANCE" report p --view threads
 }
 
 test_threads_of_one_process() {

@@ -28,12 +28,10 @@ test_threads_follow_the_law() {
   expect_scale '[.rows[] | [.name, .why]]
     == [["mesh.field", "bandwidth"], ["weight", "imbalance"], ["cell", "serial part"]]' \
     t?.parlance --view arrays
-  expect_status 0 "$PARLANCE" scale t?.parlance --predict-threads 16 -o plot.svg
-  expect_match '^predicted +16 +~3.88 s' "$OUT"
+  expect_output '^predicted +16 +~3.88 s' "$PARLANCE" scale t?.parlance --predict-threads 16 -o plot.svg
   expect_match '^Speed-up by threads' "$OUT"
   python3 -c 'import xml.dom.minidom as x; assert len(x.parse("plot.svg").getElementsByTagName("circle")) == 4'
-  expect_status 0 "$PARLANCE" scale t?.parlance --format csv
-  expect_match '^measured,1,4,6.45,' "$OUT"
+  expect_output '^measured,1,4,6.45,' "$PARLANCE" scale t?.parlance --format csv
   expect_refusal 'too few runs.*--sizes' "$PARLANCE" scale t?.parlance --predict-size 8
   expect_refusal 'too few runs.*--threads 1,2,4' "$PARLANCE" scale t1.parlance
 

@@ -66,8 +66,7 @@ test_imbalance_and_serial_code_with_libgomp() {
   expect_same_in_otf2 team
   expect_same_in_perfetto team
   expect_match '"array" <0>; STRING; "straggler"' printed
-  expect_status 0 "$PARLANCE" report --view critical-path
-  expect_match '^parallel.*team.c:11.*straggler +work' "$OUT"
+  expect_output '^parallel.*team.c:11.*straggler +work' "$PARLANCE" report --view critical-path
 }
 
 test_the_same_with_libomp() {

@@ -4,11 +4,7 @@ source "$(dirname "$0")/../check.sh"
 source "$HERE/fixture.sh"
 
 make_events() { make_profile p.parlance "$(cat "$HERE/events.sql") ${1:-}"; }
-
-shows() {
-  expect_status 0 "$PARLANCE" "${@:2}"
-  expect_match "$1" "$OUT"
-}
+shows() { expect_output "$1" "$PARLANCE" "${@:2}"; }
 
 test_views() {
   make_events
