@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Sets the time and memory of each step at a usual size against those at ten times that size.
 
-# shellcheck source=../testsuite/limits/sized.sh
 source "$ROOT/testsuite/limits/sized.sh"
 
 GROWTH_ROW='%-10s %11s  %-9s %8s %8s %7s %7s\n'

@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Times the HTML report of a profile with 100,000 source lines, 5,000 arrays and 256 threads.
 
-# shellcheck source=../testsuite/viewer/fixture.sh
 source "$ROOT/testsuite/viewer/fixture.sh"
 
 bench_page() {

@@ -1,7 +1,6 @@
 # shellcheck shell=bash
 # Sets the saving that diagnose predicts for each faulty version beside what its repair really saves.
 
-# shellcheck source=../testsuite/diagnosis/versions.sh
 source "$ROOT/testsuite/diagnosis/versions.sh"
 
 SAVINGS_WORK=4

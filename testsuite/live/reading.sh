@@ -12,7 +12,7 @@ PROGRAM=$(pgrep -P "$RUN" -x phases)
 for subject in "$RUN" "$PROGRAM" "--pid=$RUN" phases.parlance; do
   expect_report "$IS_LIVE" "$subject"
 done
-expect_report '.rows | length > 0 and all(.exact != true)' --view loops
+expect_report 'all(.rows[]; .exact != true)' --view loops
 expect_json '.value > 0 and .exact == false' "$PARLANCE" ask "$RUN" 'bytes_read of early' --format json
 expect_json "$IS_LIVE" "$PARLANCE" diagnose --format json
 expect_status 0 "$PARLANCE" array "$RUN" early

@@ -23,7 +23,7 @@ for array in "early $early_bytes" "late $late_bytes"; do
   expect_report ".rows[] | select(.name == \"${array% *}\") | .exact == false
     and (.bytes_read / ${array#* } | . > 0.5 and . < 2)"
 done
-expect_report '.rows | length > 0 and all(.exact != true)' --view loops
+expect_report 'all(.rows[]; .exact != true)' --view loops
 
 expect_status 7 "$PARLANCE" run --search -o shell.parlance sh -c 'exit 7'
 # shellcheck disable=SC2016

@@ -3,7 +3,7 @@
 # the arrays that it can reach their exactness.
 source "$(dirname "$0")/../check.sh"
 
-write_sources() {
+before_each() {
   cat >main.c <<'END'
 #include <dlfcn.h>
 static int buffer[8];
@@ -34,7 +34,6 @@ check() {
 }
 
 test_loaded_plugin() {
-  write_sources
   gcc -shared -fPIC plugin.c -o plugin.so
   "$PARLANCE" gcc -O2 -rdynamic main.c -o main
   check 0
@@ -42,7 +41,6 @@ test_loaded_plugin() {
 }
 
 test_linked_object() {
-  write_sources
   gcc -O2 -c plugin.c
   "$PARLANCE" clang-19 -O2 main.c plugin.o -o main
   check null

@@ -12,11 +12,10 @@ expect_all_names() {
   mv away "$1"
 }
 
-# expect_note REGEX: the profile says so, and has no name from the part that it lacks.
-expect_note() {
+# expect_lack REGEX: the profile says so, and has no name from the part that it lacks.
+expect_lack() {
   profile
-  notes
-  expect_match "$1" notes
+  expect_note "$1"
   expect_report 'all(.rows[]; .name != "bounds.high")' p.parlance
 }
 
@@ -60,12 +59,12 @@ test_split_files_that_moved_are_stale_or_are_missing() {
   expect_all_names names.c
 
   mv moved/objects/names.dwo store
-  expect_note 'program lacks names .*built/objects/names.dwo is missing'
+  expect_lack 'program lacks names .*built/objects/names.dwo is missing'
   echo >moved/objects/names.dwo
-  expect_note 'moved/objects/names.dwo cannot be read'
+  expect_lack 'moved/objects/names.dwo cannot be read'
   sed 's/low\[N\], high/high[N], low/' names.c >other.c
   gcc -O2 -g -gsplit-dwarf -c other.c -o moved/objects/names.o
-  expect_note 'moved/objects/names.dwo is from another build'
+  expect_lack 'moved/objects/names.dwo is from another build'
   PARLANCE_DEBUG_PATH=$PWD/store expect_all_names names.c
 }
 
@@ -77,7 +76,7 @@ test_split_file_of_a_source_whose_lines_have_moved() {
   touch -d '1 minute ago' program
   sed -i '1s/^/\n/' names.c
   clang-19 -O2 -g -gsplit-dwarf -c names.c
-  expect_note 'names.dwo is from another build'
+  expect_lack 'names.dwo is from another build'
 }
 
 test_compressed() {
@@ -102,13 +101,13 @@ test_common_file_of_dwz() {
   mkdir store
   objcopy --only-keep-debug --compress-debug-sections=zstd program store/program.debug
   objcopy --strip-all --add-gnu-debuglink=store/program.debug program
-  expect_note 'its debug file program.debug is missing'
+  expect_lack 'its debug file program.debug is missing'
   export PARLANCE_DEBUG_PATH=$PWD/store
   expect_all_names names.c
   mv other common
-  expect_note 'common debug file .*/common is not used \(it is from another build\)'
+  expect_lack 'common debug file .*/common is not used \(it is from another build\)'
   rm common
-  expect_note 'common debug file /nowhere/common is missing'
+  expect_lack 'common debug file /nowhere/common is missing'
 }
 
 test_library_with_split_files_and_a_debug_link() {

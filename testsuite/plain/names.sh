@@ -67,8 +67,7 @@ test_moved_lines_tell_a_changed_source_that_looks_old() {
   touch -d '1 minute ago' names.c
   profile
   expect_names names.c 'also without source'
-  notes
-  expect_match 'names.c has changed since' notes
+  expect_note 'names.c has changed since'
 }
 
 test_checksum_tells_a_changed_source_from_a_touched_one() {
@@ -83,8 +82,7 @@ test_checksum_tells_a_changed_source_from_a_touched_one() {
   profile
   expect_names names.c 'also without source'
   expect_equal 0 "$(sqlite3 p.parlance "SELECT count(*) FROM file WHERE text LIKE '%stress%'")"
-  notes
-  expect_match 'names.c has changed since' notes
+  expect_note 'names.c has changed since'
 }
 
 test_later_list_of_pointers_gives_no_name() {
@@ -122,8 +120,7 @@ test_separate_debug_files() {
   expect_names names.c
 
   profile
-  notes
-  expect_match 'program has no debug information' notes
+  expect_note 'program has no debug information'
   expect_report 'any(.rows[]; .name == "keys")' p.parlance
 
   mv store/.build-id/ab/cdef12.debug program.debug
@@ -147,8 +144,7 @@ test_crash_in_libdwarf_costs_only_names() {
   build names.c gcc -O2
   echo 'int dwarf_attrlist(void) { __builtin_trap(); }' | gcc -shared -fPIC -x c - -o crash.so
   ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/crash.so profile
-  notes
-  expect_match 'debug information of .*program cannot be read' notes
+  expect_note 'debug information of .*program cannot be read'
   expect_report 'any(.rows[]; .name == "keys")' p.parlance
 }
 

@@ -22,7 +22,7 @@ build() {
 
 profile() { expect_status 0 "$PARLANCE" run -o p.parlance ./program; }
 
-notes() { sqlite3 p.parlance 'SELECT * FROM note' >notes; }
+expect_note() { expect_output "$1" sqlite3 p.parlance 'SELECT * FROM note'; }
 
 # check SOURCE COMPILER FLAGS...
 check() {

@@ -1,6 +1,5 @@
 #!/bin/bash
 # Pausing, focusing, phases and snapshots, and the files behind them.
-# shellcheck source=testsuite/steering/common.sh
 source "$(dirname "$0")/common.sh"
 build subject "$PARLANCE" gcc
 

@@ -1,6 +1,5 @@
 #!/bin/bash
 # Steering the schedule, the team and the parameters of a program, and what is refused.
-# shellcheck source=testsuite/steering/common.sh
 source "$(dirname "$0")/common.sh"
 build plain gcc
 

@@ -3,6 +3,8 @@
 source "$(dirname "$0")/../check.sh"
 source "$HERE/fixture.sh"
 
+before_each() { make_profile solver.parlance; }
+
 # outline OPTION...: leaves the graph in the file `outline`, with a line for each node and edge.
 outline() {
   expect_status 0 "$PARLANCE" graph -o - "$@"
@@ -16,6 +18,7 @@ for text in tree.parse(sys.argv[1]).iterfind(".//{*}text"): print(text.text)' "$
 }
 
 test_loops_and_arrays() {
+  rm solver.parlance
   make_profile solver.parlance "UPDATE verb SET name = 'writes' WHERE id = 7;
     UPDATE cost SET verb = 7 WHERE array = 5 AND verb = 4"
   outline
@@ -28,14 +31,12 @@ test_loops_and_arrays() {
 }
 
 test_pruning_is_told() {
-  make_profile solver.parlance
   outline --top 1
   expect_match 'Left out: 2 of 3 arrays, 2 of 3 links, with 15 % of the time' outline
   expect_no_match '\|(weight|cell)\|' outline
 }
 
 test_mappings() {
-  make_profile solver.parlance
   outline --kind mapping
   expect_match 'Mappings of mesh.field' outline
   expect_match '\|loop in flux\|flux.c:3 · 60 % · 6 s\|reads 2.5 GiB>' outline
@@ -53,7 +54,6 @@ test_mappings() {
 }
 
 test_the_search() {
-  make_profile solver.parlance
   outline --kind search
   expect_match '\|memory-stalls · ~50 %\|Threads wait for memory' outline
   expect_match '\|mesh.field\|flux.c:3.*a fix could save ~' outline
@@ -64,7 +64,6 @@ test_the_search() {
 }
 
 test_formats() {
-  make_profile solver.parlance
   for output in out.png out.pdf out.dot; do expect_status 0 "$PARLANCE" graph -o $output; done
   expect_status 0 "$PARLANCE" graph
   expect_equal "PNG %PDF digraph" "$(head -c4 out.png | tail -c3) $(head -c4 out.pdf) $(head -c7 out.dot)"
@@ -79,7 +78,7 @@ test_names_stay_text() {
     UPDATE noun SET name = printf('%.50000c', 'w') || printf('%.50000c', char(769)) WHERE id = 5;
     UPDATE noun SET name = '' WHERE id = 6"
   for kind in data mapping search; do
-    expect_status 0 "$PARLANCE" graph --kind $kind -o out.svg
+    expect_status 0 "$PARLANCE" graph odd.parlance --kind $kind -o out.svg
     texts_of out.svg >$kind
     grep -Fxq -- "$name" $kind || fail "the name changed in: $(cat $kind)"
   done
@@ -88,6 +87,7 @@ test_names_stay_text() {
 }
 
 test_an_empty_graph_says_why() {
+  rm solver.parlance
   expect_status 0 "$PARLANCE" run -o true.parlance true
   outline
   expect_match 'No access to an array was seen' outline
@@ -98,7 +98,6 @@ test_an_empty_graph_says_why() {
 }
 
 test_without_graphviz() {
-  make_profile solver.parlance
   echo earlier >out.svg
   expect_refusal "apt install graphviz.*OUT.dot" env PATH="$PWD" "$PARLANCE" graph -o out.svg
   expect_status 0 env PATH="$PWD" "$PARLANCE" graph -o out.dot
@@ -110,7 +109,6 @@ test_without_graphviz() {
 }
 
 test_refusals() {
-  make_profile solver.parlance
   cp solver.parlance profile.dot
   expect_refusal "no kind 'pie'.*mapping or search" "$PARLANCE" graph --kind pie
   expect_refusal "names no format" "$PARLANCE" graph -o out.bmp

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # ccache serves no object that was made in other circumstances, in any of its modes.
-# shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
 
 # ccache takes nothing for granted about files as new as these.

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The ways to call a compiler.
-# shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
 
 test_several_sources() {

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Whatever goes wrong, the build gets its plain output, with the reason in it.
-# shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
 
 with_fault() {

@@ -1,6 +1,5 @@
 # shellcheck shell=bash
 # A small project and the checks that the wrapper's tests share. $1 is gcc or clang.
-# shellcheck source=testsuite/check.sh
 source "$(dirname "$0")/../check.sh"
 
 FAMILY=$1

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # No object holds source text, and a profile has each source as it was compiled, or says why not.
-# shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
 
 # A source in the working folder could be found in place of the right one.

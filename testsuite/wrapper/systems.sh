@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Make, CMake, Autotools and Meson, and `parlance build`.
-# shellcheck source=testsuite/wrapper/project.sh
 source "$(dirname "$0")/project.sh"
 
 export PARLANCE_STRICT=1
