@@ -151,6 +151,7 @@ check_verdict() {
 before_each() { :; }
 
 # Runs each test_* function in a shell and an empty folder of its own, after the script's before_each.
+# shellcheck disable=SC2030,SC2031 # Each has its own log.
 run_tests() {
   local CHECK_TEST failures=0 passes=0
   CHECK_TESTS=$(compgen -A function test_) || fail "the script has no tests"

@@ -17,7 +17,6 @@ test_a_compile_error_reads_as_without_the_wrapper() {
 
 test_usage() {
   expect_refusal "parlance --help" "$PARLANCE"
-  expect_refusal "'reprot' is neither.*--help" "$PARLANCE" reprot x.parlance
   expect_refusal "run needs a command" "$PARLANCE" run
   expect_refusal "run needs a command" "$PARLANCE" run -o out --
   expect_refusal "build needs a command" "$PARLANCE" build

@@ -15,7 +15,9 @@ test_every_command_and_option_is_described() {
   cp "$OUT" manual
   local command option example count=0
   for command in $(offered ''); do
-    expect_status 0 "$PARLANCE" "$command" --help
+    expect_output "^  $command " "$PARLANCE" --help
+    expect_output "^usage: parlance $command\b" "$PARLANCE" "$command" --help
+    "$PARLANCE" help "$command" | cmp - "$OUT"
     example=$(sed -n "/^examples:/,\$s/^  \(parlance $command\b\)/\1/p" "$OUT" | sed -n 1p)
     [[ $example ]] || fail "$command has no example"
     grep -qF -- "$example" manual || fail "the manual lacks: $example"
@@ -39,7 +41,7 @@ test_every_view_that_is_offered_is_accepted() {
 }
 
 test_a_mistyped_command_gets_a_suggestion() {
-  expect_refusal "did you mean 'report'" "$PARLANCE" reprot
+  expect_refusal "'reprot' is neither.*did you mean 'report'.*--help" "$PARLANCE" reprot x.parlance
   expect_refusal "did you mean 'diagnose'" "$PARLANCE" diagnosis x.parlance
   expect_refusal "did you mean '--version'" "$PARLANCE" --verison
   expect_refusal "compiler; see 'parlance --help'" "$PARLANCE" zzzzzzz

@@ -28,7 +28,7 @@ expect_status 0 confined parlance gcc -O2 -fopenmp pages.c -o pages
 expect_empty "$(cat "$ERR")"
 expect_status 0 confined parlance run ./pages
 expect_equal 8388608 "$(cat "$OUT")"
-expect_match '^field +pages.c:10 ' "$ERR"
+expect_match '^field +pages.c:10 .* 128 MiB' "$ERR"
 
 expect_json '.rows[0] | .name == "field" and .exact and .seconds > 0
   and .bytes_written == 134217728 and .bytes_read == 134217728

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Each check of check.sh fails when it should, and each skip is listed. This script does not source
 # check.sh, so that a fault there cannot make it pass.
-# shellcheck disable=SC2016 # The scripts under test expand their own variables.
+# shellcheck disable=SC2016,SC2317 # The scripts expand their own variables, and `ends` calls functions.
 set -euo pipefail
 SUITE=$(realpath "$(dirname "$0")/..")
 folder=$(mktemp -d)
