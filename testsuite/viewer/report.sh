@@ -7,6 +7,7 @@ make_profile known.parlance
 KNOWN=$PWD/known.parlance
 
 report() { expect_status 0 "$PARLANCE" report "$@"; }
+shows() { expect_output "$1" "$PARLANCE" report "${@:2}"; }
 
 # The first word of each row of the table in $OUT.
 first_words() { sed '1,/^$/d' "$OUT" | sed '1d; /^[~0-9]/d' | awk '{ print $1 }' | xargs; }
@@ -14,8 +15,7 @@ first_words() { sed '1,/^$/d' "$OUT" | sed '1d; /^[~0-9]/d' | awk '{ print $1 }'
 on_terminal() { TERM=xterm script -qec "$*" /dev/null </dev/null >"$OUT"; }
 
 test_array_view() {
-  report "$KNOWN"
-  expect_match '^array +allocated at +size +time +cause +stalled +waited +read +written +hottest loop' "$OUT"
+  shows '^array +allocated at +size +time +cause +stalled +waited +read +written +hottest loop' "$KNOWN"
   expect_match '^mesh.field +setup.c:2 +256 MiB +60 % +irregular +50 % +10.0 % +2.5 GiB +0 B +flux.c:3 +irregular$' "$OUT"
   expect_match '^\(no array\) +25 %' "$OUT"
   expect_equal "mesh.field weight cell (no" "$(first_words)"
@@ -26,55 +26,42 @@ test_overhead() {
   local profiled="INSERT INTO verb VALUES (30, 'is profiled', 'runtime', 0, 1);
     INSERT INTO cost (thread, verb, seconds, bytes, count, estimated, line_bytes)
     VALUES (1, 30, 1.0, 0, 0, 0, 0); UPDATE launch SET"
-  report "$KNOWN"
-  expect_match '^estimated overhead: under 1 %$' "$OUT"
+  shows '^estimated overhead: under 1 %$' "$KNOWN"
   make_profile within "$profiled budget = 0.2, exact = 0"
-  report within
-  expect_match '^estimated overhead: about 1[0-9] %$' "$OUT"
+  shows '^estimated overhead: about 1[0-9] %$' within
   make_profile over "$profiled budget = 0.005, exact = 0"
-  report over
-  expect_match 'over the budget of 0.5 %: .*first million calls' "$OUT"
+  shows 'over the budget of 0.5 %: .*first million calls' over
   make_profile exact "$profiled budget = 0.03, exact = 1"
-  report exact
-  expect_match 'over the budget of 3 %: --exact' "$OUT"
+  shows 'over the budget of 3 %: --exact' exact
 }
 
 test_other_views() {
-  report "$KNOWN" --view loops
-  expect_match '^flux.c:3 +flux +75 % .* 7 +1.25 M$' "$OUT"
-  report "$KNOWN" --view constructs
-  expect_match '^parallel for +flux.c:2 +flux +75 % +10.0 % +7$' "$OUT"
-  report "$KNOWN" --view functions
-  expect_match '^flux +flux.c:1 +100.0 %' "$OUT"
-  report "$KNOWN" --view threads
-  expect_match ' 1 +5 s +1 s ' "$OUT"
+  shows '^flux.c:3 +flux +75 % .* 7 +1.25 M$' "$KNOWN" --view loops
+  shows '^parallel for +flux.c:2 +flux +75 % +10.0 % +7$' "$KNOWN" --view constructs
+  shows '^flux +flux.c:1 +100.0 %' "$KNOWN" --view functions
+  shows ' 1 +5 s +1 s ' "$KNOWN" --view threads
 }
 
 test_coverage() {
-  report "$KNOWN" --view loops
-  expect_match '^coverage: 75 % on named arrays; 25 % code with no arrays$' "$OUT"
+  shows '^coverage: 75 % on named arrays; 25 % code with no arrays$' "$KNOWN" --view loops
   expect_report '.coverage[0] | .what == "named arrays" and .share == 0.75' "$KNOWN"
 }
 
 test_digits_follow_the_samples() {
   make_profile many.parlance "UPDATE cost SET count = count * 100"
-  report
-  expect_match '^weight .* 14.8 % .* 0 % ' "$OUT"
+  shows '^weight .* 14.8 % .* 0 % '
   make_profile few.parlance "UPDATE cost SET count = count / 30"
-  report few.parlance
-  expect_match '^weight .* 10 % ' "$OUT"
+  shows '^weight .* 10 % ' few.parlance
 }
 
 test_no_array_to_blame() {
   make_profile computing.parlance "UPDATE cost SET verb = 1, array = NULL WHERE verb IN (2, 3)"
-  report
-  expect_match '^note: No array is to blame' "$OUT"
+  shows '^note: No array is to blame'
 }
 
 test_a_busy_machine_is_noted() {
   make_profile busy.parlance "UPDATE thread SET preempted_seconds = 3"
-  report
-  expect_match '^note: The threads lacked a processor for 60 % of their time' "$OUT"
+  shows '^note: The threads lacked a processor for 60 % of their time'
 }
 
 test_overhead_without_a_sample_in_the_program() {
@@ -86,8 +73,7 @@ test_overhead_without_a_sample_in_the_program() {
 test_policies() {
   make_profile shared.parlance "INSERT INTO array_set VALUES (1, '{cell, weight}');
     UPDATE cost SET among = 1 WHERE array = 5 AND verb = 1"
-  report --policy merge
-  expect_match '^\{cell, weight\} +.* 15 % ' "$OUT"
+  shows '^\{cell, weight\} +.* 15 % ' --policy merge
   expect_report '.view == "arrays" and ([.rows[].seconds] | add | round) == 10' --policy merge
   report --policy split
   expect_no_match '\{' "$OUT"
@@ -95,19 +81,15 @@ test_policies() {
 }
 
 test_levels() {
-  report "$KNOWN" --level source
-  expect_match '^cell +reads +loop in flux +flux.c:3 +- +~1 GiB' "$OUT"
-  report "$KNOWN" --level runtime
-  expect_match '^mesh.field +waits at barrier +parallel for +flux.c:2 +10 % +7$' "$OUT"
-  report "$KNOWN" --level machine --sort time
-  expect_match '^mesh.field +stalls .* 50 % +1250$' "$OUT"
+  shows '^cell +reads +loop in flux +flux.c:3 +- +~1 GiB' "$KNOWN" --level source
+  shows '^mesh.field +waits at barrier +parallel for +flux.c:2 +10 % +7$' "$KNOWN" --level runtime
+  shows '^mesh.field +stalls .* 50 % +1250$' "$KNOWN" --level machine --sort time
   expect_refusal "no level 'low'.*machine" "$PARLANCE" report "$KNOWN" --level low
   expect_refusal "leave out --view" "$PARLANCE" report "$KNOWN" --level source --view loops
 }
 
 test_estimates_are_marked() {
-  report "$KNOWN"
-  expect_match '^cell .* ~0.2 % .* ~1 GiB' "$OUT"
+  shows '^cell .* ~0.2 % .* ~1 GiB' "$KNOWN"
   expect_match '^~ marks an estimate' "$OUT"
   report "$KNOWN" --top 2
   expect_no_match '~' "$OUT"
@@ -121,8 +103,7 @@ test_json() {
 }
 
 test_csv() {
-  report "$KNOWN" --format=csv
-  expect_match '^name,file,line,size_bytes,bytes_read,bytes_written,exact,seconds,' "$OUT"
+  shows '^name,file,line,size_bytes,bytes_read,bytes_written,exact,seconds,' "$KNOWN" --format=csv
   expect_match '^mesh.field,/src/setup.c,2,268435456,2684354560,0,true,6,5,1,' "$OUT"
   expect_equal 5 "$(wc -l <"$OUT")"
 }
@@ -153,8 +134,7 @@ test_only_text_is_cut_short_by_default() {
     INSERT INTO noun (id, kind, name, counts_entries, counts_iterations)
     SELECT i, 'array', 'a' || i, 0, 0 FROM n;
     INSERT INTO array (noun, storage) SELECT id, 'heap' FROM noun WHERE id >= 100"
-  report
-  expect_match '^20 of 2000 shown' "$OUT"
+  shows '^20 of 2000 shown'
   report --top all
   expect_equal 1997 "$(grep -c '^a[0-9]' "$OUT")"
   expect_report '.rows | length == 2001'
@@ -190,14 +170,12 @@ test_colours() {
 
 test_files_of_one_name_are_told_apart() {
   make_profile namesakes.parlance "UPDATE file SET path = '/src/' || id || '/main.c'"
-  report
-  expect_match ' 1/main.c:2 .* 2/main.c:3 ' "$OUT"
+  shows ' 1/main.c:2 .* 2/main.c:3 '
 }
 
 test_names_stay_text() {
   make_profile odd.parlance "UPDATE noun SET name = '=a,\"' || CAST(x'1b0aff' AS TEXT) WHERE id = 4"
-  report
-  expect_match '^=a,"\?\?� ' "$OUT"
+  shows '^=a,"\?\?� '
   expect_report '.rows[0].name == "=a,\"\u001b\n\ufffd"'
   report --format csv
   expect_match "^\"'=a,\"\"" "$OUT"
@@ -205,8 +183,7 @@ test_names_stay_text() {
 
 test_notes_are_shown_in_every_format() {
   make_profile noted.parlance "INSERT INTO note (kind, text) VALUES ('kind', 'mind this')"
-  report
-  expect_match '^note: mind this$' "$OUT"
+  shows '^note: mind this$'
   expect_report '.notes[0].text == "mind this"'
   report --format csv
   expect_match 'mind this' "$ERR"
@@ -215,8 +192,7 @@ test_notes_are_shown_in_every_format() {
 test_an_empty_view_says_why() {
   make_profile serial.parlance "DELETE FROM cost WHERE sas = 2;
     DELETE FROM sas WHERE id = 2; UPDATE sas SET parent = 1, construct = NULL WHERE id = 3"
-  report --view constructs
-  expect_match 'no instrumented OpenMP construct ran.*-fopenmp' "$OUT"
+  shows 'no instrumented OpenMP construct ran.*-fopenmp' --view constructs
   expect_report '.rows == []' --view constructs
   expect_match 'no instrumented OpenMP construct ran' "$ERR"
 }
@@ -240,8 +216,7 @@ test_newest_profile() {
   cp "$KNOWN" c.parlance
   touch -d '1 hour ago' a.parlance c.parlance
   mkdir folder.parlance
-  report
-  expect_match '^newest$' "$OUT"
+  shows '^newest$'
 }
 
 test_a_damaged_profile_prints_nothing() {
