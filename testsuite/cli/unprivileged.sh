@@ -7,7 +7,7 @@ prefix=$SCRATCH/prefix
 mkdir -p "$prefix/bin" "$prefix/lib"
 cp "$PARLANCE" "$prefix/bin/parlance"
 cp -r "$(dirname "$(realpath "$PARLANCE")")/../lib/parlance" "$prefix/lib"
-gcc "$HERE/programs/deny_perf.c" -o "$prefix/bin/deny-perf"
+gcc -DPERF "$HERE/../faults/programs/deny.c" -o "$prefix/bin/deny-perf"
 cp "$HERE"/programs/{pages,churn}.c .
 chmod -R a+rX "$SCRATCH"
 chmod a+w .

@@ -61,7 +61,7 @@ test_only_other_hosts_flush() {
 }
 
 test_files_that_cannot_be_mapped() {
-  gcc "$HERE/programs/deny_shared_files.c" -o deny
+  gcc "$HERE/programs/deny.c" -o deny
   capture ./deny true
   ((STATUS != 77)) || skip "the kernel does not let a process filter its system calls"
   expect_own_result ./deny "$PARLANCE" run -o out "$SUBJECT"
