@@ -23,10 +23,10 @@ make_profile deep.parlance "$DEEP"
 KNOWN=$PWD/deep.parlance
 
 array() { expect_status 0 "$PARLANCE" array "$@"; }
+shows() { expect_output "$1" "$PARLANCE" array "${@:2}"; }
 
 test_summary_and_tables() {
-  array "$KNOWN" mesh.field
-  expect_match '^mesh.field, at setup.c:2$' "$OUT"
+  shows '^mesh.field, at setup.c:2$' "$KNOWN" mesh.field
   expect_match '^256 MiB, heap, .*64 x 131072 elements of struct cell \(32 B\)$' "$OUT"
   expect_match '^time: 60 % of 10 s .*1250 samples, error 1 %.* 50 % stalled; 10.0 % waited$' "$OUT"
   expect_match '^cause: [a-z]+; ' "$OUT"
@@ -40,8 +40,7 @@ test_summary_and_tables() {
 }
 
 test_charts() {
-  array "$KNOWN" mesh.field
-  expect_match '^reads +│█{64}│$' "$OUT"
+  shows '^reads +│█{64}│$' "$KNOWN" mesh.field
   expect_match '^row 56 +│█{16}░{48}│$' "$OUT"
   expect_match '^thread 0 +│█{32} {32}│$' "$OUT"
   expect_match '^thread 1 +│ {32}█{32}│$' "$OUT"
@@ -62,23 +61,20 @@ test_fits_any_terminal() {
 }
 
 test_empty_sections_are_left_out() {
-  array "$KNOWN" cell
-  expect_match '^bytes: 1 GiB read, 0 B written; not exact: its busiest accesses were sampled$' "$OUT"
+  shows '^bytes: 1 GiB read, 0 B written; not exact: its busiest accesses were sampled$' "$KNOWN" cell
   expect_no_match '^(Fields|Local|Heat|Who|Activity|page faults|allocations)' "$OUT"
 }
 
 test_time_outside_its_loops_is_not_lost() {
   make_profile outer.parlance "UPDATE cost SET sas = 2 WHERE verb = 3"
-  array field
-  expect_match '^10 % more is in the code around these loops|^\(none\) +10 %' "$OUT"
+  shows '^10 % more is in the code around these loops|^\(none\) +10 %' field
 }
 
 test_data() {
   expect_json '.view == "array" and .rows[0].name == "mesh.field" and .loops[0].line_use == 0.25 and
     (.parts | length) == 1536 and .names[0].name == "here" and .history[0].bin == 1' \
     "$PARLANCE" array "$KNOWN" field --format json
-  array "$KNOWN" field --format csv
-  expect_match '^mesh.field,/src/flux.c,3,flux,' "$OUT"
+  shows '^mesh.field,/src/flux.c,3,flux,' "$KNOWN" field --format csv
   expect_report 'any(.rows[]; .array == "mesh.field" and .name == "mass" and .stall_seconds == 5)' "$KNOWN" \
     --view fields
 }

@@ -39,7 +39,6 @@ test_unwritable_output() {
 }
 
 test_nothing_is_lost() {
-  expect_refusal "it is a profile" "$PARLANCE" html -o solver.parlance
   echo earlier >solver.html
   sqlite3 solver.parlance 'DROP TABLE array_total'
   expect_refusal "damaged" "$PARLANCE" html

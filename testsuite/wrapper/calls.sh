@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The ways to call a compiler.
+# shellcheck disable=SC2086 # $flags are several words.
 source "$(dirname "$0")/project.sh"
 
 test_several_sources() {
@@ -89,7 +90,6 @@ test_libraries_and_link_modes() {
   wrapped main.c -L. -lsum -Wl,-rpath,"$PWD" -o dynamic
   expect_program ./dynamic 1
   for flags in -static '-flto -ffunction-sections -Wl,--gc-sections' -fsanitize=undefined; do
-    # shellcheck disable=SC2086
     expect_as_plain -O2 $flags main.c sum.c
     expect_program ./a.out 2
   done
@@ -141,7 +141,6 @@ END
 
 test_objects_are_reproducible() {
   for flags in -O2 -g '-g -flto' '-g -gsplit-dwarf'; do
-    # shellcheck disable=SC2086
     for copy in first.o second.o; do wrapped $flags -c sum.c; mv sum.o $copy; done
     cmp first.o second.o
     expect_no_match "$TMPDIR" first.o
