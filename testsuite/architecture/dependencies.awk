@@ -1,6 +1,11 @@
-# Holds the sources to the table in docs/architecture.md, which is the first file, and prints a line
-# for each difference. A row may use include/, and the folders and libraries that its last column
-# names, with those folders' libraries. Folders must stand above it, so no cycle can be declared.
+# Holds the sources to the tables in docs/architecture.md, which is the first file, and prints a line
+# for each difference.
+#
+# The table with three columns has the parts. A part may use include/, and the parts and libraries
+# that its last column names, with those parts' libraries. Parts must stand above it.
+#
+# The tables with two columns have every folder. A folder may use only those in rows above its own.
+# A row that ends in /*/ stands for several folders, none of which may use another.
 
 BEGIN {
   library["glib.h"] = "GLib"
@@ -8,86 +13,113 @@ BEGIN {
   library["gelf.h"] = library["libelf.h"] = "libelf"
   library["dwarf.h"] = library["libdwarf.h"] = "libdwarf"
   library["metis.h"] = "METIS"
+  library["Zydis"] = "Zydis"
   library["clang"] = library["llvm"] = "Clang"
+  for (i = 2; i < ARGC; i++) {
+    is_source[ARGV[i]] = 1
+    # The page's modules are named without their folder.
+    if (ARGV[i] ~ /\.js$/) module["parlance/" name_of(ARGV[i])] = ARGV[i]
+  }
 }
 
-function folder_of(path,    i) {
-  for (i = 1; i <= rows; i++) if (index(path, folders[i] "/") == 1) return folders[i]
+function name_of(path) { return substr(path, match(path, /[^\/]*$/)) }
+
+function folder_of(path) {
+  sub(/[^\/]+\/?$/, "", path)
+  return path
+}
+
+function row_of(folder) {
+  if (folder in row) return row[folder]
+  return (folder_of(folder) "*/") in row ? row[folder_of(folder) "*/"] : 0
+}
+
+function part_of(path,    i) {
+  for (i = 1; i <= part_count; i++) if (index(path, parts[i] "/") == 1) return parts[i]
   return ""
 }
 
-function names(row, word) {
-  return uses[row] ~ ("(^|[^[:alnum:]_])" word "([^[:alnum:]_]|$)")
+function names(part, word) {
+  return uses[part] ~ ("(^|[^[:alnum:]_])" name_of(word) "([^[:alnum:]_]|$)")
 }
 
-function names_folder(row, folder) {
-  sub(/.*\//, "", folder)
-  return names(row, folder)
+function may_use(part, other) {
+  return other == "include" || (place[other] < place[part] && names(part, other))
 }
 
-function may_use(row, folder) {
-  return folder == "include" ||
-    (place[folder] < place[row] && (names_folder(row, folder) || uses[row] ~ /all of these/))
-}
-
-function may_link(row, name,    i) {
-  for (i = 1; i < place[row]; i++) if (may_use(row, folders[i]) && may_link(folders[i], name)) return 1
-  return names(row, name)
+function may_link(part, name,    i) {
+  for (i = 1; i < place[part]; i++) if (may_use(part, parts[i]) && may_link(parts[i], name)) return 1
+  return names(part, name)
 }
 
 function complain(text) { print FILENAME ":" FNR ": " text }
 
-function check_path(path,    folder) {
-  if (path ~ /(^|\/)\.\.\//) return complain("spell " path " from the root")
-  if (path ~ /^(testsuite|benchmarks|examples)\//) return complain(own " may not use " path)
+function check_path(path,    part, folder) {
+  if (path ~ /(^|\/)\.\.\// || (own_folder path) in is_source)
+    return complain("spell " path " from the root")
+  if (path ~ /^(testsuite|benchmarks|examples)\//) return complain(own_part " may not use " path)
+  part = part_of(path)
   folder = folder_of(path)
-  if (folder != "" && folder != own && !may_use(own, folder)) complain(own " may not use " folder)
-  is_used[own, folder] = 1
+  is_used[own_part, part] = 1
+  if (part != "" && part != own_part && !may_use(own_part, part))
+    complain(own_part " may not use " part)
+  else if (part != "" && folder != own_folder && row_of(folder) >= row_of(own_folder))
+    complain(own_folder " may not use " folder)
   sub(/\/.*/, "", path)
-  if (path in library && !may_link(own, library[path])) complain(own " may not use " library[path])
+  if (path in library && !may_link(own_part, library[path]))
+    complain(own_part " may not use " library[path])
 }
 
-# The page's modules are named without their folder, so the two kinds are told apart at the end.
-function check_import(path) {
-  if (!sub(/^parlance\//, "", path)) return complain("the page has no module " path)
-  if (FILENAME !~ /\/(views\/.*|main\.js)$/) shared_import[FILENAME ":" FNR] = path
+# Else two folders could use each other through their subfolders.
+function check_rows_stand_together(folder,    i, first, last, count) {
+  for (i = 1; i <= row_count; i++) {
+    if (index(rows[i], folder) != 1) continue
+    if (!count++) first = i
+    last = i
+  }
+  if (last - first >= count && !is_apart[folder]++) print ARGV[1] ": the rows of " folder " stand apart"
 }
 
 FILENAME == ARGV[1] {
-  if (split($0, cells, "|") == 5 && cells[2] ~ /^ *`[a-z\/]+\/` *$/) {
-    gsub(/[ `]|\/`/, "", cells[2])
-    folders[++rows] = cells[2]
-    place[cells[2]] = rows
-    uses[cells[2]] = cells[4]
-  }
+  columns = split($0, cells, "|") - 2
+  if (cells[2] !~ /^ *`[a-z0-9_*\/]+\/` *$/) next
+  gsub(/[ `]/, "", cells[2])
+  if (columns == 2) rows[row[cells[2]] = ++row_count] = cells[2]
+  if (columns != 3) next
+  sub(/\/$/, "", cells[2])
+  parts[place[cells[2]] = ++part_count] = cells[2]
+  uses[cells[2]] = cells[4]
   next
 }
 
 FNR == 1 {
-  own = folder_of(FILENAME)
-  if (own == "") complain("the table has no row for its folder")
-  has_files[own] = 1
-  if (match(FILENAME, /\/views\//)) is_view[substr(FILENAME, RSTART + RLENGTH)] = 1
+  own_part = part_of(FILENAME)
+  own_folder = folder_of(FILENAME)
+  if (own_part == "" || !row_of(own_folder)) complain("the tables have no row for its folder")
+  has_files[own_part] = has_files[row_of(own_folder)] = 1
 }
 
-own != "" && /^[ \t]*#[ \t]*include[ \t]*["<]/ {
-  split($0, parts, /["<>]/)
-  check_path(parts[2])
+/^[ \t]*#[ \t]*include[ \t]*["<]/ {
+  split($0, words, /["<>]/)
+  check_path(words[2])
 }
 
-FILENAME ~ /\.js$/ && /^(import|export|[}]).* from "|^import "/ {
-  split($0, parts, "\"")
-  check_import(parts[2])
+FILENAME ~ /\.js$/ && /^(import|export|[}]).* from "|^import "|import\("/ {
+  split($0, words, "\"")
+  if (words[2] in module) check_path(module[words[2]])
+  else if (words[2] ~ /^parlance\// || $0 !~ /import\("/) complain("the page has no module " words[2])
 }
 
 END {
-  for (at in shared_import)
-    if (shared_import[at] in is_view) print at ": only main.js and views may use a view"
-  for (i = 1; i <= rows; i++) {
-    if (!(folders[i] in has_files)) print ARGV[1] ": " folders[i] " has no sources"
-    for (j = 1; j <= rows; j++)
-      if (j != i && folders[j] != "include" && names_folder(folders[i], folders[j]) &&
-          !((folders[i], folders[j]) in is_used))
-        print ARGV[1] ": " folders[i] " does not use " folders[j]
+  for (i = 1; i <= row_count; i++) {
+    if (!(i in has_files)) print ARGV[1] ": " rows[i] " has no sources"
+    for (folder = rows[i]; folder != ""; folder = folder_of(folder)) check_rows_stand_together(folder)
+  }
+  for (i = 1; i <= part_count; i++) {
+    if (!(parts[i] in has_files)) print ARGV[1] ": " parts[i] " has no sources"
+    for (j = 1; j <= part_count; j++)
+      if (j != i && parts[j] != "include" && names(parts[i], parts[j]) &&
+          !((parts[i], parts[j]) in is_used))
+        print ARGV[1] ": " parts[i] " does not use " parts[j]
   }
 }
