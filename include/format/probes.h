@@ -31,7 +31,7 @@ enum {
   __parlance_request_announce = 2,
   /* The call that is on top of the set of active sentences has returned memory, which may be a
    * piece of a larger array. The first tally holds its address and size. */
-  __parlance_request_carve = 3,
+  __parlance_request_suballocate = 3,
   __parlance_request_mask = 7
 };
 

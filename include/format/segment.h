@@ -202,7 +202,7 @@ enum context_kind {
   CONTEXT_HEAP,
   CONTEXT_STATIC,
   CONTEXT_STACK,
-  CONTEXT_CARVED,
+  CONTEXT_SUBALLOCATED,
   CONTEXT_NAMED, /* by the program; its origin is the id of a name */
 };
 

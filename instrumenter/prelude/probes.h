@@ -68,7 +68,7 @@ __parlance_inline int __parlance_suballocate(const volatile void *__block, unsig
   if (!*(volatile int *)&__parlance_slots[__slot].offset || !__block) return 0;
   __parlance_machine_push(__slot, __depth);
   __parlance_machine_put(0, (unsigned long)__block, __size);
-  return __parlance_machine_request(__slot, __parlance_request_carve, 0);
+  return __parlance_machine_request(__slot, __parlance_request_suballocate, 0);
 }
 
 __parlance_inline unsigned __parlance_stack_arrays(void) {

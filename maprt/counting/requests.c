@@ -145,6 +145,6 @@ void request_finish(unsigned long request, unsigned long value, unsigned long do
     serve_counts(thread, slot, (struct request){&(struct __parlance_tally){value, 1}, 0, 1, 1});
   else if (kind == __parlance_request_announce)
     serve_announcement(slot);
-  else if (kind == __parlance_request_carve)
+  else if (kind == __parlance_request_suballocate)
     serve_carving(thread, slot);
 }

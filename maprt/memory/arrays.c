@@ -89,7 +89,7 @@ struct extent arrays_locate(const struct thread *thread, uintptr_t address) {
   if (owner == 0) return locate_on_stack(thread, address);
   if (owner >= FIRST_STACK_OWNER)
     return locate_on_stack(thread_at(owner - FIRST_STACK_OWNER), address);
-  struct extent array = context_kind_of(owner) >= CONTEXT_CARVED
+  struct extent array = context_kind_of(owner) >= CONTEXT_SUBALLOCATED
                             ? shadow_first_suballocation(address, address + 1)
                             : arrays_block_at(address);
   bool is_inside = array.owner == owner && address - array.begin < array.size;

@@ -133,7 +133,7 @@ uint32_t context_of_suballocation(uint32_t node) {
   uint32_t id = LOAD(sas_nodes[node].suballocation_context);
   if (LIKELY(id)) return id;
   uint32_t origin = origin_of(node, __parlance_channel_result);
-  id = create(&sas_nodes[origin].suballocation_origin_context, CONTEXT_CARVED, origin);
+  id = create(&sas_nodes[origin].suballocation_origin_context, CONTEXT_SUBALLOCATED, origin);
   STORE(sas_nodes[node].suballocation_context, (uint16_t)id);
   return id;
 }

@@ -50,12 +50,13 @@ static void take_flow(struct heap_name *found, const struct node *node,
   }
 }
 
-struct heap_name follow_flows(const struct node *origin, bool is_carved) {
+struct heap_name follow_flows(const struct node *origin, bool is_suballocated) {
   const struct node *node = origin;
   struct heap_name found = {.element_type = ""};
   if (!node || !node->slot) return found;
   g_autoptr(GString) suffix = g_string_new(NULL);
-  uint32_t channel = is_carved ? __parlance_channel_result : node->slot->call->library_channel;
+  uint32_t channel =
+      is_suballocated ? __parlance_channel_result : node->slot->call->library_channel;
   for (; node && node->slot && channel != TABLE_NONE; node = node->parent) {
     const struct table_flow *flow = find_flow(node->slot, channel);
     if (!flow) break;

@@ -5,7 +5,7 @@
 #include "nvmodel/process/process.h"
 
 /* `origin` may be NULL. A suballocation leaves its call as the result. */
-struct heap_name follow_flows(const struct node *origin, bool is_carved);
+struct heap_name follow_flows(const struct node *origin, bool is_suballocated);
 /* The table_flag bits of the calls that allocate a block and return it. `origin` may be NULL. */
 uint32_t flags_of_allocation(const struct node *origin);
 

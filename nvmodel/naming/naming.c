@@ -61,7 +61,7 @@ static void name_by_use(struct heap_name *found, const struct site_use *use,
 }
 
 static bool is_allocated(const struct context *context) {
-  return context->entry->kind == CONTEXT_HEAP || context->entry->kind == CONTEXT_CARVED;
+  return context->entry->kind == CONTEXT_HEAP || context->entry->kind == CONTEXT_SUBALLOCATED;
 }
 
 /* What an uninstrumented library allocates is its caller's array if probes get to see it. */
@@ -83,7 +83,7 @@ static void examine_heap(const struct naming *naming, struct context *context) {
   if (origin && origin->address)
     name_uninstrumented_heap(naming, context, origin);
   else
-    context->found = follow_flows(origin, context->entry->kind == CONTEXT_CARVED);
+    context->found = follow_flows(origin, context->entry->kind == CONTEXT_SUBALLOCATED);
   context_find_record_type(context, naming->process->model->nouns);
   if (context->record_type)
     map_add(naming->records_of_type, context->record_type, context->entry->allocations);
@@ -106,7 +106,7 @@ static struct array *name_heap(const struct naming *naming, struct context *cont
   const struct node *origin = process_node(naming->process, context->entry->origin);
   const struct slot *slot = origin ? origin->slot : NULL;
   const char *allocator = slot ? table_text(&slot->unit->table, slot->call->callee) : "";
-  const char *storage = context->entry->kind == CONTEXT_CARVED ? "pool" : "heap";
+  const char *storage = context->entry->kind == CONTEXT_SUBALLOCATED ? "pool" : "heap";
   const struct site_use *use = context_busiest_site(context);
   struct heap_name *found = &context->found;
   bool is_in_mass = map_sum(naming->records_of_type, context->record_type) > MASS_OF_RECORDS;

@@ -21,7 +21,7 @@ static uint32_t allocate_in(uint32_t call, uintptr_t begin, size_t size) {
 static uint32_t carve(struct __parlance_slot *call, uintptr_t begin, size_t size) {
   call_at(0, call->id);
   local.probes.tallies[0] = (struct __parlance_tally){begin, size};
-  request_serve((unsigned long)call + __parlance_request_carve, 0);
+  request_serve((unsigned long)call + __parlance_request_suballocate, 0);
   return shadow_find(begin);
 }
 
@@ -37,7 +37,7 @@ static void suballocations_leave_the_rest_to_the_pool_and_end_with_it(void **sta
   assert_int_equal(shadow_find(AREA(1) + LARGE + MEDIUM - 1), medium);
   assert_int_equal(shadow_find(AREA(1) + LARGE + MEDIUM), pool);
   const struct segment_context *entry = context_with_id(segment, medium);
-  assert_int_equal(entry->kind, CONTEXT_CARVED);
+  assert_int_equal(entry->kind, CONTEXT_SUBALLOCATED);
   assert_int_equal(entry->peak_bytes, MEDIUM);
   assert_int_equal(entry->largest_block, MEDIUM);
   heap_freeing((void *)AREA(1));
