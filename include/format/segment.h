@@ -271,6 +271,9 @@ enum transfer_kind { TRANSFER_READ, TRANSFER_WRITE, TRANSFER_SEND, TRANSFER_RECE
 
 enum { SEGMENT_HEAT_BINS = 1024, SEGMENT_TIME_BINS = 64, SEGMENT_BIN_TIME = 8000000 };
 
+/* The file to which the runtime appends its debug log. */
+#define SEGMENT_LOG_VARIABLE "PARLANCE_LOG"
+
 /* Set to anything but zero, this has page faults estimated without perf. */
 #define SEGMENT_NO_PERF_VARIABLE "PARLANCE_NO_PERF"
 
@@ -434,7 +437,6 @@ struct segment_record {
   union {
     uint8_t variant; /* whichever of these the kind has */
     uint8_t sample_kind, wait_kind, overhead_kind, heat_use, bin_scale, transfer_kind, stall_access;
-    uint8_t detail; /* OLD */
   };
   uint16_t flags;
   uint32_t node;
@@ -444,14 +446,8 @@ struct segment_record {
     uint32_t object;       /* the id of a name, or zero */
     uint32_t release_node; /* of a cause */
   };
-  union {                      /* OLD */
-    uint32_t settled_requests; /* of a count; the runtime's own */
-    uint32_t settled;          /* OLD */
-  };
+  uint32_t settled_requests; /* of a count; the runtime's own */
   union {
-    struct {
-      uint64_t where, events, amount, offset, time;
-    }; /* OLD */
     struct record_any any;
     struct record_count count;
     struct record_sample sample;
@@ -510,7 +506,6 @@ struct segment_event {
   uint8_t kind;
   union {
     uint8_t wait_kind, transfer_kind, mpi_call_kind, sample_kind;
-    uint8_t detail; /* OLD */
   };
   uint16_t is_collective; /* of a message */
   uint32_t thread;
@@ -520,7 +515,6 @@ struct segment_event {
   union {
     uint32_t releaser; /* of a wait: one more than the id of the thread that ended it, or zero */
     uint32_t peer;     /* of a message: one more than the other rank, or zero */
-    uint32_t other;    /* OLD */
   };
   uint64_t begin;
   union {
@@ -532,7 +526,6 @@ struct segment_event {
     uint64_t bytes;        /* of a file call or a message */
     uint64_t sampled_time; /* that a sample stands for */
     uint64_t dropped;      /* how many events */
-    uint64_t amount;       /* OLD */
   };
 };
 

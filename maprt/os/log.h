@@ -5,8 +5,6 @@
 
 #include "maprt/os/system.h"
 
-#define LOG_VARIABLE "PARLANCE_LOG"
-
 extern HIDDEN bool is_logging;
 /* Only in tests and under the sanitizers. Otherwise a failure is logged, and the program goes on.
  */

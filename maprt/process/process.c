@@ -99,7 +99,7 @@ static bool may_use_perf(void) {
 }
 
 static void begin_process(void) {
-  log_to(getenv(LOG_VARIABLE));
+  log_to(getenv(SEGMENT_LOG_VARIABLE));
   LOG("process starts");
   if (__tsan_init || __msan_init || !publish_prepare()) {
     LOG("not recording: %s", __tsan_init || __msan_init ? "a sanitizer" : "no folder for segments");
