@@ -1,11 +1,13 @@
-# Holds the sources to the tables in docs/architecture.md, which is the first file, and prints a line
-# for each difference.
+# Holds the sources to the tables in the Markdown files, which come first, and prints a line for each
+# difference.
 #
 # The table with three columns has the parts. A part may use include/, and the parts and libraries
 # that its last column names, with those parts' libraries. Parts must stand above it.
 #
 # The tables with two columns have every folder. A folder may use only those in rows above its own.
 # A row that ends in /*/ stands for several folders, none of which may use another.
+#
+# The numbered rows are the steps of an access, which must keep their direction within a part.
 
 BEGIN {
   library["glib.h"] = "GLib"
@@ -14,12 +16,9 @@ BEGIN {
   library["dwarf.h"] = library["libdwarf.h"] = "libdwarf"
   library["metis.h"] = "METIS"
   library["Zydis"] = "Zydis"
-  library["clang"] = library["llvm"] = "Clang"
-  for (i = 2; i < ARGC; i++) {
-    is_source[ARGV[i]] = 1
-    # The page's modules are named without their folder.
-    if (ARGV[i] ~ /\.js$/) module["parlance/" name_of(ARGV[i])] = ARGV[i]
-  }
+  library["llvm"] = "LLVM"
+  library["clang"] = "Clang"
+  for (i = 1; i < ARGC; i++) is_source[ARGV[i]] = 1
 }
 
 function name_of(path) { return substr(path, match(path, /[^\/]*$/)) }
@@ -77,11 +76,13 @@ function check_rows_stand_together(folder,    i, first, last, count) {
     if (!count++) first = i
     last = i
   }
-  if (last - first >= count && !is_apart[folder]++) print ARGV[1] ": the rows of " folder " stand apart"
+  if (last - first >= count && !is_apart[folder]++) print "docs: the rows of " folder " stand apart"
 }
 
-FILENAME == ARGV[1] {
+FILENAME ~ /\.md$/ {
   columns = split($0, cells, "|") - 2
+  if (cells[2] ~ /^ *[0-9]+ *$/)
+    for (i = 2; i < split(cells[3], words, "`"); i += 2) steps[++step_count] = words[i]
   if (cells[2] !~ /^ *`[a-z0-9_*\/]+\/` *$/) next
   gsub(/[ `]/, "", cells[2])
   if (columns == 2) rows[row[cells[2]] = ++row_count] = cells[2]
@@ -106,20 +107,28 @@ FNR == 1 {
 
 FILENAME ~ /\.js$/ && /^(import|export|[}]).* from "|^import "|import\("/ {
   split($0, words, "\"")
-  if (words[2] in module) check_path(module[words[2]])
-  else if (words[2] ~ /^parlance\// || $0 !~ /import\("/) complain("the page has no module " words[2])
+  if (sub(/^parlance/, "viewer/page", words[2]) && words[2] in is_source) check_path(words[2])
+  else if ($0 !~ /import\("/) complain("the page has no module " words[2])
+}
+
+function check_step(from, to,    part, move) {
+  part = substr(to, 1, index(to, "/"))
+  move = index(from, part) == 1 ? row_of(folder_of(to)) - row_of(folder_of(from)) : 0
+  if (move * direction[part] < 0) print "docs: the way turns back at " to
+  if (move) direction[part] = move
 }
 
 END {
+  for (i = 2; i <= step_count; i++) check_step(steps[i - 1], steps[i])
   for (i = 1; i <= row_count; i++) {
-    if (!(i in has_files)) print ARGV[1] ": " rows[i] " has no sources"
+    if (!(i in has_files)) print "docs: " rows[i] " has no sources"
     for (folder = rows[i]; folder != ""; folder = folder_of(folder)) check_rows_stand_together(folder)
   }
   for (i = 1; i <= part_count; i++) {
-    if (!(parts[i] in has_files)) print ARGV[1] ": " parts[i] " has no sources"
+    if (!(parts[i] in has_files)) print "docs: " parts[i] " has no sources"
     for (j = 1; j <= part_count; j++)
       if (j != i && parts[j] != "include" && names(parts[i], parts[j]) &&
           !((parts[i], parts[j]) in is_used))
-        print ARGV[1] ": " parts[i] " does not use " parts[j]
+        print "docs: " parts[i] " does not use " parts[j]
   }
 }
