@@ -6,7 +6,7 @@
 #include "cli/usage/message.h"
 #include "format/segment.h"
 #include "instrumenter/wrapper/system/proc.h"
-#include "nvmodel/quarantine/quarantine.h"
+#include "nvmodel/merge/quarantine.h"
 
 #include <errno.h>
 #include <fcntl.h>

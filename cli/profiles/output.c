@@ -9,8 +9,8 @@
 #include "cli/usage/message.h"
 #include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/diagnosis/search.h"
+#include "nvmodel/merge/quarantine.h"
 #include "nvmodel/profile/profile.h"
-#include "nvmodel/quarantine/quarantine.h"
 #include "viewer/reports/findings_report.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"
-#include "nvmodel/model/machine.h"
+#include "nvmodel/definitions/machine.h"
 
 enum { SHORTEST_ROW = 32 };
 

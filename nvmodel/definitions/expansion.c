@@ -1,9 +1,9 @@
 /* Says what each `$NAME` stands for. */
 #include "nvmodel/definitions/expansion.h"
 
+#include "nvmodel/definitions/machine.h"
 #include "nvmodel/definitions/metrics.h"
 #include "nvmodel/definitions/thresholds.h"
-#include "nvmodel/model/machine.h"
 
 #include <glib.h>
 #include <string.h>

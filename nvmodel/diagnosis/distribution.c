@@ -2,8 +2,8 @@
  * partition of its parts. */
 #include "nvmodel/diagnosis/distribution.h"
 
+#include "nvmodel/definitions/machine.h"
 #include "nvmodel/diagnosis/partition.h"
-#include "nvmodel/model/machine.h"
 #include "nvmodel/store/sql.h"
 
 #include <math.h>

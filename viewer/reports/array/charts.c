@@ -2,7 +2,7 @@
  * strips of one width. */
 #include "viewer/reports/array/charts.h"
 
-#include "nvmodel/model/machine.h"
+#include "nvmodel/definitions/machine.h"
 #include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"
 #include "viewer/terminal/table.h"

@@ -1,5 +1,5 @@
 /* Runs the merge in a child that says, in shared memory, whose DWARF it is reading. */
-#include "nvmodel/quarantine/quarantine.h"
+#include "nvmodel/merge/quarantine.h"
 
 #include "nvmodel/binary/debug_info/watchdog.h"
 

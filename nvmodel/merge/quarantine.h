@@ -1,6 +1,6 @@
 /* Keeps damaged DWARF, on which libdwarf may crash or loop, from costing more than its names. */
-#ifndef PARLANCE_NVMODEL_QUARANTINE_QUARANTINE_H
-#define PARLANCE_NVMODEL_QUARANTINE_QUARANTINE_H
+#ifndef PARLANCE_NVMODEL_MERGE_QUARANTINE_H
+#define PARLANCE_NVMODEL_MERGE_QUARANTINE_H
 
 #include "nvmodel/merge/merge.h"
 
