@@ -4,14 +4,14 @@ import { href, state, timeRange } from "parlance/base/state.js";
 import { selectedCosts, sumOf, wholeSeconds } from "parlance/data/costs.js";
 import { ACTIVITIES, metrics } from "parlance/data/metrics.js";
 import { run, table } from "parlance/data/profile.js";
+import { groupsCard } from "parlance/views/overview/groups.js";
 import {
   arrayRows,
   causeColumn,
   nameColumn,
   sizeColumn,
   whyNoArrays,
-} from "parlance/views/arrays/arrays.js";
-import { groupsCard } from "parlance/views/overview/groups.js";
+} from "parlance/views/shared/array_rows.js";
 import { count, sampledShare, seconds } from "parlance/views/shared/figures.js";
 import { findingList, findingsAbout } from "parlance/views/shared/findings.js";
 import { listing } from "parlance/views/shared/listing.js";
