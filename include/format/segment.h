@@ -29,7 +29,7 @@ enum segment_loss {
   LOSS_ARRAYS,
   LOSS_SAMPLER,     /* threads that got no timer */
   LOSS_INTERRUPTED, /* requests of signal handlers that interrupted the runtime */
-  LOSS_HEAT_BINS,   /* sightings that the heat maps had no room for */
+  LOSS_HEAT_BINS,   /* samples that the heat maps had no room for */
   LOSS_NAMES,
   LOSS_DISK,       /* times that the file could not grow, short of its own limit */
   LOSS_UNFINISHED, /* threads that left a loop with its counts, or were still counting at the end */

@@ -38,7 +38,7 @@ struct counts {
 };
 
 static void add_count(const struct counts *counts, const struct cost *cost) {
-  bool is_run = cost->verb == COST_ITERATES || cost->verb == COST_ENTERS;
+  bool is_run = VERB_IS_IN(cost->verb, CONTROL_VERBS);
   for (const struct sas *sas = cost->sas; sas; sas = sas->parent) {
     GHashTable *arrays = g_hash_table_lookup(counts->arrays, sas->scope);
     if (arrays && cost->array) g_hash_table_add(arrays, cost->array);

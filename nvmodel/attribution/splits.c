@@ -142,7 +142,7 @@ struct split splits_find(const struct splits *splits, const struct call_path *pa
 /* A worksharing loop's calls of the OpenMP runtime are on the line of its pragma. */
 static void add_repeats(struct splits *splits, const struct cost *cost) {
   const struct sas *sas = cost->sas;
-  if (!sas || (cost->verb != COST_ITERATES && cost->verb != COST_ENTERS)) return;
+  if (!sas || !VERB_IS_IN(cost->verb, CONTROL_VERBS)) return;
   code_add(splits, (struct code){.sas = sas})->repeats += cost->count;
   add_amount(splits->repeats, sas->scope, cost->count);
   if (sas->parent && sas->parent->scope->kind == NOUN_CONSTRUCT &&

@@ -29,7 +29,7 @@ static void add_sample(const struct attribution *attribution, const struct segme
     accesses_add_stall(attribution->accesses, &cost,
                        record->flags & RECORD_NO_OFFSET ? NULL : &record->sample.offset,
                        thread->costs);
-  else if (cost.verb == COST_AWAITS_PAGE || cost.verb == COST_ALLOCATES)
+  else if (VERB_IS_IN(cost.verb, PAGING_VERBS))
     costs_add(thread->costs, &cost);
   else
     split = splits_add(attribution->splits, &path, &cost, thread->costs);

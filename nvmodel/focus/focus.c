@@ -5,6 +5,7 @@
 #include "nvmodel/binary/elf/elf_file.h"
 #include "nvmodel/binary/elf/unit_table.h"
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/definitions/expansion.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/store/sql.h"
 
@@ -23,15 +24,15 @@ struct focus {
 static const char seen_at_sql[] =
     "SELECT DISTINCT f.path, coalesce(l.line, c.line), coalesce(l.last_line, c.line) "
     "FROM noun n LEFT JOIN cost c ON c.array = n.id AND c.among IS NULL "
-    "  AND c.verb IN (SELECT id FROM verb "
-    "                 WHERE name IN ('reads', 'writes', 'stalls', 'faults', 'awaits page')) "
+    "  AND c.verb IN (SELECT id FROM verb WHERE name IN ($TOUCH_VERBS)) "
     "LEFT JOIN sas s ON s.id = c.sas "
     "LEFT JOIN noun l ON l.id = s.loop AND l.function = s.function "
     "LEFT JOIN file f ON f.id = coalesce(l.file, c.file) "
     "WHERE n.kind = 'array' AND n.name = ?1";
 
 static void read_places_seen(struct focus *focus, sqlite3 *snapshot) {
-  sqlite3_stmt *rows = sql_prepare(snapshot, seen_at_sql);
+  g_autofree char *sql = definitions_expand(seen_at_sql);
+  sqlite3_stmt *rows = sql_prepare(snapshot, sql);
   sqlite3_bind_text(rows, 1, focus->name, -1, SQLITE_STATIC);
   while (sqlite3_step(rows) == SQLITE_ROW) {
     const char *path = (const char *)sqlite3_column_text(rows, 0);

@@ -11,11 +11,10 @@ METRICS=$(grep -oP '^  METRIC\(\K\w+' "$DEFINITIONS/metrics.h" | grep -vx bytes)
 NUMBERS=$(grep -oP 'NAMED\(\K[A-Z_]+(?<!_VERBS)(?=\))' "$DEFINITIONS/expansion.c" | paste -sd'|')
 
 # expect_nowhere REGEX EXAMPLE: the product has no match outside the definitions. The example has
-# one, which shows that the check can fail. focus.c still has a list of its own.
+# one, which shows that the check can fail.
 expect_nowhere() {
   grep -Pzq -- "$1" <<<"$2" || fail "'$1' misses its own example"
-  capture grep -rPzl --exclude-dir=definitions --exclude={machine.h,focus.c} -- "$1" \
-    "$ROOT"/{nvmodel,viewer,cli}
+  capture grep -rPzl --exclude-dir=definitions -- "$1" "$ROOT"/{nvmodel,viewer,cli}
   [[ $STATUS == 1 ]] || fail "something like \"$2\" is in: $(cat "$OUT" "$ERR")"
 }
 
