@@ -78,7 +78,7 @@ enum chunk_kind {
   CHUNK_FAMILIES,
   CHUNK_EVENTS,
   CHUNK_MACHINE,
-  CHUNK_HOLDINGS,
+  CHUNK_SIZE_LOG,
 };
 
 struct segment_chunk {
@@ -234,10 +234,10 @@ struct segment_family {
 };
 
 /* A change is logged if it is more than this part of its context's peak. */
-enum { HOLDING_DIVISOR = 16 };
+enum { SIZE_LOG_DIVISOR = 16 };
 
 /* What a context holds from here on. These are in the order of time. */
-struct segment_holding {
+struct segment_size {
   uint32_t context;
   uint32_t is_last; /* the context's later changes are missing */
   uint64_t bytes;
@@ -369,7 +369,7 @@ struct record_overhead {
 /* Page faults in `context`. */
 struct record_fault {
   uint64_t instruction; /* zero if unknown */
-  uint64_t sightings;
+  uint64_t samples;
   uint64_t faults;
   uint64_t offset; /* of the latest address, into its block */
 };
@@ -377,7 +377,7 @@ struct record_fault {
 /* A use of one of the SEGMENT_HEAT_BINS equal bins of a block of `context`. `node` is zero. */
 struct record_heat {
   uint64_t bin;
-  uint64_t sightings;
+  uint64_t samples;
   uint64_t weight; /* the time of stalls, or the pages of first touches */
   uint64_t offset; /* of the latest address, into its block */
 };
@@ -422,7 +422,7 @@ struct record_span {
  * whose `cause_node` is this one's `release_node`. */
 struct record_cause {
   uint64_t instruction;
-  uint64_t sightings;
+  uint64_t samples;
   uint64_t time;
 };
 
@@ -473,13 +473,13 @@ RECORD_SUMS_ARE(count.requests, count.executions);
 RECORD_SUMS_ARE(sample.samples, sample.time);
 RECORD_SUMS_ARE(wait.waits, wait.time);
 RECORD_SUMS_ARE(overhead.samples, overhead.time);
-RECORD_SUMS_ARE(fault.sightings, fault.faults);
-RECORD_SUMS_ARE(heat.sightings, heat.weight);
+RECORD_SUMS_ARE(fault.samples, fault.faults);
+RECORD_SUMS_ARE(heat.samples, heat.weight);
 RECORD_SUMS_ARE(history.samples, history.time);
 RECORD_SUMS_ARE(transfer.calls, transfer.bytes);
 RECORD_SUMS_ARE(stall_address.samples, stall_address.time);
 RECORD_SUMS_ARE(span.calls, span.reserved);
-RECORD_SUMS_ARE(cause.sightings, cause.time);
+RECORD_SUMS_ARE(cause.samples, cause.time);
 
 /* The events that each process may keep. Without it, or at zero, none is traced. */
 #define SEGMENT_TRACE_VARIABLE "PARLANCE_TRACE"

@@ -2,7 +2,7 @@
 #include "maprt/memory/contexts.h"
 
 #include "maprt/memory/families.h"
-#include "maprt/memory/holdings.h"
+#include "maprt/memory/size_log.h"
 #include "maprt/sas/addresses.h"
 #include "maprt/sas/sas.h"
 #include "maprt/sas/slots.h"
@@ -52,7 +52,7 @@ static bool write_context(uint32_t id, uint64_t time) {
 
 void contexts_rewrite(void) {
   families_rewrite();
-  holdings_restart();
+  size_log_restart();
   series_restart(&entries);
   for (uint32_t id = 1; id < context_count; id++) write_context(id, segment->start_time);
 }
@@ -216,7 +216,7 @@ static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int
 
 /* `most` is what it had at most since the last time. */
 static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64_t most) {
-  holdings_note(entry, bytes);
+  size_log_note(entry, bytes);
   if (entry->family)
     family_change(entry->family, __atomic_exchange_n(&entry->live_bytes, bytes, __ATOMIC_RELAXED),
                   greater(most, bytes), bytes);
@@ -247,7 +247,7 @@ void context_free(uint32_t id, uint64_t size) {
 bool context_is_young(uint32_t id) { return LOAD(contexts[id].entry->allocations) < 4096; }
 
 static uint64_t bytes_with(const struct context *context, int64_t large_bytes, int64_t small_blocks,
-                           struct holding more) {
+                           struct live_amount more) {
   return bytes_of(context, large_bytes + more.large_bytes, small_blocks + more.blocks);
 }
 

@@ -8,7 +8,7 @@
 enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4 };
 
 /* What is live of a batch: allocated less freed. */
-struct holding {
+struct live_amount {
   int32_t blocks; /* that are small */
   int32_t large_bytes;
 };
@@ -20,7 +20,7 @@ struct batch {
   uint32_t allocations, bytes;
   uint32_t large_allocations, large_bytes;
   uint32_t largest;
-  struct holding now, at_most_blocks, at_most_bytes;
+  struct live_amount now, at_most_blocks, at_most_bytes;
 };
 
 bool contexts_begin(void);

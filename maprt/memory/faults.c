@@ -39,7 +39,7 @@ static void charge(struct thread *thread, struct extent array, struct fault faul
                                       : records_find(&thread->side_records, key);
   if (!record) return;
   record->flags |= flags;
-  record->fault.sightings++;
+  record->fault.samples++;
   record->fault.faults += count;
   record->fault.offset = fault.address - array.begin;
 }
@@ -51,7 +51,7 @@ static void guess(struct thread *thread, struct fault near, uint64_t count, bool
   charge(thread, array, near, count, RECORD_ESTIMATED);
   uintptr_t step = are_after ? SYSTEM_PAGE : -(uintptr_t)SYSTEM_PAGE;
   for (uintptr_t at = near.address; count > 0 && at - array.begin < array.size; count--, at += step)
-    heat_note(thread, array, at, (struct sighting){HEAT_FIRST_TOUCH, RECORD_ESTIMATED, 1, 1});
+    heat_note(thread, array, at, (struct heat_sample){HEAT_FIRST_TOUCH, RECORD_ESTIMATED, 1, 1});
 }
 
 static struct fault latest_fault(const struct paging *paging) {
@@ -82,7 +82,7 @@ void faults_read_ring(struct thread *thread) {
       struct extent array = arrays_locate(thread, fault.address);
       charge(thread, array, fault, paging->period, flags);
       heat_note(thread, array, fault.address,
-                (struct sighting){HEAT_FIRST_TOUCH, flags, 1, paging->period});
+                (struct heat_sample){HEAT_FIRST_TOUCH, flags, 1, paging->period});
       remember(paging, fault);
     }
   }

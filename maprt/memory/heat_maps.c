@@ -1,4 +1,4 @@
-/* Records sightings, within a budget for each thread and one for the process. */
+/* Records samples, within a budget for each thread and one for the process. */
 #include "maprt/memory/heat_maps.h"
 
 #include "maprt/thread/budget.h"
@@ -20,17 +20,17 @@ static struct segment_record *create(struct records *records, const struct segme
 }
 
 void heat_note(struct thread *thread, struct extent array, uintptr_t address,
-               struct sighting sighting) {
+               struct heat_sample sample) {
   uint64_t offset = address - array.begin;
   if (!array.owner || offset >= array.size) return;
-  struct segment_record key = {RECORD_HEAT, .heat_use = sighting.use, .context = array.owner,
+  struct segment_record key = {RECORD_HEAT, .heat_use = sample.use, .context = array.owner,
                                .heat.bin = offset * SEGMENT_HEAT_BINS / array.size};
   struct segment_record *record = records_look_up(&thread->side_records, &key);
   if (!record) record = create(&thread->side_records, &key);
   if (!record) return;
-  record->flags |= sighting.flags;
-  record->heat.sightings += sighting.count;
-  record->heat.weight += sighting.weight;
+  record->flags |= sample.flags;
+  record->heat.samples += sample.count;
+  record->heat.weight += sample.weight;
   record->heat.offset = offset;
 }
 
@@ -55,6 +55,6 @@ void heat_note_sweep(struct thread *thread, struct extent array, struct sweep sw
   for (uint64_t i = 0; i < points; i++) {
     uint64_t back = length * (256 * i + shift) / (256 * points);
     heat_note(thread, array, sweep.stride > 0 ? sweep.last - back : sweep.last + back,
-              (struct sighting){use, .count = count});
+              (struct heat_sample){use, .count = count});
   }
 }

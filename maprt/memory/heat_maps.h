@@ -5,7 +5,7 @@
 #include "maprt/shadow/shadow.h"
 #include "maprt/thread/thread.h"
 
-struct sighting {
+struct heat_sample {
   enum heat_use use;
   uint16_t flags;
   uint64_t count, weight;
@@ -13,7 +13,7 @@ struct sighting {
 
 /* Does nothing unless the address is within the array's known bounds. */
 void heat_note(struct thread *thread, struct extent array, uintptr_t address,
-               struct sighting sighting);
+               struct heat_sample sample);
 
 /* A run of accesses, seen once for so many `repeats`. */
 struct sweep {

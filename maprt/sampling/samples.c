@@ -142,7 +142,7 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
                           EVENT_SAMPLE, .sample_kind = sample.sample_kind, .node = sample.node,
                           .context = sample.context, .sampled_time = time,
                           .begin = sampler_of(thread)->sampled_time, .instruction = instruction});
-  heat_note(thread, found.array, found.address, (struct sighting){HEAT_STALLED, 0, 1, time});
+  heat_note(thread, found.array, found.address, (struct heat_sample){HEAT_STALLED, 0, 1, time});
   timeline_add(thread, (struct cause){instruction, sample.node, sample.context},
                sampler_of(thread)->sampled_time, time, false);
   return IN_PROGRAM;

@@ -14,7 +14,7 @@ static void hand_on(const struct wait *wait, struct cause cause, uint64_t time, 
   if (wait->waiter) timeline_add(wait->waiter, cause, time, length, false);
 }
 
-static void add_sighting(void *data, struct cause cause, uint64_t time, uint64_t length) {
+static void add_seen_cause(void *data, struct cause cause, uint64_t time, uint64_t length) {
   const struct wait *wait = data;
   records_add(wait->records,
               (struct segment_record){RECORD_CAUSE, .wait_kind = wait->kind, .node = wait->node,
@@ -69,5 +69,5 @@ void causes_record(const struct wait *wait) {
     return;
   }
   records_add(wait->records, wait_record(*wait, (struct cause){.node = wait->release_node}));
-  timeline_visit(wait->period, add_sighting, (void *)wait);
+  timeline_visit(wait->period, add_seen_cause, (void *)wait);
 }

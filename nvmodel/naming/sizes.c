@@ -92,7 +92,7 @@ static void hold(struct level *level, uint64_t bytes) {
  */
 static uint64_t error_of(const struct segment_context *entry) {
   enum { BATCHED_BLOCKS = 4096, BATCH_DIVISOR = 4 };
-  uint64_t unlogged = entry->peak_bytes / HOLDING_DIVISOR;
+  uint64_t unlogged = entry->peak_bytes / SIZE_LOG_DIVISOR;
   if (!entry->allocations || entry->allocated_bytes / entry->allocations > unlogged) return 0;
   return entry->allocations < BATCHED_BLOCKS ? unlogged : entry->peak_bytes / BATCH_DIVISOR;
 }
@@ -105,7 +105,7 @@ void sizes_add_log(GHashTable *sizes, const GArray *log, const GArray *contexts)
         map_struct(by_id, GUINT_TO_POINTER(context->entry->id), sizeof *logged);
     if (context->array) logged->array = &life_of(sizes, context->array)->logged;
   }
-  FOR_EACH(const struct segment_holding, entry, log) {
+  FOR_EACH(const struct segment_size, entry, log) {
     struct logged_context *logged = g_hash_table_lookup(by_id, GUINT_TO_POINTER(entry->context));
     if (!logged || !logged->array || logged->array->has_stopped) continue;
     hold(&logged->array->seen, logged->array->seen.bytes - logged->own.bytes + entry->bytes);

@@ -27,7 +27,7 @@ static const struct {
              [CHUNK_FAMILIES] = KEPT_IN(families, segment_family),
              [CHUNK_EVENTS] = KEPT_IN(events, segment_event),
              [CHUNK_MACHINE] = KEPT_IN(machine, segment_machine),
-             [CHUNK_HOLDINGS] = KEPT_IN(size_log, segment_holding)};
+             [CHUNK_SIZE_LOG] = KEPT_IN(size_log, segment_size)};
 
 static GArray **list_of(struct segment_file *segment, uint32_t kind) {
   return (GArray **)((char *)segment + lists[kind].offset);
@@ -59,7 +59,7 @@ static size_t read_entries(const struct reader *reader, void *entries, size_t si
 
 static void add_heat_sample(GArray *heat_samples, const struct segment_record *record) {
   struct heat_sample heat_sample = {record->context, record->heat.bin, record->heat_use,
-                                    record->heat.sightings};
+                                    record->heat.samples};
   if (record->heat_use == HEAT_STALLED) heat_sample.amount = record->heat.weight / 1e9;
   if (record->heat_use == HEAT_FIRST_TOUCH) heat_sample.amount = record->heat.weight;
   g_array_append_val(heat_samples, heat_sample);

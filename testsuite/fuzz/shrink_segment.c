@@ -23,7 +23,7 @@ static const size_t entry_sizes[] = {[CHUNK_MODULES] = sizeof(struct segment_mod
                                      [CHUNK_FAMILIES] = sizeof(struct segment_family),
                                      [CHUNK_EVENTS] = sizeof(struct segment_event),
                                      [CHUNK_MACHINE] = sizeof(struct segment_machine),
-                                     [CHUNK_HOLDINGS] = sizeof(struct segment_holding)};
+                                     [CHUNK_SIZE_LOG] = sizeof(struct segment_size)};
 
 static bool is_wanted(uint32_t kind, const void *entry) {
   static unsigned modules, records[UINT8_MAX + 1][UINT8_MAX + 1];

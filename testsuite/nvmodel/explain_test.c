@@ -140,7 +140,7 @@ static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UN
     read_with(context, name, PATTERN_SEQUENTIAL, 8, 100 - i);
     for (uint64_t bin = 0; bin < SEGMENT_HEAT_BINS; bin++)
       add_record(0, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_READ, .context = context,
-                                            .heat = {bin, .sightings = 2}});
+                                            .heat = {bin, .samples = 2}});
   }
   merge();
   assert_rows("SELECT parts, min(array), max(array), count(*), max(part), sum(reads) "

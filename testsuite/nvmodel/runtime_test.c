@@ -168,7 +168,7 @@ static void another_hosts_clock_does_not_stretch_the_run(void **state G_GNUC_UNU
 static void few_ranks_of_many_keep_their_heat_maps(void **state G_GNUC_UNUSED) {
   build_program();
   add_record(0, (struct segment_record){RECORD_HEAT, .heat_use = HEAT_READ, .context = is.a,
-                                        .heat.sightings = 1});
+                                        .heat.samples = 1});
   transfer(TRANSFER_SEND, is.a, 0, 1, 8);
   for (int32_t rank = 1; rank < 10; rank++) write_rank(rank, 10);
   fixture.header.rank = 0;

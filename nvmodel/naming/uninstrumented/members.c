@@ -175,7 +175,7 @@ static void place_by_offset(struct division *division, struct segment_record *re
     record->context = member->context;
     *offset_of(record) -= member->offset;
     /* The latest fault stands for the others. */
-    if (record->kind == RECORD_FAULT && record->fault.sightings > 1)
+    if (record->kind == RECORD_FAULT && record->fault.samples > 1)
       record->flags |= RECORD_ESTIMATED;
   }
   if (record->kind != RECORD_SAMPLE || !members_of(division, symbol)->len) return;
