@@ -13,10 +13,12 @@ trace() {
 # expect_rows WANTED PROGRAM QUERY
 expect_rows() { expect_equal "$1" "$(sqlite3 -readonly "$2.parlance" "$3" | paste -sd ' ')"; }
 
-# expect_path PROGRAM ARRAY...: just these are worked on along the path, which has no gap.
+# expect_path PROGRAM ARRAY...: just these are worked on along the path, which has no gap. A sample
+# may also fall on libomp's own memory, as it starts.
 expect_path() {
-  expect_report "[.rows[] | select(.activity == \"work\").array] - [\"(no array)\"] | unique
-    | join(\" \") == \"${*:2}\"" "$1.parlance" --view critical-path
+  expect_report "[.rows[] | select(.activity == \"work\").array]
+    - [\"(no array)\", \"(allocated in other code)\"] | unique | join(\" \") == \"${*:2}\"" \
+    "$1.parlance" --view critical-path
   expect_rows 1 "$1" "SELECT abs((max(finish) - min(start)) / 1e9
     - (SELECT total(seconds) FROM critical_path)) < 1e-6
     AND max(finish) = (SELECT max(finish) FROM event WHERE kind = 'thread')
