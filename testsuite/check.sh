@@ -67,8 +67,9 @@ expect_status() {
   [[ $STATUS == "$1" ]] || fail "status $STATUS, not $1, from ${*:2}: $(cat "$ERR")"
 }
 
-# expect_equal WANTED SEEN
+# expect_equal WANTED SEEN: two commands that both print nothing do not agree.
 expect_equal() {
+  [[ $1 ]] || fail "nothing is wanted; if that is right, use expect_empty"
   [[ $1 == "$2" ]] || fail "wanted '$1', saw '$2'"
 }
 

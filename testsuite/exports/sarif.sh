@@ -15,7 +15,6 @@ sarif_of() {
 expect_result() { expect_json ".runs[0].results[0] | $1" cat "$2.sarif"; }
 
 test_it_fits_the_schema() {
-  [[ -f $SCHEMA ]] || skip "no schema; ./dev test installs it"
   sarif_of solver
   sarif_of odd "$(cat "$HERE/odd.sql")"
   sarif_of events "$(cat "$ROOT/testsuite/viewer/events.sql")"

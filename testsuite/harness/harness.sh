@@ -31,6 +31,7 @@ fails() { both 1 "FAIL: .*$1" "$2"; }
 passes 'expect_status 1 false; expect_equal a a; expect_empty ""; need sh; eventually true'
 fails 'script.sh:2: .*status 1, not 0' 'expect_status 0 false'
 fails "wanted 'a', saw 'b'" 'expect_equal a b'
+fails 'nothing is wanted' 'expect_equal "$(true)" "$(true)"'
 fails 'wanted nothing' 'expect_empty a'
 fails 'absent-tool is missing' 'need sh absent-tool'
 fails 'never true' 'PATIENCE=0 eventually false'

@@ -19,7 +19,7 @@ comments() { sed -n "s|^ *// $1: ||p" "${texts[@]}"; }
 
 # Writes one filter that prints each expectation that does not hold.
 write_filter() {
-  echo 'include "profile"; by_view |'
+  echo 'include "check"; include "profile"; by_view |'
   awk '/\/\/ @[a-z_]+$/ { print ".tags." substr($NF, 2) " = " FNR " |" }' "${texts[@]}"
   comments expect | sed 'h; s/["\]/\\&/g; s/.*/refute("&";/; G; s/$/),/'
   echo empty

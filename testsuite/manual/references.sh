@@ -15,7 +15,7 @@ test_links_lead_somewhere() {
       [[ -e $target ]] || fail "$page links to $link"
       [[ $link != *'#'* ]] || grep -qx -- "${link#*#}" <(anchors_of "$target") ||
         fail "$page links to $link, which is no heading"
-    done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page")
+    done < <(grep -oP '\]\(\K[^):]+(?=\))' "$page" || (($? == 1)))
   done
 }
 

@@ -27,7 +27,7 @@ add_test(NAME maprt-request-path
   COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/request_path.sh $<TARGET_OBJECTS:maprt_requests>
   COMMAND_EXPAND_LISTS)
 
-# One program, preloaded, under each OpenMP runtime whose compiler is there.
+# One program, preloaded, under each OpenMP runtime.
 parlance_unit_test(maprt-preload SOURCES preload_test.c LIBRARIES maprt_test_support)
 target_compile_definitions(test-maprt-preload PRIVATE
   RUNTIME="$<TARGET_FILE:maprt>" ROOT="${PROJECT_SOURCE_DIR}")
@@ -43,7 +43,9 @@ parlance_shell_test(maprt-throttling throttling.sh)
 
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=thread HAS_THREAD_SANITIZER)
-if(HAS_THREAD_SANITIZER AND NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ AND NOT PARLANCE_COVERAGE)
+if(NOT HAS_THREAD_SANITIZER)
+  add_test(NAME maprt-races COMMAND sh -c "echo the library of ThreadSanitizer is missing && false")
+elseif(NOT PARLANCE_SANITIZE AND NOT PARLANCE_FUZZ AND NOT PARLANCE_COVERAGE)
   target_compile_options(maprt_sanitized PUBLIC -O1 -g1 -fsanitize=thread)
   add_executable(test-maprt-races races_test.c fixture.c)
   target_link_libraries(test-maprt-races PRIVATE maprt_sanitized maprt_test_support)

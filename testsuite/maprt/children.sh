@@ -18,7 +18,7 @@ END
 expect_quiet_run() {
   # shellcheck disable=SC2016 # It is the child's.
   expect_status 0 "$PARLANCE" run -o p.parlance sh -c '"$@" 2>complaints' sh "$@"
-  expect_equal "" "$(cat complaints)"
+  expect_empty "$(cat complaints)"
 }
 
 expect_worker_was_profiled() {
@@ -41,7 +41,7 @@ test_32_bits() {
 }
 
 test_needs_no_recent_glibc() {
-  expect_equal "" "$(objdump -p "$PRIVATE/libmaprt.so" | sed -n '/^Version References/,$p' |
+  expect_empty "$(objdump -p "$PRIVATE/libmaprt.so" | sed -n '/^Version References/,$p' |
     grep -oE 'GLIBC_2\.[0-9]+' | awk -F. '$2 > 17')"
 }
 
@@ -51,7 +51,7 @@ test_needs_no_search_for_libraries() {
   ln -s "$(gcc -print-file-name=libc.so.6)" lib
   # shellcheck disable=SC2016 # It is the child's.
   expect_quiet_run sh -c 'LD_LIBRARY_PATH=lib LD_DEBUG=libs LD_DEBUG_OUTPUT=searches exec "$0"' "$WORKER"
-  expect_equal "" "$(grep -h 'system search path\|search cache' searches.* || true)"
+  expect_no_match 'system search path|search cache' <(cat searches.*)
 }
 
 test_an_environment_of_its_own() {

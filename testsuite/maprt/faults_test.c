@@ -4,6 +4,8 @@
 #include "maprt/memory/faults.h"
 #include "testsuite/maprt/fixture.h"
 
+#include <linux/perf_event.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,11 +34,15 @@ static void without_a_ring_they_go_to_the_array_written(void **state) {
 
 static void a_ring_is_exact_and_leaves_no_descriptor(void **state) {
   (void)state;
+  struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE, .exclude_kernel = 1, .exclude_hv = 1};
+  if (prctl(PR_GET_SECCOMP) > 0 || close((int)syscall(SYS_perf_event_open, &event, 0, -1, -1, 0))) {
+    print_message("SKIP: perf events are forbidden, or system calls are filtered\n");
+    skip();
+  }
   int lowest = dup(0);
   close(lowest);
   fault_rings_allow();
   faults_expect(local.thread);
-  if (!paging_of(local.thread)->ring) skip();
   assert_int_equal(dup(0), lowest);
   struct total faults = faults_of_filling();
   assert_in_range(faults.amount, PAGES, PAGES + 8);

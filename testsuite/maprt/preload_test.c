@@ -197,7 +197,6 @@ static int test_with(const char *compiler, const char *cxx) {
       cmocka_unit_test(threads_wait_for_one_anothers_work),
       cmocka_unit_test(openmp_waits_count_once),
   };
-  if (shell("command -v %s", compiler)) return 0;
   if (shell("%s -O1 -fopenmp -I'%s' -I'%s/include' '%s/testsuite/maprt/subject.c' -o subject",
             compiler, ROOT, ROOT, ROOT))
     return 1;

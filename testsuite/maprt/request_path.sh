@@ -11,8 +11,8 @@ if grep -E '%([xyz]?mm[0-9]|st\b|k[0-7]\b)' <<<"$code"; then
 fi
 
 symbols() { nm --just-symbols "$@" | sort -u; }
-if comm -23 <(symbols --undefined-only "$@") <(symbols --defined-only "$@") |
-  grep -v _GLOBAL_OFFSET_TABLE_; then
+needed=$(symbols --undefined-only "$@")
+if comm -23 - <(symbols --defined-only "$@") <<<"$needed" | grep -v _GLOBAL_OFFSET_TABLE_; then
   echo "the request path needs these symbols from outside" >&2
   exit 1
 fi

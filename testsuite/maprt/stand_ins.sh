@@ -57,9 +57,9 @@ test_own_functions_behind_glibcs_versions() {
 }
 
 test_versions_are_those_of_one_function() {
-  functions_of "$RUNTIME" >ours
-  functions_of "$(gcc -print-file-name=libc.so.6)" >glibcs
-  expect_equal "" "$(awk '
+  functions_of "$RUNTIME" | grep . >ours
+  functions_of "$(gcc -print-file-name=libc.so.6)" | grep . >glibcs
+  expect_empty "$(awk '
     NR == FNR { ours[$1, $2]; next }
     ($1, $2) in ours { if ($1 in address && address[$1] != $3) print $1, "differs"; address[$1] = $3; next }
     { others[$1 " " $2] = $3 }

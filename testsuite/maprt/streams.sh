@@ -51,7 +51,7 @@ END
 test_flushing_all_streams_while_another_thread_forks() {
   gcc -O2 "$HERE/programs/flush_and_fork.c" -o flush_and_fork
   expect_status 0 "$PARLANCE" run -o p.parlance ./flush_and_fork
-  expect_equal "" "$(grep "no room" "$ERR" || true)"
+  expect_no_match 'no room' "$ERR"
   expect_json '[.rows[] | select(.name | test("/out-"))] | group_by(.name) |
     map(map(.bytes_written) | add) | length == 100 and unique == [3]' \
     "$PARLANCE" report p.parlance --view files --format json --top 1000

@@ -75,7 +75,6 @@ test_skips_a_program_that_lacks_a_tool() {
 }
 
 test_prints_a_footprint() {
-  [[ -x /usr/bin/time ]] || skip 'GNU time is not installed'
   write_scalable_program
   expect_status 0 quick --rounds 1 footprint tiny.sh
   expect_match '^tiny +-?[0-9]+ ms +-?[0-9.]+ MiB +18\.[0-9] MiB +20[0-9] KiB +9\.[0-9]+ +[0-9.]+ +[0-9]+ ms$' "$OUT"

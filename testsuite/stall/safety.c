@@ -35,7 +35,10 @@ static void execute_only_code_is_survived(void **state) {
   (void)state;
   STOP(STORE, NOP);
   REGISTER(RDI) = A;
-  if (mprotect(code_page, PAGE, PROT_EXEC) != 0) skip();
+  if (mprotect(code_page, PAGE, PROT_EXEC) != 0) {
+    print_message("SKIP: the kernel refuses execute-only pages\n");
+    skip();
+  }
   uintptr_t address = blamed_address();
   assert_true(address == NO_ADDRESS || address == A);
 }

@@ -1,5 +1,5 @@
 // Functions, lambdas and loops that share a line each get their own time.
-// expect: all(.functions[] | select(.name | test("idle")); .self_seconds == 0)
+// expect: any(.functions[] | select(.name | test("idle")); .self_seconds != 0) | not
 // expect: [.functions[] | select(.self_seconds > 0).name] | contains(["busy_inline", "busy::run"])
 // expect: [.functions[] | select(.self_seconds > 0).name] | contains(["busy_team", "host::lambda"])
 // expect: [.loops[] | select(.function == "two_loops") | .seconds > 0] | is([true, true])
