@@ -81,6 +81,17 @@ test_estimates_are_marked() {
   expect_match '^desc: Note: Not measured, and so left out: bytes, page faults' "$MADE/plain.callgrind"
 }
 
+test_waits_that_were_not_measured_are_left_out() {
+  for kind in no-waits no-messages; do
+    make_profile $kind.parlance "INSERT INTO note VALUES (1, '$kind', 'Waits were not seen.')"
+    expect_status 0 "$PARLANCE" export $kind.parlance --to callgrind -o -
+    expect_match '^events: time_ns stall_ns read_bytes written_bytes$' "$OUT"
+    expect_match 'Not measured, and so left out: waits, page faults' "$ERR"
+    expect_refusal 'did not measure wait_seconds' \
+      "$PARLANCE" export $kind.parlance --to folded --metric wait_seconds
+  done
+}
+
 test_two_loops_on_one_line_stay_apart() {
   make_profile nest.parlance "
     INSERT INTO noun (id, kind, name, file, line, counts_entries, counts_iterations)

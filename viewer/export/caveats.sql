@@ -16,7 +16,8 @@ WITH inexact AS (
   FROM inexact WHERE (SELECT bytes FROM measured)
   UNION ALL
   SELECT 'Not measured, and so left out: ' || substr(iif(stalls, '', ', stalls')
-    || iif(bytes, '', ', bytes') || iif(faults, '', ', page faults'), 3) || '.'
-  FROM measured WHERE stalls + bytes + faults IS NULL
+    || iif(waits, '', ', waits') || iif(bytes, '', ', bytes')
+    || iif(faults, '', ', page faults'), 3) || '.'
+  FROM measured WHERE stalls + waits + bytes + faults IS NULL
 )
 SELECT text FROM caveats WHERE text NOT NULL

@@ -37,10 +37,10 @@ static const char run_sql[] =
     "  (SELECT count(*) FROM thread) AS threads, (SELECT count(*) FROM process) AS processes,"
     "  (SELECT program FROM process ORDER BY id) AS program FROM launch l, measured m";
 
-/* Time that no sample saw has a frame of its own, so time and waits are there in any run. */
+/* Time that no sample saw has a frame of its own, so time is there in any run. */
 static bool is_measured(const struct walk *walk, const struct metric *metric) {
   return !metric->measured || metric == &metrics[METRIC_seconds] ||
-         metric == &metrics[METRIC_wait_seconds] || rows_text(walk->run, 0, metric->measured);
+         rows_text(walk->run, 0, metric->measured);
 }
 
 static bool choose_metrics(struct walk *walk, const char *wanted, char **error) {
