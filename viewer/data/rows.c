@@ -122,6 +122,10 @@ const char *rows_text(const struct rows *rows, int row, const char *key) {
   return value && sqlite3_value_type(value) != SQLITE_NULL ? text_of(value) : NULL;
 }
 
+bool rows_is(const struct rows *rows, int row, const char *key, const char *text) {
+  return g_strcmp0(rows_text(rows, row, key), text) == 0;
+}
+
 double rows_number(const struct rows *rows, int row, const char *key) {
   sqlite3_value *value = value_of(rows, row, key);
   return value && is_number(value) ? sqlite3_value_double(value) : NAN;

@@ -36,6 +36,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
 
 /* NULL where the value is null, or there is no such row or key. */
 const char *rows_text(const struct rows *rows, int row, const char *key);
+bool rows_is(const struct rows *rows, int row, const char *key, const char *text);
 
 /* NaN where the value is no number, or there is no such row or key. */
 double rows_number(const struct rows *rows, int row, const char *key);

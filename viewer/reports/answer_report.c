@@ -6,7 +6,6 @@
 #include "viewer/terminal/table.h"
 #include "viewer/text/text.h"
 
-#include <math.h>
 #include <string.h>
 
 struct reply {
@@ -23,18 +22,14 @@ static struct column value_column(const struct metric *metric) {
                          .basis = metric->basis == BASIS_SAMPLED ? BASIS_SAMPLED : BASIS_COUNTED};
 }
 
-static void write_total(const struct terminal *terminal, const struct reply *reply,
-                        struct table_marks *marks) {
-  const struct column columns[] = {value_column(reply->answer->metric), {NULL}};
-  struct cell_source source = cell_source_new(&(struct view){.columns = columns}, reply->total,
-                                              cell_time_scale(reply->run), terminal->unicode);
-  struct cell cell = cell_at(&source, 0, columns);
-  g_autofree char *line =
-      g_strdup_printf("%s: %s", reply->answer->reading, cell.text ? cell.text : "not measured");
-  terminal_write_paragraph(terminal, STYLE_HEADING, line);
-  *marks = (struct table_marks){cell.doubt == BASIS_COUNTED, cell.doubt == BASIS_SAMPLED};
+static struct table_marks write_total(const struct terminal *terminal, const struct reply *reply) {
+  struct column column = value_column(reply->answer->metric);
+  struct cell_source source = {.rows = reply->total, .scale = cell_time_scale(reply->run)};
+  struct cell cell = cell_at(&source, 0, &column);
+  terminal_printf(terminal, STYLE_HEADING, "%s: %s", reply->answer->reading,
+                  cell.text ? cell.text : "not measured");
   g_free(cell.text);
-  cell_source_clear(&source);
+  return (struct table_marks){cell.doubt == BASIS_COUNTED, cell.doubt == BASIS_SAMPLED};
 }
 
 /* A column whose key the rows lack takes no room. */
@@ -66,8 +61,7 @@ static void write_rows(const struct terminal *terminal, const struct reply *repl
 
 static void write_text(FILE *out, const struct reply *reply) {
   struct terminal terminal = terminal_for(out);
-  struct table_marks marks;
-  write_total(&terminal, reply, &marks);
+  struct table_marks marks = write_total(&terminal, reply);
   if (reply->rows && reply->rows->count) write_rows(&terminal, reply, &marks);
   table_write_legend(&terminal, marks);
   overhead_write(&terminal, reply->run);

@@ -24,7 +24,6 @@ void coverage_write(const struct terminal *terminal, const struct rows *coverage
     else if (rows_number(coverage, row, "share") >= SMALLEST_SHARE)
       g_string_append_printf(rest, "%s%s %s", rest->len ? ", " : "; ", share, what);
   }
-  g_autofree char *line =
-      g_strdup_printf("coverage: %s on " NAMED "%s", named ? named : "no time", rest->str);
-  terminal_write_paragraph(terminal, STYLE_FAINT, line);
+  terminal_printf(terminal, STYLE_FAINT, "coverage: %s on " NAMED "%s", named ? named : "no time",
+                  rest->str);
 }

@@ -1,17 +1,15 @@
-/* Lays each finding out as a heading, its evidence and its advice. */
+/* Lays each finding out as a heading, its evidence and its advice, and the search as a tree. */
 #include "viewer/reports/findings_report.h"
 
 #include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/units/units.h"
 #include "viewer/data/json.h"
-#include "viewer/reports/search_report.h"
 #include "viewer/terminal/table.h"
-#include "viewer/terminal/terminal.h"
 #include "viewer/text/text.h"
 
 #include <string.h>
 
-enum { SUMMARY_FINDINGS = 3, MARGIN = 3, LABEL_WIDTH = 10 };
+enum { SUMMARY_FINDINGS = 3, MARGIN = 3, LABEL_WIDTH = 10, STEP = 2, STATE_WIDTH = 13 };
 
 struct diagnosis {
   struct rows *findings, *verdict, *notes, *search;
@@ -22,13 +20,6 @@ static bool load(struct diagnosis *diagnosis, sqlite3 *profile, bool explains, c
          (diagnosis->verdict = rows_query(profile, "SELECT * FROM verdict", error)) &&
          (diagnosis->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
          (!explains || (diagnosis->search = rows_query(profile, "SELECT * FROM search", error)));
-}
-
-static void clear(struct diagnosis *diagnosis) {
-  rows_free(diagnosis->findings);
-  rows_free(diagnosis->verdict);
-  rows_free(diagnosis->notes);
-  rows_free(diagnosis->search);
 }
 
 static void append_part(GString *phrase, const char *joint, const char *word, const char *text) {
@@ -77,9 +68,8 @@ static char *describe_saving(const struct rows *findings, int row) {
 
 static void write_heading(const struct terminal *terminal, const struct rows *findings, int row) {
   g_autofree char *saving = describe_saving(findings, row);
-  g_autofree char *heading =
-      g_strdup_printf("%d. %s: %s", row + 1, rows_text(findings, row, "property"), saving);
-  terminal_write_paragraph(terminal, STYLE_HEADING, heading);
+  terminal_printf(terminal, STYLE_HEADING, "%d. %s: %s", row + 1,
+                  rows_text(findings, row, "property"), saving);
   write_labelled(terminal, NULL, rows_text(findings, row, "summary"), false);
 }
 
@@ -94,6 +84,38 @@ static void write_finding(const struct terminal *terminal, const struct rows *fi
   write_labelled(terminal, "or try", rows_text(findings, row, "setting"), true);
 }
 
+static char *describe_node(const struct rows *search, int row) {
+  bool is_focus = rows_is(search, row, "kind", "focus");
+  const char *title = rows_text(search, row, "title");
+  const char *evidence = rows_text(search, row, "evidence");
+  const char *other = rows_text(search, row, "explained_by");
+  g_autofree char *focus = findings_describe_focus(search, row);
+  GString *line = g_string_new(!is_focus ? rows_text(search, row, "property")
+                               : *focus  ? focus
+                                         : "the whole run");
+  if (is_focus && rows_text(search, row, "severity")) {
+    g_autofree char *share = units_estimated_share(rows_number(search, row, "severity"));
+    g_string_append_printf(line, " (%s)", share);
+  }
+  if (other) g_string_append_printf(line, ", see %s", other);
+  if (title || evidence) g_string_append_printf(line, ": %s", title ? title : evidence);
+  return g_string_free(line, FALSE);
+}
+
+/* One indented line for a hypothesis or a focus, with its evidence. */
+static void write_node(const struct terminal *terminal, const struct rows *search, int row) {
+  const char *state = rows_text(search, row, "state");
+  bool is_true = !strcmp(state, "true") || !strcmp(state, "finding");
+  g_autofree char *start = g_strdup_printf("%-*s%*s%s", STATE_WIDTH, state,
+                                           STEP * (int)rows_number(search, row, "depth"), "",
+                                           rows_is(search, row, "kind", "focus") ? "- " : "");
+  g_autofree char *node = describe_node(search, row);
+  g_autofree char *body = terminal_wrap_beside(terminal, (int)strlen(start), node);
+  terminal_write(terminal, is_true ? STYLE_HOT : STYLE_FAINT, start);
+  terminal_write(terminal, is_true ? STYLE_PLAIN : STYLE_FAINT, body);
+  fputc('\n', terminal->out);
+}
+
 static void write_text(FILE *out, const struct diagnosis *diagnosis, int top) {
   struct terminal terminal = terminal_for(out);
   const struct rows *findings = diagnosis->findings;
@@ -106,7 +128,10 @@ static void write_text(FILE *out, const struct diagnosis *diagnosis, int top) {
   }
   if (shown < findings->count)
     fprintf(out, "\n%d of %d shown; " SEE_TOP_ALL "\n", shown, findings->count);
-  if (diagnosis->search) search_report_write(&terminal, diagnosis->search);
+  if (!diagnosis->search) return;
+  terminal_write_section(&terminal, "The search");
+  for (int row = 0; row < diagnosis->search->count; row++)
+    write_node(&terminal, diagnosis->search, row);
 }
 
 static void write_json(FILE *out, const struct diagnosis *diagnosis, int top) {
@@ -130,7 +155,10 @@ bool findings_report_write(FILE *out, sqlite3 *profile, const struct report_requ
   if (loaded && request->format == FORMAT_CSV)
     rows_write_csv(out, explains ? diagnosis.search : diagnosis.findings,
                    explains ? 0 : request->top);
-  clear(&diagnosis);
+  rows_free(diagnosis.findings);
+  rows_free(diagnosis.verdict);
+  rows_free(diagnosis.notes);
+  rows_free(diagnosis.search);
   return loaded;
 }
 
@@ -140,12 +168,9 @@ bool findings_report_write_summary(FILE *out, sqlite3 *profile, char **error) {
   g_autoptr(Rows) findings =
       verdict ? rows_query(profile, "SELECT * FROM findings WHERE NOT minor", error) : NULL;
   if (!findings) return false;
-  g_autofree char *opening =
-      g_strconcat("parlance: ",
+  terminal_printf(&terminal, STYLE_PLAIN, "parlance: %s",
                   findings->count ? "the top findings; 'parlance diagnose' says what to change"
-                                  : rows_text(verdict, 0, "text"),
-                  NULL);
-  terminal_write_paragraph(&terminal, STYLE_PLAIN, opening);
+                                  : rows_text(verdict, 0, "text"));
   for (int row = 0; row < MIN(findings->count, SUMMARY_FINDINGS); row++)
     write_heading(&terminal, findings, row);
   return true;

@@ -37,6 +37,5 @@ char *overhead_describe(const struct rows *run) {
 
 void overhead_write(const struct terminal *terminal, const struct rows *run) {
   g_autofree char *overhead = overhead_describe(run);
-  g_autofree char *line = g_strconcat("estimated overhead: ", overhead, NULL);
-  if (overhead) terminal_write_paragraph(terminal, STYLE_FAINT, line);
+  if (overhead) terminal_printf(terminal, STYLE_FAINT, "estimated overhead: %s", overhead);
 }

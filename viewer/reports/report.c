@@ -28,7 +28,7 @@ static bool check_level(sqlite3 *profile, const char *level, char **error) {
   if (!levels) return false;
   g_autoptr(GString) names = g_string_new("source, runtime, machine");
   for (int row = 0; row < levels->count; row++) {
-    if (g_strcmp0(rows_text(levels, row, "name"), level) == 0) return true;
+    if (rows_is(levels, row, "name", level)) return true;
     g_string_append_printf(names, ", %s", rows_text(levels, row, "name"));
   }
   *error = g_strdup_printf("there is no level '%s'; use one of: %s", level, names->str);
@@ -58,14 +58,8 @@ static int row_count(const struct report *report) {
   return table_count_rows(report->request->view, report->rows);
 }
 
-static void write_remark(const struct terminal *terminal, const char *prefix, const char *text) {
-  g_autofree char *line = g_strconcat(prefix, text, NULL);
-  terminal_write_paragraph(terminal, STYLE_NOTE, line);
-}
-
-static void append_count(GString *line, const char *before, double count, const char *one,
-                         const char *many) {
-  if (count >= 0) g_string_append_printf(line, "%s%.0f %s", before, count, count == 1 ? one : many);
+static void append_count(GString *line, double count, const char *noun) {
+  if (count >= 0) g_string_append_printf(line, ", %.0f %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 /* As in "2.5 s, 2 threads, 1250 samples; percentages are of 4.9 s of thread time". */
@@ -73,9 +67,9 @@ static char *describe_run(const struct rows *run, bool has_shares) {
   g_autofree char *elapsed = units_seconds(MAX(rows_number(run, 0, "seconds"), 0));
   GString *line = g_string_new(elapsed);
   double processes = rows_number(run, 0, "processes");
-  if (processes > 1) append_count(line, ", ", processes, "process", "processes");
-  append_count(line, ", ", rows_number(run, 0, "threads"), "thread", "threads");
-  append_count(line, ", ", rows_number(run, 0, "samples"), "sample", "samples");
+  if (processes > 1) g_string_append_printf(line, ", %.0f processes", processes);
+  append_count(line, rows_number(run, 0, "threads"), "thread");
+  append_count(line, rows_number(run, 0, "samples"), "sample");
   if (has_shares && rows_number(run, 0, "samples") > 0) {
     g_autofree char *total = units_seconds(rows_number(run, 0, "thread_seconds"));
     g_string_append_printf(line, "; 100 %% is %s of thread time", total);
@@ -115,7 +109,7 @@ static void write_text(FILE *out, const struct report *report) {
   int count = row_count(report);
   if (report->run) write_title(&terminal, report);
   if (!count) {
-    write_remark(&terminal, "", report->request->view->when_empty);
+    terminal_write_paragraph(&terminal, STYLE_NOTE, report->request->view->when_empty);
     return;
   }
   write_table(&terminal, report);
@@ -139,7 +133,7 @@ static void write_report(FILE *out, FILE *aside, const struct report *report) {
   struct terminal remarks = terminal_for(aside);
   if (request->format == FORMAT_CSV) table_write_notes(&remarks, report->notes, "parlance: ");
   if (request->format != FORMAT_TEXT && !row_count(report))
-    write_remark(&remarks, "parlance: ", request->view->when_empty);
+    terminal_printf(&remarks, STYLE_NOTE, "parlance: %s", request->view->when_empty);
   switch (request->format) {
   case FORMAT_TEXT: write_text(out, report); break;
   case FORMAT_JSON: write_json(out, report); break;
@@ -168,12 +162,11 @@ static void write_summary(FILE *out, const struct report *report) {
   table_write_notes(&terminal, report->notes, "parlance: ");
   if (row_count(report)) {
     g_autofree char *facts = describe_run(report->run, true);
-    g_autofree char *line = g_strconcat("parlance: ", facts, NULL);
-    terminal_write_paragraph(&terminal, STYLE_PLAIN, line);
+    terminal_printf(&terminal, STYLE_PLAIN, "parlance: %s", facts);
     write_table(&terminal, report);
     coverage_write(&terminal, report->coverage, report->run);
   } else if (!report->notes->count) {
-    write_remark(&terminal, "parlance: ", report->request->view->when_empty);
+    terminal_printf(&terminal, STYLE_NOTE, "parlance: %s", report->request->view->when_empty);
   }
   overhead_write(&terminal, report->run);
 }

@@ -28,10 +28,10 @@ static const char *short_path(GHashTable *paths, const char *path) {
   return path;
 }
 
-struct cell_source cell_source_new(const struct view *view, const struct rows *rows,
+struct cell_source cell_source_new(const struct column *columns, const struct rows *rows,
                                    struct time_scale scale, bool unicode) {
   GHashTable *paths = g_hash_table_new(g_str_hash, g_str_equal);
-  for (const struct column *column = view->columns; column->title; column++)
+  for (const struct column *column = columns; column->title; column++)
     for (int row = 0; column->kind == COLUMN_LOCATION && row < rows->count; row++) {
       const char *path = rows_text(rows, row, column->key);
       if (path) g_hash_table_add(paths, (char *)path);

@@ -23,7 +23,7 @@ struct cell_source {
   bool unicode;
 };
 
-struct cell_source cell_source_new(const struct view *view, const struct rows *rows,
+struct cell_source cell_source_new(const struct column *columns, const struct rows *rows,
                                    struct time_scale scale, bool unicode);
 void cell_source_clear(struct cell_source *source);
 

@@ -1,11 +1,8 @@
 /* Lays cells out in aligned columns, under a heading and above a legend. */
 #include "viewer/terminal/table.h"
 
-#include "viewer/terminal/cell.h"
 #include "viewer/terminal/fit.h"
 #include "viewer/text/text.h"
-
-#include <string.h>
 
 struct table {
   const struct column *columns;
@@ -17,7 +14,7 @@ struct table {
 static bool is_figure(const struct column *column) { return column->kind >= COLUMN_NUMBER; }
 
 static bool is_remainder(const struct view *view, const struct rows *rows, int row) {
-  return view->remainder && !g_strcmp0(rows_text(rows, row, view->columns->key), view->remainder);
+  return view->remainder && rows_is(rows, row, view->columns->key, view->remainder);
 }
 
 int table_count_rows(const struct view *view, const struct rows *rows) {
@@ -59,7 +56,7 @@ static void add_row(struct table *table, const struct cell_source *source, int r
 
 static void add_rows(struct table *table, const struct table_request *request, bool unicode) {
   const struct rows *rows = request->rows;
-  struct cell_source source = cell_source_new(request->view, rows, request->scale, unicode);
+  struct cell_source source = cell_source_new(table->columns, rows, request->scale, unicode);
   for (int row = 0; row < rows->count && (!request->top || line_count(table) <= request->top);
        row++)
     if (!is_remainder(request->view, rows, row)) add_row(table, &source, row, false);
@@ -78,12 +75,15 @@ static void fit_table(struct table *table, const char *sort, int width) {
   fit_columns(table->fits, table->column_count, width);
 }
 
-static void write_line(const struct terminal *terminal, const struct table *table, int line) {
+static void write_line(const struct terminal *terminal, const struct table *table, int line,
+                       struct table_marks *marks) {
   int spaces = 0; /* held back, so that no line ends in them */
   for (int i = 0; i < table->column_count; i++) {
     const struct cell *cell = cell_in(table, line, i);
     int width = table->fits[i].width;
     if (!width) continue;
+    marks->counts |= cell->doubt == BASIS_COUNTED;
+    marks->times |= cell->doubt == BASIS_SAMPLED;
     g_autofree char *text = text_shorten(cell->text ? cell->text : "", width);
     int padding = width - text_width(text);
     int before = is_figure(&table->columns[i]) ? padding : 0;
@@ -98,13 +98,6 @@ static void write_line(const struct terminal *terminal, const struct table *tabl
   fputc('\n', terminal->out);
 }
 
-static bool shows_doubt(const struct table *table, enum basis doubt) {
-  for (int line = 0; line < line_count(table); line++)
-    for (int i = 0; i < table->column_count; i++)
-      if (table->fits[i].width && cell_in(table, line, i)->doubt == doubt) return true;
-  return false;
-}
-
 void table_write_legend(const struct terminal *terminal, struct table_marks marks) {
   bool counts = marks.counts, times = marks.times;
   if (!counts && !times) return;
@@ -116,9 +109,8 @@ void table_write_legend(const struct terminal *terminal, struct table_marks mark
 }
 
 void table_write_cut(const struct terminal *terminal, int top, int count, const char *remedy) {
-  if (!top || top >= count) return;
-  g_autofree char *line = g_strdup_printf("%d of %d shown; %s", top, count, remedy);
-  terminal_write_paragraph(terminal, STYLE_FAINT, line);
+  if (top && top < count)
+    terminal_printf(terminal, STYLE_FAINT, "%d of %d shown; %s", top, count, remedy);
 }
 
 void table_write_notes(const struct terminal *terminal, const struct rows *notes,
@@ -141,9 +133,7 @@ void table_write(const struct terminal *terminal, const struct table_request *re
   add_heading(&table);
   add_rows(&table, request, terminal->unicode);
   fit_table(&table, request->sort, terminal->width);
-  for (int line = 0; line < line_count(&table); line++) write_line(terminal, &table, line);
-  marks->counts |= shows_doubt(&table, BASIS_COUNTED);
-  marks->times |= shows_doubt(&table, BASIS_SAMPLED);
+  for (int line = 0; line < line_count(&table); line++) write_line(terminal, &table, line, marks);
   g_array_unref(table.cells);
   g_free(table.fits);
 }

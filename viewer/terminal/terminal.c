@@ -3,7 +3,6 @@
 
 #include "viewer/text/text.h"
 
-#include <glib.h>
 #include <limits.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -39,26 +38,19 @@ struct terminal terminal_for(FILE *out) {
                            locale_is_utf8()};
 }
 
-static void begin_style(const struct terminal *terminal, enum style style) {
+void terminal_write(const struct terminal *terminal, enum style style, const char *printable) {
   static const char *const codes[] = {
       [STYLE_HEADING] = "1", [STYLE_FAINT] = "2", [STYLE_NAME] = "36",
       [STYLE_HOT] = "1;31",  [STYLE_NOTE] = "33", [STYLE_CHART] = "35"};
-  if (terminal->colours && style != STYLE_PLAIN) fprintf(terminal->out, "\033[%sm", codes[style]);
-}
-
-static void end_style(const struct terminal *terminal, enum style style) {
-  if (terminal->colours && style != STYLE_PLAIN) fputs("\033[0m", terminal->out);
-}
-
-void terminal_write(const struct terminal *terminal, enum style style, const char *printable) {
-  begin_style(terminal, style);
   g_autoptr(GString) text = g_string_new(printable);
   if (!terminal->unicode) {
     g_string_replace(text, " µs", " us", 0);
     g_string_replace(text, "…", "*", 0);
   }
-  fputs(text->str, terminal->out);
-  end_style(terminal, style);
+  if (terminal->colours && style != STYLE_PLAIN)
+    fprintf(terminal->out, "\033[%sm%s\033[0m", codes[style], text->str);
+  else
+    fputs(text->str, terminal->out);
 }
 
 void terminal_write_line(const struct terminal *terminal, enum style style, const char *text) {
@@ -77,6 +69,14 @@ void terminal_write_paragraph(const struct terminal *terminal, enum style style,
   g_string_replace(line, UNBROKEN_PERCENT, " %", 0);
   terminal_write(terminal, style, line->str);
   fputc('\n', terminal->out);
+}
+
+void terminal_printf(const struct terminal *terminal, enum style style, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  terminal_write_paragraph(terminal, style, text);
 }
 
 void terminal_write_section(const struct terminal *terminal, const char *title) {

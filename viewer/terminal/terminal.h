@@ -2,6 +2,7 @@
 #ifndef PARLANCE_VIEWER_TERMINAL_TERMINAL_H
 #define PARLANCE_VIEWER_TERMINAL_TERMINAL_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
 
@@ -29,8 +30,10 @@ void terminal_write(const struct terminal *terminal, enum style style, const cha
 /* Writes any text as one line, shortened to fit. */
 void terminal_write_line(const struct terminal *terminal, enum style style, const char *text);
 
-/* Writes any text as a paragraph that fits. */
+/* Both write any text as a paragraph that fits. */
 void terminal_write_paragraph(const struct terminal *terminal, enum style style, const char *text);
+void terminal_printf(const struct terminal *terminal, enum style style, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
 
 /* Any text, wrapped for a line of which INDENT columns are taken. Free it with g_free. */
 char *terminal_wrap_beside(const struct terminal *terminal, int indent, const char *text);

@@ -184,7 +184,7 @@ static void write_findings(const struct terminal *terminal, const struct top_fra
                            int top) {
   const struct rows *findings = frame->panes[PANE_FINDINGS];
   g_autofree char *none = g_strdup_printf("none above %g %%", 100 * MINOR_SEVERITY);
-  bool is_short = g_strcmp0(rows_text(frame->verdict, 0, "state"), "too short") == 0;
+  bool is_short = rows_is(frame->verdict, 0, "state", "too short");
   terminal_write_line(terminal, STYLE_NAME, "findings, with what a fix could save");
   if (!findings->count)
     terminal_write_line(terminal, STYLE_FAINT, is_short ? "too few samples to judge" : none);

@@ -125,17 +125,16 @@ static void write_loops(struct sheet *sheet) {
       units_sampled_share(cell_time_scale(sheet->facts->about[TOPIC_RUN]), rest);
   bool travels =
       sheet->facts->about[TOPIC_FILES]->count || sheet->facts->about[TOPIC_MESSAGES]->count;
-  g_autofree char *line =
-      g_strdup_printf("%s more is in %sthe code around these loops (see report --level source)",
-                      share, travels ? "transfers, waits for them, or " : "");
-  terminal_write_paragraph(&sheet->terminal, STYLE_FAINT, line);
+  terminal_printf(&sheet->terminal, STYLE_FAINT,
+                  "%s more is in %sthe code around these loops (see report --level source)", share,
+                  travels ? "transfers, waits for them, or " : "");
 }
 
 /* A name that is the array's own, and the only one, tells nothing. */
 static bool has_other_names(const struct array_facts *facts) {
   const struct rows *names = facts->about[TOPIC_NAMES];
   for (int row = 0; row < names->count; row++)
-    if (g_strcmp0(rows_text(names, row, "name"), array_text(facts, "name")) != 0) return true;
+    if (!rows_is(names, row, "name", array_text(facts, "name"))) return true;
   return false;
 }
 

@@ -18,7 +18,7 @@ static bool read_ends(const struct rows *messages, int row, const char *directio
                       int *to) {
   double sender = rows_number(messages, row, "from_rank");
   double receiver = rows_number(messages, row, "to_rank");
-  if (g_strcmp0(rows_text(messages, row, "direction"), direction) != 0) return false;
+  if (!rows_is(messages, row, "direction", direction)) return false;
   if (!(sender >= 0 && receiver >= 0 && fmax(sender, receiver) < G_MAXINT / 2.0)) return false;
   *from = (int)sender;
   *to = (int)receiver;

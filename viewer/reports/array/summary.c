@@ -33,6 +33,14 @@ static void describe_shape(GString *line, const struct array_facts *facts) {
     append(line, " (", units_bytes(array_figure(facts, "element_size")), ")");
 }
 
+static void append_time(GString *line, const struct array_facts *facts, const char *key,
+                        const char *where) {
+  if (array_figure(facts, key) > 0)
+    append(line, "; ",
+           units_sampled_share(cell_time_scale(facts->about[TOPIC_RUN]), array_figure(facts, key)),
+           where);
+}
+
 static void describe_time(GString *line, const struct array_facts *facts) {
   struct time_scale scale = cell_time_scale(facts->about[TOPIC_RUN]);
   double seconds = array_figure(facts, "seconds"), samples = array_figure(facts, "samples");
@@ -47,9 +55,7 @@ static void describe_time(GString *line, const struct array_facts *facts) {
   g_string_append_printf(line, " (%.0f sample%s", samples, samples == 1 ? "" : "s");
   if (error >= 0.05) g_string_append_printf(line, ", error %.*f %%", error < 0.95, error);
   g_string_append_c(line, ')');
-  if (array_figure(facts, "stall_seconds") > 0)
-    append(line, "; ", units_sampled_share(scale, array_figure(facts, "stall_seconds")),
-           " stalled");
+  append_time(line, facts, "stall_seconds", " stalled");
   if (array_figure(facts, "wait_seconds") > 0)
     append(line, "; ", units_share(array_figure(facts, "wait_seconds") / scale.thread_seconds),
            " waited");
@@ -86,14 +92,6 @@ static void describe_traffic(GString *line, const struct array_facts *facts) {
   append(line, "bytes: ", units_bytes(array_figure(facts, "bytes_read")), " read");
   append(line, ", ", units_bytes(array_figure(facts, "bytes_written")), " written");
   g_string_append_printf(line, "; %s%s", doubt ? "not exact: " : "exact", doubt ? doubt : "");
-}
-
-static void append_time(GString *line, const struct array_facts *facts, const char *key,
-                        const char *where) {
-  if (array_figure(facts, key) > 0)
-    append(line, "; ",
-           units_sampled_share(cell_time_scale(facts->about[TOPIC_RUN]), array_figure(facts, key)),
-           where);
 }
 
 static void describe_faults(GString *line, const struct array_facts *facts) {

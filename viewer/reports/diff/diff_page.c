@@ -62,8 +62,7 @@ static void write_row(FILE *out, const struct diff_section *section,
 static void write_section(FILE *out, const struct diff_section *section, int top) {
   const struct rows *rows = section->rows;
   double largest = fmax(rows_largest(rows, "old"), rows_largest(rows, "new"));
-  struct cell_source source = cell_source_new(&(struct view){.columns = section->columns}, rows,
-                                              (struct time_scale){0}, true);
+  struct cell_source source = cell_source_new(section->columns, rows, (struct time_scale){0}, true);
   fputs("<section class=\"card scrolls\">", out);
   write_element(out, "h2", "", section->title);
   fputs("<table class=\"changes\"><thead><tr>", out);

@@ -13,9 +13,8 @@ static const struct column fact_columns[] = {
 };
 
 static void write_heading(const struct terminal *terminal, const struct diff_tables *tables) {
-  g_autofree char *title = g_strdup_printf("%s -> %s", rows_text(tables->sides, 0, "path"),
-                                           rows_text(tables->sides, 1, "path"));
-  terminal_write_paragraph(terminal, STYLE_HEADING, title);
+  terminal_printf(terminal, STYLE_HEADING, "%s -> %s", rows_text(tables->sides, 0, "path"),
+                  rows_text(tables->sides, 1, "path"));
   table_write_notes(terminal, tables->warnings, "warning: ");
   if (!tables->facts->count) return;
   fputc('\n', terminal->out);
@@ -34,9 +33,8 @@ static void write_section(const struct terminal *terminal, const struct diff_sec
   if (!top || top >= rows->count) return;
   double hidden = rows_total(rows, "significant") - top;
   g_autofree char *some = g_strdup_printf("%.0f of them significant", hidden);
-  g_autofree char *rest = g_strdup_printf("%d more, %s; --top all shows them", rows->count - top,
-                                          hidden > 0 ? some : "within noise");
-  terminal_write_paragraph(terminal, STYLE_FAINT, rest);
+  terminal_printf(terminal, STYLE_FAINT, "%d more, %s; --top all shows them", rows->count - top,
+                  hidden > 0 ? some : "within noise");
 }
 
 static void write_text(FILE *out, const struct diff_tables *tables, int top) {
@@ -50,40 +48,26 @@ static void write_text(FILE *out, const struct diff_tables *tables, int top) {
   terminal_write_paragraph(&terminal, STYLE_HEADING, tables->verdict);
 }
 
-static bool write_json(FILE *out, sqlite3 *comparison, const struct diff_tables *tables,
-                       const struct rows *changes, int top, char **error) {
-  g_autoptr(Rows) facts = rows_query(comparison, "SELECT * FROM facts", error);
-  if (!facts) return false;
+static void write_json(FILE *out, const struct diff_tables *tables, int top) {
   json_begin(out, "diff");
   json_add_text(out, "metric", tables->metric->name);
   json_add_key(out, "significant");
-  fputs(rows_total(changes, "significant") > 0 ? "true" : "false", out);
+  fputs(rows_total(tables->changes, "significant") > 0 ? "true" : "false", out);
   json_add_rows(out, "profiles", tables->sides, 0);
   json_add_rows(out, "warnings", tables->warnings, 0);
-  json_add_rows(out, "facts", facts, 0);
-  json_add_rows(out, "rows", changes, top);
+  json_add_rows(out, "facts", tables->all_facts, 0);
+  json_add_rows(out, "rows", tables->changes, top);
   json_end(out);
-  return true;
-}
-
-static bool write_loaded(FILE *out, sqlite3 *comparison, const struct diff_tables *tables,
-                         const struct diff_request *request, char **error) {
-  g_autoptr(Rows) changes = rows_query(comparison, "SELECT * FROM changes", error);
-  if (!changes) return false;
-  switch (request->format) {
-  case DIFF_JSON: return write_json(out, comparison, tables, changes, request->top, error);
-  case DIFF_TEXT: write_text(out, tables, request->top); break;
-  case DIFF_CSV: rows_write_csv(out, changes, request->top); break;
-  case DIFF_HTML: diff_page_write(out, tables, request->top); break;
-  }
-  return true;
 }
 
 bool diff_report_write(FILE *out, sqlite3 *comparison, const struct diff_request *request,
                        char **error) {
   struct diff_tables tables;
-  bool is_written = diff_tables_load(&tables, comparison, request->metric, error) &&
-                    write_loaded(out, comparison, &tables, request, error);
+  bool loaded = diff_tables_load(&tables, comparison, request->metric, error);
+  if (loaded && request->format == DIFF_TEXT) write_text(out, &tables, request->top);
+  if (loaded && request->format == DIFF_JSON) write_json(out, &tables, request->top);
+  if (loaded && request->format == DIFF_CSV) rows_write_csv(out, tables.changes, request->top);
+  if (loaded && request->format == DIFF_HTML) diff_page_write(out, &tables, request->top);
   diff_tables_clear(&tables);
-  return is_written;
+  return loaded;
 }

@@ -51,6 +51,8 @@ bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison, const str
   *tables = (struct diff_tables){.metric = metric};
   if (!(tables->sides = rows_query(comparison, "SELECT * FROM side", error)) ||
       !(tables->warnings = rows_query(comparison, "SELECT * FROM warnings", error)) ||
+      !(tables->all_facts = rows_query(comparison, "SELECT * FROM facts", error)) ||
+      !(tables->changes = rows_query(comparison, "SELECT * FROM changes", error)) ||
       !(tables->facts =
             rows_query(comparison,
                        "SELECT name, coalesce(old, '-') AS old, coalesce(new, '-') AS new "
@@ -71,6 +73,8 @@ bool diff_tables_load(struct diff_tables *tables, sqlite3 *comparison, const str
 void diff_tables_clear(struct diff_tables *tables) {
   rows_free(tables->sides);
   rows_free(tables->warnings);
+  rows_free(tables->all_facts);
+  rows_free(tables->changes);
   rows_free(tables->facts);
   for (int i = 0; i < DIFF_SECTIONS; i++) rows_free(tables->sections[i].rows);
   g_free(tables->verdict);

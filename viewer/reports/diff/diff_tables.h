@@ -15,7 +15,7 @@ struct diff_section {
 
 struct diff_tables {
   const struct metric *metric;
-  struct rows *sides, *warnings;
+  struct rows *sides, *warnings, *all_facts, *changes;
   struct rows *facts; /* those that differ */
   struct diff_section sections[DIFF_SECTIONS];
   char *verdict;

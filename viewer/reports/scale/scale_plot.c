@@ -39,10 +39,6 @@ static double at(const struct plot *plot, int row, const char *key) {
   return rows_number(plot->rows, row, key);
 }
 
-static bool is_kind(const struct plot *plot, int row, const char *kind) {
-  return g_strcmp0(rows_text(plot->rows, row, "kind"), kind) == 0;
-}
-
 static bool load(struct plot *plot, sqlite3 *results, char **error) {
   if (!(plot->rows = rows_query(results, plot->sql, error))) return false;
   plot->least_x = at(plot, 0, "x");
@@ -90,14 +86,13 @@ static int line_of(double share) { return (int)lround((1 - share) * (LINES - 1))
 static void mark_point(const struct plot *plot, int row,
                        char grid[LINES + 1][COLUMNS + LABEL_WIDTH]) {
   int column = (int)lround(across(plot, row) * (COLUMNS - 1));
-  bool is_predicted = is_kind(plot, row, "predicted");
+  bool is_predicted = rows_is(plot->rows, row, "kind", "predicted");
+  bool is_measured = rows_is(plot->rows, row, "kind", "measured");
   if (plot->is_speedup) grid[line_of(up(plot, row, "ideal"))][column] = '.';
   for (int line = line_of(up(plot, row, "high"));
        is_predicted && line <= line_of(up(plot, row, "low")); line++)
     grid[line][column] = ':';
-  grid[line_of(up(plot, row, "y"))][column] = *(is_predicted                     ? "o"
-                                                : is_kind(plot, row, "measured") ? "*"
-                                                                                 : "x");
+  grid[line_of(up(plot, row, "y"))][column] = is_predicted ? 'o' : is_measured ? '*' : 'x';
   g_autofree char *label = label_across(plot, row);
   if (grid[LINES][MAX(column - 1, 0)] == ' ' && grid[LINES][column] == ' ')
     memcpy(&grid[LINES][column], label, MIN(strlen(label), LABEL_WIDTH));
@@ -107,7 +102,7 @@ static void write_characters(const struct terminal *terminal, const struct plot 
   char grid[LINES + 1][COLUMNS + LABEL_WIDTH];
   memset(grid, ' ', sizeof grid);
   for (int row = 0; row < plot->rows->count; row++)
-    if (!is_kind(plot, row, "curve")) mark_point(plot, row, grid);
+    if (!rows_is(plot->rows, row, "kind", "curve")) mark_point(plot, row, grid);
   terminal_write_section(terminal, plot->title);
   for (int line = 0; line <= LINES; line++) {
     g_autofree char *label = label_up(plot, 1 - (double)line / (LINES - 1));
@@ -142,7 +137,7 @@ static long pixel_y(double share) { return lround(BOTTOM - share * (BOTTOM - TOP
 static void write_points(FILE *out, const struct plot *plot, const char *key, bool backwards) {
   for (int i = 0; i < plot->rows->count; i++) {
     int row = backwards ? plot->rows->count - 1 - i : i;
-    if (is_kind(plot, row, "curve"))
+    if (rows_is(plot->rows, row, "kind", "curve"))
       fprintf(out, "%ld,%ld ", pixel_x(across(plot, row)), pixel_y(up(plot, row, key)));
   }
 }
@@ -178,7 +173,7 @@ static void write_drawing(FILE *out, const struct plot *plot) {
   if (plot->is_speedup) write_line(out, plot, "ideal");
   write_line(out, plot, "y");
   for (int row = 0; row < plot->rows->count; row++) {
-    if (is_kind(plot, row, "curve")) continue;
+    if (rows_is(plot->rows, row, "kind", "curve")) continue;
     g_autofree char *label = label_across(plot, row), *value = label_up(plot, up(plot, row, "y"));
     long x = pixel_x(across(plot, row));
     fprintf(out,
