@@ -1,20 +1,11 @@
 /* Selects rows from a profile or a binary's map, and writes them as data. */
 #include "viewer/data/rows.h"
 
+#include "nvmodel/store/sql.h"
 #include "viewer/text/text.h"
 
 #include <math.h>
 #include <string.h>
-
-static struct rows *rows_new(sqlite3_stmt *statement) {
-  struct rows *rows = g_new0(struct rows, 1);
-  rows->key_count = sqlite3_column_count(statement);
-  rows->keys = g_new0(char *, rows->key_count + 1);
-  for (int i = 0; i < rows->key_count; i++)
-    rows->keys[i] = g_strdup(sqlite3_column_name(statement, i));
-  rows->values = g_ptr_array_new_with_free_func((GDestroyNotify)sqlite3_value_free);
-  return rows;
-}
 
 void rows_free(struct rows *rows) {
   if (!rows) return;
@@ -23,33 +14,32 @@ void rows_free(struct rows *rows) {
   g_free(rows);
 }
 
-static struct rows *read_all(sqlite3_stmt *statement) {
-  g_autoptr(Rows) rows = rows_new(statement);
+static struct rows *read_all(sqlite3 *database, sqlite3_stmt *statement, char **error) {
+  g_autoptr(Rows) rows = g_new0(struct rows, 1);
+  rows->key_count = sqlite3_column_count(statement);
+  rows->keys = g_new0(char *, rows->key_count + 1);
+  for (int i = 0; i < rows->key_count; i++)
+    rows->keys[i] = g_strdup(sqlite3_column_name(statement, i));
+  rows->values = g_ptr_array_new_with_free_func((GDestroyNotify)sqlite3_value_free);
   int status;
   for (; (status = sqlite3_step(statement)) == SQLITE_ROW; rows->count++)
     for (int i = 0; i < rows->key_count; i++)
       g_ptr_array_add(rows->values, sqlite3_value_dup(sqlite3_column_value(statement, i)));
-  return status == SQLITE_DONE ? g_steal_pointer(&rows) : NULL;
-}
-
-static char *word_damage(sqlite3 *database) {
-  return g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
-                         sqlite3_db_filename(database, "main"), sqlite3_errmsg(database));
+  if (status == SQLITE_DONE) return g_steal_pointer(&rows);
+  *error = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
+                           sqlite3_db_filename(database, "main"), sqlite3_errmsg(database));
+  return NULL;
 }
 
 struct rows *rows_read(sqlite3_stmt *statement, char **error) {
-  struct rows *rows = read_all(statement);
-  if (!rows) *error = word_damage(sqlite3_db_handle(statement));
-  return rows;
+  return read_all(sqlite3_db_handle(statement), statement, error);
 }
 
 struct rows *rows_query_about(sqlite3 *database, const char *sql, const char *text, char **error) {
-  sqlite3_stmt *statement = NULL;
-  struct rows *rows = NULL;
-  if (sqlite3_prepare_v2(database, sql, -1, &statement, NULL) == SQLITE_OK &&
-      (!text || sqlite3_bind_text(statement, 1, text, -1, SQLITE_STATIC) == SQLITE_OK))
-    rows = read_all(statement);
-  if (!rows) *error = word_damage(database);
+  sqlite3_stmt *statement = sql_prepare(database, sql);
+  if (sqlite3_bind_parameter_count(statement))
+    sqlite3_bind_text(statement, 1, text, -1, SQLITE_STATIC);
+  struct rows *rows = read_all(database, statement, error);
   sqlite3_finalize(statement);
   return rows;
 }
@@ -63,13 +53,14 @@ static const char *source_of(const struct view *view) {
 }
 
 /* Only a name that the database itself has is put into a query. */
-static char *sort_key(sqlite3 *database, const struct view *view, const char *sort, char **error) {
+static const char *sort_key(sqlite3 *database, const struct view *view, const char *sort,
+                            char **error) {
   g_autofree char *sql = g_strdup_printf("SELECT * FROM %s LIMIT 0", source_of(view));
   g_autoptr(Rows) empty = rows_query(database, sql, error);
   if (!empty) return NULL;
-  if (g_strv_contains((const char *const *)empty->keys, sort)) return g_strdup(sort);
+  if (g_strv_contains((const char *const *)empty->keys, sort)) return sort;
   for (const struct column *column = view->columns; column->title; column++)
-    if (strcmp(column->title, sort) == 0) return g_strdup(column->key);
+    if (strcmp(column->title, sort) == 0) return column->key;
   g_autofree char *keys = g_strjoinv(", ", empty->keys);
   *error = g_strdup_printf("cannot sort %s by '%s'; use a column's title or one of: %s", view->name,
                            sort, keys);
@@ -84,7 +75,7 @@ static char *order_by(const char *key) {
 
 struct rows *rows_of_view(sqlite3 *database, const struct view *view, const char *parameter,
                           const char *sort, char **error) {
-  g_autofree char *key = sort ? sort_key(database, view, sort, error) : NULL;
+  const char *key = sort ? sort_key(database, view, sort, error) : NULL;
   if (sort && !key) return NULL;
   char *first = key ? order_by(key) : NULL;
   g_autofree char *sql = g_strdup_printf("SELECT * FROM %s ORDER BY %s%s", source_of(view),
@@ -131,6 +122,11 @@ double rows_number(const struct rows *rows, int row, const char *key) {
   return value && is_number(value) ? sqlite3_value_double(value) : NAN;
 }
 
+int rows_whole(const struct rows *rows, int row, const char *key) {
+  double number = rows_number(rows, row, key);
+  return number > 0 && number <= INT_MAX ? (int)number : 0;
+}
+
 double rows_total(const struct rows *rows, const char *key) {
   double total = 0;
   for (int row = 0; row < rows->count; row++) total += fmax(rows_number(rows, row, key), 0);
@@ -143,27 +139,25 @@ double rows_largest(const struct rows *rows, const char *key) {
   return largest;
 }
 
-static void write_number(FILE *out, const char *key, sqlite3_value *value) {
+void rows_write_json_value(FILE *out, sqlite3_value *value, const char *real_format) {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  if (view_key_is_flag(key))
-    fputs(sqlite3_value_int64(value) ? "true" : "false", out);
-  else if (sqlite3_value_type(value) == SQLITE_INTEGER)
+  if (sqlite3_value_type(value) == SQLITE_INTEGER) {
     fprintf(out, "%lld", sqlite3_value_int64(value));
-  else
-    fputs(g_ascii_formatd(digits, sizeof digits, "%.15g", sqlite3_value_double(value)), out);
-}
-
-static void write_json_member(FILE *out, const char *key, sqlite3_value *value) {
-  text_write_json(out, key, strlen(key));
-  fputs(": ", out);
-  if (is_number(value)) {
-    write_number(out, key, value);
+  } else if (is_number(value)) {
+    fputs(g_ascii_formatd(digits, sizeof digits, real_format, sqlite3_value_double(value)), out);
   } else if (is_text(value)) {
     const char *text = text_of(value);
     text_write_json(out, text, sqlite3_value_bytes(value));
   } else {
     fputs("null", out);
   }
+}
+
+static void write_value(FILE *out, const char *key, sqlite3_value *value) {
+  if (is_number(value) && view_key_is_flag(key))
+    fputs(sqlite3_value_int64(value) ? "true" : "false", out);
+  else
+    rows_write_json_value(out, value, "%.15g");
 }
 
 static int limited(const struct rows *rows, int limit) {
@@ -173,7 +167,9 @@ static int limited(const struct rows *rows, int limit) {
 void rows_write_json_members(FILE *out, const struct rows *rows, int row) {
   for (int i = 0; i < rows->key_count; i++) {
     if (i) fputs(", ", out);
-    write_json_member(out, rows->keys[i], value_at(rows, row, i));
+    text_write_json(out, rows->keys[i], strlen(rows->keys[i]));
+    fputs(": ", out);
+    write_value(out, rows->keys[i], value_at(rows, row, i));
   }
 }
 
@@ -195,7 +191,7 @@ void rows_write_csv(FILE *out, const struct rows *rows, int limit) {
   for (int row = 0; row < limited(rows, limit); row++)
     for (int i = 0; i < rows->key_count; i++) {
       sqlite3_value *value = value_at(rows, row, i);
-      if (is_number(value)) write_number(out, rows->keys[i], value);
+      if (is_number(value)) write_value(out, rows->keys[i], value);
       if (is_text(value)) text_write_csv(out, text_of(value));
       fputc(i + 1 < rows->key_count ? ',' : '\n', out);
     }

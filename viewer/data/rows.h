@@ -18,7 +18,7 @@ struct rows {
 
 struct rows *rows_query(sqlite3 *database, const char *sql, char **error);
 
-/* The same, with TEXT for the query's parameter. */
+/* The same, with TEXT for the query's parameter, if it has one. */
 struct rows *rows_query_about(sqlite3 *database, const char *sql, const char *text, char **error);
 
 /* Runs a statement, which stays the caller's. */
@@ -41,6 +41,9 @@ bool rows_is(const struct rows *rows, int row, const char *key, const char *text
 /* NaN where the value is no number, or there is no such row or key. */
 double rows_number(const struct rows *rows, int row, const char *key);
 
+/* An id, a line or a flag; zero where the value is none. */
+int rows_whole(const struct rows *rows, int row, const char *key);
+
 /* Of the numbers under KEY; zero if there are none. */
 double rows_total(const struct rows *rows, const char *key);
 double rows_largest(const struct rows *rows, const char *key);
@@ -52,5 +55,8 @@ void rows_write_csv(FILE *out, const struct rows *rows, int limit);
 
 /* Writes one row as the inside of a JSON object. */
 void rows_write_json_members(FILE *out, const struct rows *rows, int row);
+
+/* Writes any value as JSON, with REAL_FORMAT for a number that is no integer. */
+void rows_write_json_value(FILE *out, sqlite3_value *value, const char *real_format);
 
 #endif

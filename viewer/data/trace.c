@@ -1,6 +1,7 @@
 /* Streams the view `events`, which is too large to hold as rows. */
 #include "viewer/data/trace.h"
 
+#include "nvmodel/store/sql.h"
 #include "viewer/data/rows.h"
 
 #include <math.h>
@@ -43,9 +44,9 @@ static struct trace_event event_in(sqlite3_stmt *row) {
 
 bool trace_read(sqlite3 *profile, void (*visit)(void *visitor, const struct trace_event *event),
                 void *visitor, char **error) {
-  sqlite3_stmt *rows = NULL;
-  int status = sqlite3_prepare_v2(profile, events_sql, -1, &rows, NULL);
-  while (rows && (status = sqlite3_step(rows)) == SQLITE_ROW) {
+  sqlite3_stmt *rows = sql_prepare(profile, events_sql);
+  int status;
+  while ((status = sqlite3_step(rows)) == SQLITE_ROW) {
     struct trace_event event = event_in(rows);
     visit(visitor, &event);
   }

@@ -69,10 +69,6 @@ static void write_cost(const struct document *document, const struct walk_cost *
   write_line(document, cost->line, cost->values);
 }
 
-static void write_event(FILE *out, const struct metric *metric) {
-  fprintf(out, " %s%s", metric->exported_as, units[metric->unit]);
-}
-
 static void write_header(const struct document *document) {
   const struct walk *walk = document->walk;
   FILE *out = document->out;
@@ -85,7 +81,8 @@ static void write_header(const struct document *document) {
   fputs("desc: Note: Numbers of calls mean nothing, but for loops and constructs that were counted."
         "\npositions: line\nevents:",
         out);
-  for (int m = 0; m < walk->metric_count; m++) write_event(out, walk->metrics[m]);
+  for (int m = 0; m < walk->metric_count; m++)
+    fprintf(out, " %s%s", walk->metrics[m]->exported_as, units[walk->metrics[m]->unit]);
   fputs("\nsummary:", out);
   write_values(document, walk->total);
 }

@@ -1,7 +1,6 @@
 /* Finds a format by its name or its suffix. */
 #include "viewer/export/format.h"
 
-#include <glib.h>
 #include <string.h>
 
 #define LIST(name, meaning) &name##_format,

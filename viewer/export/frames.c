@@ -4,8 +4,6 @@
 #include "viewer/data/rows.h"
 #include "viewer/text/text.h"
 
-#include <string.h>
-
 static const char nouns_sql[] =
     "SELECT n.id, n.name, f.path AS file, n.line, n.kind = 'array' AS is_array,"
     "  n.kind IN ('loop', 'construct') AS is_nested, a.inexact_because NOT NULL AS is_inexact,"
@@ -16,15 +14,10 @@ static const char nouns_sql[] =
     "FROM noun n LEFT JOIN file f ON f.id = n.file LEFT JOIN array a ON a.noun = n.id "
     "WHERE n.id IN (SELECT scope FROM sas UNION SELECT array FROM array_total) ORDER BY n.id";
 
-static int whole(const struct rows *rows, int row, const char *key) {
-  double number = rows_number(rows, row, key);
-  return number > 0 && number <= INT_MAX ? (int)number : 0;
-}
-
-const char *frames_text(struct frames *frames, const char *text) {
+const char *frames_text(const char *text) {
   if (!text) return NULL;
   g_autofree char *printable = text_printable(text);
-  return g_string_chunk_insert_const(frames->texts, printable);
+  return g_intern_string(printable);
 }
 
 static guint hash_label(const void *key) {
@@ -42,7 +35,7 @@ static struct frame *add_frame(struct frames *frames, struct frame frame) {
   const char *label = frame.label;
   for (int number = 2; g_hash_table_contains(frames->by_label, &frame); number++) {
     g_autofree char *numbered = g_strdup_printf("%s (%d)", label, number);
-    frame.label = frames_text(frames, numbered);
+    frame.label = frames_text(numbered);
   }
   frame.index = (int)frames->all->len;
   struct frame *added = g_memdup2(&frame, sizeof frame);
@@ -52,28 +45,28 @@ static struct frame *add_frame(struct frames *frames, struct frame frame) {
 }
 
 static void add_noun(struct frames *frames, const struct rows *nouns, int row) {
-  struct frame frame = {.label = frames_text(frames, rows_text(nouns, row, "label")),
-                        .name = frames_text(frames, rows_text(nouns, row, "name")),
-                        .file = frames_text(frames, rows_text(nouns, row, "file")),
-                        .line = whole(nouns, row, "line"),
-                        .is_nested = whole(nouns, row, "is_nested"),
-                        .is_array = whole(nouns, row, "is_array"),
-                        .has_inexact_bytes = whole(nouns, row, "is_inexact")};
+  struct frame frame = {.label = frames_text(rows_text(nouns, row, "label")),
+                        .name = frames_text(rows_text(nouns, row, "name")),
+                        .file = frames_text(rows_text(nouns, row, "file")),
+                        .line = rows_whole(nouns, row, "line"),
+                        .is_nested = rows_whole(nouns, row, "is_nested"),
+                        .is_array = rows_whole(nouns, row, "is_array"),
+                        .has_inexact_bytes = rows_whole(nouns, row, "is_inexact")};
   if (frame.is_nested && frame.file) {
     g_autofree char *file = g_path_get_basename(frame.file);
     g_autofree char *placed = g_strdup_printf("%s at %s:%d", frame.label, file, frame.line);
-    frame.label = frames_text(frames, placed);
+    frame.label = frames_text(placed);
   }
-  g_hash_table_insert(frames->by_noun, GINT_TO_POINTER(whole(nouns, row, "id")),
+  g_hash_table_insert(frames->by_noun, GINT_TO_POINTER(rows_whole(nouns, row, "id")),
                       add_frame(frames, frame));
 }
 
 /* A set's id is higher than its parent's, so a damaged profile can make no cycle. */
 static void add_sas(struct frames *frames, const struct rows *sets, int row) {
-  const struct frame *frame = frames_of_noun(frames, whole(sets, row, "scope"));
-  struct stack *parent = frames_of_sas(frames, whole(sets, row, "parent"));
+  const struct frame *frame = frames_of_noun(frames, rows_whole(sets, row, "scope"));
+  struct stack *parent = frames_of_sas(frames, rows_whole(sets, row, "parent"));
   if (!frame || frame->is_array) return;
-  g_hash_table_insert(frames->by_sas, GINT_TO_POINTER(whole(sets, row, "id")),
+  g_hash_table_insert(frames->by_sas, GINT_TO_POINTER(rows_whole(sets, row, "id")),
                       frames_push(frames, parent, frame));
 }
 
@@ -90,7 +83,6 @@ static gboolean is_same_stack(const void *left, const void *right) {
 bool frames_load(struct frames *frames, sqlite3 *profile, char **error) {
   *frames = (struct frames){.all = g_ptr_array_new_with_free_func(g_free),
                             .stacks = g_ptr_array_new_with_free_func(g_free),
-                            .texts = g_string_chunk_new(4096),
                             .by_noun = g_hash_table_new(NULL, NULL),
                             .by_sas = g_hash_table_new(NULL, NULL),
                             .by_label = g_hash_table_new(hash_label, has_same_label),
@@ -111,7 +103,6 @@ void frames_clear(struct frames *frames) {
   g_hash_table_unref(frames->interned_stacks);
   g_ptr_array_unref(frames->stacks);
   g_ptr_array_unref(frames->all);
-  g_string_chunk_free(frames->texts);
 }
 
 const struct frame *frames_of_noun(const struct frames *frames, int noun) {
@@ -123,7 +114,7 @@ struct stack *frames_of_sas(const struct frames *frames, int sas) {
 }
 
 struct stack *frames_outside(struct frames *frames, const char *label) {
-  struct frame wanted = {.label = frames_text(frames, label)};
+  struct frame wanted = {.label = frames_text(label)};
   const struct frame *frame = g_hash_table_lookup(frames->by_label, &wanted);
   return frames_push(frames, NULL, frame ? frame : add_frame(frames, wanted));
 }

@@ -33,7 +33,6 @@ struct stack {
 struct frames {
   GPtrArray *all;    /* of struct frame */
   GPtrArray *stacks; /* each after its parent */
-  GStringChunk *texts;
   GHashTable *by_noun, *by_sas, *by_label, *interned_stacks;
 };
 
@@ -41,8 +40,8 @@ struct frames {
 bool frames_load(struct frames *frames, sqlite3 *profile, char **error);
 void frames_clear(struct frames *frames);
 
-/* A printable copy that lasts as long as FRAMES, or NULL for NULL. */
-const char *frames_text(struct frames *frames, const char *text);
+/* A printable copy that is interned, or NULL for NULL. */
+const char *frames_text(const char *text);
 
 /* Both return NULL if there is none. */
 const struct frame *frames_of_noun(const struct frames *frames, int noun);

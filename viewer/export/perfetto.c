@@ -3,7 +3,6 @@
 #include "viewer/data/trace.h"
 #include "viewer/export/format.h"
 
-#include <glib.h>
 #include <inttypes.h>
 
 struct tracks {

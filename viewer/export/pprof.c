@@ -2,7 +2,6 @@
 #include "viewer/export/walk.h"
 
 #include <profile.pb-c.h>
-#include <string.h>
 #include <zlib.h>
 
 typedef Perftools__Profiles__Profile Profile;

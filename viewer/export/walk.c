@@ -1,6 +1,9 @@
 /* Reads the costs as whole numbers on stacks, and says what is not exact about them. */
 #include "viewer/export/walk.h"
 
+#include "nvmodel/store/sql.h"
+#include "viewer/text/text.h"
+
 #include <math.h>
 
 extern const char caveats_sql[];
@@ -88,24 +91,24 @@ static bool read_values(struct walk *walk, sqlite3_stmt *row, double *left_over,
   return has_any;
 }
 
-static const char *read_text(struct walk *walk, sqlite3_stmt *row, enum cost_column column) {
-  return frames_text(&walk->frames, (const char *)sqlite3_column_text(row, (int)column));
+static const char *read_text(sqlite3_stmt *row, enum cost_column column) {
+  return frames_text((const char *)sqlite3_column_text(row, (int)column));
 }
 
 static struct stack *read_scope(struct walk *walk, sqlite3_stmt *row) {
   struct stack *scope = frames_of_sas(&walk->frames, sqlite3_column_int(row, SAS));
-  const char *outside = read_text(walk, row, OUTSIDE);
+  const char *outside = read_text(row, OUTSIDE);
   return scope ? scope : frames_outside(&walk->frames, outside ? outside : "(no function)");
 }
 
 static void read_cost(struct walk *walk, sqlite3_stmt *row, double *left_over) {
   struct stack *scope = read_scope(walk, row);
-  struct walk_cost cost = {.file = read_text(walk, row, PATH),
+  struct walk_cost cost = {.file = read_text(row, PATH),
                            .line = MAX(sqlite3_column_int(row, LINE), 0),
                            .pid = sqlite3_column_int(row, PID),
                            .rank = sqlite3_column_int(row, RANK),
                            .thread = sqlite3_column_int(row, THREAD),
-                           .verb = read_text(walk, row, VERB),
+                           .verb = read_text(row, VERB),
                            .is_estimated = sqlite3_column_int(row, ESTIMATED)};
   scope->entries += (int64_t)plausible(sqlite3_column_double(row, ENTRIES), scope->entries);
   if (!read_values(walk, row, left_over, cost.values)) return;
@@ -130,15 +133,13 @@ static void bind_flag(sqlite3_stmt *statement, const char *name, bool flag) {
 static bool read_costs(struct walk *walk, sqlite3 *profile, enum walk_grain grain, char **error) {
   g_autofree char *sql = costs_query(walk);
   double left_over[EXPORT_METRICS] = {0};
-  sqlite3_stmt *row = NULL;
-  int status = sqlite3_prepare_v2(profile, sql, -1, &row, NULL);
-  if (status == SQLITE_OK) {
-    bool is_finest = grain == BY_LINE_THREAD_AND_VERB;
-    bind_flag(row, ":threads", is_finest || grain == BY_THREAD);
-    bind_flag(row, ":lines", is_finest || grain == BY_LINE);
-    bind_flag(row, ":verbs", is_finest);
-    while ((status = sqlite3_step(row)) == SQLITE_ROW) read_cost(walk, row, left_over);
-  }
+  sqlite3_stmt *row = sql_prepare(profile, sql);
+  bool is_finest = grain == BY_LINE_THREAD_AND_VERB;
+  bind_flag(row, ":threads", is_finest || grain == BY_THREAD);
+  bind_flag(row, ":lines", is_finest || grain == BY_LINE);
+  bind_flag(row, ":verbs", is_finest);
+  int status;
+  while ((status = sqlite3_step(row)) == SQLITE_ROW) read_cost(walk, row, left_over);
   if (status != SQLITE_DONE)
     *error = g_strdup_printf("the profile is damaged (%s); make it again with 'parlance run'",
                              sqlite3_errmsg(profile));
@@ -149,25 +150,21 @@ static bool read_costs(struct walk *walk, sqlite3 *profile, enum walk_grain grai
 static bool read_caveats(struct walk *walk, sqlite3 *profile, char **error) {
   g_autoptr(Rows) rows = rows_query(profile, caveats_sql, error);
   for (int row = 0; rows && row < rows->count; row++)
-    g_ptr_array_add(walk->caveats,
-                    (void *)frames_text(&walk->frames, rows_text(rows, row, "text")));
+    g_ptr_array_add(walk->caveats, text_printable(rows_text(rows, row, "text")));
   return rows != NULL;
 }
 
 bool walk_export(sqlite3 *profile, const struct export_request *request, enum walk_grain grain,
                  void (*write)(FILE *out, const struct walk *walk), char **error) {
   struct walk walk = {.costs = g_array_new(FALSE, FALSE, sizeof(struct walk_cost)),
-                      .caveats = g_ptr_array_new()};
+                      .caveats = request->remarks};
   bool is_read = frames_load(&walk.frames, profile, error) &&
                  (walk.run = rows_query(profile, run_sql, error)) &&
                  choose_metrics(&walk, request->metric, error) &&
                  read_caveats(&walk, profile, error) && read_costs(&walk, profile, grain, error);
   if (is_read) write(request->out, &walk);
-  for (guint i = 0; is_read && i < walk.caveats->len; i++)
-    g_ptr_array_add(request->remarks, g_strdup(walk.caveats->pdata[i]));
   frames_clear(&walk.frames);
   rows_free(walk.run);
   g_array_unref(walk.costs);
-  g_ptr_array_unref(walk.caveats);
   return is_read;
 }

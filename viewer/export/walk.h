@@ -29,7 +29,7 @@ struct walk {
   int chosen;
   int64_t total[EXPORT_METRICS];
   GArray *costs;      /* of struct walk_cost, thread after thread */
-  GPtrArray *caveats; /* printable sentences: what is an estimate, or missing */
+  GPtrArray *caveats; /* the request's remarks: what is an estimate, or missing */
 };
 
 /* Walks the costs, hands them to WRITE, and adds the caveats to the request's remarks. */

@@ -7,22 +7,17 @@
 #include "viewer/html/page_tables.h"
 #include "viewer/text/markup.h"
 
+#include <glib.h>
 #include <string.h>
 
 extern const struct embedded_file page_styles[], page_libraries[], page_modules[], page_notice[];
 extern const char index_html[];
 
 /* In base64, no text can end its element. */
-static void write_encoded(FILE *out, const void *bytes, size_t size) {
-  g_autofree char *encoded = g_base64_encode(bytes, size);
-  fputs(encoded, out);
-}
-
 static void write_script_url(FILE *out, const struct embedded_file *script) {
   g_autofree char *named = g_strconcat(script->text, "\n//# sourceURL=", script->name, NULL);
-  fputs("\"data:text/javascript;charset=utf-8;base64,", out);
-  write_encoded(out, named, strlen(named));
-  fputc('"', out);
+  g_autofree char *encoded = g_base64_encode((const guchar *)named, strlen(named));
+  fprintf(out, "\"data:text/javascript;charset=utf-8;base64,%s\"", encoded);
 }
 
 /* An import map lets the modules import each other as they are, with no bundler. */
@@ -43,16 +38,14 @@ static void write_scripts(FILE *out) {
 bool html_write(FILE *out, sqlite3 *profile, bool with_source, char **error) {
   if (!clusters_find(profile, error)) return false;
   if (!graph_page_draw(profile, error)) return false;
-  g_autoptr(GBytes) tables = page_tables_pack(profile, with_source, error);
+  g_autofree char *tables = page_tables_pack(profile, with_source, error);
   if (!tables) return false;
   const char *rest = markup_write_to_mark(out, index_html);
   for (const struct embedded_file *style = page_styles; style->name; style++)
     fprintf(out, "<style>\n%s</style>\n", style->text);
   fprintf(out, "<!--\n%s-->\n", page_notice->text); /* The libraries' licences ask for it. */
   write_scripts(out);
-  fputs("<script id=\"profile\" type=\"application/octet-stream\">", out);
-  write_encoded(out, g_bytes_get_data(tables, NULL), g_bytes_get_size(tables));
-  fputs("</script>", out);
+  fprintf(out, "<script id=\"profile\" type=\"application/octet-stream\">%s</script>", tables);
   fputs(rest, out);
   return true;
 }

@@ -6,9 +6,7 @@
 #include "viewer/reports/array/summary.h"
 #include "viewer/reports/overhead.h"
 #include "viewer/terminal/cell.h"
-#include "viewer/text/text.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -16,21 +14,6 @@
 extern const struct embedded_file page_queries[];
 
 /* Seven digits are more than any view shows, and keep the page small. */
-static void write_value(FILE *out, sqlite3_stmt *row, int column) {
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  int type = sqlite3_column_type(row, column);
-  if (type == SQLITE_INTEGER) {
-    fprintf(out, "%lld", sqlite3_column_int64(row, column));
-  } else if (type == SQLITE_FLOAT && isfinite(sqlite3_column_double(row, column))) {
-    fputs(g_ascii_formatd(digits, sizeof digits, "%.7g", sqlite3_column_double(row, column)), out);
-  } else if (type == SQLITE_TEXT || type == SQLITE_BLOB) {
-    const char *text = (const char *)sqlite3_column_text(row, column);
-    text_write_json(out, text ? text : "", sqlite3_column_bytes(row, column));
-  } else {
-    fputs("null", out);
-  }
-}
-
 static bool write_rows(FILE *out, sqlite3_stmt *query) {
   int columns = sqlite3_column_count(query), status;
   fputs("{\"columns\": [", out);
@@ -41,7 +24,7 @@ static bool write_rows(FILE *out, sqlite3_stmt *query) {
     fputs(joint, out);
     for (int i = 0; i < columns; i++) {
       fputc(i ? ',' : '[', out);
-      write_value(out, query, i);
+      rows_write_json_value(out, sqlite3_column_value(query, i), "%.7g");
     }
     fputc(']', out);
   }
@@ -67,23 +50,21 @@ static void write_table(FILE *out, sqlite3 *profile, const struct embedded_file 
                         const struct rows *run, bool with_source, char **error) {
   sqlite3_stmt *query = sql_prepare(profile, file->text);
   fprintf(out, "\"%.*s\": ", (int)strcspn(file->name, "."), file->name);
-  if (query) bind_parameters(query, run, with_source);
-  if (!query || !write_rows(out, query))
+  bind_parameters(query, run, with_source);
+  if (!write_rows(out, query))
     *error = g_strdup_printf("the profile is damaged (%s: %s); run the program again", file->name,
                              sqlite3_errmsg(profile));
   sqlite3_finalize(query);
 }
 
-static GBytes *deflated(const char *text, size_t size) {
+static char *deflated_in_base64(const char *text, size_t size) {
   uLongf room = compressBound(size);
-  Bytef *packed = g_malloc(room);
-  if (compress(packed, &room, (const Bytef *)text, size) == Z_OK)
-    return g_bytes_new_take(packed, room);
-  g_free(packed);
-  return NULL;
+  g_autofree Bytef *packed = g_malloc(room);
+  return compress(packed, &room, (const Bytef *)text, size) == Z_OK ? g_base64_encode(packed, room)
+                                                                    : NULL;
 }
 
-GBytes *page_tables_pack(sqlite3 *profile, bool with_source, char **error) {
+char *page_tables_pack(sqlite3 *profile, bool with_source, char **error) {
   g_autoptr(Rows) run = rows_query(profile, "SELECT * FROM run", error);
   sqlite3_create_function(profile, "meaning_of_cause", 1, SQL_PURE, NULL, meaning_of_cause, NULL,
                           NULL);
@@ -96,7 +77,7 @@ GBytes *page_tables_pack(sqlite3 *profile, bool with_source, char **error) {
   }
   bool is_written = out && fputc('}', out) != EOF;
   if (out) is_written &= fclose(out) == 0;
-  GBytes *packed = is_written && !*error ? deflated(json, size) : NULL;
+  char *packed = is_written && !*error ? deflated_in_base64(json, size) : NULL;
   if (!packed && !*error) *error = g_strdup("no memory for the page; use 'parlance report'");
   free(json);
   return packed;

@@ -6,10 +6,6 @@
 #define NAMED "named arrays"
 #define SMALLEST_SHARE 0.01
 
-struct rows *coverage_load(sqlite3 *profile, char **error) {
-  return rows_query(profile, "SELECT * FROM coverage ORDER BY seconds DESC, what", error);
-}
-
 void coverage_write(const struct terminal *terminal, const struct rows *coverage,
                     const struct rows *run) {
   if (!(rows_number(run, 0, "samples") > 0)) return;

@@ -5,8 +5,7 @@
 #include "viewer/data/rows.h"
 #include "viewer/terminal/terminal.h"
 
-/* The largest part first. Fails as rows_query does. */
-struct rows *coverage_load(sqlite3 *profile, char **error);
+#define COVERAGE_SQL "SELECT * FROM coverage ORDER BY seconds DESC, what"
 
 /* Writes one line, unless RUN has no samples. */
 void coverage_write(const struct terminal *terminal, const struct rows *coverage,

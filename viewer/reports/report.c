@@ -43,7 +43,7 @@ static bool load_profile(struct report *report, sqlite3 *profile, char **error) 
          (strcmp(request->view->name, "groups") != 0 || clusters_find(profile, error)) &&
          (report->run = rows_query(profile, "SELECT * FROM run", error)) &&
          (report->notes = rows_query(profile, "SELECT * FROM notes", error)) &&
-         (report->coverage = coverage_load(profile, error)) &&
+         (report->coverage = rows_query(profile, COVERAGE_SQL, error)) &&
          (report->rows = rows_of_view(profile, request->view, level, request->sort, error));
 }
 

@@ -5,8 +5,6 @@
 #include "viewer/data/names.h"
 #include "viewer/reports/coverage.h"
 
-#include <string.h>
-
 /* Bytes are as exact in each loop, name and thread as they are in the whole array. */
 #define WITH_EXACT "SELECT *, (SELECT exact FROM arrays WHERE name = ?1) AS exact FROM "
 #define ITS " WHERE array = ?1 ORDER BY "
@@ -18,7 +16,7 @@ static const struct {
 } topics[TOPIC_COUNT] = {
     [TOPIC_RUN] = {"run", "SELECT * FROM run"},
     [TOPIC_NOTES] = {"notes", "SELECT * FROM notes"},
-    [TOPIC_COVERAGE] = {"coverage", NULL},
+    [TOPIC_COVERAGE] = {"coverage", COVERAGE_SQL},
     [TOPIC_SUMMARY] = {"rows", "SELECT * FROM arrays WHERE name = ?1"},
     [TOPIC_LOOPS] = {"loops", WITH_EXACT "array_loops" ITS BUSIEST ", file, line"},
     [TOPIC_FIELDS] = {"fields", "SELECT * FROM fields" ITS
@@ -51,11 +49,9 @@ bool array_facts_load(struct array_facts *facts, sqlite3 *profile, const char *t
       profile, "SELECT name FROM arrays WHERE storage IS NOT NULL ORDER BY " BUSIEST, error);
   int row = arrays ? names_resolve(arrays, "array", typed, error) : -1;
   if (row < 0) return false;
+  const char *name = rows_text(arrays, row, "name");
   for (int topic = 0; topic < TOPIC_COUNT; topic++) {
-    const char *sql = topics[topic].sql;
-    const char *name = sql && strstr(sql, "?1") ? rows_text(arrays, row, "name") : NULL;
-    facts->about[topic] =
-        sql ? rows_query_about(profile, sql, name, error) : coverage_load(profile, error);
+    facts->about[topic] = rows_query_about(profile, topics[topic].sql, name, error);
     if (!facts->about[topic]) return false;
   }
   return true;
