@@ -12,25 +12,17 @@
 
 enum { NAME_WIDTH = 44, DETAIL_WIDTH = 52, NOTE_WIDTH = 130, MOST_LINES = 5, HEATS = 5 };
 
+static const char *const blues[HEATS] = {"#f5fafd", "#e3f1fa", "#cbe5f6", "#add6f1", "#8cc5eb"};
+static const char *const oranges[HEATS] = {"#fffcf5", "#fef2d5", "#fde3a7", "#fbcb8b", "#f8b076"};
+static const char *const whites[HEATS] = {"#ffffff", "#ffffff", "#ffffff", "#ffffff", "#ffffff"};
+
 static const struct {
-  const char *class, *style, *border, *fills[HEATS];
+  const char *class, *style, *border, *const *fills;
 } node_looks[] = {
-    [NODE_ARRAY] = {"array",
-                    "rounded,filled",
-                    "#0072b2",
-                    {"#f5fafd", "#e3f1fa", "#cbe5f6", "#add6f1", "#8cc5eb"}},
-    [NODE_CODE] = {"code",
-                   "filled",
-                   "#b98a55",
-                   {"#fffcf5", "#fef2d5", "#fde3a7", "#fbcb8b", "#f8b076"}},
-    [NODE_PLAIN] = {"plain",
-                    "filled",
-                    "#8d95a5",
-                    {"#ffffff", "#ffffff", "#ffffff", "#ffffff", "#ffffff"}},
-    [NODE_RULED_OUT] = {"ruled-out",
-                        "dashed,filled",
-                        "#b4bac6",
-                        {"#ffffff", "#ffffff", "#ffffff", "#ffffff", "#ffffff"}},
+    [NODE_ARRAY] = {"array", "rounded,filled", "#0072b2", blues},
+    [NODE_CODE] = {"code", "filled", "#b98a55", oranges},
+    [NODE_PLAIN] = {"plain", "filled", "#8d95a5", whites},
+    [NODE_RULED_OUT] = {"ruled-out", "dashed,filled", "#b4bac6", whites},
 };
 
 static const struct {
@@ -43,11 +35,10 @@ static const struct {
     [EDGE_RULED_OUT] = {"ruled-out", "#b4bac6", "dashed"},
 };
 
-struct graph *graph_new(void) {
+struct graph *graph_new(const char *title) {
   struct graph *graph = g_new(struct graph, 1);
-  *graph = (struct graph){"", g_string_new(NULL), g_string_new(NULL),
-                          g_array_new(FALSE, FALSE, sizeof(struct graph_node)),
-                          g_string_chunk_new(1024)};
+  *graph = (struct graph){title, g_string_new(NULL), g_string_new(NULL),
+                          g_array_new(FALSE, FALSE, sizeof(struct graph_node))};
   return graph;
 }
 
@@ -56,32 +47,27 @@ void graph_free(struct graph *graph) {
   g_string_free(graph->notes, TRUE);
   g_string_free(graph->statements, TRUE);
   g_array_unref(graph->nodes);
-  g_string_chunk_free(graph->texts);
   g_free(graph);
 }
 
-static const char *copy(struct graph *graph, const char *text) {
-  return text ? g_string_chunk_insert(graph->texts, text) : NULL;
-}
-
-const char *graph_keep(struct graph *graph, char *text) {
-  const char *kept = copy(graph, text);
+const char *graph_keep(char *text) {
+  const char *kept = g_intern_string(text);
   g_free(text);
   return kept;
 }
 
-const char *graph_text(struct graph *graph, const char *format, ...) {
+const char *graph_text(const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
-  return graph_keep(graph, text);
+  return graph_keep(text);
 }
 
-const char *graph_place(struct graph *graph, const char *path, int line) {
+const char *graph_place(const char *path, int line) {
   if (!path) return NULL;
   const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-  return line > 0 ? graph_text(graph, "%s:%d", name, line) : copy(graph, name);
+  return line > 0 ? graph_text("%s:%d", name, line) : g_intern_string(name);
 }
 
 void graph_add_note(struct graph *graph, const char *note) {
@@ -164,10 +150,10 @@ int graph_add_node(struct graph *graph, struct graph_node node) {
   if (node.level) append_level(graph->statements, node.level, index);
   if (node.is_aligned)
     g_string_append_printf(graph->statements, "  subgraph aligned { rank=same; n%d }\n", index);
-  struct graph_node kept = {.name = copy(graph, node.name),
-                            .remark = copy(graph, node.remark),
-                            .array = copy(graph, node.array),
-                            .file = copy(graph, node.file),
+  struct graph_node kept = {.name = g_intern_string(node.name),
+                            .remark = g_intern_string(node.remark),
+                            .array = g_intern_string(node.array),
+                            .file = g_intern_string(node.file),
                             .line = node.line};
   g_array_append_val(graph->nodes, kept);
   return index;

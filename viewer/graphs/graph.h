@@ -36,21 +36,21 @@ struct graph {
   GString *notes; /* how to read it, and what was left out; a sentence or two on each line */
   GString *statements;
   GArray *nodes; /* of struct graph_node; the id of each in DOT and SVG is `n` and its index */
-  GStringChunk *texts;
 };
 
-struct graph *graph_new(void);
+struct graph *graph_new(const char *title);
 void graph_free(struct graph *graph);
 
 typedef struct graph Graph;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Graph, graph_free)
 
-/* Text that lasts as long as the graph. graph_keep() frees its argument, which may be NULL. */
-G_GNUC_PRINTF(2, 3) const char *graph_text(struct graph *graph, const char *format, ...);
-const char *graph_keep(struct graph *graph, char *text);
+/* These texts are interned, and so never freed. graph_keep() frees its argument, which may be NULL.
+ */
+G_GNUC_PRINTF(1, 2) const char *graph_text(const char *format, ...);
+const char *graph_keep(char *text);
 
 /* As in `flux.c:88`; NULL without a path. */
-const char *graph_place(struct graph *graph, const char *path, int line);
+const char *graph_place(const char *path, int line);
 
 void graph_add_note(struct graph *graph, const char *note);
 

@@ -4,53 +4,49 @@
 #include "viewer/graphs/graph_kinds.h"
 #include "viewer/graphs/graph_links.h"
 
-#include <string.h>
-
 extern const char data_sql[];
 
-static struct graph_node describe_array(const struct links *links, int row) {
-  double seconds = links_number(links, row, "array_seconds");
-  double size = links_number(links, row, "size_bytes");
-  const char *time = links_time(links, seconds, links_number(links, row, "array_samples"));
-  const char *room = size > 0 ? graph_keep(links->graph, units_bytes(size)) : NULL;
+static struct graph_node describe_array(const struct rows *rows, int row) {
+  double seconds = rows_number(rows, row, "array_seconds");
+  double size = rows_number(rows, row, "size_bytes");
+  const char *time = links_time(rows, seconds, rows_number(rows, row, "array_samples"));
+  const char *room = size > 0 ? graph_keep(units_bytes(size)) : NULL;
   return (struct graph_node){.look = NODE_ARRAY,
-                             .share = links_share(links, seconds),
-                             .name = links_text(links, row, "array"),
-                             .details = {links_join(links, time, room)},
-                             .remark = links_traffic(links, links_number(links, row, "a_read"),
-                                                     links_number(links, row, "a_written"),
-                                                     links_number(links, row, "a_exact") == 1),
-                             .array = links_text(links, row, "array")};
+                             .share = links_share(rows, seconds),
+                             .name = rows_text(rows, row, "array"),
+                             .details = {links_join(time, room)},
+                             .remark = links_traffic(rows, row),
+                             .array = rows_text(rows, row, "array")};
 }
 
-static struct graph_node describe_loop(const struct links *links, int row) {
-  double seconds = links_number(links, row, "b_seconds");
-  const char *file = links_text(links, row, "file"), *function = links_text(links, row, "function");
-  int line = links_line(links, row, "line");
-  const char *place = graph_place(links->graph, file, line);
-  const char *time = links_time(links, seconds, links_number(links, row, "b_samples"));
+static struct graph_node describe_loop(const struct rows *rows, int row) {
+  double seconds = rows_number(rows, row, "b_seconds");
+  const char *file = rows_text(rows, row, "file"), *function = rows_text(rows, row, "function");
+  int line = rows_whole(rows, row, "line");
+  const char *place = graph_place(file, line);
+  const char *time = links_time(rows, seconds, rows_number(rows, row, "b_samples"));
   return (struct graph_node){.look = NODE_CODE,
-                             .share = links_share(links, seconds),
+                             .share = links_share(rows, seconds),
                              .name = function ? function : "outside loops",
-                             .details = {links_join(links, place, time)},
+                             .details = {links_join(place, time)},
                              .file = file,
                              .line = line,
                              .is_aligned = true};
 }
 
 /* By its costliest link, so that the widest arrows point to the right. */
-static bool is_output(const struct links *links, const char *array) {
+static bool is_output(const struct rows *rows, const char *array) {
   int row = 0;
-  while (strcmp(links_text(links, row, "a"), array) != 0) row++;
-  return links_number(links, row, "bytes_written") > 0;
+  while (!rows_is(rows, row, "a", array)) row++;
+  return rows_number(rows, row, "bytes_written") > 0;
 }
 
 static void draw_access(struct links *links, int row) {
   int array = links_node(links, row, SIDE_A, describe_array);
   int loop = links_node(links, row, SIDE_B, describe_loop);
-  bool reads = links_number(links, row, "bytes_read") > 0;
-  bool writes = links_number(links, row, "bytes_written") > 0;
-  bool is_right = is_output(links, links_text(links, row, "a"));
+  bool reads = rows_number(links->rows, row, "bytes_read") > 0;
+  bool writes = rows_number(links->rows, row, "bytes_written") > 0;
+  bool is_right = is_output(links->rows, rows_text(links->rows, row, "a"));
   links_draw(links, row,
              (struct graph_edge){.left = is_right ? loop : array,
                                  .right = is_right ? array : loop,

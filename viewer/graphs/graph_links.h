@@ -11,7 +11,6 @@ struct links {
   struct rows *rows;   /* costliest first */
   GHashTable *nodes[2];
   int drawn;
-  const char *subject; /* the kind of noun that a mapping is about */
 };
 
 enum side { SIDE_A, SIDE_B };
@@ -24,27 +23,23 @@ bool links_read(struct links *links, sqlite3 *profile, const char *sql, const ch
 /* Notes what was left out, calling the two kinds of node A and B, and returns the graph. */
 struct graph *links_finish(struct links *links, const char *a, const char *b);
 
-const char *links_text(const struct links *links, int row, const char *key);
-double links_number(const struct links *links, int row, const char *key);
-int links_line(const struct links *links, int row, const char *key);
-
 /* The index of the row's node on one side. The first row to name a node describes it. */
 int links_node(struct links *links, int row, enum side side,
-               struct graph_node (*describe)(const struct links *links, int row));
+               struct graph_node (*describe)(const struct rows *rows, int row));
 
 /* Draws the row's link, as wide as it is costly. */
 void links_draw(struct links *links, int row, struct graph_edge edge);
 
-double links_share(const struct links *links, double seconds);
+double links_share(const struct rows *rows, double seconds);
 
 /* Both on one line; either may be NULL. */
-const char *links_join(const struct links *links, const char *first, const char *second);
+const char *links_join(const char *first, const char *second);
 
 /* As in `61 % · 1.2 s`, with `~` if there are few SAMPLES, which is NaN for a time that is not
  * sampled. NULL where SECONDS is NaN. */
-const char *links_time(const struct links *links, double seconds, double samples);
+const char *links_time(const struct rows *rows, double seconds, double samples);
 
-/* As in `reads ~2 GiB · writes 1 GiB`; NULL where there are neither. */
-const char *links_traffic(const struct links *links, double read, double written, bool is_exact);
+/* Of the row's node `a`, as in `reads ~2 GiB · writes 1 GiB`; NULL where there are neither. */
+const char *links_traffic(const struct rows *rows, int row);
 
 #endif

@@ -4,7 +4,6 @@
 #include "viewer/graphs/graph_kinds.h"
 
 #include <math.h>
-#include <string.h>
 
 extern const char search_sql[];
 
@@ -14,63 +13,57 @@ struct tree {
   int *nodes; /* of each row; the root's where the row is left out */
 };
 
-static bool has(const struct tree *tree, int row, const char *key, const char *value) {
-  return g_strcmp0(rows_text(tree->rows, row, key), value) == 0;
+static const char *share_of(const struct rows *rows, int row) {
+  double severity = fmax(rows_number(rows, row, "severity"), 0);
+  const char *share = graph_keep(units_estimated_share(severity));
+  return graph_text("%s%s", *share == '<' ? "" : "~", share);
 }
 
-static const char *share_of(const struct tree *tree, int row) {
-  double severity = fmax(rows_number(tree->rows, row, "severity"), 0);
-  const char *share = graph_keep(tree->graph, units_estimated_share(severity));
-  return graph_text(tree->graph, "%s%s", *share == '<' ? "" : "~", share);
-}
-
-static struct graph_node describe_hypothesis(const struct tree *tree, int row) {
-  const char *property = rows_text(tree->rows, row, "property");
-  const char *title = rows_text(tree->rows, row, "title");
-  const char *why = rows_text(tree->rows, row, "why"), *state = rows_text(tree->rows, row, "state");
-  if (!has(tree, row, "state", "true"))
-    return (struct graph_node){.name = graph_text(tree->graph, "%s: %s", property, state),
+static struct graph_node describe_hypothesis(const struct rows *rows, int row) {
+  const char *property = rows_text(rows, row, "property");
+  const char *title = rows_text(rows, row, "title");
+  const char *why = rows_text(rows, row, "why"), *state = rows_text(rows, row, "state");
+  if (!rows_is(rows, row, "state", "true"))
+    return (struct graph_node){.name = graph_text("%s: %s", property, state),
                                .remark = why ? why : title};
-  bool is_measured = rows_number(tree->rows, row, "severity") > 0;
+  bool is_measured = rows_number(rows, row, "severity") > 0;
   return (struct graph_node){
       .look = NODE_CODE,
-      .name = is_measured ? graph_text(tree->graph, "%s · %s", property, share_of(tree, row))
-                          : property,
+      .name = is_measured ? graph_text("%s · %s", property, share_of(rows, row)) : property,
       .details = {title},
       .remark = why};
 }
 
-static const char *where(const struct tree *tree, int row, const char *place) {
+static const char *where(const struct rows *rows, int row, const char *place) {
   static const char *const parts[][2] = {
       {"field", "field "}, {"function", "in "}, {"rank", "rank "}, {"thread", "thread "}};
   GString *phrase = g_string_new(place);
   for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
-    const char *text = rows_text(tree->rows, row, parts[i][0]);
+    const char *text = rows_text(rows, row, parts[i][0]);
     if (text) g_string_append_printf(phrase, "%s%s%s", phrase->len ? ", " : "", parts[i][1], text);
   }
-  return graph_keep(tree->graph, g_string_free(phrase, !phrase->len));
+  return graph_keep(g_string_free(phrase, !phrase->len));
 }
 
-static const char *outcome(const struct tree *tree, int row) {
-  const char *other = rows_text(tree->rows, row, "explained_by");
-  if (other) return graph_text(tree->graph, "same cause as %s", other);
-  if (has(tree, row, "state", "ruled out")) return "ruled out";
-  return graph_text(tree->graph, "%s%s",
-                    has(tree, row, "state", "finding") ? "a fix could save " : "",
-                    share_of(tree, row));
+static const char *outcome(const struct rows *rows, int row) {
+  const char *other = rows_text(rows, row, "explained_by");
+  if (other) return graph_text("same cause as %s", other);
+  if (rows_is(rows, row, "state", "ruled out")) return "ruled out";
+  return graph_text("%s%s", rows_is(rows, row, "state", "finding") ? "a fix could save " : "",
+                    share_of(rows, row));
 }
 
-static struct graph_node describe_focus(const struct tree *tree, int row) {
-  const char *array = rows_text(tree->rows, row, "array");
-  const char *file = rows_text(tree->rows, row, "file");
-  int line = (int)fmax(rows_number(tree->rows, row, "line"), 0);
-  const char *place = graph_place(tree->graph, file, line);
+static struct graph_node describe_focus(const struct rows *rows, int row) {
+  const char *array = rows_text(rows, row, "array");
+  const char *file = rows_text(rows, row, "file");
+  int line = rows_whole(rows, row, "line");
+  const char *place = graph_place(file, line);
   const char *subject = array ? array : place ? place : "the whole run";
   return (struct graph_node){
-      .look = has(tree, row, "state", "finding") ? NODE_ARRAY : NODE_PLAIN,
+      .look = rows_is(rows, row, "state", "finding") ? NODE_ARRAY : NODE_PLAIN,
       .name = subject,
-      .details = {where(tree, row, array ? place : NULL), outcome(tree, row)},
-      .remark = rows_text(tree->rows, row, "why"),
+      .details = {where(rows, row, array ? place : NULL), outcome(rows, row)},
+      .remark = rows_text(rows, row, "why"),
       .array = array,
       .file = file,
       .line = line};
@@ -85,8 +78,9 @@ static int parent_node(const struct tree *tree, int row) {
 
 static void draw_row(struct tree *tree, int row) {
   bool holds = rows_number(tree->rows, row, "holds") == 1;
-  struct graph_node node =
-      has(tree, row, "kind", "focus") ? describe_focus(tree, row) : describe_hypothesis(tree, row);
+  struct graph_node node = rows_is(tree->rows, row, "kind", "focus")
+                               ? describe_focus(tree->rows, row)
+                               : describe_hypothesis(tree->rows, row);
   node.share = rows_number(tree->rows, row, "severity");
   if (!holds) node.look = NODE_RULED_OUT;
   tree->nodes[row] = graph_add_node(tree->graph, node);
@@ -101,9 +95,9 @@ static void draw_rows(struct tree *tree, int top) {
   for (int row = 0; row < tree->rows->count; row++)
     if (top == GRAPH_ALL || rows_number(tree->rows, row, "is_kept") == 1)
       draw_row(tree, row);
-    else if (has(tree, row, "kind", "hypothesis"))
+    else if (rows_is(tree->rows, row, "kind", "hypothesis"))
       untested++;
-    else if (has(tree, row, "state", "ruled out"))
+    else if (rows_is(tree->rows, row, "state", "ruled out"))
       ruled_out++;
     else
       lesser++;
@@ -113,7 +107,7 @@ static void draw_rows(struct tree *tree, int top) {
   for (size_t i = 0; i < G_N_ELEMENTS(counts); i++)
     if (counts[i])
       g_string_append_printf(list, "%s%s (%d)", list->len ? ", " : "", kinds[i], counts[i]);
-  if (list->len) graph_add_note(tree->graph, graph_text(tree->graph, "Left out: %s.", list->str));
+  if (list->len) graph_add_note(tree->graph, graph_text("Left out: %s.", list->str));
 }
 
 struct graph *graph_of_search(sqlite3 *profile, int top, char **error) {
@@ -122,11 +116,9 @@ struct graph *graph_of_search(sqlite3 *profile, int top, char **error) {
   g_autoptr(Rows) verdict = rows ? rows_query(profile, "SELECT * FROM verdict", error) : NULL;
   if (!verdict) return NULL;
   g_autofree int *nodes = g_new0(int, rows->count);
-  struct tree tree = {graph_new(), rows, nodes};
-  tree.graph->title = "The search for what is wrong";
+  struct tree tree = {graph_new("The search for what is wrong"), rows, nodes};
   graph_add_note(tree.graph,
-                 graph_text(tree.graph,
-                            "Each hypothesis that holds leads to finer ones, and to findings, "
+                 graph_text("Each hypothesis that holds leads to finer ones, and to findings, "
                             "which are blue. %s",
                             verdict->count ? rows_text(verdict, 0, "text") : ""));
   graph_add_node(tree.graph, (struct graph_node){.look = NODE_PLAIN, .name = "the run"});

@@ -35,7 +35,8 @@ WITH RECURSIVE chosen AS MATERIALIZED (
 ), links AS (
   SELECT g.*, timed * $HAS_SECONDS AS seconds, (SELECT faults_exact FROM run) AS faults_exact,
     s.kind AS a_kind, s.name AS a_name, s.path AS a_file, s.line AS a_line,
-    l.name AS b_name, l.path AS b_file, l.line AS b_line
+    l.name AS b_name, l.path AS b_file, l.line AS b_line,
+    iif('array' IN (SELECT kind FROM chosen), '(elsewhere)', '(no array)') AS a_unnamed
   FROM grouped g CROSS JOIN measured m
   LEFT JOIN named s ON s.id = g.a LEFT JOIN named l ON l.id = g.lower_place
 )
