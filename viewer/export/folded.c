@@ -3,16 +3,11 @@
 
 #include <inttypes.h>
 
-/* The format has no escapes. */
-static void write_label(FILE *out, const char *label) {
-  for (; *label; label++) fputc(*label == ';' ? ',' : *label, out);
-}
-
 static void write_stack(FILE *out, const struct walk *walk, const struct stack *stack) {
   g_autoptr(GPtrArray) frames = stack_frames(stack);
   for (guint i = 0; i < frames->len; i++) {
-    if (i) fputc(';', out);
-    write_label(out, ((const struct frame *)frames->pdata[i])->label);
+    g_autofree char *label = g_strdup(((const struct frame *)frames->pdata[i])->label);
+    fprintf(out, "%s%s", i ? ";" : "", g_strdelimit(label, ";", ',')); /* there are no escapes */
   }
   if (stack->frame->has_inexact_bytes && walk->metrics[walk->chosen]->unit == UNIT_BYTES)
     fputs(" (estimate)", out);

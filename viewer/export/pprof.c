@@ -140,22 +140,17 @@ static bool has_bytes(const struct walk *walk, const struct walk_cost *cost) {
   return false;
 }
 
-static void label_cost(struct document *document, struct labels *labels,
-                       const struct walk_cost *cost) {
-  const struct frame *leaf = cost->stack->frame;
-  add_label(document, labels, "array", leaf->is_array ? leaf->name : "(no array)");
-  add_label(document, labels, "verb", cost->verb);
-  add_number(document, labels, "thread", cost->thread);
-  add_number(document, labels, "rank", cost->rank);
-  add_number(document, labels, "pid", cost->pid);
-  if (has_bytes(document->walk, cost))
-    add_label(document, labels, "count", cost->is_estimated ? "estimate" : "exact");
-}
-
 static void write_sample(struct document *document, struct walk_cost cost) {
   g_autoptr(GArray) locations = locations_of(document, &cost);
   struct labels labels = {0};
-  label_cost(document, &labels, &cost);
+  const struct frame *leaf = cost.stack->frame;
+  add_label(document, &labels, "array", leaf->is_array ? leaf->name : "(no array)");
+  add_label(document, &labels, "verb", cost.verb);
+  add_number(document, &labels, "thread", cost.thread);
+  add_number(document, &labels, "rank", cost.rank);
+  add_number(document, &labels, "pid", cost.pid);
+  if (has_bytes(document->walk, &cost))
+    add_label(document, &labels, "count", cost.is_estimated ? "estimate" : "exact");
   Sample sample = PERFTOOLS__PROFILES__SAMPLE__INIT;
   sample.n_location_id = locations->len;
   sample.location_id = &g_array_index(locations, uint64_t, 0);

@@ -24,15 +24,6 @@ static bool add(GPtrArray *graphs, struct graph *graph) {
   return graph != NULL;
 }
 
-static bool build(GPtrArray *graphs, sqlite3 *profile, const struct rows *arrays, char **error) {
-  bool is_whole = add(graphs, graph_of_data(profile, GRAPH_TOP, error)) &&
-                  add(graphs, graph_of_search(profile, GRAPH_TOP, error));
-  for (int row = 0; is_whole && row < arrays->count; row++)
-    is_whole =
-        add(graphs, graph_of_mapping(profile, rows_text(arrays, row, "name"), GRAPH_TOP, error));
-  return is_whole;
-}
-
 /* One `svg` element for each graph, or NULL. No label can hold the end tag, since `<` is escaped.
  */
 static char **draw(const GPtrArray *graphs, char **failure) {
@@ -64,7 +55,12 @@ static void store_nodes(struct sql_output *output, const struct graph *graph, in
 bool graph_page_draw(sqlite3 *profile, char **error) {
   g_autoptr(GPtrArray) graphs = g_ptr_array_new_with_free_func((GDestroyNotify)graph_free);
   g_autoptr(Rows) arrays = rows_query(profile, costliest, error);
-  if (!arrays || !build(graphs, profile, arrays, error)) return false;
+  if (!arrays || !add(graphs, graph_of_data(profile, GRAPH_TOP, error)) ||
+      !add(graphs, graph_of_search(profile, GRAPH_TOP, error)))
+    return false;
+  for (int row = 0; row < arrays->count; row++)
+    if (!add(graphs, graph_of_mapping(profile, rows_text(arrays, row, "name"), GRAPH_TOP, error)))
+      return false;
   g_autofree char *failure = NULL;
   g_auto(GStrv) drawings = draw(graphs, &failure);
   struct sql_output output = {.db = profile};
@@ -78,7 +74,7 @@ bool graph_page_draw(sqlite3 *profile, char **error) {
                sql_text(drawings ? drawings[i] : NULL), sql_text(failure));
     store_nodes(&output, graph, i);
   }
-  sql_execute(&output, "");
+  sql_flush(&output);
   *error = output.failure;
   return !output.failure;
 }

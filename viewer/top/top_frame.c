@@ -3,7 +3,6 @@
 
 #include "nvmodel/definitions/thresholds.h"
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/units/units.h"
 #include "viewer/reports/findings_report.h"
 #include "viewer/terminal/table.h"
 
@@ -33,18 +32,15 @@ static const struct view *view_of(enum top_pane pane) {
   return view_find(profile_views, panes[pane == PANE_OVERVIEW ? PANE_ARRAYS : pane].name);
 }
 
-static bool load_pane(struct top_frame *frame, enum top_pane pane, sqlite3 *profile, char **error) {
-  if (!panes[pane].is_active) return true;
-  g_autofree char *query =
-      g_strdup_printf("SELECT * FROM %s WHERE %s ORDER BY %s", panes[pane].name,
-                      panes[pane].is_active, view_of(pane)->order);
-  return (frame->panes[pane] = rows_query(profile, query, error)) != NULL;
-}
-
 /* The header says what the notes that are left out would. */
 bool top_frame_load(struct top_frame *frame, sqlite3 *profile, char **error) {
-  for (int pane = 0; pane < PANE_COUNT; pane++)
-    if (!load_pane(frame, pane, profile, error)) return false;
+  for (int pane = 0; pane < PANE_COUNT; pane++) {
+    if (!panes[pane].is_active) continue;
+    g_autofree char *query =
+        g_strdup_printf("SELECT * FROM %s WHERE %s ORDER BY %s", panes[pane].name,
+                        panes[pane].is_active, view_of(pane)->order);
+    if (!(frame->panes[pane] = rows_query(profile, query, error))) return false;
+  }
   return diagnosis_skim(profile, error) &&
          (frame->panes[PANE_FINDINGS] =
               rows_query(profile, "SELECT * FROM findings WHERE NOT minor", error)) &&
