@@ -36,60 +36,19 @@ static const struct command_option answer_format_option = {
     .choices = CHOICES([FORMAT_TEXT] = "text", [FORMAT_JSON] = "json"),
     .help = "how to answer"};
 
-struct request {
-  const struct arguments *arguments;
-  char **words; /* after the action */
-  bool wants_json;
-  struct running *run;
-  struct steering steering;
-};
+enum action_kind { PAUSE, RESUME, FOCUS, PHASE, SCHEDULE, THREADS, SET, SNAPSHOT, STATUS };
 
 struct action {
+  enum action_kind kind;
   const char *name, *operands;
   unsigned operand_count;
   const struct command_option *option; /* that only this action takes */
   const char *moment;                  /* at which a pending change takes effect */
-  enum steer_outcome (*change)(struct request *request);
-  void (*look)(struct request *request); /* in place of `change` */
 };
 
-static enum steer_outcome pause_run(struct request *request) {
-  return steer_level(&request->steering, LEVEL_PAUSED);
-}
-
-static enum steer_outcome resume(struct request *request) {
-  return steer_resume(&request->steering);
-}
-
-static enum steer_outcome focus(struct request *request) {
-  const char *name = request->words[0];
-  if (g_str_equal(name, "all")) return steer_level(&request->steering, LEVEL_FULL);
-  if (g_str_equal(name, "none")) return steer_level(&request->steering, LEVEL_COARSE);
-  return steer_focus(&request->steering, name, NULL,
-                     option_is_given(request->arguments, &add_option));
-}
-
-static enum steer_outcome phase(struct request *request) {
-  const char *name = request->words[0];
-  return steer_phase(&request->steering, g_str_equal(name, "none") ? NULL : name);
-}
-
-static enum steer_outcome schedule(struct request *request) {
-  return steer_schedule(&request->steering, request->words[0]);
-}
-
-static enum steer_outcome threads(struct request *request) {
-  return steer_threads(&request->steering, request->words[0],
-                       option_is_given(request->arguments, &force_option));
-}
-
-static enum steer_outcome set(struct request *request) {
-  return steer_set(&request->steering, request->words[0], request->words[1]);
-}
-
-static void status(struct request *request) {
-  g_autoptr(GPtrArray) targets = targets_read(request->steering.folder);
-  (request->wants_json ? steer_status_write_json : steer_status_write_text)(targets);
+static void status(const struct running *run, bool wants_json) {
+  g_autoptr(GPtrArray) targets = targets_read(run->segment_folder);
+  (wants_json ? steer_status_write_json : steer_status_write_text)(targets);
 }
 
 static void answer_in_json(const char *key, const char *text) {
@@ -107,19 +66,17 @@ static char *unused_snapshot_name(const char *profile) {
   }
 }
 
-static void snapshot(struct request *request) {
-  const char *given = option_text(request->arguments, &output_option);
-  g_autofree char *name = given ? g_strdup(given) : unused_snapshot_name(request->run->profile);
+static void snapshot(const struct running *run, const char *given, bool wants_json) {
+  g_autofree char *name = given ? g_strdup(given) : unused_snapshot_name(run->profile);
   static struct output output; /* which owns its names for good */
   output = output_prepare(name);
   char *error = NULL;
-  struct run_facts facts = request->run->facts;
+  struct run_facts facts = run->facts;
   facts.end_time = proc_clock();
-  if (!output_write(&output, request->run->segment_folder, &facts, &error))
-    die(STATUS_FAILED, "%s", error);
+  if (!output_write(&output, run->segment_folder, &facts, &error)) die(STATUS_FAILED, "%s", error);
   sqlite3_close(output.written);
   output_mention_earlier(&output);
-  if (request->wants_json) {
+  if (wants_json) {
     answer_in_json("snapshot", name);
     return;
   }
@@ -131,15 +88,15 @@ static void snapshot(struct request *request) {
 #define AT_REGION "at the initial thread's next outermost parallel region"
 
 static const struct action actions[] = {
-    {"pause", "nothing", 0, NULL, WHEN_RUNNING, pause_run, NULL},
-    {"resume", "nothing", 0, NULL, WHEN_RUNNING, resume, NULL},
-    {"focus", "an array, a function, 'all' or 'none'", 1, &add_option, WHEN_RUNNING, focus, NULL},
-    {"phase", "a name", 1, NULL, WHEN_RUNNING, phase, NULL},
-    {"schedule", "KIND[,CHUNK]", 1, NULL, AT_REGION, schedule, NULL},
-    {"threads", "a number", 1, &force_option, AT_REGION, threads, NULL},
-    {"set", "a name and a value", 2, NULL, "at the program's next steering point", set, NULL},
-    {"snapshot", "nothing but -o FILE", 0, &output_option, NULL, NULL, snapshot},
-    {"status", "nothing", 0, NULL, NULL, NULL, status},
+    {PAUSE, "pause", "nothing", 0, NULL, WHEN_RUNNING},
+    {RESUME, "resume", "nothing", 0, NULL, WHEN_RUNNING},
+    {FOCUS, "focus", "an array, a function, 'all' or 'none'", 1, &add_option, WHEN_RUNNING},
+    {PHASE, "phase", "a name", 1, NULL, WHEN_RUNNING},
+    {SCHEDULE, "schedule", "KIND[,CHUNK]", 1, NULL, AT_REGION},
+    {THREADS, "threads", "a number", 1, &force_option, AT_REGION},
+    {SET, "set", "a name and a value", 2, NULL, "at the program's next steering point"},
+    {SNAPSHOT, "snapshot", "nothing but -o FILE", 0, &output_option, NULL},
+    {STATUS, "status", "nothing", 0, NULL, NULL},
 };
 
 static void check_options(const struct arguments *arguments, const struct action *chosen) {
@@ -184,15 +141,31 @@ static void await_targets(const struct running *run) {
       run->pid);
 }
 
-static void change(const struct action *action, struct request *request) {
-  await_targets(request->run);
-  enum steer_outcome outcome = action->change(request);
-  if (outcome == STEER_REFUSED) die(STATUS_FAILED, "%s", request->steering.reason);
-  if (request->wants_json)
+static enum steer_outcome send_change(struct steering *steering, enum action_kind kind,
+                                      const struct arguments *arguments) {
+  char **words = arguments->operands + 2; /* after the PID and the action */
+  switch (kind) {
+  case PAUSE: return steer_level(steering, LEVEL_PAUSED);
+  case RESUME: return steer_resume(steering);
+  case FOCUS:
+    if (g_str_equal(words[0], "all")) return steer_level(steering, LEVEL_FULL);
+    if (g_str_equal(words[0], "none")) return steer_level(steering, LEVEL_COARSE);
+    return steer_focus(steering, words[0], option_is_given(arguments, &add_option));
+  case PHASE: return steer_phase(steering, g_str_equal(words[0], "none") ? NULL : words[0]);
+  case SCHEDULE: return steer_schedule(steering, words[0]);
+  case THREADS: return steer_threads(steering, words[0], option_is_given(arguments, &force_option));
+  case SET: return steer_set(steering, words[0], words[1]);
+  default: g_assert_not_reached();
+  }
+}
+
+static void print_outcome(const struct running *run, const struct action *action,
+                          enum steer_outcome outcome, bool wants_json) {
+  if (wants_json)
     answer_in_json("outcome", outcome == STEER_PENDING ? "pending" : "in effect");
   else if (outcome == STEER_IN_EFFECT)
     puts("in effect");
-  else if (running_is_going(request->run))
+  else if (running_is_going(run))
     printf("pending: it takes effect %s\n", action->moment);
   else
     puts("pending: the run ended before it answered");
@@ -200,16 +173,20 @@ static void change(const struct action *action, struct request *request) {
 
 static int steer(const struct arguments *arguments) {
   const struct action *action = choose_action(arguments);
-  struct request request = {arguments, arguments->operands + 2,
-                            option_choice(arguments, &answer_format_option) == FORMAT_JSON,
-                            .steering.patience = patience(arguments)};
+  bool wants_json = option_choice(arguments, &answer_format_option) == FORMAT_JSON;
+  struct steering steering = {.patience = patience(arguments)};
   g_autoptr(Running) run = running_choose(arguments->operands[0]);
-  request.run = run;
-  request.steering.folder = run->segment_folder;
-  if (action->change)
-    change(action, &request);
-  else
-    action->look(&request);
+  steering.folder = run->segment_folder;
+  if (action->kind == STATUS) {
+    status(run, wants_json);
+  } else if (action->kind == SNAPSHOT) {
+    snapshot(run, option_text(arguments, &output_option), wants_json);
+  } else {
+    await_targets(run);
+    enum steer_outcome outcome = send_change(&steering, action->kind, arguments);
+    if (outcome == STEER_REFUSED) die(STATUS_FAILED, "%s", steering.reason);
+    print_outcome(run, action, outcome, wants_json);
+  }
   return finish_output();
 }
 

@@ -14,6 +14,7 @@
 #include "cli/profiles/saving.h"
 #include "cli/profiles/segments.h"
 #include "cli/steering/control.h"
+#include "cli/steering/control_file.h"
 #include "cli/system/launcher.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
@@ -90,7 +91,7 @@ static void discard_segments(const struct run *run) {
 }
 
 static void start_at(const struct run *run, enum control_level level) {
-  if (steer_start_at(run->segment_folder, level)) return;
+  if (control_file_begin(run->segment_folder, level)) return;
   int error = errno;
   discard_segments(run);
   die(STATUS_FAILED, "cannot start %s: %s; make room for '%s'",

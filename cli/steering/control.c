@@ -2,25 +2,20 @@
 #include "cli/steering/control.h"
 
 #include "cli/live/targets.h"
-#include "cli/steering/control_file.h"
 #include "cli/steering/delivery.h"
 #include "nvmodel/focus/focus.h"
 #include "nvmodel/merge/merge.h"
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-int steer_start_at(const char *folder, enum control_level level) {
-  return control_file_begin(folder, (struct control_order){.kind = ORDER_LEVEL, .number = level});
-}
-
 void steer_forget(const char *folder) {
   g_autofree char *scales = g_build_filename(folder, COUNT_SCALES_FILE, NULL);
+  g_autofree char *orders = g_build_filename(folder, CONTROL_FILE, NULL);
   unlink(scales);
-  control_file_remove(folder);
+  unlink(orders);
 }
 
 enum steer_outcome steer_level(struct steering *steering, enum control_level level) {
@@ -39,20 +34,12 @@ enum steer_outcome steer_phase(struct steering *steering, const char *name) {
   return deliver(steering, &order, 1);
 }
 
-static sqlite3 *open_snapshot(const char *path) {
-  char *error = NULL;
-  sqlite3 *snapshot = profile_open(path, &error);
-  free(error);
-  return snapshot;
-}
-
 /* NULL if it cannot be had, which leaves the names in the static tables. */
 static sqlite3 *take_snapshot(const char *folder) {
   g_autofree char *path = g_strdup_printf("%s/focus-%d" PROFILE_SUFFIX, folder, getpid());
-  char *error = NULL;
+  g_autofree char *error = NULL;
   bool is_taken = merge_segments(folder, &(struct run_facts){0}, path, &error);
-  sqlite3 *snapshot = is_taken ? open_snapshot(path) : NULL;
-  free(error);
+  sqlite3 *snapshot = is_taken ? profile_open(path, &error) : NULL;
   unlink(path);
   return snapshot;
 }
@@ -74,25 +61,29 @@ static bool find_slots(const GPtrArray *targets, const char *name, sqlite3 *snap
   return is_known;
 }
 
-enum steer_outcome steer_focus(struct steering *steering, const char *name, const char *profile,
-                               int add) {
+/* ORDERS name the slots. */
+static enum steer_outcome deliver_focus(struct steering *steering, GArray *orders,
+                                        const char *title, bool add) {
+  struct control_order first = {.kind = ORDER_FORGET_FOCUS}, last = {.kind = ORDER_FOCUS};
+  g_strlcpy(last.text, title, sizeof last.text);
+  if (!add) g_array_prepend_val(orders, first);
+  g_array_append_val(orders, last);
+  return deliver(steering, &g_array_index(orders, struct control_order, 0), orders->len);
+}
+
+enum steer_outcome steer_focus(struct steering *steering, const char *name, bool add) {
   g_autoptr(GPtrArray) targets = targets_read(steering->folder);
   if (!has_probes(targets))
     return refuse(steering, "no instrumented code is running, so there are no probes to focus; "
                             "rebuild it with 'parlance' before the compiler");
   g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(struct control_order));
-  sqlite3 *snapshot = profile ? open_snapshot(profile) : take_snapshot(steering->folder);
-  bool is_known = find_slots(targets, name, snapshot, orders);
+  bool is_known = find_slots(targets, name, take_snapshot(steering->folder), orders);
   if (!*name || (!orders->len && !is_known))
     return refuse(steering, "there is no array or function '%s'; 'parlance top' lists them", name);
   if (!orders->len)
     return refuse(steering, "no probe is known to count for '%s'; try a function that uses it",
                   name);
-  struct control_order first = {.kind = ORDER_FORGET_FOCUS}, last = {.kind = ORDER_FOCUS};
-  g_strlcpy(last.text, name, sizeof last.text);
-  if (!add) g_array_prepend_val(orders, first);
-  g_array_append_val(orders, last);
-  return deliver(steering, &g_array_index(orders, struct control_order, 0), orders->len);
+  return deliver_focus(steering, orders, name, add);
 }
 
 enum steer_outcome steer_focus_only(struct steering *steering, const char *const *functions) {
@@ -100,10 +91,6 @@ enum steer_outcome steer_focus_only(struct steering *steering, const char *const
   g_autoptr(GArray) orders = g_array_new(FALSE, FALSE, sizeof(struct control_order));
   for (const char *const *name = functions; *name; name++) find_slots(targets, *name, NULL, orders);
   if (!orders->len) return steer_level(steering, LEVEL_COARSE);
-  struct control_order first = {.kind = ORDER_FORGET_FOCUS}, last = {.kind = ORDER_FOCUS};
   g_autofree char *names = g_strjoinv(", ", (char **)functions);
-  g_strlcpy(last.text, names, sizeof last.text);
-  g_array_prepend_val(orders, first);
-  g_array_append_val(orders, last);
-  return deliver(steering, &g_array_index(orders, struct control_order, 0), orders->len);
+  return deliver_focus(steering, orders, names, false);
 }

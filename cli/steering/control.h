@@ -2,10 +2,9 @@
 #ifndef PARLANCE_CLI_STEERING_CONTROL_H
 #define PARLANCE_CLI_STEERING_CONTROL_H
 
-#include <stddef.h>
-#include <stdint.h>
-
 #include "format/control.h"
+
+#include <stdbool.h>
 
 /* Unless the outcome is STEER_IN_EFFECT or STEER_PENDING, nothing has changed. */
 enum steer_outcome { STEER_IN_EFFECT, STEER_PENDING, STEER_REFUSED };
@@ -18,9 +17,6 @@ struct steering {
   char *reason;
 };
 
-/* Before the program starts: has all its processes begin at that level. Zero on failure. */
-int steer_start_at(const char *folder, enum control_level level);
-
 /* Removes what an earlier run was told from a folder that is used again. */
 void steer_forget(const char *folder);
 
@@ -30,10 +26,8 @@ enum steer_outcome steer_level(struct steering *steering, enum control_level lev
 /* Goes back to the level and the focuses that were in force before the pause. */
 enum steer_outcome steer_resume(struct steering *steering);
 
-/* Counts only for this function or array, and for earlier focuses if `add` is set. `profile` is a
- * recent snapshot of the run, which says where an array is touched; NULL has one taken. */
-enum steer_outcome steer_focus(struct steering *steering, const char *name, const char *profile,
-                               int add);
+/* Counts only for this function or array, and for earlier focuses if `add` is set. */
+enum steer_outcome steer_focus(struct steering *steering, const char *name, bool add);
 
 /* Counts only for these functions, in one step, so that those already in focus stay there without a
  * gap. The list ends with a null. With no slot among them, the level becomes coarse. */
@@ -45,7 +39,7 @@ enum steer_outcome steer_phase(struct steering *steering, const char *name);
 /* These take their values as the user wrote them. `force` allows a larger team than the program's
  * own. */
 enum steer_outcome steer_schedule(struct steering *steering, const char *schedule);
-enum steer_outcome steer_threads(struct steering *steering, const char *count, int force);
+enum steer_outcome steer_threads(struct steering *steering, const char *count, bool force);
 enum steer_outcome steer_set(struct steering *steering, const char *name, const char *value);
 
 #endif

@@ -89,15 +89,11 @@ uint64_t control_file_append(const char *folder, struct control_order *orders, s
   return serial;
 }
 
-bool control_file_begin(const char *folder, struct control_order order) {
+bool control_file_begin(const char *folder, enum control_level level) {
+  struct control_order order = {.kind = ORDER_LEVEL, .number = level};
   int file = open_locked(folder);
   if (file < 0) return false;
   bool has_order = lseek(file, 0, SEEK_END) > 0 || append(file, &order, 1, 0);
   close_quietly(file);
   return has_order;
-}
-
-void control_file_remove(const char *folder) {
-  g_autofree char *path = g_build_filename(folder, CONTROL_FILE, NULL);
-  unlink(path);
 }

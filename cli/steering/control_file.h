@@ -11,9 +11,8 @@
 uint64_t control_file_append(const char *folder, struct control_order *orders, size_t count,
                              uint64_t taken);
 
-/* Adds the order only if it is the first, since each rank of a job may try. */
-bool control_file_begin(const char *folder, struct control_order order);
-
-void control_file_remove(const char *folder);
+/* Before the program starts: has all its processes begin at that level. Adds the order only if it
+ * is the first, since each rank of a job may try. */
+bool control_file_begin(const char *folder, enum control_level level);
 
 #endif

@@ -52,8 +52,8 @@ static uint32_t smallest_own_team(const GPtrArray *targets) {
   return smallest;
 }
 
-enum steer_outcome steer_threads(struct steering *steering, const char *count, int force) {
-  struct control_order order = {.kind = ORDER_THREADS, .number = force != 0};
+enum steer_outcome steer_threads(struct steering *steering, const char *count, bool force) {
+  struct control_order order = {.kind = ORDER_THREADS, .number = force};
   if (!read_integer(count, 1, CONTROL_MOST_THREADS, &order.value.integer))
     return refuse(steering, "a team has 1 to %d threads, not '%s'", CONTROL_MOST_THREADS, count);
   g_autoptr(GPtrArray) targets = targets_read(steering->folder);
