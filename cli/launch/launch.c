@@ -2,7 +2,6 @@
  */
 #include "cli/launch/launch.h"
 
-#include "cli/launch/budget.h"
 #include "cli/launch/child.h"
 #include "cli/launch/job.h"
 #include "cli/launch/preload.h"
@@ -145,6 +144,15 @@ static char **export_for_other_hosts(const struct run *run, char **environment) 
   return g_environ_setenv(environment, SEGMENT_HOST_VARIABLE, g_get_host_name(), TRUE);
 }
 
+static char **export_budget(const struct run_facts *facts, char **environment) {
+  char share[G_ASCII_DTOSTR_BUF_SIZE];
+  size_t length = strlen(g_ascii_formatd(share, sizeof share, "%.8f", facts->budget));
+  while (share[length - 1] == '0' && share[length - 2] != '.') share[--length] = '\0';
+  environment = g_environ_setenv(environment, SEGMENT_BUDGET_VARIABLE, share, TRUE);
+  return facts->is_exact ? g_environ_setenv(environment, SEGMENT_EXACT_VARIABLE, "1", TRUE)
+                         : g_environ_unsetenv(environment, SEGMENT_EXACT_VARIABLE);
+}
+
 static void execute(struct run *run, const char *runtime) {
   struct preload preload;
   int error = preload_open(&preload, runtime, run->segment_folder);
@@ -155,7 +163,7 @@ static void execute(struct run *run, const char *runtime) {
   }
   g_auto(GStrv) environment = preload_environment(&preload, run->segment_folder);
   environment = export_for_other_hosts(run, environment);
-  environment = budget_export(&run->facts, environment);
+  environment = export_budget(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = proc_clock();
   running_announce(run->segment_folder, run->output.target, &run->facts);

@@ -1,7 +1,6 @@
 /* Preprocesses, instruments and compiles one unit. */
 #include "instrumenter/wrapper/steps/unit.h"
 
-#include "instrumenter/wrapper/steps/modules.h"
 #include "instrumenter/wrapper/steps/signature.h"
 
 #include <stdio.h>
@@ -31,6 +30,17 @@ static bool predefines(GMappedFile *file, const char *macro) {
   const char *found = text ? g_strstr_len(text, size, line) : NULL;
   const char *marker = found ? g_strrstr_len(text, found - text, "\n# ") : NULL;
   return marker && g_strstr_len(marker, found - marker, "\"<built-in>\"");
+}
+
+/* Whether preprocessed TEXT declares a module or imports one, by name or for an #include. Each such
+ * directive starts a line of its own. Newer Clangs put a prefix before its keyword. */
+static bool modules_are_used(const char *text, size_t size) {
+  g_autoptr(GRegex) directive =
+      g_regex_new("^[ \\t]*((export[ \\t]+)?(__preprocessed_)?(import|module)\\b[ "
+                  "\\t]*([;<\"\\w\\x80-\\xff]|:[^:])|"
+                  "#pragma clang module )",
+                  G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+  return g_regex_match_full(directive, text, (gssize)size, 0, 0, NULL, NULL);
 }
 
 /* A name such as `cc` or `mpicc` says nothing; the macros tell the compiler and the language. */
