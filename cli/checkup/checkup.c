@@ -3,7 +3,7 @@
 
 #include "cli/checkup/trial.h"
 #include "cli/launch/preload.h"
-#include "cli/system/sweeper.h"
+#include "cli/system/companion.h"
 #include "format/segment.h"
 #include "instrumenter/wrapper/invocation/settings.h"
 #include "instrumenter/wrapper/system/scratch.h"
@@ -256,12 +256,12 @@ static void check_graphviz(struct checkup *checkup) {
 struct checkup checkup_run(void) {
   struct checkup checkup = {g_array_new(FALSE, TRUE, sizeof(struct check)), false};
   g_autofree char *folder = check_temporary_folder(&checkup);
-  struct sweeper sweeper = {0};
-  if (folder) sweeper_start(&sweeper, folder);
+  struct companion sweeper = {0};
+  if (folder) companion_start_sweeper(&sweeper, folder);
   checkup.can_profile =
       folder && check_own_parts(&checkup, folder) && check_compilers(&checkup, folder);
   if (folder) scratch_remove(folder);
-  sweeper_finish(&sweeper);
+  companion_finish(&sweeper);
   check_perf_events(&checkup);
   check_graphviz(&checkup);
   return checkup;

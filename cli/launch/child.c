@@ -1,12 +1,10 @@
-/* Starts the profiled command, relays signals to it and mirrors its end. */
+/* Starts the profiled command, and relays signals to it. */
 #include "cli/launch/child.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -62,18 +60,4 @@ int child_run(char **argv, char **environment, bool shares_fate, int *wait_statu
   close(error_pipe[0]);
   if (child > 0) *wait_status = relay_until_end(child);
   return error;
-}
-
-_Noreturn void child_end_alike(int wait_status) {
-  if (!WIFSIGNALED(wait_status)) exit(WEXITSTATUS(wait_status));
-  int number = WTERMSIG(wait_status);
-  fflush(NULL);
-  prctl(PR_SET_DUMPABLE, 0); /* Our core would overwrite the program's. */
-  signal(number, SIG_DFL);
-  sigset_t just_this;
-  sigemptyset(&just_this);
-  sigaddset(&just_this, number);
-  sigprocmask(SIG_UNBLOCK, &just_this, NULL);
-  raise(number);
-  _exit(128 + number);
 }

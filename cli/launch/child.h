@@ -12,7 +12,4 @@ void child_hold_signals(void);
  * If this process is killed, the command runs on, unless it `shares_fate`. */
 int child_run(char **argv, char **environment, bool shares_fate, int *wait_status);
 
-/* Ends this process as the child ended: with its status, or by its signal. */
-_Noreturn void child_end_alike(int wait_status);
-
 #endif

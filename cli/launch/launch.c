@@ -18,6 +18,7 @@
 #include "cli/usage/message.h"
 #include "format/segment.h"
 #include "instrumenter/wrapper/system/proc.h"
+#include "instrumenter/wrapper/system/process.h"
 #include "nvmodel/profile/profile.h"
 
 #include <errno.h>
@@ -167,14 +168,14 @@ static void execute(struct run *run, const char *runtime) {
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = proc_clock();
   running_announce(run->segment_folder, run->output.target, &run->facts);
-  struct searcher searcher = {0};
+  struct companion searcher = {0};
   if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
-    searcher = searcher_start(run->segment_folder, &run->facts);
+    searcher_start(&searcher, run->segment_folder, &run->facts);
   /* A launcher that kills a rank means its program, which would wait for the others for ever. */
   error =
       child_run(run->command, environment, run->job.size && !may_be_alone(run), &run->wait_status);
   run->facts.end_time = proc_clock();
-  searcher_stop(&searcher);
+  companion_finish(&searcher);
   preload_close(&preload);
   if (error) {
     discard_segments(run);
@@ -292,5 +293,5 @@ _Noreturn void launch(const struct launch_plan *plan) {
   bool is_written = run.job.size ? end_as_rank(&run) : write_profile(&run, true);
   running_withdraw();
   if (!is_written && run.wait_status == 0) exit(STATUS_FAILED);
-  child_end_alike(run.wait_status);
+  process_end_as(run.wait_status);
 }

@@ -7,7 +7,6 @@
 #include "cli/live/snapshot_place.h"
 #include "cli/live/targets.h"
 #include "cli/steering/control.h"
-#include "cli/usage/message.h"
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 
@@ -18,7 +17,6 @@
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
@@ -107,14 +105,6 @@ static int rest_after(const struct search *search, int64_t work_microseconds) {
   return MAX(rest, (int)(REST_PER_WORK * work_microseconds / 1000));
 }
 
-/* It holds none of the user's streams, nor the files that say that the run is alive. */
-static void detach(int lifeline) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  dup2(lifeline, STDIN_FILENO);
-  closefrom(STDOUT_FILENO);
-  if (open("/dev/null", O_WRONLY) == STDOUT_FILENO) dup2(STDOUT_FILENO, STDERR_FILENO);
-}
-
 static _Noreturn void search_until_closed(const char *folder, const struct run_facts *facts) {
   struct search search = {
       {.segment_folder = (char *)folder, .facts = *facts}, suspects_new(), NULL};
@@ -132,24 +122,10 @@ static _Noreturn void search_until_closed(const char *folder, const struct run_f
   _exit(0);
 }
 
-struct searcher searcher_start(const char *segment_folder, const struct run_facts *facts) {
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC)) return (struct searcher){0};
-  pid_t pid = fork();
-  if (pid == 0) {
-    detach(ends[0]);
-    search_until_closed(segment_folder, facts);
-  }
-  struct searcher searcher = {MAX(pid, 0), move_past_streams(ends[1])};
-  close(ends[0]);
-  return searcher;
-}
-
-void searcher_stop(struct searcher *searcher) {
-  if (!searcher->pid) return;
-  close(searcher->lifeline);
-  int status;
-  while (waitpid(searcher->pid, &status, WUNTRACED) > 0 && WIFSTOPPED(status))
-    kill(searcher->pid, SIGCONT);
-  searcher->pid = 0;
+void searcher_start(struct companion *searcher, const char *segment_folder,
+                    const struct run_facts *facts) {
+  if (companion_fork(searcher) != 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (open("/dev/null", O_WRONLY) == STDOUT_FILENO) dup2(STDOUT_FILENO, STDERR_FILENO);
+  search_until_closed(segment_folder, facts);
 }

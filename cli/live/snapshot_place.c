@@ -2,7 +2,7 @@
 #include "cli/live/snapshot_place.h"
 
 #include "cli/profiles/places.h"
-#include "cli/system/sweeper.h"
+#include "cli/system/companion.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile/profile.h"
 
@@ -14,10 +14,10 @@
 
 static struct {
   char *path;
-  struct sweeper sweeper;
+  struct companion sweeper;
 } place;
 
-void snapshot_place_remove(void) { sweeper_finish(&place.sweeper); }
+void snapshot_place_remove(void) { companion_finish(&place.sweeper); }
 
 /* The run's own search has no working folder, and shares the program's TMPDIR. */
 static const char *parent_for(const struct running *run) {
@@ -31,7 +31,7 @@ const char *snapshot_place(const struct running *run) {
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &usual);
   g_autofree char *folder = g_build_filename(parent_for(run), "parlance-live-XXXXXX", NULL);
-  int error = mkdtemp(folder) ? sweeper_start(&place.sweeper, folder) : errno;
+  int error = mkdtemp(folder) ? companion_start_sweeper(&place.sweeper, folder) : errno;
   if (error) {
     rmdir(folder);
     die(STATUS_FAILED, "cannot make a folder in '%s': %s; set TMPDIR to a writable folder",

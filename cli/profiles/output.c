@@ -5,7 +5,7 @@
 #include "cli/profiles/places.h"
 #include "cli/profiles/rotation.h"
 #include "cli/profiles/saving.h"
-#include "cli/system/sweeper.h"
+#include "cli/system/companion.h"
 #include "cli/usage/message.h"
 #include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/diagnosis/search.h"
@@ -140,12 +140,12 @@ bool output_write(struct output *output, const char *segment_folder, const struc
     *error = g_strdup_printf("cannot write '%s': %s", output->name, strerror(errno));
     return false;
   }
-  struct sweeper sweeper;
-  sweeper_start(&sweeper, folder);
+  struct companion sweeper;
+  companion_start_sweeper(&sweeper, folder);
   g_autofree char *draft = g_build_filename(folder, "draft", NULL);
   bool is_written = write_through(draft, output, segment_folder, facts, error);
   scratch_remove(folder);
-  sweeper_finish(&sweeper);
+  companion_finish(&sweeper);
   return is_written;
 }
 

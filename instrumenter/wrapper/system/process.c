@@ -7,6 +7,7 @@
 #include <glib.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -84,8 +85,6 @@ bool process_finish_command(void) {
   return !process_is_abandoned();
 }
 
-static void forbid_core_dumps(void) { setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}); }
-
 /* A step has a process group of its own, so that stopping a driver stops its compiler too. */
 static _Noreturn void become_step(const struct step *step) {
   static const char *const side_outputs[] = {"DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES",
@@ -93,7 +92,7 @@ static _Noreturn void become_step(const struct step *step) {
                                              "CC_PRINT_PROC_STAT",  "CC_LOG_DIAGNOSTICS"};
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGTERM);
-  forbid_core_dumps();
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   redirect(STDIN_FILENO, step->input);
   redirect(STDOUT_FILENO, step->output);
   redirect(STDERR_FILENO, step->errors);
@@ -127,15 +126,22 @@ int process_run_step(const struct step *step) {
   }
 }
 
-int process_exit_status(void) {
-  int number = WIFSIGNALED(command_status) ? WTERMSIG(command_status) : ending_signal;
-  if (!number) return WEXITSTATUS(command_status);
-  forbid_core_dumps();
+_Noreturn void process_end_as(int wait_status) {
+  if (!WIFSIGNALED(wait_status)) exit(WEXITSTATUS(wait_status));
+  int number = WTERMSIG(wait_status);
+  (void)fflush(NULL);
+  prctl(PR_SET_DUMPABLE, 0); /* Our core would overwrite the child's. */
   (void)signal(number, SIG_DFL);
   sigset_t fatal;
   sigemptyset(&fatal);
   sigaddset(&fatal, number);
   sigprocmask(SIG_UNBLOCK, &fatal, NULL);
   (void)raise(number);
-  return STATUS_SIGNAL_BASE + number;
+  _exit(STATUS_SIGNAL_BASE + number);
+}
+
+int process_exit_status(void) {
+  if (WIFSIGNALED(command_status)) process_end_as(command_status);
+  if (ending_signal) process_end_as(W_EXITCODE(0, ending_signal));
+  return WEXITSTATUS(command_status);
 }

@@ -34,6 +34,9 @@ int process_run_step(const struct step *step);
 /* The command's exit status. If a signal ended it or came meanwhile, dies of that signal. */
 int process_exit_status(void);
 
+/* Ends this process as a child ended: with its status, or by its signal. */
+_Noreturn void process_end_as(int wait_status);
+
 /* Becomes the command. If it cannot, says why and returns the status that a shell would. */
 int process_exec(char *const *words);
 
