@@ -7,6 +7,7 @@
 #include "format/segment.h"
 #include "instrumenter/wrapper/invocation/settings.h"
 #include "instrumenter/wrapper/system/scratch.h"
+#include "nvmodel/containers/for_each.h"
 #include "viewer/graphs/graphviz.h"
 
 #include <errno.h>
@@ -23,15 +24,14 @@
 
 enum { DOT_SECONDS = 10 };
 
-static void pass(struct checkup *checkup, const char *name, const char *detail) {
-  struct check check = {g_strdup(name), HEALTH_OK, g_strdup(detail), NULL, NULL};
+static void note(struct checkup *checkup, const char *name, enum health health, const char *detail,
+                 const char *cost, const char *remedy) {
+  struct check check = {g_intern_string(name), health, g_intern_string(detail), cost, remedy};
   g_array_append_val(checkup->checks, check);
 }
 
-static void lack(struct checkup *checkup, const char *name, enum health health, const char *detail,
-                 const char *cost, const char *remedy) {
-  struct check check = {g_strdup(name), health, g_strdup(detail), cost, g_strdup(remedy)};
-  g_array_append_val(checkup->checks, check);
+static void pass(struct checkup *checkup, const char *name, const char *detail) {
+  note(checkup, name, HEALTH_OK, detail, NULL, NULL);
 }
 
 static bool allows_programs(const char *folder) {
@@ -45,7 +45,7 @@ static char *check_temporary_folder(struct checkup *checkup) {
   char *folder = scratch_create(NULL);
   if (!folder) {
     g_autofree char *why = g_strdup_printf("%s: %s", g_get_tmp_dir(), strerror(errno));
-    lack(checkup, name, HEALTH_FAILS, why, "nothing is instrumented", remedy);
+    note(checkup, name, HEALTH_FAILS, why, "nothing is instrumented", remedy);
     return NULL;
   }
   g_autofree char *used = g_path_get_dirname(folder);
@@ -54,7 +54,7 @@ static char *check_temporary_folder(struct checkup *checkup) {
   if (strcmp(used, wanted) == 0)
     pass(checkup, name, used);
   else
-    lack(checkup, name, HEALTH_FAILS, why, "temporary files go to /tmp instead", remedy);
+    note(checkup, name, HEALTH_FAILS, why, "temporary files go to /tmp instead", remedy);
   char *here = allows_programs(folder) ? NULL : scratch_create(".");
   if (!here) return folder;
   scratch_remove(folder);
@@ -67,9 +67,9 @@ static bool check_part(struct checkup *checkup, const char *name, const char *pa
                        const char *cost) {
   g_autofree char *why = failure;
   if (access(path, F_OK))
-    lack(checkup, name, HEALTH_MISSING, path, cost, REINSTALL);
+    note(checkup, name, HEALTH_MISSING, path, cost, REINSTALL);
   else if (why)
-    lack(checkup, name, HEALTH_FAILS, why, cost, REINSTALL);
+    note(checkup, name, HEALTH_FAILS, why, cost, REINSTALL);
   else
     pass(checkup, name, path);
   return !why;
@@ -155,7 +155,7 @@ static void plan_mpi(GArray *trials) {
 static void judge_compiler(struct checkup *checkup, const struct trial *trial) {
   g_autofree char *openmp = g_strdup_printf("%s OpenMP", trial->compiler);
   if (trial->failure) {
-    lack(checkup, trial->compiler, HEALTH_FAILS, trial->failure,
+    note(checkup, trial->compiler, HEALTH_FAILS, trial->failure,
          "its programs cannot be profiled by array",
          "use another compiler, or install what this one lacks (Debian: build-essential)");
     return;
@@ -164,7 +164,7 @@ static void judge_compiler(struct checkup *checkup, const struct trial *trial) {
   if (!trial->openmp_failure)
     pass(checkup, openmp, "a parallel loop was profiled");
   else
-    lack(checkup, openmp, HEALTH_FAILS, trial->openmp_failure,
+    note(checkup, openmp, HEALTH_FAILS, trial->openmp_failure,
          "OpenMP programs need another compiler",
          "install its OpenMP runtime (Debian: libomp-N-dev for clang N, libgomp1 for gcc)");
 }
@@ -173,7 +173,7 @@ static void judge_mpi(struct checkup *checkup, const struct trial *trial) {
   if (!trial->failure)
     pass(checkup, trial->title, "a message between two ranks was profiled");
   else
-    lack(checkup, trial->title, HEALTH_FAILS, trial->failure, "its jobs may not be profiled here",
+    note(checkup, trial->title, HEALTH_FAILS, trial->failure, "its jobs may not be profiled here",
          "check that its mpicc and mpiexec work without Parlance (Debian: libopenmpi-dev and "
          "openmpi-bin, or libmpich-dev and mpich)");
 }
@@ -188,18 +188,17 @@ static bool check_compilers(struct checkup *checkup, const char *folder) {
   trial_run_all(folder, trials);
   bool works = !compilers;
   if (!compilers)
-    lack(checkup, "compiler", HEALTH_MISSING, "none is on PATH",
+    note(checkup, "compiler", HEALTH_MISSING, "none is on PATH",
          "only programs that were instrumented elsewhere are profiled by array",
          "install gcc or clang (Debian: build-essential)");
-  for (guint i = 0; i < trials->len; i++) {
-    struct trial *trial = &g_array_index(trials, struct trial, i);
+  FOR_EACH(struct trial, trial, trials) {
     (trial->launcher ? judge_mpi : judge_compiler)(checkup, trial);
     works |= !trial->failure;
     g_free(trial->failure);
     g_free(trial->openmp_failure);
   }
   if (trials->len == compilers)
-    lack(checkup, "MPI", HEALTH_MISSING, "mpicc is not on PATH",
+    note(checkup, "MPI", HEALTH_MISSING, "mpicc is not on PATH",
          "MPI programs cannot be built; others lose nothing",
          "install Open MPI or MPICH (Debian: libopenmpi-dev or libmpich-dev)");
   return works;
@@ -224,15 +223,15 @@ static void check_perf_events(struct checkup *checkup) {
                     cost[] = "page faults per array are estimates; times and bytes lose nothing";
   const char *refusal = g_getenv(SEGMENT_NO_PERF_VARIABLE);
   if (refusal && *refusal && strcmp(refusal, "0") != 0) {
-    lack(checkup, name, HEALTH_MISSING, "they are switched off", cost,
+    note(checkup, name, HEALTH_MISSING, "they are switched off", cost,
          "unset " SEGMENT_NO_PERF_VARIABLE);
   } else if (prctl(PR_GET_SECCOMP) > 0) {
-    lack(checkup, name, HEALTH_MISSING, "a seccomp filter is in force, as in a container", cost,
+    note(checkup, name, HEALTH_MISSING, "a seccomp filter is in force, as in a container", cost,
          "if you need exact faults, profile where there is no filter");
   } else {
     int error = try_fault_event();
     if (error)
-      lack(checkup, name, HEALTH_MISSING, strerror(error), cost,
+      note(checkup, name, HEALTH_MISSING, strerror(error), cost,
            "have root run 'sysctl kernel.perf_event_paranoid=2'");
     else
       pass(checkup, name, "page faults are counted one by one");
@@ -247,7 +246,7 @@ static void check_graphviz(struct checkup *checkup) {
   if (drawing)
     pass(checkup, "Graphviz", "a graph was drawn");
   else
-    lack(checkup, "Graphviz", is_there ? HEALTH_FAILS : HEALTH_MISSING,
+    note(checkup, "Graphviz", is_there ? HEALTH_FAILS : HEALTH_MISSING,
          is_there ? error : "dot is not on PATH",
          "'parlance graph' writes only DOT, and web pages have no graphs",
          "install Graphviz (Debian: graphviz)");
@@ -265,14 +264,4 @@ struct checkup checkup_run(void) {
   check_perf_events(&checkup);
   check_graphviz(&checkup);
   return checkup;
-}
-
-void checkup_clear(struct checkup *checkup) {
-  for (guint i = 0; i < checkup->checks->len; i++) {
-    struct check *check = &g_array_index(checkup->checks, struct check, i);
-    g_free(check->name);
-    g_free(check->detail);
-    g_free(check->remedy);
-  }
-  g_array_unref(checkup->checks);
 }

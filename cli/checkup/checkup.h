@@ -12,20 +12,18 @@ enum health {
 };
 
 struct check {
-  char *name;
+  const char *name;
   enum health health;
-  char *detail;
-  const char *cost; /* NULL if it is ok, like `remedy` */
-  char *remedy;
+  const char *detail;
+  const char *cost, *remedy; /* NULL if it is ok */
 };
 
 struct checkup {
-  GArray *checks;
+  GArray *checks; /* for the caller to free */
   bool can_profile;
 };
 
 /* Takes a few seconds, and leaves no file behind, even if it is interrupted. */
 struct checkup checkup_run(void);
-void checkup_clear(struct checkup *checkup);
 
 #endif

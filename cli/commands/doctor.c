@@ -2,6 +2,7 @@
 #include "cli/checkup/checkup.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
+#include "nvmodel/containers/for_each.h"
 #include "viewer/data/json.h"
 #include "viewer/terminal/terminal.h"
 #include "viewer/text/text.h"
@@ -13,10 +14,6 @@ enum { STATUS_WIDTH = 9, GAP = 2 };
 static const char *const statuses[] = {
     [HEALTH_OK] = "ok", [HEALTH_MISSING] = "missing", [HEALTH_FAILS] = "fails"};
 static const char *const keys[] = {"name", "status", "detail", "cost", "remedy"};
-
-static const struct check *check_at(const struct checkup *checkup, guint index) {
-  return &g_array_index(checkup->checks, struct check, index);
-}
 
 static void print_beside(const struct terminal *terminal, int indent, const char *label,
                          const char *text) {
@@ -34,13 +31,13 @@ static void print_check(const struct terminal *terminal, const struct check *che
   print_beside(terminal, indent, "fix:  ", check->remedy);
 }
 
-static void print_text(const struct checkup *checkup) {
+static void print_text(const GArray *checks) {
   struct terminal terminal = terminal_for(stdout);
   int widest = 0;
-  for (guint i = 0; i < checkup->checks->len; i++)
-    widest = MAX(widest, (int)strlen(check_at(checkup, i)->name));
-  for (guint i = 0; i < checkup->checks->len; i++)
-    print_check(&terminal, check_at(checkup, i), STATUS_WIDTH + widest + GAP);
+  FOR_EACH(struct check, check, checks)
+  widest = MAX(widest, (int)strlen(check->name));
+  FOR_EACH(struct check, check, checks)
+  print_check(&terminal, check, STATUS_WIDTH + widest + GAP);
 }
 
 static void print_fields(const struct check *check, enum report_format format) {
@@ -57,34 +54,34 @@ static void print_fields(const struct check *check, enum report_format format) {
   }
 }
 
-static void print_json(const struct checkup *checkup) {
+static void print_json(const GArray *checks) {
   json_begin(stdout, "doctor");
   json_add_key(stdout, "rows");
   putchar('[');
-  for (guint i = 0; i < checkup->checks->len; i++) {
-    fputs(i ? ",\n{" : "\n{", stdout);
-    print_fields(check_at(checkup, i), FORMAT_JSON);
+  FOR_EACH(struct check, check, checks) {
+    fputs(check == start_of_array(checks) ? "\n{" : ",\n{", stdout);
+    print_fields(check, FORMAT_JSON);
     putchar('}');
   }
   puts("]}");
 }
 
-static void print_csv(const struct checkup *checkup) {
+static void print_csv(const GArray *checks) {
   for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) printf("%s%s", i ? "," : "", keys[i]);
   putchar('\n');
-  for (guint i = 0; i < checkup->checks->len; i++) {
-    print_fields(check_at(checkup, i), FORMAT_CSV);
+  FOR_EACH(struct check, check, checks) {
+    print_fields(check, FORMAT_CSV);
     putchar('\n');
   }
 }
 
 static int doctor(const struct arguments *arguments) {
-  static void (*const printers[])(const struct checkup *) = {
-      [FORMAT_TEXT] = print_text, [FORMAT_JSON] = print_json, [FORMAT_CSV] = print_csv};
   enum report_format format = listing_format(arguments);
   struct checkup checkup = checkup_run();
-  printers[format](&checkup);
-  checkup_clear(&checkup);
+  if (format == FORMAT_TEXT) print_text(checkup.checks);
+  if (format == FORMAT_JSON) print_json(checkup.checks);
+  if (format == FORMAT_CSV) print_csv(checkup.checks);
+  g_array_unref(checkup.checks);
   int status = finish_output();
   if (!checkup.can_profile)
     die(STATUS_FAILED,

@@ -7,6 +7,7 @@
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
 #include "format/copies.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 #include "nvmodel/segments/segment_file.h"
@@ -62,13 +63,11 @@ static char *gather(const struct output *output, GHashTable *segments) {
   const char *parent = place ? place : output->folder;
   char *folder = segments_make_folder(parent);
   if (!folder) die_without_links(parent, errno);
-  GHashTableIter iterator;
-  g_hash_table_iter_init(&iterator, segments);
-  void *path;
-  for (unsigned i = 0; g_hash_table_iter_next(&iterator, NULL, &path); i++) {
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *link = g_strdup_printf("%s/%u-%s", folder, i, name);
-    if (symlink(path, link) == 0) continue;
+  unsigned number = 0;
+  FOR_EACH_ENTRY(segment, segments) {
+    g_autofree char *name = g_path_get_basename(segment.value);
+    g_autofree char *link = g_strdup_printf("%s/%u-%s", folder, number++, name);
+    if (symlink(segment.value, link) == 0) continue;
     int error = errno;
     segments_remove_folder(folder);
     die_without_links(parent, error);
@@ -89,9 +88,8 @@ static void link_companions(const char *folder, const char *source) {
 /* The copies of binaries, and what a search left, lie beside the segments. */
 static void gather_companions(const char *folder, GHashTable *segments) {
   g_autoptr(GHashTable) sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr(GList) paths = g_hash_table_get_values(segments);
-  for (const GList *path = paths; path; path = path->next) {
-    char *source = g_path_get_dirname(path->data);
+  FOR_EACH_ENTRY(segment, segments) {
+    char *source = g_path_get_dirname(segment.value);
     if (g_hash_table_add(sources, source)) link_companions(folder, source);
   }
 }

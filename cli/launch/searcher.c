@@ -7,6 +7,7 @@
 #include "cli/live/snapshot_place.h"
 #include "cli/live/targets.h"
 #include "cli/steering/control.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 
@@ -49,9 +50,8 @@ static sqlite3 *observe(struct search *search, bool was_refocused) {
 }
 
 static bool includes(GHashTable *set, GHashTable *subset) {
-  g_autoptr(GList) targets = g_hash_table_get_keys(subset);
-  for (const GList *target = targets; target; target = target->next)
-    if (!g_hash_table_contains(set, target->data)) return false;
+  FOR_EACH_ENTRY(entry, subset)
+  if (!g_hash_table_contains(set, entry.key)) return false;
   return true;
 }
 

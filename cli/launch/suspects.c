@@ -2,6 +2,7 @@
  * and enough of them to scale up from. */
 #include "cli/launch/suspects.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/definitions/expansion.h"
 #include "nvmodel/diagnosis/search.h"
 #include "nvmodel/model/count_scales.h"
@@ -133,27 +134,25 @@ static void add_to(struct scope *sum, const struct scope *scope) {
   sum->counted_seconds += scope->counted_seconds;
 }
 
-static void sum_up(void *key, void *value, void *sums) {
-  (void)key;
-  const struct scope *scope = value;
-  if (!(scope->counted_seconds > 0)) return;
-  add_to(scope_at(sums, scope->function, 0), scope);
-  add_to(scope_at(sums, "", 0), scope);
-}
-
-static void describe(void *key, void *value, void *text) {
-  (void)key;
-  const struct scope *scope = value;
-  if (scope->counted_seconds >= (scope->line ? seconds_to_scale_by : 0) && scope->seconds > 0)
-    count_scales_describe(text, scope->function, scope->line,
-                          MIN(1, scope->counted_seconds / scope->seconds));
+static void describe(GString *text, GHashTable *scopes) {
+  FOR_EACH_ENTRY(entry, scopes) {
+    const struct scope *scope = entry.value;
+    if (scope->counted_seconds >= (scope->line ? seconds_to_scale_by : 0) && scope->seconds > 0)
+      count_scales_describe(text, scope->function, scope->line,
+                            MIN(1, scope->counted_seconds / scope->seconds));
+  }
 }
 
 char *suspects_describe_shares(const struct suspects *suspects) {
-  GString *text = g_string_new(NULL);
   g_autoptr(GHashTable) sums = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  g_hash_table_foreach(suspects->scopes, sum_up, sums);
-  g_hash_table_foreach(suspects->scopes, describe, text);
-  g_hash_table_foreach(sums, describe, text);
+  FOR_EACH_ENTRY(entry, suspects->scopes) {
+    const struct scope *scope = entry.value;
+    if (!(scope->counted_seconds > 0)) continue;
+    add_to(scope_at(sums, scope->function, 0), scope);
+    add_to(scope_at(sums, "", 0), scope);
+  }
+  GString *text = g_string_new(NULL);
+  describe(text, suspects->scopes);
+  describe(text, sums);
   return g_string_free(text, FALSE);
 }

@@ -2,6 +2,7 @@
 #include "cli/live/targets.h"
 
 #include "instrumenter/wrapper/system/proc.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/segments/settings.h"
 
@@ -23,8 +24,8 @@ const struct segment_parameter *targets_parameter(const struct segment_file *tar
 }
 
 bool targets_has_openmp(const struct segment_file *target) {
-  for (unsigned i = 0; i < target->modules->len; i++) {
-    const char *name = file_name(g_array_index(target->modules, struct segment_module, i).path);
+  FOR_EACH(struct segment_module, module, target->modules) {
+    const char *name = file_name(module->path);
     if (g_str_has_prefix(name, "libgomp") || g_str_has_prefix(name, "libomp") ||
         g_str_has_prefix(name, "libiomp"))
       return true;

@@ -2,6 +2,7 @@
 #include "cli/steering/steer_status.h"
 
 #include "cli/live/targets.h"
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/segments/settings.h"
 #include "viewer/data/json.h"
@@ -10,10 +11,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-
-static const struct segment_parameter *parameter_at(const struct segment_file *target, unsigned i) {
-  return &g_array_index(target->parameters, struct segment_parameter, i);
-}
 
 static char *value_text(const struct segment_parameter *parameter, union control_value value) {
   return setting_of_parameter(parameter->type, value, parameter->choices);
@@ -52,8 +49,8 @@ static void write_target(const struct segment_file *target) {
   if (*state->phase) write_line("  phase %s", state->phase);
   if (state->threads) write_line("  schedule %s", schedule);
   if (state->threads) write_line("  threads %u (1 to %u)", state->threads, state->own_threads);
-  for (unsigned i = 0; i < target->parameters->len; i++)
-    if (parameter_at(target, i)->type) write_parameter(parameter_at(target, i));
+  FOR_EACH(struct segment_parameter, parameter, target->parameters)
+  if (parameter->type) write_parameter(parameter);
 }
 
 void steer_status_write_text(const GPtrArray *targets) {
@@ -116,10 +113,11 @@ static void write_json_target(const struct segment_file *target) {
   write_json_team(state);
   printf(", \"regions\": %" PRIu64 ", \"points\": %" PRIu64 ", \"parameters\": [",
          state->totals.regions, state->totals.points);
-  for (unsigned i = 0, written = 0; i < target->parameters->len; i++) {
-    if (!parameter_at(target, i)->type) continue;
+  unsigned written = 0;
+  FOR_EACH(struct segment_parameter, parameter, target->parameters) {
+    if (!parameter->type) continue;
     if (written++) fputs(", ", stdout);
-    write_json_parameter(parameter_at(target, i));
+    write_json_parameter(parameter);
   }
   fputs("]}", stdout);
 }
