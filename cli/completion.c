@@ -6,10 +6,8 @@
 #include "cli/profiles/files.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile/profile.h"
-#include "viewer/data/rows.h"
 #include "viewer/text/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* What the words before the cursor amount to. */
@@ -73,12 +71,9 @@ static void offer_options(const struct command *command, const char *typed) {
 static void offer_arrays(const char *file, const char *typed) {
   g_autofree char *path = subject_choose_file(file);
   sqlite3 *profile = files_open_profile(path);
-  char *error = NULL;
   g_autoptr(Rows) arrays =
-      rows_query(profile, "SELECT DISTINCT name FROM arrays WHERE name <> '(no array)'", &error);
-  for (int row = 0; arrays && row < arrays->count; row++)
-    offer(typed, rows_text(arrays, row, "name"), "");
-  free(error);
+      files_query(profile, "SELECT DISTINCT name FROM arrays WHERE name <> '(no array)'");
+  for (int row = 0; row < arrays->count; row++) offer(typed, rows_text(arrays, row, "name"), "");
   sqlite3_close(profile);
 }
 

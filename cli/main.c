@@ -38,15 +38,13 @@ static int print_version(void) {
   return finish_output();
 }
 
-static int start(const struct command *command, int argc, char **argv) {
-  struct arguments arguments = options_parse(command, argc, argv);
-  return command->run(&arguments);
-}
-
 static int dispatch(int argc, char **argv) {
   const char *word = argv[0];
   const struct command *command = command_find(word);
-  if (command) return start(command, argc, argv);
+  if (command) {
+    struct arguments arguments = options_parse(command, argc, argv);
+    return command->run(&arguments);
+  }
   if (!strcmp(word, "--help") || !strcmp(word, "-h") || !strcmp(word, "help"))
     return help_on(argv[1]);
   if (!strcmp(word, "--version")) return print_version();

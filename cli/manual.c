@@ -73,28 +73,23 @@ static void print_text(const char *before, const char *text, const char *after) 
   printf("%s\n", after);
 }
 
-static void print_definition(const char *term, const char *meaning) {
-  print_text(".TP\n\\fB", term, "\\fR");
-  print_text("", meaning, "");
-}
-
 static void print_definitions(const char *heading, const struct definition *list) {
   fputs(heading, stdout);
-  for (; list && list->term; list++) print_definition(list->term, list->meaning);
+  for (; list && list->term; list++) {
+    print_text(".TP\n\\fB", list->term, "\\fR");
+    print_text("", list->meaning, "");
+  }
 }
 
 static void print_command(const struct command *command) {
   g_autofree char *usage = g_strdup_printf("parlance %s %s", command->name, command->synopsis);
   g_autofree char *description = help_description(command);
+  g_autofree struct definition *options = help_options(command);
   printf(".SS %s\n", command->name);
   print_text("\\fB", usage, "\\fR");
   print_text(".PP\n", description, "");
   print_definitions("", command->terms);
-  const struct command_option *option;
-  for (int i = 0; (option = command_option_at(command, i)); i++) {
-    g_autofree char *term = help_option_term(option), *meaning = help_option_meaning(option);
-    print_definition(term, meaning);
-  }
+  print_definitions("", options);
   for (const struct definition *example = command->examples; example->term; example++) {
     print_text(".PP\nTo ", example->meaning, ":");
     print_text(".IP\n.EX\n", example->term, "\n.EE");

@@ -1,5 +1,6 @@
 /* `parlance diagnose`: says what is wrong, what it costs and what to change. */
 #include "cli/live/subject.h"
+#include "cli/profiles/files.h"
 #include "cli/usage/listing.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
@@ -26,9 +27,7 @@ static double parse_severity(const char *text) {
 }
 
 static bool exceeds(sqlite3 *profile, double limit) {
-  char *error = NULL;
-  g_autoptr(Rows) worst = rows_query(profile, "SELECT * FROM findings LIMIT 1", &error);
-  if (!worst) die(STATUS_FAILED, "%s", error);
+  g_autoptr(Rows) worst = files_query(profile, "SELECT * FROM findings LIMIT 1");
   if (!(rows_number(worst, 0, "severity") > limit)) return false;
   say("%s has a severity of %.3g, which is above %g", rows_text(worst, 0, "property"),
       rows_number(worst, 0, "severity"), limit);

@@ -79,22 +79,15 @@ static sqlite3 *compare(char **operands, const struct metric *metric) {
   return comparison;
 }
 
-static struct rows *select_rows(sqlite3 *comparison, const char *sql) {
-  char *error = NULL;
-  struct rows *rows = rows_query(comparison, sql, &error);
-  if (!rows) die(STATUS_FAILED, "%s", error);
-  return rows;
-}
-
 /* A check that compared nothing must not pass. */
 static void require_measured(sqlite3 *comparison) {
   g_autoptr(Rows) gaps =
-      select_rows(comparison, "SELECT text FROM warnings WHERE kind = 'not-measured'");
+      files_query(comparison, "SELECT text FROM warnings WHERE kind = 'not-measured'");
   if (gaps->count) die(STATUS_FAILED, "%s", rows_text(gaps, 0, "text"));
 }
 
 static void say_warnings(sqlite3 *comparison) {
-  g_autoptr(Rows) warnings = select_rows(comparison, "SELECT text FROM warnings");
+  g_autoptr(Rows) warnings = files_query(comparison, "SELECT text FROM warnings");
   for (int row = 0; row < warnings->count; row++)
     say("warning: %s", rows_text(warnings, row, "text"));
 }
@@ -133,7 +126,7 @@ static int write_report(sqlite3 *comparison, const struct diff_request *request,
 
 /* What came has no growth of its own, and counts through the total. */
 static bool exceeds(sqlite3 *comparison, const char *metric, double limit) {
-  g_autoptr(Rows) worst = select_rows(
+  g_autoptr(Rows) worst = files_query(
       comparison,
       "SELECT iif(kind = 'run', 'the run', iif(kind IN ('loop', 'construct'), "
       "  printf('the %s at %s:%d', name, file, line), kind || ' ' || name)) AS what, growth "

@@ -77,11 +77,12 @@ static _Noreturn void show_frames(struct watch *watch) {
   pthread_atfork(begin_drawing, end_drawing, end_drawing);
   struct top_frame *frame = g_new0(struct top_frame, 1);
   frame->pid = watch->run->pid;
-  GAsyncQueue *frames = watch_in_background(watch);
+  watch_in_background(watch);
   for (enum top_input input = INPUT_REDRAW; input != INPUT_QUIT && !ending_signal;
        input = top_screen_take_key(KEY_WAIT_MILLISECONDS)) {
     begin_drawing();
-    for (struct top_frame *newer; (newer = g_async_queue_try_pop(frames)); input = INPUT_REDRAW) {
+    for (struct top_frame *newer; (newer = g_async_queue_try_pop(watch->frames));
+         input = INPUT_REDRAW) {
       top_frame_free(frame);
       frame = newer;
     }

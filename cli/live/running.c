@@ -172,7 +172,8 @@ static int newest_first(const void *left, const void *right) {
   return (a->facts.start_time < b->facts.start_time) - (a->facts.start_time > b->facts.start_time);
 }
 
-GPtrArray *running_list(void) {
+/* Newest first. */
+static GPtrArray *running_list(void) {
   GPtrArray *runs = g_ptr_array_new_with_free_func((GDestroyNotify)running_free);
   g_autoptr(GDir) processes = g_dir_open("/proc", 0, NULL);
   for (const char *name; processes && (name = g_dir_read_name(processes));) {
@@ -207,7 +208,8 @@ static struct running *inherited_by(int pid) {
   return NULL;
 }
 
-struct running *running_of_pid(int pid) {
+/* The run of a `parlance run`, of any process under it, or of its MPI launcher; else NULL. */
+static struct running *running_of_pid(int pid) {
   for (int above = pid; above > 0; above = proc_parent(above)) {
     g_autoptr(Running) run = announced_by(above);
     if (run) return newest_that(is_in_folder, run->segment_folder);

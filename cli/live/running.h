@@ -27,11 +27,6 @@ enum running_state { RUN_UNKNOWN, RUN_GONE, RUN_ELSEWHERE, RUN_GOING };
  * one is on another host, or that one is going. Unless there is none, sets `*run`. */
 enum running_state running_state_of(const char *segment_folder, struct running **run);
 
-/* Of struct running, newest first. It frees them. */
-GPtrArray *running_list(void);
-
-/* The run of a `parlance run`, of any process under it, or of its MPI launcher; else NULL. */
-struct running *running_of_pid(int pid);
 /* The run that is going to write PATH; else NULL. */
 struct running *running_of_profile(const char *path);
 /* The newest run that was started in the current folder, or writes to it; else NULL. */

@@ -123,21 +123,15 @@ struct top_frame *watch_take_frame(struct watch *watch) {
   return last_frame(watch->run);
 }
 
-struct follower {
-  struct watch *watch;
-  GAsyncQueue *frames;
-};
-
 static void *follow(void *argument) {
-  g_autofree struct follower *follower = argument;
-  struct watch *watch = follower->watch;
+  struct watch *watch = argument;
   take_reading(watch);
   rest(watch, first_window_seconds);
   for (;;) {
     uint64_t start = proc_clock();
     struct top_frame *frame = watch_take_frame(watch);
     bool is_last = frame->ending != NULL;
-    g_async_queue_push(follower->frames, frame);
+    g_async_queue_push(watch->frames, frame);
     if (is_last) return NULL;
     double work = seconds_since(start);
     rest(watch, fmax(watch->interval_seconds - work, REST_PER_WORK * work));
@@ -145,14 +139,13 @@ static void *follow(void *argument) {
 }
 
 /* Signals must interrupt the thread that waits for keys. */
-GAsyncQueue *watch_in_background(struct watch *watch) {
-  struct follower follower = {watch, g_async_queue_new()};
+void watch_in_background(struct watch *watch) {
+  watch->frames = g_async_queue_new();
   sigset_t all, usual;
   sigfillset(&all);
   sigdelset(&all, SIGSEGV);
   sigdelset(&all, SIGVTALRM); /* the merge's watchdog */
   pthread_sigmask(SIG_BLOCK, &all, &usual);
-  g_thread_unref(g_thread_new("watch", follow, g_memdup2(&follower, sizeof follower)));
+  g_thread_unref(g_thread_new("watch", follow, watch));
   pthread_sigmask(SIG_SETMASK, &usual, NULL);
-  return follower.frames;
 }

@@ -10,6 +10,7 @@ struct watch {
   const char *snapshot; /* the path to merge into */
   double window_seconds, interval_seconds;
   GQueue readings; /* oldest first */
+  GAsyncQueue *frames;
 };
 
 /* Waits until the run has gone on for a window since this call, or has ended. A run that is younger
@@ -19,8 +20,8 @@ void watch_fill_window(struct watch *watch);
 /* A frame with an `ending` is the last. */
 struct top_frame *watch_take_frame(struct watch *watch);
 
-/* Starts a thread that puts a frame into the queue at each interval, or less often if frames take
- * long to make. The watch is then the thread's. */
-GAsyncQueue *watch_in_background(struct watch *watch);
+/* Starts a thread that puts a frame into `frames` at each interval, or less often if frames take
+ * long to make. The rest of the watch is then the thread's. */
+void watch_in_background(struct watch *watch);
 
 #endif

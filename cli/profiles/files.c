@@ -5,7 +5,6 @@
 #include "nvmodel/profile/profile.h"
 
 #include <glib.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -35,14 +34,18 @@ sqlite3 *files_open_profile(const char *path) {
   return profile;
 }
 
+struct rows *files_query(sqlite3 *database, const char *sql) {
+  char *error = NULL;
+  struct rows *rows = rows_query(database, sql, &error);
+  if (!rows) die(STATUS_FAILED, "%s", error);
+  return rows;
+}
+
 bool files_is_profile(const char *path) {
   if (!g_file_test(path, G_FILE_TEST_IS_REGULAR)) return false;
-  char *error = NULL;
-  sqlite3 *profile = profile_open(path, &error);
-  bool opened = profile != NULL;
-  free(error);
-  sqlite3_close(profile);
-  return opened;
+  g_autofree char *error = NULL;
+  sqlite3_close(profile_open(path, &error));
+  return !error;
 }
 
 int files_finish(sqlite3 *database, bool is_written, const char *error) {

@@ -2,14 +2,16 @@
 #ifndef PARLANCE_CLI_PROFILES_FILES_H
 #define PARLANCE_CLI_PROFILES_FILES_H
 
-#include <sqlite3.h>
-#include <stdbool.h>
+#include "viewer/data/rows.h"
 
 /* In the current folder; NULL if it has none. Free it with g_free. */
 char *files_newest_profile(void);
 
 /* Dies if the file is no profile. */
 sqlite3 *files_open_profile(const char *path);
+
+/* Dies if the query fails. */
+struct rows *files_query(sqlite3 *database, const char *sql);
 
 bool files_is_profile(const char *path);
 

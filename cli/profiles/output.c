@@ -164,13 +164,12 @@ void output_mention_earlier(const struct output *output) {
 }
 
 void output_summarize(struct output *output) {
-  char *error = NULL;
+  g_autofree char *error = NULL;
   sqlite3 *profile = g_steal_pointer(&output->written);
   if (report_write_summary(stderr, profile, &error) && is_worth_a_search(profile, &error) &&
       diagnosis_skim(profile, &error))
     findings_report_write_summary(stderr, profile, &error);
   if (error) say("%s", error);
-  free(error);
   sqlite3_close(profile);
   output_mention_earlier(output);
   g_autofree char *word = shell_word(output->name);

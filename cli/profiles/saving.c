@@ -22,8 +22,6 @@ static int write_and_close(FILE *out, const char *bytes, size_t size) {
   return fclose(out) && !error ? errno : error;
 }
 
-static const char *describe(int error) { return error ? strerror(error) : NULL; }
-
 static int limit_readers(const char *path, const struct destination *destination) {
   return destination->quoted ? readers_limit(path, destination->quoted) : 0;
 }
@@ -37,7 +35,7 @@ static const char *write_in_place(const char *path, const struct destination *de
   int error = out ? limit_readers(path, destination) : errno;
   if (!error) error = write_and_close(fopen(path, "we"), bytes, size);
   if (out) fclose(out);
-  return describe(error);
+  return error ? strerror(error) : NULL;
 }
 
 /* Through a draft in a private folder, so that a full disk leaves neither half a page nor less than
@@ -64,18 +62,17 @@ static const char *replace_file(const struct destination *destination, const cha
 }
 
 int save_bytes(struct destination destination, const char *bytes, size_t size) {
-  const char *contents = destination.contents;
   if (strcmp(destination.path, "-") == 0) {
     limit_readers("/dev/stdout", &destination);
     fwrite(bytes, 1, size, stdout);
     int status = finish_output();
-    if (contents && destination.quoted && !ferror(stdout)) say("the output holds %s", contents);
+    if (destination.quoted && !ferror(stdout)) say("the output holds %s", destination.contents);
     return status;
   }
   signal(SIGXFSZ, SIG_IGN);
   const char *failure = replace_file(&destination, bytes, size);
   if (failure) die_unwritable(destination.path, failure);
-  say("wrote %s%s%s", destination.path, contents ? "; it holds " : "", contents ? contents : "");
+  say("wrote %s; it holds %s", destination.path, destination.contents);
   return 0;
 }
 

@@ -43,18 +43,23 @@ char *help_description(const struct command *command) {
       command->description ? command->description : ""));
 }
 
-char *help_option_term(const struct command_option *option) {
-  GString *term = g_string_new(NULL);
+static struct definition define_option(const struct command_option *option) {
+  g_autoptr(GString) term = g_string_new(NULL);
   if (option->letter) g_string_append_printf(term, "-%c, ", option->letter);
   g_string_append_printf(term, "--%s", option->name);
   if (option->value) g_string_append_printf(term, " %s", option->value);
-  return g_string_free(term, FALSE);
+  g_autofree char *choices =
+      option->kind == VALUE_CHOICE ? command_list_choices(option, " (default)") : NULL;
+  g_autofree char *meaning = g_strjoin(": ", option->help, choices, NULL);
+  return (struct definition){g_intern_string(term->str), g_intern_string(meaning)};
 }
 
-char *help_option_meaning(const struct command_option *option) {
-  if (option->kind != VALUE_CHOICE) return g_strdup(option->help);
-  g_autofree char *choices = command_list_choices(option, " (default)");
-  return g_strdup_printf("%s: %s", option->help, choices);
+struct definition *help_options(const struct command *command) {
+  struct definition *list = g_new0(struct definition, MOST_OPTIONS + 1);
+  const struct command_option *option;
+  for (int i = 0; i < MOST_OPTIONS && (option = command_option_at(command, i)); i++)
+    list[i] = define_option(option);
+  return list;
 }
 
 /* The line has INDENT columns taken. */
@@ -77,24 +82,13 @@ static void print_definitions(const char *heading, const struct definition *list
   }
 }
 
-static void print_options(const struct command *command) {
-  struct definition list[MOST_OPTIONS + 1] = {{NULL}};
-  g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-  const struct command_option *option;
-  for (int i = 0; i < MOST_OPTIONS && (option = command_option_at(command, i)); i++) {
-    list[i] = (struct definition){help_option_term(option), help_option_meaning(option)};
-    g_ptr_array_add(texts, (char *)list[i].term);
-    g_ptr_array_add(texts, (char *)list[i].meaning);
-  }
-  print_definitions("options:\n", list);
-}
-
 int help_with(const struct command *command) {
   g_autofree char *description = help_description(command);
+  g_autofree struct definition *options = help_options(command);
   printf("usage: parlance %s %s\n\n", command->name, command->synopsis);
   print_wrapped(description, 0);
   print_definitions("", command->terms);
-  print_options(command);
+  print_definitions("options:\n", options);
   puts("\nexamples:");
   for (const struct definition *example = command->examples; example->term; example++)
     printf("  # %s\n  %s\n", example->meaning, example->term);

@@ -12,7 +12,6 @@ extern const struct definition help_usages[], help_examples[], help_statuses[];
 
 /* Free these with g_free. */
 char *help_description(const struct command *command);
-char *help_option_term(const struct command_option *option);
-char *help_option_meaning(const struct command_option *option);
+struct definition *help_options(const struct command *command);
 
 #endif
