@@ -59,8 +59,7 @@ static int dispatch(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   if (argc < 1) return STATUS_USAGE;
-  char *slash = strrchr(argv[0], '/');
-  char *name = slash ? slash + 1 : argv[0];
+  char *name = basename(argv[0]);
   if (g_str_has_prefix(name, ONE_WORD_PREFIX) && !g_ascii_isdigit(name[strlen(ONE_WORD_PREFIX)])) {
     argv[0] = name + strlen(ONE_WORD_PREFIX);
     return wrapper_main(argv);

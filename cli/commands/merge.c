@@ -65,8 +65,7 @@ static char *gather(const struct output *output, GHashTable *segments) {
   if (!folder) die_without_links(parent, errno);
   unsigned number = 0;
   FOR_EACH_ENTRY(segment, segments) {
-    g_autofree char *name = g_path_get_basename(segment.value);
-    g_autofree char *link = g_strdup_printf("%s/%u-%s", folder, number++, name);
+    g_autofree char *link = g_strdup_printf("%s/%u-%s", folder, number++, basename(segment.value));
     if (symlink(segment.value, link) == 0) continue;
     int error = errno;
     segments_remove_folder(folder);

@@ -42,8 +42,8 @@ static bool was_merged(const char *segment_folder) {
 
 static char *word_advice(const char *segments, const char *folder, const struct running *run,
                          enum running_state state) {
-  g_autofree char *name = g_path_get_basename(run->profile);
-  g_autofree char *profile = g_build_filename(g_str_equal(folder, ".") ? "" : folder, name, NULL);
+  g_autofree char *profile =
+      g_build_filename(g_str_equal(folder, ".") ? "" : folder, basename(run->profile), NULL);
   g_autofree char *from = shell_word(segments), *to = shell_word(profile);
   return g_strdup_printf("%s recover it with 'parlance merge -o %s %s'",
                          state == RUN_ELSEWHERE

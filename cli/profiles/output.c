@@ -158,8 +158,8 @@ static bool is_worth_a_search(sqlite3 *profile, char **error) {
 void output_mention_earlier(const struct output *output) {
   if (!output->earlier) return;
   g_autofree char *here = g_get_current_dir(), *parent = g_path_get_dirname(output->earlier);
-  g_autofree char *base = g_path_get_basename(output->earlier);
-  g_autofree char *word = shell_word(g_str_equal(here, parent) ? base : output->earlier);
+  g_autofree char *word =
+      shell_word(g_str_equal(here, parent) ? basename(output->earlier) : output->earlier);
   say("kept the earlier profile as %s", word);
 }
 

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 char *segments_make_folder(const char *parent) {
@@ -17,8 +18,8 @@ char *segments_make_folder(const char *parent) {
 }
 
 char *segments_name_fallback(const char *folder, const char *parent) {
-  g_autofree char *name = g_path_get_basename(folder);
-  g_autofree char *path = g_strconcat(parent, "/", name, "-" SEGMENT_FALLBACK_LINK, NULL);
+  g_autofree char *path =
+      g_strconcat(parent, "/", basename(folder), "-" SEGMENT_FALLBACK_LINK, NULL);
   g_autofree char *link = g_build_filename(folder, SEGMENT_FALLBACK_LINK, NULL);
   return symlink(path, link) ? NULL : g_steal_pointer(&path);
 }
@@ -71,8 +72,7 @@ bool segments_are_in_use(const char *folder) {
 void segments_flush(const char *folder, uint64_t start_time, uint64_t end_time) {
   g_auto(GStrv) paths = segment_paths(folder);
   for (char **path = paths; *path; path++) {
-    g_autofree char *name = g_path_get_basename(*path);
-    uint64_t time = g_ascii_strtoull(name, NULL, 16);
+    uint64_t time = g_ascii_strtoull(basename(*path), NULL, 16);
     if (time && (time < start_time || time > end_time)) continue;
     int file = open(*path, O_WRONLY | O_CLOEXEC);
     if (file < 0) continue;
@@ -95,8 +95,7 @@ static bool copy_used_part(const char *from, const char *to) {
 int segments_copy(const char *from, const char *to, unsigned number) {
   g_auto(GStrv) paths = segment_paths(from);
   for (char **path = paths; *path; path++) {
-    g_autofree char *name = g_path_get_basename(*path);
-    g_autofree char *copy = g_strdup_printf("%s/%u-%s", to, number, name);
+    g_autofree char *copy = g_strdup_printf("%s/%u-%s", to, number, basename(*path));
     if (!copy_used_part(*path, copy)) return errno ? errno : EIO;
   }
   return 0;

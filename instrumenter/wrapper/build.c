@@ -16,7 +16,7 @@ static int compare_names(const void *left, const void *right, G_GNUC_UNUSED void
 
 /* A link to Parlance is no compiler, whatever its name. */
 static bool needs_shim(const char *path) {
-  return compiler_deserves_shim(strrchr(path, '/') + 1) && access(path, X_OK) == 0 &&
+  return compiler_deserves_shim(basename(path)) && access(path, X_OK) == 0 &&
          !g_file_test(path, G_FILE_TEST_IS_DIR) && !compiler_is_parlance(path);
 }
 

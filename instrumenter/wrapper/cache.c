@@ -53,11 +53,10 @@ static void add_program(GChecksum *digest, const char *path) {
 
 /* The first of that name may be a link to ccache, which then goes on to a later one. */
 static void add_namesakes(GChecksum *digest, const char *program) {
-  g_autofree char *name = g_path_get_basename(program);
   g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ? g_getenv("PATH") : "", ":", 0);
   if (strchr(program, '/')) add_program(digest, program);
   for (char **folder = folders; *folder; folder++) {
-    g_autofree char *path = g_build_filename(*folder, name, NULL);
+    g_autofree char *path = g_build_filename(*folder, basename(program), NULL);
     add_program(digest, path);
   }
 }

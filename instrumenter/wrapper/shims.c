@@ -54,7 +54,7 @@ static char *fill(const char *place, char *const *compilers, const char *self) {
     return NULL;
   for (; *compilers; compilers++) {
     g_autofree char *script = script_for(*compilers, self);
-    if (!write_once(folder, strrchr(*compilers, '/') + 1, script, SHIM_MODE)) return NULL;
+    if (!write_once(folder, basename(*compilers), script, SHIM_MODE)) return NULL;
   }
   return g_steal_pointer(&folder);
 }

@@ -13,11 +13,6 @@
 
 static const char *const launchers[] = {"ccache", "sccache", "distcc", "icecc", NULL};
 
-static const char *name_of(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 static bool matches(const char *pattern, const char *name) {
   return g_regex_match_simple(pattern, name, G_REGEX_RAW, 0);
 }
@@ -34,7 +29,7 @@ bool compiler_deserves_shim(const char *name) {
 }
 
 bool compiler_is_known(const char *word) {
-  const char *name = name_of(word);
+  const char *name = basename(word);
   return strcmp(name, "parlance") == 0 || g_strv_contains(launchers, name) ||
          compiler_deserves_shim(name) ||
          matches("(cc|CC|cxx|\\+\\+|clang|fortran|flang(-new)?|mpif(77|90|ort)|^ic(x|px|pc)|"
@@ -61,7 +56,7 @@ bool compiler_is_parlance(const char *path) {
 
 static bool is_link_to_launcher(const char *path) {
   g_autofree char *target = realpath(path, NULL);
-  return target && g_strv_contains(launchers, name_of(target));
+  return target && g_strv_contains(launchers, basename(target));
 }
 
 static void drop_shims_from_path(void) {
@@ -92,7 +87,7 @@ static char *search_path(const char *name, bool is_nested) {
 }
 
 static char *real_compiler(const char *word, bool is_nested) {
-  const char *name = name_of(word);
+  const char *name = basename(word);
   if (g_str_has_prefix(name, OWN_PREFIX)) return search_path(name + strlen(OWN_PREFIX), is_nested);
   /* A shim knows its own compiler, and only passes a nested call on to it. */
   if (name != word && !is_this_program(word)) return g_strdup(word);
@@ -106,9 +101,9 @@ struct invocation compiler_resolve(char *const *argv) {
 
   GPtrArray *words = g_ptr_array_new();
   for (; argv[1] && argv[1][0] != '-'; argv++) {
-    if (g_strv_contains(launchers, name_of(*argv)))
+    if (g_strv_contains(launchers, basename(*argv)))
       g_ptr_array_add(words, *argv);
-    else if (strcmp(name_of(*argv), "parlance") != 0)
+    else if (strcmp(basename(*argv), "parlance") != 0)
       break;
   }
   size_t compiler_index = words->len;
