@@ -10,15 +10,14 @@
 #include "cli/live/running.h"
 #include "cli/profiles/output.h"
 #include "cli/profiles/places.h"
-#include "cli/profiles/saving.h"
 #include "cli/profiles/segments.h"
-#include "cli/steering/control.h"
 #include "cli/steering/control_file.h"
 #include "cli/system/launcher.h"
 #include "cli/usage/message.h"
 #include "format/segment.h"
 #include "instrumenter/wrapper/system/proc.h"
 #include "instrumenter/wrapper/system/process.h"
+#include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 
 #include <errno.h>
@@ -48,13 +47,21 @@ static bool may_be_alone(const struct run *run) { return run->job.has_terminal &
 static char *default_output(const struct run *run) {
   g_autofree char *program = g_path_get_basename(launcher_program(run->command));
   g_autofree char *name = g_strconcat(program, PROFILE_SUFFIX, NULL);
-  bool moves = (!run->job.size || may_be_alone(run)) && !output_folder_is_usable(".") &&
-               output_folder_is_usable(g_get_tmp_dir());
+  bool moves = (!run->job.size || may_be_alone(run)) && !places_is_usable(".") &&
+               places_is_usable(g_get_tmp_dir());
   g_autofree char *folder = moves ? g_dir_make_tmp("parlance-XXXXXX", NULL) : NULL;
   if (!folder) return g_steal_pointer(&name);
   say("this folder is %s, so the profile goes to '%s'; choose a place with -o",
       access(".", W_OK) ? "read-only" : "full", folder);
   return g_build_filename(folder, name, NULL);
+}
+
+/* What an earlier run was told, in a folder that is used again. */
+static void forget_steering(const char *folder) {
+  g_autofree char *scales = g_build_filename(folder, COUNT_SCALES_FILE, NULL);
+  g_autofree char *orders = g_build_filename(folder, CONTROL_FILE, NULL);
+  unlink(scales);
+  unlink(orders);
 }
 
 /* Ranks share the folder, and so cannot ask that it be empty. */
@@ -65,7 +72,7 @@ static char *make_kept_folder(const struct run *run) {
         strerror(errno));
   if (!run->job.size && segments_exist(path))
     die(STATUS_FAILED, "'%s' holds the segments of another run; name an empty folder", path);
-  if (!run->job.size) steer_forget(path);
+  if (!run->job.size) forget_steering(path);
   return realpath(path, NULL);
 }
 

@@ -2,7 +2,6 @@
 #include "cli/profiles/output.h"
 
 #include "cli/profiles/guard.h"
-#include "cli/profiles/places.h"
 #include "cli/profiles/rotation.h"
 #include "cli/profiles/saving.h"
 #include "cli/system/companion.h"
@@ -67,10 +66,6 @@ struct output output_prepare(const char *name) {
   return (struct output){.name = g_strdup(name),
                          .target = g_build_filename(resolved, base, NULL),
                          .folder = g_strdup(resolved)};
-}
-
-bool output_folder_is_usable(const char *path) {
-  return access(path, W_OK) == 0 && !places_is_full(path);
 }
 
 static void draw_bar(void *context, unsigned done, unsigned total) {

@@ -22,9 +22,6 @@ struct output {
 /* Dies unless a profile may be written there. */
 struct output output_prepare(const char *name);
 
-/* Whether we may write there, and there is room for a small run. */
-bool output_folder_is_usable(const char *path);
-
 /* Merges, with a progress bar on a terminal, and keeps any earlier profile under another name. On
  * failure, sets `*error` for the caller to free(). */
 bool output_write(struct output *output, const char *segment_folder, const struct run_facts *facts,

@@ -79,7 +79,9 @@ static bool has_room(const char *folder, uint64_t bytes) {
          (geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize >= bytes;
 }
 
-bool places_is_full(const char *folder) { return !has_room(folder, SMALL_RUN_BYTES); }
+bool places_is_usable(const char *folder) {
+  return access(folder, W_OK) == 0 && has_room(folder, SMALL_RUN_BYTES);
+}
 
 /* Only a trial shows a quota, or that files cannot be mapped. */
 static bool can_hold_segment(const char *place) {
@@ -107,9 +109,9 @@ char *places_choose(char **command) {
         can_hold_segment(*place))
       return realpath(*place, NULL);
   for (char **place = all; *place; place++)
-    if (!is_in_sight(*place, command) && make(*place) && !places_is_full(*place))
+    if (!is_in_sight(*place, command) && make(*place) && has_room(*place, SMALL_RUN_BYTES))
       return realpath(*place, NULL);
   for (char **place = all; *place; place++)
-    if (make(*place) && !places_is_full(*place)) return realpath(*place, NULL);
+    if (make(*place) && has_room(*place, SMALL_RUN_BYTES)) return realpath(*place, NULL);
   return NULL;
 }

@@ -14,7 +14,7 @@ char **places_existing(void);
 /* Whether PATH is FOLDER or lies in it, through whatever links. PATH need not exist. */
 bool places_is_inside(const char *path, const char *folder);
 
-/* Whether that folder's disk has less room than a small run needs. */
-bool places_is_full(const char *folder);
+/* Whether we may write there, and there is room for a small run. */
+bool places_is_usable(const char *folder);
 
 #endif

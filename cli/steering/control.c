@@ -5,18 +5,10 @@
 #include "cli/steering/delivery.h"
 #include "nvmodel/focus/focus.h"
 #include "nvmodel/merge/merge.h"
-#include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 
 #include <string.h>
 #include <unistd.h>
-
-void steer_forget(const char *folder) {
-  g_autofree char *scales = g_build_filename(folder, COUNT_SCALES_FILE, NULL);
-  g_autofree char *orders = g_build_filename(folder, CONTROL_FILE, NULL);
-  unlink(scales);
-  unlink(orders);
-}
 
 enum steer_outcome steer_level(struct steering *steering, enum control_level level) {
   return deliver(steering, &(struct control_order){.kind = ORDER_LEVEL, .number = level}, 1);

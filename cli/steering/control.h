@@ -17,9 +17,6 @@ struct steering {
   char *reason;
 };
 
-/* Removes what an earlier run was told from a folder that is used again. */
-void steer_forget(const char *folder);
-
 /* Pause is LEVEL_PAUSED, and `focus all` is LEVEL_FULL. All but a pause forget every focus. */
 enum steer_outcome steer_level(struct steering *steering, enum control_level level);
 

@@ -136,20 +136,17 @@ static const char *name_in_table(const struct unit *unit) {
   return strcmp(unit->source->word, "-") == 0 ? "<stdin>" : unit->source->word;
 }
 
-static bool record_in_object(const struct job *job, const struct unit *unit) {
-  g_autoptr(GByteArray) tables = g_byte_array_new();
-  reason_add_table(tables, name_in_table(unit), unit->reason);
-  if (job->command->uses_lto && !job->command->reads_stream)
-    return compile_with_tables(job, unit, tables);
-  append_tables(job, unit->output, tables);
-  return true;
-}
-
 static bool record_in_objects(const struct job *job) {
   FOR_EACH_UNIT(unit, job) {
-    if (!unit->reason || record_in_object(job, unit)) continue;
-    leave_all_alone(job, "built again without probes, along with", unit->source->word);
-    return repeat_users_command(job);
+    if (!unit->reason) continue;
+    g_autoptr(GByteArray) tables = g_byte_array_new();
+    reason_add_table(tables, name_in_table(unit), unit->reason);
+    if (!job->command->uses_lto || job->command->reads_stream) {
+      append_tables(job, unit->output, tables);
+    } else if (!compile_with_tables(job, unit, tables)) {
+      leave_all_alone(job, "built again without probes, along with", unit->source->word);
+      return repeat_users_command(job);
+    }
   }
   return true;
 }
