@@ -7,6 +7,15 @@ import { run, threadName } from "parlance/data/profile.js";
 import { seconds } from "parlance/views/shared/figures.js";
 
 /**
+ * @typedef {object} View
+ * @property {string} id
+ * @property {string} title
+ * @property {string} [under] the tab that it belongs to, if it has none of its own
+ * @property {(root: HTMLElement) => void} render fills an empty element that is in the document. An
+ *   element with `data-key` keeps its focus and its scroll position from one render to the next.
+ */
+
+/**
  * @param {string} key
  * @param {Record<string, string>} choices each value with its explanation
  */
@@ -19,15 +28,20 @@ const setting = (key, choices) => toggle(key, Object.keys(choices), state[key], 
 const chip = (label, cleared) =>
   h("a.chip", { href: href(cleared), title: "Clear this selection" }, h("span", {}, label), "×");
 
+/** An array's page has nothing to show without it. */
+export const withoutArray = () => ({
+  array: "",
+  view: state.view === "array" ? "arrays" : state.view,
+});
+
 function chips() {
   const range = timeRange();
   return [
-    state.array &&
-      chip(state.array, state.view === "array" ? { array: "", view: "arrays" } : { array: "" }),
+    state.array && chip(state.array, withoutArray()),
     state.thread && chip(threadName(Number(state.thread)), { thread: "" }),
     range && chip(`${seconds(range[0])} to ${seconds(range[1])}`, { from: "", to: "" }),
     isSharedOut() && h("span.faint", {}, "Figures in this selection are estimates."),
-  ].filter(Boolean);
+  ];
 }
 
 export function isDark() {
@@ -38,14 +52,11 @@ export const switchTheme = () => go({ theme: isDark() ? "light" : "dark" }, { re
 
 /**
  * @param {HTMLElement} header
- * @param {import("parlance/base/state.js").View[]} tabs
- * @param {import("parlance/base/state.js").View} shown
+ * @param {View[]} tabs
+ * @param {View} shown
  */
 export function renderHeader(header, tabs, shown) {
-  const tab = (
-    /** @type {import("parlance/base/state.js").View} */ view,
-    /** @type {number} */ index,
-  ) =>
+  const links = tabs.map((view, index) =>
     h(
       "a",
       {
@@ -55,8 +66,8 @@ export function renderHeader(header, tabs, shown) {
         "aria-current": view.id === (shown.under ?? shown.id) && "page",
       },
       view.title,
-    );
-  const selections = chips();
+    ),
+  );
   header.replaceChildren(
     h(
       "div.bar",
@@ -83,11 +94,6 @@ export function renderHeader(header, tabs, shown) {
         "◐",
       ),
     ),
-    h(
-      "div.bar",
-      {},
-      h("nav", { "aria-label": "Views" }, tabs.map(tab)),
-      h("div.selections", {}, selections.length ? selections : null),
-    ),
+    h("div.bar", {}, h("nav", { "aria-label": "Views" }, links), h("div.selections", {}, chips())),
   );
 }

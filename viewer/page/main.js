@@ -3,27 +3,30 @@ import { isShortcut } from "parlance/base/keys.js";
 import { go, onChange, state } from "parlance/base/state.js";
 import { hideTooltip } from "parlance/base/tooltip.js";
 import { run } from "parlance/data/profile.js";
-import { isDark, renderHeader, switchTheme } from "parlance/header.js";
-import { arrayView } from "parlance/views/array/array.js";
-import { arraysView } from "parlance/views/arrays/arrays.js";
-import { flameView } from "parlance/views/flame/flame.js";
-import { graphsView } from "parlance/views/graphs/graphs.js";
-import { matrixView } from "parlance/views/matrix/matrix.js";
-import { messagesView } from "parlance/views/messages/messages.js";
-import { overviewView } from "parlance/views/overview/overview.js";
-import { sourceView } from "parlance/views/source/source.js";
-import { timelineView } from "parlance/views/timeline/timeline.js";
+import { isDark, renderHeader, switchTheme, withoutArray } from "parlance/header.js";
+import { renderArray } from "parlance/views/array/array.js";
+import { renderArrays } from "parlance/views/arrays/arrays.js";
+import { renderFlame } from "parlance/views/flame/flame.js";
+import { renderGraphs } from "parlance/views/graphs/graphs.js";
+import { renderMatrix } from "parlance/views/matrix/matrix.js";
+import { renderMessages } from "parlance/views/messages/messages.js";
+import { renderOverview } from "parlance/views/overview/overview.js";
+import { renderSource } from "parlance/views/source/source.js";
+import { renderTimeline } from "parlance/views/timeline/timeline.js";
 
-const tabs = [
-  overviewView,
-  arraysView,
-  sourceView,
-  matrixView,
-  flameView,
-  timelineView,
-  messagesView,
-  graphsView,
+/** @type {import("parlance/header.js").View[]} */
+const views = [
+  { id: "overview", title: "Overview", render: renderOverview },
+  { id: "arrays", title: "Arrays", render: renderArrays },
+  { id: "source", title: "Source", render: renderSource },
+  { id: "matrix", title: "Arrays × loops", render: renderMatrix },
+  { id: "flame", title: "Flame graph", render: renderFlame },
+  { id: "timeline", title: "Timeline", render: renderTimeline },
+  { id: "messages", title: "Messages", render: renderMessages },
+  { id: "graphs", title: "Graphs", render: renderGraphs },
+  { id: "array", title: "Array", under: "arrays", render: renderArray },
 ];
+const tabs = views.filter((view) => !view.under);
 const header = /** @type {HTMLElement} */ (document.getElementById("header"));
 const root = /** @type {HTMLElement} */ (document.getElementById("view"));
 
@@ -54,7 +57,7 @@ function keepPlace() {
 
 /** @param {import("parlance/base/state.js").State} before */
 function render(before = state) {
-  const view = [...tabs, arrayView].find(({ id }) => id === state.view) ?? overviewView;
+  const view = views.find(({ id }) => id === state.view) ?? views[0];
   const restore = keepPlace();
   hideTooltip();
   document.documentElement.dataset.theme = isDark() ? "dark" : "light";
@@ -79,13 +82,7 @@ function onKey(event) {
   } else if (tabs[Number(event.key) - 1]) {
     go({ view: tabs[Number(event.key) - 1].id });
   } else if (event.key === "Escape") {
-    go({
-      array: "",
-      thread: "",
-      from: "",
-      to: "",
-      view: state.view === "array" ? "arrays" : state.view,
-    });
+    go({ ...withoutArray(), thread: "", from: "", to: "" });
   } else if (event.key === "t") {
     switchTheme();
   } else if (event.key === "/" && filter) {

@@ -6,15 +6,6 @@
  * @typedef {Record<string, string>} State
  */
 
-/**
- * @typedef {object} View
- * @property {string} id
- * @property {string} title
- * @property {string} [under] the tab that it belongs to, if it has none of its own
- * @property {(root: HTMLElement) => void} render fills an empty element that is in the document. An
- *   element with `data-key` keeps its focus and its scroll position from one render to the next.
- */
-
 /** @type {State} */
 const DEFAULTS = {
   view: "overview",
@@ -58,14 +49,13 @@ export function href(changes) {
   return `#${parameters}`;
 }
 
-/** @type {((before: State) => void)[]} */
-const listeners = [];
+/** @type {(before: State) => void} */
+let listener;
 
 function notice() {
   const before = state;
   state = read();
-  if (JSON.stringify(before) !== JSON.stringify(state))
-    for (const listener of listeners) listener(before);
+  if (JSON.stringify(before) !== JSON.stringify(state)) listener(before);
 }
 
 /**
@@ -78,9 +68,11 @@ export function go(changes, { replace = false } = {}) {
   notice();
 }
 
-/** @param {(before: State) => void} listener */
-export function onChange(listener) {
-  listeners.push(listener);
+/** @param {typeof listener} render */
+export function onChange(render) {
+  listener = render;
+  addEventListener("popstate", notice);
+  addEventListener("hashchange", notice);
 }
 
 /** @returns {[number, number] | null} */
@@ -89,6 +81,3 @@ export function timeRange() {
   const to = Number(state.to);
   return to > from ? [from, to] : null;
 }
-
-addEventListener("popstate", notice);
-addEventListener("hashchange", notice);

@@ -117,7 +117,7 @@ function factsCard(facts) {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderArray(root) {
   const facts = arrays.get(state.array);
   if (!facts)
     return root.append(empty("This profile has no array of that name. Pick one under Arrays."));
@@ -155,6 +155,3 @@ function render(root) {
   );
   activity.draw();
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const arrayView = { id: "array", title: "Array", under: "arrays", render };

@@ -59,7 +59,7 @@ function arraysTable(rows) {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderArrays(root) {
   const why = whyNoArrays();
   if (why) return root.append(empty(why));
   const all = arrayRows();
@@ -80,6 +80,3 @@ function render(root) {
   );
   root.querySelector("tr[aria-current]")?.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const arraysView = { id: "arrays", title: "Arrays", render };

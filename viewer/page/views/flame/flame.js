@@ -155,7 +155,7 @@ function presentTree() {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderFlame(root) {
   const { level, array, search } = state;
   const tree = presentTree();
   // The scroll bar's room is kept, so the width holds however tall the graph is.
@@ -179,6 +179,3 @@ function render(root) {
     ),
   );
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const flameView = { id: "flame", title: "Flame graph", render };

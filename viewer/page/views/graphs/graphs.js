@@ -179,7 +179,7 @@ function renderGraph(root, graph) {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderGraphs(root) {
   const kind = KINDS.has(state.graph) ? state.graph : "data";
   const graphs = rowsWith("graphs", "kind", kind);
   const hasChoice = kind === "mapping" && graphs.length > 0;
@@ -206,6 +206,3 @@ function render(root) {
       ),
     );
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const graphsView = { id: "graphs", title: "Graphs", render };

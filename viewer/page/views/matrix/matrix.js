@@ -74,7 +74,7 @@ function leftOut({ inside, outside }, { loops, names, loopCount, nameCount }, me
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderMatrix(root) {
   const metric =
     METRICS.find(({ name }) => name === state.metric) ??
     METRICS.find(({ lack }) => !lack) ??
@@ -112,6 +112,3 @@ function render(root) {
     leftOut(sums, kept, metric, d3.sum(cells, metric.of)),
   );
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const matrixView = { id: "matrix", title: "Arrays × loops", render };

@@ -92,7 +92,7 @@ function files() {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderMessages(root) {
   if (timeRange())
     root.append(
       h(
@@ -123,6 +123,3 @@ function render(root) {
   );
   drawMatrix(matrix);
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const messagesView = { id: "messages", title: "Messages", render };

@@ -119,7 +119,7 @@ function coverageCard() {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderOverview(root) {
   const notes = table("notes").map((note) => h("p.run-note", {}, h("b", {}, "Note "), note.text));
   root.append(
     h(
@@ -132,6 +132,3 @@ function render(root) {
     ),
   );
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const overviewView = { id: "overview", title: "Overview", render };

@@ -113,7 +113,7 @@ function toolbar(place) {
 const note = (text) => h("p.source-note.faint", {}, text);
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderSource(root) {
   if (!files.size) {
     root.append(
       empty(
@@ -134,6 +134,3 @@ function render(root) {
 }
 
 document.addEventListener("keydown", onKey);
-
-/** @type {import("parlance/base/state.js").View} */
-export const sourceView = { id: "source", title: "Source", render };

@@ -172,7 +172,7 @@ function draw(chart) {
 }
 
 /** @param {HTMLElement} root */
-function render(root) {
+export function renderTimeline(root) {
   if (!table("lane_bins").length && !isTraced())
     return root.append(h("section.card", {}, empty(whyEmpty())));
   const chart = h("div.timeline-chart");
@@ -192,6 +192,3 @@ function render(root) {
   );
   draw(chart);
 }
-
-/** @type {import("parlance/base/state.js").View} */
-export const timelineView = { id: "timeline", title: "Timeline", render };
