@@ -26,7 +26,12 @@ const setting = (key, choices) => toggle(key, Object.keys(choices), state[key], 
  * @param {Record<string, string>} cleared
  */
 const chip = (label, cleared) =>
-  h("a.chip", { href: href(cleared), title: "Clear this selection" }, h("span", {}, label), "×");
+  h(
+    "a.chip",
+    { href: href(cleared), title: "Clear this selection" },
+    h("span.clipped", {}, label),
+    "×",
+  );
 
 /** An array's page has nothing to show without it. */
 export const withoutArray = () => ({
@@ -94,6 +99,11 @@ export function renderHeader(header, tabs, shown) {
         "◐",
       ),
     ),
-    h("div.bar", {}, h("nav", { "aria-label": "Views" }, links), h("div.selections", {}, chips())),
+    h(
+      "div.bar",
+      {},
+      h("nav", { "aria-label": "Views" }, links),
+      h("div.row.selections", {}, chips()),
+    ),
   );
 }

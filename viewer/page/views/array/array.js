@@ -67,7 +67,7 @@ function tiles(facts) {
     /** @type {string} */ title,
     /** @type {import("parlance/base/dom.js").Child} */ figure,
     aside = "",
-  ) => h("div.tile", {}, h("div", {}, title), h("b", {}, figure), h("span.faint", {}, aside));
+  ) => h("div.tile", {}, h("div.faint", {}, title), h("b", {}, figure), h("span.faint", {}, aside));
   const time = metrics.seconds.isMeasured ? timeText(row.sum) : "";
   return h(
     "div.tiles",
@@ -109,7 +109,7 @@ function factsCard(facts) {
     ),
     h("p.faint", {}, facts.file && [sourceLink(facts.file, facts.line), " · "], memoryLine(facts)),
     tiles(facts),
-    sum.seconds > 0 && h("div.spent", {}, activityBar(sum, sum.seconds), activityLegend(sum)),
+    sum.seconds > 0 && h("div.row.spent", {}, activityBar(sum, sum.seconds), activityLegend(sum)),
     cause && h("p", {}, h("b", {}, `Cause: ${cause}`), `; ${facts.cause_meaning}.`),
     inexact_because && h("p.aside", {}, `Its bytes are not exact: ${inexact_because}.`),
     sharedTime(),

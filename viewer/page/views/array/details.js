@@ -92,7 +92,7 @@ function layout(members, fields) {
   const colour = heatScale();
   const block = (/** @type {Row} */ member) =>
     h(
-      "span.name",
+      "span.name.clipped",
       {
         title: `${member.declaration ?? member.name}: ${bytes(member.size_bytes)} at offset ${member.offset_bytes}`,
         style: `left: ${(100 * member.offset_bytes) / size}%; width: ${(100 * member.size_bytes) / size}%;

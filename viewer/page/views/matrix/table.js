@@ -94,7 +94,7 @@ function arrayHeading(name) {
   return h(
     "th.matrix-array",
     { scope: "col", ...selection(name) },
-    h("a.name", link, shortened(name, 22)),
+    h("a.name.clipped", link, shortened(name, 22)),
   );
 }
 
@@ -108,7 +108,7 @@ function loopHeading(loop) {
   return h(
     "th.matrix-loop",
     { scope: "row" },
-    h("a", link, h("span.name", {}, functionOf(loop)), where),
+    h("a", link, h("span.name.clipped", {}, functionOf(loop)), where),
   );
 }
 

@@ -47,7 +47,7 @@ function timeCard() {
     h(
       "div.tile",
       { title: ACTIVITIES[activity].meaning },
-      h("div", {}, swatch(ACTIVITIES[activity].colour), activity),
+      h("div.faint", {}, swatch(ACTIVITIES[activity].colour), activity),
       h("b", {}, timeShare(sum, activity)),
       h("span.faint", {}, timeText(sum, activity)),
     );

@@ -31,7 +31,7 @@ export const nameColumn = {
   // A qualified name is told from its like by its end, so it loses its start.
   cell: ({ array }) =>
     /^[^{]+::/.test(array)
-      ? h("div.tail", {}, h("bdi", { dir: "ltr" }, arrayLink(array)))
+      ? h("div.tail.clipped", {}, h("bdi", { dir: "ltr" }, arrayLink(array)))
       : arrayLink(array),
 };
 

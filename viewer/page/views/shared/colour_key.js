@@ -18,7 +18,7 @@ export const keyEntry = (variable, label) => h("span", {}, swatch(variable), lab
  */
 export function arrayChoice(name, where) {
   return h(
-    "a.name.array-choice",
+    "a.name.clipped.array-choice",
     {
       href: href({ array: toggled(name) }),
       title: name,

@@ -46,7 +46,7 @@ function focus(finding) {
  * @param {string} tag
  */
 const part = (label, text, tag) =>
-  text ? [h("dt", {}, label), h("dd", {}, h(tag, {}, text))] : [];
+  text ? [h("dt.aside", {}, label), h("dd", {}, h(tag, {}, text))] : [];
 
 /** @param {Row} finding */
 function findingItem(finding) {

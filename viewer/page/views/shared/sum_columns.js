@@ -61,7 +61,7 @@ const figureColumn = (title, value, figure) => ({
   look: "number",
   value,
   optional: title !== "time",
-  cell: (row) => (value(row) ? figure(row) : h("span.nothing", {}, figure(row))),
+  cell: (row) => (value(row) ? figure(row) : h("span.faint", {}, figure(row))),
 });
 
 /**

@@ -23,7 +23,7 @@ function timeBar(sum, own, greatest) {
   const part = own?.seconds && sum ? `${estimatedShare(own.seconds / sum.seconds)} on` : "uses";
   return [
     h("span.file-bar", {}, h("i", { style: width(sum) }), h("i.own", { style: width(own) })),
-    own && h("span.file-share", {}, `${part} ${state.array}`),
+    own && h("span.file-share.clipped", {}, `${part} ${state.array}`),
   ];
 }
 
@@ -47,8 +47,8 @@ export function fileList(shown) {
         "aria-current": id === shown && "true",
         "data-key": `file ${id}`,
       },
-      h("span.name", {}, place(pathOf(id), null)),
-      h("span.faint", {}, timeText(sums.get(id))),
+      h("span.name.clipped", {}, place(pathOf(id), null)),
+      h("span.faint.clipped", {}, timeText(sums.get(id))),
       timeBar(sums.get(id), own.get(id), greatest),
     );
   return h(

@@ -93,7 +93,7 @@ function arrayRows(timed, counted, here) {
         timeText(sum),
       ),
       h(
-        "div.faint",
+        "div.row.faint",
         {},
         details.map((detail) => h("span", {}, detail)),
       ),

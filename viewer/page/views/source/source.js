@@ -90,7 +90,7 @@ function toolbar(place) {
     /** @type {number} */ step,
   ) => h("button", { title: `Key ${key}`, "data-key": label, onclick: () => jump(step) }, label);
   return h(
-    "div.source-toolbar",
+    "div.row.source-toolbar",
     {},
     h("b.name", {}, files.get(place.file)?.path),
     hottest?.seconds > 0 && shadingLegend(timeText(hottest)),

@@ -43,7 +43,7 @@ function band(label, stretches, x) {
     const range = rangeState(start, end);
     const isSelected = range.from === from && range.to === to;
     return h(
-      "a",
+      "a.clipped",
       {
         href: href(isSelected ? { from: "", to: "" } : range),
         title: `${name}: about ${seconds(start)} to ${seconds(end)}${detail ? `, ${detail}` : ""}`,
