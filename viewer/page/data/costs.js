@@ -118,10 +118,11 @@ export function isSharedOut() {
   return timeRange() !== null || (isFolded && state.thread !== "");
 }
 
-/** @typedef {Record<string, number>} Sum of each metric, and of each activity and its samples */
+/** @typedef {Record<string, number>} Sum of each metric, each activity and its samples, and `transferred` bytes */
 
 const KEYS = [
   ...Object.keys(metrics),
+  "transferred",
   ...Object.keys(ACTIVITIES).flatMap((activity) => [activity, `${activity} samples`]),
 ];
 const ZEROS = Object.fromEntries(KEYS.map((key) => [key, 0]));
@@ -139,9 +140,6 @@ export function add(sum, cost) {
 
 /** @param {Sum} sum */
 export const bytesOf = (sum) => sum.bytes_read + sum.bytes_written;
-
-/** @param {Sum} sum */
-export const transferredOf = (sum) => sum.io_bytes + sum.sent_bytes + sum.received_bytes;
 
 /** @param {Cost[]} costs */
 export const sumOf = (costs) => costs.reduce(add, emptySum());

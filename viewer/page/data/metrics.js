@@ -61,6 +61,7 @@ function verbOf(row) {
   const { name, level, activity, samples: isSampled, is_at_access: isAtAccess } = row;
   /** @type {Verb["adds"]} */
   const adds = Object.keys(metrics).flatMap((key) => (row[key] ? [[key, metrics[key].sums]] : []));
+  if (row.io_bytes || row.sent_bytes || row.received_bytes) adds.push(["transferred", "bytes"]);
   if (activity) adds.push([activity, "seconds"]);
   if (isSampled) adds.push([`${activity} samples`, "count"]);
   return { name, level, activity, isSampled, isAtAccess, adds };

@@ -5,13 +5,7 @@ import { selectedCosts, sumBy, sumOf } from "parlance/data/costs.js";
 import { metrics } from "parlance/data/metrics.js";
 import { arrays, run } from "parlance/data/profile.js";
 import { activityCard } from "parlance/views/array/activity.js";
-import {
-  buffersCard,
-  fieldsCard,
-  filesCard,
-  messagesCard,
-  waitsCard,
-} from "parlance/views/array/details.js";
+import { fieldsCard, waitAndTransferCards } from "parlance/views/array/details.js";
 import { heatCard, ownersCard } from "parlance/views/array/heat.js";
 import {
   loopsCard,
@@ -134,10 +128,7 @@ export function renderArray(root) {
     threadsCard(),
     verbsCard(),
     namesCard(),
-    waitsCard(),
-    filesCard(),
-    messagesCard(),
-    buffersCard(),
+    ...waitAndTransferCards(),
   ];
   root.append(
     h(

@@ -6,7 +6,7 @@ import { rowsWith, run, table } from "parlance/data/profile.js";
 import { heatScale } from "parlance/views/shared/colours.js";
 import { bytes, count, marked, sampledShare, share } from "parlance/views/shared/figures.js";
 import { arrayLink, sourceLink } from "parlance/views/shared/links.js";
-import { listing } from "parlance/views/shared/listing.js";
+import { column, listing } from "parlance/views/shared/listing.js";
 import { hasFewSamples, timeScale } from "parlance/views/shared/sum_figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
@@ -23,25 +23,15 @@ const ofRun = (time) => share(time / run.thread_seconds);
  * @param {string} key
  * @returns {RowColumn}
  */
-const text = (title, key) => ({
-  title,
-  look: "long",
-  optional: true,
-  value: (row) => row[key],
-  cell: (row) => row[key],
-});
+const text = (title, key) => column(title, "long", (row) => row[key]);
 
 /**
  * @param {string} title
  * @param {string} key
- * @param {(value: any) => string} show
+ * @param {(value: any, row: Row) => string} show
  * @returns {RowColumn}
  */
-const figure = (title, key, show) => ({
-  ...text(title, key),
-  look: "number",
-  cell: (row) => show(row[key]),
-});
+const figure = (title, key, show) => column(title, "number", (row) => row[key], show);
 
 /**
  * @param {string} title
@@ -115,10 +105,8 @@ export function fieldsCard(facts) {
   const fields = own("array_fields");
   const members = membersOf(facts);
   const offsets = new Map(members.map((member) => [member.name, member.offset_bytes]));
-  const counted = (/** @type {string} */ key) => ({
-    ...figure(metrics[key].title, key, bytes),
-    cell: (/** @type {Row} */ row) => marked(bytes(row[key]), !row.exact),
-  });
+  const counted = (/** @type {string} */ key) =>
+    figure(metrics[key].title, key, (amount, row) => marked(bytes(amount), !row.exact));
   const stalled = (/** @type {Row} */ { stall_seconds: time, stall_samples: samples }) =>
     marked(sampledShare(time, timeScale()), hasFewSamples(time, samples));
   /** @type {RowColumn[]} */
@@ -138,7 +126,7 @@ export function fieldsCard(facts) {
   return detailCard("Fields", fields, columns, layout(members, fields));
 }
 
-export const waitsCard = () =>
+export const waitAndTransferCards = () => [
   detailCard("Waits", own("array_waits"), [
     text("wait", "kind"),
     text("on", "object"),
@@ -146,18 +134,14 @@ export const waitsCard = () =>
     figure("count", "count", count),
     where("suffered at"),
     where("caused at", "cause_"),
-  ]);
-
-export const filesCard = () =>
+  ]),
   detailCard("Files", own("array_files"), [
     text("file", "name"),
     figure("time", "seconds", ofRun),
     figure("read", "bytes_read", bytes),
     figure("written", "bytes_written", bytes),
     figure("calls", "calls", count),
-  ]);
-
-export const messagesCard = () =>
+  ]),
   detailCard(
     "Messages",
     own("array_messages"),
@@ -169,9 +153,7 @@ export const messagesCard = () =>
       figure("calls", "calls", count),
     ],
     h("a.more", { href: href({ view: "messages" }) }, "Rank by rank"),
-  );
-
-export const buffersCard = () =>
+  ),
   detailCard(
     "Message buffers",
     table("array_buffers").filter((row) => row.array === state.array || row.buffer === state.array),
@@ -182,4 +164,5 @@ export const buffersCard = () =>
       where("loop"),
       figure("bytes", "bytes", bytes),
     ],
-  );
+  ),
+];

@@ -5,7 +5,7 @@ import { selectedCosts, sumBy } from "parlance/data/costs.js";
 import { nouns, rowsWith, sets } from "parlance/data/profile.js";
 import { bytes, fraction, marked } from "parlance/views/shared/figures.js";
 import { functionOf, pathOf, sourceLink, threadLink } from "parlance/views/shared/links.js";
-import { listing } from "parlance/views/shared/listing.js";
+import { column, listing } from "parlance/views/shared/listing.js";
 import { levelColumns, timeColumns } from "parlance/views/shared/sum_columns.js";
 
 /** @typedef {import("parlance/data/costs.js").Cost} Cost */
@@ -33,27 +33,16 @@ const byLoop = (name) =>
 function accessColumns() {
   const patterns = byLoop("array_patterns");
   const fields = byLoop("array_loop_fields");
-  const column = (
-    /** @type {string} */ title,
-    /** @type {string} */ look,
-    /** @type {(loop: number) => any} */ valueOf,
-    /** @type {(value: any) => string} */ show = String,
-  ) => ({
-    title,
-    look,
-    optional: true,
-    value: (/** @type {Use} */ { key }) => valueOf(key),
-    cell: (/** @type {Use} */ { key }) => (valueOf(key) ? show(valueOf(key)) : ""),
-  });
-  const lineUse = (/** @type {number} */ part) => marked(fraction(part), true);
+  const stride = (/** @type {number} */ step) => (step ? bytes(Math.abs(step)) : "");
+  const lineUse = (/** @type {number} */ part) => (part ? marked(fraction(part), true) : "");
   return [
-    column("access", "", (loop) => patterns.get(loop)?.pattern),
-    column("stride", "number", (loop) => Math.abs(patterns.get(loop)?.stride), bytes),
+    column("access", "", ({ key }) => patterns.get(key)?.pattern),
+    column("stride", "number", ({ key }) => patterns.get(key)?.stride, stride),
     {
-      ...column("line use", "number", (loop) => patterns.get(loop)?.line_use, lineUse),
+      ...column("line use", "number", ({ key }) => patterns.get(key)?.line_use, lineUse),
       hint: "How much of each cache line the loop uses",
     },
-    column("fields", "long", (loop) => fields.get(loop)?.fields),
+    column("fields", "long", ({ key }) => fields.get(key)?.fields),
   ];
 }
 

@@ -3,18 +3,11 @@ import { searchBox } from "parlance/base/controls.js";
 import { empty, h } from "parlance/base/dom.js";
 import { state } from "parlance/base/state.js";
 import { selectedCosts, sumOf, wholeSeconds } from "parlance/data/costs.js";
-import {
-  arrayRows,
-  causeColumn,
-  factsOf,
-  nameColumn,
-  sizeColumn,
-  whyNoArrays,
-} from "parlance/views/shared/array_rows.js";
+import { arrayColumns, arrayRows, factsOf, whyNoArrays } from "parlance/views/shared/array_rows.js";
 import { place, seconds } from "parlance/views/shared/figures.js";
 import { sourceLink } from "parlance/views/shared/links.js";
 import { listing, sorted } from "parlance/views/shared/listing.js";
-import { activityLegend, levelColumns, timeColumns } from "parlance/views/shared/sum_columns.js";
+import { activityLegend, levelColumns } from "parlance/views/shared/sum_columns.js";
 
 /** @typedef {import("parlance/views/shared/sum_columns.js").Summed} Summed */
 /** @typedef {import("parlance/views/shared/sum_columns.js").SumColumn} SumColumn */
@@ -42,11 +35,7 @@ function matches(row) {
 /** @param {Summed[]} rows */
 function arraysTable(rows) {
   const columns = [
-    nameColumn,
-    ...timeColumns(rows),
-    causeColumn,
-    ...levelColumns(),
-    sizeColumn,
+    ...arrayColumns(rows, levelColumns()),
     placeColumn("allocated at", ""),
     placeColumn("hottest loop", "hottest_loop_"),
   ];

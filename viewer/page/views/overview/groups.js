@@ -2,7 +2,7 @@
 import { card, h } from "parlance/base/dom.js";
 import { table } from "parlance/data/profile.js";
 import { count, fraction, seconds } from "parlance/views/shared/figures.js";
-import { listing } from "parlance/views/shared/listing.js";
+import { column, listing } from "parlance/views/shared/listing.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 
@@ -19,12 +19,7 @@ export function groupsCard() {
     { title: "size", look: "number", cell: (row) => count(row.size) },
     { title: "time each", look: "number", cell: (row) => seconds(row.seconds) },
     { title: "waited", look: "number", cell: (row) => fraction(row.wait_share) },
-    {
-      title: "against the first group",
-      cell: (row) => row.apart,
-      value: (row) => row.apart,
-      optional: true,
-    },
+    column("against the first group", "", (row) => row.apart),
   ];
   const element = card(
     `Groups of ${units}`,

@@ -5,17 +5,11 @@ import { selectedCosts, sumOf, wholeSeconds } from "parlance/data/costs.js";
 import { ACTIVITIES, metrics } from "parlance/data/metrics.js";
 import { run, table } from "parlance/data/profile.js";
 import { groupsCard } from "parlance/views/overview/groups.js";
-import {
-  arrayRows,
-  causeColumn,
-  nameColumn,
-  sizeColumn,
-  whyNoArrays,
-} from "parlance/views/shared/array_rows.js";
+import { arrayColumns, arrayRows, whyNoArrays } from "parlance/views/shared/array_rows.js";
 import { count, sampledShare, seconds } from "parlance/views/shared/figures.js";
 import { findingList, findingsAbout } from "parlance/views/shared/findings.js";
 import { listing } from "parlance/views/shared/listing.js";
-import { activitiesOf, activityBar, timeColumns } from "parlance/views/shared/sum_columns.js";
+import { activitiesOf, activityBar } from "parlance/views/shared/sum_columns.js";
 import { timeScale, timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 
 const TOP_ARRAYS = 8;
@@ -90,7 +84,7 @@ function arraysCard() {
   if (!rows.length) return card("Top arrays", empty("No array has a cost in this selection."));
   return card(
     "Top arrays",
-    listing(rows, [nameColumn, ...timeColumns(rows), causeColumn, sizeColumn], {
+    listing(rows, arrayColumns(rows), {
       key: "rows",
       first: rows.length,
       isSelected: (row) => row.array === state.array,

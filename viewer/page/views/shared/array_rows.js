@@ -5,6 +5,8 @@ import { emptySum, selectedCosts, sumBy } from "parlance/data/costs.js";
 import { NO_ARRAY, arrays, run } from "parlance/data/profile.js";
 import { bytes } from "parlance/views/shared/figures.js";
 import { arrayLink } from "parlance/views/shared/links.js";
+import { column } from "parlance/views/shared/listing.js";
+import { timeColumns } from "parlance/views/shared/sum_columns.js";
 
 /** @typedef {import("parlance/views/shared/sum_columns.js").Summed} Summed */
 /** @typedef {import("parlance/views/shared/sum_columns.js").SumColumn} SumColumn */
@@ -24,7 +26,7 @@ export function arrayRows() {
 }
 
 /** @type {SumColumn} */
-export const nameColumn = {
+const nameColumn = {
   title: "array",
   look: "long",
   value: (row) => row.array,
@@ -35,23 +37,25 @@ export const nameColumn = {
       : arrayLink(array),
 };
 
-/** @type {SumColumn} */
-export const sizeColumn = {
-  title: "size",
-  look: "number",
-  hint: "The most that was live at once",
-  value: (row) => factsOf(row).size_bytes,
-  cell: (row) => bytes(factsOf(row).size_bytes),
-};
-
-/** @type {SumColumn} */
-export const causeColumn = {
-  title: "cause",
-  optional: true,
-  hint: "The main cause of its time, over the whole run",
-  value: (row) => factsOf(row).cause,
-  cell: (row) => factsOf(row).cause,
-};
+/**
+ * @param {Summed[]} rows
+ * @param {SumColumn[]} figures to stand before the size
+ * @returns {SumColumn[]}
+ */
+export const arrayColumns = (rows, figures = []) => [
+  nameColumn,
+  ...timeColumns(rows),
+  {
+    ...column("cause", "", (row) => factsOf(row).cause),
+    hint: "The main cause of its time, over the whole run",
+  },
+  ...figures,
+  {
+    ...column("size", "number", (row) => factsOf(row).size_bytes, bytes),
+    optional: false,
+    hint: "The most that was live at once",
+  },
+];
 
 /** Why no array can be listed, if none can. */
 export function whyNoArrays() {

@@ -16,6 +16,23 @@ import { go, href, state } from "parlance/base/state.js";
 const STEP = 200;
 
 /**
+ * A column that shows a value, and is left out where no row has one.
+ * @template R
+ * @param {string} title
+ * @param {string} look
+ * @param {(row: R) => any} value
+ * @param {(value: any, row: R) => import("parlance/base/dom.js").Child} show
+ * @returns {Column<R>}
+ */
+export const column = (title, look, value, show = (same) => same) => ({
+  title,
+  look,
+  value,
+  optional: true,
+  cell: (row) => show(value(row), row),
+});
+
+/**
  * Figures go largest first and names from A; `sort=-title` turns that round. Blanks stay last.
  * @template R
  * @param {R[]} rows

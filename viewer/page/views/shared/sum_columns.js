@@ -1,9 +1,10 @@
 // How a sum of costs is shown: its bar of activities, and the columns of each level.
-import { h, swatch } from "parlance/base/dom.js";
+import { h } from "parlance/base/dom.js";
 import { state } from "parlance/base/state.js";
-import { isSharedOut, transferredOf, wholeSeconds } from "parlance/data/costs.js";
+import { isSharedOut, wholeSeconds } from "parlance/data/costs.js";
 import { ACTIVITIES, metrics } from "parlance/data/metrics.js";
 import { arrays, run } from "parlance/data/profile.js";
+import { keyEntry } from "parlance/views/shared/colour_key.js";
 import { bytes, count, marked, seconds } from "parlance/views/shared/figures.js";
 import { timeShare, timeText } from "parlance/views/shared/sum_figures.js";
 
@@ -45,23 +46,22 @@ export const activityLegend = (sum) =>
   h(
     "div.activity-legend",
     {},
-    activitiesOf(sum).map((activity) =>
-      h("span", {}, swatch(ACTIVITIES[activity].colour), activity),
-    ),
+    activitiesOf(sum).map((activity) => keyEntry(ACTIVITIES[activity].colour, activity)),
   );
 
 /**
  * @param {string} title
- * @param {(row: Summed) => number} value
- * @param {(row: Summed) => string} figure
+ * @param {string} key of a sum
+ * @param {(sum: Sum, array: string) => string} figure
  * @returns {SumColumn}
  */
-const figureColumn = (title, value, figure) => ({
+const figureColumn = (title, key, figure) => ({
   title,
   look: "number",
-  value,
+  value: ({ sum }) => sum[key],
   optional: title !== "time",
-  cell: (row) => (value(row) ? figure(row) : h("span.faint", {}, figure(row))),
+  cell: ({ sum, array }) =>
+    sum[key] ? figure(sum, array) : h("span.faint", {}, figure(sum, array)),
 });
 
 /**
@@ -69,12 +69,8 @@ const figureColumn = (title, value, figure) => ({
  * @returns {SumColumn[]}
  */
 export function timeColumns(rows) {
-  const longest = rows.reduce((most, { sum }) => Math.max(most, sum.seconds), 0);
-  const time = figureColumn(
-    "time",
-    ({ sum }) => sum.seconds,
-    ({ sum }) => timeShare(sum),
-  );
+  const longest = d3.max(rows, ({ sum }) => sum.seconds) ?? 0;
+  const time = figureColumn("time", "seconds", (sum) => timeShare(sum));
   return [
     { ...time, hint: `100 % is ${seconds(wholeSeconds())} of thread time` },
     { title: "activity", look: "bars", cell: ({ sum }) => activityBar(sum, longest) },
@@ -84,27 +80,14 @@ export function timeColumns(rows) {
 /** The figures that matter at the selected level. Those that no row has are left out. */
 export function levelColumns() {
   const shareOf = (/** @type {Activity} */ activity, /** @type {string} */ title = activity) =>
-    figureColumn(
-      title,
-      ({ sum }) => sum[activity],
-      ({ sum }) => timeShare(sum, activity),
-    );
+    figureColumn(title, activity, (sum) => timeShare(sum, activity));
   const counted = (/** @type {string} */ key) =>
-    figureColumn(
-      metrics[key].title,
-      ({ sum }) => sum[key],
-      ({ array, sum }) => traffic(array, sum, key),
-    );
-  const moved = figureColumn(
-    "transferred",
-    ({ sum }) => transferredOf(sum),
-    ({ sum }) => marked(bytes(transferredOf(sum)), isSharedOut()),
+    figureColumn(metrics[key].title, key, (sum, array) => traffic(array, sum, key));
+  const moved = figureColumn("transferred", "transferred", (sum) =>
+    marked(bytes(sum.transferred), isSharedOut()),
   );
-  const faults = figureColumn(
-    metrics.page_faults.title,
-    ({ sum }) => sum.page_faults,
-    ({ sum }) =>
-      marked(count(sum.page_faults), sum.page_faults && (!run.faults_exact || isSharedOut())),
+  const faults = figureColumn(metrics.page_faults.title, "page_faults", (sum) =>
+    marked(count(sum.page_faults), sum.page_faults && (!run.faults_exact || isSharedOut())),
   );
   if (state.level === "runtime")
     return [

@@ -11,7 +11,6 @@ import {
   selectedCosts,
   sumBy,
   sumOf,
-  transferredOf,
 } from "parlance/data/costs.js";
 import { ACTIVITIES } from "parlance/data/metrics.js";
 import { arrays, files, sets, table } from "parlance/data/profile.js";
@@ -66,7 +65,7 @@ function countFacts(counted, scope) {
     !!known?.has_iterations && fact("iterations", times(own.iterations)),
     sum.bytes_read > 0 && fact("read", bytesText(sum.bytes_read, names)),
     sum.bytes_written > 0 && fact("written", bytesText(sum.bytes_written, names)),
-    transferredOf(sum) > 0 && fact("files and messages", bytesText(transferredOf(sum), [])),
+    sum.transferred > 0 && fact("files and messages", bytesText(sum.transferred, [])),
   ];
 }
 
