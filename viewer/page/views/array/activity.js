@@ -1,7 +1,8 @@
 // An array's sampled time over the run, in which dragging selects a range of time.
-import { card, empty, h, swatch } from "parlance/base/dom.js";
+import { card, empty, h } from "parlance/base/dom.js";
 import { go, state, timeRange } from "parlance/base/state.js";
 import { rowsWith, run } from "parlance/data/profile.js";
+import { keyEntry } from "parlance/views/shared/colour_key.js";
 import { seconds } from "parlance/views/shared/figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
@@ -37,15 +38,8 @@ function draw(holder, bins) {
   const width = Math.max(holder.clientWidth, 200);
   const end = Math.max(run.seconds, ...bins.map((bin) => bin.start_seconds + bin.bin_seconds));
   const busiest = Math.max(...bins.map((bin) => bin.seconds / bin.bin_seconds)) || 1;
-  const x = d3
-    .scaleLinear()
-    .domain([0, end])
-    .range([MARGIN.left, width - MARGIN.right])
-    .clamp(true);
-  const y = d3
-    .scaleLinear()
-    .domain([0, busiest])
-    .range([HEIGHT - MARGIN.bottom, MARGIN.top]);
+  const x = d3.scaleLinear([0, end], [MARGIN.left, width - MARGIN.right]).clamp(true);
+  const y = d3.scaleLinear([0, busiest], [HEIGHT - MARGIN.bottom, MARGIN.top]);
   const svg = d3.select(holder).append("svg").attr("viewBox", `0 0 ${width} ${HEIGHT}`);
   svg.attr("role", "img").attr("aria-label", "Threads busy with the array, over the run");
   for (const [key, colour] of Object.entries({
@@ -92,8 +86,8 @@ export function activityCard(array) {
   const legend = h(
     "div.activity-legend",
     {},
-    h("span", {}, swatch("--computing"), "computing"),
-    h("span", {}, swatch("--stalled"), "stalled or paging"),
+    keyEntry("--computing", "computing"),
+    keyEntry("--stalled", "stalled or paging"),
   );
   const note = `Threads busy with it${state.thread ? ", of all threads" : ""}; sampled. Drag to select a time range.`;
   const heading = h("div.heading", {}, h("h2", {}, title), legend);

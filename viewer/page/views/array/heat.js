@@ -10,6 +10,7 @@ import { estimatedShare, share } from "parlance/views/shared/figures.js";
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 /** @typedef {import("parlance/views/array/heat_bins.js").Measure} Measure */
 /** @typedef {import("parlance/base/dom.js").Leaf} Leaf */
+/** @typedef {{name: string, length: number | null}} Axis */
 
 const STRIP_CELLS = 128;
 const MAP_CELLS = 48;
@@ -32,25 +33,23 @@ function axisOf({ elements, element_size }) {
 }
 
 /**
- * @param {string} what
+ * @param {Axis} axis
  * @param {number} cell
  * @param {number} cells
- * @param {number | null} total
  */
-function extent(what, cell, cells, total) {
-  if (!total) return `${share(cell / cells)} to ${share((cell + 1) / cells)} of the way`;
-  const [first, last] = [firstOf(cell, cells, total), firstOf(cell + 1, cells, total) - 1];
-  return `${what} ${grouped(first)}${last > first ? ` to ${grouped(last)}` : ""}`;
+function extent({ name, length }, cell, cells) {
+  if (!length) return `${share(cell / cells)} to ${share((cell + 1) / cells)} of the way`;
+  const [first, last] = [firstOf(cell, cells, length), firstOf(cell + 1, cells, length) - 1];
+  return `${name} ${grouped(first)}${last > first ? ` to ${grouped(last)}` : ""}`;
 }
 
 /**
  * @param {Leaf[]} labels down the side
  * @param {import("parlance/views/array/heat_grid.js").Grid} grid
- * @param {string} what runs along the bottom
- * @param {number | null} total
+ * @param {Axis} axis along the bottom
  */
-function framed(labels, grid, what, total) {
-  const ends = total ? [`${what} 0`, grouped(total - 1)] : ["start", "end"];
+function framed(labels, grid, { name, length }) {
+  const ends = length ? [`${name} 0`, grouped(length - 1)] : ["start", "end"];
   const spans = (/** @type {Leaf[]} */ texts) => texts.map((text) => h("span", {}, text));
   return h(
     "div.heat-frame",
@@ -85,12 +84,12 @@ function strips(facts, seen, measures) {
   const width = Math.min(STRIP_CELLS, seen.parts, axisOf(facts).length || Infinity);
   const cells = measures.map((measure) => strip(stretches(facts, seen, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
-    extent(axisOf(facts).name, column, width, axisOf(facts).length),
+    extent(axisOf(facts), column, width),
     `${estimatedShare(cells[row][column] / d3.sum(cells[row]))} of the ${measures[row]} seen`,
   ];
   const heat = cells.flatMap((row) => ofPeak([row]));
   const grid = { label: "Heat by index", heat, height: ROW_HEIGHT * heat.length, describe };
-  return framed(measures, grid, axisOf(facts).name, axisOf(facts).length);
+  return framed(measures, grid, axisOf(facts));
 }
 
 /**
@@ -108,14 +107,15 @@ function map(facts, seen, measures) {
   );
   const [lines, width] = [Math.min(rows, MAP_CELLS), Math.min(facts.row_length, MAP_CELLS)];
   const heat = ofPeak(foldedMap(stretches(facts, seen, measure), rows, lines, width));
+  const across = { name: "column", length: facts.row_length };
   const describe = (/** @type {number} */ line, /** @type {number} */ column) => [
-    `${extent("row", line, lines, rows)}, ${extent("column", column, width, facts.row_length)}`,
+    `${extent({ name: "row", length: rows }, line, lines)}, ${extent(across, column, width)}`,
     `${measure}: ${estimatedShare(heat[line][column])} of the hottest cell's`,
   ];
   const grid = { label: "Heat by row and column", heat, height: MAP_HEIGHT, describe };
   return [
     h("div.heading", {}, h("h2", {}, "By row and column"), buttons),
-    framed(["row 0", grouped(rows - 1)], grid, "column", facts.row_length),
+    framed(["row 0", grouped(rows - 1)], grid, across),
     2 * rows > seen.parts && h("p.aside", {}, "With this many rows, columns are not told apart."),
   ];
 }
@@ -147,10 +147,7 @@ export function heatCard(facts) {
 /** @param {number} thread */
 function ownerLabel(thread) {
   const isSelected = thread === Number(state.thread);
-  const link = {
-    href: href({ thread: isSelected ? "" : thread }),
-    "aria-current": isSelected && "true",
-  };
+  const link = { href: href({ thread: isSelected ? "" : thread }), "aria-current": isSelected };
   return h("a", link, threadName(thread));
 }
 
@@ -167,7 +164,7 @@ export function ownersCard(facts) {
   const width = Math.min(owners[0].parts, axisOf(facts).length || Infinity);
   const cells = owners.map((owner) => strip(stretches(facts, owner, measure), width));
   const describe = (/** @type {number} */ row, /** @type {number} */ column) => [
-    `${threadName(owners[row].thread)}, ${extent(axisOf(facts).name, column, width, axisOf(facts).length)}`,
+    `${threadName(owners[row].thread)}, ${extent(axisOf(facts), column, width)}`,
     `${measure}: ${estimatedShare(cells[row][column] / d3.sum(cells, (all) => all[column]) || 0)} of all seen here`,
   ];
   const grid = {
@@ -184,7 +181,7 @@ export function ownersCard(facts) {
     "section.card",
     {},
     h("div.heading", {}, h("h2", {}, "Who uses which part"), buttons),
-    framed(labels, grid, axisOf(facts).name, axisOf(facts).length),
+    framed(labels, grid, axisOf(facts)),
     h("p.aside", {}, `${sampledNote()}. Click a row to select its thread.`),
   );
 }

@@ -1,10 +1,8 @@
 // Draws the flame graph's tree from the top down, and follows the pointer and the arrow keys in it.
-import { h } from "parlance/base/dom.js";
 import { isShortcut } from "parlance/base/keys.js";
-import { hideTooltip } from "parlance/base/tooltip.js";
 import { remembered } from "parlance/data/profile.js";
 import { arrayVariable, inkOn, themeColour } from "parlance/views/shared/colours.js";
-import { sharpCanvas } from "parlance/views/shared/sharp_canvas.js";
+import { canvasWithCursor } from "parlance/views/shared/sharp_canvas.js";
 
 /** @typedef {import("parlance/views/flame/tree.js").Box} Box */
 /** @typedef {import("parlance/views/flame/tree.js").Frame} Frame */
@@ -36,7 +34,7 @@ export function frameVariable({ kind, name }) {
  * @returns {Placed[]}
  */
 function layOut({ zoomed, width }) {
-  const scale = d3.scaleLinear().domain([zoomed.x0, zoomed.x1]).range([0, width]).clamp(true);
+  const scale = d3.scaleLinear([zoomed.x0, zoomed.x1], [0, width]).clamp(true);
   const x = (/** @type {number} */ share) => scale(share) ?? 0;
   const boxes = zoomed.ancestors().reverse();
   for (let i = boxes.length - 1; i < boxes.length; i++)
@@ -107,51 +105,45 @@ function neighbour(placed, from, key) {
 /** @param {Flame} flame */
 export function flameCanvas(flame) {
   const placed = layOut(flame);
-  const outline = h("div.canvas-cursor", { hidden: "" });
   let cursor = placed[flame.zoomed.depth];
 
   const point = (/** @type {Placed} */ to, /** @type {MouseEvent | null} */ event = null) => {
     cursor = to;
-    outline.hidden = false;
-    outline.style.cssText = `left: ${to.x}px; top: ${to.y}px; width: ${to.width}px; height: ${ROW}px`;
-    if (!event) outline.scrollIntoView({ block: "nearest" });
-    const { left, bottom } = outline.getBoundingClientRect();
+    const mark = outline(to.x, to.y, to.width, ROW);
+    if (!event) mark.scrollIntoView({ block: "nearest" });
+    const { left, bottom } = mark.getBoundingClientRect();
     flame.explain(to.box, event ?? { clientX: left, clientY: bottom - 8 });
-  };
-  const leave = () => {
-    outline.hidden = true;
-    hideTooltip();
   };
   const under = (/** @type {MouseEvent} */ { offsetX, offsetY }) =>
     placed.find(
       ({ x, y, width }) => offsetX >= x && offsetX < x + width && offsetY >= y && offsetY < y + ROW,
     );
 
-  const { canvas, pen } = sharpCanvas(flame.width, placed[placed.length - 1].y + ROW, {
-    tabindex: 0,
-    role: "application",
-    "aria-label": "Flame graph. Arrow keys move, Enter zooms or selects, and s opens the source.",
-    "data-key": "flame",
-    onmouseleave: leave,
-    onblur: leave,
-    onmousemove(/** @type {MouseEvent} */ event) {
-      const found = under(event);
-      if (found) point(found, event);
-      else leave();
+  const { element, pen, outline, leave } = canvasWithCursor(
+    flame.width,
+    placed[placed.length - 1].y + ROW,
+    {
+      "aria-label": "Flame graph. Arrow keys move, Enter zooms or selects, and s opens the source.",
+      "data-key": "flame",
+      onmousemove(/** @type {MouseEvent} */ event) {
+        const found = under(event);
+        if (found) point(found, event);
+        else leave();
+      },
+      onclick(/** @type {MouseEvent} */ event) {
+        const found = under(event);
+        if (found) flame.choose(found.box, event.shiftKey);
+      },
+      onkeydown(/** @type {KeyboardEvent} */ event) {
+        if (isShortcut(event)) return;
+        if (event.key.startsWith("Arrow")) point(neighbour(placed, cursor, event.key) ?? cursor);
+        else if (event.key === "Enter" || event.key === "s")
+          flame.choose(cursor.box, event.key === "s");
+        else return;
+        event.preventDefault();
+      },
     },
-    onclick(/** @type {MouseEvent} */ event) {
-      const found = under(event);
-      if (found) flame.choose(found.box, event.shiftKey);
-    },
-    onkeydown(/** @type {KeyboardEvent} */ event) {
-      if (isShortcut(event)) return;
-      if (event.key.startsWith("Arrow")) point(neighbour(placed, cursor, event.key) ?? cursor);
-      else if (event.key === "Enter" || event.key === "s")
-        flame.choose(cursor.box, event.key === "s");
-      else return;
-      event.preventDefault();
-    },
-  });
+  );
   paint(pen, placed, flame);
-  return h("div.canvas-holder", {}, canvas, outline);
+  return element;
 }

@@ -17,34 +17,19 @@ import { scopeName } from "parlance/views/shared/links.js";
 
 /** @typedef {d3.HierarchyRectangularNode<Frame>} Box it lies between `x0` and `x1`, from 0 to 1 */
 
+const ZEROS = { amount: 0, samples: 0, inexact: 0, selected: 0 };
+
 /**
+ * @param {Frame} parent
  * @param {string} key
  * @param {string} name
  * @param {string} kind
  * @param {import("parlance/data/profile.js").Noun} [noun]
  * @returns {Frame}
  */
-function newFrame(key, name, kind, noun) {
-  return {
-    key,
-    name,
-    kind,
-    noun,
-    inside: new Map(),
-    amount: 0,
-    samples: 0,
-    inexact: 0,
-    selected: 0,
-  };
-}
-
-/**
- * @param {Frame} parent
- * @param {Parameters<typeof newFrame>} description
- */
-function enter(parent, ...description) {
-  const frame = parent.inside.get(description[0]) ?? newFrame(...description);
-  parent.inside.set(frame.key, frame);
+function enter(parent, key, name, kind, noun) {
+  const frame = parent.inside.get(key) ?? { key, name, kind, noun, inside: new Map(), ...ZEROS };
+  parent.inside.set(key, frame);
   return frame;
 }
 
@@ -61,7 +46,8 @@ const bytesAt = (cost, level) => (level === "source" && cost.verb.activity ? 0 :
  * @returns {Box} the widest children come first
  */
 export function flameTree(costs, { byBytes, level, array }) {
-  const all = newFrame("", "all", "all");
+  /** @type {Frame} */
+  const all = { key: "", name: "all", kind: "all", inside: new Map(), ...ZEROS };
   const frameOf = remembered((/** @type {number | null} */ sas) =>
     nounsOf(sas).reduce(
       (frame, noun) => enter(frame, String(noun.id), scopeName(noun), noun.kind, noun),

@@ -42,16 +42,6 @@ function centreLabels(layer) {
   );
 }
 
-/**
- * @param {Element} node
- * @returns {SVGElement} a link that now holds the node's shapes
- */
-export function wrapInLink(node) {
-  const link = document.createElementNS(SVG, "a");
-  link.append(...node.childNodes);
-  return node.appendChild(link);
-}
-
 /** @typedef {{k: number, x: number, y: number}} Zoom */
 
 /**

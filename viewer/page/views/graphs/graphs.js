@@ -5,27 +5,15 @@ import { isShortcut } from "parlance/base/keys.js";
 import { go, href, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { arrays, rowsWith } from "parlance/data/profile.js";
-import { insertDrawing, wrapInLink } from "parlance/views/graphs/drawing.js";
+import { insertDrawing } from "parlance/views/graphs/drawing.js";
 import { place } from "parlance/views/shared/figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 /** @typedef {ReturnType<typeof insertDrawing>} Drawing */
 
-const KINDS = new Map([
-  ["data", "Loops and arrays"],
-  ["mapping", "Mappings"],
-  ["search", "Diagnosis"],
-]);
+const KINDS = { data: "Loops and arrays", mapping: "Mappings", search: "Diagnosis" };
 const STEP = 80;
 const FACTOR = 1.3;
-
-/** @param {string} shown */
-const kindSwitch = (shown) =>
-  toggle("graph", [...KINDS.keys()], shown, {
-    label: "Graph",
-    texts: Object.fromEntries(KINDS),
-    clears: "zoom",
-  });
 
 /**
  * @param {Row[]} mappings
@@ -87,7 +75,9 @@ function enliven(drawing, node, selected) {
   const element = drawing.svg.querySelector(`[data-id="${id}"]`);
   if (!element) return;
   const target = targetOf(node);
-  const link = wrapInLink(element);
+  const link = document.createElementNS("http://www.w3.org/2000/svg", "a");
+  link.append(...element.childNodes);
+  element.append(link);
   const label = [node.name, place(node.file, node.line)].filter(Boolean).join(", ");
   if (target) link.setAttribute("href", target);
   if (target || node.remark) link.setAttribute("tabindex", "0");
@@ -180,7 +170,7 @@ function renderGraph(root, graph) {
 
 /** @param {HTMLElement} root */
 export function renderGraphs(root) {
-  const kind = KINDS.has(state.graph) ? state.graph : "data";
+  const kind = Object.hasOwn(KINDS, state.graph) ? state.graph : "data";
   const graphs = rowsWith("graphs", "kind", kind);
   const hasChoice = kind === "mapping" && graphs.length > 0;
   const graph =
@@ -191,7 +181,7 @@ export function renderGraphs(root) {
     h(
       "div.controls",
       {},
-      kindSwitch(kind),
+      toggle("graph", Object.keys(KINDS), kind, { label: "Graph", texts: KINDS, clears: "zoom" }),
       hasChoice && arrayChoice(graphs, graph),
       isNarrowed && h("span.faint", {}, "Graphs show all threads, times and levels, split."),
     ),

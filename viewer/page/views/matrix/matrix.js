@@ -15,6 +15,7 @@ import { bytesText, timeText } from "parlance/views/shared/sum_figures.js";
  *   text: (cell: Cell, arrays: string[]) => string, lack: string | false}} Metric */
 
 const SIZES = [20, 40, 80];
+const sizeIndex = () => Math.max(0, SIZES.indexOf(Number(state.size)));
 
 /** @type {Metric[]} */
 const METRICS = [
@@ -38,12 +39,6 @@ const METRICS = [
   },
 ];
 
-/** @param {Metric} chosen */
-function metricToggle(chosen) {
-  const names = METRICS.map(({ name }) => name);
-  return toggle("metric", names, chosen.name, { label: "Shade by" });
-}
-
 /**
  * @param {ReturnType<typeof sumCells>} sums
  * @param {ReturnType<typeof prune>} kept
@@ -53,7 +48,7 @@ function metricToggle(chosen) {
 function leftOut({ inside, outside }, { loops, names, loopCount, nameCount }, metric, shown) {
   const whole = metric.of(inside) + metric.of(outside);
   const isPruned = loops.length < loopCount || names.length < nameCount;
-  const more = SIZES[Math.max(0, SIZES.indexOf(Number(state.size))) + 1];
+  const more = SIZES[sizeIndex() + 1];
   const sentences = [
     isPruned
       ? `The ${loops.length} costliest of ${loopCount} loops, and ${names.length} of ${nameCount} arrays.`
@@ -80,22 +75,19 @@ export function renderMatrix(root) {
     METRICS.find(({ lack }) => !lack) ??
     METRICS[0];
   const sums = sumCells();
-  const kept = prune(
-    sums,
-    metric.of,
-    SIZES.find((size) => size === Number(state.size)) ?? SIZES[0],
-  );
+  const kept = prune(sums, metric.of, SIZES[sizeIndex()]);
   const cells = kept.loops.flatMap((id) =>
     kept.names.flatMap((name) => sums.rows.get(id)?.cells.get(name) ?? []),
   );
-  const controls = h("div.controls", {}, h("span.faint", {}, "Shade by"), metricToggle(metric));
+  const names = METRICS.map(({ name }) => name);
+  const choice = toggle("metric", names, metric.name, { label: "Shade by" });
+  const controls = h("div.controls", {}, h("span.faint", {}, "Shade by"), choice);
   if (!cells.length) {
     const why =
       sums.rows.size || state.thread || state.to
         ? "No loop has a cost on an array here. Try another metric or level, or clear the selections."
         : "No loop in this profile touches an array. Build the program with `parlance gcc` or the like, and run it again.";
-    root.append(controls, empty(why));
-    return;
+    return root.append(controls, empty(why));
   }
   const hottest = cells.reduce((a, b) => (metric.of(b) > metric.of(a) ? b : a));
   if (metric.of(hottest)) controls.append(shadingLegend(metric.text(hottest, [])));

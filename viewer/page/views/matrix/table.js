@@ -23,24 +23,6 @@ const FEW_ARRAYS = 8;
 const loopHref = (loop, array) =>
   href({ view: "source", file: pathOf(loop) ?? null, line: loop.line, scope: loop.id, array });
 
-/** @param {string} name */
-const selection = (name) => ({ "aria-current": name === state.array && "true" });
-
-/**
- * @param {Event} event
- * @param {Noun} loop
- * @param {string} name
- * @param {Cell} cell
- */
-function explain({ currentTarget }, loop, name, { timed, counted }) {
-  const { right, bottom } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
-  showTooltip({ clientX: right - 12, clientY: bottom - 12 }, name, [
-    `${scopeName(loop)} in ${functionOf(loop)}`,
-    `${timeText(timed)} in all`,
-    ...sumDetails(timed, counted, [name]),
-  ]);
-}
-
 /**
  * @param {Noun} loop
  * @param {string} name
@@ -51,7 +33,14 @@ function explain({ currentTarget }, loop, name, { timed, counted }) {
 function cellLink(loop, name, cell, metric, shade) {
   const mark = `${cell.counted.bytes_read ? "R" : ""}${cell.counted.bytes_written ? "W" : ""}`;
   const figure = metric.text(cell, [name]);
-  const show = (/** @type {Event} */ event) => explain(event, loop, name, cell);
+  const show = (/** @type {{currentTarget: Element}} */ { currentTarget }) => {
+    const { right, bottom } = currentTarget.getBoundingClientRect();
+    showTooltip({ clientX: right - 12, clientY: bottom - 12 }, name, [
+      `${scopeName(loop)} in ${functionOf(loop)}`,
+      `${timeText(cell.timed)} in all`,
+      ...sumDetails(cell.timed, cell.counted, [name]),
+    ]);
+  };
   if (!mark && !metric.of(cell)) return null;
   return h(
     "a.matrix-cell",
@@ -93,7 +82,7 @@ function arrayHeading(name) {
   const link = { href: href({ array: toggled(name) }), title: name, "data-key": `array ${name}` };
   return h(
     "th.matrix-array",
-    { scope: "col", ...selection(name) },
+    { scope: "col", "aria-current": name === state.array },
     h("a.name.clipped", link, shortened(name, 22)),
   );
 }
@@ -124,7 +113,11 @@ export function matrixTable({ rows }, { loops, names }, metric, shade) {
     if (!loop || !row) return null;
     const cells = names.map((name) => {
       const cell = row.cells.get(name);
-      return h("td", selection(name), cell && cellLink(loop, name, cell, metric, shade));
+      return h(
+        "td",
+        { "aria-current": name === state.array },
+        cell && cellLink(loop, name, cell, metric, shade),
+      );
     });
     const total = metric.text(row.total, [...row.cells.keys()]);
     return h("tr", {}, loopHeading(loop), h("td.matrix-total", {}, total), cells);

@@ -2,11 +2,11 @@
 import { h } from "parlance/base/dom.js";
 import { ARROWS } from "parlance/base/keys.js";
 import { go, state } from "parlance/base/state.js";
-import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
+import { showTooltip } from "parlance/base/tooltip.js";
 import { threads } from "parlance/data/profile.js";
 import { heatScale, inkOn, themeColour } from "parlance/views/shared/colours.js";
 import { bytes, count, seconds } from "parlance/views/shared/figures.js";
-import { sharpCanvas } from "parlance/views/shared/sharp_canvas.js";
+import { canvasWithCursor } from "parlance/views/shared/sharp_canvas.js";
 
 /** @typedef {{from: number, to: number, bytes: number, calls: number, time: number}} Cell */
 /** @typedef {"bytes" | "calls" | "time"} Measure */
@@ -136,7 +136,6 @@ export function messageMatrix(pairs, measure, room) {
   );
   const grid = { ranks, peers, side, size };
   const cells = cellsOf(pairs, grid);
-  const outline = h("div.canvas-cursor", { hidden: "" });
   const within = (/** @type {number} */ index) =>
     Math.max(0, Math.min(side - 1, Math.floor(index)));
   const [own, rank] = [isSent ? "from" : "to", selectedRank()];
@@ -147,9 +146,8 @@ export function messageMatrix(pairs, measure, room) {
 
   const point = (/** @type {number} */ from, /** @type {number} */ to) => {
     Object.assign(cursor, { from: within(from), to: within(to) });
-    outline.hidden = false;
-    outline.style.cssText = `left: ${MARGIN + cursor.to * size}px; top: ${MARGIN + cursor.from * size}px; width: ${size}px; height: ${size}px`;
-    const { right, bottom } = outline.getBoundingClientRect();
+    const mark = outline(MARGIN + cursor.to * size, MARGIN + cursor.from * size, size, size);
+    const { right, bottom } = mark.getBoundingClientRect();
     const cell = cells.get(cursor.from * side + cursor.to);
     showTooltip(
       { clientX: right - 8, clientY: bottom - 8 },
@@ -162,19 +160,11 @@ export function messageMatrix(pairs, measure, room) {
       ],
     );
   };
-  const leave = () => {
-    outline.hidden = true;
-    hideTooltip();
-  };
   const choose = () => selectRank((isSent ? cursor.from : cursor.to) * peers);
 
-  const { canvas, pen } = sharpCanvas(MARGIN + side * size, MARGIN + side * size, {
-    tabindex: 0,
-    role: "application",
+  const { element, pen, outline } = canvasWithCursor(MARGIN + side * size, MARGIN + side * size, {
     "aria-label": "Messages from rank to rank. Arrow keys move, and Enter selects the rank.",
     "data-key": "pairs",
-    onmouseleave: leave,
-    onblur: leave,
     onclick: choose,
     onmousemove: (/** @type {MouseEvent} */ { offsetX, offsetY }) =>
       point((offsetY - MARGIN) / size, (offsetX - MARGIN) / size),
@@ -187,5 +177,5 @@ export function messageMatrix(pairs, measure, room) {
     },
   });
   const most = paint(pen, grid, cells, measure);
-  return [h("div.canvas-holder", {}, canvas, outline), scaleKey(measure, most)];
+  return [element, scaleKey(measure, most)];
 }

@@ -38,20 +38,23 @@ export function laneRows(lanes) {
   });
 }
 
+/** @param {Row[]} rows */
+export const heightOf = (rows) => d3.sum(rows, (row) => row.height);
+
 /** @param {string | null} array */
 const variableOf = (array) => (array === null ? "--minor-array" : arrayVariable(array));
 
 /** The seconds of each colour of a bin, from the bottom up; then the same again, dimmed. */
 function palette() {
-  const variables = byActivity()
+  const split = byActivity();
+  const variables = split
     ? ["--stalled", "--computing"]
     : [...d3.range(CATEGORIES).map(categoryVariable), "--minor-array", variableOf(NO_ARRAY)];
   const slotOf = remembered(
     (/** @type {string | null} */ array) =>
       (state.array && array !== state.array ? variables.length : 0) +
-      (byActivity() ? 0 : variables.indexOf(variableOf(array))),
+      (split ? 0 : variables.indexOf(variableOf(array))),
   );
-  const split = byActivity();
   const partsOf = (/** @type {import("parlance/views/timeline/lanes.js").Bin} */ bin) => {
     const parts = new Array(2 * variables.length).fill(0);
     for (const { array, seconds, stalled } of bin.work) {
@@ -105,10 +108,7 @@ function paintLargest(pen, { left, top, width, height }, shares, colours) {
  * @param {Scale} x
  */
 function paintLanes(rows, x) {
-  const { canvas, pen } = sharpCanvas(
-    x.range()[1],
-    d3.sum(rows, (row) => row.height),
-  );
+  const { canvas, pen } = sharpCanvas(x.range()[1], heightOf(rows));
   const { colours, partsOf } = palette();
   const ground = themeColour("--lane");
   for (const { lane, top, height: room } of rows) {

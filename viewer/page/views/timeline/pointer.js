@@ -5,7 +5,7 @@ import { go, state, timeRange } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { run, threadName } from "parlance/data/profile.js";
 import { estimatedShare, marked, seconds } from "parlance/views/shared/figures.js";
-import { byActivity } from "parlance/views/timeline/canvas.js";
+import { byActivity, heightOf } from "parlance/views/timeline/canvas.js";
 import { capacityOf } from "parlance/views/timeline/lanes.js";
 
 /** @typedef {import("parlance/views/timeline/canvas.js").Row} Row */
@@ -112,8 +112,7 @@ const rowAt = (rows, y) =>
  * @param {Row[]} rows
  */
 function addBrush(plot, x, rows) {
-  const height = d3.sum(rows, (row) => row.height);
-  const width = x.range()[1];
+  const [width, height] = [x.range()[1], heightOf(rows)];
   const brush = d3.brushX().extent([
     [0, 0],
     [width, height],

@@ -163,7 +163,7 @@ function draw(chart) {
   );
   const [names, gauge] = [labels(rows), h("div")];
   chart.append(names, gauge);
-  const scale = d3.scaleLinear().domain([0, duration()]).range([0, gauge.clientWidth]);
+  const scale = d3.scaleLinear([0, duration()], [0, gauge.clientWidth]);
   const x = /** @type {Scale} */ (scale.clamp(true));
   chart.replaceChildren(...axis(x), ...bands(x), names, plotOf(lanesCanvas(rows, x), rows, x));
   const sampled = sampledArrays(null);

@@ -7,6 +7,7 @@ import { keyEntry } from "parlance/views/shared/colour_key.js";
 import { themeColour } from "parlance/views/shared/colours.js";
 import { seconds } from "parlance/views/shared/figures.js";
 import { sharpCanvas } from "parlance/views/shared/sharp_canvas.js";
+import { heightOf } from "parlance/views/timeline/canvas.js";
 import { duration } from "parlance/views/timeline/lanes.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Event */
@@ -33,11 +34,10 @@ export const isTraced = () => Boolean(table("trace_totals")[0].traced);
  * @param {Scale} x
  */
 function paint(rows, x) {
-  const { canvas, pen } = sharpCanvas(
-    x.range()[1],
-    d3.sum(rows, (row) => row.height),
-    { role: "img", "aria-label": "The traced events of each thread, and the critical path" },
-  );
+  const { canvas, pen } = sharpCanvas(x.range()[1], heightOf(rows), {
+    role: "img",
+    "aria-label": "The traced events of each thread, and the critical path",
+  });
   const colourOf = remembered(themeColour);
   /** @type {(variable: string, start: number, length: number, top: number, height: number) => void} */
   const fill = (variable, start, length, top, height) => {
@@ -127,8 +127,8 @@ export function addTrace(before, rows, axis) {
   const [names, gauge] = [labels(rows), h("div")];
   const chart = h("div.timeline-chart.timeline-trace", {}, names, gauge);
   before.after(card("Exact timeline", h("div", {}, chart, legend(), smallPrint())));
-  const scale = d3.scaleLinear().domain(timeRange() ?? [0, duration()]);
-  const x = /** @type {Scale} */ (scale.range([0, gauge.clientWidth]).clamp(true));
+  const scale = d3.scaleLinear(timeRange() ?? [0, duration()], [0, gauge.clientWidth]);
+  const x = /** @type {Scale} */ (scale.clamp(true));
   const canvas = paint(rows, x);
   canvas.style.marginTop = "6px";
   canvas.onmouseleave = hideTooltip;
