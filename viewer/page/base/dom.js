@@ -28,6 +28,9 @@ export function h(name, attributes = {}, ...children) {
  */
 export const card = (title, ...children) => h("section.card", {}, h("h2", {}, title), ...children);
 
+/** @param {Child[]} children switches and remarks, in a row above what they govern */
+export const controls = (...children) => h("div.controls", {}, ...children);
+
 /** @param {string} why there is nothing to show, and what would change that */
 export const empty = (why) => h("p.empty", {}, why);
 

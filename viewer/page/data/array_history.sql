@@ -12,6 +12,6 @@ WITH origins AS MATERIALIZED (
     total(nanoseconds) AS nanoseconds, total(stall_nanoseconds) AS stall_nanoseconds
   FROM scale s CROSS JOIN timed GROUP BY 1, 2
 )
-SELECT coalesce(n.name, '(no array)') AS array, bin, bin * width AS start_seconds,
+SELECT coalesce(n.name, '(no array)') AS array, bin * width AS start_seconds,
   width AS bin_seconds, nanoseconds / 1e9 AS seconds, stall_nanoseconds / 1e9 AS stall_seconds
 FROM binned b LEFT JOIN noun n ON n.id = b.array

@@ -1,1 +1,1 @@
-SELECT id, kind, name, file, line, last_line, parent, function, library FROM noun
+SELECT id, kind, name, file, line, last_line, function, library FROM noun

@@ -2,10 +2,9 @@
 
 /** @typedef {Record<string, any>} Row */
 /** @typedef {{id: number, kind: string, name: string, file: number | null, line: number | null,
- *   last_line: number | null, parent: number | null, function: number | null,
- *   library: string | null}} Noun */
+ *   last_line: number | null, function: number | null, library: string | null}} Noun */
 /** @typedef {{id: number, parent: number | null, scope: number, function: number | null,
- *   loop: number | null, construct: number | null, phase: number | null}} SentenceSet */
+ *   loop: number | null}} SentenceSet */
 /** @typedef {{id: number, rank: number, number: number, pid: number, seconds: number}} Thread */
 
 async function unpack() {
@@ -78,6 +77,9 @@ export const arraySets = byId("array_sets");
 export const arrays = new Map(
   table("arrays").map((row) => [/** @type {string} */ (row.name), row]),
 );
+
+/** @param {number} file */
+export const filePath = (file) => files.get(file)?.path ?? "";
 
 export const NO_ARRAY = "(no array)";
 

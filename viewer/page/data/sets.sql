@@ -1,1 +1,1 @@
-SELECT id, parent, scope, function, loop, construct, phase FROM sas
+SELECT id, parent, scope, function, loop FROM sas

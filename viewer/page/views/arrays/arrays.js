@@ -1,6 +1,6 @@
 // The table of arrays, to sort and filter.
 import { searchBox } from "parlance/base/controls.js";
-import { empty, h } from "parlance/base/dom.js";
+import { controls, empty, h } from "parlance/base/dom.js";
 import { state } from "parlance/base/state.js";
 import { selectedCosts, sumOf, wholeSeconds } from "parlance/data/costs.js";
 import { arrayColumns, arrayRows, factsOf, whyNoArrays } from "parlance/views/shared/array_rows.js";
@@ -58,9 +58,7 @@ export function renderArrays(root) {
     : "No array has a cost here. Try the source level, or clear the selections.";
   const scale = `100 % is ${seconds(wholeSeconds())} of thread time; ~ marks an estimate`;
   root.append(
-    h(
-      "div.controls",
-      {},
+    controls(
       searchBox("filter", "Filter the arrays", "Filter by name, file, type or cause  ( / )"),
       h("span.faint", {}, rows.length < all.length && `${rows.length} of ${all.length}; `, scale),
       activityLegend(sumOf(selectedCosts({ array: "" }))),

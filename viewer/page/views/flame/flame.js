@@ -1,13 +1,13 @@
 // The flame graph: phases, functions, constructs and loops, whose leaves are arrays.
 import { searchBox, toggle } from "parlance/base/controls.js";
-import { empty, h } from "parlance/base/dom.js";
+import { controls, empty, h } from "parlance/base/dom.js";
 import { go, href, state } from "parlance/base/state.js";
 import { showTooltip } from "parlance/base/tooltip.js";
 import { isSharedOut, selectedCosts } from "parlance/data/costs.js";
 import { run } from "parlance/data/profile.js";
 import { flameCanvas, frameVariable } from "parlance/views/flame/canvas.js";
 import { amountMatching, flameTree, follow, routeTo, totalOf } from "parlance/views/flame/tree.js";
-import { arrayEntries, keyEntry } from "parlance/views/shared/colour_key.js";
+import { arrayEntries, colourKey, keyEntry, smallPrint } from "parlance/views/shared/colour_key.js";
 import { bytes, count, estimatedShare, marked, place } from "parlance/views/shared/figures.js";
 import { arrayLink, pathOf, sourceLink, toggled } from "parlance/views/shared/links.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
@@ -72,11 +72,9 @@ function choose(box, wantsSource) {
 }
 
 /** @param {Box} tree */
-function controls(tree) {
+function switches(tree) {
   const found = state.search ? amountMatching(tree, matches) : 0;
-  return h(
-    "div.controls",
-    {},
+  return controls(
     toggle("by", ["time", "bytes"], byBytes() ? "bytes" : "time"),
     state.array &&
       toggle("others", ["dim others", "hide others"], isNarrowed() ? "hide others" : "dim others"),
@@ -121,9 +119,7 @@ function legend(tree) {
     ["--flame-loop", "loop or construct"],
     ["--flame-verb", "verb"],
   ];
-  return h(
-    "div.colour-key",
-    {},
+  return colourKey(
     kinds
       .filter(([variable]) => used.has(variable))
       .map(([variable, name]) => keyEntry(variable, name)),
@@ -160,7 +156,7 @@ export function renderFlame(root) {
   const tree = presentTree();
   // The scroll bar's room is kept, so the width holds however tall the graph is.
   const frame = h("div");
-  root.append(controls(tree), h("section.card", {}, frame));
+  root.append(switches(tree), h("section.card", {}, frame));
   if (!tree.value) return frame.append(empty(whyEmpty()));
   const zoomed = follow(tree, state.zoom ?? "");
   const isMarked = (/** @type {Frame} */ each) => (search ? matches(each) : each.selected > 0);
@@ -170,12 +166,10 @@ export function renderFlame(root) {
     caption(zoomed, tree),
     flameCanvas({ zoomed, width: frame.clientWidth, isMarked, isDimmed, explain, choose }),
     legend(tree),
-    h(
-      "p.small-print",
-      {},
-      "Click a frame to zoom in, or an array to select it; Shift-click opens the source. ",
+    smallPrint(
+      "Click a frame to zoom in, or an array to select it; Shift-click opens the source.",
       "Keys: arrows, Enter, and s for the source. Frames too thin to see leave a gap.",
-      level === "source" && !byBytes() && " A wait counts where its cause was working.",
+      level === "source" && !byBytes() && "A wait counts where its cause was working.",
     ),
   );
 }

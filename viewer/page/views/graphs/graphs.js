@@ -1,6 +1,6 @@
 // The graphs that Graphviz laid out when the page was written: data, mappings and the search.
 import { toggle } from "parlance/base/controls.js";
-import { empty, h } from "parlance/base/dom.js";
+import { controls, empty, h } from "parlance/base/dom.js";
 import { isShortcut } from "parlance/base/keys.js";
 import { go, href, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
@@ -178,9 +178,7 @@ export function renderGraphs(root) {
   const isNarrowed =
     state.thread || state.to || state.level !== "source" || state.policy !== "split";
   root.append(
-    h(
-      "div.controls",
-      {},
+    controls(
       toggle("graph", Object.keys(KINDS), kind, { label: "Graph", texts: KINDS, clears: "zoom" }),
       hasChoice && arrayChoice(graphs, graph),
       isNarrowed && h("span.faint", {}, "Graphs show all threads, times and levels, split."),

@@ -1,6 +1,6 @@
 // The matrix of arrays by loops: which loop reads and writes which array, and what that costs.
 import { toggle } from "parlance/base/controls.js";
-import { empty, h } from "parlance/base/dom.js";
+import { controls, empty, h } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
 import { bytesOf } from "parlance/data/costs.js";
 import { metrics } from "parlance/data/metrics.js";
@@ -81,21 +81,21 @@ export function renderMatrix(root) {
   );
   const names = METRICS.map(({ name }) => name);
   const choice = toggle("metric", names, metric.name, { label: "Shade by" });
-  const controls = h("div.controls", {}, h("span.faint", {}, "Shade by"), choice);
+  const bar = controls(h("span.faint", {}, "Shade by"), choice);
   if (!cells.length) {
     const why =
       sums.rows.size || state.thread || state.to
         ? "No loop has a cost on an array here. Try another metric or level, or clear the selections."
         : "No loop in this profile touches an array. Build the program with `parlance gcc` or the like, and run it again.";
-    return root.append(controls, empty(why));
+    return root.append(bar, empty(why));
   }
   const hottest = cells.reduce((a, b) => (metric.of(b) > metric.of(a) ? b : a));
-  if (metric.of(hottest)) controls.append(shadingLegend(metric.text(hottest, [])));
-  controls.append(
+  if (metric.of(hottest)) bar.append(shadingLegend(metric.text(hottest, [])));
+  bar.append(
     h("span.matrix-key.faint", {}, "R read · W written · RW both · • time, but no counted access"),
   );
   root.append(
-    controls,
+    bar,
     h(
       "div.card.matrix.scrolls",
       { "data-key": "matrix" },

@@ -4,6 +4,7 @@ import { ARROWS } from "parlance/base/keys.js";
 import { go, state } from "parlance/base/state.js";
 import { showTooltip } from "parlance/base/tooltip.js";
 import { threads } from "parlance/data/profile.js";
+import { colourKey } from "parlance/views/shared/colour_key.js";
 import { heatScale, inkOn, themeColour } from "parlance/views/shared/colours.js";
 import { bytes, count, seconds } from "parlance/views/shared/figures.js";
 import { canvasWithCursor } from "parlance/views/shared/sharp_canvas.js";
@@ -104,7 +105,7 @@ function scaleKey(measure, most) {
   const ramp = h("span.messages-ramp", {
     style: `background: linear-gradient(to right, ${stops})`,
   });
-  return h("div.colour-key", {}, "0", ramp, FORMATS[measure](most));
+  return colourKey("0", ramp, FORMATS[measure](most));
 }
 
 /**

@@ -1,10 +1,11 @@
 // Messages from rank to rank, the arrays that they carried, and the files' input and output.
 import { toggle } from "parlance/base/controls.js";
-import { card, empty, h } from "parlance/base/dom.js";
+import { card, controls, empty, h } from "parlance/base/dom.js";
 import { state, timeRange } from "parlance/base/state.js";
 import { arrayOf, table, threadName, threads } from "parlance/data/profile.js";
 import { messageMatrix, selectedRank } from "parlance/views/messages/matrix.js";
 import { fileTable, messageTable } from "parlance/views/messages/tables.js";
+import { smallPrint } from "parlance/views/shared/colour_key.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
 
@@ -52,9 +53,7 @@ function drawMatrix(holder) {
   const isSent = showsSent(selected, measure);
   const pairs = selected.filter((pair) => Boolean(pair.is_sent) === isSent);
   holder.append(
-    h(
-      "div.controls",
-      {},
+    controls(
       toggle("by", MEASURES, measure),
       toggle("end", ["sent", "received"], isSent ? "sent" : "received"),
     ),
@@ -63,12 +62,10 @@ function drawMatrix(holder) {
   const { peers } = pairs[0];
   holder.append(
     ...messageMatrix(pairs, measure, holder.clientWidth),
-    h(
-      "p.small-print",
-      {},
-      `As the ${isSent ? "senders" : "receivers"} recorded them; click to select one. `,
-      peers > 1 && `Ranks are summed in groups of ${peers}. `,
-      "The root of a broadcast, reduction, gather or scatter is the peer of the other ranks. ",
+    smallPrint(
+      `As the ${isSent ? "senders" : "receivers"} recorded them; click to select one.`,
+      peers > 1 && `Ranks are summed in groups of ${peers}.`,
+      "The root of a broadcast, reduction, gather or scatter is the peer of the other ranks.",
       "Its own part, other collectives and all waits are only in the table.",
     ),
   );

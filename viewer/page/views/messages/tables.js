@@ -2,7 +2,7 @@
 import { h, tableOf } from "parlance/base/dom.js";
 import { state } from "parlance/base/state.js";
 import { FOLDED, arrayOf, nouns } from "parlance/data/profile.js";
-import { arrayChoice } from "parlance/views/shared/colour_key.js";
+import { arrayChoice, smallPrint } from "parlance/views/shared/colour_key.js";
 import { bytes, count, seconds } from "parlance/views/shared/figures.js";
 
 /** @typedef {import("parlance/data/profile.js").Row} Row */
@@ -65,7 +65,7 @@ function summedTable(rows, labels, figures) {
   return [
     h("div.scrolls", {}, tableOf(heads, shown.map(line))),
     shown.length < sums.length &&
-      h("p.small-print", {}, `${sums.length - shown.length} quicker rows are left out.`),
+      smallPrint(`${sums.length - shown.length} quicker rows are left out.`),
   ];
 }
 

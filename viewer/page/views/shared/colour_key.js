@@ -1,9 +1,16 @@
-// The legend under a chart.
+// The legend under a chart, and the small print beside it.
 import { h, swatch } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
 import { NO_ARRAY, arrays } from "parlance/data/profile.js";
 import { arrayVariable } from "parlance/views/shared/colours.js";
 import { toggled } from "parlance/views/shared/links.js";
+
+/** @param {import("parlance/base/dom.js").Child[]} entries */
+export const colourKey = (...entries) => h("div.colour-key", {}, ...entries);
+
+/** @param {(string | false)[]} sentences */
+export const smallPrint = (...sentences) =>
+  h("p.small-print", {}, sentences.filter(Boolean).join(" "));
 
 /**
  * @param {string} variable
@@ -22,7 +29,7 @@ export function arrayChoice(name, where) {
     {
       href: href({ array: toggled(name) }),
       title: name,
-      "aria-current": name === state.array && "true",
+      "aria-current": name === state.array,
       "data-key": `${where} ${name}`,
     },
     swatch(arrayVariable(name)),

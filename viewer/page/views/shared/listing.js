@@ -105,7 +105,7 @@ export function listing(rows, columns, { key, first = 8, order, isSelected }) {
   const line = (/** @type {R} */ row) =>
     h(
       "tr",
-      { "aria-current": Boolean(isSelected?.(row)) && "true" },
+      { "aria-current": isSelected?.(row) },
       kept.map(({ cell, look }) => {
         const element = h("td", { class: look }, cell(row));
         if (look === "long") element.title = element.textContent ?? "";

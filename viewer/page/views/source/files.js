@@ -3,7 +3,7 @@ import { searchBox } from "parlance/base/controls.js";
 import { h } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
 import { TIMED, selectedCosts, sumBy } from "parlance/data/costs.js";
-import { files } from "parlance/data/profile.js";
+import { filePath, files } from "parlance/data/profile.js";
 import { estimatedShare, place } from "parlance/views/shared/figures.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 
@@ -32,22 +32,20 @@ export function fileList(shown) {
   const sums = sumBy(selectedCosts(TIMED), (cost) => cost.file);
   const own = sumBy(state.array ? selectedCosts() : [], (cost) => cost.file);
   const greatest = [...sums.values()][0]?.seconds ?? 0;
-  const pathOf = (/** @type {number} */ id) => files.get(id)?.path ?? "";
+  const wanted = (state.filter ?? "").toLowerCase();
   const ids = [...new Set([...sums.keys(), ...files.keys()])].filter((id) =>
-    pathOf(id)
-      .toLowerCase()
-      .includes((state.filter ?? "").toLowerCase()),
+    filePath(id).toLowerCase().includes(wanted),
   );
   const entry = (/** @type {number} */ id) =>
     h(
       "a.source-file",
       {
-        href: href({ file: pathOf(id), line: null, scope: null }),
-        title: pathOf(id),
-        "aria-current": id === shown && "true",
+        href: href({ file: filePath(id), line: null, scope: null }),
+        title: filePath(id),
+        "aria-current": id === shown,
         "data-key": `file ${id}`,
       },
-      h("span.name.clipped", {}, place(pathOf(id), null)),
+      h("span.name.clipped", {}, place(filePath(id), null)),
       h("span.faint.clipped", {}, timeText(sums.get(id))),
       timeBar(sums.get(id), own.get(id), greatest),
     );

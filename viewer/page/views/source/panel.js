@@ -13,7 +13,7 @@ import {
   sumOf,
 } from "parlance/data/costs.js";
 import { ACTIVITIES } from "parlance/data/metrics.js";
-import { arrays, files, sets, table } from "parlance/data/profile.js";
+import { arrays, filePath, sets, table } from "parlance/data/profile.js";
 import { arrayVariable } from "parlance/views/shared/colours.js";
 import { count, marked, place } from "parlance/views/shared/figures.js";
 import { shortened, toggled } from "parlance/views/shared/links.js";
@@ -86,7 +86,7 @@ function arrayRows(timed, counted, here) {
     const link = { href: href({ ...here, array: toggled(name) }), "data-key": `array ${name}` };
     return h(
       "div.panel-array",
-      { "aria-current": name === state.array && "true" },
+      { "aria-current": name === state.array },
       fact(
         [swatch(arrayVariable(name)), h("a.name", { ...link, title: name }, shortened(name, 23))],
         timeText(sum),
@@ -134,7 +134,7 @@ function scopeChoices(scopes, chosen, here) {
       "a",
       {
         href: href({ ...here, scope: scope?.id ?? "line" }),
-        "aria-current": scope === chosen && "true",
+        "aria-current": scope === chosen,
         "data-key": `scope ${scope?.id}`,
       },
       !scope
@@ -156,7 +156,7 @@ function scopeChoices(scopes, chosen, here) {
  * @param {number} line
  */
 export function linePanel(file, line) {
-  const here = { file: files.get(file)?.path ?? "", line };
+  const here = { file: filePath(file), line };
   const scopes = scopesAround(file, line);
   const scope = scopes.find((noun) =>
     state.scope ? String(noun.id) === state.scope : noun.line === line,

@@ -3,7 +3,7 @@ import { h } from "parlance/base/dom.js";
 import { go, href, state } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { COUNTED, TIMED, ownerOf, sumBy, sumOf } from "parlance/data/costs.js";
-import { files, table } from "parlance/data/profile.js";
+import { filePath, table } from "parlance/data/profile.js";
 import { shortened, toggled } from "parlance/views/shared/links.js";
 import { shading } from "parlance/views/shared/shading.js";
 import { sumDetails, timeShare, timeText } from "parlance/views/shared/sum_figures.js";
@@ -128,7 +128,7 @@ function onClick(event, place) {
 export function rowMaker(file, selected) {
   const [timed, counted] = [selectedLines(TIMED), selectedLines(COUNTED)];
   const shade = shading(timed.ranked[0]?.sum.seconds ?? 0);
-  const path = files.get(file)?.path ?? "";
+  const path = filePath(file);
   const flagged = new Set(table("findings").map((row) => row.file === path && row.line));
   return (line, tokens) => {
     const place = { file: path, line, scope: null };
@@ -148,19 +148,15 @@ export function rowMaker(file, selected) {
       "div.source-line",
       {
         "data-line": line,
-        "aria-current": line === selected && "true",
+        "aria-current": line === selected,
         onclick: (/** @type {MouseEvent} */ event) => onClick(event, place),
       },
       h(
         "span.source-margin",
         {},
-        h("span.line-heat", sum.seconds ? heat : {}, sum.seconds > 0 && timeText(sum)),
+        sum.seconds ? h("span.line-heat", heat, timeText(sum)) : h("span.line-heat"),
         h("a.line-number", { href: href(place), tabindex: -1 }, line),
-        h(
-          "span.line-flag",
-          flagged.has(line) ? { title: "A finding" } : {},
-          flagged.has(line) && "◆",
-        ),
+        flagged.has(line) ? h("span.line-flag", { title: "A finding" }, "◆") : h("span.line-flag"),
       ),
       h("span.line-code", {}, code),
       trailingNames(hidden, all, place, shade),

@@ -3,7 +3,7 @@ import { empty, h } from "parlance/base/dom.js";
 import { isShortcut } from "parlance/base/keys.js";
 import { go, state } from "parlance/base/state.js";
 import { TIMED, bytesOf } from "parlance/data/costs.js";
-import { files } from "parlance/data/profile.js";
+import { filePath, files } from "parlance/data/profile.js";
 import { shadingLegend } from "parlance/views/shared/shading.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 import { fileList } from "parlance/views/source/files.js";
@@ -48,7 +48,7 @@ function shownPlace() {
  */
 function goTo(place, replace = false) {
   if (!place?.line) return;
-  go({ file: files.get(place.file)?.path ?? "", line: place.line, scope: null }, { replace });
+  go({ file: filePath(place.file), line: place.line, scope: null }, { replace });
 }
 
 /** @param {Place} place */
@@ -79,20 +79,19 @@ function onKey(event) {
   event.preventDefault();
 }
 
+/** @type {(label: string, key: string, step: number) => HTMLElement} */
+const button = (label, key, step) =>
+  h("button", { title: `Key ${key}`, "data-key": label, onclick: () => jump(step) }, label);
+
 /** @param {Place} place */
 function toolbar(place) {
   const [rank, { length }] = [rankOf(place), hotLines()];
   const hottest = selectedLines(TIMED).ranked[0]?.sum;
   const whose = state.array && selectedLines().ranked.length ? " for this array" : "";
-  const button = (
-    /** @type {string} */ label,
-    /** @type {string} */ key,
-    /** @type {number} */ step,
-  ) => h("button", { title: `Key ${key}`, "data-key": label, onclick: () => jump(step) }, label);
   return h(
     "div.row.source-toolbar",
     {},
-    h("b.name", {}, files.get(place.file)?.path),
+    h("b.name", {}, filePath(place.file)),
     hottest?.seconds > 0 && shadingLegend(timeText(hottest)),
     length > 0 &&
       h(
@@ -114,17 +113,15 @@ const note = (text) => h("p.source-note.faint", {}, text);
 
 /** @param {HTMLElement} root */
 export function renderSource(root) {
-  if (!files.size) {
-    root.append(
+  if (!files.size)
+    return root.append(
       empty(
         "This profile has no source lines. Build the program with `parlance gcc` or the like, and run it again.",
       ),
     );
-    return;
-  }
   const place = shownPlace();
   const middle = h("section.card.source-middle", {}, toolbar(place));
-  if (state.file && state.file !== files.get(place.file)?.path)
+  if (state.file && state.file !== filePath(place.file))
     middle.append(note(`The profile has no file ${state.file}, so this is its hottest.`));
   if (!selectedLines().ranked.length)
     middle.append(note("No line has a cost in this selection, at this level."));

@@ -2,7 +2,7 @@
 // it that shows where the file is hot. A file with no text shows its costly lines instead.
 import { h } from "parlance/base/dom.js";
 import { href } from "parlance/base/state.js";
-import { files } from "parlance/data/profile.js";
+import { filePath, files } from "parlance/data/profile.js";
 import { shading } from "parlance/views/shared/shading.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 import { selectedLines } from "parlance/views/source/lines.js";
@@ -49,7 +49,7 @@ function heatStrip(file, length) {
     .slice(0, MOST_MARKS)
     .map(({ line, sum }) =>
       h("a", {
-        href: href({ file: files.get(file)?.path ?? "", line, scope: null }),
+        href: href({ file: filePath(file), line, scope: null }),
         title: `Line ${line}: ${timeText(sum)}`,
         tabindex: -1,
         style: `top:min(${(line - 0.5) * LINE_HEIGHT}px,${(100 * (line - 0.5)) / length}%);${shade(sum.seconds) ?? ""}`,

@@ -1,5 +1,5 @@
 // A file's lines as Prism's tokens. Only the parts of a file that are looked at are tokenised.
-import { files, remembered, rowsWith } from "parlance/data/profile.js";
+import { filePath, remembered, rowsWith } from "parlance/data/profile.js";
 
 /** @typedef {{text: string, type: string}} Token a word is always a token of its own */
 
@@ -71,7 +71,7 @@ export const sourceOf = remembered((/** @type {number} */ file) => {
   const text = rowsWith("sources", "id", file)[0]?.text.replace(/\r\n?/g, "\n");
   if (text === undefined) return null;
   const lines = text.split("\n");
-  const path = files.get(file)?.path ?? "";
+  const path = filePath(file);
   const continued = FORTRAN.test(path) ? new Set() : continuedComments(text, lines);
   const grammar = grammarOf(path);
   const part = remembered((/** @type {number} */ first) => {

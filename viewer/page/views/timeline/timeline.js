@@ -1,9 +1,9 @@
 // The timeline: a lane for each thread, under the periods of the run and the user's phases.
 import { toggle } from "parlance/base/controls.js";
-import { empty, h } from "parlance/base/dom.js";
+import { controls, empty, h } from "parlance/base/dom.js";
 import { href, state, timeRange } from "parlance/base/state.js";
 import { remembered, run, table, threadName } from "parlance/data/profile.js";
-import { arrayEntries, keyEntry } from "parlance/views/shared/colour_key.js";
+import { arrayEntries, colourKey, keyEntry, smallPrint } from "parlance/views/shared/colour_key.js";
 import { place, seconds } from "parlance/views/shared/figures.js";
 import { topArrays } from "parlance/views/timeline/arrays.js";
 import { STACKED_FROM, byActivity, laneRows, lanesCanvas } from "parlance/views/timeline/canvas.js";
@@ -48,7 +48,7 @@ function band(label, stretches, x) {
         href: href(isSelected ? { from: "", to: "" } : range),
         title: `${name}: about ${seconds(start)} to ${seconds(end)}${detail ? `, ${detail}` : ""}`,
         style: `left: ${x(start)}px; width: ${Math.max(2, x(end) - x(start) - 1)}px`,
-        "aria-current": isSelected && "true",
+        "aria-current": isSelected,
         "data-key": `stretch ${name} ${start}`,
       },
       name,
@@ -90,7 +90,7 @@ function labels(rows) {
         title: name,
         style: `height: ${row.height}px`,
         tabindex: !isNamed && -1,
-        "aria-current": row === selected && "true",
+        "aria-current": row === selected,
         "data-key": `lane ${row.lane.thread}`,
       },
       isNamed && h("span", {}, name),
@@ -119,9 +119,7 @@ function legend(sampled) {
         keyEntry("--computing", "running (stalls were not measured)"),
         keyEntry("--stalled", "paging"),
       ];
-  return h(
-    "div.colour-key",
-    {},
+  return colourKey(
     byActivity() ? activities : arrayEntries(sampled),
     keyEntry("--lane", "waiting or not running"),
   );
@@ -131,9 +129,9 @@ function legend(sampled) {
  * @param {Row[]} rows
  * @param {Set<string>} sampled
  */
-function smallPrint(rows, sampled) {
+function remarks(rows, sampled) {
   const width = d3.max(table("lanes"), (lane) => Number(lane.bin_seconds));
-  const sentences = [
+  return smallPrint(
     `Colour is sampled time in bins of ${seconds(width)}, the same at every level and policy.`,
     "The rest of a bin is inferred: waits, sleep, files, messages, the profiler, or no processor.",
     rows.some((row) => row.height < STACKED_FROM) &&
@@ -146,8 +144,7 @@ function smallPrint(rows, sampled) {
     state.array &&
       !sampled.has(state.array) &&
       `The lanes hold no samples of ${state.array} on its own.`,
-  ];
-  return h("p.small-print", {}, sentences.filter(Boolean).join(" "));
+  );
 }
 
 function whyEmpty() {
@@ -167,7 +164,7 @@ function draw(chart) {
   const x = /** @type {Scale} */ (scale.clamp(true));
   chart.replaceChildren(...axis(x), ...bands(x), names, plotOf(lanesCanvas(rows, x), rows, x));
   const sampled = sampledArrays(null);
-  chart.after(legend(sampled), smallPrint(rows, sampled));
+  chart.after(legend(sampled), remarks(rows, sampled));
   if (isTraced() && chart.parentElement) addTrace(chart.parentElement, rows, axis);
 }
 
@@ -177,9 +174,7 @@ export function renderTimeline(root) {
     return root.append(h("section.card", {}, empty(whyEmpty())));
   const chart = h("div.timeline-chart");
   root.append(
-    h(
-      "div.controls",
-      {},
+    controls(
       toggle("colour", ["arrays", "activity"], byActivity() ? "activity" : "arrays"),
       h(
         "span.faint",

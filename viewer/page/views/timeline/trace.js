@@ -3,7 +3,7 @@ import { card, h } from "parlance/base/dom.js";
 import { timeRange } from "parlance/base/state.js";
 import { hideTooltip, showTooltip } from "parlance/base/tooltip.js";
 import { remembered, rowsWith, table, threadName } from "parlance/data/profile.js";
-import { keyEntry } from "parlance/views/shared/colour_key.js";
+import { colourKey, keyEntry, smallPrint } from "parlance/views/shared/colour_key.js";
 import { themeColour } from "parlance/views/shared/colours.js";
 import { seconds } from "parlance/views/shared/figures.js";
 import { sharpCanvas } from "parlance/views/shared/sharp_canvas.js";
@@ -77,23 +77,20 @@ function explain(at, thread, time) {
   showTooltip(at, threadName(thread), [...lines, isCritical && "on the critical path"]);
 }
 
-function smallPrint() {
+function remarks() {
   const [{ events, steps, dropped }] = table("trace_totals");
   const [shown, shownSteps] = [table("trace_events").length, table("trace_path").length];
-  const sentences = [
+  return smallPrint(
     "These are the traced events, at their true times. Select a time above to enlarge it here.",
     shown < events &&
       `The page holds the longest ${shown} of ${events}; parlance export --to perfetto has them all.`,
     shownSteps < steps && `It holds the longest ${shownSteps} of the path's ${steps} steps.`,
     dropped > 0 && `The trace was full, and ${dropped} events were dropped.`,
-  ];
-  return h("p.small-print", {}, sentences.filter(Boolean).join(" "));
+  );
 }
 
 const legend = () =>
-  h(
-    "div.colour-key",
-    {},
+  colourKey(
     keyEntry("--computing", "parallel region"),
     keyEntry("--stalled", "task"),
     keyEntry("--waiting", "wait"),
@@ -126,7 +123,7 @@ const labels = (rows) =>
 export function addTrace(before, rows, axis) {
   const [names, gauge] = [labels(rows), h("div")];
   const chart = h("div.timeline-chart.timeline-trace", {}, names, gauge);
-  before.after(card("Exact timeline", h("div", {}, chart, legend(), smallPrint())));
+  before.after(card("Exact timeline", h("div", {}, chart, legend(), remarks())));
   const scale = d3.scaleLinear(timeRange() ?? [0, duration()], [0, gauge.clientWidth]);
   const x = /** @type {Scale} */ (scale.clamp(true));
   const canvas = paint(rows, x);
