@@ -118,11 +118,11 @@ export function isSharedOut() {
   return timeRange() !== null || (isFolded && state.thread !== "");
 }
 
-/** @typedef {Record<string, number>} Sum of each metric, each activity and its samples, and `transferred` bytes */
+/** @typedef {Record<string, number>} Sum under each of these keys */
 
 const KEYS = [
   ...Object.keys(metrics),
-  "transferred",
+  "transferred", // the bytes of files and messages
   ...Object.keys(ACTIVITIES).flatMap((activity) => [activity, `${activity} samples`]),
 ];
 const ZEROS = Object.fromEntries(KEYS.map((key) => [key, 0]));

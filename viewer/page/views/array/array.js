@@ -1,7 +1,7 @@
 // The page of one array: its facts and findings, and then its charts and tables.
 import { card, empty, h, swatch } from "parlance/base/dom.js";
 import { href, state } from "parlance/base/state.js";
-import { selectedCosts, sumBy, sumOf } from "parlance/data/costs.js";
+import { selectedCosts, sumOf } from "parlance/data/costs.js";
 import { metrics } from "parlance/data/metrics.js";
 import { arrays, run } from "parlance/data/profile.js";
 import { activityCard } from "parlance/views/array/activity.js";
@@ -74,13 +74,10 @@ function tiles(facts) {
 
 /** Under the merge policy: the time that the figures leave to the array's sets. */
 function sharedTime() {
-  const shared = sumBy(selectedCosts(), (cost) => (cost.owner === state.array ? null : "sets"));
-  const sum = shared.get("sets");
-  const more = sum && `${timeShare(sum)} more is its part of the time`;
-  return (
-    more &&
-    h("p.aside", {}, `${more} that it shares with other arrays; choose split to count that.`)
-  );
+  const shared = selectedCosts().filter((cost) => cost.owner !== state.array);
+  if (!shared.length) return null;
+  const more = `${timeShare(sumOf(shared))} more is its part of the time`;
+  return h("p.aside", {}, `${more} that it shares with other arrays; choose split to count that.`);
 }
 
 /** @param {Row} facts */

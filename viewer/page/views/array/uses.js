@@ -54,16 +54,18 @@ export function loopsCard() {
       title,
       empty("It has no cost here. Try the source level, or clear the selections."),
     );
-  const show =
-    (/** @type {(loop: import("parlance/data/profile.js").Noun) => any} */ cell, none = "") =>
-    (/** @type {Use} */ { key }) => {
-      const loop = nouns.get(key);
-      return loop ? cell(loop) : h("span.faint", {}, none);
-    };
+  const loopCell = (/** @type {Use} */ { key }) => {
+    const loop = nouns.get(key);
+    return loop ? sourceLink(pathOf(loop), loop.line) : h("span.faint", {}, "outside loops");
+  };
   /** @type {UseColumn[]} */
   const columns = [
-    { title: "loop", cell: show((loop) => sourceLink(pathOf(loop), loop.line), "outside loops") },
-    { title: "function", look: "long", cell: show((loop) => h("span.name", {}, functionOf(loop))) },
+    { title: "loop", cell: loopCell },
+    {
+      title: "function",
+      look: "long",
+      cell: ({ key }) => h("span.name", {}, functionOf(nouns.get(key))),
+    },
     ...timeColumns(rows),
     ...levelColumns(),
     ...accessColumns(),

@@ -75,7 +75,7 @@ function enliven(drawing, node, selected) {
   const element = drawing.svg.querySelector(`[data-id="${id}"]`);
   if (!element) return;
   const target = targetOf(node);
-  const link = document.createElementNS("http://www.w3.org/2000/svg", "a");
+  const link = document.createElementNS(d3.namespaces.svg, "a");
   link.append(...element.childNodes);
   element.append(link);
   const label = [node.name, place(node.file, node.line)].filter(Boolean).join(", ");

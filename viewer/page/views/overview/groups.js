@@ -21,11 +21,9 @@ export function groupsCard() {
     { title: "waited", look: "number", cell: (row) => fraction(row.wait_share) },
     column("against the first group", "", (row) => row.apart),
   ];
-  const element = card(
+  return card(
     `Groups of ${units}`,
     h("p.aside", {}, "Members differ by no more than noise and a margin, over the whole run."),
     listing(groups, columns, { key: "groups", first: groups.length }),
   );
-  element.classList.add("groups");
-  return element;
 }

@@ -1,7 +1,7 @@
 // Colours that people with any common colour blindness can tell apart, in both themes.
 import { NO_ARRAY, arrays } from "parlance/data/profile.js";
 
-export const CATEGORIES = 7;
+export const CATEGORIES = d3.range(7).map((index) => `--category-${index}`);
 const ranks = new Map(
   [...arrays.keys()].filter((name) => name !== NO_ARRAY).map((name, i) => [name, i]),
 );
@@ -13,20 +13,13 @@ const ranks = new Map(
 export const themeColour = (name) =>
   getComputedStyle(document.documentElement).getPropertyValue(name).trim();
 
-/** @param {number} index any from zero; the colours repeat */
-export const categoryVariable = (index) => `--category-${index % CATEGORIES}`;
-
 /**
  * The costliest arrays keep one colour each in all views.
  * @param {string} name
  */
 export function arrayVariable(name) {
   const rank = ranks.get(name);
-  return rank === undefined
-    ? "--no-array"
-    : rank < CATEGORIES
-      ? categoryVariable(rank)
-      : "--minor-array";
+  return rank === undefined ? "--no-array" : (CATEGORIES[rank] ?? "--minor-array");
 }
 
 /**

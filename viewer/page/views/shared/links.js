@@ -39,8 +39,8 @@ export function scopeName(noun) {
     : noun.name;
 }
 
-/** @param {import("parlance/data/profile.js").Noun} noun */
-export const functionOf = (noun) => nouns.get(noun.function ?? 0)?.name ?? "";
+/** @param {import("parlance/data/profile.js").Noun | undefined} noun */
+export const functionOf = (noun) => nouns.get(noun?.function ?? 0)?.name ?? "";
 
 /**
  * Cuts a long name's qualifier rather than its end, which tells it from its neighbours.

@@ -21,5 +21,5 @@ export function shadingLegend(greatest) {
   const heat = heatScale();
   const stops = d3.range(11).map((step) => heat(0.1 + 0.9 * Math.sqrt(step / 10)));
   const ramp = h("i", { style: `background:linear-gradient(to right,${stops.join()})` });
-  return h("span.shading-legend.faint", {}, "0", ramp, greatest);
+  return h("span.small-row.shading-legend.faint", {}, "0", ramp, greatest);
 }

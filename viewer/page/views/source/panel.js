@@ -144,7 +144,7 @@ function scopeChoices(scopes, chosen, here) {
           : `${scope.name} :${scope.line}`,
     );
   return h(
-    "div.panel-scopes",
+    "div.row.panel-scopes",
     { role: "group", "aria-label": "Sum over" },
     [...scopes, undefined].map(choice),
   );

@@ -95,7 +95,7 @@ function toolbar(place) {
     hottest?.seconds > 0 && shadingLegend(timeText(hottest)),
     length > 0 &&
       h(
-        "span.source-jumps",
+        "span.small-row",
         {},
         h(
           "span.faint",

@@ -1,12 +1,7 @@
 // Paints the timeline's lanes: each bin is a stack as high as the share of it that was sampled.
 import { state } from "parlance/base/state.js";
 import { NO_ARRAY, remembered } from "parlance/data/profile.js";
-import {
-  CATEGORIES,
-  arrayVariable,
-  categoryVariable,
-  themeColour,
-} from "parlance/views/shared/colours.js";
+import { CATEGORIES, arrayVariable, themeColour } from "parlance/views/shared/colours.js";
 import { sharpCanvas } from "parlance/views/shared/sharp_canvas.js";
 import { capacityOf } from "parlance/views/timeline/lanes.js";
 
@@ -49,7 +44,7 @@ function palette() {
   const split = byActivity();
   const variables = split
     ? ["--stalled", "--computing"]
-    : [...d3.range(CATEGORIES).map(categoryVariable), "--minor-array", variableOf(NO_ARRAY)];
+    : [...CATEGORIES, "--minor-array", variableOf(NO_ARRAY)];
   const slotOf = remembered(
     (/** @type {string | null} */ array) =>
       (state.array && array !== state.array ? variables.length : 0) +

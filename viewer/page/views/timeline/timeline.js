@@ -2,7 +2,7 @@
 import { toggle } from "parlance/base/controls.js";
 import { controls, empty, h } from "parlance/base/dom.js";
 import { href, state, timeRange } from "parlance/base/state.js";
-import { remembered, run, table, threadName } from "parlance/data/profile.js";
+import { arrayOf, run, table, threadName } from "parlance/data/profile.js";
 import { arrayEntries, colourKey, keyEntry, smallPrint } from "parlance/views/shared/colour_key.js";
 import { place, seconds } from "parlance/views/shared/figures.js";
 import { topArrays } from "parlance/views/timeline/arrays.js";
@@ -100,13 +100,7 @@ function labels(rows) {
 }
 
 /** The arrays in the lanes, and "" for those that were summed. */
-const sampledArrays = remembered(() => {
-  /** @type {Set<string>} */
-  const names = new Set();
-  for (const lane of lanes(null))
-    for (const bin of lane.bins) for (const { array } of bin.work) names.add(array ?? "");
-  return names;
-});
+const sampledArrays = () => new Set(table("lane_bins").map((row) => arrayOf(row) ?? ""));
 
 /** @param {Set<string>} sampled */
 function legend(sampled) {
@@ -163,7 +157,7 @@ function draw(chart) {
   const scale = d3.scaleLinear([0, duration()], [0, gauge.clientWidth]);
   const x = /** @type {Scale} */ (scale.clamp(true));
   chart.replaceChildren(...axis(x), ...bands(x), names, plotOf(lanesCanvas(rows, x), rows, x));
-  const sampled = sampledArrays(null);
+  const sampled = sampledArrays();
   chart.after(legend(sampled), remarks(rows, sampled));
   if (isTraced() && chart.parentElement) addTrace(chart.parentElement, rows, axis);
 }
