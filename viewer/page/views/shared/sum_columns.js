@@ -61,7 +61,7 @@ const figureColumn = (title, key, figure) => ({
   value: ({ sum }) => sum[key],
   optional: title !== "time",
   cell: ({ sum, array }) =>
-    sum[key] ? figure(sum, array) : h("span.faint", {}, figure(sum, array)),
+    sum[key] ? figure(sum, array) : h("span.nothing", {}, figure(sum, array)),
 });
 
 /**
