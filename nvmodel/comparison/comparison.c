@@ -3,7 +3,6 @@
 
 #include "nvmodel/comparison/matching.h"
 #include "nvmodel/comparison/noise.h"
-#include "nvmodel/store/sql.h"
 
 #include <math.h>
 
@@ -53,14 +52,11 @@ static void add_pair(struct comparison *comparison, const struct item *old, cons
 }
 
 static void add_items(struct comparison *comparison, bool findings) {
-  const GPtrArray *olds = comparison->old.items, *news = comparison->new.items;
-  for (unsigned i = 0; i < news->len; i++) {
-    const struct item *new = news->pdata[i];
+  FOR_EACH(const struct item, new, comparison->new.items) {
     if (item_is(new, "finding") == findings)
       add_pair(comparison, new->partner, new, noise_of_item(&comparison->noise, new->partner, new));
   }
-  for (unsigned i = 0; i < olds->len; i++) {
-    const struct item *old = olds->pdata[i];
+  FOR_EACH(const struct item, old, comparison->old.items) {
     if (item_is(old, "finding") == findings && !old->partner)
       add_pair(comparison, old, NULL, noise_of_item(&comparison->noise, old, NULL));
   }

@@ -2,6 +2,7 @@
  * they only give the order. */
 #include "nvmodel/comparison/matching.h"
 
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/model/nouns.h"
 
 #include <string.h>
@@ -60,12 +61,12 @@ static char *key_of(const struct item *item, const struct round *round) {
 static GHashTable *group(const struct side *side, const struct round *round) {
   GHashTable *groups =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-  for (unsigned i = 0; i < side->items->len; i++) {
-    g_autofree char *key = key_of(side->items->pdata[i], round);
+  FOR_EACH(struct item, item, side->items) {
+    g_autofree char *key = key_of(item, round);
     if (!key) continue;
     if (!g_hash_table_contains(groups, key))
       g_hash_table_insert(groups, g_strdup(key), g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(groups, key), side->items->pdata[i]);
+    g_ptr_array_add(g_hash_table_lookup(groups, key), item);
   }
   return groups;
 }
@@ -110,10 +111,7 @@ static void join_by_likeness(const GPtrArray *olds, const GPtrArray *news) {
     if (pair.likeness >= LEAST_LIKENESS) g_array_append_val(candidates, pair);
   }
   g_array_sort(candidates, likest_first);
-  for (unsigned i = 0; i < candidates->len; i++) {
-    const struct candidate *pair = &g_array_index(candidates, struct candidate, i);
-    join(pair->old, pair->new);
-  }
+  FOR_EACH(const struct candidate, pair, candidates) join(pair->old, pair->new);
 }
 
 static void join_groups(const GPtrArray *olds, const GPtrArray *news, enum choice choice) {
@@ -126,20 +124,18 @@ static void join_groups(const GPtrArray *olds, const GPtrArray *news, enum choic
 void matching_pair(struct side *old, struct side *new) {
   for (const struct round *round = rounds; round < rounds + G_N_ELEMENTS(rounds); round++) {
     g_autoptr(GHashTable) olds = group(old, round), news = group(new, round);
-    GHashTableIter each;
-    g_hash_table_iter_init(&each, olds);
-    for (void *key, *items; g_hash_table_iter_next(&each, &key, &items);)
-      if (g_hash_table_contains(news, key))
-        join_groups(items, g_hash_table_lookup(news, key), round->choice);
+    FOR_EACH_ENTRY(each, olds) {
+      const GPtrArray *alike = g_hash_table_lookup(news, each.key);
+      if (alike) join_groups(each.value, alike, round->choice);
+    }
   }
 }
 
 /* Every program has a `main`, and lines such as `return 0;` and `#include <stdio.h>`. */
 static GHashTable *telling_lines(const struct side *side) {
-  GHashTable *texts = g_hash_table_new(g_str_hash, g_str_equal);
-  g_autoptr(GList) files = g_hash_table_get_values(side->sources);
-  for (const GList *file = files; file; file = file->next) {
-    const GPtrArray *lines = file->data;
+  GHashTable *texts = string_set_new();
+  FOR_EACH_ENTRY(file, side->sources) {
+    const GPtrArray *lines = file.value;
     for (unsigned i = 0; i < lines->len; i++) {
       char *line = lines->pdata[i];
       if (strlen(line) >= TELLING_LINE_LENGTH && *line != '#' && !strstr(line, "main("))
@@ -150,9 +146,8 @@ static GHashTable *telling_lines(const struct side *side) {
 }
 
 static GHashTable *telling_names(const struct side *side) {
-  GHashTable *texts = g_hash_table_new(g_str_hash, g_str_equal);
-  for (unsigned i = 0; i < side->items->len; i++) {
-    const struct item *item = side->items->pdata[i];
+  GHashTable *texts = string_set_new();
+  FOR_EACH(const struct item, item, side->items) {
     if (*item->file && (item_is(item, "array") || item_is(item, "function")) &&
         !g_str_equal(item->name, "main"))
       g_hash_table_add(texts, (char *)unqualified(item->name));
@@ -162,10 +157,8 @@ static GHashTable *telling_names(const struct side *side) {
 
 /* As a share of the smaller set; negative if that is empty. Frees both. */
 static double in_common(GHashTable *a, GHashTable *b) {
-  g_autoptr(GList) texts = g_hash_table_get_keys(a);
   double shared = 0, fewer = MIN(g_hash_table_size(a), g_hash_table_size(b));
-  for (const GList *text = texts; text; text = text->next)
-    shared += g_hash_table_contains(b, text->data);
+  FOR_EACH_ENTRY(text, a) shared += g_hash_table_contains(b, text.key);
   g_hash_table_unref(a);
   g_hash_table_unref(b);
   return fewer ? shared / fewer : -1;

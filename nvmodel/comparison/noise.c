@@ -25,11 +25,9 @@ static double value_of(const struct item *item) { return item ? fmax(item->value
 struct noise noise_between(const struct side *old, const struct side *new,
                            const struct metric *metric) {
   double rows = 2, deviations = 2;
-  for (unsigned i = 0; i < old->items->len; i++) rows += value_of(old->items->pdata[i]) > 0;
-  for (unsigned i = 0; i < new->items->len; i++) {
-    const struct item *item = new->items->pdata[i];
-    rows += value_of(item) > 0 && !value_of(item->partner);
-  }
+  FOR_EACH(const struct item, item, old->items) rows += value_of(item) > 0;
+  FOR_EACH(const struct item, item, new->items)
+  rows += value_of(item) > 0 && !value_of(item->partner);
   while (erfc(deviations / G_SQRT2) * rows > FALSE_ALARMS) deviations += 1.0 / 64;
   return (struct noise){old, new, metric, deviations};
 }

@@ -2,7 +2,6 @@
 #include "nvmodel/comparison/side.h"
 
 #include "nvmodel/diagnosis/search.h"
-#include "nvmodel/store/sql.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -14,7 +13,7 @@ extern const char figures_sql[], items_sql[];
 typedef void row_reader(struct side *side, sqlite3_stmt *row);
 
 static const char *text_at(struct side *side, sqlite3_stmt *row, int column) {
-  const char *text = (const char *)sqlite3_column_text(row, column);
+  const char *text = sql_text_at(row, column);
   return g_string_chunk_insert_const(side->texts, text ? text : "");
 }
 
@@ -25,7 +24,7 @@ static double number_at(sqlite3_stmt *row, int column) {
 static void read_source(struct side *side, sqlite3_stmt *row) {
   GPtrArray *lines = g_ptr_array_new();
   g_autoptr(GString) line = g_string_new(NULL);
-  for (const char *at = (const char *)sqlite3_column_text(row, 1); at && *at; at++) {
+  for (const char *at = sql_text_at(row, 1); at && *at; at++) {
     if (!g_ascii_isspace(*at)) g_string_append_c(line, *at);
     if (*at != '\n' && at[1]) continue;
     g_ptr_array_add(lines, g_string_chunk_insert(side->texts, line->str));
@@ -56,7 +55,7 @@ static void read_item(struct side *side, sqlite3_stmt *row) {
                       .spread = sqlite3_column_double(row, 10)};
   item.head = source_between(side, item.file, item.line, item.line);
   item.body = source_between(side, item.file, item.line, sqlite3_column_int(row, 5));
-  g_ptr_array_add(side->items, g_memdup2(&item, sizeof item));
+  g_array_append_val(side->items, item);
 }
 
 static void read_fact(struct side *side, sqlite3_stmt *row) {
@@ -79,16 +78,14 @@ static void read_run(struct side *side, sqlite3_stmt *row) {
 }
 
 static bool read_rows(struct side *side, sqlite3 *profile, const char *sql, row_reader *read) {
-  sqlite3_stmt *row = sql_prepare(profile, sql);
-  while (sqlite3_step(row) == SQLITE_ROW) read(side, row);
-  return row && sqlite3_finalize(row) == SQLITE_OK;
+  FOR_EACH_ROW(row, profile, sql) read(side, row);
+  return !sqlite3_errcode(profile);
 }
 
 /* The metric's column in a view of figures.sql, or else NULL, as SQL. */
 static const char *column_in(sqlite3 *profile, const char *view, const struct metric *metric) {
   g_autofree char *sql = g_strdup_printf("SELECT %s FROM %s", metric->name, view);
-  sqlite3_stmt *query = sql_prepare(profile, sql);
-  sqlite3_finalize(query);
+  g_autoptr(sqlite3_stmt) query = sql_prepare(profile, sql);
   return query ? metric->name : "NULL";
 }
 
@@ -101,9 +98,11 @@ static const char *exactness_of(const struct metric *metric) {
 /* Sets `*summed` to the kind of item whose figures add up to the run's. */
 static bool define_figures(sqlite3 *profile, const struct metric *metric, bool has_findings,
                            const char **summed) {
-  if (sqlite3_exec(profile, figures_sql, NULL, NULL, NULL) != SQLITE_OK) return false;
+  if (!sql_run(profile, "%s", figures_sql)) return false;
   const char *of_array = column_in(profile, "array_figures", metric);
-  g_autofree char *script = g_strdup_printf(
+  *summed = of_array == metric->name ? "array" : "loop";
+  return sql_run(
+      profile,
       "CREATE TEMP TABLE array_figure AS SELECT name, file, line, %s AS value, %s AS is_exact,"
       "  wait_seconds + io_seconds + message_seconds AS wait_seconds FROM array_figures;"
       "CREATE TEMP VIEW scope_figure AS SELECT *, %s AS value, %s AS is_exact FROM scope_figures;"
@@ -112,34 +111,25 @@ static bool define_figures(sqlite3 *profile, const struct metric *metric, bool h
       exactness_of(metric),
       has_findings ? "*, saving_seconds AS value FROM findings"
                    : "0 property, 0 file, 0 line, 0 array, 0 value WHERE 0");
-  *summed = of_array == metric->name ? "array" : "loop";
-  return sqlite3_exec(profile, script, NULL, NULL, NULL) == SQLITE_OK;
 }
 
 static void sum_up(struct side *side, const struct metric *metric, const char *kind) {
   struct item *total = &side->total;
-  *total = (struct item){"run",
-                         "total",
-                         "",
-                         "",
-                         "",
-                         .value = NAN,
-                         .is_exact = true,
-                         .wait_seconds = side->wait_seconds};
-  for (unsigned i = 0; i < side->items->len; i++) {
-    const struct item *item = side->items->pdata[i];
+  *total = (struct item){"run", "total", "", "", "", .value = NAN};
+  total->wait_seconds = side->wait_seconds;
+  total->is_exact = !g_str_equal(exactness_of(metric), "0");
+  FOR_EACH(const struct item, item, side->items) {
     if (!item_is(item, kind) || isnan(item->value)) continue;
     total->value = fmax(total->value, 0) + item->value;
     total->is_exact &= item->is_exact || !item->value;
   }
-  total->is_exact &= !g_str_equal(exactness_of(metric), "0");
 }
 
 bool side_load(struct side *side, const char *path, sqlite3 *profile, const struct metric *metric,
                char **error) {
   const char *summed = NULL;
   bool has_findings = metric == &metrics[METRIC_seconds];
-  *side = (struct side){.items = g_ptr_array_new_with_free_func(g_free),
+  *side = (struct side){.items = g_array_new(FALSE, FALSE, sizeof(struct item)),
                         .facts = g_ptr_array_new(),
                         .sources = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
                                                          (GDestroyNotify)g_ptr_array_unref),
@@ -160,7 +150,7 @@ bool side_load(struct side *side, const char *path, sqlite3 *profile, const stru
 
 void side_clear(struct side *side) {
   if (!side->items) return;
-  g_ptr_array_unref(side->items);
+  g_array_unref(side->items);
   g_ptr_array_unref(side->facts);
   g_hash_table_unref(side->sources);
   g_string_chunk_free(side->texts);

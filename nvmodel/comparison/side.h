@@ -2,11 +2,9 @@
 #ifndef PARLANCE_NVMODEL_COMPARISON_SIDE_H
 #define PARLANCE_NVMODEL_COMPARISON_SIDE_H
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/definitions/metrics.h"
-
-#include <glib.h>
-#include <sqlite3.h>
-#include <stdbool.h>
+#include "nvmodel/store/sql.h"
 
 /* A noun or a finding, with its figure. A text that is unknown is empty. */
 struct item {
@@ -21,7 +19,7 @@ struct item {
 };
 
 struct side {
-  GPtrArray *items;
+  GArray *items;
   GPtrArray *facts;    /* names and values in turn */
   GHashTable *sources; /* the lines of each file, without white space */
   GStringChunk *texts;

@@ -1,10 +1,9 @@
 /* Tries the regular distributions of an array on its uses, and sets the best against a free
  * partition of its parts. */
-#include "nvmodel/diagnosis/distribution.h"
-
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/definitions/machine.h"
+#include "nvmodel/diagnosis/functions.h"
 #include "nvmodel/diagnosis/partition.h"
-#include "nvmodel/store/sql.h"
 
 #include <math.h>
 
@@ -38,8 +37,7 @@ static struct distribution try_out(const struct usage *usage, enum dimension dim
   int64_t length = chunk ? chunk : (extent_of(usage, dimension) + owners - 1) / owners;
   g_autofree double *at_home = g_new0(double, owners);
   double most = 0;
-  for (unsigned i = 0; i < usage->uses->len; i++) {
-    const struct use *use = &g_array_index(usage->uses, struct use, i);
+  FOR_EACH(const struct use, use, usage->uses) {
     int64_t turn =
         (index_of(usage, dimension, use->element) / length + owners - use->owner) % owners;
     at_home[turn] += use->share;
@@ -79,15 +77,6 @@ static struct distribution best_regular(const struct usage *usage) {
   return best;
 }
 
-static double share_away(const struct usage *usage) {
-  double share = 0;
-  for (unsigned i = 0; i < usage->uses->len; i++) {
-    const struct use *use = &g_array_index(usage->uses, struct use, i);
-    if (use->is_away) share += use->share;
-  }
-  return share;
-}
-
 static void describe_regular(sqlite3_str *json, const struct usage *usage,
                              struct distribution best) {
   static const char *const dimensions[] = {"elements", "rows", "columns"};
@@ -114,10 +103,11 @@ static void describe_table(sqlite3_str *json, const struct usage *usage,
 static char *describe_best(const struct usage *usage) {
   struct distribution best = best_regular(usage);
   struct partition partition;
+  double away = 0;
+  FOR_EACH(const struct use, use, usage->uses) away += use->is_away * use->share;
   sqlite3_str *json = sqlite3_str_new(NULL);
   sqlite3_str_appendf(json, "{\"owners\":%d,\"by_ranks\":%d,\"row_length\":%lld,\"away\":%.4f,",
-                      usage->owners, usage->is_by_ranks, (long long)usage->row_length,
-                      share_away(usage));
+                      usage->owners, usage->is_by_ranks, (long long)usage->row_length, away);
   if (best.cut > table_margin && partition_parts(usage, &partition) &&
       partition.cut < best.cut - table_margin)
     describe_table(json, usage, &partition);

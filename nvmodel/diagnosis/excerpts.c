@@ -1,9 +1,6 @@
 /* Defines `source_line`, `lines_of` and `capture`, which docs/rules.md describes. */
-#include "nvmodel/diagnosis/excerpts.h"
+#include "nvmodel/diagnosis/functions.h"
 
-#include "nvmodel/store/sql.h"
-
-#include <glib.h>
 #include <string.h>
 
 /* NULL if the text has fewer. */
@@ -20,18 +17,17 @@ static const char *after_lines(const char *text, sqlite3_int64 lines) {
 
 static void source_line(sqlite3_context *call, int count, sqlite3_value **arguments) {
   sqlite3_int64 line = sqlite3_value_int64(arguments[count - 1]);
-  sqlite3_stmt *source =
+  g_autoptr(sqlite3_stmt) source =
       sql_prepare(sqlite3_context_db_handle(call), "SELECT text FROM file WHERE path = ?");
   sqlite3_bind_value(source, 1, arguments[0]);
   const char *text = line > 0 && sqlite3_step(source) == SQLITE_ROW
-                         ? skip_lines((const char *)sqlite3_column_text(source, 0), line - 1)
+                         ? skip_lines(sql_text_at(source, 0), line - 1)
                          : NULL;
   if (text) sqlite3_result_text(call, g_strstrip(g_strndup(text, strcspn(text, "\n"))), -1, g_free);
-  sqlite3_finalize(source);
 }
 
 static void lines_of(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **arguments) {
-  const char *text = (const char *)sqlite3_value_text(arguments[0]);
+  const char *text = sql_text_of(arguments[0]);
   sqlite3_int64 first = sqlite3_value_int(arguments[1]), last = sqlite3_value_int(arguments[2]);
   if (!text || first < 1) return;
   text = after_lines(text, first - 1);
@@ -41,8 +37,8 @@ static void lines_of(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_val
 
 /* Sources need not be UTF-8, so patterns match bytes. */
 static void capture(sqlite3_context *call, int count G_GNUC_UNUSED, sqlite3_value **arguments) {
-  const char *text = (const char *)sqlite3_value_text(arguments[0]);
-  const char *pattern = (const char *)sqlite3_value_text(arguments[1]);
+  const char *text = sql_text_of(arguments[0]);
+  const char *pattern = sql_text_of(arguments[1]);
   if (!text || !pattern) return;
   g_autoptr(GError) error = NULL;
   g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, &error);

@@ -2,6 +2,7 @@
 #include "nvmodel/diagnosis/experiment.h"
 
 #include "nvmodel/diagnosis/wording.h"
+#include "nvmodel/store/sql.h"
 
 #include <time.h>
 
@@ -31,24 +32,16 @@ static int allow_reading(void *unused, int action, const char *a, const char *b,
 static sqlite3_stmt *prepare_query(sqlite3 *profile, const char *sql, const struct rule *rule,
                                    const char *key, char **error) {
   static const char only_reads[] = "it must be a single SELECT, since a rule may only read";
-  sqlite3_stmt *query = NULL;
+  g_autoptr(sqlite3_stmt) query = NULL;
   const char *rest = "";
   int status = sqlite3_prepare_v2(profile, sql, -1, &query, &rest);
   if (status == SQLITE_OK && query && !*rest && sqlite3_stmt_readonly(query) &&
       sqlite3_column_count(query))
-    return query;
+    return g_steal_pointer(&query);
   *error = rule_fault(rule, key, "%s",
                       status == SQLITE_OK || status == SQLITE_AUTH ? only_reads
                                                                    : sqlite3_errmsg(profile));
-  sqlite3_finalize(query);
   return NULL;
-}
-
-static bool is_sound(sqlite3 *profile, const char *sql, const struct rule *rule, const char *key,
-                     char **error) {
-  sqlite3_stmt *query = prepare_query(profile, sql, rule, key, error);
-  sqlite3_finalize(query);
-  return query;
 }
 
 static char *focus_of(const struct rule *rule) {
@@ -75,11 +68,10 @@ static bool has_column(sqlite3_stmt *query, const char *name) {
 
 static bool append_places(GString *sql, sqlite3 *profile, const struct rule *rule,
                           const char *focus, char **error) {
-  sqlite3_stmt *query = prepare_query(profile, focus, rule, "focus", error);
+  g_autoptr(sqlite3_stmt) query = prepare_query(profile, focus, rule, "focus", error);
   for (size_t i = 0; query && i < G_N_ELEMENTS(places); i++)
     g_string_append_printf(sql, has_column(query, places[i]) ? "focus.%s, " : "NULL AS %s, ",
                            places[i]);
-  sqlite3_finalize(query);
   return query;
 }
 
@@ -103,7 +95,7 @@ static void blame_term(sqlite3 *profile, const struct rule *rule, const char *fo
   for (const struct term *term = terms; !precise && term < terms + G_N_ELEMENTS(terms); term++) {
     g_autofree char *text = sql_of_term(rule, term, &precise);
     g_autofree char *sql = g_strdup_printf("SELECT %s FROM (%s\n) focus", text, focus);
-    if (text) is_sound(profile, sql, rule, term->key, &precise);
+    if (text) sqlite3_finalize(prepare_query(profile, sql, rule, term->key, &precise));
   }
   if (!precise) return;
   g_free(*error);
@@ -120,7 +112,9 @@ static char *compose(sqlite3 *profile, const struct rule *rule, char **error) {
                          "ORDER BY \"it holds\" DESC, 0.0 + (%s\n) DESC LIMIT %d) focus",
                          rule_text(rule, "condition"), focus, rule_text(rule, "severity"),
                          MAX_FOCI);
-  if (rule->is_built_in || is_sound(profile, sql->str, rule, "", error)) return g_strdup(sql->str);
+  if (rule->is_built_in) return g_strdup(sql->str);
+  g_autoptr(sqlite3_stmt) whole = prepare_query(profile, sql->str, rule, "", error);
+  if (whole) return g_strdup(sql->str);
   blame_term(profile, rule, focus, error);
   return NULL;
 }

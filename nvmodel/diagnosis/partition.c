@@ -1,6 +1,8 @@
 /* Builds the graph of parts and owners, whose edges are the uses, and has METIS cut it. */
 #include "nvmodel/diagnosis/partition.h"
 
+#include "nvmodel/containers/for_each.h"
+
 #include <metis.h>
 
 enum {
@@ -36,8 +38,7 @@ static void add_vertex(struct graph *graph, idx_t vertex) {
 static struct graph *graph_of(const struct usage *usage) {
   struct graph *graph = g_new0(struct graph, 1);
   graph->vertices = PARTITION_PARTS + usage->owners;
-  for (unsigned i = 0; i < usage->uses->len; i++) {
-    const struct use *use = &g_array_index(usage->uses, struct use, i);
+  FOR_EACH(const struct use, use, usage->uses) {
     graph->traffic[use->element * PARTITION_PARTS / usage->elements][use->owner] += use->share;
   }
   for (idx_t vertex = 0; vertex < graph->vertices; vertex++) add_vertex(graph, vertex);

@@ -1,6 +1,7 @@
 /* Reads `key: text` lines, where an indented line goes on with the text before it. */
 #include "nvmodel/diagnosis/rule.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/definitions/expansion.h"
 
 #include <stdint.h>
@@ -137,13 +138,11 @@ struct rule *rule_parse(const char *path, const char *text, size_t size, char **
 }
 
 static void inherit(struct rule *rule, const struct rule *template) {
-  GHashTableIter clauses;
-  g_hash_table_iter_init(&clauses, template->clauses);
-  for (void *key, *value; g_hash_table_iter_next(&clauses, &key, &value);) {
-    if (rule_text(rule, key)) continue;
-    struct clause *copy = g_memdup2(value, sizeof *copy);
+  FOR_EACH_ENTRY(clause, template->clauses) {
+    if (rule_text(rule, clause.key)) continue;
+    struct clause *copy = g_memdup2(clause.value, sizeof *copy);
     copy->text = g_strdup(copy->text);
-    g_hash_table_insert(rule->clauses, g_strdup(key), copy);
+    g_hash_table_insert(rule->clauses, g_strdup(clause.key), copy);
   }
 }
 

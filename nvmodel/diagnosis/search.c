@@ -2,11 +2,9 @@
 #include "nvmodel/diagnosis/search.h"
 
 #include "embedded.h"
-#include "nvmodel/diagnosis/distribution.h"
 #include "nvmodel/diagnosis/experiment.h"
+#include "nvmodel/diagnosis/functions.h"
 #include "nvmodel/diagnosis/rulebook.h"
-#include "nvmodel/diagnosis/wording.h"
-#include "nvmodel/store/sql.h"
 
 #define DAMAGED "the profile is damaged (%s); run the program again"
 
@@ -21,7 +19,7 @@ struct search {
 };
 
 static bool execute(const struct search *search, const char *sql) {
-  if (sqlite3_exec(search->profile, sql, NULL, NULL, NULL) == SQLITE_OK) return true;
+  if (sql_run(search->profile, "%s", sql)) return true;
   *search->error = g_strdup_printf(DAMAGED, sqlite3_errmsg(search->profile));
   return false;
 }
@@ -37,12 +35,9 @@ static bool add_hypothesis(struct search *search, const struct rule *rule, int p
 }
 
 static bool holds(const struct search *search, int hypothesis) {
-  sqlite3_stmt *row =
-      sql_prepare(search->profile, "SELECT 1 FROM tested WHERE hypothesis = ? AND holds");
-  sqlite3_bind_int(row, 1, hypothesis);
-  bool is_true = sqlite3_step(row) == SQLITE_ROW;
-  sqlite3_finalize(row);
-  return is_true;
+  g_autofree char *sql =
+      g_strdup_printf("SELECT 1 FROM tested WHERE hypothesis = %d AND holds", hypothesis);
+  return sql_number(search->profile, sql);
 }
 
 /* A user's rule is checked even where it is not tested, so that its faults show on any profile. */
@@ -66,6 +61,7 @@ static bool refine(struct search *search, const char *name, int parent, int dept
 
 static bool open_search(const struct search *search) {
   wording_add_functions(search->profile);
+  excerpts_add_functions(search->profile);
   distribution_add_functions(search->profile);
   if (!execute(search, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
   for (const struct embedded_file *views = evidence_views; views->name; views++)

@@ -2,6 +2,7 @@
  * few. */
 #include "nvmodel/diagnosis/usage.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/store/sql.h"
 
 #include <math.h>
@@ -34,7 +35,7 @@ static const char ranks_sql[] =
 /* A square number of elements is taken for a matrix, where the source shows no rows. */
 static struct usage read_shape(sqlite3 *profile, int64_t array) {
   struct usage usage = {.uses = g_array_new(FALSE, FALSE, sizeof(struct use))};
-  sqlite3_stmt *row =
+  g_autoptr(sqlite3_stmt) row =
       sql_prepare(profile, "SELECT block_bytes / element_size, element_size, row_length FROM array "
                            "WHERE noun = ? AND element_size > 0 AND block_bytes > 0");
   sqlite3_bind_int64(row, 1, array);
@@ -43,7 +44,6 @@ static struct usage read_shape(sqlite3 *profile, int64_t array) {
     usage.element_size = sqlite3_column_int64(row, 1);
     usage.row_length = sqlite3_column_int64(row, 2);
   }
-  sqlite3_finalize(row);
   int64_t side = (int64_t)sqrt((double)usage.elements);
   usage.has_sure_rows = usage.row_length > 1 && usage.row_length < usage.elements;
   if (!usage.row_length && side >= SHORTEST_ROW && side * side == usage.elements)
@@ -76,14 +76,13 @@ static void keep_owners(struct usage *usage, const GArray *seen) {
     usage->owners++;
     all += weight;
   }
-  for (unsigned i = 0; i < usage->uses->len; i++)
-    g_array_index(usage->uses, struct use, i).share /= all;
+  FOR_EACH(struct use, use, usage->uses) use->share /= all;
 }
 
 static bool read_uses(struct usage *usage, sqlite3 *profile, const char *sql, int64_t array,
                       int64_t loop) {
   g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(struct use));
-  sqlite3_stmt *row = sql_prepare(profile, sql);
+  g_autoptr(sqlite3_stmt) row = sql_prepare(profile, sql);
   sqlite3_bind_int64(row, 1, array);
   sqlite3_bind_int64(row, 2, usage->elements * usage->element_size);
   if (loop) sqlite3_bind_int64(row, 3, loop);
@@ -94,7 +93,6 @@ static bool read_uses(struct usage *usage, sqlite3 *profile, const char *sql, in
     if (use.element >= 0 && use.element < usage->elements && use.share > 0)
       g_array_append_val(seen, use);
   }
-  sqlite3_finalize(row);
   keep_owners(usage, seen);
   if (usage->owners > 1 && usage->uses->len >= FEWEST_USES) return true;
   g_array_set_size(usage->uses, 0);

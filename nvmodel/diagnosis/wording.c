@@ -1,11 +1,9 @@
 /* Turns a rule's text into SQL, and defines the functions that docs/rules.md lists. */
 #include "nvmodel/diagnosis/wording.h"
 
-#include "nvmodel/diagnosis/excerpts.h"
-#include "nvmodel/store/sql.h"
+#include "nvmodel/diagnosis/functions.h"
 #include "nvmodel/units/units.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* A brace in a string or a quoted name does not end the hole. */
@@ -52,7 +50,7 @@ static void spell(sqlite3_context *call, int count, sqlite3_value **arguments) {
 }
 
 static void place(sqlite3_context *call, int count, sqlite3_value **arguments) {
-  const char *path = (const char *)sqlite3_value_text(arguments[0]);
+  const char *path = sql_text_of(arguments[0]);
   if (!path) return;
   g_autofree char *name = g_path_get_basename(path);
   sqlite3_result_text(call, g_strdup_printf("%s:%d", name, sqlite3_value_int(arguments[count - 1])),
@@ -65,19 +63,11 @@ static void share_of_run(sqlite3_context *call, int count, sqlite3_value **argum
     sqlite3_result_double(call, sqlite3_value_double(arguments[count - 1]) / *thread_seconds);
 }
 
-static double *read_thread_seconds(sqlite3 *profile) {
-  double *seconds = g_new0(double, 1);
-  sqlite3_stmt *row = sql_prepare(profile, "SELECT thread_seconds FROM run_total");
-  if (sqlite3_step(row) == SQLITE_ROW) *seconds = sqlite3_column_double(row, 0);
-  sqlite3_finalize(row);
-  return seconds;
-}
-
 void wording_add_functions(sqlite3 *profile) {
   for (const struct unit *unit = units; unit < units + G_N_ELEMENTS(units); unit++)
     sqlite3_create_function(profile, unit->function, 1, SQL_PURE, (void *)unit, spell, NULL, NULL);
-  excerpts_add_functions(profile);
   sqlite3_create_function(profile, "place", 2, SQL_PURE, NULL, place, NULL, NULL);
-  sqlite3_create_function_v2(profile, "share_of_run", 1, SQL_PURE, read_thread_seconds(profile),
-                             share_of_run, NULL, NULL, g_free);
+  double seconds = sql_number(profile, "SELECT thread_seconds FROM run_total");
+  sqlite3_create_function_v2(profile, "share_of_run", 1, SQL_PURE,
+                             g_memdup2(&seconds, sizeof seconds), share_of_run, NULL, NULL, g_free);
 }

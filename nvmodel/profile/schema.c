@@ -3,7 +3,6 @@
 
 #include "nvmodel/profile/profile.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* A total that is a view stands for a table, and changes only by a migration. */
@@ -31,21 +30,13 @@ void schema_add_views(struct sql_output *output) {
   for (size_t i = 1; i < G_N_ELEMENTS(view_scripts); i++) sql_execute(output, view_scripts[i]);
 }
 
-static const char *next_text(sqlite3_stmt *rows) {
-  return sqlite3_step(rows) == SQLITE_ROW ? (const char *)sqlite3_column_text(rows, 0) : NULL;
-}
-
-static int format_of(sqlite3 *profile) {
-  sqlite3_stmt *row = sql_prepare(profile, "PRAGMA user_version");
-  int format = sqlite3_step(row) == SQLITE_ROW ? sqlite3_column_int(row, 0) : 0;
-  sqlite3_finalize(row);
-  return format;
-}
+static int format_of(sqlite3 *profile) { return (int)sql_number(profile, "PRAGMA user_version"); }
 
 /* SQLite keeps each definition as it was written, less the semicolon. */
 static bool has_views_of(sqlite3_stmt *definitions, const char *script) {
   while ((script = strstr(script, "CREATE VIEW "))) {
-    const char *stored = next_text(definitions);
+    const char *stored =
+        sqlite3_step(definitions) == SQLITE_ROW ? sql_text_at(definitions, 0) : NULL;
     if (!stored || !g_str_has_prefix(script, stored) || script[strlen(stored)] != ';') return false;
     script += strlen(stored);
   }
@@ -53,22 +44,19 @@ static bool has_views_of(sqlite3_stmt *definitions, const char *script) {
 }
 
 bool schema_is_current(sqlite3 *profile) {
-  sqlite3_stmt *definitions =
+  g_autoptr(sqlite3_stmt) definitions =
       sql_prepare(profile, "SELECT sql FROM sqlite_schema WHERE " IS_PLAIN_VIEW " ORDER BY rowid");
-  bool is_current = format_of(profile) == PROFILE_VERSION;
   for (size_t i = 0; i < G_N_ELEMENTS(view_scripts); i++)
-    is_current = is_current && has_views_of(definitions, view_scripts[i]);
-  sqlite3_finalize(definitions);
-  return is_current;
+    if (!has_views_of(definitions, view_scripts[i])) return false;
+  return format_of(profile) == PROFILE_VERSION;
 }
 
 static void drop_views(struct sql_output *output) {
-  sqlite3_stmt *drops = sql_prepare(
-      output->db,
-      "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE " IS_PLAIN_VIEW);
   g_autoptr(GString) script = g_string_new(NULL);
-  for (const char *drop; (drop = next_text(drops));) g_string_append(script, drop);
-  sqlite3_finalize(drops);
+  FOR_EACH_ROW(drop, output->db,
+               "SELECT printf('DROP VIEW \"%w\";', name) FROM sqlite_schema WHERE " IS_PLAIN_VIEW) {
+    g_string_append(script, sql_text_at(drop, 0));
+  }
   sql_execute(output, script->str);
 }
 

@@ -3,7 +3,6 @@
 
 #include "nvmodel/profile/schema.h"
 
-#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,18 +55,16 @@ char *sharing_without_homes(const char *text) {
   return g_regex_replace_literal(homes(), text, -1, 0, "~", 0, NULL);
 }
 
-static const char *text_of(sqlite3_value *value) { return (const char *)sqlite3_value_text(value); }
-
 static void without_homes(sqlite3_context *context, int count G_GNUC_UNUSED,
                           sqlite3_value **values) {
-  const char *text = text_of(values[0]);
+  const char *text = sql_text_of(values[0]);
   if (text) sqlite3_result_text(context, sharing_without_homes(text), -1, g_free);
 }
 
 /* The first word may be a launcher's name, which says less than the program's. */
 static void without_arguments(sqlite3_context *context, int count G_GNUC_UNUSED,
                               sqlite3_value **values) {
-  const char *command = text_of(values[0]), *program = text_of(values[1]);
+  const char *command = sql_text_of(values[0]), *program = sql_text_of(values[1]);
   if (!command) return;
   g_autofree char *word = g_strndup(command, strcspn(command, " "));
   char *shown = strchr(command, ' ') ? g_path_get_basename(program ? program : word)
@@ -77,7 +74,7 @@ static void without_arguments(sqlite3_context *context, int count G_GNUC_UNUSED,
 
 /* Tools open the sources by these paths, and know no `~`. */
 static void from_here(sqlite3_context *context, int count G_GNUC_UNUSED, sqlite3_value **values) {
-  const char *path = text_of(values[0]);
+  const char *path = sql_text_of(values[0]);
   g_autofree char *here = realpath(".", NULL);
   size_t home = path && here ? sharing_home_length(path) : 0;
   if (!home || sharing_home_length(here) != home || strncmp(path, here, home) != 0) {

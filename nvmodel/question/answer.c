@@ -1,8 +1,7 @@
 /* Puts a question's metric, clauses and grouping together. */
 #include "nvmodel/question/answer.h"
 
-#include "nvmodel/question/clause.h"
-#include "nvmodel/question/grouping.h"
+#include "nvmodel/question/parts.h"
 
 static bool prepare(struct answer *answer, struct query *query, const struct question *question) {
   answer->metric = metric_resolve(query, question->metric);
@@ -23,10 +22,11 @@ static bool prepare(struct answer *answer, struct query *query, const struct que
 bool answer_prepare(struct answer *answer, sqlite3 *profile, const struct question *question,
                     struct question_fault *fault) {
   *answer = (struct answer){0};
-  struct query query = query_new(profile, question->text, fault);
+  g_autoptr(GString) conditions = g_string_new(NULL), reading = g_string_new(NULL);
+  g_autoptr(GPtrArray) parameters = g_ptr_array_new_with_free_func(g_free);
+  struct query query = {profile, question->text, fault, conditions, parameters, reading, 0};
   bool prepared = prepare(answer, &query, question);
-  answer->reading = g_strdup(query.reading->str);
-  query_clear(&query);
+  answer->reading = g_strdup(reading->str);
   return prepared;
 }
 

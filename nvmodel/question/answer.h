@@ -2,7 +2,9 @@
 #ifndef PARLANCE_NVMODEL_QUESTION_ANSWER_H
 #define PARLANCE_NVMODEL_QUESTION_ANSWER_H
 
-#include "nvmodel/question/metric.h"
+#include "nvmodel/definitions/metrics.h"
+#include "nvmodel/question/parse.h"
+#include "nvmodel/store/sql.h"
 
 struct answer {
   const struct metric *metric;

@@ -1,9 +1,9 @@
 /* Finds a clause's noun and verb, and writes the SQL for the costs at which they were active. */
-#include "nvmodel/question/clause.h"
-
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/definitions/verbs.h"
 #include "nvmodel/question/lexicon.h"
 #include "nvmodel/question/names.h"
+#include "nvmodel/question/parts.h"
 
 #include <string.h>
 
@@ -15,18 +15,18 @@ static const char verbs_sql[] =
     "WHERE name LIKE '% %' AND name NOT LIKE 'is %' UNION SELECT sentence_verb FROM noun";
 
 struct sentence {
-  GPtrArray *terms; /* never empty */
-  char *verb;       /* NULL if there is none */
+  GArray *terms; /* never empty */
+  char *verb;    /* NULL if there is none */
   bool is_declared;
 };
 
 static enum role role_of(const struct sentence *sentence) {
-  return ((const struct term *)sentence->terms->pdata[0])->role;
+  return g_array_index(sentence->terms, struct term, 0).role;
 }
 
 /* `array flux` tells the array from the function. */
-static GPtrArray *find_noun(const struct query *query, const GPtrArray *lexicon, struct span noun,
-                            bool wants_data, bool *is_ambiguous) {
+static GArray *find_noun(const struct query *query, const GArray *lexicon, struct span noun,
+                         bool wants_data, bool *is_ambiguous) {
   const char *text = query->text;
   g_autofree char *whole = span_text(text, noun);
   struct span first = question_word(text, noun.start);
@@ -34,7 +34,7 @@ static GPtrArray *find_noun(const struct query *query, const GPtrArray *lexicon,
     struct span rest = {question_word(text, first.end).start, noun.end};
     g_autofree char *kind = span_text(text, first);
     g_autofree char *name = span_text(text, rest);
-    g_autoptr(GPtrArray) found = lexicon_find(
+    g_autoptr(GArray) found = lexicon_find(
         lexicon, (struct lookup){name, kind, span_is_quoted(text, rest), wants_data}, is_ambiguous);
     if (found->len) return g_steal_pointer(&found);
   }
@@ -56,24 +56,25 @@ static struct span words_after(const char *text, struct span noun, struct span p
 
 static bool is_verb(const struct query *query, const GPtrArray *verbs, struct span words) {
   g_autofree char *verb = span_text(query->text, words);
-  return g_ptr_array_find_with_equal_func((GPtrArray *)verbs, verb, g_str_equal, NULL);
+  return names_have(verbs, verb);
 }
 
 /* Paths are offered by their last part, as they are typed. */
-static GPtrArray *names_to_offer(const GPtrArray *lexicon, bool wants_data) {
+static GPtrArray *names_to_offer(const GArray *lexicon, bool wants_data) {
   GPtrArray *names = g_ptr_array_new();
-  for (int pass = 0; pass < 2; pass++)
-    for (guint i = 0; i < lexicon->len; i++) {
-      const struct term *term = lexicon->pdata[i];
+  for (int pass = 0; pass < 2; pass++) {
+    FOR_EACH(const struct term, term, lexicon) {
       bool is_first = (term->role != ROLE_SCOPE) == wants_data;
       if (is_first == pass || term->role == ROLE_LINE) continue;
       char *slash = strrchr(term->name, '/');
-      g_ptr_array_add(names, slash && strcmp(term->kind, "function") != 0 ? slash + 1 : term->name);
+      bool is_path = slash && strcmp(term->kind, "function") != 0;
+      g_ptr_array_add(names, is_path ? slash + 1 : (char *)term->name);
     }
+  }
   return names;
 }
 
-static bool fail_unknown_noun(struct query *query, const GPtrArray *lexicon, const GPtrArray *verbs,
+static bool fail_unknown_noun(struct query *query, const GArray *lexicon, const GPtrArray *verbs,
                               struct span phrase) {
   struct span noun = phrase;
   for (struct span part = phrase;
@@ -83,7 +84,7 @@ static bool fail_unknown_noun(struct query *query, const GPtrArray *lexicon, con
   return query_fail_unknown(query, noun, "noun", names, NAMES_MOST_SUGGESTIONS);
 }
 
-static bool fail_ambiguous(struct query *query, const GPtrArray *terms, struct span noun) {
+static bool fail_ambiguous(struct query *query, const GArray *terms, struct span noun) {
   g_autoptr(GPtrArray) names = terms_names(terms);
   g_autofree char *list = names_join(names, NAMES_MOST_CANDIDATES);
   return question_fail(query->fault, noun, "this fits more than one noun; choose from %s", list);
@@ -91,24 +92,24 @@ static bool fail_ambiguous(struct query *query, const GPtrArray *terms, struct s
 
 /* A verb that the program declared chooses among the noun's sentences, and is then spent. */
 static void apply_declared_verb(struct sentence *sentence) {
-  g_autoptr(GPtrArray) chosen = g_ptr_array_new();
-  for (guint i = 0; sentence->verb && i < sentence->terms->len; i++) {
-    struct term *term = sentence->terms->pdata[i];
-    if (g_strcmp0(term->verb, sentence->verb) == 0) g_ptr_array_add(chosen, term);
+  g_autoptr(GArray) chosen = g_array_new(FALSE, FALSE, sizeof(struct term));
+  FOR_EACH(const struct term, term, sentence->terms) {
+    if (term->verb && g_strcmp0(term->verb, sentence->verb) == 0)
+      g_array_append_vals(chosen, term, 1);
   }
   if (!chosen->len) return;
-  g_ptr_array_unref(sentence->terms);
+  g_array_unref(sentence->terms);
   sentence->terms = g_steal_pointer(&chosen);
   sentence->is_declared = true;
 }
 
 /* The noun is the longest start of the phrase that names something. VERBS is NULL after `of`. */
-static bool read_sentence(struct query *query, const GPtrArray *lexicon, const GPtrArray *verbs,
+static bool read_sentence(struct query *query, const GArray *lexicon, const GPtrArray *verbs,
                           struct span phrase, struct sentence *sentence) {
   for (struct span noun = phrase; !span_is_empty(noun);
        noun = without_last_word(query->text, noun)) {
     bool is_ambiguous = false;
-    g_autoptr(GPtrArray) terms = find_noun(query, lexicon, noun, !verbs, &is_ambiguous);
+    g_autoptr(GArray) terms = find_noun(query, lexicon, noun, !verbs, &is_ambiguous);
     if (!terms->len) continue;
     if (is_ambiguous) return fail_ambiguous(query, terms, noun);
     struct span verb = words_after(query->text, noun, phrase);
@@ -126,17 +127,16 @@ static bool read_sentence(struct query *query, const GPtrArray *lexicon, const G
 
 /* As a JSON array. Ids are numbers there; other keys are in hexadecimal, as they may be any bytes.
  */
-static int add_keys(struct query *query, const GPtrArray *terms, bool as_ids) {
+static int add_keys(struct query *query, const GArray *terms, bool as_ids) {
   g_autoptr(GString) list = g_string_new("[");
-  for (guint i = 0; i < terms->len; i++) {
-    const char *key = ((const struct term *)terms->pdata[i])->key;
-    if (i) g_string_append_c(list, ',');
+  FOR_EACH(const struct term, term, terms) {
+    if (list->len > 1) g_string_append_c(list, ',');
     if (as_ids) {
-      g_string_append_printf(list, "%" G_GINT64_FORMAT, g_ascii_strtoll(key, NULL, 10));
+      g_string_append_printf(list, "%" G_GINT64_FORMAT, g_ascii_strtoll(term->key, NULL, 10));
       continue;
     }
     g_string_append_c(list, '"');
-    for (; *key; key++) g_string_append_printf(list, "%02X", (unsigned char)*key);
+    for (const char *at = term->key; *at; at++) g_string_append_printf(list, "%02X", (guchar)*at);
     g_string_append_c(list, '"');
   }
   return query_add_parameter(query, g_string_append_c(list, ']')->str);
@@ -218,7 +218,7 @@ static void append_reading(struct query *query, const char *keyword,
                            const struct sentence *sentence) {
   g_autoptr(GPtrArray) names = terms_names(sentence->terms);
   g_autofree char *list = names_join(names, NAMES_MOST_SUGGESTIONS);
-  const struct term *first = sentence->terms->pdata[0];
+  const struct term *first = start_of_array(sentence->terms);
   if (names->len > 1)
     g_string_append_printf(query->reading, " %s {%s}", keyword, list);
   else
@@ -226,20 +226,20 @@ static void append_reading(struct query *query, const char *keyword,
   if (sentence->verb) g_string_append_printf(query->reading, " %s", sentence->verb);
 }
 
-static bool add_clause(struct query *query, const GPtrArray *lexicon, const GPtrArray *verbs,
+static bool add_clause(struct query *query, const GArray *lexicon, const GPtrArray *verbs,
                        const char *keyword, struct span phrase) {
   struct sentence sentence = {0};
   if (!read_sentence(query, lexicon, verbs, phrase, &sentence) || !sentence.terms) return false;
   (verbs ? append_while : append_of)(query, &sentence);
   append_reading(query, keyword, &sentence);
-  g_ptr_array_unref(sentence.terms);
+  g_array_unref(sentence.terms);
   g_free(sentence.verb);
   return true;
 }
 
 bool clauses_resolve(struct query *query, const struct question *question) {
   if (span_is_empty(question->of) && !question->clause_count) return true;
-  g_autoptr(GPtrArray) lexicon = lexicon_load(query);
+  g_autoptr(GArray) lexicon = lexicon_load(query);
   g_autoptr(GPtrArray) verbs = lexicon ? query_names(query, verbs_sql) : NULL;
   if (!verbs) return false;
   if (!span_is_empty(question->of) && !add_clause(query, lexicon, NULL, "of", question->of))

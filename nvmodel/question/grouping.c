@@ -1,7 +1,6 @@
 /* Declares the kinds that an answer can be broken down by. */
-#include "nvmodel/question/grouping.h"
-
-#include <string.h>
+#include "nvmodel/question/names.h"
+#include "nvmodel/question/parts.h"
 
 struct grouping {
   const char *kind;
@@ -77,18 +76,16 @@ static char *select_declared(struct query *query, const char *kind, const char *
 char *grouping_sql(struct query *query, struct span word, const char *figures) {
   g_autofree char *kind = span_text(query->text, word);
   g_string_append_printf(query->reading, " by %s", kind);
-  for (size_t i = 0; i < G_N_ELEMENTS(groupings); i++)
-    if (strcmp(groupings[i].kind, kind) == 0) return select_rows(query, &groupings[i], figures);
+  g_autoptr(GPtrArray) kinds = g_ptr_array_new();
+  for (size_t i = 0; i < G_N_ELEMENTS(groupings); i++) {
+    if (g_str_equal(groupings[i].kind, kind)) return select_rows(query, &groupings[i], figures);
+    g_ptr_array_add(kinds, (char *)groupings[i].kind);
+  }
   g_autoptr(GPtrArray) declared = query_names(query, "SELECT DISTINCT sentence_level FROM noun");
   if (!declared) return NULL;
-  if (g_ptr_array_find_with_equal_func(declared, kind, g_str_equal, NULL))
-    return select_declared(query, kind, figures);
-  g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-  for (size_t i = 0; i < G_N_ELEMENTS(groupings); i++)
-    g_ptr_array_add(kinds, (char *)groupings[i].kind);
+  if (names_have(declared, kind)) return select_declared(query, kind, figures);
   for (guint i = 0; i < declared->len; i++)
-    if (!g_ptr_array_find_with_equal_func(kinds, declared->pdata[i], g_str_equal, NULL))
-      g_ptr_array_add(kinds, declared->pdata[i]);
+    if (!names_have(kinds, declared->pdata[i])) g_ptr_array_add(kinds, declared->pdata[i]);
   query_fail_unknown(query, word, "kind", kinds, kinds->len);
   return NULL;
 }

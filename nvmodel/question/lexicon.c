@@ -1,6 +1,8 @@
 /* Lists a profile's nouns, and chooses the ones that a typed name stands for. */
 #include "nvmodel/question/lexicon.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/question/names.h"
 
 #include <string.h>
@@ -26,33 +28,16 @@ static enum role role_of(const char *kind, const char *key) {
   return g_strv_contains(objects, kind) ? ROLE_OBJECT : ROLE_SCOPE;
 }
 
-static void free_term(void *pointer) {
-  struct term *term = pointer;
-  g_free(term->kind);
-  g_free(term->name);
-  g_free(term->verb);
-  g_free(term->key);
-  g_free(term);
-}
-
-static void add_term(GPtrArray *terms, sqlite3_stmt *row) {
-  const char *kind = (const char *)sqlite3_column_text(row, 0);
-  const char *name = (const char *)sqlite3_column_text(row, 1);
-  const char *key = (const char *)sqlite3_column_text(row, 2);
-  if (!kind || !name) return;
-  struct term term = {role_of(kind, key), g_strdup(kind), g_strdup(name),
-                      g_strdup((const char *)sqlite3_column_text(row, 3)),
-                      g_strdup(key ? key : "")};
-  g_ptr_array_add(terms, g_memdup2(&term, sizeof term));
-}
-
-GPtrArray *lexicon_load(struct query *query) {
-  sqlite3_stmt *statement = query_prepare(query, terms_sql);
-  if (!statement) return NULL;
-  g_autoptr(GPtrArray) terms = g_ptr_array_new_with_free_func(free_term);
-  int status;
-  while ((status = sqlite3_step(statement)) == SQLITE_ROW) add_term(terms, statement);
-  return query_finish(query, statement, status) ? g_steal_pointer(&terms) : NULL;
+GArray *lexicon_load(struct query *query) {
+  g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(struct term));
+  FOR_EACH_ROW(row, query->profile, terms_sql) {
+    const char *kind = sql_text_at(row, 0), *name = sql_text_at(row, 1), *key = sql_text_at(row, 2);
+    if (!kind || !name) continue;
+    struct term term = {role_of(kind, key), g_intern_string(kind), g_intern_string(name),
+                        g_intern_string(sql_text_at(row, 3)), g_intern_string(key ? key : "")};
+    g_array_append_val(terms, term);
+  }
+  return query_has_failed(query) ? NULL : g_steal_pointer(&terms);
 }
 
 static bool is_data(const struct term *term) {
@@ -91,31 +76,30 @@ static int rank_term(const struct term *term, struct lookup lookup, bool as_patt
   return (is_wanted * STEP + (int)match) * STEP - (int)term->role;
 }
 
-static GPtrArray *best_terms(const GPtrArray *lexicon, struct lookup lookup, bool as_pattern) {
-  GPtrArray *found = g_ptr_array_new();
+static GArray *best_terms(const GArray *lexicon, struct lookup lookup, bool as_pattern) {
+  GArray *found = g_array_new(FALSE, FALSE, sizeof(struct term));
   int best = 1;
-  for (guint i = 0; i < lexicon->len; i++) {
-    int rank = rank_term(lexicon->pdata[i], lookup, as_pattern);
-    if (rank > best) g_ptr_array_set_size(found, 0);
-    if (rank >= best) g_ptr_array_add(found, lexicon->pdata[i]);
+  FOR_EACH(const struct term, term, lexicon) {
+    int rank = rank_term(term, lookup, as_pattern);
+    if (rank > best) g_array_set_size(found, 0);
+    if (rank >= best) g_array_append_vals(found, term, 1);
     best = MAX(best, rank);
   }
   return found;
 }
 
-GPtrArray *terms_names(const GPtrArray *terms) {
+GPtrArray *terms_names(const GArray *terms) {
   GPtrArray *names = g_ptr_array_new();
-  g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-  for (guint i = 0; i < terms->len; i++) {
-    const struct term *term = terms->pdata[i];
-    if (g_hash_table_add(seen, term->name)) g_ptr_array_add(names, term->name);
+  g_autoptr(GHashTable) seen = string_set_new();
+  FOR_EACH(const struct term, term, terms) {
+    if (g_hash_table_add(seen, (char *)term->name)) g_ptr_array_add(names, (char *)term->name);
   }
   return names;
 }
 
 /* A name is tried as it stands first, since `operator*` is no pattern. */
-GPtrArray *lexicon_find(const GPtrArray *lexicon, struct lookup lookup, bool *is_ambiguous) {
-  g_autoptr(GPtrArray) found = best_terms(lexicon, lookup, false);
+GArray *lexicon_find(const GArray *lexicon, struct lookup lookup, bool *is_ambiguous) {
+  g_autoptr(GArray) found = best_terms(lexicon, lookup, false);
   g_autoptr(GPtrArray) names = terms_names(found);
   *is_ambiguous = names->len > 1;
   if (found->len || lookup.is_literal || !strpbrk(lookup.typed, "*?"))

@@ -1,5 +1,5 @@
 /* Sums a metric in SQL, and says when the sum is measured and exact. */
-#include "nvmodel/question/metric.h"
+#include "nvmodel/question/parts.h"
 
 const struct metric *metric_resolve(struct query *query, struct span word) {
   g_autofree char *name = span_text(query->text, word);

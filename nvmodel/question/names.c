@@ -74,6 +74,10 @@ bool name_fits(const char *name, const char *pattern) {
   return false;
 }
 
+bool names_have(const GPtrArray *names, const char *name) {
+  return g_ptr_array_find_with_equal_func((GPtrArray *)names, name, g_str_equal, NULL);
+}
+
 char *names_join(const GPtrArray *names, unsigned most) {
   GString *list = g_string_new(NULL);
   for (guint i = 0; i < MIN(names->len, most); i++)
@@ -90,8 +94,7 @@ char *names_suggest(const GPtrArray *names, const char *typed) {
   int length = (int)strlen(typed);
   for (int distance = 0; distance <= MAX(2, length / 3) && distance < length; distance++)
     for (guint i = 0; i < names->len && near->len < NAMES_MOST_SUGGESTIONS; i++)
-      if (distances[i] == distance &&
-          !g_ptr_array_find_with_equal_func(near, names->pdata[i], g_str_equal, NULL))
+      if (distances[i] == distance && !names_have(near, names->pdata[i]))
         g_ptr_array_add(near, names->pdata[i]);
   if (!near->len) return NULL;
   g_autofree char *list = names_join(near, NAMES_MOST_SUGGESTIONS);

@@ -19,6 +19,8 @@ enum name_match name_match(const char *name, const char *typed);
 /* Whether NAME, with or without its namespaces or folders, fits a pattern with `*` and `?`. */
 bool name_fits(const char *name, const char *pattern);
 
+bool names_have(const GPtrArray *names, const char *name);
+
 /* The first few NAMES, quoted, and how many more there are. Free it with g_free. */
 char *names_join(const GPtrArray *names, unsigned most);
 

@@ -4,62 +4,35 @@
 #include "nvmodel/definitions/expansion.h"
 #include "nvmodel/question/names.h"
 
-struct query query_new(sqlite3 *profile, const char *text, struct question_fault *fault) {
-  return (struct query){.profile = profile,
-                        .text = text,
-                        .fault = fault,
-                        .conditions = g_string_new(NULL),
-                        .parameters = g_ptr_array_new_with_free_func(g_free),
-                        .reading = g_string_new(NULL)};
-}
-
-void query_clear(struct query *query) {
-  g_string_free(query->conditions, TRUE);
-  g_ptr_array_unref(query->parameters);
-  g_string_free(query->reading, TRUE);
-}
-
 int query_add_parameter(struct query *query, const char *value) {
   g_ptr_array_add(query->parameters, g_strdup(value));
   return (int)query->parameters->len;
 }
 
-static void blame_profile(struct query *query) {
+bool query_has_failed(struct query *query) {
+  if (!sqlite3_errcode(query->profile)) return false;
   *query->fault = (struct question_fault){
       .message = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
                                  sqlite3_db_filename(query->profile, "main"),
                                  sqlite3_errmsg(query->profile))};
+  return true;
 }
 
 sqlite3_stmt *query_prepare(struct query *query, const char *sql) {
-  sqlite3_stmt *statement = NULL;
   g_autofree char *expanded = definitions_expand(sql);
-  int status = sqlite3_prepare_v2(query->profile, expanded, -1, &statement, NULL);
+  g_autoptr(sqlite3_stmt) statement = sql_prepare(query->profile, expanded);
   int count = MIN(sqlite3_bind_parameter_count(statement), (int)query->parameters->len);
-  for (int i = 0; status == SQLITE_OK && i < count; i++)
-    status = sqlite3_bind_text(statement, i + 1, query->parameters->pdata[i], -1,
-                               SQLITE_TRANSIENT); /* NOLINT(performance-no-int-to-ptr) */
-  if (status == SQLITE_OK) return statement;
-  query_finish(query, statement, status);
-  return NULL;
-}
-
-bool query_finish(struct query *query, sqlite3_stmt *statement, int status) {
-  if (status != SQLITE_DONE) blame_profile(query);
-  sqlite3_finalize(statement);
-  return status == SQLITE_DONE;
+  for (int i = 0; i < count && !sqlite3_errcode(query->profile); i++)
+    sqlite3_bind_text(statement, i + 1, query->parameters->pdata[i], -1, SQLITE_TRANSIENT);
+  return query_has_failed(query) ? NULL : g_steal_pointer(&statement);
 }
 
 GPtrArray *query_names(struct query *query, const char *sql) {
-  sqlite3_stmt *statement = query_prepare(query, sql);
-  if (!statement) return NULL;
   g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-  int status;
-  while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-    const char *name = (const char *)sqlite3_column_text(statement, 0);
-    if (name) g_ptr_array_add(names, g_strdup(name));
+  FOR_EACH_ROW(row, query->profile, sql) {
+    if (sql_text_at(row, 0)) g_ptr_array_add(names, g_strdup(sql_text_at(row, 0)));
   }
-  return query_finish(query, statement, status) ? g_steal_pointer(&names) : NULL;
+  return query_has_failed(query) ? NULL : g_steal_pointer(&names);
 }
 
 bool query_fail_unknown(struct query *query, struct span at, const char *what,

@@ -4,9 +4,7 @@
 #define PARLANCE_NVMODEL_QUESTION_QUERY_H
 
 #include "nvmodel/question/parse.h"
-
-#include <glib.h>
-#include <sqlite3.h>
+#include "nvmodel/store/sql.h"
 
 struct query {
   sqlite3 *profile;
@@ -18,9 +16,6 @@ struct query {
   int arrays;            /* the parameter that lists the arrays asked about, or zero */
 };
 
-struct query query_new(sqlite3 *profile, const char *text, struct question_fault *fault);
-void query_clear(struct query *query);
-
 /* Copies VALUE, and returns the N to write as ?N. */
 int query_add_parameter(struct query *query, const char *value);
 
@@ -28,8 +23,8 @@ int query_add_parameter(struct query *query, const char *value);
  */
 sqlite3_stmt *query_prepare(struct query *query, const char *sql);
 
-/* Finalizes a statement whose last step gave STATUS. Sets the fault unless that was its end. */
-bool query_finish(struct query *query, sqlite3_stmt *statement, int status);
+/* Just after a call of SQLite: whether that failed, in which case the fault is now set. */
+bool query_has_failed(struct query *query);
 
 /* The first column of every row, or NULL with the fault set. */
 GPtrArray *query_names(struct query *query, const char *sql);

@@ -16,73 +16,40 @@ enum { FEWEST_FOR_OUTLIERS = 8, TRAITS_NAMED = 2 };
 struct census {
   struct traits traits;
   GArray *members;
-  GHashTable *member_index, *trait_index; /* each one more than the index */
   const char *unit;
 };
 
-static void read_scale(struct census *census, sqlite3_stmt *row) {
-  census->traits.sample_seconds = sqlite3_column_double(row, 0);
-  census->traits.usual_seconds = sqlite3_column_double(row, 1);
-  census->traits.usual_work = sqlite3_column_double(row, 2);
-}
-
-static void read_member(struct census *census, sqlite3_stmt *row) {
-  struct member member = {sqlite3_column_int(row, 1), sqlite3_column_int(row, 2),
-                          .seconds = sqlite3_column_double(row, 3),
-                          .wait_seconds = sqlite3_column_double(row, 4)};
-  g_array_append_val(census->members, member);
-  g_hash_table_insert(census->member_index, GINT_TO_POINTER(sqlite3_column_int(row, 0)),
-                      GUINT_TO_POINTER(census->members->len));
-  census->unit = g_intern_string((const char *)sqlite3_column_text(row, 5));
-}
-
-static void read_trait(struct census *census, sqlite3_stmt *row) {
-  struct traits *traits = &census->traits;
-  if (traits->count == MOST_TRAITS) return;
-  char *name = g_strdup((const char *)sqlite3_column_text(row, 0));
-  traits->names[traits->count] = name;
-  traits->is_work[traits->count++] = sqlite3_column_int(row, 1);
-  g_hash_table_insert(census->trait_index, name, GINT_TO_POINTER(traits->count));
-}
-
-static void read_amount(struct census *census, sqlite3_stmt *row) {
-  int member = GPOINTER_TO_INT(
-      g_hash_table_lookup(census->member_index, GINT_TO_POINTER(sqlite3_column_int(row, 0))));
-  int trait =
-      GPOINTER_TO_INT(g_hash_table_lookup(census->trait_index, sqlite3_column_text(row, 1)));
-  double amount = sqlite3_column_double(row, 2);
-  if (member && trait && isfinite(amount) && amount > 0)
-    g_array_index(census->members, struct member, member - 1).amounts[trait - 1] = amount;
-}
-
-/* Traits go by the largest share that any one member gives them, so that an outlier's stay. */
-static const struct {
-  const char *sql;
-  void (*read)(struct census *, sqlite3_stmt *);
-} readings[] = {
-    {"SELECT total(c.seconds * is_sampled) / total(c.count * is_sampled), total(c.seconds) / "
-     "count(DISTINCT member), "
-     "total(c.count * (name = 'iterates')) / count(DISTINCT member) "
-     "FROM cluster_costs c JOIN verb v ON v.id = c.verb",
-     read_scale},
-    {"SELECT member, number, coalesce(within_process, -1), total(seconds), total(wait_seconds), "
-     "unit "
-     "FROM cluster_members LEFT JOIN thread_total USING (thread) GROUP BY member ORDER BY 2, 3",
-     read_member},
-    {"SELECT trait, is_work FROM (SELECT trait, is_work, max(amount) AS most FROM cluster_traits "
-     "WHERE trait NOT NULL GROUP BY 1, 2) ORDER BY most / max(most) OVER (PARTITION BY is_work) "
-     "DESC, trait",
-     read_trait},
-    {"SELECT member, trait, amount FROM cluster_traits WHERE trait NOT NULL", read_amount},
-};
-
-static bool take_census(struct census *census, sqlite3 *profile) {
-  for (size_t i = 0; i < G_N_ELEMENTS(readings); i++) {
-    sqlite3_stmt *row = sql_prepare(profile, readings[i].sql);
-    while (sqlite3_step(row) == SQLITE_ROW) readings[i].read(census, row);
-    if (!row || sqlite3_finalize(row) != SQLITE_OK) return false;
+static bool read_traits(struct traits *traits, sqlite3 *profile) {
+  FOR_EACH_ROW(row, profile, "SELECT * FROM cluster_scale") {
+    traits->sample_seconds = sqlite3_column_double(row, 0);
+    traits->usual_seconds = sqlite3_column_double(row, 1);
+    traits->usual_work = sqlite3_column_double(row, 2);
   }
-  return true;
+  if (sqlite3_errcode(profile)) return false;
+  FOR_EACH_ROW(row, profile, "SELECT * FROM ranked_traits ORDER BY rowid") {
+    if (traits->count == MOST_TRAITS) break;
+    traits->names[traits->count] = g_intern_string(sql_text_at(row, 0));
+    traits->is_work[traits->count++] = sqlite3_column_int(row, 1);
+  }
+  return !sqlite3_errcode(profile);
+}
+
+static bool read_members(struct census *census, sqlite3 *profile) {
+  FOR_EACH_ROW(row, profile, "SELECT * FROM ordered_members ORDER BY rowid") {
+    struct member member = {sqlite3_column_int(row, 1), sqlite3_column_int(row, 2),
+                            .seconds = sqlite3_column_double(row, 3),
+                            .wait_seconds = sqlite3_column_double(row, 4)};
+    g_array_append_val(census->members, member);
+    census->unit = g_intern_string(sql_text_at(row, 5));
+  }
+  if (sqlite3_errcode(profile)) return false;
+  FOR_EACH_ROW(row, profile, "SELECT * FROM cluster_amounts") {
+    int member = sqlite3_column_int(row, 0), trait = sqlite3_column_int(row, 1);
+    double amount = sqlite3_column_double(row, 2);
+    if (trait < census->traits.count && isfinite(amount) && amount > 0)
+      g_array_index(census->members, struct member, member).amounts[trait] = amount;
+  }
+  return !sqlite3_errcode(profile);
 }
 
 static bool follows(const struct member *a, const struct member *b) {
@@ -143,13 +110,9 @@ static bool store_cluster(sqlite3 *profile, const struct census *census, const G
   g_autofree char *members = word_members(cluster->members);
   g_autofree char *apart =
       index ? word_difference(&census->traits, cluster, clusters->pdata[0]) : NULL;
-  char *sql =
-      sqlite3_mprintf("INSERT INTO thread_groups VALUES (%u, %Q, %Q, %u, %d, %.9f, %.9f, %Q)",
-                      index + 1, census->unit, members, size, is_outlier, seconds / size,
-                      seconds > 0 ? waiting / seconds : 0, apart);
-  bool is_stored = sqlite3_exec(profile, sql, NULL, NULL, NULL) == SQLITE_OK;
-  sqlite3_free(sql);
-  return is_stored;
+  return sql_run(profile, "INSERT INTO thread_groups VALUES (%u, %Q, %Q, %u, %d, %.9f, %.9f, %Q)",
+                 index + 1, census->unit, members, size, is_outlier, seconds / size,
+                 seconds > 0 ? waiting / seconds : 0, apart);
 }
 
 static bool store_clusters(sqlite3 *profile, const struct census *census) {
@@ -160,19 +123,13 @@ static bool store_clusters(sqlite3 *profile, const struct census *census) {
 }
 
 bool clusters_find(sqlite3 *profile, char **error) {
-  if (sqlite3_exec(profile, "SELECT 1 FROM temp.thread_groups", NULL, NULL, NULL) == SQLITE_OK)
+  if (sql_run(profile, "SELECT 1 FROM temp.thread_groups")) return true;
+  g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
+  struct census census = {.members = members};
+  if (sql_run(profile, "%s", clusters_sql) && read_traits(&census.traits, profile) &&
+      read_members(&census, profile) && store_clusters(profile, &census))
     return true;
-  struct census census = {.members = g_array_new(FALSE, FALSE, sizeof(struct member)),
-                          .member_index = g_hash_table_new(NULL, NULL),
-                          .trait_index =
-                              g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
-  bool is_found = sqlite3_exec(profile, clusters_sql, NULL, NULL, NULL) == SQLITE_OK &&
-                  take_census(&census, profile) && store_clusters(profile, &census);
-  if (!is_found)
-    *error = g_strdup_printf("the profile is damaged (%s); run the program again",
-                             sqlite3_errmsg(profile));
-  g_array_unref(census.members);
-  g_hash_table_unref(census.member_index);
-  g_hash_table_unref(census.trait_index);
-  return is_found;
+  *error = g_strdup_printf("the profile is damaged (%s); run the program again",
+                           sqlite3_errmsg(profile));
+  return false;
 }

@@ -45,5 +45,26 @@ UNION ALL
 SELECT member, 1, 'iterations in ' || p.name, total(count)
 FROM costs JOIN places p ON p.id = place WHERE verb_name = 'iterates' GROUP BY 1, 3;
 
+CREATE TEMP VIEW cluster_scale AS
+SELECT total(c.seconds * is_sampled) / total(c.count * is_sampled) AS sample_seconds,
+  total(c.seconds) / count(DISTINCT member) AS usual_seconds,
+  total(c.count * (name = 'iterates')) / count(DISTINCT member) AS usual_work
+FROM cluster_costs c JOIN verb v ON v.id = c.verb;
+
+CREATE TEMP TABLE ordered_members AS
+SELECT member, number, coalesce(within_process, -1), total(seconds), total(wait_seconds), unit
+FROM cluster_members LEFT JOIN thread_total USING (thread) GROUP BY member ORDER BY 2, 3;
+
+-- Traits go by the largest share that any one member gives them, so that an outlier's stay.
+CREATE TEMP TABLE ranked_traits AS
+SELECT trait, is_work
+FROM (SELECT trait, is_work, max(amount) AS most FROM cluster_traits WHERE trait NOT NULL GROUP BY 1, 2)
+ORDER BY most / max(most) OVER (PARTITION BY is_work) DESC, trait;
+
+-- By the positions in those two, from zero.
+CREATE TEMP VIEW cluster_amounts AS
+SELECT m.rowid - 1, t.rowid - 1, amount
+FROM cluster_traits CROSS JOIN ranked_traits t USING (trait) CROSS JOIN ordered_members m USING (member);
+
 CREATE TEMP TABLE thread_groups (id INTEGER, unit TEXT, members TEXT, size INTEGER,
   outlier INTEGER, seconds REAL, wait_share REAL, apart TEXT);

@@ -1,6 +1,8 @@
 /* Founds a cluster for each member that is unlike all so far, then lets the means settle. */
 #include "nvmodel/scaling/clusters_split.h"
 
+#include "nvmodel/containers/for_each.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -78,8 +80,7 @@ static GPtrArray *regroup(const struct traits *traits, const GArray *members, GP
     if (!nearest(traits, clusters, cluster->mean, reach)) found(clusters, cluster->mean);
   }
   g_ptr_array_unref(earlier);
-  for (unsigned i = 0; i < members->len; i++) {
-    struct member *member = &g_array_index(members, struct member, i);
+  FOR_EACH(struct member, member, members) {
     struct cluster *cluster = nearest(traits, clusters, member->amounts, reach);
     if (!cluster) cluster = found(clusters, member->amounts);
     g_ptr_array_add(cluster->members, member);

@@ -9,8 +9,8 @@ enum { MOST_TRAITS = 96 };
 
 struct traits {
   int count;
-  char *names[MOST_TRAITS];
-  bool is_work[MOST_TRAITS]; /* exact iterations, not seconds */
+  const char *names[MOST_TRAITS]; /* interned */
+  bool is_work[MOST_TRAITS];      /* exact iterations, not seconds */
   double sample_seconds;
   double usual_seconds, usual_work; /* of a member */
 };

@@ -1,8 +1,6 @@
 /* Reads the sums of observation.sql, and tells the kinds of lost time apart. */
 #include "nvmodel/scaling/observation.h"
 
-#include "nvmodel/store/sql.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -28,7 +26,7 @@ static double number(const struct reading *reading, const char *name) {
 }
 
 static const char *text(const struct reading *reading, const char *name) {
-  return g_intern_string((const char *)sqlite3_column_text(reading->row, column(reading, name)));
+  return g_intern_string(sql_text_at(reading->row, column(reading, name)));
 }
 
 static double work(const struct reading *reading, const char *name) {
@@ -142,10 +140,7 @@ static bool read_rows(struct reading *reading, sqlite3 *profile, const char *vie
 /* What no part explains is taken to be serial, so that the parts add up to the run. */
 static void add_remainder(struct observation *run) {
   double left = run->seconds;
-  GHashTableIter parts;
-  g_hash_table_iter_init(&parts, run->parts);
-  for (void *part; g_hash_table_iter_next(&parts, NULL, &part);)
-    left -= figures_seconds(part, run->threads);
+  FOR_EACH_ENTRY(part, run->parts) left -= figures_seconds(part.value, run->threads);
   struct figures *remainder = add_figures(run->parts, PART_OFF_PROCESSOR);
   remainder->name = "(start-up, off the processor)";
   remainder->busy = remainder->serial = fmax(left, 0);
@@ -158,7 +153,7 @@ struct observation *observation_read(sqlite3 *profile, const char *path, char **
   run->parts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_figures);
   run->arrays = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_figures);
   struct reading reading = {.run = run};
-  if (sqlite3_exec(profile, observation_sql, NULL, NULL, NULL) == SQLITE_OK &&
+  if (sql_run(profile, "%s", observation_sql) &&
       read_rows(&reading, profile, "scale_run", read_run) &&
       read_rows(&reading, profile, "scale_parts", read_part) &&
       read_rows(&reading, profile, "scale_loops", read_loop) &&

@@ -2,9 +2,8 @@
 #ifndef PARLANCE_NVMODEL_SCALING_OBSERVATION_H
 #define PARLANCE_NVMODEL_SCALING_OBSERVATION_H
 
-#include <glib.h>
-#include <sqlite3.h>
-#include <stdbool.h>
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/store/sql.h"
 
 /* The key of the time that no part explains. That of the code outside constructs is empty. */
 #define PART_OFF_PROCESSOR "-"

@@ -3,7 +3,6 @@
 
 #include "nvmodel/model/nouns.h"
 #include "nvmodel/scaling/laws.h"
-#include "nvmodel/store/sql.h"
 #include "nvmodel/units/units.h"
 
 #include <math.h>
@@ -85,13 +84,11 @@ static void add_measured_parts(struct results *results) {
                                 law_of_threads(study, key->data, run->threads, OUTLOOK_LIKELY),
                                 figures_seconds(figures_of(base->parts, key->data), base->threads),
                                 run->seconds, size_power_of(study, key->data)});
-  GHashTableIter arrays;
-  g_hash_table_iter_init(&arrays, run->arrays);
-  for (void *key, *array; g_hash_table_iter_next(&arrays, &key, &array);) {
-    const struct figures *before = figures_of(base->arrays, key);
+  FOR_EACH_ENTRY(array, run->arrays) {
+    const struct figures *before = figures_of(base->arrays, array.key);
     add_part(results,
-             &(struct part_row){true, "measured", run->size, run->threads, array,
-                                components_measured(before, array, run->threads),
+             &(struct part_row){true, "measured", run->size, run->threads, array.value,
+                                components_measured(before, array.value, run->threads),
                                 figures_seconds(before, base->threads), run->seconds, NAN});
   }
 }
@@ -159,7 +156,7 @@ static void add_prediction(struct results *results, double threads, double size)
 }
 
 static double largest(const GArray *values, double most) {
-  for (unsigned i = 0; i < values->len; i++) most = fmax(most, g_array_index(values, double, i));
+  FOR_EACH(const double, value, values) most = fmax(most, *value);
   return most;
 }
 
@@ -183,10 +180,8 @@ static void add_curves(struct results *results, struct scaling_targets targets) 
          least = series_at(study->by_size, 0)->size;
   double threads = largest(targets.threads, run->threads) / fewest;
   double sizes = largest(targets.sizes, series_last(study->by_size)->size) / least;
-  for (unsigned i = 0; i < targets.threads->len; i++)
-    add_point(results, "mark", g_array_index(targets.threads, double, i), run->size);
-  for (unsigned i = 0; i < targets.sizes->len; i++)
-    add_point(results, "mark", run->threads, g_array_index(targets.sizes, double, i));
+  FOR_EACH(const double, count, targets.threads) add_point(results, "mark", *count, run->size);
+  FOR_EACH(const double, size, targets.sizes) add_point(results, "mark", run->threads, *size);
   for (int i = 0; i <= CURVE_POINTS; i++) {
     double along = (double)i / CURVE_POINTS;
     if (study->by_threads->len > 1)

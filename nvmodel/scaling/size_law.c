@@ -108,18 +108,15 @@ static double busy_at(const struct study *study, const char *part, double size,
            pow(size / span.high_size,
                power_or(&span, span.low->busy, span.high->busy, span.usual_power));
   if (strcmp(part, PART_OFF_PROCESSOR) == 0) return remainder_at(study, &span, size, outlook);
-  if (!span.high->loops) return 0;
   double ratio = size / span.high_size, busy = 0;
   struct slowing slowing = {1, 1};
   if (outgrows(&span, size, study->shared_cache_bytes))
     slowing = beyond_shared_cache[outlook];
   else if (outgrows(&span, size, series_last(study->by_size)->cache_bytes))
     slowing = beyond_own_cache[outlook];
-  GHashTableIter loops;
-  g_hash_table_iter_init(&loops, span.high->loops);
-  for (void *key, *value; g_hash_table_iter_next(&loops, &key, &value);) {
-    const struct loop_figures *loop = value;
-    double power = power_of_loop(&span, key, ratio < 1 ? OUTLOOK_WORST - outlook : outlook);
+  FOR_EACH_ENTRY(each, span.high->loops) {
+    const struct loop_figures *loop = each.value;
+    double power = power_of_loop(&span, each.key, ratio < 1 ? OUTLOOK_WORST - outlook : outlook);
     double added = (loop->stalled - loop->scattered) * (slowing.streaming - 1) +
                    loop->scattered * (slowing.scattered - 1);
     busy += (loop->busy + added) * pow(ratio, fmin(power, STEEPEST));

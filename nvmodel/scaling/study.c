@@ -12,11 +12,9 @@
 #define RUN_MORE "run 'parlance scale --threads 1,2,4 -- COMMAND'"
 
 static void count_shared(GHashTable *one, GHashTable *other, int *shared, int *all) {
-  GHashTableIter keys;
-  g_hash_table_iter_init(&keys, one);
-  for (void *key, *figures; g_hash_table_iter_next(&keys, &key, &figures);) {
-    if (!((struct figures *)figures)->file) continue;
-    *shared += g_hash_table_contains(other, key);
+  FOR_EACH_ENTRY(noun, one) {
+    if (!((struct figures *)noun.value)->file) continue;
+    *shared += g_hash_table_contains(other, noun.key);
     ++*all;
   }
 }
@@ -89,8 +87,8 @@ static void gather_settings(struct study *study, const GPtrArray *runs) {
 /* The longest series is at the largest size that has it. */
 static void choose_series(struct study *study) {
   g_autoptr(GPtrArray) same_size = g_ptr_array_new();
-  for (unsigned i = 0; i < study->settings->len; i++) {
-    const struct observation *run = g_array_index(study->settings, struct setting, i).run;
+  FOR_EACH(const struct setting, setting, study->settings) {
+    const struct observation *run = setting->run;
     if (observation_is_oversubscribed(run)) continue;
     if (!same_size->len || series_last(same_size)->size != run->size) {
       g_ptr_array_set_size(same_size, 0);
@@ -104,21 +102,16 @@ static void choose_series(struct study *study) {
 }
 
 static char *word_shortage(const struct study *study) {
-  for (unsigned i = 0; i < study->settings->len; i++) {
-    const struct observation *run = g_array_index(study->settings, struct setting, i).run;
-    if (observation_is_oversubscribed(run))
+  FOR_EACH(const struct setting, setting, study->settings) {
+    if (observation_is_oversubscribed(setting->run))
       return g_strdup_printf("too few runs to fit, as %s has more threads than processors; run two "
                              "thread counts that the machine has room for, or two --sizes",
-                             run->path);
+                             setting->run->path);
   }
   int threads = series_last(study->by_threads)->threads;
   return g_strdup_printf("too few runs to fit, as all have %d thread%s and one size; " RUN_MORE
                          ", with {threads} in it unless it heeds OMP_NUM_THREADS, or give --sizes",
                          threads, threads == 1 ? "" : "s");
-}
-
-static double shared_cache_of(const struct observation *run) {
-  return run->shared_cache_bytes > 0 ? run->shared_cache_bytes : USUAL_SHARED_CACHE;
 }
 
 bool study_arrange(struct study *study, GPtrArray *runs, char **error) {
@@ -129,7 +122,8 @@ bool study_arrange(struct study *study, GPtrArray *runs, char **error) {
   g_ptr_array_sort(runs, compare_runs);
   gather_settings(study, runs);
   choose_series(study);
-  study->shared_cache_bytes = shared_cache_of(series_last(runs));
+  double cache_bytes = series_last(runs)->shared_cache_bytes;
+  study->shared_cache_bytes = cache_bytes > 0 ? cache_bytes : USUAL_SHARED_CACHE;
   if (study->by_threads->len < 2 && study->by_size->len < 2) *error = word_shortage(study);
   return !*error;
 }

@@ -1,7 +1,6 @@
 /* Fills an SQLite database in one transaction, and remembers the first failure. */
 #include "nvmodel/store/sql.h"
 
-#include <glib.h>
 #include <string.h>
 
 /* Starting a statement costs as much as a short row does. */
@@ -36,6 +35,21 @@ sqlite3_stmt *sql_prepare(sqlite3 *db, const char *query) {
   sqlite3_stmt *statement = NULL;
   sqlite3_prepare_v2(db, query, -1, &statement, NULL);
   return statement;
+}
+
+double sql_number(sqlite3 *db, const char *query) {
+  FOR_EACH_ROW(row, db, query) return sqlite3_column_double(row, 0);
+  return 0;
+}
+
+bool sql_run(sqlite3 *db, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  char *script = sqlite3_vmprintf(format, arguments);
+  va_end(arguments);
+  int status = script ? sqlite3_exec(db, script, NULL, NULL, NULL) : SQLITE_NOMEM;
+  sqlite3_free(script);
+  return status == SQLITE_OK;
 }
 
 /* Without locks: the file has one writer, and not every file system has them. */
@@ -78,10 +92,9 @@ static void insert(struct sql_output *output, sqlite3_stmt *statement,
 }
 
 static void end_batch(struct sql_output *output, struct batch *batch) {
-  sqlite3_stmt *one_row = batch->count ? prepare_insert(output, batch, 1) : NULL;
+  g_autoptr(sqlite3_stmt) one_row = batch->count ? prepare_insert(output, batch, 1) : NULL;
   for (size_t i = 0; i < batch->count; i += batch->columns)
     insert(output, one_row, batch->values + i, batch->columns);
-  sqlite3_finalize(one_row);
   sqlite3_finalize(batch->insert);
   g_string_chunk_free(batch->texts);
   g_free(batch);

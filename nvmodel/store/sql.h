@@ -2,6 +2,7 @@
 #ifndef PARLANCE_NVMODEL_STORE_SQL_H
 #define PARLANCE_NVMODEL_STORE_SQL_H
 
+#include <glib.h>
 #include <math.h>
 #include <sqlite3.h>
 #include <stdbool.h>
@@ -48,11 +49,30 @@ static inline struct sql_value sql_nonempty(const char *text) {
 /* Takes a pointer to anything that has an id, or NULL. */
 #define SQL_ID(item) sql_nonzero((item) ? (item)->id : 0)
 
+static inline const char *sql_text_at(sqlite3_stmt *row, int column) {
+  return (const char *)sqlite3_column_text(row, column);
+}
+
+static inline const char *sql_text_of(sqlite3_value *value) {
+  return (const char *)sqlite3_value_text(value);
+}
+
 /* The flags of a function that depends only on its arguments and the profile. */
 #define SQL_PURE (SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS)
 
 /* NULL on failure. That gives no rows, and may be bound and finalized like any statement. */
 sqlite3_stmt *sql_prepare(sqlite3 *db, const char *query);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)
+
+/* Just after it, sqlite3_errcode() is zero unless the query failed. */
+#define FOR_EACH_ROW(row, db, query)                                                               \
+  for (g_autoptr(sqlite3_stmt) row = sql_prepare(db, query); sqlite3_step(row) == SQLITE_ROW;)
+
+/* The first value of the first row, or zero. */
+double sql_number(sqlite3 *db, const char *query);
+
+/* Runs what sqlite3_mprintf() makes of its arguments. */
+bool sql_run(sqlite3 *db, const char *format, ...);
 
 /* A database being filled. After its first failure it does nothing, so callers check only once. */
 struct sql_output {

@@ -1,0 +1,11 @@
+/* The SQL functions that rules may call; docs/rules.md describes them. */
+#ifndef PARLANCE_NVMODEL_DIAGNOSIS_FUNCTIONS_H
+#define PARLANCE_NVMODEL_DIAGNOSIS_FUNCTIONS_H
+
+#include "nvmodel/store/sql.h"
+
+void wording_add_functions(sqlite3 *profile);      /* that spell figures */
+void excerpts_add_functions(sqlite3 *profile);     /* that read the program's source */
+void distribution_add_functions(sqlite3 *profile); /* that fit a distribution to an array's uses */
+
+#endif
