@@ -10,8 +10,6 @@ enum { MOST_BODY_LINES = 60 };
 
 extern const char figures_sql[], items_sql[];
 
-typedef void row_reader(struct side *side, sqlite3_stmt *row);
-
 static const char *text_at(struct side *side, sqlite3_stmt *row, int column) {
   const char *text = sql_text_at(row, column);
   return g_string_chunk_insert_const(side->texts, text ? text : "");
@@ -77,7 +75,8 @@ static void read_run(struct side *side, sqlite3_stmt *row) {
   side->lost_seconds = sqlite3_column_double(row, 4);
 }
 
-static bool read_rows(struct side *side, sqlite3 *profile, const char *sql, row_reader *read) {
+static bool read_rows(struct side *side, sqlite3 *profile, const char *sql,
+                      void (*read)(struct side *, sqlite3_stmt *)) {
   FOR_EACH_ROW(row, profile, sql) read(side, row);
   return !sqlite3_errcode(profile);
 }

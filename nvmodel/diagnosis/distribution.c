@@ -121,7 +121,7 @@ static void best_distribution(sqlite3_context *call, int count, sqlite3_value **
   struct usage usage =
       usage_of_array(sqlite3_context_db_handle(call), sqlite3_value_int64(arguments[count - 1]));
   if (usage.owners) sqlite3_result_text(call, describe_best(&usage), -1, sqlite3_free);
-  usage_clear(&usage);
+  g_array_unref(usage.uses);
 }
 
 static void interleaving(sqlite3_context *call, int count, sqlite3_value **arguments) {
@@ -136,7 +136,7 @@ static void interleaving(sqlite3_context *call, int count, sqlite3_value **argum
       if (next.cut < best.cut) best = next;
     }
   if (best.chunk) sqlite3_result_int64(call, best.chunk);
-  usage_clear(&usage);
+  g_array_unref(usage.uses);
 }
 
 void distribution_add_functions(sqlite3 *profile) {

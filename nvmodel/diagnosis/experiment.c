@@ -45,9 +45,8 @@ static sqlite3_stmt *prepare_query(sqlite3 *profile, const char *sql, const stru
 }
 
 static char *focus_of(const struct rule *rule) {
-  char *focus = g_strdup(rule_text(rule, "focus") ? rule_text(rule, "focus") : "SELECT * FROM run");
-  if (g_str_has_suffix(focus, ";")) focus[strlen(focus) - 1] = '\0';
-  return focus;
+  const char *focus = rule_text(rule, "focus") ? rule_text(rule, "focus") : "SELECT * FROM run";
+  return g_strndup(focus, strlen(focus) - g_str_has_suffix(focus, ";"));
 }
 
 /* The line break ends any comment in the text. */

@@ -18,22 +18,6 @@ struct search {
   char **error;
 };
 
-static bool execute(const struct search *search, const char *sql) {
-  if (sql_run(search->profile, "%s", sql)) return true;
-  *search->error = g_strdup_printf(DAMAGED, sqlite3_errmsg(search->profile));
-  return false;
-}
-
-static bool add_hypothesis(struct search *search, const struct rule *rule, int parent, int depth,
-                           bool is_tested) {
-  char *sql = sqlite3_mprintf(
-      "INSERT INTO hypothesis VALUES (%d, nullif(%d, 0), %d, %Q, %Q, %d, %d)", ++search->hypotheses,
-      parent, depth, rule->name, rule_text(rule, "title"), !!rule_text(rule, "advice"), is_tested);
-  bool is_added = execute(search, sql);
-  sqlite3_free(sql);
-  return is_added;
-}
-
 static bool holds(const struct search *search, int hypothesis) {
   g_autofree char *sql =
       g_strdup_printf("SELECT 1 FROM tested WHERE hypothesis = %d AND holds", hypothesis);
@@ -41,39 +25,48 @@ static bool holds(const struct search *search, int hypothesis) {
 }
 
 /* A user's rule is checked even where it is not tested, so that its faults show on any profile. */
-static bool refine(struct search *search, const char *name, int parent, int depth, bool is_true) {
-  g_autoptr(GPtrArray) children = rulebook_children(search->book, name);
-  for (unsigned i = 0; i < children->len && !*search->error; i++) {
-    const struct rule *rule = children->pdata[i];
-    if (!add_hypothesis(search, rule, parent, depth, is_true)) break;
-    int id = search->hypotheses;
-    bool is_sound =
-        is_true ? experiment_run(search->profile, rule, id, search->error)
-                : rule->is_built_in || experiment_check(search->profile, rule, search->error);
-    if (!is_sound && rule->is_built_in) {
-      g_autofree char *fault = *search->error;
-      *search->error = g_strdup_printf(DAMAGED, fault);
-    }
-    if (is_sound) refine(search, rule->name, id, depth + 1, holds(search, id));
+static bool test(const struct search *search, const struct rule *rule, int id, bool is_tested) {
+  bool is_sound = is_tested
+                      ? experiment_run(search->profile, rule, id, search->error)
+                      : rule->is_built_in || experiment_check(search->profile, rule, search->error);
+  if (!is_sound && rule->is_built_in) {
+    g_autofree char *fault = *search->error;
+    *search->error = g_strdup_printf(DAMAGED, fault);
   }
-  return !*search->error;
+  return is_sound;
 }
 
-static bool open_search(const struct search *search) {
-  wording_add_functions(search->profile);
-  excerpts_add_functions(search->profile);
-  distribution_add_functions(search->profile);
-  if (!execute(search, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
+static bool refine(struct search *search, const char *name, int parent, int depth, bool is_true) {
+  const char *insertion = "INSERT INTO hypothesis VALUES (%d, nullif(%d, 0), %d, %Q, %Q, %d, %d)";
+  g_autoptr(GPtrArray) children = rulebook_children(search->book, name);
+  for (unsigned i = 0; i < children->len; i++) {
+    const struct rule *rule = children->pdata[i];
+    int id = ++search->hypotheses;
+    if (!sql_run(search->profile, insertion, id, parent, depth, rule->name,
+                 rule_text(rule, "title"), !!rule_text(rule, "advice"), is_true))
+      return false;
+    if (!test(search, rule, id, is_true)) return false;
+    if (!refine(search, rule->name, id, depth + 1, holds(search, id))) return false;
+  }
+  return true;
+}
+
+static bool open_search(sqlite3 *profile) {
+  wording_add_functions(profile);
+  excerpts_add_functions(profile);
+  distribution_add_functions(profile);
+  if (!sql_run(profile, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
   for (const struct embedded_file *views = evidence_views; views->name; views++)
-    if (!execute(search, views->text)) return false;
-  return execute(search, opening_sql);
+    if (!sql_run(profile, "%s", views->text)) return false;
+  return sql_run(profile, "%s", opening_sql);
 }
 
 static bool run_search(sqlite3 *profile, const char *rules, bool narrows, char **error) {
   struct search search = {profile, rulebook_load(rules, error), 0, error};
   if (!search.book) return false;
-  bool is_done = open_search(&search) && refine(&search, NULL, 0, 0, true) &&
-                 (!narrows || execute(&search, narrowing_sql)) && execute(&search, closing_sql);
+  bool is_done = open_search(profile) && refine(&search, NULL, 0, 0, true) &&
+                 sql_run(profile, "%s%s", narrows ? narrowing_sql : "", closing_sql);
+  if (!is_done && !*error) *error = g_strdup_printf(DAMAGED, sqlite3_errmsg(profile));
   rulebook_free(search.book);
   return is_done;
 }

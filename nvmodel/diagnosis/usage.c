@@ -113,5 +113,3 @@ struct usage usage_in_loop(sqlite3 *profile, int64_t array, int64_t loop) {
   if (loop) read_uses(&usage, profile, loop_sql, array, loop);
   return usage;
 }
-
-void usage_clear(struct usage *usage) { g_array_unref(usage->uses); }

@@ -16,7 +16,7 @@ struct use {
 
 /* Owners are the threads, or else the ranks, that use the array much, numbered in order from 0. */
 struct usage {
-  GArray *uses;
+  GArray *uses; /* for the caller to free */
   int owners;
   bool is_by_ranks;
   int64_t elements, element_size;
@@ -28,7 +28,5 @@ struct usage {
 struct usage usage_of_array(sqlite3 *profile, int64_t array);
 /* Only from samples, whose addresses are exact. */
 struct usage usage_in_loop(sqlite3 *profile, int64_t array, int64_t loop);
-
-void usage_clear(struct usage *usage);
 
 #endif

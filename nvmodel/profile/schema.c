@@ -75,12 +75,11 @@ static struct sql_output copy_of(sqlite3 *profile) {
 
 sqlite3 *schema_upgraded_copy(sqlite3 *profile, char **failure) {
   struct sql_output copy = copy_of(profile);
-  int format = format_of(profile);
   sql_execute(&copy, "BEGIN");
   drop_views(&copy);
   sql_execute(&copy, metrics_sql);
-  for (int next = 2; next <= PROFILE_VERSION; next++)
-    if (next > format) sql_execute(&copy, migrations[next]);
+  for (int format = MAX(format_of(profile), 1); format < PROFILE_VERSION; format++)
+    sql_execute(&copy, migrations[format + 1]);
   schema_add_views(&copy);
   sql_execute(&copy, "PRAGMA user_version = " G_STRINGIFY(PROFILE_VERSION));
   sql_execute(&copy, "COMMIT; PRAGMA query_only = ON");

@@ -22,10 +22,14 @@ static bool prepare(struct answer *answer, struct query *query, const struct que
 bool answer_prepare(struct answer *answer, sqlite3 *profile, const struct question *question,
                     struct question_fault *fault) {
   *answer = (struct answer){0};
+  *fault = (struct question_fault){0};
   g_autoptr(GString) conditions = g_string_new(NULL), reading = g_string_new(NULL);
   g_autoptr(GPtrArray) parameters = g_ptr_array_new_with_free_func(g_free);
   struct query query = {profile, question->text, fault, conditions, parameters, reading, 0};
   bool prepared = prepare(answer, &query, question);
+  if (!prepared && !fault->message)
+    fault->message = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
+                                     sqlite3_db_filename(profile, "main"), sqlite3_errmsg(profile));
   answer->reading = g_strdup(reading->str);
   return prepared;
 }

@@ -239,7 +239,7 @@ static bool add_clause(struct query *query, const GArray *lexicon, const GPtrArr
 
 bool clauses_resolve(struct query *query, const struct question *question) {
   if (span_is_empty(question->of) && !question->clause_count) return true;
-  g_autoptr(GArray) lexicon = lexicon_load(query);
+  g_autoptr(GArray) lexicon = lexicon_load(query->profile);
   g_autoptr(GPtrArray) verbs = lexicon ? query_names(query, verbs_sql) : NULL;
   if (!verbs) return false;
   if (!span_is_empty(question->of) && !add_clause(query, lexicon, NULL, "of", question->of))

@@ -28,16 +28,16 @@ static enum role role_of(const char *kind, const char *key) {
   return g_strv_contains(objects, kind) ? ROLE_OBJECT : ROLE_SCOPE;
 }
 
-GArray *lexicon_load(struct query *query) {
+GArray *lexicon_load(sqlite3 *profile) {
   g_autoptr(GArray) terms = g_array_new(FALSE, FALSE, sizeof(struct term));
-  FOR_EACH_ROW(row, query->profile, terms_sql) {
+  FOR_EACH_ROW(row, profile, terms_sql) {
     const char *kind = sql_text_at(row, 0), *name = sql_text_at(row, 1), *key = sql_text_at(row, 2);
     if (!kind || !name) continue;
     struct term term = {role_of(kind, key), g_intern_string(kind), g_intern_string(name),
                         g_intern_string(sql_text_at(row, 3)), g_intern_string(key ? key : "")};
     g_array_append_val(terms, term);
   }
-  return query_has_failed(query) ? NULL : g_steal_pointer(&terms);
+  return sqlite3_errcode(profile) ? NULL : g_steal_pointer(&terms);
 }
 
 static bool is_data(const struct term *term) {

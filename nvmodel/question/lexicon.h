@@ -2,7 +2,7 @@
 #ifndef PARLANCE_NVMODEL_QUESTION_LEXICON_H
 #define PARLANCE_NVMODEL_QUESTION_LEXICON_H
 
-#include "nvmodel/question/query.h"
+#include "nvmodel/store/sql.h"
 
 /* How a noun is tied to costs. Of equally good matches, the earlier role wins. */
 enum role { ROLE_SCOPE, ROLE_ARRAY, ROLE_NO_ARRAY, ROLE_FIELD, ROLE_OBJECT, ROLE_LINE };
@@ -15,8 +15,8 @@ struct term {
   const char *key;  /* what `cost` has for it: a noun's id, with any field; or a file and line */
 };
 
-/* All the terms, or NULL with the fault set. */
-GArray *lexicon_load(struct query *query);
+/* All the terms, or NULL if the profile is damaged. */
+GArray *lexicon_load(sqlite3 *profile);
 
 struct lookup {
   const char *typed;

@@ -1,5 +1,5 @@
-/* Turns each part of a question into SQL. On failure, these set the query's fault and return NULL
- * or false. Free their texts with g_free. */
+/* Turns each part of a question into SQL, for g_free. On failure these return NULL or false, and
+ * set the query's fault unless the profile is to blame. */
 #ifndef PARLANCE_NVMODEL_QUESTION_PARTS_H
 #define PARLANCE_NVMODEL_QUESTION_PARTS_H
 

@@ -9,22 +9,13 @@ int query_add_parameter(struct query *query, const char *value) {
   return (int)query->parameters->len;
 }
 
-bool query_has_failed(struct query *query) {
-  if (!sqlite3_errcode(query->profile)) return false;
-  *query->fault = (struct question_fault){
-      .message = g_strdup_printf("'%s' is damaged (%s); make it again with 'parlance run'",
-                                 sqlite3_db_filename(query->profile, "main"),
-                                 sqlite3_errmsg(query->profile))};
-  return true;
-}
-
 sqlite3_stmt *query_prepare(struct query *query, const char *sql) {
   g_autofree char *expanded = definitions_expand(sql);
   g_autoptr(sqlite3_stmt) statement = sql_prepare(query->profile, expanded);
   int count = MIN(sqlite3_bind_parameter_count(statement), (int)query->parameters->len);
   for (int i = 0; i < count && !sqlite3_errcode(query->profile); i++)
     sqlite3_bind_text(statement, i + 1, query->parameters->pdata[i], -1, SQLITE_TRANSIENT);
-  return query_has_failed(query) ? NULL : g_steal_pointer(&statement);
+  return sqlite3_errcode(query->profile) ? NULL : g_steal_pointer(&statement);
 }
 
 GPtrArray *query_names(struct query *query, const char *sql) {
@@ -32,7 +23,7 @@ GPtrArray *query_names(struct query *query, const char *sql) {
   FOR_EACH_ROW(row, query->profile, sql) {
     if (sql_text_at(row, 0)) g_ptr_array_add(names, g_strdup(sql_text_at(row, 0)));
   }
-  return query_has_failed(query) ? NULL : g_steal_pointer(&names);
+  return sqlite3_errcode(query->profile) ? NULL : g_steal_pointer(&names);
 }
 
 bool query_fail_unknown(struct query *query, struct span at, const char *what,

@@ -19,14 +19,10 @@ struct query {
 /* Copies VALUE, and returns the N to write as ?N. */
 int query_add_parameter(struct query *query, const char *value);
 
-/* With the definitions and the parameters in. NULL, with the fault set, if the profile is damaged.
- */
+/* With the definitions and the parameters in. NULL if the profile is damaged. */
 sqlite3_stmt *query_prepare(struct query *query, const char *sql);
 
-/* Just after a call of SQLite: whether that failed, in which case the fault is now set. */
-bool query_has_failed(struct query *query);
-
-/* The first column of every row, or NULL with the fault set. */
+/* The first column of every row, or NULL if the profile is damaged. */
 GPtrArray *query_names(struct query *query, const char *sql);
 
 /* Fails for a word that is none of NAMES, and offers the nearest of them, or else the first MOST.

@@ -13,12 +13,6 @@ enum { FEWEST_FOR_OUTLIERS = 8, TRAITS_NAMED = 2 };
 
 #define OUTLYING_SHARE 0.01 /* of the members; a lone one is an outlier too */
 
-struct census {
-  struct traits traits;
-  GArray *members;
-  const char *unit;
-};
-
 static bool read_traits(struct traits *traits, sqlite3 *profile) {
   FOR_EACH_ROW(row, profile, "SELECT * FROM cluster_scale") {
     traits->sample_seconds = sqlite3_column_double(row, 0);
@@ -34,20 +28,19 @@ static bool read_traits(struct traits *traits, sqlite3 *profile) {
   return !sqlite3_errcode(profile);
 }
 
-static bool read_members(struct census *census, sqlite3 *profile) {
+static bool read_members(GArray *members, int trait_count, sqlite3 *profile) {
   FOR_EACH_ROW(row, profile, "SELECT * FROM ordered_members ORDER BY rowid") {
     struct member member = {sqlite3_column_int(row, 1), sqlite3_column_int(row, 2),
                             .seconds = sqlite3_column_double(row, 3),
                             .wait_seconds = sqlite3_column_double(row, 4)};
-    g_array_append_val(census->members, member);
-    census->unit = g_intern_string(sql_text_at(row, 5));
+    g_array_append_val(members, member);
   }
   if (sqlite3_errcode(profile)) return false;
   FOR_EACH_ROW(row, profile, "SELECT * FROM cluster_amounts") {
     int member = sqlite3_column_int(row, 0), trait = sqlite3_column_int(row, 1);
     double amount = sqlite3_column_double(row, 2);
-    if (trait < census->traits.count && isfinite(amount) && amount > 0)
-      g_array_index(census->members, struct member, member).amounts[trait] = amount;
+    if (trait < trait_count && isfinite(amount) && amount > 0)
+      g_array_index(members, struct member, member).amounts[trait] = amount;
   }
   return !sqlite3_errcode(profile);
 }
@@ -96,10 +89,10 @@ static char *word_difference(const struct traits *traits, const struct cluster *
   return g_string_free(text, FALSE);
 }
 
-static bool store_cluster(sqlite3 *profile, const struct census *census, const GPtrArray *clusters,
-                          unsigned index) {
+static bool store_cluster(sqlite3 *profile, const struct traits *traits, const GPtrArray *clusters,
+                          unsigned index, unsigned all) {
   const struct cluster *cluster = clusters->pdata[index];
-  unsigned size = cluster->members->len, all = census->members->len;
+  unsigned size = cluster->members->len;
   double seconds = 0, waiting = 0;
   for (unsigned i = 0; i < size; i++) {
     const struct member *member = cluster->members->pdata[i];
@@ -108,27 +101,28 @@ static bool store_cluster(sqlite3 *profile, const struct census *census, const G
   }
   bool is_outlier = index && all >= FEWEST_FOR_OUTLIERS && size <= fmax(1, OUTLYING_SHARE * all);
   g_autofree char *members = word_members(cluster->members);
-  g_autofree char *apart =
-      index ? word_difference(&census->traits, cluster, clusters->pdata[0]) : NULL;
-  return sql_run(profile, "INSERT INTO thread_groups VALUES (%u, %Q, %Q, %u, %d, %.9f, %.9f, %Q)",
-                 index + 1, census->unit, members, size, is_outlier, seconds / size,
+  g_autofree char *apart = index ? word_difference(traits, cluster, clusters->pdata[0]) : NULL;
+  return sql_run(profile,
+                 "INSERT INTO thread_groups SELECT %u, unit, %Q, %u, %d, %.9f, %.9f, %Q "
+                 "FROM cluster_members LIMIT 1",
+                 index + 1, members, size, is_outlier, seconds / size,
                  seconds > 0 ? waiting / seconds : 0, apart);
 }
 
-static bool store_clusters(sqlite3 *profile, const struct census *census) {
-  g_autoptr(GPtrArray) clusters = clusters_split(&census->traits, census->members);
+static bool make_groups(sqlite3 *profile) {
+  struct traits traits = {0};
+  g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
+  if (!sql_run(profile, "%s", clusters_sql) || !read_traits(&traits, profile) ||
+      !read_members(members, traits.count, profile))
+    return false;
+  g_autoptr(GPtrArray) clusters = clusters_split(&traits, members);
   for (unsigned i = 0; i < clusters->len; i++)
-    if (!store_cluster(profile, census, clusters, i)) return false;
+    if (!store_cluster(profile, &traits, clusters, i, members->len)) return false;
   return true;
 }
 
 bool clusters_find(sqlite3 *profile, char **error) {
-  if (sql_run(profile, "SELECT 1 FROM temp.thread_groups")) return true;
-  g_autoptr(GArray) members = g_array_new(FALSE, FALSE, sizeof(struct member));
-  struct census census = {.members = members};
-  if (sql_run(profile, "%s", clusters_sql) && read_traits(&census.traits, profile) &&
-      read_members(&census, profile) && store_clusters(profile, &census))
-    return true;
+  if (sql_run(profile, "SELECT 1 FROM temp.thread_groups") || make_groups(profile)) return true;
   *error = g_strdup_printf("the profile is damaged (%s); run the program again",
                            sqlite3_errmsg(profile));
   return false;

@@ -52,7 +52,7 @@ SELECT total(c.seconds * is_sampled) / total(c.count * is_sampled) AS sample_sec
 FROM cluster_costs c JOIN verb v ON v.id = c.verb;
 
 CREATE TEMP TABLE ordered_members AS
-SELECT member, number, coalesce(within_process, -1), total(seconds), total(wait_seconds), unit
+SELECT member, number, coalesce(within_process, -1), total(seconds), total(wait_seconds)
 FROM cluster_members LEFT JOIN thread_total USING (thread) GROUP BY member ORDER BY 2, 3;
 
 -- Traits go by the largest share that any one member gives them, so that an outlier's stay.

@@ -22,7 +22,7 @@ struct components {
   double seconds[COMPONENTS];
 };
 
-double components_total(const struct components *components);
+double components_total(struct components components);
 
 /* Sets FIGURES, measured on THREADS, against BASE, from the run with the fewest. */
 struct components components_measured(const struct figures *base, const struct figures *figures,

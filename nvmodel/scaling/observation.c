@@ -129,9 +129,8 @@ static void read_array(struct reading *reading) {
   array->synchronisation = number(reading, "exchanging") / threads;
 }
 
-static bool read_rows(struct reading *reading, sqlite3 *profile, const char *view,
+static bool read_rows(struct reading *reading, sqlite3 *profile, const char *sql,
                       void (*read)(struct reading *)) {
-  g_autofree char *sql = g_strconcat("SELECT * FROM ", view, NULL);
   reading->row = sql_prepare(profile, sql);
   while (sqlite3_step(reading->row) == SQLITE_ROW) read(reading);
   return reading->row && sqlite3_finalize(reading->row) == SQLITE_OK;
@@ -154,10 +153,10 @@ struct observation *observation_read(sqlite3 *profile, const char *path, char **
   run->arrays = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_figures);
   struct reading reading = {.run = run};
   if (sql_run(profile, "%s", observation_sql) &&
-      read_rows(&reading, profile, "scale_run", read_run) &&
-      read_rows(&reading, profile, "scale_parts", read_part) &&
-      read_rows(&reading, profile, "scale_loops", read_loop) &&
-      read_rows(&reading, profile, "scale_arrays", read_array)) {
+      read_rows(&reading, profile, "SELECT * FROM scale_run", read_run) &&
+      read_rows(&reading, profile, "SELECT * FROM scale_parts", read_part) &&
+      read_rows(&reading, profile, "SELECT * FROM scale_loops", read_loop) &&
+      read_rows(&reading, profile, "SELECT * FROM scale_arrays", read_array)) {
     add_remainder(run);
     return run;
   }

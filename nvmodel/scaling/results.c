@@ -30,10 +30,10 @@ static void note(struct results *results, const char *kind, const char *format, 
   SQL_INSERT(&results->output, "notes", sql_text(kind), sql_text(text));
 }
 
-static const char *why_of(const struct components *components, double whole) {
+static const char *why_of(struct components components, double whole) {
   static const char *const names[COMPONENTS] = {
       NULL, "serial part", "imbalance", "synchronisation", "bandwidth", "extra work"};
-  const double *seconds = components->seconds;
+  const double *seconds = components.seconds;
   double total = components_total(components), lost = total - seconds[COMPONENT_WORK];
   int worst = COMPONENT_SERIAL;
   for (int i = worst; i < COMPONENTS; i++)
@@ -52,7 +52,7 @@ struct part_row {
 
 static void add_part(struct results *results, const struct part_row *row) {
   const double *seconds = row->components.seconds;
-  double total = components_total(&row->components);
+  double total = components_total(row->components);
   if (total <= 0) return;
   bool is_compared = results->study.by_threads->len > 1 && row->base_seconds > 0;
   SQL_INSERT(&results->output, "part", sql_integer(row->is_array), sql_text(row->kind),
@@ -60,7 +60,7 @@ static void add_part(struct results *results, const struct part_row *row) {
              sql_text(row->noun->file), sql_nonzero(row->noun->line), sql_real(total),
              sql_finite(is_compared ? row->base_seconds / total : NAN),
              sql_real(total - seconds[COMPONENT_WORK]),
-             sql_text(why_of(&row->components, row->whole_seconds)), sql_real(seconds[0]),
+             sql_text(why_of(row->components, row->whole_seconds)), sql_real(seconds[0]),
              sql_real(seconds[1]), sql_real(seconds[2]), sql_real(seconds[3]), sql_real(seconds[4]),
              sql_real(seconds[5]), sql_finite(row->size_power));
 }
@@ -93,17 +93,11 @@ static void add_measured_parts(struct results *results) {
   }
 }
 
-static double part_seconds(const struct results *results, const char *part, double threads,
-                           double size, enum outlook outlook) {
-  struct components components = law_predict(&results->study, part, threads, size, outlook);
-  return components_total(&components);
-}
-
 static double run_seconds(const struct results *results, double threads, double size,
                           enum outlook outlook) {
   double seconds = 0;
   for (GList *key = results->parts; key; key = key->next)
-    seconds += part_seconds(results, key->data, threads, size, outlook);
+    seconds += components_total(law_predict(&results->study, key->data, threads, size, outlook));
   return seconds;
 }
 
@@ -139,18 +133,19 @@ static void add_prediction(struct results *results, double threads, double size)
   double whole = add_point(results, "predicted", threads, size);
   double fewest = series_at(study->by_threads, 0)->threads;
   for (GList *key = results->parts; key; key = key->next) {
+    struct components base = law_predict(study, key->data, fewest, size, OUTLOOK_LIKELY);
     struct part_row row = {false,
                            "predicted",
                            size,
                            threads,
                            figures_of(series_last(study->by_threads)->parts, key->data),
                            law_predict(study, key->data, threads, size, OUTLOOK_LIKELY),
-                           part_seconds(results, key->data, fewest, size, OUTLOOK_LIKELY),
+                           components_total(base),
                            whole,
                            NAN};
     add_part(results, &row);
     struct growth growth = law_of_size(study, key->data, size, OUTLOOK_LIKELY);
-    if (growth.leaves_cache && components_total(&row.components) > NOTABLE_LOSS * whole)
+    if (growth.leaves_cache && components_total(row.components) > NOTABLE_LOSS * whole)
       note_cache(results, row.noun, growth);
   }
 }
@@ -160,16 +155,11 @@ static double largest(const GArray *values, double most) {
   return most;
 }
 
-static void add_predictions(struct results *results, struct scaling_targets targets) {
+static void add_predictions_at(struct results *results, const GArray *threads, double size) {
   const GPtrArray *series = results->study.by_threads;
-  if (!targets.threads->len && !targets.sizes->len) return;
-  for (unsigned s = 0; s < MAX(targets.sizes->len, 1); s++)
-    for (unsigned t = 0; t < (targets.threads->len ? targets.threads->len : series->len); t++)
-      add_prediction(results,
-                     targets.threads->len ? g_array_index(targets.threads, double, t)
-                                          : series_at(series, t)->threads,
-                     targets.sizes->len ? g_array_index(targets.sizes, double, s)
-                                        : series_last(series)->size);
+  FOR_EACH(const double, count, threads) add_prediction(results, *count, size);
+  for (unsigned i = 0; !threads->len && i < series->len; i++)
+    add_prediction(results, series_at(series, i)->threads, size);
 }
 
 /* Both curves pass through the widest run of the series by threads. */
@@ -259,14 +249,16 @@ static char *check_targets(const struct study *study, struct scaling_targets tar
 }
 
 static void fill(struct results *results, struct scaling_targets targets) {
-  results->parts = g_list_sort(g_hash_table_get_keys(series_last(results->study.by_threads)->parts),
-                               (GCompareFunc)strcmp);
+  const struct observation *widest = series_last(results->study.by_threads);
+  results->parts = g_list_sort(g_hash_table_get_keys(widest->parts), (GCompareFunc)strcmp);
   sql_open(&results->output, ":memory:");
   sql_execute(&results->output, results_sql);
   add_runs(results);
   add_study(results, targets);
   add_measured_parts(results);
-  add_predictions(results, targets);
+  FOR_EACH(const double, size, targets.sizes) add_predictions_at(results, targets.threads, *size);
+  if (targets.threads->len && !targets.sizes->len)
+    add_predictions_at(results, targets.threads, widest->size);
   add_curves(results, targets);
   sql_finish(&results->output);
   g_list_free(results->parts);

@@ -10,9 +10,9 @@ struct stretch {
   double noise; /* of its busy time, as a share */
 };
 
-double components_total(const struct components *components) {
+double components_total(struct components components) {
   double total = 0;
-  for (int i = 0; i < COMPONENTS; i++) total += components->seconds[i];
+  for (int i = 0; i < COMPONENTS; i++) total += components.seconds[i];
   return total;
 }
 
