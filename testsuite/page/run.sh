@@ -5,8 +5,7 @@ for file; do tests+=("$(realpath "$file")"); done
 source "$(dirname "$0")/../check.sh"
 source "$ROOT/testsuite/viewer/fixture.sh"
 
-CHROMIUM=${CHROMIUM:-$(command -v chromium)} || skip "no chromium; ./dev test installs it"
-[[ -d $ROOT/node_modules/playwright-core ]] || skip "no playwright-core; ./dev test installs it"
+CHROMIUM=${CHROMIUM:-$(command -v chromium)}
 ((${#tests[@]})) || tests=("$HERE"/*.test.js)
 
 # page NAME [OPTION...]: from NAME.parlance.
