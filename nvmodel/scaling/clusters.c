@@ -89,9 +89,9 @@ static char *word_difference(const struct traits *traits, const struct cluster *
   return g_string_free(text, FALSE);
 }
 
-static bool store_cluster(sqlite3 *profile, const struct traits *traits, const GPtrArray *clusters,
-                          unsigned index, unsigned all) {
-  const struct cluster *cluster = clusters->pdata[index];
+static bool store_cluster(sqlite3 *profile, const struct traits *traits,
+                          const struct cluster *clusters, unsigned index, unsigned all) {
+  const struct cluster *cluster = &clusters[index];
   unsigned size = cluster->members->len;
   double seconds = 0, waiting = 0;
   for (unsigned i = 0; i < size; i++) {
@@ -101,7 +101,7 @@ static bool store_cluster(sqlite3 *profile, const struct traits *traits, const G
   }
   bool is_outlier = index && all >= FEWEST_FOR_OUTLIERS && size <= fmax(1, OUTLYING_SHARE * all);
   g_autofree char *members = word_members(cluster->members);
-  g_autofree char *apart = index ? word_difference(traits, cluster, clusters->pdata[0]) : NULL;
+  g_autofree char *apart = index ? word_difference(traits, cluster, &clusters[0]) : NULL;
   return sql_run(profile,
                  "INSERT INTO thread_groups SELECT %u, unit, %Q, %u, %d, %.9f, %.9f, %Q "
                  "FROM cluster_members LIMIT 1",
@@ -115,9 +115,9 @@ static bool make_groups(sqlite3 *profile) {
   if (!sql_run(profile, "%s", clusters_sql) || !read_traits(&traits, profile) ||
       !read_members(members, traits.count, profile))
     return false;
-  g_autoptr(GPtrArray) clusters = clusters_split(&traits, members);
+  g_autoptr(GArray) clusters = clusters_split(&traits, members);
   for (unsigned i = 0; i < clusters->len; i++)
-    if (!store_cluster(profile, &traits, clusters, i, members->len)) return false;
+    if (!store_cluster(profile, &traits, (void *)clusters->data, i, members->len)) return false;
   return true;
 }
 

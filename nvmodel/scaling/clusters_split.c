@@ -30,16 +30,12 @@ static double distance(const struct traits *traits, const double *a, const doubl
   return most;
 }
 
-static void free_cluster(void *cluster) {
-  g_ptr_array_unref(((struct cluster *)cluster)->members);
-  g_free(cluster);
-}
+static void clear_cluster(void *item) { g_ptr_array_unref(((struct cluster *)item)->members); }
 
-static struct cluster *nearest(const struct traits *traits, const GPtrArray *clusters,
+static struct cluster *nearest(const struct traits *traits, const GArray *clusters,
                                const double *amounts, double reach) {
   struct cluster *best = NULL;
-  for (unsigned i = 0; i < clusters->len; i++) {
-    struct cluster *cluster = clusters->pdata[i];
+  FOR_EACH(struct cluster, cluster, clusters) {
     double away = distance(traits, amounts, cluster->mean);
     if (away > reach) continue;
     best = cluster;
@@ -48,12 +44,11 @@ static struct cluster *nearest(const struct traits *traits, const GPtrArray *clu
   return best;
 }
 
-static struct cluster *found(GPtrArray *clusters, const double *amounts) {
-  struct cluster *cluster = g_new(struct cluster, 1);
-  cluster->members = g_ptr_array_new();
-  memcpy(cluster->mean, amounts, sizeof cluster->mean);
-  g_ptr_array_add(clusters, cluster);
-  return cluster;
+static struct cluster *found(GArray *clusters, const double *amounts) {
+  struct cluster cluster = {.members = g_ptr_array_new()};
+  memcpy(cluster.mean, amounts, sizeof cluster.mean);
+  g_array_append_val(clusters, cluster);
+  return &g_array_index(clusters, struct cluster, clusters->len - 1);
 }
 
 static void take_mean(struct cluster *cluster) {
@@ -66,20 +61,19 @@ static void take_mean(struct cluster *cluster) {
 }
 
 static int compare_sizes(const void *left, const void *right) {
-  const struct cluster *const *a = left, *const *b = right;
-  return (int)(*b)->members->len - (int)(*a)->members->len;
+  const struct cluster *a = left, *b = right;
+  return (int)b->members->len - (int)a->members->len;
 }
 
-/* Takes EARLIER, whose means begin the new clusters, but for those within reach of a larger one's.
+/* The means of EARLIER begin the new clusters, but for those within reach of a larger one's.
  * Returns NULL as soon as there are far too many. */
-static GPtrArray *regroup(const struct traits *traits, const GArray *members, GPtrArray *earlier,
-                          double reach) {
-  g_autoptr(GPtrArray) clusters = g_ptr_array_new_with_free_func(free_cluster);
-  for (unsigned i = 0; i < earlier->len; i++) {
-    const struct cluster *cluster = earlier->pdata[i];
+static GArray *regroup(const struct traits *traits, const GArray *members, const GArray *earlier,
+                       double reach) {
+  g_autoptr(GArray) clusters = g_array_new(FALSE, FALSE, sizeof(struct cluster));
+  g_array_set_clear_func(clusters, clear_cluster);
+  FOR_EACH(const struct cluster, cluster, earlier) {
     if (!nearest(traits, clusters, cluster->mean, reach)) found(clusters, cluster->mean);
   }
-  g_ptr_array_unref(earlier);
   FOR_EACH(struct member, member, members) {
     struct cluster *cluster = nearest(traits, clusters, member->amounts, reach);
     if (!cluster) cluster = found(clusters, member->amounts);
@@ -87,21 +81,22 @@ static GPtrArray *regroup(const struct traits *traits, const GArray *members, GP
     if (clusters->len > 4 * MOST_CLUSTERS) return NULL;
   }
   for (unsigned i = clusters->len; i-- > 0;) {
-    struct cluster *cluster = clusters->pdata[i];
+    struct cluster *cluster = &g_array_index(clusters, struct cluster, i);
     take_mean(cluster);
-    if (!cluster->members->len) g_ptr_array_remove_index(clusters, i);
+    if (!cluster->members->len) g_array_remove_index(clusters, i);
   }
-  g_ptr_array_sort(clusters, compare_sizes);
+  g_array_sort(clusters, compare_sizes);
   return g_steal_pointer(&clusters);
 }
 
 /* Where members differ in too many ways to read, only the larger differences count. */
-GPtrArray *clusters_split(const struct traits *traits, const GArray *members) {
+GArray *clusters_split(const struct traits *traits, const GArray *members) {
   for (int widening = 0;; widening++) {
-    GPtrArray *clusters = g_ptr_array_new();
-    for (int round = 0; clusters && round < SETTLING_ROUNDS; round++)
-      clusters = regroup(traits, members, clusters, pow(1.4, widening));
-    if (clusters && clusters->len <= MOST_CLUSTERS) return clusters;
-    if (clusters) g_ptr_array_unref(clusters);
+    g_autoptr(GArray) clusters = NULL;
+    for (int round = 0; round < SETTLING_ROUNDS; round++) {
+      g_autoptr(GArray) earlier = clusters;
+      if (!(clusters = regroup(traits, members, earlier, pow(1.4, widening)))) break;
+    }
+    if (clusters && clusters->len <= MOST_CLUSTERS) return g_steal_pointer(&clusters);
   }
 }

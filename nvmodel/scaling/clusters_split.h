@@ -30,6 +30,6 @@ struct cluster {
 double traits_distance(const struct traits *traits, int trait, double a, double b);
 
 /* Returns the clusters of MEMBERS, the largest first. */
-GPtrArray *clusters_split(const struct traits *traits, const GArray *members);
+GArray *clusters_split(const struct traits *traits, const GArray *members);
 
 #endif

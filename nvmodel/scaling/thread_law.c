@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-/* A part at two neighbouring thread counts, and at the fewest. */
+/* A part at two neighbouring thread counts. */
 struct stretch {
-  const struct figures *base, *low, *high;
+  const struct figures *low, *high;
   double low_threads, high_threads;
   double noise; /* of its busy time, as a share */
 };
@@ -112,12 +112,9 @@ static struct stretch stretch_around(const struct study *study, const char *part
   const struct observation *low = series_at(series, index - 1), *high = series_at(series, index);
   const struct figures *figures = figures_of(high->parts, part);
   double samples = high->samples * figures->busy / (high->seconds * high->threads);
-  return (struct stretch){figures_of(series_at(series, 0)->parts, part),
-                          figures_of(low->parts, part),
-                          figures,
-                          low->threads,
-                          high->threads,
-                          hypot(study->noise, 1 / sqrt(samples + 1))};
+  double noise = hypot(study->noise, 1 / sqrt(samples + 1));
+  return (struct stretch){figures_of(low->parts, part), figures, low->threads, high->threads,
+                          noise};
 }
 
 struct components law_of_threads(const struct study *study, const char *part, double threads,
