@@ -11,9 +11,9 @@
 
 #define TABLE_SECTION ".parlance_tables"
 #define TABLE_MAGIC "PRLNTBL"
-#define TABLE_VERSION 2
+#define TABLE_VERSION 3
 /* Follows a function's name in that of its copy, whose callers keep its counts. */
-#define TABLE_CLONE_SUFFIX "__parlance_twin"
+#define TABLE_CLONE_SUFFIX "__parlance_clone"
 /* An absent index or slot. */
 #define TABLE_NONE UINT32_MAX
 

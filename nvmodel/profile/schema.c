@@ -8,7 +8,7 @@
 /* A total that is a view stands for a table, and changes only by a migration. */
 #define IS_PLAIN_VIEW "type = 'view' AND name NOT GLOB '*_total'"
 
-/* Each makes the format of its index out of the one before. A released one never changes. */
+/* Each makes the format of its index out of the one before. */
 static const char *const migrations[] = {
     [2] = to_format_2_sql, [3] = to_format_3_sql, [4] = to_format_4_sql};
 G_STATIC_ASSERT(G_N_ELEMENTS(migrations) == PROFILE_VERSION + 1);
