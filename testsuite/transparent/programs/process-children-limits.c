@@ -72,8 +72,10 @@ int main(int argc, char **argv) {
   if (!syscall(SYS_fork)) _exit(work(NULL));
   reap("raw fork");
   run_daemon();
-  limit(RLIMIT_AS, 192 << 20);
-  limit(RLIMIT_DATA, 192 << 20);
+  // Too little for the runtime's tables unless they shrink. The address map takes 20 to 40 MiB more
+  // when the random layout puts the stack or the heap across a boundary of 256 MiB.
+  limit(RLIMIT_AS, 256 << 20);
+  limit(RLIMIT_DATA, 256 << 20);
   limit(RLIMIT_FSIZE, 0);
   limit(RLIMIT_NOFILE, 4);
   limit(RLIMIT_SIGPENDING, 0);
