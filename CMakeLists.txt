@@ -25,8 +25,8 @@ set(CMAKE_INSTALL_DOCDIR share/doc/parlance CACHE STRING "Documentation, under t
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON) # LLVM's folder need not be one that the loader searches.
 include(cmake/Coverage.cmake)
-include(cmake/Embed.cmake)
 include(cmake/Sanitize.cmake)
+include(cmake/Embed.cmake) # After those two, whose options its program needs.
 enable_testing()
 
 foreach(part instrumenter/pass instrumenter/wrapper maprt nvmodel nvmodel/question
