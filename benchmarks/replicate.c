@@ -1,5 +1,6 @@
 /* Copies one real segment into a folder as each rank of a large job, to time their merging.
  * Ranks of messages are moved along, so that each rank has neighbours of its own. */
+#include "format/records.h"
 #include "format/segment.h"
 
 #include <err.h>

@@ -4,7 +4,7 @@
 #include "cli/checkup/trial.h"
 #include "cli/launch/preload.h"
 #include "cli/system/companion.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "instrumenter/wrapper/invocation/settings.h"
 #include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/containers/for_each.h"

@@ -2,7 +2,7 @@
 #include "cli/checkup/trial.h"
 
 #include "cli/usage/message.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 #include "viewer/data/rows.h"

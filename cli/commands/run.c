@@ -3,7 +3,7 @@
 #include "cli/profiles/output.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "nvmodel/profile/profile.h"
 
 #include <stdlib.h>

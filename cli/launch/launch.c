@@ -14,7 +14,7 @@
 #include "cli/steering/control_file.h"
 #include "cli/system/launcher.h"
 #include "cli/usage/message.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "instrumenter/wrapper/system/proc.h"
 #include "instrumenter/wrapper/system/process.h"
 #include "nvmodel/model/count_scales.h"

@@ -3,7 +3,7 @@
 
 #include "cli/usage/message.h"
 #include "format/auditing.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "instrumenter/wrapper/system/proc.h"
 
 #include <errno.h>

@@ -4,7 +4,7 @@
 
 #include "cli/system/launcher.h"
 #include "cli/usage/message.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/merge/quarantine.h"
 

@@ -1,6 +1,7 @@
 /* Makes, inspects, copies and removes folders of segments. Only their headers are understood. */
 #include "cli/profiles/segments.h"
 
+#include "format/settings.h"
 #include "instrumenter/wrapper/system/scratch.h"
 #include "nvmodel/segments/segment_file.h"
 

@@ -1,7 +1,7 @@
 /* Senders take turns through a lock on the file, which no program ever asks for. */
 #include "cli/steering/control_file.h"
 
-#include "format/segment.h"
+#include "format/settings.h"
 #include "instrumenter/wrapper/system/scratch.h"
 
 #include <errno.h>

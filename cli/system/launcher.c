@@ -2,7 +2,7 @@
  * Open MPI's only what it is told to. */
 #include "cli/system/launcher.h"
 
-#include "format/segment.h"
+#include "format/settings.h"
 
 #include <glib.h>
 #include <stdbool.h>

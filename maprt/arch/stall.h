@@ -1,7 +1,7 @@
 // Finds the memory operand that held a sampled thread up, from its saved registers alone.
 #pragma once
 
-#include "format/segment.h"
+#include "format/records.h"
 
 #include <stdbool.h>
 #include <stdint.h>

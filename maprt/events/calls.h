@@ -4,6 +4,7 @@
 #ifndef PARLANCE_MAPRT_EVENTS_CALLS_H
 #define PARLANCE_MAPRT_EVENTS_CALLS_H
 
+#include "format/records.h"
 #include "format/segment.h"
 #include "maprt/os/system.h"
 

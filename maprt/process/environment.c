@@ -3,7 +3,7 @@
 #include "maprt/process/environment.h"
 
 #include "format/auditing.h"
-#include "format/segment.h"
+#include "format/settings.h"
 #include "maprt/elf/dynamic.h"
 
 #include <limits.h>

@@ -1,6 +1,7 @@
 /* Starts and ends the recording of a process and of its threads. */
 #include "maprt/process/process.h"
 
+#include "format/settings.h"
 #include "maprt/counting/units.h"
 #include "maprt/events/heap.h"
 #include "maprt/events/locks.h"

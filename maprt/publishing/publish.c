@@ -1,6 +1,7 @@
 /* The name of the segment's file, and the moment of its creation. */
 #include "maprt/publishing/publish.h"
 
+#include "format/settings.h"
 #include "maprt/publishing/copies.h"
 #include "maprt/publishing/machine.h"
 #include "maprt/segment/segment.h"

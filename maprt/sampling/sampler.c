@@ -2,6 +2,7 @@
  * an exec, and a child inherits neither. */
 #include "maprt/sampling/sampler.h"
 
+#include "format/settings.h"
 #include "maprt/arch/stall.h"
 #include "maprt/events/heap.h"
 #include "maprt/publishing/publish.h"

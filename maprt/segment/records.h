@@ -2,6 +2,7 @@
 #ifndef PARLANCE_MAPRT_SEGMENT_RECORDS_H
 #define PARLANCE_MAPRT_SEGMENT_RECORDS_H
 
+#include "format/records.h"
 #include "maprt/segment/segment.h"
 
 enum { RECORDS_FIRST_BUCKETS = 128, RECORDS_PER_RUN = 4 };

@@ -2,6 +2,8 @@
  * nothing more, so that its trace is whole up to a known time. */
 #include "maprt/trace/trace.h"
 
+#include "format/settings.h"
+
 #include <stdlib.h>
 
 enum { GRANT = 32 };

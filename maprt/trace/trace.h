@@ -3,6 +3,7 @@
 #ifndef PARLANCE_MAPRT_TRACE_TRACE_H
 #define PARLANCE_MAPRT_TRACE_TRACE_H
 
+#include "format/events.h"
 #include "maprt/team/team.h"
 
 enum { TRACED_DEPTH = 64 };

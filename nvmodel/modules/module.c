@@ -2,6 +2,7 @@
 #include "nvmodel/modules/module.h"
 
 #include "format/copies.h"
+#include "format/settings.h"
 
 #include <string.h>
 #include <sys/stat.h>

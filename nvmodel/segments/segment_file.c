@@ -2,6 +2,7 @@
  * that outlives the run may still be writing. */
 #include "nvmodel/segments/segment_file.h"
 
+#include "format/settings.h"
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"
 

@@ -3,6 +3,8 @@
 #define PARLANCE_NVMODEL_SEGMENTS_SEGMENT_FILE_H
 
 #include "format/control.h"
+#include "format/events.h"
+#include "format/records.h"
 #include "format/segment.h"
 
 #include <glib.h>

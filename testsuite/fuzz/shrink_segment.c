@@ -1,6 +1,8 @@
 /* Copies a segment from standard input without its spare room, its libraries and most records of
  * each kind, so that the fuzzer's changes land on something that is read. */
 #include "format/control.h"
+#include "format/events.h"
+#include "format/records.h"
 #include "format/segment.h"
 
 #include <glib.h>

@@ -2,6 +2,7 @@
 #ifndef PARLANCE_TESTSUITE_MAPRT_READING_H
 #define PARLANCE_TESTSUITE_MAPRT_READING_H
 
+#include "format/records.h"
 #include "format/segment.h"
 
 #include <setjmp.h>

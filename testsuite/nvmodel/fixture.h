@@ -2,6 +2,7 @@
 #ifndef PARLANCE_TESTSUITE_NVMODEL_FIXTURE_H
 #define PARLANCE_TESTSUITE_NVMODEL_FIXTURE_H
 
+#include "format/records.h"
 #include "format/segment.h"
 #include "format/table.h"
 #include "nvmodel/merge/merge.h"
