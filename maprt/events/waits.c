@@ -59,8 +59,7 @@ static void record_closing(struct ending ending, struct blocker given) {
   if (region && LOAD(region->serial) == membership->serial) {
     uint64_t region_end = LOAD(region->end_time);
     struct blocker late = blocker_hear(&region->last_to_close);
-    if (region_end && region_end < ending.end)
-      barrier.end = region_end > ending.begin ? region_end : ending.begin;
+    if (region_end && region_end < ending.end) barrier.end = greater(region_end, ending.begin);
     idling.begin = barrier.end;
     record(wait_for(barrier, WAIT_BARRIER, region_end || !given.thread ? late : given));
   }

@@ -164,6 +164,6 @@ void faults_notice_write(struct thread *thread, struct extent array, uintptr_t a
   /* The runtime has faults of its own, which must not pile up on an array that had none. */
   uint64_t unplaced = count - paging->placed, pages = array.size / SYSTEM_PAGE + 1;
   if (unplaced < SMALLEST_SUSPECT / SYSTEM_PAGE) return;
-  paging->placed += unplaced < pages ? unplaced : pages;
-  guess(thread, (struct fault){.address = address}, unplaced < pages ? unplaced : pages, false);
+  paging->placed += lesser(unplaced, pages);
+  guess(thread, (struct fault){.address = address}, lesser(unplaced, pages), false);
 }

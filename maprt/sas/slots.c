@@ -11,7 +11,7 @@ static uint32_t capacity = MAX_SLOTS;
 
 void slots_fit(uint64_t memory_limit) {
   uint64_t count = memory_limit / MEMORY_LIMIT_PER_SLOT;
-  count = ((count > next_id ? count : next_id) + SYSTEM_PAGE) & -(uint64_t)SYSTEM_PAGE;
+  count = (greater(count, next_id) + SYSTEM_PAGE) & -(uint64_t)SYSTEM_PAGE;
   if (count >= capacity) return;
   if (slot_traits) {
     system_release(slot_traits + count, (capacity - count) * sizeof *slot_traits);

@@ -94,7 +94,7 @@ static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
   for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
     unsigned levels = leaf_of(at) ? PEEK(large_at(at)->finer_levels) & wanted : 0;
     if (!levels) continue;
-    uintptr_t stop = end < next_cell(at, LARGE_CELL) ? end : next_cell(at, LARGE_CELL);
+    uintptr_t stop = lesser(end, next_cell(at, LARGE_CELL));
     if (levels & HAS_SMALL) wipe_small(at, stop, at - begin < HALF_CELL);
     if (levels & HAS_MEDIUM) wipe_medium(at, stop);
     if (levels & HAS_SMALL_STATICS) small_statics_erase(at, stop);
@@ -249,7 +249,7 @@ struct extent shadow_first_suballocation(uintptr_t begin, uintptr_t end) {
       at = next_cell(at, LARGE_CELL);
       continue;
     }
-    uintptr_t stop = next_cell(at, MEDIUM_CELL) < end ? next_cell(at, MEDIUM_CELL) : end;
+    uintptr_t stop = lesser(next_cell(at, MEDIUM_CELL), end);
     struct extent block = first_within_cell(at + SUBALLOCATION_PLANE, stop + SUBALLOCATION_PLANE);
     if (block.size)
       return (struct extent){block.begin - SUBALLOCATION_PLANE, block.size, block.owner};

@@ -47,7 +47,7 @@ static void name_ender(struct segment_event *event, const struct thread *thread,
   uint64_t time = offset ? segment->start_time + offset : event->end;
   if (!word || (word & thread_mask) == id_of(thread) || time < event->begin) return;
   event->releaser = (uint32_t)(word & thread_mask);
-  event->release_time = time < event->end ? time : event->end;
+  event->release_time = lesser(time, event->end);
 }
 
 /* A wait that the process's end cuts short was one for the thread that ends it. */

@@ -35,7 +35,7 @@ static void read_places_seen(struct focus *focus, sqlite3 *snapshot) {
   sqlite3_stmt *rows = sql_prepare(snapshot, sql);
   sqlite3_bind_text(rows, 1, focus->name, -1, SQLITE_STATIC);
   while (sqlite3_step(rows) == SQLITE_ROW) {
-    const char *path = (const char *)sqlite3_column_text(rows, 0);
+    const char *path = sql_text_at(rows, 0);
     focus->is_known = true;
     if (!path) continue;
     struct lines lines = {g_intern_string(file_name(path)), sqlite3_column_int(rows, 1),

@@ -2,6 +2,7 @@
 #include "nvmodel/naming/families.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/naming/sizes.h"
 
 struct family {
@@ -19,7 +20,7 @@ static struct family *find(GHashTable *families, uint32_t id) {
 
 /* A family comes after its wider one, so that even a damaged segment gives no cycle. */
 static GHashTable *index_families(const GArray *entries) {
-  GHashTable *families = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  GHashTable *families = map_of_structs();
   FOR_EACH(const struct segment_family, entry, entries) {
     struct family family = {.wider = find(families, entry->wider), .peak_bytes = entry->peak_bytes};
     if (entry->id && !find(families, entry->id))

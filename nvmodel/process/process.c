@@ -3,6 +3,7 @@
 
 #include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 #include "nvmodel/process/call_path.h"
 #include "nvmodel/process/run_names.h"
 
@@ -51,7 +52,7 @@ struct process *process_new(struct model *model, GHashTable *modules,
                        segment,
                        g_ptr_array_new(),
                        g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
-                       g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                       map_of_structs(),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),

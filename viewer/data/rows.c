@@ -104,7 +104,7 @@ static bool is_text(sqlite3_value *value) {
 }
 
 static const char *text_of(sqlite3_value *value) {
-  const char *text = (const char *)sqlite3_value_text(value);
+  const char *text = sql_text_of(value);
   return text ? text : "";
 }
 

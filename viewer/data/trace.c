@@ -26,17 +26,13 @@ static int64_t time_at(sqlite3_stmt *row, int column) {
   return llround(fmin(fmax(sqlite3_column_double(row, column), 0), 1e9) * 1e9);
 }
 
-static const char *text_at(sqlite3_stmt *row, int column) {
-  return (const char *)sqlite3_column_text(row, column);
-}
-
 static struct trace_event event_in(sqlite3_stmt *row) {
   struct trace_event event = {
-      number_at(row, 0),  number_at(row, 1),  number_at(row, 2),  time_at(row, 3),
-      time_at(row, 4),    time_at(row, 5),    number_at(row, 6),  number_at(row, 7),
-      number_at(row, 8),  number_at(row, 9),  number_at(row, 10), number_at(row, 11),
-      number_at(row, 12), number_at(row, 13), text_at(row, 14),   text_at(row, 15),
-      text_at(row, 16),   text_at(row, 17),   text_at(row, 18),   text_at(row, 19)};
+      number_at(row, 0),    number_at(row, 1),    number_at(row, 2),    time_at(row, 3),
+      time_at(row, 4),      time_at(row, 5),      number_at(row, 6),    number_at(row, 7),
+      number_at(row, 8),    number_at(row, 9),    number_at(row, 10),   number_at(row, 11),
+      number_at(row, 12),   number_at(row, 13),   sql_text_at(row, 14), sql_text_at(row, 15),
+      sql_text_at(row, 16), sql_text_at(row, 17), sql_text_at(row, 18), sql_text_at(row, 19)};
   if (!event.kind) event.kind = "";
   if (!event.name) event.name = event.kind;
   return event;

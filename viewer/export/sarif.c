@@ -1,5 +1,6 @@
 /* Writes the findings as SARIF. sarif.sql builds the log, with the functions defined here. */
 #include "nvmodel/profile/sharing.h"
+#include "nvmodel/store/sql.h"
 #include "viewer/data/rows.h"
 #include "viewer/export/format.h"
 
@@ -8,7 +9,7 @@
 extern const char sarif_sql[];
 
 static const char *text_of(sqlite3_value *value) {
-  const char *text = (const char *)sqlite3_value_text(value);
+  const char *text = sql_text_of(value);
   return text ? text : "";
 }
 

@@ -92,7 +92,7 @@ static bool read_values(struct walk *walk, sqlite3_stmt *row, double *left_over,
 }
 
 static const char *read_text(sqlite3_stmt *row, enum cost_column column) {
-  return frames_text((const char *)sqlite3_column_text(row, (int)column));
+  return frames_text(sql_text_at(row, (int)column));
 }
 
 static struct stack *read_scope(struct walk *walk, sqlite3_stmt *row) {

@@ -2,6 +2,7 @@
  * page/views/graphs/graphs.css replaces them by the classes given here. */
 #include "viewer/graphs/graph.h"
 
+#include "nvmodel/model/nouns.h"
 #include "viewer/text/text.h"
 
 #include <math.h>
@@ -66,7 +67,7 @@ const char *graph_text(const char *format, ...) {
 
 const char *graph_place(const char *path, int line) {
   if (!path) return NULL;
-  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  const char *name = file_name(path);
   return line > 0 ? graph_text("%s:%d", name, line) : g_intern_string(name);
 }
 

@@ -38,7 +38,7 @@ static bool write_rows(FILE *out, sqlite3_stmt *query) {
 }
 
 static void meaning_of_cause(sqlite3_context *call, int count, sqlite3_value **arguments) {
-  const char *cause = (const char *)sqlite3_value_text(arguments[count - 1]);
+  const char *cause = sql_text_of(arguments[count - 1]);
   sqlite3_result_text(call, array_cause_meaning(cause), -1, SQLITE_STATIC);
 }
 

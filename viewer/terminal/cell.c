@@ -1,6 +1,7 @@
 /* Formats cells by their column's kind, and marks the estimates. */
 #include "viewer/terminal/cell.h"
 
+#include "nvmodel/containers/for_each.h"
 #include "nvmodel/units/units.h"
 #include "viewer/terminal/chart.h"
 #include "viewer/text/text.h"
@@ -13,11 +14,11 @@
 enum { BAR_WIDTH = 8 };
 
 static bool other_path_ends_with(GHashTable *paths, const char *path, const char *slash) {
-  GHashTableIter iterator;
-  g_hash_table_iter_init(&iterator, paths);
-  for (void *other; g_hash_table_iter_next(&iterator, &other, NULL);)
+  FOR_EACH_ENTRY(entry, paths) {
+    const char *other = entry.key;
     if (strcmp(other, path) != 0 && (g_str_has_suffix(other, slash) || !strcmp(other, slash + 1)))
       return true;
+  }
   return false;
 }
 

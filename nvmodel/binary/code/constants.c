@@ -3,6 +3,7 @@
 #include "nvmodel/binary/code/constants.h"
 
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -27,7 +28,7 @@ struct analysis {
 struct constants *constants_new(const struct machine_code *code) {
   struct constants *constants = g_new(struct constants, 1);
   *constants = (struct constants){code, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                                  g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                                  map_of_structs()};
   return constants;
 }
 
@@ -188,7 +189,7 @@ static void analyse(struct constants *constants, uint64_t address) {
   if (!machine_code_function(constants->code, address, &first, &last) ||
       !g_hash_table_add(constants->functions, GSIZE_TO_POINTER(first)))
     return;
-  g_autoptr(GHashTable) blocks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  g_autoptr(GHashTable) blocks = map_of_structs();
   struct analysis analysis = {constants, blocks, G_QUEUE_INIT, {0}};
   struct registers registers = registers_unknown(constants->code);
   registers.values[processor.stack_pointer] = (struct value){.origin = ORIGIN_STACK};

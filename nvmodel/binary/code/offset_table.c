@@ -3,6 +3,7 @@
 
 #include "nvmodel/binary/arch/processor.h"
 #include "nvmodel/binary/elf/cursor.h"
+#include "nvmodel/containers/maps.h"
 
 static void add_entries(GHashTable *table, const struct elf_file *file,
                         const struct elf_section *section) {
@@ -37,7 +38,7 @@ static void relocate(GHashTable *table, Elf *elf, const struct elf_section *sect
 }
 
 GHashTable *offset_table_read(const struct elf_file *file) {
-  GHashTable *table = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+  GHashTable *table = map_of_structs();
   for (struct elf_section section = {0}; elf_file_next_section(file, &section);)
     if (g_str_equal(section.name, ".got") || g_str_equal(section.name, ".got.plt"))
       add_entries(table, file, &section);

@@ -9,6 +9,7 @@
 #include "nvmodel/binary/elf/debug_file.h"
 #include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
+#include "nvmodel/containers/maps.h"
 
 enum { NO_INSTANCE = -1, MAX_NESTING = 512, MAX_ROWS_BACK = 64 };
 
@@ -155,14 +156,13 @@ struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *
   struct elf_file *separate = elf_file_has_dwarf(binary) ? NULL : debug_file_open(binary, NULL);
   const struct elf_file *file = separate ? separate : binary;
   struct debug_info *info = g_new(struct debug_info, 1);
-  *info =
-      (struct debug_info){binary,
-                          read_dwarf(binary, file, notes),
-                          split_units_new(binary, file->path, notes),
-                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
-                          g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
-                          g_array_new(FALSE, FALSE, sizeof(struct code_unit)),
-                          g_array_new(FALSE, FALSE, sizeof(struct code_range))};
+  *info = (struct debug_info){binary,
+                              read_dwarf(binary, file, notes),
+                              split_units_new(binary, file->path, notes),
+                              map_of_lists(),
+                              g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                              g_array_new(FALSE, FALSE, sizeof(struct code_unit)),
+                              g_array_new(FALSE, FALSE, sizeof(struct code_range))};
   elf_file_close(separate);
   g_array_set_clear_func(info->units, clear_unit);
   index_units(info);
