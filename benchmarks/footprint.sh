@@ -29,7 +29,7 @@ quotient() { LC_ALL=C awk -v format="$1" -v a="$2" -v b="$3" 'BEGIN { printf for
 # footprint_of FILE COMPILER
 footprint_of() (
   name=$(basename "$1" .sh) size_growth=- memory_growth=-
-  folder=$WORK/footprint-$name
+  folder=$WORK/$name-${2##*/}
   prepare_program "$1" "$2" "$folder" || return 0
   set_command 100
   plain=$(peak_kib plain) && usual=$(profiled_peak_kib usual) || return
@@ -43,7 +43,7 @@ footprint_of() (
     remark "$name has no longer run."
   fi
   set_command 0
-  measure "$folder" "$rounds" run_briefly plain profiled report
+  measure "$folder" "${rounds:-$FIXED_ROUNDS}" run_briefly plain profiled report
   printf "$FOOTPRINT_ROW" "$name" "$(median_extra_ms "$folder" profiled plain) ms" \
     "$(quotient '%.1f MiB' $((usual - plain)) 1024)" \
     "$(quotient '%.1f MiB' $(((16 + threads) * 1024 + plain / 50)) 1024)" \
@@ -51,13 +51,12 @@ footprint_of() (
     "$(median_extra_ms "$folder" report nothing) ms"
 )
 
-# bench_footprint COMPILER FILE...
+# bench_footprint FILE...
 bench_footprint() {
   local file status=0
   [[ -x /usr/bin/time ]] || fail "/usr/bin/time is missing; install the package 'time'"
   printf "$FOOTPRINT_ROW" program 'short run' 'more memory' allowance profile 'profile x10' \
     'memory x10' report
-  for file in "${@:2}"; do footprint_of "$file" "$1" || status=1; done
-  print_remarks
+  for file; do footprint_of "$file" "${compilers[0]}" || status=1; done
   return $status
 }

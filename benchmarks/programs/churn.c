@@ -1,22 +1,26 @@
-/* Each thread keeps a cache of short messages, and replaces one after another.
- * The argument is the number of messages. */
+/* Each thread keeps a cache of short messages, and replaces one after another, with about
+ * a microsecond's work for each allocation. The argument is the number of messages. */
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { CACHES = 16, SLOTS = 4096 };
+enum { CACHES = 16, SLOTS = 4096, STIRS = 14 };
 
 typedef struct {
   int length;
-  int *words;
+  unsigned words[];
 } Message;
 
-static Message *new_message(int length, int first) {
-  Message *message = malloc(sizeof *message);
+/* Each step needs the last, so that no compiler can shorten the work. */
+static unsigned stir(unsigned word) {
+  for (int i = 0; i < STIRS; i++) word = (word ^ word >> 15) * 1664525 + 1;
+  return word;
+}
+
+static Message *new_message(int length, unsigned word) {
+  Message *message = malloc(sizeof *message + length * sizeof *message->words);
   if (!message) exit(1);
   message->length = length;
-  message->words = malloc(length * sizeof *message->words);
-  if (!message->words) exit(1);
-  for (int i = 0; i < length; i++) message->words[i] = first + i;
+  for (int i = 0; i < length; i++) message->words[i] = word = stir(word);
   return message;
 }
 
@@ -24,7 +28,6 @@ static long retire(Message *message) {
   if (!message) return 0;
   long sum = 0;
   for (int i = 0; i < message->length; i++) sum += message->words[i];
-  free(message->words);
   free(message);
   return sum;
 }

@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2034 # The driver reads these variables.
 # Short MPI messages between two ranks, or $RANKS.
 
+GROUP=events
+
 fetch_source() { copy_own_source pingpong.c; }
 
 NEEDS=(mpicc.openmpi mpirun.openmpi)

@@ -1,9 +1,9 @@
-/* A small system of oscillators, whose parallel regions last about a microsecond each.
+/* A small system of oscillators, with about a microsecond between the barriers of two threads.
  * The argument is the number of steps. */
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MASSES = 2000 };
+enum { MASSES = 4400 };
 
 static double shift[MASSES], speed[MASSES];
 

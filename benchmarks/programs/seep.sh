@@ -1,5 +1,7 @@
-# shellcheck shell=bash disable=SC2034 # COMMAND is read by the driver.
+# shellcheck shell=bash disable=SC2034 # The driver reads these variables.
 # The example: a sparse solver that waits for memory.
+
+GROUP=kernels
 
 fetch_source() { cp "$ROOT"/examples/seep/{*.c,*.h,Makefile} .; }
 

@@ -1,5 +1,7 @@
-# shellcheck shell=bash disable=SC2034 # COMMAND is read by the driver.
+# shellcheck shell=bash disable=SC2034 # The driver reads these variables.
 # Inner loops of five iterations, with a gather.
+
+GROUP=kernels
 
 fetch_source() { copy_own_source sparse.c; }
 
