@@ -9,6 +9,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # With exceptions, a cleanup would make every process load libgcc_s. This model of thread-local
 # storage never allocates, so a signal handler may use it.
 add_compile_options(-fno-exceptions -ftls-model=initial-exec)
+# With the sorting below, this gathers small variables on a few pages. Between the large tables,
+# each would cost every process a page fault or two.
+add_compile_options(-fdata-sections)
 
 function(maprt_add_folders target)
   foreach(folder ${ARGN})
@@ -17,16 +20,16 @@ function(maprt_add_folders target)
   endforeach()
 endfunction()
 
-# All that a probe's request can reach. The probe saves no vector register, so this code may use
+# All that a probe or a check can reach. Neither saves a vector register, so this code may use
 # none, nor the C library, which does.
 add_library(maprt_requests OBJECT)
-maprt_add_folders(maprt_requests primitives os segment shadow thread sas memory counting)
+maprt_add_folders(maprt_requests primitives os segment shadow thread sas memory counting unwind checks)
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
 
 # With the first, this is what unit tests link: it stands in for no function.
 add_library(maprt_events OBJECT)
-maprt_add_folders(maprt_events elf unwind team trace events)
+maprt_add_folders(maprt_events elf uninstrumented team trace events)
 
 add_library(maprt SHARED)
 maprt_add_folders(maprt publishing binding steering sampling process)
@@ -47,6 +50,7 @@ target_link_libraries(maprt_events PUBLIC maprt_arch)
 target_link_libraries(maprt PRIVATE maprt_requests maprt_events maprt_arch)
 # Binding lazily would run the loader inside a signal handler.
 target_link_options(maprt PRIVATE LINKER:-z,now LINKER:-z,defs LINKER:--exclude-libs,ALL)
+target_link_options(maprt PRIVATE LINKER:--sort-section=alignment)
 # The first version serves references that name none, so it is empty.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${processor}/versions.inc)
 file(READ ${processor}/versions.inc exports)

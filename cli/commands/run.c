@@ -19,9 +19,9 @@ static const struct command_option output_option =
 static const struct command_option budget_option = {
     .name = "budget",
     .value = "PERCENT",
-    .help = "the overhead to stay under, by throttling probes (default: 3)"};
+    .help = "the overhead to stay under, by estimating counts (default: 3)"};
 static const struct command_option exact_option = {
-    .name = "exact", .help = "throttle no probe, whatever that costs"};
+    .name = "exact", .help = "estimate no count, whatever that costs"};
 static const struct command_option paused_option = {
     .name = "paused", .help = "measure nothing until 'parlance steer PID resume'"};
 static const struct command_option search_option = {

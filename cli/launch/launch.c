@@ -37,6 +37,7 @@ struct run {
   char *segment_folder;
   struct run_facts facts;
   bool searches;
+  uint64_t launch_time;
   int wait_status;
 };
 
@@ -174,6 +175,7 @@ static void execute(struct run *run, const char *runtime) {
   environment = export_budget(&run->facts, environment);
   environment = launcher_forward(run->command, environment, run->segment_folder);
   run->facts.start_time = proc_clock();
+  run->facts.setup_time = run->facts.start_time - run->launch_time;
   running_announce(run->segment_folder, run->output.target, &run->facts);
   struct companion searcher = {0};
   if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
@@ -284,7 +286,8 @@ _Noreturn void launch(const struct launch_plan *plan) {
                     .kept_folder = plan->kept_folder,
                     .job = job_from_environment(),
                     .facts = plan->facts,
-                    .searches = plan->searches};
+                    .searches = plan->searches,
+                    .launch_time = proc_clock()};
   /* A launcher starts a job of its own, whatever variables it inherits. */
   if (launcher_is_one(run.command[0])) run.job = (struct job){0};
   g_autofree char *name = plan->output ? g_strdup(plan->output) : default_output(&run);

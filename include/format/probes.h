@@ -3,13 +3,14 @@
  * The pass pastes this file, less its directives, in front of every unit. It must therefore be
  * C89 and C++98 with GNU extensions, use no macro, and keep to reserved names.
  *
- * Every probe has a slot. A slot whose `offset` is zero is dormant, and its probe does nothing.
- * The runtime finds each unit through an ELF note, numbers its slots and opens them. */
+ * Code has a clean copy and a probed one, and a check chooses between them. Every probe has a slot.
+ * The runtime finds each unit through an ELF note, numbers its checks and slots, and opens them.
+ * Until then the clean copy runs. */
 #ifndef PARLANCE_FORMAT_PROBES_H
 #define PARLANCE_FORMAT_PROBES_H
 
 enum {
-  __parlance_probes_version = 2,
+  __parlance_probes_version = 3,
   /* The note is named "Parlance"; it holds a 32-bit offset from its payload to the unit. */
   __parlance_note_type = 1,
   __parlance_max_depth = 255,
@@ -20,12 +21,12 @@ enum {
   __parlance_size_shift = 48
 };
 
-/* A request is a slot's address plus one of these, and comes with one value. */
+/* A request is a slot's address plus one of these, and comes with a value and a weight: the
+ * number of runs that this one stands for. */
 enum {
   /* One execution. The value is the address touched, or zero where no lookup is wanted. */
   __parlance_request_touch = 0,
-  /* The value is `work << 8 | n`. The thread's first n tallies belong to this slot and to the
-   * n - 1 slots after it. */
+  /* The value is n. The thread's first n tallies belong to this slot and to the n - 1 after it. */
   __parlance_request_tally = 1,
   /* A static array inside a function: the first tally holds its address and size. */
   __parlance_request_announce = 2,
@@ -33,6 +34,37 @@ enum {
    * piece of a larger array. The first tally holds its address and size. */
   __parlance_request_suballocate = 3,
   __parlance_request_mask = 7
+};
+
+/* A check whose countdown has run out tells the runtime its address and its function's callee
+ * number. The answer is a weight, above a frame. With no address, it asks only for a frame.
+ *
+ * A frame is zero where no sentences are to be kept. Any other is a depth, above these flags. */
+enum {
+  __parlance_frame_is_kept = 1,
+  /* It lasts for one construct or call. */
+  __parlance_frame_is_brief = 2,
+  /* The sentence below the depth stands for clean callers, and is the frame's to remove. This is
+   * the last bit that the shift drops. */
+  __parlance_frame_has_callers = 4,
+  __parlance_frame_depth_shift = 3,
+  __parlance_weight_shift = 16
+};
+
+/* The check of a loop or a label keeps its countdown in a local variable. When that runs out, it
+ * tells the runtime its address plus one, and the answer that it had last, or at first minus the
+ * weight of the checks around it. The answer is the next countdown, above a field of the runtime's
+ * own, above a weight. */
+enum { __parlance_loop_field_bits = 21 };
+
+/* A callee number is a hash of the function's name, or one of these. */
+enum {
+  __parlance_callee_unknown = 0,
+  /* It runs no code of the user's. */
+  __parlance_callee_library = 1,
+  /* A thread, a region or a task, to which the runtime has handed the sentences on. */
+  __parlance_callee_handed_on = 2,
+  __parlance_first_hashed_callee = 3
 };
 
 /* A slot's traits are constant. A counting slot has the flags below, and two fields that give the
@@ -44,7 +76,11 @@ enum {
  * the caller keeps it. The top nibble is the channel that applies where the callee is not
  * instrumented. */
 enum {
-  __parlance_trait_never_throttle = 1,
+  /* Of a check whose code could never leave its probed copy. It opens only for an exact run. */
+  __parlance_trait_only_exact = 1,
+  /* Of a check whose code has no loop, so that each entry does little. */
+  __parlance_trait_is_short = 2,
+
   __parlance_trait_once_per_team = 2,
   __parlance_trait_reads = 4,
   __parlance_trait_writes = 8,
@@ -60,13 +96,27 @@ enum {
 };
 
 struct __parlance_slot {
-  /* From the thread pointer to a `long` countdown. A touch subtracts one from it, a tally its
-   * work, and either makes its request only when the result is not positive. The slots of calls,
-   * announcements and stack arrays use no countdown. */
-  int offset;
+  /* Zero while it is closed, and its probe makes no request. */
+  int state;
   /* Unique in the process, consecutive in a unit, and never zero. */
   unsigned id;
 } __attribute__((__aligned__(8)));
+
+struct __parlance_check {
+  /* From the thread pointer to a `long` countdown; zero while it is closed. The check takes one
+   * off, and chooses the probed copy if that leaves less than zero. */
+  int offset;
+  /* As a slot's. A unit's checks are numbered after its slots. */
+  unsigned id;
+};
+
+/* Where a sentence was entered, by the low bits of two addresses. They tell the runtime which
+ * frames on the stack are those of clean code, and which sentences have outlived their function. */
+struct __parlance_origin {
+  unsigned stack_pointer;
+  unsigned short return_address;
+  unsigned short callee;
+};
 
 struct __parlance_tally {
   unsigned long address;
@@ -81,13 +131,14 @@ struct __parlance_stack_array {
 
 /* Lives in the runtime's static thread-local storage, and starts as all zeroes. */
 struct __parlance_thread {
-  /* The set of active sentences, as slot ids from the outermost call inwards. A function reads
-   * `depth` on entry; before each call it stores the call's id at that index and sets `depth` just
-   * above it. Any call thus repairs what a longjmp or a tail call left behind. The runtime may
+  /* The set of active sentences, as slot ids from the outermost call inwards. A probed copy has
+   * `depth` in its frame; before each call it stores the call's id at that index and sets `depth`
+   * just above it. Any call thus repairs what a longjmp or a tail call left behind. The runtime may
    * replace an id by a value of its own with the top bit set. */
   unsigned depth;
   unsigned stack_array_count;
   unsigned sentences[__parlance_max_depth + 1];
+  struct __parlance_origin origins[__parlance_max_depth + 1];
   struct __parlance_tally tallies[__parlance_max_tallies];
   /* Innermost last. Entries that a longjmp skipped linger, below the stack pointer. */
   struct __parlance_stack_array stack_arrays[__parlance_max_stack_arrays + 1];
@@ -105,22 +156,30 @@ struct __parlance_static_array {
 };
 
 struct __parlance_unit {
-  /* Set by the runtime before it opens a slot: the offset from the thread pointer to the
-   * `__parlance_thread`, and the two ways to make a request. */
+  /* Set by the runtime before it opens anything: the offset from the thread pointer to the
+   * `__parlance_thread`, and the ways in. */
   long thread;
-  void (*request)(unsigned long request, unsigned long value);
-  /* x86-64 only. The caller pushes the value and then the request, and pops both. The stack is
-   * not aligned, and every register but the flags must survive. */
-  void (*preserving_request)(void);
+  void (*request)(unsigned long request, unsigned long value, unsigned long weight);
+  unsigned long (*check)(unsigned long check, unsigned long value);
 
+  /* Third after `thread` in every version, so that the runtime can tell which it has. */
   unsigned long version;
   /* Equal to `unit_id` in the unit's static table. */
   unsigned long id;
   unsigned long slot_count;
   struct __parlance_slot *slots;
+  unsigned long check_count;
+  struct __parlance_check *checks;
+  /* Of the slots, and then of the checks. */
   const unsigned long *traits;
   /* Ends with an entry of size zero. */
   const struct __parlance_static_array *static_arrays;
+
+  /* x86-64 only, and set as those above are. The caller steps over the red zone and pushes the
+   * arguments, last first, and then pops them. An answer takes the place of the last. The stack is
+   * not aligned, and every register but the flags must survive. */
+  void (*preserving_request)(void);
+  void (*preserving_check)(void);
 };
 
 #endif

@@ -11,7 +11,7 @@
 
 #define SEGMENT_SUFFIX ".segment"
 #define SEGMENT_MAGIC "PRLNSEG"
-#define SEGMENT_VERSION 2
+#define SEGMENT_VERSION 3
 
 /* What the runtime had no room for. */
 enum segment_loss {
@@ -72,6 +72,7 @@ enum chunk_kind {
   CHUNK_EVENTS,
   CHUNK_MACHINE,
   CHUNK_SIZE_LOG,
+  CHUNK_CHECKS,
 };
 
 struct segment_chunk {
@@ -185,6 +186,13 @@ struct segment_address {
   uint64_t size; /* of a symbol; for a construct, its region_kind */
 };
 
+/* A check that has chosen clean code, or may have. The counts under it are estimates, or else are
+ * missing if it never chose the probed copy. */
+struct segment_check {
+  uint32_t id;
+  uint32_t is_closed;
+};
+
 enum region_kind { REGION_PARALLEL, REGION_CRITICAL, REGION_TASK };
 
 /* Added to the kind where the address is that of the body. */
@@ -202,11 +210,12 @@ enum context_kind {
 /* Memory of one origin. Context zero is memory that is no known array, and has no entry. */
 struct segment_context {
   uint32_t id;
-  uint32_t kind;
+  uint16_t kind;
+  uint16_t is_batched; /* whether threads have come to report its blocks several at a time */
   /* For the heap, a node holding just the calls through which the memory flows, from the one that
    * keeps it down to the one that allocates it. Otherwise the slot id of the declared array. */
   uint32_t origin;
-  uint32_t family; /* the narrowest; zero unless uninstrumented code allocates it */
+  uint32_t family; /* the narrowest; zero unless unwinding has found part of the origin */
   uint64_t allocations;
   uint64_t allocated_bytes;
   uint64_t live_bytes;

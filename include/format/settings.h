@@ -18,7 +18,7 @@
 
 /* The share of a thread's time that profiling should stay under, such as 0.03. */
 #define SEGMENT_BUDGET_VARIABLE "PARLANCE_BUDGET"
-/* Set to anything but zero, this keeps every probe from being throttled. */
+/* Set to anything but zero, this has every check choose the probed copy. */
 #define SEGMENT_EXACT_VARIABLE "PARLANCE_EXACT"
 
 /* The events that each process may keep. Without it, or at zero, none is traced. */

@@ -11,8 +11,8 @@
 
 #define TABLE_SECTION ".parlance_tables"
 #define TABLE_MAGIC "PRLNTBL"
-#define TABLE_VERSION 3
-/* Follows a function's name in that of its copy, whose callers keep its counts. */
+#define TABLE_VERSION 4
+/* Follows a function's name in that of a copy of it. */
 #define TABLE_CLONE_SUFFIX "__parlance_clone"
 /* An absent index or slot. */
 #define TABLE_NONE UINT32_MAX
@@ -34,9 +34,9 @@ struct table_header {
   uint32_t call_count;
   uint32_t flow_count;
   uint32_t link_count;
+  uint32_t check_count;
   uint32_t string_bytes;
   uint32_t slot_count;
-  uint32_t reserved;
 };
 
 /* A table holds no source text. A source's hash is the first eight bytes of its SHA-256, as a
@@ -55,7 +55,8 @@ enum table_scope_kind {
   SCOPE_LOOP,
   SCOPE_CONSTRUCT,
   /* No noun of its own: the scope `callee` of another function, while `parent` calls that function
-   * and keeps its counts. No such call is in the nodes of those counts. */
+   * and keeps its counts. No such call is in the nodes of those counts. Where `callee` is a
+   * function, the checks around `parent` choose its copy. */
   SCOPE_CALLED,
 };
 
@@ -212,6 +213,11 @@ struct table_link {
   uint32_t kind;
   table_string name;
   table_string other;
+};
+
+/* A check of probes.h, in their order. It chooses for `scope` and all that is inside. */
+struct table_check {
+  uint32_t scope;
 };
 
 #endif

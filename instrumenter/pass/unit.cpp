@@ -5,6 +5,8 @@
 #include "format/probes.h"
 #include "instrumenter/pass/arch/processors.h"
 #include "instrumenter/pass/emit/clone_writer.h"
+#include "instrumenter/pass/emit/handing.h"
+#include "instrumenter/pass/planners/copies/handing_planner.h"
 #include "instrumenter/pass/source/dialect.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -19,13 +21,14 @@ extern "C" const embedded_file prelude_files[];
 namespace parlance {
 namespace {
 
-string prelude(const Expansion &expansion, bool portable) {
+string prelude(const Expansion &expansion, bool portable, bool handsWeights) {
   bool constant = cxxStandard(expansion) >= 201103;
   string folder = "instrumenter/prelude/", headers;
   for (const string &path :
        {string("include/format/probes.h"), folder + "arch/unit.h",
         folder + "arch/" + (portable ? portableOperations : expansion.processor().operations),
-        folder + "probes.h", expansion.isCxx() ? folder + "cxx.hpp" : ""})
+        folder + "probes.h", expansion.isCxx() ? folder + "cxx.hpp" : "",
+        handsWeights ? folder + "handing.hpp" : ""})
     for (const embedded_file *file = prelude_files; file->name; file++)
       if (file->name == path) headers += file->text;
   string text;
@@ -53,15 +56,18 @@ string asmStatement(StringRef assembly) {
 // The definitions are weak, since one source may be linked in twice.
 string unitData(const TableBuilder &table, const string &staticArrays, uint64_t id) {
   string traits;
-  for (uint64_t bits : table.traits()) traits += bits ? "0x" + llvm::utohexstr(bits) + "UL," : "0,";
-  string slots = to_string(table.traits().size());
+  for (uint64_t bits : llvm::concat<const uint64_t>(table.traits(), table.checkTraits()))
+    traits += bits ? "0x" + llvm::utohexstr(bits) + "UL," : "0,";
+  string slots = to_string(table.traits().size()), checks = to_string(table.checkTraits().size());
   string shared = "__attribute__((__weak__,__used__,__visibility__(\"hidden\")))";
   return "\n# 1 \"<parlance>\" 3\nstruct __parlance_slot __parlance_slots[" + slots + "+1]" +
-         shared + ";\nstatic const unsigned long __parlance_traits[]={" + traits + "0};\n" +
+         shared + ";\nstruct __parlance_check __parlance_checks[" + checks + "+1]" + shared +
+         ";\nstatic const unsigned long __parlance_traits[]={" + traits + "0};\n" +
          "static const struct __parlance_static_array __parlance_static_arrays[]={" + staticArrays +
          "{0,0,0}};\nstruct __parlance_unit __parlance_this_unit " + shared + "={0,0,0," +
          to_string(__parlance_probes_version) + ",0x" + llvm::utohexstr(id) + "UL," + slots +
-         ",__parlance_slots,__parlance_traits,__parlance_static_arrays};\n";
+         ",__parlance_slots," + checks +
+         ",__parlance_checks,__parlance_traits,__parlance_static_arrays,0,0};\n";
 }
 
 string note() {
@@ -88,14 +94,26 @@ void addNouns(const Plan &plan, TableBuilder &table) {
   for (const auto &[key, array] : plan.arrays) table.addArray(array);
 }
 
-void emitFunction(const Plan &plan, const Output &out, CloneWriter &cloneWriter) {
+void emitProbed(const Plan &plan, const Output &out, const Checks &checks,
+                CloneWriter &cloneWriter) {
   uint64_t firstCall = out.table.traits().size();
-  emitSentences(plan, out);
+  emitSentences(plan, out, checks);
   uint64_t firstCount = out.table.traits().size();
-  emitCounts(plan, out, cloneWriter);
+  Flushes flushes = emitCounts(plan, out, checks, cloneWriter);
   for (uint64_t slot = firstCount; slot < out.table.traits().size(); slot++)
     out.table.addTraits(slot, (slot - firstCall) << __parlance_trait_calls_before_shift |
                                   (firstCount - firstCall) << __parlance_trait_call_count_shift);
+  emitChecks(plan, out, checks, cloneWriter, flushes);
+}
+
+void emitFunction(const Plan &original, const Output &out, CloneWriter &cloneWriter) {
+  Plan plan = cloneWriter.settle(original, false);
+  bool forwards = CloneWriter::forwards(original);
+  Checks checks(plan, forwards ? Entry::Forwarded : Entry::Checked, out.table);
+  if (!forwards) return emitProbed(plan, out, checks, cloneWriter);
+  Edits edits(out.expansion);
+  emitProbed(plan, {out.expansion, edits, out.table}, checks, cloneWriter);
+  cloneWriter.writeProbedClone(plan, edits, checks.ofFrames.begin()->second.index);
 }
 
 } // namespace
@@ -108,8 +126,12 @@ string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFac
   CloneWriter cloneWriter(unit.functions, out);
   for (const auto &[start, plan] : unit.functions) addNouns(plan, table);
   for (const auto &[start, plan] : unit.functions)
-    if (plan.reason.empty()) emitFunction(cloneWriter.settle(plan, false), out, cloneWriter);
-  for (const auto &[start, plan] : unit.initializers) emitSentences(plan, out);
+    if (plan.reason.empty()) {
+      emitFunction(plan, out, cloneWriter);
+      emitTaking(plan, unit.functions, out);
+    }
+  for (const auto &[start, plan] : unit.initializers)
+    emitSentences(plan, out, Checks(plan, Entry::Checked, table));
   string staticArrays = listStaticArrays(unit, out);
   table.addExactness(unit.exactness);
   for (const Layout &layout : unit.layouts) table.addLayout(layout);
@@ -117,10 +139,10 @@ string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFac
   // The table holds no path that the prefix map hides, so the same source gets the same id.
   uint64_t id = llvm::xxh3_64bits(table.assembly(0) + unitData(table, staticArrays, 0));
   string suffix = "_" + llvm::utohexstr(id);
-  string before = prelude(expansion, portable);
+  string before = prelude(expansion, portable, handsWeights(expansion));
   string after = unitData(table, staticArrays, id) + asmStatement(note());
   for (string *text : {&before, &after})
-    for (const char *symbol : {"__parlance_this_unit", "__parlance_slots"})
+    for (const char *symbol : {"__parlance_this_unit", "__parlance_slots", "__parlance_checks"})
       substitute(*text, symbol, symbol + suffix);
   string program = edits.apply({expansion.preludeOffset(), unsigned(expansion.text().size())});
   // Another unit may lay out the accumulators of the same inline function differently.

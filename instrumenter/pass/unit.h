@@ -1,7 +1,7 @@
 // Puts an instrumented unit together: the prelude, the edited text, and the unit's own data.
 #pragma once
 
-#include "instrumenter/pass/plan/unit_planner.h"
+#include "instrumenter/pass/planners/unit_planner.h"
 #include "instrumenter/tables/table_builder.h"
 
 namespace parlance {

@@ -17,10 +17,10 @@ __parlance_inline __parlance_constexpr _Element &__parlance_keep(_Element &__ele
 }
 
 template <bool __tagged, class _Element>
-__parlance_inline __parlance_constexpr _Element &__parlance_pass(_Element &__element,
-                                                                 unsigned __slot) {
-  return (void)__parlance_touch(__slot,
-                                __parlance_element<__tagged>(__builtin_addressof(__element))),
+__parlance_inline __parlance_constexpr _Element &
+__parlance_pass(_Element &__element, unsigned __slot, unsigned long __weight) {
+  return (void)__parlance_touch(
+             __slot, __parlance_element<__tagged>(__builtin_addressof(__element)), __weight),
          __element;
 }
 
@@ -31,9 +31,9 @@ __parlance_inline __parlance_constexpr _Element *__parlance_keep_pointer(_Elemen
 }
 
 template <class _Element>
-__parlance_inline __parlance_constexpr _Element *__parlance_pass_pointer(_Element *__pointer,
-                                                                         unsigned __slot) {
-  return (void)__parlance_touch(__slot, __parlance_address(__pointer)), __pointer;
+__parlance_inline __parlance_constexpr _Element *
+__parlance_pass_pointer(_Element *__pointer, unsigned __slot, unsigned long __weight) {
+  return (void)__parlance_touch(__slot, __parlance_address(__pointer), __weight), __pointer;
 }
 
 /* The first element of an array or of a contiguous container. */
@@ -50,18 +50,23 @@ __parlance_first(const _Container &__container) {
 
 template <class _Element>
 __parlance_inline __parlance_constexpr _Element *
-__parlance_suballocated(_Element *__block, unsigned __slot, unsigned long __depth,
+__parlance_suballocated(_Element *__block, unsigned __slot, const unsigned long &__frame,
                         unsigned long __size) {
-  return (void)(__parlance_folding ? 0 : __parlance_suballocate(__block, __slot, __depth, __size)),
+  return (void)(__parlance_folding ? 0 : __parlance_suballocate(__block, __slot, __frame, __size)),
          __block;
 }
 
 /* Keeps a call active for one full expression, where no function body is there to do it. */
 struct __parlance_initializer {
-  unsigned long __depth;
-  __attribute__((__always_inline__)) explicit __parlance_initializer(unsigned __slot)
-      : __depth(__parlance_enter()) {
-    __parlance_call(__slot, __depth);
+  unsigned long __frame;
+  __attribute__((__always_inline__)) __parlance_initializer(unsigned __slot, unsigned long __given,
+                                                            unsigned __check, unsigned __callee,
+                                                            unsigned __own)
+      : __frame(__given != ~0UL ? __parlance_enter(__given)
+                : __builtin_expect(__parlance_due(__check), 0)
+                    ? (unsigned short)__parlance_begin(__check, __own)
+                    : 0) {
+    __parlance_call(__slot, __frame, __callee);
   }
-  __attribute__((__always_inline__)) ~__parlance_initializer() { __parlance_leave(__depth); }
+  __attribute__((__always_inline__)) ~__parlance_initializer() { __parlance_leave(__frame); }
 };

@@ -172,6 +172,12 @@ unsigned TableBuilder::addCall(const Call &call, unsigned location) {
   return entry.slot;
 }
 
+unsigned TableBuilder::addCheck(unsigned scope, uint64_t traits) {
+  checks.push_back({scopeIndex(scope)});
+  checkTraits_.push_back(traits);
+  return checks.size() - 1;
+}
+
 void TableBuilder::addUncountedType(const std::string &type, unsigned location) {
   addSite({VERB_UNCOUNTED, 0, "", {type}}, 0, location, TABLE_NONE);
 }
@@ -220,11 +226,12 @@ std::string TableBuilder::assembly(uint64_t unitId) {
                       uint32_t(calls.size()),
                       uint32_t(flows.size()),
                       uint32_t(links.size()),
+                      uint32_t(checks.size()),
                       0,
                       uint32_t(traits_.size())};
   header.string_bytes = strings.size();
   std::string parts = bytesOf(fileEntries) + bytesOf(scopes) + bytesOf(arrays) + bytesOf(sites) +
-                      bytesOf(calls) + bytesOf(flows) + bytesOf(links) + strings;
+                      bytesOf(calls) + bytesOf(flows) + bytesOf(links) + bytesOf(checks) + strings;
   parts.resize(llvm::alignTo(parts.size(), 8));
   parts += bytesOf(members);
   header.size = sizeof header + parts.size();

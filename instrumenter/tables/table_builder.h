@@ -38,6 +38,8 @@ public:
   void addSite(const Site &site, unsigned scope, unsigned location, unsigned slot,
                unsigned strideSlot = TABLE_NONE);
   unsigned addCall(const Call &call, unsigned location);
+  unsigned addCheck(unsigned scope, uint64_t traits = 0);
+  const std::vector<uint64_t> &checkTraits() const { return checkTraits_; }
   // After all the arrays.
   void addExactness(const Exactness &exactness);
   void addLayout(const Layout &layout);
@@ -55,13 +57,14 @@ private:
 
   const LineMap &lines;
   UnitFacts facts;
-  std::vector<uint64_t> traits_;
+  std::vector<uint64_t> traits_, checkTraits_;
   std::vector<table_scope> scopes;
   std::vector<table_array> arrays;
   std::vector<table_site> sites;
   std::vector<table_call> calls;
   std::vector<table_flow> flows;
   std::vector<table_link> links;
+  std::vector<table_check> checks;
   std::vector<table_member> members;
   std::vector<unsigned> files; // the line map's numbers for them
   std::vector<table_file> fileEntries;

@@ -3,7 +3,9 @@
  * `entries.inc` defines them.
  *
  * probe_entries PRESERVING, PORTABLE, TOUCH, OTHERS
- *   The two ways in of format/probes.h. They go on to TOUCH or OTHERS, with a `struct pushed`.
+ *   A request's two ways in of format/probes.h. They go on to TOUCH or OTHERS, with a `struct pushed`.
+ * check_entries PRESERVING, PORTABLE, FUNCTION
+ *   The same for a check. FUNCTION gets the two arguments, and the three words of the `struct frame`.
  * saving_entry NAME, FUNCTION
  *   Calls FUNCTION for CALL_PUSHING, and saves all the registers that the request path may use.
  * numbered_entries NAME, COUNT, SIZE, FUNCTION

@@ -12,8 +12,8 @@
  * PRESERVING: marks a function that saves every register which it uses.
  * CALL_PRESERVING(function, a, b, c): calls one, while the caller keeps its values in registers.
  * CALL_PRESERVING_WITH_SUM(function, a, b, c): the same, with `a` and `b + c`.
- * CALL_PUSHING(entry, a, b, c): calls an entry that `saving_entry` of assembly.inc has made.
- * `struct pushed`: the request and the value of a probe, as a function's one parameter. */
+ * CALL_PUSHING(entry, a, b, c, d): calls an entry that `saving_entry` of assembly.inc has made.
+ * `struct pushed`: the request, value and weight of a probe, as a function's one parameter. */
 #ifndef PARLANCE_MAPRT_ARCH_PROCESSOR_H
 #define PARLANCE_MAPRT_ARCH_PROCESSOR_H
 
@@ -47,8 +47,8 @@ static FAST_PATH void stop_unwinders(void);
 
 /* A counter that is much cheaper to read than the clock. */
 static FAST_PATH uint64_t processor_ticks(void);
-/* The instructions of so many probes, none of which makes a request. */
-static inline void run_silent_probes(int count);
+/* The instructions of so many checks, each of which chooses the clean copy. */
+static inline void run_checks(int count);
 
 /* These return the result, or the error number negated. */
 static inline long system_call6(long number, long a, long b, long c, long d, long e, long f);
@@ -61,9 +61,6 @@ static inline bool is_system_call_fork(long number);
 HIDDEN void *call_on_stack(void *argument, void *(*routine)(void *), void *top);
 /* What a signal handler returns to. */
 HIDDEN void signal_return(void);
-
-/* Code that may use vector registers also gets `match_16_cells(cells, wanted)`: a bit for each of
- * 16 `uint16_t` that is the wanted one. Other threads may be writing them. */
 
 #include PROCESSOR_FILE(processor.h)
 

@@ -2,8 +2,8 @@
  * A call does not reach far, so it is sent to a jump in a page near the module. */
 #include "maprt/binding/call_sites.h"
 
-#include "maprt/elf/frame_rules.h"
 #include "maprt/os/log.h"
+#include "maprt/unwind/frame_rules.h"
 
 #include <sys/mman.h>
 

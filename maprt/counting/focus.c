@@ -1,7 +1,7 @@
 /* Keeps the set of slots in focus, and the units whose slots can be reached. */
 #include "maprt/counting/focus.h"
 
-#include "maprt/counting/throttling.h"
+#include "maprt/os/log.h"
 #include "maprt/sas/slots.h"
 
 enum { MAX_OPEN_UNITS = 1 << 15, FOCUS_BYTES = MAX_SLOTS / 8 };
@@ -16,8 +16,6 @@ static struct open_unit {
 } units[MAX_OPEN_UNITS];
 static uint32_t unit_count;
 
-static int doubtful_offset(void) { return (int)local_offset(&local.doubt); }
-
 static bool is_wanted(uint32_t first, unsigned count) {
   enum control_level level = LOAD(current_level);
   const uint8_t *bits = LOAD(in_focus);
@@ -30,11 +28,11 @@ static bool is_wanted(uint32_t first, unsigned count) {
 bool focus_decide(struct __parlance_slot *slot, unsigned count) {
   uint64_t changes = LOAD(focus_changes);
   bool wanted = is_wanted(slot->id, count);
-  int offset = LOAD(slot->offset);
-  if (wanted && offset != doubtful_offset()) return true;
-  REPLACE(slot->offset, &offset, wanted ? throttling_open_offset() : 0);
+  int state = LOAD(slot->state);
+  if (wanted && state != SLOT_IN_DOUBT) return true;
+  REPLACE(slot->state, &state, wanted ? SLOT_OPEN : SLOT_CLOSED);
   /* The decision may be one that a change has just overtaken. */
-  if (LOAD(focus_changes) != changes) STORE(slot->offset, doubtful_offset());
+  if (LOAD(focus_changes) != changes) STORE(slot->state, SLOT_IN_DOUBT);
   return wanted;
 }
 
@@ -78,7 +76,6 @@ void focus_set_level(enum control_level level) {
   __atomic_add_fetch(&focus_changes, 1, __ATOMIC_SEQ_CST);
   for (uint32_t i = 0; i < unit_count; i++) {
     struct __parlance_unit *unit = units[i].unit;
-    for (unsigned long k = 0; k < unit->slot_count; k++)
-      STORE(unit->slots[k].offset, doubtful_offset());
+    for (unsigned long k = 0; k < unit->slot_count; k++) STORE(unit->slots[k].state, SLOT_IN_DOUBT);
   }
 }

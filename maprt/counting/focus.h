@@ -1,9 +1,9 @@
 /* Which slots count, once the run is steered.
  *
  * Only a request tells a counting slot from one that announces or carves an array. So a change
- * puts every slot in doubt, where it fires at once, and a counting slot's next request opens or
- * closes it. Calls go by a slot's id and not by its offset, so no change disturbs the set of
- * active sentences.  */
+ * puts every slot in doubt, and a counting slot's next request opens or closes it. Calls go by a
+ * slot's id and not by its state, so no change disturbs the set of active sentences. Checks go on
+ * as before: code that has begun in its clean copy could not come into focus. */
 #ifndef PARLANCE_MAPRT_COUNTING_FOCUS_H
 #define PARLANCE_MAPRT_COUNTING_FOCUS_H
 

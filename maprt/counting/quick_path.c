@@ -9,10 +9,11 @@
 #include "maprt/memory/arrays.h"
 #include "maprt/sas/sas.h"
 #include "maprt/shadow/shadow_cells.h"
+#include "maprt/thread/budget.h"
 
 /* These match no record, and so lead to the full path. */
 enum { UNKNOWN_NODE = MAX_NODES, UNKNOWN_CONTEXT = MAX_CONTEXTS };
-enum { ALL_DONE = 1 << TALLY_COUNT_BITS, SIZE_BITS = 64 - __parlance_size_shift };
+enum { ALL_DONE = __parlance_max_tallies, SIZE_BITS = 64 - __parlance_size_shift };
 
 _Static_assert((int)ENTRY_ON_STACK >= MAX_SLOTS && NODE_BITS + ENTRY_NODE_SHIFT < 64,
                "an entry's key has room for its parts");
@@ -126,7 +127,7 @@ static FAST_PATH struct segment_record *known_record(const struct thread *thread
 }
 
 static FAST_PATH bool may_serve(const struct thread *thread, const struct __parlance_slot *slot) {
-  return LIKELY(thread) && LIKELY(slot->offset == thread->open_offset);
+  return LIKELY(thread) && LIKELY(thread->has_record_cache) && LIKELY(slot->state == SLOT_OPEN);
 }
 
 /* The full path says how many requests a record may lead before it wants to see one again. */
@@ -151,7 +152,8 @@ static FAST_PATH bool serve_touch(const struct __parlance_slot *slot, const stru
   OPAQUE(key);
   struct segment_record *record = known_record(thread, entry, key, pushed->value);
   if (UNLIKELY(!record || !take_turn(record))) return false;
-  record->count.executions += amount_of(pushed->value, 1);
+  record->count.executions += amount_of(pushed->value, pushed->weight);
+  budget_charge(account_of(thread), COST_OF_REQUEST + COST_OF_TALLY);
   return true;
 }
 
@@ -162,9 +164,9 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   const struct __parlance_slot *slot = (const void *)request;
   uint32_t node = known_node(slot->id);
   struct thread *thread = local.thread;
-  unsigned long count = pushed->value & ((1 << TALLY_COUNT_BITS) - 1);
+  unsigned long count = pushed->value;
   if (!may_serve(thread, slot) || UNLIKELY(count - 1 >= __parlance_max_tallies)) return 0;
-  local.countdowns[0] = 0;
+  budget_charge(account_of(thread), COST_OF_REQUEST + count * COST_OF_TALLY);
   struct cache_entry *entry = &record_cache_of(thread)->entries[cache_entry_index(node, slot->id)];
   uint64_t key = entry_key(node, slot->id);
   const struct __parlance_tally *tally = thread->probes->tallies, *end = tally + count;
@@ -173,7 +175,7 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
   OPAQUE(entry);
   struct segment_record *record = known_record(thread, entry, key, tally->address);
   if (UNLIKELY(!record || !take_turn(record))) return 0;
-  record->count.executions += amount_of(tally->address, tally->count);
+  record->count.executions += amount_of(tally->address, tally->count * pushed->weight);
   while (++tally != end) {
     entry++;
     key += 1 << ENTRY_SLOT_SHIFT;
@@ -183,13 +185,13 @@ static FAST_PATH unsigned long serve_tallies(const struct pushed *pushed) {
     if (UNLIKELY(tally->count == 0)) continue;
     record = known_record(thread, entry, key, tally->address);
     if (UNLIKELY(!record)) return (unsigned long)(tally - thread->probes->tallies);
-    record->count.executions += amount_of(tally->address, tally->count);
+    record->count.executions += amount_of(tally->address, tally->count * pushed->weight);
   }
   return ALL_DONE;
 }
 
 static FAST_PATH void finish(const struct pushed *pushed, unsigned long done) {
-  CALL_PUSHING(request_finish_preserving, pushed->request, pushed->value, done);
+  CALL_PUSHING(request_finish_preserving, pushed->request, pushed->value, pushed->weight, done);
 }
 
 void quick_touch(struct pushed pushed) {

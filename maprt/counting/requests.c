@@ -2,19 +2,20 @@
 #include "maprt/counting/requests.h"
 
 #include "maprt/counting/focus.h"
+#include "maprt/counting/histories.h"
 #include "maprt/counting/record_cache.h"
 #include "maprt/counting/suballocations.h"
-#include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/memory/faults.h"
 #include "maprt/memory/heat_maps.h"
 #include "maprt/sas/sas.h"
+#include "maprt/thread/budget.h"
 
 /* A touch is one tally. */
 struct request {
   const struct __parlance_tally *tallies;
   unsigned done, count;
-  uint64_t work;
+  uint64_t weight;
 };
 
 static uint32_t node_around(uint32_t slot) {
@@ -30,7 +31,7 @@ static uint32_t find_context(const struct thread *thread, uintptr_t address) {
 
 /* Returns the record that it added to, if any. */
 static struct segment_record *count(struct thread *thread, uint32_t node, uint32_t slot,
-                                    struct __parlance_tally tally, bool estimated) {
+                                    struct __parlance_tally tally, uint64_t weight) {
   bool is_for_team = slot_traits[slot] & __parlance_trait_once_per_team;
   if (is_for_team && thread->team_index != 0) return NULL;
   uintptr_t address = tally.address & ((1UL << __parlance_size_shift) - 1);
@@ -42,11 +43,11 @@ static struct segment_record *count(struct thread *thread, uint32_t node, uint32
                           (struct segment_record){RECORD_COUNT, .node = node, .context = context,
                                                   .count.slot = slot});
     if (UNLIKELY(!record)) return NULL;
+    if (!record->count.executions) budget_charge(account_of(thread), COST_OF_NEW_RECORD);
     /* The quick path knows nothing of teams. */
     if (!is_for_team) record_cache_add(record_cache_of(thread), record);
   }
-  if (estimated) record->flags |= RECORD_ESTIMATED;
-  record->count.executions += tally.count * (size ? size : 1);
+  record->count.executions += weight * tally.count * (size ? size : 1);
   return record;
 }
 
@@ -69,80 +70,66 @@ static SLOW_PATH void look_at(struct thread *thread, uint32_t slot, struct __par
 
 /* Returns the first record that it added to. */
 static struct segment_record *count_tallies(struct thread *thread, uint32_t first,
-                                            struct request request, struct weight weight) {
-  bool estimated = weight.elapsed != weight.work;
+                                            struct request request) {
   uint32_t node = node_around(first);
   struct segment_record *leader = NULL;
   for (unsigned i = request.done; i < request.count; i++) {
     struct __parlance_tally tally = request.tallies[i];
     if (tally.count == 0) continue;
-    if (estimated) tally.count = throttling_scale(thread, tally.count, weight);
-    struct segment_record *record = count(thread, node, first + i, tally, estimated);
+    struct segment_record *record = count(thread, node, first + i, tally, request.weight);
     if (!leader) leader = record;
   }
   return leader;
 }
 
-/* From here on the slot skips runs, whether or not it ever fires again. */
-static SLOW_PATH void note_throttling(struct thread *thread, uint32_t first, unsigned tallies) {
-  uint32_t node = node_around(first);
-  for (unsigned i = 0; i < tallies; i++)
-    count(thread, node, first + i, (struct __parlance_tally){0}, true);
-}
-
 static void serve_counts(struct thread *thread, struct __parlance_slot *slot,
                          struct request request) {
   if (!focus_admits(slot, request.count)) return;
-  struct weight weight = {request.work, request.work};
-  struct slot_history *history = request.done ? NULL : throttling_history_of(thread, slot->id);
-  if (history) weight = throttling_weigh(thread, slot, history, request.work);
-  struct segment_record *leader = count_tallies(thread, slot->id, request, weight);
-  bool was_open = LOAD(slot->offset) == throttling_open_offset();
-  uint64_t look = history ? throttling_settle(thread, slot, history, leader, request.work) : 0;
-  if (was_open && throttling_holds(slot)) note_throttling(thread, slot->id, request.count);
+  struct segment_record *leader = count_tallies(thread, slot->id, request);
+  union history *history = request.done ? NULL : history_of(thread, slot->id);
+  uint64_t look = history ? history_add_request(thread, &history->counting, leader) : 0;
   for (unsigned i = 0; look && i < request.count; i++)
     if (request.tallies[i].count)
-      look_at(thread, slot->id + i, request.tallies[i], look, history->requests);
-}
-
-static struct request tally_request(unsigned long value, unsigned long done) {
-  uint64_t work = value >> TALLY_COUNT_BITS;
-  unsigned count = value & ((1 << TALLY_COUNT_BITS) - 1);
-  if (count > __parlance_max_tallies) count = __parlance_max_tallies;
-  return (struct request){local.probes.tallies, (unsigned)done, count, work ? work : 1};
+      look_at(thread, slot->id + i, request.tallies[i], look * request.weight,
+              history->counting.requests);
+  budget_charge(account_of(thread), request.count * (look ? COST_OF_LOOK : COST_OF_FULL_PATH));
 }
 
 static SLOW_PATH void serve_announcement(struct __parlance_slot *slot) {
   const struct __parlance_tally *array = &local.probes.tallies[0];
-  if (!arrays_announce(slot->id, array->address, array->count)) STORE(slot->offset, 0);
+  if (!arrays_announce(slot->id, array->address, array->count)) STORE(slot->state, SLOT_CLOSED);
 }
 
 static SLOW_PATH void serve_carving(struct thread *thread, struct __parlance_slot *slot) {
   const struct __parlance_tally *block = &local.probes.tallies[0];
-  if (!suballocations_carve(thread, slot->id, block->address, block->count)) STORE(slot->offset, 0);
+  if (!suballocations_carve(thread, slot->id, block->address, block->count))
+    STORE(slot->state, SLOT_CLOSED);
 }
 
 /* The cache may lead to the records of an earlier thread, or of a parent process. */
 static SLOW_PATH void open_quick_path(struct thread *thread) {
   ASSERT(thread->records.series.thread == thread->entry->id);
   record_cache_clear(record_cache_of(thread));
-  throttling_begin_thread(thread);
-  STORE(thread->open_offset, throttling_open_offset());
+  STORE(thread->has_record_cache, true);
 }
 
-void request_finish(unsigned long request, unsigned long value, unsigned long done) {
+void request_finish(unsigned long request, unsigned long value, unsigned long weight,
+                    unsigned long done) {
   ENTERED thread = runtime_enter();
   if (UNLIKELY(!thread)) {
     if (recording) segment_count_loss(local.busy ? LOSS_INTERRUPTED : LOSS_RECORDS);
     return;
   }
-  if (UNLIKELY(thread->open_offset == NO_SLOTS_OFFSET)) open_quick_path(thread);
+  if (UNLIKELY(!thread->has_record_cache)) open_quick_path(thread);
   unsigned long kind = request & __parlance_request_mask;
   struct __parlance_slot *slot = (struct __parlance_slot *)(request - kind);
   if (kind == __parlance_request_tally)
-    serve_counts(thread, slot, tally_request(value, done));
+    serve_counts(thread, slot,
+                 (struct request){local.probes.tallies, (unsigned)done,
+                                  (unsigned)lesser(value, __parlance_max_tallies), weight});
   else if (kind == __parlance_request_touch)
-    serve_counts(thread, slot, (struct request){&(struct __parlance_tally){value, 1}, 0, 1, 1});
+    serve_counts(thread, slot,
+                 (struct request){&(struct __parlance_tally){value, 1}, 0, 1, weight});
   else if (kind == __parlance_request_announce)
     serve_announcement(slot);
   else if (kind == __parlance_request_suballocate)

@@ -2,17 +2,21 @@
  * suballocations' lives. */
 #include "maprt/counting/suballocations.h"
 
-#include "maprt/counting/throttling.h"
+#include "maprt/counting/histories.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/memory/faults.h"
 #include "maprt/memory/lifetimes.h"
 #include "maprt/sas/sas.h"
+#include "maprt/thread/budget.h"
 
 /* A call that has returned this often, and never a suballocation, is no longer asked. */
 enum { MAX_FRUITLESS_RETURNS = 4096 };
 /* Nor is one that has carved this many small suballocations in new places: the rest stay the
  * pool's. */
 enum { MAX_SMALL_SUBALLOCATIONS = 1024 };
+
+/* Carving the same places again takes no room, but takes time, in clean code too. */
+enum { MAX_SMALL_RETURNS = 1 << 16 };
 
 static bool any_carved;
 
@@ -101,12 +105,16 @@ bool suballocations_carve(struct thread *thread, uint32_t slot, uintptr_t begin,
   /* It stays fresh for the calls around this one, and is not for this call's next time. */
   if (is_within_call(pools_of(thread)->latest.node, block.node))
     pools_of(thread)->latest.node = sas_nodes[block.node].parent;
-  struct slot_history *history = throttling_history_of(thread, slot);
-  if (!history) return true;
-  if (carved && !history->work) history->requests = 0;
-  history->work += carved;
-  if (!history->work) return ++history->requests < MAX_FRUITLESS_RETURNS;
-  if (!carved || !is_new_and_small || ++history->requests < MAX_SMALL_SUBALLOCATIONS) return true;
+  union history *found = history_of(thread, slot);
+  if (!found) return true;
+  struct carving_history *history = &found->carving;
+  if (carved && !history->suballocations) history->returns = 0;
+  history->suballocations += carved;
+  if (!history->suballocations) return ++history->returns < MAX_FRUITLESS_RETURNS;
+  history->returns += carved && is_new_and_small;
+  history->small_returns += size < SHADOW_SMALL_LIMIT && !budget_is_exact();
+  if (history->returns < MAX_SMALL_SUBALLOCATIONS && history->small_returns < MAX_SMALL_RETURNS)
+    return true;
   segment_count_loss(LOSS_SUBALLOCATIONS);
   return false;
 }

@@ -3,7 +3,6 @@
 
 #include "maprt/counting/focus.h"
 #include "maprt/counting/requests.h"
-#include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/sas/slots.h"
 
@@ -12,7 +11,7 @@ enum { MAX_UNITS = 1 << 15 };
 static struct segment_unit units[MAX_UNITS];
 /* Only ever compared, since a module may be unloaded. */
 static struct whereabouts {
-  uintptr_t unit, slots;
+  uintptr_t unit, slots, checks, check_bytes;
 } places[MAX_UNITS];
 uint32_t unit_count;
 static struct series entries = {.kind = CHUNK_UNITS, .entry_size = sizeof(struct segment_unit)};
@@ -25,6 +24,7 @@ void units_rewrite(void) {
 bool units_hold(uintptr_t address) {
   for (uint32_t i = 0; i < unit_count; i++)
     if (address - places[i].slots < units[i].slot_count * sizeof(struct __parlance_slot) ||
+        address - places[i].checks < places[i].check_bytes ||
         address - places[i].unit < sizeof(struct __parlance_unit))
       return true;
   return false;
@@ -34,22 +34,25 @@ static uint32_t first_slot_of(const struct __parlance_unit *unit, uint32_t modul
   for (uint32_t i = 0; i < unit_count; i++)
     if (units[i].unit_id == unit->id && units[i].slot_count == unit->slot_count)
       return units[i].first_slot;
-  uint32_t first = unit_count < MAX_UNITS ? slots_number(unit->traits, unit->slot_count) : 0;
+  uint32_t first =
+      unit_count < MAX_UNITS ? slots_number(unit->traits, unit->slot_count + unit->check_count) : 0;
   if (!first) return 0;
   units[unit_count] = (struct segment_unit){unit->id, module, first, (uint32_t)unit->slot_count, 0};
-  places[unit_count] = (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->slots};
+  places[unit_count] =
+      (struct whereabouts){(uintptr_t)unit, (uintptr_t)unit->slots, (uintptr_t)unit->checks,
+                           unit->check_count * sizeof *unit->checks};
   if (!series_add(&entries, &units[unit_count])) return 0;
   unit_count++;
   return first;
 }
 
-void unit_open(struct __parlance_unit *unit, uint32_t module) {
+bool unit_number(struct __parlance_unit *unit, uint32_t module) {
   ASSERT(local.busy);
-  if (unit->version != __parlance_probes_version || unit->request) return;
+  if (unit->version != __parlance_probes_version || unit->request) return false;
   uint32_t first = first_slot_of(unit, module);
   if (!first) {
     segment_count_loss(LOSS_RECORDS);
-    return;
+    return false;
   }
   LOG("unit %016lx of module %u has %lu slots from %u", unit->id, module, unit->slot_count, first);
   unit->thread = local_offset(&local.probes);
@@ -59,7 +62,12 @@ void unit_open(struct __parlance_unit *unit, uint32_t module) {
        array++)
     arrays_add_static(first + (uint32_t)array->slot, (uintptr_t)array->begin, array->size);
   for (uint32_t i = 0; i < unit->slot_count; i++) unit->slots[i].id = first + i;
-  for (uint32_t i = 0; i < unit->slot_count; i++)
-    STORE(unit->slots[i].offset, throttling_open_offset());
+  for (uint32_t i = 0; i < unit->check_count; i++)
+    unit->checks[i].id = first + (uint32_t)unit->slot_count + i;
+  return true;
+}
+
+void unit_open(struct __parlance_unit *unit, uint32_t module) {
+  for (uint32_t i = 0; i < unit->slot_count; i++) STORE(unit->slots[i].state, SLOT_OPEN);
   focus_add_unit(unit, module);
 }

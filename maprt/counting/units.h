@@ -5,7 +5,9 @@
 #include "format/probes.h"
 #include "maprt/os/system.h"
 
-/* Does nothing to a unit that is open already, or of another version. */
+/* Gives its slots and checks their ids. False if it has them already, or is of another version. */
+bool unit_number(struct __parlance_unit *unit, uint32_t module);
+/* After its checks, which the probe of an open slot may need. */
 void unit_open(struct __parlance_unit *unit, uint32_t module);
 extern HIDDEN uint32_t unit_count;
 

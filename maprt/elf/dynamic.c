@@ -165,3 +165,12 @@ bool dynamic_imports(const struct dynamic *module, const char *name) {
     if (module->symbols[i].st_shndx == SHN_UNDEF && is_named(module, i, name)) return true;
   return false;
 }
+
+struct unwind_tables unwind_tables_of(const struct dl_phdr_info *info) {
+  const ElfW(Phdr) *index = dynamic_segment(info, PT_GNU_EH_FRAME);
+  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
+    if (index && header->p_flags & PF_R && index->p_vaddr - header->p_vaddr < header->p_memsz)
+      return (struct unwind_tables){dynamic_span(info, index).begin, dynamic_span(info, header)};
+  }
+  return (struct unwind_tables){0};
+}

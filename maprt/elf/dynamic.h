@@ -5,6 +5,7 @@
 
 #include "maprt/arch/machine_code.h"
 #include "maprt/os/system.h"
+#include "maprt/unwind/frame_rules.h"
 
 #include <link.h>
 
@@ -52,5 +53,7 @@ void *dynamic_function(const struct dynamic *module, const ElfW(Sym) * symbol);
 const char *dynamic_version(const struct dynamic *module, const ElfW(Sym) * symbol);
 bool dynamic_has_version(const struct dynamic *module, const char *name);
 bool dynamic_imports(const struct dynamic *module, const char *name);
+
+struct unwind_tables unwind_tables_of(const struct dl_phdr_info *info);
 
 #endif

@@ -8,13 +8,16 @@
 #include "maprt/os/images.h"
 #include "maprt/sas/sas.h"
 #include "maprt/shadow/small_blocks.h"
+#include "maprt/thread/budget.h"
 #include "maprt/unwind/callers.h"
 
 #include <stdlib.h>
 
-enum { BATCH_CHANGES = 1024, BATCH_BYTES = 32 << 10, HUGE_BLOCK = 1 << 20 };
+enum { BATCH_CHANGES = 4096, HUGE_BLOCK = 1 << 20 };
+/* So many of a thread's changes to young contexts are settled one by one, for exact peaks. */
+enum { SINGLE_CHANGES = 1 << 14, YOUNG_ALLOCATIONS = 4096 };
 
-enum { BATCHES = 64, KNOWN_ALLOCATION_BITS = 8 };
+enum { BATCHES = 1024, BATCHES_PER_WORD = 64, SOME_BATCHES = 16, KNOWN_ALLOCATION_BITS = 8 };
 
 /* The context that some code got under these innermost sentences, whatever was outside them. */
 struct known_allocation {
@@ -24,8 +27,10 @@ struct known_allocation {
 };
 
 struct heap_state {
-  struct batch batches[BATCHES];
+  uint64_t opened[BATCHES / BATCHES_PER_WORD]; /* a bit for each batch that may hold something */
+  uint32_t next_batch, single_changes;
   struct known_allocation known_allocations[1 << KNOWN_ALLOCATION_BITS];
+  struct batch batches[BATCHES];
 };
 
 THREAD_STATE(struct heap_state, heap)
@@ -34,31 +39,63 @@ static FAST_PATH struct batch *batch_of(const struct thread *thread, uint32_t co
   return &heap_of(thread)->batches[context % BATCHES];
 }
 
-void heap_forget(struct thread *thread) {
-  for (int i = 0; i < BATCHES; i++) *batch_of(thread, i) = (struct batch){0};
+/* In turn, from where it last stopped. */
+static void end_batches(struct thread *thread, void (*end)(struct batch *batch), unsigned most) {
+  struct heap_state *heap = heap_of(thread);
+  uint32_t index = heap->next_batch;
+  for (unsigned seen = 0, step; seen <= BATCHES && most > 0; seen += step) {
+    uint32_t bit = index % BATCHES_PER_WORD;
+    uint64_t *word = &heap->opened[index / BATCHES_PER_WORD], ahead = *word >> bit;
+    step = ahead ? (unsigned)__builtin_ctzll(ahead) : BATCHES_PER_WORD - bit;
+    if (step == 0) {
+      end(batch_of(thread, index));
+      *word &= ~((uint64_t)1 << bit);
+      heap->next_batch = (index + 1) % BATCHES;
+      most--;
+      step = 1;
+    }
+    index = (index + step) % BATCHES;
+  }
 }
 
-void heap_settle(struct thread *thread) {
-  for (int i = 0; i < BATCHES; i++) context_settle(batch_of(thread, i));
-}
+static void drop_batch(struct batch *batch) { *batch = (struct batch){0}; }
+
+void heap_forget(struct thread *thread) { end_batches(thread, drop_batch, BATCHES); }
+
+void heap_settle(struct thread *thread) { end_batches(thread, context_settle, BATCHES); }
+
+void heap_settle_some(struct thread *thread) { end_batches(thread, context_settle, SOME_BATCHES); }
 
 static FAST_PATH bool has_room(const struct batch *batch, uint32_t context) {
   return batch->context == context && batch->room > 1;
 }
 
-/* The caller is to close it. */
-static struct batch *open_batch(struct thread *thread, uint32_t context) {
+static bool is_settled_singly(struct heap_state *heap, uint32_t context) {
+  if (heap->single_changes >= SINGLE_CHANGES) return context_allocations(context) == 0;
+  bool is_young = context_allocations(context) < YOUNG_ALLOCATIONS;
+  heap->single_changes += is_young && !budget_is_exact();
+  return is_young;
+}
+
+static OUT_OF_LINE void reopen_batch(struct thread *thread, uint32_t context) {
+  struct heap_state *heap = heap_of(thread);
   struct batch *batch = batch_of(thread, context);
-  if (has_room(batch, context)) return batch;
   context_settle(batch);
-  batch->context = context;
-  batch->room = context_is_young(context) ? 1 : BATCH_CHANGES;
+  heap->opened[context % BATCHES / BATCHES_PER_WORD] |= (uint64_t)1 << context % BATCHES_PER_WORD;
+  context_begin_batch(batch, context, is_settled_singly(heap, context) ? 1 : BATCH_CHANGES);
+}
+
+/* The caller is to close it. */
+static FAST_PATH struct batch *open_batch(struct thread *thread, uint32_t context) {
+  struct batch *batch = batch_of(thread, context);
+  if (UNLIKELY(!has_room(batch, context))) reopen_batch(thread, context);
   return batch;
 }
 
-/* Other threads' peaks leave out what a batch holds, so that must stay little. */
-static void close_batch(struct batch *batch) {
-  if (batch->room == 1 || abs(batch->now.large_bytes) >= BATCH_BYTES)
+static FAST_PATH void close_batch(struct batch *batch) {
+  if (UNLIKELY(batch->room == 1 || abs(batch->now.large_bytes) >= batch->most_bytes ||
+               batch->now.large_bytes < batch->least.large_bytes ||
+               batch->now.blocks < batch->least.blocks))
     context_settle(batch);
   else
     batch->room--;
@@ -67,16 +104,17 @@ static void close_batch(struct batch *batch) {
 static FAST_PATH void batch_small(struct batch *batch, uint32_t size) {
   batch->allocations++;
   batch->bytes += size;
-  if (UNLIKELY(++batch->now.blocks > batch->at_most_blocks.blocks))
-    batch->at_most_blocks = batch->now;
+  /* Loading both of its halves at once would wait for the store to one. */
+  struct live_amount now = {++batch->now.blocks, PEEK(batch->now.large_bytes)};
+  if (now.blocks > batch->at_most_blocks.blocks) batch->at_most_blocks = now;
   batch->largest = size > batch->largest ? size : batch->largest;
 }
 
 static void batch_large(struct batch *batch, uint32_t size) {
   batch->large_allocations++;
   batch->large_bytes += size;
-  batch->now.large_bytes += (int32_t)size;
-  if (batch->now.large_bytes > batch->at_most_bytes.large_bytes) batch->at_most_bytes = batch->now;
+  struct live_amount now = {PEEK(batch->now.blocks), batch->now.large_bytes += (int32_t)size};
+  if (now.large_bytes > batch->at_most_bytes.large_bytes) batch->at_most_bytes = now;
   if (size > batch->largest) batch->largest = size;
 }
 
@@ -132,8 +170,8 @@ static uint32_t probed_context(const void *caller) {
   return context_of_allocation(is_users(caller) ? sas_current(&local.probes) : 0);
 }
 
-static FAST_PATH uint32_t uninstrumented_context(const void *caller) {
-  return is_users(caller) ? callers_context(local.thread, caller) : 0;
+static OUT_OF_LINE uint32_t uninstrumented_context(const void *caller) {
+  return is_users(caller) ? callers_context(local.thread, caller, callers_may_be_clean()) : 0;
 }
 
 /* The system's programs, such as shells, allocate much as they start. Only their large blocks are
@@ -173,9 +211,13 @@ static FAST_PATH uint64_t sentence_at(unsigned depth, unsigned nth) {
 /* As `context_for`, mostly without interning the sentences. */
 static FAST_PATH uint32_t recall_context(struct thread *thread, const void *caller, size_t size) {
   unsigned depth = local.probes.depth;
-  if (UNLIKELY(depth > __parlance_max_depth || local.place != OUTSIDE_LIBRARY ||
-               (!units_exist() && (PEEK(has_uninstrumented_code) || size >= BATCH_BYTES))))
-    return context_for(caller);
+  if (UNLIKELY(local.place != OUTSIDE_LIBRARY)) return probed_context(caller);
+  bool may_be_clean = callers_may_be_clean();
+  if (may_be_clean || depth > __parlance_max_depth ||
+      (!units_exist() && (PEEK(has_uninstrumented_code) || size >= BATCH_BYTES))) {
+    uint32_t context = callers_context(thread, caller, may_be_clean);
+    return LIKELY(context) ? context : probed_context(caller);
+  }
   uint64_t inner = sentence_at(depth, 0) | sentence_at(depth, 1) << 32;
   uint64_t outer = sentence_at(depth, 2) | sentence_at(depth, 3) << 32;
   uint64_t hash = hash_word((uintptr_t)caller + inner + (outer << 11));
@@ -216,8 +258,8 @@ static OUT_OF_LINE void add_block(struct thread *thread, uintptr_t begin, size_t
 static FAST_PATH bool add_routinely(struct thread *thread, uintptr_t begin, size_t size,
                                     uint32_t context) {
   struct batch *batch = batch_of(thread, context);
-  if (size >= SHADOW_SMALL_LIMIT || !has_room(batch, context)) return false;
-  if (!small_block_is_mapped(begin, size, context) && !shadow_add(begin, size, context))
+  if (size >= SHADOW_SMALL_LIMIT || !has_room(batch, context) ||
+      !small_block_add(begin, size, context))
     return false;
   batch->room--;
   batch_small(batch, (uint32_t)size);
@@ -266,7 +308,7 @@ struct shadow_block heap_freeing(const void *block) {
   if (!thread) return (struct shadow_block){0, 0};
   struct shadow_block freed = {small_block_owner((uintptr_t)block), 0};
   struct batch *batch = batch_of(thread, freed.owner);
-  if (LIKELY(has_room(batch, freed.owner))) {
+  if (LIKELY(has_room(batch, freed.owner) && batch->now.blocks > batch->least.blocks)) {
     batch->room--;
     batch->now.blocks--;
     life_end((uintptr_t)block, freed.owner);

@@ -41,6 +41,8 @@ struct shadow_block heap_unmapping(const void *begin, size_t size);
 
 /* Brings the contexts' totals up to date with the thread's small blocks. */
 void heap_settle(struct thread *thread);
+/* The same for a few contexts, each in its turn. */
+void heap_settle_some(struct thread *thread);
 /* In a child, where those blocks are the parent's to count. */
 void heap_forget(struct thread *thread);
 

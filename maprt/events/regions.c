@@ -5,6 +5,7 @@
 #include "maprt/memory/faults.h"
 #include "maprt/team/timeline.h"
 #include "maprt/trace/trace_waits.h"
+#include "maprt/uninstrumented/constructs.h"
 #include "maprt/unwind/callers.h"
 
 /* For a team's wait, whose region knows who held it up. */
@@ -29,7 +30,7 @@ static FAST_PATH void arrive(struct thread *thread, enum activity activity, uint
 }
 
 static bool enter_without_probes(struct thread *thread, struct construct construct) {
-  uint32_t node = callers_enter(thread, construct);
+  uint32_t node = construct_enter(thread, construct);
   if (node) sas_hand_on(&local.probes, node);
   return node;
 }
@@ -106,7 +107,7 @@ void event_region_end(struct region *region) {
 
 void event_wait_begin(enum activity activity) {
   ENTERED thread = runtime_enter();
-  if (thread) arrive(thread, activity, callers_node(thread));
+  if (thread) arrive(thread, activity, callers_node_at_construct(thread));
 }
 
 void event_wait_end(void) {
@@ -159,7 +160,7 @@ uint32_t event_task_create(const void *body, const void *caller) {
   ENTERED thread = runtime_enter();
   if (!thread) return 0;
   struct construct task = {REGION_TASK, body, caller};
-  uint32_t node = PEEK(has_uninstrumented_code) ? callers_enter(thread, task) : 0;
+  uint32_t node = PEEK(has_uninstrumented_code) ? construct_enter(thread, task) : 0;
   if (!node) node = sas_current(&local.probes);
   tell_of_task(thread);
   if (is_tracing()) trace_release(news_of_tasks(thread));

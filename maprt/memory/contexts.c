@@ -7,7 +7,9 @@
 #include "maprt/sas/sas.h"
 #include "maprt/sas/slots.h"
 
-enum { MAX_FLOW = 8, NIBBLE = 4, NIBBLE_MASK = 15 };
+/* A probed call under clean code takes two places in a flow: its own, and its check's. */
+enum { MAX_FLOW = 16, NIBBLE = 4, NIBBLE_MASK = 15, ANY_CHANNEL = 16 };
+enum { MOST_BATCHED = 1 << 24 };
 /* A symbol's first buffers are known to the byte, and later ones by the stretch that they are in.
  */
 enum { EXACT_BUFFERS = 64, STRETCHES = 64, MAX_BUFFERS = 2048 };
@@ -57,14 +59,19 @@ void contexts_rewrite(void) {
   for (uint32_t id = 1; id < context_count; id++) write_context(id, segment->start_time);
 }
 
+/* Only the merge can tell how many of such an origin's calls matter. */
+static bool is_unwound(uint32_t origin) {
+  while (origin && !address_is_slot(sas_nodes[origin].slot)) origin = sas_nodes[origin].parent;
+  return origin != 0;
+}
+
 static SLOW_PATH uint32_t create(uint16_t *place, enum context_kind kind, uint32_t origin) {
   if (LOAD(context_count) < MAX_CONTEXTS && tables_lock()) {
     if (!*place && context_count < MAX_CONTEXTS) {
       contexts[context_count].kind = kind;
       contexts[context_count].origin = origin;
       contexts[context_count].family =
-          kind == CONTEXT_HEAP && address_is_slot(sas_nodes[origin].slot) ? family_of_origin(origin)
-                                                                          : 0;
+          kind == CONTEXT_HEAP && is_unwound(origin) ? family_of_origin(origin) : 0;
       if (write_context(context_count, system_time(CLOCK_MONOTONIC)))
         STORE(*place, (uint16_t)(ADD(context_count, 1) - 1));
     }
@@ -83,20 +90,32 @@ static unsigned nibble(uint32_t slot, unsigned index) {
   return slot_traits[slot] >> (NIBBLE * index) & NIBBLE_MASK;
 }
 
-/* Follows the memory outwards, from the innermost call to the one whose caller keeps it. */
+static bool passes_any_on(uint32_t slot) {
+  return address_is_slot(slot) || slot_traits[slot] << NIBBLE != 0;
+}
+
+/* Follows the memory outwards, from the innermost call to the one whose caller keeps it. Only the
+ * merge knows what a call in clean code does with it. */
 static uint32_t origin_of(uint32_t node, unsigned channel) {
   uint32_t calls[MAX_FLOW];
   int count = 0;
   for (; node && count < MAX_FLOW; node = sas_nodes[node].parent) {
     uint32_t slot = sas_nodes[node].slot;
     calls[count++] = slot;
-    if (channel >= __parlance_channel_count || nibble(slot, channel) == 0) break;
-    channel = nibble(slot, channel) - 1;
+    if (channel == ANY_CHANNEL || address_is_slot(slot)) {
+      channel = ANY_CHANNEL;
+      if (!passes_any_on(slot)) break;
+    } else {
+      if (channel >= __parlance_channel_count || nibble(slot, channel) == 0) break;
+      channel = nibble(slot, channel) - 1;
+    }
   }
   uint32_t origin = 0;
   while (count > 0) origin = sas_child(origin, calls[--count]);
   return origin;
 }
+
+uint32_t context_origin_on_any_channel(uint32_t node) { return origin_of(node, ANY_CHANNEL); }
 
 uint32_t context_origin_under(uint32_t node) {
   /* What an uninstrumented construct and its callers have added says nothing of where memory goes.
@@ -152,7 +171,9 @@ bool context_is_symbol(uint32_t id) {
   return id && contexts[id].kind == CONTEXT_STATIC && address_is_slot(contexts[id].origin);
 }
 
-bool context_is_new(uint32_t id) { return PEEK(contexts[id].entry->allocations) <= 64; }
+uint64_t context_allocations(uint32_t id) { return PEEK(contexts[id].entry->allocations); }
+
+bool context_is_new(uint32_t id) { return context_allocations(id) <= 64; }
 
 uint64_t context_uniform_size(uint32_t id) {
   const struct segment_context *entry = contexts[id].entry;
@@ -244,7 +265,26 @@ void context_free(uint32_t id, uint64_t size) {
   set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)), 0);
 }
 
-bool context_is_young(uint32_t id) { return LOAD(contexts[id].entry->allocations) < 4096; }
+/* Frees that wait in a batch would raise the peaks of the context's families. */
+static int32_t least_change(int64_t live) {
+  enum { PARTS_OF_LIVE = 8 };
+  return live > 0 ? -(int32_t)lesser((uint64_t)live / PARTS_OF_LIVE, MOST_BATCHED) : -MOST_BATCHED;
+}
+
+/* Other threads' peaks and the log of sizes leave out what a batch holds, so that must stay little.
+ */
+void context_begin_batch(struct batch *batch, uint32_t id, uint32_t room) {
+  enum { PARTS_OF_PEAK = 64 };
+  const struct context *context = &contexts[id];
+  struct segment_context *entry = context->entry;
+  batch->context = id;
+  batch->most_bytes =
+      (int32_t)lesser(greater(PEEK(entry->peak_bytes) / PARTS_OF_PEAK, BATCH_BYTES), MOST_BATCHED);
+  batch->least = (struct live_amount){least_change(PEEK(context->small_blocks)),
+                                      least_change(PEEK(context->large_bytes))};
+  batch->room = room;
+  if (room > 1 && !PEEK(entry->is_batched)) POKE(entry->is_batched, true);
+}
 
 static uint64_t bytes_with(const struct context *context, int64_t large_bytes, int64_t small_blocks,
                            struct live_amount more) {

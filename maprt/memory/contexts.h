@@ -6,6 +6,8 @@
 #include "maprt/shadow/shadow.h"
 
 enum { MAX_CONTEXTS = 1 << 15, DECIDING_CALLS = 4 };
+/* A block of this size goes into no batch. */
+enum { BATCH_BYTES = 32 << 10 };
 
 /* What is live of a batch: allocated less freed. */
 struct live_amount {
@@ -15,11 +17,14 @@ struct live_amount {
 
 /* A thread's allocations and frees in one context, not yet added to the shared totals. */
 struct batch {
-  uint32_t context;
+  _Alignas(CACHE_LINE) uint32_t context;
   uint32_t room; /* for more changes; zero if it is settled */
   uint32_t allocations, bytes;
   uint32_t large_allocations, large_bytes;
   uint32_t largest;
+  /* Beyond these it is to be settled. */
+  int32_t most_bytes;
+  struct live_amount least;
   struct live_amount now, at_most_blocks, at_most_bytes;
 };
 
@@ -38,12 +43,16 @@ uint32_t context_of_declaration(uint32_t slot, enum context_kind kind);
 uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address);
 
 uint32_t context_origin_under(uint32_t node);
+/* The same, where clean code has allocated it, and so its channel is not known. */
+uint32_t context_origin_on_any_channel(uint32_t node);
 /* Whether the node's innermost sentences, from the inside out, say all about its allocations. */
 bool context_is_decided_by(uint32_t node, const uint32_t sentences[DECIDING_CALLS]);
 
 enum context_kind context_kind_of(uint32_t id);
 /* Whether it is static data that no table describes, and so may hold several arrays. */
 bool context_is_symbol(uint32_t id);
+/* Without those that are still in batches. */
+uint64_t context_allocations(uint32_t id);
 /* Whether it has had so few blocks that each is worth timing. */
 bool context_is_new(uint32_t id);
 /* The size that all of its blocks have had, or zero if they differ. */
@@ -54,8 +63,8 @@ void context_add_life(uint32_t id, uint64_t time);
 void context_observe(uint32_t id, uint64_t size);
 void context_allocate(uint32_t id, uint64_t size);
 void context_free(uint32_t id, uint64_t size);
-/* Whether it has had so few blocks that each is worth settling, for an exact peak. */
-bool context_is_young(uint32_t id);
+/* `batch` is settled. */
+void context_begin_batch(struct batch *batch, uint32_t id, uint32_t room);
 /* Adds the batch to its context, and empties it. */
 void context_settle(struct batch *batch);
 

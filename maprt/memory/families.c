@@ -8,6 +8,7 @@ enum { MAX_FAMILIES = 1 << 14, BUCKETS = 1 << 10 };
 static struct family {
   struct segment_family *entry;
   int64_t live_bytes;
+  int64_t seen_bytes; /* at most the entry's peak, which is further away in memory */
   uint32_t wider, slot, next;
 } families[MAX_FAMILIES];
 static uint16_t buckets[BUCKETS];
@@ -17,7 +18,7 @@ static struct series entries = {.kind = CHUNK_FAMILIES,
 
 static bool write_family(uint32_t id) {
   struct family *family = &families[id];
-  family->live_bytes = 0;
+  family->live_bytes = family->seen_bytes = 0;
   family->entry = series_add(&entries, &(struct segment_family){id, family->wider, 0});
   return family->entry;
 }
@@ -50,9 +51,12 @@ uint32_t family_of_origin(uint32_t origin) {
 
 void family_change(uint32_t family, uint64_t before, uint64_t most, uint64_t now) {
   for (; family; family = families[family].wider) {
-    struct segment_family *entry = families[family].entry;
-    int64_t live = ADD(families[family].live_bytes, (int64_t)(now - before));
+    struct family *each = &families[family];
+    int64_t live =
+        now == before ? PEEK(each->live_bytes) : ADD(each->live_bytes, (int64_t)(now - before));
     live += (int64_t)(most - now);
-    if (entry && live > 0) raise_to(&entry->peak_bytes, (uint64_t)live);
+    if (live <= PEEK(each->seen_bytes) || !each->entry) continue;
+    raise_to(&each->entry->peak_bytes, (uint64_t)live);
+    POKE(each->seen_bytes, live);
   }
 }

@@ -1,5 +1,5 @@
-/* One array of uninstrumented code may have many contexts, one for each path that leads to its
- * allocation. Which they are is known only afterwards, so the peak is kept for each family that
+/* One array of clean or uninstrumented code may have many contexts, one for each path that leads to
+ * its allocation. Which they are is known only afterwards, so the peak is kept for each family that
  * might be it. */
 #ifndef PARLANCE_MAPRT_MEMORY_FAMILIES_H
 #define PARLANCE_MAPRT_MEMORY_FAMILIES_H

@@ -13,9 +13,12 @@ static struct series entries = {.kind = CHUNK_SIZE_LOG, .entry_size = sizeof(str
 
 void size_log_restart(void) {
   series_restart(&entries);
-  entry_count = 0;
-  for (int i = 0; i < LOGGED_CONTEXTS; i++)
-    if (contexts[i].count) contexts[i] = (struct logged_context){0};
+  /* Merely reading all of the table would cost each child two dozen page faults. */
+  for (struct logged_context *logged = contexts; entry_count && logged < contexts + LOGGED_CONTEXTS;
+       logged++) {
+    entry_count -= logged->count;
+    if (logged->count) *logged = (struct logged_context){0};
+  }
 }
 
 static bool has_room(const struct logged_context *logged) {

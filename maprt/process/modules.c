@@ -2,6 +2,7 @@
 #include "maprt/process/modules.h"
 
 #include "format/libraries.h"
+#include "maprt/checks/checks.h"
 #include "maprt/counting/focus.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/units.h"
@@ -10,6 +11,7 @@
 #include "maprt/publishing/publish.h"
 #include "maprt/segment/segment.h"
 #include "maprt/shadow/shadow.h"
+#include "maprt/uninstrumented/owners.h"
 #include "maprt/unwind/code.h"
 
 #include <string.h>
@@ -71,9 +73,13 @@ static void read_unit(const ElfW(Nhdr) * note, const char *payload, struct modul
   if (!note_is(note, "Parlance", __parlance_note_type) || note->n_descsz < sizeof offset) return;
   module->has_units = true;
   memcpy(&offset, payload, sizeof offset);
-  uintptr_t unit = (uintptr_t)payload + (uintptr_t)(intptr_t)offset;
-  if (offset && unit >= module->entry.begin && unit < module->entry.end)
-    unit_open((struct __parlance_unit *)unit, module->entry.id);
+  uintptr_t address = (uintptr_t)payload + (uintptr_t)(intptr_t)offset;
+  struct __parlance_unit *unit = (struct __parlance_unit *)address;
+  if (!offset || address < module->entry.begin || address >= module->entry.end ||
+      !unit_number(unit, module->entry.id))
+    return;
+  checks_open(unit);
+  unit_open(unit, module->entry.id);
 }
 
 /* The path must be good in another folder. `realpath` might allocate. */
@@ -170,7 +176,7 @@ static int discover_one(struct dl_phdr_info *info, size_t size, void *unused) {
   module->info = *info;
   set_loaded(module, true);
   read_notes(info, read_unit, module);
-  if (module->loaded) code_add_module(&module->entry, info, module->has_units);
+  if (module->loaded) owners_add_module(&module->entry, info, module->has_units);
   if (is_new) keep_copy(module);
   return 0;
 }

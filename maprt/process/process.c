@@ -2,6 +2,7 @@
 #include "maprt/process/process.h"
 
 #include "format/settings.h"
+#include "maprt/checks/intervals.h"
 #include "maprt/counting/units.h"
 #include "maprt/events/heap.h"
 #include "maprt/events/locks.h"
@@ -58,6 +59,7 @@ static void end_thread(void *round) {
   lock_ending_thread(thread, (uintptr_t)pthread_self());
   heap_settle(thread);
   team_forget(thread);
+  intervals_end_thread(thread);
   thread_end(thread, time);
   runtime_leave();
 }
@@ -216,6 +218,7 @@ static void rewrite_tables(void) {
   processors_forget();
   modules_rewrite();
   units_rewrite();
+  intervals_rewrite();
   names_rewrite();
   addresses_rewrite();
   sas_rewrite();
@@ -270,7 +273,7 @@ static void note_unfinished_threads(void) {
     const struct __parlance_thread *probes = LOAD(thread->probes);
     if (!probes) continue;
     bool runs_on = thread != local.thread && PEEK(team_of(thread)->activity) == WORKING &&
-                   PEEK(account_of(thread)->requests);
+                   PEEK(account_of(thread)->counting);
     if (!is_locked || runs_on || PEEK(probes->pending)) segment_count_loss(LOSS_UNFINISHED);
   }
   if (is_locked) tables_unlock();

@@ -28,7 +28,7 @@ enum {
   /* A sample that seems to take longer was interrupted. */
   DEAREST_SAMPLE = 500000,
   CALIBRATION_ROUNDS = 4,
-  CALIBRATION_PROBES = 4000,
+  CALIBRATION_CHECKS = 4000,
 };
 
 static bool installed;
@@ -83,7 +83,7 @@ static struct expense sample_program(struct thread *thread, const ucontext_t *ma
   add_overhead(thread, OVERHEAD_RUNTIME, expense.runtime);
   add_overhead(thread, OVERHEAD_PROBES, expense.probes);
   add_overhead(thread, OVERHEAD_SAMPLING, expense.sampling);
-  heap_settle(thread);
+  heap_settle_some(thread);
   publish_if_busy();
   return expense;
 }
@@ -145,14 +145,14 @@ static void on_expiry(const ucontext_t *machine) {
   errno = saved_errno;
 }
 
-static uint64_t probe_picoseconds(void) {
+static uint64_t check_picoseconds(void) {
   uint64_t least = UINT64_MAX;
   for (int round = 0; round < CALIBRATION_ROUNDS; round++) {
     uint64_t start = clock_now();
-    run_silent_probes(CALIBRATION_PROBES);
+    run_checks(CALIBRATION_CHECKS);
     least = lesser(least, clock_now() - start);
   }
-  return least * 1000 / CALIBRATION_PROBES;
+  return least * 1000 / CALIBRATION_CHECKS;
 }
 
 /* A sample would look at memory in ways that Valgrind reports as the program's errors. */
@@ -163,7 +163,7 @@ static bool is_under_valgrind(void) {
 
 void sampler_begin(void) {
   budget_set(getenv(SEGMENT_BUDGET_VARIABLE), getenv(SEGMENT_EXACT_VARIABLE));
-  budget_set_probe_cost(probe_picoseconds());
+  budget_set_check_cost(check_picoseconds());
   stall_prepare();
   installed = !is_under_valgrind() && timer_signal_install(on_expiry);
 }

@@ -82,12 +82,25 @@ static FAST_PATH unsigned sas_depth_around(const struct __parlance_thread *probe
   return depth - (top - first_call < traits >> __parlance_trait_call_count_shift);
 }
 
-/* Hands a set on to this thread. It hides the thread's own until `depth` is restored. */
-static inline void sas_hand_on(struct __parlance_thread *probes, uint32_t node) {
-  if (probes->depth >= __parlance_max_depth) return;
+/* Puts a whole set on top of the thread's own, which it hides until `depth` is restored. */
+static inline bool sas_cover(struct __parlance_thread *probes, uint32_t node,
+                             struct __parlance_origin origin) {
+  if (probes->depth >= __parlance_max_depth) return false;
   probes->sentences[probes->depth] = node | SAS_INTERNED;
+  probes->origins[probes->depth] = origin;
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
   probes->depth++;
+  return true;
+}
+
+static inline void sas_hand_on(struct __parlance_thread *probes, uint32_t node) {
+  sas_cover(probes, node, (struct __parlance_origin){.callee = __parlance_callee_handed_on});
+}
+
+/* Of the innermost call. */
+static FAST_PATH unsigned sas_callee(const struct __parlance_thread *probes) {
+  return probes->depth ? probes->origins[(probes->depth - 1) & __parlance_max_depth].callee
+                       : __parlance_callee_unknown;
 }
 
 #endif

@@ -5,7 +5,6 @@ enum { MEMORY_LIMIT_PER_SLOT = 512 };
 
 unsigned long *slot_traits;
 uint16_t *slot_contexts;
-uint32_t *slot_requests;
 static uint32_t next_id = 1;
 static uint32_t capacity = MAX_SLOTS;
 
@@ -15,7 +14,6 @@ void slots_fit(uint64_t memory_limit) {
   if (count >= capacity) return;
   if (slot_traits) {
     system_release(slot_traits + count, (capacity - count) * sizeof *slot_traits);
-    system_release(slot_requests + count, (capacity - count) * sizeof *slot_requests);
     system_release(slot_contexts + count, (capacity - count) * sizeof *slot_contexts);
   }
   capacity = (uint32_t)count;
@@ -24,8 +22,7 @@ void slots_fit(uint64_t memory_limit) {
 bool slots_begin(void) {
   slot_traits = system_reserve(capacity * sizeof *slot_traits);
   slot_contexts = system_reserve(capacity * sizeof *slot_contexts);
-  slot_requests = system_reserve(capacity * sizeof *slot_requests);
-  return slot_traits && slot_contexts && slot_requests;
+  return slot_traits && slot_contexts;
 }
 
 uint32_t slots_number(const unsigned long *traits, unsigned long count) {

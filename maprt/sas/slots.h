@@ -5,13 +5,12 @@
 #include "maprt/os/system.h"
 
 enum { MAX_SLOTS = 1 << 22 };
+/* Steering puts a slot in doubt, and its next request opens or closes it. */
+enum slot_state { SLOT_CLOSED, SLOT_OPEN, SLOT_IN_DOUBT };
 
 extern HIDDEN unsigned long *slot_traits;
 /* Of a declared array; zero until it is first seen. */
 extern HIDDEN uint16_t *slot_contexts;
-
-/* By all threads, as far as they have said. */
-extern HIDDEN uint32_t *slot_requests;
 
 bool slots_begin(void);
 /* Keeps the tables to a small share of the limit, before they begin or after. */

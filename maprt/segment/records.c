@@ -3,15 +3,14 @@
 
 enum { GROWTH = 2, SPARSENESS = 2, MAX_BUCKETS = 1 << 23, SINGLE_OFFSETS = 4096 };
 
-static void release_buckets(const struct records *records, struct segment_record **buckets,
-                            uint32_t mask) {
+static void release_buckets(const struct records *records, union bucket *buckets, uint32_t mask) {
   if (buckets && buckets != records->first_buckets)
-    system_release((void *)buckets, (mask + (size_t)1) * sizeof(void *));
+    system_release(buckets, (mask + (size_t)1) * sizeof *buckets);
 }
 
 void records_begin(struct records *records, uint32_t thread) {
   release_buckets(records, records->buckets, records->mask);
-  for (int i = 0; i < RECORDS_FIRST_BUCKETS; i++) records->first_buckets[i] = NULL;
+  for (int i = 0; i < RECORDS_FIRST_BUCKETS; i++) records->first_buckets[i].bits = 0;
   records->buckets = records->first_buckets;
   records->mask = RECORDS_FIRST_BUCKETS - 1;
   records->count = 0;
@@ -21,21 +20,25 @@ void records_begin(struct records *records, uint32_t thread) {
   series_restart(&records->series);
 }
 
-static void place(struct segment_record **buckets, uint32_t mask, struct segment_record *record) {
-  uint32_t bucket = record_hash(record);
-  while (buckets[bucket & mask]) bucket++;
-  buckets[bucket & mask] = record;
+static union bucket bucket_for(const struct segment_record *record) {
+  return (union bucket){
+      {record_hash(record), (uint32_t)((const char *)record - (const char *)segment)}};
+}
+
+static void place(union bucket *buckets, uint32_t mask, union bucket bucket) {
+  uint32_t index = bucket.hash;
+  while (buckets[index & mask].offset) index += BUCKET_STEP;
+  POKE(buckets[index & mask].bits, bucket.bits);
 }
 
 static bool grow(struct records *records) {
   uint32_t size = (records->mask + 1) * GROWTH;
-  struct segment_record **buckets =
-      size <= MAX_BUCKETS ? (struct segment_record **)system_reserve(size * sizeof(void *)) : NULL;
+  union bucket *buckets = size <= MAX_BUCKETS ? system_reserve(size * sizeof *buckets) : NULL;
   if (!buckets) return false;
   for (uint32_t i = 0; i <= records->mask; i++)
-    if (records->buckets[i]) place(buckets, size - 1, records->buckets[i]);
+    if (records->buckets[i].offset) place(buckets, size - 1, records->buckets[i]);
   /* In this order, the index is whole if a signal handler jumps out at any point. */
-  struct segment_record **old = records->buckets;
+  union bucket *old = records->buckets;
   uint32_t old_mask = records->mask;
   STORE(records->buckets, buckets);
   STORE(records->mask, size - 1);
@@ -53,7 +56,7 @@ struct segment_record *records_create(struct records *records, const struct segm
   *record = *key;
   record->any.events = record->any.amount = 0;
   series_commit(&records->series);
-  place(records->buckets, records->mask, record);
+  place(records->buckets, records->mask, bucket_for(record));
   records->count++;
   return record;
 }
@@ -70,7 +73,6 @@ struct segment_record *records_find_for_offset(struct records *records, struct s
   if (!record) return old;
   *record = key;
   series_commit(&records->series);
-  uint32_t bucket = record_hash(&key);
-  while (records->buckets[bucket & records->mask] != old) bucket++;
-  return records->buckets[bucket & records->mask] = record;
+  POKE(records_bucket(records, &key)->bits, bucket_for(record).bits);
+  return record;
 }

@@ -7,12 +7,24 @@
 
 enum { RECORDS_FIRST_BUCKETS = 128, RECORDS_PER_RUN = 4 };
 
+/* With the hash at hand, a search touches no record but the one that it wants. */
+union bucket {
+  struct {
+    uint32_t hash;
+    uint32_t offset; /* in the segment; zero if it is empty */
+  };
+  uint64_t bits;
+};
+
+/* Keys come in runs, so the next bucket is a poor second choice. Any odd step visits them all. */
+enum { BUCKET_STEP = 41 };
+
 struct records {
-  struct segment_record **buckets;
+  union bucket *buckets;
   uint32_t mask;
   uint32_t count;
   struct series series;
-  struct segment_record *first_buckets[RECORDS_FIRST_BUCKETS];
+  union bucket first_buckets[RECORDS_FIRST_BUCKETS];
 };
 
 /* Empties the index, which must be zeroed or in use. */
@@ -43,14 +55,26 @@ static FAST_PATH bool record_has_key(const struct segment_record *record,
            record->object == key->object));
 }
 
+static FAST_PATH struct segment_record *record_in(union bucket bucket) {
+  return (struct segment_record *)((char *)segment + bucket.offset);
+}
+
+/* The record's, or else an empty one. */
+static FAST_PATH union bucket *records_bucket(const struct records *records,
+                                              const struct segment_record *wanted) {
+  uint32_t hash = record_hash(wanted);
+  for (uint32_t index = hash;; index += BUCKET_STEP) {
+    union bucket *bucket = &records->buckets[index & records->mask];
+    if (!bucket->offset || (bucket->hash == hash && record_has_key(record_in(*bucket), wanted)))
+      return bucket;
+  }
+}
+
 /* Null if there is none yet. */
 static FAST_PATH struct segment_record *records_look_up(const struct records *records,
                                                         const struct segment_record *wanted) {
-  struct segment_record *record;
-  uint32_t bucket = record_hash(wanted);
-  while ((record = records->buckets[bucket & records->mask]) && !record_has_key(record, wanted))
-    bucket++;
-  return record;
+  const union bucket *bucket = records_bucket(records, wanted);
+  return bucket->offset ? record_in(*bucket) : NULL;
 }
 
 /* Null if there is no room. */

@@ -6,7 +6,7 @@
 #include "maprt/shadow/shadow.h"
 
 #include "maprt/os/log.h"
-#include "maprt/shadow/shadow_cells.h"
+#include "maprt/shadow/small_blocks.h"
 
 struct leaf *shadow_leaves[LEAVES];
 
@@ -29,25 +29,36 @@ static FAST_PATH bool provide_leaves(uintptr_t begin, uintptr_t end) {
 
 static FAST_PATH void note_level(uintptr_t address, enum finer_level level) {
   uint8_t *levels = &large_at(address)->finer_levels;
-  if (UNLIKELY(!(PEEK(*levels) & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELAXED);
+  if (UNLIKELY(!(PEEK(*levels) & level))) __atomic_or_fetch(levels, level, __ATOMIC_RELEASE);
 }
 
-/* Carries a block on from the start of a cell. */
-static FAST_PATH void continue_small(uintptr_t at, uintptr_t end, uint16_t owner) {
-  for (; at + HALF_CELL < end; at += SMALL_CELL) POKE(*small_at(at), owner);
-  if (at >= end) return;
-  uint16_t old = PEEK(*small_at(at));
-  uint16_t tail = owner | LOWER_HALF;
-  if (!(old & UPPER_HALF) && old != tail) REPLACE(*small_at(at), &old, tail);
+static SLOW_PATH bool create_small_cells(struct leaf *leaf) {
+  size_t size = sizeof *leaf->small << (LEAF_BITS - SMALL_BITS);
+  uint16_t *none = NULL, *cells = system_reserve(size);
+  if (cells && !REPLACE(leaf->small, &none, cells)) system_release(cells, size);
+  return cells != NULL;
 }
 
-static FAST_PATH void paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
-  POKE(*small_at(begin), begin & HALF_CELL ? owner | UPPER_HALF : owner);
-  continue_small(next_cell(begin, SMALL_CELL), end, owner);
+static FAST_PATH uint64_t *patches_at(uintptr_t address) {
+  return &known_leaf(address)->small_patches[cell_index(address, LARGE_BITS)];
+}
+
+static bool paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
+  for (uintptr_t at = begin; at < end; at = next_cell(at, PATCH)) {
+    struct leaf *leaf = known_leaf(at);
+    if (!has_patches(leaf, at, patch_bit(at))) {
+      if (!LOAD(leaf->small) && !create_small_cells(leaf)) return false;
+      note_level(at, HAS_SMALL);
+      __atomic_or_fetch(patches_at(at), patch_bit(at), __ATOMIC_RELEASE);
+    }
+    uintptr_t last = lesser(end, next_cell(at, PATCH)) - 1;
+    fill_small_cells(small_at(at), small_cell_count(at, last), owner);
+  }
+  return true;
 }
 
 /* Drops a dead block that starts in the cell, between these offsets. */
-static void drop_medium_start(struct medium_cell *cell, uintptr_t from, uintptr_t to) {
+static FAST_PATH void drop_medium_start(struct medium_cell *cell, uintptr_t from, uintptr_t to) {
   union medium_start old = {.bits = LOAD(cell->start.bits)};
   if (old.present && old.offset >= from && old.offset < to) REPLACE(cell->start.bits, &old.bits, 0);
 }
@@ -58,12 +69,18 @@ static void paint_medium(uintptr_t begin, uintptr_t end, uint16_t owner) {
   start.offset = begin % MEDIUM_CELL;
   start.present = start.live = true;
   STORE(medium_at(begin)->start.bits, start.bits);
-  for (uintptr_t at = next_cell(begin, MEDIUM_CELL); at <= end; at += MEDIUM_CELL) {
-    struct medium_cell *cell = medium_at(at);
+  uintptr_t at = next_cell(begin, MEDIUM_CELL);
+  struct medium_cell *cell = medium_at(at);
+  for (; at + MEDIUM_CELL <= end; at += MEDIUM_CELL) {
     POKE(cell->incoming_owner, owner);
     POKE(cell->incoming_bytes, (uint16_t)(end - at));
-    drop_medium_start(cell, 0, end - at);
+    POKE(cell->start.bits, 0);
+    cell = LIKELY(cell_index(at + MEDIUM_CELL, 0)) ? cell + 1 : medium_at(at + MEDIUM_CELL);
   }
+  /* A neighbour may start in the last one. */
+  POKE(cell->incoming_owner, owner);
+  POKE(cell->incoming_bytes, (uint16_t)(end - at));
+  drop_medium_start(cell, 0, end - at);
 }
 
 static void wipe_medium(uintptr_t begin, uintptr_t end) {
@@ -75,19 +92,18 @@ static void wipe_medium(uintptr_t begin, uintptr_t end) {
   }
 }
 
-/* Within one large cell, where small cells are contiguous. */
-static void wipe_small(uintptr_t begin, uintptr_t end, bool is_first_cell) {
-  typedef uint64_t four_cells __attribute__((may_alias, aligned(sizeof(uint16_t))));
-  if (is_first_cell) {
-    begin = next_cell(begin - 1, HALF_CELL); /* the bytes before may be a neighbour's */
-    if (begin >= end) return;
-    POKE(*small_at(begin), begin & HALF_CELL ? UPPER_HALF : 0);
-    begin = next_cell(begin, SMALL_CELL);
-    if (begin >= end) return;
+/* Within one large cell. */
+static FAST_PATH void wipe_small(uintptr_t begin, uintptr_t end) {
+  begin = next_cell(begin - 1, SMALL_CELL); /* the bytes before may be a neighbour's */
+  if (begin >= end) return;
+  uint64_t met = 2 * patch_bit(end - 1) - patch_bit(begin), emptied = 0;
+  for (uint64_t left = LOAD(*patches_at(begin)) & met; left; left &= left - 1) {
+    uintptr_t patch = (begin & -(uintptr_t)LARGE_CELL) + (uintptr_t)__builtin_ctzll(left) * PATCH;
+    uintptr_t from = greater(begin, patch), to = lesser(end, patch + PATCH);
+    fill_small_cells(small_at(from), small_cell_count(from, to - 1), 0);
+    if (to - from == PATCH) emptied |= patch_bit(patch);
   }
-  four_cells *cells = (four_cells *)small_at(begin);
-  for (; begin + 4 * SMALL_CELL <= end; begin += 4 * SMALL_CELL) *cells++ = 0;
-  continue_small(begin, end, 0);
+  if (emptied) __atomic_and_fetch(patches_at(begin), ~emptied, __ATOMIC_RELAXED);
 }
 
 static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
@@ -95,7 +111,7 @@ static void wipe_levels(uintptr_t begin, uintptr_t end, unsigned wanted) {
     unsigned levels = leaf_of(at) ? PEEK(large_at(at)->finer_levels) & wanted : 0;
     if (!levels) continue;
     uintptr_t stop = lesser(end, next_cell(at, LARGE_CELL));
-    if (levels & HAS_SMALL) wipe_small(at, stop, at - begin < HALF_CELL);
+    if (levels & HAS_SMALL) wipe_small(at, stop);
     if (levels & HAS_MEDIUM) wipe_medium(at, stop);
     if (levels & HAS_SMALL_STATICS) small_statics_erase(at, stop);
     if (stop - at == LARGE_CELL)
@@ -126,13 +142,7 @@ static void paint_large(uintptr_t begin, uintptr_t end, uint16_t owner) {
 bool shadow_add(uintptr_t begin, size_t size, uint32_t owner) {
   uintptr_t end = begin + (size ? size : 1);
   if (!provide_leaves(begin, end)) return false;
-  if (size < SHADOW_SMALL_LIMIT) {
-    bool fits = owner <= SHADOW_MAX_SMALL_OWNER;
-    note_level(begin, HAS_SMALL);
-    note_level(end - 1, HAS_SMALL);
-    paint_small(begin, end, fits ? owner : 0);
-    return fits;
-  }
+  if (size < SHADOW_SMALL_LIMIT) return paint_small(begin, end, owner);
   if (size < LARGE_CELL) {
     wipe_levels(begin, end, HAS_SMALL);
     note_level(begin, HAS_MEDIUM);
@@ -210,7 +220,7 @@ static struct extent large_extent(const struct leaf *leaf, uintptr_t address) {
 struct extent shadow_extent(uintptr_t address) {
   const struct leaf *leaf = leaf_of(address);
   if (!leaf) return (struct extent){0};
-  unsigned levels = PEEK(large_at(address)->finer_levels);
+  unsigned levels = LOAD(large_at(address)->finer_levels);
   const struct small_static *array = levels & HAS_SMALL_STATICS ? small_static_at(address) : NULL;
   if (array) return (struct extent){PEEK(array->begin), PEEK(array->size), PEEK(array->owner)};
   uint32_t owner = levels & HAS_SMALL ? find_small(leaf, address) : 0;

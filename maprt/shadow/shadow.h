@@ -7,11 +7,8 @@
 
 #include "maprt/os/system.h"
 
-enum {
-  /* Blocks under this size are kept to 16 bytes and without their size; all others to the byte. */
-  SHADOW_SMALL_LIMIT = 512,
-  SHADOW_MAX_SMALL_OWNER = (1 << 14) - 1,
-};
+/* Blocks under this size are kept to 16 bytes and without their size; all others to the byte. */
+enum { SHADOW_SMALL_LIMIT = 512 };
 
 struct shadow_block {
   uint32_t owner;

@@ -11,21 +11,16 @@ enum {
   LEAVES = 1 << (ADDRESS_BITS - LEAF_BITS),
   LARGE_BITS = 16,
   MEDIUM_BITS = 9,
-  SMALL_BITS = 5,
+  SMALL_BITS = 4,
+  PATCH_BITS = LARGE_BITS - 6,
   LARGE_CELL = 1 << LARGE_BITS,
   MEDIUM_CELL = 1 << MEDIUM_BITS,
   SMALL_CELL = 1 << SMALL_BITS,
-  HALF_CELL = SMALL_CELL / 2,
+  PATCH = 1 << PATCH_BITS,
 };
 
 /* Suballocations are kept as blocks at their address plus this, which no program's memory has. */
 #define SUBALLOCATION_PLANE ((uintptr_t)1 << (ADDRESS_BITS - 1))
-
-/* A small cell is an owner, who has all of it unless one of these is set. */
-enum {
-  UPPER_HALF = 1 << 15, /* the lower half goes with the cell before */
-  LOWER_HALF = 1 << 14, /* the upper half is nobody's */
-};
 
 /* A block of the two coarser levels is at least as long as their cells. A cell therefore meets at
  * most one that starts in it, and one that comes in from before. */
@@ -57,8 +52,11 @@ struct large_cell {
 struct leaf {
   struct large_cell large[1 << (LEAF_BITS - LARGE_BITS)];
   uintptr_t incoming_begins[1 << (LEAF_BITS - LARGE_BITS)]; /* apart, as lookups need none */
+  /* For each large cell, a bit for each patch whose small cells may have an owner. */
+  uint64_t small_patches[1 << (LEAF_BITS - LARGE_BITS)];
+  /* Each is an owner. They are many, so a leaf has none before its first small block. */
+  uint16_t *small;
   struct medium_cell medium[1 << (LEAF_BITS - MEDIUM_BITS)];
-  uint16_t small[1 << (LEAF_BITS - SMALL_BITS)];
 };
 
 extern HIDDEN struct leaf *shadow_leaves[LEAVES];
@@ -84,18 +82,21 @@ static FAST_PATH struct medium_cell *medium_at(uintptr_t address) {
   return &known_leaf(address)->medium[cell_index(address, MEDIUM_BITS)];
 }
 
+/* Where the leaf has had a small block. */
+static FAST_PATH uint16_t *small_in(const struct leaf *leaf, uintptr_t address) {
+  return &PEEK(leaf->small)[cell_index(address, SMALL_BITS)];
+}
+
 static FAST_PATH uint16_t *small_at(uintptr_t address) {
-  return &known_leaf(address)->small[cell_index(address, SMALL_BITS)];
+  return small_in(known_leaf(address), address);
+}
+
+static FAST_PATH uint64_t patch_bit(uintptr_t address) {
+  return (uint64_t)1 << (address >> PATCH_BITS) % (LARGE_CELL / PATCH);
 }
 
 static FAST_PATH uint32_t find_small(const struct leaf *leaf, uintptr_t address) {
-  uint16_t cell = PEEK(leaf->small[cell_index(address, SMALL_BITS)]);
-  if (address & HALF_CELL) return cell & LOWER_HALF ? 0 : cell & SHADOW_MAX_SMALL_OWNER;
-  if (cell & UPPER_HALF) {
-    cell = leaf_of(address - SMALL_CELL) ? PEEK(*small_at(address - SMALL_CELL)) : 0;
-    if (cell & LOWER_HALF) return 0;
-  }
-  return cell & SHADOW_MAX_SMALL_OWNER;
+  return PEEK(*small_in(leaf, address));
 }
 
 static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address) {
@@ -109,7 +110,7 @@ static FAST_PATH uint32_t find_medium(const struct leaf *leaf, uintptr_t address
 /* Blind to suballocations. Where the cell has any of the `rare` levels, the answer is just zero. */
 static FAST_PATH uint32_t find_in_leaf(const struct leaf *leaf, uintptr_t address, unsigned rare) {
   const struct large_cell *cell = &leaf->large[cell_index(address, LARGE_BITS)];
-  unsigned levels = PEEK(cell->finer_levels);
+  unsigned levels = LOAD(cell->finer_levels);
   if (levels) {
     uint32_t owner;
     if (UNLIKELY(levels & rare)) return 0;

@@ -4,19 +4,23 @@
 enum {
   MILLION = 1000000,
   /* Before this much work there are too few samples to judge by. */
-  REVIEW_TIME = 100 * MILLION,
-  /* Samples may miss requests that cost a percent of a short run, so their number counts too. */
-  REQUEST_NANOSECONDS = 10,
-  /* The rest is kept for the slots whose first million is yet to come. */
-  EXACTNESS_DIVISOR = 3,
+  REVIEW_TIME = 40 * MILLION,
+  /* A process begins with the budget for this long, so that a small program is counted exactly. */
+  GRANT_TIME = 600 * MILLION,
+  GRANT_STEP = 100000,
+  DEBT_PER_STRAIN = 200000,
+  COUNTING_DIVISOR = 3,
+  /* Of that, this part is kept for counting new code exactly. */
+  EXACT_DIVISOR = 3,
   SAMPLING_DIVISOR = 3,
   /* Times need this many samples at each rate, unless the user wants it cheaper than usual. */
   SAMPLES_PER_RATE = 500,
 };
 
 static uint64_t per_million = DEFAULT_BUDGET_PER_MILLION;
-static uint64_t probe_picoseconds;
+static uint64_t check_picoseconds;
 static bool is_exact;
+static uint64_t granted;
 
 /* By hand, since the C library's way depends on the program's locale. */
 static uint64_t parse_share(const char *text) {
@@ -43,12 +47,14 @@ void budget_set(const char *share, const char *exact) {
 
 bool budget_is_exact(void) { return is_exact; }
 
-void budget_set_probe_cost(uint64_t picoseconds) { probe_picoseconds = picoseconds; }
+uint64_t budget_scale(uint64_t amount) { return amount * per_million / DEFAULT_BUDGET_PER_MILLION; }
+
+void budget_set_check_cost(uint64_t picoseconds) { check_picoseconds = picoseconds; }
 
 static uint64_t allowance(uint64_t time) { return time / 1000 * per_million / 1000; }
 
 uint64_t budget_unseen_probe_time(const struct account *account) {
-  uint64_t modelled = account->silent_probes / 1000 * probe_picoseconds;
+  uint64_t modelled = account->clean_entries / 1000 * check_picoseconds;
   return modelled > account->inline_spent ? modelled - account->inline_spent : 0;
 }
 
@@ -63,6 +69,15 @@ static void review_sampling(struct account *account) {
     account->sample_doublings++;
   else if (account->recent_sampling < share / 3 && account->sample_doublings > 0)
     account->sample_doublings--;
+}
+
+static uint64_t counting_allowance(uint64_t time) {
+  return per_million < MILLION ? allowance(time) / COUNTING_DIVISOR : time;
+}
+
+static uint64_t exact_allowance(const struct account *account) {
+  return account->granted +
+         counting_allowance(account->time) / (per_million < MILLION ? EXACT_DIVISOR : 1);
 }
 
 static void review(struct account *account) {
@@ -83,8 +98,20 @@ void budget_book(struct account *account, struct expense expense) {
   if (account->recent_time >= REVIEW_TIME) review(account);
 }
 
-bool budget_allows_exactness(const struct account *account) {
-  uint64_t room = allowance(account->time);
-  if (per_million < MILLION) room /= EXACTNESS_DIVISOR;
-  return is_exact || (account->spent < room && account->requests * REQUEST_NANOSECONDS < room);
+bool budget_allows_exactness(struct account *account) {
+  if (is_exact) return true;
+  while (account->exact_counting >= exact_allowance(account) &&
+         PEEK(granted) < allowance(GRANT_TIME)) {
+    ADD(granted, GRANT_STEP);
+    account->granted += GRANT_STEP;
+  }
+  /* The strain pays for what was overdrawn, so that later code need not wait for that. */
+  account->exact_counting = lesser(account->exact_counting, exact_allowance(account));
+  return account->exact_counting < exact_allowance(account);
+}
+
+uint64_t budget_strain(const struct account *account) {
+  uint64_t allowed = account->granted + counting_allowance(account->time);
+  return 1 + (account->counting - lesser(account->counting, allowed)) /
+                 greater(budget_scale(DEBT_PER_STRAIN), 1);
 }

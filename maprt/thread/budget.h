@@ -7,18 +7,37 @@
 
 enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_BACKOFF = 3, MOST_SAMPLE_DOUBLINGS = 3 };
 
+/* In nanoseconds. Samples are too few to tell a hundredth of a second's work, so counting is priced
+ * by the piece. */
+enum {
+  COST_OF_REQUEST = 6,
+  COST_OF_TALLY = 4,
+  COST_OF_FULL_PATH = 80,
+  COST_OF_NEW_RECORD = 400,
+  COST_OF_LOOK = 200,
+  COST_OF_CHECK = 12,
+  COST_OF_UNWINDING = 30,
+  COST_OF_STEP = 30, /* of a walk that is not in the cache */
+  /* What has not run for a while is in no cache. */
+  COST_OF_RARE_ENTRY = 800,
+};
+
 /* Times are nanoseconds. An account outlives its thread, so that short ones learn from others. */
 struct account {
   uint64_t samples;
-  uint64_t requests;
-  uint64_t silent_probes; /* that ran at throttled slots and made no request */
-  uint64_t time;          /* that the thread has worked */
-  uint64_t spent;         /* of that time, on profiling */
-  uint64_t inline_spent;  /* of that, in the probes' own instructions */
+  uint64_t counting;         /* by the prices above */
+  uint64_t exact_counting;   /* of that, where every entry was probed */
+  uint64_t earlier_counting; /* at the latest check */
+  uint64_t granted;          /* of the process's first allowance for that */
+  uint64_t clean_entries;    /* that checks have chosen */
+  uint64_t time;             /* that the thread has worked */
+  uint64_t spent;            /* of that time, on profiling */
+  uint64_t inline_spent;     /* of that, in the probes' own instructions */
   /* Since the rate of samples was last reviewed. */
   uint64_t recent_time, recent_sampling;
-  /* How often the gaps between looks are doubled. Any at all doubles throttled slots' intervals. */
+  /* How often the gaps between looks are doubled. */
   unsigned backoff;
+  bool is_estimating;        /* since the latest check */
   unsigned sample_doublings; /* of the time between samples */
 };
 
@@ -35,13 +54,30 @@ struct expense {
 /* Null or empty texts leave the defaults, as does a share that is no number from 0 to 1. */
 void budget_set(const char *share, const char *exact);
 bool budget_is_exact(void);
-/* What one probe that makes no request takes. */
-void budget_set_probe_cost(uint64_t picoseconds);
+/* An amount that suits the default budget, in proportion to this one. */
+uint64_t budget_scale(uint64_t amount);
+/* What a check takes to choose the clean copy. */
+void budget_set_check_cost(uint64_t picoseconds);
 
-/* The time that silent probes must have taken, beyond what samples have found in probes. */
+static FAST_PATH void budget_charge(struct account *account, uint64_t nanoseconds) {
+  account->counting += nanoseconds;
+}
+
+/* The time that checks must have taken, beyond what samples have found in probes. */
 uint64_t budget_unseen_probe_time(const struct account *account);
 void budget_book(struct account *account, struct expense expense);
-/* Whether a slot that is past its million may go on firing every time. */
-bool budget_allows_exactness(const struct account *account);
+/* A check has chosen the probed copy, for this entry alone or for others too. */
+static FAST_PATH void budget_note_entry(struct account *account, bool is_estimating) {
+  if (!account->is_estimating)
+    account->exact_counting += account->counting - account->earlier_counting;
+  account->earlier_counting = account->counting;
+  account->is_estimating = is_estimating;
+  budget_charge(account, is_estimating ? COST_OF_RARE_ENTRY : COST_OF_CHECK);
+}
+
+/* Whether a check that has chosen the probed copy every time may go on so. */
+bool budget_allows_exactness(struct account *account);
+/* How many times sparser than at best the probed entries must be, for counting to pay its debt. */
+uint64_t budget_strain(const struct account *account);
 
 #endif

@@ -64,7 +64,7 @@ static bool write_entry(struct thread *thread, uint64_t time) {
 static bool open_entry(struct thread *thread) {
   uint64_t time = system_time(CLOCK_MONOTONIC);
   POKE(thread->start_time, time);
-  thread->open_offset = NO_SLOTS_OFFSET;
+  thread->has_record_cache = false;
   if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
     return true;
   segment_count_loss(LOSS_THREADS);

@@ -6,14 +6,13 @@
 #include "format/probes.h"
 #include "maprt/segment/records.h"
 
-enum { MAX_LIVE_THREADS = 1 << 13, COUNTDOWNS = 1024, NO_SLOTS_OFFSET = 1 };
+enum { MAX_LIVE_THREADS = 1 << 13, COUNTDOWNS = 1024 };
 
 struct thread {
   uintptr_t stack_begin;
   uintptr_t stack_size;
   struct __parlance_thread *probes; /* null unless the thread is running */
-  /* Of the slots that the quick path may serve. Each start sets it to NO_SLOTS_OFFSET. */
-  int open_offset;
+  bool has_record_cache;            /* that leads to its own records. Each start clears this */
   uint32_t index;
   struct segment_thread *entry;
   uint64_t start_time;
@@ -34,8 +33,8 @@ struct thread_memory {
   struct thread thread;
   _Alignas(CACHE_LINE) char account[128], paging[64],
       untimed_blocks[64], pools[64], steering[64], sampler[128], launch[64];
-  _Alignas(CACHE_LINE) char team[100 << 10], heap[12 << 10], throttling[25 << 10],
-      record_cache[194 << 10], unwind_cache[79 << 10], trace[2 << 10];
+  _Alignas(CACHE_LINE) char team[100 << 10], heap[73 << 10], histories[9 << 10], intervals[9 << 10],
+      record_cache[194 << 10], unwind_cache[256 << 10], trace[2 << 10];
   _Alignas(SYSTEM_PAGE) char signal_stack[256 << 10];
 };
 
@@ -59,8 +58,7 @@ struct local {
   /* While the allocator runs: its caller, or one more than the context of the block being freed. */
   volatile uintptr_t allocator_client;
   struct __parlance_thread probes;
-  long countdowns[COUNTDOWNS]; /* the first is for all slots that are not throttled */
-  long doubt; /* the countdown, always run out, of slots that steering has put in doubt */
+  long countdowns[COUNTDOWNS]; /* the first, always run out, is for checks that skip nothing */
 };
 
 extern HIDDEN _Thread_local struct local local;
@@ -76,7 +74,9 @@ static FAST_PATH struct thread *thread_at(uint32_t index) { return LOAD(threads_
   for (struct thread *each = thread_at(0); each; each = thread_at(each->index + 1))
 
 static FAST_PATH long local_offset(const void *member) {
-  return (long)((uintptr_t)member - (uintptr_t)__builtin_thread_pointer());
+  long offset = (long)((uintptr_t)member - (uintptr_t)__builtin_thread_pointer());
+  OPAQUE(offset); /* or gcc may load only half of it, which the linker cannot relax */
+  return offset;
 }
 
 /* State for a thread that is about to start, or null. */

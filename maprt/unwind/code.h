@@ -4,14 +4,22 @@
 #define PARLANCE_MAPRT_UNWIND_CODE_H
 
 #include "format/segment.h"
-#include "maprt/elf/frame_rules.h"
+#include "maprt/unwind/frame_rules.h"
 
 enum code_owner {
   CODE_LIBRARY,        /* the system's, or nobody's */
   CODE_RUNTIME,        /* Parlance's or OpenMP's, which hand sentences on to what they call */
   CODE_UNINSTRUMENTED, /* the user's, in a module without probes */
+  CODE_INSTRUMENTED,   /* in a module with probes */
+  /* The same, once its function has been searched for them. */
   CODE_BESIDE_PROBES,
   CODE_PROBED,
+};
+
+struct module_code {
+  struct span_of_memory text;
+  struct unwind_tables tables;
+  enum code_owner owner;
 };
 
 struct code_facts {
@@ -23,13 +31,16 @@ struct code_facts {
 
 /* Whether there is reason to think that code of the user's runs without probes. */
 extern HIDDEN bool has_uninstrumented_code;
+/* Whether any check may have chosen a clean copy, which keeps no sentences either. */
+extern HIDDEN bool has_clean_code;
 /* Changes whenever what was learnt about an address may have become untrue. */
 extern HIDDEN uint32_t code_epoch;
 
-/* After its units are open. It also makes arrays of the module's static data. */
-void code_add_module(const struct segment_module *entry, const struct dl_phdr_info *info,
-                     bool has_units);
+bool code_has_module(uint32_t id);
+void code_add_module(uint32_t id, struct module_code module);
 void code_remove_module(uint32_t id);
+/* Empty if the tables do not say. */
+struct span_of_memory code_function_at(uintptr_t instruction);
 
 enum { KNOWN_CODE_BITS = 12 };
 
@@ -43,13 +54,14 @@ union packed_facts {
   uint64_t bits;
 };
 
-struct code_facts code_learn(uintptr_t instruction, struct known_code *known);
+struct code_facts code_learn(uintptr_t instruction);
+void code_remember(uintptr_t instruction, struct code_facts facts);
 
 static FAST_PATH struct code_facts code_at(uintptr_t instruction) {
   struct known_code *known = &known_code[hash_index(instruction, KNOWN_CODE_BITS)];
   union packed_facts packed = {.bits = PEEK(known->facts)};
   if (LIKELY((PEEK(known->check) ^ hash_word(packed.bits)) == instruction)) return packed.facts;
-  return code_learn(instruction, known);
+  return code_learn(instruction);
 }
 
 #endif

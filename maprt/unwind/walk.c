@@ -1,8 +1,6 @@
 /* Applies frame rules, and picks the user's calls from the frames that they lead to. */
 #include "maprt/unwind/walk.h"
 
-enum { MAX_FRAMES = 96 };
-
 static FAST_PATH bool read_stack(struct span_of_memory stack, uintptr_t address, uintptr_t *value) {
   if (address < stack.begin || address > stack.end - sizeof *value || address % sizeof *value)
     return false;
@@ -33,31 +31,45 @@ static bool is_on_own_stack(const struct thread *thread, uintptr_t pointer) {
   return pointer - thread->stack_begin < thread->stack_size;
 }
 
+/* Whether the frame that was just left has entered the latest sentence. One that was entered there
+ * or further in, and not by that frame, has outlived its own. */
+static FAST_PATH bool has_passed_sentence(struct frame caller, unsigned *depth) {
+  for (; *depth; --*depth) {
+    const struct __parlance_origin *origin = &local.probes.origins[*depth - 1];
+    if (origin->callee == __parlance_callee_handed_on ||
+        (int32_t)((uint32_t)caller.stack_pointer - origin->stack_pointer) <= 0)
+      return false;
+    if (origin->return_address == (uint16_t)caller.instruction) return true;
+  }
+  return false;
+}
+
 void walk_stack(const struct thread *thread, struct frame frame, unsigned most_calls,
-                struct walk *walk, struct cached_walk *cached) {
+                unsigned most_steps, struct walk *walk) {
   struct span_of_memory stack = {frame.stack_pointer - RED_ZONE,
                                  thread->stack_begin + thread->stack_size};
   struct code_facts code = code_at(frame.instruction);
-  bool is_in_users_code = code.owner >= CODE_UNINSTRUMENTED;
-  walk->count = 0;
+  bool is_in_users_code = code.owner >= CODE_UNINSTRUMENTED, is_listed = false;
+  walk->count = walk->step_count = 0;
   walk->first_owner = CODE_LIBRARY;
-  walk->is_whole = false;
+  walk->depth = (unsigned)lesser(local.probes.depth, __parlance_max_depth + 1);
+  walk->ends_at_sentence = false;
   if (stack.begin < thread->stack_begin) stack.begin = thread->stack_begin;
-  if (code.owner == CODE_PROBED || !is_on_own_stack(thread, frame.stack_pointer)) return;
-  for (unsigned left = cached ? CACHED_STEPS : MAX_FRAMES; step_out(&frame, code, stack);) {
-    if (cached) {
-      cached->steps[cached->count].place =
+  if (!is_on_own_stack(thread, frame.stack_pointer)) return;
+  for (unsigned left = most_steps; left && step_out(&frame, code, stack); left--) {
+    if (walk->step_count < CACHED_STEPS)
+      walk->places[walk->step_count++] =
           (const uintptr_t *)(frame.stack_pointer + RETURN_ADDRESS_OFFSET);
-      cached->steps[cached->count++].address = frame.instruction;
+    if (has_passed_sentence(frame, &walk->depth)) {
+      walk->ends_at_sentence = is_listed;
+      return;
     }
     code = code_at(frame.instruction - 1);
-    if (code.owner == CODE_PROBED || (code.owner == CODE_RUNTIME && is_in_users_code)) return;
-    if (code.owner >= CODE_UNINSTRUMENTED && code.base != BASE_UNKNOWN) {
-      if (!walk->count) walk->first_owner = code.owner;
-      walk->calls[walk->count++] = frame.instruction;
-      is_in_users_code = true;
-    }
-    if (walk->count == most_calls || --left == 0) return;
+    if (walk->count == most_calls || (code.owner == CODE_RUNTIME && is_in_users_code)) return;
+    is_listed = code.owner >= CODE_UNINSTRUMENTED && code.base != BASE_UNKNOWN;
+    if (!is_listed) continue;
+    if (!walk->count) walk->first_owner = code.owner;
+    walk->calls[walk->count++] = frame.instruction;
+    is_in_users_code = true;
   }
-  walk->is_whole = true;
 }

@@ -54,7 +54,7 @@ void activity_note_split(struct activity *activity, uint32_t node, struct split 
                          double seconds) {
   note_share(activity, node, NULL, seconds * (1 - split.fraction));
   if (!split.shares) return;
-  FOR_EACH(const struct share, share, split.shares->each) {
+  FOR_EACH_SHARE(share, split.shares) {
     note_share(activity, node, share->array,
                seconds * split.fraction * share->weight / split.shares->weight);
   }
@@ -105,7 +105,7 @@ void activity_add_history(struct activity *activity, const struct naming *naming
       array ? NULL : g_hash_table_lookup(activity->splits, GUINT_TO_POINTER(record->node));
   if (array) history_of(activity, array)->stall_seconds[bin] += seconds;
   if (!shares) history_of(activity, array)->seconds[bin] += seconds;
-  FOR_EACH(const struct share, share, shares ? shares->each : NULL) {
+  FOR_EACH_SHARE(share, shares) {
     history_of(activity, share->array)->seconds[bin] += seconds * share->weight / shares->weight;
   }
 }

@@ -47,6 +47,9 @@ const struct thread_work *attribution_next_thread(struct attribution *attributio
 void attribution_finish(struct attribution *attribution) {
   sizes_finish(attribution->sizes, attribution->process->segment->header.start_time,
                attribution->end_time);
+}
+
+void attribution_free(struct attribution *attribution) {
   g_hash_table_unref(attribution->sizes);
   g_array_unref(attribution->threads);
   accesses_free(attribution->accesses);

@@ -3,6 +3,9 @@
 
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/naming/sizes.h"
+#include "nvmodel/process/checks.h"
+
+#include <string.h>
 
 struct counting {
   const struct attribution *attribution;
@@ -12,13 +15,28 @@ struct counting {
 };
 
 /* A count under a search stands for the whole run, and makes its cost an estimate. */
-static uint64_t executions_for(const struct counting *counting, struct cost *cost) {
+static uint64_t executions_for(const struct counting *counting, const struct unit *unit,
+                               uint32_t scope, struct cost *cost) {
   GHashTable *scales = counting->attribution->process->model->count_scales;
   uint64_t executions = counting->record->count.executions;
-  cost->is_estimated = scales || counting->record->flags & RECORD_ESTIMATED;
+  cost->is_estimated = scales || process_coverage(counting->attribution->process, unit, scope);
   if (!scales) return executions;
   double scale = count_scales_find(scales, cost->sas, counting->reports);
   return (uint64_t)MIN((double)executions * scale + 0.5, 0x1p62);
+}
+
+/* The scope whose checks decide whether an entry or an iteration is counted. None do for a
+ * construct other than `simd`, nor for the loop that is entered with it. */
+static uint32_t chooser_of(const struct unit *unit, const struct table_scope *scope,
+                           enum cost_verb verb) {
+  if (verb == COST_ITERATES) return scope - unit->table.scopes;
+  const struct table_scope *entered = scope;
+  if (scope->parent != TABLE_NONE &&
+      unit->table.scopes[scope->parent].entries_slot == scope->entries_slot)
+    entered = &unit->table.scopes[scope->parent];
+  bool is_always_counted = entered->kind == SCOPE_CONSTRUCT &&
+                           strcmp(table_text(&unit->table, entered->name), "simd") != 0;
+  return is_always_counted ? TABLE_NONE : scope->parent;
 }
 
 static void count_scopes(const struct counting *counting, const struct unit *unit,
@@ -29,7 +47,8 @@ static void count_scopes(const struct counting *counting, const struct unit *uni
         call_path_in_unit(counting->attribution->process, counting->record->node, unit,
                           scope - unit->table.scopes, scope->file, scope->line);
     struct cost cost = cost_in(&path, verb);
-    cost.count = executions_for(counting, &cost);
+    unit->scopes[scope - unit->table.scopes]->is_counted = true;
+    cost.count = executions_for(counting, unit, chooser_of(unit, scope, verb), &cost);
     costs_add(counting->thread->costs, &cost);
   }
 }
@@ -44,7 +63,7 @@ static void count_site(const struct counting *counting, const struct unit *unit,
                                             site->file, site->line);
   struct cost cost = cost_in(&path, COST_READS);
   cost.array = array;
-  cost.bytes = site->bytes * executions_for(counting, &cost);
+  cost.bytes = site->bytes * executions_for(counting, unit, site->scope, &cost);
   accesses_describe(attribution->accesses, record, site, &cost);
   sizes_add_use(attribution->sizes, array, path.sas, counting->thread->entry);
   if (cost.is_estimated) array_mark_estimated(array, true);
@@ -69,7 +88,7 @@ void counts_add(const struct attribution *attribution, const struct thread_work 
     const struct segment_record *record = counting.record = record_at(attribution, i);
     if (record->kind != RECORD_COUNT) continue;
     if (record->count.requests) counting.reports = record->count.requests;
-    if (!record->count.executions && !(record->flags & RECORD_ESTIMATED)) continue;
+    if (!record->count.executions) continue;
     const struct slot *slot = process_slot(attribution->process, record->count.slot);
     if (!slot) {
       count_uninstrumented_construct(&counting);

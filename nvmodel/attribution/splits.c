@@ -215,7 +215,7 @@ struct split splits_add(const struct splits *splits, const struct call_path *pat
   struct split split = whole->array ? (struct split){0} : splits_find(splits, path);
   struct cost rest = cost_share(whole, 1 - split.fraction);
   if (split.fraction < 1) costs_add(costs, &rest);
-  FOR_EACH(const struct share, share, split.shares ? split.shares->each : NULL) {
+  FOR_EACH_SHARE(share, split.shares) {
     struct cost part = cost_share(whole, split.fraction * share->weight / split.shares->weight);
     part.array = share->array;
     part.alias = share->alias;

@@ -1,7 +1,6 @@
 /* Sums bytes by array for each line, function, loop and construct. */
 #include "nvmodel/attribution/touches.h"
 
-#include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"
 
 /* Each table maps a key to its `struct shares`. The scopes' tables are keyed three times: by set
@@ -18,11 +17,16 @@ struct touches {
 
 static void free_shares(void *value) {
   struct shares *shares = value;
-  g_array_unref(shares->each);
+  for (struct share_link *link = shares->first.next, *next; link; link = next) {
+    next = link->next;
+    g_free(link);
+  }
   g_free(shares);
 }
 
-GHashTable *shares_table_new(void) { return g_hash_table_new_full(NULL, NULL, NULL, free_shares); }
+GHashTable *shares_table_new(void) {
+  return g_hash_table_new_full(hash_pair, NULL, NULL, free_shares);
+}
 
 struct touches *touches_new(void) {
   struct touches *touches = g_new(struct touches, 1);
@@ -46,25 +50,23 @@ const void *shares_key_of_line(struct position at) {
 }
 
 void shares_add(GHashTable *table, const void *key, struct share share) {
+  const struct share_link fresh = {{share.array, share.alias, 0}, NULL};
   struct shares *shares = g_hash_table_lookup(table, key);
   if (!shares) {
-    shares = g_new0(struct shares, 1);
-    shares->each = g_array_new(FALSE, FALSE, sizeof share);
+    shares = g_memdup2(&(struct shares){.first = fresh}, sizeof *shares);
     g_hash_table_insert(table, (void *)key, shares);
   }
+  struct share_link *link = &shares->first;
+  for (; link->share.array != share.array || link->share.alias != share.alias; link = link->next)
+    if (!link->next) link->next = g_memdup2(&fresh, sizeof fresh);
+  link->share.weight += share.weight;
   shares->weight += share.weight;
-  FOR_EACH(struct share, known, shares->each) {
-    if (known->array != share.array || known->alias != share.alias) continue;
-    known->weight += share.weight;
-    return;
-  }
-  g_array_append_val(shares->each, share);
 }
 
 const struct array_set *shares_set(struct shares *shares, struct arrays *arrays) {
   if (shares->knows_set) return shares->set;
   GPtrArray *members = g_ptr_array_new();
-  FOR_EACH(const struct share, share, shares->each) { g_ptr_array_add(members, share->array); }
+  FOR_EACH_SHARE(share, shares) { g_ptr_array_add(members, share->array); }
   shares->knows_set = true;
   return shares->set = arrays_set(arrays, members);
 }

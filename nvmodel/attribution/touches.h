@@ -10,12 +10,27 @@ struct share {
   double weight;
 };
 
+struct share_link {
+  struct share share;
+  struct share_link *next;
+};
+
 struct shares {
-  GArray *each; /* struct share */
+  struct share_link first; /* most have no other */
   double weight;
   bool knows_set;
   const struct array_set *set;
 };
+
+static inline const struct share *share_after(const struct share *share) {
+  const struct share_link *next = ((const struct share_link *)share)->next;
+  return next ? &next->share : NULL;
+}
+
+/* NULL has none. */
+#define FOR_EACH_SHARE(item, shares)                                                               \
+  for (const struct share *item = (shares) ? &(shares)->first.share : NULL; item;                  \
+       item = share_after(item))
 
 /* `fraction` of some time goes to `shares`, and the rest to no array. It is zero if they are NULL.
  */

@@ -101,8 +101,7 @@ static void blame_term(sqlite3 *profile, const struct rule *rule, const char *fo
   *error = precise;
 }
 
-static char *compose(sqlite3 *profile, const struct rule *rule, char **error) {
-  g_autofree char *focus = focus_of(rule);
+static char *compose(sqlite3 *profile, const struct rule *rule, const char *focus, char **error) {
   g_autoptr(GString) sql = g_string_new("SELECT ");
   if (!append_places(sql, profile, rule, focus, error) || !append_terms(sql, rule, error))
     return NULL;
@@ -118,22 +117,25 @@ static char *compose(sqlite3 *profile, const struct rule *rule, char **error) {
   return NULL;
 }
 
-static char *checked_query(sqlite3 *profile, const struct rule *rule, char **error) {
+static char *checked_query(sqlite3 *profile, const struct rule *rule, const char *focus,
+                           char **error) {
   sqlite3_set_authorizer(profile, allow_reading, NULL);
-  char *sql = compose(profile, rule, error);
+  char *sql = compose(profile, rule, focus, error);
   sqlite3_set_authorizer(profile, NULL, NULL);
   return sql;
 }
 
 bool experiment_check(sqlite3 *profile, const struct rule *rule, char **error) {
-  g_autofree char *sql = checked_query(profile, rule, error);
+  g_autofree char *focus = focus_of(rule);
+  g_autofree char *sql = checked_query(profile, rule, focus, error);
   return sql;
 }
 
 static int is_past(void *deadline) { return clock() > *(clock_t *)deadline; }
 
-bool experiment_run(sqlite3 *profile, const struct rule *rule, int hypothesis, char **error) {
-  g_autofree char *query = checked_query(profile, rule, error);
+static bool test_foci(sqlite3 *profile, const struct rule *rule, const char *focus, int hypothesis,
+                      char **error) {
+  g_autofree char *query = checked_query(profile, rule, focus, error);
   if (!query) return false;
   g_autofree char *insertion =
       g_strdup_printf("INSERT INTO temp.tested SELECT NULL, %d, * FROM (%s)", hypothesis, query);
@@ -149,4 +151,19 @@ bool experiment_run(sqlite3 *profile, const struct rule *rule, int hypothesis, c
   sqlite3_progress_handler(profile, 0, NULL, NULL);
   sqlite3_limit(profile, SQLITE_LIMIT_LENGTH, longest);
   return status == SQLITE_OK;
+}
+
+/* Compiling a rule takes longer than running it. With the foci in a table, their query is compiled
+ * once, and the other clauses only if there are any. A user's query may never end, so it gets no
+ * table. None is dropped, since SQLite would then forget what it knows of the views. */
+bool experiment_run(sqlite3 *profile, const struct rule *rule, int hypothesis, char **error) {
+  g_autofree char *focus = focus_of(rule);
+  if (!rule->is_built_in) return test_foci(profile, rule, focus, hypothesis, error);
+  if (!sql_run(profile, "CREATE TEMP TABLE foci_%d AS %s", hypothesis, focus)) {
+    *error = rule_fault(rule, "focus", "%s", sqlite3_errmsg(profile));
+    return false;
+  }
+  g_autofree char *stored = g_strdup_printf("SELECT * FROM foci_%d", hypothesis);
+  FOR_EACH_ROW(first, profile, stored) return test_foci(profile, rule, stored, hypothesis, error);
+  return true;
 }

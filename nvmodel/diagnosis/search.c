@@ -1,19 +1,20 @@
 /* Walks the rulebook from the top, between the SQL scripts that open and close a search. */
 #include "nvmodel/diagnosis/search.h"
 
-#include "embedded.h"
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/diagnosis/evidence.h"
 #include "nvmodel/diagnosis/experiment.h"
 #include "nvmodel/diagnosis/functions.h"
 #include "nvmodel/diagnosis/rulebook.h"
 
 #define DAMAGED "the profile is damaged (%s); run the program again"
 
-extern const struct embedded_file evidence_views[];
 extern const char opening_sql[], narrowing_sql[], closing_sql[];
 
 struct search {
   sqlite3 *profile;
   struct rulebook *book;
+  GHashTable *evidence;
   int hypotheses;
   char **error;
 };
@@ -24,11 +25,20 @@ static bool holds(const struct search *search, int hypothesis) {
   return sql_number(search->profile, sql);
 }
 
+static bool provide_for(const struct search *search, const struct rule *rule) {
+  FOR_EACH_ENTRY(entry, rule->clauses) {
+    const struct clause *clause = entry.value;
+    if (!evidence_provide(search->evidence, search->profile, clause->text)) return false;
+  }
+  return true;
+}
+
 /* A user's rule is checked even where it is not tested, so that its faults show on any profile. */
 static bool test(const struct search *search, const struct rule *rule, int id, bool is_tested) {
-  bool is_sound = is_tested
-                      ? experiment_run(search->profile, rule, id, search->error)
-                      : rule->is_built_in || experiment_check(search->profile, rule, search->error);
+  if (!is_tested && rule->is_built_in) return true;
+  if (!provide_for(search, rule)) return false;
+  bool is_sound = is_tested ? experiment_run(search->profile, rule, id, search->error)
+                            : experiment_check(search->profile, rule, search->error);
   if (!is_sound && rule->is_built_in) {
     g_autofree char *fault = *search->error;
     *search->error = g_strdup_printf(DAMAGED, fault);
@@ -55,17 +65,17 @@ static bool open_search(sqlite3 *profile) {
   wording_add_functions(profile);
   excerpts_add_functions(profile);
   distribution_add_functions(profile);
-  if (!sql_run(profile, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY")) return false;
-  for (const struct embedded_file *views = evidence_views; views->name; views++)
-    if (!sql_run(profile, "%s", views->text)) return false;
-  return sql_run(profile, "%s", opening_sql);
+  return sql_run(profile, "PRAGMA query_only = OFF; PRAGMA temp_store = MEMORY; %s", opening_sql);
 }
 
 static bool run_search(sqlite3 *profile, const char *rules, bool narrows, char **error) {
-  struct search search = {profile, rulebook_load(rules, error), 0, error};
+  struct search search = {profile, rulebook_load(rules, error), NULL, 0, error};
   if (!search.book) return false;
+  g_autoptr(GHashTable) evidence = search.evidence = evidence_list();
+  const char *narrowing = narrows ? narrowing_sql : "";
   bool is_done = open_search(profile) && refine(&search, NULL, 0, 0, true) &&
-                 sql_run(profile, "%s%s", narrows ? narrowing_sql : "", closing_sql);
+                 evidence_provide(evidence, profile, narrowing) &&
+                 sql_run(profile, "%s%s", narrowing, closing_sql);
   if (!is_done && !*error) *error = g_strdup_printf(DAMAGED, sqlite3_errmsg(profile));
   rulebook_free(search.book);
   return is_done;

@@ -6,6 +6,7 @@
 #include "nvmodel/containers/maps.h"
 #include "nvmodel/exactness/links.h"
 #include "nvmodel/naming/flows.h"
+#include "nvmodel/process/checks.h"
 
 #include <string.h>
 
@@ -14,11 +15,9 @@ struct evidence {
   const struct naming *naming;
   const struct links *links;
   GHashTable *sampled_types, *sampled_names;
+  GHashTable *skipped_types; /* to the name of a function that never ran its probes */
   bool is_pool_swept;
 };
-
-typedef void site_visitor(struct evidence *evidence, const struct segment_record *record,
-                          const struct unit *unit, const struct table_site *site);
 
 static void G_GNUC_PRINTF(3, 4)
     mark(const struct evidence *evidence, struct array *array, const char *format, ...) {
@@ -45,38 +44,51 @@ static const char *why_counts_are_missing(const struct process *process) {
   return NULL;
 }
 
-static void visit_counts(struct evidence *evidence, site_visitor *visit) {
-  FOR_EACH(struct thread_record, entry, evidence->process->segment->records) {
-    const struct segment_record *record = &entry->record;
-    const struct slot *slot =
-        record->kind == RECORD_COUNT ? process_slot(evidence->process, record->count.slot) : NULL;
-    for (const GSList *site = slot ? slot->sites : NULL; site; site = site->next)
-      visit(evidence, record, slot->unit, site->data);
+static void mark_skipped(const struct evidence *evidence, struct array *array,
+                         const char *function) {
+  mark(evidence, array, "%s dispatches by computed goto, and has probes only under --exact",
+       function);
+}
+
+/* What ran in a clean copy may have gone to arrays that the probed one never saw. */
+static void note_clean_site(struct evidence *evidence, const struct unit *unit,
+                            const struct table_site *site) {
+  enum coverage coverage = process_coverage(evidence->process, unit, site->scope);
+  const char *callee = table_text(&unit->table, site->field);
+  if (coverage == ALWAYS_PROBED || site->slot == TABLE_NONE ||
+      (site->verbs & VERB_HANDS_OVER &&
+       g_hash_table_contains(evidence->links->probed_callees, callee)))
+    return;
+  const char *function = unit->scopes[site->scope]->function->name;
+  void *type = (void *)table_text(&unit->table, site->element_type);
+  if (site->array != TABLE_NONE && coverage == NEVER_PROBED) {
+    mark_skipped(evidence, unit->arrays[site->array], function);
+  } else if (site->array != TABLE_NONE) {
+    array_mark_estimated(unit->arrays[site->array], false);
+  } else {
+    if (coverage == NEVER_PROBED)
+      g_hash_table_insert(evidence->skipped_types, type, (void *)function);
+    g_hash_table_add(evidence->sampled_types, type);
+    g_hash_table_add(evidence->sampled_names, (void *)table_text(&unit->table, site->name));
   }
 }
 
-/* The runs that a sampled probe skipped may have gone to arrays that it never saw. */
-static void note_sampling(struct evidence *evidence, const struct segment_record *record,
-                          const struct unit *unit, const struct table_site *site) {
-  const char *function = table_text(&unit->table, site->field);
-  if (!(record->flags & RECORD_ESTIMATED) ||
-      (site->verbs & VERB_HANDS_OVER &&
-       g_hash_table_contains(evidence->links->probed_callees, function)))
-    return;
-  struct array *array = naming_site(evidence->naming, unit, site, record->context);
-  if (array) array_mark_estimated(array, true);
-  if (site->array != TABLE_NONE) return;
-  g_hash_table_add(evidence->sampled_types, (void *)table_text(&unit->table, site->element_type));
-  g_hash_table_add(evidence->sampled_names, (void *)table_text(&unit->table, site->name));
+static void note_clean_sites(struct evidence *evidence) {
+  FOR_EACH_ENTRY(entry, evidence->process->coverage) {
+    const struct unit *unit = entry.key;
+    for (uint32_t i = 0; i < unit->table.header->site_count; i++)
+      note_clean_site(evidence, unit, &unit->table.sites[i]);
+  }
 }
 
 static void judge_type(const struct evidence *evidence, struct array *array, const char *type) {
   if (g_hash_table_contains(evidence->links->uncounted_types, type))
     mark(evidence, array, "some accesses to elements of type %s have no probe",
          *type ? type : "void");
-  if (array->flags & (ADDRESS_LENT | ADDRESS_ESCAPES) &&
-      g_hash_table_contains(evidence->sampled_types, type))
-    array_mark_estimated(array, false);
+  if (!(array->flags & (ADDRESS_LENT | ADDRESS_ESCAPES))) return;
+  const char *function = g_hash_table_lookup(evidence->skipped_types, type);
+  if (function) mark_skipped(evidence, array, function);
+  if (g_hash_table_contains(evidence->sampled_types, type)) array_mark_estimated(array, false);
 }
 
 static bool is_suballocation(const struct array *array) {
@@ -101,6 +113,16 @@ static void judge_site(struct evidence *evidence, const struct segment_record *r
   array->is_shown = true;
   if (!g_hash_table_contains(evidence->links->probed_callees, function))
     mark(evidence, array, "handed to %s, which is not instrumented", function);
+}
+
+static void judge_counts(struct evidence *evidence) {
+  FOR_EACH(struct thread_record, entry, evidence->process->segment->records) {
+    const struct segment_record *record = &entry->record;
+    const struct slot *slot =
+        record->kind == RECORD_COUNT ? process_slot(evidence->process, record->count.slot) : NULL;
+    for (const GSList *site = slot ? slot->sites : NULL; site; site = site->next)
+      judge_site(evidence, record, slot->unit, site->data);
+  }
 }
 
 /* Memory that the program names or carves up may have come from anywhere. */
@@ -138,14 +160,16 @@ static void judge_array(const struct evidence *evidence, struct array *array) {
 
 void exactness_decide(const struct process *process, const struct naming *naming,
                       GHashTable *arrays) {
-  g_autoptr(GHashTable) types = string_set_new(), names = string_set_new();
+  g_autoptr(GHashTable) types = string_set_new(), names = string_set_new(),
+                        skipped = string_set_new();
   struct evidence evidence = {process, naming, links_resolve(process->model, process->modules),
-                              types,   names,  false};
-  visit_counts(&evidence, note_sampling);
+                              types,   names,  skipped,
+                              false};
+  note_clean_sites(&evidence);
   links_widen_sampled(evidence.links, types);
   FOR_EACH(struct segment_context, context, process->segment->contexts) {
     judge_context(&evidence, context);
   }
-  visit_counts(&evidence, judge_site);
+  judge_counts(&evidence);
   FOR_EACH_ENTRY(array, arrays) { judge_array(&evidence, array.key); }
 }

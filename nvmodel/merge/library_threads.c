@@ -45,7 +45,7 @@ static bool shows_programs_code(const struct process *process, const struct segm
     return true;
   for (const struct node *node = process_node(process, record->node); node && node != start;
        node = node->parent)
-    if (node->slot || is_programs_code(process, node->address)) return true;
+    if (node->slot || node->calls || is_programs_code(process, node->address)) return true;
   return false;
 }
 

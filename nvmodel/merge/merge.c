@@ -29,7 +29,7 @@ struct merge {
   GHashTable *modules;
   struct writer *writer;
   struct run_tally tally;
-  bool is_counted;
+  bool is_counted, frees_nothing;
   enum process_kind highest_kind;
   uint64_t start_time,
       end_time; /* of the run: as its facts say, or else as its segments so far do */
@@ -148,6 +148,8 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   if (segment->header.flags & SEGMENT_TRACED && !merge->facts->is_running)
     writer_add_events(merge->writer, attribution);
   attribution_finish(attribution);
+  if (merge->frees_nothing) return;
+  attribution_free(attribution);
   process_free(process);
   segment_file_free(segment);
 }
@@ -197,6 +199,7 @@ static bool merge_folder(struct merge *merge, const struct merge_request *reques
     return false;
   g_autoptr(GArray) list = list_segments(merge, request->segment_folder);
   for (unsigned i = 0; i < list->len; i++) {
+    merge->frees_nothing = request->ends_process && i + 1 == list->len;
     take_or_leave(merge, &g_array_index(list, struct listed_segment, i));
     report_progress(request->progress, i + 1, list->len);
   }
@@ -208,7 +211,7 @@ static bool merge_folder(struct merge *merge, const struct merge_request *reques
 bool merge_segments(const char *segment_folder, const struct run_facts *facts,
                     const char *profile_path, char **error) {
   return merge_as_requested(
-      &(struct merge_request){segment_folder, facts, profile_path, NULL, NULL}, error);
+      &(struct merge_request){segment_folder, facts, profile_path, NULL, NULL, false}, error);
 }
 
 bool merge_as_requested(const struct merge_request *request, char **error) {
@@ -223,6 +226,7 @@ bool merge_as_requested(const struct merge_request *request, char **error) {
   if (!facts->since && !facts->is_unscaled)
     merge.model.count_scales = count_scales_read(request->segment_folder);
   bool is_written = merge_folder(&merge, request, error);
+  if (request->ends_process) return is_written;
   g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
   g_clear_pointer(&merge.model.links, g_hash_table_unref);
   g_hash_table_unref(merge.modules);

@@ -22,7 +22,9 @@ struct merge_request {
   const struct run_facts *facts;
   const char *profile_path;
   const struct merge_progress *progress; /* or NULL */
-  char *unfinished; /* or NULL. Its PATH_MAX bytes get the file to remove if the process dies. */
+  char *unfinished;  /* or NULL. Its PATH_MAX bytes get the file to remove if the process dies. */
+  bool ends_process; /* so that it need not free what it has made, which takes a tenth as long again
+                      */
 };
 
 /* As merge_segments(), for a caller that watches over it. */

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -27,6 +28,14 @@ static void send_progress(void *context, unsigned done, unsigned total) {
   if (write(*(int *)context, step, sizeof step) < 0) _exit(1);
 }
 
+/* Each large array that a merge grows or frees would otherwise give its pages back, and the next
+ * would fault them in again. */
+static void keep_freed_pages(void) {
+  enum { LARGEST_KEPT = 32 << 20 };
+  mallopt(M_MMAP_THRESHOLD, LARGEST_KEPT);
+  mallopt(M_TRIM_THRESHOLD, 2 * LARGEST_KEPT);
+}
+
 /* What the C library says of a corrupted heap is not for the user, who gets a note. */
 static void prepare_child(void) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -36,6 +45,7 @@ static void prepare_child(void) {
     dup2(nowhere, STDOUT_FILENO);
     dup2(nowhere, STDERR_FILENO);
   }
+  keep_freed_pages();
   watchdog_start();
 }
 
@@ -45,6 +55,7 @@ static G_GNUC_NORETURN void merge_as_child(struct merge_request request, struct 
   prepare_child();
   request.progress = &(struct merge_progress){send_progress, &channel};
   request.unfinished = state->unfinished;
+  request.ends_process = true;
   state->is_merged = merge_as_requested(&request, &error);
   if (error) g_strlcpy(state->error, error, sizeof state->error);
   state->has_ended = true;
@@ -98,7 +109,7 @@ static bool merge_until_whole(const struct merge_request *request, struct child_
 bool merge_in_quarantine(const char *segment_folder, const struct run_facts *facts,
                          const char *profile_path, const struct merge_progress *progress,
                          char **error) {
-  struct merge_request request = {segment_folder, facts, profile_path, progress, NULL};
+  struct merge_request request = {segment_folder, facts, profile_path, progress, NULL, false};
   struct child_state *state =
       mmap(NULL, sizeof *state, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (state == MAP_FAILED) return merge_as_requested(&request, error);

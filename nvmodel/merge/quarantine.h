@@ -1,4 +1,4 @@
-/* Keeps damaged DWARF, on which libdwarf may crash or loop, from costing more than its names. */
+/* Keeps damaged DWARF, which may crash or hold up its reader, from costing more than its names. */
 #ifndef PARLANCE_NVMODEL_MERGE_QUARANTINE_H
 #define PARLANCE_NVMODEL_MERGE_QUARANTINE_H
 

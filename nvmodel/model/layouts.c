@@ -60,15 +60,18 @@ const char *layouts_member_at(const struct layouts *layouts, const char *type, u
 }
 
 /* The declaration may spell the type with or without `struct`, a qualifier or a namespace. */
-static bool is_of_type(const struct layout_member *member, const char *type) {
-  g_auto(GStrv) type_words = g_strsplit_set(type, " :", 0);
+static bool is_of_type(const struct layout_member *member, const char *last_word) {
+  if (!strstr(member->declaration, last_word) || strpbrk(member->declaration, "*&")) return false;
   g_auto(GStrv) words = g_strsplit_set(member->declaration, " :[", 0);
-  unsigned count = g_strv_length(type_words);
-  if (!count || strpbrk(member->declaration, "*&")) return false;
   for (char **word = words; word[0] && word[1]; word++)
-    if (strcmp(word[0], type_words[count - 1]) == 0 && strcmp(word[1], member->name) == 0)
-      return true;
+    if (strcmp(word[0], last_word) == 0 && strcmp(word[1], member->name) == 0) return true;
   return false;
+}
+
+static const char *last_word_of(const char *type) {
+  const char *word = strchr(type, '\0');
+  while (word > type && word[-1] != ' ' && word[-1] != ':') word--;
+  return word;
 }
 
 const char **layouts_members_of_type(const struct layouts *layouts, const char *type, uint32_t size,
@@ -76,7 +79,8 @@ const char **layouts_members_of_type(const struct layouts *layouts, const char *
   const GArray *members = type ? members_of(layouts, type, size) : NULL;
   GPtrArray *names = g_ptr_array_new();
   FOR_EACH(const struct layout_member, member, members) {
-    if (is_of_type(member, inner)) g_ptr_array_add(names, (void *)member->name);
+    if (*inner && is_of_type(member, last_word_of(inner)))
+      g_ptr_array_add(names, (void *)member->name);
   }
   g_ptr_array_add(names, NULL);
   return (const char **)g_ptr_array_free(names, FALSE);

@@ -41,6 +41,8 @@ struct noun {
   const char *library;
   const char *level, *verb; /* of a sentence; interned */
   bool counts_entries, counts_iterations;
+  /* A loop that clean code may have run, and that no probe has seen, has no known counts. */
+  bool may_run_clean, is_counted;
   bool is_listed;         /* among its file's scopes */
   bool is_uninstrumented; /* the user's code, in a file without probes */
 };

@@ -9,9 +9,9 @@
 
 static void free_module(void *value) {
   struct module *module = value;
-  GHashTable *tables[] = {
-      module->member_arrays, module->tokens, module->places, module->dynamic_symbols,
-      module->functions,     module->files,  module->units};
+  GHashTable *tables[] = {module->member_arrays,   module->tokens,    module->places,
+                          module->dynamic_symbols, module->functions, module->calls,
+                          module->files,           module->units};
   for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) g_clear_pointer(&tables[i], g_hash_table_unref);
   constants_free(module->constants);
   machine_code_free(module->code);
@@ -87,14 +87,15 @@ struct module *modules_load(struct model *model, GHashTable *modules,
   struct module *module = g_hash_table_lookup(modules, key);
   if (module) return module;
   module = g_new(struct module, 1);
-  *module =
-      (struct module){.model = model,
-                      .path = g_strdup(entry->path),
-                      .file = open_as_it_ran(model->segment_folder, entry),
-                      .units = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, unit_free),
-                      .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
-                                                     (GDestroyNotify)g_ptr_array_unref),
-                      .functions = g_hash_table_new(g_str_hash, g_str_equal)};
+  *module = (struct module){
+      .model = model,
+      .path = g_strdup(entry->path),
+      .file = open_as_it_ran(model->segment_folder, entry),
+      .units = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, unit_free),
+      .files =
+          g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref),
+      .functions = g_hash_table_new(g_str_hash, g_str_equal),
+      .calls = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref)};
   if (module->file)
     units_bind(module, module->file, NULL);
   else

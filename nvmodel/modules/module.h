@@ -17,6 +17,7 @@ struct module {
   GHashTable *units;     /* by unit id */
   GHashTable *files;     /* file name to the GPtrArray of its units' source files of that name */
   GHashTable *functions; /* by name; NULL where several have it */
+  GHashTable *calls;     /* from each function that has probes to a GPtrArray of its calls' slots */
   const char *unit_left_alone; /* one that was left alone, if any was */
 
   /* Read when the functions below first ask for them. */

@@ -40,6 +40,8 @@ static void bind_function(const struct binding *binding, struct noun *function,
   bool is_unique = !g_hash_table_contains(functions, function->name) ||
                    g_hash_table_lookup(functions, function->name) == function;
   g_hash_table_insert(functions, (void *)function->name, is_unique ? function : NULL);
+  if (!*reason && !g_hash_table_contains(binding->module->calls, function))
+    g_hash_table_insert(binding->module->calls, function, g_ptr_array_new());
   if (*reason)
     notes_add(binding->model->notes, NOTE_FUNCTION_LEFT_ALONE,
               "Function %s (%s:%u) was left alone, so its bytes are not counted: %s",
@@ -116,6 +118,15 @@ static void bind_site(const struct binding *binding, const struct table_site *si
   slot->sites = g_slist_prepend(slot->sites, (void *)site);
 }
 
+static void bind_call(const struct binding *binding, const struct table_call *call) {
+  if (call->slot == TABLE_NONE) return;
+  struct slot *slot = &binding->unit->slots[call->slot];
+  slot->call = call;
+  const struct noun *scope = unit_position(binding->unit, call->scope, TABLE_NONE, 0).scope;
+  GPtrArray *calls = scope ? g_hash_table_lookup(binding->module->calls, scope->function) : NULL;
+  if (calls) g_ptr_array_add(calls, slot);
+}
+
 static void bind_layouts(const struct binding *binding) {
   struct layouts *layouts = binding->model->arrays->layouts;
   const struct unit_table *table = &binding->unit->table;
@@ -145,9 +156,7 @@ static void bind_parts(const struct binding *binding) {
   for (uint32_t i = 0; i < header->array_count; i++)
     unit->arrays[i] = bind_array(binding, &table->arrays[i]);
   for (uint32_t i = 0; i < header->site_count; i++) bind_site(binding, &table->sites[i]);
-  for (uint32_t i = 0; i < header->call_count; i++)
-    if (table->calls[i].slot != TABLE_NONE)
-      unit->slots[table->calls[i].slot].call = &table->calls[i];
+  for (uint32_t i = 0; i < header->call_count; i++) bind_call(binding, &table->calls[i]);
 }
 
 static void bind_unit(struct binding binding, const struct unit_table *table) {

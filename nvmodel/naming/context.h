@@ -7,7 +7,10 @@
 struct context {
   const struct segment_context *entry;
   bool has_costs, has_stalls;
-  bool is_uninstrumented;    /* code without probes allocates it, and keeps it too */
+  bool is_uninstrumented; /* code without probes allocates it, and keeps it too */
+  /* Clean code allocates and frees it over and over. Each call path there has a context of its own,
+   * and the array's blocks go to them by turns. */
+  bool takes_turns;
   GHashTable *bytes_by_site; /* struct site_use, by its site */
   struct heap_name found;
   const char *record_type; /* interned; set if each block is about one small record */

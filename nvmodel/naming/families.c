@@ -60,7 +60,9 @@ void families_add_sizes(GHashTable *sizes, const struct segment_file *segment,
   FOR_EACH(const struct context, context, contexts) {
     struct family *family = find(families, context->entry->family);
     while (family && family->wider && !family->wider->is_mixed) family = family->wider;
-    if (family && !family->is_mixed)
+    if (context->array && context->takes_turns)
+      sizes_add_turn(sizes, context->array, context->entry);
+    else if (family && !family->is_mixed)
       add_member(family, context->entry);
     else if (context->array)
       sizes_add_context(sizes, context->array, context->entry);

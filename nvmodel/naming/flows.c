@@ -5,6 +5,58 @@
 
 #include <string.h>
 
+enum { MOST_RIVALS = 16 };
+
+static const char *first_name(const struct slot *slot) {
+  const struct unit_table *table = &slot->unit->table;
+  return slot->call->flow_count ? table_text(table, table->flows[slot->call->first_flow].name) : "";
+}
+
+/* A call of the function that came next is likeliest, and then one that gives memory a name. The
+ * innermost is an allocator's, unless a wrapper has reached that by a tail call. */
+static int likeness(const struct slot *slot, const struct node *node, const struct node *inner) {
+  const char *callee = table_text(&slot->unit->table, slot->call->callee);
+  struct position at = unit_position(slot->unit, TABLE_NONE, slot->call->file, slot->call->line);
+  if (at.file != node->at.file || at.line != node->at.line) return 0;
+  bool leads_on = inner ? inner->at.scope && strcmp(callee, inner->at.scope->function->name) == 0
+                        : !(slot->call->flags & CALL_IS_NO_ALLOCATOR);
+  return 1 + 2 * leads_on + (*first_name(slot) != 0);
+}
+
+/* The likeliest calls, but only one of those that give the same name. Returns how many they are. */
+static unsigned find_rivals(const struct node *node, const struct node *inner,
+                            const struct slot *rivals[MOST_RIVALS]) {
+  rivals[0] = node ? node->slot : NULL;
+  if (!node || !node->calls) return rivals[0] != NULL;
+  unsigned count = 0;
+  int best = 1;
+  for (unsigned i = 0; i < node->calls->len; i++) {
+    const struct slot *slot = node->calls->pdata[i];
+    int rank = likeness(slot, node, inner);
+    if (rank > best) count = 0;
+    best = MAX(best, rank);
+    unsigned same = 0;
+    while (same < count && strcmp(first_name(slot), first_name(rivals[same])) != 0) same++;
+    if (rank == best && same == count && count < MOST_RIVALS) rivals[count++] = slot;
+  }
+  return count;
+}
+
+/* Takes its choice from the low digits of `guess`. Without one, a doubt gives NULL. */
+static const struct slot *choose_call(const struct node *node, const struct node *inner,
+                                      unsigned *guess) {
+  const struct slot *rivals[MOST_RIVALS];
+  unsigned count = find_rivals(node, inner, rivals);
+  if (count < 2 || !guess) return count == 1 ? rivals[0] : NULL;
+  const struct slot *chosen = rivals[*guess % count];
+  *guess /= count;
+  return chosen;
+}
+
+const struct slot *call_at(const struct node *node, const struct node *inner) {
+  return choose_call(node, inner, NULL);
+}
+
 static const struct table_flow *find_flow(const struct slot *slot, uint32_t channel) {
   for (uint32_t i = 0; i < slot->call->flow_count; i++) {
     const struct table_flow *flow = &slot->unit->table.flows[slot->call->first_flow + i];
@@ -30,15 +82,15 @@ static bool constructs_owner(const struct slot *slot, const struct table_flow *f
           is_constructor(table_text(&slot->unit->table, slot->call->callee)));
 }
 
-static void take_flow(struct heap_name *found, const struct node *node,
+static void take_flow(struct heap_name *found, const struct slot *slot,
                       const struct table_flow *flow, const char *suffix) {
-  const struct unit *unit = node->slot->unit;
+  const struct unit *unit = slot->unit;
   const char *name = table_text(&unit->table, flow->name);
   const char *type = table_text(&unit->table, flow->element_type);
   if (*name) {
-    struct position at = unit_position(unit, node->slot->call->scope, flow->file, flow->line);
+    struct position at = unit_position(unit, slot->call->scope, flow->file, flow->line);
     /* A call that is merely given the owner, such as a time step, says nothing of the member. */
-    if (!found->name || !*suffix || constructs_owner(node->slot, flow)) found->at = at;
+    if (!found->name || !*suffix || constructs_owner(slot, flow)) found->at = at;
     found->at.scope = at.scope;
     g_free(found->name);
     found->name = g_strconcat(name, suffix, NULL);
@@ -50,32 +102,47 @@ static void take_flow(struct heap_name *found, const struct node *node,
   }
 }
 
-struct heap_name follow_flows(const struct node *origin, bool is_suballocated) {
-  const struct node *node = origin;
+static struct heap_name follow(const struct node *origin, bool is_suballocated, unsigned *guess) {
   struct heap_name found = {.element_type = ""};
-  if (!node || !node->slot) return found;
+  const struct slot *slot = choose_call(origin, NULL, guess);
+  if (!slot) return found;
   g_autoptr(GString) suffix = g_string_new(NULL);
-  uint32_t channel =
-      is_suballocated ? __parlance_channel_result : node->slot->call->library_channel;
-  for (; node && node->slot && channel != TABLE_NONE; node = node->parent) {
-    const struct table_flow *flow = find_flow(node->slot, channel);
+  uint32_t channel = is_suballocated ? __parlance_channel_result : slot->call->library_channel;
+  for (const struct node *node = origin; slot && channel != TABLE_NONE; node = node->parent) {
+    const struct table_flow *flow = find_flow(slot, channel);
     if (!flow) break;
-    take_flow(&found, node, flow, suffix->str);
-    g_string_prepend(suffix, table_text(&node->slot->unit->table, flow->path));
+    take_flow(&found, slot, flow, suffix->str);
+    g_string_prepend(suffix, table_text(&slot->unit->table, flow->path));
     channel = flow->to;
+    if (channel != TABLE_NONE) slot = choose_call(node->parent, node, guess);
   }
+  return found;
+}
+
+struct heap_name follow_flows(const struct node *origin, bool is_suballocated) {
+  return follow(origin, is_suballocated, NULL);
+}
+
+struct heap_name guess_flows(const struct node *origin, unsigned guess) {
+  struct heap_name found = follow(origin, false, &guess);
+  if (guess) g_clear_pointer(&found.name, g_free);
   return found;
 }
 
 uint32_t flags_of_allocation(const struct node *origin) {
   const struct node *node = origin;
   while (node && node->address) node = node->parent;
-  if (!node || !node->slot || node->slot->call->flags & CALL_IS_NO_ALLOCATOR)
+  const struct slot *rivals[MOST_RIVALS];
+  unsigned count = find_rivals(node, NULL, rivals);
+  const struct slot *slot = count ? rivals[0] : NULL;
+  if (!slot || slot->call->flags & CALL_IS_NO_ALLOCATOR)
     return CALL_TOUCHES_ALLOCATION | ADDRESS_ESCAPES;
   uint32_t flags = 0;
-  for (; node && node->slot; node = node->parent) {
-    flags |= node->slot->call->flags;
-    if (!(node->slot->call->flags & ADDRESS_RETURNED)) return flags;
+  for (unsigned i = 1; i < count; i++) flags |= rivals[i]->call->flags | ADDRESS_ESCAPES;
+  for (; slot; node = node->parent) {
+    flags |= slot->call->flags;
+    if (!(slot->call->flags & ADDRESS_RETURNED)) return flags;
+    slot = call_at(node->parent, node);
   }
   return flags | ADDRESS_ESCAPES;
 }

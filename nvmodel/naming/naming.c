@@ -4,6 +4,7 @@
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"
 #include "nvmodel/naming/context.h"
+#include "nvmodel/naming/doubts.h"
 #include "nvmodel/naming/families.h"
 #include "nvmodel/naming/flows.h"
 #include "nvmodel/naming/sizes.h"
@@ -57,7 +58,14 @@ static void name_by_use(struct heap_name *found, const struct site_use *use,
   } else {
     found->name = g_strdup_printf("(allocated in %s)", *allocator ? allocator : "other code");
   }
-  if (origin && origin->slot) found->at = origin->at;
+  if (origin && (origin->slot || origin->calls)) found->at = origin->at;
+}
+
+static bool takes_turns(const struct naming *naming, const struct segment_context *entry) {
+  enum { FEWEST_TURNS = 4 };
+  const struct node *node = process_node(naming->process, entry->origin);
+  while (node && !node->calls) node = node->parent;
+  return node && entry->allocated_bytes / FEWEST_TURNS >= entry->peak_bytes;
 }
 
 static bool is_allocated(const struct context *context) {
@@ -104,7 +112,7 @@ static bool finds_again(const char *allocator) {
 static struct array *name_heap(const struct naming *naming, struct context *context) {
   struct arrays *arrays = naming->process->model->arrays;
   const struct node *origin = process_node(naming->process, context->entry->origin);
-  const struct slot *slot = origin ? origin->slot : NULL;
+  const struct slot *slot = call_at(origin, NULL);
   const char *allocator = slot ? table_text(&slot->unit->table, slot->call->callee) : "";
   const char *storage = context->entry->kind == CONTEXT_SUBALLOCATED ? "pool" : "heap";
   const struct site_use *use = context_busiest_site(context);
@@ -192,8 +200,11 @@ struct naming *naming_new(const struct process *process, GHashTable *sizes) {
   }
   FOR_EACH(const struct thread_record, entry, segment->records) { observe(naming, &entry->record); }
   FOR_EACH(struct context, context, naming->all) {
-    if (is_allocated(context)) examine_heap(naming, context);
+    if (!is_allocated(context)) continue;
+    examine_heap(naming, context);
+    context->takes_turns = takes_turns(naming, context->entry);
   }
+  doubts_settle(naming->process, naming->all);
   FOR_EACH(struct context, context, naming->all) { name_context(naming, context); }
   families_add_sizes(sizes, segment, naming->all);
   sizes_add_log(sizes, segment->size_log, naming->all);

@@ -23,6 +23,7 @@ struct logged_peak {
 struct life {
   GArray *bytes, *copies; /* spans, which are taken to peak together where they overlap */
   struct logged_peak logged;
+  uint64_t highest_turn;
   const struct segment_thread *latest_owner;
 };
 
@@ -48,16 +49,26 @@ static struct life *life_of(GHashTable *sizes, struct array *array) {
 
 void sizes_add_array(GHashTable *sizes, struct array *array) { life_of(sizes, array); }
 
-void sizes_add_context(GHashTable *sizes, struct array *array,
-                       const struct segment_context *entry) {
-  peaks_add(life_of(sizes, array)->bytes, entry->first_time,
-            entry->live_bytes ? UINT64_MAX : entry->last_time,
-            MAX(entry->peak_bytes, entry->largest_block));
+static void add_totals(struct array *array, const struct segment_context *entry) {
   array->allocations += entry->allocations;
   array->allocated_bytes += entry->allocated_bytes;
   array->block_bytes = MAX(array->block_bytes, entry->largest_block);
   array->lifetime += entry->lifetime;
   array->timed_lives += entry->timed_lives;
+}
+
+void sizes_add_context(GHashTable *sizes, struct array *array,
+                       const struct segment_context *entry) {
+  peaks_add(life_of(sizes, array)->bytes, entry->first_time,
+            entry->live_bytes ? UINT64_MAX : entry->last_time,
+            MAX(entry->peak_bytes, entry->largest_block));
+  add_totals(array, entry);
+}
+
+void sizes_add_turn(GHashTable *sizes, struct array *array, const struct segment_context *entry) {
+  struct life *life = life_of(sizes, array);
+  life->highest_turn = MAX(life->highest_turn, MAX(entry->peak_bytes, entry->largest_block));
+  add_totals(array, entry);
 }
 
 /* A team or a task shares the arrays that were declared outside it. */
@@ -88,13 +99,12 @@ static void hold(struct level *level, uint64_t bytes) {
   *level = (struct level){bytes, MAX(level->peak_bytes, bytes)};
 }
 
-/* How much the log may have missed. Past some thousands of blocks, threads report them in batches.
- */
+/* How much the log may have missed. */
 static uint64_t error_of(const struct segment_context *entry) {
-  enum { BATCHED_BLOCKS = 4096, BATCH_DIVISOR = 4 };
+  enum { BATCH_DIVISOR = 4 };
   uint64_t unlogged = entry->peak_bytes / SIZE_LOG_DIVISOR;
   if (!entry->allocations || entry->allocated_bytes / entry->allocations > unlogged) return 0;
-  return entry->allocations < BATCHED_BLOCKS ? unlogged : entry->peak_bytes / BATCH_DIVISOR;
+  return entry->is_batched ? entry->peak_bytes / BATCH_DIVISOR : unlogged;
 }
 
 /* Replays it for each array, as far as it is whole for all of the array's contexts. */
@@ -103,7 +113,8 @@ void sizes_add_log(GHashTable *sizes, const GArray *log, const GArray *contexts)
   FOR_EACH(const struct context, context, contexts) {
     struct logged_context *logged =
         map_struct(by_id, GUINT_TO_POINTER(context->entry->id), sizeof *logged);
-    if (context->array) logged->array = &life_of(sizes, context->array)->logged;
+    if (context->array && !context->takes_turns)
+      logged->array = &life_of(sizes, context->array)->logged;
   }
   FOR_EACH(const struct segment_size, entry, log) {
     struct logged_context *logged = g_hash_table_lookup(by_id, GUINT_TO_POINTER(entry->context));
@@ -115,7 +126,7 @@ void sizes_add_log(GHashTable *sizes, const GArray *log, const GArray *contexts)
   FOR_EACH(const struct context, context, contexts) {
     const struct logged_context *logged =
         g_hash_table_lookup(by_id, GUINT_TO_POINTER(context->entry->id));
-    if (!context->array) continue;
+    if (!logged->array) continue;
     uint64_t peak = MAX(context->entry->peak_bytes, context->entry->largest_block);
     logged->array->growth += peak - MIN(peak, logged->own.peak_bytes);
     logged->array->error += error_of(context->entry);
@@ -136,7 +147,8 @@ static uint64_t corrected(uint64_t bytes, struct logged_peak logged) {
 static uint64_t peak_of(const struct array *array, const struct life *life) {
   uint64_t copies = peaks_highest(life->copies), bytes = peaks_highest(life->bytes);
   if (array->declared_size) return array->declared_size * MAX(copies, 1);
-  return MAX(corrected(bytes, life->logged), array->block_bytes * copies);
+  bytes = MAX(corrected(bytes, life->logged), life->highest_turn);
+  return MAX(bytes, array->block_bytes * copies);
 }
 
 void sizes_finish(GHashTable *sizes, uint64_t start_time, uint64_t end_time) {

@@ -8,6 +8,8 @@
 GHashTable *sizes_new(void);
 void sizes_add_array(GHashTable *sizes, struct array *array);
 void sizes_add_context(GHashTable *sizes, struct array *array, const struct segment_context *entry);
+/* One that `takes_turns`: its peak is not added to those of the others. */
+void sizes_add_turn(GHashTable *sizes, struct array *array, const struct segment_context *entry);
 /* A thread uses a declared array under `sas`. Threads come one after the other. */
 void sizes_add_use(GHashTable *sizes, struct array *array, const struct sas *sas,
                    const struct segment_thread *thread);

@@ -28,6 +28,78 @@ static const struct sas *enter_code(const struct process *process, const struct 
   return is_body ? sas : sas_enter(process->model->sets, sas, scope);
 }
 
+static bool is_call(const struct node *node) {
+  return (node->slot || node->calls) && node->at.scope;
+}
+
+static bool is_from(const struct node *node, const struct noun *function) {
+  return node && is_call(node) && node->at.scope->function == function;
+}
+
+/* A loop or construct enters the set at its own line, and calls nothing. */
+static bool starts_scope(const struct node *node) {
+  const struct noun *scope = node->at.scope;
+  return node->slot && scope->kind != NOUN_FUNCTION && scope->line == node->at.line &&
+         !*table_text(&node->slot->unit->table, node->slot->call->callee);
+}
+
+/* The thread is in `function`, so that function's latest call is over, and all calls after it.
+ * Its constructs go too: the position in the function brings back those that still run. */
+static const struct node *drop_returned(const struct node *node, const struct noun *function) {
+  const struct node *call = node;
+  while (call && !is_from(call, function)) call = call->parent;
+  if (!call) return node;
+  do call = call->parent;
+  while (is_from(call, function) && starts_scope(call));
+  return call;
+}
+
+static void place_under(struct node *node, const struct node *parent) {
+  *node = parent ? (struct node){.parent = parent, .at = parent->at, .sas = parent->sas}
+                 : (struct node){0};
+}
+
+/* Each function that is inlined at the address gets a node, as it would from its probes. The frame
+ * may have run probes too, whose calls these replace. False if it is no function with probes. */
+static bool enter_clean_call(struct process *process, struct node *node, uint64_t address) {
+  uint64_t relative;
+  const struct module *module = process_module_at(process, address - 1, &relative);
+  if (!module || !module_has_probes(module)) return false;
+  const struct place *place = process_find_place(process, address - 1);
+  /* The standard library's templates are part of the call that has led to them. */
+  if (!place->count && node->parent && node->parent->calls) {
+    *node = *node->parent;
+    return true;
+  }
+  if (!place->count ||
+      !g_hash_table_contains(module->calls, place->positions[place->count - 1].scope->function))
+    return false;
+  const struct node *parent = node->parent;
+  for (unsigned i = place->count; i-- > 0;)
+    parent = drop_returned(parent, place->positions[i].scope->function);
+  for (unsigned i = 0; i < place->count; i++) {
+    /* A function's call of one of its own copies is no call in the source. */
+    if (i && place->positions[i].scope->function != node->at.scope->function)
+      g_ptr_array_add(process->inlined_calls, (void *)(parent = g_memdup2(node, sizeof *node)));
+    place_under(node, parent);
+    node->at = place->positions[i];
+    node->sas = enter_code(process, node->sas, node->at.scope);
+    node->calls = g_hash_table_lookup(module->calls, node->at.scope->function);
+  }
+  return true;
+}
+
+/* The calls that have led to a check end with the check itself. */
+static void enter_probed_call(const struct process *process, struct node *node,
+                              const struct slot *slot) {
+  struct position at = position_of_call(slot);
+  if (at.scope && node->parent && node->parent->calls && is_from(node->parent, at.scope->function))
+    place_under(node, node->parent->parent);
+  node->slot = slot;
+  node->at = at;
+  node->sas = sas_enter(process->model->sets, node->sas, at.scope);
+}
+
 static void enter_uninstrumented_call(const struct process *process, struct node *node,
                                       uint64_t address) {
   const struct place *place = process_find_place(process, address - 1);
@@ -59,17 +131,16 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
   g_hash_table_remove(entries, GUINT_TO_POINTER(id));
   const struct node *parent = resolve_node(process, entries, entry->parent, depth + 1);
   const struct slot *slot = process_slot(process, entry->slot);
-  struct node *node = g_new0(struct node, 1);
-  if (parent) *node = (struct node){.parent = parent, .at = parent->at, .sas = parent->sas};
+  struct node *node = g_new(struct node, 1);
+  place_under(node, parent);
   const struct segment_address *uninstrumented = process_address(process, entry->slot);
   if (uninstrumented && uninstrumented->kind == ADDRESS_CALL) {
-    enter_uninstrumented_call(process, node, uninstrumented->address);
+    if (!enter_clean_call(process, node, uninstrumented->address))
+      enter_uninstrumented_call(process, node, uninstrumented->address);
   } else if (uninstrumented && uninstrumented->kind == ADDRESS_REGION) {
     enter_uninstrumented_construct(process, node, uninstrumented);
   } else if (slot && slot->call) {
-    node->slot = slot;
-    node->at = position_of_call(slot);
-    node->sas = sas_enter(process->model->sets, node->sas, node->at.scope);
+    enter_probed_call(process, node, slot);
   } else {
     node->sas = sas_enter(process->model->sets, node->sas, declared_at(process, entry->slot));
   }
@@ -88,28 +159,6 @@ void process_resolve_nodes(struct process *process) {
   }
 }
 
-static bool is_from(const struct node *node, const struct noun *function) {
-  return node && node->slot && node->at.scope && node->at.scope->function == function;
-}
-
-/* A loop or construct enters the set at its own line, and calls nothing. */
-static bool starts_scope(const struct node *node) {
-  const struct noun *scope = node->at.scope;
-  return scope->kind != NOUN_FUNCTION && scope->line == node->at.line &&
-         !*table_text(&node->slot->unit->table, node->slot->call->callee);
-}
-
-/* The thread is in `function`, so that function's latest call is over, and all calls after it.
- * Its constructs go too: the position in the function brings back those that still run. */
-static const struct node *drop_returned(const struct node *node, const struct noun *function) {
-  const struct node *call = node;
-  while (call && !is_from(call, function)) call = call->parent;
-  if (!call) return node;
-  do call = call->parent;
-  while (is_from(call, function) && starts_scope(call));
-  return call;
-}
-
 static uint64_t hash_of_call(struct position at) {
   uint64_t hash = ((uint64_t)(at.scope ? at.scope->id : 0) << 32 | at.line) * 0x9E3779B97F4A7C15U;
   return (hash ^ hash >> 29) * 0xBF58476D1CE4E5B9U;
@@ -118,7 +167,7 @@ static uint64_t hash_of_call(struct position at) {
 static uint64_t hash_of_calls(const struct node *node) {
   uint64_t hash = 0;
   for (; node; node = node->parent)
-    if (node->slot && node->at.scope && !starts_scope(node)) hash += hash_of_call(node->at);
+    if (is_call(node) && !starts_scope(node)) hash += hash_of_call(node->at);
   return hash;
 }
 

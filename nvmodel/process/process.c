@@ -5,12 +5,8 @@
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"
 #include "nvmodel/process/call_path.h"
+#include "nvmodel/process/checks.h"
 #include "nvmodel/process/run_names.h"
-
-struct numbered_unit {
-  uint64_t first_slot;
-  const struct unit *unit;
-};
 
 static const struct module *module_with_id(const struct process *process, uint32_t id) {
   for (unsigned i = 0; i < process->modules->len; i++)
@@ -24,7 +20,8 @@ static void number_unit(struct process *process, const struct segment_unit *entr
   const struct unit *unit = module ? g_hash_table_lookup(module->units, &entry->unit_id) : NULL;
   bool fits = unit && unit->table.header->slot_count == entry->slot_count;
   struct numbered_unit numbered = {entry->first_slot, unit};
-  if (fits && entry->slot_count) g_array_append_val(process->units, numbered);
+  if (fits && (entry->slot_count || unit->table.header->check_count))
+    g_array_append_val(process->units, numbered);
   process->lacks_tables |= !fits;
   if (module && (!fits || !module->file)) module_note_changed(module);
 }
@@ -53,17 +50,20 @@ struct process *process_new(struct model *model, GHashTable *modules,
                        g_ptr_array_new(),
                        g_array_new(FALSE, FALSE, sizeof(struct numbered_unit)),
                        map_of_structs(),
+                       g_ptr_array_new_with_free_func(g_free),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new(NULL, NULL),
                        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref),
+                       map_of_structs(),
                        false};
   FOR_EACH(const struct segment_module, entry, segment->modules) {
     g_ptr_array_add(process->modules, modules_load(model, modules, entry, segment->units));
   }
   FOR_EACH(const struct segment_unit, entry, segment->units) { number_unit(process, entry); }
   g_array_sort(process->units, compare_addresses);
+  process_resolve_checks(process);
   index_names(process);
   process_index_addresses(process);
   process_resolve_nodes(process);
@@ -74,20 +74,26 @@ void process_free(struct process *process) {
   g_ptr_array_unref(process->modules);
   g_array_unref(process->units);
   g_hash_table_unref(process->nodes);
+  g_ptr_array_unref(process->inlined_calls);
   g_hash_table_unref(process->names);
   g_hash_table_unref(process->name_of_slot);
   g_hash_table_unref(process->objects);
   g_hash_table_unref(process->addresses);
   g_hash_table_unref(process->call_paths);
+  g_hash_table_unref(process->coverage);
   g_free(process);
 }
 
+const struct numbered_unit *process_unit(const struct process *process, uint64_t slot) {
+  size_t count = count_at_or_below(process->units, slot);
+  return count ? &g_array_index(process->units, struct numbered_unit, count - 1) : NULL;
+}
+
 const struct slot *process_slot(const struct process *process, uint64_t id) {
-  size_t count = count_at_or_below(process->units, id);
-  if (!count) return NULL;
-  struct numbered_unit found = g_array_index(process->units, struct numbered_unit, count - 1);
-  uint64_t index = id - found.first_slot;
-  return index < found.unit->table.header->slot_count ? &found.unit->slots[index] : NULL;
+  const struct numbered_unit *found = process_unit(process, id);
+  return found && id - found->first_slot < found->unit->table.header->slot_count
+             ? &found->unit->slots[id - found->first_slot]
+             : NULL;
 }
 
 const struct node *process_node(const struct process *process, uint32_t id) {

@@ -13,6 +13,13 @@ struct node {
   const struct sas *sas;
   const struct noun *construct; /* if it is one of uninstrumented code */
   uint64_t address; /* that the call returns to, if it is in uninstrumented code; else zero */
+  /* For a call that was unwound in clean code, and so has no slot: all those of its function. */
+  const GPtrArray *calls;
+};
+
+struct numbered_unit {
+  uint64_t first_slot;
+  const struct unit *unit;
 };
 
 struct process {
@@ -21,10 +28,12 @@ struct process {
   GPtrArray *modules; /* one for each of the segment's */
   GArray *units;
   GHashTable *nodes;
+  GPtrArray *inlined_calls;         /* nodes that have no id */
   GHashTable *names, *name_of_slot; /* the latest entry for each id, and ids by slot */
   GHashTable *objects;              /* the nouns of the names that were asked for, by id */
   GHashTable *addresses;            /* struct segment_address, by slot */
   GHashTable *call_paths; /* those that have been worked out, by node and then by address */
+  GHashTable *coverage;   /* see checks.h */
   bool lacks_tables;      /* some unit that ran is not in its binary */
 };
 
@@ -35,6 +44,7 @@ void process_free(struct process *process);
 void process_index_addresses(struct process *process);
 
 /* These return NULL for an id that leads nowhere. */
+const struct numbered_unit *process_unit(const struct process *process, uint64_t slot);
 const struct slot *process_slot(const struct process *process, uint64_t id);
 const struct node *process_node(const struct process *process, uint32_t id);
 const struct segment_name *process_name(const struct process *process, uint32_t id);

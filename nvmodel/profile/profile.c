@@ -64,7 +64,8 @@ static sqlite3 *open_current(const char *path, char **failure) {
       g_strconcat("file:", *path == '/' ? "" : "./", escaped, "?immutable=1", NULL);
   sqlite3 *db = NULL, *copy = NULL;
   if (sqlite3_open_v2(uri, &db, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) != SQLITE_OK ||
-      !sql_run(db, "PRAGMA trusted_schema = OFF; SELECT * FROM launch, run_total"))
+      !sql_run(db, "PRAGMA trusted_schema = OFF; PRAGMA cache_size = -8192; "
+                   "SELECT * FROM launch, run_total"))
     *failure = g_strdup(sqlite3_errmsg(db));
   else if (schema_is_current(db))
     return db;

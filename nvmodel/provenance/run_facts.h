@@ -18,6 +18,7 @@ struct run_facts {
    * Zero means unknown, and the segments' own times are used. */
   uint64_t start_time;
   uint64_t end_time;
+  uint64_t setup_time; /* that Parlance took before the command started */
   double budget; /* the overhead allowed, as a share; zero if that and `is_exact` are unknown */
   bool is_exact;
   bool is_running;             /* the command has not ended, and `end_time` is the present */

@@ -28,7 +28,8 @@ static const struct {
              [CHUNK_FAMILIES] = KEPT_IN(families, segment_family),
              [CHUNK_EVENTS] = KEPT_IN(events, segment_event),
              [CHUNK_MACHINE] = KEPT_IN(machine, segment_machine),
-             [CHUNK_SIZE_LOG] = KEPT_IN(size_log, segment_size)};
+             [CHUNK_SIZE_LOG] = KEPT_IN(size_log, segment_size),
+             [CHUNK_CHECKS] = KEPT_IN(checks, segment_check)};
 
 static GArray **list_of(struct segment_file *segment, uint32_t kind) {
   return (GArray **)((char *)segment + lists[kind].offset);

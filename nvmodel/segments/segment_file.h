@@ -26,7 +26,7 @@ struct heat_sample {
 /* The entries are whole, but the ids in them may lead nowhere. */
 struct segment_file {
   struct segment_header header;
-  GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families;
+  GArray *modules, *units, *threads, *nodes, *contexts, *names, *addresses, *families, *checks;
   GArray *steering, *parameters, *changes, *events, *size_log;
   GArray *machine;          /* one entry at most */
   GArray *records;          /* struct thread_record, by thread */

@@ -13,7 +13,7 @@ CREATE TABLE launch (
   stalls_measured INTEGER NOT NULL,
   cache_bytes INTEGER NOT NULL,    -- of one core's own cache
   budget REAL,                     -- the overhead allowed, as a share; NULL if unknown
-  exact INTEGER,                   -- no probe was to be throttled
+  exact INTEGER,                   -- no count was to be estimated
   processor_quota REAL,            -- a control group's limit, in processors; NULL if none
   shared_cache_bytes INTEGER       -- of the last level
 );

@@ -2,7 +2,8 @@
 -- Rows come in no particular order, but for `notes`.
 
 -- The overhead is set against the time in which threads got on with the program: a wait is for
--- another thread's work, and grows with that thread's overhead.
+-- another thread's work, and grows with that thread's overhead. What `parlance run` takes to start
+-- and to write the profile is set against the wall time, and is the part `setup_share` of the whole.
 CREATE VIEW run AS
 SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT count(*) FROM process) AS processes, (SELECT count(*) FROM thread) AS threads,
@@ -13,11 +14,14 @@ SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
    WHERE verb IN ($STALL_VERBS)) AS named_stall_share,
-  iif(t.samples OR t.overhead_seconds > 0.1, t.overhead_seconds / nullif(max(t.thread_seconds - t.overhead_seconds
-    - t.wait_seconds - t.unsampled_seconds
-    - (SELECT total(seconds) FROM verb_total WHERE verb = 'is paused'), 0), 0), NULL) AS overhead_share,
-  l.budget, l.exact
-FROM launch l, run_total t;
+  o.running + o.setup * (1 + o.running) AS overhead_share,
+  o.setup * (1 + o.running) AS setup_share, l.budget, l.exact
+FROM launch l, run_total t, (
+  SELECT iif(samples OR overhead_seconds > 0.1, overhead_seconds / nullif(max(thread_seconds
+      - overhead_seconds - wait_seconds - unsampled_seconds
+      - (SELECT total(seconds) FROM verb_total WHERE verb = 'is paused'), 0), 0), NULL) AS running,
+    coalesce((SELECT value / seconds FROM fact, launch WHERE name = 'setup_seconds'), 0) AS setup
+  FROM run_total) o;
 
 CREATE VIEW facts AS
 SELECT name, CAST(value AS TEXT) AS value FROM (
@@ -28,7 +32,7 @@ SELECT name, CAST(value AS TEXT) AS value FROM (
   UNION ALL SELECT 'threads', count(*) FROM thread
   UNION ALL SELECT 'ranks', count(DISTINCT rank) FROM process
     HAVING max(rank) > 0 OR EXISTS (SELECT 1 FROM fact WHERE name = 'mpi_library')
-  UNION ALL SELECT name, value FROM fact);
+  UNION ALL SELECT name, value FROM fact WHERE name != 'setup_seconds');
 
 CREATE VIEW notes AS
 SELECT kind, text FROM (SELECT kind, text FROM note ORDER BY id)

@@ -1,6 +1,8 @@
 /* Fills an SQLite database in one transaction, and remembers the first failure. */
 #include "nvmodel/store/sql.h"
 
+#include "nvmodel/store/sql_memory.h"
+
 #include <string.h>
 
 /* Starting a statement costs as much as a short row does. */
@@ -25,9 +27,8 @@ static void check(struct sql_output *output, int status) {
   output->failure = g_strdup(cause ? g_strerror(cause) : sqlite3_errmsg(output->db));
 }
 
-/* Counting its memory makes SQLite lock a mutex for each allocation. This must precede its use. */
 __attribute__((constructor)) static void configure(void) {
-  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  sql_memory_configure();
   sqlite3_config(SQLITE_CONFIG_MULTITHREAD);
 }
 

@@ -69,7 +69,7 @@ static const struct array *array_in_turn(struct event_writer *writer,
   const struct shares *shares = split.shares;
   if (!shares) return NULL;
   double rest = fmod(++writer->samples * 0.6180339887498949, 1) * shares->weight / split.fraction;
-  FOR_EACH(const struct share, share, shares->each) {
+  FOR_EACH_SHARE(share, shares) {
     if ((rest -= share->weight) < 0) return share->array;
   }
   return NULL;

@@ -6,8 +6,9 @@
 
 #include <string.h>
 
-/* A total over so many rows takes a reader a few hundredths of a second. */
-enum { FEW_COSTS = 20000 };
+/* A total over so many rows takes a reader under a tenth of a second. Taking them all would add
+ * several times that to the run. */
+enum { FEW_COSTS = 50000 };
 
 struct cost_rows {
   struct sql_output *output;

@@ -14,11 +14,13 @@ static void add_array_set(void *key G_GNUC_UNUSED, void *value, void *output) {
 }
 
 static void add_noun(struct sql_output *output, const struct noun *noun) {
+  bool is_known = noun->is_counted || !noun->may_run_clean;
   SQL_INSERT(output, "noun", sql_integer(noun->id), sql_text(noun_kind_name(noun->kind)),
              sql_text(noun->name), SQL_ID(noun->file), sql_nonzero(noun->line),
              sql_nonzero(noun->last_line), SQL_ID(noun->parent), SQL_ID(noun->function),
-             sql_text(noun->library), sql_integer(noun->counts_entries),
-             sql_integer(noun->counts_iterations), sql_text(noun->level), sql_text(noun->verb));
+             sql_text(noun->library), sql_integer(is_known && noun->counts_entries),
+             sql_integer(is_known && noun->counts_iterations), sql_text(noun->level),
+             sql_text(noun->verb));
 }
 
 static void add_files_and_scopes(struct sql_output *output, const struct nouns *nouns) {

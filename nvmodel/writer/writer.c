@@ -28,6 +28,7 @@ struct writer {
   char *path, *temporary_path;
   struct sql_output output;
   int64_t process_count, thread_count;
+  int64_t open_microseconds;
   struct cost_rows *costs;
   struct heat_maps *heat_maps;
   struct provenance provenance;
@@ -61,6 +62,7 @@ struct writer *writer_open(const char *path, char *unfinished, char **error) {
   if (!temporary_path) return NULL;
   if (unfinished) g_strlcpy(unfinished, temporary_path, PATH_MAX);
   struct writer *writer = g_new0(struct writer, 1);
+  writer->open_microseconds = g_get_monotonic_time();
   writer->path = g_strdup(path);
   writer->temporary_path = temporary_path;
   writer->costs = cost_rows_new(&writer->output);
@@ -138,6 +140,14 @@ static void add_launch(struct sql_output *output, const struct launch *launch,
       quota ? sql_real(quota) : sql_null(), sql_nonzero(machine->shared_cache_bytes));
 }
 
+/* The user of `parlance run` waits for this too. So it is noted as late as can be. */
+static void add_setup(struct writer *writer, const struct run_facts *facts) {
+  if (!facts->ran_here || facts->is_running || !facts->setup_time) return;
+  double seconds =
+      facts->setup_time / 1e9 + (g_get_monotonic_time() - writer->open_microseconds) / 1e6;
+  SQL_INSERT(&writer->output, "fact", sql_text("setup_seconds"), sql_real(seconds));
+}
+
 /* Returns zero or an errno. */
 static int limit_readers(const char *path, const GPtrArray *sources) {
   int error = 0;
@@ -170,6 +180,7 @@ bool writer_finish(struct writer *writer, const struct model *model, const struc
   critical_path_write(&writer->output);
   cost_rows_add_totals(writer->costs);
   schema_add_views(&writer->output);
+  add_setup(writer, launch->facts);
   *error = publish(writer, model->nouns->files);
   cost_rows_free(writer->costs);
   heat_maps_free(writer->heat_maps);

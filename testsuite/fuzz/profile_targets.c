@@ -1,9 +1,12 @@
 /* Puts a question, or a rule, to the subject's profile. */
 #include "testsuite/fuzz/target.h"
 
+#include "nvmodel/containers/for_each.h"
+#include "nvmodel/diagnosis/evidence.h"
 #include "nvmodel/diagnosis/experiment.h"
 #include "nvmodel/diagnosis/rulebook.h"
 #include "nvmodel/diagnosis/search.h"
+#include "nvmodel/store/sql.h"
 #include "viewer/reports/answer_report.h"
 
 #include <string.h>
@@ -51,6 +54,17 @@ clock_t __real_clock(void);
 clock_t __wrap_clock(void) { return __real_clock() * (is_hurried ? CLOCK_SPEEDUP : 1); }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
+/* The search has made only what its own rules needed. */
+static void make_all_evidence(sqlite3 *profile) {
+  g_autoptr(GHashTable) all = evidence_list(), unmade = evidence_list();
+  FOR_EACH_ROW(made, profile, "SELECT name FROM sqlite_temp_schema") {
+    g_hash_table_remove(unmade, sqlite3_column_text(made, 0));
+  }
+  FOR_EACH_ENTRY(entry, all) {
+    if (!evidence_provide(unmade, profile, entry.key)) g_error("%s", sqlite3_errmsg(profile));
+  }
+}
+
 static bool try_rule(struct rule *rule, char **error) {
   static sqlite3 *profile;
   static struct rulebook *book;
@@ -59,6 +73,7 @@ static bool try_rule(struct rule *rule, char **error) {
     book = rulebook_load(NULL, error);
     if (!book || !diagnosis_skim(profile, error)) g_error("%s", *error);
     sqlite3_exec(profile, "PRAGMA query_only = OFF", NULL, NULL, NULL);
+    make_all_evidence(profile);
   }
   const char *template = rule_text(rule, "template");
   if (!rule_complete(rule, template ? g_tree_lookup(book->templates, template) : NULL, error))

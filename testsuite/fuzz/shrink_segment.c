@@ -25,7 +25,8 @@ static const size_t entry_sizes[] = {[CHUNK_MODULES] = sizeof(struct segment_mod
                                      [CHUNK_FAMILIES] = sizeof(struct segment_family),
                                      [CHUNK_EVENTS] = sizeof(struct segment_event),
                                      [CHUNK_MACHINE] = sizeof(struct segment_machine),
-                                     [CHUNK_SIZE_LOG] = sizeof(struct segment_size)};
+                                     [CHUNK_SIZE_LOG] = sizeof(struct segment_size),
+                                     [CHUNK_CHECKS] = sizeof(struct segment_check)};
 
 static bool is_wanted(uint32_t kind, const void *entry) {
   static unsigned modules, records[UINT8_MAX + 1][UINT8_MAX + 1];

@@ -49,12 +49,43 @@ def moves($name; $read; $written; $zeroed):
 # For code that we need not follow: the figures are right, or else marked.
 def honest($name; $read; $written): (array($name).exact | not) or moves($name; $read; $written);
 
+def is_exact_run: .options | contains("--exact");
+
+def near($wanted; $share):
+  all([., $wanted] | transpose[]; .[0] and (.[0] - .[1] | fabs) <= $share * .[1])
+  or error("saw \(tojson), not about \($wanted | tojson)");
+
+# Estimates are random, and these runs are short. This is several times their standard error.
+def near($wanted): near($wanted; 0.12);
+
+def marked: .exact == false or error("not marked as an estimate");
+
+# For code that outlasts the budget: a close estimate that says so, and under --exact the truth.
+def moves_about($name; $read; $written):
+  if is_exact_run then moves($name; $read; $written)
+  else array($name) | ([.bytes_read, .bytes_written] | near([$read, $written])) and marked end;
+
+# The same for figures among which a check's entries divide. A short run has only some hundred probed
+# ones, so each part is less sure than the sum.
+def divide_about(parts; $wanted):
+  [parts] as $seen
+  | if is_exact_run then $seen | is($wanted)
+    else ([$seen | add] | near([$wanted | add])) and ($seen | near($wanted; 0.3)) end;
+
 def size($name; $bytes): array($name).size_bytes | is($bytes);
 
 def kept($name; $tag): at($tag) as $line | array($name).line | is($line);
 
 def runs($tag; $entries; $iterations):
   loop($tag) | [.entries, .iterations] | is([$entries, $iterations]);
+
+def runs_about($tag; $entries; $iterations):
+  if is_exact_run then runs($tag; $entries; $iterations) and loop($tag).exact
+  else
+    loop($tag)
+    | [.entries, .iterations] as $seen
+    | ($seen | near([$entries, $iterations])) and ($seen == [$entries, $iterations] or marked)
+  end;
 
 def happens($tag; $kind; $count): construct($tag) | [.kind, .count] | is([$kind, $count]);
 
@@ -67,6 +98,9 @@ def answer($question): .answers[$question] // error("\($question) was not asked"
 def ask($question): answer($question).value;
 
 def answers($question; $value): ask($question) | is($value);
+
+def answers_about($question; $value):
+  if is_exact_run then answers($question; $value) else [ask($question)] | near([$value]) end;
 
 # The rows of a question with `by`, as an object from name to value.
 def breakdown($question):

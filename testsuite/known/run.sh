@@ -6,6 +6,7 @@
 #                       moves("a"; 800; 0) or answers("bytes_read of a while sum"; 800)
 #   // also: VARIANT    another build besides -O2: compiler flags, or `portable` for the C probes
 #   // flags: FLAGS     for every build
+#   // run: OPTIONS     of `parlance run`, or `default`; each such line is a run of each build
 #   ... // @TAG         names its line, for at("TAG")
 source "$(dirname "$0")/../check.sh"
 
@@ -25,14 +26,21 @@ write_filter() {
   echo empty
 }
 
-# profile COMPILER VARIANT: prints the views that expectations may ask about.
-profile() {
-  local view question flags portable=0
+# build COMPILER VARIANT
+build() {
+  local flags portable=0
   read -ra flags <<<"$(comments flags) ${2/portable/-O2}"
   [[ $2 != portable ]] || portable=1
   PARLANCE_PORTABLE=$portable expect_status 0 \
     "$PARLANCE" "$1" -I"$HERE/../../include" -g -fopenmp "${flags[@]}" "${sources[@]}" -o prog -lm
-  expect_status 0 "$PARLANCE" run -o prog.parlance ./prog
+}
+
+# profile OPTIONS: prints the views that expectations may ask about.
+profile() {
+  local view question options
+  read -ra options <<<"${1/default/}"
+  expect_status 0 "$PARLANCE" run "${options[@]}" -o prog.parlance ./prog
+  printf '{"view": "options", "rows": "%s"}\n' "$1"
   "$PARLANCE" map prog --view units --format json
   for view in "${views[@]}"; do
     "$PARLANCE" report prog.parlance --view "$view" --format json 2>"$ERR" || fail "$(cat "$ERR")"
@@ -50,13 +58,18 @@ for view in functions waits files messages phases sentences; do
   [[ $(comments expect) != *".$view"* ]] || views+=("$view")
 done
 mapfile -t questions < <(comments expect |
-  { grep -oP '\b(ask|answers?|breakdown)\("\K[^"]*' || (($? == 1)); } | sort -u)
+  { grep -oP '\b(ask|answers?|answers_about|breakdown)\("\K[^"]*' || (($? == 1)); } | sort -u)
 write_filter >filter.jq
 mapfile -t variants < <(echo -O2 && comments also)
+mapfile -t runs < <(comments run)
 for compiler in "${compilers[@]}"; do
   for variant in "${variants[@]}"; do
-    profile "$compiler" "$variant" >views.json
-    jq -rs -L "$HERE" -L "$HERE/.." -f filter.jq views.json | sed "s|^|$compiler $variant: |" >>faults
+    build "$compiler" "$variant"
+    for run in "${runs[@]:-default}"; do
+      profile "$run" >views.json
+      jq -rs -L "$HERE" -L "$HERE/.." -f filter.jq views.json |
+        sed "s|^|$compiler $variant, $run: |" >>faults
+    done
   done
 done
 [[ ! -s faults ]] || fail "$1"$'\n'"$(cat faults)"

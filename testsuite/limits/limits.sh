@@ -12,13 +12,13 @@ profile() {
   expect_equal "done" "$(cat "$OUT")"
 }
 
-# profile_sized KIND SIZE. Only a run without the runtime can tell what the machine allows.
+# profile_sized KIND SIZE [OPTION...]. Only a run without the runtime can tell what the machine allows.
 profile_sized() {
   "sized_$1" "$2" >program.c
   "$PARLANCE" gcc -pthread -o program program.c
   capture ./program
   ((STATUS != 77)) || skip "this user may not have $2 $1"
-  profile ./program
+  profile "${@:3}" ./program
 }
 
 expect_note() { expect_report "any(.notes[]; .text | test(\"$1\"))" out; }
@@ -40,7 +40,7 @@ test_threads_in_all() {
 }
 
 test_call_paths() {
-  profile_sized paths 18
+  profile_sized paths 18 --exact
   expect_note '^[0-9]+ call paths found no room'
   expect_written $((8 << 18))
 }
@@ -63,8 +63,13 @@ test_allocation_sites() {
   expect_note '^[0-9]+ allocation sites found no room'
 }
 
+# A deep one runs mostly clean, to spare the stack.
 test_recursion_has_no_limit() {
   profile "$EXCESS" recursion
+  expect_report '.rows[] | select(.name == "values")
+    | .exact == false and (.bytes_written / (20000 * 8) - 1 | fabs) < 0.05' out
+  expect_no_match 'no room' "$ERR"
+  profile --exact "$EXCESS" recursion
   expect_written $((20000 * 8))
   expect_no_match 'no room' "$ERR"
 }

@@ -12,7 +12,8 @@ add_library(maprt_sanitized OBJECT EXCLUDE_FROM_ALL ${copied})
 target_link_libraries(maprt_sanitized PUBLIC maprt_arch)
 set_target_properties(maprt_sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-foreach(part budget clock contexts faults log registers requests sas shadow suballocations waits)
+foreach(part budget clock contexts faults intervals log registers requests sas shadow suballocations
+    unwind_cache waits)
   set(runtime maprt_requests maprt_events)
   if(PARLANCE_SANITIZE AND NOT part STREQUAL "registers")
     set(runtime maprt_sanitized)
@@ -39,7 +40,6 @@ parlance_shell_test(maprt-stand-ins stand_ins.sh)
 parlance_shell_test(maprt-streams streams.sh)
 parlance_shell_test(maprt-endings endings.sh)
 parlance_shell_test(maprt-debug-log debug_log.sh)
-parlance_shell_test(maprt-throttling throttling.sh)
 
 include(CheckLinkerFlag)
 check_linker_flag(C -fsanitize=thread HAS_THREAD_SANITIZER)

@@ -36,16 +36,69 @@ static void backoff_lasts_until_the_total_is_back_under(void **state) {
   assert_int_equal(account.backoff, MOST_BACKOFF);
   work(&account, 2 * SECOND, (struct expense){0});
   assert_int_equal(account.backoff, 0);
+}
+
+static uint64_t count_while_allowed(struct account *account) {
+  uint64_t before = account->counting;
+  while (budget_allows_exactness(account) && account->counting < 1000UL * PERCENT * SECOND) {
+    budget_charge(account, 1000);
+    budget_note_entry(account, false);
+  }
+  return account->counting - before;
+}
+
+static void threads_share_one_first_allowance_and_then_earn_their_own(void **state) {
+  (void)state;
+  struct account first = {0}, second = {0};
+  assert_in_range(count_while_allowed(&first), PERCENT * SECOND / 10, 3 * PERCENT * SECOND);
+  assert_int_equal(count_while_allowed(&second), 0);
+  work(&second, SECOND, (struct expense){0});
+  assert_in_range(count_while_allowed(&second), PERCENT * SECOND / 10, 3 * PERCENT * SECOND);
+  assert_int_equal(count_while_allowed(&first), 0);
+}
+
+static void an_exact_run_may_spend_anything(void **state) {
+  (void)state;
+  struct account account = {.exact_counting = 1000UL * SAMPLE * SECOND};
   assert_false(budget_allows_exactness(&account));
-  work(&account, 10 * SECOND, (struct expense){0});
+  budget_set(NULL, "1");
+  assert_true(budget_allows_exactness(&account));
+  budget_set(NULL, "0");
+  assert_false(budget_allows_exactness(&account));
+}
+
+static void estimating_leaves_the_allowance_for_new_code(void **state) {
+  (void)state;
+  struct account account = {0};
+  work(&account, SECOND, (struct expense){0});
+  for (int i = 0; i < SECOND; i++) {
+    budget_note_entry(&account, true);
+    budget_charge(&account, SAMPLE);
+  }
+  budget_note_entry(&account, false);
   assert_true(budget_allows_exactness(&account));
 }
 
-static void requests_that_no_sample_met_still_count(void **state) {
+static void new_code_does_not_pay_for_what_busy_code_overdrew(void **state) {
   (void)state;
-  struct account account = {.requests = 5000000};
-  work(&account, SECOND, (struct expense){0});
+  struct account account = {.counting = 50UL * PERCENT * SECOND,
+                            .exact_counting = 50UL * PERCENT * SECOND};
   assert_false(budget_allows_exactness(&account));
+  work(&account, SECOND / 10, (struct expense){0});
+  assert_true(budget_allows_exactness(&account));
+}
+
+static void the_strain_follows_the_debt(void **state) {
+  (void)state;
+  struct account account = {0};
+  assert_int_equal(budget_strain(&account), 1);
+  budget_charge(&account, (uint64_t)PERCENT * SECOND);
+  uint64_t strain = budget_strain(&account);
+  assert_true(strain > 1);
+  budget_charge(&account, (uint64_t)PERCENT * SECOND);
+  assert_true(budget_strain(&account) > strain);
+  work(&account, 10 * SECOND, (struct expense){0});
+  assert_int_equal(budget_strain(&account), 1);
 }
 
 static void the_sample_rate_answers_only_to_its_own_cost(void **state) {
@@ -70,10 +123,10 @@ static void a_short_run_keeps_its_samples_unless_the_budget_is_tight(void **stat
   assert_int_equal(tight.sample_doublings, MOST_SAMPLE_DOUBLINGS);
 }
 
-static void silent_probes_are_charged_once(void **state) {
+static void clean_entries_are_charged_once(void **state) {
   (void)state;
-  struct account account = {.silent_probes = 10000000};
-  budget_set_probe_cost(500);
+  struct account account = {.clean_entries = 10000000};
+  budget_set_check_cost(500);
   assert_int_equal(budget_unseen_probe_time(&account), 5000000);
   work(&account, 1, (struct expense){.probes = SAMPLE});
   assert_int_equal(budget_unseen_probe_time(&account), 1000000);
@@ -85,10 +138,14 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_share_is_read_or_left_at_three_percent),
       cmocka_unit_test(backoff_lasts_until_the_total_is_back_under),
-      cmocka_unit_test(requests_that_no_sample_met_still_count),
+      cmocka_unit_test(threads_share_one_first_allowance_and_then_earn_their_own),
+      cmocka_unit_test(an_exact_run_may_spend_anything),
+      cmocka_unit_test(estimating_leaves_the_allowance_for_new_code),
+      cmocka_unit_test(new_code_does_not_pay_for_what_busy_code_overdrew),
+      cmocka_unit_test(the_strain_follows_the_debt),
       cmocka_unit_test(the_sample_rate_answers_only_to_its_own_cost),
       cmocka_unit_test(a_short_run_keeps_its_samples_unless_the_budget_is_tight),
-      cmocka_unit_test(silent_probes_are_charged_once),
+      cmocka_unit_test(clean_entries_are_charged_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

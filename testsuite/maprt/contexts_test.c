@@ -2,6 +2,7 @@
 #include "maprt/events/heap.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/os/images.h"
+#include "maprt/sas/addresses.h"
 #include "maprt/sas/sas.h"
 #include "testsuite/maprt/fixture.h"
 
@@ -72,6 +73,35 @@ static void totals_stay_exact_under_churn(void **state) {
     assert_int_equal(totals_at(AREA(6))->allocated_bytes, 6002 * sizes[i]);
     assert_int_equal(totals_at(AREA(6))->live_bytes, 0);
   }
+}
+
+static const struct segment_family *family_with_id(uint32_t id) {
+  return entry_at(segment, CHUNK_FAMILIES, sizeof(struct segment_family), id - 1);
+}
+
+/* More contexts than a thread has batches for, each with a block that is gone before the next. */
+static void a_familys_peak_is_not_raised_by_batches(void **state) {
+  (void)state;
+  enum { MEMBERS = 1500, ROUNDS = 20, SIZE = 3200 };
+  static uint32_t members[MEMBERS];
+  uint32_t wrapper = address_slot(ADDRESS_CALL, 0x5000, 0);
+  for (int i = 0; i < MEMBERS; i++)
+    members[i] = context_of_origin(sas_child(sas_child(0, new_slot(0)), wrapper));
+  for (int n = 0; n < ROUNDS * MEMBERS; n++) {
+    heap_allocated(AREA(10), SIZE, NULL, members[n % MEMBERS]);
+    if (n % 7 == 0) heap_settle_some(local.thread);
+    heap_freeing(AREA(10));
+  }
+  heap_settle(local.thread);
+  for (int i = 0; i < MEMBERS; i++) {
+    const struct segment_context *entry = context_with_id(segment, members[i]);
+    assert_int_equal(entry->allocations, ROUNDS);
+    assert_int_equal(entry->peak_bytes, SIZE);
+    assert_int_equal(entry->live_bytes, 0);
+  }
+  const struct segment_family *own = family_with_id(context_with_id(segment, members[0])->family);
+  /* A batch's own peak comes on top of what is live as it is settled. */
+  assert_in_range(family_with_id(own->wider)->peak_bytes, SIZE, 2 * SIZE);
 }
 
 /* Two contexts take turns with the same memory, cut up anew each time as an allocator would. */
@@ -153,6 +183,7 @@ int main(void) {
       cmocka_unit_test(a_context_is_the_calls_that_memory_flows_through),
       cmocka_unit_test(the_peak_is_what_was_live_at_once),
       cmocka_unit_test(totals_stay_exact_under_churn),
+      cmocka_unit_test(a_familys_peak_is_not_raised_by_batches),
       cmocka_unit_test(reused_memory_is_its_latest_owners),
       cmocka_unit_test(a_keeper_is_told_apart_however_many_wrappers_hide_it),
       cmocka_unit_test(the_c_librarys_memory_is_not_the_users),

@@ -8,12 +8,12 @@ expect_logged() {
   expect_no_match 'assertion failed' log
 }
 
-test_a_request_logs_its_throttling() {
+test_a_check_logs_that_it_skips_entries() {
   "$PARLANCE" gcc -O2 "$HERE/programs/hot_probe.c" -o prog
   PARLANCE_LOG=log PARLANCE_BUDGET=0.0001 expect_status 0 "$PARLANCE" run -o p.parlance ./prog
   expect_logged 'process starts' 'thread 0 starts' 'module 0 loaded at [0-9a-f]+: /.*/prog' \
     'unit [0-9a-f]{16} of module 0 has [0-9]+ slots from 1' 'segment published: .*\.segment' \
-    'slot [0-9]+ is throttled' 'process ends, with [0-9]+ bytes of segment'
+    'check [0-9]+ skips entries' 'process ends, with [0-9]+ bytes of segment'
 }
 
 test_it_reaches_a_child_with_no_environment_and_its_threads() {

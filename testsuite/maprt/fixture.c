@@ -15,6 +15,10 @@ int begin_runtime(void **state) {
 
 uint32_t new_slot(unsigned long traits) { return slots_number(&traits, 1); }
 
+struct __parlance_slot open_slot(unsigned long traits) {
+  return (struct __parlance_slot){SLOT_OPEN, new_slot(traits)};
+}
+
 void call_at(unsigned depth, uint32_t slot) {
   local.probes.sentences[depth] = slot;
   local.probes.depth = depth + 1;

@@ -3,7 +3,6 @@
 #include "maprt/adaptors/mpi/handles.h"
 #include "maprt/counting/requests.h"
 #include "maprt/counting/suballocations.h"
-#include "maprt/counting/throttling.h"
 #include "maprt/events/heap.h"
 #include "maprt/events/locks.h"
 #include "maprt/events/names.h"
@@ -153,13 +152,12 @@ static struct __parlance_slot counter;
 
 static void count(unsigned me, unsigned round) {
   call_at(0, slots[round % SLOTS]);
-  request_finish((uintptr_t)&counter + __parlance_request_touch, AREA(30) + round + me, 0);
+  request_finish((uintptr_t)&counter + __parlance_request_touch, AREA(30) + round + me, 1, 0);
 }
 
 static void no_count_is_lost(void **state) {
   (void)state;
-  counter = (struct __parlance_slot){throttling_open_offset(),
-                                     new_slot(__parlance_trait_reads | __parlance_trait_writes)};
+  counter = open_slot(__parlance_trait_reads | __parlance_trait_writes);
   arrays_add_static(new_slot(0), AREA(30), 4096);
   together(count);
   struct query all = {RECORD_COUNT, counter.id, shadow_find(AREA(30)), ANY, ANY};

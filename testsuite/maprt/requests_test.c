@@ -1,10 +1,8 @@
-/* Counting and throttling. The runtime's random numbers have a fixed seed. */
+/* Counting, on the quick path and on the full one. */
 #include "maprt/counting/record_cache.h"
 #include "maprt/counting/requests.h"
-#include "maprt/counting/throttling.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/sas/slots.h"
-#include "maprt/thread/budget.h"
 #include "testsuite/maprt/fixture.h"
 
 #include <pthread.h>
@@ -13,28 +11,18 @@
 
 enum { OFTEN = 10000 };
 
-static struct __parlance_slot open_slot(unsigned long traits) {
-  return (struct __parlance_slot){throttling_open_offset(), new_slot(traits)};
-}
-
 static uint32_t new_array(uintptr_t begin) {
   arrays_add_static(new_slot(0), begin, 4096);
   return shadow_find(begin);
 }
 
 static void tally(struct __parlance_slot *slot, uintptr_t address, unsigned long count) {
-  long *countdown = (long *)((char *)__builtin_thread_pointer() + slot->offset);
-  if ((*countdown -= (long)count) > 0) return;
   local.probes.tallies[0] = (struct __parlance_tally){address, count};
-  request_serve((unsigned long)slot + __parlance_request_tally, count << 8 | 1);
+  request_serve((unsigned long)slot + __parlance_request_tally, 1, 1);
 }
 
 static struct total counted(const struct __parlance_slot *slot, long context) {
   return total_of(segment, (struct query){RECORD_COUNT, slot->id, context, ANY, ANY});
-}
-
-static void assert_near(uint64_t value, uint64_t truth, uint64_t percent) {
-  assert_in_range(value, truth - truth * percent / 100, truth + truth * percent / 100);
 }
 
 static void an_address_brings_its_array_and_its_size(void **state) {
@@ -52,7 +40,7 @@ static void an_address_brings_its_array_and_its_size(void **state) {
 /* Often enough for the quick path to serve most of them. */
 static void touch_often(struct __parlance_slot *slot, uintptr_t address) {
   for (int i = 0; i < OFTEN / 2; i++) {
-    request_serve((unsigned long)slot, address);
+    request_serve((unsigned long)slot, address, 1);
     tally(slot, address, 1);
   }
 }
@@ -143,7 +131,7 @@ static void each_tally_of_a_request_counts_once(void **state) {
     for (int j = 0; j < 4; j++) local.probes.tallies[j] = (struct __parlance_tally){AREA(7), 2};
     local.probes.tallies[0].count = i % 2;
     if (i >= OFTEN - 10) local.probes.tallies[2].address = AREA(8);
-    request_serve((unsigned long)slots + __parlance_request_tally, 1 << 8 | 4);
+    request_serve((unsigned long)slots + __parlance_request_tally, 4, 1);
   }
   assert_int_equal(counted(&slots[0], usual).amount, OFTEN / 2);
   assert_int_equal(counted(&slots[1], usual).amount, 2 * OFTEN);
@@ -187,97 +175,18 @@ static void only_a_teams_first_thread_counts_for_it(void **state) {
   assert_int_equal(counted(&slot, ANY).amount, OFTEN);
 }
 
-static void the_first_million_are_exact(void **state) {
+static void a_weight_multiplies_each_count(void **state) {
   (void)state;
-  struct __parlance_slot slot = open_slot(0);
-  for (int i = 0; i < THROTTLING_EXACT_REQUESTS; i++) tally(&slot, 0, 3);
-  assert_int_equal(counted(&slot, ANY).amount, 3 * THROTTLING_EXACT_REQUESTS);
-  assert_false(counted(&slot, ANY).estimated);
-}
-
-static void some_slots_are_never_throttled(void **state) {
-  (void)state;
-  struct __parlance_slot marked = open_slot(__parlance_trait_never_throttle);
-  struct __parlance_slot heavy = open_slot(0);
-  for (int i = 0; i < 2500000; i++) {
-    tally(&marked, 0, 1);
-    tally(&heavy, 0, 5000);
+  struct __parlance_slot slots[] = {open_slot(0), open_slot(0)}, touched = open_slot(0);
+  for (int i = 0; i < OFTEN; i++) {
+    local.probes.tallies[0] = (struct __parlance_tally){0, 2};
+    local.probes.tallies[1] = (struct __parlance_tally){8UL << __parlance_size_shift, 3};
+    request_serve((unsigned long)slots + __parlance_request_tally, 2, 7);
+    request_serve((unsigned long)&touched, 0, 1UL << 33);
   }
-  assert_int_equal(counted(&marked, ANY).events, 2500000);
-  assert_int_equal(counted(&heavy, ANY).events, 2500000);
-}
-
-/* A fixed period would see only one of the arrays, and simple sampling would favour long loops. */
-static void throttling_is_unbiased(void **state) {
-  (void)state;
-  enum { ROUNDS = 10000000 };
-  struct __parlance_slot slot = open_slot(0);
-  uint32_t brief = new_array(AREA(2));
-  uint32_t lengthy = new_array(AREA(3));
-  for (int i = 0; i < ROUNDS; i++) {
-    tally(&slot, AREA(2), 4);
-    tally(&slot, AREA(3), 12);
-  }
-  assert_near(counted(&slot, brief).amount, 4UL * ROUNDS, 3);
-  assert_near(counted(&slot, lengthy).amount, 12UL * ROUNDS, 3);
-  assert_true(counted(&slot, brief).estimated);
-  assert_true(counted(&slot, ANY).events < 1200000);
-}
-
-/* As for a branch that is taken in one of a loop's three turns. */
-static void throttling_keeps_a_count_in_proportion_to_the_work(void **state) {
-  (void)state;
-  uint64_t total = 0;
-  for (int i = 0; i < OFTEN; i++)
-    total += throttling_scale(local.thread, 1, (struct weight){.elapsed = 4, .work = 3});
-  assert_near(total, 4 * OFTEN / 3, 2);
-}
-
-static void *tally_briefly(void *slot) {
-  for (int i = 0; i < 1000; i++) tally(slot, 0, 1);
-  thread_end(local.thread, 1);
-  return NULL;
-}
-
-static void short_threads_lose_nothing_at_a_throttled_slot(void **state) {
-  (void)state;
-  struct __parlance_slot slot = open_slot(0);
-  while (slot.offset == throttling_open_offset()) tally(&slot, 0, 1);
-  uint64_t before = counted(&slot, ANY).amount;
-  for (int i = 0; i < 100; i++) {
-    pthread_t thread;
-    assert_int_equal(pthread_create(&thread, NULL, tally_briefly, &slot), 0);
-    pthread_join(thread, NULL);
-  }
-  assert_int_equal(counted(&slot, ANY).amount - before, 100000);
-}
-
-static bool is_throttled_after_two_million(void) {
-  struct __parlance_slot slot = open_slot(0);
-  for (int i = 0; i < 2 * THROTTLING_EXACT_REQUESTS; i++) tally(&slot, 0, 1);
-  assert_near(counted(&slot, ANY).amount, 2 * THROTTLING_EXACT_REQUESTS, 1);
-  return counted(&slot, ANY).estimated;
-}
-
-static void the_budget_decides_past_the_million(void **state) {
-  (void)state;
-  *account_of(local.thread) = (struct account){.time = 100000000000};
-  assert_false(is_throttled_after_two_million());
-  account_of(local.thread)->spent = account_of(local.thread)->time / 20;
-  assert_true(is_throttled_after_two_million());
-  budget_set(NULL, "1");
-  assert_false(is_throttled_after_two_million());
-  budget_set(NULL, NULL);
-  *account_of(local.thread) = (struct account){0};
-}
-
-static void no_budget_touches_the_first_million(void **state) {
-  budget_set("0.000001", NULL);
-  *account_of(local.thread) = (struct account){.time = 1, .spent = 1, .backoff = MOST_BACKOFF};
-  the_first_million_are_exact(state);
-  throttling_is_unbiased(state);
-  budget_set(NULL, NULL);
-  *account_of(local.thread) = (struct account){0};
+  assert_int_equal(counted(&slots[0], ANY).amount, 7 * 2 * OFTEN);
+  assert_int_equal(counted(&slots[1], ANY).amount, 7 * 8 * 3 * OFTEN);
+  assert_int_equal(counted(&touched, ANY).amount, (1UL << 33) * OFTEN);
 }
 
 int main(void) {
@@ -291,13 +200,7 @@ int main(void) {
       cmocka_unit_test(each_tally_of_a_request_counts_once),
       cmocka_unit_test(a_thread_never_counts_into_the_records_of_one_that_ended),
       cmocka_unit_test(only_a_teams_first_thread_counts_for_it),
-      cmocka_unit_test(the_first_million_are_exact),
-      cmocka_unit_test(some_slots_are_never_throttled),
-      cmocka_unit_test(throttling_is_unbiased),
-      cmocka_unit_test(throttling_keeps_a_count_in_proportion_to_the_work),
-      cmocka_unit_test(short_threads_lose_nothing_at_a_throttled_slot),
-      cmocka_unit_test(the_budget_decides_past_the_million),
-      cmocka_unit_test(no_budget_touches_the_first_million),
+      cmocka_unit_test(a_weight_multiplies_each_count),
   };
   return cmocka_run_group_tests(tests, begin_runtime, NULL);
 }

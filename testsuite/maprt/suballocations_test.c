@@ -1,16 +1,11 @@
 /* Pools and their suballocations, lifetimes, and the bins that probes see. */
 #include "maprt/counting/requests.h"
-#include "maprt/counting/throttling.h"
 #include "maprt/events/heap.h"
 #include "testsuite/maprt/fixture.h"
 
 #define AREA(number) ((uintptr_t)(number) << 32)
 
 enum { POOL = 1 << 22, LARGE = 100001, MEDIUM = 777 };
-
-static struct __parlance_slot open_slot(unsigned long traits) {
-  return (struct __parlance_slot){throttling_open_offset(), new_slot(traits)};
-}
 
 static uint32_t allocate_in(uint32_t call, uintptr_t begin, size_t size) {
   call_at(0, call);
@@ -21,7 +16,7 @@ static uint32_t allocate_in(uint32_t call, uintptr_t begin, size_t size) {
 static uint32_t carve(struct __parlance_slot *call, uintptr_t begin, size_t size) {
   call_at(0, call->id);
   local.probes.tallies[0] = (struct __parlance_tally){begin, size};
-  request_serve((unsigned long)call + __parlance_request_suballocate, 0);
+  request_serve((unsigned long)call + __parlance_request_suballocate, 0, 1);
   return shadow_find(begin);
 }
 
@@ -54,8 +49,8 @@ static void small_suballocations_are_kept_to_the_byte_until_there_are_masses(voi
            suballocation = carve(&call, AREA(5) + 3, 40);
   assert_int_equal(shadow_find(AREA(5) + 42), suballocation);
   assert_int_equal(shadow_find(AREA(5) + 43), pool);
-  for (uintptr_t i = 1; i < 2000 && call.offset; i++) carve(&call, AREA(5) + 3 + 40 * i, 40);
-  assert_int_equal(call.offset, 0);
+  for (uintptr_t i = 1; i < 2000 && call.state; i++) carve(&call, AREA(5) + 3 + 40 * i, 40);
+  assert_int_equal(call.state, 0);
   heap_freeing((void *)AREA(5));
   assert_int_equal(context_with_id(segment, suballocation)->live_bytes, 0);
 }
@@ -63,12 +58,12 @@ static void small_suballocations_are_kept_to_the_byte_until_there_are_masses(voi
 static void a_wrapper_carves_nothing_and_is_closed(void **state) {
   (void)state;
   struct __parlance_slot call = open_slot(0);
-  for (int i = 0; i < 5000 && call.offset; i++) {
+  for (int i = 0; i < 5000 && call.state; i++) {
     uint32_t block = allocate_in(call.id, AREA(2), MEDIUM + 64);
     assert_int_equal(carve(&call, AREA(2) + 64, MEDIUM), block);
     heap_freeing((void *)AREA(2));
   }
-  assert_int_equal(call.offset, 0);
+  assert_int_equal(call.state, 0);
 }
 
 static void a_growing_pool_shows_itself_with_its_second_suballocation(void **state) {
@@ -85,7 +80,7 @@ static void probes_see_the_bins_that_are_written(void **state) {
   (void)state;
   struct __parlance_slot slot = open_slot(__parlance_trait_writes);
   uint32_t array = allocate_in(new_slot(0), AREA(4), 32 * SEGMENT_HEAT_BINS);
-  for (int i = 0; i < 100000; i++) request_serve((unsigned long)&slot, AREA(4) + 32 * 700UL);
+  for (int i = 0; i < 100000; i++) request_serve((unsigned long)&slot, AREA(4) + 32 * 700UL, 1);
   assert_in_range(
       total_of(segment, (struct query){RECORD_HEAT, 700, array, ANY, HEAT_WRITTEN}).events, 95000,
       100000);

@@ -15,8 +15,12 @@
 static struct __parlance_slot slots[SLOTS - 1];
 static const unsigned long traits[SLOTS - 1];
 static const struct __parlance_static_array no_arrays[1];
-__attribute__((used)) static struct __parlance_unit unit = {
-    0, 0, 0, __parlance_probes_version, 1, SLOTS - 1, slots, traits, no_arrays};
+__attribute__((used)) static struct __parlance_unit unit = {.version = __parlance_probes_version,
+                                                            .id = 1,
+                                                            .slot_count = SLOTS - 1,
+                                                            .slots = slots,
+                                                            .traits = traits,
+                                                            .static_arrays = no_arrays};
 
 __asm__(".pushsection .note.parlance,\"a\",@note; .balign 4; .long 9, 4, 1;"
         ".asciz \"Parlance\"; .balign 4; .long unit - .; .popsection");
@@ -33,7 +37,7 @@ static void call(enum slot slot, unsigned depth) {
 }
 
 static void touch(const void *address) {
-  unit.request((unsigned long)&slots[TOUCH - 1], (unsigned long)address);
+  unit.request((unsigned long)&slots[TOUCH - 1], (unsigned long)address, 1);
 }
 
 static void nap(void) { nanosleep(&(struct timespec){0, 20000000}, NULL); }

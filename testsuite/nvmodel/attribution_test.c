@@ -228,14 +228,13 @@ static void nothing_is_exact_after_a_signal(void **state G_GNUC_UNUSED) {
   assert_rows("SELECT kind, text LIKE '%signal 9%' FROM " NOTES, "cut-short 1");
 }
 
-static void one_estimate_makes_a_sum_inexact(void **state G_GNUC_UNUSED) {
+static void a_loop_whose_check_skips_entries_is_inexact(void **state G_GNUC_UNUSED) {
   build_program();
   uint32_t slot = scope_at(is.sweep)->iterations_slot = new_slot();
   add_count(is.in_steps, slot, 0, 1);
-  add_record(0,
-             (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .node = is.in_sweep,
-                                     .count = {FIRST_SLOT + slot, .executions = 10}});
+  add_count(is.in_sweep, slot, 0, 10);
   add_count(is.in_helper, slot, 0, 100);
+  add_busy_check(is.sweep, false);
   merge();
   assert_rows("SELECT iterations, exact FROM loops WHERE line = 11", "111 0");
 }
@@ -259,7 +258,7 @@ int main(void) {
       TEST(samples_give_way_to_waits),
       TEST(what_was_not_measured_is_null),
       TEST(nothing_is_exact_after_a_signal),
-      TEST(one_estimate_makes_a_sum_inexact),
+      TEST(a_loop_whose_check_skips_entries_is_inexact),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -151,7 +151,7 @@ static void only_the_costliest_arrays_have_fine_heat_maps(void **state G_GNUC_UN
 /* With so many rows, all totals are tables, and are taken from sums over the threads. */
 static void totals_of_many_costs_are_whole(void **state G_GNUC_UNUSED) {
   build_program();
-  for (uint32_t line = 10; line < 10 + 11000; line++) {
+  for (uint32_t line = 10; line < 10 + 26000; line++) {
     uint32_t slot = FIRST_SLOT + add_site(is.loop, line, VERB_READS, "a");
     for (uint32_t thread = 0; thread < 2; thread++)
       add_record(thread, (struct segment_record){RECORD_COUNT, .context = is.a,
@@ -161,8 +161,8 @@ static void totals_of_many_costs_are_whole(void **state G_GNUC_UNUSED) {
   merge();
   assert_rows("SELECT type FROM sqlite_schema WHERE name = 'line_total'", "table");
   assert_rows("SELECT count(*), min(bytes_read), max(bytes_read) FROM lines WHERE bytes_read",
-              "11000 16 16");
-  assert_rows("SELECT bytes_read, seconds FROM arrays WHERE name = 'a'", "176000 3");
+              "26000 16 16");
+  assert_rows("SELECT bytes_read, seconds FROM arrays WHERE name = 'a'", "416000 3");
   assert_rows("SELECT name, seconds FROM functions", "main 3");
 }
 

@@ -127,6 +127,14 @@ static void add_chunk(GByteArray *bytes, uint32_t kind, uint32_t thread, const v
   append(bytes, entry, size);
 }
 
+void add_busy_check(uint32_t scope, bool is_closed) {
+  struct table_check check = {scope};
+  struct segment_check entry = {FIRST_SLOT + fixture.slot_count + COUNT(CHECKS, table_check),
+                                is_closed};
+  APPEND(fixture.parts[CHECKS], check);
+  add_chunk(fixture.chunks, CHUNK_CHECKS, 0, &entry, sizeof entry);
+}
+
 uint32_t add_node(uint32_t parent, uint32_t slot) {
   struct segment_node node = {++fixture.node_count, parent, FIRST_SLOT + slot, 0};
   add_chunk(fixture.chunks, CHUNK_NODES, 0, &node, sizeof node);
@@ -195,9 +203,9 @@ GByteArray *table_bytes(void) {
                                 COUNT(CALLS, table_call),
                                 COUNT(FLOWS, table_flow),
                                 COUNT(LINKS, table_link),
+                                COUNT(CHECKS, table_check),
                                 fixture.parts[STRINGS]->len,
-                                fixture.slot_count,
-                                0};
+                                fixture.slot_count};
   GByteArray *bytes = g_byte_array_new();
   APPEND(bytes, header);
   APPEND(bytes, file);

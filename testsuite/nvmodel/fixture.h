@@ -11,6 +11,7 @@
 #include <glib.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdbool.h>
 
 #include <cmocka.h>
 
@@ -23,7 +24,7 @@
 #define SOURCE_HASH 0x85c64429d30c1b9UL
 
 enum { FIRST_SLOT = 100, BIAS = 0x10000000, RESULT = 0, OBJECT = 1, ARGUMENT = 2 };
-enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, LINKS, STRINGS, PARTS };
+enum { SCOPES, ARRAYS, SITES, CALLS, FLOWS, LINKS, CHECKS, STRINGS, PARTS };
 
 /* It starts as one process that ends well, with two threads that live for ten seconds. */
 extern struct fixture {
@@ -50,6 +51,9 @@ uint32_t add_site(uint32_t scope, uint32_t line, uint32_t verbs, const char *nam
 uint32_t add_call(uint32_t scope, uint32_t line, const char *callee);
 struct table_site *last_site(void);
 void add_link(uint32_t kind, const char *name, const char *other);
+/* A check of `scope` that has chosen clean code. It is numbered after the slots, so it comes last.
+ */
+void add_busy_check(uint32_t scope, bool is_closed);
 /* Adds to the latest call. */
 void add_flow(uint32_t from, uint32_t to, const char *name, const char *path);
 

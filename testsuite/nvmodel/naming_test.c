@@ -104,11 +104,9 @@ static void unseen_accesses_make_an_array_inexact(void **state G_GNUC_UNUSED) {
   uint32_t function = add_function("main", 1);
   hand_over(function, add_allocation(function, 2, "ours"), "main");
   hand_over(function, add_allocation(function, 3, "sorted"), "qsort");
-  uint32_t throttled = add_allocation(function, 4, "throttled");
-  uint32_t slot = add_site(function, 9, VERB_READS, "p");
-  add_record(0,
-             (struct segment_record){RECORD_COUNT, .flags = RECORD_ESTIMATED, .context = throttled,
-                                     .count = {FIRST_SLOT + slot, .executions = 1}});
+  uint32_t sampled = add_allocation(function, 4, "sampled");
+  uint32_t busy = add_scope(SCOPE_LOOP, function, "for", 8, 9);
+  add_count(0, add_site(busy, 9, VERB_READS, "p"), sampled, 1);
   uint32_t shorts = add_allocation(function, 5, "shorts");
   add_count(0, add_site(function, 9, VERB_READS, "p"), shorts, 1);
   last_site()->element_type = text("short");
@@ -116,8 +114,9 @@ static void unseen_accesses_make_an_array_inexact(void **state G_GNUC_UNUSED) {
   last_site()->element_type = text("short");
   add_count(0, add_site(function, 9, VERB_READS, "partly"), 0, 1);
   last_site()->array = add_array("partly", STORAGE_STACK, ARRAY_PARTLY_COUNTED, 6);
+  add_busy_check(busy, false);
   merge();
-  assert_rows("SELECT name, exact" NAMED, "ours 1;sorted 0;throttled 0;shorts 0;partly 0");
+  assert_rows("SELECT name, exact" NAMED, "ours 1;sorted 0;sampled 0;shorts 0;partly 0");
 }
 
 static void only_a_constructor_moves_a_members_line(void **state G_GNUC_UNUSED) {

@@ -142,7 +142,7 @@ test_damaged_dwarf_costs_only_names() {
 # A stand-in for libdwarf's crashes, which differ from one version to the next.
 test_crash_in_libdwarf_costs_only_names() {
   build names.c gcc -O2
-  echo 'int dwarf_attrlist(void) { __builtin_trap(); }' | gcc -shared -fPIC -x c - -o crash.so
+  echo 'int dwarf_get_fde_list_eh(void) { __builtin_trap(); }' | gcc -shared -fPIC -x c - -o crash.so
   ASAN_OPTIONS=${ASAN_OPTIONS:-}:verify_asan_link_order=0 LD_PRELOAD=$PWD/crash.so profile
   expect_note 'debug information of .*program cannot be read'
   expect_report 'any(.rows[]; .name == "keys")' p.parlance

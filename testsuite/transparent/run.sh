@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # run.sh PROGRAM: programs/PROGRAM has the same diagnostics, files, output and status when it is
 # wrapped and when it is profiled, under gcc and Clang. A folder's Makefile must build ./prog.
+# Wrapped, it runs its clean copies; profiled, its probed ones; and with no budget, both.
 #
 # Comments in the source or the Makefile say what to do:
 #   flags: FLAGS         for the build
@@ -54,6 +55,8 @@ compare() (
   expect_status "${status:-0}" "$PARLANCE" run -o prog.parlance -- ./prog
   diff -au ../plain.out "$OUT" || fail "$name differs under $1 when it is profiled"
   [[ $(comments may-fall-back) ]] || expect_instrumented
+  expect_status "${status:-0}" "$PARLANCE" run --budget 0.0001 -o prog.parlance -- ./prog
+  diff -au ../plain.out "$OUT" || fail "$name differs under $1 when its copies take turns"
 )
 
 status=$(comments status) only=$(comments only)

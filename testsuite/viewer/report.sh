@@ -30,9 +30,17 @@ test_overhead() {
   make_profile within "$profiled budget = 0.2, exact = 0"
   shows '^estimated overhead: about 1[0-9] %$' within
   make_profile over "$profiled budget = 0.005, exact = 0"
-  shows 'over the budget of 0.5 %: .*first million calls' over
+  shows 'over the budget of 0.5 %: .*are never estimated' over
   make_profile exact "$profiled budget = 0.03, exact = 1"
   shows 'over the budget of 3 %: --exact' exact
+}
+
+test_overhead_includes_starting_and_writing() {
+  make_profile written "INSERT INTO fact SELECT 'setup_seconds', seconds / 10 FROM launch;
+    UPDATE launch SET budget = 0.03"
+  shows '^estimated overhead: under 1 %; starting and writing the profile add 10 %$' written
+  expect_equal '0.1|0.1|0' "$(sqlite3 written "SELECT round(overhead_share, 6), round(setup_share, 6),
+    (SELECT count(*) FROM facts WHERE name = 'setup_seconds') FROM run")"
 }
 
 test_other_views() {

@@ -11,6 +11,7 @@ const Processor &processorOf(const llvm::StringMap<std::string> &predefinedMacro
                                  {"__AVX2__", "-mavx2"},
                                  {"__FMA__", "-mfma"},
                                  {"__AVX512F__", "-mavx512f"}},
+                                "__AVX__",
                                 {"-D_Float128=__float128"}};
   return predefinedMacros.contains("__x86_64__") ? x86_64 : other;
 }

@@ -15,22 +15,18 @@ const string beginsPending = "__parlance_pending(1)", endsPending = "__parlance_
 // In a branch, keeping the stride could stop the loop from vectorising.
 bool measuresStride(const Probe &probe) { return probe.leads && !probe.strideCode.empty(); }
 
-// A size that differs between instantiations has to travel with the element's address.
-bool canCount(const Probe &probe) {
-  return probe.insertion.kind != Insertion::None &&
-         (!probe.site.sizeVaries || (probe.needsAddress() && probe.addressIsElement));
-}
-
 class CountWriter {
 public:
-  CountWriter(const Plan &plan, const Output &output, CloneWriter &cloneWriter, Clone *clone)
-      : plan(plan), out(output), cloneWriter(cloneWriter), clone(clone), inserter(plan, output) {}
+  CountWriter(const Plan &plan, const Output &output, const Checks &checks,
+              CloneWriter &cloneWriter, Clone *clone)
+      : plan(plan), out(output), checks(checks), cloneWriter(cloneWriter), clone(clone),
+        inserter(plan, output) {}
 
-  void write() {
+  Flushes write() {
     std::map<unsigned, Instances> byLoop; // zero for the inline probes
     for (ProbeInstance &probe : instancesOf(plan)) {
-      if (!clone && !canCount(probe)) addUncounted(probe);
-      if (!canCount(probe)) continue;
+      if (!clone && !probe.canCount()) addUncounted(probe);
+      if (!probe.canCount()) continue;
       if (probe.insertion.kind == Insertion::Range) inserter.nameElement(probe);
       byLoop[probe.countingLoop].push_back(std::move(probe));
     }
@@ -38,24 +34,32 @@ public:
       for (Span assignment : plan.earlyCounts)
         out.edits.wrap(assignment, Layer::Counters, "((void)" + beginsPending + ",(void)(",
                        "),(void)" + endsPending + ")");
-    for (const auto &[call, hoisted] : plan.hoistedCalls)
-      if (clone)
+    for (const auto &[call, hoisted] : plan.redirectedCalls)
+      if (!hoisted.isHoisted)
+        cloneWriter.redirectToProbed(call, hoisted, checks.weightAt(hoisted.frame, call),
+                                     out.edits);
+      else if (clone)
         accumulateCall(call, hoisted);
       else
         byLoop.try_emplace(hoisted.countingLoop);
     for (const auto &[start, probes] : byLoop)
       if (start)
         writeCountingLoop(plan.countingLoops.at(start), probes);
-      else if (Totals totals{true}; clone)
+      else if (Totals totals; clone)
         llvm::append_range(clone->instances, count(probes, totals));
       else
-        writeInline(probes, inserter, out.table);
+        writeInline(probes, checks, inserter, out.table);
     for (const auto &[start, scope] : plan.scopes)
       if (scope.enteredWith)
         out.table.scope(start).entries_slot = out.table.scope(scope.enteredWith).entries_slot;
+    return flushes;
   }
 
 private:
+  string weightOf(Span span, const RedirectedCall &call) const {
+    return checks.weightAt(call.frame, span).value;
+  }
+
   void addUncounted(const ProbeInstance &probe) {
     Site site = probe.site;
     if (probe.role != Probe::Access) return;
@@ -69,11 +73,10 @@ private:
 
   // Where one counting loop keeps its totals: in locals, or in accumulators.
   struct Totals {
-    bool areAccumulators = false;
+    const CountingLoop *loop = nullptr; // null for accumulators
     std::map<string, string> counters;
     std::map<string, Instances> addresses;
     string declarations;
-    string work = "1";
   };
 
   string newAccumulator() {
@@ -81,18 +84,25 @@ private:
   }
 
   string declare(const char *prefix, Totals &totals) {
-    if (totals.areAccumulators) return newAccumulator();
+    if (!totals.loop) return newAccumulator();
     string name = inserter.fresh(prefix);
     totals.declarations += "unsigned long " + name + "=0;";
     return name;
+  }
+
+  // What one run adds to a counter; empty for one. The flush has the rest of the weight.
+  string stepOf(const Probe &probe, const Totals &totals) const {
+    if (!totals.loop) return stepName;
+    return probe.ignoresChecks ? "" : checks.weightWithin(*totals.loop, probe.place());
   }
 
   string counterFor(const ProbeInstance &probe, Totals &totals) {
     auto [counter, added] = totals.counters.try_emplace(probe.count);
     if (!added) return counter->second;
     string name = counter->second = declare("c", totals);
-    inserter.run(probe, probe.amount.empty() ? "++" + name : name + "+=" + probe.amount);
-    if (probe.role == Probe::Iterations) totals.work += "+" + name;
+    string step = stepOf(probe, totals);
+    if (!probe.amount.empty()) step += (step.empty() ? "(" : "*(") + probe.amount + ")";
+    inserter.run(probe, step.empty() ? "++" + name : name + "+=" + step);
     return name;
   }
 
@@ -115,7 +125,7 @@ private:
           (other.leads && llvm::is_contained(probe.loopsAround, other.leads) && !probe.inHeader))
         return other.captured;
     if (probe.countingLoop && !probe.baseAtLoop.empty() && !probe.site.sizeVaries &&
-        !probe.address.empty() && probe.amount.empty())
+        !probe.address.empty() && probe.amount.empty() && stepOf(probe, totals).empty())
       return meanAddress(probe, totals);
     string variable = declare("p", totals);
     // A loop's last call may have nothing left to do, and a pointer that is past the array.
@@ -148,8 +158,7 @@ private:
       for (ProbeInstance probe : group) {
         probe.count = counter;
         if (probe.needsAddress()) probe.captured = address;
-        if (strided != group.end() && !totals.areAccumulators &&
-            probe.strideCode == strided->strideCode)
+        if (strided != group.end() && totals.loop && probe.strideCode == strided->strideCode)
           probe.strides = counter + "*__builtin_labs(" + strideFor(*strided, totals) + ")";
         counted.push_back(std::move(probe));
       }
@@ -157,18 +166,19 @@ private:
     return counted;
   }
 
-  void accumulateCall(Span call, const HoistedCall &hoisted) {
+  void accumulateCall(Span call, const RedirectedCall &hoisted) {
     string accumulators = "(" + (accumulatorsName + ("+" + to_string(clone->accumulators))) + ")";
     clone->accumulators += cloneWriter.cloneOf(hoisted.callee)->accumulators;
-    llvm::append_range(clone->instances,
-                       cloneWriter.redirect(call, hoisted, accumulators, out.edits));
+    llvm::append_range(
+        clone->instances,
+        cloneWriter.hoist(call, hoisted, {accumulators, stepName, givenWeightName}, out.edits));
   }
 
   // Returns the code that moves a counting loop's totals to accumulators.
   string accumulate(Instances instances) {
     string code;
     std::map<string, string> accumulators;
-    auto move = [&](string &total, const string &guard, const char *assignment) {
+    auto move = [&](string &total, const string &guard, const string &assignment) {
       if (total.empty()) return;
       auto [accumulator, added] = accumulators.try_emplace(guard + total);
       if (added) accumulator->second = newAccumulator();
@@ -181,45 +191,66 @@ private:
     };
     for (ProbeInstance &instance : instances) {
       move(instance.captured, instance.count, "=");
-      move(instance.count, "", "+=");
-      move(instance.strides, "", "+=");
+      move(instance.count, "", string("+=") + stepName + "*");
+      move(instance.strides, "", string("+=") + stepName + "*");
     }
     llvm::append_range(clone->instances, instances);
     return code;
   }
 
+  // Returns the code that sends a counting loop's totals, and adds to what goes before the loop.
+  string send(const Instances &instances, const CountingLoop &loop, string &opening) {
+    Instances weighed, constructs;
+    for (const ProbeInstance &probe : instances)
+      (probe.ignoresChecks ? constructs : weighed).push_back(probe);
+    Weight weight = checks.weightAt(loop.frame, loop.whole);
+    string flush = flushOf(weighed, weight, out.table);
+    flush += flushOf(constructs, {"", "1"}, out.table);
+    bool mayHoldNothing =
+        constructs.empty() && !weight.guard.empty() && checks.ofFrames.count(loop.frame);
+    string test = mayHoldNothing ? "if(" + weight.guard + ")" : "";
+    opening += test + beginsPending + ";";
+    return flush + test + endsPending + ";";
+  }
+
   void writeCountingLoop(const CountingLoop &loop, const Instances &probes) {
-    Totals totals;
+    Totals totals{&loop};
     // An iteration's own counter comes first, and is the cheapest to keep.
     for (const ProbeInstance &probe : probes)
       if (probe.role == Probe::Iterations) counterFor(probe, totals);
     Instances instances = count(probes, totals);
-    for (const auto &[call, hoisted] : plan.hoistedCalls) {
-      if (clone || hoisted.countingLoop != loop.whole.begin) continue;
+    for (const auto &[call, hoisted] : plan.redirectedCalls) {
+      if (clone || !hoisted.isHoisted || hoisted.countingLoop != loop.whole.begin) continue;
       string accumulators = inserter.fresh("g");
       totals.declarations +=
           "unsigned long " + accumulators + "[" +
           to_string(std::max(1U, cloneWriter.cloneOf(hoisted.callee)->accumulators)) + "]={0};";
-      llvm::append_range(instances, cloneWriter.redirect(call, hoisted, accumulators, out.edits));
+      string step = checks.weightWithin(loop, call);
+      llvm::append_range(instances, cloneWriter.hoist(call, hoisted,
+                                                      {accumulators, step.empty() ? "1" : step,
+                                                       weightOf(call, hoisted)},
+                                                      out.edits));
     }
-    string flush = clone ? accumulate(instances)
-                         : flushOf(instances, totals.work, out.table) + endsPending + ";";
-    if (!clone) totals.declarations += beginsPending + ";";
+    string &flush = flushes[loop.whole.begin];
+    flush = clone ? accumulate(instances) : send(instances, loop, totals.declarations);
     out.edits.wrap(loop.whole, Layer::Counters, "{" + totals.declarations, flush + "}");
     for (Span exit : loop.exits) out.edits.wrap(exit, Layer::Exit, "{" + flush, "}");
   }
 
   const Plan &plan;
   const Output &out;
+  const Checks &checks;
   CloneWriter &cloneWriter;
   Clone *clone;
   Inserter inserter;
+  Flushes flushes;
 };
 
 } // namespace
 
-void emitCounts(const Plan &plan, const Output &output, CloneWriter &cloneWriter, Clone *clone) {
-  CountWriter(plan, output, cloneWriter, clone).write();
+Flushes emitCounts(const Plan &plan, const Output &output, const Checks &checks,
+                   CloneWriter &cloneWriter, Clone *clone) {
+  return CountWriter(plan, output, checks, cloneWriter, clone).write();
 }
 
 } // namespace parlance

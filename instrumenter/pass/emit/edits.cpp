@@ -25,9 +25,15 @@ void Edits::insert(unsigned offset, std::string text) {
   edits.push_back({offset, Edit::Stands, offset, {}, edits.size(), std::move(text)});
 }
 
-void Edits::line(Span block, std::string first, std::string last) {
-  edits.push_back({block.begin + 1, Edit::Leads, 0, {}, edits.size(), std::move(first)});
-  edits.push_back({block.end - 1, Edit::Trails, 0, {}, edits.size(), std::move(last)});
+// More braces would stop gcc from building a returned local in place. But some pragmas, and
+// declarations of labels, must come first in their block.
+void Edits::enclose(Span body, Layer layer, std::string first, std::string last) {
+  llvm::StringRef text = expansion.text().drop_front(expansion.skipBlanks(body.begin + 1));
+  if (!expansion.isCxx() || text.starts_with("__label__") ||
+      (text.starts_with("#pragma") && !text.starts_with("#pragma omp")))
+    return wrap(body, layer, "{" + first, last + "}");
+  edits.push_back({body.begin + 1, Edit::Leads, 0, {}, edits.size(), std::move(first)});
+  edits.push_back({body.end - 1, Edit::Trails, 0, {}, edits.size(), std::move(last)});
 }
 
 void Edits::replace(Span span, std::string text) {
@@ -46,9 +52,11 @@ std::string Edits::apply(Span span) const {
   std::vector<Edit> all;
   llvm::copy_if(edits, std::back_inserter(all),
                 [&](const Edit &edit) { return span.holds({edit.offset, edit.offset}); });
-  for (const auto &[replaced, text] : expansion.replacements())
-    if (span.holds(replaced))
-      all.push_back({replaced.begin, Edit::Replaces, replaced.end, {}, all.size(), text});
+  auto next = llvm::partition_point(
+      expansion.replacements(), [&](const auto &each) { return each.first.begin < span.begin; });
+  for (; next != expansion.replacements().end() && span.holds(next->first); ++next)
+    all.push_back(
+        {next->first.begin, Edit::Replaces, next->first.end, {}, all.size(), next->second});
   std::sort(all.begin(), all.end(), precedes);
 
   llvm::StringRef text = expansion.text();

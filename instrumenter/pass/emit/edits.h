@@ -7,6 +7,8 @@ namespace parlance {
 
 // Decides the nesting of wraps around one and the same span, from the outside in.
 enum class Layer {
+  Variable,
+  Check,
   Exit,
   Return,
   OuterFrame,
@@ -14,13 +16,14 @@ enum class Layer {
   Construct,
   Region,
   Frame,
+  RepeatedLoop,
   Counters,
   Entry,
   CallSite,
   Count,
   PassedPointer,
   PassedElement,
-  HoistedCall,
+  RedirectedCall,
 };
 
 void substitute(std::string &text, llvm::StringRef word, llvm::StringRef replacement);
@@ -32,8 +35,8 @@ public:
   void wrap(Span span, Layer layer, std::string before, std::string after);
   // Goes after all that ends at the offset, and before all that starts there.
   void insert(unsigned offset, std::string text);
-  // Goes just inside the braces of a block, around all else that is added there.
-  void line(Span block, std::string first, std::string last);
+  // Goes around the statements of a function's body: inside its braces if it can, else in new ones.
+  void enclose(Span body, Layer layer, std::string first, std::string last);
   void replace(Span span, std::string text);
   // Adds whole lines after a declaration.
   void follow(Span declaration, std::string text);

@@ -69,7 +69,7 @@ void Inserter::nameElement(const Probe &probe) {
   bool hasLines = out.expansion.text().slice(declaration.begin, declaration.end).contains('\n');
   out.edits.replace(declaration,
                     "auto&&" + element + (hasLines ? out.expansion.marker(declaration.end) : " "));
-  out.edits.wrap(probe.insertion.body, Layer::OuterFrame,
+  out.edits.wrap(probe.insertion.body, Layer::Variable,
                  "{" + out.expansion.flatten(declaration) + "=" + element + ";", "}");
 }
 

@@ -1,8 +1,6 @@
 // Names each probe's counter and address, and groups the probes by those names.
 #include "instrumenter/pass/emit/probe_groups.h"
 
-#include "format/probes.h"
-
 #include <llvm/ADT/MapVector.h>
 
 using std::string;
@@ -16,10 +14,9 @@ Instances instancesOf(const Plan &plan) {
     string unique =
         "#" + to_string(key.span.begin) + "-" + to_string(key.span.end) + "." + to_string(key.part);
     bool alone = !probe.amount.empty() || probe.insertion.kind == Insertion::After ||
-                 (probe.traits & __parlance_trait_once_per_team) ||
+                 probe.ignoresChecks ||
                  (probe.role == Probe::Entries && probe.insertion.span.begin == probe.countingLoop);
-    string count =
-        (alone ? unique : probe.block) + (probe.countingLoop ? "" : " " + to_string(probe.traits));
+    string count = alone ? unique : probe.block;
     string address = probe.site.sizeVaries ? unique : "@" + probe.array;
     instances.push_back({probe, key, count, probe.needsAddress() ? address : ""});
   }
@@ -47,7 +44,7 @@ std::vector<ProbeGroup> groupsOf(const Instances &instances) {
       sharedAddresses.try_emplace(probe.count, probe.captured);
   }
   for (const ProbeInstance &probe : instances)
-    if (probe.captured.empty()) add(probe, probe.traits ? "" : sharedAddresses[probe.count]);
+    if (probe.captured.empty()) add(probe, probe.ignoresChecks ? "" : sharedAddresses[probe.count]);
   auto all = llvm::make_second_range(groups);
   return {std::make_move_iterator(all.begin()), std::make_move_iterator(all.end())};
 }

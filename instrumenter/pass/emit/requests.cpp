@@ -41,7 +41,7 @@ unsigned addSlots(const ProbeGroup &group, TableBuilder &table) {
 }
 
 bool isPlain(const Probe &probe) {
-  return !probe.traits && probe.amount.empty() &&
+  return !probe.ignoresChecks && probe.amount.empty() &&
          (probe.insertion.kind == Insertion::Value || probe.insertion.kind == Insertion::Statement);
 }
 
@@ -51,22 +51,30 @@ bool canJoin(const Probe &probe, const Probe &leader) {
          (!probe.needsAddress() || probe.steadySince <= leader.insertion.span.begin);
 }
 
-void writeAlone(const ProbeGroup &group, Inserter &inserter, TableBuilder &table) {
+void writeAlone(const ProbeGroup &group, const Checks &checks, Inserter &inserter,
+                TableBuilder &table) {
   const Probe &probe = group.front();
   string slot = to_string(addSlots(group, table));
+  string weight = checks.weightOf(probe).orZero();
   auto touch = [&](const string &address) {
-    return probe.amount.empty()
-               ? "__parlance_touch(" + slot + "," + address + ")"
-               : "__parlance_touch_many(" + slot + "," + address + "," + probe.amount + ")";
+    return probe.amount.empty() ? "__parlance_touch(" + slot + "," + address + "," + weight + ")"
+                                : "__parlance_touch_many(" + slot + "," + address + "," +
+                                      probe.amount + "," + weight + ")";
   };
   if (!probe.needsAddress())
     inserter.run(probe, touch("0"));
   else
-    inserter.takeAddress(probe, "pass", slot, touch);
+    inserter.takeAddress(probe, "pass", slot + "," + weight, touch);
 }
 
-void writeBatch(const std::vector<ProbeGroup> &batch, Inserter &inserter, TableBuilder &table) {
-  if (batch.size() == 1) return writeAlone(batch.front(), inserter, table);
+string isWanted(const string &slot, const Weight &weight) {
+  return "__builtin_expect(" + (weight.guard.empty() ? "" : weight.guard + "&&") +
+         "__parlance_is_open(" + slot + "),0)";
+}
+
+void writeBatch(const std::vector<ProbeGroup> &batch, const Checks &checks, Inserter &inserter,
+                TableBuilder &table) {
+  if (batch.size() == 1) return writeAlone(batch.front(), checks, inserter, table);
   string slot = to_string(table.traits().size()), puts;
   for (auto [index, group] : llvm::enumerate(batch)) {
     const Probe &probe = group.front();
@@ -74,14 +82,15 @@ void writeBatch(const std::vector<ProbeGroup> &batch, Inserter &inserter, TableB
     puts += "__parlance_put(" + to_string(index) + "," +
             (probe.needsAddress() ? inserter.addressOf(probe, probe.address) : "0") + ",1),";
   }
-  inserter.run(batch.front().front(), "__builtin_expect(__parlance_due(" + slot + ",1),0)?(" +
-                                          puts + "__parlance_send(" + slot + "," +
-                                          to_string(batch.size()) + ",1)):0");
+  Weight weight = checks.weightOf(batch.front().front());
+  inserter.run(batch.front().front(), isWanted(slot, weight) + "?(" + puts + "__parlance_send(" +
+                                          slot + "," + to_string(batch.size()) + "," +
+                                          weight.value + ")):0");
 }
 
 } // namespace
 
-string flushOf(const Instances &instances, const string &work, TableBuilder &table) {
+string flushOf(const Instances &instances, const Weight &weight, TableBuilder &table) {
   unsigned firstSlot = table.traits().size();
   std::vector<string> puts;
   for (const ProbeGroup &group : groupsOf(instances)) {
@@ -93,19 +102,18 @@ string flushOf(const Instances &instances, const string &work, TableBuilder &tab
   string flush;
   for (size_t first = 0; first < puts.size(); first += __parlance_max_tallies) {
     size_t count = std::min<size_t>(__parlance_max_tallies, puts.size() - first);
-    unsigned slot = firstSlot + first;
-    flush += "if(__builtin_expect(__parlance_due(" + to_string(slot) + "," + work + "),0)){";
-    for (size_t i = 0; i < count; i++) {
+    string slot = to_string(firstSlot + first);
+    flush += "if(" + isWanted(slot, weight) + "){";
+    for (size_t i = 0; i < count; i++)
       flush += "__parlance_put(" + to_string(i) + "," + puts[first + i] + ");";
-      table.addTraits(slot, table.traits()[slot + i] & __parlance_trait_never_throttle);
-    }
-    flush += "__parlance_send(" + to_string(slot) + "," + to_string(count) + "," + work + ");}";
+    flush += "__parlance_send(" + slot + "," + to_string(count) + "," + weight.value + ");}";
   }
   return flush;
 }
 
-// The groups of one block share a check and a request, as far as their addresses are known.
-void writeInline(const Instances &instances, Inserter &inserter, TableBuilder &table) {
+// The groups of one block share a request, as far as their addresses are known.
+void writeInline(const Instances &instances, const Checks &checks, Inserter &inserter,
+                 TableBuilder &table) {
   std::vector<ProbeGroup> groups = groupsOf(instances);
   llvm::stable_sort(groups, [](const ProbeGroup &a, const ProbeGroup &b) {
     return a.front().insertion.span.begin < b.front().insertion.span.begin;
@@ -120,7 +128,7 @@ void writeInline(const Instances &instances, Inserter &inserter, TableBuilder &t
     if (!joins && isPlain(probe)) latest[probe.block] = batches.size();
     (joins ? batches[open->second] : batches.emplace_back()).push_back(std::move(group));
   }
-  for (const std::vector<ProbeGroup> &batch : batches) writeBatch(batch, inserter, table);
+  for (const std::vector<ProbeGroup> &batch : batches) writeBatch(batch, checks, inserter, table);
 }
 
 } // namespace parlance

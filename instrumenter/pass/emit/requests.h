@@ -7,8 +7,9 @@
 namespace parlance {
 
 // The statements that end a counting loop.
-std::string flushOf(const Instances &instances, const std::string &work, TableBuilder &table);
+std::string flushOf(const Instances &instances, const Weight &weight, TableBuilder &table);
 // For the probes that no loop can count, which make their own requests.
-void writeInline(const Instances &instances, Inserter &inserter, TableBuilder &table);
+void writeInline(const Instances &instances, const Checks &checks, Inserter &inserter,
+                 TableBuilder &table);
 
 } // namespace parlance

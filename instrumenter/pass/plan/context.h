@@ -20,6 +20,7 @@ struct Loop {
   unsigned countingLoop; // the statement that would hold its counters; zero if none can
   bool joinsOuter;       // counts from inside may be held around the next loop out
   bool innermost;
+  bool isEnteredSideways;
   unsigned leadBlock = 0; // the first of its body; zero in its header
 };
 

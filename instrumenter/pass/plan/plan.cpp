@@ -39,25 +39,28 @@ void mergeProbes(Plan &into, const Plan &other) {
 }
 
 void mergeFrame(Frame &frame, const Frame &other) {
-  frame.leavesAtEnd &= other.leavesAtEnd;
-  for (auto entry = frame.returns.begin(); entry != frame.returns.end();) {
-    auto theirs = other.returns.find(entry->first);
-    bool agreed = theirs != other.returns.end() && theirs->second.kind == entry->second.kind;
-    entry = agreed ? std::next(entry) : frame.returns.erase(entry);
+  frame.merge(other);
+  frame.takesLocals &= other.takesLocals;
+  for (auto call = frame.tailCalls.begin(); call != frame.tailCalls.end();)
+    call = other.tailCalls.count(*call) ? std::next(call) : frame.tailCalls.erase(call);
+  for (const auto &[statement, theirs] : other.returns) {
+    Frame::Return &ours = frame.returns.try_emplace(statement, theirs).first->second;
+    if (ours.kind != theirs.kind) ours.kind = Frame::Return::Released;
   }
 }
 
 // A call must go to one and the same clone, with the same arrays, in every instantiation.
-void mergeHoistedCalls(Plan &into, const Plan &other) {
-  for (auto &[span, hoisted] : into.hoistedCalls)
-    if (!other.hoistedCalls.count(span) && !isDiscarded(other, span))
-      hoisted.countingLoop = hoisted.inClone = false;
-  for (const auto &[span, theirs] : other.hoistedCalls) {
-    auto [entry, added] = into.hoistedCalls.try_emplace(span, theirs);
-    HoistedCall &ours = entry->second;
-    bool agreed = added ? isDiscarded(into, span)
-                        : ours.callee == theirs.callee && ours.named == theirs.named &&
-                              ours.redirection.tokens == theirs.redirection.tokens;
+void mergeRedirectedCalls(Plan &into, const Plan &other) {
+  for (auto &[span, hoisted] : into.redirectedCalls)
+    if (!other.redirectedCalls.count(span) && !isDiscarded(other, span)) hoisted.isAgreed = false;
+  for (const auto &[span, theirs] : other.redirectedCalls) {
+    auto [entry, added] = into.redirectedCalls.try_emplace(span, theirs);
+    RedirectedCall &ours = entry->second;
+    ours.isAgreed &=
+        theirs.isAgreed && (added ? isDiscarded(into, span)
+                                  : ours.callee == theirs.callee &&
+                                        ours.redirection.tokens == theirs.redirection.tokens);
+    bool agreed = ours.named == theirs.named;
     ours.countingLoop = agreed && ours.countingLoop && theirs.countingLoop
                             ? std::max(ours.countingLoop, theirs.countingLoop)
                             : 0;
@@ -71,10 +74,16 @@ void mergeClonePlans(Plan &into, const Plan &other) {
     return ours == into.probes.end() || (ours->second.input == theirs.second.input &&
                                          ours->second.site.declared == theirs.second.site.declared);
   });
-  if (!into.clonePlan || !other.clonePlan || !sameInputs ||
-      into.clonePlan->literals != other.clonePlan->literals)
+  if (!into.clonePlan || !other.clonePlan || into.clonePlan->literals != other.clonePlan->literals)
     return into.clonePlan.reset();
-  into.clonePlan->keepsPointers |= other.clonePlan->keepsPointers;
+  ClonePlan &ours = *into.clonePlan;
+  const ClonePlan &theirs = *other.clonePlan;
+  if (!theirs.forwarding) ours.forwarding.reset();
+  ours.keepsPointers |= theirs.keepsPointers;
+  ours.standsIn &= theirs.standsIn;
+  ours.canAccumulate &= theirs.canAccumulate && sameInputs;
+  ours.isBounded &= theirs.isBounded;
+  ours.recurs |= theirs.recurs;
 }
 
 void mergeArrays(Plan &into, const Plan &other) {
@@ -121,9 +130,14 @@ void Probe::merge(const Probe &other) {
   if (other.site.verbs & VERB_UNCOUNTED) giveUp();
 }
 
+void Body::merge(const Body &other) {
+  canRepeat &= other.canRepeat;
+  labels.insert(other.labels.begin(), other.labels.end());
+}
+
 void Plan::merge(const Plan &other) {
   if (reason.empty()) reason = other.reason;
-  mergeHoistedCalls(*this, other);
+  mergeRedirectedCalls(*this, other);
   mergeClonePlans(*this, other);
   mergeProbes(*this, other);
   mergeArrays(*this, other);
@@ -132,7 +146,19 @@ void Plan::merge(const Plan &other) {
     CallSite &callSite = callSites.try_emplace(span, theirs).first->second;
     if (callSite.suballocationSize != theirs.suballocationSize) callSite.suballocationSize.clear();
     callSite.flags |= theirs.flags;
+    callSite.handsWeight &= theirs.handsWeight;
+    if (callSite.calleeNumber != theirs.calleeNumber) callSite.calleeNumber = 0;
   }
+  for (const auto &[scope, theirs] : other.loops) {
+    LoopBody &loop = loops.try_emplace(scope, theirs).first->second;
+    loop.merge(theirs);
+    loop.isBounded &= theirs.isBounded;
+    loop.canRepeatWhole &= theirs.canRepeatWhole;
+  }
+  handing = std::min(handing, other.handing);
+  inlineAttributeAt = std::min(inlineAttributeAt, other.inlineAttributeAt);
+  callees.insert(other.callees.begin(), other.callees.end());
+  jumpTargets.insert(other.jumpTargets.begin(), other.jumpTargets.end());
   earlyCounts.insert(other.earlyCounts.begin(), other.earlyCounts.end());
   splits.insert(other.splits.begin(), other.splits.end());
   for (const auto &[start, countingLoop] : other.countingLoops)

@@ -11,6 +11,7 @@
 #include "instrumenter/tables/entries.h"
 
 #include <climits>
+#include <llvm/ADT/iterator_range.h>
 #include <optional>
 
 namespace parlance {
@@ -18,6 +19,7 @@ namespace parlance {
 // A statement around which counters live in locals, to be flushed when it ends.
 struct CountingLoop {
   Span whole;
+  unsigned frame = 0;
   std::set<Span> exits; // statements that leave it early
 };
 
@@ -58,6 +60,8 @@ struct Probe {
 
   enum Role { Access, Entries, Iterations } role = Access;
   unsigned scope = 0;
+  unsigned frame = 0;
+  bool ignoresChecks = false; // since a construct's count is never an estimate
 
   Insertion insertion;
   // Evaluates to a pointer into the array, at the insertion point. Empty where the code there takes
@@ -85,6 +89,15 @@ struct Probe {
 
   // A declared array is known from the table; any other has to be found as the program runs.
   bool needsAddress() const { return role == Access && !site.declared.first; }
+  // A size that differs between instantiations has to travel with the element's address.
+  bool canCount() const {
+    return insertion.kind != Insertion::None &&
+           (!site.sizeVaries || (needsAddress() && addressIsElement));
+  }
+  // Where its code runs.
+  Span place() const {
+    return insertion.kind == Insertion::Range ? insertion.body : insertion.span;
+  }
   // Leaves a site that says that the access is not counted.
   void giveUp();
   // Keeps what is true of both, where they are for the same text.
@@ -105,24 +118,56 @@ struct CallSite : Call {
   enum Kind {
     Value,       // before a comma
     Statement,   // in front of a statement
+    Construct,   // around one of OpenMP's, whichever copy the checks choose
     Declarator,  // after the comma between two declarators
     Declaration, // in front of a declaration, without braces
     Initializer, // around an argument, where there is no frame yet
   };
   Kind kind = Value;
   unsigned frame = 0;
+  unsigned calleeNumber = 0; // see format/probes.h
+  bool handsWeight = false;
   std::string suballocationSize; // code, where the call may return a suballocation
 };
 
+// A statement that a check can choose for.
+struct Body {
+  Span span;
+  unsigned scope = 0;
+  bool canRepeat = false; // so that it can have a clean copy
+  std::set<std::string> labels;
+
+  void merge(const Body &other);
+};
+
+struct LoopBody : Body {
+  Span whole;
+  Span repeated; // the body, and as much of the header as runs with each iteration
+  unsigned frame = 0;
+  bool takesCheck = false;
+  bool runsToItsBound = false; // it is counted, and holds no jump
+  bool hasMaskedStores = false;
+  bool canRepeatWhole = false;
+  bool isBounded = false; // by a small constant, so that it is as good as straight code
+};
+
+// The statement after a label to which the code jumps back.
+struct JumpTarget {
+  Span statement;
+  unsigned frame = 0;
+  bool isDeclaration = false;
+};
+
 // A body with locals of its own: a function's, or one that OpenMP runs on other threads.
-struct Frame {
+struct Frame : Body {
   struct Return {
-    enum Kind { Before, AfterValue, AfterVoid } kind;
+    // `Released`: nothing may follow its value.
+    enum Kind { Released, AfterValue, AfterVoid } kind;
     Span value;
   };
-  Span body;
-  bool leavesAtEnd = false;
+  bool takesLocals = false;
   std::map<Span, Return> returns;
+  std::set<Span> tailCalls; // statements that end a function without a result, and may recur
 };
 
 // Tells the runtime where a local array is.
@@ -151,6 +196,15 @@ struct ClonePlan {
     bool hasParameters = false;
     std::string added;
     std::vector<Span> dropped;
+    std::vector<Span> visibility, alwaysInline; // attributes
+  };
+  // How the original calls its probed clone.
+  struct Forwarding {
+    std::string templateArguments, arguments;
+    bool hasResult = false;
+    // Where the clone must be declared first: that place, and the header's text.
+    unsigned declaredAt = 0;
+    Span declaration;
   };
   std::vector<Header> headers; // an earlier declaration, if there is one, and the definition
   std::map<Span, std::string> literals; // for `__func__` and its kin
@@ -158,19 +212,28 @@ struct ClonePlan {
   unsigned nodes = 0;
   bool isExported = false;
   bool keepsPointers = false;
+  std::optional<Forwarding> forwarding;
+  bool standsIn = false;      // calls of the original may go to a clone
+  bool canAccumulate = false; // so that its calls can be hoisted
+  bool isBounded = false;     // it is small, and has no loop of any length
+  bool recurs = false;
 };
 
-// Redirects a call to a clone. `@` stands for the clone's name, and `$` for the accumulators.
+// Redirects a call to a clone. `@` stands for the clone's name, and `$` for its first arguments.
 struct Redirection {
   std::string before, after;
   std::map<Span, std::string> tokens;
 };
 
-// A call whose counts the caller keeps.
-struct HoistedCall {
+// A call that goes past the callee's check, to the clone that is of a kind with the caller's copy.
+// It is hoisted if the caller keeps its counts.
+struct RedirectedCall {
   unsigned callee = 0; // the start of its body
   unsigned scope = 0;
+  unsigned frame = 0;
   Redirection redirection;
+  bool isAgreed = true;      // by all instantiations, to go to this callee
+  bool isHoisted = false;    // once the plan is settled
   unsigned countingLoop = 0; // in the original
   bool inClone = false;      // it holds for the whole of the calling function
   bool mustBeSmall = false;
@@ -181,6 +244,16 @@ struct HoistedCall {
   std::map<ProbeKey, Pattern> patterns;
 };
 
+// The entries of a map by span that start inside `outer`.
+template <class Value> auto startingIn(const std::map<Span, Value> &map, Span outer) {
+  return llvm::make_range(map.lower_bound({outer.begin, UINT_MAX}),
+                          map.lower_bound({outer.end, UINT_MAX}));
+}
+
+// What a function does with a weight that a caller hands on (see prelude/handing.hpp). One that
+// `Ends` it has loops, and so needs checks of its own and for all that it calls.
+enum class Handing { None, Ends, Takes };
+
 struct Plan {
   std::string reason;               // why the function is left alone
   std::map<unsigned, Scope> scopes; // the first is the function
@@ -190,14 +263,27 @@ struct Plan {
   std::map<ProbeKey, Probe> probes;
   std::map<Span, CallSite> callSites;
   std::map<unsigned, Frame> frames;
+  std::map<unsigned, LoopBody> loops; // by scope
+  std::map<unsigned, JumpTarget> jumpTargets;
+  unsigned calleeNumber = 0; // the function's own
+  // It dispatches by computed goto, and so can never change copies as it runs.
+  bool isInterpreter = false;
+  Handing handing = Handing::None;
+  unsigned inlineAttributeAt = 0;                  // zero where it may not be forced inline
+  std::set<std::pair<unsigned, unsigned>> callees; // a calling scope, and the start of a body
   std::map<ArrayKey, NamedArray> arrays;
   std::multimap<unsigned, Announcement> announcements; // by offset; a frame's start for its top
   std::map<Span, Split> splits;                        // by the whole construct
-  std::map<Span, HoistedCall> hoistedCalls;
+  std::map<Span, RedirectedCall> redirectedCalls;
   std::optional<ClonePlan> clonePlan;
   // Branches of `if constexpr` that were never instantiated.
   std::vector<Span> discarded;
 
+  bool hasProbes() const {
+    for (const auto &[key, probe] : probes)
+      if (probe.canCount()) return true;
+    return !callSites.empty() || !redirectedCalls.empty();
+  }
   // Keeps what is true both of this and of another instantiation.
   void merge(const Plan &other);
 };

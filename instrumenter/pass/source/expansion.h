@@ -23,7 +23,7 @@ public:
 
   llvm::StringRef text() const { return text_; }
   llvm::StringRef textToParse() const { return parsed_; }
-  // What must change in `text()` before it is compiled.
+  // What must change in `text()` before it is compiled, in order.
   const std::vector<Replacement> &replacements() const { return replacements_; }
   // Where text can go that must precede all code.
   unsigned preludeOffset() const { return preludeOffset_; }
@@ -34,6 +34,10 @@ public:
   const Processor &processor() const { return processorOf(predefined_); }
   bool isCxx() const { return predefines("__cplusplus"); }
   bool isFromClang() const { return predefines("__clang__"); }
+  // Whether a pragma does, so that two copies of a function might be compiled differently.
+  bool setsOptimization() const { return setsOptimization_; }
+  // So that a function cannot be inlined just anywhere.
+  bool setsTargets() const { return setsTargets_; }
   bool wasEverMacro(llvm::StringRef name) const { return everMacros_.contains(name); }
   bool usesWord(llvm::StringRef word) const { return userWords_.contains(word); }
   // Words of the user's text that also name macros, and must not be expanded again.
@@ -58,6 +62,7 @@ private:
   std::string parsed_;
   std::vector<Replacement> replacements_;
   unsigned preludeOffset_ = 0;
+  bool setsOptimization_ = false, setsTargets_ = false;
   std::vector<std::string> quotedFiles_;
   LineMap lines_;
   llvm::StringMap<std::string> predefined_;

@@ -198,6 +198,8 @@ private:
         rest.contains(" diagnostic fatal"))
       return drop(line);
     if (!inSystem()) keep(line);
+    out.setsOptimization_ |= !inSystem() && rest.starts_with("GCC optimize");
+    out.setsTargets_ |= !inSystem() && rest.starts_with("GCC target");
     if (rest.starts_with("omp "))
       scanWords(text, line.begin, [&](StringRef word) { out.userWords_.insert(word); });
     else if (out.isFromClang())

@@ -7,13 +7,25 @@ __parlance_inline volatile struct __parlance_thread *__parlance_machine_thread(v
                                       __parlance_this_unit.thread);
 }
 
-__parlance_inline int __parlance_machine_due(unsigned __slot, unsigned long __work) {
-  long __offset = *(volatile int *)&__parlance_slots[__slot].offset;
+__parlance_inline int __parlance_machine_due(unsigned __check) {
+  long __offset = *(volatile int *)&__parlance_checks[__check].offset;
   volatile long *__countdown;
   if (!__offset) return 0;
   __countdown = (volatile long *)((char *)__builtin_thread_pointer() + __offset);
-  *__countdown = *__countdown - (long)__work;
-  return *__countdown <= 0;
+  *__countdown = *__countdown - 1;
+  return *__countdown < 0;
+}
+
+__parlance_inline unsigned long __parlance_machine_ask(unsigned long __check,
+                                                       unsigned long __value) {
+  unsigned long __answer = __parlance_this_unit.check(__check, __value);
+  /* The runtime unwinds from here, so that must be no tail call. */
+  __asm__ __volatile__("");
+  return __answer;
+}
+
+__parlance_inline int __parlance_machine_is_open(unsigned __slot) {
+  return *(volatile int *)&__parlance_slots[__slot].state;
 }
 
 __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __address,
@@ -24,14 +36,10 @@ __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __a
 }
 
 __parlance_inline int __parlance_machine_request(unsigned __slot, unsigned __kind,
-                                                 unsigned long __value) {
-  __parlance_this_unit.request((unsigned long)&__parlance_slots[__slot] + __kind, __value);
-  return 0;
-}
-
-__parlance_inline int __parlance_machine_touch(unsigned __slot, unsigned long __address) {
-  if (__builtin_expect(__parlance_machine_due(__slot, 1), 0))
-    __parlance_machine_request(__slot, __parlance_request_touch, __address);
+                                                 unsigned long __value, unsigned long __weight) {
+  if (__weight && __parlance_machine_is_open(__slot))
+    __parlance_this_unit.request((unsigned long)&__parlance_slots[__slot] + __kind, __value,
+                                 __weight);
   return 0;
 }
 
@@ -42,18 +50,32 @@ __parlance_inline int __parlance_machine_pending(int __change) {
 }
 
 __parlance_inline unsigned long __parlance_machine_depth(void) {
-  unsigned __depth = __parlance_this_unit.thread ? __parlance_machine_thread()->depth : 0;
+  unsigned __depth = __parlance_machine_thread()->depth;
   return __depth < __parlance_max_depth ? __depth : __parlance_max_depth - 1;
 }
 
-__parlance_inline int __parlance_machine_set_depth(unsigned long __depth) {
-  if (__parlance_this_unit.thread) __parlance_machine_thread()->depth = (unsigned)__depth;
+__parlance_inline int __parlance_machine_leave(unsigned long __frame) {
+  if (__frame)
+    __parlance_machine_thread()->depth = (unsigned)(__frame >> __parlance_frame_depth_shift) -
+                                         !!(__frame & __parlance_frame_has_callers);
   return 0;
 }
 
-__parlance_inline int __parlance_machine_push(unsigned __slot, unsigned long __depth) {
-  if (!__parlance_slots[__slot].id) return 0;
-  __parlance_machine_thread()->sentences[__depth] = __parlance_slots[__slot].id;
-  __parlance_machine_thread()->depth = (unsigned)__depth + 1;
+/* The frame's address is as good as the stack pointer: it lies in the same frame. */
+__parlance_inline int __parlance_machine_push(unsigned __slot, unsigned long __frame,
+                                              unsigned __callee, unsigned long __return_address) {
+  volatile struct __parlance_thread *__owner = __parlance_machine_thread();
+  unsigned long __depth = __frame >> __parlance_frame_depth_shift;
+  if (!__frame) return 0;
+  __owner->origins[__depth].stack_pointer = (unsigned)(unsigned long)__builtin_frame_address(0);
+  __owner->origins[__depth].return_address = (unsigned short)__return_address;
+  __owner->origins[__depth].callee = (unsigned short)__callee;
+  __owner->sentences[__depth] = __parlance_slots[__slot].id;
+  __owner->depth = (unsigned)__depth + 1;
+  return 0;
+}
+
+__parlance_inline int __parlance_machine_forget_callee(unsigned long __depth) {
+  __parlance_machine_thread()->origins[__depth].callee = __parlance_callee_unknown;
   return 0;
 }

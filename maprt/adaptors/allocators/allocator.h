@@ -18,7 +18,7 @@
 
 /* Returns what the block was. */
 static FAST_PATH struct shadow_block allocator_giving_up(const void *block) {
-  if (heap_is_entered()) return (struct shadow_block){0};
+  if (!block || heap_is_entered()) return (struct shadow_block){0};
   struct shadow_block was = heap_freeing(block);
   if (UNLIKELY(was.size)) signal_stack_freeing(block, was.size);
   return was;

@@ -22,7 +22,7 @@ static const void *programs_call(const void *caller) {
   struct walk walk;
   const struct thread *thread = runtime_enter();
   if (!thread) return caller;
-  walk_stack(thread, frame_here(), 1, &walk, NULL);
+  walk_stack(thread, frame_here(), 1, MAX_WALKED_STEPS, &walk);
   runtime_leave();
   return walk.count ? (const void *)walk.calls[0] : caller;
 }

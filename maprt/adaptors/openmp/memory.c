@@ -1,7 +1,7 @@
 /* Reports the blocks of OpenMP's allocators, which the `allocate` directive and clause use too. */
 #include "maprt/adaptors/allocators/allocator.h"
 #include "maprt/adaptors/openmp/openmp.h"
-#include "maprt/unwind/code.h"
+#include "maprt/uninstrumented/constructs.h"
 
 /* All these functions take up to five integers or pointers. */
 #define PARAMETERS (void *a, void *b, void *c, void *d, void *e)
@@ -27,7 +27,7 @@
 static void note_variable(const void *block, size_t size, const void *caller, uint32_t context) {
   const struct thread *thread = runtime_enter();
   if (!thread) return;
-  bool is_probed = code_at((uintptr_t)caller - 1).owner == CODE_PROBED;
+  bool is_probed = construct_is_in_probed_code((uintptr_t)caller - 1);
   if (is_probed && size) arrays_extend_stack(thread, (uintptr_t)block, size);
   runtime_leave();
   if (!is_probed) heap_allocated_elsewhere(block, size, caller, context);

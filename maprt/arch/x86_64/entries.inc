@@ -28,7 +28,7 @@
 	.endr
 	.endm
 
-/* The request lies above the return address, and the value above that. */
+/* The request lies above the return address, and the value and the weight above that. */
 	.macro	probe_entries preserving, portable, touch, others
 	function \preserving
 	.cfi_undefined rip	/* the probe has moved the stack pointer behind its function's back */
@@ -40,10 +40,10 @@
 
 	function \portable
 	endbr64
-	save	rsi, rdi
+	save	rdx, rsi, rdi
 	call	\preserving
-	add	$16, %rsp
-	.cfi_adjust_cfa_offset -16
+	add	$24, %rsp
+	.cfi_adjust_cfa_offset -24
 	ret
 	end_function \portable
 	.endm
@@ -59,11 +59,42 @@
 	mov	16(%rbp), %rdi
 	mov	24(%rbp), %rsi
 	mov	32(%rbp), %rdx
+	mov	40(%rbp), %rcx
 	call	\callee
 	restore	r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
 	leave
-	ret	$24
+	ret	$32
 	end_function \name
+	.endm
+
+/* The check lies above the return address, then the callee number, and then the red zone. */
+	.macro	check_entries preserving, portable, callee
+	function \preserving
+	.cfi_undefined rip
+	endbr64
+	push	%rbp
+	mov	%rsp, %rbp
+	and	$-16, %rsp
+	save	rax, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11
+	mov	16(%rbp), %rdi
+	mov	24(%rbp), %rsi
+	mov	8(%rbp), %rdx
+	lea	32 + 128(%rbp), %rcx
+	mov	(%rbp), %r8
+	call	\callee
+	mov	%rax, 24(%rbp)
+	restore	r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	leave
+	ret
+	end_function \preserving
+
+	function \portable
+	endbr64
+	mov	(%rsp), %rdx
+	lea	8(%rsp), %rcx
+	mov	%rbp, %r8
+	jmp	\callee
+	end_function \portable
 	.endm
 
 	.macro	numbered_entries name, count, size, callee

@@ -16,7 +16,7 @@ enum { RETURN_ADDRESS_OFFSET = -8, FREE_SPINLOCK = 1, RESUME_FLAG = 1 << 16 };
 
 /* A structure of this size is passed on the stack, which is where a probe has left it. */
 struct pushed {
-  volatile unsigned long request, value, unused;
+  volatile unsigned long request, value, weight;
 };
 
 #define PRESERVING HIDDEN __attribute__((no_caller_saved_registers, used, aligned(CACHE_LINE)))
@@ -27,10 +27,10 @@ struct pushed {
                    :                                                                               \
                    : "D"(a), "S"(b), "d"(c)                                                        \
                    : "cc", "memory")
-#define CALL_PUSHING(entry, a, b, c)                                                               \
-  __asm__ volatile("pushq %2; pushq %1; pushq %0; call " #entry                                    \
+#define CALL_PUSHING(entry, a, b, c, d)                                                            \
+  __asm__ volatile("pushq %3; pushq %2; pushq %1; pushq %0; call " #entry                          \
                    :                                                                               \
-                   : "r"(a), "r"(b), "re"(c)                                                       \
+                   : "r"(a), "r"(b), "r"(c), "re"(d)                                               \
                    : "cc", "memory")
 
 static FAST_PATH struct frame frame_here(void) {
@@ -58,9 +58,9 @@ static FAST_PATH void stop_unwinders(void) {
 
 static FAST_PATH uint64_t processor_ticks(void) { return __builtin_ia32_rdtsc(); }
 
-/* In a program the work around a probe hides its latency, so these four do not wait for each other.
+/* In a program the work around a check hides its latency, so these four do not wait for each other.
  */
-static inline void run_silent_probes(int count) {
+static inline void run_checks(int count) {
   static const int offset = sizeof(long);
   long countdowns[5] = {0}, scratch;
   for (int i = 0; i < count / 4; i++)
@@ -85,21 +85,5 @@ static inline long system_read_link(const char *path, char *target, size_t size)
 }
 
 static inline bool is_system_call_fork(long number) { return number == SYS_fork; }
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-
-/* C has no atomic load this wide, and the processor tears no cell. */
-static FAST_PATH __m128i match_8_cells(const uint16_t *cells, uint16_t wanted) {
-  __m128i copy;
-  __asm__("movdqu %1,%0" : "=x"(copy) : "m"(*(const __m128i_u *)cells));
-  return _mm_cmpeq_epi16(copy, _mm_set1_epi16((short)wanted));
-}
-
-static FAST_PATH uint32_t match_16_cells(const uint16_t *cells, uint16_t wanted) {
-  return (uint32_t)_mm_movemask_epi8(
-      _mm_packs_epi16(match_8_cells(cells, wanted), match_8_cells(cells + 8, wanted)));
-}
-#endif
 
 #endif

@@ -23,7 +23,7 @@ struct machine_code {
 static void read_frames(struct machine_code *code, GBytes *content, uint64_t address) {
   code->frame_section = content;
   code->object =
-      libdwarf_object_new(&(struct object_section){".eh_frame", cursor_at(content, 0), address}, 1);
+      libdwarf_object_new((struct object_section){".eh_frame", cursor_at(content, 0), address});
   if (code->object &&
       dwarf_get_fde_list_eh(code->object->dwarf, &code->common_entries, &code->common_count,
                             &code->frames, &code->frame_count, NULL) != DW_DLV_OK)

@@ -39,8 +39,9 @@ struct debug_info {
   const struct elf_file *binary;
   struct debug_units *dwarf;
   struct split_units *split;
-  GHashTable *files;   /* the GArrays of struct line_file, by unit */
-  GHashTable *sources; /* struct source, by the paths in those */
+  GHashTable *files;        /* the GArrays of struct line_file, by unit */
+  GHashTable *sources;      /* struct source, by the paths in those */
+  GHashTable *declarations; /* by unit, for the checks of its sources */
   GArray *units;
   GArray *ranges;
 };
@@ -131,7 +132,6 @@ static void index_units(struct debug_info *info) {
     debug_info_enter(info);
     code_ranges_add(info->ranges, info->dwarf, place->unit->root, info->units->len);
     g_array_append_val(info->units, (struct code_unit){.unit = place->unit});
-    debug_unit_unload(place->unit);
   }
   watchdog_leave();
   code_ranges_sort(info->ranges);
@@ -161,6 +161,7 @@ struct debug_info *debug_info_open(const struct elf_file *binary, struct notes *
                               split_units_new(binary, file->path, notes),
                               map_of_lists(),
                               g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free),
+                              map_of_lists(),
                               g_array_new(FALSE, FALSE, sizeof(struct code_unit)),
                               g_array_new(FALSE, FALSE, sizeof(struct code_range))};
   elf_file_close(separate);
@@ -205,13 +206,20 @@ const char *debug_info_path(struct debug_info *info, uint64_t unit, uint64_t fil
   return files && file < files->len ? g_array_index(files, struct line_file, file).path : NULL;
 }
 
+static const GArray *declarations_of(struct debug_info *info, Dwarf_Off root) {
+  struct debug_unit *unit = debug_unit_of(info->dwarf, root);
+  GArray *found = g_hash_table_lookup(info->declarations, unit);
+  if (!found) g_hash_table_insert(info->declarations, unit, found = declarations_in(info, root));
+  return found;
+}
+
 enum source_state debug_info_source_state(struct debug_info *info, const char *path) {
   struct source *source = g_hash_table_lookup(info->sources, path);
   if (source->has_state) return source->state;
   source->has_state = true;
   source->state = source_state_of(source->file, info->binary->path);
   if (source->state == SOURCE_AS_COMPILED && !source->file->md5 &&
-      lines_have_moved(info, source->unit, path))
+      lines_have_moved(info, declarations_of(info, source->unit), path))
     source->state = SOURCE_CHANGED;
   return source->state;
 }
@@ -220,12 +228,11 @@ void debug_info_close(struct debug_info *info) {
   if (!info) return;
   g_array_unref(info->units);
   g_array_unref(info->ranges);
+  g_hash_table_unref(info->declarations);
   g_hash_table_unref(info->sources);
   g_hash_table_unref(info->files);
   split_units_free(info->split);
-  debug_info_enter(info);
   debug_units_free(info->dwarf);
-  watchdog_leave();
   g_free(info);
 }
 

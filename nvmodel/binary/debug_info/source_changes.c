@@ -58,18 +58,41 @@ static void add_declaration(struct check *check, const struct entry *entry) {
     g_array_append_vals(check->displaced, entry, 1);
 }
 
-static void add_scope(struct check *check, Dwarf_Off scope, int depth) {
-  struct debug_units *dwarf = debug_info_dwarf(check->info);
+/* A function, variable or parameter. */
+struct declaration {
+  Dwarf_Off offset;
+  const char *path;
+};
+
+static void list_declarations(struct debug_info *info, Dwarf_Off scope, int depth, GArray *list) {
+  struct debug_units *dwarf = debug_info_dwarf(info);
   g_autoptr(GArray) children = entry_children(dwarf, depth < MAX_NESTING ? scope : 0);
   FOR_EACH(struct child, child, children) {
-    bool is_inside = child->tag == DW_TAG_namespace || child->tag == DW_TAG_lexical_block;
-    if (child->tag == DW_TAG_subprogram || child->tag == DW_TAG_variable ||
-        child->tag == DW_TAG_formal_parameter) {
-      struct entry entry = entry_at(dwarf, child->offset);
-      is_inside = !g_strcmp0(debug_info_path(check->info, entry.unit, entry.file), check->path);
-      if (is_inside) add_declaration(check, &entry);
-    }
-    if (is_inside) add_scope(check, child->offset, depth + 1);
+    if (child->tag == DW_TAG_namespace || child->tag == DW_TAG_lexical_block)
+      list_declarations(info, child->offset, depth + 1, list);
+    if (child->tag != DW_TAG_subprogram && child->tag != DW_TAG_variable &&
+        child->tag != DW_TAG_formal_parameter)
+      continue;
+    struct entry entry = entry_at(dwarf, child->offset);
+    struct declaration found = {child->offset, debug_info_path(info, entry.unit, entry.file)};
+    g_array_append_val(list, found);
+  }
+}
+
+GArray *declarations_in(struct debug_info *info, uint64_t scope) {
+  GArray *list = g_array_new(FALSE, FALSE, sizeof(struct declaration));
+  list_declarations(info, scope, 0, list);
+  return list;
+}
+
+static void add_declarations(struct check *check, const GArray *declarations, int depth) {
+  FOR_EACH(const struct declaration, declaration, declarations) {
+    if (g_strcmp0(declaration->path, check->path) != 0) continue;
+    struct entry entry = entry_at(debug_info_dwarf(check->info), declaration->offset);
+    add_declaration(check, &entry);
+    g_autoptr(GArray) inner =
+        depth < MAX_NESTING ? declarations_in(check->info, declaration->offset) : NULL;
+    add_declarations(check, inner, depth + 1);
   }
 }
 
@@ -92,12 +115,12 @@ static bool two_have_one_shift(const struct check *check) {
 /* A name that is not at its place proves nothing, since a macro may have made it. But an edit moves
  * all that is below it: so two names must be found in their columns, equally many lines away, and
  * none after them may be in its place. */
-bool lines_have_moved(struct debug_info *info, uint64_t unit, const char *path) {
+bool lines_have_moved(struct debug_info *info, const GArray *declarations, const char *path) {
   g_autofree char *text = source_read(path, NULL);
   g_autoptr(GPtrArray) lines = g_ptr_array_new();
   g_autoptr(GArray) displaced = g_array_new(FALSE, FALSE, sizeof(struct entry));
   struct check check = {info, path, lines, displaced, 0};
   for (char *rest = text; rest;) g_ptr_array_add(lines, strsep(&rest, "\n"));
-  if (text) add_scope(&check, unit, 0);
+  if (text) add_declarations(&check, declarations, 1);
   return two_have_one_shift(&check);
 }

@@ -13,9 +13,11 @@ enum source_state {
 enum source_state source_state_of(const struct line_file *file, const char *binary);
 struct debug_info;
 
+/* What a unit declares, in whichever file. One list serves for all of them. */
+GArray *declarations_in(struct debug_info *info, uint64_t scope);
 /* Whether what the unit declares in that file now stands on other lines. This tells an edited
  * source without a checksum, where a copy has made its binary look newer. */
-bool lines_have_moved(struct debug_info *info, uint64_t unit, const char *path);
+bool lines_have_moved(struct debug_info *info, const GArray *declarations, const char *path);
 
 /* False if either is missing. */
 bool file_is_newer(const char *path, const char *other);

@@ -1,4 +1,4 @@
-/* libdwarf may crash or loop on damaged DWARF. This tells whose DWARF it was, and ends a loop. */
+/* Damaged DWARF may crash its reader, or take for ever. This tells whose it was, and ends that. */
 #ifndef PARLANCE_NVMODEL_BINARY_DEBUG_INFO_WATCHDOG_H
 #define PARLANCE_NVMODEL_BINARY_DEBUG_INFO_WATCHDOG_H
 

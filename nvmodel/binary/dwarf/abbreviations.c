@@ -1,44 +1,44 @@
-/* Copies the tables of `.debug_abbrev`, one declaration after the other. */
+/* Reads a table only as far as it is needed, since of most units only the root is. */
 #include "nvmodel/binary/dwarf/abbreviations.h"
-
-#include "nvmodel/binary/elf/cursor.h"
 
 #include <dwarf.h>
 
-/* A stretch of the numbers for vendors that none of them uses. */
-enum { FIRST_THIRD_BYTE = 0x3500, STANDARD_ATTRIBUTES = 0xff };
-
-unsigned third_byte_attribute(uint64_t attribute) {
-  return FIRST_THIRD_BYTE + MIN(attribute, STANDARD_ATTRIBUTES);
+bool attribute_form_take(struct cursor *attributes, struct attribute_form *attribute) {
+  attribute->name = cursor_take_leb128(attributes, false);
+  attribute->form = cursor_take_leb128(attributes, false);
+  attribute->constant =
+      attribute->form == DW_FORM_implicit_const ? cursor_take_leb128(attributes, true) : 0;
+  return attribute->name || attribute->form;
 }
 
-static uint64_t copy_number(GByteArray *copy, struct cursor *cursor) {
-  uint64_t start = cursor->at, number = cursor_take_leb128(cursor, false);
-  g_byte_array_append(copy, cursor->bytes + start, cursor->at - start);
-  return number;
+static struct abbreviation declared_at(struct cursor cursor) {
+  unsigned tag = cursor_take_leb128(&cursor, false);
+  bool has_children = cursor_take(&cursor, 1);
+  return (struct abbreviation){tag, has_children, cursor};
 }
 
-static void copy_attributes(GByteArray *copy, struct cursor *cursor) {
-  for (;;) {
-    uint64_t attribute = copy_number(copy, cursor), form = copy_number(copy, cursor);
-    if (!attribute && !form) return;
-    if (form == DW_FORM_implicit_const) copy_number(copy, cursor);
-    if (form != DW_FORM_strx3) continue;
-    unsigned third = third_byte_attribute(attribute);
-    copy->data[copy->len - 1] = DW_FORM_strx2;
-    g_byte_array_append(copy, (uint8_t[]){0x80 | (third & 0x7f), third >> 7, DW_FORM_data1}, 3);
+/* Returns where its declaration starts, or zero. */
+static uint64_t read_up_to(struct abbreviations *table, uint64_t wanted) {
+  for (uint64_t code; (code = cursor_take_leb128(&table->unread, false));) {
+    uint64_t start = table->unread.at;
+    struct attribute_form attribute;
+    g_hash_table_insert(table->by_code, GSIZE_TO_POINTER(code), GSIZE_TO_POINTER(start));
+    table->unread = declared_at(table->unread).attributes;
+    while (attribute_form_take(&table->unread, &attribute)) continue;
+    if (code == wanted) return start;
   }
+  table->unread.end = table->unread.at; /* Another unit's table follows. */
+  return 0;
 }
 
-GBytes *abbreviations_rewrite(GBytes *section, GHashTable *starts) {
-  GByteArray *copy = g_byte_array_new();
-  for (struct cursor cursor = cursor_at(section, 0); cursor_has_more(&cursor);) {
-    g_hash_table_insert(starts, GSIZE_TO_POINTER(cursor.at), GUINT_TO_POINTER(copy->len));
-    while (copy_number(copy, &cursor)) {
-      copy_number(copy, &cursor); /* the tag, and whether it has children */
-      copy_number(copy, &cursor);
-      copy_attributes(copy, &cursor);
-    }
-  }
-  return g_byte_array_free_to_bytes(copy);
+struct abbreviation abbreviations_find(struct abbreviations *table, uint64_t code) {
+  if (!table->by_code) table->by_code = g_hash_table_new(NULL, NULL);
+  uint64_t start = GPOINTER_TO_SIZE(g_hash_table_lookup(table->by_code, GSIZE_TO_POINTER(code)));
+  if (!start) start = read_up_to(table, code);
+  if (!start) return (struct abbreviation){0};
+  return declared_at((struct cursor){table->unread.bytes, start, table->unread.end});
+}
+
+void abbreviations_clear(struct abbreviations *table) {
+  g_clear_pointer(&table->by_code, g_hash_table_unref);
 }

@@ -1,15 +1,29 @@
-/* Clang numbers a unit's strings with three bytes from the 65,536th on. libdwarf 20210528 takes
- * that form for one of four bytes, and misreads all that follows. */
+/* One unit's table in `.debug_abbrev`, which says what its entries consist of. */
 #ifndef PARLANCE_NVMODEL_BINARY_DWARF_ABBREVIATIONS_H
 #define PARLANCE_NVMODEL_BINARY_DWARF_ABBREVIATIONS_H
 
-#include <glib.h>
-#include <stdint.h>
+#include "nvmodel/binary/elf/cursor.h"
 
-/* Declares each such attribute as one of two bytes, and another for the third. Returns the new
- * section, and maps where each table started to where it starts now. */
-GBytes *abbreviations_rewrite(GBytes *section, GHashTable *starts);
-/* The attribute that holds the third byte of another. */
-unsigned third_byte_attribute(uint64_t attribute);
+struct abbreviations {
+  struct cursor unread;
+  GHashTable *by_code; /* where each declaration starts; NULL until one is asked for */
+};
+
+struct abbreviation {
+  unsigned tag; /* zero if there is none of that code */
+  bool has_children;
+  struct cursor attributes;
+};
+
+struct attribute_form {
+  uint64_t name, form;
+  uint64_t constant; /* of DW_FORM_implicit_const */
+};
+
+struct abbreviation abbreviations_find(struct abbreviations *table, uint64_t code);
+void abbreviations_clear(struct abbreviations *table);
+
+/* False after the last. */
+bool attribute_form_take(struct cursor *attributes, struct attribute_form *attribute);
 
 #endif

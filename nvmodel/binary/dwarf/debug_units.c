@@ -1,9 +1,7 @@
-/* Shows libdwarf one unit at a time. So it need not search for an entry's unit, which it does in a
- * list, and a unit from another file is like any other. */
+/* Finds the units, and reads their entries in place. libdwarf allocates for each entry and each
+ * attribute, which took up to half of a merge, and cannot follow a reference into another file. */
 #include "nvmodel/binary/dwarf/debug_units.h"
 
-#include "nvmodel/binary/dwarf/abbreviations.h"
-#include "nvmodel/binary/dwarf/libdwarf_object.h"
 #include "nvmodel/containers/by_address.h"
 
 #include <dwarf.h>
@@ -14,7 +12,7 @@ enum { STRINGS_HEADER = 4, LISTS_HEADER = 8 };
 static const uint64_t offset_mask = (UINT64_C(1) << UNIT_OFFSET_BITS) - 1;
 
 static void free_unit(void *element) {
-  debug_unit_unload(element);
+  abbreviations_clear(&((struct debug_unit *)element)->abbreviations);
   g_free(element);
 }
 
@@ -26,24 +24,7 @@ static void free_file(void *element) {
   g_free(file);
 }
 
-static bool has_many_strings(const struct dwarf_file *file) {
-  return g_bytes_get_size(file->sections.of[DEBUG_STR_OFFSETS]) / sizeof(uint32_t) > UINT16_MAX;
-}
-
-static bool is_in_info(const struct debug_unit *unit) { return unit->version >= 5 || !unit->type; }
-
-/* The sections are copies of our own, so the header can be changed in place. */
-static void follow_abbreviations(struct cursor field, GHashTable *moved) {
-  uint8_t *bytes = (uint8_t *)field.bytes + field.at;
-  size_t size = field.end - field.at;
-  void *start;
-  if (g_hash_table_lookup_extended(moved, GSIZE_TO_POINTER(cursor_take(&field, size)), NULL,
-                                   &start))
-    memcpy(bytes, &(uint64_t){GUINT64_TO_LE(GPOINTER_TO_SIZE(start))}, size);
-}
-
-static void read_header(struct debug_unit *unit, struct cursor header, enum debug_section section,
-                        GHashTable *moved) {
+static void read_header(struct debug_unit *unit, struct cursor header, enum debug_section section) {
   uint64_t number = (uint64_t)unit->all->units->len << UNIT_OFFSET_BITS;
   unsigned kind = section == DEBUG_TYPES ? DW_UT_type : DW_UT_compile;
   unit->version = cursor_take(&header, 2);
@@ -51,7 +32,8 @@ static void read_header(struct debug_unit *unit, struct cursor header, enum debu
     kind = cursor_take(&header, 1);
     unit->sizes.address = cursor_take(&header, 1);
   }
-  follow_abbreviations(cursor_take_block(&header, unit->sizes.offset), moved);
+  unit->abbreviations.unread =
+      cursor_at(unit->file->sections.of[DEBUG_ABBREV], cursor_take(&header, unit->sizes.offset));
   if (unit->version < 5) unit->sizes.address = cursor_take(&header, 1);
   if (kind != DW_UT_compile && kind != DW_UT_partial) unit->id = cursor_take(&header, 8);
   if (kind == DW_UT_type || kind == DW_UT_split_type)
@@ -59,8 +41,8 @@ static void read_header(struct debug_unit *unit, struct cursor header, enum debu
   unit->root = number | (header.at - unit->content.at);
 }
 
-static void add_units(struct debug_units *all, struct dwarf_file *file, enum debug_section section,
-                      GHashTable *moved) {
+static void add_units(struct debug_units *all, struct dwarf_file *file,
+                      enum debug_section section) {
   for (struct cursor rest = cursor_at(file->sections.of[section], 0); cursor_has_more(&rest);) {
     struct debug_unit found = {.all = all, .file = file, .content = rest};
     struct cursor header = cursor_take_unit(&rest, &found.sizes.offset);
@@ -68,7 +50,7 @@ static void add_units(struct debug_units *all, struct dwarf_file *file, enum deb
     found.content.end = rest.at;
     struct debug_unit *unit = g_memdup2(&found, sizeof found);
     g_ptr_array_add(all->units, unit);
-    read_header(unit, header, section, moved);
+    read_header(unit, header, section);
     if (section == DEBUG_INFO)
       g_array_append_val(file->units, ((struct unit_place){unit->content.at, unit}));
     /* Before DWARF 5, a split unit's id is in its root. */
@@ -83,13 +65,8 @@ struct dwarf_file *debug_units_add_file(struct debug_units *all, struct debug_se
                               g_hash_table_new(g_int64_hash, g_int64_equal), NULL};
   g_ptr_array_add(all->files, file);
   if (g_bytes_get_size(sections.of[DEBUG_CU_INDEX])) return file;
-  g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
-  if (has_many_strings(file)) {
-    g_autoptr(GBytes) stored = sections.of[DEBUG_ABBREV];
-    file->sections.of[DEBUG_ABBREV] = abbreviations_rewrite(stored, moved);
-  }
-  add_units(all, file, DEBUG_INFO, moved);
-  add_units(all, file, DEBUG_TYPES, moved);
+  add_units(all, file, DEBUG_INFO);
+  add_units(all, file, DEBUG_TYPES);
   return file;
 }
 
@@ -121,75 +98,77 @@ struct debug_unit *debug_units_find(struct debug_units *all, struct dwarf_file *
   return unit;
 }
 
-static struct libdwarf_object *open_unit(struct debug_unit *unit) {
-  GBytes *const *of = unit->file->sections.of;
-  struct object_section sections[] = {
-      {is_in_info(unit) ? ".debug_info" : ".debug_types", unit->content, 0},
-      {".debug_abbrev", cursor_at(of[DEBUG_ABBREV], 0), 0},
-      {".debug_str", cursor_at(of[DEBUG_STR], 0), 0},
-      {".debug_line_str", cursor_at(of[DEBUG_LINE_STR], 0), 0},
-      {".debug_str_offsets", cursor_at(of[DEBUG_STR_OFFSETS], 0), 0},
-      {".debug_addr", cursor_at(of[DEBUG_ADDR], 0), 0}};
-  return libdwarf_object_new(sections, G_N_ELEMENTS(sections));
+/* `values` is at the entry's code. */
+static struct die die_at(struct debug_unit *unit, struct cursor values) {
+  Dwarf_Off offset = (unit->root & ~offset_mask) | (values.at - unit->content.at);
+  uint64_t code = cursor_take_leb128(&values, false);
+  struct die die = {unit, offset, .values = values};
+  if (code) die.shape = abbreviations_find(&unit->abbreviations, code);
+  if (code && !die.shape.tag) die.values.at = die.values.end;
+  return die;
 }
 
-void debug_unit_unload(struct debug_unit *unit) {
-  g_clear_pointer(&unit->object, libdwarf_object_free);
-}
-
-Dwarf_Die debug_unit_die(struct debug_unit *unit, Dwarf_Off entry) {
-  uint64_t offset = entry & offset_mask;
-  Dwarf_Die die;
-  if (!unit || offset >= unit->content.end - unit->content.at) return NULL;
-  if (!unit->object) unit->object = open_unit(unit);
-  return unit->object && dwarf_offdie_b(unit->object->dwarf, offset, is_in_info(unit), &die,
-                                        NULL) == DW_DLV_OK
-             ? die
-             : NULL;
-}
-
-Dwarf_Off debug_unit_offset(const struct debug_unit *unit, Dwarf_Die die) {
-  Dwarf_Off offset = 0;
-  dwarf_dieoffset(die, &offset, NULL);
-  return (unit->root & ~offset_mask) | offset;
-}
-
-Dwarf_Die debug_unit_sibling(const struct debug_unit *unit, Dwarf_Die die) {
-  Dwarf_Die next;
-  int status = dwarf_siblingof_b(unit->object->dwarf, die, is_in_info(unit), &next, NULL);
-  return status == DW_DLV_OK ? next : NULL;
-}
-
-struct form_value debug_unit_attribute(const struct debug_unit *unit, Dwarf_Die die,
-                                       Dwarf_Attribute attribute) {
-  Dwarf_Half form = 0, name = 0;
-  Dwarf_Bool has_third_byte = false;
-  Dwarf_Signed shared = 0;
-  Dwarf_Off offset = 0;
-  dwarf_whatform(attribute, &form, NULL);
-  /* gcc puts a number that many entries share in their abbreviation. */
-  if (form == DW_FORM_implicit_const && dwarf_formsdata(attribute, &shared, NULL) == DW_DLV_OK)
-    return (struct form_value){VALUE_CONSTANT, shared, {0}};
-  if (form == DW_FORM_strx2 && has_many_strings(unit->file) &&
-      dwarf_whatattr(attribute, &name, NULL) == DW_DLV_OK)
-    dwarf_hasattr(die, third_byte_attribute(name), &has_third_byte, NULL);
+static struct cursor cursor_in(const struct debug_unit *unit, uint64_t offset) {
   struct cursor cursor = unit->content;
-  dwarf_attr_offset(die, attribute, &offset, NULL);
   cursor_skip(&cursor, offset);
-  return form_take(&cursor, has_third_byte ? DW_FORM_strx3 : form, unit->sizes);
+  return cursor;
 }
 
-struct form_value debug_unit_value(struct debug_unit *unit, Dwarf_Off entry, Dwarf_Half name) {
-  struct form_value value = {0};
-  Dwarf_Attribute attribute;
-  Dwarf_Die die = debug_unit_die(unit, entry);
-  if (!die) return value;
-  if (dwarf_attr(die, name, &attribute, NULL) == DW_DLV_OK) {
-    value = debug_unit_attribute(unit, die, attribute);
-    dwarf_dealloc_attribute(attribute);
-  }
-  dwarf_dealloc_die(die);
-  return value;
+struct die debug_unit_die(struct debug_unit *unit, Dwarf_Off entry) {
+  return unit ? die_at(unit, cursor_in(unit, entry & offset_mask)) : (struct die){0};
+}
+
+bool die_take_attribute(struct die *die, uint64_t *name, struct form_value *value) {
+  struct attribute_form attribute;
+  if (!attribute_form_take(&die->shape.attributes, &attribute)) return false;
+  uint64_t form = attribute.form;
+  if (form == DW_FORM_indirect) form = cursor_take_leb128(&die->values, false);
+  struct form_sizes sizes = die->unit->sizes;
+  if (form == DW_FORM_ref_addr && die->unit->version == 2) sizes.offset = sizes.address;
+  *name = attribute.name;
+  *value = form == DW_FORM_implicit_const
+               ? (struct form_value){VALUE_CONSTANT, attribute.constant, {0}}
+               : form_take(&die->values, form, sizes);
+  /* Nothing can be found behind a value of unknown size. */
+  if (!value->class) die->values.at = die->values.end;
+  return value->class;
+}
+
+/* Returns where the entry says that its sibling is, if that is further on, or else zero. */
+static uint64_t pass_attributes(struct die *die) {
+  uint64_t sibling = 0, name;
+  for (struct form_value value; die_take_attribute(die, &name, &value);)
+    if (name == DW_AT_sibling && value.class == VALUE_UNIT_REFERENCE) sibling = value.number;
+  return sibling >= die->values.at - die->unit->content.at ? sibling : 0;
+}
+
+struct die die_first_child(struct die die) {
+  if (!die.shape.has_children) return (struct die){0};
+  pass_attributes(&die);
+  return die_at(die.unit, die.values);
+}
+
+struct die die_sibling(struct die die) {
+  uint64_t depth = 0;
+  do {
+    uint64_t sibling = pass_attributes(&die);
+    if (sibling)
+      die.values = cursor_in(die.unit, sibling);
+    else if (!die.shape.tag)
+      depth--;
+    else if (die.shape.has_children)
+      depth++;
+    die = die_at(die.unit, die.values);
+  } while (depth && cursor_has_more(&die.values));
+  return depth ? (struct die){0} : die;
+}
+
+struct form_value debug_unit_value(struct debug_unit *unit, Dwarf_Off entry, Dwarf_Half wanted) {
+  struct die die = debug_unit_die(unit, entry);
+  uint64_t name;
+  for (struct form_value value; die_take_attribute(&die, &name, &value);)
+    if (name == wanted) return value;
+  return (struct form_value){0};
 }
 
 static uint64_t root_number(struct debug_unit *unit, Dwarf_Half name, uint64_t otherwise) {

@@ -2,6 +2,7 @@
 #ifndef PARLANCE_NVMODEL_BINARY_DWARF_DEBUG_UNITS_H
 #define PARLANCE_NVMODEL_BINARY_DWARF_DEBUG_UNITS_H
 
+#include "nvmodel/binary/dwarf/abbreviations.h"
 #include "nvmodel/binary/dwarf/debug_sections.h"
 #include "nvmodel/binary/dwarf/forms.h"
 
@@ -31,7 +32,7 @@ struct debug_unit {
   Dwarf_Off root, type; /* only a type unit has a type */
   uint64_t id;          /* its type's signature, or what a split unit shares with its skeleton */
   struct debug_unit *skeleton;
-  struct libdwarf_object *object;
+  struct abbreviations abbreviations;
   bool has_read_root; /* which the rest is from */
   unsigned language;
   uint64_t base_address, addresses, strings, range_lists, location_lists;
@@ -53,18 +54,23 @@ struct debug_unit *debug_units_find(struct debug_units *all, struct dwarf_file *
 /* The unit of an entry, with its root read; NULL if there is none. */
 struct debug_unit *debug_unit_of(struct debug_units *all, Dwarf_Off entry);
 
-/* For dwarf_dealloc_die(); NULL if it cannot be read. */
-Dwarf_Die debug_unit_die(struct debug_unit *unit, Dwarf_Off entry);
-Dwarf_Off debug_unit_offset(const struct debug_unit *unit, Dwarf_Die die);
-/* NULL after the last. */
-Dwarf_Die debug_unit_sibling(const struct debug_unit *unit, Dwarf_Die die);
-/* Frees what libdwarf holds for it, until it is read again. */
-void debug_unit_unload(struct debug_unit *unit);
+/* An entry as it is stored. It has no tag if it cannot be read, or ends a list of siblings. */
+struct die {
+  struct debug_unit *unit;
+  Dwarf_Off offset;
+  struct abbreviation shape;
+  struct cursor values;
+};
 
-struct form_value debug_unit_attribute(const struct debug_unit *unit, Dwarf_Die die,
-                                       Dwarf_Attribute attribute);
+struct die debug_unit_die(struct debug_unit *unit, Dwarf_Off entry);
+/* False after the last, and then the entry is used up. */
+bool die_take_attribute(struct die *die, uint64_t *name, struct form_value *value);
+/* These are for an entry that has a tag, and of which no attribute has been taken. */
+struct die die_first_child(struct die die);
+struct die die_sibling(struct die die);
+
 /* The entry's own attribute of that name. */
-struct form_value debug_unit_value(struct debug_unit *unit, Dwarf_Off entry, Dwarf_Half name);
+struct form_value debug_unit_value(struct debug_unit *unit, Dwarf_Off entry, Dwarf_Half wanted);
 
 /* These give NULL or zero for a value of another class. Strings live as long as the units. */
 const char *debug_unit_string(const struct debug_unit *unit, struct form_value value);

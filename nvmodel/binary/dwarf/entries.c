@@ -1,7 +1,5 @@
-/* Reads an entry's attributes in one pass, and frees what libdwarf lends. */
+/* Reads an entry's attributes in one pass. */
 #include "nvmodel/binary/dwarf/entries.h"
-
-#include "nvmodel/binary/dwarf/libdwarf_object.h"
 
 enum { MAX_ORIGINS = 8 };
 
@@ -38,7 +36,7 @@ static void read_reference(const struct reading *reading, struct form_value valu
   if (!*offset) *offset = debug_unit_reference(reading->unit, value);
 }
 
-static void read_attribute(struct reading *reading, Dwarf_Half name, struct form_value value) {
+static void read_attribute(struct reading *reading, uint64_t name, struct form_value value) {
   struct entry *entry = reading->entry;
   switch (name) {
   case DW_AT_name: read_text(reading, value, &entry->name); break;
@@ -71,18 +69,11 @@ static void read_attribute(struct reading *reading, Dwarf_Half name, struct form
   }
 }
 
-static void read_attributes(struct reading *reading, Dwarf_Die die) {
+static void read_attributes(struct reading *reading, struct die die) {
   struct entry *entry = reading->entry;
-  Dwarf_Attribute *list;
-  Dwarf_Signed count;
-  if (dwarf_attrlist(die, &list, &count, NULL) != DW_DLV_OK) return;
-  for (Dwarf_Signed i = 0; i < count; i++) {
-    Dwarf_Half name = 0;
-    dwarf_whatattr(list[i], &name, NULL);
-    read_attribute(reading, name, debug_unit_attribute(reading->unit, die, list[i]));
-    dwarf_dealloc_attribute(list[i]);
-  }
-  dwarf_dealloc(reading->unit->object->dwarf, (void *)list, DW_DLA_LIST);
+  uint64_t name;
+  for (struct form_value value; die_take_attribute(&die, &name, &value);)
+    read_attribute(reading, name, value);
   if (reading->has_upper) entry->count = reading->upper - reading->lower + 1;
   entry->counts_from_default = reading->has_upper && !reading->has_lower;
 }
@@ -92,12 +83,11 @@ struct entry entry_at(struct debug_units *dwarf, Dwarf_Off offset) {
   for (int i = 0; offset && i < MAX_ORIGINS; i++) {
     struct debug_unit *unit = debug_unit_of(dwarf, offset);
     struct reading reading = {.entry = &entry, .unit = unit};
-    Dwarf_Die die = debug_unit_die(unit, offset);
-    if (!die) break;
-    if (!entry.tag) dwarf_tag(die, &entry.tag, NULL);
+    struct die die = debug_unit_die(unit, offset);
+    if (!die.shape.tag) break;
+    if (!entry.tag) entry.tag = die.shape.tag;
     entry.origin = offset;
     read_attributes(&reading, die);
-    dwarf_dealloc_die(die);
     bool stands_in = reading.definition && offset == entry.offset;
     offset = stands_in ? reading.definition : reading.next;
     if (stands_in) entry = (struct entry){.offset = offset};
@@ -107,18 +97,8 @@ struct entry entry_at(struct debug_units *dwarf, Dwarf_Off offset) {
 
 GArray *entry_children(struct debug_units *dwarf, Dwarf_Off parent) {
   GArray *children = g_array_new(FALSE, FALSE, sizeof(struct child));
-  struct debug_unit *unit = debug_unit_of(dwarf, parent);
-  Dwarf_Die die = debug_unit_die(unit, parent), next = NULL;
-  if (!die) return children;
-  if (dwarf_child(die, &next, NULL) != DW_DLV_OK) next = NULL;
-  dwarf_dealloc_die(die);
-  for (Dwarf_Off last = parent; next; dwarf_dealloc_die(die)) {
-    die = next;
-    struct child child = {debug_unit_offset(unit, die), 0};
-    dwarf_tag(die, &child.tag, NULL);
-    if (child.offset > last) g_array_append_val(children, child);
-    next = child.offset > last ? debug_unit_sibling(unit, die) : NULL;
-    last = child.offset;
-  }
+  struct die die = debug_unit_die(debug_unit_of(dwarf, parent), parent);
+  for (die = die_first_child(die); die.shape.tag; die = die_sibling(die))
+    g_array_append_val(children, ((struct child){die.offset, die.shape.tag}));
   return children;
 }

@@ -1,5 +1,4 @@
-/* libdwarf 20210528 cannot follow the forms that lead into another file: those of split units, of
- * type units and of dwz. So it only says where a value is. */
+/* Knows the class and the size of each form. */
 #include "nvmodel/binary/dwarf/forms.h"
 
 #include <dwarf.h>
@@ -20,6 +19,8 @@ static struct form describe(unsigned form) {
       [DW_FORM_data8] = {VALUE_CONSTANT, 8},
       [DW_FORM_udata] = {VALUE_CONSTANT, UNSIGNED_LEB},
       [DW_FORM_sdata] = {VALUE_CONSTANT, SIGNED_LEB},
+      [DW_FORM_flag] = {VALUE_FLAG, 1},
+      [DW_FORM_flag_present] = {VALUE_FLAG, 0},
       [DW_FORM_block1] = {VALUE_BLOCK, 1},
       [DW_FORM_block2] = {VALUE_BLOCK, 2},
       [DW_FORM_block4] = {VALUE_BLOCK, 4},

@@ -21,7 +21,9 @@ static int load_section(void *self, Dwarf_Half index, Dwarf_Small **bytes,
   return DW_DLV_OK;
 }
 
-static Dwarf_Unsigned count_sections(void *self) { return ((struct libdwarf_object *)self)->count; }
+static Dwarf_Unsigned count_sections(void *self) {
+  return G_N_ELEMENTS(((struct libdwarf_object *)self)->sections);
+}
 static Dwarf_Endianness byte_order(void *self G_GNUC_UNUSED) { return DW_OBJECT_LSB; }
 static Dwarf_Small length_size(void *self G_GNUC_UNUSED) { return sizeof(uint32_t); }
 static Dwarf_Small pointer_size(void *self G_GNUC_UNUSED) { return sizeof(uint64_t); }
@@ -29,17 +31,15 @@ static Dwarf_Small pointer_size(void *self G_GNUC_UNUSED) { return sizeof(uint64
 /* Without a handler, libdwarf aborts on an error. */
 static void ignore_error(Dwarf_Error error G_GNUC_UNUSED, Dwarf_Ptr argument G_GNUC_UNUSED) {}
 
-struct libdwarf_object *libdwarf_object_new(const struct object_section *sections, unsigned count) {
+struct libdwarf_object *libdwarf_object_new(struct object_section section) {
   static const Dwarf_Obj_Access_Methods methods = {
       describe_section, byte_order, length_size, pointer_size, count_sections, load_section, NULL};
   struct libdwarf_object *object = g_new(struct libdwarf_object, 1);
   Dwarf_Error error = NULL;
-  /* As in ELF, section zero stands for none. */
-  *object = (struct libdwarf_object){NULL, {object, &methods}, 1, {{.name = ""}}};
-  for (unsigned i = 0; i < count; i++)
-    if (cursor_has_more(&sections[i].content)) object->sections[object->count++] = sections[i];
+  *object = (struct libdwarf_object){NULL, {object, &methods}, {{.name = ""}, section}};
   dwarf_set_de_alloc_flag(0); /* We free what we take, and its own list of that doubles the time. */
-  if (dwarf_object_init_b(&object->access, ignore_error, NULL, DW_GROUPNUMBER_ANY, &object->dwarf,
+  if (!cursor_has_more(&section.content) ||
+      dwarf_object_init_b(&object->access, ignore_error, NULL, DW_GROUPNUMBER_ANY, &object->dwarf,
                           &error) != DW_DLV_OK)
     g_clear_pointer(&object, g_free);
   return object;

@@ -39,6 +39,8 @@ static inline uint64_t cursor_take(struct cursor *cursor, unsigned size) {
 }
 
 static inline uint64_t cursor_take_leb128(struct cursor *cursor, bool is_signed) {
+  if (!is_signed && cursor_has_more(cursor) && cursor->bytes[cursor->at] < 0x80)
+    return cursor->bytes[cursor->at++]; /* as most are */
   uint64_t number = 0, byte = 0x80;
   unsigned shift = 0;
   for (; byte & 0x80 && shift < 64; shift += 7) {

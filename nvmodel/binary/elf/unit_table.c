@@ -59,6 +59,8 @@ static bool calls_are_sound(const struct unit_table *table) {
   }
   for (uint32_t i = 0; i < header->flow_count; i++)
     if (!is_index(table->flows[i].file, header->file_count)) return false;
+  for (uint32_t i = 0; i < header->check_count; i++)
+    if (!is_index(table->checks[i].scope, header->scope_count)) return false;
   return true;
 }
 
@@ -79,6 +81,7 @@ static bool read_table(const struct table_header *header, struct unit_table *tab
   table->calls = take_part(header, &used, header->call_count * sizeof *table->calls);
   table->flows = take_part(header, &used, header->flow_count * sizeof *table->flows);
   table->links = take_part(header, &used, header->link_count * sizeof *table->links);
+  table->checks = take_part(header, &used, header->check_count * sizeof *table->checks);
   table->strings = take_part(header, &used, header->string_bytes);
   if (used > header->size || header->slot_count > header->size) return false;
   if (header->string_bytes && table->strings[header->string_bytes - 1]) return false;

@@ -18,6 +18,7 @@ struct unit_table {
   const struct table_call *calls;
   const struct table_flow *flows;
   const struct table_link *links;
+  const struct table_check *checks;
   const char *strings;
   const struct table_member *members;
   uint32_t member_count;

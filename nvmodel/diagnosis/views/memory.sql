@@ -3,7 +3,7 @@
 -- A healthy stream is taken to cost 0.08 ns a byte, or 0.03 ns if a shared cache could hold the
 -- array. `size_bytes` is what one process holds. `visits` counts the times that the loop comes to a
 -- cache line.
-CREATE TEMP VIEW large_array_loops AS
+CREATE TEMP TABLE large_array_loops AS
 WITH sized AS MATERIALIZED (
   SELECT a.noun, a.storage, a.element_type, a.element_size, l.cache_bytes,
     max(coalesce(a.block_bytes, 0), a.size_bytes / (SELECT count(DISTINCT rank) FROM process))
@@ -30,7 +30,7 @@ LEFT JOIN noun fn ON fn.id = l.function
 WHERE a.size_bytes > a.cache_bytes AND t.bytes_read + t.bytes_written > 0;
 
 -- Far cheaper than `loops`, which sums time outwards through every caller.
-CREATE TEMP VIEW loop_counts AS
+CREATE TEMP TABLE loop_counts AS
 WITH verbs AS MATERIALIZED (
   SELECT (SELECT id FROM verb WHERE name = 'enters') AS enters,
     (SELECT id FROM verb WHERE name = 'iterates') AS iterates
@@ -70,7 +70,7 @@ FROM headed;
 -- a column is left to `strided_loops`. `hot_bytes` is an estimate where the layout is unknown.
 -- `gain` is the share of the stalls that a split would save: a stream shrinks with its elements,
 -- while random accesses gain most once the array is near to fitting the caches.
-CREATE TEMP VIEW struct_splits AS
+CREATE TEMP TABLE struct_splits AS
 WITH weighed AS MATERIALIZED (
   SELECT *, stall_seconds + stream_seconds AS weight,
     max(stall_seconds + stream_seconds) OVER (PARTITION BY array_id) AS top_weight
@@ -81,8 +81,8 @@ WITH weighed AS MATERIALIZED (
   SELECT * FROM weighed WHERE 7 * weight >= top_weight
 ), touched AS MATERIALIZED (
   SELECT c.array AS array_id, s.loop, c.field, total(c.bytes) AS bytes
-  FROM cost c CROSS JOIN sas s ON s.id = c.sas
-  WHERE EXISTS (SELECT 1 FROM hot_loops) AND c.array IN (SELECT array_id FROM hot_loops)
+  FROM (SELECT 1 FROM hot_loops LIMIT 1) CROSS JOIN cost c CROSS JOIN sas s ON s.id = c.sas
+  WHERE c.array IN (SELECT array_id FROM hot_loops)
     AND c.verb IN (SELECT id FROM verb WHERE name IN ($ACCESS_VERBS))
   GROUP BY 1, 2, 3
 ), hot_fields AS MATERIALIZED (
@@ -159,9 +159,8 @@ WITH RECURSIVE walks AS MATERIALIZED (
   FROM around a JOIN headers i USING (loop) JOIN headers o ON o.loop = a.outer_loop, subscript
 ), partners AS (
   SELECT *, min(depth - 10 * mends) FROM pairs WHERE mends OR (depth = 1 AND is_named) GROUP BY loop
-), counted AS MATERIALIZED (
+), counted AS (
   SELECT loop, 1.0 * nullif(iterations, 0) / entries AS trips FROM loop_counts
-  WHERE EXISTS (SELECT 1 FROM walks)
 )
 SELECT w.*, c.trips, i.variable, i.header, i.type, i.start, i.bound, o.line AS partner_line,
   o.variable AS partner, o.header AS partner_header, o.type AS partner_type,
@@ -210,12 +209,10 @@ WITH large AS MATERIALIZED (
   SELECT * FROM large_array_loops WHERE pattern = 'sequential' AND coalesce(line_use, 1) > 0.5
     AND loop IN (SELECT loop FROM array_loop_total WHERE pattern = 'sequential' GROUP BY loop
                  HAVING total(stall_samples) >= 3 ORDER BY total(stall_seconds) DESC LIMIT 100)
-), counted AS MATERIALIZED (
-  SELECT * FROM loop_counts WHERE EXISTS (SELECT 1 FROM large)
 ), streams AS MATERIALIZED (
   SELECT l.*, c.entries, c.iterations,
     min(bytes, coalesce(nullif(c.iterations, 0) * stride, bytes)) AS fetched_bytes
-  FROM large l LEFT JOIN counted c USING (loop)
+  FROM large l LEFT JOIN loop_counts c USING (loop)
 ), summed AS (
   SELECT loop, file, line, array, max(bytes + stall_seconds), entries, iterations, cache_bytes,
     group_concat(array, ', ') AS arrays, total(size_bytes) AS size_bytes, total(bytes) AS bytes,

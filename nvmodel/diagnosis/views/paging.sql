@@ -1,7 +1,7 @@
 -- What arrays cost in page faults and in the allocator, and who has their pages.
 
 -- An OpenMP team idles while its master faults or allocates, so that time counts for all of it.
-CREATE TEMP VIEW paging_costs AS
+CREATE TEMP TABLE paging_costs AS
 WITH team AS MATERIALIZED (
   SELECT process, count(*) AS size FROM thread
   WHERE number = 0 OR id IN (SELECT thread FROM cost
@@ -43,12 +43,16 @@ WITH grouped AS MATERIALIZED (
     total(saving_seconds) AS all_saving,
     size_bytes > 64 * block_bytes AND block_bytes < $PAGE_BYTES AS needs_pool
   FROM churned_arrays GROUP BY coalesce(function, -id)
-), looped AS (
+), called AS MATERIALIZED (
+  SELECT id, scope, loop FROM sas WHERE loop NOT NULL AND scope IN (SELECT function FROM grouped)
+), in_constructs AS MATERIALIZED (
+  SELECT DISTINCT scope FROM sas WHERE construct NOT NULL
+), looped AS MATERIALIZED (
   SELECT *, coalesce(
-      (SELECT loop FROM sas WHERE needs_pool AND scope = g.function AND loop NOT NULL),
+      (SELECT loop FROM called WHERE needs_pool AND scope = g.function ORDER BY id),
       (SELECT id FROM (SELECT l.id, min(l.line) FROM noun l WHERE l.kind = 'loop'
          AND l.function = g.function AND g.line BETWEEN l.line AND l.last_line)),
-      (SELECT loop FROM sas WHERE scope = g.function AND loop NOT NULL)) AS loop
+      (SELECT loop FROM called WHERE scope = g.function ORDER BY id)) AS loop
   FROM grouped g
 )
 SELECT g.name AS array, variable, f.path AS file,
@@ -57,15 +61,14 @@ SELECT g.name AS array, variable, f.path AS file,
   element_size, all_fault_seconds AS fault_seconds, all_allocator_seconds AS allocator_seconds,
   needs_pool, all_saving AS saving_seconds, lf.path AS loop_file, l.line AS loop_line,
   lfn.name AS loop_function,
-  EXISTS (SELECT 1 FROM sas WHERE construct NOT NULL AND (scope = g.function OR scope = l.id))
-    AS is_parallel
+  EXISTS (SELECT 1 FROM in_constructs WHERE scope = g.function OR scope = l.id) AS is_parallel
 FROM looped g LEFT JOIN file f ON f.id = g.file LEFT JOIN noun fn ON fn.id = g.function
 LEFT JOIN noun l ON l.id = g.loop LEFT JOIN file lf ON lf.id = l.file
 LEFT JOIN noun lfn ON lfn.id = l.function;
 
 -- Large arrays that are kept, and that the program fills. A mapped file's pages are placed by the
 -- kernel, and a first-touch loop would wipe them.
-CREATE TEMP VIEW placeable_arrays AS
+CREATE TEMP TABLE placeable_arrays AS
 SELECT a.noun FROM array a JOIN array_total t ON t.array = a.noun JOIN noun n ON n.id = a.noun
 LEFT JOIN file f ON f.id = n.file
 WHERE block_bytes >= 2 << 20 AND storage <> 'stack' AND bytes_written + io_bytes > 0
@@ -92,7 +95,8 @@ WITH large AS MATERIALIZED (
     total(faults) AS faults
   FROM by_thread GROUP BY array
 ), used AS MATERIALIZED (
-  SELECT array, number AS thread, total(bytes) AS bytes FROM cost JOIN thread t ON t.id = thread
+  SELECT array, number AS thread, total(bytes) AS bytes
+  FROM (SELECT 1 FROM large LIMIT 1) CROSS JOIN cost JOIN thread t ON t.id = thread
   WHERE array IN large AND bytes > 0
     AND verb IN (SELECT id FROM verb WHERE name IN ($ACCESS_VERBS))
   GROUP BY 1, 2

@@ -2,7 +2,7 @@
 
 -- `line_rivals` and `address_rivals` are the other threads' samples in the same cache line, and at
 -- the same address. A library's own memory, such as a lock, is left to the rules about waits.
-CREATE TEMP VIEW contested_spots AS
+CREATE TEMP TABLE contested_spots AS
 WITH placed AS MATERIALIZED (
   SELECT p.*, t.process, s.loop, address / $CACHE_LINE_BYTES AS cache_line
   FROM spot p JOIN thread t ON t.id = p.thread JOIN sas s ON s.id = p.sas
@@ -75,7 +75,7 @@ GROUP BY array, loop, scalar_line;
 -- Threads that sweep the same elements may do so at different times, so that must cost more.
 -- Plain stores that wait for their line also hold up the rest of their loop, which is taken to be
 -- lost in the same proportion. A thread that waits to join the others gains with them.
-CREATE TEMP VIEW sharing AS
+CREATE TEMP TABLE sharing AS
 WITH counted AS MATERIALIZED (
   SELECT s.*, t.pattern, t.stall_seconds,
     coalesce(nullif(t.bytes_written, 0) / min(a.element_size, 8), t.bytes_read / 8,

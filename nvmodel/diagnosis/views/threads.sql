@@ -18,7 +18,7 @@ FROM stretches JOIN process p ON p.id = stretches.process CROSS JOIN launch GROU
 
 -- A thread that only starts and joins the others is not of the team, so `seconds`, the time that
 -- the team had for work, may be less than all thread time.
-CREATE TEMP VIEW team AS
+CREATE TEMP TABLE team AS
 WITH sized AS (
   SELECT *, min(processors, threads - (threads > 2 AND EXISTS (
     SELECT 1 FROM verb_total WHERE verb = 'waits to join'))) AS size
@@ -41,9 +41,9 @@ WITH spent AS (
     total(iif(name IN ($MESSAGE_VERBS, 'is profiled'), c.seconds, 0)) AS other,
     total(iif(name = 'starts or ends MPI', c.seconds, 0)) AS starting,
     total(iif(name = 'is unsampled', c.seconds, 0)) AS unsampled
-  FROM cost c JOIN verb v ON v.id = c.verb
-  WHERE c.seconds > 0 AND (SELECT count(*) FROM thread) >
-    (SELECT min(min(processors, coalesce(processor_quota, processors))) FROM process, launch)
+  FROM (SELECT 1 WHERE (SELECT count(*) FROM thread) >
+    (SELECT min(min(processors, coalesce(processor_quota, processors))) FROM process, launch))
+  CROSS JOIN cost c JOIN verb v ON v.id = c.verb WHERE c.seconds > 0
   GROUP BY thread
 ), threads AS (
   SELECT t.*, p.rank, p.processors, p.processor_set, starting,
@@ -62,7 +62,7 @@ WITH spent AS (
 SELECT *, wanting_seconds / seconds AS wanting FROM sets;
 
 -- A place is a construct or, outside all of them, a function. A wait at a barrier or a join counts
--- for the place where the late thread was working. It is a table because two rules read it.
+-- for the place where the late thread was working.
 CREATE TEMP TABLE thread_places AS
 WITH summed AS (
   SELECT thread, sas, cause_sas, verb AS verb_id, total(seconds) AS seconds, total(count) AS count

@@ -1,4 +1,5 @@
-// Getters, setters and operators are counted by the loops that call them, exactly past a million.
+// Getters, setters and operators are counted by the loops that call them.
+// run: --exact
 // also: -O3 -std=c++20
 #include <cstdio>
 #include <vector>

@@ -1,4 +1,5 @@
-// A loop keeps the counts of the small functions that it calls, so they stay exact past a million.
+// A loop keeps the counts of the small functions that it calls.
+// run: --exact
 // also: -O3
 // also: portable
 #include <stdio.h>

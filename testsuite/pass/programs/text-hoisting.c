@@ -1,6 +1,8 @@
 // Inside a nest there are only local counters; the runtime hears of them once, after it.
 
 // CHECK-LABEL: void triad(
+// The clean copy is the user's text.
+// CHECK-NEXT: {{^}}  for (int i = 0; i < n; i++) a[i] = b[i] + c[i] + 0.5;{{$}}
 // CHECK: [[TRIPS:__parlance_c[0-9_]+]]=0;
 // CHECK: for (int i = 0; i < n; i++) {++[[TRIPS]];
 // CHECK-NOT: __parlance_{{[a-z_]+}}(
@@ -25,9 +27,15 @@ void nest(int n, double *a, double *b) {
 
 double *next_row(void);
 
-// The user's expressions are written once.
+// The user's expressions are written once in each copy: the function's clean one, and the loop's two.
 // CHECK-LABEL: void once(
-// CHECK-COUNT-1: next_row()
+// CHECK: next_row()[i] = 1;
+// CHECK-NOT: next_row()
+// CHECK: __parlance_iterate(
+// CHECK: next_row()
+// CHECK-NOT: next_row()
+// CHECK: else
+// CHECK: next_row()[i] = 1;
 // CHECK-NOT: next_row()
 // CHECK: int end_of_once;
 void once(int n) {

@@ -14,6 +14,8 @@ void outer(int n, int *a) {
   int inner(int i) { return a[i] + n; }
   for (int i = 0; i < n; i++) a[i] = inner(i);
 }
+// CHECK: int end_of_outer;
+int end_of_outer;
 
 // CHECK-LABEL: void after(
 // CHECK: __parlance_send(

@@ -32,6 +32,13 @@ void collectOperand(const Invocation &call, const Expr *operand, Effects &effect
     replace(operand, effects);
 }
 
+const Effects noEffects;
+const Effects unknownEffects = [] {
+  Effects effects;
+  effects.escapes = effects.recurs = effects.changesMemory = effects.probed = true;
+  return effects;
+}();
+
 bool failsProcess(const Invocation &call) {
   if (call.arguments.empty()) return true;
   std::optional<llvm::APSInt> status =
@@ -133,21 +140,19 @@ const Effects &EffectsAnalysis::ofIterations(const Stmt *loop) {
 }
 
 const Effects &EffectsAnalysis::ofCallee(const Invocation &call) {
-  static const Effects none;
-  static const Effects unknown = [] {
-    Effects effects;
-    effects.escapes = effects.recurs = effects.changesMemory = effects.probed = true;
-    return effects;
-  }();
-  if (!call.callee || call.isVirtual()) return unknown;
-  if (call.isLibrary()) return libraryCallEscapes(call) ? unknown : none;
+  if (!call.callee || call.isVirtual()) return unknownEffects;
+  if (call.isLibrary()) return libraryCallEscapes(call) ? unknownEffects : noEffects;
   // Clang gives a trivial assignment a body, but its caller counts the copy.
-  if (call.callee->isTrivial()) return none;
+  if (call.callee->isTrivial()) return noEffects;
   const FunctionDecl *definition = nullptr;
-  const Stmt *body = call.callee->getBody(definition);
-  if (!body) return call.callee->isDefaulted() ? none : unknown;
+  if (call.callee->getBody(definition)) return ofFunction(definition);
+  return call.callee->isDefaulted() ? noEffects : unknownEffects;
+}
+
+const Effects &EffectsAnalysis::ofFunction(const FunctionDecl *definition) {
+  const Stmt *body = definition->getBody();
   // Recursion meets the entry that is still being worked out, and so counts as unknown.
-  auto [entry, added] = functions.try_emplace(definition, unknown);
+  auto [entry, added] = functions.try_emplace(definition, unknownEffects);
   if (!added) return entry->second;
   Effects effects;
   collect(body, effects);
@@ -182,6 +187,7 @@ void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
   effects.escapes |=
       isa<CXXThrowExpr, CXXTryStmt, IndirectGotoStmt, CoroutineSuspendExpr, CoreturnStmt>(node);
   effects.loops |= isLoop(node);
+  effects.nodes++;
   effects.probed |= isa<CXXNewExpr, OMPExecutableDirective>(node);
   if (const auto *assembly = dyn_cast<GCCAsmStmt>(node)) effects.escapes |= assembly->isAsmGoto();
   effects.callsLoops |= isLongConstruct(node);
@@ -210,6 +216,7 @@ void EffectsAnalysis::collect(const Stmt *node, Effects &effects) {
 void EffectsAnalysis::collectCall(const Invocation &call, Effects &effects) {
   const Effects &callee = ofCallee(call);
   effects.add(callee);
+  if (!callee.loops) effects.nodes += std::min(callee.nodes, 1U << 16);
   effects.callsLoops |= callee.loops && sweepsOf(call.callee->getBody());
   effects.probed |= needsCallSite(call);
   if (call.isLibrary()) {

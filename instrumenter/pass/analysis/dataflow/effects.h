@@ -32,6 +32,7 @@ struct Effects {
   bool jumps = false;          // holds a jump or a label
   bool loops = false;
   bool callsLoops = false;
+  unsigned nodes = 0;  // with those of callees that have no loops
   bool probed = false; // needs probes of its own
 
   bool changes(Cell cell) const { return replaced.contains(cell) || stepped.contains(cell); }
@@ -49,6 +50,7 @@ public:
   const Effects &ofIterations(const clang::Stmt *loop);
   // Of the callee's body alone.
   const Effects &ofCallee(const Invocation &call);
+  const Effects &ofFunction(const clang::FunctionDecl *definition);
   // Whether the call has to be in the set of active sentences.
   bool needsCallSite(const Invocation &call);
   // How deeply loops that are not short nest in it and in its callees.

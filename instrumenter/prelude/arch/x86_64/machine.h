@@ -5,28 +5,32 @@
  * `inline`, it counts as one instruction when the compiler weighs a function for inlining. */
 #include "instrumenter/prelude/arch/unit.h"
 
-/* The request is out of line, in a subsection: a section of its own would keep dead functions
- * linked. It steps over the red zone. */
-__parlance_inline int __parlance_machine_touch(unsigned __slot, unsigned long __address) {
-  long __scratch;
-  __asm__ __volatile__ __inline__(
-      "movslq %1,%0; testq %0,%0; jz 1f; decq %%fs:(%0); jle 2f; 1:\n"
-      ".subsection 1; 2: leaq %1,%0; leaq -128(%%rsp),%%rsp; pushq %2; pushq %0;"
-      "call *%3; leaq 144(%%rsp),%%rsp; jmp 1b; .previous"
-      : "=&r"(__scratch)
-      : "m"(__parlance_slots[__slot].offset), "re"(__address),
-        "m"(__parlance_this_unit.preserving_request)
-      : "cc");
-  return 0;
+__parlance_inline int __parlance_machine_due(unsigned __check) {
+  long __offset;
+  unsigned char __due;
+  __asm__ __volatile__ __inline__("movslq %2,%0; testq %0,%0; jz 1f; decq %%fs:(%0); 1:"
+                                  : "=&r"(__offset), "=@ccl"(__due)
+                                  : "m"(__parlance_checks[__check].offset));
+  return __due;
 }
 
-__parlance_inline int __parlance_machine_due(unsigned __slot, unsigned long __work) {
-  long __scratch;
-  unsigned char __due;
-  __asm__ __volatile__ __inline__("movslq %2,%0; testq %0,%0; jz 1f; subq %3,%%fs:(%0); 1:"
-                                  : "=&r"(__scratch), "=@ccl"(__due)
-                                  : "m"(__parlance_slots[__slot].offset), "re"(__work));
-  return __due;
+/* This and a request step over the red zone. */
+__parlance_inline unsigned long __parlance_machine_ask(unsigned long __check,
+                                                       unsigned long __value) {
+  __asm__ __volatile__ __inline__("leaq -128(%%rsp),%%rsp; pushq %1; pushq %0; call *%2;"
+                                  "movq 8(%%rsp),%0; leaq 144(%%rsp),%%rsp"
+                                  : "+r"(__check)
+                                  : "re"(__value), "m"(__parlance_this_unit.preserving_check)
+                                  : "cc");
+  return __check;
+}
+
+__parlance_inline int __parlance_machine_is_open(unsigned __slot) {
+  unsigned char __open;
+  __asm__ __volatile__ __inline__("cmpl $0,%1"
+                                  : "=@ccnz"(__open)
+                                  : "m"(__parlance_slots[__slot].state));
+  return __open;
 }
 
 __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __address,
@@ -42,12 +46,14 @@ __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __a
 }
 
 __parlance_inline int __parlance_machine_request(unsigned __slot, unsigned __kind,
-                                                 unsigned long __value) {
+                                                 unsigned long __value, unsigned long __weight) {
+  unsigned long __request;
   __asm__ __volatile__ __inline__(
-      "leaq -128(%%rsp),%%rsp; pushq %1; pushq %0; call *%2; leaq 144(%%rsp),%%rsp"
-      :
-      : "r"((unsigned long)&__parlance_slots[__slot] + __kind), "re"(__value),
-        "m"(__parlance_this_unit.preserving_request)
+      "testq %4,%4; jz 1f; leaq %1,%0; cmpl $0,(%0); jz 1f; addq %2,%0; leaq -128(%%rsp),%%rsp;"
+      "pushq %4; pushq %3; pushq %0; call *%5; leaq 152(%%rsp),%%rsp; 1:"
+      : "=&r"(__request)
+      : "m"(__parlance_slots[__slot].state), "re"((unsigned long)__kind), "re"(__value),
+        "r"(__weight), "m"(__parlance_this_unit.preserving_request)
       : "cc");
   return 0;
 }
@@ -66,32 +72,47 @@ __parlance_inline int __parlance_machine_pending(int __change) {
  * reused. */
 __parlance_inline unsigned long __parlance_machine_depth(void) {
   unsigned long __depth;
-  __asm__ __volatile__ __inline__("movq %1,%0; testq %0,%0; jz 1f; movl %%fs:(%0),%k0;"
-                                  "cmpl %2,%k0; adcl $-1,%k0; 1:"
+  __asm__ __volatile__ __inline__("movq %1,%0; movl %%fs:(%0),%k0; cmpl %2,%k0; adcl $-1,%k0"
                                   : "=&r"(__depth)
                                   : "m"(__parlance_this_unit.thread), "i"(__parlance_max_depth)
                                   : "cc");
   return __depth;
 }
 
-__parlance_inline int __parlance_machine_set_depth(unsigned long __depth) {
+/* This and the next do nothing for a frame of zero. A test in C would give the compiler many more
+ * blocks to work through. */
+__parlance_inline int __parlance_machine_leave(unsigned long __frame) {
   long __offset;
-  __asm__ __volatile__ __inline__("movq %1,%0; testq %0,%0; jz 1f; movl %k2,%%fs:(%0); 1:"
-                                  : "=&r"(__offset)
-                                  : "m"(__parlance_this_unit.thread), "r"(__depth)
-                                  : "cc");
+  __asm__ __volatile__ __inline__(
+      "testl %k0,%k0; jz 1f; movq %2,%1; shrl %3,%k0; sbbl $0,%k0; movl %k0,%%fs:(%1); 1:"
+      : "+r"(__frame), "=&r"(__offset)
+      : "m"(__parlance_this_unit.thread), "i"(__parlance_frame_depth_shift)
+      : "cc");
   return 0;
 }
 
-__parlance_inline int __parlance_machine_push(unsigned __slot, unsigned long __depth) {
-  long __offset, __scratch;
+__parlance_inline int __parlance_machine_push(unsigned __slot, unsigned long __frame,
+                                              unsigned __callee, unsigned long __return_address) {
+  long __offset;
   __asm__ __volatile__ __inline__(
-      "movl %2,%k1; testl %k1,%k1; jz 1f; movq %3,%0;"
-      "movl %k1,%%fs:%c5(%0,%4,4); leal 1(%4),%k1; movl %k1,%%fs:(%0); 1:"
-      : "=&r"(__offset), "=&r"(__scratch)
-      : "m"(__parlance_slots[__slot].id), "m"(__parlance_this_unit.thread), "r"(__depth),
-        "i"(__builtin_offsetof(struct __parlance_thread, sentences))
+      "testl %k0,%k0; jz 1f; shrl %8,%k0; movq %4,%1; movl %%esp,%%fs:%c6(%1,%0,8);"
+      "movw %w2,%%fs:%c6+4(%1,%0,8); movw %w5,%%fs:%c6+6(%1,%0,8); movl %3,%k2;"
+      "movl %k2,%%fs:%c7(%1,%0,4); incl %k0; movl %k0,%%fs:(%1); 1:"
+      : "+&r"(__frame), "=&r"(__offset), "+&r"(__return_address)
+      : "m"(__parlance_slots[__slot].id), "m"(__parlance_this_unit.thread), "r"(__callee),
+        "i"(__builtin_offsetof(struct __parlance_thread, origins)),
+        "i"(__builtin_offsetof(struct __parlance_thread, sentences)),
+        "i"(__parlance_frame_depth_shift)
       : "cc");
+  return 0;
+}
+
+__parlance_inline int __parlance_machine_forget_callee(unsigned long __depth) {
+  long __offset;
+  __asm__ __volatile__ __inline__("movq %1,%0; movw $0,%%fs:%c3+6(%0,%2,8)"
+                                  : "=&r"(__offset)
+                                  : "m"(__parlance_this_unit.thread), "r"(__depth),
+                                    "i"(__builtin_offsetof(struct __parlance_thread, origins)));
   return 0;
 }
 

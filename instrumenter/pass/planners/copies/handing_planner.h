@@ -1,0 +1,30 @@
+// Decides which C++ functions take their caller's weight, and which calls hand it on.
+#pragma once
+
+#include "instrumenter/pass/plan/context.h"
+#include "instrumenter/pass/plan/plan.h"
+
+namespace parlance {
+
+bool handsWeights(const Expansion &expansion);
+
+class HandingPlanner : PlannerInputs {
+public:
+  explicit HandingPlanner(const PlannerInputs &inputs) : PlannerInputs(inputs) {}
+
+  // `hasCallSite` if a probe stands in front of it.
+  void addCall(const Invocation &call, bool hasCallSite);
+  // After the planners of calls and checks.
+  void finish(Plan &plan);
+
+private:
+  void addCallee(const Invocation &call, unsigned scope);
+  void addCallees(const clang::Stmt *code, unsigned scope);
+  Handing handingOfFunction();
+  unsigned placeOfInlineAttribute();
+
+  std::set<std::pair<unsigned, unsigned>> callees;
+  std::set<Span> handingCalls;
+};
+
+} // namespace parlance
