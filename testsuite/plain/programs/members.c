@@ -23,7 +23,7 @@ __attribute__((noipa)) static void put(int file, const void *bytes, size_t size)
 
 int main(void) {
   double *volatile turns[] = {state.often, state.often, state.often, state.seldom};
-  for (volatile int turn = 0; turn < 32; turn++) {
+  for (volatile int turn = 0; turn < 200; turn++) {
 #pragma omp parallel num_threads(2)
 #pragma omp master
     stir(turns[turn % 4]);
