@@ -21,8 +21,14 @@ close_round() {
       fail "$output differs from $folder/plain.0.out, so the times cannot be compared"
     rm "$output"
   done
-  ask_run "$folder/profiled.parlance" '1 + overhead_share' | grep . >>"$folder/stated" || true
   rm -f "$folder/perf.data" # Else perf spends its next run's time on keeping the old one.
+}
+
+# From a run of its own, since a profile would take the others' turns for its own time.
+stated_overhead() {
+  [[ ${variants[*]} == *profiled* ]] || return 0
+  run_once instrumented "$PARLANCE" run -o "$folder/alone.parlance" --
+  ask_run "$folder/alone.parlance" '1 + overhead_share' | grep . || true
 }
 
 overhead_table() {
@@ -34,6 +40,7 @@ overhead_of() {
   local variant width=narrow row
   measure_until_narrow "$folder" "${rounds:-$MOST_ROUNDS}" "$seconds" close_round run_variant \
     plain "${variants[@]}"
+  stated_overhead >"$folder/stated"
   all_narrow "$folder" plain "${variants[@]}" || width=wider
   row="${name// /_} $compiler $GROUP $(median_seconds "$folder" plain)"
   row+=" $(grep -c ' plain ' "$folder/times") $width $(median_to 4 <"$folder/stated")"

@@ -2,7 +2,7 @@
 # Times variants of a command in turn, and compares each with the first.
 
 # A few rounds can agree by chance, and stopping at that would make the interval a lie.
-FEWEST_ROUNDS=10
+FEWEST_ROUNDS=5
 
 # measure FOLDER ROUNDS RUNNER VARIANT...
 measure() {
@@ -28,7 +28,7 @@ measure_until_narrow() {
   local round deadline=$((SECONDS + $3))
   : >"$1/times"
   for ((round = 0; round < $2; round++)); do
-    measure_round "$1" "$round" "${@:5}"
+    measure_in_turns "$1" "$round" "${@:5}" || exit
     "$4" "$round"
     if ((SECONDS >= deadline)); then break; fi
     if ((round + 1 >= FEWEST_ROUNDS)) && all_narrow "$1" "${@:6}"; then break; fi

@@ -63,12 +63,33 @@ test_sums_up_one_group_and_compiler_at_a_time() {
   expect_match '^  worst +gcc +8.000 ±0.320 +-600.0$' table
 }
 
-# The expected ends are the 9th and 47th of the 55 means of pairs, as tables of Wilcoxon's test have it.
-test_gives_a_ratio_that_one_slow_run_does_not_move() {
+# The logarithms are 0 and ±0.1, whose standard error is 0.0577; t is 4.30 for three of them.
+test_gives_a_geometric_mean_and_its_interval() {
   source "$ROOT/benchmarks/interval.sh"
-  expect_equal '1.0000 -' "$(printf '%s\n' 1 1 1 1 1 | ratio_with_margin)"
-  expect_equal '1.1000 0.0000' "$(printf '%s\n' 1.1{,,,,,,,,,,,,,,} 9 | ratio_with_margin)"
-  expect_equal '1.0547 0.0251' "$(printf '%s\n' 1.0{1..9} 1.10 | ratio_with_margin)"
+  expect_equal '1.2000 -' "$(echo 1.2 | ratio_with_margin)"
+  expect_equal '1.1000 0.0000' "$(printf '%s\n' 1.1{,,,,,,,,,,,,,,} | ratio_with_margin)"
+  expect_equal '1.0000 0.2818' "$(printf '%s\n' 0.904837 1 1.105171 | ratio_with_margin)"
+}
+
+# Each variant notes its name some hundred times, in a process of a group of its own.
+test_the_variants_of_a_round_take_turns() {
+  source "$ROOT/benchmarks/turns.sh"
+  # shellcheck disable=SC2317,SC2016 # measure_in_turns calls it, and the inner shell expands these.
+  note() { setsid -w sh -c 'for i in $(seq 100); do echo "$0" >>notes; sleep 0.005; done' "$1"; }
+  TURN_SECONDS=0.05 measure_in_turns . 0 note a b
+  expect_equal 200 "$(wc -l <notes)"
+  (($(uniq notes | wc -l) >= 4)) || fail "they ran one after the other"
+  expect_match '^0 a [0-9]{5,}$' 'times'
+  expect_match '^0 b [0-9]{5,}$' 'times'
+}
+
+test_a_run_that_fails_leaves_no_other_stopped() {
+  source "$ROOT/benchmarks/turns.sh"
+  # shellcheck disable=SC2317
+  run() { if [[ $1 == lasting ]]; then echo $BASHPID >pid && exec sleep 600; else until [[ -s pid ]]; do :; done && false; fi; }
+  # shellcheck disable=SC2317 # The driver's, and not the test's.
+  if (fail() { exit 1; } && measure_in_turns . 0 run lasting failing); then fail "it went on"; fi
+  timeout 60 tail --pid "$(<pid)" -s 0.05 -f /dev/null || fail "the other run is still there"
 }
 
 # rounds_until_narrow MICROSECONDS...: that the second variant takes, round after round.
@@ -77,20 +98,18 @@ rounds_until_narrow() {
   source "$ROOT/benchmarks/interval.sh"
   source "$ROOT/benchmarks/timing.sh"
   # shellcheck disable=SC2317 # It stands in for the clock.
-  time_once() {
-    if [[ $4 == a ]]; then echo "$2 a 100"; else echo "$2 $4 ${costs[$2 % ${#costs[@]}]}"; fi >>'times'
-  }
+  measure_in_turns() { printf '%s\n' "$2 a 100" "$2 b ${costs[$2 % ${#costs[@]}]}" >>'times'; }
   measure_until_narrow . 30 600 : : a b
   grep -c ' a ' 'times'
 }
 
 test_stops_when_the_interval_is_narrow_or_at_the_limit() {
-  expect_equal 10 "$(rounds_until_narrow 103 104)"
+  expect_equal 5 "$(rounds_until_narrow 103 104)"
   expect_equal 30 "$(rounds_until_narrow 80 120 100)"
 }
 
 test_stops_at_the_limit_of_time() {
-  write_program 'sleep 0.6'
+  write_program 'sleep 1.1'
   expect_status 0 bench --compiler gcc --variants dormant --seconds 1 tiny.sh
   expect_match "^tiny +gcc +[0-9.]+ s +1$RATIO +wider$" "$OUT"
 }
@@ -191,7 +210,7 @@ test_refuses_a_run_that_fails() {
 
 test_times_a_pair() {
   expect_status 0 bench --rounds 2 --pair 'echo a >>order' 'echo b >>order'
-  expect_match 'ratio [0-9.]+ ±\?$' "$OUT"
+  expect_match 'ratio [0-9.]+ ±[0-9.]+$' "$OUT"
   expect_equal 'a a b a b a' "$(xargs <order)"
 }
 
