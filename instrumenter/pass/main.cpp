@@ -21,7 +21,7 @@ struct Options {
   UnitFacts facts;
   Exclusions exclusions;
   std::vector<std::string> parseFlags;
-  bool portable = false;
+  bool portable = false, usesLto = false;
 };
 
 [[noreturn]] void fail(const llvm::Twine &reason) {
@@ -69,7 +69,8 @@ Options readOptions(llvm::ArrayRef<char *> words) {
       break;
     }
     options.portable |= flag == "--portable";
-    if (flag == "--portable") continue;
+    options.usesLto |= flag == "--lto";
+    if (flag == "--portable" || flag == "--lto") continue;
     if (++i == words.size()) fail(flag + " needs a value");
     StringRef value = words[i];
     if (flag == "--input")
@@ -117,7 +118,7 @@ void instrument(const Options &options) {
   if (!expansion.predefines("__LP64__") || !expansion.predefines("__ELF__"))
     fail("only 64-bit ELF targets are supported");
   auto write = [&](const Spelling &spelling, const std::vector<ParseError> &errors) {
-    UnitPlan unit = planUnit(spelling, errors, options.exclusions);
+    UnitPlan unit = planUnit(spelling, errors, options.exclusions, options.usesLto);
     std::error_code error;
     llvm::raw_fd_ostream output(options.output, error);
     if (!error) output << writeUnit(expansion, unit, options.facts, options.portable);

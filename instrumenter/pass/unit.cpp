@@ -21,14 +21,18 @@ extern "C" const embedded_file prelude_files[];
 namespace parlance {
 namespace {
 
-string prelude(const Expansion &expansion, bool portable, bool handsWeights) {
+string prelude(const Expansion &expansion, bool portable, bool usesLto) {
+  bool hands = handsWeights(expansion);
+  bool hidesHanded =
+      !portable && !usesLto && StringRef(expansion.processor().operations) != portableOperations;
   bool constant = cxxStandard(expansion) >= 201103;
   string folder = "instrumenter/prelude/", headers;
   for (const string &path :
        {string("include/format/probes.h"), folder + "arch/unit.h",
         folder + "arch/" + (portable ? portableOperations : expansion.processor().operations),
         folder + "probes.h", expansion.isCxx() ? folder + "cxx.hpp" : "",
-        handsWeights ? folder + "handing.hpp" : ""})
+        hands ? folder + (hidesHanded ? "arch/x86_64/" : "arch/") + "handed.hpp" : "",
+        hands ? folder + "handing.hpp" : ""})
     for (const embedded_file *file = prelude_files; file->name; file++)
       if (file->name == path) headers += file->text;
   string text;
@@ -139,7 +143,7 @@ string writeUnit(const Expansion &expansion, const UnitPlan &unit, const UnitFac
   // The table holds no path that the prefix map hides, so the same source gets the same id.
   uint64_t id = llvm::xxh3_64bits(table.assembly(0) + unitData(table, staticArrays, 0));
   string suffix = "_" + llvm::utohexstr(id);
-  string before = prelude(expansion, portable, handsWeights(expansion));
+  string before = prelude(expansion, portable, unit.usesLto);
   string after = unitData(table, staticArrays, id) + asmStatement(note());
   for (string *text : {&before, &after})
     for (const char *symbol : {"__parlance_this_unit", "__parlance_slots", "__parlance_checks"})

@@ -3,13 +3,8 @@
  *
  * Clean code hands on zero. Once such a callee is inlined, the compiler sees that, and drops its
  * probed copy, its check and the handing alike. */
+#include "instrumenter/prelude/arch/handed.hpp"
 #include "instrumenter/prelude/probes.h"
-
-/* A type of its own, which no store of the program's can alias. */
-enum __parlance_handed_weight { __parlance_no_weight = ~0UL };
-
-__thread __parlance_handed_weight __parlance_handed
-    __attribute__((__weak__, __visibility__("hidden"))) = __parlance_no_weight;
 
 struct __parlance_handing {
   __parlance_handed_weight __outer;
@@ -18,9 +13,12 @@ struct __parlance_handing {
       : __outer(__parlance_handed) {
     __parlance_handed = (__parlance_handed_weight)__weight;
   }
+  __attribute__((__always_inline__, __no_instrument_function__, __artificial__)) void __end() {
+    __parlance_handed = __outer;
+  }
   __attribute__((__always_inline__, __no_instrument_function__,
                  __artificial__)) ~__parlance_handing() {
-    __parlance_handed = __outer;
+    __end();
   }
 };
 

@@ -209,6 +209,9 @@ void CloneWriter::writeProbedClone(const Plan &plan, Edits &edits, unsigned chec
                                                  unit.expansion.marker(forwarding.declaredAt));
   }
   forward(plan, dueCode(plan, check), givenCode(plan), unit.edits);
+  if (clonePlan.inlinesOriginal)
+    unit.edits.insert(clonePlan.headers.back().specifiers,
+                      attributesOf(Inlining::Always, unit.expansion));
   emitCleanFunction(plan, unit, *this);
   keepName(clonePlan, unit.edits); // so that `__func__` has one address in both
 }
@@ -252,7 +255,8 @@ void CloneWriter::writeCleanClone(const RedirectedCall &call) {
   emitCleanFunction(plan, {unit.expansion, own, unit.table}, *this);
   writeClone(clonePlanOf(plan),
              {nameOf(plan, call.isHoisted ? cleanForHoisted : clean),
-              string("unsigned long ") + givenWeightName, Inlining::AsOriginal},
+              string("unsigned long ") + givenWeightName,
+              clonePlanOf(plan).inlinesCleanClones ? Inlining::Always : Inlining::AsOriginal},
              own, unit);
 }
 

@@ -21,6 +21,13 @@ void emitHanding(Span call, const string &weight, const Output &out) {
                  ")");
 }
 
+void emitRangeHanding(const LoopBody &loop, const string &weight, const Output &out) {
+  string name = "__parlance_range" + std::to_string(loop.whole.begin);
+  out.edits.wrap(loop.whole, Layer::CallSite, "{::__parlance_handing " + name + "(" + weight + ");",
+                 "}");
+  out.edits.wrap(loop.span, Layer::Variable, "{" + name + ".__end();", "}");
+}
+
 void emitTaking(const Plan &plan, const std::map<unsigned, Plan> &functions, const Output &out) {
   // The callee's counts are estimates wherever the caller's are.
   for (auto [scope, start] : plan.callees)

@@ -12,6 +12,8 @@ std::string dueCode(const Plan &plan, unsigned check);
 std::string givenCode(const Plan &plan);
 
 void emitHanding(Span call, const std::string &weight, const Output &output);
+// Until the loop's first iteration.
+void emitRangeHanding(const LoopBody &loop, const std::string &weight, const Output &output);
 // What the original function needs, after all other edits to it.
 void emitTaking(const Plan &plan, const std::map<unsigned, Plan> &functions, const Output &output);
 

@@ -178,6 +178,9 @@ void emitSentences(const Plan &plan, const Output &out, const Checks &checks) {
     else
       declarations[callSite.frame] +=
           emitSuballocation(span, callSite, "__parlance_frame", plan, out);
+  for (const auto &[whole, scope] : plan.handingLoops)
+    if (auto loop = plan.loops.find(scope); loop != plan.loops.end())
+      emitRangeHanding(loop->second, checks.weightAt(loop->second.frame, whole).value, out);
   for (const auto &[start, frame] : plan.frames)
     if (start) emitFrame(start, frame, declarations[start], plan, checks, out);
   for (const auto &[whole, split] : plan.splits) {
@@ -196,6 +199,9 @@ string emitCleanSentences(const Plan &plan, const Output &out, unsigned frame, S
     else if (!callSite.suballocationSize.empty())
       declarations +=
           emitSuballocation(span, callSite, isInProbedFrame ? "__parlance_frame" : "0", plan, out);
+  for (const auto &[whole, scope] : startingIn(plan.handingLoops, body))
+    if (auto loop = plan.loops.find(scope); loop != plan.loops.end())
+      emitRangeHanding(loop->second, "0", out);
   if (!isInProbedFrame) return declarations + opening;
   for (const auto &[statement, how] : startingIn(plan.frames.at(frame).returns, body))
     out.edits.wrap(statement, Layer::Return, "{" + leave + "__parlance_frame=0;", "}");

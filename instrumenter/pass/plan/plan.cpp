@@ -83,7 +83,6 @@ void mergeClonePlans(Plan &into, const Plan &other) {
   ours.standsIn &= theirs.standsIn;
   ours.canAccumulate &= theirs.canAccumulate && sameInputs;
   ours.isBounded &= theirs.isBounded;
-  ours.recurs |= theirs.recurs;
 }
 
 void mergeArrays(Plan &into, const Plan &other) {
@@ -157,6 +156,8 @@ void Plan::merge(const Plan &other) {
   }
   handing = std::min(handing, other.handing);
   inlineAttributeAt = std::min(inlineAttributeAt, other.inlineAttributeAt);
+  for (auto loop = handingLoops.begin(); loop != handingLoops.end();)
+    loop = other.handingLoops.count(loop->first) ? std::next(loop) : handingLoops.erase(loop);
   callees.insert(other.callees.begin(), other.callees.end());
   jumpTargets.insert(other.jumpTargets.begin(), other.jumpTargets.end());
   earlyCounts.insert(other.earlyCounts.begin(), other.earlyCounts.end());

@@ -216,7 +216,8 @@ struct ClonePlan {
   bool standsIn = false;      // calls of the original may go to a clone
   bool canAccumulate = false; // so that its calls can be hoisted
   bool isBounded = false;     // it is small, and has no loop of any length
-  bool recurs = false;
+  // As the plain build inlines it at its only call, though that now has copies.
+  bool inlinesCleanClones = false, inlinesOriginal = false;
 };
 
 // Redirects a call to a clone. `@` stands for the clone's name, and `$` for its first arguments.
@@ -271,6 +272,8 @@ struct Plan {
   Handing handing = Handing::None;
   unsigned inlineAttributeAt = 0;                  // zero where it may not be forced inline
   std::set<std::pair<unsigned, unsigned>> callees; // a calling scope, and the start of a body
+  // Range-based loops that hand their weight to `begin` and `end`, with their scopes.
+  std::map<Span, unsigned> handingLoops;
   std::map<ArrayKey, NamedArray> arrays;
   std::multimap<unsigned, Announcement> announcements; // by offset; a frame's start for its top
   std::map<Span, Split> splits;                        // by the whole construct

@@ -48,12 +48,8 @@ bool CallPlanner::needsCallSite(const Expr *expression) {
 
 // The user's code may run among the arguments too, where it has no probe of its own.
 unsigned CallPlanner::calleeNumberOf(const Expr *expression) {
-  auto runsUsersCode = [&](const Stmt *node) {
-    std::optional<Invocation> call = Invocation::of(node);
-    return call && effects.ofCallee(*call).probed;
-  };
   std::optional<Invocation> call = Invocation::of(expression);
-  if (!anyNode(expression, runsUsersCode)) return __parlance_callee_library;
+  if (!effects.callsProbedCode(expression)) return __parlance_callee_library;
   return call && call->callee ? numberOf(call->callee) : +__parlance_callee_unknown;
 }
 

@@ -77,7 +77,6 @@ void ClonePlanner::considerClone() {
   const Effects &changes = effects.of(body);
   clonePlan->keepsPointers =
       changes.storesPointers || !(result->isVoidType() || result->isArithmeticType());
-  clonePlan->recurs = changes.recurs;
   clonePlan->canAccumulate =
       clonePlan->standsIn && !changes.escapes && effects.sweepsOf(body) <= 1 &&
       !anyNode(body, [](const Stmt *node) { return isa<OMPExecutableDirective>(node); });

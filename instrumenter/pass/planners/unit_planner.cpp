@@ -7,6 +7,7 @@
 #include "instrumenter/pass/analysis/exactness/links.h"
 #include "instrumenter/pass/analysis/exactness/unprobed.h"
 #include "instrumenter/pass/planners/copies/cloning.h"
+#include "instrumenter/pass/planners/copies/inlining.h"
 #include "instrumenter/pass/planners/walker.h"
 
 #include <clang/AST/RecursiveASTVisitor.h>
@@ -74,6 +75,22 @@ public:
     return true;
   }
 
+  bool VisitDeclRefExpr(DeclRefExpr *name) {
+    if (isa<FunctionDecl>(name->getDecl())) uses[name->getDecl()->getCanonicalDecl()].names++;
+    return true;
+  }
+
+  bool VisitCallExpr(CallExpr *call) {
+    if (const FunctionDecl *callee = call->getDirectCallee())
+      uses[callee->getCanonicalDecl()].calls++;
+    return true;
+  }
+
+  bool isCalledOnce(const FunctionDecl *function) const {
+    Uses found = uses.lookup(function->getCanonicalDecl());
+    return found.names == 1 && found.calls == 1;
+  }
+
   bool VisitFieldDecl(FieldDecl *field) {
     const auto *record = dyn_cast<CXXRecordDecl>(field->getParent());
     if (record && !record->isDependentContext() && field->getInClassInitializer())
@@ -102,6 +119,12 @@ public:
   std::vector<const FieldDecl *> initializedFields;
   NodeSet offloaded;
   Handles handles;
+
+private:
+  struct Uses {
+    unsigned names = 0, calls = 0;
+  };
+  llvm::DenseMap<const Decl *, Uses> uses;
 };
 
 bool matches(const std::vector<llvm::GlobPattern> &patterns,
@@ -130,7 +153,8 @@ public:
               const Exclusions &exclusions)
       : spelling(spelling), errors(errors), exclusions(exclusions) {}
 
-  UnitPlan run() {
+  UnitPlan run(bool usesLto) {
+    unit.usesLto = usesLto;
     finder.TraverseAST(spelling.context);
     std::vector<const ValueDecl *> owners(finder.globals.begin(), finder.globals.end());
     llvm::append_range(owners, finder.initializedFields);
@@ -211,8 +235,11 @@ private:
     // Our own header is no part of the program, and what it declares is declared by its caller.
     if (llvm::sys::path::filename(lines.file(start)) == "parlance.h") return;
     const Plan &plan = planOf(function, analyses).plan;
-    if (auto [entry, added] = unit.functions.try_emplace(start, plan); !added)
-      entry->second.merge(plan);
+    auto [entry, added] = unit.functions.try_emplace(start, plan);
+    if (!added) entry->second.merge(plan);
+    if (std::optional<ClonePlan> &clonePlan = entry->second.clonePlan;
+        clonePlan && finder.isCalledOnce(function))
+      planInlining(*clonePlan, function, spelling, unit.usesLto);
   }
 
   void addInitializer(const Path &path, const Expr *initializer, const UnitAnalyses &analyses) {
@@ -245,8 +272,8 @@ private:
 } // namespace
 
 UnitPlan planUnit(const Spelling &spelling, const std::vector<ParseError> &errors,
-                  const Exclusions &exclusions) {
-  return UnitPlanner(spelling, errors, exclusions).run();
+                  const Exclusions &exclusions, bool usesLto) {
+  return UnitPlanner(spelling, errors, exclusions).run(usesLto);
 }
 
 } // namespace parlance

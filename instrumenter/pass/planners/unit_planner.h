@@ -23,6 +23,7 @@ struct Exclusions {
 constexpr const char *excludedByPattern = "excluded by pattern";
 
 struct UnitPlan {
+  bool usesLto = false; // so that the linker may inline across units, and rename what is static
   std::map<unsigned, Plan> functions;    // by the start of the body
   std::map<unsigned, Plan> initializers; // of globals and of members, outside any function
   std::vector<Declared> globalArrays;
@@ -31,6 +32,6 @@ struct UnitPlan {
 };
 
 UnitPlan planUnit(const Spelling &spelling, const std::vector<ParseError> &errors,
-                  const Exclusions &exclusions);
+                  const Exclusions &exclusions, bool usesLto);
 
 } // namespace parlance

@@ -273,6 +273,7 @@ private:
     addScope(SCOPE_LOOP, keywordOf(node), node->getBeginLoc(), whole);
     walk(counted ? counted->getInit() : range ? range->getInit() : nullptr);
     if (range) walk(range->getRangeInit());
+    if (range) handing.addRange(range, whole);
 
     Loop loop = probes.addLoop(node, holder, whole);
     enterLoop(loop);

@@ -121,6 +121,7 @@ static void take_effect(struct command *command, enum flag_effect effect, const 
   case EFFECT_LANGUAGE: *language = strcmp(value, "none") == 0 ? NULL : value; break;
   case EFFECT_DEBUG_ON: command->has_debug_info = true; break;
   case EFFECT_DEBUG_OFF: command->has_debug_info = false; break;
+  case EFFECT_ALIGNS_LOOPS: command->aligns_loops = true; break;
   case EFFECT_LTO_ON: command->uses_lto = true; break;
   case EFFECT_LTO_OFF: command->uses_lto = false; break;
   case EFFECT_SEED: command->has_seed = true; break;

@@ -38,6 +38,7 @@ struct command {
   bool has_side_files;
   bool has_seed;
   bool uses_lto;
+  bool aligns_loops; /* or says not to */
   bool needs_portable_probes;
   bool reads_stdin;  /* as `-` */
   bool reads_stream; /* by a name, so that the wrapper cannot keep a copy */

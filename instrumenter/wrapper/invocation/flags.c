@@ -249,6 +249,8 @@ const struct flag flag_table[] = {
     ACTS("-gfull", EXACT, TO_COMPILE | TO_LINK, DEBUG_ON),
     ACTS("-g0", EXACT, TO_COMPILE | TO_LINK, DEBUG_OFF),
     ACTS("-ggdb0", EXACT, TO_COMPILE | TO_LINK, DEBUG_OFF),
+    ACTS("-falign-loops", PREFIX, TO_COMPILER, ALIGNS_LOOPS),
+    ACTS("-fno-align-loops", EXACT, TO_COMPILER, ALIGNS_LOOPS),
     ACTS("-flto", EXACT, TO_COMPILER, LTO_ON),
     ACTS("-flto=", PREFIX, TO_COMPILER, LTO_ON),
     ACTS("-ipo", PREFIX, TO_COMPILER, LTO_ON),

@@ -89,6 +89,7 @@ static void add_pass_options(const struct job *job, const struct unit *unit, GSt
     g_strv_builder_add_many(line, "--source-text", job->saved_stdin, NULL);
   if (settings->wants_portable_probes || job->command->needs_portable_probes)
     g_strv_builder_add(line, "--portable");
+  if (job->command->uses_lto) g_strv_builder_add(line, "--lto");
   add_each(line, "--prefix-map", (char **)maps->pdata, maps->len);
   for (char **glob = settings->excluded_files; *glob; glob++) {
     g_autofree char *ending = g_strconcat("*/", *glob, NULL);
@@ -154,6 +155,9 @@ void unit_instrument(struct job *job, struct unit *unit) {
 void unit_add_own_flags(const struct job *job, GStrvBuilder *line) {
   if (job->is_clang)
     g_strv_builder_add_many(line, "-Wno-everything", "-Qunused-arguments", "-ferror-limit=0", NULL);
+  /* The copies move every loop, and a short one that comes to straddle two cache lines can lose a
+   * fifth of its speed. */
+  if (!job->command->aligns_loops) g_strv_builder_add(line, "-falign-loops=32");
   if (job->command->has_debug_info) return;
   g_strv_builder_add(line, job->is_clang ? "-gline-tables-only" : "-g1");
   /* With line tables, clang would now make a .dwo file that the user's command does not. */

@@ -36,7 +36,32 @@ __attribute__((noinline)) static int may_throw(int i) {
   return value;
 }
 
+long starts[N + 1];
+unsigned items[N];
+struct Row {
+  int number;
+  unsigned *begin() const { return items + starts[number]; }
+  unsigned *end() const { return items + starts[number + 1]; }
+};
+
+// The loop's own calls are not in the text, and its body must not inherit their weight.
+short seen[N];
+struct Visit {
+  explicit Visit(int i) : value(seen[i]) {}
+  int value;
+};
+
 int main() {
+  // expect: moves_about("starts"; 2 * 8 * 4e6; 8 * 65)
+  // expect: moves_about("seen"; 2 * 4e6; 0)
+  for (int i = 0; i <= N; i++) starts[i] = i;
+  for (int i = 0; i < OFTEN; i++)
+    for (unsigned item : Row{i % N}) {
+      Visit visit(item);
+      sink = visit.value;
+      if (i % 2) break;
+    }
+
   // expect: answers_about("bytes_read of polygon while side"; 4 * 4e6)
   Polygon polygon;
   Shape *volatile shape = &polygon;

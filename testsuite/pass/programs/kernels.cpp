@@ -56,3 +56,8 @@ struct Pair {
 void add(Pair *__restrict sums, const Pair *a, const Pair *b, long n) {
   for (long i = 0; i < n; i++) sums[i] = a[i] + b[i];
 }
+
+void brighten(unsigned char *pixels, long n) {
+  auto at = [=](long i) -> unsigned char & { return pixels[i]; };
+  for (long i = 0; i < n; i++) at(i) += 1;
+}

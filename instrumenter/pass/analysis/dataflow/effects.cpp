@@ -163,6 +163,13 @@ const Effects &EffectsAnalysis::ofFunction(const FunctionDecl *definition) {
   return functions[definition] = std::move(effects);
 }
 
+bool EffectsAnalysis::callsProbedCode(const Stmt *code) {
+  return anyNode(code, [&](const Stmt *node) {
+    std::optional<Invocation> call = Invocation::of(node);
+    return call && ofCallee(*call).probed;
+  });
+}
+
 bool EffectsAnalysis::needsCallSite(const Invocation &call) {
   return call.isLibrary() && !call.isVirtual() ? !isInertLibraryCall(call) : ofCallee(call).probed;
 }

@@ -51,6 +51,7 @@ public:
   // Of the callee's body alone.
   const Effects &ofCallee(const Invocation &call);
   const Effects &ofFunction(const clang::FunctionDecl *definition);
+  bool callsProbedCode(const clang::Stmt *code);
   // Whether the call has to be in the set of active sentences.
   bool needsCallSite(const Invocation &call);
   // How deeply loops that are not short nest in it and in its callees.

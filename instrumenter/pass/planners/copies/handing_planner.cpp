@@ -48,13 +48,27 @@ void HandingPlanner::addCallee(const Invocation &call, unsigned scope) {
 void HandingPlanner::addCall(const Invocation &call, bool hasCallSite) {
   if (!handsWeights(spelling.expansion)) return;
   addCallee(call, at.scope);
-  auto isProbed = [&](const Stmt *node) {
-    std::optional<Invocation> inner = Invocation::of(node);
-    return inner && effects.ofCallee(*inner).probed;
-  };
   if (hasCallSite && !effects.of(at.fullExpression ? at.fullExpression : call.whole).recurs &&
-      anyNode(call.whole, isProbed))
+      effects.callsProbedCode(call.whole))
     handingCalls.insert(spelling.span(call.whole));
+}
+
+// Its calls of `begin` and `end` are not in the text. Were they to keep their checks, the calls
+// behind those would stop the compiler from holding values in registers in all loops around it.
+void HandingPlanner::addRange(const CXXForRangeStmt *loop, Span whole) {
+  if (!function || function->isConstexpr() || !handsWeights(spelling.expansion) || whole.empty() ||
+      spelling.statement(loop->getBody()).empty() || !at.frame || !at.allowsCallSites ||
+      at.forbidsProbes || at.vectorOnly || loop->getInit() || !loop->getBeginStmt())
+    return;
+  const Stmt *once[] = {loop->getRangeInit(), loop->getBeginStmt(), loop->getEndStmt()};
+  const Stmt *repeated[] = {loop->getCond(), loop->getInc(), loop->getLoopVarStmt()};
+  auto isProbed = [&](const Stmt *part) { return effects.callsProbedCode(part); };
+  auto recurs = [&](const Stmt *part) { return effects.of(part).recurs; };
+  if (llvm::none_of(llvm::drop_begin(once), isProbed) || llvm::any_of(once, recurs) ||
+      llvm::any_of(repeated, isProbed) || llvm::any_of(repeated, recurs))
+    return;
+  for (const Stmt *part : once) addCallees(part, at.scope);
+  handingLoops[whole] = at.scope;
 }
 
 // A destructor's calls are not in the syntax tree, so nothing could say whose weight it has.
@@ -91,6 +105,7 @@ void HandingPlanner::finish(Plan &plan) {
     for (const CXXCtorInitializer *member : constructor->inits())
       addCallees(member->getInit(), plan.scopes.begin()->first);
   plan.callees = std::move(callees);
+  plan.handingLoops = std::move(handingLoops);
   for (Span call : handingCalls) plan.callSites.at(call).handsWeight = true;
   if (plan.frames.begin()->second.takesLocals) plan.handing = handingOfFunction();
   if (plan.handing == Handing::Takes) plan.inlineAttributeAt = placeOfInlineAttribute();

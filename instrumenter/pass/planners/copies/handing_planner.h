@@ -4,6 +4,8 @@
 #include "instrumenter/pass/plan/context.h"
 #include "instrumenter/pass/plan/plan.h"
 
+#include <clang/AST/StmtCXX.h>
+
 namespace parlance {
 
 bool handsWeights(const Expansion &expansion);
@@ -14,6 +16,7 @@ public:
 
   // `hasCallSite` if a probe stands in front of it.
   void addCall(const Invocation &call, bool hasCallSite);
+  void addRange(const clang::CXXForRangeStmt *loop, Span whole);
   // After the planners of calls and checks.
   void finish(Plan &plan);
 
@@ -25,6 +28,7 @@ private:
 
   std::set<std::pair<unsigned, unsigned>> callees;
   std::set<Span> handingCalls;
+  std::map<Span, unsigned> handingLoops;
 };
 
 } // namespace parlance
