@@ -235,12 +235,11 @@ static uint64_t bytes_of(const struct context *context, int64_t large_bytes, int
   return bytes + blocks * (total / allocations) + blocks * (total % allocations) / allocations;
 }
 
-/* `most` is what it had at most since the last time. */
-static void set_live_bytes(struct segment_context *entry, uint64_t bytes, uint64_t most) {
+static void set_live_bytes(struct segment_context *entry, uint64_t bytes) {
   size_log_note(entry, bytes);
   if (entry->family)
     family_change(entry->family, __atomic_exchange_n(&entry->live_bytes, bytes, __ATOMIC_RELAXED),
-                  greater(most, bytes), bytes);
+                  bytes);
   else
     POKE(entry->live_bytes, bytes);
   if (bytes == 0)
@@ -255,14 +254,14 @@ void context_allocate(uint32_t id, uint64_t size) {
   ADD(context->entry->allocated_bytes, size);
   raise_to(&context->entry->largest_block, size);
   raise_to(&context->entry->peak_bytes, live);
-  set_live_bytes(context->entry, live, 0);
+  set_live_bytes(context->entry, live);
 }
 
 void context_free(uint32_t id, uint64_t size) {
   ASSERT(id && id < PEEK(context_count));
   struct context *context = &contexts[id];
   int64_t large_bytes = ADD(context->large_bytes, -(int64_t)size);
-  set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)), 0);
+  set_live_bytes(context->entry, bytes_of(context, large_bytes, PEEK(context->small_blocks)));
 }
 
 /* Frees that wait in a batch would raise the peaks of the context's families. */
@@ -297,17 +296,15 @@ void context_settle(struct batch *batch) {
   struct segment_context *entry = context->entry;
   int64_t large = ADD(context->large_bytes, batch->now.large_bytes) - batch->now.large_bytes;
   int64_t small = ADD(context->small_blocks, batch->now.blocks) - batch->now.blocks;
-  uint64_t most = 0;
   if (batch->allocations || batch->large_allocations) {
     ADD(context->small_bytes, batch->bytes);
     ADD(context->small_allocations, batch->allocations);
     ADD(entry->allocations, batch->allocations + batch->large_allocations);
     ADD(entry->allocated_bytes, batch->bytes + batch->large_bytes);
     raise_to(&entry->largest_block, batch->largest);
-    most = greater(bytes_with(context, large, small, batch->at_most_blocks),
-                   bytes_with(context, large, small, batch->at_most_bytes));
-    raise_to(&entry->peak_bytes, most);
+    raise_to(&entry->peak_bytes, bytes_with(context, large, small, batch->at_most_blocks));
+    raise_to(&entry->peak_bytes, bytes_with(context, large, small, batch->at_most_bytes));
   }
-  set_live_bytes(entry, bytes_with(context, large, small, batch->now), most);
+  set_live_bytes(entry, bytes_with(context, large, small, batch->now));
   *batch = (struct batch){.context = batch->context};
 }

@@ -49,12 +49,10 @@ uint32_t family_of_origin(uint32_t origin) {
   return family;
 }
 
-void family_change(uint32_t family, uint64_t before, uint64_t most, uint64_t now) {
-  for (; family; family = families[family].wider) {
+void family_change(uint32_t family, uint64_t before, uint64_t now) {
+  for (; family && now != before; family = families[family].wider) {
     struct family *each = &families[family];
-    int64_t live =
-        now == before ? PEEK(each->live_bytes) : ADD(each->live_bytes, (int64_t)(now - before));
-    live += (int64_t)(most - now);
+    int64_t live = ADD(each->live_bytes, (int64_t)(now - before));
     if (live <= PEEK(each->seen_bytes) || !each->entry) continue;
     raise_to(&each->entry->peak_bytes, (uint64_t)live);
     POKE(each->seen_bytes, live);

@@ -8,8 +8,9 @@
 
 /* The narrowest family of an origin; zero if it has none. The tables must be locked. */
 uint32_t family_of_origin(uint32_t origin);
-/* A member has gone from `before` live bytes to `now`, and had `most` on the way. */
-void family_change(uint32_t family, uint64_t before, uint64_t most, uint64_t now);
+/* A member has gone from `before` live bytes to `now`. What it had on the way is left out, since
+ * the others may have had less at that moment. */
+void family_change(uint32_t family, uint64_t before, uint64_t now);
 /* Writes the families to a child's new segment. */
 void families_rewrite(void);
 

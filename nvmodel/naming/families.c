@@ -9,7 +9,7 @@ struct family {
   struct family *wider;
   uint64_t peak_bytes;
   struct array *array;
-  bool is_mixed;
+  bool is_mixed, takes_turns;
   struct segment_context sum;
   uint64_t largest_peak; /* of one member */
 };
@@ -36,7 +36,9 @@ static void claim(struct family *family, struct array *array) {
   }
 }
 
-static void add_member(struct family *family, const struct segment_context *entry) {
+static void add_member(struct family *family, const struct context *context) {
+  const struct segment_context *entry = context->entry;
+  family->takes_turns |= context->takes_turns;
   struct segment_context *sum = &family->sum;
   sum->first_time = sum->id ? MIN(sum->first_time, entry->first_time) : entry->first_time;
   sum->id = entry->id;
@@ -51,6 +53,11 @@ static void add_member(struct family *family, const struct segment_context *entr
   family->largest_peak = MAX(family->largest_peak, entry->peak_bytes);
 }
 
+static void add_size(GHashTable *sizes, struct array *array, const struct segment_context *entry,
+                     bool takes_turns) {
+  (takes_turns ? sizes_add_turn : sizes_add_context)(sizes, array, entry);
+}
+
 void families_add_sizes(GHashTable *sizes, const struct segment_file *segment,
                         const GArray *contexts) {
   g_autoptr(GHashTable) families = index_families(segment->families);
@@ -60,17 +67,15 @@ void families_add_sizes(GHashTable *sizes, const struct segment_file *segment,
   FOR_EACH(const struct context, context, contexts) {
     struct family *family = find(families, context->entry->family);
     while (family && family->wider && !family->wider->is_mixed) family = family->wider;
-    if (context->array && context->takes_turns)
-      sizes_add_turn(sizes, context->array, context->entry);
-    else if (family && !family->is_mixed)
-      add_member(family, context->entry);
+    if (family && !family->is_mixed)
+      add_member(family, context);
     else if (context->array)
-      sizes_add_context(sizes, context->array, context->entry);
+      add_size(sizes, context->array, context->entry, context->takes_turns);
   }
   FOR_EACH_ENTRY(entry, families) {
     struct family *family = entry.value;
     family->sum.peak_bytes =
         CLAMP(family->peak_bytes, family->largest_peak, family->sum.peak_bytes);
-    if (family->sum.id) sizes_add_context(sizes, family->array, &family->sum);
+    if (family->sum.id) add_size(sizes, family->array, &family->sum, family->takes_turns);
   }
 }
