@@ -16,10 +16,10 @@ enum {
    * number of parts. Long entries differ more from each other. */
   MOST_INTERVALS_SO_FAR = 256,
   INTERVALS_SO_FAR_IN_ALL = 2048,
-  FEWEST_OF_SHORT_ENTRIES = 24,
-  FEWEST_OF_LONG_ENTRIES = 64,
+  FEWEST_OF_SHORT_ENTRIES = 12,
+  FEWEST_OF_LONG_ENTRIES = 32,
   /* The checks around a loop have added their own error, and have left few iterations. */
-  NESTED_FACTOR = 4,
+  NESTED_FACTOR = 2,
   /* About what a short entry takes at most. Its check's share of the budget goes by that time. */
   TICKS_OF_SHORT_ENTRY = 256,
   LONGEST_INTERVAL = 1 << 20,
@@ -89,7 +89,8 @@ static SLOW_PATH uint32_t give_countdown(struct __parlance_check *check) {
 
 /* In the entries that reach the check. */
 static uint64_t own_interval(const struct check_history *history) {
-  return lesser(greater(history->interval / greater(history->around, 1), 1), LONGEST_INTERVAL);
+  if (history->interval <= greater(history->around, 1)) return 1;
+  return lesser(history->interval / greater(history->around, 1), LONGEST_INTERVAL);
 }
 
 static uint64_t longest_interval(const struct check_history *history, bool is_short) {

@@ -5,7 +5,10 @@
 #include "maprt/thread/budget.h"
 
 /* A slot's first requests are all looked at, and then ever fewer. */
-enum { LOOKS_SO_FAR = 128, LONGEST_LOOK_GAP = 8192, HISTORIES_PER_PAGE = 4096 };
+enum { LOOKS_SO_FAR = 128, LONGEST_LOOK_GAP = 8192 };
+/* The same, where the budget allows no more. */
+enum { FEWEST_LOOKS_SO_FAR = 4, LONGEST_SPARING_GAP = 8 * LONGEST_LOOK_GAP };
+enum { HISTORIES_PER_PAGE = 4096 };
 
 struct histories {
   uint64_t draws;
@@ -30,10 +33,11 @@ union history *history_of(struct thread *thread, uint32_t id) {
 static uint64_t take_look(struct thread *thread, struct counting_history *history) {
   if (history->requests <= history->next_look) return 0;
   uint64_t look = history->requests - history->last_look;
-  uint64_t mean = lesser(history->requests / LOOKS_SO_FAR, LONGEST_LOOK_GAP);
+  uint64_t mean = budget_allows_looks(account_of(thread))
+                      ? lesser(history->requests / LOOKS_SO_FAR, LONGEST_LOOK_GAP)
+                      : lesser(history->requests / FEWEST_LOOKS_SO_FAR, LONGEST_SPARING_GAP);
   history->last_look = history->requests;
-  history->next_look =
-      history->requests + history_draw_below(thread, 2 * mean << account_of(thread)->backoff);
+  history->next_look = history->requests + history_draw_below(thread, 2 * mean);
   return look;
 }
 

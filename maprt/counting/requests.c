@@ -61,6 +61,7 @@ static SLOW_PATH void look_at(struct thread *thread, uint32_t slot, struct __par
                             __parlance_trait_stride_shift,
                         tally.count, requests, earlier};
   struct extent array = arrays_locate(thread, address);
+  account_of(thread)->looking += COST_OF_LOOK;
   faults_collect(thread);
   if (traits & __parlance_trait_reads) heat_note_sweep(thread, array, sweep, HEAT_READ);
   if (!(traits & __parlance_trait_writes)) return;
@@ -92,7 +93,7 @@ static void serve_counts(struct thread *thread, struct __parlance_slot *slot,
     if (request.tallies[i].count)
       look_at(thread, slot->id + i, request.tallies[i], look * request.weight,
               history->counting.requests);
-  budget_charge(account_of(thread), request.count * (look ? COST_OF_LOOK : COST_OF_FULL_PATH));
+  budget_charge(account_of(thread), (uint64_t)request.count * COST_OF_FULL_PATH);
 }
 
 static SLOW_PATH void serve_announcement(struct __parlance_slot *slot) {

@@ -17,7 +17,7 @@ enum {
   SMALLEST_SUSPECT = 64 << 10,
   /* Logging a fault adds a fifth to its cost, so later ones are sampled. The period is prime, since
    * a loop may fault on several arrays in turn. */
-  EXACT_FAULTS = 1 << 15,
+  EXACT_FAULTS = 1 << 13,
   SAMPLED_PERIOD = 31,
 };
 

@@ -38,7 +38,7 @@ void heat_note(struct thread *thread, struct extent array, uintptr_t address,
  * that went over the same memory several times is taken to have started at the array's edge. */
 void heat_note_sweep(struct thread *thread, struct extent array, struct sweep sweep,
                      enum heat_use use) {
-  enum { MOST_POINTS = 128, FIRST_SWEEPS = 4 };
+  enum { MOST_POINTS = 128, SPARING_SPACING = 4096 };
   uint64_t offset = sweep.last - array.begin;
   if (offset >= array.size) return;
   uint64_t room = sweep.stride > 0 ? offset : array.size - 1 - offset;
@@ -46,15 +46,19 @@ void heat_note_sweep(struct thread *thread, struct extent array, struct sweep sw
       (sweep.accesses - 1) * (uint64_t)(sweep.stride > 0 ? sweep.stride : -sweep.stride);
   if (length > room) length = room;
   uint64_t points = length ? sweep.accesses : 1;
-  unsigned backoff = sweep.earlier > FIRST_SWEEPS ? account_of(thread)->backoff : 0;
-  uint64_t most = (MOST_POINTS >> backoff) / (1 + sweep.earlier / 2) + 1;
-  if (points > most) points = most;
+  points = lesser(points, MOST_POINTS / (1 + sweep.earlier / 2) + 1);
+  if (!budget_allows_looks(account_of(thread)))
+    points = lesser(points, length / SPARING_SPACING + 1);
   uint64_t shift = hash_word(sweep.earlier + 1) >> 56;
   /* One address tells little of where a loop with no stride has been. */
   uint64_t count = sweep.repeats * (length ? sweep.accesses / points : 1);
+  uint32_t bins_before = thread->side_records.count;
   for (uint64_t i = 0; i < points; i++) {
     uint64_t back = length * (256 * i + shift) / (256 * points);
     heat_note(thread, array, sweep.stride > 0 ? sweep.last - back : sweep.last + back,
               (struct heat_sample){use, .count = count});
   }
+  account_of(thread)->looking +=
+      points * COST_OF_HEAT_POINT +
+      (uint64_t)(thread->side_records.count - bins_before) * COST_OF_HEAT_BIN;
 }

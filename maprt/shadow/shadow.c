@@ -10,8 +10,6 @@
 
 struct leaf *shadow_leaves[LEAVES];
 
-static uintptr_t next_cell(uintptr_t address, uintptr_t cell) { return (address | (cell - 1)) + 1; }
-
 static SLOW_PATH bool create_leaf(struct leaf **place) {
   struct leaf *none = NULL;
   struct leaf *leaf = system_reserve(sizeof *leaf);
@@ -37,10 +35,6 @@ static SLOW_PATH bool create_small_cells(struct leaf *leaf) {
   uint16_t *none = NULL, *cells = system_reserve(size);
   if (cells && !REPLACE(leaf->small, &none, cells)) system_release(cells, size);
   return cells != NULL;
-}
-
-static FAST_PATH uint64_t *patches_at(uintptr_t address) {
-  return &known_leaf(address)->small_patches[cell_index(address, LARGE_BITS)];
 }
 
 static bool paint_small(uintptr_t begin, uintptr_t end, uint16_t owner) {
@@ -72,9 +66,8 @@ static void paint_medium(uintptr_t begin, uintptr_t end, uint16_t owner) {
   uintptr_t at = next_cell(begin, MEDIUM_CELL);
   struct medium_cell *cell = medium_at(at);
   for (; at + MEDIUM_CELL <= end; at += MEDIUM_CELL) {
-    POKE(cell->incoming_owner, owner);
-    POKE(cell->incoming_bytes, (uint16_t)(end - at));
-    POKE(cell->start.bits, 0);
+    struct medium_cell covered = {.incoming_owner = owner, .incoming_bytes = (uint16_t)(end - at)};
+    __atomic_store(cell, &covered, __ATOMIC_RELAXED);
     cell = LIKELY(cell_index(at + MEDIUM_CELL, 0)) ? cell + 1 : medium_at(at + MEDIUM_CELL);
   }
   /* A neighbour may start in the last one. */
@@ -180,15 +173,18 @@ struct shadow_block shadow_remove(uintptr_t begin) {
   return (struct shadow_block){start.owner, next - begin + PEEK(medium_at(next)->incoming_bytes)};
 }
 
-void shadow_erase(uintptr_t begin, size_t size) {
-  uintptr_t end = begin + size;
-  wipe_levels(begin, end, HAS_SMALL | HAS_MEDIUM | HAS_SMALL_STATICS);
+static void erase_large(uintptr_t begin, uintptr_t end) {
   for (uintptr_t at = begin; at < end; at = next_cell(at, LARGE_CELL)) {
     if (!leaf_of(at)) continue;
     struct large_cell *cell = large_at(at);
     if (PEEK(cell->incoming_end) > at) POKE(cell->incoming_end, at);
     drop_large_start(cell, end);
   }
+}
+
+void shadow_erase(uintptr_t begin, size_t size) {
+  wipe_levels(begin, begin + size, HAS_SMALL | HAS_MEDIUM | HAS_SMALL_STATICS);
+  erase_large(begin, begin + size);
 }
 
 uint32_t shadow_find(uintptr_t address) { return find_owner(address); }
@@ -229,18 +225,21 @@ struct extent shadow_extent(uintptr_t address) {
   return owner ? medium_extent(address, owner) : large_extent(leaf, address);
 }
 
-bool shadow_add_suballocation(struct extent block) {
-  /* A program may name memory near which the map knows no block. */
-  if (!provide_leaves(block.begin, block.begin + block.size) ||
-      !shadow_add_exactly(block.begin + SUBALLOCATION_PLANE, block.size, block.owner))
-    return false;
-  for (uintptr_t at = block.begin; at < block.begin + block.size; at = next_cell(at, LARGE_CELL))
-    note_level(at, HAS_SUBALLOCATIONS);
+/* None overlap, so each is painted and erased at its own level alone. */
+static bool paint_suballocation(uintptr_t begin, size_t size, uint32_t owner) {
+  if (size < LARGE_CELL) return shadow_add_exactly(begin, size, owner);
+  if (!provide_leaves(begin, begin + size)) return false;
+  paint_large(begin, begin + size, (uint16_t)owner);
   return true;
 }
 
-void shadow_remove_suballocation(struct extent block) {
-  shadow_erase(block.begin + SUBALLOCATION_PLANE, block.size);
+static void erase_suballocation(uintptr_t begin, size_t size) {
+  if (size < SHADOW_SMALL_LIMIT)
+    small_statics_erase(begin, begin + size);
+  else if (size < LARGE_CELL)
+    wipe_medium(begin, begin + size);
+  else
+    erase_large(begin, begin + size);
 }
 
 /* Only a small static fits between the two ends of a medium cell. */
@@ -253,17 +252,51 @@ static struct extent first_within_cell(uintptr_t begin, uintptr_t end) {
   return shadow_extent(end - 1);
 }
 
+static struct extent first_within_patch(uintptr_t begin, uintptr_t end) {
+  struct extent first = {0};
+  for (uintptr_t at = begin; at < end && !first.size; at = next_cell(at, MEDIUM_CELL))
+    first = first_within_cell(at, lesser(next_cell(at, MEDIUM_CELL), end));
+  return first;
+}
+
+static void note_start(uintptr_t begin) {
+  __atomic_or_fetch(patches_at(begin), patch_bit(begin), __ATOMIC_SEQ_CST);
+}
+
+bool shadow_add_suballocation(struct extent block) {
+  /* A program may name memory near which the map knows no block. */
+  if (!provide_leaves(block.begin, block.begin + block.size) ||
+      !paint_suballocation(block.begin + SUBALLOCATION_PLANE, block.size, block.owner))
+    return false;
+  note_start(block.begin + SUBALLOCATION_PLANE);
+  for (uintptr_t at = block.begin; at < block.begin + block.size; at = next_cell(at, LARGE_CELL))
+    note_level(at, HAS_SUBALLOCATIONS);
+  return true;
+}
+
+/* The bit goes before the search, so that one which another thread adds meanwhile keeps it. */
+void shadow_remove_suballocation(struct extent block) {
+  uintptr_t begin = block.begin + SUBALLOCATION_PLANE, patch = begin & -(uintptr_t)PATCH;
+  erase_suballocation(begin, block.size);
+  __atomic_and_fetch(patches_at(begin), ~patch_bit(begin), __ATOMIC_SEQ_CST);
+  if (first_within_patch(patch, patch + PATCH).size) note_start(begin);
+}
+
+/* The first patch from `at` on in which one may start, or else the next large cell. */
+static uintptr_t next_start(uintptr_t at) {
+  uint64_t ahead = leaf_of(at) ? LOAD(*patches_at(at)) / patch_bit(at) : 0;
+  if (!ahead) return next_cell(at, LARGE_CELL);
+  return greater(at, (at & -(uintptr_t)PATCH) + (uintptr_t)__builtin_ctzll(ahead) * PATCH);
+}
+
 struct extent shadow_first_suballocation(uintptr_t begin, uintptr_t end) {
-  for (uintptr_t at = begin; at < end;) {
-    if (!leaf_of(at) || !(PEEK(large_at(at)->finer_levels) & HAS_SUBALLOCATIONS)) {
-      at = next_cell(at, LARGE_CELL);
-      continue;
-    }
-    uintptr_t stop = lesser(next_cell(at, MEDIUM_CELL), end);
-    struct extent block = first_within_cell(at + SUBALLOCATION_PLANE, stop + SUBALLOCATION_PLANE);
-    if (block.size)
-      return (struct extent){block.begin - SUBALLOCATION_PLANE, block.size, block.owner};
-    at = stop;
-  }
-  return (struct extent){0};
+  if (begin >= end || begin >= SUBALLOCATION_PLANE) return (struct extent){0};
+  begin += SUBALLOCATION_PLANE;
+  end += SUBALLOCATION_PLANE;
+  struct extent block = shadow_extent(begin);
+  for (uintptr_t at = next_start(begin); at < end && !block.size;
+       at = next_start(next_cell(at, PATCH)))
+    block = first_within_patch(at, lesser(next_cell(at, PATCH), end));
+  if (!block.size) return (struct extent){0};
+  return (struct extent){block.begin - SUBALLOCATION_PLANE, block.size, block.owner};
 }

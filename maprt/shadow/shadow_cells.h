@@ -32,7 +32,7 @@ union medium_start {
 };
 
 struct medium_cell {
-  union medium_start start;
+  _Alignas(uint64_t) union medium_start start;
   uint16_t incoming_owner;
   uint16_t incoming_bytes; /* from the start of this cell to the end of that block */
 };
@@ -52,7 +52,8 @@ struct large_cell {
 struct leaf {
   struct large_cell large[1 << (LEAF_BITS - LARGE_BITS)];
   uintptr_t incoming_begins[1 << (LEAF_BITS - LARGE_BITS)]; /* apart, as lookups need none */
-  /* For each large cell, a bit for each patch whose small cells may have an owner. */
+  /* For each large cell, a bit for each patch whose small cells may have an owner. Among
+   * suballocations, which have no such cells, it says that one may start in the patch. */
   uint64_t small_patches[1 << (LEAF_BITS - LARGE_BITS)];
   /* Each is an owner. They are many, so a leaf has none before its first small block. */
   uint16_t *small;
@@ -89,6 +90,14 @@ static FAST_PATH uint16_t *small_in(const struct leaf *leaf, uintptr_t address) 
 
 static FAST_PATH uint16_t *small_at(uintptr_t address) {
   return small_in(known_leaf(address), address);
+}
+
+static FAST_PATH uintptr_t next_cell(uintptr_t address, uintptr_t cell) {
+  return (address | (cell - 1)) + 1;
+}
+
+static FAST_PATH uint64_t *patches_at(uintptr_t address) {
+  return &known_leaf(address)->small_patches[cell_index(address, LARGE_BITS)];
 }
 
 static FAST_PATH uint64_t patch_bit(uintptr_t address) {

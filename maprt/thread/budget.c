@@ -11,10 +11,13 @@ enum {
   DEBT_PER_STRAIN = 200000,
   COUNTING_DIVISOR = 3,
   /* Of that, this part is kept for counting new code exactly. */
-  EXACT_DIVISOR = 3,
-  SAMPLING_DIVISOR = 3,
+  EXACT_DIVISOR = 6,
+  SAMPLING_DIVISOR = 6,
+  /* For the heat maps, of which a thread can afford a few at once. */
+  LOOKING_DIVISOR = 20,
+  LOOKING_GRANT_TIME = 2000 * MILLION,
   /* Times need this many samples at each rate, unless the user wants it cheaper than usual. */
-  SAMPLES_PER_RATE = 500,
+  SAMPLES_PER_RATE = 400,
 };
 
 static uint64_t per_million = DEFAULT_BUDGET_PER_MILLION;
@@ -54,7 +57,7 @@ void budget_set_check_cost(uint64_t picoseconds) { check_picoseconds = picosecon
 static uint64_t allowance(uint64_t time) { return time / 1000 * per_million / 1000; }
 
 uint64_t budget_unseen_probe_time(const struct account *account) {
-  uint64_t modelled = account->clean_entries / 1000 * check_picoseconds;
+  uint64_t modelled = account->clean_entries / 1000 * check_picoseconds + account->probed_code;
   return modelled > account->inline_spent ? modelled - account->inline_spent : 0;
 }
 
@@ -69,6 +72,7 @@ static void review_sampling(struct account *account) {
     account->sample_doublings++;
   else if (account->recent_sampling < share / 3 && account->sample_doublings > 0)
     account->sample_doublings--;
+  account->recent_time = account->recent_sampling = 0;
 }
 
 static uint64_t counting_allowance(uint64_t time) {
@@ -80,22 +84,18 @@ static uint64_t exact_allowance(const struct account *account) {
          counting_allowance(account->time) / (per_million < MILLION ? EXACT_DIVISOR : 1);
 }
 
-static void review(struct account *account) {
-  bool is_over = account->spent > allowance(account->time);
-  if (is_over && !is_exact && account->backoff < MOST_BACKOFF) account->backoff++;
-  if (!is_over && account->backoff > 0) account->backoff--;
-  review_sampling(account);
-  account->recent_time = account->recent_sampling = 0;
-}
-
 void budget_book(struct account *account, struct expense expense) {
   account->samples++;
   account->time += expense.time;
-  account->spent += expense.sampling + expense.runtime + expense.probes;
   account->inline_spent += expense.probes;
   account->recent_time += expense.time;
   account->recent_sampling += expense.sampling;
-  if (account->recent_time >= REVIEW_TIME) review(account);
+  if (account->recent_time >= REVIEW_TIME) review_sampling(account);
+}
+
+bool budget_allows_looks(const struct account *account) {
+  return is_exact ||
+         account->looking < allowance(LOOKING_GRANT_TIME + account->time) / LOOKING_DIVISOR;
 }
 
 bool budget_allows_exactness(struct account *account) {

@@ -5,7 +5,7 @@
 
 #include "maprt/thread/thread.h"
 
-enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_BACKOFF = 3, MOST_SAMPLE_DOUBLINGS = 3 };
+enum { DEFAULT_BUDGET_PER_MILLION = 30000, MOST_SAMPLE_DOUBLINGS = 3 };
 
 /* In nanoseconds. Samples are too few to tell a hundredth of a second's work, so counting is priced
  * by the piece. */
@@ -15,11 +15,17 @@ enum {
   COST_OF_FULL_PATH = 80,
   COST_OF_NEW_RECORD = 400,
   COST_OF_LOOK = 200,
+  COST_OF_HEAT_POINT = 20,
+  COST_OF_HEAT_BIN = 250,
   COST_OF_CHECK = 12,
   COST_OF_UNWINDING = 30,
   COST_OF_STEP = 30, /* of a walk that is not in the cache */
   /* What has not run for a while is in no cache. */
   COST_OF_RARE_ENTRY = 800,
+  RARE_REQUEST_FACTOR = 3,
+  /* In the probed copy's own instructions, which samples take for the program's. */
+  COST_OF_PROBED_CODE = 20,
+  COST_OF_RARE_PROBED_CODE = 1000,
 };
 
 /* Times are nanoseconds. An account outlives its thread, so that short ones learn from others. */
@@ -30,13 +36,12 @@ struct account {
   uint64_t earlier_counting; /* at the latest check */
   uint64_t granted;          /* of the process's first allowance for that */
   uint64_t clean_entries;    /* that checks have chosen */
+  uint64_t probed_code;      /* by the prices above */
   uint64_t time;             /* that the thread has worked */
-  uint64_t spent;            /* of that time, on profiling */
-  uint64_t inline_spent;     /* of that, in the probes' own instructions */
+  uint64_t inline_spent;     /* of that time, in the probes' own instructions */
+  uint64_t looking;          /* at where accesses go, by the prices above */
   /* Since the rate of samples was last reviewed. */
   uint64_t recent_time, recent_sampling;
-  /* How often the gaps between looks are doubled. */
-  unsigned backoff;
   bool is_estimating;        /* since the latest check */
   unsigned sample_doublings; /* of the time between samples */
 };
@@ -63,18 +68,25 @@ static FAST_PATH void budget_charge(struct account *account, uint64_t nanosecond
   account->counting += nanoseconds;
 }
 
-/* The time that checks must have taken, beyond what samples have found in probes. */
+/* The time that checks and probed copies must have taken, beyond what samples have found in probes.
+ */
 uint64_t budget_unseen_probe_time(const struct account *account);
 void budget_book(struct account *account, struct expense expense);
 /* A check has chosen the probed copy, for this entry alone or for others too. */
 static FAST_PATH void budget_note_entry(struct account *account, bool is_estimating) {
-  if (!account->is_estimating)
-    account->exact_counting += account->counting - account->earlier_counting;
+  uint64_t latest = account->counting - account->earlier_counting;
+  if (account->is_estimating)
+    budget_charge(account, COST_OF_RARE_ENTRY + (RARE_REQUEST_FACTOR - 1) * latest);
+  else
+    account->exact_counting += latest;
   account->earlier_counting = account->counting;
   account->is_estimating = is_estimating;
-  budget_charge(account, is_estimating ? COST_OF_RARE_ENTRY : COST_OF_CHECK);
+  account->probed_code += is_estimating ? COST_OF_RARE_PROBED_CODE : COST_OF_PROBED_CODE;
+  budget_charge(account, COST_OF_CHECK);
 }
 
+/* Whether heat maps may have all the detail that they want. */
+bool budget_allows_looks(const struct account *account);
 /* Whether a check that has chosen the probed copy every time may go on so. */
 bool budget_allows_exactness(struct account *account);
 /* How many times sparser than at best the probed entries must be, for counting to pay its debt. */

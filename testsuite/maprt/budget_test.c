@@ -10,11 +10,10 @@ static void work(struct account *account, int samples, struct expense each) {
 }
 
 static bool is_over(const char *share, uint64_t percent) {
-  struct account account = {0};
   budget_set(share, NULL);
-  work(&account, SECOND, (struct expense){.runtime = percent * PERCENT});
+  uint64_t allowed = budget_scale(DEFAULT_BUDGET_PER_MILLION);
   budget_set(NULL, NULL);
-  return account.backoff > 0;
+  return percent * 10000 > allowed;
 }
 
 static void the_share_is_read_or_left_at_three_percent(void **state) {
@@ -28,14 +27,14 @@ static void the_share_is_read_or_left_at_three_percent(void **state) {
     assert_true(is_over(bad[i], 4) && !is_over(bad[i], 2));
 }
 
-static void backoff_lasts_until_the_total_is_back_under(void **state) {
+static void looks_are_allowed_at_first_and_then_earned(void **state) {
   (void)state;
-  struct account account = {0};
-  work(&account, SECOND, (struct expense){.runtime = 5 * PERCENT, .probes = 4 * PERCENT});
-  work(&account, SECOND, (struct expense){0});
-  assert_int_equal(account.backoff, MOST_BACKOFF);
-  work(&account, 2 * SECOND, (struct expense){0});
-  assert_int_equal(account.backoff, 0);
+  struct account account = {.looking = 10 * PERCENT};
+  assert_true(budget_allows_looks(&account));
+  account.looking = (uint64_t)PERCENT * SECOND;
+  assert_false(budget_allows_looks(&account));
+  work(&account, 10 * SECOND, (struct expense){0});
+  assert_true(budget_allows_looks(&account));
 }
 
 static uint64_t count_while_allowed(struct account *account) {
@@ -104,7 +103,7 @@ static void the_strain_follows_the_debt(void **state) {
 static void the_sample_rate_answers_only_to_its_own_cost(void **state) {
   (void)state;
   struct account account = {0};
-  work(&account, 8 * SECOND, (struct expense){.runtime = 50 * PERCENT, .sampling = PERCENT / 2});
+  work(&account, 8 * SECOND, (struct expense){.runtime = 50 * PERCENT, .sampling = PERCENT / 4});
   assert_int_equal(account.sample_doublings, 0);
   work(&account, SECOND, (struct expense){.sampling = 5 * PERCENT});
   assert_int_equal(account.sample_doublings, MOST_SAMPLE_DOUBLINGS);
@@ -123,6 +122,20 @@ static void a_short_run_keeps_its_samples_unless_the_budget_is_tight(void **stat
   assert_int_equal(tight.sample_doublings, MOST_SAMPLE_DOUBLINGS);
 }
 
+static void rare_entries_cost_more_than_those_in_a_row(void **state) {
+  (void)state;
+  struct account exact = {0}, rare = {0};
+  for (int i = 0; i < 2; i++) {
+    budget_note_entry(&exact, false);
+    budget_note_entry(&rare, true);
+    budget_charge(&exact, i ? 0 : 100);
+    budget_charge(&rare, i ? 0 : 100);
+  }
+  assert_in_range(exact.counting, 100, 100 + 2 * COST_OF_CHECK);
+  assert_true(rare.counting >= COST_OF_RARE_ENTRY + RARE_REQUEST_FACTOR * 100);
+  assert_int_equal(budget_unseen_probe_time(&rare), 2 * COST_OF_RARE_PROBED_CODE);
+}
+
 static void clean_entries_are_charged_once(void **state) {
   (void)state;
   struct account account = {.clean_entries = 10000000};
@@ -137,7 +150,7 @@ static void clean_entries_are_charged_once(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(the_share_is_read_or_left_at_three_percent),
-      cmocka_unit_test(backoff_lasts_until_the_total_is_back_under),
+      cmocka_unit_test(looks_are_allowed_at_first_and_then_earned),
       cmocka_unit_test(threads_share_one_first_allowance_and_then_earn_their_own),
       cmocka_unit_test(an_exact_run_may_spend_anything),
       cmocka_unit_test(estimating_leaves_the_allowance_for_new_code),
@@ -145,6 +158,7 @@ int main(void) {
       cmocka_unit_test(the_strain_follows_the_debt),
       cmocka_unit_test(the_sample_rate_answers_only_to_its_own_cost),
       cmocka_unit_test(a_short_run_keeps_its_samples_unless_the_budget_is_tight),
+      cmocka_unit_test(rare_entries_cost_more_than_those_in_a_row),
       cmocka_unit_test(clean_entries_are_charged_once),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -95,12 +95,42 @@ static void live_blocks_win_over_dead_ones_of_any_level(void **state) {
   }
 }
 
+static struct block first_meeting(const struct block live[], uintptr_t begin, uintptr_t end) {
+  struct block first = {0};
+  for (const struct block *each = live; each < live + MODEL_BLOCKS; each++)
+    if (each->size && each->begin < end && each->begin + each->size > begin &&
+        (!first.size || each->begin < first.begin))
+      first = *each;
+  return first;
+}
+
+static void the_first_suballocation_in_a_range_is_found_at_any_level(void **state) {
+  (void)state;
+  struct block live[MODEL_BLOCKS] = {0};
+  unsigned seed = 2;
+  for (int round = 0; round < 50000; round++) {
+    struct block *victim = &live[rand_r(&seed) % MODEL_BLOCKS];
+    if (victim->size) shadow_remove_suballocation((struct extent){victim->begin, victim->size, 0});
+    victim->size = 0;
+    struct block block = random_block(live, &seed);
+    struct block wanted = first_meeting(live, block.begin, block.begin + block.size);
+    struct extent found = shadow_first_suballocation(block.begin, block.begin + block.size);
+    assert_int_equal(found.begin, wanted.begin);
+    assert_int_equal(found.size, wanted.size);
+    assert_int_equal(found.owner, wanted.owner);
+    if (wanted.size) continue;
+    assert_true(shadow_add_suballocation((struct extent){block.begin, block.size, block.owner}));
+    *victim = block;
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(blocks_of_the_coarse_levels_are_exact),
       cmocka_unit_test(small_static_arrays_are_exact_until_erased),
       cmocka_unit_test(wild_addresses_are_nobodys),
       cmocka_unit_test(live_blocks_win_over_dead_ones_of_any_level),
+      cmocka_unit_test(the_first_suballocation_in_a_range_is_found_at_any_level),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

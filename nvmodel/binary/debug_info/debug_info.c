@@ -26,6 +26,7 @@ struct code_unit {
   GArray *rows;
   GArray *instances; /* NULL until the unit is read */
   GArray *ranges;    /* of the functions that are out of line */
+  bool has_nested;   /* whether those include the ones that are defined in others */
 };
 
 struct source {
@@ -67,6 +68,7 @@ static void read_children(struct walk walk, Dwarf_Off parent);
 static void seek_functions(struct walk walk, Dwarf_Off entry, Dwarf_Half tag) {
   if (tag == DW_TAG_subprogram) {
     add_instance(walk, entry);
+    if (!walk.unit->has_nested) return;
     walk.in_function = true;
   }
   bool is_type = tag == DW_TAG_class_type || tag == DW_TAG_structure_type;
@@ -236,9 +238,14 @@ void debug_info_close(struct debug_info *info) {
   g_free(info);
 }
 
-/* The innermost. */
+/* The innermost. Few functions are defined in others, and finding those means reading them all. */
 static int instance_at(struct code_unit *unit, uint64_t address) {
   int index = NO_INSTANCE;
+  if (!unit->has_nested && !code_ranges_find(unit->ranges, address)) {
+    unit->has_nested = true;
+    g_array_unref(unit->ranges);
+    unit->ranges = read_inside(unit, NO_INSTANCE);
+  }
   GArray *ranges = unit->ranges;
   for (const struct code_range *range; (range = code_ranges_find(ranges, address));) {
     index = (int)range->owner;

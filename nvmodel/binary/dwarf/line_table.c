@@ -26,11 +26,18 @@ static int compare_rows(const void *left, const void *right) {
   return a->address != b->address ? compare_addresses(a, b) : b->ends_sequence - a->ends_sequence;
 }
 
+static bool are_sorted(const GArray *rows) {
+  const struct line_row *row = (const void *)rows->data;
+  for (unsigned i = 1; i < rows->len; i++)
+    if (compare_rows(&row[i - 1], &row[i]) > 0) return false;
+  return true;
+}
+
 GArray *line_table_rows(struct debug_unit *unit) {
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(struct line_row));
   if (unit->skeleton) unit = unit->skeleton;
   line_program_run(unit->file->sections.of[DEBUG_LINE], offset_of_table(unit), rows);
-  g_array_sort(rows, compare_rows);
+  if (!are_sorted(rows)) g_array_sort(rows, compare_rows);
   return rows;
 }
 

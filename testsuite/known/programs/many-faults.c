@@ -1,4 +1,4 @@
-// Past a thread's first 32,768 page faults only some are logged, and each array still gets its own.
+// Past a thread's first 8,192 page faults only some are logged, and each array still gets its own.
 // expect: array("left").page_faults as $n | $n > 0.95 * 40960 and $n < 1.05 * 40960
 // expect: array("right").page_faults as $n | $n > 0.95 * 40960 and $n < 1.05 * 40960
 #include <stdio.h>
