@@ -85,8 +85,12 @@ test_the_variants_of_a_round_take_turns() {
 
 test_a_run_that_fails_leaves_no_other_stopped() {
   source "$ROOT/benchmarks/turns.sh"
-  # shellcheck disable=SC2317
-  run() { if [[ $1 == lasting ]]; then echo $BASHPID >pid && exec sleep 600; else until [[ -s pid ]]; do :; done && false; fi; }
+  # shellcheck disable=SC2317 # measure_in_turns calls it.
+  run() {
+    if [[ $1 == lasting ]]; then echo "$BASHPID" >pid && exec sleep 600; fi
+    until [[ -s pid ]]; do :; done
+    false
+  }
   # shellcheck disable=SC2317 # The driver's, and not the test's.
   if (fail() { exit 1; } && measure_in_turns . 0 run lasting failing); then fail "it went on"; fi
   timeout 60 tail --pid "$(<pid)" -s 0.05 -f /dev/null || fail "the other run is still there"
