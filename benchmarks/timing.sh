@@ -5,19 +5,15 @@
 FEWEST_ROUNDS=5
 
 # measure FOLDER ROUNDS RUNNER VARIANT...
-measure() {
-  local round
-  : >"$1/times"
-  for ((round = 0; round < $2; round++)); do measure_round "$1" "$round" "${@:3}"; done
-}
-
-# measure_round FOLDER ROUND RUNNER VARIANT...
-# Calls `RUNNER VARIANT ROUND`, and adds "ROUND VARIANT MICROSECONDS" lines to FOLDER/times. Each
+# Calls `RUNNER VARIANT ROUND`, and writes "ROUND VARIANT MICROSECONDS" lines to FOLDER/times. Each
 # round starts one variant later than the last, so that each takes every place in turn.
-measure_round() {
-  local folder=$1 round=$2 runner=$3 variants=("${@:4}") turn
-  for ((turn = 0; turn < ${#variants[@]}; turn++)); do
-    time_once "$folder" "$round" "$runner" "${variants[(round + turn) % ${#variants[@]}]}"
+measure() {
+  local folder=$1 rounds=$2 runner=$3 variants=("${@:4}") round turn
+  : >"$folder/times"
+  for ((round = 0; round < rounds; round++)); do
+    for ((turn = 0; turn < ${#variants[@]}; turn++)); do
+      time_once "$folder" "$round" "$runner" "${variants[(round + turn) % ${#variants[@]}]}"
+    done
   done
 }
 

@@ -66,7 +66,6 @@ static void add_overhead(struct thread *thread, enum overhead_kind kind, uint64_
 static struct expense sample_runtime(struct thread *thread, uint64_t time) {
   struct sampler *sampler = sampler_of(thread);
   struct expense expense = foreseen_expense(thread, time);
-  expense.runtime = time - expense.sampling - expense.probes;
   if (!sampler->overhead_record) return expense;
   sampler->overhead_record->overhead.samples++;
   sampler->overhead_record->overhead.time += time;
@@ -79,8 +78,7 @@ static struct expense sample_program(struct thread *thread, const ucontext_t *ma
   uint64_t rest = time - expense.sampling - expense.probes;
   enum sample_target target = sample_record(thread, machine, rest, faults);
   if (target == IN_PROBE) expense.probes += rest;
-  if (target == IN_RUNTIME) expense.runtime = rest;
-  add_overhead(thread, OVERHEAD_RUNTIME, expense.runtime);
+  if (target == IN_RUNTIME) add_overhead(thread, OVERHEAD_RUNTIME, rest);
   add_overhead(thread, OVERHEAD_PROBES, expense.probes);
   add_overhead(thread, OVERHEAD_SAMPLING, expense.sampling);
   heap_settle_some(thread);

@@ -48,11 +48,10 @@ struct account {
 
 THREAD_STATE(struct account, account)
 
-/* What a sample stands for, and the parts of that which are known to be profiling. */
+/* What a sample stands for, and the parts of that which the account keeps. */
 struct expense {
   uint64_t time;
   uint64_t sampling; /* taking the sample before it */
-  uint64_t runtime;  /* requests and adaptors */
   uint64_t probes;
 };
 
@@ -68,8 +67,7 @@ static FAST_PATH void budget_charge(struct account *account, uint64_t nanosecond
   account->counting += nanoseconds;
 }
 
-/* The time that checks and probed copies must have taken, beyond what samples have found in probes.
- */
+/* The time that checks and probed copies must have taken, less what samples found in probes. */
 uint64_t budget_unseen_probe_time(const struct account *account);
 void budget_book(struct account *account, struct expense expense);
 /* A check has chosen the probed copy, for this entry alone or for others too. */

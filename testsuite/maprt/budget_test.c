@@ -103,7 +103,7 @@ static void the_strain_follows_the_debt(void **state) {
 static void the_sample_rate_answers_only_to_its_own_cost(void **state) {
   (void)state;
   struct account account = {0};
-  work(&account, 8 * SECOND, (struct expense){.runtime = 50 * PERCENT, .sampling = PERCENT / 4});
+  work(&account, 8 * SECOND, (struct expense){.probes = 50 * PERCENT, .sampling = PERCENT / 4});
   assert_int_equal(account.sample_doublings, 0);
   work(&account, SECOND, (struct expense){.sampling = 5 * PERCENT});
   assert_int_equal(account.sample_doublings, MOST_SAMPLE_DOUBLINGS);

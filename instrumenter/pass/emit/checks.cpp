@@ -108,6 +108,14 @@ string factorsOf(const Check &check) {
   return check.jumpTargets.empty() ? check.variable : check.variable + "*" + check.ofJumps().weight;
 }
 
+// To follow the check's own factors.
+string factorsAround(const Check &check) {
+  string factors;
+  for (const Check *outer = check.outer; outer; outer = outer->outer)
+    factors += "*" + factorsOf(*outer);
+  return factors;
+}
+
 } // namespace
 
 // Under a weight of zero it never runs out.
@@ -122,12 +130,7 @@ string Countdown::declare(const Weight &around) const {
          start(around);
 }
 
-Weight Check::aroundJumps() const {
-  Weight weight{variable, variable};
-  for (const Check *check = outer; check; check = check->outer)
-    weight.value += "*" + factorsOf(*check);
-  return weight;
-}
+Weight Check::aroundJumps() const { return {variable, variable + factorsAround(*this)}; }
 
 // It runs out once more after each probed iteration, so a clean one has nothing to set.
 string Countdown::test(bool hasCalls) const {
@@ -215,8 +218,7 @@ Weight Checks::weightAt(unsigned frame, Span place) const {
                             : innermost->hasCleanCopy ||
                                   (entry == Entry::Forwarded && frame == ofFrames.begin()->first);
   if (!isAlwaysProbed || !innermost->jumpTargets.empty()) weight.guard = weight.value;
-  for (const Check *check = innermost->outer; check; check = check->outer)
-    weight.value += "*" + factorsOf(*check);
+  weight.value += factorsAround(*innermost);
   return weight;
 }
 
