@@ -30,7 +30,7 @@ include(cmake/Embed.cmake) # After those two, whose options its program needs.
 enable_testing()
 
 foreach(part instrumenter/pass instrumenter/fortran instrumenter/fortran/patcher instrumenter/wrapper
-    maprt nvmodel nvmodel/question nvmodel/diagnosis nvmodel/comparison nvmodel/scaling viewer cli)
+    maprt nvmodel nvmodel/question nvmodel/diagnosis nvmodel/comparison nvmodel/scaling attach viewer cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${part}/CMakeLists.txt)
     add_subdirectory(${part})
   endif()

@@ -1,7 +1,9 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/fix/clocks/[^/]*$")
 add_executable(parlance ${sources})
-target_link_libraries(parlance PRIVATE viewer nvmodel wrapper)
+target_link_libraries(parlance PRIVATE viewer nvmodel wrapper ${CMAKE_DL_LIBS})
+find_path(PFM_INCLUDE_DIR perfmon/pfmlib.h REQUIRED)
+target_include_directories(parlance SYSTEM PRIVATE ${PFM_INCLUDE_DIR})
 
 # It is loaded into users' programs, which have no sanitizer's runtime.
 add_library(slow-clocks MODULE fix/clocks/slow_clocks.c)

@@ -3,8 +3,8 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS parlance EXPORT Parlance DESTINATION bin)
-install(TARGETS parlance-pass parlance-patcher parlance-fortran-patcher parlance-tabulator parlance-calibration maprt slow-clocks
-  DESTINATION lib/parlance)
+install(TARGETS parlance-pass parlance-patcher parlance-fortran-patcher parlance-tabulator parlance-calibration
+  parlance-attacher maprt slow-clocks DESTINATION lib/parlance)
 foreach(platform x86_64 haswell xeon_phi i686 i586)
   install(DIRECTORY ${PARLANCE_PRIVATE_DIR}/${platform} DESTINATION lib/parlance)
 endforeach()

@@ -27,12 +27,12 @@ maprt_add_folders(maprt_requests primitives os segment shadow thread sas memory 
 target_compile_options(maprt_requests PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-O2;-mgeneral-regs-only;-mno-red-zone;-ffreestanding;-fno-stack-protector>")
 
-# With the first, this is what unit tests link: it stands in for no function.
+# With the first, this is what the attacher and the unit tests link: it stands in for no function.
 add_library(maprt_events OBJECT)
-maprt_add_folders(maprt_events elf uninstrumented team trace events)
+maprt_add_folders(maprt_events elf publishing uninstrumented team trace events samples perf)
 
 add_library(maprt SHARED)
-maprt_add_folders(maprt publishing binding steering sampling process)
+maprt_add_folders(maprt binding steering sampling process)
 file(GLOB adaptors CONFIGURE_DEPENDS adaptors/*)
 foreach(adaptor ${adaptors})
   if(EXISTS ${adaptor}/CMakeLists.txt)

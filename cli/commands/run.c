@@ -1,5 +1,6 @@
 /* `parlance run`: profiles a command and its children. */
 #include "cli/launch/launch.h"
+#include "cli/launch/perf_options.h"
 #include "cli/profiles/output.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
@@ -32,6 +33,10 @@ static const struct command_option trace_events_option = {
     .name = "trace-events",
     .value = "COUNT",
     .help = "trace, and keep this many events for each process (default: " USUAL_EVENTS ")"};
+static const struct command_option when_option = {
+    .name = "when",
+    .value = "CONDITION",
+    .help = "act once 'QUESTION > VALUE' holds, with a question as for 'parlance ask'"};
 static const struct command_option keep_option = {
     .name = "keep-segments",
     .value = "FOLDER",
@@ -85,6 +90,13 @@ static int run(const struct arguments *arguments) {
         plan.facts.is_exact ? "--exact" : "--paused");
   settle_budget(&plan.facts, option_text(arguments, &budget_option));
   settle_tracing(arguments);
+  perf_options_export(arguments);
+  const char *condition = option_text(arguments, &when_option);
+  const char *events = option_text(arguments, &event_option);
+  struct breakpoint breakpoint = {.action = option_text(arguments, &then_option)};
+  if (breakpoint.action && !condition) die(STATUS_USAGE, "--then needs a condition; add --when");
+  if (condition) breakpoint.condition = condition_read(condition, events ? events : "");
+  if (condition) plan.breakpoint = &breakpoint;
   launch(&plan);
 }
 
@@ -97,9 +109,10 @@ const struct command run_command = {
                    "parlance run PROGRAM' give one profile.",
     .operands = OPERANDS_COMMAND,
     .options = OPTIONS(&output_option, &label_option, &budget_option, &exact_option, &paused_option,
-                       &search_option, &trace_option, &trace_events_option, &keep_option),
+                       &search_option, &trace_option, &trace_events_option, &kernel_option, &event_option, &when_option, &then_option, &keep_option),
     .examples = DEFINITIONS(
         {"parlance run ./solver input.dat", "write solver.parlance"},
-        {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"}),
+        {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"},
+ {"parlance run --when 'page_faults of flux > 1000' --then stop ./solver", "halt there for gdb"}),
     .run = run,
 };

@@ -1,19 +1,16 @@
 /* `parlance steer`: changes a running program, or how it is measured. */
+#include "cli/breakpoints/breakpoint.h"
 #include "cli/live/running.h"
+#include "cli/live/snapshot_place.h"
 #include "cli/live/targets.h"
-#include "cli/profiles/files.h"
-#include "cli/profiles/output.h"
 #include "cli/steering/control.h"
 #include "cli/steering/steer_status.h"
 #include "cli/usage/message.h"
 #include "cli/usage/options.h"
-#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 #include "viewer/data/json.h"
 #include "viewer/reports/report.h"
 #include "viewer/text/text.h"
-
-#include <unistd.h>
 
 #define SEE_HELP "; see 'parlance steer --help'"
 
@@ -36,7 +33,7 @@ static const struct command_option answer_format_option = {
     .choices = CHOICES([FORMAT_TEXT] = "text", [FORMAT_JSON] = "json"),
     .help = "how to answer"};
 
-enum action_kind { PAUSE, RESUME, FOCUS, PHASE, SCHEDULE, THREADS, SET, SNAPSHOT, STATUS };
+enum action_kind { PAUSE, RESUME, FOCUS, PHASE, SCHEDULE, THREADS, SET, IO, WHEN, SNAPSHOT, STATUS };
 
 struct action {
   enum action_kind kind;
@@ -57,25 +54,8 @@ static void answer_in_json(const char *key, const char *text) {
   json_end(stdout);
 }
 
-static char *unused_snapshot_name(const char *profile) {
-  for (int number = 1;; number++) {
-    g_autofree char *suffix = g_strdup_printf(".snapshot-%d" PROFILE_SUFFIX, number);
-    char *name = files_with_suffix(profile, suffix);
-    if (access(name, F_OK)) return name;
-    g_free(name);
-  }
-}
-
 static void snapshot(const struct running *run, const char *given, bool wants_json) {
-  g_autofree char *name = given ? g_strdup(given) : unused_snapshot_name(run->profile);
-  static struct output output; /* which owns its names for good */
-  output = output_prepare(name);
-  char *error = NULL;
-  struct run_facts facts = run->facts;
-  facts.end_time = proc_clock();
-  if (!output_write(&output, run->segment_folder, &facts, &error)) die(STATUS_FAILED, "%s", error);
-  sqlite3_close(output.written);
-  output_mention_earlier(&output);
+  g_autofree char *name = snapshot_keep(run, given);
   if (wants_json) {
     answer_in_json("snapshot", name);
     return;
@@ -95,6 +75,8 @@ static const struct action actions[] = {
     {SCHEDULE, "schedule", "KIND[,CHUNK]", 1, NULL, AT_REGION},
     {THREADS, "threads", "a number", 1, &force_option, AT_REGION},
     {SET, "set", "a name and a value", 2, NULL, "at the program's next steering point"},
+    {IO, "io", "a file and advice, such as willneed", 2, NULL, WHEN_RUNNING},
+    {WHEN, "when", "one condition in quotes, such as 'seconds of flux > 2'", 1, &then_option, NULL},
     {SNAPSHOT, "snapshot", "nothing but -o FILE", 0, &output_option, NULL},
     {STATUS, "status", "nothing", 0, NULL, NULL},
 };
@@ -155,6 +137,7 @@ static enum steer_outcome send_change(struct steering *steering, enum action_kin
   case SCHEDULE: return steer_schedule(steering, words[0]);
   case THREADS: return steer_threads(steering, words[0], option_is_given(arguments, &force_option));
   case SET: return steer_set(steering, words[0], words[1]);
+  case IO: return steer_io(steering, words[0], words[1]);
   default: g_assert_not_reached();
   }
 }
@@ -181,6 +164,10 @@ static int steer(const struct arguments *arguments) {
     status(run, wants_json);
   } else if (action->kind == SNAPSHOT) {
     snapshot(run, option_text(arguments, &output_option), wants_json);
+  } else if (action->kind == WHEN) {
+    struct breakpoint breakpoint = {condition_read(arguments->operands[2], NULL),
+                                    option_text(arguments, &then_option)};
+    if (!breakpoint_watch(&breakpoint, run)) return STATUS_FAILED;
   } else {
     await_targets(run);
     enum steer_outcome outcome = send_change(&steering, action->kind, arguments);
@@ -205,9 +192,11 @@ const struct command steer_command = {
                          {"snapshot", "write the profile so far"},
                          {"schedule KIND[,CHUNK]", "set that of schedule(runtime) loops"},
                          {"threads N", "set the size of OpenMP teams"},
-                         {"set NAME VALUE", "change a parameter exposed through parlance.h"}),
+                         {"set NAME VALUE", "change a parameter exposed through parlance.h"},
+ {"io FILE ADVICE", "tell the kernel: willneed, sequential, random, dontneed or normal"},
+ {"when 'QUESTION > VALUE'", "wait until that holds, and then act"}),
     .options =
-        OPTIONS(&output_option, &add_option, &force_option, &wait_option, &answer_format_option),
+        OPTIONS(&output_option, &add_option, &force_option, &then_option, &wait_option, &answer_format_option),
     .examples =
         DEFINITIONS({"parlance steer 4242 schedule dynamic,16", "balance a loop as it runs"},
                     {"parlance steer 4242 focus pressure", "count for one array only"}),

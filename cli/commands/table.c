@@ -6,6 +6,7 @@
 #define EACH_COMMAND(COMMAND)                                                                      \
   COMMAND(build)                                                                                   \
   COMMAND(run)                                                                                     \
+  COMMAND(attach) \
   COMMAND(top)                                                                                     \
   COMMAND(steer)                                                                                   \
   COMMAND(report)                                                                                  \

@@ -35,6 +35,7 @@ static const struct transformation {
     {"refer", "refer to ARRAY, with no copy", {0}},
     {"lift", "call once, before the loop", {0}},
     {"buffer", "flush once, after the loop", {0}},
+    {"prefetch", "read the file ahead of the loop", {0}},
     {"join", "put ARRAY in one block", {0}},
     {"split", "split the struct of ARRAY", {0}},
     {NULL, "mend ARRAY", {0}},

@@ -23,6 +23,12 @@ void child_hold_signals(void) {
   sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, &inherited_sigchld);
 }
 
+bool child_await_signal(uint64_t nanoseconds) {
+  struct timespec time = {(time_t)(nanoseconds / 1000000000), (long)(nanoseconds % 1000000000)};
+  int number = sigtimedwait(&held, NULL, &time);
+  return number > 0 && number != SIGCHLD && number != SIGPIPE;
+}
+
 static _Noreturn void become(char **argv, char **environment, bool shares_fate, int error_pipe) {
   if (shares_fate) prctl(PR_SET_PDEATHSIG, SIGKILL);
   sigaction(SIGCHLD, &inherited_sigchld, NULL);
@@ -39,12 +45,20 @@ static bool child_has_it(const siginfo_t *info, pid_t child) {
   return info->si_pid == child;
 }
 
+/* One that a breakpoint has stopped would never get the signal. */
+static void wake_if_stopped(pid_t child) {
+  siginfo_t state = {0};
+  if (!waitid(P_PID, (id_t)child, &state, WSTOPPED | WNOHANG | WNOWAIT) && state.si_pid)
+    kill(child, SIGCONT);
+}
+
 static int relay_until_end(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
     siginfo_t info;
-    if (sigwaitinfo(&held, &info) > 0 && info.si_signo != SIGCHLD && !child_has_it(&info, child))
-      kill(child, info.si_signo);
+    if (sigwaitinfo(&held, &info) <= 0 || info.si_signo == SIGCHLD) continue;
+    if (!child_has_it(&info, child)) kill(child, info.si_signo);
+    if (info.si_signo == SIGINT || info.si_signo == SIGTERM) wake_if_stopped(child);
   }
   return status;
 }

@@ -6,6 +6,7 @@
 #include "cli/launch/job.h"
 #include "cli/launch/preload.h"
 #include "cli/launch/searcher.h"
+#include "cli/launch/shell_line.h"
 #include "cli/live/leftovers.h"
 #include "cli/live/running.h"
 #include "cli/profiles/output.h"
@@ -27,8 +28,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define HIDDEN_SECRET "..."
-
 struct run {
   char **command;
   struct output output;
@@ -37,6 +36,7 @@ struct run {
   char *segment_folder;
   struct run_facts facts;
   bool searches;
+  const struct breakpoint *breakpoint;
   uint64_t launch_time;
   int wait_status;
 };
@@ -106,30 +106,6 @@ static void start_at(const struct run *run, enum control_level level) {
       level == LEVEL_PAUSED ? "paused" : "the search", strerror(error), run->segment_folder);
 }
 
-#define SECRET_NAME "[\\w.-]*(pass(wor)?d|passphrase|secret|token|(api|access|secret)[_-]?key)"
-
-/* The option, variable or URL in front says what it is, also within a script for `sh -c`. The
- * profile outlasts the command line. */
-static char *without_secret(const char *word, const char *previous) {
-  GRegexCompileFlags flags = G_REGEX_RAW | G_REGEX_CASELESS | G_REGEX_DOTALL;
-  if (previous && *word != '-' && g_regex_match_simple("^-" SECRET_NAME "$", previous, flags, 0))
-    return g_strdup(HIDDEN_SECRET);
-  g_autoptr(GRegex) regex = g_regex_new("^" SECRET_NAME "=\\K.+|\\s" SECRET_NAME "=\\K\\S+|"
-                                        "://[^/:@]*:\\K[^/@]+(?=@)",
-                                        flags, 0, NULL);
-  return g_regex_replace_literal(regex, word, -1, 0, HIDDEN_SECRET, 0, NULL);
-}
-
-static char *shell_line(char **words) {
-  GString *line = g_string_new(NULL);
-  for (char **word = words; *word; word++) {
-    g_autofree char *shown = without_secret(*word, word == words ? NULL : word[-1]);
-    g_autofree char *quoted = shell_word(shown);
-    g_string_append_printf(line, word == words ? "%s" : " %s", quoted);
-  }
-  return g_string_free(line, FALSE);
-}
-
 static _Noreturn void die_unstarted(const char *program, int error) {
   if (error != ENOENT)
     die(STATUS_NOT_EXECUTABLE, "cannot run '%s': %s; name an executable file", program,
@@ -180,11 +156,18 @@ static void execute(struct run *run, const char *runtime) {
   struct companion searcher = {0};
   if (run->searches && (!run->job.size || job_is_first_to(&run->job, "search")))
     searcher_start(&searcher, run->segment_folder, &run->facts);
+  struct companion watcher = {0};
+  if (run->breakpoint && (!run->job.size || job_is_first_to(&run->job, "watch"))) {
+    struct running own = {getpid(), run->segment_folder, run->output.target, NULL, run->facts};
+    own.facts.is_running = true;
+    breakpoint_start(&watcher, run->breakpoint, &own);
+  }
   /* A launcher that kills a rank means its program, which would wait for the others for ever. */
   error =
       child_run(run->command, environment, run->job.size && !may_be_alone(run), &run->wait_status);
   run->facts.end_time = proc_clock();
   companion_finish(&searcher);
+  companion_finish(&watcher);
   preload_close(&preload);
   if (error) {
     discard_segments(run);
@@ -287,6 +270,7 @@ _Noreturn void launch(const struct launch_plan *plan) {
                     .job = job_from_environment(),
                     .facts = plan->facts,
                     .searches = plan->searches,
+.breakpoint = plan->breakpoint,
                     .launch_time = proc_clock()};
   /* A launcher starts a job of its own, whatever variables it inherits. */
   if (launcher_is_one(run.command[0])) run.job = (struct job){0};

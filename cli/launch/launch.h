@@ -2,6 +2,7 @@
 #ifndef PARLANCE_CLI_LAUNCH_LAUNCH_H
 #define PARLANCE_CLI_LAUNCH_LAUNCH_H
 
+#include "cli/breakpoints/breakpoint.h"
 #include "nvmodel/merge/merge.h"
 
 struct launch_plan {
@@ -10,6 +11,7 @@ struct launch_plan {
   const char *kept_folder; /* where the user wants the segments, or NULL */
   struct run_facts facts;  /* the label and the budget */
   bool starts_paused, searches;
+  const struct breakpoint *breakpoint; /* or NULL */
 };
 
 /* Ends this process as the command ended. */

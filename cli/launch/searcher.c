@@ -11,7 +11,6 @@
 #include "nvmodel/model/count_scales.h"
 #include "nvmodel/profile/profile.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -124,8 +123,7 @@ static _Noreturn void search_until_closed(const char *folder, const struct run_f
 
 void searcher_start(struct companion *searcher, const char *segment_folder,
                     const struct run_facts *facts) {
-  if (companion_fork(searcher) != 0) return;
+  if (companion_fork(searcher, COMPANION_IS_SILENT) != 0) return;
   prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (open("/dev/null", O_WRONLY) == STDOUT_FILENO) dup2(STDOUT_FILENO, STDERR_FILENO);
   search_until_closed(segment_folder, facts);
 }

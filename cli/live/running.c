@@ -2,11 +2,13 @@
  * there is no registry to go stale, and no lock that a reader could keep from the run. */
 #include "cli/live/running.h"
 
+#include "cli/profiles/segments.h"
 #include "cli/system/launcher.h"
 #include "cli/usage/message.h"
 #include "format/settings.h"
 #include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/merge/quarantine.h"
+#include "nvmodel/segments/segment_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -104,7 +106,8 @@ static struct running *read_notice(const char *path, int pid) {
 static bool may_be_run(int pid) {
   gsize size;
   g_autofree char *words = proc_is_ours(pid) ? proc_read(pid, "cmdline", &size) : NULL;
-  return words && memmem(words, size, "\0run", sizeof "\0run");
+  return words && (memmem(words, size, "\0run", sizeof "\0run") ||
+                   memmem(words, size, "\0attach", sizeof "\0attach"));
 }
 
 static struct running *announced_by(int pid) {
@@ -208,7 +211,17 @@ static struct running *inherited_by(int pid) {
   return NULL;
 }
 
-/* The run of a `parlance run`, of any process under it, or of its MPI launcher; else NULL. */
+static gboolean is_attached_to(const void *run, const void *pid) {
+  g_auto(GStrv) paths = segment_paths(((const struct running *)run)->segment_folder);
+  for (char **path = paths; *path; path++) {
+    struct segment_header header = segments_header(*path);
+    if (header.flags & SEGMENT_ATTACHED && header.pid == GPOINTER_TO_INT(pid)) return true;
+  }
+  return false;
+}
+
+/* The run of a `parlance run` or `attach`, of any process that it profiles, or of its MPI launcher;
+ * else NULL. */
 static struct running *running_of_pid(int pid) {
   for (int above = pid; above > 0; above = proc_parent(above)) {
     g_autoptr(Running) run = announced_by(above);
@@ -217,7 +230,8 @@ static struct running *running_of_pid(int pid) {
   if (!proc_is_ours(pid)) return NULL;
   g_autofree char *program = proc_read(pid, "cmdline", NULL);
   if (program && launcher_is_one(program)) return newest_that(is_launched_by, GINT_TO_POINTER(pid));
-  return inherited_by(pid);
+  struct running *run = inherited_by(pid);
+  return run ? run : newest_that(is_attached_to, GINT_TO_POINTER(pid));
 }
 
 static gboolean writes(const void *run, const void *profile) {
@@ -271,7 +285,7 @@ static _Noreturn void die_of_pid(int pid) {
         pid);
   if (!proc_is_ours(pid))
     die(STATUS_FAILED, "process %d is not being profiled by you: it belongs to another user", pid);
-  die(STATUS_FAILED, "process %d is not being profiled; start it with 'parlance run PROGRAM'", pid);
+  die(STATUS_FAILED, "process %d is not being profiled; use 'parlance attach %d', or start it with 'parlance run PROGRAM'", pid, pid);
 }
 
 struct running *running_choose(const char *word) {

@@ -1,7 +1,10 @@
 /* Makes the folder, and holds signals back until its sweeper is there. */
 #include "cli/live/snapshot_place.h"
 
+#include "cli/profiles/files.h"
+#include "cli/profiles/output.h"
 #include "cli/profiles/places.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "cli/system/companion.h"
 #include "cli/usage/message.h"
 #include "nvmodel/profile/profile.h"
@@ -41,4 +44,26 @@ const char *snapshot_place(const struct running *run) {
   signal(SIGXFSZ, SIG_IGN);
   atexit(snapshot_place_remove);
   return place.path = g_build_filename(folder, "snapshot" PROFILE_SUFFIX, NULL);
+}
+
+static char *unused_name(const char *profile) {
+  for (int number = 1;; number++) {
+    g_autofree char *suffix = g_strdup_printf(".snapshot-%d" PROFILE_SUFFIX, number);
+    char *name = files_with_suffix(profile, suffix);
+    if (access(name, F_OK)) return name;
+    g_free(name);
+  }
+}
+
+char *snapshot_keep(const struct running *run, const char *given) {
+  char *name = given ? g_strdup(given) : unused_name(run->profile);
+  static struct output output; /* which owns its names for good */
+  output = output_prepare(name);
+  char *error = NULL;
+  struct run_facts facts = run->facts;
+  facts.end_time = proc_clock();
+  if (!output_write(&output, run->segment_folder, &facts, &error)) die(STATUS_FAILED, "%s", error);
+  sqlite3_close(output.written);
+  output_mention_earlier(&output);
+  return name;
 }

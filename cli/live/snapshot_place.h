@@ -1,4 +1,4 @@
-/* Where a command puts the profile of a run that is still going, for its own use. */
+/* Where the profile of a run that is still going is put: for a command's own use, or to keep. */
 #ifndef PARLANCE_CLI_LIVE_SNAPSHOT_PLACE_H
 #define PARLANCE_CLI_LIVE_SNAPSHOT_PLACE_H
 
@@ -10,5 +10,9 @@ const char *snapshot_place(const struct running *run);
 
 /* Removes the folder before it returns. exit() does so too. */
 void snapshot_place_remove(void);
+
+/* Writes one to GIVEN, or if that is NULL, beside the profile to come. Returns its name, for g_free,
+ * or dies. */
+char *snapshot_keep(const struct running *run, const char *given);
 
 #endif

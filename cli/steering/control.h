@@ -39,4 +39,7 @@ enum steer_outcome steer_schedule(struct steering *steering, const char *schedul
 enum steer_outcome steer_threads(struct steering *steering, const char *count, bool force);
 enum steer_outcome steer_set(struct steering *steering, const char *name, const char *value);
 
+/* Gives the kernel posix_fadvise's advice on a file that the program uses. */
+enum steer_outcome steer_io(struct steering *steering, const char *path, const char *advice);
+
 #endif

@@ -63,6 +63,10 @@ static uint64_t highest_serial(const char *folder) {
   return serial;
 }
 
+void deliver_without_waiting(const char *folder, struct control_order order) {
+  control_file_append(folder, &order, 1, highest_serial(folder));
+}
+
 enum steer_outcome deliver(struct steering *steering, struct control_order *orders, size_t count) {
   const char *folder = steering->folder;
   if (!control_file_append(folder, orders, count, highest_serial(folder)))

@@ -26,6 +26,7 @@ struct command_option {
   enum value_kind kind;
   const char *const *choices; /* mere suggestions, unless the kind is VALUE_CHOICE */
   const struct view *views;   /* in place of `choices` */
+  bool is_list;               /* it may be repeated, and its values are joined with commas */
   const char *help;           /* a VALUE_CHOICE's values are added to it */
 };
 

@@ -48,6 +48,14 @@ static bool is_negative_number(const char *word) {
   return word && word[0] == '-' && (g_ascii_isdigit(word[1]) || word[1] == '.');
 }
 
+static void store_value(struct arguments *arguments, int index, const char *value) {
+  const char *earlier = arguments->values[index];
+  g_autofree char *list = earlier && command_option_at(arguments->command, index)->is_list
+                              ? g_strconcat(earlier, ",", value, NULL)
+                              : NULL;
+  arguments->values[index] = list ? g_intern_string(list) : value;
+}
+
 /* Stores options up to the next operand, and returns false where the options end. */
 static bool read_options(const struct parser *parser, int argc, char **argv,
                          struct arguments *arguments) {
@@ -63,7 +71,7 @@ static bool read_options(const struct parser *parser, int argc, char **argv,
     if (code == 'h') exit(help_with(arguments->command));
     check_option(arguments->command, code, word);
     for (int i = 0; parser->names[i + 1].name; i++)
-      if (parser->names[i + 1].val == code) arguments->values[i] = optarg ? optarg : "";
+      if (parser->names[i + 1].val == code) store_value(arguments, i, optarg ? optarg : "");
   }
 }
 

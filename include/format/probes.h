@@ -10,12 +10,13 @@
 #define PARLANCE_FORMAT_PROBES_H
 
 enum {
-  __parlance_probes_version = 3,
+  __parlance_probes_version = 4,
   /* The note is named "Parlance"; it holds a 32-bit offset from its payload to the unit. */
   __parlance_note_type = 1,
   __parlance_max_depth = 255,
   __parlance_max_stack_arrays = 127,
-  __parlance_max_tallies = 48,
+  /* As many as fit where `parlance attach` has room for them. */
+  __parlance_max_tallies = 32,
   /* Code in a template does not know its element size until it is compiled, so it puts the size
    * above this bit of the address. Zero there stands for one. */
   __parlance_size_shift = 48
@@ -165,7 +166,8 @@ struct __parlance_static_array {
 
 struct __parlance_unit {
   /* Set by the runtime before it opens anything: the offset from the thread pointer to the
-   * `__parlance_thread`, and the ways in. */
+   * `__parlance_thread`, and the ways in. Under `parlance attach` the offset stays zero, and so do
+   * all frames. */
   long thread;
   void (*request)(unsigned long request, unsigned long value, unsigned long weight);
   unsigned long (*check)(unsigned long check, unsigned long value);
@@ -188,6 +190,9 @@ struct __parlance_unit {
    * not aligned, and every register but the flags must survive. */
   void (*preserving_request)(void);
   void (*preserving_check)(void);
+
+  /* From the thread pointer to the tallies. Set before any slot is opened. */
+  long tallies;
 };
 
 #endif

@@ -19,6 +19,9 @@ enum record_kind {
   RECORD_STALL_ADDRESS,
   RECORD_SPAN,
   RECORD_CAUSE,
+  RECORD_KERNEL,
+  RECORD_COUNTER,
+  RECORD_STOP,
 };
 
 /* The `instruction` of a cause that was asleep or in a call, or of which nothing is known. */
@@ -30,7 +33,10 @@ enum stall_access { STALL_LOAD, STALL_STORE, STALL_ATOMIC };
  * nanoseconds from the segment's start, from one. */
 enum { SPAN_UNIT = 1000000, SPAN_BITS = 32 };
 
-enum transfer_kind { TRANSFER_READ, TRANSFER_WRITE, TRANSFER_SEND, TRANSFER_RECEIVE };
+enum transfer_kind { TRANSFER_READ, TRANSFER_WRITE, TRANSFER_SEND, TRANSFER_RECEIVE, TRANSFER_MAP };
+
+/* Where in a file a call went, after the thread's call before it. */
+enum file_pattern { FILE_UNPLACED, FILE_SEQUENTIAL, FILE_STRIDED, FILE_RANDOM, FILE_READ_AGAIN };
 
 /* What the bytes of a file's record are. All but the first are of Fortran's statements. */
 enum file_bytes {
@@ -77,6 +83,16 @@ enum wait_kind {
   WAIT_LATE_RECEIVER,
   WAIT_COLLECTIVE, /* MPI's start and end too */
   WAIT_SLEEP,      /* sleep, poll and the like: off the processor, but for nobody in the program */
+};
+
+/* Why a thread was in the kernel. */
+enum kernel_entry {
+  KERNEL_FOR_INTERRUPT,
+  KERNEL_FOR_FAULT,
+  KERNEL_FOR_READ,
+  KERNEL_FOR_WRITE,
+  KERNEL_FOR_ALLOCATOR,
+  KERNEL_FOR_CALL, /* any other system call */
 };
 
 enum record_flag {
@@ -189,6 +205,29 @@ struct record_cause {
   uint64_t time;
 };
 
+/* Samples of the kernel, working on `context` or the file `object`. Other records have their time
+ * too. `cause_node` is the kernel's stack, or zero where that is hidden. */
+struct record_kernel {
+  uint64_t instruction; /* the program's */
+  uint64_t samples;
+  uint64_t time;
+  uint64_t offset; /* of the latest address, into its block */
+};
+
+/* Samples of the event whose name is `object`, each standing for those since the one before. */
+struct record_counter {
+  uint64_t instruction;
+  uint64_t samples;
+  uint64_t events;
+  uint64_t offset; /* of the latest address, into its block */
+};
+
+/* A breakpoint has stopped the process here. `context` is that of the page fault which did it. */
+struct record_stop {
+  uint64_t instruction;
+  uint64_t stops;
+};
+
 /* Costs of one thread. The key is all before the payload but `flags` and `settled_requests`, and
  * the payload's first word. Several records may have the same key; they add up.
  *
@@ -199,12 +238,16 @@ struct segment_record {
   uint8_t kind;
   union {
     uint8_t variant; /* whichever of these the kind has */
-    uint8_t sample_kind, wait_kind, overhead_kind, heat_use, bin_scale, transfer_kind, stall_access;
+    uint8_t sample_kind, wait_kind, overhead_kind, heat_use, bin_scale, transfer_kind, stall_access,
+        kernel_entry;
   };
   uint16_t flags;
   uint32_t node;
   uint32_t context;
-  uint32_t cause_node;
+  union {
+    uint32_t cause_node;
+    uint32_t file_pattern; /* of a transfer */
+  };
   union {
     uint32_t object;       /* the id of a name, or zero */
     uint32_t release_node; /* of a cause */
@@ -224,6 +267,9 @@ struct segment_record {
     struct record_stall_address stall_address;
     struct record_span span;
     struct record_cause cause;
+    struct record_kernel kernel;
+    struct record_counter counter;
+    struct record_stop stop;
   };
 };
 
@@ -244,5 +290,7 @@ RECORD_SUMS_ARE(transfer.calls, transfer.bytes);
 RECORD_SUMS_ARE(stall_address.samples, stall_address.time);
 RECORD_SUMS_ARE(span.calls, span.reserved);
 RECORD_SUMS_ARE(cause.samples, cause.time);
+RECORD_SUMS_ARE(kernel.samples, kernel.time);
+RECORD_SUMS_ARE(counter.samples, counter.events);
 
 #endif

@@ -11,7 +11,7 @@
 
 #define SEGMENT_SUFFIX ".segment"
 #define SEGMENT_MAGIC "PRLNSEG"
-#define SEGMENT_VERSION 6
+#define SEGMENT_VERSION 7
 
 /* What the runtime had no room for. */
 enum segment_loss {
@@ -28,6 +28,8 @@ enum segment_loss {
   LOSS_UNFINISHED, /* threads that left a loop with its counts, or were still counting at the end */
   LOSS_SANDBOX,    /* the recording ended early, since a seccomp filter would have been fatal */
   LOSS_SUBALLOCATIONS, /* calls whose small suballocations were too many to tell apart */
+  LOSS_COUNTERS,       /* times that a thread could not open an event that was asked for */
+  LOSS_LOGGED_COUNTS,  /* times that the attacher fell behind the probes */
   LOSS_KINDS = 15,
 };
 
@@ -37,6 +39,10 @@ enum segment_flag {
   SEGMENT_TRACED = 4,
   SEGMENT_LACKS_WAITS = 8,  /* an OpenMP runtime ran threads, and did not report on them */
   SEGMENT_UNKNOWN_MPI = 16, /* an MPI library was loaded for which there are no wrappers */
+  /* `parlance attach` wrote it. Waits and I/O are then sampled, and no call is counted. */
+  SEGMENT_ATTACHED = 32,
+  SEGMENT_HIDES_KERNEL = 64, /* perf gave no samples of the kernel, where some were wanted */
+  SEGMENT_LACKS_COUNTS = 128, /* the attacher could not turn the probes on */
 };
 
 struct segment_header {
@@ -82,9 +88,12 @@ struct segment_chunk {
   uint32_t thread; /* whose records these are */
 };
 
+#define BOOT_ID_FILE "/proc/sys/kernel/random/boot_id"
+
 /* Where the process ran. A size is zero if unknown. */
 struct segment_machine {
   char host[72];
+  char boot_id[40];            /* the kernel's addresses are those of one boot */
   uint64_t start_date;         /* the header's `start_time`, in nanoseconds since 1970 */
   uint64_t cache_bytes;        /* of one core's own cache */
   uint64_t shared_cache_bytes; /* of the last level */
@@ -147,6 +156,10 @@ enum name_kind {
   NAME_LOCK, /* no text: `address` and `node` are there to name it by */
   NAME_COMMUNICATOR,
   NAME_WINDOW,
+  NAME_EVENT,
+  /* The way from a variable to memory, as in `12 mesh.cells[].mass`, after the variable's line.
+   * `address` is the variable's if that is fixed, and else an instruction in its scope. */
+  NAME_VARIABLE,
   NAME_ARRAY, /* the rest are given through parlance.h */
   NAME_PHASE,
   NAME_SENTENCE, /* its text is the level, the verb and the noun, with a tab between */
@@ -171,6 +184,7 @@ enum address_kind {
    * start there, and for their waits. That context's `peak_bytes` reach from the stretch's start
    * over the last such byte, and its `largest_block` from the first to the stretch's end. */
   ADDRESS_BUFFER,
+  ADDRESS_KERNEL, /* an instruction of the kernel's */
 };
 
 /* A slot id that stands for a place in code or data that has no static table. Such slots are in
@@ -203,6 +217,10 @@ enum context_kind {
   CONTEXT_HEAP,
   CONTEXT_STATIC,
   CONTEXT_STACK,
+  /* These two are older than `parlance attach`, which has found them through the NAME_VARIABLE that
+   * is their origin. */
+  CONTEXT_FOUND_ON_HEAP,
+  CONTEXT_FOUND_ON_STACK,
   CONTEXT_SUBALLOCATED,
   CONTEXT_NAMED, /* by the program; its origin is the id of a name */
 };

@@ -72,7 +72,7 @@ string unitData(const TableBuilder &table, const string &staticArrays, uint64_t 
          "{0,0,0}};\nstruct __parlance_unit __parlance_this_unit " + shared + "={0,0,0," +
          to_string(__parlance_probes_version) + ",0x" + llvm::utohexstr(id) + "UL," + slots +
          ",__parlance_slots," + checks +
-         ",__parlance_checks,__parlance_traits,__parlance_static_arrays,0,0};\n";
+         ",__parlance_checks,__parlance_traits,__parlance_static_arrays,0,0,0};\n";
 }
 
 string listStaticArrays(const UnitPlan &unit, const Output &out) {

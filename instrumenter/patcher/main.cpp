@@ -57,7 +57,8 @@ constexpr Transformation transformations[] = {
     {"multiply", Transformation::Function, multiplyPowers},
     {"refer", Transformation::Function, referToSource},
     {"lift", Transformation::Loop, liftCall},
-    {"buffer", Transformation::Loop, bufferLines}};
+    {"buffer", Transformation::Loop, bufferLines},
+    {"prefetch", Transformation::Loop, readAhead}};
 
 struct Job {
   std::string file, root;

@@ -78,13 +78,6 @@ bool alwaysRuns(const Expr *call, const Stmt *loop, const nests::Nest &nest,
          nest.resolved((own.lasts[0] - own.start) * own.direction).constant().value_or(-1) >= 0;
 }
 
-// Code can go before and after it only in a block.
-bool standsInBlock(const Request &request) {
-  if (isa_and_nonnull<CompoundStmt>(request.variables().parentOf(request.statement))) return true;
-  request.draft.refuse("the loop has a pragma, or is not a statement of a block");
-  return false;
-}
-
 // The variable at the left end of a chain of `<<`.
 const VarDecl *streamOf(const Invocation &call) {
   if (call.operatorKind() != OO_LessLess || !call.isLibrary()) return nullptr;
@@ -167,7 +160,7 @@ void liftCall(const Request &request) {
     draft.refuse("C89 allows no declaration among statements");
   if (anyNode(request.function->getBody(), llvm::IsaPred<GotoStmt, SwitchStmt>))
     draft.refuse("a jump might pass the new variable");
-  if (!standsInBlock(request)) return;
+  if (!request.standsInBlock()) return;
   unsigned line = request.number(0);
   std::optional<Invocation> found;
   anyNode(loop, [&](const Stmt *node) {
@@ -204,7 +197,7 @@ void liftCall(const Request &request) {
 // Anything else that the loop calls could see that the file is behind.
 void bufferLines(const Request &request) {
   Draft &draft = request.draft;
-  if (!standsInBlock(request)) return;
+  if (!request.standsInBlock()) return;
   const VarDecl *stream = nullptr;
   anyNode(request.statement, [&](const Stmt *node) {
     std::optional<Invocation> call = Invocation::of(node);

@@ -19,6 +19,12 @@ struct Request {
   loops::Variables &variables() const { return program.variablesOf(function); }
   // One of the values, which must be a whole number from 1 on.
   unsigned number(size_t index) const;
+  // Code can go before and after the loop only there. Otherwise the draft refuses.
+  bool standsInBlock() const {
+    if (llvm::isa_and_nonnull<clang::CompoundStmt>(variables().parentOf(statement))) return true;
+    draft.refuse("the loop has a pragma, or is not a statement of a block");
+    return false;
+  }
 };
 
 // reordering.cpp. They take the inner loop, or the first.
@@ -36,6 +42,9 @@ void multiplyPowers(const Request &request); // it takes a function
 void referToSource(const Request &request);  // the same; the name of a variable or a parameter
 void liftCall(const Request &request);       // the call's line
 void bufferLines(const Request &request);
+
+// reading.cpp
+void readAhead(const Request &request); // the line of the loop's call that reads
 
 // reduction.cpp. It takes any statement in a parallel region.
 void reduceUpdates(const Request &request);

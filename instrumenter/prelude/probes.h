@@ -75,7 +75,7 @@ __parlance_inline __parlance_constexpr int __parlance_touch_many(unsigned __slot
 
 /* The frame of code that probed code has called directly. */
 __parlance_inline __parlance_constexpr unsigned long __parlance_enter(unsigned long __weight) {
-  return __parlance_folding || !__weight
+  return __parlance_folding || !__weight || !__parlance_this_unit.thread
              ? 0
              : __parlance_machine_depth() << __parlance_frame_depth_shift |
                    __parlance_frame_is_kept;
@@ -119,11 +119,12 @@ __parlance_hold_in(unsigned long __frame, unsigned __slot, unsigned __callee) {
  * a frame to let go of after it. */
 __parlance_inline __parlance_constexpr unsigned long
 __parlance_hold(unsigned __slot, unsigned long __frame, unsigned __callee, unsigned __own) {
-  return __parlance_hold_in(__frame || __builtin_expect(!__parlance_is_open(__slot), 1) ? __frame
-                            : __own == __parlance_callee_handed_on
-                                ? __parlance_enter(1) | __parlance_frame_is_brief
-                                : __parlance_machine_ask(0, __own),
-                            __slot, __callee);
+  return __parlance_hold_in(
+      __frame || __builtin_expect(!__parlance_is_open(__slot), 1) || !__parlance_this_unit.thread
+          ? __frame
+      : __own == __parlance_callee_handed_on ? __parlance_enter(1) | __parlance_frame_is_brief
+                                             : __parlance_machine_ask(0, __own),
+      __slot, __callee);
 }
 
 __parlance_inline __parlance_constexpr int __parlance_let_go(unsigned long __frame) {

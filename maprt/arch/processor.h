@@ -42,6 +42,8 @@ static FAST_PATH struct frame frame_here(void);
 static FAST_PATH struct frame frame_of(const ucontext_t *machine);
 /* Whether the interrupted instruction has faulted, and is yet to run again. */
 static FAST_PATH bool is_resuming(const ucontext_t *machine);
+/* Whether the thread is in a system call, or has only just come back from one. */
+static FAST_PATH bool is_in_system_call(const ucontext_t *machine);
 /* Whether the last bytes before `end` could be a call. It reads none before `begin`. */
 static inline bool ends_in_call(uintptr_t begin, uintptr_t end);
 /* For a function that a probe has called. */
@@ -63,6 +65,8 @@ static inline bool is_system_call_fork(long number);
 HIDDEN void *call_on_stack(void *argument, void *(*routine)(void *), void *top);
 /* What a signal handler returns to. */
 HIDDEN void signal_return(void);
+/* Leaves the handler by way of SIGSTOP, so that a debugger finds none of its frames. */
+HIDDEN _Noreturn void signal_stop_and_return(ucontext_t *machine);
 
 #include PROCESSOR_FILE(processor.h)
 

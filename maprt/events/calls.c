@@ -1,7 +1,9 @@
 /* A call is a kind of wait while it lasts, which keeps out samples and the calls inside it. */
 #include "maprt/events/calls.h"
 
+#include "maprt/events/file_patterns.h"
 #include "maprt/events/names.h"
+#include "maprt/perf/kernel_samples.h"
 #include "maprt/events/waits.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/team/timeline.h"
@@ -22,6 +24,8 @@ bool call_is_wanted(void) {
 bool call_begin(struct call *call) {
   ENTERED thread = call_is_wanted() ? runtime_enter() : NULL;
   if (!thread) return false;
+  if (UNLIKELY(perf_of(thread)->held))
+    kernel_samples_release(thread, (struct sample_place){.entry = KERNEL_FOR_CALL});
   call->node = callers_node(thread);
   call->start = wait_begin(thread, IN_CALL, call->node);
   return true;
@@ -96,7 +100,13 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
       &thread->records,
       (struct segment_record){RECORD_TRANSFER, .transfer_kind = (uint8_t)transfer.kind,
                               .node = transfer.node, .context = context, .object = transfer.object,
+                              .file_pattern = file_pattern_of(transfer.object),
                               .transfer.form = transfer.form});
+  if (UNLIKELY(perf_of(thread)->held))
+    kernel_samples_release(
+        thread, (struct sample_place){.context = context, .file = transfer.object,
+                                      .entry = transfer.kind == TRANSFER_WRITE ? KERNEL_FOR_WRITE
+                                                                               : KERNEL_FOR_READ});
   if (record) {
     record->flags |= transfer.flags;
     record->transfer.calls += !transfer.is_time_only;

@@ -1,6 +1,7 @@
 /* Names descriptors, and turns calls on them into transfers. */
 #include "maprt/events/files.h"
 
+#include "maprt/events/file_patterns.h"
 #include "maprt/os/images.h"
 #include "maprt/team/team.h"
 #include "maprt/thread/pauses.h"
@@ -8,6 +9,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { KEPT_DESCRIPTORS = 1 << 16 };
@@ -16,9 +18,13 @@ static struct file {
   uint32_t name;
   bool is_named;
   bool is_foreign;   /* an OpenMP runtime's own */
+  bool is_stored;    /* it has offsets, and the same bytes are there each time */
+  bool is_placed;    /* `position` is known */
   uint8_t direction; /* of the latest call, for one that has none of its own */
   uint32_t counted;  /* bytes that are in a stream's buffer, and in a record already */
   int32_t reader;    /* the process whose record `latest_read` is */
+  uint64_t position;
+  uint64_t seek_time; /* which is for the call that follows */
   struct segment_record *latest_read;
   struct file_unit unit;
 } files[KEPT_DESCRIPTORS];
@@ -42,7 +48,7 @@ static struct file *file_of(int descriptor) {
   return &spare;
 }
 
-static const char *describe(int descriptor, char *target, size_t length) {
+const char *file_description(int descriptor, char *target, size_t length) {
   static const char *const standard[] = {"<stdin>", "<stdout>", "<stderr>"};
   static const char deleted[] = " (deleted)";
   target[length] = '\0';
@@ -60,7 +66,10 @@ static SLOW_PATH void name_file(struct file *file, int descriptor) {
   text_format(path, TEXT_END(path), "/proc/self/fd/%u", (unsigned)descriptor);
   long length = system_read_link(path, target, sizeof target - 1);
   raise_to(&highest_known, (uint64_t)descriptor);
-  file->name = call_name(NAME_FILE, describe(descriptor, target, length > 0 ? length : 0), 0);
+  const char *name = file_description(descriptor, target, length > 0 ? length : 0);
+  file->name = call_name(NAME_FILE, name, 0);
+  file->is_stored = *name == '/' && !text_after(name, "/proc/") && !text_after(name, "/sys/") &&
+                    (!text_after(name, "/dev/") || text_after(name, "/dev/shm/"));
   STORE(file->is_named, length > 0);
 }
 
@@ -76,6 +85,7 @@ void file_begin(struct file_call *call, int descriptor, enum transfer_kind kind,
   call->is_measured = descriptor >= 0 && call_is_wanted() && !file_of(descriptor)->is_foreign;
   call->descriptor = descriptor;
   call->system_calls = 0;
+  call->offset = -1;
   call->transfer = (struct transfer){.kind = kind};
   if (call->is_measured) aim(call, descriptor);
   call->is_timed = call->is_measured && may_block && call_begin(&call->call);
@@ -97,6 +107,11 @@ static bool stop(struct file_call *call) {
 
 /* What follows the first part of a call is not another call. */
 static struct segment_record *add_part(struct file_call *call, const void *buffer, uint64_t bytes) {
+  struct file *file = file_of(call->descriptor);
+  if (UNLIKELY(file->seek_time)) {
+    call->transfer.time += file->seek_time;
+    file->seek_time = 0;
+  }
   call->transfer.buffer = buffer;
   call->transfer.bytes = bytes;
   struct segment_record *record = call_record_transfer(call->transfer);
@@ -119,8 +134,28 @@ static uint64_t uncounted(struct file *file, uint64_t bytes) {
   return bytes - counted;
 }
 
+void file_advance(struct file_call *call, long bytes) {
+  struct file *file = file_of(call->descriptor);
+  if (bytes <= 0 || !file->is_stored || (call->offset < 0 && !file->is_placed)) return;
+  uint64_t start = call->offset < 0 ? file->position : (uint64_t)call->offset;
+  if (call->offset < 0) file->position = start + (uint64_t)bytes;
+  file_pattern_note(file->name, call->transfer.kind, start, (uint64_t)bytes);
+}
+
+void file_seek(int descriptor, long position) {
+  struct file *file = file_of(descriptor);
+  raise_to(&highest_known, (uint64_t)descriptor);
+  file->is_placed = position >= 0;
+  file->position = (uint64_t)position;
+}
+
+void file_end_seek(struct file_call *call) {
+  if (call->is_timed) file_of(call->descriptor)->seek_time += call_end(&call->call);
+}
+
 void file_end(struct file_call *call, const void *buffer, long bytes) {
   if (!stop(call)) return;
+  file_advance(call, bytes);
   struct file *file = file_of(call->descriptor);
   uint64_t moved = bytes > 0 ? (uint64_t)bytes : 0;
   if (call->transfer.kind == TRANSFER_READ)
@@ -131,6 +166,7 @@ void file_end(struct file_call *call, const void *buffer, long bytes) {
 
 void file_end_character(struct file_call *call, const FILE *stream, long bytes) {
   if (!stop(call)) return;
+  file_advance(call, bytes);
   latest_character.stream = NULL;
   latest_character.record = add_part(call, NULL, (uint64_t)bytes);
   latest_character.forgettings = LOAD(forgettings);
@@ -158,12 +194,15 @@ void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count
   struct file_call call;
   file_begin(&call, descriptor, kind, false);
   call.transfer.flags = RECORD_BUFFERED;
-  struct segment_record *record = stop(&call) ? add_part(&call, NULL, count) : NULL;
+  if (!stop(&call)) return;
+  file_advance(&call, (long)count);
+  struct segment_record *record = add_part(&call, NULL, count);
   if (record) record->transfer.calls += count - 1;
 }
 
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes) {
   if (!stop(call)) return;
+  file_advance(call, bytes);
   if (bytes <= 0) add_part(call, NULL, 0);
   uint64_t time = call->transfer.time;
   for (; bytes > 0; parts++) {
@@ -257,6 +296,25 @@ void files_forget(unsigned first, unsigned last) {
     files[descriptor] = (struct file){0};
 }
 
+void files_advise(uint64_t inode, int advice) {
+  for (uint64_t descriptor = 0; descriptor <= lesser(LOAD(highest_known), KEPT_DESCRIPTORS - 1);
+       descriptor++) {
+    struct stat status = {0};
+    if (files[descriptor].is_stored &&
+        !system_call(SYS_fstat, (long)descriptor, (long)&status, 0, 0) && status.st_ino == inode)
+      system_call(SYS_fadvise64, (long)descriptor, 0, 0, advice);
+  }
+}
+
+void file_mapped(int descriptor, const void *begin) {
+  struct file_call call;
+  file_begin(&call, descriptor, TRANSFER_READ, false);
+  if (!stop(&call) || !file_of(descriptor)->is_stored) return;
+  call.transfer.kind = TRANSFER_MAP;
+  call.transfer.buffer = begin;
+  call_record_transfer(call.transfer);
+}
+
 void file_opening(struct file_call *call, enum transfer_kind kind) {
   call->transfer = (struct transfer){.kind = kind, .is_time_only = true};
   call->system_calls = 0;
@@ -273,6 +331,7 @@ void file_opened(struct file_call *call, int descriptor, const void *caller) {
     file_of(descriptor)->is_foreign = true;
   } else if (descriptor >= 0) {
     aim(call, descriptor);
+    file_seek(descriptor, 0);
     add_part(call, NULL, 0);
   }
 }

@@ -14,6 +14,7 @@ struct file_call {
   bool is_measured;
   bool is_timed;
   unsigned system_calls; /* that moved its bytes */
+  long offset;           /* of a call that has one of its own; else negative */
 };
 
 /* A call that a library's buffer can serve is too short to time, and is left to the samples. */
@@ -28,6 +29,16 @@ void file_end_scattered(struct file_call *call, const struct iovec *parts, long 
 /* For a call that moves no bytes of the program's. */
 void file_end_empty(struct file_call *call);
 
+/* For the file's pattern; those above do it themselves. */
+void file_advance(struct file_call *call, long bytes);
+/* The position is negative if it is not known. */
+void file_seek(int descriptor, long position);
+/* Its time goes to the next call that moves bytes. */
+void file_end_seek(struct file_call *call);
+void file_mapped(int descriptor, const void *begin);
+/* Calls posix_fadvise for each descriptor of that file's. */
+void files_advise(uint64_t inode, int advice);
+
 /* Single characters are too cheap for all that. Once one has been through `file_end_character`, its
  * like are counted by `file_count_character`, which returns false for any other. */
 void file_end_character(struct file_call *call, const FILE *stream, long bytes);
@@ -35,6 +46,8 @@ bool file_count_character(const FILE *stream);
 /* For characters that were moved one at a time, by calls that were not seen. */
 void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count);
 
+/* What a profile calls a descriptor whose link in /proc has this target, with room for a null. */
+const char *file_description(int descriptor, char *target, size_t length);
 /* Negative for a stream in memory. */
 int file_descriptor_of(FILE *stream);
 

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MAX_NAMES = 1 << 13, BUCKET_BITS = 12 };
+enum { BUCKET_BITS = 12 };
 
 static struct name {
   struct segment_name entry;

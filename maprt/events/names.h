@@ -5,6 +5,8 @@
 
 #include "maprt/segment/segment.h"
 
+enum { MAX_NAMES = 1 << 13 };
+
 /* The id for this kind, text and address, which is new only the first time. Finding a known one
  * takes no lock. */
 uint32_t name_intern(enum name_kind kind, const char *text, uintptr_t address);

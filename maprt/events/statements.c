@@ -150,6 +150,7 @@ void statement_end_system_call(struct file_call *call, const void *buffer, long 
     file_end(call, buffer, bytes);
     return;
   }
+  file_advance(call, bytes);
   struct transfer transfer = call->transfer;
   transfer.time = call_end(&call->call);
   transfer.node = call->call.node;

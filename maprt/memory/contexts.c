@@ -169,6 +169,10 @@ uint32_t context_of_declaration(uint32_t slot, enum context_kind kind) {
   return slot && slot < MAX_SLOTS ? find_or_create(&slot_contexts[slot], kind, slot) : 0;
 }
 
+uint32_t context_of_variable(uint16_t *known, enum context_kind kind, uint32_t name) {
+  return name ? find_or_create(known, kind, name) : 0;
+}
+
 uint32_t context_of_name(uint32_t slot, uint32_t name) {
   return slot ? find_or_create(&slot_contexts[slot], CONTEXT_NAMED, name) : 0;
 }
@@ -223,14 +227,14 @@ uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address)
   return buffer;
 }
 
-void context_observe(uint32_t id, uint64_t size) {
+void context_observe_blocks(uint32_t id, uint64_t count, uint64_t bytes, uint64_t largest) {
   struct segment_context *entry = contexts[id].entry;
-  if (LIKELY(id == 0 || size <= PEEK(entry->peak_bytes))) return;
-  raise_to(&entry->peak_bytes, size);
-  raise_to(&entry->largest_block, size);
-  POKE(entry->allocations, 1);
-  POKE(entry->allocated_bytes, size);
-  POKE(entry->live_bytes, size);
+  if (LIKELY(id == 0 || bytes <= PEEK(entry->peak_bytes))) return;
+  raise_to(&entry->peak_bytes, bytes);
+  raise_to(&entry->largest_block, largest);
+  POKE(entry->allocations, count);
+  POKE(entry->allocated_bytes, bytes);
+  POKE(entry->live_bytes, bytes);
 }
 
 /* Either total is negative while frees are known whose allocations are not. */

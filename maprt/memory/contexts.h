@@ -38,6 +38,8 @@ uint32_t context_of_allocation(uint32_t node);
 uint32_t context_of_origin(uint32_t origin);
 uint32_t context_of_suballocation(uint32_t node);
 uint32_t context_of_name(uint32_t slot, uint32_t name);
+/* The caller keeps `*known`, which starts as zero. */
+uint32_t context_of_variable(uint16_t *known, enum context_kind kind, uint32_t name);
 uint32_t context_of_declaration(uint32_t slot, enum context_kind kind);
 /* For transfers from an address in a symbol. Where there is no room, it is the symbol's own. */
 uint32_t context_of_buffer(uint32_t id, struct extent symbol, uintptr_t address);
@@ -59,8 +61,12 @@ bool context_is_new(uint32_t id);
 uint64_t context_uniform_size(uint32_t id);
 void context_add_life(uint32_t id, uint64_t time);
 
-/* A declared array has been seen with this size. */
-void context_observe(uint32_t id, uint64_t size);
+/* For memory whose allocations are not seen: so much of it is there now. */
+void context_observe_blocks(uint32_t id, uint64_t count, uint64_t bytes, uint64_t largest);
+static inline void context_observe(uint32_t id, uint64_t size) {
+  context_observe_blocks(id, 1, size, size);
+}
+
 void context_allocate(uint32_t id, uint64_t size);
 void context_free(uint32_t id, uint64_t size);
 /* `batch` is settled. */

@@ -21,6 +21,7 @@ enum {
   SAMPLED_PERIOD = 31,
 };
 
+uint64_t *faults_by_context;
 static uint32_t early_rings;
 
 static uint64_t kernel_count(void) {
@@ -64,10 +65,10 @@ static void remember(struct paging *paging, struct fault fault) {
 }
 
 static void sample_ring(struct paging *paging) {
-  struct perf_event_mmap_page *sampled = fault_ring_open(SAMPLED_PERIOD);
+  struct perf_event_mmap_page *sampled = fault_ring_open(SAMPLED_PERIOD, paging->signal);
   paging->logged = 0;
   if (!sampled) return;
-  fault_ring_close(paging->ring);
+  perf_ring_close(paging->ring);
   paging->ring = sampled;
   paging->period = SAMPLED_PERIOD;
 }
@@ -84,6 +85,7 @@ void faults_read_ring(struct thread *thread) {
       heat_note(thread, array, fault.address,
                 (struct heat_sample){HEAT_FIRST_TOUCH, flags, 1, paging->period});
       remember(paging, fault);
+      if (UNLIKELY(paging->signal)) ADD(faults_by_context[array.owner], paging->period);
     }
   }
   if (paging->period == 1 && paging->logged > EXACT_FAULTS && !budget_is_exact())
@@ -115,7 +117,17 @@ static void open_ring(struct thread *thread) {
   struct paging *paging = paging_of(thread);
   paging->has_tried_ring = true;
   paging->period = 1;
-  paging->ring = fault_ring_open(1);
+  paging->ring = fault_ring_open(1, paging->signal);
+}
+
+void faults_signal(struct thread *thread, int signal) {
+  struct paging *paging = paging_of(thread);
+  faults_settle(thread);
+  perf_ring_close(paging->ring);
+  paging->signal = (uint8_t)signal;
+  paging->logged = 0;
+  faults_skip(thread);
+  open_ring(thread);
 }
 
 void faults_expect(struct thread *thread) {
@@ -134,7 +146,7 @@ void faults_skip(struct thread *thread) { paging_of(thread)->placed = kernel_cou
 void faults_end(struct thread *thread) {
   struct paging *paging = paging_of(thread);
   if (paging->ring || paging->was_in_fault) faults_settle(thread);
-  if (paging->ring) fault_ring_close(paging->ring);
+  perf_ring_close(paging->ring);
   *paging = (struct paging){0};
 }
 

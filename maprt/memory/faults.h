@@ -12,6 +12,7 @@ struct paging {
   struct perf_event_mmap_page *ring; /* null while they are estimated */
   uint64_t logged;
   uint32_t period; /* the faults that each entry of the ring stands for */
+  uint8_t signal; /* that each entry sends, or zero */
   bool has_tried_ring;
   bool was_in_fault; /* at the latest sample */
   uint64_t placed;   /* of the kernel's count */
@@ -38,6 +39,11 @@ void faults_join_team(struct thread *thread);
 /* Its faults so far are the loader's, the runtime's or another program's. */
 void faults_skip(struct thread *thread);
 void faults_end(struct thread *thread);
+
+/* Has each fault that is logged send the thread a signal, or none if that is zero. */
+void faults_signal(struct thread *thread, int signal);
+/* Counts those for each context. Whoever asks for signals provides it. */
+extern HIDDEN uint64_t *faults_by_context;
 
 /* `count` is the kernel's so far. `fault` is null unless the sample fell into one. */
 void faults_notice_sample(struct thread *thread, uint64_t count, const struct fault *fault);

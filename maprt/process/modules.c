@@ -6,6 +6,7 @@
 #include "maprt/counting/focus.h"
 #include "maprt/counting/suballocations.h"
 #include "maprt/counting/units.h"
+#include "maprt/elf/identity.h"
 #include "maprt/os/images.h"
 #include "maprt/publishing/copies.h"
 #include "maprt/publishing/publish.h"
@@ -15,7 +16,6 @@
 #include "maprt/unwind/code.h"
 
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 struct module {
@@ -28,8 +28,6 @@ struct module {
   bool has_units;
 };
 
-typedef void note_reader(const ElfW(Nhdr) * note, const char *payload, struct module *module);
-
 static struct module modules[MAX_MODULES];
 static uint32_t module_count, change_count;
 static unsigned long long loads_seen;
@@ -40,39 +38,17 @@ void modules_rewrite(void) {
   for (uint32_t i = 0; i < module_count; i++) series_add(&entries, &modules[i].entry);
 }
 
-static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) & -unit; }
-
-static void read_notes(const struct dl_phdr_info *info, note_reader *read, struct module *module) {
+static void read_notes(const struct dl_phdr_info *info, note_reader *read, void *module) {
   FOR_EACH_SEGMENT(header, info, PT_NOTE) {
-    const char *notes = (const char *)(info->dlpi_addr + header->p_vaddr);
-    size_t alignment = header->p_align == 8 ? 8 : 4;
-    for (size_t at = 0; at + sizeof(ElfW(Nhdr)) <= header->p_memsz;) {
-      const ElfW(Nhdr) *note = (const ElfW(Nhdr) *)(notes + at);
-      size_t payload = round_up(at + sizeof *note + note->n_namesz, alignment);
-      if (payload + note->n_descsz > header->p_memsz) break;
-      read(note, notes + payload, module);
-      at = round_up(payload + note->n_descsz, alignment);
-    }
+    notes_read(header, (const char *)(info->dlpi_addr + header->p_vaddr), read, module);
   }
 }
 
-static bool note_is(const ElfW(Nhdr) * note, const char *name, unsigned type) {
-  return note->n_type == type && note->n_namesz == strlen(name) + 1 &&
-         memcmp(note + 1, name, note->n_namesz) == 0;
-}
-
-static void read_build_id(const ElfW(Nhdr) * note, const char *payload, struct module *module) {
-  if (!note_is(note, "GNU", NT_GNU_BUILD_ID) || note->n_descsz > sizeof module->entry.build_id)
-    return;
-  module->entry.build_id_size = note->n_descsz;
-  memcpy(module->entry.build_id, payload, note->n_descsz);
-}
-
-static void read_unit(const ElfW(Nhdr) * note, const char *payload, struct module *module) {
+static void read_unit(const ElfW(Nhdr) * note, const char *payload, void *data) {
+  struct module *module = data;
   int32_t offset;
-  if (!note_is(note, "Parlance", __parlance_note_type) || note->n_descsz < sizeof offset) return;
+  if (!note_read_unit(note, payload, &offset)) return;
   module->has_units = true;
-  memcpy(&offset, payload, sizeof offset);
   uintptr_t address = (uintptr_t)payload + (uintptr_t)(intptr_t)offset;
   struct __parlance_unit *unit = (struct __parlance_unit *)address;
   if (!offset || address < module->entry.begin || address >= module->entry.end ||
@@ -94,15 +70,6 @@ static void set_path(struct segment_module *entry, const char *name) {
   strncat(entry->path, name, room - strlen(entry->path));
 }
 
-static void set_extent(struct segment_module *entry, const struct dl_phdr_info *info) {
-  entry->bias = info->dlpi_addr;
-  entry->begin = UINT64_MAX;
-  FOR_EACH_SEGMENT(header, info, PT_LOAD) {
-    entry->begin = lesser(entry->begin, dynamic_span(info, header).begin);
-    entry->end = greater(entry->end, dynamic_span(info, header).end);
-  }
-}
-
 static enum image_role role_of(const struct segment_module *entry) {
   static const char *const system_names[] = {"/ld-linux", "/libc.so", NULL};
   uintptr_t own = (uintptr_t)&module_count;
@@ -121,13 +88,6 @@ static struct module *find_module(const struct dl_phdr_info *info) {
   return NULL;
 }
 
-static void set_stamp(struct segment_module *entry) {
-  struct stat status = {0};
-  if (system_call(SYS_newfstatat, AT_FDCWD, (long)entry->path, (long)&status, 0) < 0) return;
-  struct segment_stamp stamp = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-  memcpy(entry->build_id, &stamp, sizeof stamp);
-}
-
 static struct module *add_module(const struct dl_phdr_info *info) {
   if (module_count == MAX_MODULES) {
     segment_count_loss(LOSS_RECORDS);
@@ -137,9 +97,9 @@ static struct module *add_module(const struct dl_phdr_info *info) {
   module->entry.id = module_count++;
   module->name_hash = hash_text(0, info->dlpi_name);
   set_path(&module->entry, info->dlpi_name);
-  set_extent(&module->entry, info);
-  read_notes(info, read_build_id, module);
-  if (!module->entry.build_id_size) set_stamp(&module->entry);
+  module_set_extent(&module->entry, info);
+  read_notes(info, note_read_build_id, &module->entry);
+  if (!module->entry.build_id_size) module_set_stamp(&module->entry);
   series_add(&entries, &module->entry);
   return module;
 }

@@ -12,6 +12,7 @@
 #include "maprt/memory/faults.h"
 #include "maprt/process/environment.h"
 #include "maprt/process/modules.h"
+#include "maprt/perf/kernel_samples.h"
 #include "maprt/publishing/machine.h"
 #include "maprt/publishing/publish.h"
 #include "maprt/sampling/sampler.h"
@@ -115,7 +116,7 @@ static void begin_process(void) {
   }
   publish_set_rank();
   trace_begin();
-  if (may_use_perf()) fault_rings_allow();
+  if (may_use_perf()) perf_rings_allow();
   sampler_begin();
   STORE(recording, true);
   ENTERED thread = runtime_enter();
@@ -207,6 +208,7 @@ static void forget_parents_threads(void) {
     sampler_of(thread)->has_timer = false;
     sampler_of(thread)->unsampled_time = 0;
     *paging_of(thread) = (struct paging){0};
+    *perf_of(thread) = (struct perf_state){.memory = perf_of(thread)->memory};
     if (thread != local.thread) team_forget(thread);
   }
   threads_restart();

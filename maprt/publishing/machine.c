@@ -1,21 +1,26 @@
 /* Asks the kernel and the C library about the machine. */
 #include "maprt/publishing/machine.h"
 
+#include "format/settings.h"
 #include "maprt/segment/segment.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+/* `text` is zeroed, and stays so if there is no such file. */
+static void read_text(const char *path, char *text, size_t size) {
+  long descriptor = system_open(AT_FDCWD, path, O_RDONLY);
+  if (descriptor >= 0) system_call(SYS_read, descriptor, (long)text, (long)size - 1, 0);
+  system_close(descriptor);
+}
+
 /* sysconf would give the sum of a socket's slices, of which a core may reach only one. */
 static uint64_t shared_cache_bytes(void) {
-  static const char path[] = "/sys/devices/system/cpu/cpu0/cache/index3/size";
   char text[16] = "";
-  long descriptor = system_open(AT_FDCWD, path, O_RDONLY);
-  if (descriptor < 0) return 0;
-  system_call(SYS_read, descriptor, (long)text, sizeof text - 1, 0);
-  system_close(descriptor);
+  read_text("/sys/devices/system/cpu/cpu0/cache/index3/size", text, sizeof text);
   uint64_t kibibytes = 0;
   for (const char *at = text; *at >= '0' && *at <= '9'; at++)
     kibibytes = 10 * kibibytes + (uint64_t)(*at - '0');
@@ -41,6 +46,8 @@ void machine_record(void) {
   if (!machine) return;
   struct utsname system = names_of_host();
   memcpy(machine->host, system.nodename, sizeof system.nodename);
+  if (getenv(SEGMENT_KERNEL_VARIABLE))
+    read_text(BOOT_ID_FILE, machine->boot_id, sizeof machine->boot_id);
   machine->start_date =
       system_time(CLOCK_REALTIME) - (system_time(CLOCK_MONOTONIC) - segment->start_time);
   machine->cache_bytes = own_cache_bytes();

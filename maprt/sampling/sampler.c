@@ -5,7 +5,10 @@
 #include "format/settings.h"
 #include "maprt/arch/stall.h"
 #include "maprt/events/heap.h"
+#include "maprt/perf/kernel_samples.h"
 #include "maprt/publishing/publish.h"
+#include "maprt/sampling/counters.h"
+#include "maprt/steering/breakpoints.h"
 #include "maprt/sampling/samples.h"
 #include "maprt/sampling/signal_stack.h"
 #include "maprt/sampling/timer_signal.h"
@@ -35,16 +38,19 @@ static bool installed;
 
 /* The time since the last sample. A thread that the kernel took off its processor was still at
  * its work, so that counts; a thread that went to sleep was not. */
-static uint64_t time_to_stand_for(struct thread *thread, long sleeps) {
+static uint64_t time_to_stand_for(struct thread *thread, const struct rusage *usage) {
   struct sampler *sampler = sampler_of(thread);
   uint64_t cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID), now = clock_now();
   uint64_t running = cpu_time - sampler->sampled_cpu_time, passed = now - sampler->sampled_time;
-  bool slept = sleeps != sampler->sleeps;
+  long sleeps = usage->ru_nvcsw - sampler->sleeps, reads = usage->ru_majflt - sampler->major_faults;
+  bool was_paging = sampler->sleeps >= 0 && sleeps <= reads && !is_paused();
   sampler->sampled_cpu_time = cpu_time;
   sampler->sampled_time = now;
   POKE(segment->last_time, now);
-  sampler->sleeps = sleeps;
-  if (slept || passed < running) return running;
+  sampler->sleeps = usage->ru_nvcsw;
+  sampler->major_faults = usage->ru_majflt;
+  if (sleeps && was_paging && passed > running) sampler->paging_time += passed - running;
+  if (sleeps || passed < running) return running;
   if (!is_paused()) thread->entry->preempted_time += passed - running;
   return passed;
 }
@@ -103,13 +109,24 @@ static void book(struct thread *thread, struct expense expense) {
     set_timer(thread, 1);
 }
 
-static void let_steering_in(struct thread *thread, const ucontext_t *machine) {
-  if (thread->entry->end_time || !runtime_enter()) return;
+/* Returns whether the process is to stop. */
+static bool let_steering_in(struct thread *thread, const ucontext_t *machine) {
+  if (thread->entry->end_time || !runtime_enter()) return false;
   steering_at_sample(thread, machine, sampler_of(thread)->sampled_time);
   if (is_paused()) {
     heap_settle(thread);
     publish_if_busy();
   }
+  bool stops = breakpoints_at_sample(thread, machine);
+  runtime_leave();
+  return stops;
+}
+
+static SLOW_PATH void sample_call(struct thread *thread, const ucontext_t *machine, uint64_t time) {
+  if (team_of(thread)->activity < IN_CALL || !is_in_system_call(machine) || is_paused() ||
+      !runtime_enter())
+    return;
+  kernel_samples_hold(thread, frame_of(machine).instruction, team_of(thread)->wait_node, time);
   runtime_leave();
 }
 
@@ -119,7 +136,8 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   uint64_t start = clock_now();
   struct rusage usage = {0};
   system_call(SYS_getrusage, RUSAGE_THREAD, (long)&usage, 0, 0);
-  uint64_t time = time_to_stand_for(thread, usage.ru_nvcsw);
+  uint64_t time = time_to_stand_for(thread, &usage);
+  if (UNLIKELY(perf_settings.wants_kernel)) sample_call(thread, machine, time);
   if (team_of(thread)->activity != WORKING || thread->entry->end_time || is_paused()) return;
   if (runtime_enter()) {
     book(thread,
@@ -132,15 +150,25 @@ static void take_sample(struct thread *thread, const ucontext_t *machine) {
   sampler_of(thread)->sample_cost = lesser(clock_now() - start + delivery, DEAREST_SAMPLE);
 }
 
+static bool take_perfs_samples(struct thread *thread, const ucontext_t *machine) {
+  if (thread->entry->end_time || !runtime_enter()) return false;
+  counters_collect(thread, machine);
+  bool stops = breakpoints_at_fault(thread, machine);
+  runtime_leave();
+  return stops;
+}
+
 /* The next sample stands for the time of one that is skipped. */
-static void on_expiry(const ucontext_t *machine) {
-  if (tables_await_fork()) return;
+static bool on_signal(const ucontext_t *machine, bool is_timers) {
+  if (tables_await_fork() || !local.thread) return false;
   int saved_errno = errno;
   is_in_sample = true;
-  if (local.thread) take_sample(local.thread, machine);
-  if (local.thread) let_steering_in(local.thread, machine);
+  if (is_timers) take_sample(local.thread, machine);
+  bool stops =
+      local.thread && (is_timers ? let_steering_in : take_perfs_samples)(local.thread, machine);
   is_in_sample = false;
   errno = saved_errno;
+  return stops;
 }
 
 static uint64_t check_picoseconds(void) {
@@ -163,7 +191,9 @@ void sampler_begin(void) {
   budget_set(getenv(SEGMENT_BUDGET_VARIABLE), getenv(SEGMENT_EXACT_VARIABLE));
   budget_set_check_cost(check_picoseconds());
   stall_prepare();
-  installed = !is_under_valgrind() && timer_signal_install(on_expiry);
+  perf_settings_read();
+  installed = !is_under_valgrind() && timer_signal_install(on_signal);
+  if (installed) breakpoints_begin(TIMER_SIGNAL);
 }
 
 static bool create_timer(struct thread *thread) {
@@ -186,8 +216,12 @@ void sampler_start(struct thread *thread) {
       records_create(&thread->records, &(struct segment_record){.kind = RECORD_OVERHEAD});
   sampler->sampled_cpu_time = system_time(CLOCK_THREAD_CPUTIME_ID) - sampler->unsampled_time;
   sampler->sleeps = -1;
+  sampler->paging_time = 0;
   signal_stack_add(thread);
   system_call(SYS_rt_sigprocmask, SIG_UNBLOCK, (long)&signal_set, 0, sizeof signal_set);
+  if (perf_settings.wants_kernel) kernel_samples_start(thread);
+  counters_start(thread);
+  breakpoints_arm(thread);
   /* The first expiry is at once, so that a thread too short for a period can still be sampled. */
   set_timer(thread, 100);
 }
@@ -203,5 +237,7 @@ void sampler_stop(struct thread *thread) {
   system_call(SYS_timer_delete, sampler->timer, 0, 0, 0);
   sampler->unsampled_time = system_time(CLOCK_THREAD_CPUTIME_ID) - sampler->sampled_cpu_time;
   sampler->has_timer = false;
+  kernel_samples_stop(thread);
+  counters_stop(thread);
   signal_stack_remove(thread);
 }

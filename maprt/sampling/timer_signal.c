@@ -17,12 +17,12 @@ struct kernel_action {
   uint64_t mask;
 };
 
-static void (*expire)(const ucontext_t *machine);
+static sample_handler *own_handler;
 static signal_handler *glibc_handler;
 
 static void on_signal(int number, siginfo_t *info, void *machine) {
-  if (info->si_code == SI_TIMER) {
-    expire(machine);
+  if (info->si_code == SI_TIMER || info->si_code == POLL_IN) {
+    if (own_handler(machine, info->si_code == SI_TIMER)) signal_stop_and_return(machine);
     return;
   }
   signal_handler *handler = LOAD(glibc_handler);
@@ -47,11 +47,11 @@ static bool take_over(void) {
   return system_call(SYS_rt_sigaction, TIMER_SIGNAL, (long)&ours, 0, sizeof ours.mask) == 0;
 }
 
-bool timer_signal_install(void (*on_expiry)(const ucontext_t *machine)) {
-  expire = on_expiry;
+bool timer_signal_install(sample_handler *handler) {
+  own_handler = handler;
   return take_over();
 }
 
 void timer_signal_reclaim(void) {
-  if (expire) take_over();
+  if (own_handler) take_over();
 }

@@ -9,8 +9,11 @@
 enum { TIMER_SIGNAL = 32 };
 #define TIMER_SIGNAL_BIT (1UL << (TIMER_SIGNAL - 1))
 
-/* `on_expiry` runs in the handler, with all signals blocked. */
-bool timer_signal_install(void (*on_expiry)(const ucontext_t *machine));
+/* It runs in the handler, with all signals blocked, for a timer's signal or for one of perf's. It
+ * returns whether the process is to stop where it was interrupted. */
+typedef bool sample_handler(const ucontext_t *machine, bool is_timers);
+
+bool timer_signal_install(sample_handler *handler);
 /* After a call in which glibc may have installed its own handler, which still gets its signals. */
 void timer_signal_reclaim(void);
 

@@ -47,7 +47,8 @@ void journal_begin(void) {
   series_restart(&changes);
   inherited = read_totals();
   saved.totals = (struct control_totals){.time = inherited.time};
-  saved.samples = 0;
+  saved.samples = saved.is_asking = 0;
+  saved.stopped_thread = 0;
   struct segment_steering *entry = series_add(&states, &saved);
   journal = entry ? entry : &saved;
 }

@@ -2,7 +2,9 @@
 #include "maprt/steering/steering.h"
 
 #include "maprt/counting/focus.h"
+#include "maprt/events/files.h"
 #include "maprt/events/roots.h"
+#include "maprt/steering/breakpoints.h"
 #include "maprt/os/images.h"
 #include "maprt/steering/journal.h"
 #include "maprt/steering/orders.h"
@@ -72,6 +74,15 @@ static void order_phase(const struct control_order *order) {
   STORE(phase_serial, order->serial);
 }
 
+/* The sender has done the rest, which concerns the page cache and not a descriptor. */
+static void order_advice(const struct control_order *order) {
+  struct control_setting after = {.number = order->number};
+  journal_copy_name(after.text, order->text);
+  if (order->number <= POSIX_FADV_SEQUENTIAL)
+    files_advise((uint64_t)order->value.integer, (int)order->number);
+  journal_add_change(ORDER_ADVICE, &(struct control_setting){.number = UINT32_MAX}, &after);
+}
+
 static void carry_out(const struct control_order *order) {
   switch (order->kind) {
   case ORDER_LEVEL: order_level(order->number); break;
@@ -83,6 +94,10 @@ static void carry_out(const struct control_order *order) {
   case ORDER_SCHEDULE: team_orders.schedule = *order; break;
   case ORDER_THREADS: team_orders.threads = *order; break;
   case ORDER_SET: parameters_order(order); break;
+  case ORDER_ADVICE: order_advice(order); break;
+  case ORDER_WATCH_FAULTS:
+  case ORDER_GO_ON:
+  case ORDER_STOP: breakpoints_order(order); break;
   default: break;
   }
 }
@@ -99,6 +114,8 @@ static bool take(const struct control_order *order) {
   return is_possible;
 }
 
+void steering_take_orders(void) { orders_read(take); }
+
 void steering_update_totals(void) {
   if (!tables_lock()) return;
   journal_update_totals();
@@ -107,7 +124,7 @@ void steering_update_totals(void) {
 
 static SLOW_PATH void look_for_orders(uint64_t due, uint64_t time) {
   if (!REPLACE(next_poll, &due, time + POLL_INTERVAL)) return;
-  orders_read(take);
+  steering_take_orders();
   steering_update_totals();
   ADD(team_orders.looks, 1);
   parameters_ask_for_look();
@@ -133,6 +150,7 @@ static FAST_PATH bool is_out_of_phase(const struct thread *thread) {
 
 void steering_poll(struct thread *thread, uint64_t time) {
   poll_orders(time);
+  breakpoints_arm(thread);
   if (is_out_of_phase(thread)) enter_phase(thread);
 }
 
@@ -140,6 +158,7 @@ void steering_poll(struct thread *thread, uint64_t time) {
 void steering_at_sample(struct thread *thread, const ucontext_t *machine, uint64_t time) {
   ADD(journal->samples, 1);
   poll_orders(time);
+  breakpoints_arm(thread);
   size_t stack_size = machine->uc_stack.ss_size;
   if (is_out_of_phase(thread) && (!stack_size || stack_size >= REPHASING_STACK_SIZE) &&
       images_role_of(frame_of(machine).instruction) != IMAGE_OWN)

@@ -12,10 +12,11 @@ struct steering_state {
 
 THREAD_STATE(struct steering_state, steering)
 
-/* The caller of these five has entered the runtime. */
+/* The caller of these six has entered the runtime. */
 void steering_begin(void);
 void steering_restart_in_child(void);
 void steering_update_totals(void);
+void steering_take_orders(void);
 /* Takes new orders, if it is time to look for them, and brings the thread into the latest phase. */
 void steering_poll(struct thread *thread, uint64_t time);
 void steering_at_sample(struct thread *thread, const ucontext_t *machine, uint64_t time);

@@ -42,8 +42,7 @@ void thread_give_back(struct thread *thread) {
   tables_unlock();
 }
 
-static bool write_entry(struct thread *thread, uint64_t time) {
-  int32_t tid = (int32_t)system_call(SYS_gettid, 0, 0, 0, 0);
+static bool write_entry(struct thread *thread, int32_t tid, uint64_t time) {
   if (!tables_lock()) return false;
   /* A thread writes its entry at every wait, and a chunk of its own gives it a cache line too. */
   if (entry_count < SEPARATE_ENTRIES) series_restart(&entries);
@@ -61,11 +60,11 @@ static bool write_entry(struct thread *thread, uint64_t time) {
   return true;
 }
 
-static bool open_entry(struct thread *thread) {
+bool thread_open_entry(struct thread *thread, int32_t tid) {
   uint64_t time = system_time(CLOCK_MONOTONIC);
   POKE(thread->start_time, time);
   thread->has_record_cache = false;
-  if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, time))
+  if ((PEEK(entry_count) < MAX_THREAD_ENTRIES || !thread->entry) && write_entry(thread, tid, time))
     return true;
   segment_count_loss(LOSS_THREADS);
   if (!thread->entry) return false;
@@ -73,6 +72,10 @@ static bool open_entry(struct thread *thread) {
   thread->entry->start_time += time - thread->entry->end_time;
   thread->entry->end_time = 0;
   return true;
+}
+
+static bool open_entry(struct thread *thread) {
+  return thread_open_entry(thread, (int32_t)system_call(SYS_gettid, 0, 0, 0, 0));
 }
 
 bool thread_start(struct thread *thread) {

@@ -32,7 +32,7 @@ struct thread {
 struct thread_memory {
   struct thread thread;
   _Alignas(CACHE_LINE) char account[128], paging[64],
-      untimed_blocks[64], pools[64], steering[64], sampler[128], launch[64];
+      untimed_blocks[64], pools[64], steering[64], sampler[128], launch[64], admissions[64], perf[128];
   _Alignas(CACHE_LINE) char team[100 << 10], heap[73 << 10], histories[9 << 10], intervals[9 << 10],
       record_cache[194 << 10], unwind_cache[256 << 10], trace[2 << 10];
   _Alignas(SYSTEM_PAGE) char signal_stack[256 << 10];
@@ -82,6 +82,8 @@ static FAST_PATH long local_offset(const void *member) {
 /* State for a thread that is about to start, or null. */
 struct thread *thread_claim(void);
 void thread_give_back(struct thread *thread);
+/* Gives it an entry and records in the segment, from now on. */
+bool thread_open_entry(struct thread *thread, int32_t tid);
 /* Makes it the calling thread's, or gives it back and returns false. */
 bool thread_start(struct thread *thread);
 void thread_end(struct thread *thread, uint64_t time);

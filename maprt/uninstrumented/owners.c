@@ -5,7 +5,6 @@
 #include "maprt/elf/symbol_file.h"
 #include "maprt/os/images.h"
 #include "maprt/uninstrumented/static_data.h"
-#include "maprt/unwind/code.h"
 
 /* The least static data that is taken for an array. Beside probes, which know their own arrays,
  * and in the system's programs, which are mostly shells, only what is large is worth it. */
@@ -26,10 +25,20 @@ static enum code_owner owner_of(const struct segment_module *entry, bool has_uni
   return is_users ? CODE_UNINSTRUMENTED : CODE_LIBRARY;
 }
 
+enum code_owner owners_add_data(const struct segment_module *entry, bool has_units) {
+  enum code_owner owner = owner_of(entry, has_units);
+  bool is_system_program =
+      entry->id == 0 && is_installed(entry->path) && !symbol_file_is_installed(entry);
+  if (owner == CODE_UNINSTRUMENTED && !is_system_program) STORE(has_uninstrumented_code, true);
+  if (owner >= CODE_UNINSTRUMENTED)
+    static_data_add(entry, has_units || is_system_program ? LARGE_DATA : SMALL_DATA);
+  return owner;
+}
+
 void owners_add_module(const struct segment_module *entry, const struct dl_phdr_info *info,
                        bool has_units) {
   if (code_has_module(entry->id)) return;
-  struct module_code module = {.owner = owner_of(entry, has_units),
+  struct module_code module = {.owner = owners_add_data(entry, has_units),
                                .tables = unwind_tables_of(info)};
   FOR_EACH_SEGMENT(header, info, PT_LOAD) {
     if (header->p_flags & PF_R && header->p_flags & PF_X &&
@@ -37,10 +46,4 @@ void owners_add_module(const struct segment_module *entry, const struct dl_phdr_
       module.text = dynamic_span(info, header);
   }
   code_add_module(entry->id, module);
-  bool is_system_program =
-      entry->id == 0 && is_installed(entry->path) && !symbol_file_is_installed(entry);
-  if (module.owner == CODE_UNINSTRUMENTED && !is_system_program)
-    STORE(has_uninstrumented_code, true);
-  if (module.owner >= CODE_UNINSTRUMENTED)
-    static_data_add(entry, has_units || is_system_program ? LARGE_DATA : SMALL_DATA);
 }

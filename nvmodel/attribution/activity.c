@@ -32,7 +32,8 @@ struct activity *activity_new(const struct segment_file *segment, unsigned scale
                         .bin_seconds = ((uint64_t)SEGMENT_BIN_TIME << scale) / 1e9,
                         .scale = scale,
                         .splits = shares_table_new(),
-                        .calls = call_costs_new()};
+                        .calls = call_costs_new(),
+.kernel_costs = g_array_new(FALSE, FALSE, sizeof(struct kernel_cost))};
   return activity;
 }
 
@@ -43,6 +44,7 @@ void activity_free(struct activity *activity) {
   g_hash_table_unref(activity->histories);
   g_hash_table_unref(activity->splits);
   call_costs_free(activity->calls);
+  g_array_unref(activity->kernel_costs);
   g_free(activity);
 }
 

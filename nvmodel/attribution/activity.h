@@ -4,6 +4,7 @@
 #define PARLANCE_NVMODEL_ATTRIBUTION_ACTIVITY_H
 
 #include "nvmodel/attribution/call_costs.h"
+#include "nvmodel/attribution/kernel_costs.h"
 #include "nvmodel/attribution/touches.h"
 #include "nvmodel/naming/naming.h"
 
@@ -33,6 +34,7 @@ struct activity {
   unsigned scale;
   GHashTable *splits; /* by node, the struct shares of its samples that no array held up */
   struct call_costs *calls;
+  GArray *kernel_costs;
 };
 
 /* All the threads of a process have the scale that this gives. */

@@ -72,15 +72,36 @@ static void add_stall_address(const struct attribution *attribution,
   g_array_append_val(activity->stall_addresses, row);
 }
 
-static void add_faults(const struct attribution *attribution, const struct segment_record *record,
-                       struct costs *costs) {
-  struct call_path path =
-      call_path_at_address(attribution->process, record->node, record->fault.instruction);
-  struct cost cost = cost_in(&path, COST_FAULTS);
+/* For the kinds whose key is an instruction, and that have no time. */
+static void add_count(const struct attribution *attribution, const struct segment_record *record,
+                      struct cost counted, struct costs *costs) {
+  struct call_path path = call_path_at_address(attribution->process, record->node, record->any.key);
+  struct cost cost = cost_in(&path, counted.verb);
   cost.array = naming_context(attribution->naming, record->context);
-  cost.count = record->fault.faults;
-  cost.is_estimated = record->flags & RECORD_ESTIMATED;
+  cost.object = process_object(attribution->process, record->object);
+  cost.count = counted.count;
+  cost.is_estimated = counted.is_estimated;
   costs_add(costs, &cost);
+}
+
+static void add_counts(const struct attribution *attribution, const struct segment_record *record,
+                       struct costs *costs) {
+  struct cost counted = {.count = record->any.amount};
+  if (record->kind == RECORD_FAULT) {
+    counted.verb = COST_FAULTS;
+    counted.is_estimated = record->flags & RECORD_ESTIMATED;
+  } else if (record->kind == RECORD_COUNTER) {
+    counted.verb = COST_RAISES_EVENT;
+    counted.is_estimated = true;
+  } else if (record->kind == RECORD_STOP) {
+    counted = (struct cost){COST_STOPS, .count = record->stop.stops};
+  } else if (record->kind == RECORD_TRANSFER && record->transfer_kind == TRANSFER_MAP &&
+             naming_context(attribution->naming, record->context)) {
+    counted = (struct cost){COST_MAPS_FILE, .count = record->transfer.calls};
+  } else {
+    return;
+  }
+  add_count(attribution, record, counted, costs);
 }
 
 static enum cost_verb verb_of_wait(const struct segment_record *record) {
@@ -105,6 +126,7 @@ static struct cost cost_of_calls(const struct attribution *attribution,
   struct cost cost = cost_in(&path, verb);
   cost.array = naming_context(attribution->naming, record->context);
   cost.object = process_object(attribution->process, record->object);
+  cost.is_estimated = process_is_attached(attribution->process);
   return cost;
 }
 
@@ -135,6 +157,16 @@ static const char *buffering_of(const struct segment_record *record) {
   return g_intern_static_string(record->flags & RECORD_UNBUFFERED ? "unbuffered" : "direct");
 }
 
+static const char *pattern_of(const struct segment_record *record) {
+  static const char *const names[] = {[FILE_SEQUENTIAL] = "sequential",
+                                      [FILE_STRIDED] = "strided",
+                                      [FILE_RANDOM] = "random",
+                                      [FILE_READ_AGAIN] = "read again"};
+  bool is_known = record->file_pattern < G_N_ELEMENTS(names) &&
+                  (record->file_pattern != FILE_READ_AGAIN || record->transfer_kind == TRANSFER_READ);
+  return is_known ? names[record->file_pattern] : NULL;
+}
+
 static void add_transfer(const struct attribution *attribution, const struct segment_record *record,
                          double scale, struct costs *costs) {
   static const enum cost_verb verbs[] = {[TRANSFER_READ] = COST_READS_FILE,
@@ -145,8 +177,9 @@ static void add_transfer(const struct attribution *attribution, const struct seg
   if (record->transfer_kind >= TRANSFER_SEND) cost.peer = record->transfer.peer;
   if (record->transfer_kind < TRANSFER_SEND) {
     cost.buffering = buffering_of(record);
+    cost.file_pattern = pattern_of(record);
     cost.system_calls = record->transfer.system_calls;
-    cost.is_estimated = record->flags & RECORD_ESTIMATED;
+    cost.is_estimated |= record->flags & RECORD_ESTIMATED;
   }
   cost.count = record->transfer.calls;
   cost.bytes = record->transfer.bytes;
@@ -211,7 +244,9 @@ double times_add(const struct attribution *attribution, const struct thread_work
     if (record->kind == RECORD_STALL_ADDRESS)
       add_stall_address(attribution, record, sample_scale, thread->activity);
     if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
-    if (record->kind == RECORD_FAULT) add_faults(attribution, record, thread->costs);
+    add_counts(attribution, record, thread->costs);
+    if (record->kind == RECORD_KERNEL)
+      kernel_costs_add(thread->activity->kernel_costs, attribution->process, attribution->naming, record);
     if (record->kind == RECORD_WAIT)
       add_wait(attribution, record, timed_scale, causes, thread->costs);
     if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);

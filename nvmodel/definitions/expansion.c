@@ -23,6 +23,7 @@ static const struct {
                NAMED(MINOR_SEVERITY),
                NAMED(LEAST_SURE_CONFIDENCE),
                NAMED(MANY_EVENTS),
+               NAMED(SMALL_WRITE_BYTES),
                NAMED(MORE_WORK_RATIO),
                NAMED(FEWEST_SHARING_SAMPLES),
                NAMED(CHURN_RATIO),

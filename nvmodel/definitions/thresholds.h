@@ -32,6 +32,9 @@
  * number to be the fault. */
 #define MANY_EVENTS 500
 
+/* Below this, ranks that write to one file spend longer on its locks and blocks than on bytes. */
+#define SMALL_WRITE_BYTES (16 << 10)
+
 /* Counts have no noise, so a rank whose count is this many times the others' surely has more work.
  */
 #define MORE_WORK_RATIO 1.15

@@ -32,6 +32,8 @@ static void G_GNUC_PRINTF(3, 4)
 static const char *why_counts_are_missing(const struct process *process) {
   const struct segment_header *header = &process->segment->header;
   if (process->segment->is_running) return "the run is still going";
+  if (header->flags & SEGMENT_LACKS_COUNTS) return "the probes could not be turned on";
+  if (header->losses[LOSS_LOGGED_COUNTS]) return "some counts came too fast to be read";
   if (!(header->flags & SEGMENT_ENDED)) return "its process was cut short";
   if (process->segment->is_damaged) return "its process left a damaged segment";
   if (process->lacks_tables) return "the tables of some units are missing";
@@ -157,7 +159,8 @@ static void judge_array(const struct evidence *evidence, struct array *array) {
   if (array->flags & ADDRESS_ESCAPES && evidence->links->far_reaching)
     mark(evidence, array, "it is within reach of %s, which is not instrumented",
          evidence->links->far_reaching);
-  if (array->allocations && g_hash_table_contains(evidence->sampled_names, array->noun->name))
+  if (evidence->process->segment->header.flags & SEGMENT_ATTACHED ||
+ (array->allocations && g_hash_table_contains(evidence->sampled_names, array->noun->name)))
     array_mark_estimated(array, false);
 }
 

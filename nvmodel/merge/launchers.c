@@ -24,6 +24,7 @@ static bool is_tool(const char *path) {
 }
 
 enum process_kind process_kind_of(const struct segment_file *segment, uint64_t end_time) {
+  if (segment->header.flags & SEGMENT_ATTACHED) return PROCESS_INSTRUMENTED; /* it was asked for */
   if (segment->header.rank_count) return PROCESS_RANK;
   if (segment->units->len) return PROCESS_INSTRUMENTED;
   if (is_launcher(segment_program(segment))) return PROCESS_LAUNCHER;

@@ -137,7 +137,7 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   }
   if (!merge->facts->since) align_clock(merge, segment);
   struct process *process = process_new(&merge->model, merge->modules, segment);
-  merge->is_counted |= process->units->len > 0;
+  merge->is_counted |= process->units->len && !(segment->header.flags & SEGMENT_LACKS_COUNTS);
   uint64_t end_time = end_of(merge, &segment->header);
   library_threads_trim(process, segment, end_time);
   sum_up(merge, segment);
@@ -157,8 +157,9 @@ static void merge_segment(struct merge *merge, const struct listed_segment *list
   segment_file_free(segment);
 }
 
-static char *describe_ending(const struct run_facts *facts) {
+static char *describe_ending(const struct run_facts *facts, const struct run_tally *tally) {
   if (facts->is_running) return g_strdup("still going");
+  if (tally->is_attached) return g_strdup("attached to for a time");
   if (facts->lacks_ending) return g_strdup("ended with an unknown status");
   if (!facts->signal) return g_strdup_printf("exited with status %d", facts->exit_status);
   return g_strdup_printf("ended by signal %d (%s)", facts->signal, strsignal(facts->signal));
@@ -166,7 +167,7 @@ static char *describe_ending(const struct run_facts *facts) {
 
 static bool finish(struct merge *merge, char **error) {
   const struct run_facts *facts = merge->facts;
-  g_autofree char *ending = describe_ending(facts);
+  g_autofree char *ending = describe_ending(facts, &merge->tally);
   uint64_t start = merge->start_time, end = merge->end_time;
   struct launch launch = {facts, ending, start && end > start ? (end - start) / 1e9 : 0,
                           merge->is_counted, merge->tally.processes && !merge->tally.lacks_stalls};
@@ -222,7 +223,7 @@ bool merge_as_requested(const struct merge_request *request, char **error) {
   struct nouns *nouns = nouns_new();
   struct merge merge = {.facts = facts,
                         .model = {nouns, arrays_new(nouns), sas_table_new(), notes_new(), NULL,
-                                  request->segment_folder, NULL, code_samples_new()},
+                                  request->segment_folder, NULL, code_samples_new(), NULL},
                         .modules = modules_new(),
                         .start_time = facts->start_time,
                         .end_time = facts->end_time};
@@ -232,6 +233,7 @@ bool merge_as_requested(const struct merge_request *request, char **error) {
   if (request->ends_process) return is_written;
   g_clear_pointer(&merge.model.count_scales, g_hash_table_unref);
   g_clear_pointer(&merge.model.links, g_hash_table_unref);
+  g_clear_pointer(&merge.model.kernel_symbols, g_array_unref);
   g_hash_table_unref(merge.model.code_samples);
   g_hash_table_unref(merge.modules);
   notes_free(merge.model.notes);

@@ -83,6 +83,9 @@ void run_tally_add(struct run_tally *tally, const struct segment_file *segment, 
   tally->cut_short += segment_was_cut_short(segment) && !segment->is_damaged;
   tally->lacks_stalls |= !(header->flags & SEGMENT_MEASURES_STALLS);
   tally->lacks_waits |= (header->flags & SEGMENT_LACKS_WAITS) != 0;
+  tally->is_attached |= (header->flags & SEGMENT_ATTACHED) != 0;
+  tally->hides_kernel |= (header->flags & SEGMENT_HIDES_KERNEL) != 0;
+  tally->lacks_counts |= (header->flags & SEGMENT_LACKS_COUNTS) != 0;
   /* Without MPI's calls, a rank is known only from its launcher's variables. */
   tally->lacks_messages |=
       !tally->has_ranks && (header->rank > 0 || header->flags & SEGMENT_UNKNOWN_MPI);
@@ -109,6 +112,8 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
       [LOSS_SANDBOX] = "process(es) entered a sandbox that forbids profiling, and ran on unseen",
       [LOSS_SUBALLOCATIONS] =
           "call(s) took too many small pieces of a pool, so the rest count as the pool",
+      [LOSS_COUNTERS] = "times, a thread could not open an event, so its events are missing",
+      [LOSS_LOGGED_COUNTS] = "times, counts came faster than they were read, and some are missing",
   };
   static const char *const remedies[LOSS_KINDS] = {
       [LOSS_SAMPLER] = "raise 'ulimit -i', or run without Valgrind",
@@ -118,6 +123,8 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
       [LOSS_UNFINISHED] = "the times are not affected",
       [LOSS_SANDBOX] = "turn the program's seccomp filter off",
       [LOSS_SUBALLOCATIONS] = "other arrays are not affected",
+      [LOSS_COUNTERS] = "ask for fewer events, or raise 'ulimit -l'",
+      [LOSS_LOGGED_COUNTS] = "the times are not affected",
   };
   const char *remedy = tally->losses[LOSS_DISK]
                            ? "the disk was full, so make room and run again"
@@ -125,6 +132,7 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
   for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
     if (tally->losses[kind])
       notes_add(notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", tally->losses[kind], losses[kind],
+                kind == LOSS_SAMPLER && tally->is_attached ? "raise 'ulimit -l'" :
                 remedies[kind] ? remedies[kind] : remedy);
 }
 
@@ -174,6 +182,25 @@ static void note_steering(const struct run_tally *tally, const struct model *mod
               tally->program_changes, tally->program_changes == 1 ? "" : "s");
 }
 
+static void note_perf(const struct run_tally *tally, struct notes *notes) {
+  if (tally->is_attached)
+    notes_add(notes, NOTE_ATTACHED,
+              "Parlance was attached to a running program. All figures, waits too, are estimates "
+              "from samples of that time; allocations and the calls and bytes of I/O are not "
+              "counted, and an array is shown where its variable is declared.");
+  if (tally->lacks_counts)
+    notes_add(notes, NOTE_NOT_INSTRUMENTED,
+              "The program's probes could not be turned on, so it has no byte counts: another "
+              "Parlance built it or is attached to it, it has a seccomp filter of its own, or it "
+              "began no loop or function meanwhile.");
+  if (tally->hides_kernel)
+    notes_add(notes, NOTE_NO_KERNEL,
+              "Perf may not see the kernel here, so system time %s; have "
+              "kernel.perf_event_paranoid set to 1 or less.",
+              tally->is_attached ? "is known only for page faults"
+                                 : "is given by call, without the kernel's stacks");
+}
+
 void run_notes_add(struct run_tally *tally, const struct run_facts *facts, const char *ending,
                    const struct model *model) {
   struct notes *notes = model->notes;
@@ -191,6 +218,7 @@ void run_notes_add(struct run_tally *tally, const struct run_facts *facts, const
         "without these. It also needs some memory and disk space of its own.");
     return;
   }
+  note_perf(tally, notes);
   if (!tally->is_instrumented) note_not_instrumented(notes);
   if (tally->cut_short && !facts->is_running)
     notes_add(notes, NOTE_CUT_SHORT,
@@ -211,7 +239,11 @@ void run_notes_add(struct run_tally *tally, const struct run_facts *facts, const
               "Waits were not measured, and spinning counts as work: an OpenMP runtime has another "
               "tool, has OMP_TOOL=disabled, or is linked statically into a stripped file. Run "
               "without these.");
-  if (tally->lacks_messages)
+  if (tally->lacks_messages && tally->is_attached)
+    notes_add(notes, NOTE_NO_MESSAGES,
+              "MPI's calls cannot be seen in a program that is running already, so a wait for a "
+              "message counts as work in the library; start the job with 'parlance run' for those.");
+  else if (tally->lacks_messages)
     notes_add(notes, NOTE_NO_MESSAGES,
               "No MPI call of this job was seen, so messages and waits were not measured; link it "
               "dynamically with Open MPI or MPICH, and start MPI with MPI_Init.");

@@ -18,6 +18,7 @@ struct run_tally {
   unsigned processes, cut_short, launchers;
   bool is_instrumented, has_ranks, was_paused;
   bool lacks_processes, lacks_stalls, lacks_waits, lacks_messages;
+  bool is_attached, hides_kernel, lacks_counts;
   uint64_t samples, losses[LOSS_KINDS];
   struct ranks ranks;
   unsigned program_changes, level_changes; /* each in the process that had most */

@@ -19,6 +19,7 @@ struct array {
   const char *bounds;                    /* of a Fortran array: `0:9, 100`; NULL if unknown */
   bool has_declared_shape, has_stalls;
   bool is_uninstrumented; /* named by debug information or a symbol, not by a static table */
+  bool is_found;          /* by `parlance attach`, which sees no allocation */
   uint64_t lifetime, timed_lives;
   const char *inexact_because;
   bool is_shown;  /* as a row of the profile */

@@ -26,7 +26,7 @@ static gboolean has_same_key(const void *left, const void *right) {
          a->line == b->line && a->array == b->array && a->field == b->field &&
          a->pattern == b->pattern && a->stride == b->stride && a->alias == b->alias &&
          a->among == b->among && a->object == b->object && a->peer == b->peer &&
-         a->buffering == b->buffering;
+         a->buffering == b->buffering && a->file_pattern == b->file_pattern;
 }
 
 double cost_weight(const struct cost *cost) {

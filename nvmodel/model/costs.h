@@ -20,7 +20,7 @@ struct cost {
   const struct array_set *among;
   const struct noun *object;
   uint32_t peer;         /* one more than the other rank; zero if there is none */
-  const char *buffering; /* of a file call; interned */
+  const char *buffering, *file_pattern; /* of a file call; interned */
 
   double seconds;
   uint64_t bytes;

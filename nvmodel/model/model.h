@@ -16,6 +16,7 @@ struct model {
   const char *segment_folder;
   GHashTable *links;        /* struct links, by the list of modules; NULL until there are any */
   GHashTable *code_samples; /* see code_samples.h */
+  GArray *kernel_symbols;   /* NULL until they are needed */
 };
 
 #endif

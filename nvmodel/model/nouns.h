@@ -28,6 +28,7 @@ enum noun_kind {
   NOUN_WINDOW,
   NOUN_PHASE,
   NOUN_SENTENCE,
+  NOUN_EVENT,
 };
 
 struct noun {

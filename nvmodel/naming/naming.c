@@ -9,6 +9,7 @@
 #include "nvmodel/naming/families.h"
 #include "nvmodel/naming/flows.h"
 #include "nvmodel/naming/sizes.h"
+#include "nvmodel/naming/uninstrumented/found_names.h"
 #include "nvmodel/naming/uninstrumented/heap_names.h"
 #include "nvmodel/naming/uninstrumented/static_names.h"
 #include "nvmodel/process/call_path.h"
@@ -33,7 +34,10 @@ static struct context *find_context(const struct naming *naming, uint32_t id) {
 static void observe(const struct naming *naming, const struct segment_record *record) {
   struct context *context = find_context(naming, record->context);
   if (record->kind != RECORD_COUNT) {
-    if (!context || record->kind == RECORD_HISTORY || record->kind == RECORD_STALL_ADDRESS) return;
+    bool is_mapping = record->kind == RECORD_TRANSFER && record->transfer_kind == TRANSFER_MAP;
+    if (!context || is_mapping || record->kind == RECORD_HISTORY ||
+        record->kind == RECORD_STALL_ADDRESS)
+      return;
     context->has_costs = true;
     context->has_stalls |= record->kind == RECORD_SAMPLE &&
                            record->sample_kind != SAMPLE_IN_FAULT &&
@@ -179,6 +183,24 @@ static struct array *name_as_given(const struct naming *naming, const struct con
   return array;
 }
 
+static struct array *name_found(const struct naming *naming, struct context *context) {
+  struct arrays *arrays = naming->process->model->arrays;
+  struct heap_name *found = &context->found;
+  *found = found_name(naming->process, context->entry->origin);
+  context_find_record_type(context, naming->process->model->nouns);
+  if (!found->name || context_is_lone_record(context)) return NULL;
+  struct array *array = context->entry->kind == CONTEXT_FOUND_ON_STACK
+                            ? arrays_declared(arrays, found->name, "", found->at, STORAGE_STACK, true)
+                            : arrays_allocated(arrays, found, "heap", false);
+  arrays_set_element(arrays, array, found->element_type, found->element_size);
+  set_element_by_use(arrays, array, context_busiest_site(context));
+  array->is_shown = array->is_found = true;
+  context->takes_turns = true; /* each copy of an inlined function has a context of its own */
+  array->is_uninstrumented |= !naming->process->units->len;
+  if (array->is_uninstrumented) array_mark_inexact(array, USED_WITHOUT_PROBES);
+  return array;
+}
+
 /* DWARF is searched only for the symbols that are large or cost something. */
 static struct array *name_symbol(const struct naming *naming, struct context *context,
                                  const struct segment_address *symbol) {
@@ -206,6 +228,9 @@ static void name_context(const struct naming *naming, struct context *context) {
     context->array = name_symbol(naming, context, symbol);
   } else if (is_allocated(context)) {
     context->array = name_heap(naming, context);
+  } else if (context->entry->kind == CONTEXT_FOUND_ON_HEAP ||
+             context->entry->kind == CONTEXT_FOUND_ON_STACK) {
+    context->array = name_found(naming, context);
   } else if (context->entry->kind == CONTEXT_NAMED) {
     context->array = name_as_given(naming, context);
   } else {

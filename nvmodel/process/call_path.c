@@ -141,6 +141,8 @@ static const struct node *resolve_node(struct process *process, GHashTable *entr
       enter_uninstrumented_call(process, node, uninstrumented->address);
   } else if (uninstrumented && uninstrumented->kind == ADDRESS_REGION) {
     enter_uninstrumented_construct(process, node, uninstrumented);
+  } else if (uninstrumented && uninstrumented->kind == ADDRESS_KERNEL) {
+    node->kernel_address = uninstrumented->address;
   } else if (slot && slot->call) {
     enter_probed_call(process, node, slot);
   } else {

@@ -14,6 +14,7 @@ struct node {
   const struct noun *construct; /* if it is one of uninstrumented code */
   uint64_t address; /* that the call returns to, if it is in uninstrumented code; else zero */
   uint64_t return_address; /* the same for any call that was unwound */
+  uint64_t kernel_address; /* if it is a frame of the kernel's; else zero */
   /* For a call that was unwound in clean code, and so has no slot: all those of its function. */
   const GPtrArray *calls;
 };
@@ -44,6 +45,10 @@ struct process *process_new(struct model *model, GHashTable *modules,
 void process_free(struct process *process);
 /* For one who has added to the segment's addresses, which may have moved them all. */
 void process_index_addresses(struct process *process);
+
+static inline bool process_is_attached(const struct process *process) {
+  return process->segment->header.flags & SEGMENT_ATTACHED;
+}
 
 /* These return NULL for an id that leads nowhere. */
 const struct numbered_unit *process_unit(const struct process *process, uint64_t slot);

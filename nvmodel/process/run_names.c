@@ -25,6 +25,7 @@ const struct noun *noun_of_name(struct nouns *nouns, const struct segment_name *
   case NAME_FILE: return named(nouns, NOUN_FILE, name->text);
   case NAME_COMMUNICATOR: return named(nouns, NOUN_COMMUNICATOR, name->text);
   case NAME_WINDOW: return named(nouns, NOUN_WINDOW, name->text);
+  case NAME_EVENT: return named(nouns, NOUN_EVENT, name->text);
   case NAME_PHASE: return named(nouns, NOUN_PHASE, name->text);
   case NAME_SENTENCE: return sentence_of(nouns, name->text);
   default: return NULL;

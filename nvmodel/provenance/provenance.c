@@ -107,7 +107,7 @@ void provenance_write(const struct provenance *provenance, const struct run_fact
   if (facts->ran_here) {
     add_and_free(output, "commit", commit_of(path));
     if (provenance_is_here(provenance)) add_machine(output);
-    for (size_t i = 0; i < G_N_ELEMENTS(recorded_variables); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(recorded_variables) && !facts->is_attached; i++)
       add(output, recorded_variables[i], g_getenv(recorded_variables[i]));
   }
 }

@@ -11,6 +11,7 @@ struct run_facts {
   const char *command; /* as the user would type it */
   const char *label;   /* or NULL */
   bool ran_here;       /* so this machine, folder and environment are those of the run */
+  bool is_attached;    /* but for the environment */
   int exit_status;     /* ignored if `signal` is set */
   bool lacks_ending;   /* so that `exit_status` and `signal` say nothing */
   int signal;          /* that ended the command; else zero */

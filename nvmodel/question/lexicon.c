@@ -9,7 +9,7 @@
 
 /* A loop is known by its place, and a construct by its place or its directive. */
 static const char terms_sql[] =
-    "SELECT kind, name, id, sentence_verb FROM noun WHERE kind <> 'loop' "
+    "SELECT kind, name, id, sentence_verb FROM noun WHERE kind NOT IN ('loop', 'event') "
     "UNION ALL SELECT kind, path || ':' || line, n.id, NULL FROM noun n "
     "  JOIN file f ON f.id = n.file "
     "  WHERE kind IN ('loop', 'construct') "

@@ -1,14 +1,23 @@
 /* Sums a metric in SQL, and says when the sum is measured and exact. */
+#include "nvmodel/question/names.h"
 #include "nvmodel/question/parts.h"
 
+/* Each event that the run has sampled is a metric of its own: a sum over several means nothing. */
 const struct metric *metric_resolve(struct query *query, struct span word) {
   g_autofree char *name = span_text(query->text, word);
-  const struct metric *metric = metric_named(name);
+  const struct metric *metric = metric_named(name), *of_events = &metrics[METRIC_events];
   g_string_append(query->reading, name);
-  if (metric && !metric->is_derived) return metric;
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  if (metric && !metric->is_derived && metric != of_events) return metric;
+  g_autoptr(GPtrArray) names = query_names(query, "SELECT name FROM noun WHERE kind = 'event'");
+  if (!names) return NULL;
+  if (names_have(names, name)) {
+    g_string_append_printf(query->conditions,
+                           " AND c.object IN (SELECT id FROM noun WHERE name = ?%d)",
+                           query_add_parameter(query, name));
+    return of_events;
+  }
   for (metric = metrics; metric < metrics + METRIC_COUNT; metric++)
-    if (!metric->is_derived) g_ptr_array_add(names, (char *)metric->name);
+    if (!metric->is_derived && metric != of_events) g_ptr_array_add(names, g_strdup(metric->name));
   query_fail_unknown(query, word, "metric", names, names->len);
   return NULL;
 }
@@ -39,7 +48,7 @@ static void append_array_doubt(GString *sql, const struct query *query, const ch
 
 static char *exactness(const struct query *query, const struct metric *metric,
                        bool is_of_one_array) {
-  if (metric->basis == BASIS_SAMPLED) return g_strdup("0");
+  if (metric->basis == BASIS_SAMPLED || metric == &metrics[METRIC_events]) return g_strdup("0");
   GString *sql = g_string_new(NULL);
   g_string_printf(sql, "NOT total(c.%s AND c.estimated)", metric->name);
   if (metric->basis == BASIS_COUNTED) g_string_append(sql, " AND (SELECT ended FROM measured)");

@@ -151,7 +151,10 @@ static struct segment_file *new_segment(const struct segment_header *header) {
 #define END_TEXT(text) ((text)[sizeof(text) - 1] = '\0')
 
 static void end_texts(const struct segment_file *segment) {
-  FOR_EACH(struct segment_machine, machine, segment->machine) { END_TEXT(machine->host); }
+  FOR_EACH(struct segment_machine, machine, segment->machine) {
+    END_TEXT(machine->host);
+    END_TEXT(machine->boot_id);
+  }
   FOR_EACH(struct segment_module, module, segment->modules) {
     END_TEXT(module->path);
     module->build_id_size = MIN(module->build_id_size, sizeof module->build_id);

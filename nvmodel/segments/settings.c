@@ -3,6 +3,7 @@
 
 #include "nvmodel/containers/for_each.h"
 
+#include <fcntl.h>
 #include <float.h>
 #include <inttypes.h>
 
@@ -14,6 +15,14 @@ char *setting_of_level(uint32_t level, const char *focus) {
 const char *schedule_name(uint32_t schedule) {
   static const char *const names[] = {NULL, "static", "dynamic", "guided", "auto"};
   return schedule < G_N_ELEMENTS(names) ? names[schedule] : NULL;
+}
+
+const char *advice_name(uint32_t advice) {
+  static const char *const names[] = {
+      [POSIX_FADV_NORMAL] = "normal",         [POSIX_FADV_RANDOM] = "random",
+      [POSIX_FADV_SEQUENTIAL] = "sequential", [POSIX_FADV_WILLNEED] = "willneed",
+      [POSIX_FADV_DONTNEED] = "dontneed"};
+  return advice < G_N_ELEMENTS(names) ? names[advice] : NULL;
 }
 
 char *setting_of_schedule(uint32_t schedule, int64_t chunk) {

@@ -18,5 +18,7 @@ const char *parameter_type_name(uint32_t type);
 /* The process's parameter of that name, withdrawn or not; NULL if it never had one. */
 const struct segment_parameter *parameter_named(const struct segment_file *segment,
                                                 const char *name);
+/* That of posix_fadvise's; NULL past the last. */
+const char *advice_name(uint32_t advice);
 
 #endif

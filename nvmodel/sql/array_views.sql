@@ -54,7 +54,7 @@ SELECT coalesce(n.name, '(no array)') AS name, f.path AS file, n.line, a.size_by
   coalesce(t.stall_seconds, 0.0) * $HAS_STALL_SECONDS AS stall_seconds,
   coalesce(t.wait_seconds, 0.0) * $HAS_WAIT_SECONDS AS wait_seconds,
   CAST(round(coalesce(t.page_faults, 0)) AS INTEGER) * $HAS_PAGE_FAULTS AS page_faults,
-  coalesce(t.io_bytes, 0) AS io_bytes,
+  coalesce(t.io_bytes, 0) * $HAS_IO_BYTES AS io_bytes,
   coalesce(t.sent_bytes, 0) * $HAS_SENT_BYTES AS sent_bytes,
   coalesce(t.received_bytes, 0) * $HAS_RECEIVED_BYTES AS received_bytes,
   CAST(round(coalesce(t.samples, 0)) AS INTEGER) AS samples,
@@ -254,7 +254,7 @@ WITH placed AS (
   UNION ALL
   SELECT c.array, level, verb, iif(wait_seconds, coalesce(s.construct, c.scope), c.scope), seconds,
     io_bytes + sent_bytes + received_bytes, count
-  FROM metrics c LEFT JOIN sas s ON s.id = c.sas WHERE level <> 'source'
+  FROM metrics c LEFT JOIN sas s ON s.id = c.sas WHERE level <> 'source' AND NOT events
 )
 SELECT coalesce(n.name, '(no array)') AS array, level, verb,
   iif(p.kind = 'loop', 'loop in ' || fn.name, p.name) AS place, f.path AS file, p.line,

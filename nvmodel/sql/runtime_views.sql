@@ -1,4 +1,4 @@
--- The views of waits, files, messages and the program's own sentences.
+-- The views of waits, files, messages, the kernel, counters and the program's own sentences.
 
 -- Each wait twice over: where it was suffered, and what its cause was working on. A wait for a
 -- message has no cause in its process, and its array is the one that was awaited.
@@ -7,8 +7,8 @@ SELECT v.name AS kind, iif(p.kind = 'loop', 'loop in ' || fn.name, p.name) AS pl
   f.path AS file, t.line, fn.name AS function, o.name AS object,
   coalesce(n.name, '(no array)') AS array, cn.name AS cause_function, cf.path AS cause_file,
   c.line AS cause_line, iif(c.kind = 'construct', c.name, c.kind) AS cause_kind, t.seconds,
-  CAST(round(t.count) AS INTEGER) AS count
-FROM wait_total t JOIN verb v ON v.id = t.verb
+  CAST(round(t.count) AS INTEGER) * m.calls AS count
+FROM wait_total t CROSS JOIN measured m JOIN verb v ON v.id = t.verb
 LEFT JOIN noun p ON p.id = t.place
 LEFT JOIN noun fn ON fn.id = p.function
 LEFT JOIN file f ON f.id = t.file
@@ -20,13 +20,47 @@ LEFT JOIN file cf ON cf.id = c.file;
 
 CREATE VIEW files AS
 SELECT coalesce(o.name, '(unknown)') AS name, coalesce(n.name, '(no array)') AS array,
-  CAST(total(iif(verb = 'reads file', io_bytes, 0)) AS INTEGER) AS bytes_read,
-  CAST(total(iif(verb = 'writes file', io_bytes, 0)) AS INTEGER) AS bytes_written,
-  CAST(total(io_bytes) AS INTEGER) AS io_bytes, CAST(total(count) AS INTEGER) AS calls,
+  CAST(total(iif(verb = 'reads file', io_bytes, 0)) AS INTEGER) * $HAS_IO_BYTES AS bytes_read,
+  CAST(total(iif(verb = 'writes file', io_bytes, 0)) AS INTEGER) * $HAS_IO_BYTES AS bytes_written,
+  CAST(total(io_bytes) AS INTEGER) * $HAS_IO_BYTES AS io_bytes,
+  CAST(total(count) AS INTEGER) * $HAS_IO_CALLS AS calls,
   total(seconds) AS seconds,
   NOT EXISTS (SELECT 1 FROM estimated_io e WHERE e.array IS t.array AND e.object IS t.object) AS exact
-FROM transfer_total t LEFT JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
+FROM transfer_total t CROSS JOIN measured m
+LEFT JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
 WHERE verb IN ($FILE_VERBS) GROUP BY t.object, t.array;
+
+-- How each file was gone through. A mapped file is an array: it has that one's pattern, and the time
+-- of its page faults.
+CREATE VIEW file_patterns AS
+WITH calls AS MATERIALIZED (
+  SELECT object, array, v.name = 'writes file' AS writes, file_pattern, p.rank, total(bytes) AS bytes,
+    total(count) AS calls, total(c.seconds) AS seconds
+  FROM cost c JOIN verb v ON v.id = c.verb
+  JOIN thread h ON h.id = c.thread JOIN process p ON p.id = h.process
+  WHERE v.name IN ($FILE_VERBS) GROUP BY 1, 2, 3, 4, 5
+), shared AS (
+  SELECT object FROM calls WHERE writes AND bytes AND object IN (SELECT id FROM noun WHERE name NOT GLOB '<*>')
+  GROUP BY object
+  HAVING count(DISTINCT rank) > 1 AND total(calls) >= $MANY_EVENTS
+    AND total(bytes) < $SMALL_WRITE_BYTES * total(calls)
+), patterns AS (
+  SELECT object, array, iif(writes, 'written', 'read') AS access,
+    iif(writes AND object IN shared, 'small writes by many ranks', file_pattern) AS pattern,
+    count(DISTINCT rank) AS ranks, total(bytes) AS bytes, total(calls) AS calls, total(seconds) AS seconds
+  FROM calls WHERE bytes GROUP BY 1, 2, 3, 4
+  UNION ALL
+  SELECT object, c.array, 'mapped', (
+      SELECT replace(pattern, 'irregular', 'random') FROM array_loop_total
+      WHERE array = c.array AND pattern <> 'repeated' ORDER BY weight DESC),
+    count(DISTINCT p.rank), NULL, NULL, (SELECT fault_seconds FROM array_total WHERE array = c.array)
+  FROM cost c JOIN thread h ON h.id = c.thread JOIN process p ON p.id = h.process
+  WHERE c.verb = (SELECT id FROM verb WHERE name = 'maps file') GROUP BY 1, 2
+)
+SELECT o.name, coalesce(n.name, '(no array)') AS array, access, pattern, ranks,
+  CAST(bytes AS INTEGER) AS bytes, CAST(calls AS INTEGER) AS calls, seconds, access <> 'mapped' AS timed,
+  NOT EXISTS (SELECT 1 FROM estimated_io e WHERE e.array IS t.array AND e.object IS t.object) AS exact
+FROM patterns t JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array;
 
 -- The rank-by-rank matrix of each array. Both ends record a message, each with its own array, so
 -- take one `direction` at a time. The other rank is NULL where there is no single one.
@@ -58,6 +92,34 @@ JOIN noun n ON n.id = other.array
 JOIN noun l ON l.id = own.loop
 LEFT JOIN noun fn ON fn.id = l.function
 LEFT JOIN file f ON f.id = l.file;
+
+-- System time, by the function of the kernel's that was running, and then by its whole stack.
+CREATE VIEW kernel AS
+SELECT coalesce(n.name, '(no array)') AS array, o.name AS object, call, k.function,
+  total(seconds) AS seconds, sum(samples) AS samples
+FROM kernel_cost k LEFT JOIN noun n ON n.id = k.array LEFT JOIN noun o ON o.id = k.object
+GROUP BY k.array, k.object, call, k.function;
+
+CREATE VIEW kernel_stacks AS
+SELECT coalesce(n.name, '(no array)') AS array, o.name AS object, call, stack,
+  total(seconds) AS seconds, sum(samples) AS samples
+FROM kernel_cost k LEFT JOIN noun n ON n.id = k.array LEFT JOIN noun o ON o.id = k.object
+GROUP BY k.array, k.object, call, stack;
+
+-- The events that `--event` asked for. Each sample stands for those since the one before.
+CREATE VIEW counters AS
+SELECT o.name AS event, coalesce(n.name, '(no array)') AS array, f.path AS file, c.line,
+  lf.path AS loop_file, l.line AS loop_line, fn.name AS function,
+  CAST(total(c.count) AS INTEGER) AS count,
+  total(c.count) / sum(total(c.count)) OVER (PARTITION BY c.object) AS share, 0 AS exact
+FROM noun o JOIN cost c ON c.object = o.id
+LEFT JOIN noun n ON n.id = c.array
+LEFT JOIN file f ON f.id = c.file
+LEFT JOIN sas s ON s.id = c.sas
+LEFT JOIN noun l ON l.id = s.loop
+LEFT JOIN file lf ON lf.id = l.file
+LEFT JOIN noun fn ON fn.id = s.function
+WHERE o.kind = 'event' GROUP BY c.object, c.array, c.file, c.line, s.loop, s.function;
 
 -- What the program declares through parlance.h. The figures include all that ran meanwhile.
 CREATE VIEW declared AS

@@ -53,7 +53,7 @@ CREATE TABLE thread (
 
 CREATE TABLE noun (
   id INTEGER PRIMARY KEY,
-  -- function, loop, construct, array, file, lock, communicator, window, phase or sentence
+  -- function, loop, construct, array, file, lock, communicator, window, phase, sentence or event
   kind TEXT NOT NULL,
   name TEXT NOT NULL,
   file INTEGER REFERENCES file,
@@ -177,16 +177,17 @@ CREATE TABLE cost (
   cause_sas INTEGER REFERENCES sas,
   seconds REAL NOT NULL,
   bytes INTEGER NOT NULL,
-  count REAL NOT NULL,             -- of samples, waits, faults, entries, iterations or calls
+  count REAL NOT NULL,             -- of samples, waits, faults, entries, iterations, calls or events
   estimated INTEGER NOT NULL,
   alias INTEGER REFERENCES alias,
   among INTEGER REFERENCES array_set, -- if this is one array's share of a split cost
   stride INTEGER,                  -- in bytes
   line_bytes REAL NOT NULL,        -- of the cache lines that a read or write passes over
-  object INTEGER REFERENCES noun,  -- the file, lock, communicator or window
+  object INTEGER REFERENCES noun,  -- the file, lock, communicator, window or event
   peer INTEGER,                    -- the other rank of a message
   buffering TEXT,                  -- of a file call: buffered, unbuffered, direct, formatted or unformatted
-  system_calls INTEGER             -- that those calls made to move their bytes
+  system_calls INTEGER,            -- that those calls made to move their bytes
+  file_pattern TEXT                -- of those calls: sequential, strided, random or read again
 );
 
 -- What `parlance steer` changed, with the totals of the stretches before and after: each reaches to
@@ -194,8 +195,8 @@ CREATE TABLE cost (
 CREATE TABLE change (
   process INTEGER NOT NULL REFERENCES process,
   time REAL NOT NULL,              -- in seconds from the start of the process
-  kind TEXT NOT NULL,              -- measurement, phase, schedule, threads or parameter
-  what TEXT NOT NULL,              -- the kind, or the parameter's name
+  kind TEXT NOT NULL,              -- measurement, phase, schedule, threads, parameter or io
+  what TEXT NOT NULL,              -- the kind, or the parameter's or the file's name
   old TEXT NOT NULL,
   new TEXT NOT NULL,
   seconds_before REAL NOT NULL,
@@ -240,6 +241,20 @@ CREATE TABLE call_cost (
   seconds REAL NOT NULL,
   samples INTEGER NOT NULL,
   lock_seconds REAL NOT NULL       -- in the C library's own locks
+);
+
+-- Sampled time in the kernel. `cost` has it too, under `verb` unless the thread was waiting.
+CREATE TABLE kernel_cost (
+  thread INTEGER NOT NULL REFERENCES thread,
+  sas INTEGER REFERENCES sas,
+  array INTEGER REFERENCES noun,
+  object INTEGER REFERENCES noun,  -- the file
+  verb INTEGER NOT NULL REFERENCES verb,
+  call TEXT NOT NULL,              -- a function of the C library, `page fault` or `interrupt`
+  stack TEXT,                      -- the kernel's functions, outermost first, with `;` between
+  function TEXT,                   -- the last of those
+  seconds REAL NOT NULL,
+  samples INTEGER NOT NULL
 );
 
 -- Each loop of machine code in which a loop of the source was sampled, if that has 0.5 % of all

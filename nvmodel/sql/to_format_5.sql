@@ -1,8 +1,9 @@
--- Format 4 had no facts of loops or of the machine.
+-- Format 4 had no facts of loops, of the machine or of the kernel.
 
 ALTER TABLE file ADD COLUMN origin TEXT;
 ALTER TABLE file ADD COLUMN is_library INTEGER;
 ALTER TABLE array ADD COLUMN bounds TEXT;
+ALTER TABLE cost ADD COLUMN file_pattern TEXT;
 
 CREATE TABLE unit (id INTEGER PRIMARY KEY, path TEXT NOT NULL, folder TEXT NOT NULL, flags TEXT NOT NULL);
 
@@ -30,6 +31,19 @@ CREATE TABLE call_cost (
   seconds REAL NOT NULL,
   samples INTEGER NOT NULL,
   lock_seconds REAL NOT NULL
+);
+
+CREATE TABLE kernel_cost (
+  thread INTEGER NOT NULL REFERENCES thread,
+  sas INTEGER REFERENCES sas,
+  array INTEGER REFERENCES noun,
+  object INTEGER REFERENCES noun,
+  verb INTEGER NOT NULL REFERENCES verb,
+  call TEXT NOT NULL,
+  stack TEXT,
+  function TEXT,
+  seconds REAL NOT NULL,
+  samples INTEGER NOT NULL
 );
 
 CREATE TABLE loop_code (

@@ -8,16 +8,17 @@ CREATE VIEW run AS
 SELECT l.command, l.ending, l.exit_status, l.signal, l.date, l.host, l.seconds,
   (SELECT count(*) FROM process) AS processes, (SELECT count(*) FROM thread) AS threads,
   t.thread_seconds, t.wait_seconds, t.samples,
-  iif(t.samples OR t.overhead_seconds > 0.1, t.overhead_seconds, NULL) AS overhead_seconds, t.unsampled_seconds,
+  iif(t.samples OR t.overhead_seconds > 0.1, t.overhead_seconds, NULL) * m.calls AS overhead_seconds,
+  t.unsampled_seconds,
   l.counted, l.stalls_measured,
   (SELECT NOT max(estimated) FROM verb_total WHERE verb = 'faults') AS faults_exact,
   (SELECT total(seconds) FROM verb_total WHERE is_named) / t.thread_seconds AS named_share,
   (SELECT total(iif(verb = 'stalls', seconds, 0)) / total(seconds) FROM verb_total
    WHERE verb IN ($STALL_VERBS)) AS named_stall_share,
-  o.running + o.setup * (1 + o.running) AS overhead_share,
+  (o.running + o.setup * (1 + o.running)) * m.calls AS overhead_share,
   o.setup * (1 + o.running) AS setup_share, l.budget, l.exact,
   NOT EXISTS (SELECT 1 FROM estimated_io) AS io_exact
-FROM launch l, run_total t, (
+FROM launch l, run_total t, measured m, (
   SELECT iif(samples OR overhead_seconds > 0.1, overhead_seconds / nullif(max(thread_seconds
       - overhead_seconds - wait_seconds - unsampled_seconds
       - (SELECT total(seconds) FROM verb_total WHERE verb = 'is paused'), 0), 0), NULL) AS running,
@@ -56,7 +57,7 @@ FROM run, (SELECT thread_seconds - unsampled_seconds - overhead_seconds - restin
 WHERE counted AND stalls_measured AND samples >= 50 AND EXISTS (SELECT 1 FROM array)
   AND NOT EXISTS (SELECT 1 FROM note
                   WHERE kind IN ('cut-short', 'damaged', 'binary-changed', 'ranks-missing',
-                                 'partly-measured'))
+                                 'partly-measured', 'attached'))
   AND (SELECT total(iif(cause = 'arithmetic', wait_seconds + io_seconds + message_seconds, seconds))
        FROM arrays WHERE cause IS NOT NULL)
     < 0.1 * working_seconds
@@ -101,7 +102,8 @@ SELECT iif(t.samples OR 0.9 * t.thread_seconds <
   iif(EXISTS (SELECT 1 FROM note WHERE kind IN ('no-waits', 'no-messages')), NULL, 1) AS waits,
   iif(EXISTS (SELECT 1 FROM note WHERE kind = 'no-messages'), NULL, 1) AS messages,
   iif(l.counted, 1, NULL) AS bytes, iif(t.page_faults, 1, NULL) AS faults, t.ended, l.cache_bytes,
-  EXISTS (SELECT 1 FROM note WHERE kind = 'partly-measured') AS partly
+  EXISTS (SELECT 1 FROM note WHERE kind IN ('partly-measured', 'attached')) AS partly,
+  iif(EXISTS (SELECT 1 FROM note WHERE kind = 'attached'), NULL, 1) AS calls
 FROM launch l, run_total t;
 
 -- The functions, loops and constructs that ran. Their seconds include all that ran inside them.

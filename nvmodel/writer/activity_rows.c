@@ -55,10 +55,22 @@ static void add_calls(struct sql_output *output, int64_t thread, const struct ca
   }
 }
 
+static void add_kernel_costs(struct sql_output *output, int64_t thread, const GArray *costs) {
+  FOR_EACH(const struct kernel_cost, row, costs) {
+    const struct cost *cost = &row->cost;
+    const struct noun *array = cost->array && cost->array->is_shown ? cost->array->noun : NULL;
+    SQL_INSERT(output, "kernel_cost", sql_integer(thread), SQL_ID(cost->sas), SQL_ID(array),
+               SQL_ID(cost->object), sql_integer(cost->verb), sql_text(row->call),
+               sql_text(row->stack), sql_text(row->function), sql_real(cost->seconds),
+               sql_integer((int64_t)cost->count));
+  }
+}
+
 void activity_rows_write(struct sql_output *output, int64_t thread,
                          const struct activity *activity) {
   add_histories(output, thread, activity);
   add_spans(output, thread, activity);
   add_stall_addresses(output, thread, activity->stall_addresses);
   add_calls(output, thread, activity->calls);
+  add_kernel_costs(output, thread, activity->kernel_costs);
 }

@@ -14,6 +14,7 @@ static const char *kind_of(const struct segment_change *change) {
   case ORDER_PHASE: return "phase";
   case ORDER_SCHEDULE: return "schedule";
   case ORDER_THREADS: return "threads";
+  case ORDER_ADVICE: return "io";
   default: return "parameter";
   }
 }
@@ -26,6 +27,8 @@ static char *describe(const struct segment_file *segment, const struct segment_c
   case ORDER_PHASE: return g_strdup(*setting->text ? setting->text : "none");
   case ORDER_SCHEDULE: return setting_of_schedule(setting->number, setting->value.integer);
   case ORDER_THREADS: return setting_of_parameter(PARAMETER_INT, setting->value, NULL);
+  case ORDER_ADVICE:
+    return g_strdup(advice_name(setting->number) ? advice_name(setting->number) : "as it was");
   default:
     return setting_of_parameter(setting->number, setting->value,
                                 parameter ? parameter->choices : NULL);
@@ -87,7 +90,7 @@ void change_rows_write(struct sql_output *output, int64_t process,
     SQL_INSERT(
         output, "change", sql_integer(process),
         sql_real(seconds_into(segment, change_time(segment, change))), sql_text(kind_of(change)),
-        sql_text(change->kind == ORDER_SET ? change->after.text : kind_of(change)), sql_text(old),
+        sql_text(change->kind == ORDER_SET || change->kind == ORDER_ADVICE ? change->after.text : kind_of(change)), sql_text(old),
         sql_text(new), STRETCH_VALUES(before, change->totals.time - before.time),
         STRETCH_VALUES(after, change->totals.time));
   }

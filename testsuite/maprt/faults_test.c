@@ -41,7 +41,7 @@ static void a_ring_is_exact_and_leaves_no_descriptor(void **state) {
   }
   int lowest = dup(0);
   close(lowest);
-  fault_rings_allow();
+  perf_rings_allow();
   faults_expect(local.thread);
   assert_int_equal(dup(0), lowest);
   struct total faults = faults_of_filling();

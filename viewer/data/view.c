@@ -114,6 +114,17 @@ static const struct column file_columns[] = {
     {NULL},
 };
 
+static const struct column file_pattern_columns[] = {
+    {"file", "name", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"array", "array", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
+    {"is", "access", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"pattern", "pattern", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    METRIC_COLUMN(seconds, COLUMN_SHARE, 0),
+    {"bytes", "bytes", COLUMN_BYTES, 1, BASIS_COUNTED, NULL},
+    {"calls", "calls", COLUMN_COUNT, 2, BASIS_COUNTED, NULL},
+    {NULL},
+};
+
 static const struct column message_columns[] = {
     {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
     {"communicator", "communicator", COLUMN_TEXT, 3, BASIS_KNOWN, NULL},
@@ -123,6 +134,26 @@ static const struct column message_columns[] = {
     {"bytes", "bytes", COLUMN_BYTES, 0, BASIS_KNOWN, NULL},
     {"calls", "calls", COLUMN_COUNT, 2, BASIS_KNOWN, NULL},
     {"time", "seconds", COLUMN_SHARE, 1, BASIS_KNOWN, NULL},
+    {NULL},
+};
+
+static const struct column kernel_columns[] = {
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"file", "object", COLUMN_TEXT, 2, BASIS_KNOWN, NULL},
+    {"call", "call", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"in the kernel's", "function", COLUMN_TEXT, 1, BASIS_KNOWN, NULL},
+    METRIC_COLUMN(seconds, COLUMN_SHARE, 0),
+    {NULL},
+};
+
+static const struct column counter_columns[] = {
+    {"event", "event", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"array", "array", COLUMN_TEXT, 0, BASIS_KNOWN, NULL},
+    {"at", "file", COLUMN_LOCATION, 1, BASIS_KNOWN, "line"},
+    {"loop", "loop_file", COLUMN_LOCATION, 3, BASIS_KNOWN, "loop_line"},
+    {"function", "function", COLUMN_TEXT, 4, BASIS_KNOWN, NULL},
+    {"events", "count", COLUMN_COUNT, 0, BASIS_COUNTED, NULL},
+    {"share", "share", COLUMN_FRACTION, 2, BASIS_COUNTED, NULL},
     {NULL},
 };
 
@@ -212,9 +243,15 @@ const struct view profile_views[] = {
      wait_columns, NULL},
     {"files", "seconds DESC, io_bytes DESC, name, array", NULL, "no file was read or written",
      file_columns, NULL},
+    {"file-patterns", "seconds DESC, bytes DESC, name, array, access, pattern", NULL,
+     "no file was read, written or mapped", file_pattern_columns, "file_patterns"},
     {"messages", "bytes DESC, array, direction DESC, from_rank, to_rank", NULL,
      "no MPI message was recorded; if the program has some, link MPI dynamically", message_columns,
      NULL},
+    {"kernel", "seconds DESC, array, call, function", NULL,
+     "no time in the kernel was sampled; give --kernel to 'run' or 'attach'", kernel_columns, NULL},
+    {"counters", "event, count DESC, array, file, line", NULL,
+     "no event was sampled; give --event to 'run' or 'attach'", counter_columns, NULL},
     {"phases", "seconds DESC, name", NULL,
      "the program marked no phase; see parlance_phase in parlance.h", phase_columns, NULL},
     {"sentences", SENTENCE_ORDER, NULL, NO_SENTENCES, sentence_columns, NULL},

@@ -30,8 +30,11 @@ __parlance_inline int __parlance_machine_is_open(unsigned __slot) {
 
 __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __address,
                                              unsigned long __count) {
-  __parlance_machine_thread()->tallies[__index].address = __address;
-  __parlance_machine_thread()->tallies[__index].count = __count;
+  volatile struct __parlance_tally *__tallies =
+      (struct __parlance_tally *)((char *)__builtin_thread_pointer() +
+                                  __parlance_this_unit.tallies);
+  __tallies[__index].address = __address;
+  __tallies[__index].count = __count;
   return 0;
 }
 

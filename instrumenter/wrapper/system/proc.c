@@ -34,3 +34,8 @@ char *proc_installed_file(const char *name) {
 }
 
 uint64_t proc_clock(void) { return (uint64_t)g_get_monotonic_time() * 1000; }
+
+int proc_kernel_setting(const char *name) {
+  g_autofree char *path = g_build_filename("/proc/sys/kernel", name, NULL), *text = NULL;
+  return g_file_get_contents(path, &text, NULL, NULL) ? (int)g_ascii_strtoll(text, NULL, 10) : 0;
+}

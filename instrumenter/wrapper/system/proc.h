@@ -14,6 +14,9 @@ int proc_parent(int pid);
 
 bool proc_is_ours(int pid);
 
+/* A number under /proc/sys/kernel; zero if there is none. */
+int proc_kernel_setting(const char *name);
+
 /* The path of parlance itself, for g_free. NULL without /proc. */
 char *proc_own_program(void);
 

@@ -1,5 +1,6 @@
 /* Stands in for the calls that map memory. */
 #include "maprt/binding/interpose.h"
+#include "maprt/events/files.h"
 #include "maprt/events/heap.h"
 #include "maprt/sampling/signal_stack.h"
 
@@ -24,6 +25,7 @@ static void *map(mapper *real, void *hint, size_t size, int protection, int flag
     heap_reserved(begin, size);
   else
     heap_mapped(begin, size, caller, 0);
+  if (is_array && !(flags & MAP_ANONYMOUS)) file_mapped(descriptor, begin);
   return begin;
 }
 

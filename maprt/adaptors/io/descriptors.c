@@ -8,17 +8,20 @@
 #include <stdarg.h>
 #include <sys/socket.h>
 
-#define MOVE(name, kind, end, data, parameters, arguments)                                         \
+#define MOVE_AT(name, kind, end, data, place, parameters, arguments)                                         \
   STAND_IN(long, name, (int file, UNWRAP parameters)) {                                            \
     struct file_call call;                                                                         \
     file_begin_direct(&call, file, kind);                                                          \
+    call.offset = place; \
     long bytes = REAL(name)(file, UNWRAP arguments);                                               \
     if (UNLIKELY(bytes < 0)) iostreams_notice_failure();                                           \
     end(&call, data, bytes);                                                                       \
     return bytes;                                                                                  \
   }
-#define READ(name, parameters, arguments)                                                          \
-  MOVE(name, TRANSFER_READ, file_end, to, parameters, arguments)
+#define MOVE(name, kind, end, data, parameters, arguments) \
+  MOVE_AT(name, kind, end, data, -1, parameters, arguments)
+#define READ_AT(name, parameters, arguments)                                                          \
+  MOVE_AT(name, TRANSFER_READ, file_end, to, at, parameters, arguments)
 /* A call may only peek, or return the length of a datagram that did not fit. */
 #define END_RECEIVING(call, to, bytes)                                                             \
   file_end(call, to, flags &MSG_PEEK || (bytes) < 0 ? 0 : (long)lesser((uint64_t)(bytes), size))
@@ -26,6 +29,10 @@
   MOVE(name, TRANSFER_READ, END_RECEIVING, to, parameters, arguments)
 #define WRITE(name, parameters, arguments)                                                         \
   MOVE(name, TRANSFER_WRITE, file_end, from, parameters, arguments)
+#define WRITE_AT(name, parameters, arguments) \
+  MOVE_AT(name, TRANSFER_WRITE, file_end, from, at, parameters, arguments)
+#define SCATTERED_AT(name, kind, parameters, arguments) \
+  MOVE_AT(name, kind, file_end_scattered, parts, at, parameters, arguments)
 #define SCATTERED(name, kind, parameters, arguments)                                               \
   MOVE(name, kind, file_end_scattered, parts, parameters, arguments)
 /* libgfortran moves everything with `read` and `write`. */
@@ -34,35 +41,35 @@
 
 MOVE(read, TRANSFER_READ, END_ANY, to, (void *to, size_t size), (to, size))
 MOVE(write, TRANSFER_WRITE, END_ANY, from, (const void *from, size_t size), (from, size))
-READ(__read_chk, (void *to, size_t size, size_t room), (to, size, room))
-READ(pread, (void *to, size_t size, long at), (to, size, at))
-READ(pread64, (void *to, size_t size, long at), (to, size, at))
-READ(__pread_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
-READ(__pread64_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
+MOVE(__read_chk, TRANSFER_READ, file_end, to, (void *to, size_t size, size_t room), (to, size, room))
+READ_AT(pread, (void *to, size_t size, long at), (to, size, at))
+READ_AT(pread64, (void *to, size_t size, long at), (to, size, at))
+READ_AT(__pread_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
+READ_AT(__pread64_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
 RECEIVE(recv, (void *to, size_t size, int flags), (to, size, flags))
 RECEIVE(__recv_chk, (void *to, size_t size, size_t room, int flags), (to, size, room, flags))
 RECEIVE(recvfrom, (void *to, size_t size, int flags, void *peer, void *length),
         (to, size, flags, peer, length))
 RECEIVE(__recvfrom_chk, (void *to, size_t size, size_t room, int flags, void *peer, void *length),
         (to, size, room, flags, peer, length))
-WRITE(pwrite, (const void *from, size_t size, long at), (from, size, at))
-WRITE(pwrite64, (const void *from, size_t size, long at), (from, size, at))
+WRITE_AT(pwrite, (const void *from, size_t size, long at), (from, size, at))
+WRITE_AT(pwrite64, (const void *from, size_t size, long at), (from, size, at))
 WRITE(send, (const void *from, size_t size, int flags), (from, size, flags))
 WRITE(sendto, (const void *from, size_t size, int flags, const void *peer, unsigned length),
       (from, size, flags, peer, length))
 SCATTERED(readv, TRANSFER_READ, (const void *parts, int count), (parts, count))
-SCATTERED(preadv, TRANSFER_READ, (const void *parts, int count, long at), (parts, count, at))
-SCATTERED(preadv64, TRANSFER_READ, (const void *parts, int count, long at), (parts, count, at))
+SCATTERED_AT(preadv, TRANSFER_READ, (const void *parts, int count, long at), (parts, count, at))
+SCATTERED_AT(preadv64, TRANSFER_READ, (const void *parts, int count, long at), (parts, count, at))
 SCATTERED(writev, TRANSFER_WRITE, (const void *parts, int count), (parts, count))
-SCATTERED(pwritev, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
-SCATTERED(pwritev64, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
-SCATTERED(preadv2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
+SCATTERED_AT(pwritev, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
+SCATTERED_AT(pwritev64, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
+SCATTERED_AT(preadv2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
           (parts, count, at, flags))
-SCATTERED(preadv64v2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
+SCATTERED_AT(preadv64v2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
           (parts, count, at, flags))
-SCATTERED(pwritev2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
+SCATTERED_AT(pwritev2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
           (parts, count, at, flags))
-SCATTERED(pwritev64v2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
+SCATTERED_AT(pwritev64v2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
           (parts, count, at, flags))
 
 /* A call may return the length of a datagram that did not fit. */
@@ -123,12 +130,23 @@ COPY(copy_file_range, (int from, void *from_at, int to, void *to_at, size_t size
     struct file_call call;                                                                         \
     file_begin(&call, request->aio_fildes, operation == LIO_READ ? TRANSFER_READ : TRANSFER_WRITE, \
                false);                                                                             \
+    call.offset = request->aio_offset; \
     file_end(&call, (const void *)request->aio_buf, bytes);                                        \
     return bytes;                                                                                  \
   }
 
 ASYNCHRONOUS(aio_return)
 ASYNCHRONOUS(aio_return64)
+
+#define SEEK(name) \
+  STAND_IN(long, name, (int file, long distance, int origin)) { \
+    long position = REAL(name)(file, distance, origin); \
+    if (position >= 0) file_seek(file, position); \
+    return position; \
+  }
+
+SEEK(lseek)
+SEEK(lseek64)
 
 #define SYNC(name)                                                                                 \
   STAND_IN(int, name, (int file)) {                                                                \

@@ -155,9 +155,10 @@ FLUSH(fflush_unlocked)
 
 #define SEEK(name, parameters, arguments)                                                          \
   STAND_IN(int, name, parameters) {                                                                \
-    stream_settle(stream);                                                                         \
+    struct file_call call; \
+    stream_begin_seek(&call, stream);                                                                         \
     int result = REAL(name) arguments;                                                             \
-    stream_mark(stream);                                                                           \
+    stream_end_seek(&call, stream);                                                                           \
     return result;                                                                                 \
   }
 

@@ -39,7 +39,7 @@ static size_t unwritten(const FILE *stream) {
   return stream->_flags & PUTTING ? (size_t)(stream->_IO_write_ptr - stream->_IO_write_base) : 0;
 }
 
-void stream_mark(const FILE *stream) {
+static void stream_mark(const FILE *stream) {
   struct mark *mark = mark_of(stream);
   POKE(mark->stream, stream);
   POKE(mark->at, position_of(stream));
@@ -82,6 +82,18 @@ static size_t catch_up(FILE *stream, bool is_alone) {
 
 void stream_settle(FILE *stream) {
   if (stream && call_is_wanted()) catch_up(stream, false);
+}
+
+void stream_begin_seek(struct file_call *call, FILE *stream) {
+  stream_settle(stream);
+  file_begin(call, file_descriptor_of(stream), stream->_flags & PUTTING ? TRANSFER_WRITE : TRANSFER_READ, true);
+}
+
+/* glibc knows the descriptor's offset after a seek. */
+void stream_end_seek(struct file_call *call, const FILE *stream) {
+  file_end_seek(call);
+  stream_mark(stream);
+  if (call->descriptor >= 0) file_seek(call->descriptor, stream->_offset - (long)unread(stream));
 }
 
 void stream_begin_close(struct file_call *call, FILE *stream) {

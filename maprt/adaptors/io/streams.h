@@ -51,9 +51,11 @@ static FAST_PATH void stream_expect_characters(const FILE *stream) {
     POKE(streams_with_characters[stream_index(stream)], true);
 }
 
-/* Before a call that moves the stream's position and no bytes, and after it. */
+/* Counts the characters that have been moved unseen. */
 void stream_settle(FILE *stream);
-void stream_mark(const FILE *stream);
+/* A seek may fill the buffer, and so is timed. */
+void stream_begin_seek(struct file_call *call, FILE *stream);
+void stream_end_seek(struct file_call *call, const FILE *stream);
 /* `file_closed` ends it. */
 void stream_begin_close(struct file_call *call, FILE *stream);
 /* Counts what is left to count in all streams. */

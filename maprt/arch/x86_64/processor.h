@@ -49,6 +49,11 @@ static FAST_PATH bool is_resuming(const ucontext_t *machine) {
   return machine->uc_mcontext.gregs[REG_EFL] & RESUME_FLAG;
 }
 
+/* The instruction leaves its return address in that register. */
+static FAST_PATH bool is_in_system_call(const ucontext_t *machine) {
+  return machine->uc_mcontext.gregs[REG_RCX] == machine->uc_mcontext.gregs[REG_RIP];
+}
+
 /* An indirect call has up to five bytes after those two that say what it is. */
 static inline bool ends_in_call(uintptr_t begin, uintptr_t end) {
   enum { DIRECT = 0xe8, DIRECT_SIZE = 5, LONGEST = 7 };

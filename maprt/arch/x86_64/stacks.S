@@ -15,8 +15,19 @@
 	ret
 	end_function call_on_stack
 
+/* It runs on into the next. */
+	.globl	signal_stop_and_return
+	.hidden	signal_stop_and_return
+signal_stop_and_return:
+	mov	%rdi, %rsp
+	mov	$186, %eax	/* gettid */
+	syscall
+	mov	%eax, %edi
+	mov	$19, %esi	/* SIGSTOP */
+	mov	$200, %eax	/* tkill */
+	syscall
+
 /* Unwinders know a signal's frame by exactly these bytes, if no table covers the one before. */
-	nop
 	.globl	signal_return
 	.hidden	signal_return
 	.type	signal_return, @function

@@ -12,6 +12,7 @@
 	export	"GLIBC_2.2.5", fsetpos, fsetpos64, fsync, fwprintf, fwrite, fwrite_unlocked, getc
 	export	"GLIBC_2.2.5", getc_unlocked, getchar, getchar_unlocked, __getdelim, getdelim
 	export	"GLIBC_2.2.5", getline, getwc, getwchar, _IO_getc, _IO_putc, _longjmp, longjmp
+	export	"GLIBC_2.2.5", lseek, lseek64
 	export	"GLIBC_2.2.5", memalign, mmap, mmap64, mremap, munmap, nanosleep, open, open64
 	export	"GLIBC_2.2.5", __overflow, pause, pclose, poll, popen, posix_memalign, prctl, pread
 	export	"GLIBC_2.2.5", pread64, printf, pselect, pthread_mutex_lock, pthread_mutex_unlock

@@ -12,7 +12,7 @@ enum { NO_REGISTER = -1, REGISTERS = 33 };
 
 struct processor {
   unsigned elf_machine;
-  int stack_pointer, result;
+  int stack_pointer, return_address, result;
   uint64_t saved_over_calls;                         /* a bit for each register */
   unsigned direct_call, shortest_call, longest_call; /* in bytes */
   /* The types that put an address of the file's own, or a symbol's, in the global offset table. */

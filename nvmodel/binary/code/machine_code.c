@@ -5,6 +5,8 @@
 #include "nvmodel/binary/dwarf/libdwarf_object.h"
 #include "nvmodel/containers/by_address.h"
 
+#include <dwarf.h>
+
 /* The large code model has sections of its own, and so may any function. */
 struct code_section {
   uint64_t address;
@@ -111,6 +113,51 @@ bool machine_code_frame(struct machine_code *code, uint64_t address, struct oper
     return false;
   *frame = (struct operand){(int)base, NO_REGISTER, offset, true};
   return true;
+}
+
+/* A frame that was aligned anew, and that of a signal, have a register, an offset and a load. */
+static struct frame_place place_of_expression(const Dwarf_Regtable_Entry3 *rule, bool is_address) {
+  struct cursor rest = {rule->dw_block_ptr, 0, rule->dw_offset_or_block_len};
+  unsigned base = (unsigned)cursor_take(&rest, 1) - DW_OP_breg0;
+  int64_t offset = (int64_t)cursor_take_leb128(&rest, true);
+  bool is_loaded = !is_address && cursor_has_more(&rest);
+  if (base >= REGISTERS || (is_loaded && cursor_take(&rest, 1) != DW_OP_deref) ||
+      cursor_has_more(&rest))
+    return (struct frame_place){.base = NO_REGISTER};
+  return (struct frame_place){(int)base, offset, is_address || is_loaded};
+}
+
+static struct frame_place place_of_register(const Dwarf_Regtable_Entry3 *rule, int number) {
+  if (rule->dw_value_type == DW_EXPR_EXPRESSION) return place_of_expression(rule, true);
+  if (rule->dw_value_type != DW_EXPR_OFFSET) return (struct frame_place){.base = NO_REGISTER};
+  if (rule->dw_offset_relevant)
+    return (struct frame_place){FRAME_BASE, (int64_t)rule->dw_offset_or_block_len, true};
+  bool is_kept = rule->dw_regnum == DW_FRAME_SAME_VAL && processor.saved_over_calls >> number & 1;
+  return (struct frame_place){.base = is_kept                      ? number
+                                      : rule->dw_regnum < REGISTERS ? rule->dw_regnum
+                                                                    : NO_REGISTER};
+}
+
+bool machine_code_unwinding(const struct machine_code *code, uint64_t address,
+                            struct unwinding *unwinding) {
+  Dwarf_Fde entry;
+  Dwarf_Addr unused;
+  Dwarf_Regtable_Entry3 rules[REGISTERS];
+  Dwarf_Regtable3 table = {.rt3_reg_table_size = REGISTERS, .rt3_rules = rules};
+  if (!code->frames ||
+      dwarf_get_fde_at_pc(code->frames, address, &entry, &unused, &unused, NULL) != DW_DLV_OK ||
+      dwarf_get_fde_info_for_all_regs3(entry, address, &table, &unused, NULL) != DW_DLV_OK)
+    return false;
+  const Dwarf_Regtable_Entry3 *frame = &table.rt3_cfa_rule;
+  unwinding->frame =
+      frame->dw_value_type == DW_EXPR_OFFSET
+          ? (struct frame_place){frame->dw_regnum, (int64_t)frame->dw_offset_or_block_len, false}
+          : place_of_expression(frame, false);
+  for (int number = 0; number < REGISTERS; number++)
+    unwinding->registers[number] = place_of_register(&rules[number], number);
+  unwinding->return_address = unwinding->registers[processor.return_address];
+  unwinding->registers[processor.stack_pointer] = (struct frame_place){.base = FRAME_BASE};
+  return unwinding->frame.base != NO_REGISTER && unwinding->frame.base < REGISTERS;
 }
 
 bool machine_code_function(const struct machine_code *code, uint64_t address, uint64_t *first,

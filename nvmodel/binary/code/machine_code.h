@@ -13,6 +13,22 @@ struct instruction machine_code_at(const struct machine_code *code, uint64_t add
 struct work machine_code_work(const struct machine_code *code, uint64_t address);
 /* The canonical frame address at an instruction, as a register and an offset. */
 bool machine_code_frame(struct machine_code *code, uint64_t address, struct operand *frame);
+/* A word is kept at a register plus an offset, or is that sum. */
+struct frame_place {
+  int base; /* FRAME_BASE for the canonical frame address, or NO_REGISTER if the word is lost */
+  int64_t offset;
+  bool is_in_memory;
+};
+enum { FRAME_BASE = REGISTERS };
+
+/* How to get from a frame's registers to its caller's. */
+struct unwinding {
+  struct frame_place frame, return_address, registers[REGISTERS];
+};
+
+/* False if the tables do not say, or say it in a way that compilers do not. */
+bool machine_code_unwinding(const struct machine_code *code, uint64_t address,
+                            struct unwinding *unwinding);
 /* The first and last bytes of the function around an address; false if it is not known. */
 bool machine_code_function(const struct machine_code *code, uint64_t address, uint64_t *first,
                            uint64_t *last);

@@ -210,7 +210,7 @@ const struct type *type_along(const struct type *type, const char *path) {
   return type_referred(type);
 }
 
-static const struct type_member *member_at(const struct type *type, uint64_t offset) {
+const struct type_member *type_member_at(const struct type *type, uint64_t offset) {
   const GArray *members = type_members(type);
   FOR_EACH(const struct type_member, member, members) {
     if (offset - member->offset < member->type->size) return member;
@@ -221,7 +221,7 @@ static const struct type_member *member_at(const struct type *type, uint64_t off
 const struct type *type_holder_at(const struct type *type, uint64_t offset, GString *path) {
   for (int depth = 0; depth < MAX_DEPTH && offset < type->size; depth++) {
     if (type->kind == TYPE_POINTER || type->kind == TYPE_CONTAINER) return type;
-    const struct type_member *member = member_at(type, offset);
+    const struct type_member *member = type_member_at(type, offset);
     if (member) {
       g_string_append_printf(path, ".%s", member->name);
       offset -= member->offset;

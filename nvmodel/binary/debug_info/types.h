@@ -48,8 +48,9 @@ const struct type *type_along(const struct type *type, const char *path);
 /* Returns `struct type_member`, with those of base classes; none unless it is a record. */
 const GArray *type_members(const struct type *type);
 
-/* NULL if there is none. */
+/* These return NULL if there is none. */
 const struct type_member *type_member_named(const struct type *type, const char *name);
+const struct type_member *type_member_at(const struct type *type, uint64_t offset);
 /* The pointer or container that lies at an offset, whose path is appended; else NULL. */
 const struct type *type_holder_at(const struct type *type, uint64_t offset, GString *path);
 

@@ -157,7 +157,7 @@ static void add_fixed(struct variables *variables, struct unit_walk *walk, Dwarf
   }
 }
 
-static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
+const GArray *variables_of_unit(struct variables *variables, Dwarf_Off unit) {
   GArray *list = g_hash_table_lookup(variables->by_unit, GSIZE_TO_POINTER(unit));
   if (list) return list;
   list = map_list(variables->by_unit, GSIZE_TO_POINTER(unit), sizeof(struct variable));
@@ -178,7 +178,7 @@ static const GArray *of_unit(struct variables *variables, Dwarf_Off unit) {
 
 static const struct variable *global_in(struct variables *variables, Dwarf_Off unit,
                                         const char *name) {
-  const GArray *list = of_unit(variables, unit);
+  const GArray *list = variables_of_unit(variables, unit);
   FOR_EACH(const struct variable, variable, list) {
     if (!variable->function && strcmp(variable->entry.name, name) == 0) return variable;
   }
@@ -196,7 +196,7 @@ const struct variable *variables_global(struct variables *variables,
 
 static const struct variable *covering_in(struct variables *variables, Dwarf_Off unit,
                                           uint64_t address) {
-  const GArray *list = of_unit(variables, unit);
+  const GArray *list = variables_of_unit(variables, unit);
   const struct variable *nearest = NULL;
   FOR_EACH(const struct variable, variable, list) {
     if (variable->address && variable->address <= address &&
@@ -242,7 +242,7 @@ GArray *variables_within(struct variables *variables, const char *symbol, uint64
   for (unsigned i = 0;
        !g_hash_table_contains(variables->by_address, key) && debug_info_unit(variables->info, i);
        i++)
-    of_unit(variables, debug_info_unit(variables->info, i));
+    variables_of_unit(variables, debug_info_unit(variables->info, i));
   const GArray *list = g_hash_table_lookup(variables->by_address, key);
   if (!list) {
     lay_out_common_block(variables, symbol, address, size, found);

@@ -30,6 +30,8 @@ void variables_free(struct variables *variables);
 /* Returns the `struct variable` of a frame that are in scope at the address, innermost last. */
 const GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
                                  uint64_t address);
+/* Those outside its functions, and those that are static in them. */
+const GArray *variables_of_unit(struct variables *variables, Dwarf_Off unit);
 /* These return NULL if there is none. */
 const struct variable *variables_find(const GArray *list, const char *name);
 const struct variable *variables_global(struct variables *variables,

@@ -6,7 +6,7 @@
 CREATE TEMP VIEW transfer_calls AS
 WITH RECURSIVE calls AS MATERIALIZED (
   SELECT thread, sas, file, line, array, object, peer, buffering, verb, bytes, count, seconds,
-    system_calls
+    system_calls, file_pattern
   FROM cost
   WHERE verb IN (SELECT id FROM verb WHERE name IN ($TRANSFER_VERBS, $RANK_WAIT_VERBS))
 ), outward(sas, around) AS MATERIALIZED (
@@ -22,7 +22,7 @@ WITH RECURSIVE calls AS MATERIALIZED (
   WHERE s.scope = s.loop AND s.id IN repeating GROUP BY o.sas
 )
 SELECT c.thread, coalesce(p.loop, s.loop) AS loop, c.file, c.line, c.array, c.object, c.peer,
-  c.buffering, v.name AS verb, v.is_wait, c.bytes, c.count, c.seconds, c.system_calls
+  c.buffering, v.name AS verb, v.is_wait, c.bytes, c.count, c.seconds, c.system_calls, c.file_pattern
 FROM calls c JOIN verb v ON v.id = c.verb
 LEFT JOIN placed p ON p.sas = c.sas LEFT JOIN sas s ON s.id = c.sas;
 
@@ -71,6 +71,26 @@ SELECT n.name AS array, coalesce(lf.path, f.path) AS file, coalesce(l.line, t.li
 FROM summed t LEFT JOIN noun n ON n.id = t.subject LEFT JOIN array a ON a.noun = t.subject
 LEFT JOIN file f ON f.id = t.file LEFT JOIN noun o ON o.id = t.object
 LEFT JOIN noun l ON l.id = t.loop LEFT JOIN file lf ON lf.id = l.file;
+
+-- Each loop's calls on one file with one pattern, under the line and the array that take longest.
+-- `extra_seconds` are those beyond what the same bytes would take in long runs.
+CREATE TEMP VIEW file_accesses AS
+WITH at_lines AS (
+  SELECT loop, file, line, array, object, verb, file_pattern, total(bytes) AS bytes,
+    total(count) AS calls, total(seconds) AS seconds, width(thread, seconds, 0) AS width
+  FROM transfer_calls WHERE file_pattern NOT NULL GROUP BY 1, 2, 3, 4, 5, 6, 7
+), summed AS (
+  SELECT loop, file, line, array, object, verb, file_pattern, width, max(seconds), total(bytes) AS bytes,
+    total(calls) AS calls, total(seconds) AS seconds
+  FROM at_lines GROUP BY coalesce(loop, -line), object, verb, file_pattern HAVING total(bytes)
+)
+SELECT n.name AS array, coalesce(lf.path, f.path) AS file, coalesce(l.line, t.line) AS line,
+  f.path AS call_file, t.line AS call_line, t.loop, o.name AS target, verb = 'writes file' AS writes,
+  file_pattern AS pattern, bytes, calls, seconds, width,
+  seconds - bytes * $FILE_BYTE_SECONDS AS extra_seconds,
+  seconds - bytes * $FILE_BYTE_SECONDS > $DEVICE_CALL_SECONDS * calls AS waits_for_disk
+FROM summed t JOIN noun o ON o.id = t.object LEFT JOIN noun n ON n.id = t.array
+LEFT JOIN file f ON f.id = t.file LEFT JOIN noun l ON l.id = t.loop LEFT JOIN file lf ON lf.id = l.file;
 
 -- Each loop's messages. A wait of a few times the cost of a call is the price of the message, and
 -- is in `seconds`; only the rest shows that a rank was late. A loop `is_batch` if it does little

@@ -60,11 +60,20 @@ static struct inferred_name infer_name(const struct call *calls, unsigned count)
   return by_code;
 }
 
-static char *spelled_in_fortran(char *name) {
-  g_autofree char *old = g_strdelimit(name, ".", '%');
+void heap_name_spell(struct heap_name *found, const char *source_path) {
+  if (!found->name || language_of_path(source_path) < LANGUAGE_FORTRAN) return;
+  g_autofree char *old = g_strdelimit(found->name, ".", '%');
   GString *text = g_string_new(old);
   g_string_replace(text, "[]", "(:)", 0);
-  return g_string_free(text, FALSE);
+  found->name = g_string_free(text, FALSE);
+}
+
+void heap_name_set_element(struct heap_name *found, const struct process *process,
+                           const struct type *type) {
+  const struct type *element = type_element(type);
+  found->element_type = nouns_intern(process->model->nouns, element->name);
+  found->element_size = element->size;
+  add_layout_of_type(process->model->arrays, element);
 }
 
 static struct heap_name name_from(const struct process *process, const struct call *calls,
@@ -75,13 +84,8 @@ static struct heap_name name_from(const struct process *process, const struct ca
   struct heap_name found = {inferred.name, calls[inferred.statement].at, "", 0, 0};
   if (inferred.name && inferred.line) found.at.line = inferred.line;
   if (calls[inferred.owner].at.scope) found.at.scope = calls[inferred.owner].at.scope;
-  if (found.name && language_of_path(calls[inferred.owner].frame.path) >= LANGUAGE_FORTRAN)
-    found.name = spelled_in_fortran(found.name);
-  if (!inferred.element) return found;
-  const struct type *element = type_element(inferred.element);
-  found.element_type = nouns_intern(process->model->nouns, element->name);
-  found.element_size = element->size;
-  add_layout_of_type(process->model->arrays, element);
+  heap_name_spell(&found, calls[inferred.owner].frame.path);
+  if (inferred.element) heap_name_set_element(&found, process, inferred.element);
   return found;
 }
 

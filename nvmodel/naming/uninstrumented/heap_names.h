@@ -11,4 +11,10 @@ struct heap_name uninstrumented_heap_name(const struct process *process, const s
 char *uninstrumented_heap_label(const struct process *process, const struct node *origin,
                                 struct position at);
 
+/* Writes members and elements as the source's language does. */
+void heap_name_spell(struct heap_name *found, const char *source_path);
+/* `type` may have dimensions of its own. */
+void heap_name_set_element(struct heap_name *found, const struct process *process,
+                           const struct type *type);
+
 #endif

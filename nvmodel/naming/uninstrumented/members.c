@@ -164,6 +164,8 @@ static void note_sample(struct division *division, struct place_key place,
 static uint64_t *offset_of(struct segment_record *record) {
   if (record->kind == RECORD_SAMPLE) return &record->sample.offset;
   if (record->kind == RECORD_FAULT) return &record->fault.offset;
+  if (record->kind == RECORD_KERNEL) return &record->kernel.offset;
+  if (record->kind == RECORD_COUNTER) return &record->counter.offset;
   return record->kind == RECORD_STALL_ADDRESS ? &record->stall_address.offset : NULL;
 }
 

@@ -77,9 +77,7 @@ static void add_arrays_in(const struct symbol_reading *reading, const char *name
   }
 }
 
-static struct position position_of(const struct symbol_reading *reading,
-                                   const struct variable *variable) {
-  struct module *module = reading->module;
+struct position position_of_variable(struct module *module, const struct variable *variable) {
   const char *path =
       debug_info_path(module->debug_info, variable->entry.unit, variable->entry.file);
   debug_info_enter(module->debug_info);
@@ -101,7 +99,7 @@ static void add_variable(struct symbol_reading *reading, const struct variable *
   bool is_qualified = entry->symbol && g_str_has_prefix(entry->symbol, "_ZN") &&
                       !strstr(entry->symbol, "_GLOBAL__N");
   g_autofree char *name = is_qualified ? symbol_source_name(entry->symbol) : g_strdup(entry->name);
-  reading->at = position_of(reading, variable);
+  reading->at = position_of_variable(reading->module, variable);
   /* Two Fortran modules may each have an array of one name. */
   bool is_unique = entry->is_external && !(entry->symbol && strstr(entry->symbol, "_MOD_"));
   reading->storage = is_unique ? STORAGE_GLOBAL : STORAGE_STATIC;

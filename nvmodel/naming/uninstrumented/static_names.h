@@ -14,6 +14,9 @@ struct static_array {
  * as a symbol. */
 GArray *static_arrays_in(const struct process *process, uint64_t address, uint64_t size);
 
+/* Of one with a fixed address. */
+struct position position_of_variable(struct module *module, const struct variable *variable);
+
 /* Makes a record's members known to the profile. */
 void add_layout_of_type(struct arrays *arrays, const struct type *type);
 

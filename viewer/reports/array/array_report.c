@@ -2,6 +2,7 @@
 #include "viewer/reports/array/array_report.h"
 
 #include "viewer/reports/array/charts.h"
+#include "viewer/reports/array/kernel_tree.h"
 #include "viewer/reports/array/rank_matrix.h"
 #include "viewer/reports/array/summary.h"
 #include "viewer/reports/coverage.h"
@@ -146,13 +147,14 @@ static void write_threads(struct sheet *sheet) {
               thread_columns + (one_process ? PROCESS_COLUMNS : 0));
 }
 
-/* As the view of waits, less the column that would name this array in every row. */
-static void write_waits(struct sheet *sheet) {
+/* As the view, less the column that would name this array in every row. */
+static void write_view(struct sheet *sheet, const char *title, enum array_topic topic,
+                       const char *view) {
   g_autoptr(GArray) columns = g_array_new(TRUE, TRUE, sizeof(struct column));
-  for (const struct column *column = view_find(profile_views, "waits")->columns; column->title;
+  for (const struct column *column = view_find(profile_views, view)->columns; column->title;
        column++)
     if (!g_str_equal(column->key, "array")) g_array_append_vals(columns, column, 1);
-  write_table(sheet, "Waits", TOPIC_WAITS, &g_array_index(columns, struct column, 0));
+  write_table(sheet, title, topic, &g_array_index(columns, struct column, 0));
 }
 
 static void write_messages(struct sheet *sheet) {
@@ -180,9 +182,13 @@ static void write_text(FILE *out, const struct array_facts *facts) {
   write_table(&sheet, "Fields used together", TOPIC_LOOP_FIELDS, loop_field_columns);
   if (has_other_names(facts)) write_table(&sheet, "Local names", TOPIC_NAMES, name_columns);
   write_threads(&sheet);
-  write_waits(&sheet);
+  write_view(&sheet, "Waits", TOPIC_WAITS, "waits");
   write_table(&sheet, "Files", TOPIC_FILES, transfer_columns);
+  write_view(&sheet, "File patterns", TOPIC_FILE_PATTERNS, "file-patterns");
   write_messages(&sheet);
+  kernel_tree_write(&sheet.terminal, facts->about[TOPIC_KERNEL],
+ cell_time_scale(facts->about[TOPIC_RUN]));
+  write_view(&sheet, "Counters", TOPIC_COUNTERS, "counters");
   array_write_charts(&sheet.terminal, facts);
   write_footer(&sheet);
 }

@@ -22,6 +22,9 @@ enum array_topic {
   TOPIC_MESSAGES,
   TOPIC_PACKED_FROM, /* the arrays behind it, if it is a message buffer */
   TOPIC_PACKED_INTO, /* the buffers that carry it */
+  TOPIC_FILE_PATTERNS,
+  TOPIC_KERNEL,
+  TOPIC_COUNTERS,
   TOPIC_COUNT,
 };
 

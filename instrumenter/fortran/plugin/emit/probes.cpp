@@ -65,16 +65,17 @@ tree Probes::isOpen(unsigned slot) const {
   return isNonzero(FIELD(data.slot(slot), __parlance_slot, state));
 }
 
-tree Probes::withThread(const std::function<std::vector<tree>(tree, Locals &)> &make) const {
+tree Probes::nearThreadPointer(tree offset, const Maker &make) const {
   Locals locals;
   tree thread = locals.add("thread", ptr_type_node);
-  tree found = assign(thread, advanced(thread, FIELD(data.unit(), __parlance_unit, thread), 1));
+  tree found = assign(thread, advanced(thread, offset, 1));
   tree rest = inTurn(make(thread, locals));
   return locals.around(inTurn({machine::readThreadPointer(thread), found, rest}));
 }
 
-tree Probes::ifRunning(tree statement) const {
-  return when(isNonzero(FIELD(data.unit(), __parlance_unit, thread)), {statement});
+tree Probes::withThread(const Maker &make) const {
+  auto offset = [&] { return FIELD(data.unit(), __parlance_unit, thread); };
+  return when(isNonzero(offset()), {nearThreadPointer(offset(), make)});
 }
 
 tree Probes::begin(unsigned check, unsigned callee, tree weight, tree frame) const {
@@ -159,13 +160,14 @@ tree Probes::leave(tree frame) const {
 }
 
 tree Probes::enter(tree frame, int flags) const {
-  return withThread([&](tree thread, Locals &) {
+  tree entering = withThread([&](tree thread, Locals &) {
     tree depth =
         compute(MIN_EXPR, FIELD(thread, __parlance_thread, depth), word(__parlance_max_depth - 1));
     tree shifted = compute(LSHIFT_EXPR, depth, word(__parlance_frame_depth_shift));
     return std::vector{
         assign(frame, compute(BIT_IOR_EXPR, shifted, word(__parlance_frame_is_kept | flags)))};
   });
+  return inTurn({assign(frame, word(none)), entering});
 }
 
 tree Probes::hold(tree held, unsigned slot, tree frame, unsigned callee, unsigned own) const {
@@ -181,16 +183,17 @@ tree Probes::letGo(tree held) const {
 
 tree Probes::request(unsigned slot, int kind, const std::vector<Tally> &tallies,
                      tree weight) const {
-  return when(isOpen(slot), {withThread([&](tree thread, Locals &locals) {
+  tree offset = FIELD(data.unit(), __parlance_unit, tallies);
+  return when(isOpen(slot), {nearThreadPointer(offset, [&](tree first, Locals &locals) {
                 Numbering numbering(locals);
                 std::vector<tree> code{numbering.setUp()};
                 for (size_t i = 0; i < tallies.size(); i++) {
                   const auto &[address, count] = tallies[i];
-                  tree tally = advanced(thread, word(int64_t(i)), sizeof(__parlance_tally));
+                  tree tally = advanced(first, word(int64_t(i)), sizeof(__parlance_tally));
                   tree number = numbering.of(address);
-                  code.push_back(assign(FIELD(tally, __parlance_thread, tallies[0].address),
+                  code.push_back(assign(FIELD(tally, __parlance_tally, address),
                                         address ? zeroUnless(isNonzero(count), number) : number));
-                  code.push_back(assign(FIELD(tally, __parlance_thread, tallies[0].count), count));
+                  code.push_back(assign(FIELD(tally, __parlance_tally, count), count));
                 }
                 code.push_back(machine::request(data.unit(),
                                                 compute(PLUS_EXPR, data.slot(slot), word(kind)),
@@ -214,14 +217,14 @@ tree Probes::announceStatic(unsigned slot, tree address, tree size) const {
 }
 
 tree Probes::saveStackArrays(tree count) const {
-  return inTurn({assign(count, word(none)), ifRunning(withThread([&](tree thread, Locals &) {
+  return inTurn({assign(count, word(none)), withThread([&](tree thread, Locals &) {
                    return std::vector{
                        assign(count, FIELD(thread, __parlance_thread, stack_array_count))};
-                 }))});
+                 })});
 }
 
 tree Probes::addStackArray(unsigned slot, tree address, tree size) const {
-  return ifRunning(withThread([&](tree thread, Locals &locals) {
+  return withThread([&](tree thread, Locals &locals) {
     Numbering numbering(locals);
     tree index = locals.add("index"), count = FIELD(thread, __parlance_thread, stack_array_count);
     tree entry = advanced(thread, index, sizeof(__parlance_stack_array));
@@ -233,13 +236,13 @@ tree Probes::addStackArray(unsigned slot, tree address, tree size) const {
         assign(FIELD(entry, __parlance_thread, stack_arrays[0].slot_id),
                FIELD(data.slot(slot), __parlance_slot, id)),
         assign(count, compute(PLUS_EXPR, index, word(1)))};
-  }));
+  });
 }
 
 tree Probes::restoreStackArrays(tree count) const {
-  return ifRunning(withThread([&](tree thread, Locals &) {
+  return withThread([&](tree thread, Locals &) {
     return std::vector{assign(FIELD(thread, __parlance_thread, stack_array_count), count)};
-  }));
+  });
 }
 
 #undef FIELD

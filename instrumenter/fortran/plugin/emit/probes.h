@@ -45,9 +45,11 @@ public:
 
 private:
   tree isOpen(unsigned slot) const;
-  // Runs the statements that `make` gives for the address of the thread's `__parlance_thread`.
-  tree withThread(const std::function<std::vector<tree>(tree, Locals &)> &make) const;
-  tree ifRunning(tree statement) const;
+  // Gives the statements for an address in the running thread's memory.
+  using Maker = std::function<std::vector<tree>(tree, Locals &)>;
+  tree nearThreadPointer(tree offset, const Maker &make) const;
+  // For the thread's `__parlance_thread`, if it has one.
+  tree withThread(const Maker &make) const;
   tree request(unsigned slot, int kind, const std::vector<Tally> &tallies, tree weight) const;
 
   const UnitData &data;

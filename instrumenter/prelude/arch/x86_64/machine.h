@@ -36,11 +36,10 @@ __parlance_inline int __parlance_machine_is_open(unsigned __slot) {
 __parlance_inline int __parlance_machine_put(unsigned __index, unsigned long __address,
                                              unsigned long __count) {
   long __offset = __index * 16L;
-  __asm__ __volatile__ __inline__("addq %3,%0; movq %1,%%fs:%c4(%0); movq %2,%%fs:%c4+8(%0)"
+  __asm__ __volatile__ __inline__("addq %3,%0; movq %1,%%fs:(%0); movq %2,%%fs:8(%0)"
                                   : "+&r"(__offset)
                                   : "re"(__address), "re"(__count),
-                                    "m"(__parlance_this_unit.thread),
-                                    "i"(__builtin_offsetof(struct __parlance_thread, tallies))
+                                    "m"(__parlance_this_unit.tallies)
                                   : "cc");
   return 0;
 }

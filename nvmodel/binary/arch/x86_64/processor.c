@@ -10,6 +10,7 @@ enum { RAX = 0, RSP = 7, FIRST_VECTOR = 17 };
 const struct processor processor = {
     .elf_machine = EM_X86_64,
     .stack_pointer = RSP,
+    .return_address = 16,
     .result = RAX,
     .saved_over_calls = 0xF0C8, /* rbx, rbp, rsp and r12 to r15 */
     .direct_call = 5,

@@ -25,7 +25,7 @@ export function frameVariable({ kind, name }) {
   if (kind === "array") return name.startsWith("{") ? "--minor-array" : arrayVariable(name);
   if (kind === "loop" || kind === "construct") return "--flame-loop";
   if (kind === "phase" || kind === "sentence") return "--flame-phase";
-  return kind === "verb" ? "--flame-verb" : "--flame-function";
+  return kind === "verb" || kind === "kernel" ? `--flame-${kind}` : "--flame-function";
 }
 
 /**

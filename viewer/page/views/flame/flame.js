@@ -8,7 +8,7 @@ import { run } from "parlance/data/profile.js";
 import { flameCanvas, frameVariable } from "parlance/views/flame/canvas.js";
 import { amountMatching, flameTree, follow, routeTo, totalOf } from "parlance/views/flame/tree.js";
 import { arrayEntries, colourKey, keyEntry, smallPrint } from "parlance/views/shared/colour_key.js";
-import { bytes, count, estimatedShare, marked, place } from "parlance/views/shared/figures.js";
+import { bytes, count, estimatedShare, marked, place, seconds } from "parlance/views/shared/figures.js";
 import { arrayLink, pathOf, sourceLink, toggled } from "parlance/views/shared/links.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 
@@ -25,6 +25,7 @@ const matches = (frame) =>
 /** @param {Box} box */
 function amountOf(box) {
   if (byBytes()) return marked(bytes(box.value), isSharedOut() || totalOf(box, "inexact"));
+  if (box.data.kind === "kernel") return marked(seconds(box.value), true);
   return timeText({ seconds: box.value ?? 0, samples: totalOf(box, "samples") });
 }
 
@@ -120,6 +121,7 @@ function legend(tree) {
     ["--flame-function", "function"],
     ["--flame-loop", "loop or construct"],
     ["--flame-verb", "verb"],
+    ["--flame-kernel", "kernel"],
   ];
   return colourKey(
     kinds

@@ -1,15 +1,16 @@
-// Sums costs into the flame graph's tree: the active nouns, outermost first, and then the array.
-import { arrays, nounsOf, remembered } from "parlance/data/profile.js";
+// Sums costs into the flame graph's tree: the active nouns, outermost first, then the array, and
+// beneath that what the kernel did for it.
+import { NO_ARRAY, arrays, nounsOf, remembered, rowsWith, sets } from "parlance/data/profile.js";
 import { scopeName } from "parlance/views/shared/links.js";
 
 /**
  * @typedef {object} Frame
  * @property {string} key among its siblings
  * @property {string} name
- * @property {string} kind a noun's, or `all`, `verb` or `array`
+ * @property {string} kind a noun's, or `all`, `verb`, `array` or `kernel`
  * @property {import("parlance/data/profile.js").Noun} [noun]
  * @property {Map<string, Frame>} inside
- * @property {number} amount seconds or bytes; like the next three, only of a leaf
+ * @property {number} amount seconds or bytes; like the next three, without the frames inside
  * @property {number} samples
  * @property {number} inexact bytes
  * @property {number} selected the amount on the selected array
@@ -41,6 +42,24 @@ function enter(parent, key, name, kind, noun) {
 const bytesAt = (cost, level) => (level === "source" && cost.verb.activity ? 0 : cost.bytes);
 
 /**
+ * Returns the seconds that the kernel's frames have left to the array's.
+ * @param {Frame} frame
+ * @param {import("parlance/data/costs.js").Cost} cost
+ */
+function addKernel(frame, { suffered, verb, array, seconds }) {
+  const owner = verb.name === "executes" ? NO_ARRAY : array;
+  const place = `${sets.get(suffered)?.function ?? 0} ${verb.name} ${owner}`;
+  let left = seconds;
+  for (const { stack, share } of rowsWith("kernel_costs", "place", place)) {
+    let inner = frame;
+    for (const name of stack.split(";")) inner = enter(inner, name, name, "kernel");
+    inner.amount += share * seconds;
+    left -= share * seconds;
+  }
+  return Math.max(left, 0);
+}
+
+/**
  * @param {import("parlance/data/costs.js").Cost[]} costs
  * @param {{byBytes: boolean, level: string, array: string}} how
  * @returns {Box} the widest children come first
@@ -59,8 +78,8 @@ export function flameTree(costs, { byBytes, level, array }) {
     if (!(amount > 0)) continue;
     let frame = frameOf(cost.sas);
     if (level !== "source") frame = enter(frame, cost.verb.name, cost.verb.name, "verb");
-    const leaf = enter(frame, `[${cost.owner}]`, cost.owner, "array");
-    leaf.amount += amount;
+    const leaf = enter(frame, `[${cost.owner.replaceAll(".", ":")}]`, cost.owner, "array");
+    leaf.amount += byBytes ? amount : addKernel(leaf, cost);
     if (cost.verb.isSampled) leaf.samples += cost.count;
     if (byBytes && !cost.verb.activity && arrays.get(cost.array)?.exact === 0)
       leaf.inexact += amount;
@@ -77,7 +96,7 @@ export function flameTree(costs, { byBytes, level, array }) {
  * @param {Box} box
  * @param {"samples" | "inexact" | "selected"} figure
  */
-export const totalOf = (box, figure) => d3.sum(box.leaves(), (leaf) => leaf.data[figure]);
+export const totalOf = (box, figure) => d3.sum(box.descendants(), ({ data }) => data[figure]);
 
 /**
  * How the fragment names a frame.
@@ -99,7 +118,7 @@ export const routeTo = (box) =>
 export function follow(root, route) {
   let box = root;
   for (const key of route.split(".")) {
-    const next = box.children?.find(({ data }) => data.key === key && data.kind !== "array");
+    const next = box.children?.find(({ data }) => data.key === key);
     if (!next) break;
     box = next;
   }

@@ -1,9 +1,9 @@
 /* The very addresses at which a thread was held up, which show the cache lines that threads share.
  */
-#ifndef PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
-#define PARLANCE_MAPRT_SAMPLING_STALL_ADDRESSES_H
+#ifndef PARLANCE_MAPRT_SAMPLES_STALL_ADDRESSES_H
+#define PARLANCE_MAPRT_SAMPLES_STALL_ADDRESSES_H
 
-#include "maprt/sampling/sampler.h"
+#include "maprt/thread/thread.h"
 
 struct stall {
   uintptr_t address;

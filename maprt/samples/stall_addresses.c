@@ -1,19 +1,25 @@
 /* Takes new addresses ever more rarely, so that a long run keeps few, and from all its phases. One
  * that is fought over comes so often that it is soon taken, and is counted in full from then on. */
-#include "maprt/sampling/stall_addresses.h"
+#include "maprt/samples/stall_addresses.h"
 
 enum { FIRST_ADDRESSES = 256, ADDRESSES_PER_HALVING = 128, MAX_HALVINGS = 24 };
 
+struct admissions {
+  uint32_t addresses, samples_since_address;
+};
+
+THREAD_STATE(struct admissions, admissions)
+
 /* How many samples a new address stands for; zero if it is not to be taken. */
 static uint32_t admit(struct thread *thread) {
-  struct sampler *sampler = sampler_of(thread);
+  struct admissions *so_far = admissions_of(thread);
   uint32_t halvings =
-      sampler->stall_addresses < FIRST_ADDRESSES
+      so_far->addresses < FIRST_ADDRESSES
           ? 0
-          : 1 + (sampler->stall_addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
-  if (halvings > MAX_HALVINGS || ++sampler->samples_since_address < 1U << halvings) return 0;
-  sampler->samples_since_address = 0;
-  sampler->stall_addresses++;
+          : 1 + (so_far->addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
+  if (halvings > MAX_HALVINGS || ++so_far->samples_since_address < 1U << halvings) return 0;
+  so_far->samples_since_address = 0;
+  so_far->addresses++;
   return 1U << halvings;
 }
 
