@@ -109,7 +109,8 @@ static void do_if_due(struct chore *chore, void (*work)(void)) {
   uint64_t used = system_time(CLOCK_THREAD_CPUTIME_ID);
   work();
   used = system_time(CLOCK_THREAD_CPUTIME_ID) - used;
-  chore->due = start + MAX(chore->period, MIN(used * REST_PER_CHORE, chore->period * REST_PER_CHORE));
+  chore->due =
+      start + MAX(chore->period, MIN(used * REST_PER_CHORE, chore->period * REST_PER_CHORE));
 }
 
 static void follow_tasks(void) { tasks_discover(); }

@@ -1,5 +1,5 @@
-/* Each check and slot finds the class at which it comes about once in a gap. Checks of a class share
- * a countdown, and each probed entry stands for that class's mean interval. */
+/* Each check and slot finds the class at which it comes about once in a gap. Checks of a class
+ * share a countdown, and each probed entry stands for that class's mean interval. */
 #include "attach/agent/agent.h"
 
 #include "maprt/primitives/numbers.h"

@@ -11,7 +11,8 @@
 #include "maprt/sas/slots.h"
 #include "nvmodel/containers/for_each.h"
 
-/* In the processor's ticks. The lease is some seconds, since a search of all memory may take one. */
+/* In the processor's ticks. The lease is some seconds, since a search of all memory may take one.
+ */
 #define LEASE (1UL << 33)
 enum { SHORTEST_GAP = 1 << 19 };
 /* Each count costs the program and the attacher a few tenths of a microsecond. */
@@ -41,7 +42,8 @@ static const struct noun *function_of(const struct slot *slot) {
 /* A stride's slot has no scope, and belongs to the one before it. */
 static void list_functions(const struct loaded_unit *unit) {
   const struct noun *function = NULL;
-  g_ptr_array_set_size(functions, (int)MAX(functions->len, unit->first_slot + unit->header.slot_count));
+  g_ptr_array_set_size(functions,
+                       (int)MAX(functions->len, unit->first_slot + unit->header.slot_count));
   for (uint32_t i = 0; i < unit->header.slot_count; i++) {
     const struct noun *own = function_of(&unit->tables->slots[i]);
     functions->pdata[unit->first_slot + i] = (void *)(function = own ? own : function);
@@ -121,7 +123,8 @@ static void take_log(void) {
     taken = logged - AGENT_LOG_ENTRIES / 2;
   }
   for (uint64_t end = taken; taken == end && taken < logged;) {
-    size_t first = taken % AGENT_LOG_ENTRIES, count = MIN(logged - taken, AGENT_LOG_ENTRIES - first);
+    size_t first = taken % AGENT_LOG_ENTRIES,
+           count = MIN(logged - taken, AGENT_LOG_ENTRIES - first);
     end = taken + count;
     if (memory_read_afresh(state + offsetof(struct agent_state, log) + first * sizeof *log, log,
                            count * sizeof *log))

@@ -24,7 +24,8 @@ static bool write_word(uint64_t address, uint64_t value) {
          (present == value || memory_write(address, &value, sizeof value));
 }
 
-/* The last bytes of a page in which one of the binary's segments ends. Zero if there are too few. */
+/* The last bytes of a page in which one of the binary's segments ends. Zero if there are too few.
+ */
 static uint64_t unused_bytes(const struct binary *binary, unsigned access, size_t size) {
   if (!binary) return 0;
   FOR_EACH_SEGMENT(header, &binary->info, PT_LOAD) {

@@ -9,9 +9,15 @@ static const struct name_rule {
   struct activity activity;
   bool needs_sleep; /* else the thread is at work in it */
 } rules[] = {
-    {"(GOMP|kmpc)_(critical|atomic|ordered|doacross)|omp_set_(nest_)?lock", {IS_WAITING, WAIT_LOCK}, false},
-    {"(GOMP_task(wait|group_end)|kmpc_(omp_taskwait|end_taskgroup))", {IS_WAITING, WAIT_TASKS}, false},
-    {"(GOMP|kmpc)_(loop_.*(start|next)|dispatch|for_static|task|omp_task)|omp_get", {.kind = IS_WORKING}, false},
+    {"(GOMP|kmpc)_(critical|atomic|ordered|doacross)|omp_set_(nest_)?lock",
+     {IS_WAITING, WAIT_LOCK},
+     false},
+    {"(GOMP_task(wait|group_end)|kmpc_(omp_taskwait|end_taskgroup))",
+     {IS_WAITING, WAIT_TASKS},
+     false},
+    {"(GOMP|kmpc)_(loop_.*(start|next)|dispatch|for_static|task|omp_task)|omp_get",
+     {.kind = IS_WORKING},
+     false},
     {"pthread_(mutex|rwlock)_.*lock|mtx_lock", {IS_WAITING, WAIT_LOCK}, true},
     {"pthread_cond_.*wait|cnd_.*wait|(new_)?sem_.*wait", {IS_WAITING, WAIT_CONDITION}, true},
     {"pthread_.*join|thrd_join", {IS_WAITING, WAIT_JOIN}, true},
@@ -19,7 +25,9 @@ static const struct name_rule {
     {"p?read(64)?(_nocancel)?$", {.kind = IS_READING}, false},
     {"p?write(64)?(_nocancel)?$", {.kind = IS_WRITING}, false},
     {"(munmap|brk)$", {.kind = IS_UNMAPPING}, false},
-    {"(c?free|[mc]alloc|realloc|memalign|posix_memalign|aligned_alloc)$", {.kind = IS_ALLOCATING}, false},
+    {"(c?free|[mc]alloc|realloc|memalign|posix_memalign|aligned_alloc)$",
+     {.kind = IS_ALLOCATING},
+     false},
 };
 
 static const struct name_rule *rule_for(const char *symbol) {

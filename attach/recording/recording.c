@@ -43,8 +43,11 @@ static struct sighting sight(struct task *task, const ucontext_t *machine, struc
                              uint64_t now) {
   struct stack *guide = task->tid == target_pid ? NULL : paths_guide_of_worker(stack);
   return (struct sighting){
-      task, machine, {task->tid == target_pid ? stack : guide, stack},
-      {frame_of(machine).instruction, paths_node(stack, guide), .entry = kernel_entry_at(machine)}, now};
+      task,
+      machine,
+      {task->tid == target_pid ? stack : guide, stack},
+      {frame_of(machine).instruction, paths_node(stack, guide), .entry = kernel_entry_at(machine)},
+      now};
 }
 
 static void place_in(struct sample_place *place, struct extent array, uint64_t address) {
@@ -56,11 +59,11 @@ static void add_wait(const struct sighting *seen, enum wait_kind kind, uint64_t 
   bool has_cause = kind != WAIT_SLEEP && latest_work.task && latest_work.task != seen->task;
   struct sample_place cause = {CAUSE_NOT_RUNNING, .node = 0};
   if (has_cause) cause = latest_work.place;
-  struct segment_record *record = records_find(
-      &seen->task->thread->records,
-      (struct segment_record){RECORD_WAIT, .wait_kind = kind, .node = seen->place.node,
-                              .context = cause.context, .cause_node = cause.node,
-                              .wait.instruction = cause.instruction});
+  struct segment_record *record =
+      records_find(&seen->task->thread->records,
+                   (struct segment_record){RECORD_WAIT, .wait_kind = kind, .node = seen->place.node,
+                                           .context = cause.context, .cause_node = cause.node,
+                                           .wait.instruction = cause.instruction});
   if (record) record->wait.time += time;
 }
 
@@ -76,19 +79,18 @@ static void add_transfer(struct sighting *seen, bool is_read, uint64_t time) {
   seen->place.file = name_of_file(system_call_argument(seen->machine, 0));
   uint64_t buffer = system_call_argument(seen->machine, 1);
   place_in(&seen->place, locate(buffer, seen->viewpoint), buffer);
-  struct segment_record *record =
-      records_find(&seen->task->thread->records,
-                   (struct segment_record){
-                       RECORD_TRANSFER, .transfer_kind = is_read ? TRANSFER_READ : TRANSFER_WRITE,
-                       .node = seen->place.node, .context = seen->place.context,
-                       .object = seen->place.file});
+  struct segment_record *record = records_find(
+      &seen->task->thread->records,
+      (struct segment_record){
+          RECORD_TRANSFER, .transfer_kind = is_read ? TRANSFER_READ : TRANSFER_WRITE,
+          .node = seen->place.node, .context = seen->place.context, .object = seen->place.file});
   if (record) record->transfer.time += time;
 }
 
 static struct finding examine(const struct sighting *seen, struct activity activity,
                               bool is_in_kernel) {
   struct finding found = {.kind = is_in_kernel && is_resuming(seen->machine) ? SAMPLE_IN_FAULT
-                                                                            : SAMPLE_ORDINARY};
+                                                                             : SAMPLE_ORDINARY};
   if (activity.kind == IS_ALLOCATING) return (struct finding){.kind = SAMPLE_IN_ALLOCATOR};
   /* The block starts a little way into the first page that is given back, or before it. */
   if (activity.kind == IS_UNMAPPING)
@@ -148,7 +150,8 @@ static void place_hidden_time(struct task *task, uint64_t now) {
   FOR_EACH(const struct sampled_fault, fault, task->faults) { faults += (double)fault->faults; }
   if (!faults || !task->hidden_time) {
     if (task->hidden_time > MOST_HIDDEN_TIME) task->hidden_time = 0;
-    if (task->faults && task->faults->len > 1) g_array_remove_range(task->faults, 0, task->faults->len - 1);
+    if (task->faults && task->faults->len > 1)
+      g_array_remove_range(task->faults, 0, task->faults->len - 1);
     return;
   }
   double each = MIN((double)task->hidden_time / faults, LONGEST_FAULT);
@@ -176,17 +179,17 @@ static void add_tick(struct sighting *seen, const struct perf_sample *sample, ui
   add_time(seen, false, sample->is_in_kernel, time);
   if (sample->is_in_kernel && perf_settings.wants_kernel)
     perf_record_kernel(task->thread, seen->place,
- perf_kernel_node(sample->kernel_stack, sample->kernel_depth), time);
+                       perf_kernel_node(sample->kernel_stack, sample->kernel_depth), time);
 }
 
 static void add_faults(const struct sighting *seen, uint64_t address, uint64_t count) {
   struct task *task = seen->task;
   struct finding found = {SAMPLE_IN_FAULT, address, locate(address, seen->viewpoint), STALL_STORE};
-  struct segment_record *record = records_find(
-      &task->thread->side_records,
-      (struct segment_record){RECORD_FAULT, .flags = RECORD_ESTIMATED, .node = seen->place.node,
-                              .context = found.array.owner,
-                              .fault.instruction = seen->place.instruction});
+  struct segment_record *record =
+      records_find(&task->thread->side_records,
+                   (struct segment_record){RECORD_FAULT, .flags = RECORD_ESTIMATED,
+                                           .node = seen->place.node, .context = found.array.owner,
+                                           .fault.instruction = seen->place.instruction});
   if (!record) return;
   record->fault.samples++;
   record->fault.faults += count;

@@ -1,4 +1,5 @@
-/* Turns perf's samples, and looks at threads that sleep, into the records that the runtime writes. */
+/* Turns perf's samples, and looks at threads that sleep, into the records that the runtime writes.
+ */
 #ifndef PARLANCE_ATTACH_RECORDING_RECORDING_H
 #define PARLANCE_ATTACH_RECORDING_RECORDING_H
 

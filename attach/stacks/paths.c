@@ -1,4 +1,5 @@
-/* Interns the user's frames as the runtime would, with a node for each region that has no probes. */
+/* Interns the user's frames as the runtime would, with a node for each region that has no probes.
+ */
 #include "attach/stacks/paths.h"
 
 #include "maprt/sas/addresses.h"
@@ -11,7 +12,9 @@ static const struct code *code_in(const struct stack *stack, unsigned depth) {
   return stack_frame_at(stack, depth)->code;
 }
 
-static bool is_in_openmp(const struct code *code) { return code->binary && code->binary->is_openmp; }
+static bool is_in_openmp(const struct code *code) {
+  return code->binary && code->binary->is_openmp;
+}
 
 static void remember_as(GHashTable *table, const void *key, struct stack *stack) {
   if (key) g_hash_table_insert(table, (void *)key, stack_keep(stack));

@@ -137,8 +137,8 @@ static void discover(const GArray *mappings, const char *only_path) {
     bool is_file = *mapping->path == '/' && !g_str_has_prefix(mapping->path, "/dev/");
     struct dl_phdr_info info;
     if (!mapping->offset && (is_file || g_str_equal(mapping->path, "[vdso]")) &&
-        (!only_path || g_str_has_prefix(only_path, mapping->path)) &&
-        binaries->len < MAX_MODULES && !binary_at(mapping->begin) && read_headers(mapping, &info))
+        (!only_path || g_str_has_prefix(only_path, mapping->path)) && binaries->len < MAX_MODULES &&
+        !binary_at(mapping->begin) && read_headers(mapping, &info))
       add_binary(mapping, info);
   }
 }

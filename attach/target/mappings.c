@@ -40,6 +40,7 @@ const GArray *mappings_read(void) {
 
 const struct mapping *mapping_at(uint64_t address) {
   size_t count = count_at_or_below(mappings, address);
-  const struct mapping *mapping = count ? &g_array_index(mappings, struct mapping, count - 1) : NULL;
+  const struct mapping *mapping =
+      count ? &g_array_index(mappings, struct mapping, count - 1) : NULL;
   return mapping && address < mapping->end ? mapping : NULL;
 }

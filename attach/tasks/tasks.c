@@ -17,8 +17,8 @@ static GHashTable *by_tid;
 static int open_ring(struct task *task, int ring, struct perf_event_attr event) {
   static size_t bytes = LARGEST_RING;
   int error;
-  while (!(task->rings[ring] = perf_ring_open((struct ring_request){&event, task->tid, bytes, 0},
-                                              &error)) &&
+  while (!(task->rings[ring] =
+               perf_ring_open((struct ring_request){&event, task->tid, bytes, 0}, &error)) &&
          error == ENOMEM && bytes > SMALLEST_RING)
     bytes /= 2;
   return error;

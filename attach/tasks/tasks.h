@@ -20,9 +20,9 @@ struct task {
   /* Where perf hides the kernel: the time spent there, and the faults that may explain it. */
   uint64_t hidden_time;
   GArray *faults;
-  char *sleep;       /* how /proc told of it, if `latest` is the stack of a sleep */
+  char *sleep;             /* how /proc told of it, if `latest` is the stack of a sleep */
   uint64_t recorded_sleep; /* from an arbitrary origin */
-  uint64_t looked_at; /* to see if it sleeps */
+  uint64_t looked_at;      /* to see if it sleeps */
 };
 
 /* Of struct task, those that are alive, in the order of their start. */

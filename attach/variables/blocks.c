@@ -19,7 +19,8 @@ static uint64_t size_of_chunk(uint64_t begin) {
   if (begin % HEADER || size < SMALLEST_CHUNK) return 0;
   if ((word & FLAGS) == IS_MAPPED) {
     uint64_t padding = memory_word(begin - HEADER), last;
-    bool fits = (begin - HEADER - padding) % SYSTEM_PAGE == 0 && (size + padding) % SYSTEM_PAGE == 0;
+    bool fits =
+        (begin - HEADER - padding) % SYSTEM_PAGE == 0 && (size + padding) % SYSTEM_PAGE == 0;
     return fits && memory_read(begin + size - HEADER - sizeof last, &last, sizeof last)
                ? size - HEADER
                : 0;

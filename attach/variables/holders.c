@@ -19,7 +19,8 @@ static const void *identity_of(const struct entry *entry, const struct type *typ
   bool passes_record = entry->tag == DW_TAG_formal_parameter && type->kind != TYPE_CONTAINER &&
                        type_target(type)->kind == TYPE_RECORD && *type_target(type)->name;
   if (!passes_record) return GSIZE_TO_POINTER(entry->origin);
-  g_autofree char *both = g_strdup_printf("%d %s %s", type->kind, type_target(type)->name, entry->name);
+  g_autofree char *both =
+      g_strdup_printf("%d %s %s", type->kind, type_target(type)->name, entry->name);
   return g_intern_string(both);
 }
 

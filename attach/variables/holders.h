@@ -7,10 +7,10 @@
 #include "nvmodel/binary/debug_info/variables.h"
 
 struct holder {
-  struct holder *parent;   /* NULL for a variable */
-  const char *step;        /* a variable's or member's name; NULL for an element */
+  struct holder *parent; /* NULL for a variable */
+  const char *step;      /* a variable's or member's name; NULL for an element */
   const struct type *type;
-  uint64_t place;          /* of a variable, as NAME_VARIABLE has it */
+  uint64_t place; /* of a variable, as NAME_VARIABLE has it */
   unsigned line;
   bool is_parameter;
   GHashTable *children;

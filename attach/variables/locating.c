@@ -131,8 +131,9 @@ static struct holder *owner_of(const struct held_block *held, struct viewpoint v
   struct held_block *known = &earlier[hash_index(held->block.begin, REMEMBERED_BITS)];
   if (!held->pointer.holder->is_parameter) *known = *held;
   struct origin origin = known->pointer.origin;
-  bool is_same = known->block.begin == held->block.begin && known->block.size == held->block.size &&
-                 (!origin.base || has_frame(viewpoint.own, origin) || has_frame(viewpoint.guide, origin));
+  bool is_same =
+      known->block.begin == held->block.begin && known->block.size == held->block.size &&
+      (!origin.base || has_frame(viewpoint.own, origin) || has_frame(viewpoint.guide, origin));
   return (is_same ? known : held)->pointer.holder;
 }
 
@@ -154,7 +155,8 @@ struct extent locate(uint64_t address, struct viewpoint viewpoint) {
   }
   if (!held.block.size) return (struct extent){0};
   struct holder *holder = owner_of(&held, viewpoint);
-  owner = holder_context(holder, held.pointer.size ? CONTEXT_FOUND_ON_STACK : CONTEXT_FOUND_ON_HEAP);
+  owner =
+      holder_context(holder, held.pointer.size ? CONTEXT_FOUND_ON_STACK : CONTEXT_FOUND_ON_HEAP);
   if (held.block.is_open) return (struct extent){held.block.begin, 0, owner};
   context_observe_blocks(owner, holder->blocks, holder->bytes, holder->largest);
   context_observe(owner, held.block.size);

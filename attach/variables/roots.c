@@ -132,7 +132,8 @@ static const GArray *roots_at(struct code *code) {
   for (unsigned i = frames->len; i-- > 0;) {
     const struct debug_frame *frame = &g_array_index(frames, struct debug_frame, i);
     if (!frame->entry) continue;
-    g_autoptr(GArray) bases = locations_of(module->variables->dwarf, frame->entry, DW_AT_frame_base);
+    g_autoptr(GArray) bases =
+        locations_of(module->variables->dwarf, frame->entry, DW_AT_frame_base);
     FOR_EACH(const struct location, base, bases) {
       if (covers(base, address)) root.frame_base = *base;
     }

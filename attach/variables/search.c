@@ -122,7 +122,8 @@ GArray *search_variables(const GPtrArray *stacks) {
   mappings_read();
   g_autoptr(GArray) globals = roots_of_globals();
   follow_roots(&search, globals);
-  for (unsigned i = 0; i < stacks->len; i++) follow_roots(&search, roots_of_stack(stacks->pdata[i]));
+  for (unsigned i = 0; i < stacks->len; i++)
+    follow_roots(&search, roots_of_stack(stacks->pdata[i]));
   follow_nodes(&search);
   remove_overlaps(search.found);
   report_sizes(search.found);

@@ -105,7 +105,8 @@ static void run_command(const struct watcher *watcher) {
   char value[G_ASCII_DTOSTR_BUF_SIZE];
   g_autofree char *pid = g_strdup_printf("%d", watcher->run->pid);
   g_setenv("PARLANCE_PID", pid, TRUE);
-  g_setenv("PARLANCE_VALUE", g_ascii_formatd(value, sizeof value, "%.15g", watcher->outcome.value), TRUE);
+  g_setenv("PARLANCE_VALUE", g_ascii_formatd(value, sizeof value, "%.15g", watcher->outcome.value),
+           TRUE);
   g_setenv("PARLANCE_SNAPSHOT", snapshot_place(watcher->run), TRUE);
   sigset_t none;
   sigemptyset(&none);

@@ -26,7 +26,8 @@ struct condition condition_read(const char *text, const char *events) {
   condition.limit = g_ascii_strtod(value, &end);
   if (end == value || *end || value[strspn(value, "0123456789.eE+-")] || !(condition.limit >= 0) ||
       !isfinite(condition.limit))
-    die(STATUS_USAGE, "'%s' is no limit; put a plain number of seconds, bytes or events after '>', " EXAMPLE,
+    die(STATUS_USAGE,
+        "'%s' is no limit; put a plain number of seconds, bytes or events after '>', " EXAMPLE,
         value);
   g_autofree char *start = g_strndup(text, (size_t)(sign - text));
   const char *question = g_intern_string(start);

@@ -109,10 +109,12 @@ const struct command run_command = {
                    "parlance run PROGRAM' give one profile.",
     .operands = OPERANDS_COMMAND,
     .options = OPTIONS(&output_option, &label_option, &budget_option, &exact_option, &paused_option,
-                       &search_option, &trace_option, &trace_events_option, &kernel_option, &event_option, &when_option, &then_option, &keep_option),
+                       &search_option, &trace_option, &trace_events_option, &kernel_option,
+                       &event_option, &when_option, &then_option, &keep_option),
     .examples = DEFINITIONS(
         {"parlance run ./solver input.dat", "write solver.parlance"},
         {"parlance run -o job.parlance mpirun -n 4 ./solver", "profile all ranks of an MPI job"},
- {"parlance run --when 'page_faults of flux > 1000' --then stop ./solver", "halt there for gdb"}),
+        {"parlance run --when 'page_faults of flux > 1000' --then stop ./solver",
+         "halt there for gdb"}),
     .run = run,
 };

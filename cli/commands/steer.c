@@ -33,7 +33,19 @@ static const struct command_option answer_format_option = {
     .choices = CHOICES([FORMAT_TEXT] = "text", [FORMAT_JSON] = "json"),
     .help = "how to answer"};
 
-enum action_kind { PAUSE, RESUME, FOCUS, PHASE, SCHEDULE, THREADS, SET, IO, WHEN, SNAPSHOT, STATUS };
+enum action_kind {
+  PAUSE,
+  RESUME,
+  FOCUS,
+  PHASE,
+  SCHEDULE,
+  THREADS,
+  SET,
+  IO,
+  WHEN,
+  SNAPSHOT,
+  STATUS
+};
 
 struct action {
   enum action_kind kind;
@@ -185,18 +197,19 @@ const struct command steer_command = {
                    "every process of the run, and is recorded in the view 'changes'.",
     .operands = OPERANDS_SEVERAL,
     .operand_meaning = "a PID and an action",
-    .terms = DEFINITIONS({"status", "list the settings, and the program's parameters"},
-                         {"pause, resume", "stop measuring, and go on as before"},
-                         {"focus NAME", "count only for this array or function; or 'all', 'none'"},
-                         {"phase NAME", "start a phase in every thread; 'none' ends it"},
-                         {"snapshot", "write the profile so far"},
-                         {"schedule KIND[,CHUNK]", "set that of schedule(runtime) loops"},
-                         {"threads N", "set the size of OpenMP teams"},
-                         {"set NAME VALUE", "change a parameter exposed through parlance.h"},
- {"io FILE ADVICE", "tell the kernel: willneed, sequential, random, dontneed or normal"},
- {"when 'QUESTION > VALUE'", "wait until that holds, and then act"}),
-    .options =
-        OPTIONS(&output_option, &add_option, &force_option, &then_option, &wait_option, &answer_format_option),
+    .terms = DEFINITIONS(
+        {"status", "list the settings, and the program's parameters"},
+        {"pause, resume", "stop measuring, and go on as before"},
+        {"focus NAME", "count only for this array or function; or 'all', 'none'"},
+        {"phase NAME", "start a phase in every thread; 'none' ends it"},
+        {"snapshot", "write the profile so far"},
+        {"schedule KIND[,CHUNK]", "set that of schedule(runtime) loops"},
+        {"threads N", "set the size of OpenMP teams"},
+        {"set NAME VALUE", "change a parameter exposed through parlance.h"},
+        {"io FILE ADVICE", "tell the kernel: willneed, sequential, random, dontneed or normal"},
+        {"when 'QUESTION > VALUE'", "wait until that holds, and then act"}),
+    .options = OPTIONS(&output_option, &add_option, &force_option, &then_option, &wait_option,
+                       &answer_format_option),
     .examples =
         DEFINITIONS({"parlance steer 4242 schedule dynamic,16", "balance a loop as it runs"},
                     {"parlance steer 4242 focus pressure", "count for one array only"}),

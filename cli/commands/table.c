@@ -6,7 +6,7 @@
 #define EACH_COMMAND(COMMAND)                                                                      \
   COMMAND(build)                                                                                   \
   COMMAND(run)                                                                                     \
-  COMMAND(attach) \
+  COMMAND(attach)                                                                                  \
   COMMAND(top)                                                                                     \
   COMMAND(steer)                                                                                   \
   COMMAND(report)                                                                                  \

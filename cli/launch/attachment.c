@@ -33,8 +33,12 @@ struct attachment {
 };
 
 static void finish_attachers(const struct attachment *attachment) {
-  FOR_EACH(struct attacher, attacher, attachment->attachers) { companion_dismiss(&attacher->process); }
-  FOR_EACH(struct attacher, attacher, attachment->attachers) { companion_finish(&attacher->process); }
+  FOR_EACH(struct attacher, attacher, attachment->attachers) {
+    companion_dismiss(&attacher->process);
+  }
+  FOR_EACH(struct attacher, attacher, attachment->attachers) {
+    companion_finish(&attacher->process);
+  }
 }
 
 static void start_attacher(struct attachment *attachment, int target) {
@@ -119,8 +123,12 @@ int attachment_run(const struct attachment_plan *plan) {
   struct attachment attachment = {attachers, folder};
   FOR_EACH(const int, pid, plan->pids) { start_attacher(&attachment, *pid); }
   await_answers(&attachment);
-  struct run_facts facts = {.command = line, .label = plan->label, .ran_here = true,
-                            .is_attached = true, .lacks_ending = true, .start_time = proc_clock()};
+  struct run_facts facts = {.command = line,
+                            .label = plan->label,
+                            .ran_here = true,
+                            .is_attached = true,
+                            .lacks_ending = true,
+                            .start_time = proc_clock()};
   running_announce(folder, output.target, &facts);
   if (!plan->seconds) say("attached; press Ctrl-C to write the profile");
   await_end(&attachment, plan->seconds);

@@ -270,7 +270,7 @@ _Noreturn void launch(const struct launch_plan *plan) {
                     .job = job_from_environment(),
                     .facts = plan->facts,
                     .searches = plan->searches,
-.breakpoint = plan->breakpoint,
+                    .breakpoint = plan->breakpoint,
                     .launch_time = proc_clock()};
   /* A launcher starts a job of its own, whatever variables it inherits. */
   if (launcher_is_one(run.command[0])) run.job = (struct job){0};

@@ -6,7 +6,8 @@
 
 extern const struct command_option kernel_option, event_option;
 
-/* Sets the variables that the runtime and the attacher read. Dies of an event that cannot be had. */
+/* Sets the variables that the runtime and the attacher read. Dies of an event that cannot be had.
+ */
 void perf_options_export(const struct arguments *arguments);
 
 #endif

@@ -285,7 +285,10 @@ static _Noreturn void die_of_pid(int pid) {
         pid);
   if (!proc_is_ours(pid))
     die(STATUS_FAILED, "process %d is not being profiled by you: it belongs to another user", pid);
-  die(STATUS_FAILED, "process %d is not being profiled; use 'parlance attach %d', or start it with 'parlance run PROGRAM'", pid, pid);
+  die(STATUS_FAILED,
+      "process %d is not being profiled; use 'parlance attach %d', or start it with 'parlance run "
+      "PROGRAM'",
+      pid, pid);
 }
 
 struct running *running_choose(const char *word) {

@@ -4,9 +4,9 @@
 #include "cli/profiles/files.h"
 #include "cli/profiles/output.h"
 #include "cli/profiles/places.h"
-#include "instrumenter/wrapper/system/proc.h"
 #include "cli/system/companion.h"
 #include "cli/usage/message.h"
+#include "instrumenter/wrapper/system/proc.h"
 #include "nvmodel/profile/profile.h"
 
 #include <errno.h>

@@ -11,8 +11,8 @@ const char *snapshot_place(const struct running *run);
 /* Removes the folder before it returns. exit() does so too. */
 void snapshot_place_remove(void);
 
-/* Writes one to GIVEN, or if that is NULL, beside the profile to come. Returns its name, for g_free,
- * or dies. */
+/* Writes one to GIVEN, or if that is NULL, beside the profile to come. Returns its name, for
+ * g_free, or dies. */
 char *snapshot_keep(const struct running *run, const char *given);
 
 #endif

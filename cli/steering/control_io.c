@@ -53,14 +53,15 @@ enum steer_outcome steer_io(struct steering *steering, const char *typed, const 
                   advice);
   g_autofree char *path = find_file(steering->folder, typed);
   if (!path)
-    return refuse(steering, "the program has used no file '%s'; 'report --view files' lists its own",
-                  typed);
+    return refuse(steering,
+                  "the program has used no file '%s'; 'report --view files' lists its own", typed);
   struct stat status;
   if (stat(path, &status) || !S_ISREG(status.st_mode) || access(path, R_OK))
     return refuse(steering, "'%s' is no regular file that can be read here", path);
   g_autofree char *size = units_bytes((double)status.st_size);
   if (order.number == POSIX_FADV_WILLNEED && status.st_size > half_the_memory())
-    return refuse(steering, "'%s' has %s, which is over half the memory; try 'sequential'", path, size);
+    return refuse(steering, "'%s' has %s, which is over half the memory; try 'sequential'", path,
+                  size);
   int file = open(path, O_RDONLY | O_CLOEXEC);
   advise_cache(file, status.st_size, order.number);
   close(file);

@@ -5,7 +5,7 @@
 #include <sys/types.h>
 
 struct companion {
-  pid_t pid; /* not positive if there is none */
+  pid_t pid;    /* not positive if there is none */
   int lifeline; /* negative once it is dismissed */
 };
 

@@ -18,8 +18,8 @@ static const char *const forwarded[] = {"LD_PRELOAD",
                                         SEGMENT_EXACT_VARIABLE,
                                         SEGMENT_TRACE_VARIABLE,
                                         SEGMENT_KERNEL_VARIABLE,
- SEGMENT_COUNTERS_VARIABLE,
- SEGMENT_LOG_VARIABLE,
+                                        SEGMENT_COUNTERS_VARIABLE,
+                                        SEGMENT_LOG_VARIABLE,
                                         SEGMENT_FALLBACK_VARIABLE,
                                         SEGMENT_HOST_VARIABLE};
 

@@ -41,7 +41,8 @@ enum order_kind {
   /* A thread asks, and waits for one of these three, when it gives a context more than `value` page
    * faults. A negative `value` ends that. */
   ORDER_WATCH_FAULTS,
-  ORDER_GO_ON, /* for process `value`; it is to ask about that context again only if `number` is set */
+  ORDER_GO_ON, /* for process `value`; it is to ask about that context again only if `number` is set
+                */
   ORDER_STOP,  /* if `number` is set; else it takes that back */
 };
 
@@ -84,8 +85,8 @@ struct segment_steering {
   uint32_t level;
   /* These four are zero until the first parallel region. */
   uint32_t schedule, chunk, threads;
-  uint32_t own_threads; /* the team size that the program chose */
-  uint32_t is_asking;   /* about a context's faults */
+  uint32_t own_threads;   /* the team size that the program chose */
+  uint32_t is_asking;     /* about a context's faults */
   int32_t stopped_thread; /* the tid of the latest that stopped the process */
   uint32_t reserved;
   char focus[CONTROL_NAME_SIZE], phase[CONTROL_NAME_SIZE];

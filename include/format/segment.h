@@ -41,7 +41,7 @@ enum segment_flag {
   SEGMENT_UNKNOWN_MPI = 16, /* an MPI library was loaded for which there are no wrappers */
   /* `parlance attach` wrote it. Waits and I/O are then sampled, and no call is counted. */
   SEGMENT_ATTACHED = 32,
-  SEGMENT_HIDES_KERNEL = 64, /* perf gave no samples of the kernel, where some were wanted */
+  SEGMENT_HIDES_KERNEL = 64,  /* perf gave no samples of the kernel, where some were wanted */
   SEGMENT_LACKS_COUNTS = 128, /* the attacher could not turn the probes on */
 };
 

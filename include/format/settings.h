@@ -26,8 +26,8 @@
 
 /* If this is set, the kernel is sampled too. */
 #define SEGMENT_KERNEL_VARIABLE "PARLANCE_KERNEL"
-/* Perf's events to sample. Each is its type, its three words of configuration, its precision and its
- * name, with a space after each. */
+/* Perf's events to sample. Each is its type, its three words of configuration, its precision and
+ * its name, with a space after each. */
 #define SEGMENT_COUNTERS_VARIABLE "PARLANCE_COUNTERS"
 
 enum { SEGMENT_MOST_EVENTS = 2000000, SEGMENT_MOST_COUNTERS = 4, COUNTER_NAME_SIZE = 128 };

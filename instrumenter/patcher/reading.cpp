@@ -15,7 +15,8 @@ using std::string;
 const Expr *fileOf(const Invocation &call) {
   if (!call.isLibrary() || call.arguments.size() < 3) return nullptr;
   if (call.name() == "fread") return call.arguments.back();
-  return llvm::is_contained({"read", "pread", "pread64"}, call.name()) ? call.arguments[0] : nullptr;
+  return llvm::is_contained({"read", "pread", "pread64"}, call.name()) ? call.arguments[0]
+                                                                       : nullptr;
 }
 
 bool variesIn(const VarDecl *variable, const Request &request) {

@@ -64,7 +64,7 @@ static inline bool is_system_call_fork(long number);
 
 HIDDEN void *call_on_stack(void *argument, void *(*routine)(void *), void *top);
 /* What a signal handler returns to. */
-HIDDEN void signal_return(void);
+HIDDEN void sigaction_return(void);
 /* Leaves the handler by way of SIGSTOP, so that a debugger finds none of its frames. */
 HIDDEN _Noreturn void signal_stop_and_return(ucontext_t *machine);
 

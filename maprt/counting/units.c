@@ -30,7 +30,8 @@ bool units_hold(uintptr_t address) {
   return false;
 }
 
-static uint32_t first_slot_of(const struct __parlance_unit *unit, uintptr_t address, uint32_t module) {
+static uint32_t first_slot_of(const struct __parlance_unit *unit, uintptr_t address,
+                              uint32_t module) {
   for (uint32_t i = 0; i < unit_count; i++)
     if (units[i].unit_id == unit->id && units[i].slot_count == unit->slot_count)
       return units[i].first_slot;

@@ -8,7 +8,8 @@
 /* Lists it and its static arrays in the segment, and returns the id of its first slot, or zero.
  * `unit` may be a copy of the one at `address`. */
 uint32_t unit_list(const struct __parlance_unit *unit, uintptr_t address, uint32_t module);
-/* Does that, and gives its slots and checks their ids. False if it has them already, or is of another version. */
+/* Does that, and gives its slots and checks their ids. False if it has them already, or is of
+ * another version. */
 bool unit_number(struct __parlance_unit *unit, uint32_t module);
 /* After its checks, which the probe of an open slot may need. */
 void unit_open(struct __parlance_unit *unit, uint32_t module);

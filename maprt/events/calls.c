@@ -3,9 +3,9 @@
 
 #include "maprt/events/file_patterns.h"
 #include "maprt/events/names.h"
-#include "maprt/perf/kernel_samples.h"
 #include "maprt/events/waits.h"
 #include "maprt/memory/arrays.h"
+#include "maprt/perf/kernel_samples.h"
 #include "maprt/team/timeline.h"
 #include "maprt/thread/pauses.h"
 #include "maprt/trace/trace.h"
@@ -103,10 +103,11 @@ struct segment_record *call_record_transfer(struct transfer transfer) {
                               .file_pattern = file_pattern_of(transfer.object),
                               .transfer.form = transfer.form});
   if (UNLIKELY(perf_of(thread)->held))
-    kernel_samples_release(
-        thread, (struct sample_place){.context = context, .file = transfer.object,
-                                      .entry = transfer.kind == TRANSFER_WRITE ? KERNEL_FOR_WRITE
-                                                                               : KERNEL_FOR_READ});
+    kernel_samples_release(thread, (struct sample_place){.context = context,
+                                                         .file = transfer.object,
+                                                         .entry = transfer.kind == TRANSFER_WRITE
+                                                                      ? KERNEL_FOR_WRITE
+                                                                      : KERNEL_FOR_READ});
   if (record) {
     record->flags |= transfer.flags;
     record->transfer.calls += !transfer.is_time_only;

@@ -8,8 +8,9 @@ enum { COURSES = 8 };
 
 static _Thread_local struct course {
   uint32_t name;
-  enum file_pattern pattern;
-  uint64_t end, furthest_end; /* of the latest call, and of any */
+  uint8_t pattern;
+  bool has_filled_in;        /* by the latest call */
+  uint64_t end;              /* of the latest that counts */
   uint64_t jump_start, step; /* of the latest that did not follow on, from the one before it */
 } courses[COURSES];
 
@@ -17,20 +18,20 @@ static struct range {
   uint64_t begin, end;
 } ranges_read[MAX_NAMES + 1];
 
-/* A writer that has gone back to fill in a length then goes on where it was. */
 static enum file_pattern follow(struct course *course, uint64_t start, uint64_t end) {
-  bool follows_on = start == course->end || start == course->furthest_end;
-  uint64_t step = start - course->jump_start;
-  enum file_pattern pattern = follows_on             ? FILE_SEQUENTIAL
-                              : step == course->step ? FILE_STRIDED
-                                                     : FILE_RANDOM;
-  if (!follows_on) {
-    course->jump_start = start;
-    course->step = step;
-  }
+  bool follows_on = start == course->end;
   course->end = end;
-  course->furthest_end = greater(course->furthest_end, end);
-  return pattern;
+  if (follows_on) return FILE_SEQUENTIAL;
+  uint64_t step = start - course->jump_start, earlier_step = course->step;
+  course->jump_start = start;
+  course->step = step;
+  return step == earlier_step ? FILE_STRIDED : FILE_RANDOM;
+}
+
+/* A writer of records goes back to fill in a length, and then on where it was. */
+static bool fills_in(struct course *course, uint64_t start, uint64_t bytes) {
+  return course->has_filled_in = !course->has_filled_in && course->pattern == FILE_SEQUENTIAL &&
+                                 bytes <= sizeof(uint64_t) && start < course->end;
 }
 
 static bool is_read_again(struct range *known, struct range read, bool is_sequential) {
@@ -49,7 +50,8 @@ void file_pattern_note(uint32_t name, enum transfer_kind kind, uint64_t start, u
   struct course *course = &courses[name % COURSES];
   struct range *known = &ranges_read[name];
   if (course->name != name) *course = (struct course){name, .end = start, .jump_start = start};
-  course->pattern = follow(course, start, start + bytes);
+  if (kind != TRANSFER_WRITE || !fills_in(course, start, bytes))
+    course->pattern = (uint8_t)follow(course, start, start + bytes);
   if (kind == TRANSFER_WRITE) {
     if (PEEK(known->end)) *known = (struct range){0};
   } else if (is_read_again(known, (struct range){start, start + bytes},

@@ -154,8 +154,8 @@ void file_end_seek(struct file_call *call) {
 }
 
 void file_end(struct file_call *call, const void *buffer, long bytes) {
-  if (!stop(call)) return;
   file_advance(call, bytes);
+  if (!stop(call)) return;
   struct file *file = file_of(call->descriptor);
   uint64_t moved = bytes > 0 ? (uint64_t)bytes : 0;
   if (call->transfer.kind == TRANSFER_READ)
@@ -201,8 +201,8 @@ void file_add_characters(int descriptor, enum transfer_kind kind, uint64_t count
 }
 
 void file_end_scattered(struct file_call *call, const struct iovec *parts, long bytes) {
-  if (!stop(call)) return;
   file_advance(call, bytes);
+  if (!stop(call)) return;
   if (bytes <= 0) add_part(call, NULL, 0);
   uint64_t time = call->transfer.time;
   for (; bytes > 0; parts++) {

@@ -29,7 +29,7 @@ void file_end_scattered(struct file_call *call, const struct iovec *parts, long 
 /* For a call that moves no bytes of the program's. */
 void file_end_empty(struct file_call *call);
 
-/* For the file's pattern; those above do it themselves. */
+/* For the file's pattern, also inside a library's call. Those above do it themselves. */
 void file_advance(struct file_call *call, long bytes);
 /* The position is negative if it is not known. */
 void file_seek(int descriptor, long position);

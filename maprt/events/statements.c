@@ -3,6 +3,7 @@
  */
 #include "maprt/events/statements.h"
 
+#include "maprt/events/file_patterns.h"
 #include "maprt/memory/arrays.h"
 #include "maprt/thread/budget.h"
 #include "maprt/unwind/callers.h"
@@ -39,6 +40,7 @@ static OUT_OF_LINE struct segment_record *find_item(struct thread *thread) {
                       (struct segment_record){RECORD_TRANSFER, .transfer_kind = statement.kind,
                                               .node = statement.node, .context = statement.context,
                                               .object = statement.file,
+                                              .file_pattern = file_pattern_of(statement.file),
                                               .transfer.form = statement.form});
 }
 
@@ -58,7 +60,7 @@ struct segment_record *statement_look_up_item(struct item_site *site, uintptr_t 
   struct segment_record *record = site->record;
   /* The index of records takes as long as the library does over an unformatted element. */
   if (UNLIKELY(!item_site_is_current(site, code) || record->context != context ||
-               record->node != statement.node)) {
+               record->node != statement.node || record->file_pattern != file_pattern_of(statement.file))) {
     if (!(record = find_item(thread))) return NULL;
     *site = (struct item_site){code, .record = record, .process = segment->pid};
   }
@@ -144,9 +146,8 @@ static uint64_t beyond_items(struct file_unit *unit, enum transfer_kind kind, ui
 }
 
 void statement_end_system_call(struct file_call *call, const void *buffer, long bytes) {
-  if (!call->is_timed) return;
   struct file_unit *unit = file_unit_of(call->descriptor);
-  if (!PEEK(unit->is_used) && !(statement.is_running && call->descriptor == file_latest_opened)) {
+  if (!call->is_timed || (!PEEK(unit->is_used) && !(statement.is_running && call->descriptor == file_latest_opened))) {
     file_end(call, buffer, bytes);
     return;
   }

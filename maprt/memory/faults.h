@@ -12,7 +12,7 @@ struct paging {
   struct perf_event_mmap_page *ring; /* null while they are estimated */
   uint64_t logged;
   uint32_t period; /* the faults that each entry of the ring stands for */
-  uint8_t signal; /* that each entry sends, or zero */
+  uint8_t signal;  /* that each entry sends, or zero */
   bool has_tried_ring;
   bool was_in_fault; /* at the latest sample */
   uint64_t placed;   /* of the kernel's count */

@@ -1,5 +1,6 @@
-/* A signal from perf could interrupt a system call, so perf only logs the kernel's stacks. The timer
- * says whose time it was, and shares that among the stacks that were logged at its instruction. */
+/* A signal from perf could interrupt a system call, so perf only logs the kernel's stacks. The
+ * timer says whose time it was, and shares that among the stacks that were logged at its
+ * instruction. */
 #include "maprt/perf/kernel_samples.h"
 
 enum { PERIOD = 1003000, RING_BYTES = 64 << 10, DEEPEST_STACK = 62, MOST_STACKS = 128 };

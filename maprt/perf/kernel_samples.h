@@ -21,7 +21,8 @@ void kernel_samples_stop(struct thread *thread);
 /* For a sample of the timer's that finds the thread just back from the kernel. */
 void kernel_samples_add(struct thread *thread, struct sample_place place, uint64_t time);
 /* The same in a timed call, whose array and file are known only once it has ended. */
-void kernel_samples_hold(struct thread *thread, uintptr_t instruction, uint32_t node, uint64_t time);
+void kernel_samples_hold(struct thread *thread, uintptr_t instruction, uint32_t node,
+                         uint64_t time);
 /* Takes all but the instruction and the node from `place`. */
 void kernel_samples_release(struct thread *thread, struct sample_place place);
 

@@ -33,7 +33,8 @@ static void add(struct thread *thread, struct segment_record key, struct sample_
   *(key.kind == RECORD_KERNEL ? &record->kernel.offset : &record->counter.offset) = place.offset;
 }
 
-void perf_record_kernel(struct thread *thread, struct sample_place place, uint32_t stack, uint64_t time) {
+void perf_record_kernel(struct thread *thread, struct sample_place place, uint32_t stack,
+                        uint64_t time) {
   add(thread,
       (struct segment_record){RECORD_KERNEL, .kernel_entry = place.entry, .object = place.file,
                               .cause_node = stack},

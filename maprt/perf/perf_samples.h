@@ -1,4 +1,5 @@
-/* Samples that the kernel takes by itself, with the program's registers and the top of its stack. */
+/* Samples that the kernel takes by itself, with the program's registers and the top of its stack.
+ */
 #ifndef PARLANCE_MAPRT_PERF_PERF_SAMPLES_H
 #define PARLANCE_MAPRT_PERF_PERF_SAMPLES_H
 

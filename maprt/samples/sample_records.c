@@ -24,7 +24,8 @@ static uintptr_t start_of_small_block(uint32_t context, uintptr_t address) {
   return 0;
 }
 
-static void add_to_history(struct thread *thread, const struct segment_record *sample, uint64_t now) {
+static void add_to_history(struct thread *thread, const struct segment_record *sample,
+                           uint64_t now) {
   uint64_t bin = (now - segment->start_time) / SEGMENT_BIN_TIME;
   uint8_t scale = 0;
   for (; bin >= SEGMENT_TIME_BINS; bin /= 2) scale++;
@@ -35,7 +36,7 @@ static void add_to_history(struct thread *thread, const struct segment_record *s
 }
 
 void sample_records_add(struct thread *thread, struct segment_record sample, struct finding found,
- uint64_t now) {
+                        uint64_t now) {
   uint64_t time = sample.sample.time;
   if (time) add_to_history(thread, &sample, now);
   heat_note(thread, found.array, found.address, (struct heat_sample){HEAT_STALLED, 0, 1, time});

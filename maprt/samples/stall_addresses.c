@@ -13,10 +13,9 @@ THREAD_STATE(struct admissions, admissions)
 /* How many samples a new address stands for; zero if it is not to be taken. */
 static uint32_t admit(struct thread *thread) {
   struct admissions *so_far = admissions_of(thread);
-  uint32_t halvings =
-      so_far->addresses < FIRST_ADDRESSES
-          ? 0
-          : 1 + (so_far->addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
+  uint32_t halvings = so_far->addresses < FIRST_ADDRESSES
+                          ? 0
+                          : 1 + (so_far->addresses - FIRST_ADDRESSES) / ADDRESSES_PER_HALVING;
   if (halvings > MAX_HALVINGS || ++so_far->samples_since_address < 1U << halvings) return 0;
   so_far->samples_since_address = 0;
   so_far->addresses++;

@@ -8,11 +8,13 @@
 
 /* What a thread keeps from one sample to the next. */
 struct sampler {
-  /* The clocks and the counts of voluntary context switches and of major faults at the latest sample. */
+  /* The clocks and the counts of voluntary context switches and of major faults at the latest
+   * sample. */
   uint64_t sampled_cpu_time;
   uint64_t sampled_time;
   long sleeps, major_faults;
-  uint64_t paging_time; /* spent asleep in faults that read a disk; it is for the next sample in one */
+  uint64_t
+      paging_time; /* spent asleep in faults that read a disk; it is for the next sample in one */
   /* Left by the last thread that had this state. Threads shorter than a tick get few samples, and
    * those must stand for them all. */
   uint64_t unsampled_time;

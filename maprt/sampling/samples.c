@@ -67,8 +67,12 @@ static bool is_in_fault(struct thread *thread, const ucontext_t *machine, uint64
 
 static SLOW_PATH void sample_kernel(struct thread *thread, const ucontext_t *machine,
                                     const struct segment_record *sample, struct finding found) {
-  struct sample_place place = {sample->sample.instruction, sample->node, found.array.owner,
-                               found.address - found.array.begin, 0, KERNEL_FOR_FAULT};
+  struct sample_place place = {sample->sample.instruction,
+                               sample->node,
+                               found.array.owner,
+                               found.address - found.array.begin,
+                               0,
+                               KERNEL_FOR_FAULT};
   if (found.kind == SAMPLE_IN_ALLOCATOR)
     place.entry = KERNEL_FOR_ALLOCATOR;
   else if (is_in_system_call(machine))
@@ -110,11 +114,10 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
     sample_records_add(thread, sample, found, now);
   }
   if (is_tracing())
-    trace_add(thread, (struct segment_event){
-                          EVENT_SAMPLE, .sample_kind = sample.sample_kind, .node = sample.node,
-                          .context = sample.context, .sampled_time = time,
-                          .begin = now, .instruction = instruction});
-  timeline_add(thread, (struct cause){instruction, sample.node, sample.context},
-now, time, false);
+    trace_add(thread, (struct segment_event){EVENT_SAMPLE, .sample_kind = sample.sample_kind,
+                                             .node = sample.node, .context = sample.context,
+                                             .sampled_time = time, .begin = now,
+                                             .instruction = instruction});
+  timeline_add(thread, (struct cause){instruction, sample.node, sample.context}, now, time, false);
   return IN_PROGRAM;
 }

@@ -38,7 +38,7 @@ static void on_signal(int number, siginfo_t *info, void *machine) {
 
 static bool take_over(void) {
   static const struct kernel_action ours = {
-      on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | KERNEL_SA_RESTORER, signal_return,
+      on_signal, SA_SIGINFO | SA_RESTART | SA_ONSTACK | KERNEL_SA_RESTORER, sigaction_return,
       UINT64_MAX};
   struct kernel_action old = {0};
   system_call(SYS_rt_sigaction, TIMER_SIGNAL, 0, (long)&old, sizeof old.mask);

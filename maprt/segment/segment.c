@@ -110,12 +110,12 @@ void segment_save(const char *path) {
 
 void segment_count_loss(enum segment_loss loss) {
   static const char *const names[LOSS_KINDS] = {
-      "nodes",     "contexts", "records", "threads",    "arrays",  "sampler",       "interrupted",
-      "heat bins", "names",    "disk",    "unfinished", "sandbox", "suballocations", "counters", "logged counts"};
+      "nodes",      "contexts",    "records",        "threads",  "arrays",
+      "sampler",    "interrupted", "heat bins",      "names",    "disk",
+      "unfinished", "sandbox",     "suballocations", "counters", "logged counts"};
   _Static_assert(LOSS_LOGGED_COUNTS == 14, "the names are in order");
   uint64_t count = ADD(segment->losses[loss], 1);
-  if (!(count & (count - 1)))
-    LOG("loss: %s, %lu so far", names[loss], count);
+  if (!(count & (count - 1))) LOG("loss: %s, %lu so far", names[loss], count);
 }
 
 /* Takes the disk space now, where a lack of it is an error and not a SIGBUS. */

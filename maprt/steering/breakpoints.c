@@ -65,12 +65,14 @@ bool breakpoints_at_sample(struct thread *thread, const ucontext_t *machine) {
          stop_if_wanted(thread, machine, 0);
 }
 
+static void nap(void) { system_call(SYS_nanosleep, (long)&(struct timespec){0, NAP_NANOSECONDS}, 0, 0, 0); }
+
 static void await_answer(void) {
   uint64_t before = LOAD(answers);
   publish();
   STORE(journal->is_asking, true);
   for (int naps = 0; LOAD(answers) == before && !LOAD(wants_stop) && LOAD(is_watching); naps++) {
-    system_call(SYS_nanosleep, (long)&(struct timespec){0, NAP_NANOSECONDS}, 0, 0, 0);
+    nap();
     steering_take_orders();
     if (naps == MOST_NAPS) STORE(is_watching, false);
   }
@@ -86,9 +88,11 @@ bool breakpoints_at_fault(struct thread *thread, const ucontext_t *machine) {
   uint32_t context = arrays_locate(thread, paging->latest_address).owner;
   uint64_t count = PEEK(faults_by_context[context]);
   bool is_another_asking = false;
-  if (count <= greater(first_limit, limits[context]) ||
-      !REPLACE(is_asking, &is_another_asking, true))
+  if (count <= greater(first_limit, limits[context])) return false;
+  if (!REPLACE(is_asking, &is_another_asking, true)) {
+    for (int naps = 0; LOAD(is_asking) && naps < MOST_NAPS; naps++) nap();
     return false;
+  }
   await_answer();
   /* A symbol may hold several arrays. */
   limits[context] = asks_again || context_is_symbol(context) ? count * LIMIT_GROWTH : UINT64_MAX;

@@ -31,8 +31,8 @@ struct thread {
  * That starts as zeroes, and passes to a later thread as its owner leaves it. */
 struct thread_memory {
   struct thread thread;
-  _Alignas(CACHE_LINE) char account[128], paging[64],
-      untimed_blocks[64], pools[64], steering[64], sampler[128], launch[64], admissions[64], perf[128];
+  _Alignas(CACHE_LINE) char account[128], paging[64], untimed_blocks[64], pools[64], steering[64],
+      sampler[128], launch[64], admissions[64], perf[128];
   _Alignas(CACHE_LINE) char team[100 << 10], heap[73 << 10], histories[9 << 10], intervals[9 << 10],
       record_cache[194 << 10], unwind_cache[256 << 10], trace[2 << 10];
   _Alignas(SYSTEM_PAGE) char signal_stack[256 << 10];

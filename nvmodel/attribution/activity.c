@@ -33,7 +33,7 @@ struct activity *activity_new(const struct segment_file *segment, unsigned scale
                         .scale = scale,
                         .splits = shares_table_new(),
                         .calls = call_costs_new(),
-.kernel_costs = g_array_new(FALSE, FALSE, sizeof(struct kernel_cost))};
+                        .kernel_costs = g_array_new(FALSE, FALSE, sizeof(struct kernel_cost))};
   return activity;
 }
 

@@ -22,7 +22,8 @@ static uint64_t executions_for(const struct counting *counting, const struct uni
   GHashTable *scales = counting->attribution->process->model->count_scales;
   uint64_t executions = counting->record->count.executions;
   const struct process *process = counting->attribution->process;
-  cost->is_estimated = scales || process_is_attached(process) || process_coverage(process, unit, scope);
+  cost->is_estimated =
+      scales || process_is_attached(process) || process_coverage(process, unit, scope);
   if (!scales) return executions;
   double scale = count_scales_find(scales, cost->sas, counting->reports);
   return (uint64_t)MIN((double)executions * scale + 0.5, 0x1p62);

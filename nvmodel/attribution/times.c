@@ -162,8 +162,9 @@ static const char *pattern_of(const struct segment_record *record) {
                                       [FILE_STRIDED] = "strided",
                                       [FILE_RANDOM] = "random",
                                       [FILE_READ_AGAIN] = "read again"};
-  bool is_known = record->file_pattern < G_N_ELEMENTS(names) &&
-                  (record->file_pattern != FILE_READ_AGAIN || record->transfer_kind == TRANSFER_READ);
+  bool is_known =
+      record->file_pattern < G_N_ELEMENTS(names) &&
+      (record->file_pattern != FILE_READ_AGAIN || record->transfer_kind == TRANSFER_READ);
   return is_known ? names[record->file_pattern] : NULL;
 }
 
@@ -246,7 +247,8 @@ double times_add(const struct attribution *attribution, const struct thread_work
     if (record->kind == RECORD_SPAN) add_span(attribution, record, thread->activity);
     add_counts(attribution, record, thread->costs);
     if (record->kind == RECORD_KERNEL)
-      kernel_costs_add(thread->activity->kernel_costs, attribution->process, attribution->naming, record);
+      kernel_costs_add(thread->activity->kernel_costs, attribution->process, attribution->naming,
+                       record);
     if (record->kind == RECORD_WAIT)
       add_wait(attribution, record, timed_scale, causes, thread->costs);
     if (is_transfer(record)) add_transfer(attribution, record, timed_scale, thread->costs);

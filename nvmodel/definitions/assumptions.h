@@ -152,7 +152,7 @@
   ASSUME(MESSAGE_BYTE_SECONDS, 0.5e-9)                                                             \
   ASSUME(SYSTEM_CALL_SECONDS, 1e-6) /* a file call that takes longer made one */                   \
   ASSUME(STREAM_CALL_SECONDS, 100e-9)                                                              \
-  ASSUME(DEVICE_CALL_SECONDS, 20e-6) /* a read that takes this much longer waited for a disk */ \
+  ASSUME(DEVICE_CALL_SECONDS, 10e-6)  /* a read that takes this much longer waited for a disk */   \
   ASSUME(MESSAGE_SECONDS, 2e-6)       /* a wait that is only a small message's way */              \
   ASSUME(LEAST_BUFFER_BYTES, 512)     /* a stream that writes less at a time is flushed */         \
   ASSUME(SLOWER_RANK_RATIO, 1.1)      /* of its time to the others', with more counted work */     \

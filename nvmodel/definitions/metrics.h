@@ -50,7 +50,7 @@ struct metric {
          .measured = "bytes", .exported_as = "written")                                            \
   METRIC(bytes, BASIS_COUNTED, "bytes", UNIT_BYTES, ACCESS_VERBS, .measured = "bytes",             \
          .is_derived = true)                                                                       \
-  METRIC(io_bytes, BASIS_KNOWN, "I/O", UNIT_BYTES, FILE_VERBS, .measured = "calls")                                     \
+  METRIC(io_bytes, BASIS_KNOWN, "I/O", UNIT_BYTES, FILE_VERBS, .measured = "calls")                \
   METRIC(sent_bytes, BASIS_KNOWN, "sent", UNIT_BYTES, VERB_BIT(SENDS), .measured = "messages")     \
   METRIC(received_bytes, BASIS_KNOWN, "received", UNIT_BYTES, VERB_BIT(RECEIVES),                  \
          .measured = "messages")                                                                   \
@@ -58,11 +58,12 @@ struct metric {
   METRIC(message_seconds, BASIS_KNOWN, "in messages", UNIT_SECONDS, MESSAGE_VERBS,                 \
          .measured = "messages")                                                                   \
   METRIC(sleep_seconds, BASIS_KNOWN, "asleep", UNIT_SECONDS, VERB_BIT(SLEEPS))                     \
-  METRIC(io_calls, BASIS_KNOWN, "I/O calls", UNIT_COUNT, FILE_VERBS, .measured = "calls", .is_whole = true)             \
+  METRIC(io_calls, BASIS_KNOWN, "I/O calls", UNIT_COUNT, FILE_VERBS, .measured = "calls",          \
+         .is_whole = true)                                                                         \
   METRIC(message_calls, BASIS_KNOWN, "messages", UNIT_COUNT, MESSAGE_VERBS, .is_whole = true)      \
   METRIC(library_operations, BASIS_COUNTED, "operations", UNIT_COUNT, VERB_BIT(OPERATES),          \
          .measured = "bytes", .is_whole = true)                                                    \
-  METRIC(events, BASIS_COUNTED, "events", UNIT_COUNT, VERB_BIT(RAISES_EVENT))    \
+  METRIC(events, BASIS_COUNTED, "events", UNIT_COUNT, VERB_BIT(RAISES_EVENT))                      \
   METRIC(entries, BASIS_COUNTED, "entries", UNIT_COUNT, VERB_BIT(ENTERS), .measured = "bytes",     \
          .is_whole = true)                                                                         \
   METRIC(iterations, BASIS_COUNTED, "iterations", UNIT_COUNT, VERB_BIT(ITERATES),                  \

@@ -36,9 +36,9 @@
   VERB(COST_SENDS, "sends", "runtime")                                                             \
   VERB(COST_RECEIVES, "receives", "runtime")                                                       \
   VERB(COST_IS_PAUSED, "is paused", "runtime")                                                     \
-  VERB(COST_OPERATES, "operates", "source") \
-  VERB(COST_RAISES_EVENT, "raises event", "machine") \
-  VERB(COST_MAPS_FILE, "maps file", "runtime") \
+  VERB(COST_OPERATES, "operates", "source")                                                        \
+  VERB(COST_RAISES_EVENT, "raises event", "machine")                                               \
+  VERB(COST_MAPS_FILE, "maps file", "runtime")                                                     \
   VERB(COST_STOPS, "stops", "runtime")
 
 #define VERB_ID(id, name, level) id,

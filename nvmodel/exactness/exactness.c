@@ -160,7 +160,7 @@ static void judge_array(const struct evidence *evidence, struct array *array) {
     mark(evidence, array, "it is within reach of %s, which is not instrumented",
          evidence->links->far_reaching);
   if (evidence->process->segment->header.flags & SEGMENT_ATTACHED ||
- (array->allocations && g_hash_table_contains(evidence->sampled_names, array->noun->name)))
+      (array->allocations && g_hash_table_contains(evidence->sampled_names, array->noun->name)))
     array_mark_estimated(array, false);
 }
 

@@ -132,8 +132,9 @@ static void note_losses(const struct run_tally *tally, struct notes *notes) {
   for (size_t kind = 0; kind < G_N_ELEMENTS(losses); kind++)
     if (tally->losses[kind])
       notes_add(notes, NOTE_LOSSES, "%" PRIu64 " %s; %s.", tally->losses[kind], losses[kind],
-                kind == LOSS_SAMPLER && tally->is_attached ? "raise 'ulimit -l'" :
-                remedies[kind] ? remedies[kind] : remedy);
+                kind == LOSS_SAMPLER && tally->is_attached ? "raise 'ulimit -l'"
+                : remedies[kind]                           ? remedies[kind]
+                                                           : remedy);
 }
 
 static void note_sampling(const struct run_tally *tally, struct notes *notes) {
@@ -240,9 +241,10 @@ void run_notes_add(struct run_tally *tally, const struct run_facts *facts, const
               "tool, has OMP_TOOL=disabled, or is linked statically into a stripped file. Run "
               "without these.");
   if (tally->lacks_messages && tally->is_attached)
-    notes_add(notes, NOTE_NO_MESSAGES,
-              "MPI's calls cannot be seen in a program that is running already, so a wait for a "
-              "message counts as work in the library; start the job with 'parlance run' for those.");
+    notes_add(
+        notes, NOTE_NO_MESSAGES,
+        "MPI's calls cannot be seen in a program that is running already, so a wait for a "
+        "message counts as work in the library; start the job with 'parlance run' for those.");
   else if (tally->lacks_messages)
     notes_add(notes, NOTE_NO_MESSAGES,
               "No MPI call of this job was seen, so messages and waits were not measured; link it "

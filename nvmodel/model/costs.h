@@ -19,7 +19,7 @@ struct cost {
   const struct alias *alias;
   const struct array_set *among;
   const struct noun *object;
-  uint32_t peer;         /* one more than the other rank; zero if there is none */
+  uint32_t peer;                        /* one more than the other rank; zero if there is none */
   const char *buffering, *file_pattern; /* of a file call; interned */
 
   double seconds;

@@ -86,8 +86,9 @@ struct noun *nouns_scope(struct nouns *nouns, struct noun pattern, unsigned dupl
 }
 
 const char *noun_kind_name(enum noun_kind kind) {
-  static const char *const names[] = {"function", "loop",         "construct", "array", "file",
-                                      "lock",     "communicator", "window",    "phase", "sentence", "event"};
+  static const char *const names[] = {"function", "loop",     "construct",    "array",
+                                      "file",     "lock",     "communicator", "window",
+                                      "phase",    "sentence", "event"};
   return names[kind];
 }
 

@@ -189,9 +189,10 @@ static struct array *name_found(const struct naming *naming, struct context *con
   *found = found_name(naming->process, context->entry->origin);
   context_find_record_type(context, naming->process->model->nouns);
   if (!found->name || context_is_lone_record(context)) return NULL;
-  struct array *array = context->entry->kind == CONTEXT_FOUND_ON_STACK
-                            ? arrays_declared(arrays, found->name, "", found->at, STORAGE_STACK, true)
-                            : arrays_allocated(arrays, found, "heap", false);
+  struct array *array =
+      context->entry->kind == CONTEXT_FOUND_ON_STACK
+          ? arrays_declared(arrays, found->name, "", found->at, STORAGE_STACK, true)
+          : arrays_allocated(arrays, found, "heap", false);
   arrays_set_element(arrays, array, found->element_type, found->element_size);
   set_element_by_use(arrays, array, context_busiest_site(context));
   array->is_shown = array->is_found = true;

@@ -1,4 +1,5 @@
-/* The nouns that only a run knows: files, locks, communicators, windows, events, phases and sentences. */
+/* The nouns that only a run knows: files, locks, communicators, windows, events, phases and
+ * sentences. */
 #ifndef PARLANCE_NVMODEL_PROCESS_RUN_NAMES_H
 #define PARLANCE_NVMODEL_PROCESS_RUN_NAMES_H
 

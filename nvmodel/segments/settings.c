@@ -18,10 +18,11 @@ const char *schedule_name(uint32_t schedule) {
 }
 
 const char *advice_name(uint32_t advice) {
-  static const char *const names[] = {
-      [POSIX_FADV_NORMAL] = "normal",         [POSIX_FADV_RANDOM] = "random",
-      [POSIX_FADV_SEQUENTIAL] = "sequential", [POSIX_FADV_WILLNEED] = "willneed",
-      [POSIX_FADV_DONTNEED] = "dontneed"};
+  static const char *const names[] = {[POSIX_FADV_NORMAL] = "normal",
+                                      [POSIX_FADV_RANDOM] = "random",
+                                      [POSIX_FADV_SEQUENTIAL] = "sequential",
+                                      [POSIX_FADV_WILLNEED] = "willneed",
+                                      [POSIX_FADV_DONTNEED] = "dontneed"};
   return advice < G_N_ELEMENTS(names) ? names[advice] : NULL;
 }
 

@@ -90,8 +90,9 @@ void change_rows_write(struct sql_output *output, int64_t process,
     SQL_INSERT(
         output, "change", sql_integer(process),
         sql_real(seconds_into(segment, change_time(segment, change))), sql_text(kind_of(change)),
-        sql_text(change->kind == ORDER_SET || change->kind == ORDER_ADVICE ? change->after.text : kind_of(change)), sql_text(old),
-        sql_text(new), STRETCH_VALUES(before, change->totals.time - before.time),
+        sql_text(change->kind == ORDER_SET || change->kind == ORDER_ADVICE ? change->after.text
+                                                                           : kind_of(change)),
+        sql_text(old), sql_text(new), STRETCH_VALUES(before, change->totals.time - before.time),
         STRETCH_VALUES(after, change->totals.time));
   }
 }

@@ -60,7 +60,7 @@ static void add_cost(struct cost_rows *rows, const char *table, const struct cos
                             cost->peer ? sql_integer(cost->peer - 1) : sql_null(),
                             sql_text(cost->buffering),
                             cost->buffering ? sql_integer(cost->system_calls) : sql_null(),
-sql_text(cost->file_pattern)};
+                            sql_text(cost->file_pattern)};
   sql_insert_row(rows->output, table, row, G_N_ELEMENTS(row));
 }
 

@@ -47,14 +47,14 @@ static void add_arrays(struct sql_output *output, const struct arrays *arrays) {
   for (unsigned i = 0; i < arrays->all->len; i++) {
     const struct array *array = arrays->all->pdata[i];
     if (!array->is_shown) continue;
-    SQL_INSERT(output, "array", sql_integer(array->noun->id), sql_text(array->storage),
-               sql_text(array->element_type), sql_nonzero(array->element_size),
-               sql_nonzero(array->size), sql_nonzero(array->is_found ? 0 : array->allocations),
-               sql_nonzero(array->is_found ? 0 : array->allocated_bytes), sql_text(array->inexact_because),
-               sql_nonzero(array->block_bytes), sql_nonzero(array->row_length),
-               array->timed_lives ? sql_real(array->lifetime / 1e9 / array->timed_lives)
-                                  : sql_null(),
-               sql_text(array->bounds));
+    SQL_INSERT(
+        output, "array", sql_integer(array->noun->id), sql_text(array->storage),
+        sql_text(array->element_type), sql_nonzero(array->element_size), sql_nonzero(array->size),
+        sql_nonzero(array->is_found ? 0 : array->allocations),
+        sql_nonzero(array->is_found ? 0 : array->allocated_bytes), sql_text(array->inexact_because),
+        sql_nonzero(array->block_bytes), sql_nonzero(array->row_length),
+        array->timed_lives ? sql_real(array->lifetime / 1e9 / array->timed_lives) : sql_null(),
+        sql_text(array->bounds));
     layouts_write(arrays->layouts, array->element_type, array->element_size, output);
   }
 }

@@ -16,7 +16,7 @@
   FORMAT(callgrind, "calls and lines, for KCachegrind and callgrind_annotate")                     \
   FORMAT(sarif, "the findings, for code scanners and editors")                                     \
   FORMAT(perfetto, "the events of a run with --trace, for Perfetto")                               \
-  FORMAT(otf2, "the same as an OTF2 archive, for Vampir and its kin") \
+  FORMAT(otf2, "the same as an OTF2 archive, for Vampir and its kin")                              \
   FORMAT(wav, "the run as eight seconds of sound, with a tone for each verb")
 
 struct export_request {

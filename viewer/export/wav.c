@@ -71,8 +71,9 @@ static bool write_wav(sqlite3 *profile, const struct export_request *request, ch
       busiest = fmax(busiest, sums[part]);
     }
     if (seconds > least_named_share * rows_total(rows, "seconds"))
-      g_string_append_printf(legend, "%s%.0f Hz %s", legend->len ? ", " : "the tones: ",
-                             hertz_of(verb), cost_verbs[verb].name);
+      g_string_append_printf(legend, "%s%.0f Hz %s",
+                             legend->len ? ", " : "the tones: ", hertz_of(verb),
+                             cost_verbs[verb].name);
   }
   if (legend->len) g_ptr_array_add(request->remarks, g_strdup(legend->str));
   write_header(request->out);

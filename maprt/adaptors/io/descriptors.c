@@ -8,19 +8,19 @@
 #include <stdarg.h>
 #include <sys/socket.h>
 
-#define MOVE_AT(name, kind, end, data, place, parameters, arguments)                                         \
+#define MOVE_AT(name, kind, end, data, place, parameters, arguments)                               \
   STAND_IN(long, name, (int file, UNWRAP parameters)) {                                            \
     struct file_call call;                                                                         \
     file_begin_direct(&call, file, kind);                                                          \
-    call.offset = place; \
+    call.offset = place;                                                                           \
     long bytes = REAL(name)(file, UNWRAP arguments);                                               \
     if (UNLIKELY(bytes < 0)) iostreams_notice_failure();                                           \
     end(&call, data, bytes);                                                                       \
     return bytes;                                                                                  \
   }
-#define MOVE(name, kind, end, data, parameters, arguments) \
+#define MOVE(name, kind, end, data, parameters, arguments)                                         \
   MOVE_AT(name, kind, end, data, -1, parameters, arguments)
-#define READ_AT(name, parameters, arguments)                                                          \
+#define READ_AT(name, parameters, arguments)                                                       \
   MOVE_AT(name, TRANSFER_READ, file_end, to, at, parameters, arguments)
 /* A call may only peek, or return the length of a datagram that did not fit. */
 #define END_RECEIVING(call, to, bytes)                                                             \
@@ -29,9 +29,9 @@
   MOVE(name, TRANSFER_READ, END_RECEIVING, to, parameters, arguments)
 #define WRITE(name, parameters, arguments)                                                         \
   MOVE(name, TRANSFER_WRITE, file_end, from, parameters, arguments)
-#define WRITE_AT(name, parameters, arguments) \
+#define WRITE_AT(name, parameters, arguments)                                                      \
   MOVE_AT(name, TRANSFER_WRITE, file_end, from, at, parameters, arguments)
-#define SCATTERED_AT(name, kind, parameters, arguments) \
+#define SCATTERED_AT(name, kind, parameters, arguments)                                            \
   MOVE_AT(name, kind, file_end_scattered, parts, at, parameters, arguments)
 #define SCATTERED(name, kind, parameters, arguments)                                               \
   MOVE(name, kind, file_end_scattered, parts, parameters, arguments)
@@ -41,7 +41,8 @@
 
 MOVE(read, TRANSFER_READ, END_ANY, to, (void *to, size_t size), (to, size))
 MOVE(write, TRANSFER_WRITE, END_ANY, from, (const void *from, size_t size), (from, size))
-MOVE(__read_chk, TRANSFER_READ, file_end, to, (void *to, size_t size, size_t room), (to, size, room))
+MOVE(__read_chk, TRANSFER_READ, file_end, to, (void *to, size_t size, size_t room),
+     (to, size, room))
 READ_AT(pread, (void *to, size_t size, long at), (to, size, at))
 READ_AT(pread64, (void *to, size_t size, long at), (to, size, at))
 READ_AT(__pread_chk, (void *to, size_t size, long at, size_t room), (to, size, at, room))
@@ -64,13 +65,13 @@ SCATTERED(writev, TRANSFER_WRITE, (const void *parts, int count), (parts, count)
 SCATTERED_AT(pwritev, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
 SCATTERED_AT(pwritev64, TRANSFER_WRITE, (const void *parts, int count, long at), (parts, count, at))
 SCATTERED_AT(preadv2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
-          (parts, count, at, flags))
+             (parts, count, at, flags))
 SCATTERED_AT(preadv64v2, TRANSFER_READ, (const void *parts, int count, long at, int flags),
-          (parts, count, at, flags))
+             (parts, count, at, flags))
 SCATTERED_AT(pwritev2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
-          (parts, count, at, flags))
+             (parts, count, at, flags))
 SCATTERED_AT(pwritev64v2, TRANSFER_WRITE, (const void *parts, int count, long at, int flags),
-          (parts, count, at, flags))
+             (parts, count, at, flags))
 
 /* A call may return the length of a datagram that did not fit. */
 static void end_message(struct file_call *call, const struct msghdr *message, long bytes) {
@@ -130,7 +131,7 @@ COPY(copy_file_range, (int from, void *from_at, int to, void *to_at, size_t size
     struct file_call call;                                                                         \
     file_begin(&call, request->aio_fildes, operation == LIO_READ ? TRANSFER_READ : TRANSFER_WRITE, \
                false);                                                                             \
-    call.offset = request->aio_offset; \
+    call.offset = request->aio_offset;                                                             \
     file_end(&call, (const void *)request->aio_buf, bytes);                                        \
     return bytes;                                                                                  \
   }
@@ -138,11 +139,11 @@ COPY(copy_file_range, (int from, void *from_at, int to, void *to_at, size_t size
 ASYNCHRONOUS(aio_return)
 ASYNCHRONOUS(aio_return64)
 
-#define SEEK(name) \
-  STAND_IN(long, name, (int file, long distance, int origin)) { \
-    long position = REAL(name)(file, distance, origin); \
-    if (position >= 0) file_seek(file, position); \
-    return position; \
+#define SEEK(name)                                                                                 \
+  STAND_IN(long, name, (int file, long distance, int origin)) {                                    \
+    long position = REAL(name)(file, distance, origin);                                            \
+    if (position >= 0) file_seek(file, position);                                                  \
+    return position;                                                                               \
   }
 
 SEEK(lseek)

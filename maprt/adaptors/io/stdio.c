@@ -155,10 +155,10 @@ FLUSH(fflush_unlocked)
 
 #define SEEK(name, parameters, arguments)                                                          \
   STAND_IN(int, name, parameters) {                                                                \
-    struct file_call call; \
-    stream_begin_seek(&call, stream);                                                                         \
+    struct file_call call;                                                                         \
+    stream_begin_seek(&call, stream);                                                              \
     int result = REAL(name) arguments;                                                             \
-    stream_end_seek(&call, stream);                                                                           \
+    stream_end_seek(&call, stream);                                                                \
     return result;                                                                                 \
   }
 

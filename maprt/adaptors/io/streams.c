@@ -86,7 +86,8 @@ void stream_settle(FILE *stream) {
 
 void stream_begin_seek(struct file_call *call, FILE *stream) {
   stream_settle(stream);
-  file_begin(call, file_descriptor_of(stream), stream->_flags & PUTTING ? TRANSFER_WRITE : TRANSFER_READ, true);
+  file_begin(call, file_descriptor_of(stream),
+             stream->_flags & PUTTING ? TRANSFER_WRITE : TRANSFER_READ, true);
 }
 
 /* glibc knows the descriptor's offset after a seek. */

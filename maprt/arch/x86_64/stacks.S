@@ -27,11 +27,12 @@ signal_stop_and_return:
 	mov	$200, %eax	/* tkill */
 	syscall
 
-/* Unwinders know a signal's frame by exactly these bytes, if no table covers the one before. */
-	.globl	signal_return
-	.hidden	signal_return
-	.type	signal_return, @function
-signal_return:
+/* Unwinders know a signal's frame by exactly these bytes, if no table covers the one before.
+ * gdb looks at them only if the symbol has `sigaction` in its name. */
+	.globl	sigaction_return
+	.hidden	sigaction_return
+	.type	sigaction_return, @function
+sigaction_return:
 	movq	$15, %rax	/* rt_sigreturn */
 	syscall
-	.size	signal_return, . - signal_return
+	.size	sigaction_return, . - sigaction_return

@@ -133,7 +133,7 @@ static struct frame_place place_of_register(const Dwarf_Regtable_Entry3 *rule, i
   if (rule->dw_offset_relevant)
     return (struct frame_place){FRAME_BASE, (int64_t)rule->dw_offset_or_block_len, true};
   bool is_kept = rule->dw_regnum == DW_FRAME_SAME_VAL && processor.saved_over_calls >> number & 1;
-  return (struct frame_place){.base = is_kept                      ? number
+  return (struct frame_place){.base = is_kept                       ? number
                                       : rule->dw_regnum < REGISTERS ? rule->dw_regnum
                                                                     : NO_REGISTER};
 }

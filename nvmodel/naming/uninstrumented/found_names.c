@@ -68,7 +68,8 @@ struct heap_name found_name(const struct process *process, uint32_t name_id) {
       find_variable(wanted, &variable, &found.at)) {
     const struct type *holder =
         type_along(variable_type(wanted.module->variables, &variable), steps);
-    heap_name_set_element(&found, process, holder->kind == TYPE_ARRAY ? holder : type_target(holder));
+    heap_name_set_element(&found, process,
+                          holder->kind == TYPE_ARRAY ? holder : type_target(holder));
     if (found.at.file) heap_name_spell(&found, found.at.file->path);
   }
   watchdog_leave();

@@ -1,4 +1,5 @@
-/* The names of arrays that are older than `parlance attach`, which has followed variables to them. */
+/* The names of arrays that are older than `parlance attach`, which has followed variables to them.
+ */
 #ifndef PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_FOUND_NAMES_H
 #define PARLANCE_NVMODEL_NAMING_UNINSTRUMENTED_FOUND_NAMES_H
 

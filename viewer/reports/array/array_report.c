@@ -187,7 +187,7 @@ static void write_text(FILE *out, const struct array_facts *facts) {
   write_view(&sheet, "File patterns", TOPIC_FILE_PATTERNS, "file-patterns");
   write_messages(&sheet);
   kernel_tree_write(&sheet.terminal, facts->about[TOPIC_KERNEL],
- cell_time_scale(facts->about[TOPIC_RUN]));
+                    cell_time_scale(facts->about[TOPIC_RUN]));
   write_view(&sheet, "Counters", TOPIC_COUNTERS, "counters");
   array_write_charts(&sheet.terminal, facts);
   write_footer(&sheet);

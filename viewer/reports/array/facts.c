@@ -41,7 +41,8 @@ static const struct {
          "SELECT * FROM packed_from WHERE buffer = ?1 ORDER BY role DESC, bytes DESC, array"},
     [TOPIC_PACKED_INTO] = {"packed_into",
                            "SELECT * FROM packed_from" ITS "role DESC, bytes DESC, buffer"},
-    [TOPIC_FILE_PATTERNS] = {"file_patterns", "SELECT * FROM file_patterns" ITS "seconds DESC, name"},
+    [TOPIC_FILE_PATTERNS] = {"file_patterns",
+                             "SELECT * FROM file_patterns" ITS "seconds DESC, name"},
     [TOPIC_KERNEL] = {"kernel", "SELECT * FROM kernel_stacks" ITS "seconds DESC, call, stack"},
     [TOPIC_COUNTERS] = {"counters", "SELECT * FROM counters" ITS "share DESC, event, file, line"},
 };

@@ -30,7 +30,8 @@ static gboolean has_name(const void *branch, const void *name) {
   return g_str_equal(((const struct branch *)branch)->name, name);
 }
 
-static struct branch *enter(struct branch *outer, const char *name, const struct rows *rows, int row) {
+static struct branch *enter(struct branch *outer, const char *name, const struct rows *rows,
+                            int row) {
   unsigned at = outer->inner->len;
   if (!g_ptr_array_find_with_equal_func(outer->inner, name, has_name, &at))
     g_ptr_array_add(outer->inner, branch_new(name));
@@ -45,7 +46,8 @@ static void add_stack(struct branch *root, const struct rows *rows, int row) {
   g_autofree char *call = g_strconcat(rows_text(rows, row, "call"), file ? " " : NULL, file, NULL);
   g_auto(GStrv) functions = g_strsplit(stack ? stack : "", ";", -1);
   struct branch *branch = enter(root, call ? call : "", rows, row);
-  for (char **function = functions; *function; function++) branch = enter(branch, *function, rows, row);
+  for (char **function = functions; *function; function++)
+    branch = enter(branch, *function, rows, row);
 }
 
 static int costliest_first(const void *left, const void *right) {
@@ -69,7 +71,8 @@ static void write_inner(const struct terminal *terminal, const struct branch *ou
     while (depth && main_callee(last))
       g_string_append_printf(calls, " > %s", (last = main_callee(last))->name);
     g_autofree char *share = units_sampled_share(scale, branch->seconds);
-    g_autofree char *marked = g_strconcat(branch->samples < FEW_SAMPLES && *share != '<' ? "~" : "", share, NULL);
+    g_autofree char *marked =
+        g_strconcat(branch->samples < FEW_SAMPLES && *share != '<' ? "~" : "", share, NULL);
     g_autofree char *start = g_strdup_printf("%7s  %*s", marked, depth, "");
     g_autofree char *text = terminal_wrap_beside(terminal, (int)strlen(start), calls->str);
     fprintf(terminal->out, "%s%s\n", start, text);

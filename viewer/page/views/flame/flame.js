@@ -8,7 +8,14 @@ import { run } from "parlance/data/profile.js";
 import { flameCanvas, frameVariable } from "parlance/views/flame/canvas.js";
 import { amountMatching, flameTree, follow, routeTo, totalOf } from "parlance/views/flame/tree.js";
 import { arrayEntries, colourKey, keyEntry, smallPrint } from "parlance/views/shared/colour_key.js";
-import { bytes, count, estimatedShare, marked, place, seconds } from "parlance/views/shared/figures.js";
+import {
+  bytes,
+  count,
+  estimatedShare,
+  marked,
+  place,
+  seconds,
+} from "parlance/views/shared/figures.js";
 import { arrayLink, pathOf, sourceLink, toggled } from "parlance/views/shared/links.js";
 import { timeText } from "parlance/views/shared/sum_figures.js";
 

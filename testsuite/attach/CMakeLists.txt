@@ -1,0 +1,3 @@
+foreach(test names harmless refusals)
+  parlance_shell_test(attach-${test} ${test}.sh)
+endforeach()

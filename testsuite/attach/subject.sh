@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# Keeps a program of programs/ running, outside Parlance, while a test attaches to it.
+
+source "$ROOT/testsuite/perf/allowed.sh"
+export OMP_WAIT_POLICY=passive
+
+need_attaching() {
+  need_perf
+  local scope=/proc/sys/kernel/yama/ptrace_scope
+  [[ ! -f $scope || $(<$scope) == 0 || $EUID == 0 ]] || skip "ptrace is restricted"
+}
+
+# start COMMAND...: sets $SUBJECT.
+start() {
+  rm -f ready stop
+  "$@" >output &
+  SUBJECT=$!
+  trap 'touch stop' EXIT
+  eventually test -f ready
+}
+
+# finish STATUS
+finish() {
+  touch stop
+  STATUS=0
+  wait "$SUBJECT" || STATUS=$?
+  expect_equal "$1" $STATUS
+}
