@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 /* A temporary's size must be read while it is still there. */
-enum { ROUND_MILLISECONDS = 6 };
+enum { ROUND_MILLISECONDS = 10 };
 
 /* What is done every so often, or more seldom if it is slow. */
 struct chore {
@@ -123,8 +123,8 @@ int main(int argc, char **argv) {
   puts("");
   fflush(stdout);
   const struct binary *program = binaries->pdata[0];
-  struct chore sleepers = {10 * MILLISECOND, 0}, threads = {20 * MILLISECOND, 0},
-               libraries = {250 * MILLISECOND, 0};
+  struct chore sleepers = {25 * MILLISECOND, 0}, threads = {100 * MILLISECOND, 0},
+               libraries = {250 * MILLISECOND, 0}, faults = {100 * MILLISECOND, 0};
   struct pollfd lifeline = {.fd = STDIN_FILENO, .events = POLLIN};
   for (bool goes_on = true; goes_on;) {
     goes_on = poll(&lifeline, 1, ROUND_MILLISECONDS) <= 0 && memory_is_there(program->entry.begin);
@@ -133,8 +133,10 @@ int main(int argc, char **argv) {
     if (recording_take_samples()) do_if_due(&libraries, follow_binaries);
     counting_collect();
     do_if_due(&sleepers, recording_look_at_sleepers);
+    do_if_due(&faults, recording_count_faults);
     do_if_due(&threads, follow_tasks);
   }
+  recording_count_faults();
   counting_end();
   tasks_end(segment->last_time = proc_clock());
   segment->flags |= SEGMENT_ENDED;

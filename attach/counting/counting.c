@@ -15,8 +15,8 @@
  */
 #define LEASE (1UL << 33)
 enum { SHORTEST_GAP = 1 << 19 };
-/* Each count costs the program and the attacher a few tenths of a microsecond. */
-enum { MOST_COUNTS_PER_SECOND = 20000, REVIEW_TIME = 50000000 };
+/* Each count costs the program and the attacher about a microsecond. */
+enum { MOST_COUNTS_PER_SECOND = 6000, REVIEW_TIME = 50000000 };
 enum { STARTING_NAPS = 50, NAP_MICROSECONDS = 2000, MOST_WAITING_COUNTS = 1 << 16 };
 
 static enum installation stage;

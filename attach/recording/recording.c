@@ -4,6 +4,7 @@
 
 #include "attach/arch/processor.h"
 #include "attach/recording/activities.h"
+#include "attach/recording/sampled_faults.h"
 #include "attach/stacks/paths.h"
 #include "attach/target/memory.h"
 #include "attach/tasks/tasks.h"
@@ -13,14 +14,11 @@
 #include "maprt/counting/units.h"
 #include "maprt/events/files.h"
 #include "maprt/events/names.h"
-#include "maprt/memory/heat_maps.h"
 #include "maprt/samples/sample_records.h"
 #include "nvmodel/containers/by_address.h"
 #include "nvmodel/containers/for_each.h"
 
 enum { SAMPLE_WORDS = PERF_SAMPLE_WORDS + SAMPLED_STACK_BYTES / sizeof(uint64_t) };
-/* Hidden time that no sampled fault explains by then was spent on something else. */
-enum { MOST_HIDDEN_TIME = 8 * SAMPLE_PERIOD, LONGEST_FAULT = 200000 };
 
 /* A thread at one moment, as a sample or a look has found it. */
 struct sighting {
@@ -29,12 +27,6 @@ struct sighting {
   struct viewpoint viewpoint;
   struct sample_place place;
   uint64_t now;
-};
-
-struct sampled_fault {
-  struct segment_record sample;
-  struct finding found;
-  uint64_t faults;
 };
 
 static struct sighting latest_work;
@@ -124,6 +116,8 @@ static void add_work(struct sighting *seen, struct activity activity, bool is_in
     return;
   }
   sample_records_add(thread, sample_at(seen, found, time), found, seen->now);
+  if (is_in_kernel && is_resuming(seen->machine) && !(segment->flags & SEGMENT_HIDES_KERNEL))
+    sampled_faults_add(seen->task, (struct sampled_fault){sample_at(seen, found, time), found, 0});
   place_in(&seen->place, found.array, found.address);
   if (found.kind == SAMPLE_IN_ALLOCATOR) seen->place.entry = KERNEL_FOR_ALLOCATOR;
   latest_work = *seen;
@@ -143,38 +137,12 @@ static void add_time(struct sighting *seen, bool is_asleep, bool is_in_kernel, u
     add_work(seen, activity, is_in_kernel, time);
 }
 
-/* Where perf hides the kernel, the ticks that fell there are missing. They go to the faults that
- * were sampled meanwhile. */
-static void place_hidden_time(struct task *task, uint64_t now) {
-  double faults = 0;
-  FOR_EACH(const struct sampled_fault, fault, task->faults) { faults += (double)fault->faults; }
-  if (!faults || !task->hidden_time) {
-    if (task->hidden_time > MOST_HIDDEN_TIME) task->hidden_time = 0;
-    if (task->faults && task->faults->len > 1)
-      g_array_remove_range(task->faults, 0, task->faults->len - 1);
-    return;
-  }
-  double each = MIN((double)task->hidden_time / faults, LONGEST_FAULT);
-  FOR_EACH(struct sampled_fault, fault, task->faults) {
-    fault->sample.sample.time = (uint64_t)(each * (double)fault->faults);
-    sample_records_add(task->thread, fault->sample, fault->found, now);
-    struct sample_place place = {fault->sample.sample.instruction, fault->sample.node,
-                                 .entry = KERNEL_FOR_FAULT};
-    place_in(&place, fault->found.array, fault->found.address);
-    if (perf_settings.wants_kernel)
-      perf_record_kernel(task->thread, place, 0, fault->sample.sample.time);
-  }
-  g_array_set_size(task->faults, 0);
-  task->hidden_time = 0;
-}
-
 static void add_tick(struct sighting *seen, const struct perf_sample *sample, uint64_t time) {
   struct task *task = seen->task;
   if (segment->flags & SEGMENT_HIDES_KERNEL && !sample->follows_loss) {
     uint64_t own = time < SAMPLE_PERIOD * 3 / 2 ? time : SAMPLE_PERIOD;
-    task->hidden_time += time - own;
+    sampled_faults_share_time(task, time - own, seen->now);
     time = own;
-    place_hidden_time(task, seen->now);
   }
   add_time(seen, false, sample->is_in_kernel, time);
   if (sample->is_in_kernel && perf_settings.wants_kernel)
@@ -183,23 +151,8 @@ static void add_tick(struct sighting *seen, const struct perf_sample *sample, ui
 }
 
 static void add_faults(const struct sighting *seen, uint64_t address, uint64_t count) {
-  struct task *task = seen->task;
   struct finding found = {SAMPLE_IN_FAULT, address, locate(address, seen->viewpoint), STALL_STORE};
-  struct segment_record *record =
-      records_find(&task->thread->side_records,
-                   (struct segment_record){RECORD_FAULT, .flags = RECORD_ESTIMATED,
-                                           .node = seen->place.node, .context = found.array.owner,
-                                           .fault.instruction = seen->place.instruction});
-  if (!record) return;
-  record->fault.samples++;
-  record->fault.faults += count;
-  record->fault.offset = address - found.array.begin;
-  heat_note(task->thread, found.array, address,
-            (struct heat_sample){HEAT_FIRST_TOUCH, RECORD_ESTIMATED, 1, count});
-  if (!(segment->flags & SEGMENT_HIDES_KERNEL)) return;
-  if (!task->faults) task->faults = g_array_new(FALSE, FALSE, sizeof(struct sampled_fault));
-  g_array_append_val(task->faults,
-                     ((struct sampled_fault){sample_at(seen, found, 0), found, count}));
+  sampled_faults_add(seen->task, (struct sampled_fault){sample_at(seen, found, 0), found, count});
 }
 
 struct taken {
@@ -294,6 +247,19 @@ static void look_at(struct task *task, uint64_t now) {
   add_time(&seen, true, true, take_sleep(task, now, time));
 }
 
+/* One that has run nearly all the time since the last look is not worth another. */
 void recording_look_at_sleepers(void) {
-  for (unsigned i = 0; i < tasks->len; i++) look_at(tasks->pdata[i], proc_clock());
+  for (unsigned i = 0; i < tasks->len; i++) {
+    struct task *task = tasks->pdata[i];
+    uint64_t now = proc_clock(), run = task->counts[RING_OF_CLOCK] - task->run_at_look;
+    task->run_at_look += run;
+    if (run + SAMPLE_PERIOD < now - task->looked_at)
+      look_at(task, now);
+    else
+      task->looked_at = now;
+  }
+}
+
+void recording_count_faults(void) {
+  for (unsigned i = 0; i < tasks->len; i++) sampled_faults_share_count(tasks->pdata[i]);
 }

@@ -9,5 +9,6 @@
 bool recording_take_samples(void);
 /* A thread that sleeps now is taken to have slept since it was last looked at. */
 void recording_look_at_sleepers(void);
+void recording_count_faults(void);
 
 #endif

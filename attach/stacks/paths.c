@@ -4,6 +4,7 @@
 
 #include "maprt/sas/addresses.h"
 #include "maprt/sas/sas.h"
+#include "nvmodel/containers/for_each.h"
 
 /* By where a function begins, and by the source's function. */
 static GHashTable *guides, *workers_guides;
@@ -27,11 +28,12 @@ void paths_remember(struct stack *stack, bool is_of_initial_thread) {
   }
   GHashTable *table = is_of_initial_thread ? guides : workers_guides;
   for (unsigned depth = 0; depth < stack->frames->len; depth++) {
-    const struct place *place = code_place(code_in(stack, depth));
-    if (!place) continue;
-    remember_as(table, GSIZE_TO_POINTER(code_in(stack, depth)->function), stack);
-    for (unsigned i = 0; i < place->count; i++)
-      remember_as(table, place->positions[i].scope->function, stack);
+    struct code *code = stack_frame_at(stack, depth)->code;
+    if (!code->is_users) continue;
+    remember_as(table, GSIZE_TO_POINTER(code->function), stack);
+    FOR_EACH(const struct debug_frame, frame, code->binary->units->len ? code_frames(code) : NULL) {
+      remember_as(table, code_function(code, frame), stack);
+    }
   }
 }
 
@@ -104,11 +106,4 @@ uint32_t paths_node(const struct stack *stack, const struct stack *guide) {
 uint32_t paths_node_within(const struct stack *stack) {
   uint32_t node = paths_node(stack, paths_guide_of_worker(stack));
   return code_in(stack, 0)->is_users ? add_call(node, code_in(stack, 0)) : node;
-}
-
-const struct code *paths_routine(const struct stack *stack) {
-  const struct code *routine = NULL;
-  for (unsigned depth = 0; depth < stack->frames->len && !code_in(stack, depth)->is_users; depth++)
-    routine = code_in(stack, depth);
-  return routine;
 }

@@ -16,9 +16,6 @@ uint32_t paths_node(const struct stack *stack, const struct stack *guide);
 /* The same with that instruction as its last call. */
 uint32_t paths_node_within(const struct stack *stack);
 
-/* The outermost frame below the user's innermost: that of the library's function which it calls.
- * NULL if the instruction is the user's. */
-const struct code *paths_routine(const struct stack *stack);
 bool paths_have_users_code(const struct stack *stack);
 /* Whether the thread has begun a parallel region, and not come back from it. */
 bool paths_lead_a_team(const struct stack *stack);

@@ -38,11 +38,22 @@ const char *code_symbol(const struct code *code) {
   return symbol ? symbol : "";
 }
 
-const struct place *code_place(const struct code *code) {
-  const struct binary *binary = code->binary;
-  return code->is_users
-             ? place_at(binary->module, code->address - binary->entry.bias, !binary->entry.id)
-             : NULL;
+const GArray *code_frames(struct code *code) {
+  struct debug_info *info = code->is_users ? module_debug_info(code->binary->module) : NULL;
+  if (info && !code->frames)
+    code->frames = debug_info_frames(info, code->address - code->binary->entry.bias);
+  return code->frames;
+}
+
+const struct noun *code_function(const struct code *code, const struct debug_frame *frame) {
+  struct binary *binary = code->binary;
+  void *key = GSIZE_TO_POINTER(frame->entry), *function;
+  if (!binary->functions) binary->functions = g_hash_table_new(NULL, NULL);
+  if (key && g_hash_table_lookup_extended(binary->functions, key, NULL, &function)) return function;
+  const struct noun *scope =
+      position_of_frame(binary->module, frame, code->address - binary->entry.bias).scope;
+  g_hash_table_insert(binary->functions, key, scope ? (void *)scope->function : NULL);
+  return scope ? scope->function : NULL;
 }
 
 uint64_t stack_word(const struct stack *stack, uint64_t address) {

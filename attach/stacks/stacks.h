@@ -12,6 +12,7 @@ struct code {
   uint64_t function;     /* where that begins; zero if unknown */
   bool is_users, can_unwind;
   struct unwinding unwinding;
+  GArray *frames;
   GArray *roots; /* for whoever reads the variables there */
 };
 
@@ -49,7 +50,9 @@ bool stack_covers(const struct stack *stack, uint64_t address);
 
 /* Empty if there is none. */
 const char *code_symbol(const struct code *code);
-/* The user's functions there, through inlined ones. NULL unless it is the user's code. */
-const struct place *code_place(const struct code *code);
+/* Returns `struct debug_frame`, innermost first. NULL unless it is the user's code. */
+const GArray *code_frames(struct code *code);
+/* The user's function that one of those stands for, or NULL. */
+const struct noun *code_function(const struct code *code, const struct debug_frame *frame);
 
 #endif

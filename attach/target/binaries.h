@@ -18,8 +18,9 @@ struct binary {
   struct dl_phdr_info info;
   struct module *module;
   bool is_users, is_openmp;
-  bool has_other_probes; /* of another version of Parlance */
-  GArray *units;         /* struct loaded_unit, in the order of their slots */
+  bool has_other_probes;         /* of another version of Parlance */
+  GArray *units;                 /* struct loaded_unit, in the order of their slots */
+  GHashTable *functions, *plans; /* for those who read its stacks and variables, by DWARF entry */
 };
 
 /* Of struct binary. The first is the program. */

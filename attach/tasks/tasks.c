@@ -8,7 +8,8 @@
 
 #include <errno.h>
 
-enum { LARGEST_RING = 256 << 10, SMALLEST_RING = 32 << 10, FAULT_SAMPLES_PER_SECOND = 200 };
+enum { LARGEST_RING = 256 << 10, SMALLEST_RING = 32 << 10 };
+enum { FAULT_SAMPLES_PER_SECOND = 100 };
 
 GPtrArray *tasks;
 static GHashTable *by_tid;
@@ -42,12 +43,25 @@ static int open_rings(struct task *task) {
       perf_event_to_sample(PERF_COUNT_SW_PAGE_FAULTS, SAMPLED_STACK_BYTES);
   faults.freq = 1;
   faults.sample_freq = FAULT_SAMPLES_PER_SECOND;
-  open_ring(task, RING_OF_FAULTS, faults);
+  if (segment->flags & SEGMENT_HIDES_KERNEL) open_ring(task, RING_OF_FAULTS, faults);
   for (unsigned i = 0; i < perf_settings.counter_count; i++)
     if (open_ring(task, RING_OF_FIRST_COUNTER + (int)i,
                   perf_event_of_counter(&perf_settings.counters[i], SAMPLED_STACK_BYTES)))
       segment_count_loss(LOSS_COUNTERS);
   return 0;
+}
+
+/* They follow the thread's name, which may hold any character. */
+uint64_t tasks_fault_count(const struct task *task) {
+  enum { MINOR_FAULTS = 8, MAJOR_FAULTS = 10 };
+  g_autofree char *name = g_strdup_printf("task/%d/stat", task->tid);
+  g_autofree char *text = proc_read(target_pid, name, NULL);
+  g_auto(GStrv) fields =
+      g_strsplit(text && strrchr(text, ')') ? strrchr(text, ')') : "", " ", MAJOR_FAULTS + 2);
+  return g_strv_length(fields) <= MAJOR_FAULTS
+             ? 0
+             : g_ascii_strtoull(fields[MINOR_FAULTS], NULL, 10) +
+                   g_ascii_strtoull(fields[MAJOR_FAULTS], NULL, 10);
 }
 
 static int add_task(int tid) {
@@ -57,6 +71,7 @@ static int add_task(int tid) {
   if (task->thread && !thread_open_entry(task->thread, tid)) task->thread = NULL;
   if (!task->thread) return 0;
   task->thread->entry->routine = ROUTINE_UNSEEN;
+  task->shared_faults = tasks_fault_count(task);
   processors_notice(tid);
   g_ptr_array_add(tasks, task);
   int error = open_rings(task);

@@ -103,41 +103,66 @@ static struct holder *holder_of_piece(struct holder *holder, uint64_t offset) {
              : NULL;
 }
 
-static void add_roots(struct code *code, const struct debug_frame *frame, struct root root) {
+/* What is read once of a function, or of an inlined call. */
+struct frame_plan {
+  GArray *bases;     /* struct location */
+  GArray *variables; /* struct planned_variable, those that are worth reading */
+};
+
+struct planned_variable {
+  const struct scoped_variable *scoped;
+  GArray *locations;
+};
+
+static const struct frame_plan *plan_of(struct binary *binary, const struct debug_frame *frame) {
+  struct variables *variables = binary->module->variables;
+  if (!binary->plans) binary->plans = g_hash_table_new(NULL, NULL);
+  struct frame_plan *plan = g_hash_table_lookup(binary->plans, GSIZE_TO_POINTER(frame->entry));
+  if (plan) return plan;
+  bool is_users = frame->path && !is_library_header(frame->path);
+  g_hash_table_insert(binary->plans, GSIZE_TO_POINTER(frame->entry),
+                      plan = g_new(struct frame_plan, 1));
+  *plan = (struct frame_plan){locations_of(variables->dwarf, frame->entry, DW_AT_frame_base),
+                              g_array_new(FALSE, FALSE, sizeof(struct planned_variable))};
+  FOR_EACH(const struct scoped_variable, scoped,
+           is_users ? variables_of_frame(variables, frame) : NULL) {
+    if (scoped->variable.address || !is_worth_reading(variables, &scoped->variable)) continue;
+    struct planned_variable planned = {
+        scoped, locations_of(variables->dwarf, scoped->variable.entry.offset, DW_AT_location)};
+    g_array_append_val(plan->variables, planned);
+  }
+  return plan;
+}
+
+static void add_roots(struct code *code, const struct planned_variable *planned, struct root root) {
   struct variables *variables = code->binary->module->variables;
   uint64_t address = code->address - code->binary->entry.bias;
-  FOR_EACH(const struct variable, variable, variables_in_frame(variables, frame, address)) {
-    if (variable->address || !is_worth_reading(variables, variable)) continue;
-    g_autoptr(GArray) locations =
-        locations_of(variables->dwarf, variable->entry.offset, DW_AT_location);
-    FOR_EACH(const struct location, location, locations) {
-      if (!covers(location, address)) continue;
-      root.location = *location;
-      root.holder = holder_of_variable(variables, variable, code->address);
-      if (location->piece_size || (location->is_value && root.holder->type->kind == TYPE_RECORD))
-        root.holder = holder_of_piece(root.holder, location->piece_offset);
-      if (root.holder) g_array_append_val(code->roots, root);
-    }
+  FOR_EACH(const struct location, location, planned->locations) {
+    if (!covers(location, address) || !variable_is_in_scope(planned->scoped, address)) continue;
+    root.location = *location;
+    root.holder = holder_of_variable(variables, &planned->scoped->variable, code->address);
+    if (location->piece_size || (location->is_value && root.holder->type->kind == TYPE_RECORD))
+      root.holder = holder_of_piece(root.holder, location->piece_offset);
+    if (root.holder) g_array_append_val(code->roots, root);
   }
 }
 
 static const GArray *roots_at(struct code *code) {
   if (code->roots) return code->roots;
   code->roots = g_array_new(FALSE, FALSE, sizeof(struct root));
-  struct module *module = code->binary->module;
   uint64_t address = code->address - code->binary->entry.bias;
-  if (!module_debug_info(module)) return code->roots;
-  g_autoptr(GArray) frames = debug_info_frames(module->debug_info, address);
+  const GArray *frames = code_frames(code);
   struct root root = {.frame_base.base = BASE_FRAME};
-  for (unsigned i = frames->len; i-- > 0;) {
+  for (unsigned i = frames ? frames->len : 0; i-- > 0;) {
     const struct debug_frame *frame = &g_array_index(frames, struct debug_frame, i);
     if (!frame->entry) continue;
-    g_autoptr(GArray) bases =
-        locations_of(module->variables->dwarf, frame->entry, DW_AT_frame_base);
-    FOR_EACH(const struct location, base, bases) {
+    const struct frame_plan *plan = plan_of(code->binary, frame);
+    FOR_EACH(const struct location, base, plan->bases) {
       if (covers(base, address)) root.frame_base = *base;
     }
-    if (frame->path && !is_library_header(frame->path)) add_roots(code, frame, root);
+    FOR_EACH(const struct planned_variable, planned, plan->variables) {
+      add_roots(code, planned, root);
+    }
   }
   return code->roots;
 }

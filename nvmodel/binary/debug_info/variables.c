@@ -19,6 +19,7 @@ struct variables *variables_new(struct debug_info *info) {
       dwarf,
       types_new(dwarf),
       map_of_lists(),
+      map_of_lists(),
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref),
       g_hash_table_new(NULL, NULL),
       g_hash_table_new(g_str_hash, g_str_equal)};
@@ -29,6 +30,7 @@ void variables_free(struct variables *variables) {
   if (!variables) return;
   types_free(variables->types);
   g_hash_table_unref(variables->by_unit);
+  g_hash_table_unref(variables->by_function);
   g_hash_table_unref(variables->by_scope);
   g_hash_table_unref(variables->by_address);
   g_hash_table_unref(variables->common_blocks);
@@ -40,33 +42,33 @@ const struct type *variable_type(const struct variables *variables,
   return type_at(variables->types, variable->entry.type);
 }
 
-/* A block without code of its own is an abstract one, or was optimised away. */
-static bool block_may_cover(struct debug_units *dwarf, Dwarf_Off block, uint64_t address) {
+/* A block without code of its own is an abstract one, or was optimised away. It has the `outer`
+ * ranges. */
+static GArray *ranges_of_block(struct debug_units *dwarf, Dwarf_Off block, GArray *outer) {
   g_autoptr(GArray) ranges = g_array_new(FALSE, FALSE, sizeof(struct code_range));
-  bool has_code = code_ranges_add(ranges, dwarf, block, 0);
+  if (!code_ranges_add(ranges, dwarf, block, 0)) return outer ? g_array_ref(outer) : NULL;
   code_ranges_sort(ranges);
-  return !has_code || code_ranges_find(ranges, address);
+  return g_steal_pointer(&ranges);
 }
 
-struct scope_walk {
-  struct debug_units *dwarf;
-  GArray *list;
-  uint64_t address;
-};
-
-static void add_scope(const struct scope_walk *walk, Dwarf_Off scope, int depth) {
-  g_autoptr(GArray) children = entry_children(walk->dwarf, scope);
+/* `ranges` are the scope's, or NULL for the whole function. */
+static void add_scope(struct debug_units *dwarf, GArray *list, Dwarf_Off scope, GArray *ranges,
+                      int depth) {
+  g_autoptr(GArray) children = entry_children(dwarf, scope);
   FOR_EACH(struct child, child, children) {
     if (child->tag != DW_TAG_variable && child->tag != DW_TAG_formal_parameter) continue;
-    struct variable variable = {.entry = entry_at(walk->dwarf, child->offset),
-                                .address = location_fixed(walk->dwarf, child->offset),
-                                .parameter = NOT_A_PARAMETER};
-    if (variable.entry.name) g_array_append_val(walk->list, variable);
+    struct scoped_variable scoped = {{.entry = entry_at(dwarf, child->offset),
+                                      .address = location_fixed(dwarf, child->offset),
+                                      .parameter = NOT_A_PARAMETER},
+                                     NULL};
+    if (!scoped.variable.entry.name) continue;
+    if (ranges) scoped.ranges = g_array_ref(ranges);
+    g_array_append_val(list, scoped);
   }
   FOR_EACH(struct child, child, children) {
-    if (child->tag == DW_TAG_lexical_block && depth < MAX_NESTING &&
-        block_may_cover(walk->dwarf, child->offset, walk->address))
-      add_scope(walk, child->offset, depth + 1);
+    if (child->tag != DW_TAG_lexical_block || depth >= MAX_NESTING) continue;
+    g_autoptr(GArray) inner = ranges_of_block(dwarf, child->offset, ranges);
+    add_scope(dwarf, list, child->offset, inner, depth + 1);
   }
 }
 
@@ -83,28 +85,47 @@ static void number_parameters(struct debug_units *dwarf, Dwarf_Off function, GAr
     if (child->tag != DW_TAG_formal_parameter) continue;
     struct entry parameter = entry_at(dwarf, child->offset);
     if (parameter.is_artificial) continue;
-    FOR_EACH(struct variable, variable, list) {
-      if (variable->entry.origin == parameter.origin) variable->parameter = position;
+    FOR_EACH(struct scoped_variable, scoped, list) {
+      if (scoped->variable.entry.origin == parameter.origin) scoped->variable.parameter = position;
     }
     position++;
   }
 }
 
+static void clear_scoped(void *scoped) {
+  g_clear_pointer(&((struct scoped_variable *)scoped)->ranges, g_array_unref);
+}
+
+const GArray *variables_of_frame(struct variables *variables, const struct debug_frame *frame) {
+  GArray *list = g_hash_table_lookup(variables->by_function, GSIZE_TO_POINTER(frame->entry));
+  if (list) return list;
+  list = map_list(variables->by_function, GSIZE_TO_POINTER(frame->entry),
+                  sizeof(struct scoped_variable));
+  g_array_set_clear_func(list, clear_scoped);
+  debug_info_enter(variables->info);
+  if (!frame->entry) return list;
+  Dwarf_Off origin = abstract_origin(variables->dwarf, frame->entry);
+  if (origin != frame->entry) add_scope(variables->dwarf, list, origin, NULL, 0);
+  add_scope(variables->dwarf, list, frame->entry, NULL, 0);
+  number_parameters(variables->dwarf, origin, list);
+  return list;
+}
+
+bool variable_is_in_scope(const struct scoped_variable *scoped, uint64_t address) {
+  return !scoped->ranges || code_ranges_find(scoped->ranges, address);
+}
+
 const GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
                                  uint64_t address) {
   g_autofree char *key = g_strdup_printf("%lx %lx", frame->entry, address);
-  struct scope_walk walk = {variables->dwarf, g_hash_table_lookup(variables->by_scope, key),
-                            address};
-  if (walk.list) return walk.list;
-  walk.list = g_array_new(FALSE, FALSE, sizeof(struct variable));
-  g_hash_table_insert(variables->by_scope, g_steal_pointer(&key), walk.list);
-  debug_info_enter(variables->info);
-  if (!frame->entry) return walk.list;
-  Dwarf_Off origin = abstract_origin(walk.dwarf, frame->entry);
-  if (origin != frame->entry) add_scope(&walk, origin, 0);
-  add_scope(&walk, frame->entry, 0);
-  number_parameters(walk.dwarf, origin, walk.list);
-  return walk.list;
+  GArray *list = g_hash_table_lookup(variables->by_scope, key);
+  if (list) return list;
+  list = g_array_new(FALSE, FALSE, sizeof(struct variable));
+  g_hash_table_insert(variables->by_scope, g_steal_pointer(&key), list);
+  FOR_EACH(const struct scoped_variable, scoped, variables_of_frame(variables, frame)) {
+    if (variable_is_in_scope(scoped, address)) g_array_append_vals(list, &scoped->variable, 1);
+  }
+  return list;
 }
 
 const struct variable *variables_find(const GArray *list, const char *name) {

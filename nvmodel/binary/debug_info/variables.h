@@ -14,19 +14,28 @@ struct variable {
   int parameter;      /* its place among the arguments that the source passes */
 };
 
+struct scoped_variable {
+  struct variable variable;
+  GArray *ranges; /* of its block; NULL if that is the whole function */
+};
+
 struct variables {
   struct debug_info *info;
   struct debug_units *dwarf;
   struct types *types;
-  GHashTable *by_unit;    /* GArrays of the struct variable outside functions, or static in them */
-  GHashTable *by_scope;   /* those in scope, by frame and address */
-  GHashTable *by_address; /* the list that has a variable there */
+  GHashTable *by_unit;     /* GArrays of the struct variable outside functions, or static in them */
+  GHashTable *by_function; /* GArrays of struct scoped_variable, by a frame's entry */
+  GHashTable *by_scope;    /* those in scope, by frame and address */
+  GHashTable *by_address;  /* the list that has a variable there */
   GHashTable *common_blocks; /* their entries, by symbol */
 };
 
 struct variables *variables_new(struct debug_info *info);
 void variables_free(struct variables *variables);
 
+/* Returns all the `struct scoped_variable` of a frame's function. */
+const GArray *variables_of_frame(struct variables *variables, const struct debug_frame *frame);
+bool variable_is_in_scope(const struct scoped_variable *scoped, uint64_t address);
 /* Returns the `struct variable` of a frame that are in scope at the address, innermost last. */
 const GArray *variables_in_frame(struct variables *variables, const struct debug_frame *frame,
                                  uint64_t address);
