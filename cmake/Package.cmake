@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Clang's own headers, which the pass reads but nothing links.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS libclang-common-${PARLANCE_LLVM_VERSION}-dev)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, gcc | c-compiler, libc6-dev | libc-dev")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "graphviz, libpfm4, gcc | c-compiler, libc6-dev | libc-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "g++, gfortran, openmpi-bin | mpich")
 
 include(CPack)

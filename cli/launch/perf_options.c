@@ -65,7 +65,9 @@ static _Noreturn void die_of_refusal(const char *name, int error) {
   die(STATUS_FAILED,
       "this machine cannot sample '%s': %s; leave it out, or try a software event such as "
       "page-faults",
-      name, error == ENOENT ? "it has no such counter, or is a virtual machine that hides it" : g_strerror(error));
+      name,
+      error == ENOENT ? "it has no such counter, or is a virtual machine that hides it"
+                      : g_strerror(error));
 }
 
 /* A precise sample is at the very instruction, and often has its data address. */

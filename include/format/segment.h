@@ -93,10 +93,10 @@ struct segment_chunk {
 /* Where the process ran. A size is zero if unknown. */
 struct segment_machine {
   char host[72];
-  char boot_id[40];            /* the kernel's addresses are those of one boot */
   uint64_t start_date;         /* the header's `start_time`, in nanoseconds since 1970 */
   uint64_t cache_bytes;        /* of one core's own cache */
   uint64_t shared_cache_bytes; /* of the last level */
+  char boot_id[40];            /* the kernel's addresses are those of one boot */
 };
 
 /* What tells a file with no build id from a later one of the same name. */

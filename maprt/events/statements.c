@@ -60,7 +60,8 @@ struct segment_record *statement_look_up_item(struct item_site *site, uintptr_t 
   struct segment_record *record = site->record;
   /* The index of records takes as long as the library does over an unformatted element. */
   if (UNLIKELY(!item_site_is_current(site, code) || record->context != context ||
-               record->node != statement.node || record->file_pattern != file_pattern_of(statement.file))) {
+               record->node != statement.node ||
+               record->file_pattern != file_pattern_of(statement.file))) {
     if (!(record = find_item(thread))) return NULL;
     *site = (struct item_site){code, .record = record, .process = segment->pid};
   }
@@ -147,7 +148,8 @@ static uint64_t beyond_items(struct file_unit *unit, enum transfer_kind kind, ui
 
 void statement_end_system_call(struct file_call *call, const void *buffer, long bytes) {
   struct file_unit *unit = file_unit_of(call->descriptor);
-  if (!call->is_timed || (!PEEK(unit->is_used) && !(statement.is_running && call->descriptor == file_latest_opened))) {
+  if (!call->is_timed ||
+      (!PEEK(unit->is_used) && !(statement.is_running && call->descriptor == file_latest_opened))) {
     file_end(call, buffer, bytes);
     return;
   }

@@ -6,7 +6,6 @@
 #include "maprt/memory/arrays.h"
 #include "maprt/os/images.h"
 #include "maprt/perf/kernel_samples.h"
-#include "maprt/sampling/samples.h"
 #include "maprt/sampling/timer_signal.h"
 #include "maprt/thread/pauses.h"
 #include "maprt/unwind/callers.h"
@@ -35,7 +34,7 @@ static void record(struct thread *thread, const ucontext_t *machine,
                    const struct perf_sample *sample, const char *event, uint64_t count) {
   struct sample_place place = {.instruction = frame_of(&sample->machine).instruction};
   if (images_role_of(place.instruction) == IMAGE_OWN || is_paused()) return;
-  uintptr_t address = sample_has_room(machine) ? perf_sample_data(sample) : sample->address;
+  uintptr_t address = perf_sample_data(sample);
   struct extent array = address ? arrays_locate(thread, address) : (struct extent){0};
   place.node = callers_of_sample(thread, machine);
   place.context = array.owner;

@@ -158,17 +158,29 @@ static bool take_perfs_samples(struct thread *thread, const ucontext_t *machine)
   return stops;
 }
 
+struct delivery {
+  const ucontext_t *machine;
+  bool is_timers, stops;
+};
+
+static void *handle(void *argument) {
+  struct delivery *delivery = argument;
+  if (delivery->is_timers) take_sample(local.thread, delivery->machine);
+  delivery->stops = local.thread && (delivery->is_timers ? let_steering_in : take_perfs_samples)(
+                                        local.thread, delivery->machine);
+  return NULL;
+}
+
 /* The next sample stands for the time of one that is skipped. */
 static bool on_signal(const ucontext_t *machine, bool is_timers) {
   if (tables_await_fork() || !local.thread) return false;
+  struct delivery delivery = {machine, is_timers, false};
   int saved_errno = errno;
   is_in_sample = true;
-  if (is_timers) take_sample(local.thread, machine);
-  bool stops =
-      local.thread && (is_timers ? let_steering_in : take_perfs_samples)(local.thread, machine);
+  signal_stack_call(local.thread, handle, &delivery);
   is_in_sample = false;
   errno = saved_errno;
-  return stops;
+  return delivery.stops;
 }
 
 static uint64_t check_picoseconds(void) {

@@ -14,19 +14,11 @@
 #include "maprt/trace/trace.h"
 #include "maprt/unwind/callers.h"
 
-enum {
-  /* The signal's frame and the decoder must both fit. */
-  DECODING_STACK_SIZE = 16 << 10,
-  NEAR_STACK_POINTER = 4096,
-};
-
-bool sample_has_room(const ucontext_t *machine) {
-  return !machine->uc_stack.ss_size || machine->uc_stack.ss_size >= DECODING_STACK_SIZE;
-}
+enum { NEAR_STACK_POINTER = 4096 };
 
 static uintptr_t operand_of(const ucontext_t *machine, enum stall_access *access) {
   uintptr_t address;
-  return sample_has_room(machine) && stall_access(machine, &address, access) ? address : 0;
+  return stall_access(machine, &address, access) ? address : 0;
 }
 
 /* A coroutine's stack is known only by the stack pointer. */
@@ -101,7 +93,7 @@ enum sample_target sample_record(struct thread *thread, const ucontext_t *machin
   struct segment_record sample = {
       RECORD_SAMPLE, .sample_kind = found.kind, .node = callers_of_sample(thread, machine),
       .context = found.array.owner, .sample = {instruction, .time = time}};
-  sample.is_subnormal = sample_has_room(machine) && stall_is_subnormal(machine);
+  sample.is_subnormal = stall_is_subnormal(machine);
   if (UNLIKELY(perf_settings.wants_kernel) && (in_fault || is_in_system_call(machine)))
     sample_kernel(thread, machine, &sample, found);
   uint64_t now = sampler_of(thread)->sampled_time;

@@ -10,7 +10,5 @@ enum sample_target { IN_PROGRAM, IN_PROBE, IN_RUNTIME };
  * sample in the program is recorded. */
 enum sample_target sample_record(struct thread *thread, const ucontext_t *machine, uint64_t time,
                                  uint64_t faults);
-/* Whether the signal's stack has room to decode an instruction. */
-bool sample_has_room(const ucontext_t *machine);
 
 #endif

@@ -1,7 +1,7 @@
 /* Lends a thread a signal stack for as long as the program gives it none. */
 #include "maprt/sampling/signal_stack.h"
 
-/* The kernel's frame alone takes 3.5 KiB with AVX-512, which is more than MINSIGSTKSZ. */
+/* The kernel's frame takes 3.5 KiB with AVX-512, which is more than MINSIGSTKSZ. */
 enum { SMALLEST_USABLE_STACK = 6 << 10 };
 
 typedef char stack_memory[sizeof((struct thread_memory *)0)->signal_stack];
@@ -36,6 +36,13 @@ void signal_stack_add(struct thread *thread) {
   stack_t stack = exchange(NULL);
   program_stack = (uintptr_t)stack.ss_sp;
   if (!is_usable(thread, stack)) lend(thread);
+}
+
+void *signal_stack_call(struct thread *thread, void *(*routine)(void *), void *argument) {
+  char *stack = (char *)signal_stack_of(thread);
+  return (uintptr_t)__builtin_frame_address(0) - (uintptr_t)stack < sizeof(stack_memory)
+             ? routine(argument)
+             : call_on_stack(argument, routine, stack + sizeof(stack_memory));
 }
 
 void signal_stack_freeing(const void *begin, size_t size) {

@@ -65,7 +65,9 @@ bool breakpoints_at_sample(struct thread *thread, const ucontext_t *machine) {
          stop_if_wanted(thread, machine, 0);
 }
 
-static void nap(void) { system_call(SYS_nanosleep, (long)&(struct timespec){0, NAP_NANOSECONDS}, 0, 0, 0); }
+static void nap(void) {
+  system_call(SYS_nanosleep, (long)&(struct timespec){0, NAP_NANOSECONDS}, 0, 0, 0);
+}
 
 static void await_answer(void) {
   uint64_t before = LOAD(answers);

@@ -14,8 +14,7 @@
 
 #include <string.h>
 
-/* Moving a thread's calls into another phase recurses once for each. */
-enum { POLL_INTERVAL = 20000000, REPHASING_STACK_SIZE = 32 << 10 };
+enum { POLL_INTERVAL = 20000000 };
 
 struct team_orders team_orders = {.looks = 1};
 static uint64_t next_poll = UINT64_MAX, phase_serial;
@@ -159,9 +158,7 @@ void steering_at_sample(struct thread *thread, const ucontext_t *machine, uint64
   ADD(journal->samples, 1);
   poll_orders(time);
   breakpoints_arm(thread);
-  size_t stack_size = machine->uc_stack.ss_size;
-  if (is_out_of_phase(thread) && (!stack_size || stack_size >= REPHASING_STACK_SIZE) &&
-      images_role_of(frame_of(machine).instruction) != IMAGE_OWN)
+  if (is_out_of_phase(thread) && images_role_of(frame_of(machine).instruction) != IMAGE_OWN)
     enter_phase(thread);
 }
 

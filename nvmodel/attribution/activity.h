@@ -5,7 +5,7 @@
 
 #include "nvmodel/attribution/call_costs.h"
 #include "nvmodel/attribution/kernel_costs.h"
-#include "nvmodel/attribution/touches.h"
+#include "nvmodel/attribution/mappings/touches.h"
 #include "nvmodel/naming/naming.h"
 
 struct history {

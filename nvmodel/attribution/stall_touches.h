@@ -3,7 +3,7 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_STALL_TOUCHES_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_STALL_TOUCHES_H
 
-#include "nvmodel/attribution/touches.h"
+#include "nvmodel/attribution/mappings/touches.h"
 #include "nvmodel/naming/naming.h"
 #include "nvmodel/process/call_path.h"
 

@@ -2,10 +2,10 @@
 #ifndef PARLANCE_NVMODEL_ATTRIBUTION_THREAD_WORK_H
 #define PARLANCE_NVMODEL_ATTRIBUTION_THREAD_WORK_H
 
-#include "nvmodel/attribution/accesses.h"
 #include "nvmodel/attribution/activity.h"
+#include "nvmodel/attribution/mappings/accesses.h"
+#include "nvmodel/attribution/mappings/touches.h"
 #include "nvmodel/attribution/stall_touches.h"
-#include "nvmodel/attribution/touches.h"
 #include "nvmodel/model/costs.h"
 #include "nvmodel/process/call_path.h"
 

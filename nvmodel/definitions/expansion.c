@@ -40,7 +40,8 @@ static const struct {
               NAMED(SAMPLED_VERBS),   NAMED(PAGING_VERBS),    NAMED(FILE_VERBS),
               NAMED(MESSAGE_VERBS),   NAMED(TRANSFER_VERBS),  NAMED(THREAD_WAIT_VERBS),
               NAMED(TEAM_WAIT_VERBS), NAMED(RANK_WAIT_VERBS), NAMED(BUSY_WAIT_VERBS),
-              NAMED(STANDBY_VERBS),   NAMED(RESTING_VERBS),   NAMED(TOUCH_VERBS)};
+              NAMED(STANDBY_VERBS),   NAMED(RESTING_VERBS),   NAMED(TOUCH_VERBS),
+              NAMED(MOMENT_VERBS)};
 
 static const char *const cost_columns[] = {
     [UNIT_SECONDS] = "seconds", [UNIT_BYTES] = "bytes", [UNIT_COUNT] = "count"};

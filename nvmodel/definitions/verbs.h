@@ -77,6 +77,9 @@ typedef uint64_t verb_group;
 /* Waits in which a thread still wants its processor. */
 #define BUSY_WAIT_VERBS (VERB_BIT(WAITS_AT_BARRIER) | VERB_BIT(WAITS_FOR_TASKS) | RANK_WAIT_VERBS)
 
+/* What happens at one moment, and has no time. */
+#define MOMENT_VERBS                                                                               \
+  (VERB_BIT(FAULTS) | VERB_BIT(RAISES_EVENT) | VERB_BIT(MAPS_FILE) | VERB_BIT(STOPS))
 /* A thread has no part in the work just then, so these say nothing of what the run was doing. */
 #define STANDBY_VERBS (VERB_BIT(IDLES) | VERB_BIT(WAITS_TO_JOIN) | VERB_BIT(STARTS_OR_ENDS_MPI))
 /* Time that is neither work nor a wait for work, and that no change to the code would save. */

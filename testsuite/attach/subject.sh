@@ -4,11 +4,12 @@
 source "$ROOT/testsuite/perf/allowed.sh"
 export OMP_WAIT_POLICY=passive
 
-need_attaching() {
-  need_perf
+may_attach() {
   local scope=/proc/sys/kernel/yama/ptrace_scope
-  [[ ! -f $scope || $(<$scope) == 0 || $EUID == 0 ]] || skip "ptrace is restricted"
+  "$SCRATCH/may-sample" && [[ ! -f $scope || $(<$scope) == 0 || $EUID == 0 ]]
 }
+
+need_attaching() { may_attach || skip "perf events are denied, or ptrace is restricted"; }
 
 # start COMMAND...: sets $SUBJECT.
 start() {

@@ -3,6 +3,7 @@
 # tutorial's blocks have a test of their own, and ./dev is what runs this one.
 source "$(dirname "$0")/../check.sh"
 source "$HERE/../mpi/environment.sh"
+source "$HERE/../attach/subject.sh"
 
 PATH=$(dirname "$PARLANCE"):$PATH
 export OMP_WAIT_POLICY=passive
@@ -23,7 +24,8 @@ commands_of() {
       if (!/&$/) { print; next }
       print "touch keep-going; trap \"rm keep-going; wait\" EXIT"
       print
-      print "until parlance steer $! status >/dev/null 2>&1; do kill -0 $!; sleep 0.05; done"
+      started = /^parlance/ ? "parlance steer $! status >/dev/null 2>&1" : "[ $(cat /proc/$!/comm) != bash ]"
+      print "until " started "; do kill -0 $!; sleep 0.05; done"
     }' "$1"
 }
 
@@ -34,6 +36,7 @@ for page in "$ROOT/README.md" "$ROOT"/docs/*.md; do
   name=$(basename "$page" .md)
   commands_of "$page" >"$name.sh"
   [[ -s $name.sh && $name != tutorial ]] || continue
+  [[ $name != @(attaching|kernel) ]] || may_attach || continue
   cp -a prepared "$name"
   (cd "$name" && bash -ex -o pipefail "../$name.sh" </dev/null >"$OUT" 2>"$ERR") ||
     fail "$name.md: $(tail -n 6 "$ERR")"

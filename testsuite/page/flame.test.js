@@ -31,6 +31,15 @@ test("the flame graph's leaves are arrays, by time, bytes, level and thread", as
   assert.match(await page.innerText(".empty"), /no bytes/);
 });
 
+test("the kernel's stacks are beneath the array, as a part of its time", async () => {
+  const page = await open("kernel", "view=flame");
+  assert.match(await tooltipAt(page, 4, 0.1), /^mesh.field\n6 s, 60 %/);
+  assert.match(await tooltipAt(page, 5, 0.1), /^page fault\n~3 s, 30 %/);
+  assert.match(await tooltipAt(page, 7, 0.1), /^clear_page\n~2 s, 20 %/);
+  await page.click("canvas", await at(page, 6, 0.1));
+  assert.match(await page.innerText(".flame-caption"), /handle_mm_fault\s+~3 s/);
+});
+
 test("a flame graph's frame zooms, a leaf selects, and the keys reach the source", async () => {
   const page = await open("solver", "view=flame");
   await page.click("canvas", await at(page, 2, 0.1));

@@ -19,6 +19,9 @@ make_profile ranks.parlance "$(cat "$HERE/ranks.sql")"
 make_profile unnamed.parlance "$(cat "$HERE/unnamed.sql")"
 make_profile unmeasured.parlance "INSERT INTO note VALUES (1, 'no-waits', 'Waits were not seen.');
   UPDATE launch SET stalls_measured = 0"
+make_profile kernel.parlance "INSERT INTO kernel_cost VALUES
+  (1, 3, 4, NULL, 2, 'page fault', 'handle_mm_fault;clear_page', 'clear_page', 2, 500),
+  (1, 3, 4, NULL, 2, 'page fault', 'handle_mm_fault', 'handle_mm_fault', 1, 250)"
 cp solver.parlance shared.parlance
 gzip -dc "$ROOT/testsuite/formats/1.parlance.gz" >old.parlance
 gzip -dc "$ROOT/testsuite/formats/4.parlance.gz" >released.parlance
@@ -28,7 +31,7 @@ cp "$ROOT"/examples/seep/{*.c,*.h} .
 expect_status 0 "$PARLANCE" run -o real.parlance ./seep 6 200000
 make_profile traced.parlance "$(cat "$HERE/traced.sql")"
 page traced
-for name in solver events ranks odd unnamed unmeasured old released empty real; do page $name; done
+for name in solver events ranks odd unnamed unmeasured kernel old released empty real; do page $name; done
 page shared --no-source
 make_profile long.parlance "$(cat "$HERE/long.sql")"
 page long

@@ -3,7 +3,7 @@ WITH marked AS (
   SELECT v.*, $METRIC_COLUMNS FROM verb v, (SELECT 1 AS seconds, 1 AS bytes, 1 AS count) c
 )
 SELECT *, name IN ($ACCESS_VERBS, $STALL_VERBS, $TRANSFER_VERBS) AS is_at_access, CASE
-    WHEN level = 'source' OR page_faults OR events OR name IN ('maps file', 'stops') THEN NULL
+    WHEN level = 'source' OR name IN ($MOMENT_VERBS) THEN NULL
     WHEN stall_seconds THEN 'stalled'
     WHEN name IN ($STALL_VERBS) THEN 'unnamed memory'
     WHEN name IN ($PAGING_VERBS) THEN 'paging'

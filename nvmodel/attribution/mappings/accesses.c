@@ -1,6 +1,6 @@
 /* Completes the static patterns with measured strides, and gives stalls the field, name and pattern
  * of the nearest accesses to their array. */
-#include "nvmodel/attribution/accesses.h"
+#include "nvmodel/attribution/mappings/accesses.h"
 
 #include "nvmodel/containers/for_each.h"
 #include "nvmodel/containers/maps.h"

@@ -1,6 +1,6 @@
 /* How each site goes through memory, and which sites a stall on an array belongs to. */
-#ifndef PARLANCE_NVMODEL_ATTRIBUTION_ACCESSES_H
-#define PARLANCE_NVMODEL_ATTRIBUTION_ACCESSES_H
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_MAPPINGS_ACCESSES_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_MAPPINGS_ACCESSES_H
 
 #include "nvmodel/model/costs.h"
 #include "nvmodel/process/process.h"

@@ -1,5 +1,5 @@
 /* Sums bytes by array for each line, function, loop and construct. */
-#include "nvmodel/attribution/touches.h"
+#include "nvmodel/attribution/mappings/touches.h"
 
 #include "nvmodel/containers/maps.h"
 

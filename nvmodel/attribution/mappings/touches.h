@@ -1,6 +1,6 @@
 /* Which arrays each loop touches: the mapping by which time that is no stall is split. */
-#ifndef PARLANCE_NVMODEL_ATTRIBUTION_TOUCHES_H
-#define PARLANCE_NVMODEL_ATTRIBUTION_TOUCHES_H
+#ifndef PARLANCE_NVMODEL_ATTRIBUTION_MAPPINGS_TOUCHES_H
+#define PARLANCE_NVMODEL_ATTRIBUTION_MAPPINGS_TOUCHES_H
 
 #include "nvmodel/process/call_path.h"
 
