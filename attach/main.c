@@ -18,7 +18,7 @@
 #include <unistd.h>
 
 /* A temporary's size must be read while it is still there. */
-enum { ROUND_MILLISECONDS = 10 };
+enum { ROUND_MILLISECONDS = 12 };
 
 /* What is done every so often, or more seldom if it is slow. */
 struct chore {
@@ -130,7 +130,7 @@ int main(int argc, char **argv) {
     goes_on = poll(&lifeline, 1, ROUND_MILLISECONDS) <= 0 && memory_is_there(program->entry.begin);
     segment->last_time = proc_clock();
     memory_forget();
-    if (recording_take_samples()) do_if_due(&libraries, follow_binaries);
+    if (recording_take_samples(!goes_on)) do_if_due(&libraries, follow_binaries);
     counting_collect();
     do_if_due(&sleepers, recording_look_at_sleepers);
     do_if_due(&faults, recording_count_faults);

@@ -15,8 +15,10 @@
  */
 #define LEASE (1UL << 33)
 enum { SHORTEST_GAP = 1 << 19 };
-/* Each count costs the program and the attacher about a microsecond. */
-enum { MOST_COUNTS_PER_SECOND = 6000, REVIEW_TIME = 50000000 };
+/* Each count costs the program and the attacher about a microsecond. With half as many, whole runs
+ * of a program's large loops are skipped, and three seconds give its bytes only within a quarter.
+ */
+enum { MOST_COUNTS_PER_SECOND = 30000, REVIEW_TIME = 50000000 };
 enum { STARTING_NAPS = 50, NAP_MICROSECONDS = 2000, MOST_WAITING_COUNTS = 1 << 16 };
 
 static enum installation stage;

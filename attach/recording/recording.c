@@ -7,7 +7,7 @@
 #include "attach/recording/sampled_faults.h"
 #include "attach/stacks/paths.h"
 #include "attach/target/memory.h"
-#include "attach/tasks/tasks.h"
+#include "attach/tasks/thinning.h"
 #include "attach/variables/locating.h"
 #include "instrumenter/wrapper/system/proc.h"
 #include "maprt/arch/stall.h"
@@ -137,10 +137,12 @@ static void add_time(struct sighting *seen, bool is_asleep, bool is_in_kernel, u
     add_work(seen, activity, is_in_kernel, time);
 }
 
-static void add_tick(struct sighting *seen, const struct perf_sample *sample, uint64_t time) {
+static void add_tick(struct sighting *seen, const struct perf_sample *sample, unsigned skipped,
+                     uint64_t time) {
   struct task *task = seen->task;
   if (segment->flags & SEGMENT_HIDES_KERNEL && !sample->follows_loss) {
-    uint64_t own = time < SAMPLE_PERIOD * 3 / 2 ? time : SAMPLE_PERIOD;
+    uint64_t periods = (skipped + 1UL) * SAMPLE_PERIOD;
+    uint64_t own = time < periods + SAMPLE_PERIOD / 2 ? time : periods;
     sampled_faults_share_time(task, time - own, seen->now);
     time = own;
   }
@@ -159,6 +161,7 @@ struct taken {
   uint64_t time;
   struct task *task;
   int ring;
+  unsigned skipped;
   uint64_t *words;
   struct perf_sample sample;
 };
@@ -174,7 +177,7 @@ static bool record(const struct taken *taken) {
   uint64_t amount = sample->count - task->counts[taken->ring];
   task->counts[taken->ring] = sample->count;
   if (taken->ring == RING_OF_CLOCK) {
-    add_tick(&seen, sample, amount);
+    add_tick(&seen, sample, taken->skipped, amount);
   } else if (taken->ring == RING_OF_FAULTS) {
     add_faults(&seen, sample->address, amount);
   } else {
@@ -190,14 +193,15 @@ static void take_ring(GArray *all, struct task *task, int ring) {
   static uint64_t *spare;
   for (struct taken taken = {.task = task, .ring = ring}; task->rings[ring];) {
     if (!spare) spare = g_new(uint64_t, SAMPLE_WORDS);
-    if (!perf_sample_take(task->rings[ring], spare, SAMPLE_WORDS, &taken.sample)) return;
+    if (!thinning_take(task, ring, spare, SAMPLE_WORDS, &taken.sample, &taken.skipped)) return;
     taken.words = g_steal_pointer(&spare);
     taken.time = taken.sample.time;
     g_array_append_val(all, taken);
   }
 }
 
-bool recording_take_samples(void) {
+bool recording_take_samples(bool is_last) {
+  thinning_begin_round(is_last);
   g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct taken));
   for (unsigned i = 0; i < tasks->len; i++)
     for (int ring = 0; ring < RINGS; ring++) take_ring(all, tasks->pdata[i], ring);
@@ -251,12 +255,14 @@ static void look_at(struct task *task, uint64_t now) {
 void recording_look_at_sleepers(void) {
   for (unsigned i = 0; i < tasks->len; i++) {
     struct task *task = tasks->pdata[i];
-    uint64_t now = proc_clock(), run = task->counts[RING_OF_CLOCK] - task->run_at_look;
-    task->run_at_look += run;
-    if (run + SAMPLE_PERIOD < now - task->looked_at)
+    uint64_t now = proc_clock(),
+             run = task->counts[RING_OF_CLOCK] +
+                   (uint64_t)task->thinning[RING_OF_CLOCK].skipped * SAMPLE_PERIOD;
+    if (run + SAMPLE_PERIOD < task->run_at_look + (now - task->looked_at))
       look_at(task, now);
     else
       task->looked_at = now;
+    task->run_at_look = run;
   }
 }
 

@@ -15,6 +15,11 @@ struct task {
   struct thread *thread;
   struct perf_event_mmap_page *rings[RINGS];
   uint64_t counts[RINGS]; /* at the latest sample in each */
+  struct thinning {
+    double credit;
+    unsigned skipped; /* since then */
+    bool has_lost;
+  } thinning[RINGS];
   struct stack *latest;
   bool is_listed; /* in /proc, when that was last read */
   /* Sampled faults, and what is to be shared among them. */

@@ -13,6 +13,7 @@ struct holder {
   uint64_t place; /* of a variable, as NAME_VARIABLE has it */
   unsigned line;
   bool is_parameter;
+  bool may_be_copy; /* gcc gives a parallel region a variable for each of those that it shares */
   GHashTable *children;
   uint16_t context;
   uint64_t latest_begin, latest_size; /* of a block that it was seen to have */

@@ -125,6 +125,31 @@ static bool wants_search(const struct held_block *held, uint64_t address) {
   return !held->block.size || (held->pointer.holder->is_parameter && !searched_at(address));
 }
 
+static bool has_function(const struct stack *stack, uint64_t function) {
+  FOR_EACH(const struct stack_frame, frame, stack ? stack->frames : NULL) {
+    if (frame->code->function == function) return true;
+  }
+  return false;
+}
+
+/* A worker's callers are known from an earlier sample, since when a temporary may have moved. A
+ * parameter is then taken to point to a caller's variable of the same name, if there is one. */
+static struct holder *namesake_of(const struct pointer *pointer, struct viewpoint viewpoint) {
+  static GHashTable *locals; /* struct pointer, by name */
+  struct holder *holder = pointer->holder;
+  if (holder->parent || !pointer->origin.base) return holder;
+  if (!locals) locals = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  const struct pointer *known = g_hash_table_lookup(locals, holder->step);
+  bool is_lent = holder->is_parameter || holder->may_be_copy;
+  if (!is_lent && (!known || known->holder != holder))
+    g_hash_table_insert(locals, (void *)holder->step, g_memdup2(pointer, sizeof *pointer));
+  return is_lent && known &&
+                 (has_function(viewpoint.guide, known->origin.function) ||
+                  has_function(viewpoint.own, known->origin.function))
+             ? known->holder
+             : holder;
+}
+
 /* An optimiser loses sight of a variable while a callee still has its block as a parameter. */
 static struct holder *owner_of(const struct held_block *held, struct viewpoint viewpoint) {
   static struct held_block earlier[1 << REMEMBERED_BITS];
@@ -134,7 +159,7 @@ static struct holder *owner_of(const struct held_block *held, struct viewpoint v
   bool is_same =
       known->block.begin == held->block.begin && known->block.size == held->block.size &&
       (!origin.base || has_frame(viewpoint.own, origin) || has_frame(viewpoint.guide, origin));
-  return (is_same ? known : held)->pointer.holder;
+  return namesake_of(&(is_same ? known : held)->pointer, viewpoint);
 }
 
 struct extent locate(uint64_t address, struct viewpoint viewpoint) {

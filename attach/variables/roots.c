@@ -134,13 +134,15 @@ static const struct frame_plan *plan_of(struct binary *binary, const struct debu
   return plan;
 }
 
-static void add_roots(struct code *code, const struct planned_variable *planned, struct root root) {
+static void add_roots(struct code *code, const struct planned_variable *planned, struct root root,
+                      bool is_in_region) {
   struct variables *variables = code->binary->module->variables;
   uint64_t address = code->address - code->binary->entry.bias;
   FOR_EACH(const struct location, location, planned->locations) {
     if (!covers(location, address) || !variable_is_in_scope(planned->scoped, address)) continue;
     root.location = *location;
     root.holder = holder_of_variable(variables, &planned->scoped->variable, code->address);
+    root.holder->may_be_copy = is_in_region;
     if (location->piece_size || (location->is_value && root.holder->type->kind == TYPE_RECORD))
       root.holder = holder_of_piece(root.holder, location->piece_offset);
     if (root.holder) g_array_append_val(code->roots, root);
@@ -161,7 +163,7 @@ static const GArray *roots_at(struct code *code) {
       if (covers(base, address)) root.frame_base = *base;
     }
     FOR_EACH(const struct planned_variable, planned, plan->variables) {
-      add_roots(code, planned, root);
+      add_roots(code, planned, root, i + 1 == frames->len && strstr(code_symbol(code), "._omp_fn"));
     }
   }
   return code->roots;

@@ -38,7 +38,9 @@ test_an_instrumented_program_has_counts() {
 }
 
 test_containers_and_allocatables() {
-  g++ -O2 -g "$HERE/programs/owners.cpp" -o owners
+  mkdir -p Eigen/src # The folder makes it a library's.
+  echo 'namespace Eigen { struct Storage { double *m_data; }; }' >Eigen/src/storage.h
+  g++ -O2 -g -I. "$HERE/programs/owners.cpp" -o owners
   gfortran -O2 -g "$HERE/programs/fields.f90" -o fields
   start ./owners
   local first=$SUBJECT
@@ -46,7 +48,8 @@ test_containers_and_allocatables() {
   expect_status 0 "$PARLANCE" attach $first $SUBJECT $first --for 1.5 -o both.parlance
   finish 0
   wait $first
-  expect_report "$NAMED"' | all(.["world.mass", "world.speed", "sea%heat", "wind"]; .stall_seconds > 0)
+  expect_report "$NAMED"' | all(.["world.mass", "world.speed", "world.kinds", "world.levels", "sea%heat", "wind"];
+      .stall_seconds > 0)
     and .["world.mass"].size_bytes == 33554432'
   expect_report "[.rows[].pid] | sort == ([$first, $SUBJECT] | sort)" --view threads
 }

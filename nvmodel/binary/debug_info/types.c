@@ -167,7 +167,7 @@ static void add_members(GArray *members, const struct type *type, uint64_t base,
     struct entry entry = entry_at(type->types->dwarf, child->offset);
     if (entry.is_declaration || entry.is_bit_field) continue;
     struct type_member member = {entry.name, base + entry.member_offset,
-                                 type_at(type->types, entry.type)};
+                                 type_at(type->types, entry.type), child->offset};
     if (entry.name)
       g_array_append_val(members, member);
     else

@@ -30,6 +30,7 @@ struct type_member {
   const char *name;
   uint64_t offset;
   const struct type *type;
+  Dwarf_Off entry;
 };
 
 struct types *types_new(struct debug_units *dwarf);
