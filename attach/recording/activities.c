@@ -62,7 +62,7 @@ struct activity activity_of(const struct stack *stack, bool is_asleep) {
   if (depth && innermost && innermost->activity.kind == IS_UNMAPPING) return innermost->activity;
   while (depth-- > 0) {
     const struct code *code = stack_frame_at(stack, depth)->code;
-    const struct name_rule *rule = rule_for(code_symbol(code));
+    const struct name_rule *rule = code->binary ? rule_for(code_symbol(code)) : NULL;
     if (rule && (!is_in_openmp || code->binary->is_openmp) && (is_asleep || !rule->needs_sleep) &&
         (!is_asleep || rule->activity.kind != IS_WORKING))
       return rule->activity;

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The arrays of a program that is running already get their names, sizes and costs.
+# shellcheck disable=SC2016 # jq's variables.
 source "$(dirname "$0")/../check.sh"
 source "$HERE/subject.sh"
 need_attaching

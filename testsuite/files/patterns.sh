@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Each file of a program in programs/ is named after the pattern that most of its bytes should have.
+# shellcheck disable=SC2016 # jq's variables.
 source "$(dirname "$0")/../check.sh"
 
 # expect_patterns FILES [FILTER]

@@ -32,7 +32,8 @@ static const char seconds_sql[] =
 static double hertz_of(int verb) {
   static const int semitones[] = {0, 2, 4, 7, 9};
   int note = MAX(verb - COST_WAITS_AT_BARRIER, 0);
-  return LOWEST_HERTZ * exp2(note / 5 + semitones[note % 5] / 12.0);
+  int octave = note / 5;
+  return LOWEST_HERTZ * exp2(octave + semitones[note % 5] / 12.0);
 }
 
 /* It glides from one part to the next, since a step would click. */

@@ -68,8 +68,8 @@ static void write_inner(const struct terminal *terminal, const struct branch *ou
     const struct branch *branch = outer->inner->pdata[i], *last = branch;
     if (branch->seconds < least) return;
     g_autoptr(GString) calls = g_string_new(branch->name);
-    while (depth && main_callee(last))
-      g_string_append_printf(calls, " > %s", (last = main_callee(last))->name);
+    for (const struct branch *next; depth && (next = main_callee(last)); last = next)
+      g_string_append_printf(calls, " > %s", next->name);
     g_autofree char *share = units_sampled_share(scale, branch->seconds);
     g_autofree char *marked =
         g_strconcat(branch->samples < FEW_SAMPLES && *share != '<' ? "~" : "", share, NULL);

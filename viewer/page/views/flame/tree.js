@@ -48,7 +48,7 @@ const bytesAt = (cost, level) => (level === "source" && cost.verb.activity ? 0 :
  */
 function addKernel(frame, { suffered, verb, array, seconds }) {
   const owner = verb.name === "executes" ? NO_ARRAY : array;
-  const place = `${sets.get(suffered)?.function ?? 0} ${verb.name} ${owner}`;
+  const place = `${sets.get(suffered ?? 0)?.function ?? 0} ${verb.name} ${owner}`;
   let left = seconds;
   for (const { stack, share } of rowsWith("kernel_costs", "place", place)) {
     let inner = frame;
