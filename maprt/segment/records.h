@@ -88,7 +88,7 @@ static FAST_PATH struct segment_record *records_find(struct records *records,
                                                           wanted.flags,
                                                           wanted.node,
                                                           wanted.context,
-                                                          wanted.cause_node,
+                                                          {wanted.cause_node},
                                                           {wanted.object},
                                                           .any.key = wanted.any.key});
 }
